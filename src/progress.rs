@@ -1,0 +1,52 @@
+//! A handle on long work, shared between the worker and whoever waits for it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+/// Tells how far long work has come, and lets another thread cancel it. Clones share their state.
+#[derive(Clone, Debug, Default)]
+pub struct Progress {
+    cancelled: Arc<AtomicBool>,
+    counts: Arc<[AtomicU64; 2]>,
+}
+
+impl Progress {
+    /// Asks the work to stop soon, and to return what it has.
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    /// Whether [`Self::cancel`] was called.
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed)
+    }
+
+    /// The units of work finished.
+    pub fn done(&self) -> u64 {
+        self.counts[0].load(Relaxed)
+    }
+
+    /// The units of work in all, or 0 where that isn't known.
+    pub fn total(&self) -> u64 {
+        self.counts[1].load(Relaxed)
+    }
+
+    pub(crate) fn advance(&self, units: u64) {
+        self.counts[0].fetch_add(units, Relaxed);
+    }
+
+    pub(crate) fn restart(&self, total: u64) {
+        self.counts[0].store(0, Relaxed);
+        self.counts[1].store(total, Relaxed);
+    }
+
+    /// Withdraws a cancellation that has been acted on.
+    pub(crate) fn resume(&self) {
+        self.cancelled.store(false, Relaxed);
+    }
+
+    /// A handle for a part of the work: cancelled with the whole, but counted apart.
+    pub(crate) fn part(&self) -> Self {
+        Self { cancelled: self.cancelled.clone(), counts: Arc::default() }
+    }
+}

@@ -1,0 +1,211 @@
+//! Reads creatures from a spreadsheet's CSV.
+
+use csv::StringRecord;
+
+use super::blueprint::{Definition, Key};
+use super::cell_number::whole_number;
+use super::limits::{self, MAX_NAME};
+use crate::input::{InputError, Spot, quoted, spreadsheet_unguarded};
+use crate::rules::Stat;
+
+/// How many rows of titles and notes may stand above the header.
+const MAX_TITLE_ROWS: usize = 100;
+/// Put after the text. If it doesn't come out as a row, an open quote swallowed it.
+const END: &str = "\0";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Column {
+    Creature,
+    Name,
+    Extends,
+    Cargo,
+    Portrait,
+    Stat(Stat),
+    Ignored,
+    Untitled,
+}
+
+impl Column {
+    fn of(header: &str) -> Self {
+        match trimmed(header).to_lowercase().as_str() {
+            "" => Self::Untitled,
+            "creature" => Self::Creature,
+            "name" => Self::Name,
+            "extends" => Self::Extends,
+            "cargo" => Self::Cargo,
+            "portrait" => Self::Portrait,
+            other => Stat::parse(other).map_or(Self::Ignored, Self::Stat),
+        }
+    }
+
+    fn is_known(self) -> bool {
+        !matches!(self, Self::Ignored | Self::Untitled)
+    }
+}
+
+pub(super) struct Bestiary {
+    pub creatures: Vec<Definition>,
+    pub ignored_columns: Vec<String>,
+}
+
+pub(super) fn parse(text: &str) -> Result<Bestiary, InputError> {
+    let declared = declared_delimiter(text);
+    let text = format!("{text}\n{END}");
+    let delimiters = declared.map_or(b",;\t".to_vec(), |delimiter| vec![delimiter]);
+    let headed = |delimiter| {
+        let (row, _) = rows(&text, delimiter).take(MAX_TITLE_ROWS).find(|(_, record)| is_header(record))?;
+        Some((row, delimiter))
+    };
+    let (header_row, delimiter) = delimiters.into_iter().filter_map(headed).min().ok_or_else(|| {
+        InputError::new("no header row found: it needs a creature (or name) column, and one such as life or extends")
+    })?;
+
+    let mut rows = rows(&text, delimiter).skip_while(|&(row, _)| row < header_row);
+    let header = rows.next().map(|(_, record)| record).unwrap_or_default();
+    let columns = columns(header_row, &header)?;
+    let ignored = header.iter().filter(|title| Column::of(title) == Column::Ignored);
+    let mut bestiary =
+        Bestiary { creatures: Vec::new(), ignored_columns: ignored.map(|title| quoted(trimmed(title))).collect() };
+    let mut widths = Widths::default();
+    let mut last = (header_row, header);
+    for (row, record) in rows {
+        if record.iter().eq([END]) {
+            return widths.check(delimiter).map(|()| bestiary);
+        }
+        if !record.as_slice().ends_with(END) && record.iter().any(|cell| !trimmed(cell).is_empty()) {
+            widths.note(row, &record, columns.len());
+            bestiary.creatures.push(creature(row, &record, &columns)?);
+        }
+        last = (row, record);
+    }
+    Err(InputError::at(cell(last.0, last.1.len().saturating_sub(1)), "a quote opens in this cell and never closes"))
+}
+
+/// The delimiter of a first line such as `sep=;`.
+fn declared_delimiter(text: &str) -> Option<u8> {
+    let line = text.lines().next()?.trim_start_matches('"').as_bytes();
+    let delimiter = *line.get(4)?;
+    (line[..4].eq_ignore_ascii_case(b"sep=") && delimiter.is_ascii()).then_some(delimiter)
+}
+
+/// The records, numbered as a spreadsheet shows them: blank lines count, breaks inside a cell don't.
+fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = (u32, StringRecord)> {
+    let reader =
+        csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
+    let mut row = 0;
+    reader.into_records().map_while(Result::ok).map(move |record| {
+        let start = record.position().map_or(0, |position| position.byte() as usize);
+        row += 1 + text.as_bytes()[start..].iter().take_while(|&&byte| byte == b'\n').count() as u32;
+        (row, record)
+    })
+}
+
+fn is_header(record: &StringRecord) -> bool {
+    let has = |wanted: fn(Column) -> bool| record.iter().map(Column::of).any(wanted);
+    has(|column| matches!(column, Column::Creature | Column::Name))
+        && has(|column| matches!(column, Column::Stat(_) | Column::Extends))
+}
+
+fn columns(row: u32, header: &StringRecord) -> Result<Vec<Column>, InputError> {
+    let mut columns: Vec<Column> = Vec::new();
+    for (index, title) in header.iter().enumerate() {
+        let column = Column::of(title);
+        if column.is_known() && columns.contains(&column) {
+            return Err(InputError::at(
+                cell(row, index),
+                format!("the column {} appears twice", quoted(trimmed(title))),
+            ));
+        }
+        columns.push(column);
+    }
+    if !columns.contains(&Column::Creature) {
+        columns.iter_mut().filter(|column| **column == Column::Name).for_each(|column| *column = Column::Creature);
+    }
+    Ok(columns)
+}
+
+fn creature(row: u32, record: &StringRecord, columns: &[Column]) -> Result<Definition, InputError> {
+    let key_column = columns.iter().position(|&column| column == Column::Creature).unwrap_or(0);
+    let text = |index| spreadsheet_unguarded(trimmed(record.get(index).unwrap_or_default()));
+    let mut creature = Definition::new(Key::at(cell(row, key_column), text(key_column)));
+    if creature.key.text.is_empty() {
+        return Err(creature.key.fault("this row has values but no creature"));
+    }
+    for index in 0..record.len() {
+        let (spot, text) = (cell(row, index), text(index));
+        if !text.is_empty() {
+            set_field(&mut creature, columns.get(index).copied(), spot, text)
+                .map_err(|cause| InputError::at(spot, cause))?;
+        }
+    }
+    Ok(creature)
+}
+
+fn set_field(creature: &mut Definition, column: Option<Column>, spot: Spot, text: &str) -> Result<(), String> {
+    match column {
+        Some(Column::Creature | Column::Ignored) => {}
+        Some(Column::Name) => {
+            limits::check_length("name", text, MAX_NAME)?;
+            creature.traits.name = Some(text.into());
+        }
+        Some(Column::Extends) => creature.extends = Some(Key::at(spot, text)),
+        Some(Column::Portrait) => creature.portrait = Some(text.into()),
+        Some(Column::Cargo) => {
+            let items = || text.split('|').map(trimmed).filter(|item| !item.is_empty());
+            limits::check_cargo(items().count())?;
+            creature.traits.cargo = Some(items().map(|item| Key::at(spot, item)).collect());
+        }
+        Some(Column::Stat(stat)) => {
+            let number = whole_number(text).map_err(|cause| format!("{stat} {} {cause}", quoted(text)))?;
+            creature.traits.set(stat, stat.check(number)?);
+        }
+        // An untitled first column is a table's own row numbers.
+        Some(Column::Untitled) if matches!(spot, Spot::Cell { column: 0, .. }) => {}
+        Some(Column::Untitled) | None => {
+            return Err(format!(
+                "{} is under no header; give its column one, or quote a cell that holds a comma",
+                quoted(text)
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Catches an unquoted `1,200`, which shifts a row's cells into empty columns unseen.
+#[derive(Default)]
+struct Widths {
+    any_as_header: bool,
+    suspect: Option<Spot>,
+}
+
+impl Widths {
+    fn note(&mut self, row: u32, record: &StringRecord, header: usize) {
+        let digits = |index: usize, lengths: std::ops::RangeInclusive<usize>| {
+            lengths.contains(&record[index].len()) && record[index].bytes().all(|byte| byte.is_ascii_digit())
+        };
+        if record.len() <= header {
+            self.any_as_header = true;
+        } else if self.suspect.is_none() {
+            self.suspect =
+                (1..record.len()).find(|&i| digits(i - 1, 1..=3) && digits(i, 3..=3)).map(|i| cell(row, i - 1));
+        }
+    }
+
+    fn check(&self, delimiter: u8) -> Result<(), InputError> {
+        match self.suspect {
+            Some(spot) if delimiter == b',' && self.any_as_header => Err(InputError::at(
+                spot,
+                "this row has more cells than the header; put a number such as 1,200 in quotes, or drop its comma",
+            )),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn cell(row: u32, column: usize) -> Spot {
+    Spot::Cell { row, column: column as u32 }
+}
+
+fn trimmed(cell: &str) -> &str {
+    cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200B}' | '\u{FEFF}'))
+}

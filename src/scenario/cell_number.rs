@@ -1,0 +1,79 @@
+//! Whole numbers as spreadsheets format them.
+
+const NOT_A_NUMBER: &str = "is not a whole number";
+
+/// Reads `1200`, `1,200`, `1 200`, `1.200.000`, `33.0` and the like, or gives the end of a sentence on why not.
+pub(super) fn whole_number(cell: &str) -> Result<i64, &'static str> {
+    let cell = cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).unwrap_or(cell);
+    let cell = cell.strip_prefix(['+', '\'']).unwrap_or(cell);
+    let (sign, cell) = cell.strip_prefix(['-', '−']).map_or((1, cell), |rest| (-1, rest));
+    let groups: Vec<&str> = cell.split(|c: char| !c.is_ascii_digit()).collect();
+    let mut marks: Vec<char> = cell.chars().filter(|c| !c.is_ascii_digit()).collect();
+    if marks.iter().any(|mark| matches!(mark, 'e' | 'E')) && !groups[0].is_empty() {
+        return Err("looks like scientific notation, which may be rounded; format the column as plain numbers");
+    }
+    if groups.iter().any(|group| group.is_empty()) {
+        return Err(NOT_A_NUMBER);
+    }
+
+    let (&last, mut whole) = (&groups[groups.len() - 1], &groups[..]);
+    let could_be_thousands = last.len() == 3 && groups[0].len() <= 3 && !groups[0].starts_with('0');
+    if marks == ['.'] && could_be_thousands {
+        return Err("is ambiguous: the point may mark decimals or thousands; write it without one");
+    }
+    if let Some(&mark @ ('.' | ',')) = marks.last() {
+        let is_decimal = !could_be_thousands || marks[0] != mark;
+        if is_decimal {
+            marks.pop();
+            whole = &groups[..groups.len() - 1];
+            if last.bytes().any(|digit| digit != b'0') || marks.contains(&mark) {
+                return Err(NOT_A_NUMBER);
+            }
+        }
+    }
+    let groups_thousands = |mark: char| mark.is_whitespace() || matches!(mark, ',' | '.' | '\'' | '’' | '_');
+    let well_grouped = marks.iter().all(|&mark| mark == marks[0] && groups_thousands(mark))
+        && whole[1..].iter().all(|group| group.len() == 3)
+        && (marks.is_empty() || whole[0].len() <= 3);
+    if !well_grouped {
+        return Err(NOT_A_NUMBER);
+    }
+    whole.concat().parse::<i64>().map(|number| sign * number).map_err(|_| "is far past its limit")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::whole_number;
+
+    #[test]
+    fn formats_of_one_number_read_alike() {
+        let forms = [
+            "1200",
+            "1,200",
+            "1 200",
+            "1\u{A0}200",
+            "1\u{202F}200",
+            "1'200",
+            "1200.0",
+            "1200,00",
+            "1,200.00",
+            "1.200,00",
+            "1200.000",
+            "+1200",
+        ];
+        for form in forms {
+            assert_eq!(whole_number(form), Ok(1200), "{form}");
+        }
+        assert_eq!(whole_number("1.200.000"), Ok(1_200_000));
+    }
+
+    #[test]
+    fn doubtful_numbers_are_refused() {
+        for form in [
+            "1.200", "33.000", "33.5", "33,5", "1,20", "1,20,0", "0,500", "12 34", "1.2E+03", "5%", "", ".", "ten",
+            "1.200.0",
+        ] {
+            assert!(whole_number(form).is_err(), "{form}");
+        }
+    }
+}

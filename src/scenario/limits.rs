@@ -1,0 +1,44 @@
+//! How large a scenario may be. The limits of stats are in [`crate::rules::Stat`].
+
+use crate::input::grouped;
+
+pub(crate) const MAX_ARRAY: u32 = 1_000_000;
+pub(crate) const MAX_CARGO: usize = 1_000;
+pub(crate) const MAX_ARRAY_CARGO: u64 = 10_000_000;
+pub(crate) const MAX_NAME: usize = 200;
+pub(crate) const MAX_STORY: usize = 1_000;
+pub(crate) const MAX_CHAIN: usize = 64;
+
+pub(crate) fn check_length(what: &str, text: &str, limit: usize) -> Result<(), String> {
+    if text.trim().is_empty() {
+        Err(format!("{what} can't be empty"))
+    } else if text.chars().nth(limit).is_some() {
+        Err(format!("{what} is longer than the limit of {} characters", grouped(limit)))
+    } else {
+        Ok(())
+    }
+}
+
+pub(crate) fn check_count(count: i64) -> Result<u32, String> {
+    u32::try_from(count)
+        .ok()
+        .filter(|count| (1..=MAX_ARRAY).contains(count))
+        .ok_or_else(|| format!("count must be from 1 to {}, not {count}", grouped(MAX_ARRAY)))
+}
+
+pub(crate) fn check_cargo(items: usize) -> Result<(), String> {
+    if items > MAX_CARGO {
+        return Err(format!("a cargo holds at most {} items, not {}", grouped(MAX_CARGO), grouped(items)));
+    }
+    Ok(())
+}
+
+pub(crate) fn check_array(creatures: u64, cargo: u64) -> Result<(), String> {
+    if creatures > u64::from(MAX_ARRAY) {
+        Err(format!("the array holds more than the limit of {} creatures", grouped(MAX_ARRAY)))
+    } else if cargo > MAX_ARRAY_CARGO {
+        Err(format!("the array's cargo is more than the limit of {} items", grouped(MAX_ARRAY_CARGO)))
+    } else {
+        Ok(())
+    }
+}
