@@ -1,0 +1,167 @@
+//! What a round found, kept for looking up any state.
+
+use std::ops::RangeInclusive;
+
+use super::Bracket;
+use super::chances::{Damage, Magick, Spread, hero_change};
+use super::horizon::Leg;
+use super::layer::{Arena, Bound};
+use super::unlimited::Unlimited;
+use crate::rules::{Move, Stat};
+use crate::scenario::Stage;
+
+/// The start of a turn, in the fight that was solved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct State {
+    /// 1 for the array's first creature.
+    pub foe_index: i32,
+    pub life: i32,
+    pub bombs: i32,
+    pub foe_life: i32,
+}
+
+impl State {
+    pub fn at_start_of(stage: &Stage) -> Self {
+        Self { foe_index: stage.index, life: stage.hero.life, bombs: stage.hero.bombs, foe_life: stage.foe.stats.life }
+    }
+}
+
+pub(super) struct LayerTable {
+    unlimited: Unlimited,
+    /// By [`Bound`], rounded outwards. Empty where the layer was not iterated.
+    bounds: [Vec<f32>; 2],
+    pub choices: Vec<Move>,
+}
+
+impl LayerTable {
+    pub const BYTES_A_CELL: u64 = 9;
+
+    pub fn new(unlimited: Unlimited) -> Self {
+        Self { unlimited, bounds: [Vec::new(), Vec::new()], choices: Vec::new() }
+    }
+
+    pub fn keep(&mut self, bound: Bound, values: &[f64]) {
+        let outwards = |&value: &f64| match bound {
+            Bound::Lower => (value as f32).next_down().max(0.0),
+            Bound::Upper => (value as f32).next_up().min(1.0),
+        };
+        self.bounds[bound as usize] = values.iter().map(outwards).collect();
+    }
+}
+
+pub(super) struct StageTable {
+    stage: Stage,
+    least_bombs: i32,
+    foe_lives: RangeInclusive<i32>,
+    monotone: bool,
+    column_caps: Vec<f64>,
+    pub layers: Vec<LayerTable>,
+}
+
+impl StageTable {
+    pub fn new(leg: &Leg, arena: &Arena, monotone: bool, column_caps: Vec<f64>) -> Self {
+        let foe_lives = arena.foe_lives.clone();
+        Self { stage: leg.stage, least_bombs: *leg.bombs.start(), foe_lives, monotone, column_caps, layers: Vec::new() }
+    }
+
+    fn columns(&self) -> usize {
+        self.column_caps.len()
+    }
+
+    fn layer(&self, bombs: i32) -> Option<&LayerTable> {
+        self.layers.get(usize::try_from(bombs - self.least_bombs).ok()?)
+    }
+
+    /// The cell of a state, with life past the grid counted as its last column.
+    fn cell(&self, life: i64, foe_life: i32) -> Option<usize> {
+        let row = self.foe_lives.contains(&foe_life).then(|| (foe_life - self.foe_lives.start()) as usize)?;
+        Some(row * self.columns() + (life.max(1) as usize).min(self.columns()) - 1)
+    }
+
+    fn chance(&self, life: i64, bombs: i32, foe_life: i32) -> Bracket {
+        let Some(layer) = self.layer(bombs).filter(|_| life > 0) else {
+            return if life > 0 { Bracket::UNKNOWN } else { Bracket::LOST };
+        };
+        let column_cap = self.column_caps.get(life as usize - 1).copied();
+        let stored =
+            |bound: Bound| layer.bounds[bound as usize].get(self.cell(life, foe_life)?).copied().map(f64::from);
+        let cap = || layer.unlimited.upper(foe_life).min(column_cap.unwrap_or(1.0));
+        Bracket {
+            lower: stored(Bound::Lower).filter(|_| column_cap.is_some() || self.monotone).unwrap_or(0.0),
+            upper: column_cap.and(stored(Bound::Upper)).unwrap_or_else(cap),
+        }
+    }
+
+    /// The lives that follow `life` with their chances. Those past the grid are one.
+    fn lives_after(&self, life: i64, change: &Spread) -> Vec<(i64, f64)> {
+        let past = self.columns() as i64 + 1;
+        let mut lives = vec![(past, 0.0)];
+        for (change, chance) in change.outcomes().filter(|&(change, _)| life + change > 0) {
+            if life + change >= past { lives[0].1 += chance } else { lives.push((life + change, chance)) }
+        }
+        lives
+    }
+
+    fn expected(&self, lives: &[(i64, f64)], bombs: i32, foe_life: i32) -> Bracket {
+        lives.iter().fold(Bracket::LOST, |sum, &(life, chance)| sum.plus(chance, self.chance(life, bombs, foe_life)))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Tables {
+    pub stages: Vec<StageTable>,
+    pub reaches_end: bool,
+}
+
+impl Tables {
+    fn stage(&self, foe_index: i32) -> Option<&StageTable> {
+        self.stages.get(usize::try_from(foe_index - self.stages.first()?.stage.index).ok()?)
+    }
+
+    pub fn chance(&self, state: State) -> Bracket {
+        self.stage(state.foe_index)
+            .map_or(Bracket::UNKNOWN, |table| table.chance(state.life.into(), state.bombs, state.foe_life))
+    }
+
+    pub fn choice(&self, state: State) -> Option<Move> {
+        let table = self.stage(state.foe_index)?;
+        table.layer(state.bombs)?.choices.get(table.cell(state.life.into(), state.foe_life)?).copied()
+    }
+
+    /// The chance to win after playing `choice`, by one turn's look ahead.
+    pub fn chance_after(&self, state: State, choice: Move) -> Option<Bracket> {
+        let bombs = state.bombs - i32::from(choice == Move::Bomb);
+        if bombs < 0 {
+            return None;
+        }
+        let Some(table) = self.stage(state.foe_index) else { return Some(Bracket::UNKNOWN) };
+        let (Stage { hero, foe, .. }, life) = (table.stage, i64::from(state.life));
+        let lives = table.lives_after(life, &hero_change(choice, hero.charisma, hero.charisma, &foe.stats));
+        let survives: f64 = lives.iter().map(|&(_, chance)| chance).sum();
+        let hit =
+            Spread::of_hit(&Damage::of_move(choice, hero.strength, state.foe_life), Magick::new(foe.stats.charisma));
+
+        let (mut sum, mut kill) = (Bracket::LOST, 0.0);
+        for (change, chance) in hit.outcomes() {
+            match (i64::from(state.foe_life) + change).min(i32::MAX.into()) as i32 {
+                ..1 => kill += chance,
+                foe_life if table.foe_lives.contains(&foe_life) => {
+                    sum = sum.plus(chance, table.expected(&lives, bombs, foe_life))
+                }
+                foe_life => sum.upper += chance * survives * table.chance(i64::MAX, bombs, foe_life).upper,
+            }
+        }
+        let prize = match self.stage(state.foe_index + 1) {
+            Some(next) => {
+                let change = hero_change(choice, hero.charisma, next.stage.hero.charisma, &next.stage.foe.stats);
+                let lives = next.lives_after(life + i64::from(foe.loot.0.life), &change);
+                next.expected(&lives, Stat::Bombs.raised(bombs, foe.loot), next.stage.foe.stats.life)
+            }
+            None if self.reaches_end => Bracket::WON,
+            None => Bracket::UNKNOWN,
+        };
+        let Bracket { lower, upper } = sum.plus(kill, prize);
+        // Room for the rounding of these sums.
+        Some(Bracket { lower: lower * (1.0 - 1e-9), upper: (upper + 1e-9).min(1.0) })
+    }
+}
