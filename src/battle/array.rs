@@ -1,0 +1,73 @@
+use bevy::prelude::*;
+
+use super::Identity;
+
+/// The ordered queue of foes. Only its head fights. The fallen keep their entities, and stay readable.
+#[derive(Resource, Default)]
+pub struct DwemthysArray {
+    /// The fallen in the order of their deaths, then those standing.
+    pub(super) line: Vec<(Entity, Identity)>,
+    pub(super) fallen: usize,
+    /// Each creature's index in `line`, by id.
+    places: Vec<u32>,
+}
+
+impl DwemthysArray {
+    pub(super) fn new(line: Vec<(Entity, Identity)>) -> Self {
+        let mut array = Self { line, fallen: 0, places: Vec::new() };
+        array.renumber();
+        array
+    }
+
+    /// The foe, unless the fight is won.
+    pub fn head(&self) -> Option<Entity> {
+        self.iter().next()
+    }
+
+    /// The creatures still standing, head first.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Entity> {
+        self.standing().iter().map(|&(entity, _)| entity)
+    }
+
+    /// How many creatures still stand.
+    pub fn len(&self) -> usize {
+        self.standing().len()
+    }
+
+    /// Whether the fight is won.
+    pub fn is_empty(&self) -> bool {
+        self.standing().is_empty()
+    }
+
+    pub(crate) fn standing(&self) -> &[(Entity, Identity)] {
+        &self.line[self.fallen..]
+    }
+
+    /// The head, or the last to fall once the fight is won.
+    pub(super) fn foe(&self) -> (Entity, Identity) {
+        self.line[self.fallen.min(self.line.len() - 1)]
+    }
+
+    /// A standing foe's place in the queue, 1 for the head.
+    pub(crate) fn place(&self, who: Identity) -> Option<usize> {
+        let index = *self.places.get(who.id.0 as usize)? as usize;
+        (self.line.get(index)?.1 == who && index >= self.fallen).then(|| index - self.fallen + 1)
+    }
+
+    pub(super) fn insert(&mut self, place: usize, foe: (Entity, Identity)) {
+        self.line.insert(self.fallen + place - 1, foe);
+        self.renumber();
+    }
+
+    pub(super) fn remove(&mut self, place: usize) -> (Entity, Identity) {
+        let foe = self.line.remove(self.fallen + place - 1);
+        self.renumber();
+        foe
+    }
+
+    fn renumber(&mut self) {
+        let ids = self.line.iter().map(|(_, who)| who.id.0 as usize);
+        self.places.resize(ids.clone().max().map_or(0, |id| id + 1), 0);
+        ids.zip(0..).for_each(|(id, index)| self.places[id] = index);
+    }
+}

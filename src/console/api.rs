@@ -1,0 +1,259 @@
+//! What scripts can see and do.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bevy::prelude::World;
+use rhai::{Array, Dynamic, Engine, EvalAltResult, Map};
+
+use super::table::{Audience, Change};
+use super::{Shared, describe};
+use crate::battle::{Backstage, Battle, Command, Dice, DwemthysArray, Edit, Identity, Outcome};
+use crate::input::{InputError, unknown};
+use crate::odds::{Limits, solve};
+use crate::rules::{Move, Stat, Stats};
+use crate::scenario::{Key, Scenario, Traits, example_names, level_names};
+use crate::strategy::Strategy;
+
+pub(super) const HELP: &str = "\
+Moves:  ^ boomerang   / sword   % lettuce   * bomb      again (g) repeats the last command
+Anything else is Rhai (https://rhai.rs), over the live fight:
+  rabbit ^ array            play a turn; also  /  %  *
+  Rabbit / ScubaArgentine   start a fight against that creature alone, with that move
+  rabbit.life, array.life   also strength, charisma, weapon, bombs, name, cargo; array.len
+  turn(), won(), lost()     the turns played, and how the fight stands
+  status()                  both fighters
+  odds(), odds(\"bomb\")      the chance of best play or of a strategy: #{lower, upper, best_move}
+  undo(), undo(5)           take back turns and edits; the dice stay the same
+  restart()                 the same scenario on the next run's dice
+  restart(7), restart(\"scuba\"), restart(\"scuba\", 7)      a seed, a built-in scenario, or both
+  summon(\"Dragon\", #{life: 50, place: 1})      add a foe; any stat, name, cargo, place
+  help, quit";
+
+/// Functions that may be typed bare.
+pub(super) const BARE_CALLS: [&str; 5] = ["help", "status", "odds", "undo", "restart"];
+pub(super) const OTHER_WORDS: [&str; 12] =
+    ["rabbit", "hero", "array", "life", "bombs", "summon", "turn", "won", "lost", "print", "again", "quit"];
+
+const ODDS_TIME: Duration = Duration::from_secs(6);
+
+pub(super) fn properties<'a>() -> impl Iterator<Item = &'a str> {
+    Stat::ALL.map(Stat::name).into_iter().chain(["name", "cargo", "len"])
+}
+
+/// A live handle: it reads the world each time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Handle {
+    Hero,
+    Array,
+}
+
+/// A creature's key, written bare.
+#[derive(Clone)]
+pub(super) struct Kind(pub String);
+
+impl Handle {
+    fn read(self, world: &World) -> (Identity, Stats) {
+        let status = world.status();
+        if self == Self::Hero { (status.hero, status.hero_stats) } else { (status.foe, status.foe_stats) }
+    }
+
+    pub fn describe(self, world: &World) -> String {
+        let (who, stats) = self.read(world);
+        describe::creature(world, who, stats)
+    }
+}
+
+type Fallible<T> = Result<T, Box<EvalAltResult>>;
+
+/// Clones the shared table into a function for Rhai.
+macro_rules! with {
+    ($shared:ident, $function:expr) => {{
+        let $shared = $shared.clone();
+        $function
+    }};
+}
+
+pub(super) fn register<A: Audience>(engine: &mut Engine, shared: &Shared<A>) {
+    engine.register_type_with_name::<Handle>("fighter").register_type_with_name::<Kind>("creature");
+    register_variables(engine, shared);
+    register_readers(engine, shared);
+    register_moves(engine, shared);
+    register_commands(engine, shared);
+}
+
+fn register_variables<A: Audience>(engine: &mut Engine, shared: &Shared<A>) {
+    // Rhai's functions see no outer variable, so these are resolved by name wherever they appear.
+    #[expect(deprecated, reason = "Rhai marks `on_var` as volatile by deprecating it")]
+    engine.on_var(with!(shared, move |name, index, context| {
+        if index > 0 || context.scope().contains(name) {
+            return Ok(None);
+        }
+        Ok(match name {
+            "rabbit" | "Rabbit" | "hero" => Some(Dynamic::from(Handle::Hero)),
+            "array" => Some(Dynamic::from(Handle::Array)),
+            "life" => Some(i64::from(shared.lock().world.state().life).into()),
+            "bombs" => Some(i64::from(shared.lock().world.state().bombs).into()),
+            key => shared.lock().world.cast().scenario.catalogue.find(key).map(|_| Dynamic::from(Kind(key.into()))),
+        })
+    }));
+}
+
+fn register_readers<A: Audience>(engine: &mut Engine, shared: &Shared<A>) {
+    for stat in Stat::ALL {
+        engine.register_get(
+            stat.name(),
+            with!(shared, move |handle: &mut Handle| i64::from(handle.read(&shared.lock().world).1[stat])),
+        );
+    }
+    engine.register_get(
+        "name",
+        with!(shared, move |handle: &mut Handle| {
+            let world = &shared.lock().world;
+            world.cast().name(handle.read(world).0).to_owned()
+        }),
+    );
+    engine.register_get(
+        "cargo",
+        with!(shared, move |handle: &mut Handle| -> Array {
+            let world = &shared.lock().world;
+            describe::cargo(world, handle.read(world).0).into_iter().map(|key| key.to_owned().into()).collect()
+        }),
+    );
+    let len = with!(shared, move |handle: &mut Handle| -> Fallible<i64> {
+        match handle {
+            Handle::Array => Ok(shared.lock().world.resource::<DwemthysArray>().len() as i64),
+            Handle::Hero => Err("only array has a len".into()),
+        }
+    });
+    engine.register_get("len", len.clone()).register_fn("len", len);
+    for property in properties() {
+        engine.register_set(property, move |_: &mut Handle, _: Dynamic| -> Fallible<()> {
+            Err(format!("{property} is read-only").into())
+        });
+    }
+    for name in ["to_string", "to_debug"] {
+        engine.register_fn(name, with!(shared, move |handle: &mut Handle| handle.describe(&shared.lock().world)));
+        engine.register_fn(name, |kind: &mut Kind| kind.0.clone());
+    }
+    engine.register_fn("turn", with!(shared, move || shared.lock().world.ledger().record.turns() as i64));
+    engine.register_fn("won", with!(shared, move || shared.lock().world.ledger().outcome == Some(Outcome::Won)));
+    engine.register_fn("lost", with!(shared, move || shared.lock().world.ledger().outcome == Some(Outcome::Lost)));
+    engine.register_fn("status", with!(shared, move || shared.say_status()));
+    engine.register_fn("help", with!(shared, move || shared.lock().audience.said(HELP)));
+    engine.register_fn("odds", with!(shared, move || odds(&shared, None)));
+    engine.register_fn("odds", with!(shared, move |strategy: &str| odds(&shared, Some(strategy))));
+}
+
+fn register_moves<A: Audience>(engine: &mut Engine, shared: &Shared<A>) {
+    for choice in Move::ALL {
+        let symbol = choice.symbol().to_string();
+        let play = with!(shared, move |hero: Handle, key: Option<&str>| -> Fallible<()> {
+            if hero != Handle::Hero {
+                return Err(format!("the hero goes on the left: rabbit {} array", choice.symbol()).into());
+            }
+            if let Some(key) = key {
+                let mut table = shared.lock();
+                let scenario = table.world.cast().scenario.against(key).map_err(said)?;
+                let dice = table.world.ledger().dice.clone();
+                table.change(Change::Start(scenario.into(), dice))?;
+            }
+            Ok(shared.change(Change::Command(Command::Play(choice)))?)
+        });
+        engine.register_fn(
+            &symbol,
+            with!(play, move |hero: Handle, foe: Handle| play(hero, (foe == Handle::Hero).then_some("Rabbit"))),
+        );
+        engine.register_fn(&symbol, with!(play, move |hero: Handle, kind: Kind| play(hero, Some(&kind.0))));
+        engine.register_fn(&symbol, move |hero: Handle, key: &str| play(hero, Some(key)));
+    }
+}
+
+fn register_commands<A: Audience>(engine: &mut Engine, shared: &Shared<A>) {
+    engine.register_fn("undo", with!(shared, move || undo(&shared, 1)));
+    engine.register_fn("undo", with!(shared, move |count: i64| undo(&shared, count)));
+    engine.register_fn("restart", with!(shared, move || restart(&shared, None, None)));
+    engine.register_fn("restart", with!(shared, move |seed: i64| restart(&shared, None, Some(seed))));
+    engine.register_fn("restart", with!(shared, move |name: &str| restart(&shared, Some(name), None)));
+    engine.register_fn("restart", with!(shared, move |name: &str, seed: i64| restart(&shared, Some(name), Some(seed))));
+    engine.register_fn("summon", with!(shared, move |key: Dynamic| summon(&shared, &key, Map::new())));
+    engine.register_fn("summon", with!(shared, move |key: Dynamic, overrides: Map| summon(&shared, &key, overrides)));
+}
+
+fn said(error: InputError) -> String {
+    error.to_string()
+}
+
+fn odds<A: Audience>(shared: &Shared<A>, strategy: Option<&str>) -> Fallible<Map> {
+    let mut table = shared.lock();
+    table.marks.hinted = true;
+    let strategy =
+        strategy.map(|text| Strategy::parse(text, &table.world.cast().scenario)).transpose().map_err(said)?;
+    let limits = Limits { time: ODDS_TIME.min(shared.watchdog.time_left()), tolerance: 1e-5, ..Limits::default() };
+    let solution = solve(&table.world.lineup(), strategy.as_ref(), &limits, &shared.watchdog.stop);
+    let mut odds =
+        Map::from([("lower".into(), solution.chance().lower.into()), ("upper".into(), solution.chance().upper.into())]);
+    if let Some(choice) = solution.best_move().filter(|_| strategy.is_none()) {
+        odds.insert("best_move".into(), choice.symbol().to_string().into());
+    }
+    Ok(odds)
+}
+
+fn undo<A: Audience>(shared: &Shared<A>, count: i64) -> Fallible<()> {
+    let mut table = shared.lock();
+    let record = &table.world.ledger().record;
+    let kept = u64::try_from(count).ok().and_then(|count| record.len().checked_sub(count));
+    let kept = record
+        .first(kept.ok_or_else(|| format!("can't undo {count}: the turns and edits so far are {}", record.len()))?);
+    Ok(table.change(Change::Rewind(kept))?)
+}
+
+fn restart<A: Audience>(shared: &Shared<A>, name: Option<&str>, seed: Option<i64>) -> Fallible<()> {
+    let mut table = shared.lock();
+    let scenario = match name {
+        // Scripts reach no file.
+        Some(name) => Arc::new(
+            Scenario::built_in(name)
+                .ok_or_else(|| unknown("built-in scenario", name, example_names().into_iter().chain(level_names())))?,
+        ),
+        None => table.world.cast().scenario.clone(),
+    };
+    let dice = match (seed, table.world.ledger().dice.clone()) {
+        (Some(seed), _) => Dice::Seeded { seed: seed.try_into().map_err(|_| "a seed can't be negative")?, run: 0 },
+        (None, Dice::Seeded { seed, run }) if name.is_none() => Dice::Seeded { seed, run: run.wrapping_add(1) },
+        (None, dice) => dice,
+    };
+    Ok(table.change(Change::Start(scenario, dice))?)
+}
+
+fn summon<A: Audience>(shared: &Shared<A>, key: &Dynamic, overrides: Map) -> Fallible<()> {
+    let key = match (key.clone().try_cast::<Kind>(), key.clone().try_cast::<Handle>()) {
+        (Some(Kind(key)), _) => key,
+        (_, Some(Handle::Hero)) => "Rabbit".into(),
+        _ => key.clone().into_string().map_err(|found| format!("summon takes a creature's key, not a {found}"))?,
+    };
+    let mut traits = Traits::default();
+    let mut place = shared.lock().world.resource::<DwemthysArray>().len() + 1;
+    for (name, value) in overrides {
+        let number = value.as_int().map_err(|_| format!("{name} must be a whole number"));
+        match (name.as_str(), Stat::parse(&name)) {
+            (_, Some(stat)) => traits.set(stat, stat.check(number?)?),
+            ("place", _) => place = number?.try_into().unwrap_or(0),
+            ("name", _) => traits.name = Some(value.into_string().map_err(|_| "name must be text")?),
+            ("cargo", _) => {
+                let items = value.into_array().map_err(|_| "cargo must be a list of items")?;
+                traits.cargo = Some(items.iter().map(|item| Key::new(&item.to_string())).collect());
+            }
+            _ => {
+                return Err(unknown(
+                    "key",
+                    &name,
+                    Stat::ALL.map(Stat::name).into_iter().chain(["name", "cargo", "place"]),
+                )
+                .into());
+            }
+        }
+    }
+    let edit = Edit::Summon { template: Key::new(&key), traits, place };
+    Ok(shared.change(Change::Command(Command::Edit(Box::new(edit))))?)
+}

@@ -1,0 +1,65 @@
+//! What keeps a script from running or growing without end.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use rhai::{Dynamic, Engine, EvalAltResult, OptimizationLevel};
+
+use crate::progress::Progress;
+
+pub(super) const TIME_LIMIT: Duration = Duration::from_secs(8);
+pub(super) const MAX_DEPTH: usize = 2_000;
+const MAX_STRING: usize = 100_000;
+const MAX_ITEMS: usize = 20_000;
+/// Room for [`MAX_DEPTH`] calls of the deepest expression. Only the part used takes memory.
+const STACK_BYTES: usize = 1 << 30;
+
+/// A thread with the stack that a console needs.
+pub(crate) fn thread() -> std::thread::Builder {
+    std::thread::Builder::new().name("console".into()).stack_size(STACK_BYTES)
+}
+
+pub(super) struct Watchdog {
+    pub stop: Progress,
+    epoch: Instant,
+    /// In milliseconds from `epoch`.
+    deadline: AtomicU64,
+}
+
+impl Watchdog {
+    pub fn new(stop: Progress) -> Arc<Self> {
+        Arc::new(Self { stop, epoch: Instant::now(), deadline: AtomicU64::new(0) })
+    }
+
+    pub fn start(&self) {
+        self.deadline.store((self.epoch.elapsed() + TIME_LIMIT).as_millis() as u64, Relaxed);
+    }
+
+    pub fn time_left(&self) -> Duration {
+        Duration::from_millis(self.deadline.load(Relaxed)).saturating_sub(self.epoch.elapsed())
+    }
+
+    /// A sandboxed engine that stops when this says so.
+    pub fn engine(self: &Arc<Self>) -> Engine {
+        let mut engine = Engine::new();
+        // The optimiser would drop a move whose value is unused.
+        engine.set_optimization_level(OptimizationLevel::None);
+        engine
+            .set_max_call_levels(MAX_DEPTH)
+            .set_max_expr_depths(64, 48)
+            .set_max_variables(1_000)
+            .set_max_functions(1_000);
+        engine.set_max_string_size(MAX_STRING).set_max_array_size(MAX_ITEMS).set_max_map_size(MAX_ITEMS);
+        // Curried arguments escape the size limits.
+        engine.disable_symbol("eval").disable_symbol("curry");
+        let refusal = || -> Result<(), Box<EvalAltResult>> { Err("scripts can't sleep".into()) };
+        engine.register_fn("sleep", move |_: i64| refusal()).register_fn("sleep", move |_: f64| refusal());
+        let watchdog = self.clone();
+        engine.on_progress(move |operations| {
+            (watchdog.stop.is_cancelled() || (operations % 8 == 0 && watchdog.time_left().is_zero()))
+                .then_some(Dynamic::UNIT)
+        });
+        engine
+    }
+}

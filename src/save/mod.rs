@@ -1,0 +1,166 @@
+//! Stored fights: the scenario, the dice, the commands, and a checksum of where they lead.
+
+mod commands;
+mod file;
+
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use bevy::prelude::World;
+pub(crate) use file::{WriteError, parse_stored, write_atomically};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::battle::{Backstage, Battle, Dice, Record};
+use crate::input::{InputError, decode, grouped, read_text_up_to};
+use crate::progress::Progress;
+use crate::scenario::{Blueprint, Scenario};
+
+const KIND: &str = "save";
+const FORMAT: u64 = 1;
+/// Keeps a replay to seconds.
+pub(crate) const MAX_TURNS: u64 = 10_000_000;
+const MAX_BYTES: u64 = 64 << 20;
+
+/// The help that a player has had in a fight.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Marks {
+    pub rewound: bool,
+    pub hinted: bool,
+    /// A strategy or a script played some of it.
+    pub autoplayed: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    dwemthy: String,
+    format: u64,
+    dice: Dice,
+    turns: u64,
+    checksum: String,
+    marks: Marks,
+    scenario: Blueprint,
+    commands: Vec<commands::Spelt>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Save {
+    pub scenario: Arc<Scenario>,
+    pub dice: Dice,
+    pub record: Record,
+    pub marks: Marks,
+    checksum: u64,
+}
+
+impl Save {
+    /// The fight in a world, which must be between turns.
+    pub fn of(world: &World, marks: Marks) -> Self {
+        let ledger = world.ledger();
+        Self {
+            scenario: world.cast().scenario.clone(),
+            dice: ledger.dice.clone(),
+            record: ledger.record.clone(),
+            marks,
+            checksum: checksum(world),
+        }
+    }
+
+    pub fn write(&self, path: &Path) -> Result<(), WriteError> {
+        let refuse = |cause: String| Err(WriteError::new(path, io::Error::other(cause)));
+        if self.record.turns() > MAX_TURNS {
+            return refuse(format!("a save holds at most {} turns", grouped(MAX_TURNS)));
+        }
+        let stored = Stored {
+            dwemthy: KIND.into(),
+            format: FORMAT,
+            dice: self.dice.clone(),
+            turns: self.record.turns(),
+            checksum: format!("{:016x}", self.checksum),
+            marks: self.marks,
+            scenario: self.scenario.blueprint.clone(),
+            commands: commands::spell(&self.record),
+        };
+        let text = serde_json::to_string(&stored).map_err(|error| WriteError::new(path, error.into()))? + "\n";
+        if text.len() as u64 > MAX_BYTES {
+            return refuse(format!("a save is at most {} MiB", MAX_BYTES >> 20));
+        }
+        write_atomically(path, text.as_bytes())
+    }
+
+    /// Reads a save, and proves by playing it that it leads where it did.
+    pub fn read(path: &Path, progress: &Progress) -> Result<Self, InputError> {
+        Self::parse(&read_text_up_to(path, MAX_BYTES)?, progress).map_err(|error| error.within(path.display()))
+    }
+
+    pub fn parse(text: &str, progress: &Progress) -> Result<Self, InputError> {
+        let stored: Stored = parse_stored(text, KIND, FORMAT)?;
+        let damaged = |cause: String| InputError::new(format!("the save is damaged: {cause}"));
+        let record = commands::read(stored.commands).map_err(damaged)?;
+        if record.turns() != stored.turns {
+            return Err(damaged(format!("it has {} turns, but says {}", record.turns(), stored.turns)));
+        }
+        let scenario = Arc::new(Scenario::from_blueprint(stored.scenario).map_err(|error| damaged(error.to_string()))?);
+        let mut world = World::new();
+        world.start_battle(scenario, stored.dice);
+        for command in record.commands() {
+            if progress.is_cancelled() {
+                return Err(InputError::new("reading it was cancelled"));
+            }
+            world
+                .apply(command)
+                .map_err(|refusal| damaged(format!("one of its commands can't be played: {refusal}")))?;
+        }
+        let save = Self::of(&world, stored.marks);
+        if format!("{:016x}", save.checksum) != stored.checksum {
+            return Err(damaged("it doesn't play out as its checksum says".into()));
+        }
+        Ok(save)
+    }
+
+    /// Puts the fight in a world.
+    pub fn restore(&self, world: &mut World) {
+        world.start_battle(self.scenario.clone(), self.dice.clone());
+        world.replay(&self.record).expect("a save has been played once already");
+    }
+
+    /// Tells a save from a scenario: JSON opens with a brace, and TOML can't.
+    pub fn is_at(path: &Path) -> bool {
+        let mut opening = Vec::new();
+        let is_read = path.is_file()
+            && std::fs::File::open(path).and_then(|file| file.take(16).read_to_end(&mut opening)).is_ok();
+        is_read && decode(&opening).is_ok_and(|text| text.trim_start().starts_with('{'))
+    }
+
+    /// Refuses to let a save replace a file that isn't a sound save itself.
+    pub fn check_replaceable(path: &Path, progress: &Progress) -> Result<(), InputError> {
+        if !std::fs::metadata(path).is_ok_and(|found| found.is_file() && found.len() > 0) {
+            return Ok(());
+        }
+        let kept =
+            |error: InputError| InputError::new(format!("{error}; it is left as it was, so save under another name"));
+        Self::read(path, progress).map(drop).map_err(kept)
+    }
+}
+
+/// Covers the start, the dice, both lives after every turn, and everyone's state at the end.
+fn checksum(world: &World) -> u64 {
+    let (ledger, scenario) = (world.ledger(), &world.cast().scenario);
+    let (seed, run) = match ledger.dice {
+        Dice::Seeded { seed, run } => (seed, run),
+        Dice::Scripted { .. } => (0, 0),
+    };
+    let mut hasher = Xxh3::new();
+    for word in [
+        scenario.fingerprint(),
+        seed,
+        run,
+        ledger.record.turns(),
+        ledger.trace,
+        scenario.fingerprint_of(&world.lineup()),
+    ] {
+        hasher.update(&word.to_le_bytes());
+    }
+    hasher.digest()
+}
