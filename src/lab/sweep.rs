@@ -1,0 +1,82 @@
+use super::vary::varied;
+use super::{MAX_POINTS, Vary, rebound};
+use crate::input::{InputError, grouped, spreadsheet_safe};
+use crate::progress::Progress;
+use crate::sim::{Extent, Job};
+
+/// The result at one value of each varied stat.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Point {
+    pub values: Vec<i32>,
+    pub win_rate: f64,
+    pub interval: [f64; 2],
+}
+
+impl Point {
+    pub fn cells(&self) -> Vec<String> {
+        let rates = [self.win_rate, self.interval[0], self.interval[1]].map(|rate| rate.to_string());
+        self.values.iter().map(i32::to_string).chain(rates).collect()
+    }
+}
+
+/// One or two varied stats, checked against the limits.
+#[derive(Clone, Debug)]
+pub(crate) struct Sweep {
+    pub axes: Vec<Vary>,
+}
+
+impl Sweep {
+    pub fn new(job: &Job, axes: Vec<Vary>) -> Result<Self, InputError> {
+        match &axes[..] {
+            [first, second] if first.has_same_target(second) => {
+                return Err(InputError::new("the same stat is varied twice"));
+            }
+            [_] | [_, _] => {}
+            _ => return Err(InputError::new("a sweep varies one stat or two")),
+        }
+        let sweep = Self { axes };
+        if sweep.count() > MAX_POINTS {
+            return Err(InputError::new(format!(
+                "the sweep has {} points, and the limit is {}; use a larger step",
+                grouped(sweep.count()),
+                grouped(MAX_POINTS)
+            )));
+        }
+        // Only a stat that is too low can unfit a creature, so the first point speaks for all.
+        varied(&job.scenario, sweep.axes.iter().map(|axis| (axis, axis.first)))?;
+        Ok(sweep)
+    }
+
+    pub fn count(&self) -> u64 {
+        self.axes.iter().map(Vary::count).product()
+    }
+
+    pub fn header(&self) -> Vec<String> {
+        self.axes
+            .iter()
+            .map(|axis| spreadsheet_safe(&axis.label))
+            .chain(["win_rate", "low", "high"].map(String::from))
+            .collect()
+    }
+
+    /// Plays the points in order, all on the same runs, until they are done or it is cancelled.
+    pub fn points<'a>(
+        &'a self,
+        job: &'a Job,
+        extent: Extent,
+        progress: &'a Progress,
+    ) -> impl Iterator<Item = Result<Point, InputError>> + 'a {
+        progress.restart(extent.known_runs().saturating_mul(self.count()));
+        let with_inner = |outer: i32| -> Vec<Vec<i32>> {
+            self.axes
+                .get(1)
+                .map_or_else(|| vec![vec![outer]], |axis| axis.values().map(|inner| vec![outer, inner]).collect())
+        };
+        let play = move |values: Vec<i32>| {
+            let scenario = varied(&job.scenario, self.axes.iter().zip(values.iter().copied()))?;
+            let tally = rebound(job, scenario.into(), progress)?.run_extent(extent, progress);
+            Ok(Point { values, win_rate: tally.win_rate(), interval: tally.interval() })
+        };
+        self.axes[0].values().flat_map(with_inner).map(play).take_while(|_| !progress.is_cancelled())
+    }
+}

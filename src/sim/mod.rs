@@ -1,0 +1,179 @@
+//! Many fights. Results depend on the job and the runs alone, never on the engine or the threads.
+//!
+//! ```
+//! use dwemthy::sim::Job;
+//! use dwemthy::{Progress, Scenario, Strategy};
+//!
+//! let scuba = Scenario::open("scuba")?;
+//! let bomb = Strategy::parse("bomb", &scuba)?;
+//! let tally = Job::new(scuba, bomb, 1).run(0..100_000, &Progress::default());
+//! assert!((tally.win_rate() - 0.579).abs() < 0.01);
+//! # Ok::<(), dwemthy::InputError>(())
+//! ```
+
+mod ecs;
+mod fast;
+mod pool;
+mod report;
+mod share;
+mod tally;
+
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::ops::Range;
+use std::sync::Arc;
+
+pub(crate) use report::{Band, Report, Timing};
+pub use tally::Tally;
+pub(crate) use tally::{End, Z, wilson};
+
+use crate::odds::Pilot;
+use crate::progress::Progress;
+pub use crate::rules::lanes::VectorKind;
+use crate::scenario::Scenario;
+
+pub(crate) const DEFAULT_MAX_TURNS: NonZeroU32 = NonZeroU32::new(1_000_000).unwrap();
+
+pub(crate) fn all_cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
+}
+
+/// What plays the runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Many runs at once, on vector lanes. A kind that the CPU lacks plays as [`VectorKind::Scalar`].
+    Fast(VectorKind),
+    /// Each run through the game's own systems.
+    Ecs,
+}
+
+impl Engine {
+    /// The engine's name in reports.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Fast(vectors) => vectors.name(),
+            Self::Ecs => "ecs",
+        }
+    }
+}
+
+/// One thread's engine.
+trait Player {
+    /// Fewer runs than this aren't worth a thread.
+    const LEAST_CLAIM: u64;
+
+    /// Adds the runs to the tally, unless it is cancelled first.
+    fn play(&mut self, runs: Range<u64>, tally: &mut Tally, progress: &Progress) -> Option<()>;
+}
+
+/// A scenario, who plays it, and on which dice.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Job {
+    /// The fight.
+    pub scenario: Arc<Scenario>,
+    /// What chooses the moves. It must have been made for this scenario.
+    pub pilot: Pilot,
+    /// With a run's number, this fixes its rolls.
+    pub seed: u64,
+    /// A run that reaches this many turns undecided is unfinished. 1,000,000 by default.
+    pub max_turns: NonZeroU32,
+    /// The fastest that the CPU has, by default.
+    pub engine: Engine,
+    /// All cores, by default.
+    pub threads: usize,
+}
+
+/// Which runs to play.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Extent {
+    pub first_run: u64,
+    pub runs: u64,
+    /// Stops early once an interval's half-width is at most this.
+    pub target_error: Option<f64>,
+}
+
+impl Extent {
+    /// The runs in stretches whose ends are fixed counts, at which a target error is checked.
+    /// `longest` bounds a stretch.
+    pub fn stretches(self, longest: u64) -> impl Iterator<Item = Range<u64>> {
+        let next = move |&(_, done): &(u64, u64)| {
+            (done < self.runs).then(|| (done, done.saturating_add((done / 4).clamp(1000, longest)).min(self.runs)))
+        };
+        std::iter::successors(next(&(0, 0)), next).map(move |(from, to)| self.first_run + from..self.first_run + to)
+    }
+
+    /// The runs that will be played, or 0 where a target error decides.
+    pub fn known_runs(self) -> u64 {
+        if self.target_error.is_some() { 0 } else { self.runs }
+    }
+
+    pub fn is_met(self, half_width: f64) -> bool {
+        self.target_error.is_some_and(|target| half_width <= target)
+    }
+}
+
+impl Job {
+    /// A job with the default turn limit, engine and threads.
+    pub fn new(scenario: impl Into<Arc<Scenario>>, pilot: impl Into<Pilot>, seed: u64) -> Self {
+        let engine = Engine::Fast(VectorKind::best());
+        Self {
+            scenario: scenario.into(),
+            pilot: pilot.into(),
+            seed,
+            max_turns: DEFAULT_MAX_TURNS,
+            engine,
+            threads: all_cores(),
+        }
+    }
+
+    /// Plays these runs, and counts them in `progress`. If it is cancelled, the tally is of the
+    /// unbroken range finished by then.
+    pub fn run(&self, runs: Range<u64>, progress: &Progress) -> Tally {
+        self.run_from(runs, &Tally::default(), progress)
+    }
+
+    /// As [`Self::run`], and lists the runs won.
+    pub(crate) fn run_listing_winners(&self, runs: Range<u64>, progress: &Progress) -> Tally {
+        self.run_from(runs, &Tally { winners: Some(Vec::new()), ..Tally::default() }, progress)
+    }
+
+    fn run_from(&self, runs: Range<u64>, blank: &Tally, progress: &Progress) -> Tally {
+        let runs = runs.start..runs.end.max(runs.start);
+        match self.engine {
+            Engine::Ecs => share::play(runs, self.threads, blank, progress, || ecs::EcsPlayer::new(self)),
+            Engine::Fast(vectors) => {
+                let lineup = self.scenario.lineup();
+                share::play(runs, self.threads, blank, progress, || fast::FastPlayer::new(vectors, self, &lineup))
+            }
+        }
+    }
+
+    /// Plays an extent, up to its target error if it has one.
+    pub(crate) fn run_extent(&self, extent: Extent, progress: &Progress) -> Tally {
+        if extent.target_error.is_none() {
+            return self.run(extent.first_run..extent.first_run + extent.runs, progress);
+        }
+        self.run_watched(extent, progress, |_| {})
+    }
+
+    /// As [`Self::run_extent`], showing the tally so far after each stretch.
+    pub(crate) fn run_watched(&self, extent: Extent, progress: &Progress, mut watch: impl FnMut(&Tally)) -> Tally {
+        let mut tally = Tally::default();
+        for runs in extent.stretches(u64::MAX) {
+            tally.absorb(self.run(runs, progress));
+            watch(&tally);
+            if progress.is_cancelled() || extent.is_met(tally.half_width()) {
+                break;
+            }
+        }
+        tally
+    }
+
+    /// Tells jobs apart by scenario, strategy, seed, turn limit and dice.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let Self { scenario, pilot, seed, max_turns, .. } = self;
+        let text = format!("{:016x} {seed} {max_turns} {} {pilot}", scenario.fingerprint(), crate::rules::dice::NAME);
+        xxhash_rust::xxh3::xxh3_64(text.as_bytes())
+    }
+}

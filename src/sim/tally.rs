@@ -1,0 +1,192 @@
+use std::ops::RangeInclusive;
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum End {
+    Won,
+    Lost,
+    Unfinished,
+}
+
+/// Lengths are counted in four bands to each doubling, and singly below 8 turns.
+pub(crate) const BANDS: usize = 124;
+
+#[inline(always)]
+pub(crate) fn band_of(turns: u32) -> usize {
+    let shift = (turns | 4).ilog2() - 2;
+    (4 * shift + (turns >> shift)) as usize
+}
+
+pub(crate) fn band_range(band: usize) -> RangeInclusive<u32> {
+    let shift = (band as u32 / 4).saturating_sub(1);
+    let first = (band as u32 - 4 * shift) << shift;
+    first..=first + ((1 << shift) - 1)
+}
+
+/// What some runs came to. Sums and minima only, so the order in which runs are added never matters.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tally {
+    pub(crate) turns: u64,
+    pub(crate) checksum: u64,
+    /// Runs by [`End`], then by band of length.
+    pub(crate) lengths: [[u64; BANDS]; 3],
+    /// The lowest run number with each [`End`], or `u64::MAX`.
+    pub(crate) first: [u64; 3],
+    /// Losses by array position, up to the last that has any.
+    pub(crate) deaths: Vec<u64>,
+    /// The numbers of the runs won, in no order, where they were asked for.
+    pub(crate) winners: Option<Vec<u64>>,
+}
+
+impl Default for Tally {
+    fn default() -> Self {
+        Self {
+            turns: 0,
+            checksum: 0,
+            lengths: [[0; BANDS]; 3],
+            first: [u64::MAX; 3],
+            deaths: Vec::new(),
+            winners: None,
+        }
+    }
+}
+
+/// One finished run.
+#[derive(Clone, Copy)]
+pub(super) struct Finish {
+    pub run: u64,
+    pub turns: u32,
+    pub life: i32,
+}
+
+impl Tally {
+    /// The runs played.
+    pub fn runs(&self) -> u64 {
+        self.wins() + self.losses() + self.unfinished()
+    }
+
+    /// The runs in which the hero emptied the array.
+    pub fn wins(&self) -> u64 {
+        self.count(End::Won)
+    }
+
+    /// The runs in which the hero died.
+    pub fn losses(&self) -> u64 {
+        self.count(End::Lost)
+    }
+
+    /// The runs that reached the turn limit undecided.
+    pub fn unfinished(&self) -> u64 {
+        self.count(End::Unfinished)
+    }
+
+    /// The turns of all runs together.
+    pub fn turns(&self) -> u64 {
+        self.turns
+    }
+
+    /// A hash of how each run ended. Engines that agree on it played the same fights.
+    pub fn checksum(&self) -> u64 {
+        self.checksum
+    }
+
+    /// The lowest number of a run that was won.
+    pub fn first_win(&self) -> Option<u64> {
+        self.first_with(End::Won)
+    }
+
+    /// Wins as a share of runs, or 0 without any.
+    pub fn win_rate(&self) -> f64 {
+        self.wins() as f64 / self.runs().max(1) as f64
+    }
+
+    /// The 95% Wilson interval of the chance to win.
+    pub fn interval(&self) -> [f64; 2] {
+        wilson(self.wins(), self.runs(), Z)
+    }
+
+    pub(crate) fn count(&self, end: End) -> u64 {
+        self.lengths[end as usize].iter().sum()
+    }
+
+    pub(crate) fn first_with(&self, end: End) -> Option<u64> {
+        Some(self.first[end as usize]).filter(|&run| run != u64::MAX)
+    }
+
+    pub(crate) fn half_width(&self) -> f64 {
+        let [low, high] = self.interval();
+        (high - low) / 2.0
+    }
+
+    /// Adds runs that ended alike, after `fallen` foes had died.
+    #[inline(always)]
+    pub(super) fn add(&mut self, end: End, fallen: usize, finishes: impl ExactSizeIterator<Item = Finish> + Clone) {
+        if end == End::Lost && finishes.len() > 0 {
+            self.deaths.resize(self.deaths.len().max(fallen + 1), 0);
+            self.deaths[fallen] += finishes.len() as u64;
+        }
+        if let (End::Won, Some(winners)) = (end, &mut self.winners) {
+            winners.extend(finishes.clone().map(|finish| finish.run));
+        }
+        let salt = (fallen as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93);
+        let (mut first, mut turns, mut checksum) = (self.first[end as usize], self.turns, self.checksum);
+        let lengths = &mut self.lengths[end as usize];
+        for finish in finishes {
+            lengths[band_of(finish.turns)] += 1;
+            first = first.min(finish.run);
+            turns += u64::from(finish.turns);
+            let ending = u64::from(finish.turns) << 32 | u64::from(finish.life.cast_unsigned());
+            let product =
+                u128::from(finish.run ^ 0x9E37_79B9_7F4A_7C15) * u128::from(ending ^ salt ^ 0xBF58_476D_1CE4_E5B9);
+            checksum = checksum.wrapping_add(product as u64 ^ (product >> 64) as u64);
+        }
+        (self.first[end as usize], self.turns, self.checksum) = (first, turns, checksum);
+    }
+
+    pub(crate) fn absorb(&mut self, other: Self) {
+        self.turns += other.turns;
+        self.checksum = self.checksum.wrapping_add(other.checksum);
+        for (own, added) in self.lengths.as_flattened_mut().iter_mut().zip(other.lengths.as_flattened()) {
+            *own += added;
+        }
+        self.first = std::array::from_fn(|end| self.first[end].min(other.first[end]));
+        self.deaths.resize(self.deaths.len().max(other.deaths.len()), 0);
+        self.deaths.iter_mut().zip(other.deaths).for_each(|(own, added)| *own += added);
+        if let Some(mut winners) = other.winners {
+            self.winners.get_or_insert_default().append(&mut winners);
+        }
+    }
+}
+
+/// The normal quantile of a 95% interval.
+pub(crate) const Z: f64 = 1.959_963_984_540_054;
+
+/// The Wilson interval, `z` deviations wide.
+pub(crate) fn wilson(wins: u64, runs: u64, z: f64) -> [f64; 2] {
+    let (won, n) = (wins as f64, runs as f64);
+    let spread = z * (won * (n - won) / n.max(1.0) + z * z / 4.0).sqrt();
+    let edge = |sign: f64| (won + z * z / 2.0 + sign * spread) / (n + z * z);
+    [if wins == 0 { 0.0 } else { edge(-1.0) }, if wins == runs { 1.0 } else { edge(1.0) }]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bands_tile_every_length() {
+        let mut next = 0;
+        for band in 0..BANDS {
+            let range = band_range(band);
+            assert_eq!((*range.start(), band_of(*range.start()), band_of(*range.end())), (next, band, band));
+            next = range.end().wrapping_add(1);
+        }
+        assert_eq!(next, 0);
+    }
+
+    #[test]
+    fn wilson_matches_a_worked_example() {
+        let [low, high] = wilson(81, 263, Z);
+        assert!((low - 0.2553).abs() < 1e-4 && (high - 0.3662).abs() < 1e-4);
+    }
+}

@@ -1,0 +1,36 @@
+//! The dead leave the field, and the next creature of each array is spawned in its head's place.
+
+use bevy::prelude::*;
+
+use super::field::{Field, Position};
+use super::fight::Casualties;
+use super::{ArrayPlace, Census, Orders};
+use crate::battle::{Cast, Identity, Life, Roster};
+use crate::rules::Side;
+
+pub(super) fn bury(world: &mut World) -> Result {
+    let mut casualties = std::mem::take(&mut *world.resource_mut::<Casualties>());
+    for hero in casualties.heroes.drain(..) {
+        let at = *world.get::<Position>(hero).ok_or("a hero has a position")?;
+        world.resource_mut::<Field>().toggle(Side::Hero, at);
+        world.resource_mut::<Census>().heroes -= 1;
+        world.despawn(hero);
+    }
+    for head in casualties.heads.drain(..) {
+        let (&who, &at, &place, &life) =
+            world.entity(head).get_components::<(&Identity, &Position, &ArrayPlace, &Life)>()?;
+        if let Some(&role) = world.resource::<Orders>().roles.get(place.0 as usize - 1) {
+            let mut body = world.resource::<Cast>().body(who.id, role);
+            body.1 = life;
+            // Spawned before the despawn, it drops into the old head's row, beside its neighbours.
+            let next = world.spawn((body, at, place)).id();
+            world.resource_mut::<Roster>().0[who.id.0 as usize] = next;
+        } else {
+            world.resource_mut::<Field>().toggle(Side::Array, at);
+            world.resource_mut::<Census>().arrays -= 1;
+        }
+        world.despawn(head);
+    }
+    world.insert_resource(casualties);
+    Ok(())
+}
