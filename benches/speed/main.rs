@@ -1,0 +1,15 @@
+//! Every speed target, each against its baseline in the same run. See docs/performance.md.
+
+mod baseline;
+mod odds;
+mod ratios;
+mod sim;
+mod war;
+
+fn main() {
+    let mut bench = ratios::Bench::new();
+    sim::measure(&mut bench);
+    war::measure(&mut bench);
+    odds::measure(&mut bench);
+    bench.finish();
+}

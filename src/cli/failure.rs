@@ -1,0 +1,59 @@
+use std::io;
+use std::process::ExitCode;
+
+use super::output::note;
+use crate::input::InputError;
+use crate::save::WriteError;
+
+/// Why a command didn't do all of its job.
+#[derive(Debug)]
+pub(super) enum Failure {
+    Input(InputError),
+    /// Bad input that has been reported already.
+    Reported,
+    Interrupted,
+    /// The reader of standard output has all that it wants.
+    ClosedPipe,
+    Other(String),
+}
+
+pub(super) type Outcome<T = ()> = Result<T, Failure>;
+
+impl Failure {
+    pub fn report(self) -> ExitCode {
+        match &self {
+            Self::Input(error) => note(format_args!("error: {error}")),
+            Self::Other(cause) => note(format_args!("error: {cause}")),
+            Self::Reported | Self::Interrupted | Self::ClosedPipe => {}
+        }
+        ExitCode::from(match self {
+            Self::ClosedPipe => 0,
+            Self::Other(_) => 1,
+            Self::Input(_) | Self::Reported => 2,
+            Self::Interrupted => 130,
+        })
+    }
+}
+
+impl From<InputError> for Failure {
+    fn from(error: InputError) -> Self {
+        Self::Input(error)
+    }
+}
+
+impl From<WriteError> for Failure {
+    fn from(error: WriteError) -> Self {
+        Self::Other(error.to_string())
+    }
+}
+
+/// An error in writing standard output.
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            Self::ClosedPipe
+        } else {
+            Self::Other(format!("can't write the output: {error}"))
+        }
+    }
+}

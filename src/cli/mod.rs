@@ -1,0 +1,113 @@
+//! Flags in, reports out. One file a subcommand.
+
+mod bench;
+mod check;
+mod compare;
+mod failure;
+mod gui;
+mod lines;
+mod list;
+mod merge;
+mod narrator;
+mod new;
+mod odds;
+mod options;
+mod output;
+mod play;
+mod prompt;
+mod replay;
+mod sad;
+mod sim;
+mod sweep;
+mod tune;
+mod war;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use failure::{Failure, Outcome};
+
+use crate::progress::Progress;
+
+/// Dwemthy's Array: a small rabbit against a queue of absurd monsters. With no command, opens the window.
+#[derive(Parser)]
+#[command(
+    name = "dwemthy",
+    version,
+    after_help = "Examples:\n  dwemthy\n  dwemthy play scuba\n  dwemthy sim classic --strategy farmer\n  dwemthy odds classic"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Gui(gui::Gui),
+    Play(play::Play),
+    Replay(replay::Replay),
+    List(list::List),
+    New(new::New),
+    Check(check::Check),
+    Sim(sim::Sim),
+    Merge(merge::Merge),
+    Odds(odds::Odds),
+    War(war::War),
+    Compare(compare::Compare),
+    Sweep(sweep::Sweep),
+    Tune(tune::Tune),
+    Bench(bench::Bench),
+    Sad(sad::Sad),
+    /// Print the JSON Schema of scenario files, for an editor
+    #[command(after_help = "Examples:\n  dwemthy schema > scenario.schema.json")]
+    Schema,
+    /// Print a shell's completions
+    #[command(after_help = "Examples:\n  dwemthy completions bash > dwemthy.bash")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+/// Runs the `dwemthy` command on this process's arguments.
+pub fn run_command_line() -> ExitCode {
+    let command = Cli::parse().command;
+    let progress = Progress::default();
+    let interrupt = progress.clone();
+    // A second Ctrl-C ends whatever the first could not. Without a handler, the first does.
+    let _ =
+        ctrlc::set_handler(move || if interrupt.is_cancelled() { std::process::exit(130) } else { interrupt.cancel() });
+    match run(command, &progress) {
+        Err(failure @ Failure::Other(_)) => failure.report(),
+        _ if progress.is_cancelled() => Failure::Interrupted.report(),
+        Err(failure) => failure.report(),
+        Ok(()) => ExitCode::SUCCESS,
+    }
+}
+
+fn run(command: Option<Command>, progress: &Progress) -> Outcome {
+    let Some(command) = command else { return gui::Gui::run_or_play(progress) };
+    match command {
+        Command::Gui(gui) => gui.run(progress),
+        Command::Play(play) => play.run(progress),
+        Command::Replay(replay) => replay.run(progress),
+        Command::List(list) => list.run(),
+        Command::New(new) => new.run(),
+        Command::Check(check) => check.run(),
+        Command::Sim(sim) => sim.run(progress),
+        Command::Merge(merge) => merge.run(),
+        Command::Odds(odds) => odds.run(progress),
+        Command::War(war) => war.run(progress),
+        Command::Compare(compare) => compare.run(progress),
+        Command::Sweep(sweep) => sweep.run(progress),
+        Command::Tune(tune) => tune.run(progress),
+        Command::Bench(bench) => bench.run(progress),
+        Command::Sad(sad) => sad.run(progress),
+        Command::Schema => Ok(output::print(format!("{:#}\n", crate::scenario::json_schema()))?),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "dwemthy", &mut script);
+            Ok(output::print(String::from_utf8_lossy(&script))?)
+        }
+    }
+}

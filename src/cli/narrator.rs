@@ -1,0 +1,95 @@
+//! Tells a fight on standard output, in words or as JSON.
+
+use std::io::{self, BufWriter, Write};
+
+use bevy::prelude::World;
+use serde::Serialize;
+
+use super::output::{note, stdout};
+use crate::battle::{Backstage, Battle, Command, Dice};
+use crate::console::{self, Change};
+use crate::input::{printable, printable_lines};
+use crate::rules::Move;
+
+pub(super) struct Narrator {
+    out: BufWriter<io::Stdout>,
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct TurnLine<'a> {
+    turn: u64,
+    #[serde(rename = "move")]
+    choice: Move,
+    lines: Vec<String>,
+    life: i32,
+    bombs: i32,
+    foe: &'a str,
+    foe_life: i32,
+}
+
+impl Narrator {
+    pub fn new(json: bool) -> Self {
+        Self { out: stdout(), json }
+    }
+
+    /// The scenario, the dice and the fighters. Under `--json`, only the dice, on standard error.
+    pub fn introduce(&mut self, world: &World) -> io::Result<()> {
+        let dice = match &world.ledger().dice {
+            Dice::Seeded { seed, run } => format!("seed {seed}, run {run}"),
+            Dice::Scripted { .. } => "scripted rolls".into(),
+        };
+        let blueprint = &world.cast().scenario.blueprint;
+        self.say(&format!("{} ({dice})", printable(&blueprint.name)))?;
+        if self.json {
+            return Ok(());
+        }
+        [&blueprint.story, &blueprint.tip].into_iter().flatten().try_for_each(|text| self.say(text))?;
+        self.show_status(world)
+    }
+
+    pub fn tell(&mut self, change: &Change, world: &World) -> io::Result<()> {
+        let lines = || world.happenings().iter().map(|happening| happening.line(world.cast()));
+        match *change {
+            Change::Start(..) => self.introduce(world),
+            Change::Command(Command::Play(choice)) if self.json => {
+                let status = world.status();
+                let (hero, foe) = (status.hero_stats, world.cast().name(status.foe));
+                let line = TurnLine {
+                    turn: status.turns,
+                    choice,
+                    lines: lines().collect(),
+                    life: hero.life,
+                    bombs: hero.bombs,
+                    foe,
+                    foe_life: status.foe_stats.life,
+                };
+                serde_json::to_writer(&mut self.out, &line)?;
+                writeln!(self.out)
+            }
+            Change::Command(Command::Play(choice)) => {
+                writeln!(self.out, "Turn {}: {choice}", world.ledger().record.turns())?;
+                lines().try_for_each(|line| writeln!(self.out, "{}", printable(&line)))?;
+                self.show_status(world)
+            }
+            _ if self.json => Ok(()),
+            Change::Command(Command::Edit(_)) | Change::Rewind(_) => self.show_status(world),
+        }
+    }
+
+    /// Anything but a turn. Under `--json` it goes to standard error.
+    pub fn say(&mut self, text: &str) -> io::Result<()> {
+        if !self.json {
+            return writeln!(self.out, "{}", printable_lines(text));
+        }
+        self.flush().inspect(|()| note(printable_lines(text)))
+    }
+
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+
+    fn show_status(&mut self, world: &World) -> io::Result<()> {
+        writeln!(self.out, "{}\n", console::status(world))
+    }
+}

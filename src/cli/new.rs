@@ -1,0 +1,31 @@
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+
+use super::failure::Outcome;
+use super::output::print;
+use crate::input::{InputError, printable};
+use crate::save::WriteError;
+
+/// Write a commented starter scenario
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  dwemthy new mine.toml")]
+pub(super) struct New {
+    /// The file to make. One that exists is left alone
+    file: PathBuf,
+}
+
+impl New {
+    pub fn run(self) -> Outcome {
+        let written = std::fs::File::create_new(&self.file)
+            .and_then(|mut file| file.write_all(include_bytes!("../../assets/starter.toml")));
+        match written {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+                Err(InputError::new("it exists already, and is left as it was").within(self.file.display()).into())
+            }
+            Err(error) => Err(WriteError::new(&self.file, error).into()),
+            Ok(()) => {
+                Ok(print(format!("Wrote {0}. Next: dwemthy check {0}\n", printable(&self.file.to_string_lossy())))?)
+            }
+        }
+    }
+}

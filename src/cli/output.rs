@@ -1,0 +1,84 @@
+//! Writing to a terminal or a pipe, without `println!`, which panics when the pipe closes.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
+
+use crate::progress::Progress;
+
+pub(super) fn stdout() -> BufWriter<io::Stdout> {
+    BufWriter::with_capacity(1 << 16, io::stdout())
+}
+
+/// A line on standard error. If that is closed, there is nowhere to say so.
+pub(super) fn note(text: impl Display) {
+    let _ = io::stderr().write_all(format!("{text}\n").as_bytes());
+}
+
+pub(super) fn print(text: impl Display) -> io::Result<()> {
+    let mut out = stdout();
+    write!(out, "{text}")?;
+    out.flush()
+}
+
+pub(super) fn print_json(value: &impl Serialize) -> io::Result<()> {
+    let mut out = stdout();
+    serde_json::to_writer(&mut out, value)?;
+    writeln!(out)?;
+    out.flush()
+}
+
+/// Rows in columns. `align` has `<` or `>` for each.
+pub(super) fn table(align: &str, rows: &[Vec<String>]) -> String {
+    let width =
+        |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max().unwrap_or(0);
+    let columns: Vec<(char, usize)> = align.chars().enumerate().map(|(column, side)| (side, width(column))).collect();
+    let line = |row: &Vec<String>| {
+        let cell = |(cell, &(side, width)): (&String, &(char, usize))| {
+            let padding = " ".repeat(width - cell.width());
+            if side == '<' { format!("  {cell}{padding}") } else { format!("  {padding}{cell}") }
+        };
+        row.iter().zip(&columns).map(cell).collect::<String>().trim_end().to_owned() + "\n"
+    };
+    rows.iter().map(line).collect()
+}
+
+pub(super) fn titles<const N: usize>(titles: [&str; N]) -> Vec<String> {
+    titles.map(String::from).into()
+}
+
+/// A bar of up to 30 marks for `count` out of `most`.
+pub(super) fn bar(count: u64, most: u64) -> String {
+    "#".repeat((count as f64 / most.max(1) as f64 * 30.0).ceil() as usize)
+}
+
+/// Does `work`, with a progress bar on a terminal once it has taken a moment.
+pub(super) fn with_bar<T>(progress: &Progress, unit: &str, work: impl FnOnce() -> T) -> T {
+    let (finished, waiting) = mpsc::channel::<()>();
+    let show = move || {
+        let mut bar = None;
+        while waiting.recv_timeout(Duration::from_millis(150)) == Err(RecvTimeoutError::Timeout) {
+            let template = match progress.total() {
+                0 => format!("{{spinner}} {{human_pos}} {unit}, {{elapsed}}"),
+                _ => format!("{{wide_bar}} {{percent}}%  {{human_pos}} {unit}, {{eta}} left"),
+            };
+            let bar = bar.get_or_insert_with(ProgressBar::no_length);
+            bar.set_style(ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar()));
+            bar.set_length(progress.total());
+            bar.set_position(progress.done());
+            bar.tick();
+        }
+        bar.inspect(ProgressBar::finish_and_clear);
+    };
+    std::thread::scope(|scope| {
+        let _ = std::thread::Builder::new().spawn_scoped(scope, show);
+        let result = work();
+        drop(finished);
+        result
+    })
+}

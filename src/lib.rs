@@ -1,0 +1,37 @@
+//! Dwemthy's Array: a small rabbit against a queue of absurd monsters.
+//!
+//! Open a [`Scenario`], then play it in Bevy's ECS with [`battle`], run it by the billion with
+//! [`sim`], solve it with [`odds`], or send it to [`war`].
+
+#![cfg_attr(
+    not(feature = "gui"),
+    allow(
+        dead_code,
+        unused_imports,
+        reason = "some code serves only the window; the full build finds what is really dead"
+    )
+)]
+
+pub mod battle;
+mod cli;
+mod console;
+#[cfg(feature = "gui")]
+mod gui;
+mod input;
+mod lab;
+pub mod odds;
+mod progress;
+mod rules;
+mod sad;
+mod save;
+mod scenario;
+pub mod sim;
+mod strategy;
+pub mod war;
+
+pub use cli::run_command_line;
+pub use input::InputError;
+pub use progress::Progress;
+pub use rules::{Move, Stat, Stats};
+pub use scenario::{Lineup, Scenario};
+pub use strategy::Strategy;
