@@ -30,6 +30,9 @@ mod strategy;
 pub mod war;
 
 pub use cli::run_command_line;
+#[cfg(feature = "gui")]
+#[doc(hidden)]
+pub use gui::InspectorBench;
 pub use input::InputError;
 pub use progress::Progress;
 pub use rules::{Move, Stat, Stats};

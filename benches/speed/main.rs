@@ -1,6 +1,8 @@
 //! Every speed target, each against its baseline in the same run. See docs/performance.md.
 
 mod baseline;
+#[cfg(feature = "gui")]
+mod inspector;
 mod odds;
 mod ratios;
 mod sim;
@@ -11,5 +13,7 @@ fn main() {
     sim::measure(&mut bench);
     war::measure(&mut bench);
     odds::measure(&mut bench);
+    #[cfg(feature = "gui")]
+    inspector::measure(&mut bench);
     bench.finish();
 }

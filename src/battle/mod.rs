@@ -58,6 +58,7 @@ use crate::input::InputError;
 use crate::odds::{Pilot, State};
 use crate::rules::Move;
 use crate::scenario::{Lineup, Scenario};
+use crate::strategy::Situation;
 
 /// Lets an app's systems play by [`PlayMove`] messages, and hear the [`Happening`]s of those turns.
 pub struct BattlePlugin;
@@ -178,6 +179,7 @@ pub(crate) trait Backstage {
     /// What the last turn did, or the open one has so far.
     fn happenings(&self) -> &[Happening];
     fn state(&self) -> State;
+    fn situation(&self) -> Situation<i32>;
     /// The foe and the one behind it, which is all that a forecast needs.
     fn near_lineup(&self) -> Lineup;
     fn to_toml(&self) -> Result<String, InputError>;
@@ -214,6 +216,10 @@ impl Backstage for World {
 
     fn state(&self) -> State {
         status::state(self)
+    }
+
+    fn situation(&self) -> Situation<i32> {
+        status::situation(self)
     }
 
     fn near_lineup(&self) -> Lineup {

@@ -9,7 +9,7 @@ use crate::input::InputError;
 use crate::odds::{Pilot, State};
 use crate::rules::{Move, Stats};
 use crate::scenario::{Creature, Lineup, Squad};
-use crate::strategy::situation;
+use crate::strategy::{self, Situation};
 
 /// How a fight ended, for everything that keeps score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,14 +68,16 @@ pub(super) fn state(world: &World) -> State {
 }
 
 pub(super) fn choose(world: &World, pilot: &Pilot) -> Move {
-    let state = state(world);
     match pilot {
-        Pilot::Best(policy) => policy.choose(state),
-        Pilot::Strategy(strategy) => {
-            let kind = world.resource::<Cast>().role(world.resource::<Turn>().foe.1.role).template;
-            strategy.choose(&situation(state.life, state.bombs, state.foe_life, state.foe_index, kind.0 as i32))
-        }
+        Pilot::Best(policy) => policy.choose(state(world)),
+        Pilot::Strategy(strategy) => strategy.choose(&situation(world)),
     }
+}
+
+pub(super) fn situation(world: &World) -> Situation<i32> {
+    let state = state(world);
+    let kind = world.resource::<Cast>().role(world.resource::<Turn>().foe.1.role).template;
+    strategy::situation(state.life, state.bombs, state.foe_life, state.foe_index, kind.0 as i32)
 }
 
 /// A creature as it is now.

@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 use super::failure::Outcome;
 use super::options::{STRATEGY_HELP, Simulation};
 use super::output::{print, print_json, table, titles, with_bar};
-use crate::input::{percent, plural, printable, shortened};
+use crate::input::{plural, printable};
 use crate::lab::{Paired, contenders};
 use crate::progress::Progress;
 use crate::strategy;
@@ -46,23 +46,7 @@ impl Compare {
                 &json!({ "runs": runs, "seed": job.seed, "first_run": extent.first_run, "strategies": strategies, "differences": differences, "verdict": verdict }),
             )?);
         }
-        let mut rows =
-            vec![titles(["", "strategy", "win rate", "95% interval", "points from the first (95% interval)"])];
-        for (&index, rank) in ranking.iter().zip(1..) {
-            let (tally, gap) = (&paired.tallies[index], paired.difference(index, ranking[0]));
-            let gap = match (rank, gap.is_clear()) {
-                (1, _) => String::new(),
-                (_, true) => gap.to_string(),
-                (_, false) => format!("{gap}, too close to call"),
-            };
-            rows.push(vec![
-                format!("{rank}."),
-                shortened(&names[index], 50),
-                percent(tally.win_rate()),
-                tally.interval().map(percent).join(" to "),
-                gap,
-            ]);
-        }
+        let rows: Vec<_> = [titles(Paired::TITLES)].into_iter().chain(paired.rows(names, 50)).collect();
         let title = format!(
             "{}: seed {}, the same {} for each",
             printable(job.scenario.name()),

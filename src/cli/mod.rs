@@ -23,6 +23,7 @@ mod tune;
 mod war;
 
 use std::process::ExitCode;
+use std::time::{Duration, Instant};
 
 use clap::{CommandFactory, Parser, Subcommand};
 use failure::{Failure, Outcome};
@@ -74,9 +75,16 @@ pub fn run_command_line() -> ExitCode {
     let command = Cli::parse().command;
     let progress = Progress::default();
     let interrupt = progress.clone();
-    // A second Ctrl-C ends whatever the first could not. Without a handler, the first does.
-    let _ =
-        ctrlc::set_handler(move || if interrupt.is_cancelled() { std::process::exit(130) } else { interrupt.cancel() });
+    // A later Ctrl-C ends whatever the first could not. One at once is an echo, as `timeout` sends.
+    let mut cancelled_at = Instant::now();
+    let _ = ctrlc::set_handler(move || {
+        if !interrupt.is_cancelled() {
+            cancelled_at = Instant::now();
+            interrupt.cancel();
+        } else if cancelled_at.elapsed() > Duration::from_millis(500) {
+            std::process::exit(130);
+        }
+    });
     match run(command, &progress) {
         Err(failure @ Failure::Other(_)) => failure.report(),
         _ if progress.is_cancelled() => Failure::Interrupted.report(),

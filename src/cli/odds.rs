@@ -115,7 +115,7 @@ fn opening(solution: &Solution, lineup: &Lineup) -> String {
             damage(&taken),
             percent(kill),
             percent(die),
-            after.to_string(),
+            if after.width() > 0.99 { "not solved".into() } else { after.to_string() },
         ])
     };
     let rows: Vec<_> = [titles(["move", "deals", "takes", "kills", "dies", "then wins"])]

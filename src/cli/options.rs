@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum, value_parser};
 
 use super::failure::Outcome;
 use super::output::{note, with_bar};
-use crate::input::InputError;
+use crate::input::{InputError, chance};
 use crate::odds::Pilot;
 use crate::progress::Progress;
 use crate::rules::dice::fresh_seed;
@@ -38,17 +38,6 @@ pub(super) fn fraction(text: &str) -> Result<f64, String> {
         .ok()
         .filter(|&value| value > 0.0)
         .ok_or_else(|| "it must be a number above 0 and at most 1, such as 0.001".into())
-}
-
-/// Reads a number from 0 to 1, or a percentage.
-pub(super) fn chance(text: &str) -> Result<f64, String> {
-    let value = text
-        .strip_suffix('%')
-        .map_or_else(|| text.parse(), |number| number.parse().map(|percent: f64| percent / 100.0));
-    value
-        .ok()
-        .filter(|value| (0.0..=1.0).contains(value))
-        .ok_or_else(|| "it must be from 0 to 1, such as 0.6, or a percentage such as 60%".into())
 }
 
 #[derive(Args, Clone, Copy)]

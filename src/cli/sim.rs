@@ -153,11 +153,9 @@ fn lengths(bands: &[Band]) -> String {
 }
 
 fn weights_table(weights: &[Weight]) -> String {
-    let row = |(stat, weight): &Weight| {
-        vec![format!("+1 {stat}"), weight.to_string(), if weight.is_clear() { "" } else { "too close to call" }.into()]
-    };
+    let row = |(stat, weight): &Weight| vec![format!("+1 {stat}"), weight.verdict()];
     format!(
         "\nWhat one more point is worth, in points of win rate (95% interval)\n{}",
-        table("<<<", &weights.iter().map(row).collect::<Vec<_>>())
+        table("<<", &weights.iter().map(row).collect::<Vec<_>>())
     )
 }

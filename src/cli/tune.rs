@@ -1,9 +1,10 @@
 use serde_json::json;
 
 use super::failure::{Failure, Outcome};
-use super::options::{STRATEGY_HELP, Simulation, chance};
+use super::options::{STRATEGY_HELP, Simulation};
 use super::output::{note, print, print_json, with_bar};
 use super::sweep::{VARY_HELP, open_vary};
+use crate::input::chance;
 use crate::lab::{self, Point, default_tolerance};
 use crate::progress::Progress;
 use crate::strategy;

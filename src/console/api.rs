@@ -31,9 +31,9 @@ Anything else is Rhai (https://rhai.rs), over the live fight:
   help, quit";
 
 /// Functions that may be typed bare.
-pub(super) const BARE_CALLS: [&str; 5] = ["help", "status", "odds", "undo", "restart"];
-pub(super) const OTHER_WORDS: [&str; 12] =
-    ["rabbit", "hero", "array", "life", "bombs", "summon", "turn", "won", "lost", "print", "again", "quit"];
+pub(super) const BARE_CALLS: [&str; 8] = ["help", "status", "odds", "undo", "restart", "turn", "won", "lost"];
+pub(super) const OTHER_WORDS: [&str; 9] =
+    ["rabbit", "hero", "array", "life", "bombs", "summon", "print", "again", "quit"];
 
 const ODDS_TIME: Duration = Duration::from_secs(6);
 

@@ -164,6 +164,9 @@ impl<A: Audience> Console<A> {
                 }
                 _ => format!("there is no {}; help lists what there is", shortened(call, 100)),
             },
+            EvalAltResult::ErrorNonPureMethodCallOnConstant(setter, _) if setter.starts_with("set$") => {
+                format!("{} is read-only", shortened(&setter["set$".len()..], 60))
+            }
             EvalAltResult::ErrorRuntime(cause, _) => shortened(&cause.to_string(), 300),
             EvalAltResult::ErrorParsing(cause, _) => {
                 let source = code.lines().nth(line.unwrap_or(1) - 1).unwrap_or_default();

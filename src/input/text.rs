@@ -39,7 +39,8 @@ pub(crate) fn unknown<'a>(kind: &str, word: &str, known: impl IntoIterator<Item 
         strsim::jaro_winkler(&typed, &name)
     };
     // The cap keeps the message prompt beside a vast bestiary.
-    let known: Vec<_> = known.into_iter().take(20_000).map(|name| (likeness(name), name)).collect();
+    let known: Vec<_> =
+        known.into_iter().filter(|&name| name != word).take(20_000).map(|name| (likeness(name), name)).collect();
     let message = format!("unknown {kind} {}", quoted(word));
     match known.iter().rev().max_by(|a, b| a.0.total_cmp(&b.0)) {
         None => format!("{message}; none is defined"),
@@ -104,4 +105,15 @@ pub(crate) fn spreadsheet_safe(text: &str) -> String {
 /// Undoes [`spreadsheet_safe`].
 pub(crate) fn spreadsheet_unguarded(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|rest| reads_as_formula(rest)).unwrap_or(cell)
+}
+
+/// Reads a number from 0 to 1, or a percentage.
+pub(crate) fn chance(text: &str) -> Result<f64, String> {
+    let value = text
+        .strip_suffix('%')
+        .map_or_else(|| text.parse(), |number| number.parse().map(|percent: f64| percent / 100.0));
+    value
+        .ok()
+        .filter(|value| (0.0..=1.0).contains(value))
+        .ok_or_else(|| "it must be from 0 to 1, such as 0.6, or a percentage such as 60%".into())
 }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 pub(crate) use paired::{Difference, Paired};
 pub(crate) use sweep::{Point, Sweep};
-pub(crate) use tune::{Tune, Tuned, default_tolerance};
+pub(crate) use tune::{Tune, default_tolerance};
 pub(crate) use vary::Vary;
 pub(crate) use weights::{Weight, weights};
 

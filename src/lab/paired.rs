@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::input::{percent, quoted, shortened};
 use crate::progress::Progress;
 use crate::sim::{Extent, Job, Tally, Z};
 
@@ -32,14 +33,13 @@ impl Difference {
     pub fn is_clear(&self) -> bool {
         self.interval[0] > 0.0 || self.interval[1] < 0.0
     }
-}
 
-/// In percentage points.
-impl std::fmt::Display for Difference {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+    /// In percentage points, with a word where it can't be told from none.
+    pub fn verdict(&self) -> String {
         let [low, high] = self.interval.map(|edge| edge * 100.0);
         let decimals = (1.0 - (high - low).log10().floor()).clamp(2.0, 8.0) as usize;
-        write!(f, "{:+.decimals$} ({low:+.decimals$} to {high:+.decimals$})", self.difference * 100.0)
+        let doubt = if self.is_clear() { "" } else { ", too close to call" };
+        format!("{:+.decimals$} ({low:+.decimals$} to {high:+.decimals$}){doubt}", self.difference * 100.0)
     }
 }
 
@@ -102,10 +102,23 @@ impl Paired {
         order
     }
 
+    pub const TITLES: [&str; 5] = ["", "strategy", "win rate", "95% interval", "points from the first (95% interval)"];
+
+    /// The ranking, under [`Self::TITLES`], with names cut to `width`.
+    pub fn rows(&self, names: &[String], width: usize) -> Vec<Vec<String>> {
+        let ranking = self.ranking();
+        let row = |(&job, rank): (&usize, i32)| {
+            let (tally, name) = (&self.tallies[job], shortened(&names[job], width));
+            let gap = if rank == 1 { String::new() } else { self.difference(job, ranking[0]).verdict() };
+            vec![format!("{rank}."), name, percent(tally.win_rate()), tally.interval().map(percent).join(" to "), gap]
+        };
+        ranking.iter().zip(1..).map(row).collect()
+    }
+
     /// In words: which strategy is best, or that it is too close to call.
     pub fn verdict(&self, names: &[String]) -> String {
         let ranking = self.ranking();
-        let name = |job: usize| crate::input::quoted(&names[job]);
+        let name = |job: usize| quoted(&names[job]);
         let close: Vec<String> = ranking[1..]
             .iter()
             .filter(|&&job| !self.difference(ranking[0], job).is_clear())

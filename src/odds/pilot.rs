@@ -39,7 +39,8 @@ impl Policy {
             None => Ok(Self(Arc::new(solution))),
             Some(Shortfall::Cancelled) => refuse("the search was cancelled".into()),
             Some(_) => refuse(format!(
-                "it is too large for the solver, which bounds the best chance only to {best}; write a strategy, and rank it with compare"
+                "it is too large for the solver, which knows only that the best chance is between {:.7} and {:.7}; write a strategy, and rank it with compare",
+                best.lower, best.upper
             )),
         }
     }

@@ -170,3 +170,11 @@ impl std::iter::Sum for Bonus {
         Self(items.fold(Stats::default(), Stats::boosted))
     }
 }
+
+impl fmt::Display for Bonus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let raised = Stat::BOOSTED.into_iter().filter(|&stat| self.0[stat] > 0);
+        let gains: Vec<_> = raised.map(|stat| format!("+{} {stat}", grouped(self.0[stat]))).collect();
+        if gains.is_empty() { f.write_str("nothing") } else { f.write_str(&gains.join(", ")) }
+    }
+}

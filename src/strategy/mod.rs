@@ -10,7 +10,7 @@ use std::path::Path;
 pub(crate) use comparison::Comparison;
 pub(crate) use priorities::{Priorities, Situation};
 
-use crate::input::{InputError, read_text};
+use crate::input::{InputError, Spot, read_text};
 use crate::rules::Move;
 use crate::rules::lanes::Lanes;
 use crate::rules::turn::last_digit;
@@ -118,6 +118,22 @@ impl Strategy {
 
     pub(crate) fn choose(&self, situation: &Situation<i32>) -> Move {
         Move::from_code(self.compiled.choose(situation))
+    }
+}
+
+/// Conditions, written as in a rule, that can be watched for.
+pub(crate) struct Trigger(Priorities);
+
+impl Trigger {
+    pub fn parse(text: &str, scenario: &Scenario) -> Result<Self, InputError> {
+        // As a rule, it plays lettuce just when the conditions hold.
+        let rules = parse::rules(&format!("{} if {text}", Move::Lettuce), &scenario.catalogue);
+        let rules = rules.map_err(|error| error.moved_to(Spot::Unknown).within("the condition"))?;
+        Ok(Self(Priorities::new(&rules[..1], |_| None)))
+    }
+
+    pub fn holds(&self, situation: &Situation<i32>) -> bool {
+        self.0.choose(situation) == Move::Lettuce.code()
     }
 }
 

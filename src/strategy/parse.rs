@@ -94,10 +94,11 @@ fn rule(tokens: &mut Tokens, catalogue: &Catalogue) -> Result<Option<Rule>, Stri
     let choice = match tokens.next()? {
         Token::End => return Ok(None),
         Token::Word(word) => {
-            let known =
-                Move::ALL.map(Move::name).into_iter().chain(super::BUILT_IN.map(|(name, _)| name)).chain(["best"]);
+            // A word alone may be a misspelt name of a whole strategy.
+            let names =
+                super::BUILT_IN.map(|(name, _)| name).into_iter().chain(["best"]).filter(|_| tokens.0.is_empty());
             Move::parse(word)
-                .ok_or_else(|| unknown("move", word, known.filter(|name| !name.eq_ignore_ascii_case(word))))?
+                .ok_or_else(|| unknown("move", word, Move::ALL.map(Move::name).into_iter().chain(names)))?
         }
         other => return Err(other.instead_of("a move")),
     };

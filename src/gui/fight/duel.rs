@@ -1,0 +1,162 @@
+//! The fight in the app's world, and what the window remembers of it. Every change comes through here.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use bevy::prelude::World;
+
+use crate::battle::{Backstage, Battle, Command, Dice, Happening, Record, Refusal, Status};
+use crate::console::Change;
+use crate::gui::inspector::History;
+use crate::odds::State;
+use crate::rules::Move;
+use crate::save::Marks;
+use crate::scenario::{Lineup, Scenario};
+
+const LOG_LINES: usize = 120;
+/// The turns of which a review can be made.
+const TRAIL_TURNS: usize = 1_000_000;
+
+#[derive(Clone, Copy)]
+pub(super) enum LogLine {
+    Turn(u64, Move),
+    Said(Happening),
+    Edited,
+}
+
+/// A turn, for animating.
+pub(super) struct Played {
+    pub choice: Move,
+    pub before: Status,
+}
+
+pub(super) struct Duel {
+    pub marks: Marks,
+    pub log: VecDeque<LogLine>,
+    pub history: History,
+    /// The fight at its start or after its last edit, which is what the solver can know.
+    pub basis: Arc<Lineup>,
+    /// The turn at which `basis` stood, and each state and move since.
+    pub trail: (u64, Vec<(State, Move)>),
+    /// After a rewind, the whole record, until play departs from it.
+    pub future: Option<Record>,
+    /// Rises with every change.
+    pub revision: u64,
+    /// The last turn, until the animation takes it.
+    pub played: Option<Played>,
+    /// The turn being stepped through, system by system.
+    open: Option<(Played, State)>,
+}
+
+impl Duel {
+    pub fn start(world: &mut World, scenario: Arc<Scenario>, dice: Dice) -> Self {
+        world.start_battle(scenario, dice);
+        Self {
+            marks: Marks::default(),
+            log: VecDeque::new(),
+            history: History::default(),
+            basis: world.cast().scenario.lineup().into(),
+            trail: (0, Vec::new()),
+            future: None,
+            revision: 0,
+            played: None,
+            open: None,
+        }
+    }
+
+    pub fn change(&mut self, world: &mut World, change: Change) -> Result<(), Refusal> {
+        match change {
+            Change::Command(command) => return self.apply(world, &command),
+            Change::Start(scenario, dice) => {
+                *self = Self { revision: self.revision + 1, ..Self::start(world, scenario, dice) }
+            }
+            Change::Rewind(record) => {
+                self.load(world, &record);
+                self.marks.rewound = true;
+            }
+        }
+        Ok(())
+    }
+
+    /// Plays a record from the start, on the same dice.
+    pub fn load(&mut self, world: &mut World, record: &Record) {
+        let fresh = Self::start(world, world.cast().scenario.clone(), world.ledger().dice.clone());
+        *self = Self { marks: self.marks, revision: self.revision + 1, ..fresh };
+        // Every record here has been played before.
+        let _ = record.commands().try_for_each(|command| self.apply(world, command));
+        self.played = None;
+    }
+
+    /// Goes back, or forward again, to just after so many commands.
+    pub fn seek(&mut self, world: &mut World, commands: u64) {
+        let whole = self.future.take().unwrap_or_else(|| world.ledger().record.clone());
+        if commands != world.ledger().record.len() {
+            self.load(world, &whole.first(commands));
+            self.marks.rewound = true;
+        }
+        self.future = (commands < whole.len()).then_some(whole);
+    }
+
+    pub fn apply(&mut self, world: &mut World, command: &Command) -> Result<(), Refusal> {
+        while self.open.is_some() {
+            self.step_system(world)?;
+        }
+        let (before, state) = (world.status(), world.state());
+        world.apply(command)?;
+        match *command {
+            Command::Play(choice) => self.note_turn(world, Played { choice, before }, state),
+            Command::Edit(_) => {
+                (self.basis, self.trail) = (world.lineup().into(), (before.turns, Vec::new()));
+                (self.future, self.played) = (None, None);
+                self.revision += 1;
+                self.say(LogLine::Edited);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn open_turn(&mut self, world: &mut World, choice: Move) -> Result<(), Refusal> {
+        let open = (Played { choice, before: world.status() }, world.state());
+        world.open_turn(choice)?;
+        self.open = Some(open);
+        Ok(())
+    }
+
+    pub fn is_mid_turn(&self) -> bool {
+        self.open.is_some()
+    }
+
+    /// Runs the open turn's next system, and returns its name.
+    pub fn step_system(&mut self, world: &mut World) -> Result<Option<&'static str>, Refusal> {
+        let name = world.step_system().inspect_err(|_| self.open = None)?;
+        self.revision += 1;
+        if let Some((played, state)) = self.open.take_if(|_| world.ledger().next_system.is_none()) {
+            self.note_turn(world, played, state);
+            self.played = None;
+        }
+        Ok(name)
+    }
+
+    fn note_turn(&mut self, world: &World, played: Played, state: State) {
+        self.say(LogLine::Turn(played.before.turns + 1, played.choice));
+        world.happenings().iter().for_each(|&happening| self.say(LogLine::Said(happening)));
+        self.history.note_turn(world, &played.before);
+        if self.trail.1.len() < TRAIL_TURNS && played.before.outcome.is_none() {
+            self.trail.1.push((state, played.choice));
+        }
+        (self.future, self.played) = (None, Some(played));
+        self.revision += 1;
+    }
+
+    fn say(&mut self, line: LogLine) {
+        if self.log.len() == LOG_LINES {
+            self.log.pop_front();
+        }
+        self.log.push_back(line);
+    }
+}
+
+/// Whether the player has nothing left to play. The window keeps score, so a dead hero eats no lettuce here.
+pub(super) fn is_over(status: &Status) -> bool {
+    status.standing == 0 || status.hero_stats.life < 1
+}

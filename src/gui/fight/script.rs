@@ -1,0 +1,100 @@
+//! The console's thread. A script plays a twin of the fight, and the window replays its changes
+//! as fast as frames allow, so it never waits for one.
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
+
+use bevy::prelude::World;
+
+use crate::battle::{Backstage, Battle, Dice, Ledger, Record};
+use crate::console::{self, Audience, Change, Console};
+use crate::progress::Progress;
+use crate::save::Marks;
+use crate::scenario::Scenario;
+
+/// How far a script may run ahead of the window.
+const BACKLOG: usize = 1 << 16;
+
+struct Request {
+    line: String,
+    scenario: Arc<Scenario>,
+    dice: Dice,
+    record: Record,
+}
+
+pub(super) enum Reply {
+    Changed(Change),
+    Said(String),
+    Done { error: Option<String>, marks: Marks, vocabulary: Vec<String> },
+}
+
+struct Relay(SyncSender<Reply>);
+
+// A send fails only when the fight has been left, which cancels the script too.
+impl Audience for Relay {
+    fn changed(&mut self, change: Change, _: &World, _: Marks) {
+        let _ = self.0.send(Reply::Changed(change));
+    }
+
+    fn said(&mut self, text: &str) {
+        let _ = self.0.send(Reply::Said(text.chars().take(4_000).collect()));
+    }
+}
+
+pub(super) struct ScriptThread {
+    requests: Sender<Request>,
+    pub replies: Receiver<Reply>,
+    pub stop: Progress,
+}
+
+impl ScriptThread {
+    pub fn spawn() -> std::io::Result<Self> {
+        let ((requests, inbox), (outbox, replies)) = (mpsc::channel(), mpsc::sync_channel(BACKLOG));
+        let stop = Progress::default();
+        let mut console = None;
+        let shared = stop.clone();
+        console::thread().spawn(move || {
+            for request in inbox {
+                let console = console.get_or_insert_with(|| {
+                    Console::new(World::new(), Marks::default(), Relay(outbox.clone()), shared.clone())
+                });
+                let _ = outbox.send(serve(console, request));
+            }
+        })?;
+        Ok(Self { requests, replies, stop })
+    }
+
+    pub fn run(&self, line: String, world: &World) {
+        self.stop.resume();
+        let Ledger { dice, record, .. } = world.ledger();
+        let _ = self.requests.send(Request {
+            line,
+            scenario: world.cast().scenario.clone(),
+            dice: dice.clone(),
+            record: record.clone(),
+        });
+    }
+}
+
+impl Drop for ScriptThread {
+    fn drop(&mut self) {
+        self.stop.cancel();
+    }
+}
+
+fn serve(console: &mut Console<Relay>, Request { line, scenario, dice, record }: Request) -> Reply {
+    let mut table = console.table();
+    let is_twin = |ledger: &Ledger| {
+        Arc::ptr_eq(&table.world.cast().scenario, &scenario) && ledger.dice == dice && ledger.record == record
+    };
+    if !table.world.get_resource().is_some_and(is_twin) {
+        table.world.start_battle(scenario, dice);
+        // The window has played this record already.
+        let _ = table.world.replay(&record);
+    }
+    table.marks = Marks::default();
+    drop(table);
+    let error = console.run_line(&line).err().map(|error| error.to_string());
+    let marks = console.table().marks;
+    Reply::Done { error, marks, vocabulary: console.vocabulary() }
+}

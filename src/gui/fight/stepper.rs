@@ -1,0 +1,84 @@
+//! A turn, one system at a time, with what each changed.
+
+use bevy::prelude::World;
+use egui::{ComboBox, Key, RichText, Ui};
+
+use super::Order;
+use super::duel::Duel;
+use crate::battle::{Backstage, Battle, Refusal, Roster, read_stats};
+use crate::gui::action::Kit;
+use crate::gui::look::{theme, widgets};
+use crate::input::shortened;
+use crate::rules::{Move, Stat};
+
+pub(super) struct Stepper {
+    choice: Move,
+    /// Each system that has run, with its changes.
+    steps: Vec<(&'static str, Vec<String>)>,
+}
+
+impl Default for Stepper {
+    fn default() -> Self {
+        Self { choice: Move::Boomerang, steps: Vec::new() }
+    }
+}
+
+impl Stepper {
+    pub fn begin(&mut self) {
+        self.steps.clear();
+    }
+
+    pub fn step(&mut self, world: &mut World, duel: &mut Duel) -> Result<(), Refusal> {
+        let (before, said) = (world.status(), world.happenings().len());
+        let Some(system) = duel.step_system(world)? else { return Ok(()) };
+        let mut changes = Vec::new();
+        for (who, old) in [(before.hero, before.hero_stats), (before.foe, before.foe_stats)] {
+            let (new, name) =
+                (Roster::find(world, who.id).map_or(old, read_stats), shortened(world.cast().name(who), 24));
+            changes.extend(
+                Stat::ALL
+                    .into_iter()
+                    .filter(|&stat| old[stat] != new[stat])
+                    .map(|stat| format!("{name} {stat}: {} → {}", old[stat], new[stat])),
+            );
+        }
+        changes.extend(
+            world.happenings()[said..].iter().take(6).map(|happening| shortened(&happening.line(world.cast()), 80)),
+        );
+        self.steps.push((system, changes));
+        Ok(())
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, kit: &mut Kit, is_mid_turn: bool) {
+        ui.horizontal(|ui| {
+            ui.add_enabled_ui(!is_mid_turn, |ui| {
+                ComboBox::from_id_salt("stepped move").selected_text(self.choice.name()).show_ui(ui, |ui| {
+                    Move::ALL
+                        .into_iter()
+                        .for_each(|choice| drop(ui.selectable_value(&mut self.choice, choice, choice.name())));
+                });
+            });
+            if widgets::keyed(ui, kit, "Run the next system", Key::N, false) {
+                kit.order(Order::StepSystem(self.choice));
+            }
+            if !is_mid_turn && !self.steps.is_empty() {
+                ui.weak("The turn is done.");
+            }
+        });
+        if self.steps.is_empty() {
+            ui.weak("A turn is a row of ECS systems. Run them one at a time to see what each changes.");
+        }
+        egui::Grid::new("systems").striped(true).min_row_height(18.0).show(ui, |ui| {
+            for (system, changes) in &self.steps {
+                ui.label(RichText::new(*system).monospace().color(theme::GOLD));
+                let (text, colour) = if changes.is_empty() {
+                    ("no change".into(), theme::MIST)
+                } else {
+                    (changes.join("\n"), theme::PARCHMENT)
+                };
+                ui.add(egui::Label::new(RichText::new(text).size(12.5).color(colour)).wrap());
+                ui.end_row();
+            }
+        });
+    }
+}

@@ -1,0 +1,144 @@
+//! The selected creature: its components, its stats and their sources, and its plots.
+
+use egui::{Grid, Key, Label, RichText, TextEdit, Ui};
+use egui_plot::LineStyle;
+
+use super::history::Sample;
+use super::lens::Detail;
+use super::row::{Column, Row};
+use crate::battle::{Cast, Edit};
+use crate::gui::action::Kit;
+use crate::gui::fight::Order;
+use crate::gui::look::art::Picture;
+use crate::gui::look::{chart, theme, widgets};
+use crate::input::{grouped, printable, shortened};
+use crate::rules::{Side, Stat};
+use crate::scenario::{self, Source};
+
+pub(super) fn heading(ui: &mut Ui, detail: &Detail, cast: &Cast, kit: &mut Kit) {
+    let creature = cast.role(detail.row.who.role);
+    ui.horizontal(|ui| {
+        ui.add(kit.art.image(ui, &Picture::of_creature(&cast.scenario, creature), 30.0));
+        if detail.is_gone || detail.row.stats.life < 1 {
+            ui.colored_label(theme::CORAL, if detail.is_gone { "gone; as last seen" } else { "dead" });
+        }
+        ui.add(Label::new(widgets::title(&creature.name, 16.0)).truncate());
+    });
+}
+
+pub(super) fn components(ui: &mut Ui, detail: &Detail) {
+    Grid::new("components").striped(true).min_row_height(18.0).show(ui, |ui| {
+        for (name, value) in &detail.components {
+            ui.label(RichText::new(*name).monospace().color(theme::GOLD));
+            ui.add(Label::new(RichText::new(printable(value)).monospace()).truncate());
+            ui.end_row();
+        }
+    });
+}
+
+fn source(row: &Row, stat: Stat, cast: &Cast) -> String {
+    let creature = cast.role(row.who.role);
+    let began = grouped(creature.stats[stat]);
+    match creature.sources[stat as usize] {
+        Source::Default => format!("{began} by default"),
+        Source::Entry => format!("{began} from its own entry"),
+        Source::Template(id) => format!("{began} from {}", shortened(&cast.scenario.catalogue.template(id).key, 40)),
+    }
+}
+
+/// The field being typed in, which holds still while the fight goes on.
+#[derive(Default)]
+pub(super) struct Editor(Option<(Column, String)>);
+
+impl Editor {
+    pub fn show(&mut self, ui: &mut Ui, detail: &Detail, cast: &Cast, kit: &mut Kit, may_edit: bool) {
+        let row = &detail.row;
+        let may_edit = may_edit && !detail.is_gone && (row.who.side() == Side::Hero || row.place.is_some());
+        ui.spacing_mut().interact_size.y = 20.0;
+        Grid::new("stats").spacing([10.0, 3.0]).show(ui, |ui| {
+            for column in
+                Stat::ALL.map(Column::Stat).into_iter().chain([Column::Cargo]).chain(row.place.map(|_| Column::Place))
+            {
+                let label = ui.weak(column.name());
+                if !may_edit {
+                    ui.label(shortened(&row.text(column, cast), 20));
+                } else if let Some(text) = self.field(ui, column, row.plain(column, cast), label.id) {
+                    match edit(row, column, &text) {
+                        Ok(edit) => kit.order(Order::Edit(Box::new(edit))),
+                        Err(error) => kit.notices.error(error),
+                    }
+                }
+                match column {
+                    Column::Stat(stat) => {
+                        drop(ui.add(
+                            Label::new(RichText::new(source(row, stat, cast)).small().color(theme::MIST)).truncate(),
+                        ))
+                    }
+                    Column::Cargo if may_edit => {
+                        drop(ui.label(RichText::new("items, with | between").small().color(theme::MIST)))
+                    }
+                    Column::Place if may_edit && ui.small_button("Remove from the queue").clicked() => {
+                        kit.order(Order::Edit(Box::new(Edit::Remove { creature: row.who.id })))
+                    }
+                    _ => {}
+                }
+                ui.end_row();
+            }
+        });
+    }
+
+    /// Returns the text, once it is entered and differs from `now`.
+    fn field(&mut self, ui: &mut Ui, column: Column, now: String, label: egui::Id) -> Option<String> {
+        let mut text = self.0.take_if(|(edited, _)| *edited == column).map_or_else(|| now.clone(), |(_, text)| text);
+        let field = ui.add_sized([140.0, 20.0], TextEdit::singleline(&mut text)).labelled_by(label);
+        if field.has_focus() {
+            self.0 = Some((column, text));
+            return None;
+        }
+        (field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && text != now).then_some(text)
+    }
+}
+
+fn edit(row: &Row, column: Column, text: &str) -> Result<Edit, String> {
+    let creature = row.who.id;
+    Ok(match column {
+        Column::Stat(stat) => Edit::Set { creature, stat, value: widgets::whole(stat.name(), text)? },
+        Column::Place => Edit::Reorder { creature, place: widgets::whole("place", text)? },
+        _ => Edit::Cargo {
+            creature,
+            items: text.split('|').map(str::trim).filter(|item| !item.is_empty()).map(scenario::Key::new).collect(),
+        },
+    })
+}
+
+/// A war keeps no totals for each creature, so it has only the first plot.
+pub(super) fn plots(ui: &mut Ui, samples: &[Sample], has_totals: bool) {
+    if samples.len() < 2 {
+        ui.weak("Nothing has happened to it yet.");
+        return;
+    }
+    let over_time = |value: fn(&Sample) -> f64| samples.iter().map(move |sample| [sample.time as f64, value(sample)]);
+    let height = (ui.available_height() - 30.0).max(90.0);
+    ui.columns(1 + usize::from(has_totals), |columns| {
+        columns[0].small(if has_totals { "Life, by turn" } else { "Life, by tick" });
+        chart::plot("life").height(height).include_y(0.0).show(&mut columns[0], |plot| {
+            plot.line(chart::line("life", over_time(|sample| sample.life.into()), theme::TEAL))
+        });
+        let Some(ui) = columns.get_mut(1) else { return };
+        ui.small("Totals, by turn");
+        chart::plot("totals").height(height).legend(chart::legend().position(egui_plot::Corner::LeftTop)).show(
+            ui,
+            |plot| {
+                plot.line(chart::line("dealt (solid)", over_time(|sample| sample.dealt as f64), theme::GOLD));
+                plot.line(
+                    chart::line("taken (dashed)", over_time(|sample| sample.taken as f64), theme::CORAL)
+                        .style(LineStyle::dashed_dense()),
+                );
+                plot.line(
+                    chart::line("magick (dotted)", over_time(|sample| sample.magick as f64), theme::VIOLET)
+                        .style(LineStyle::dotted_dense()),
+                );
+            },
+        );
+    });
+}

@@ -1,0 +1,116 @@
+//! A creature as the table has it, from a duel's world or a war's.
+
+use std::sync::Arc;
+
+use bevy::prelude::{EntityRef, World};
+
+use crate::battle::{Cargo, Cast, CreatureId, DwemthysArray, Identity, Roster, read_stats};
+use crate::input::{grouped, spreadsheet_safe};
+use crate::rules::{Side, Stat, Stats};
+use crate::scenario::ItemId;
+use crate::war::ArrayPlace;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Column {
+    #[default]
+    Id,
+    Name,
+    Side,
+    Place,
+    Stat(Stat),
+    Cargo,
+}
+
+impl Column {
+    pub fn all() -> impl Iterator<Item = Self> {
+        [Self::Id, Self::Name, Self::Side, Self::Place]
+            .into_iter()
+            .chain(Stat::ALL.map(Self::Stat))
+            .chain([Self::Cargo])
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Id => "id",
+            Self::Name => "name",
+            Self::Side => "side",
+            Self::Place => "place",
+            Self::Stat(stat) => stat.name(),
+            Self::Cargo => "cargo",
+        }
+    }
+
+    pub fn is_text(self) -> bool {
+        matches!(self, Self::Name | Self::Side | Self::Cargo)
+    }
+}
+
+#[derive(Clone)]
+pub struct Row {
+    pub who: Identity,
+    /// From 1. The hero has none, nor have the fallen.
+    pub place: Option<usize>,
+    pub stats: Stats,
+    pub cargo: Arc<[ItemId]>,
+}
+
+impl Row {
+    pub fn read(world: &World, id: CreatureId) -> Option<Self> {
+        Self::of(Roster::find(world, id)?, world.get_resource())
+    }
+
+    pub fn of(creature: EntityRef, array: Option<&DwemthysArray>) -> Option<Self> {
+        let who = *creature.get::<Identity>()?;
+        let place =
+            array.map_or_else(|| creature.get::<ArrayPlace>().map(|place| place.0 as usize), |array| array.place(who));
+        Some(Self { who, place, stats: read_stats(creature), cargo: creature.get::<Cargo>()?.0.clone() })
+    }
+
+    /// What a column sorts and filters by. Names stand in by their role.
+    pub fn number(&self, column: Column) -> i64 {
+        match column {
+            Column::Id => self.who.id.0.into(),
+            Column::Name => self.who.role.into(),
+            Column::Side => self.who.side() as i64,
+            Column::Place => self
+                .place
+                .map_or(if self.who.side() == Side::Hero { 0 } else { i64::from(i32::MAX) }, |place| place as i64),
+            Column::Stat(stat) => self.stats[stat].into(),
+            Column::Cargo => self.cargo.len() as i64,
+        }
+    }
+
+    pub fn side_name(&self) -> &'static str {
+        if self.who.side() == Side::Hero { "hero" } else { "array" }
+    }
+
+    /// A cell. `most` cuts a long cargo short.
+    fn cell(&self, column: Column, cast: &Cast, most: usize, number: fn(i64) -> String) -> String {
+        match (column, self.place, self.who.side()) {
+            (Column::Name, ..) => cast.name(self.who).into(),
+            (Column::Side, ..) => self.side_name().into(),
+            (Column::Place, None, Side::Hero) => String::new(),
+            (Column::Place, None, Side::Array) => "fallen".into(),
+            (Column::Cargo, ..) => {
+                cast.scenario.catalogue.cargo_keys(&self.cargo).take(most).collect::<Vec<_>>().join(" | ")
+            }
+            _ => number(self.number(column)),
+        }
+    }
+
+    pub fn text(&self, column: Column, cast: &Cast) -> String {
+        self.cell(column, cast, 12, grouped)
+    }
+
+    /// A cell whole, as it would be typed.
+    pub fn plain(&self, column: Column, cast: &Cast) -> String {
+        self.cell(column, cast, usize::MAX, |number| number.to_string())
+    }
+
+    pub fn csv_cells(&self, cast: &Cast) -> Vec<String> {
+        let cell = |column: Column| {
+            if column.is_text() { spreadsheet_safe(&self.plain(column, cast)) } else { self.plain(column, cast) }
+        };
+        Column::all().map(cell).collect()
+    }
+}

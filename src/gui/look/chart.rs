@@ -1,0 +1,86 @@
+//! Plots in the theme's manner.
+
+use egui::Color32;
+use egui_plot::{Line, Plot};
+
+use super::theme;
+use crate::input::grouped;
+
+/// A plot that is for reading, not for dragging about.
+pub fn plot(id: &str) -> Plot<'static> {
+    Plot::new(id)
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false)
+        .sense(egui::Sense::hover())
+        .grid_color(theme::HAZE)
+        .show_crosshair(false)
+        .y_axis_min_width(44.0)
+        .x_axis_formatter(|mark, _| count(mark.value))
+        .y_axis_formatter(|mark, _| count(mark.value))
+}
+
+/// One whose height is a percentage.
+pub fn percent_plot(id: &str) -> Plot<'static> {
+    plot(id).y_axis_formatter(|mark, _| format!("{}%", (mark.value * 1e6).round() / 1e6))
+}
+
+/// A short label for a whole number, and none for a fraction.
+pub fn count(value: f64) -> String {
+    match value.abs() {
+        _ if value.fract() != 0.0 => String::new(),
+        size if size >= 1e9 => format!("{}G", value / 1e9),
+        size if size >= 1e6 => format!("{}M", value / 1e6),
+        size if size >= 1e4 => format!("{}k", value / 1e3),
+        _ => grouped(value as i64),
+    }
+}
+
+pub fn line(name: &str, points: impl IntoIterator<Item = [f64; 2]>, colour: Color32) -> Line<'static> {
+    Line::new(name, points.into_iter().collect::<Vec<_>>()).color(colour).width(2.0)
+}
+
+pub fn legend() -> egui_plot::Legend {
+    egui_plot::Legend::default().text_style(egui::TextStyle::Small).background_alpha(0.7).follow_insertion_order(true)
+}
+
+/// Samples of something that may run on for millions of steps. It keeps a few hundred, evenly spread, and the latest.
+#[derive(Clone)]
+pub struct Series<T> {
+    samples: Vec<T>,
+    stride: u64,
+    /// Offered since the last sample that is here to stay.
+    pending: u64,
+}
+
+impl<T> Default for Series<T> {
+    fn default() -> Self {
+        Self { samples: Vec::new(), stride: 1, pending: 0 }
+    }
+}
+
+impl<T> Series<T> {
+    const MOST: usize = 401;
+
+    pub fn push(&mut self, sample: T) {
+        if self.pending > 0 {
+            self.samples.pop();
+        }
+        self.pending = if self.samples.is_empty() { 0 } else { (self.pending + 1) % self.stride };
+        self.samples.push(sample);
+        if self.pending == 0 && self.samples.len() >= Self::MOST {
+            let mut keep = false;
+            self.samples.retain(|_| {
+                keep = !keep;
+                keep
+            });
+            self.stride *= 2;
+        }
+    }
+
+    pub fn samples(&self) -> &[T] {
+        &self.samples
+    }
+}

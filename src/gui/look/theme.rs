@@ -1,0 +1,84 @@
+//! A moonlit storybook.
+
+use egui::{Color32, Context, CornerRadius, FontFamily, FontId, Shadow, Stroke, TextStyle, Theme, vec2};
+
+use crate::rules::Move;
+
+pub const INK: Color32 = Color32::from_rgb(0x0E, 0x0A, 0x17);
+pub const NIGHT: Color32 = Color32::from_rgb(0x14, 0x10, 0x1F);
+pub const PLUM: Color32 = Color32::from_rgb(0x1F, 0x18, 0x30);
+pub const DUSK: Color32 = Color32::from_rgb(0x2D, 0x23, 0x45);
+pub const HAZE: Color32 = Color32::from_rgb(0x4A, 0x3C, 0x6E);
+pub const MIST: Color32 = Color32::from_rgb(0xB0, 0xA4, 0xCC);
+pub const PARCHMENT: Color32 = Color32::from_rgb(0xF3, 0xE9, 0xD2);
+pub const GOLD: Color32 = Color32::from_rgb(0xF2, 0xC1, 0x4E);
+pub const TEAL: Color32 = Color32::from_rgb(0x4F, 0xD1, 0xB5);
+pub const CORAL: Color32 = Color32::from_rgb(0xFF, 0x6B, 0x6B);
+pub const LEAF: Color32 = Color32::from_rgb(0x8B, 0xD4, 0x50);
+pub const VIOLET: Color32 = Color32::from_rgb(0xC7, 0x9B, 0xFF);
+pub const SKY: Color32 = Color32::from_rgb(0x8F, 0xC4, 0xFF);
+
+pub(super) const DISPLAY: &str = "display";
+
+pub fn display(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name(DISPLAY.into()))
+}
+
+pub fn body(size: f32) -> FontId {
+    FontId::proportional(size)
+}
+
+pub fn of_move(choice: Move) -> Color32 {
+    match choice {
+        Move::Boomerang => GOLD,
+        Move::Sword => SKY,
+        Move::Lettuce => LEAF,
+        Move::Bomb => CORAL,
+    }
+}
+
+pub(super) fn apply(context: &Context) {
+    context.set_theme(Theme::Dark);
+    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.global_style_mut(|style| {
+        style.text_styles = [
+            (TextStyle::Small, body(12.0)),
+            (TextStyle::Body, body(14.5)),
+            (TextStyle::Button, body(14.5)),
+            (TextStyle::Heading, display(21.0)),
+            (TextStyle::Monospace, FontId::monospace(13.5)),
+        ]
+        .into();
+        style.spacing.item_spacing = vec2(8.0, 6.0);
+        style.spacing.button_padding = vec2(11.0, 5.0);
+        style.spacing.interact_size.y = 27.0;
+        style.spacing.icon_width = 18.0;
+        style.spacing.combo_height = 420.0;
+        style.spacing.scroll = egui::style::ScrollStyle::solid();
+        style.interaction.selectable_labels = false;
+        style.interaction.tooltip_delay = 0.25;
+
+        let visuals = &mut style.visuals;
+        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color, visuals.faint_bg_color) =
+            (NIGHT, PLUM, INK, PLUM);
+        (visuals.window_stroke, visuals.popup_shadow) = (Stroke::new(1.0, HAZE), Shadow::NONE);
+        (visuals.selection.bg_fill, visuals.selection.stroke) =
+            (Color32::from_rgb(0x5C, 0x48, 0x96), Stroke::new(1.5, GOLD));
+        (visuals.weak_text_color, visuals.error_fg_color, visuals.slider_trailing_fill) = (Some(MIST), CORAL, true);
+        // A blinking cursor would keep an idle window drawing.
+        visuals.text_cursor.blink = false;
+        let widgets = &mut visuals.widgets;
+        let looks = [
+            (&mut widgets.noninteractive, PLUM, Stroke::new(1.0, DUSK)),
+            (&mut widgets.inactive, DUSK, Stroke::new(1.0, HAZE)),
+            (&mut widgets.open, HAZE, Stroke::new(1.0, MIST)),
+            (&mut widgets.hovered, HAZE, Stroke::new(1.0, GOLD)),
+            (&mut widgets.active, HAZE, Stroke::new(2.0, Color32::WHITE)),
+        ];
+        for (widget, fill, stroke) in looks {
+            (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) = (fill, fill, stroke);
+            (widget.fg_stroke, widget.corner_radius, widget.expansion) =
+                (Stroke::new(1.5, PARCHMENT), CornerRadius::same(7), 0.0);
+        }
+    });
+}

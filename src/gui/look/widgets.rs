@@ -1,0 +1,162 @@
+//! Pieces that several screens share.
+
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{
+    Align2, Button, Color32, FontId, Frame, Key, Margin, Panel, Pos2, Rect, Response, RichText, Sense, Stroke,
+    StrokeKind, Ui, Vec2, WidgetInfo, WidgetType, vec2,
+};
+
+use super::theme;
+use crate::gui::action::{Action, Kit, Screen};
+use crate::input::{grouped, printable};
+
+pub fn card() -> Frame {
+    Frame::new().fill(theme::PLUM).stroke((1.0, theme::HAZE)).corner_radius(12).inner_margin(12)
+}
+
+pub fn panel() -> Frame {
+    Frame::new().fill(theme::NIGHT).inner_margin(Margin::symmetric(12, 8))
+}
+
+/// The button that a screen leads to.
+pub fn primary(text: &str) -> Button<'static> {
+    Button::new(RichText::new(text).font(theme::display(15.0)).color(theme::INK)).fill(theme::GOLD)
+}
+
+pub fn title(text: &str, size: f32) -> RichText {
+    RichText::new(printable(text)).font(theme::display(size))
+}
+
+/// The bar across the top of a screen. `tools` are laid out from the right. Escape goes back if `may_escape`.
+pub fn top_bar(
+    ui: &mut Ui,
+    kit: &mut Kit,
+    back: Screen,
+    name: &str,
+    may_escape: bool,
+    tools: impl FnOnce(&mut Ui, &mut Kit),
+) {
+    Panel::top("top bar").frame(panel()).exact_size(46.0).show_inside(ui, |ui| {
+        ui.horizontal_centered(|ui| {
+            if ui.button("‹ Back").on_hover_text("Esc").clicked() || (may_escape && kit.hotkey(ui, Key::Escape)) {
+                kit.act(Action::Go(back));
+            }
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                tools(ui, kit);
+                ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                    ui.add(egui::Label::new(title(name, 20.0).color(theme::GOLD)).truncate());
+                });
+            });
+        });
+    });
+}
+
+/// A button with a key, which its label shows.
+pub fn keyed(ui: &mut Ui, kit: &Kit, text: &str, key: Key, is_on: bool) -> bool {
+    let mut job = LayoutJob::simple_singleline(text.into(), theme::body(14.5), theme::PARCHMENT);
+    job.append(
+        key.symbol_or_name(),
+        7.0,
+        egui::TextFormat { valign: egui::Align::Center, ..egui::TextFormat::simple(theme::body(11.5), theme::GOLD) },
+    );
+    let button = ui.add(Button::new(job).selected(is_on));
+    button.widget_info(|| WidgetInfo::labeled(WidgetType::Button, ui.is_enabled(), text));
+    button.clicked() || (ui.is_enabled() && kit.hotkey(ui, key))
+}
+
+/// A painted button's plate. It takes the focus, and names itself to a screen reader.
+pub fn tile(ui: &mut Ui, size: Vec2, label: &str, accent: Color32, is_enabled: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(size, if is_enabled { Sense::click() } else { Sense::hover() });
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, is_enabled, label));
+    let (fill, stroke) = match () {
+        () if !is_enabled => (theme::PLUM, Stroke::new(1.0, theme::DUSK)),
+        () if response.has_focus() => (theme::HAZE, Stroke::new(3.0, Color32::WHITE)),
+        () if response.hovered() => (theme::HAZE, Stroke::new(2.0, accent)),
+        () => (theme::DUSK, Stroke::new(1.5, accent.gamma_multiply(0.6))),
+    };
+    ui.painter().rect(rect, 12, fill, stroke, StrokeKind::Inside);
+    if is_enabled { response.on_hover_cursor(egui::CursorIcon::PointingHand) } else { response }
+}
+
+/// Paints text in at most `rows` rows of `width`, cut with an ellipsis.
+pub fn paint_text(
+    ui: &Ui,
+    at: (Pos2, Align2),
+    text: &str,
+    font: FontId,
+    colour: Color32,
+    (width, rows): (f32, usize),
+) -> Rect {
+    let mut job = LayoutJob::simple(printable(text).into(), font, colour, width);
+    job.wrap = TextWrapping { max_width: width, max_rows: rows, break_anywhere: rows == 1, ..TextWrapping::default() };
+    let galley = ui.painter().layout_job(job);
+    let rect = at.1.anchor_size(at.0, galley.size());
+    ui.painter().galley(rect.min, galley, colour);
+    rect
+}
+
+/// Paints text that reads over anything.
+pub fn paint_outlined(ui: &Ui, centre: Pos2, text: &str, font: FontId, colour: Color32) {
+    let reach = (font.size / 14.0).max(1.0);
+    let galley = ui.painter().layout_no_wrap(printable(text).into(), font, colour);
+    let (corner, outline) = (centre - galley.size() / 2.0, theme::INK.gamma_multiply_u8(colour.a()));
+    for step in 0..8 {
+        let offset = Vec2::angled(step as f32 * std::f32::consts::FRAC_PI_4) * reach;
+        ui.painter().galley_with_override_text_color(corner + offset, galley.clone(), outline);
+    }
+    ui.painter().galley(corner, galley, colour);
+}
+
+/// A life bar. `lost` is a share of the bar that has only just gone.
+pub fn life_bar(ui: &mut Ui, whose: &str, life: i32, full: i32, lost: f32, colour: Color32) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 24.0), Sense::hover());
+    let share = (life.max(0) as f32 / full.max(life).max(1) as f32).min(1.0);
+    let part = |share: f32| rect.shrink(2.0).with_max_x(rect.left() + 2.0 + (rect.width() - 4.0) * share.min(1.0));
+    ui.painter().rect(rect, 8, theme::INK, (1.0, theme::HAZE), StrokeKind::Inside);
+    for (share, colour) in [(share + lost, theme::PARCHMENT), (share, colour)] {
+        if share > 0.0 {
+            ui.painter().rect_filled(part(share), 6, colour);
+        }
+    }
+    let text = if life > full { grouped(life) } else { format!("{} / {}", grouped(life), grouped(full)) };
+    paint_outlined(ui, rect.center(), &text, theme::display(16.0), Color32::WHITE);
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::ProgressIndicator, true, format!("{whose} life {text}")));
+    response
+}
+
+/// A labelled text field. Returns whether Enter was pressed in it.
+pub fn field(ui: &mut Ui, label: &str, text: &mut String, hint: &str, width: f32) -> bool {
+    let label = ui.weak(label);
+    let field = ui
+        .add(
+            egui::TextEdit::singleline(text)
+                .hint_text(RichText::new(hint).color(theme::HAZE))
+                .desired_width(width)
+                .margin(vec2(6.0, 4.0)),
+        )
+        .labelled_by(label.id);
+    field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
+}
+
+/// Reads a count as people type it.
+pub fn whole<T: std::str::FromStr>(what: &str, text: &str) -> Result<T, String> {
+    text.replace([',', '_', ' '], "")
+        .parse()
+        .map_err(|_| format!("{what} must be a whole number, not {}", crate::input::quoted(text)))
+}
+
+pub fn error(ui: &mut Ui, text: &str) {
+    ui.add(egui::Label::new(RichText::new(format!("⚠ {text}")).color(theme::CORAL)).wrap());
+}
+
+/// A chance to a tenth of a point at most, which rounds to neither 0 nor 100 unless it is so.
+pub fn brief_percent(chance: f64) -> String {
+    match chance * 100.0 {
+        ..1e-10 => "0%".into(),
+        ..0.1 => "<0.1%".into(),
+        points @ (..10.0 | 99.0..=99.9) => format!("{points:.1}%"),
+        points @ ..99.0 => format!("{points:.0}%"),
+        ..99.999_999_999_9 => ">99.9%".into(),
+        _ => "100%".into(),
+    }
+}

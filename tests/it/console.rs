@@ -1,0 +1,97 @@
+use crate::support::{Folder, as_saved, json_lines, pipe, project};
+
+/// What the lines say, which under `--json` goes to standard error after the seed.
+fn said(lines: &str) -> Vec<String> {
+    let ran = pipe("play fighters --seed 1 --json", lines);
+    assert_eq!(ran.status, Some(0), "{}", ran.err);
+    ran.err.lines().skip(1).map(String::from).collect()
+}
+
+#[test]
+fn operators_play_the_same_turns_as_moves() {
+    let code = "fn volley(n) {\n  if n > 0 { Rabbit / array; volley(n - 1) }\n}\nlet times = 2;\nvolley(times)\nhero % array\nrabbit * array; rabbit ^ array\ng\n";
+    assert_eq!(
+        pipe("play fighters --seed 3 --json", code).turns(),
+        pipe("play fighters --seed 3 --json", "/\n/\n%\n*\n^\n*\n^\n").turns()
+    );
+}
+
+#[test]
+fn handles_are_live_and_describe_themselves() {
+    assert_eq!(
+        said("let r = rabbit;\n[r.bombs, array.len, array.life, array.name, array.cargo]\n*\nr.bombs"),
+        ["[3, 3, 12, \"Fighter\", []]", "2"]
+    );
+    for bare in ["life", "rabbit", "[rabbit]", "print(hero)"] {
+        assert!(said(bare)[0].contains("Rabbit: life 10, strength 2, charisma 44, bombs 3"), "{bare}");
+    }
+    pipe("play", "rabbit.life = 99").refused(&["life is read-only"]);
+    pipe("play", "let r = rabbit; r.life = 99").refused(&["life is read-only"]);
+}
+
+#[test]
+fn a_creatures_key_starts_a_fight_against_it() {
+    assert_eq!(
+        pipe("play classic --seed 4 --json", "Rabbit / ScubaArgentine\n^").turns(),
+        pipe("play scuba --seed 4 --json", "/\n^").turns()
+    );
+}
+
+#[test]
+fn undo_restart_summon_and_odds() {
+    let turns = pipe("play fighters --seed 1 --json", "^\n/\nundo\n/\nrestart(\"scuba\", 7)\n*").turns();
+    assert_eq!(turns[1], turns[2]);
+    assert_eq!(turns[3], pipe("play scuba --seed 7 --json", "*").turns()[0]);
+    assert_eq!(
+        said(
+            "summon(Dragon, #{life: 5, place: 1, cargo: [\"Carrot\"]})\n[array.len, array.life, array.cargo]\nundo\narray.len"
+        ),
+        ["[4, 5, [\"Carrot\"]]", "3"]
+    );
+    assert_eq!(said("restart(\"scuba\")\n(odds(\"bomb\").lower * 1000).to_int()")[1], "579");
+    pipe("play", "summon(\"Dragon\", #{life: 0})").refused(&["life must be from 1"]);
+    let help = said("help").join("\n");
+    assert!(["restart", "undo", "summon", "odds"].iter().all(|name| help.contains(name)));
+}
+
+#[test]
+fn runaway_scripts_are_stopped_and_the_fight_survives() {
+    let cases = [
+        ("loop {}", "time limit"),
+        ("fn f(n) { f(n + 1) + 1 } f(0)", "recursion"),
+        ("let s = \"x\"; loop { s += s }", "past its limit"),
+        ("let a = [0]; loop { a += a }", "past its limit"),
+        ("sleep(60)", "can't sleep"),
+        ("import \"secret\" as s;", "syntax error"),
+        ("restart(\"s.toml\")", "unknown built-in"),
+    ];
+    for (code, cause) in cases {
+        let ran = Folder::with("s.toml", "array = ['Dragon']")
+            .pipe("play fighters --seed 1 --json", format!("^\n{code}\n^\n"));
+        assert_eq!(json_lines(&ran.out)[1]["turn"], 2, "{code}");
+        ran.refused(&["line 2", cause]);
+    }
+}
+
+#[test]
+fn script_files_read_alike_however_they_are_saved() {
+    for bytes in as_saved("// déjà vu\nfor i in 0..3 {\n  rabbit % array;\n}\n") {
+        assert_eq!(Folder::with("s.rhai", bytes).run("play fighters --seed 1 --script s.rhai --json").turns().len(), 3);
+    }
+    Folder::with("s.rhai", "\nprint(“hi”);").run("play --script s.rhai").refused(&["s.rhai, line 2", "curly quote"]);
+}
+
+#[test]
+fn the_example_scripts_run() {
+    let script = |scenario: &str, name: &str| {
+        let ran = Folder::new().run(&format!(
+            "play {scenario} --seed 1 --json --script '{}'",
+            project("assets/scripts").join(name).display()
+        ));
+        assert!(ran.status == Some(0) && ran.err.lines().count() > 1, "{name}: {}", ran.err);
+        ran.out
+    };
+    script("scuba", "basics.rhai");
+    script("scuba", "odds.rhai");
+    assert!(script("classic", "dragon.rhai").lines().last().unwrap().contains("\"foe\":\"Dragon\""));
+}
