@@ -57,6 +57,7 @@ pub struct Identity {
 
 impl Identity {
     pub(crate) const HERO_ROLE: u32 = 0;
+    pub(crate) const HERO: Self = Self { id: CreatureId::HERO, role: Self::HERO_ROLE };
 
     /// The creature's stable id.
     pub fn id(self) -> CreatureId {

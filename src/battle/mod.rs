@@ -67,7 +67,7 @@ impl Plugin for BattlePlugin {
     fn build(&self, app: &mut App) {
         app.add_message::<PlayMove>()
             .add_message::<Happening>()
-            .add_systems(Update, play_moves.in_set(BattleSystems).run_if(resource_exists::<Ledger>));
+            .add_systems(Update, play_moves.in_set(BattleSystems).run_if(resource_exists::<Turn>));
     }
 }
 
@@ -104,15 +104,20 @@ pub enum Refusal {
 }
 
 /// How a fight came to be as it is.
-#[derive(Resource)]
 pub(crate) struct Ledger {
     pub dice: Dice,
     pub record: Record,
-    /// A running hash of both lives after each turn.
+    /// A running hash of the life that each hit left its victim with.
     pub trace: u64,
     pub outcome: Option<Outcome>,
     /// While a turn is being stepped through, the system that runs next.
     pub next_system: Option<usize>,
+}
+
+impl Ledger {
+    fn fold_in(&mut self, life: i32) {
+        self.trace = (self.trace.rotate_left(23) ^ u64::from(life.cast_unsigned())).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    }
 }
 
 mod sealed {
@@ -203,7 +208,7 @@ impl Backstage for World {
     }
 
     fn ledger(&self) -> &Ledger {
-        self.resource()
+        &self.resource::<Turn>().ledger
     }
 
     fn cast(&self) -> &Cast {

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::components::read_stats;
 use super::systems::Turn;
-use super::{Bombs, Cargo, Cast, DwemthysArray, Identity, Ledger, Life};
+use super::{Bombs, Cargo, Cast, DwemthysArray, Identity, Life};
 use crate::input::InputError;
 use crate::odds::{Pilot, State};
 use crate::rules::{Move, Stats};
@@ -45,14 +45,14 @@ pub struct Status {
 pub(super) fn status(world: &World) -> Status {
     let (turn, array) = (world.resource::<Turn>(), world.resource::<DwemthysArray>());
     Status {
-        turns: world.resource::<Ledger>().record.turns(),
+        turns: turn.ledger.record.turns(),
         hero: turn.hero.1,
         hero_stats: read_stats(world.entity(turn.hero.0)),
         foe: turn.foe.1,
         foe_stats: read_stats(world.entity(turn.foe.0)),
         fallen: array.fallen,
         standing: array.len(),
-        outcome: world.resource::<Ledger>().outcome,
+        outcome: turn.ledger.outcome,
     }
 }
 
@@ -90,7 +90,7 @@ fn creature(world: &World, (entity, who): (Entity, Identity)) -> Creature {
 /// The standing foes as they are now, up to `limit` of them, with like ones counted together.
 fn squads(world: &World, limit: usize) -> Vec<Squad> {
     let (array, cast) = (world.resource::<DwemthysArray>(), world.resource::<Cast>());
-    let is_pristine = world.resource::<Ledger>().record.edits() == 0;
+    let is_pristine = world.resource::<Turn>().ledger.record.edits() == 0;
     let standing = &array.standing()[..array.len().min(limit)];
     // Without edits only the head has changed, and a vast array needs no visit to each entity.
     let (read, untouched) = standing.split_at(if is_pristine { standing.len().min(1) } else { standing.len() });

@@ -4,7 +4,10 @@ use bevy::ecs::system::BoxedSystem;
 use bevy::prelude::*;
 
 use super::dice::Cup;
-use super::{Bombs, Cargo, Cast, Charisma, DwemthysArray, Happening, Identity, Life, Loot, Strength, Weapon};
+use super::{
+    Bombs, Cargo, Cast, Charisma, Command, Dice, DwemthysArray, Happening, Identity, Ledger, Life, Loot, Outcome,
+    Record, Strength, Weapon,
+};
 use crate::rules::dice::Slot;
 use crate::rules::{Move, Side, Stats, turn};
 
@@ -13,7 +16,7 @@ pub(crate) fn boxed<M>(system: impl IntoSystem<(), (), M>) -> BoxedSystem {
 }
 
 /// Each system, in order, with the name under which the inspector steps through it.
-pub(super) fn in_order() -> [(&'static str, BoxedSystem); 8] {
+fn in_order() -> [(&'static str, BoxedSystem); 8] {
     [
         ("make_move", boxed(make_move)),
         ("hit", boxed(hit)),
@@ -34,6 +37,9 @@ pub(super) struct Turn {
     pub choice: Move,
     pub cup: Cup,
     pub happenings: Vec<Happening>,
+    /// These two are here, and not resources of their own, because each lookup costs a twentieth of a turn.
+    pub ledger: Ledger,
+    pub systems: Vec<(&'static str, BoxedSystem)>,
     /// The hit that is being taken.
     blow: Option<Blow>,
     foe_died: bool,
@@ -47,14 +53,56 @@ struct Blow {
 }
 
 impl Turn {
-    pub fn new(hero: (Entity, Identity), foe: (Entity, Identity), cup: Cup, happenings: Vec<Happening>) -> Self {
-        Self { hero, foe, choice: Move::Boomerang, cup, happenings, blow: None, foe_died: false, is_over: true }
+    pub fn new(world: &mut World, dice: &Dice) -> Self {
+        let mut systems = Vec::from(in_order());
+        for (_, system) in &mut systems {
+            system.initialize(world);
+        }
+        let nobody = (Entity::PLACEHOLDER, Identity::HERO);
+        Self {
+            hero: nobody,
+            foe: nobody,
+            choice: Move::Boomerang,
+            cup: Cup::new(dice),
+            happenings: Vec::with_capacity(16),
+            ledger: Ledger {
+                dice: dice.clone(),
+                record: Record::default(),
+                trace: 0,
+                outcome: None,
+                next_system: None,
+            },
+            systems,
+            blow: None,
+            foe_died: false,
+            is_over: true,
+        }
+    }
+
+    /// Begins a fight. The buffers of the last serve again, so that a run of a simulation allocates nothing.
+    pub fn reset(&mut self, hero: Entity, foe: (Entity, Identity), dice: Dice) {
+        (self.hero.0, self.foe, self.cup, self.blow) = (hero, foe, Cup::new(&dice), None);
+        self.happenings.clear();
+        let mut record = std::mem::take(&mut self.ledger.record);
+        record.clear();
+        self.ledger = Ledger { dice, record, trace: 0, outcome: None, next_system: None };
     }
 
     pub fn open(&mut self, choice: Move) {
         (self.choice, self.foe_died, self.is_over) = (choice, false, false);
         self.happenings.clear();
         self.cup.shake();
+        self.ledger.record.push(Command::Play(choice), 1);
+        self.ledger.next_system = Some(0);
+    }
+
+    pub fn close(&mut self) {
+        let outcome = match self.happenings.last() {
+            Some(Happening::Died(who)) if who.side() == Side::Hero => Some(Outcome::Lost),
+            Some(Happening::Won) => Some(Outcome::Won),
+            _ => None,
+        };
+        self.ledger.outcome = self.ledger.outcome.or(outcome);
     }
 
     fn end_with(&mut self, happening: Happening) {
@@ -119,6 +167,7 @@ fn wound_or_kill(mut turn: ResMut<Turn>, mut lives: Query<&mut Life>) -> Result 
     let Some(Blow { victim: (victim, who), damage }) = turn.blow.take() else { return Ok(()) };
     let mut life = lives.get_mut(victim)?;
     life.0 = turn::wound(life.0, damage);
+    turn.ledger.fold_in(life.0);
     if turn::is_dead(life.0) {
         turn.happenings.push(Happening::Died(who));
         turn.foe_died = who.side() == Side::Array;

@@ -10,7 +10,7 @@ use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::window::{FileDragAndDrop, PrimaryWindow, RequestRedraw, WindowResizeConstraints};
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
-use bevy_egui::{EguiContext, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext};
+use bevy_egui::{EguiContext, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext};
 
 use super::action::Action;
 use super::look::theme;
@@ -100,6 +100,8 @@ fn app(launch: Launch, started: HasStarted, failure: Arc<OnceLock<String>>) -> A
         .insert_resource(ClearColor(Color::srgb_u8(theme::NIGHT.r(), theme::NIGHT.g(), theme::NIGHT.b())))
         .insert_resource(started)
         .add_systems(Update, (take_dropped_files, update).chain())
+        // Left unordered, a new texture can miss its frame, and one made each frame never shows.
+        .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(bevy::asset::AssetEventSystems))
         .add_systems(EguiPrimaryContextPass, show)
         .add_systems(Last, (photograph.run_if(resource_exists::<Camera>), set_pace, close));
 

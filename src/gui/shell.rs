@@ -266,9 +266,13 @@ impl Shell {
             (Screen::Lab, _) => self.lab.show(ui, kit, &self.shelf),
             (Screen::War, _) => self.war.show(ui, kit, &self.shelf),
             (Screen::Sad, _) => self.riddle.show(ui, kit),
-            (Screen::Title | Screen::Fight, fight) => {
-                menus::title(ui, kit, &self.shelf, &self.store, fight.is_some().then_some(world))
-            }
+            (Screen::Title | Screen::Fight, fight) => menus::title(
+                ui,
+                kit,
+                &self.shelf,
+                &self.store,
+                fight.as_ref().is_some_and(|fight| fight.is_under_way(world)).then_some(world),
+            ),
         }
         kit.is_new_screen = false;
         kit.art.take_problems().for_each(|problem| kit.notices.error(problem));

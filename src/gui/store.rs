@@ -27,7 +27,7 @@ pub(super) enum Keep {
 #[derive(Default)]
 pub(super) struct Store {
     pub profile: Profile,
-    /// The fight that the last start left unfinished.
+    /// The fight that the autosave holds.
     pub unfinished: Option<Save>,
     stored_profile: Profile,
     profile_path: Option<PathBuf>,
@@ -111,7 +111,8 @@ impl Store {
     }
 
     pub fn autosave(&mut self, keep: Keep, now: f64) {
-        (self.unfinished, self.last_write) = (None, Some(now));
+        self.last_write = Some(now);
+        self.unfinished = if let Keep::Fight(save) = &keep { Some(save.clone()) } else { None };
         let Some(path) = self.autosave_path.clone() else { return };
         self.writing = Task::start(move |_| match keep {
             Keep::Fight(save) => make_folder(&path).and_then(|()| save.write(&path)),

@@ -6,6 +6,40 @@
 use super::chances::{Damage, GAIN_STRIDE, Magick};
 use super::hero_side::add_scaled;
 
+/// The values in a cache line.
+const LINE: usize = 8;
+/// Rows are summed in blocks of this many values, so grids come in whole blocks.
+pub(super) const BLOCK: usize = 4 * LINE;
+
+/// Values that start on a cache line.
+struct Aligned {
+    values: Vec<f64>,
+    start: usize,
+}
+
+impl Aligned {
+    fn zeros(count: usize) -> Self {
+        let values = vec![0.0; count + LINE];
+        Self { start: values.as_ptr().align_offset(LINE * size_of::<f64>()).min(LINE), values }
+    }
+}
+
+impl std::ops::Deref for Aligned {
+    type Target = [f64];
+
+    #[inline(always)]
+    fn deref(&self) -> &[f64] {
+        &self.values[self.start..]
+    }
+}
+
+impl std::ops::DerefMut for Aligned {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [f64] {
+        &mut self.values[self.start..]
+    }
+}
+
 /// `NARROW` rows hold one value, and knowing it makes their loops vanish.
 pub(super) struct FoeSide<const NARROW: bool> {
     width: usize,
@@ -14,9 +48,9 @@ pub(super) struct FoeSide<const NARROW: bool> {
     under: usize,
     rows: usize,
     /// Each row's values, and after [`Self::begin`] its sum with every ninth row above. Then a row of zeros.
-    strided: Vec<f64>,
+    strided: Aligned,
     /// Sums, over the rows so far, of the value after magick.
-    sums: Vec<f64>,
+    sums: Aligned,
     /// The worth of a foe below the grid, and above it.
     kill: Vec<f64>,
     above: Vec<f64>,
@@ -31,8 +65,8 @@ impl<const NARROW: bool> FoeSide<NARROW> {
             magick,
             under,
             rows: under + rows,
-            strided: vec![0.0; cells],
-            sums: vec![0.0; cells],
+            strided: Aligned::zeros(cells),
+            sums: Aligned::zeros(cells),
             kill,
             above,
         }
@@ -96,7 +130,6 @@ impl<const NARROW: bool> FoeSide<NARROW> {
     #[inline(always)]
     pub fn mix(&self, row: usize, damage: &Damage, out: &mut [f64]) {
         let (width, end) = (self.width(), self.under + row + 1);
-        let out = if NARROW { &mut out[..1] } else { out };
         let length = out.len();
         let sums = |row: usize| &self.sums[row * width..][..length];
         let (inside, deep) = damage.0.split_at(damage.0.partition_point(|&(sides, _)| sides < end));
@@ -105,18 +138,26 @@ impl<const NARROW: bool> FoeSide<NARROW> {
             total += each;
             kills += each * (sides - end) as f64;
         }
-        out.fill(0.0);
-        let (fours, rest) = inside.as_chunks::<4>();
-        for &[a, b, c, d] in fours {
-            total += (a.1 + b.1) + (c.1 + d.1);
-            let (p, q, r, s) = (sums(end - a.0), sums(end - b.0), sums(end - c.0), sums(end - d.0));
-            for i in 0..length {
-                out[i] += (a.1 * p[i] + b.1 * q[i]) + (c.1 * r[i] + d.1 * s[i]);
-            }
-        }
-        for &(sides, each) in rest {
+        for &(_, each) in inside {
             total += each;
-            add_scaled(out, each, sums(end - sides));
+        }
+        if NARROW {
+            let mixed: f64 = inside.iter().map(|&(sides, each)| each * self.sums[end - sides]).sum();
+            out[0] = total * self.sums[end] - mixed + kills * self.kill[0];
+            return;
+        }
+        // A block of columns stays in registers through all of a sword's rolls.
+        let (blocks, rest) = out.as_chunks_mut::<BLOCK>();
+        for (index, block) in blocks.iter_mut().enumerate() {
+            let mut mixed = [0.0; BLOCK];
+            for &(sides, each) in inside {
+                add_scaled(&mut mixed, each, &self.sums[(end - sides) * width + index * BLOCK..][..BLOCK]);
+            }
+            *block = mixed;
+        }
+        rest.fill(0.0);
+        for &(sides, each) in if rest.is_empty() { &[] } else { inside } {
+            add_scaled(rest, each, &sums(end - sides)[length - rest.len()..]);
         }
         for ((value, sum), kill) in out.iter_mut().zip(sums(end)).zip(&self.kill) {
             *value = total * sum - *value + kills * kill;

@@ -5,6 +5,7 @@ use crate::scenario::Stage;
 
 pub(super) struct HeroSide {
     reach: usize,
+    charisma: usize,
     magick: Magick,
     sums: Vec<f64>,
     struck: Vec<f64>,
@@ -13,7 +14,7 @@ pub(super) struct HeroSide {
 impl HeroSide {
     pub fn new(stage: &Stage) -> Self {
         let (reach, magick) = (stage.foe.stats.reach() as usize, Magick::new(stage.hero.charisma));
-        Self { reach, magick, sums: Vec::new(), struck: Vec::new() }
+        Self { reach, charisma: stage.hero.charisma as usize, magick, sums: Vec::new(), struck: Vec::new() }
     }
 
     /// Sets `out[i]` to the expected value after the retaliation, from life `1 + gained + i`.
@@ -43,10 +44,18 @@ impl HeroSide {
             *value = self.magick.none * struck;
         }
         let each = self.magick.each;
-        if self.magick.most() < 2 * GAIN_STRIDE {
+        // A few gains are quicker added one by one.
+        if self.magick.most() < 4 * GAIN_STRIDE {
+            let (length, shortest) = (out.len(), self.magick.runs[3].1);
+            for k in 0..shortest {
+                let [a, b, c, d] = self.magick.runs.map(|(first, _)| &self.struck[first + k * GAIN_STRIDE..][..length]);
+                for i in 0..length {
+                    out[i] += each * ((a[i] + b[i]) + (c[i] + d[i]));
+                }
+            }
             for (first, count) in self.magick.runs {
-                for k in 0..count {
-                    add_scaled(out, each, &self.struck[first + k * GAIN_STRIDE..]);
+                if count > shortest {
+                    add_scaled(out, each, &self.struck[first + shortest * GAIN_STRIDE..]);
                 }
             }
             return;
@@ -65,8 +74,8 @@ impl HeroSide {
     /// Sets `out[i]` to the mean of as many values from `row[i]` on as lettuce has outcomes.
     #[inline(always)]
     pub fn eat(&mut self, row: &[f64], out: &mut [f64]) {
-        let sides = row.len() + 1 - out.len();
-        prefix_sums(row, 0.0, row.len(), &mut self.sums);
+        let sides = self.charisma;
+        prefix_sums(row, 0.0, out.len() + sides - 1, &mut self.sums);
         let share = 1.0 / sides as f64;
         for ((value, end), start) in out.iter_mut().zip(&self.sums[sides..]).zip(&self.sums) {
             *value = (end - start) * share;

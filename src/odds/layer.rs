@@ -1,16 +1,18 @@
 //! Value iteration over one layer: every hero life and foe life, for one foe and one count of bombs.
 //!
 //! A lower bound charges a small `margin` for each turn, and an upper bound pays it. The margin
-//! outweighs rounding. It also certifies the upper bound: once a sweep raises no value by as much
-//! as the margin, a true turn would raise none at all, and such values are at or above the truth.
+//! outweighs rounding, and it certifies the bound. Once a sweep moves no value by as much as the
+//! margin, a true turn would raise no upper value, and would raise every lower one that is above
+//! its floor. Values like those are at or above the truth, and at or below it.
 
 use std::ops::RangeInclusive;
 
 use super::Shortfall;
 use super::budget::Budget;
 use super::chances::{Damage, Magick};
-use super::foe_side::FoeSide;
+use super::foe_side::{BLOCK, FoeSide};
 use super::hero_side::HeroSide;
+use super::leap::Leap;
 use crate::rules::lanes::{Kernel, Lanes, VectorKind};
 use crate::rules::{Move, MoveSet};
 use crate::scenario::Stage;
@@ -49,7 +51,7 @@ impl Arena {
     /// The lives that the hero may have as it hits, after any lettuce.
     pub fn width(&self) -> usize {
         let eats = self.lives.is_some() && self.moves().has(Move::Lettuce);
-        self.columns() + if eats { self.stage.hero.charisma as usize - 1 } else { 0 }
+        self.columns() + if eats { (self.stage.hero.charisma as usize - 1).next_multiple_of(BLOCK) } else { 0 }
     }
 
     /// Whether a turn of lettuce changes nothing, so that it never leads to a win.
@@ -135,6 +137,8 @@ struct Layer<'a, const NARROW: bool> {
     bound: Bound,
     edges: Edges,
     values: Vec<f64>,
+    /// For a lower bound, the start: what is known without iterating.
+    floor: Vec<f64>,
     choices: Vec<Move>,
     hero: HeroSide,
     foe: FoeSide<NARROW>,
@@ -167,6 +171,7 @@ impl<'a, const NARROW: bool> Layer<'a, NARROW> {
             chosen: row,
             wide: vec![0.0; arena.width()],
             choices: Vec::new(),
+            floor: if bound == Bound::Lower { values.clone() } else { Vec::new() },
             arena,
             bombs,
             bound,
@@ -177,16 +182,16 @@ impl<'a, const NARROW: bool> Layer<'a, NARROW> {
     }
 
     fn converge(mut self, feeds_next: bool, budget: &mut Budget) -> Result<Solved, Shortfall> {
-        for row in 0..self.arena.rows() {
-            self.absorb(row);
-            self.foe.set(row, &self.wide);
-        }
+        self.load_rows();
         // A narrow row costs about as much as this many cells of a wide one.
         let cost = self.arena.cells() + 16 * self.arena.rows() as u64;
-        let vectors = VectorKind::best();
+        let (vectors, mut leap) = (VectorKind::best(), Leap::default());
         budget.spend(cost)?;
         while vectors.run(Sweep(&mut self)) {
             budget.spend(cost)?;
+            if leap.after_sweep(&mut self.values) {
+                self.load_rows();
+            }
         }
         if !NARROW && self.bound == Bound::Lower && self.arena.priorities.is_none() {
             self.choices = vec![Move::Boomerang; self.values.len()];
@@ -202,6 +207,13 @@ impl<'a, const NARROW: bool> Layer<'a, NARROW> {
             worth
         });
         Ok(Solved { values: self.values, bomb, choices: self.choices })
+    }
+
+    fn load_rows(&mut self) {
+        for row in 0..self.arena.rows() {
+            self.absorb(row);
+            self.foe.set(row, &self.wide);
+        }
     }
 
     #[inline(always)]
@@ -284,28 +296,28 @@ impl<'a, const NARROW: bool> Layer<'a, NARROW> {
         }
     }
 
-    /// Stores `chosen` with the margin, and tells whether any value rose by enough to sweep again.
+    /// Stores `chosen` with the margin, and tells whether any value moved by enough to sweep again.
     #[inline(always)]
     fn settle(&mut self, row: usize, margin: f64) -> bool {
         let columns = self.columns();
         let cells = self.values[row * columns..][..columns].iter_mut().zip(&self.chosen[..columns]);
-        let mut rose = false;
+        let mut moved = false;
         if self.bound == Bound::Lower {
-            for (value, chosen) in cells {
-                let new = chosen - margin / 2.0;
-                rose |= new > *value + margin / 2.0;
-                *value = if new > *value { new } else { *value };
+            for ((value, chosen), &floor) in cells.zip(&self.floor[row * columns..]) {
+                let new = if chosen - margin > floor { chosen - margin } else { floor };
+                moved |= (new - *value).abs() > 0.75 * margin;
+                *value = new;
             }
         } else {
             let row_cap = self.edges.row_caps[row];
             for ((value, chosen), &cap) in cells.zip(&self.edges.column_caps) {
                 let cap = if cap < row_cap { cap } else { row_cap };
                 let new = if chosen + margin < cap { chosen + margin } else { cap };
-                rose |= new > *value + 0.75 * margin;
+                moved |= (new - *value).abs() > 0.75 * margin;
                 *value = new;
             }
         }
-        rose
+        moved
     }
 }
 
@@ -333,7 +345,7 @@ impl<const NARROW: bool> Kernel for Sweep<'_, '_, NARROW> {
         let arena = layer.arena;
         let moves = if layer.bombs > 0 { MoveSet::ALL } else { MoveSet::ALL.without(Move::Bomb) };
         let margin = arena.safe_margin();
-        let mut rose = false;
+        let mut moved = false;
         layer.foe.begin();
         for (row, foe_life) in arena.foe_lives.clone().enumerate() {
             layer.foe.open(row);
@@ -341,10 +353,10 @@ impl<const NARROW: bool> Kernel for Sweep<'_, '_, NARROW> {
                 Some(priorities) => layer.follow(row, foe_life, priorities),
                 None => layer.choose_best(row, foe_life, moves),
             }
-            rose |= layer.settle(row, margin);
+            moved |= layer.settle(row, margin);
             layer.absorb(row);
             layer.foe.update(row, &layer.wide);
         }
-        rose
+        moved
     }
 }

@@ -21,6 +21,7 @@ mod forecast;
 mod hero_side;
 mod horizon;
 mod layer;
+mod leap;
 mod pilot;
 mod round;
 mod ruin;
@@ -243,6 +244,8 @@ fn play_rounds(
         if aim == Aim::Policy && scale > 5.0 && solution.bracket.width() > 0.99 * before.width() {
             return Err(Shortfall::Work);
         }
-        (scale, held) = (scale * 1.5, needed);
+        // A small grid that is far from enough is outgrown in one stride.
+        let is_far = scale < 1.5 && solution.bracket.width() > 300.0 * tolerance;
+        (scale, held) = (scale * if is_far && needed * 16 < limits.memory { 2.0 } else { 1.6 }, needed);
     }
 }

@@ -2,10 +2,11 @@
 
 use super::budget::Budget;
 use super::chances::Magick;
+use super::foe_side::BLOCK;
 use super::hero_side::HeroSide;
 use super::horizon::{Horizon, Leg};
 use super::layer::{self, Arena, Bound, Edges};
-use super::ruin::Farm;
+use super::ruin::{self, Farm};
 use super::tables::{LayerTable, StageTable, Tables};
 use super::unlimited::Unlimited;
 use super::{Bracket, Shortfall};
@@ -51,17 +52,21 @@ impl Round<'_> {
         let (scale, Stage { hero, foe, .. }) = (self.scale, leg.stage);
         let legs = &self.horizon.legs;
         let stride = legs.iter().take(16).map(|leg| leg.stage.hero.charisma).max().unwrap_or(0).max(24);
-        let lives = (f64::from(hero.life) + scale * 3.0 * f64::from(stride)).min(400.0 * scale * scale * scale);
-        let depth = 600.0 * scale * scale;
+        let lives = (f64::from(hero.life) + scale * (2.65 + 0.15 * scale) * f64::from(stride))
+            .min(400.0 * scale * scale * scale);
+        // A hero who is worn down in a few turns can't take the foe's life far.
+        let turns = 8.0 * scale + 2.0 * lives / ruin::least_toll(&leg.stage).max(1e-3);
+        let depth = (600.0 * scale * scale).min(turns * f64::from(hero.strength + 20) + 200.0 * scale);
         let gain = Magick::new(foe.stats.charisma).most() as f64;
-        let rise = if gain > 0.0 { (scale * (gain + 20.0)).min(depth) } else { 0.0 };
+        let rise = if gain > 0.0 { (scale.sqrt() * gain + 26.0 * scale).min(600.0 * scale * scale) } else { 0.0 };
         let life = f64::from(foe.stats.life);
         Arena {
             stage: leg.stage,
             priorities: leg.priorities.clone(),
-            lives: Some(lives as usize),
+            lives: Some((lives as usize + BLOCK / 2) / BLOCK * BLOCK),
             foe_lives: (life - depth).max(1.0) as i32..=(life + rise).min(f64::from(i32::MAX - 1)) as i32,
-            margin: self.tolerance / (150.0 * scale),
+            // The first grid is seldom the last where fights are long, so it isn't polished.
+            margin: self.tolerance / if scale > 1.0 { 150.0 * scale } else { 8.0 },
         }
     }
 
@@ -72,7 +77,7 @@ impl Round<'_> {
             let arena = self.arena(leg);
             let cells = (arena.rows() * arena.columns() + 10 * (arena.rows() + arena.width())) as u64;
             kept = kept.saturating_add(cells.saturating_mul(leg.layers() as u64 * LayerTable::BYTES_A_CELL));
-            scratch = scratch.max(arena.cells().saturating_mul(7 * 8));
+            scratch = scratch.max(arena.cells().saturating_mul(9 * 8));
         }
         kept.saturating_add(scratch)
     }

@@ -52,6 +52,11 @@ fn wear(stage: &Stage, choice: Move) -> f64 {
     Damage::of_move(choice, stage.hero.strength, 0).mean() - Magick::new(stage.foe.stats.charisma).mean()
 }
 
+/// The life that the hero loses in an average turn of lettuce.
+pub(super) fn least_toll(Stage { hero, foe, .. }: &Stage) -> f64 {
+    Damage::roll(foe.stats.reach()).mean() - Magick::new(hero.charisma).mean() - Damage::roll(hero.charisma).mean()
+}
+
 /// Whether a hero who can't die is sure to kill the foe with boomerangs.
 pub(super) fn boomerang_suffices(stage: &Stage) -> bool {
     wear(stage, Move::Boomerang) > 1e-9

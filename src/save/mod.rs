@@ -144,7 +144,7 @@ impl Save {
     }
 }
 
-/// Covers the start, the dice, both lives after every turn, and everyone's state at the end.
+/// Covers the start, the dice, the life left by every hit, and everyone's state at the end.
 fn checksum(world: &World) -> u64 {
     let (ledger, scenario) = (world.ledger(), &world.cast().scenario);
     let (seed, run) = match ledger.dice {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bevy::prelude::World;
 
-use super::tally::{End, Finish, Tally};
+use super::tally::{End, Finishes, Tally};
 use super::{Job, Player};
 use crate::battle::{Backstage, Battle, Dice, Outcome};
 use crate::progress::Progress;
@@ -41,7 +41,8 @@ impl Player for EcsPlayer<'_> {
                 Some(Outcome::Lost) => End::Lost,
                 None => End::Unfinished,
             };
-            tally.add(end, status.fallen, std::iter::once(Finish { run, turns, life: status.hero_stats.life }));
+            let (turns, lives) = (&[turns.cast_signed()], &[status.hero_stats.life]);
+            tally.add(Finishes { end, fallen: status.fallen, first_run: run, offsets: &[0], turns, lives });
         }
         Some(())
     }

@@ -9,7 +9,7 @@
 use std::ops::Range;
 
 use super::pool::{BATCH, BOMBS, FOE_LIFE, LIFE, Pool, RUN, Runs, TURNS_LEFT};
-use super::tally::{End, Finish, Tally};
+use super::tally::{End, Finishes, Tally};
 use super::{Job, Player};
 use crate::odds::{Pilot, Policy, State};
 use crate::progress::Progress;
@@ -27,6 +27,7 @@ pub(super) struct FastPlayer<'a> {
     vectors: VectorKind,
     job: &'a Job,
     lineup: &'a Lineup,
+    foes: usize,
     pools: Pools,
 }
 
@@ -40,11 +41,11 @@ struct Pools {
 impl<'a> FastPlayer<'a> {
     pub fn new(vectors: VectorKind, job: &'a Job, lineup: &'a Lineup) -> Self {
         let pools = Pools { fighting: Pool::new(), victors: Pool::new(), lost: Pool::new(), unfinished: Pool::new() };
-        Self { vectors, job, lineup, pools }
+        Self { vectors, job, lineup, foes: lineup.len(), pools }
     }
 
     fn play_batch(&mut self, runs: Range<u64>, tally: &mut Tally, progress: &Progress) -> Option<()> {
-        let Self { vectors, job, lineup, pools } = self;
+        let Self { vectors, job, lineup, foes, pools } = self;
         let mut openers = Some(runs.clone());
         for (fallen, stage) in lineup.stages().enumerate() {
             let bout = Bout {
@@ -55,6 +56,7 @@ impl<'a> FastPlayer<'a> {
                 pools,
                 progress,
                 fallen,
+                is_last: fallen + 1 == *foes,
                 tally,
             };
             match &job.pilot {
@@ -63,12 +65,9 @@ impl<'a> FastPlayer<'a> {
             }?;
             std::mem::swap(&mut pools.fighting, &mut pools.victors);
             if pools.fighting.len == 0 {
-                return Some(());
+                break;
             }
         }
-        // The winning turn has no retaliation to finish it.
-        tally.add(End::Won, lineup.len(), finishes(&pools.fighting, runs.start, job.max_turns.get().wrapping_add(1)));
-        pools.fighting.len = 0;
         Some(())
     }
 }
@@ -88,18 +87,27 @@ impl Player for FastPlayer<'_> {
     }
 }
 
+/// Moves a pool's runs into the tally. With no turns left, a run would be `turn_limit` long.
 #[inline(always)]
-fn finishes<const N: usize>(
-    pool: &Pool<N>,
+fn drain<const N: usize>(
+    pool: &mut Pool<N>,
+    (end, fallen): (End, usize),
     first_run: u64,
     turn_limit: u32,
-) -> impl ExactSizeIterator<Item = Finish> + Clone {
-    let columns = pool.column(RUN).iter().zip(pool.column(TURNS_LEFT)).zip(pool.column(LIFE));
-    columns.map(move |((&run, &left), &life)| Finish {
-        run: first_run + run as u64,
-        turns: turn_limit.wrapping_sub(left.cast_unsigned()),
-        life,
-    })
+    tally: &mut Tally,
+) {
+    for turns in pool.column_mut(TURNS_LEFT) {
+        *turns = turn_limit.cast_signed().wrapping_sub(*turns);
+    }
+    tally.add(Finishes {
+        end,
+        fallen,
+        first_run,
+        offsets: pool.column(RUN),
+        turns: pool.column(TURNS_LEFT),
+        lives: pool.column(LIFE),
+    });
+    pool.len = 0;
 }
 
 /// Picks and makes the hero's move in each lane, and returns the weapon.
@@ -141,6 +149,7 @@ struct Bout<'a> {
     job: &'a Job,
     stage: &'a Stage,
     fallen: usize,
+    is_last: bool,
     first_run: u64,
     /// Against the first foe, the runs to start.
     openers: Option<Range<u64>>,
@@ -154,7 +163,7 @@ impl<T: Tactic> Kernel for (Bout<'_>, T) {
 
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) -> Option<()> {
-        let (Bout { job, stage, fallen, first_run, openers, pools, tally, progress }, tactic) = self;
+        let (Bout { job, stage, fallen, is_last, first_run, openers, pools, tally, progress }, tactic) = self;
         let stage = *stage;
         match openers {
             Some(runs) => open(lanes, job, &stage, tactic, runs, pools),
@@ -173,13 +182,16 @@ impl<T: Tactic> Kernel for (Bout<'_>, T) {
             }
         }
         for (end, pool) in [(End::Lost, &mut pools.lost), (End::Unfinished, &mut pools.unfinished)] {
-            tally.add(end, fallen, finishes(pool, first_run, job.max_turns.get()));
-            pool.len = 0;
+            drain(pool, (end, fallen), first_run, job.max_turns.get(), tally);
         }
         for (column, stat) in [(LIFE, Stat::Life), (BOMBS, Stat::Bombs)] {
             for value in pools.victors.column_mut(column) {
                 *value = stat.raised(*value, stage.foe.loot);
             }
+        }
+        if is_last {
+            // The winning turn has no retaliation to finish it.
+            drain(&mut pools.victors, (End::Won, fallen + 1), first_run, job.max_turns.get().wrapping_add(1), tally);
         }
         Some(())
     }

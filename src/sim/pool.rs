@@ -64,10 +64,16 @@ impl<const COLUMNS: usize> Pool<COLUMNS> {
             return;
         }
         // Never past `BATCH`; saying so drops a bounds check from each store.
-        let at = self.len.min(BATCH);
-        for (lanes, column) in lanes.iter().zip(self.columns.iter_mut()) {
-            lanes.store_packed(bits, &mut column.0[at..]);
+        let (at, columns) = (self.len.min(BATCH), &mut *self.columns);
+        // Unrolled by hand: as a loop, it keeps every lane in memory.
+        macro_rules! store {
+            ($($index:literal)*) => {$(
+                if let Some((lanes, column)) = lanes.get($index).zip(columns.get_mut($index)) {
+                    lanes.store_packed(bits, &mut column.0[at..]);
+                }
+            )*};
         }
+        store!(0 1 2 3 4 5 6 7 8);
         self.len += bits.count_ones() as usize;
     }
 }

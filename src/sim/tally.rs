@@ -1,5 +1,7 @@
 use std::ops::RangeInclusive;
 
+use crate::rules::dice::halves;
+
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum End {
@@ -51,12 +53,18 @@ impl Default for Tally {
     }
 }
 
-/// One finished run.
+/// Runs that ended alike, by column. Their numbers share a high word.
 #[derive(Clone, Copy)]
-pub(super) struct Finish {
-    pub run: u64,
-    pub turns: u32,
-    pub life: i32,
+pub(super) struct Finishes<'a> {
+    pub end: End,
+    /// The foes that had died by then.
+    pub fallen: usize,
+    pub first_run: u64,
+    /// Each run's number, less `first_run`.
+    pub offsets: &'a [i32],
+    /// Each run's length, as an unsigned number.
+    pub turns: &'a [i32],
+    pub lives: &'a [i32],
 }
 
 impl Tally {
@@ -118,29 +126,45 @@ impl Tally {
         (high - low) / 2.0
     }
 
-    /// Adds runs that ended alike, after `fallen` foes had died.
+    /// Every loop here but the last is one that the compiler vectorises, since short fights spend much of their time in it.
     #[inline(always)]
-    pub(super) fn add(&mut self, end: End, fallen: usize, finishes: impl ExactSizeIterator<Item = Finish> + Clone) {
-        if end == End::Lost && finishes.len() > 0 {
+    pub(super) fn add(&mut self, Finishes { end, fallen, first_run, offsets, turns, lives }: Finishes) {
+        if offsets.is_empty() {
+            return;
+        }
+        if end == End::Lost {
             self.deaths.resize(self.deaths.len().max(fallen + 1), 0);
-            self.deaths[fallen] += finishes.len() as u64;
+            self.deaths[fallen] += offsets.len() as u64;
         }
         if let (End::Won, Some(winners)) = (end, &mut self.winners) {
-            winners.extend(finishes.clone().map(|finish| finish.run));
+            winners.extend(offsets.iter().map(|&offset| first_run + offset as u64));
         }
-        let salt = (fallen as u64).wrapping_mul(0xD6E8_FEB8_6659_FD93);
-        let (mut first, mut turns, mut checksum) = (self.first[end as usize], self.turns, self.checksum);
+        let [low, high] = halves(first_run);
+        let salt = (fallen as i32).wrapping_mul(0x2545_F491).wrapping_add(high.wrapping_mul(0x4F6C_DD1D)) ^ 0x1CE4_E5B9;
+        let (mut least, mut total, mut checksum) = (i32::MAX, 0, self.checksum);
+        for ((&offset, &turns), &life) in offsets.iter().zip(turns).zip(lives) {
+            least = least.min(offset);
+            total += u64::from(turns.cast_unsigned());
+            let run = low.wrapping_add(offset).wrapping_mul(0x61C8_8647).rotate_left(15) ^ 0x7F4A_7C15;
+            let ending = turns.wrapping_mul(0x1331_11EB).wrapping_add(life) ^ salt;
+            checksum = checksum.wrapping_add(u64::from(run.cast_unsigned()) * u64::from(ending.cast_unsigned()));
+        }
+        self.first[end as usize] = self.first[end as usize].min(first_run + least as u64);
+        (self.turns, self.checksum) = (self.turns + total, checksum);
+
         let lengths = &mut self.lengths[end as usize];
-        for finish in finishes {
-            lengths[band_of(finish.turns)] += 1;
-            first = first.min(finish.run);
-            turns += u64::from(finish.turns);
-            let ending = u64::from(finish.turns) << 32 | u64::from(finish.life.cast_unsigned());
-            let product =
-                u128::from(finish.run ^ 0x9E37_79B9_7F4A_7C15) * u128::from(ending ^ salt ^ 0xBF58_476D_1CE4_E5B9);
-            checksum = checksum.wrapping_add(product as u64 ^ (product >> 64) as u64);
+        for turns in turns.chunks(128) {
+            // The eight bands of one length each are counted in the bytes of a word. Longer runs go to byte 0.
+            let mut short = 0_u64;
+            for &turns in turns {
+                short += 1 << if turns.cast_unsigned() < 8 { 8 * turns } else { 0 };
+            }
+            let [long, counts @ ..] = short.to_le_bytes();
+            lengths[1..].iter_mut().zip(counts).for_each(|(total, count)| *total += u64::from(count));
+            for turns in turns.iter().map(|turns| turns.cast_unsigned()).filter(|&turns| turns >= 8).take(long.into()) {
+                lengths[band_of(turns)] += 1;
+            }
         }
-        (self.first[end as usize], self.turns, self.checksum) = (first, turns, checksum);
     }
 
     pub(crate) fn absorb(&mut self, other: Self) {

@@ -14,31 +14,26 @@ pub(super) struct Steps {
     /// For each word: who steps, then the low and the high bit of the [`Direction`].
     taken: Vec<[u64; 3]>,
     any: bool,
-    wishes: Vec<Wishes>,
-    movers: Vec<u64>,
+    bands: Vec<Wishes>,
 }
 
 impl Steps {
     pub fn new(grid: Grid) -> Self {
-        Self {
-            taken: vec![[0; 3]; grid.words()],
-            any: false,
-            wishes: vec![[0; 4]; grid.span().len()],
-            movers: vec![0; grid.words()],
-        }
+        Self { taken: vec![[0; 3]; grid.words()], any: false, bands: Vec::new() }
     }
 }
 
 pub(super) fn plan_steps(mut field: ResMut<Field>, mut steps: ResMut<Steps>, census: Res<Census>) {
     let (Field { grid, sides: [heroes, arrays], free }, steps) = (&mut *field, &mut *steps);
-    steps.taken.fill([0; 3]);
-    steps.any = false;
+    if std::mem::take(&mut steps.any) {
+        steps.taken.par_chunks_mut(CHUNK).for_each(|taken| taken.fill([0; 3]));
+    }
     // The axes take turns to go first, which makes a diagonal march straight.
     let mut order = Direction::ALL;
     order.rotate_left(2 * (census.tick % 2) as usize);
     for side in [Side::Hero, Side::Array] {
         let (own, enemy) = if side == Side::Hero { (&mut *heroes, &*arrays) } else { (&mut *arrays, &*heroes) };
-        scout(*grid, own, enemy, &mut steps.wishes);
+        scout(*grid, own, enemy, &mut steps.bands);
         for direction in order {
             steps.take(*grid, direction, own, free);
         }
@@ -48,25 +43,21 @@ pub(super) fn plan_steps(mut field: ResMut<Field>, mut steps: ResMut<Steps>, cen
 impl Steps {
     /// Steps in one direction can't collide.
     fn take(&mut self, grid: Grid, direction: Direction, own: &mut [u64], free: &mut [u64]) {
-        let (span, mut any) = (grid.span(), 0);
         let [low, high] = [1, 2].map(|bit| if direction as usize & bit == 0 { 0 } else { u64::MAX });
-        for ((word, wishes), movers) in span.clone().zip(&self.wishes).zip(&mut self.movers[span.clone()]) {
-            *movers = wishes[direction as usize];
-            if *movers != 0 {
-                let taken = &mut self.taken[word];
-                *movers &= !taken[0] & grid.look(free, word, direction);
-                *taken = [taken[0] | *movers, taken[1] | *movers & low, taken[2] | *movers & high];
-                any |= *movers;
+        let Self { taken, bands, any } = self;
+        bands.par_iter_mut().for_each(|wishes| {
+            wishes[direction as usize].retain_mut(|(word, movers)| {
+                *movers &= !taken[*word][0] & grid.look(free, *word, direction);
+                *movers != 0
+            });
+        });
+        for &(word, movers) in bands.iter().flat_map(|wishes| &wishes[direction as usize]) {
+            let [steps, backwards, vertical] = taken[word];
+            (taken[word], *any) = ([steps | movers, backwards | movers & low, vertical | movers & high], true);
+            for (word, changed) in grid.stepped(word, movers, direction) {
+                own[word] ^= changed;
+                free[word] ^= changed;
             }
-        }
-        if any == 0 {
-            return;
-        }
-        self.any = true;
-        for word in span {
-            let changed = self.movers[word] | grid.look(&self.movers, word, direction.opposite());
-            own[word] ^= changed;
-            free[word] ^= changed;
         }
     }
 }

@@ -15,21 +15,14 @@ pub(super) struct Contacts {
     /// By cell, the table row of a hero that attacks this tick. Other cells are stale.
     pub hero_rows: Vec<AtomicU32>,
     pub any: bool,
-    /// The heroes that have a target.
-    engaged: Vec<u64>,
-    aims: Vec<u64>,
+    /// Likewise the heroes that face each way.
+    aims: Vec<[u64; 4]>,
 }
 
 impl Contacts {
     pub fn new(grid: Grid) -> Self {
         let hero_rows = (0..grid.words() * 64).map(|_| AtomicU32::new(0)).collect();
-        Self {
-            attacked: vec![[0; 4]; grid.words()],
-            hero_rows,
-            any: false,
-            engaged: vec![0; grid.words()],
-            aims: vec![0; grid.words()],
-        }
+        Self { attacked: vec![[0; 4]; grid.words()], hero_rows, any: false, aims: vec![[0; 4]; grid.words()] }
     }
 }
 
@@ -39,29 +32,40 @@ pub(super) fn engage(
     mut contacts: ResMut<Contacts>,
     heroes: Query<&Position, Without<ArrayPlace>>,
 ) -> Result {
-    let (Field { grid, sides: [own, enemy], .. }, Contacts { attacked, hero_rows, any, engaged, aims }) =
+    let (Field { grid, sides: [own, enemy], .. }, Contacts { attacked, hero_rows, any, aims }) =
         (&*field, &mut *contacts);
     let grid = *grid;
-    engaged.fill(0);
-    for direction in Direction::ALL {
-        for word in grid.span() {
-            aims[word] = own[word] & !engaged[word] & grid.look(enemy, word, direction);
-            engaged[word] |= aims[word];
+    let first = grid.span().start;
+    let aim = |(chunk, aims): (usize, &mut [[u64; 4]])| {
+        let mut engaged = 0;
+        for (aims, word) in aims.iter_mut().zip(first + chunk * CHUNK..) {
+            let mut idle = own[word];
+            for direction in Direction::ALL {
+                aims[direction as usize] = idle & grid.look(enemy, word, direction);
+                idle ^= aims[direction as usize];
+            }
+            engaged |= own[word] ^ idle;
         }
-        for word in grid.span() {
-            attacked[word][direction as usize] = grid.look(aims, word, direction.opposite());
-        }
-    }
-    *any = engaged.iter().any(|&word| word != 0);
+        engaged != 0
+    };
+    *any = aims[grid.span()].par_chunks_mut(CHUNK).enumerate().map(aim).reduce(|| false, |a, b| a | b);
     if !*any {
         return Ok(());
     }
+    attacked[grid.span()].par_chunks_mut(CHUNK).enumerate().for_each(|(chunk, attacked)| {
+        for (attacked, word) in attacked.iter_mut().zip(first + chunk * CHUNK..) {
+            for facing in Direction::ALL {
+                attacked[facing as usize] = grid.look_by(|word| aims[word][facing as usize], word, facing.opposite());
+            }
+        }
+    });
     for positions in heroes.contiguous_iter()? {
         positions.par_chunks(4 * CHUNK).enumerate().for_each(|(chunk, positions)| {
             for (&at, row) in positions.iter().zip((4 * CHUNK * chunk) as u32..) {
                 let cell = grid.cell(at);
                 // By the word, which branches far more predictably than by the bit.
-                if engaged[cell / 64] != 0 {
+                let [a, b, c, d] = aims[cell / 64];
+                if a | b | c | d != 0 {
                     hero_rows[cell].store(row, Relaxed);
                 }
             }

@@ -75,14 +75,30 @@ impl Grid {
         }
     }
 
+    /// The bits that flip, in two words, when some cells of a word step in `direction`.
+    #[inline(always)]
+    pub fn stepped(self, word: usize, movers: u64, direction: Direction) -> [(usize, u64); 2] {
+        match direction {
+            Direction::East => [(word, movers ^ movers << 1), (word + 1, movers >> 63)],
+            Direction::West => [(word, movers ^ movers >> 1), (word - 1, movers << 63)],
+            Direction::South => [(word, movers), (word + self.stride, movers)],
+            Direction::North => [(word, movers), (word - self.stride, movers)],
+        }
+    }
+
     /// The cells of a word whose neighbour in `direction` is set.
     #[inline(always)]
     pub fn look(self, plane: &[u64], word: usize, direction: Direction) -> u64 {
+        self.look_by(|word| plane[word], word, direction)
+    }
+
+    #[inline(always)]
+    pub fn look_by(self, plane: impl Fn(usize) -> u64, word: usize, direction: Direction) -> u64 {
         match direction {
-            Direction::East => plane[word] >> 1 | plane[word + 1] << 63,
-            Direction::West => plane[word] << 1 | plane[word - 1] >> 63,
-            Direction::South => plane[word + self.stride],
-            Direction::North => plane[word - self.stride],
+            Direction::East => plane(word) >> 1 | plane(word + 1) << 63,
+            Direction::West => plane(word) << 1 | plane(word - 1) >> 63,
+            Direction::South => plane(word + self.stride),
+            Direction::North => plane(word - self.stride),
         }
     }
 }

@@ -11,39 +11,45 @@ use super::field::{BLOCK, Direction, Grid, MARGIN, SIGHT};
 /// The rows that one task scouts.
 const BAND: usize = 96;
 
-/// For each word of cells, those that want to go in each [`Direction`].
-pub(super) type Wishes = [u64; 4];
+/// For each [`Direction`], the words that hold creatures who want to go that way, with those creatures.
+pub(super) type Wishes = [Vec<(usize, u64)>; 4];
 
-/// Sets the wishes of every creature in `own` that is out of contact. `wishes` covers [`Grid::span`].
-pub(super) fn scout(grid: Grid, own: &[u64], enemy: &[u64], wishes: &mut [Wishes]) {
-    let map = CoarseMap::new(grid, enemy);
-    wishes.par_chunks_mut(BAND * grid.stride).enumerate().for_each(|(band, wishes)| {
-        let first = grid.span().start + band * BAND * grid.stride;
-        wishes.fill([0; 4]);
-        let mut lost = own[first..][..wishes.len()].to_vec();
-        look_near(
-            grid,
-            &enemy[first - (SIGHT + 1) * grid.stride..first + wishes.len() + (SIGHT + 1) * grid.stride],
-            &mut lost,
-            wishes,
-        );
-        for (row, (wishes, lost)) in
-            wishes.chunks_mut(BLOCK * grid.stride).zip(lost.chunks(BLOCK * grid.stride)).enumerate()
+fn wish(wishes: &mut Wishes, direction: Direction, word: usize, creatures: u64) {
+    if creatures != 0 {
+        wishes[direction as usize].push((word, creatures));
+    }
+}
+
+/// Finds, band by band, the wishes of every creature in `own` that is out of contact.
+pub(super) fn scout(grid: Grid, own: &[u64], enemy: &[u64], bands: &mut Vec<Wishes>) {
+    let (map, stride) = (CoarseMap::new(grid, enemy), grid.stride);
+    bands.resize_with(grid.height.div_ceil(BAND), Wishes::default);
+    own[grid.span()].par_chunks(BAND * stride).zip(bands).enumerate().for_each(|(band, (own, wishes))| {
+        wishes.iter_mut().for_each(Vec::clear);
+        let first = grid.span().start + band * BAND * stride;
+        let block_rows = (MARGIN + band * BAND) / BLOCK..;
+        let mut lost = own.to_vec();
+        if own.chunks(BLOCK * stride).zip(block_rows.clone()).any(|(own, row)| map.may_see(row, own)) {
+            look_near(grid, first, enemy, &mut lost, wishes);
+        }
+        for (lost, row) in
+            lost.chunks(BLOCK * stride).zip(block_rows).filter(|(lost, _)| lost.iter().any(|&word| word != 0))
         {
-            if lost.iter().any(|&word| word != 0) {
-                let ways = map.ways((MARGIN + band * BAND) / BLOCK + row);
-                for ((wish, lost), ways) in wishes.iter_mut().zip(lost).zip(ways.iter().cycle()) {
-                    wish.iter_mut().zip(ways).for_each(|(wish, way)| *wish |= lost & way);
-                }
+            let ways = map.ways(row);
+            for ((&lost, ways), word) in lost.iter().zip(ways.iter().cycle()).zip(row * BLOCK * stride..) {
+                Direction::ALL
+                    .into_iter()
+                    .for_each(|direction| wish(wishes, direction, word, lost & ways[direction as usize]));
             }
         }
     });
 }
 
 /// Grows the enemy's cells a step at a time. A creature that is reached wishes for the way it was reached from.
-/// `enemy` has `SIGHT + 1` rows more on each side. Those who are never reached stay in `lost`.
-fn look_near(grid: Grid, enemy: &[u64], lost: &mut [u64], wishes: &mut [Wishes]) {
+/// `lost` starts at the word `first`. Those who are never reached stay in it.
+fn look_near(grid: Grid, first: usize, enemy: &[u64], lost: &mut [u64], wishes: &mut Wishes) {
     let (stride, halo) = (grid.stride, (SIGHT + 1) * grid.stride);
+    let enemy = &enemy[first - halo..first + lost.len() + halo];
     let (mut near, mut grown) = (enemy.to_vec(), vec![0; enemy.len()]);
     for distance in 1..=SIGHT {
         let (from, count) = (distance * stride, enemy.len() - 2 * distance * stride);
@@ -60,7 +66,7 @@ fn look_near(grid: Grid, enemy: &[u64], lost: &mut [u64], wishes: &mut [Wishes])
                 *lost ^= reached;
                 if distance > 1 {
                     for direction in Direction::ALL {
-                        wishes[word][direction as usize] |= reached & grid.look(&near, halo + word, direction);
+                        wish(wishes, direction, first + word, reached & grid.look(&near, halo + word, direction));
                     }
                 }
             }
@@ -113,16 +119,28 @@ impl CoarseMap {
         Self { columns, distances }
     }
 
+    /// Whether any of the creatures in a row of blocks may have an enemy within [`SIGHT`].
+    fn may_see(&self, row: usize, creatures: &[u64]) -> bool {
+        // Blocks that are this far apart have no cells within sight of each other.
+        const OUT_OF_SIGHT: u16 = (SIGHT / BLOCK + 3) as u16;
+        let words = self.distances[row * self.columns..][..self.columns].chunks(8).cycle();
+        creatures.iter().zip(words).any(|(&creatures, blocks)| {
+            creatures != 0 && blocks.iter().fold(Self::FAR, |least, &block| least.min(block)) < OUT_OF_SIGHT
+        })
+    }
+
     /// For each word across a row of blocks, the cells from which each direction leads closer.
-    fn ways(&self, row: usize) -> Vec<Wishes> {
-        let mut ways = vec![[0; 4]; self.columns / 8];
-        for column in 0..self.columns - 8 {
-            let block = row * self.columns + column;
-            let neighbours = [block + 1, block - usize::from(column > 0), block + self.columns, block - self.columns];
-            for (way, neighbour) in ways[column / 8].iter_mut().zip(neighbours) {
-                *way |= (u64::from(self.distances[neighbour] < self.distances[block]) * 0xFF) << (column % 8 * 8);
-            }
-        }
-        ways
+    fn ways(&self, row: usize) -> Vec<[u64; 4]> {
+        let ways = |block: usize| {
+            let own = &self.distances[block..][..8];
+            let closer = |neighbour: usize| {
+                let neighbours = &self.distances[neighbour..][..8];
+                u64::from_le_bytes(std::array::from_fn(|i| if neighbours[i] < own[i] { 0xFF } else { 0 }))
+            };
+            // Nothing lies west of the first block.
+            let west = closer(block - 1) & if block.is_multiple_of(self.columns) { !0xFF } else { !0 };
+            [closer(block + 1), west, closer(block + self.columns), closer(block - self.columns)]
+        };
+        (row * self.columns..(row + 1) * self.columns).step_by(8).map(ways).collect()
     }
 }

@@ -28,7 +28,7 @@ pub(in crate::gui) enum Gait {
     Running,
     /// Flat out, until so many foes have fallen.
     Skipping(usize),
-    /// Hurries through lettuce, and lingers on the rest.
+    /// Hurries through the farming of the first foe, and lingers on the rest.
     Showing,
 }
 
@@ -126,7 +126,7 @@ impl Autoplay {
                 break;
             }
             let choice = world.choose(&pilot);
-            let cost = self.seconds_for(choice);
+            let cost = self.seconds_a_turn(status.fallen);
             if cost > self.due {
                 kit.pace.within(Duration::from_secs_f64(cost - self.due));
                 return Ok(());
@@ -147,11 +147,11 @@ impl Autoplay {
         Ok(())
     }
 
-    fn seconds_for(&self, choice: Move) -> f64 {
+    fn seconds_a_turn(&self, fallen: usize) -> f64 {
         match self.gait {
             Gait::Running if self.turns_a_second < FLAT_OUT => 1.0 / self.turns_a_second,
-            Gait::Showing if choice == Move::Lettuce => 1.0 / 40_000.0,
-            Gait::Showing => 1.0 / 45.0,
+            Gait::Showing if fallen == 0 => 1.0 / 35_000.0,
+            Gait::Showing => 1.0 / 50.0,
             _ => 0.0,
         }
     }

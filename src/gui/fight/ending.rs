@@ -26,7 +26,7 @@ pub(super) fn prologue(ui: &mut Ui, area: Rect, scenario: &Scenario, has_begun: 
     }
     let width = (area.width() - 2.0 * super::plates::WIDTH - 48.0).min(620.0);
     let room = Rect::from_min_size(area.center_top() + vec2(-width / 2.0, 12.0), vec2(width, 200.0));
-    widgets::card().fill(theme::NIGHT.gamma_multiply(0.93)).inner_margin(10).show(
+    widgets::card().fill(theme::NIGHT).inner_margin(10).show(
         &mut ui.new_child(egui::UiBuilder::new().max_rect(room)),
         |ui| {
             ui.vertical_centered(|ui| {
@@ -61,7 +61,9 @@ pub(super) fn epilogue(
     };
     let is_edited = world.ledger().record.edits() > 0;
     let marks = mark_words(duel.marks, is_edited);
-    Area::new(Id::new("epilogue")).pivot(egui::Align2::CENTER_CENTER).fixed_pos(area.center()).show(ui.ctx(), |ui| {
+    // A victor is left in view.
+    let centre = area.center() + vec2(if status.standing == 0 { 170.0 } else { 0.0 }, 0.0);
+    Area::new(Id::new("epilogue")).pivot(egui::Align2::CENTER_CENTER).fixed_pos(centre).show(ui.ctx(), |ui| {
         widgets::card().stroke((2.0, colour)).inner_margin(16).show(ui, |ui| {
             ui.set_width(520.0);
             ui.vertical_centered(|ui| {

@@ -1,6 +1,7 @@
 //! Where the fight screen's parts go.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use bevy::prelude::World;
 use egui::{Key, Panel, Ui, vec2};
@@ -107,7 +108,9 @@ impl Fight {
         let closes = match dock {
             Dock::Console => self.console.show(ui, kit),
             Dock::Inspector => {
-                self.inspector.lens().read(world, self.duel.revision, kit.budget / 16);
+                // Half a millisecond at 60 frames a second, and more where frames are slow anyway.
+                let budget = kit.budget.saturating_sub(Duration::from_millis(7)) / 2;
+                self.inspector.lens().read(world, self.duel.revision, budget);
                 let Self { inspector, stepper, duel, .. } = self;
                 inspector.show(
                     ui,

@@ -220,6 +220,10 @@ impl Fight {
         (!self.duel.is_mid_turn()).then(|| Save::of(world, self.duel.marks))
     }
 
+    pub fn is_under_way(&self, world: &World) -> bool {
+        !self.is_spectacle && world.ledger().record.len() > 0 && !is_over(&world.status())
+    }
+
     pub fn is_unsaved(&self) -> bool {
         self.duel.revision != self.saved_revision && !self.is_spectacle && !self.duel.is_mid_turn()
     }

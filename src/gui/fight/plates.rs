@@ -19,7 +19,9 @@ pub(super) fn show(ui: &mut Ui, area: Rect, world: &World, animation: &Animation
     let foe = animation.foe(status.foe, kit.now);
     let number = status.fallen + usize::from(foe == status.foe && status.standing > 0);
     let count = format!("{} of {}", grouped(number), grouped(status.fallen + status.standing));
-    for (who, left, note) in [(status.hero, inner.left(), ""), (foe, inner.right() - WIDTH, count.as_str())] {
+    let has_foe = status.standing > 0 || animation.is_moving(kit.now);
+    let plates = [(status.hero, inner.left(), ""), (foe, inner.right() - WIDTH, count.as_str())];
+    for (who, left, note) in plates.into_iter().take(1 + usize::from(has_foe)) {
         let ui = &mut ui.new_child(
             UiBuilder::new()
                 .id_salt(who.side() as u8)
@@ -56,7 +58,7 @@ fn plate(ui: &mut Ui, world: &World, who: Identity, note: &str, animation: &Anim
         life,
         full,
         animation.fresh_wound(who, kit.now) / full.max(life) as f32,
-        colour.gamma_multiply(0.8),
+        colour.lerp_to_gamma(theme::NIGHT, 0.42),
     );
 
     ui.horizontal_wrapped(|ui| {

@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
 
 use bevy::prelude::World;
 
-use crate::battle::{Backstage, Battle, Dice, Ledger, Record};
+use crate::battle::{Backstage, Battle, Cast, Dice, Ledger, Record};
 use crate::console::{self, Audience, Change, Console};
 use crate::progress::Progress;
 use crate::save::Marks;
@@ -87,7 +87,7 @@ fn serve(console: &mut Console<Relay>, Request { line, scenario, dice, record }:
     let is_twin = |ledger: &Ledger| {
         Arc::ptr_eq(&table.world.cast().scenario, &scenario) && ledger.dice == dice && ledger.record == record
     };
-    if !table.world.get_resource().is_some_and(is_twin) {
+    if !(table.world.contains_resource::<Cast>() && is_twin(table.world.ledger())) {
         table.world.start_battle(scenario, dice);
         // The window has played this record already.
         let _ = table.world.replay(&record);

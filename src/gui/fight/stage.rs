@@ -44,7 +44,7 @@ impl Marks {
         let head = self.area.center().x + self.size * 0.5;
         let (stepped, behind) = (place.min(1.0), (place - 1.0).max(0.0));
         let first = head + self.size * 0.85;
-        let spacing = ((self.area.right() - first - self.size * 0.2) / (QUEUE_SHOWN - 1) as f32).min(self.size * 0.42);
+        let spacing = ((self.area.right() - first - self.size * 0.3) / (QUEUE_SHOWN - 1) as f32).min(self.size * 0.42);
         let side = self.size * (1.0 - 0.52 * stepped - 0.035 * behind);
         Self::standing(
             lerp(head..=first, stepped) + spacing * behind,
@@ -72,6 +72,8 @@ pub(super) fn show(ui: &mut Ui, area: Rect, world: &World, animation: &Animation
     let mut clicked = None;
     let mut stand = |who: Identity, rect: Rect, pose: &dyn Fn(&mut Figure)| {
         let picture = Picture::of_creature(&cast.scenario, cast.role(who.role));
+        let side = (rect.height() * picture.stature()).min(rect.bottom() - area.top());
+        let rect = Marks::standing(rect.center().x, rect.bottom(), side);
         let mut figure = Figure { is_flipped: picture.is_flipped_on(who.side()), ..Figure::new(picture, rect) };
         pose(&mut figure);
         let shadow = Rect::from_center_size(
@@ -208,7 +210,7 @@ fn float_words(ui: &Ui, animation: &Animation, marks: Marks, kit: &Kit) {
         let (body, height) = (marks.of(cue.side()), (marks.size * scale).max(16.0).round());
         let lift = stacked[cue.side() as usize].max(age * marks.size * 0.22);
         stacked[cue.side() as usize] = lift + height * 1.25;
-        let at = pos2(body.center().x, body.top() + body.height() * 0.16 - lift);
+        let at = pos2(body.center().x, (body.top() - height * 0.2).max(marks.area.top() + marks.size * 0.4) - lift);
         widgets::paint_outlined(
             ui,
             at,

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use bevy::prelude::World;
 
 use super::filter::Filter;
-use super::row::{Column, Row};
+use super::row::{Column, Rows};
 use crate::battle::{Cast, CreatureId, Roster};
 use crate::gui::task::Task;
 use crate::input::folded;
@@ -100,10 +100,10 @@ impl Index {
                 Some(Gathering { next: 0, filter: filter.clone(), keys: Vec::with_capacity(roster.len()) });
         }
         if let Some(Gathering { next, filter, keys }) = &mut self.gathering {
-            let (started, array) = (Instant::now(), world.get_resource());
+            let (started, rows) = (Instant::now(), Rows::new(world));
             while *next < roster.len() && (is_small || started.elapsed() < budget) {
-                let slice = &roster[*next..roster.len().min(*next + 256)];
-                let rows = slice.iter().filter_map(|&entity| Row::of(world.get_entity(entity).ok()?, array));
+                let slice = *next..roster.len().min(*next + 256);
+                let rows = slice.clone().filter_map(|id| rows.get(CreatureId(id as u32)));
                 keys.extend(rows.filter(|row| filter.passes(row, cast)).map(|row| (row.number(column), row.who.id)));
                 *next += slice.len();
             }

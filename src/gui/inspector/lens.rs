@@ -10,7 +10,7 @@ use bevy::reflect::ReflectRef;
 
 use super::history::Sample;
 use super::index::Index;
-use super::row::{Column, Row};
+use super::row::{Column, Row, Rows};
 use crate::battle::{Cargo, Cast, CreatureId, Roster};
 use crate::gui::look::chart::Series;
 use crate::gui::task::Task;
@@ -62,14 +62,14 @@ impl Lens {
             (self.cast, self.detail) = (Some(cast.clone()), None);
         }
         self.index.advance(world, revision, budget);
+        let reader = Rows::new(world);
         let ids: Vec<CreatureId> = self.visible.clone().map_while(|row| self.index.id(row)).collect();
-        self.rows = ids.iter().filter_map(|&id| Row::read(world, id)).collect();
+        self.rows = ids.iter().filter_map(|&id| reader.get(id)).collect();
         self.index.has_gaps |= self.rows.len() < ids.len();
-        self.read_detail(world, revision);
+        self.read_detail(world, &reader, revision);
 
         if let Some(path) = self.export_to.take_if(|_| !self.index.is_answering()) {
-            let rows: Vec<Row> =
-                (0..self.index.len()).filter_map(|row| Row::read(world, self.index.id(row)?)).collect();
+            let rows: Vec<Row> = (0..self.index.len()).filter_map(|row| reader.get(self.index.id(row)?)).collect();
             let cast = cast.clone();
             self.exporting = Task::start(move |_| {
                 let header = Column::all().map(|column| column.name().to_owned()).collect();
@@ -82,8 +82,8 @@ impl Lens {
         }
     }
 
-    fn read_detail(&mut self, world: &World, revision: u64) {
-        let found = self.selected.and_then(|id| Row::read(world, id).zip(Roster::find(world, id)));
+    fn read_detail(&mut self, world: &World, reader: &Rows, revision: u64) {
+        let found = self.selected.and_then(|id| reader.get(id).zip(Roster::find(world, id)));
         let Some((row, creature)) = found else {
             return self.detail.iter_mut().for_each(|detail| detail.is_gone = true);
         };

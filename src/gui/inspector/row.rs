@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use bevy::prelude::{EntityRef, World};
+use bevy::prelude::{Entity, QueryState, World};
 
-use crate::battle::{Cargo, Cast, CreatureId, DwemthysArray, Identity, Roster, read_stats};
+use crate::battle::{
+    Bombs, Cargo, Cast, Charisma, CreatureId, DwemthysArray, Identity, Life, Roster, Strength, Weapon,
+};
 use crate::input::{grouped, spreadsheet_safe};
 use crate::rules::{Side, Stat, Stats};
 use crate::scenario::ItemId;
@@ -54,18 +56,40 @@ pub struct Row {
     pub cargo: Arc<[ItemId]>,
 }
 
+type Parts = (
+    &'static Identity,
+    (&'static Life, &'static Strength, &'static Charisma, &'static Weapon, &'static Bombs),
+    &'static Cargo,
+);
+
+/// Reads rows by id, many times faster than a lookup for each component.
+pub struct Rows<'a> {
+    world: &'a World,
+    roster: &'a [Entity],
+    array: Option<&'a DwemthysArray>,
+    query: Option<QueryState<Parts>>,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(world: &'a World) -> Self {
+        Self { world, roster: &world.resource::<Roster>().0, array: world.get_resource(), query: world.try_query() }
+    }
+
+    pub fn get(&self, id: CreatureId) -> Option<Row> {
+        let entity = *self.roster.get(id.0 as usize)?;
+        let (&who, (life, strength, charisma, weapon, bombs), cargo) =
+            self.query.as_ref()?.get_manual(self.world, entity).ok()?;
+        let place = match self.array {
+            Some(array) => array.place(who),
+            None => self.world.get::<ArrayPlace>(entity).map(|place| place.0 as usize),
+        };
+        let stats =
+            Stats { life: life.0, strength: strength.0, charisma: charisma.0, weapon: weapon.0, bombs: bombs.0 };
+        Some(Row { who, place, stats, cargo: cargo.0.clone() })
+    }
+}
+
 impl Row {
-    pub fn read(world: &World, id: CreatureId) -> Option<Self> {
-        Self::of(Roster::find(world, id)?, world.get_resource())
-    }
-
-    pub fn of(creature: EntityRef, array: Option<&DwemthysArray>) -> Option<Self> {
-        let who = *creature.get::<Identity>()?;
-        let place =
-            array.map_or_else(|| creature.get::<ArrayPlace>().map(|place| place.0 as usize), |array| array.place(who));
-        Some(Self { who, place, stats: read_stats(creature), cargo: creature.get::<Cargo>()?.0.clone() })
-    }
-
     /// What a column sorts and filters by. Names stand in by their role.
     pub fn number(&self, column: Column) -> i64 {
         match column {

@@ -83,7 +83,7 @@ impl Lab {
         let (label, text, rows) = if *question == Question::Compare {
             ("Strategies, one to a line", rivals, 6)
         } else {
-            ("Strategy: rules, default, careful, farmer or best", strategy, 3)
+            ("Strategy: rules, or a name such as best", strategy, 3)
         };
         let label = ui.weak(label);
         ui.add(TextEdit::multiline(text).desired_rows(rows).desired_width(f32::INFINITY).margin(6))

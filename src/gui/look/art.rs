@@ -74,6 +74,11 @@ impl Picture {
             .unwrap_or_else(|| Self::Generated(creature.name.clone()))
     }
 
+    /// Its height beside an ordinary foe's.
+    pub fn stature(&self) -> f32 {
+        if matches!(self, Self::Asset(path) if path.ends_with("Dragon.svg")) { 1.3 } else { 1.0 }
+    }
+
     /// Whether it must be mirrored to face the enemy. Only the Rabbit is drawn facing right.
     pub fn is_flipped_on(&self, side: Side) -> bool {
         match self {

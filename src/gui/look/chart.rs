@@ -1,7 +1,7 @@
 //! Plots in the theme's manner.
 
 use egui::Color32;
-use egui_plot::{Line, Plot};
+use egui_plot::{GridInput, GridMark, Line, Plot};
 
 use super::theme;
 use crate::input::grouped;
@@ -15,11 +15,27 @@ pub fn plot(id: &str) -> Plot<'static> {
         .allow_boxed_zoom(false)
         .allow_axis_zoom_drag(false)
         .sense(egui::Sense::hover())
-        .grid_color(theme::HAZE)
+        .grid_color(theme::DUSK)
         .show_crosshair(false)
+        .x_grid_spacer(round_steps)
+        .y_grid_spacer(round_steps)
+        .grid_spacing(1.0..=60.0)
         .y_axis_min_width(44.0)
         .x_axis_formatter(|mark, _| count(mark.value))
         .y_axis_formatter(|mark, _| count(mark.value))
+}
+
+/// A few marks, at a step of 1, 2 or 5 times a power of ten, far enough apart to be labelled.
+fn round_steps(input: GridInput) -> Vec<GridMark> {
+    // The base step is one point on the screen.
+    let (low, high) = input.bounds;
+    let least = ((high - low) / 9.0).max(((high - low) / 4.0).min(input.base_step_size * 70.0));
+    let decade = 10_f64.powf(least.log10().floor());
+    let step =
+        [1.0, 2.0, 5.0].map(|digit| digit * decade).into_iter().find(|&step| step >= least).unwrap_or(10.0 * decade);
+    let multiples = (low / step).ceil() as i64..=(high / step).floor() as i64;
+    // A long step size keeps every label at full strength.
+    multiples.take(20).map(|multiple| GridMark { value: multiple as f64 * step, step_size: high - low }).collect()
 }
 
 /// One whose height is a percentage.

@@ -13,7 +13,7 @@ const COLUMNS: usize = 4;
 const GAP: f32 = 12.0;
 
 pub fn campaign(ui: &mut Ui, kit: &mut Kit, shelf: &Shelf, profile: &Profile) {
-    kit.scenery.backdrop("arena", Color32::from_gray(150));
+    kit.scenery.backdrop("arena", Color32::from_gray(110));
     widgets::top_bar(ui, kit, Screen::Title, "Campaign", true, |ui, _| drop(ui.weak("Win a level to open the next.")));
     let area = ui.available_rect_before_wrap().shrink(20.0);
     let area = Rect::from_center_size(area.center(), area.size().min(vec2(1360.0, 700.0)));
@@ -68,7 +68,7 @@ fn tile(
             ui,
             &Picture::of_creature(scenario, &last.creature),
             portrait,
-            if is_open { Color32::WHITE } else { Color32::from_gray(24) },
+            if is_open { Color32::WHITE } else { Color32::from_gray(60) },
         );
     }
     let (corner, width) = (inner.min + vec2(92.0, 0.0), inner.width() - 92.0);

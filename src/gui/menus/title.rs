@@ -13,7 +13,7 @@ use crate::input::{plural, shortened};
 
 const WIDTH: f32 = 380.0;
 
-/// `fight` is the world, if a fight has been started in it.
+/// `fight` is the world, if the player's fight is under way in it.
 pub fn title(ui: &mut Ui, kit: &mut Kit, shelf: &Shelf, store: &Store, fight: Option<&World>) {
     kit.scenery.backdrop("title", Color32::WHITE);
     let screen = ui.max_rect();
@@ -29,9 +29,8 @@ pub fn title(ui: &mut Ui, kit: &mut Kit, shelf: &Shelf, store: &Store, fight: Op
     );
     ui.spacing_mut().item_spacing.y = 8.0;
 
-    let live = fight
-        .filter(|world| world.ledger().outcome.is_none())
-        .map(|world| (world.cast().scenario.name(), world.ledger().record.turns(), Action::Go(Screen::Fight)));
+    let live =
+        fight.map(|world| (world.cast().scenario.name(), world.ledger().record.turns(), Action::Go(Screen::Fight)));
     let stored = || {
         store.unfinished.as_ref().map(|save| {
             (save.scenario.name(), save.record.turns(), Action::Fight(Box::new(Opening::Save(save.clone())), None))
@@ -73,8 +72,8 @@ pub fn title(ui: &mut Ui, kit: &mut Kit, shelf: &Shelf, store: &Store, fight: Op
     ui.checkbox(&mut kit.settings.reduce_motion, "Reduce motion");
     let credit = "after Dwemthy's Array, by why the lucky stiff";
     ui.painter().with_clip_rect(screen).text(
-        screen.max - vec2(16.0, 12.0),
-        Align2::RIGHT_BOTTOM,
+        pos2(column.left(), screen.bottom() - 10.0),
+        Align2::LEFT_BOTTOM,
         credit,
         theme::body(13.0),
         theme::MIST,

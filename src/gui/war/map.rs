@@ -116,9 +116,9 @@ impl Map {
         for alike in by_role.chunk_by(|a, b| a.who.role == b.who.role) {
             let picture = Picture::of_creature(&cast.scenario, cast.role(alike[0].who.role));
             let texture = kit.art.texture(ui, &picture, place(alike[0]).width().max(PORTRAIT_ZOOM));
-            alike.iter().for_each(|soldier| {
-                drop(ui.painter().image(texture, place(soldier).scale_from_center(0.92), WHOLE, Color32::WHITE))
-            });
+            for soldier in alike {
+                ui.painter().image(texture, place(soldier).scale_from_center(0.92), WHOLE, Color32::WHITE);
+            }
         }
         for soldier in &self.soldiers {
             let cell = place(soldier);

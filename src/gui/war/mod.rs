@@ -110,7 +110,7 @@ impl WarRoom {
         let scenario = self.scenario.get_or_insert_with(|| shelf.example("skirmish").clone());
         shelf.pick(ui, kit, scenario);
         let (scenario, mut entered) = (scenario.clone(), false);
-        egui::Grid::new("plan").show(ui, |ui| {
+        egui::Grid::new("plan").min_col_width(70.0).num_columns(2).show(ui, |ui| {
             for (label, text, hint) in [
                 ("Heroes", &mut self.heroes, ""),
                 ("Arrays", &mut self.arrays, ""),
@@ -200,7 +200,7 @@ impl Waged {
         ui.label(widgets::title(&format!("{heading} {}", grouped(now.tick)), 17.0).color(theme::GOLD));
         ui.label(format!("{} heroes, {} arrays", grouped(now.heroes), grouped(now.arrays)));
         ui.label(
-            RichText::new(format!("{:.1} ticks a second, seed {}", if is_running { speed } else { 0.0 }, self.seed))
+            RichText::new(format!("{:.1} ticks a second\nseed {}", if is_running { speed } else { 0.0 }, self.seed))
                 .small()
                 .color(theme::MIST),
         );

@@ -1,0 +1,70 @@
+use egui::Key;
+
+use super::Player;
+use crate::battle::Outcome;
+
+#[test]
+fn the_lab_answers_each_question_and_opens_a_sample_run() {
+    let mut player = Player::new();
+    player.click("Lab");
+    player.fill("Runs", "2000");
+    player.enter("Seed", "1");
+    player.wait_for("of 2,000 runs");
+    player.click("▶ Watch a win");
+    player.wait_until("the run", |player| player.status().outcome.is_some());
+    assert_eq!(player.status().outcome, Some(Outcome::Won));
+    player.press(&[Key::Escape]);
+
+    for (question, answer) in [
+        ("Compare", "\"bomb\" is the best"),
+        ("Sweep", "Win rate by ScubaArgentine.life"),
+        ("Tune", "95% interval"),
+        ("Weights", "4. +1 bombs"),
+    ] {
+        player.click(question);
+        player.click("Run");
+        player.wait_for(answer);
+    }
+}
+
+#[test]
+fn the_lab_shows_errors_and_cancels() {
+    let mut player = Player::new();
+    player.click("Lab");
+    player.enter("Runs", "1,000,000,000,000");
+    player.wait_for("Wins ");
+    player.click("Cancel");
+    player.wait_for("Cancelled");
+    player.click("Sweep");
+    player.enter("Vary", "Dargon.life=1..9");
+    player.wait_for("did you mean \"Dragon\"");
+}
+
+#[test]
+fn a_war_is_planned_stepped_inspected_and_fought_out() {
+    let mut player = Player::new();
+    player.click("War");
+    player.enter("Heroes", "30,000,000");
+    assert!(player.sees("limited to 20,000,000"));
+    player.fill("Heroes", "40");
+    player.fill("Arrays", "2");
+    player.click("Start the war");
+    player.press(&[Key::P, Key::I]);
+    player.wait_for("Row 0: Rabbit");
+    player.click("Row 0");
+    player.wait_for("from Volunteer");
+    assert!(!player.sees("Spawn"));
+    player.press(&[Key::T, Key::P]);
+    player.wait_for("The heroes win");
+    player.wait_for("40 creatures");
+}
+
+#[test]
+fn the_riddle_is_on_the_title_screen() {
+    let mut player = Player::new();
+    player.click("Make All Sad");
+    player.enter("Say something. g repeats, and quit leaves.", "G sad");
+    assert!(player.sees("My map is odd.") && player.sees("My top is sad."));
+    player.press(&[Key::Escape]);
+    assert!(player.sees("Campaign"));
+}
