@@ -15,6 +15,8 @@
 pub mod battle;
 mod cli;
 mod console;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 #[cfg(feature = "gui")]
 mod gui;
 mod input;

@@ -14,6 +14,8 @@ use crate::rules::Move;
 pub(super) struct Narrator {
     out: BufWriter<io::Stdout>,
     json: bool,
+    /// The turns that may yet end with both fighters' status.
+    statuses_left: u64,
 }
 
 #[derive(Serialize)]
@@ -30,7 +32,12 @@ struct TurnLine<'a> {
 
 impl Narrator {
     pub fn new(json: bool) -> Self {
-        Self { out: stdout(), json }
+        Self { out: stdout(), json, statuses_left: u64::MAX }
+    }
+
+    /// A script that plays on and on would spend most of its time limit on status blocks.
+    pub fn begin_command(&mut self) {
+        self.statuses_left = 1_000;
     }
 
     /// The scenario, the dice and the fighters. Under `--json`, only the dice, on standard error.
@@ -70,7 +77,8 @@ impl Narrator {
             Change::Command(Command::Play(choice)) => {
                 writeln!(self.out, "Turn {}: {choice}", world.ledger().record.turns())?;
                 lines().try_for_each(|line| writeln!(self.out, "{}", printable(&line)))?;
-                self.show_status(world)
+                self.statuses_left = self.statuses_left.saturating_sub(1);
+                if self.statuses_left > 0 { self.show_status(world) } else { Ok(()) }
             }
             _ if self.json => Ok(()),
             Change::Command(Command::Edit(_)) | Change::Rewind(_) => self.show_status(world),

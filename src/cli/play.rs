@@ -137,7 +137,10 @@ impl Play {
         let prompt = (io::stdin().is_terminal() && io::stdout().is_terminal()).then(Prompt::new).flatten();
         let outcome = match (pilot, script, prompt) {
             (Some(pilot), ..) => self.autoplay(&console, &pilot, progress),
-            (_, Some((path, code)), _) => console.run_code(&code).map_err(|error| error.within(path.display()).into()),
+            (_, Some((path, code)), _) => {
+                console.table().audience.narrator.begin_command();
+                console.run_code(&code).map_err(|error| error.within(path.display()).into())
+            }
             (_, _, Some(prompt)) => converse(&mut console, prompt, progress),
             _ => read_commands(&mut console, progress),
         };
@@ -196,6 +199,11 @@ impl Play {
     }
 }
 
+fn run_line(console: &mut Console<Terminal>, line: &str) -> Result<(), InputError> {
+    console.table().audience.narrator.begin_command();
+    console.run_line(line)
+}
+
 /// Whether output or the dice have failed, which ends the game.
 fn is_broken(console: &Console<Terminal>) -> bool {
     let table = console.table();
@@ -209,7 +217,7 @@ fn converse(console: &mut Console<Terminal>, mut prompt: Prompt, progress: &Prog
         let Some(line) = prompt.read(console.vocabulary())?.filter(|line| !console::is_quit(line)) else {
             return Ok(());
         };
-        let result = console.run_line(&line);
+        let result = run_line(console, &line);
         if is_broken(console) {
             return Ok(());
         }
@@ -242,7 +250,7 @@ fn read_commands(console: &mut Console<Terminal>, progress: &Progress) -> Outcom
             command.extend(["\n", &line]);
             number += 1;
         }
-        let result = console.run_line(&command);
+        let result = run_line(console, &command);
         if is_broken(console) {
             break;
         }

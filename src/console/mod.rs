@@ -14,7 +14,7 @@ use rhai::{AST, Dynamic, Engine, EvalAltResult, Scope};
 pub(crate) use syntax::{complete, is_quit, is_unfinished};
 pub(crate) use table::{Audience, Change, Table};
 pub(crate) use watchdog::thread;
-use watchdog::{MAX_DEPTH, TIME_LIMIT, Watchdog};
+use watchdog::{Halt, MAX_DEPTH, MAX_GROWTH_MIB, TIME_LIMIT, Watchdog};
 
 use crate::battle::{Backstage, Command};
 use crate::input::{InputError, Spot, curly_quote_hint, grouped, shortened, unknown};
@@ -144,12 +144,13 @@ impl<A: Audience> Console<A> {
         let known = self.vocabulary();
         let known = || known.iter().map(String::as_str);
         let cause = match error {
-            EvalAltResult::ErrorTerminated(..) if self.shared.watchdog.stop.is_cancelled() => {
-                "the script was stopped".into()
-            }
-            EvalAltResult::ErrorTerminated(..) => {
-                format!("the script was stopped at its time limit of {} seconds", TIME_LIMIT.as_secs())
-            }
+            EvalAltResult::ErrorTerminated(halt, _) => match halt.clone().try_cast() {
+                Some(Halt::Time) => {
+                    format!("the script was stopped at its time limit of {} seconds", TIME_LIMIT.as_secs())
+                }
+                Some(Halt::Memory) => format!("the script was stopped at its memory limit of {MAX_GROWTH_MIB} MiB"),
+                Some(Halt::Asked) | None => "the script was stopped".into(),
+            },
             EvalAltResult::ErrorStackOverflow(_) => format!(
                 "the script was stopped: its recursion is deeper than the limit of {} calls",
                 grouped(MAX_DEPTH)

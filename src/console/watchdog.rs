@@ -10,6 +10,8 @@ use crate::progress::Progress;
 
 pub(super) const TIME_LIMIT: Duration = Duration::from_secs(8);
 pub(super) const MAX_DEPTH: usize = 2_000;
+/// Rhai limits each value, but not how many there are, nor a map that grows by assignment.
+pub(super) const MAX_GROWTH_MIB: u64 = 600;
 const MAX_STRING: usize = 100_000;
 const MAX_ITEMS: usize = 20_000;
 /// Room for [`MAX_DEPTH`] calls of the deepest expression. Only the part used takes memory.
@@ -20,20 +22,52 @@ pub(crate) fn thread() -> std::thread::Builder {
     std::thread::Builder::new().name("console".into()).stack_size(STACK_BYTES)
 }
 
+/// Why a script was stopped.
+#[derive(Clone, Copy)]
+pub(super) enum Halt {
+    Asked,
+    Time,
+    Memory,
+}
+
+fn resident_bytes() -> u64 {
+    memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem as u64)
+}
+
 pub(super) struct Watchdog {
     pub stop: Progress,
     epoch: Instant,
     /// In milliseconds from `epoch`.
     deadline: AtomicU64,
+    /// When memory is next looked at, likewise.
+    next_weighing: AtomicU64,
+    memory_limit: AtomicU64,
 }
 
 impl Watchdog {
     pub fn new(stop: Progress) -> Arc<Self> {
-        Arc::new(Self { stop, epoch: Instant::now(), deadline: AtomicU64::new(0) })
+        Arc::new(Self {
+            stop,
+            epoch: Instant::now(),
+            deadline: 0.into(),
+            next_weighing: 0.into(),
+            memory_limit: 0.into(),
+        })
     }
 
     pub fn start(&self) {
         self.deadline.store((self.epoch.elapsed() + TIME_LIMIT).as_millis() as u64, Relaxed);
+        self.memory_limit.store(resident_bytes() + (MAX_GROWTH_MIB << 20), Relaxed);
+    }
+
+    fn check(&self) -> Option<Halt> {
+        let now = self.epoch.elapsed().as_millis() as u64;
+        if now >= self.deadline.load(Relaxed) {
+            return Some(Halt::Time);
+        }
+        let is_due =
+            self.next_weighing.fetch_update(Relaxed, Relaxed, |next| (now >= next).then_some(now + 20)).is_ok();
+        (is_due && resident_bytes() > self.memory_limit.load(Relaxed)).then_some(Halt::Memory)
     }
 
     pub fn time_left(&self) -> Duration {
@@ -57,8 +91,12 @@ impl Watchdog {
         engine.register_fn("sleep", move |_: i64| refusal()).register_fn("sleep", move |_: f64| refusal());
         let watchdog = self.clone();
         engine.on_progress(move |operations| {
-            (watchdog.stop.is_cancelled() || (operations % 8 == 0 && watchdog.time_left().is_zero()))
-                .then_some(Dynamic::UNIT)
+            let halt = if watchdog.stop.is_cancelled() {
+                Some(Halt::Asked)
+            } else {
+                (operations % 7 == 0).then(|| watchdog.check())?
+            };
+            halt.map(Dynamic::from)
         });
         engine
     }

@@ -1,3 +1,4 @@
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::Shortfall;
@@ -7,19 +8,21 @@ use crate::progress::Progress;
 pub(super) struct Budget {
     started: Instant,
     time: Option<Duration>,
-    work_left: u64,
+    work: u64,
+    spent: AtomicU64,
     progress: Progress,
 }
 
 impl Budget {
     pub fn new(time: Option<Duration>, work: u64, progress: &Progress) -> Self {
-        Self { started: Instant::now(), time, work_left: work, progress: progress.clone() }
+        Self { started: Instant::now(), time, work, spent: AtomicU64::new(0), progress: progress.clone() }
     }
 
-    pub fn spend(&mut self, cells: u64) -> Result<(), Shortfall> {
+    pub fn spend(&self, cells: u64) -> Result<(), Shortfall> {
         self.progress.advance(cells);
-        self.work_left = self.work_left.checked_sub(cells).ok_or(Shortfall::Work)?;
-        if self.progress.is_cancelled() {
+        if self.spent.fetch_add(cells, Relaxed) + cells > self.work {
+            Err(Shortfall::Work)
+        } else if self.progress.is_cancelled() {
             Err(Shortfall::Cancelled)
         } else if self.time.is_some_and(|time| self.started.elapsed() > time) {
             Err(Shortfall::Time)

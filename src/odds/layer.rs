@@ -123,7 +123,7 @@ pub(super) fn solve(
     edges: Edges,
     start: Vec<f64>,
     feeds_next: bool,
-    budget: &mut Budget,
+    budget: &Budget,
 ) -> Result<Solved, Shortfall> {
     match arena.lives {
         Some(_) => Layer::<false>::new(arena, bombs, bound, edges, start).converge(feeds_next, budget),
@@ -181,7 +181,7 @@ impl<'a, const NARROW: bool> Layer<'a, NARROW> {
         }
     }
 
-    fn converge(mut self, feeds_next: bool, budget: &mut Budget) -> Result<Solved, Shortfall> {
+    fn converge(mut self, feeds_next: bool, budget: &Budget) -> Result<Solved, Shortfall> {
         self.load_rows();
         // A narrow row costs about as much as this many cells of a wide one.
         let cost = self.arena.cells() + 16 * self.arena.rows() as u64;

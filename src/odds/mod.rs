@@ -14,6 +14,7 @@
 //! # Ok::<(), dwemthy::InputError>(())
 //! ```
 
+mod bout;
 mod budget;
 mod chances;
 mod foe_side;
@@ -175,7 +176,7 @@ impl Solution {
 /// The chance that `strategy` wins from `lineup`, or without one, that best play does.
 /// It describes the game with no cap on life or turns, in which the hero's first death is a loss.
 pub fn solve(lineup: &Lineup, strategy: Option<&Strategy>, limits: &Limits, progress: &Progress) -> Solution {
-    narrow(lineup, strategy, limits, Aim::Bracket, 1.0, &mut Budget::new(Some(limits.time), u64::MAX, progress))
+    narrow(lineup, strategy, limits, Aim::Bracket, 1.0, &Budget::new(Some(limits.time), u64::MAX, progress))
 }
 
 /// Solves larger and larger rounds until the lower bound is within tolerance of the upper one, or of `ceiling`.
@@ -185,7 +186,7 @@ fn narrow(
     limits: &Limits,
     aim: Aim,
     ceiling: f64,
-    budget: &mut Budget,
+    budget: &Budget,
 ) -> Solution {
     let mut solution = Solution {
         bracket: Bracket { lower: 0.0, upper: ceiling },
@@ -209,7 +210,7 @@ fn play_rounds(
     strategy: Option<&Strategy>,
     limits: &Limits,
     aim: Aim,
-    budget: &mut Budget,
+    budget: &Budget,
     solution: &mut Solution,
 ) -> Result<(), Shortfall> {
     let tolerance = limits.tolerance;

@@ -21,13 +21,13 @@ impl Policy {
     /// Solves a fight, or says why no policy is known to be best.
     pub fn find(lineup: &Lineup, progress: &Progress) -> Result<Self, InputError> {
         let limits = Limits::default();
-        let mut budget = Budget::new(None, POLICY_WORK, progress);
-        let mut solution = narrow(lineup, None, &limits, Aim::Bracket, 1.0, &mut budget);
+        let budget = Budget::new(None, POLICY_WORK, progress);
+        let mut solution = narrow(lineup, None, &limits, Aim::Bracket, 1.0, &budget);
         let best = solution.bracket;
         let refuse =
             |why: String| Err(InputError::new(format!("the strategy \"best\" can't play this scenario: {why}")));
         if solution.shortfall.is_none() && solution.farmed_foe().is_some() {
-            solution = narrow(lineup, None, &limits, Aim::Policy, best.lower, &mut budget);
+            solution = narrow(lineup, None, &limits, Aim::Policy, best.lower, &budget);
             if solution.shortfall.is_some_and(|shortfall| shortfall != Shortfall::Cancelled) {
                 return refuse(format!(
                     "its best chance, {}, is a limit approached by farming ever more life, and no policy that fits the solver's budget attains it; write a strategy that farms, as \"farmer\" does",

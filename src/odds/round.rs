@@ -1,16 +1,16 @@
 //! One round of the solver: a grid of one size, solved from the last foe back to the first.
 
+use super::bout::{Bout, Column};
 use super::budget::Budget;
 use super::chances::Magick;
 use super::foe_side::BLOCK;
 use super::hero_side::HeroSide;
 use super::horizon::{Horizon, Leg};
-use super::layer::{self, Arena, Bound, Edges};
+use super::layer::{Arena, Bound};
 use super::ruin::{self, Farm};
 use super::tables::{LayerTable, StageTable, Tables};
 use super::unlimited::Unlimited;
 use super::{Bracket, Shortfall};
-use crate::rules::Move;
 use crate::scenario::Stage;
 
 /// What a round is for.
@@ -29,19 +29,6 @@ pub(super) struct Round<'a> {
     pub scale: f64,
     pub tolerance: f64,
     pub aim: Aim,
-}
-
-/// One bound on the worth of meeting a foe, by hero life.
-#[derive(Clone)]
-struct Column {
-    values: Vec<f64>,
-    beyond: f64,
-}
-
-impl Column {
-    fn at(&self, life: i32) -> f64 {
-        self.values.get(life as usize - 1).copied().unwrap_or(self.beyond)
-    }
 }
 
 /// The lower and the upper [`Column`] of each layer of a leg.
@@ -77,13 +64,13 @@ impl Round<'_> {
             let arena = self.arena(leg);
             let cells = (arena.rows() * arena.columns() + 10 * (arena.rows() + arena.width())) as u64;
             kept = kept.saturating_add(cells.saturating_mul(leg.layers() as u64 * LayerTable::BYTES_A_CELL));
-            scratch = scratch.max(arena.cells().saturating_mul(9 * 8));
+            scratch = scratch.max(arena.cells().saturating_mul(16 * 8));
         }
         kept.saturating_add(scratch)
     }
 
     /// The bracket at the start, and the tables behind it.
-    pub fn solve(&self, budget: &mut Budget) -> Result<(Bracket, Tables), Shortfall> {
+    pub fn solve(&self, budget: &Budget) -> Result<(Bracket, Tables), Shortfall> {
         let mut stages = Vec::new();
         let mut entries = Entries::new();
         for index in (0..self.horizon.legs.len()).rev() {
@@ -117,125 +104,37 @@ impl Round<'_> {
         &self,
         index: usize,
         next_entries: &Entries,
-        budget: &mut Budget,
+        budget: &Budget,
     ) -> Result<(Entries, StageTable), Shortfall> {
-        let (leg, unlimited) = (&self.horizon.legs[index], &self.unlimited[index]);
+        let leg = &self.horizon.legs[index];
         let arena = self.arena(leg);
-        let (columns, foe_life) = (arena.columns(), leg.stage.foe.stats.life);
         let is_best = leg.priorities.is_none();
-        let monotone = is_best || self.horizon.legs[index..].iter().all(Leg::ignores_life);
-        let farm = if is_best && self.aim == Aim::Bracket { Farm::at(&leg.stage) } else { None };
-        let kill_row = |bombs, bound| self.kill_row(index, bombs, bound, next_entries, arena.width());
+        let mut bout = Bout {
+            leg,
+            unlimited: &self.unlimited[index],
+            kill_row: &|bombs, bound| self.kill_row(index, bombs, bound, next_entries, arena.width()),
+            arena: &arena,
+            monotone: is_best || self.horizon.legs[index..].iter().all(Leg::ignores_life),
+            farm: if is_best && self.aim == Aim::Bracket { Farm::at(&leg.stage) } else { None },
+            column_caps: vec![1.0; arena.columns()],
+        };
+        let is_idle = is_best && bout.cap_columns(self.aim, self.tolerance, budget)?;
+        let side = |bound, is_wanted: bool| {
+            if is_wanted && !is_idle { bout.iterate(bound, budget) } else { Ok(bout.assume(bound)) }
+        };
+        // The bounds don't depend on each other.
+        let (lower, upper) = rayon::join(|| side(Bound::Lower, true), || side(Bound::Upper, self.aim == Aim::Bracket));
 
-        // Under best play more bombs never hurt, so the top layer speaks for all.
-        let (most_bombs, top) = (*leg.bombs.end(), &unlimited[unlimited.len() - 1]);
-        let mut column_caps = vec![1.0; columns];
-        let mut is_idle = false;
-        if is_best {
-            is_idle = kill_row(most_bombs, Bound::Lower).iter().all(|&worth| worth <= 0.0)
-                && (farm.is_none() || top.prize.lower <= 0.0);
-            if self.aim == Aim::Bracket {
-                let ceiling = top.ceiling;
-                column_caps = outlast(&arena, &kill_row(most_bombs, Bound::Upper), ceiling, budget)?;
-                // Where all hope comes from life past the grid, the foe's life adds little.
-                if is_idle {
-                    let from_edge = outlast(&arena, &vec![0.0; arena.width()], ceiling, budget)?;
-                    is_idle =
-                        column_caps.iter().zip(from_edge).all(|(&cap, edge)| cap <= 2.0 * edge + self.tolerance / 16.0);
-                }
-            }
-        }
-
-        let mut table = StageTable::new(leg, &arena, monotone, column_caps.clone());
+        let mut table = StageTable::new(leg, &arena, bout.monotone, bout.column_caps.clone());
         let mut entries = Entries::new();
-        let (mut lower_bomb, mut upper_bomb) = (None, None);
-        for (bombs, unlimited) in leg.bombs.clone().zip(unlimited) {
-            let capped = |cap: f64| column_caps.iter().map(|column| column.min(cap)).collect::<Vec<_>>();
-            let cap = unlimited.upper(foe_life);
-            let mut entry =
-                [Column { values: vec![0.0; columns], beyond: 0.0 }, Column { values: capped(cap), beyond: cap }];
-            let mut layer = LayerTable::new(unlimited.clone());
-            if !is_idle {
-                let entry_row = (foe_life - arena.foe_lives.start()) as usize * columns;
-                let feeds_next = bombs < most_bombs && arena.moves().has(Move::Bomb);
-                let is_windowed = *arena.foe_lives.start() > 1;
-
-                let start = farmed(&arena, farm, unlimited.prize.lower);
-                let edges = Edges {
-                    kill: if is_windowed { vec![0.0; arena.width()] } else { kill_row(bombs, Bound::Lower) },
-                    above: start[start.len() - columns..].to_vec(),
-                    monotone,
-                    row_caps: Vec::new(),
-                    column_caps: Vec::new(),
-                    above_cap: 0.0,
-                    bomb: lower_bomb,
-                };
-                let lower = layer::solve(&arena, bombs, Bound::Lower, edges, start, feeds_next, budget)?;
-                entry[0].values.copy_from_slice(&lower.values[entry_row..][..columns]);
-                entry[0].beyond = if monotone { entry[0].values[columns - 1] } else { 0.0 };
-                layer.keep(Bound::Lower, &lower.values);
-                (layer.choices, lower_bomb) = (lower.choices, lower.bomb);
-
-                if self.aim == Aim::Bracket {
-                    let above_cap = unlimited.upper_from(arena.foe_lives.end() + 1);
-                    let edges = Edges {
-                        kill: if is_windowed {
-                            vec![unlimited.ceiling; arena.width()]
-                        } else {
-                            kill_row(bombs, Bound::Upper)
-                        },
-                        above: capped(above_cap),
-                        monotone,
-                        row_caps: arena.foe_lives.clone().map(|life| unlimited.upper(life)).collect(),
-                        column_caps: column_caps.clone(),
-                        above_cap,
-                        bomb: upper_bomb,
-                    };
-                    let upper = layer::solve(&arena, bombs, Bound::Upper, edges, lower.values, feeds_next, budget)?;
-                    entry[1].values.copy_from_slice(&upper.values[entry_row..][..columns]);
-                    layer.keep(Bound::Upper, &upper.values);
-                    upper_bomb = upper.bomb;
-                }
-            }
-            entries.push(entry);
-            table.layers.push(layer);
+        for ((lower, upper), unlimited) in lower?.into_iter().zip(upper?).zip(bout.unlimited) {
+            table.layers.push(LayerTable {
+                unlimited: unlimited.clone(),
+                bounds: [lower.values, upper.values],
+                choices: lower.choices,
+            });
+            entries.push([lower.entry, upper.entry]);
         }
         Ok((entries, table))
     }
-}
-
-/// What endless lettuce alone guarantees, in every cell.
-fn farmed(arena: &Arena, farm: Option<Farm>, prize: f64) -> Vec<f64> {
-    let Some(farm) = farm else { return vec![0.0; arena.rows() * arena.columns()] };
-    let by_life: Vec<f64> = (1..=arena.columns()).map(|life| farm.hero_lasts(life) * prize * (1.0 - 1e-12)).collect();
-    let row = |foe_life| {
-        let lasts = farm.foe_lasts(foe_life);
-        by_life.iter().map(move |worth| worth * lasts)
-    };
-    arena.foe_lives.clone().flat_map(row).collect()
-}
-
-/// An upper bound by hero life alone: the game in which the foe dies whenever the hero likes.
-fn outlast(arena: &Arena, kill: &[f64], ceiling: f64, budget: &mut Budget) -> Result<Vec<f64>, Shortfall> {
-    let mut hero = HeroSide::new(&arena.stage);
-    let margin = arena.safe_margin();
-    let (mut values, mut eaten, mut after) =
-        (vec![0.0; arena.columns()], vec![0.0; arena.columns()], vec![0.0; arena.width()]);
-    // Where waiting changes nothing, the margin would creep up for ever. The ceiling is a bound too.
-    for _ in 0..20 * arena.rows().max(200) {
-        budget.spend(arena.width() as u64)?;
-        hero.absorb(&values, ceiling, 0, &mut after);
-        after.iter_mut().zip(kill).for_each(|(after, &kill)| *after = kill.max(*after));
-        hero.eat(&after, &mut eaten);
-        let mut rose = false;
-        for ((value, eaten), after) in values.iter_mut().zip(&eaten).zip(&after) {
-            let new = (eaten.max(*after) + margin).min(ceiling);
-            rose |= new > *value + 0.75 * margin;
-            *value = new;
-        }
-        if !rose {
-            return Ok(values);
-        }
-    }
-    Ok(vec![ceiling; arena.columns()])
 }

@@ -27,26 +27,14 @@ impl State {
 }
 
 pub(super) struct LayerTable {
-    unlimited: Unlimited,
+    pub unlimited: Unlimited,
     /// By [`Bound`], rounded outwards. Empty where the layer was not iterated.
-    bounds: [Vec<f32>; 2],
+    pub bounds: [Vec<f32>; 2],
     pub choices: Vec<Move>,
 }
 
 impl LayerTable {
     pub const BYTES_A_CELL: u64 = 9;
-
-    pub fn new(unlimited: Unlimited) -> Self {
-        Self { unlimited, bounds: [Vec::new(), Vec::new()], choices: Vec::new() }
-    }
-
-    pub fn keep(&mut self, bound: Bound, values: &[f64]) {
-        let outwards = |&value: &f64| match bound {
-            Bound::Lower => (value as f32).next_down().max(0.0),
-            Bound::Upper => (value as f32).next_up().min(1.0),
-        };
-        self.bounds[bound as usize] = values.iter().map(outwards).collect();
-    }
 }
 
 pub(super) struct StageTable {

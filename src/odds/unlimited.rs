@@ -45,7 +45,7 @@ impl Unlimited {
 pub(super) fn solve(
     horizon: &Horizon,
     tolerance: Option<f64>,
-    budget: &mut Budget,
+    budget: &Budget,
 ) -> Result<Vec<Vec<Unlimited>>, Shortfall> {
     let mut solved: Vec<Vec<Unlimited>> = Vec::new();
     for (index, leg) in horizon.legs.iter().enumerate().rev() {
@@ -67,7 +67,7 @@ fn solve_leg(
     leg: &Leg,
     prizes: Vec<Bracket>,
     tolerance: Option<f64>,
-    budget: &mut Budget,
+    budget: &Budget,
 ) -> Result<Vec<Unlimited>, Shortfall> {
     let foe = leg.stage.foe.stats;
     let margin = tolerance.unwrap_or(1.0) / 40_000.0;

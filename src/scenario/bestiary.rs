@@ -43,12 +43,12 @@ impl Column {
     }
 }
 
-pub(super) struct Bestiary {
+pub(crate) struct Bestiary {
     pub creatures: Vec<Definition>,
     pub ignored_columns: Vec<String>,
 }
 
-pub(super) fn parse(text: &str) -> Result<Bestiary, InputError> {
+pub(crate) fn parse(text: &str) -> Result<Bestiary, InputError> {
     let declared = declared_delimiter(text);
     let text = format!("{text}\n{END}");
     let delimiters = declared.map_or(b",;\t".to_vec(), |delimiter| vec![delimiter]);

@@ -14,6 +14,8 @@ mod toml_file;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+#[cfg(fuzzing)]
+pub(crate) use bestiary::parse as parse_bestiary;
 pub(crate) use blueprint::{Blueprint, Entry, Key, Traits};
 pub(crate) use export::csv_text;
 pub use lineup::Lineup;

@@ -2,10 +2,11 @@
 
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
+use toml_parser::lexer::TokenKind;
 
 use super::blueprint::{Blueprint, Definition, Entry, Key, Traits};
-use super::limits::{self, MAX_NAME, MAX_STORY};
-use crate::input::{InputError, Spot, curly_quote_hint, quoted, shortened, unknown};
+use super::limits::{self, MAX_ARRAY, MAX_NAME, MAX_STORY};
+use crate::input::{InputError, Spot, curly_quote_hint, grouped, quoted, shortened, unknown};
 use crate::rules::Stat;
 
 type Value<'a> = Spanned<DeValue<'a>>;
@@ -18,6 +19,7 @@ const TRAIT_KEYS: [&str; 7] = ["name", "life", "strength", "charisma", "weapon",
 /// A file's own declarations, and the bestiary that it names.
 pub(super) fn parse(text: &str, default_name: &str) -> Result<(Blueprint, Option<Key>)> {
     let reader = Reader { text, line_ends: text.match_indices('\n').map(|(offset, _)| offset).collect() };
+    reader.check_lists()?;
     let table = DeTable::parse(text).map_err(|error| reader.syntax_error(&error))?;
     reader.scenario(table.get_ref(), default_name)
 }
@@ -38,6 +40,39 @@ impl Reader<'_> {
 
     fn fault<T>(&self, item: &Spanned<T>, cause: impl Into<String>) -> InputError {
         InputError::at(self.spot(item), cause)
+    }
+
+    /// Counts by the tokens alone, since parsing an overlong list takes fifty times its size in memory.
+    fn check_lists(&self) -> Result<()> {
+        const DEEPEST: usize = 100;
+        // For each open bracket or brace: where it is, and the commas in it that a value has followed.
+        let mut open: Vec<(usize, u64)> = Vec::new();
+        let mut follows_comma = false;
+        for token in toml_parser::Source::new(self.text).lex() {
+            let fault = |offset, cause| InputError::at(Spot::Line(self.line(offset) as u32 + 1), cause);
+            match (token.kind(), open.last_mut()) {
+                (TokenKind::Whitespace | TokenKind::Newline | TokenKind::Comment, _) => continue,
+                (TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket, _) => _ = open.pop(),
+                (_, Some((start, commas))) if follows_comma => {
+                    *commas += 1;
+                    if *commas >= u64::from(MAX_ARRAY) {
+                        return Err(fault(
+                            *start,
+                            format!("this list is longer than the limit of {} entries", grouped(MAX_ARRAY)),
+                        ));
+                    }
+                }
+                _ => {}
+            }
+            if matches!(token.kind(), TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket) {
+                open.push((token.span().start(), 0));
+            }
+            if open.len() > DEEPEST {
+                return Err(fault(token.span().start(), "not valid TOML: brackets open and never close".into()));
+            }
+            follows_comma = token.kind() == TokenKind::Comma;
+        }
+        Ok(())
     }
 
     fn syntax_error(&self, error: &toml::de::Error) -> InputError {
@@ -89,7 +124,6 @@ impl Reader<'_> {
         if list.is_empty() {
             return Err(self.fault(value, "the array is empty; it needs at least 1 creature"));
         }
-        limits::check_array(list.len() as u64, 0).map_err(|cause| self.fault(value, cause))?;
         let mut entries: Vec<Entry> = Vec::new();
         let mut creatures = 0;
         for value in list.iter() {

@@ -61,6 +61,7 @@ fn runaway_scripts_are_stopped_and_the_fight_survives() {
         ("fn f(n) { f(n + 1) + 1 } f(0)", "recursion"),
         ("let s = \"x\"; loop { s += s }", "past its limit"),
         ("let a = [0]; loop { a += a }", "past its limit"),
+        ("let s = \"\"; s.pad(90000, 'x'); let m = #{}; for i in 0..99999 { m[s + i] = i }", "memory limit"),
         ("sleep(60)", "can't sleep"),
         ("import \"secret\" as s;", "syntax error"),
         ("restart(\"s.toml\")", "unknown built-in"),

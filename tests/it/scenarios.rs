@@ -74,6 +74,7 @@ fn faults_give_the_file_the_line_and_the_cause() {
         ("array = ['Dragon',\n{ creature = 'Dragon', count = 1_000_000 }]".into(), &["line 2", "1,000,000"]),
         ("array = ['A']\ncreatures.A = { life = 1, strength = 1 }".into(), &["line 1", "no charisma"]),
         ("array = ['A']\ncreatures.A.extends = 'B'\ncreatures.B.extends = 'A'".into(), &["line ", "cycle"]),
+        (format!("\narray = [{}]", "'A',".repeat(1_000_001)), &["line 2", "1,000,000"]),
         (chain(65), &["line 67", "64"]),
         ("array = []".into(), &["line 1", "empty"]),
         (String::new(), &["no array"]),

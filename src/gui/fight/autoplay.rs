@@ -172,7 +172,7 @@ impl Autoplay {
                 ui,
                 "Strategy",
                 &mut self.text,
-                "lettuce if life < 20; sword",
+                "e.g. lettuce if life < 20; sword",
                 ui.available_width() - 880.0,
             );
             if self.text != was {
@@ -199,7 +199,7 @@ impl Autoplay {
                 speed => format!("{} turns/s", grouped(speed as u64)),
             };
             slider.labelled_by(ui.add_sized([104.0, 24.0], egui::Label::new(speed)).id);
-            widgets::field(ui, "Pause when", &mut self.pause_when, "life < 20", ui.available_width() - 110.0);
+            widgets::field(ui, "Pause when", &mut self.pause_when, "e.g. life < 20", ui.available_width() - 110.0);
         });
         if let Some(error) = &self.error {
             widgets::error(ui, &shortened(error, 400));

@@ -99,7 +99,10 @@ fn brief_bracket(hint: Bracket) -> String {
 }
 
 fn damage(forecast: &Forecast) -> String {
-    format!("0–{} damage", grouped(forecast.dealt.most()))
+    match forecast.dealt.most() {
+        0 => "no damage".into(),
+        most => format!("0–{} damage", grouped(most)),
+    }
 }
 
 fn stakes(forecast: &Forecast) -> String {

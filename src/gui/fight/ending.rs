@@ -9,7 +9,7 @@ use egui_plot::{MarkerShape, PlotPoint, Points, Text};
 use super::Order;
 use super::duel::Duel;
 use super::oracle::{Oracle, Review};
-use crate::battle::{Backstage, Battle, Outcome};
+use crate::battle::{Backstage, Battle, Outcome, Status};
 use crate::gui::Opening;
 use crate::gui::action::Kit;
 use crate::gui::look::{chart, theme, widgets};
@@ -39,6 +39,16 @@ pub(super) fn prologue(ui: &mut Ui, area: Rect, scenario: &Scenario, has_begun: 
     );
 }
 
+fn verdict(status: &Status) -> (&'static str, egui::Color32) {
+    if status.outcome == Some(Outcome::Won) { ("Victory!", theme::GOLD) } else { ("Defeat", theme::CORAL) }
+}
+
+/// The verdict alone, where a tool leaves no room for more.
+pub(super) fn banner(ui: &Ui, area: Rect, status: &Status) {
+    let (heading, colour) = verdict(status);
+    widgets::paint_outlined(ui, area.center_top() + vec2(0.0, 32.0), heading, theme::display(32.0), colour);
+}
+
 pub(super) fn epilogue(
     ui: &Ui,
     area: Rect,
@@ -49,7 +59,7 @@ pub(super) fn epilogue(
 ) {
     let status = world.status();
     let is_won = status.outcome == Some(Outcome::Won);
-    let (heading, colour) = if is_won { ("Victory!", theme::GOLD) } else { ("Defeat", theme::CORAL) };
+    let (heading, colour) = verdict(&status);
     let summary = match () {
         () if is_won => format!(
             "The array fell in {}, with {} life to spare.",

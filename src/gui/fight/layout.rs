@@ -71,6 +71,9 @@ impl Fight {
         } else if self.dock.is_none() && !self.animation.is_moving(kit.now) && !self.duel.is_mid_turn() {
             ending::epilogue(ui, area, world, (&self.duel, &self.oracle), next, kit);
         }
+        if self.dock.is_some() && is_over(&status) {
+            ending::banner(ui, area, &status);
+        }
         if self.animation.is_showing(kit.now) {
             kit.pace.at_once();
         }

@@ -140,8 +140,12 @@ impl Fight {
             }
         }
         self.is_spectacle &= !matches!(order, Order::Play(_) | Order::Edit(_) | Order::Retry);
-        if let Err(refusal) = self.carry_out(order, world) {
-            kit.notices.error(refusal);
+        let is_edit = matches!(order, Order::Edit(_));
+        match self.carry_out(order, world) {
+            Err(refusal) => kit.notices.error(refusal),
+            // An edit that works answers the complaints about those that didn't.
+            Ok(()) if is_edit => _ = kit.notices.dismiss_errors(),
+            Ok(()) => {}
         }
         self.animate(world, kit);
     }

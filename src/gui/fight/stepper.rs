@@ -68,7 +68,7 @@ impl Stepper {
         if self.steps.is_empty() {
             ui.weak("A turn is a row of ECS systems. Run them one at a time to see what each changes.");
         }
-        egui::Grid::new("systems").striped(true).min_row_height(18.0).show(ui, |ui| {
+        egui::Grid::new("systems").num_columns(2).striped(true).min_row_height(18.0).show(ui, |ui| {
             for (system, changes) in &self.steps {
                 ui.label(RichText::new(*system).monospace().color(theme::GOLD));
                 let (text, colour) = if changes.is_empty() {

@@ -27,7 +27,7 @@ pub(super) fn heading(ui: &mut Ui, detail: &Detail, cast: &Cast, kit: &mut Kit) 
 }
 
 pub(super) fn components(ui: &mut Ui, detail: &Detail) {
-    Grid::new("components").striped(true).min_row_height(18.0).show(ui, |ui| {
+    Grid::new("components").num_columns(2).striped(true).min_row_height(18.0).show(ui, |ui| {
         for (name, value) in &detail.components {
             ui.label(RichText::new(*name).monospace().color(theme::GOLD));
             ui.add(Label::new(RichText::new(printable(value)).monospace()).truncate());
@@ -55,7 +55,7 @@ impl Editor {
         let row = &detail.row;
         let may_edit = may_edit && !detail.is_gone && (row.who.side() == Side::Hero || row.place.is_some());
         ui.spacing_mut().interact_size.y = 20.0;
-        Grid::new("stats").spacing([10.0, 3.0]).show(ui, |ui| {
+        Grid::new("stats").num_columns(3).spacing([10.0, 3.0]).show(ui, |ui| {
             for column in
                 Stat::ALL.map(Column::Stat).into_iter().chain([Column::Cargo]).chain(row.place.map(|_| Column::Place))
             {

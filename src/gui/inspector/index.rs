@@ -7,7 +7,7 @@ use bevy::prelude::World;
 
 use super::filter::Filter;
 use super::row::{Column, Rows};
-use crate::battle::{Cast, CreatureId, Roster};
+use crate::battle::{Cast, CreatureId, Identity, Roster};
 use crate::gui::task::Task;
 use crate::input::folded;
 
@@ -34,8 +34,6 @@ pub struct Index {
     query: Query,
     /// `None` while every creature shows, by id.
     order: Option<Vec<CreatureId>>,
-    /// Whether some ids have no creature, so that even the plain order needs listing.
-    pub has_gaps: bool,
     /// The revision that was last gathered, and when its order was ready.
     gathered: Option<u64>,
     ready_at: Option<Instant>,
@@ -51,14 +49,7 @@ impl Index {
     }
 
     pub fn ask(&mut self, query: Query) {
-        *self = Self {
-            query,
-            order: self.order.take(),
-            has_gaps: self.has_gaps,
-            creatures: self.creatures,
-            is_behind: true,
-            ..Self::default()
-        };
+        *self = Self { query, order: self.order.take(), creatures: self.creatures, is_behind: true, ..Self::default() };
     }
 
     pub fn len(&self) -> usize {
@@ -85,7 +76,7 @@ impl Index {
         let (roster, cast) = (&world.resource::<Roster>().0, world.resource::<Cast>());
         self.creatures = roster.len();
         let Query { column, is_descending, ref filter } = self.query;
-        if column == Column::Id && !is_descending && filter.is_empty() && !self.has_gaps {
+        if column == Column::Id && !is_descending && filter.is_empty() && creatures_in(world) == roster.len() {
             (self.order, self.is_behind) = (None, false);
             return;
         }
@@ -119,6 +110,17 @@ impl Index {
         }
         self.is_behind = self.gathering.is_some() || self.sorting.is_busy() || self.gathered != Some(revision);
     }
+}
+
+/// Fewer than there are ids, once any has been despawned.
+fn creatures_in(world: &World) -> usize {
+    let Some(identity) = world.component_id::<Identity>() else { return 0 };
+    world
+        .archetypes()
+        .iter()
+        .filter(|archetype| archetype.contains(identity))
+        .map(|archetype| archetype.len() as usize)
+        .sum()
 }
 
 fn sorted(mut keys: Vec<(i64, CreatureId)>, column: Column, is_descending: bool, cast: &Cast) -> Vec<CreatureId> {

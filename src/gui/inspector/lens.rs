@@ -63,9 +63,7 @@ impl Lens {
         }
         self.index.advance(world, revision, budget);
         let reader = Rows::new(world);
-        let ids: Vec<CreatureId> = self.visible.clone().map_while(|row| self.index.id(row)).collect();
-        self.rows = ids.iter().filter_map(|&id| reader.get(id)).collect();
-        self.index.has_gaps |= self.rows.len() < ids.len();
+        self.rows = self.visible.clone().filter_map(|row| reader.get(self.index.id(row)?)).collect();
         self.read_detail(world, &reader, revision);
 
         if let Some(path) = self.export_to.take_if(|_| !self.index.is_answering()) {

@@ -152,7 +152,7 @@ impl Inspector {
         const LISTED: usize = 300;
         let (template, place) = &mut self.spawn;
         ui.horizontal(|ui| {
-            widgets::field(ui, "Template", template, "Dragon", 220.0);
+            widgets::field(ui, "Template", template, "e.g. Dragon", 220.0);
             ComboBox::from_id_salt("templates").selected_text("Pick").width(60.0).show_ui(ui, |ui| {
                 let keys = cast.scenario.catalogue.templates.iter().map(|template| &template.key);
                 for key in keys.filter(|key| !key.starts_with(REPLACED)).take(LISTED) {

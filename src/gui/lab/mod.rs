@@ -90,10 +90,10 @@ impl Lab {
             .labelled_by(label.id);
         let mut fields = match question {
             Question::Sweep => vec![
-                ("Vary", first, "Dragon.life=1..2000:50"),
-                ("And vary, for a heat map", second, "Rabbit.bombs=0..5"),
+                ("Vary", first, "e.g. Dragon.life=1..2000:50"),
+                ("And vary, for a heat map", second, "e.g. Rabbit.bombs=0..5"),
             ],
-            Question::Tune => vec![("Vary", first, "Dragon.life=1..2000"), ("Target chance", target, "60%")],
+            Question::Tune => vec![("Vary", first, "e.g. Dragon.life=1..2000"), ("Target chance", target, "e.g. 60%")],
             _ => Vec::new(),
         };
         fields.extend([("Runs", runs, ""), ("Seed", seed, "fresh")]);

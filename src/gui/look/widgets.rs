@@ -128,12 +128,7 @@ pub fn life_bar(ui: &mut Ui, whose: &str, life: i32, full: i32, lost: f32, colou
 pub fn field(ui: &mut Ui, label: &str, text: &mut String, hint: &str, width: f32) -> bool {
     let label = ui.weak(label);
     let field = ui
-        .add(
-            egui::TextEdit::singleline(text)
-                .hint_text(RichText::new(hint).color(theme::HAZE))
-                .desired_width(width)
-                .margin(vec2(6.0, 4.0)),
-        )
+        .add(egui::TextEdit::singleline(text).hint_text(hint).desired_width(width).margin(vec2(6.0, 4.0)))
         .labelled_by(label.id);
     field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
 }

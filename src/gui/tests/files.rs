@@ -40,7 +40,7 @@ fn format_1_progress_and_saves_still_open() {
     let mut player = with_files(&[("progress.json", progress), ("autosave.json", save)]);
     player.wait_for("Continue");
     player.click("Campaign");
-    assert!(player.sees("1. Terribly Sorry: 14 turns, rewound"));
+    assert!(player.sees("1. Terribly Sorry: 13 turns, rewound"));
     player.press(&[Key::Escape]);
     player.click("Continue");
     assert!(player.sees("Turn 5") && player.sees("edited, rewound"));

@@ -48,6 +48,7 @@ fn a_war_is_planned_stepped_inspected_and_fought_out() {
     assert!(player.sees("limited to 20,000,000"));
     player.fill("Heroes", "40");
     player.fill("Arrays", "2");
+    player.fill("Seed", "1");
     player.click("Start the war");
     player.press(&[Key::P, Key::I]);
     player.wait_for("Row 0: Rabbit");
