@@ -41,7 +41,7 @@ fn read(mut deliver: impl FnMut(String) -> bool) -> Outcome {
     let mut input = io::stdin().lock();
     // UTF-16 can't be split at a byte, so it is read whole.
     let opening = input.fill_buf().map_err(unreadable)?;
-    let is_wide = opening.starts_with(b"\xFF\xFE") || opening.starts_with(b"\xFE\xFF");
+    let is_wide = matches!(opening, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] | [0, ..] | [_, 0, ..]);
     loop {
         let (mut bytes, mut limited) = (Vec::new(), input.by_ref().take(MAX_FILE_BYTES + 1));
         let length = if is_wide { limited.read_to_end(&mut bytes) } else { limited.read_until(b'\n', &mut bytes) }

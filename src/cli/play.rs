@@ -98,7 +98,7 @@ impl Audience for Terminal {
     }
 
     fn said(&mut self, text: &str) {
-        let outcome = self.narrator.say(text).map_err(Failure::from);
+        let outcome = self.narrator.say(text).and_then(|()| self.narrator.flush()).map_err(Failure::from);
         self.check(outcome);
     }
 }

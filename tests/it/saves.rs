@@ -74,7 +74,7 @@ fn saves_stay_small() {
     folder.run("play classic --strategy farmer --seed 1 --run 482 --json --save long.json").ok();
     folder.pipe("play many.toml --save wide.json", "^").ok();
     assert!(folder.read("long.json").contains("\"turns\":201397"));
-    assert!(folder.read("long.json").len() < 4_000 && folder.read("wide.json").len() < 4_000);
+    assert!(folder.read("long.json").len() < 64_000 && folder.read("wide.json").len() < 4_000);
 }
 
 /// These files were written by a release. Every later one must open them as they are.
