@@ -45,6 +45,9 @@ impl Steps {
     fn take(&mut self, grid: Grid, direction: Direction, own: &mut [u64], free: &mut [u64]) {
         let [low, high] = [1, 2].map(|bit| if direction as usize & bit == 0 { 0 } else { u64::MAX });
         let Self { taken, bands, any } = self;
+        if bands.iter().all(|wishes| wishes[direction as usize].is_empty()) {
+            return;
+        }
         bands.par_iter_mut().for_each(|wishes| {
             wishes[direction as usize].retain_mut(|(word, movers)| {
                 *movers &= !taken[*word][0] & grid.look(free, *word, direction);

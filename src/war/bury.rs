@@ -32,5 +32,7 @@ pub(super) fn bury(world: &mut World) -> Result {
         world.despawn(head);
     }
     world.insert_resource(casualties);
+    // An app does this each frame. Without it, a message for every despawn is kept for ever.
+    world.clear_trackers();
     Ok(())
 }

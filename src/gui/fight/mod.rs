@@ -159,6 +159,10 @@ impl Fight {
         if !matches!(order, Order::Play(_) | Order::Autoplay(_)) {
             self.animation = Animation::default();
         }
+        // Best play was solved from a moment that these leave behind.
+        if matches!(order, Order::Edit(_) | Order::Seek(_) | Order::SeekTurn(_)) {
+            self.autoplay.reset();
+        }
         let status = world.status();
         let is_playable = |choice| !is_over(&status) && (choice != Move::Bomb || status.hero_stats.bombs > 0);
         match order {
@@ -171,10 +175,7 @@ impl Fight {
                 self.stepper.step(world, &mut self.duel)?;
             }
             Order::Play(_) | Order::StepSystem(_) => {}
-            Order::Edit(edit) => {
-                self.duel.apply(world, &Command::Edit(edit))?;
-                self.autoplay.reset();
-            }
+            Order::Edit(edit) => self.duel.apply(world, &Command::Edit(edit))?,
             Order::Seek(commands) => self.duel.seek(world, commands),
             Order::SeekTurn(turns) => self.duel.seek(world, turns + world.ledger().record.edits() as u64),
             Order::Retry => {
