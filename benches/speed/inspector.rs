@@ -14,23 +14,19 @@ fn fight(creatures: u32) -> (World, InspectorBench) {
 }
 
 pub fn measure(bench: &mut Bench) {
-    for (name, creatures) in [("1k", 1_000), ("1m", 1_000_000)] {
-        bench.measure_calls(
-            &format!("inspector/{name}"),
-            || fight(creatures),
-            |(world, inspector)| {
-                std::hint::black_box(inspector.frame(world));
-            },
-        );
-        bench.measure_calls(
-            &format!("inspector/{name}_sorting"),
-            || fight(creatures),
-            |(world, inspector)| {
-                inspector.keep_sorting();
-                std::hint::black_box(inspector.frame(world));
-            },
-        );
+    for (state, is_sorting) in [("at_rest", false), ("sorting", true)] {
+        let [mut small, mut vast] = [("1k", 1_000), ("1m", 1_000_000)].map(|(size, creatures)| {
+            bench.calls(
+                &format!("inspector/{size}_{state}"),
+                || fight(creatures),
+                move |(world, inspector)| {
+                    if is_sorting {
+                        inspector.keep_sorting();
+                    }
+                    std::hint::black_box(inspector.frame(world));
+                },
+            )
+        });
+        bench.ratio(&format!("inspector, {state}: time of a frame at 1,000,000, in 1,000's"), &mut vast, &mut small);
     }
-    bench.ratio("inspector: time of a frame at 1,000,000, in 1,000's", "inspector/1m", "inspector/1k");
-    bench.ratio("inspector: the same, while sorting and filtering", "inspector/1m_sorting", "inspector/1k_sorting");
 }

@@ -14,10 +14,10 @@ pub fn measure(bench: &mut Bench) {
         let strategy =
             Some(cells[1]).filter(|text| !text.is_empty()).map(|text| Strategy::parse(text, &scenario).unwrap());
         let name = format!("odds/{index}_{}_{}", cells[0], if strategy.is_some() { "strategy" } else { "best" });
-        bench.measure_calls(
+        bench.calls(
             &name,
             || scenario.lineup(),
-            |lineup| {
+            move |lineup| {
                 assert_eq!(
                     solve(lineup, strategy.as_ref(), &Limits::default(), &Progress::default()).shortfall(),
                     None

@@ -1,15 +1,38 @@
-//! Criterion measures one thing at a time, and every target is a ratio. This keeps the samples, and divides.
+//! Criterion measures one thing at a time, and every target is a ratio. A shared machine drifts from
+//! second to second, so the two sides of a ratio are also timed in turns.
 
-use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use criterion::{Criterion, SamplingMode, Throughput};
 
+const ROUNDS: usize = 25;
+/// A side's turn in a round lasts at least this long.
+const STINT: Duration = Duration::from_millis(60);
+
+/// One call's time, and the units of work that it did.
+type Work = Box<dyn FnMut() -> (Duration, u64)>;
+
+/// A benchmark that can be run again. It is empty if the command line didn't choose it.
+pub struct Case(Option<Work>);
+
+fn seconds_a_unit(work: &mut Work, is_enough: impl Fn(Duration, u64) -> bool) -> f64 {
+    let (mut time, mut units) = (Duration::ZERO, 0);
+    while !is_enough(time, units) {
+        let (spent, done) = work();
+        (time, units) = (time + spent, units + done);
+    }
+    time.as_secs_f64() / units as f64
+}
+
+pub fn timed<T>(work: impl FnOnce() -> T) -> (Duration, T) {
+    let started = Instant::now();
+    let result = work();
+    (started.elapsed(), result)
+}
+
 pub struct Bench {
     criterion: Criterion,
-    /// Seconds for each unit of work, by benchmark.
-    samples: BTreeMap<String, Vec<f64>>,
-    ratios: Vec<(String, String, String)>,
+    ratios: Vec<String>,
 }
 
 impl Bench {
@@ -17,74 +40,72 @@ impl Bench {
         let criterion = Criterion::default()
             .sample_size(10)
             .warm_up_time(Duration::from_millis(200))
-            .measurement_time(Duration::from_secs(2));
-        Self { criterion: criterion.configure_from_args(), samples: BTreeMap::new(), ratios: Vec::new() }
+            .measurement_time(Duration::from_secs(1));
+        Self { criterion: criterion.configure_from_args(), ratios: Vec::new() }
     }
 
-    /// Times `work`, which returns how many units it did. `set_up` runs once, and only if the benchmark is chosen.
-    pub fn measure<S>(&mut self, name: &str, set_up: impl Fn() -> S, work: impl Fn(&mut S) -> u64) {
-        const UNITS: u64 = 1_000_000;
-        let (group, function) = name.split_once('/').expect("a name has a group");
-        let mut group = self.criterion.benchmark_group(group);
-        let (samples, mut state) = (self.samples.entry(name.into()).or_default(), None);
-        // Criterion is told the time of a million units, so that its throughput is in units a second.
-        group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(UNITS)).bench_function(
-            function,
-            |bencher| {
-                let state = state.get_or_insert_with(&set_up);
-                bencher.iter_custom(|iterations| {
-                    let (started, mut units) = (Instant::now(), 0);
-                    while units < iterations * UNITS {
-                        units += work(state);
-                    }
-                    let each = started.elapsed().as_secs_f64() / units as f64;
-                    samples.push(each);
-                    Duration::from_secs_f64(each * (iterations * UNITS) as f64)
-                });
-            },
-        );
+    /// Times a million of the turns that `work` counts. `set_up` runs once, and only if the benchmark is chosen.
+    pub fn turns<S: 'static>(
+        &mut self,
+        name: &str,
+        set_up: impl FnOnce() -> S,
+        work: impl Fn(&mut S) -> u64 + 'static,
+    ) -> Case {
+        self.measure(name, 1_000_000, set_up, move |state| timed(|| work(state)))
     }
 
     /// Times whole calls of `work`.
-    pub fn measure_calls<S>(&mut self, name: &str, set_up: impl Fn() -> S, work: impl Fn(&mut S)) {
-        self.measure_timed(name, set_up, |state| {
-            let started = Instant::now();
-            work(state);
-            started.elapsed()
-        });
+    pub fn calls<S: 'static>(
+        &mut self,
+        name: &str,
+        set_up: impl FnOnce() -> S,
+        work: impl Fn(&mut S) + 'static,
+    ) -> Case {
+        self.measure(name, 1, set_up, move |state| (timed(|| work(state)).0, 1))
     }
 
-    /// Takes the time of each call of `work` from the call itself.
-    pub fn measure_timed<S>(&mut self, name: &str, set_up: impl Fn() -> S, work: impl Fn(&mut S) -> Duration) {
+    /// Times so many `units` of work that keeps its own clock.
+    pub fn measure<S: 'static>(
+        &mut self,
+        name: &str,
+        units: u64,
+        set_up: impl FnOnce() -> S,
+        work: impl Fn(&mut S) -> (Duration, u64) + 'static,
+    ) -> Case {
         let (group, function) = name.split_once('/').expect("a name has a group");
-        let (samples, mut state) = (self.samples.entry(name.into()).or_default(), None);
-        self.criterion.benchmark_group(group).sampling_mode(SamplingMode::Flat).bench_function(function, |bencher| {
-            let state = state.get_or_insert_with(&set_up);
+        let mut start = Some(|| -> Work {
+            let mut state = set_up();
+            Box::new(move || work(&mut state))
+        });
+        let mut case = None;
+        let mut group = self.criterion.benchmark_group(group);
+        group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(units));
+        group.bench_function(function, |bencher| {
+            let work = case.get_or_insert_with(|| start.take().expect("a case starts once")());
             bencher.iter_custom(|iterations| {
-                let elapsed: Duration = (0..iterations).map(|_| work(state)).sum();
-                samples.push(elapsed.as_secs_f64() / iterations as f64);
-                elapsed
+                let wanted = iterations * units;
+                Duration::from_secs_f64(seconds_a_unit(work, |_, done| done >= wanted) * wanted as f64)
             });
         });
+        Case(case)
     }
 
     /// Reports the time of `over` divided by the time of `under`.
-    pub fn ratio(&mut self, what: &str, over: &str, under: &str) {
-        self.ratios.push((what.into(), over.into(), under.into()));
+    pub fn ratio(&mut self, what: &str, over: &mut Case, under: &mut Case) {
+        let (Some(over), Some(under)) = (&mut over.0, &mut under.0) else { return };
+        let stint = |work: &mut Work| {
+            // The other side has had the caches.
+            work();
+            seconds_a_unit(work, |time, _| time >= STINT)
+        };
+        let mut ratios = [(); ROUNDS].map(|()| stint(over) / stint(under));
+        ratios.sort_by(f64::total_cmp);
+        let [low, median, high] = [1, 2, 3].map(|quarter| ratios[ROUNDS * quarter / 4]);
+        self.ratios.push(format!("{median:>8.3}  ({low:.3} to {high:.3})  {what}"));
     }
 
     pub fn finish(self) {
         self.criterion.final_summary();
-        let median = |name: &str| {
-            let mut samples: Vec<f64> = self.samples.get(name)?.iter().rev().take(10).copied().collect();
-            samples.sort_by(f64::total_cmp);
-            samples.get(samples.len() / 2).copied()
-        };
-        println!("Ratios of medians, from this run:");
-        for (what, over, under) in &self.ratios {
-            if let Some((over, under)) = median(over).zip(median(under)) {
-                println!("{:>10.3}  {what}", over / under);
-            }
-        }
+        println!("Ratios of {ROUNDS} rounds in turns: the median, and the middle half\n{}", self.ratios.join("\n"));
     }
 }

@@ -20,7 +20,7 @@ fn against_baseline(
     group: &str,
     job: &Job,
     runs: u64,
-    fight: impl Fn(&mut Rng) -> (u64, bool) + Copy,
+    fight: impl Fn(&mut Rng) -> (u64, bool) + Copy + 'static,
 ) {
     // A baseline counts only if it plays the same game.
     let check = || {
@@ -31,8 +31,7 @@ fn against_baseline(
                 && (wins as f64 / runs as f64 - tally.win_rate()).abs() < noise / 2.0
         );
     };
-    let scalar = format!("{group}/baseline");
-    bench.measure(&scalar, check, |()| baseline::play(runs / 16, fight).0);
+    let mut scalar = bench.turns(&format!("{group}/baseline"), check, move |()| baseline::play(runs / 16, fight).0);
     for engine in VectorKind::available().into_iter().rev().map(Engine::Fast).chain([Engine::Ecs]) {
         let mut job = job.clone();
         job.engine = engine;
@@ -42,8 +41,8 @@ fn against_baseline(
             _ => runs,
         };
         let name = format!("{group}/{}", engine.name());
-        bench.measure(&name, || (), |()| job.run(0..runs, &Progress::default()).turns());
-        bench.ratio(&format!("{name}: speed, in baselines"), &scalar, &name);
+        let mut case = bench.turns(&name, || job, move |job| job.run(0..runs, &Progress::default()).turns());
+        bench.ratio(&format!("{name}: speed, in baselines"), &mut scalar, &mut case);
     }
 }
 
@@ -77,9 +76,9 @@ pub fn measure(bench: &mut Bench) {
     against_baseline(bench, "scuba", &job(Scenario::open("scuba").unwrap(), "bomb"), 1 << 23, baseline::bomb_on_scuba);
     against_baseline(bench, "caravan", &job(caravan, baseline::FIVE_RULES), 1 << 19, baseline::five_rules_on_caravan);
 
-    bench.measure("threads/one", || (), |()| in_processes(1, 1));
-    bench.measure("threads/two_processes", || (), |()| in_processes(2, 1));
-    bench.measure("threads/two_threads", || (), |()| in_processes(1, 2));
-    bench.ratio("two threads: speed, in one thread's", "threads/one", "threads/two_threads");
-    bench.ratio("two threads: speed, in two processes'", "threads/two_processes", "threads/two_threads");
+    let mut one = bench.turns("threads/one", || (), |()| in_processes(1, 1));
+    let mut processes = bench.turns("threads/two_processes", || (), |()| in_processes(2, 1));
+    let mut threads = bench.turns("threads/two_threads", || (), |()| in_processes(1, 2));
+    bench.ratio("two threads: speed, in one thread's", &mut one, &mut threads);
+    bench.ratio("two threads: speed, in two processes'", &mut processes, &mut threads);
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::components::{Roster, register_components};
+use super::components::{Roster, register_components, write_body};
 use super::systems::Turn;
 use super::{Cast, Command, CreatureId, Dice, DwemthysArray, Edit, Identity, Outcome, Record, Refusal};
 use crate::input::grouped;
@@ -56,7 +56,7 @@ fn restore(world: &mut World) {
             Some(index) => world.resource::<DwemthysArray>().line[index],
         };
         let body = world.resource::<Cast>().body(who.id, who.role);
-        world.entity_mut(entity).insert(body);
+        write_body(world.entity_mut(entity), body);
     }
 }
 

@@ -8,13 +8,14 @@
 
 use std::ops::Range;
 
-use super::pool::{BATCH, BOMBS, FOE_LIFE, LIFE, Pool, RUN, Runs, TURNS_LEFT};
+use super::runs::{Ended, Pools, Runs};
 use super::tally::{End, Finishes, Tally};
 use super::{Job, Player};
 use crate::odds::{Pilot, Policy, State};
 use crate::progress::Progress;
 use crate::rules::dice::{Stream, Use, halves};
-use crate::rules::lanes::{Kernel, Lanes, MAX_WIDTH, VectorKind, first_lanes};
+use crate::rules::lanes::pool::CAPACITY;
+use crate::rules::lanes::{Kernel, Lanes, MAX_WIDTH, VectorKind, first_lanes, lane_numbers};
 use crate::rules::turn::{self, Hero};
 use crate::rules::{Move, Stat};
 use crate::scenario::{Lineup, Stage};
@@ -31,17 +32,9 @@ pub(super) struct FastPlayer<'a> {
     pools: Pools,
 }
 
-struct Pools {
-    fighting: Pool<9>,
-    victors: Pool<9>,
-    lost: Pool<3>,
-    unfinished: Pool<3>,
-}
-
 impl<'a> FastPlayer<'a> {
     pub fn new(vectors: VectorKind, job: &'a Job, lineup: &'a Lineup) -> Self {
-        let pools = Pools { fighting: Pool::new(), victors: Pool::new(), lost: Pool::new(), unfinished: Pool::new() };
-        Self { vectors, job, lineup, foes: lineup.len(), pools }
+        Self { vectors, job, lineup, foes: lineup.len(), pools: Pools::new() }
     }
 
     fn play_batch(&mut self, runs: Range<u64>, tally: &mut Tally, progress: &Progress) -> Option<()> {
@@ -78,8 +71,10 @@ impl Player for FastPlayer<'_> {
     fn play(&mut self, mut runs: Range<u64>, tally: &mut Tally, progress: &Progress) -> Option<()> {
         while !runs.is_empty() {
             // A batch shares the high word of its run numbers.
-            let end =
-                runs.end.min(runs.start.saturating_add(BATCH as u64)).min((runs.start | 0xFFFF_FFFF).saturating_add(1));
+            let end = runs
+                .end
+                .min(runs.start.saturating_add(CAPACITY as u64))
+                .min((runs.start | 0xFFFF_FFFF).saturating_add(1));
             self.play_batch(runs.start..end, tally, progress)?;
             runs.start = end;
         }
@@ -89,24 +84,12 @@ impl Player for FastPlayer<'_> {
 
 /// Moves a pool's runs into the tally. With no turns left, a run would be `turn_limit` long.
 #[inline(always)]
-fn drain<const N: usize>(
-    pool: &mut Pool<N>,
-    (end, fallen): (End, usize),
-    first_run: u64,
-    turn_limit: u32,
-    tally: &mut Tally,
-) {
-    for turns in pool.column_mut(TURNS_LEFT) {
+fn drain(pool: &mut Ended, (end, fallen): (End, usize), first_run: u64, turn_limit: u32, tally: &mut Tally) {
+    let [offsets, turns, lives] = pool.columns();
+    for turns in &mut *turns {
         *turns = turn_limit.cast_signed().wrapping_sub(*turns);
     }
-    tally.add(Finishes {
-        end,
-        fallen,
-        first_run,
-        offsets: pool.column(RUN),
-        turns: pool.column(TURNS_LEFT),
-        lives: pool.column(LIFE),
-    });
+    tally.add(Finishes { end, fallen, first_run, offsets, turns, lives });
     pool.len = 0;
 }
 
@@ -166,8 +149,11 @@ impl<T: Tactic> Kernel for (Bout<'_>, T) {
         let (Bout { job, stage, fallen, is_last, first_run, openers, pools, tally, progress }, tactic) = self;
         let stage = *stage;
         match openers {
-            Some(runs) => open(lanes, job, &stage, tactic, runs, pools),
-            None => pools.fighting.column_mut(FOE_LIFE).fill(stage.foe.stats.life),
+            Some(runs) => open(lanes, job, (&stage, is_last), tactic, runs, pools),
+            None => {
+                let [_, _, _, _, foe_lives, ..] = pools.fighting.columns();
+                foe_lives.fill(stage.foe.stats.life);
+            }
         }
         while pools.fighting.len > 0 {
             if progress.is_cancelled() {
@@ -176,36 +162,41 @@ impl<T: Tactic> Kernel for (Bout<'_>, T) {
             let count = std::mem::take(&mut pools.fighting.len);
             let mut at = 0;
             while at < count {
-                let runs = pools.fighting.load(lanes, at);
-                fight(&stage, tactic, runs, first_lanes::<L>(count - at), pools);
+                let runs = pools.fighters(lanes, at);
+                fight((&stage, is_last), tactic, runs, first_lanes::<L>(count - at), pools);
                 at += L::WIDTH;
             }
         }
         for (end, pool) in [(End::Lost, &mut pools.lost), (End::Unfinished, &mut pools.unfinished)] {
             drain(pool, (end, fallen), first_run, job.max_turns.get(), tally);
         }
-        for (column, stat) in [(LIFE, Stat::Life), (BOMBS, Stat::Bombs)] {
-            for value in pools.victors.column_mut(column) {
+        let ([_, _, lives, bombs, ..], [_, _, last_lives]) = (pools.victors.columns(), pools.won.columns());
+        for (column, stat) in [(lives, Stat::Life), (bombs, Stat::Bombs), (last_lives, Stat::Life)] {
+            for value in column {
                 *value = stat.raised(*value, stage.foe.loot);
             }
         }
-        if is_last {
-            // The winning turn has no retaliation to finish it.
-            drain(&mut pools.victors, (End::Won, fallen + 1), first_run, job.max_turns.get().wrapping_add(1), tally);
-        }
+        // The winning turn has no retaliation to finish it.
+        drain(&mut pools.won, (End::Won, fallen + 1), first_run, job.max_turns.get().wrapping_add(1), tally);
         Some(())
     }
 }
 
 /// Seeds the runs, and plays the first half of their first turn.
 #[inline(always)]
-fn open<L: Lanes>(lanes: L, job: &Job, stage: &Stage, tactic: impl Tactic, runs: Range<u64>, pools: &mut Pools) {
+fn open<L: Lanes>(
+    lanes: L,
+    job: &Job,
+    (stage, is_last): (&Stage, bool),
+    tactic: impl Tactic,
+    runs: Range<u64>,
+    pools: &mut Pools,
+) {
     let count = (runs.end - runs.start) as usize;
     let [low, high] = halves(runs.start);
-    let offsets: [i32; MAX_WIDTH] = std::array::from_fn(|lane| lane as i32);
     let mut at = 0;
     while at < count {
-        let run = lanes.load(&offsets).plus(lanes.splat(at as i32));
+        let run = lane_numbers(lanes, at);
         let mut runs = Runs {
             run,
             turns_left: lanes.splat(job.max_turns.get().cast_signed()),
@@ -216,7 +207,7 @@ fn open<L: Lanes>(lanes: L, job: &Job, stage: &Stage, tactic: impl Tactic, runs:
         };
         let live = first_lanes::<L>(count - at);
         attack(stage, tactic, &mut runs, live);
-        sort(&runs, live, pools);
+        pools.sort(&runs, live, is_last);
         at += L::WIDTH;
     }
 }
@@ -233,7 +224,13 @@ fn attack<L: Lanes>(stage: &Stage, tactic: impl Tactic, runs: &mut Runs<L>, live
 
 /// Plays until a `live` lane is decided, and files each lane where it belongs.
 #[inline(always)]
-fn fight<L: Lanes>(stage: &Stage, tactic: impl Tactic, mut runs: Runs<L>, live: u64, pools: &mut Pools) {
+fn fight<L: Lanes>(
+    (stage, is_last): (&Stage, bool),
+    tactic: impl Tactic,
+    mut runs: Runs<L>,
+    live: u64,
+    pools: &mut Pools,
+) {
     let lanes = runs.life;
     let (reach, charisma) = (lanes.splat(stage.foe.stats.reach()), lanes.splat(stage.hero.charisma));
     let mut turns = 0;
@@ -251,15 +248,7 @@ fn fight<L: Lanes>(stage: &Stage, tactic: impl Tactic, mut runs: Runs<L>, live: 
             let unfinished = L::bits(out_of_turns) & live & !lost;
             pools.lost.push(&[runs.run, runs.turns_left, life], lost);
             pools.unfinished.push(&[runs.run, runs.turns_left, life], unfinished);
-            return sort(&runs, live & !lost & !unfinished, pools);
+            return pools.sort(&runs, live & !lost & !unfinished, is_last);
         }
     }
-}
-
-#[inline(always)]
-fn sort<L: Lanes>(runs: &Runs<L>, alive: u64, pools: &mut Pools) {
-    let killed = L::bits(turn::is_dead(runs.foe_life));
-    let columns = runs.columns();
-    pools.victors.push(&columns, alive & killed);
-    pools.fighting.push(&columns, alive & !killed);
 }

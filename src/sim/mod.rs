@@ -13,8 +13,8 @@
 
 mod ecs;
 mod fast;
-mod pool;
 mod report;
+mod runs;
 mod share;
 mod tally;
 

@@ -3,30 +3,33 @@
 use bevy::prelude::*;
 use rayon::prelude::*;
 
-use super::field::{Direction, Field, Grid, Position};
-use super::scout::{Wishes, scout};
+use super::field::{Arrows, Direction, Field, Grid, Position};
+use super::scout::{BAND, Wishes, scout};
 use super::{CHUNK, Census};
 use crate::rules::Side;
 
 /// This tick's steps, by the cell that each leaves.
 #[derive(Resource)]
 pub(super) struct Steps {
-    /// For each word: who steps, then the low and the high bit of the [`Direction`].
-    taken: Vec<[u64; 3]>,
+    left: Vec<u64>,
+    ways: Vec<Arrows>,
     any: bool,
     bands: Vec<Wishes>,
 }
 
 impl Steps {
     pub fn new(grid: Grid) -> Self {
-        Self { taken: vec![[0; 3]; grid.words()], any: false, bands: Vec::new() }
+        Self { left: vec![0; grid.words()], ways: vec![Arrows::default(); grid.words()], any: false, bands: Vec::new() }
     }
 }
 
 pub(super) fn plan_steps(mut field: ResMut<Field>, mut steps: ResMut<Steps>, census: Res<Census>) {
     let (Field { grid, sides: [heroes, arrays], free }, steps) = (&mut *field, &mut *steps);
     if std::mem::take(&mut steps.any) {
-        steps.taken.par_chunks_mut(CHUNK).for_each(|taken| taken.fill([0; 3]));
+        steps.left.par_chunks_mut(CHUNK).zip(steps.ways.par_chunks_mut(CHUNK)).for_each(|(left, ways)| {
+            left.fill(0);
+            ways.fill(Arrows::default());
+        });
     }
     // The axes take turns to go first, which makes a diagonal march straight.
     let mut order = Direction::ALL;
@@ -43,25 +46,48 @@ pub(super) fn plan_steps(mut field: ResMut<Field>, mut steps: ResMut<Steps>, cen
 impl Steps {
     /// Steps in one direction can't collide.
     fn take(&mut self, grid: Grid, direction: Direction, own: &mut [u64], free: &mut [u64]) {
-        let [low, high] = [1, 2].map(|bit| if direction as usize & bit == 0 { 0 } else { u64::MAX });
-        let Self { taken, bands, any } = self;
+        let Self { left, ways, bands, any } = self;
         if bands.iter().all(|wishes| wishes[direction as usize].is_empty()) {
             return;
         }
         bands.par_iter_mut().for_each(|wishes| {
             wishes[direction as usize].retain_mut(|(word, movers)| {
-                *movers &= !taken[*word][0] & grid.look(free, *word, direction);
+                *movers &= !left[*word] & grid.look(free, *word, direction);
                 *movers != 0
             });
         });
-        for &(word, movers) in bands.iter().flat_map(|wishes| &wishes[direction as usize]) {
-            let [steps, backwards, vertical] = taken[word];
-            (taken[word], *any) = ([steps | movers, backwards | movers & low, vertical | movers & high], true);
-            for (word, changed) in grid.stepped(word, movers, direction) {
-                own[word] ^= changed;
-                free[word] ^= changed;
+        let (span, size) = (grid.span(), BAND * grid.stride);
+        let planes = (
+            left[span.clone()].par_chunks_mut(size),
+            ways[span.clone()].par_chunks_mut(size),
+            own[span.clone()].par_chunks_mut(size),
+            free[span.clone()].par_chunks_mut(size),
+            bands.par_iter(),
+        );
+        let step = |(band, (left, ways, own, free, wishes)): (
+            usize,
+            (&mut [u64], &mut [Arrows], &mut [u64], &mut [u64], &Wishes),
+        )| {
+            let (first, mut crossings) = (span.start + band * size, Vec::new());
+            for &(word, movers) in &wishes[direction as usize] {
+                left[word - first] |= movers;
+                ways[word - first].add(direction, movers);
+                for (word, changed) in grid.stepped(word, movers, direction) {
+                    let within = word.wrapping_sub(first);
+                    match own.get_mut(within).zip(free.get_mut(within)) {
+                        Some((own, free)) => (*own, *free) = (*own ^ changed, *free ^ changed),
+                        None => crossings.push((word, changed)),
+                    }
+                }
             }
+            crossings
+        };
+        let crossings: Vec<_> = planes.into_par_iter().enumerate().map(step).collect();
+        for (word, changed) in crossings.into_iter().flatten() {
+            own[word] ^= changed;
+            free[word] ^= changed;
         }
+        *any |= bands.iter().any(|wishes| !wishes[direction as usize].is_empty());
     }
 }
 
@@ -69,15 +95,14 @@ pub(super) fn march(field: Res<Field>, steps: Res<Steps>, mut positions: Query<&
     if !steps.any {
         return Ok(());
     }
-    let (grid, taken) = (field.grid, &steps.taken[..]);
+    let (grid, ways) = (field.grid, &steps.ways[..]);
     for mut positions in positions.contiguous_iter_mut()? {
-        positions.bypass_change_detection().par_chunks_mut(4 * CHUNK).for_each(|positions| {
+        positions.bypass_change_detection().par_chunks_mut(4 * CHUNK).for_each(move |positions| {
             for at in positions {
-                let cell = grid.cell(*at);
-                let [steps, backwards, vertical] = taken[cell / 64].map(|bits| (bits >> (cell % 64)) as u16 & 1);
-                let step = steps.wrapping_sub(2 * backwards);
-                at.x = at.x.wrapping_add(step * (1 - vertical));
-                at.y = at.y.wrapping_add(step * vertical);
+                let way = Arrows::at(ways, grid.cell(*at));
+                // Both axes in one word. No step leaves the field, so neither carries into the other.
+                let both = (u32::from(at.x) | u32::from(at.y) << 16) + way as u32 - (way >> 32) as u32;
+                *at = Position { x: both as u16, y: (both >> 16) as u16 };
             }
         });
     }

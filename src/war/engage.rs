@@ -5,13 +5,13 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use bevy::prelude::*;
 use rayon::prelude::*;
 
-use super::field::{Direction, Field, Grid, Position};
+use super::field::{Arrows, Direction, Field, Grid, Position};
 use super::{ArrayPlace, CHUNK};
 
 #[derive(Resource)]
 pub(super) struct Contacts {
     /// For each word of cells, the arrays that are attacked by a hero facing each [`Direction`].
-    pub attacked: Vec<[u64; 4]>,
+    pub attacked: Vec<Arrows>,
     /// By cell, the table row of a hero that attacks this tick. Other cells are stale.
     pub hero_rows: Vec<AtomicU32>,
     pub any: bool,
@@ -22,7 +22,12 @@ pub(super) struct Contacts {
 impl Contacts {
     pub fn new(grid: Grid) -> Self {
         let hero_rows = (0..grid.words() * 64).map(|_| AtomicU32::new(0)).collect();
-        Self { attacked: vec![[0; 4]; grid.words()], hero_rows, any: false, aims: vec![[0; 4]; grid.words()] }
+        Self {
+            attacked: vec![Arrows::default(); grid.words()],
+            hero_rows,
+            any: false,
+            aims: vec![[0; 4]; grid.words()],
+        }
     }
 }
 
@@ -54,13 +59,15 @@ pub(super) fn engage(
     }
     attacked[grid.span()].par_chunks_mut(CHUNK).enumerate().for_each(|(chunk, attacked)| {
         for (attacked, word) in attacked.iter_mut().zip(first + chunk * CHUNK..) {
+            *attacked = Arrows::default();
             for facing in Direction::ALL {
-                attacked[facing as usize] = grid.look_by(|word| aims[word][facing as usize], word, facing.opposite());
+                attacked.add(facing, grid.look_by(|word| aims[word][facing as usize], word, facing.opposite()));
             }
         }
     });
+    let (aims, hero_rows) = (&aims[..], &hero_rows[..]);
     for positions in heroes.contiguous_iter()? {
-        positions.par_chunks(4 * CHUNK).enumerate().for_each(|(chunk, positions)| {
+        positions.par_chunks(4 * CHUNK).enumerate().for_each(move |(chunk, positions)| {
             for (&at, row) in positions.iter().zip((4 * CHUNK * chunk) as u32..) {
                 let cell = grid.cell(at);
                 // By the word, which branches far more predictably than by the bit.

@@ -37,6 +37,34 @@ impl Direction {
     }
 }
 
+/// A word's cells, each with any of the four directions. They are interleaved, so that one load reads a cell.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Arrows([u64; 4]);
+
+impl Arrows {
+    /// Where a direction's bit is in what [`Self::at`] returns: a step's `x` and `y` forwards, then backwards.
+    pub const fn bit(direction: Direction) -> u32 {
+        match direction {
+            Direction::East => 0,
+            Direction::South => 16,
+            Direction::West => 32,
+            Direction::North => 48,
+        }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, direction: Direction, cells: u64) {
+        for (quarter, arrows) in self.0.iter_mut().enumerate() {
+            *arrows |= (cells >> (16 * quarter) & 0xFFFF) << Self::bit(direction);
+        }
+    }
+
+    #[inline(always)]
+    pub fn at(plane: &[Self], cell: usize) -> u64 {
+        plane[cell / 64].0[cell / 16 % 4] >> (cell % 16) & 0x0001_0001_0001_0001
+    }
+}
+
 /// How cells map to bits. Each row ends in an empty word, which keeps its ends apart.
 #[derive(Clone, Copy)]
 pub(super) struct Grid {
@@ -65,13 +93,13 @@ impl Grid {
         (usize::from(at.y) + MARGIN) * self.stride * 64 + usize::from(at.x)
     }
 
-    #[inline(always)]
-    pub fn beside(self, cell: usize, direction: Direction) -> usize {
+    /// What a step adds to a cell.
+    pub fn offset(self, direction: Direction) -> i32 {
         match direction {
-            Direction::East => cell + 1,
-            Direction::West => cell - 1,
-            Direction::South => cell + self.stride * 64,
-            Direction::North => cell - self.stride * 64,
+            Direction::East => 1,
+            Direction::West => -1,
+            Direction::South => self.stride as i32 * 64,
+            Direction::North => self.stride as i32 * -64,
         }
     }
 

@@ -21,6 +21,8 @@ mod field;
 mod fight;
 mod muster;
 mod scout;
+mod shared;
+mod turns;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};

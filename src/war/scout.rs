@@ -8,8 +8,8 @@ use rayon::prelude::*;
 
 use super::field::{BLOCK, Direction, Grid, MARGIN, SIGHT};
 
-/// The rows that one task scouts.
-const BAND: usize = 96;
+/// The rows that one task scouts and moves.
+pub(super) const BAND: usize = 96;
 
 /// For each [`Direction`], the words that hold creatures who want to go that way, with those creatures.
 pub(super) type Wishes = [Vec<(usize, u64)>; 4];

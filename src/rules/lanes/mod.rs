@@ -6,6 +6,7 @@
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod pair;
+pub(crate) mod pool;
 mod scalar;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -66,6 +67,21 @@ pub(crate) trait Lanes: Copy + BitXor<Output = Self> + BitOr<Output = Self> {
 #[inline(always)]
 pub(crate) fn first_lanes<L: Lanes>(count: usize) -> u64 {
     u64::MAX >> (64 - count.clamp(1, L::WIDTH))
+}
+
+/// The lanes whose bit is set, first to last.
+#[inline(always)]
+pub(crate) fn set_lanes(bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)))
+        .take_while(|&bits| bits != 0)
+        .map(|bits| bits.trailing_zeros() as usize)
+}
+
+/// `first` in the first lane, and one more in each after it.
+#[inline(always)]
+pub(crate) fn lane_numbers<L: Lanes>(lanes: L, first: usize) -> L {
+    let numbers: [i32; MAX_WIDTH] = std::array::from_fn(|lane| lane as i32);
+    lanes.load(&numbers).plus(lanes.splat(first as i32))
 }
 
 /// Work that runs on lanes of any width. `run` must be `inline(always)`.
