@@ -143,19 +143,6 @@ pub(crate) fn read_stats(creature: EntityRef) -> Stats {
     }
 }
 
-/// Writes in place where it can, which takes half the time of inserting.
-pub(super) fn write_body(mut creature: EntityWorldMut, body: Body) {
-    type Changing<'a> =
-        (&'a mut Life, &'a mut Strength, &'a mut Charisma, &'a mut Weapon, &'a mut Bombs, &'a mut Cargo);
-    if let Ok((mut life, mut strength, mut charisma, mut weapon, mut bombs, mut cargo)) =
-        creature.get_components_mut::<Changing>()
-    {
-        (_, *life, *strength, *charisma, *weapon, *bombs, *cargo) = body;
-    } else {
-        creature.insert(body);
-    }
-}
-
 pub(super) fn write_stat(creature: &mut EntityWorldMut, stat: Stat, value: i32) {
     match stat {
         Stat::Life => creature.insert(Life(value)),

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::components::{Roster, register_components, write_body};
-use super::systems::Turn;
+use super::components::{Roster, register_components};
+use super::schedule::{Stored, TurnSchedule, turn, turn_mut};
 use super::{Cast, Command, CreatureId, Dice, DwemthysArray, Edit, Identity, Outcome, Record, Refusal};
 use crate::input::grouped;
 use crate::rules::Move;
@@ -15,22 +15,18 @@ use crate::scenario::Scenario;
 pub(crate) const MAX_EDITS: usize = 1_000;
 
 pub(super) fn start(world: &mut World, scenario: Arc<Scenario>, dice: Dice) {
-    let is_reusable = match world.get_resource::<Turn>() {
-        Some(turn) => turn.ledger.record.edits() == 0 && Arc::ptr_eq(&world.resource::<Cast>().scenario, &scenario),
-        None => {
-            register_components(world);
-            let turn = Turn::new(world, &dice);
-            world.insert_resource(turn);
-            false
-        }
-    };
-    if is_reusable {
-        restore(world)
-    } else {
-        respawn(world, Cast::new(scenario))
+    if !world.contains_resource::<Stored>() {
+        register_components(world);
+        TurnSchedule::install(world, &dice);
     }
-    let (hero, foe) = (world.resource::<Roster>().0[0], world.resource::<DwemthysArray>().foe());
-    world.resource_mut::<Turn>().reset(hero, foe, dice);
+    TurnSchedule::scope(world, |schedule, world| {
+        if !schedule.restore(world, &scenario) {
+            respawn(world, Cast::new(scenario));
+            schedule.turn.hero.0 = world.resource::<Roster>().0[0];
+            schedule.turn.foe = world.resource::<DwemthysArray>().foe();
+        }
+        schedule.turn.reset(dice);
+    });
 }
 
 fn respawn(world: &mut World, cast: Cast) {
@@ -46,22 +42,8 @@ fn respawn(world: &mut World, cast: Cast) {
     world.insert_resource(cast);
 }
 
-/// Puts back the creatures that play has changed, and visits no other.
-fn restore(world: &mut World) {
-    let mut array = world.resource_mut::<DwemthysArray>();
-    let touched = (std::mem::take(&mut array.fallen) + 1).min(array.line.len());
-    for index in 0..=touched {
-        let (entity, who) = match index.checked_sub(1) {
-            None => world.resource::<Turn>().hero,
-            Some(index) => world.resource::<DwemthysArray>().line[index],
-        };
-        let body = world.resource::<Cast>().body(who.id, who.role);
-        write_body(world.entity_mut(entity), body);
-    }
-}
-
 pub(super) fn open_turn(world: &mut World, choice: Move) -> Result<(), Refusal> {
-    let mut turn = world.resource_mut::<Turn>();
+    let turn = turn_mut(world);
     if turn.ledger.next_system.is_none() && turn.ledger.outcome.is_none() {
         turn.open(choice);
         return Ok(());
@@ -70,34 +52,26 @@ pub(super) fn open_turn(world: &mut World, choice: Move) -> Result<(), Refusal> 
     if world.resource::<DwemthysArray>().is_empty() {
         return Err(Refusal::AlreadyWon);
     }
-    world.resource_mut::<Turn>().open(choice);
+    turn_mut(world).open(choice);
     Ok(())
 }
 
 /// Runs up to `count` more systems of the open turn, and returns the name of the last.
 pub(super) fn run_systems(world: &mut World, count: usize) -> Result<Option<&'static str>, Refusal> {
-    let mut turn = world.resource_mut::<Turn>();
-    let Some(first) = turn.ledger.next_system else { return Ok(None) };
-    let mut systems = std::mem::take(&mut turn.systems);
-    let end = systems.len().min(first.saturating_add(count));
-    let ran =
-        systems[first..end].iter_mut().try_for_each(|(_, system)| system.run_without_applying_deferred((), world));
-
-    let turn = world.resource_mut::<Turn>().into_inner();
-    turn.ledger.next_system = (end < systems.len()).then_some(end);
-    let name = systems[end - 1].0;
-    turn.systems = systems;
-    ran.map_err(|_| Refusal::Invalid("a fighter has lost its entity or one of its components".into()))?;
-    if turn.ledger.next_system.is_some() {
-        return Ok(Some(name));
+    let ran = TurnSchedule::scope(world, |schedule, world| {
+        let lost = |_| Refusal::Invalid("a fighter has lost its entity or one of its components".into());
+        let (name, turn) = (schedule.run(world, count).map_err(lost)?, &mut schedule.turn);
+        if name.is_some() && turn.ledger.next_system.is_none() {
+            turn.cup.take_fault().map_or(Ok(()), |fault| Err(Refusal::BadRoll(fault)))?;
+            turn.close();
+        }
+        Ok(name)
+    });
+    if let Err(Refusal::BadRoll(_)) = ran {
+        let record = &turn(world).ledger.record;
+        replay(world, &record.first(record.len() - 1))?;
     }
-    if let Some(fault) = turn.cup.take_fault() {
-        let before = turn.ledger.record.first(turn.ledger.record.len() - 1);
-        replay(world, &before)?;
-        return Err(Refusal::BadRoll(fault));
-    }
-    turn.close();
-    Ok(Some(name))
+    ran
 }
 
 pub(super) fn finish_turn(world: &mut World) -> Result<(), Refusal> {
@@ -106,13 +80,13 @@ pub(super) fn finish_turn(world: &mut World) -> Result<(), Refusal> {
 
 pub(super) fn edit(world: &mut World, edit: &Edit) -> Result<(), Refusal> {
     finish_turn(world)?;
-    if world.resource::<Turn>().ledger.record.edits() >= MAX_EDITS {
+    if turn(world).ledger.record.edits() >= MAX_EDITS {
         return Err(Refusal::Invalid(format!("a fight takes at most {} edits", grouped(MAX_EDITS))));
     }
     edit.apply(world).map_err(Refusal::Invalid)?;
     let array = world.resource::<DwemthysArray>();
     let (foe, is_empty) = (array.foe(), array.is_empty());
-    let mut turn = world.resource_mut::<Turn>();
+    let turn = turn_mut(world);
     turn.foe = foe;
     turn.happenings.clear();
     let ledger = &mut turn.ledger;
@@ -130,7 +104,7 @@ pub(super) fn apply(world: &mut World, command: &Command) -> Result<(), Refusal>
 
 /// Starts the same fight again, on the same dice, and applies `record`.
 pub(super) fn replay(world: &mut World, record: &Record) -> Result<(), Refusal> {
-    let (scenario, dice) = (world.resource::<Cast>().scenario.clone(), world.resource::<Turn>().ledger.dice.clone());
+    let (scenario, dice) = (world.resource::<Cast>().scenario.clone(), turn(world).ledger.dice.clone());
     start(world, scenario, dice);
     record.commands().try_for_each(|command| apply(world, command))
 }

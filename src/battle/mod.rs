@@ -36,6 +36,7 @@ mod drive;
 mod edit;
 mod happening;
 mod record;
+mod schedule;
 mod status;
 mod systems;
 
@@ -50,9 +51,8 @@ pub(crate) use drive::MAX_EDITS;
 pub(crate) use edit::Edit;
 pub use happening::{Happening, Loot};
 pub(crate) use record::{Command, Record};
+pub(crate) use schedule::ready;
 pub use status::{Outcome, Status};
-use systems::Turn;
-pub(crate) use systems::boxed;
 
 use crate::input::InputError;
 use crate::odds::{Pilot, State};
@@ -67,7 +67,7 @@ impl Plugin for BattlePlugin {
     fn build(&self, app: &mut App) {
         app.add_message::<PlayMove>()
             .add_message::<Happening>()
-            .add_systems(Update, play_moves.in_set(BattleSystems).run_if(resource_exists::<Turn>));
+            .add_systems(Update, play_moves.in_set(BattleSystems).run_if(resource_exists::<schedule::Stored>));
     }
 }
 
@@ -208,7 +208,7 @@ impl Backstage for World {
     }
 
     fn ledger(&self) -> &Ledger {
-        &self.resource::<Turn>().ledger
+        &schedule::turn(self).ledger
     }
 
     fn cast(&self) -> &Cast {
@@ -216,7 +216,7 @@ impl Backstage for World {
     }
 
     fn happenings(&self) -> &[Happening] {
-        &self.resource::<Turn>().happenings
+        &schedule::turn(self).happenings
     }
 
     fn state(&self) -> State {

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::components::read_stats;
-use super::systems::Turn;
+use super::schedule::turn;
 use super::{Bombs, Cargo, Cast, DwemthysArray, Identity, Life};
 use crate::input::InputError;
 use crate::odds::{Pilot, State};
@@ -43,7 +43,7 @@ pub struct Status {
 }
 
 pub(super) fn status(world: &World) -> Status {
-    let (turn, array) = (world.resource::<Turn>(), world.resource::<DwemthysArray>());
+    let (turn, array) = (turn(world), world.resource::<DwemthysArray>());
     Status {
         turns: turn.ledger.record.turns(),
         hero: turn.hero.1,
@@ -57,7 +57,7 @@ pub(super) fn status(world: &World) -> Status {
 }
 
 pub(super) fn state(world: &World) -> State {
-    let turn = world.resource::<Turn>();
+    let turn = turn(world);
     let (hero, life) = (world.entity(turn.hero.0), |life: Option<&Life>| life.map_or(0, |life| life.0));
     State {
         foe_index: world.resource::<DwemthysArray>().fallen as i32 + 1,
@@ -76,7 +76,7 @@ pub(super) fn choose(world: &World, pilot: &Pilot) -> Move {
 
 pub(super) fn situation(world: &World) -> Situation<i32> {
     let state = state(world);
-    let kind = world.resource::<Cast>().role(world.resource::<Turn>().foe.1.role).template;
+    let kind = world.resource::<Cast>().role(turn(world).foe.1.role).template;
     strategy::situation(state.life, state.bombs, state.foe_life, state.foe_index, kind.0 as i32)
 }
 
@@ -90,7 +90,7 @@ fn creature(world: &World, (entity, who): (Entity, Identity)) -> Creature {
 /// The standing foes as they are now, up to `limit` of them, with like ones counted together.
 fn squads(world: &World, limit: usize) -> Vec<Squad> {
     let (array, cast) = (world.resource::<DwemthysArray>(), world.resource::<Cast>());
-    let is_pristine = world.resource::<Turn>().ledger.record.edits() == 0;
+    let is_pristine = turn(world).ledger.record.edits() == 0;
     let standing = &array.standing()[..array.len().min(limit)];
     // Without edits only the head has changed, and a vast array needs no visit to each entity.
     let (read, untouched) = standing.split_at(if is_pristine { standing.len().min(1) } else { standing.len() });
@@ -108,13 +108,10 @@ fn squads(world: &World, limit: usize) -> Vec<Squad> {
 
 pub(super) fn lineup(world: &World, limit: usize) -> Lineup {
     let foe = |Squad { creature, count }| (world.resource::<Cast>().scenario.foe(&creature), count);
-    let hero = read_stats(world.entity(world.resource::<Turn>().hero.0));
+    let hero = read_stats(world.entity(turn(world).hero.0));
     Lineup::new(hero, world.resource::<DwemthysArray>().fallen as u32, squads(world, limit).into_iter().map(foe))
 }
 
 pub(super) fn to_toml(world: &World) -> Result<String, InputError> {
-    world
-        .resource::<Cast>()
-        .scenario
-        .to_toml(&creature(world, world.resource::<Turn>().hero), &squads(world, usize::MAX))
+    world.resource::<Cast>().scenario.to_toml(&creature(world, turn(world).hero), &squads(world, usize::MAX))
 }

@@ -1,6 +1,7 @@
 //! The systems of a turn. They decide every fight that is played.
 
-use bevy::ecs::system::BoxedSystem;
+use std::sync::Arc;
+
 use bevy::prelude::*;
 
 use super::dice::Cup;
@@ -10,36 +11,16 @@ use super::{
 };
 use crate::rules::dice::Slot;
 use crate::rules::{Move, Side, Stats, turn};
-
-pub(crate) fn boxed<M>(system: impl IntoSystem<(), (), M>) -> BoxedSystem {
-    Box::new(IntoSystem::into_system(system))
-}
-
-/// Each system, in order, with the name under which the inspector steps through it.
-fn in_order() -> [(&'static str, BoxedSystem); 8] {
-    [
-        ("make_move", boxed(make_move)),
-        ("hit", boxed(hit)),
-        ("power_up (foe)", boxed(power_up)),
-        ("wound_or_kill (foe)", boxed(wound_or_kill)),
-        ("loot", boxed(loot)),
-        ("retaliate", boxed(retaliate)),
-        ("power_up (hero)", boxed(power_up)),
-        ("wound_or_kill (hero)", boxed(wound_or_kill)),
-    ]
-}
+use crate::scenario::Scenario;
 
 /// What the systems of a turn hand on to each other.
-#[derive(Resource)]
 pub(super) struct Turn {
     pub hero: (Entity, Identity),
     pub foe: (Entity, Identity),
     pub choice: Move,
     pub cup: Cup,
     pub happenings: Vec<Happening>,
-    /// These two are here, and not resources of their own, because each lookup costs a twentieth of a turn.
     pub ledger: Ledger,
-    pub systems: Vec<(&'static str, BoxedSystem)>,
     /// The hit that is being taken.
     blow: Option<Blow>,
     foe_died: bool,
@@ -53,11 +34,7 @@ struct Blow {
 }
 
 impl Turn {
-    pub fn new(world: &mut World, dice: &Dice) -> Self {
-        let mut systems = Vec::from(in_order());
-        for (_, system) in &mut systems {
-            system.initialize(world);
-        }
+    pub fn new(dice: &Dice) -> Self {
         let nobody = (Entity::PLACEHOLDER, Identity::HERO);
         Self {
             hero: nobody,
@@ -72,7 +49,6 @@ impl Turn {
                 outcome: None,
                 next_system: None,
             },
-            systems,
             blow: None,
             foe_died: false,
             is_over: true,
@@ -80,8 +56,8 @@ impl Turn {
     }
 
     /// Begins a fight. The buffers of the last serve again, so that a run of a simulation allocates nothing.
-    pub fn reset(&mut self, hero: Entity, foe: (Entity, Identity), dice: Dice) {
-        (self.hero.0, self.foe, self.cup, self.blow) = (hero, foe, Cup::new(&dice), None);
+    pub fn reset(&mut self, dice: Dice) {
+        (self.cup, self.blow) = (Cup::new(&dice), None);
         self.happenings.clear();
         let mut record = std::mem::take(&mut self.ledger.record);
         record.clear();
@@ -105,6 +81,14 @@ impl Turn {
         self.ledger.outcome = self.ledger.outcome.or(outcome);
     }
 
+    pub fn goes_on(&self) -> bool {
+        !self.is_over
+    }
+
+    pub fn foe_died(&self) -> bool {
+        self.foe_died
+    }
+
     fn end_with(&mut self, happening: Happening) {
         self.happenings.push(happening);
         self.is_over = true;
@@ -112,7 +96,10 @@ impl Turn {
 }
 
 // A quirk of the original: a dead hero still rolls its sword, spends its bombs and eats.
-fn make_move(mut turn: ResMut<Turn>, mut creatures: Query<(&mut Life, &Charisma, &mut Weapon, &mut Bombs)>) -> Result {
+pub(super) fn make_move(
+    InMut(turn): InMut<Turn>,
+    mut creatures: Query<(&mut Life, &Charisma, &mut Weapon, &mut Bombs)>,
+) -> Result {
     let foe_life = creatures.get(turn.foe.0)?.0.0;
     let (mut life, charisma, mut weapon, mut bombs) = creatures.get_mut(turn.hero.0)?;
     match turn.choice {
@@ -135,12 +122,9 @@ fn make_move(mut turn: ResMut<Turn>, mut creatures: Query<(&mut Life, &Charisma,
     Ok(())
 }
 
-fn hit(mut turn: ResMut<Turn>, creatures: Query<(&Life, &Strength, &Weapon)>) -> Result {
+pub(super) fn hit(InMut(turn): InMut<Turn>, creatures: Query<(&Life, &Strength, &Weapon)>) -> Result {
     let (hero, who) = turn.hero;
     let (life, strength, weapon) = creatures.get(hero)?;
-    if turn.is_over {
-        return Ok(());
-    }
     if turn::is_dead(life.0) {
         turn.end_with(Happening::TooDead(who));
     } else {
@@ -151,7 +135,7 @@ fn hit(mut turn: ResMut<Turn>, creatures: Query<(&Life, &Strength, &Weapon)>) ->
     Ok(())
 }
 
-fn power_up(mut turn: ResMut<Turn>, mut creatures: Query<(&mut Life, &Charisma)>) -> Result {
+pub(super) fn power_up(InMut(turn): InMut<Turn>, mut creatures: Query<(&mut Life, &Charisma)>) -> Result {
     let Some(Blow { victim: (victim, who), .. }) = turn.blow else { return Ok(()) };
     let (mut life, charisma) = creatures.get_mut(victim)?;
     let slot = if who.side() == Side::Hero { Slot::HeroMagick } else { Slot::FoeMagick };
@@ -163,7 +147,7 @@ fn power_up(mut turn: ResMut<Turn>, mut creatures: Query<(&mut Life, &Charisma)>
     Ok(())
 }
 
-fn wound_or_kill(mut turn: ResMut<Turn>, mut lives: Query<&mut Life>) -> Result {
+pub(super) fn wound_or_kill(InMut(turn): InMut<Turn>, mut lives: Query<&mut Life>) -> Result {
     let Some(Blow { victim: (victim, who), damage }) = turn.blow.take() else { return Ok(()) };
     let mut life = lives.get_mut(victim)?;
     life.0 = turn::wound(life.0, damage);
@@ -175,16 +159,13 @@ fn wound_or_kill(mut turn: ResMut<Turn>, mut lives: Query<&mut Life>) -> Result 
     Ok(())
 }
 
-fn loot(
-    mut turn: ResMut<Turn>,
+pub(super) fn loot(
+    InMut(turn): InMut<Turn>,
     mut array: ResMut<DwemthysArray>,
     cast: Res<Cast>,
     mut cargoes: Query<&mut Cargo>,
     mut creatures: Query<(&mut Life, &mut Strength, &mut Charisma, &mut Bombs)>,
 ) -> Result {
-    if !turn.foe_died {
-        return Ok(());
-    }
     let (hero, who) = turn.hero;
     let (mut life, mut strength, mut charisma, mut bombs) = creatures.get_mut(hero)?;
     for &item in std::mem::take(&mut cargoes.get_mut(turn.foe.0)?.0).iter() {
@@ -203,12 +184,32 @@ fn loot(
     Ok(())
 }
 
-fn retaliate(mut turn: ResMut<Turn>, creatures: Query<(&Strength, &Weapon)>) -> Result {
-    if !turn.is_over {
-        let (strength, weapon) = creatures.get(turn.foe.0)?;
-        let damage = turn.cup.roll(Slot::FoeDamage, weapon.0 + strength.0);
-        turn.happenings.push(Happening::Retaliated(damage));
-        turn.blow = Some(Blow { victim: turn.hero, damage });
-    }
+pub(super) fn retaliate(InMut(turn): InMut<Turn>, creatures: Query<(&Strength, &Weapon)>) -> Result {
+    let (strength, weapon) = creatures.get(turn.foe.0)?;
+    let damage = turn.cup.roll(Slot::FoeDamage, weapon.0 + strength.0);
+    turn.happenings.push(Happening::Retaliated(damage));
+    turn.blow = Some(Blow { victim: turn.hero, damage });
     Ok(())
+}
+
+/// Between fights of one scenario, puts back the creatures that play has changed, and visits no other.
+pub(super) fn restore(
+    (InMut(turn), InRef(scenario)): (InMut<Turn>, InRef<Arc<Scenario>>),
+    cast: Res<Cast>,
+    mut array: ResMut<DwemthysArray>,
+    mut creatures: Query<(&mut Life, &mut Strength, &mut Charisma, &mut Weapon, &mut Bombs, &mut Cargo)>,
+) -> bool {
+    if turn.ledger.record.edits() > 0 || !Arc::ptr_eq(&cast.scenario, scenario) {
+        return false;
+    }
+    let touched = std::mem::take(&mut array.fallen) + 1;
+    for &(entity, who) in array.line.iter().take(touched).chain([&turn.hero]) {
+        let Ok((mut life, mut strength, mut charisma, mut weapon, mut bombs, mut cargo)) = creatures.get_mut(entity)
+        else {
+            return false;
+        };
+        (_, *life, *strength, *charisma, *weapon, *bombs, *cargo) = cast.body(who.id, who.role);
+    }
+    turn.foe = array.foe();
+    true
 }

@@ -34,17 +34,21 @@ impl<L: Lanes> Stream<L> {
     /// Starts from seven rounds of Philox4x32, keyed by the seed, over the 96-bit `counter`.
     #[inline(always)]
     pub fn new(seed: u64, purpose: Use, counter: [L; 3]) -> Self {
-        let [mut a, mut b, mut c] = counter;
-        let mut d = a.splat(purpose as i32);
-        let mut key = halves(seed);
-        for _ in 0..7 {
-            let (high_a, low_a) = a.mul_wide(a.splat(0xD251_1F53_u32.cast_signed()));
-            let (high_c, low_c) = c.mul_wide(a.splat(0xCD9E_8D57_u32.cast_signed()));
-            (a, b, c, d) = (high_c ^ b ^ a.splat(key[0]), low_c, high_a ^ d ^ a.splat(key[1]), low_a);
-            key[0] = key[0].wrapping_add(0x9E37_79B9_u32.cast_signed());
-            key[1] = key[1].wrapping_add(0xBB67_AE85_u32.cast_signed());
-        }
-        Self([a, b, c, d])
+        let [a, b, c] = counter;
+        // Spelt out, since a loop stays one and then computes its keys again for every vector.
+        let start = Self([a, b, c, a.splat(purpose as i32)]);
+        start.mixed(seed, 0).mixed(seed, 1).mixed(seed, 2).mixed(seed, 3).mixed(seed, 4).mixed(seed, 5).mixed(seed, 6)
+    }
+
+    /// One round of Philox.
+    #[inline(always)]
+    fn mixed(self, seed: u64, round: i32) -> Self {
+        let ([a, b, c, d], [low, high]) = (self.0, halves(seed));
+        let low = a.splat(low.wrapping_add(round.wrapping_mul(0x9E37_79B9_u32.cast_signed())));
+        let high = a.splat(high.wrapping_add(round.wrapping_mul(0xBB67_AE85_u32.cast_signed())));
+        let (high_a, low_a) = a.mul_wide(a.splat(0xD251_1F53_u32.cast_signed()));
+        let (high_c, low_c) = c.mul_wide(a.splat(0xCD9E_8D57_u32.cast_signed()));
+        Self([high_c ^ (b ^ low), low_c, high_a ^ (d ^ high), low_a])
     }
 
     #[inline(always)]

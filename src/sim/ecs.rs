@@ -7,6 +7,7 @@ use bevy::prelude::World;
 use super::tally::{End, Finishes, Tally};
 use super::{Job, Player};
 use crate::battle::{Backstage, Battle, Dice, Outcome};
+use crate::odds::State;
 use crate::progress::Progress;
 
 pub(super) struct EcsPlayer<'a> {
@@ -28,21 +29,22 @@ impl Player for EcsPlayer<'_> {
         for run in runs {
             world.start_battle(job.scenario.clone(), Dice::Seeded { seed: job.seed, run });
             let mut turns = 0;
-            while turns < job.max_turns.get() && world.ledger().outcome.is_none() {
+            let end = loop {
                 if progress.is_cancelled() {
                     return None;
                 }
                 world.play(world.choose(&job.pilot)).expect("seeded dice play any undecided fight");
                 turns += 1;
-            }
-            let status = world.status();
-            let end = match status.outcome {
-                Some(Outcome::Won) => End::Won,
-                Some(Outcome::Lost) => End::Lost,
-                None => End::Unfinished,
+                match world.ledger().outcome {
+                    Some(Outcome::Won) => break End::Won,
+                    Some(Outcome::Lost) => break End::Lost,
+                    None if turns == job.max_turns.get() => break End::Unfinished,
+                    None => {}
+                }
             };
-            let (turns, lives) = (&[turns.cast_signed()], &[status.hero_stats.life]);
-            tally.add(Finishes { end, fallen: status.fallen, first_run: run, offsets: &[0], turns, lives });
+            let State { foe_index, life, .. } = world.state();
+            let (fallen, turns, lives) = (foe_index as usize - 1, &[turns.cast_signed()], &[life]);
+            tally.add(Finishes { end, fallen, first_run: run, offsets: &[0], turns, lives });
         }
         Some(())
     }

@@ -3,10 +3,11 @@
 use bevy::prelude::*;
 use rayon::prelude::*;
 
-use super::field::{Arrows, Direction, Field, Grid, Position};
+use super::field::{Arrows, Direction, Field, Grid, Position, add_arrows, read_arrows};
 use super::scout::{BAND, Wishes, scout};
-use super::{CHUNK, Census};
+use super::{CHUNK, Census, Orders};
 use crate::rules::Side;
+use crate::rules::lanes::{Kernel, Lanes};
 
 /// This tick's steps, by the cell that each leaves.
 #[derive(Resource)]
@@ -64,14 +65,11 @@ impl Steps {
             free[span.clone()].par_chunks_mut(size),
             bands.par_iter(),
         );
-        let step = |(band, (left, ways, own, free, wishes)): (
-            usize,
-            (&mut [u64], &mut [Arrows], &mut [u64], &mut [u64], &Wishes),
-        )| {
+        let stepped = planes.into_par_iter().enumerate().map(|(band, (left, ways, own, free, wishes))| {
             let (first, mut crossings) = (span.start + band * size, Vec::new());
             for &(word, movers) in &wishes[direction as usize] {
                 left[word - first] |= movers;
-                ways[word - first].add(direction, movers);
+                add_arrows(&mut ways[word - first], direction, movers);
                 for (word, changed) in grid.stepped(word, movers, direction) {
                     let within = word.wrapping_sub(first);
                     match own.get_mut(within).zip(free.get_mut(within)) {
@@ -81,9 +79,9 @@ impl Steps {
                 }
             }
             crossings
-        };
-        let crossings: Vec<_> = planes.into_par_iter().enumerate().map(step).collect();
-        for (word, changed) in crossings.into_iter().flatten() {
+        });
+        // A step over the edge of a band is finished here.
+        for (word, changed) in stepped.collect::<Vec<_>>().into_iter().flatten() {
             own[word] ^= changed;
             free[word] ^= changed;
         }
@@ -91,20 +89,40 @@ impl Steps {
     }
 }
 
-pub(super) fn march(field: Res<Field>, steps: Res<Steps>, mut positions: Query<&mut Position>) -> Result {
+pub(super) fn march(
+    field: Res<Field>,
+    steps: Res<Steps>,
+    orders: Res<Orders>,
+    mut positions: Query<&mut Position>,
+) -> Result {
     if !steps.any {
         return Ok(());
     }
-    let (grid, ways) = (field.grid, &steps.ways[..]);
     for mut positions in positions.contiguous_iter_mut()? {
-        positions.bypass_change_detection().par_chunks_mut(4 * CHUNK).for_each(move |positions| {
-            for at in positions {
-                let way = Arrows::at(ways, grid.cell(*at));
-                // Both axes in one word. No step leaves the field, so neither carries into the other.
-                let both = (u32::from(at.x) | u32::from(at.y) << 16) + way as u32 - (way >> 32) as u32;
-                *at = Position { x: both as u16, y: (both >> 16) as u16 };
-            }
-        });
+        let chunks = positions.bypass_change_detection().par_chunks_mut(4 * CHUNK);
+        chunks.for_each(|positions| orders.vectors.run(March { grid: field.grid, ways: &steps.ways, positions }));
     }
     Ok(())
+}
+
+struct March<'a> {
+    grid: Grid,
+    ways: &'a [Arrows],
+    positions: &'a mut [Position],
+}
+
+impl Kernel for March<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, _: L) {
+        let mut ways = [0; 512];
+        for positions in self.positions.chunks_mut(ways.len()) {
+            read_arrows(self.ways, self.grid, positions, &mut ways[..positions.len()]);
+            for (at, way) in positions.iter_mut().zip(&ways) {
+                let [east, west, south, north] = way.to_le_bytes().map(u16::from);
+                *at = Position { x: at.x + east - west, y: at.y + south - north };
+            }
+        }
+    }
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use bevy::prelude::*;
 use rayon::prelude::*;
 
-use super::field::{Arrows, Direction, Field, Grid, Position};
+use super::field::{Arrows, Direction, Field, Grid, Position, add_arrows};
 use super::{ArrayPlace, CHUNK};
 
 #[derive(Resource)]
@@ -61,7 +61,7 @@ pub(super) fn engage(
         for (attacked, word) in attacked.iter_mut().zip(first + chunk * CHUNK..) {
             *attacked = Arrows::default();
             for facing in Direction::ALL {
-                attacked.add(facing, grid.look_by(|word| aims[word][facing as usize], word, facing.opposite()));
+                add_arrows(attacked, facing, grid.look_by(|word| aims[word][facing as usize], word, facing.opposite()));
             }
         }
     });

@@ -37,31 +37,29 @@ impl Direction {
     }
 }
 
-/// A word's cells, each with any of the four directions. They are interleaved, so that one load reads a cell.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Arrows([u64; 4]);
+/// A word's cells, each with any of the four directions. Eight cells take a byte for each direction,
+/// so that one load reads a cell.
+pub(super) type Arrows = [[u8; 4]; 8];
 
-impl Arrows {
-    /// Where a direction's bit is in what [`Self::at`] returns: a step's `x` and `y` forwards, then backwards.
-    pub const fn bit(direction: Direction) -> u32 {
-        match direction {
-            Direction::East => 0,
-            Direction::South => 16,
-            Direction::West => 32,
-            Direction::North => 48,
-        }
+#[inline(always)]
+pub(super) fn add_arrows(arrows: &mut Arrows, direction: Direction, cells: u64) {
+    for (arrows, cells) in arrows.iter_mut().zip(cells.to_le_bytes()) {
+        arrows[direction as usize] |= cells;
     }
+}
 
-    #[inline(always)]
-    pub fn add(&mut self, direction: Direction, cells: u64) {
-        for (quarter, arrows) in self.0.iter_mut().enumerate() {
-            *arrows |= (cells >> (16 * quarter) & 0xFFFF) << Self::bit(direction);
-        }
+/// Reads the arrows at some positions, each as a byte of 0 or 1 for each direction, from the lowest.
+/// In three loops, the first and the last get vector instructions.
+#[inline(always)]
+pub(super) fn read_arrows(plane: &[Arrows], grid: Grid, positions: &[Position], found: &mut [i32]) {
+    for (found, &at) in found.iter_mut().zip(positions) {
+        *found = (grid.cell(at) as u32 / 8) as i32;
     }
-
-    #[inline(always)]
-    pub fn at(plane: &[Self], cell: usize) -> u64 {
-        plane[cell / 64].0[cell / 16 % 4] >> (cell % 16) & 0x0001_0001_0001_0001
+    for found in &mut *found {
+        *found = i32::from_le_bytes(plane.as_flattened()[*found as u32 as usize]);
+    }
+    for (found, at) in found.iter_mut().zip(positions) {
+        *found = *found >> (at.x % 8) & 0x0101_0101;
     }
 }
 

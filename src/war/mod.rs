@@ -33,7 +33,7 @@ use field::Field;
 pub use field::Position;
 use serde::Serialize;
 
-use crate::battle::{Cast, CreatureId, Identity, Roster, boxed, read_stats, register_components};
+use crate::battle::{Cast, CreatureId, Identity, Roster, read_stats, ready, register_components};
 use crate::input::{InputError, grouped};
 use crate::odds::Pilot;
 use crate::rules::lanes::VectorKind;
@@ -211,17 +211,13 @@ impl War {
         world.insert_resource(engage::Contacts::new(grid));
         world.init_resource::<fight::Casualties>();
         let systems = [
-            ("plan_steps", boxed(advance::plan_steps)),
-            ("march", boxed(advance::march)),
-            ("engage", boxed(engage::engage)),
-            ("fight", boxed(fight::fight)),
-            ("bury", boxed(bury::bury)),
+            ("plan_steps", ready(&mut world, advance::plan_steps)),
+            ("march", ready(&mut world, advance::march)),
+            ("engage", ready(&mut world, engage::engage)),
+            ("fight", ready(&mut world, fight::fight)),
+            ("bury", ready(&mut world, bury::bury)),
         ];
-        let ready = |(name, mut system): (_, BoxedSystem)| {
-            system.initialize(&mut world);
-            (name, system, Duration::ZERO)
-        };
-        Ok(Self { systems: systems.map(ready).into(), world, pool })
+        Ok(Self { systems: systems.map(|(name, system)| (name, system, Duration::ZERO)).into(), world, pool })
     }
 
     /// Plays one tick, unless the war is over.

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::engage::Contacts;
-use super::field::{Arrows, Direction, Grid, Position};
+use super::field::{Direction, Grid, Position, read_arrows};
 use super::shared::Shared;
 use super::{ArrayPlace, CHUNK, Orders};
 use crate::battle::{Charisma, Identity, Life, Strength, Weapon};
@@ -103,10 +103,16 @@ impl Kernel for Task<'_, '_> {
             return;
         }
         self.read_heads();
+        let mut ahead = None;
         for facing in Direction::ALL {
             self.pick_targets(lanes, facing);
             self.read_attackers(facing);
+            ahead = ahead.or_else(|| self.guess_next_heroes());
             for at in (0..self.scratch.targets.len).step_by(L::WIDTH) {
+                if let Some(row) = &mut ahead {
+                    self.scene.heroes.prefetch(lanes, *row);
+                    *row += L::WIDTH;
+                }
                 self.play(lanes, at);
             }
             self.write_back();
@@ -118,12 +124,6 @@ impl Kernel for Task<'_, '_> {
     }
 }
 
-/// Folds [`Arrows`] into a lane.
-#[inline(always)]
-fn folded(arrows: u64) -> i32 {
-    (arrows | arrows >> 24) as i32
-}
-
 impl Task<'_, '_> {
     /// Returns whether any is.
     #[inline(always)]
@@ -131,15 +131,11 @@ impl Task<'_, '_> {
         let (grid, attacked) = (self.scene.grid, &self.scene.contacts.attacked[..]);
         self.scratch.heads.len = self.heads.position.len();
         let [attackers, cells, ..] = self.scratch.heads.columns();
+        read_arrows(attacked, grid, self.heads.position, attackers);
         for (cell, &at) in cells.iter_mut().zip(self.heads.position) {
             *cell = grid.cell(at) as i32;
         }
-        let mut any = 0;
-        for (attackers, &cell) in attackers.iter_mut().zip(&*cells) {
-            *attackers = folded(Arrows::at(attacked, cell as u32 as usize));
-            any |= *attackers;
-        }
-        any != 0
+        attackers.iter().any(|&attackers| attackers != 0)
     }
 
     #[inline(always)]
@@ -160,7 +156,7 @@ impl Task<'_, '_> {
     #[inline(always)]
     fn pick_targets<L: Lanes>(&mut self, lanes: L, facing: Direction) {
         let Scratch { heads, targets, .. } = self.scratch;
-        let to_sign = folded(1 << Arrows::bit(facing)).leading_zeros() as i32;
+        let to_sign = 31 - 8 * facing as i32;
         targets.len = 0;
         for at in (0..heads.len).step_by(L::WIDTH) {
             let [attackers, cell, life, charisma, reach, place, kind] = heads.load(lanes, at);
@@ -188,6 +184,12 @@ impl Task<'_, '_> {
             (strengths[turn], charismas[turn]) = (heroes.strength.get(row), heroes.charisma.get(row));
             bombs[turn] = heroes.bombs.get(row);
         }
+    }
+
+    /// Heroes lie in their table much as on the field, so the next task's start a field's row past this one's.
+    fn guess_next_heroes(&mut self) -> Option<usize> {
+        let [rows, ..] = self.scratch.attackers.columns();
+        Some(*rows.last()? as usize + self.scene.heroes.identity.len() / self.scene.grid.height)
     }
 
     #[inline(always)]
@@ -263,6 +265,19 @@ impl Task<'_, '_> {
 }
 
 impl Heroes<'_> {
+    /// Asks for a vector's worth of rows, to arrive while turns are being played.
+    #[inline(always)]
+    fn prefetch<L: Lanes>(&self, lanes: L, first: usize) {
+        const WORDS_A_LINE: usize = 16;
+        for row in (first..first + L::WIDTH).step_by(WORDS_A_LINE) {
+            lanes.prefetch(self.identity, row);
+            lanes.prefetch(self.identity, row + WORDS_A_LINE / 2);
+            for column in [self.life, self.strength, self.charisma, self.weapon, self.bombs] {
+                lanes.prefetch(column.0, row);
+            }
+        }
+    }
+
     /// Columns that are seen to have one length share one bounds check.
     #[inline(always)]
     fn aligned(self) -> Self {

@@ -56,6 +56,10 @@ pub(crate) trait Lanes: Copy + BitXor<Output = Self> + BitOr<Output = Self> {
         self.mul_low(other)
     }
 
+    /// Hints that an item will soon be read. It may lie past the end.
+    #[inline(always)]
+    fn prefetch<T>(self, _items: &[T], _index: usize) {}
+
     /// Zero where the mask is clear.
     #[inline(always)]
     fn only(self, mask: Self::Mask) -> Self {

@@ -87,6 +87,10 @@ impl<L: Lanes> Lanes for Pair<L> {
         Self(self.0.only(mask.0), self.1.only(mask.1))
     }
     #[inline(always)]
+    fn prefetch<T>(self, items: &[T], index: usize) {
+        self.0.prefetch(items, index);
+    }
+    #[inline(always)]
     fn bits(mask: Self::Mask) -> u64 {
         L::bits(mask.0) | L::bits(mask.1) << L::WIDTH
     }

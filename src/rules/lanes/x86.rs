@@ -1,4 +1,4 @@
-use std::arch::x86_64::{__m256i, __m512i};
+use std::arch::x86_64::{__m256i, __m512i, _MM_HINT_T1};
 use std::ops::{BitAnd, BitOr, BitXor};
 
 use pulp::bytemuck::{cast_slice, pod_read_unaligned};
@@ -88,6 +88,10 @@ impl Lanes for Avx512 {
         Self(set.1.avx512f._mm512_mask_blend_epi32(mask, clear.0, set.0), set.1)
     }
     #[inline(always)]
+    fn prefetch<T>(self, items: &[T], index: usize) {
+        self.1.sse._mm_prefetch::<_MM_HINT_T1>(items.as_ptr().wrapping_add(index).cast());
+    }
+    #[inline(always)]
     fn bits(mask: u16) -> u64 {
         u64::from(mask)
     }
@@ -174,6 +178,10 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn select(mask: Self, set: Self, clear: Self) -> Self {
         Self(cast(set.1.avx._mm256_blendv_ps(cast(clear.0), cast(set.0), cast(mask.0))), set.1)
+    }
+    #[inline(always)]
+    fn prefetch<T>(self, items: &[T], index: usize) {
+        self.1.sse._mm_prefetch::<_MM_HINT_T1>(items.as_ptr().wrapping_add(index).cast());
     }
     #[inline(always)]
     fn bits(mask: Self) -> u64 {
