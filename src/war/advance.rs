@@ -24,7 +24,7 @@ impl Steps {
     }
 }
 
-pub(super) fn plan_steps(mut field: ResMut<Field>, mut steps: ResMut<Steps>, census: Res<Census>) {
+pub(super) fn plan_steps(mut field: ResMut<Field>, mut steps: ResMut<Steps>, census: Res<Census>, orders: Res<Orders>) {
     let (Field { grid, sides: [heroes, arrays], free }, steps) = (&mut *field, &mut *steps);
     if std::mem::take(&mut steps.any) {
         steps.left.par_chunks_mut(CHUNK).zip(steps.ways.par_chunks_mut(CHUNK)).for_each(|(left, ways)| {
@@ -37,7 +37,7 @@ pub(super) fn plan_steps(mut field: ResMut<Field>, mut steps: ResMut<Steps>, cen
     order.rotate_left(2 * (census.tick % 2) as usize);
     for side in [Side::Hero, Side::Array] {
         let (own, enemy) = if side == Side::Hero { (&mut *heroes, &*arrays) } else { (&mut *arrays, &*heroes) };
-        scout(*grid, own, enemy, &mut steps.bands);
+        scout(*grid, own, enemy, &mut steps.bands, orders.vectors);
         for direction in order {
             steps.take(*grid, direction, own, free);
         }

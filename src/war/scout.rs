@@ -7,6 +7,7 @@
 use rayon::prelude::*;
 
 use super::field::{BLOCK, Direction, Grid, MARGIN, SIGHT};
+use crate::rules::lanes::{Kernel, Lanes, VectorKind};
 
 /// The rows that one task scouts and moves.
 pub(super) const BAND: usize = 96;
@@ -14,6 +15,7 @@ pub(super) const BAND: usize = 96;
 /// For each [`Direction`], the words that hold creatures who want to go that way, with those creatures.
 pub(super) type Wishes = [Vec<(usize, u64)>; 4];
 
+#[inline(always)]
 fn wish(wishes: &mut Wishes, direction: Direction, word: usize, creatures: u64) {
     if creatures != 0 {
         wishes[direction as usize].push((word, creatures));
@@ -21,32 +23,61 @@ fn wish(wishes: &mut Wishes, direction: Direction, word: usize, creatures: u64) 
 }
 
 /// Finds, band by band, the wishes of every creature in `own` that is out of contact.
-pub(super) fn scout(grid: Grid, own: &[u64], enemy: &[u64], bands: &mut Vec<Wishes>) {
-    let (map, stride) = (CoarseMap::new(grid, enemy), grid.stride);
+pub(super) fn scout(grid: Grid, own: &[u64], enemy: &[u64], bands: &mut Vec<Wishes>, vectors: VectorKind) {
+    let map = &CoarseMap::new(grid, enemy);
     bands.resize_with(grid.height.div_ceil(BAND), Wishes::default);
-    own[grid.span()].par_chunks(BAND * stride).zip(bands).enumerate().for_each(|(band, (own, wishes))| {
+    own[grid.span()].par_chunks(BAND * grid.stride).zip(bands).enumerate().for_each(|(band, (own, wishes))| {
+        vectors.run(Band { grid, map, top: MARGIN + band * BAND, own, enemy, wishes });
+    });
+}
+
+struct Band<'a> {
+    grid: Grid,
+    map: &'a CoarseMap,
+    /// The row of the planes at which `own` starts.
+    top: usize,
+    own: &'a [u64],
+    enemy: &'a [u64],
+    wishes: &'a mut Wishes,
+}
+
+impl Kernel for Band<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, _: L) {
+        let Self { grid, map, top, own, enemy, wishes } = self;
+        let stride = grid.stride;
         wishes.iter_mut().for_each(Vec::clear);
-        let first = grid.span().start + band * BAND * stride;
-        let block_rows = (MARGIN + band * BAND) / BLOCK..;
         let mut lost = own.to_vec();
-        if own.chunks(BLOCK * stride).zip(block_rows.clone()).any(|(own, row)| map.may_see(row, own)) {
-            look_near(grid, first, enemy, &mut lost, wishes);
+        if own.chunks(BLOCK * stride).zip(top / BLOCK..).any(|(own, row)| map.may_see(row, own)) {
+            look_near(grid, top * stride, enemy, &mut lost, wishes);
         }
-        for (lost, row) in
-            lost.chunks(BLOCK * stride).zip(block_rows).filter(|(lost, _)| lost.iter().any(|&word| word != 0))
-        {
-            let ways = map.ways(row);
-            for ((&lost, ways), word) in lost.iter().zip(ways.iter().cycle()).zip(row * BLOCK * stride..) {
-                Direction::ALL
-                    .into_iter()
-                    .for_each(|direction| wish(wishes, direction, word, lost & ways[direction as usize]));
+        for (lost, row) in lost.chunks(BLOCK * stride).zip(top / BLOCK..) {
+            for column in (0..stride).filter(|&column| held(lost, stride, column) != 0) {
+                for (direction, way) in Direction::ALL.into_iter().zip(map.ways(row, column)) {
+                    for word in (column..if way == 0 { 0 } else { lost.len() }).step_by(stride) {
+                        wish(wishes, direction, row * BLOCK * stride + word, lost[word] & way);
+                    }
+                }
             }
         }
-    });
+    }
+}
+
+/// One word of each of some rows, laid over each other.
+#[inline(always)]
+fn held(rows: &[u64], stride: usize, column: usize) -> u64 {
+    let (mut held, mut word) = (0, column);
+    while word < rows.len() {
+        (held, word) = (held | rows[word], word + stride);
+    }
+    held
 }
 
 /// Grows the enemy's cells a step at a time. A creature that is reached wishes for the way it was reached from.
 /// `lost` starts at the word `first`. Those who are never reached stay in it.
+#[inline(always)]
 fn look_near(grid: Grid, first: usize, enemy: &[u64], lost: &mut [u64], wishes: &mut Wishes) {
     let (stride, halo) = (grid.stride, (SIGHT + 1) * grid.stride);
     let enemy = &enemy[first - halo..first + lost.len() + halo];
@@ -95,8 +126,7 @@ impl CoarseMap {
             |(row, words)| {
                 let mut distance = Self::FAR;
                 for (word, blocks) in row.chunks_exact_mut(8).enumerate() {
-                    let held = words[word..].iter().step_by(grid.stride).fold(0, |held, word| held | word);
-                    for (block, byte) in blocks.iter_mut().zip(held.to_le_bytes()) {
+                    for (block, byte) in blocks.iter_mut().zip(held(words, grid.stride, word).to_le_bytes()) {
                         distance = if byte == 0 { distance + 1 } else { 0 };
                         *block = distance;
                     }
@@ -123,24 +153,27 @@ impl CoarseMap {
     fn may_see(&self, row: usize, creatures: &[u64]) -> bool {
         // Blocks that are this far apart have no cells within sight of each other.
         const OUT_OF_SIGHT: u16 = (SIGHT / BLOCK + 3) as u16;
-        let words = self.distances[row * self.columns..][..self.columns].chunks(8).cycle();
-        creatures.iter().zip(words).any(|(&creatures, blocks)| {
-            creatures != 0 && blocks.iter().fold(Self::FAR, |least, &block| least.min(block)) < OUT_OF_SIGHT
-        })
+        let (words, _) = self.distances[row * self.columns..][..self.columns].as_chunks::<8>();
+        let is_near = |blocks: &[u16; 8]| blocks.iter().fold(false, |near, &block| near | (block < OUT_OF_SIGHT));
+        words.iter().enumerate().any(|(column, blocks)| is_near(blocks) && held(creatures, words.len(), column) != 0)
     }
 
-    /// For each word across a row of blocks, the cells from which each direction leads closer.
-    fn ways(&self, row: usize) -> Vec<[u64; 4]> {
-        let ways = |block: usize| {
-            let own = &self.distances[block..][..8];
-            let closer = |neighbour: usize| {
-                let neighbours = &self.distances[neighbour..][..8];
-                u64::from_le_bytes(std::array::from_fn(|i| if neighbours[i] < own[i] { 0xFF } else { 0 }))
-            };
-            // Nothing lies west of the first block.
-            let west = closer(block - 1) & if block.is_multiple_of(self.columns) { !0xFF } else { !0 };
-            [closer(block + 1), west, closer(block + self.columns), closer(block - self.columns)]
-        };
-        (row * self.columns..(row + 1) * self.columns).step_by(8).map(ways).collect()
+    /// For one word across a row of blocks, the cells from which each direction leads closer.
+    #[inline(always)]
+    fn ways(&self, row: usize, column: usize) -> [u64; 4] {
+        let block = row * self.columns + 8 * column;
+        // Nothing lies west of the first block.
+        let west = self.closer(block, block - 1) & if column == 0 { !0xFF } else { !0 };
+        let (south, north) = (self.closer(block, block + self.columns), self.closer(block, block - self.columns));
+        [self.closer(block, block + 1), west, south, north]
+    }
+
+    #[inline(always)]
+    fn closer(&self, block: usize, neighbour: usize) -> u64 {
+        let (own, neighbours, mut cells) = (&self.distances[block..][..8], &self.distances[neighbour..][..8], [0; 8]);
+        for i in 0..8 {
+            cells[i] = if neighbours[i] < own[i] { 0xFF } else { 0 };
+        }
+        u64::from_le_bytes(cells)
     }
 }
