@@ -16,8 +16,11 @@ pub(super) struct New {
 
 impl New {
     pub fn run(self) -> Outcome {
-        let written = std::fs::File::create_new(&self.file)
-            .and_then(|mut file| file.write_all(include_bytes!("../../assets/starter.toml")));
+        let written = std::fs::File::create_new(&self.file).and_then(|mut file| {
+            // A stump would stand in the way of the next try.
+            file.write_all(include_bytes!("../../assets/starter.toml"))
+                .inspect_err(|_| drop(std::fs::remove_file(&self.file)))
+        });
         match written {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {
                 Err(InputError::new("it exists already, and is left as it was").within(self.file.display()).into())

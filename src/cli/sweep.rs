@@ -1,4 +1,4 @@
-use std::io::IsTerminal;
+use std::io::{ErrorKind, IsTerminal};
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
@@ -58,14 +58,19 @@ impl Sweep {
         // On a terminal, rows would tear the progress bar.
         let streams = !self.simulation.json && !std::io::stdout().is_terminal();
         let mut points = Vec::new();
+        // A reader that has had enough, such as `head`, doesn't cost the plot.
+        let stream = |row: String| match print(row) {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe && self.plot.is_some() => Ok(()),
+            printed => printed,
+        };
         if streams {
-            print(csv_text([sweep.header()]))?;
+            stream(csv_text([sweep.header()]))?;
         }
         with_bar(progress, "runs", || -> Outcome {
             for point in sweep.points(&job, extent, progress) {
                 let point = point?;
                 if streams {
-                    print(csv_text([point.cells()]))?;
+                    stream(csv_text([point.cells()]))?;
                 }
                 points.push(point);
             }

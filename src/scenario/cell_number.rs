@@ -10,7 +10,8 @@ pub(super) fn whole_number(cell: &str) -> Result<i64, &'static str> {
     let groups: Vec<&str> = cell.split(|c: char| !c.is_ascii_digit()).collect();
     let mut marks: Vec<char> = cell.chars().filter(|c| !c.is_ascii_digit()).collect();
     if marks.iter().any(|mark| matches!(mark, 'e' | 'E')) && !groups[0].is_empty() {
-        return Err("looks like scientific notation, which may be rounded; format the column as plain numbers");
+        let rounded = "looks like scientific notation, which may be rounded; format the column as plain numbers";
+        return spelt_in_full(cell).map(|number| sign * number).ok_or(rounded);
     }
     if groups.iter().any(|group| group.is_empty()) {
         return Err(NOT_A_NUMBER);
@@ -41,6 +42,14 @@ pub(super) fn whole_number(cell: &str) -> Result<i64, &'static str> {
     whole.concat().parse::<i64>().map(|number| sign * number).map_err(|_| "is far past its limit")
 }
 
+/// Scientific notation that gives every digit, as `1.200E+03` does and `1.2E+03` doesn't.
+fn spelt_in_full(cell: &str) -> Option<i64> {
+    let (mantissa, exponent) = cell.split_once(['e', 'E'])?;
+    let (units, decimals) = mantissa.split_once(['.', ','])?;
+    let (digits, fraction) = decimals.split_at_checked(exponent.parse().ok()?)?;
+    fraction.bytes().all(|digit| digit == b'0').then(|| format!("{units}{digits}").parse().ok())?
+}
+
 #[cfg(test)]
 mod tests {
     use super::whole_number;
@@ -60,6 +69,8 @@ mod tests {
             "1.200,00",
             "1200.000",
             "+1200",
+            "1.200E+03",
+            "1.200000000000000000e+03",
         ];
         for form in forms {
             assert_eq!(whole_number(form), Ok(1200), "{form}");
@@ -70,7 +81,21 @@ mod tests {
     #[test]
     fn doubtful_numbers_are_refused() {
         for form in [
-            "1.200", "33.000", "33.5", "33,5", "1,20", "1,20,0", "0,500", "12 34", "1.2E+03", "5%", "", ".", "ten",
+            "1.200",
+            "33.000",
+            "33.5",
+            "33,5",
+            "1,20",
+            "1,20,0",
+            "0,500",
+            "12 34",
+            "1.2E+03",
+            "1.2005E+03",
+            "1.200E-03",
+            "5%",
+            "",
+            ".",
+            "ten",
             "1.200.0",
         ] {
             assert!(whole_number(form).is_err(), "{form}");

@@ -66,12 +66,13 @@ fn seeds_keep_playing_the_same_fights() {
 }
 
 #[test]
-fn a_closed_pipe_is_no_error() {
+fn a_closed_pipe_is_no_error_and_costs_no_file() {
     let folder = Folder::with("many.toml", "array = [{ creature = 'Dragon', count = 100_000 }]");
     for command in [
         "play --strategy farmer --seed 1 --run 482",
         "check many.toml --json",
         "sweep scuba --vary Rabbit.life=1..9999 --runs 9",
+        "sweep scuba --vary Rabbit.life=1..99 --runs 9 --plot life.svg",
     ] {
         let mut child = folder
             .command(command)
@@ -86,6 +87,7 @@ fn a_closed_pipe_is_no_error() {
             "{command}: {output:?}"
         );
     }
+    assert!(folder.read("life.svg").contains("<svg"));
 }
 
 #[test]
