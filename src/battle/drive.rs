@@ -19,14 +19,10 @@ pub(super) fn start(world: &mut World, scenario: Arc<Scenario>, dice: Dice) {
         register_components(world);
         TurnSchedule::install(world, &dice);
     }
-    TurnSchedule::scope(world, |schedule, world| {
-        if !schedule.restore(world, &scenario) {
-            respawn(world, Cast::new(scenario));
-            schedule.turn.hero.0 = world.resource::<Roster>().0[0];
-            schedule.turn.foe = world.resource::<DwemthysArray>().foe();
-        }
-        schedule.turn.reset(dice);
-    });
+    if !TurnSchedule::scope(world, |schedule, world| schedule.restore(world, &scenario)) {
+        respawn(world, Cast::new(scenario));
+    }
+    turn_mut(world).reset(dice);
 }
 
 fn respawn(world: &mut World, cast: Cast) {
@@ -37,7 +33,10 @@ fn respawn(world: &mut World, cast: Cast) {
     let roles: Vec<u32> = std::iter::once(Identity::HERO_ROLE).chain(cast.array_roles()).collect();
     let identities = || roles.iter().enumerate().map(|(id, &role)| Identity { id: CreatureId(id as u32), role });
     let entities: Vec<Entity> = world.spawn_batch(identities().map(|who| cast.body(who.id, who.role))).collect();
-    world.insert_resource(DwemthysArray::new(entities.iter().copied().zip(identities()).skip(1).collect()));
+    let (array, turn) =
+        (DwemthysArray::new(entities.iter().copied().zip(identities()).skip(1).collect()), turn_mut(world));
+    (turn.hero.0, turn.foe) = (entities[0], array.foe());
+    world.insert_resource(array);
     world.insert_resource(Roster(entities));
     world.insert_resource(cast);
 }

@@ -20,14 +20,15 @@ pub(super) struct Casualties {
     reports: Vec<Report>,
 }
 
-type Fighting = (&'static mut Life, &'static mut Strength, &'static mut Charisma, &'static mut Weapon);
+type Attacking = (&'static mut Life, &'static mut Strength, &'static mut Charisma, &'static mut Weapon);
+type Defending = (&'static mut Life, &'static Strength, &'static Charisma, &'static Weapon);
 
 pub(super) fn fight(
     (field, contacts, orders): (Res<Field>, Res<Contacts>, Res<Orders>),
     mut census: ResMut<Census>,
     mut casualties: ResMut<Casualties>,
-    mut heroes: Query<(Entity, &Identity, Fighting, &mut Bombs), Without<ArrayPlace>>,
-    mut heads: Query<(Entity, &Position, Fighting, &mut ArrayPlace)>,
+    mut heroes: Query<(Entity, &Identity, Attacking, &mut Bombs), Without<ArrayPlace>>,
+    mut heads: Query<(Entity, &Position, Defending, &mut ArrayPlace)>,
 ) -> Result {
     // Each side is one table. Marking a whole column as changed would cost as much as fighting.
     let (Some(heroes), Some(heads), true) =
@@ -45,7 +46,7 @@ pub(super) fn fight(
         bombs: bombs.bypass_change_detection().into(),
     };
     let scene = Scene { grid: field.grid, contacts: &contacts, orders: &orders, tick: census.tick, heroes };
-    let (head_entities, position, (mut life, mut strength, mut charisma, mut weapon), mut place) = heads;
+    let (head_entities, position, (mut life, strength, charisma, weapon), mut place) = heads;
 
     let Casualties { heroes: dead, heads: beheaded, reports } = &mut *casualties;
     reports.resize_with(position.len().div_ceil(CHUNK), Report::default);
@@ -53,9 +54,9 @@ pub(super) fn fight(
         position.par_chunks(CHUNK),
         place.bypass_change_detection().par_chunks_mut(CHUNK),
         life.bypass_change_detection().par_chunks_mut(CHUNK),
-        strength.bypass_change_detection().par_chunks_mut(CHUNK),
-        charisma.bypass_change_detection().par_chunks_mut(CHUNK),
-        weapon.bypass_change_detection().par_chunks_mut(CHUNK),
+        strength.par_chunks(CHUNK),
+        charisma.par_chunks(CHUNK),
+        weapon.par_chunks(CHUNK),
         reports.par_iter_mut(),
     )
         .into_par_iter()

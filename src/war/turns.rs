@@ -44,9 +44,9 @@ pub(super) struct Heads<'a> {
     pub position: &'a [Position],
     pub place: &'a mut [ArrayPlace],
     pub life: &'a mut [Life],
-    pub strength: &'a mut [Strength],
-    pub charisma: &'a mut [Charisma],
-    pub weapon: &'a mut [Weapon],
+    pub strength: &'a [Strength],
+    pub charisma: &'a [Charisma],
+    pub weapon: &'a [Weapon],
 }
 
 /// What one task did, by table row.
@@ -61,12 +61,13 @@ pub(super) struct Report {
 struct Scratch {
     /// Every head: its attackers, cell, life, charisma, reach, place and kind.
     heads: Pool<7>,
-    /// Those attacked from one direction, likewise, with each one's row for its attackers.
+    /// Those attacked from one direction, likewise, but each led by its index among the heads.
     targets: Pool<7>,
     /// The hero against each target: its row, id, life, strength, charisma, bombs and weapon.
     attackers: Pool<7>,
 }
 
+const ROW: usize = 0;
 const LIFE: usize = 2;
 const BOMBS: usize = 5;
 const WEAPON: usize = 6;
@@ -216,7 +217,7 @@ impl Task<'_, '_> {
         let life = turn::strike(reach, life, charisma, &mut dice);
         attackers.store(LIFE, at, life);
         for lane in set_lanes(L::bits(turn::is_dead(life)) & live) {
-            self.report.dead.push(attackers.columns()[0][at + lane] as usize);
+            self.report.dead.push(attackers.columns()[ROW][at + lane] as usize);
         }
     }
 

@@ -160,3 +160,15 @@ fn an_ordinary_turn_allocates_nothing() {
     play(1);
     assert_eq!(allocation_counter::measure(|| play(10_000)).count_total, 0);
 }
+
+#[test]
+fn an_app_that_takes_a_fighters_component_gets_a_refusal_and_can_start_again() {
+    let (scuba, mut world) = (std::sync::Arc::new(Scenario::open("scuba").unwrap()), World::new());
+    world.start_battle(scuba.clone(), Dice::Seeded { seed: 1, run: 0 });
+    let expected = world.play(Move::Boomerang).unwrap().to_vec();
+    let foe = world.resource::<DwemthysArray>().head().unwrap();
+    world.entity_mut(foe).remove::<Life>();
+    assert!(world.play(Move::Boomerang).unwrap_err().to_string().contains("components"));
+    world.start_battle(scuba, Dice::Seeded { seed: 1, run: 0 });
+    assert_eq!(world.play(Move::Boomerang).unwrap(), expected);
+}

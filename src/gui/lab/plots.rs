@@ -141,14 +141,11 @@ fn whiskered(ui: &mut Ui, id: &str, values: &[(f64, [f64; 2])]) {
         plot.bar_chart(BarChart::new(id, values.iter().zip(1..).map(bar).collect()));
         for ((_, interval), place) in values.iter().zip(1..) {
             let ([low, high], x) = (interval.map(|edge| edge * 100.0), f64::from(place));
-            plot.line(
-                chart::line(
-                    "",
-                    [[x - 0.06, low], [x + 0.06, low], [x, low], [x, high], [x - 0.06, high], [x + 0.06, high]],
-                    theme::PARCHMENT,
-                )
-                .width(1.2),
-            );
+            // Three lines, since one that doubles back is drawn askew.
+            let cap = |y| [[x - 0.06, y], [x + 0.06, y]];
+            for stroke in [cap(low), [[x, low], [x, high]], cap(high)] {
+                plot.line(chart::line("", stroke, theme::PARCHMENT).width(1.5));
+            }
         }
     });
 }

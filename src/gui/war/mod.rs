@@ -209,7 +209,7 @@ impl Waged {
         chart::plot("sides")
             .height(160.0)
             .include_y(0.0)
-            .legend(chart::legend().position(egui_plot::Corner::RightTop))
+            .legend(chart::legend().position(egui_plot::Corner::LeftBottom))
             .show(ui, |plot| {
                 plot.line(chart::line("heroes (solid)", over_ticks(|census| census.heroes), theme::TEAL));
                 plot.line(
