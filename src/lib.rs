@@ -22,6 +22,7 @@ mod gui;
 mod input;
 mod lab;
 pub mod odds;
+mod output;
 mod progress;
 mod rules;
 mod sad;
@@ -29,6 +30,7 @@ mod save;
 mod scenario;
 pub mod sim;
 mod strategy;
+mod text;
 pub mod war;
 
 pub use cli::run_command_line;

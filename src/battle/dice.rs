@@ -2,8 +2,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::input::{InputError, Spot, quoted};
+use crate::input::{InputError, Spot};
 use crate::rules::dice::{SLOTS, Slot, Stream, roll};
+use crate::text::quoted;
 
 /// Where a fight's rolls come from.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,12 +40,12 @@ impl Dice {
 }
 
 /// Dice in use.
-pub(super) enum Cup {
+pub(super) enum Roller {
     Seeded { stream: Stream<i32>, words: [i32; SLOTS] },
     Scripted { rolls: Arc<[i64]>, used: usize, fault: Option<String> },
 }
 
-impl Cup {
+impl Roller {
     pub fn new(dice: &Dice) -> Self {
         match dice {
             Dice::Seeded { seed, run } => Self::Seeded { stream: Stream::for_run(*seed, *run), words: [0; SLOTS] },
@@ -53,7 +54,7 @@ impl Cup {
     }
 
     /// Readies a turn's rolls.
-    pub fn shake(&mut self) {
+    pub fn begin_turn(&mut self) {
         if let Self::Seeded { stream, words } = self {
             *words = std::array::from_fn(|_| stream.word());
         }

@@ -7,9 +7,9 @@ use bevy::prelude::*;
 use super::components::{Roster, register_components};
 use super::schedule::{Stored, TurnSchedule, turn, turn_mut};
 use super::{Cast, Command, CreatureId, Dice, DwemthysArray, Edit, Identity, Outcome, Record, Refusal};
-use crate::input::grouped;
 use crate::rules::Move;
 use crate::scenario::Scenario;
+use crate::text::grouped;
 
 /// Keeps a save's replay short, since an edit can take time in step with the array.
 pub(crate) const MAX_EDITS: usize = 1_000;
@@ -61,7 +61,7 @@ pub(super) fn run_systems(world: &mut World, count: usize) -> Result<Option<&'st
         let lost = |_| Refusal::Invalid("a fighter has lost its entity or one of its components".into());
         let (name, turn) = (schedule.run(world, count).map_err(lost)?, &mut schedule.turn);
         if name.is_some() && turn.ledger.next_system.is_none() {
-            turn.cup.take_fault().map_or(Ok(()), |fault| Err(Refusal::BadRoll(fault)))?;
+            turn.roller.take_fault().map_or(Ok(()), |fault| Err(Refusal::BadRoll(fault)))?;
             turn.close();
         }
         Ok(name)

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::components::{Roster, read_stats, write_stat};
 use super::{Cargo, Cast, CreatureId, DwemthysArray, Identity};
-use crate::input::grouped;
 use crate::rules::{Side, Stat};
 use crate::scenario::{Key, Traits, limits};
+use crate::text::grouped;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]

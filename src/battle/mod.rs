@@ -55,9 +55,9 @@ pub(crate) use schedule::ready;
 pub use status::{Outcome, Status};
 
 use crate::input::InputError;
-use crate::odds::{Pilot, State};
+use crate::odds::Pilot;
 use crate::rules::Move;
-use crate::scenario::{Lineup, Scenario};
+use crate::scenario::{Lineup, Scenario, State};
 use crate::strategy::Situation;
 
 /// Lets an app's systems play by [`PlayMove`] messages, and hear the [`Happening`]s of those turns.
@@ -171,7 +171,7 @@ impl Battle for World {
 }
 
 /// The rest of what the crate does with a fight.
-pub(crate) trait Backstage {
+pub(crate) trait BattleInternals {
     fn apply(&mut self, command: &Command) -> Result<(), Refusal>;
     /// Starts again on the same dice, and applies `record`.
     fn replay(&mut self, record: &Record) -> Result<(), Refusal>;
@@ -179,6 +179,8 @@ pub(crate) trait Backstage {
     fn open_turn(&mut self, choice: Move) -> Result<(), Refusal>;
     /// Runs the open turn's next system, and returns its name.
     fn step_system(&mut self) -> Result<Option<&'static str>, Refusal>;
+    /// Whether a player who keeps score may make this move: the fight is on, and the move can be paid for.
+    fn can_play(&self, choice: Move) -> bool;
     fn ledger(&self) -> &Ledger;
     fn cast(&self) -> &Cast;
     /// What the last turn did, or the open one has so far.
@@ -190,7 +192,7 @@ pub(crate) trait Backstage {
     fn to_toml(&self) -> Result<String, InputError>;
 }
 
-impl Backstage for World {
+impl BattleInternals for World {
     fn apply(&mut self, command: &Command) -> Result<(), Refusal> {
         drive::apply(self, command)
     }
@@ -205,6 +207,11 @@ impl Backstage for World {
 
     fn step_system(&mut self) -> Result<Option<&'static str>, Refusal> {
         drive::run_systems(self, 1)
+    }
+
+    fn can_play(&self, choice: Move) -> bool {
+        let status = self.status();
+        !status.is_over() && (choice != Move::Bomb || status.hero_stats.bombs > 0)
     }
 
     fn ledger(&self) -> &Ledger {

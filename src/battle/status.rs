@@ -6,9 +6,9 @@ use super::components::read_stats;
 use super::schedule::turn;
 use super::{Bombs, Cargo, Cast, DwemthysArray, Identity, Life};
 use crate::input::InputError;
-use crate::odds::{Pilot, State};
+use crate::odds::Pilot;
 use crate::rules::{Move, Stats};
-use crate::scenario::{Creature, Lineup, Squad};
+use crate::scenario::{Creature, Lineup, Squad, State};
 use crate::strategy::{self, Situation};
 
 /// How a fight ended, for everything that keeps score.
@@ -40,6 +40,13 @@ pub struct Status {
     pub standing: usize,
     /// `None` while the fight is undecided.
     pub outcome: Option<Outcome>,
+}
+
+impl Status {
+    /// Whether nothing is left to play for: the array is empty, or the hero lies dead.
+    pub(crate) fn is_over(&self) -> bool {
+        self.standing == 0 || self.hero_stats.life < 1
+    }
 }
 
 pub(super) fn status(world: &World) -> Status {

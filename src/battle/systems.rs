@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::dice::Cup;
+use super::dice::Roller;
 use super::{
     Bombs, Cargo, Cast, Charisma, Command, Dice, DwemthysArray, Happening, Identity, Ledger, Life, Loot, Outcome,
     Record, Strength, Weapon,
@@ -18,7 +18,7 @@ pub(super) struct Turn {
     pub hero: (Entity, Identity),
     pub foe: (Entity, Identity),
     pub choice: Move,
-    pub cup: Cup,
+    pub roller: Roller,
     pub happenings: Vec<Happening>,
     pub ledger: Ledger,
     /// The hit that is being taken.
@@ -40,7 +40,7 @@ impl Turn {
             hero: nobody,
             foe: nobody,
             choice: Move::Boomerang,
-            cup: Cup::new(dice),
+            roller: Roller::new(dice),
             happenings: Vec::with_capacity(16),
             ledger: Ledger {
                 dice: dice.clone(),
@@ -57,7 +57,7 @@ impl Turn {
 
     /// Begins a fight. The buffers of the last serve again, so that a run of a simulation allocates nothing.
     pub fn reset(&mut self, dice: Dice) {
-        (self.cup, self.blow) = (Cup::new(&dice), None);
+        (self.roller, self.blow) = (Roller::new(&dice), None);
         self.happenings.clear();
         let mut record = std::mem::take(&mut self.ledger.record);
         record.clear();
@@ -67,7 +67,7 @@ impl Turn {
     pub fn open(&mut self, choice: Move) {
         (self.choice, self.foe_died, self.is_over) = (choice, false, false);
         self.happenings.clear();
-        self.cup.shake();
+        self.roller.begin_turn();
         self.ledger.record.push(Command::Play(choice), 1);
         self.ledger.next_system = Some(0);
     }
@@ -105,7 +105,7 @@ pub(super) fn make_move(
     match turn.choice {
         Move::Boomerang | Move::Sword => {}
         Move::Lettuce => {
-            let gain = turn.cup.roll(Slot::Move, charisma.0);
+            let gain = turn.roller.roll(Slot::Move, charisma.0);
             life.0 = turn::heal(life.0, gain);
             turn.happenings.push(Happening::Lettuce(gain));
         }
@@ -118,7 +118,7 @@ pub(super) fn make_move(
     weapon.0 = turn
         .choice
         .weapon()
-        .unwrap_or_else(|| turn.cup.roll(Slot::Move, turn::sword_sides(turn::last_digit(foe_life))));
+        .unwrap_or_else(|| turn.roller.roll(Slot::Move, turn::sword_sides(turn::last_digit(foe_life))));
     Ok(())
 }
 
@@ -128,7 +128,7 @@ pub(super) fn hit(InMut(turn): InMut<Turn>, creatures: Query<(&Life, &Strength, 
     if turn::is_dead(life.0) {
         turn.end_with(Happening::TooDead(who));
     } else {
-        let damage = turn.cup.roll(Slot::HeroDamage, weapon.0 + strength.0);
+        let damage = turn.roller.roll(Slot::HeroDamage, weapon.0 + strength.0);
         turn.happenings.push(Happening::Hit(damage));
         turn.blow = Some(Blow { victim: turn.foe, damage });
     }
@@ -139,7 +139,7 @@ pub(super) fn power_up(InMut(turn): InMut<Turn>, mut creatures: Query<(&mut Life
     let Some(Blow { victim: (victim, who), .. }) = turn.blow else { return Ok(()) };
     let (mut life, charisma) = creatures.get_mut(victim)?;
     let slot = if who.side() == Side::Hero { Slot::HeroMagick } else { Slot::FoeMagick };
-    let power = turn.cup.roll(slot, charisma.0);
+    let power = turn.roller.roll(slot, charisma.0);
     if turn::powers_up(power) {
         life.0 = turn::heal(life.0, turn::magick_gain(power));
         turn.happenings.push(Happening::Magick(who, power));
@@ -186,7 +186,7 @@ pub(super) fn loot(
 
 pub(super) fn retaliate(InMut(turn): InMut<Turn>, creatures: Query<(&Strength, &Weapon)>) -> Result {
     let (strength, weapon) = creatures.get(turn.foe.0)?;
-    let damage = turn.cup.roll(Slot::FoeDamage, weapon.0 + strength.0);
+    let damage = turn.roller.roll(Slot::FoeDamage, weapon.0 + strength.0);
     turn.happenings.push(Happening::Retaliated(damage));
     turn.blow = Some(Blow { victim: turn.hero, damage });
     Ok(())

@@ -4,11 +4,11 @@ use serde::Serialize;
 
 use super::failure::{Failure, Outcome};
 use super::output::{print, print_json, table, titles, with_bar};
-use crate::input::grouped;
 use crate::progress::Progress;
 use crate::scenario::Scenario;
 use crate::sim::{Engine, Job, VectorKind, all_cores};
 use crate::strategy::Strategy;
+use crate::text::grouped;
 use crate::war::{Formation, Plan, War};
 
 const SEED: u64 = 1;

@@ -6,9 +6,9 @@ use serde::Serialize;
 use super::failure::Outcome;
 use super::options::{SCENARIO_HELP, open_scenario};
 use super::output::{print, stdout, table, titles};
-use crate::input::{grouped, plural, printable, shortened};
 use crate::rules::{Stat, Stats};
 use crate::scenario::{Creature, Scenario};
+use crate::text::{grouped, plural, printable, shortened};
 
 const ROWS_SHOWN: usize = 200;
 

@@ -3,10 +3,10 @@ use serde_json::{Value, json};
 use super::failure::Outcome;
 use super::options::{STRATEGY_HELP, Simulation};
 use super::output::{print, print_json, table, titles, with_bar};
-use crate::input::{plural, printable};
 use crate::lab::{Paired, contenders};
 use crate::progress::Progress;
 use crate::strategy;
+use crate::text::{plural, printable};
 
 /// Rank strategies on the same dice, with an interval on each difference
 #[derive(clap::Args)]

@@ -3,7 +3,7 @@ use std::process::ExitCode;
 
 use super::output::note;
 use crate::input::InputError;
-use crate::save::WriteError;
+use crate::output::WriteError;
 
 /// Why a command didn't do all of its job.
 #[derive(Debug)]

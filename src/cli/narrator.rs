@@ -6,10 +6,10 @@ use bevy::prelude::World;
 use serde::Serialize;
 
 use super::output::{note, stdout};
-use crate::battle::{Backstage, Battle, Command, Dice};
+use crate::battle::{Battle, BattleInternals, Command, Dice};
 use crate::console::{self, Change};
-use crate::input::{printable, printable_lines};
 use crate::rules::Move;
+use crate::text::{printable, printable_lines};
 
 pub(super) struct Narrator {
     out: BufWriter<io::Stdout>,

@@ -3,8 +3,9 @@ use std::path::PathBuf;
 
 use super::failure::Outcome;
 use super::output::print;
-use crate::input::{InputError, printable};
-use crate::save::WriteError;
+use crate::input::InputError;
+use crate::output::WriteError;
+use crate::text::printable;
 
 /// Write a commented starter scenario
 #[derive(clap::Args)]

@@ -8,12 +8,12 @@ use serde_json::{Value, json};
 use super::failure::Outcome;
 use super::options::{SCENARIO_HELP, fraction, open_scenario};
 use super::output::{note, print, print_json, table, titles, with_bar};
-use crate::input::{grouped, percent, plural, printable, shortened};
-use crate::odds::{Distribution, Forecast, Limits, Pilot, Shortfall, Solution, State, solve};
+use crate::odds::{Distribution, Forecast, Limits, Pilot, Shortfall, Solution, solve};
 use crate::progress::Progress;
 use crate::rules::Move;
-use crate::scenario::{Lineup, Scenario};
+use crate::scenario::{Lineup, Scenario, State};
 use crate::strategy::Strategy;
+use crate::text::{grouped, percent, plural, printable, shortened};
 
 /// Work out the exact chance to win, for a strategy or for best play
 #[derive(clap::Args)]

@@ -11,8 +11,8 @@ use super::narrator::Narrator;
 use super::options::{STRATEGY_HELP, open_pilot, open_scenario};
 use super::output::note;
 use super::prompt::Prompt;
-use crate::battle::{Backstage, Battle, Command, Dice};
-use crate::console::{self, Audience, Change, Console, is_unfinished};
+use crate::battle::{Battle, BattleInternals, Command, Dice};
+use crate::console::{self, Change, Console, Listener, is_unfinished};
 use crate::input::{InputError, Spot, read_text};
 use crate::odds::Pilot;
 use crate::progress::Progress;
@@ -89,7 +89,7 @@ impl Terminal {
     }
 }
 
-impl Audience for Terminal {
+impl Listener for Terminal {
     fn changed(&mut self, change: Change, world: &World, marks: Marks) {
         self.unsaved_since.get_or_insert_with(Instant::now);
         let outcome =
@@ -138,22 +138,22 @@ impl Play {
         let outcome = match (pilot, script, prompt) {
             (Some(pilot), ..) => self.autoplay(&console, &pilot, progress),
             (_, Some((path, code)), _) => {
-                console.table().audience.narrator.begin_command();
+                console.fight().listener.narrator.begin_command();
                 console.run_code(&code).map_err(|error| error.within(path.display()).into())
             }
             (_, _, Some(prompt)) => converse(&mut console, prompt, progress),
             _ => read_commands(&mut console, progress),
         };
 
-        let table = &mut *console.table();
-        let saved = table.audience.save(&table.world, table.marks);
-        let flushed = table.audience.narrator.flush();
+        let fight = &mut *console.fight();
+        let saved = fight.listener.save(&fight.world, fight.marks);
+        let flushed = fight.listener.narrator.flush();
         saved?;
-        if let Some(failure) = table.audience.failure.take() {
+        if let Some(failure) = fight.listener.failure.take() {
             progress.resume();
             return Err(failure);
         }
-        if let Some(cause) = table.bad_roll.take() {
+        if let Some(cause) = fight.bad_roll.take() {
             return Err(InputError::new(cause)
                 .within(self.rolls.as_deref().unwrap_or(Path::new("the rolls")).display())
                 .into());
@@ -183,37 +183,37 @@ impl Play {
     }
 
     fn autoplay(&self, console: &Console<Terminal>, pilot: &Pilot, progress: &Progress) -> Outcome {
-        let mut table = console.table();
-        table.marks.autoplayed = true;
+        let mut fight = console.fight();
+        fight.marks.autoplayed = true;
         for _ in 0..self.max_turns.unwrap_or(DEFAULT_MAX_TURNS.get().into()) {
-            if table.world.ledger().outcome.is_some() || progress.is_cancelled() {
+            if fight.world.ledger().outcome.is_some() || progress.is_cancelled() {
                 return Ok(());
             }
-            let choice = table.world.choose(pilot);
-            table.change(Change::Command(Command::Play(choice))).map_err(InputError::new)?;
+            let choice = fight.world.choose(pilot);
+            fight.change(Change::Command(Command::Play(choice))).map_err(InputError::new)?;
         }
-        if table.world.ledger().outcome.is_none() {
-            table.audience.said("The fight is undecided at the turn limit.");
+        if fight.world.ledger().outcome.is_none() {
+            fight.listener.said("The fight is undecided at the turn limit.");
         }
         Ok(())
     }
 }
 
 fn run_line(console: &mut Console<Terminal>, line: &str) -> Result<(), InputError> {
-    console.table().audience.narrator.begin_command();
+    console.fight().listener.narrator.begin_command();
     console.run_line(line)
 }
 
 /// Whether output or the dice have failed, which ends the game.
 fn is_broken(console: &Console<Terminal>) -> bool {
-    let table = console.table();
-    table.audience.failure.is_some() || table.bad_roll.is_some()
+    let fight = console.fight();
+    fight.listener.failure.is_some() || fight.bad_roll.is_some()
 }
 
 fn converse(console: &mut Console<Terminal>, mut prompt: Prompt, progress: &Progress) -> Outcome {
-    console.table().audience.said("Moves: ^ boomerang, / sword, % lettuce, * bomb. Type help for more, or quit.");
+    console.fight().listener.said("Moves: ^ boomerang, / sword, % lettuce, * bomb. Type help for more, or quit.");
     loop {
-        console.table().audience.narrator.flush()?;
+        console.fight().listener.narrator.flush()?;
         let Some(line) = prompt.read(console.vocabulary())?.filter(|line| !console::is_quit(line)) else {
             return Ok(());
         };
@@ -223,11 +223,11 @@ fn converse(console: &mut Console<Terminal>, mut prompt: Prompt, progress: &Prog
         }
         // Here Ctrl-C stops a script, and the game goes on.
         progress.resume();
-        let table = &mut *console.table();
-        table.audience.narrator.flush()?;
+        let fight = &mut *console.fight();
+        fight.listener.narrator.flush()?;
         result.unwrap_or_else(|error| note(format_args!("error: {error}")));
-        if table.audience.unsaved_since.is_some() {
-            table.audience.save(&table.world, table.marks)?;
+        if fight.listener.unsaved_since.is_some() {
+            fight.listener.save(&fight.world, fight.marks)?;
         }
     }
 }
@@ -236,9 +236,9 @@ fn read_commands(console: &mut Console<Terminal>, progress: &Progress) -> Outcom
     let lines = Lines::from_stdin();
     let next = |console: &Console<Terminal>| {
         lines.next(progress, || {
-            let table = &mut *console.table();
-            table.audience.narrator.flush()?;
-            table.audience.save_if_due(&table.world, table.marks)
+            let fight = &mut *console.fight();
+            fight.listener.narrator.flush()?;
+            fight.listener.save_if_due(&fight.world, fight.marks)
         })
     };
     let (mut number, mut any_failed) = (0, false);
@@ -256,7 +256,7 @@ fn read_commands(console: &mut Console<Terminal>, progress: &Progress) -> Outcom
         }
         if let Err(error) = result {
             any_failed = true;
-            console.table().audience.narrator.flush()?;
+            console.fight().listener.narrator.flush()?;
             let within = if let Spot::Line(line) = error.spot() { line - 1 } else { 0 };
             note(format_args!("error: {}", error.moved_to(Spot::Line(first + within))));
         }

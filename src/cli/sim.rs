@@ -7,12 +7,12 @@ use serde_json::{Map, Value, json};
 use super::failure::Outcome;
 use super::options::{STRATEGY_HELP, Simulation};
 use super::output::{bar, note, print, print_json, table, titles, with_bar};
-use crate::input::{grouped, percent, plural, printable, shortened};
 use crate::lab::{Weight, weights};
 use crate::progress::Progress;
 use crate::scenario::Scenario;
 use crate::sim::{Band, Extent, Report, Timing};
 use crate::strategy;
+use crate::text::{grouped, percent, plural, printable, shortened};
 
 const DEATH_ROWS: usize = 12;
 

@@ -8,10 +8,11 @@ use super::options::{STRATEGY_HELP, Simulation};
 use super::output::{note, print, print_json, with_bar};
 use crate::input::InputError;
 use crate::lab::{self, Point, Vary, plot};
+use crate::output::{WriteError, write_atomically};
 use crate::progress::Progress;
-use crate::save::{WriteError, write_atomically};
-use crate::scenario::{Scenario, csv_text};
+use crate::scenario::Scenario;
 use crate::strategy;
+use crate::text::csv_text;
 
 pub(super) const VARY_HELP: &str = "A stat and its values, as CREATURE.STAT=FIRST..LAST[:STEP]; both ends are included";
 

@@ -8,10 +8,10 @@ use serde_json::{Map, Value, json};
 use super::failure::Outcome;
 use super::options::{Machine, SCENARIO_HELP, open_scenario};
 use super::output::{print, print_json, with_bar};
-use crate::input::{grouped, plural, printable};
+use crate::output::WriteError;
 use crate::progress::Progress;
-use crate::save::WriteError;
 use crate::strategy;
+use crate::text::{grouped, plural, printable};
 use crate::war::{self, Census, Formation, Plan, Winner};
 
 /// Fight one battle of many heroes against many arrays

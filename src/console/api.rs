@@ -6,9 +6,9 @@ use std::time::Duration;
 use bevy::prelude::World;
 use rhai::{Array, Dynamic, Engine, EvalAltResult, Map};
 
-use super::table::{Audience, Change};
+use super::fight::{Change, Listener};
 use super::{Shared, describe};
-use crate::battle::{Backstage, Battle, Command, Dice, DwemthysArray, Edit, Identity, Outcome};
+use crate::battle::{Battle, BattleInternals, Command, Dice, DwemthysArray, Edit, Identity, Outcome};
 use crate::input::{InputError, unknown};
 use crate::odds::{Limits, solve};
 use crate::rules::{Move, Stat, Stats};
@@ -66,7 +66,7 @@ impl Handle {
 
 type Fallible<T> = Result<T, Box<EvalAltResult>>;
 
-/// Clones the shared table into a function for Rhai.
+/// Clones the shared fight into a function for Rhai.
 macro_rules! with {
     ($shared:ident, $function:expr) => {{
         let $shared = $shared.clone();
@@ -74,7 +74,7 @@ macro_rules! with {
     }};
 }
 
-pub(super) fn register<A: Audience>(engine: &mut Engine, shared: &Shared<A>) {
+pub(super) fn register<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
     engine.register_type_with_name::<Handle>("fighter").register_type_with_name::<Kind>("creature");
     register_variables(engine, shared);
     register_readers(engine, shared);
@@ -82,7 +82,7 @@ pub(super) fn register<A: Audience>(engine: &mut Engine, shared: &Shared<A>) {
     register_commands(engine, shared);
 }
 
-fn register_variables<A: Audience>(engine: &mut Engine, shared: &Shared<A>) {
+fn register_variables<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
     // Rhai's functions see no outer variable, so these are resolved by name wherever they appear.
     #[expect(deprecated, reason = "Rhai marks `on_var` as volatile by deprecating it")]
     engine.on_var(with!(shared, move |name, index, context| {
@@ -99,7 +99,7 @@ fn register_variables<A: Audience>(engine: &mut Engine, shared: &Shared<A>) {
     }));
 }
 
-fn register_readers<A: Audience>(engine: &mut Engine, shared: &Shared<A>) {
+fn register_readers<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
     for stat in Stat::ALL {
         engine.register_get(
             stat.name(),
@@ -140,12 +140,12 @@ fn register_readers<A: Audience>(engine: &mut Engine, shared: &Shared<A>) {
     engine.register_fn("won", with!(shared, move || shared.lock().world.ledger().outcome == Some(Outcome::Won)));
     engine.register_fn("lost", with!(shared, move || shared.lock().world.ledger().outcome == Some(Outcome::Lost)));
     engine.register_fn("status", with!(shared, move || shared.say_status()));
-    engine.register_fn("help", with!(shared, move || shared.lock().audience.said(HELP)));
+    engine.register_fn("help", with!(shared, move || shared.lock().listener.said(HELP)));
     engine.register_fn("odds", with!(shared, move || odds(&shared, None)));
     engine.register_fn("odds", with!(shared, move |strategy: &str| odds(&shared, Some(strategy))));
 }
 
-fn register_moves<A: Audience>(engine: &mut Engine, shared: &Shared<A>) {
+fn register_moves<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
     for choice in Move::ALL {
         let symbol = choice.symbol().to_string();
         let play = with!(shared, move |hero: Handle, key: Option<&str>| -> Fallible<()> {
@@ -153,10 +153,10 @@ fn register_moves<A: Audience>(engine: &mut Engine, shared: &Shared<A>) {
                 return Err(format!("the hero goes on the left: rabbit {} array", choice.symbol()).into());
             }
             if let Some(key) = key {
-                let mut table = shared.lock();
-                let scenario = table.world.cast().scenario.against(key).map_err(said)?;
-                let dice = table.world.ledger().dice.clone();
-                table.change(Change::Start(scenario.into(), dice))?;
+                let mut fight = shared.lock();
+                let scenario = fight.world.cast().scenario.against(key).map_err(said)?;
+                let dice = fight.world.ledger().dice.clone();
+                fight.change(Change::Start(scenario.into(), dice))?;
             }
             Ok(shared.change(Change::Command(Command::Play(choice)))?)
         });
@@ -169,7 +169,7 @@ fn register_moves<A: Audience>(engine: &mut Engine, shared: &Shared<A>) {
     }
 }
 
-fn register_commands<A: Audience>(engine: &mut Engine, shared: &Shared<A>) {
+fn register_commands<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
     engine.register_fn("undo", with!(shared, move || undo(&shared, 1)));
     engine.register_fn("undo", with!(shared, move |count: i64| undo(&shared, count)));
     engine.register_fn("restart", with!(shared, move || restart(&shared, None, None)));
@@ -184,13 +184,13 @@ fn said(error: InputError) -> String {
     error.to_string()
 }
 
-fn odds<A: Audience>(shared: &Shared<A>, strategy: Option<&str>) -> Fallible<Map> {
-    let mut table = shared.lock();
-    table.marks.hinted = true;
+fn odds<A: Listener>(shared: &Shared<A>, strategy: Option<&str>) -> Fallible<Map> {
+    let mut fight = shared.lock();
+    fight.marks.hinted = true;
     let strategy =
-        strategy.map(|text| Strategy::parse(text, &table.world.cast().scenario)).transpose().map_err(said)?;
+        strategy.map(|text| Strategy::parse(text, &fight.world.cast().scenario)).transpose().map_err(said)?;
     let limits = Limits { time: ODDS_TIME.min(shared.watchdog.time_left()), tolerance: 1e-5, ..Limits::default() };
-    let solution = solve(&table.world.lineup(), strategy.as_ref(), &limits, &shared.watchdog.stop);
+    let solution = solve(&fight.world.lineup(), strategy.as_ref(), &limits, &shared.watchdog.stop);
     let mut odds =
         Map::from([("lower".into(), solution.chance().lower.into()), ("upper".into(), solution.chance().upper.into())]);
     if let Some(choice) = solution.best_move().filter(|_| strategy.is_none()) {
@@ -199,34 +199,34 @@ fn odds<A: Audience>(shared: &Shared<A>, strategy: Option<&str>) -> Fallible<Map
     Ok(odds)
 }
 
-fn undo<A: Audience>(shared: &Shared<A>, count: i64) -> Fallible<()> {
-    let mut table = shared.lock();
-    let record = &table.world.ledger().record;
+fn undo<A: Listener>(shared: &Shared<A>, count: i64) -> Fallible<()> {
+    let mut fight = shared.lock();
+    let record = &fight.world.ledger().record;
     let kept = u64::try_from(count).ok().and_then(|count| record.len().checked_sub(count));
     let kept = record
         .first(kept.ok_or_else(|| format!("can't undo {count}: the turns and edits so far are {}", record.len()))?);
-    Ok(table.change(Change::Rewind(kept))?)
+    Ok(fight.change(Change::Rewind(kept))?)
 }
 
-fn restart<A: Audience>(shared: &Shared<A>, name: Option<&str>, seed: Option<i64>) -> Fallible<()> {
-    let mut table = shared.lock();
+fn restart<A: Listener>(shared: &Shared<A>, name: Option<&str>, seed: Option<i64>) -> Fallible<()> {
+    let mut fight = shared.lock();
     let scenario = match name {
         // Scripts reach no file.
         Some(name) => Arc::new(
             Scenario::built_in(name)
                 .ok_or_else(|| unknown("built-in scenario", name, example_names().into_iter().chain(level_names())))?,
         ),
-        None => table.world.cast().scenario.clone(),
+        None => fight.world.cast().scenario.clone(),
     };
-    let dice = match (seed, table.world.ledger().dice.clone()) {
+    let dice = match (seed, fight.world.ledger().dice.clone()) {
         (Some(seed), _) => Dice::Seeded { seed: seed.try_into().map_err(|_| "a seed can't be negative")?, run: 0 },
         (None, Dice::Seeded { seed, run }) if name.is_none() => Dice::Seeded { seed, run: run.wrapping_add(1) },
         (None, dice) => dice,
     };
-    Ok(table.change(Change::Start(scenario, dice))?)
+    Ok(fight.change(Change::Start(scenario, dice))?)
 }
 
-fn summon<A: Audience>(shared: &Shared<A>, key: &Dynamic, overrides: Map) -> Fallible<()> {
+fn summon<A: Listener>(shared: &Shared<A>, key: &Dynamic, overrides: Map) -> Fallible<()> {
     let key = match (key.clone().try_cast::<Kind>(), key.clone().try_cast::<Handle>()) {
         (Some(Kind(key)), _) => key,
         (_, Some(Handle::Hero)) => "Rabbit".into(),

@@ -2,9 +2,9 @@
 
 use bevy::prelude::World;
 
-use crate::battle::{Backstage, Battle, Cargo, Identity, Outcome, Roster};
-use crate::input::{grouped, plural, shortened};
+use crate::battle::{Battle, BattleInternals, Cargo, Identity, Outcome, Roster};
 use crate::rules::{Side, Stats};
+use crate::text::{grouped, plural, shortened};
 
 const BAR: usize = 20;
 

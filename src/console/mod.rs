@@ -2,41 +2,42 @@
 
 mod api;
 mod describe;
+mod fight;
 mod syntax;
-mod table;
 mod watchdog;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bevy::prelude::World;
 pub(crate) use describe::status;
+pub(crate) use fight::{Change, Listener, LiveFight};
 use rhai::{AST, Dynamic, Engine, EvalAltResult, Scope};
 pub(crate) use syntax::{complete, is_quit, is_unfinished};
-pub(crate) use table::{Audience, Change, Table};
 pub(crate) use watchdog::thread;
 use watchdog::{Halt, MAX_DEPTH, MAX_GROWTH_MIB, TIME_LIMIT, Watchdog};
 
-use crate::battle::{Backstage, Command};
-use crate::input::{InputError, Spot, curly_quote_hint, grouped, shortened, unknown};
+use crate::battle::{BattleInternals, Command};
+use crate::input::{InputError, Spot, curly_quote_hint, unknown};
 use crate::progress::Progress;
 use crate::rules::Move;
 use crate::save::Marks;
+use crate::text::{grouped, shortened};
 
 /// What the console shares with the functions that it gives to Rhai.
 struct Shared<A> {
-    table: Arc<Mutex<Table<A>>>,
+    fight: Arc<Mutex<LiveFight<A>>>,
     watchdog: Arc<Watchdog>,
 }
 
 impl<A> Clone for Shared<A> {
     fn clone(&self) -> Self {
-        Self { table: self.table.clone(), watchdog: self.watchdog.clone() }
+        Self { fight: self.fight.clone(), watchdog: self.watchdog.clone() }
     }
 }
 
-impl<A: Audience> Shared<A> {
-    fn lock(&self) -> MutexGuard<'_, Table<A>> {
-        self.table.lock().unwrap_or_else(PoisonError::into_inner)
+impl<A: Listener> Shared<A> {
+    fn lock(&self) -> MutexGuard<'_, LiveFight<A>> {
+        self.fight.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn change(&self, change: Change) -> Result<(), String> {
@@ -44,8 +45,8 @@ impl<A: Audience> Shared<A> {
     }
 
     fn say_status(&self) {
-        let table = &mut *self.lock();
-        table.audience.said(&status(&table.world));
+        let fight = &mut *self.lock();
+        fight.listener.said(&status(&fight.world));
     }
 }
 
@@ -58,20 +59,20 @@ pub(crate) struct Console<A> {
     last_command: Option<String>,
 }
 
-impl<A: Audience> Console<A> {
+impl<A: Listener> Console<A> {
     /// Cancelling `stop` ends the script that is running.
-    pub fn new(world: World, marks: Marks, audience: A, stop: Progress) -> Self {
-        let table = Table { world, marks, audience, was_notified: false, bad_roll: None };
-        let shared = Shared { table: Arc::new(Mutex::new(table)), watchdog: Watchdog::new(stop) };
+    pub fn new(world: World, marks: Marks, listener: A, stop: Progress) -> Self {
+        let fight = LiveFight { world, marks, listener, was_notified: false, bad_roll: None };
+        let shared = Shared { fight: Arc::new(Mutex::new(fight)), watchdog: Watchdog::new(stop) };
         let mut engine = shared.watchdog.engine();
         api::register(&mut engine, &shared);
         let (printer, debugger) = (shared.clone(), shared.clone());
-        engine.on_print(move |text| printer.lock().audience.said(text));
-        engine.on_debug(move |text, _, _| debugger.lock().audience.said(text));
+        engine.on_print(move |text| printer.lock().listener.said(text));
+        engine.on_debug(move |text, _, _| debugger.lock().listener.said(text));
         Self { shared, engine, scope: Scope::new(), functions: AST::empty(), last_command: None }
     }
 
-    pub fn table(&self) -> MutexGuard<'_, Table<A>> {
+    pub fn fight(&self) -> MutexGuard<'_, LiveFight<A>> {
         self.shared.lock()
     }
 
@@ -84,7 +85,7 @@ impl<A: Audience> Console<A> {
             }
             line => self.last_command.insert(line.to_owned()).clone(),
         };
-        self.table().was_notified = false;
+        self.fight().was_notified = false;
         let word = line.to_lowercase();
         match Move::parse(&line) {
             Some(choice) => self.shared.change(Change::Command(Command::Play(choice))).map_err(InputError::new),
@@ -101,11 +102,11 @@ impl<A: Audience> Console<A> {
         let script = self.engine.compile(code).map_err(|error| self.explain(&error.into(), code))?;
         let script = self.functions.merge(&script);
         self.functions = script.clone_functions_only();
-        let turns = self.table().world.ledger().record.turns();
+        let turns = self.fight().world.ledger().record.turns();
         let value = self.engine.eval_ast_with_scope::<Dynamic>(&mut self.scope, &script);
-        let mut table = self.table();
-        table.marks.autoplayed |= table.world.ledger().record.turns() > turns + 1;
-        drop(table);
+        let mut fight = self.fight();
+        fight.marks.autoplayed |= fight.world.ledger().record.turns() > turns + 1;
+        drop(fight);
         let value = value.map_err(|error| self.explain(&error, code))?;
         if !value.is_unit() {
             // Through the engine, which describes a handle inside a list too.
@@ -116,15 +117,15 @@ impl<A: Audience> Console<A> {
                 .engine
                 .eval_expression_with_scope(&mut scope, "value.to_string()")
                 .map_err(|error| self.explain(&error, code))?;
-            self.table().audience.said(&text);
+            self.fight().listener.said(&text);
         }
         Ok(())
     }
 
     /// The words that completion offers.
     pub fn vocabulary(&self) -> Vec<String> {
-        let table = self.table();
-        let creatures = table.world.cast().scenario.catalogue.templates.iter().map(|template| template.key.as_str());
+        let fight = self.fight();
+        let creatures = fight.world.cast().scenario.catalogue.templates.iter().map(|template| template.key.as_str());
         let known = Move::ALL.map(Move::name).into_iter().chain(api::BARE_CALLS).chain(api::OTHER_WORDS);
         let own = self
             .scope

@@ -19,8 +19,8 @@ use super::store::{Store, data_folder};
 use super::task::lock;
 use super::{Fault, Launch, sprites};
 use crate::battle::BattlePlugin;
-use crate::input::shortened;
-use crate::save::write_atomically;
+use crate::output::write_atomically;
+use crate::text::shortened;
 
 /// The interface is laid out for at least this many points, and scaled to fit the window.
 const DESIGN_SIZE: Vec2 = Vec2::new(1280.0, 720.0);

@@ -19,11 +19,12 @@ use super::menus::{self, Riddle, Shelf};
 use super::store::Store;
 use super::task::Task;
 use super::war::WarRoom;
-use crate::battle::Backstage;
+use crate::battle::BattleInternals;
 use crate::input::InputError;
 use crate::odds::Pilot;
+use crate::output::write_atomically;
 use crate::progress::Progress;
-use crate::save::{Save, write_atomically};
+use crate::save::Save;
 use crate::scenario::Scenario;
 
 /// Frames drawn after a change, for the layout and the renderer to catch up.

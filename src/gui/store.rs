@@ -7,7 +7,8 @@ use super::action::Kit;
 use super::profile::Profile;
 use super::task::Task;
 use crate::input::{InputError, read_text};
-use crate::save::{Save, WriteError, write_atomically};
+use crate::output::{WriteError, write_atomically};
+use crate::save::Save;
 
 const AUTOSAVE_SECONDS: f64 = 1.0;
 

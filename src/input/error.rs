@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::text::{printable, shortened};
+use crate::text::{printable, shortened};
 
 /// Where in a file something stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

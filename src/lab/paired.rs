@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use crate::input::{percent, quoted, shortened};
 use crate::progress::Progress;
 use crate::sim::{Extent, Job, Tally, Z};
+use crate::text::{percent, quoted, shortened};
 
 /// Bounds the lists of winners that are held at once.
 const LONGEST_STRETCH: u64 = 1 << 21;

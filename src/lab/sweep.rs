@@ -1,8 +1,9 @@
 use super::vary::varied;
 use super::{MAX_POINTS, Vary, rebound};
-use crate::input::{InputError, grouped, spreadsheet_safe};
+use crate::input::InputError;
 use crate::progress::Progress;
 use crate::sim::{Extent, Job};
+use crate::text::{grouped, spreadsheet_safe};
 
 /// The result at one value of each varied stat.
 #[derive(Clone, Debug, PartialEq)]

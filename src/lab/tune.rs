@@ -5,9 +5,10 @@
 
 use super::vary::varied;
 use super::{MAX_POINTS, Point, Vary, rebound};
-use crate::input::{InputError, grouped, percent, printable};
+use crate::input::InputError;
 use crate::progress::Progress;
 use crate::sim::{Extent, Job, Tally, wilson};
+use crate::text::{grouped, percent, printable};
 
 const FIRST_RUNS: u64 = 64;
 /// The intervals of a race are this wide, in deviations, since there are so many of them.

@@ -1,6 +1,7 @@
-use crate::input::{InputError, folded, quoted, unknown};
+use crate::input::{InputError, folded, unknown};
 use crate::rules::Stat;
 use crate::scenario::Scenario;
+use crate::text::quoted;
 
 /// One stat of a creature or an item, and the values that it takes: `Dragon.life=100..1000:100`.
 #[derive(Clone, Debug)]

@@ -38,14 +38,13 @@ use horizon::Horizon;
 pub use pilot::{Pilot, Policy};
 use round::{Aim, Round};
 use serde::Serialize;
-pub(crate) use tables::State;
 use tables::Tables;
 
-use crate::input::percent;
 use crate::progress::Progress;
 use crate::rules::Move;
-use crate::scenario::{Lineup, Stage};
+use crate::scenario::{Lineup, Stage, State};
 use crate::strategy::Strategy;
+use crate::text::percent;
 
 /// Bounds on a chance. The true value always lies between them.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

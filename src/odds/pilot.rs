@@ -3,12 +3,13 @@ use std::sync::Arc;
 
 use super::budget::Budget;
 use super::round::Aim;
-use super::{Limits, Shortfall, Solution, State, narrow};
-use crate::input::{InputError, percent};
+use super::{Limits, Shortfall, Solution, narrow};
+use crate::input::InputError;
 use crate::progress::Progress;
 use crate::rules::Move;
-use crate::scenario::{Lineup, Scenario};
+use crate::scenario::{Lineup, Scenario, State};
 use crate::strategy::Strategy;
+use crate::text::percent;
 
 /// The cells that may be swept to find a policy. It counts work, not time, so that every machine finds the same one.
 const POLICY_WORK: u64 = 3_000_000_000;

@@ -8,23 +8,7 @@ use super::horizon::Leg;
 use super::layer::{Arena, Bound};
 use super::unlimited::Unlimited;
 use crate::rules::{Move, Stat};
-use crate::scenario::Stage;
-
-/// The start of a turn, in the fight that was solved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct State {
-    /// 1 for the array's first creature.
-    pub foe_index: i32,
-    pub life: i32,
-    pub bombs: i32,
-    pub foe_life: i32,
-}
-
-impl State {
-    pub fn at_start_of(stage: &Stage) -> Self {
-        Self { foe_index: stage.index, life: stage.hero.life, bombs: stage.hero.bombs, foe_life: stage.foe.stats.life }
-    }
-}
+use crate::scenario::{Stage, State};
 
 pub(super) struct LayerTable {
     pub unlimited: Unlimited,

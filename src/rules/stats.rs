@@ -3,7 +3,7 @@ use std::ops::{Index, IndexMut, RangeInclusive};
 
 use serde::{Deserialize, Serialize};
 
-use crate::input::grouped;
+use crate::text::grouped;
 
 /// Life stops here, however it is gained.
 pub(crate) const LIFE_CAP: i32 = 2_000_000_000;

@@ -1,4 +1,4 @@
-//! A record as a save spells it: moves as text such as `"^3/%190000"`, and each edit as an object.
+//! A record as a save stores it: moves as text such as `"^3/%190000"`, and each edit as an object.
 
 use std::fmt::Write;
 
@@ -6,26 +6,26 @@ use serde::{Deserialize, Serialize};
 
 use super::MAX_TURNS;
 use crate::battle::{Command, Edit, MAX_EDITS, Record};
-use crate::input::{grouped, quoted};
 use crate::rules::Move;
+use crate::text::{grouped, quoted};
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged, expecting = "moves as text, or an edit")]
-pub(super) enum Spelt {
+pub(super) enum StoredCommand {
     Moves(String),
     Edit(Box<Edit>),
 }
 
-pub(super) fn spell(record: &Record) -> Vec<Spelt> {
-    let mut spelt = Vec::new();
+pub(super) fn write(record: &Record) -> Vec<StoredCommand> {
+    let mut stored = Vec::new();
     for (command, count) in record.runs() {
         match command {
-            Command::Edit(edit) => spelt.push(Spelt::Edit(edit.clone())),
+            Command::Edit(edit) => stored.push(StoredCommand::Edit(edit.clone())),
             Command::Play(choice) => {
-                if !matches!(spelt.last(), Some(Spelt::Moves(_))) {
-                    spelt.push(Spelt::Moves(String::new()));
+                if !matches!(stored.last(), Some(StoredCommand::Moves(_))) {
+                    stored.push(StoredCommand::Moves(String::new()));
                 }
-                if let Some(Spelt::Moves(text)) = spelt.last_mut() {
+                if let Some(StoredCommand::Moves(text)) = stored.last_mut() {
                     text.push(choice.symbol());
                     if *count > 1 {
                         let _ = write!(text, "{count}");
@@ -34,15 +34,15 @@ pub(super) fn spell(record: &Record) -> Vec<Spelt> {
             }
         }
     }
-    spelt
+    stored
 }
 
-pub(super) fn read(spelt: Vec<Spelt>) -> Result<Record, String> {
+pub(super) fn read(stored: Vec<StoredCommand>) -> Result<Record, String> {
     let mut record = Record::default();
-    for part in spelt {
+    for part in stored {
         match part {
-            Spelt::Edit(edit) => record.push(Command::Edit(edit), 1),
-            Spelt::Moves(text) => read_moves(&text, &mut record)?,
+            StoredCommand::Edit(edit) => record.push(Command::Edit(edit), 1),
+            StoredCommand::Moves(text) => read_moves(&text, &mut record)?,
         }
         if record.edits() > MAX_EDITS {
             return Err(format!("it has more than {} edits", grouped(MAX_EDITS)));

@@ -1,21 +1,23 @@
 //! Stored fights: the scenario, the dice, the commands, and a checksum of where they lead.
 
 mod commands;
-mod file;
+mod header;
 
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
 use bevy::prelude::World;
-pub(crate) use file::{WriteError, parse_stored, write_atomically};
+pub(crate) use header::parse_stored;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::battle::{Backstage, Battle, Dice, Record};
-use crate::input::{InputError, decode, grouped, read_text_up_to};
+use crate::battle::{Battle, BattleInternals, Dice, Record};
+use crate::input::{InputError, decode, read_text_up_to};
+use crate::output::{WriteError, write_atomically};
 use crate::progress::Progress;
 use crate::scenario::{Blueprint, Scenario};
+use crate::text::grouped;
 
 const KIND: &str = "save";
 const FORMAT: u64 = 1;
@@ -42,7 +44,7 @@ struct Stored {
     checksum: String,
     marks: Marks,
     scenario: Blueprint,
-    commands: Vec<commands::Spelt>,
+    commands: Vec<commands::StoredCommand>,
 }
 
 #[derive(Clone)]
@@ -80,7 +82,7 @@ impl Save {
             checksum: format!("{:016x}", self.checksum),
             marks: self.marks,
             scenario: self.scenario.blueprint.clone(),
-            commands: commands::spell(&self.record),
+            commands: commands::write(&self.record),
         };
         let text = serde_json::to_string(&stored).map_err(|error| WriteError::new(path, error.into()))? + "\n";
         if text.len() as u64 > MAX_BYTES {

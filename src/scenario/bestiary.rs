@@ -5,8 +5,9 @@ use csv::StringRecord;
 use super::blueprint::{Definition, Key};
 use super::cell_number::whole_number;
 use super::limits::{self, MAX_NAME};
-use crate::input::{InputError, Spot, quoted, spreadsheet_unguarded};
+use crate::input::{InputError, Spot};
 use crate::rules::Stat;
+use crate::text::{quoted, spreadsheet_unguarded};
 
 /// How many rows of titles and notes may stand above the header.
 const MAX_TITLE_ROWS: usize = 100;

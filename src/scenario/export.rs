@@ -6,17 +6,9 @@ use std::fmt::Write;
 use super::limits::{self, MAX_NAME};
 use super::load::REPLACED;
 use super::{Creature, Scenario, Squad, TemplateId};
-use crate::input::{InputError, MAX_FILE_BYTES, quoted, spreadsheet_safe};
+use crate::input::{InputError, MAX_FILE_BYTES};
 use crate::rules::{Stat, Stats};
-
-/// Rows as CSV text. Cells that hold users' words must be [`spreadsheet_safe`] already.
-pub(crate) fn csv_text<R: IntoIterator<Item = String>>(rows: impl IntoIterator<Item = R>) -> String {
-    let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
-    for row in rows {
-        writer.write_record(row).expect("memory takes any row");
-    }
-    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
-}
+use crate::text::{csv_text, quoted, spreadsheet_safe};
 
 impl Scenario {
     /// The hero and every distinct creature of the array, as a bestiary.

@@ -1,6 +1,6 @@
 //! How large a scenario may be. The limits of stats are in [`crate::rules::Stat`].
 
-use crate::input::grouped;
+use crate::text::grouped;
 
 pub(crate) const MAX_ARRAY: u32 = 1_000_000;
 pub(crate) const MAX_CARGO: usize = 1_000;

@@ -71,3 +71,19 @@ impl Lineup {
         }
     }
 }
+
+/// The start of a turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct State {
+    /// 1 for the array's first creature.
+    pub foe_index: i32,
+    pub life: i32,
+    pub bombs: i32,
+    pub foe_life: i32,
+}
+
+impl State {
+    pub fn at_start_of(stage: &Stage) -> Self {
+        Self { foe_index: stage.index, life: stage.hero.life, bombs: stage.hero.bombs, foe_life: stage.foe.stats.life }
+    }
+}

@@ -8,7 +8,8 @@ use include_dir::{Dir, include_dir};
 
 use super::blueprint::{Definition, Key};
 use super::{Scenario, bestiary, resolve::resolve, toml_file};
-use crate::input::{InputError, Spot, printable, quoted, read_text, unknown};
+use crate::input::{InputError, Spot, read_text, unknown};
+use crate::text::{printable, quoted};
 
 static EXAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/scenarios");
 static CAMPAIGN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/campaign");

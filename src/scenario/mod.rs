@@ -17,9 +17,8 @@ use std::sync::Arc;
 #[cfg(fuzzing)]
 pub(crate) use bestiary::parse as parse_bestiary;
 pub(crate) use blueprint::{Blueprint, Entry, Key, Traits};
-pub(crate) use export::csv_text;
 pub use lineup::Lineup;
-pub(crate) use lineup::{Foe, Stage};
+pub(crate) use lineup::{Foe, Stage, State};
 pub(crate) use load::{REPLACED, example_names, level_names};
 pub(crate) use resolve::Catalogue;
 pub(crate) use schema::json_schema;

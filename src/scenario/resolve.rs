@@ -6,8 +6,9 @@ use std::sync::Arc;
 use super::blueprint::{Blueprint, Definition, Key, Traits};
 use super::limits::{self, MAX_CHAIN, MAX_NAME, MAX_STORY};
 use super::{Creature, Inherited, Item, ItemId, Scenario, Source, Squad, Template, TemplateId};
-use crate::input::{InputError, folded, quoted, unknown};
+use crate::input::{InputError, folded, unknown};
 use crate::rules::{Bonus, Side, Stat, Stats};
+use crate::text::quoted;
 
 type Result<T> = std::result::Result<T, InputError>;
 

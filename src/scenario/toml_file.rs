@@ -6,8 +6,9 @@ use toml_parser::lexer::TokenKind;
 
 use super::blueprint::{Blueprint, Definition, Entry, Key, Traits};
 use super::limits::{self, MAX_ARRAY, MAX_NAME, MAX_STORY};
-use crate::input::{InputError, Spot, curly_quote_hint, grouped, quoted, shortened, unknown};
+use crate::input::{InputError, Spot, curly_quote_hint, unknown};
 use crate::rules::Stat;
+use crate::text::{grouped, quoted, shortened};
 
 type Value<'a> = Spanned<DeValue<'a>>;
 type Name<'a> = Spanned<DeString<'a>>;

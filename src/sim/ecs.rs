@@ -6,9 +6,9 @@ use bevy::prelude::World;
 
 use super::tally::{End, Finishes, Tally};
 use super::{Job, Player};
-use crate::battle::{Backstage, Battle, Dice, Outcome};
-use crate::odds::State;
+use crate::battle::{Battle, BattleInternals, Dice, Outcome};
 use crate::progress::Progress;
+use crate::scenario::State;
 
 pub(super) struct EcsPlayer<'a> {
     job: &'a Job,

@@ -11,14 +11,14 @@ use std::ops::Range;
 use super::runs::{Ended, Pools, Runs};
 use super::tally::{End, Finishes, Tally};
 use super::{Job, Player};
-use crate::odds::{Pilot, Policy, State};
+use crate::odds::{Pilot, Policy};
 use crate::progress::Progress;
 use crate::rules::dice::{Stream, Use, halves};
 use crate::rules::lanes::pool::CAPACITY;
 use crate::rules::lanes::{Kernel, Lanes, MAX_WIDTH, VectorKind, first_lanes, lane_numbers};
 use crate::rules::turn::{self, Hero};
 use crate::rules::{Move, Stat};
-use crate::scenario::{Lineup, Stage};
+use crate::scenario::{Lineup, Stage, State};
 use crate::strategy::{Priorities, Subject, situation};
 
 /// A vector goes back to the pool after this many turns at most, so that a cancellation is seen.

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::tally::{End, Tally, band_of, band_range};
 use super::{Engine, Job};
-use crate::input::{InputError, Spot, read_text, shortened};
+use crate::input::{InputError, Spot, read_text};
+use crate::text::shortened;
 
 const FORMAT: u32 = 1;
 

@@ -1,9 +1,10 @@
 //! The text of a strategy.
 
 use super::{Comparison, Condition, MAX_CONDITIONS, MAX_RULES, Rule, Subject};
-use crate::input::{InputError, Spot, curly_quote_hint, quoted, unknown};
+use crate::input::{InputError, Spot, curly_quote_hint, unknown};
 use crate::rules::Move;
 use crate::scenario::Catalogue;
+use crate::text::quoted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Token<'a> {

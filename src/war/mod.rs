@@ -34,13 +34,14 @@ pub use field::Position;
 use serde::Serialize;
 
 use crate::battle::{Cast, CreatureId, Identity, Roster, read_stats, ready, register_components};
-use crate::input::{InputError, grouped};
+use crate::input::InputError;
 use crate::odds::Pilot;
 use crate::rules::lanes::VectorKind;
 use crate::rules::{Side, Stat};
 use crate::scenario::{Foe, Scenario};
 use crate::sim::all_cores;
 use crate::strategy::{Priorities, Strategy};
+use crate::text::grouped;
 
 /// Heroes and arrays together.
 pub(crate) const MAX_CREATURES: u64 = 20_000_000;

@@ -6,15 +6,15 @@ use bevy::prelude::World;
 use egui::{ComboBox, Key, Slider, Ui};
 
 use super::Order;
-use super::duel::{Duel, is_over};
-use crate::battle::{Backstage, Battle, Command};
+use super::duel::Duel;
+use crate::battle::{Battle, BattleInternals, Command};
 use crate::gui::action::Kit;
 use crate::gui::look::widgets;
 use crate::gui::task::Task;
-use crate::input::{grouped, shortened};
 use crate::odds::{Pilot, Policy};
 use crate::rules::Move;
 use crate::strategy::{BUILT_IN, Strategy, Trigger};
+use crate::text::{grouped, shortened};
 
 /// The top of the speed slider, which means as fast as frames allow.
 const FLAT_OUT: f64 = 100_000.0;
@@ -121,7 +121,7 @@ impl Autoplay {
         let started = Instant::now();
         while self.gait != Gait::Paused && started.elapsed() < kit.budget {
             let status = world.status();
-            if is_over(&status) || matches!(self.gait, Gait::Skipping(fallen) if status.fallen >= fallen) {
+            if status.is_over() || matches!(self.gait, Gait::Skipping(fallen) if status.fallen >= fallen) {
                 self.gait = Gait::Paused;
                 break;
             }

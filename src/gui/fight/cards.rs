@@ -9,9 +9,9 @@ use crate::gui::action::Kit;
 use crate::gui::look::art::Picture;
 use crate::gui::look::theme;
 use crate::gui::look::widgets::{self, brief_percent};
-use crate::input::grouped;
 use crate::odds::{Bracket, Distribution, Forecast};
 use crate::rules::Move;
+use crate::text::grouped;
 
 const KEYS: [Key; 4] = [Key::Num1, Key::Num2, Key::Num3, Key::Num4];
 const NAMES: [&str; 4] = ["Boomerang", "Sword", "Lettuce", "Bomb"];

@@ -11,11 +11,11 @@ use egui::{Color32, EventFilter, Id, Key, Modifiers, Panel, RichText, ScrollArea
 use super::Order;
 use super::duel::Duel;
 use super::script::{Reply, ScriptThread};
-use crate::battle::{Backstage, Command};
+use crate::battle::{BattleInternals, Command};
 use crate::console::{self, Change, complete, is_unfinished};
 use crate::gui::action::Kit;
 use crate::gui::look::theme;
-use crate::input::printable_lines;
+use crate::text::printable_lines;
 
 const LINES_KEPT: usize = 200;
 
@@ -86,7 +86,7 @@ impl ConsolePanel {
                 Ok(Reply::Said(text)) => self.print(&text, theme::PARCHMENT),
                 Ok(Reply::Done { error, marks, vocabulary }) => {
                     if self.turns > TURNS_ECHOED {
-                        self.print(&format!("… {} in all", crate::input::plural(self.turns, "turn")), theme::MIST);
+                        self.print(&format!("… {} in all", crate::text::plural(self.turns, "turn")), theme::MIST);
                     }
                     error
                         .or(is_stopped.then(|| "the script was stopped".into()))

@@ -5,13 +5,12 @@ use std::sync::Arc;
 
 use bevy::prelude::World;
 
-use crate::battle::{Backstage, Battle, Command, Dice, Happening, Record, Refusal, Status};
+use crate::battle::{Battle, BattleInternals, Command, Dice, Happening, Record, Refusal, Status};
 use crate::console::Change;
 use crate::gui::inspector::History;
-use crate::odds::State;
 use crate::rules::Move;
 use crate::save::Marks;
-use crate::scenario::{Lineup, Scenario};
+use crate::scenario::{Lineup, Scenario, State};
 
 const LOG_LINES: usize = 120;
 /// The turns of which a review can be made.
@@ -154,9 +153,4 @@ impl Duel {
         }
         self.log.push_back(line);
     }
-}
-
-/// Whether the player has nothing left to play. The window keeps score, so a dead hero eats no lettuce here.
-pub(super) fn is_over(status: &Status) -> bool {
-    status.standing == 0 || status.hero_stats.life < 1
 }

@@ -9,13 +9,13 @@ use egui_plot::{MarkerShape, PlotPoint, Points, Text};
 use super::Order;
 use super::duel::Duel;
 use super::oracle::{Oracle, Review};
-use crate::battle::{Backstage, Battle, Outcome, Status};
+use crate::battle::{Battle, BattleInternals, Outcome, Status};
 use crate::gui::Opening;
 use crate::gui::action::Kit;
 use crate::gui::look::{chart, theme, widgets};
 use crate::gui::profile::mark_words;
-use crate::input::{grouped, plural, printable, shortened};
 use crate::scenario::Scenario;
+use crate::text::{grouped, plural, printable, shortened};
 
 /// The story and the tip, between the plates.
 pub(super) fn prologue(ui: &mut Ui, area: Rect, scenario: &Scenario, has_begun: bool) {

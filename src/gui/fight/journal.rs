@@ -5,11 +5,11 @@ use egui::{Key, RichText, ScrollArea, Slider, Ui};
 
 use super::Order;
 use super::duel::{Duel, LogLine};
-use crate::battle::{Backstage, Dice, Happening, Record};
+use crate::battle::{BattleInternals, Dice, Happening, Record};
 use crate::gui::action::Kit;
 use crate::gui::look::{theme, widgets};
 use crate::gui::profile::mark_words;
-use crate::input::{grouped, printable};
+use crate::text::{grouped, printable};
 
 /// A longer fight is rewound when the slider is let go, since each rewind replays it.
 const LONGEST_SCRUBBED: u64 = 5_000;

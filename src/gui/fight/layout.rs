@@ -7,9 +7,8 @@ use bevy::prelude::World;
 use egui::{Key, Panel, Ui, vec2};
 
 use super::autoplay::Gait;
-use super::duel::is_over;
 use super::{Dock, Fight, Order, cards, ending, journal, plates, stage};
-use crate::battle::{Backstage, Battle};
+use crate::battle::{Battle, BattleInternals};
 use crate::gui::action::{Action, Kit, Screen};
 use crate::gui::files::Errand;
 use crate::gui::inspector::Subject;
@@ -66,12 +65,12 @@ impl Fight {
             self.inspector.lens().select(creature);
         }
         plates::show(ui, area, world, &self.animation, kit);
-        if self.dock.is_none() && !is_over(&status) {
+        if self.dock.is_none() && !status.is_over() {
             ending::prologue(ui, area, scenario, status.turns > 0);
         } else if self.dock.is_none() && !self.animation.is_moving(kit.now) && !self.duel.is_mid_turn() {
             ending::epilogue(ui, area, world, (&self.duel, &self.oracle), next, kit);
         }
-        if self.dock.is_some() && is_over(&status) {
+        if self.dock.is_some() && status.is_over() {
             ending::banner(ui, area, &status);
         }
         if self.animation.is_showing(kit.now) {

@@ -21,14 +21,14 @@ use std::sync::Arc;
 use animation::Animation;
 use autoplay::{Autoplay, Gait};
 use bevy::prelude::World;
-use duel::{Duel, is_over};
+use duel::Duel;
 
 use super::Opening;
 use super::action::Kit;
 use super::inspector::Inspector;
 use super::profile::Feat;
 use super::store::Keep;
-use crate::battle::{Backstage, Battle, Command, Dice, Edit, Outcome, Refusal};
+use crate::battle::{Battle, BattleInternals, Command, Dice, Edit, Outcome, Refusal};
 use crate::console::Change;
 use crate::odds::Pilot;
 use crate::rules::Move;
@@ -163,11 +163,9 @@ impl Fight {
         if matches!(order, Order::Edit(_) | Order::Seek(_) | Order::SeekTurn(_)) {
             self.autoplay.reset();
         }
-        let status = world.status();
-        let is_playable = |choice| !is_over(&status) && (choice != Move::Bomb || status.hero_stats.bombs > 0);
         match order {
-            Order::Play(choice) if is_playable(choice) => self.duel.apply(world, &Command::Play(choice))?,
-            Order::StepSystem(choice) if self.duel.is_mid_turn() || is_playable(choice) => {
+            Order::Play(choice) if world.can_play(choice) => self.duel.apply(world, &Command::Play(choice))?,
+            Order::StepSystem(choice) if self.duel.is_mid_turn() || world.can_play(choice) => {
                 if !self.duel.is_mid_turn() {
                     self.stepper.begin();
                     self.duel.open_turn(world, choice)?;
@@ -226,7 +224,7 @@ impl Fight {
     }
 
     pub fn is_under_way(&self, world: &World) -> bool {
-        !self.is_spectacle && world.ledger().record.len() > 0 && !is_over(&world.status())
+        !self.is_spectacle && world.ledger().record.len() > 0 && !world.status().is_over()
     }
 
     pub fn is_unsaved(&self) -> bool {
@@ -236,7 +234,7 @@ impl Fight {
     pub fn take_unsaved(&mut self, world: &World) -> Option<Keep> {
         let save = self.save(world).filter(|_| self.is_unsaved())?;
         self.saved_revision = self.duel.revision;
-        Some(if is_over(&world.status()) { Keep::Nothing } else { Keep::Fight(save) })
+        Some(if world.status().is_over() { Keep::Nothing } else { Keep::Fight(save) })
     }
 
     /// A win that counts, once.

@@ -6,13 +6,13 @@ use std::time::Duration;
 use bevy::prelude::World;
 
 use super::duel::Duel;
-use crate::battle::{Backstage, Battle, Outcome};
+use crate::battle::{Battle, BattleInternals, Outcome};
 use crate::gui::action::Pace;
 use crate::gui::task::Task;
-use crate::odds::{Bracket, Forecast, Limits, Solution, State, solve};
+use crate::odds::{Bracket, Forecast, Limits, Solution, solve};
 use crate::progress::Progress;
 use crate::rules::Move;
-use crate::scenario::Lineup;
+use crate::scenario::{Lineup, State};
 
 /// A hint is solved afresh where the tables at hand leave it wider than this.
 const WIDEST_HINT: f64 = 0.005;

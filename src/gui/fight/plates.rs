@@ -4,12 +4,12 @@ use bevy::prelude::World;
 use egui::{Align, Label, Layout, Rect, RichText, Ui, UiBuilder, WidgetInfo, WidgetType, vec2};
 
 use super::animation::Animation;
-use crate::battle::{Backstage, Battle, Cargo, Identity, Roster, read_stats};
+use crate::battle::{Battle, BattleInternals, Cargo, Identity, Roster, read_stats};
 use crate::gui::action::Kit;
 use crate::gui::look::art::Picture;
 use crate::gui::look::{theme, widgets};
-use crate::input::{grouped, shortened};
 use crate::rules::{Side, Stat, Stats};
+use crate::text::{grouped, shortened};
 
 pub(super) const WIDTH: f32 = 340.0;
 const CARGO_SHOWN: usize = 4;

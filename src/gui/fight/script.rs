@@ -6,8 +6,8 @@ use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
 
 use bevy::prelude::World;
 
-use crate::battle::{Backstage, Battle, Cast, Dice, Ledger, Record};
-use crate::console::{self, Audience, Change, Console};
+use crate::battle::{Battle, BattleInternals, Cast, Dice, Ledger, Record};
+use crate::console::{self, Change, Console, Listener};
 use crate::progress::Progress;
 use crate::save::Marks;
 use crate::scenario::Scenario;
@@ -31,7 +31,7 @@ pub(super) enum Reply {
 struct Relay(SyncSender<Reply>);
 
 // A send fails only when the fight has been left, which cancels the script too.
-impl Audience for Relay {
+impl Listener for Relay {
     fn changed(&mut self, change: Change, _: &World, _: Marks) {
         let _ = self.0.send(Reply::Changed(change));
     }
@@ -83,18 +83,18 @@ impl Drop for ScriptThread {
 }
 
 fn serve(console: &mut Console<Relay>, Request { line, scenario, dice, record }: Request) -> Reply {
-    let mut table = console.table();
+    let mut fight = console.fight();
     let is_twin = |ledger: &Ledger| {
-        Arc::ptr_eq(&table.world.cast().scenario, &scenario) && ledger.dice == dice && ledger.record == record
+        Arc::ptr_eq(&fight.world.cast().scenario, &scenario) && ledger.dice == dice && ledger.record == record
     };
-    if !(table.world.contains_resource::<Cast>() && is_twin(table.world.ledger())) {
-        table.world.start_battle(scenario, dice);
+    if !(fight.world.contains_resource::<Cast>() && is_twin(fight.world.ledger())) {
+        fight.world.start_battle(scenario, dice);
         // The window has played this record already.
-        let _ = table.world.replay(&record);
+        let _ = fight.world.replay(&record);
     }
-    table.marks = Marks::default();
-    drop(table);
+    fight.marks = Marks::default();
+    drop(fight);
     let error = console.run_line(&line).err().map(|error| error.to_string());
-    let marks = console.table().marks;
+    let marks = console.fight().marks;
     Reply::Done { error, marks, vocabulary: console.vocabulary() }
 }

@@ -6,13 +6,13 @@ use bevy::prelude::World;
 use egui::{Color32, Pos2, Rect, Sense, Ui, Vec2, lerp, pos2, vec2};
 
 use super::animation::{Animation, Beat, FLOAT_SECONDS};
-use crate::battle::{Backstage, Battle, CreatureId, DwemthysArray, Identity};
+use crate::battle::{Battle, BattleInternals, CreatureId, DwemthysArray, Identity};
 use crate::gui::action::Kit;
 use crate::gui::look::art::Picture;
 use crate::gui::look::scenery::{BACKDROP, Figure};
 use crate::gui::look::{theme, widgets};
-use crate::input::grouped;
 use crate::rules::{Move, Side};
+use crate::text::grouped;
 
 const QUEUE_SHOWN: usize = 5;
 
@@ -86,7 +86,7 @@ pub(super) fn show(ui: &mut Ui, area: Rect, world: &World, animation: &Animation
         });
         kit.scenery.figures.push(figure);
         let spot = ui.interact(rect.shrink(rect.width() * 0.12), ui.id().with(who.id), Sense::CLICK);
-        if spot.on_hover_text(format!("{}\nClick to inspect", crate::input::shortened(cast.name(who), 60))).clicked() {
+        if spot.on_hover_text(format!("{}\nClick to inspect", crate::text::shortened(cast.name(who), 60))).clicked() {
             clicked = Some(who.id);
         }
     };

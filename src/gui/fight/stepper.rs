@@ -5,11 +5,11 @@ use egui::{ComboBox, Key, RichText, Ui};
 
 use super::Order;
 use super::duel::Duel;
-use crate::battle::{Backstage, Battle, Refusal, Roster, read_stats};
+use crate::battle::{Battle, BattleInternals, Refusal, Roster, read_stats};
 use crate::gui::action::Kit;
 use crate::gui::look::{theme, widgets};
-use crate::input::shortened;
 use crate::rules::{Move, Stat};
+use crate::text::shortened;
 
 pub(super) struct Stepper {
     choice: Move,

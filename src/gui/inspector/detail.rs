@@ -11,9 +11,9 @@ use crate::gui::action::Kit;
 use crate::gui::fight::Order;
 use crate::gui::look::art::Picture;
 use crate::gui::look::{chart, theme, widgets};
-use crate::input::{grouped, printable, shortened};
 use crate::rules::{Side, Stat};
 use crate::scenario::{self, Source};
+use crate::text::{grouped, printable, shortened};
 
 pub(super) fn heading(ui: &mut Ui, detail: &Detail, cast: &Cast, kit: &mut Kit) {
     let creature = cast.role(detail.row.who.role);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::World;
 
-use crate::battle::{Backstage, CreatureId, Happening, Identity, Life, Roster, Status};
+use crate::battle::{BattleInternals, CreatureId, Happening, Identity, Life, Roster, Status};
 use crate::gui::look::chart::Series;
 use crate::rules::turn::magick_gain;
 

@@ -14,8 +14,8 @@ use super::row::{Column, Row, Rows};
 use crate::battle::{Cargo, Cast, CreatureId, Roster};
 use crate::gui::look::chart::Series;
 use crate::gui::task::Task;
-use crate::save::write_atomically;
-use crate::scenario::csv_text;
+use crate::output::write_atomically;
+use crate::text::csv_text;
 
 /// The selected creature, as it was last seen.
 pub struct Detail {

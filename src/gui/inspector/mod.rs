@@ -24,8 +24,8 @@ use super::files::Errand;
 use super::look::widgets;
 use super::task::lock;
 use crate::battle::{Cast, Edit};
-use crate::input::{plural, shortened};
 use crate::scenario::{Key, REPLACED, Traits};
+use crate::text::{plural, shortened};
 
 /// What is being inspected, and what comes with it.
 pub(super) enum Subject<'a> {

@@ -7,9 +7,9 @@ use bevy::prelude::{Entity, QueryState, World};
 use crate::battle::{
     Bombs, Cargo, Cast, Charisma, CreatureId, DwemthysArray, Identity, Life, Roster, Strength, Weapon,
 };
-use crate::input::{grouped, spreadsheet_safe};
 use crate::rules::{Side, Stat, Stats};
 use crate::scenario::ItemId;
+use crate::text::{grouped, spreadsheet_safe};
 use crate::war::ArrayPlace;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -12,9 +12,9 @@ use super::action::{Kit, Screen};
 use super::look::{theme, widgets};
 use super::menus::Shelf;
 use super::task::{Task, lock};
-use crate::input::plural;
 use crate::rules::Stat;
 use crate::scenario::Scenario;
+use crate::text::plural;
 
 const QUESTIONS: [(Question, &str, &str); 5] = [
     (Question::Simulate, "Simulate", "How often does this strategy win, and where does it die?"),

@@ -8,10 +8,10 @@ use crate::battle::Dice;
 use crate::gui::Opening;
 use crate::gui::action::{Action, Kit};
 use crate::gui::look::{chart, theme, widgets};
-use crate::input::{grouped, percent, plural, shortened};
 use crate::lab::plot::{cell_span, heat, scale_top};
 use crate::lab::{Paired, Point, Vary, Weight};
 use crate::sim::{Band, End, Job, Tally};
+use crate::text::{grouped, percent, plural, shortened};
 
 /// A line of more points than this is thinned for drawing.
 const MOST_DRAWN: usize = 2_000;

@@ -9,9 +9,10 @@ use include_dir::{Dir, include_dir};
 use resvg::{tiny_skia, usvg};
 
 use super::portrait;
-use crate::input::{MAX_FILE_BYTES, shortened};
+use crate::input::MAX_FILE_BYTES;
 use crate::rules::{Move, Side, Stat};
 use crate::scenario::{Creature, Scenario};
+use crate::text::shortened;
 
 static ART: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/art");
 

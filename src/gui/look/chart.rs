@@ -4,7 +4,7 @@ use egui::Color32;
 use egui_plot::{GridInput, GridMark, Line, Plot};
 
 use super::theme;
-use crate::input::grouped;
+use crate::text::grouped;
 
 /// A plot that is for reading, not for dragging about.
 pub fn plot(id: &str) -> Plot<'static> {

@@ -8,7 +8,7 @@ use egui::{
 
 use super::theme;
 use crate::gui::action::{Action, Kit, Screen};
-use crate::input::{grouped, printable};
+use crate::text::{grouped, printable};
 
 pub fn card() -> Frame {
     Frame::new().fill(theme::PLUM).stroke((1.0, theme::HAZE)).corner_radius(12).inner_margin(12)
@@ -137,7 +137,7 @@ pub fn field(ui: &mut Ui, label: &str, text: &mut String, hint: &str, width: f32
 pub fn whole<T: std::str::FromStr>(what: &str, text: &str) -> Result<T, String> {
     text.replace([',', '_', ' '], "")
         .parse()
-        .map_err(|_| format!("{what} must be a whole number, not {}", crate::input::quoted(text)))
+        .map_err(|_| format!("{what} must be a whole number, not {}", crate::text::quoted(text)))
 }
 
 pub fn error(ui: &mut Ui, text: &str) {

@@ -6,8 +6,8 @@ use crate::gui::action::{Kit, Screen};
 use crate::gui::look::art::Picture;
 use crate::gui::look::{theme, widgets};
 use crate::gui::profile::{Feat, Profile, mark_words};
-use crate::input::plural;
 use crate::scenario::Scenario;
+use crate::text::plural;
 
 const COLUMNS: usize = 4;
 const GAP: f32 = 12.0;

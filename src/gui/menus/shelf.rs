@@ -4,8 +4,8 @@ use egui::{ComboBox, Ui};
 
 use crate::gui::action::{Action, Kit};
 use crate::gui::files::Errand;
-use crate::input::shortened;
 use crate::scenario::{Scenario, example_names, level_names};
+use crate::text::shortened;
 
 pub struct BuiltIn {
     pub name: &'static str,

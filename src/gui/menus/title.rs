@@ -2,14 +2,14 @@ use bevy::prelude::World;
 use egui::{Align2, Color32, Key, Rect, Response, Ui, UiBuilder, pos2, vec2};
 
 use super::Shelf;
-use crate::battle::Backstage;
+use crate::battle::BattleInternals;
 use crate::gui::Opening;
 use crate::gui::action::{Action, Kit, Screen};
 use crate::gui::files::Errand;
 use crate::gui::look::art::Picture;
 use crate::gui::look::{theme, widgets};
 use crate::gui::store::Store;
-use crate::input::{plural, shortened};
+use crate::text::{plural, shortened};
 
 const WIDTH: f32 = 380.0;
 

@@ -1,7 +1,7 @@
 use egui::Key;
 
 use super::Player;
-use crate::battle::{Backstage, Battle, DwemthysArray, Life, Outcome, Strength};
+use crate::battle::{Battle, BattleInternals, DwemthysArray, Life, Outcome, Strength};
 use crate::gui::action::Action;
 use crate::rules::Move;
 

@@ -3,7 +3,7 @@ use egui::Key;
 use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::Player;
-use crate::battle::{Backstage, Battle, DwemthysArray};
+use crate::battle::{Battle, BattleInternals, DwemthysArray};
 use crate::progress::Progress;
 use crate::save::Save;
 use crate::scenario::Scenario;

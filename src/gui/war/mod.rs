@@ -17,9 +17,9 @@ use super::look::{chart, theme, widgets};
 use super::menus::Shelf;
 use super::task::{Task, lock};
 use crate::battle::Cast;
-use crate::input::{grouped, shortened};
 use crate::rules::dice::fresh_seed;
 use crate::scenario::Scenario;
+use crate::text::{grouped, shortened};
 use crate::war::{self, Census, Formation, Plan, Winner};
 
 pub(super) struct WarRoom {

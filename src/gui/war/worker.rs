@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use egui::Pos2;
 
 use super::paint::{Painting, Palette, View, centre, nearest};
-use crate::battle::{Backstage, Roster};
+use crate::battle::{BattleInternals, Roster};
 use crate::gui::inspector::Lens;
 use crate::gui::look::chart::Series;
 use crate::gui::task::lock;

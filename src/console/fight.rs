@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::World;
 
-use crate::battle::{Backstage, Battle, Command, Dice, Record, Refusal};
+use crate::battle::{Battle, BattleInternals, Command, Dice, Record, Refusal};
 use crate::save::Marks;
 use crate::scenario::Scenario;
 
@@ -30,30 +30,30 @@ impl Change {
 }
 
 /// A terminal or a panel.
-pub(crate) trait Audience: Send + 'static {
-    /// Hears of a change that `table` has just had.
+pub(crate) trait Listener: Send + 'static {
+    /// Hears of a change that the fight has just had.
     fn changed(&mut self, change: Change, world: &World, marks: Marks);
     /// Hears a value, a notice or what a script prints.
     fn said(&mut self, text: &str);
 }
 
-pub(crate) struct Table<A> {
+pub(crate) struct LiveFight<A> {
     pub world: World,
     pub marks: Marks,
-    pub audience: A,
+    pub listener: A,
     /// Whether this line has been told that the fight is won. A loop is told once.
     pub(super) was_notified: bool,
     /// Set when scripted dice fail, after which the fight can't go on.
     pub bad_roll: Option<String>,
 }
 
-impl<A: Audience> Table<A> {
+impl<A: Listener> LiveFight<A> {
     pub fn change(&mut self, change: Change) -> Result<(), String> {
         match change.apply(&mut self.world) {
             Ok(()) => {}
             Err(won @ Refusal::AlreadyWon) => {
                 if !std::mem::replace(&mut self.was_notified, true) {
-                    self.audience.said(&won.to_string());
+                    self.listener.said(&won.to_string());
                 }
                 return Ok(());
             }
@@ -65,7 +65,7 @@ impl<A: Audience> Table<A> {
             Change::Rewind(_) => self.marks.rewound = true,
             Change::Command(_) => {}
         }
-        self.audience.changed(change, &self.world, self.marks);
+        self.listener.changed(change, &self.world, self.marks);
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
+//! Numbers and users' words, made fit for a terminal, a page or a spreadsheet.
+
 use std::borrow::Cow;
 use std::fmt::Display;
-
-use unicode_normalization::UnicodeNormalization;
 
 /// The text with control codes and direction overrides spelt out, so that a terminal only shows it.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
@@ -29,43 +29,6 @@ pub(crate) fn shortened(text: &str, limit: usize) -> String {
 /// A user's word for a message.
 pub(crate) fn quoted(word: &str) -> String {
     format!("\"{}\"", shortened(word, 60))
-}
-
-/// Says that `word` is no known `kind`, and suggests the nearest one.
-pub(crate) fn unknown<'a>(kind: &str, word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let typed = folded(&word.chars().take(60).collect::<String>());
-    let likeness = |name: &str| {
-        let name = folded(&name.chars().take(60).collect::<String>());
-        strsim::jaro_winkler(&typed, &name)
-    };
-    // The cap keeps the message prompt beside a vast bestiary.
-    let known: Vec<_> =
-        known.into_iter().filter(|&name| name != word).take(20_000).map(|name| (likeness(name), name)).collect();
-    let message = format!("unknown {kind} {}", quoted(word));
-    match known.iter().rev().max_by(|a, b| a.0.total_cmp(&b.0)) {
-        None => format!("{message}; none is defined"),
-        Some(&(score, _)) if score < 0.7 && known.len() <= 10 => {
-            let names: Vec<_> = known.iter().map(|(_, name)| shortened(name, 34)).collect();
-            format!("{message}; did you mean one of {}?", names.join(", "))
-        }
-        Some((_, name)) => format!("{message}; did you mean {}?", quoted(name)),
-    }
-}
-
-/// Names a curly quote in the line, which word processors put in for a straight one.
-pub(crate) fn curly_quote_hint(line: &str) -> Option<String> {
-    let quote = line.chars().find(|c| matches!(c, '\u{2018}'..='\u{201F}' | '«' | '»'))?;
-    Some(format!("{quote} is a curly quote; use straight quotes (\")"))
-}
-
-/// A key as it is compared: in Unicode NFC.
-pub(crate) fn normalised(key: &str) -> String {
-    if key.is_ascii() { key.to_owned() } else { key.nfc().collect() }
-}
-
-/// A key as it is compared where letter case doesn't matter.
-pub(crate) fn folded(key: &str) -> String {
-    normalised(&key.to_lowercase())
 }
 
 /// An integer with commas between its thousands.
@@ -107,13 +70,11 @@ pub(crate) fn spreadsheet_unguarded(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|rest| reads_as_formula(rest)).unwrap_or(cell)
 }
 
-/// Reads a number from 0 to 1, or a percentage.
-pub(crate) fn chance(text: &str) -> Result<f64, String> {
-    let value = text
-        .strip_suffix('%')
-        .map_or_else(|| text.parse(), |number| number.parse().map(|percent: f64| percent / 100.0));
-    value
-        .ok()
-        .filter(|value| (0.0..=1.0).contains(value))
-        .ok_or_else(|| "it must be from 0 to 1, such as 0.6, or a percentage such as 60%".into())
+/// Rows as CSV text. Cells that hold users' words must be [`spreadsheet_safe`] already.
+pub(crate) fn csv_text<R: IntoIterator<Item = String>>(rows: impl IntoIterator<Item = R>) -> String {
+    let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
+    for row in rows {
+        writer.write_record(row).expect("memory takes any row");
+    }
+    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
 }
