@@ -21,6 +21,7 @@ pub mod fuzzing;
 mod gui;
 mod input;
 mod lab;
+mod memory;
 pub mod odds;
 mod output;
 mod progress;
@@ -32,6 +33,7 @@ pub mod sim;
 mod strategy;
 mod text;
 pub mod war;
+mod warnings;
 
 pub use cli::run_command_line;
 #[cfg(feature = "gui")]

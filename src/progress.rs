@@ -3,11 +3,14 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+use crate::warnings::Warnings;
+
 /// Tells how far long work has come, and lets another thread cancel it. Clones share their state.
 #[derive(Clone, Debug, Default)]
 pub struct Progress {
     cancelled: Arc<AtomicBool>,
     counts: Arc<[AtomicU64; 2]>,
+    warnings: Warnings,
 }
 
 impl Progress {
@@ -31,6 +34,15 @@ impl Progress {
         self.counts[1].load(Relaxed)
     }
 
+    pub(crate) fn warning_to(warnings: Warnings) -> Self {
+        Self { warnings, ..Self::default() }
+    }
+
+    /// Where the work, and every part of it, reports its doubts.
+    pub(crate) fn warnings(&self) -> &Warnings {
+        &self.warnings
+    }
+
     pub(crate) fn advance(&self, units: u64) {
         self.counts[0].fetch_add(units, Relaxed);
     }
@@ -47,6 +59,6 @@ impl Progress {
 
     /// A handle for a part of the work: cancelled with the whole, but counted apart.
     pub(crate) fn part(&self) -> Self {
-        Self { cancelled: self.cancelled.clone(), counts: Arc::default() }
+        Self { counts: Arc::default(), ..self.clone() }
     }
 }

@@ -3,13 +3,19 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
+use serde::Serialize;
+
+/// Control codes, direction overrides, and the two characters that XML forbids.
+fn is_unsafe(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}')
+}
+
 /// The text with control codes and direction overrides spelt out, so that a terminal only shows it.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    let unsafe_char = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-    if !text.contains(unsafe_char) {
+    if !text.contains(is_unsafe) {
         return text.into();
     }
-    let spelt = |c: char| if unsafe_char(c) { c.escape_default().to_string() } else { c.to_string() };
+    let spelt = |c: char| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() };
     text.chars().map(spelt).collect::<String>().into()
 }
 
@@ -72,9 +78,23 @@ pub(crate) fn spreadsheet_unguarded(cell: &str) -> &str {
 
 /// Rows as CSV text. Cells that hold users' words must be [`spreadsheet_safe`] already.
 pub(crate) fn csv_text<R: IntoIterator<Item = String>>(rows: impl IntoIterator<Item = R>) -> String {
-    let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
-    for row in rows {
-        writer.write_record(row).expect("memory takes any row");
+    // The csv crate quotes only its own separator, but spreadsheets split at these others too.
+    let cell = |cell: String| {
+        if cell.contains([',', ';', '\t', '"', '\n', '\r']) {
+            format!("\"{}\"", cell.replace('"', "\"\""))
+        } else {
+            cell
+        }
+    };
+    rows.into_iter().map(|row| row.into_iter().map(cell).collect::<Vec<_>>().join(",") + "\n").collect()
+}
+
+/// One line of JSON, in which whatever [`printable`] would spell out is escaped.
+pub(crate) fn json_text(value: &impl Serialize) -> serde_json::Result<String> {
+    let text = serde_json::to_string(value)?;
+    if !text.contains(is_unsafe) {
+        return Ok(text);
     }
-    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
+    let escaped = |c: char| if is_unsafe(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    Ok(text.chars().map(escaped).collect())
 }

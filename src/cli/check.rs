@@ -5,10 +5,11 @@ use serde::Serialize;
 
 use super::failure::Outcome;
 use super::options::{SCENARIO_HELP, open_scenario};
-use super::output::{print, stdout, table, titles};
+use super::output::{Stream, print, table, titles};
+use crate::progress::Progress;
 use crate::rules::{Stat, Stats};
 use crate::scenario::{Creature, Scenario};
-use crate::text::{grouped, plural, printable, shortened};
+use crate::text::{grouped, json_text, plural, printable, shortened};
 
 const ROWS_SHOWN: usize = 200;
 
@@ -27,8 +28,8 @@ pub(super) struct Check {
 }
 
 impl Check {
-    pub fn run(self) -> Outcome {
-        let scenario = open_scenario(&self.scenario)?;
+    pub fn run(self, progress: &Progress) -> Outcome {
+        let scenario = open_scenario(&self.scenario, progress)?;
         if self.json {
             write_json(&scenario)
         } else if self.csv {
@@ -50,14 +51,13 @@ fn write_json(scenario: &Scenario) -> Outcome {
     }
     let json = |creature: &Creature| {
         let cargo = scenario.catalogue.cargo_keys(&creature.cargo).collect();
-        serde_json::to_string(&Shown { name: &creature.name, stats: creature.stats, cargo })
-            .map_err(std::io::Error::from)
+        json_text(&Shown { name: &creature.name, stats: creature.stats, cargo }).map_err(std::io::Error::from)
     };
-    let mut out = stdout();
+    let mut out = Stream::Stdout.writer();
     write!(
         out,
         "{{\"name\":{},\"hero\":{},\"array\":[",
-        serde_json::Value::from(scenario.name()),
+        json_text(&scenario.name()).map_err(std::io::Error::from)?,
         json(&scenario.hero)?
     )?;
     let mut separator = "";

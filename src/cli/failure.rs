@@ -4,6 +4,7 @@ use std::process::ExitCode;
 use super::output::note;
 use crate::input::InputError;
 use crate::output::WriteError;
+use crate::save::SaveError;
 
 /// Why a command didn't do all of its job.
 #[derive(Debug)]
@@ -43,7 +44,16 @@ impl From<InputError> for Failure {
 
 impl From<WriteError> for Failure {
     fn from(error: WriteError) -> Self {
-        Self::Other(error.to_string())
+        if error.is_closed_pipe() { Self::ClosedPipe } else { Self::Other(error.to_string()) }
+    }
+}
+
+impl From<SaveError> for Failure {
+    fn from(error: SaveError) -> Self {
+        match error {
+            SaveError::NotASave(error) => error.into(),
+            SaveError::Write(error) => error.into(),
+        }
     }
 }
 

@@ -66,7 +66,7 @@ impl Gui {
             Some(name) if Save::is_at(&name) => Some(Opening::Save(Save::read(&name, progress)?)),
             Some(name) => {
                 let dice = Dice::Seeded { seed: self.seed.unwrap_or_else(fresh_seed), run: self.run.unwrap_or(0) };
-                Some(Opening::Fresh(open_scenario(&name)?.into(), dice))
+                Some(Opening::Fresh(open_scenario(&name, progress)?.into(), dice))
             }
             None => None,
         };
@@ -74,7 +74,7 @@ impl Gui {
             .strategy
             .as_ref()
             .zip(fight.as_ref())
-            .map(|(text, fight)| open_pilot(text, fight.scenario(), progress))
+            .map(|(text, fight)| open_pilot(text, fight.scenario(), &fight.scenario().lineup(), progress))
             .transpose()?;
         match crate::gui::run(Launch { fight, pilot, screenshot: self.screenshot, interrupt: progress.clone() }) {
             Ok(()) => Ok(Ok(())),

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use super::failure::Outcome;
 use super::output::{print, print_json};
 use super::sim::readable;
+use crate::progress::Progress;
 use crate::sim::Report;
 
 /// Join the --json results of sim shards into the whole job's
@@ -20,8 +21,9 @@ pub(super) struct Merge {
 }
 
 impl Merge {
-    pub fn run(self) -> Outcome {
-        let shards = self.files.iter().map(|path| Ok((path.display().to_string(), Report::read(path)?)));
+    pub fn run(self, progress: &Progress) -> Outcome {
+        let shards =
+            self.files.iter().map(|path| Ok((path.display().to_string(), Report::read(path, progress.warnings())?)));
         let report = Report::merge(shards.collect::<Outcome<_>>()?)?;
         Ok(if self.json { print_json(&report) } else { print(readable(&report, None)) }?)
     }

@@ -17,18 +17,20 @@ mod play;
 mod prompt;
 mod replay;
 mod sad;
+mod signals;
 mod sim;
 mod sweep;
+mod terminal;
 mod tune;
 mod war;
 
 use std::process::ExitCode;
-use std::time::{Duration, Instant};
 
 use clap::{CommandFactory, Parser, Subcommand};
 use failure::{Failure, Outcome};
 
 use crate::progress::Progress;
+use crate::warnings::Warnings;
 
 /// Dwemthy's Array: a small rabbit against a queue of absurd monsters. With no command, opens the window.
 #[derive(Parser)]
@@ -73,24 +75,19 @@ enum Command {
 /// Runs the `dwemthy` command on this process's arguments.
 pub fn run_command_line() -> ExitCode {
     let command = Cli::parse().command;
-    let progress = Progress::default();
-    let interrupt = progress.clone();
-    // A later Ctrl-C ends whatever the first could not. One at once is an echo, as `timeout` sends.
-    let mut cancelled_at = Instant::now();
-    let _ = ctrlc::set_handler(move || {
-        if !interrupt.is_cancelled() {
-            cancelled_at = Instant::now();
-            interrupt.cancel();
-        } else if cancelled_at.elapsed() > Duration::from_millis(500) {
-            std::process::exit(130);
-        }
-    });
-    match run(command, &progress) {
+    let progress = Progress::warning_to(Warnings::echoing(|warning| output::note(format_args!("warning: {warning}"))));
+    signals::cancel_on_ctrl_c(progress.clone());
+    if matches!(command, None | Some(Command::Gui(_) | Command::Play(_))) {
+        signals::save_before_ending(progress.clone());
+    }
+    let status = match run(command, &progress) {
         Err(failure @ Failure::Other(_)) => failure.report(),
         _ if progress.is_cancelled() => Failure::Interrupted.report(),
         Err(failure) => failure.report(),
         Ok(()) => ExitCode::SUCCESS,
-    }
+    };
+    signals::obey();
+    status
 }
 
 fn run(command: Option<Command>, progress: &Progress) -> Outcome {
@@ -101,9 +98,9 @@ fn run(command: Option<Command>, progress: &Progress) -> Outcome {
         Command::Replay(replay) => replay.run(progress),
         Command::List(list) => list.run(),
         Command::New(new) => new.run(),
-        Command::Check(check) => check.run(),
+        Command::Check(check) => check.run(progress),
         Command::Sim(sim) => sim.run(progress),
-        Command::Merge(merge) => merge.run(),
+        Command::Merge(merge) => merge.run(progress),
         Command::Odds(odds) => odds.run(progress),
         Command::War(war) => war.run(progress),
         Command::Compare(compare) => compare.run(progress),

@@ -5,14 +5,14 @@ use std::io::{self, BufWriter, Write};
 use bevy::prelude::World;
 use serde::Serialize;
 
-use super::output::{note, stdout};
+use super::output::{Stream, note};
 use crate::battle::{Battle, BattleInternals, Command, Dice};
 use crate::console::{self, Change};
 use crate::rules::Move;
-use crate::text::{printable, printable_lines};
+use crate::text::{json_text, printable, printable_lines};
 
 pub(super) struct Narrator {
-    out: BufWriter<io::Stdout>,
+    out: BufWriter<Box<dyn Write + Send>>,
     json: bool,
     /// The turns that may yet end with both fighters' status.
     statuses_left: u64,
@@ -31,8 +31,8 @@ struct TurnLine<'a> {
 }
 
 impl Narrator {
-    pub fn new(json: bool) -> Self {
-        Self { out: stdout(), json, statuses_left: u64::MAX }
+    pub fn new(stream: Stream, json: bool) -> Self {
+        Self { out: stream.writer(), json, statuses_left: u64::MAX }
     }
 
     /// A script that plays on and on would spend most of its time limit on status blocks.
@@ -71,8 +71,7 @@ impl Narrator {
                     foe,
                     foe_life: status.foe_stats.life,
                 };
-                serde_json::to_writer(&mut self.out, &line)?;
-                writeln!(self.out)
+                writeln!(self.out, "{}", json_text(&line)?)
             }
             Change::Command(Command::Play(choice)) => {
                 writeln!(self.out, "Turn {}: {choice}", world.ledger().record.turns())?;

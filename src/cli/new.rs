@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use super::failure::Outcome;
 use super::output::print;
 use crate::input::InputError;
-use crate::output::WriteError;
+use crate::output::{Output, WriteError, link_target};
 use crate::text::printable;
 
 /// Write a commented starter scenario
@@ -17,10 +17,14 @@ pub(super) struct New {
 
 impl New {
     pub fn run(self) -> Outcome {
-        let written = std::fs::File::create_new(&self.file).and_then(|mut file| {
+        const STARTER: &[u8] = include_bytes!("../../assets/starter.toml");
+        let output = Output::guarded(&self.file, None::<PathBuf>)?;
+        if output.is_stdout() {
+            return Ok(output.write(STARTER)?);
+        }
+        let written = link_target(&self.file).and_then(|path| {
             // A stump would stand in the way of the next try.
-            file.write_all(include_bytes!("../../assets/starter.toml"))
-                .inspect_err(|_| drop(std::fs::remove_file(&self.file)))
+            std::fs::File::create_new(&path)?.write_all(STARTER).inspect_err(|_| drop(std::fs::remove_file(&path)))
         });
         match written {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {

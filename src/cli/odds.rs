@@ -2,12 +2,11 @@ use std::fmt::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::value_parser;
 use serde_json::{Value, json};
 
 use super::failure::Outcome;
-use super::options::{SCENARIO_HELP, fraction, open_scenario};
-use super::output::{note, print, print_json, table, titles, with_bar};
+use super::options::{SCENARIO_HELP, count, fraction, open_scenario};
+use super::output::{print, print_json, table, titles, with_bar};
 use crate::odds::{Distribution, Forecast, Limits, Pilot, Shortfall, Solution, solve};
 use crate::progress::Progress;
 use crate::rules::Move;
@@ -28,10 +27,10 @@ pub(super) struct Odds {
     #[arg(long, value_name = "E", default_value = "1e-6", value_parser = fraction)]
     tolerance: f64,
     /// Give the bounds so far after this many seconds
-    #[arg(long, value_name = "SECONDS", default_value_t = Limits::default().time.as_secs(), value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "SECONDS", default_value_t = Limits::default().time.as_secs(), value_parser = count::<u64>(1..=u64::MAX))]
     time_limit: u64,
     /// Hold at most this many MiB
-    #[arg(long, value_name = "MIB", default_value_t = Limits::default().memory >> 20, value_parser = value_parser!(u64).range(1..1 << 40))]
+    #[arg(long, value_name = "MIB", default_value_t = Limits::default().memory >> 20, value_parser = count::<u64>(1..=1 << 40))]
     memory_limit: u64,
     /// Print the result as JSON
     #[arg(long)]
@@ -40,25 +39,34 @@ pub(super) struct Odds {
 
 impl Odds {
     pub fn run(self, progress: &Progress) -> Outcome {
-        let scenario = open_scenario(&self.scenario)?;
+        let scenario = open_scenario(&self.scenario, progress)?;
         let strategy = self.strategy.as_deref().filter(|text| !Pilot::names_best(text));
-        let strategy = strategy.map(|text| Strategy::from_argument(text, &scenario)).transpose()?;
+        let strategy =
+            strategy.map(|text| Strategy::from_argument(text, &scenario, progress.warnings())).transpose()?;
         let limits = Limits {
             tolerance: self.tolerance,
             time: Duration::from_secs(self.time_limit),
             memory: self.memory_limit << 20,
         };
         let lineup = scenario.lineup();
+        let warnings = progress.warnings();
+        warnings.extend(strategy.iter().flat_map(|strategy| strategy.dead_rules(&scenario, &lineup)));
         let solution = with_bar(progress, "cells solved", || solve(&lineup, strategy.as_ref(), &limits, progress));
         if let Some(shortfall) = solution.shortfall() {
+            const ESTIMATE: &str = "`dwemthy sim` gives an estimate.";
             let why = match shortfall {
-                Shortfall::Cancelled => "it was interrupted",
-                Shortfall::Memory => "the solver reached its memory limit (--memory-limit raises it)",
-                Shortfall::Time | Shortfall::Work => "the solver reached its time limit (--time-limit raises it)",
+                Shortfall::Cancelled => format!("it was interrupted. {ESTIMATE}"),
+                Shortfall::Memory => {
+                    format!("the solver reached its memory limit (--memory-limit raises it). {ESTIMATE}")
+                }
+                Shortfall::Time | Shortfall::Work => {
+                    format!("the solver reached its time limit (--time-limit raises it). {ESTIMATE}")
+                }
+                Shortfall::Rounding => {
+                    format!("rounding allows about {:.0e} in this fight.", solution.chance().width())
+                }
             };
-            note(format_args!(
-                "warning: the bounds hold, but are wider than the tolerance: {why}. `dwemthy sim` gives an estimate."
-            ));
+            warnings.add(format!("the bounds hold, but are wider than the tolerance: {why}"));
         }
         if self.json {
             return Ok(print_json(&to_json(&solution, &lineup, strategy.is_none()))?);
@@ -133,7 +141,13 @@ fn best_play(solution: &Solution, scenario: &Scenario) -> String {
     let Some((stage, first)) =
         scenario.lineup().stages().next().zip(solution.best_move()).filter(|_| solution.chance().lower > 0.0)
     else {
-        return "\nNo line of play was found that wins.\n".into();
+        let is_hopeless = solution.chance().upper == 0.0;
+        return if is_hopeless {
+            "\nNo line of play was found that wins.\n"
+        } else {
+            "\nThe solver could neither prove a win possible nor rule one out.\n"
+        }
+        .into();
     };
     let mut text = format!("\nBest play opens with {first}.\n");
     if let Some(farmed) = solution.farmed_foe() {

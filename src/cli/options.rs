@@ -1,18 +1,21 @@
 //! Flags that several commands share.
 
+use std::fmt::Display;
 use std::num::NonZeroU32;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueEnum, value_parser};
+use clap::{Args, ValueEnum};
 
 use super::failure::Outcome;
-use super::output::{note, with_bar};
-use crate::input::{InputError, chance};
+use super::output::with_bar;
+use crate::input::{InputError, chance, whole_number};
 use crate::odds::Pilot;
 use crate::progress::Progress;
 use crate::rules::dice::fresh_seed;
-use crate::scenario::Scenario;
+use crate::scenario::{Lineup, Scenario};
 use crate::sim::{DEFAULT_MAX_TURNS, Engine, Extent, Job, VectorKind, all_cores};
+use crate::text::grouped;
 
 pub(super) const SCENARIO_HELP: &str =
     "A TOML file, or a built-in: classic, scuba, fighters, skirmish, or a level (see `dwemthy list`)";
@@ -21,15 +24,28 @@ pub(super) const STRATEGY_HELP: &str =
 const DEFAULT_RUNS: u64 = 10_000;
 
 /// Opens a scenario, and passes on its warnings.
-pub(super) fn open_scenario(name: &Path) -> Outcome<Scenario> {
+pub(super) fn open_scenario(name: &Path, progress: &Progress) -> Outcome<Scenario> {
     let scenario = Scenario::open(name)?;
-    scenario.warnings().iter().for_each(|warning| note(format_args!("warning: {warning}")));
+    progress.warnings().extend(scenario.warnings());
     Ok(scenario)
 }
 
-pub(super) fn open_pilot(strategy: &str, scenario: &Scenario, progress: &Progress) -> Outcome<Pilot> {
+/// The pilot for a fight as it stands, which for a save is not as its scenario began.
+pub(super) fn open_pilot(strategy: &str, scenario: &Scenario, lineup: &Lineup, progress: &Progress) -> Outcome<Pilot> {
     let solving = progress.part();
-    Ok(with_bar(&solving, "cells solved", || Pilot::from_argument(strategy, scenario, &solving))?)
+    Ok(with_bar(&solving, "cells solved", || Pilot::for_lineup(strategy, scenario, lineup, &solving))?)
+}
+
+/// A parser of whole numbers in a range, which takes `1e6` and `1_000_000` too.
+pub(super) fn count<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T, String> + Clone
+where
+    T: TryFrom<i128> + PartialOrd + Display + Clone,
+{
+    move |text| {
+        let refusal =
+            || format!("it must be a whole number from {} to {}", grouped(range.start()), grouped(range.end()));
+        whole_number(text).filter(|number| range.contains(number)).ok_or_else(refusal)
+    }
 }
 
 /// Reads a number above 0 and at most 1.
@@ -43,10 +59,10 @@ pub(super) fn fraction(text: &str) -> Result<f64, String> {
 #[derive(Args, Clone, Copy)]
 pub(super) struct Machine {
     /// Fixes every roll [default: a fresh one, which is reported]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = count::<u64>(0..=u64::MAX))]
     seed: Option<u64>,
     /// Threads to use; they never change a result [default: all cores]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    #[arg(long, value_name = "N", value_parser = count::<u16>(1..=1024))]
     threads: Option<u16>,
 }
 
@@ -78,17 +94,17 @@ pub(super) struct Simulation {
     #[arg(help = SCENARIO_HELP)]
     scenario: PathBuf,
     /// Runs to play [default: 10000, or no cap with --target-error]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = count::<u64>(1..=u64::MAX))]
     runs: Option<u64>,
     /// The number of the first run, to split a job into shards
-    #[arg(long, value_name = "K", default_value_t = 0)]
+    #[arg(long, value_name = "K", default_value_t = 0, value_parser = count::<u64>(0..=u64::MAX))]
     first_run: u64,
     /// Stop once the 95% interval's half-width is at most this
     #[arg(long, value_name = "E", value_parser = fraction)]
     target_error: Option<f64>,
-    /// A run that reaches this many turns undecided is unfinished
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_TURNS.get(), value_parser = value_parser!(u32).range(1..))]
-    max_turns: u32,
+    /// A run that reaches this many turns undecided is unfinished [default: 1000000]
+    #[arg(long, value_name = "N", value_parser = count::<u32>(1..=u32::MAX))]
+    pub max_turns: Option<u32>,
     #[command(flatten)]
     machine: Machine,
     /// What plays the runs; it never changes a result
@@ -119,9 +135,9 @@ impl Simulation {
             EngineChoice::Avx2 => vectors(VectorKind::Avx2)?,
             EngineChoice::Avx512 => vectors(VectorKind::Avx512)?,
         };
-        let scenario = open_scenario(&self.scenario)?;
-        let pilot = open_pilot(strategy, &scenario, progress)?;
-        let max_turns = NonZeroU32::new(self.max_turns).unwrap_or(DEFAULT_MAX_TURNS);
+        let scenario = open_scenario(&self.scenario, progress)?;
+        let pilot = open_pilot(strategy, &scenario, &scenario.lineup(), progress)?;
+        let max_turns = self.max_turns.and_then(NonZeroU32::new).unwrap_or(DEFAULT_MAX_TURNS);
         let job = Job {
             max_turns,
             engine,

@@ -9,10 +9,39 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
+use crate::output::Output;
 use crate::progress::Progress;
+use crate::text::json_text;
 
-pub(super) fn stdout() -> BufWriter<io::Stdout> {
-    BufWriter::with_capacity(1 << 16, io::stdout())
+/// Where a command's report goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stream {
+    Stdout,
+    Stderr,
+}
+
+impl Stream {
+    /// Standard output, unless an output flag has taken it.
+    pub fn beside(output: Option<&Output>) -> Self {
+        if output.is_some_and(Output::is_stdout) { Self::Stderr } else { Self::Stdout }
+    }
+
+    pub fn writer(self) -> BufWriter<Box<dyn Write + Send>> {
+        BufWriter::with_capacity(
+            1 << 16,
+            if self == Self::Stdout { Box::new(io::stdout()) } else { Box::new(io::stderr()) },
+        )
+    }
+
+    pub fn print(self, text: impl Display) -> io::Result<()> {
+        let mut out = self.writer();
+        write!(out, "{text}")?;
+        out.flush()
+    }
+
+    pub fn print_json(self, value: &impl Serialize) -> io::Result<()> {
+        self.print(json_text(value)? + "\n")
+    }
 }
 
 /// A line on standard error. If that is closed, there is nowhere to say so.
@@ -21,16 +50,11 @@ pub(super) fn note(text: impl Display) {
 }
 
 pub(super) fn print(text: impl Display) -> io::Result<()> {
-    let mut out = stdout();
-    write!(out, "{text}")?;
-    out.flush()
+    Stream::Stdout.print(text)
 }
 
 pub(super) fn print_json(value: &impl Serialize) -> io::Result<()> {
-    let mut out = stdout();
-    serde_json::to_writer(&mut out, value)?;
-    writeln!(out)?;
-    out.flush()
+    Stream::Stdout.print_json(value)
 }
 
 /// Rows in columns. `align` has `<` or `>` for each.

@@ -1,20 +1,21 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use bevy::prelude::World;
-use clap::value_parser;
 
 use super::failure::{Failure, Outcome};
 use super::lines::Lines;
 use super::narrator::Narrator;
-use super::options::{STRATEGY_HELP, open_pilot, open_scenario};
-use super::output::note;
+use super::options::{STRATEGY_HELP, count, open_pilot, open_scenario};
+use super::output::{Stream, note};
 use super::prompt::Prompt;
+use super::signals;
+use super::terminal::{SaveTarget, Terminal};
 use crate::battle::{Battle, BattleInternals, Command, Dice};
 use crate::console::{self, Change, Console, Listener, is_unfinished};
 use crate::input::{InputError, Spot, read_text};
 use crate::odds::Pilot;
+use crate::output::Output;
 use crate::progress::Progress;
 use crate::rules::dice::fresh_seed;
 use crate::save::{Marks, Save};
@@ -32,10 +33,10 @@ pub(super) struct Play {
     /// A built-in's name, a TOML file, or a save to go on with [default: classic]
     scenario: Option<PathBuf>,
     /// Fixes every roll [default: a fresh one, which is reported]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = count::<u64>(0..=u64::MAX))]
     seed: Option<u64>,
     /// Which of the seed's runs to play, as sim numbers them [default: 0]
-    #[arg(long, value_name = "K")]
+    #[arg(long, value_name = "K", value_parser = count::<u64>(0..=u64::MAX))]
     run: Option<u64>,
     /// Take the rolls from a file of whitespace-separated integers
     #[arg(long, value_name = "FILE")]
@@ -43,64 +44,17 @@ pub(super) struct Play {
     #[arg(long, value_name = "S", help = STRATEGY_HELP)]
     strategy: Option<String>,
     /// Where --strategy stops an undecided fight [default: 1000000]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = count::<u64>(1..=u64::MAX))]
     max_turns: Option<u64>,
     /// Run a Rhai file, and end
     #[arg(long, value_name = "FILE", conflicts_with = "strategy")]
     script: Option<PathBuf>,
-    /// Keep the fight in this file as it goes
+    /// Keep the fight in this file as it goes; - is standard output
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Print one line of JSON a turn, and nothing else
     #[arg(long)]
     json: bool,
-}
-
-/// Narrates the fight and keeps its save.
-struct Terminal {
-    narrator: Narrator,
-    save: Option<PathBuf>,
-    /// When the first change that is not in the save was made.
-    unsaved_since: Option<Instant>,
-    /// A failure to write, which also stops the script that caused it.
-    failure: Option<Failure>,
-    stop: Progress,
-}
-
-impl Terminal {
-    fn save(&mut self, world: &World, marks: Marks) -> Outcome {
-        self.unsaved_since = None;
-        Ok(self.save.as_ref().map_or(Ok(()), |path| Save::of(world, marks).write(path))?)
-    }
-
-    fn save_if_due(&mut self, world: &World, marks: Marks) -> Outcome {
-        if self.unsaved_since.is_some_and(|since| since.elapsed() >= Duration::from_secs(1)) {
-            self.save(world, marks)
-        } else {
-            Ok(())
-        }
-    }
-
-    fn check(&mut self, outcome: Outcome) {
-        if let Err(failure) = outcome {
-            self.failure.get_or_insert(failure);
-            self.stop.cancel();
-        }
-    }
-}
-
-impl Listener for Terminal {
-    fn changed(&mut self, change: Change, world: &World, marks: Marks) {
-        self.unsaved_since.get_or_insert_with(Instant::now);
-        let outcome =
-            self.narrator.tell(&change, world).map_err(Failure::from).and_then(|()| self.save_if_due(world, marks));
-        self.check(outcome);
-    }
-
-    fn said(&mut self, text: &str) {
-        let outcome = self.narrator.say(text).and_then(|()| self.narrator.flush()).map_err(Failure::from);
-        self.check(outcome);
-    }
 }
 
 impl Play {
@@ -113,24 +67,24 @@ impl Play {
 
     fn run_here(&self, progress: &Progress) -> Outcome {
         let (world, marks) = self.open(progress)?;
-        let pilot = self
-            .strategy
-            .as_ref()
-            .map(|strategy| open_pilot(strategy, &world.cast().scenario, progress))
-            .transpose()?;
-        let script = self.script.as_ref().map(|path| read_text(path).map(|code| (path, code))).transpose()?;
-        self.save.as_ref().map(|path| Save::check_replaceable(path, progress)).transpose()?;
-        let mut terminal = Terminal {
-            narrator: Narrator::new(self.json),
-            save: self.save.clone(),
-            unsaved_since: None,
-            failure: None,
-            stop: progress.clone(),
+        let (scenario, warnings) = (world.cast().scenario.clone(), progress.warnings());
+        let open_pilot = |strategy: &String| -> Outcome<Pilot> {
+            let lineup = world.lineup();
+            open_pilot(strategy, &scenario, &lineup, progress)
+                .inspect(|pilot| pilot.warn_of_dead_rules(&scenario, &lineup, warnings))
         };
-        // A file that can't be written is found out before the fight, not after it.
-        if self.save.as_ref().is_some_and(|path| !path.exists()) {
-            terminal.save(&world, marks)?;
+        let pilot = self.strategy.as_ref().map(open_pilot).transpose()?;
+        if pilot.is_none() && self.max_turns.is_some() {
+            warnings.add("--max-turns is ignored, since it stops only --strategy");
         }
+        let script = self.script.as_ref().map(|path| read_text(path, warnings).map(|code| (path, code))).transpose()?;
+        let rules = pilot.as_ref().and_then(|pilot| pilot.strategy()?.file.clone());
+        let inputs = scenario.inputs().into_iter().chain(rules).chain(self.script.clone()).chain(self.rolls.clone());
+        let output = self.save.as_deref().map(|path| Output::guarded(path, inputs)).transpose()?;
+        let narrator = Narrator::new(Stream::beside(output.as_ref()), self.json);
+        let mut terminal = Terminal::new(narrator, output.map(SaveTarget::new), progress.clone());
+        // A file that can't be written is found out before the fight, not after it.
+        terminal.save(&world, marks)?;
         terminal.narrator.introduce(&world)?;
 
         let mut console = Console::new(world, marks, terminal, progress.clone());
@@ -138,7 +92,7 @@ impl Play {
         let outcome = match (pilot, script, prompt) {
             (Some(pilot), ..) => self.autoplay(&console, &pilot, progress),
             (_, Some((path, code)), _) => {
-                console.fight().listener.narrator.begin_command();
+                console.fight().listener.begin_command();
                 console.run_code(&code).map_err(|error| error.within(path.display()).into())
             }
             (_, _, Some(prompt)) => converse(&mut console, prompt, progress),
@@ -146,19 +100,19 @@ impl Play {
         };
 
         let fight = &mut *console.fight();
-        let saved = fight.listener.save(&fight.world, fight.marks);
-        let flushed = fight.listener.narrator.flush();
-        saved?;
-        if let Some(failure) = fight.listener.failure.take() {
-            progress.resume();
-            return Err(failure);
+        let flushed = fight.listener.narrator.flush().map_err(Failure::from);
+        fight.listener.finish(&fight.world, fight.marks)?;
+        let failure = fight.listener.failure.take().inspect(|_| progress.resume());
+        if matches!((&failure, &outcome), (Some(Failure::ClosedPipe), _) | (_, Err(Failure::ClosedPipe))) {
+            fight.listener.note_closed_pipe(&fight.world);
         }
+        failure.map_or(Ok(()), Err)?;
         if let Some(cause) = fight.bad_roll.take() {
             return Err(InputError::new(cause)
                 .within(self.rolls.as_deref().unwrap_or(Path::new("the rolls")).display())
                 .into());
         }
-        outcome.and(flushed.map_err(Failure::from))
+        outcome.and(flushed)
     }
 
     fn open(&self, progress: &Progress) -> Outcome<(World, Marks)> {
@@ -173,9 +127,17 @@ impl Play {
             save.restore(&mut world);
             return Ok((world, save.marks));
         }
-        let scenario = open_scenario(name)?;
+        let scenario = open_scenario(name, progress)?;
         let dice = match &self.rolls {
-            Some(path) => Dice::parse_rolls(&read_text(path)?).map_err(|error| error.within(path.display()))?,
+            Some(path) => {
+                for (flag, _) in
+                    [("--seed", self.seed), ("--run", self.run)].iter().filter(|(_, value)| value.is_some())
+                {
+                    progress.warnings().add(format!("{flag} is ignored, since --rolls gives every roll"));
+                }
+                Dice::parse_rolls(&read_text(path, progress.warnings())?)
+                    .map_err(|error| error.within(path.display()))?
+            }
             None => Dice::Seeded { seed: self.seed.unwrap_or_else(fresh_seed), run: self.run.unwrap_or(0) },
         };
         world.start_battle(scenario, dice);
@@ -200,7 +162,7 @@ impl Play {
 }
 
 fn run_line(console: &mut Console<Terminal>, line: &str) -> Result<(), InputError> {
-    console.fight().listener.narrator.begin_command();
+    console.fight().listener.begin_command();
     console.run_line(line)
 }
 
@@ -214,7 +176,8 @@ fn converse(console: &mut Console<Terminal>, mut prompt: Prompt, progress: &Prog
     console.fight().listener.said("Moves: ^ boomerang, / sword, % lettuce, * bomb. Type help for more, or quit.");
     loop {
         console.fight().listener.narrator.flush()?;
-        let Some(line) = prompt.read(console.vocabulary())?.filter(|line| !console::is_quit(line)) else {
+        let typed = signals::with_nothing_to_save(|| prompt.read(console.vocabulary()))?;
+        let Some(line) = typed.filter(|line| !console::is_quit(line)) else {
             return Ok(());
         };
         let result = run_line(console, &line);
@@ -224,16 +187,14 @@ fn converse(console: &mut Console<Terminal>, mut prompt: Prompt, progress: &Prog
         // Here Ctrl-C stops a script, and the game goes on.
         progress.resume();
         let fight = &mut *console.fight();
+        fight.listener.save(&fight.world, fight.marks)?;
         fight.listener.narrator.flush()?;
         result.unwrap_or_else(|error| note(format_args!("error: {error}")));
-        if fight.listener.unsaved_since.is_some() {
-            fight.listener.save(&fight.world, fight.marks)?;
-        }
     }
 }
 
 fn read_commands(console: &mut Console<Terminal>, progress: &Progress) -> Outcome {
-    let lines = Lines::from_stdin();
+    let lines = Lines::from_stdin(progress.warnings().clone());
     let next = |console: &Console<Terminal>| {
         lines.next(progress, || {
             let fight = &mut *console.fight();

@@ -4,6 +4,7 @@ use bevy::prelude::World;
 
 use super::failure::Outcome;
 use super::narrator::Narrator;
+use super::output::Stream;
 use crate::battle::Battle;
 use crate::console::Change;
 use crate::input::InputError;
@@ -26,7 +27,7 @@ pub(super) struct Replay {
 impl Replay {
     pub fn run(self, progress: &Progress) -> Outcome {
         let save = Save::read(&self.file, progress)?;
-        let (mut world, mut narrator) = (World::new(), Narrator::new(self.json));
+        let (mut world, mut narrator) = (World::new(), Narrator::new(Stream::Stdout, self.json));
         world.start_battle(save.scenario, save.dice);
         narrator.introduce(&world)?;
         for command in save.record.commands().take_while(|_| !progress.is_cancelled()) {

@@ -10,7 +10,7 @@ use super::output::{bar, note, print, print_json, table, titles, with_bar};
 use crate::lab::{Weight, weights};
 use crate::progress::Progress;
 use crate::scenario::Scenario;
-use crate::sim::{Band, Extent, Report, Timing};
+use crate::sim::{Band, Doubts, Extent, Report, Timing};
 use crate::strategy;
 use crate::text::{grouped, percent, plural, printable, shortened};
 
@@ -34,6 +34,7 @@ pub(super) struct Sim {
 impl Sim {
     pub fn run(self, progress: &Progress) -> Outcome {
         let (job, extent) = self.simulation.prepare(&self.strategy, progress)?;
+        job.warn_of_dead_rules(progress);
         progress.restart(extent.known_runs());
         let started = Instant::now();
         let tally = with_bar(progress, "runs", || job.run_extent(extent, progress));
@@ -46,6 +47,7 @@ impl Sim {
         if progress.is_cancelled() {
             note(format_args!("Interrupted. This is the result of the first {}.", plural(report.runs, "run")));
         }
+        Doubts::of([&tally]).report(&job, extent, progress);
         let same_runs = Extent { runs: report.runs, target_error: None, ..extent };
         let weigh = || with_bar(progress, "runs", || weights(&job, same_runs, progress, drop));
         let weights = (self.weights && !progress.is_cancelled()).then(weigh).transpose()?;
@@ -103,7 +105,7 @@ pub(super) fn readable(report: &Report, scenario: Option<&Scenario>) -> String {
         "\n{} in {:.2} s: {speed:.1} million a second ({}, {})",
         plural(turns, "turn"),
         timing.seconds,
-        timing.engine,
+        shortened(&timing.engine, 20),
         plural(timing.threads, "thread")
     );
     text

@@ -5,22 +5,15 @@ use serde_json::{Value, json};
 
 use super::failure::Outcome;
 use super::options::{STRATEGY_HELP, Simulation};
-use super::output::{note, print, print_json, with_bar};
+use super::output::{Stream, note, print, with_bar};
 use crate::input::InputError;
 use crate::lab::{self, Point, Vary, plot};
-use crate::output::{WriteError, write_atomically};
+use crate::output::Output;
 use crate::progress::Progress;
-use crate::scenario::Scenario;
 use crate::strategy;
 use crate::text::csv_text;
 
 pub(super) const VARY_HELP: &str = "A stat and its values, as CREATURE.STAT=FIRST..LAST[:STEP]; both ends are included";
-
-pub(super) fn open_vary(text: &str, scenario: &Scenario) -> Result<Vary, InputError> {
-    let vary = Vary::parse(text, scenario)?;
-    vary.warning(scenario).inspect(|warning| note(format_args!("warning: {warning}")));
-    Ok(vary)
-}
 
 /// Vary one or two stats, and print the win rate at each point as CSV
 #[derive(clap::Args)]
@@ -44,9 +37,11 @@ impl Sweep {
         let (job, extent) = self.simulation.prepare(&self.strategy, progress)?;
         let sweep = lab::Sweep::new(
             &job,
-            self.vary.iter().map(|text| open_vary(text, &job.scenario)).collect::<Result<_, _>>()?,
+            self.vary.iter().map(|text| Vary::parse(text, &job.scenario)).collect::<Result<_, _>>()?,
         )?;
-        if let Some(path) = &self.plot {
+        let plot = self.plot.as_deref().map(|path| Output::guarded(path, job.inputs())).transpose()?;
+        let report = Stream::beside(plot.as_ref());
+        if let Some(path) = plot.as_ref().filter(|plot| !plot.is_stdout()).map(Output::path) {
             if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
                 return Err(InputError::new("--plot draws SVG, so its file must end in .svg").into());
             }
@@ -57,7 +52,13 @@ impl Sweep {
         note(format_args!("Seed {}.", job.seed));
 
         // On a terminal, rows would tear the progress bar.
-        let streams = !self.simulation.json && !std::io::stdout().is_terminal();
+        let streams = !self.simulation.json && report == Stream::Stdout && !std::io::stdout().is_terminal();
+        // The columns are fixed before any run, so it takes a turn limit of the user's to add this one.
+        let with_unfinished = |cells: Vec<String>, last: String| {
+            cells.into_iter().chain(self.simulation.max_turns.map(|_| last)).collect::<Vec<_>>()
+        };
+        let header = || with_unfinished(sweep.header(), "unfinished".into());
+        let cells = |point: &Point| with_unfinished(point.cells(), point.unfinished.to_string());
         let mut points = Vec::new();
         // A reader that has had enough, such as `head`, doesn't cost the plot.
         let stream = |row: String| match print(row) {
@@ -65,31 +66,31 @@ impl Sweep {
             printed => printed,
         };
         if streams {
-            stream(csv_text([sweep.header()]))?;
+            stream(csv_text([header()]))?;
         }
         with_bar(progress, "runs", || -> Outcome {
             for point in sweep.points(&job, extent, progress) {
                 let point = point?;
                 if streams {
-                    stream(csv_text([point.cells()]))?;
+                    stream(csv_text([cells(&point)]))?;
                 }
                 points.push(point);
             }
             Ok(())
         })?;
-        if let Some(path) = &self.plot {
-            let svg = plot::svg(job.scenario.name(), &sweep, &points).map_err(|error| WriteError::new(path, error))?;
-            write_atomically(path, svg.as_bytes())?;
+        if let Some(plot) = &plot {
+            let svg = plot::svg(job.scenario.name(), &sweep, &points);
+            plot.stream(|out| out.write_all(svg?.as_bytes()))?;
         }
         if self.simulation.json {
             let points: Vec<Value> = points
                 .iter()
-                .map(|point| json!({ "values": point.values, "win_rate": point.win_rate, "interval": point.interval }))
+                .map(|point| json!({ "values": point.values, "win_rate": point.win_rate, "interval": point.interval, "unfinished": point.unfinished }))
                 .collect();
             let stats: Vec<&str> = sweep.axes.iter().map(|axis| axis.label.as_str()).collect();
-            print_json(&json!({ "seed": job.seed, "stats": stats, "points": points }))?;
+            report.print_json(&json!({ "seed": job.seed, "stats": stats, "points": points }))?;
         } else if !streams {
-            print(csv_text([sweep.header()].into_iter().chain(points.iter().map(Point::cells))))?;
+            report.print(csv_text([header()].into_iter().chain(points.iter().map(cells))))?;
         }
         Ok(())
     }

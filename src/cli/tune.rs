@@ -3,9 +3,9 @@ use serde_json::json;
 use super::failure::{Failure, Outcome};
 use super::options::{STRATEGY_HELP, Simulation};
 use super::output::{note, print, print_json, with_bar};
-use super::sweep::{VARY_HELP, open_vary};
+use super::sweep::VARY_HELP;
 use crate::input::chance;
-use crate::lab::{self, Point, default_tolerance};
+use crate::lab::{self, Point, Vary, default_tolerance};
 use crate::progress::Progress;
 use crate::strategy;
 
@@ -30,7 +30,7 @@ pub(super) struct Tune {
 impl Tune {
     pub fn run(self, progress: &Progress) -> Outcome {
         let (job, extent) = self.simulation.prepare(&self.strategy, progress)?;
-        let (vary, target) = (open_vary(&self.vary, &job.scenario)?, self.target);
+        let (vary, target) = (Vary::parse(&self.vary, &job.scenario)?, self.target);
         let tolerance = self.tolerance.unwrap_or_else(|| default_tolerance(target));
         let tune = lab::Tune { job: &job, vary: &vary, target, tolerance, extent, progress };
         let Some(tuned) = with_bar(progress, "runs", || tune.run(drop))? else {
@@ -41,13 +41,14 @@ impl Tune {
         if !self.simulation.json {
             return Ok(print(format!("{verdict}\nSeed {}.\n", job.seed))?);
         }
-        let Point { values, win_rate, interval } = &tuned.nearest;
+        let Point { values, win_rate, interval, unfinished } = &tuned.nearest;
         let found = tuned.is_found.then_some(&tuned.nearest);
         Ok(print_json(&json!({
             "value": found.map(|_| values[0]),
             "win_rate": found.map(|_| win_rate),
             "interval": found.map(|_| interval),
-            "nearest": { "value": values[0], "win_rate": win_rate, "interval": interval },
+            "nearest": { "value": values[0], "win_rate": win_rate, "interval": interval, "unfinished": unfinished },
+            "unfinished": tuned.unfinished,
             "target": target,
             "tolerance": tolerance,
             "seed": job.seed,

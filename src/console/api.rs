@@ -155,7 +155,16 @@ fn register_moves<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
             if let Some(key) = key {
                 let mut fight = shared.lock();
                 let scenario = fight.world.cast().scenario.against(key).map_err(said)?;
-                let dice = fight.world.ledger().dice.clone();
+                let (dice, status) = (fight.world.ledger().dice.clone(), fight.world.status());
+                if status.turns > 0
+                    && status.outcome.is_none()
+                    && !std::mem::replace(&mut fight.was_told_of_dropping, true)
+                {
+                    fight.listener.said(&format!(
+                        "A move against a creature's key starts a new fight, so the undecided one is dropped. To go on with a fight, write: rabbit {} array",
+                        choice.symbol()
+                    ));
+                }
                 fight.change(Change::Start(scenario.into(), dice))?;
             }
             Ok(shared.change(Change::Command(Command::Play(choice)))?)

@@ -31,6 +31,8 @@ impl Change {
 
 /// A terminal or a panel.
 pub(crate) trait Listener: Send + 'static {
+    /// Has a last look at a fight that another is about to replace.
+    fn leaving_fight(&mut self, _: &World, _: Marks) {}
     /// Hears of a change that the fight has just had.
     fn changed(&mut self, change: Change, world: &World, marks: Marks);
     /// Hears a value, a notice or what a script prints.
@@ -43,12 +45,17 @@ pub(crate) struct LiveFight<A> {
     pub listener: A,
     /// Whether this line has been told that the fight is won. A loop is told once.
     pub(super) was_notified: bool,
+    /// Whether the player knows that a move against a creature's key starts a new fight.
+    pub(super) was_told_of_dropping: bool,
     /// Set when scripted dice fail, after which the fight can't go on.
     pub bad_roll: Option<String>,
 }
 
 impl<A: Listener> LiveFight<A> {
     pub fn change(&mut self, change: Change) -> Result<(), String> {
+        if let Change::Start(..) = change {
+            self.listener.leaving_fight(&self.world, self.marks);
+        }
         match change.apply(&mut self.world) {
             Ok(()) => {}
             Err(won @ Refusal::AlreadyWon) => {
@@ -65,6 +72,8 @@ impl<A: Listener> LiveFight<A> {
             Change::Rewind(_) => self.marks.rewound = true,
             Change::Command(_) => {}
         }
+        // An app does this each frame. Without it, a message for every despawn is kept for ever.
+        self.world.clear_trackers();
         self.listener.changed(change, &self.world, self.marks);
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! Rhai over a live fight, the same in a terminal and in the window.
 
 mod api;
+mod builtins;
 mod describe;
 mod fight;
 mod syntax;
@@ -62,7 +63,8 @@ pub(crate) struct Console<A> {
 impl<A: Listener> Console<A> {
     /// Cancelling `stop` ends the script that is running.
     pub fn new(world: World, marks: Marks, listener: A, stop: Progress) -> Self {
-        let fight = LiveFight { world, marks, listener, was_notified: false, bad_roll: None };
+        let fight =
+            LiveFight { world, marks, listener, was_notified: false, was_told_of_dropping: false, bad_roll: None };
         let shared = Shared { fight: Arc::new(Mutex::new(fight)), watchdog: Watchdog::new(stop) };
         let mut engine = shared.watchdog.engine();
         api::register(&mut engine, &shared);
@@ -104,6 +106,8 @@ impl<A: Listener> Console<A> {
         self.functions = script.clone_functions_only();
         let turns = self.fight().world.ledger().record.turns();
         let value = self.engine.eval_ast_with_scope::<Dynamic>(&mut self.scope, &script);
+        // A name that is declared again only shadows the old one, which would count against the limit.
+        self.scope = self.scope.clone_visible();
         let mut fight = self.fight();
         fight.marks.autoplayed |= fight.world.ledger().record.turns() > turns + 1;
         drop(fight);
@@ -150,6 +154,7 @@ impl<A: Listener> Console<A> {
                     format!("the script was stopped at its time limit of {} seconds", TIME_LIMIT.as_secs())
                 }
                 Some(Halt::Memory) => format!("the script was stopped at its memory limit of {MAX_GROWTH_MIB} MiB"),
+                Some(Halt::Stack) => "the script was stopped: its recursion is too deep for the stack".into(),
                 Some(Halt::Asked) | None => "the script was stopped".into(),
             },
             EvalAltResult::ErrorStackOverflow(_) => format!(

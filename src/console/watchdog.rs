@@ -4,8 +4,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use rhai::{Dynamic, Engine, EvalAltResult, OptimizationLevel};
+use rhai::module_resolvers::DummyModuleResolver;
+use rhai::{Dynamic, Engine, OptimizationLevel};
 
+use super::builtins;
 use crate::progress::Progress;
 
 pub(super) const TIME_LIMIT: Duration = Duration::from_secs(8);
@@ -14,8 +16,10 @@ pub(super) const MAX_DEPTH: usize = 2_000;
 pub(super) const MAX_GROWTH_MIB: u64 = 600;
 const MAX_STRING: usize = 100_000;
 const MAX_ITEMS: usize = 20_000;
-/// Room for [`MAX_DEPTH`] calls of the deepest expression. Only the part used takes memory.
-const STACK_BYTES: usize = 1 << 30;
+/// Room for [`MAX_DEPTH`] ordinary calls, many times over. Only the part used takes memory.
+const STACK_BYTES: usize = 192 << 20;
+/// What is left for printing and dropping deep values, which no check interrupts.
+const STACK_RESERVE: usize = 48 << 20;
 
 /// A thread with the stack that a console needs.
 pub(crate) fn thread() -> std::thread::Builder {
@@ -28,6 +32,13 @@ pub(super) enum Halt {
     Asked,
     Time,
     Memory,
+    Stack,
+}
+
+/// How far the stack has grown, up to a constant.
+fn stack_position() -> usize {
+    let marker = 0_u8;
+    std::ptr::from_ref(std::hint::black_box(&marker)).addr()
 }
 
 fn resident_bytes() -> u64 {
@@ -42,6 +53,7 @@ pub(super) struct Watchdog {
     /// When memory is next looked at, likewise.
     next_weighing: AtomicU64,
     memory_limit: AtomicU64,
+    stack_start: usize,
 }
 
 impl Watchdog {
@@ -52,6 +64,7 @@ impl Watchdog {
             deadline: 0.into(),
             next_weighing: 0.into(),
             memory_limit: 0.into(),
+            stack_start: stack_position(),
         })
     }
 
@@ -64,6 +77,9 @@ impl Watchdog {
         let now = self.epoch.elapsed().as_millis() as u64;
         if now >= self.deadline.load(Relaxed) {
             return Some(Halt::Time);
+        }
+        if stack_position().abs_diff(self.stack_start) > STACK_BYTES - STACK_RESERVE {
+            return Some(Halt::Stack);
         }
         let is_due =
             self.next_weighing.fetch_update(Relaxed, Relaxed, |next| (now >= next).then_some(now + 20)).is_ok();
@@ -87,8 +103,9 @@ impl Watchdog {
         engine.set_max_string_size(MAX_STRING).set_max_array_size(MAX_ITEMS).set_max_map_size(MAX_ITEMS);
         // Curried arguments escape the size limits.
         engine.disable_symbol("eval").disable_symbol("curry");
-        let refusal = || -> Result<(), Box<EvalAltResult>> { Err("scripts can't sleep".into()) };
-        engine.register_fn("sleep", move |_: i64| refusal()).register_fn("sleep", move |_: f64| refusal());
+        // No file is reached. Rhai's features would do this too, but for every crate in a host app.
+        engine.disable_symbol("import").disable_symbol("export").set_module_resolver(DummyModuleResolver);
+        builtins::replace_unbounded(&mut engine);
         let watchdog = self.clone();
         engine.on_progress(move |operations| {
             let halt = if watchdog.stop.is_cancelled() {

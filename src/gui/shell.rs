@@ -233,8 +233,8 @@ impl Shell {
             (Errand::SaveFight, Some(fight)) => {
                 let save = fight.save(world);
                 self.writing = Task::start(move |progress| -> Result<_, Box<dyn std::error::Error>> {
-                    Save::check_replaceable(&path, progress)?;
-                    Ok(save.ok_or("finish stepping through the turn first")?.write(&path).map(|()| path)?)
+                    let save = save.ok_or("finish stepping through the turn first")?;
+                    Ok(crate::save::SaveFile::at(&path).write(&save, progress).map(|_| path)?)
                 });
             }
             (_, None) => {}

@@ -46,7 +46,7 @@ impl Store {
         let Some(folder) = folder else { return store };
         let (profile, autosave) = (folder.join("progress.json"), folder.join("autosave.json"));
         let read = || {
-            read_text(&profile)
+            read_text(&profile, &Default::default())
                 .and_then(|text| Profile::parse(&text))
                 .map_err(|error: InputError| error.within(profile.display()))
         };
@@ -116,7 +116,9 @@ impl Store {
         self.unfinished = if let Keep::Fight(save) = &keep { Some(save.clone()) } else { None };
         let Some(path) = self.autosave_path.clone() else { return };
         self.writing = Task::start(move |_| match keep {
-            Keep::Fight(save) => make_folder(&path).and_then(|()| save.write(&path)),
+            Keep::Fight(save) => make_folder(&path)
+                .and_then(|()| save.to_text().map_err(|error| WriteError::new(&path, error)))
+                .and_then(|text| write_atomically(&path, text.as_bytes())),
             Keep::Nothing if path.exists() => {
                 std::fs::remove_file(&path).map_err(|error| WriteError::new(&path, error))
             }

@@ -1,27 +1,31 @@
 //! Text files as editors and spreadsheets save them.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-use super::{InputError, Spot};
+use super::{InputError, Spot, file_near};
+use crate::text::quoted;
+use crate::warnings::Warnings;
 
 pub(crate) const MAX_FILE_BYTES: u64 = 16 << 20;
 
 /// Reads a text file of at most [`MAX_FILE_BYTES`], with every line ending in `\n`.
-pub(crate) fn read_text(path: &Path) -> Result<String, InputError> {
-    read_text_up_to(path, MAX_FILE_BYTES)
+pub(crate) fn read_text(path: &Path, warnings: &Warnings) -> Result<String, InputError> {
+    decode_file(&read_bytes(path, MAX_FILE_BYTES)?, path.display(), warnings)
 }
 
-pub(crate) fn read_text_up_to(path: &Path, limit: u64) -> Result<String, InputError> {
-    read_bytes(path, limit).and_then(|bytes| decode(&bytes)).map_err(|error| error.within(path.display()))
-}
-
-fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, InputError> {
-    let unreadable = |error: std::io::Error| InputError::new(format!("can't be read: {error}"));
-    let too_large = || InputError::new(format!("the file is larger than the limit of {} MiB", limit >> 20));
+pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, InputError> {
+    let refuse = |cause: String| InputError::new(cause).within(path.display());
+    let unreadable = |error: std::io::Error| {
+        let meant = (error.kind() == std::io::ErrorKind::NotFound).then(|| file_near(path)).flatten();
+        let hint = meant.map_or_else(String::new, |name| format!("; did you mean {}?", quoted(&name)));
+        refuse(format!("can't be read: {error}{hint}"))
+    };
+    let too_large = || refuse(format!("the file is larger than the limit of {} MiB", limit >> 20));
     let file = File::open(path).map_err(unreadable)?;
     if file.metadata().map_err(unreadable)?.len() > limit {
         return Err(too_large());
@@ -32,12 +36,25 @@ fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, InputError> {
     if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }
 
+/// As [`decode`], naming the `source` in an error. Windows-1252 is only a guess, so it gets a warning.
+pub(crate) fn decode_file(bytes: &[u8], source: impl Display, warnings: &Warnings) -> Result<String, InputError> {
+    let text = decode(bytes).map_err(|error| error.within(&source))?;
+    if encoding_of(bytes).0 == WINDOWS_1252 {
+        let mut words = text.split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric());
+        warnings.add(format!(
+            "{source} is not UTF-8, and was read as Windows-1252; if {} looks wrong, save it as UTF-8",
+            quoted(words.find(|word| !word.is_ascii()).unwrap_or_default())
+        ));
+    }
+    Ok(text)
+}
+
 /// Decodes UTF-8, UTF-16 or Windows-1252.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String, InputError> {
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
         return Err(InputError::new("this is a workbook or a document, not text; save it as CSV or plain text"));
     }
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0));
+    let (encoding, mark) = encoding_of(bytes);
     let body = &bytes[mark..];
     let (text, damaged) = encoding.decode_without_bom_handling(body);
     let refuse = |offset, cause: String| Err(InputError::at(Spot::at_offset(text.as_bytes(), offset), cause));
@@ -51,6 +68,11 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, InputError> {
     // A second mark comes from re-saving, and a last Ctrl-Z from DOS tools.
     let text = text.trim_start_matches('\u{FEFF}').trim_end_matches('\u{1A}');
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+/// With the length of the mark that names it.
+fn encoding_of(bytes: &[u8]) -> (&'static Encoding, usize) {
+    Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0))
 }
 
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {

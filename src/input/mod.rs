@@ -2,9 +2,13 @@
 
 mod decode;
 mod error;
+mod kind;
+mod number;
 mod words;
 
-pub(crate) use decode::{MAX_FILE_BYTES, decode, read_text, read_text_up_to};
+pub(crate) use decode::{MAX_FILE_BYTES, decode, decode_file, read_bytes, read_text};
 pub use error::InputError;
 pub(crate) use error::Spot;
-pub(crate) use words::{chance, curly_quote_hint, folded, normalised, unknown};
+pub(crate) use kind::{FileKind, file_near};
+pub(crate) use number::{chance, scientific, whole_number};
+pub(crate) use words::{curly_quote_hint, folded, normalised, unknown};

@@ -4,24 +4,32 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::text::{quoted, shortened};
 
-/// Says that `word` is no known `kind`, and suggests the nearest one.
-pub(crate) fn unknown<'a>(kind: &str, word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let typed = folded(&word.chars().take(60).collect::<String>());
+/// The known word that `word` is most like, if it is much like any.
+pub(crate) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let start = |word: &str| folded(&word.chars().take(60).collect::<String>());
+    let typed = start(word);
     let likeness = |name: &str| {
-        let name = folded(&name.chars().take(60).collect::<String>());
-        strsim::jaro_winkler(&typed, &name)
+        let name = start(name);
+        let is_one_slip = typed.chars().count() > 1 && strsim::osa_distance(&typed, &name) == 1;
+        strsim::jaro_winkler(&typed, &name).max(if is_one_slip { 0.85 } else { 0.0 })
     };
     // The cap keeps the message prompt beside a vast bestiary.
-    let known: Vec<_> =
-        known.into_iter().filter(|&name| name != word).take(20_000).map(|name| (likeness(name), name)).collect();
+    let scored = known.into_iter().filter(|&name| name != word).take(20_000).map(|name| (likeness(name), name));
+    scored.filter(|&(score, _)| score > 0.82).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, name)| name)
+}
+
+/// Says that `word` is no known `kind`, and suggests one that is near, or lists them if they are few.
+pub(crate) fn unknown<'a>(kind: &str, word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<&str> = known.into_iter().filter(|&name| name != word).take(20_000).collect();
     let message = format!("unknown {kind} {}", quoted(word));
-    match known.iter().rev().max_by(|a, b| a.0.total_cmp(&b.0)) {
-        None => format!("{message}; none is defined"),
-        Some(&(score, _)) if score < 0.7 && known.len() <= 10 => {
-            let names: Vec<_> = known.iter().map(|(_, name)| shortened(name, 34)).collect();
-            format!("{message}; did you mean one of {}?", names.join(", "))
+    match nearest(word, known.iter().copied()) {
+        Some(name) => format!("{message}; did you mean {}?", quoted(name)),
+        None if known.is_empty() => format!("{message}; none is defined"),
+        None if known.len() <= 12 => {
+            let names: Vec<_> = known.iter().map(|name| shortened(name, 34)).collect();
+            format!("{message}; it must be one of {}", names.join(", "))
         }
-        Some((_, name)) => format!("{message}; did you mean {}?", quoted(name)),
+        None => message,
     }
 }
 
@@ -39,15 +47,4 @@ pub(crate) fn normalised(key: &str) -> String {
 /// A key as it is compared where letter case doesn't matter.
 pub(crate) fn folded(key: &str) -> String {
     normalised(&key.to_lowercase())
-}
-
-/// Reads a number from 0 to 1, or a percentage.
-pub(crate) fn chance(text: &str) -> Result<f64, String> {
-    let value = text
-        .strip_suffix('%')
-        .map_or_else(|| text.parse(), |number| number.parse().map(|percent: f64| percent / 100.0));
-    value
-        .ok()
-        .filter(|value| (0.0..=1.0).contains(value))
-        .ok_or_else(|| "it must be from 0 to 1, such as 0.6, or a percentage such as 60%".into())
 }

@@ -42,7 +42,10 @@ pub(crate) fn contenders(job: &Job, strategies: &[String], progress: &Progress) 
         )));
     }
     let contender = |strategy: &String| {
-        Ok(Job { pilot: Pilot::from_argument(strategy, &job.scenario, &progress.part())?, ..job.clone() })
+        progress.restart(0);
+        let job = Job { pilot: Pilot::from_argument(strategy, &job.scenario, progress)?, ..job.clone() };
+        job.warn_of_dead_rules(progress);
+        Ok(job)
     };
     strategies.iter().map(contender).collect()
 }

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use crate::progress::Progress;
-use crate::sim::{Extent, Job, Tally, Z};
-use crate::text::{percent, quoted, shortened};
+use crate::sim::{Doubts, Extent, Job, Tally, Z};
+use crate::text::{percent, plural, quoted, shortened};
 
 /// Bounds the lists of winners that are held at once.
 const LONGEST_STRETCH: u64 = 1 << 21;
@@ -83,6 +83,9 @@ impl Paired {
                 break;
             }
         }
+        let mut doubts = Doubts::of(&paired.tallies);
+        doubts.add_interval(paired.widest_half_width(), paired.runs());
+        jobs.first().inspect(|job| doubts.report(job, extent, progress));
         paired
     }
 
@@ -124,10 +127,16 @@ impl Paired {
             .filter(|&&job| !self.difference(ranking[0], job).is_clear())
             .map(|&job| name(job))
             .collect();
+        let unfinished = self.tallies.iter().zip(0..).filter(|(tally, _)| tally.unfinished() > 0);
+        let note = |(tally, job): (&Tally, usize)| {
+            format!(" {} left {}.", name(job), plural(tally.unfinished(), "unfinished run"))
+        };
+        let unfinished: String = unfinished.map(note).collect();
         if close.is_empty() {
-            format!("{} is the best.", name(ranking[0]))
+            format!("{} is the best.{unfinished}", name(ranking[0]))
         } else {
-            format!("Too close to call between {} and {}. More runs may tell.", name(ranking[0]), close.join(" and "))
+            let advice = if unfinished.is_empty() { " More runs may tell." } else { &unfinished };
+            format!("Too close to call between {} and {}.{advice}", name(ranking[0]), close.join(" and "))
         }
     }
 

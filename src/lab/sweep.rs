@@ -1,8 +1,8 @@
-use super::vary::varied;
+use super::vary::{varied, warn_of_axes};
 use super::{MAX_POINTS, Vary, rebound};
 use crate::input::InputError;
 use crate::progress::Progress;
-use crate::sim::{Extent, Job};
+use crate::sim::{Doubts, Extent, Job, Tally};
 use crate::text::{grouped, spreadsheet_safe};
 
 /// The result at one value of each varied stat.
@@ -11,9 +11,14 @@ pub(crate) struct Point {
     pub values: Vec<i32>,
     pub win_rate: f64,
     pub interval: [f64; 2],
+    pub unfinished: u64,
 }
 
 impl Point {
+    pub(super) fn new(values: Vec<i32>, tally: &Tally) -> Self {
+        Self { values, win_rate: tally.win_rate(), interval: tally.interval(), unfinished: tally.unfinished() }
+    }
+
     pub fn cells(&self) -> Vec<String> {
         let rates = [self.win_rate, self.interval[0], self.interval[1]].map(|rate| rate.to_string());
         self.values.iter().map(i32::to_string).chain(rates).collect()
@@ -68,16 +73,24 @@ impl Sweep {
         progress: &'a Progress,
     ) -> impl Iterator<Item = Result<Point, InputError>> + 'a {
         progress.restart(extent.known_runs().saturating_mul(self.count()));
+        warn_of_axes(job, &self.axes, progress);
         let with_inner = |outer: i32| -> Vec<Vec<i32>> {
             self.axes
                 .get(1)
                 .map_or_else(|| vec![vec![outer]], |axis| axis.values().map(|inner| vec![outer, inner]).collect())
         };
-        let play = move |values: Vec<i32>| {
+        let (mut grid, mut doubts) = (self.axes[0].values().flat_map(with_inner), Doubts::default());
+        let play = move |values: &[i32]| {
             let scenario = varied(&job.scenario, self.axes.iter().zip(values.iter().copied()))?;
-            let tally = rebound(job, scenario.into(), progress)?.run_extent(extent, progress);
-            Ok(Point { values, win_rate: tally.win_rate(), interval: tally.interval() })
+            Ok(rebound(job, scenario.into(), progress)?.run_extent(extent, progress))
         };
-        self.axes[0].values().flat_map(with_inner).map(play).take_while(|_| !progress.is_cancelled())
+        std::iter::from_fn(move || {
+            let played = grid.next().map(|values| (play(&values), values)).filter(|_| !progress.is_cancelled());
+            let Some((tally, values)) = played else {
+                doubts.report(job, extent, progress);
+                return None;
+            };
+            Some(tally.inspect(|tally| doubts.add(tally)).map(|tally| Point::new(values, &tally)))
+        })
     }
 }

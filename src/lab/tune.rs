@@ -3,12 +3,12 @@
 //! The chance need not be monotone, so nothing is bisected. Every value starts a race, and one
 //! drops out only when its runs show that another is nearer the target.
 
-use super::vary::varied;
+use super::vary::{varied, warn_of_axes};
 use super::{MAX_POINTS, Point, Vary, rebound};
 use crate::input::InputError;
 use crate::progress::Progress;
-use crate::sim::{Extent, Job, Tally, wilson};
-use crate::text::{grouped, percent, printable};
+use crate::sim::{Doubts, Extent, Job, Tally, wilson};
+use crate::text::{grouped, percent, plural, printable};
 
 const FIRST_RUNS: u64 = 64;
 /// The intervals of a race are this wide, in deviations, since there are so many of them.
@@ -26,11 +26,17 @@ pub(crate) struct Tuned {
     pub is_found: bool,
     /// Whether the range was too long to try every value.
     pub was_sampled: bool,
+    /// The runs, at any value, that reached the turn limit.
+    pub unfinished: u64,
 }
 
 impl Tuned {
     pub fn verdict(&self, vary: &Vary, target: f64) -> String {
-        let Point { values, win_rate, interval: [low, high] } = &self.nearest;
+        let Point { values, win_rate, interval: [low, high], .. } = &self.nearest;
+        let unfinished = match self.unfinished {
+            0 => String::new(),
+            count => format!(" The search left {}.", plural(count, "unfinished run")),
+        };
         let result = format!(
             "{} = {} wins {} (95% interval {} to {})",
             printable(&vary.label),
@@ -40,11 +46,11 @@ impl Tuned {
             percent(*high)
         );
         if self.is_found {
-            return format!("{result}.");
+            return format!("{result}.{unfinished}");
         }
         let which = if self.was_sampled { "No value tried" } else { "No value" };
         format!(
-            "{which} from {} to {} gives {}: the range holds none. The nearest: {result}.",
+            "{which} from {} to {} gives {}: the range holds none. The nearest: {result}.{unfinished}",
             grouped(vary.first),
             grouped(vary.last),
             percent(target)
@@ -70,12 +76,14 @@ pub(crate) struct Tune<'a> {
 struct Runner {
     value: i32,
     wins: u64,
+    unfinished: u64,
 }
 
 impl Tune<'_> {
     /// `watch` sees the values still in the race after each heat. `None` means cancelled.
     pub fn run(&self, mut watch: impl FnMut(Vec<Point>)) -> Result<Option<Tuned>, InputError> {
-        let mut range = self.vary.clone();
+        warn_of_axes(self.job, std::slice::from_ref(self.vary), self.progress);
+        let (mut range, mut doubts) = (self.vary.clone(), Doubts::default());
         let was_sampled = range.count() > MAX_POINTS;
         let mut runs_used = 0;
         let value = loop {
@@ -84,7 +92,7 @@ impl Tune<'_> {
                 // A stride that ends in 1 visits every last digit.
                 tried.step *= (range.count() as i64 / SAMPLES / 10 * 10 + 1) as i32;
             }
-            let Some((value, runs)) = self.race(&tried, &mut watch)? else { return Ok(None) };
+            let Some((value, runs)) = self.race(&tried, &mut doubts, &mut watch)? else { return Ok(None) };
             runs_used = runs.max(runs_used);
             if tried.step == range.step {
                 break value;
@@ -96,10 +104,17 @@ impl Tune<'_> {
         let fresh = Extent { first_run, runs: self.extent.runs.min(u64::MAX - first_run), ..self.extent };
         self.progress.restart(fresh.known_runs());
         let tally = self.play(value, |job| job.run_extent(fresh, self.progress))?;
-        let nearest = Point { values: vec![value], win_rate: tally.win_rate(), interval: tally.interval() };
+        doubts.add(&tally);
+        doubts.report(self.job, self.extent, self.progress);
+        let nearest = Point::new(vec![value], &tally);
         let is_found =
             (nearest.interval[0] - self.tolerance..=nearest.interval[1] + self.tolerance).contains(&self.target);
-        Ok((!self.progress.is_cancelled()).then_some(Tuned { nearest, is_found, was_sampled }))
+        Ok((!self.progress.is_cancelled()).then_some(Tuned {
+            nearest,
+            is_found,
+            was_sampled,
+            unfinished: doubts.unfinished,
+        }))
     }
 
     fn play(&self, value: i32, run: impl FnOnce(&Job) -> Tally) -> Result<Tally, InputError> {
@@ -107,10 +122,15 @@ impl Tune<'_> {
     }
 
     /// The winner, and the runs that it played.
-    fn race(&self, range: &Vary, watch: &mut impl FnMut(Vec<Point>)) -> Result<Option<(i32, u64)>, InputError> {
+    fn race(
+        &self,
+        range: &Vary,
+        doubts: &mut Doubts,
+        watch: &mut impl FnMut(Vec<Point>),
+    ) -> Result<Option<(i32, u64)>, InputError> {
         let for_error = self.extent.target_error.map_or(u64::MAX, |error| (1.0 / (error * error)) as u64);
         let most_runs = self.extent.runs.min(for_error).saturating_mul(4).min(u64::MAX - self.extent.first_run);
-        let mut runners: Vec<Runner> = range.values().map(|value| Runner { value, wins: 0 }).collect();
+        let mut runners: Vec<Runner> = range.values().map(|value| Runner { value, wins: 0, unfinished: 0 }).collect();
         let mut played = 0;
         while runners.len() > 1 && played < most_runs {
             let runs = played.saturating_mul(4).max(FIRST_RUNS).min(most_runs);
@@ -120,7 +140,9 @@ impl Tune<'_> {
             self.progress.restart((runs - played).saturating_mul(runners.len() as u64));
             for runner in &mut runners {
                 let heat = self.extent.first_run + played..self.extent.first_run + runs;
-                runner.wins += self.play(runner.value, |job| job.run(heat, self.progress))?.wins();
+                let tally = self.play(runner.value, |job| job.run(heat, self.progress))?;
+                doubts.add_unfinished(&tally);
+                (runner.wins, runner.unfinished) = (runner.wins + tally.wins(), runner.unfinished + tally.unfinished());
                 if self.progress.is_cancelled() {
                     return Ok(None);
                 }
@@ -134,6 +156,7 @@ impl Tune<'_> {
                         values: vec![runner.value],
                         win_rate: rate(runner),
                         interval: wilson(runner.wins, runs, crate::sim::Z),
+                        unfinished: runner.unfinished,
                     })
                     .collect(),
             );

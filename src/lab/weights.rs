@@ -19,6 +19,7 @@ pub(crate) fn weights(
 ) -> Result<Vec<Weight>, InputError> {
     let stats: Vec<Stat> =
         Stat::BOOSTED.into_iter().filter(|&stat| job.scenario.hero.stats[stat] < *stat.limits().end()).collect();
+    job.warn_of_dead_rules(progress);
     let mut jobs = vec![job.clone()];
     for &stat in &stats {
         let mut scenario = Scenario::clone(&job.scenario);

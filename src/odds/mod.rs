@@ -119,6 +119,8 @@ pub enum Shortfall {
     Work,
     /// The solve was cancelled.
     Cancelled,
+    /// The tolerance is finer than floating-point sums can certify.
+    Rounding,
 }
 
 /// What [`solve`] found.

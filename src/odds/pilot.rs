@@ -10,6 +10,7 @@ use crate::rules::Move;
 use crate::scenario::{Lineup, Scenario, State};
 use crate::strategy::Strategy;
 use crate::text::percent;
+use crate::warnings::Warnings;
 
 /// The cells that may be swept to find a policy. It counts work, not time, so that every machine finds the same one.
 const POLICY_WORK: u64 = 3_000_000_000;
@@ -71,11 +72,33 @@ pub enum Pilot {
 impl Pilot {
     /// Reads what `--strategy` takes: a strategy's text, a built-in's name, `@FILE` or `best`.
     pub fn from_argument(argument: &str, scenario: &Scenario, progress: &Progress) -> Result<Self, InputError> {
+        Self::for_lineup(argument, scenario, &scenario.lineup(), progress)
+    }
+
+    /// Likewise for a fight under way, which edits may have made unlike its scenario.
+    pub(crate) fn for_lineup(
+        argument: &str,
+        scenario: &Scenario,
+        lineup: &Lineup,
+        progress: &Progress,
+    ) -> Result<Self, InputError> {
         if Self::names_best(argument) {
-            Policy::find(&scenario.lineup(), progress).map(Self::Best)
+            Policy::find(lineup, progress).map(Self::Best)
         } else {
-            Strategy::from_argument(argument, scenario).map(Self::Strategy)
+            Strategy::from_argument(argument, scenario, progress.warnings()).map(Self::Strategy)
         }
+    }
+
+    pub(crate) fn strategy(&self) -> Option<&Strategy> {
+        match self {
+            Self::Strategy(strategy) => Some(strategy),
+            Self::Best(_) => None,
+        }
+    }
+
+    /// Warns of each rule that can never fire from `lineup` on.
+    pub(crate) fn warn_of_dead_rules(&self, scenario: &Scenario, lineup: &Lineup, warnings: &Warnings) {
+        warnings.extend(self.strategy().into_iter().flat_map(|strategy| strategy.dead_rules(scenario, lineup)));
     }
 
     pub(crate) fn names_best(argument: &str) -> bool {

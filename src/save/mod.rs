@@ -1,6 +1,7 @@
 //! Stored fights: the scenario, the dice, the commands, and a checksum of where they lead.
 
 mod commands;
+mod file;
 mod header;
 
 use std::io::{self, Read};
@@ -8,16 +9,16 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bevy::prelude::World;
+pub(crate) use file::{Notice, SaveError, SaveFile};
 pub(crate) use header::parse_stored;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::battle::{Battle, BattleInternals, Dice, Record};
-use crate::input::{InputError, decode, read_text_up_to};
-use crate::output::{WriteError, write_atomically};
+use crate::input::{FileKind, InputError, decode, decode_file, read_bytes};
 use crate::progress::Progress;
 use crate::scenario::{Blueprint, Scenario};
-use crate::text::grouped;
+use crate::text::{grouped, json_text};
 
 const KIND: &str = "save";
 const FORMAT: u64 = 1;
@@ -69,8 +70,9 @@ impl Save {
         }
     }
 
-    pub fn write(&self, path: &Path) -> Result<(), WriteError> {
-        let refuse = |cause: String| Err(WriteError::new(path, io::Error::other(cause)));
+    /// The save as its file holds it.
+    pub fn to_text(&self) -> io::Result<String> {
+        let refuse = |cause: String| Err(io::Error::other(cause));
         if self.record.turns() > MAX_TURNS {
             return refuse(format!("a save holds at most {} turns", grouped(MAX_TURNS)));
         }
@@ -84,16 +86,22 @@ impl Save {
             scenario: self.scenario.blueprint.clone(),
             commands: commands::write(&self.record),
         };
-        let text = serde_json::to_string(&stored).map_err(|error| WriteError::new(path, error.into()))? + "\n";
+        let text = json_text(&stored)? + "\n";
         if text.len() as u64 > MAX_BYTES {
             return refuse(format!("a save is at most {} MiB", MAX_BYTES >> 20));
         }
-        write_atomically(path, text.as_bytes())
+        Ok(text)
     }
 
     /// Reads a save, and proves by playing it that it leads where it did.
     pub fn read(path: &Path, progress: &Progress) -> Result<Self, InputError> {
-        Self::parse(&read_text_up_to(path, MAX_BYTES)?, progress).map_err(|error| error.within(path.display()))
+        Self::from_bytes(&read_bytes(path, MAX_BYTES)?, path, progress)
+    }
+
+    fn from_bytes(bytes: &[u8], path: &Path, progress: &Progress) -> Result<Self, InputError> {
+        let text = decode_file(bytes, path.display(), progress.warnings())?;
+        let explain = |error| FileKind::Save.mistaken_for(path, &text).map_or(error, InputError::new);
+        Self::parse(&text, progress).map_err(|error| explain(error).within(path.display()))
     }
 
     pub fn parse(text: &str, progress: &Progress) -> Result<Self, InputError> {
@@ -133,16 +141,6 @@ impl Save {
         let is_read = path.is_file()
             && std::fs::File::open(path).and_then(|file| file.take(16).read_to_end(&mut opening)).is_ok();
         is_read && decode(&opening).is_ok_and(|text| text.trim_start().starts_with('{'))
-    }
-
-    /// Refuses to let a save replace a file that isn't a sound save itself.
-    pub fn check_replaceable(path: &Path, progress: &Progress) -> Result<(), InputError> {
-        if !std::fs::metadata(path).is_ok_and(|found| found.is_file() && found.len() > 0) {
-            return Ok(());
-        }
-        let kept =
-            |error: InputError| InputError::new(format!("{error}; it is left as it was, so save under another name"));
-        Self::read(path, progress).map(drop).map_err(kept)
     }
 }
 

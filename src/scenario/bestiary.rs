@@ -3,11 +3,11 @@
 use csv::StringRecord;
 
 use super::blueprint::{Definition, Key};
-use super::cell_number::whole_number;
+use super::cell_number::{Doubt, whole_number};
 use super::limits::{self, MAX_NAME};
 use crate::input::{InputError, Spot};
 use crate::rules::Stat;
-use crate::text::{quoted, spreadsheet_unguarded};
+use crate::text::{plural, quoted, spreadsheet_unguarded};
 
 /// How many rows of titles and notes may stand above the header.
 const MAX_TITLE_ROWS: usize = 100;
@@ -46,7 +46,40 @@ impl Column {
 
 pub(crate) struct Bestiary {
     pub creatures: Vec<Definition>,
-    pub ignored_columns: Vec<String>,
+    ignored_columns: Vec<String>,
+    /// Each doubtful number's cell, text and value.
+    doubts: Vec<(Doubt, Spot, String, i64)>,
+    delimiter: u8,
+}
+
+impl Bestiary {
+    /// What was skipped or guessed, each kind once.
+    pub fn warnings(&self) -> Vec<InputError> {
+        const COLUMNS_NAMED: usize = 20;
+        let mut warnings = Vec::new();
+        if !self.ignored_columns.is_empty() {
+            let (named, rest) = self.ignored_columns.split_at(self.ignored_columns.len().min(COLUMNS_NAMED));
+            let more = if rest.is_empty() { "" } else { " and more" };
+            warnings.push(InputError::new(format!("ignoring the columns {}{more}", named.join(", "))));
+        }
+        for (kind, why) in [
+            (Doubt::Rounded, "it may have been rounded; format the column as plain numbers"),
+            (Doubt::Comma, "in a sheet like this the comma may mark decimals; write it without one"),
+        ] {
+            // Commas separate cells only where they don't mark decimals.
+            let is_of_kind = |doubt: Doubt| doubt == kind && (kind != Doubt::Comma || self.delimiter != b',');
+            let mut cells = self.doubts.iter().filter(|(doubt, ..)| is_of_kind(*doubt));
+            if let Some((_, spot, text, value)) = cells.next() {
+                let others = match cells.count() {
+                    0 => String::new(),
+                    count => format!(" (likewise {})", plural(count, "more cell")),
+                };
+                warnings
+                    .push(InputError::at(*spot, format!("{} was read as {value}, but {why}{others}", quoted(text))));
+            }
+        }
+        warnings
+    }
 }
 
 pub(crate) fn parse(text: &str) -> Result<Bestiary, InputError> {
@@ -65,8 +98,8 @@ pub(crate) fn parse(text: &str) -> Result<Bestiary, InputError> {
     let header = rows.next().map(|(_, record)| record).unwrap_or_default();
     let columns = columns(header_row, &header)?;
     let ignored = header.iter().filter(|title| Column::of(title) == Column::Ignored);
-    let mut bestiary =
-        Bestiary { creatures: Vec::new(), ignored_columns: ignored.map(|title| quoted(trimmed(title))).collect() };
+    let ignored_columns = ignored.map(|title| quoted(trimmed(title))).collect();
+    let mut bestiary = Bestiary { creatures: Vec::new(), ignored_columns, doubts: Vec::new(), delimiter };
     let mut widths = Widths::default();
     let mut last = (header_row, header);
     for (row, record) in rows {
@@ -75,7 +108,7 @@ pub(crate) fn parse(text: &str) -> Result<Bestiary, InputError> {
         }
         if !record.as_slice().ends_with(END) && record.iter().any(|cell| !trimmed(cell).is_empty()) {
             widths.note(row, &record, columns.len());
-            bestiary.creatures.push(creature(row, &record, &columns)?);
+            bestiary.add(row, &record, &columns)?;
         }
         last = (row, record);
     }
@@ -125,51 +158,61 @@ fn columns(row: u32, header: &StringRecord) -> Result<Vec<Column>, InputError> {
     Ok(columns)
 }
 
-fn creature(row: u32, record: &StringRecord, columns: &[Column]) -> Result<Definition, InputError> {
-    let key_column = columns.iter().position(|&column| column == Column::Creature).unwrap_or(0);
-    let text = |index| spreadsheet_unguarded(trimmed(record.get(index).unwrap_or_default()));
-    let mut creature = Definition::new(Key::at(cell(row, key_column), text(key_column)));
-    if creature.key.text.is_empty() {
-        return Err(creature.key.fault("this row has values but no creature"));
-    }
-    for index in 0..record.len() {
-        let (spot, text) = (cell(row, index), text(index));
-        if !text.is_empty() {
-            set_field(&mut creature, columns.get(index).copied(), spot, text)
-                .map_err(|cause| InputError::at(spot, cause))?;
+impl Bestiary {
+    fn add(&mut self, row: u32, record: &StringRecord, columns: &[Column]) -> Result<(), InputError> {
+        let key_column = columns.iter().position(|&column| column == Column::Creature).unwrap_or(0);
+        let text = |index| spreadsheet_unguarded(trimmed(record.get(index).unwrap_or_default()));
+        let mut creature = Definition::new(Key::at(cell(row, key_column), text(key_column)));
+        if creature.key.text.is_empty() {
+            return Err(creature.key.fault("this row has values but no creature"));
         }
+        for index in 0..record.len() {
+            let (spot, text) = (cell(row, index), text(index));
+            if !text.is_empty() {
+                self.set_field(&mut creature, columns.get(index).copied(), spot, text)
+                    .map_err(|cause| InputError::at(spot, cause))?;
+            }
+        }
+        self.creatures.push(creature);
+        Ok(())
     }
-    Ok(creature)
-}
 
-fn set_field(creature: &mut Definition, column: Option<Column>, spot: Spot, text: &str) -> Result<(), String> {
-    match column {
-        Some(Column::Creature | Column::Ignored) => {}
-        Some(Column::Name) => {
-            limits::check_length("name", text, MAX_NAME)?;
-            creature.traits.name = Some(text.into());
+    fn set_field(
+        &mut self,
+        creature: &mut Definition,
+        column: Option<Column>,
+        spot: Spot,
+        text: &str,
+    ) -> Result<(), String> {
+        match column {
+            Some(Column::Creature | Column::Ignored) => {}
+            Some(Column::Name) => {
+                limits::check_length("name", text, MAX_NAME)?;
+                creature.traits.name = Some(text.into());
+            }
+            Some(Column::Extends) => creature.extends = Some(Key::at(spot, text)),
+            Some(Column::Portrait) => creature.portrait = Some(text.into()),
+            Some(Column::Cargo) => {
+                let items = || text.split('|').map(trimmed).filter(|item| !item.is_empty());
+                limits::check_cargo(items().count())?;
+                creature.traits.cargo = Some(items().map(|item| Key::at(spot, item)).collect());
+            }
+            Some(Column::Stat(stat)) => {
+                let (number, doubt) = whole_number(text).map_err(|cause| format!("{stat} {} {cause}", quoted(text)))?;
+                creature.traits.set(stat, stat.check(number)?);
+                self.doubts.extend(doubt.map(|doubt| (doubt, spot, text.into(), number)));
+            }
+            // An untitled first column is a table's own row numbers.
+            Some(Column::Untitled) if matches!(spot, Spot::Cell { column: 0, .. }) => {}
+            Some(Column::Untitled) | None => {
+                return Err(format!(
+                    "{} is under no header; give its column one, or quote a cell that holds a comma",
+                    quoted(text)
+                ));
+            }
         }
-        Some(Column::Extends) => creature.extends = Some(Key::at(spot, text)),
-        Some(Column::Portrait) => creature.portrait = Some(text.into()),
-        Some(Column::Cargo) => {
-            let items = || text.split('|').map(trimmed).filter(|item| !item.is_empty());
-            limits::check_cargo(items().count())?;
-            creature.traits.cargo = Some(items().map(|item| Key::at(spot, item)).collect());
-        }
-        Some(Column::Stat(stat)) => {
-            let number = whole_number(text).map_err(|cause| format!("{stat} {} {cause}", quoted(text)))?;
-            creature.traits.set(stat, stat.check(number)?);
-        }
-        // An untitled first column is a table's own row numbers.
-        Some(Column::Untitled) if matches!(spot, Spot::Cell { column: 0, .. }) => {}
-        Some(Column::Untitled) | None => {
-            return Err(format!(
-                "{} is under no header; give its column one, or quote a cell that holds a comma",
-                quoted(text)
-            ));
-        }
+        Ok(())
     }
-    Ok(())
 }
 
 /// Catches an unquoted `1,200`, which shifts a row's cells into empty columns unseen.

@@ -1,17 +1,29 @@
 //! Whole numbers as spreadsheets format them.
 
+use crate::input::scientific;
+
 const NOT_A_NUMBER: &str = "is not a whole number";
+const TOO_LARGE: &str = "is far past its limit";
+
+/// Why a number that was read may not be the one that was meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Doubt {
+    /// Scientific notation that leaves digits out.
+    Rounded,
+    /// One comma before three digits.
+    Comma,
+}
 
 /// Reads `1200`, `1,200`, `1 200`, `1.200.000`, `33.0` and the like, or gives the end of a sentence on why not.
-pub(super) fn whole_number(cell: &str) -> Result<i64, &'static str> {
+pub(super) fn whole_number(cell: &str) -> Result<(i64, Option<Doubt>), &'static str> {
     let cell = cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).unwrap_or(cell);
     let cell = cell.strip_prefix(['+', '\'']).unwrap_or(cell);
     let (sign, cell) = cell.strip_prefix(['-', '−']).map_or((1, cell), |rest| (-1, rest));
     let groups: Vec<&str> = cell.split(|c: char| !c.is_ascii_digit()).collect();
     let mut marks: Vec<char> = cell.chars().filter(|c| !c.is_ascii_digit()).collect();
     if marks.iter().any(|mark| matches!(mark, 'e' | 'E')) && !groups[0].is_empty() {
-        let rounded = "looks like scientific notation, which may be rounded; format the column as plain numbers";
-        return spelt_in_full(cell).map(|number| sign * number).ok_or(rounded);
+        let (number, is_in_full) = scientific(cell).ok_or(NOT_A_NUMBER)?;
+        return Ok((sign * i64::try_from(number).map_err(|_| TOO_LARGE)?, (!is_in_full).then_some(Doubt::Rounded)));
     }
     if groups.iter().any(|group| group.is_empty()) {
         return Err(NOT_A_NUMBER);
@@ -22,6 +34,7 @@ pub(super) fn whole_number(cell: &str) -> Result<i64, &'static str> {
     if marks == ['.'] && could_be_thousands {
         return Err("is ambiguous: the point may mark decimals or thousands; write it without one");
     }
+    let doubt = (marks == [','] && could_be_thousands).then_some(Doubt::Comma);
     if let Some(&mark @ ('.' | ',')) = marks.last() {
         let is_decimal = !could_be_thousands || marks[0] != mark;
         if is_decimal {
@@ -39,20 +52,12 @@ pub(super) fn whole_number(cell: &str) -> Result<i64, &'static str> {
     if !well_grouped {
         return Err(NOT_A_NUMBER);
     }
-    whole.concat().parse::<i64>().map(|number| sign * number).map_err(|_| "is far past its limit")
-}
-
-/// Scientific notation that gives every digit, as `1.200E+03` does and `1.2E+03` doesn't.
-fn spelt_in_full(cell: &str) -> Option<i64> {
-    let (mantissa, exponent) = cell.split_once(['e', 'E'])?;
-    let (units, decimals) = mantissa.split_once(['.', ','])?;
-    let (digits, fraction) = decimals.split_at_checked(exponent.parse().ok()?)?;
-    fraction.bytes().all(|digit| digit == b'0').then(|| format!("{units}{digits}").parse().ok())?
+    whole.concat().parse::<i64>().map(|number| (sign * number, doubt)).map_err(|_| TOO_LARGE)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::whole_number;
+    use super::{Doubt, whole_number};
 
     #[test]
     fn formats_of_one_number_read_alike() {
@@ -73,9 +78,11 @@ mod tests {
             "1.200000000000000000e+03",
         ];
         for form in forms {
-            assert_eq!(whole_number(form), Ok(1200), "{form}");
+            assert_eq!(whole_number(form).map(|(number, _)| number), Ok(1200), "{form}");
         }
-        assert_eq!(whole_number("1.200.000"), Ok(1_200_000));
+        assert_eq!(whole_number("1.200.000"), Ok((1_200_000, None)));
+        assert_eq!(whole_number("1.2E+03"), Ok((1200, Some(Doubt::Rounded))));
+        assert_eq!(whole_number("1.200E+03"), Ok((1200, None)));
     }
 
     #[test]
@@ -89,7 +96,6 @@ mod tests {
             "1,20,0",
             "0,500",
             "12 34",
-            "1.2E+03",
             "1.2005E+03",
             "1.200E-03",
             "5%",

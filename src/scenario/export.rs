@@ -8,7 +8,7 @@ use super::load::REPLACED;
 use super::{Creature, Scenario, Squad, TemplateId};
 use crate::input::{InputError, MAX_FILE_BYTES};
 use crate::rules::{Stat, Stats};
-use crate::text::{csv_text, quoted, spreadsheet_safe};
+use crate::text::{csv_text, json_text, quoted, spreadsheet_safe};
 
 impl Scenario {
     /// The hero and every distinct creature of the array, as a bestiary.
@@ -105,7 +105,7 @@ fn stat_fields(stats: Stats, which: &[Stat]) -> Vec<String> {
     which.iter().map(|&stat| format!("{stat} = {}", stats[stat])).collect()
 }
 
-/// A one-line TOML string, which serves as a key too. JSON's escapes are TOML's, but for DEL.
+/// A one-line TOML string, which serves as a key too. JSON's escapes are TOML's.
 fn string(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\u{7F}', "\\u007F")
+    json_text(&text).unwrap_or_default()
 }

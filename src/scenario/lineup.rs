@@ -1,6 +1,7 @@
 use xxhash_rust::xxh3::Xxh3;
 
 use super::TemplateId;
+use crate::rules::turn::MAGICK_REMAINDER;
 use crate::rules::{Bonus, Stat, Stats};
 
 /// A foe reduced to what decides a fight.
@@ -54,6 +55,18 @@ impl Lineup {
             *hero = hero.boosted(foe.loot);
             Some(stage)
         })
+    }
+
+    /// Only what can change the outcome, for a hero who does or doesn't eat lettuce and use its bombs.
+    pub(crate) fn essentials(&self, eats: bool, uses_bombs: bool) -> Vec<(Stats, Stats, i32)> {
+        let charisma =
+            |stats: Stats, eats: bool| if eats { stats.charisma } else { stats.charisma.max(MAGICK_REMAINDER) };
+        let essential = |Stage { hero, foe, .. }: Stage| {
+            let bombs = if uses_bombs { hero.bombs } else { 0 };
+            let foe_stats = Stats { charisma: charisma(foe.stats, false), bombs: 0, ..foe.stats };
+            (Stats { charisma: charisma(hero, eats), weapon: 0, bombs, ..hero }, foe_stats, foe.kind.0 as i32)
+        };
+        self.stages().map(essential).collect()
     }
 
     /// Feeds a fingerprint. `key` names a template in a way that doesn't depend on a file's order.

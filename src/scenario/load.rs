@@ -8,8 +8,10 @@ use include_dir::{Dir, include_dir};
 
 use super::blueprint::{Definition, Key};
 use super::{Scenario, bestiary, resolve::resolve, toml_file};
-use crate::input::{InputError, Spot, read_text, unknown};
-use crate::text::{printable, quoted};
+use crate::input::{FileKind, InputError, Spot, file_near, read_text, unknown};
+use crate::rules::Stat;
+use crate::text::quoted;
+use crate::warnings::Warnings;
 
 static EXAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/scenarios");
 static CAMPAIGN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/campaign");
@@ -53,12 +55,22 @@ pub(super) fn open(name: &Path) -> Result<Scenario, InputError> {
         return scenario;
     }
     if !name.exists() && !word.contains(['.', '/', '\\']) {
-        let known = example_names().into_iter().chain(level_names());
-        return Err(InputError::new(format!("{} (no file has that name either)", unknown("scenario", &word, known))));
+        let cause = match file_near(name) {
+            Some(file) => format!("unknown scenario {}; did you mean the file {}?", quoted(&word), quoted(&file)),
+            None => {
+                let known = example_names().into_iter().chain(level_names());
+                format!("{} (no file has that name either)", unknown("scenario", &word, known))
+            }
+        };
+        return Err(InputError::new(cause));
     }
+    let warnings = Warnings::default();
+    let text = read_text(name, &warnings)?;
     let stem = name.file_stem().map(|stem| stem.to_string_lossy()).filter(|stem| !stem.trim().is_empty());
-    let mut scenario = from_text(&read_text(name)?, stem.as_deref().unwrap_or("Untitled"), name.parent())
-        .map_err(|error| error.within(name.display()))?;
+    let explain = |error| FileKind::Scenario.mistaken_for(name, &text).map_or(error, InputError::new);
+    let mut scenario = from_text(&text, stem.as_deref().unwrap_or("Untitled"), name.parent())
+        .map_err(|error| explain(error).within(name.display()))?;
+    scenario.warnings.splice(..0, warnings.all());
     scenario.files.insert(0, name.into());
     Ok(scenario)
 }
@@ -67,13 +79,13 @@ pub(super) fn open(name: &Path) -> Result<Scenario, InputError> {
 pub(super) fn from_text(text: &str, default_name: &str, folder: Option<&Path>) -> Result<Scenario, InputError> {
     let (mut blueprint, bestiary) = toml_file::parse(text, default_name)?;
     anchor_portraits(&mut blueprint.creatures, folder);
-    let (mut warnings, mut files) = (Vec::new(), Vec::new());
+    let (warnings, mut files) = (Warnings::default(), Vec::new());
     if let Some(name) = bestiary {
         let path = folder.ok_or_else(|| name.fault("only a scenario file can name a bestiary"))?.join(&name.text);
         if !path.is_file() {
             return Err(name.fault(format!("the bestiary {} is not a file beside the scenario", quoted(&name.text))));
         }
-        let mut sheet = bestiary::parse(&read_text(&path)?).map_err(|error| error.within(path.display()))?;
+        let mut sheet = bestiary::parse(&read_text(&path, &warnings)?).map_err(|error| error.within(path.display()))?;
         let own: HashSet<&str> = blueprint.creatures.iter().map(|creature| creature.key.text.as_str()).collect();
         if let Some(Definition { key, .. }) =
             sheet.creatures.iter().find(|creature| own.contains(creature.key.text.as_str()))
@@ -81,16 +93,8 @@ pub(super) fn from_text(text: &str, default_name: &str, folder: Option<&Path>) -
             let cause = format!("the creature {} is defined in both the scenario and its bestiary", quoted(&key.text));
             return Err(key.fault(cause).within(path.display()));
         }
-        if !sheet.ignored_columns.is_empty() {
-            let more = if sheet.ignored_columns.len() > 20 { " and more" } else { "" };
-            sheet.ignored_columns.truncate(20);
-            let path = path.to_string_lossy();
-            warnings.push(format!(
-                "{}: ignoring the columns {}{more}",
-                printable(&path),
-                sheet.ignored_columns.join(", ")
-            ));
-        }
+        let doubts = sheet.warnings().into_iter().chain(replaced_hero(&blueprint.hero, &sheet.creatures));
+        warnings.extend(doubts.map(|doubt| doubt.within(path.display()).to_string()));
         anchor_portraits(&mut sheet.creatures, path.parent());
         blueprint.creatures.append(&mut sheet.creatures);
         files.push(path);
@@ -100,7 +104,20 @@ pub(super) fn from_text(text: &str, default_name: &str, folder: Option<&Path>) -
         (Spot::Cell { .. }, Some(path)) => error.within(path.display()),
         _ => error,
     })?;
-    Ok(Scenario { warnings, files, ..scenario })
+    Ok(Scenario { warnings: warnings.all(), files, ..scenario })
+}
+
+/// A sheet of monsters may well list a rabbit, which then stands in for the default hero unasked.
+fn replaced_hero(hero: &Key, sheet: &[Definition]) -> Option<InputError> {
+    let built_in = BUILT_IN_CREATURES.iter().find(|creature| creature.key == *hero && hero.spot == Spot::Unknown)?;
+    let row = sheet.iter().find(|row| row.key == *hero && row.extends.as_ref() != Some(hero))?;
+    let stats = |creature: &Definition| Stat::ALL.map(|stat| creature.traits.get(stat).unwrap_or(0));
+    (stats(row) != stats(built_in)).then(|| {
+        row.key.fault(format!(
+            "this row replaces the built-in hero {0}; rename it, or put hero = {0} in the scenario to say that it is meant",
+            quoted(&hero.text)
+        ))
+    })
 }
 
 fn anchor_portraits(creatures: &mut [Definition], folder: Option<&Path>) {

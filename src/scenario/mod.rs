@@ -116,9 +116,15 @@ impl Scenario {
         &self.blueprint.name
     }
 
-    /// What was passed over in reading it.
+    /// What was passed over, or guessed, in reading it.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// Every file that it was read from or names, none of which an output may replace.
+    pub(crate) fn inputs(&self) -> Vec<PathBuf> {
+        let portraits = self.catalogue.templates.iter().filter_map(|template| template.portrait.as_ref());
+        self.files.iter().chain(portraits).cloned().collect()
     }
 
     /// The fight as it starts.

@@ -6,7 +6,7 @@ use toml_parser::lexer::TokenKind;
 
 use super::blueprint::{Blueprint, Definition, Entry, Key, Traits};
 use super::limits::{self, MAX_ARRAY, MAX_NAME, MAX_STORY};
-use crate::input::{InputError, Spot, curly_quote_hint, unknown};
+use crate::input::{InputError, Spot, curly_quote_hint, unknown, whole_number};
 use crate::rules::Stat;
 use crate::text::{grouped, quoted, shortened};
 
@@ -239,6 +239,9 @@ impl Reader<'_> {
     }
 
     fn number<T>(&self, what: &str, value: &Value, check: impl Fn(i64) -> std::result::Result<T, String>) -> Result<T> {
+        if let Some(number) = value.get_ref().as_float().and_then(|float| whole_number(float.as_str())) {
+            return check(number).map_err(|cause| self.fault(value, cause));
+        }
         let integer = value.get_ref().as_integer().ok_or_else(|| self.mistyped(what, "a whole number", value))?;
         i64::from_str_radix(integer.as_str(), integer.radix())
             .map_err(|_| format!("{what} is far past its limit: {}", quoted(integer.as_str())))

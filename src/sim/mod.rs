@@ -11,6 +11,7 @@
 //! # Ok::<(), dwemthy::InputError>(())
 //! ```
 
+mod doubts;
 mod ecs;
 mod fast;
 mod report;
@@ -20,8 +21,10 @@ mod tally;
 
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::Arc;
 
+pub(crate) use doubts::Doubts;
 pub(crate) use report::{Band, Report, Timing};
 pub use tally::Tally;
 pub(crate) use tally::{End, Z, wilson};
@@ -154,11 +157,27 @@ impl Job {
         if extent.target_error.is_none() {
             return self.run(extent.first_run..extent.first_run + extent.runs, progress);
         }
-        self.run_watched(extent, progress, |_| {})
+        self.run_stretches(extent, progress, |_| {})
     }
 
-    /// As [`Self::run_extent`], showing the tally so far after each stretch.
-    pub(crate) fn run_watched(&self, extent: Extent, progress: &Progress, mut watch: impl FnMut(&Tally)) -> Tally {
+    /// Plays an extent as an answer of its own, with its warnings. `watch` sees the tally so far after each stretch.
+    pub(crate) fn run_watched(&self, extent: Extent, progress: &Progress, watch: impl FnMut(&Tally)) -> Tally {
+        self.warn_of_dead_rules(progress);
+        let tally = self.run_stretches(extent, progress, watch);
+        Doubts::of([&tally]).report(self, extent, progress);
+        tally
+    }
+
+    pub(crate) fn warn_of_dead_rules(&self, progress: &Progress) {
+        self.pilot.warn_of_dead_rules(&self.scenario, &self.scenario.lineup(), progress.warnings());
+    }
+
+    /// The files that it was read from.
+    pub(crate) fn inputs(&self) -> Vec<PathBuf> {
+        self.scenario.inputs().into_iter().chain(self.pilot.strategy().and_then(|rules| rules.file.clone())).collect()
+    }
+
+    fn run_stretches(&self, extent: Extent, progress: &Progress, mut watch: impl FnMut(&Tally)) -> Tally {
         let mut tally = Tally::default();
         for runs in extent.stretches(u64::MAX) {
             tally.absorb(self.run(runs, progress));

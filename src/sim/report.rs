@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::tally::{End, Tally, band_of, band_range};
 use super::{Engine, Job};
-use crate::input::{InputError, Spot, read_text};
+use crate::input::{FileKind, InputError, Spot, read_text};
 use crate::text::shortened;
+use crate::warnings::Warnings;
 
 const FORMAT: u32 = 1;
 
@@ -110,8 +111,10 @@ impl Report {
         }
     }
 
-    pub fn read(path: &Path) -> Result<Self, InputError> {
-        Self::parse(&read_text(path)?).map_err(|error| error.within(path.display()))
+    pub fn read(path: &Path, warnings: &Warnings) -> Result<Self, InputError> {
+        let text = read_text(path, warnings)?;
+        let explain = |error| FileKind::Shard.mistaken_for(path, &text).map_or(error, InputError::new);
+        Self::parse(&text).map_err(|error| explain(error).within(path.display()))
     }
 
     pub fn parse(text: &str) -> Result<Self, InputError> {

@@ -1,11 +1,12 @@
 //! A priority list, parsed and bound to a scenario.
 
 mod comparison;
+mod dead_rules;
 mod parse;
 mod priorities;
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub(crate) use comparison::Comparison;
 pub(crate) use priorities::{Priorities, Situation};
@@ -14,7 +15,9 @@ use crate::input::{InputError, Spot, read_text};
 use crate::rules::Move;
 use crate::rules::lanes::Lanes;
 use crate::rules::turn::last_digit;
-use crate::scenario::{Catalogue, Scenario, Stage};
+use crate::scenario::{Scenario, Stage};
+use crate::text::quoted;
+use crate::warnings::Warnings;
 
 const MAX_RULES: usize = 64;
 const MAX_CONDITIONS: usize = 16;
@@ -83,23 +86,43 @@ pub struct Strategy {
     rules: Vec<Rule>,
     compiled: Priorities,
     canonical: String,
+    is_built_in: bool,
+    /// The file that it was read from.
+    pub(crate) file: Option<PathBuf>,
 }
 
 impl Strategy {
     /// Reads a strategy's text, or a built-in's name such as `farmer`.
     pub fn parse(text: &str, scenario: &Scenario) -> Result<Self, InputError> {
-        let built_in = BUILT_IN.iter().find(|(name, _)| text.trim().eq_ignore_ascii_case(name));
+        let built_in = BUILT_IN.iter().find(|(name, rules)| text.trim().eq_ignore_ascii_case(name) || text == *rules);
         let rules = parse::rules(built_in.map_or(text, |(_, text)| text), &scenario.catalogue)?;
-        let canonical = rules.iter().map(|rule| rule.text(&scenario.catalogue)).collect::<Vec<_>>().join("; ");
-        Ok(Self { compiled: Priorities::new(&rules, |_| None), rules, canonical })
+        let canonical = rules.iter().map(|rule| rule.text(scenario)).collect::<Vec<_>>().join("; ");
+        Ok(Self {
+            compiled: Priorities::new(&rules, |_| None),
+            rules,
+            canonical,
+            is_built_in: built_in.is_some(),
+            file: None,
+        })
     }
 
     /// Reads what `--strategy` takes: as [`Self::parse`], or `@FILE`.
-    pub(crate) fn from_argument(argument: &str, scenario: &Scenario) -> Result<Self, InputError> {
-        match argument.strip_prefix('@') {
-            Some(path) => Self::parse(&read_text(Path::new(path))?, scenario).map_err(|error| error.within(path)),
-            None => Self::parse(argument, scenario).map_err(|error| error.within("the strategy")),
+    pub(crate) fn from_argument(argument: &str, scenario: &Scenario, warnings: &Warnings) -> Result<Self, InputError> {
+        if let Some(path) = argument.strip_prefix('@') {
+            let strategy = Self::parse(&read_text(Path::new(path), warnings)?, scenario);
+            return Ok(Self { file: Some(path.into()), ..strategy.map_err(|error| error.within(path))? });
         }
+        Self::parse(argument, scenario).map_err(|error| {
+            let path = Path::new(argument);
+            let is_file = path.is_file() || (path.extension().is_some() && !argument.contains([' ', ';']));
+            let hint = || format!("{} looks like a file; to read rules from it, write @{argument}", quoted(argument));
+            if is_file { InputError::new(hint()) } else { error }.within("the strategy")
+        })
+    }
+
+    /// Whether the hero's bombs can change what it plays.
+    pub(crate) fn heeds_bombs(&self) -> bool {
+        self.rules.iter().flat_map(Rule::tests).any(|condition| condition.subject == Subject::Bombs)
     }
 
     /// The strategy against any foe.
@@ -144,23 +167,28 @@ impl fmt::Display for Strategy {
 }
 
 impl Rule {
-    fn text(&self, catalogue: &Catalogue) -> String {
-        let mut text = self.choice.to_string();
-        for (index, &Condition { subject, comparison, value }) in self.conditions.iter().enumerate() {
-            let value = match subject {
-                Subject::Foe => {
-                    let key = &catalogue.templates[value as usize].key;
-                    if key.chars().all(|c| c.is_alphanumeric() || c == '_') {
-                        key.clone()
-                    } else {
-                        format!("\"{key}\"")
-                    }
-                }
-                _ => value.to_string(),
-            };
-            let keyword = if index == 0 { "if" } else { "and" };
-            text += &format!(" {keyword} {} {} {value}", subject.name(), comparison.symbol());
-        }
-        text
+    /// All that must hold for it to fit: its conditions, and that its move can be paid for.
+    fn tests(&self) -> impl Iterator<Item = Condition> {
+        let has_bomb = Condition { subject: Subject::Bombs, comparison: Comparison::More, value: 0 };
+        self.conditions.iter().copied().chain((self.choice == Move::Bomb).then_some(has_bomb))
+    }
+
+    fn text(&self, scenario: &Scenario) -> String {
+        let conditions: Vec<String> = self.conditions.iter().map(|condition| condition.text(scenario)).collect();
+        let keyword = if conditions.is_empty() { "" } else { " if " };
+        format!("{}{keyword}{}", self.choice, conditions.join(" and "))
+    }
+}
+
+impl Condition {
+    fn text(&self, scenario: &Scenario) -> String {
+        let value = match self.subject {
+            Subject::Foe => {
+                let key = &scenario.catalogue.templates[self.value as usize].key;
+                if key.chars().all(|c| c.is_alphanumeric() || c == '_') { key.clone() } else { format!("\"{key}\"") }
+            }
+            _ => self.value.to_string(),
+        };
+        format!("{} {} {value}", self.subject.name(), self.comparison.symbol())
     }
 }

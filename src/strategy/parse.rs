@@ -1,7 +1,7 @@
 //! The text of a strategy.
 
 use super::{Comparison, Condition, MAX_CONDITIONS, MAX_RULES, Rule, Subject};
-use crate::input::{InputError, Spot, curly_quote_hint, unknown};
+use crate::input::{InputError, Spot, curly_quote_hint, unknown, whole_number};
 use crate::rules::Move;
 use crate::scenario::Catalogue;
 use crate::text::quoted;
@@ -136,7 +136,7 @@ fn condition(tokens: &mut Tokens, catalogue: &Catalogue) -> Result<Condition, St
         (Subject::Foe, Token::Word(key) | Token::Quoted(key)) => catalogue.find_folded(key)?.0.into(),
         (Subject::Foe, other) => return Err(other.instead_of("a creature's key")),
         (_, token @ Token::Word(word)) => {
-            word.replace('_', "").parse().map_err(|_| token.instead_of("a whole number of at most 18 digits"))?
+            whole_number(word).ok_or_else(|| token.instead_of("a whole number of at most 18 digits"))?
         }
         (_, other) => return Err(other.instead_of("a whole number")),
     };

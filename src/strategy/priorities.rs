@@ -76,10 +76,9 @@ impl Priorities {
     /// Compiles rules, folding away the conditions whose subject `known` gives.
     pub(super) fn new(rules: &[Rule], known: impl Fn(Subject) -> Option<i32>) -> Self {
         let mut priorities = Self { branches: Vec::new(), otherwise: Move::Boomerang, opener: None };
-        'rules: for Rule { choice, conditions } in rules {
-            let has_bomb = Condition { subject: Subject::Bombs, comparison: Comparison::More, value: 0 };
+        'rules: for rule @ Rule { choice, .. } in rules {
             let mut tests = Vec::new();
-            for condition in conditions.iter().copied().chain((*choice == Move::Bomb).then_some(has_bomb)) {
+            for condition in rule.tests() {
                 let folded = |value: i32| Compiled::Known(condition.comparison.holds(value.into(), condition.value));
                 match known(condition.subject).map_or_else(|| Test::compile(condition), folded) {
                     Compiled::Known(true) => {}

@@ -35,6 +35,7 @@ use serde::Serialize;
 
 use crate::battle::{Cast, CreatureId, Identity, Roster, read_stats, ready, register_components};
 use crate::input::InputError;
+use crate::memory;
 use crate::odds::Pilot;
 use crate::rules::lanes::VectorKind;
 use crate::rules::{Side, Stat};
@@ -42,6 +43,7 @@ use crate::scenario::{Foe, Scenario};
 use crate::sim::all_cores;
 use crate::strategy::{Priorities, Strategy};
 use crate::text::grouped;
+use crate::warnings::Warnings;
 
 /// Heroes and arrays together.
 pub(crate) const MAX_CREATURES: u64 = 20_000_000;
@@ -123,20 +125,34 @@ impl Plan {
             Err(InputError::new("a war needs at least 1 hero and 1 array"))
         } else if self.heroes.saturating_add(self.arrays) > MAX_CREATURES {
             Err(InputError::new(format!("heroes and arrays together are limited to {}", grouped(MAX_CREATURES))))
+        } else if !memory::is_available(self.memory()) {
+            Err(InputError::new(format!(
+                "a war of {} creatures needs about {} MiB of memory, which this process can't have; use fewer",
+                grouped(self.heroes + self.arrays),
+                grouped(self.memory() >> 20)
+            )))
         } else {
             Ok(())
         }
     }
+
+    /// The address space that the war takes at its peak, as measured.
+    fn memory(&self) -> u64 {
+        const BYTES_A_CREATURE: u64 = 330;
+        (self.heroes + self.arrays) * BYTES_A_CREATURE
+    }
 }
 
 /// Reads what `--strategy` takes, for a war.
-pub(crate) fn strategy(argument: &str, scenario: &Scenario) -> Result<Strategy, InputError> {
+pub(crate) fn strategy(argument: &str, scenario: &Scenario, warnings: &Warnings) -> Result<Strategy, InputError> {
     if Pilot::names_best(argument) {
         return Err(InputError::new(
             "best play is solved for a duel, where loot and foes aren't shared; give a war a list of rules",
         ));
     }
-    Strategy::from_argument(argument, scenario)
+    let strategy = Strategy::from_argument(argument, scenario, warnings)?;
+    warnings.extend(strategy.dead_rules(scenario, &scenario.lineup()));
+    Ok(strategy)
 }
 
 /// What the systems need of the plan.

@@ -94,8 +94,12 @@ impl Autoplay {
         self.pilot = self.finding.poll().transpose()?.or(self.pilot.take()).filter(|(text, _)| *text == self.text);
         let (text, scenario) = (self.text.clone(), world.cast().scenario.clone());
         if self.pilot.is_none() && !Pilot::names_best(&text) {
-            self.pilot =
-                Some((text, Strategy::from_argument(&self.text, &scenario).map_err(|error| error.to_string())?.into()));
+            self.pilot = Some((
+                text,
+                Strategy::from_argument(&self.text, &scenario, &Default::default())
+                    .map_err(|error| error.to_string())?
+                    .into(),
+            ));
         } else if self.pilot.is_none() && !self.finding.is_busy() {
             let lineup = world.lineup();
             self.finding =

@@ -233,7 +233,7 @@ fn heat_map(ui: &mut Ui, across: &Vary, up: &Vary, points: &[Point]) {
         hovered = hovered.or(shown.response.hover_pos().filter(|&pointer| cell.contains(pointer)).map(|_| point));
     }
     ui.painter().with_clip_rect(*shown.transform.frame()).add(Shape::mesh(mesh));
-    if let Some(Point { values, win_rate, interval: [low, high] }) = hovered {
+    if let Some(Point { values, win_rate, interval: [low, high], .. }) = hovered {
         shown.response.on_hover_text_at_pointer(format!(
             "{} and {}: {} ({} to {})",
             values[0],

@@ -136,7 +136,8 @@ impl WarRoom {
     }
 
     fn start(&mut self, scenario: Arc<Scenario>) -> Result<(), String> {
-        let strategy = war::strategy(&self.strategy, &scenario).map_err(|error| error.to_string())?;
+        let strategy =
+            war::strategy(&self.strategy, &scenario, &Default::default()).map_err(|error| error.to_string())?;
         let seed = if self.seed.trim().is_empty() { fresh_seed() } else { widgets::whole("the seed", &self.seed)? };
         let (heroes, arrays) = (widgets::whole("heroes", &self.heroes)?, widgets::whole("arrays", &self.arrays)?);
         let plan = Plan { formation: self.formation, ..Plan::new(scenario.clone(), strategy, heroes, arrays, seed) };
