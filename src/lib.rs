@@ -24,6 +24,8 @@ mod lab;
 mod memory;
 pub mod odds;
 mod output;
+#[cfg(feature = "gui")]
+mod profile;
 mod progress;
 mod rules;
 mod sad;
@@ -39,6 +41,8 @@ pub use cli::run_command_line;
 #[cfg(feature = "gui")]
 #[doc(hidden)]
 pub use gui::InspectorBench;
+#[cfg(feature = "gui")]
+pub use gui::{StatusPanelArea, StatusPanelPlugin, StatusPanelSystems};
 pub use input::InputError;
 pub use progress::Progress;
 pub use rules::{Move, Stat, Stats};

@@ -1,9 +1,11 @@
 use std::path::PathBuf;
 
 use super::failure::{Failure, Outcome};
-use super::options::STRATEGY_HELP;
+use super::options::{STRATEGY_HELP, count};
 use super::output::note;
 use super::play::Play;
+#[cfg(feature = "gui")]
+use crate::gui::FightSource;
 use crate::progress::Progress;
 
 /// Open the window
@@ -15,10 +17,10 @@ pub(super) struct Gui {
     /// A built-in's name, a TOML file or a save [default: the title screen]
     scenario: Option<PathBuf>,
     /// Fixes every roll [default: a fresh one]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = count::<u64>(0..=u64::MAX))]
     seed: Option<u64>,
     /// Which of the seed's runs to play, as sim numbers them [default: 0]
-    #[arg(long, value_name = "K")]
+    #[arg(long, value_name = "K", value_parser = count::<u64>(0..=u64::MAX))]
     run: Option<u64>,
     #[arg(long, value_name = "S", help = STRATEGY_HELP)]
     strategy: Option<String>,
@@ -50,36 +52,62 @@ impl Gui {
 
     #[cfg(feature = "gui")]
     fn open(self, progress: &Progress) -> Outcome<Result<(), NoWindow>> {
-        use super::options::{open_pilot, open_scenario};
+        use crate::gui::{Launch, StartFight, WindowError};
+        use crate::output::Output;
+
+        let has_dice = self.seed.is_some() || self.run.is_some();
+        let name = self.scenario.clone().or_else(|| (has_dice || self.strategy.is_some()).then(|| "classic".into()));
+        let (mut fight, mut files_read) = (None, Vec::new());
+        if let Some(name) = name {
+            let source = self.source(&name, progress)?;
+            let pilot = self.strategy.as_ref().map(|text| pilot(text, &source, progress)).transpose()?;
+            files_read.extend(matches!(source, FightSource::Save(_)).then_some(name));
+            files_read.extend(source.scenario().inputs());
+            files_read.extend(pilot.as_ref().and_then(|pilot| pilot.strategy()?.file.clone()));
+            fight = Some(StartFight::new(source, pilot));
+        }
+        let kept = crate::gui::own_files();
+        let screenshot =
+            self.screenshot.map(|path| Output::guarded(&path, files_read.iter().chain(&kept))).transpose()?;
+        match crate::gui::run(Launch { fight, files_read, screenshot, interrupt: progress.clone() }) {
+            Ok(()) => Ok(Ok(())),
+            Err(WindowError::NoWindow(why)) => Ok(Err(NoWindow(why))),
+            Err(WindowError::Other(cause)) => Err(Failure::Other(cause)),
+        }
+    }
+
+    #[cfg(feature = "gui")]
+    fn source(&self, name: &std::path::Path, progress: &Progress) -> Outcome<FightSource> {
         use crate::battle::Dice;
-        use crate::gui::{Fault, Launch, Opening};
         use crate::input::InputError;
         use crate::rules::dice::fresh_seed;
         use crate::save::Save;
 
-        let has_dice = self.seed.is_some() || self.run.is_some();
-        let name = self.scenario.or_else(|| (has_dice || self.strategy.is_some()).then(|| "classic".into()));
-        let fight = match name {
-            Some(name) if Save::is_at(&name) && has_dice => {
-                return Err(InputError::new("a save brings its own dice, so it takes no --seed or --run").into());
-            }
-            Some(name) if Save::is_at(&name) => Some(Opening::Save(Save::read(&name, progress)?)),
-            Some(name) => {
-                let dice = Dice::Seeded { seed: self.seed.unwrap_or_else(fresh_seed), run: self.run.unwrap_or(0) };
-                Some(Opening::Fresh(open_scenario(&name, progress)?.into(), dice))
-            }
-            None => None,
-        };
-        let pilot = self
-            .strategy
-            .as_ref()
-            .zip(fight.as_ref())
-            .map(|(text, fight)| open_pilot(text, fight.scenario(), &fight.scenario().lineup(), progress))
-            .transpose()?;
-        match crate::gui::run(Launch { fight, pilot, screenshot: self.screenshot, interrupt: progress.clone() }) {
-            Ok(()) => Ok(Ok(())),
-            Err(Fault::NoWindow(why)) => Ok(Err(NoWindow(why))),
-            Err(Fault::Other(cause)) => Err(Failure::Other(cause)),
+        if !Save::is_at(name) {
+            let dice = Dice::Seeded { seed: self.seed.unwrap_or_else(fresh_seed), run: self.run.unwrap_or(0) };
+            Ok(FightSource::Fresh(super::options::open_scenario(name, progress)?.into(), dice))
+        } else if self.seed.is_some() || self.run.is_some() {
+            Err(InputError::new("a save brings its own dice, so it takes no --seed or --run").into())
+        } else {
+            Ok(FightSource::Save(Save::read(name, progress)?))
         }
     }
+}
+
+/// The pilot for the fight as it stands, which in a save may be unlike its scenario.
+#[cfg(feature = "gui")]
+fn pilot(strategy: &str, source: &FightSource, progress: &Progress) -> Outcome<crate::odds::Pilot> {
+    use crate::battle::Battle;
+
+    let lineup = match source {
+        FightSource::Fresh(scenario, _) => scenario.lineup(),
+        FightSource::Save(save) => {
+            let mut world = bevy::prelude::World::new();
+            save.restore(&mut world);
+            world.lineup()
+        }
+    };
+    let pilot = super::options::open_pilot(strategy, source.scenario(), &lineup, progress)?;
+    pilot.warn_of_dead_rules(source.scenario(), &lineup, progress.warnings());
+    Ok(pilot)
 }

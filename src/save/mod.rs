@@ -3,6 +3,7 @@
 mod commands;
 mod file;
 mod header;
+mod snapshot;
 
 use std::io::{self, Read};
 use std::path::Path;
@@ -12,6 +13,7 @@ use bevy::prelude::World;
 pub(crate) use file::{Notice, SaveError, SaveFile};
 pub(crate) use header::parse_stored;
 use serde::{Deserialize, Serialize};
+pub(crate) use snapshot::Snapshot;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::battle::{Battle, BattleInternals, Dice, Record};

@@ -1,13 +1,24 @@
-//! The real window, driven by real key presses and clicks.
+//! The real window, driven by real key presses and clicks, at a person's pace.
 
-use std::process::{Child, Command};
+use std::collections::HashSet;
+use std::process::{Child, Command, ExitStatus};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
+use x11rb::connection::Connection;
+use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask, ImageFormat};
 
 use crate::support::{Folder, Ran, wait_until};
 
 /// Where the lettuce card is, in a window of 1280 by 720.
 const LETTUCE_CARD: [&str; 2] = ["560", "630"];
+/// Likewise on the title screen, while it offers a fight to continue.
+const QUIT_BUTTON: [&str; 2] = ["380", "625"];
+/// How long a finger stays down.
+const PRESS: Duration = Duration::from_millis(150);
+/// Far longer than a key waits to repeat, or than egui lets a click last.
+const THOUGHT: Duration = Duration::from_secs(3);
 
 struct Window {
     process: Child,
@@ -38,21 +49,61 @@ impl Window {
         };
         wait_until("the window is idle", || {
             let before = busy_time();
-            std::thread::sleep(std::time::Duration::from_millis(600));
+            sleep(Duration::from_millis(600));
             busy_time() - before <= 1
         });
     }
 
+    fn hold(&self, [down, up]: [&str; 2], what: &str) {
+        xdotool(&[down, what]);
+        sleep(PRESS);
+        xdotool(&[up, what]);
+    }
+
     fn press(&self, keys: &[&str]) {
-        xdotool(&[&["key", "--delay", "60"], keys].concat());
+        keys.iter().for_each(|key| self.hold(["keydown", "keyup"], key));
         self.settle();
     }
 
-    fn click(&self, [x, y]: [&str; 2]) {
+    fn point_at(&self, [x, y]: [&str; 2]) {
         xdotool(&["mousemove", "--window", &self.id, x, y]);
         self.settle();
-        xdotool(&["click", "1"]);
-        self.settle();
+    }
+
+    fn click(&self) {
+        self.hold(["mousedown", "mouseup"], "1");
+    }
+
+    /// As a window manager does for the close button.
+    fn ask_to_close(&self) {
+        let ((server, _), id) = (x11rb::connect(None).unwrap(), self.id.parse().unwrap());
+        let atom = |name: &str| server.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
+        let message = ClientMessageEvent::new(32, id, atom("WM_PROTOCOLS"), [atom("WM_DELETE_WINDOW"), 0, 0, 0, 0]);
+        server.send_event(false, id, EventMask::NO_EVENT, message).unwrap().check().unwrap();
+        server.flush().unwrap();
+    }
+
+    fn signal(&self, name: &str) {
+        let kill = format!("kill -s {name} {}", self.process.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    fn ending(&mut self) -> ExitStatus {
+        wait_until("the process ends", || self.process.try_wait().unwrap().is_some());
+        self.process.wait().unwrap()
+    }
+
+    /// How many different pictures the floor of the arena shows in so long.
+    fn pictures_in(&self, time: Duration) -> usize {
+        let ((server, _), id, started) = (x11rb::connect(None).unwrap(), self.id.parse().unwrap(), Instant::now());
+        let mut seen = HashSet::new();
+        while started.elapsed() < time {
+            seen.insert(
+                server.get_image(ImageFormat::Z_PIXMAP, id, 300, 200, 600, 280, !0).unwrap().reply().unwrap().data,
+            );
+            sleep(Duration::from_millis(40));
+        }
+        seen.len()
     }
 }
 
@@ -74,7 +125,8 @@ fn the_first_level_is_won_by_real_input_and_remembered() {
     let folder = Folder::new();
     let window = Window::open(&folder, "gui 01-turnips --seed 1");
     window.press(&["1", "2"]);
-    window.click(LETTUCE_CARD);
+    window.point_at(LETTUCE_CARD);
+    window.click();
     wait_until("the fight is saved", || stored(&folder, "autosave.json")["commands"][0] == "^/%");
     drop(window);
 
@@ -97,6 +149,73 @@ fn the_first_level_is_won_by_real_input_and_remembered() {
     }
     let second = folder.run("check 02-crabs --json").json();
     wait_until("the second level is played", || stored(&folder, "autosave.json")["scenario"]["name"] == second["name"]);
+}
+
+#[test]
+#[ignore = "needs an X display and xdotool; .ci/run gives it Xvfb"]
+fn after_a_long_thought_a_press_is_one_move_and_is_animated() {
+    let folder = Folder::new();
+    let window = Window::open(&folder, "gui skirmish --seed 1");
+    sleep(THOUGHT);
+    window.hold(["keydown", "keyup"], "4");
+    assert!(window.pictures_in(THOUGHT) > 3);
+    window.point_at(LETTUCE_CARD);
+    sleep(THOUGHT);
+    window.click();
+    window.settle();
+    sleep(THOUGHT);
+    window.press(&["KP_2"]);
+    wait_until("three turns are saved", || stored(&folder, "autosave.json")["turns"].as_u64() >= Some(3));
+    assert_eq!(stored(&folder, "autosave.json")["commands"][0], "*%/");
+}
+
+#[test]
+#[ignore = "needs an X display and xdotool; .ci/run gives it Xvfb"]
+fn moves_follow_the_digit_keys_of_an_azerty_keyboard() {
+    struct Layout;
+    impl Drop for Layout {
+        fn drop(&mut self) {
+            let _ = Command::new("setxkbmap").arg("us").status();
+        }
+    }
+    // The server takes its layout from the keyboard that was used last, so xdotool's goes first.
+    xdotool(&["key", "Shift_L"]);
+    let _layout = Layout;
+    assert!(Command::new("setxkbmap").arg("fr").status().unwrap().success());
+    let folder = Folder::new();
+    let window = Window::open(&folder, "gui skirmish --seed 1");
+    window.press(&["apostrophe", "quotedbl", "eacute", "ampersand"]);
+    wait_until("four turns are saved", || stored(&folder, "autosave.json")["commands"][0] == "*%/^");
+}
+
+/// Each way out is taken at once after a second turn, which comes too soon after the first to have been written.
+#[test]
+#[ignore = "needs an X display and xdotool; .ci/run gives it Xvfb"]
+fn every_way_out_saves_the_last_turn() {
+    for way in ["the close button", "Quit", "INT", "TERM", "HUP"] {
+        let folder = Folder::new();
+        let mut window = Window::open(&folder, "gui skirmish --seed 1");
+        window.point_at(QUIT_BUTTON);
+        sleep(THOUGHT);
+        ["3", "1"].iter().for_each(|key| window.hold(["keydown", "keyup"], key));
+        match way {
+            "the close button" => window.ask_to_close(),
+            "Quit" => {
+                window.press(&["Escape"]);
+                window.click();
+            }
+            signal => window.signal(signal),
+        }
+        let ending = window.ending();
+        assert_eq!(ending.success(), matches!(way, "the close button" | "Quit"), "{way}: {ending}");
+        assert_eq!(stored(&folder, "autosave.json")["commands"][0], "%^", "{way}");
+    }
+}
+
+#[test]
+fn a_screenshot_replaces_no_input() {
+    let folder = Folder::with("mine.toml", "array = [{ creature = 'Dragon' }]");
+    folder.run("gui mine.toml --screenshot ./mine.toml").refused(&["would overwrite the input"]);
 }
 
 #[test]

@@ -2,12 +2,15 @@ use std::time::Duration;
 
 use bevy::prelude::World;
 
+use super::filter::Filter;
 use super::index::Query;
+use super::panel::{Inspector, Subject};
 use super::row::Column;
-use super::{Filter, Inspector, Subject};
+use super::table::Flash;
 use crate::battle::CreatureId;
-use crate::gui::action::Kit;
-use crate::gui::look::fonts::Fonts;
+use crate::gui::keys::Hotkeys;
+use crate::gui::look::art::Art;
+use crate::gui::look::fonts;
 use crate::rules::Stat;
 
 /// The inspector without a window, for this crate's benchmark. It is no part of the supported interface.
@@ -15,14 +18,14 @@ use crate::rules::Stat;
 pub struct InspectorBench {
     context: egui::Context,
     inspector: Inspector,
-    kit: Kit,
+    art: Art,
 }
 
 impl Default for InspectorBench {
     fn default() -> Self {
-        let bench = Self { context: egui::Context::default(), inspector: Inspector::default(), kit: Kit::default() };
-        Fonts::install(&bench.context);
-        bench.inspector.lens().select(CreatureId(1));
+        let bench = Self { context: egui::Context::default(), inspector: Inspector::default(), art: Art::default() };
+        fonts::install(&bench.context);
+        bench.inspector.reader().select(CreatureId(1));
         bench
     }
 }
@@ -30,7 +33,7 @@ impl Default for InspectorBench {
 impl InspectorBench {
     /// Asks for a filter and an order by life, unless the last such request is still being answered.
     pub fn keep_sorting(&mut self) {
-        let index = &mut self.inspector.lens().index;
+        let index = &mut self.inspector.reader().index;
         if !index.is_answering() {
             index.ask(Query {
                 column: Column::Stat(Stat::Life),
@@ -42,12 +45,14 @@ impl InspectorBench {
 
     /// One frame's work at 60 frames a second, up to the triangles, in a dock of the usual size.
     pub fn frame(&mut self, world: &World) -> usize {
-        self.inspector.lens().read(world, 0, Duration::from_micros(500));
+        self.inspector.reader().read(world, 0, Duration::from_micros(500));
         let input = egui::RawInput {
             screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1256.0, 320.0))),
             ..Default::default()
         };
-        let output = self.context.run_ui(input, |ui| self.inspector.show(ui, &mut self.kit, Subject::War));
+        let output = self.context.run_ui(input, |ui| {
+            self.inspector.show(ui, Subject::War, &Hotkeys::default(), &mut self.art, Flash::default());
+        });
         self.context.tessellate(output.shapes, 1.0).len()
     }
 }

@@ -4,21 +4,19 @@ use egui::{Grid, Key, Label, RichText, TextEdit, Ui};
 use egui_plot::LineStyle;
 
 use super::history::Sample;
-use super::lens::Detail;
+use super::reader::Detail;
 use super::row::{Column, Row};
 use crate::battle::{Cast, Edit};
-use crate::gui::action::Kit;
-use crate::gui::fight::Order;
-use crate::gui::look::art::Picture;
+use crate::gui::look::art::{Art, Picture};
 use crate::gui::look::{chart, theme, widgets};
 use crate::rules::{Side, Stat};
 use crate::scenario::{self, Source};
 use crate::text::{grouped, printable, shortened};
 
-pub(super) fn heading(ui: &mut Ui, detail: &Detail, cast: &Cast, kit: &mut Kit) {
+pub fn heading(ui: &mut Ui, detail: &Detail, cast: &Cast, art: &mut Art) {
     let creature = cast.role(detail.row.who.role);
     ui.horizontal(|ui| {
-        ui.add(kit.art.image(ui, &Picture::of_creature(&cast.scenario, creature), 30.0));
+        ui.add(art.image(ui, &Picture::of_creature(&cast.scenario, creature), 30.0));
         if detail.is_gone || detail.row.stats.life < 1 {
             ui.colored_label(theme::CORAL, if detail.is_gone { "gone; as last seen" } else { "dead" });
         }
@@ -26,7 +24,7 @@ pub(super) fn heading(ui: &mut Ui, detail: &Detail, cast: &Cast, kit: &mut Kit) 
     });
 }
 
-pub(super) fn components(ui: &mut Ui, detail: &Detail) {
+pub fn components(ui: &mut Ui, detail: &Detail) {
     Grid::new("components").num_columns(2).striped(true).min_row_height(18.0).show(ui, |ui| {
         for (name, value) in &detail.components {
             ui.label(RichText::new(*name).monospace().color(theme::GOLD));
@@ -46,13 +44,16 @@ fn source(row: &Row, stat: Stat, cast: &Cast) -> String {
     }
 }
 
+/// An edit, or why what was typed is none.
+pub type TypedEdit = Result<Edit, String>;
+
 /// The field being typed in, which holds still while the fight goes on.
 #[derive(Default)]
-pub(super) struct Editor(Option<(Column, String)>);
+pub struct Editor(Option<(Column, String)>);
 
 impl Editor {
-    pub fn show(&mut self, ui: &mut Ui, detail: &Detail, cast: &Cast, kit: &mut Kit, may_edit: bool) {
-        let row = &detail.row;
+    pub fn show(&mut self, ui: &mut Ui, detail: &Detail, cast: &Cast, may_edit: bool) -> Option<TypedEdit> {
+        let (row, mut typed) = (&detail.row, None);
         let may_edit = may_edit && !detail.is_gone && (row.who.side() == Side::Hero || row.place.is_some());
         ui.spacing_mut().interact_size.y = 20.0;
         Grid::new("stats").num_columns(3).spacing([10.0, 3.0]).show(ui, |ui| {
@@ -63,10 +64,7 @@ impl Editor {
                 if !may_edit {
                     ui.label(shortened(&row.text(column, cast), 20));
                 } else if let Some(text) = self.field(ui, column, row.plain(column, cast), label.id) {
-                    match edit(row, column, &text) {
-                        Ok(edit) => kit.order(Order::Edit(Box::new(edit))),
-                        Err(error) => kit.notices.error(error),
-                    }
+                    typed = Some(edit(row, column, &text));
                 }
                 match column {
                     Column::Stat(stat) => {
@@ -78,13 +76,14 @@ impl Editor {
                         drop(ui.label(RichText::new("items, with | between").small().color(theme::MIST)))
                     }
                     Column::Place if may_edit && ui.small_button("Remove from the queue").clicked() => {
-                        kit.order(Order::Edit(Box::new(Edit::Remove { creature: row.who.id })))
+                        typed = Some(Ok(Edit::Remove { creature: row.who.id }))
                     }
                     _ => {}
                 }
                 ui.end_row();
             }
         });
+        typed
     }
 
     /// Returns the text, once it is entered and differs from `now`.
@@ -99,7 +98,7 @@ impl Editor {
     }
 }
 
-fn edit(row: &Row, column: Column, text: &str) -> Result<Edit, String> {
+fn edit(row: &Row, column: Column, text: &str) -> TypedEdit {
     let creature = row.who.id;
     Ok(match column {
         Column::Stat(stat) => Edit::Set { creature, stat, value: widgets::whole(stat.name(), text)? },
@@ -112,7 +111,7 @@ fn edit(row: &Row, column: Column, text: &str) -> Result<Edit, String> {
 }
 
 /// A war keeps no totals for each creature, so it has only the first plot.
-pub(super) fn plots(ui: &mut Ui, samples: &[Sample], has_totals: bool) {
+pub fn plots(ui: &mut Ui, samples: &[Sample], has_totals: bool) {
     if samples.len() < 2 {
         ui.weak("Nothing has happened to it yet.");
         return;

@@ -1,14 +1,15 @@
 //! The table's order. Keys are gathered a slice of time at once and sorted on another thread,
 //! so a million rows never hold up a frame.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy::prelude::World;
 
 use super::filter::Filter;
 use super::row::{Column, Rows};
 use crate::battle::{Cast, CreatureId, Identity, Roster};
-use crate::gui::task::Task;
+use crate::gui::platform::clock::Stopwatch;
+use crate::gui::platform::threads::Task;
 use crate::input::folded;
 
 /// Up to this many creatures are ordered there and then.
@@ -36,7 +37,7 @@ pub struct Index {
     order: Option<Vec<CreatureId>>,
     /// The revision that was last gathered, and when its order was ready.
     gathered: Option<u64>,
-    ready_at: Option<Instant>,
+    ready_at: Option<Stopwatch>,
     gathering: Option<Gathering>,
     sorting: Task<Vec<CreatureId>>,
     creatures: usize,
@@ -81,7 +82,7 @@ impl Index {
             return;
         }
         if let Some(Ok(order)) = self.sorting.poll() {
-            (self.order, self.ready_at) = (Some(order), Some(Instant::now()));
+            (self.order, self.ready_at) = (Some(order), Some(Stopwatch::start()));
         }
         let is_small = roster.len() <= SMALL;
         let has_rested = is_small || self.ready_at.is_none_or(|at| at.elapsed() > REST);
@@ -91,7 +92,7 @@ impl Index {
                 Some(Gathering { next: 0, filter: filter.clone(), keys: Vec::with_capacity(roster.len()) });
         }
         if let Some(Gathering { next, filter, keys }) = &mut self.gathering {
-            let (started, rows) = (Instant::now(), Rows::new(world));
+            let (started, rows) = (Stopwatch::start(), Rows::new(world));
             while *next < roster.len() && (is_small || started.elapsed() < budget) {
                 let slice = *next..roster.len().min(*next + 256);
                 let rows = slice.clone().filter_map(|id| rows.get(CreatureId(id as u32)));
@@ -103,7 +104,7 @@ impl Index {
             let cast = cast.clone();
             let sort = move || sorted(keys, column, is_descending, &cast);
             if is_small {
-                (self.order, self.ready_at) = (Some(sort()), Some(Instant::now()));
+                (self.order, self.ready_at) = (Some(sort()), Some(Stopwatch::start()));
             } else {
                 self.sorting = Task::start(move |_| Ok::<_, String>(sort()));
             }

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use egui::{Align2, Key, Rect, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
 
 use super::index::Query;
-use super::lens::Lens;
+use super::reader::WorldReader;
 use super::row::{Column, Row};
 use crate::battle::CreatureId;
-use crate::gui::action::Kit;
+use crate::gui::keys::Hotkeys;
 use crate::gui::look::{theme, widgets};
 use crate::rules::{Stat, Stats};
 
@@ -16,8 +16,16 @@ const ROW_HEIGHT: f32 = 21.0;
 const BAR_WIDTH: f32 = 12.0;
 const FLASH_SECONDS: f64 = 0.9;
 
+/// How a value that has changed is lit.
+#[derive(Clone, Copy, Default)]
+pub struct Flash {
+    /// In seconds.
+    pub now: f64,
+    pub fades: bool,
+}
+
 #[derive(Default)]
-pub(super) struct Table {
+pub struct Table {
     first_row: f64,
     /// The stats last shown for each row in view, and when each changed.
     seen: HashMap<CreatureId, (Stats, [f64; 5])>,
@@ -60,7 +68,7 @@ fn write(ui: &Ui, column: Column, cell: Rect, text: &str, colour: egui::Color32)
 }
 
 impl Table {
-    pub fn show(&mut self, ui: &mut Ui, lens: &mut Lens, kit: &mut Kit) {
+    pub fn show(&mut self, ui: &mut Ui, reader: &mut WorldReader, keys: &Hotkeys, flash: Flash) {
         let (area, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
         let line = |index: usize| {
             Rect::from_min_size(
@@ -69,35 +77,35 @@ impl Table {
             )
         };
         let page = ((area.height() / ROW_HEIGHT) as usize).saturating_sub(1).max(1);
-        self.header(ui, line(0), lens);
-        self.scroll(ui, area.with_min_y(line(1).top()), page, lens.index.len(), kit);
+        self.header(ui, line(0), reader);
+        self.scroll(ui, area.with_min_y(line(1).top()), page, reader.index.len(), keys);
         let visible = self.first_row as usize..self.first_row as usize + page;
-        if std::mem::replace(&mut lens.visible, visible.clone()) != visible {
-            kit.pace.at_once();
+        if std::mem::replace(&mut reader.visible, visible.clone()) != visible {
+            ui.ctx().request_repaint();
         }
 
         let (mut seen, mut chosen) = (HashMap::new(), None);
-        for (row, index) in lens.rows.iter().take(page).zip(1..) {
+        for (row, index) in reader.rows.iter().take(page).zip(1..) {
             let (old, mut changed_at) = self.seen.get(&row.who.id).copied().unwrap_or((row.stats, [f64::MIN; 5]));
             Stat::ALL
                 .into_iter()
                 .filter(|&stat| old[stat] != row.stats[stat])
-                .for_each(|stat| changed_at[stat as usize] = kit.now);
+                .for_each(|stat| changed_at[stat as usize] = flash.now);
             seen.insert(row.who.id, (row.stats, changed_at));
-            if Self::row(ui, (index, line(index)), row, changed_at, lens, kit) {
+            if Self::row(ui, (index, line(index)), row, changed_at, reader, flash) {
                 chosen = Some(row.who.id);
             }
         }
         self.seen = seen;
         if let Some(creature) = chosen {
-            lens.select(creature);
-            kit.pace.at_once();
+            reader.select(creature);
+            ui.ctx().request_repaint();
         }
     }
 
-    fn header(&mut self, ui: &mut Ui, line: Rect, lens: &mut Lens) {
+    fn header(&mut self, ui: &mut Ui, line: Rect, reader: &mut WorldReader) {
         for (column, cell) in cells(line) {
-            let query = lens.index.query();
+            let query = reader.index.query();
             let button = ui.interact(cell, ui.id().with(column.name()), Sense::click());
             button.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Sort by {}", column.name())));
             ui.painter().rect_filled(
@@ -120,7 +128,7 @@ impl Table {
             };
             ui.painter().text(at.0, at.1, format!("{}{arrow}", column.name()), theme::display(12.0), colour);
             if button.clicked() {
-                lens.index.ask(Query {
+                reader.index.ask(Query {
                     column,
                     is_descending: query.column == column && !query.is_descending,
                     filter: query.filter.clone(),
@@ -130,7 +138,7 @@ impl Table {
         }
     }
 
-    fn scroll(&mut self, ui: &mut Ui, body: Rect, page: usize, rows: usize, kit: &Kit) {
+    fn scroll(&mut self, ui: &mut Ui, body: Rect, page: usize, rows: usize, keys: &Hotkeys) {
         let last = rows.saturating_sub(page) as f64;
         if ui.rect_contains_pointer(body) {
             self.first_row -= f64::from(ui.input(|input| input.smooth_scroll_delta.y) / ROW_HEIGHT);
@@ -138,7 +146,7 @@ impl Table {
         for (key, jump) in
             [(Key::PageDown, page as f64), (Key::PageUp, -(page as f64)), (Key::End, last), (Key::Home, -last)]
         {
-            self.first_row += if kit.hotkey(ui, key) { jump } else { 0.0 };
+            self.first_row += if keys.pressed(ui, key) { jump } else { 0.0 };
         }
         if last > 0.0 {
             let track = body.with_min_x(body.right() - BAR_WIDTH);
@@ -166,12 +174,12 @@ impl Table {
         (index, line): (usize, Rect),
         row: &Row,
         changed_at: [f64; 5],
-        lens: &Lens,
-        kit: &mut Kit,
+        reader: &WorldReader,
+        flash: Flash,
     ) -> bool {
-        let Some(cast) = &lens.cast else { return false };
+        let Some(cast) = &reader.cast else { return false };
         let (response, is_selected) =
-            (ui.interact(line, ui.id().with(index), Sense::click()), lens.selected == Some(row.who.id));
+            (ui.interact(line, ui.id().with(index), Sense::click()), reader.selected == Some(row.who.id));
         response.widget_info(|| {
             WidgetInfo::labeled(
                 WidgetType::Button,
@@ -193,14 +201,14 @@ impl Table {
         ui.painter().rect(line, 3, fill, outline, egui::StrokeKind::Inside);
         for (column, cell) in cells(line) {
             let age = if let Column::Stat(stat) = column {
-                (kit.now - changed_at[stat as usize]) / FLASH_SECONDS
+                (flash.now - changed_at[stat as usize]) / FLASH_SECONDS
             } else {
                 1.0
             };
             if age < 1.0 {
-                let glow = if kit.settings.reduce_motion { 0.4 } else { 0.6 * (1.0 - age as f32) };
+                let glow = if flash.fades { 0.6 * (1.0 - age as f32) } else { 0.4 };
                 ui.painter().rect_filled(cell.shrink(1.0), 3, theme::GOLD.gamma_multiply(glow));
-                kit.pace.at_once();
+                ui.ctx().request_repaint();
             }
             write(
                 ui,

@@ -4,12 +4,13 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use bevy::prelude::Resource;
 use egui::{Color32, ColorImage, Rect, TextureHandle, TextureId, TextureOptions, Ui, pos2};
 use include_dir::{Dir, include_dir};
-use resvg::{tiny_skia, usvg};
 
 use super::portrait;
-use crate::input::MAX_FILE_BYTES;
+pub use super::raster::Raster;
+use super::raster::{from_file, from_svg};
 use crate::rules::{Move, Side, Stat};
 use crate::scenario::{Creature, Scenario};
 use crate::text::shortened;
@@ -76,7 +77,7 @@ impl Picture {
     }
 
     /// Its height beside an ordinary foe's.
-    pub fn stature(&self) -> f32 {
+    pub fn relative_height(&self) -> f32 {
         if matches!(self, Self::Asset(path) if path.ends_with("Dragon.svg")) { 1.3 } else { 1.0 }
     }
 
@@ -90,36 +91,30 @@ impl Picture {
     }
 }
 
-/// Pixels, with alpha not multiplied in.
-pub struct Raster {
-    pub size: [u32; 2],
-    pub rgba: Vec<u8>,
-}
-
 /// The width at which to draw a picture that shows `pixels` wide. There are two to each doubling.
 pub fn size_class(pixels: f32) -> u32 {
     let power = (pixels.clamp(16.0, 4096.0).ceil() as u32).next_power_of_two();
     if pixels <= power as f32 * 0.75 { power / 4 * 3 } else { power }
 }
 
-#[derive(Default)]
+#[derive(Resource, Default)]
 pub struct Art {
     textures: HashMap<(Picture, u32), TextureHandle>,
     /// Textures dropped from the cache, kept alive while the frame that used them is drawn.
     retired: Vec<TextureHandle>,
     reported: BTreeSet<PathBuf>,
     problems: Vec<String>,
-    edition: u64,
+    generation: u64,
 }
 
 impl Art {
     /// Changes when users' files may have.
-    pub fn edition(&self) -> u64 {
-        self.edition
+    pub fn generation(&self) -> u64 {
+        self.generation
     }
 
     pub fn forget(&mut self) {
-        *self = Self { edition: self.edition + 1, ..Self::default() };
+        *self = Self { generation: self.generation + 1, ..Self::default() };
     }
 
     pub fn take_problems(&mut self) -> impl Iterator<Item = String> + use<> {
@@ -130,18 +125,25 @@ impl Art {
         let drawn = match picture {
             Picture::Asset(path) => from_svg(ART.get_file(path).map_or(&[], |file| file.contents()), width, false),
             Picture::Generated(name) => from_svg(portrait::svg(name).as_bytes(), width, true),
-            Picture::File(path, name) => from_file(path, width).or_else(|error| {
-                if self.reported.insert(path.clone()) {
-                    self.problems.push(format!(
-                        "The portrait {} can't be shown: {}",
-                        path.display(),
-                        shortened(&error.to_string(), 160)
-                    ));
-                }
-                Ok(self.raster(&Picture::Generated(name.clone()), width))
-            }),
+            Picture::File(path, name) => {
+                Ok(self.portrait(path, width).unwrap_or_else(|| self.raster(&Picture::Generated(name.clone()), width)))
+            }
         };
         drawn.unwrap_or(Raster { size: [1, 1], rgba: vec![0; 4] })
+    }
+
+    /// A user's picture, unless none of it shows. What is wrong with it is reported once.
+    fn portrait(&mut self, path: &Path, side: u32) -> Option<Raster> {
+        let (raster, problem) = match from_file(path, side) {
+            Ok((raster, left_out)) if raster.is_blank() => (None, Some(left_out.unwrap_or("it is blank").into())),
+            Ok((raster, left_out)) => (Some(raster), left_out.map(String::from)),
+            Err(error) => (None, Some(shortened(&error.to_string(), 160))),
+        };
+        if let Some(problem) = problem.filter(|_| self.reported.insert(path.into())) {
+            let how = if raster.is_some() { "is shown only in part" } else { "can't be shown" };
+            self.problems.push(format!("The portrait {} {how}: {problem}", path.display()));
+        }
+        raster
     }
 
     pub fn texture(&mut self, ui: &Ui, picture: &Picture, points: f32) -> TextureId {
@@ -165,45 +167,4 @@ impl Art {
     pub fn image(&mut self, ui: &Ui, picture: &Picture, side: f32) -> egui::Image<'static> {
         egui::Image::new((self.texture(ui, picture, side), egui::Vec2::splat(side)))
     }
-}
-
-type Drawn = Result<Raster, Box<dyn std::error::Error>>;
-
-/// A `square` picture keeps its shape, and stands on the bottom edge.
-fn from_svg(bytes: &[u8], width: u32, square: bool) -> Drawn {
-    // A user's SVG reaches no other file.
-    let mut resolvers = usvg::Resolvers::default();
-    resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
-    let tree = usvg::Tree::from_data(bytes, &usvg::Options::default(), &resolvers)?;
-    let (across, down) = (tree.size().width(), tree.size().height());
-    let scale = width as f32 / if square { across.max(down) } else { across };
-    let height = if square { width } else { (down * scale).round() as u32 };
-    let mut pixmap = tiny_skia::Pixmap::new(width, height).ok_or("it has no size")?;
-    let offset = [(width as f32 - across * scale) / 2.0, height as f32 - down * scale];
-    resvg::render(
-        &tree,
-        tiny_skia::Transform::from_scale(scale, scale).post_translate(offset[0], offset[1]),
-        &mut pixmap.as_mut(),
-    );
-    Ok(Raster { size: [width, height], rgba: pixmap.take_demultiplied() })
-}
-
-fn from_file(path: &Path, side: u32) -> Drawn {
-    let found = std::fs::metadata(path)?;
-    if !found.is_file() || found.len() > MAX_FILE_BYTES {
-        return Err(format!("it must be a file of at most {} MiB", MAX_FILE_BYTES >> 20).into());
-    }
-    let bytes = std::fs::read(path)?;
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
-        return from_svg(&bytes, side, true);
-    }
-    let fitted = image::load_from_memory(&bytes)?.resize(side, side, image::imageops::FilterType::Triangle).to_rgba8();
-    let mut square = image::RgbaImage::new(side, side);
-    image::imageops::replace(
-        &mut square,
-        &fitted,
-        i64::from((side - fitted.width()) / 2),
-        i64::from(side - fitted.height()),
-    );
-    Ok(Raster { size: [side; 2], rgba: square.into_raw() })
 }

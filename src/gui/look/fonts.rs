@@ -1,63 +1,73 @@
 //! The embedded fonts, and the system's for names that they can't spell.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
+use bevy::prelude::*;
+use bevy_egui::{EguiContext, PrimaryEguiContext};
 use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use egui::{Context, FontData, FontDefinitions, FontFamily};
 use skrifa::{FontRef, MetadataProvider};
 
 use super::theme;
-use crate::gui::action::Pace;
-use crate::gui::task::Task;
+use crate::gui::pace::Pace;
+use crate::gui::platform::files;
+use crate::gui::platform::threads::Task;
 use crate::scenario::Scenario;
 
-#[derive(Default)]
-pub struct Fonts {
-    covered: Vec<Weak<Scenario>>,
-    search: Task<Vec<(String, FontData)>>,
+pub fn plugin(app: &mut App) {
+    app.init_resource::<SystemFonts>().add_systems(Update, (install_in_new_context, add_found_fonts).chain());
+}
+
+/// Searches under way for fonts with the letters that a scenario needs.
+#[derive(Resource, Default)]
+pub struct SystemFonts(Vec<Task<Vec<(String, FontData)>>>);
+
+impl SystemFonts {
+    pub fn search_for(&mut self, scenario: Arc<Scenario>) {
+        self.0.push(Task::start(move |_| Ok::<_, String>(system_fonts(letters(&scenario)))));
+    }
 }
 
 fn families() -> [FontFamily; 3] {
     [FontFamily::Proportional, FontFamily::Monospace, FontFamily::Name(theme::DISPLAY.into())]
 }
 
-impl Fonts {
-    /// Sets the fonts and the theme, for the next pass on.
-    pub fn install(context: &Context) -> Self {
-        let mut fonts = FontDefinitions::default();
-        let fallbacks = fonts.families.get(&FontFamily::Proportional).cloned().unwrap_or_default();
-        let own = [
-            ("sans", dejavu::sans::regular()),
-            ("mono", dejavu::sans_mono::regular()),
-            ("serif", dejavu::serif_condensed::bold()),
-        ];
-        for (family, (name, bytes)) in families().into_iter().zip(own) {
-            fonts.font_data.insert(name.into(), Arc::new(FontData::from_static(bytes)));
-            fonts
-                .families
-                .insert(family, [name.into(), "sans".into()].into_iter().chain(fallbacks.iter().cloned()).collect());
-        }
-        context.set_fonts(fonts);
-        theme::apply(context);
-        Self::default()
+/// Sets the fonts and the theme, for the next pass on.
+pub fn install(context: &Context) {
+    let mut fonts = FontDefinitions::default();
+    let fallbacks = fonts.families.get(&FontFamily::Proportional).cloned().unwrap_or_default();
+    let own = [
+        ("sans", dejavu::sans::regular()),
+        ("mono", dejavu::sans_mono::regular()),
+        ("serif", dejavu::serif_condensed::bold()),
+    ];
+    for (family, (name, bytes)) in families().into_iter().zip(own) {
+        fonts.font_data.insert(name.into(), Arc::new(FontData::from_static(bytes)));
+        fonts
+            .families
+            .insert(family, [name.into(), "sans".into()].into_iter().chain(fallbacks.iter().cloned()).collect());
     }
+    context.set_fonts(fonts);
+    theme::apply(context);
+}
 
-    /// Looks, once and off the main thread, for fonts with the letters that a scenario needs.
-    pub fn cover(&mut self, context: &Context, scenario: &Arc<Scenario>, pace: &mut Pace) {
-        for (name, data) in self.search.poll().and_then(Result::ok).unwrap_or_default() {
-            let last_resort = |family| InsertFontFamily { family, priority: FontPriority::Lowest };
-            context.add_font(FontInsert::new(&name, data, families().map(last_resort).into()));
-            pace.at_once();
-        }
-        self.covered.retain(|covered| covered.strong_count() > 0);
-        if !self.search.is_busy() && !self.covered.iter().any(|covered| covered.as_ptr() == Arc::as_ptr(scenario)) {
-            self.covered.push(Arc::downgrade(scenario));
-            let scenario = scenario.clone();
-            self.search = Task::start(move |_| Ok::<_, String>(system_fonts(letters(&scenario))));
-        }
-        pace.poll_if(self.search.is_busy());
+fn install_in_new_context(mut context: Single<&mut EguiContext, Added<PrimaryEguiContext>>) {
+    install(context.get_mut());
+}
+
+fn add_found_fonts(
+    mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>,
+    mut searches: ResMut<SystemFonts>,
+    mut pace: ResMut<Pace>,
+) {
+    for (name, data) in searches.0.iter_mut().filter_map(|search| search.poll()?.ok()).flatten() {
+        let last_resort = |family| InsertFontFamily { family, priority: FontPriority::Lowest };
+        context.get_mut().add_font(FontInsert::new(&name, data, families().map(last_resort).into()));
+        pace.at_once();
     }
+    searches.0.retain(Task::is_busy);
+    pace.poll_if(!searches.0.is_empty());
 }
 
 fn letters(scenario: &Scenario) -> BTreeSet<char> {
@@ -76,7 +86,7 @@ fn letters(scenario: &Scenario) -> BTreeSet<char> {
 }
 
 /// Drops the letters that a font can draw, and tells whether there were any.
-fn strike_out(letters: &mut BTreeSet<char>, font: &[u8], index: u32) -> bool {
+fn remove_covered(letters: &mut BTreeSet<char>, font: &[u8], index: u32) -> bool {
     let Ok(font) = FontRef::from_index(font, index) else { return false };
     let (before, charmap) = (letters.len(), font.charmap());
     // egui draws outlines only, and no colour bitmaps.
@@ -88,18 +98,18 @@ fn strike_out(letters: &mut BTreeSet<char>, font: &[u8], index: u32) -> bool {
 
 fn system_fonts(mut missing: BTreeSet<char>) -> Vec<(String, FontData)> {
     const MOST: usize = 8;
-    strike_out(&mut missing, dejavu::sans::regular(), 0);
-    let mut database = fontdb::Database::new();
-    if !missing.is_empty() {
-        database.load_system_fonts();
+    remove_covered(&mut missing, dejavu::sans::regular(), 0);
+    if missing.is_empty() {
+        return Vec::new();
     }
+    let database = files::system_fonts();
     let mut faces: Vec<_> = database.faces().collect();
     faces.sort_by_key(|face| {
         (face.style != fontdb::Style::Normal, face.weight.0.abs_diff(400), !face.post_script_name.contains("Sans"))
     });
     let useful = |face: &fontdb::FaceInfo| {
         let take = |bytes: &[u8], index| {
-            strike_out(&mut missing, bytes, index).then(|| FontData { index, ..FontData::from_owned(bytes.into()) })
+            remove_covered(&mut missing, bytes, index).then(|| FontData { index, ..FontData::from_owned(bytes.into()) })
         };
         Some((face.post_script_name.clone(), database.with_face_data(face.id, take)??))
     };

@@ -4,6 +4,13 @@ pub mod art;
 pub mod chart;
 pub mod fonts;
 mod portrait;
+mod raster;
 pub mod scenery;
 pub mod theme;
 pub mod widgets;
+
+use bevy::prelude::*;
+
+pub fn plugin(app: &mut App) {
+    app.add_plugins(fonts::plugin).init_resource::<art::Art>().init_resource::<scenery::Scenery>();
+}

@@ -33,11 +33,11 @@ const LIMBS: [&str; 3] = [
     r##"<path fill="SHADE" d="M190 212Q254 208 242 132Q228 180 190 176Z"/><ellipse fill="SHADE" cx="40" cy="170" rx="22" ry="15"/>"##,
 ];
 
-pub(super) fn svg(name: &str) -> String {
-    let mut genes = xxhash_rust::xxh3::xxh3_64(name.as_bytes());
+pub fn svg(name: &str) -> String {
+    let mut hash = xxhash_rust::xxh3::xxh3_64(name.as_bytes());
     let mut pick = |choices: usize| {
-        let choice = (genes % choices as u64) as usize;
-        genes /= choices as u64;
+        let choice = (hash % choices as u64) as usize;
+        hash /= choices as u64;
         choice
     };
     let hue = pick(24) * 15;

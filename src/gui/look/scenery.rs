@@ -1,5 +1,6 @@
 //! What Bevy draws this frame, in egui's points.
 
+use bevy::prelude::Resource;
 use egui::{Color32, Rect, Vec2, vec2};
 
 use super::art::Picture;
@@ -22,6 +23,7 @@ impl Figure {
     }
 }
 
+#[derive(Resource)]
 pub struct Scenery {
     pub viewport: Rect,
     /// Back to front.

@@ -18,10 +18,16 @@ pub const LEAF: Color32 = Color32::from_rgb(0x8B, 0xD4, 0x50);
 pub const VIOLET: Color32 = Color32::from_rgb(0xC7, 0x9B, 0xFF);
 pub const SKY: Color32 = Color32::from_rgb(0x8F, 0xC4, 0xFF);
 
-pub(super) const DISPLAY: &str = "display";
+pub const DISPLAY: &str = "display";
 
 pub fn display(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name(DISPLAY.into()))
+}
+
+/// The same where the context may be another app's, which lacks that font.
+pub fn display_if_installed(context: &Context, size: f32) -> FontId {
+    let font = display(size);
+    if context.fonts(|fonts| fonts.definitions().families.contains_key(&font.family)) { font } else { body(size) }
 }
 
 pub fn body(size: f32) -> FontId {
@@ -37,9 +43,13 @@ pub fn of_move(choice: Move) -> Color32 {
     }
 }
 
-pub(super) fn apply(context: &Context) {
+pub fn apply(context: &Context) {
     context.set_theme(Theme::Dark);
-    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.options_mut(|options| {
+        options.zoom_with_keyboard = false;
+        // Slow fingers, or slow frames, still click.
+        options.input_options.max_click_duration = f64::INFINITY;
+    });
     context.global_style_mut(|style| {
         style.text_styles = [
             (TextStyle::Small, body(12.0)),

@@ -7,8 +7,9 @@ use egui::{
 };
 
 use super::theme;
-use crate::gui::action::{Action, Kit, Screen};
-use crate::text::{grouped, printable};
+use crate::gui::keys::Hotkeys;
+use crate::input::whole_number;
+use crate::text::{printable, quoted};
 
 pub fn card() -> Frame {
     Frame::new().fill(theme::PLUM).stroke((1.0, theme::HAZE)).corner_radius(12).inner_margin(12)
@@ -27,32 +28,23 @@ pub fn title(text: &str, size: f32) -> RichText {
     RichText::new(printable(text)).font(theme::display(size))
 }
 
-/// The bar across the top of a screen. `tools` are laid out from the right. Escape goes back if `may_escape`.
-pub fn top_bar(
-    ui: &mut Ui,
-    kit: &mut Kit,
-    back: Screen,
-    name: &str,
-    may_escape: bool,
-    tools: impl FnOnce(&mut Ui, &mut Kit),
-) {
-    Panel::top("top bar").frame(panel()).exact_size(46.0).show_inside(ui, |ui| {
-        ui.horizontal_centered(|ui| {
-            if ui.button("‹ Back").on_hover_text("Esc").clicked() || (may_escape && kit.hotkey(ui, Key::Escape)) {
-                kit.act(Action::Go(back));
-            }
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                tools(ui, kit);
-                ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                    ui.add(egui::Label::new(title(name, 20.0).color(theme::GOLD)).truncate());
-                });
+/// The bar across the top of a screen. `tools` are laid out from the right. Returns whether Back was clicked.
+pub fn top_bar(ui: &mut Ui, name: &str, tools: impl FnOnce(&mut Ui)) -> bool {
+    let bar = |ui: &mut Ui| {
+        let back = ui.button("‹ Back").on_hover_text("Esc");
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            tools(ui);
+            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                ui.add(egui::Label::new(title(name, 20.0).color(theme::GOLD)).truncate());
             });
         });
-    });
+        back.clicked()
+    };
+    Panel::top("top bar").frame(panel()).exact_size(46.0).show_inside(ui, |ui| ui.horizontal_centered(bar).inner).inner
 }
 
 /// A button with a key, which its label shows.
-pub fn keyed(ui: &mut Ui, kit: &Kit, text: &str, key: Key, is_on: bool) -> bool {
+pub fn keyed(ui: &mut Ui, keys: &Hotkeys, text: &str, key: Key, is_on: bool) -> bool {
     let mut job = LayoutJob::simple_singleline(text.into(), theme::body(14.5), theme::PARCHMENT);
     job.append(
         key.symbol_or_name(),
@@ -61,7 +53,7 @@ pub fn keyed(ui: &mut Ui, kit: &Kit, text: &str, key: Key, is_on: bool) -> bool 
     );
     let button = ui.add(Button::new(job).selected(is_on));
     button.widget_info(|| WidgetInfo::labeled(WidgetType::Button, ui.is_enabled(), text));
-    button.clicked() || (ui.is_enabled() && kit.hotkey(ui, key))
+    button.clicked() || (ui.is_enabled() && keys.pressed(ui, key))
 }
 
 /// A painted button's plate. It takes the focus, and names itself to a screen reader.
@@ -107,23 +99,6 @@ pub fn paint_outlined(ui: &Ui, centre: Pos2, text: &str, font: FontId, colour: C
     ui.painter().galley(corner, galley, colour);
 }
 
-/// A life bar. `lost` is a share of the bar that has only just gone.
-pub fn life_bar(ui: &mut Ui, whose: &str, life: i32, full: i32, lost: f32, colour: Color32) -> Response {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 24.0), Sense::hover());
-    let share = (life.max(0) as f32 / full.max(life).max(1) as f32).min(1.0);
-    let part = |share: f32| rect.shrink(2.0).with_max_x(rect.left() + 2.0 + (rect.width() - 4.0) * share.min(1.0));
-    ui.painter().rect(rect, 8, theme::INK, (1.0, theme::HAZE), StrokeKind::Inside);
-    for (share, colour) in [(share + lost, theme::PARCHMENT), (share, colour)] {
-        if share > 0.0 {
-            ui.painter().rect_filled(part(share), 6, colour);
-        }
-    }
-    let text = if life > full { grouped(life) } else { format!("{} / {}", grouped(life), grouped(full)) };
-    paint_outlined(ui, rect.center(), &text, theme::display(16.0), Color32::WHITE);
-    response.widget_info(|| WidgetInfo::labeled(WidgetType::ProgressIndicator, true, format!("{whose} life {text}")));
-    response
-}
-
 /// A labelled text field. Returns whether Enter was pressed in it.
 pub fn field(ui: &mut Ui, label: &str, text: &mut String, hint: &str, width: f32) -> bool {
     let label = ui.weak(label);
@@ -134,14 +109,19 @@ pub fn field(ui: &mut Ui, label: &str, text: &mut String, hint: &str, width: f32
 }
 
 /// Reads a count as people type it.
-pub fn whole<T: std::str::FromStr>(what: &str, text: &str) -> Result<T, String> {
-    text.replace([',', '_', ' '], "")
-        .parse()
-        .map_err(|_| format!("{what} must be a whole number, not {}", crate::text::quoted(text)))
+pub fn whole<T: TryFrom<i128>>(what: &str, text: &str) -> Result<T, String> {
+    whole_number(text).ok_or_else(|| format!("{what} must be a whole number, not {}", quoted(text)))
 }
 
 pub fn error(ui: &mut Ui, text: &str) {
     ui.add(egui::Label::new(RichText::new(format!("⚠ {text}")).color(theme::CORAL)).wrap());
+}
+
+/// What may make an answer doubtful. They stay beside it.
+pub fn warnings(ui: &mut Ui, warnings: &[String]) {
+    for warning in warnings {
+        ui.add(egui::Label::new(RichText::new(format!("⚠ {warning}")).size(13.0).color(theme::GOLD)).wrap());
+    }
 }
 
 /// A chance to a tenth of a point at most, which rounds to neither 0 nor 100 unless it is so.

@@ -1,8 +1,8 @@
 use egui::Key;
 
 use super::Player;
-use crate::battle::{Battle, BattleInternals, DwemthysArray, Life, Outcome, Strength};
-use crate::gui::action::Action;
+use crate::battle::{Battle, BattleInternals, Command, DwemthysArray, Edit, Life, Outcome, Strength};
+use crate::odds::{Pilot, Policy};
 use crate::rules::Move;
 
 #[test]
@@ -46,6 +46,68 @@ fn a_held_key_repeats_until_it_is_let_go() {
     let turns = player.status().turns;
     player.frames(5);
     assert!(turns > 5 && player.status().turns == turns);
+}
+
+/// A key as `bevy_egui` reports it: its text, then what the layout makes of it and where it lies.
+fn strike(player: &mut Player, text: &str, [down, up]: [Key; 2], physical: Key) {
+    let event = |key, pressed| egui::Event::Key {
+        key,
+        physical_key: Some(physical),
+        pressed,
+        repeat: false,
+        modifiers: egui::Modifiers::NONE,
+    };
+    for events in [vec![egui::Event::Text(text.into()), event(down, true)], vec![event(up, false)]] {
+        player.harness.input_mut().events = events;
+        player.frames(1);
+    }
+    player.frames(5);
+}
+
+#[test]
+fn moves_follow_the_physical_digits_one_move_a_press() {
+    let mut player = Player::fighting_built_in("skirmish", 1);
+    // AZERTY's 4, then its 3 with Shift let go first, then a Swiss Shift-3, then the number pad without Num Lock.
+    strike(&mut player, "'", [Key::Quote; 2], Key::Num4);
+    strike(&mut player, "3", [Key::Num3, Key::Quote], Key::Num3);
+    strike(&mut player, "*", [Key::Num3; 2], Key::Num3);
+    strike(&mut player, "", [Key::ArrowLeft; 2], Key::Num4);
+    assert!(["Turn 1: bomb", "Turn 2: lettuce", "Turn 3: bomb"].iter().all(|turn| player.sees(turn)));
+    assert_eq!(player.status().turns, 3);
+}
+
+#[test]
+fn best_plays_the_fight_as_an_edit_left_it() {
+    let mut player = Player::fighting_built_in("fighters", 1);
+    player.press(&[Key::A]);
+    player.fill("Strategy", "best");
+    player.click("Step");
+    player.wait_until("the first turn", |player| player.status().turns == 1);
+    let scuba =
+        Edit::Summon { template: crate::scenario::Key::new("ScubaArgentine"), traits: Default::default(), place: 1 };
+    player.click("Inspect");
+    player.click("Spawn");
+    player.fill("Template", "ScubaArgentine");
+    player.click("Spawn it");
+
+    let mut twin = Player::fighting_built_in("fighters", 1);
+    let (first, twin) = (player.world().ledger().record.first(1), twin.world());
+    twin.replay(&first).and_then(|()| twin.apply(&Command::Edit(scuba.into()))).unwrap();
+    let best = Pilot::Best(Policy::find(&twin.lineup(), &Default::default()).unwrap());
+    while twin.status().outcome.is_none() {
+        twin.play(twin.choose(&best)).unwrap();
+    }
+    player.click("Play");
+    player.wait_until("the end", |player| player.status().outcome.is_some());
+    assert_eq!(player.world().ledger().record, twin.ledger().record);
+}
+
+#[test]
+fn autoplay_warns_of_a_rule_that_never_fires() {
+    let mut player = Player::fighting_built_in("skirmish", 1);
+    player.press(&[Key::A]);
+    player.enter("Strategy", "sword; bomb");
+    player.wait_for("never");
 }
 
 #[test]
@@ -100,7 +162,7 @@ fn autoplay_steps_skips_pauses_on_a_condition_and_yields_to_the_player() {
 #[test]
 fn the_dragon_falls() {
     let mut player = Player::new();
-    player.act(Action::WatchTheDragonFall);
+    player.click("Watch the Dragon fall");
     player.wait_until("the end", |player| player.status().outcome.is_some());
     assert_eq!((player.status().outcome, player.status().turns), (Some(Outcome::Won), 201_397));
 }
@@ -109,10 +171,10 @@ fn the_dragon_falls() {
 fn an_idle_fight_asks_for_no_frame() {
     let mut player = Player::fighting_built_in("fighters", 1);
     player.press(&[Key::Num1]);
-    assert!(player.harness.state_mut().0.take_pace().is_zero());
+    assert!(player.take_pace().is_zero());
     let falls_asleep = (0..5_000).any(|_| {
         player.frames(1);
-        player.harness.state_mut().0.take_pace().as_secs() > 60
+        player.take_pace().as_secs() > 60
     });
     assert!(falls_asleep);
 }

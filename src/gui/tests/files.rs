@@ -1,7 +1,6 @@
 use egui::Key;
 
 use super::Player;
-use crate::gui::action::Action;
 use crate::gui::look::art::{Art, Picture};
 use crate::scenario::{Scenario, example_names, level_names};
 
@@ -64,7 +63,7 @@ fn damaged_or_newer_files_are_reported_and_left_as_they_were() {
 fn a_scenario_saved_again_reloads_and_a_broken_one_keeps_the_fight() {
     let text = |life: &str| format!("array = [{{ creature = 'Dragon', weapon = 0, strength = 1, life = {life} }}]");
     let mut player = with_files(&[("mine.toml", &text("500"))]);
-    player.act(Action::Open(player.file("mine.toml")));
+    player.open(player.file("mine.toml"));
     player.wait_for("Foe life 500 / 500");
     player.press(&[Key::Num3]);
 
@@ -100,4 +99,63 @@ fn every_built_in_has_art_and_users_creatures_get_portraits() {
         pixels(&Picture::Generated("Orc".into()))
     );
     assert!(art.take_problems().any(|problem| problem.contains("missing.png")));
+}
+
+#[test]
+fn a_portrait_is_drawn_upright_or_gets_a_notice() {
+    let folder = tempfile::tempdir().unwrap();
+    let draw = |name: &str, bytes: &[u8]| {
+        let (path, mut art) = (folder.path().join(name), Art::default());
+        std::fs::write(&path, bytes).unwrap();
+        (art.raster(&Picture::File(path, "Orc".into()), 32).rgba, art.take_problems().collect::<String>())
+    };
+    let svg = |inside: &str| format!("<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 9 9'>{inside}</svg>");
+    let (square, text) = ("<rect width='9' height='9' fill='red'/>", "<text y='9'>Orc</text>");
+    let stand_in = Art::default().raster(&Picture::Generated("Orc".into()), 32).rgba;
+    for (inside, why) in
+        [(text, "text"), ("<image href='data:image/png;base64,AAAA'/>", "picture inside"), ("", "blank")]
+    {
+        let (pixels, notice) = draw("empty.svg", svg(inside).as_bytes());
+        assert!(pixels == stand_in && notice.contains("can't be shown") && notice.contains(why), "{notice}");
+    }
+    let (pixels, notice) = draw("part.svg", svg(&[square, text].concat()).as_bytes());
+    assert!(pixels[..4] == [255, 0, 0, 255] && notice.contains("only in part"), "{notice}");
+    assert_eq!(draw("whole.svg", svg(square).as_bytes()).1, "");
+
+    // White on the left, and tagged to be turned a quarter clockwise: white on top.
+    let mut jpeg = Vec::new();
+    let halves = image::RgbImage::from_fn(32, 32, |x, _| [if x < 16 { 255 } else { 0 }; 3].into());
+    halves.write_to(&mut std::io::Cursor::new(&mut jpeg), image::ImageFormat::Jpeg).unwrap();
+    jpeg.splice(2..2, *b"\xFF\xE1\0\x22Exif\0\0MM\0\x2A\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0");
+    let (pixels, _) = draw("turned.jpg", &jpeg);
+    assert!(pixels[4 * 31] > 200 && pixels[4 * 32 * 31] < 50);
+}
+
+#[test]
+fn no_export_replaces_a_file_that_was_read() {
+    let (scenario, sheet) =
+        ("bestiary = 'mine.csv'\narray = [{ creature = 'Orc' }]", "name,life,strength,charisma,weapon\nOrc,50,1,1,1\n");
+    let mut player = with_files(&[("mine.toml", scenario), ("mine.csv", sheet)]);
+    player.open(player.file("mine.toml"));
+    player.wait_for("Foe life 50");
+    player.press(&[Key::I]);
+    for (button, name) in [("Export CSV", "mine.csv"), ("Export scenario", "./mine.toml")] {
+        player.click(button);
+        player.answer(name);
+        player.wait_for("would overwrite the input");
+        player.click("Dismiss");
+    }
+    let read = |name| std::fs::read_to_string(player.file(name)).unwrap();
+    assert_eq!([read("mine.toml"), read("mine.csv")], [scenario, sheet]);
+}
+
+#[test]
+fn saving_over_another_fight_keeps_it_and_says_so() {
+    let other = include_str!("../../../tests/data/format-1/save.json");
+    let mut player = with_files(&[("fight.json", other)]);
+    player.click("The classic array");
+    player.press(&[Key::S]);
+    assert_ne!(player.write_to("fight.json"), other);
+    assert!(player.sees("held another fight"));
+    assert_eq!(std::fs::read_to_string(player.file("fight.json.1.bak")).unwrap(), other);
 }

@@ -1,44 +1,62 @@
 //! The interface without a window, driven through egui_kittest as a player would drive it.
 
 mod console;
+mod exits;
 mod fight;
 mod files;
+mod help;
 mod inspector;
+mod layers;
 mod screens;
+mod status_panel;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use bevy::prelude::World;
+use bevy::prelude::{App, Message, World};
+use bevy::state::app::StatesPlugin;
+use bevy::time::{TimePlugin, TimeUpdateStrategy};
+use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext};
 use egui::accesskit::Role;
 use egui::{Key, Modifiers};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
-use super::Opening;
-use super::action::Action;
-use super::shell::Shell;
-use super::store::Store;
+use super::interface;
+use super::pace::Pace;
+use super::shared::data_folder::DataFolder;
+use super::shared::file_dialog::{FileChosen, FilePurpose};
+use super::shared::navigation::{FightSource, StartFight};
 use crate::battle::{Battle, Dice, Status};
-use crate::progress::Progress;
 use crate::scenario::Scenario;
 
-/// Seconds to a frame. Animations pass in a few.
-const FRAME: f64 = 0.25;
+/// Animations pass in a few.
+const FRAME: Duration = Duration::from_millis(250);
+
+/// Stands in for `bevy_egui`: it lends the app an egui context, and runs the app's pass in each of its own.
+fn harness_over(app: App) -> Harness<'static, App> {
+    let pass = |_: &mut egui::Ui, app: &mut App| _ = app.world_mut().try_run_schedule(EguiPrimaryContextPass);
+    // The harness makes its context by running a pass, for which the real app isn't ready.
+    let mut harness = Harness::builder().with_size([1280.0, 720.0]).build_ui_state(pass, App::empty());
+    *harness.state_mut() = app;
+    let mut context = EguiContext::default();
+    *context.get_mut() = harness.ctx.clone();
+    harness.state_mut().world_mut().spawn((context, PrimaryEguiContext));
+    harness
+}
 
 struct Player {
-    harness: Harness<'static, (Shell, World)>,
+    harness: Harness<'static, App>,
     home: tempfile::TempDir,
-    now: f64,
 }
 
 impl Player {
     fn at_title(home: tempfile::TempDir) -> Self {
-        let shell = Shell::new(Store::open(Some(home.path().into()), true), Progress::default(), || {});
-        let harness = Harness::builder()
-            .with_size([1280.0, 720.0])
-            .build_ui_state(|ui, (shell, world): &mut (Shell, World)| shell.show(ui, world), (shell, World::new()));
-        let mut player = Self { harness, home, now: 0.0 };
+        let mut app = App::new();
+        app.insert_resource(DataFolder { path: Some(home.path().into()), may_write: true })
+            .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
+            .add_plugins((TimePlugin, StatesPlugin, interface::plugin));
+        let mut player = Self { harness: harness_over(app), home };
         player.frames(3);
         player
     }
@@ -49,7 +67,7 @@ impl Player {
 
     fn fighting(scenario: Scenario, seed: u64) -> Self {
         let mut player = Self::new();
-        player.act(Action::Fight(Box::new(Opening::Fresh(scenario.into(), Dice::Seeded { seed, run: 0 })), None));
+        player.send(StartFight::new(FightSource::Fresh(scenario.into(), Dice::Seeded { seed, run: 0 }), None));
         player
     }
 
@@ -57,33 +75,49 @@ impl Player {
         Self::fighting(Scenario::open(name).unwrap(), seed)
     }
 
-    /// Closes the window, and opens it again.
-    fn restart(mut self) -> Self {
-        let (shell, world) = self.harness.state_mut();
-        shell.finish(world);
-        Self::at_title(self.home)
+    /// Ends the app, and leaves its folder.
+    fn close(self) -> tempfile::TempDir {
+        drop(self.harness);
+        self.home
     }
 
-    fn act(&mut self, action: Action) {
-        self.harness.state_mut().0.act(action);
+    /// Closes the window, and opens it again.
+    fn restart(self) -> Self {
+        Self::at_title(self.close())
+    }
+
+    fn send(&mut self, message: impl Message) {
+        self.world().write_message(message);
         self.frames(3);
+    }
+
+    /// As dropping a file on the window does.
+    fn open(&mut self, path: PathBuf) {
+        self.send(FileChosen(FilePurpose::Open, path));
     }
 
     fn frames(&mut self, count: usize) {
         for _ in 0..count {
-            self.now += FRAME;
-            let (shell, world) = self.harness.state_mut();
-            shell.update(world, self.now);
+            self.harness.state_mut().update();
             self.harness.step();
         }
     }
 
+    fn stop_the_clock(&mut self) {
+        self.world().insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));
+    }
+
+    /// How long the window would sleep now.
+    fn take_pace(&mut self) -> Duration {
+        self.world().resource_mut::<Pace>().take()
+    }
+
     fn world(&mut self) -> &mut World {
-        &mut self.harness.state_mut().1
+        self.harness.state_mut().world_mut()
     }
 
     fn status(&self) -> Status {
-        self.harness.state().1.status()
+        self.harness.state().world().status()
     }
 
     fn file(&self, name: &str) -> PathBuf {
@@ -153,13 +187,19 @@ impl Player {
         self.wait_until(text, |player| player.sees(text));
     }
 
-    /// Answers the dialog that is open, and waits for the file.
-    fn write_to(&mut self, name: &str) -> String {
+    /// Answers the dialog that is open.
+    fn answer(&mut self, name: &str) {
         let path = self.file(name);
         self.frames(2);
         self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
         self.harness.event(egui::Event::Text(path.display().to_string()));
         self.press(&[Key::Enter]);
+    }
+
+    /// Likewise, and waits for the file.
+    fn write_to(&mut self, name: &str) -> String {
+        let path = self.file(name);
+        self.answer(name);
         self.wait_for(&format!("Wrote {}", path.display()));
         std::fs::read_to_string(path).unwrap()
     }

@@ -41,6 +41,27 @@ fn the_lab_shows_errors_and_cancels() {
 }
 
 #[test]
+fn the_lab_and_the_war_read_counts_and_warn_as_the_terminal_does() {
+    let mut player = Player::new();
+    player.click("Lab");
+    player.click("Sweep");
+    player.fill("Strategy: rules, or a name such as best", "sword; bomb");
+    player.fill("Runs", "1e2");
+    player.enter("Vary", "Rabbit.weapon=0..2");
+    player.wait_for("plays no part");
+    player.frames(200);
+    assert!(player.sees("plays no part") && player.sees("never"));
+
+    player.click("‹ Back");
+    player.click("War");
+    player.fill("Heroes", "1_0");
+    player.fill("Arrays", "1e1");
+    player.enter("Strategy", "sword; bomb");
+    player.wait_for("ticks a second");
+    assert!(player.sees("never"));
+}
+
+#[test]
 fn a_war_is_planned_stepped_inspected_and_fought_out() {
     let mut player = Player::new();
     player.click("War");

@@ -1,0 +1,45 @@
+//! Time.
+
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+use bevy::time::{TimeReceiver, TimeSystems};
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Clock>().add_systems(Startup, ignore_render_time).add_systems(First, tick.after(TimeSystems));
+}
+
+/// The time of this frame.
+#[derive(Resource, Clone, Copy, Default)]
+pub struct Clock {
+    /// In seconds.
+    pub now: f64,
+    /// The time that the frame may spend on work that can wait.
+    pub budget: Duration,
+}
+
+/// Bevy dates a frame by the end of the last one's drawing, which after an idle wait is long ago:
+/// a brief press would seem to have lasted the whole wait. Without the receiver it reads the clock.
+fn ignore_render_time(mut commands: Commands) {
+    commands.remove_resource::<TimeReceiver>();
+}
+
+fn tick(time: Res<Time<Real>>, mut clock: ResMut<Clock>) {
+    // A slow renderer leaves time over, so work may take more where frames are long anyway.
+    let budget = Duration::from_secs_f64((time.delta_secs_f64() / 2.0).clamp(0.008, 0.05));
+    *clock = Clock { now: time.elapsed_secs_f64(), budget };
+}
+
+/// Times work within a frame, or on another thread.
+#[derive(Clone, Copy)]
+pub struct Stopwatch(Instant);
+
+impl Stopwatch {
+    pub fn start() -> Self {
+        Self(Instant::now())
+    }
+
+    pub fn elapsed(self) -> Duration {
+        self.0.elapsed()
+    }
+}

@@ -1,0 +1,180 @@
+//! A turn as a row of beats. The fight has moved on already, so input never waits for one.
+
+use bevy::prelude::*;
+
+use super::autoplay::Autoplay;
+use super::duel::{Duel, Played};
+use super::sets::FightStep;
+use crate::battle::{BattleInternals, Cast, Happening, Identity, Loot};
+use crate::gui::platform::clock::Clock;
+use crate::profile::Profile;
+use crate::rules::turn::magick_gain;
+use crate::rules::{Move, Side};
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Animation>().add_systems(Update, animate_last_turn.in_set(FightStep::Follow));
+}
+
+/// Any other change to the fight cuts the animation short.
+fn animate_last_turn(world: &mut World, mut shown: Local<Option<(u64, u64)>>) {
+    let mut duel = world.resource_mut::<Duel>();
+    let (played, moment) = (duel.played.take(), Some((duel.number, duel.revision)));
+    if std::mem::replace(&mut *shown, moment) == moment {
+        return;
+    }
+    let animation = played.zip(world.resource::<Autoplay>().tempo()).map(|(played, tempo)| {
+        let tempo = if world.resource::<Profile>().settings.reduce_motion { f64::INFINITY } else { tempo };
+        Animation::new(&played, world.happenings(), world.cast(), world.resource::<Clock>().now, tempo)
+    });
+    *world.resource_mut::<Animation>() = animation.unwrap_or_default();
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Beat {
+    Throw(Move),
+    Eat,
+    Lunge,
+    Hit(Side),
+    Magick(Side),
+    Death(Side),
+    Loot(Loot),
+    Emerge,
+    Fumble,
+}
+
+impl Beat {
+    /// How long it plays, and how long the next waits for it, in seconds.
+    fn timing(self) -> (f64, f64) {
+        match self {
+            Self::Throw(_) => (0.28, 0.28),
+            Self::Eat => (0.4, 0.3),
+            Self::Lunge => (0.3, 0.15),
+            Self::Hit(_) => (0.3, 0.25),
+            Self::Magick(_) => (0.5, 0.25),
+            Self::Death(_) => (0.5, 0.5),
+            Self::Loot(_) => (0.45, 0.25),
+            Self::Emerge => (0.45, 0.45),
+            Self::Fumble => (0.3, 0.3),
+        }
+    }
+}
+
+pub struct Cue {
+    pub beat: Beat,
+    pub start: f64,
+    length: f64,
+    /// Whose life it changes, and by how much.
+    life: (Identity, i32),
+    /// What floats up as it starts.
+    pub words: Option<String>,
+}
+
+impl Cue {
+    pub fn side(&self) -> Side {
+        self.life.0.side()
+    }
+
+    pub fn life_change(&self) -> i32 {
+        self.life.1
+    }
+}
+
+pub const FLOAT_SECONDS: f64 = 1.1;
+/// A vast cargo isn't shown piece by piece.
+const LOOT_SHOWN: usize = 5;
+
+#[derive(Resource, Default)]
+pub struct Animation {
+    cues: Vec<Cue>,
+    /// The foe that the turn began with.
+    first_foe: Option<Identity>,
+}
+
+impl Animation {
+    /// `tempo` hurries it, and an infinite one leaves only the words.
+    pub fn new(played: &Played, happenings: &[Happening], cast: &Cast, now: f64, tempo: f64) -> Self {
+        let (hero, foe) = (played.before.hero, played.before.foe);
+        let (mut cues, mut clock) = (Vec::new(), now);
+        let mut cue = |beat: Beat, life: (Identity, i32), words: Option<String>| {
+            let (length, wait) = beat.timing();
+            cues.push(Cue { beat, start: clock, length: length / tempo, life, words });
+            clock += wait / tempo;
+        };
+        let wound = |damage: i32| Some(if damage == 0 { "miss".into() } else { format!("−{damage}") });
+        let mut looted = 0;
+        for &happening in happenings {
+            match happening {
+                Happening::Lettuce(gain) => cue(Beat::Eat, (hero, gain), Some(format!("+{gain}"))),
+                Happening::Hit(damage) => {
+                    if played.choice != Move::Lettuce {
+                        cue(Beat::Throw(played.choice), (hero, 0), None);
+                    }
+                    cue(Beat::Hit(Side::Array), (foe, -damage), wound(damage));
+                }
+                Happening::Retaliated(damage) => {
+                    cue(Beat::Lunge, (foe, 0), None);
+                    cue(Beat::Hit(Side::Hero), (hero, -damage), wound(damage));
+                }
+                Happening::Magick(who, power) => cue(
+                    Beat::Magick(who.side()),
+                    (who, magick_gain(power)),
+                    Some(format!("magick +{}", magick_gain(power))),
+                ),
+                Happening::Died(who) => cue(Beat::Death(who.side()), (who, 0), None),
+                Happening::PickedUp(who, loot) if looted < LOOT_SHOWN => {
+                    looted += 1;
+                    let bonus = cast.scenario.catalogue.item(loot.0).bonus;
+                    cue(Beat::Loot(loot), (who, bonus.0.life), Some(bonus.to_string()));
+                }
+                Happening::Emerged(who) => cue(Beat::Emerge, (who, 0), None),
+                Happening::OutOfBombs => cue(Beat::Fumble, (hero, 0), Some("no bombs!".into())),
+                Happening::PickedUp(..) | Happening::TooDead(_) | Happening::Won => {}
+            }
+        }
+        Self { cues, first_foe: Some(foe) }
+    }
+
+    /// The beats under way, each with how far along it is, from 0 to 1.
+    pub fn playing(&self, now: f64) -> impl Iterator<Item = (Beat, f32)> {
+        self.cues
+            .iter()
+            .filter(move |cue| (cue.start..cue.start + cue.length).contains(&now))
+            .map(move |cue| (cue.beat, ((now - cue.start) / cue.length) as f32))
+    }
+
+    /// How far along a beat is: 0 before it, and 1 after it or where there is none.
+    pub fn progress(&self, beat: Beat, now: f64) -> f32 {
+        let cue = self.cues.iter().find(|cue| cue.beat == beat && now < cue.start + cue.length);
+        cue.map_or(1.0, |cue| ((now - cue.start) / cue.length).max(0.0) as f32)
+    }
+
+    /// The cues whose words are in the air.
+    pub fn floating(&self, now: f64) -> impl Iterator<Item = &Cue> {
+        self.cues.iter().filter(move |cue| cue.words.is_some() && (cue.start..cue.start + FLOAT_SECONDS).contains(&now))
+    }
+
+    /// The foe to show: the one that fell, until the next steps out.
+    pub fn foe(&self, head: Identity, now: f64) -> Identity {
+        self.first_foe.filter(|_| self.progress(Beat::Emerge, now) <= 0.0).unwrap_or(head)
+    }
+
+    /// The change in a creature's life that has happened but is yet to be shown.
+    pub fn life_to_come(&self, who: Identity, now: f64) -> i64 {
+        self.cues.iter().filter(|cue| cue.life.0 == who && cue.start > now).map(|cue| i64::from(cue.life.1)).sum()
+    }
+
+    /// The damage that a creature is just now seen to take, fading.
+    pub fn fresh_wound(&self, who: Identity, now: f64) -> f32 {
+        let fading =
+            |cue: &Cue| -cue.life.1.min(0) as f32 * (1.0 - (now - cue.start) / (2.0 * cue.length)).max(0.0) as f32;
+        self.cues.iter().filter(|cue| cue.life.0 == who && cue.start <= now && cue.length > 0.0).map(fading).sum()
+    }
+
+    pub fn is_moving(&self, now: f64) -> bool {
+        self.cues.iter().any(|cue| now < cue.start + cue.length)
+    }
+
+    pub fn is_showing(&self, now: f64) -> bool {
+        self.cues.iter().any(|cue| now < cue.start + FLOAT_SECONDS)
+    }
+}

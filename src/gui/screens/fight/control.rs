@@ -1,0 +1,61 @@
+//! Carries out the player's commands.
+
+use bevy::ecs::message::MessageCursor;
+use bevy::prelude::*;
+
+use super::command::{FightCommand, reset};
+use super::duel::{Duel, FightSummary};
+use super::sets::FightStep;
+use super::stepper::Stepper;
+use crate::battle::{BattleInternals, Command, Dice, Refusal};
+use crate::gui::pace::Pace;
+use crate::gui::shared::notices::Notices;
+use crate::rules::dice::fresh_seed;
+
+pub fn plugin(app: &mut App) {
+    app.add_message::<FightCommand>()
+        .init_resource::<Stepper>()
+        .add_observer(reset::<Stepper>)
+        .add_systems(Update, (obey.in_set(FightStep::Obey), summarise.in_set(FightStep::Summarise)));
+}
+
+fn obey(world: &mut World, mut cursor: Local<MessageCursor<FightCommand>>) {
+    let commands: Vec<FightCommand> = cursor.read(world.resource()).cloned().collect();
+    for command in commands {
+        let is_edit = matches!(command, FightCommand::Edit(_));
+        let result = world.resource_scope(|world, mut duel: Mut<Duel>| {
+            world.resource_scope(|world, mut stepper: Mut<Stepper>| carry_out(command, world, &mut duel, &mut stepper))
+        });
+        match result {
+            Err(refusal) => world.resource_mut::<Notices>().error(refusal),
+            // An edit that works answers the complaints about those that didn't.
+            Ok(()) if is_edit => world.resource_mut::<Notices>().dismiss_errors(),
+            Ok(()) => {}
+        }
+        world.resource_mut::<Pace>().at_once();
+    }
+}
+
+fn carry_out(command: FightCommand, world: &mut World, duel: &mut Duel, stepper: &mut Stepper) -> Result<(), Refusal> {
+    use FightCommand::{Autoplay, Edit, Play, Retry, Script, Seek, SeekTurn, StepSystem};
+    duel.is_only_watched &= !matches!(command, Play(_) | Edit(_) | Retry | StepSystem(_));
+    while duel.is_mid_turn() && !matches!(command, StepSystem(_)) {
+        stepper.step(world, duel)?;
+    }
+    match command {
+        Play(choice) if world.can_play(choice) => duel.apply(world, &Command::Play(choice))?,
+        StepSystem(_) if duel.is_mid_turn() => stepper.step(world, duel)?,
+        StepSystem(choice) if world.can_play(choice) => stepper.begin(world, duel, choice)?,
+        Edit(edit) => duel.apply(world, &Command::Edit(edit))?,
+        Seek(commands) => duel.seek(world, commands),
+        SeekTurn(turns) => duel.seek(world, turns + world.ledger().record.edits() as u64),
+        Retry => duel.restart(world, world.cast().scenario.clone(), Dice::Seeded { seed: fresh_seed(), run: 0 }),
+        // Autoplay and the console read their own.
+        Play(_) | StepSystem(_) | Autoplay(_) | Script(_) => {}
+    }
+    Ok(())
+}
+
+fn summarise(world: &mut World) {
+    *world.resource_mut::<FightSummary>() = FightSummary::of(world);
+}

@@ -1,0 +1,92 @@
+//! The inspector, docked in a fight.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+use egui::{Key, Ui};
+
+use super::command::{FightCommand, reset};
+use super::duel::Duel;
+use super::sets::{FightPanel, FightStep};
+use super::stepper::Stepper;
+use super::toolbar::{Dock, Tools, dock_panel, is_docked};
+use crate::battle::CreatureId;
+use crate::gui::inspector::{Inspector, InspectorView, Request, Subject};
+use crate::gui::pace::Pace;
+use crate::gui::pass::RootUi;
+use crate::gui::platform::clock::Clock;
+use crate::gui::shared::file_dialog::{AskForFile, FileChosen, FilePurpose};
+use crate::gui::shared::navigation::Screen;
+use crate::gui::shared::notices::Notices;
+use crate::gui::shared::writing::FileWriter;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<DuelInspector>()
+        .add_observer(reset::<DuelInspector>)
+        .add_observer(select)
+        .add_systems(
+            Update,
+            keep_up.in_set(FightStep::Follow).run_if(in_state(Screen::Fight).and_then(is_docked(Dock::Inspector))),
+        )
+        .add_systems(
+            EguiPrimaryContextPass,
+            (read_world, show).chain().in_set(FightPanel::Dock).run_if(is_docked(Dock::Inspector)),
+        );
+}
+
+#[derive(Resource, Default)]
+struct DuelInspector(Inspector);
+
+/// Opens the inspector on a creature.
+#[derive(Event)]
+pub struct Inspect(pub CreatureId);
+
+fn select(creature: On<Inspect>, inspector: Res<DuelInspector>, mut tools: ResMut<Tools>) {
+    tools.dock = Some(Dock::Inspector);
+    inspector.0.reader().select(creature.0);
+}
+
+fn read_world(world: &World) {
+    // Half a millisecond at 60 frames a second, and more where frames are slow anyway.
+    let budget = world.resource::<Clock>().budget.saturating_sub(Duration::from_millis(7)) / 2;
+    world.resource::<DuelInspector>().0.reader().read(world, world.resource::<Duel>().revision, budget);
+}
+
+fn keep_up(
+    mut chosen: MessageReader<FileChosen>,
+    inspector: Res<DuelInspector>,
+    mut writer: ResMut<FileWriter>,
+    mut pace: ResMut<Pace>,
+) {
+    inspector.0.export(chosen.read().find_map(|chosen| chosen.path_for(FilePurpose::ExportDuelTable)), &mut writer);
+    pace.poll_if(inspector.0.is_busy());
+}
+
+fn show(
+    mut commands: Commands,
+    mut ui: ResMut<RootUi>,
+    mut view: InspectorView,
+    mut inspector: ResMut<DuelInspector>,
+    (duel, mut stepper): (Res<Duel>, ResMut<Stepper>),
+    mut tools: ResMut<Tools>,
+    mut notices: ResMut<Notices>,
+) {
+    let (keys, art, flash) = view.parts();
+    let mut systems = |ui: &mut Ui| {
+        if let Some(choice) = stepper.show(ui, keys, duel.is_mid_turn()) {
+            commands.write_message(FightCommand::StepSystem(choice));
+        }
+    };
+    let subject = Subject::Duel { history: &duel.history, systems: &mut systems };
+    match dock_panel(&ui).show_inside(&mut ui, |ui| inspector.0.show(ui, subject, keys, art, flash)).inner {
+        Some(Request::Edit(Ok(edit))) => _ = commands.write_message(FightCommand::Edit(Box::new(edit))),
+        Some(Request::Edit(Err(error))) => notices.error(error),
+        Some(Request::ExportScenario) => _ = commands.write_message(AskForFile(FilePurpose::ExportScenario)),
+        Some(Request::ExportTable) => _ = commands.write_message(AskForFile(FilePurpose::ExportDuelTable)),
+        None => {}
+    }
+    if keys.pressed(&ui, Key::Escape) {
+        tools.dock = None;
+    }
+}

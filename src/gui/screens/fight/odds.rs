@@ -1,0 +1,119 @@
+//! The odds of the fight as it stands. The solver runs off the main thread, and only when it is wanted.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use bevy::prelude::*;
+
+use super::command::reset;
+use super::duel::Duel;
+use super::sets::FightStep;
+use crate::battle::{Battle, BattleInternals, Outcome};
+use crate::gui::pace::Pace;
+use crate::gui::platform::threads::Task;
+use crate::gui::shared::navigation::Screen;
+use crate::odds::{Bracket, Forecast, Limits, Review, Solution, solve};
+use crate::progress::Progress;
+use crate::rules::Move;
+use crate::scenario::{Lineup, State};
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Odds>()
+        .add_observer(reset::<Odds>)
+        .add_systems(Update, keep_up.in_set(FightStep::Follow).run_if(in_state(Screen::Fight)));
+}
+
+/// A hint is solved afresh where the tables at hand leave it wider than this.
+const WIDEST_HINT: f64 = 0.005;
+
+fn solve_for_window(lineup: &Lineup, progress: &Progress) -> Solution {
+    solve(lineup, None, &Limits { tolerance: 1e-4, time: Duration::from_secs(10), memory: 512 << 20 }, progress)
+}
+
+pub struct MoveOdds {
+    pub choice: Move,
+    /// `None` if the move can't be played.
+    pub forecast: Option<Forecast>,
+    /// Its chance to win under best play, once that is asked for and solved.
+    pub hint: Option<Bracket>,
+}
+
+#[derive(Resource, Default)]
+pub struct Odds {
+    pub moves: Vec<MoveOdds>,
+    pub review: Option<Result<Review, String>>,
+    revision: Option<u64>,
+    basis: Option<Arc<Lineup>>,
+    /// From the basis, then from the latest state that those tables missed.
+    solutions: Vec<Arc<Solution>>,
+    solving: Task<Solution>,
+    solved_for: Option<State>,
+    reviewing: Task<Review>,
+    is_stale: bool,
+}
+
+fn keep_up(world: &mut World) {
+    world.resource_scope(|world, mut odds: Mut<Odds>| {
+        world.resource_scope(|world, mut pace: Mut<Pace>| odds.update(world, world.resource(), &mut pace));
+        let mut duel = world.resource_mut::<Duel>();
+        duel.marks.hinted |= duel.shows_hints && odds.moves.iter().any(|odds| odds.hint.is_some());
+    });
+}
+
+impl Odds {
+    fn update(&mut self, world: &World, duel: &Duel, pace: &mut Pace) {
+        if self.revision.replace(duel.revision) != Some(duel.revision) && !duel.is_mid_turn() {
+            if self.basis.as_ref().is_none_or(|basis| !Arc::ptr_eq(basis, &duel.basis) && *basis != duel.basis) {
+                *self = Self { revision: self.revision, ..Self::default() };
+            }
+            self.basis = Some(duel.basis.clone());
+            let lineup = world.near_lineup();
+            self.moves = Move::ALL
+                .map(|choice| MoveOdds { choice, forecast: Forecast::new(&lineup, choice), hint: None })
+                .into();
+            (self.review, self.reviewing, self.is_stale) = (None, Task::default(), true);
+        }
+        match self.solving.poll() {
+            Some(Ok(solution)) => {
+                self.solutions.truncate(1);
+                self.solutions.push(solution.into());
+                self.is_stale = true;
+                pace.at_once();
+            }
+            Some(Err(error)) => self.review = Some(Err(error)),
+            None => {}
+        }
+        self.review = self.reviewing.poll().inspect(|_| pace.at_once()).or(self.review.take());
+
+        let outcome = world.ledger().outcome;
+        if !duel.is_mid_turn() && (duel.shows_hints || outcome.is_some()) && self.review.is_none() {
+            match (self.solutions.first(), outcome) {
+                (None, _) if !self.solving.is_busy() => {
+                    let basis = duel.basis.clone();
+                    self.solving = Task::start(move |progress| Ok::<_, String>(solve_for_window(&basis, progress)));
+                }
+                (Some(solution), Some(outcome)) if !self.reviewing.is_busy() => {
+                    let (solution, trail) = (solution.clone(), duel.trail.clone());
+                    self.reviewing = Task::start(move |_| {
+                        Ok::<_, String>(Review::new(&solution, trail.0, &trail.1, outcome == Outcome::Won))
+                    });
+                }
+                (Some(_), None) if self.is_stale => self.hint(world),
+                _ => {}
+            }
+        }
+        pace.poll_if(self.solving.is_busy() || self.reviewing.is_busy());
+    }
+
+    fn hint(&mut self, world: &World) {
+        let state = world.state();
+        let width = |solution: &Solution| solution.chance_at(state).width();
+        let Some(best) = self.solutions.iter().min_by(|a, b| width(a).total_cmp(&width(b))) else { return };
+        self.moves.iter_mut().for_each(|odds| odds.hint = best.chance_at_after(state, odds.choice));
+        self.is_stale = false;
+        if width(best) > WIDEST_HINT && !self.solving.is_busy() && self.solved_for.replace(state) != Some(state) {
+            let lineup = world.lineup();
+            self.solving = Task::start(move |progress| Ok::<_, String>(solve_for_window(&lineup, progress)));
+        }
+    }
+}

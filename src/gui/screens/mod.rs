@@ -1,0 +1,14 @@
+//! A plugin for each [`Screen`](super::shared::navigation::Screen). None imports another.
+
+mod campaign;
+mod fight;
+mod lab;
+mod riddle;
+mod title;
+mod war;
+
+use bevy::prelude::*;
+
+pub fn plugin(app: &mut App) {
+    app.add_plugins((title::plugin, campaign::plugin, fight::plugin, lab::plugin, war::plugin, riddle::plugin));
+}

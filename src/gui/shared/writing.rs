@@ -1,0 +1,93 @@
+//! Writes what the user exports or saves, off the main thread, and never over a file that was read.
+
+use std::collections::BTreeSet;
+use std::error::Error;
+use std::path::{Path, PathBuf};
+
+use bevy::prelude::*;
+
+use super::data_folder::DataFolder;
+use super::exit::ExitError;
+use super::notices::Notices;
+use crate::gui::pace::Pace;
+use crate::gui::platform::threads::Task;
+use crate::output::Output;
+use crate::save::{SaveFile, Snapshot};
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<FileWriter>().add_systems(Update, report);
+}
+
+#[derive(Resource)]
+pub struct FileWriter {
+    /// Every file that this window has read.
+    inputs: BTreeSet<PathBuf>,
+    /// Each ends in what to tell the user.
+    writing: Vec<Task<Vec<String>>>,
+    exit_error: ExitError,
+}
+
+impl FromWorld for FileWriter {
+    fn from_world(world: &mut World) -> Self {
+        let inputs = world.resource::<DataFolder>().files().collect();
+        Self { inputs, writing: Vec::new(), exit_error: world.resource::<ExitError>().clone() }
+    }
+}
+
+impl FileWriter {
+    pub fn protect(&mut self, inputs: impl IntoIterator<Item = PathBuf>) {
+        self.inputs.extend(inputs);
+    }
+
+    /// A strategy that is typed as `@FILE` is read from that file.
+    pub fn protect_strategy(&mut self, typed: &str) {
+        self.protect(typed.trim().strip_prefix('@').map(PathBuf::from));
+    }
+
+    pub fn export<E: Error + 'static>(
+        &mut self,
+        path: PathBuf,
+        text: impl FnOnce() -> Result<String, E> + Send + 'static,
+    ) {
+        let inputs = self.inputs.clone();
+        self.writing.push(Task::start(move |_| -> Result<_, Box<dyn Error>> {
+            Output::guarded(&path, inputs)?.write(text()?.as_bytes())?;
+            Ok(vec![wrote(&path)])
+        }));
+    }
+
+    /// A save replaces only a save, and keeps any other fight beside it.
+    pub fn save(&mut self, path: PathBuf, fight: Snapshot) {
+        self.writing.push(Task::start(move |progress| -> Result<_, Box<dyn Error>> {
+            let (save, output) = (fight.to_save()?, Output::guarded(&path, None::<&Path>)?);
+            if output.is_stdout() {
+                output.write(save.to_text()?.as_bytes())?;
+                return Ok(vec![wrote(&path)]);
+            }
+            let mut file = SaveFile::at(path);
+            let notice = file.write(&save, progress)?;
+            Ok([wrote(file.path())].into_iter().chain(notice.map(|notice| notice.to_string())).collect())
+        }));
+    }
+}
+
+impl Drop for FileWriter {
+    fn drop(&mut self) {
+        self.writing.iter_mut().filter_map(|task| task.wait()?.err()).for_each(|error| self.exit_error.set(error));
+    }
+}
+
+fn wrote(path: &Path) -> String {
+    format!("Wrote {}", path.display())
+}
+
+fn report(mut writer: ResMut<FileWriter>, mut notices: ResMut<Notices>, mut pace: ResMut<Pace>) {
+    pace.poll_if(!writer.writing.is_empty());
+    for result in writer.writing.iter_mut().filter_map(Task::poll) {
+        match result {
+            Ok(lines) => lines.into_iter().for_each(|line| notices.info(line)),
+            Err(error) => notices.error(error),
+        }
+    }
+    writer.writing.retain(Task::is_busy);
+}
