@@ -35,7 +35,7 @@ impl<L: Lanes> Stream<L> {
     #[inline(always)]
     pub fn new(seed: u64, purpose: Use, counter: [L; 3]) -> Self {
         let [a, b, c] = counter;
-        // StoredCommand out, since a loop stays one and then computes its keys again for every vector.
+        // Written out, since a loop stays one and then computes its keys again for every vector.
         let start = Self([a, b, c, a.splat(purpose as i32)]);
         start.mixed(seed, 0).mixed(seed, 1).mixed(seed, 2).mixed(seed, 3).mixed(seed, 4).mixed(seed, 5).mixed(seed, 6)
     }
