@@ -10,6 +10,8 @@ use crate::warnings::Warnings;
 pub struct Progress {
     cancelled: Arc<AtomicBool>,
     counts: Arc<[AtomicU64; 2]>,
+    /// By the whole and all of its parts.
+    cells_solved: Arc<AtomicU64>,
     warnings: Warnings,
 }
 
@@ -45,6 +47,15 @@ impl Progress {
 
     pub(crate) fn advance(&self, units: u64) {
         self.counts[0].fetch_add(units, Relaxed);
+    }
+
+    /// The solver's work so far, which may be all that moves while a simulation waits for best play.
+    pub(crate) fn cells_solved(&self) -> u64 {
+        self.cells_solved.load(Relaxed)
+    }
+
+    pub(crate) fn add_cells_solved(&self, cells: u64) {
+        self.cells_solved.fetch_add(cells, Relaxed);
     }
 
     pub(crate) fn restart(&self, total: u64) {

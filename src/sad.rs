@@ -5,7 +5,7 @@ use std::fmt::Write;
 use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 
-const THINGS: [&str; 3] = ["map", "roller", "top"];
+const THINGS: [&str; 3] = ["map", "cup", "top"];
 pub(crate) const VICTORY: &str = "All is sad. You have won.";
 
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,7 +10,7 @@ impl Rng {
     }
 
     #[inline(always)]
-    fn roll(&mut self, sides: i32) -> i32 {
+    pub fn roll(&mut self, sides: i32) -> i32 {
         let [a, b, c, d] = self.0;
         self.0 = [a ^ d ^ b, b ^ c ^ a, c ^ a ^ (b << 17), (d ^ b).rotate_left(45)];
         let word = a.wrapping_add(d).rotate_left(23).wrapping_add(a) >> 32;

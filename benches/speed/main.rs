@@ -4,6 +4,7 @@ mod baseline;
 #[cfg(feature = "gui")]
 mod inspector;
 mod odds;
+mod own_baseline;
 mod ratios;
 mod sim;
 mod war;

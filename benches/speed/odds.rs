@@ -7,6 +7,7 @@ use crate::ratios::Bench;
 
 pub fn measure(bench: &mut Bench) {
     let rows = include_str!("../../tests/data/odds.csv").lines().skip(1).chain(["classic,"]);
+    let rows = rows.chain(include_str!("../../tests/data/odds-of-own-moves.csv").lines().skip(1));
     for (index, row) in rows.enumerate() {
         let cells: Vec<&str> = row.split(',').collect();
         let path = format!("{}/tests/data/{}", env!("CARGO_MANIFEST_DIR"), cells[0]);

@@ -6,6 +6,7 @@ use dwemthy::sim::{Engine, Job, VectorKind};
 use dwemthy::{Progress, Scenario, Strategy};
 
 use crate::baseline::{self, Rng};
+use crate::own_baseline;
 use crate::ratios::Bench;
 
 fn job(scenario: Scenario, strategy: &str) -> Job {
@@ -75,6 +76,9 @@ pub fn measure(bench: &mut Bench) {
     );
     against_baseline(bench, "scuba", &job(Scenario::open("scuba").unwrap(), "bomb"), 1 << 23, baseline::bomb_on_scuba);
     against_baseline(bench, "caravan", &job(caravan, baseline::FIVE_RULES), 1 << 19, baseline::five_rules_on_caravan);
+    let open = |name: &str| Scenario::open(name).unwrap();
+    against_baseline(bench, "crypt", &job(open("crypt"), own_baseline::CRYPT), 1 << 20, own_baseline::crypt);
+    against_baseline(bench, "marsh", &job(open("marsh"), own_baseline::MARSH), 1 << 20, own_baseline::marsh);
 
     let mut one = bench.turns("threads/one", || (), |()| in_processes(1, 1));
     let mut processes = bench.turns("threads/two_processes", || (), |()| in_processes(2, 1));

@@ -3,7 +3,7 @@ use bevy::prelude::*;
 use super::Identity;
 
 /// The ordered queue of foes. Only its head fights. The fallen keep their entities, and stay readable.
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Default)]
 pub struct DwemthysArray {
     /// The fallen in the order of their deaths, then those standing.
     pub(super) line: Vec<(Entity, Identity)>,
@@ -63,6 +63,17 @@ impl DwemthysArray {
         let foe = self.line.remove(self.fallen + place - 1);
         self.renumber();
         foe
+    }
+
+    /// Brings the dead to the head of the queue, and keeps the order of the rest.
+    pub(super) fn bring_forward(&mut self, is_dead: impl Fn(Entity) -> bool) {
+        self.line[self.fallen..].sort_by_cached_key(|&(entity, _)| !is_dead(entity));
+        self.renumber();
+    }
+
+    /// Whether everyone stands where the scenario put them.
+    pub(super) fn is_in_order(&self) -> bool {
+        self.line.iter().zip(1..).all(|((_, who), id)| who.id.0 == id)
     }
 
     fn renumber(&mut self) {

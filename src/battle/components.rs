@@ -1,42 +1,107 @@
-use std::sync::Arc;
+//! What a creature is made of.
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
-use crate::rules::{Side, Stat, Stats};
-use crate::scenario::{Creature, ItemId, Scenario};
+use super::Cast;
+use crate::rules::{MAX_COUNTERS, MAX_HERO_MOVES, Side};
+use crate::scenario::ItemId;
+
+/// Marks the hero.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[reflect(Component)]
+pub struct Hero;
+
+/// Marks every creature of the array, the fallen too. The one that fights is [`super::DwemthysArray::head`].
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[reflect(Component)]
+pub struct Foe;
 
 /// A creature is dead at 0 or less.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Component)]
 pub struct Life(pub i32);
 
 /// Added to [`Weapon`] in a damage roll.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Component)]
 pub struct Strength(pub i32);
 
 /// Bounds the magick roll, and the hero's lettuce.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Component)]
 pub struct Charisma(pub i32);
 
-/// Added to [`Strength`] in a damage roll. Each move sets the hero's.
+/// Added to [`Strength`] in a damage roll. Each move sets the hero's, unless the scenario has rules of its own.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Component)]
 pub struct Weapon(pub i32);
 
 /// Bombs left.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Component)]
 pub struct Bombs(pub i32);
 
-/// The items that a creature drops. A list is replaced, never changed in place, so no change reaches a sibling.
+/// The items that a creature drops.
 #[derive(Component, Reflect, Clone, Debug, Default, PartialEq, Eq)]
-#[reflect(opaque, Clone)]
-pub struct Cargo(pub(crate) Arc<[ItemId]>);
+#[reflect(Component)]
+pub struct Cargo(pub(crate) SmallVec<[ItemId; Cargo::INLINE]>);
 
 impl Cargo {
+    /// So many items need no memory of their own.
+    pub(crate) const INLINE: usize = 4;
+
     /// The items' keys, in the order in which they are picked up.
     pub fn keys<'a>(&'a self, cast: &'a Cast) -> impl Iterator<Item = &'a str> {
-        cast.scenario.catalogue.cargo_keys(&self.0)
+        self.items(cast).map(|id| cast.scenario.catalogue.item(id).key.as_str())
+    }
+
+    /// An inspector can type in any number. One that names no item is passed over.
+    pub(crate) fn items(&self, cast: &Cast) -> impl Iterator<Item = ItemId> {
+        self.0.iter().copied().filter(|id| (id.0 as usize) < cast.scenario.catalogue.items.len())
     }
 }
+
+/// Where every gain of life stops. Like the components below, it is there only if the scenario has rules of its own.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Component)]
+pub struct MaxLife(pub i32);
+
+/// Taken off every hit, until the creature next acts.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Component)]
+pub struct Guard(pub i32);
+
+/// The life lost at the end of the turn, after which it falls by 1.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Component)]
+pub struct Poison(pub i32);
+
+/// The actions that the creature will lose.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Component)]
+pub struct Stun(pub i32);
+
+/// The scenario's counters, in the order of their keys.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[reflect(Component)]
+pub(crate) struct Counters(pub [i32; MAX_COUNTERS]);
+
+/// The scenario's traits, in the order of their keys. For one that holds dice, this is what is added to them.
+#[derive(Component, Reflect, Clone, Debug, PartialEq, Eq)]
+#[reflect(Component)]
+pub(crate) struct Traits(pub SmallVec<[i32; 4]>);
+
+/// What is left of each of the hero's moves that has `uses`, by its place in the hero's list.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Component)]
+pub(crate) struct Uses(pub [i32; MAX_HERO_MOVES]);
+
+/// Which move of its list a foe plays next, from 0.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Component)]
+pub(crate) struct PatternPlace(pub usize);
 
 /// Names a creature for the whole of a fight: 0 is the hero, then the array as it began, then those summoned.
 #[derive(Reflect, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -49,6 +114,7 @@ impl CreatureId {
 
 /// Who a creature is.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Component)]
 pub struct Identity {
     pub(crate) id: CreatureId,
     /// Where the [`Cast`] has what it was spawned from.
@@ -69,93 +135,10 @@ impl Identity {
     }
 }
 
-/// The scenario being fought, and what each creature was spawned from.
-#[derive(Resource, Clone)]
-pub struct Cast {
-    pub(crate) scenario: Arc<Scenario>,
-    pub(crate) summoned: Vec<Creature>,
-}
-
-impl Cast {
-    pub(crate) fn new(scenario: Arc<Scenario>) -> Self {
-        Self { scenario, summoned: Vec::new() }
-    }
-
-    /// A creature's shown name.
-    pub fn name(&self, who: Identity) -> &str {
-        &self.role(who.role).name
-    }
-
-    /// Roles run over the hero, the scenario's squads, then the summoned.
-    pub(crate) fn role(&self, role: u32) -> &Creature {
-        let array = &self.scenario.array;
-        match (role as usize).checked_sub(1) {
-            None => &self.scenario.hero,
-            Some(index) => {
-                array.get(index).map_or_else(|| &self.summoned[index - array.len()], |squad| &squad.creature)
-            }
-        }
-    }
-
-    pub(crate) fn roles(&self) -> u32 {
-        (1 + self.scenario.array.len() + self.summoned.len()) as u32
-    }
-
-    /// The role of each creature of the scenario's array.
-    pub(crate) fn array_roles(&self) -> impl Iterator<Item = u32> {
-        self.scenario.array.iter().zip(1..).flat_map(|(squad, role)| std::iter::repeat_n(role, squad.count as usize))
-    }
-
-    pub(crate) fn body(&self, id: CreatureId, role: u32) -> Body {
-        let Creature { stats, cargo, .. } = self.role(role);
-        let Stats { life, strength, charisma, weapon, bombs } = *stats;
-        (
-            Identity { id, role },
-            Life(life),
-            Strength(strength),
-            Charisma(charisma),
-            Weapon(weapon),
-            Bombs(bombs),
-            Cargo(cargo.clone()),
-        )
-    }
-}
-
-pub(crate) type Body = (Identity, Life, Strength, Charisma, Weapon, Bombs, Cargo);
-
-/// Finds a creature's entity by its [`CreatureId`].
-#[derive(Resource, Default)]
-pub(crate) struct Roster(pub Vec<Entity>);
-
-impl Roster {
-    pub fn find(world: &World, id: CreatureId) -> Option<EntityRef<'_>> {
-        world.get_entity(*world.get_resource::<Self>()?.0.get(id.0 as usize)?).ok()
-    }
-}
-
-pub(crate) fn read_stats(creature: EntityRef) -> Stats {
-    Stats {
-        life: creature.get::<Life>().map_or(0, |stat| stat.0),
-        strength: creature.get::<Strength>().map_or(0, |stat| stat.0),
-        charisma: creature.get::<Charisma>().map_or(0, |stat| stat.0),
-        weapon: creature.get::<Weapon>().map_or(0, |stat| stat.0),
-        bombs: creature.get::<Bombs>().map_or(0, |stat| stat.0),
-    }
-}
-
-pub(super) fn write_stat(creature: &mut EntityWorldMut, stat: Stat, value: i32) {
-    match stat {
-        Stat::Life => creature.insert(Life(value)),
-        Stat::Strength => creature.insert(Strength(value)),
-        Stat::Charisma => creature.insert(Charisma(value)),
-        Stat::Weapon => creature.insert(Weapon(value)),
-        Stat::Bombs => creature.insert(Bombs(value)),
-    };
-}
-
-/// Registers the components for reflection, by which the inspector shows them.
+/// Registers the components for reflection, by which an inspector shows them.
 pub(crate) fn register_components(world: &mut World) {
     let registry = world.get_resource_or_init::<AppTypeRegistry>();
     let mut registry = registry.write();
-    registry.register::<(Identity, Life, Strength, Charisma, Weapon, Bombs, Cargo)>();
+    registry.register::<(Identity, Hero, Foe, Name, Life, Strength, Charisma, Weapon, Bombs, Cargo)>();
+    registry.register::<(MaxLife, Guard, Poison, Stun, Counters, Traits, Uses, PatternPlace)>();
 }

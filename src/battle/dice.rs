@@ -3,7 +3,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::input::{InputError, Spot};
-use crate::rules::dice::{SLOTS, Slot, Stream, roll};
+use crate::rules::dice::{Rolls, SLOTS, Slot, Stream, Throw, TurnDice};
 use crate::text::quoted;
 
 /// Where a fight's rolls come from.
@@ -40,47 +40,69 @@ impl Dice {
 }
 
 /// Dice in use.
+#[derive(Clone)]
 pub(super) enum Roller {
-    Seeded { stream: Stream<i32>, words: [i32; SLOTS] },
+    Seeded { stream: Stream<i32>, dice: TurnDice },
     Scripted { rolls: Arc<[i64]>, used: usize, fault: Option<String> },
 }
 
 impl Roller {
     pub fn new(dice: &Dice) -> Self {
         match dice {
-            Dice::Seeded { seed, run } => Self::Seeded { stream: Stream::for_run(*seed, *run), words: [0; SLOTS] },
+            Dice::Seeded { seed, run } => {
+                Self::Seeded { stream: Stream::for_run(*seed, *run), dice: TurnDice::Classic([0; SLOTS]) }
+            }
             Dice::Scripted { rolls } => Self::Scripted { rolls: rolls.clone(), used: 0, fault: None },
         }
     }
 
     /// Readies a turn's rolls.
-    pub fn begin_turn(&mut self) {
-        if let Self::Seeded { stream, words } = self {
-            *words = std::array::from_fn(|_| stream.word());
+    pub fn begin_turn(&mut self, is_classic: bool) {
+        if let Self::Seeded { stream, dice } = self {
+            *dice = TurnDice::draw(stream, is_classic);
         }
     }
 
-    /// A script that fails gives 0, and leaves a fault for which the turn is taken back.
-    pub fn roll(&mut self, slot: Slot, sides: i32) -> i32 {
-        match self {
-            Self::Seeded { words, .. } => roll(words[slot as usize], sides),
-            Self::Scripted { rolls, used, fault } => {
-                *used += 1;
-                let cause = match rolls.get(*used - 1) {
-                    Some(&value) if (0..sides.into()).contains(&value) => return value as i32,
-                    Some(value) => format!("roll {used} is {value}, out of range: it must be from 0 to {}", sides - 1),
-                    None => format!("too few rolls: there are {}, and the fight needs another", rolls.len()),
-                };
-                fault.get_or_insert(cause);
-                0
-            }
-        }
+    pub fn can_fail(&self) -> bool {
+        matches!(self, Self::Scripted { .. })
     }
 
     pub fn take_fault(&mut self) -> Option<String> {
         match self {
             Self::Seeded { .. } => None,
             Self::Scripted { fault, .. } => fault.take(),
+        }
+    }
+
+    /// A script that fails gives the least roll, and leaves a fault for which the turn is taken back.
+    fn scripted(&mut self, least: i32, most: i32) -> i32 {
+        let Self::Scripted { rolls, used, fault } = self else { return least };
+        *used += 1;
+        let cause = match rolls.get(*used - 1) {
+            Some(&value) if (least.into()..=most.into()).contains(&value) => return value as i32,
+            Some(value) => format!("roll {used} is {value}, out of range: it must be from {least} to {most}"),
+            None => format!("too few rolls: there are {}, and the fight needs another", rolls.len()),
+        };
+        fault.get_or_insert(cause);
+        least
+    }
+}
+
+impl Rolls<i32> for Roller {
+    #[inline]
+    fn roll(&mut self, slot: Slot, sides: i32, when: bool) -> i32 {
+        match self {
+            Self::Seeded { dice, .. } => dice.roll(slot, sides, when),
+            Self::Scripted { .. } if when => self.scripted(0, sides.max(1) - 1),
+            Self::Scripted { .. } => 0,
+        }
+    }
+
+    fn throw(&mut self, slot: Slot, throw: Throw, when: bool) -> i32 {
+        match self {
+            Self::Seeded { dice, .. } => dice.throw(slot, throw, when),
+            Self::Scripted { .. } if when => (0..throw.count).map(|_| self.scripted(1, throw.sides)).sum(),
+            Self::Scripted { .. } => 0,
         }
     }
 }

@@ -1,102 +1,189 @@
 //! The one path by which a fight changes: a command, applied and recorded there and then.
 
-use std::sync::Arc;
-
 use bevy::prelude::*;
 
-use super::components::{Roster, register_components};
-use super::schedule::{Stored, TurnSchedule, turn, turn_mut};
-use super::{Cast, Command, CreatureId, Dice, DwemthysArray, Edit, Identity, Outcome, Record, Refusal};
-use crate::rules::Move;
-use crate::scenario::Scenario;
-use crate::text::grouped;
+use super::checkpoint::Checkpoint;
+use super::deaths::Readiness;
+use super::schedule::{Audience, Pause, Stride, TurnSchedule, stored, stored_mut, turn};
+use super::start::{Trust, start};
+use super::{Blow, Cast, Command, DwemthysArray, Edit, Outcome, Record, Refusal, TurnPhase};
+use crate::rules::{MoveId, Side};
+use crate::text::{grouped, quoted};
 
 /// Keeps a save's replay short, since an edit can take time in step with the array.
 pub(crate) const MAX_EDITS: usize = 1_000;
 
-pub(super) fn start(world: &mut World, scenario: Arc<Scenario>, dice: Dice) {
-    if !world.contains_resource::<Stored>() {
-        register_components(world);
-        TurnSchedule::install(world, &dice);
-    }
-    if !TurnSchedule::scope(world, |schedule, world| schedule.restore(world, &scenario)) {
-        respawn(world, Cast::new(scenario));
-    }
-    turn_mut(world).reset(dice);
+/// Whether an app's phases and observers take part.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Hearing {
+    Live,
+    Silent,
 }
 
-fn respawn(world: &mut World, cast: Cast) {
-    for entity in world.remove_resource::<Roster>().unwrap_or_default().0 {
-        // An edit may have removed it already.
-        let _ = world.try_despawn(entity);
+/// Opens a turn, and runs up to so many of its systems.
+pub(super) fn play(world: &mut World, choice: MoveId, hearing: Hearing, systems: usize) -> Result<(), Refusal> {
+    let mut stride = Stride { systems_left: systems, last_name: None };
+    let pause = TurnSchedule::scope(world, |schedule, world| {
+        let is_usual =
+            schedule.turn.ledger.next_system.is_none() && !schedule.is_lent && !schedule.turn.roller.can_fail();
+        is_usual.then(|| open(schedule, world, choice, hearing).map(|_| schedule.advance(world, &mut stride)))
+    });
+    match pause {
+        Some(pause) => carry_on(world, pause?, &mut stride),
+        None => {
+            finish_turn(world)?;
+            let audience = TurnSchedule::scope(world, |schedule, world| open(schedule, world, choice, hearing))?;
+            if turn(world).roller.can_fail() && !audience.is_absent() {
+                rehearse(world, audience);
+            }
+            run_systems(world, systems).map(drop)
+        }
     }
-    let roles: Vec<u32> = std::iter::once(Identity::HERO_ROLE).chain(cast.array_roles()).collect();
-    let identities = || roles.iter().enumerate().map(|(id, &role)| Identity { id: CreatureId(id as u32), role });
-    let entities: Vec<Entity> = world.spawn_batch(identities().map(|who| cast.body(who.id, who.role))).collect();
-    let (array, turn) =
-        (DwemthysArray::new(entities.iter().copied().zip(identities()).skip(1).collect()), turn_mut(world));
-    (turn.hero.0, turn.foe) = (entities[0], array.foe());
-    world.insert_resource(array);
-    world.insert_resource(Roster(entities));
-    world.insert_resource(cast);
 }
 
-pub(super) fn open_turn(world: &mut World, choice: Move) -> Result<(), Refusal> {
-    let turn = turn_mut(world);
-    if turn.ledger.next_system.is_none() && turn.ledger.outcome.is_none() {
-        turn.open(choice);
-        return Ok(());
-    }
-    finish_turn(world)?;
-    if world.resource::<DwemthysArray>().is_empty() {
+fn open(schedule: &mut TurnSchedule, world: &mut World, choice: MoveId, hearing: Hearing) -> Result<Audience, Refusal> {
+    if schedule.turn.ledger.outcome.is_some() && world.resource::<DwemthysArray>().is_empty() {
         return Err(Refusal::AlreadyWon);
     }
-    turn_mut(world).open(choice);
-    Ok(())
+    schedule.turn.fighters[Side::Hero as usize].playing[0].0 = choice;
+    let readiness = schedule.look_over(world);
+    let audience = if hearing == Hearing::Live { schedule.audience_in(world) } else { Audience::default() };
+    let turn = &mut schedule.turn;
+    match readiness {
+        Readiness::Ready => Ok(()),
+        Readiness::PartMissing => Err("a fighter has lost its entity or one of its components".into()),
+        Readiness::MoveLacked => Err(turn.book.lacked(choice, &turn.hero().profile.moves)),
+        Readiness::MoveSpent => Err(format!("the move {} has no uses left", quoted(&turn.book.rule(choice).key))),
+    }
+    .map_err(Refusal::Invalid)?;
+    schedule.checkpoint =
+        turn.roller.can_fail().then(|| Checkpoint::new(world, turn, turn.is_disturbed || !audience.is_absent()));
+    turn.roller.begin_turn(turn.book.is_classic);
+    turn.ledger.record.push(Command::Play(choice), 1);
+    schedule.holds_announcements = false;
+    schedule.begin(audience, true);
+    Ok(audience)
+}
+
+/// Tries the open turn by the rules alone, and takes it back. If the dice fail it, observers hear nothing
+/// until the real turn has proved them good.
+fn rehearse(world: &mut World, audience: Audience) {
+    let pause = TurnSchedule::scope(world, |schedule, world| {
+        schedule.begin(Audience::default(), true);
+        schedule.advance(world, &mut Stride { systems_left: usize::MAX, last_name: None })
+    });
+    take_back(world);
+    let schedule = stored_mut(world);
+    schedule.holds_announcements = matches!(pause, Pause::BadRoll(_));
+    schedule.begin(audience, true);
+}
+
+fn take_back(world: &mut World) {
+    let Some(checkpoint) = stored_mut(world).checkpoint.take() else { return };
+    checkpoint.restore_world(world);
+    TurnSchedule::scope(world, |schedule, world| {
+        checkpoint.restore_turn(world, &mut schedule.turn);
+        schedule.checkpoint = Some(checkpoint);
+    });
 }
 
 /// Runs up to `count` more systems of the open turn, and returns the name of the last.
 pub(super) fn run_systems(world: &mut World, count: usize) -> Result<Option<&'static str>, Refusal> {
-    let ran = TurnSchedule::scope(world, |schedule, world| {
-        let lost = |_| Refusal::Invalid("a fighter has lost its entity or one of its components".into());
-        let (name, turn) = (schedule.run(world, count).map_err(lost)?, &mut schedule.turn);
-        if name.is_some() && turn.ledger.next_system.is_none() {
-            turn.roller.take_fault().map_or(Ok(()), |fault| Err(Refusal::BadRoll(fault)))?;
-            turn.close();
-        }
-        Ok(name)
-    });
-    if let Err(Refusal::BadRoll(_)) = ran {
-        let record = &turn(world).ledger.record;
-        replay(world, &record.first(record.len() - 1))?;
+    if stored(world).is_lent {
+        return Err(Refusal::Invalid("a turn is being played; a phase or an observer can't play another".into()));
     }
-    ran
+    let mut stride = Stride { systems_left: count, last_name: None };
+    let pause = TurnSchedule::scope(world, |schedule, world| schedule.advance(world, &mut stride));
+    carry_on(world, pause, &mut stride).map(|()| stride.last_name)
 }
 
-pub(super) fn finish_turn(world: &mut World) -> Result<(), Refusal> {
+/// Runs an app's code at each pause, with the fight back in its world, where that code can see it.
+fn carry_on(world: &mut World, mut pause: Pause, stride: &mut Stride) -> Result<(), Refusal> {
+    loop {
+        let is_same_fight = match pause {
+            Pause::Done => return Ok(()),
+            Pause::BadRoll(fault) => {
+                take_back(world);
+                stored_mut(world).turn.ledger.record.pop_turn();
+                return Err(Refusal::BadRoll(fault));
+            }
+            Pause::Phase(phase) => lend(world, |world| run_phase(world, phase)),
+            Pause::Announcements => lend(world, |world| {
+                while let Some(announcement) = stored_mut(world).turn.announcements.pop_front() {
+                    announcement.trigger(world);
+                    world.flush();
+                }
+            }),
+        };
+        if !is_same_fight {
+            return Ok(());
+        }
+        pause = TurnSchedule::scope(world, |schedule, world| schedule.advance(world, stride));
+    }
+}
+
+/// Returns whether the fight is still the same one.
+fn lend(world: &mut World, app_code: impl FnOnce(&mut World)) -> bool {
+    let schedule = stored_mut(world);
+    let fight = schedule.fight;
+    schedule.is_lent = true;
+    app_code(world);
+    world.flush();
+    let schedule = stored_mut(world);
+    (schedule.is_lent, schedule.turn.is_disturbed) = (false, true);
+    schedule.fight == fight
+}
+
+fn run_phase(world: &mut World, phase: TurnPhase) {
+    let schedule = stored_mut(world);
+    let (run, blow) = (schedule.phases.runner(phase), schedule.turn.blow.filter(|_| phase == TurnPhase::Hit));
+    let Some(blow) = blow else { return run(world) };
+    world.insert_resource(blow);
+    run(world);
+    let blow = world.remove_resource::<Blow>().unwrap_or(blow);
+    stored_mut(world).turn.take_blow(blow);
+}
+
+fn finish_turn(world: &mut World) -> Result<(), Refusal> {
     run_systems(world, usize::MAX).map(drop)
 }
 
-pub(super) fn edit(world: &mut World, edit: &Edit) -> Result<(), Refusal> {
+/// Between turns, sees to a hero or a foe that an app has killed. Returns whether there was one.
+pub(super) fn settle(world: &mut World) -> bool {
+    let is_due = TurnSchedule::scope(world, |schedule, world| {
+        if schedule.turn.ledger.next_system.is_some() || world.resource::<DwemthysArray>().is_empty() {
+            return false;
+        }
+        let is_gone = schedule.look_over(world) == Readiness::PartMissing
+            && world.get_entity(schedule.turn.foe().entity).is_err();
+        schedule.turn.is_disturbed |= is_gone;
+        if schedule.turn.is_disturbed {
+            schedule.begin(schedule.audience_in(world), false);
+        }
+        schedule.turn.is_disturbed
+    });
+    is_due && finish_turn(world).is_ok()
+}
+
+fn edit(world: &mut World, edit: &Edit) -> Result<(), Refusal> {
     finish_turn(world)?;
     if turn(world).ledger.record.edits() >= MAX_EDITS {
         return Err(Refusal::Invalid(format!("a fight takes at most {} edits", grouped(MAX_EDITS))));
     }
     edit.apply(world).map_err(Refusal::Invalid)?;
-    let array = world.resource::<DwemthysArray>();
-    let (foe, is_empty) = (array.foe(), array.is_empty());
-    let turn = turn_mut(world);
-    turn.foe = foe;
-    turn.happenings.clear();
-    let ledger = &mut turn.ledger;
-    ledger.record.push(Command::Edit(Box::new(edit.clone())), 1);
-    ledger.outcome = ledger.outcome.filter(|&outcome| outcome == Outcome::Lost || is_empty);
+    TurnSchedule::scope(world, |TurnSchedule { turn, .. }, world| {
+        let array = world.resource::<DwemthysArray>();
+        turn.face(array, world.resource());
+        turn.clear();
+        turn.ledger.record.push(Command::Edit(Box::new(edit.clone())), 1);
+        turn.ledger.outcome = turn.ledger.outcome.filter(|&outcome| outcome == Outcome::Lost || array.is_empty());
+    });
     Ok(())
 }
 
-pub(super) fn apply(world: &mut World, command: &Command) -> Result<(), Refusal> {
+pub(super) fn apply(world: &mut World, command: &Command, hearing: Hearing) -> Result<(), Refusal> {
     match command {
-        Command::Play(choice) => open_turn(world, *choice).and_then(|()| finish_turn(world)),
+        Command::Play(choice) => play(world, *choice, hearing, usize::MAX),
         Command::Edit(change) => edit(world, change),
     }
 }
@@ -104,6 +191,7 @@ pub(super) fn apply(world: &mut World, command: &Command) -> Result<(), Refusal>
 /// Starts the same fight again, on the same dice, and applies `record`.
 pub(super) fn replay(world: &mut World, record: &Record) -> Result<(), Refusal> {
     let (scenario, dice) = (world.resource::<Cast>().scenario.clone(), turn(world).ledger.dice.clone());
-    start(world, scenario, dice);
-    record.commands().try_for_each(|command| apply(world, command))
+    let trust = if stored(world).audience_in(world).is_absent() { Trust::OnlyTurns } else { Trust::Anything };
+    start(world, scenario, dice, trust);
+    record.commands().try_for_each(|command| apply(world, command, Hearing::Silent))
 }

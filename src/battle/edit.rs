@@ -3,10 +3,11 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::components::{Roster, read_stats, write_stat};
-use super::{Cargo, Cast, CreatureId, DwemthysArray, Identity};
-use crate::rules::{Side, Stat};
-use crate::scenario::{Key, Traits, limits};
+use super::parts::{read_stats, write_stat};
+use super::{Cargo, Cast, CreatureId, DwemthysArray, Gauge, Identity, Roster};
+use crate::input::unknown;
+use crate::rules::{LIFE_CAP, Side, Stat, Stats};
+use crate::scenario::{Key, Overrides, limits};
 use crate::text::grouped;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,6 +18,12 @@ pub(crate) enum Edit {
         stat: Stat,
         value: i64,
     },
+    /// Sets a [`Gauge`], by its name.
+    Adjust {
+        creature: CreatureId,
+        gauge: String,
+        value: i64,
+    },
     Cargo {
         creature: CreatureId,
         items: Vec<Key>,
@@ -24,7 +31,7 @@ pub(crate) enum Edit {
     /// A place counts from 1, the head of the queue.
     Summon {
         template: Key,
-        traits: Traits,
+        traits: Overrides,
         place: usize,
     },
     Remove {
@@ -45,8 +52,20 @@ impl Edit {
                 let (entity, who) = living(world, creature)?;
                 let mut stats = read_stats(world.entity(entity));
                 stats[stat] = stat.check(value)?;
-                stats.check_armed(who.side())?;
+                check_fit(world, who, &stats, Gauge::MaxLife.read(world.entity(entity)).unwrap_or(LIFE_CAP))?;
                 write_stat(&mut world.entity_mut(entity), stat, stats[stat]);
+            }
+            Self::Adjust { creature, gauge: ref name, value } => {
+                let ((entity, who), cast) = (living(world, creature)?, world.resource::<Cast>());
+                let gauge = Gauge::find(cast, who.side(), name).ok_or_else(|| {
+                    let known: Vec<String> = Gauge::all(cast, who.side()).map(|gauge| gauge.name(cast)).collect();
+                    unknown("condition or trait", name, known.iter().map(String::as_str))
+                })?;
+                let value = limits::within(name, value, gauge.limits(cast))?;
+                if gauge == Gauge::MaxLife {
+                    check_fit(world, who, &read_stats(world.entity(entity)), value)?;
+                }
+                gauge.write(&mut world.entity_mut(entity), value).ok_or("that creature has lost a component")?;
             }
             Self::Cargo { creature, ref items } => {
                 let (entity, _) = living(world, creature)?;
@@ -54,20 +73,24 @@ impl Edit {
                     world.resource::<Cast>().scenario.catalogue.cargo(items).map_err(|error| error.to_string())?;
                 let held = world.get::<Cargo>(entity).map_or(0, |cargo| cargo.0.len());
                 check_room(world, 0, cargo.len().saturating_sub(held))?;
-                world.entity_mut(entity).insert(Cargo(cargo));
+                world.entity_mut(entity).insert(Cargo((*cargo).into()));
             }
             Self::Summon { ref template, ref traits, place } => {
                 check_place(place, standing + 1)?;
                 let catalogue = &world.resource::<Cast>().scenario.catalogue;
                 let creature = catalogue.creature(template, traits, Side::Array).map_err(|error| error.to_string())?;
                 check_room(world, 1, creature.cargo.len())?;
-                let id = CreatureId(world.resource::<Roster>().0.len() as u32);
-                let mut cast = world.resource_mut::<Cast>();
-                cast.summoned.push(creature);
-                let body = cast.body(id, cast.roles() - 1);
-                let foe = (body.0, world.spawn(body).id());
-                world.resource_mut::<Roster>().0.push(foe.1);
-                world.resource_mut::<DwemthysArray>().insert(place, (foe.1, foe.0));
+                let who = world.resource_scope(|world, mut cast: Mut<Cast>| {
+                    let who =
+                        Identity { id: CreatureId(world.resource::<Roster>().0.len() as u32), role: cast.roles() };
+                    cast.summoned.push(creature);
+                    let mut spawned = Vec::new();
+                    cast.spawn(world, Side::Array, std::iter::once(cast.named(who)), &mut spawned);
+                    world.resource_mut::<Roster>().0.extend(spawned);
+                    who
+                });
+                let entity = world.resource::<Roster>().0[who.id.0 as usize];
+                world.resource_mut::<DwemthysArray>().insert(place, (entity, who));
             }
             Self::Remove { creature } => {
                 let place = queued(world, creature)?;
@@ -97,6 +120,10 @@ fn living(world: &World, id: CreatureId) -> Result<(Entity, Identity), String> {
         return Err("that creature has fallen, and can't be changed".into());
     }
     Ok((entity, who))
+}
+
+fn check_fit(world: &World, who: Identity, stats: &Stats, max_life: i32) -> Result<(), String> {
+    world.resource::<Cast>().role(who.role).profile.check(stats, max_life, who.side())
 }
 
 fn queued(world: &World, id: CreatureId) -> Result<usize, String> {

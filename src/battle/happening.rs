@@ -1,7 +1,9 @@
 use bevy::prelude::*;
 
 use super::{Cast, Identity};
+use crate::rules::MoveId;
 use crate::scenario::ItemId;
+use crate::text::plural;
 
 /// Something that a turn did. Text is made from it only when someone reads it.
 #[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +29,26 @@ pub enum Happening {
     Won,
     /// The foe rolled this damage.
     Retaliated(i32),
+    /// The first creature played a move of the scenario's own, facing the second.
+    Acted(Identity, MoveId, Identity),
+    /// A creature lost its action to stun.
+    Stunned(Identity),
+    /// A creature gained this much life from its own move.
+    Healed(Identity, i32),
+    /// A creature raised this guard.
+    Guarded(Identity, i32),
+    /// A creature's move missed.
+    Missed(Identity),
+    /// A creature's guard took this much off a hit.
+    Blocked(Identity, i32),
+    /// A creature's poison rose to this.
+    Poisoned(Identity, i32),
+    /// A creature's stun rose to this.
+    Dazed(Identity, i32),
+    /// A creature's counter, given by its place in the order of their keys, changed to this.
+    Counted(Identity, usize, i32),
+    /// Poison took this much of a creature's life.
+    Bitten(Identity, i32),
 }
 
 /// An item that was picked up.
@@ -54,6 +76,25 @@ impl Happening {
             Self::Emerged(who) => format!("[Get ready. {} has emerged.]", cast.name(who)),
             Self::Won => "[Whoa.  You decimated Dwemthy's Array!]".into(),
             Self::Retaliated(damage) => format!("[Your enemy hit with {damage} points of damage!]"),
+            Self::Acted(user, id, target) => {
+                let (rule, user) = (cast.book().rule(id), cast.name(user));
+                let Some(line) = &rule.says else { return format!("[{user} uses {}.]", rule.name) };
+                // Split first, so that a name which holds a placeholder stays as it is.
+                let parts: Vec<String> =
+                    line.split("{user}").map(|part| part.replace("{target}", cast.name(target))).collect();
+                format!("[{}]", parts.join(user))
+            }
+            Self::Stunned(who) => format!("[{} is stunned, and does nothing.]", cast.name(who)),
+            Self::Healed(who, life) => format!("[{} heals {life} life points.]", cast.name(who)),
+            Self::Guarded(who, guard) => format!("[{} raises a guard of {guard}.]", cast.name(who)),
+            Self::Missed(who) => format!("[{} misses.]", cast.name(who)),
+            Self::Blocked(who, damage) => format!("[{} blocks {damage} of it.]", cast.name(who)),
+            Self::Poisoned(who, poison) => format!("[{} is poisoned: {poison}.]", cast.name(who)),
+            Self::Dazed(who, stun) => format!("[{} is stunned for {}.]", cast.name(who), plural(stun, "action")),
+            Self::Counted(who, index, value) => {
+                format!("[{} has {} {value}.]", cast.name(who), cast.book().counters[index].key)
+            }
+            Self::Bitten(who, life) => format!("[Poison takes {life} life points from {}.]", cast.name(who)),
         }
     }
 }

@@ -28,65 +28,63 @@
 //! }
 //! # Ok::<(), dwemthy::InputError>(())
 //! ```
+//!
+//! An app adds rules of its own with systems in a [`TurnPhase`], and with observers of [`Struck`], [`PoweredUp`],
+//! [`Died`], [`Looted`] and [`Emerged`]. The components are the truth: what it writes there, the turn goes on from.
+//! Saves, [`crate::sim`] and [`crate::odds`] know only the scenario's rules.
 
 mod array;
+mod cast;
+mod checkpoint;
 mod components;
+mod deaths;
 mod dice;
 mod drive;
 mod edit;
+mod events;
+mod gauge;
 mod happening;
+mod parts;
+mod phase;
+mod plugin;
 mod record;
+mod rng;
 mod schedule;
+mod start;
 mod status;
 mod systems;
+mod turn;
 
 use std::sync::Arc;
 
 pub use array::DwemthysArray;
 use bevy::prelude::*;
-pub use components::{Bombs, Cargo, Cast, Charisma, CreatureId, Identity, Life, Strength, Weapon};
-pub(crate) use components::{Roster, read_stats, register_components};
+pub use cast::Cast;
+pub(crate) use cast::{OwnBody, Roster};
+pub use components::{
+    Bombs, Cargo, Charisma, CreatureId, Foe, Guard, Hero, Identity, Life, MaxLife, Poison, Strength, Stun, Weapon,
+};
+pub(crate) use components::{Counters, PatternPlace, Traits, Uses, register_components};
 pub use dice::Dice;
+use drive::Hearing;
 pub(crate) use drive::MAX_EDITS;
 pub(crate) use edit::Edit;
+pub use events::{Died, Emerged, Looted, PoweredUp, Struck};
+pub(crate) use gauge::Gauge;
 pub use happening::{Happening, Loot};
+pub(crate) use parts::{Parts, PartsReadOnly, read_stats};
+pub use phase::{Blow, TurnPhase};
+pub use plugin::{BattlePlugin, BattleSystems, PlayMove, PlayMoveId};
 pub(crate) use record::{Command, Record};
+pub use rng::AppRng;
 pub(crate) use schedule::ready;
+use start::Trust;
 pub use status::{Outcome, Status};
 
 use crate::input::InputError;
-use crate::odds::Pilot;
-use crate::rules::Move;
+use crate::rules::{Move, MoveId};
 use crate::scenario::{Lineup, Scenario, State};
-use crate::strategy::Situation;
-
-/// Lets an app's systems play by [`PlayMove`] messages, and hear the [`Happening`]s of those turns.
-pub struct BattlePlugin;
-
-impl Plugin for BattlePlugin {
-    fn build(&self, app: &mut App) {
-        app.add_message::<PlayMove>()
-            .add_message::<Happening>()
-            .add_systems(Update, play_moves.in_set(BattleSystems).run_if(resource_exists::<schedule::Stored>));
-    }
-}
-
-/// The place in [`Update`] where [`PlayMove`] messages are played.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct BattleSystems;
-
-/// Asks for a turn. One that is refused does nothing.
-#[derive(Message, Clone, Copy, Debug)]
-pub struct PlayMove(pub Move);
-
-fn play_moves(world: &mut World) {
-    let asked: Vec<PlayMove> = world.resource_mut::<Messages<PlayMove>>().drain().collect();
-    for PlayMove(choice) in asked {
-        if let Ok(happenings) = world.play(choice).map(<[Happening]>::to_vec) {
-            world.write_message_batch(happenings);
-        }
-    }
-}
+use crate::strategy::{Pilot, Trigger};
 
 /// Why a command changed nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -107,10 +105,10 @@ pub enum Refusal {
 pub(crate) struct Ledger {
     pub dice: Dice,
     pub record: Record,
-    /// A running hash of the life that each hit left its victim with.
+    /// A running hash of the life that each hit, and each bite of poison, left its victim with.
     pub trace: u64,
     pub outcome: Option<Outcome>,
-    /// While a turn is being stepped through, the system that runs next.
+    /// While a turn is open, how far it has got.
     pub next_system: Option<usize>,
 }
 
@@ -134,11 +132,22 @@ pub trait Battle: sealed::Sealed {
     /// Spawns a scenario's creatures, in place of any fight before.
     fn start_battle(&mut self, scenario: impl Into<Arc<Scenario>>, dice: Dice);
 
-    /// Plays one turn, and returns what happened in it.
-    fn play(&mut self, choice: Move) -> Result<&[Happening], Refusal>;
+    /// Plays one turn, and returns what happened in it. A move that the hero lacks is refused.
+    fn play(&mut self, choice: Move) -> Result<&[Happening], Refusal> {
+        self.play_id(choice.into())
+    }
 
-    /// The move that a pilot would play now.
-    fn choose(&self, pilot: &Pilot) -> Move;
+    /// Likewise with any move, a scenario's own included. One with no uses left is refused.
+    fn play_id(&mut self, choice: MoveId) -> Result<&[Happening], Refusal>;
+
+    /// The move that a pilot would play now, for a hero with no move of the scenario's own.
+    /// In place of such a move it gives the boomerang.
+    fn choose(&self, pilot: &Pilot) -> Move {
+        self.choose_id(pilot).built_in().unwrap_or(Move::Boomerang)
+    }
+
+    /// The move that a pilot would play now, for any hero.
+    fn choose_id(&self, pilot: &Pilot) -> MoveId;
 
     /// The fight at a glance.
     fn status(&self) -> Status;
@@ -149,16 +158,16 @@ pub trait Battle: sealed::Sealed {
 
 impl Battle for World {
     fn start_battle(&mut self, scenario: impl Into<Arc<Scenario>>, dice: Dice) {
-        drive::start(self, scenario.into(), dice);
+        start::start(self, scenario.into(), dice, Trust::Anything);
     }
 
-    fn play(&mut self, choice: Move) -> Result<&[Happening], Refusal> {
-        drive::apply(self, &Command::Play(choice))?;
+    fn play_id(&mut self, choice: MoveId) -> Result<&[Happening], Refusal> {
+        drive::play(self, choice, Hearing::Live, usize::MAX)?;
         Ok(self.happenings())
     }
 
-    fn choose(&self, pilot: &Pilot) -> Move {
-        status::choose(self, pilot)
+    fn choose_id(&self, pilot: &Pilot) -> MoveId {
+        status::in_situation(self, |situation, place| pilot.choose(situation, place))
     }
 
     fn status(&self) -> Status {
@@ -172,46 +181,65 @@ impl Battle for World {
 
 /// The rest of what the crate does with a fight.
 pub(crate) trait BattleInternals {
+    /// As [`Battle::start_battle`], in a world that nothing but turns has changed. It visits only those who fought.
+    fn start_again(&mut self, scenario: Arc<Scenario>, dice: Dice);
     fn apply(&mut self, command: &Command) -> Result<(), Refusal>;
     /// Starts again on the same dice, and applies `record`.
     fn replay(&mut self, record: &Record) -> Result<(), Refusal>;
     /// Opens a turn without running it. Any later command finishes it first.
-    fn open_turn(&mut self, choice: Move) -> Result<(), Refusal>;
+    fn open_turn(&mut self, choice: MoveId) -> Result<(), Refusal>;
     /// Runs the open turn's next system, and returns its name.
     fn step_system(&mut self) -> Result<Option<&'static str>, Refusal>;
     /// Whether a player who keeps score may make this move: the fight is on, and the move can be paid for.
-    fn can_play(&self, choice: Move) -> bool;
+    fn can_play(&self, choice: MoveId) -> bool;
+    /// How many more times the hero can play a move, if there is a limit.
+    fn uses_left(&self, choice: MoveId) -> Option<i32>;
+    /// The next move in the pattern of the foe that fights, or of the last to fall.
+    fn intent(&self) -> MoveId;
     fn ledger(&self) -> &Ledger;
     fn cast(&self) -> &Cast;
     /// What the last turn did, or the open one has so far.
     fn happenings(&self) -> &[Happening];
     fn state(&self) -> State;
-    fn situation(&self) -> Situation<i32>;
+    /// The foes that have died, and the hero's life. It is quicker than [`Battle::status`].
+    fn fallen_and_life(&self) -> (usize, i32);
+    fn meets(&self, trigger: &Trigger) -> bool;
     /// The foe and the one behind it, which is all that a forecast needs.
     fn near_lineup(&self) -> Lineup;
     fn to_toml(&self) -> Result<String, InputError>;
 }
 
 impl BattleInternals for World {
+    fn start_again(&mut self, scenario: Arc<Scenario>, dice: Dice) {
+        start::start(self, scenario, dice, Trust::OnlyTurns);
+    }
+
     fn apply(&mut self, command: &Command) -> Result<(), Refusal> {
-        drive::apply(self, command)
+        drive::apply(self, command, Hearing::Live)
     }
 
     fn replay(&mut self, record: &Record) -> Result<(), Refusal> {
         drive::replay(self, record)
     }
 
-    fn open_turn(&mut self, choice: Move) -> Result<(), Refusal> {
-        drive::open_turn(self, choice)
+    fn open_turn(&mut self, choice: MoveId) -> Result<(), Refusal> {
+        drive::play(self, choice, Hearing::Live, 0)
     }
 
     fn step_system(&mut self) -> Result<Option<&'static str>, Refusal> {
         drive::run_systems(self, 1)
     }
 
-    fn can_play(&self, choice: Move) -> bool {
-        let status = self.status();
-        !status.is_over() && (choice != Move::Bomb || status.hero_stats.bombs > 0)
+    fn can_play(&self, choice: MoveId) -> bool {
+        !self.status().is_over() && self.uses_left(choice).is_none_or(|left| left > 0)
+    }
+
+    fn uses_left(&self, choice: MoveId) -> Option<i32> {
+        status::uses_left(self, choice)
+    }
+
+    fn intent(&self) -> MoveId {
+        self.cast().role(self.status().foe.role).profile.intent(self.state().place)
     }
 
     fn ledger(&self) -> &Ledger {
@@ -226,12 +254,17 @@ impl BattleInternals for World {
         &schedule::turn(self).happenings
     }
 
+    fn fallen_and_life(&self) -> (usize, i32) {
+        let turn = schedule::turn(self);
+        (turn.foe_index as usize - 1, self.get::<Life>(turn.hero().entity).map_or(0, |life| life.0))
+    }
+
     fn state(&self) -> State {
         status::state(self)
     }
 
-    fn situation(&self) -> Situation<i32> {
-        status::situation(self)
+    fn meets(&self, trigger: &Trigger) -> bool {
+        status::in_situation(self, |situation, _| trigger.holds(situation))
     }
 
     fn near_lineup(&self) -> Lineup {

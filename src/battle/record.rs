@@ -1,10 +1,10 @@
 use super::Edit;
-use crate::rules::Move;
+use crate::rules::MoveId;
 
 /// A change to a fight. Buttons, keys, scripts, strategies and replays all come down to these.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Command {
-    Play(Move),
+    Play(MoveId),
     Edit(Box<Edit>),
 }
 
@@ -27,6 +27,14 @@ impl Record {
                 *count += times
             }
             _ => self.runs.push((command, times)),
+        }
+    }
+
+    /// Takes back the last command, which is a turn.
+    pub(super) fn pop_turn(&mut self) {
+        self.turns -= 1;
+        if let Some((command, count @ 2..)) = self.runs.pop() {
+            self.runs.push((command, count - 1));
         }
     }
 

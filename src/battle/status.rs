@@ -1,15 +1,17 @@
 //! Reading a fight from its world.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 
-use super::components::read_stats;
+use super::parts::{PartsReadOnly, PartsReadOnlyItem, parts_of, read_stats};
 use super::schedule::turn;
+use super::turn::{Fighting, Turn};
 use super::{Bombs, Cargo, Cast, DwemthysArray, Identity, Life};
 use crate::input::InputError;
-use crate::odds::Pilot;
-use crate::rules::{Move, Stats};
-use crate::scenario::{Creature, Lineup, Squad, State};
-use crate::strategy::{self, Situation};
+use crate::rules::{Fighter, MoveId, Profile, Side, Stats, Tallies};
+use crate::scenario::{Combatant, Creature, Lineup, Rank, Squad, State};
+use crate::strategy::Situation;
 
 /// How a fight ended, for everything that keeps score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,74 +53,144 @@ impl Status {
 
 pub(super) fn status(world: &World) -> Status {
     let (turn, array) = (turn(world), world.resource::<DwemthysArray>());
+    let stats = |fighting: &Fighting| world.get_entity(fighting.entity).map(read_stats).unwrap_or_default();
     Status {
         turns: turn.ledger.record.turns(),
-        hero: turn.hero.1,
-        hero_stats: read_stats(world.entity(turn.hero.0)),
-        foe: turn.foe.1,
-        foe_stats: read_stats(world.entity(turn.foe.0)),
+        hero: turn.hero().who,
+        hero_stats: stats(turn.hero()),
+        foe: turn.foe().who,
+        foe_stats: stats(turn.foe()),
         fallen: array.fallen,
         standing: array.len(),
         outcome: turn.ledger.outcome,
     }
 }
 
+fn nobody() -> Fighter<i32> {
+    Fighter::new(0, &Stats::default(), Tallies::default())
+}
+
+/// Reads all of a fighter that a choice can depend on, and returns its place in its pattern.
+#[inline]
+fn glance(world: &World, turn: &Turn, side: Side, fighter: &mut Fighter<i32>) -> Option<usize> {
+    let Fighting { entity, profile, .. } = &turn.fighters[side as usize];
+    if !turn.book.is_classic {
+        let parts = parts_of(world, *entity)?;
+        *fighter = parts.fighter(&turn.book);
+        return Some(parts.place(profile));
+    }
+    let creature = world.get_entity(*entity).ok()?;
+    fighter.life = creature.get::<Life>()?.0;
+    if side == Side::Hero {
+        fighter.bombs = creature.get::<Bombs>()?.0;
+    }
+    Some(0)
+}
+
 pub(super) fn state(world: &World) -> State {
-    let turn = turn(world);
-    let (hero, life) = (world.entity(turn.hero.0), |life: Option<&Life>| life.map_or(0, |life| life.0));
-    State {
-        foe_index: world.resource::<DwemthysArray>().fallen as i32 + 1,
-        life: life(hero.get()),
-        bombs: hero.get::<Bombs>().map_or(0, |bombs| bombs.0),
-        foe_life: life(world.get(turn.foe.0)),
+    in_situation(world, |&Situation { foe_index, hero, foe, .. }, place| State {
+        foe_index,
+        hero: *hero,
+        foe: *foe,
+        place,
+    })
+}
+
+pub(super) fn in_situation<T>(world: &World, look: impl FnOnce(&Situation<i32>, usize) -> T) -> T {
+    let (turn, hero, foe) = (turn(world), &mut nobody(), &mut nobody());
+    glance(world, turn, Side::Hero, hero);
+    let place = glance(world, turn, Side::Array, foe).unwrap_or(0);
+    let situation = Situation {
+        book: &turn.book,
+        hero_moves: &turn.hero().profile.moves,
+        hero,
+        foe,
+        start_lives: [turn.hero().start_life, turn.foe().start_life],
+        foe_index: turn.foe_index,
+        kind: turn.foe().kind,
+        intent: turn.foe().profile.intent(place),
+    };
+    look(&situation, place)
+}
+
+pub(super) fn uses_left(world: &World, id: MoveId) -> Option<i32> {
+    in_situation(world, |situation, _| situation.book.uses_left(id, situation.hero_moves, situation.hero))
+}
+
+/// Like creatures in a row, as they now are.
+struct Standing<'a> {
+    who: Identity,
+    parts: PartsReadOnlyItem<'a, 'a>,
+    cargo: Option<&'a Cargo>,
+    count: u32,
+}
+
+impl Standing<'_> {
+    fn is_like(&self, other: &Self, cast: &Cast) -> bool {
+        let (book, profile) = (cast.book(), &cast.role(self.who.role).profile);
+        let look = |Self { who, parts, .. }: &Self| (who.role, parts.fighter(book), parts.place(profile));
+        look(self) == look(other)
+            && self.cargo == other.cargo
+            && self.parts.own.as_ref().map(|own| own.traits) == other.parts.own.as_ref().map(|own| own.traits)
     }
-}
 
-pub(super) fn choose(world: &World, pilot: &Pilot) -> Move {
-    match pilot {
-        Pilot::Best(policy) => policy.choose(state(world)),
-        Pilot::Strategy(strategy) => strategy.choose(&situation(world)),
-    }
-}
-
-pub(super) fn situation(world: &World) -> Situation<i32> {
-    let state = state(world);
-    let kind = world.resource::<Cast>().role(turn(world).foe.1.role).template;
-    strategy::situation(state.life, state.bombs, state.foe_life, state.foe_index, kind.0 as i32)
-}
-
-/// A creature as it is now.
-fn creature(world: &World, (entity, who): (Entity, Identity)) -> Creature {
-    let body = world.entity(entity);
-    let cargo = body.get::<Cargo>().map(|cargo| cargo.0.clone()).unwrap_or_default();
-    Creature { stats: read_stats(body), cargo, ..world.resource::<Cast>().role(who.role).clone() }
-}
-
-/// The standing foes as they are now, up to `limit` of them, with like ones counted together.
-fn squads(world: &World, limit: usize) -> Vec<Squad> {
-    let (array, cast) = (world.resource::<DwemthysArray>(), world.resource::<Cast>());
-    let is_pristine = turn(world).ledger.record.edits() == 0;
-    let standing = &array.standing()[..array.len().min(limit)];
-    // Without edits only the head has changed, and a vast array needs no visit to each entity.
-    let (read, untouched) = standing.split_at(if is_pristine { standing.len().min(1) } else { standing.len() });
-    let mut squads: Vec<Squad> = Vec::new();
-    for creature in read.iter().map(|&foe| creature(world, foe)) {
-        match squads.last_mut() {
-            Some(last) if last.creature == creature => last.count += 1,
-            _ => squads.push(Squad { creature, count: 1 }),
+    fn creature(&self, cast: &Cast) -> Creature {
+        let (role, fighter) = (cast.role(self.who.role), self.parts.fighter(cast.book()));
+        let profile = Profile {
+            moves: role.profile.moves.clone(),
+            max_life: fighter.max_life,
+            traits: self.parts.traits(&role.profile).collect(),
+        };
+        Creature {
+            stats: fighter.stats(),
+            cargo: self.cargo.iter().flat_map(|cargo| cargo.items(cast)).collect(),
+            profile: if profile == *role.profile { role.profile.clone() } else { Arc::new(profile) },
+            ..role.clone()
         }
     }
-    let alike = untouched.chunk_by(|a, b| a.1.role == b.1.role);
-    squads.extend(alike.map(|run| Squad { creature: cast.role(run[0].1.role).clone(), count: run.len() as u32 }));
-    squads
+
+    fn rank(&self, cast: &Cast) -> Rank {
+        let (rank, start_life) =
+            (cast.scenario.rank(&self.creature(cast), self.count), cast.role(self.who.role).stats.life);
+        let (fighter, place) = (self.parts.fighter(cast.book()), self.parts.place(&rank.foe.profile));
+        Rank { foe: Combatant { fighter, place, start_life, ..rank.foe }, ..rank }
+    }
+}
+
+/// Reads the hero, and up to `limit` of the foes that are alive.
+fn read_all<T>(world: &World, limit: usize, read: impl Fn(&Standing) -> T) -> (Option<T>, Vec<T>) {
+    let (cast, hero) = (world.resource::<Cast>(), turn(world).hero());
+    let Some(query) = world.try_query::<(PartsReadOnly, Option<&Cargo>)>() else { return (None, Vec::new()) };
+    let standing = |(entity, who): (Entity, Identity)| {
+        query.get_manual(world, entity).ok().map(|(parts, cargo)| Standing { who, parts, cargo, count: 1 })
+    };
+    let foes = world.resource::<DwemthysArray>().standing().iter().copied().filter_map(standing);
+    let mut foes = foes.filter(|foe| foe.parts.stats.life.0 > 0).take(limit).peekable();
+    let mut rows = Vec::new();
+    while let Some(mut first) = foes.next() {
+        while foes.next_if(|next| first.is_like(next, cast)).is_some() {
+            first.count += 1;
+        }
+        rows.push(read(&first));
+    }
+    (standing((hero.entity, hero.who)).map(|hero| read(&hero)), rows)
 }
 
 pub(super) fn lineup(world: &World, limit: usize) -> Lineup {
-    let foe = |Squad { creature, count }| (world.resource::<Cast>().scenario.foe(&creature), count);
-    let hero = read_stats(world.entity(turn(world).hero.0));
-    Lineup::new(hero, world.resource::<DwemthysArray>().fallen as u32, squads(world, limit).into_iter().map(foe))
+    let cast = world.resource::<Cast>();
+    let (hero, ranks) = read_all(world, limit, |standing| standing.rank(cast));
+    let gone = || Combatant { fighter: nobody(), ..cast.scenario.combatant(&cast.scenario.hero) };
+    let (book, fallen) = (cast.scenario.catalogue.book.clone(), world.resource::<DwemthysArray>().fallen as u32);
+    Lineup::new(book, hero.map_or_else(gone, |hero| hero.foe), fallen, ranks.into_iter())
 }
 
 pub(super) fn to_toml(world: &World) -> Result<String, InputError> {
-    world.resource::<Cast>().scenario.to_toml(&creature(world, turn(world).hero), &squads(world, usize::MAX))
+    let cast = world.resource::<Cast>();
+    let (hero, mut squads) =
+        read_all(world, usize::MAX, |standing| Squad { creature: standing.creature(cast), count: standing.count });
+    squads.dedup_by(|next, kept| {
+        kept.count += if next.creature == kept.creature { next.count } else { 0 };
+        next.creature == kept.creature
+    });
+    cast.scenario.to_toml(&hero.ok_or_else(|| InputError::new("the hero is gone"))?.creature, &squads)
 }

@@ -1,215 +1,171 @@
-//! The systems of a turn. They decide every fight that is played.
-
-use std::sync::Arc;
+//! The systems of a turn. Each reads components, takes one step of the rules, writes them back, and tells of it.
+//!
+//! The hero and the foe have all their components here: one that lacks any has been refused, or has died.
 
 use bevy::prelude::*;
 
-use super::dice::Roller;
-use super::{
-    Bombs, Cargo, Cast, Charisma, Command, Dice, DwemthysArray, Happening, Identity, Ledger, Life, Loot, Outcome,
-    Record, Strength, Weapon,
-};
-use crate::rules::dice::Slot;
-use crate::rules::{Move, Side, Stats, turn};
-use crate::scenario::Scenario;
+use super::events::{PoweredUp, Struck};
+use super::parts::{OwnParts, Parts, StatParts, as_attacker, as_victim, traits};
+use super::turn::Turn;
+use super::{Blow, Charisma, Guard, Happening, Identity, Life, MaxLife, Strength, Weapon};
+use crate::rules::action::{self, Action};
+use crate::rules::{Fighter, Move, Side};
 
-/// What the systems of a turn hand on to each other.
-pub(super) struct Turn {
-    pub hero: (Entity, Identity),
-    pub foe: (Entity, Identity),
-    pub choice: Move,
-    pub roller: Roller,
-    pub happenings: Vec<Happening>,
-    pub ledger: Ledger,
-    /// The hit that is being taken.
-    blow: Option<Blow>,
-    foe_died: bool,
-    is_over: bool,
-}
-
-#[derive(Clone, Copy)]
-struct Blow {
-    victim: (Entity, Identity),
-    damage: i32,
-}
-
-impl Turn {
-    pub fn new(dice: &Dice) -> Self {
-        let nobody = (Entity::PLACEHOLDER, Identity::HERO);
-        Self {
-            hero: nobody,
-            foe: nobody,
-            choice: Move::Boomerang,
-            roller: Roller::new(dice),
-            happenings: Vec::with_capacity(16),
-            ledger: Ledger {
-                dice: dice.clone(),
-                record: Record::default(),
-                trace: 0,
-                outcome: None,
-                next_system: None,
-            },
-            blow: None,
-            foe_died: false,
-            is_over: true,
+/// The move's effects on its user.
+pub(super) fn make_move(InMut(turn): InMut<Turn>, mut stats: Query<StatParts>, mut own_parts: Query<OwnParts>) {
+    let side = turn.side;
+    let [hero, foe] = &mut turn.fighters;
+    let (own, other) = if side == Side::Hero { (hero, foe) } else { (foe, hero) };
+    let is_classic = turn.book.is_classic;
+    let Ok(mut target) = stats.get(other.entity).map(|stats| stats.fighter()) else { return };
+    let Ok(mut stats) = stats.get_mut(own.entity) else { return };
+    let mut user = stats.fighter();
+    if !is_classic {
+        let Ok([mut users, targets]) = own_parts.get_many_mut([own.entity, other.entity]) else { return };
+        for (parts, fighting, fighter) in [(&users, &mut *own, &mut user), (&targets, &mut *other, &mut target)] {
+            parts.read_into(fighter, &turn.book);
+            fighting.traits.clear();
+            fighting.traits.extend(traits(&fighting.profile, &parts.traits.0));
+        }
+        if side == Side::Array {
+            let place = users.place(&own.profile);
+            own.playing[0].0 = own.profile.intent(place);
+            users.set_place(own.profile.next_place(place));
         }
     }
-
-    /// Begins a fight. The buffers of the last serve again, so that a run of a simulation allocates nothing.
-    pub fn reset(&mut self, dice: Dice) {
-        (self.roller, self.blow) = (Roller::new(&dice), None);
-        self.happenings.clear();
-        let mut record = std::mem::take(&mut self.ledger.record);
-        record.clear();
-        self.ledger = Ledger { dice, record, trace: 0, outcome: None, next_system: None };
+    let (id, entity, who, facing) = (own.playing[0].0, own.entity, own.who, other.who);
+    turn.blow = Some(Blow { attacker: entity, victim: other.entity, damage: 0 });
+    // A quirk of the original: this is a turn, in which nothing else happens.
+    if id == Move::Bomb.into() && user.bombs < 1 {
+        return turn.end_with(Happening::OutOfBombs);
     }
 
-    pub fn open(&mut self, choice: Move) {
-        (self.choice, self.foe_died, self.is_over) = (choice, false, false);
-        self.happenings.clear();
-        self.roller.begin_turn();
-        self.ledger.record.push(Command::Play(choice), 1);
-        self.ledger.next_system = Some(0);
+    turn.action = Action::new(side, &user, &target);
+    let (action, mut moves) = turn.acting();
+    action.prepare(&mut user, &mut moves);
+    if is_classic {
+        user.weapon = action.weapon;
+    } else if let Ok(mut parts) = own_parts.get_mut(entity) {
+        parts.write(&action.user, &user);
     }
-
-    pub fn close(&mut self) {
-        let outcome = match self.happenings.last() {
-            Some(Happening::Died(who)) if who.side() == Side::Hero => Some(Outcome::Lost),
-            Some(Happening::Won) => Some(Outcome::Won),
-            _ => None,
-        };
-        self.ledger.outcome = self.ledger.outcome.or(outcome);
+    stats.write(&action.user, &user);
+    if side == Side::Hero {
+        turn.hero_is_dead = user.life < 1;
     }
-
-    pub fn goes_on(&self) -> bool {
-        !self.is_over
-    }
-
-    pub fn foe_died(&self) -> bool {
-        self.foe_died
-    }
-
-    fn end_with(&mut self, happening: Happening) {
-        self.happenings.push(happening);
-        self.is_over = true;
+    let Turn { action: Action { user: before, acts, heal, .. }, happenings, .. } = turn;
+    if !*acts {
+        happenings.push(Happening::Stunned(who));
+    } else if id == Move::Lettuce.into() {
+        happenings.push(Happening::Lettuce(*heal));
+    } else if id.is_own() {
+        happenings.push(Happening::Acted(who, id, facing));
+        happenings.extend((user.life > before.life).then(|| Happening::Healed(who, user.life - before.life)));
+        happenings.extend((user.guard > 0).then_some(Happening::Guarded(who, user.guard)));
+        happenings.extend(counted(who, before, &user));
     }
 }
 
-// A quirk of the original: a dead hero still rolls its sword, spends its bombs and eats.
-pub(super) fn make_move(
+fn counted(who: Identity, before: &Fighter<i32>, after: &Fighter<i32>) -> impl Iterator<Item = Happening> + use<> {
+    let pairs = before.tallies.counters.into_iter().zip(after.tallies.counters).enumerate();
+    pairs
+        .filter(|(_, (before, after))| before != after)
+        .map(move |(index, (_, value))| Happening::Counted(who, index, value))
+}
+
+/// A classic foe's only move does nothing to its user, and reads nothing of its target, so one system plays it.
+pub(super) fn retaliate(InMut(turn): InMut<Turn>, foes: Query<(&Strength, &Weapon)>) {
+    let (attacker, victim) = (turn.foe().entity, turn.hero().entity);
+    let Ok((strength, weapon)) = foes.get(attacker) else { return };
+    let foe = as_attacker(strength, weapon);
+    (turn.action, turn.blow) = (Action::new(Side::Array, &foe, &foe), Some(Blow { attacker, victim, damage: 0 }));
+    hit(InMut(turn));
+}
+
+/// Rolls what the move will do to its target.
+pub(super) fn hit(InMut(turn): InMut<Turn>) {
+    let who = turn.fighters[turn.side as usize].who;
+    // A quirk of the original: a dead hero has still rolled its sword, spent its bomb or eaten.
+    if turn.hero_is_dead {
+        return turn.end_with(Happening::TooDead(who));
+    }
+    let (action, mut moves) = turn.acting();
+    action.attack(&mut moves);
+    let Action { wounds, misses, damage, .. } = *action;
+    turn.blow = turn.blow.map(|blow| Blow { damage, ..blow });
+    if misses {
+        turn.happenings.push(Happening::Missed(who));
+    } else if wounds {
+        turn.happenings.push(if turn.side == Side::Hero {
+            Happening::Hit(damage)
+        } else {
+            Happening::Retaliated(damage)
+        });
+    }
+}
+
+pub(super) fn power_up(
     InMut(turn): InMut<Turn>,
-    mut creatures: Query<(&mut Life, &Charisma, &mut Weapon, &mut Bombs)>,
-) -> Result {
-    let foe_life = creatures.get(turn.foe.0)?.0.0;
-    let (mut life, charisma, mut weapon, mut bombs) = creatures.get_mut(turn.hero.0)?;
-    match turn.choice {
-        Move::Boomerang | Move::Sword => {}
-        Move::Lettuce => {
-            let gain = turn.roller.roll(Slot::Move, charisma.0);
-            life.0 = turn::heal(life.0, gain);
-            turn.happenings.push(Happening::Lettuce(gain));
-        }
-        Move::Bomb if bombs.0 > 0 => bombs.0 -= 1,
-        Move::Bomb => {
-            turn.end_with(Happening::OutOfBombs);
-            return Ok(());
-        }
-    }
-    weapon.0 = turn
-        .choice
-        .weapon()
-        .unwrap_or_else(|| turn.roller.roll(Slot::Move, turn::sword_sides(turn::last_digit(foe_life))));
-    Ok(())
-}
-
-pub(super) fn hit(InMut(turn): InMut<Turn>, creatures: Query<(&Life, &Strength, &Weapon)>) -> Result {
-    let (hero, who) = turn.hero;
-    let (life, strength, weapon) = creatures.get(hero)?;
-    if turn::is_dead(life.0) {
-        turn.end_with(Happening::TooDead(who));
-    } else {
-        let damage = turn.roller.roll(Slot::HeroDamage, weapon.0 + strength.0);
-        turn.happenings.push(Happening::Hit(damage));
-        turn.blow = Some(Blow { victim: turn.foe, damage });
-    }
-    Ok(())
-}
-
-pub(super) fn power_up(InMut(turn): InMut<Turn>, mut creatures: Query<(&mut Life, &Charisma)>) -> Result {
-    let Some(Blow { victim: (victim, who), .. }) = turn.blow else { return Ok(()) };
-    let (mut life, charisma) = creatures.get_mut(victim)?;
-    let slot = if who.side() == Side::Hero { Slot::HeroMagick } else { Slot::FoeMagick };
-    let power = turn.roller.roll(slot, charisma.0);
-    if turn::powers_up(power) {
-        life.0 = turn::heal(life.0, turn::magick_gain(power));
+    mut victims: Query<(&Identity, &mut Life, &Charisma, Option<&MaxLife>)>,
+) {
+    let Some(blow) = turn.blow else { return };
+    // It may have died since the blow was aimed.
+    let Some((&who, mut life, charisma, max_life)) =
+        victims.get_mut(blow.victim).ok().filter(|(_, life, ..)| life.0 > 0)
+    else {
+        return;
+    };
+    let mut victim = as_victim(&life, charisma.0, max_life.filter(|_| !turn.book.is_classic), None);
+    let (action, mut moves) = turn.acting();
+    let power = action.power_up(&mut victim, &mut moves);
+    if power > 0 {
+        life.0 = victim.life;
         turn.happenings.push(Happening::Magick(who, power));
+        turn.announce(PoweredUp { entity: blow.victim, power });
     }
-    Ok(())
 }
 
-pub(super) fn wound_or_kill(InMut(turn): InMut<Turn>, mut lives: Query<&mut Life>) -> Result {
-    let Some(Blow { victim: (victim, who), damage }) = turn.blow.take() else { return Ok(()) };
-    let mut life = lives.get_mut(victim)?;
-    life.0 = turn::wound(life.0, damage);
-    turn.ledger.fold_in(life.0);
-    if turn::is_dead(life.0) {
-        turn.happenings.push(Happening::Died(who));
-        turn.foe_died = who.side() == Side::Array;
+pub(super) fn wound_or_kill(InMut(turn): InMut<Turn>, mut victims: Query<(&Identity, &mut Life, Option<&Guard>)>) {
+    let Some(blow) = turn.blow.filter(|_| turn.action.wounds) else { return };
+    let Some((&who, mut life, guard)) = victims.get_mut(blow.victim).ok().filter(|(_, life, _)| life.0 > 0) else {
+        return;
+    };
+    let mut victim = as_victim(&life, 0, None, guard.filter(|_| !turn.book.is_classic));
+    let damage = turn.action.wound(&mut victim);
+    life.set_if_neq(Life(victim.life));
+    if damage < turn.action.damage {
+        turn.happenings.push(Happening::Blocked(who, turn.action.damage - damage));
     }
-    Ok(())
+    turn.announce(Struck { entity: blow.victim, attacker: blow.attacker, damage });
+    turn.after_loss(blow.victim, who, victim.life);
 }
 
-pub(super) fn loot(
-    InMut(turn): InMut<Turn>,
-    mut array: ResMut<DwemthysArray>,
-    cast: Res<Cast>,
-    mut cargoes: Query<&mut Cargo>,
-    mut creatures: Query<(&mut Life, &mut Strength, &mut Charisma, &mut Bombs)>,
-) -> Result {
-    let (hero, who) = turn.hero;
-    let (mut life, mut strength, mut charisma, mut bombs) = creatures.get_mut(hero)?;
-    for &item in std::mem::take(&mut cargoes.get_mut(turn.foe.0)?.0).iter() {
-        let before = Stats { life: life.0, strength: strength.0, charisma: charisma.0, weapon: 0, bombs: bombs.0 };
-        let after = before.boosted(cast.scenario.catalogue.item(item).bonus);
-        (life.0, strength.0, charisma.0, bombs.0) = (after.life, after.strength, after.charisma, after.bombs);
-        turn.happenings.push(Happening::PickedUp(who, Loot(item)));
+/// Poison, stun and counters.
+pub(super) fn afflict(InMut(turn): InMut<Turn>, mut creatures: Query<Parts>) {
+    let victim = turn.blow.and_then(|blow| creatures.get_mut(blow.victim).ok());
+    let Some(mut victim) = victim.filter(|victim| victim.stats.life.0 > 0) else { return };
+    let (who, mut action, before) = (*victim.who, turn.action, victim.fighter(&turn.book));
+    // An app may have changed the victim since the action began. What the move doesn't change stays as it now is.
+    let (inflicted, began) = (action.tallies.counters, action.target.tallies.counters);
+    action.tallies = before.tallies;
+    for index in (0..inflicted.len()).filter(|&index| inflicted[index] != began[index]) {
+        action.tallies.counters[index] = inflicted[index];
     }
-    array.fallen += 1;
-    turn.foe = array.foe();
-    if array.is_empty() {
-        turn.end_with(Happening::Won);
-    } else {
-        turn.happenings.push(Happening::Emerged(array.foe().1));
-    }
-    Ok(())
+    let after = victim.change(&turn.book, |victim| {
+        action.afflict(victim);
+        *victim
+    });
+    turn.happenings.extend((after.poison > before.poison).then_some(Happening::Poisoned(who, after.poison)));
+    turn.happenings.extend((after.stun > before.stun).then_some(Happening::Dazed(who, after.stun)));
+    turn.happenings.extend(counted(who, &before, &after));
 }
 
-pub(super) fn retaliate(InMut(turn): InMut<Turn>, creatures: Query<(&Strength, &Weapon)>) -> Result {
-    let (strength, weapon) = creatures.get(turn.foe.0)?;
-    let damage = turn.roller.roll(Slot::FoeDamage, weapon.0 + strength.0);
-    turn.happenings.push(Happening::Retaliated(damage));
-    turn.blow = Some(Blow { victim: turn.hero, damage });
-    Ok(())
-}
-
-/// Between fights of one scenario, puts back the creatures that play has changed, and visits no other.
-pub(super) fn restore(
-    (InMut(turn), InRef(scenario)): (InMut<Turn>, InRef<Arc<Scenario>>),
-    cast: Res<Cast>,
-    mut array: ResMut<DwemthysArray>,
-    mut creatures: Query<(&mut Life, &mut Strength, &mut Charisma, &mut Weapon, &mut Bombs, &mut Cargo)>,
-) -> bool {
-    if turn.ledger.record.edits() > 0 || !Arc::ptr_eq(&cast.scenario, scenario) {
-        return false;
+pub(super) fn bite(InMut(turn): InMut<Turn>, mut creatures: Query<Parts>) {
+    let entity = turn.fighters[turn.side as usize].entity;
+    let Ok(mut victim) = creatures.get_mut(entity) else { return };
+    let poison = victim.fighter(&turn.book).poison;
+    if poison > 0 {
+        victim.change(&turn.book, action::bite);
+        turn.happenings.push(Happening::Bitten(*victim.who, poison));
+        turn.after_loss(entity, *victim.who, victim.stats.life.0);
     }
-    let touched = std::mem::take(&mut array.fallen) + 1;
-    for &(entity, who) in array.line.iter().take(touched).chain([&turn.hero]) {
-        let Ok((mut life, mut strength, mut charisma, mut weapon, mut bombs, mut cargo)) = creatures.get_mut(entity)
-        else {
-            return false;
-        };
-        (_, *life, *strength, *charisma, *weapon, *bombs, *cargo) = cast.body(who.id, who.role);
-    }
-    turn.foe = array.foe();
-    true
 }

@@ -8,7 +8,6 @@ use serde::Serialize;
 use super::output::{Stream, note};
 use crate::battle::{Battle, BattleInternals, Command, Dice};
 use crate::console::{self, Change};
-use crate::rules::Move;
 use crate::text::{json_text, printable, printable_lines};
 
 pub(super) struct Narrator {
@@ -22,7 +21,7 @@ pub(super) struct Narrator {
 struct TurnLine<'a> {
     turn: u64,
     #[serde(rename = "move")]
-    choice: Move,
+    choice: String,
     lines: Vec<String>,
     life: i32,
     bombs: i32,
@@ -64,7 +63,7 @@ impl Narrator {
                 let (hero, foe) = (status.hero_stats, world.cast().name(status.foe));
                 let line = TurnLine {
                     turn: status.turns,
-                    choice,
+                    choice: world.cast().book().token(choice),
                     lines: lines().collect(),
                     life: hero.life,
                     bombs: hero.bombs,
@@ -74,7 +73,8 @@ impl Narrator {
                 writeln!(self.out, "{}", json_text(&line)?)
             }
             Change::Command(Command::Play(choice)) => {
-                writeln!(self.out, "Turn {}: {choice}", world.ledger().record.turns())?;
+                let name = printable(&world.cast().book().rule(choice).name);
+                writeln!(self.out, "Turn {}: {name}", world.ledger().record.turns())?;
                 lines().try_for_each(|line| writeln!(self.out, "{}", printable(&line)))?;
                 self.statuses_left = self.statuses_left.saturating_sub(1);
                 if self.statuses_left > 0 { self.show_status(world) } else { Ok(()) }

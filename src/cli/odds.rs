@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 
 use super::failure::Outcome;
 use super::options::{SCENARIO_HELP, count, fraction, open_scenario};
-use super::output::{print, print_json, table, titles, with_bar};
-use crate::odds::{Distribution, Forecast, Limits, Pilot, Shortfall, Solution, solve};
+use super::output::{CELLS, print, print_json, table, titles, with_bar};
+use crate::odds::{Bracket, Distribution, Forecast, Limits, Pilot, Shortfall, Solution, solve};
 use crate::progress::Progress;
-use crate::rules::Move;
+use crate::rules::{Fighter, MoveId};
 use crate::scenario::{Lineup, Scenario, State};
 use crate::strategy::Strategy;
 use crate::text::{grouped, percent, plural, printable, shortened};
@@ -51,7 +51,7 @@ impl Odds {
         let lineup = scenario.lineup();
         let warnings = progress.warnings();
         warnings.extend(strategy.iter().flat_map(|strategy| strategy.dead_rules(&scenario, &lineup)));
-        let solution = with_bar(progress, "cells solved", || solve(&lineup, strategy.as_ref(), &limits, progress));
+        let solution = with_bar(progress, CELLS, || solve(&lineup, strategy.as_ref(), &limits, progress));
         if let Some(shortfall) = solution.shortfall() {
             const ESTIMATE: &str = "`dwemthy sim` gives an estimate.";
             let why = match shortfall {
@@ -62,8 +62,12 @@ impl Odds {
                 Shortfall::Time | Shortfall::Work => {
                     format!("the solver reached its time limit (--time-limit raises it). {ESTIMATE}")
                 }
+                Shortfall::Outcomes => format!("a move has too many outcomes to count. {ESTIMATE}"),
                 Shortfall::Rounding => {
-                    format!("rounding allows about {:.0e} in this fight.", solution.chance().width())
+                    format!(
+                        "rounding allows about {:.0e} in this fight; ask for a larger --tolerance.",
+                        solution.finest_width()
+                    )
                 }
             };
             warnings.add(format!("the bounds hold, but are wider than the tolerance: {why}"));
@@ -97,40 +101,59 @@ fn to_json(solution: &Solution, lineup: &Lineup, is_best: bool) -> Value {
             .map(|(range, each)| json!({ "from": range.start(), "to": range.end(), "each": each }))
             .collect()
     };
-    let opening = |choice: Move| {
-        let (Forecast { dealt, taken, kill, die }, after) =
-            (Forecast::new(lineup, choice)?, solution.chance_after(choice)?);
-        Some(
-            json!({ "move": choice, "dealt": stretches(&dealt), "taken": stretches(&taken), "kill": kill, "die": die, "lower": after.lower, "upper": after.upper }),
-        )
+    let opening = |(choice, forecast, after): (MoveId, Forecast, Bracket)| {
+        let Forecast { hits, dealt, taken, kill, die } = forecast;
+        let mut row = json!({ "move": lineup.book.token(choice), "dealt": stretches(&dealt), "taken": stretches(&taken), "kill": kill, "die": die, "lower": after.lower, "upper": after.upper });
+        if !lineup.book.is_classic {
+            row["hits"] = json!(hits);
+        }
+        row
     };
-    let moves: Vec<Value> = Move::ALL.into_iter().filter_map(opening).collect();
+    let moves: Vec<Value> = openings(solution, lineup).map(opening).collect();
     let mut result = json!({ "lower": solution.chance().lower, "upper": solution.chance().upper, "shortfall": solution.shortfall(), "moves": moves });
     if is_best {
-        result["best_move"] = json!(solution.best_move());
+        result["best_move"] = json!(solution.best_move_id().map(|id| lineup.book.token(id)));
     }
     result
 }
 
+/// Each move that the hero can open with, and its chance to win afterwards.
+fn openings(solution: &Solution, lineup: &Lineup) -> impl Iterator<Item = (MoveId, Forecast, Bracket)> {
+    let moves = lineup.hero.profile.moves.iter();
+    moves.filter_map(|&id| Some((id, Forecast::of_id(lineup, id)?, solution.chance_after_id(id)?)))
+}
+
+/// What stands for a move on the map: its symbol, or its place among the hero's moves.
+fn mark(id: MoveId, lineup: &Lineup) -> char {
+    let place = lineup.hero.profile.moves.iter().position(|&known| known == id);
+    let digit = place.and_then(|place| char::from_digit(place as u32 + 1, 36));
+    id.built_in().map(|choice| choice.symbol()).or(digit).unwrap_or('?')
+}
+
+fn marked(id: MoveId, lineup: &Lineup) -> String {
+    format!("{} {}", mark(id, lineup), shortened(&lineup.book.rule(id).key, 40))
+}
+
 fn opening(solution: &Solution, lineup: &Lineup) -> String {
-    let damage = |damage: &Distribution| format!("0-{}, mean {:.1}", grouped(damage.most()), damage.mean());
-    let row = |choice: Move| {
-        let (Forecast { dealt, taken, kill, die }, after) =
-            (Forecast::new(lineup, choice)?, solution.chance_after(choice)?);
-        Some(vec![
-            format!("{} {choice}", choice.symbol()),
-            damage(&dealt),
-            damage(&taken),
-            percent(kill),
-            percent(die),
+    let row = |(choice, forecast, after): (MoveId, Forecast, Bracket)| {
+        vec![
+            marked(choice, lineup),
+            spread(&forecast.dealt),
+            spread(&forecast.taken),
+            percent(forecast.kill),
+            percent(forecast.die),
             if after.width() > 0.99 { "not solved".into() } else { after.to_string() },
-        ])
+        ]
     };
     let rows: Vec<_> = [titles(["move", "deals", "takes", "kills", "dies", "then wins"])]
         .into_iter()
-        .chain(Move::ALL.into_iter().filter_map(row))
+        .chain(openings(solution, lineup).map(row))
         .collect();
     format!("\nThe first turn\n{}", table("<<<>>>", &rows))
+}
+
+pub(super) fn spread(damage: &Distribution) -> String {
+    format!("{}-{}, mean {:.1}", grouped(damage.least()), grouped(damage.most()), damage.mean())
 }
 
 fn best_play(solution: &Solution, scenario: &Scenario) -> String {
@@ -138,8 +161,8 @@ fn best_play(solution: &Solution, scenario: &Scenario) -> String {
     const COLUMNS: i32 = 60;
     let name =
         |index: i32| scenario.foes().nth(index as usize - 1).map_or_else(String::new, |foe| shortened(&foe.name, 40));
-    let Some((stage, first)) =
-        scenario.lineup().stages().next().zip(solution.best_move()).filter(|_| solution.chance().lower > 0.0)
+    let lineup = scenario.lineup();
+    let Some((start, first)) = lineup.state().zip(solution.best_move_id()).filter(|_| solution.chance().lower > 0.0)
     else {
         let is_hopeless = solution.chance().upper == 0.0;
         return if is_hopeless {
@@ -149,7 +172,7 @@ fn best_play(solution: &Solution, scenario: &Scenario) -> String {
         }
         .into();
     };
-    let mut text = format!("\nBest play opens with {first}.\n");
+    let mut text = format!("\nBest play opens with {}.\n", shortened(&lineup.book.rule(first).key, 40));
     if let Some(farmed) = solution.farmed_foe() {
         let _ = writeln!(
             text,
@@ -157,29 +180,34 @@ fn best_play(solution: &Solution, scenario: &Scenario) -> String {
             name(farmed.index)
         );
     }
-    let start = State::at_start_of(&stage);
-    let lowest = (start.foe_life - COLUMNS + 1).max(1);
-    let top = i64::from(start.life) + i64::from(start.life.max(60)).min(2 * i64::from(stage.hero.charisma));
-    let mut lives: Vec<i32> = (1..=ROWS).map(|row| (top * row / ROWS).max(1) as i32).chain([start.life]).collect();
+    let (hero, foe) = (start.hero, start.foe);
+    let lowest = (foe.life - COLUMNS + 1).max(1);
+    let top = i64::from(hero.life) + i64::from(hero.life.max(60)).min(2 * i64::from(hero.charisma));
+    let top = top.min(hero.max_life.into());
+    let mut lives: Vec<i32> = (1..=ROWS).map(|row| (top * row / ROWS).max(1) as i32).chain([hero.life]).collect();
     lives.sort_unstable_by(|a, b| b.cmp(a));
     lives.dedup();
-    let symbol =
-        |state| solution.choice(state).filter(|_| solution.chance_at(state).lower > 0.0).map_or('.', Move::symbol);
-    let row = |life: i32| {
-        vec![
-            grouped(life),
-            (lowest..=start.foe_life).map(|foe_life| symbol(State { life, foe_life, ..start })).collect(),
-        ]
+    let symbol = |life, foe_life| {
+        let state = State { hero: Fighter { life, ..hero }, foe: Fighter { life: foe_life, ..foe }, ..start };
+        solution.choice(&state).filter(|_| solution.chance_at(&state).lower > 0.0).map_or('.', |id| mark(id, &lineup))
     };
+    let row = |life: i32| vec![grouped(life), (lowest..=foe.life).map(|foe_life| symbol(life, foe_life)).collect()];
+    // Where a turn changes more than the lives, few states are like the first, and a map would be blank.
+    let known = (lowest..=foe.life).filter(|&foe_life| symbol(hero.life, foe_life) != '.').count();
+    if !lineup.book.is_classic && 2 * known <= (foe.life - lowest + 1) as usize {
+        return text;
+    }
     let mut rows: Vec<_> = [titles(["hero life"])].into_iter().chain(lives.into_iter().map(row)).collect();
-    rows.push(vec!["last digit".into(), (lowest..=start.foe_life).map(|life| (life % 10).to_string()).collect()]);
+    rows.push(vec!["last digit".into(), (lowest..=foe.life).map(|life| (life % 10).to_string()).collect()]);
     let _ = writeln!(
         text,
         "\nAgainst {} with {}, for its life from {} to {}",
         name(1),
-        plural(start.bombs, "bomb"),
+        if lineup.book.is_classic { plural(hero.bombs, "bomb") } else { "all else as at the start".into() },
         grouped(lowest),
-        grouped(start.foe_life)
+        grouped(foe.life)
     );
-    format!("{text}{}  ^ boomerang   / sword   % lettuce   * bomb   . no win found\n", table("><", &rows))
+    let legend: String = scenario.hero_moves().iter().map(|&id| marked(id, &lineup) + "   ").collect();
+    let blank = if lineup.plays_as_classic() { "no win found" } else { "no win found, or never reached" };
+    format!("{text}{}  {legend}. {blank}\n", table("><", &rows))
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 
 use super::failure::Outcome;
-use super::output::with_bar;
+use super::output::{CELLS, with_bar};
 use crate::input::{InputError, chance, whole_number};
 use crate::odds::Pilot;
 use crate::progress::Progress;
@@ -18,7 +18,7 @@ use crate::sim::{DEFAULT_MAX_TURNS, Engine, Extent, Job, VectorKind, all_cores};
 use crate::text::grouped;
 
 pub(super) const SCENARIO_HELP: &str =
-    "A TOML file, or a built-in: classic, scuba, fighters, skirmish, or a level (see `dwemthy list`)";
+    "A TOML file, or a built-in such as classic, scuba, skirmish, crypt or a level (see `dwemthy list`)";
 pub(super) const STRATEGY_HELP: &str =
     "Rules such as \"lettuce if life < 20; sword\", @FILE, best, or a built-in: default, careful, farmer";
 const DEFAULT_RUNS: u64 = 10_000;
@@ -33,7 +33,7 @@ pub(super) fn open_scenario(name: &Path, progress: &Progress) -> Outcome<Scenari
 /// The pilot for a fight as it stands, which for a save is not as its scenario began.
 pub(super) fn open_pilot(strategy: &str, scenario: &Scenario, lineup: &Lineup, progress: &Progress) -> Outcome<Pilot> {
     let solving = progress.part();
-    Ok(with_bar(&solving, "cells solved", || Pilot::for_lineup(strategy, scenario, lineup, &solving))?)
+    Ok(with_bar(&solving, CELLS, || Pilot::for_lineup(strategy, scenario, lineup, &solving))?)
 }
 
 /// A parser of whole numbers in a range, which takes `1e6` and `1_000_000` too.

@@ -11,7 +11,10 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::output::Output;
 use crate::progress::Progress;
-use crate::text::json_text;
+use crate::text::{grouped, json_text};
+
+/// The unit of the solver's progress.
+pub(super) const CELLS: &str = "cells solved";
 
 /// Where a command's report goes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -84,17 +87,22 @@ pub(super) fn bar(count: u64, most: u64) -> String {
 /// Does `work`, with a progress bar on a terminal once it has taken a moment.
 pub(super) fn with_bar<T>(progress: &Progress, unit: &str, work: impl FnOnce() -> T) -> T {
     let (finished, waiting) = mpsc::channel::<()>();
+    let solved_before = progress.cells_solved();
     let show = move || {
         let mut bar = None;
         while waiting.recv_timeout(Duration::from_millis(150)) == Err(RecvTimeoutError::Timeout) {
             let template = match progress.total() {
-                0 => format!("{{spinner}} {{human_pos}} {unit}, {{elapsed}}"),
-                _ => format!("{{wide_bar}} {{percent}}%  {{human_pos}} {unit}, {{eta}} left"),
+                0 => format!("{{spinner}} {{human_pos}} {unit}, {{elapsed}}{{msg}}"),
+                _ => format!("{{wide_bar}} {{percent}}%  {{human_pos}} {unit}, {{eta}} left{{msg}}"),
             };
             let bar = bar.get_or_insert_with(ProgressBar::no_length);
             bar.set_style(ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar()));
             bar.set_length(progress.total());
             bar.set_position(progress.done());
+            // Work that is counted in runs stands still while it solves for best play.
+            if unit != CELLS && progress.cells_solved() > solved_before {
+                bar.set_message(format!(", {} {CELLS}", grouped(progress.cells_solved() - solved_before)));
+            }
             bar.tick();
         }
         bar.inspect(ProgressBar::finish_and_clear);

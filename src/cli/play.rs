@@ -151,7 +151,7 @@ impl Play {
             if fight.world.ledger().outcome.is_some() || progress.is_cancelled() {
                 return Ok(());
             }
-            let choice = fight.world.choose(pilot);
+            let choice = fight.world.choose_id(pilot);
             fight.change(Change::Command(Command::Play(choice))).map_err(InputError::new)?;
         }
         if fight.world.ledger().outcome.is_none() {
@@ -173,7 +173,8 @@ fn is_broken(console: &Console<Terminal>) -> bool {
 }
 
 fn converse(console: &mut Console<Terminal>, mut prompt: Prompt, progress: &Progress) -> Outcome {
-    console.fight().listener.said("Moves: ^ boomerang, / sword, % lettuce, * bomb. Type help for more, or quit.");
+    let moves = crate::console::moves(&console.fight().world);
+    console.fight().listener.said(&format!("Moves: {moves}. Type help for more, or quit."));
     loop {
         console.fight().listener.narrator.flush()?;
         let typed = signals::with_nothing_to_save(|| prompt.read(console.vocabulary()))?;
@@ -185,6 +186,9 @@ fn converse(console: &mut Console<Terminal>, mut prompt: Prompt, progress: &Prog
             return Ok(());
         }
         // Here Ctrl-C stops a script, and the game goes on.
+        if progress.is_cancelled() {
+            prompt.drop_rest_of_paste();
+        }
         progress.resume();
         let fight = &mut *console.fight();
         fight.listener.save(&fight.world, fight.marks)?;

@@ -8,37 +8,41 @@ use rhai::{Array, Dynamic, Engine, EvalAltResult, Map};
 
 use super::fight::{Change, Listener};
 use super::{Shared, describe};
-use crate::battle::{Battle, BattleInternals, Command, Dice, DwemthysArray, Edit, Identity, Outcome};
+use crate::battle::{Battle, BattleInternals, Command, Dice, DwemthysArray, Edit, Gauge, Identity, Outcome, Roster};
 use crate::input::{InputError, unknown};
 use crate::odds::{Limits, solve};
-use crate::rules::{Move, Stat, Stats};
-use crate::scenario::{Key, Scenario, Traits, example_names, level_names};
+use crate::rules::{Move, MoveId, Stat, Stats};
+use crate::scenario::{FormulaText, Key, Overrides, Scenario, example_names, level_names};
 use crate::strategy::Strategy;
+use crate::text::shortened;
 
 pub(super) const HELP: &str = "\
 Moves:  ^ boomerang   / sword   % lettuce   * bomb      again (g) repeats the last command
 Anything else is Rhai (https://rhai.rs), over the live fight:
   rabbit ^ array            play a turn; also  /  %  *
+  play(\"slash\")             play a move by its key; typed alone, a key does the same
   Rabbit / ScubaArgentine   start a fight against that creature alone, with that move
   rabbit.life, array.life   also strength, charisma, weapon, bombs, name, cargo; array.len
+  rabbit.guard, array.intent     with a scenario's own rules: conditions, traits, counters, moves
+  uses(\"potion\")            how often a move can still be played, or () if there is no limit
   turn(), won(), lost()     the turns played, and how the fight stands
   status()                  both fighters
   odds(), odds(\"bomb\")      the chance of best play or of a strategy: #{lower, upper, best_move}
   undo(), undo(5)           take back turns and edits; the dice stay the same
   restart()                 the same scenario on the next run's dice
   restart(7), restart(\"scuba\"), restart(\"scuba\", 7)      a seed, a built-in scenario, or both
-  summon(\"Dragon\", #{life: 50, place: 1})      add a foe; any stat, name, cargo, place
+  summon(\"Dragon\", #{life: 50, place: 1})      add a foe; any stat or trait, name, cargo, moves, place
   help, quit";
 
 /// Functions that may be typed bare.
 pub(super) const BARE_CALLS: [&str; 8] = ["help", "status", "odds", "undo", "restart", "turn", "won", "lost"];
-pub(super) const OTHER_WORDS: [&str; 9] =
-    ["rabbit", "hero", "array", "life", "bombs", "summon", "print", "again", "quit"];
+pub(super) const OTHER_WORDS: [&str; 11] =
+    ["rabbit", "hero", "array", "life", "bombs", "summon", "play", "uses", "print", "again", "quit"];
 
 const ODDS_TIME: Duration = Duration::from_secs(6);
 
 pub(super) fn properties<'a>() -> impl Iterator<Item = &'a str> {
-    Stat::ALL.map(Stat::name).into_iter().chain(["name", "cargo", "len"])
+    Stat::ALL.map(Stat::name).into_iter().chain(["name", "cargo", "len", "moves", "intent"])
 }
 
 /// A live handle: it reads the world each time.
@@ -86,14 +90,20 @@ fn register_variables<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
     // Rhai's functions see no outer variable, so these are resolved by name wherever they appear.
     #[expect(deprecated, reason = "Rhai marks `on_var` as volatile by deprecating it")]
     engine.on_var(with!(shared, move |name, index, context| {
-        if index > 0 || context.scope().contains(name) {
-            return Ok(None);
+        match context.scope().get(name) {
+            // Rhai shares a variable just before a closure takes it. What closures hold escapes the
+            // size limits, and can form a cycle.
+            Some(value) if value.is_shared() => {
+                return Err(format!("a closure can't capture the variable {name}; pass it as an argument").into());
+            }
+            None if index == 0 => {}
+            _ => return Ok(None),
         }
         Ok(match name {
             "rabbit" | "Rabbit" | "hero" => Some(Dynamic::from(Handle::Hero)),
             "array" => Some(Dynamic::from(Handle::Array)),
-            "life" => Some(i64::from(shared.lock().world.state().life).into()),
-            "bombs" => Some(i64::from(shared.lock().world.state().bombs).into()),
+            "life" => Some(i64::from(shared.lock().world.state().hero.life).into()),
+            "bombs" => Some(i64::from(shared.lock().world.state().hero.bombs).into()),
             key => shared.lock().world.cast().scenario.catalogue.find(key).map(|_| Dynamic::from(Kind(key.into()))),
         })
     }));
@@ -127,6 +137,7 @@ fn register_readers<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
         }
     });
     engine.register_get("len", len.clone()).register_fn("len", len);
+    register_own_rules(engine, shared);
     for property in properties() {
         engine.register_set(property, move |_: &mut Handle, _: Dynamic| -> Fallible<()> {
             Err(format!("{property} is read-only").into())
@@ -143,6 +154,59 @@ fn register_readers<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
     engine.register_fn("help", with!(shared, move || shared.lock().listener.said(HELP)));
     engine.register_fn("odds", with!(shared, move || odds(&shared, None)));
     engine.register_fn("odds", with!(shared, move |strategy: &str| odds(&shared, Some(strategy))));
+}
+
+fn register_own_rules<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
+    // Rhai asks an indexer for any property that has no getter, and a file names its own.
+    engine.register_indexer_get(with!(shared, move |handle: &mut Handle, name: &str| -> Fallible<i64> {
+        let world = &shared.lock().world;
+        let (cast, who) = (world.cast(), handle.read(world).0);
+        let value = Gauge::find(cast, who.side(), name).and_then(|gauge| gauge.read(Roster::find(world, who.id)?));
+        value.map(i64::from).ok_or_else(|| {
+            let own: Vec<String> = Gauge::all(cast, who.side()).map(|gauge| gauge.name(cast)).collect();
+            unknown("property", name, properties().chain(own.iter().map(String::as_str))).into()
+        })
+    }));
+    engine.register_indexer_set(|_: &mut Handle, name: &str, _: Dynamic| -> Fallible<()> {
+        Err(format!("{} is read-only", shortened(name, 60)).into())
+    });
+    engine.register_get(
+        "moves",
+        with!(shared, move |handle: &mut Handle| -> Array {
+            let world = &shared.lock().world;
+            let moves = &world.cast().role(handle.read(world).0.role).profile.moves;
+            moves.iter().map(|&id| world.cast().book().rule(id).key.clone().into()).collect()
+        }),
+    );
+    engine.register_get(
+        "intent",
+        with!(shared, move |handle: &mut Handle| -> Fallible<String> {
+            let world = &shared.lock().world;
+            match handle {
+                Handle::Array => Ok(world.cast().book().rule(world.intent()).key.clone()),
+                Handle::Hero => Err("only array has an intent".into()),
+            }
+        }),
+    );
+    engine.register_fn(
+        "uses",
+        with!(shared, move |key: &str| -> Fallible<Dynamic> {
+            let world = &shared.lock().world;
+            Ok(world.uses_left(find_move(world, key)?).map_or(Dynamic::UNIT, |left| i64::from(left).into()))
+        }),
+    );
+    engine.register_fn(
+        "play",
+        with!(shared, move |key: &str| -> Fallible<()> {
+            let id = find_move(&shared.lock().world, key)?;
+            Ok(shared.change(Change::Command(Command::Play(id)))?)
+        }),
+    );
+}
+
+fn find_move(world: &World, key: &str) -> Result<MoveId, String> {
+    let (book, moves) = (world.cast().book(), world.cast().scenario.hero_moves());
+    book.find(key).ok_or_else(|| unknown("move", key, moves.iter().map(|&id| book.rule(id).key.as_str())))
 }
 
 fn register_moves<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
@@ -167,7 +231,7 @@ fn register_moves<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
                 }
                 fight.change(Change::Start(scenario.into(), dice))?;
             }
-            Ok(shared.change(Change::Command(Command::Play(choice)))?)
+            Ok(shared.change(Change::Command(Command::Play(choice.into())))?)
         });
         engine.register_fn(
             &symbol,
@@ -199,11 +263,13 @@ fn odds<A: Listener>(shared: &Shared<A>, strategy: Option<&str>) -> Fallible<Map
     let strategy =
         strategy.map(|text| Strategy::parse(text, &fight.world.cast().scenario)).transpose().map_err(said)?;
     let limits = Limits { time: ODDS_TIME.min(shared.watchdog.time_left()), tolerance: 1e-5, ..Limits::default() };
-    let solution = solve(&fight.world.lineup(), strategy.as_ref(), &limits, &shared.watchdog.stop);
+    let (lineup, scenario, stop) = (fight.world.lineup(), &fight.world.cast().scenario, &shared.watchdog.stop);
+    stop.warnings().extend(strategy.iter().flat_map(|strategy| strategy.dead_rules(scenario, &lineup)));
+    let solution = solve(&lineup, strategy.as_ref(), &limits, stop);
     let mut odds =
         Map::from([("lower".into(), solution.chance().lower.into()), ("upper".into(), solution.chance().upper.into())]);
-    if let Some(choice) = solution.best_move().filter(|_| strategy.is_none()) {
-        odds.insert("best_move".into(), choice.symbol().to_string().into());
+    if let Some(choice) = solution.best_move_id().filter(|_| strategy.is_none()) {
+        odds.insert("best_move".into(), scenario.book().token(choice).into());
     }
     Ok(odds)
 }
@@ -241,25 +307,24 @@ fn summon<A: Listener>(shared: &Shared<A>, key: &Dynamic, overrides: Map) -> Fal
         (_, Some(Handle::Hero)) => "Rabbit".into(),
         _ => key.clone().into_string().map_err(|found| format!("summon takes a creature's key, not a {found}"))?,
     };
-    let mut traits = Traits::default();
+    let mut traits = Overrides::default();
     let mut place = shared.lock().world.resource::<DwemthysArray>().len() + 1;
+    let own = shared.lock().world.cast().book().traits.clone();
+    let keys = |list: Dynamic| Some(list.into_array().ok()?.iter().map(|key| Key::new(&key.to_string())).collect());
     for (name, value) in overrides {
         let number = value.as_int().map_err(|_| format!("{name} must be a whole number"));
         match (name.as_str(), Stat::parse(&name)) {
             (_, Some(stat)) => traits.set(stat, stat.check(number?)?),
             ("place", _) => place = number?.try_into().unwrap_or(0),
             ("name", _) => traits.name = Some(value.into_string().map_err(|_| "name must be text")?),
-            ("cargo", _) => {
-                let items = value.into_array().map_err(|_| "cargo must be a list of items")?;
-                traits.cargo = Some(items.iter().map(|item| Key::new(&item.to_string())).collect());
-            }
+            ("cargo", _) => traits.cargo = Some(keys(value).ok_or("cargo must be a list of items")?),
+            ("moves", _) => traits.moves = Some(keys(value).ok_or("moves must be a list of moves")?),
+            ("max_life", _) => traits.max_life = Some(Stat::Life.check(number?)?),
+            _ if own.contains(&name.to_string()) => traits.set_trait(Key::new(&name), FormulaText::new(value)),
             _ => {
-                return Err(unknown(
-                    "key",
-                    &name,
-                    Stat::ALL.map(Stat::name).into_iter().chain(["name", "cargo", "place"]),
-                )
-                .into());
+                let others = ["name", "cargo", "place", "moves", "max_life"];
+                let known = Stat::ALL.map(Stat::name).into_iter().chain(others).chain(own.iter().map(String::as_str));
+                return Err(unknown("key", &name, known).into());
             }
         }
     }

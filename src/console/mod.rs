@@ -7,10 +7,11 @@ mod fight;
 mod syntax;
 mod watchdog;
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bevy::prelude::World;
-pub(crate) use describe::status;
+pub(crate) use describe::{moves, status};
 pub(crate) use fight::{Change, Listener, LiveFight};
 use rhai::{AST, Dynamic, Engine, EvalAltResult, Scope};
 pub(crate) use syntax::{complete, is_quit, is_unfinished};
@@ -20,7 +21,6 @@ use watchdog::{Halt, MAX_DEPTH, MAX_GROWTH_MIB, TIME_LIMIT, Watchdog};
 use crate::battle::{BattleInternals, Command};
 use crate::input::{InputError, Spot, curly_quote_hint, unknown};
 use crate::progress::Progress;
-use crate::rules::Move;
 use crate::save::Marks;
 use crate::text::{grouped, shortened};
 
@@ -89,7 +89,9 @@ impl<A: Listener> Console<A> {
         };
         self.fight().was_notified = false;
         let word = line.to_lowercase();
-        match Move::parse(&line) {
+        let choice = self.fight().world.cast().book().find(&line);
+        // A variable keeps its name in a fight that has a move of the same key.
+        match choice.filter(|id| id.built_in().is_some() || !self.scope.contains(&line)) {
             Some(choice) => self.shared.change(Change::Command(Command::Play(choice))).map_err(InputError::new),
             None if self.scope.contains(&line) => self.run_code(&line),
             None if word == "life" => self.run_code("status()"),
@@ -106,8 +108,7 @@ impl<A: Listener> Console<A> {
         self.functions = script.clone_functions_only();
         let turns = self.fight().world.ledger().record.turns();
         let value = self.engine.eval_ast_with_scope::<Dynamic>(&mut self.scope, &script);
-        // A name that is declared again only shadows the old one, which would count against the limit.
-        self.scope = self.scope.clone_visible();
+        self.scope = tidied(std::mem::take(&mut self.scope));
         let mut fight = self.fight();
         fight.marks.autoplayed |= fight.world.ledger().record.turns() > turns + 1;
         drop(fight);
@@ -130,7 +131,9 @@ impl<A: Listener> Console<A> {
     pub fn vocabulary(&self) -> Vec<String> {
         let fight = self.fight();
         let creatures = fight.world.cast().scenario.catalogue.templates.iter().map(|template| template.key.as_str());
-        let known = Move::ALL.map(Move::name).into_iter().chain(api::BARE_CALLS).chain(api::OTHER_WORDS);
+        let scenario = &fight.world.cast().scenario;
+        let moves = scenario.hero_moves().iter().map(|&id| scenario.book().rule(id).key.as_str());
+        let known = moves.chain(api::BARE_CALLS).chain(api::OTHER_WORDS);
         let own = self
             .scope
             .iter_raw()
@@ -189,4 +192,15 @@ impl<A: Listener> Console<A> {
             cause,
         )
     }
+}
+
+/// The variables less those that a later `let` shadows, which would count against the limit, and with
+/// none left shared by a closure that was refused.
+fn tidied(scope: Scope<'static>) -> Scope<'static> {
+    let latest: BTreeMap<String, Dynamic> = scope.into_iter().map(|(name, value, _)| (name, value)).collect();
+    let mut tidied = Scope::new();
+    for (name, value) in latest {
+        tidied.push_dynamic(name, value.flatten());
+    }
+    tidied
 }

@@ -1,19 +1,23 @@
 //! Each fighter's name, life and stats, read live from its components.
 
-use bevy::prelude::{App, IntoScheduleConfigs, Local, Plugin, Resource, SystemSet, With, World};
+use bevy::prelude::{App, EntityRef, IntoScheduleConfigs, Local, Plugin, Resource, SystemSet, With, World};
 use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext};
+use egui::text::LayoutJob;
 use egui::{
-    Align, Area, Color32, Id, Label, Layout, Order, Rect, RichText, Sense, StrokeKind, Ui, WidgetInfo, WidgetType,
-    pos2, vec2,
+    Align, Area, Color32, Id, Label, Layout, Order, Rect, RichText, Sense, StrokeKind, TextFormat, Ui, Vec2,
+    WidgetInfo, WidgetType, pos2, vec2,
 };
 
 use super::look::art::{Art, Picture};
 use super::look::{theme, widgets};
-use crate::battle::{Battle, BattleInternals, Cargo, CreatureId, DwemthysArray, Identity, Roster, read_stats};
-use crate::rules::{Side, Stat, Stats};
+use crate::battle::{
+    Battle, BattleInternals, Cargo, Cast, CreatureId, DwemthysArray, Gauge, Identity, Roster, read_stats,
+};
+use crate::rules::formula::Name;
+use crate::rules::{Icon, LIFE_CAP, Move, MoveId, Profile, Rulebook, Side, Stat, Stats};
 use crate::text::{grouped, printable, shortened};
 
-/// Shows the hero's and the foe's name, life, stats and cargo in the top corners of any `bevy_egui` app.
+/// Shows the hero's and the foe's name, life, stats, traits, conditions and cargo in the top corners of any `bevy_egui` app.
 ///
 /// It reads the creatures' components each frame, and shows nothing until a fight is started.
 /// It brings its own colours and icons, and leaves the app's fonts, style and camera alone.
@@ -70,6 +74,7 @@ pub(super) struct LifeLag {
 pub(super) const WIDTH: f32 = 340.0;
 const MARGIN: f32 = 12.0;
 const CARGO_SHOWN: usize = 4;
+const TRAITS_SHOWN: usize = 6;
 
 fn show(world: &mut World, mut art: Local<Art>) {
     let mut contexts = world.query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>();
@@ -130,23 +135,84 @@ fn fighter(ui: &mut Ui, world: &World, who: Identity, note: &str, art: &mut Art)
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         let last = if who.side() == Side::Hero { Stat::Bombs } else { Stat::Weapon };
-        for stat in [Stat::Strength, Stat::Charisma, last] {
-            ui.add(art.image(ui, &Picture::of_stat(stat), 19.0)).on_hover_text(meaning(stat, stats, who.side()));
-            let value = ui.label(grouped(stats[stat])).on_hover_text(meaning(stat, stats, who.side()));
+        let (book, profile) = (cast.book(), &cast.role(who.role).profile);
+        for stat in [Stat::Strength, Stat::Charisma, last].into_iter().filter(|&stat| matters(stat, profile, book)) {
+            let meaning = if profile.has_usual_moves() { meaning(stat, stats, who.side()) } else { stat.name().into() };
+            ui.add(art.image(ui, &Picture::of_stat(stat), 19.0)).on_hover_text(&meaning);
+            let value = ui.label(grouped(stats[stat])).on_hover_text(meaning);
             value.widget_info(|| {
                 WidgetInfo::labeled(WidgetType::Label, true, format!("{whose} {stat} {}", stats[stat]))
             });
             ui.add_space(8.0);
         }
-        let cargo = creature.get::<Cargo>().map_or(&[][..], |cargo| &cargo.0);
+        traits(ui, whose, creature, who, cast);
+        let cargo: Vec<_> = creature.get::<Cargo>().iter().flat_map(|cargo| cargo.items(cast)).collect();
         for item in cargo.iter().take(CARGO_SHOWN).map(|&item| cast.scenario.catalogue.item(item)) {
-            let about = format!("Drops {}: {}", shortened(&item.key, 40), item.bonus);
+            let about = format!("Drops {}: {}", shortened(&item.key, 40), widgets::gifts(item, book));
             ui.add(art.image(ui, &Picture::of_item(&item.key), 22.0).alt_text(&about)).on_hover_text(about);
         }
         if cargo.len() > CARGO_SHOWN {
             ui.weak(format!("+{}", cargo.len() - CARGO_SHOWN));
         }
+        conditions(ui, whose, creature, cast, art);
     });
+}
+
+/// Whether a stat plays a part, for a creature with these moves.
+fn matters(stat: Stat, profile: &Profile, book: &Rulebook) -> bool {
+    let has = |id: MoveId| profile.moves.contains(&id);
+    let mut formulas = book.moves.iter().flat_map(|rule| rule.effects.formulas());
+    formulas.any(|formula| formula.reads(|_, name| name == Name::Stat(stat)))
+        || match stat {
+            Stat::Charisma => book.magick || has(Move::Lettuce.into()),
+            Stat::Bombs => has(Move::Bomb.into()),
+            Stat::Weapon => has(MoveId::RETALIATE),
+            _ => profile.has_built_in(),
+        }
+}
+
+/// Its traits, and its ceiling where that isn't plain from the bar.
+fn traits(ui: &mut Ui, whose: &str, creature: EntityRef, who: Identity, cast: &Cast) {
+    let full = cast.role(who.role).stats.life;
+    let is_shown = |gauge: &Gauge| match gauge {
+        Gauge::MaxLife => gauge.read(creature).is_some_and(|ceiling| ceiling != full && ceiling != LIFE_CAP),
+        gauge => matches!(gauge, Gauge::Trait(_)),
+    };
+    let mut shown = (Gauge::all(cast, who.side()).filter(is_shown))
+        .filter_map(|gauge| Some((shortened(&gauge.name(cast), 16), shortened(&gauge.text(creature, cast)?, 16))));
+    for (name, value) in shown.by_ref().take(TRAITS_SHOWN) {
+        let mut job = LayoutJob::simple_singleline(printable(&name).into(), theme::body(12.5), theme::MIST);
+        job.append(&value, 4.0, TextFormat::simple(theme::body(12.5), theme::PARCHMENT));
+        let label = ui.add(Label::new(job).extend());
+        label.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, format!("{whose} {name} {value}")));
+        ui.add_space(8.0);
+    }
+    let rest: Vec<String> = shown.map(|(name, value)| format!("{name} {value}")).collect();
+    if !rest.is_empty() {
+        ui.add(Label::new(RichText::new(format!("+{}", rest.len())).weak()).extend()).on_hover_text(rest.join("\n"));
+    }
+}
+
+/// Guard, poison, stun and counters, while they are above 0.
+fn conditions(ui: &mut Ui, whose: &str, creature: EntityRef, cast: &Cast, art: &mut Art) {
+    let gauges = Gauge::all(cast, Side::Array).filter(|gauge| gauge.is_condition());
+    for (gauge, value) in gauges.filter_map(|gauge| Some((gauge, gauge.read(creature).filter(|&value| value > 0)?))) {
+        let (icon, meaning) = match gauge {
+            Gauge::Guard => (Icon::Shield, "Taken off each hit, until its next action".into()),
+            Gauge::Poison => (Icon::Poison, "Takes this much life as the turn ends, and then falls by 1".into()),
+            Gauge::Stun => (Icon::Stun, "The actions that it will lose".into()),
+            _ => (Icon::Spark, format!("A counter, up to {}", gauge.limits(cast).end())),
+        };
+        let (text, colour) = (format!("{} {}", shortened(&gauge.name(cast), 16), grouped(value)), theme::of_icon(icon));
+        let words = ui.painter().layout_no_wrap(printable(&text).into(), theme::body(13.0), colour);
+        let (rect, chip) = ui.allocate_exact_size(vec2(words.size().x + 36.0, 22.0), Sense::hover());
+        ui.painter().rect(rect, 12, theme::INK, (1.0, colour), StrokeKind::Inside);
+        let picture = Rect::from_center_size(rect.left_center() + vec2(15.0, 0.0), Vec2::splat(18.0));
+        art.paint(ui, &Picture::of_move(icon), picture, Color32::WHITE);
+        ui.painter().galley(rect.left_center() + vec2(27.0, -words.size().y / 2.0), words, colour);
+        chip.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, format!("{whose} {text}")));
+        chip.on_hover_text(meaning);
+    }
 }
 
 /// `lost` is a share of the bar that has only just gone.

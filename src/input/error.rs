@@ -8,6 +8,11 @@ pub(crate) enum Spot {
     #[default]
     Unknown,
     Line(u32),
+    /// Both count from 1, and columns count characters.
+    Column {
+        line: u32,
+        column: u32,
+    },
     /// A spreadsheet cell. Rows count from 1 and columns from 0.
     Cell {
         row: u32,
@@ -16,6 +21,14 @@ pub(crate) enum Spot {
 }
 
 impl Spot {
+    /// Where `text` ends, if it starts here.
+    pub fn after(self, text: &str) -> Self {
+        let Self::Column { line, column } = self else { return self };
+        let step = |(line, column), c| if c == '\n' { (line + 1, 1) } else { (line, column + 1) };
+        let (line, column) = text.chars().fold((line, column), step);
+        Self::Column { line, column }
+    }
+
     pub fn at_offset(text: &[u8], offset: usize) -> Self {
         Self::Line(1 + text.iter().take(offset).filter(|&&byte| byte == b'\n').count() as u32)
     }
@@ -61,6 +74,8 @@ impl fmt::Display for InputError {
             (None, Spot::Line(line)) => write!(f, "line {line}: ")?,
             (Some(source), Spot::Unknown) => write!(f, "{source}: ")?,
             (Some(source), Spot::Line(line)) => write!(f, "{source}, line {line}: ")?,
+            (None, Spot::Column { line, column }) => write!(f, "line {line}, column {column}: ")?,
+            (Some(source), Spot::Column { line, column }) => write!(f, "{source}, line {line}, column {column}: ")?,
             (source, Spot::Cell { row, column }) => {
                 let source = source.unwrap_or_else(|| "the bestiary".into());
                 write!(f, "{source}, row {row}, column {}: ", column_letters(column))?;

@@ -42,8 +42,7 @@ pub(crate) fn contenders(job: &Job, strategies: &[String], progress: &Progress) 
         )));
     }
     let contender = |strategy: &String| {
-        progress.restart(0);
-        let job = Job { pilot: Pilot::from_argument(strategy, &job.scenario, progress)?, ..job.clone() };
+        let job = Job { pilot: Pilot::from_argument(strategy, &job.scenario, &progress.part())?, ..job.clone() };
         job.warn_of_dead_rules(progress);
         Ok(job)
     };

@@ -48,8 +48,11 @@ impl Sweep {
                 grouped(MAX_POINTS)
             )));
         }
-        // Only a stat that is too low can unfit a creature, so the first point speaks for all.
-        varied(&job.scenario, sweep.axes.iter().map(|axis| (axis, axis.first)))?;
+        // Every limit on a creature is a floor or a ceiling, so the corners speak for all the points.
+        for corner in 0..1 << sweep.axes.len() {
+            let end = |(place, axis): (usize, &Vary)| if corner >> place & 1 == 0 { axis.first } else { axis.last };
+            varied(&job.scenario, sweep.axes.iter().zip(sweep.axes.iter().enumerate().map(end)))?;
+        }
         Ok(sweep)
     }
 

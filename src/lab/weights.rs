@@ -3,30 +3,50 @@ use std::sync::Arc;
 use super::{Difference, Paired, rebound};
 use crate::input::InputError;
 use crate::progress::Progress;
-use crate::rules::Stat;
-use crate::scenario::Scenario;
+use crate::rules::{MAX_TRAIT, Stat};
+use crate::scenario::{Creature, Scenario};
 use crate::sim::{Extent, Job};
 
-/// What one more point of a hero's stat adds to the chance to win.
-pub(crate) type Weight = (Stat, Difference);
+/// What one more point of a hero's stat or trait, by its name, adds to the chance to win.
+pub(crate) type Weight = (String, Difference);
 
-/// Weighs each stat that isn't at its limit. The weapon is left out, since every move sets it.
+/// Weighs each stat and trait that isn't at its limit. The weapon is left out, since every move sets it.
 pub(crate) fn weights(
     job: &Job,
     extent: Extent,
     progress: &Progress,
     mut watch: impl FnMut(Vec<Weight>),
 ) -> Result<Vec<Weight>, InputError> {
-    let stats: Vec<Stat> =
-        Stat::BOOSTED.into_iter().filter(|&stat| job.scenario.hero.stats[stat] < *stat.limits().end()).collect();
+    let (names, heroes): (Vec<String>, Vec<Creature>) = improved_heroes(&job.scenario).unzip();
     job.warn_of_dead_rules(progress);
     let mut jobs = vec![job.clone()];
-    for &stat in &stats {
+    for hero in heroes {
         let mut scenario = Scenario::clone(&job.scenario);
-        scenario.hero.stats[stat] += 1;
+        scenario.hero = hero;
         jobs.push(rebound(job, Arc::new(scenario), progress)?);
     }
-    let weigh =
-        |paired: &Paired| stats.iter().zip(1..).map(|(&stat, variant)| (stat, paired.difference(variant, 0))).collect();
+    let weigh = |paired: &Paired| {
+        names.iter().zip(1..).map(|(name, variant)| (name.clone(), paired.difference(variant, 0))).collect()
+    };
     Ok(weigh(&Paired::play(&jobs, extent, progress, |paired| watch(weigh(paired)))))
+}
+
+fn improved_heroes(scenario: &Scenario) -> impl Iterator<Item = (String, Creature)> {
+    let stats = Stat::BOOSTED.into_iter().filter(|&stat| scenario.hero.stats[stat] < *stat.limits().end());
+    let by_stat = stats.map(|stat| {
+        let mut hero = scenario.hero.clone();
+        hero.stats[stat] += 1;
+        // A hero at its ceiling can only gain life with it.
+        let profile = Arc::make_mut(&mut hero.profile);
+        profile.max_life = profile.max_life.max(hero.stats.life);
+        (stat.name().to_owned(), hero)
+    });
+    let traits = scenario.book().traits.iter().enumerate();
+    let by_trait =
+        traits.filter(|&(index, _)| scenario.hero.profile.traits[index].number < MAX_TRAIT).map(|(index, key)| {
+            let mut hero = scenario.hero.clone();
+            Arc::make_mut(&mut hero.profile).traits[index].number += 1;
+            (key.clone(), hero)
+        });
+    by_stat.chain(by_trait)
 }

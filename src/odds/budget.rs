@@ -18,8 +18,13 @@ impl Budget {
         Self { started: Instant::now(), time, work, spent: AtomicU64::new(0), progress: progress.clone() }
     }
 
+    pub fn spent(&self) -> u64 {
+        self.spent.load(Relaxed)
+    }
+
     pub fn spend(&self, cells: u64) -> Result<(), Shortfall> {
         self.progress.advance(cells);
+        self.progress.add_cells_solved(cells);
         if self.spent.fetch_add(cells, Relaxed) + cells > self.work {
             Err(Shortfall::Work)
         } else if self.progress.is_cancelled() {

@@ -1,6 +1,6 @@
 //! The rolls of a turn, restated as distributions.
 
-use crate::rules::turn::{MAGICK_MODULUS, MAGICK_REMAINDER, magick_gain, sword_sides};
+use crate::rules::action::{MAGICK_MODULUS, MAGICK_REMAINDER, magick_gain, sword_sides};
 use crate::rules::{Move, Stats};
 
 /// Damage: a mixture of plain rolls, each given by its sides and the chance of each of its values.

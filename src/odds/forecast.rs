@@ -1,7 +1,12 @@
 use std::ops::RangeInclusive;
 
+use bevy::platform::collections::HashMap;
+
 use super::chances::{Damage, Magick, hero_change};
-use crate::rules::Move;
+use super::walk::{Phase, Position, Walker};
+use crate::rules::outcomes::{Attempt, Outcomes};
+use crate::rules::turn::Cause;
+use crate::rules::{Chances, Effort, Move, MoveId, Side, TooMany};
 use crate::scenario::{Lineup, Stage};
 
 /// A distribution of damage, as stretches of values that are equally likely.
@@ -24,7 +29,27 @@ impl Distribution {
         Self(stretches)
     }
 
-    /// Each stretch of damage from 0 up, with the chance of each value in it.
+    fn of_chances(chances: &Chances) -> Self {
+        /// Chances that differ by less than this share differ only by rounding.
+        const ALIKE: f64 = 1e-12;
+        let mut stretches: Vec<(RangeInclusive<u32>, f64)> = Vec::new();
+        for (value, chance) in chances.iter().map(|(value, chance)| (value as u32, chance)) {
+            match stretches.last_mut() {
+                Some((range, each)) if range.end() + 1 == value && (*each - chance).abs() <= ALIKE * chance => {
+                    *range = *range.start()..=value;
+                }
+                _ => stretches.push((value..=value, chance)),
+            }
+        }
+        Self(stretches)
+    }
+
+    /// The smallest damage that can happen.
+    pub fn least(&self) -> u32 {
+        self.0.first().map_or(0, |(range, _)| *range.start())
+    }
+
+    /// Each stretch of damage that can happen, rising, with the chance of each value in it.
     pub fn stretches(&self) -> &[(RangeInclusive<u32>, f64)] {
         &self.0
     }
@@ -44,28 +69,109 @@ impl Distribution {
     }
 }
 
+/// What one action does, by itself.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Impact {
+    /// The chance that it doesn't miss.
+    pub hits: f64,
+    /// Past any guard. A miss is 0.
+    pub damage: Distribution,
+}
+
+impl Impact {
+    pub fn of(attempt: &Attempt, effort: &mut Effort) -> Result<Self, TooMany> {
+        Ok(Self::from(&attempt.on_target(effort)?))
+    }
+}
+
+impl From<&Outcomes> for Impact {
+    fn from(on_target: &Outcomes) -> Self {
+        Self { hits: on_target.hits, damage: Distribution::of_chances(&on_target.loss()) }
+    }
+}
+
 /// The exact odds of the next turn, for one move.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Forecast {
-    /// The hero's damage roll.
+    /// The chance that the move doesn't miss. It is 0 for a stunned hero.
+    pub hits: f64,
+    /// The hero's damage, past any guard. A miss is 0.
     pub dealt: Distribution,
-    /// The retaliation, by this foe or the next. It is 0 when the turn wins the fight.
+    /// Likewise of this foe or the next. It is 0 when the hero's hit wins the fight.
     pub taken: Distribution,
-    /// The chance that the foe dies.
+    /// The chance that the foe dies, of the hit or of poison.
     pub kill: f64,
     /// The chance that the hero ends the turn dead.
     pub die: f64,
 }
 
 impl Forecast {
-    /// The odds of a move, or `None` if the fight is won, the hero is dead, or it has no bomb to throw.
+    /// The odds of a move, or `None` if the fight is won, the hero is dead, or it can't play the move.
     pub fn new(lineup: &Lineup, choice: Move) -> Option<Self> {
+        Self::of_id(lineup, choice.into())
+    }
+
+    /// Likewise of any move, a scenario's own included. It is also `None` if the turn has millions of outcomes.
+    pub fn of_id(lineup: &Lineup, choice: MoveId) -> Option<Self> {
+        let hero = &lineup.hero;
+        if hero.fighter.life < 1 || !lineup.book.can_play(choice, &hero.profile.moves, &hero.fighter) {
+            None
+        } else if lineup.plays_as_classic() {
+            Self::in_closed_form(lineup, choice.built_in()?)
+        } else {
+            Self::by_walking(lineup, Position::at_start_of(0, lineup.state()?), choice).ok()
+        }
+    }
+
+    /// Follows every way through one turn.
+    fn by_walking(lineup: &Lineup, start: Position, choice: MoveId) -> Result<Self, TooMany> {
+        use Phase::{Answer, Choose, Close, Loot};
+        let (life, effort) = (lineup.hero.fighter.life, &mut Effort::ample());
+        let mut walker = Walker::new(lineup, 2, life..=life);
+        let Impact { hits, damage } =
+            Impact::of(&walker.encounters[0].opening(&lineup.book, Side::Hero, choice), effort)?;
+        let (mut kill, mut die, mut taken) = (0.0, 0.0, Vec::new());
+        // In the order of their finding, so that every run sums alike.
+        let (mut reached, mut places) = (vec![(start, vec![(life, 1.0)])], HashMap::new());
+        for phase in [Choose, Loot(Cause::Hit), Answer, Loot(Cause::Poison), Close] {
+            let due = reached.iter_mut().filter(|(position, _)| position.phase == phase);
+            let due: Vec<(Position, Chances)> =
+                due.map(|(position, lives)| (*position, lives.drain(..).collect())).collect();
+            let all = || due.iter().map(|(_, lives)| lives);
+            walker.lives = all().map(Chances::least).min().unwrap_or(1)..=all().map(Chances::most).max().unwrap_or(1);
+            for (from, lives) in &due {
+                for way in walker.ways(from, choice, effort)? {
+                    let mut after = Vec::new();
+                    for change in &*way.changes {
+                        for (life, chance) in lives.iter().filter(|(life, _)| change.lives.contains(life)) {
+                            after.extend(change.after(life, from.hero.max_life, effort)?.scaled(chance));
+                            taken.extend(change.loss.scaled(chance).filter(|_| phase == Answer));
+                        }
+                    }
+                    let after: Chances = after.into_iter().collect();
+                    let survives = after.chance_that(|life| life > 0);
+                    die += after.chance_that(|life| life < 1);
+                    for (next, chance) in way.nexts {
+                        let is_kill = next.is_none_or(|next| matches!(next.phase, Loot(_)));
+                        kill += if is_kill && from.stage == 0 { survives * chance } else { 0.0 };
+                        taken.extend((next.is_none() && phase == Choose).then_some((0, survives * chance)));
+                        let Some(next) = next.filter(|next| next.phase != Choose && next.stage < 2) else { continue };
+                        let place = *places.entry(next).or_insert(reached.len());
+                        reached.extend((place == reached.len()).then(|| (next, Vec::new())));
+                        effort.spend(after.len())?;
+                        reached[place].1.extend(after.scaled(chance).filter(|&(life, _)| life > 0));
+                    }
+                }
+            }
+        }
+        let taken = Distribution::of_chances(&taken.into_iter().collect());
+        Ok(Self { hits, dealt: damage, taken, kill: kill.min(1.0), die: die.min(1.0) })
+    }
+
+    fn in_closed_form(lineup: &Lineup, choice: Move) -> Option<Self> {
         let mut stages = lineup.stages();
         let (Stage { hero, foe, .. }, next) = (stages.next()?, stages.next());
-        if hero.life < 1 || (choice == Move::Bomb && hero.bombs < 1) {
-            return None;
-        }
         let damage = Damage::of_move(choice, hero.strength, foe.stats.life);
         let kills = |(gain, chance): (usize, f64)| chance * damage.at_least(i64::from(foe.stats.life) + gain as i64);
         let kill = Magick::new(foe.stats.charisma).outcomes().map(kills).sum::<f64>().min(1.0);
@@ -84,6 +190,7 @@ impl Forecast {
             die += chance * fatal.map(|(_, mass)| mass).sum::<f64>();
         }
         Some(Self {
+            hits: 1.0,
             dealt: Distribution::of_rolls(damage.0),
             taken: Distribution::of_rolls(taken),
             kill,

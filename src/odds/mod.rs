@@ -1,7 +1,7 @@
 //! Exact chances and best play.
 //!
 //! Life can grow without bound, so an answer is a [`Bracket`] that always holds the truth.
-//! The solver narrows it in rounds over ever larger grids (docs/odds.md).
+//! The solver narrows it in rounds that take in ever more of the game (docs/odds.md).
 //!
 //! ```
 //! use dwemthy::odds::{Limits, solve};
@@ -14,38 +14,30 @@
 //! # Ok::<(), dwemthy::InputError>(())
 //! ```
 
-mod bout;
 mod budget;
 mod chances;
-mod foe_side;
 mod forecast;
-mod hero_side;
-mod horizon;
-mod layer;
-mod leap;
+mod grid;
 mod pilot;
 mod review;
-mod round;
-mod ruin;
-mod tables;
-mod unlimited;
+mod states;
+mod walk;
 
 use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
 use budget::Budget;
+pub(crate) use forecast::Impact;
 pub use forecast::{Distribution, Forecast};
-use horizon::Horizon;
-pub use pilot::{Pilot, Policy};
 pub(crate) use review::Review;
-use round::{Aim, Round};
 use serde::Serialize;
-use tables::Tables;
 
 use crate::progress::Progress;
-use crate::rules::Move;
+use crate::rules::{Move, MoveId, Rulebook};
 use crate::scenario::{Lineup, Stage, State};
 use crate::strategy::Strategy;
+pub use crate::strategy::{Pilot, Policy};
 use crate::text::percent;
 
 /// Bounds on a chance. The true value always lies between them.
@@ -115,7 +107,7 @@ impl Default for Limits {
 pub enum Shortfall {
     /// The time limit was reached.
     Time,
-    /// A larger grid would pass the memory limit.
+    /// A larger round would pass the memory limit.
     Memory,
     /// A fixed budget of work was spent.
     Work,
@@ -123,15 +115,38 @@ pub enum Shortfall {
     Cancelled,
     /// The tolerance is finer than floating-point sums can certify.
     Rounding,
+    /// A move has too many outcomes to count.
+    Outcomes,
+}
+
+/// What a solve is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Aim {
+    /// Both bounds, counting limits that play only approaches.
+    Bracket,
+    /// The lower bound that the tables' own moves attain.
+    Policy,
+}
+
+/// What the last round finished found, for looking up any state.
+enum Tables {
+    Grid(grid::Tables),
+    States(Box<states::Tables>),
 }
 
 /// What [`solve`] found.
 pub struct Solution {
     bracket: Bracket,
     shortfall: Option<Shortfall>,
+    /// About the narrowest bracket that rounding allows.
+    finest_width: f64,
     tables: Tables,
-    /// The first stages, which are those that a report speaks of.
-    opening: Vec<Stage>,
+    book: Arc<Rulebook>,
+    hero_moves: Arc<[MoveId]>,
+    /// `None` if the fight is decided.
+    start: Option<State>,
+    /// The first foe against which lettuce can build up any amount of life.
+    farmed_foe: Option<Stage>,
 }
 
 impl Solution {
@@ -147,37 +162,62 @@ impl Solution {
 
     /// The chance to win by opening with `choice`, or `None` if it can't be played.
     pub fn chance_after(&self, choice: Move) -> Option<Bracket> {
-        self.chance_at_after(State::at_start_of(self.opening.first()?), choice)
+        self.chance_after_id(choice.into())
+    }
+
+    /// Likewise with any move, a scenario's own included.
+    pub fn chance_after_id(&self, choice: MoveId) -> Option<Bracket> {
+        self.chance_at_after(self.start.as_ref()?, choice)
+    }
+
+    /// The opening move with the best chance, or `None` if the fight is decided or that is a move of the scenario's own.
+    pub fn best_move(&self) -> Option<Move> {
+        self.best_move_id()?.built_in()
     }
 
     /// The opening move with the best chance, or `None` if the fight is decided.
-    pub fn best_move(&self) -> Option<Move> {
-        let chances = Move::ALL.into_iter().rev().filter_map(|choice| Some((choice, self.chance_after(choice)?)));
+    pub fn best_move_id(&self) -> Option<MoveId> {
+        let chances = self.hero_moves.iter().rev().filter_map(|&choice| Some((choice, self.chance_after_id(choice)?)));
         chances
             .max_by(|(_, a), (_, b)| a.lower.total_cmp(&b.lower).then(a.upper.total_cmp(&b.upper)))
             .map(|(choice, _)| choice)
     }
 
-    pub(crate) fn chance_at(&self, state: State) -> Bracket {
-        self.tables.chance(state)
+    pub(crate) fn finest_width(&self) -> f64 {
+        self.finest_width
     }
 
-    pub(crate) fn chance_at_after(&self, state: State, choice: Move) -> Option<Bracket> {
-        self.tables.chance_after(state, choice)
+    pub(crate) fn chance_at(&self, state: &State) -> Bracket {
+        match &self.tables {
+            Tables::Grid(tables) => tables.chance(state),
+            Tables::States(tables) => tables.chance(state),
+        }
     }
 
-    pub(crate) fn choice(&self, state: State) -> Option<Move> {
-        self.tables.choice(state)
+    pub(crate) fn chance_at_after(&self, state: &State, choice: MoveId) -> Option<Bracket> {
+        self.book.can_play(choice, &self.hero_moves, &state.hero).then(|| match &self.tables {
+            Tables::Grid(tables) => {
+                choice.built_in().map_or(Bracket::UNKNOWN, |choice| tables.chance_after(state, choice))
+            }
+            Tables::States(tables) => tables.chance_after(state, choice),
+        })
     }
 
-    /// The first foe against which lettuce can build up any amount of life.
+    pub(crate) fn choice(&self, state: &State) -> Option<MoveId> {
+        match &self.tables {
+            Tables::Grid(tables) => tables.choice(state).map(MoveId::of),
+            Tables::States(tables) => tables.choice(state),
+        }
+    }
+
     pub(crate) fn farmed_foe(&self) -> Option<&Stage> {
-        self.opening.iter().find(|stage| ruin::Farm::at(stage).is_some())
+        self.farmed_foe.as_ref()
     }
 }
 
 /// The chance that `strategy` wins from `lineup`, or without one, that best play does.
-/// It describes the game with no cap on life or turns, in which the hero's first death is a loss.
+/// It describes the game with no cap on turns, nor on life unless the scenario sets one,
+/// in which the hero's first death is a loss.
 pub fn solve(lineup: &Lineup, strategy: Option<&Strategy>, limits: &Limits, progress: &Progress) -> Solution {
     narrow(lineup, strategy, limits, Aim::Bracket, 1.0, &Budget::new(Some(limits.time), u64::MAX, progress))
 }
@@ -194,62 +234,23 @@ fn narrow(
     let mut solution = Solution {
         bracket: Bracket { lower: 0.0, upper: ceiling },
         shortfall: None,
-        tables: Tables::default(),
-        opening: Vec::new(),
+        finest_width: 0.0,
+        tables: Tables::Grid(grid::Tables::default()),
+        book: lineup.book.clone(),
+        hero_moves: lineup.hero.profile.moves.clone(),
+        start: lineup.state().filter(|start| start.hero.life > 0),
+        farmed_foe: None,
     };
-    if lineup.hero.life < 1 {
-        solution.bracket = Bracket::LOST;
-    } else if lineup.squads.is_empty() {
-        solution.bracket = Bracket::WON;
-    } else {
-        solution.shortfall = play_rounds(lineup, strategy, limits, aim, budget, &mut solution).err();
-        solution.opening = lineup.stages().take(solution.tables.stages.len().max(1)).collect();
+    match solution.start {
+        None => solution.bracket = if lineup.hero.fighter.life < 1 { Bracket::LOST } else { Bracket::WON },
+        Some(_) if lineup.plays_as_classic() => {
+            solution.shortfall = grid::narrow(lineup, strategy, limits, aim, budget, &mut solution).err();
+            let solved = if let Tables::Grid(tables) = &solution.tables { tables.stage_count() } else { 0 };
+            solution.farmed_foe = lineup.stages().take(solved.max(1)).find(grid::can_be_farmed);
+        }
+        Some(start) => {
+            solution.shortfall = states::narrow((lineup, start), strategy, limits, budget, &mut solution).err()
+        }
     }
     solution
-}
-
-fn play_rounds(
-    lineup: &Lineup,
-    strategy: Option<&Strategy>,
-    limits: &Limits,
-    aim: Aim,
-    budget: &Budget,
-    solution: &mut Solution,
-) -> Result<(), Shortfall> {
-    let tolerance = limits.tolerance;
-    let (mut unlimited, mut unlimited_for) = (Vec::new(), None);
-    let (mut scale, mut held) = (1.0_f64, 0);
-    loop {
-        let horizon = Horizon::new(lineup, strategy, (12.0 * scale * scale) as usize, (8.0 * scale * scale) as i32);
-        let needed = Round { horizon: &horizon, unlimited: &[], scale, tolerance, aim }.memory();
-        let fits = needed.saturating_add(held) <= limits.memory;
-        if !fits && scale > 1.0 {
-            return Err(Shortfall::Memory);
-        }
-        // Most fights close in the first round, with no need to iterate the unlimited game.
-        let thorough = aim == Aim::Bracket && (scale > 1.0 || !fits);
-        if unlimited_for.replace((horizon.layers(), thorough)) != Some((horizon.layers(), thorough)) {
-            unlimited = unlimited::solve(&horizon, thorough.then_some(tolerance), budget)?;
-            let top = unlimited[0].last().map_or(1.0, |layer| layer.entry.upper);
-            solution.bracket.upper = solution.bracket.upper.min(top);
-        }
-        if !fits {
-            return if solution.bracket.width() <= tolerance { Ok(()) } else { Err(Shortfall::Memory) };
-        }
-        let (found, tables) =
-            Round { horizon: &horizon, unlimited: &unlimited, scale, tolerance, aim }.solve(budget)?;
-        let before = solution.bracket;
-        let upper = before.upper.min(found.upper);
-        (solution.bracket, solution.tables) =
-            (Bracket { lower: before.lower.max(found.lower).min(upper), upper }, tables);
-        if upper - found.lower <= tolerance {
-            return Ok(());
-        }
-        if aim == Aim::Policy && scale > 5.0 && solution.bracket.width() > 0.99 * before.width() {
-            return Err(Shortfall::Work);
-        }
-        // A small grid that is far from enough is outgrown in one stride.
-        let is_far = scale < 1.5 && solution.bracket.width() > 300.0 * tolerance;
-        (scale, held) = (scale * if is_far && needed * 16 < limits.memory { 2.0 } else { 1.6 }, needed);
-    }
 }

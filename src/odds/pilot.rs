@@ -2,22 +2,16 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::budget::Budget;
-use super::round::Aim;
-use super::{Limits, Shortfall, Solution, narrow};
+use super::{Aim, Limits, Shortfall, Solution, narrow};
 use crate::input::InputError;
 use crate::progress::Progress;
-use crate::rules::Move;
+use crate::rules::MoveId;
 use crate::scenario::{Lineup, Scenario, State};
-use crate::strategy::Strategy;
+use crate::strategy::{MoveTable, Pilot, Policy, Strategy};
 use crate::text::percent;
-use crate::warnings::Warnings;
 
 /// The cells that may be swept to find a policy. It counts work, not time, so that every machine finds the same one.
 const POLICY_WORK: u64 = 3_000_000_000;
-
-/// Best play, as a move for each state. It wins within the default tolerance of the most that any play can.
-#[derive(Clone)]
-pub struct Policy(Arc<Solution>);
 
 impl Policy {
     /// Solves a fight, or says why no policy is known to be best.
@@ -38,7 +32,7 @@ impl Policy {
             }
         }
         match solution.shortfall {
-            None => Ok(Self(Arc::new(solution))),
+            None => Ok(Self(Arc::new(BestPlay(solution)))),
             Some(Shortfall::Cancelled) => refuse("the search was cancelled".into()),
             Some(_) => refuse(format!(
                 "it is too large for the solver, which knows only that the best chance is between {:.7} and {:.7}; write a strategy, and rank it with compare",
@@ -46,27 +40,20 @@ impl Policy {
             )),
         }
     }
+}
 
-    /// Off the tables, where best play is all but never found, it throws the boomerang.
-    pub(crate) fn choose(&self, state: State) -> Move {
-        self.0.choice(state).unwrap_or(Move::Boomerang)
+struct BestPlay(Solution);
+
+impl MoveTable for BestPlay {
+    fn choice(&self, state: &State) -> Option<MoveId> {
+        self.0.choice(state)
     }
 }
 
-impl fmt::Debug for Policy {
+impl fmt::Debug for BestPlay {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Policy").field(&self.0.bracket).finish()
+        self.0.bracket.fmt(f)
     }
-}
-
-/// Whatever chooses the hero's moves.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Pilot {
-    /// A priority list.
-    Strategy(Strategy),
-    /// The solver's best play.
-    Best(Policy),
 }
 
 impl Pilot {
@@ -86,37 +73,6 @@ impl Pilot {
             Policy::find(lineup, progress).map(Self::Best)
         } else {
             Strategy::from_argument(argument, scenario, progress.warnings()).map(Self::Strategy)
-        }
-    }
-
-    pub(crate) fn strategy(&self) -> Option<&Strategy> {
-        match self {
-            Self::Strategy(strategy) => Some(strategy),
-            Self::Best(_) => None,
-        }
-    }
-
-    /// Warns of each rule that can never fire from `lineup` on.
-    pub(crate) fn warn_of_dead_rules(&self, scenario: &Scenario, lineup: &Lineup, warnings: &Warnings) {
-        warnings.extend(self.strategy().into_iter().flat_map(|strategy| strategy.dead_rules(scenario, lineup)));
-    }
-
-    pub(crate) fn names_best(argument: &str) -> bool {
-        argument.trim().eq_ignore_ascii_case("best")
-    }
-}
-
-impl From<Strategy> for Pilot {
-    fn from(strategy: Strategy) -> Self {
-        Self::Strategy(strategy)
-    }
-}
-
-impl fmt::Display for Pilot {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Strategy(strategy) => strategy.fmt(f),
-            Self::Best(_) => f.write_str("best"),
         }
     }
 }

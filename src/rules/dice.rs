@@ -1,22 +1,172 @@
 //! The seeded dice. They are a stored format (docs/dice.md) and can never change.
 
 use super::lanes::Lanes;
+use super::{MAX_COUNTERS, Number, Side};
 
-/// Names these dice in fingerprints and saves.
+/// Name the dice in fingerprints: those of a classic fight, and those of one with rules of its own.
 pub(crate) const NAME: &str = "philox4x32-7/xoshiro128+";
+pub(crate) const KEYED_NAME: &str = "philox4x32-7/keyed";
 
-/// The rolls of a turn, in order. Each owns one word of the stream, rolled or not,
-/// which keeps the lanes of a vector in step.
+/// The words that a classic turn draws, whether or not it rolls them.
+pub(crate) const SLOTS: usize = 5;
+
+/// Dice share a word while the product of their sides is at most this.
+pub(crate) const WORD_ROOM: u64 = 1 << 16;
+
+/// What a roll in an action is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Slot {
-    Move,
-    HeroDamage,
-    FoeMagick,
-    FoeDamage,
-    HeroMagick,
+pub(crate) enum Purpose {
+    /// The sword's weapon is rolled here too.
+    Heal,
+    Guard,
+    Set(usize),
+    Check,
+    Hits,
+    Damage,
+    Poison,
+    Stun,
+    Inflict(usize),
+    Magick,
 }
 
-pub(crate) const SLOTS: usize = Slot::HeroMagick as usize + 1;
+/// Names one word of a turn: by the side that acts, the purpose, and a count of that formula's words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Slot(u32);
+
+impl Slot {
+    #[inline(always)]
+    pub const fn first(side: Side, purpose: Purpose) -> Self {
+        let number = match purpose {
+            Purpose::Heal => 0,
+            Purpose::Guard => 1,
+            Purpose::Set(counter) => 2 + counter,
+            Purpose::Check => 2 + MAX_COUNTERS,
+            Purpose::Hits => 7,
+            Purpose::Damage => 8,
+            Purpose::Poison => 9,
+            Purpose::Stun => 10,
+            Purpose::Inflict(counter) => 11 + counter,
+            Purpose::Magick => 11 + MAX_COUNTERS,
+        };
+        Self(16 * side as u32 + number as u32)
+    }
+
+    pub const fn next(self) -> Self {
+        Self(self.0 + 32)
+    }
+
+    /// Its place among the words of a classic turn.
+    pub fn classic_word(self) -> usize {
+        const WORDS: [Slot; SLOTS] = [
+            Slot::first(Side::Hero, Purpose::Heal),
+            Slot::first(Side::Hero, Purpose::Damage),
+            Slot::first(Side::Hero, Purpose::Magick),
+            Slot::first(Side::Array, Purpose::Damage),
+            Slot::first(Side::Array, Purpose::Magick),
+        ];
+        WORDS.iter().position(|&slot| slot == self).unwrap_or(0)
+    }
+}
+
+/// Like dice that come from one word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Throw {
+    /// The product of the sides of the dice that the word has given already.
+    pub spent: i32,
+    pub count: i32,
+    pub sides: i32,
+}
+
+impl Throw {
+    /// The sum of the faces. Each die leaves the low word of its product to the next.
+    #[inline(always)]
+    pub fn sum<N: Number>(self, word: N) -> N {
+        let mut word = if self.spent == 1 { word } else { word.mul_low(word.splat(self.spent)) };
+        let (sides, mut sum) = (word.splat(self.sides), word.splat(self.count));
+        for _ in 1..self.count {
+            let (face, rest) = word.mul_wide(sides);
+            (sum, word) = (sum.plus(face), rest);
+        }
+        sum.plus(roll(word, sides))
+    }
+}
+
+/// Where rolls come from. Outside `when` a roll isn't made, and its value means nothing.
+pub(crate) trait Rolls<N: Number> {
+    /// From 0 to `sides - 1`.
+    fn roll(&mut self, slot: Slot, sides: N, when: N::Mask) -> N;
+    fn throw(&mut self, slot: Slot, throw: Throw, when: N::Mask) -> N;
+}
+
+impl<N: Number, R: Rolls<N>> Rolls<N> for &mut R {
+    fn roll(&mut self, slot: Slot, sides: N, when: N::Mask) -> N {
+        R::roll(self, slot, sides, when)
+    }
+
+    fn throw(&mut self, slot: Slot, throw: Throw, when: N::Mask) -> N {
+        R::throw(self, slot, throw, when)
+    }
+}
+
+/// The dice of one turn of a fight with rules of its own. Each word is a hash, so one that nobody rolls costs nothing.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Keyed<L> {
+    /// Rises by one each turn.
+    pub clock: L,
+    pub key: L,
+}
+
+impl<L: Lanes> Keyed<L> {
+    #[inline(always)]
+    pub fn new(Stream([clock, key, ..]): Stream<L>) -> Self {
+        Self { clock, key }
+    }
+
+    #[inline(always)]
+    pub fn word(self, slot: Slot) -> L {
+        let x = self.clock ^ self.key.splat(slot.0.wrapping_mul(0x9E37_79B9).cast_signed());
+        let x = x.mul_low(x.splat(0xED5A_D4BB_u32.cast_signed()));
+        let x = (x ^ x.shift_right(15) ^ self.key).mul_low(x.splat(0xAC4C_1B51_u32.cast_signed()));
+        // Rolls come from the high bits, which a product mixes best.
+        (x ^ x.shift_right(15)).mul_low(x.splat(0x3184_8BAB))
+    }
+}
+
+/// The seeded dice of one turn of one fight.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum TurnDice {
+    Classic([i32; SLOTS]),
+    Keyed(Keyed<i32>),
+}
+
+impl TurnDice {
+    /// Leaves the stream at the next turn.
+    pub fn draw(stream: &mut Stream<i32>, is_classic: bool) -> Self {
+        if is_classic {
+            return Self::Classic(std::array::from_fn(|_| stream.word()));
+        }
+        let dice = Keyed::new(*stream);
+        stream.0[0] = dice.clock.wrapping_add(1);
+        Self::Keyed(dice)
+    }
+
+    fn word(&self, slot: Slot) -> i32 {
+        match self {
+            Self::Classic(words) => words[slot.classic_word()],
+            Self::Keyed(dice) => dice.word(slot),
+        }
+    }
+}
+
+impl Rolls<i32> for TurnDice {
+    fn roll(&mut self, slot: Slot, sides: i32, when: bool) -> i32 {
+        if when { roll(self.word(slot), sides) } else { 0 }
+    }
+
+    fn throw(&mut self, slot: Slot, throw: Throw, when: bool) -> i32 {
+        if when { throw.sum(self.word(slot)) } else { 0 }
+    }
+}
 
 /// What a stream is for. Streams of different uses never coincide.
 #[derive(Clone, Copy)]
@@ -24,6 +174,8 @@ pub(crate) enum Use {
     Duel = 0,
     WarTurn = 1,
     WarMuster = 2,
+    /// Seeds the generator of an app's own rules.
+    App = 3,
 }
 
 /// A xoshiro128+ generator in each lane.
@@ -38,6 +190,20 @@ impl<L: Lanes> Stream<L> {
         // Written out, since a loop stays one and then computes its keys again for every vector.
         let start = Self([a, b, c, a.splat(purpose as i32)]);
         start.mixed(seed, 0).mixed(seed, 1).mixed(seed, 2).mixed(seed, 3).mixed(seed, 4).mixed(seed, 5).mixed(seed, 6)
+    }
+
+    /// The dice of the duels that lie `offsets` past `first_run`, whose high word they share.
+    #[inline(always)]
+    pub fn for_runs(seed: u64, first_run: u64, offsets: L) -> Self {
+        let [low, high] = halves(first_run);
+        Self::new(seed, Use::Duel, [offsets.plus(offsets.splat(low)), offsets.splat(high), offsets.splat(0)])
+    }
+
+    /// The dice of these heroes' turns in one tick of a war.
+    #[inline(always)]
+    pub fn for_war(seed: u64, tick: u64, heroes: L) -> Self {
+        let [low, high] = halves(tick);
+        Self::new(seed, Use::WarTurn, [heroes, heroes.splat(low), heroes.splat(high)])
     }
 
     /// One round of Philox.
@@ -68,14 +234,13 @@ impl<L: Lanes> Stream<L> {
 impl Stream<i32> {
     /// The dice of one duel.
     pub fn for_run(seed: u64, run: u64) -> Self {
-        let [low, high] = halves(run);
-        Self::new(seed, Use::Duel, [low, high, 0])
+        Self::for_runs(seed, run, 0)
     }
 }
 
 /// Turns a word into 0 to `sides - 1`, each within 2^-32 of its share.
 #[inline(always)]
-pub(crate) fn roll<L: Lanes>(word: L, sides: L) -> L {
+pub(crate) fn roll<N: Number>(word: N, sides: N) -> N {
     word.mul_high(sides)
 }
 
@@ -86,8 +251,7 @@ pub(crate) const fn halves(value: u64) -> [i32; 2] {
 
 /// A seed below 2^53, which any JSON reader keeps whole.
 pub(crate) fn fresh_seed() -> u64 {
-    use std::hash::{BuildHasher, RandomState};
-    RandomState::new().hash_one(std::time::SystemTime::now()) >> 11
+    rand::random_range(0..1 << 53)
 }
 
 #[cfg(test)]
@@ -153,6 +317,47 @@ mod tests {
             assert_uniform_and_independent("far runs", |k| (word(3, k), word(3, k + (1 << 32))));
             assert_uniform_and_independent("far seeds", |k| (word(k, 0), word(k + (1 << 32), 0)));
             assert_uniform_and_independent("opening", |k| (word(5, k), nth_word(5, k, n + 1)));
+        }
+    }
+
+    fn keyed_word(run: u64, turn: i32, slot: Slot) -> i32 {
+        let dice = Keyed::new(Stream::for_run(9, run));
+        Keyed { clock: dice.clock.wrapping_add(turn), ..dice }.word(slot)
+    }
+
+    #[test]
+    fn keyed_words_are_independent_across_slots_turns_and_runs() {
+        let first = Slot::first(Side::Hero, Purpose::Heal);
+        for other in (1..70).map(Slot) {
+            assert_uniform_and_independent("slots", |k| (keyed_word(k, 0, first), keyed_word(k, 0, other)));
+        }
+        for slot in [first, Slot(8), Slot(24)] {
+            let word = move |run, turn| keyed_word(run, turn, slot);
+            assert_uniform_and_independent("turns", |k| (word(1, 2 * k as i32), word(1, 2 * k as i32 + 1)));
+            assert_uniform_and_independent("runs", |k| (word(2 * k, 0), word(2 * k + 1, 0)));
+        }
+    }
+
+    #[test]
+    fn dice_that_share_a_word_fall_every_way_equally_often() {
+        let mut counts = [0; 6 * 20 * 20];
+        for step in 0..counts.len() as u64 * 10 {
+            let word = (((2 * step + 1) << 31) / (counts.len() as u64 * 10)) as i32;
+            let face = |spent, sides| Throw { spent, count: 1, sides }.sum(word) - 1;
+            assert_eq!(Throw { spent: 6, count: 2, sides: 20 }.sum(word), face(6, 20) + face(120, 20) + 2);
+            counts[(face(1, 6) * 400 + face(6, 20) * 20 + face(120, 20)) as usize] += 1;
+        }
+        assert!(counts.iter().all(|&count| count == 10));
+    }
+
+    #[test]
+    fn the_stream_is_rand_xoshiros_generator() {
+        use rand::{Rng, SeedableRng};
+        for run in 0..100 {
+            let mut stream = Stream::for_run(3, run);
+            let seed = stream.0.map(i32::to_le_bytes).concat().try_into().unwrap();
+            let mut reference = rand_xoshiro::Xoshiro128Plus::from_seed(seed);
+            (0..1_000).for_each(|_| assert_eq!(stream.word().cast_unsigned(), reference.next_u32()));
         }
     }
 

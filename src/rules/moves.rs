@@ -2,7 +2,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// One of the hero's four moves.
+use super::Number;
+
+/// One of the hero's four built-in moves. A [`MoveId`] names any move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Move {
     /// `^`: a steady weapon of 13.
@@ -57,18 +59,6 @@ impl Move {
             Self::Bomb => Some(86),
         }
     }
-
-    /// The move as a lane holds it: its weapon, which saves a lookup, or -1.
-    pub(crate) const fn code(self) -> i32 {
-        match self.weapon() {
-            Some(weapon) => weapon,
-            None => -1,
-        }
-    }
-
-    pub(crate) fn from_code(code: i32) -> Self {
-        Self::ALL.into_iter().find(|m| m.code() == code).unwrap_or(Self::Boomerang)
-    }
 }
 
 impl fmt::Display for Move {
@@ -77,7 +67,45 @@ impl fmt::Display for Move {
     }
 }
 
-/// The moves that a player might make.
+/// A move of a scenario: one that is built in, or one of its file's own. See [`crate::Scenario::move_id`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct MoveId(pub(crate) u16);
+
+impl MoveId {
+    /// What a foe plays unless it is given other moves. It follows the hero's four, and a file's own follow it.
+    pub(crate) const RETALIATE: Self = Self(Move::ALL.len() as u16);
+
+    /// The move, if it is one of the hero's built-in four.
+    pub fn built_in(self) -> Option<Move> {
+        Move::ALL.get(self.index()).copied()
+    }
+
+    pub(crate) const fn of(choice: Move) -> Self {
+        Self(choice as u16)
+    }
+
+    pub(crate) const fn is_own(self) -> bool {
+        self.0 > Self::RETALIATE.0
+    }
+
+    pub(crate) const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// The id as a lane holds it.
+    #[inline(always)]
+    pub(crate) fn in_lanes<N: Number>(self, lanes: N) -> N {
+        lanes.splat(self.0.into())
+    }
+}
+
+impl From<Move> for MoveId {
+    fn from(choice: Move) -> Self {
+        Self::of(choice)
+    }
+}
+
+/// The built-in moves that a player might make.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct MoveSet(u8);
 

@@ -88,10 +88,19 @@ impl fmt::Display for Stat {
 }
 
 /// The side that a creature fights on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Side {
     Hero,
     Array,
+}
+
+impl Side {
+    pub const fn other(self) -> Self {
+        match self {
+            Self::Hero => Self::Array,
+            Self::Array => Self::Hero,
+        }
+    }
 }
 
 /// A creature's numbers.
@@ -114,15 +123,6 @@ impl Stats {
     /// The bound of this creature's damage roll.
     pub(crate) const fn reach(&self) -> i32 {
         self.weapon + self.strength
-    }
-
-    /// Checks that every damage roll on this side has something to roll.
-    pub(crate) fn check_armed(&self, side: Side) -> Result<(), &'static str> {
-        match side {
-            Side::Hero if self.strength < 1 => Err("the hero's strength must be at least 1"),
-            Side::Array if self.reach() < 1 => Err("a foe's strength + weapon must be at least 1"),
-            _ => Ok(()),
-        }
     }
 
     /// The stats after using up an item.

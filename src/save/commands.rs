@@ -1,4 +1,5 @@
 //! A record as a save stores it: moves as text such as `"^3/%190000"`, and each edit as an object.
+//! A scenario with rules of its own spells its moves out: `"slash:3 potion sword:2"`.
 
 use std::fmt::Write;
 
@@ -6,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::MAX_TURNS;
 use crate::battle::{Command, Edit, MAX_EDITS, Record};
-use crate::rules::Move;
+use crate::rules::{Move, MoveId, Rulebook};
 use crate::text::{grouped, quoted};
 
 #[derive(Serialize, Deserialize)]
@@ -16,7 +17,7 @@ pub(super) enum StoredCommand {
     Edit(Box<Edit>),
 }
 
-pub(super) fn write(record: &Record) -> Vec<StoredCommand> {
+pub(super) fn write(record: &Record, book: &Rulebook) -> Vec<StoredCommand> {
     let mut stored = Vec::new();
     for (command, count) in record.runs() {
         match command {
@@ -26,10 +27,7 @@ pub(super) fn write(record: &Record) -> Vec<StoredCommand> {
                     stored.push(StoredCommand::Moves(String::new()));
                 }
                 if let Some(StoredCommand::Moves(text)) = stored.last_mut() {
-                    text.push(choice.symbol());
-                    if *count > 1 {
-                        let _ = write!(text, "{count}");
-                    }
+                    write_run(text, *choice, *count, book);
                 }
             }
         }
@@ -37,12 +35,26 @@ pub(super) fn write(record: &Record) -> Vec<StoredCommand> {
     stored
 }
 
-pub(super) fn read(stored: Vec<StoredCommand>) -> Result<Record, String> {
+fn write_run(text: &mut String, id: MoveId, count: u32, book: &Rulebook) {
+    if !book.is_classic && !text.is_empty() {
+        text.push(' ');
+    }
+    match id.built_in().filter(|_| book.is_classic) {
+        Some(choice) => text.push(choice.symbol()),
+        None => text.push_str(&book.rule(id).key),
+    }
+    if count > 1 {
+        let _ = write!(text, "{}{count}", if book.is_classic { "" } else { ":" });
+    }
+}
+
+pub(super) fn read(stored: Vec<StoredCommand>, book: &Rulebook) -> Result<Record, String> {
     let mut record = Record::default();
     for part in stored {
         match part {
             StoredCommand::Edit(edit) => record.push(Command::Edit(edit), 1),
-            StoredCommand::Moves(text) => read_moves(&text, &mut record)?,
+            StoredCommand::Moves(text) if book.is_classic => read_symbols(&text, &mut record)?,
+            StoredCommand::Moves(text) => read_keys(&text, book, &mut record)?,
         }
         if record.edits() > MAX_EDITS {
             return Err(format!("it has more than {} edits", grouped(MAX_EDITS)));
@@ -51,17 +63,28 @@ pub(super) fn read(stored: Vec<StoredCommand>) -> Result<Record, String> {
     Ok(record)
 }
 
-fn read_moves(mut text: &str, record: &mut Record) -> Result<(), String> {
+fn read_symbols(mut text: &str, record: &mut Record) -> Result<(), String> {
     while let Some(symbol) = text.chars().next() {
         let (symbol, rest) = text.split_at(symbol.len_utf8());
         let (digits, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
-        let choice = Move::parse(symbol).ok_or_else(|| format!("{} is no move", quoted(symbol)))?;
-        let count = if digits.is_empty() { Some(1) } else { digits.parse::<u32>().ok() };
-        match count.filter(|&count| count > 0 && record.turns() + u64::from(count) <= MAX_TURNS) {
-            Some(count) => record.push(Command::Play(choice), count),
-            None => return Err(format!("a count of moves is 0, or passes the limit of {} turns", grouped(MAX_TURNS))),
-        }
+        push_run(record, symbol, Move::parse(symbol).map(MoveId::of), digits)?;
         text = rest;
     }
+    Ok(())
+}
+
+fn read_keys(text: &str, book: &Rulebook, record: &mut Record) -> Result<(), String> {
+    text.split_whitespace().try_for_each(|run| {
+        let (key, digits) = run.split_once(':').unwrap_or((run, ""));
+        push_run(record, key, book.find(key), digits)
+    })
+}
+
+fn push_run(record: &mut Record, word: &str, id: Option<MoveId>, digits: &str) -> Result<(), String> {
+    let id = id.ok_or_else(|| format!("{} is no move", quoted(word)))?;
+    let count = if digits.is_empty() { Some(1) } else { digits.parse::<u32>().ok() };
+    let count = (count.filter(|&count| count > 0 && record.turns() + u64::from(count) <= MAX_TURNS))
+        .ok_or_else(|| format!("a count of moves is 0, or passes the limit of {} turns", grouped(MAX_TURNS)))?;
+    record.push(Command::Play(id), count);
     Ok(())
 }

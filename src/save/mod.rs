@@ -23,7 +23,9 @@ use crate::scenario::{Blueprint, Scenario};
 use crate::text::{grouped, json_text};
 
 const KIND: &str = "save";
-const FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
+/// A fight with no rules of its own is written so that every release can open it.
+const CLASSIC_FORMAT: u64 = 1;
 /// Keeps a replay to seconds.
 pub(crate) const MAX_TURNS: u64 = 10_000_000;
 const MAX_BYTES: u64 = 64 << 20;
@@ -78,15 +80,16 @@ impl Save {
         if self.record.turns() > MAX_TURNS {
             return refuse(format!("a save holds at most {} turns", grouped(MAX_TURNS)));
         }
+        let book = self.scenario.book();
         let stored = Stored {
             dwemthy: KIND.into(),
-            format: FORMAT,
+            format: if book.is_classic { CLASSIC_FORMAT } else { FORMAT },
             dice: self.dice.clone(),
             turns: self.record.turns(),
             checksum: format!("{:016x}", self.checksum),
             marks: self.marks,
             scenario: self.scenario.blueprint.clone(),
-            commands: commands::write(&self.record),
+            commands: commands::write(&self.record, book),
         };
         let text = json_text(&stored)? + "\n";
         if text.len() as u64 > MAX_BYTES {
@@ -109,11 +112,11 @@ impl Save {
     pub fn parse(text: &str, progress: &Progress) -> Result<Self, InputError> {
         let stored: Stored = parse_stored(text, KIND, FORMAT)?;
         let damaged = |cause: String| InputError::new(format!("the save is damaged: {cause}"));
-        let record = commands::read(stored.commands).map_err(damaged)?;
+        let scenario = Arc::new(Scenario::from_blueprint(stored.scenario).map_err(|error| damaged(error.to_string()))?);
+        let record = commands::read(stored.commands, scenario.book()).map_err(damaged)?;
         if record.turns() != stored.turns {
             return Err(damaged(format!("it has {} turns, but says {}", record.turns(), stored.turns)));
         }
-        let scenario = Arc::new(Scenario::from_blueprint(stored.scenario).map_err(|error| damaged(error.to_string()))?);
         let mut world = World::new();
         world.start_battle(scenario, stored.dice);
         for command in record.commands() {

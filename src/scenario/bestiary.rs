@@ -2,10 +2,10 @@
 
 use csv::StringRecord;
 
-use super::blueprint::{Definition, Key};
+use super::blueprint::{Definition, FormulaText, Key, OwnRules};
 use super::cell_number::{Doubt, whole_number};
 use super::limits::{self, MAX_NAME};
-use crate::input::{InputError, Spot};
+use crate::input::{InputError, Spot, folded};
 use crate::rules::Stat;
 use crate::text::{plural, quoted, spreadsheet_unguarded};
 
@@ -22,20 +22,30 @@ enum Column {
     Cargo,
     Portrait,
     Stat(Stat),
+    MaxLife,
+    Moves,
+    /// By its place among those that the scenario declares.
+    Trait(usize),
     Ignored,
     Untitled,
 }
 
 impl Column {
-    fn of(header: &str) -> Self {
-        match trimmed(header).to_lowercase().as_str() {
+    fn of(header: &str, rules: Option<&OwnRules>) -> Self {
+        let traits = || rules.iter().flat_map(|rules| &rules.traits).map(|(key, _)| folded(&key.text));
+        match folded(trimmed(header)).as_str() {
             "" => Self::Untitled,
             "creature" => Self::Creature,
             "name" => Self::Name,
             "extends" => Self::Extends,
             "cargo" => Self::Cargo,
             "portrait" => Self::Portrait,
-            other => Stat::parse(other).map_or(Self::Ignored, Self::Stat),
+            // Without rules of its own, a scenario's sheet may well have these for some other game.
+            "max_life" if rules.is_some() => Self::MaxLife,
+            "moves" if rules.is_some() => Self::Moves,
+            other => (Stat::parse(other).map(Self::Stat))
+                .or_else(|| traits().position(|key| key == other).map(Self::Trait))
+                .unwrap_or(Self::Ignored),
         }
     }
 
@@ -50,6 +60,7 @@ pub(crate) struct Bestiary {
     /// Each doubtful number's cell, text and value.
     doubts: Vec<(Doubt, Spot, String, i64)>,
     delimiter: u8,
+    traits: Vec<Key>,
 }
 
 impl Bestiary {
@@ -82,12 +93,12 @@ impl Bestiary {
     }
 }
 
-pub(crate) fn parse(text: &str) -> Result<Bestiary, InputError> {
+pub(crate) fn parse(text: &str, rules: Option<&OwnRules>) -> Result<Bestiary, InputError> {
     let declared = declared_delimiter(text);
     let text = format!("{text}\n{END}");
     let delimiters = declared.map_or(b",;\t".to_vec(), |delimiter| vec![delimiter]);
     let headed = |delimiter| {
-        let (row, _) = rows(&text, delimiter).take(MAX_TITLE_ROWS).find(|(_, record)| is_header(record))?;
+        let (row, _) = rows(&text, delimiter).take(MAX_TITLE_ROWS).find(|(_, record)| is_header(record, rules))?;
         Some((row, delimiter))
     };
     let (header_row, delimiter) = delimiters.into_iter().filter_map(headed).min().ok_or_else(|| {
@@ -96,10 +107,11 @@ pub(crate) fn parse(text: &str) -> Result<Bestiary, InputError> {
 
     let mut rows = rows(&text, delimiter).skip_while(|&(row, _)| row < header_row);
     let header = rows.next().map(|(_, record)| record).unwrap_or_default();
-    let columns = columns(header_row, &header)?;
-    let ignored = header.iter().filter(|title| Column::of(title) == Column::Ignored);
+    let columns = columns(header_row, &header, rules)?;
+    let ignored = header.iter().filter(|title| Column::of(title, rules) == Column::Ignored);
     let ignored_columns = ignored.map(|title| quoted(trimmed(title))).collect();
-    let mut bestiary = Bestiary { creatures: Vec::new(), ignored_columns, doubts: Vec::new(), delimiter };
+    let traits = rules.iter().flat_map(|rules| &rules.traits).map(|(key, _)| key.clone()).collect();
+    let mut bestiary = Bestiary { creatures: Vec::new(), ignored_columns, doubts: Vec::new(), delimiter, traits };
     let mut widths = Widths::default();
     let mut last = (header_row, header);
     for (row, record) in rows {
@@ -134,16 +146,16 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = (u32, StringRecord)> 
     })
 }
 
-fn is_header(record: &StringRecord) -> bool {
-    let has = |wanted: fn(Column) -> bool| record.iter().map(Column::of).any(wanted);
+fn is_header(record: &StringRecord, rules: Option<&OwnRules>) -> bool {
+    let has = |wanted: fn(Column) -> bool| record.iter().map(|title| Column::of(title, rules)).any(wanted);
     has(|column| matches!(column, Column::Creature | Column::Name))
-        && has(|column| matches!(column, Column::Stat(_) | Column::Extends))
+        && has(|column| matches!(column, Column::Stat(_) | Column::Trait(_) | Column::Moves | Column::Extends))
 }
 
-fn columns(row: u32, header: &StringRecord) -> Result<Vec<Column>, InputError> {
+fn columns(row: u32, header: &StringRecord, rules: Option<&OwnRules>) -> Result<Vec<Column>, InputError> {
     let mut columns: Vec<Column> = Vec::new();
     for (index, title) in header.iter().enumerate() {
-        let column = Column::of(title);
+        let column = Column::of(title, rules);
         if column.is_known() && columns.contains(&column) {
             return Err(InputError::at(
                 cell(row, index),
@@ -177,6 +189,12 @@ impl Bestiary {
         Ok(())
     }
 
+    fn number(&mut self, what: &str, spot: Spot, text: &str) -> Result<i64, String> {
+        let (number, doubt) = whole_number(text).map_err(|cause| format!("{what} {} {cause}", quoted(text)))?;
+        self.doubts.extend(doubt.map(|doubt| (doubt, spot, text.into(), number)));
+        Ok(number)
+    }
+
     fn set_field(
         &mut self,
         creature: &mut Definition,
@@ -188,19 +206,29 @@ impl Bestiary {
             Some(Column::Creature | Column::Ignored) => {}
             Some(Column::Name) => {
                 limits::check_length("name", text, MAX_NAME)?;
-                creature.traits.name = Some(text.into());
+                creature.overrides.name = Some(text.into());
             }
             Some(Column::Extends) => creature.extends = Some(Key::at(spot, text)),
             Some(Column::Portrait) => creature.portrait = Some(text.into()),
             Some(Column::Cargo) => {
                 let items = || text.split('|').map(trimmed).filter(|item| !item.is_empty());
                 limits::check_cargo(items().count())?;
-                creature.traits.cargo = Some(items().map(|item| Key::at(spot, item)).collect());
+                creature.overrides.cargo = Some(items().map(|item| Key::at(spot, item)).collect());
+            }
+            Some(Column::Moves) => {
+                let keys = text.split(['|', ',']).map(trimmed).filter(|key| !key.is_empty());
+                creature.overrides.moves = Some(keys.map(|key| Key::at(spot, key)).collect());
             }
             Some(Column::Stat(stat)) => {
-                let (number, doubt) = whole_number(text).map_err(|cause| format!("{stat} {} {cause}", quoted(text)))?;
-                creature.traits.set(stat, stat.check(number)?);
-                self.doubts.extend(doubt.map(|doubt| (doubt, spot, text.into(), number)));
+                creature.overrides.set(stat, stat.check(self.number(stat.name(), spot, text)?)?)
+            }
+            Some(Column::MaxLife) => {
+                creature.overrides.max_life = Some(limits::check_max_life(self.number("max_life", spot, text)?)?);
+            }
+            Some(Column::Trait(index)) => {
+                // A number is read as a sheet writes it, and anything else as a formula.
+                let text = self.number("", spot, text).map_or_else(|_| text.into(), |number| number.to_string());
+                creature.overrides.set_trait(self.traits[index].clone(), FormulaText { text, spot });
             }
             // An untitled first column is a table's own row numbers.
             Some(Column::Untitled) if matches!(spot, Spot::Cell { column: 0, .. }) => {}

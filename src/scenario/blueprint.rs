@@ -1,12 +1,14 @@
 //! A scenario as it was declared. With the built-ins and the bestiary merged in, it stands alone,
 //! and that is how a save stores it.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use crate::input::{InputError, Spot, normalised};
-use crate::rules::Stat;
+use crate::rules::formula::{Formula, FormulaError, Vocabulary};
+use crate::rules::{Icon, Stat};
 
 /// A key, and where it was written.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -37,9 +39,36 @@ impl PartialEq for Key {
     }
 }
 
+/// A formula as it was written, and where its first character stands.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct FormulaText {
+    pub text: String,
+    #[serde(skip)]
+    pub spot: Spot,
+}
+
+impl FormulaText {
+    pub fn new(text: impl ToString) -> Self {
+        Self { text: text.to_string(), spot: Spot::Unknown }
+    }
+
+    pub fn parse(&self, what: &str, vocabulary: Vocabulary) -> Result<Formula, InputError> {
+        Formula::parse(&self.text, vocabulary).map_err(|FormulaError { offset, cause }| {
+            InputError::at(self.spot.after(&self.text[..offset]), format!("in {what}, {cause}"))
+        })
+    }
+}
+
+impl PartialEq for FormulaText {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
 /// What a template, an array entry or an item sets for itself.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Traits {
+pub(crate) struct Overrides {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -54,9 +83,25 @@ pub(crate) struct Traits {
     bombs: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cargo: Option<Vec<Key>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_life: Option<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moves: Option<Vec<Key>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub traits: Vec<(Key, FormulaText)>,
 }
 
-impl Traits {
+impl Overrides {
+    /// Whether it sets only what a classic fight has.
+    pub fn is_classic(&self) -> bool {
+        self.max_life.is_none() && self.moves.is_none() && self.traits.is_empty()
+    }
+
+    pub fn set_trait(&mut self, key: Key, value: FormulaText) {
+        self.traits.retain(|(known, _)| *known != key);
+        self.traits.push((key, value));
+    }
+
     pub fn get(&self, stat: Stat) -> Option<i32> {
         [self.life, self.strength, self.charisma, self.weapon, self.bombs][stat as usize]
     }
@@ -76,12 +121,12 @@ pub(crate) struct Definition {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub portrait: Option<PathBuf>,
     #[serde(flatten)]
-    pub traits: Traits,
+    pub overrides: Overrides,
 }
 
 impl Definition {
     pub fn new(key: Key) -> Self {
-        Self { key, extends: None, portrait: None, traits: Traits::default() }
+        Self { key, extends: None, portrait: None, overrides: Overrides::default() }
     }
 }
 
@@ -91,7 +136,7 @@ pub(crate) struct Entry {
     pub creature: Key,
     pub count: u32,
     #[serde(flatten)]
-    pub traits: Traits,
+    pub overrides: Overrides,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -106,4 +151,82 @@ pub(crate) struct Blueprint {
     pub array: Vec<Entry>,
     pub creatures: Vec<Definition>,
     pub items: Vec<Definition>,
+    /// The file's `[rules]`, `[traits]`, `[counters]` and `[moves]`, if it has any of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rules: Option<OwnRules>,
+}
+
+impl Blueprint {
+    /// Whether it has no key that the first format lacks.
+    pub fn is_classic(&self) -> bool {
+        let defined = self.creatures.iter().chain(&self.items).map(|definition| &definition.overrides);
+        self.rules.is_none()
+            && defined.chain(self.array.iter().map(|entry| &entry.overrides)).all(Overrides::is_classic)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct OwnRules {
+    pub magick: bool,
+    pub overheal: bool,
+    pub traits: Vec<(Key, FormulaText)>,
+    pub counters: Vec<(Key, i64)>,
+    pub moves: Vec<MoveDefinition>,
+}
+
+impl Default for OwnRules {
+    fn default() -> Self {
+        Self { magick: true, overheal: true, traits: Vec::new(), counters: Vec::new(), moves: Vec::new() }
+    }
+}
+
+/// The keys of a move that hold one formula.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Effect {
+    Heal,
+    Guard,
+    Check,
+    Hits,
+    Damage,
+    Poison,
+    Stun,
+}
+
+impl Effect {
+    pub const ALL: [Self; 7] =
+        [Self::Heal, Self::Guard, Self::Check, Self::Hits, Self::Damage, Self::Poison, Self::Stun];
+
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Heal => "heal",
+            Self::Guard => "guard",
+            Self::Check => "check",
+            Self::Hits => "hits",
+            Self::Damage => "damage",
+            Self::Poison => "poison",
+            Self::Stun => "stun",
+        }
+    }
+}
+
+/// A `[moves.KEY]` table.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct MoveDefinition {
+    pub key: Key,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub icon: Option<Icon>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub says: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub uses: Option<i64>,
+    pub effects: BTreeMap<Effect, FormulaText>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub set: Vec<(Key, FormulaText)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub inflict: Vec<(Key, FormulaText)>,
 }

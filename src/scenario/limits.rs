@@ -1,5 +1,8 @@
 //! How large a scenario may be. The limits of stats are in [`crate::rules::Stat`].
 
+use std::ops::RangeInclusive;
+
+use crate::rules::{LIFE_CAP, MAX_TRAIT};
 use crate::text::grouped;
 
 pub(crate) const MAX_ARRAY: u32 = 1_000_000;
@@ -8,6 +11,11 @@ pub(crate) const MAX_ARRAY_CARGO: u64 = 10_000_000;
 pub(crate) const MAX_NAME: usize = 200;
 pub(crate) const MAX_STORY: usize = 1_000;
 pub(crate) const MAX_CHAIN: usize = 64;
+pub(crate) const MAX_MOVES: usize = 256;
+pub(crate) const MAX_TRAITS: usize = 32;
+pub(crate) const MAX_PATTERN: usize = 32;
+pub(crate) const MAX_USES: i32 = 255;
+pub(crate) const MAX_COUNT: i32 = 255;
 
 pub(crate) fn check_length(what: &str, text: &str, limit: usize) -> Result<(), String> {
     if text.trim().is_empty() {
@@ -41,4 +49,25 @@ pub(crate) fn check_array(creatures: u64, cargo: u64) -> Result<(), String> {
     } else {
         Ok(())
     }
+}
+
+pub(crate) fn check_uses(uses: i64) -> Result<i32, String> {
+    within("uses", uses, 1..=MAX_USES)
+}
+
+pub(crate) fn check_maximum(maximum: i64) -> Result<i32, String> {
+    within("a counter's maximum", maximum, 1..=MAX_COUNT)
+}
+
+pub(crate) fn check_max_life(max_life: i64) -> Result<i32, String> {
+    within("max_life", max_life, 1..=LIFE_CAP)
+}
+
+pub(crate) fn check_trait(key: &str, value: i64) -> Result<i32, String> {
+    within(key, value, -MAX_TRAIT..=MAX_TRAIT)
+}
+
+pub(crate) fn within(what: &str, value: i64, range: RangeInclusive<i32>) -> Result<i32, String> {
+    let refusal = || format!("{what} must be from {} to {}, not {value}", grouped(range.start()), grouped(range.end()));
+    i32::try_from(value).ok().filter(|value| range.contains(value)).ok_or_else(refusal)
 }

@@ -1,87 +1,165 @@
-use xxhash_rust::xxh3::Xxh3;
+use std::sync::Arc;
 
 use super::TemplateId;
-use crate::rules::turn::MAGICK_REMAINDER;
-use crate::rules::{Bonus, Stat, Stats};
+use crate::rules::outcomes::Attempt;
+use crate::rules::{Bonus, Fighter, MoveId, Profile, Rulebook, Side, Stats, TraitGain, TraitValue};
 
-/// A foe reduced to what decides a fight.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Foe {
+/// A creature at some moment of a fight, reduced to what decides it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Combatant {
+    pub fighter: Fighter<i32>,
+    pub profile: Arc<Profile>,
+    /// What a percentage in a strategy is of.
+    pub start_life: i32,
+    /// Where a foe is in its pattern.
+    pub place: usize,
+}
+
+impl Combatant {
+    /// The hero, after taking a foe's cargo.
+    pub fn take_loot(&mut self, from: &Rank) {
+        self.fighter = self.fighter.boosted(from.loot);
+        if from.gains.iter().any(|&gain| gain != TraitGain::NONE) {
+            from.add_gains(&mut Arc::make_mut(&mut self.profile).traits);
+        }
+    }
+}
+
+/// Like foes in a row.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Rank {
+    pub foe: Combatant,
     pub kind: TemplateId,
-    pub stats: Stats,
     pub loot: Bonus,
+    /// What the loot adds to each trait.
+    pub gains: Arc<[TraitGain]>,
+    pub count: u32,
+}
+
+impl Rank {
+    /// Adds its loot to the hero's traits.
+    pub fn add_gains(&self, traits: &mut [TraitValue]) {
+        for (value, gain) in traits.iter_mut().zip(&*self.gains) {
+            value.number = gain.applied_to(value.number);
+        }
+    }
+
+    pub fn classic_foe(&self) -> Foe {
+        Foe { kind: self.kind, stats: self.foe.fighter.stats(), loot: self.loot, start_life: self.foe.start_life }
+    }
 }
 
 /// A fight from some moment on, as plain numbers: what the simulator and the solver work from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lineup {
-    pub(crate) hero: Stats,
-    /// Each foe, and how many like it stand in a row.
-    pub(crate) squads: Vec<(Foe, u32)>,
+    pub(crate) book: Arc<Rulebook>,
+    pub(crate) hero: Combatant,
+    pub(crate) ranks: Vec<Rank>,
     /// How many foes fell before this moment.
     pub(crate) fallen: u32,
 }
 
-/// The fight against one foe. Loot is fixed, so the hero's strength and charisma are known in
-/// advance; its life and bombs here are what it would have if it had lost none.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Stage {
+/// The fight against one foe. Loot is fixed, so the hero's stats and traits are known in advance;
+/// its life and bombs here are what it would have if it had lost none.
+#[derive(Clone, Debug)]
+pub(crate) struct Encounter {
     /// 1 for the array's first creature.
     pub index: i32,
+    pub hero: Combatant,
+    pub rank: Rank,
+}
+
+impl Encounter {
+    /// One side's move on the other, with both as given.
+    pub fn attempt<'a>(
+        &'a self,
+        book: &'a Rulebook,
+        (side, id): (Side, MoveId),
+        [user, target]: [&'a Fighter<i32>; 2],
+    ) -> Attempt<'a> {
+        let profiles = [&self.hero.profile, &self.rank.foe.profile];
+        let [own, other] = [side, side.other()].map(|side| profiles[side as usize]);
+        Attempt { book, side, id, moves: &own.moves, user, target, traits: [&own.traits, &other.traits] }
+    }
+
+    /// The same, with both as they meet.
+    pub fn opening<'a>(&'a self, book: &'a Rulebook, side: Side, id: MoveId) -> Attempt<'a> {
+        let fighters = [&self.hero.fighter, &self.rank.foe.fighter];
+        self.attempt(book, (side, id), [side, side.other()].map(|side| fighters[side as usize]))
+    }
+}
+
+/// All that the engines of a classic fight need of a foe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Foe {
+    pub kind: TemplateId,
+    pub stats: Stats,
+    pub loot: Bonus,
+    pub start_life: i32,
+}
+
+/// Likewise of an [`Encounter`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stage {
+    pub index: i32,
     pub hero: Stats,
+    pub hero_start_life: i32,
     pub foe: Foe,
 }
 
 impl Lineup {
-    pub(crate) fn new(hero: Stats, fallen: u32, foes: impl Iterator<Item = (Foe, u32)>) -> Self {
-        let mut squads: Vec<(Foe, u32)> = Vec::new();
-        for (foe, count) in foes {
-            match squads.last_mut() {
-                Some((last, total)) if *last == foe => *total += count,
-                _ => squads.push((foe, count)),
+    pub(crate) fn new(book: Arc<Rulebook>, hero: Combatant, fallen: u32, foes: impl Iterator<Item = Rank>) -> Self {
+        let mut ranks: Vec<Rank> = Vec::new();
+        for rank in foes {
+            match ranks.last_mut() {
+                Some(last) if *last == (Rank { count: last.count, ..rank.clone() }) => last.count += rank.count,
+                _ => ranks.push(rank),
             }
         }
-        Self { hero, squads, fallen }
+        Self { book, hero, ranks, fallen }
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.squads.iter().map(|&(_, count)| count as usize).sum()
+        self.ranks.iter().map(|rank| rank.count as usize).sum()
+    }
+
+    fn foes(&self) -> impl Iterator<Item = (&Rank, i32)> {
+        let foes = self.ranks.iter().flat_map(|rank| std::iter::repeat_n(rank, rank.count as usize));
+        foes.zip(self.fallen as i32 + 1..)
+    }
+
+    pub(crate) fn encounters(&self) -> impl Iterator<Item = Encounter> {
+        self.foes().scan(self.hero.clone(), |hero, (rank, index)| {
+            let encounter = Encounter { index, hero: hero.clone(), rank: rank.clone() };
+            hero.take_loot(rank);
+            Some(encounter)
+        })
     }
 
     pub(crate) fn stages(&self) -> impl Iterator<Item = Stage> {
-        let foes = self.squads.iter().flat_map(|&(foe, count)| std::iter::repeat_n(foe, count as usize));
-        foes.zip(self.fallen as i32 + 1..).scan(self.hero, |hero, (foe, index)| {
-            let stage = Stage { index, hero: *hero, foe };
-            *hero = hero.boosted(foe.loot);
+        self.foes().scan(self.hero.fighter.stats(), |hero, (rank, index)| {
+            let stage = Stage { index, hero: *hero, hero_start_life: self.hero.start_life, foe: rank.classic_foe() };
+            *hero = hero.boosted(rank.loot);
             Some(stage)
         })
     }
 
-    /// Only what can change the outcome, for a hero who does or doesn't eat lettuce and use its bombs.
-    pub(crate) fn essentials(&self, eats: bool, uses_bombs: bool) -> Vec<(Stats, Stats, i32)> {
-        let charisma =
-            |stats: Stats, eats: bool| if eats { stats.charisma } else { stats.charisma.max(MAGICK_REMAINDER) };
-        let essential = |Stage { hero, foe, .. }: Stage| {
-            let bombs = if uses_bombs { hero.bombs } else { 0 };
-            let foe_stats = Stats { charisma: charisma(foe.stats, false), bombs: 0, ..foe.stats };
-            (Stats { charisma: charisma(hero, eats), weapon: 0, bombs, ..hero }, foe_stats, foe.kind.0 as i32)
+    /// Whether its [`Stage`]s say all that there is to say, though its file may have rules that nobody here uses.
+    pub(crate) fn plays_as_classic(&self) -> bool {
+        let is_plain = |Combatant { fighter, profile, .. }: &Combatant, side| {
+            profile.has_usual_moves()
+                && *fighter == Fighter::new(0, &fighter.stats(), Default::default())
+                && profile.check(&fighter.stats(), fighter.max_life, side).is_ok()
         };
-        self.stages().map(essential).collect()
+        self.book.magick
+            && is_plain(&self.hero, Side::Hero)
+            && self.ranks.iter().all(|rank| is_plain(&rank.foe, Side::Array))
     }
 
-    /// Feeds a fingerprint. `key` names a template in a way that doesn't depend on a file's order.
-    pub(super) fn hash_into<'a>(&self, hasher: &mut Xxh3, key: impl Fn(TemplateId) -> &'a str) {
-        let feed = |hasher: &mut Xxh3, stats: Stats| {
-            Stat::ALL.iter().for_each(|&stat| hasher.update(&stats[stat].to_le_bytes()))
-        };
-        feed(hasher, self.hero);
-        for &(foe, count) in &self.squads {
-            hasher.update(key(foe.kind).as_bytes());
-            hasher.update(&[0xFF]);
-            hasher.update(&count.to_le_bytes());
-            feed(hasher, foe.stats);
-            feed(hasher, foe.loot.0);
-        }
+    /// The start of its next turn.
+    pub(crate) fn state(&self) -> Option<State> {
+        let foe = &self.ranks.first()?.foe;
+        Some(State { foe_index: self.fallen as i32 + 1, hero: self.hero.fighter, foe: foe.fighter, place: foe.place })
     }
 }
 
@@ -90,13 +168,8 @@ impl Lineup {
 pub(crate) struct State {
     /// 1 for the array's first creature.
     pub foe_index: i32,
-    pub life: i32,
-    pub bombs: i32,
-    pub foe_life: i32,
-}
-
-impl State {
-    pub fn at_start_of(stage: &Stage) -> Self {
-        Self { foe_index: stage.index, life: stage.hero.life, bombs: stage.hero.bombs, foe_life: stage.foe.stats.life }
-    }
+    pub hero: Fighter<i32>,
+    pub foe: Fighter<i32>,
+    /// Where the foe is in its pattern.
+    pub place: usize,
 }

@@ -16,6 +16,9 @@ use crate::warnings::Warnings;
 static EXAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/scenarios");
 static CAMPAIGN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/campaign");
 
+/// These and the campaign's names have always meant the built-in. Any other gives way to a file of that name, with or without `.toml`.
+const WIN_OVER_FILES: [&str; 4] = ["classic", "fighters", "scuba", "skirmish"];
+
 /// Starts the key under which a replaced built-in lives on as its replacement's parent.
 pub(crate) const REPLACED: &str = "built-in ";
 
@@ -52,7 +55,9 @@ pub(super) fn built_in(name: &str) -> Option<Result<Scenario, InputError>> {
 pub(super) fn open(name: &Path) -> Result<Scenario, InputError> {
     let word = name.to_string_lossy();
     if let Some(scenario) = built_in(&word) {
-        return scenario;
+        let gives_way = !WIN_OVER_FILES.contains(&&*word) && !level_names().contains(&&*word);
+        let users = [name.into(), name.with_extension("toml")].into_iter().find(|path| gives_way && path.is_file());
+        return users.map_or(scenario, |path| open_file(&path));
     }
     if !name.exists() && !word.contains(['.', '/', '\\']) {
         let cause = match file_near(name) {
@@ -64,6 +69,10 @@ pub(super) fn open(name: &Path) -> Result<Scenario, InputError> {
         };
         return Err(InputError::new(cause));
     }
+    open_file(name)
+}
+
+fn open_file(name: &Path) -> Result<Scenario, InputError> {
     let warnings = Warnings::default();
     let text = read_text(name, &warnings)?;
     let stem = name.file_stem().map(|stem| stem.to_string_lossy()).filter(|stem| !stem.trim().is_empty());
@@ -85,7 +94,8 @@ pub(super) fn from_text(text: &str, default_name: &str, folder: Option<&Path>) -
         if !path.is_file() {
             return Err(name.fault(format!("the bestiary {} is not a file beside the scenario", quoted(&name.text))));
         }
-        let mut sheet = bestiary::parse(&read_text(&path, &warnings)?).map_err(|error| error.within(path.display()))?;
+        let mut sheet = bestiary::parse(&read_text(&path, &warnings)?, blueprint.rules.as_ref())
+            .map_err(|error| error.within(path.display()))?;
         let own: HashSet<&str> = blueprint.creatures.iter().map(|creature| creature.key.text.as_str()).collect();
         if let Some(Definition { key, .. }) =
             sheet.creatures.iter().find(|creature| own.contains(creature.key.text.as_str()))
@@ -111,7 +121,7 @@ pub(super) fn from_text(text: &str, default_name: &str, folder: Option<&Path>) -
 fn replaced_hero(hero: &Key, sheet: &[Definition]) -> Option<InputError> {
     let built_in = BUILT_IN_CREATURES.iter().find(|creature| creature.key == *hero && hero.spot == Spot::Unknown)?;
     let row = sheet.iter().find(|row| row.key == *hero && row.extends.as_ref() != Some(hero))?;
-    let stats = |creature: &Definition| Stat::ALL.map(|stat| creature.traits.get(stat).unwrap_or(0));
+    let stats = |creature: &Definition| Stat::ALL.map(|stat| creature.overrides.get(stat).unwrap_or(0));
     (stats(row) != stats(built_in)).then(|| {
         row.key.fault(format!(
             "this row replaces the built-in hero {0}; rename it, or put hero = {0} in the scenario to say that it is meant",

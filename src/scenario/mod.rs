@@ -4,38 +4,45 @@ mod bestiary;
 mod blueprint;
 mod cell_number;
 mod export;
+mod fingerprint;
 pub(crate) mod limits;
 mod lineup;
 mod load;
+mod own_rules;
+pub(crate) mod reserved;
 mod resolve;
 mod schema;
 mod toml_file;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[cfg(fuzzing)]
 pub(crate) use bestiary::parse as parse_bestiary;
-pub(crate) use blueprint::{Blueprint, Entry, Key, Traits};
+use bevy::reflect::Reflect;
+pub(crate) use blueprint::{Blueprint, Entry, FormulaText, Key, Overrides};
 pub use lineup::Lineup;
-pub(crate) use lineup::{Foe, Stage, State};
+pub(crate) use lineup::{Combatant, Encounter, Foe, Rank, Stage, State};
 pub(crate) use load::{REPLACED, example_names, level_names};
 pub(crate) use resolve::Catalogue;
 pub(crate) use schema::json_schema;
 
 use crate::input::InputError;
-use crate::rules::{Bonus, Stats};
+use crate::rules::{Bonus, MoveId, Profile, Rulebook, Stats, TraitValue};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct TemplateId(pub u32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Reflect, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct ItemId(pub u32);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Item {
     pub key: String,
     pub bonus: Bonus,
+    /// What it adds to traits, each by its place in the rulebook.
+    pub traits: Vec<(usize, i32)>,
 }
 
 /// Where a creature got a stat.
@@ -51,6 +58,9 @@ pub(crate) enum Source {
 struct Inherited {
     stats: [Option<(i32, Source)>; 5],
     cargo: Arc<[ItemId]>,
+    max_life: Option<i32>,
+    moves: Option<Arc<[MoveId]>>,
+    traits: BTreeMap<usize, TraitValue>,
 }
 
 #[derive(Clone, Debug)]
@@ -69,6 +79,9 @@ pub(crate) struct Creature {
     pub name: Arc<str>,
     pub stats: Stats,
     pub cargo: Arc<[ItemId]>,
+    pub profile: Arc<Profile>,
+    /// Whether its `max_life` was given, and doesn't follow from the rules.
+    pub sets_max_life: bool,
     /// By [`crate::rules::Stat`].
     pub sources: [Source; 5],
 }
@@ -127,13 +140,45 @@ impl Scenario {
         self.files.iter().chain(portraits).cloned().collect()
     }
 
-    /// The fight as it starts.
-    pub fn lineup(&self) -> Lineup {
-        Lineup::new(self.hero.stats, 0, self.array.iter().map(|squad| (self.foe(&squad.creature), squad.count)))
+    /// A move's id, by its key in any letter case, or by a built-in move's symbol.
+    pub fn move_id(&self, key: &str) -> Option<MoveId> {
+        self.book().find(key)
     }
 
-    pub(crate) fn foe(&self, creature: &Creature) -> Foe {
-        Foe { kind: creature.template, stats: creature.stats, loot: self.catalogue.loot(&creature.cargo) }
+    /// A move's key, unless the id is from another scenario.
+    pub fn move_key(&self, id: MoveId) -> Option<&str> {
+        self.book().keys().nth(id.index())
+    }
+
+    /// The moves among which the hero chooses, in the order of its list.
+    pub fn hero_moves(&self) -> &[MoveId] {
+        &self.hero.profile.moves
+    }
+
+    pub(crate) fn book(&self) -> &Rulebook {
+        &self.catalogue.book
+    }
+
+    /// The fight as it starts.
+    pub fn lineup(&self) -> Lineup {
+        let ranks = self.array.iter().map(|squad| self.rank(&squad.creature, squad.count));
+        Lineup::new(self.catalogue.book.clone(), self.combatant(&self.hero), 0, ranks)
+    }
+
+    /// A creature as it enters the fight.
+    pub(crate) fn combatant(&self, Creature { stats, profile, .. }: &Creature) -> Combatant {
+        let fighter = profile.fighter(stats, self.book());
+        Combatant { fighter, profile: profile.clone(), start_life: stats.life, place: 0 }
+    }
+
+    pub(crate) fn rank(&self, creature: &Creature, count: u32) -> Rank {
+        Rank {
+            foe: self.combatant(creature),
+            kind: creature.template,
+            loot: self.catalogue.loot(&creature.cargo),
+            gains: self.catalogue.trait_gains(&creature.cargo).into(),
+            count,
+        }
     }
 
     pub(crate) fn array_len(&self) -> usize {
@@ -147,7 +192,7 @@ impl Scenario {
 
     /// The same hero against one creature alone.
     pub(crate) fn against(&self, key: &str) -> Result<Self, InputError> {
-        let array = vec![Entry { creature: Key::new(key), count: 1, traits: Traits::default() }];
+        let array = vec![Entry { creature: Key::new(key), count: 1, overrides: Overrides::default() }];
         Self::from_blueprint(Blueprint { array, story: None, tip: None, ..self.blueprint.clone() })
     }
 
@@ -158,8 +203,6 @@ impl Scenario {
 
     /// Likewise for some moment of a fight in this scenario.
     pub(crate) fn fingerprint_of(&self, lineup: &Lineup) -> u64 {
-        let mut hasher = xxhash_rust::xxh3::Xxh3::new();
-        lineup.hash_into(&mut hasher, |id| &self.catalogue.template(id).key);
-        hasher.digest()
+        fingerprint::of(lineup, |id| &self.catalogue.template(id).key)
     }
 }

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::blueprint::{Blueprint, Definition, Key, Traits};
+use super::blueprint::{Blueprint, Definition, FormulaText, Key, Overrides};
 use super::limits::{self, MAX_CHAIN, MAX_NAME, MAX_STORY};
-use super::{Creature, Inherited, Item, ItemId, Scenario, Source, Squad, Template, TemplateId};
+use super::{Creature, Inherited, Item, ItemId, Scenario, Source, Squad, Template, TemplateId, own_rules};
 use crate::input::{InputError, folded, unknown};
-use crate::rules::{Bonus, Side, Stat, Stats};
+use crate::rules::{Bonus, LIFE_CAP, Move, MoveId, Profile, Rulebook, Side, Stat, Stats, TraitGain, TraitValue};
 use crate::text::quoted;
 
 type Result<T> = std::result::Result<T, InputError>;
@@ -17,19 +17,28 @@ pub(super) fn resolve(blueprint: Blueprint) -> Result<Scenario> {
     for text in [&blueprint.story, &blueprint.tip].into_iter().flatten() {
         limits::check_length("a story or tip", text, MAX_STORY).map_err(InputError::new)?;
     }
+    let (book, default_traits) = match &blueprint.rules {
+        Some(rules) => own_rules::rulebook(rules)?,
+        None => (Rulebook { is_classic: blueprint.is_classic(), ..Rulebook::classic() }, Vec::new()),
+    };
     let mut catalogue = Catalogue {
         template_ids: index("creature", &blueprint.creatures)?,
         item_ids: index("item", &blueprint.items)?,
         templates: Vec::new(),
-        items: blueprint.items.iter().map(item).collect::<Result<_>>()?,
+        items: blueprint.items.iter().map(|definition| item(definition, &book)).collect::<Result<_>>()?,
+        book: Arc::new(book),
+        default_traits,
+        overheal: blueprint.rules.as_ref().is_none_or(|rules| rules.overheal),
+        usual: [Move::ALL.map(MoveId::of).into(), [MoveId::RETALIATE].into()]
+            .map(|moves| Arc::new(Profile { moves, max_life: LIFE_CAP, traits: Vec::new() })),
     };
     catalogue.templates = catalogue.templates_of(&blueprint.creatures)?;
 
-    let hero = catalogue.creature(&blueprint.hero, &Traits::default(), Side::Hero)?;
+    let hero = catalogue.creature(&blueprint.hero, &Overrides::default(), Side::Hero)?;
     let mut array = Vec::new();
     let (mut creatures, mut cargo) = (0, 0);
     for entry in &blueprint.array {
-        let creature = catalogue.creature(&entry.creature, &entry.traits, Side::Array)?;
+        let creature = catalogue.creature(&entry.creature, &entry.overrides, Side::Array)?;
         creatures += u64::from(entry.count);
         cargo += u64::from(entry.count) * creature.cargo.len() as u64;
         limits::check_count(entry.count.into())
@@ -61,13 +70,23 @@ fn index(kind: &str, definitions: &[Definition]) -> Result<HashMap<String, u32>>
     Ok(definitions.iter().map(|definition| definition.key.text.clone()).zip(0..).collect())
 }
 
-fn item(definition: &Definition) -> Result<Item> {
+fn trait_index(key: &Key, book: &Rulebook) -> Result<usize> {
+    let known = || book.traits.iter().map(String::as_str);
+    known().position(|known| known == key.text).ok_or_else(|| key.fault(unknown("trait", &key.text, known())))
+}
+
+fn item(definition: &Definition, book: &Rulebook) -> Result<Item> {
     let mut bonus = Stats::default();
     for stat in Stat::BOOSTED {
-        let value = definition.traits.get(stat).unwrap_or(0);
+        let value = definition.overrides.get(stat).unwrap_or(0);
         bonus[stat] = stat.check_bonus(value.into()).map_err(|cause| definition.key.fault(cause))?;
     }
-    Ok(Item { key: definition.key.text.clone(), bonus: Bonus(bonus) })
+    let gain = |(key, value): &(Key, FormulaText)| match own_rules::trait_value(key, value)? {
+        TraitValue { dice: None, number } => Ok((trait_index(key, book)?, number)),
+        _ => Err(InputError::at(value.spot, format!("an item adds a whole number to {}, not dice", key.text))),
+    };
+    let traits = definition.overrides.traits.iter().map(gain).collect::<Result<_>>()?;
+    Ok(Item { key: definition.key.text.clone(), bonus: Bonus(bonus), traits })
 }
 
 /// Every template and item that a scenario knows.
@@ -75,6 +94,11 @@ fn item(definition: &Definition) -> Result<Item> {
 pub(crate) struct Catalogue {
     pub templates: Vec<Template>,
     pub items: Vec<Item>,
+    pub book: Arc<Rulebook>,
+    default_traits: Vec<TraitValue>,
+    pub overheal: bool,
+    /// By [`Side`]: what every creature of a classic fight shares.
+    usual: [Arc<Profile>; 2],
     template_ids: HashMap<String, u32>,
     item_ids: HashMap<String, u32>,
 }
@@ -121,50 +145,85 @@ impl Catalogue {
         cargo.iter().map(|&id| self.item(id).bonus).sum()
     }
 
+    /// What a cargo adds to each trait.
+    pub fn trait_gains(&self, cargo: &[ItemId]) -> Vec<TraitGain> {
+        let mut gains = vec![TraitGain::NONE; self.book.traits.len()];
+        for &(index, added) in cargo.iter().flat_map(|&id| &self.item(id).traits) {
+            gains[index] = gains[index].then(added);
+        }
+        gains
+    }
+
     /// A template and its ancestors, nearest first.
     pub fn lineage(&self, id: TemplateId) -> impl Iterator<Item = &Template> {
         std::iter::successors(Some(self.template(id)), |template| template.parent.map(|id| self.template(id)))
     }
 
     /// A creature that is fit to fight, from a template and overrides.
-    pub fn creature(&self, key: &Key, traits: &Traits, side: Side) -> Result<Creature> {
+    pub fn creature(&self, key: &Key, overrides: &Overrides, side: Side) -> Result<Creature> {
         let known = self.templates.iter().map(|template| template.key.as_str());
         let id = self.find(&key.text).ok_or_else(|| key.fault(unknown("creature", &key.text, known)))?;
         let template = self.template(id);
-        let Inherited { stats: set, cargo } = self.overlay(template.inherited.clone(), key, traits, Source::Entry)?;
+        let set = self.overlay(template.inherited.clone(), key, overrides, Source::Entry)?;
+        let unfit = |cause: &str| key.fault(format!("{} can't fight: {cause}", quoted(&key.text)));
+        let usual = &self.usual[side as usize];
+        let moves = own_rules::moves_for(side, set.moves.as_ref().unwrap_or(&usual.moves), &self.book);
+        let moves = moves.map_err(|cause| unfit(&cause))?;
         let mut stats = Stats::default();
-        for (stat, value) in Stat::ALL.into_iter().zip(set) {
+        for (stat, value) in Stat::ALL.into_iter().zip(set.stats) {
             stats[stat] = match (value, stat) {
                 (Some((value, _)), _) => value,
                 (None, Stat::Weapon | Stat::Bombs) => 0,
-                (None, _) => {
-                    return Err(
-                        key.fault(format!("{} can't fight: it has no {stat}, set or inherited", quoted(&key.text)))
-                    );
-                }
+                (None, Stat::Strength) if moves.iter().all(|id| id.is_own()) => 0,
+                (None, Stat::Charisma) if !self.book.magick && !moves.contains(&Move::Lettuce.into()) => 1,
+                (None, _) => return Err(unfit(&format!("it has no {stat}, set or inherited"))),
             };
         }
-        stats.check_armed(side).map_err(|cause| key.fault(format!("{} can't fight: {cause}", quoted(&key.text))))?;
+        let profile = if self.book.is_classic {
+            usual.clone()
+        } else {
+            let max_life = set.max_life.unwrap_or(if self.overheal { LIFE_CAP } else { stats.life });
+            let mut traits = self.default_traits.clone();
+            set.traits.into_iter().for_each(|(index, value)| traits[index] = value);
+            Arc::new(Profile { moves, max_life, traits })
+        };
+        profile.check(&stats, profile.max_life, side).map_err(|cause| unfit(&cause))?;
         Ok(Creature {
             template: id,
-            name: traits.name.as_deref().map_or_else(|| template.name.clone(), Arc::from),
+            name: overrides.name.as_deref().map_or_else(|| template.name.clone(), Arc::from),
             stats,
-            cargo,
-            sources: set.map(|value| value.map_or(Source::Default, |(_, source)| source)),
+            cargo: set.cargo,
+            profile,
+            sets_max_life: set.max_life.is_some(),
+            sources: set.stats.map(|value| value.map_or(Source::Default, |(_, source)| source)),
         })
     }
 
-    fn overlay(&self, mut base: Inherited, key: &Key, traits: &Traits, source: Source) -> Result<Inherited> {
-        if let Some(name) = &traits.name {
+    fn overlay(&self, mut base: Inherited, key: &Key, overrides: &Overrides, source: Source) -> Result<Inherited> {
+        if let Some(name) = &overrides.name {
             limits::check_length("name", name, MAX_NAME).map_err(|cause| key.fault(cause))?;
         }
         for stat in Stat::ALL {
-            if let Some(value) = traits.get(stat) {
+            if let Some(value) = overrides.get(stat) {
                 base.stats[stat as usize] = Some((stat.check(value.into()).map_err(|cause| key.fault(cause))?, source));
             }
         }
-        if let Some(keys) = &traits.cargo {
+        if let Some(keys) = &overrides.cargo {
             base.cargo = self.cargo(keys)?;
+        }
+        if self.book.is_classic && !overrides.is_classic() {
+            return Err(
+                key.fault("moves, max_life and traits can be given only in a scenario that has rules of its own")
+            );
+        }
+        if let Some(max_life) = overrides.max_life {
+            base.max_life = Some(limits::check_max_life(max_life.into()).map_err(|cause| key.fault(cause))?);
+        }
+        if let Some(keys) = &overrides.moves {
+            base.moves = Some(own_rules::move_list(key, keys, &self.book)?);
+        }
+        for (key, value) in &overrides.traits {
+            base.traits.insert(trait_index(key, &self.book)?, own_rules::trait_value(key, value)?);
         }
         Ok(base)
     }
@@ -184,13 +243,13 @@ impl Catalogue {
 
         let mut inherited = vec![Inherited::default(); definitions.len()];
         for (_, index) in order {
-            let Definition { key, traits, .. } = &definitions[index];
+            let Definition { key, overrides, .. } = &definitions[index];
             let base = inherited[parents[index].map_or(index, |parent| parent.0 as usize)].clone();
-            inherited[index] = self.overlay(base, key, traits, Source::Template(TemplateId(index as u32)))?;
+            inherited[index] = self.overlay(base, key, overrides, Source::Template(TemplateId(index as u32)))?;
         }
         let template = |((definition, parent), inherited): ((&Definition, _), _)| Template {
             key: definition.key.text.clone(),
-            name: definition.traits.name.as_deref().unwrap_or(&definition.key.text).into(),
+            name: definition.overrides.name.as_deref().unwrap_or(&definition.key.text).into(),
             portrait: definition.portrait.clone(),
             parent,
             inherited,

@@ -2,18 +2,32 @@
 
 use serde_json::{Map, Value, json};
 
-use super::limits::{MAX_ARRAY, MAX_CARGO, MAX_NAME, MAX_STORY};
-use crate::rules::Stat;
+use super::blueprint::Effect;
+use super::limits::{
+    MAX_ARRAY, MAX_CARGO, MAX_COUNT, MAX_MOVES, MAX_NAME, MAX_PATTERN, MAX_STORY, MAX_TRAITS, MAX_USES,
+};
+use crate::rules::formula::MAX_LENGTH;
+use crate::rules::{Icon, LIFE_CAP, MAX_COUNTERS, MAX_TRAIT, Stat};
 
 pub(crate) fn json_schema() -> Value {
     let text = |limit: usize, about: &str| json!({ "type": "string", "minLength": 1, "maxLength": limit, "description": about });
     let number = |low: i32, high: i32, about: &str| json!({ "type": "integer", "minimum": low, "maximum": high, "description": about });
     let table = |properties: Map<String, Value>| json!({ "type": "object", "additionalProperties": false, "properties": properties });
+    let formula = |about: &str| json!({ "type": ["integer", "string"], "maxLength": MAX_LENGTH, "description": about });
+    let keyed = |limit: usize, each: Value, about: &str| json!({ "type": "object", "maxProperties": limit, "additionalProperties": each, "description": about });
     let creature = |extra: [(&str, Value); 2]| {
         let stats =
             Stat::ALL.map(|stat| (stat.name(), number(*stat.limits().start(), *stat.limits().end(), about(stat))));
         let cargo = json!({ "type": "array", "maxItems": MAX_CARGO, "items": text(MAX_NAME, "An item's key."), "description": "Items dropped on death, in order." });
-        let shared = [("name", text(MAX_NAME, "The shown name. Never inherited.")), ("cargo", cargo)];
+        let shared = [
+            ("name", text(MAX_NAME, "The shown name. Never inherited.")),
+            ("cargo", cargo),
+            ("max_life", number(1, LIFE_CAP, "Where every gain of life stops.")),
+            (
+                "moves",
+                json!({ "type": "array", "minItems": 1, "maxItems": MAX_PATTERN, "items": text(MAX_NAME, "A move's key."), "description": "A hero's choices, or a foe's pattern." }),
+            ),
+        ];
         table(stats.into_iter().chain(shared).chain(extra).map(|(key, value)| (key.into(), value)).collect())
     };
     let key = text(MAX_NAME, "A creature's key.");
@@ -25,6 +39,39 @@ pub(crate) fn json_schema() -> Value {
         ("portrait", json!({ "type": "string", "description": "A PNG, JPEG or SVG file, relative to this one." })),
     ]);
     let bonus = |stat: Stat| (stat.name().into(), number(0, *stat.limits().end(), "Added to the hero's."));
+    let item = table(Stat::BOOSTED.into_iter().map(bonus).collect());
+    let switch = |about: &str| json!({ "type": "boolean", "default": true, "description": about });
+    let switches = [
+        ("magick", switch("Whether a creature that is hit rolls for magick.")),
+        ("overheal", switch("Whether life can rise above what a creature starts with.")),
+    ];
+    let counters = |about: &str| keyed(MAX_COUNTERS, formula("The counter's new value."), about);
+    let move_keys = [
+        ("name", text(MAX_NAME, "The shown name.")),
+        ("icon", json!({ "enum": Icon::ALL.map(Icon::name), "description": "The picture on its card." })),
+        ("says", text(MAX_STORY, "A line of narration. {user} and {target} stand for the two names.")),
+        ("uses", number(1, MAX_USES, "How often a hero can play it in a fight.")),
+        ("set", counters("Sets the user's counters.")),
+        ("inflict", counters("Sets the opponent's counters.")),
+    ];
+    let effects = Effect::ALL.map(|effect| (effect.name(), formula(about_effect(effect))));
+    let own_move = table(move_keys.into_iter().chain(effects).map(|(key, value)| (key.into(), value)).collect());
+    // A schema can't know a file's traits, so any other key is allowed just where the file declares some.
+    let lenient = |mut table: Value, others: Value| {
+        table["additionalProperties"] = others;
+        table
+    };
+    let without_traits = |table: &Value| {
+        let keys = table["properties"].as_object().into_iter().flatten().map(|(key, _)| key.clone());
+        json!({ "propertyNames": { "enum": keys.collect::<Vec<_>>() } })
+    };
+    let strict = json!({ "properties": {
+        "array": { "items": without_traits(&entry) },
+        "creatures": { "additionalProperties": without_traits(&template) },
+        "items": { "additionalProperties": without_traits(&item) },
+    } });
+    let [entry, template] = [entry, template].map(|table| lenient(table, formula("A trait's value.")));
+    let item = lenient(item, number(-MAX_TRAIT, MAX_TRAIT, "Added to the hero's trait."));
     json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "Dwemthy scenario",
@@ -39,9 +86,27 @@ pub(crate) fn json_schema() -> Value {
             "bestiary": { "type": "string", "description": "A CSV file of creatures, relative to this one." },
             "array": { "type": "array", "minItems": 1, "maxItems": MAX_ARRAY, "items": { "anyOf": [key, entry] }, "description": "The foes, in order." },
             "creatures": { "type": "object", "additionalProperties": template },
-            "items": { "type": "object", "additionalProperties": table(Stat::BOOSTED.into_iter().map(bonus).collect()) },
+            "items": { "type": "object", "additionalProperties": item },
+            "rules": table(switches.into_iter().map(|(key, value)| (key.into(), value)).collect()),
+            "traits": keyed(MAX_TRAITS, formula("The default: a whole number, or dice."), "Stats of your own."),
+            "counters": keyed(MAX_COUNTERS, number(1, MAX_COUNT, "Its maximum."), "Numbers that moves change."),
+            "moves": keyed(MAX_MOVES, own_move, "Moves of your own."),
         },
+        "if": { "required": ["traits"] },
+        "else": strict,
     })
+}
+
+fn about_effect(effect: Effect) -> &'static str {
+    match effect {
+        Effect::Heal => "The life that the user gains.",
+        Effect::Guard => "Taken off each hit on the user, until it next acts.",
+        Effect::Check => "Rolled once, for the other formulas to read.",
+        Effect::Hits => "The move misses where this is 0.",
+        Effect::Damage => "The hit, before the opponent's guard.",
+        Effect::Poison => "Added to the opponent's poison.",
+        Effect::Stun => "The actions that the opponent loses.",
+    }
 }
 
 fn about(stat: Stat) -> &'static str {

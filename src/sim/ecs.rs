@@ -6,9 +6,8 @@ use bevy::prelude::World;
 
 use super::tally::{End, Finishes, Tally};
 use super::{Job, Player};
-use crate::battle::{Battle, BattleInternals, Dice, Outcome};
+use crate::battle::{Battle, BattleInternals, Command, Dice, Outcome};
 use crate::progress::Progress;
-use crate::scenario::State;
 
 pub(super) struct EcsPlayer<'a> {
     job: &'a Job,
@@ -27,13 +26,13 @@ impl Player for EcsPlayer<'_> {
     fn play(&mut self, runs: Range<u64>, tally: &mut Tally, progress: &Progress) -> Option<()> {
         let Self { job, world } = self;
         for run in runs {
-            world.start_battle(job.scenario.clone(), Dice::Seeded { seed: job.seed, run });
+            world.start_again(job.scenario.clone(), Dice::Seeded { seed: job.seed, run });
             let mut turns = 0;
             let end = loop {
                 if progress.is_cancelled() {
                     return None;
                 }
-                world.play(world.choose(&job.pilot)).expect("seeded dice play any undecided fight");
+                world.apply(&Command::Play(world.choose_id(&job.pilot))).expect("seeded dice play any undecided fight");
                 turns += 1;
                 match world.ledger().outcome {
                     Some(Outcome::Won) => break End::Won,
@@ -42,8 +41,8 @@ impl Player for EcsPlayer<'_> {
                     None => {}
                 }
             };
-            let State { foe_index, life, .. } = world.state();
-            let (fallen, turns, lives) = (foe_index as usize - 1, &[turns.cast_signed()], &[life]);
+            let ((fallen, life), turns) = (world.fallen_and_life(), &[turns.cast_signed()]);
+            let lives = &[life];
             tally.add(Finishes { end, fallen, first_run: run, offsets: &[0], turns, lives });
         }
         Some(())

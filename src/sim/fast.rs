@@ -1,4 +1,4 @@
-//! The vector engine.
+//! The vector engine of a classic fight.
 //!
 //! A batch of runs meets the foes one at a time, so every lane faces the same foe: its stats and the
 //! hero's are constants, and the strategy is compiled for it. A vector plays until one of its lanes
@@ -10,16 +10,16 @@ use std::ops::Range;
 
 use super::runs::{Ended, Pools, Runs};
 use super::tally::{End, Finishes, Tally};
-use super::{Job, Player};
-use crate::odds::{Pilot, Policy};
+use super::{Job, Player, batches};
 use crate::progress::Progress;
-use crate::rules::dice::{Stream, Use, halves};
-use crate::rules::lanes::pool::CAPACITY;
+use crate::rules::action::is_dead;
+use crate::rules::classic::{ByLane, Choice, Classic};
+use crate::rules::dice::Stream;
 use crate::rules::lanes::{Kernel, Lanes, MAX_WIDTH, VectorKind, first_lanes, lane_numbers};
-use crate::rules::turn::{self, Hero};
-use crate::rules::{Move, Stat};
+use crate::rules::turn::{self, Duel};
+use crate::rules::{Fighter, Move, Side, Stat, Tallies};
 use crate::scenario::{Lineup, Stage, State};
-use crate::strategy::{Priorities, Subject, situation};
+use crate::strategy::{Pilot, Policy, Priorities, Seen};
 
 /// A vector goes back to the pool after this many turns at most, so that a cancellation is seen.
 const TURNS_A_VISIT: u32 = 4096;
@@ -68,17 +68,8 @@ impl<'a> FastPlayer<'a> {
 impl Player for FastPlayer<'_> {
     const LEAST_CLAIM: u64 = 256;
 
-    fn play(&mut self, mut runs: Range<u64>, tally: &mut Tally, progress: &Progress) -> Option<()> {
-        while !runs.is_empty() {
-            // A batch shares the high word of its run numbers.
-            let end = runs
-                .end
-                .min(runs.start.saturating_add(CAPACITY as u64))
-                .min((runs.start | 0xFFFF_FFFF).saturating_add(1));
-            self.play_batch(runs.start..end, tally, progress)?;
-            runs.start = end;
-        }
-        Some(())
+    fn play(&mut self, runs: Range<u64>, tally: &mut Tally, progress: &Progress) -> Option<()> {
+        batches(runs).try_for_each(|batch| self.play_batch(batch, tally, progress))
     }
 }
 
@@ -93,38 +84,64 @@ fn drain(pool: &mut Ended, (end, fallen): (End, usize), first_run: u64, turn_lim
     pool.len = 0;
 }
 
-/// Picks and makes the hero's move in each lane, and returns the weapon.
+/// Picks the hero's move in each lane, and plays it.
 trait Tactic: Copy {
-    fn arm<L: Lanes>(self, stage: &Stage, hero: &mut Hero<L>, foe_life: L, dice: &mut Stream<L>, live: u64) -> L;
+    fn attack<L: Lanes>(self, stage: &Stage, runs: &mut Runs<L>, live: u64);
 }
 
 impl Tactic for &Priorities {
     #[inline(always)]
-    fn arm<L: Lanes>(self, _: &Stage, hero: &mut Hero<L>, foe_life: L, dice: &mut Stream<L>, live: u64) -> L {
-        // The foe's index and kind were compiled away, and `unanimous` reads no digit.
-        let unread = foe_life;
-        if let Some(choice) = self.unanimous(&[hero.life, hero.bombs, foe_life, unread, unread, unread], live) {
-            return turn::arm_alike(choice, hero, foe_life, dice);
+    fn attack<L: Lanes>(self, stage: &Stage, runs: &mut Runs<L>, live: u64) {
+        let Runs { life, bombs, foe_life, .. } = *runs;
+        // Written out, so that each is compiled without the work of the other three.
+        match self.unanimous(life, bombs, foe_life, live) {
+            Some(Move::Boomerang) => attack(stage, runs, Move::Boomerang),
+            Some(Move::Sword) => attack(stage, runs, Move::Sword),
+            Some(Move::Lettuce) => attack(stage, runs, Move::Lettuce),
+            Some(Move::Bomb) => attack(stage, runs, Move::Bomb),
+            None => attack(stage, runs, ByLane(self.choose(&Seen::at_stage(life, bombs, foe_life)))),
         }
-        let situation = situation(hero.life, hero.bombs, foe_life, unread, unread);
-        turn::arm(self.choose(&situation), hero, situation[Subject::FoeDigit as usize], dice)
     }
 }
 
 impl Tactic for &Policy {
     #[inline(always)]
-    fn arm<L: Lanes>(self, stage: &Stage, hero: &mut Hero<L>, foe_life: L, dice: &mut Stream<L>, live: u64) -> L {
-        let [mut lives, mut bombs, mut foe_lives, mut choices] = [[Move::Boomerang.code(); MAX_WIDTH]; 4];
-        hero.life.store(&mut lives);
-        hero.bombs.store(&mut bombs);
-        foe_life.store(&mut foe_lives);
+    fn attack<L: Lanes>(self, stage: &Stage, runs: &mut Runs<L>, live: u64) {
+        let [mut lives, mut bombs, mut foe_lives, mut choices] = [[0; MAX_WIDTH]; 4];
+        runs.life.store(&mut lives);
+        runs.bombs.store(&mut bombs);
+        runs.foe_life.store(&mut foe_lives);
+        let [hero, foe] = [stage.hero, stage.foe.stats].map(|stats| Fighter::new(0, &stats, Tallies::default()));
+        let mut state = State { foe_index: stage.index, hero, foe, place: 0 };
         for lane in 0..live.count_ones() as usize {
-            let state =
-                State { foe_index: stage.index, life: lives[lane], bombs: bombs[lane], foe_life: foe_lives[lane] };
-            choices[lane] = self.choose(state).code();
+            (state.hero.life, state.hero.bombs, state.foe.life) = (lives[lane], bombs[lane], foe_lives[lane]);
+            choices[lane] = self.choose(&state, Move::Boomerang.into()).in_lanes(0);
         }
-        turn::arm(foe_life.load(&choices), hero, turn::last_digit(foe_life), dice)
+        attack(stage, runs, ByLane(runs.life.load(&choices)));
     }
+}
+
+#[inline(always)]
+fn duel<L: Lanes, C: Choice<L>>(stage: &Stage, runs: &Runs<L>, choice: C) -> Duel<L, Classic<L, C>> {
+    let hero = Fighter { life: runs.life, bombs: runs.bombs, ..Fighter::new(runs.life, &stage.hero, ()) };
+    let foe = Fighter { life: runs.foe_life, ..Fighter::new(runs.life, &stage.foe.stats, ()) };
+    Duel::new(hero, foe, Classic { choice, dice: runs.dice })
+}
+
+#[inline(always)]
+fn attack<L: Lanes>(stage: &Stage, runs: &mut Runs<L>, choice: impl Choice<L>) {
+    let mut duel = duel(stage, runs, choice);
+    turn::act(&mut duel, Side::Hero);
+    (runs.life, runs.bombs, runs.foe_life, runs.dice) =
+        (duel.hero.life, duel.hero.bombs, duel.foe.life, duel.moves.dice);
+}
+
+#[inline(always)]
+fn finish_turn<L: Lanes>(stage: &Stage, runs: &mut Runs<L>) {
+    let mut duel = duel(stage, runs, Move::Boomerang);
+    turn::answer(&mut duel);
+    turn::close(&mut duel);
+    (runs.life, runs.dice) = (duel.hero.life, duel.moves.dice);
 }
 
 /// A batch against one foe. It empties `fighting`, and leaves those who killed the foe in `victors`.
@@ -193,7 +210,7 @@ fn open<L: Lanes>(
     pools: &mut Pools,
 ) {
     let count = (runs.end - runs.start) as usize;
-    let [low, high] = halves(runs.start);
+    let first_run = runs.start;
     let mut at = 0;
     while at < count {
         let run = lane_numbers(lanes, at);
@@ -203,23 +220,13 @@ fn open<L: Lanes>(
             life: lanes.splat(stage.hero.life),
             bombs: lanes.splat(stage.hero.bombs),
             foe_life: lanes.splat(stage.foe.stats.life),
-            dice: Stream::new(job.seed, Use::Duel, [run.plus(lanes.splat(low)), lanes.splat(high), lanes.splat(0)]),
+            dice: Stream::for_runs(job.seed, first_run, run),
         };
         let live = first_lanes::<L>(count - at);
-        attack(stage, tactic, &mut runs, live);
+        tactic.attack(stage, &mut runs, live);
         pools.sort(&runs, live, is_last);
         at += L::WIDTH;
     }
-}
-
-#[inline(always)]
-fn attack<L: Lanes>(stage: &Stage, tactic: impl Tactic, runs: &mut Runs<L>, live: u64) {
-    let lanes = runs.life;
-    let mut hero = Hero { life: runs.life, charisma: lanes.splat(stage.hero.charisma), bombs: runs.bombs };
-    let weapon = tactic.arm(stage, &mut hero, runs.foe_life, &mut runs.dice, live);
-    (runs.life, runs.bombs) = (hero.life, hero.bombs);
-    let reach = weapon.plus(lanes.splat(stage.hero.strength));
-    runs.foe_life = turn::strike(reach, runs.foe_life, lanes.splat(stage.foe.stats.charisma), &mut runs.dice);
 }
 
 /// Plays until a `live` lane is decided, and files each lane where it belongs.
@@ -232,19 +239,17 @@ fn fight<L: Lanes>(
     pools: &mut Pools,
 ) {
     let lanes = runs.life;
-    let (reach, charisma) = (lanes.splat(stage.foe.stats.reach()), lanes.splat(stage.hero.charisma));
     let mut turns = 0;
     loop {
-        runs.life = turn::strike(reach, runs.life, charisma, &mut runs.dice);
+        finish_turn(stage, &mut runs);
         turns += 1;
         let life = runs.life;
         let out_of_turns = runs.turns_left.equals(lanes.splat(turns));
         // Lanes that are done attack too. It is cheaper than a second exit, and their result is dropped.
-        attack(stage, tactic, &mut runs, live);
-        if L::bits(turn::is_dead(life.least(runs.foe_life)) | out_of_turns) & live != 0 || turns == TURNS_A_VISIT as i32
-        {
+        tactic.attack(stage, &mut runs, live);
+        if L::bits(is_dead(life.least(runs.foe_life)) | out_of_turns) & live != 0 || turns == TURNS_A_VISIT as i32 {
             runs.turns_left = runs.turns_left.minus(lanes.splat(turns));
-            let lost = L::bits(turn::is_dead(life)) & live;
+            let lost = L::bits(is_dead(life)) & live;
             let unfinished = L::bits(out_of_turns) & live & !lost;
             pools.lost.push(&[runs.run, runs.turns_left, life], lost);
             pools.unfinished.push(&[runs.run, runs.turns_left, life], unfinished);

@@ -11,6 +11,7 @@
 //! # Ok::<(), dwemthy::InputError>(())
 //! ```
 
+mod compiled;
 mod doubts;
 mod ecs;
 mod fast;
@@ -29,10 +30,11 @@ pub(crate) use report::{Band, Report, Timing};
 pub use tally::Tally;
 pub(crate) use tally::{End, Z, wilson};
 
-use crate::odds::Pilot;
 use crate::progress::Progress;
 pub use crate::rules::lanes::VectorKind;
+use crate::rules::lanes::pool::CAPACITY;
 use crate::scenario::Scenario;
+use crate::strategy::Pilot;
 
 pub(crate) const DEFAULT_MAX_TURNS: NonZeroU32 = NonZeroU32::new(1_000_000).unwrap();
 
@@ -67,6 +69,15 @@ trait Player {
 
     /// Adds the runs to the tally, unless it is cancelled first.
     fn play(&mut self, runs: Range<u64>, tally: &mut Tally, progress: &Progress) -> Option<()>;
+}
+
+/// Runs in batches that fit a pool, and that share the high word of their numbers.
+fn batches(mut runs: Range<u64>) -> impl Iterator<Item = Range<u64>> {
+    std::iter::from_fn(move || {
+        let start = runs.start;
+        runs.start = runs.end.min(start.saturating_add(CAPACITY as u64)).min((start | 0xFFFF_FFFF).saturating_add(1));
+        (start < runs.end).then_some(start..runs.start)
+    })
 }
 
 /// A scenario, who plays it, and on which dice.
@@ -143,12 +154,17 @@ impl Job {
 
     fn run_from(&self, runs: Range<u64>, blank: &Tally, progress: &Progress) -> Tally {
         let runs = runs.start..runs.end.max(runs.start);
+        let lineup = self.scenario.lineup();
         match self.engine {
-            Engine::Ecs => share::play(runs, self.threads, blank, progress, || ecs::EcsPlayer::new(self)),
-            Engine::Fast(vectors) => {
-                let lineup = self.scenario.lineup();
+            Engine::Fast(vectors) if lineup.book.is_classic => {
                 share::play(runs, self.threads, blank, progress, || fast::FastPlayer::new(vectors, self, &lineup))
             }
+            Engine::Fast(vectors) if compiled::is_within_limits(&lineup) => {
+                share::play(runs, self.threads, blank, progress, || {
+                    compiled::CompiledPlayer::new(vectors, self, &lineup)
+                })
+            }
+            _ => share::play(runs, self.threads, blank, progress, || ecs::EcsPlayer::new(self)),
         }
     }
 
@@ -192,7 +208,8 @@ impl Job {
     /// Tells jobs apart by scenario, strategy, seed, turn limit and dice.
     pub(crate) fn fingerprint(&self) -> u64 {
         let Self { scenario, pilot, seed, max_turns, .. } = self;
-        let text = format!("{:016x} {seed} {max_turns} {} {pilot}", scenario.fingerprint(), crate::rules::dice::NAME);
+        let text =
+            format!("{:016x} {seed} {max_turns} {} {pilot}", scenario.fingerprint(), scenario.book().dice_name());
         xxhash_rust::xxh3::xxh3_64(text.as_bytes())
     }
 }

@@ -1,9 +1,9 @@
 //! Runs in flight, and the pools in which they wait.
 
+use crate::rules::action::is_dead;
 use crate::rules::dice::Stream;
 use crate::rules::lanes::Lanes;
 use crate::rules::lanes::pool::Pool;
-use crate::rules::turn;
 
 /// The state of a vector of runs.
 #[derive(Clone, Copy)]
@@ -53,7 +53,7 @@ impl Pools {
     #[inline(always)]
     pub fn sort<L: Lanes>(&mut self, runs: &Runs<L>, alive: u64, is_last_foe: bool) {
         let Runs { run, turns_left, life, bombs, foe_life, dice: Stream([a, b, c, d]) } = *runs;
-        let killed = L::bits(turn::is_dead(foe_life));
+        let killed = L::bits(is_dead(foe_life));
         let columns = [run, turns_left, life, bombs, foe_life, a, b, c, d];
         if is_last_foe {
             self.won.push(&[run, turns_left, life], alive & killed);

@@ -5,20 +5,29 @@
 use std::collections::BTreeSet;
 
 use super::{Condition, Rule, Strategy, Subject};
-use crate::rules::LIFE_CAP;
-use crate::rules::turn::{MAGICK_REMAINDER, last_digit};
-use crate::scenario::{Lineup, Scenario, Stage};
+use crate::rules::action::{MAGICK_REMAINDER, last_digit};
+use crate::rules::{Effects, LIFE_CAP, MAX_CONDITION, Move};
+use crate::scenario::{Combatant, Encounter, Lineup, Scenario};
 use crate::text::{grouped, quoted};
 
 /// The conditions that may be tested. A search that runs out finds nothing more.
 const EFFORT: u32 = 5_000_000;
 
-/// For each [`Subject`], the values that it may have.
-type Region = Vec<Vec<i32>>;
+/// Situations against one foe.
+#[derive(Clone)]
+struct Region {
+    /// Each subject that the rules test, and the values that it may have.
+    axes: Vec<(Subject, Vec<i32>)>,
+    start_lives: [i32; 2],
+}
 
-/// The digit is a view of the foe's life, not a number of its own.
+/// Some subjects are views of another, not numbers of their own.
 fn axis(subject: Subject) -> Subject {
-    if subject == Subject::FoeDigit { Subject::FoeLife } else { subject }
+    match subject {
+        Subject::FoeDigit => Subject::FoeLife,
+        Subject::Uses(id) if id == Move::Bomb.into() => Subject::Bombs,
+        other => other,
+    }
 }
 
 struct Search {
@@ -28,7 +37,8 @@ struct Search {
 impl Search {
     /// The part of a region in which a condition gives `answer`, if there is any.
     fn narrow(&mut self, mut region: Region, condition: &Condition, answer: bool) -> Option<Region> {
-        let values = &mut region[axis(condition.subject) as usize];
+        let condition = condition.in_whole_numbers(region.start_lives);
+        let (_, values) = region.axes.iter_mut().find(|(subject, _)| *subject == axis(condition.subject))?;
         self.effort = self.effort.saturating_sub(values.len() as u32 + 20);
         let seen = |value: i32| if condition.subject == Subject::FoeDigit { last_digit(value) } else { value };
         values.retain(|&value| condition.comparison.holds(seen(value).into(), condition.value) == answer);
@@ -93,45 +103,81 @@ impl Strategy {
     /// One for each foe that the rules can tell from the others, unless there are too many.
     fn regions(&self, lineup: &Lineup) -> Option<Vec<Region>> {
         const MOST: usize = 2_000;
-        let named = |subject: Subject| {
-            let conditions = self.rules.iter().flat_map(|rule| &rule.conditions);
-            conditions.filter(move |condition| condition.subject == subject).map(|condition| condition.value)
-        };
-        let around = |subject: Subject, low: i32, high: i32| -> Vec<i32> {
+        let tests = || self.rules.iter().flat_map(Rule::tests);
+        let around = |subject: Subject, start_lives: [i32; 2], (low, high): (i32, i32)| -> Vec<i32> {
             // Ten each way take in every last digit.
             let reach = if subject == Subject::FoeLife { 10 } else { 1 };
-            let edges = named(subject).chain([low.into(), high.into()]).map(|edge| edge.clamp(low.into(), high.into()));
+            let named =
+                tests().filter(|test| test.subject == subject).map(|test| test.in_whole_numbers(start_lives).value);
+            let edges = named.chain([low.into(), high.into()]).map(|edge| edge.clamp(low.into(), high.into()));
             let near = edges.flat_map(|edge| edge - reach..=edge + reach);
             near.map(|value| value.clamp(low.into(), high.into()) as i32).collect::<BTreeSet<_>>().into_iter().collect()
         };
-        // In a war a hero can loot the same items again and again.
-        let finds_bombs = lineup.squads.iter().any(|(foe, _)| foe.loot.0.bombs > 0);
-        let (indices, mut last) = (around(Subject::FoeIndex, 1, i32::MAX), None);
-        let stands_out =
-            |stage: &Stage| last.replace(stage.foe) != Some(stage.foe) || indices.binary_search(&stage.index).is_ok();
-        let region = |Stage { index, hero, foe }: Stage| {
-            let values = |subject| match subject {
-                Subject::Life => around(subject, 1, LIFE_CAP),
-                Subject::Bombs => around(subject, 0, if finds_bombs { i32::MAX } else { hero.bombs }),
-                Subject::FoeLife if foe.stats.charisma > MAGICK_REMAINDER => around(subject, 1, LIFE_CAP),
-                Subject::FoeLife => around(subject, 1, foe.stats.life.max(1)),
-                Subject::FoeDigit => vec![0, 9],
-                Subject::FoeIndex => vec![index],
-                Subject::Foe => vec![foe.kind.0 as i32],
-            };
-            Subject::ALL.map(values).into()
+        let mut subjects: Vec<Subject> = Vec::new();
+        for subject in tests().map(|test| axis(test.subject)) {
+            subjects.extend((!subjects.contains(&subject)).then_some(subject));
+        }
+        let (indices, mut last) = (around(Subject::FoeIndex, [0; 2], (1, i32::MAX)), None);
+        let stands_out = |Encounter { index, rank, .. }: &Encounter| {
+            last.replace(rank.clone()).as_ref() != Some(rank) || indices.binary_search(index).is_ok()
         };
-        let regions: Vec<Region> = lineup.stages().filter(stands_out).take(MOST + 1).map(region).collect();
-        (regions.len() <= MOST).then_some(regions)
+        let encounters: Vec<Encounter> = lineup.encounters().filter(stands_out).take(MOST + 1).collect();
+        let region = |encounter: &Encounter| {
+            let start_lives = [encounter.hero.start_life, encounter.rank.foe.start_life];
+            let values = |&subject: &Subject| match subject {
+                Subject::Intent => (subject, encounter.rank.foe.profile.moves.iter().map(|id| id.0.into()).collect()),
+                _ => (subject, around(subject, start_lives, range(subject, encounter, lineup))),
+            };
+            Region { axes: subjects.iter().map(values).collect(), start_lives }
+        };
+        (encounters.len() <= MOST).then(|| encounters.iter().map(region).collect())
+    }
+}
+
+/// No value of the subject against this foe lies outside these.
+fn range(subject: Subject, Encounter { index, hero, rank }: &Encounter, lineup: &Lineup) -> (i32, i32) {
+    let (book, foe) = (&lineup.book, &rank.foe);
+    let can =
+        |who: &Combatant, does: fn(&Effects) -> bool| who.profile.moves.iter().any(|&id| does(&book.rule(id).effects));
+    let condition = |now: i32, may_rise: bool| (0, if may_rise { MAX_CONDITION } else { now });
+    match subject {
+        Subject::Life => (1, hero.fighter.max_life),
+        // In a war a hero can loot the same items again and again.
+        Subject::Bombs if lineup.ranks.iter().any(|rank| rank.loot.0.bombs > 0) => (0, i32::MAX),
+        Subject::Bombs => (0, hero.fighter.bombs),
+        Subject::FoeLife | Subject::FoeDigit => {
+            let gains =
+                (book.magick && foe.fighter.charisma > MAGICK_REMAINDER) || can(foe, |effects| effects.heal.is_some());
+            (1, if gains { foe.fighter.max_life } else { foe.fighter.life.max(1) })
+        }
+        Subject::FoeIndex => (*index, *index),
+        Subject::Foe => (rank.kind.0 as i32, rank.kind.0 as i32),
+        Subject::Poison => condition(
+            hero.fighter.poison,
+            lineup.ranks.iter().any(|rank| can(&rank.foe, |effects| effects.poison.is_some())),
+        ),
+        Subject::FoePoison => condition(foe.fighter.poison, can(hero, |effects| effects.poison.is_some())),
+        Subject::FoeGuard => condition(foe.fighter.guard, can(foe, |effects| effects.guard.is_some())),
+        Subject::FoeStun => condition(foe.fighter.stun, can(hero, |effects| effects.stun.is_some())),
+        Subject::Counter(_, counter) => (0, book.counters.get(counter).map_or(0, |it| it.maximum)),
+        Subject::Uses(id) => book.uses_left(id, &hero.profile.moves, &hero.fighter).map_or((1, 1), |left| (0, left)),
+        Subject::Intent => (0, book.moves.len() as i32),
     }
 }
 
 fn never_holds(condition: &Condition, regions: &[Region], scenario: &Scenario) -> String {
-    let values = || regions.iter().flat_map(|region| &region[condition.subject as usize]);
-    let (low, high) = (values().min().unwrap_or(&0), values().max().unwrap_or(&0));
-    let (text, name) = (condition.text(scenario), condition.subject.name());
+    let subject = axis(condition.subject);
+    let axes = || regions.iter().flat_map(|region| &region.axes).filter(|(known, _)| *known == subject);
+    let values = || axes().flat_map(|(_, values)| values);
+    let (low, high) = match condition.subject {
+        Subject::FoeDigit => (&0, &9),
+        _ => (values().min().unwrap_or(&0), values().max().unwrap_or(&0)),
+    };
+    let condition = if subject == Subject::Bombs { &Condition { subject, ..*condition } } else { condition };
+    let (text, name) = (condition.text(scenario), condition.subject.name(scenario.book()));
     match condition.subject {
-        Subject::Foe => format!("{text} holds for no foe in the array"),
+        Subject::Foe | Subject::Intent => format!("{text} holds for no foe in the array"),
+        Subject::Uses(_) => "the move has no uses left".into(),
         _ if low == high => format!("{text} never holds, since {name} is always {}", grouped(low)),
         _ if *high >= LIFE_CAP && condition.value <= i64::from(*low) => {
             format!("{text} never holds, since {name} is at least {}", grouped(low))

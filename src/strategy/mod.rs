@@ -1,20 +1,23 @@
 //! A priority list, parsed and bound to a scenario.
 
-mod comparison;
+mod condition;
 mod dead_rules;
 mod parse;
+mod pilot;
 mod priorities;
+mod sensible;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-pub(crate) use comparison::Comparison;
-pub(crate) use priorities::{Priorities, Situation};
+use condition::Condition;
+pub(crate) use condition::{Situation, Subject};
+pub(crate) use pilot::MoveTable;
+pub use pilot::{Pilot, Policy};
+pub(crate) use priorities::{Priorities, Seen};
 
 use crate::input::{InputError, Spot, read_text};
-use crate::rules::Move;
-use crate::rules::lanes::Lanes;
-use crate::rules::turn::last_digit;
+use crate::rules::{Move, MoveId, Number};
 use crate::scenario::{Scenario, Stage};
 use crate::text::quoted;
 use crate::warnings::Warnings;
@@ -22,11 +25,13 @@ use crate::warnings::Warnings;
 const MAX_RULES: usize = 64;
 const MAX_CONDITIONS: usize = 16;
 
-pub(crate) const DEFAULT: &str = "sword if foe_digit >= 5; bomb; boomerang";
+/// The name of the strategy that plays when none is given.
+pub(crate) const DEFAULT: &str = "default";
+const DEFAULT_RULES: &str = "sword if foe_digit >= 5; bomb; boomerang";
 
 /// Named strategies, and their text.
 pub(crate) const BUILT_IN: [(&str, &str); 3] = [
-    ("default", DEFAULT),
+    (DEFAULT, DEFAULT_RULES),
     ("careful", "lettuce if life < 40; bomb if foe_life > 30; sword if foe_digit >= 5; boomerang"),
     (
         "farmer",
@@ -34,48 +39,9 @@ pub(crate) const BUILT_IN: [(&str, &str); 3] = [
     ),
 ];
 
-/// What a condition looks at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Subject {
-    Life,
-    Bombs,
-    FoeLife,
-    FoeDigit,
-    FoeIndex,
-    Foe,
-}
-
-impl Subject {
-    pub const ALL: [Self; 6] = [Self::Life, Self::Bombs, Self::FoeLife, Self::FoeDigit, Self::FoeIndex, Self::Foe];
-
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Life => "life",
-            Self::Bombs => "bombs",
-            Self::FoeLife => "foe_life",
-            Self::FoeDigit => "foe_digit",
-            Self::FoeIndex => "foe_index",
-            Self::Foe => "foe",
-        }
-    }
-}
-
-/// Lays out what a strategy sees. `kind` is the foe's template id.
-#[inline(always)]
-pub(crate) fn situation<L: Lanes>(life: L, bombs: L, foe_life: L, index: L, kind: L) -> Situation<L> {
-    [life, bombs, foe_life, last_digit(foe_life), index, kind]
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Condition {
-    subject: Subject,
-    comparison: Comparison,
-    value: i64,
-}
-
 #[derive(Clone, Debug)]
 struct Rule {
-    choice: Move,
+    choice: MoveId,
     conditions: Vec<Condition>,
 }
 
@@ -84,7 +50,6 @@ struct Rule {
 #[derive(Clone, Debug)]
 pub struct Strategy {
     rules: Vec<Rule>,
-    compiled: Priorities,
     canonical: String,
     is_built_in: bool,
     /// The file that it was read from.
@@ -94,16 +59,21 @@ pub struct Strategy {
 impl Strategy {
     /// Reads a strategy's text, or a built-in's name such as `farmer`.
     pub fn parse(text: &str, scenario: &Scenario) -> Result<Self, InputError> {
-        let built_in = BUILT_IN.iter().find(|(name, rules)| text.trim().eq_ignore_ascii_case(name) || text == *rules);
-        let rules = parse::rules(built_in.map_or(text, |(_, text)| text), &scenario.catalogue)?;
+        let is_named = |name: &str| text.trim().eq_ignore_ascii_case(name);
+        let hero = &scenario.hero.profile;
+        let built_in =
+            BUILT_IN.iter().find(|(name, rules)| is_named(name) || (text == *rules && hero.has_usual_moves()));
+        let mut rules = match built_in {
+            Some((DEFAULT, _)) if hero.moves.iter().any(|id| id.is_own()) => sensible::rules(&scenario.lineup()),
+            Some((_, text)) => parse::rules(text, scenario, &Move::ALL.map(MoveId::of))?,
+            None => parse::rules(text, scenario, &hero.moves)?,
+        };
+        rules.retain(|rule| hero.moves.contains(&rule.choice));
+        if rules.is_empty() {
+            rules.push(Rule { choice: scenario.book().fallback(&hero.moves), conditions: Vec::new() });
+        }
         let canonical = rules.iter().map(|rule| rule.text(scenario)).collect::<Vec<_>>().join("; ");
-        Ok(Self {
-            compiled: Priorities::new(&rules, |_| None),
-            rules,
-            canonical,
-            is_built_in: built_in.is_some(),
-            file: None,
-        })
+        Ok(Self { rules, canonical, is_built_in: built_in.is_some(), file: None })
     }
 
     /// Reads what `--strategy` takes: as [`Self::parse`], or `@FILE`.
@@ -122,41 +92,67 @@ impl Strategy {
 
     /// Whether the hero's bombs can change what it plays.
     pub(crate) fn heeds_bombs(&self) -> bool {
-        self.rules.iter().flat_map(Rule::tests).any(|condition| condition.subject == Subject::Bombs)
+        self.names(Move::Bomb.into()) || self.conditions().any(|condition| condition.subject == Subject::Bombs)
     }
 
-    /// The strategy against any foe.
-    pub(crate) fn priorities(&self) -> &Priorities {
-        &self.compiled
+    pub(crate) fn names(&self, choice: MoveId) -> bool {
+        self.rules.iter().any(|rule| rule.choice == choice)
     }
 
-    /// The strategy against one foe.
+    fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        self.rules.iter().flat_map(|rule| &rule.conditions)
+    }
+
+    /// Which of its conditions hold of a foe's place in the array. Foes that agree in this are played alike.
+    pub(crate) fn view_of_index(&self, index: i32) -> Vec<bool> {
+        let on_index = self.conditions().filter(|condition| condition.subject == Subject::FoeIndex);
+        on_index.map(|condition| condition.comparison.holds(index.into(), condition.value)).collect()
+    }
+
+    /// The values of hero life at which its choice may change.
+    pub(crate) fn life_thresholds(&self, hero_start_life: i32) -> impl Iterator<Item = i64> {
+        let on_life = self.conditions().filter(|condition| condition.subject == Subject::Life);
+        let values = on_life.map(move |condition| condition.in_whole_numbers([hero_start_life, 0]).value);
+        values.flat_map(|value| [value, value.saturating_add(1)])
+    }
+
+    /// The strategy against any foe of a classic fight, unless it must know the life that each foe starts with.
+    pub(crate) fn against_any_foe(&self, hero_start_life: i32) -> Option<Priorities> {
+        let is_general =
+            !self.conditions().any(|condition| condition.is_share && condition.subject == Subject::FoeLife);
+        is_general.then(|| Priorities::new(&self.rules, [hero_start_life, 0], None))
+    }
+
+    /// The strategy against one foe of a classic fight.
     pub(crate) fn at_stage(&self, stage: &Stage) -> Priorities {
-        Priorities::new(&self.rules, |subject| match subject {
-            Subject::FoeIndex => Some(stage.index),
-            Subject::Foe => Some(stage.foe.kind.0 as i32),
-            _ => None,
-        })
+        Priorities::new(&self.rules, [stage.hero_start_life, stage.foe.start_life], Some(stage))
     }
 
-    pub(crate) fn choose(&self, situation: &Situation<i32>) -> Move {
-        Move::from_code(self.compiled.choose(situation))
+    /// Each rule's move with the lanes that it fits, and last the move for any that none fits.
+    pub(crate) fn fits<N: Number>(&self, situation: &Situation<N>) -> impl Iterator<Item = (MoveId, N::Mask)> {
+        let all = situation.hero.life.everywhere(true);
+        let fit = move |rule: &Rule| (rule.choice, rule.tests().fold(all, |fits, test| fits & test.holds(situation)));
+        let fallback = std::iter::once_with(move || (situation.book.fallback(situation.hero_moves), all));
+        self.rules.iter().map(fit).chain(fallback)
+    }
+
+    pub(crate) fn choose(&self, situation: &Situation<i32>) -> MoveId {
+        self.fits(situation).find(|&(_, fits)| fits).map_or(Move::Boomerang.into(), |(choice, _)| choice)
     }
 }
 
 /// Conditions, written as in a rule, that can be watched for.
-pub(crate) struct Trigger(Priorities);
+pub(crate) struct Trigger(Vec<Condition>);
 
 impl Trigger {
     pub fn parse(text: &str, scenario: &Scenario) -> Result<Self, InputError> {
-        // As a rule, it plays lettuce just when the conditions hold.
-        let rules = parse::rules(&format!("{} if {text}", Move::Lettuce), &scenario.catalogue);
+        let rules = parse::rules(&format!("{} if {text}", Move::Lettuce), scenario, &Move::ALL.map(MoveId::of));
         let rules = rules.map_err(|error| error.moved_to(Spot::Unknown).within("the condition"))?;
-        Ok(Self(Priorities::new(&rules[..1], |_| None)))
+        Ok(Self(rules.into_iter().take(1).flat_map(|rule| rule.conditions).collect()))
     }
 
     pub fn holds(&self, situation: &Situation<i32>) -> bool {
-        self.0.choose(situation) == Move::Lettuce.code()
+        self.0.iter().all(|condition| condition.holds(situation))
     }
 }
 
@@ -169,26 +165,27 @@ impl fmt::Display for Strategy {
 impl Rule {
     /// All that must hold for it to fit: its conditions, and that its move can be paid for.
     fn tests(&self) -> impl Iterator<Item = Condition> {
-        let has_bomb = Condition { subject: Subject::Bombs, comparison: Comparison::More, value: 0 };
-        self.conditions.iter().copied().chain((self.choice == Move::Bomb).then_some(has_bomb))
+        self.conditions.iter().copied().chain([Condition::affords(self.choice)])
     }
 
     fn text(&self, scenario: &Scenario) -> String {
         let conditions: Vec<String> = self.conditions.iter().map(|condition| condition.text(scenario)).collect();
         let keyword = if conditions.is_empty() { "" } else { " if " };
-        format!("{}{keyword}{}", self.choice, conditions.join(" and "))
+        format!("{}{keyword}{}", scenario.book().rule(self.choice).key, conditions.join(" and "))
     }
 }
 
-impl Condition {
-    fn text(&self, scenario: &Scenario) -> String {
-        let value = match self.subject {
-            Subject::Foe => {
-                let key = &scenario.catalogue.templates[self.value as usize].key;
-                if key.chars().all(|c| c.is_alphanumeric() || c == '_') { key.clone() } else { format!("\"{key}\"") }
-            }
-            _ => self.value.to_string(),
-        };
-        format!("{} {} {value}", self.subject.name(), self.comparison.symbol())
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Rulebook;
+    use crate::scenario::reserved::meaning;
+
+    #[test]
+    fn no_file_can_define_a_word_that_a_strategy_has() {
+        let conditions: Vec<String> = Subject::all(&Rulebook::classic()).map(|(_, name)| name).collect();
+        for word in conditions.iter().map(String::as_str).chain(BUILT_IN.map(|(name, _)| name)) {
+            assert!(meaning(word).is_some(), "{word}");
+        }
     }
 }

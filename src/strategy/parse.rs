@@ -1,9 +1,11 @@
 //! The text of a strategy.
 
-use super::{Comparison, Condition, MAX_CONDITIONS, MAX_RULES, Rule, Subject};
-use crate::input::{InputError, Spot, curly_quote_hint, unknown, whole_number};
-use crate::rules::Move;
-use crate::scenario::Catalogue;
+use super::condition::SHARE_PARTS;
+use super::{Condition, MAX_CONDITIONS, MAX_RULES, Rule, Subject};
+use crate::input::{InputError, Spot, curly_quote_hint, folded, unknown, whole_number};
+use crate::rules::MoveId;
+use crate::rules::formula::Comparison;
+use crate::scenario::Scenario;
 use crate::text::quoted;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +26,10 @@ impl<'a> Tokens<'a> {
         let (taken, rest) = self.0.split_at(length);
         self.0 = rest;
         taken
+    }
+
+    fn take_percent_sign(&mut self) -> bool {
+        self.0.trim_start().strip_prefix('%').map(|rest| self.0 = rest).is_some()
     }
 
     fn next(&mut self) -> Result<Token<'a>, String> {
@@ -68,7 +74,8 @@ impl Token<'_> {
     }
 }
 
-pub(super) fn rules(text: &str, catalogue: &Catalogue) -> Result<Vec<Rule>, InputError> {
+/// Rules may name any of `moves`.
+pub(super) fn rules(text: &str, scenario: &Scenario, moves: &[MoveId]) -> Result<Vec<Rule>, InputError> {
     let mut rules = Vec::new();
     for (line, number) in text.lines().zip(1..) {
         let fault = |cause: String| {
@@ -79,7 +86,7 @@ pub(super) fn rules(text: &str, catalogue: &Catalogue) -> Result<Vec<Rule>, Inpu
         };
         let mut tokens = Tokens(line);
         while !tokens.0.is_empty() {
-            rules.extend(rule(&mut tokens, catalogue).map_err(fault)?);
+            rules.extend(rule(&mut tokens, scenario, moves).map_err(fault)?);
             if rules.len() > MAX_RULES {
                 return Err(fault(format!("a strategy has at most {MAX_RULES} rules")));
             }
@@ -91,15 +98,19 @@ pub(super) fn rules(text: &str, catalogue: &Catalogue) -> Result<Vec<Rule>, Inpu
     Ok(rules)
 }
 
-fn rule(tokens: &mut Tokens, catalogue: &Catalogue) -> Result<Option<Rule>, String> {
+fn rule(tokens: &mut Tokens, scenario: &Scenario, moves: &[MoveId]) -> Result<Option<Rule>, String> {
     let choice = match tokens.next()? {
         Token::End => return Ok(None),
         Token::Word(word) => {
             // A word alone may be a misspelt name of a whole strategy.
             let names =
                 super::BUILT_IN.map(|(name, _)| name).into_iter().chain(["best"]).filter(|_| tokens.0.is_empty());
-            Move::parse(word)
-                .ok_or_else(|| unknown("move", word, Move::ALL.map(Move::name).into_iter().chain(names)))?
+            let keys = moves.iter().filter_map(|&id| scenario.move_key(id));
+            match scenario.move_id(word) {
+                Some(id) if moves.contains(&id) => id,
+                Some(id) => return Err(scenario.book().lacked(id, moves)),
+                None => return Err(unknown("move", word, keys.chain(names))),
+            }
         }
         other => return Err(other.instead_of("a move")),
     };
@@ -112,15 +123,16 @@ fn rule(tokens: &mut Tokens, catalogue: &Catalogue) -> Result<Option<Rule>, Stri
             _ if conditions.len() == MAX_CONDITIONS => {
                 return Err(format!("a rule has at most {MAX_CONDITIONS} conditions"));
             }
-            _ => conditions.push(condition(tokens, catalogue)?),
+            _ => conditions.push(condition(tokens, scenario)?),
         }
     }
 }
 
-fn condition(tokens: &mut Tokens, catalogue: &Catalogue) -> Result<Condition, String> {
-    let subject = match tokens.next()? {
-        token @ Token::Word(word) => (Subject::ALL.into_iter().find(|subject| token.is(subject.name())))
-            .ok_or_else(|| unknown("condition", word, Subject::ALL.map(Subject::name)))?,
+fn condition(tokens: &mut Tokens, scenario: &Scenario) -> Result<Condition, String> {
+    let (book, subjects) = (scenario.book(), Subject::all(scenario.book()).collect::<Vec<_>>());
+    let (subject, name) = match tokens.next()? {
+        Token::Word(word) => (subjects.iter().find(|(_, name)| folded(name) == folded(word)))
+            .ok_or_else(|| unknown("condition", word, subjects.iter().map(|(_, name)| name.as_str())))?,
         other => return Err(other.instead_of("a condition such as life < 20")),
     };
     let token = tokens.next()?;
@@ -129,16 +141,37 @@ fn condition(tokens: &mut Tokens, catalogue: &Catalogue) -> Result<Condition, St
         _ => None,
     };
     let comparison = comparison.ok_or_else(|| token.instead_of("one of < <= == != >= >"))?;
-    let value = match (subject, tokens.next()?) {
-        (Subject::Foe, _) if !matches!(comparison, Comparison::Equal | Comparison::Unequal) => {
-            return Err("foe is compared only by == or !=".into());
+    let (subject, token) = (*subject, tokens.next()?);
+    let is_share = matches!(token, Token::Word(word) if word.ends_with('%') || tokens.take_percent_sign());
+    let value = match (subject, token) {
+        (Subject::Foe | Subject::Intent, _) if !matches!(comparison, Comparison::Equal | Comparison::Unequal) => {
+            return Err(format!("{name} is compared only by == or !="));
         }
-        (Subject::Foe, Token::Word(key) | Token::Quoted(key)) => catalogue.find_folded(key)?.0.into(),
+        (Subject::Foe, Token::Word(key) | Token::Quoted(key)) => scenario.catalogue.find_folded(key)?.0.into(),
         (Subject::Foe, other) => return Err(other.instead_of("a creature's key")),
-        (_, token @ Token::Word(word)) => {
+        (Subject::Intent, Token::Word(key) | Token::Quoted(key)) => {
+            book.find(key).ok_or_else(|| unknown("move", key, book.keys()))?.0.into()
+        }
+        (Subject::Intent, other) => return Err(other.instead_of("a move's key")),
+        (Subject::Life | Subject::FoeLife, Token::Word(word)) if is_share => share(word.trim_end_matches('%'))
+            .ok_or_else(|| token.instead_of("a percentage such as 50% or 12.5%, with at most 4 decimals"))?,
+        _ if is_share => return Err("only life and foe_life are compared with a percentage".into()),
+        (_, Token::Word(word)) => {
             whole_number(word).ok_or_else(|| token.instead_of("a whole number of at most 18 digits"))?
         }
         (_, other) => return Err(other.instead_of("a whole number")),
     };
-    Ok(Condition { subject, comparison, value })
+    Ok(Condition {
+        subject,
+        comparison,
+        value,
+        is_share: is_share && matches!(subject, Subject::Life | Subject::FoeLife),
+    })
+}
+
+fn share(percent: &str) -> Option<i64> {
+    // Up to here a float holds every digit, and prints them again.
+    const LARGEST: i64 = 1 << 49;
+    let parts: i64 = whole_number(&format!("{percent}e{}", SHARE_PARTS.ilog10()))?;
+    (0..LARGEST).contains(&parts).then_some(parts)
 }

@@ -1,16 +1,45 @@
-//! A strategy compiled for lanes: every condition becomes one add and one compare.
+//! A strategy compiled for the lanes of a classic fight: every condition becomes one add and one compare.
 
-use super::{Comparison, Condition, Rule, Subject};
+use super::{Condition, Rule, Subject};
+use crate::rules::action::last_digit;
+use crate::rules::formula::Comparison;
 use crate::rules::lanes::Lanes;
-use crate::rules::{Move, MoveSet};
+use crate::rules::{Move, MoveId, MoveSet};
+use crate::scenario::Stage;
 
-/// The value of each [`Subject`] at the start of a turn.
-pub(crate) type Situation<L> = [L; Subject::ALL.len()];
+/// The subjects that can differ between the lanes of a classic fight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Column {
+    Life,
+    Bombs,
+    FoeLife,
+    FoeDigit,
+    FoeIndex,
+    Foe,
+}
+
+/// The value of each [`Column`] at the start of a turn.
+#[derive(Clone, Copy)]
+pub(crate) struct Seen<L>([L; Column::Foe as usize + 1]);
+
+impl<L: Lanes> Seen<L> {
+    /// `kind` is the foe's template id.
+    #[inline(always)]
+    pub fn new(life: L, bombs: L, foe_life: L, index: L, kind: L) -> Self {
+        Self([life, bombs, foe_life, last_digit(foe_life), index, kind])
+    }
+
+    /// For priorities at one stage, where the foe's index and kind were compiled away.
+    #[inline(always)]
+    pub fn at_stage(life: L, bombs: L, foe_life: L) -> Self {
+        Self::new(life, bombs, foe_life, foe_life, foe_life)
+    }
+}
 
 /// Holds when the subject lies in a range that may wrap around, which covers `!=` too.
 #[derive(Clone, Copy, Debug)]
 struct Test {
-    subject: Subject,
+    column: Column,
     bias: i32,
     bound: i32,
 }
@@ -21,10 +50,26 @@ enum Compiled {
 }
 
 impl Test {
-    fn compile(Condition { subject, comparison, value }: Condition) -> Compiled {
+    fn compile(Condition { subject, comparison, value, .. }: Condition, stage: Option<&Stage>) -> Compiled {
+        let known = |seen: i32| Compiled::Known(comparison.holds(seen.into(), value));
+        let column = match (subject, stage) {
+            (Subject::FoeIndex, Some(stage)) => return known(stage.index),
+            (Subject::Foe, Some(stage)) => return known(stage.foe.kind.0 as i32),
+            (Subject::Life, _) => Column::Life,
+            (Subject::FoeLife, _) => Column::FoeLife,
+            (Subject::FoeDigit, _) => Column::FoeDigit,
+            (Subject::FoeIndex, None) => Column::FoeIndex,
+            (Subject::Foe, None) => Column::Foe,
+            (Subject::Uses(id), _) if id != Move::Bomb.into() => return known(1),
+            (Subject::Bombs | Subject::Uses(_), _) => Column::Bombs,
+            (Subject::Intent, _) => return known(MoveId::RETALIATE.0.into()),
+            (Subject::Poison | Subject::FoePoison | Subject::FoeGuard | Subject::FoeStun | Subject::Counter(..), _) => {
+                return known(0);
+            }
+        };
         // No subject is ever negative, or as large as the largest word.
         let Some(value) = i32::try_from(value).ok().filter(|value| (0..i32::MAX).contains(value)) else {
-            return Compiled::Known(comparison.holds(0, value));
+            return known(0);
         };
         let (first, last) = match comparison {
             Comparison::Less => (i32::MIN, value - 1),
@@ -35,7 +80,7 @@ impl Test {
             Comparison::More => (value + 1, i32::MAX),
         };
         let bias = i32::MIN.wrapping_sub(first);
-        Compiled::Test(Self { subject, bias, bound: last.wrapping_add(bias) + 1 })
+        Compiled::Test(Self { column, bias, bound: last.wrapping_add(bias) + 1 })
     }
 
     #[inline(always)]
@@ -48,17 +93,16 @@ impl Test {
 #[derive(Clone, Debug)]
 struct Branch {
     choice: Move,
-    code: i32,
     first: Test,
     rest: Vec<Test>,
 }
 
 impl Branch {
     #[inline(always)]
-    fn holds<L: Lanes>(&self, situation: &Situation<L>) -> L::Mask {
-        let mut mask = self.first.holds(situation[self.first.subject as usize]);
+    fn holds<L: Lanes>(&self, seen: &Seen<L>) -> L::Mask {
+        let mut mask = self.first.holds(seen.0[self.first.column as usize]);
         for test in &self.rest {
-            mask = mask & test.holds(situation[test.subject as usize]);
+            mask = mask & test.holds(seen.0[test.column as usize]);
         }
         mask
     }
@@ -73,49 +117,55 @@ pub(crate) struct Priorities {
 }
 
 impl Priorities {
-    /// Compiles rules, folding away the conditions whose subject `known` gives.
-    pub(super) fn new(rules: &[Rule], known: impl Fn(Subject) -> Option<i32>) -> Self {
+    /// Compiles rules, folding away the conditions that a stage settles.
+    pub(super) fn new(rules: &[Rule], start_lives: [i32; 2], stage: Option<&Stage>) -> Self {
         let mut priorities = Self { branches: Vec::new(), otherwise: Move::Boomerang, opener: None };
-        'rules: for rule @ Rule { choice, .. } in rules {
+        'rules: for (rule, choice) in rules.iter().filter_map(|rule| Some((rule, rule.choice.built_in()?))) {
             let mut tests = Vec::new();
             for condition in rule.tests() {
-                let folded = |value: i32| Compiled::Known(condition.comparison.holds(value.into(), condition.value));
-                match known(condition.subject).map_or_else(|| Test::compile(condition), folded) {
+                match Test::compile(condition.in_whole_numbers(start_lives), stage) {
                     Compiled::Known(true) => {}
                     Compiled::Known(false) => continue 'rules,
                     Compiled::Test(test) => tests.push(test),
                 }
             }
             let Some(first) = tests.pop() else {
-                priorities.otherwise = *choice;
+                priorities.otherwise = choice;
                 break;
             };
-            priorities.branches.push(Branch { choice: *choice, code: choice.code(), first, rest: tests });
+            priorities.branches.push(Branch { choice, first, rest: tests });
         }
         let needs_no_digit =
-            |branch: &&Branch| branch.rest.iter().chain([&branch.first]).all(|test| test.subject != Subject::FoeDigit);
+            |branch: &&Branch| branch.rest.iter().chain([&branch.first]).all(|test| test.column != Column::FoeDigit);
         priorities.opener = priorities.branches.first().filter(needs_no_digit).cloned();
         priorities
     }
 
-    /// The [`Move::code`] that each lane plays.
+    /// The [`MoveId`] that each lane plays.
     #[inline(always)]
-    pub fn choose<L: Lanes>(&self, situation: &Situation<L>) -> L {
-        let mut choice = situation[0].splat(self.otherwise.code());
+    pub fn choose<L: Lanes>(&self, seen: &Seen<L>) -> L {
+        let mut choice = MoveId::of(self.otherwise).in_lanes(seen.0[0]);
         for branch in self.branches.iter().rev() {
-            choice = L::select(branch.holds(situation), choice.splat(branch.code), choice);
+            choice = L::select(branch.holds(seen), MoveId::of(branch.choice).in_lanes(choice), choice);
         }
         choice
     }
 
-    /// The move of all the `live` lanes, where a glance shows that they agree. It reads no digit.
+    /// The move of all the `live` lanes, at one stage, where a glance shows that they agree.
     #[inline(always)]
-    pub fn unanimous<L: Lanes>(&self, situation: &Situation<L>, live: u64) -> Option<Move> {
+    pub fn unanimous<L: Lanes>(&self, life: L, bombs: L, foe_life: L, live: u64) -> Option<Move> {
+        let seen = &Seen([life, bombs, foe_life, foe_life, foe_life, foe_life]);
         match &self.opener {
-            Some(opener) if L::bits(opener.holds(situation)) & live == live => Some(opener.choice),
+            Some(opener) if L::bits(opener.holds(seen)) & live == live => Some(opener.choice),
             _ if self.branches.is_empty() => Some(self.otherwise),
             _ => None,
         }
+    }
+
+    /// The move for one state at one stage.
+    #[inline(always)]
+    pub fn choose_one(&self, life: i32, bombs: i32, foe_life: i32) -> Move {
+        Move::ALL[self.choose(&Seen::at_stage(life, bombs, foe_life)) as usize]
     }
 
     /// Every move that a rule names.
@@ -128,7 +178,7 @@ impl Priorities {
         let tests = self.branches.iter().flat_map(|branch| branch.rest.iter().chain([&branch.first]));
         let edges = |test: &Test| [i32::MIN.wrapping_sub(test.bias), test.bound.wrapping_sub(test.bias)];
         let mut lives: Vec<i32> = tests
-            .filter(|test| test.subject == Subject::Life)
+            .filter(|test| test.column == Column::Life)
             .flat_map(edges)
             .filter(|&life| life > 1)
             .chain([1])

@@ -10,12 +10,17 @@ use super::field::{Field, Position};
 use super::turns::{Heads, Heroes, Report, Scene};
 use super::{ArrayPlace, CHUNK, Census, Orders};
 use crate::battle::{Bombs, Charisma, Identity, Life, Strength, Weapon};
+use crate::strategy::Priorities;
+
+/// The strategy of a war that is fought on vector lanes.
+#[derive(Resource)]
+pub(super) struct LanePriorities(pub Priorities);
 
 /// Those whom this tick's turns killed.
 #[derive(Resource, Default)]
 pub(super) struct Casualties {
     pub heroes: Vec<Entity>,
-    /// Their components already hold the next creature's life and place.
+    /// Their components already hold the next creature's life, conditions and place.
     pub heads: Vec<Entity>,
     reports: Vec<Report>,
 }
@@ -24,6 +29,7 @@ type Attacking = (&'static mut Life, &'static mut Strength, &'static mut Charism
 type Defending = (&'static mut Life, &'static Strength, &'static Charisma, &'static Weapon);
 
 pub(super) fn fight(
+    priorities: Res<LanePriorities>,
     (field, contacts, orders): (Res<Field>, Res<Contacts>, Res<Orders>),
     mut census: ResMut<Census>,
     mut casualties: ResMut<Casualties>,
@@ -45,7 +51,14 @@ pub(super) fn fight(
         weapon: weapon.bypass_change_detection().into(),
         bombs: bombs.bypass_change_detection().into(),
     };
-    let scene = Scene { grid: field.grid, contacts: &contacts, orders: &orders, tick: census.tick, heroes };
+    let scene = Scene {
+        grid: field.grid,
+        contacts: &contacts,
+        orders: &orders,
+        priorities: &priorities.0,
+        tick: census.tick,
+        heroes,
+    };
     let (head_entities, position, (mut life, strength, charisma, weapon), mut place) = heads;
 
     let Casualties { heroes: dead, heads: beheaded, reports } = &mut *casualties;

@@ -16,6 +16,7 @@
 
 mod advance;
 mod bury;
+mod by_book;
 mod engage;
 mod field;
 mod fight;
@@ -33,15 +34,16 @@ use field::Field;
 pub use field::Position;
 use serde::Serialize;
 
-use crate::battle::{Cast, CreatureId, Identity, Roster, read_stats, ready, register_components};
+use crate::battle::{
+    Cargo, Cast, CreatureId, Gauge, Identity, PatternPlace, Roster, read_stats, ready, register_components,
+};
 use crate::input::InputError;
 use crate::memory;
-use crate::odds::Pilot;
 use crate::rules::lanes::VectorKind;
 use crate::rules::{Side, Stat};
-use crate::scenario::{Foe, Scenario};
+use crate::scenario::{Creature, Rank, Scenario};
 use crate::sim::all_cores;
-use crate::strategy::{Priorities, Strategy};
+use crate::strategy::{Pilot, Strategy};
 use crate::text::grouped;
 use crate::warnings::Warnings;
 
@@ -139,7 +141,15 @@ impl Plan {
     /// The address space that the war takes at its peak, as measured.
     fn memory(&self) -> u64 {
         const BYTES_A_CREATURE: u64 = 330;
-        (self.heroes + self.arrays) * BYTES_A_CREATURE
+        const MORE_WITH_OWN_RULES: u64 = 330;
+        const BYTES_A_BLOCK: u64 = 32;
+        let scenario = &self.scenario;
+        let words = |count: usize| if count > Cargo::INLINE { BYTES_A_BLOCK + 4 * count as u64 } else { 0 };
+        let own =
+            if scenario.book().is_classic { 0 } else { MORE_WITH_OWN_RULES + words(scenario.book().traits.len()) };
+        let bytes = |creature: &Creature| BYTES_A_CREATURE + own + words(creature.cargo.len());
+        let largest_foe = scenario.array.iter().map(|squad| bytes(&squad.creature)).max().unwrap_or(0);
+        self.heroes * bytes(&scenario.hero) + self.arrays * largest_foe
     }
 }
 
@@ -159,13 +169,13 @@ pub(crate) fn strategy(argument: &str, scenario: &Scenario, warnings: &Warnings)
 #[derive(Resource)]
 struct Orders {
     seed: u64,
-    priorities: Priorities,
+    strategy: Strategy,
     vectors: VectorKind,
     /// The role, and the template id, at each place of an array.
     roles: Vec<u32>,
     kinds: Vec<i32>,
     /// By role, less the hero's.
-    foes: Vec<Foe>,
+    ranks: Vec<Rank>,
 }
 
 impl Orders {
@@ -173,16 +183,16 @@ impl Orders {
         let roles: Vec<u32> = cast.array_roles().collect();
         Self {
             seed: plan.seed,
-            priorities: plan.strategy.priorities().clone(),
+            strategy: plan.strategy.clone(),
             vectors: plan.vectors,
             kinds: roles.iter().map(|&role| cast.role(role).template.0 as i32).collect(),
-            foes: plan.scenario.array.iter().map(|squad| plan.scenario.foe(&squad.creature)).collect(),
+            ranks: plan.scenario.array.iter().map(|squad| plan.scenario.rank(&squad.creature, squad.count)).collect(),
             roles,
         }
     }
 
-    fn foe(&self, place: u32) -> Option<&Foe> {
-        self.roles.get(place as usize - 1).map(|&role| &self.foes[role as usize - 1])
+    fn rank(&self, place: u32) -> Option<&Rank> {
+        self.roles.get(place as usize - 1).map(|&role| &self.ranks[role as usize - 1])
     }
 }
 
@@ -210,13 +220,12 @@ impl War {
         heroes.iter().for_each(|&at| field.toggle(Side::Hero, at));
         arrays.iter().for_each(|&at| field.toggle(Side::Array, at));
         let orders = Orders::new(plan, &cast);
-        let hero = |(index, &at): (usize, &Position)| (cast.body(CreatureId(index as u32), Identity::HERO_ROLE), at);
-        let head = |(index, &at): (usize, &Position)| {
-            (cast.body(CreatureId((heroes.len() + index) as u32), orders.roles[0]), at, ArrayPlace(1))
-        };
+        let who = |index: usize, role| Identity { id: CreatureId(index as u32), role };
+        let hero = |(index, &at): (usize, &Position)| (who(index, Identity::HERO_ROLE), at);
+        let head = |(index, &at): (usize, &Position)| (who(heroes.len() + index, orders.roles[0]), (at, ArrayPlace(1)));
         let mut roster = Vec::with_capacity(heroes.len() + arrays.len());
-        roster.extend(world.spawn_batch(heroes.iter().enumerate().map(hero)));
-        roster.extend(world.spawn_batch(arrays.iter().enumerate().map(head)));
+        cast.spawn(&mut world, Side::Hero, heroes.iter().enumerate().map(hero), &mut roster);
+        cast.spawn(&mut world, Side::Array, arrays.iter().enumerate().map(head), &mut roster);
 
         let foes = plan.arrays * orders.roles.len() as u64;
         world.insert_resource(Census { tick: 0, heroes: plan.heroes, arrays: plan.arrays, foes, turns: 0 });
@@ -227,11 +236,19 @@ impl War {
         world.insert_resource(advance::Steps::new(grid));
         world.insert_resource(engage::Contacts::new(grid));
         world.init_resource::<fight::Casualties>();
+        let priorities = plan.strategy.against_any_foe(plan.scenario.hero.stats.life);
+        let fight = match priorities.filter(|_| plan.scenario.book().is_classic) {
+            Some(priorities) => {
+                world.insert_resource(fight::LanePriorities(priorities));
+                ready(&mut world, fight::fight)
+            }
+            None => ready(&mut world, by_book::fight),
+        };
         let systems = [
             ("plan_steps", ready(&mut world, advance::plan_steps)),
             ("march", ready(&mut world, advance::march)),
             ("engage", ready(&mut world, engage::engage)),
-            ("fight", ready(&mut world, fight::fight)),
+            ("fight", fight),
             ("bury", ready(&mut world, bury::bury)),
         ];
         Ok(Self { systems: systems.map(|(name, system)| (name, system, Duration::ZERO)).into(), world, pool })
@@ -278,9 +295,10 @@ impl War {
         [grid.width, grid.height]
     }
 
-    /// A hash of every standing creature's id, cell and stats.
+    /// A hash of every standing creature's id, cell, stats and conditions.
     pub fn checksum(&self) -> u64 {
-        let mut hasher = xxhash_rust::xxh3::Xxh3::new();
+        let (mut hasher, cast) = (xxhash_rust::xxh3::Xxh3::new(), self.world.resource::<Cast>());
+        let gauges = [Side::Hero, Side::Array].map(|side| Gauge::all(cast, side).collect::<Vec<_>>());
         for creature in
             self.world.resource::<Roster>().0.iter().filter_map(|&entity| self.world.get_entity(entity).ok())
         {
@@ -291,6 +309,10 @@ impl War {
             let whereabouts = [who.id.0, at.x.into(), at.y.into(), place.map_or(0, |place| place.0)];
             hasher.update(whereabouts.map(u32::to_le_bytes).as_flattened());
             hasher.update(Stat::ALL.map(|stat| stats[stat].to_le_bytes()).as_flattened());
+            let own = gauges[who.side() as usize].iter().filter_map(|gauge| gauge.read(creature));
+            for number in own.chain(creature.get::<PatternPlace>().map(|place| place.0 as i32)) {
+                hasher.update(&number.to_le_bytes());
+            }
         }
         hasher.digest()
     }

@@ -1,4 +1,4 @@
-//! The turns against a chunk of the arrays, on vector lanes.
+//! The turns of a classic war against a chunk of the arrays, on vector lanes.
 //!
 //! Attackers are taken one direction at a time, so no two lanes share an array. Each step is a short
 //! loop over all of them, which keeps many reads from memory in flight.
@@ -11,12 +11,14 @@ use super::field::{Direction, Grid, Position, read_arrows};
 use super::shared::Shared;
 use super::{ArrayPlace, CHUNK, Orders};
 use crate::battle::{Charisma, Identity, Life, Strength, Weapon};
-use crate::rules::Stats;
-use crate::rules::dice::{Stream, Use, halves};
+use crate::rules::action::is_dead;
+use crate::rules::classic::{ByLane, Classic};
+use crate::rules::dice::Stream;
 use crate::rules::lanes::pool::{CAPACITY, Pool};
 use crate::rules::lanes::{Kernel, Lanes, first_lanes, lane_numbers, set_lanes};
-use crate::rules::turn::{self, Hero};
-use crate::strategy::{Subject, situation};
+use crate::rules::turn::{self, Duel};
+use crate::rules::{Fighter, Side, Stats};
+use crate::strategy::{Priorities, Seen};
 
 const _: () = assert!(CHUNK <= CAPACITY);
 
@@ -25,6 +27,7 @@ pub(super) struct Scene<'a> {
     pub grid: Grid,
     pub contacts: &'a Contacts,
     pub orders: &'a Orders,
+    pub priorities: &'a Priorities,
     pub tick: u64,
     pub heroes: Heroes<'a>,
 }
@@ -162,7 +165,7 @@ impl Task<'_, '_> {
         for at in (0..heads.len).step_by(L::WIDTH) {
             let [attackers, cell, life, charisma, reach, place, kind] = heads.load(lanes, at);
             let attacked = L::bits(attackers.shift_left(to_sign).below(lanes.splat(0)));
-            let picked = attacked & !L::bits(turn::is_dead(life)) & first_lanes::<L>(heads.len - at);
+            let picked = attacked & !L::bits(is_dead(life)) & first_lanes::<L>(heads.len - at);
             targets.push(&[lane_numbers(lanes, at), cell, life, charisma, reach, place, kind], picked);
         }
         self.report.turns += targets.len as u64;
@@ -195,28 +198,36 @@ impl Task<'_, '_> {
 
     #[inline(always)]
     fn play<L: Lanes>(&mut self, lanes: L, at: usize) {
-        let (Scene { orders, tick, .. }, Scratch { targets, attackers, .. }) = (self.scene, &mut *self.scratch);
+        let (Scene { orders, priorities, tick, .. }, Scratch { targets, attackers, .. }) =
+            (self.scene, &mut *self.scratch);
         let [_, id, life, strength, charisma, bombs, _] = attackers.load(lanes, at);
         let [_, _, foe_life, foe_charisma, _, place, kind] = targets.load(lanes, at);
-        let [low, high] = halves(*tick);
-        let mut dice = Stream::new(orders.seed, Use::WarTurn, [id, lanes.splat(low), lanes.splat(high)]);
-        let (mut hero, seen) = (Hero { life, charisma, bombs }, situation(life, bombs, foe_life, place, kind));
-        let weapon = turn::arm(orders.priorities.choose(&seen), &mut hero, seen[Subject::FoeDigit as usize], &mut dice);
-        let foe_life = turn::strike(weapon.plus(strength), foe_life, foe_charisma, &mut dice);
-        attackers.store(LIFE, at, hero.life);
-        attackers.store(BOMBS, at, hero.bombs);
-        attackers.store(WEAPON, at, weapon);
+        let nobody = Fighter::new(lanes, &Stats::default(), ());
+        let choice = ByLane(priorities.choose(&Seen::new(life, bombs, foe_life, place, kind)));
+        let mut duel = Duel::new(
+            Fighter { life, strength, charisma, bombs, ..nobody },
+            Fighter { life: foe_life, charisma: foe_charisma, ..nobody },
+            Classic { choice, dice: Stream::for_war(orders.seed, *tick, id) },
+        );
+        turn::act(&mut duel, Side::Hero);
+        let foe_life = duel.foe.life;
+        attackers.store(LIFE, at, duel.hero.life);
+        attackers.store(BOMBS, at, duel.hero.bombs);
+        attackers.store(WEAPON, at, duel.action.weapon);
         targets.store(LIFE, at, foe_life);
 
         let live = first_lanes::<L>(targets.len - at);
-        for lane in set_lanes(L::bits(turn::is_dead(foe_life)) & live) {
+        for lane in set_lanes(L::bits(is_dead(foe_life)) & live) {
             self.behead(at + lane);
         }
         let Scratch { targets, attackers, .. } = self.scratch;
         let ([_, _, life, _, charisma, ..], [.., reach, _, _]) = (attackers.load(lanes, at), targets.load(lanes, at));
-        let life = turn::strike(reach, life, charisma, &mut dice);
+        (duel.hero.life, duel.hero.charisma, duel.foe.strength) = (life, charisma, reach);
+        turn::answer(&mut duel);
+        turn::close(&mut duel);
+        let life = duel.hero.life;
         attackers.store(LIFE, at, life);
-        for lane in set_lanes(L::bits(turn::is_dead(life)) & live) {
+        for lane in set_lanes(L::bits(is_dead(life)) & live) {
             self.report.dead.push(attackers.columns()[ROW][at + lane] as usize);
         }
     }
@@ -230,14 +241,14 @@ impl Task<'_, '_> {
         let (row, head) = (*row as usize, *head as usize);
         let place = &mut heads.place[head].0;
         let hero = Stats { life: *life, strength: *strength, charisma: *charisma, weapon: 0, bombs: *bombs };
-        let hero = hero.boosted(orders.foe(*place).map(|foe| foe.loot).unwrap_or_default());
+        let hero = hero.boosted(orders.rank(*place).map(|rank| rank.loot).unwrap_or_default());
         (*life, *charisma, *bombs) = (hero.life, hero.charisma, hero.bombs);
         heroes.strength.set(row, hero.strength);
         heroes.charisma.set(row, hero.charisma);
         report.beheaded.push(head);
         report.kills += 1;
         *place += 1;
-        let Some(next) = orders.foe(*place).map(|foe| foe.stats) else {
+        let Some(next) = orders.rank(*place).map(|rank| rank.foe.fighter.stats()) else {
             // Nobody is left to retaliate. Dice of one side do no damage and no magick.
             (*foe_reach, *charisma) = (1, 1);
             return;

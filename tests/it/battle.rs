@@ -154,11 +154,23 @@ fn the_recorded_win_beats_the_dragon_from_life_10_with_no_death_and_no_overflow(
 }
 
 #[test]
-fn an_ordinary_turn_allocates_nothing() {
-    let (mut world, pilot) = farmer(482);
-    let mut play = |turns| (0..turns).for_each(|_| assert!(world.play(world.choose(&pilot)).is_ok()));
-    play(1);
-    assert_eq!(allocation_counter::measure(|| play(10_000)).count_total, 0);
+fn no_move_allocates_and_nor_does_a_kill_with_its_loot() {
+    let text = "array = [{ creature = 'ScubaArgentine', cargo = ['Powder'], count = 2_000 }]
+        items.Powder.bombs = 1
+        creatures.Rabbit = { extends = 'Rabbit', life = 1_000_000, bombs = 5_000 }";
+    let (scenario, mut world) = (std::sync::Arc::new(Scenario::from_toml(text).unwrap()), World::new());
+    let mut allocations = |moves: &[Move]| {
+        world.start_battle(scenario.clone(), Dice::Seeded { seed: 1, run: 0 });
+        let play = || moves.iter().cycle().take(1_000).for_each(|&choice| assert!(world.play(choice).is_ok()));
+        (allocation_counter::measure(play).count_total, world.status().fallen)
+    };
+    // The record grows with each change of move, and the next fight reuses its room.
+    allocations(&Move::ALL);
+    let (count, fallen) = allocations(&Move::ALL);
+    assert!(count == 0 && fallen > 100, "{count} allocations, {fallen} kills");
+    for choice in Move::ALL {
+        assert_eq!(allocations(&[choice]).0, 0, "{choice}");
+    }
 }
 
 #[test]

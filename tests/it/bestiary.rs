@@ -32,7 +32,8 @@ fn a_sheet_reads_alike_however_it_is_saved() {
     ];
     for bytes in as_saved(CLEAN).into_iter().chain(forms.map(String::into_bytes)) {
         let ran = check(&bytes);
-        assert_eq!(ran.err, "", "{}", String::from_utf8_lossy(&bytes));
+        let is_guess = std::str::from_utf8(&bytes).map_or(!bytes.contains(&0), |text| text.contains(";1,200;"));
+        assert_eq!(ran.err.lines().count(), usize::from(is_guess), "{}", String::from_utf8_lossy(&bytes));
         assert_eq!(ran.json(), expected, "{}", String::from_utf8_lossy(&bytes));
     }
 }

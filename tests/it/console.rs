@@ -96,3 +96,35 @@ fn the_example_scripts_run() {
     script("scuba", "odds.rhai");
     assert!(script("classic", "dragon.rhai").lines().last().unwrap().contains("\"foe\":\"Dragon\""));
 }
+
+#[test]
+fn no_built_in_or_closure_gets_round_the_limits() {
+    let cases = [
+        ("let s = \"a\"; s.pad(50, \"\")", "empty"),
+        ("let s = \"a\"; s.pad(1 << 60, \"ab\")", "past its limit"),
+        ("let s = \"a\"; s.pad(90000, \"a\"); s.replace(\"a\", s)", "past its limit"),
+        ("let s = \"a\"; s.pad(90000, \"a\"); s.replace('a', s)", "past its limit"),
+        ("let s = \"a\"; s.pad(90000, \"a\"); s.replace(\"\", s)", "past its limit"),
+        ("let a = []; a.pad(19000, 0); let b = []; b.pad(19000, a)", "past its limit"),
+        ("blob(1 << 60)", "past its limit"),
+        ("let a = []; let f = || a; a.push(f); a", "can't capture"),
+        ("let f = || 0; loop { let g = f; f = || g }", "can't capture"),
+        ("timestamp()", "clock"),
+    ];
+    for (code, cause) in cases {
+        let ran = pipe("play fighters --seed 1 --json", format!("{code}\n^\n"));
+        assert_eq!(json_lines(&ran.out).len(), 1, "{code}");
+        ran.refused(&["line 1", cause]);
+    }
+    assert_eq!(said("[1, 2].map(|n| n + rabbit.bombs)"), ["[4, 5]"]);
+    assert!(pipe("play --json", "let k = 41\n|| k\nk + 1").err.ends_with("\n42\n"));
+}
+
+#[test]
+fn a_name_declared_again_is_replaced() {
+    let lines: String = (0..1_500).map(|value| format!("let x = {value};\n")).collect();
+    assert_eq!(said(&format!("{lines}x")), ["1499"]);
+    let ran = Folder::with("s.rhai", format!("{lines}print(x)")).run("play --script s.rhai");
+    assert!(ran.ok().ends_with("1499\n"));
+    pipe("play", "const C = 1;\n1\nC = 2").refused(&["line 3", "constant"]);
+}

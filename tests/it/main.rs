@@ -6,10 +6,19 @@ mod broken_input;
 mod campaign;
 mod console;
 mod docs;
+mod hints;
+mod kept_saves;
 mod lab;
+#[cfg(target_os = "linux")]
+mod memory;
 mod odds;
+mod open_turn;
+mod outputs;
+mod own_engines;
+mod own_moves;
 mod play;
 mod random;
+mod random_rules;
 mod saves;
 mod scenarios;
 mod sim;
@@ -17,5 +26,6 @@ mod support;
 #[cfg(unix)]
 mod terminal;
 mod war;
+mod warnings;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod window;

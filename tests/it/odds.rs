@@ -62,6 +62,14 @@ fn classic_closes_around_the_known_limit() {
     assert_eq!(result["best_move"], "%");
 }
 
+/// The limit on memory stands in for a clock.
+#[test]
+fn a_foe_with_strong_magick_closes_on_a_small_grid() {
+    let scenario = Scenario::open(project("tests/data/charm.toml")).unwrap();
+    let found = chance(&scenario, None, limits(1e-6, 100));
+    assert!(found.width() <= 1e-6 && found.lower < 0.019_292_65 && found.upper > 0.019_292_38, "{found:?}");
+}
+
 #[test]
 fn a_fight_too_large_gets_an_honest_bracket_and_a_pointer_to_sim() {
     let ran = run("odds classic --strategy farmer --memory-limit 1 --time-limit 3600 --json");

@@ -40,7 +40,7 @@ fn a_changed_damaged_or_newer_save_is_refused_and_left_as_it_was() {
         (edited("/commands/0", json!("^%^")), "checksum"),
         (edited("/scenario/items/0/life", json!(31)), "checksum"),
         (edited("/commands/0", json!("%4000000000")), "limit"),
-        (edited("/format", json!(2)), "newer"),
+        (edited("/format", json!(3)), "newer"),
         (text[..text.len() / 2].into(), "damaged"),
         ("array = ['Dragon']".into(), "not a save"),
     ];

@@ -108,3 +108,25 @@ fn a_fight_is_saved_as_it_goes_and_survives_a_kill() {
     game.wait().unwrap();
     assert_eq!(folder.run("replay f.json --json").ok(), turn);
 }
+
+#[test]
+fn pasted_lines_are_all_played() {
+    // Typed ahead, and as a terminal that marks a paste sends it.
+    for keys in ["%\r%\r%\r", "\x1b[200~%\r%\r%\x1b[201~\r"] {
+        let folder = Folder::new();
+        let mut terminal = on_terminal(&folder, "play fighters --seed 1");
+        terminal.exp_string("> ").unwrap();
+        type_keys(&mut terminal, keys, "Turn 3: lettuce");
+    }
+}
+
+#[test]
+fn waiting_for_best_play_shows_the_solver_at_work() {
+    for command in ["sim", "play", "compare --strategy bomb"] {
+        let folder = Folder::new();
+        let mut terminal = on_terminal(&folder, &format!("{command} classic --strategy best"));
+        terminal.exp_regex("[1-9][0-9,]* cells solved").unwrap();
+        type_keys(&mut terminal, "\x03", "");
+        assert_eq!(exit_status(&mut terminal), 130, "{command}");
+    }
+}

@@ -11,7 +11,7 @@ use crate::random;
 use crate::sim::is_plausible;
 use crate::support::{Folder, project, run};
 
-fn plan(scenario: &Scenario, strategy: &str, [heroes, arrays]: [u64; 2], is_melee: bool, seed: u64) -> Plan {
+pub fn plan(scenario: &Scenario, strategy: &str, [heroes, arrays]: [u64; 2], is_melee: bool, seed: u64) -> Plan {
     let mut plan = Plan::new(scenario.clone(), Strategy::parse(strategy, scenario).unwrap(), heroes, arrays, seed);
     (plan.formation, plan.threads) = (if is_melee { Formation::Melee } else { Formation::Lines }, 1);
     plan

@@ -13,12 +13,13 @@ use crate::support::{Folder, Ran, wait_until};
 
 /// Where the lettuce card is, in a window of 1280 by 720.
 const LETTUCE_CARD: [&str; 2] = ["560", "630"];
+const FIRST_CARD: [&str; 2] = ["120", "630"];
 /// Likewise on the title screen, while it offers a fight to continue.
 const QUIT_BUTTON: [&str; 2] = ["380", "625"];
 /// How long a finger stays down.
 const PRESS: Duration = Duration::from_millis(150);
 /// Far longer than a key waits to repeat, or than egui lets a click last.
-const THOUGHT: Duration = Duration::from_secs(3);
+const THOUGHT: Duration = Duration::from_secs(8);
 
 struct Window {
     process: Child,
@@ -158,7 +159,7 @@ fn after_a_long_thought_a_press_is_one_move_and_is_animated() {
     let window = Window::open(&folder, "gui skirmish --seed 1");
     sleep(THOUGHT);
     window.hold(["keydown", "keyup"], "4");
-    assert!(window.pictures_in(THOUGHT) > 3);
+    assert!(window.pictures_in(Duration::from_secs(3)) > 3);
     window.point_at(LETTUCE_CARD);
     sleep(THOUGHT);
     window.click();
@@ -186,6 +187,25 @@ fn moves_follow_the_digit_keys_of_an_azerty_keyboard() {
     let window = Window::open(&folder, "gui skirmish --seed 1");
     window.press(&["apostrophe", "quotedbl", "eacute", "ampersand"]);
     wait_until("four turns are saved", || stored(&folder, "autosave.json")["commands"][0] == "*%/^");
+}
+
+#[test]
+#[ignore = "needs an X display and xdotool; .ci/run gives it Xvfb"]
+fn a_scenarios_own_moves_are_played_by_key_and_card_and_resumed() {
+    let folder = Folder::new();
+    let window = Window::open(&folder, "gui marsh --seed 1");
+    // There is only one dart, and no fifth move.
+    window.press(&["3", "3", "5", "2"]);
+    wait_until("two turns are saved", || stored(&folder, "autosave.json")["turns"] == 2);
+    drop(window);
+
+    let window = Window::open(&folder, "gui");
+    window.press(&["Return"]);
+    window.point_at(FIRST_CARD);
+    window.click();
+    wait_until("the fight goes on", || stored(&folder, "autosave.json")["turns"] == 3);
+    let turns = folder.run("replay home/autosave.json --json").turns();
+    assert_eq!(turns.iter().map(|turn| &turn["move"]).collect::<Vec<_>>(), ["dart", "brace", "slash"]);
 }
 
 /// Each way out is taken at once after a second turn, which comes too soon after the first to have been written.

@@ -38,7 +38,7 @@ impl InspectorBench {
             index.ask(Query {
                 column: Column::Stat(Stat::Life),
                 is_descending: true,
-                filter: Filter::parse("life > 1").unwrap_or_default(),
+                filter: Filter::parse("life > 1", None).unwrap_or_default(),
             });
         }
     }

@@ -4,9 +4,9 @@ use egui::{Grid, Key, Label, RichText, TextEdit, Ui};
 use egui_plot::LineStyle;
 
 use super::history::Sample;
-use super::reader::Detail;
+use super::reader::{Detail, Reading};
 use super::row::{Column, Row};
-use crate::battle::{Cast, Edit};
+use crate::battle::{Cast, Edit, Gauge};
 use crate::gui::look::art::{Art, Picture};
 use crate::gui::look::{chart, theme, widgets};
 use crate::rules::{Side, Stat};
@@ -44,12 +44,23 @@ fn source(row: &Row, stat: Stat, cast: &Cast) -> String {
     }
 }
 
+fn note(reading: &Reading, row: &Row, cast: &Cast) -> Option<String> {
+    match reading.gauge {
+        Gauge::Counter(_) => Some(format!("up to {}", reading.gauge.limits(cast).end())),
+        Gauge::Trait(index) => {
+            let dice = cast.role(row.who.role).profile.traits[index].dice.as_ref();
+            dice.map(|dice| format!("added to {dice}"))
+        }
+        _ => None,
+    }
+}
+
 /// An edit, or why what was typed is none.
 pub type TypedEdit = Result<Edit, String>;
 
 /// The field being typed in, which holds still while the fight goes on.
 #[derive(Default)]
-pub struct Editor(Option<(Column, String)>);
+pub struct Editor(Option<(egui::Id, String)>);
 
 impl Editor {
     pub fn show(&mut self, ui: &mut Ui, detail: &Detail, cast: &Cast, may_edit: bool) -> Option<TypedEdit> {
@@ -63,7 +74,7 @@ impl Editor {
                 let label = ui.weak(column.name());
                 if !may_edit {
                     ui.label(shortened(&row.text(column, cast), 20));
-                } else if let Some(text) = self.field(ui, column, row.plain(column, cast), label.id) {
+                } else if let Some(text) = self.field(ui, row.plain(column, cast), label.id) {
                     typed = Some(edit(row, column, &text));
                 }
                 match column {
@@ -82,16 +93,35 @@ impl Editor {
                 }
                 ui.end_row();
             }
+            for reading in &detail.gauges {
+                let name = reading.gauge.name(cast);
+                let label = ui.weak(shortened(&name, 18));
+                if !may_edit {
+                    ui.label(shortened(&reading.text, 20));
+                } else if let Some(text) = self.field(ui, reading.value.to_string(), label.id) {
+                    let value = widgets::whole(&name, &text);
+                    typed = Some(value.map(|value| Edit::Adjust { creature: row.who.id, gauge: name, value }));
+                }
+                let note = note(reading, row, cast).filter(|_| may_edit).unwrap_or_default();
+                ui.add(Label::new(RichText::new(note).small().color(theme::MIST)).truncate());
+                ui.end_row();
+            }
+            let moves = cast.role(row.who.role).profile.moves.iter().map(|&id| &*cast.book().rule(id).key);
+            if !cast.book().is_classic {
+                ui.weak("moves");
+                ui.add(Label::new(moves.collect::<Vec<_>>().join(", ")).truncate());
+                ui.end_row();
+            }
         });
         typed
     }
 
     /// Returns the text, once it is entered and differs from `now`.
-    fn field(&mut self, ui: &mut Ui, column: Column, now: String, label: egui::Id) -> Option<String> {
-        let mut text = self.0.take_if(|(edited, _)| *edited == column).map_or_else(|| now.clone(), |(_, text)| text);
+    fn field(&mut self, ui: &mut Ui, now: String, label: egui::Id) -> Option<String> {
+        let mut text = self.0.take_if(|(edited, _)| *edited == label).map_or_else(|| now.clone(), |(_, text)| text);
         let field = ui.add_sized([140.0, 20.0], TextEdit::singleline(&mut text)).labelled_by(label);
         if field.has_focus() {
-            self.0 = Some((column, text));
+            self.0 = Some((label, text));
             return None;
         }
         (field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && text != now).then_some(text)

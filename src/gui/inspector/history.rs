@@ -6,7 +6,8 @@ use bevy::prelude::World;
 
 use crate::battle::{BattleInternals, CreatureId, Happening, Identity, Life, Roster, Status};
 use crate::gui::look::chart::Series;
-use crate::rules::turn::magick_gain;
+use crate::gui::shared::life_changes::{Step, steps};
+use crate::scenario::State;
 
 /// Past this many creatures, those that fell first are forgotten.
 const REMEMBERED: usize = 2_000;
@@ -29,12 +30,12 @@ impl History {
         self.0.get(&id).map_or(&[], Series::samples)
     }
 
-    pub fn note_turn(&mut self, world: &World, before: &Status) {
+    pub fn note_turn(&mut self, world: &World, before: &Status, state: &State) {
         let happenings = world.happenings();
         let emerged = happenings
             .iter()
             .find_map(|happening| if let Happening::Emerged(who) = happening { Some(*who) } else { None });
-        let (hero, struck, striker) = (before.hero, before.foe, emerged.unwrap_or(before.foe));
+        let (hero, struck) = (before.hero, before.foe);
         let life = |who: Identity| {
             Roster::find(world, who.id).and_then(|creature| creature.get::<Life>()).map_or(0, |life| life.0)
         };
@@ -51,18 +52,17 @@ impl History {
                 life: life(who),
                 ..series.samples().last().copied().unwrap_or_default()
             };
-            for &happening in happenings {
-                let (from, to, damage) = match happening {
-                    Happening::Hit(damage) => (hero, struck, damage as u64),
-                    Happening::Retaliated(damage) => (striker, hero, damage as u64),
-                    Happening::Magick(lucky, power) if lucky == who => {
-                        sample.magick += magick_gain(power) as u64;
-                        continue;
+            for Step { happening, foe, life: (whose, change) } in steps(happenings, (before, state), world.cast()) {
+                let amount = u64::from(change.unsigned_abs());
+                match happening {
+                    Happening::Magick(..) if whose == who => sample.magick += amount,
+                    Happening::Hit(_) | Happening::Retaliated(_) | Happening::Bitten(..) => {
+                        let dealer = if whose == hero { foe } else { hero };
+                        sample.dealt += if dealer == who { amount } else { 0 };
+                        sample.taken += if whose == who { amount } else { 0 };
                     }
-                    _ => continue,
-                };
-                sample.dealt += if from == who { damage } else { 0 };
-                sample.taken += if to == who { damage } else { 0 };
+                    _ => {}
+                }
             }
             series.push(sample);
         }

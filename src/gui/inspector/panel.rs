@@ -21,7 +21,7 @@ use crate::gui::platform::clock::Clock;
 use crate::gui::platform::threads::lock;
 use crate::gui::shared::writing::FileWriter;
 use crate::profile::Profile;
-use crate::scenario::{Key, REPLACED, Traits};
+use crate::scenario::{Key, Overrides, REPLACED};
 use crate::text::{plural, shortened};
 
 /// What the user asked for in the inspector.
@@ -133,7 +133,7 @@ impl Inspector {
         let before = self.filter.clone();
         widgets::field(ui, "Filter", &mut self.filter, "a name, or life < 20", 190.0);
         if self.filter != before {
-            self.filter_error = Filter::parse(&self.filter)
+            self.filter_error = Filter::parse(&self.filter, reader.cast.as_ref())
                 .map(|filter| reader.index.ask(Query { filter, ..reader.index.query().clone() }))
                 .err();
         }
@@ -205,7 +205,7 @@ impl Inspector {
         ui.horizontal(|ui| widgets::field(ui, "Place in the queue", place, "1, the head", 110.0));
         ui.add_enabled(!template.is_empty(), widgets::primary("Spawn it")).clicked().then(|| {
             let place = widgets::whole("the place", if place.is_empty() { "1" } else { place })?;
-            Ok(Edit::Summon { template: Key::new(template.trim()), traits: Traits::default(), place })
+            Ok(Edit::Summon { template: Key::new(template.trim()), traits: Overrides::default(), place })
         })
     }
 }

@@ -11,13 +11,22 @@ use bevy::reflect::ReflectRef;
 use super::history::Sample;
 use super::index::Index;
 use super::row::{Column, Row, Rows};
-use crate::battle::{Cargo, Cast, CreatureId, Roster};
+use crate::battle::{Cargo, Cast, Counters, CreatureId, Gauge, Roster, Traits, Uses};
 use crate::gui::look::chart::Series;
 use crate::text::csv_text;
+
+/// A number that a creature has beside its five stats.
+pub struct Reading {
+    pub gauge: Gauge,
+    pub value: i32,
+    /// With a trait's dice.
+    pub text: String,
+}
 
 /// The selected creature, as it was last seen.
 pub struct Detail {
     pub row: Row,
+    pub gauges: Vec<Reading>,
     /// Each reflected component's name and value.
     pub components: Vec<(&'static str, String)>,
     /// Its entity has left the world.
@@ -33,7 +42,7 @@ pub struct WholeTable {
 
 impl WholeTable {
     pub fn to_csv(&self) -> String {
-        let header = Column::all().map(|column| column.name().to_owned()).collect();
+        let header = Column::all(self.cast.book().is_classic).map(|column| column.name().to_owned()).collect();
         csv_text([header].into_iter().chain(self.rows.iter().map(|row| row.csv_cells(&self.cast))))
     }
 }
@@ -87,27 +96,45 @@ impl WorldReader {
         if lives.samples().last().is_none_or(|last| last.time != revision) {
             lives.push(Sample { time: revision, life: row.stats.life, ..Sample::default() });
         }
-        self.detail = Some(Detail { components: components(world, creature.id(), &row), row, is_gone: false, lives });
+        let cast = world.resource::<Cast>();
+        let read =
+            |gauge: Gauge| Some(Reading { gauge, value: gauge.read(creature)?, text: gauge.text(creature, cast)? });
+        let gauges: Vec<Reading> = Gauge::all(cast, row.who.side()).filter_map(read).collect();
+        self.detail = Some(Detail {
+            components: components(world, creature.id(), &row, &gauges),
+            gauges,
+            row,
+            is_gone: false,
+            lives,
+        });
     }
 }
 
 /// Every component of an entity that is registered for reflection, whoever registered it.
-fn components(world: &World, entity: Entity, row: &Row) -> Vec<(&'static str, String)> {
+fn components(world: &World, entity: Entity, row: &Row, gauges: &[Reading]) -> Vec<(&'static str, String)> {
     let registry = world.resource::<AppTypeRegistry>().read();
     let reflected = |component: &bevy::ecs::component::ComponentInfo| {
         let (name, value) = (
             registry.get(component.type_id()?)?.type_info().type_path_table().short_path(),
             world.get_reflect(entity, component.type_id()?).ok()?,
         );
-        // A cargo holds ids, which mean nothing without the cast.
-        Some((
-            name,
-            if value.is::<Cargo>() {
-                row.text(Column::Cargo, world.resource())
-            } else {
-                describe(value.as_partial_reflect())
-            },
-        ))
+        let cast = world.resource::<Cast>();
+        let named = |is_wanted: fn(Gauge) -> bool| {
+            let wanted = gauges.iter().filter(|reading| is_wanted(reading.gauge));
+            wanted
+                .map(|reading| format!("{}: {}", reading.gauge.name(cast), reading.text))
+                .collect::<Vec<_>>()
+                .join(", ")
+        };
+        // These hold ids and bare lists, which mean nothing without the cast.
+        let text = match () {
+            () if value.is::<Cargo>() => row.text(Column::Cargo, cast),
+            () if value.is::<Counters>() => named(|gauge| matches!(gauge, Gauge::Counter(_))),
+            () if value.is::<Traits>() => named(|gauge| matches!(gauge, Gauge::Trait(_))),
+            () if value.is::<Uses>() => named(|gauge| matches!(gauge, Gauge::Uses(_))),
+            () => describe(value.as_partial_reflect()),
+        };
+        Some((name, text))
     };
     world.inspect_entity(entity).into_iter().flatten().filter_map(reflected).collect()
 }

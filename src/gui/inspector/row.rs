@@ -1,14 +1,11 @@
 //! A creature as the table has it, from a duel's world or a war's.
 
-use std::sync::Arc;
-
 use bevy::prelude::{Entity, QueryState, World};
 
 use crate::battle::{
-    Bombs, Cargo, Cast, Charisma, CreatureId, DwemthysArray, Identity, Life, Roster, Strength, Weapon,
+    Bombs, Cargo, Cast, Charisma, CreatureId, DwemthysArray, Gauge, Identity, Life, Roster, Strength, Weapon,
 };
-use crate::rules::{Side, Stat, Stats};
-use crate::scenario::ItemId;
+use crate::rules::{MAX_COUNTERS, Side, Stat, Stats};
 use crate::text::{grouped, spreadsheet_safe};
 use crate::war::ArrayPlace;
 
@@ -21,14 +18,22 @@ pub enum Column {
     Place,
     Stat(Stat),
     Cargo,
+    Conditions,
+}
+
+/// Guard, poison, stun and the counters, as far as a scenario has them.
+pub fn conditions(cast: &Cast) -> impl Iterator<Item = Gauge> {
+    Gauge::all(cast, Side::Array).filter(|gauge| gauge.is_condition())
 }
 
 impl Column {
-    pub fn all() -> impl Iterator<Item = Self> {
+    /// A classic fight has no conditions.
+    pub fn all(is_classic: bool) -> impl Iterator<Item = Self> {
         [Self::Id, Self::Name, Self::Side, Self::Place]
             .into_iter()
             .chain(Stat::ALL.map(Self::Stat))
             .chain([Self::Cargo])
+            .chain((!is_classic).then_some(Self::Conditions))
     }
 
     pub fn name(self) -> &'static str {
@@ -39,11 +44,12 @@ impl Column {
             Self::Place => "place",
             Self::Stat(stat) => stat.name(),
             Self::Cargo => "cargo",
+            Self::Conditions => "conditions",
         }
     }
 
     pub fn is_text(self) -> bool {
-        matches!(self, Self::Name | Self::Side | Self::Cargo)
+        matches!(self, Self::Name | Self::Side | Self::Cargo | Self::Conditions)
     }
 }
 
@@ -53,7 +59,9 @@ pub struct Row {
     /// From 1. The hero has none, nor have the fallen.
     pub place: Option<usize>,
     pub stats: Stats,
-    pub cargo: Arc<[ItemId]>,
+    pub cargo: Cargo,
+    /// In the order of [`conditions`].
+    pub conditions: [i32; 3 + MAX_COUNTERS],
 }
 
 type Parts = (
@@ -68,11 +76,18 @@ pub struct Rows<'a> {
     roster: &'a [Entity],
     array: Option<&'a DwemthysArray>,
     query: Option<QueryState<Parts>>,
+    conditions: Vec<Gauge>,
 }
 
 impl<'a> Rows<'a> {
     pub fn new(world: &'a World) -> Self {
-        Self { world, roster: &world.resource::<Roster>().0, array: world.get_resource(), query: world.try_query() }
+        Self {
+            world,
+            roster: &world.resource::<Roster>().0,
+            array: world.get_resource(),
+            query: world.try_query(),
+            conditions: conditions(world.resource()).collect(),
+        }
     }
 
     pub fn get(&self, id: CreatureId) -> Option<Row> {
@@ -85,7 +100,11 @@ impl<'a> Rows<'a> {
         };
         let stats =
             Stats { life: life.0, strength: strength.0, charisma: charisma.0, weapon: weapon.0, bombs: bombs.0 };
-        Some(Row { who, place, stats, cargo: cargo.0.clone() })
+        let mut conditions = [0; _];
+        for (value, gauge) in conditions.iter_mut().zip(&self.conditions) {
+            *value = gauge.read(self.world.entity(entity)).unwrap_or(0);
+        }
+        Some(Row { who, place, stats, cargo: cargo.clone(), conditions })
     }
 }
 
@@ -100,7 +119,8 @@ impl Row {
                 .place
                 .map_or(if self.who.side() == Side::Hero { 0 } else { i64::from(i32::MAX) }, |place| place as i64),
             Column::Stat(stat) => self.stats[stat].into(),
-            Column::Cargo => self.cargo.len() as i64,
+            Column::Cargo => self.cargo.0.len() as i64,
+            Column::Conditions => self.conditions.into_iter().map(i64::from).sum(),
         }
     }
 
@@ -115,8 +135,10 @@ impl Row {
             (Column::Side, ..) => self.side_name().into(),
             (Column::Place, None, Side::Hero) => String::new(),
             (Column::Place, None, Side::Array) => "fallen".into(),
-            (Column::Cargo, ..) => {
-                cast.scenario.catalogue.cargo_keys(&self.cargo).take(most).collect::<Vec<_>>().join(" | ")
+            (Column::Cargo, ..) => self.cargo.keys(cast).take(most).collect::<Vec<_>>().join(" | "),
+            (Column::Conditions, ..) => {
+                let held = conditions(cast).zip(self.conditions).filter(|&(_, value)| value != 0);
+                held.map(|(gauge, value)| format!("{} {value}", gauge.name(cast))).collect::<Vec<_>>().join(", ")
             }
             _ => number(self.number(column)),
         }
@@ -135,6 +157,6 @@ impl Row {
         let cell = |column: Column| {
             if column.is_text() { spreadsheet_safe(&self.plain(column, cast)) } else { self.plain(column, cast) }
         };
-        Column::all().map(cell).collect()
+        Column::all(cast.book().is_classic).map(cell).collect()
     }
 }

@@ -7,7 +7,7 @@ use egui::{Align2, Key, Rect, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
 use super::index::Query;
 use super::reader::WorldReader;
 use super::row::{Column, Row};
-use crate::battle::CreatureId;
+use crate::battle::{Cast, CreatureId};
 use crate::gui::keys::Hotkeys;
 use crate::gui::look::{theme, widgets};
 use crate::rules::{Stat, Stats};
@@ -31,8 +31,11 @@ pub struct Table {
     seen: HashMap<CreatureId, (Stats, [f64; 5])>,
 }
 
-fn share(column: Column) -> f32 {
+fn share(column: Column, is_classic: bool) -> f32 {
     match column {
+        Column::Name if !is_classic => 0.115,
+        Column::Stat(Stat::Life) | Column::Cargo if !is_classic => 0.075,
+        Column::Conditions => 0.16,
         Column::Name => 0.19,
         Column::Stat(Stat::Life) => 0.135,
         Column::Side => 0.06,
@@ -43,9 +46,11 @@ fn share(column: Column) -> f32 {
     }
 }
 
-fn cells(row: Rect) -> impl Iterator<Item = (Column, Rect)> {
-    Column::all().scan(row.left(), move |left, column| {
-        let cell = Rect::from_min_size(pos2(*left, row.top()), vec2(row.width() * share(column), row.height()));
+fn cells(row: Rect, cast: Option<&Cast>) -> impl Iterator<Item = (Column, Rect)> + use<> {
+    let is_classic = cast.is_none_or(|cast| cast.book().is_classic);
+    Column::all(is_classic).scan(row.left(), move |left, column| {
+        let cell =
+            Rect::from_min_size(pos2(*left, row.top()), vec2(row.width() * share(column, is_classic), row.height()));
         *left = cell.right();
         Some((column, cell))
     })
@@ -104,7 +109,7 @@ impl Table {
     }
 
     fn header(&mut self, ui: &mut Ui, line: Rect, reader: &mut WorldReader) {
-        for (column, cell) in cells(line) {
+        for (column, cell) in cells(line, reader.cast.as_ref()) {
             let query = reader.index.query();
             let button = ui.interact(cell, ui.id().with(column.name()), Sense::click());
             button.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Sort by {}", column.name())));
@@ -199,7 +204,7 @@ impl Table {
             egui::Stroke::NONE
         };
         ui.painter().rect(line, 3, fill, outline, egui::StrokeKind::Inside);
-        for (column, cell) in cells(line) {
+        for (column, cell) in cells(line, Some(cast)) {
             let age = if let Column::Stat(stat) = column {
                 (flash.now - changed_at[stat as usize]) / FLASH_SECONDS
             } else {

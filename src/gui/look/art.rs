@@ -11,7 +11,7 @@ use include_dir::{Dir, include_dir};
 use super::portrait;
 pub use super::raster::Raster;
 use super::raster::{from_file, from_svg};
-use crate::rules::{Move, Side, Stat};
+use crate::rules::{Icon, Side, Stat};
 use crate::scenario::{Creature, Scenario};
 use crate::text::shortened;
 
@@ -51,12 +51,12 @@ impl Picture {
         Self::asset("icons", name)
     }
 
-    pub fn of_move(choice: Move) -> Self {
-        Self::asset("moves", choice.name())
+    pub fn of_move(icon: Icon) -> Self {
+        Self::asset("moves", icon.name())
     }
 
     pub fn of_stat(stat: Stat) -> Self {
-        if stat == Stat::Bombs { Self::of_move(Move::Bomb) } else { Self::icon(stat.name()) }
+        if stat == Stat::Bombs { Self::of_move(Icon::Bomb) } else { Self::icon(stat.name()) }
     }
 
     pub fn of_item(key: &str) -> Self {

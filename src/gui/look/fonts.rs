@@ -71,10 +71,17 @@ fn add_found_fonts(
 }
 
 fn letters(scenario: &Scenario) -> BTreeSet<char> {
-    let (blueprint, catalogue) = (&scenario.blueprint, &scenario.catalogue);
+    let (blueprint, catalogue, book) = (&scenario.blueprint, &scenario.catalogue, scenario.book());
     let names = catalogue.templates.iter().flat_map(|template| [template.key.as_str(), &template.name]);
     let texts = names
         .chain(catalogue.items.iter().map(|item| item.key.as_str()))
+        .chain(
+            book.moves
+                .iter()
+                .flat_map(|rule| [&rule.key, &rule.name].into_iter().chain(&rule.says))
+                .map(String::as_str),
+        )
+        .chain(book.counters.iter().map(|counter| &counter.key).chain(&book.traits).map(String::as_str))
         .chain(scenario.array.iter().map(|squad| &*squad.creature.name))
         .chain(
             [Some(&blueprint.name), blueprint.story.as_ref(), blueprint.tip.as_ref()]

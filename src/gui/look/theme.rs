@@ -2,7 +2,7 @@
 
 use egui::{Color32, Context, CornerRadius, FontFamily, FontId, Shadow, Stroke, TextStyle, Theme, vec2};
 
-use crate::rules::Move;
+use crate::rules::Icon;
 
 pub const INK: Color32 = Color32::from_rgb(0x0E, 0x0A, 0x17);
 pub const NIGHT: Color32 = Color32::from_rgb(0x14, 0x10, 0x1F);
@@ -16,6 +16,7 @@ pub const TEAL: Color32 = Color32::from_rgb(0x4F, 0xD1, 0xB5);
 pub const CORAL: Color32 = Color32::from_rgb(0xFF, 0x6B, 0x6B);
 pub const LEAF: Color32 = Color32::from_rgb(0x8B, 0xD4, 0x50);
 pub const VIOLET: Color32 = Color32::from_rgb(0xC7, 0x9B, 0xFF);
+pub const ROSE: Color32 = Color32::from_rgb(0xFF, 0x9E, 0xC4);
 pub const SKY: Color32 = Color32::from_rgb(0x8F, 0xC4, 0xFF);
 
 pub const DISPLAY: &str = "display";
@@ -34,12 +35,16 @@ pub fn body(size: f32) -> FontId {
     FontId::proportional(size)
 }
 
-pub fn of_move(choice: Move) -> Color32 {
-    match choice {
-        Move::Boomerang => GOLD,
-        Move::Sword => SKY,
-        Move::Lettuce => LEAF,
-        Move::Bomb => CORAL,
+pub fn of_icon(icon: Icon) -> Color32 {
+    match icon {
+        Icon::Boomerang | Icon::Stun => GOLD,
+        Icon::Sword => SKY,
+        Icon::Lettuce | Icon::Poison => LEAF,
+        Icon::Bomb | Icon::Claw => CORAL,
+        Icon::Potion => ROSE,
+        Icon::Shield => TEAL,
+        Icon::Spark => VIOLET,
+        Icon::Wait => MIST,
     }
 }
 

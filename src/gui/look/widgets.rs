@@ -9,7 +9,9 @@ use egui::{
 use super::theme;
 use crate::gui::keys::Hotkeys;
 use crate::input::whole_number;
-use crate::text::{printable, quoted};
+use crate::rules::{Bonus, Rulebook};
+use crate::scenario::Item;
+use crate::text::{printable, quoted, shortened};
 
 pub fn card() -> Frame {
     Frame::new().fill(theme::PLUM).stroke((1.0, theme::HAZE)).corner_radius(12).inner_margin(12)
@@ -134,4 +136,11 @@ pub fn brief_percent(chance: f64) -> String {
         ..99.999_999_999_9 => ">99.9%".into(),
         _ => "100%".into(),
     }
+}
+
+/// What an item adds to stats and traits.
+pub fn gifts(item: &Item, book: &Rulebook) -> String {
+    let stats = (item.bonus != Bonus::default() || item.traits.is_empty()).then(|| item.bonus.to_string());
+    let traits = item.traits.iter().map(|&(index, added)| format!("{added:+} {}", shortened(&book.traits[index], 16)));
+    stats.into_iter().chain(traits).collect::<Vec<_>>().join(", ")
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bevy::prelude::Resource;
 
@@ -51,6 +51,15 @@ impl<T: Send + 'static> Task<T> {
     /// The result, once. Work that panics ends in an error too, so nothing waits for ever.
     pub fn poll(&mut self) -> Option<Result<T, String>> {
         if matches!(&self.thread, Some(Ok(thread)) if !thread.is_finished()) { None } else { self.wait() }
+    }
+
+    /// Likewise, after giving it a moment to finish.
+    pub fn poll_within(&mut self, time: Duration) -> Option<Result<T, String>> {
+        let started = Instant::now();
+        while matches!(&self.thread, Some(Ok(thread)) if !thread.is_finished()) && started.elapsed() < time {
+            sleep(time / 50);
+        }
+        self.poll()
     }
 
     pub fn wait(&mut self) -> Option<Result<T, String>> {

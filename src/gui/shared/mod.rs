@@ -4,6 +4,7 @@ pub mod autosave;
 pub mod data_folder;
 pub mod exit;
 pub mod file_dialog;
+pub mod life_changes;
 pub mod navigation;
 pub mod notices;
 pub mod opening;

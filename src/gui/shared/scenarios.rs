@@ -57,7 +57,9 @@ impl Scenarios {
                 .filter_map(|name| Some(BuiltIn { name, scenario: Scenario::built_in(name)?.into() }))
                 .collect()
         };
-        Self { levels: open(level_names()), examples: open(example_names()), own: None }
+        let mut examples: Vec<BuiltIn> = open(example_names());
+        examples.sort_by_key(|example| !example.scenario.book().is_classic);
+        Self { levels: open(level_names()), examples, own: None }
     }
 
     fn built_ins(&self) -> impl Iterator<Item = &BuiltIn> {

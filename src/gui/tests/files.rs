@@ -68,7 +68,8 @@ fn a_scenario_saved_again_reloads_and_a_broken_one_keeps_the_fight() {
     player.press(&[Key::Num3]);
 
     std::fs::write(player.file("mine.toml"), text("0")).unwrap();
-    player.wait_for("mine.toml, line 1: life must be from 1");
+    player.wait_for("life must be from 1");
+    assert!(player.sees("mine.toml, line 1"));
     assert_eq!(player.status().turns, 1);
     std::fs::write(player.file("mine.toml"), text("7777")).unwrap();
     player.wait_for("Foe life 7,777 / 7,777");

@@ -56,7 +56,7 @@ fn a_hint_never_marks_the_next_fight() {
 
     let mut player = Player::fighting_built_in("fighters", 1);
     player.press(&[Key::C]);
-    player.enter("Console input", "hint(); print(`asked ${1 + 1}`); loop {}");
+    player.enter("Console input", "odds(); print(`asked ${1 + 1}`); loop {}");
     player.wait_for("asked 2");
     player.click("Retry");
     player.wait_for("error: the script was stopped");

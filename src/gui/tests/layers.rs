@@ -120,7 +120,7 @@ fn a_circle_would_be_found() {
 
 #[test]
 fn only_the_platform_touches_threads_clocks_and_files() {
-    let words = ["thread::", "Instant", "SystemTime", "fs::", "File::open", "rfd::", ".exists()", ".is_file()"];
+    let words = ["thread::", "Instant", "SystemTime", "fs::", " File::", "(File::", "rfd::", ".exists()", ".is_file()"];
     for (module, code) in sources().iter().filter(|(module, _)| module.first().is_none_or(|top| top != "platform")) {
         assert_eq!(words.iter().find(|word| code.contains(**word)), None, "{module:?}");
     }

@@ -7,6 +7,7 @@ mod files;
 mod help;
 mod inspector;
 mod layers;
+mod own_moves;
 mod screens;
 mod status_panel;
 

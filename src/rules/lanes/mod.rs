@@ -15,56 +15,25 @@ use std::ops::{BitAnd, BitOr, BitXor};
 
 use pair::Pair;
 
+use super::Number;
+
 /// No [`Lanes::WIDTH`] is larger. Buffers keep this much slack.
 pub(crate) const MAX_WIDTH: usize = 64;
 
-/// Arithmetic wraps. A value proves that the CPU has its instructions, so constructors take one.
-pub(crate) trait Lanes: Copy + BitXor<Output = Self> + BitOr<Output = Self> {
+/// Numbers that lie side by side in a register.
+pub(crate) trait Lanes: Number + BitXor<Output = Self> + BitOr<Output = Self> + BitAnd<Output = Self> {
     const WIDTH: usize;
-    type Mask: Copy + BitAnd<Output = Self::Mask> + BitOr<Output = Self::Mask>;
 
-    fn splat(self, value: i32) -> Self;
     fn load(self, from: &[i32]) -> Self;
     fn store(self, to: &mut [i32]);
     /// Stores the lanes whose bit is set side by side. The rest of `to[..WIDTH]` is clobbered.
     fn store_packed(self, bits: u64, to: &mut [i32]);
-
-    fn plus(self, other: Self) -> Self;
-    fn minus(self, other: Self) -> Self;
-    fn least(self, other: Self) -> Self;
-    fn shift_left(self, bits: i32) -> Self;
-    /// Fills with zeros.
-    fn shift_right(self, bits: i32) -> Self;
-    fn mul_low(self, other: Self) -> Self;
-    /// The high and the low word of the unsigned product.
-    fn mul_wide(self, other: Self) -> (Self, Self);
-
-    fn below(self, other: Self) -> Self::Mask;
-    fn equals(self, other: Self) -> Self::Mask;
-    fn select(mask: Self::Mask, set: Self, clear: Self) -> Self;
     /// A bit for each lane, the first lane lowest.
     fn bits(mask: Self::Mask) -> u64;
-
-    #[inline(always)]
-    fn mul_high(self, other: Self) -> Self {
-        self.mul_wide(other).0
-    }
-
-    /// The product of two numbers from 0 to 127.
-    #[inline(always)]
-    fn mul_small(self, other: Self) -> Self {
-        self.mul_low(other)
-    }
 
     /// Hints that an item will soon be read. It may lie past the end.
     #[inline(always)]
     fn prefetch<T>(self, _items: &[T], _index: usize) {}
-
-    /// Zero where the mask is clear.
-    #[inline(always)]
-    fn only(self, mask: Self::Mask) -> Self {
-        Self::select(mask, self, self.splat(0))
-    }
 }
 
 /// The bits of the first `count` lanes, or of all of them.

@@ -4,7 +4,7 @@ use std::ops::{BitAnd, BitOr, BitXor};
 use pulp::bytemuck::{cast_slice, pod_read_unaligned};
 use pulp::cast;
 
-use super::{Lanes, by_intrinsic, packing_orders};
+use super::{Lanes, Number, by_intrinsic, packing_orders};
 
 #[derive(Clone, Copy)]
 pub(super) struct Neon(int32x4_t, pulp::aarch64::Neon);
@@ -37,14 +37,14 @@ impl BitAnd for Neon {
     by_intrinsic! { bitand = neon.vandq_s32; }
 }
 
-impl Lanes for Neon {
-    const WIDTH: usize = 4;
+impl Number for Neon {
     type Mask = Self;
 
     by_intrinsic! {
         plus = neon.vaddq_s32;
         minus = neon.vsubq_s32;
         least = neon.vminq_s32;
+        most = neon.vmaxq_s32;
         mul_low = neon.vmulq_s32;
         only = neon.vandq_s32;
     }
@@ -52,20 +52,6 @@ impl Lanes for Neon {
     #[inline(always)]
     fn splat(self, value: i32) -> Self {
         Self(cast([value; 4]), self.1)
-    }
-    #[inline(always)]
-    fn load(self, from: &[i32]) -> Self {
-        Self(pod_read_unaligned(cast_slice(&from[..4])), self.1)
-    }
-    #[inline(always)]
-    fn store(self, to: &mut [i32]) {
-        to[..4].copy_from_slice(&cast::<_, [i32; 4]>(self.0));
-    }
-    #[inline(always)]
-    fn store_packed(self, bits: u64, to: &mut [i32]) {
-        let words = self.load(&PACKING[bits as usize % 16]);
-        let bytes = words.mul_low(self.splat(0x0404_0404)).plus(self.splat(0x0302_0100));
-        Self(cast(self.1.neon.vqtbl1q_u8(cast(self.0), cast(bytes.0))), self.1).store(to);
     }
     #[inline(always)]
     fn shift_left(self, bits: i32) -> Self {
@@ -93,6 +79,25 @@ impl Lanes for Neon {
     #[inline(always)]
     fn select(mask: Self, set: Self, clear: Self) -> Self {
         Self(set.1.neon.vbslq_s32(mask.unsigned(), set.0, clear.0), set.1)
+    }
+}
+
+impl Lanes for Neon {
+    const WIDTH: usize = 4;
+
+    #[inline(always)]
+    fn load(self, from: &[i32]) -> Self {
+        Self(pod_read_unaligned(cast_slice(&from[..4])), self.1)
+    }
+    #[inline(always)]
+    fn store(self, to: &mut [i32]) {
+        to[..4].copy_from_slice(&cast::<_, [i32; 4]>(self.0));
+    }
+    #[inline(always)]
+    fn store_packed(self, bits: u64, to: &mut [i32]) {
+        let words = self.load(&PACKING[bits as usize % 16]);
+        let bytes = words.mul_low(self.splat(0x0404_0404)).plus(self.splat(0x0302_0100));
+        Self(cast(self.1.neon.vqtbl1q_u8(cast(self.0), cast(bytes.0))), self.1).store(to);
     }
     #[inline(always)]
     fn bits(mask: Self) -> u64 {

@@ -1,6 +1,6 @@
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use super::Lanes;
+use super::{Lanes, Number};
 
 /// Two vectors in flight as one: each fills the other's latency, and they share loop overhead.
 #[derive(Clone, Copy)]
@@ -30,32 +30,15 @@ impl<T: BitXor<Output = T>> BitXor for Pair<T> {
     on_both!(bitxor);
 }
 
-impl<L: Lanes> Lanes for Pair<L> {
-    const WIDTH: usize = 2 * L::WIDTH;
+impl<L: Lanes> Number for Pair<L> {
     type Mask = Pair<L::Mask>;
 
-    on_both!(plus minus least mul_low mul_high mul_small);
+    on_both!(plus minus least most mul_low mul_high mul_small);
 
     #[inline(always)]
     fn splat(self, value: i32) -> Self {
         let lanes = self.0.splat(value);
         Self(lanes, lanes)
-    }
-    #[inline(always)]
-    fn load(self, from: &[i32]) -> Self {
-        Self(self.0.load(from), self.0.load(&from[L::WIDTH..]))
-    }
-    #[inline(always)]
-    fn store(self, to: &mut [i32]) {
-        self.0.store(to);
-        self.1.store(&mut to[L::WIDTH..]);
-    }
-    #[inline(always)]
-    fn store_packed(self, bits: u64, to: &mut [i32]) {
-        let low = bits & ((1 << L::WIDTH) - 1);
-        let to = &mut to[..Self::WIDTH];
-        self.0.store_packed(low, to);
-        self.1.store_packed(bits >> L::WIDTH, &mut to[(low.count_ones() as usize).min(L::WIDTH)..]);
     }
     #[inline(always)]
     fn shift_left(self, bits: i32) -> Self {
@@ -85,6 +68,27 @@ impl<L: Lanes> Lanes for Pair<L> {
     #[inline(always)]
     fn only(self, mask: Self::Mask) -> Self {
         Self(self.0.only(mask.0), self.1.only(mask.1))
+    }
+}
+
+impl<L: Lanes> Lanes for Pair<L> {
+    const WIDTH: usize = 2 * L::WIDTH;
+
+    #[inline(always)]
+    fn load(self, from: &[i32]) -> Self {
+        Self(self.0.load(from), self.0.load(&from[L::WIDTH..]))
+    }
+    #[inline(always)]
+    fn store(self, to: &mut [i32]) {
+        self.0.store(to);
+        self.1.store(&mut to[L::WIDTH..]);
+    }
+    #[inline(always)]
+    fn store_packed(self, bits: u64, to: &mut [i32]) {
+        let low = bits & ((1 << L::WIDTH) - 1);
+        let to = &mut to[..Self::WIDTH];
+        self.0.store_packed(low, to);
+        self.1.store_packed(bits >> L::WIDTH, &mut to[(low.count_ones() as usize).min(L::WIDTH)..]);
     }
     #[inline(always)]
     fn prefetch<T>(self, items: &[T], index: usize) {

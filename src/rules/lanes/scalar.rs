@@ -1,24 +1,11 @@
-use super::Lanes;
+use super::{Lanes, Number};
 
-impl Lanes for i32 {
-    const WIDTH: usize = 1;
+impl Number for i32 {
     type Mask = bool;
 
     #[inline(always)]
     fn splat(self, value: i32) -> Self {
         value
-    }
-    #[inline(always)]
-    fn load(self, from: &[i32]) -> Self {
-        from[0]
-    }
-    #[inline(always)]
-    fn store(self, to: &mut [i32]) {
-        to[0] = self;
-    }
-    #[inline(always)]
-    fn store_packed(self, _: u64, to: &mut [i32]) {
-        self.store(to);
     }
     #[inline(always)]
     fn plus(self, other: Self) -> Self {
@@ -31,6 +18,10 @@ impl Lanes for i32 {
     #[inline(always)]
     fn least(self, other: Self) -> Self {
         self.min(other)
+    }
+    #[inline(always)]
+    fn most(self, other: Self) -> Self {
+        self.max(other)
     }
     #[inline(always)]
     fn shift_left(self, bits: i32) -> Self {
@@ -60,6 +51,23 @@ impl Lanes for i32 {
     #[inline(always)]
     fn select(mask: bool, set: Self, clear: Self) -> Self {
         std::hint::select_unpredictable(mask, set, clear)
+    }
+}
+
+impl Lanes for i32 {
+    const WIDTH: usize = 1;
+
+    #[inline(always)]
+    fn load(self, from: &[i32]) -> Self {
+        from[0]
+    }
+    #[inline(always)]
+    fn store(self, to: &mut [i32]) {
+        to[0] = self;
+    }
+    #[inline(always)]
+    fn store_packed(self, _: u64, to: &mut [i32]) {
+        self.store(to);
     }
     #[inline(always)]
     fn bits(mask: bool) -> u64 {

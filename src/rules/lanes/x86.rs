@@ -5,7 +5,7 @@ use pulp::bytemuck::{cast_slice, pod_read_unaligned};
 use pulp::cast;
 use pulp::x86::{V3, V4};
 
-use super::{Lanes, by_intrinsic, packing_orders};
+use super::{Lanes, Number, by_intrinsic, packing_orders};
 
 /// Shuffles that copy each pair's odd word, or its even word, over both.
 const ODD: i32 = 0b11_11_01_01;
@@ -30,14 +30,19 @@ impl BitOr for Avx512 {
     by_intrinsic! { bitor = avx512f._mm512_or_si512; }
 }
 
-impl Lanes for Avx512 {
-    const WIDTH: usize = 16;
+impl BitAnd for Avx512 {
+    type Output = Self;
+    by_intrinsic! { bitand = avx512f._mm512_and_si512; }
+}
+
+impl Number for Avx512 {
     type Mask = u16;
 
     by_intrinsic! {
         plus = avx512f._mm512_add_epi32;
         minus = avx512f._mm512_sub_epi32;
         least = avx512f._mm512_min_epi32;
+        most = avx512f._mm512_max_epi32;
         mul_low = avx512f._mm512_mullo_epi32;
         mul_small = avx512bw._mm512_mullo_epi16;
     }
@@ -45,18 +50,6 @@ impl Lanes for Avx512 {
     #[inline(always)]
     fn splat(self, value: i32) -> Self {
         Self(self.1.avx512f._mm512_set1_epi32(value), self.1)
-    }
-    #[inline(always)]
-    fn load(self, from: &[i32]) -> Self {
-        Self(pod_read_unaligned(cast_slice(&from[..16])), self.1)
-    }
-    #[inline(always)]
-    fn store(self, to: &mut [i32]) {
-        to[..16].copy_from_slice(&cast::<_, [i32; 16]>(self.0));
-    }
-    #[inline(always)]
-    fn store_packed(self, bits: u64, to: &mut [i32]) {
-        Self(self.1.avx512f._mm512_mask_compress_epi32(self.0, bits as u16, self.0), self.1).store(to);
     }
     #[inline(always)]
     fn shift_left(self, bits: i32) -> Self {
@@ -86,6 +79,23 @@ impl Lanes for Avx512 {
     #[inline(always)]
     fn select(mask: u16, set: Self, clear: Self) -> Self {
         Self(set.1.avx512f._mm512_mask_blend_epi32(mask, clear.0, set.0), set.1)
+    }
+}
+
+impl Lanes for Avx512 {
+    const WIDTH: usize = 16;
+
+    #[inline(always)]
+    fn load(self, from: &[i32]) -> Self {
+        Self(pod_read_unaligned(cast_slice(&from[..16])), self.1)
+    }
+    #[inline(always)]
+    fn store(self, to: &mut [i32]) {
+        to[..16].copy_from_slice(&cast::<_, [i32; 16]>(self.0));
+    }
+    #[inline(always)]
+    fn store_packed(self, bits: u64, to: &mut [i32]) {
+        Self(self.1.avx512f._mm512_mask_compress_epi32(self.0, bits as u16, self.0), self.1).store(to);
     }
     #[inline(always)]
     fn prefetch<T>(self, items: &[T], index: usize) {
@@ -123,14 +133,14 @@ impl BitAnd for Avx2 {
     by_intrinsic! { bitand = avx2._mm256_and_si256; }
 }
 
-impl Lanes for Avx2 {
-    const WIDTH: usize = 8;
+impl Number for Avx2 {
     type Mask = Self;
 
     by_intrinsic! {
         plus = avx2._mm256_add_epi32;
         minus = avx2._mm256_sub_epi32;
         least = avx2._mm256_min_epi32;
+        most = avx2._mm256_max_epi32;
         mul_low = avx2._mm256_mullo_epi32;
         mul_small = avx2._mm256_mullo_epi16;
         equals = avx2._mm256_cmpeq_epi32;
@@ -140,19 +150,6 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn splat(self, value: i32) -> Self {
         Self(self.1.avx._mm256_set1_epi32(value), self.1)
-    }
-    #[inline(always)]
-    fn load(self, from: &[i32]) -> Self {
-        Self(pod_read_unaligned(cast_slice(&from[..8])), self.1)
-    }
-    #[inline(always)]
-    fn store(self, to: &mut [i32]) {
-        to[..8].copy_from_slice(&cast::<_, [i32; 8]>(self.0));
-    }
-    #[inline(always)]
-    fn store_packed(self, bits: u64, to: &mut [i32]) {
-        let order = cast(PACKING[usize::from(bits as u8)]);
-        Self(self.1.avx2._mm256_permutevar8x32_epi32(self.0, order), self.1).store(to);
     }
     #[inline(always)]
     fn shift_left(self, bits: i32) -> Self {
@@ -178,6 +175,24 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn select(mask: Self, set: Self, clear: Self) -> Self {
         Self(cast(set.1.avx._mm256_blendv_ps(cast(clear.0), cast(set.0), cast(mask.0))), set.1)
+    }
+}
+
+impl Lanes for Avx2 {
+    const WIDTH: usize = 8;
+
+    #[inline(always)]
+    fn load(self, from: &[i32]) -> Self {
+        Self(pod_read_unaligned(cast_slice(&from[..8])), self.1)
+    }
+    #[inline(always)]
+    fn store(self, to: &mut [i32]) {
+        to[..8].copy_from_slice(&cast::<_, [i32; 8]>(self.0));
+    }
+    #[inline(always)]
+    fn store_packed(self, bits: u64, to: &mut [i32]) {
+        let order = cast(PACKING[usize::from(bits as u8)]);
+        Self(self.1.avx2._mm256_permutevar8x32_epi32(self.0, order), self.1).store(to);
     }
     #[inline(always)]
     fn prefetch<T>(self, items: &[T], index: usize) {

@@ -50,7 +50,7 @@ fn show_levels(
     let area = Rect::from_center_size(area.center(), area.size().min(vec2(1360.0, 700.0)));
     let ui = &mut ui.new_child(UiBuilder::new().max_rect(area));
     ui.spacing_mut().item_spacing = Vec2::splat(GAP);
-    let rows = scenarios.levels.len().div_ceil(COLUMNS) + 1;
+    let rows = scenarios.levels.len().div_ceil(COLUMNS) + scenarios.examples.len().div_ceil(COLUMNS);
     let size = vec2((area.width() + GAP) / COLUMNS as f32, (area.height() - 20.0) / rows as f32) - Vec2::splat(GAP);
     let focused = profile.next_level().or(scenarios.levels.first().map(|level| level.name));
 
@@ -69,14 +69,16 @@ fn show_levels(
         });
     }
     ui.label(widgets::title("Open from the start", 16.0).color(theme::GOLD));
-    ui.horizontal(|ui| {
-        for example in &scenarios.examples {
-            let (scenario, win) = (&example.scenario, profile.levels.get(example.name));
-            if tile(ui, &mut art, size, scenario.name(), scenario, true, win).clicked() {
-                fights.write(StartFight::on_new_dice(scenario));
+    for examples in scenarios.examples.chunks(COLUMNS) {
+        ui.horizontal(|ui| {
+            for example in examples {
+                let (scenario, win) = (&example.scenario, profile.levels.get(example.name));
+                if tile(ui, &mut art, size, scenario.name(), scenario, true, win).clicked() {
+                    fights.write(StartFight::on_new_dice(scenario));
+                }
             }
-        }
-    });
+        });
+    }
 }
 
 fn tile(

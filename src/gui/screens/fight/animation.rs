@@ -6,10 +6,12 @@ use super::autoplay::Autoplay;
 use super::duel::{Duel, Played};
 use super::sets::FightStep;
 use crate::battle::{BattleInternals, Cast, Happening, Identity, Loot};
+use crate::gui::look::widgets;
 use crate::gui::platform::clock::Clock;
+use crate::gui::shared::life_changes::{Step, steps};
 use crate::profile::Profile;
-use crate::rules::turn::magick_gain;
-use crate::rules::{Move, Side};
+use crate::rules::{Icon, Move, Side};
+use crate::text::shortened;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Animation>().add_systems(Update, animate_last_turn.in_set(FightStep::Follow));
@@ -31,15 +33,20 @@ fn animate_last_turn(world: &mut World, mut shown: Local<Option<(u64, u64)>>) {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Beat {
-    Throw(Move),
+    Throw(Icon),
     Eat,
+    /// A move that touches only its user.
+    Flourish(Side, Icon),
+    /// Only words, in this icon's colour.
+    Note(Icon),
+    Bite(Side),
     Lunge,
     Hit(Side),
     Magick(Side),
     Death(Side),
     Loot(Loot),
     Emerge,
-    Fumble,
+    Fumble(Side),
 }
 
 impl Beat {
@@ -47,14 +54,15 @@ impl Beat {
     fn timing(self) -> (f64, f64) {
         match self {
             Self::Throw(_) => (0.28, 0.28),
-            Self::Eat => (0.4, 0.3),
+            Self::Eat | Self::Flourish(..) | Self::Bite(_) => (0.4, 0.3),
+            Self::Note(_) => (0.1, 0.1),
             Self::Lunge => (0.3, 0.15),
             Self::Hit(_) => (0.3, 0.25),
             Self::Magick(_) => (0.5, 0.25),
             Self::Death(_) => (0.5, 0.5),
             Self::Loot(_) => (0.45, 0.25),
             Self::Emerge => (0.45, 0.45),
-            Self::Fumble => (0.3, 0.3),
+            Self::Fumble(_) => (0.3, 0.3),
         }
     }
 }
@@ -100,34 +108,57 @@ impl Animation {
             cues.push(Cue { beat, start: clock, length: length / tempo, life, words });
             clock += wait / tempo;
         };
-        let wound = |damage: i32| Some(if damage == 0 { "miss".into() } else { format!("−{damage}") });
+        let book = cast.book();
         let mut looted = 0;
-        for &happening in happenings {
+        for Step { happening, foe, life } in steps(happenings, (&played.before, &played.state), cast) {
+            let wound = |damage: i32| match life.1 {
+                _ if damage == 0 => Some("miss".into()),
+                0 => None,
+                change => Some(format!("−{}", -change)),
+            };
+            let mut note = |icon: Icon, who: Identity, words: String| cue(Beat::Note(icon), (who, 0), Some(words));
             match happening {
-                Happening::Lettuce(gain) => cue(Beat::Eat, (hero, gain), Some(format!("+{gain}"))),
+                Happening::Lettuce(_) => cue(Beat::Eat, life, Some(format!("+{}", life.1))),
+                Happening::Acted(who, id, _) => {
+                    let rule = book.rule(id);
+                    let beat = match who.side() {
+                        side if rule.effects.on_target().all(Option::is_none) => Beat::Flourish(side, rule.icon),
+                        Side::Hero => Beat::Throw(rule.icon),
+                        Side::Array => Beat::Lunge,
+                    };
+                    cue(beat, (who, 0), (who != hero).then(|| shortened(&rule.name, 24)));
+                }
                 Happening::Hit(damage) => {
-                    if played.choice != Move::Lettuce {
-                        cue(Beat::Throw(played.choice), (hero, 0), None);
+                    if played.choice.built_in().is_some_and(|choice| choice != Move::Lettuce) {
+                        cue(Beat::Throw(book.rule(played.choice).icon), (hero, 0), None);
                     }
-                    cue(Beat::Hit(Side::Array), (foe, -damage), wound(damage));
+                    cue(Beat::Hit(Side::Array), life, wound(damage));
                 }
                 Happening::Retaliated(damage) => {
-                    cue(Beat::Lunge, (foe, 0), None);
-                    cue(Beat::Hit(Side::Hero), (hero, -damage), wound(damage));
+                    if !happenings.iter().any(|earlier| matches!(earlier, Happening::Acted(who, ..) if *who == foe)) {
+                        cue(Beat::Lunge, (foe, 0), None);
+                    }
+                    cue(Beat::Hit(Side::Hero), life, wound(damage));
                 }
-                Happening::Magick(who, power) => cue(
-                    Beat::Magick(who.side()),
-                    (who, magick_gain(power)),
-                    Some(format!("magick +{}", magick_gain(power))),
-                ),
+                Happening::Magick(who, _) => cue(Beat::Magick(who.side()), life, Some(format!("magick +{}", life.1))),
                 Happening::Died(who) => cue(Beat::Death(who.side()), (who, 0), None),
-                Happening::PickedUp(who, loot) if looted < LOOT_SHOWN => {
+                Happening::PickedUp(_, loot) if looted < LOOT_SHOWN => {
                     looted += 1;
-                    let bonus = cast.scenario.catalogue.item(loot.0).bonus;
-                    cue(Beat::Loot(loot), (who, bonus.0.life), Some(bonus.to_string()));
+                    cue(Beat::Loot(loot), life, Some(widgets::gifts(cast.scenario.catalogue.item(loot.0), book)));
                 }
                 Happening::Emerged(who) => cue(Beat::Emerge, (who, 0), None),
-                Happening::OutOfBombs => cue(Beat::Fumble, (hero, 0), Some("no bombs!".into())),
+                Happening::OutOfBombs => cue(Beat::Fumble(Side::Hero), (hero, 0), Some("no bombs!".into())),
+                Happening::Stunned(who) => cue(Beat::Fumble(who.side()), (who, 0), Some("stunned".into())),
+                Happening::Healed(..) => cue(Beat::Note(Icon::Lettuce), life, Some(format!("+{}", life.1))),
+                Happening::Bitten(who, loss) => cue(Beat::Bite(who.side()), life, Some(format!("poison −{loss}"))),
+                Happening::Missed(who) => note(Icon::Wait, if who == hero { foe } else { hero }, "miss".into()),
+                Happening::Guarded(who, guard) => note(Icon::Shield, who, format!("guard {guard}")),
+                Happening::Blocked(who, damage) => note(Icon::Shield, who, format!("blocks {damage}")),
+                Happening::Poisoned(who, _) => note(Icon::Poison, who, "poisoned".into()),
+                Happening::Dazed(who, stun) => note(Icon::Stun, who, format!("stun {stun}")),
+                Happening::Counted(who, index, value) => {
+                    note(Icon::Spark, who, format!("{} {value}", shortened(&book.counters[index].key, 24)));
+                }
                 Happening::PickedUp(..) | Happening::TooDead(_) | Happening::Won => {}
             }
         }

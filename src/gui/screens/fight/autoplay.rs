@@ -20,9 +20,8 @@ use crate::gui::shared::navigation::Screen;
 use crate::gui::shared::notices::Notices;
 use crate::gui::shared::writing::FileWriter;
 use crate::odds::{Pilot, Policy};
-use crate::rules::Move;
-use crate::scenario::Lineup;
-use crate::strategy::{BUILT_IN, Strategy, Trigger};
+use crate::scenario::{Lineup, Scenario};
+use crate::strategy::{BUILT_IN, DEFAULT, Strategy, Trigger};
 use crate::text::{grouped, shortened};
 use crate::warnings::Warnings;
 
@@ -62,7 +61,7 @@ fn take_pilot(opened: On<FightOpened>, mut commands: Commands, duel: Res<Duel>, 
             Some(_) => AutoplayMode::Running,
             None => AutoplayMode::Paused,
         },
-        text: pilot.as_ref().map_or_else(|| crate::strategy::DEFAULT.into(), |(text, _)| text.clone()),
+        text: pilot.as_ref().map_or_else(|| DEFAULT.into(), |(text, _)| text.clone()),
         pilot,
         finding: Task::default(),
         basis: duel.basis.clone(),
@@ -157,7 +156,7 @@ impl Autoplay {
             .filter(|text| !text.is_empty())
             .map(|text| Trigger::parse(text, &world.cast().scenario));
         let trigger = trigger.transpose().map_err(|error| error.to_string())?;
-        let holds = |world: &World| trigger.as_ref().is_some_and(|trigger| trigger.holds(&world.situation()));
+        let holds = |world: &World| trigger.as_ref().is_some_and(|trigger| world.meets(trigger));
         let mut held = holds(world);
         self.due = (self.due + self.last_update.replace(now).map_or(0.0, |last| now - last))
             .min(1.0 / self.turns_a_second + 1.0);
@@ -169,7 +168,7 @@ impl Autoplay {
                 self.mode = AutoplayMode::Paused;
                 break;
             }
-            let choice = world.choose(&pilot);
+            let choice = world.choose_id(&pilot);
             let cost = self.seconds_a_turn(status.fallen);
             if cost > self.due {
                 return Ok(Duration::from_secs_f64(cost - self.due));
@@ -199,13 +198,15 @@ impl Autoplay {
     }
 
     /// Returns the mode that is asked for.
-    pub fn show(&mut self, ui: &mut Ui, keys: &Hotkeys, fallen: usize) -> Option<AutoplayMode> {
+    pub fn show(&mut self, ui: &mut Ui, keys: &Hotkeys, scenario: &Scenario, fallen: usize) -> Option<AutoplayMode> {
         let mut asked = None;
+        let move_keys: Vec<&str> = scenario.hero_moves().iter().map(|&id| &*scenario.book().rule(id).key).collect();
         ui.horizontal(|ui| {
             let is_running = self.mode != AutoplayMode::Paused;
             ComboBox::from_id_salt("strategies").selected_text("Pick").width(60.0).show_ui(ui, |ui| {
-                let plain = Move::ALL.map(|choice| (choice.name(), choice.name()));
-                for (name, text) in [("best", "best")].into_iter().chain(BUILT_IN).chain(plain) {
+                let named = if scenario.hero.profile.has_usual_moves() { &BUILT_IN[..] } else { &[(DEFAULT, DEFAULT)] };
+                let plain = move_keys.iter().map(|&key| (key, key));
+                for (name, text) in [("best", "best")].into_iter().chain(named.iter().copied()).chain(plain) {
                     if ui.selectable_label(self.text == text, name).on_hover_text(text).clicked() {
                         self.text = text.into();
                     }
@@ -216,7 +217,7 @@ impl Autoplay {
                 ui,
                 "Strategy",
                 &mut self.text,
-                "e.g. lettuce if life < 20; sword",
+                &format!("e.g. {} if life < 20; {}", move_keys[move_keys.len() - 1], move_keys[0]),
                 ui.available_width() - 880.0,
             );
             if self.text != was {

@@ -4,12 +4,12 @@ use bevy::prelude::*;
 
 use crate::battle::Edit;
 use crate::odds::Pilot;
-use crate::rules::Move;
+use crate::rules::MoveId;
 
 /// What the player can ask of a fight. Each takes over from whatever was driving it.
 #[derive(Message, Clone)]
 pub enum FightCommand {
-    Play(Move),
+    Play(MoveId),
     Edit(Box<Edit>),
     /// Goes to just after so many commands.
     Seek(u64),
@@ -19,7 +19,7 @@ pub enum FightCommand {
     Autoplay(AutoplayMode),
     Script(String),
     /// Runs one system, opening a turn with this move if none is open.
-    StepSystem(Move),
+    StepSystem(MoveId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -198,7 +198,7 @@ impl ConsolePanel {
             .inner;
         ScrollArea::vertical().stick_to_bottom(true).auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
-            ui.label(RichText::new("Rhai over the live fight. Try  rabbit ^ array  or  help. Tab completes, ↑ recalls, Esc stops a script or closes.").monospace().color(theme::MIST));
+            ui.label(RichText::new("Rhai over the live fight. Try  odds()  or  help. Tab completes, ↑ recalls, Esc stops a script or closes.").monospace().color(theme::MIST));
             for (text, colour) in &self.output {
                 ui.add(egui::Label::new(RichText::new(text).monospace().color(*colour)).wrap().selectable(true));
             }

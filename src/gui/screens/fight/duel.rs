@@ -9,7 +9,7 @@ use bevy::prelude::{Resource, World};
 use crate::battle::{Battle, BattleInternals, Command, Dice, Happening, Ledger, Record, Refusal, Status};
 use crate::console::Change;
 use crate::gui::inspector::History;
-use crate::rules::Move;
+use crate::rules::MoveId;
 use crate::save::{Marks, Save};
 use crate::scenario::{Lineup, Scenario, State};
 
@@ -19,15 +19,16 @@ const TRAIL_TURNS: usize = 1_000_000;
 
 #[derive(Clone, Copy)]
 pub enum LogLine {
-    Turn(u64, Move),
+    Turn(u64, MoveId),
     Said(Happening),
     Edited,
 }
 
 /// A turn, for animating.
 pub struct Played {
-    pub choice: Move,
+    pub choice: MoveId,
     pub before: Status,
+    pub state: State,
 }
 
 /// What panels show of the world, taken once a frame, since they can't borrow it while they draw.
@@ -61,7 +62,7 @@ pub struct Duel {
     /// The fight at its start or after its last edit, which is what the solver can know.
     pub basis: Arc<Lineup>,
     /// The turn at which `basis` stood, and each state and move since.
-    pub trail: (u64, Vec<(State, Move)>),
+    pub trail: (u64, Vec<(State, MoveId)>),
     /// After a rewind, the whole record, until play departs from it.
     pub future: Option<Record>,
     /// Rises with every change.
@@ -69,7 +70,7 @@ pub struct Duel {
     /// The last turn, until the animation takes it.
     pub played: Option<Played>,
     /// The turn being stepped through, system by system.
-    open: Option<(Played, State)>,
+    open: Option<Played>,
     /// The revision and the marks that were last kept.
     saved: (u64, Marks),
 }
@@ -151,7 +152,7 @@ impl Duel {
         let (before, state) = (world.status(), world.state());
         world.apply(command)?;
         match *command {
-            Command::Play(choice) => self.note_turn(world, Played { choice, before }, state),
+            Command::Play(choice) => self.note_turn(world, Played { choice, before, state }),
             Command::Edit(_) => {
                 (self.basis, self.trail) = (world.lineup().into(), (before.turns, Vec::new()));
                 (self.future, self.played) = (None, None);
@@ -162,8 +163,8 @@ impl Duel {
         Ok(())
     }
 
-    pub fn open_turn(&mut self, world: &mut World, choice: Move) -> Result<(), Refusal> {
-        let open = (Played { choice, before: world.status() }, world.state());
+    pub fn open_turn(&mut self, world: &mut World, choice: MoveId) -> Result<(), Refusal> {
+        let open = Played { choice, before: world.status(), state: world.state() };
         world.open_turn(choice)?;
         self.open = Some(open);
         Ok(())
@@ -177,19 +178,19 @@ impl Duel {
     pub fn step_system(&mut self, world: &mut World) -> Result<Option<&'static str>, Refusal> {
         let name = world.step_system().inspect_err(|_| self.open = None)?;
         self.revision += 1;
-        if let Some((played, state)) = self.open.take_if(|_| world.ledger().next_system.is_none()) {
-            self.note_turn(world, played, state);
+        if let Some(played) = self.open.take_if(|_| world.ledger().next_system.is_none()) {
+            self.note_turn(world, played);
             self.played = None;
         }
         Ok(name)
     }
 
-    fn note_turn(&mut self, world: &World, played: Played, state: State) {
+    fn note_turn(&mut self, world: &World, played: Played) {
         self.say(LogLine::Turn(played.before.turns + 1, played.choice));
         world.happenings().iter().for_each(|&happening| self.say(LogLine::Said(happening)));
-        self.history.note_turn(world, &played.before);
+        self.history.note_turn(world, &played.before, &played.state);
         if self.trail.1.len() < TRAIL_TURNS && played.before.outcome.is_none() {
-            self.trail.1.push((state, played.choice));
+            self.trail.1.push((played.state, played.choice));
         }
         (self.future, self.played) = (None, Some(played));
         self.revision += 1;

@@ -11,7 +11,7 @@ use super::duel::Duel;
 use super::sets::{FightPanel, FightStep};
 use super::stepper::Stepper;
 use super::toolbar::{Dock, Tools, dock_panel, is_docked};
-use crate::battle::CreatureId;
+use crate::battle::{Cast, CreatureId};
 use crate::gui::inspector::{Inspector, InspectorView, Request, Subject};
 use crate::gui::pace::Pace;
 use crate::gui::pass::RootUi;
@@ -68,13 +68,13 @@ fn show(
     mut ui: ResMut<RootUi>,
     mut view: InspectorView,
     mut inspector: ResMut<DuelInspector>,
-    (duel, mut stepper): (Res<Duel>, ResMut<Stepper>),
+    (duel, cast, mut stepper): (Res<Duel>, Res<Cast>, ResMut<Stepper>),
     mut tools: ResMut<Tools>,
     mut notices: ResMut<Notices>,
 ) {
     let (keys, art, flash) = view.parts();
     let mut systems = |ui: &mut Ui| {
-        if let Some(choice) = stepper.show(ui, keys, duel.is_mid_turn()) {
+        if let Some(choice) = stepper.show(ui, keys, &cast.scenario, duel.is_mid_turn()) {
             commands.write_message(FightCommand::StepSystem(choice));
         }
     };

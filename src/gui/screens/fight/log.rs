@@ -7,6 +7,7 @@ use egui::{RichText, ScrollArea, Ui};
 use super::duel::LogLine;
 use crate::battle::{Cast, Happening};
 use crate::gui::look::{theme, widgets};
+use crate::rules::Side;
 use crate::text::{grouped, printable};
 
 pub fn show(ui: &mut Ui, log: &VecDeque<LogLine>, cast: &Cast) {
@@ -15,11 +16,15 @@ pub fn show(ui: &mut Ui, log: &VecDeque<LogLine>, cast: &Cast) {
             ui.vertical(|ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
                 if log.is_empty() {
-                    ui.weak("Choose a move: click its card, or press 1 to 4.");
+                    let last = cast.scenario.hero_moves().len();
+                    let keys = if last > 1 { format!("1 to {last}") } else { "1".into() };
+                    ui.weak(format!("Choose a move: click its card, or press {keys}."));
                 }
                 for &line in log {
                     let (text, colour) = match line {
-                        LogLine::Turn(turn, choice) => (format!("Turn {}: {choice}", grouped(turn)), theme::GOLD),
+                        LogLine::Turn(turn, choice) => {
+                            (format!("Turn {}: {}", grouped(turn), cast.book().rule(choice).name), theme::GOLD)
+                        }
                         LogLine::Edited => ("The fight was edited.".into(), theme::SKY),
                         LogLine::Said(happening) => (happening.line(cast), colour(happening)),
                     };
@@ -32,8 +37,15 @@ pub fn show(ui: &mut Ui, log: &VecDeque<LogLine>, cast: &Cast) {
 
 fn colour(happening: Happening) -> egui::Color32 {
     match happening {
-        Happening::Lettuce(_) | Happening::PickedUp(..) | Happening::Won => theme::LEAF,
-        Happening::Magick(..) => theme::VIOLET,
+        Happening::Lettuce(_) | Happening::Healed(..) | Happening::PickedUp(..) | Happening::Won => theme::LEAF,
+        Happening::Magick(..) | Happening::Counted(..) => theme::VIOLET,
+        Happening::Guarded(..) | Happening::Blocked(..) => theme::TEAL,
+        Happening::Missed(_) | Happening::Stunned(_) => theme::MIST,
+        Happening::Poisoned(who, _) | Happening::Bitten(who, _) | Happening::Dazed(who, _)
+            if who.side() == Side::Hero =>
+        {
+            theme::CORAL
+        }
         Happening::Retaliated(_) | Happening::Died(_) => theme::CORAL,
         _ => theme::PARCHMENT,
     }

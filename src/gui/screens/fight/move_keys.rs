@@ -5,10 +5,11 @@ use bevy_egui::EguiPrimaryContextPass;
 
 use super::command::FightCommand;
 use super::sets::FightPanel;
+use crate::battle::Cast;
 use crate::gui::keys::Hotkeys;
 use crate::gui::pace::Pace;
 use crate::gui::platform::clock::Clock;
-use crate::rules::Move;
+use crate::rules::{Move, MoveId};
 
 pub fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, play_by_keys.in_set(FightPanel::Keys));
@@ -18,33 +19,30 @@ pub fn plugin(app: &mut App) {
 const REPEAT_AFTER: f64 = 0.45;
 const REPEAT_EVERY: f64 = 0.09;
 
-/// The digit that plays a move.
-pub fn digit_of(choice: Move) -> usize {
-    choice as usize + 1
-}
-
-/// The move whose digit is down, and when it next repeats.
+/// The digit that is down, its move, and when that next repeats.
 #[derive(Default)]
-struct Held(Option<(Move, f64)>);
+struct Held(Option<(usize, MoveId, f64)>);
 
 fn play_by_keys(
     keys: Res<Hotkeys>,
     clock: Res<Clock>,
+    cast: Res<Cast>,
     mut held: Local<Held>,
     mut orders: MessageWriter<FightCommand>,
     mut pace: ResMut<Pace>,
 ) {
+    let moves = cast.scenario.hero_moves();
     for press in keys.presses() {
         // Some layouts put a move's symbol on another move's digit. The symbol was what was meant.
-        let by_symbol = Move::parse(&press.text);
-        let by_digit = Move::ALL.into_iter().find(|&choice| press.digit == Some(digit_of(choice)));
+        let by_symbol = Move::parse(&press.text).map(MoveId::of).filter(|id| moves.contains(id));
+        let by_digit = press.digit.and_then(|digit| moves.get(digit.checked_sub(1)?).copied());
         if let Some(choice) = by_symbol.or(by_digit) {
             orders.write(FightCommand::Play(choice));
-            held.0 = by_symbol.is_none().then_some((choice, clock.now + REPEAT_AFTER));
+            held.0 = press.digit.filter(|_| by_symbol.is_none()).map(|digit| (digit, choice, clock.now + REPEAT_AFTER));
         }
     }
-    held.0.take_if(|(choice, _)| !keys.is_digit_down(digit_of(*choice)));
-    if let Some((choice, next)) = &mut held.0 {
+    held.0.take_if(|(digit, ..)| !keys.is_digit_down(*digit));
+    if let Some((_, choice, next)) = &mut held.0 {
         if clock.now >= *next {
             *next = clock.now + REPEAT_EVERY;
             orders.write(FightCommand::Play(*choice));

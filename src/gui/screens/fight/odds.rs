@@ -7,14 +7,15 @@ use bevy::prelude::*;
 
 use super::command::reset;
 use super::duel::Duel;
+use super::outlook::{Outlook, Prospect, Summary};
 use super::sets::FightStep;
 use crate::battle::{Battle, BattleInternals, Outcome};
 use crate::gui::pace::Pace;
 use crate::gui::platform::threads::Task;
 use crate::gui::shared::navigation::Screen;
-use crate::odds::{Bracket, Forecast, Limits, Review, Solution, solve};
+use crate::odds::{Bracket, Limits, Review, Solution, solve};
 use crate::progress::Progress;
-use crate::rules::Move;
+use crate::rules::MoveId;
 use crate::scenario::{Lineup, State};
 
 pub fn plugin(app: &mut App) {
@@ -26,21 +27,36 @@ pub fn plugin(app: &mut App) {
 /// A hint is solved afresh where the tables at hand leave it wider than this.
 const WIDEST_HINT: f64 = 0.005;
 
+/// Most outlooks are done within this, and waiting for them spares the cards a blank frame.
+const QUICK_OUTLOOK: Duration = Duration::from_millis(10);
+
 fn solve_for_window(lineup: &Lineup, progress: &Progress) -> Solution {
     solve(lineup, None, &Limits { tolerance: 1e-4, time: Duration::from_secs(10), memory: 512 << 20 }, progress)
 }
 
 pub struct MoveOdds {
-    pub choice: Move,
-    /// `None` if the move can't be played.
-    pub forecast: Option<Forecast>,
+    pub choice: MoveId,
+    pub can_play: bool,
+    pub uses_left: Option<i32>,
+    /// `None` while it is being worked out.
+    pub prospect: Option<Prospect>,
     /// Its chance to win under best play, once that is asked for and solved.
     pub hint: Option<Bracket>,
+}
+
+/// The foe's next move.
+pub struct Intent {
+    pub id: MoveId,
+    /// Its whole list, starting from this move.
+    pub pattern: Vec<MoveId>,
+    /// `None` while it is being worked out.
+    pub summary: Option<Summary>,
 }
 
 #[derive(Resource, Default)]
 pub struct Odds {
     pub moves: Vec<MoveOdds>,
+    pub intent: Option<Intent>,
     pub review: Option<Result<Review, String>>,
     revision: Option<u64>,
     basis: Option<Arc<Lineup>>,
@@ -50,6 +66,9 @@ pub struct Odds {
     solved_for: Option<State>,
     reviewing: Task<Review>,
     is_stale: bool,
+    /// The fight that the cards have no figures for yet, until work on them starts.
+    unseen: Option<Lineup>,
+    looking: Task<Option<Outlook>>,
 }
 
 fn keep_up(world: &mut World) {
@@ -67,12 +86,10 @@ impl Odds {
                 *self = Self { revision: self.revision, ..Self::default() };
             }
             self.basis = Some(duel.basis.clone());
-            let lineup = world.near_lineup();
-            self.moves = Move::ALL
-                .map(|choice| MoveOdds { choice, forecast: Forecast::new(&lineup, choice), hint: None })
-                .into();
+            self.deal(world);
             (self.review, self.reviewing, self.is_stale) = (None, Task::default(), true);
         }
+        self.look_ahead(pace);
         match self.solving.poll() {
             Some(Ok(solution)) => {
                 self.solutions.truncate(1);
@@ -102,14 +119,46 @@ impl Odds {
                 _ => {}
             }
         }
-        pace.poll_if(self.solving.is_busy() || self.reviewing.is_busy());
+        pace.poll_if(self.solving.is_busy() || self.reviewing.is_busy() || self.looking.is_busy());
+    }
+
+    /// Lays out the cards and the intent, without their figures.
+    fn deal(&mut self, world: &World) {
+        let card = |&choice: &MoveId| {
+            let (can_play, uses_left) = (world.can_play(choice), world.uses_left(choice));
+            MoveOdds { choice, can_play, uses_left, prospect: None, hint: None }
+        };
+        self.moves = world.cast().scenario.hero_moves().iter().map(card).collect();
+        let (status, place) = (world.status(), world.state().place);
+        let foe = &world.cast().role(status.foe.role).profile;
+        self.intent = (!status.is_over()).then(|| Intent {
+            id: world.intent(),
+            pattern: (place..place + foe.moves.len()).map(|place| foe.intent(place)).collect(),
+            summary: None,
+        });
+        self.unseen = Some(world.near_lineup());
+    }
+
+    /// Fills in the figures. A file's own moves can have millions of outcomes, so they go to a thread.
+    fn look_ahead(&mut self, pace: &mut Pace) {
+        let mut found = self.looking.poll().inspect(|_| pace.at_once());
+        if let Some(lineup) = self.unseen.take_if(|lineup| lineup.book.is_classic) {
+            found = Some(Ok(Outlook::of(&lineup)));
+        } else if let Some(lineup) = self.unseen.take_if(|_| !self.looking.is_busy()) {
+            self.looking = Task::start(move |_| Ok::<_, String>(Outlook::of(&lineup)));
+            found = self.looking.poll_within(QUICK_OUTLOOK);
+        }
+        if let Some(Ok(Some(Outlook { moves, intent }))) = found {
+            self.moves.iter_mut().zip(moves).for_each(|(odds, prospect)| odds.prospect = Some(prospect));
+            self.intent.iter_mut().for_each(|next| next.summary = Some(intent.clone()));
+        }
     }
 
     fn hint(&mut self, world: &World) {
         let state = world.state();
-        let width = |solution: &Solution| solution.chance_at(state).width();
+        let width = |solution: &Solution| solution.chance_at(&state).width();
         let Some(best) = self.solutions.iter().min_by(|a, b| width(a).total_cmp(&width(b))) else { return };
-        self.moves.iter_mut().for_each(|odds| odds.hint = best.chance_at_after(state, odds.choice));
+        self.moves.iter_mut().for_each(|odds| odds.hint = best.chance_at_after(&state, odds.choice));
         self.is_stale = false;
         if width(best) > WIDEST_HINT && !self.solving.is_busy() && self.solved_for.replace(state) != Some(state) {
             let lineup = world.lineup();

@@ -22,6 +22,7 @@ use crate::gui::shared::navigation::StartFight;
 use crate::gui::shared::scenarios::Scenarios;
 use crate::odds::Review;
 use crate::profile::mark_words;
+use crate::rules::Rulebook;
 use crate::scenario::Scenario;
 use crate::text::{grouped, plural, shortened};
 
@@ -88,7 +89,9 @@ fn show_result(
                 }
             });
             match &odds.review {
-                Some(Ok(review)) => show_review(ui, review, (area.height() - 300.0).clamp(90.0, 190.0), &mut commands),
+                Some(Ok(review)) => {
+                    show_review(ui, review, cast.book(), (area.height() - 300.0).clamp(90.0, 190.0), &mut commands)
+                }
                 Some(Err(error)) => widgets::error(ui, error),
                 None => drop(ui.weak("Working out your chances, turn by turn…")),
             }
@@ -117,7 +120,7 @@ fn buttons(ui: &mut Ui, next: Option<&Arc<Scenario>>, keys: &Hotkeys, commands: 
     }
 }
 
-fn show_review(ui: &mut Ui, review: &Review, height: f32, commands: &mut Commands) {
+fn show_review(ui: &mut Ui, review: &Review, book: &Rulebook, height: f32, commands: &mut Commands) {
     let is_exact = review.chances.iter().all(|(_, chance)| chance.width() < 0.01);
     ui.label(
         RichText::new(if is_exact {
@@ -166,9 +169,9 @@ fn show_review(ui: &mut Ui, review: &Review, height: f32, commands: &mut Command
         let text = format!(
             "{letter}. Turn {}: {} cost {:.1} points; {} was best",
             grouped(mistake.turn),
-            mistake.played,
+            shortened(&book.rule(mistake.played).name, 24),
             mistake.cost * 100.0,
-            mistake.better
+            shortened(&book.rule(mistake.better).name, 24)
         );
         if ui
             .add(egui::Button::new(RichText::new(text).size(13.0)).small().frame_when_inactive(false))

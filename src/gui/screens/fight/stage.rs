@@ -7,24 +7,29 @@ use bevy_egui::EguiPrimaryContextPass;
 use egui::{Color32, Pos2, Rect, Sense, Vec2, lerp, pos2, vec2};
 
 use super::animation::{Animation, Beat, FLOAT_SECONDS};
-use super::duel::FightSummary;
+use super::duel::{Duel, FightSummary};
 use super::inspection::Inspect;
+use super::intent;
+use super::odds::Odds;
 use super::sets::FightPanel;
 use crate::battle::{Cast, DwemthysArray, Identity};
-use crate::gui::look::art::Picture;
+use crate::gui::look::art::{Art, Picture};
 use crate::gui::look::scenery::{BACKDROP, Figure, Scenery};
 use crate::gui::look::{theme, widgets};
 use crate::gui::pass::RootUi;
 use crate::gui::platform::clock::Clock;
 use crate::gui::status_panel::{AnimationLag, LifeLag, StatusPanelArea, StatusPanelPlugin, StatusPanelSystems};
 use crate::profile::Profile;
-use crate::rules::{Move, Side};
+use crate::rules::{Icon, Side};
 use crate::text::grouped;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(StatusPanelPlugin)
         .configure_sets(EguiPrimaryContextPass, StatusPanelSystems.in_set(FightPanel::Status))
-        .add_systems(EguiPrimaryContextPass, (show, float_words, place_status_panel).chain().in_set(FightPanel::Arena));
+        .add_systems(
+            EguiPrimaryContextPass,
+            (show, show_intent, float_words, place_status_panel).chain().in_set(FightPanel::Arena),
+        );
 }
 
 const QUEUE_SHOWN: usize = 5;
@@ -156,6 +161,20 @@ fn show(
     }
 }
 
+fn show_intent(
+    ui: Res<RootUi>,
+    (duel, summary, cast, odds): (Res<Duel>, Res<FightSummary>, Res<Cast>, Res<Odds>),
+    (animation, clock): (Res<Animation>, Res<Clock>),
+    mut art: ResMut<Art>,
+) {
+    let (places, foe) = (Places::new(ui.available_rect_before_wrap()), summary.status.foe);
+    if let Some(intent) = odds.intent.as_ref().filter(|_| !duel.is_mid_turn() && animation.foe(foe, clock.now) == foe) {
+        let lowest = places.area.bottom() - intent::HEIGHT / 2.0 - 3.0;
+        let centre = pos2(places.foe(0.0).center().x, lowest.min(places.floor + intent::HEIGHT / 2.0));
+        intent::show(&ui, centre, intent, &cast, &mut art);
+    }
+}
+
 /// Puts the status panel over the arena, in time with the animation.
 fn place_status_panel(
     ui: Res<RootUi>,
@@ -180,12 +199,16 @@ fn move_fighter(figure: &mut Figure, side: Side, animation: &Animation, now: f64
     for (beat, t) in animation.playing(now) {
         let swell = (t * PI).sin();
         let shift = match (beat, side) {
-            (Beat::Throw(Move::Sword), Side::Hero) | (Beat::Lunge, Side::Array) => {
-                vec2(forward * 0.5 * swell, -0.05 * swell)
-            }
+            (Beat::Throw(Icon::Sword | Icon::Claw | Icon::Shield | Icon::Stun), Side::Hero)
+            | (Beat::Lunge, Side::Array) => vec2(forward * 0.5 * swell, -0.05 * swell),
             (Beat::Throw(_), Side::Hero) => vec2(0.1 * swell, 0.0),
             (Beat::Eat, Side::Hero) => vec2(0.0, -0.06 * (t * TAU).sin().abs()),
-            (Beat::Fumble, Side::Hero) => vec2(0.03 * (t * 3.0 * TAU).sin(), 0.0),
+            (Beat::Flourish(user, _), _) if user == side => vec2(0.0, -0.06 * swell),
+            (Beat::Bite(victim), _) if victim == side => {
+                figure.tint = figure.tint.lerp_to_gamma(theme::LEAF, 1.0 - t);
+                Vec2::ZERO
+            }
+            (Beat::Fumble(user), _) if user == side => vec2(0.03 * (t * 3.0 * TAU).sin(), 0.0),
             (Beat::Hit(struck), _) if struck == side => {
                 figure.tint = figure.tint.lerp_to_gamma(theme::CORAL, 1.0 - t);
                 vec2(-forward * 0.09 * (1.0 - t) * (t * 2.0 * TAU).cos(), 0.0)
@@ -215,12 +238,25 @@ fn add_props(beat: Beat, t: f32, places: Places, cast: &Cast, figures: &mut Vec<
     };
     let (solid, fading) = (Color32::WHITE, Color32::WHITE.gamma_multiply(1.0 - t * t));
     match beat {
-        Beat::Throw(choice @ Move::Sword) => {
-            prop(Picture::of_move(choice), arc(hero, foe, 0.1), 0.42, lerp(-1.4..=1.3, t), solid)
+        Beat::Throw(icon @ (Icon::Sword | Icon::Claw)) => {
+            prop(Picture::of_move(icon), arc(hero, foe, 0.1), 0.42, lerp(-1.4..=1.3, t), solid)
         }
-        Beat::Throw(choice @ Move::Bomb) => prop(Picture::of_move(choice), arc(hero, foe, 0.55), 0.3, t * 4.0, solid),
-        Beat::Throw(choice) => prop(Picture::of_move(choice), arc(hero, foe, 0.18), 0.3, t * 2.5 * TAU, solid),
-        Beat::Eat => prop(Picture::of_move(Move::Lettuce), hero + vec2(0.3 - 0.15 * t, 0.0) * size, 0.3, 0.0, fading),
+        Beat::Throw(icon @ Icon::Bomb) => prop(Picture::of_move(icon), arc(hero, foe, 0.55), 0.3, t * 4.0, solid),
+        Beat::Throw(icon @ Icon::Boomerang) => {
+            prop(Picture::of_move(icon), arc(hero, foe, 0.18), 0.3, t * 2.5 * TAU, solid)
+        }
+        Beat::Throw(icon) => prop(Picture::of_move(icon), arc(hero, foe, 0.18), 0.3, t, solid),
+        Beat::Eat => prop(Picture::of_move(Icon::Lettuce), hero + vec2(0.3 - 0.15 * t, 0.0) * size, 0.3, 0.0, fading),
+        Beat::Flourish(side, icon) => {
+            prop(Picture::of_move(icon), places.of(side).center(), 0.3 + 0.2 * t, 0.0, fading)
+        }
+        Beat::Bite(side) => prop(
+            Picture::of_move(Icon::Poison),
+            places.of(side).center() - vec2(0.0, t * size * 0.2),
+            0.25,
+            0.0,
+            fading,
+        ),
         Beat::Hit(side) => prop(Picture::icon("spark"), places.of(side).center(), 0.5, t, fading),
         Beat::Magick(side) => {
             for step in 0..7 {
@@ -233,7 +269,7 @@ fn add_props(beat: Beat, t: f32, places: Places, cast: &Cast, figures: &mut Vec<
         Beat::Death(side) => {
             prop(Picture::icon("skull"), places.of(side).center() - vec2(0.0, t * size * 0.4), 0.25, 0.0, fading)
         }
-        Beat::Lunge | Beat::Emerge | Beat::Fumble => {}
+        Beat::Lunge | Beat::Emerge | Beat::Fumble(_) | Beat::Note(_) => {}
     }
 }
 
@@ -248,7 +284,10 @@ fn float_words(ui: Res<RootUi>, animation: Res<Animation>, clock: Res<Clock>, pr
         let (colour, scale) = match cue.beat {
             Beat::Hit(_) if cue.life_change() == 0 => (theme::MIST, 0.1),
             Beat::Hit(_) => (theme::CORAL, 0.17),
-            Beat::Eat => (theme::LEAF, 0.17),
+            Beat::Eat | Beat::Note(Icon::Lettuce) => (theme::LEAF, 0.17),
+            Beat::Bite(_) => (theme::LEAF, 0.11),
+            Beat::Note(icon) => (theme::of_icon(icon), 0.1),
+            Beat::Lunge | Beat::Flourish(..) => (theme::PARCHMENT, 0.09),
             Beat::Magick(_) => (theme::VIOLET, 0.1),
             _ => (theme::GOLD, 0.09),
         };

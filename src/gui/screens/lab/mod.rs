@@ -22,6 +22,7 @@ use crate::gui::shared::scenarios::Scenarios;
 use crate::gui::shared::writing::FileWriter;
 use crate::rules::Stat;
 use crate::scenario::Scenario;
+use crate::strategy::DEFAULT;
 use crate::text::plural;
 
 pub fn plugin(app: &mut App) {
@@ -113,13 +114,27 @@ fn show_findings(mut ui: ResMut<RootUi>, lab: Res<Lab>, mut fights: MessageWrite
     });
 }
 
+fn rivals_for(scenario: &Scenario) -> String {
+    if scenario.hero.profile.has_usual_moves() {
+        return Form::default().rivals;
+    }
+    let keys = scenario.hero_moves().iter().take(2).map(|&id| &*scenario.book().rule(id).key);
+    [DEFAULT].into_iter().chain(keys).collect::<Vec<_>>().join("\n")
+}
+
 impl Lab {
-    /// Takes a scenario, and suggests its last foe's life as the stat to vary.
+    /// Takes a scenario, and suggests strategies that its hero can play, and its last foe's life as the stat to vary.
     fn choose(&mut self, scenario: &Arc<Scenario>) {
+        if self.form.rivals == self.scenario.as_deref().map_or_else(|| Form::default().rivals, rivals_for) {
+            self.form.rivals = rivals_for(scenario);
+        }
         self.scenario = Some(scenario.clone());
         if let Some(last) = scenario.array.last() {
             let (key, life) = (&scenario.catalogue.template(last.creature.template).key, last.creature.stats.life);
-            let (most, step) = (life.saturating_mul(2).min(*Stat::Life.limits().end()), life / 1000 * 10 + 1);
+            // A ceiling that equals the life is taken to follow it.
+            let ceiling = Some(last.creature.profile.max_life).filter(|&ceiling| ceiling > life).unwrap_or(i32::MAX);
+            let (most, step) =
+                (life.saturating_mul(2).min(ceiling).min(*Stat::Life.limits().end()), life / 1000 * 10 + 1);
             self.form.vary = [
                 format!("{key}.life=1..{most}{}", if step > 1 { format!(":{step}") } else { String::new() }),
                 String::new(),

@@ -1,0 +1,104 @@
+//! The numbers that a creature has beside its five stats, if its scenario has rules of its own.
+
+use std::ops::RangeInclusive;
+
+use bevy::prelude::*;
+
+use super::Cast;
+use super::components::{Counters, Guard, Identity, MaxLife, Poison, Stun, Traits, Uses};
+use crate::rules::{LIFE_CAP, MAX_CONDITION, MAX_TRAIT, Side};
+use crate::scenario::limits::MAX_USES;
+use crate::text::grouped;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Gauge {
+    MaxLife,
+    Guard,
+    Poison,
+    Stun,
+    Counter(usize),
+    Trait(usize),
+    /// By the move's place in the hero's list.
+    Uses(usize),
+}
+
+impl Gauge {
+    /// Those that a side's creatures have.
+    pub fn all(cast: &Cast, side: Side) -> impl Iterator<Item = Self> {
+        let (book, moves) = (cast.book(), cast.scenario.hero_moves());
+        let limited =
+            (0..moves.len()).filter(move |&place| side == Side::Hero && book.rule(moves[place]).uses.is_some());
+        ([Self::MaxLife, Self::Guard, Self::Poison, Self::Stun].into_iter().filter(|_| !book.is_classic))
+            .chain((0..book.counters.len()).map(Self::Counter))
+            .chain((0..book.traits.len()).map(Self::Trait))
+            .chain(limited.map(Self::Uses))
+    }
+
+    pub fn find(cast: &Cast, side: Side, name: &str) -> Option<Self> {
+        Self::all(cast, side).find(|gauge| gauge.name(cast) == name)
+    }
+
+    /// Saves store it.
+    pub fn name(self, cast: &Cast) -> String {
+        let book = cast.book();
+        match self {
+            Self::MaxLife => "max_life".into(),
+            Self::Guard => "guard".into(),
+            Self::Poison => "poison".into(),
+            Self::Stun => "stun".into(),
+            Self::Counter(index) => book.counters[index].key.clone(),
+            Self::Trait(index) => book.traits[index].clone(),
+            Self::Uses(place) => format!("uses of {}", book.rule(cast.scenario.hero_moves()[place]).key),
+        }
+    }
+
+    /// Whether it comes and goes in a fight, and is worth showing only while it is above 0.
+    pub fn is_condition(self) -> bool {
+        matches!(self, Self::Guard | Self::Poison | Self::Stun | Self::Counter(_))
+    }
+
+    pub fn limits(self, cast: &Cast) -> RangeInclusive<i32> {
+        match self {
+            Self::MaxLife => 1..=LIFE_CAP,
+            Self::Guard | Self::Poison | Self::Stun => 0..=MAX_CONDITION,
+            Self::Counter(index) => 0..=cast.book().counters[index].maximum,
+            Self::Trait(_) => -MAX_TRAIT..=MAX_TRAIT,
+            Self::Uses(_) => 0..=MAX_USES,
+        }
+    }
+
+    pub fn read(self, creature: EntityRef) -> Option<i32> {
+        match self {
+            Self::MaxLife => creature.get::<MaxLife>().map(|part| part.0),
+            Self::Guard => creature.get::<Guard>().map(|part| part.0),
+            Self::Poison => creature.get::<Poison>().map(|part| part.0),
+            Self::Stun => creature.get::<Stun>().map(|part| part.0),
+            Self::Counter(index) => creature.get::<Counters>()?.0.get(index).copied(),
+            Self::Trait(index) => creature.get::<Traits>()?.0.get(index).copied(),
+            Self::Uses(place) => creature.get::<Uses>()?.0.get(place).copied(),
+        }
+    }
+
+    /// The value, with its dice if it is a trait that holds any.
+    pub fn text(self, creature: EntityRef, cast: &Cast) -> Option<String> {
+        let (number, who) = (self.read(creature)?, creature.get::<Identity>()?);
+        let dice = match self {
+            Self::Trait(index) => cast.role(who.role).profile.traits[index].dice.as_ref(),
+            _ => None,
+        };
+        Some(dice.map_or_else(|| grouped(number), |dice| dice.plus(number).to_string()))
+    }
+
+    pub(super) fn write(self, creature: &mut EntityWorldMut, value: i32) -> Option<()> {
+        match self {
+            Self::MaxLife => creature.get_mut::<MaxLife>()?.0 = value,
+            Self::Guard => creature.get_mut::<Guard>()?.0 = value,
+            Self::Poison => creature.get_mut::<Poison>()?.0 = value,
+            Self::Stun => creature.get_mut::<Stun>()?.0 = value,
+            Self::Counter(index) => *creature.get_mut::<Counters>()?.0.get_mut(index)? = value,
+            Self::Trait(index) => *creature.get_mut::<Traits>()?.0.get_mut(index)? = value,
+            Self::Uses(place) => *creature.get_mut::<Uses>()?.0.get_mut(place)? = value,
+        }
+        Some(())
+    }
+}

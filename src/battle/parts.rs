@@ -1,0 +1,272 @@
+//! A creature's components, read as the rules' [`Fighter`] and written back.
+//!
+//! Anyone may have changed a component, so each is read as the nearest value that a scenario allows.
+
+use bevy::ecs::query::QueryData;
+use bevy::prelude::*;
+
+use super::components::*;
+use crate::rules::{Fighter, LIFE_CAP, MAX_CONDITION, MAX_TRAIT, Profile, Rulebook, Stat, Stats, Tallies, TraitValue};
+use crate::scenario::limits::MAX_USES;
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(crate) struct Parts {
+    pub who: &'static Identity,
+    pub stats: StatParts,
+    pub own: Option<OwnParts>,
+}
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(crate) struct StatParts {
+    pub life: &'static mut Life,
+    strength: &'static mut Strength,
+    charisma: &'static mut Charisma,
+    weapon: &'static mut Weapon,
+    bombs: &'static mut Bombs,
+}
+
+/// Those that only a fight with rules of its own has.
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(crate) struct OwnParts {
+    max_life: &'static mut MaxLife,
+    guard: &'static mut Guard,
+    poison: &'static mut Poison,
+    stun: &'static mut Stun,
+    counters: &'static mut Counters,
+    pub traits: &'static mut Traits,
+    uses: Option<&'static mut Uses>,
+    pub place: Option<&'static mut PatternPlace>,
+}
+
+fn held(stat: Stat, value: i32) -> i32 {
+    value.clamp(*stat.limits().start(), *stat.limits().end())
+}
+
+/// A creature as the steps that take a hit see it. They read no other stat.
+#[inline]
+pub(super) fn as_victim(life: &Life, charisma: i32, max_life: Option<&MaxLife>, guard: Option<&Guard>) -> Fighter<i32> {
+    let stats = Stats { life: held_life(life), charisma: held(Stat::Charisma, charisma), ..Stats::default() };
+    Fighter {
+        max_life: max_life.map_or(LIFE_CAP, |max_life| held_max_life(max_life, stats.life)),
+        guard: guard.map_or(0, |guard| held_condition(guard.0)),
+        ..Fighter::new(0, &stats, Tallies::default())
+    }
+}
+
+/// Likewise as a classic foe's hit sees it.
+#[inline]
+pub(super) fn as_attacker(strength: &Strength, weapon: &Weapon) -> Fighter<i32> {
+    let (strength, weapon) = (held(Stat::Strength, strength.0), held(Stat::Weapon, weapon.0));
+    Fighter::new(0, &Stats { strength, weapon, ..Stats::default() }, Tallies::default())
+}
+
+fn held_life(life: &Life) -> i32 {
+    life.0.clamp(-LIFE_CAP, LIFE_CAP)
+}
+
+fn held_max_life(max_life: &MaxLife, life: i32) -> i32 {
+    max_life.0.clamp(life.max(1), LIFE_CAP)
+}
+
+fn held_condition(value: i32) -> i32 {
+    value.clamp(0, MAX_CONDITION)
+}
+
+macro_rules! readers {
+    ($($parts:ident $stats:ident $own:ident;)*) => {$(
+        impl $stats<'_, '_> {
+            #[inline]
+            pub fn fighter(&self) -> Fighter<i32> {
+                let stats = Stats {
+                    life: held_life(&self.life),
+                    strength: held(Stat::Strength, self.strength.0),
+                    charisma: held(Stat::Charisma, self.charisma.0),
+                    weapon: held(Stat::Weapon, self.weapon.0),
+                    bombs: held(Stat::Bombs, self.bombs.0),
+                };
+                Fighter::new(0, &stats, Tallies::default())
+            }
+        }
+
+        impl $own<'_, '_> {
+            #[inline]
+            pub fn read_into(&self, fighter: &mut Fighter<i32>, book: &Rulebook) {
+                fighter.max_life = held_max_life(&self.max_life, fighter.life);
+                [fighter.guard, fighter.poison, fighter.stun] =
+                    [self.guard.0, self.poison.0, self.stun.0].map(held_condition);
+                for (index, counter) in book.counters.iter().enumerate() {
+                    fighter.tallies.counters[index] = self.counters.0[index].clamp(0, counter.maximum);
+                }
+                if let Some(uses) = &self.uses {
+                    fighter.tallies.uses = uses.0.map(|left| left.clamp(0, MAX_USES));
+                }
+            }
+
+            /// Where a foe is in its pattern.
+            pub fn place(&self, profile: &Profile) -> usize {
+                self.place.as_ref().map_or(0, |place| place.0 % profile.moves.len())
+            }
+        }
+
+        impl $parts<'_, '_> {
+            #[inline]
+            pub fn fighter(&self, book: &Rulebook) -> Fighter<i32> {
+                let mut fighter = self.stats.fighter();
+                if let Some(own) = self.own.as_ref().filter(|_| !book.is_classic) {
+                    own.read_into(&mut fighter, book);
+                }
+                fighter
+            }
+
+            pub fn traits(&self, profile: &Profile) -> impl Iterator<Item = TraitValue> {
+                traits(profile, self.own.as_ref().map_or(&[][..], |own| &own.traits.0))
+            }
+
+            pub fn place(&self, profile: &Profile) -> usize {
+                self.own.as_ref().map_or(0, |own| own.place(profile))
+            }
+        }
+    )*};
+}
+readers! {
+    PartsItem StatPartsItem OwnPartsItem;
+    PartsReadOnlyItem StatPartsReadOnlyItem OwnPartsReadOnlyItem;
+}
+
+/// The profile's dice, with the creature's own numbers.
+pub(super) fn traits(profile: &Profile, numbers: &[i32]) -> impl Iterator<Item = TraitValue> {
+    profile.traits.iter().enumerate().map(|(index, TraitValue { dice, number })| TraitValue {
+        dice: dice.clone(),
+        number: (*numbers.get(index).unwrap_or(number)).clamp(-MAX_TRAIT, MAX_TRAIT),
+    })
+}
+
+/// A component that stays as it was read isn't touched.
+macro_rules! write_back {
+    ($parts:ident, $before:ident, $after:ident: $($part:ident = $($field:ident).+),*) => {$(
+        if $after.$($field).+ != $before.$($field).+ {
+            $parts.$part.0 = $after.$($field).+;
+        }
+    )*};
+}
+
+impl StatPartsItem<'_, '_> {
+    pub fn reset(&mut self, &Stats { life, strength, charisma, weapon, bombs }: &Stats) {
+        (self.life.0, self.strength.0, self.charisma.0) = (life, strength, charisma);
+        (self.weapon.0, self.bombs.0) = (weapon, bombs);
+    }
+
+    #[inline]
+    pub fn write(&mut self, before: &Fighter<i32>, after: &Fighter<i32>) {
+        write_back!(self, before, after: life = life, strength = strength, charisma = charisma, weapon = weapon, bombs = bombs);
+    }
+}
+
+impl OwnPartsItem<'_, '_> {
+    #[inline]
+    pub fn write(&mut self, before: &Fighter<i32>, after: &Fighter<i32>) {
+        write_back!(self, before, after: max_life = max_life, guard = guard, poison = poison, stun = stun, counters = tallies.counters);
+        if let Some(uses) = self.uses.as_mut().filter(|_| after.tallies.uses != before.tallies.uses) {
+            uses.0 = after.tallies.uses;
+        }
+    }
+
+    pub fn set_place(&mut self, next: usize) {
+        if let Some(place) = &mut self.place {
+            place.set_if_neq(PatternPlace(next));
+        }
+    }
+
+    fn set_traits(&mut self, values: &[TraitValue]) {
+        let numbers = || values.iter().map(|value| value.number);
+        if !self.traits.0.iter().copied().eq(numbers()) {
+            self.traits.0.clear();
+            self.traits.0.extend(numbers());
+        }
+    }
+
+    /// Makes them as they were spawned.
+    pub fn reset(&mut self, Fighter { max_life, tallies, .. }: &Fighter<i32>, profile: &Profile) {
+        (self.max_life.0, self.guard.0, self.poison.0, self.stun.0) = (*max_life, 0, 0, 0);
+        self.counters.0 = tallies.counters;
+        self.uses.iter_mut().for_each(|uses| uses.0 = tallies.uses);
+        self.set_place(0);
+        self.set_traits(&profile.traits);
+    }
+}
+
+impl PartsReadOnlyItem<'_, '_> {
+    /// Sets the numbers of traits whose dice are already the creature's.
+    pub fn read_trait_numbers(&self, traits: &mut [TraitValue]) {
+        for (value, &number) in traits.iter_mut().zip(self.own.iter().flat_map(|own| &own.traits.0)) {
+            value.number = number;
+        }
+    }
+
+    /// Whether it has every component that this fight gives a creature.
+    pub fn is_whole(&self, book: &Rulebook) -> bool {
+        book.is_classic || self.own.as_ref().is_some_and(OwnPartsReadOnlyItem::is_whole)
+    }
+}
+
+impl OwnPartsReadOnlyItem<'_, '_> {
+    pub fn is_whole(&self) -> bool {
+        self.uses.is_some() || self.place.is_some()
+    }
+}
+
+impl PartsItem<'_, '_> {
+    /// Changes the creature as a fighter.
+    #[inline]
+    pub fn change<T>(&mut self, book: &Rulebook, change: impl FnOnce(&mut Fighter<i32>) -> T) -> T {
+        let before = self.fighter(book);
+        let mut after = before;
+        let result = change(&mut after);
+        self.stats.write(&before, &after);
+        if let Some(own) = &mut self.own {
+            own.write(&before, &after);
+        }
+        result
+    }
+
+    pub fn set_place(&mut self, next: usize) {
+        if let Some(own) = &mut self.own {
+            own.set_place(next);
+        }
+    }
+
+    pub fn set_traits(&mut self, values: &[TraitValue]) {
+        if let Some(own) = &mut self.own {
+            own.set_traits(values);
+        }
+    }
+}
+
+/// A creature's components, outside a system.
+pub(crate) fn parts_of(world: &World, entity: Entity) -> Option<PartsReadOnlyItem<'_, 'static>> {
+    world.get_entity(entity).ok()?.get_components::<PartsReadOnly>().ok()
+}
+
+/// Just as the components have them.
+pub(crate) fn read_stats(creature: EntityRef) -> Stats {
+    Stats {
+        life: creature.get::<Life>().map_or(0, |stat| stat.0),
+        strength: creature.get::<Strength>().map_or(0, |stat| stat.0),
+        charisma: creature.get::<Charisma>().map_or(0, |stat| stat.0),
+        weapon: creature.get::<Weapon>().map_or(0, |stat| stat.0),
+        bombs: creature.get::<Bombs>().map_or(0, |stat| stat.0),
+    }
+}
+
+pub(super) fn write_stat(creature: &mut EntityWorldMut, stat: Stat, value: i32) {
+    match stat {
+        Stat::Life => creature.insert(Life(value)),
+        Stat::Strength => creature.insert(Strength(value)),
+        Stat::Charisma => creature.insert(Charisma(value)),
+        Stat::Weapon => creature.insert(Weapon(value)),
+        Stat::Bombs => creature.insert(Bombs(value)),
+    };
+}

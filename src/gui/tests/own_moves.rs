@@ -1,0 +1,227 @@
+//! Scenarios with moves, traits and conditions of their own.
+
+use egui::Key;
+use egui_kittest::kittest::Queryable;
+
+use super::Player;
+use crate::battle::{Battle, BattleInternals, Outcome};
+use crate::gui::look::art::{Art, Picture};
+use crate::gui::shared::life_changes::steps;
+use crate::rules::{Icon, Side};
+use crate::scenario::Scenario;
+
+/// Only `gamble` has dice, so each turn can be worked out on paper.
+const SPARRING: &str = "
+hero = 'Monk'
+array = ['Adder', 'Adder']
+rules = { magick = false, overheal = false }
+traits = { power = 5 }
+counters = { rage = 4 }
+[moves]
+jab = { damage = 'power' }
+brace = { guard = 4 }
+dart = { damage = 1, poison = 3, uses = 1 }
+trip = { stun = 2, uses = 2 }
+tea = { heal = 50, name = 'green tea' }
+shout = { set = { rage = 'rage + 3' } }
+gamble = { hits = 'd4 == 1', damage = 'd3 + 1', poison = 1 }
+idle = {}
+fangs = { damage = 'power + 1', poison = 2, says = '{user} bites {target}.' }
+coil = { guard = 2 }
+[creatures]
+Monk = { life = 40, moves = ['jab', 'brace', 'dart', 'trip', 'tea', 'shout', 'gamble', 'idle'] }
+Adder = { life = 20, moves = ['fangs', 'coil'] }";
+
+fn sparring() -> Player {
+    Player::fighting(Scenario::from_toml(SPARRING).unwrap(), 1)
+}
+
+impl Player {
+    #[track_caller]
+    fn wait_for_all(&mut self, texts: &[&str]) {
+        for text in texts {
+            self.wait_for(text);
+        }
+    }
+}
+
+#[test]
+fn each_move_has_a_card_with_its_forecast() {
+    sparring().wait_for_all(&[
+        "Jab: 5 damage, kill 0%, die 0%",
+        "Brace: guard 4,",
+        "Dart: 1 damage, kill 0%, die 0%, 1 left, poison 3",
+        "Trip: stun 2, kill 0%, die 0%, 2 left",
+        "Green tea: heals 0,",
+        "Shout: your rage → 3,",
+        "Gamble: 2–4 damage, kill 0%, die 0%, poison 1, hits 25%",
+        "Idle: no effect",
+        "press 1 to 8",
+    ]);
+    // It hits on 13 faces of 20. Only a critical hit kills, with 2d8 + 6 of at least 13: 1/20 × 49/64.
+    Player::fighting_built_in("crypt", 1).wait_for("Attack: 4–22 damage, kill 3.8%, die 0%, hits 65%");
+}
+
+#[test]
+fn digits_go_by_the_heros_list_and_a_spent_or_lacked_move_is_no_turn() {
+    let mut player = sparring();
+    player.press(&[Key::Num8, Key::Num3, Key::Num3, Key::Num9, Key::Num0]);
+    player.harness.event(egui::Event::Text("*".into()));
+    player.frames(3);
+    player.click("Green tea");
+    assert_eq!(player.status().turns, 3);
+    player.wait_for_all(&["Turn 1: idle", "Turn 2: dart", "Turn 3: green tea", "Dart: 0 left"]);
+    player.press(&[Key::Z, Key::Z]);
+    player.wait_for("1 left, poison 3");
+
+    let mut player = Player::fighting_built_in("mixed", 1);
+    player.press(&[Key::Num3, Key::Num4]);
+    player.harness.event(egui::Event::Text("/".into()));
+    player.wait_for_all(&["Turn 1: lettuce", "Turn 2: sword", "Bomb: 0 left"]);
+}
+
+#[test]
+fn the_intent_follows_the_pattern_and_conditions_come_and_go() {
+    let mut player = sparring();
+    player.wait_for_all(&["Next: fangs · 6 damage, poison 2", "Hero power 5"]);
+    assert!(!player.sees("Hero strength") && !player.sees("Hero poison"));
+    player.press(&[Key::Num2]);
+    player.wait_for_all(&["Next: coil · guard 2", "Hero guard 4", "Hero poison 1", "Hero life 36 / 40"]);
+    player.wait_for_all(&["[Adder bites Monk.]", "[Monk blocks 4 of it.]"]);
+    player.press(&[Key::Num2]);
+    // The guard that is up now will have dropped by then.
+    player.wait_for_all(&["Next: fangs · 6 damage", "Hero guard 4", "Foe guard 2", "Jab: 3 damage"]);
+    assert!(!player.sees("Hero poison"));
+    player.press(&[Key::Num4]);
+    player.wait_for_all(&["Next: coil · lost to stun", "Foe stun 1"]);
+    player.press(&[Key::Num6]);
+    player.wait_for_all(&["Hero rage 3", "Shout: your rage → 4"]);
+
+    Player::fighting_built_in("classic", 1).wait_for("Next: retaliate · 0–36 damage");
+}
+
+#[test]
+fn a_move_too_large_to_forecast_can_still_be_played() {
+    let text = SPARRING.replace("jab = { damage = 'power' }", "jab = { damage = '100d1000000' }");
+    let mut player = Player::fighting(Scenario::from_toml(&text).unwrap(), 1);
+    player.wait_for("Jab: too many outcomes to count");
+    player.click("Jab");
+    assert_eq!(player.status().fallen, 1);
+}
+
+#[test]
+fn the_inspector_edits_filters_and_steps_conditions() {
+    let mut player = sparring();
+    player.harness.set_size(egui::vec2(1280.0, 1600.0));
+    player.press(&[Key::I]);
+    player.click("Row 1");
+    player.enter("rage", "5");
+    player.wait_for("rage must be from 0 to 4");
+    player.click("Dismiss");
+    for (gauge, value) in [("rage", "2"), ("poison", "7"), ("power", "9")] {
+        player.enter(gauge, value);
+    }
+    player.wait_for_all(&["Foe rage 2", "Foe poison 7", "Next: fangs · 10 damage"]);
+    player.click("Components");
+    player.wait_for_all(&["rage: 2", "power: 9"]);
+    player.fill("Filter", "poison > 0");
+    assert!(player.sees("Row 1") && !player.sees("Row 0") && !player.sees("Row 2"));
+    player.click("Export CSV");
+    assert!(player.write_to("table.csv").contains("\"poison 7, rage 2\""));
+
+    player.click("Systems");
+    player.press(&[Key::N; 14]);
+    player.wait_for_all(&["afflict (hero)", "Monk poison: 0 → 2", "Adder poison: 7 → 6", "The turn is done"]);
+    assert_eq!((player.status().hero_stats.life, player.status().foe_stats.life), (28, 8));
+    player.press(&[Key::Z; 4]);
+    assert_eq!(player.world().lineup(), Scenario::from_toml(SPARRING).unwrap().lineup());
+}
+
+#[test]
+fn each_example_opens_from_the_campaign_with_hints_autoplay_and_a_review() {
+    for name in ["The Crypt", "The Marsh", "The Tide Pools", "The Spire"] {
+        let mut player = Player::new();
+        player.click("Campaign");
+        player.click(name);
+        assert_eq!(player.world().cast().scenario.name(), name);
+        player.press(&[Key::A]);
+        while player.status().outcome.is_none() {
+            player.press(&[Key::F]);
+        }
+        player.wait_for(if player.status().outcome == Some(Outcome::Won) { "Victory!" } else { "Defeat" });
+    }
+    let mut player = Player::fighting_built_in("marsh", 1);
+    player.press(&[Key::H]);
+    player.wait_for("★ wins");
+    while player.status().outcome.is_none() {
+        player.press(&[Key::Num2]);
+    }
+    player.wait_for("brace cost");
+}
+
+#[test]
+fn the_lab_suggests_what_the_hero_can_play() {
+    let mut player = Player::new();
+    player.click("Lab");
+    std::fs::write(player.file("sparring.toml"), SPARRING).unwrap();
+    player.open(player.file("sparring.toml"));
+    player
+        .wait_until("the scenario is chosen", |player| player.harness.query_all_by_value("sparring").next().is_some());
+    player.click("Compare");
+    player.fill("Runs", "20");
+    player.fill("Seed", "1");
+    player.click("Run");
+    player.wait_for("2. jab");
+}
+
+#[test]
+fn a_war_shows_conditions_in_its_inspector() {
+    let mut player = Player::new();
+    player.click("War");
+    std::fs::write(player.file("sparring.toml"), SPARRING).unwrap();
+    player.open(player.file("sparring.toml"));
+    player
+        .wait_until("the scenario is chosen", |player| player.harness.query_all_by_value("sparring").next().is_some());
+    player.click("Start the war");
+    player.press(&[Key::P, Key::I]);
+    player.wait_for_all(&["Sort by conditions", "Row 0: Monk"]);
+    player.click("Row 0");
+    player.wait_for_all(&["uses of dart", "power"]);
+}
+
+/// The life bars run back from the components by these changes, so they must add up.
+#[test]
+fn what_is_animated_adds_up_to_each_change_of_life() {
+    let mut world = bevy::prelude::World::new();
+    for name in ["crypt", "marsh", "mixed", "spire", "fighters"] {
+        let scenario = std::sync::Arc::new(Scenario::open(name).unwrap());
+        for run in 0..40 {
+            world.start_battle(scenario.clone(), crate::battle::Dice::Seeded { seed: 1, run });
+            for &choice in scenario.hero_moves().iter().cycle().take(60) {
+                let (before, state) = (world.status(), world.state());
+                if !world.can_play(choice) {
+                    continue;
+                }
+                world.play_id(choice).unwrap();
+                let mut lives = [before.hero_stats.life, before.foe_stats.life];
+                for (who, change) in steps(world.happenings(), (&before, &state), world.cast()).map(|step| step.life) {
+                    lives[who.side() as usize] += if [before.hero, before.foe].contains(&who) { change } else { 0 };
+                }
+                let after = world.status();
+                assert_eq!(lives[Side::Hero as usize], after.hero_stats.life, "{name}, run {run}");
+                assert!(
+                    after.foe != before.foe || lives[Side::Array as usize] == after.foe_stats.life,
+                    "{name}, run {run}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn every_icon_is_drawn() {
+    for picture in Icon::ALL.map(Picture::of_move) {
+        let is_drawn = Art::default().raster(&picture, 32).rgba.chunks(4).any(|pixel| pixel[3] > 128);
+        assert!(matches!(picture, Picture::Asset(_)) && is_drawn, "{picture:?}");
+    }
+}

@@ -1,0 +1,216 @@
+//! What a move does, step by step, for one fight or for many side by side.
+
+use super::dice::{Purpose, Slot};
+use super::{Fighter, MAX_CONDITION, Move, Number, Side};
+
+/// A charisma roll powers up when it leaves [`MAGICK_REMAINDER`] after division by this.
+pub(crate) const MAGICK_MODULUS: i32 = 9;
+pub(crate) const MAGICK_REMAINDER: i32 = 7;
+
+/// What an engine brings to an action: the move in each lane, the dice, and any moves of a file's own.
+pub(crate) trait Moves<N: Number> {
+    type Tallies: Copy;
+
+    /// The lanes in which the hero plays this built-in move.
+    fn plays(&self, lanes: N, choice: Move) -> N::Mask;
+    /// The lanes in which a side plays any built-in move.
+    fn plays_built_in(&self, lanes: N, side: Side) -> N::Mask;
+    fn has_magick(&self) -> bool;
+    /// From 0 to `sides - 1`. Outside `when` the roll isn't made, and its value means nothing.
+    fn roll(&mut self, slot: Slot, sides: N, when: N::Mask) -> N;
+
+    /// Spends a use, and applies `heal`, `guard` and `set`.
+    #[inline(always)]
+    fn prepare_own(&mut self, _action: &mut Action<N, Self::Tallies>, _user: &mut Fighter<N, Self::Tallies>) {}
+
+    /// Rolls `check`, tests `hits`, and works out the rest.
+    #[inline(always)]
+    fn attack_own(&mut self, _action: &mut Action<N, Self::Tallies>) {}
+}
+
+/// One creature's action, as its steps hand it on.
+#[derive(Clone, Copy)]
+pub(crate) struct Action<N: Number, T> {
+    pub side: Side,
+    /// Both as the action began, which is what every formula reads.
+    pub user: Fighter<N, T>,
+    pub target: Fighter<N, T>,
+    /// Clear where the user is stunned.
+    pub acts: N::Mask,
+    /// What a built-in move hits with.
+    pub weapon: N,
+    pub heal: N,
+    /// Set where the move has damage, and didn't miss.
+    pub wounds: N::Mask,
+    pub misses: N::Mask,
+    /// Before guard.
+    pub damage: N,
+    pub poison: N,
+    pub stun: N,
+    /// The target's, after `inflict`.
+    pub tallies: T,
+}
+
+impl<N: Number, T: Copy> Action<N, T> {
+    /// An action that has done nothing yet.
+    #[inline(always)]
+    pub fn new(side: Side, user: &Fighter<N, T>, target: &Fighter<N, T>) -> Self {
+        let none = user.life.splat(0);
+        Self {
+            side,
+            user: *user,
+            target: *target,
+            acts: user.stun.below(none.splat(1)),
+            weapon: user.weapon,
+            heal: none,
+            wounds: none.everywhere(false),
+            misses: none.everywhere(false),
+            damage: none,
+            poison: none,
+            stun: none,
+            tallies: target.tallies,
+        }
+    }
+
+    /// Does all that the move does to its user.
+    #[inline(always)]
+    pub fn prepare(&mut self, user: &mut Fighter<N, T>, moves: &mut impl Moves<N, Tallies = T>) {
+        begin_action(user);
+        if self.side == Side::Hero {
+            let lanes = user.life;
+            let boomerang = moves.plays(lanes, Move::Boomerang);
+            let sword = moves.plays(lanes, Move::Sword) & self.acts;
+            let lettuce = moves.plays(lanes, Move::Lettuce) & self.acts;
+            let bomb = moves.plays(lanes, Move::Bomb) & self.acts;
+            let sides = N::select(sword, sword_sides(last_digit(self.target.life)), user.charisma);
+            let rolled = moves.roll(Slot::first(self.side, Purpose::Heal), sides, sword | lettuce);
+            self.heal = rolled.only(lettuce);
+            user.bombs = user.bombs.minus(lanes.splat(1).only(bomb));
+            self.weapon = N::select(bomb, fixed_weapon(lanes, Move::Bomb), rolled.only(sword));
+            self.weapon = N::select(boomerang, fixed_weapon(lanes, Move::Boomerang), self.weapon);
+        }
+        moves.prepare_own(self, user);
+        user.life = heal(user.life, self.heal, user.max_life);
+    }
+
+    /// Works out what the move will do to its target.
+    #[inline(always)]
+    pub fn attack(&mut self, moves: &mut impl Moves<N, Tallies = T>) {
+        self.wounds = moves.plays_built_in(self.weapon, self.side) & self.acts;
+        let reach = self.weapon.plus(self.user.strength);
+        self.damage = moves.roll(Slot::first(self.side, Purpose::Damage), reach, self.wounds).only(self.wounds);
+        moves.attack_own(self);
+    }
+
+    /// Rolls the victim's magick. Returns the roll where it is magick, and 0 elsewhere.
+    #[inline(always)]
+    pub fn power_up(&self, victim: &mut Fighter<N, T>, moves: &mut impl Moves<N, Tallies = T>) -> N {
+        if !moves.has_magick() {
+            return victim.life.splat(0);
+        }
+        let power = moves.roll(Slot::first(self.side, Purpose::Magick), victim.charisma, self.wounds);
+        let power = power.only(powers_up(power) & self.wounds);
+        victim.life = heal(victim.life, magick_gain(power), victim.max_life);
+        power
+    }
+
+    /// Returns the life that the victim loses.
+    #[inline(always)]
+    pub fn wound(&self, victim: &mut Fighter<N, T>) -> N {
+        let loss = past_guard(self.damage, victim.guard);
+        victim.life = victim.life.minus(loss);
+        loss
+    }
+
+    /// Applies what a hit leaves behind, however little of it got through.
+    #[inline(always)]
+    pub fn afflict(&self, target: &mut Fighter<N, T>) {
+        target.poison = target.poison.plus(self.poison).least(self.poison.splat(MAX_CONDITION));
+        target.stun = target.stun.most(self.stun);
+        target.tallies = self.tallies;
+    }
+}
+
+/// Guard drops, and stun wears off, whether or not the creature goes on to act.
+#[inline(always)]
+pub(crate) fn begin_action<N: Number, T>(user: &mut Fighter<N, T>) {
+    user.guard = user.guard.splat(0);
+    user.stun = one_less(user.stun);
+}
+
+/// Poison takes life past any guard, and fades.
+#[inline(always)]
+pub(crate) fn bite<N: Number, T>(victim: &mut Fighter<N, T>) {
+    victim.life = victim.life.minus(victim.poison);
+    victim.poison = one_less(victim.poison);
+}
+
+#[inline(always)]
+fn one_less<N: Number>(count: N) -> N {
+    count.minus(count.splat(1)).most(count.splat(0))
+}
+
+#[inline(always)]
+fn fixed_weapon<N: Number>(lanes: N, choice: Move) -> N {
+    lanes.splat(choice.weapon().unwrap_or(0))
+}
+
+/// The last digit of a living foe's life.
+#[inline(always)]
+pub(crate) fn last_digit<N: Number>(life: N) -> N {
+    let tens = life.mul_high(life.splat(0xCCCC_CCCD_u32.cast_signed())).shift_right(3);
+    life.minus(tens.shift_left(3).plus(tens.plus(tens)))
+}
+
+/// The bound of the roll that sets the sword's weapon.
+#[inline(always)]
+pub(crate) fn sword_sides<N: Number>(digit: N) -> N {
+    digit.mul_small(digit).plus(digit.splat(4))
+}
+
+/// Life after a gain, which must be small enough to add.
+#[inline(always)]
+pub(crate) fn heal<N: Number>(life: N, gain: N, max_life: N) -> N {
+    life.plus(gain).least(max_life)
+}
+
+/// Whether a charisma roll is magick.
+#[inline(always)]
+pub(crate) fn powers_up<N: Number>(power: N) -> N::Mask {
+    // Vectors can't divide. Times the inverse of 9, the multiples of 9 are the smallest words.
+    const INVERSE: i32 = 0x38E3_8E39;
+    const OFFSET: i32 = (MAGICK_MODULUS - MAGICK_REMAINDER).wrapping_mul(INVERSE).wrapping_add(i32::MIN);
+    const BOUND: i32 = i32::MIN + (u32::MAX / MAGICK_MODULUS as u32) as i32 + 1;
+    power.mul_low(power.splat(INVERSE)).plus(power.splat(OFFSET)).below(power.splat(BOUND))
+}
+
+/// The life that a magick roll gives.
+#[inline(always)]
+pub(crate) fn magick_gain<N: Number>(power: N) -> N {
+    power.shift_right(2)
+}
+
+/// The life that a hit takes.
+#[inline(always)]
+pub(crate) fn past_guard<N: Number>(damage: N, guard: N) -> N {
+    damage.most(guard).minus(guard)
+}
+
+#[inline(always)]
+pub(crate) fn is_dead<N: Number>(life: N) -> N::Mask {
+    life.below(life.splat(1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::LIFE_CAP;
+
+    #[test]
+    fn the_multiplications_divide_exactly() {
+        for n in (0..=1_000_000).chain(LIFE_CAP - 100_000..=LIFE_CAP) {
+            assert_eq!(last_digit(n), n % 10);
+            assert_eq!(powers_up(n), n % 9 == 7);
+        }
+    }
+}

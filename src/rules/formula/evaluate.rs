@@ -1,0 +1,151 @@
+//! A formula's value, on one number or on the terms of a program.
+
+use super::{Comparison, Formula, Name, Operator, Whose};
+use crate::rules::dice::{Rolls, Slot, Throw, WORD_ROOM};
+use crate::rules::{Fighter, MAX_TRAIT, Number, Stat, TraitValue};
+
+/// Numbers with a formula's operators, which saturate.
+pub(crate) trait Arithmetic: Number {
+    fn apply(self, operator: Operator, other: Self) -> Self;
+}
+
+impl Arithmetic for i32 {
+    fn apply(self, operator: Operator, other: Self) -> Self {
+        operator.on(self, other)
+    }
+}
+
+/// What names stand for, by [`Whose`].
+#[derive(Clone, Copy)]
+pub(crate) struct Scope<'a, N> {
+    pub fighters: [&'a Fighter<N>; 2],
+    pub traits: [&'a [TraitValue]; 2],
+    pub check: N,
+}
+
+impl<'a, N: Number> Scope<'a, N> {
+    /// A name's value: a number, and the dice that it is added to, if it is a trait that holds any.
+    pub fn look_up(&self, whose: Whose, name: Name) -> (N, Option<&'a Formula>) {
+        let fighter = self.fighters[whose as usize];
+        let number = match name {
+            Name::Stat(Stat::Life) => fighter.life,
+            Name::Stat(Stat::Strength) => fighter.strength,
+            Name::Stat(Stat::Charisma) => fighter.charisma,
+            Name::Stat(Stat::Weapon) => fighter.weapon,
+            Name::Stat(Stat::Bombs) => fighter.bombs,
+            Name::Counter(index) => fighter.tallies.counters[index],
+            Name::Trait(index) => {
+                let TraitValue { dice, number } = &self.traits[whose as usize][index];
+                return (self.check.splat(*number), dice.as_deref());
+            }
+        };
+        (number, None)
+    }
+}
+
+/// Works out one formula. Every part is visited, in the order of the text, so a die's word
+/// doesn't depend on which branches are taken.
+pub(crate) struct Evaluator<'a, N, R> {
+    scope: Scope<'a, N>,
+    rolls: &'a mut R,
+    slot: Slot,
+    /// The product of the sides of the dice that this slot's word has given, or `None` while it is untouched.
+    spent: Option<u64>,
+}
+
+impl<'a, N: Arithmetic, R: Rolls<N>> Evaluator<'a, N, R> {
+    pub fn new(scope: Scope<'a, N>, slot: Slot, rolls: &'a mut R) -> Self {
+        Self { scope, rolls, slot, spent: None }
+    }
+
+    /// Only the lanes of `when` roll, and only their values count.
+    pub fn value(&mut self, formula: &Formula, when: N::Mask) -> N {
+        let lanes = self.scope.check;
+        match formula {
+            Formula::Number(number) => lanes.splat(*number),
+            Formula::Check => self.scope.check,
+            Formula::Dice { count, sides } => self.dice(*count, *sides, when),
+            Formula::Roll(sides) => {
+                let sides = self.value(sides, when);
+                self.make_room(u64::MAX);
+                self.spent = Some(u64::MAX);
+                let has_sides = lanes.splat(0).below(sides);
+                self.rolls.roll(self.slot, sides.most(lanes.splat(1)), when & has_sides)
+            }
+            Formula::Name(whose, name) => match self.scope.look_up(*whose, *name) {
+                (number, None) => number,
+                (number, Some(dice)) => {
+                    let sum = self.value(dice, when).apply(Operator::Add, number);
+                    sum.most(lanes.splat(-MAX_TRAIT)).least(lanes.splat(MAX_TRAIT))
+                }
+            },
+            Formula::Binary(operator, parts) => {
+                let left = self.value(&parts[0], when);
+                left.apply(*operator, self.value(&parts[1], when))
+            }
+            Formula::If(parts) => {
+                let holds = self.truth(&parts[0], when);
+                let then = self.value(&parts[1], when & holds);
+                N::select(holds, then, self.value(&parts[2], when & lanes.not(holds)))
+            }
+            Formula::Compare(..) | Formula::Not(_) | Formula::And(_) | Formula::Or(_) => {
+                lanes.splat(1).only(self.truth(formula, when))
+            }
+        }
+    }
+
+    pub fn truth(&mut self, formula: &Formula, when: N::Mask) -> N::Mask {
+        let lanes = self.scope.check;
+        match formula {
+            Formula::Compare(comparison, parts) => {
+                let left = self.value(&parts[0], when);
+                comparison.in_lanes(left, self.value(&parts[1], when))
+            }
+            Formula::Not(part) => lanes.not(self.truth(part, when)),
+            Formula::And(parts) => {
+                let left = self.truth(&parts[0], when);
+                left & self.truth(&parts[1], when & left)
+            }
+            Formula::Or(parts) => {
+                let left = self.truth(&parts[0], when);
+                left | self.truth(&parts[1], when & lanes.not(left))
+            }
+            _ => lanes.not(self.value(formula, when).equals(lanes.splat(0))),
+        }
+    }
+
+    /// Moves on to the next word, unless this one is untouched or has room for so many more sides.
+    fn make_room(&mut self, sides: u64) {
+        if self.spent.is_some_and(|spent| spent.saturating_mul(sides) > WORD_ROOM) {
+            (self.slot, self.spent) = (self.slot.next(), None);
+        }
+    }
+
+    fn dice(&mut self, mut left: i32, sides: i32, when: N::Mask) -> N {
+        let (mut sum, size) = (self.scope.check.splat(0), sides as u64);
+        while left > 0 {
+            self.make_room(size);
+            let before = self.spent.unwrap_or(1);
+            let (mut count, mut spent) = (1, before * size);
+            while count < left && spent * size <= WORD_ROOM {
+                (count, spent) = (count + 1, spent * size);
+            }
+            sum = sum.plus(self.rolls.throw(self.slot, Throw { spent: before as i32, count, sides }, when));
+            (left, self.spent) = (left - count, Some(spent));
+        }
+        sum
+    }
+}
+
+impl Comparison {
+    pub fn in_lanes<N: Number>(self, left: N, right: N) -> N::Mask {
+        match self {
+            Self::AtMost => left.not(right.below(left)),
+            Self::AtLeast => left.not(left.below(right)),
+            Self::Equal => left.equals(right),
+            Self::Unequal => left.not(left.equals(right)),
+            Self::Less => left.below(right),
+            Self::More => right.below(left),
+        }
+    }
+}

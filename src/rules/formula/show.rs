@@ -1,0 +1,78 @@
+//! A formula as text again, with no more brackets than it needs.
+
+use std::fmt;
+
+use super::{Formula, Name, Operator, Whose};
+
+/// How tightly each kind of formula binds, loosest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Binding {
+    Or,
+    And,
+    Not,
+    Comparison,
+    Sum,
+    Product,
+    Atom,
+}
+
+impl Formula {
+    fn binding(&self) -> Binding {
+        match self {
+            Self::Or(_) => Binding::Or,
+            Self::And(_) => Binding::And,
+            Self::Not(_) => Binding::Not,
+            Self::Compare(..) => Binding::Comparison,
+            Self::Binary(Operator::Add | Operator::Subtract, _) => Binding::Sum,
+            Self::Binary(Operator::Multiply | Operator::Divide | Operator::Remainder, _) => Binding::Product,
+            _ => Binding::Atom,
+        }
+    }
+}
+
+/// A part, and whether it needs brackets.
+struct Operand<'a>(&'a Formula, bool);
+
+impl fmt::Display for Operand<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.1 { write!(f, "({})", self.0) } else { self.0.fmt(f) }
+    }
+}
+
+/// Fingerprints hash this text, so it can never change. Overrides and counters go by number in it.
+impl fmt::Display for Formula {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let own = self.binding();
+        let mut infix = |[left, right]: &[Self; 2], symbol: &str| {
+            let is_loose = left.binding() < own || (left.binding(), own) == (Binding::Comparison, Binding::Comparison);
+            write!(f, "{} {symbol} {}", Operand(left, is_loose), Operand(right, right.binding() <= own))
+        };
+        match self {
+            Self::Binary(Operator::Add, parts) => infix(parts, "+"),
+            Self::Binary(Operator::Subtract, parts) => infix(parts, "-"),
+            Self::Binary(Operator::Multiply, parts) => infix(parts, "*"),
+            Self::Binary(Operator::Divide, parts) => infix(parts, "/"),
+            Self::Binary(Operator::Remainder, parts) => infix(parts, "%"),
+            Self::Compare(comparison, parts) => infix(parts, comparison.symbol()),
+            Self::And(parts) => infix(parts, "and"),
+            Self::Or(parts) => infix(parts, "or"),
+            Self::Binary(Operator::Min, parts) => write!(f, "min({}, {})", parts[0], parts[1]),
+            Self::Binary(Operator::Max, parts) => write!(f, "max({}, {})", parts[0], parts[1]),
+            Self::If(parts) => write!(f, "if({}, {}, {})", parts[0], parts[1], parts[2]),
+            Self::Not(part) => write!(f, "not {}", Operand(part, part.binding() < own)),
+            Self::Roll(sides) => write!(f, "roll({sides})"),
+            Self::Number(number) => write!(f, "{number}"),
+            Self::Dice { count: 1, sides } => write!(f, "d{sides}"),
+            Self::Dice { count, sides } => write!(f, "{count}d{sides}"),
+            Self::Check => f.write_str("check"),
+            Self::Name(whose, name) => {
+                f.write_str(if *whose == Whose::Target { "target." } else { "" })?;
+                match name {
+                    Name::Stat(stat) => write!(f, "{stat}"),
+                    Name::Trait(index) => write!(f, "trait#{index}"),
+                    Name::Counter(index) => write!(f, "counter#{index}"),
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! TOML's values, read with their places for messages.
+
+use toml::Spanned;
+use toml::de::{DeString, DeTable, DeValue};
+use toml_parser::lexer::TokenKind;
+
+use crate::input::{InputError, Spot, curly_quote_hint, whole_number};
+use crate::scenario::blueprint::{FormulaText, Key};
+use crate::scenario::limits::{self, MAX_ARRAY};
+use crate::text::{grouped, quoted, shortened};
+
+pub(super) type Value<'a> = Spanned<DeValue<'a>>;
+pub(super) type Name<'a> = Spanned<DeString<'a>>;
+pub(super) type Result<T> = std::result::Result<T, InputError>;
+
+/// Characters are counted ahead at every so many bytes, so that a file of one vast line is no slower than another.
+const STRIDE: usize = 64;
+
+pub(super) struct Reader<'a> {
+    text: &'a str,
+    line_ends: Vec<usize>,
+    characters: Vec<usize>,
+    /// The keys of `[traits]`, which a creature and an item have too.
+    pub traits: Vec<String>,
+}
+
+fn characters(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
+}
+
+impl<'a> Reader<'a> {
+    pub fn open(text: &'a str) -> Result<(Self, DeTable<'a>)> {
+        let running = |total: &mut usize, bytes| Some(std::mem::replace(total, *total + characters(bytes)));
+        let reader = Self {
+            text,
+            line_ends: text.match_indices('\n').map(|(offset, _)| offset).collect(),
+            characters: text.as_bytes().chunks(STRIDE).chain([&[][..]]).scan(0, running).collect(),
+            traits: Vec::new(),
+        };
+        reader.check_lists()?;
+        let table = DeTable::parse(text).map_err(|error| reader.syntax_error(&error))?;
+        Ok((reader, table.into_inner()))
+    }
+
+    fn line(&self, offset: usize) -> usize {
+        self.line_ends.partition_point(|&end| end < offset)
+    }
+
+    pub fn spot<T>(&self, item: &Spanned<T>) -> Spot {
+        let before = |at: usize| self.characters[at / STRIDE] + characters(&self.text.as_bytes()[at - at % STRIDE..at]);
+        let (offset, line) = (item.span().start, self.line(item.span().start));
+        let start = line.checked_sub(1).map_or(0, |above| self.line_ends[above] + 1);
+        Spot::Column { line: line as u32 + 1, column: (before(offset) - before(start)) as u32 + 1 }
+    }
+
+    pub fn name(&self, name: &Name) -> Key {
+        Key::at(self.spot(name), name.get_ref())
+    }
+
+    pub fn table<'v>(&self, what: &str, wanted: &str, value: &'v Value) -> Result<&'v DeTable<'v>> {
+        value.get_ref().as_table().ok_or_else(|| self.mistyped(what, wanted, value))
+    }
+
+    pub fn formula(&self, what: &str, value: &Value) -> Result<FormulaText> {
+        let spot = self.spot(value);
+        match value.get_ref() {
+            DeValue::String(text) => {
+                let source = self.text.get(value.span()).unwrap_or_default();
+                let quotes = if ["\"\"\"", "'''"].iter().any(|three| source.starts_with(three)) { 3 } else { 1 };
+                // TOML drops a line break that follows the quotes.
+                let opening = quotes + usize::from(source[quotes..].starts_with('\n'));
+                Ok(FormulaText { text: text.as_ref().into(), spot: spot.after(&source[..opening]) })
+            }
+            DeValue::Integer(_) | DeValue::Float(_) => {
+                Ok(FormulaText { text: self.number(what, value, Ok)?.to_string(), spot })
+            }
+            _ => Err(self.mistyped(what, "a whole number, or a formula in quotes such as \"2d6 + 1\"", value)),
+        }
+    }
+
+    pub fn fault<T>(&self, item: &Spanned<T>, cause: impl Into<String>) -> InputError {
+        InputError::at(self.spot(item), cause)
+    }
+
+    /// Counts by the tokens alone, since parsing an overlong list takes fifty times its size in memory.
+    fn check_lists(&self) -> Result<()> {
+        const DEEPEST: usize = 100;
+        // For each open bracket or brace: where it is, and the commas in it that a value has followed.
+        let mut open: Vec<(usize, u64)> = Vec::new();
+        let mut follows_comma = false;
+        for token in toml_parser::Source::new(self.text).lex() {
+            let fault = |offset, cause| InputError::at(Spot::Line(self.line(offset) as u32 + 1), cause);
+            match (token.kind(), open.last_mut()) {
+                (TokenKind::Whitespace | TokenKind::Newline | TokenKind::Comment, _) => continue,
+                (TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket, _) => _ = open.pop(),
+                (_, Some((start, commas))) if follows_comma => {
+                    *commas += 1;
+                    if *commas >= u64::from(MAX_ARRAY) {
+                        return Err(fault(
+                            *start,
+                            format!("this list is longer than the limit of {} entries", grouped(MAX_ARRAY)),
+                        ));
+                    }
+                }
+                _ => {}
+            }
+            if matches!(token.kind(), TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket) {
+                open.push((token.span().start(), 0));
+            }
+            if open.len() > DEEPEST {
+                return Err(fault(token.span().start(), "not valid TOML: brackets open and never close".into()));
+            }
+            follows_comma = token.kind() == TokenKind::Comma;
+        }
+        Ok(())
+    }
+
+    fn syntax_error(&self, error: &toml::de::Error) -> InputError {
+        let span = error.span().unwrap_or_default();
+        let line = self.line(span.start);
+        let source = self.text.lines().nth(line).unwrap_or_default();
+        let mut cause = format!("not valid TOML: {}", shortened(error.message(), 160));
+        if let Some(hint) = curly_quote_hint(source) {
+            cause = format!("not valid TOML: {hint}");
+        } else if source.contains('\u{A0}') {
+            cause = "not valid TOML: the line holds a no-break space; use plain spaces".into();
+        } else if let Some(word) = self.text.get(span).filter(|word| !word.trim().is_empty()) {
+            cause = format!("{cause}, at {}", quoted(word));
+        }
+        InputError::at(Spot::Line(line as u32 + 1), cause)
+    }
+
+    pub fn mistyped(&self, what: &str, wanted: &str, value: &Value) -> InputError {
+        let written = shortened(self.text.get(value.span()).unwrap_or_default(), 40);
+        self.fault(value, format!("{what} must be {wanted}, not the {} {written}", value.get_ref().type_str()))
+    }
+
+    pub fn text<'v>(&self, what: &str, value: &'v Value, limit: usize) -> Result<&'v str> {
+        let text = value.get_ref().as_str().ok_or_else(|| self.mistyped(what, "text in quotes", value))?;
+        limits::check_length(what, text, limit).map_err(|cause| self.fault(value, cause))?;
+        Ok(text)
+    }
+
+    pub fn path<'v>(&self, what: &str, value: &'v Value) -> Result<&'v str> {
+        self.text(what, value, 4096)
+    }
+
+    /// A reference. One that is too long is left to fail as unknown, which quotes its start.
+    pub fn key(&self, what: &str, value: &Value) -> Result<Key> {
+        Ok(Key::at(self.spot(value), self.text(what, value, usize::MAX)?))
+    }
+
+    pub fn number<T>(
+        &self,
+        what: &str,
+        value: &Value,
+        check: impl Fn(i64) -> std::result::Result<T, String>,
+    ) -> Result<T> {
+        if let Some(number) = value.get_ref().as_float().and_then(|float| whole_number(float.as_str())) {
+            return check(number).map_err(|cause| self.fault(value, cause));
+        }
+        let integer = value.get_ref().as_integer().ok_or_else(|| self.mistyped(what, "a whole number", value))?;
+        i64::from_str_radix(integer.as_str(), integer.radix())
+            .map_err(|_| format!("{what} is far past its limit: {}", quoted(integer.as_str())))
+            .and_then(check)
+            .map_err(|cause| self.fault(value, cause))
+    }
+}
