@@ -29,10 +29,11 @@ pub fn parse(parser: &str, bytes: &[u8]) {
                 job.run(0..1, &Progress::default());
             })
         }
+        "expedition" => crate::expedition::Expedition::from_toml(&text).map(drop),
         "rolls" => Dice::parse_rolls(&text).map(drop),
         "save" => Save::parse(&text, &Progress::default()).map(drop),
         "shard" => Report::parse(&text).and_then(|shard| Report::merge(vec![("shard".into(), shard)])).map(drop),
-        _ => panic!("PARSER is one of scenario, bestiary, strategy, formula, rolls, save and shard"),
+        _ => panic!("PARSER is one of scenario, bestiary, strategy, formula, expedition, rolls, save and shard"),
     });
     read.unwrap_or_else(|error| drop(error.to_string()));
 }

@@ -15,6 +15,7 @@
 pub mod battle;
 mod cli;
 mod console;
+mod expedition;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 #[cfg(feature = "gui")]
@@ -23,6 +24,7 @@ mod input;
 mod lab;
 mod memory;
 pub mod odds;
+mod optimize;
 mod output;
 #[cfg(feature = "gui")]
 mod profile;

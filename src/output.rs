@@ -52,6 +52,15 @@ impl Output {
         &self.0
     }
 
+    /// Whether writing both would lose one. Neither need exist yet.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let place = |Self(path): &Self| {
+            let path = std::path::absolute(link_target(path).ok()?).ok()?;
+            Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+        };
+        place(self).is_some_and(|found| Some(found) == place(other))
+    }
+
     pub fn is_stdout(&self) -> bool {
         self.0.as_os_str() == "-"
     }

@@ -1,6 +1,6 @@
 //! What is remembered of a player, and which wins count. It is a stored format.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use bevy::prelude::{Resource, World};
@@ -19,6 +19,21 @@ const FORMAT: u64 = 1;
 #[serde(default)]
 pub(crate) struct Settings {
     pub reduce_motion: bool,
+    pub sound: SoundSettings,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct SoundSettings {
+    /// From 0 to 100.
+    pub volume: u8,
+    pub muted: bool,
+}
+
+impl Default for SoundSettings {
+    fn default() -> Self {
+        Self { volume: 70, muted: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,11 +60,24 @@ pub(crate) struct Profile {
     pub levels: BTreeMap<String, Win>,
     #[serde(default)]
     pub settings: Settings,
+    /// The keys of the lessons won.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub lessons: BTreeSet<String>,
+    /// Whether the lessons were finished or skipped, and so no longer come before the expedition.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_past_lessons: bool,
 }
 
 impl Default for Profile {
     fn default() -> Self {
-        Self { dwemthy: KIND.into(), format: FORMAT, levels: BTreeMap::new(), settings: Settings::default() }
+        Self {
+            dwemthy: KIND.into(),
+            format: FORMAT,
+            levels: BTreeMap::new(),
+            settings: Settings::default(),
+            lessons: BTreeSet::new(),
+            is_past_lessons: false,
+        }
     }
 }
 
@@ -69,9 +97,10 @@ impl Profile {
         level_names().into_iter().find(|&level| !self.levels.contains_key(level))
     }
 
-    /// Each win opens the next level.
+    /// Each win opens the next level, even a win that was had out of order.
     pub fn is_open(&self, level: &str) -> bool {
-        self.levels.contains_key(level) || self.next_level() == Some(level)
+        let before = level_names().into_iter().take_while(|&name| name != level).last();
+        self.levels.contains_key(level) || before.is_none_or(|before| self.levels.contains_key(before))
     }
 
     /// Keeps a win if it is the best: unaided first, then the fewest turns, then the most life.

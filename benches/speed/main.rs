@@ -1,6 +1,7 @@
 //! Every speed target, each against its baseline in the same run. See docs/performance.md.
 
 mod baseline;
+mod deaths;
 #[cfg(feature = "gui")]
 mod inspector;
 mod odds;
@@ -13,6 +14,7 @@ fn main() {
     let mut bench = ratios::Bench::new();
     sim::measure(&mut bench);
     war::measure(&mut bench);
+    deaths::measure(&mut bench);
     odds::measure(&mut bench);
     #[cfg(feature = "gui")]
     inspector::measure(&mut bench);

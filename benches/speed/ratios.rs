@@ -101,7 +101,27 @@ impl Bench {
         let mut ratios = [(); ROUNDS].map(|()| stint(over) / stint(under));
         ratios.sort_by(f64::total_cmp);
         let [low, median, high] = [1, 2, 3].map(|quarter| ratios[ROUNDS * quarter / 4]);
-        self.ratios.push(format!("{median:>8.3}  ({low:.3} to {high:.3})  {what}"));
+        self.report(format!("{median:>8.3}  ({low:.3} to {high:.3})  {what}"));
+    }
+
+    /// As [`Self::ratio`], of work that takes seconds and keeps its own clock. It runs if the command line names no other.
+    pub fn slow_ratio(&mut self, what: &str, mut over: impl FnMut() -> f64, mut under: impl FnMut() -> f64) {
+        const SLOW_ROUNDS: usize = 5;
+        if std::env::args().skip(1).any(|filter| !filter.starts_with('-') && !what.contains(&filter)) {
+            return;
+        }
+        let mut rounds = [(); SLOW_ROUNDS].map(|()| (over(), under()));
+        rounds.sort_by(|a, b| f64::total_cmp(&(a.0 / a.1), &(b.0 / b.1)));
+        let [low, median, high] = [0, SLOW_ROUNDS / 2, SLOW_ROUNDS - 1].map(|round| rounds[round].0 / rounds[round].1);
+        let (over, under) = rounds[SLOW_ROUNDS / 2];
+        self.report(format!(
+            "{median:>8.3}  ({low:.3} to {high:.3}, all of {SLOW_ROUNDS})  {what}: {over:.3} over {under:.3}"
+        ));
+    }
+
+    fn report(&mut self, line: String) {
+        println!("{line}");
+        self.ratios.push(line);
     }
 
     pub fn finish(self) {

@@ -12,18 +12,24 @@ use crate::scenario::{Creature, Scenario};
 /// What every creature has.
 pub(crate) type Body = (Identity, Life, Strength, Charisma, Weapon, Bombs, Cargo);
 /// What every creature has if the scenario has rules of its own.
-pub(crate) type OwnBody = (MaxLife, Guard, Poison, Stun, Counters, Traits);
+pub(super) type OwnBody = (MaxLife, Guard, Poison, Stun, Counters, Traits);
 
 /// The scenario being fought, and what each creature was spawned from.
 #[derive(Resource, Clone)]
 pub struct Cast {
     pub(crate) scenario: Arc<Scenario>,
     pub(crate) summoned: Vec<Creature>,
+    /// In a war, by [`Side`], those who stand in for the scenario's hero and squads.
+    enlisted: Option<Arc<[Vec<Creature>; 2]>>,
 }
 
 impl Cast {
     pub(crate) fn new(scenario: Arc<Scenario>) -> Self {
-        Self { scenario, summoned: Vec::new() }
+        Self { scenario, summoned: Vec::new(), enlisted: None }
+    }
+
+    pub(crate) fn of_war(scenario: Arc<Scenario>, enlisted: [Vec<Creature>; 2]) -> Self {
+        Self { enlisted: Some(Arc::new(enlisted)), ..Self::new(scenario) }
     }
 
     /// A creature's shown name.
@@ -33,6 +39,9 @@ impl Cast {
 
     /// Roles run over the hero, the scenario's squads, then the summoned.
     pub(crate) fn role(&self, role: u32) -> &Creature {
+        if let Some([heroes, foes]) = self.enlisted.as_deref() {
+            return heroes.get(Identity::hero_regiment(role)).unwrap_or_else(|| &foes[role as usize - 1]);
+        }
         let array = &self.scenario.array;
         match (role as usize).checked_sub(1) {
             None => &self.scenario.hero,
@@ -44,8 +53,22 @@ impl Cast {
         }
     }
 
-    pub(crate) fn roles(&self) -> u32 {
+    /// The role that the next creature summoned will have.
+    pub(crate) fn next_role(&self) -> u32 {
         (1 + self.scenario.array.len() + self.summoned.len()) as u32
+    }
+
+    /// Every role, the heroes' first.
+    pub(crate) fn roles(&self) -> impl Iterator<Item = u32> + use<> {
+        let duel = [1, self.next_role() as usize - 1];
+        let [heroes, foes] = self.enlisted.as_deref().map_or(duel, |sides| sides.each_ref().map(Vec::len));
+        (0..heroes).map(Identity::hero_role).chain(1..=foes as u32)
+    }
+
+    /// A role's place among [`Self::roles`].
+    pub(crate) fn place_of(&self, role: u32) -> usize {
+        let heroes = self.enlisted.as_deref().map_or(1, |[heroes, _]| heroes.len());
+        Some(Identity::hero_regiment(role)).filter(|&regiment| regiment < heroes).unwrap_or(heroes + role as usize - 1)
     }
 
     /// The role of each creature of the scenario's array.
@@ -69,10 +92,9 @@ impl Cast {
         (who, Life(life), Strength(strength), Charisma(charisma), Weapon(weapon), Bombs(bombs), Cargo((**cargo).into()))
     }
 
-    pub(crate) fn own_body(&self, who: Identity) -> OwnBody {
+    pub(super) fn own_body(&self, who: Identity) -> OwnBody {
         let profile = &self.role(who.role).profile;
-        let traits = Traits(profile.traits.iter().map(|value| value.number).collect());
-        (MaxLife(profile.max_life), Guard(0), Poison(0), Stun(0), Counters::default(), traits)
+        (MaxLife(profile.max_life), Guard(0), Poison(0), Stun(0), Counters::default(), Traits::of(&profile.traits))
     }
 
     /// Spawns creatures of one side, each with some more components.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::Cast;
-use crate::rules::{MAX_COUNTERS, MAX_HERO_MOVES, Side};
+use crate::rules::{MAX_COUNTERS, MAX_HERO_MOVES, Side, TraitValue};
 use crate::scenario::ItemId;
 
 /// Marks the hero.
@@ -93,6 +93,12 @@ pub(crate) struct Counters(pub [i32; MAX_COUNTERS]);
 #[reflect(Component)]
 pub(crate) struct Traits(pub SmallVec<[i32; 4]>);
 
+impl Traits {
+    pub fn of(values: &[TraitValue]) -> Self {
+        Self(values.iter().map(|value| value.number).collect())
+    }
+}
+
 /// What is left of each of the hero's moves that has `uses`, by its place in the hero's list.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
 #[reflect(Component)]
@@ -101,7 +107,7 @@ pub(crate) struct Uses(pub [i32; MAX_HERO_MOVES]);
 /// Which move of its list a foe plays next, from 0.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
 #[reflect(Component)]
-pub(crate) struct PatternPlace(pub usize);
+pub(crate) struct PatternPlace(pub u32);
 
 /// Names a creature for the whole of a fight: 0 is the hero, then the array as it began, then those summoned.
 #[derive(Reflect, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -117,7 +123,7 @@ impl CreatureId {
 #[reflect(Component)]
 pub struct Identity {
     pub(crate) id: CreatureId,
-    /// Where the [`Cast`] has what it was spawned from.
+    /// Where the [`Cast`] has what it was spawned from. Foes count up from 1, and a war's heroes down from 0.
     pub(crate) role: u32,
 }
 
@@ -131,7 +137,17 @@ impl Identity {
     }
 
     pub(crate) fn side(self) -> Side {
-        if self.role == Self::HERO_ROLE { Side::Hero } else { Side::Array }
+        if self.role.cast_signed() <= 0 { Side::Hero } else { Side::Array }
+    }
+
+    pub(crate) fn hero_role(regiment: usize) -> u32 {
+        (regiment as u32).wrapping_neg()
+    }
+
+    /// Undoes [`Self::hero_role`].
+    #[inline(always)]
+    pub(crate) fn hero_regiment(role: u32) -> usize {
+        role.wrapping_neg() as usize
     }
 }
 

@@ -82,7 +82,7 @@ impl Edit {
                 check_room(world, 1, creature.cargo.len())?;
                 let who = world.resource_scope(|world, mut cast: Mut<Cast>| {
                     let who =
-                        Identity { id: CreatureId(world.resource::<Roster>().0.len() as u32), role: cast.roles() };
+                        Identity { id: CreatureId(world.resource::<Roster>().0.len() as u32), role: cast.next_role() };
                     cast.summoned.push(creature);
                     let mut spawned = Vec::new();
                     cast.spawn(world, Side::Array, std::iter::once(cast.named(who)), &mut spawned);

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::Cast;
 use super::components::{Counters, Guard, Identity, MaxLife, Poison, Stun, Traits, Uses};
-use crate::rules::{LIFE_CAP, MAX_CONDITION, MAX_TRAIT, Side};
+use crate::rules::{LIFE_CAP, MAX_CONDITION, MAX_TRAIT, MoveId, Side};
 use crate::scenario::limits::MAX_USES;
 use crate::text::grouped;
 
@@ -18,20 +18,28 @@ pub(crate) enum Gauge {
     Stun,
     Counter(usize),
     Trait(usize),
-    /// By the move's place in the hero's list.
-    Uses(usize),
+    /// The move's place in the hero's list, and the move.
+    Uses(usize, MoveId),
 }
 
 impl Gauge {
-    /// Those that a side's creatures have.
+    /// Those that a side's creatures have in a duel.
     pub fn all(cast: &Cast, side: Side) -> impl Iterator<Item = Self> {
-        let (book, moves) = (cast.book(), cast.scenario.hero_moves());
-        let limited =
-            (0..moves.len()).filter(move |&place| side == Side::Hero && book.rule(moves[place]).uses.is_some());
+        Self::with_choices(cast, if side == Side::Hero { cast.scenario.hero_moves() } else { &[] })
+    }
+
+    /// Those that one creature has. A war's heroes may differ in their moves.
+    pub fn of(cast: &Cast, who: Identity) -> impl Iterator<Item = Self> {
+        Self::with_choices(cast, if who.side() == Side::Hero { &cast.role(who.role).profile.moves } else { &[] })
+    }
+
+    fn with_choices(cast: &Cast, moves: &[MoveId]) -> impl Iterator<Item = Self> {
+        let book = cast.book();
+        let limited = moves.iter().enumerate().filter(|&(_, &id)| book.rule(id).uses.is_some());
         ([Self::MaxLife, Self::Guard, Self::Poison, Self::Stun].into_iter().filter(|_| !book.is_classic))
             .chain((0..book.counters.len()).map(Self::Counter))
             .chain((0..book.traits.len()).map(Self::Trait))
-            .chain(limited.map(Self::Uses))
+            .chain(limited.map(|(place, &id)| Self::Uses(place, id)))
     }
 
     pub fn find(cast: &Cast, side: Side, name: &str) -> Option<Self> {
@@ -48,7 +56,7 @@ impl Gauge {
             Self::Stun => "stun".into(),
             Self::Counter(index) => book.counters[index].key.clone(),
             Self::Trait(index) => book.traits[index].clone(),
-            Self::Uses(place) => format!("uses of {}", book.rule(cast.scenario.hero_moves()[place]).key),
+            Self::Uses(_, id) => format!("uses of {}", book.rule(id).key),
         }
     }
 
@@ -63,7 +71,7 @@ impl Gauge {
             Self::Guard | Self::Poison | Self::Stun => 0..=MAX_CONDITION,
             Self::Counter(index) => 0..=cast.book().counters[index].maximum,
             Self::Trait(_) => -MAX_TRAIT..=MAX_TRAIT,
-            Self::Uses(_) => 0..=MAX_USES,
+            Self::Uses(..) => 0..=MAX_USES,
         }
     }
 
@@ -75,7 +83,7 @@ impl Gauge {
             Self::Stun => creature.get::<Stun>().map(|part| part.0),
             Self::Counter(index) => creature.get::<Counters>()?.0.get(index).copied(),
             Self::Trait(index) => creature.get::<Traits>()?.0.get(index).copied(),
-            Self::Uses(place) => creature.get::<Uses>()?.0.get(place).copied(),
+            Self::Uses(place, _) => creature.get::<Uses>()?.0.get(place).copied(),
         }
     }
 
@@ -97,7 +105,7 @@ impl Gauge {
             Self::Stun => creature.get_mut::<Stun>()?.0 = value,
             Self::Counter(index) => *creature.get_mut::<Counters>()?.0.get_mut(index)? = value,
             Self::Trait(index) => *creature.get_mut::<Traits>()?.0.get_mut(index)? = value,
-            Self::Uses(place) => *creature.get_mut::<Uses>()?.0.get_mut(place)? = value,
+            Self::Uses(place, _) => *creature.get_mut::<Uses>()?.0.get_mut(place)? = value,
         }
         Some(())
     }

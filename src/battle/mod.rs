@@ -60,7 +60,7 @@ use std::sync::Arc;
 pub use array::DwemthysArray;
 use bevy::prelude::*;
 pub use cast::Cast;
-pub(crate) use cast::{OwnBody, Roster};
+pub(crate) use cast::Roster;
 pub use components::{
     Bombs, Cargo, Charisma, CreatureId, Foe, Guard, Hero, Identity, Life, MaxLife, Poison, Strength, Stun, Weapon,
 };
@@ -72,7 +72,9 @@ pub(crate) use edit::Edit;
 pub use events::{Died, Emerged, Looted, PoweredUp, Struck};
 pub(crate) use gauge::Gauge;
 pub use happening::{Happening, Loot};
-pub(crate) use parts::{Parts, PartsReadOnly, read_stats};
+#[cfg(test)]
+pub(crate) use parts::PartsReadOnly;
+pub(crate) use parts::read_stats;
 pub use phase::{Blow, TurnPhase};
 pub use plugin::{BattlePlugin, BattleSystems, PlayMove, PlayMoveId};
 pub(crate) use record::{Command, Record};

@@ -107,7 +107,7 @@ macro_rules! readers {
 
             /// Where a foe is in its pattern.
             pub fn place(&self, profile: &Profile) -> usize {
-                self.place.as_ref().map_or(0, |place| place.0 % profile.moves.len())
+                self.place.as_ref().map_or(0, |place| place.0 as usize % profile.moves.len())
             }
         }
 
@@ -119,14 +119,6 @@ macro_rules! readers {
                     own.read_into(&mut fighter, book);
                 }
                 fighter
-            }
-
-            pub fn traits(&self, profile: &Profile) -> impl Iterator<Item = TraitValue> {
-                traits(profile, self.own.as_ref().map_or(&[][..], |own| &own.traits.0))
-            }
-
-            pub fn place(&self, profile: &Profile) -> usize {
-                self.own.as_ref().map_or(0, |own| own.place(profile))
             }
         }
     )*};
@@ -176,7 +168,7 @@ impl OwnPartsItem<'_, '_> {
 
     pub fn set_place(&mut self, next: usize) {
         if let Some(place) = &mut self.place {
-            place.set_if_neq(PatternPlace(next));
+            place.set_if_neq(PatternPlace(next as u32));
         }
     }
 
@@ -199,11 +191,12 @@ impl OwnPartsItem<'_, '_> {
 }
 
 impl PartsReadOnlyItem<'_, '_> {
-    /// Sets the numbers of traits whose dice are already the creature's.
-    pub fn read_trait_numbers(&self, traits: &mut [TraitValue]) {
-        for (value, &number) in traits.iter_mut().zip(self.own.iter().flat_map(|own| &own.traits.0)) {
-            value.number = number;
-        }
+    pub fn traits(&self, profile: &Profile) -> impl Iterator<Item = TraitValue> {
+        traits(profile, self.own.as_ref().map_or(&[][..], |own| &own.traits.0))
+    }
+
+    pub fn place(&self, profile: &Profile) -> usize {
+        self.own.as_ref().map_or(0, |own| own.place(profile))
     }
 
     /// Whether it has every component that this fight gives a creature.
@@ -230,18 +223,6 @@ impl PartsItem<'_, '_> {
             own.write(&before, &after);
         }
         result
-    }
-
-    pub fn set_place(&mut self, next: usize) {
-        if let Some(own) = &mut self.own {
-            own.set_place(next);
-        }
-    }
-
-    pub fn set_traits(&mut self, values: &[TraitValue]) {
-        if let Some(own) = &mut self.own {
-            own.set_traits(values);
-        }
     }
 }
 

@@ -1,5 +1,6 @@
 use std::io::Write;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::{Map, Value, json};
@@ -8,11 +9,13 @@ use super::failure::Outcome;
 use super::odds::spread;
 use super::options::{SCENARIO_HELP, open_scenario};
 use super::output::{Stream, print, table, titles};
+use crate::expedition::Expedition;
 use crate::odds::Impact;
 use crate::progress::Progress;
 use crate::rules::{Effort, MoveId, Profile, Side, Stat, Stats, TraitValue};
-use crate::scenario::{Creature, Scenario};
+use crate::scenario::{Armies, Creature, Regiment, Scenario};
 use crate::text::{grouped, json_text, percent, plural, printable, shortened};
+use crate::war::Plan;
 
 const ROWS_SHOWN: usize = 200;
 
@@ -32,7 +35,13 @@ pub(super) struct Check {
 
 impl Check {
     pub fn run(self, progress: &Progress) -> Outcome {
-        let scenario = open_scenario(&self.scenario, progress)?;
+        if Expedition::is_at(&self.scenario) && !self.json && !self.csv {
+            return Ok(print(super::expedition::summary(&Expedition::open(&self.scenario, progress.warnings())?))?);
+        }
+        let scenario = Arc::new(open_scenario(&self.scenario, progress)?);
+        if scenario.armies.is_some() {
+            Plan::of_scenario(scenario.clone(), None, 0, progress.warnings())?.armies()?;
+        }
         if self.json {
             write_json(&scenario)
         } else if self.csv {
@@ -128,12 +137,31 @@ fn summary(scenario: &Scenario) -> String {
     let more =
         if hidden > 0 { format!("  and {} more; --json lists them all\n", grouped(hidden)) } else { String::new() };
     format!(
-        "{}: valid, with {} in the array.\n\n{}{more}{}",
+        "{}: valid, with {} in the array.\n\n{}{more}{}{}",
         printable(scenario.name()),
         plural(scenario.array_len(), "creature"),
         table(&alignment, &rows),
-        if book.is_classic { String::new() } else { attack_table(scenario) }
+        if book.is_classic { String::new() } else { attack_table(scenario) },
+        scenario.armies.as_ref().map(regiment_table).unwrap_or_default(),
     )
+}
+
+fn regiment_table(armies: &Armies) -> String {
+    let row = |(side, Regiment { name, count, area, squads, .. }): (Side, &Regiment)| {
+        let creatures: Vec<&str> = squads.iter().take(10).map(|squad| &*squad.creature.name).collect();
+        let open: u64 = armies.terrain.open_within(area).map(|(_, cells)| cells).sum();
+        vec![
+            shortened(&name.text, 40),
+            side.army().into(),
+            grouped(count),
+            grouped(open),
+            shortened(&creatures.join(", "), 80),
+        ]
+    };
+    let heads = titles(["regiment", "side", "count", "open cells", "creatures"]);
+    let rows: Vec<_> = [heads].into_iter().chain(armies.all().map(row)).collect();
+    let [width, height] = armies.terrain.size().map(grouped);
+    format!("\nIts war, on a field of {width} by {height} cells.\n{}", table("<<>><", &rows))
 }
 
 /// One side's move on the other, with both as they meet.

@@ -14,7 +14,7 @@ use crate::progress::Progress;
     after_help = "Examples:\n  dwemthy gui\n  dwemthy gui scuba --seed 7 --strategy bomb\n  dwemthy gui fight.json --screenshot fight.png"
 )]
 pub(super) struct Gui {
-    /// A built-in's name, a TOML file or a save [default: the title screen]
+    /// A built-in's name, a scenario's or an expedition's file, or a save [default: the title screen]
     scenario: Option<PathBuf>,
     /// Fixes every roll [default: a fresh one]
     #[arg(long, value_name = "N", value_parser = count::<u64>(0..=u64::MAX))]
@@ -52,13 +52,22 @@ impl Gui {
 
     #[cfg(feature = "gui")]
     fn open(self, progress: &Progress) -> Outcome<Result<(), NoWindow>> {
-        use crate::gui::{Launch, StartFight, WindowError};
+        use crate::expedition::Expedition;
+        use crate::gui::{Launch, OfferExpedition, StartFight, WindowError};
+        use crate::input::InputError;
         use crate::output::Output;
 
         let has_dice = self.seed.is_some() || self.run.is_some();
         let name = self.scenario.clone().or_else(|| (has_dice || self.strategy.is_some()).then(|| "classic".into()));
-        let (mut fight, mut files_read) = (None, Vec::new());
-        if let Some(name) = name {
+        let (mut fight, mut expedition, mut files_read) = (None, None, Vec::new());
+        if let Some(path) = name.as_ref().filter(|name| Expedition::is_at(name)) {
+            if self.run.is_some() || self.strategy.is_some() {
+                return Err(InputError::new("an expedition takes no --run or --strategy").into());
+            }
+            let opened = Expedition::open(path, progress.warnings())?;
+            files_read.extend(opened.library.inputs().into_iter().chain([path.clone()]));
+            expedition = Some(OfferExpedition(opened.into(), self.seed));
+        } else if let Some(name) = name {
             let source = self.source(&name, progress)?;
             let pilot = self.strategy.as_ref().map(|text| pilot(text, &source, progress)).transpose()?;
             files_read.extend(matches!(source, FightSource::Save(_)).then_some(name));
@@ -69,7 +78,7 @@ impl Gui {
         let kept = crate::gui::own_files();
         let screenshot =
             self.screenshot.map(|path| Output::guarded(&path, files_read.iter().chain(&kept))).transpose()?;
-        match crate::gui::run(Launch { fight, files_read, screenshot, interrupt: progress.clone() }) {
+        match crate::gui::run(Launch { fight, expedition, files_read, screenshot, interrupt: progress.clone() }) {
             Ok(()) => Ok(Ok(())),
             Err(WindowError::NoWindow(why)) => Ok(Err(NoWindow(why))),
             Err(WindowError::Other(cause)) => Err(Failure::Other(cause)),
@@ -100,7 +109,7 @@ fn pilot(strategy: &str, source: &FightSource, progress: &Progress) -> Outcome<c
     use crate::battle::Battle;
 
     let lineup = match source {
-        FightSource::Fresh(scenario, _) => scenario.lineup(),
+        FightSource::Fresh(scenario, _) | FightSource::Part(scenario, ..) => scenario.lineup(),
         FightSource::Save(save) => {
             let mut world = bevy::prelude::World::new();
             save.restore(&mut world);

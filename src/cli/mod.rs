@@ -3,6 +3,7 @@
 mod bench;
 mod check;
 mod compare;
+mod expedition;
 mod failure;
 mod gui;
 mod lines;
@@ -11,6 +12,7 @@ mod merge;
 mod narrator;
 mod new;
 mod odds;
+mod optimize;
 mod options;
 mod output;
 mod play;
@@ -56,9 +58,11 @@ enum Command {
     Merge(merge::Merge),
     Odds(odds::Odds),
     War(war::War),
+    Expedition(expedition::Expeditions),
     Compare(compare::Compare),
     Sweep(sweep::Sweep),
     Tune(tune::Tune),
+    Optimize(optimize::Optimize),
     Bench(bench::Bench),
     Sad(sad::Sad),
     /// Print the JSON Schema of scenario files, for an editor
@@ -103,9 +107,11 @@ fn run(command: Option<Command>, progress: &Progress) -> Outcome {
         Command::Merge(merge) => merge.run(progress),
         Command::Odds(odds) => odds.run(progress),
         Command::War(war) => war.run(progress),
+        Command::Expedition(expeditions) => expeditions.run(progress),
         Command::Compare(compare) => compare.run(progress),
         Command::Sweep(sweep) => sweep.run(progress),
         Command::Tune(tune) => tune.run(progress),
+        Command::Optimize(optimize) => optimize.run(progress),
         Command::Bench(bench) => bench.run(progress),
         Command::Sad(sad) => sad.run(progress),
         Command::Schema => Ok(output::print(format!("{:#}\n", crate::scenario::json_schema()))?),

@@ -27,7 +27,7 @@ pub(super) fn creature(world: &World, who: Identity, stats: Stats) -> String {
     }
     if let Some(creature) = Roster::find(world, who.id) {
         let is_shown = |gauge: &Gauge| match gauge {
-            Gauge::MaxLife | Gauge::Uses(_) => false,
+            Gauge::MaxLife | Gauge::Uses(..) => false,
             _ => gauge.text(creature, cast).is_some_and(|text| text != "0"),
         };
         let text = |gauge: Gauge| Some(format!("{} {}", gauge.name(cast), gauge.text(creature, cast)?));

@@ -13,6 +13,7 @@ mod pass;
 mod shared;
 
 mod inspector;
+mod sound;
 mod status_panel;
 
 mod screens;
@@ -27,4 +28,5 @@ mod tests;
 pub(crate) use app::{Launch, WindowError, own_files, run};
 pub use inspector::InspectorBench;
 pub(crate) use shared::navigation::{FightSource, StartFight};
+pub(crate) use shared::runs::OfferExpedition;
 pub use status_panel::{StatusPanelArea, StatusPanelPlugin, StatusPanelSystems};

@@ -61,6 +61,10 @@ impl InputError {
         Self { spot, ..self }
     }
 
+    pub(crate) fn cause(&self) -> &str {
+        &self.cause
+    }
+
     pub(crate) fn spot(&self) -> Spot {
         self.spot
     }

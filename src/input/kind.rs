@@ -9,6 +9,7 @@ use crate::text::shortened;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FileKind {
     Scenario,
+    Expedition,
     Bestiary,
     Save,
     Shard,
@@ -17,11 +18,17 @@ pub(crate) enum FileKind {
 
 impl FileKind {
     /// What a file seems to be, once it has failed to read as something else.
-    fn of(path: &Path, text: &str) -> Option<Self> {
+    pub fn of(path: &Path, text: &str) -> Option<Self> {
         if let Ok(json) = serde_json::from_str::<serde_json::Value>(text) {
             return if json["dwemthy"] == "save" { Some(Self::Save) } else { json.get("job").map(|_| Self::Shard) };
         }
+        let is_of_expedition = |line: &str| {
+            let key = line.trim_start().trim_start_matches(['[', ' ']).split(['.', ']', ' ', '=']).next();
+            // A creature may have a trait of the same name, but not in brackets.
+            line.trim_start().starts_with('[') && matches!(key, Some("regions" | "kits"))
+        };
         match path.extension()?.to_str()?.to_lowercase().as_str() {
+            "toml" if text.lines().any(is_of_expedition) => Some(Self::Expedition),
             "toml" => Some(Self::Scenario),
             "csv" | "tsv" => Some(Self::Bestiary),
             "rhai" => Some(Self::Script),
@@ -38,6 +45,7 @@ impl FileKind {
                 found,
                 format!("write a scenario with bestiary = \"{name}\" and an array, and run `dwemthy check` on that"),
             ),
+            found @ Self::Expedition => (found, format!("run `dwemthy gui {name}` or `dwemthy expedition {name}`")),
             found @ Self::Save => (found, format!("run `dwemthy play {name}` or `dwemthy replay {name}`")),
             found @ Self::Shard => (found, format!("run `dwemthy merge {name}`")),
             found @ Self::Script => (found, format!("run `dwemthy play --script {name}`")),
@@ -48,6 +56,7 @@ impl FileKind {
     fn name(self) -> &'static str {
         match self {
             Self::Scenario => "a scenario",
+            Self::Expedition => "an expedition",
             Self::Bestiary => "a bestiary",
             Self::Save => "a save",
             Self::Shard => "a shard from sim --json",

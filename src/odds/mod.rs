@@ -16,11 +16,15 @@
 
 mod budget;
 mod chances;
+mod estimate;
 mod forecast;
 mod grid;
+mod imagined;
 mod pilot;
+mod planner;
 mod review;
 mod states;
+mod thrift;
 mod walk;
 
 use std::fmt;
@@ -30,8 +34,11 @@ use std::time::Duration;
 use budget::Budget;
 pub(crate) use forecast::Impact;
 pub use forecast::{Distribution, Forecast};
-pub(crate) use review::Review;
+pub(crate) use imagined::{Imagination, Moment};
+pub(crate) use planner::{Care, Plan};
+pub(crate) use review::{Mistake, Review, Trail};
 use serde::Serialize;
+pub(crate) use thrift::{Thrift, Yield};
 
 use crate::progress::Progress;
 use crate::rules::{Move, MoveId, Rulebook};
@@ -220,6 +227,14 @@ impl Solution {
 /// in which the hero's first death is a loss.
 pub fn solve(lineup: &Lineup, strategy: Option<&Strategy>, limits: &Limits, progress: &Progress) -> Solution {
     narrow(lineup, strategy, limits, Aim::Bracket, 1.0, &Budget::new(Some(limits.time), u64::MAX, progress))
+}
+
+/// Best play's chance, if a few seconds' work finds it. It counts work, not time, so every machine agrees.
+pub(crate) fn best_chance(lineup: &Lineup, progress: &Progress) -> Option<Bracket> {
+    const WORK: u64 = 1_000_000_000;
+    let limits = Limits { tolerance: 1e-5, ..Limits::default() };
+    let chance = narrow(lineup, None, &limits, Aim::Bracket, 1.0, &Budget::new(None, WORK, progress)).chance();
+    (chance.width() <= limits.tolerance.max(0.01 * chance.upper)).then_some(chance)
 }
 
 /// Solves larger and larger rounds until the lower bound is within tolerance of the upper one, or of `ceiling`.

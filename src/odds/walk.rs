@@ -207,7 +207,8 @@ impl Walker {
             return Ok(known.clone());
         }
         let reads_life = self.attempt(from.stage, (side, id), [&from.hero, &from.foe]).reads_life_of(Side::Hero);
-        let (mut heroes, mut places): (Vec<(Fighter<i32>, Vec<LifeChange>)>, HashMap<_, usize>) = Default::default();
+        let mut heroes: Vec<(Fighter<i32>, Vec<LifeChange>)> = Vec::new();
+        let mut places: HashMap<_, usize> = HashMap::default();
         for life in self.lives.clone().take(if reads_life { usize::MAX } else { 1 }) {
             let (hero, last) = (Fighter { life, ..from.hero }, if reads_life { life } else { i32::MAX });
             let outcomes = self.attempt(from.stage, (side, id), [&hero, &from.foe]).on(Side::Hero, effort)?;

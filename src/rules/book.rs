@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::formula::Formula;
-use super::{Bonus, Fighter, Icon, MAX_COUNTERS, MAX_TRAIT, Move, MoveId, Side, Stats, Tallies};
+use super::{Bonus, Fighter, Icon, MAX_COUNTERS, MAX_TRAIT, Move, MoveId, Number, Side, Stats, Tallies};
 use crate::input::folded;
 use crate::text::{grouped, quoted, shortened};
 
@@ -134,9 +134,9 @@ impl Rulebook {
 
 /// A trait's value: dice, rolled at every mention, and a whole number that is added to them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct TraitValue {
+pub(crate) struct TraitValue<N = i32> {
     pub dice: Option<Arc<Formula>>,
-    pub number: i32,
+    pub number: N,
 }
 
 impl std::fmt::Display for TraitValue {
@@ -203,6 +203,13 @@ impl Profile {
             Side::Array if stats.reach() < 1 => Err("a foe's strength + weapon must be at least 1".into()),
             _ => Ok(()),
         }
+    }
+
+    /// The same traits in every lane.
+    pub fn traits_in_lanes<N: Number>(&self, lanes: N) -> Vec<TraitValue<N>> {
+        let splat =
+            |TraitValue { dice, number }: &TraitValue| TraitValue { dice: dice.clone(), number: lanes.splat(*number) };
+        self.traits.iter().map(splat).collect()
     }
 
     pub fn has_built_in(&self) -> bool {

@@ -12,7 +12,7 @@ pub(crate) struct ByBook<'a, N: Arithmetic, R> {
     /// By [`Side`]: each move that it may be playing, and the lanes in which it does.
     pub playing: [&'a [(MoveId, N::Mask)]; 2],
     /// By [`Side`].
-    pub traits: [&'a [TraitValue]; 2],
+    pub traits: [&'a [TraitValue<N>]; 2],
     pub rolls: R,
 }
 

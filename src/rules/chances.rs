@@ -19,6 +19,12 @@ impl Effort {
         Self(3 * MAX_OUTCOMES)
     }
 
+    /// Enough for a few dice, and cheap enough to spend in every frame.
+    #[cfg(feature = "gui")]
+    pub const fn slight() -> Self {
+        Self(20_000)
+    }
+
     pub fn spend(&mut self, outcomes: usize) -> Result<(), TooMany> {
         self.0 = self.0.checked_sub(outcomes).filter(|_| outcomes <= MAX_OUTCOMES).ok_or(TooMany)?;
         Ok(())

@@ -176,6 +176,12 @@ pub(crate) enum Use {
     WarMuster = 2,
     /// Seeds the generator of an app's own rules.
     App = 3,
+    /// Lays out an expedition's map and rewards.
+    Expedition = 4,
+    /// A search imagines fights with these, so it can't see the dice to come.
+    Imagined = 5,
+    /// Varies the strategies that `optimize` tries.
+    Search = 6,
 }
 
 /// A xoshiro128+ generator in each lane.

@@ -13,6 +13,7 @@ pub(crate) mod lanes;
 mod moves;
 mod number;
 pub(crate) mod outcomes;
+pub(crate) mod program;
 mod stats;
 pub(crate) mod turn;
 

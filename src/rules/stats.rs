@@ -95,6 +95,16 @@ pub(crate) enum Side {
 }
 
 impl Side {
+    pub const BOTH: [Self; 2] = [Self::Hero, Self::Array];
+
+    /// What files and reports call the side in a war.
+    pub const fn army(self) -> &'static str {
+        match self {
+            Self::Hero => "heroes",
+            Self::Array => "arrays",
+        }
+    }
+
     pub const fn other(self) -> Self {
         match self {
             Self::Hero => Self::Array,

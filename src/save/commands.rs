@@ -12,12 +12,12 @@ use crate::text::{grouped, quoted};
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged, expecting = "moves as text, or an edit")]
-pub(super) enum StoredCommand {
+pub(crate) enum StoredCommand {
     Moves(String),
     Edit(Box<Edit>),
 }
 
-pub(super) fn write(record: &Record, book: &Rulebook) -> Vec<StoredCommand> {
+pub(crate) fn write(record: &Record, book: &Rulebook) -> Vec<StoredCommand> {
     let mut stored = Vec::new();
     for (command, count) in record.runs() {
         match command {
@@ -48,7 +48,7 @@ fn write_run(text: &mut String, id: MoveId, count: u32, book: &Rulebook) {
     }
 }
 
-pub(super) fn read(stored: Vec<StoredCommand>, book: &Rulebook) -> Result<Record, String> {
+pub(crate) fn read(stored: Vec<StoredCommand>, book: &Rulebook) -> Result<Record, String> {
     let mut record = Record::default();
     for part in stored {
         match part {

@@ -1,6 +1,6 @@
 //! Stored fights: the scenario, the dice, the commands, and a checksum of where they lead.
 
-mod commands;
+pub(crate) mod commands;
 mod file;
 mod header;
 mod snapshot;

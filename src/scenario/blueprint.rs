@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use super::Armies;
 use crate::input::{InputError, Spot, normalised};
 use crate::rules::formula::{Formula, FormulaError, Vocabulary};
 use crate::rules::{Icon, Stat};
@@ -154,9 +155,31 @@ pub(crate) struct Blueprint {
     /// The file's `[rules]`, `[traits]`, `[counters]` and `[moves]`, if it has any of them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rules: Option<OwnRules>,
+    /// A save is of a duel, and has no need of it.
+    #[serde(skip)]
+    pub war: Option<Armies<Entry>>,
 }
 
 impl Blueprint {
+    /// A file that is made for war needs no duel of its own: it has that of its first regiments.
+    pub fn take_duel_from_war(&mut self, names_hero: bool) {
+        let Some(Armies { regiments: [heroes, arrays], .. }) = &self.war else { return };
+        if self.array.is_empty() {
+            self.array = arrays[0].squads.clone();
+            let is_needed = names_hero || heroes.iter().any(|regiment| regiment.squads.is_empty());
+            if let Some(first) =
+                heroes[0].squads.first().filter(|first| !is_needed && first.overrides == Overrides::default())
+            {
+                self.hero = first.creature.clone();
+            }
+        }
+        // The file has rules of its own though only a regiment says so, and its saves must agree.
+        if heroes.iter().chain(arrays).flat_map(|regiment| &regiment.squads).any(|entry| !entry.overrides.is_classic())
+        {
+            self.rules.get_or_insert_default();
+        }
+    }
+
     /// Whether it has no key that the first format lacks.
     pub fn is_classic(&self) -> bool {
         let defined = self.creatures.iter().chain(&self.items).map(|definition| &definition.overrides);

@@ -16,6 +16,22 @@ pub(crate) const MAX_TRAITS: usize = 32;
 pub(crate) const MAX_PATTERN: usize = 32;
 pub(crate) const MAX_USES: i32 = 255;
 pub(crate) const MAX_COUNT: i32 = 255;
+/// In a war, heroes and arrays together.
+pub(crate) const MAX_CREATURES: u64 = 20_000_000;
+/// Of one side.
+pub(crate) const MAX_REGIMENTS: usize = 1_000;
+pub(crate) const MAX_FIELD_SIDE: u64 = 60_000;
+pub(crate) const MAX_CELLS: u64 = 100_000_000;
+
+pub(crate) fn check_field([width, height]: [u64; 2]) -> Result<(), String> {
+    if ![width, height].iter().all(|length| (1..=MAX_FIELD_SIDE).contains(length)) {
+        Err(format!("a field's width and height must be from 1 to {}", grouped(MAX_FIELD_SIDE)))
+    } else if width * height > MAX_CELLS {
+        Err(format!("a field of {} cells is past the limit of {}", grouped(width * height), grouped(MAX_CELLS)))
+    } else {
+        Ok(())
+    }
+}
 
 pub(crate) fn check_length(what: &str, text: &str, limit: usize) -> Result<(), String> {
     if text.trim().is_empty() {

@@ -19,7 +19,7 @@ impl Combatant {
     /// The hero, after taking a foe's cargo.
     pub fn take_loot(&mut self, from: &Rank) {
         self.fighter = self.fighter.boosted(from.loot);
-        if from.gains.iter().any(|&gain| gain != TraitGain::NONE) {
+        if from.has_gains() {
             from.add_gains(&mut Arc::make_mut(&mut self.profile).traits);
         }
     }
@@ -37,6 +37,10 @@ pub(crate) struct Rank {
 }
 
 impl Rank {
+    pub fn has_gains(&self) -> bool {
+        self.gains.iter().any(|&gain| gain != TraitGain::NONE)
+    }
+
     /// Adds its loot to the hero's traits.
     pub fn add_gains(&self, traits: &mut [TraitValue]) {
         for (value, gain) in traits.iter_mut().zip(&*self.gains) {

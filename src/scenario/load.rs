@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use include_dir::{Dir, include_dir};
 
 use super::blueprint::{Definition, Key};
-use super::{Scenario, bestiary, resolve::resolve, toml_file};
+use super::{Blueprint, Scenario, bestiary, resolve::resolve, toml_file};
 use crate::input::{FileKind, InputError, Spot, file_near, read_text, unknown};
 use crate::rules::Stat;
 use crate::text::quoted;
@@ -115,6 +115,18 @@ pub(super) fn from_text(text: &str, default_name: &str, folder: Option<&Path>) -
         _ => error,
     })?;
     Ok(Scenario { warnings: warnings.all(), files, ..scenario })
+}
+
+/// The creatures, items and rules of a file that is no scenario, with the built-in creatures.
+pub(crate) fn declarations(
+    (reader, table): (&toml_file::Reader, &toml::de::DeTable),
+    default_name: &str,
+    folder: Option<&Path>,
+) -> Result<Blueprint, InputError> {
+    let (mut blueprint, _) = reader.scenario(table, default_name)?;
+    anchor_portraits(&mut blueprint.creatures, folder);
+    add_built_ins(&mut blueprint.creatures);
+    Ok(blueprint)
 }
 
 /// A sheet of monsters may well list a rabbit, which then stands in for the default hero unasked.

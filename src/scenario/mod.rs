@@ -1,5 +1,6 @@
 //! Users' scenario files, turned into checked, resolved values.
 
+mod armies;
 mod bestiary;
 mod blueprint;
 mod cell_number;
@@ -9,22 +10,26 @@ pub(crate) mod limits;
 mod lineup;
 mod load;
 mod own_rules;
+mod plain_turn;
 pub(crate) mod reserved;
 mod resolve;
 mod schema;
-mod toml_file;
+pub(crate) mod terrain;
+pub(crate) mod toml_file;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub(crate) use armies::{Armies, Regiment};
 #[cfg(fuzzing)]
 pub(crate) use bestiary::parse as parse_bestiary;
 use bevy::reflect::Reflect;
 pub(crate) use blueprint::{Blueprint, Entry, FormulaText, Key, Overrides};
 pub use lineup::Lineup;
-pub(crate) use lineup::{Combatant, Encounter, Foe, Rank, Stage, State};
-pub(crate) use load::{REPLACED, example_names, level_names};
+pub(crate) use lineup::{Combatant, Encounter, Rank, Stage, State};
+pub(crate) use load::{REPLACED, declarations, example_names, level_names};
+pub(crate) use plain_turn::{Harm, Head, PlainTurn, Start};
 pub(crate) use resolve::Catalogue;
 pub(crate) use schema::json_schema;
 
@@ -100,6 +105,8 @@ pub struct Scenario {
     pub(crate) catalogue: Catalogue,
     pub(crate) hero: Creature,
     pub(crate) array: Vec<Squad>,
+    /// Its `[war]` table.
+    pub(crate) armies: Option<Armies>,
     warnings: Vec<String>,
     /// The scenario's file and its bestiary, if it came from them.
     pub(crate) files: Vec<PathBuf>,
@@ -134,6 +141,11 @@ impl Scenario {
         &self.warnings
     }
 
+    /// A fault in its file that is found only after reading.
+    pub(crate) fn fault(&self, key: &Key, cause: &str) -> InputError {
+        self.files.first().into_iter().fold(key.fault(cause), |error, file| error.within(file.display()))
+    }
+
     /// Every file that it was read from or names, none of which an output may replace.
     pub(crate) fn inputs(&self) -> Vec<PathBuf> {
         let portraits = self.catalogue.templates.iter().filter_map(|template| template.portrait.as_ref());
@@ -161,8 +173,18 @@ impl Scenario {
 
     /// The fight as it starts.
     pub fn lineup(&self) -> Lineup {
-        let ranks = self.array.iter().map(|squad| self.rank(&squad.creature, squad.count));
-        Lineup::new(self.catalogue.book.clone(), self.combatant(&self.hero), 0, ranks)
+        self.lineup_against(&self.hero, self.array.iter())
+    }
+
+    /// Any hero of this scenario's catalogue, against any of its foes.
+    pub(crate) fn lineup_against<'a>(&self, hero: &Creature, array: impl Iterator<Item = &'a Squad>) -> Lineup {
+        let ranks = array.map(|squad| self.rank(&squad.creature, squad.count));
+        Lineup::new(self.catalogue.book.clone(), self.combatant(hero), 0, ranks)
+    }
+
+    /// Any two creatures of this scenario's catalogue, against each other.
+    pub(crate) fn lineup_of(&self, hero: &Creature, foe: &Creature) -> Lineup {
+        Lineup::new(self.catalogue.book.clone(), self.combatant(hero), 0, std::iter::once(self.rank(foe, 1)))
     }
 
     /// A creature as it enters the fight.
@@ -193,7 +215,7 @@ impl Scenario {
     /// The same hero against one creature alone.
     pub(crate) fn against(&self, key: &str) -> Result<Self, InputError> {
         let array = vec![Entry { creature: Key::new(key), count: 1, overrides: Overrides::default() }];
-        Self::from_blueprint(Blueprint { array, story: None, tip: None, ..self.blueprint.clone() })
+        Self::from_blueprint(Blueprint { array, story: None, tip: None, war: None, ..self.blueprint.clone() })
     }
 
     /// The same for scenarios that fight alike, however their files are laid out. Saves and shards store it.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::blueprint::{Blueprint, Definition, FormulaText, Key, Overrides};
+use super::blueprint::{Blueprint, Definition, Entry, FormulaText, Key, Overrides};
 use super::limits::{self, MAX_CHAIN, MAX_NAME, MAX_STORY};
 use super::{Creature, Inherited, Item, ItemId, Scenario, Source, Squad, Template, TemplateId, own_rules};
 use crate::input::{InputError, folded, unknown};
@@ -35,21 +35,12 @@ pub(super) fn resolve(blueprint: Blueprint) -> Result<Scenario> {
     catalogue.templates = catalogue.templates_of(&blueprint.creatures)?;
 
     let hero = catalogue.creature(&blueprint.hero, &Overrides::default(), Side::Hero)?;
-    let mut array = Vec::new();
-    let (mut creatures, mut cargo) = (0, 0);
-    for entry in &blueprint.array {
-        let creature = catalogue.creature(&entry.creature, &entry.overrides, Side::Array)?;
-        creatures += u64::from(entry.count);
-        cargo += u64::from(entry.count) * creature.cargo.len() as u64;
-        limits::check_count(entry.count.into())
-            .and_then(|_| limits::check_array(creatures, cargo))
-            .map_err(|cause| entry.creature.fault(cause))?;
-        array.push(Squad { creature, count: entry.count });
-    }
+    let array = catalogue.squads(&blueprint.array, Side::Array)?;
     if array.is_empty() {
         return Err(InputError::new("the scenario has no array; add a line such as array = [\"ScubaArgentine\"]"));
     }
-    Ok(Scenario { blueprint, catalogue, hero, array, warnings: Vec::new(), files: Vec::new() })
+    let armies = blueprint.war.as_ref().map(|war| war.resolve(&blueprint, &catalogue)).transpose()?;
+    Ok(Scenario { blueprint, catalogue, hero, array, armies, warnings: Vec::new(), files: Vec::new() })
 }
 
 fn index(kind: &str, definitions: &[Definition]) -> Result<HashMap<String, u32>> {
@@ -157,6 +148,20 @@ impl Catalogue {
     /// A template and its ancestors, nearest first.
     pub fn lineage(&self, id: TemplateId) -> impl Iterator<Item = &Template> {
         std::iter::successors(Some(self.template(id)), |template| template.parent.map(|id| self.template(id)))
+    }
+
+    pub(super) fn squads(&self, entries: &[Entry], side: Side) -> Result<Vec<Squad>> {
+        let (mut creatures, mut cargo) = (0, 0);
+        let squad = |entry: &Entry| {
+            let creature = self.creature(&entry.creature, &entry.overrides, side)?;
+            creatures += u64::from(entry.count);
+            cargo += u64::from(entry.count) * creature.cargo.len() as u64;
+            limits::check_count(entry.count.into())
+                .and_then(|_| limits::check_array(creatures, cargo))
+                .map_err(|cause| entry.creature.fault(cause))?;
+            Ok(Squad { creature, count: entry.count })
+        };
+        entries.iter().map(squad).collect()
     }
 
     /// A creature that is fit to fight, from a template and overrides.

@@ -4,7 +4,8 @@ use serde_json::{Map, Value, json};
 
 use super::blueprint::Effect;
 use super::limits::{
-    MAX_ARRAY, MAX_CARGO, MAX_COUNT, MAX_MOVES, MAX_NAME, MAX_PATTERN, MAX_STORY, MAX_TRAITS, MAX_USES,
+    MAX_ARRAY, MAX_CARGO, MAX_COUNT, MAX_CREATURES, MAX_FIELD_SIDE, MAX_MOVES, MAX_NAME, MAX_PATTERN, MAX_REGIMENTS,
+    MAX_STORY, MAX_TRAITS, MAX_USES,
 };
 use crate::rules::formula::MAX_LENGTH;
 use crate::rules::{Icon, LIFE_CAP, MAX_COUNTERS, MAX_TRAIT, Stat};
@@ -77,7 +78,7 @@ pub(crate) fn json_schema() -> Value {
         "title": "Dwemthy scenario",
         "type": "object",
         "additionalProperties": false,
-        "required": ["array"],
+        "anyOf": [{ "required": ["array"] }, { "required": ["war"] }],
         "properties": {
             "name": text(MAX_NAME, "The scenario's name."),
             "story": text(MAX_STORY, "A line shown before the fight."),
@@ -91,9 +92,44 @@ pub(crate) fn json_schema() -> Value {
             "traits": keyed(MAX_TRAITS, formula("The default: a whole number, or dice."), "Stats of your own."),
             "counters": keyed(MAX_COUNTERS, number(1, MAX_COUNT, "Its maximum."), "Numbers that moves change."),
             "moves": keyed(MAX_MOVES, own_move, "Moves of your own."),
+            "war": war(),
         },
         "if": { "required": ["traits"] },
         "else": strict,
+    })
+}
+
+fn war() -> Value {
+    let cells = |count: usize, about: &str| {
+        let length = json!({ "type": "integer", "minimum": 0, "maximum": MAX_FIELD_SIDE });
+        json!({ "type": "array", "minItems": count, "maxItems": count, "items": length, "description": about })
+    };
+    let regiments = |mut keys: Value, about: &str| {
+        keys["name"] =
+            json!({ "type": "string", "minLength": 1, "maxLength": MAX_NAME, "description": "The shown name." });
+        keys["count"] =
+            json!({ "type": "integer", "minimum": 1, "maximum": MAX_CREATURES, "description": "How many muster." });
+        keys["at"] = cells(4, "The rectangle that it starts in: x, y, width and height.");
+        let regiment =
+            json!({ "type": "object", "additionalProperties": false, "required": ["count", "at"], "properties": keys });
+        json!({ "type": "array", "minItems": 1, "maxItems": MAX_REGIMENTS, "items": regiment, "description": about })
+    };
+    let heroes = json!({
+        "hero": { "$ref": "#/properties/array/items" },
+        "strategy": { "type": "string", "description": "Rules, or a built-in's name." },
+    });
+    json!({
+        "type": "object",
+        "additionalProperties": false,
+        "required": ["size", "heroes", "arrays"],
+        "description": "Regiments and ground, for dwemthy war.",
+        "properties": {
+            "size": cells(2, "The field's width and height, in cells."),
+            "terrain": { "type": "string", "description": "Rows of tiles, stretched over the field: . ground, = ford or gate, # wall, ~ water." },
+            "mingle": { "type": "boolean", "default": false, "description": "Whether rectangles may overlap, which mixes their regiments." },
+            "heroes": regiments(heroes, "The heroes' regiments."),
+            "arrays": regiments(json!({ "array": { "$ref": "#/properties/array" } }), "The arrays' regiments."),
+        },
     })
 }
 

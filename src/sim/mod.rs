@@ -25,9 +25,11 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub(crate) use compiled::is_within_limits as fits_vectors;
 pub(crate) use doubts::Doubts;
 pub(crate) use report::{Band, Report, Timing};
 pub use tally::Tally;
+pub(crate) use tally::win_interval;
 pub(crate) use tally::{End, Z, wilson};
 
 use crate::progress::Progress;

@@ -110,7 +110,7 @@ impl Tally {
 
     /// The 95% Wilson interval of the chance to win.
     pub fn interval(&self) -> [f64; 2] {
-        wilson(self.wins(), self.runs(), Z)
+        win_interval(self.wins(), self.runs())
     }
 
     pub(crate) fn count(&self, end: End) -> u64 {
@@ -119,6 +119,11 @@ impl Tally {
 
     pub(crate) fn first_with(&self, end: End) -> Option<u64> {
         Some(self.first[end as usize]).filter(|&run| run != u64::MAX)
+    }
+
+    /// The top of the band that holds the longest run with this end, or 0.
+    pub(crate) fn longest(&self, end: End) -> u32 {
+        self.lengths[end as usize].iter().rposition(|&runs| runs > 0).map_or(0, |band| *band_range(band).end())
     }
 
     pub(crate) fn half_width(&self) -> f64 {
@@ -191,6 +196,11 @@ pub(crate) fn wilson(wins: u64, runs: u64, z: f64) -> [f64; 2] {
     let spread = z * (won * (n - won) / n.max(1.0) + z * z / 4.0).sqrt();
     let edge = |sign: f64| (won + z * z / 2.0 + sign * spread) / (n + z * z);
     [if wins == 0 { 0.0 } else { edge(-1.0) }, if wins == runs { 1.0 } else { edge(1.0) }]
+}
+
+/// The 95% interval of a win rate.
+pub(crate) fn win_interval(wins: u64, runs: u64) -> [f64; 2] {
+    wilson(wins, runs, Z)
 }
 
 #[cfg(test)]

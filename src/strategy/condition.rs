@@ -62,7 +62,7 @@ pub(crate) struct Situation<'a, N> {
     pub foe: &'a Fighter<N>,
     /// By [`Side`].
     pub start_lives: [i32; 2],
-    pub foe_index: i32,
+    pub foe_index: N,
     pub kind: TemplateId,
     pub intent: MoveId,
 }
@@ -81,7 +81,7 @@ impl<'a, N: Number> Situation<'a, N> {
             hero,
             foe,
             start_lives: [encounter.hero.start_life, encounter.rank.foe.start_life],
-            foe_index: encounter.index,
+            foe_index: hero.life.splat(encounter.index),
             kind: encounter.rank.kind,
             intent: encounter.rank.foe.profile.intent(place),
         }
@@ -95,7 +95,7 @@ impl<'a, N: Number> Situation<'a, N> {
             Subject::Bombs => hero.bombs,
             Subject::FoeLife => foe.life,
             Subject::FoeDigit => last_digit(foe.life),
-            Subject::FoeIndex => number(self.foe_index),
+            Subject::FoeIndex => self.foe_index,
             Subject::Foe => number(self.kind.0 as i32),
             Subject::Poison => hero.poison,
             Subject::FoePoison => foe.poison,
@@ -126,10 +126,17 @@ pub(super) struct Condition {
 }
 
 impl Condition {
+    pub fn new(subject: Subject, comparison: Comparison, value: i64) -> Self {
+        Self { subject, comparison, value, is_share: false }
+    }
+
+    pub fn on_foe(kind: TemplateId) -> Self {
+        Self::new(Subject::Foe, Comparison::Equal, kind.0 as i64)
+    }
+
     /// That a move can be paid for.
     pub fn affords(choice: MoveId) -> Self {
-        let subject = Subject::Uses(choice);
-        Self { subject, comparison: Comparison::More, value: 0, is_share: false }
+        Self::new(Subject::Uses(choice), Comparison::More, 0)
     }
 
     /// The same test against a whole number, with nothing rounded away.

@@ -6,6 +6,7 @@ mod parse;
 mod pilot;
 mod priorities;
 mod sensible;
+mod variation;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -15,10 +16,12 @@ pub(crate) use condition::{Situation, Subject};
 pub(crate) use pilot::MoveTable;
 pub use pilot::{Pilot, Policy};
 pub(crate) use priorities::{Priorities, Seen};
+pub(crate) use variation::Vocabulary;
 
 use crate::input::{InputError, Spot, read_text};
-use crate::rules::{Move, MoveId, Number};
-use crate::scenario::{Scenario, Stage};
+use crate::rules::program::Term;
+use crate::rules::{Move, MoveId, Number, Profile};
+use crate::scenario::{Lineup, Scenario, Stage};
 use crate::text::quoted;
 use crate::warnings::Warnings;
 
@@ -59,12 +62,26 @@ pub struct Strategy {
 impl Strategy {
     /// Reads a strategy's text, or a built-in's name such as `farmer`.
     pub fn parse(text: &str, scenario: &Scenario) -> Result<Self, InputError> {
+        Self::parse_for(text, scenario, &scenario.hero.profile, || scenario.lineup())
+    }
+
+    /// The default strategy for any fight among a scenario's creatures.
+    pub(crate) fn default_for(lineup: &Lineup, scenario: &Scenario) -> Self {
+        Self::parse_for(DEFAULT, scenario, &lineup.hero.profile, || lineup.clone()).expect("it suits any hero")
+    }
+
+    /// As [`Self::parse`], for any hero among the scenario's creatures.
+    pub(crate) fn parse_for(
+        text: &str,
+        scenario: &Scenario,
+        hero: &Profile,
+        lineup: impl FnOnce() -> Lineup,
+    ) -> Result<Self, InputError> {
         let is_named = |name: &str| text.trim().eq_ignore_ascii_case(name);
-        let hero = &scenario.hero.profile;
         let built_in =
             BUILT_IN.iter().find(|(name, rules)| is_named(name) || (text == *rules && hero.has_usual_moves()));
         let mut rules = match built_in {
-            Some((DEFAULT, _)) if hero.moves.iter().any(|id| id.is_own()) => sensible::rules(&scenario.lineup()),
+            Some((DEFAULT, _)) if hero.moves.iter().any(|id| id.is_own()) => sensible::rules(&lineup()),
             Some((_, text)) => parse::rules(text, scenario, &Move::ALL.map(MoveId::of))?,
             None => parse::rules(text, scenario, &hero.moves)?,
         };
@@ -72,15 +89,19 @@ impl Strategy {
         if rules.is_empty() {
             rules.push(Rule { choice: scenario.book().fallback(&hero.moves), conditions: Vec::new() });
         }
+        Ok(Self { is_built_in: built_in.is_some(), ..Self::of_rules(rules, scenario) })
+    }
+
+    fn of_rules(rules: Vec<Rule>, scenario: &Scenario) -> Self {
         let canonical = rules.iter().map(|rule| rule.text(scenario)).collect::<Vec<_>>().join("; ");
-        Ok(Self { rules, canonical, is_built_in: built_in.is_some(), file: None })
+        Self { rules, canonical, is_built_in: false, file: None }
     }
 
     /// Reads what `--strategy` takes: as [`Self::parse`], or `@FILE`.
     pub(crate) fn from_argument(argument: &str, scenario: &Scenario, warnings: &Warnings) -> Result<Self, InputError> {
-        if let Some(path) = argument.strip_prefix('@') {
-            let strategy = Self::parse(&read_text(Path::new(path), warnings)?, scenario);
-            return Ok(Self { file: Some(path.into()), ..strategy.map_err(|error| error.within(path))? });
+        if let (text, Some(path)) = Self::text_of(argument, warnings)? {
+            let strategy = Self::parse(&text, scenario).map_err(|error| error.within(path.display()))?;
+            return Ok(Self { file: Some(path), ..strategy });
         }
         Self::parse(argument, scenario).map_err(|error| {
             let path = Path::new(argument);
@@ -88,6 +109,12 @@ impl Strategy {
             let hint = || format!("{} looks like a file; to read rules from it, write @{argument}", quoted(argument));
             if is_file { InputError::new(hint()) } else { error }.within("the strategy")
         })
+    }
+
+    /// The argument itself, or for `@FILE` the file's text and its path.
+    pub(crate) fn text_of(argument: &str, warnings: &Warnings) -> Result<(String, Option<PathBuf>), InputError> {
+        let Some(path) = argument.strip_prefix('@') else { return Ok((argument.into(), None)) };
+        Ok((read_text(Path::new(path), warnings)?, Some(path.into())))
     }
 
     /// Whether the hero's bombs can change what it plays.
@@ -134,6 +161,21 @@ impl Strategy {
         let fit = move |rule: &Rule| (rule.choice, rule.tests().fold(all, |fits, test| fits & test.holds(situation)));
         let fallback = std::iter::once_with(move || (situation.book.fallback(situation.hero_moves), all));
         self.rules.iter().map(fit).chain(fallback)
+    }
+
+    /// Each move that the hero may play, with the lanes in which it does.
+    pub(crate) fn plays<'g>(&self, situation: &Situation<Term<'g>>) -> Vec<(MoveId, Term<'g>)> {
+        let lanes = situation.hero.life;
+        let mut playing: Vec<_> = situation.hero_moves.iter().map(|&id| (id, lanes.everywhere(false))).collect();
+        let mut undecided = lanes.everywhere(true);
+        for (choice, fits) in self.fits(situation) {
+            for (_, mask) in playing.iter_mut().filter(|(id, _)| *id == choice) {
+                *mask = *mask | (undecided & fits);
+            }
+            undecided = undecided & lanes.not(fits);
+        }
+        playing.retain(|(_, mask)| mask.value() != Some(0));
+        playing
     }
 
     pub(crate) fn choose(&self, situation: &Situation<i32>) -> MoveId {

@@ -62,10 +62,6 @@ impl Worth {
     }
 }
 
-fn when(subject: Subject, comparison: Comparison, value: i64) -> Condition {
-    Condition { subject, comparison, value, is_share: false }
-}
-
 /// Heals when wounded, parries heavy blows, spends what is scarce on foes that can take it, and otherwise hits hardest.
 pub(super) fn rules(lineup: &Lineup) -> Vec<Rule> {
     let book = &lineup.book;
@@ -102,10 +98,11 @@ pub(super) fn rules(lineup: &Lineup) -> Vec<Rule> {
         .copied();
     let Some((staple, usual)) = staple else { return Vec::new() };
     let others = || moves.iter().copied().filter(|&(id, _)| id != staple);
-    let is_sturdy = when(Subject::FoeLife, Comparison::More, usual.damage.ceil() as i64);
+    let is_sturdy = Condition::new(Subject::FoeLife, Comparison::More, usual.damage.ceil() as i64);
     let mut rules = Vec::new();
     for (choice, _) in others().filter(|(_, worth)| worth.heal > usual_threat) {
-        let is_wounded = Condition { is_share: true, ..when(Subject::Life, Comparison::Less, WOUNDED * SHARE_PARTS) };
+        let is_wounded =
+            Condition { is_share: true, ..Condition::new(Subject::Life, Comparison::Less, WOUNDED * SHARE_PARTS) };
         rules.push(Rule { choice, conditions: vec![is_wounded] });
     }
     // A foe that does nothing else must be fought through.
@@ -117,13 +114,18 @@ pub(super) fn rules(lineup: &Lineup) -> Vec<Rule> {
         for (choice, _) in
             others().filter(|&(_, worth)| spared(worth) > 0.0 && spared(worth) + worth.harm() > 1.25 * usual.harm())
         {
-            rules.push(Rule { choice, conditions: vec![when(Subject::Intent, Comparison::Equal, intent.0.into())] });
+            rules.push(Rule {
+                choice,
+                conditions: vec![Condition::new(Subject::Intent, Comparison::Equal, intent.0.into())],
+            });
         }
     }
     for (choice, worth) in others().filter(|(_, worth)| worth.harm() > usual.harm()) {
         let conditions = match worth.poison > 0.0 {
-            _ if choice == Move::Sword.into() => vec![when(Subject::FoeDigit, Comparison::AtLeast, GOOD_DIGIT.into())],
-            true => vec![when(Subject::FoePoison, Comparison::Equal, 0), is_sturdy],
+            _ if choice == Move::Sword.into() => {
+                vec![Condition::new(Subject::FoeDigit, Comparison::AtLeast, GOOD_DIGIT.into())]
+            }
+            true => vec![Condition::new(Subject::FoePoison, Comparison::Equal, 0), is_sturdy],
             false => vec![is_sturdy],
         };
         rules.push(Rule { choice, conditions });

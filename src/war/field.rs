@@ -1,8 +1,11 @@
 //! The field as planes of bits, one to a cell, so that contact and movement handle 64 cells at a time.
 
+use std::ops::Range;
+
 use bevy::prelude::*;
 
 use crate::rules::Side;
+use crate::scenario::terrain::{Area, Terrain};
 
 /// How far a creature sees exactly. It covers a whole block of the coarse map, which guides the rest.
 pub(super) const SIGHT: usize = 14;
@@ -13,11 +16,21 @@ pub(super) const BLOCK: usize = 8;
 
 /// A creature's cell on the field.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C, align(4))]
 pub struct Position {
     /// From the west edge.
     pub x: u16,
     /// From the north edge.
     pub y: u16,
+}
+
+impl Position {
+    /// The word that holds it in a column.
+    #[inline(always)]
+    fn word(self) -> i32 {
+        let ([a, b], [c, d]) = (self.x.to_ne_bytes(), self.y.to_ne_bytes());
+        i32::from_ne_bytes([a, b, c, d])
+    }
 }
 
 /// Also the order in which a hero picks its target, and in which an array takes its attackers.
@@ -32,34 +45,14 @@ pub(super) enum Direction {
 impl Direction {
     pub const ALL: [Self; 4] = [Self::East, Self::West, Self::South, Self::North];
 
+    /// What a step adds to the word of a [`Position`].
+    pub fn stride(self) -> i32 {
+        let [east, south] = [Position { x: 1, y: 0 }, Position { x: 0, y: 1 }].map(Position::word);
+        [east, -east, south, -south][self as usize]
+    }
+
     pub const fn opposite(self) -> Self {
         Self::ALL[self as usize ^ 1]
-    }
-}
-
-/// A word's cells, each with any of the four directions. Eight cells take a byte for each direction,
-/// so that one load reads a cell.
-pub(super) type Arrows = [[u8; 4]; 8];
-
-#[inline(always)]
-pub(super) fn add_arrows(arrows: &mut Arrows, direction: Direction, cells: u64) {
-    for (arrows, cells) in arrows.iter_mut().zip(cells.to_le_bytes()) {
-        arrows[direction as usize] |= cells;
-    }
-}
-
-/// Reads the arrows at some positions, each as a byte of 0 or 1 for each direction, from the lowest.
-/// In three loops, the first and the last get vector instructions.
-#[inline(always)]
-pub(super) fn read_arrows(plane: &[Arrows], grid: Grid, positions: &[Position], found: &mut [i32]) {
-    for (found, &at) in found.iter_mut().zip(positions) {
-        *found = (grid.cell(at) as u32 / 8) as i32;
-    }
-    for found in &mut *found {
-        *found = i32::from_le_bytes(plane.as_flattened()[*found as u32 as usize]);
-    }
-    for (found, at) in found.iter_mut().zip(positions) {
-        *found = *found >> (at.x % 8) & 0x0101_0101;
     }
 }
 
@@ -81,7 +74,7 @@ impl Grid {
     }
 
     /// The words that hold cells.
-    pub fn span(self) -> std::ops::Range<usize> {
+    pub fn span(self) -> Range<usize> {
         MARGIN * self.stride..(MARGIN + self.height) * self.stride
     }
 
@@ -132,21 +125,47 @@ impl Grid {
 #[derive(Resource)]
 pub(super) struct Field {
     pub grid: Grid,
+    pub terrain: Terrain,
+    /// The cells inside the field that are neither wall nor water.
+    pub open: Vec<u64>,
+    /// Those of them that nobody holds.
+    pub free: Vec<u64>,
     /// Where each [`Side`] stands.
     pub sides: [Vec<u64>; 2],
-    /// The cells inside the field that nobody holds.
-    pub free: Vec<u64>,
+}
+
+/// By cell, the occupant's row in its side's table. That of a free cell is stale.
+///
+/// By this a tick goes from the cells where something happens to the creatures there, and visits no others.
+#[derive(Resource)]
+pub(super) struct Occupants(pub Vec<i32>);
+
+/// The words of a row that hold some of these columns, each with their bits.
+pub(super) fn words_across(columns: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
+    (columns.start / 64..columns.end.div_ceil(64)).map(move |word| {
+        let (first, end) = (columns.start.saturating_sub(64 * word), (columns.end - 64 * word).min(64));
+        (word, u64::MAX << first & u64::MAX >> (64 - end))
+    })
 }
 
 impl Field {
-    pub fn new(grid: Grid) -> Self {
-        let mut free = vec![0; grid.words()];
-        for row in free[grid.span()].chunks_mut(grid.stride) {
-            for (index, word) in row[..grid.stride - 1].iter_mut().enumerate() {
-                *word = u64::MAX >> (64 - (grid.width - 64 * index).min(64));
+    pub fn new(terrain: Terrain) -> Self {
+        let [width, height] = terrain.size().map(|length| length as usize);
+        let grid = Grid::new(width, height);
+        let mut open = vec![0; grid.words()];
+        for tile in (0..terrain.tiles.len()).filter(|&tile| terrain.tiles[tile].is_open()) {
+            let Area([columns, rows]) = terrain.area_of(tile);
+            for row in rows.map(|y| (MARGIN + y as usize) * grid.stride) {
+                words_across(columns.start as usize..columns.end as usize)
+                    .for_each(|(word, cells)| open[row + word] |= cells);
             }
         }
-        Self { grid, sides: [vec![0; grid.words()], vec![0; grid.words()]], free }
+        Self { grid, terrain, free: open.clone(), open, sides: [vec![0; grid.words()], vec![0; grid.words()]] }
+    }
+
+    pub fn is_free(&self, at: Position) -> bool {
+        let cell = self.grid.cell(at);
+        self.free[cell / 64] >> (cell % 64) & 1 == 1
     }
 
     /// Puts a creature on a free cell, or takes it off again.

@@ -7,7 +7,7 @@
 //! let scuba = Scenario::open("scuba")?;
 //! let bomb = Strategy::parse("bomb", &scuba)?;
 //! let mut war = War::muster(&Plan::new(scuba, bomb, 300, 100, 1))?;
-//! while war.winner().is_none() {
+//! while !war.is_over() {
 //!     war.tick();
 //! }
 //! assert_eq!(war.census().arrays, 0);
@@ -15,248 +15,92 @@
 //! ```
 
 mod advance;
+pub(crate) mod balance;
 mod bury;
-mod by_book;
+mod census;
+mod coarse_map;
 mod engage;
 mod field;
 mod fight;
+mod ledger;
 mod muster;
+#[cfg(test)]
+mod naive;
+mod orders;
+mod plan;
+mod routes;
+pub(crate) mod runs;
 mod scout;
 mod shared;
-mod turns;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bevy::ecs::system::BoxedSystem;
 use bevy::prelude::*;
+pub(crate) use census::RegimentCensus;
+pub use census::{Census, Winner};
+use census::{Islands, Regiments};
 use field::Field;
 pub use field::Position;
-use serde::Serialize;
+use ledger::Ledger;
+pub(crate) use ledger::Toll;
+pub use plan::{Formation, Plan};
 
-use crate::battle::{
-    Cargo, Cast, CreatureId, Gauge, Identity, PatternPlace, Roster, read_stats, ready, register_components,
-};
+use crate::battle::{Cast, Gauge, Identity, PatternPlace, Roster, read_stats, ready};
 use crate::input::InputError;
-use crate::memory;
-use crate::rules::lanes::VectorKind;
-use crate::rules::{Side, Stat};
-use crate::scenario::{Creature, Rank, Scenario};
-use crate::sim::all_cores;
-use crate::strategy::{Pilot, Strategy};
-use crate::text::grouped;
-use crate::warnings::Warnings;
-
-/// Heroes and arrays together.
-pub(crate) const MAX_CREATURES: u64 = 20_000_000;
-/// The arrays that one task fights for.
-const CHUNK: usize = 2048;
-
-/// How the two sides start.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-#[non_exhaustive]
-pub enum Formation {
-    /// Two armies face each other.
-    #[default]
-    Lines,
-    /// The sides are mixed.
-    Melee,
-}
-
-/// The side that is left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Winner {
-    /// Every array is empty.
-    Heroes,
-    /// Every hero is dead.
-    Arrays,
-}
+use crate::rules::Stat;
+use crate::scenario::terrain::Terrain;
 
 /// Which creature of its array a head is, from 1.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ArrayPlace(pub u32);
-
-/// A war's numbers so far.
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Census {
-    /// The ticks played.
-    pub tick: u64,
-    /// The heroes still standing.
-    pub heroes: u64,
-    /// The arrays still standing.
-    pub arrays: u64,
-    /// The creatures left in those arrays.
-    pub foes: u64,
-    /// The turns fought.
-    pub turns: u64,
-}
-
-/// What a war is to be.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Plan {
-    /// Gives the hero and the array.
-    pub scenario: Arc<Scenario>,
-    /// How every hero plays.
-    pub strategy: Strategy,
-    /// Copies of the hero.
-    pub heroes: u64,
-    /// Copies of the array.
-    pub arrays: u64,
-    /// With the rest of the plan, this fixes the whole war.
-    pub seed: u64,
-    /// Lines by default.
-    pub formation: Formation,
-    /// All cores by default. They never change the result.
-    pub threads: usize,
-    /// The fastest that the CPU has by default. It never changes the result.
-    pub vectors: VectorKind,
-}
-
-impl Plan {
-    /// A plan with the default formation and threads.
-    pub fn new(scenario: impl Into<Arc<Scenario>>, strategy: Strategy, heroes: u64, arrays: u64, seed: u64) -> Self {
-        let (formation, threads, vectors) = (Formation::default(), all_cores(), VectorKind::best());
-        Self { scenario: scenario.into(), strategy, heroes, arrays, seed, formation, threads, vectors }
-    }
-
-    pub(crate) fn check(&self) -> Result<(), InputError> {
-        if self.heroes == 0 || self.arrays == 0 {
-            Err(InputError::new("a war needs at least 1 hero and 1 array"))
-        } else if self.heroes.saturating_add(self.arrays) > MAX_CREATURES {
-            Err(InputError::new(format!("heroes and arrays together are limited to {}", grouped(MAX_CREATURES))))
-        } else if !memory::is_available(self.memory()) {
-            Err(InputError::new(format!(
-                "a war of {} creatures needs about {} MiB of memory, which this process can't have; use fewer",
-                grouped(self.heroes + self.arrays),
-                grouped(self.memory() >> 20)
-            )))
-        } else {
-            Ok(())
-        }
-    }
-
-    /// The address space that the war takes at its peak, as measured.
-    fn memory(&self) -> u64 {
-        const BYTES_A_CREATURE: u64 = 330;
-        const MORE_WITH_OWN_RULES: u64 = 330;
-        const BYTES_A_BLOCK: u64 = 32;
-        let scenario = &self.scenario;
-        let words = |count: usize| if count > Cargo::INLINE { BYTES_A_BLOCK + 4 * count as u64 } else { 0 };
-        let own =
-            if scenario.book().is_classic { 0 } else { MORE_WITH_OWN_RULES + words(scenario.book().traits.len()) };
-        let bytes = |creature: &Creature| BYTES_A_CREATURE + own + words(creature.cargo.len());
-        let largest_foe = scenario.array.iter().map(|squad| bytes(&squad.creature)).max().unwrap_or(0);
-        self.heroes * bytes(&scenario.hero) + self.arrays * largest_foe
-    }
-}
-
-/// Reads what `--strategy` takes, for a war.
-pub(crate) fn strategy(argument: &str, scenario: &Scenario, warnings: &Warnings) -> Result<Strategy, InputError> {
-    if Pilot::names_best(argument) {
-        return Err(InputError::new(
-            "best play is solved for a duel, where loot and foes aren't shared; give a war a list of rules",
-        ));
-    }
-    let strategy = Strategy::from_argument(argument, scenario, warnings)?;
-    warnings.extend(strategy.dead_rules(scenario, &scenario.lineup()));
-    Ok(strategy)
-}
-
-/// What the systems need of the plan.
-#[derive(Resource)]
-struct Orders {
-    seed: u64,
-    strategy: Strategy,
-    vectors: VectorKind,
-    /// The role, and the template id, at each place of an array.
-    roles: Vec<u32>,
-    kinds: Vec<i32>,
-    /// By role, less the hero's.
-    ranks: Vec<Rank>,
-}
-
-impl Orders {
-    fn new(plan: &Plan, cast: &Cast) -> Self {
-        let roles: Vec<u32> = cast.array_roles().collect();
-        Self {
-            seed: plan.seed,
-            strategy: plan.strategy.clone(),
-            vectors: plan.vectors,
-            kinds: roles.iter().map(|&role| cast.role(role).template.0 as i32).collect(),
-            ranks: plan.scenario.array.iter().map(|squad| plan.scenario.rank(&squad.creature, squad.count)).collect(),
-            roles,
-        }
-    }
-
-    fn rank(&self, place: u32) -> Option<&Rank> {
-        self.roles.get(place as usize - 1).map(|&role| &self.ranks[role as usize - 1])
-    }
-}
 
 /// A war in a [`World`] of its own. Each hero, and the head of each array, is an entity with a
 /// duel's components and a [`Position`]. Its systems don't mark components as changed.
 pub struct War {
     world: World,
     systems: Vec<(&'static str, BoxedSystem, Duration)>,
-    pool: rayon::ThreadPool,
+    pool: Arc<rayon::ThreadPool>,
 }
 
 impl War {
-    /// Puts both sides on the field, or refuses a plan that is past the limits.
+    /// Puts both sides on the field, or refuses a plan that is past the limits or whose sides can't meet.
     pub fn muster(plan: &Plan) -> Result<Self, InputError> {
-        plan.check()?;
+        let war = Self::however_it_falls(plan)?;
+        if war.is_over() {
+            return Err(InputError::new(
+                "with this seed the war starts cut off: no hero stands where it can walk to an array",
+            ));
+        }
+        Ok(war)
+    }
+
+    /// A rectangle may straddle a wall, so the dice can leave a sound plan's sides apart.
+    fn however_it_falls(plan: &Plan) -> Result<Self, InputError> {
+        let armies = plan.armies()?;
         let pool = rayon::ThreadPoolBuilder::new().num_threads(plan.threads.max(1)).build();
         let pool = pool.map_err(|error| InputError::new(format!("can't start {} threads: {error}", plan.threads)))?;
-        let mut world = World::new();
-        register_components(&mut world);
-        world.resource::<AppTypeRegistry>().write().register::<(Position, ArrayPlace)>();
-
-        let (grid, [heroes, arrays]) =
-            muster::deploy(plan.formation, [plan.heroes as usize, plan.arrays as usize], plan.seed);
-        let (mut field, cast) = (Field::new(grid), Cast::new(plan.scenario.clone()));
-        heroes.iter().for_each(|&at| field.toggle(Side::Hero, at));
-        arrays.iter().for_each(|&at| field.toggle(Side::Array, at));
-        let orders = Orders::new(plan, &cast);
-        let who = |index: usize, role| Identity { id: CreatureId(index as u32), role };
-        let hero = |(index, &at): (usize, &Position)| (who(index, Identity::HERO_ROLE), at);
-        let head = |(index, &at): (usize, &Position)| (who(heroes.len() + index, orders.roles[0]), (at, ArrayPlace(1)));
-        let mut roster = Vec::with_capacity(heroes.len() + arrays.len());
-        cast.spawn(&mut world, Side::Hero, heroes.iter().enumerate().map(hero), &mut roster);
-        cast.spawn(&mut world, Side::Array, arrays.iter().enumerate().map(head), &mut roster);
-
-        let foes = plan.arrays * orders.roles.len() as u64;
-        world.insert_resource(Census { tick: 0, heroes: plan.heroes, arrays: plan.arrays, foes, turns: 0 });
-        world.insert_resource(Roster(roster));
-        world.insert_resource(cast);
-        world.insert_resource(orders);
-        world.insert_resource(field);
-        world.insert_resource(advance::Steps::new(grid));
-        world.insert_resource(engage::Contacts::new(grid));
-        world.init_resource::<fight::Casualties>();
-        let priorities = plan.strategy.against_any_foe(plan.scenario.hero.stats.life);
-        let fight = match priorities.filter(|_| plan.scenario.book().is_classic) {
-            Some(priorities) => {
-                world.insert_resource(fight::LanePriorities(priorities));
-                ready(&mut world, fight::fight)
-            }
-            None => ready(&mut world, by_book::fight),
-        };
+        let mut world = muster::muster(plan, armies);
+        world.init_resource::<fight::Reports>();
+        world.init_resource::<bury::Fallen>();
         let systems = [
             ("plan_steps", ready(&mut world, advance::plan_steps)),
             ("march", ready(&mut world, advance::march)),
             ("engage", ready(&mut world, engage::engage)),
-            ("fight", fight),
-            ("bury", ready(&mut world, bury::bury)),
+            ("fight", ready(&mut world, fight::fight)),
+            ("bury", ready(&mut world, bury::count_fallen.pipe(bury::promote).pipe(bury::despawn))),
         ];
-        Ok(Self { systems: systems.map(|(name, system)| (name, system, Duration::ZERO)).into(), world, pool })
+        Ok(Self {
+            systems: systems.map(|(name, system)| (name, system, Duration::ZERO)).into(),
+            world,
+            pool: pool.into(),
+        })
     }
 
     /// Plays one tick, unless the war is over.
     pub fn tick(&mut self) {
-        if self.winner().is_some() {
+        if self.is_over() {
             return;
         }
         let Self { world, systems, pool } = self;
@@ -268,6 +112,15 @@ impl War {
             }
         });
         world.resource_mut::<Census>().tick += 1;
+    }
+
+    /// Ticks until the war is over or `goes_on` says no. It spares a change of thread for each tick.
+    pub(crate) fn tick_while(&mut self, mut goes_on: impl FnMut(Census) -> bool + Send) {
+        self.pool.clone().install(|| {
+            while !self.is_over() && goes_on(self.census()) {
+                self.tick();
+            }
+        });
     }
 
     /// The numbers so far.
@@ -284,6 +137,25 @@ impl War {
         }
     }
 
+    /// Whether a side has won, or terrain keeps all who are left from each other.
+    pub fn is_over(&self) -> bool {
+        self.winner().is_some() || self.world.get_resource::<Islands>().is_some_and(Islands::keep_sides_apart)
+    }
+
+    /// The heroes' first.
+    pub(crate) fn regiments(&self) -> impl Iterator<Item = &RegimentCensus> {
+        self.world.resource::<Regiments>().0.iter().flatten()
+    }
+
+    /// Who has harmed whom, if the plan asked for detail.
+    pub(crate) fn tolls(&self) -> Option<Vec<Toll>> {
+        Some(self.world.get_resource::<Ledger>()?.tolls(self.world.resource()))
+    }
+
+    pub(crate) fn terrain(&self) -> &Terrain {
+        &self.world.resource::<Field>().terrain
+    }
+
     /// The creatures, to look at between ticks.
     pub fn world(&self) -> &World {
         &self.world
@@ -298,7 +170,6 @@ impl War {
     /// A hash of every standing creature's id, cell, stats and conditions.
     pub fn checksum(&self) -> u64 {
         let (mut hasher, cast) = (xxhash_rust::xxh3::Xxh3::new(), self.world.resource::<Cast>());
-        let gauges = [Side::Hero, Side::Array].map(|side| Gauge::all(cast, side).collect::<Vec<_>>());
         for creature in
             self.world.resource::<Roster>().0.iter().filter_map(|&entity| self.world.get_entity(entity).ok())
         {
@@ -309,7 +180,7 @@ impl War {
             let whereabouts = [who.id.0, at.x.into(), at.y.into(), place.map_or(0, |place| place.0)];
             hasher.update(whereabouts.map(u32::to_le_bytes).as_flattened());
             hasher.update(Stat::ALL.map(|stat| stats[stat].to_le_bytes()).as_flattened());
-            let own = gauges[who.side() as usize].iter().filter_map(|gauge| gauge.read(creature));
+            let own = Gauge::of(cast, *who).filter_map(|gauge| gauge.read(creature));
             for number in own.chain(creature.get::<PatternPlace>().map(|place| place.0 as i32)) {
                 hasher.update(&number.to_le_bytes());
             }

@@ -2,178 +2,168 @@
 //!
 //! Within [`SIGHT`] a creature takes a shortest path to the nearest enemy. No friend can block the
 //! closest pair, since that friend would be closer, so they always meet. Further off, it heads for
-//! the nearest block of the coarse map that holds an enemy.
+//! the nearest block of the coarse map that holds an enemy, or follows the routes round the terrain.
+
+use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::field::{BLOCK, Direction, Grid, MARGIN, SIGHT};
+use super::coarse_map::{CoarseMap, held};
+use super::field::{BLOCK, Direction, Field, Grid, MARGIN, SIGHT};
+use super::routes::Routes;
+use crate::rules::Side;
 use crate::rules::lanes::{Kernel, Lanes, VectorKind};
 
 /// The rows that one task scouts and moves.
 pub(super) const BAND: usize = 96;
 
-/// For each [`Direction`], the words that hold creatures who want to go that way, with those creatures.
-pub(super) type Wishes = [Vec<(usize, u64)>; 4];
+/// One side's creatures in a band of rows.
+#[derive(Default)]
+pub(super) struct Band {
+    /// For each [`Direction`], the words that hold creatures who want to go that way, with those creatures.
+    pub wishes: [Vec<(usize, u64)>; 4],
+    /// Those who see no enemy.
+    lost: Vec<u64>,
+    /// The row of the planes at which it starts.
+    top: usize,
+}
 
-#[inline(always)]
-fn wish(wishes: &mut Wishes, direction: Direction, word: usize, creatures: u64) {
-    if creatures != 0 {
-        wishes[direction as usize].push((word, creatures));
+/// Finds, band by band, the wishes of every creature of a side that is out of contact.
+pub(super) fn scout(
+    field: &Field,
+    side: Side,
+    bands: &mut Vec<Band>,
+    routes: Option<&mut Routes>,
+    vectors: VectorKind,
+) {
+    let (grid, [own, enemy]) = (field.grid, [side, side.other()].map(|side| &field.sides[side as usize][..]));
+    let (map, is_bare) = (&CoarseMap::new(grid, enemy), routes.is_none());
+    bands.resize_with(grid.height.div_ceil(BAND), Band::default);
+    own[grid.span()].par_chunks(BAND * grid.stride).zip(&mut *bands).enumerate().for_each(|(index, (own, band))| {
+        band.top = MARGIN + index * BAND;
+        band.wishes.iter_mut().for_each(Vec::clear);
+        own.clone_into(&mut band.lost);
+        vectors.run(Scouting { grid, map, is_bare, enemy, open: &field.open, band });
+    });
+    if let Some(routes) = routes.filter(|_| bands.iter().any(|band| band.lost.iter().any(|&lost| lost != 0))) {
+        routes.lead_to(grid, enemy);
+        bands.par_iter_mut().for_each(|band| {
+            for (row, rows) in routes.rows_within(band.rows(grid)) {
+                band.guide(grid, rows, |column| routes.ways(row, column));
+            }
+        });
     }
 }
 
-/// Finds, band by band, the wishes of every creature in `own` that is out of contact.
-pub(super) fn scout(grid: Grid, own: &[u64], enemy: &[u64], bands: &mut Vec<Wishes>, vectors: VectorKind) {
-    let map = &CoarseMap::new(grid, enemy);
-    bands.resize_with(grid.height.div_ceil(BAND), Wishes::default);
-    own[grid.span()].par_chunks(BAND * grid.stride).zip(bands).enumerate().for_each(|(band, (own, wishes))| {
-        vectors.run(Band { grid, map, top: MARGIN + band * BAND, own, enemy, wishes });
-    });
+impl Band {
+    fn rows(&self, grid: Grid) -> Range<usize> {
+        self.top..self.top + self.lost.len() / grid.stride
+    }
+
+    /// Sends the lost of some rows the `ways` that each word across them has.
+    #[inline(always)]
+    fn guide(&mut self, Grid { stride, .. }: Grid, rows: Range<usize>, ways: impl Fn(usize) -> [u64; 4]) {
+        let lost = &self.lost[(rows.start - self.top) * stride..(rows.end - self.top) * stride];
+        for column in (0..stride).filter(|&column| held(lost, stride, column) != 0) {
+            for (wishes, way) in self.wishes.iter_mut().zip(ways(column)).filter(|&(_, way)| way != 0) {
+                let words = (0..rows.len()).map(|row| row * stride + column);
+                wishes.extend(words.map(|word| (rows.start * stride + word, lost[word] & way)));
+            }
+        }
+    }
 }
 
-struct Band<'a> {
+struct Scouting<'a> {
     grid: Grid,
     map: &'a CoarseMap,
-    /// The row of the planes at which `own` starts.
-    top: usize,
-    own: &'a [u64],
+    is_bare: bool,
     enemy: &'a [u64],
-    wishes: &'a mut Wishes,
+    open: &'a [u64],
+    band: &'a mut Band,
 }
 
-impl Kernel for Band<'_> {
+impl Kernel for Scouting<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<L: Lanes>(self, _: L) {
-        let Self { grid, map, top, own, enemy, wishes } = self;
-        let stride = grid.stride;
-        wishes.iter_mut().for_each(Vec::clear);
-        let mut lost = own.to_vec();
-        if own.chunks(BLOCK * stride).zip(top / BLOCK..).any(|(own, row)| map.may_see(row, own)) {
-            look_near(grid, top * stride, enemy, &mut lost, wishes);
+    fn run<L: Lanes>(mut self, _: L) {
+        let (grid, map, rows) = (self.grid, self.map, self.band.rows(self.grid));
+        let blocks = rows.clone().step_by(BLOCK).map(|top| top..rows.end.min(top + BLOCK));
+        let mut window: Option<[Range<usize>; 2]> = None;
+        for (rows, own) in blocks.clone().zip(self.band.lost.chunks(BLOCK * grid.stride)) {
+            if let Some(words) = map.may_see(rows.start / BLOCK, own) {
+                let [known, above] = window.unwrap_or([words.clone(), rows.clone()]);
+                window = Some([known.start.min(words.start)..known.end.max(words.end), above.start..rows.end]);
+            }
         }
-        for (lost, row) in lost.chunks(BLOCK * stride).zip(top / BLOCK..) {
-            for column in (0..stride).filter(|&column| held(lost, stride, column) != 0) {
-                for (direction, way) in Direction::ALL.into_iter().zip(map.ways(row, column)) {
-                    for word in (column..if way == 0 { 0 } else { lost.len() }).step_by(stride) {
-                        wish(wishes, direction, row * BLOCK * stride + word, lost[word] & way);
-                    }
+        if let Some([words, rows]) = window {
+            self.look_near(words, rows);
+        }
+        for rows in blocks.filter(|_| self.is_bare) {
+            let row = rows.start / BLOCK;
+            self.band.guide(grid, rows, |column| map.ways(row, column));
+        }
+    }
+}
+
+impl Scouting<'_> {
+    /// Grows the enemy's cells a step at a time, in a copy of a window of the field with a halo round it.
+    /// A creature that is reached wishes for the ways that it was reached from, and is lost no longer.
+    #[inline(always)]
+    fn look_near(&mut self, words: Range<usize>, rows: Range<usize>) {
+        const HALO: usize = SIGHT + 1;
+        let (grid, stride) = (self.grid, words.len() + 2);
+        let size = (rows.len() + 2 * HALO) * stride;
+        let mut planes = vec![0; 7 * size];
+        let mut planes = planes.chunks_mut(size);
+        // Cells by their distance modulo 3, which is enough to tell a nearer neighbour from the others.
+        let [mut near, mut grown, open, seeking, rings @ ..] = [(); 7].map(|()| planes.next().unwrap_or_default());
+        let first_lost = |row: usize| (row - self.band.top) * grid.stride + words.start;
+        for (row, at) in (rows.start - HALO..rows.end + HALO).zip((0..).step_by(stride)) {
+            let from = row * grid.stride + words.start - 1;
+            near[at..][..stride].copy_from_slice(&self.enemy[from..][..stride]);
+            open[at..][..stride].copy_from_slice(&self.open[from..][..stride]);
+            if rows.contains(&row) {
+                seeking[at + 1..][..words.len()].copy_from_slice(&self.band.lost[first_lost(row)..][..words.len()]);
+            }
+        }
+        for distance in 1..=SIGHT {
+            let (from, count) = (distance * stride, size - 2 * distance * stride);
+            let around = |offset: usize| &near[offset..][..count];
+            let (own, east, west, south, north) =
+                (around(from), around(from + 1), around(from - 1), around(from + stride), around(from - stride));
+            let (open, ring) = (&open[from..][..count], &mut rings[distance % 3][from..][..count]);
+            let (reach, seekers, mut unreached) = (&mut grown[from..][..count], &seeking[from..][..count], 0);
+            for i in 0..count {
+                let now = (own[i] | own[i] >> 1 | east[i] << 63 | own[i] << 1 | west[i] >> 63 | south[i] | north[i])
+                    & open[i];
+                (reach[i], ring[i]) = (now, ring[i] | now ^ own[i]);
+                unreached |= seekers[i] & !now;
+            }
+            std::mem::swap(&mut near, &mut grown);
+            if distance == 1 {
+                seeking.iter_mut().zip(&*near).for_each(|(seeking, in_contact)| *seeking &= !in_contact);
+            }
+            if unreached == 0 {
+                break;
+            }
+        }
+        let window = Grid { stride, ..grid };
+        for (row, at) in rows.zip((HALO * stride + 1..).step_by(stride)) {
+            let lost = (row - self.band.top) * grid.stride + words.start;
+            for (column, word) in (at..at + words.len()).enumerate() {
+                self.band.lost[lost + column] = seeking[word] & !near[word];
+                if seeking[word] & near[word] == 0 {
+                    continue;
+                }
+                for (wishes, direction) in self.band.wishes.iter_mut().zip(Direction::ALL) {
+                    let inward = |ring: usize| rings[ring][word] & window.look(rings[(ring + 2) % 3], word, direction);
+                    wishes.push((
+                        row * grid.stride + words.start + column,
+                        seeking[word] & (inward(0) | inward(1) | inward(2)),
+                    ));
                 }
             }
         }
-    }
-}
-
-/// One word of each of some rows, laid over each other.
-#[inline(always)]
-fn held(rows: &[u64], stride: usize, column: usize) -> u64 {
-    let (mut held, mut word) = (0, column);
-    while word < rows.len() {
-        (held, word) = (held | rows[word], word + stride);
-    }
-    held
-}
-
-/// Grows the enemy's cells a step at a time. A creature that is reached wishes for the way it was reached from.
-/// `lost` starts at the word `first`. Those who are never reached stay in it.
-#[inline(always)]
-fn look_near(grid: Grid, first: usize, enemy: &[u64], lost: &mut [u64], wishes: &mut Wishes) {
-    let (stride, halo) = (grid.stride, (SIGHT + 1) * grid.stride);
-    let enemy = &enemy[first - halo..first + lost.len() + halo];
-    let (mut near, mut grown) = (enemy.to_vec(), vec![0; enemy.len()]);
-    for distance in 1..=SIGHT {
-        let (from, count) = (distance * stride, enemy.len() - 2 * distance * stride);
-        let around = |offset: usize| &near[offset..][..count];
-        let (own, east, west, south, north) =
-            (around(from), around(from + 1), around(from - 1), around(from + stride), around(from - stride));
-        for (i, grown) in grown[from..][..count].iter_mut().enumerate() {
-            *grown = own[i] | own[i] >> 1 | east[i] << 63 | own[i] << 1 | west[i] >> 63 | south[i] | north[i];
-        }
-        let mut any_lost = 0;
-        for (word, (lost, reach)) in lost.iter_mut().zip(&grown[halo..]).enumerate() {
-            let reached = *lost & reach;
-            if reached != 0 {
-                *lost ^= reached;
-                if distance > 1 {
-                    for direction in Direction::ALL {
-                        wish(wishes, direction, first + word, reached & grid.look(&near, halo + word, direction));
-                    }
-                }
-            }
-            any_lost |= *lost;
-        }
-        if any_lost == 0 {
-            return;
-        }
-        std::mem::swap(&mut near, &mut grown);
-    }
-}
-
-/// Each block's distance in blocks from the nearest that holds an enemy.
-struct CoarseMap {
-    columns: usize,
-    distances: Vec<u16>,
-}
-
-impl CoarseMap {
-    const FAR: u16 = u16::MAX / 2;
-
-    fn new(grid: Grid, enemy: &[u64]) -> Self {
-        let columns = grid.stride * 64 / BLOCK;
-        let mut distances = vec![Self::FAR; enemy.len() / grid.stride / BLOCK * columns];
-        distances.par_chunks_mut(columns).zip(enemy.par_chunks(BLOCK * grid.stride)).with_min_len(16).for_each(
-            |(row, words)| {
-                let mut distance = Self::FAR;
-                for (word, blocks) in row.chunks_exact_mut(8).enumerate() {
-                    for (block, byte) in blocks.iter_mut().zip(held(words, grid.stride, word).to_le_bytes()) {
-                        distance = if byte == 0 { distance + 1 } else { 0 };
-                        *block = distance;
-                    }
-                }
-                for block in row.iter_mut().rev() {
-                    distance = (*block).min(distance + 1);
-                    *block = distance;
-                }
-            },
-        );
-        let relax = |(from, to): (&u16, &mut u16)| *to = (*to).min(from + 1);
-        for row in (columns..distances.len()).step_by(columns) {
-            let (above, below) = distances.split_at_mut(row);
-            above[row - columns..].iter().zip(below).for_each(relax);
-        }
-        for row in (columns..distances.len()).step_by(columns).rev() {
-            let (above, below) = distances.split_at_mut(row);
-            below.iter().zip(&mut above[row - columns..]).for_each(relax);
-        }
-        Self { columns, distances }
-    }
-
-    /// Whether any of the creatures in a row of blocks may have an enemy within [`SIGHT`].
-    fn may_see(&self, row: usize, creatures: &[u64]) -> bool {
-        // Blocks that are this far apart have no cells within sight of each other.
-        const OUT_OF_SIGHT: u16 = (SIGHT / BLOCK + 3) as u16;
-        let (words, _) = self.distances[row * self.columns..][..self.columns].as_chunks::<8>();
-        let is_near = |blocks: &[u16; 8]| blocks.iter().fold(false, |near, &block| near | (block < OUT_OF_SIGHT));
-        words.iter().enumerate().any(|(column, blocks)| is_near(blocks) && held(creatures, words.len(), column) != 0)
-    }
-
-    /// For one word across a row of blocks, the cells from which each direction leads closer.
-    #[inline(always)]
-    fn ways(&self, row: usize, column: usize) -> [u64; 4] {
-        let block = row * self.columns + 8 * column;
-        // Nothing lies west of the first block.
-        let west = self.closer(block, block - 1) & if column == 0 { !0xFF } else { !0 };
-        let (south, north) = (self.closer(block, block + self.columns), self.closer(block, block - self.columns));
-        [self.closer(block, block + 1), west, south, north]
-    }
-
-    #[inline(always)]
-    fn closer(&self, block: usize, neighbour: usize) -> u64 {
-        let (own, neighbours, mut cells) = (&self.distances[block..][..8], &self.distances[neighbour..][..8], [0; 8]);
-        for i in 0..8 {
-            cells[i] = if neighbours[i] < own[i] { 0xFF } else { 0 };
-        }
-        u64::from_le_bytes(cells)
     }
 }

@@ -1,33 +1,51 @@
-//! A stat's column, lent to every task at once.
+//! A component's column, lent to every task at once.
 //!
 //! Without it each result must wait in a buffer for a second pass, which measured a sixth of `fight`'s time.
 
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
-use crate::battle::{Bombs, Charisma, Life, Strength, Weapon};
+use super::{ArrayPlace, Position};
+use crate::battle::{Bombs, Charisma, Counters, Guard, Life, PatternPlace, Poison, Strength, Stun, Uses, Weapon};
+use crate::rules::{MAX_COUNTERS, MAX_HERO_MOVES};
 
 /// Each row is for one task, so no access needs ordering, and each compiles to a plain move.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Shared<'a>(pub &'a [AtomicI32]);
 
+/// Each component comes with its words, and a value that shows it to be nothing but integers.
 macro_rules! from_columns {
-    ($($stat:ident)*) => {$(
-        impl<'a> From<&'a mut [$stat]> for Shared<'a> {
+    ($($component:ident: $words:expr, $value:expr;)*) => {$(
+        impl<'a> From<&'a mut [$component]> for Shared<'a> {
             #[expect(unsafe_code, reason = "`AtomicI32::from_mut_slice` is not stable")]
-            fn from(column: &'a mut [$stat]) -> Self {
+            fn from(column: &'a mut [$component]) -> Self {
                 const {
-                    let $stat(_): $stat = $stat(0_i32);
-                    assert!(size_of::<$stat>() == size_of::<AtomicI32>());
-                    assert!(align_of::<$stat>() == align_of::<AtomicI32>());
+                    let _: $component = $value;
+                    assert!(size_of::<$component>() == $words * size_of::<AtomicI32>());
+                    assert!(align_of::<$component>() == align_of::<AtomicI32>());
                 }
-                // SAFETY: the stat is one `i32`, as is the atomic, with the size and alignment checked above.
-                // The column stays exclusively borrowed for as long as the atomics can be reached.
-                Self(unsafe { std::slice::from_raw_parts(column.as_mut_ptr().cast(), column.len()) })
+                // SAFETY: the component is integers without padding, so any words make one. It has the size and
+                // alignment of so many atomics, as checked above. The column stays exclusively borrowed for as
+                // long as the atomics can be reached.
+                Self(unsafe { std::slice::from_raw_parts(column.as_mut_ptr().cast(), $words * column.len()) })
             }
         }
     )*};
 }
-from_columns!(Life Strength Charisma Weapon Bombs);
+from_columns! {
+    Life: 1, Life(0_i32);
+    Strength: 1, Strength(0_i32);
+    Charisma: 1, Charisma(0_i32);
+    Weapon: 1, Weapon(0_i32);
+    Bombs: 1, Bombs(0_i32);
+    Guard: 1, Guard(0_i32);
+    Poison: 1, Poison(0_i32);
+    Stun: 1, Stun(0_i32);
+    ArrayPlace: 1, ArrayPlace(0_u32);
+    PatternPlace: 1, PatternPlace(0_u32);
+    Counters: MAX_COUNTERS, Counters([0_i32; MAX_COUNTERS]);
+    Uses: MAX_HERO_MOVES, Uses([0_i32; MAX_HERO_MOVES]);
+    Position: 1, Position { x: 0_u16, y: 0_u16 };
+}
 
 impl Shared<'_> {
     #[inline(always)]

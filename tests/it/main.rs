@@ -1,11 +1,13 @@
 //! The integration tests, in one binary, since each binary links Bevy.
 
+mod armies;
 mod battle;
 mod bestiary;
 mod broken_input;
 mod campaign;
 mod console;
 mod docs;
+mod expedition;
 mod hints;
 mod kept_saves;
 mod lab;
@@ -13,6 +15,7 @@ mod lab;
 mod memory;
 mod odds;
 mod open_turn;
+mod optimize;
 mod outputs;
 mod own_engines;
 mod own_moves;
@@ -26,6 +29,7 @@ mod support;
 #[cfg(unix)]
 mod terminal;
 mod war;
+mod war_experiments;
 mod warnings;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod window;

@@ -66,6 +66,10 @@ fn every_long_command_shows_progress_and_stops_cleanly() {
     let commands = [
         ("odds classic --strategy farmer --time-limit 3600", "cells solved", "Chance to win"),
         ("war skirmish --heroes 20000 --arrays 20000", "ticks", "Undecided"),
+        ("war scuba --heroes 20 --arrays 10 --runs 1000000", "wars", "The heroes win"),
+        ("war skirmish --heroes 300 --arrays 300 --balance heroes", "wars played", "was stopped"),
+        ("optimize marsh --effort 1000", "steps", "before this was measured"),
+        ("bench", "measurements", "Fights of"),
         ("compare scuba --strategy bomb --strategy sword --runs 1000000000000", "runs", "is the best"),
         ("sweep scuba --vary Rabbit.life=1..9 --runs 1000000000000", "runs", "win_rate"),
         ("tune scuba --vary Rabbit.life=1..9 --target 0.5 --runs 1000000000000", "runs", "Interrupted"),

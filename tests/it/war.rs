@@ -9,7 +9,7 @@ use proptest::prelude::{any, prop_assert, prop_assert_eq, proptest};
 use crate::odds::{chance, limits};
 use crate::random;
 use crate::sim::is_plausible;
-use crate::support::{Folder, project, run};
+use crate::support::{Folder, data, json_lines, project, run};
 
 pub fn plan(scenario: &Scenario, strategy: &str, [heroes, arrays]: [u64; 2], is_melee: bool, seed: u64) -> Plan {
     let mut plan = Plan::new(scenario.clone(), Strategy::parse(strategy, scenario).unwrap(), heroes, arrays, seed);
@@ -132,4 +132,14 @@ fn the_command_reports_and_writes_each_tick() {
     assert!(folder.run("war skirmish --ticks 3 --json").json()["winner"].is_null());
     folder.run("war scuba --heroes 10000000 --arrays 10000001").refused(&["20,000,000"]);
     folder.run("war scuba --heroes 0").refused(&["at least 1"]);
+}
+
+#[test]
+fn the_wars_of_release_1_are_fought_the_same() {
+    for war in json_lines(&data("format-1/wars.jsonl")) {
+        let now = run(&format!("{} --json", war["command"].as_str().unwrap())).json();
+        for key in ["ticks", "winner", "heroes", "arrays", "foes", "turns", "checksum"] {
+            assert_eq!(now[key], war[key], "{key} of {}", war["command"]);
+        }
+    }
 }

@@ -5,21 +5,33 @@ use std::process::{Child, Command, ExitStatus};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask, ImageFormat};
 
-use crate::support::{Folder, Ran, wait_until};
+use crate::support::{Folder, Ran, data, wait_until};
 
 /// Where the lettuce card is, in a window of 1280 by 720.
 const LETTUCE_CARD: [&str; 2] = ["560", "630"];
 const FIRST_CARD: [&str; 2] = ["120", "630"];
 /// Likewise on the title screen, while it offers a fight to continue.
-const QUIT_BUTTON: [&str; 2] = ["380", "625"];
+const QUIT_BUTTON: [&str; 2] = ["365", "574"];
+/// And while it offers none.
+const MAIN_BUTTON: [&str; 2] = ["300", "255"];
+const TRIALS_BUTTON: [&str; 2] = ["180", "330"];
+const SKIP_LESSONS_BUTTON: [&str; 2] = ["640", "609"];
+const THIRD_KIT: [&str; 2] = ["1050", "300"];
+const SET_OUT_BUTTON: [&str; 2] = ["1050", "620"];
+const FIRST_STOP: [&str; 2] = ["420", "420"];
+/// On the title screen it is just below the main button.
+const CONTINUE_THE_FIGHT: [&str; 2] = ["Down", "Return"];
 /// How long a finger stays down.
 const PRESS: Duration = Duration::from_millis(150);
 /// Far longer than a key waits to repeat, or than egui lets a click last.
 const THOUGHT: Duration = Duration::from_secs(8);
+
+/// The file that takes a window's output.
+const PRINTED: &str = "printed.txt";
 
 struct Window {
     process: Child,
@@ -32,7 +44,12 @@ fn xdotool(arguments: &[&str]) -> String {
 
 impl Window {
     fn open(folder: &Folder, line: &str) -> Self {
-        let mut window = Self { process: folder.command(line).spawn().unwrap(), id: String::new() };
+        let mut command = folder.command(line);
+        // Mesa complains where this isn't set.
+        command.env("XDG_RUNTIME_DIR", folder.path(""));
+        let printed = std::fs::File::create(folder.path(PRINTED)).unwrap();
+        let process = command.stdout(printed.try_clone().unwrap()).stderr(printed).spawn().unwrap();
+        let mut window = Self { process, id: String::new() };
         wait_until("the window opens", || {
             window.id = xdotool(&["search", "--onlyvisible", "--pid", &window.process.id().to_string()]);
             !window.id.is_empty()
@@ -64,6 +81,11 @@ impl Window {
     fn press(&self, keys: &[&str]) {
         keys.iter().for_each(|key| self.hold(["keydown", "keyup"], key));
         self.settle();
+    }
+
+    /// Looks at what each key brings before pressing the next.
+    fn choose(&self, keys: &[&str]) {
+        keys.iter().for_each(|key| self.press(&[key]));
     }
 
     fn point_at(&self, [x, y]: [&str; 2]) {
@@ -131,9 +153,8 @@ fn the_first_level_is_won_by_real_input_and_remembered() {
     wait_until("the fight is saved", || stored(&folder, "autosave.json")["commands"][0] == "^/%");
     drop(window);
 
-    // The title screen offers the fight first.
     let window = Window::open(&folder, "gui");
-    window.press(&["Return"]);
+    window.choose(&CONTINUE_THE_FIGHT);
     window.press(&["4"]);
     wait_until("the fight goes on", || stored(&folder, "autosave.json")["commands"][0] == "^/%*");
     window.press(&["1"; 30]);
@@ -143,11 +164,12 @@ fn the_first_level_is_won_by_real_input_and_remembered() {
     });
     drop(window);
 
-    // The campaign now opens on the second level.
+    // The trials now open on the second.
     let window = Window::open(&folder, "gui");
-    for key in ["Return", "Return", "3"] {
-        window.press(&[key]);
-    }
+    window.point_at(TRIALS_BUTTON);
+    window.click();
+    window.settle();
+    window.choose(&["Return", "3"]);
     let second = folder.run("check 02-crabs --json").json();
     wait_until("the second level is played", || stored(&folder, "autosave.json")["scenario"]["name"] == second["name"]);
 }
@@ -200,12 +222,55 @@ fn a_scenarios_own_moves_are_played_by_key_and_card_and_resumed() {
     drop(window);
 
     let window = Window::open(&folder, "gui");
-    window.press(&["Return"]);
+    window.choose(&CONTINUE_THE_FIGHT);
     window.point_at(FIRST_CARD);
     window.click();
     wait_until("the fight goes on", || stored(&folder, "autosave.json")["turns"] == 3);
     let turns = folder.run("replay home/autosave.json --json").turns();
     assert_eq!(turns.iter().map(|turn| &turn["move"]).collect::<Vec<_>>(), ["dart", "brace", "slash"]);
+}
+
+#[test]
+#[ignore = "needs an X display and xdotool; .ci/run gives it Xvfb"]
+fn a_newcomer_sets_out_by_mouse_and_nothing_is_printed() {
+    let folder = Folder::new();
+    let window = Window::open(&folder, "gui");
+    for place in [MAIN_BUTTON, SKIP_LESSONS_BUTTON, THIRD_KIT, SET_OUT_BUTTON, FIRST_STOP, FIRST_CARD] {
+        window.point_at(place);
+        window.click();
+        window.settle();
+    }
+    let run = stored(&folder, "expedition.json");
+    assert_eq!(
+        [&run["kit"], &run["steps"], &run["fight"]],
+        [&json!("charge"), &json!([{ "go": 0 }]), &json!(["kick"])]
+    );
+    assert_eq!(folder.read(PRINTED), "");
+}
+
+#[test]
+#[ignore = "needs an X display and xdotool; .ci/run gives it Xvfb"]
+fn an_expedition_survives_a_kill_in_a_fight_and_on_a_reward() {
+    let folder = Folder::with("cellar.toml", data("format-1/expedition.toml"));
+    let run = || stored(&folder, "expedition.json");
+    let window = Window::open(&folder, "gui cellar.toml --seed 1");
+    window.choose(&["Return", "1", "2"]);
+    drop(window);
+    // The run holds all that it needs.
+    std::fs::remove_file(folder.path("cellar.toml")).unwrap();
+
+    let window = Window::open(&folder, "gui");
+    window.choose(&["Return", "Return", "1"]);
+    assert_eq!(run()["fight"], json!(["duck poke"]));
+    window.press(&["1"; 8]);
+    window.choose(&["Return"]);
+    assert!(run()["steps"][1]["fight"].is_array(), "{}", run()["steps"]);
+    drop(window);
+
+    let window = Window::open(&folder, "gui");
+    window.choose(&["Return", "2"]);
+    assert_eq!(run()["steps"][2], json!({ "take": { "offer": 1, "drop": null } }));
+    assert!(run()["marks"]["rewound"] == false && stored(&folder, "history.json").is_null());
 }
 
 /// Each way out is taken at once after a second turn, which comes too soon after the first to have been written.

@@ -17,12 +17,14 @@ use super::platform::files;
 use super::shared::data_folder::DataFolder;
 use super::shared::exit::{ExitError, Interrupt};
 use super::shared::navigation::StartFight;
+use super::shared::runs::OfferExpedition;
 use super::shared::writing::FileWriter;
 use crate::output::Output;
 use crate::progress::Progress;
 
 pub struct Launch {
     pub fight: Option<StartFight>,
+    pub expedition: Option<OfferExpedition>,
     /// What was read to make the fight, and so must not be written over.
     pub files_read: Vec<PathBuf>,
     pub screenshot: Option<Output>,
@@ -48,9 +50,14 @@ fn app(launch: Launch, has_started: Arc<AtomicBool>, exit_error: ExitError) -> A
         .insert_resource(exit_error)
         .add_plugins((window::plugin, interface::plugin, sprites::plugin, screenshot::plugin))
         .add_systems(Update, move || has_started.store(true, Relaxed));
+    #[cfg(feature = "sound")]
+    if launch.screenshot.is_none() {
+        app.add_plugins(super::sound::output::plugin);
+    }
     let world = app.world_mut();
     world.resource_mut::<FileWriter>().protect(launch.files_read);
     world.write_message_batch(launch.fight);
+    world.write_message_batch(launch.expedition);
     if let Some(output) = launch.screenshot {
         world.insert_resource(screenshot::ScreenshotFile(output));
     }

@@ -126,12 +126,12 @@ fn creatures_in(world: &World) -> usize {
 
 fn sorted(mut keys: Vec<(i64, CreatureId)>, column: Column, is_descending: bool, cast: &Cast) -> Vec<CreatureId> {
     if column == Column::Name {
-        let mut roles: Vec<u32> = (0..cast.roles()).collect();
+        let mut roles: Vec<u32> = cast.roles().collect();
         roles.sort_by_cached_key(|&role| folded(&cast.role(role).name));
         let mut ranks = vec![0; roles.len()];
-        roles.into_iter().zip(0..).for_each(|(role, rank)| ranks[role as usize] = rank);
+        roles.into_iter().zip(0..).for_each(|(role, rank)| ranks[cast.place_of(role)] = rank);
         // A role may have been rewound away since it was gathered.
-        keys.iter_mut().for_each(|(key, _)| *key = ranks.get(*key as usize).copied().unwrap_or(0));
+        keys.iter_mut().for_each(|(key, _)| *key = ranks.get(cast.place_of(*key as u32)).copied().unwrap_or(0));
     }
     keys.sort_unstable_by_key(|&(key, id)| (if is_descending { -key } else { key }, id));
     keys.into_iter().map(|(_, id)| id).collect()

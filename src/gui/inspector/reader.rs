@@ -99,7 +99,7 @@ impl WorldReader {
         let cast = world.resource::<Cast>();
         let read =
             |gauge: Gauge| Some(Reading { gauge, value: gauge.read(creature)?, text: gauge.text(creature, cast)? });
-        let gauges: Vec<Reading> = Gauge::all(cast, row.who.side()).filter_map(read).collect();
+        let gauges: Vec<Reading> = Gauge::of(cast, row.who).filter_map(read).collect();
         self.detail = Some(Detail {
             components: components(world, creature.id(), &row, &gauges),
             gauges,
@@ -131,7 +131,7 @@ fn components(world: &World, entity: Entity, row: &Row, gauges: &[Reading]) -> V
             () if value.is::<Cargo>() => row.text(Column::Cargo, cast),
             () if value.is::<Counters>() => named(|gauge| matches!(gauge, Gauge::Counter(_))),
             () if value.is::<Traits>() => named(|gauge| matches!(gauge, Gauge::Trait(_))),
-            () if value.is::<Uses>() => named(|gauge| matches!(gauge, Gauge::Uses(_))),
+            () if value.is::<Uses>() => named(|gauge| matches!(gauge, Gauge::Uses(..))),
             () => describe(value.as_partial_reflect()),
         };
         Some((name, text))

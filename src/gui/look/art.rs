@@ -11,7 +11,7 @@ use include_dir::{Dir, include_dir};
 use super::portrait;
 pub use super::raster::Raster;
 use super::raster::{from_file, from_svg};
-use crate::rules::{Icon, Side, Stat};
+use crate::rules::{Icon, MoveRule, Side, Stat};
 use crate::scenario::{Creature, Scenario};
 use crate::text::shortened;
 
@@ -44,19 +44,26 @@ impl Picture {
     }
 
     pub fn scene(name: &str) -> Self {
-        Self::asset("scenes", name)
+        Self::find("scenes", name).unwrap_or_else(|| Self::asset("scenes", "arena"))
     }
 
     pub fn icon(name: &str) -> Self {
         Self::asset("icons", name)
     }
 
-    pub fn of_move(icon: Icon) -> Self {
+    pub fn of_icon(icon: Icon) -> Self {
         Self::asset("moves", icon.name())
     }
 
+    /// The art drawn for its key, which an upgrade shares, or else its icon. A key that names an icon asks for none.
+    pub fn of_move(rule: &MoveRule) -> Self {
+        let key = rule.key.strip_suffix("_plus").unwrap_or(&rule.key);
+        let own = Self::find("moves", key).filter(|_| Icon::ALL.iter().all(|icon| icon.name() != key));
+        own.unwrap_or_else(|| Self::of_icon(rule.icon))
+    }
+
     pub fn of_stat(stat: Stat) -> Self {
-        if stat == Stat::Bombs { Self::of_move(Icon::Bomb) } else { Self::icon(stat.name()) }
+        if stat == Stat::Bombs { Self::of_icon(Icon::Bomb) } else { Self::icon(stat.name()) }
     }
 
     pub fn of_item(key: &str) -> Self {

@@ -7,7 +7,7 @@ use super::theme;
 use crate::text::grouped;
 
 /// A plot that is for reading, not for dragging about.
-pub fn plot(id: &str) -> Plot<'static> {
+pub fn plot<'a>(id: &str) -> Plot<'a> {
     Plot::new(id)
         .allow_drag(false)
         .allow_zoom(false)
@@ -39,7 +39,7 @@ fn round_steps(input: GridInput) -> Vec<GridMark> {
 }
 
 /// One whose height is a percentage.
-pub fn percent_plot(id: &str) -> Plot<'static> {
+pub fn percent_plot<'a>(id: &str) -> Plot<'a> {
     plot(id).y_axis_formatter(|mark, _| format!("{}%", (mark.value * 1e6).round() / 1e6))
 }
 

@@ -27,6 +27,11 @@ impl SystemFonts {
     pub fn search_for(&mut self, scenario: Arc<Scenario>) {
         self.0.push(Task::start(move |_| Ok::<_, String>(system_fonts(letters(&scenario)))));
     }
+
+    pub fn search_for_text(&mut self, text: &str) {
+        let letters = text.chars().filter(|letter| !letter.is_ascii()).collect();
+        self.0.push(Task::start(move |_| Ok::<_, String>(system_fonts(letters))));
+    }
 }
 
 fn families() -> [FontFamily; 3] {

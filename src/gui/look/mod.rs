@@ -2,7 +2,9 @@
 
 pub mod art;
 pub mod chart;
+pub mod choices;
 pub mod fonts;
+pub mod names;
 mod portrait;
 mod raster;
 pub mod scenery;

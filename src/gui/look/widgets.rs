@@ -6,12 +6,12 @@ use egui::{
     StrokeKind, Ui, Vec2, WidgetInfo, WidgetType, vec2,
 };
 
-use super::theme;
+use super::{names, theme};
 use crate::gui::keys::Hotkeys;
 use crate::input::whole_number;
 use crate::rules::{Bonus, Rulebook};
 use crate::scenario::Item;
-use crate::text::{printable, quoted, shortened};
+use crate::text::{grouped, printable, quoted, shortened};
 
 pub fn card() -> Frame {
     Frame::new().fill(theme::PLUM).stroke((1.0, theme::HAZE)).corner_radius(12).inner_margin(12)
@@ -28,6 +28,10 @@ pub fn primary(text: &str) -> Button<'static> {
 
 pub fn title(text: &str, size: f32) -> RichText {
     RichText::new(printable(text)).font(theme::display(size))
+}
+
+pub fn words(text: &str, size: f32) -> RichText {
+    RichText::new(printable(text)).size(size).color(theme::PARCHMENT)
 }
 
 /// The bar across the top of a screen. `tools` are laid out from the right. Returns whether Back was clicked.
@@ -70,6 +74,24 @@ pub fn tile(ui: &mut Ui, size: Vec2, label: &str, accent: Color32, is_enabled: b
     };
     ui.painter().rect(rect, 12, fill, stroke, StrokeKind::Inside);
     if is_enabled { response.on_hover_cursor(egui::CursorIcon::PointingHand) } else { response }
+}
+
+/// The tile that a screen leads to, with a line below its name.
+pub fn main_tile(ui: &mut Ui, size: Vec2, name: &str, about: &str) -> Response {
+    let tile = tile(ui, size, name, theme::GOLD, true);
+    let fill = if tile.hovered() { theme::GOLD.lerp_to_gamma(Color32::WHITE, 0.25) } else { theme::GOLD };
+    ui.painter().rect_filled(tile.rect.shrink(if tile.has_focus() { 5.0 } else { 0.0 }), 9, fill);
+    let (centre, room) = (tile.rect.center() + vec2(0.0, 6.0), (size.x - 24.0, 1));
+    paint_text(ui, (centre, Align2::CENTER_BOTTOM), name, theme::display(27.0), theme::INK, room);
+    paint_text(ui, (centre + vec2(0.0, 2.0), Align2::CENTER_TOP), about, theme::body(15.0), theme::INK, room);
+    tile
+}
+
+/// Paints text as [`paint_text`] does, with each row centred below `top`.
+pub fn paint_centred(ui: &Ui, top: Pos2, text: &str, font: FontId, colour: Color32, (width, rows): (f32, usize)) {
+    let mut job = LayoutJob::simple(printable(text).into(), font, colour, width);
+    (job.wrap.max_rows, job.halign) = (rows, egui::Align::Center);
+    ui.painter().galley(top, ui.painter().layout_job(job), colour);
 }
 
 /// Paints text in at most `rows` rows of `width`, cut with an ellipsis.
@@ -138,9 +160,15 @@ pub fn brief_percent(chance: f64) -> String {
     }
 }
 
+/// A range, or its one value.
+pub fn span(least: i32, most: i32) -> String {
+    if least >= most { grouped(most) } else { format!("{}–{}", grouped(least), grouped(most)) }
+}
+
 /// What an item adds to stats and traits.
 pub fn gifts(item: &Item, book: &Rulebook) -> String {
-    let stats = (item.bonus != Bonus::default() || item.traits.is_empty()).then(|| item.bonus.to_string());
+    let stats = (item.bonus != Bonus::default() || item.traits.is_empty())
+        .then(|| names::with_one_bomb(&item.bonus.to_string()));
     let traits = item.traits.iter().map(|&(index, added)| format!("{added:+} {}", shortened(&book.traits[index], 16)));
     stats.into_iter().chain(traits).collect::<Vec<_>>().join(", ")
 }

@@ -1,9 +1,11 @@
 //! Time.
 
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use bevy::prelude::*;
 use bevy::time::{TimeReceiver, TimeSystems};
+
+use crate::expedition::Today;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Clock>().add_systems(Startup, ignore_render_time).add_systems(First, tick.after(TimeSystems));
@@ -28,6 +30,10 @@ fn tick(time: Res<Time<Real>>, mut clock: ResMut<Clock>) {
     // A slow renderer leaves time over, so work may take more where frames are long anyway.
     let budget = Duration::from_secs_f64((time.delta_secs_f64() / 2.0).clamp(0.008, 0.05));
     *clock = Clock { now: time.elapsed_secs_f64(), budget };
+}
+
+pub fn today() -> Today {
+    Today::at(SystemTime::now())
 }
 
 /// Times work within a frame, or on another thread.

@@ -41,6 +41,21 @@ pub fn make_folder_for(file: &Path) -> Result<(), WriteError> {
     file.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|error| WriteError::new(file, error))
 }
 
+pub fn remove(path: &Path) -> io::Result<()> {
+    std::fs::remove_file(path)
+}
+
+/// Renames a file to the first of `NAME.1.bak`, `NAME.2.bak` and so on that is free.
+pub fn set_aside(path: &Path) -> Result<PathBuf, WriteError> {
+    let named = |number: u64| {
+        let mut name = path.as_os_str().to_owned();
+        name.push(format!(".{number}.bak"));
+        PathBuf::from(name)
+    };
+    let free = (1..u64::MAX).map(named).find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
+    std::fs::rename(path, &free).map(|()| free).map_err(|error| WriteError::new(path, error))
+}
+
 /// Differs once a file has been written again.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Version(Option<(SystemTime, u64)>);

@@ -1,8 +1,10 @@
 //! A plugin for each [`Screen`](super::shared::navigation::Screen). None imports another.
 
 mod campaign;
+mod expedition;
 mod fight;
 mod lab;
+mod lessons;
 mod riddle;
 mod title;
 mod war;
@@ -11,4 +13,5 @@ use bevy::prelude::*;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((title::plugin, campaign::plugin, fight::plugin, lab::plugin, war::plugin, riddle::plugin));
+    app.add_plugins((expedition::plugin, lessons::plugin));
 }

@@ -1,4 +1,4 @@
-//! The player's folder, which holds their progress and the fight in progress.
+//! The player's folder, which holds their progress, their expeditions and the fight in progress.
 
 use std::path::PathBuf;
 
@@ -12,11 +12,19 @@ pub struct DataFolder {
 
 impl DataFolder {
     pub fn files(&self) -> impl Iterator<Item = PathBuf> + use<> {
-        self.profile().into_iter().chain(self.autosave())
+        [self.profile(), self.autosave(), self.run(), self.history()].into_iter().flatten()
     }
 
     pub fn profile(&self) -> Option<PathBuf> {
         Some(self.path.as_ref()?.join("progress.json"))
+    }
+
+    pub fn run(&self) -> Option<PathBuf> {
+        Some(self.path.as_ref()?.join("expedition.json"))
+    }
+
+    pub fn history(&self) -> Option<PathBuf> {
+        Some(self.path.as_ref()?.join("history.json"))
     }
 
     pub fn autosave(&self) -> Option<PathBuf> {

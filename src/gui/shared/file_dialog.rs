@@ -33,7 +33,7 @@ impl FilePurpose {
     /// The title, the verb, and the file that is suggested.
     fn words(self) -> [&'static str; 3] {
         match self {
-            Self::Open => ["Open a scenario or a save", "Open", ""],
+            Self::Open => ["Open a scenario, an expedition or a save", "Open", ""],
             Self::SaveFight => ["Save this fight", "Save", "fight.json"],
             Self::ExportScenario => ["Export this moment as a scenario", "Export", "scenario.toml"],
             Self::ExportDuelTable | Self::ExportWarTable => ["Export the table", "Export", "creatures.csv"],

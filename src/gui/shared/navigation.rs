@@ -4,17 +4,20 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use crate::battle::Dice;
+use crate::battle::{Dice, Record};
 use crate::gui::pace::Pace;
 use crate::odds::Pilot;
 use crate::rules::dice::fresh_seed;
-use crate::save::Save;
+use crate::save::{Marks, Save};
 use crate::scenario::Scenario;
 
 pub fn plugin(app: &mut App) {
     app.init_state::<Screen>()
         .init_resource::<FightUnderWay>()
+        .init_resource::<CurrentSetting>()
+        .init_resource::<FightMarks>()
         .add_message::<StartFight>()
+        .add_message::<LeaveFight>()
         .add_systems(Update, (|mut pace: ResMut<Pace>| pace.at_once()).run_if(state_changed::<Screen>));
 }
 
@@ -22,6 +25,11 @@ pub fn plugin(app: &mut App) {
 pub enum Screen {
     #[default]
     Title,
+    Lessons,
+    /// The choice of a kit and a seed.
+    Outset,
+    Expedition,
+    PastRuns,
     Campaign,
     Fight,
     Lab,
@@ -37,7 +45,47 @@ pub struct FightUnderWay(pub Option<(Arc<Scenario>, u64)>);
 pub enum FightSource {
     Fresh(Arc<Scenario>, Dice),
     Save(Save),
+    /// A part of something longer, as far as it has got. Whoever started it keeps it, in place of the autosave.
+    Part(Arc<Scenario>, Dice, Record, Setting),
 }
+
+/// How a fight that is part of something longer looks and ends. It can't be tried again on new dice.
+#[derive(Clone)]
+pub struct Setting {
+    /// The name of its backdrop.
+    pub scene: String,
+    pub caption: String,
+    /// The labels of the button that sends [`LeaveFight`].
+    pub after_win: &'static str,
+    pub after_loss: &'static str,
+    pub is_boss: bool,
+    /// Whether help in it counts against a run. A lesson's doesn't.
+    pub is_in_run: bool,
+    /// Whether the life that it leaves is needed in a later fight.
+    pub carries_life: bool,
+}
+
+/// That of the fight in the world, if it has one.
+#[derive(Resource, Default)]
+pub struct CurrentSetting(pub Option<Setting>);
+
+impl CurrentSetting {
+    pub fn is_in_run(&self) -> bool {
+        self.0.as_ref().is_some_and(|setting| setting.is_in_run)
+    }
+
+    pub fn carries_life(&self) -> bool {
+        self.0.as_ref().is_some_and(|setting| setting.carries_life)
+    }
+}
+
+/// The help had in the fight in the world.
+#[derive(Resource, Default)]
+pub struct FightMarks(pub Marks);
+
+/// The player is done with a decided fight that has a [`Setting`].
+#[derive(Message, Clone, Copy)]
+pub struct LeaveFight;
 
 impl FightSource {
     pub fn on_new_dice(scenario: impl Into<Arc<Scenario>>) -> Self {
@@ -46,7 +94,7 @@ impl FightSource {
 
     pub fn scenario(&self) -> &Arc<Scenario> {
         match self {
-            Self::Fresh(scenario, _) | Self::Save(Save { scenario, .. }) => scenario,
+            Self::Fresh(scenario, _) | Self::Part(scenario, ..) | Self::Save(Save { scenario, .. }) => scenario,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Opens a user's scenario or save.
+//! Opens a user's scenario, expedition or save.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -8,8 +8,10 @@ use bevy::prelude::*;
 use super::file_dialog::{FileChosen, FilePurpose};
 use super::navigation::{FightSource, Screen, StartFight};
 use super::notices::Notices;
+use super::runs::OfferExpedition;
 use super::scenarios::ScenarioLoaded;
 use super::writing::FileWriter;
+use crate::expedition::Expedition;
 use crate::gui::pace::Pace;
 use crate::gui::platform::threads::Task;
 use crate::input::InputError;
@@ -26,13 +28,20 @@ pub fn plugin(app: &mut App) {
 pub struct ScenarioChosen(pub Arc<Scenario>);
 
 #[derive(Resource, Default)]
-struct Opening(Task<FightSource>);
+struct Opening(Task<Opened>);
 
-fn read(path: PathBuf, progress: &Progress) -> Result<FightSource, InputError> {
+enum Opened {
+    Fight(FightSource),
+    Expedition(Arc<Expedition>),
+}
+
+fn read(path: PathBuf, progress: &Progress) -> Result<Opened, InputError> {
     if Save::is_at(&path) {
-        Save::read(&path, progress).map(FightSource::Save)
+        Save::read(&path, progress).map(FightSource::Save).map(Opened::Fight)
+    } else if Expedition::is_at(&path) {
+        Expedition::open(&path, progress.warnings()).map(Arc::new).map(Opened::Expedition)
     } else {
-        Scenario::open(&path).map(FightSource::on_new_dice)
+        Scenario::open(&path).map(FightSource::on_new_dice).map(Opened::Fight)
     }
 }
 
@@ -52,11 +61,12 @@ fn finish(
 ) {
     pace.poll_if(opening.0.is_busy());
     match opening.0.poll().inspect(|_| pace.at_once()) {
-        Some(Ok(source)) if matches!(**screen, Screen::Lab | Screen::War) => {
+        Some(Ok(Opened::Expedition(expedition))) => _ = commands.write_message(OfferExpedition(expedition, None)),
+        Some(Ok(Opened::Fight(source))) if matches!(**screen, Screen::Lab | Screen::War) => {
             commands.trigger(ScenarioLoaded(source.scenario().clone()));
             commands.write_message(ScenarioChosen(source.scenario().clone()));
         }
-        Some(Ok(source)) => _ = commands.write_message(StartFight::new(source, None)),
+        Some(Ok(Opened::Fight(source))) => _ = commands.write_message(StartFight::new(source, None)),
         Some(Err(error)) => notices.error(error),
         None => {}
     }

@@ -8,9 +8,14 @@ use crate::rules::Move;
 #[test]
 fn the_plates_read_live_components() {
     let mut player = Player::fighting_built_in("classic", 1);
-    for text in
-        ["IndustrialRaverMonkey", "Hero life 10 / 10", "Foe life 46 / 46", "Hero bombs 3", "Foe charisma 91", "1 of 6"]
-    {
+    for text in [
+        "Industrial Raver Monkey",
+        "Hero life 10 / 10",
+        "Foe life 46 / 46",
+        "Hero bombs 3",
+        "Foe charisma 91",
+        "1 of 6",
+    ] {
         assert!(player.sees(text), "{text}");
     }
     let foe = player.world().resource::<DwemthysArray>().head().unwrap();
@@ -136,6 +141,18 @@ fn a_defeat_is_reviewed_and_retried_on_new_dice() {
     let dice = player.world().ledger().dice.clone();
     player.press(&[Key::Enter]);
     assert!(player.status().turns == 0 && player.world().ledger().dice != dice);
+}
+
+#[test]
+fn a_retry_can_be_undone_with_the_fights_marks() {
+    let mut player = Player::fighting_built_in("skirmish", 1);
+    player.press(&[Key::Num1, Key::Num2, Key::Num3, Key::Z]);
+    let before = player.status();
+    assert!(!player.sees("Undo retry"));
+    player.press(&[Key::R, Key::R]);
+    assert!(player.status().turns == 0 && !player.sees("rewound") && player.sees("Copy the seed"));
+    player.click("Undo retry");
+    assert!(player.status() == before && player.sees("rewound") && player.sees("seed 1"));
 }
 
 #[test]

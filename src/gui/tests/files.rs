@@ -13,7 +13,7 @@ fn with_files(files: &[(&str, &str)]) -> Player {
 #[test]
 fn a_win_opens_the_next_level_for_good() {
     let mut player = Player::new();
-    player.click("Campaign");
+    player.click("Trials");
     assert!(player.sees("2. The Last Digit: Locked"));
     player.press(&[Key::Enter, Key::Num1, Key::Z]);
     while player.status().outcome.is_none() {
@@ -24,7 +24,7 @@ fn a_win_opens_the_next_level_for_good() {
 
     let mut player = player.restart();
     assert!(!player.sees("Continue"));
-    player.click("Campaign");
+    player.click("Trials");
     assert!(
         player.sees(&format!("1. Terribly Sorry: {turns} turns, rewound")) && !player.sees("2. The Last Digit: Locked")
     );
@@ -38,7 +38,7 @@ fn format_1_progress_and_saves_still_open() {
     );
     let mut player = with_files(&[("progress.json", progress), ("autosave.json", save)]);
     player.wait_for("Continue");
-    player.click("Campaign");
+    player.click("Trials");
     assert!(player.sees("1. Terribly Sorry: 13 turns, rewound"));
     player.press(&[Key::Escape]);
     player.click("Continue");
@@ -159,4 +159,27 @@ fn saving_over_another_fight_keeps_it_and_says_so() {
     assert_ne!(player.write_to("fight.json"), other);
     assert!(player.sees("held another fight"));
     assert_eq!(std::fs::read_to_string(player.file("fight.json.1.bak")).unwrap(), other);
+}
+
+#[test]
+fn a_trial_asks_before_it_replaces_a_fight() {
+    let mut player = Player::fighting_built_in("skirmish", 1);
+    player.press(&[Key::Num3, Key::Escape]);
+    for (answer, turns) in [("Go back to it", 1), ("Start the new one", 0)] {
+        player.click("Trials");
+        player.click("1. Terribly Sorry");
+        player.click(answer);
+        player.frames(2);
+        assert_eq!(player.status().turns, turns);
+        player.press(&[Key::Escape]);
+    }
+}
+
+#[test]
+fn a_win_out_of_order_opens_the_trial_after_it() {
+    let win = r#"{"turns":9,"life":1,"marks":{"rewound":false,"hinted":false,"autoplayed":false}}"#;
+    let progress = format!(r#"{{"dwemthy":"progress","format":1,"levels":{{"02-crabs":{win}}}}}"#);
+    let mut player = with_files(&[("progress.json", &progress)]);
+    player.click("Trials");
+    assert_eq!(egui_kittest::kittest::Queryable::query_all_by_label_contains(&player.harness, ": Locked").count(), 9);
 }

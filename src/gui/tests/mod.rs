@@ -2,13 +2,18 @@
 
 mod console;
 mod exits;
+mod expedition;
 mod fight;
 mod files;
 mod help;
 mod inspector;
 mod layers;
+mod lessons;
 mod own_moves;
+mod reading;
 mod screens;
+mod setting;
+mod sound;
 mod status_panel;
 
 use std::path::PathBuf;

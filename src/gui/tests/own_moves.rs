@@ -141,7 +141,7 @@ fn the_inspector_edits_filters_and_steps_conditions() {
 fn each_example_opens_from_the_campaign_with_hints_autoplay_and_a_review() {
     for name in ["The Crypt", "The Marsh", "The Tide Pools", "The Spire"] {
         let mut player = Player::new();
-        player.click("Campaign");
+        player.click("Trials");
         player.click(name);
         assert_eq!(player.world().cast().scenario.name(), name);
         player.press(&[Key::A]);
@@ -171,7 +171,8 @@ fn the_lab_suggests_what_the_hero_can_play() {
     player.fill("Runs", "20");
     player.fill("Seed", "1");
     player.click("Run");
-    player.wait_for("2. jab");
+    player.wait_for("\"default\" is the best");
+    assert!(player.sees("jab") && player.sees("brace") && !player.sees("careful"));
 }
 
 #[test]
@@ -220,7 +221,7 @@ fn what_is_animated_adds_up_to_each_change_of_life() {
 
 #[test]
 fn every_icon_is_drawn() {
-    for picture in Icon::ALL.map(Picture::of_move) {
+    for picture in Icon::ALL.map(Picture::of_icon) {
         let is_drawn = Art::default().raster(&picture, 32).rgba.chunks(4).any(|pixel| pixel[3] > 128);
         assert!(matches!(picture, Picture::Asset(_)) && is_drawn, "{picture:?}");
     }

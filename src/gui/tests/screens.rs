@@ -19,7 +19,7 @@ fn the_lab_answers_each_question_and_opens_a_sample_run() {
         ("Compare", "\"bomb\" is the best"),
         ("Sweep", "Win rate by ScubaArgentine.life"),
         ("Tune", "95% interval"),
-        ("Weights", "4. +1 bombs"),
+        ("Weights", "4. +1 bomb"),
     ] {
         player.click(question);
         player.click("Run");
@@ -87,6 +87,9 @@ fn the_riddle_is_on_the_title_screen() {
     player.click("Make All Sad");
     player.enter("Say something. g repeats, and quit leaves.", "G sad");
     assert!(player.sees("My map is odd.") && player.sees("My top is sad."));
+    player.enter("Say something. g repeats, and quit leaves.", "hello");
+    player.press(&[Key::ArrowUp, Key::ArrowUp, Key::Enter]);
+    assert!(player.sees("G sad · hello · G sad"));
     player.press(&[Key::Escape]);
-    assert!(player.sees("Campaign"));
+    assert!(player.sees("Trials"));
 }

@@ -26,11 +26,12 @@ fn it_needs_no_fight_no_font_and_no_creature() {
     let (hero, foe) =
         (Roster::find(world, CreatureId::HERO).unwrap().id(), world.resource::<DwemthysArray>().head().unwrap());
     world.entity_mut(hero).insert(Life(7));
-    for text in ["Rabbit", "Hero life 7 / 10", "Hero bombs 3", "IndustrialRaverMonkey", "Foe life 46 / 46", "1 of 6"] {
+    for text in ["Rabbit", "Hero life 7 / 10", "Hero bombs 3", "Industrial Raver Monkey", "Foe life 46 / 46", "1 of 6"]
+    {
         assert!(sees(&mut harness, text), "{text}");
     }
     harness.state_mut().world_mut().despawn(foe);
-    assert!(sees(&mut harness, "Hero life") && !sees(&mut harness, "IndustrialRaverMonkey"));
+    assert!(sees(&mut harness, "Hero life") && !sees(&mut harness, "Industrial Raver Monkey"));
     harness.state_mut().world_mut().despawn(hero);
     assert!(!sees(&mut harness, "Hero life"));
 }

@@ -19,7 +19,7 @@ impl Arithmetic for i32 {
 #[derive(Clone, Copy)]
 pub(crate) struct Scope<'a, N> {
     pub fighters: [&'a Fighter<N>; 2],
-    pub traits: [&'a [TraitValue]; 2],
+    pub traits: [&'a [TraitValue<N>]; 2],
     pub check: N,
 }
 
@@ -36,7 +36,7 @@ impl<'a, N: Number> Scope<'a, N> {
             Name::Counter(index) => fighter.tallies.counters[index],
             Name::Trait(index) => {
                 let TraitValue { dice, number } = &self.traits[whose as usize][index];
-                return (self.check.splat(*number), dice.as_deref());
+                return (*number, dice.as_deref());
             }
         };
         (number, None)

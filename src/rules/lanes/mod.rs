@@ -19,6 +19,8 @@ use super::Number;
 
 /// No [`Lanes::WIDTH`] is larger. Buffers keep this much slack.
 pub(crate) const MAX_WIDTH: usize = 64;
+/// What one [`Lanes::prefetch`] brings.
+pub(crate) const WORDS_A_LINE: usize = 16;
 
 /// Numbers that lie side by side in a register.
 pub(crate) trait Lanes: Number + BitXor<Output = Self> + BitOr<Output = Self> + BitAnd<Output = Self> {
@@ -31,9 +33,9 @@ pub(crate) trait Lanes: Number + BitXor<Output = Self> + BitOr<Output = Self> + 
     /// A bit for each lane, the first lane lowest.
     fn bits(mask: Self::Mask) -> u64;
 
-    /// Hints that an item will soon be read. It may lie past the end.
+    /// Hints that an item will soon be read. Any address will do.
     #[inline(always)]
-    fn prefetch<T>(self, _items: &[T], _index: usize) {}
+    fn prefetch<T>(self, _item: *const T) {}
 }
 
 /// The bits of the first `count` lanes, or of all of them.

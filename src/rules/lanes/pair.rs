@@ -91,8 +91,8 @@ impl<L: Lanes> Lanes for Pair<L> {
         self.1.store_packed(bits >> L::WIDTH, &mut to[(low.count_ones() as usize).min(L::WIDTH)..]);
     }
     #[inline(always)]
-    fn prefetch<T>(self, items: &[T], index: usize) {
-        self.0.prefetch(items, index);
+    fn prefetch<T>(self, item: *const T) {
+        self.0.prefetch(item);
     }
     #[inline(always)]
     fn bits(mask: Self::Mask) -> u64 {

@@ -41,6 +41,12 @@ impl<const COLUMNS: usize> Pool<COLUMNS> {
         self.columns.each_mut().map(|column| &mut column.0[..len])
     }
 
+    /// With its slack, to be filled before `len` is known.
+    #[inline(always)]
+    pub fn whole_column(&mut self, column: usize) -> &mut [i32] {
+        &mut self.columns[column].0
+    }
+
     #[inline(always)]
     pub fn row(&mut self, at: usize) -> [&mut i32; COLUMNS] {
         self.columns.each_mut().map(|column| &mut column.0[at])

@@ -98,8 +98,8 @@ impl Lanes for Avx512 {
         Self(self.1.avx512f._mm512_mask_compress_epi32(self.0, bits as u16, self.0), self.1).store(to);
     }
     #[inline(always)]
-    fn prefetch<T>(self, items: &[T], index: usize) {
-        self.1.sse._mm_prefetch::<_MM_HINT_T1>(items.as_ptr().wrapping_add(index).cast());
+    fn prefetch<T>(self, item: *const T) {
+        self.1.sse._mm_prefetch::<_MM_HINT_T1>(item.cast());
     }
     #[inline(always)]
     fn bits(mask: u16) -> u64 {
@@ -195,8 +195,8 @@ impl Lanes for Avx2 {
         Self(self.1.avx2._mm256_permutevar8x32_epi32(self.0, order), self.1).store(to);
     }
     #[inline(always)]
-    fn prefetch<T>(self, items: &[T], index: usize) {
-        self.1.sse._mm_prefetch::<_MM_HINT_T1>(items.as_ptr().wrapping_add(index).cast());
+    fn prefetch<T>(self, item: *const T) {
+        self.1.sse._mm_prefetch::<_MM_HINT_T1>(item.cast());
     }
     #[inline(always)]
     fn bits(mask: Self) -> u64 {

@@ -1,9 +1,10 @@
 //! Reads a scenario's TOML, keeping the place of every key for messages.
 
+mod armies;
 mod own_rules;
 mod reader;
 
-use reader::{Name, Reader, Result, Value};
+pub(crate) use reader::{Name, Reader, Result, Value};
 use toml::de::{DeTable, DeValue};
 
 use super::blueprint::{Blueprint, Definition, Entry, Key, Overrides};
@@ -12,25 +13,44 @@ use crate::input::{InputError, unknown};
 use crate::rules::Stat;
 use crate::text::quoted;
 
-pub(super) const TOP_KEYS: [&str; 12] =
-    ["name", "story", "tip", "hero", "array", "bestiary", "creatures", "items", "rules", "traits", "counters", "moves"];
+pub(super) const TOP_KEYS: [&str; 13] = [
+    "name",
+    "story",
+    "tip",
+    "hero",
+    "array",
+    "bestiary",
+    "creatures",
+    "items",
+    "rules",
+    "traits",
+    "counters",
+    "moves",
+    "war",
+];
 const CREATURE_KEYS: [&str; 9] =
     ["name", "life", "strength", "charisma", "weapon", "bombs", "cargo", "max_life", "moves"];
 
 /// A file's own declarations, and the bestiary that it names.
 pub(super) fn parse(text: &str, default_name: &str) -> Result<(Blueprint, Option<Key>)> {
-    let (mut reader, table) = Reader::open(text)?;
-    if let Some(name) = table.keys().find(|name| !TOP_KEYS.contains(&name.get_ref().as_ref())) {
-        return Err(reader.fault(name, unknown("key", name.get_ref(), TOP_KEYS)));
+    let (reader, table) = Reader::with_rules(text, &TOP_KEYS)?;
+    reader.scenario(&table, default_name)
+}
+
+impl<'a> Reader<'a> {
+    /// Opens a file that may have only these keys at its top, and reads its own rules.
+    pub(crate) fn with_rules(text: &'a str, top_keys: &[&str]) -> Result<(Self, DeTable<'a>)> {
+        let (mut reader, table) = Reader::open(text)?;
+        if let Some(name) = table.keys().find(|name| !top_keys.contains(&name.get_ref().as_ref())) {
+            return Err(reader.fault(name, unknown("key", name.get_ref(), top_keys.iter().copied())));
+        }
+        reader.rules = reader.own_rules(&table)?;
+        Ok((reader, table))
     }
-    let rules = reader.own_rules(&table)?;
-    reader.traits = rules.iter().flat_map(|rules| &rules.traits).map(|(key, _)| key.text.clone()).collect();
-    let (blueprint, bestiary) = reader.scenario(&table, default_name)?;
-    Ok((Blueprint { rules, ..blueprint }, bestiary))
 }
 
 impl Reader<'_> {
-    fn scenario(&self, table: &DeTable, default_name: &str) -> Result<(Blueprint, Option<Key>)> {
+    pub(super) fn scenario(&self, table: &DeTable, default_name: &str) -> Result<(Blueprint, Option<Key>)> {
         let mut bestiary = None;
         let mut blueprint = Blueprint {
             name: default_name.chars().take(MAX_NAME).collect(),
@@ -40,7 +60,8 @@ impl Reader<'_> {
             array: Vec::new(),
             creatures: Vec::new(),
             items: Vec::new(),
-            rules: None,
+            rules: self.rules.clone(),
+            war: None,
         };
         for (name, value) in table {
             match name.get_ref().as_ref() {
@@ -54,9 +75,11 @@ impl Reader<'_> {
                 "array" => blueprint.array = self.array(value)?,
                 "creatures" => blueprint.creatures = self.definitions("creatures", value, Self::creature_field)?,
                 "items" => blueprint.items = self.definitions("items", value, Self::item_field)?,
+                "war" => blueprint.war = Some(self.armies(value)?),
                 _ => {}
             }
         }
+        blueprint.take_duel_from_war(table.contains_key("hero"));
         Ok((blueprint, bestiary))
     }
 
@@ -166,9 +189,10 @@ impl Reader<'_> {
         others: impl IntoIterator<Item = &'static str>,
     ) -> Result<()> {
         let key = self.name(name);
-        if !self.traits.contains(&key.text) {
+        let traits = || self.rules.iter().flat_map(|rules| &rules.traits).map(|(key, _)| key.text.as_str());
+        if traits().all(|known| known != key.text) {
             let others: Vec<&str> = others.into_iter().collect();
-            return Err(self.unknown_key(name, others.into_iter().chain(self.traits.iter().map(String::as_str))));
+            return Err(self.unknown_key(name, others.into_iter().chain(traits())));
         }
         let value = self.formula(&key.text, value)?;
         overrides.set_trait(key, value);

@@ -5,23 +5,23 @@ use toml::de::{DeString, DeTable, DeValue};
 use toml_parser::lexer::TokenKind;
 
 use crate::input::{InputError, Spot, curly_quote_hint, whole_number};
-use crate::scenario::blueprint::{FormulaText, Key};
+use crate::scenario::blueprint::{FormulaText, Key, OwnRules};
 use crate::scenario::limits::{self, MAX_ARRAY};
 use crate::text::{grouped, quoted, shortened};
 
-pub(super) type Value<'a> = Spanned<DeValue<'a>>;
-pub(super) type Name<'a> = Spanned<DeString<'a>>;
-pub(super) type Result<T> = std::result::Result<T, InputError>;
+pub(crate) type Value<'a> = Spanned<DeValue<'a>>;
+pub(crate) type Name<'a> = Spanned<DeString<'a>>;
+pub(crate) type Result<T> = std::result::Result<T, InputError>;
 
 /// Characters are counted ahead at every so many bytes, so that a file of one vast line is no slower than another.
 const STRIDE: usize = 64;
 
-pub(super) struct Reader<'a> {
+pub(crate) struct Reader<'a> {
     text: &'a str,
     line_ends: Vec<usize>,
     characters: Vec<usize>,
-    /// The keys of `[traits]`, which a creature and an item have too.
-    pub traits: Vec<String>,
+    /// Its traits are keys of a creature and of an item too.
+    pub(super) rules: Option<OwnRules>,
 }
 
 fn characters(bytes: &[u8]) -> usize {
@@ -35,7 +35,7 @@ impl<'a> Reader<'a> {
             text,
             line_ends: text.match_indices('\n').map(|(offset, _)| offset).collect(),
             characters: text.as_bytes().chunks(STRIDE).chain([&[][..]]).scan(0, running).collect(),
-            traits: Vec::new(),
+            rules: None,
         };
         reader.check_lists()?;
         let table = DeTable::parse(text).map_err(|error| reader.syntax_error(&error))?;

@@ -1,18 +1,13 @@
 //! Runs a program over a table, a block of runs at a time.
 
-use super::graph::Binary;
-use super::program::{Filing, Instruction, Program, Register};
-use super::table::{BLOCK, Standing, Table};
+use super::program::{Filing, Program};
+use super::table::{Standing, Table};
 use crate::rules::Fighter;
-use crate::rules::dice::{Keyed, Throw};
 use crate::rules::lanes::{Kernel, Lanes, MAX_WIDTH, first_lanes};
+use crate::rules::program::{BLOCK, Block, Inputs, Register};
 use crate::scenario::Encounter;
 use crate::sim::Job;
 use crate::strategy::Situation;
-
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Block([i32; BLOCK]);
 
 const WORDS: usize = BLOCK / 64;
 /// A bit for each lane of a block.
@@ -52,9 +47,7 @@ impl Kernel for Pass<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(mut self, lanes: L) {
-        if self.machine.registers.len() < self.program.registers {
-            self.machine.registers.resize(self.program.registers, Block([0; BLOCK]));
-        }
+        self.program.code.make_room(&mut self.machine.registers);
         let (count, mut at) = (std::mem::take(&mut self.machine.table(self.from).len), 0);
         while at + BLOCK / 2 < count {
             self.play::<L, BLOCK>(lanes, at, count - at);
@@ -73,68 +66,9 @@ impl Pass<'_> {
     fn play<L: Lanes, const SIZE: usize>(&mut self, lanes: L, first: usize, live: usize) {
         let Machine { registers, tables } = &mut *self.machine;
         let registers = &mut registers[..];
-        for &(out, ref instruction) in &self.program.instructions {
-            macro_rules! each {
-                ($($name:ident)* => $value:expr) => {
-                    for vector in 0..SIZE / L::WIDTH {
-                        $(let $name = lanes.load(&registers[$name].0[vector * L::WIDTH..]);)*
-                        $value.store(&mut registers[out].0[vector * L::WIDTH..]);
-                    }
-                };
-            }
-            // Chooses the operation outside the loop.
-            macro_rules! each_of_kind {
-                ($kind:ident, $($name:ident)* => $a:expr, $b:expr) => {
-                    each_of_kind!($kind, ($($name)*), $a, $b; Add Subtract Min Max MulLow MulHigh Below Above Equals Only Unless Or Xor)
-                };
-                ($kind:ident, $names:tt, $a:expr, $b:expr; $($variant:ident)*) => {
-                    match $kind {
-                        $(Binary::$variant => each_of_kind!(@ $names, Binary::$variant.on($a, $b)),)*
-                    }
-                };
-                (@ ($($name:ident)*), $value:expr) => { each!($($name)* => $value) };
-            }
-            match *instruction {
-                Instruction::Constant(value) => each!(=> lanes.splat(value)),
-                Instruction::Column(column) => {
-                    let rows = &tables[self.from as usize].column(column)[first..][..SIZE];
-                    for vector in 0..SIZE / L::WIDTH {
-                        lanes.load(&rows[vector * L::WIDTH..]).store(&mut registers[out].0[vector * L::WIDTH..]);
-                    }
-                }
-                Instruction::Binary(kind, [a, b]) => each_of_kind!(kind, a b => a, b),
-                Instruction::WithConstant(kind, a, value) => each_of_kind!(kind, a => a, lanes.splat(value)),
-                Instruction::Select([mask, set, clear]) => each!(mask set clear => clear ^ ((set ^ clear) & mask)),
-                Instruction::Word(slot, [clock, key]) => each!(clock key => Keyed { clock, key }.word(slot)),
-                Instruction::Held(a, [added, least, most]) => {
-                    each!(a => a.plus(lanes.splat(added)).most(lanes.splat(least)).least(lanes.splat(most)));
-                }
-                Instruction::Throw(Throw { count, sides, .. }, added, word) => {
-                    macro_rules! dice {
-                        ($count:expr) => {
-                            each!(word => Throw { spent: 1, count: $count, sides }.sum(word).plus(lanes.splat(added)))
-                        };
-                    }
-                    // The usual counts get straight code.
-                    match count {
-                        1 => dice!(1),
-                        2 => dice!(2),
-                        3 => dice!(3),
-                        4 => dice!(4),
-                        _ => dice!(count),
-                    }
-                }
-                Instruction::Exact(operator, [a, b]) => {
-                    for lane in 0..live.min(SIZE) {
-                        registers[out].0[lane] = operator.on(registers[a].0[lane], registers[b].0[lane]);
-                    }
-                }
-                Instruction::Choice(ref inputs) => {
-                    let place = self.program.place;
-                    consult((self.job, self.encounter, place), registers, inputs, out, live.min(SIZE));
-                }
-            }
-        }
+        let (table, place) = (&tables[self.from as usize], self.program.place);
+        let rows = Rows { table, first, job: self.job, encounter: self.encounter, place };
+        self.program.code.run::<L, SIZE>(lanes, registers, live, &rows);
         let mut unfiled: LaneSet = [0; WORDS];
         for (index, word) in unfiled.iter_mut().enumerate().take(live.min(SIZE).div_ceil(64)) {
             *word = u64::MAX >> (64 - (live - 64 * index).min(64));
@@ -187,23 +121,38 @@ fn file<L: Lanes, const SIZE: usize>(
     }
 }
 
-/// Looks up best play, lane by lane.
-#[inline(never)]
-fn consult(
-    (job, encounter, place): (&Job, &Encounter, usize),
-    registers: &mut [Block],
-    inputs: &[Register],
-    out: Register,
-    live: usize,
-) {
-    let mut fighters = [encounter.hero.fighter, encounter.rank.foe.fighter];
-    for lane in 0..live {
-        if registers[inputs[0]].0[lane] != 0 {
-            for (number, &register) in fighters.iter_mut().flat_map(Fighter::changing).zip(&inputs[1..]) {
-                *number = registers[register].0[lane];
+/// The runs of one block.
+struct Rows<'a> {
+    table: &'a Table,
+    first: usize,
+    job: &'a Job,
+    encounter: &'a Encounter,
+    /// Where the foe is in its pattern when the hero chooses.
+    place: usize,
+}
+
+impl Inputs for Rows<'_> {
+    #[inline(always)]
+    fn load<L: Lanes, const SIZE: usize>(&self, lanes: L, column: usize, register: &mut Block) {
+        let rows = &self.table.column(column)[self.first..][..SIZE];
+        for vector in 0..SIZE / L::WIDTH {
+            lanes.load(&rows[vector * L::WIDTH..]).store(&mut register.0[vector * L::WIDTH..]);
+        }
+    }
+
+    /// Looks up best play, lane by lane.
+    #[inline(never)]
+    fn choose(&self, registers: &mut [Block], seen: &[Register], out: Register, live: usize) {
+        let Self { job, encounter, place, .. } = *self;
+        let mut fighters = [encounter.hero.fighter, encounter.rank.foe.fighter];
+        for lane in 0..live {
+            if registers[seen[0]].0[lane] != 0 {
+                for (number, &register) in fighters.iter_mut().flat_map(Fighter::changing).zip(&seen[1..]) {
+                    *number = registers[register].0[lane];
+                }
+                let situation = Situation::during(encounter, job.scenario.book(), fighters.each_ref(), place);
+                registers[out].0[lane] = job.pilot.choose(&situation, place).in_lanes(0);
             }
-            let situation = Situation::during(encounter, job.scenario.book(), fighters.each_ref(), place);
-            registers[out].0[lane] = job.pilot.choose(&situation, place).in_lanes(0);
         }
     }
 }

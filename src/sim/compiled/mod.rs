@@ -1,15 +1,11 @@
 //! The vector engine of a fight with rules of its own.
 //!
-//! The rules are played once on [`term::Term`]s, which record what is done to them. Against one foe most
-//! numbers are known, so most of that folds away, and what is left is a short [`program::Program`] with
-//! no branch. It plays a turn for a block of runs at a time, and files each run by how the turn went.
+//! A [`program::Program`] plays a turn for a block of runs at a time, and files each run by how the turn went.
 
-mod graph;
 mod machine;
 mod program;
 mod stage;
 mod table;
-mod term;
 mod trace;
 
 use std::ops::Range;
@@ -22,24 +18,17 @@ use table::{CLOCK, HERO_BOMBS, HERO_LIFE, KEY, Layout, RUN, Standing, TURN, Tabl
 use super::tally::{End, Finishes, Tally};
 use super::{Job, Player, batches};
 use crate::progress::Progress;
+use crate::rules::Fighter;
 use crate::rules::dice::{Keyed, Stream};
 use crate::rules::lanes::{Kernel, Lanes, VectorKind, lane_numbers};
-use crate::rules::{Fighter, Profile};
 use crate::scenario::{Encounter, Lineup};
 
 /// The foes whose programs are kept from batch to batch.
 const STAGES_KEPT: usize = 1024;
-/// The parts and dice of all the moves of a creature. Past this a program's registers outgrow every cache.
-const MAX_SIZE: usize = 50_000;
 
-/// Whether every creature's moves are small enough to compile.
-pub(super) fn is_within_limits(lineup: &Lineup) -> bool {
-    let profiles = || lineup.ranks.iter().map(|rank| &*rank.foe.profile).chain([&*lineup.hero.profile]);
-    let traits = profiles().flat_map(|profile| &profile.traits).filter_map(|value| value.dice.as_deref());
-    let trait_size = traits.map(|dice| dice.size(0)).max().unwrap_or(0);
-    let sizes: Vec<usize> =
-        lineup.book.moves.iter().map(|rule| rule.effects.formulas().map(|part| part.size(trait_size)).sum()).collect();
-    profiles().all(|Profile { moves, .. }| moves.iter().map(|id| sizes[id.index()]).sum::<usize>() <= MAX_SIZE)
+pub(crate) fn is_within_limits(lineup: &Lineup) -> bool {
+    let profiles = lineup.ranks.iter().map(|rank| &*rank.foe.profile).chain([&*lineup.hero.profile]);
+    crate::rules::program::is_within_limits(&lineup.book, profiles)
 }
 
 pub(super) struct CompiledPlayer<'a> {

@@ -2,10 +2,9 @@
 
 use crate::rules::lanes::MAX_WIDTH;
 use crate::rules::lanes::pool::CAPACITY;
+use crate::rules::program::BLOCK;
 use crate::rules::{CHANGING, Fighter};
 
-/// The runs that one instruction plays: enough to hide its dispatch, and few enough for the first-level cache.
-pub(super) const BLOCK: usize = 256;
 const WORDS_A_LINE: usize = 16;
 /// The odd cache line keeps the columns from sharing cache sets.
 const STRIDE: usize = CAPACITY + BLOCK + MAX_WIDTH + WORDS_A_LINE;

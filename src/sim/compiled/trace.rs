@@ -2,12 +2,11 @@
 
 use std::cell::RefCell;
 
-use super::graph::{Graph, Id, Node, Span};
 use super::table::{CLOCK, COLUMNS, FOE_LIFE, HERO_LIFE, KEY, Layout, RUN, Standing, TURN};
-use super::term::Term;
 use crate::rules::action::is_dead;
 use crate::rules::by_book::ByBook;
 use crate::rules::dice::Keyed;
+use crate::rules::program::{Graph, Id, Node, Span, Term};
 use crate::rules::turn::{self, Duel};
 use crate::rules::{Fighter, MAX_CONDITION, MoveId, Number, Side};
 use crate::scenario::Encounter;
@@ -90,7 +89,8 @@ impl<'a, 'g> Tracer<'a, 'g> {
 
     fn play(&mut self, playing: [&[(MoveId, Term<'g>)]; 2], steps: impl FnOnce(&mut Traced<'_, 'g>)) {
         let (hero, foe) = (&self.encounter.hero.profile, &self.encounter.rank.foe.profile);
-        let (book, traits) = (self.job.scenario.book(), [&hero.traits[..], &foe.traits[..]]);
+        let traits = [hero, foe].map(|profile| profile.traits_in_lanes(self.run));
+        let (book, traits) = (self.job.scenario.book(), traits.each_ref().map(Vec::as_slice));
         let moves = ByBook { book, hero_moves: &hero.moves, playing, traits, rolls: self.dice };
         let mut duel = Duel::new(self.fighters[0], self.fighters[1], moves);
         steps(&mut duel);
@@ -147,16 +147,7 @@ impl<'a, 'g> Tracer<'a, 'g> {
             return moves.map(|id| (id, choice.equals(id.in_lanes(lanes)))).collect();
         };
         let situation = Situation::during(self.encounter, self.job.scenario.book(), self.fighters.each_ref(), place);
-        let mut playing: Vec<_> = moves.map(|id| (id, lanes.everywhere(false))).collect();
-        let mut undecided = lanes.everywhere(true);
-        for (choice, fits) in strategy.fits(&situation) {
-            for (_, mask) in playing.iter_mut().filter(|(id, _)| *id == choice) {
-                *mask = *mask | (undecided & fits);
-            }
-            undecided = undecided & lanes.not(fits);
-        }
-        playing.retain(|(_, mask)| mask.value() != Some(0));
-        playing
+        strategy.plays(&situation)
     }
 }
 

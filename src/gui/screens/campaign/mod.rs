@@ -1,6 +1,6 @@
-//! The campaign's levels, and the scenarios that are open from the start.
+//! The trials: the campaign's levels, and the scenarios that are open from the start.
 
-use bevy::prelude::{App, DetectChanges, IntoScheduleConfigs, MessageWriter, NextState, Res, ResMut, State, in_state};
+use bevy::prelude::{App, Commands, DetectChanges, IntoScheduleConfigs, NextState, Res, ResMut, State, in_state};
 use bevy_egui::EguiPrimaryContextPass;
 use egui::{Align2, Color32, Key, Rect, Response, Ui, UiBuilder, Vec2, vec2};
 
@@ -11,6 +11,7 @@ use crate::gui::look::{theme, widgets};
 use crate::gui::pass::{DrawStage, RootUi};
 use crate::gui::shared::navigation::{Screen, StartFight};
 use crate::gui::shared::scenarios::Scenarios;
+use crate::gui::shared::unfinished::UnfinishedFight;
 use crate::profile::{Profile, Win, mark_words};
 use crate::scenario::Scenario;
 use crate::text::plural;
@@ -32,8 +33,8 @@ fn show_frame(
     mut next: ResMut<NextState<Screen>>,
 ) {
     scenery.backdrop("arena", Color32::from_gray(110));
-    let note = |ui: &mut Ui| drop(ui.weak("Win a level to open the next."));
-    if widgets::top_bar(&mut ui, "Campaign", note) || keys.pressed(&ui, Key::Escape) {
+    let note = |ui: &mut Ui| drop(ui.weak("Win a trial to open the next."));
+    if widgets::top_bar(&mut ui, "Trials", note) || keys.pressed(&ui, Key::Escape) {
         next.set(Screen::Title);
     }
 }
@@ -44,7 +45,7 @@ fn show_levels(
     screen: Res<State<Screen>>,
     scenarios: Res<Scenarios>,
     profile: Res<Profile>,
-    mut fights: MessageWriter<StartFight>,
+    (mut commands, unfinished): (Commands, UnfinishedFight),
 ) {
     let area = ui.available_rect_before_wrap().shrink(20.0);
     let area = Rect::from_center_size(area.center(), area.size().min(vec2(1360.0, 700.0)));
@@ -63,7 +64,7 @@ fn show_levels(
                     tile.request_focus();
                 }
                 if tile.clicked() {
-                    fights.write(StartFight::on_new_dice(&level.scenario));
+                    unfinished.replace_with(StartFight::on_new_dice(&level.scenario), &mut commands);
                 }
             }
         });
@@ -74,7 +75,7 @@ fn show_levels(
             for example in examples {
                 let (scenario, win) = (&example.scenario, profile.levels.get(example.name));
                 if tile(ui, &mut art, size, scenario.name(), scenario, true, win).clicked() {
-                    fights.write(StartFight::on_new_dice(scenario));
+                    unfinished.replace_with(StartFight::on_new_dice(scenario), &mut commands);
                 }
             }
         });

@@ -10,7 +10,7 @@ use crate::gui::look::widgets;
 use crate::gui::platform::clock::Clock;
 use crate::gui::shared::life_changes::{Step, steps};
 use crate::profile::Profile;
-use crate::rules::{Icon, Move, Side};
+use crate::rules::{Icon, Move, MoveId, Side};
 use crate::text::shortened;
 
 pub fn plugin(app: &mut App) {
@@ -39,9 +39,20 @@ pub enum Beat {
     Flourish(Side, Icon),
     /// Only words, in this icon's colour.
     Note(Icon),
+    /// Poison takes life.
     Bite(Side),
     Lunge,
     Hit(Side),
+    /// This side gets out of the way.
+    Miss(Side),
+    /// A guard is raised.
+    Guard(Side),
+    /// A guard takes a blow.
+    Block(Side),
+    /// Poison is added.
+    Poison(Side),
+    /// Stun is added, or costs an action.
+    Stun(Side),
     Magick(Side),
     Death(Side),
     Loot(Loot),
@@ -58,7 +69,9 @@ impl Beat {
             Self::Note(_) => (0.1, 0.1),
             Self::Lunge => (0.3, 0.15),
             Self::Hit(_) => (0.3, 0.25),
-            Self::Magick(_) => (0.5, 0.25),
+            Self::Miss(_) | Self::Block(_) => (0.4, 0.3),
+            Self::Guard(_) | Self::Poison(_) | Self::Magick(_) => (0.5, 0.25),
+            Self::Stun(_) => (0.7, 0.4),
             Self::Death(_) => (0.5, 0.5),
             Self::Loot(_) => (0.45, 0.25),
             Self::Emerge => (0.45, 0.45),
@@ -78,12 +91,16 @@ pub struct Cue {
 }
 
 impl Cue {
-    pub fn side(&self) -> Side {
-        self.life.0.side()
+    pub fn who(&self) -> Identity {
+        self.life.0
     }
 
     pub fn life_change(&self) -> i32 {
         self.life.1
+    }
+
+    pub fn side(&self) -> Side {
+        self.life.0.side()
     }
 }
 
@@ -96,6 +113,8 @@ pub struct Animation {
     cues: Vec<Cue>,
     /// The foe that the turn began with.
     first_foe: Option<Identity>,
+    /// The move of each [`Side`].
+    played: [Option<MoveId>; 2],
 }
 
 impl Animation {
@@ -109,18 +128,21 @@ impl Animation {
             clock += wait / tempo;
         };
         let book = cast.book();
-        let mut looted = 0;
+        let (mut looted, mut moves) = (0, [Some(played.choice), None]);
         for Step { happening, foe, life } in steps(happenings, (&played.before, &played.state), cast) {
-            let wound = |damage: i32| match life.1 {
-                _ if damage == 0 => Some("miss".into()),
-                0 => None,
-                change => Some(format!("−{}", -change)),
+            // One that a guard stops altogether shows only as the block that follows.
+            let blow = |damage: i32| match life {
+                (who, _) if damage == 0 => Some((Beat::Miss(who.side()), "no damage".into())),
+                (_, 0) => None,
+                (who, change) => Some((Beat::Hit(who.side()), format!("−{}", -change))),
             };
-            let mut note = |icon: Icon, who: Identity, words: String| cue(Beat::Note(icon), (who, 0), Some(words));
+            let mut mark =
+                |beat: fn(Side) -> Beat, who: Identity, words: String| cue(beat(who.side()), (who, 0), Some(words));
             match happening {
                 Happening::Lettuce(_) => cue(Beat::Eat, life, Some(format!("+{}", life.1))),
                 Happening::Acted(who, id, _) => {
                     let rule = book.rule(id);
+                    moves[who.side() as usize] = Some(id);
                     let beat = match who.side() {
                         side if rule.effects.on_target().all(Option::is_none) => Beat::Flourish(side, rule.icon),
                         Side::Hero => Beat::Throw(rule.icon),
@@ -132,15 +154,17 @@ impl Animation {
                     if played.choice.built_in().is_some_and(|choice| choice != Move::Lettuce) {
                         cue(Beat::Throw(book.rule(played.choice).icon), (hero, 0), None);
                     }
-                    cue(Beat::Hit(Side::Array), life, wound(damage));
+                    blow(damage).into_iter().for_each(|(beat, words)| cue(beat, life, Some(words)));
                 }
                 Happening::Retaliated(damage) => {
                     if !happenings.iter().any(|earlier| matches!(earlier, Happening::Acted(who, ..) if *who == foe)) {
                         cue(Beat::Lunge, (foe, 0), None);
                     }
-                    cue(Beat::Hit(Side::Hero), life, wound(damage));
+                    blow(damage).into_iter().for_each(|(beat, words)| cue(beat, life, Some(words)));
                 }
-                Happening::Magick(who, _) => cue(Beat::Magick(who.side()), life, Some(format!("magick +{}", life.1))),
+                Happening::Magick(who, power) => {
+                    cue(Beat::Magick(who.side()), life, Some(format!("magick {power}: +{} life", life.1)))
+                }
                 Happening::Died(who) => cue(Beat::Death(who.side()), (who, 0), None),
                 Happening::PickedUp(_, loot) if looted < LOOT_SHOWN => {
                     looted += 1;
@@ -148,21 +172,30 @@ impl Animation {
                 }
                 Happening::Emerged(who) => cue(Beat::Emerge, (who, 0), None),
                 Happening::OutOfBombs => cue(Beat::Fumble(Side::Hero), (hero, 0), Some("no bombs!".into())),
-                Happening::Stunned(who) => cue(Beat::Fumble(who.side()), (who, 0), Some("stunned".into())),
+                Happening::Stunned(who) => cue(Beat::Stun(who.side()), (who, 0), Some("stunned".into())),
                 Happening::Healed(..) => cue(Beat::Note(Icon::Lettuce), life, Some(format!("+{}", life.1))),
                 Happening::Bitten(who, loss) => cue(Beat::Bite(who.side()), life, Some(format!("poison −{loss}"))),
-                Happening::Missed(who) => note(Icon::Wait, if who == hero { foe } else { hero }, "miss".into()),
-                Happening::Guarded(who, guard) => note(Icon::Shield, who, format!("guard {guard}")),
-                Happening::Blocked(who, damage) => note(Icon::Shield, who, format!("blocks {damage}")),
-                Happening::Poisoned(who, _) => note(Icon::Poison, who, "poisoned".into()),
-                Happening::Dazed(who, stun) => note(Icon::Stun, who, format!("stun {stun}")),
+                Happening::Missed(who) => mark(Beat::Miss, if who == hero { foe } else { hero }, "miss".into()),
+                Happening::Guarded(who, guard) => mark(Beat::Guard, who, format!("guard {guard}")),
+                Happening::Blocked(who, damage) => mark(Beat::Block, who, format!("blocks {damage}")),
+                Happening::Poisoned(who, _) => mark(Beat::Poison, who, "poisoned".into()),
+                Happening::Dazed(who, stun) => mark(Beat::Stun, who, format!("stun {stun}")),
                 Happening::Counted(who, index, value) => {
-                    note(Icon::Spark, who, format!("{} {value}", shortened(&book.counters[index].key, 24)));
+                    let words = format!("{} {value}", shortened(&book.counters[index].key, 24));
+                    cue(Beat::Note(Icon::Spark), (who, 0), Some(words));
                 }
                 Happening::PickedUp(..) | Happening::TooDead(_) | Happening::Won => {}
             }
         }
-        Self { cues, first_foe: Some(foe) }
+        Self { cues, first_foe: Some(foe), played: moves }
+    }
+
+    pub fn played(&self, side: Side) -> Option<MoveId> {
+        self.played[side as usize]
+    }
+
+    pub fn cues(&self) -> &[Cue] {
+        &self.cues
     }
 
     /// The beats under way, each with how far along it is, from 0 to 1.

@@ -16,6 +16,8 @@ pub enum FightCommand {
     /// Goes to just before the move that follows so many turns.
     SeekTurn(u64),
     Retry,
+    /// Goes back to the fight that the last retry put aside.
+    UndoRetry,
     Autoplay(AutoplayMode),
     Script(String),
     /// Runs one system, opening a turn with this move if none is open.

@@ -20,7 +20,7 @@ use crate::gui::look::theme;
 use crate::gui::pace::Pace;
 use crate::gui::pass::RootUi;
 use crate::gui::platform::clock::{Clock, Stopwatch};
-use crate::gui::shared::navigation::Screen;
+use crate::gui::shared::navigation::{CurrentSetting, Screen};
 use crate::text::printable_lines;
 
 pub fn plugin(app: &mut App) {
@@ -154,6 +154,11 @@ impl ConsolePanel {
             match thread.next_reply() {
                 Ok(Reply::Changed(Change::Start(..))) if is_stopped => self.fight = None,
                 Ok(Reply::Changed(_) | Reply::Said(_)) if is_stopped => {}
+                Ok(Reply::Changed(Change::Start(..))) if world.resource::<CurrentSetting>().0.is_some() => {
+                    self.stop();
+                    self.fight = None;
+                    self.print("error: this fight is part of a run, so no other can take its place", theme::CORAL);
+                }
                 Ok(Reply::Changed(change)) => self.apply(change, world, duel),
                 Ok(Reply::Said(text)) => self.print(&text, theme::PARCHMENT),
                 Ok(Reply::Done { error, marks, vocabulary }) => {

@@ -5,17 +5,21 @@ use bevy::prelude::*;
 
 use super::command::{FightCommand, reset};
 use super::duel::{Duel, FightSummary};
+use super::retry::{self, Discarded};
 use super::sets::FightStep;
 use super::stepper::Stepper;
-use crate::battle::{BattleInternals, Command, Dice, Refusal};
+use crate::battle::{BattleInternals, Command, Refusal};
 use crate::gui::pace::Pace;
+use crate::gui::shared::arrival::Arrival;
+use crate::gui::shared::navigation::CurrentSetting;
 use crate::gui::shared::notices::Notices;
-use crate::rules::dice::fresh_seed;
 
 pub fn plugin(app: &mut App) {
     app.add_message::<FightCommand>()
         .init_resource::<Stepper>()
+        .init_resource::<Discarded>()
         .add_observer(reset::<Stepper>)
+        .add_observer(reset::<Discarded>)
         .add_systems(Update, (obey.in_set(FightStep::Obey), summarise.in_set(FightStep::Summarise)));
 }
 
@@ -37,19 +41,22 @@ fn obey(world: &mut World, mut cursor: Local<MessageCursor<FightCommand>>) {
 }
 
 fn carry_out(command: FightCommand, world: &mut World, duel: &mut Duel, stepper: &mut Stepper) -> Result<(), Refusal> {
-    use FightCommand::{Autoplay, Edit, Play, Retry, Script, Seek, SeekTurn, StepSystem};
+    use FightCommand::{Autoplay, Edit, Play, Retry, Script, Seek, SeekTurn, StepSystem, UndoRetry};
     duel.is_only_watched &= !matches!(command, Play(_) | Edit(_) | Retry | StepSystem(_));
     while duel.is_mid_turn() && !matches!(command, StepSystem(_)) {
         stepper.step(world, duel)?;
     }
+    // The second half of a double click on a fork's card would play whichever move lies beneath it.
+    let is_stray = world.resource::<CurrentSetting>().is_in_run() && !world.resource::<Arrival>().is_settled();
     match command {
-        Play(choice) if world.can_play(choice) => duel.apply(world, &Command::Play(choice))?,
+        Play(choice) if !is_stray && world.can_play(choice) => duel.apply(world, &Command::Play(choice))?,
         StepSystem(_) if duel.is_mid_turn() => stepper.step(world, duel)?,
         StepSystem(choice) if world.can_play(choice) => stepper.begin(world, duel, choice)?,
         Edit(edit) => duel.apply(world, &Command::Edit(edit))?,
         Seek(commands) => duel.seek(world, commands),
         SeekTurn(turns) => duel.seek(world, turns + world.ledger().record.edits() as u64),
-        Retry => duel.restart(world, world.cast().scenario.clone(), Dice::Seeded { seed: fresh_seed(), run: 0 }),
+        Retry => retry::retry(world, duel),
+        UndoRetry => retry::undo(world, duel)?,
         // Autoplay and the console read their own.
         Play(_) | StepSystem(_) | Autoplay(_) | Script(_) => {}
     }

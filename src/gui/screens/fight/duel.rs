@@ -96,9 +96,14 @@ impl Duel {
         }
     }
 
+    pub fn go_on(world: &mut World, scenario: Arc<Scenario>, dice: Dice, record: &Record) -> Self {
+        let mut duel = Self::start(world, scenario, dice);
+        duel.load(world, record);
+        duel
+    }
+
     pub fn resume(world: &mut World, save: &Save, marks: Marks) -> Self {
-        let mut duel = Self::start(world, save.scenario.clone(), save.dice.clone());
-        duel.load(world, &save.record);
+        let duel = Self::go_on(world, save.scenario.clone(), save.dice.clone(), &save.record);
         Self { marks, saved: (duel.revision, marks), ..duel }
     }
 

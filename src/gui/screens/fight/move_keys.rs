@@ -1,4 +1,4 @@
-//! The keys that play moves. A digit that is held repeats.
+//! The keys that play moves. A digit that is held repeats, but not in a lesson or a run, where every turn counts.
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
@@ -9,6 +9,7 @@ use crate::battle::Cast;
 use crate::gui::keys::Hotkeys;
 use crate::gui::pace::Pace;
 use crate::gui::platform::clock::Clock;
+use crate::gui::shared::navigation::CurrentSetting;
 use crate::rules::{Move, MoveId};
 
 pub fn plugin(app: &mut App) {
@@ -26,7 +27,7 @@ struct Held(Option<(usize, MoveId, f64)>);
 fn play_by_keys(
     keys: Res<Hotkeys>,
     clock: Res<Clock>,
-    cast: Res<Cast>,
+    (cast, setting): (Res<Cast>, Res<CurrentSetting>),
     mut held: Local<Held>,
     mut orders: MessageWriter<FightCommand>,
     mut pace: ResMut<Pace>,
@@ -41,7 +42,7 @@ fn play_by_keys(
             held.0 = press.digit.filter(|_| by_symbol.is_none()).map(|digit| (digit, choice, clock.now + REPEAT_AFTER));
         }
     }
-    held.0.take_if(|(digit, ..)| !keys.is_digit_down(*digit));
+    held.0.take_if(|(digit, ..)| setting.0.is_some() || !keys.is_digit_down(*digit));
     if let Some((_, choice, next)) = &mut held.0 {
         if clock.now >= *next {
             *next = clock.now + REPEAT_EVERY;

@@ -12,11 +12,11 @@ use super::sets::FightStep;
 use crate::battle::{Battle, BattleInternals, Outcome};
 use crate::gui::pace::Pace;
 use crate::gui::platform::threads::Task;
-use crate::gui::shared::navigation::Screen;
-use crate::odds::{Bracket, Limits, Review, Solution, solve};
-use crate::progress::Progress;
+use crate::gui::shared::navigation::{CurrentSetting, Screen};
+use crate::odds::{Bracket, Limits, Review, Solution, Thrift, Trail, Yield, solve};
 use crate::rules::MoveId;
 use crate::scenario::{Lineup, State};
+use crate::strategy::Strategy;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Odds>()
@@ -30,8 +30,16 @@ const WIDEST_HINT: f64 = 0.005;
 /// Most outlooks are done within this, and waiting for them spares the cards a blank frame.
 const QUICK_OUTLOOK: Duration = Duration::from_millis(10);
 
-fn solve_for_window(lineup: &Lineup, progress: &Progress) -> Solution {
-    solve(lineup, None, &Limits { tolerance: 1e-4, time: Duration::from_secs(10), memory: 512 << 20 }, progress)
+/// The solver's time, in seconds. A fight with moves of its own is mostly solved at once or not at all, and then its
+/// review is estimated.
+const CLASSIC_SECONDS: u64 = 10;
+const HINT_SECONDS: u64 = 4;
+const REVIEW_SECONDS: u64 = 2;
+
+fn start_solving(lineup: Arc<Lineup>, seconds: u64) -> Task<Solution> {
+    let time = Duration::from_secs(if lineup.plays_as_classic() { CLASSIC_SECONDS } else { seconds });
+    let limits = Limits { tolerance: 1e-4, time, memory: 512 << 20 };
+    Task::start(move |progress| Ok::<_, String>(solve(&lineup, None, &limits, progress)))
 }
 
 pub struct MoveOdds {
@@ -40,8 +48,26 @@ pub struct MoveOdds {
     pub uses_left: Option<i32>,
     /// `None` while it is being worked out.
     pub prospect: Option<Prospect>,
-    /// Its chance to win under best play, once that is asked for and solved.
-    pub hint: Option<Bracket>,
+    /// Once it is asked for and worked out.
+    pub hint: Option<Hint>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Hint {
+    /// To win, under best play.
+    Chance(Bracket),
+    /// Estimated, in a fight of a run.
+    Planned(Yield),
+}
+
+impl Hint {
+    /// The higher, the better the move. `None` for one that can't win.
+    pub fn merit(self) -> Option<f64> {
+        match self {
+            Self::Chance(chance) => (chance.lower > 0.0).then_some(chance.lower),
+            Self::Planned(found) => (found.chance > 0.0).then_some(found.worth),
+        }
+    }
 }
 
 /// The foe's next move.
@@ -57,14 +83,15 @@ pub struct Intent {
 pub struct Odds {
     pub moves: Vec<MoveOdds>,
     pub intent: Option<Intent>,
-    pub review: Option<Result<Review, String>>,
+    pub review: Option<Result<(Review, Option<Thrift>), String>>,
     revision: Option<u64>,
     basis: Option<Arc<Lineup>>,
     /// From the basis, then from the latest state that those tables missed.
     solutions: Vec<Arc<Solution>>,
     solving: Task<Solution>,
     solved_for: Option<State>,
-    reviewing: Task<Review>,
+    reviewing: Task<(Review, Option<Thrift>)>,
+    planning: Task<Vec<(MoveId, Yield)>>,
     is_stale: bool,
     /// The fight that the cards have no figures for yet, until work on them starts.
     unseen: Option<Lineup>,
@@ -88,6 +115,7 @@ impl Odds {
             self.basis = Some(duel.basis.clone());
             self.deal(world);
             (self.review, self.reviewing, self.is_stale) = (None, Task::default(), true);
+            self.planning = Task::default();
         }
         self.look_ahead(pace);
         match self.solving.poll() {
@@ -102,17 +130,26 @@ impl Odds {
         }
         self.review = self.reviewing.poll().inspect(|_| pace.at_once()).or(self.review.take());
 
-        let outcome = world.ledger().outcome;
-        if !duel.is_mid_turn() && (duel.shows_hints || outcome.is_some()) && self.review.is_none() {
+        let (outcome, setting) = (world.ledger().outcome, world.resource::<CurrentSetting>());
+        let carries_life = setting.carries_life();
+        // A run's later fights are past the solver, whose bounds would be 0% to 100%.
+        if setting.is_in_run() && outcome.is_none() {
+            self.hint_by_plans(world, duel, carries_life, pace);
+        } else if !duel.is_mid_turn() && (duel.shows_hints || outcome.is_some()) && self.review.is_none() {
             match (self.solutions.first(), outcome) {
                 (None, _) if !self.solving.is_busy() => {
-                    let basis = duel.basis.clone();
-                    self.solving = Task::start(move |progress| Ok::<_, String>(solve_for_window(&basis, progress)));
+                    let seconds = if outcome.is_some() { REVIEW_SECONDS } else { HINT_SECONDS };
+                    self.solving = start_solving(duel.basis.clone(), seconds);
                 }
                 (Some(solution), Some(outcome)) if !self.reviewing.is_busy() => {
-                    let (solution, trail) = (solution.clone(), duel.trail.clone());
-                    self.reviewing = Task::start(move |_| {
-                        Ok::<_, String>(Review::new(&solution, trail.0, &trail.1, outcome == Outcome::Won))
+                    let (solution, basis, (first_turn, steps)) =
+                        (solution.clone(), duel.basis.clone(), duel.trail.clone());
+                    let (scenario, is_won) = (world.cast().scenario.clone(), outcome == Outcome::Won);
+                    self.reviewing = Task::start(move |progress| {
+                        let (strategy, steps) = (Strategy::default_for(&basis, &scenario), &steps);
+                        let trail = Trail { first_turn, steps, is_won };
+                        let thrift = carries_life.then(|| Thrift::of(&basis, first_turn, steps, progress)).flatten();
+                        Ok::<_, String>((Review::new(&solution, (&basis, &strategy), trail, progress), thrift))
                     });
                 }
                 (Some(_), None) if self.is_stale => self.hint(world),
@@ -154,15 +191,29 @@ impl Odds {
         }
     }
 
+    fn hint_by_plans(&mut self, world: &World, duel: &Duel, carries_life: bool, pace: &mut Pace) {
+        if duel.shows_hints && !duel.is_mid_turn() && std::mem::take(&mut self.is_stale) {
+            let (lineup, state) = (world.lineup(), world.state());
+            let strategy = Strategy::default_for(&lineup, &world.cast().scenario);
+            let weigh = if carries_life { Yield::hints } else { Yield::chances };
+            self.planning = Task::start(move |_| Ok::<_, String>(weigh(&lineup, &strategy, &state)));
+        }
+        if let Some(Ok(yields)) = self.planning.poll().inspect(|_| pace.at_once()) {
+            for odds in &mut self.moves {
+                odds.hint = yields.iter().find(|&&(id, _)| id == odds.choice).map(|&(_, found)| Hint::Planned(found));
+            }
+        }
+        pace.poll_if(self.planning.is_busy());
+    }
+
     fn hint(&mut self, world: &World) {
         let state = world.state();
         let width = |solution: &Solution| solution.chance_at(&state).width();
         let Some(best) = self.solutions.iter().min_by(|a, b| width(a).total_cmp(&width(b))) else { return };
-        self.moves.iter_mut().for_each(|odds| odds.hint = best.chance_at_after(&state, odds.choice));
+        self.moves.iter_mut().for_each(|odds| odds.hint = best.chance_at_after(&state, odds.choice).map(Hint::Chance));
         self.is_stale = false;
         if width(best) > WIDEST_HINT && !self.solving.is_busy() && self.solved_for.replace(state) != Some(state) {
-            let lineup = world.lineup();
-            self.solving = Task::start(move |progress| Ok::<_, String>(solve_for_window(&lineup, progress)));
+            self.solving = start_solving(world.lineup().into(), HINT_SECONDS);
         }
     }
 }

@@ -1,12 +1,11 @@
 //! What the next turn may bring, in words: each of the hero's moves, and the foe's.
 
-use crate::gui::look::widgets::brief_percent;
+use crate::gui::look::widgets::{brief_percent, span};
 use crate::odds::{Distribution, Forecast, Impact};
 use crate::rules::action::begin_action;
 use crate::rules::outcomes::{Attempt, Outcomes};
 use crate::rules::{Effort, Fighter, Move, MoveId, Side, TooMany};
 use crate::scenario::{Encounter, Lineup};
-use crate::text::grouped;
 
 /// Shown in place of the figures of a move that is too large to work out.
 pub const TOO_LARGE: &str = "too many outcomes to count";
@@ -132,8 +131,4 @@ fn damage(dealt: &Distribution, hits: f64) -> String {
 
 fn damage_between(least: i32, most: i32) -> String {
     if most < 1 { "no damage".into() } else { format!("{} damage", span(least, most)) }
-}
-
-fn span(least: i32, most: i32) -> String {
-    if least >= most { grouped(most) } else { format!("{}–{}", grouped(least), grouped(most)) }
 }

@@ -1,184 +1,144 @@
-//! What shows over the arena after a fight: the verdict, and the review.
+//! What takes the cards' place after a fight: the outcome, the review, and the way on.
 
-use std::sync::Arc;
-
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::{App, Commands, IntoScheduleConfigs, Res};
 use bevy_egui::EguiPrimaryContextPass;
-use egui::{Area, Id, Key, RichText, Ui, vec2};
-use egui_plot::{MarkerShape, PlotPoint, Points, Text};
+use egui::{Align, Layout, Rect, RichText, Sense, Ui, UiBuilder, vec2};
 
+use super::aid::WantedAid;
 use super::animation::Animation;
 use super::command::FightCommand;
 use super::duel::{Duel, FightSummary};
 use super::odds::Odds;
+use super::review;
 use super::sets::FightPanel;
 use super::toolbar::Tools;
 use crate::battle::{Cast, Outcome, Status};
-use crate::gui::keys::Hotkeys;
-use crate::gui::look::{chart, theme, widgets};
+use crate::gui::look::{names, theme, widgets};
 use crate::gui::pass::RootUi;
 use crate::gui::platform::clock::Clock;
-use crate::gui::shared::navigation::StartFight;
+use crate::gui::shared::navigation::{CurrentSetting, LeaveFight, StartFight};
 use crate::gui::shared::scenarios::Scenarios;
-use crate::odds::Review;
 use crate::profile::mark_words;
-use crate::rules::Rulebook;
-use crate::scenario::Scenario;
 use crate::text::{grouped, plural, shortened};
 
 pub fn plugin(app: &mut App) {
-    let panels = (show_banner, show_result.run_if(has_room_and_rest));
-    app.add_systems(
-        EguiPrimaryContextPass,
-        panels
-            .in_set(FightPanel::Overlay)
-            .run_if(|summary: Option<Res<FightSummary>>| summary.is_some_and(|summary| summary.status.is_over())),
-    );
+    app.add_systems(EguiPrimaryContextPass, show_banner.in_set(FightPanel::Overlay));
 }
 
-fn has_room_and_rest(tools: Res<Tools>, animation: Res<Animation>, clock: Res<Clock>) -> bool {
-    tools.dock.is_none() && !animation.is_moving(clock.now)
-}
+/// Of the outcome and the chart. The review's words have the rest.
+const OUTCOME_WIDTH: f32 = 340.0;
+const CHART_WIDTH: f32 = 380.0;
 
-fn verdict(status: &Status) -> (&'static str, egui::Color32) {
+fn heading(status: &Status) -> (&'static str, egui::Color32) {
     if status.outcome == Some(Outcome::Won) { ("Victory!", theme::GOLD) } else { ("Defeat", theme::CORAL) }
 }
 
-/// The verdict alone, where a tool leaves no room for more.
+/// The heading alone, where a tool leaves no room for more.
 fn show_banner(ui: Res<RootUi>, summary: Res<FightSummary>, tools: Res<Tools>) {
-    if tools.dock.is_some() {
-        let ((heading, colour), top) = (verdict(&summary.status), ui.available_rect_before_wrap().center_top());
+    if tools.dock.is_some() && summary.status.is_over() {
+        let ((heading, colour), top) = (heading(&summary.status), ui.available_rect_before_wrap().center_top());
         widgets::paint_outlined(&ui, top + vec2(0.0, 32.0), heading, theme::display(32.0), colour);
     }
 }
 
-fn show_result(
-    mut commands: Commands,
-    ui: Res<RootUi>,
-    keys: Res<Hotkeys>,
-    (duel, summary, cast): (Res<Duel>, Res<FightSummary>, Res<Cast>),
-    odds: Res<Odds>,
-    scenarios: Res<Scenarios>,
-) {
-    if duel.is_mid_turn() {
-        return;
-    }
-    let (FightSummary { status, is_edited, .. }, area) = (&*summary, ui.available_rect_before_wrap());
-    let is_won = status.outcome == Some(Outcome::Won);
-    let (heading, colour) = verdict(status);
-    let story = match () {
-        () if is_won => format!(
-            "The array fell in {}, with {} life to spare.",
-            plural(status.turns, "turn"),
-            grouped(status.hero_stats.life)
-        ),
-        () if status.standing == 0 => "The array fell, but the hero died on the way.".into(),
-        () => format!("Felled by {} on turn {}.", shortened(cast.name(status.foe), 40), grouped(status.turns)),
-    };
-    let marks = mark_words(duel.marks, *is_edited);
-    // A victor is left in view.
-    let centre = area.center() + vec2(if status.standing == 0 { 170.0 } else { 0.0 }, 0.0);
-    Area::new(Id::new("result")).pivot(egui::Align2::CENTER_CENTER).fixed_pos(centre).show(ui.ctx(), |ui| {
-        widgets::card().stroke((2.0, colour)).inner_margin(16).show(ui, |ui| {
-            ui.set_width(520.0);
-            ui.vertical_centered(|ui| {
-                ui.label(widgets::title(heading, 32.0).color(colour));
-                ui.label(story);
-                if !marks.is_empty() {
-                    ui.label(RichText::new(format!("Marked as {}", marks.join(", "))).small().color(theme::SKY));
-                }
-            });
-            match &odds.review {
-                Some(Ok(review)) => {
-                    show_review(ui, review, cast.book(), (area.height() - 300.0).clamp(90.0, 190.0), &mut commands)
-                }
-                Some(Err(error)) => widgets::error(ui, error),
-                None => drop(ui.weak("Working out your chances, turn by turn…")),
-            }
-            let next = scenarios.level_after(&cast.scenario).filter(|_| is_won && !is_edited);
-            ui.horizontal(|ui| buttons(ui, next, &keys, &mut commands));
-        });
-    });
+#[derive(SystemParam)]
+pub struct ResultPanel<'w, 's> {
+    commands: Commands<'w, 's>,
+    duel: Res<'w, Duel>,
+    summary: Res<'w, FightSummary>,
+    cast: Res<'w, Cast>,
+    odds: Res<'w, Odds>,
+    scenarios: Res<'w, Scenarios>,
+    setting: Res<'w, CurrentSetting>,
+    animation: Res<'w, Animation>,
+    clock: Res<'w, Clock>,
 }
 
-fn buttons(ui: &mut Ui, next: Option<&Arc<Scenario>>, keys: &Hotkeys, commands: &mut Commands) {
-    // Enter goes to a button that has the focus, if there is one.
-    let entered = keys.pressed(ui, Key::Enter) && ui.memory(|memory| memory.focused().is_none());
-    match next {
-        Some(next) => {
-            if ui.add(widgets::primary("Next level (Enter)")).clicked() || entered {
-                commands.write_message(StartFight::on_new_dice(next));
+impl ResultPanel<'_, '_> {
+    /// Whether the fight is over, and has been seen to end.
+    pub fn is_due(&self) -> bool {
+        self.summary.status.is_over() && !self.duel.is_mid_turn() && !self.animation.is_moving(self.clock.now)
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, height: f32) {
+        let (whole, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
+        ui.painter().rect(whole, 12, theme::PLUM, (2.0, heading(&self.summary.status).1), egui::StrokeKind::Inside);
+        let inner = whole.shrink2(vec2(16.0, 9.0));
+        let (outcome, rest) = inner.split_left_right_at_x(inner.left() + OUTCOME_WIDTH);
+        let (words, chart) = rest.split_left_right_at_x(inner.right() - CHART_WIDTH);
+        let mut column = |name: &str, rect: Rect, align: Align| {
+            let layout = if align == Align::Max { Layout::bottom_up(Align::Min) } else { Layout::top_down(Align::Min) };
+            let mut column = ui.new_child(UiBuilder::new().id_salt(name).max_rect(rect).layout(layout));
+            column.spacing_mut().item_spacing.y = 2.0;
+            column
+        };
+        self.outcome(&mut column("outcome", outcome, Align::Min));
+        column("way on", outcome, Align::Max).horizontal(|ui| self.buttons(ui));
+        let mut words = column("review", words.shrink2(vec2(14.0, 0.0)), Align::Min);
+        match &self.odds.review {
+            Some(Ok((found, thrift))) => {
+                if let Some(turns) = review::show_words(&mut words, found, thrift.as_ref(), self.cast.book()) {
+                    self.commands.insert_resource(WantedAid::Rewind(FightCommand::SeekTurn(turns)));
+                }
+                review::show_chart(&mut column("chart", chart, Align::Min), found);
             }
-            if ui.button("Again, on new dice").clicked() {
-                commands.write_message(FightCommand::Retry);
+            Some(Err(error)) => widgets::error(&mut words, error),
+            None => drop(words.weak("Working out how much was skill, and how much luck…")),
+        }
+    }
+
+    fn outcome(&self, ui: &mut Ui) {
+        let FightSummary { status, is_edited, .. } = &*self.summary;
+        let (heading, colour) = heading(status);
+        let foe = shortened(&names::of(&self.cast, status.foe), 40);
+        let fallen = if status.fallen == 1 { &foe } else { "The array" };
+        let story = match status.outcome {
+            Some(Outcome::Won) => format!(
+                "{fallen} fell in {}, and you have {} life left.",
+                plural(status.turns, "turn"),
+                grouped(status.hero_stats.life)
+            ),
+            _ if status.standing == 0 => format!("{fallen} fell, but you died on the way."),
+            _ => format!("Felled by {foe} on turn {}.", grouped(status.turns)),
+        };
+        ui.label(widgets::title(heading, 30.0).color(colour));
+        ui.label(RichText::new(crate::text::printable(&story)).size(15.5));
+        let marks = mark_words(self.duel.marks, *is_edited);
+        if !marks.is_empty() {
+            ui.label(RichText::new(format!("Marked as {}", marks.join(", "))).size(14.0).color(theme::SKY));
+        }
+    }
+
+    fn buttons(&mut self, ui: &mut Ui) {
+        let is_won = self.summary.status.outcome == Some(Outcome::Won);
+        if let Some(setting) = &self.setting.0 {
+            if main_button(ui, if is_won { setting.after_win } else { setting.after_loss }) {
+                self.commands.write_message(LeaveFight);
             }
+            return;
         }
-        None if ui.add(widgets::primary("Retry on new dice (Enter)")).clicked() || entered => {
-            _ = commands.write_message(FightCommand::Retry)
+        let is_retried =
+            match self.scenarios.level_after(&self.cast.scenario).filter(|_| is_won && !self.summary.is_edited) {
+                Some(next) => {
+                    if main_button(ui, "Next trial") {
+                        self.commands.write_message(StartFight::on_new_dice(next));
+                    }
+                    ui.button("Again, on new dice").clicked()
+                }
+                None => main_button(ui, "Retry on new dice"),
+            };
+        if is_retried {
+            self.commands.write_message(FightCommand::Retry);
         }
-        None => {}
     }
 }
 
-fn show_review(ui: &mut Ui, review: &Review, book: &Rulebook, height: f32, commands: &mut Commands) {
-    let is_exact = review.chances.iter().all(|(_, chance)| chance.width() < 0.01);
-    ui.label(
-        RichText::new(if is_exact {
-            "Your chance to win with best play, after each turn"
-        } else {
-            "Bounds on your chance to win, after each turn"
-        })
-        .small()
-        .color(theme::MIST),
-    );
-    chart::percent_plot("review").height(height).include_y(0.0).include_y(100.0).show(ui, |plot| {
-        plot.line(
-            chart::line(
-                "at least",
-                review.chances.iter().map(|(turn, chance)| [*turn as f64, chance.lower * 100.0]),
-                theme::TEAL,
-            )
-            .fill(0.0),
-        );
-        if !is_exact {
-            plot.line(
-                chart::line(
-                    "at most",
-                    review.chances.iter().map(|(turn, chance)| [*turn as f64, chance.upper * 100.0]),
-                    theme::MIST,
-                )
-                .style(egui_plot::LineStyle::dashed_dense()),
-            );
-        }
-        for (mistake, letter) in review.mistakes.iter().zip('A'..) {
-            let at = [mistake.turn as f64 - 1.0, mistake.chance * 100.0];
-            plot.points(
-                Points::new(format!("turn {}", mistake.turn), vec![at])
-                    .shape(MarkerShape::Circle)
-                    .radius(9.0)
-                    .color(theme::CORAL),
-            );
-            plot.text(Text::new("", PlotPoint::from(at), widgets::title(&letter.to_string(), 12.0).color(theme::INK)));
-        }
-    });
-    if review.mistakes.is_empty() {
-        ui.weak("No choice is known to have cost you anything.");
+/// It takes the focus unless something else has it, so Enter presses it.
+fn main_button(ui: &mut Ui, label: &str) -> bool {
+    let button = ui.add(widgets::primary(&format!("{label} (Enter)")));
+    if ui.memory(|memory| memory.focused().is_none()) {
+        button.request_focus();
     }
-    ui.spacing_mut().interact_size.y = 18.0;
-    for (mistake, letter) in review.mistakes.iter().zip('A'..) {
-        let text = format!(
-            "{letter}. Turn {}: {} cost {:.1} points; {} was best",
-            grouped(mistake.turn),
-            shortened(&book.rule(mistake.played).name, 24),
-            mistake.cost * 100.0,
-            shortened(&book.rule(mistake.better).name, 24)
-        );
-        if ui
-            .add(egui::Button::new(RichText::new(text).size(13.0)).small().frame_when_inactive(false))
-            .on_hover_text("Rewind to it")
-            .clicked()
-        {
-            commands.write_message(FightCommand::SeekTurn(mistake.turn - 1));
-        }
-    }
+    button.clicked()
 }

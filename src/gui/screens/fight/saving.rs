@@ -8,7 +8,7 @@ use super::sets::FightStep;
 use crate::battle::{Battle, BattleInternals};
 use crate::gui::shared::autosave::Autosave;
 use crate::gui::shared::file_dialog::{FileChosen, FilePurpose};
-use crate::gui::shared::navigation::FightUnderWay;
+use crate::gui::shared::navigation::{CurrentSetting, FightMarks, FightUnderWay};
 use crate::gui::shared::scenarios::Scenarios;
 use crate::gui::shared::writing::FileWriter;
 use crate::profile::{Profile, Win};
@@ -20,12 +20,17 @@ pub fn plugin(app: &mut App) {
 
 fn offer_to_continue(world: &mut World) {
     let (record, is_players) = (&world.ledger().record, !world.resource::<Duel>().is_only_watched);
-    let is_under_way = is_players && record.len() > 0 && !world.status().is_over();
+    let is_alone = world.resource::<CurrentSetting>().0.is_none();
+    let is_under_way = is_players && is_alone && record.len() > 0 && !world.status().is_over();
     let fight = is_under_way.then(|| (world.cast().scenario.clone(), record.turns()));
     world.resource_mut::<FightUnderWay>().0 = fight;
 }
 
 fn keep_changes(world: &mut World) {
+    world.resource_mut::<FightMarks>().0 = world.resource::<Duel>().marks;
+    if world.resource::<CurrentSetting>().0.is_some() {
+        return;
+    }
     let mut duel = world.resource_mut::<Duel>();
     if duel.is_only_watched || !duel.take_unsaved() {
         return;

@@ -4,16 +4,20 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use egui::{Key, Panel, Ui};
 
+use super::aid::WantedAid;
 use super::command::{AutoplayMode, FightCommand, FightOpened};
 use super::duel::Duel;
 use super::sets::FightPanel;
 use super::start::ReturnTo;
 use crate::battle::Cast;
 use crate::gui::keys::Hotkeys;
+use crate::gui::look::art::Art;
 use crate::gui::look::widgets;
 use crate::gui::pass::RootUi;
 use crate::gui::shared::file_dialog::{AskForFile, FilePurpose};
-use crate::gui::shared::navigation::Screen;
+use crate::gui::shared::navigation::{CurrentSetting, Screen};
+use crate::gui::sound::volume_controls;
+use crate::profile::Profile;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Tools>()
@@ -34,6 +38,8 @@ pub struct Tools {
     /// Set as a dock is opened, until its field has taken the focus.
     pub wants_focus: bool,
     pub shows_autoplay: bool,
+    pub shows_tip: bool,
+    pub shows_help: bool,
 }
 
 /// A run condition.
@@ -56,23 +62,28 @@ fn show(
     mut ui: ResMut<RootUi>,
     keys: Res<Hotkeys>,
     cast: Res<Cast>,
-    return_to: Res<ReturnTo>,
-    mut tools: ResMut<Tools>,
+    (return_to, setting): (Res<ReturnTo>, Res<CurrentSetting>),
+    (mut tools, mut art, mut profile): (ResMut<Tools>, ResMut<Art>, ResMut<Profile>),
     mut duel: ResMut<Duel>,
 ) {
     let is_escaped = tools.dock.is_none() && keys.pressed(&ui, Key::Escape);
     let buttons = |ui: &mut Ui| {
-        if widgets::keyed(ui, &keys, "Open", Key::O, false) {
-            commands.write_message(AskForFile(FilePurpose::Open));
+        tools.shows_help |=
+            widgets::keyed(ui, &keys, "Help", Key::F1, false) || keys.presses().any(|press| press.text == "?");
+        volume_controls(ui, &mut art, &mut profile.settings.sound);
+        if setting.0.is_none() {
+            if widgets::keyed(ui, &keys, "Open", Key::O, false) {
+                commands.write_message(AskForFile(FilePurpose::Open));
+            }
+            if widgets::keyed(ui, &keys, "Save", Key::S, false) {
+                commands.write_message(FightCommand::Autoplay(AutoplayMode::Paused));
+                commands.write_message(AskForFile(FilePurpose::SaveFight));
+            }
+            if widgets::keyed(ui, &keys, "Retry", Key::R, false) {
+                commands.write_message(FightCommand::Retry);
+            }
+            ui.separator();
         }
-        if widgets::keyed(ui, &keys, "Save", Key::S, false) {
-            commands.write_message(FightCommand::Autoplay(AutoplayMode::Paused));
-            commands.write_message(AskForFile(FilePurpose::SaveFight));
-        }
-        if widgets::keyed(ui, &keys, "Retry", Key::R, false) {
-            commands.write_message(FightCommand::Retry);
-        }
-        ui.separator();
         for (dock, name, key) in [(Dock::Console, "Console", Key::C), (Dock::Inspector, "Inspect", Key::I)] {
             if widgets::keyed(ui, &keys, name, key, tools.dock == Some(dock)) {
                 (tools.dock, tools.wants_focus) = ((tools.dock != Some(dock)).then_some(dock), true);
@@ -81,9 +92,15 @@ fn show(
             }
         }
         tools.shows_autoplay ^= widgets::keyed(ui, &keys, "Autoplay", Key::A, tools.shows_autoplay);
-        duel.shows_hints ^= widgets::keyed(ui, &keys, "Hint", Key::H, duel.shows_hints);
+        if widgets::keyed(ui, &keys, "Hint", Key::H, duel.shows_hints) && !std::mem::take(&mut duel.shows_hints) {
+            commands.insert_resource(WantedAid::Hints);
+        }
+        if cast.scenario.blueprint.tip.is_some() {
+            tools.shows_tip ^= widgets::keyed(ui, &keys, "Tip", Key::G, tools.shows_tip);
+        }
     };
-    if widgets::top_bar(&mut ui, cast.scenario.name(), buttons) || is_escaped {
+    let title = setting.0.as_ref().map_or(cast.scenario.name(), |setting| &setting.caption);
+    if widgets::top_bar(&mut ui, title, buttons) || is_escaped {
         commands.insert_resource(NextState::<Screen>::Pending(return_to.0));
     }
 }

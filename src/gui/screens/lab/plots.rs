@@ -6,7 +6,7 @@ use egui_plot::{Bar, BarChart, FilledArea, HLine, LineStyle, PlotUi, Points};
 
 use super::study::{Estimate, Findings};
 use crate::battle::Dice;
-use crate::gui::look::{chart, theme, widgets};
+use crate::gui::look::{chart, names, theme, widgets};
 use crate::gui::shared::navigation::{FightSource, StartFight};
 use crate::lab::plot::{cell_span, heat, scale_top};
 use crate::lab::{Paired, Point, Vary, Weight};
@@ -179,7 +179,9 @@ fn comparison(ui: &mut Ui, names: &[String], paired: &Paired) {
 
 fn stat_weights(ui: &mut Ui, weights: &[Weight]) {
     headline(ui, "What one more point of each hero stat is worth");
-    let row = |((stat, weight), place): (&Weight, i32)| vec![format!("{place}. +1 {stat}"), weight.verdict()];
+    let row = |((stat, weight), place): (&Weight, i32)| {
+        vec![names::with_one_bomb(&format!("{place}. +1 {stat}")), weight.verdict()]
+    };
     table(ui, &["stat", "points of win rate (95% interval)"], weights.iter().zip(1..).map(row));
     whiskered(
         ui,

@@ -2,7 +2,8 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use egui::{Align2, Area, Color32, Id, Key, TextEdit, Ui};
+use egui::text::{CCursor, CCursorRange};
+use egui::{Align2, Area, Color32, Id, Key, Modifiers, TextEdit, Ui};
 
 use crate::gui::keys::Hotkeys;
 use crate::gui::look::scenery::Scenery;
@@ -10,16 +11,22 @@ use crate::gui::look::{theme, widgets};
 use crate::gui::pass::{DrawStage, RootUi};
 use crate::gui::shared::navigation::Screen;
 use crate::sad::{Game, Mood, VICTORY};
+use crate::text::{printable, shortened};
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Riddle>()
         .add_systems(EguiPrimaryContextPass, show.in_set(DrawStage::Screen).run_if(in_state(Screen::Riddle)));
 }
 
+const LINES_SHOWN: usize = 6;
+
 #[derive(Resource, Default)]
 struct Riddle {
     game: Game,
     line: String,
+    history: Vec<String>,
+    /// How far back in the history the line is.
+    recalled: usize,
 }
 
 fn show(
@@ -64,18 +71,42 @@ impl Riddle {
 
     fn show_prompt(&mut self, ui: &mut Ui, next: &mut NextState<Screen>) {
         let label = ui.weak("Say something. g repeats, and quit leaves.");
+        let id = Id::new("riddle prompt");
+        self.recall(ui, id);
         let field = ui
-            .add(TextEdit::singleline(&mut self.line).font(theme::body(20.0)).desired_width(f32::INFINITY))
+            .add(TextEdit::singleline(&mut self.line).id(id).font(theme::body(20.0)).desired_width(f32::INFINITY))
             .labelled_by(label.id);
         let has_spoken = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if (has_spoken && Game::is_quit(&self.line)) || ui.input(|input| input.key_pressed(Key::Escape)) {
             self.line.clear();
             next.set(Screen::Title);
         } else if has_spoken {
-            self.game.say(&std::mem::take(&mut self.line));
+            let line = std::mem::take(&mut self.line);
+            self.game.say(&line);
+            self.history.extend(Some(line).filter(|line| !line.trim().is_empty()));
+            self.recalled = 0;
         }
         if ui.memory(|memory| memory.focused().is_none()) {
             field.request_focus();
+        }
+        if !self.history.is_empty() {
+            let said = self.history[self.history.len().saturating_sub(LINES_SHOWN)..].join(" · ");
+            ui.weak(printable(&shortened(&format!("↑ recalls what you said: {said}"), 200)));
+        }
+    }
+
+    /// The arrow keys go through the history.
+    fn recall(&mut self, ui: &Ui, field: Id) {
+        let [back, on] =
+            [Key::ArrowUp, Key::ArrowDown].map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
+        if !back && !on {
+            return;
+        }
+        self.recalled = (self.recalled + usize::from(back)).saturating_sub(usize::from(on)).min(self.history.len());
+        self.line = self.history.get(self.history.len() - self.recalled).cloned().unwrap_or_default();
+        if let Some(mut state) = TextEdit::load_state(ui.ctx(), field) {
+            state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(self.line.chars().count()))));
+            state.store(ui.ctx(), field);
         }
     }
 }

@@ -4,22 +4,23 @@ use bevy::prelude::{
     App, AppExit, Commands, DetectChanges, IntoScheduleConfigs, NextState, Res, ResMut, State, in_state,
 };
 use bevy_egui::EguiPrimaryContextPass;
-use egui::{Align2, Color32, Key, Rect, Response, Ui, UiBuilder, pos2, vec2};
+use egui::{Align2, Color32, Key, Rect, Response, Ui, UiBuilder, Vec2, pos2, vec2};
 
 use crate::battle::Dice;
 use crate::gui::keys::Hotkeys;
 use crate::gui::look::art::{Art, Picture};
 use crate::gui::look::scenery::Scenery;
-use crate::gui::look::{theme, widgets};
+use crate::gui::look::{choices, theme, widgets};
 use crate::gui::pass::{DrawStage, RootUi};
-use crate::gui::shared::autosave::Autosave;
 use crate::gui::shared::file_dialog::{AskForFile, FilePurpose};
-use crate::gui::shared::navigation::{FightSource, FightUnderWay, Screen, StartFight};
+use crate::gui::shared::navigation::{FightSource, Screen, StartFight};
+use crate::gui::shared::runs::Runs;
 use crate::gui::shared::scenarios::Scenarios;
+use crate::gui::shared::unfinished::UnfinishedFight;
+use crate::gui::sound::volume_controls;
 use crate::odds::Pilot;
 use crate::profile::Profile;
 use crate::strategy::Strategy;
-use crate::text::{plural, shortened};
 
 pub fn plugin(app: &mut App) {
     app.add_systems(
@@ -28,7 +29,8 @@ pub fn plugin(app: &mut App) {
     );
 }
 
-const WIDTH: f32 = 380.0;
+const WIDTH: f32 = 460.0;
+const GAP: f32 = 8.0;
 const LOGO_HEIGHT: f32 = 196.0;
 /// The recorded win over the Dragon, as `farmer` plays it.
 const DRAGON_DICE: Dice = Dice::Seeded { seed: 1, run: 482 };
@@ -37,7 +39,6 @@ const DRAGON_DICE: Dice = Dice::Seeded { seed: 1, run: 482 };
 #[derive(Clone, Copy)]
 enum Target {
     Screen(Screen),
-    Autosave,
     Classic,
     DragonDemo,
 }
@@ -62,37 +63,50 @@ fn show_menu(
     mut ui: ResMut<RootUi>,
     keys: Res<Hotkeys>,
     screen: Res<State<Screen>>,
-    (under_way, autosave): (Res<FightUnderWay>, Res<Autosave>),
+    (runs, unfinished): (Res<Runs>, UnfinishedFight),
     scenarios: Res<Scenarios>,
-    mut profile: ResMut<Profile>,
+    (mut profile, mut art): (ResMut<Profile>, ResMut<Art>),
 ) {
     let column = column(ui.max_rect());
     let ui = &mut ui.new_child(UiBuilder::new().max_rect(column));
     ui.allocate_space(vec2(WIDTH, LOGO_HEIGHT));
-    ui.spacing_mut().item_spacing.y = 8.0;
+    ui.spacing_mut().item_spacing = Vec2::splat(GAP);
 
-    let live = under_way.0.as_ref().map(|(scenario, turns)| (scenario, *turns, Target::Screen(Screen::Fight)));
-    let stored = autosave.unfinished().map(|save| (&save.scenario, save.record.turns(), Target::Autosave));
-    let resume = live.or(stored).map(|(scenario, turns, target)| {
-        ("Continue", format!("{}, after {}", shortened(scenario.name(), 24), plural(turns, "turn")), target)
-    });
+    let (name, about) =
+        runs.unfinished().map_or(("Expedition", "A dozen fights, and a Dragon at the top".into()), |run| {
+            ("Continue the expedition", format!("{} in {}", run.hero().name, run.region().name))
+        });
+    let main = widgets::main_tile(ui, vec2(WIDTH, 80.0), name, &about);
+    if screen.is_changed() {
+        main.request_focus();
+    }
+    choices::focus_by_default(ui, &keys, &main);
+    if main.clicked() {
+        let is_newcomer = !profile.is_past_lessons && runs.current().is_none() && runs.past().is_empty();
+        commands.insert_resource(NextState::Pending(if is_newcomer { Screen::Lessons } else { runs.screen() }));
+    }
+    if unfinished.description().is_some_and(|about| entry(ui, WIDTH, "Continue the fight", &about).clicked()) {
+        unfinished.resume(&mut commands);
+    }
+
     let won = scenarios.levels.iter().filter(|level| profile.levels.contains_key(level.name)).count();
-    let entries = resume.into_iter().chain([
-        ("Campaign", format!("{won} of {} levels won", scenarios.levels.len()), Target::Screen(Screen::Campaign)),
-        ("The classic array", "The legend. It is not fair.".into(), Target::Classic),
-        ("Watch the Dragon fall", "A real win, from life 10".into(), Target::DragonDemo),
-        ("War", "How many rabbits does it take?".into(), Target::Screen(Screen::War)),
-        ("Lab", "Simulate, compare and balance".into(), Target::Screen(Screen::Lab)),
-    ]);
-    for (index, (name, about, target)) in entries.enumerate() {
-        let entry = entry(ui, name, &about);
-        // The autosave is read a moment after the first frame, and takes the focus then.
-        if index == 0 && (screen.is_changed() || ui.memory(|memory| memory.focused().is_none()) && !keys.is_typing) {
-            entry.request_focus();
-        }
-        if entry.clicked() {
-            go_to(target, &mut commands, &scenarios, &autosave);
-        }
+    let won = format!("{won} of {} won", scenarios.levels.len());
+    let entries = [
+        ("Trials", &*won, Target::Screen(Screen::Campaign)),
+        ("Lessons", "Learn in four minutes", Target::Screen(Screen::Lessons)),
+        ("The classic array", "The legend. It is not fair.", Target::Classic),
+        ("Watch the Dragon fall", "A real win, from life 10", Target::DragonDemo),
+        ("War", "How many rabbits will do?", Target::Screen(Screen::War)),
+        ("Lab", "Simulate and balance", Target::Screen(Screen::Lab)),
+    ];
+    for pair in entries.chunks(2) {
+        ui.horizontal(|ui| {
+            for &(name, about, target) in pair {
+                if entry(ui, (WIDTH - GAP) / 2.0, name, about).clicked() {
+                    go_to(target, &mut commands, &scenarios, &unfinished);
+                }
+            }
+        });
     }
     ui.horizontal(|ui| {
         if widgets::keyed(ui, &keys, "Open a file…", Key::O, false) {
@@ -105,44 +119,31 @@ fn show_menu(
             commands.write_message(AppExit::Success);
         }
     });
-    ui.checkbox(&mut profile.settings.reduce_motion, "Reduce motion");
+    ui.horizontal(|ui| {
+        ui.checkbox(&mut profile.settings.reduce_motion, "Reduce motion");
+        volume_controls(ui, &mut art, &mut profile.settings.sound);
+    });
 }
 
-fn go_to(target: Target, commands: &mut Commands, scenarios: &Scenarios, autosave: &Autosave) {
+fn go_to(target: Target, commands: &mut Commands, scenarios: &Scenarios, unfinished: &UnfinishedFight) {
     let classic = scenarios.example("classic");
-    let fight = match target {
-        Target::Screen(screen) => return commands.insert_resource(NextState::Pending(screen)),
-        Target::Autosave => autosave.unfinished().map(|save| StartFight::new(FightSource::Save(save.clone()), None)),
-        Target::Classic => Some(StartFight::on_new_dice(classic)),
-        Target::DragonDemo => Some(StartFight {
-            source: FightSource::Fresh(classic.clone(), DRAGON_DICE),
-            pilot: Strategy::parse("farmer", classic).ok().map(Pilot::from),
-            is_demo: true,
-        }),
-    };
-    if let Some(fight) = fight {
-        commands.write_message(fight);
+    match target {
+        Target::Screen(screen) => commands.insert_resource(NextState::Pending(screen)),
+        Target::Classic => unfinished.replace_with(StartFight::on_new_dice(classic), commands),
+        Target::DragonDemo => {
+            commands.write_message(StartFight {
+                source: FightSource::Fresh(classic.clone(), DRAGON_DICE),
+                pilot: Strategy::parse("farmer", classic).ok().map(Pilot::from),
+                is_demo: true,
+            });
+        }
     }
 }
 
-fn entry(ui: &mut Ui, name: &str, about: &str) -> Response {
-    let tile = widgets::tile(ui, vec2(WIDTH, 58.0), name, theme::GOLD, true);
-    let left = tile.rect.left_center() + vec2(20.0, 0.0);
-    widgets::paint_text(
-        ui,
-        (left + vec2(0.0, 3.0), Align2::LEFT_BOTTOM),
-        name,
-        theme::display(21.0),
-        theme::PARCHMENT,
-        (WIDTH - 40.0, 1),
-    );
-    widgets::paint_text(
-        ui,
-        (left + vec2(0.0, 5.0), Align2::LEFT_TOP),
-        about,
-        theme::body(13.0),
-        theme::MIST,
-        (WIDTH - 40.0, 1),
-    );
+fn entry(ui: &mut Ui, width: f32, name: &str, about: &str) -> Response {
+    let tile = widgets::tile(ui, vec2(width, 56.0), name, theme::GOLD, true);
+    let (left, room) = (tile.rect.left_center() + vec2(14.0, 1.0), (width - 20.0, 1));
+    widgets::paint_text(ui, (left, Align2::LEFT_BOTTOM), name, theme::display(18.0), theme::PARCHMENT, room);
+    widgets::paint_text(ui, (left + vec2(0.0, 2.0), Align2::LEFT_TOP), about, theme::body(14.0), theme::MIST, room);
     tile
 }

@@ -10,12 +10,16 @@ use crate::gui::shared::file_dialog::AskForFile;
 use crate::gui::shared::scenarios::Scenarios;
 use crate::rules::dice::fresh_seed;
 use crate::scenario::Scenario;
-use crate::war::{self, Formation, Plan};
+use crate::strategy;
+use crate::text::grouped;
+use crate::war::{Formation, Plan};
 use crate::warnings::Warnings;
 
 #[derive(Resource)]
 pub struct WarForm {
     pub scenario: Option<Arc<Scenario>>,
+    /// The scenario that the counts were last set for.
+    counted: Option<Arc<Scenario>>,
     heroes: String,
     arrays: String,
     formation: Formation,
@@ -29,6 +33,7 @@ impl Default for WarForm {
     fn default() -> Self {
         Self {
             scenario: None,
+            counted: None,
             heroes: "5,000".into(),
             arrays: "5,000".into(),
             formation: Formation::Lines,
@@ -52,6 +57,10 @@ impl WarForm {
         let scenario = self.scenario.get_or_insert_with(|| scenarios.example("skirmish").clone());
         scenarios.pick(ui, scenario, ask);
         let (scenario, mut entered) = (scenario.clone(), false);
+        let is_new = !self.counted.replace(scenario.clone()).is_some_and(|counted| Arc::ptr_eq(&counted, &scenario));
+        if let Some(armies) = scenario.armies.as_ref().filter(|_| is_new) {
+            [self.heroes, self.arrays] = armies.counts().map(grouped);
+        }
         egui::Grid::new("plan").min_col_width(70.0).num_columns(2).show(ui, |ui| {
             for (label, text, hint) in [
                 ("Heroes", &mut self.heroes, ""),
@@ -64,8 +73,10 @@ impl WarForm {
             }
         });
         ui.horizontal(|ui| {
-            ui.selectable_value(&mut self.formation, Formation::Lines, "Lines");
-            ui.selectable_value(&mut self.formation, Formation::Melee, "Melee");
+            if scenario.armies.is_none() {
+                ui.selectable_value(&mut self.formation, Formation::Lines, "Lines");
+                ui.selectable_value(&mut self.formation, Formation::Melee, "Melee");
+            }
             let start = ui.add(widgets::primary("Start the war"));
             if takes_focus {
                 start.request_focus();
@@ -83,10 +94,12 @@ impl WarForm {
 
     fn plan(&self, scenario: Arc<Scenario>) -> Result<Plan, String> {
         self.warnings.extend(scenario.warnings());
-        let strategy = war::strategy(&self.strategy, &scenario, &self.warnings).map_err(|error| error.to_string())?;
         let seed = if self.seed.trim().is_empty() { fresh_seed() } else { widgets::whole("the seed", &self.seed)? };
         let (heroes, arrays) = (widgets::whole("heroes", &self.heroes)?, widgets::whole("arrays", &self.arrays)?);
-        let plan = Plan { formation: self.formation, ..Plan::new(scenario, strategy, heroes, arrays, seed) };
-        plan.check().map(|()| plan).map_err(|error| error.to_string())
+        let strategy = Some(&*self.strategy).filter(|&text| text != strategy::DEFAULT);
+        let mut plan =
+            Plan::of_scenario(scenario, strategy, seed, &self.warnings).map_err(|error| error.to_string())?;
+        (plan.heroes, plan.arrays, plan.formation) = (heroes, arrays, self.formation);
+        plan.armies().map(|_| plan).map_err(|error| error.to_string())
     }
 }

@@ -6,6 +6,8 @@ use egui::{Color32, ColorImage, Pos2, Rect, pos2};
 
 use crate::battle::{Cast, CreatureId, Identity, Life};
 use crate::gui::look::theme;
+use crate::rules::Side;
+use crate::scenario::terrain::Tile;
 use crate::war::{Position, War};
 
 /// From this many points to a cell, creatures are drawn as portraits.
@@ -36,17 +38,13 @@ pub struct Painting {
 /// Heroes are cool and pale, and each kind of foe is a warm hue of its own.
 pub fn colour(cast: &Cast, role: u32) -> Color32 {
     const HUES: [f32; 6] = [0.0, 0.09, 0.88, 0.15, 0.76, 0.05];
-    if role == Identity::HERO_ROLE {
-        return Color32::from_rgb(0x9C, 0xF2, 0xE4);
+    const PALE: [[u8; 3]; 4] = [[0x9C, 0xF2, 0xE4], [0x8F, 0xB8, 0xFF], [0xF4, 0xF8, 0xFF], [0x4F, 0xC9, 0x9A]];
+    if (Identity { role, ..Identity::HERO }).side() == Side::Hero {
+        let [red, green, blue] = PALE[Identity::hero_regiment(role) % PALE.len()];
+        return Color32::from_rgb(red, green, blue);
     }
     let kind = cast.role(role).template;
-    let first_of_kind = cast
-        .scenario
-        .array
-        .iter()
-        .take(64)
-        .position(|squad| squad.creature.template == kind)
-        .unwrap_or(kind.0 as usize);
+    let first_of_kind = (1..=role.min(64)).position(|foe| cast.role(foe).template == kind).unwrap_or(kind.0 as usize);
     Hsva::new(HUES[first_of_kind % HUES.len()], 0.92, 0.95, 1.0).into()
 }
 
@@ -61,11 +59,11 @@ pub struct Palette(Vec<(Color32, f32)>);
 
 impl Palette {
     pub fn new(cast: &Cast) -> Self {
-        Self((0..cast.roles()).map(|role| (colour(cast, role), cast.role(role).stats.life as f32)).collect())
+        Self(cast.roles().map(|role| (colour(cast, role), cast.role(role).stats.life as f32)).collect())
     }
 
     pub fn paint(&self, war: &War, view: View) -> Painting {
-        let field = war.field_size();
+        let (field, cast) = (war.field_size(), war.world().resource::<Cast>());
         // Whole blocks of cells, a power of two across, so that the picture holds still while panning.
         let shift = (1.0 / (view.points_a_cell * view.pixels_a_point)).max(1.0).log2().ceil() as u32;
         let span = |axis: usize| {
@@ -80,7 +78,7 @@ impl Palette {
             if !columns.contains(&column) || !rows.contains(&row) {
                 return;
             }
-            let (colour, full) = self.0[who.role as usize];
+            let (colour, full) = self.0[cast.place_of(who.role)];
             let health = (life.0 as f32 / full).min(1.0);
             if view.points_a_cell >= PORTRAIT_ZOOM {
                 return soldiers.push(Soldier { at, who, health });
@@ -94,17 +92,21 @@ impl Palette {
                 sum[3] + 1.0,
             ];
         });
-        let texel = |[red, green, blue, count]: [f32; 4]| {
-            if count == 0.0 {
-                GROUND
-            } else {
-                Color32::from_rgb((red / count) as u8, (green / count) as u8, (blue / count) as u8)
+        let corner = |column: usize, row: usize| pos2((column << shift) as f32, (row << shift) as f32);
+        let (terrain, ground) = (war.terrain(), if view.points_a_cell >= PORTRAIT_ZOOM { theme::DUSK } else { GROUND });
+        let texel = |(index, [red, green, blue, count]): (usize, [f32; 4])| {
+            let cell = [columns.start + index % columns.len(), rows.start + index / columns.len()]
+                .map(|at| (at << shift) as u32);
+            match terrain.tiles[terrain.index_at(cell)] {
+                _ if count > 0.0 => Color32::from_rgb((red / count) as u8, (green / count) as u8, (blue / count) as u8),
+                Tile::Ground => ground,
+                Tile::Crossing => Color32::from_rgb(0x3A, 0x36, 0x44),
+                Tile::Wall => Color32::from_rgb(0x6E, 0x68, 0x7C),
+                Tile::Water => Color32::from_rgb(0x1C, 0x3A, 0x6E),
             }
         };
-        let corner = |column: usize, row: usize| pos2((column << shift) as f32, (row << shift) as f32);
-        let ground = |sum| if view.points_a_cell >= PORTRAIT_ZOOM { theme::DUSK } else { texel(sum) };
         Painting {
-            image: ColorImage::new([columns.len(), rows.len()], sums.into_iter().map(ground).collect()),
+            image: ColorImage::new([columns.len(), rows.len()], sums.into_iter().enumerate().map(texel).collect()),
             cells: Rect::from_min_max(corner(columns.start, rows.start), corner(columns.end, rows.end)),
             soldiers,
         }

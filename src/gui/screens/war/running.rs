@@ -36,7 +36,7 @@ impl RunningWar {
         let inspector = Inspector::default();
         let (shared, reader) = (exchange.clone(), inspector.shared_reader());
         Self {
-            cast: Cast::new(plan.scenario.clone()),
+            cast: plan.cast(),
             seed: plan.seed,
             exchange,
             thread: Task::start(move |progress| worker::run(&plan, &shared, &reader, progress)),
@@ -84,13 +84,14 @@ impl RunningWar {
     pub fn show_report(&self, ui: &mut Ui) {
         let shared = lock(&self.exchange);
         let (censuses, winner, speed) = (shared.censuses.samples().to_vec(), shared.winner, shared.measured_speed);
-        let is_running = !shared.is_paused && winner.is_none();
+        let (is_over, is_running) = (shared.is_over, !shared.is_paused && !shared.is_over);
         drop(shared);
         let Some(now) = censuses.last() else { return };
         ui.separator();
         let heading = match winner {
             Some(Winner::Heroes) => "The heroes win, at tick",
             Some(Winner::Arrays) => "The arrays win, at tick",
+            None if is_over => "Cut off by the terrain, at tick",
             None => "Tick",
         };
         ui.label(widgets::title(&format!("{heading} {}", grouped(now.tick)), 17.0).color(theme::GOLD));
@@ -115,7 +116,7 @@ impl RunningWar {
             });
         ui.spacing_mut().interact_size.y = 14.0;
         ui.horizontal_wrapped(|ui| {
-            for role in 0..self.cast.roles().min(8) {
+            for role in self.cast.roles().take(10) {
                 let name = format!("■\u{A0}{}", shortened(&self.cast.role(role).name, 24).replace(' ', "\u{A0}"));
                 ui.label(RichText::new(name).small().color(paint::colour(&self.cast, role)));
             }
@@ -137,7 +138,7 @@ impl RunningWar {
         if ui.input(|input| !input.events.is_empty()) {
             shared.is_behind = true;
         }
-        if shared.is_behind || shared.field_size.is_none() || (!shared.is_paused && shared.winner.is_none()) {
+        if shared.is_behind || shared.field_size.is_none() || (!shared.is_paused && !shared.is_over) {
             pace.within(Duration::from_millis(16));
         }
     }

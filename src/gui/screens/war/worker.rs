@@ -33,6 +33,7 @@ pub struct Exchange {
     pub painting: Option<Painting>,
     pub censuses: Series<Census>,
     pub winner: Option<Winner>,
+    pub is_over: bool,
     pub measured_speed: f64,
     /// Where the selected creature stands.
     pub marker: Option<Pos2>,
@@ -55,8 +56,7 @@ pub fn run(
     let mut measured_from = (Stopwatch::start(), 0);
     while !progress.is_cancelled() {
         let mut shared = lock(exchange);
-        let is_due =
-            war.winner().is_none() && if shared.is_paused { shared.steps > 0 } else { clock.elapsed() >= next_tick };
+        let is_due = !war.is_over() && if shared.is_paused { shared.steps > 0 } else { clock.elapsed() >= next_tick };
         shared.steps = shared.steps.saturating_sub(1);
         let (speed, view, pick, is_inspected, is_paused) =
             (shared.ticks_a_second, shared.view, shared.pick.take(), shared.is_inspected, shared.is_paused);
@@ -67,7 +67,7 @@ pub fn run(
             war.tick();
             let mut shared = lock(exchange);
             shared.censuses.push(war.census());
-            (shared.winner, shared.is_behind) = (war.winner(), true);
+            (shared.winner, shared.is_over, shared.is_behind) = (war.winner(), war.is_over(), true);
         }
         let (tick, elapsed) = (war.census().tick, measured_from.0.elapsed().as_secs_f64());
         if elapsed > 1.0 {
@@ -98,11 +98,7 @@ pub fn run(
         }
         if !is_due {
             let idle = Duration::from_millis(20);
-            sleep(if is_paused || war.winner().is_some() {
-                idle
-            } else {
-                next_tick.saturating_sub(clock.elapsed()).min(idle)
-            });
+            sleep(if is_paused || war.is_over() { idle } else { next_tick.saturating_sub(clock.elapsed()).min(idle) });
         }
     }
     Ok(())

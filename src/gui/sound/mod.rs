@@ -1,0 +1,22 @@
+//! Effects and music. Any screen plays an effect by writing [`PlaySound`].
+//!
+//! Only `output` makes a sound, and only the real window adds it.
+
+mod controls;
+mod cues;
+mod limiter;
+mod order;
+#[cfg(feature = "sound")]
+pub mod output;
+
+use bevy::prelude::*;
+
+pub use controls::volume_controls;
+pub use cues::PlaySound;
+pub use order::Effect;
+#[cfg(test)]
+pub use order::{Order, Speaker, Theme};
+
+pub fn plugin(app: &mut App) {
+    app.add_plugins((cues::plugin, controls::plugin));
+}

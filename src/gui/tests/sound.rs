@@ -1,0 +1,157 @@
+//! What the interface asks to hear. The tests take the orders in place of a device.
+
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use bevy::time::TimeUpdateStrategy;
+use egui::Key;
+
+use super::Player;
+use crate::battle::{Dice, Record};
+use crate::gui::shared::navigation::{FightSource, Setting, StartFight};
+use crate::gui::sound::Effect::{self, *};
+use crate::gui::sound::{Order, Speaker, Theme};
+use crate::profile::Profile;
+use crate::scenario::Scenario;
+
+/// Nothing is left to the dice.
+const SPARRING: &str = "
+hero = 'Monk'
+array = ['Adder']
+rules = { magick = false }
+[moves]
+jab = { damage = 1 }
+smash = { damage = 10 }
+brace = { guard = 9 }
+dart = { poison = 1 }
+trip = { stun = 1 }
+tea = { heal = 1 }
+flail = { hits = 'd2 == 3', damage = 1 }
+blast = { damage = 1, icon = 'bomb' }
+[creatures]
+Monk = { life = 12, moves = ['jab', 'smash', 'brace', 'dart', 'trip', 'tea', 'flail', 'blast'] }
+Adder = { life = 20, moves = ['jab'] }";
+
+const FRAME: Duration = Duration::from_millis(50);
+
+struct Listener {
+    player: Player,
+    orders: Receiver<Order>,
+}
+
+impl Listener {
+    fn to(mut player: Player) -> Self {
+        let (sender, orders) = channel();
+        player.world().insert_resource(Speaker(sender));
+        player.world().insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
+        Self { player, orders }
+    }
+
+    fn sparring() -> Self {
+        Self::to(Player::fighting(Scenario::from_toml(SPARRING).unwrap(), 1))
+    }
+
+    fn orders(&mut self) -> Vec<Order> {
+        self.player.frames(2);
+        self.orders.try_iter().collect()
+    }
+
+    /// The effects of a turn, but for its swings.
+    fn turn(&mut self, key: Key) -> Vec<Effect> {
+        self.player.press(&[key]);
+        self.player.frames(45);
+        let effect = |order| if let Order::Play(effect) = order { Some(effect) } else { None };
+        self.orders().into_iter().filter_map(effect).filter(|&effect| effect != Swing).collect()
+    }
+}
+
+#[test]
+fn each_kind_of_beat_has_its_effect() {
+    let mut listener = Listener::sparring();
+    assert_eq!(listener.turn(Key::Num1), [Hit, Hit]);
+    assert_eq!(listener.turn(Key::Num2), [HeavyHit, Hit]);
+    assert_eq!(listener.turn(Key::Num3), [Guard, Block]);
+    assert_eq!(listener.turn(Key::Num5), [Stun, Stun]);
+    assert_eq!(listener.turn(Key::Num6)[0], Heal);
+    assert_eq!(listener.turn(Key::Num7)[0], Miss);
+    assert_eq!(listener.turn(Key::Num8)[0], Bomb);
+    assert_eq!(listener.turn(Key::Num4)[0], Poison);
+}
+
+#[test]
+fn a_blow_is_heard_when_it_lands_and_the_verdict_after_the_death() {
+    let mut listener = Listener::sparring();
+    listener.turn(Key::Num2);
+    listener.player.press(&[Key::Num2]);
+    let mut heard = Vec::new();
+    for _ in 0..25 {
+        heard.push(listener.orders());
+    }
+    heard.retain(|orders| !orders.is_empty());
+    assert_eq!(heard, [Swing, HeavyHit, Death, Victory].map(|effect| [Order::Play(effect)]));
+}
+
+#[test]
+fn a_loss_is_heard_with_reduced_motion_too() {
+    let mut listener = Listener::sparring();
+    listener.player.world().resource_mut::<Profile>().settings.reduce_motion = true;
+    listener.player.press(&[Key::Num1; 11]);
+    listener.player.frames(45);
+    listener.orders();
+    assert_eq!(listener.turn(Key::Num1), [Defeat, Death]);
+}
+
+#[test]
+fn the_music_follows_the_screen_and_the_setting() {
+    let mut listener = Listener::to(Player::new());
+    assert!(listener.orders().contains(&Order::Music(Some(Theme::Title))));
+    listener.player.click("Lab");
+    assert_eq!(listener.orders(), [Order::Play(Button), Order::Music(None)]);
+    for (scene, is_boss, theme) in
+        [("home", false, Theme::Fight), ("lair", false, Theme::Lair), ("lair", true, Theme::Boss)]
+    {
+        let setting = Setting {
+            scene: scene.into(),
+            caption: String::new(),
+            after_win: "On",
+            after_loss: "End",
+            is_boss,
+            is_in_run: true,
+            carries_life: false,
+        };
+        let (scenario, dice) = (Scenario::from_toml(SPARRING).unwrap().into(), Dice::Seeded { seed: 1, run: 0 });
+        listener.player.send(StartFight::new(FightSource::Part(scenario, dice, Record::default(), setting), None));
+        assert_eq!(listener.orders(), [Order::Music(Some(theme))]);
+    }
+}
+
+#[test]
+fn progress_from_before_sound_opens_with_sound_on() {
+    let profile: Profile = serde_json::from_str(include_str!("../../../tests/data/format-1/progress.json")).unwrap();
+    assert_eq!((profile.settings.sound.volume, profile.settings.sound.muted), (70, false));
+}
+
+#[cfg(feature = "sound")]
+#[test]
+fn volume_and_mute_are_obeyed_and_remembered() {
+    use egui_kittest::kittest::Queryable;
+
+    let gains = |listener: &mut Listener| -> Vec<f32> {
+        let gain = |order| if let Order::Gain(gain) = order { Some((gain * 100.0).round()) } else { None };
+        listener.orders().into_iter().filter_map(gain).collect()
+    };
+    let mut listener = Listener::to(Player::new());
+    assert_eq!(gains(&mut listener), [49.0]);
+    listener.player.harness.get_by_label("Volume").focus();
+    listener.player.frames(2);
+    listener.player.press(&[Key::ArrowRight]);
+    assert_eq!(gains(&mut listener), [64.0]);
+    listener.player.press(&[Key::M]);
+    assert_eq!(gains(&mut listener), [0.0]);
+
+    let mut listener = Listener::to(listener.player.restart());
+    listener.player.send(StartFight::on_new_dice(&Scenario::from_toml(SPARRING).unwrap().into()));
+    assert!(gains(&mut listener).is_empty());
+    listener.player.click("Unmute");
+    assert_eq!(gains(&mut listener), [64.0]);
+}
