@@ -13,7 +13,7 @@ static CLASSIC: LazyLock<Scenario> = LazyLock::new(|| Scenario::open("classic").
 pub fn parse(parser: &str, bytes: &[u8]) {
     let read = input::decode(bytes).and_then(|text| match parser {
         "scenario" => Scenario::from_toml(&text).map(|scenario| drop(scenario.to_bestiary())),
-        "bestiary" => scenario::parse_bestiary(&text, None).map(drop),
+        "bestiary" => scenario::parse_bestiary(&text),
         "strategy" => Strategy::parse(&text, &CLASSIC).map(|strategy| {
             let job =
                 Job { threads: 1, max_turns: std::num::NonZeroU32::MIN, ..Job::new(CLASSIC.clone(), strategy, 1) };

@@ -48,6 +48,17 @@ impl Output {
         Ok(output)
     }
 
+    /// Likewise before long work, whose result a missing folder would lose.
+    pub fn guarded_early(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, InputError> {
+        let output = Self::guarded(path, inputs)?;
+        let has_folder = || std::path::absolute(path).is_ok_and(|path| path.parent().is_some_and(Path::is_dir));
+        if output.is_stdout() || has_folder() {
+            Ok(output)
+        } else {
+            Err(InputError::new("its folder doesn't exist").within(path.display()))
+        }
+    }
+
     pub fn path(&self) -> &Path {
         &self.0
     }

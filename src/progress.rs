@@ -40,6 +40,11 @@ impl Progress {
         Self { warnings, ..Self::default() }
     }
 
+    /// The same handle, for a part whose warnings are gathered apart.
+    pub(crate) fn with_own_warnings(&self) -> Self {
+        Self { warnings: Warnings::default(), ..self.clone() }
+    }
+
     /// Where the work, and every part of it, reports its doubts.
     pub(crate) fn warnings(&self) -> &Warnings {
         &self.warnings

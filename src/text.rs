@@ -98,3 +98,20 @@ pub(crate) fn json_text(value: &impl Serialize) -> serde_json::Result<String> {
     let escaped = |c: char| if is_unsafe(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
     Ok(text.chars().map(escaped).collect())
 }
+
+/// Cells for people to read, in a terminal, a page or the window. Users' words in them are [`printable`] already.
+#[derive(Clone, Debug)]
+pub(crate) struct Table {
+    pub caption: String,
+    /// `<` or `>` for each column.
+    pub align: String,
+    pub titles: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    pub fn new(caption: &str, align: &str, titles: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Self {
+        let titles = titles.iter().map(|title| shortened(title, 40)).collect();
+        Self { caption: caption.into(), align: align.into(), titles, rows: rows.into_iter().collect() }
+    }
+}

@@ -7,24 +7,27 @@ use serde_json::{Map, Value, json};
 
 use super::failure::Outcome;
 use super::odds::spread;
-use super::options::{SCENARIO_HELP, open_scenario};
-use super::output::{Stream, print, table, titles};
+use super::options::{SCENARIO_HELP, Settings};
+use super::output::{Stream, captioned, columns, print, table, titles};
 use crate::expedition::Expedition;
+use crate::lab::Claim;
 use crate::odds::Impact;
 use crate::progress::Progress;
-use crate::rules::{Effort, MoveId, Profile, Side, Stat, Stats, TraitValue};
-use crate::scenario::{Armies, Creature, Regiment, Scenario};
+use crate::rules::{Effort, MoveId, Profile, Side, Stats, TraitValue};
+use crate::scenario::{Armies, Creature, Item, Regiment, Scenario};
 use crate::text::{grouped, json_text, percent, plural, printable, shortened};
 use crate::war::Plan;
 
 const ROWS_SHOWN: usize = 200;
 
-/// Validate a scenario, and show its resolved creatures
+/// Validate a scenario, and show its resolved creatures and its items
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  dwemthy check fighters\n  dwemthy check classic --csv > monsters.csv")]
 pub(super) struct Check {
     #[arg(help = SCENARIO_HELP)]
     scenario: PathBuf,
+    #[command(flatten)]
+    settings: Settings,
     /// Print the hero and every creature of the array as JSON
     #[arg(long)]
     json: bool,
@@ -36,12 +39,14 @@ pub(super) struct Check {
 impl Check {
     pub fn run(self, progress: &Progress) -> Outcome {
         if Expedition::is_at(&self.scenario) && !self.json && !self.csv {
+            self.settings.refuse_for("an expedition")?;
             return Ok(print(super::expedition::summary(&Expedition::open(&self.scenario, progress.warnings())?))?);
         }
-        let scenario = Arc::new(open_scenario(&self.scenario, progress)?);
+        let scenario = Arc::new(self.settings.open(&self.scenario, progress)?);
         if scenario.armies.is_some() {
             Plan::of_scenario(scenario.clone(), None, 0, progress.warnings())?.armies()?;
         }
+        Claim::all(&scenario, progress)?;
         if self.json {
             write_json(&scenario)
         } else if self.csv {
@@ -105,45 +110,43 @@ fn write_json(scenario: &Scenario) -> Outcome {
         let attacks: Vec<Value> = attacks(scenario).into_iter().map(row).collect();
         write!(out, ",\"attacks\":{}", json_text(&attacks).map_err(std::io::Error::from)?)?;
     }
+    let item = |(item, _): (&Item, u64)| {
+        (item.key.clone(), scenario.gains(item).map(|(key, added)| (key.to_owned(), json!(added))).collect::<Value>())
+    };
+    let items: Map<String, Value> = scenario.drops().map(item).collect();
+    if !items.is_empty() {
+        write!(out, ",\"items\":{}", json_text(&items).map_err(std::io::Error::from)?)?;
+    }
+    if !scenario.skipped.is_empty() {
+        let problems: Vec<String> = scenario.skipped.iter().map(ToString::to_string).collect();
+        write!(out, ",\"skipped\":{}", json_text(&problems).map_err(std::io::Error::from)?)?;
+    }
     writeln!(out, "}}")?;
     Ok(out.flush()?)
 }
 
 fn summary(scenario: &Scenario) -> String {
-    let book = scenario.book();
-    let row = |place: String, creature: &Creature| {
-        let cargo: Vec<_> = scenario.catalogue.cargo_keys(&creature.cargo).collect();
-        let mut row = vec![place, shortened(&creature.name, 60)];
-        row.extend(Stat::ALL.map(|stat| grouped(creature.stats[stat])));
-        row.extend(creature.profile.traits.iter().map(|value| shortened(&value.to_string(), 40)));
-        let moves: Vec<&str> = creature.profile.moves.iter().map(|&id| book.rule(id).key.as_str()).collect();
-        row.extend((!book.is_classic).then(|| shortened(&moves.join(", "), 80)));
-        row.push(shortened(&cargo.join(", "), 80));
-        row
-    };
-    let mut heads = titles(["place", "name", "life", "strength", "charisma", "weapon", "bombs"]);
-    heads.extend(book.traits.iter().map(|key| shortened(key, 40)));
-    heads.extend((!book.is_classic).then(|| "moves".into()));
-    heads.push("cargo".into());
-    let alignment = format!("><>>>>>{}<<", ">".repeat(book.traits.len()));
-    let mut rows = vec![heads, row("hero".into(), &scenario.hero)];
-    let mut shown = 0;
-    for squad in scenario.array.iter().take(ROWS_SHOWN) {
-        let (first, last) = (grouped(shown + 1), grouped(shown + squad.count));
-        rows.push(row(if squad.count == 1 { first } else { format!("{first}-{last}") }, &squad.creature));
-        shown += squad.count;
-    }
-    let hidden = scenario.array_len() - shown as usize;
+    let hidden: u32 = scenario.array.iter().skip(ROWS_SHOWN).map(|squad| squad.count).sum();
     let more =
         if hidden > 0 { format!("  and {} more; --json lists them all\n", grouped(hidden)) } else { String::new() };
     format!(
-        "{}: valid, with {} in the array.\n\n{}{more}{}{}",
+        "{}: valid, with {} in the array.\n\n{}{more}{}{}{}{}",
         printable(scenario.name()),
         plural(scenario.array_len(), "creature"),
-        table(&alignment, &rows),
-        if book.is_classic { String::new() } else { attack_table(scenario) },
+        columns(&scenario.fighter_table(ROWS_SHOWN)),
+        captioned(&[scenario.item_table(ROWS_SHOWN)]),
+        if scenario.book().is_classic { String::new() } else { attack_table(scenario) },
         scenario.armies.as_ref().map(regiment_table).unwrap_or_default(),
+        other_problems(scenario),
     )
+}
+
+/// Those of skipped rows that got no warning of their own.
+fn other_problems(scenario: &Scenario) -> String {
+    let unnamed =
+        scenario.skipped.iter().map(ToString::to_string).filter(|problem| !scenario.warnings().contains(problem));
+    let lines: String = unnamed.map(|problem| format!("  {problem}\n")).collect();
+    if lines.is_empty() { lines } else { format!("\nMore problems of skipped rows\n{lines}") }
 }
 
 fn regiment_table(armies: &Armies) -> String {

@@ -2,18 +2,24 @@ use serde_json::{Value, json};
 
 use super::failure::Outcome;
 use super::options::{STRATEGY_HELP, Simulation};
-use super::output::{print, print_json, table, titles, with_bar};
-use crate::lab::{Paired, contenders};
+use super::output::{named, print, print_json, table, titles, with_bar};
+use crate::lab::{Contender, Paired, contenders};
 use crate::progress::Progress;
+use crate::sim::Job;
 use crate::strategy;
 use crate::text::{plural, printable};
 
-/// Rank strategies on the same dice, with an interval on each difference
+/// Rank strategies or builds on the same dice, with an interval on each difference
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  dwemthy compare scuba --strategy bomb --strategy default --strategy careful")]
+#[command(
+    after_help = "Examples:\n  dwemthy compare scuba --strategy bomb --strategy default --strategy careful\n  dwemthy compare scuba --strategy bomb --build Rabbit.life=20 --build Rabbit.strength=8,Rabbit.bombs=5"
+)]
 pub(super) struct Compare {
-    #[arg(long = "strategy", value_name = "S", required = true, help = STRATEGY_HELP)]
+    #[arg(long = "strategy", value_name = "S", required_unless_present = "builds", help = STRATEGY_HELP)]
     strategies: Vec<String>,
+    /// Values as --set takes them, with commas between, to play beside the scenario as it is; may be repeated
+    #[arg(long = "build", value_name = "KEY.STAT=N,...")]
+    builds: Vec<String>,
     #[command(flatten)]
     simulation: Simulation,
 }
@@ -21,15 +27,16 @@ pub(super) struct Compare {
 impl Compare {
     pub fn run(self, progress: &Progress) -> Outcome {
         let (job, extent) = self.simulation.prepare(strategy::DEFAULT, progress)?;
-        let names = &self.strategies;
-        let paired = with_bar(progress, "runs", || {
-            contenders(&job, names, progress).map(|jobs| Paired::play(&jobs, extent, progress, |_| {}))
-        })?;
+        let strategies = if self.strategies.is_empty() { vec![strategy::DEFAULT.into()] } else { self.strategies };
+        let rivals = with_bar(progress, "runs", || contenders(&job, &strategies, &self.builds, progress))?;
+        let (names, jobs): (Vec<String>, Vec<Job>) =
+            rivals.iter().map(|rival| (rival.name.clone(), rival.job.clone())).unzip();
+        let (names, paired) = (&names, with_bar(progress, "runs", || Paired::play(&jobs, extent, progress, |_| {})));
         let (ranking, verdict) = (paired.ranking(), paired.verdict(names));
         if self.simulation.json {
             let ranked = |&index: &usize| {
-                let tally = &paired.tallies[index];
-                json!({ "strategy": names[index], "wins": tally.wins(), "unfinished": tally.unfinished(), "win_rate": tally.win_rate(), "interval": tally.interval() })
+                let (tally, Contender { name, strategy, build, .. }) = (&paired.tallies[index], &rivals[index]);
+                json!({ "name": name, "strategy": strategy, "build": build, "wins": tally.wins(), "unfinished": tally.unfinished(), "win_rate": tally.win_rate(), "interval": tally.interval() })
             };
             let pair = |first: usize, second: usize| {
                 let gap = paired.difference(first, second);
@@ -42,11 +49,13 @@ impl Compare {
             let (strategies, differences): (Vec<Value>, Vec<Value>) =
                 (ranking.iter().map(ranked).collect(), pairs.collect());
             let runs = paired.runs();
-            return Ok(print_json(
-                &json!({ "runs": runs, "seed": job.seed, "first_run": extent.first_run, "strategies": strategies, "differences": differences, "verdict": verdict }),
-            )?);
+            let result = json!({ "runs": runs, "seed": job.seed, "first_run": extent.first_run, "strategies": strategies, "differences": differences, "verdict": verdict });
+            return Ok(print_json(&named(result, &job.scenario, None))?);
         }
-        let rows: Vec<_> = [titles(Paired::TITLES)].into_iter().chain(paired.rows(names, 50)).collect();
+        let mut rows: Vec<_> = [titles(Paired::TITLES)].into_iter().chain(paired.rows(names, 50)).collect();
+        if !self.builds.is_empty() {
+            rows[0][1] = "build".into();
+        }
         let title = format!(
             "{}: seed {}, the same {} for each",
             printable(job.scenario.name()),

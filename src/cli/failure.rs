@@ -12,6 +12,8 @@ pub(super) enum Failure {
     Input(InputError),
     /// Bad input that has been reported already.
     Reported,
+    /// An expectation doesn't hold, as the report says.
+    Unmet,
     Interrupted,
     /// The reader of standard output has all that it wants.
     ClosedPipe,
@@ -25,12 +27,13 @@ impl Failure {
         match &self {
             Self::Input(error) => note(format_args!("error: {error}")),
             Self::Other(cause) => note(format_args!("error: {cause}")),
-            Self::Reported | Self::Interrupted | Self::ClosedPipe => {}
+            Self::Reported | Self::Unmet | Self::Interrupted | Self::ClosedPipe => {}
         }
         ExitCode::from(match self {
             Self::ClosedPipe => 0,
             Self::Other(_) => 1,
             Self::Input(_) | Self::Reported => 2,
+            Self::Unmet => 3,
             Self::Interrupted => 130,
         })
     }

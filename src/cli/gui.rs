@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use super::failure::{Failure, Outcome};
-use super::options::{STRATEGY_HELP, count};
+use super::options::{STRATEGY_HELP, Settings, count};
 use super::output::note;
 use super::play::Play;
 #[cfg(feature = "gui")]
@@ -16,6 +16,8 @@ use crate::progress::Progress;
 pub(super) struct Gui {
     /// A built-in's name, a scenario's or an expedition's file, or a save [default: the title screen]
     scenario: Option<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
     /// Fixes every roll [default: a fresh one]
     #[arg(long, value_name = "N", value_parser = count::<u64>(0..=u64::MAX))]
     seed: Option<u64>,
@@ -58,12 +60,14 @@ impl Gui {
         use crate::output::Output;
 
         let has_dice = self.seed.is_some() || self.run.is_some();
-        let name = self.scenario.clone().or_else(|| (has_dice || self.strategy.is_some()).then(|| "classic".into()));
+        let wants_a_fight = has_dice || self.strategy.is_some() || !self.settings.is_empty();
+        let name = self.scenario.clone().or_else(|| wants_a_fight.then(|| "classic".into()));
         let (mut fight, mut expedition, mut files_read) = (None, None, Vec::new());
         if let Some(path) = name.as_ref().filter(|name| Expedition::is_at(name)) {
             if self.run.is_some() || self.strategy.is_some() {
                 return Err(InputError::new("an expedition takes no --run or --strategy").into());
             }
+            self.settings.refuse_for("an expedition")?;
             let opened = Expedition::open(path, progress.warnings())?;
             files_read.extend(opened.library.inputs().into_iter().chain([path.clone()]));
             expedition = Some(OfferExpedition(opened.into(), self.seed));
@@ -94,10 +98,11 @@ impl Gui {
 
         if !Save::is_at(name) {
             let dice = Dice::Seeded { seed: self.seed.unwrap_or_else(fresh_seed), run: self.run.unwrap_or(0) };
-            Ok(FightSource::Fresh(super::options::open_scenario(name, progress)?.into(), dice))
+            Ok(FightSource::Fresh(self.settings.open(name, progress)?.into(), dice))
         } else if self.seed.is_some() || self.run.is_some() {
             Err(InputError::new("a save brings its own dice, so it takes no --seed or --run").into())
         } else {
+            self.settings.refuse_for("a save")?;
             Ok(FightSource::Save(Save::read(name, progress)?))
         }
     }

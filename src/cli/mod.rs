@@ -8,6 +8,7 @@ mod failure;
 mod gui;
 mod lines;
 mod list;
+mod matchups;
 mod merge;
 mod narrator;
 mod new;
@@ -18,12 +19,14 @@ mod output;
 mod play;
 mod prompt;
 mod replay;
+mod report;
 mod sad;
 mod signals;
 mod sim;
 mod sweep;
 mod terminal;
 mod tune;
+mod verify;
 mod war;
 
 use std::process::ExitCode;
@@ -62,6 +65,9 @@ enum Command {
     Compare(compare::Compare),
     Sweep(sweep::Sweep),
     Tune(tune::Tune),
+    Matchups(matchups::Matchups),
+    Verify(verify::Verify),
+    Report(report::Report),
     Optimize(optimize::Optimize),
     Bench(bench::Bench),
     Sad(sad::Sad),
@@ -101,7 +107,7 @@ fn run(command: Option<Command>, progress: &Progress) -> Outcome {
         Command::Play(play) => play.run(progress),
         Command::Replay(replay) => replay.run(progress),
         Command::List(list) => list.run(),
-        Command::New(new) => new.run(),
+        Command::New(new) => new.run(progress),
         Command::Check(check) => check.run(progress),
         Command::Sim(sim) => sim.run(progress),
         Command::Merge(merge) => merge.run(progress),
@@ -111,6 +117,9 @@ fn run(command: Option<Command>, progress: &Progress) -> Outcome {
         Command::Compare(compare) => compare.run(progress),
         Command::Sweep(sweep) => sweep.run(progress),
         Command::Tune(tune) => tune.run(progress),
+        Command::Matchups(matchups) => matchups.run(progress),
+        Command::Verify(verify) => verify.run(progress),
+        Command::Report(report) => report.run(progress),
         Command::Optimize(optimize) => optimize.run(progress),
         Command::Bench(bench) => bench.run(progress),
         Command::Sad(sad) => sad.run(progress),

@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::failure::Outcome;
-use super::options::{SCENARIO_HELP, count, fraction, open_scenario};
-use super::output::{CELLS, print, print_json, table, titles, with_bar};
+use super::options::{SCENARIO_HELP, Settings, count, fraction};
+use super::output::{CELLS, named, print, print_json, table, titles, with_bar};
 use crate::odds::{Bracket, Distribution, Forecast, Limits, Pilot, Shortfall, Solution, solve};
 use crate::progress::Progress;
 use crate::rules::{Fighter, MoveId};
@@ -20,6 +20,8 @@ use crate::text::{grouped, percent, plural, printable, shortened};
 pub(super) struct Odds {
     #[arg(help = SCENARIO_HELP)]
     scenario: PathBuf,
+    #[command(flatten)]
+    settings: Settings,
     /// Rules, @FILE or a built-in's name [default: best play]
     #[arg(long, value_name = "S")]
     strategy: Option<String>,
@@ -39,7 +41,7 @@ pub(super) struct Odds {
 
 impl Odds {
     pub fn run(self, progress: &Progress) -> Outcome {
-        let scenario = open_scenario(&self.scenario, progress)?;
+        let scenario = self.settings.open(&self.scenario, progress)?;
         let strategy = self.strategy.as_deref().filter(|text| !Pilot::names_best(text));
         let strategy =
             strategy.map(|text| Strategy::from_argument(text, &scenario, progress.warnings())).transpose()?;
@@ -73,7 +75,8 @@ impl Odds {
             warnings.add(format!("the bounds hold, but are wider than the tolerance: {why}"));
         }
         if self.json {
-            return Ok(print_json(&to_json(&solution, &lineup, strategy.is_none()))?);
+            let player = strategy.as_ref().map_or_else(|| "best".into(), Strategy::to_string);
+            return Ok(print_json(&named(to_json(&solution, &lineup, strategy.is_none()), &scenario, Some(&player)))?);
         }
         let player =
             strategy.as_ref().map_or_else(|| "best play".into(), |strategy| shortened(&strategy.to_string(), 300));

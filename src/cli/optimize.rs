@@ -1,17 +1,16 @@
-use std::fmt::Write;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use serde_json::json;
 
 use super::failure::Outcome;
-use super::options::{Machine, SCENARIO_HELP, count, open_scenario};
+use super::options::{Machine, SCENARIO_HELP, Settings, count};
 use super::output::{print, print_json, with_bar};
 use crate::optimize::{self, Optimized};
 use crate::progress::Progress;
 use crate::sim::{DEFAULT_MAX_TURNS, Doubts, Extent, Job};
 use crate::strategy::{self, Strategy};
-use crate::text::{grouped, percent, plural, printable};
+use crate::text::{grouped, printable};
 
 /// Search for a short strategy that wins often
 #[derive(clap::Args)]
@@ -19,6 +18,8 @@ use crate::text::{grouped, percent, plural, printable};
 pub(super) struct Optimize {
     #[arg(help = SCENARIO_HELP)]
     scenario: PathBuf,
+    #[command(flatten)]
+    settings: Settings,
     /// Multiplies the search's work, from 0.001 to 1000
     #[arg(long, value_name = "X", default_value = "1", value_parser = effort)]
     effort: f64,
@@ -41,7 +42,7 @@ fn effort(text: &str) -> Result<f64, &'static str> {
 
 impl Optimize {
     pub fn run(self, progress: &Progress) -> Outcome {
-        let scenario = open_scenario(&self.scenario, progress)?;
+        let scenario = self.settings.open(&self.scenario, progress)?;
         let usual = Strategy::parse(strategy::DEFAULT, &scenario)?;
         let job = Job {
             max_turns: self.max_turns.and_then(NonZeroU32::new).unwrap_or(DEFAULT_MAX_TURNS),
@@ -75,27 +76,7 @@ impl Optimize {
             grouped(strategies_tried)
         );
         text.extend(strategy.lines(&job.scenario).map(|rule| format!("  {}\n", printable(&rule))));
-        let [low, high] = tally.interval().map(percent);
-        let _ = match measured {
-            Some(tally) => writeln!(
-                text,
-                "\nWin rate {} (95% interval {low} to {high}), on {}",
-                percent(tally.win_rate()),
-                plural(tally.runs(), "fresh run")
-            ),
-            None => writeln!(text, "\nIt was interrupted before this was measured."),
-        };
-        let _ = match (best_play, found.share_of_best_play()) {
-            (Some(best), Some(_)) if tally.interval()[1] >= best.lower => {
-                writeln!(text, "Best play wins {best}, which these runs can't tell from it.")
-            }
-            (Some(best), Some(share)) => {
-                writeln!(text, "Best play wins {best}; this reaches {:.1}% of that.", 100.0 * share)
-            }
-            (Some(best), None) => writeln!(text, "Best play wins {best}."),
-            (None, _) if progress.is_cancelled() => Ok(()),
-            (None, _) => writeln!(text, "Best play is too large to solve here; `dwemthy odds` gives bounds."),
-        };
+        text.extend(["".into()].into_iter().chain(found.verdict()).map(|line: String| line + "\n"));
         Ok(print(text)?)
     }
 }

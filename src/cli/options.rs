@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::num::NonZeroU32;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 
@@ -14,7 +15,7 @@ use crate::odds::Pilot;
 use crate::progress::Progress;
 use crate::rules::dice::fresh_seed;
 use crate::scenario::{Lineup, Scenario};
-use crate::sim::{DEFAULT_MAX_TURNS, Engine, Extent, Job, VectorKind, all_cores};
+use crate::sim::{DEFAULT_MAX_TURNS, Engine, Extent, Job, TargetError, VectorKind, all_cores};
 use crate::text::grouped;
 
 pub(super) const SCENARIO_HELP: &str =
@@ -23,11 +24,53 @@ pub(super) const STRATEGY_HELP: &str =
     "Rules such as \"lettuce if life < 20; sword\", @FILE, best, or a built-in: default, careful, farmer";
 const DEFAULT_RUNS: u64 = 10_000;
 
-/// Opens a scenario, and passes on its warnings.
-pub(super) fn open_scenario(name: &Path, progress: &Progress) -> Outcome<Scenario> {
-    let scenario = Scenario::open(name)?;
-    progress.warnings().extend(scenario.warnings());
-    Ok(scenario)
+/// Changes to a scenario, which every command that opens one takes.
+#[derive(Args, Default)]
+pub(super) struct Settings {
+    /// Change a stat or trait of a creature or an item, as an edit to the file would; may be repeated
+    #[arg(long, value_name = "KEY.STAT=N")]
+    set: Vec<String>,
+}
+
+impl Settings {
+    /// Opens a scenario with the changes, and passes on its warnings.
+    pub fn open(&self, name: &Path, progress: &Progress) -> Result<Scenario, InputError> {
+        let scenario = self.open_for_any_foe(name, progress)?;
+        scenario.settings.iter().for_each(|setting| setting.warn(&scenario, progress.warnings()));
+        Ok(scenario)
+    }
+
+    /// Likewise where creatures outside the array matter too.
+    pub fn open_for_any_foe(&self, name: &Path, progress: &Progress) -> Result<Scenario, InputError> {
+        let scenario = Scenario::open(name)?;
+        progress.warnings().extend(scenario.warnings());
+        scenario.with_texts(&self.set)
+    }
+
+    /// Opens all of them, or reports each that fails.
+    pub fn open_all(&self, names: &[PathBuf], progress: &Progress) -> Result<Vec<Arc<Scenario>>, InputError> {
+        let (mut scenarios, mut faults) = (Vec::new(), Vec::new());
+        for name in names {
+            match self.open(name, progress) {
+                Ok(scenario) => scenarios.push(scenario.into()),
+                Err(fault) => faults.push(fault),
+            }
+        }
+        InputError::together(faults).map_or(Ok(scenarios), Err)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.set.is_empty()
+    }
+
+    /// For a file that is no scenario, such as "a save".
+    pub fn refuse_for(&self, what: &str) -> Result<(), InputError> {
+        if self.is_empty() {
+            Ok(())
+        } else {
+            Err(InputError::new(format!("--set changes a scenario, and this is {what}")))
+        }
+    }
 }
 
 /// The pilot for a fight as it stands, which for a save is not as its scenario began.
@@ -71,6 +114,10 @@ impl Machine {
         self.seed.unwrap_or_else(fresh_seed)
     }
 
+    pub fn seed_or(self, usual: u64) -> u64 {
+        self.seed.unwrap_or(usual)
+    }
+
     pub fn threads(self) -> usize {
         self.threads.map_or_else(all_cores, usize::from)
     }
@@ -92,8 +139,10 @@ enum EngineChoice {
 #[derive(Args)]
 pub(super) struct Simulation {
     #[arg(help = SCENARIO_HELP)]
-    scenario: PathBuf,
-    /// Runs to play [default: 10000, or no cap with --target-error]
+    pub scenario: PathBuf,
+    #[command(flatten)]
+    pub settings: Settings,
+    /// Runs to play [default: 10000, or no cap with --target-error or --relative-error]
     #[arg(long, value_name = "N", value_parser = count::<u64>(1..=u64::MAX))]
     runs: Option<u64>,
     /// The number of the first run, to split a job into shards
@@ -102,6 +151,9 @@ pub(super) struct Simulation {
     /// Stop once the 95% interval's half-width is at most this
     #[arg(long, value_name = "E", value_parser = fraction)]
     target_error: Option<f64>,
+    /// Stop once it is at most this share of the win rate, which suits rare wins
+    #[arg(long, value_name = "E", value_parser = fraction, conflicts_with = "target_error")]
+    relative_error: Option<f64>,
     /// A run that reaches this many turns undecided is unfinished [default: 1000000]
     #[arg(long, value_name = "N", value_parser = count::<u32>(1..=u32::MAX))]
     pub max_turns: Option<u32>,
@@ -117,8 +169,14 @@ pub(super) struct Simulation {
 
 impl Simulation {
     pub fn prepare(&self, strategy: &str, progress: &Progress) -> Outcome<(Job, Extent)> {
+        self.prepare_for(self.settings.open(&self.scenario, progress)?, strategy, progress)
+    }
+
+    pub fn prepare_for(&self, scenario: Scenario, strategy: &str, progress: &Progress) -> Outcome<(Job, Extent)> {
+        let target_error =
+            self.target_error.map(TargetError::Absolute).or(self.relative_error.map(TargetError::Relative));
         let room = u64::MAX - self.first_run;
-        let runs = self.runs.unwrap_or(if self.target_error.is_some() { room } else { DEFAULT_RUNS });
+        let runs = self.runs.unwrap_or(if target_error.is_some() { room } else { DEFAULT_RUNS });
         if runs > room {
             return Err(InputError::new("--first-run plus --runs passes the largest run number").into());
         }
@@ -135,7 +193,6 @@ impl Simulation {
             EngineChoice::Avx2 => vectors(VectorKind::Avx2)?,
             EngineChoice::Avx512 => vectors(VectorKind::Avx512)?,
         };
-        let scenario = open_scenario(&self.scenario, progress)?;
         let pilot = open_pilot(strategy, &scenario, &scenario.lineup(), progress)?;
         let max_turns = self.max_turns.and_then(NonZeroU32::new).unwrap_or(DEFAULT_MAX_TURNS);
         let job = Job {
@@ -144,6 +201,6 @@ impl Simulation {
             threads: self.machine.threads(),
             ..Job::new(scenario, pilot, self.machine.seed())
         };
-        Ok((job, Extent { first_run: self.first_run, runs, target_error: self.target_error }))
+        Ok((job, Extent { first_run: self.first_run, runs, target_error }))
     }
 }

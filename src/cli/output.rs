@@ -7,11 +7,13 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
+use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
 
 use crate::output::Output;
 use crate::progress::Progress;
-use crate::text::{grouped, json_text};
+use crate::scenario::Scenario;
+use crate::text::{Table, grouped, json_text};
 
 /// The unit of the solver's progress.
 pub(super) const CELLS: &str = "cells solved";
@@ -73,6 +75,29 @@ pub(super) fn table(align: &str, rows: &[Vec<String>]) -> String {
         row.iter().zip(&columns).map(cell).collect::<String>().trim_end().to_owned() + "\n"
     };
     rows.iter().map(line).collect()
+}
+
+/// A table's titles and rows.
+pub(super) fn columns(Table { align, titles, rows, .. }: &Table) -> String {
+    table(align, &[titles].into_iter().filter(|titles| !titles.is_empty()).chain(rows).cloned().collect::<Vec<_>>())
+}
+
+/// Each table that has rows, under a blank line and its caption.
+pub(super) fn captioned(tables: &[Table]) -> String {
+    let filled = tables.iter().filter(|table| !table.rows.is_empty());
+    filled.map(|table| format!("\n{}\n{}", table.caption, columns(table))).collect()
+}
+
+/// A JSON object, with the names of what was played.
+pub(super) fn named(mut result: Value, scenario: &Scenario, strategy: Option<&dyn Display>) -> Value {
+    result["scenario"] = scenario.name().into();
+    if let Some(strategy) = strategy {
+        result["strategy"] = strategy.to_string().into();
+    }
+    if !scenario.settings.is_empty() {
+        result["set"] = scenario.setting_texts().into();
+    }
+    result
 }
 
 pub(super) fn titles<const N: usize>(titles: [&str; N]) -> Vec<String> {

@@ -6,7 +6,7 @@ use bevy::prelude::World;
 use super::failure::{Failure, Outcome};
 use super::lines::Lines;
 use super::narrator::Narrator;
-use super::options::{STRATEGY_HELP, count, open_pilot, open_scenario};
+use super::options::{STRATEGY_HELP, Settings, count, open_pilot};
 use super::output::{Stream, note};
 use super::prompt::Prompt;
 use super::signals;
@@ -32,6 +32,8 @@ const MAX_COMMAND_LINES: u32 = 1_000;
 pub(super) struct Play {
     /// A built-in's name, a TOML file, or a save to go on with [default: classic]
     scenario: Option<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
     /// Fixes every roll [default: a fresh one, which is reported]
     #[arg(long, value_name = "N", value_parser = count::<u64>(0..=u64::MAX))]
     seed: Option<u64>,
@@ -123,11 +125,12 @@ impl Play {
                     InputError::new("a save brings its own dice, so it takes no --seed, --run or --rolls").into()
                 );
             }
+            self.settings.refuse_for("a save")?;
             let save = Save::read(name, progress)?;
             save.restore(&mut world);
             return Ok((world, save.marks));
         }
-        let scenario = open_scenario(name, progress)?;
+        let scenario = self.settings.open(name, progress)?;
         let dice = match &self.rolls {
             Some(path) => {
                 for (flag, _) in

@@ -1,4 +1,5 @@
 use std::fmt::Write;
+use std::path::PathBuf;
 use std::time::Instant;
 
 use serde::Serialize;
@@ -6,11 +7,12 @@ use serde_json::{Map, Value, json};
 
 use super::failure::Outcome;
 use super::options::{STRATEGY_HELP, Simulation};
-use super::output::{bar, note, print, print_json, table, titles, with_bar};
-use crate::lab::{Weight, weights};
+use super::output::{Stream, bar, captioned, note, table, titles, with_bar};
+use crate::lab::{weights, weights_table};
+use crate::output::Output;
 use crate::progress::Progress;
 use crate::scenario::Scenario;
-use crate::sim::{Band, Doubts, Extent, Report, Timing};
+use crate::sim::{Band, Doubts, Explanation, Extent, Job, Report, Timing};
 use crate::strategy;
 use crate::text::{grouped, percent, plural, printable, shortened};
 
@@ -19,7 +21,7 @@ const DEATH_ROWS: usize = 12;
 /// Play many runs of a strategy, and report how often it wins
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  dwemthy sim scuba --strategy bomb --target-error 0.001\n  dwemthy sim classic --strategy farmer --runs 100000\n  dwemthy sim scuba --weights --runs 1000000"
+    after_help = "Examples:\n  dwemthy sim scuba --strategy bomb --target-error 0.001\n  dwemthy sim classic --strategy farmer --runs 100000\n  dwemthy sim scuba --weights --runs 1000000\n  dwemthy sim crypt --why --set Knight.ac=17 --each runs.csv"
 )]
 pub(super) struct Sim {
     #[arg(long, value_name = "S", default_value = strategy::DEFAULT, help = STRATEGY_HELP)]
@@ -27,6 +29,12 @@ pub(super) struct Sim {
     /// Also measure what one more point of each hero stat is worth
     #[arg(long)]
     weights: bool,
+    /// Also report life left, damage by foe and by move, and how often each rule fired; it replays the runs slowly
+    #[arg(long, alias = "detail")]
+    why: bool,
+    /// Write a CSV row for each run; - is standard output
+    #[arg(long, value_name = "FILE")]
+    each: Option<PathBuf>,
     #[command(flatten)]
     simulation: Simulation,
 }
@@ -34,6 +42,7 @@ pub(super) struct Sim {
 impl Sim {
     pub fn run(self, progress: &Progress) -> Outcome {
         let (job, extent) = self.simulation.prepare(&self.strategy, progress)?;
+        let each = self.each.as_deref().map(|path| Output::guarded_early(path, job.inputs())).transpose()?;
         job.warn_of_dead_rules(progress);
         progress.restart(extent.known_runs());
         let started = Instant::now();
@@ -49,28 +58,55 @@ impl Sim {
         }
         Doubts::of([&tally]).report(&job, extent, progress);
         let same_runs = Extent { runs: report.runs, target_error: None, ..extent };
+        let is_asked = (self.why || each.is_some()) && !progress.is_cancelled();
+        let why = is_asked.then(|| explain(&job, same_runs, each.as_ref(), progress)).transpose()?.filter(|_| self.why);
+        if each.is_some() && !is_asked {
+            note("No rows were written for --each.");
+        }
         let weigh = || with_bar(progress, "runs", || weights(&job, same_runs, progress, drop));
         let weights = (self.weights && !progress.is_cancelled()).then(weigh).transpose()?;
 
+        let out = Stream::beside(each.as_ref());
         if self.simulation.json {
             #[derive(Serialize)]
-            struct Weighted {
+            struct Extended {
                 #[serde(flatten)]
                 report: Report,
                 #[serde(skip_serializing_if = "Option::is_none")]
                 weights: Option<Map<String, Value>>,
+                #[serde(skip_serializing_if = "Option::is_none")]
+                why: Option<Explanation>,
             }
             let weights =
                 weights.map(|weights| weights.iter().map(|(stat, weight)| (stat.to_string(), json!(weight))).collect());
-            return Ok(print_json(&Weighted { report, weights })?);
+            return Ok(out.print_json(&Extended { report, weights, why })?);
         }
         let title =
             format!("{}, playing: {}\n", printable(job.scenario.name()), shortened(&job.pilot.to_string(), 300));
-        Ok(print(
-            [title, readable(&report, Some(&job.scenario)), weights.as_deref().map(weights_table).unwrap_or_default()]
-                .concat(),
-        )?)
+        let weights = weights.map(|weights| captioned(&[weights_table(&weights)])).unwrap_or_default();
+        let why = why.map(|why| {
+            let runs = plural(why.runs, "run");
+            format!(
+                "\nWhy: means for a run, over {runs}, with 95% intervals\n  {}\n{}",
+                why.summary(),
+                captioned(&why.tables())
+            )
+        });
+        Ok(out.print([title, readable(&report, Some(&job.scenario)), why.unwrap_or_default(), weights].concat())?)
     }
+}
+
+fn explain(job: &Job, extent: Extent, each: Option<&Output>, progress: &Progress) -> Outcome<Explanation> {
+    let runs = extent.first_run..extent.first_run + extent.runs;
+    progress.restart(extent.runs);
+    let explanation = with_bar(progress, "runs replayed", || match each {
+        None => Ok(job.explain(runs, progress)),
+        Some(output) => output.stream(|out| job.write_each(runs, progress, out)),
+    })?;
+    if explanation.runs < extent.runs {
+        note(format_args!("Interrupted after replaying {}.", plural(explanation.runs, "run")));
+    }
+    Ok(explanation)
 }
 
 /// The scenario names the foes, where it is known.
@@ -89,9 +125,10 @@ pub(super) fn readable(report: &Report, scenario: Option<&Scenario>) -> String {
     );
     let _ = writeln!(text, "  {} won, {} lost, {} unfinished", grouped(wins), grouped(losses), grouped(unfinished));
     if let Some(run) = report.first_win {
+        let same = if report.set.is_empty() { "strategy" } else { "strategy, the same --set" };
         let _ = writeln!(
             text,
-            "  The first win is run {run}: give play or gui the same strategy and --seed {seed} --run {run}"
+            "  The first win is run {run}: give play or gui the same {same} and --seed {seed} --run {run}"
         );
     }
     if *losses > 0 {
@@ -152,12 +189,4 @@ fn lengths(bands: &[Band]) -> String {
     };
     let rows: Vec<_> = [titles(["turns", "runs", "won"])].into_iter().chain(groups.iter().map(row)).collect();
     table(">>><", &rows)
-}
-
-fn weights_table(weights: &[Weight]) -> String {
-    let row = |(stat, weight): &Weight| vec![format!("+1 {stat}"), weight.verdict()];
-    format!(
-        "\nWhat one more point is worth, in points of win rate (95% interval)\n{}",
-        table("<<", &weights.iter().map(row).collect::<Vec<_>>())
-    )
 }

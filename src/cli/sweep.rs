@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::failure::Outcome;
 use super::options::{STRATEGY_HELP, Simulation};
-use super::output::{Stream, note, print, with_bar};
+use super::output::{Stream, named, note, print, with_bar};
 use crate::input::InputError;
 use crate::lab::{self, Point, Vary, plot};
 use crate::output::Output;
@@ -39,15 +39,12 @@ impl Sweep {
             &job,
             self.vary.iter().map(|text| Vary::parse(text, &job.scenario)).collect::<Result<_, _>>()?,
         )?;
-        let plot = self.plot.as_deref().map(|path| Output::guarded(path, job.inputs())).transpose()?;
+        let plot = self.plot.as_deref().map(|path| Output::guarded_early(path, job.inputs())).transpose()?;
         let report = Stream::beside(plot.as_ref());
-        if let Some(path) = plot.as_ref().filter(|plot| !plot.is_stdout()).map(Output::path) {
-            if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg")) {
-                return Err(InputError::new("--plot draws SVG, so its file must end in .svg").into());
-            }
-            if !std::path::absolute(path).is_ok_and(|path| path.parent().is_some_and(|folder| folder.is_dir())) {
-                return Err(InputError::new("its folder doesn't exist").within(path.display()).into());
-            }
+        let is_svg =
+            |plot: &Output| plot.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
+        if plot.as_ref().is_some_and(|plot| !plot.is_stdout() && !is_svg(plot)) {
+            return Err(InputError::new("--plot draws SVG, so its file must end in .svg").into());
         }
         note(format_args!("Seed {}.", job.seed));
 
@@ -87,8 +84,9 @@ impl Sweep {
                 .iter()
                 .map(|point| json!({ "values": point.values, "win_rate": point.win_rate, "interval": point.interval, "unfinished": point.unfinished }))
                 .collect();
-            let stats: Vec<&str> = sweep.axes.iter().map(|axis| axis.label.as_str()).collect();
-            report.print_json(&json!({ "seed": job.seed, "stats": stats, "points": points }))?;
+            let stats: Vec<&str> = sweep.axes.iter().map(|axis| axis.target.label.as_str()).collect();
+            let result = json!({ "seed": job.seed, "stats": stats, "points": points });
+            report.print_json(&named(result, &job.scenario, Some(&job.pilot)))?;
         } else if !streams {
             report.print(csv_text([header()].into_iter().chain(points.iter().map(cells))))?;
         }

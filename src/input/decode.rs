@@ -39,7 +39,7 @@ pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, InputError>
 /// As [`decode`], naming the `source` in an error. Windows-1252 is only a guess, so it gets a warning.
 pub(crate) fn decode_file(bytes: &[u8], source: impl Display, warnings: &Warnings) -> Result<String, InputError> {
     let text = decode(bytes).map_err(|error| error.within(&source))?;
-    if encoding_of(bytes).0 == WINDOWS_1252 {
+    if encoding_of(bytes) == WINDOWS_1252 {
         let mut words = text.split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric());
         warnings.add(format!(
             "{source} is not UTF-8, and was read as Windows-1252; if {} looks wrong, save it as UTF-8",
@@ -51,10 +51,27 @@ pub(crate) fn decode_file(bytes: &[u8], source: impl Display, warnings: &Warning
 
 /// Decodes UTF-8, UTF-16 or Windows-1252.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String, InputError> {
-    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
-        return Err(InputError::new("this is a workbook or a document, not text; save it as CSV or plain text"));
+    if is_workbook(bytes) {
+        return Err(InputError::new(
+            "this is a workbook or a document, not text; save it as plain text, or for a table of creatures run `dwemthy new FILE --from TABLE`",
+        ));
     }
-    let (encoding, mark) = encoding_of(bytes);
+    decode_as(bytes, encoding_of(bytes))
+}
+
+pub(super) fn is_workbook(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0")
+}
+
+pub(crate) fn encoding_named(label: &str) -> Result<&'static Encoding, String> {
+    Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+        format!("unknown encoding {}; it takes a label such as utf-8, windows-1251, shift_jis or gbk", quoted(label))
+    })
+}
+
+/// A mark at the start wins over the encoding given.
+pub(super) fn decode_as(bytes: &[u8], encoding: &'static Encoding) -> Result<String, InputError> {
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((encoding, 0));
     let body = &bytes[mark..];
     let (text, damaged) = encoding.decode_without_bom_handling(body);
     let refuse = |offset, cause: String| Err(InputError::at(Spot::at_offset(text.as_bytes(), offset), cause));
@@ -70,9 +87,8 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, InputError> {
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
-/// With the length of the mark that names it.
-fn encoding_of(bytes: &[u8]) -> (&'static Encoding, usize) {
-    Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0))
+fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    Encoding::for_bom(bytes).map_or_else(|| guess_encoding(bytes), |(encoding, _)| encoding)
 }
 
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {

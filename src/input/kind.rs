@@ -43,7 +43,9 @@ impl FileKind {
             found @ Self::Scenario => (found, format!("run `dwemthy play {name}`, or check, sim or odds")),
             found @ Self::Bestiary => (
                 found,
-                format!("write a scenario with bestiary = \"{name}\" and an array, and run `dwemthy check` on that"),
+                format!(
+                    "run `dwemthy new FILE --from {name}`, or write a scenario with bestiary = \"{name}\" and an array"
+                ),
             ),
             found @ Self::Expedition => (found, format!("run `dwemthy gui {name}` or `dwemthy expedition {name}`")),
             found @ Self::Save => (found, format!("run `dwemthy play {name}` or `dwemthy replay {name}`")),

@@ -1,19 +1,26 @@
 //! Questions of balance, built from many simulations.
 
+mod builds;
+mod matchups;
 mod paired;
 pub(crate) mod plot;
+pub(crate) mod report;
 mod sweep;
 mod tune;
 mod vary;
+mod verify;
 mod weights;
 
 use std::sync::Arc;
 
+pub(crate) use builds::{Contender, contenders};
+pub(crate) use matchups::{MATCHUP_TURNS, Matchups};
 pub(crate) use paired::{Difference, Paired};
 pub(crate) use sweep::{Point, Sweep};
-pub(crate) use tune::{Tune, default_tolerance};
+pub(crate) use tune::{Tune, Tuned, default_tolerance};
 pub(crate) use vary::Vary;
-pub(crate) use weights::{Weight, weights};
+pub(crate) use verify::{Claim, Decision, Evidence, VERIFY_SEED, Verdict};
+pub(crate) use weights::{Weight, weights, weights_table};
 
 use crate::input::InputError;
 use crate::odds::{Pilot, Policy};
@@ -22,7 +29,6 @@ use crate::scenario::Scenario;
 use crate::sim::Job;
 
 const MAX_POINTS: u64 = 100_000;
-const MAX_COMPARED: usize = 32;
 
 /// The job on a variation of its scenario. A strategy carries over; best play must be found anew.
 fn rebound(job: &Job, scenario: Arc<Scenario>, progress: &Progress) -> Result<Job, InputError> {
@@ -31,20 +37,4 @@ fn rebound(job: &Job, scenario: Arc<Scenario>, progress: &Progress) -> Result<Jo
         strategy @ Pilot::Strategy(_) => strategy.clone(),
     };
     Ok(Job { scenario, pilot, ..*job })
-}
-
-/// The job once for each strategy that is to be compared.
-pub(crate) fn contenders(job: &Job, strategies: &[String], progress: &Progress) -> Result<Vec<Job>, InputError> {
-    if !(2..=MAX_COMPARED).contains(&strategies.len()) {
-        return Err(InputError::new(format!(
-            "a comparison takes from 2 to {MAX_COMPARED} strategies, not {}",
-            strategies.len()
-        )));
-    }
-    let contender = |strategy: &String| {
-        let job = Job { pilot: Pilot::from_argument(strategy, &job.scenario, &progress.part())?, ..job.clone() };
-        job.warn_of_dead_rules(progress);
-        Ok(job)
-    };
-    strategies.iter().map(contender).collect()
 }

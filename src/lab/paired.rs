@@ -51,7 +51,7 @@ pub(crate) struct Paired {
 }
 
 impl Paired {
-    /// Plays every job over the extent. A target error applies to every rate and every difference.
+    /// Plays every job over the extent. A target error applies to every rate, and unless it is relative to every difference.
     /// After a cancellation all have still played the same runs.
     pub fn play(jobs: &[Job], extent: Extent, progress: &Progress, mut watch: impl FnMut(&Self)) -> Self {
         progress.restart(extent.known_runs().saturating_mul(jobs.len() as u64));
@@ -79,13 +79,11 @@ impl Paired {
                 }
             }
             watch(&paired);
-            if extent.is_met(paired.widest_half_width()) {
+            if extent.is_met(&paired.doubts()) {
                 break;
             }
         }
-        let mut doubts = Doubts::of(&paired.tallies);
-        doubts.add_interval(paired.widest_half_width(), paired.runs());
-        jobs.first().inspect(|job| doubts.report(job, extent, progress));
+        jobs.first().inspect(|job| paired.doubts().report(job, extent, progress));
         paired
     }
 
@@ -140,12 +138,13 @@ impl Paired {
         }
     }
 
-    fn widest_half_width(&self) -> f64 {
-        let pairs = (0..self.tallies.len())
-            .flat_map(|first| (0..first).map(move |second| self.difference(first, second).interval));
-        pairs
-            .map(|[low, high]| (high - low) / 2.0)
-            .chain(self.tallies.iter().map(Tally::half_width))
-            .fold(0.0, f64::max)
+    fn doubts(&self) -> Doubts {
+        let mut doubts = Doubts::of(&self.tallies);
+        for first in 0..self.tallies.len() {
+            for [low, high] in (0..first).map(|second| self.difference(first, second).interval) {
+                doubts.add_interval((high - low) / 2.0, self.runs());
+            }
+        }
+        doubts
     }
 }

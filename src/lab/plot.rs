@@ -77,7 +77,7 @@ fn line_chart(area: &Area, axis: &Vary, points: &[Point]) -> Drawn {
         .build_cartesian_2d(extent(axis), 0.0..(scale_top(points) * 1.05).min(1.0))?;
     let mut mesh = chart.configure_mesh();
     mesh.max_light_lines(0).label_style((FONT, 16)).x_label_formatter(&whole).y_label_formatter(&percentage);
-    mesh.x_desc(shortened(&axis.label, 80)).y_desc("win rate, with its 95% interval").draw()?;
+    mesh.x_desc(shortened(&axis.target.label, 80)).y_desc("win rate, with its 95% interval").draw()?;
     let at = |point: &Point, chance: f64| (f64::from(point.values[0]), chance);
     let band = points
         .iter()
@@ -105,7 +105,7 @@ fn heat_map(area: &Area, across: &Vary, up: &Vary, points: &[Point]) -> Drawn {
         .build_cartesian_2d(extent(across), extent(up))?;
     let mut mesh = chart.configure_mesh();
     mesh.disable_mesh().label_style((FONT, 16)).x_label_formatter(&whole).y_label_formatter(&whole);
-    mesh.x_desc(shortened(&across.label, 70)).y_desc(shortened(&up.label, 45)).draw()?;
+    mesh.x_desc(shortened(&across.target.label, 70)).y_desc(shortened(&up.target.label, 45)).draw()?;
     chart.draw_series(points.iter().map(|point| {
         let ([left, right], [bottom, top]) = (cell_span(across, point.values[0]), cell_span(up, point.values[1]));
         Rectangle::new([(left, bottom), (right, top)], paint(point.win_rate))

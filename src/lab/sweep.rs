@@ -34,7 +34,7 @@ pub(crate) struct Sweep {
 impl Sweep {
     pub fn new(job: &Job, axes: Vec<Vary>) -> Result<Self, InputError> {
         match &axes[..] {
-            [first, second] if first.has_same_target(second) => {
+            [first, second] if first.target.is_same_as(&second.target) => {
                 return Err(InputError::new("the same stat is varied twice"));
             }
             [_] | [_, _] => {}
@@ -63,7 +63,7 @@ impl Sweep {
     pub fn header(&self) -> Vec<String> {
         self.axes
             .iter()
-            .map(|axis| spreadsheet_safe(&axis.label))
+            .map(|axis| spreadsheet_safe(&axis.target.label))
             .chain(["win_rate", "low", "high"].map(String::from))
             .collect()
     }

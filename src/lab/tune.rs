@@ -7,7 +7,7 @@ use super::vary::{varied, warn_of_axes};
 use super::{MAX_POINTS, Point, Vary, rebound};
 use crate::input::InputError;
 use crate::progress::Progress;
-use crate::sim::{Doubts, Extent, Job, Tally, wilson};
+use crate::sim::{Doubts, Extent, Job, Tally, TargetError, wilson};
 use crate::text::{grouped, percent, plural, printable};
 
 const FIRST_RUNS: u64 = 64;
@@ -15,6 +15,8 @@ const FIRST_RUNS: u64 = 64;
 const RACE_Z: f64 = 3.5;
 /// Where values can't be told apart, only the nearest go on, as many as fit this many runs.
 const RUNS_A_HEAT: u64 = 40_000_000;
+/// No error is relative to a target of 0, so its race is as long as this one's.
+const RAREST_TARGET: f64 = 1e-5;
 /// A range past [`MAX_POINTS`] is first sampled at this many values.
 const SAMPLES: i64 = 5_000;
 
@@ -39,7 +41,7 @@ impl Tuned {
         };
         let result = format!(
             "{} = {} wins {} (95% interval {} to {})",
-            printable(&vary.label),
+            printable(&vary.target.label),
             values[0],
             percent(*win_rate),
             percent(*low),
@@ -128,7 +130,10 @@ impl Tune<'_> {
         doubts: &mut Doubts,
         watch: &mut impl FnMut(Vec<Point>),
     ) -> Result<Option<(i32, u64)>, InputError> {
-        let for_error = self.extent.target_error.map_or(u64::MAX, |error| (1.0 / (error * error)) as u64);
+        let for_error = self.extent.target_error.map_or(u64::MAX, |target| match target {
+            TargetError::Absolute(error) => (1.0 / (error * error)) as u64,
+            TargetError::Relative(error) => (4.0 / (error * error * self.target.max(RAREST_TARGET))) as u64,
+        });
         let most_runs = self.extent.runs.min(for_error).saturating_mul(4).min(u64::MAX - self.extent.first_run);
         let mut runners: Vec<Runner> = range.values().map(|value| Runner { value, wins: 0, unfinished: 0 }).collect();
         let mut played = 0;

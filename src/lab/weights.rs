@@ -6,6 +6,7 @@ use crate::progress::Progress;
 use crate::rules::{MAX_TRAIT, Stat};
 use crate::scenario::{Creature, Scenario};
 use crate::sim::{Extent, Job};
+use crate::text::Table;
 
 /// What one more point of a hero's stat or trait, by its name, adds to the chance to win.
 pub(crate) type Weight = (String, Difference);
@@ -29,6 +30,11 @@ pub(crate) fn weights(
         names.iter().zip(1..).map(|(name, variant)| (name.clone(), paired.difference(variant, 0))).collect()
     };
     Ok(weigh(&Paired::play(&jobs, extent, progress, |paired| watch(weigh(paired)))))
+}
+
+pub(crate) fn weights_table(weights: &[Weight]) -> Table {
+    let rows = weights.iter().map(|(stat, weight)| vec![format!("+1 {stat}"), weight.verdict()]);
+    Table::new("What one more point is worth, in points of win rate (95% interval)", "<<", &[], rows)
 }
 
 fn improved_heroes(scenario: &Scenario) -> impl Iterator<Item = (String, Creature)> {

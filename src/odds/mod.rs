@@ -16,6 +16,7 @@
 
 mod budget;
 mod chances;
+mod counted;
 mod estimate;
 mod forecast;
 mod grid;

@@ -11,6 +11,7 @@ use crate::odds::{Bracket, best_chance};
 use crate::progress::Progress;
 use crate::sim::{Job, Tally};
 use crate::strategy::Strategy;
+use crate::text::{percent, plural};
 
 /// The search's work at an effort of 1, in about the cost of a classic turn on vector lanes.
 const WORK: u64 = 4_000_000_000;
@@ -38,6 +39,24 @@ pub(crate) struct Optimized {
 }
 
 impl Optimized {
+    /// How it did, and how near that is to best play.
+    pub fn verdict(&self) -> Vec<String> {
+        let tally = &self.tally;
+        if tally.runs() == 0 {
+            return vec!["It was interrupted before this was measured.".into()];
+        }
+        let ([low, high], runs) = (tally.interval().map(percent), plural(tally.runs(), "fresh run"));
+        let beside = match (self.best_play, self.share_of_best_play()) {
+            (Some(best), Some(_)) if tally.interval()[1] >= best.lower => {
+                format!("Best play wins {best}, which these runs can't tell from it.")
+            }
+            (Some(best), Some(share)) => format!("Best play wins {best}; this reaches {:.1}% of that.", 100.0 * share),
+            (Some(best), None) => format!("Best play wins {best}."),
+            (None, _) => "Best play wasn't solved here; `dwemthy odds` gives bounds.".into(),
+        };
+        vec![format!("Win rate {} (95% interval {low} to {high}), on {runs}", percent(tally.win_rate())), beside]
+    }
+
     pub fn share_of_best_play(&self) -> Option<f64> {
         let best = self.best_play.filter(|best| best.lower > 0.0 && self.tally.runs() > 0)?;
         // Only luck in the runs can take it past 1.

@@ -2,7 +2,7 @@
 //! and that is how a save stores it.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -129,6 +129,37 @@ impl Definition {
     pub fn new(key: Key) -> Self {
         Self { key, extends: None, portrait: None, overrides: Overrides::default() }
     }
+
+    /// Whether it extends its own key, and so alters what a built-in, a row or an included file has under that.
+    pub fn alters_namesake(&self) -> bool {
+        self.extends.as_ref() == Some(&self.key)
+    }
+
+    /// This one, with whatever the other sets.
+    pub fn altered_by(self, other: Self) -> Self {
+        let (old, new) = (self.overrides, other.overrides);
+        let mut overrides = Overrides {
+            name: new.name.or(old.name),
+            life: new.life.or(old.life),
+            strength: new.strength.or(old.strength),
+            charisma: new.charisma.or(old.charisma),
+            weapon: new.weapon.or(old.weapon),
+            bombs: new.bombs.or(old.bombs),
+            cargo: new.cargo.or(old.cargo),
+            max_life: new.max_life.or(old.max_life),
+            moves: new.moves.or(old.moves),
+            traits: old.traits,
+        };
+        new.traits.into_iter().for_each(|(key, value)| overrides.set_trait(key, value));
+        Self { key: other.key, extends: self.extends, portrait: other.portrait.or(self.portrait), overrides }
+    }
+}
+
+pub(super) fn anchor_portraits<'a>(creatures: impl IntoIterator<Item = &'a mut Definition>, folder: Option<&Path>) {
+    for portrait in creatures.into_iter().filter_map(|creature| creature.portrait.as_mut()) {
+        let path = folder.unwrap_or(Path::new("")).join(&*portrait);
+        *portrait = std::path::absolute(&path).unwrap_or(path);
+    }
 }
 
 /// A stretch of the array.
@@ -178,6 +209,14 @@ impl Blueprint {
         {
             self.rules.get_or_insert_default();
         }
+    }
+
+    /// Each mention of a creature: as one that fights, or as a parent.
+    pub fn named_creatures(&self) -> impl Iterator<Item = &Key> {
+        let regiments = self.war.iter().flat_map(|war| war.regiments.iter().flatten());
+        let entries = self.array.iter().chain(regiments.flat_map(|regiment| &regiment.squads));
+        let parents = self.creatures.iter().filter_map(|creature| creature.extends.as_ref());
+        entries.map(|entry| &entry.creature).chain([&self.hero]).chain(parents)
     }
 
     /// Whether it has no key that the first format lacks.

@@ -160,6 +160,6 @@ fn stat_fields(stats: Stats, which: &[Stat]) -> Vec<String> {
 }
 
 /// A one-line TOML string, which serves as a key too. JSON's escapes are TOML's.
-fn string(text: &str) -> String {
+pub(super) fn string(text: &str) -> String {
     json_text(&text).unwrap_or_default()
 }

@@ -16,6 +16,10 @@ pub(crate) const MAX_TRAITS: usize = 32;
 pub(crate) const MAX_PATTERN: usize = 32;
 pub(crate) const MAX_USES: i32 = 255;
 pub(crate) const MAX_COUNT: i32 = 255;
+pub(crate) const MAX_INCLUDES: usize = 64;
+pub(crate) const MAX_EXPECTATIONS: usize = 100;
+pub(crate) const MAX_KEY_COLUMNS: usize = 8;
+pub(crate) const MAX_COLUMN: i32 = 16_384;
 /// In a war, heroes and arrays together.
 pub(crate) const MAX_CREATURES: u64 = 20_000_000;
 /// Of one side.

@@ -1,16 +1,19 @@
-//! Finds a scenario, and joins its file, its bestiary and the built-in creatures.
+//! Finds a scenario, and joins its files, its bestiary and the built-in creatures.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
 
-use super::blueprint::{Definition, Key};
-use super::{Blueprint, Scenario, bestiary, resolve::resolve, toml_file};
-use crate::input::{FileKind, InputError, Spot, file_near, read_text, unknown};
+use super::bestiary::{self, Listed};
+use super::blueprint::{Definition, Key, anchor_portraits};
+use super::include::{self, Declared, Included};
+use super::toml_file::{self, Reader, TOP_KEYS};
+use super::{Blueprint, Scenario, resolve::resolve};
+use crate::input::{FileKind, Grid, InputError, Spot, file_near, folded, read_text, unknown};
 use crate::rules::Stat;
-use crate::text::quoted;
+use crate::text::{plural, quoted};
 use crate::warnings::Warnings;
 
 static EXAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/scenarios");
@@ -19,11 +22,15 @@ static CAMPAIGN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/campaign");
 /// These and the campaign's names have always meant the built-in. Any other gives way to a file of that name, with or without `.toml`.
 const WIN_OVER_FILES: [&str; 4] = ["classic", "fighters", "scuba", "skirmish"];
 
+/// How many problems of skipped rows get a warning each.
+const PROBLEMS_NAMED: usize = 10;
+
 /// Starts the key under which a replaced built-in lives on as its replacement's parent.
 pub(crate) const REPLACED: &str = "built-in ";
 
 static BUILT_IN_CREATURES: LazyLock<Vec<Definition>> = LazyLock::new(|| {
-    let (blueprint, _) = toml_file::parse(include_str!("../../assets/bestiary.toml"), "built-in")
+    let blueprint = Reader::with_rules(include_str!("../../assets/bestiary.toml"), &TOP_KEYS)
+        .and_then(|(reader, table)| reader.scenario(&table, "built-in"))
         .expect("the embedded bestiary is valid");
     let unplaced = |creature: Definition| Definition { key: Key::new(&creature.key.text), ..creature };
     blueprint.creatures.into_iter().map(unplaced).collect()
@@ -84,37 +91,69 @@ fn open_file(name: &Path) -> Result<Scenario, InputError> {
     Ok(scenario)
 }
 
-/// Paths in the text are relative to `folder`. Without one, the text can name no bestiary.
+/// Paths in the text are relative to `folder`. Without one, the text can name no other file.
 pub(super) fn from_text(text: &str, default_name: &str, folder: Option<&Path>) -> Result<Scenario, InputError> {
-    let (mut blueprint, bestiary) = toml_file::parse(text, default_name)?;
-    anchor_portraits(&mut blueprint.creatures, folder);
-    let (warnings, mut files) = (Warnings::default(), Vec::new());
-    if let Some(name) = bestiary {
-        let path = folder.ok_or_else(|| name.fault("only a scenario file can name a bestiary"))?.join(&name.text);
-        if !path.is_file() {
-            return Err(name.fault(format!("the bestiary {} is not a file beside the scenario", quoted(&name.text))));
-        }
-        let mut sheet = bestiary::parse(&read_text(&path, &warnings)?, blueprint.rules.as_ref())
-            .map_err(|error| error.within(path.display()))?;
-        let own: HashSet<&str> = blueprint.creatures.iter().map(|creature| creature.key.text.as_str()).collect();
-        if let Some(Definition { key, .. }) =
-            sheet.creatures.iter().find(|creature| own.contains(creature.key.text.as_str()))
-        {
-            let cause = format!("the creature {} is defined in both the scenario and its bestiary", quoted(&key.text));
-            return Err(key.fault(cause).within(path.display()));
-        }
-        let doubts = sheet.warnings().into_iter().chain(replaced_hero(&blueprint.hero, &sheet.creatures));
-        warnings.extend(doubts.map(|doubt| doubt.within(path.display()).to_string()));
-        anchor_portraits(&mut sheet.creatures, path.parent());
-        blueprint.creatures.append(&mut sheet.creatures);
-        files.push(path);
+    let (warnings, mut included) = (Warnings::default(), Vec::new());
+    let declared = include::declare((text, default_name, folder), &mut included, &warnings);
+    let mut sources = Sources::of(included);
+    let scenario = declared.and_then(|declared| join(declared, &mut sources, &warnings));
+    let scenario = scenario.map_err(|error| sources.locate(error))?;
+    Ok(Scenario { warnings: warnings.all(), files: sources.paths, ..scenario })
+}
+
+/// The files that a scenario's own leads to, by their numbers less one.
+struct Sources {
+    paths: Vec<PathBuf>,
+    names: Vec<String>,
+}
+
+impl Sources {
+    fn of(included: Vec<Included>) -> Self {
+        let paths: Vec<PathBuf> = included.into_iter().map(|file| file.path).collect();
+        Self { names: paths.iter().map(|path| path.display().to_string()).collect(), paths }
     }
+
+    /// A fault in the scenario's own file is left for whoever knows its name.
+    fn locate(&self, error: InputError) -> InputError {
+        error.located(&|spot| self.names.get(usize::from(spot.file()).checked_sub(1)?).cloned())
+    }
+}
+
+fn join(declared: Declared, sources: &mut Sources, warnings: &Warnings) -> Result<Scenario, InputError> {
+    let Declared { mut blueprint, bestiaries, expectations } = declared;
+    let mut rows: Vec<Listed> = Vec::new();
+    for (mapping, path) in &bestiaries {
+        let grids = Grid::read(path, mapping.sheet.as_deref(), mapping.encoding, warnings)?;
+        // A fault at a line is in the mapping, and any other in the table.
+        let in_table = |spot| (!matches!(spot, Spot::Column { .. })).then(|| path.display().to_string());
+        let table = bestiary::read(&grids, mapping, blueprint.rules.as_ref(), sources.paths.len() as u16 + 1);
+        let mut table = table.map_err(|error| error.located(&in_table))?;
+        let sheet = table.sheet.map(|sheet| format!(", sheet {}", quoted(&sheet))).unwrap_or_default();
+        let name = format!("{}{sheet}", path.display());
+        let doubts = table.warnings.into_iter().chain(replaced_hero(&blueprint.hero, &table.rows));
+        warnings.extend(doubts.map(|doubt| doubt.within(&name).to_string()));
+        anchor_portraits(table.rows.iter_mut().map(|row| &mut row.creature), path.parent());
+        rows.append(&mut table.rows);
+        sources.paths.push(path.clone());
+        sources.names.push(name);
+    }
+    let own: Vec<String> = blueprint.creatures.iter().map(|creature| creature.key.text.clone()).collect();
+    let admitted = bestiary::admit(&mut blueprint, rows, &BUILT_IN_CREATURES)?;
+    let skipped: Vec<InputError> = admitted.skipped.into_iter().map(|problem| sources.locate(problem)).collect();
+    warnings.extend(skipped.iter().take(PROBLEMS_NAMED).map(InputError::to_string));
+    if let Some(more @ 1..) = skipped.len().checked_sub(PROBLEMS_NAMED) {
+        warnings.add(format!("the skipped rows have {}; `dwemthy check` lists them", plural(more, "more problem")));
+    }
+    let roster = if bestiaries.is_empty() {
+        let mut seen = HashSet::new();
+        let foes = blueprint.array.iter().map(|entry| entry.creature.text.clone());
+        foes.chain(own).filter(|key| seen.insert(key.clone())).collect()
+    } else {
+        admitted.keys
+    };
     add_built_ins(&mut blueprint.creatures);
-    let scenario = resolve(blueprint).map_err(|error| match (error.spot(), files.first()) {
-        (Spot::Cell { .. }, Some(path)) => error.within(path.display()),
-        _ => error,
-    })?;
-    Ok(Scenario { warnings: warnings.all(), files, ..scenario })
+    let scenario = resolve(blueprint).map_err(|error| error.followed_by(admitted.keyless))?;
+    Ok(Scenario { roster: roster.into(), skipped: skipped.into(), expectations, ..scenario })
 }
 
 /// The creatures, items and rules of a file that is no scenario, with the built-in creatures.
@@ -123,16 +162,17 @@ pub(crate) fn declarations(
     default_name: &str,
     folder: Option<&Path>,
 ) -> Result<Blueprint, InputError> {
-    let (mut blueprint, _) = reader.scenario(table, default_name)?;
+    let mut blueprint = reader.scenario(table, default_name)?;
     anchor_portraits(&mut blueprint.creatures, folder);
     add_built_ins(&mut blueprint.creatures);
     Ok(blueprint)
 }
 
 /// A sheet of monsters may well list a rabbit, which then stands in for the default hero unasked.
-fn replaced_hero(hero: &Key, sheet: &[Definition]) -> Option<InputError> {
+fn replaced_hero(hero: &Key, rows: &[Listed]) -> Option<InputError> {
     let built_in = BUILT_IN_CREATURES.iter().find(|creature| creature.key == *hero && hero.spot == Spot::Unknown)?;
-    let row = sheet.iter().find(|row| row.key == *hero && row.extends.as_ref() != Some(hero))?;
+    let mut sound = rows.iter().filter(|row| row.problems.is_empty()).map(|row| &row.creature);
+    let row = sound.find(|row| row.key == *hero && !row.alters_namesake())?;
     let stats = |creature: &Definition| Stat::ALL.map(|stat| creature.overrides.get(stat).unwrap_or(0));
     (stats(row) != stats(built_in)).then(|| {
         row.key.fault(format!(
@@ -142,17 +182,14 @@ fn replaced_hero(hero: &Key, sheet: &[Definition]) -> Option<InputError> {
     })
 }
 
-fn anchor_portraits(creatures: &mut [Definition], folder: Option<&Path>) {
-    for portrait in creatures.iter_mut().filter_map(|creature| creature.portrait.as_mut()) {
-        let path = folder.unwrap_or(Path::new("")).join(&*portrait);
-        *portrait = std::path::absolute(&path).unwrap_or(path);
-    }
-}
-
 fn add_built_ins(creatures: &mut Vec<Definition>) {
     let mut all = Vec::with_capacity(BUILT_IN_CREATURES.len() + creatures.len());
+    // A table's `dragon` stands in the place of the built-in `Dragon`.
+    let from_tables = creatures.iter().filter(|creature| matches!(creature.key.spot, Spot::Cell { .. }));
+    let listed: HashSet<String> = from_tables.map(|creature| folded(&creature.key.text)).collect();
     for built_in in BUILT_IN_CREATURES.iter() {
         match creatures.iter_mut().find(|creature| creature.key == built_in.key) {
+            None if listed.contains(&folded(&built_in.key.text)) => {}
             None => all.push(built_in.clone()),
             Some(Definition { extends: Some(parent), .. }) if *parent == built_in.key => {
                 parent.text.insert_str(0, REPLACED);

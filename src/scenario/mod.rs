@@ -3,9 +3,10 @@
 mod armies;
 mod bestiary;
 mod blueprint;
-mod cell_number;
+mod expectation;
 mod export;
 mod fingerprint;
+mod include;
 pub(crate) mod limits;
 mod lineup;
 mod load;
@@ -13,7 +14,10 @@ mod own_rules;
 mod plain_turn;
 pub(crate) mod reserved;
 mod resolve;
+mod rewrite;
 mod schema;
+mod setting;
+mod tables;
 pub(crate) mod terrain;
 pub(crate) mod toml_file;
 
@@ -24,14 +28,17 @@ use std::sync::Arc;
 pub(crate) use armies::{Armies, Regiment};
 #[cfg(fuzzing)]
 pub(crate) use bestiary::parse as parse_bestiary;
+pub(crate) use bestiary::{Draft, TableChoice};
 use bevy::reflect::Reflect;
 pub(crate) use blueprint::{Blueprint, Entry, FormulaText, Key, Overrides};
+pub(crate) use expectation::{Band, Expectation, Measure};
 pub use lineup::Lineup;
 pub(crate) use lineup::{Combatant, Encounter, Rank, Stage, State};
 pub(crate) use load::{REPLACED, declarations, example_names, level_names};
 pub(crate) use plain_turn::{Harm, Head, PlainTurn, Start};
 pub(crate) use resolve::Catalogue;
 pub(crate) use schema::json_schema;
+pub(crate) use setting::{Attribute, Owner, Setting, Target};
 
 use crate::input::InputError;
 use crate::rules::{Bonus, MoveId, Profile, Rulebook, Stats, TraitValue};
@@ -108,8 +115,15 @@ pub struct Scenario {
     /// Its `[war]` table.
     pub(crate) armies: Option<Armies>,
     warnings: Vec<String>,
-    /// The scenario's file and its bestiary, if it came from them.
+    /// The scenario's file, those that it includes and its bestiary, if it came from them.
     pub(crate) files: Vec<PathBuf>,
+    /// The keys of its bestiary's creatures, or without one, of its foes and the creatures that it defines.
+    pub(crate) roster: Arc<[String]>,
+    /// The problems of the bestiary's rows that were left out.
+    pub(crate) skipped: Arc<[InputError]>,
+    pub(crate) expectations: Vec<Expectation>,
+    /// What has been changed since its file was read.
+    pub(crate) settings: Vec<Setting>,
 }
 
 impl Scenario {
@@ -118,7 +132,7 @@ impl Scenario {
         load::open(name_or_path.as_ref())
     }
 
-    /// Reads the text of a scenario file. It reaches no file, so it can name no bestiary.
+    /// Reads the text of a scenario file. It reaches no file, so it can name no bestiary and include nothing.
     pub fn from_toml(text: &str) -> Result<Self, InputError> {
         load::from_text(text, "Untitled", None)
     }
@@ -149,7 +163,18 @@ impl Scenario {
     /// Every file that it was read from or names, none of which an output may replace.
     pub(crate) fn inputs(&self) -> Vec<PathBuf> {
         let portraits = self.catalogue.templates.iter().filter_map(|template| template.portrait.as_ref());
-        self.files.iter().chain(portraits).cloned().collect()
+        let strategies = self.expectations.iter().filter_map(|expectation| self.strategy_file(expectation));
+        self.files.iter().chain(portraits).cloned().chain(strategies).collect()
+    }
+
+    /// An expectation's strategy, as `--strategy` takes it.
+    pub(crate) fn strategy_argument(&self, expectation: &Expectation) -> String {
+        let file = self.strategy_file(expectation);
+        file.map_or_else(|| expectation.strategy.text.clone(), |path| format!("@{}", path.display()))
+    }
+
+    fn strategy_file(&self, expectation: &Expectation) -> Option<PathBuf> {
+        Some(self.files.first()?.parent()?.join(expectation.strategy.text.strip_prefix('@')?))
     }
 
     /// A move's id, by its key in any letter case, or by a built-in move's symbol.

@@ -50,6 +50,8 @@ pub(crate) struct Harm {
     /// No more than the victim had.
     pub loss: i32,
     pub is_fatal: bool,
+    /// What the hero has afterwards, before any loot.
+    pub hero_life: i32,
 }
 
 impl<'a, R: Fn(u32) -> Option<&'a Rank>> PlainTurn<'a, '_, R> {
@@ -113,7 +115,14 @@ impl<'a, R: Fn(u32) -> Option<&'a Rank>, W: FnMut(Harm)> Engine for Playing<'a, 
         turn::take(step, [hero, &mut head.fighter], &mut self.action, &mut moves);
         let harm = |victim: Side, by| {
             let (had, left) = (before[victim as usize], [hero.life, head.fighter.life][victim as usize]);
-            Harm { victim, by, place: head.place, loss: had - left.max(0), is_fatal: is_dead(left) }
+            Harm {
+                victim,
+                by,
+                place: head.place,
+                loss: had - left.max(0),
+                is_fatal: is_dead(left),
+                hero_life: hero.life,
+            }
         };
         match step {
             Step::Wound(side) if self.action.wounds => {

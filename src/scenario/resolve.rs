@@ -40,7 +40,19 @@ pub(super) fn resolve(blueprint: Blueprint) -> Result<Scenario> {
         return Err(InputError::new("the scenario has no array; add a line such as array = [\"ScubaArgentine\"]"));
     }
     let armies = blueprint.war.as_ref().map(|war| war.resolve(&blueprint, &catalogue)).transpose()?;
-    Ok(Scenario { blueprint, catalogue, hero, array, armies, warnings: Vec::new(), files: Vec::new() })
+    Ok(Scenario {
+        blueprint,
+        catalogue,
+        hero,
+        array,
+        armies,
+        warnings: Vec::new(),
+        files: Vec::new(),
+        roster: Arc::default(),
+        skipped: Arc::default(),
+        expectations: Vec::new(),
+        settings: Vec::new(),
+    })
 }
 
 fn index(kind: &str, definitions: &[Definition]) -> Result<HashMap<String, u32>> {

@@ -4,8 +4,8 @@ use serde_json::{Map, Value, json};
 
 use super::blueprint::Effect;
 use super::limits::{
-    MAX_ARRAY, MAX_CARGO, MAX_COUNT, MAX_CREATURES, MAX_FIELD_SIDE, MAX_MOVES, MAX_NAME, MAX_PATTERN, MAX_REGIMENTS,
-    MAX_STORY, MAX_TRAITS, MAX_USES,
+    MAX_ARRAY, MAX_CARGO, MAX_COLUMN, MAX_COUNT, MAX_CREATURES, MAX_EXPECTATIONS, MAX_FIELD_SIDE, MAX_INCLUDES,
+    MAX_KEY_COLUMNS, MAX_MOVES, MAX_NAME, MAX_PATTERN, MAX_REGIMENTS, MAX_STORY, MAX_TRAITS, MAX_USES,
 };
 use crate::rules::formula::MAX_LENGTH;
 use crate::rules::{Icon, LIFE_CAP, MAX_COUNTERS, MAX_TRAIT, Stat};
@@ -57,7 +57,7 @@ pub(crate) fn json_schema() -> Value {
     ];
     let effects = Effect::ALL.map(|effect| (effect.name(), formula(about_effect(effect))));
     let own_move = table(move_keys.into_iter().chain(effects).map(|(key, value)| (key.into(), value)).collect());
-    // A schema can't know a file's traits, so any other key is allowed just where the file declares some.
+    // A schema can't know a file's traits, so any other key is allowed just where the file declares or may include some.
     let lenient = |mut table: Value, others: Value| {
         table["additionalProperties"] = others;
         table
@@ -84,7 +84,9 @@ pub(crate) fn json_schema() -> Value {
             "story": text(MAX_STORY, "A line shown before the fight."),
             "tip": text(MAX_STORY, "Advice shown with the story."),
             "hero": text(MAX_NAME, "The hero's key. Rabbit by default."),
-            "bestiary": { "type": "string", "description": "A CSV file of creatures, relative to this one." },
+            "bestiary": bestiary(),
+            "include": { "type": ["string", "array"], "maxItems": MAX_INCLUDES, "items": { "type": "string" }, "description": "TOML files whose rules, moves, items and creatures this one shares." },
+            "expect": expectations(),
             "array": { "type": "array", "minItems": 1, "maxItems": MAX_ARRAY, "items": { "anyOf": [key, entry] }, "description": "The foes, in order." },
             "creatures": { "type": "object", "additionalProperties": template },
             "items": { "type": "object", "additionalProperties": item },
@@ -94,9 +96,45 @@ pub(crate) fn json_schema() -> Value {
             "moves": keyed(MAX_MOVES, own_move, "Moves of your own."),
             "war": war(),
         },
-        "if": { "required": ["traits"] },
+        "if": { "anyOf": [{ "required": ["traits"] }, { "required": ["include"] }] },
         "else": strict,
     })
+}
+
+fn bestiary() -> Value {
+    let text = |about: &str| json!({ "type": "string", "minLength": 1, "description": about });
+    let column = json!({ "type": ["string", "integer"], "minimum": 1, "maximum": MAX_COLUMN, "description": "A column's title, or its number." });
+    let table = json!({
+        "type": "object",
+        "additionalProperties": false,
+        "required": ["file"],
+        "properties": {
+            "file": text("A CSV file or a workbook, relative to this one."),
+            "sheet": text("A workbook's sheet. The first that has the columns, by default."),
+            "encoding": text("A text file's encoding, such as windows-1251."),
+            "key": { "anyOf": [column, { "type": "array", "minItems": 1, "maxItems": MAX_KEY_COLUMNS, "items": column }], "description": "The column, or columns, that name a row." },
+            "extends": text("The creature that gives what a row lacks."),
+            "columns": { "type": "object", "additionalProperties": { "anyOf": [column, { "const": false }] }, "description": "The column of each stat or trait, or false to read none." },
+        },
+    });
+    json!({ "anyOf": [text("A CSV file or a workbook of creatures, relative to this one."), table] })
+}
+
+fn expectations() -> Value {
+    let band = |about: &str| json!({ "type": "string", "pattern": "\\.\\.", "description": about });
+    let expectation = json!({
+        "type": "object",
+        "additionalProperties": false,
+        "anyOf": [{ "required": ["win_rate"] }, { "required": ["turns"] }],
+        "properties": {
+            "name": { "type": "string", "minLength": 1, "maxLength": MAX_NAME, "description": "What reports call it." },
+            "strategy": { "type": "string", "default": "default", "description": "Rules, @FILE, best, or a built-in's name." },
+            "set": { "type": ["string", "array"], "items": { "type": "string" }, "description": "Values to change first, each as KEY.STAT=N." },
+            "win_rate": band("The chance to win, such as 55%..65%. One end may be left out."),
+            "turns": band("The mean length of a fight, such as 10..40. One end may be left out."),
+        },
+    });
+    json!({ "type": "array", "maxItems": MAX_EXPECTATIONS, "items": expectation, "description": "What dwemthy verify checks." })
 }
 
 fn war() -> Value {

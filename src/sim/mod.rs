@@ -14,11 +14,14 @@
 mod compiled;
 mod doubts;
 mod ecs;
+mod explanation;
 mod fast;
+mod mean;
 mod report;
 mod runs;
 mod share;
 mod tally;
+mod why;
 
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::ops::Range;
@@ -27,7 +30,9 @@ use std::sync::Arc;
 
 pub(crate) use compiled::is_within_limits as fits_vectors;
 pub(crate) use doubts::Doubts;
+pub(crate) use explanation::Explanation;
 pub(crate) use report::{Band, Report, Timing};
+pub(crate) use share::each_in_parallel;
 pub use tally::Tally;
 pub(crate) use tally::win_interval;
 pub(crate) use tally::{End, Z, wilson};
@@ -105,8 +110,15 @@ pub struct Job {
 pub(crate) struct Extent {
     pub first_run: u64,
     pub runs: u64,
-    /// Stops early once an interval's half-width is at most this.
-    pub target_error: Option<f64>,
+    pub target_error: Option<TargetError>,
+}
+
+/// Runs stop early once an interval's half-width is at most this.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum TargetError {
+    Absolute(f64),
+    /// As a share of the win rate.
+    Relative(f64),
 }
 
 impl Extent {
@@ -124,8 +136,14 @@ impl Extent {
         if self.target_error.is_some() { 0 } else { self.runs }
     }
 
-    pub fn is_met(self, half_width: f64) -> bool {
-        self.target_error.is_some_and(|target| half_width <= target)
+    /// Whether the runs behind these doubts are enough. With no cap, a search for a first win must end somewhere.
+    pub fn is_met(self, doubts: &Doubts) -> bool {
+        const MOST_RUNS_WITHOUT_A_WIN: u64 = 100_000_000;
+        self.target_error.is_some_and(|target| {
+            let (excess, runs) = doubts.excess(target);
+            let is_uncapped = self.runs == u64::MAX - self.first_run;
+            excess <= 1.0 || (is_uncapped && excess.is_infinite() && runs >= MOST_RUNS_WITHOUT_A_WIN)
+        })
     }
 }
 
@@ -200,7 +218,7 @@ impl Job {
         for runs in extent.stretches(u64::MAX) {
             tally.absorb(self.run(runs, progress));
             watch(&tally);
-            if progress.is_cancelled() || extent.is_met(tally.half_width()) {
+            if progress.is_cancelled() || extent.is_met(&Doubts::of([&tally])) {
                 break;
             }
         }

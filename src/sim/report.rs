@@ -75,6 +75,13 @@ pub(crate) struct Report {
     pub seed: u64,
     pub first_run: u64,
     pub job: String,
+    /// The names of what was played, which the first shards lack.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scenario: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub strategy: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub set: Vec<String>,
     pub timing: Timing,
 }
 
@@ -84,7 +91,13 @@ fn first_format() -> u32 {
 
 impl Report {
     pub fn new(job: &Job, tally: &Tally, first_run: u64, timing: Timing) -> Self {
-        Self::of(tally, job.scenario.array_len(), job.seed, first_run, format!("{:016x}", job.fingerprint()), timing)
+        let (scenario, fingerprint) = (&job.scenario, format!("{:016x}", job.fingerprint()));
+        Self {
+            scenario: Some(scenario.name().into()),
+            strategy: Some(job.pilot.to_string()),
+            set: scenario.setting_texts(),
+            ..Self::of(tally, scenario.array_len(), job.seed, first_run, fingerprint, timing)
+        }
     }
 
     fn of(tally: &Tally, foes: usize, seed: u64, first_run: u64, job: String, timing: Timing) -> Self {
@@ -107,6 +120,9 @@ impl Report {
             seed,
             first_run,
             job,
+            scenario: None,
+            strategy: None,
+            set: Vec::new(),
             timing,
         }
     }
@@ -184,6 +200,8 @@ impl Report {
             (next_run, last_name) = (shard.first_run + shard.runs, name);
         }
         timing.turns_per_second = tally.turns as f64 / timing.seconds.max(1e-9);
-        Ok(Self::of(&tally, first.deaths.len(), first.seed, first.first_run, first.job.clone(), timing))
+        let whole = Self::of(&tally, first.deaths.len(), first.seed, first.first_run, first.job.clone(), timing);
+        let named = shards.iter().map(|(_, shard)| shard).find(|shard| shard.scenario.is_some()).unwrap_or(first);
+        Ok(Self { scenario: named.scenario.clone(), strategy: named.strategy.clone(), set: named.set.clone(), ..whole })
     }
 }

@@ -121,6 +121,20 @@ impl Tally {
         Some(self.first[end as usize]).filter(|&run| run != u64::MAX)
     }
 
+    pub(crate) fn mean_turns(&self) -> f64 {
+        self.turns as f64 / self.runs().max(1) as f64
+    }
+
+    /// An interval of the mean length, at least `z` deviations wide: each run counts as at the far end of its band.
+    pub(crate) fn turns_interval(&self, z: f64) -> [f64; 2] {
+        let mean = self.mean_turns();
+        let farthest = |from: u32, to: u32| (f64::from(from) - mean).abs().max((f64::from(to) - mean).abs());
+        let squares: f64 =
+            self.bands().iter().map(|band| band.runs() as f64 * farthest(band.from, band.to).powi(2)).sum();
+        let spread = z * squares.sqrt() / self.runs().max(1) as f64;
+        [(mean - spread).max(0.0), mean + spread]
+    }
+
     /// The top of the band that holds the longest run with this end, or 0.
     pub(crate) fn longest(&self, end: End) -> u32 {
         self.lengths[end as usize].iter().rposition(|&runs| runs > 0).map_or(0, |band| *band_range(band).end())

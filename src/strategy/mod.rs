@@ -179,7 +179,17 @@ impl Strategy {
     }
 
     pub(crate) fn choose(&self, situation: &Situation<i32>) -> MoveId {
-        self.fits(situation).find(|&(_, fits)| fits).map_or(Move::Boomerang.into(), |(choice, _)| choice)
+        self.first_fit(situation).1
+    }
+
+    /// The rule that is played, by its place, and its move. The place after the last means that none fits.
+    pub(crate) fn first_fit(&self, situation: &Situation<i32>) -> (usize, MoveId) {
+        let first = self.fits(situation).enumerate().find(|&(_, (_, fits))| fits);
+        first.map_or((self.rules.len(), Move::Boomerang.into()), |(place, (choice, _))| (place, choice))
+    }
+
+    pub(crate) fn is_built_in(&self) -> bool {
+        self.is_built_in
     }
 }
 

@@ -1,11 +1,9 @@
 //! The campaign stays fair.
 
-use dwemthy::odds::Pilot;
-use dwemthy::sim::Job;
-use dwemthy::{Move, Progress, Scenario};
+use dwemthy::{Move, Scenario};
 
 use crate::odds::{chance, limits};
-use crate::support::project;
+use crate::support::{Ran, project, run};
 
 fn levels() -> Vec<Scenario> {
     let mut files: Vec<_> =
@@ -37,10 +35,10 @@ fn it_gets_harder_by_thirds_and_rewards_thought() {
 }
 
 #[test]
-fn sensible_play_takes_10_to_80_turns() {
-    for level in levels() {
-        let pilot = Pilot::from_argument("best", &level, &Progress::default()).unwrap();
-        let turns = Job::new(level.clone(), pilot, 1).run(0..2_000, &Progress::default()).turns() / 2_000;
-        assert!((10..=80).contains(&turns), "{}: {turns}", level.name());
-    }
+fn every_level_has_expectations_and_meets_them() {
+    let listed = run("list --json").json();
+    let names: Vec<&str> =
+        listed["campaign"].as_array().unwrap().iter().map(|level| level["name"].as_str().unwrap()).collect();
+    let Ran { status, out, err } = run(&format!("verify {}", names.join(" ")));
+    assert!(status == Some(0) && err.is_empty() && names.len() >= 10, "{out}{err}");
 }

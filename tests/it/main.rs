@@ -9,6 +9,7 @@ mod console;
 mod docs;
 mod expedition;
 mod hints;
+mod include;
 mod kept_saves;
 mod lab;
 #[cfg(target_os = "linux")]
@@ -20,14 +21,17 @@ mod outputs;
 mod own_engines;
 mod own_moves;
 mod play;
+mod questions;
 mod random;
 mod random_rules;
 mod saves;
 mod scenarios;
 mod sim;
 mod support;
+mod tables;
 #[cfg(unix)]
 mod terminal;
+mod verify;
 mod war;
 mod war_experiments;
 mod warnings;

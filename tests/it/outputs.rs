@@ -24,9 +24,14 @@ fn no_output_replaces_a_file_that_the_command_read() {
         names.push("soft.svg");
     }
     for name in names {
-        for command in
-            [format!("war a.toml {WAR} --csv"), format!("sweep a.toml {SWEEP} --plot"), "play a.toml --save".into()]
-        {
+        for command in [
+            format!("war a.toml {WAR} --csv"),
+            format!("sweep a.toml {SWEEP} --plot"),
+            "play a.toml --save".into(),
+            "sim a.toml --each".into(),
+            "matchups a.toml --csv".into(),
+            "report a.toml --html".into(),
+        ] {
             folder.run(&format!("{command} {name} --strategy @plan.svg")).refused(&["overwrite the input"]);
         }
     }
@@ -44,6 +49,9 @@ fn a_dash_is_standard_output_for_every_output_flag() {
         "sweep scuba --vary Rabbit.life=1..2 --runs 10 --seed 1 --plot".into(),
         "play scuba --seed 1 --strategy bomb --save".into(),
         "new".into(),
+        "sim scuba --seed 1 --runs 10 --each".into(),
+        "matchups scuba --seed 1 --runs 10 --csv".into(),
+        "report 01-turnips --seed 1 --runs 10 --html".into(),
     ];
     for (command, index) in commands.iter().zip(0..) {
         folder.run(&format!("{command} {index}.svg")).ok();
@@ -94,13 +102,15 @@ fn control_codes_and_overrides_are_never_written_raw() {
     let rules = format!("'sword # {}'", String::from_iter(RAW));
     let mut commands = vec![
         "check s.toml --csv".to_owned(),
+        "sim s.toml --runs 10 --each -".into(),
         format!("sweep s.toml {SWEEP} --plot -"),
         "play s.toml --strategy bomb --save -".into(),
     ];
     for command in [
         "check s.toml",
         "play s.toml --strategy bomb",
-        "sim s.toml --runs 100",
+        "sim s.toml --runs 100 --why",
+        "matchups s.toml --runs 100",
         "odds s.toml --tolerance 0.1",
         "merge shard.json",
         &format!("war s.toml {WAR}"),

@@ -60,7 +60,9 @@ fn seeds_keep_playing_the_same_fights() {
     assert!(cases.len() >= 6);
     for (command, expected) in cases {
         let mut played = Folder::with("fight.toml", data("golden/fight.toml")).run(command).turns();
-        played.iter_mut().for_each(|line| drop(line.as_object_mut().unwrap().remove("timing")));
+        // The timing varies, and the transcripts predate the names of the scenario and the strategy.
+        let is_kept = |key: &str| !["timing", "scenario", "strategy"].contains(&key);
+        played.iter_mut().for_each(|line| line.as_object_mut().unwrap().retain(|key, _| is_kept(key)));
         assert_eq!(played, json_lines(expected), "{command}");
     }
 }

@@ -26,7 +26,7 @@ fn templates_overrides_and_counts_resolve() {
     ];
     assert_eq!(
         resolved,
-        json!({ "name": "Cargo run", "hero": creature("Rabbit", [10, 2, 44, 0, 9], &[]), "array": array })
+        json!({ "name": "Cargo run", "hero": creature("Rabbit", [10, 2, 44, 0, 9], &[]), "array": array, "items": { "Carrot": { "life": 20 } } })
     );
 }
 

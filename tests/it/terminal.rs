@@ -68,6 +68,8 @@ fn every_long_command_shows_progress_and_stops_cleanly() {
         ("war skirmish --heroes 20000 --arrays 20000", "ticks", "Undecided"),
         ("war scuba --heroes 20 --arrays 10 --runs 1000000", "wars", "The heroes win"),
         ("war skirmish --heroes 300 --arrays 300 --balance heroes", "wars played", "was stopped"),
+        ("matchups scuba --runs 1000000000000", "runs", "Interrupted"),
+        ("report scuba --runs 1000000000000 --html r.html", "runs", "No page was written"),
         ("optimize marsh --effort 1000", "steps", "before this was measured"),
         ("bench", "measurements", "Fights of"),
         ("compare scuba --strategy bomb --strategy sword --runs 1000000000000", "runs", "is the best"),

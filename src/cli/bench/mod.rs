@@ -9,7 +9,7 @@ use cases::Workload;
 use figures::Speeds;
 
 use super::failure::{Failure, Outcome};
-use super::options::open_scenario;
+use super::options::Settings;
 use super::output::{Stream, with_bar};
 use crate::output::Output;
 use crate::progress::Progress;
@@ -21,9 +21,12 @@ use crate::text::json_text;
   dwemthy bench --save before.json
   dwemthy bench --baseline before.json
   dwemthy bench crypt --quick")]
+#[command(mut_arg("set", |set| set.requires("scenario")))]
 pub(super) struct Bench {
     /// A TOML file or a built-in, to simulate and send to war [default: farmer on classic, and wars on skirmish]
     scenario: Option<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
     /// The scenario's strategy: rules, @FILE or a built-in's name [default: default]
     #[arg(long, value_name = "S", requires = "scenario")]
     strategy: Option<String>,
@@ -44,7 +47,9 @@ pub(super) struct Bench {
 impl Bench {
     pub fn run(self, progress: &Progress) -> Outcome {
         let workload = match &self.scenario {
-            Some(name) => Workload::of(open_scenario(name, progress)?, self.strategy.as_deref(), self.quick, progress)?,
+            Some(name) => {
+                Workload::of(self.settings.open(name, progress)?, self.strategy.as_deref(), self.quick, progress)?
+            }
             None => Workload::usual(self.quick)?,
         };
         let baseline = self.baseline.as_deref().map(|path| Baseline::read(path, &workload, progress)).transpose()?;

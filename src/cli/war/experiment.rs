@@ -5,7 +5,7 @@ use std::time::Instant;
 use serde_json::{Value, json};
 
 use crate::cli::failure::Outcome;
-use crate::cli::output::{Stream, table, titles, with_bar};
+use crate::cli::output::{Stream, named, table, titles, with_bar};
 use crate::output::Output;
 use crate::progress::Progress;
 use crate::rules::Side;
@@ -47,7 +47,7 @@ impl super::War {
 
         let (report, balance) = (Stream::beside(csv.as_ref()), balance.as_ref().zip(side));
         if self.json {
-            let mut json = runs_json(&runs, plan);
+            let mut json = named(runs_json(&runs, plan), &plan.scenario, Some(&plan.strategy));
             balance.into_iter().for_each(|(balance, _)| add_balance(&mut json, balance));
             json["timing"] = json!({ "seconds": started.elapsed().as_secs_f64(), "threads": plan.threads });
             report.print_json(&json)?;

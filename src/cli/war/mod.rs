@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use super::failure::Outcome;
-use super::options::{Machine, SCENARIO_HELP, count, open_scenario};
+use super::options::{Machine, SCENARIO_HELP, Settings, count};
 use crate::input::InputError;
 use crate::output::Output;
 use crate::progress::Progress;
@@ -34,6 +34,8 @@ enum Army {
 pub(super) struct War {
     #[arg(help = SCENARIO_HELP)]
     scenario: PathBuf,
+    #[command(flatten)]
+    settings: Settings,
     /// Copies of the hero, or the sum to scale their regiments to [default: 1000, or as [war] says]
     #[arg(long, value_name = "N", value_parser = count::<u64>(0..=u64::MAX))]
     heroes: Option<u64>,
@@ -90,7 +92,7 @@ impl War {
     }
 
     fn plan(&self, progress: &Progress) -> Outcome<Plan> {
-        let scenario = open_scenario(&self.scenario, progress)?.into();
+        let scenario = self.settings.open(&self.scenario, progress)?.into();
         let mut plan = Plan::of_scenario(scenario, self.strategy.as_deref(), self.machine.seed(), progress.warnings())?;
         if plan.has_regiments() && self.formation.is_some() {
             let name = quoted(plan.scenario.name());

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Map, Value, json};
 
 use crate::cli::failure::Outcome;
-use crate::cli::output::{Stream, table, titles, with_bar};
+use crate::cli::output::{Stream, named, table, titles, with_bar};
 use crate::output::Output;
 use crate::progress::Progress;
 use crate::text::{csv_text, grouped, plural, printable, shortened, spreadsheet_safe};
@@ -32,7 +32,7 @@ impl super::War {
         })?;
         let ending = Ending::of(&war, self.ticks);
         if self.json {
-            report.print_json(&as_json(&war, plan, ending, elapsed))?;
+            report.print_json(&named(as_json(&war, plan, ending, elapsed), &plan.scenario, Some(&plan.strategy)))?;
         } else {
             report.print(readable(&war, plan, ending, elapsed))?;
         }

@@ -23,6 +23,13 @@ pub fn plugin(app: &mut App) {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FilePurpose {
     Open,
+    OpenTable,
+    NewScenario,
+    SaveCopy,
+    SaveStrategy,
+    Report,
+    ExportRuns,
+    ExportMatchups,
     SaveFight,
     ExportScenario,
     ExportDuelTable,
@@ -34,6 +41,13 @@ impl FilePurpose {
     fn words(self) -> [&'static str; 3] {
         match self {
             Self::Open => ["Open a scenario, an expedition or a save", "Open", ""],
+            Self::OpenTable => ["Open a table of monsters: CSV or a workbook", "Open", ""],
+            Self::NewScenario => ["Where is the table's scenario to go?", "Save", "scenario.toml"],
+            Self::SaveCopy => ["Save this fight as a scenario", "Save", "scenario.toml"],
+            Self::SaveStrategy => ["Save this strategy", "Save", "strategy.txt"],
+            Self::Report => ["Write a report", "Write", "report.html"],
+            Self::ExportRuns => ["Export a row for each run", "Export", "runs.csv"],
+            Self::ExportMatchups => ["Export the matchups", "Export", "matchups.csv"],
             Self::SaveFight => ["Save this fight", "Save", "fight.json"],
             Self::ExportScenario => ["Export this moment as a scenario", "Export", "scenario.toml"],
             Self::ExportDuelTable | Self::ExportWarTable => ["Export the table", "Export", "creatures.csv"],
@@ -92,7 +106,8 @@ fn show(mut commands: Commands, ui: Res<RootUi>, mut dialog: ResMut<FileDialog>,
 impl FileDialog {
     /// Returns the path, once it is confirmed.
     fn form(&mut self, ui: &mut Ui, is_new: bool) -> Option<PathBuf> {
-        let (is_opening, [title, verb, suggested]) = (self.purpose == FilePurpose::Open, self.purpose.words());
+        let (is_opening, [title, verb, suggested]) =
+            (matches!(self.purpose, FilePurpose::Open | FilePurpose::OpenTable), self.purpose.words());
         ui.set_width(560.0);
         ui.heading(title);
         let label = ui.weak(format!("File, whole or relative to {}", files::working_folder().display()));
@@ -102,7 +117,7 @@ impl FileDialog {
         }
         let path = Path::new(self.path.trim().trim_matches('"'));
         let replaces = !is_opening && files::is_file(path);
-        if is_opening && files::can_be_dropped() {
+        if self.purpose == FilePurpose::Open && files::can_be_dropped() {
             ui.weak("You can also drop a file on the window.");
         } else {
             ui.colored_label(theme::GOLD, if replaces { "This file exists, and will be replaced." } else { "" });

@@ -26,6 +26,8 @@ pub struct ScenarioReloaded(pub Arc<Scenario>);
 #[derive(Resource)]
 pub struct Watcher {
     watched: Arc<Mutex<Watched>>,
+    /// What `--set` gave, which outlasts a reload.
+    settings: Vec<String>,
     reloading: Task<Scenario>,
     _ticker: Ticker,
 }
@@ -54,7 +56,7 @@ impl FromWorld for Watcher {
                 waker.wake();
             }
         });
-        Self { watched, reloading: Task::default(), _ticker: ticker }
+        Self { watched, settings: Vec::new(), reloading: Task::default(), _ticker: ticker }
     }
 }
 
@@ -63,6 +65,7 @@ impl Watcher {
     pub fn watch(&mut self, scenario: &Scenario) {
         let files = scenario.files.iter().map(|path| (path.clone(), files::version(path))).collect();
         (*lock(&self.watched), self.reloading) = (Watched { files, ..default() }, Task::default());
+        self.settings = scenario.setting_texts();
     }
 
     fn take_change(&self) -> Option<PathBuf> {
@@ -79,7 +82,8 @@ fn reload(
     mut pace: ResMut<Pace>,
 ) {
     if let Some(path) = watcher.take_change() {
-        watcher.reloading = Task::start(move |_| Scenario::open(path));
+        let settings = watcher.settings.clone();
+        watcher.reloading = Task::start(move |_| Scenario::open(path)?.with_texts(&settings));
     }
     pace.poll_if(watcher.reloading.is_busy());
     match watcher.reloading.poll() {

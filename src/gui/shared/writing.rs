@@ -11,6 +11,7 @@ use super::exit::ExitError;
 use super::notices::Notices;
 use crate::gui::pace::Pace;
 use crate::gui::platform::threads::Task;
+use crate::input::InputError;
 use crate::output::Output;
 use crate::save::{SaveFile, Snapshot};
 
@@ -42,6 +43,11 @@ impl FileWriter {
     /// A strategy that is typed as `@FILE` is read from that file.
     pub fn protect_strategy(&mut self, typed: &str) {
         self.protect(typed.trim().strip_prefix('@').map(PathBuf::from));
+    }
+
+    /// For work that writes by itself.
+    pub fn guarded(&self, path: &Path) -> Result<Output, InputError> {
+        Output::guarded_early(path, &self.inputs)
     }
 
     pub fn export<E: Error + 'static>(

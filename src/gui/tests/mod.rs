@@ -7,6 +7,7 @@ mod fight;
 mod files;
 mod help;
 mod inspector;
+mod lab;
 mod layers;
 mod lessons;
 mod own_moves;

@@ -1,8 +1,10 @@
 //! Reads a scenario's TOML, keeping the place of every key for messages.
 
 mod armies;
+mod expectations;
 mod own_rules;
 mod reader;
+mod sources;
 
 pub(crate) use reader::{Name, Reader, Result, Value};
 use toml::de::{DeTable, DeValue};
@@ -13,7 +15,7 @@ use crate::input::{InputError, unknown};
 use crate::rules::Stat;
 use crate::text::quoted;
 
-pub(super) const TOP_KEYS: [&str; 13] = [
+pub(super) const TOP_KEYS: [&str; 15] = [
     "name",
     "story",
     "tip",
@@ -27,31 +29,33 @@ pub(super) const TOP_KEYS: [&str; 13] = [
     "counters",
     "moves",
     "war",
+    "include",
+    "expect",
 ];
 const CREATURE_KEYS: [&str; 9] =
     ["name", "life", "strength", "charisma", "weapon", "bombs", "cargo", "max_life", "moves"];
 
-/// A file's own declarations, and the bestiary that it names.
-pub(super) fn parse(text: &str, default_name: &str) -> Result<(Blueprint, Option<Key>)> {
-    let (reader, table) = Reader::with_rules(text, &TOP_KEYS)?;
-    reader.scenario(&table, default_name)
-}
-
 impl<'a> Reader<'a> {
-    /// Opens a file that may have only these keys at its top, and reads its own rules.
-    pub(crate) fn with_rules(text: &'a str, top_keys: &[&str]) -> Result<(Self, DeTable<'a>)> {
+    /// Opens a file that may have only these keys at its top.
+    pub(super) fn of_file(text: &'a str, top_keys: &[&str], file: u16) -> Result<(Self, DeTable<'a>)> {
         let (mut reader, table) = Reader::open(text)?;
+        reader.file = file;
         if let Some(name) = table.keys().find(|name| !top_keys.contains(&name.get_ref().as_ref())) {
             return Err(reader.fault(name, unknown("key", name.get_ref(), top_keys.iter().copied())));
         }
+        Ok((reader, table))
+    }
+
+    /// Likewise one that stands alone, and reads its own rules.
+    pub(crate) fn with_rules(text: &'a str, top_keys: &[&str]) -> Result<(Self, DeTable<'a>)> {
+        let (mut reader, table) = Self::of_file(text, top_keys, 0)?;
         reader.rules = reader.own_rules(&table)?;
         Ok((reader, table))
     }
 }
 
 impl Reader<'_> {
-    pub(super) fn scenario(&self, table: &DeTable, default_name: &str) -> Result<(Blueprint, Option<Key>)> {
-        let mut bestiary = None;
+    pub(super) fn scenario(&self, table: &DeTable, default_name: &str) -> Result<Blueprint> {
         let mut blueprint = Blueprint {
             name: default_name.chars().take(MAX_NAME).collect(),
             story: None,
@@ -69,9 +73,6 @@ impl Reader<'_> {
                 "story" => blueprint.story = Some(self.text("story", value, MAX_STORY)?.into()),
                 "tip" => blueprint.tip = Some(self.text("tip", value, MAX_STORY)?.into()),
                 "hero" => blueprint.hero = self.key("hero", value)?,
-                "bestiary" => {
-                    bestiary = Some(Key { text: self.path("bestiary", value)?.into(), spot: self.spot(value) })
-                }
                 "array" => blueprint.array = self.array(value)?,
                 "creatures" => blueprint.creatures = self.definitions("creatures", value, Self::creature_field)?,
                 "items" => blueprint.items = self.definitions("items", value, Self::item_field)?,
@@ -80,7 +81,7 @@ impl Reader<'_> {
             }
         }
         blueprint.take_duel_from_war(table.contains_key("hero"));
-        Ok((blueprint, bestiary))
+        Ok(blueprint)
     }
 
     fn array(&self, value: &Value) -> Result<Vec<Entry>> {

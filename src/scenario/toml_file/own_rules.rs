@@ -11,7 +11,7 @@ use crate::scenario::limits::{self, MAX_NAME, MAX_STORY};
 const OTHER_MOVE_KEYS: [&str; 6] = ["name", "icon", "says", "uses", "set", "inflict"];
 
 impl Reader<'_> {
-    pub(super) fn own_rules(&self, file: &DeTable) -> Result<Option<OwnRules>> {
+    pub(in crate::scenario) fn own_rules(&self, file: &DeTable) -> Result<Option<OwnRules>> {
         let mut rules: Option<OwnRules> = None;
         for (name, value) in file {
             match name.get_ref().as_ref() {
@@ -35,7 +35,7 @@ impl Reader<'_> {
         Ok(rules)
     }
 
-    fn switches(&self, rules: &mut OwnRules, value: &Value) -> Result<()> {
+    pub(in crate::scenario) fn switches(&self, rules: &mut OwnRules, value: &Value) -> Result<()> {
         for (name, value) in self.table("rules", "a table such as { magick = false }", value)? {
             let switch = match name.get_ref().as_ref() {
                 "magick" => &mut rules.magick,

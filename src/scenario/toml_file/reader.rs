@@ -18,10 +18,12 @@ const STRIDE: usize = 64;
 
 pub(crate) struct Reader<'a> {
     text: &'a str,
+    /// Its number among a scenario's files.
+    pub(super) file: u16,
     line_ends: Vec<usize>,
     characters: Vec<usize>,
     /// Its traits are keys of a creature and of an item too.
-    pub(super) rules: Option<OwnRules>,
+    pub(in crate::scenario) rules: Option<OwnRules>,
 }
 
 fn characters(bytes: &[u8]) -> usize {
@@ -33,6 +35,7 @@ impl<'a> Reader<'a> {
         let running = |total: &mut usize, bytes| Some(std::mem::replace(total, *total + characters(bytes)));
         let reader = Self {
             text,
+            file: 0,
             line_ends: text.match_indices('\n').map(|(offset, _)| offset).collect(),
             characters: text.as_bytes().chunks(STRIDE).chain([&[][..]]).scan(0, running).collect(),
             rules: None,
@@ -50,7 +53,7 @@ impl<'a> Reader<'a> {
         let before = |at: usize| self.characters[at / STRIDE] + characters(&self.text.as_bytes()[at - at % STRIDE..at]);
         let (offset, line) = (item.span().start, self.line(item.span().start));
         let start = line.checked_sub(1).map_or(0, |above| self.line_ends[above] + 1);
-        Spot::Column { line: line as u32 + 1, column: (before(offset) - before(start)) as u32 + 1 }
+        Spot::Column { file: self.file, line: line as u32 + 1, column: (before(offset) - before(start)) as u32 + 1 }
     }
 
     pub fn name(&self, name: &Name) -> Key {

@@ -1,58 +1,128 @@
 //! The lab screen.
 
+mod answers;
+mod files;
+mod form;
 mod plots;
 mod study;
 
+use std::convert::Infallible;
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use answers::Action;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use egui::{CentralPanel, Key, Panel, ProgressBar, ScrollArea, TextEdit, Ui};
-use study::{Form, Question, SharedFindings};
+use egui::{Button, CentralPanel, Key, Panel, ProgressBar, ScrollArea, Ui};
+use files::{Writing, Written};
+use form::{Form, QUESTIONS, Question};
+use study::{Findings, SharedFindings};
 
 use crate::gui::keys::Hotkeys;
 use crate::gui::look::{theme, widgets};
 use crate::gui::pace::Pace;
 use crate::gui::pass::{DrawStage, RootUi};
 use crate::gui::platform::threads::{Task, lock};
-use crate::gui::shared::file_dialog::AskForFile;
+use crate::gui::shared::file_dialog::{AskForFile, FileChosen, FilePurpose};
 use crate::gui::shared::navigation::{Screen, StartFight};
+use crate::gui::shared::notices::Notices;
 use crate::gui::shared::opening::ScenarioChosen;
-use crate::gui::shared::scenarios::Scenarios;
+use crate::gui::shared::scenarios::{ScenarioLoaded, Scenarios};
 use crate::gui::shared::writing::FileWriter;
-use crate::rules::Stat;
+use crate::output::Output;
+use crate::progress::Progress;
 use crate::scenario::Scenario;
-use crate::strategy::DEFAULT;
-use crate::text::plural;
+use crate::text::{csv_text, plural};
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Lab>()
-        .add_systems(Update, (take_chosen_scenario, follow_study.run_if(in_state(Screen::Lab))))
+        .add_systems(
+            Update,
+            (take_chosen_scenario, take_chosen_file, follow_writing, follow_study.run_if(in_state(Screen::Lab))),
+        )
         .add_systems(
             EguiPrimaryContextPass,
-            (show_questions, show_form, show_findings).chain().in_set(DrawStage::Screen).run_if(in_state(Screen::Lab)),
+            (show_top_bar, show_form, show_findings).chain().in_set(DrawStage::Screen).run_if(in_state(Screen::Lab)),
         );
 }
 
-const QUESTIONS: [(Question, &str, &str); 5] = [
-    (Question::Simulate, "Simulate", "How often does this strategy win, and where does it die?"),
-    (Question::Compare, "Compare", "Which strategy is better, and by how much?"),
-    (Question::Sweep, "Sweep", "How does the chance change with one stat, or two?"),
-    (Question::Tune, "Tune", "What should this number be?"),
-    (Question::Weights, "Weights", "What is one more point of each hero stat worth?"),
-];
-
 #[derive(Resource, Default)]
 struct Lab {
+    /// As its file has it. The form holds the changes.
     scenario: Option<Arc<Scenario>>,
     form: Form,
     findings: SharedFindings,
     study: Task<()>,
+    writing: Task<Written>,
+    /// The table that a scenario is to be made from, once that has a place.
+    table: Option<PathBuf>,
     error: Option<String>,
 }
 
 fn take_chosen_scenario(mut chosen: MessageReader<ScenarioChosen>, mut lab: ResMut<Lab>) {
     chosen.read().for_each(|chosen| lab.choose(&chosen.0));
+}
+
+fn take_chosen_file(
+    (mut chosen, mut ask): (MessageReader<FileChosen>, MessageWriter<AskForFile>),
+    (mut lab, scenarios): (ResMut<Lab>, Res<Scenarios>),
+    mut writer: ResMut<FileWriter>,
+) {
+    for FileChosen(purpose, path) in chosen.read().cloned() {
+        let (Some(scenario), form, findings) = (lab.scenario.clone(), lab.form.clone(), lab.findings.clone()) else {
+            continue;
+        };
+        match (purpose, lock(&findings).as_ref().map(|(_, findings)| findings)) {
+            (FilePurpose::OpenTable, _) => {
+                writer.protect([path.clone()]);
+                lab.table = Some(path);
+                ask.write(AskForFile(FilePurpose::NewScenario));
+            }
+            (FilePurpose::NewScenario, _) => {
+                let Some(table) = lab.table.take() else { continue };
+                lab.write(&writer, path, move |output, progress| files::scenario_from(table, output, progress));
+            }
+            (FilePurpose::SaveCopy, _) => {
+                lab.write(&writer, path, move |output, progress| files::save_copy(&form, &scenario, output, progress))
+            }
+            (FilePurpose::Report, _) => {
+                form.strategies().for_each(|text| writer.protect_strategy(text));
+                let file = scenario.own_file().ok().map(|file| file.to_string_lossy().into_owned());
+                let name = file.unwrap_or_else(|| scenarios.name_of(&scenario).unwrap_or(scenario.name()).into());
+                lab.write(&writer, path, move |output, progress| {
+                    files::report(&form, (&name, &scenario), output, progress)
+                });
+            }
+            (FilePurpose::ExportRuns, Some(Findings::Why { job, explanation })) => {
+                let (job, runs) = (job.clone(), explanation.runs);
+                lab.write(&writer, path, move |output, progress| files::each_run(&job, runs, output, progress));
+            }
+            (FilePurpose::ExportMatchups, Some(Findings::Matchups(found))) => {
+                let text = csv_text(found.csv_rows());
+                writer.export(path, || Ok::<_, Infallible>(text));
+            }
+            (FilePurpose::SaveStrategy, Some(Findings::Search { job, search })) => {
+                let text = search.strategy().lines(&job.scenario).map(|rule| rule + "\n").collect();
+                writer.export(path, || Ok::<_, Infallible>(text));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn follow_writing(mut commands: Commands, mut lab: ResMut<Lab>, mut notices: ResMut<Notices>, mut pace: ResMut<Pace>) {
+    pace.poll_if(lab.writing.is_busy());
+    match lab.writing.poll() {
+        Some(Ok(Written(path, scenario))) => {
+            notices.info(format!("Wrote {}", path.display()));
+            if let Some(scenario) = scenario {
+                commands.trigger(ScenarioLoaded(scenario.clone()));
+                lab.choose(&scenario);
+            }
+        }
+        Some(Err(error)) => notices.error(error),
+        None => {}
+    }
 }
 
 fn follow_study(mut lab: ResMut<Lab>, mut pace: ResMut<Pace>) {
@@ -62,20 +132,41 @@ fn follow_study(mut lab: ResMut<Lab>, mut pace: ResMut<Pace>) {
     }
 }
 
-fn show_questions(
-    mut ui: ResMut<RootUi>,
-    keys: Res<Hotkeys>,
+fn show_top_bar(
+    (mut ui, keys): (ResMut<RootUi>, Res<Hotkeys>),
     mut lab: ResMut<Lab>,
+    (mut ask, mut fights): (MessageWriter<AskForFile>, MessageWriter<StartFight>),
     mut next: ResMut<NextState<Screen>>,
 ) {
-    let questions = |ui: &mut Ui| {
-        for (question, name, about) in QUESTIONS.into_iter().rev() {
-            if ui.selectable_value(&mut lab.form.question, question, name).on_hover_text(about).changed() {
-                (lab.findings, lab.study, lab.error) = default();
+    let tools = |ui: &mut Ui| {
+        let Some(scenario) = lab.scenario.clone() else { return };
+        let is_free = !lab.writing.is_busy();
+        let mut tool = |label, about: &str, is_enabled| {
+            ui.add_enabled(is_enabled, Button::new(label)).on_hover_text(about).clicked()
+        };
+        if tool("Report…", "Writes one page on this fight's balance, to send to others", is_free) {
+            ask.write(AskForFile(FilePurpose::Report));
+        }
+        if let Ok(file) = scenario.own_file() {
+            let about = format!("Puts the changes in {}, and keeps its comments", file.display());
+            if tool("Save the changes", &about, is_free && !lab.form.changes.trim().is_empty()) {
+                let (form, scenario) = (lab.form.clone(), scenario.clone());
+                lab.writing = Task::start(move |progress| files::save_changes(&form, &scenario, progress));
+            }
+        } else if tool("Save a copy…", "Writes this fight, with the changes, as a scenario of your own", is_free) {
+            ask.write(AskForFile(FilePurpose::SaveCopy));
+        }
+        if tool("▶ Play it", "Fight it yourself, with the changes", true) {
+            match lab.form.changed(&scenario, &Progress::default()) {
+                Ok(changed) => _ = fights.write(StartFight::on_new_dice(&changed)),
+                Err(error) => lab.error = Some(error.to_string()),
             }
         }
+        if tool("From a table…", "Makes a scenario from a CSV file or a workbook of monsters", is_free) {
+            ask.write(AskForFile(FilePurpose::OpenTable));
+        }
     };
-    if widgets::top_bar(&mut ui, "Lab", questions) || keys.pressed(&ui, Key::Escape) {
+    if widgets::top_bar(&mut ui, "Lab", tools) || keys.pressed(&ui, Key::Escape) {
         next.set(Screen::Title);
     }
 }
@@ -89,114 +180,117 @@ fn show_form(
     mut writer: ResMut<FileWriter>,
 ) {
     Panel::left("lab form").frame(widgets::panel()).exact_size(330.0).resizable(false).show_inside(&mut ui, |ui| {
+        // Run and what it says stay in view, however small the window.
+        let footer = Panel::bottom("lab progress").frame(egui::Frame::NONE).show_separator_line(false).resizable(false);
+        let mut is_asked = footer.show_inside(ui, |ui| lab.show_progress(ui, screen.is_changed())).inner;
         let mut scenario = lab.scenario.clone().unwrap_or_else(|| scenarios.example("scuba").clone());
-        if scenarios.pick(ui, &mut scenario, &mut ask) || lab.scenario.replace(scenario.clone()).is_none() {
-            lab.choose(&scenario);
-        }
-        if lab.show_fields(ui, screen.is_changed()) {
-            lab.form.rivals.lines().chain([&*lab.form.strategy]).for_each(|text| writer.protect_strategy(text));
+        ScrollArea::vertical().show(ui, |ui| {
+            if scenarios.pick(ui, &mut scenario, &mut ask) || lab.scenario.is_none() {
+                lab.choose(&scenario);
+            }
+            lab.scenario = Some(scenario.clone());
+            lab.form.show_changes(ui);
+            is_asked |= lab.form.show_fields(ui);
+        });
+        if is_asked {
+            lab.form.strategies().for_each(|text| writer.protect_strategy(text));
             (lab.findings, lab.error) = default();
             let (form, findings) = (lab.form.clone(), lab.findings.clone());
-            lab.study = Task::start(move |progress| study::answer(&form, scenario, &findings, progress));
-        }
-        lab.show_progress(ui);
-    });
-}
-
-fn show_findings(mut ui: ResMut<RootUi>, lab: Res<Lab>, mut fights: MessageWriter<StartFight>) {
-    CentralPanel::default().frame(widgets::panel().fill(theme::PLUM).inner_margin(16)).show_inside(&mut ui, |ui| {
-        match &*lock(&lab.findings) {
-            Some((_, findings)) => plots::show(ui, findings, &mut fights),
-            None => drop(ui.centered_and_justified(|ui| {
-                ui.label(widgets::title(QUESTIONS[lab.form.question as usize].2, 22.0).color(theme::MIST))
-            })),
+            lab.study = Task::start(move |progress| study::answer(&form, &scenario, &findings, progress));
         }
     });
 }
 
-fn rivals_for(scenario: &Scenario) -> String {
-    if scenario.hero.profile.has_usual_moves() {
-        return Form::default().rivals;
+fn show_findings(
+    mut ui: ResMut<RootUi>,
+    mut lab: ResMut<Lab>,
+    (mut ask, mut fights): (MessageWriter<AskForFile>, MessageWriter<StartFight>),
+    mut notices: ResMut<Notices>,
+) {
+    let panel = CentralPanel::default().frame(widgets::panel().fill(theme::PLUM).inner_margin(16));
+    let action = panel.show_inside(&mut ui, |ui| {
+        ui.horizontal_wrapped(|ui| {
+            for (question, name, about) in QUESTIONS {
+                if ui.selectable_value(&mut lab.form.question, question, name).on_hover_text(about).changed() {
+                    (lab.findings, lab.study, lab.error) = default();
+                }
+            }
+        });
+        ui.separator();
+        let shown = lock(&lab.findings).as_ref().map(|(_, findings)| plots::show(ui, findings));
+        shown.unwrap_or_else(|| {
+            let question = widgets::title(QUESTIONS[lab.form.question as usize].2, 22.0).color(theme::MIST);
+            ui.centered_and_justified(|ui| ui.label(question));
+            None
+        })
+    });
+    let Lab { form, scenario, .. } = &mut *lab;
+    match action.inner {
+        Some(Action::Start(fight)) => _ = fights.write(fight),
+        Some(Action::Export(purpose)) => _ = ask.write(AskForFile(purpose)),
+        Some(Action::Apply(setting)) => scenario.iter().for_each(|scenario| form.apply(&setting, scenario)),
+        Some(Action::Use(strategy)) => {
+            form.strategy = strategy.to_string();
+            form.rivals = format!("{}\n{strategy}", form.rivals.trim_end());
+            notices.info("It is now the lab's strategy, and is among those to compare.");
+        }
+        None => {}
     }
-    let keys = scenario.hero_moves().iter().take(2).map(|&id| &*scenario.book().rule(id).key);
-    [DEFAULT].into_iter().chain(keys).collect::<Vec<_>>().join("\n")
 }
 
 impl Lab {
-    /// Takes a scenario, and suggests strategies that its hero can play, and its last foe's life as the stat to vary.
+    /// The changes were to the scenario before it, and go.
     fn choose(&mut self, scenario: &Arc<Scenario>) {
-        if self.form.rivals == self.scenario.as_deref().map_or_else(|| Form::default().rivals, rivals_for) {
-            self.form.rivals = rivals_for(scenario);
-        }
+        self.form.suit(scenario, self.scenario.as_deref());
+        self.form.changes.clear();
         self.scenario = Some(scenario.clone());
-        if let Some(last) = scenario.array.last() {
-            let (key, life) = (&scenario.catalogue.template(last.creature.template).key, last.creature.stats.life);
-            // A ceiling that equals the life is taken to follow it.
-            let ceiling = Some(last.creature.profile.max_life).filter(|&ceiling| ceiling > life).unwrap_or(i32::MAX);
-            let (most, step) =
-                (life.saturating_mul(2).min(ceiling).min(*Stat::Life.limits().end()), life / 1000 * 10 + 1);
-            self.form.vary = [
-                format!("{key}.life=1..{most}{}", if step > 1 { format!(":{step}") } else { String::new() }),
-                String::new(),
-            ];
-        }
     }
 
-    /// Returns whether the study is to run.
-    fn show_fields(&mut self, ui: &mut Ui, takes_focus: bool) -> bool {
-        let Form { question, strategy, rivals, runs, seed, vary: [first, second], target } = &mut self.form;
-        let (label, text, rows) = if *question == Question::Compare {
-            ("Strategies, one to a line", rivals, 6)
-        } else {
-            ("Strategy: rules, or a name such as best", strategy, 3)
-        };
-        let label = ui.weak(label);
-        ui.add(TextEdit::multiline(text).desired_rows(rows).desired_width(f32::INFINITY).margin(6))
-            .labelled_by(label.id);
-        let mut fields = match question {
-            Question::Sweep => vec![
-                ("Vary", first, "e.g. Dragon.life=1..2000:50"),
-                ("And vary, for a heat map", second, "e.g. Rabbit.bombs=0..5"),
-            ],
-            Question::Tune => vec![("Vary", first, "e.g. Dragon.life=1..2000"), ("Target chance", target, "e.g. 60%")],
-            _ => Vec::new(),
-        };
-        fields.extend([("Runs", runs, ""), ("Seed", seed, "fresh")]);
-        let mut entered = false;
-        for (label, text, hint) in fields {
-            entered |= widgets::field(ui, label, text, hint, f32::INFINITY);
-        }
+    fn write(
+        &mut self,
+        writer: &FileWriter,
+        path: PathBuf,
+        work: impl FnOnce(&Output, &Progress) -> Writing + Send + 'static,
+    ) {
+        let output = writer.guarded(&path);
+        self.writing = Task::start(move |progress| work(&output?, progress));
+    }
 
+    /// Returns whether Run was pressed.
+    fn show_progress(&self, ui: &mut Ui, takes_focus: bool) -> bool {
+        let (progress, is_busy) = match self.writing.is_busy() {
+            true => (&self.writing.progress, true),
+            false => (&self.study.progress, self.study.is_busy()),
+        };
         ui.add_space(6.0);
-        ui.horizontal(|ui| {
+        let run = ui.horizontal(|ui| {
             let run = ui.add(widgets::primary("Run"));
             if takes_focus {
                 run.request_focus();
             }
-            entered |= run.clicked();
-            if ui.add_enabled(self.study.is_busy(), egui::Button::new("Cancel")).clicked() {
-                self.study.progress.cancel();
+            if ui.add_enabled(is_busy, Button::new("Cancel")).clicked() {
+                progress.cancel();
             }
+            run.clicked()
         });
-        entered
-    }
-
-    fn show_progress(&self, ui: &mut Ui) {
-        let progress = &self.study.progress;
-        if self.study.is_busy() {
-            let text = if progress.total() == 0 { "preparing…".into() } else { plural(progress.done(), "run") };
-            ui.add(ProgressBar::new(progress.done() as f32 / progress.total().max(1) as f32).text(text));
+        if is_busy {
+            let text = match progress.done() {
+                0 => "preparing…".into(),
+                _ if self.form.question == Question::Optimize && !self.writing.is_busy() => "searching…".into(),
+                runs => plural(runs, "run"),
+            };
+            let done = if progress.total() == 0 { 0.0 } else { progress.done() as f32 / progress.total() as f32 };
+            ui.add(ProgressBar::new(done).text(text));
         } else if progress.is_cancelled() {
             ui.weak("Cancelled. This is what was found by then.");
         }
-        lock(&self.findings).iter().for_each(|(seed, _)| {
-            drop(
-                ui.add(
-                    egui::Label::new(egui::RichText::new(format!("Played with seed {seed}")).weak()).selectable(true),
-                ),
-            )
+        if let Some((seed, _)) = &*lock(&self.findings) {
+            ui.add(egui::Label::new(egui::RichText::new(format!("Played with seed {seed}")).weak()).selectable(true));
+        }
+        ScrollArea::vertical().id_salt("doubts").min_scrolled_height(140.0).max_height(140.0).show(ui, |ui| {
+            self.error.iter().for_each(|error| widgets::error(ui, error));
+            widgets::warnings(ui, &self.study.progress.warnings().all());
         });
-        self.error.iter().for_each(|error| widgets::error(ui, error));
-        ScrollArea::vertical().show(ui, |ui| widgets::warnings(ui, &progress.warnings().all()));
+        run.inner
     }
 }

@@ -1,9 +1,9 @@
 //! The lab's findings, drawn.
 
-use bevy::prelude::MessageWriter;
-use egui::{Color32, Grid, Mesh, RichText, Shape, Ui};
+use egui::{Color32, Mesh, Shape, Ui};
 use egui_plot::{Bar, BarChart, FilledArea, HLine, LineStyle, PlotUi, Points};
 
+use super::answers::{self, Action, headline};
 use super::study::{Estimate, Findings};
 use crate::battle::Dice;
 use crate::gui::look::{chart, names, theme, widgets};
@@ -11,33 +11,41 @@ use crate::gui::shared::navigation::{FightSource, StartFight};
 use crate::lab::plot::{cell_span, heat, scale_top};
 use crate::lab::{Paired, Point, Vary, Weight};
 use crate::sim::{Band, End, Job, Tally};
-use crate::text::{grouped, percent, plural, shortened};
+use crate::text::{Table, grouped, percent, plural, shortened};
 
 /// A line of more points than this is thinned for drawing.
 const MOST_DRAWN: usize = 2_000;
 
-pub fn show(ui: &mut Ui, findings: &Findings, fights: &mut MessageWriter<StartFight>) {
+pub fn show(ui: &mut Ui, findings: &Findings) -> Option<Action> {
     match findings {
-        Findings::Simulation { job, tally, estimates } => simulation(ui, job, tally, estimates, fights),
+        Findings::Simulation { job, tally, estimates } => return simulation(ui, job, tally, estimates),
+        Findings::Why { explanation, .. } => return answers::why(ui, explanation),
+        Findings::Matchups(found) => return answers::matchups(ui, found),
+        Findings::Search { job, search } => return answers::search(ui, job, search),
+        Findings::Verdicts(verdicts) => answers::verdicts(ui, verdicts),
         Findings::Comparison { names, paired } => comparison(ui, names, paired),
         Findings::Sweep { sweep, points } => match &sweep.axes[..] {
             [across, up] => heat_map(ui, across, up, points),
             axes => {
-                headline(ui, &format!("Win rate by {}, with its 95% interval", axes[0].label));
+                headline(ui, &format!("Win rate by {}, with its 95% interval", axes[0].target.label));
                 curve(ui, &axes[0], points, None);
             }
         },
-        Findings::Tuning { vary, target, points, verdict } => {
-            headline(ui, verdict.as_deref().unwrap_or("No value is settled yet."));
+        Findings::Tuning { vary, target, points, tuned } => {
+            headline(
+                ui,
+                &tuned.as_ref().map_or_else(|| "No value is settled yet.".into(), |tuned| tuned.verdict(vary, *target)),
+            );
+            let found = tuned.iter().find(|tuned| tuned.is_found).map(|tuned| vary.target.at(tuned.nearest.values[0]));
+            let applied = found
+                .filter(|_| ui.add(widgets::primary("Apply it")).on_hover_text("Adds it to the changes").clicked());
             ui.weak("Values near the target get more runs, so their intervals are narrower.");
             curve(ui, vary, points, Some(*target));
+            return applied.map(Action::Apply);
         }
         Findings::Weights(weights) => stat_weights(ui, weights),
     }
-}
-
-fn headline(ui: &mut Ui, text: &str) {
-    ui.label(widgets::title(text, 19.0).color(theme::GOLD));
+    None
 }
 
 /// A line with its interval around it, from `(x, chance, interval)`.
@@ -55,7 +63,8 @@ fn banded(plot: &mut PlotUi, points: impl Iterator<Item = (f64, f64, [f64; 2])> 
     }
 }
 
-fn simulation(ui: &mut Ui, job: &Job, tally: &Tally, estimates: &[Estimate], fights: &mut MessageWriter<StartFight>) {
+fn simulation(ui: &mut Ui, job: &Job, tally: &Tally, estimates: &[Estimate]) -> Option<Action> {
+    let mut action = None;
     let [low, high] = tally.interval().map(percent);
     headline(
         ui,
@@ -65,13 +74,13 @@ fn simulation(ui: &mut Ui, job: &Job, tally: &Tally, estimates: &[Estimate], fig
             plural(tally.runs(), "run")
         ),
     );
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         for (end, what) in [(End::Won, "a win"), (End::Lost, "a loss"), (End::Unfinished, "an unfinished fight")] {
             if let Some(run) =
                 tally.first_with(end).filter(|run| ui.button(format!("▶ Watch {what}: run {}", grouped(run))).clicked())
             {
                 let source = FightSource::Fresh(job.scenario.clone(), Dice::Seeded { seed: job.seed, run });
-                fights.write(StartFight::new(source, Some(job.pilot.clone())));
+                action = Some(Action::Start(StartFight::new(source, Some(job.pilot.clone()))));
             }
         }
         ui.weak(format!("{} in all", plural(tally.turns(), "turn")));
@@ -102,6 +111,7 @@ fn simulation(ui: &mut Ui, job: &Job, tally: &Tally, estimates: &[Estimate], fig
         columns[1].label("Fight lengths in turns, and when heroes die");
         lengths(&mut columns[1], &tally.bands(), height, share);
     });
+    action
 }
 
 fn lengths(ui: &mut Ui, bands: &[Band], height: f32, share: impl Fn(u64) -> f64) {
@@ -151,16 +161,7 @@ fn whiskered(ui: &mut Ui, id: &str, values: &[(f64, [f64; 2])]) {
 }
 
 fn table(ui: &mut Ui, titles: &[&str], rows: impl Iterator<Item = Vec<String>>) {
-    egui::ScrollArea::vertical().max_height(260.0).show(ui, |ui| {
-        Grid::new(titles).striped(true).spacing([22.0, 2.0]).show(ui, |ui| {
-            titles.iter().for_each(|title| drop(ui.label(RichText::new(*title).color(theme::MIST))));
-            ui.end_row();
-            for row in rows {
-                row.into_iter().for_each(|cell| drop(ui.label(cell)));
-                ui.end_row();
-            }
-        });
-    });
+    answers::table(ui, &Table::new("", &"<".repeat(titles.len()), titles, rows), 260.0);
 }
 
 fn comparison(ui: &mut Ui, names: &[String], paired: &Paired) {
@@ -196,7 +197,7 @@ fn curve(ui: &mut Ui, axis: &Vary, points: &[Point], target: Option<f64>) {
         .include_x(axis.first)
         .include_x(axis.last)
         .include_y(0.0)
-        .x_axis_label(shortened(&axis.label, 80))
+        .x_axis_label(shortened(&axis.target.label, 80))
         .show(ui, |plot| {
             banded(plot, drawn.map(|point| (point.values[0].into(), point.win_rate, point.interval)));
             target.inspect(|target| {
@@ -211,7 +212,7 @@ fn heat_map(ui: &mut Ui, across: &Vary, up: &Vary, points: &[Point]) {
         let [red, green, blue] = heat(chance / top);
         Color32::from_rgb(red, green, blue)
     };
-    headline(ui, &format!("Win rate by {} and {}", across.label, up.label));
+    headline(ui, &format!("Win rate by {} and {}", across.target.label, up.target.label));
     ui.horizontal(|ui| {
         (0..=4)
             .map(|step| top * f64::from(step) / 4.0)
@@ -225,7 +226,10 @@ fn heat_map(ui: &mut Ui, across: &Vary, up: &Vary, points: &[Point]) {
         .show_grid(false)
         .show_x(false)
         .show_y(false);
-    let shown = plot.x_axis_label(shortened(&across.label, 80)).y_axis_label(shortened(&up.label, 50)).show(ui, |_| {});
+    let shown = plot
+        .x_axis_label(shortened(&across.target.label, 80))
+        .y_axis_label(shortened(&up.target.label, 50))
+        .show(ui, |_| {});
     // One mesh, since there may be 100,000 cells.
     let (mut mesh, mut hovered) = (Mesh::default(), None);
     for point in points {

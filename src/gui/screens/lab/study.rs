@@ -3,53 +3,20 @@
 use std::error::Error;
 use std::sync::{Arc, Mutex};
 
-use crate::gui::look::widgets::whole;
+use super::answers::Search;
+use super::form::{Form, Question, lines};
 use crate::gui::platform::threads::lock;
 use crate::input::chance;
-use crate::lab::{Paired, Point, Sweep, Tune, Vary, Weight, contenders, default_tolerance, weights};
+use crate::lab::{
+    Claim, MATCHUP_TURNS, Matchups, Paired, Point, Sweep, Tune, Tuned, VERIFY_SEED, Vary, Verdict, Weight, contenders,
+    default_tolerance, weights,
+};
 use crate::odds::Pilot;
+use crate::optimize::Optimize;
 use crate::progress::Progress;
-use crate::rules::dice::fresh_seed;
 use crate::scenario::Scenario;
-use crate::sim::{Extent, Job, Tally};
+use crate::sim::{Explanation, Job, Tally};
 use crate::strategy;
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Question {
-    #[default]
-    Simulate,
-    Compare,
-    Sweep,
-    Tune,
-    Weights,
-}
-
-/// The form, as typed.
-#[derive(Clone)]
-pub struct Form {
-    pub question: Question,
-    pub strategy: String,
-    /// One to a line.
-    pub rivals: String,
-    pub runs: String,
-    pub seed: String,
-    pub vary: [String; 2],
-    pub target: String,
-}
-
-impl Default for Form {
-    fn default() -> Self {
-        Self {
-            question: Question::default(),
-            strategy: "default".into(),
-            rivals: "default\ncareful\nbomb".into(),
-            runs: "100,000".into(),
-            seed: String::new(),
-            vary: Default::default(),
-            target: "50%".into(),
-        }
-    }
-}
 
 /// The win rate after so many runs.
 #[derive(Clone, Copy)]
@@ -63,8 +30,12 @@ pub enum Findings {
     Simulation { job: Job, tally: Box<Tally>, estimates: Vec<Estimate> },
     Comparison { names: Vec<String>, paired: Paired },
     Sweep { sweep: Sweep, points: Vec<Point> },
-    Tuning { vary: Vary, target: f64, points: Vec<Point>, verdict: Option<String> },
+    Tuning { vary: Vary, target: f64, points: Vec<Point>, tuned: Option<Tuned> },
     Weights(Vec<Weight>),
+    Why { job: Job, explanation: Box<Explanation> },
+    Matchups(Matchups),
+    Search { job: Job, search: Search },
+    Verdicts(Vec<Verdict>),
 }
 
 /// The seed, and what has been found with it.
@@ -72,20 +43,25 @@ pub type SharedFindings = Arc<Mutex<Option<(u64, Findings)>>>;
 
 pub fn answer(
     form: &Form,
-    scenario: Arc<Scenario>,
+    scenario: &Arc<Scenario>,
     findings: &SharedFindings,
     progress: &Progress,
 ) -> Result<(), Box<dyn Error>> {
-    let seed = if form.seed.trim().is_empty() { fresh_seed() } else { whole("the seed", &form.seed)? };
-    let runs = Some(whole("runs", &form.runs)?).filter(|&runs| runs > 0).ok_or("runs must be at least 1")?;
-    let extent = Extent { first_run: 0, runs, target_error: None };
+    let seed =
+        if form.question == Question::Verify { form.seed()?.unwrap_or(VERIFY_SEED) } else { form.seed_or_fresh()? };
     progress.warnings().extend(scenario.warnings());
-    let strategy = if form.question == Question::Compare { strategy::DEFAULT } else { &form.strategy };
+    let scenario = form.changed(scenario, progress)?;
+    let strategy = match form.question {
+        Question::Compare | Question::Optimize | Question::Verify => strategy::DEFAULT,
+        // Best play against the whole array is not wanted, and may be out of reach.
+        Question::Matchups if Pilot::names_best(&form.strategy) => strategy::DEFAULT,
+        _ => &form.strategy,
+    };
     let job = Job::new(scenario.clone(), Pilot::from_argument(strategy, &scenario, &progress.part())?, seed);
     let post = |found| *lock(findings) = Some((seed, found));
     match form.question {
         Question::Simulate => {
-            let mut estimates = Vec::new();
+            let (mut estimates, extent) = (Vec::new(), form.extent()?);
             progress.restart(extent.runs);
             job.run_watched(extent, progress, |tally| {
                 estimates.push(Estimate { runs: tally.runs(), win_rate: tally.win_rate(), interval: tally.interval() });
@@ -97,9 +73,10 @@ pub fn answer(
             });
         }
         Question::Compare => {
-            let names: Vec<String> =
-                form.rivals.lines().map(str::trim).filter(|line| !line.is_empty()).map(String::from).collect();
-            Paired::play(&contenders(&job, &names, progress)?, extent, progress, |paired| {
+            let rivals = contenders(&job, &lines(&form.rivals), &lines(&form.builds), progress)?;
+            let (names, jobs): (Vec<String>, Vec<Job>) =
+                rivals.into_iter().map(|rival| (rival.name, rival.job)).unzip();
+            Paired::play(&jobs, form.extent()?, progress, |paired| {
                 post(Findings::Comparison { names: names.clone(), paired: paired.clone() })
             });
         }
@@ -107,7 +84,7 @@ pub fn answer(
             let axes = form.vary.iter().filter(|text| !text.trim().is_empty()).map(|text| Vary::parse(text, &scenario));
             let sweep = Sweep::new(&job, axes.collect::<Result<_, _>>()?)?;
             post(Findings::Sweep { sweep: sweep.clone(), points: Vec::new() });
-            for point in sweep.points(&job, extent, progress) {
+            for point in sweep.points(&job, form.extent()?, progress) {
                 let point = point?;
                 if let Some((_, Findings::Sweep { points, .. })) = &mut *lock(findings) {
                     points.push(point);
@@ -120,24 +97,51 @@ pub fn answer(
                 chance(form.target.trim()).map_err(|why| format!("the target: {why}"))?,
             );
             let mut seen = std::collections::BTreeMap::new();
-            let tune = Tune { job: &job, vary: &vary, target, tolerance: default_tolerance(target), extent, progress };
+            let tune = Tune {
+                job: &job,
+                vary: &vary,
+                target,
+                tolerance: default_tolerance(target),
+                extent: form.extent()?,
+                progress,
+            };
             let tuned = tune.run(|points| {
                 seen.extend(points.into_iter().map(|point| (point.values[0], point)));
                 post(Findings::Tuning {
                     vary: vary.clone(),
                     target,
                     points: seen.values().cloned().collect(),
-                    verdict: None,
+                    tuned: None,
                 });
             })?;
-            post(Findings::Tuning {
-                verdict: tuned.map(|tuned| tuned.verdict(&vary, target)),
-                vary,
-                target,
-                points: seen.into_values().collect(),
-            });
+            post(Findings::Tuning { tuned, vary, target, points: seen.into_values().collect() });
         }
-        Question::Weights => drop(weights(&job, extent, progress, |weights| post(Findings::Weights(weights)))?),
+        Question::Weights => drop(weights(&job, form.extent()?, progress, |weights| post(Findings::Weights(weights)))?),
+        Question::Why => {
+            let runs = form.extent()?.runs;
+            job.warn_of_dead_rules(progress);
+            progress.restart(runs);
+            post(Findings::Why { explanation: job.explain(0..runs, progress).into(), job });
+        }
+        Question::Matchups => {
+            let job = Job { max_turns: MATCHUP_TURNS, ..job };
+            post(Findings::Matchups(Matchups::play(&job, &form.strategy, form.extent()?, progress)?));
+        }
+        Question::Optimize => {
+            let post = |search| post(Findings::Search { job: job.clone(), search });
+            let optimize = Optimize { job: &job, effort: 1.0, runs: None, progress };
+            post(Search::Ended(optimize.run(|strategy, rate| post(Search::Going(strategy.clone(), rate)))?.into()));
+        }
+        Question::Verify => {
+            let (claims, mut verdicts) = (Claim::all(&scenario, progress)?, Vec::new());
+            if claims.is_empty() {
+                return Err(Claim::NONE.into());
+            }
+            for decided in claims.iter().map_while(|claim| claim.decide(seed, job.threads, progress)) {
+                verdicts.extend(decided);
+                post(Findings::Verdicts(verdicts.clone()));
+            }
+        }
     }
     Ok(())
 }

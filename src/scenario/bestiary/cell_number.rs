@@ -6,12 +6,30 @@ const NOT_A_NUMBER: &str = "is not a whole number";
 const TOO_LARGE: &str = "is far past its limit";
 
 /// Why a number that was read may not be the one that was meant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Doubt {
     /// Scientific notation that leaves digits out.
     Rounded,
     /// One comma before three digits.
     Comma,
+    /// Dice whose mean isn't whole.
+    Mean,
+    /// Words after the number, without brackets.
+    Words,
+    Placeholder,
+}
+
+impl Doubt {
+    /// Follows the value that a cell was read as.
+    pub const fn why(self) -> &'static str {
+        match self {
+            Self::Rounded => "but it may have been rounded; format the column as plain numbers",
+            Self::Comma => "but in a sheet like this the comma may mark decimals; write it without one",
+            Self::Mean => "which is the mean of its dice, rounded down",
+            Self::Words => "without the words after it",
+            Self::Placeholder => "so the value is inherited",
+        }
+    }
 }
 
 /// Reads `1200`, `1,200`, `1 200`, `1.200.000`, `33.0` and the like, or gives the end of a sentence on why not.

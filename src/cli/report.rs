@@ -1,0 +1,70 @@
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+
+use super::failure::{Failure, Outcome};
+use super::options::{Machine, SCENARIO_HELP, Settings, count};
+use super::output::{Stream, note, with_bar};
+use crate::lab::report::{Brief, Subject, html};
+use crate::output::Output;
+use crate::progress::Progress;
+use crate::sim::DEFAULT_MAX_TURNS;
+use crate::text::{plural, printable};
+
+/// Write one self-contained page on the balance of scenarios, to send to a team
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  dwemthy report crypt --html crypt.html\n  dwemthy report levels/*.toml --strategy @player.txt --strategy default --html levels.html"
+)]
+pub(super) struct Report {
+    #[arg(required = true, value_name = "SCENARIO", help = SCENARIO_HELP)]
+    scenarios: Vec<PathBuf>,
+    /// The page to write; - is standard output
+    #[arg(long, value_name = "FILE")]
+    html: PathBuf,
+    /// A strategy to rank; may be repeated, and the first is studied closely [default: those of [[expect]], default, careful]
+    #[arg(long = "strategy", value_name = "S")]
+    strategies: Vec<String>,
+    #[command(flatten)]
+    settings: Settings,
+    /// Runs for each strategy [default: 20000, or fewer where fights are long]
+    #[arg(long, value_name = "N", value_parser = count::<u64>(1..=u64::MAX))]
+    runs: Option<u64>,
+    /// A run that reaches this many turns undecided is unfinished [default: 1000000]
+    #[arg(long, value_name = "N", value_parser = count::<u32>(1..=u32::MAX))]
+    max_turns: Option<u32>,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+impl Report {
+    pub fn run(self, progress: &Progress) -> Outcome {
+        let brief = Brief {
+            strategies: self.strategies,
+            runs: self.runs,
+            seed: self.machine.seed(),
+            max_turns: self.max_turns.and_then(NonZeroU32::new).unwrap_or(DEFAULT_MAX_TURNS),
+            threads: self.machine.threads(),
+        };
+        let scenarios = self.scenarios.iter().zip(self.settings.open_all(&self.scenarios, progress)?);
+        let subjects =
+            scenarios.map(|(name, scenario)| Subject::new(&name.to_string_lossy(), scenario, &brief, progress));
+        let subjects: Vec<Subject> = with_bar(progress, "runs", || subjects.collect::<Result<_, _>>())?;
+        let output = Output::guarded_early(&self.html, subjects.iter().flat_map(Subject::inputs))?;
+        let (mut chapters, count) = (Vec::new(), subjects.len());
+        for subject in subjects {
+            let unit = format!("runs in scenario {} of {count}", chapters.len() + 1);
+            let Some(chapter) = with_bar(progress, &unit, || subject.study(&brief, progress))? else {
+                note("Interrupted. No page was written.");
+                return Err(Failure::Interrupted);
+            };
+            chapters.push(chapter);
+        }
+        output.write(html(&chapters, &brief).as_bytes())?;
+        let (name, scenarios) = (self.html.to_string_lossy(), plural(count, "scenario"));
+        Ok(Stream::beside(Some(&output)).print(format!(
+            "Wrote {}, on {scenarios}. Seed {}.\n",
+            printable(&name),
+            brief.seed
+        ))?)
+    }
+}
