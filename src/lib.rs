@@ -35,6 +35,8 @@ mod save;
 mod scenario;
 pub mod sim;
 mod strategy;
+#[cfg(feature = "gui")]
+mod survey;
 mod text;
 pub mod war;
 mod warnings;
@@ -42,7 +44,7 @@ mod warnings;
 pub use cli::run_command_line;
 #[cfg(feature = "gui")]
 #[doc(hidden)]
-pub use gui::InspectorBench;
+pub use gui::{InspectorBench, WarBench};
 #[cfg(feature = "gui")]
 pub use gui::{StatusPanelArea, StatusPanelPlugin, StatusPanelSystems};
 pub use input::InputError;

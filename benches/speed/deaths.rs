@@ -50,4 +50,7 @@ pub fn measure(bench: &mut Bench) {
         turn("brawl --ticks 200"),
         turn(MELEE),
     );
+    let counted = "skirmish --formation melee --ticks 200 --detail";
+    let what = "deaths/detail: time of a melee with --detail, in one without; ms a tick";
+    bench.slow_ratio(what, ours(counted, MILLION, 1), ours(MELEE, MILLION, 1));
 }

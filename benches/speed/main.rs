@@ -9,6 +9,8 @@ mod own_baseline;
 mod ratios;
 mod sim;
 mod war;
+#[cfg(feature = "gui")]
+mod watching;
 
 fn main() {
     let mut bench = ratios::Bench::new();
@@ -18,5 +20,7 @@ fn main() {
     odds::measure(&mut bench);
     #[cfg(feature = "gui")]
     inspector::measure(&mut bench);
+    #[cfg(feature = "gui")]
+    watching::measure(&mut bench);
     bench.finish();
 }

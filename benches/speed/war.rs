@@ -8,7 +8,7 @@ use dwemthy::{Scenario, Strategy};
 use crate::baseline;
 use crate::ratios::{Bench, Case, timed};
 
-const STURDY: &str = r#"
+pub const STURDY: &str = r#"
 array = [{ creature = "ScubaArgentine", life = 1_000_000_000 }]
 creatures.Rabbit = { extends = "Rabbit", life = 1_000_000_000 }
 "#;

@@ -137,7 +137,11 @@ impl Identity {
     }
 
     pub(crate) fn side(self) -> Side {
-        if self.role.cast_signed() <= 0 { Side::Hero } else { Side::Array }
+        Self::side_of(self.role)
+    }
+
+    pub(crate) fn side_of(role: u32) -> Side {
+        if role.cast_signed() <= 0 { Side::Hero } else { Side::Array }
     }
 
     pub(crate) fn hero_role(regiment: usize) -> u32 {

@@ -34,6 +34,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use failure::{Failure, Outcome};
 
+#[cfg(all(test, feature = "gui"))]
+pub(crate) use self::war::war_report;
 use crate::progress::Progress;
 use crate::warnings::Warnings;
 

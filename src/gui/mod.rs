@@ -21,11 +21,13 @@ mod screens;
 mod interface;
 
 mod app;
+mod bench;
 
 #[cfg(test)]
 mod tests;
 
 pub(crate) use app::{Launch, WindowError, own_files, run};
+pub use bench::WarBench;
 pub use inspector::InspectorBench;
 pub(crate) use shared::navigation::{FightSource, StartFight};
 pub(crate) use shared::runs::OfferExpedition;

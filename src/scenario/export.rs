@@ -135,7 +135,7 @@ impl Scenario {
     }
 }
 
-fn rules_tables(OwnRules { magick, overheal, traits, counters, moves }: &OwnRules) -> String {
+pub(super) fn rules_tables(OwnRules { magick, overheal, traits, counters, moves }: &OwnRules) -> String {
     let formulas = |prefix: &str, list: &[(Key, FormulaText)]| -> String {
         list.iter().map(|(key, value)| format!("{prefix}{} = {}\n", string(&key.text), string(&value.text))).collect()
     };

@@ -182,6 +182,12 @@ fn replaced_hero(hero: &Key, rows: &[Listed]) -> Option<InputError> {
     })
 }
 
+/// Whether reading any file would add it.
+pub(super) fn is_built_in(creature: &Definition) -> bool {
+    let key = Key::new(creature.key.text.trim_start_matches(REPLACED));
+    BUILT_IN_CREATURES.contains(&Definition { key, ..creature.clone() })
+}
+
 fn add_built_ins(creatures: &mut Vec<Definition>) {
     let mut all = Vec::with_capacity(BUILT_IN_CREATURES.len() + creatures.len());
     // A table's `dragon` stands in the place of the built-in `Dragon`.

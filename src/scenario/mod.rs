@@ -3,6 +3,8 @@
 mod armies;
 mod bestiary;
 mod blueprint;
+#[cfg(feature = "gui")]
+pub(crate) mod draft;
 mod expectation;
 mod export;
 mod fingerprint;

@@ -24,6 +24,13 @@ pub(super) struct Fallen {
     gone: [Vec<Gone>; 2],
 }
 
+impl Fallen {
+    /// The cell and role of each that has left the field.
+    pub fn gone(&self) -> impl Iterator<Item = (Position, u32)> {
+        self.gone.iter().flatten().map(|gone| (gone.at, gone.role))
+    }
+}
+
 /// A dead hero, or an emptied array.
 struct Gone {
     row: u32,

@@ -122,6 +122,11 @@ impl Sector {
         self.engaged == 0
     }
 
+    /// Each word in which an array is attacked, with those arrays by [`Direction`].
+    pub fn attacks(&self) -> impl Iterator<Item = (usize, [u64; 4])> {
+        set_lanes(self.engaged).map(|word| (self.first + word, self.attacked.each_ref().map(|words| words[word])))
+    }
+
     /// At least the bouts of any one direction, and at most a pool's.
     pub fn most_bouts(&self) -> usize {
         64 * self.engaged.count_ones() as usize

@@ -25,7 +25,7 @@ pub(crate) struct Toll {
 
 /// Hits, damage and kills, by the attacker's role, the victim's and the move.
 #[derive(Resource, Default)]
-pub(super) struct Ledger(HashMap<(u32, u32, Option<MoveId>), [u64; 3]>);
+pub(crate) struct Ledger(HashMap<(u32, u32, Option<MoveId>), [u64; 3]>);
 
 fn add(sums: &mut [u64; 3], more: [u64; 3]) {
     sums.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
@@ -42,15 +42,16 @@ impl Ledger {
         other.0.drain().for_each(|(key, more)| add(self.0.entry(key).or_default(), more));
     }
 
+    pub fn of_attackers(&self, chosen: impl Fn(u32) -> bool) -> Self {
+        Self(self.0.iter().filter(|(key, _)| chosen(key.0)).map(|(&key, &sums)| (key, sums)).collect())
+    }
+
     /// The heroes' first, and then the deadliest.
     pub fn tolls(&self, cast: &Cast) -> Vec<Toll> {
         let kind = |role: u32| &cast.scenario.catalogue.template(cast.role(role).template).key;
         let mut by_kind = BTreeMap::new();
         for (&(attacker, victim, by), &sums) in &self.0 {
-            let (side, by) = (
-                Identity { role: attacker, ..Identity::HERO }.side(),
-                by.map_or("poison", |id| &cast.book().rule(id).key),
-            );
+            let (side, by) = (Identity::side_of(attacker), by.map_or("poison", |id| &cast.book().rule(id).key));
             add(by_kind.entry((side, kind(attacker), kind(victim), by)).or_default(), sums);
         }
         let toll = |((side, attacker, victim, by), [hits, damage, kills]): ((_, &String, &String, &str), [u64; 3])| {

@@ -18,6 +18,8 @@ mod advance;
 pub(crate) mod balance;
 mod bury;
 mod census;
+#[cfg(feature = "gui")]
+pub(crate) mod chronicle;
 mod coarse_map;
 mod engage;
 mod field;
@@ -32,6 +34,8 @@ mod routes;
 pub(crate) mod runs;
 mod scout;
 mod shared;
+#[cfg(feature = "gui")]
+mod watch;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -43,8 +47,7 @@ pub use census::{Census, Winner};
 use census::{Islands, Regiments};
 use field::Field;
 pub use field::Position;
-use ledger::Ledger;
-pub(crate) use ledger::Toll;
+pub(crate) use ledger::{Ledger, Toll};
 pub use plan::{Formation, Plan};
 
 use crate::battle::{Cast, Gauge, Identity, PatternPlace, Roster, read_stats, ready};

@@ -13,6 +13,8 @@ use crate::scenario::limits::MAX_CREATURES;
 use crate::sim::win_interval;
 
 pub(crate) const MAX_RUNS: u64 = 1_000_000;
+/// When to give up on an undecided war, unless the user says otherwise.
+pub(crate) const DEFAULT_TICKS: u64 = 100_000;
 
 /// How a war stands when it is no longer played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

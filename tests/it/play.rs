@@ -60,8 +60,8 @@ fn seeds_keep_playing_the_same_fights() {
     assert!(cases.len() >= 6);
     for (command, expected) in cases {
         let mut played = Folder::with("fight.toml", data("golden/fight.toml")).run(command).turns();
-        // The timing varies, and the transcripts predate the names of the scenario and the strategy.
-        let is_kept = |key: &str| !["timing", "scenario", "strategy"].contains(&key);
+        // The timing varies, and the transcripts predate the other keys.
+        let is_kept = |key: &str| !["timing", "scenario", "strategy", "ending", "regiments"].contains(&key);
         played.iter_mut().for_each(|line| line.as_object_mut().unwrap().retain(|key, _| is_kept(key)));
         assert_eq!(played, json_lines(expected), "{command}");
     }

@@ -33,10 +33,15 @@ fn drafted(table: impl AsRef<[u8]>) -> Value {
 fn workbook(rows: &str) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, text) in [
+        (
+            "_rels/.rels",
+            r#"<Relationships><Relationship Type="/relationships/officeDocument" Target="xl/workbook.xml"/></Relationships>"#
+                .into(),
+        ),
         ("xl/workbook.xml", r#"<workbook><sheets><sheet name="One" sheetId="1" r:id="a"/></sheets></workbook>"#.into()),
         (
             "xl/_rels/workbook.xml.rels",
-            r#"<Relationships><Relationship Id="a" Target="worksheets/1.xml"/></Relationships>"#.into(),
+            r#"<Relationships><Relationship Id="a" Type="/worksheet" Target="worksheets/1.xml"/></Relationships>"#.into(),
         ),
         (
             "xl/styles.xml",

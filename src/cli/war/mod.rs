@@ -4,6 +4,8 @@ mod single;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
+#[cfg(all(test, feature = "gui"))]
+pub(crate) use single::war_report;
 
 use super::failure::Outcome;
 use super::options::{Machine, SCENARIO_HELP, Settings, count};
@@ -12,7 +14,7 @@ use crate::output::Output;
 use crate::progress::Progress;
 use crate::rules::Side;
 use crate::text::quoted;
-use crate::war::runs::MAX_RUNS;
+use crate::war::runs::{DEFAULT_TICKS, MAX_RUNS};
 use crate::war::{Formation, Plan};
 
 /// The fresh wars that measure a balance, unless `--runs` says otherwise.
@@ -46,7 +48,7 @@ pub(super) struct War {
     #[arg(long, value_enum)]
     formation: Option<Formation>,
     /// End an undecided war after this many ticks
-    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = count::<u64>(0..=u64::MAX))]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_TICKS, value_parser = count::<u64>(0..=u64::MAX))]
     ticks: u64,
     /// Rules, @FILE or a built-in's name, for heroes whose regiment names none [default: default]
     #[arg(long, value_name = "S")]

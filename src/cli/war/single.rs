@@ -151,3 +151,17 @@ fn readable(war: &War, plan: &Plan, ending: Ending, elapsed: Duration) -> String
         plural(plan.threads, "thread"),
     )
 }
+
+/// What `dwemthy war ARGUMENTS --json` prints, for the window's tests to agree with.
+#[cfg(all(test, feature = "gui"))]
+pub(crate) fn war_report(arguments: &[&str]) -> Value {
+    use clap::{Args, FromArgMatches};
+
+    let flags = super::War::augment_args(clap::Command::new("war").no_binary_name(true));
+    let command = super::War::from_arg_matches(&flags.try_get_matches_from(arguments).unwrap()).unwrap();
+    let progress = Progress::default();
+    let plan = command.plan(&progress).expect("a sound plan");
+    let mut war = War::muster(&plan).unwrap();
+    let elapsed = command.fight(&mut war, &plan, None, &progress).unwrap();
+    as_json(&war, &plan, Ending::of(&war, command.ticks), elapsed)
+}

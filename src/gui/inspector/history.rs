@@ -1,13 +1,17 @@
-//! What each creature has been through, for its plots.
+//! What a duel has been through: each creature's turns, who harmed whom, and each system's time.
 
 use std::collections::BTreeMap;
 
 use bevy::prelude::World;
 
-use crate::battle::{BattleInternals, CreatureId, Happening, Identity, Life, Roster, Status};
+use super::timings::Timings;
+use crate::battle::{BattleInternals, Command, CreatureId, Happening, Identity, Life, Refusal, Roster, Status};
 use crate::gui::look::chart::Series;
+use crate::gui::platform::clock::Stopwatch;
 use crate::gui::shared::life_changes::{Step, steps};
-use crate::scenario::State;
+use crate::rules::{MoveId, Side};
+use crate::scenario::{Harm, State};
+use crate::war::Ledger;
 
 /// Past this many creatures, those that fell first are forgotten.
 const REMEMBERED: usize = 2_000;
@@ -23,14 +27,61 @@ pub struct Sample {
 }
 
 #[derive(Default)]
-pub struct History(BTreeMap<CreatureId, Series<Sample>>);
+pub struct History {
+    creatures: BTreeMap<CreatureId, Series<Sample>>,
+    pub(super) ledger: Ledger,
+    pub(super) timings: Timings,
+    /// Timing a turn slows it, so it is done only while somebody looks.
+    pub is_timing: bool,
+}
 
 impl History {
     pub fn of(&self, id: CreatureId) -> &[Sample] {
-        self.0.get(&id).map_or(&[], Series::samples)
+        self.creatures.get(&id).map_or(&[], Series::samples)
     }
 
-    pub fn note_turn(&mut self, world: &World, before: &Status, state: &State) {
+    /// Applies a command, and times a turn's systems if that is wanted.
+    pub fn apply(&mut self, world: &mut World, command: &Command, turn: u64) -> Result<(), Refusal> {
+        let (&Command::Play(choice), true) = (command, self.is_timing) else { return world.apply(command) };
+        world.open_turn(choice)?;
+        let mut systems = Vec::new();
+        while world.ledger().next_system.is_some() {
+            let started = Stopwatch::start();
+            systems.extend(world.step_system()?.map(|name| (name, started.elapsed())));
+        }
+        self.timings.note_turn(turn, systems);
+        Ok(())
+    }
+
+    /// As a war counts them: a loss is no more than its victim had.
+    fn note_harm(&mut self, world: &World, before: &Status, state: &State, choice: MoveId) {
+        let (mut lives, mut moves) = ([state.hero.life, state.foe.life], [choice, MoveId::RETALIATE]);
+        for Step { happening, foe, life: (whose, change) } in steps(world.happenings(), (before, state), world.cast()) {
+            let (victim, had) = (whose.side(), lives[whose.side() as usize]);
+            lives[victim as usize] = had.saturating_add(change);
+            match happening {
+                Happening::Acted(user, id, _) => moves[user.side() as usize] = id,
+                Happening::Emerged(next) => lives[Side::Array as usize] = world.cast().role(next.role).stats.life,
+                Happening::Hit(_) | Happening::Retaliated(_) | Happening::Bitten(..) => {
+                    let by =
+                        Some(moves[victim.other() as usize]).filter(|_| !matches!(happening, Happening::Bitten(..)));
+                    let harm = Harm {
+                        victim,
+                        by,
+                        place: 0,
+                        loss: (-change).min(had).max(0),
+                        is_fatal: had > 0 && had <= -change,
+                        hero_life: lives[Side::Hero as usize],
+                    };
+                    self.ledger.record([before.hero.role, foe.role], harm);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub fn note_turn(&mut self, world: &World, before: &Status, state: &State, choice: MoveId) {
+        self.note_harm(world, before, state, choice);
         let happenings = world.happenings();
         let emerged = happenings
             .iter()
@@ -43,7 +94,7 @@ impl History {
             .into_iter()
             .chain(emerged.map(|who| (who, life(who))));
         for (who, life_before) in involved {
-            let series = self.0.entry(who.id).or_default();
+            let series = self.creatures.entry(who.id).or_default();
             if series.samples().is_empty() {
                 series.push(Sample { time: before.turns, life: life_before, ..Sample::default() });
             }
@@ -66,10 +117,10 @@ impl History {
             }
             series.push(sample);
         }
-        if self.0.len() > REMEMBERED
-            && let Some(&first_foe) = self.0.keys().nth(1)
+        if self.creatures.len() > REMEMBERED
+            && let Some(&first_foe) = self.creatures.keys().nth(1)
         {
-            self.0.remove(&first_foe);
+            self.creatures.remove(&first_foe);
         }
     }
 }

@@ -1,34 +1,39 @@
-//! The whole inspector, as a widget: the table, and beside it the selected creature.
+//! The whole inspector, as a widget: its views, its filter and its exports.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard};
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::{Res, ResMut};
-use egui::{ComboBox, Panel, ScrollArea, Ui};
+use egui::{Button, ComboBox, Panel, Ui};
 
-use super::detail::{self, TypedEdit};
-use super::filter::Filter;
+use super::detail::{DetailView, TypedEdit};
+use super::groups::{self, Statistic};
+use super::histogram::{self, HistogramView};
 use super::history::History;
-use super::index::Query;
-use super::reader::WorldReader;
-use super::table::{Flash, Table};
-use crate::battle::{Cast, Edit};
+use super::kills::Tolls;
+use super::reader::{Answer, Question};
+use super::table::{Flash, TableView};
+use super::timings::Timings;
+use super::{ecs, row};
+use crate::battle::{Cast, CreatureId};
 use crate::gui::keys::Hotkeys;
 use crate::gui::look::art::Art;
-use crate::gui::look::widgets;
+use crate::gui::look::{sides, widgets};
 use crate::gui::platform::clock::Clock;
-use crate::gui::platform::threads::lock;
 use crate::gui::shared::writing::FileWriter;
 use crate::profile::Profile;
-use crate::scenario::{Key, Overrides, REPLACED};
+use crate::rules::Side;
+use crate::survey::{Ask, Filter, Grouping, Measure, Query};
 use crate::text::{plural, shortened};
 
 /// What the user asked for in the inspector.
 pub enum Request {
     Edit(TypedEdit),
     ExportScenario,
+    /// A path is wanted, for [`Inspector::export`].
     ExportTable,
+    /// A row was clicked.
+    Locate,
 }
 
 /// The resources behind the last arguments of [`Inspector::show`].
@@ -53,54 +58,136 @@ pub enum Subject<'a> {
         systems: &'a mut dyn FnMut(&mut Ui),
     },
     /// Read-only.
-    War,
+    War {
+        tolls: &'a Tolls,
+        timings: &'a Timings,
+    },
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Tab {
+pub enum View {
     #[default]
-    Stats,
-    Components,
-    Plots,
-    Spawn,
-    Systems,
+    Table,
+    Histogram,
+    Groups,
+    Kills,
+    Ecs,
 }
 
-#[derive(Default)]
+impl View {
+    pub const ALL: [(Self, &str); 5] = [
+        (Self::Table, "Table"),
+        (Self::Histogram, "Histogram"),
+        (Self::Groups, "Groups"),
+        (Self::Kills, "Kills"),
+        (Self::Ecs, "ECS"),
+    ];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find_map(|(view, own)| (own == name).then_some(view))
+    }
+}
+
 pub struct Inspector {
-    reader: Arc<Mutex<WorldReader>>,
-    table: Table,
-    editor: detail::Editor,
-    tab: Tab,
-    filter: String,
-    filter_error: Option<String>,
-    /// The template to spawn, and where.
-    spawn: (String, String),
+    pub view: View,
+    pub selected: Option<CreatureId>,
+    answer: Option<Answer>,
+    filter_text: String,
+    filter: Result<Filter, String>,
+    measure: Measure,
+    grouping: Grouping,
+    statistic: Statistic,
+    table: TableView,
+    histogram: HistogramView,
+    detail: DetailView,
+    /// What was showing when an export was asked for. The table is read afterwards, since it may be vast.
+    csv: Option<String>,
+    export_to: Option<PathBuf>,
+}
+
+impl Default for Inspector {
+    fn default() -> Self {
+        Self {
+            view: View::Table,
+            selected: None,
+            answer: None,
+            filter_text: String::new(),
+            filter: Ok(Filter::default()),
+            measure: Measure::LIFE,
+            grouping: Grouping::Regiment,
+            statistic: Statistic::Count,
+            table: TableView::default(),
+            histogram: HistogramView::default(),
+            detail: DetailView::default(),
+            csv: None,
+            export_to: None,
+        }
+    }
 }
 
 impl Inspector {
-    pub fn reader(&self) -> MutexGuard<'_, WorldReader> {
-        lock(&self.reader)
+    pub fn select(&mut self, creature: CreatureId) {
+        (self.view, self.selected) = (View::Table, Some(creature));
     }
 
-    /// For a world on another thread.
-    pub fn shared_reader(&self) -> Arc<Mutex<WorldReader>> {
-        self.reader.clone()
+    pub fn set_filter(&mut self, text: String, cast: &Cast) {
+        (self.filter, self.filter_text) = (Filter::parse(&text, cast), text);
     }
 
-    /// Asks for the table at a new `path`, and hands on any that has been read since it was asked for.
-    pub fn export(&self, path: Option<PathBuf>, writer: &mut FileWriter) {
-        let mut reader = self.reader();
-        reader.export_to = path.or(reader.export_to.take());
-        if let Some((path, table)) = reader.export.take() {
-            writer.export(path, move || Ok::<_, std::convert::Infallible>(table.to_csv()));
+    /// The filter, if it is sound and leaves anyone out.
+    pub fn filter(&self) -> Option<&Filter> {
+        self.filter.as_ref().ok().filter(|filter| !filter.is_empty())
+    }
+
+    pub fn question(&self) -> Question {
+        let ask = match self.view {
+            _ if self.export_to.is_some() => self.table.ask(),
+            View::Table => self.table.ask(),
+            View::Histogram => Ask::Histogram(self.measure),
+            View::Groups => Ask::Groups(self.grouping, self.measure),
+            View::Kills | View::Ecs => Ask::Count,
+        };
+        Question {
+            query: Query { filter: self.filter.clone().unwrap_or_default(), ask },
+            visible: self.table.visible.clone(),
+            selected: self.selected,
+            wants_storage: self.view == View::Ecs,
+            export_to: self.export_to.clone(),
+        }
+    }
+
+    pub fn take_in(&mut self, mut answer: Answer) {
+        let (before, population) = (self.answer.take(), answer.population.clone());
+        if before.as_ref().is_none_or(|before| !std::sync::Arc::ptr_eq(&before.population, &population)) {
+            // Another cast may lack a trait, or number it otherwise.
+            self.filter = Filter::parse(&self.filter_text, &population.cast);
+            self.measure =
+                Measure::charted(&population.cast).find(|&known| known == self.measure).unwrap_or(Measure::LIFE);
+            if !population.is_war && self.grouping == Grouping::Regiment {
+                self.grouping = Grouping::Kind;
+            }
+        }
+        answer.export = before.and_then(|before| before.export).or(answer.export.take());
+        self.answer = Some(answer);
+    }
+
+    /// Takes the `path` that was asked for, and hands on any table that has been read since.
+    pub fn export(&mut self, path: Option<PathBuf>, writer: &mut FileWriter) {
+        match path.map(|path| (path, self.csv.take())) {
+            Some((path, Some(csv))) => writer.export(path, move || Ok::<_, std::convert::Infallible>(csv)),
+            Some((path, None)) => self.export_to = Some(path),
+            None => {}
+        }
+        let Some(Answer { export, population, .. }) = &mut self.answer else { return };
+        if let Some((path, rows)) = export.take().filter(|_| self.export_to.take().is_some()) {
+            let population = population.clone();
+            writer.export(path, move || Ok::<_, std::convert::Infallible>(row::to_csv(&rows, &population)));
         }
     }
 
     /// Whether it has more to show without any input.
     pub fn is_busy(&self) -> bool {
-        let reader = self.reader();
-        reader.index.is_behind() || reader.export_to.is_some() || reader.export.is_some()
+        self.export_to.is_some() || self.answer.as_ref().is_none_or(|answer| answer.is_behind)
     }
 
     pub fn show(
@@ -111,101 +198,158 @@ impl Inspector {
         art: &mut Art,
         flash: Flash,
     ) -> Option<Request> {
-        let shared = self.shared_reader();
-        let reader = &mut *lock(&shared);
-        if reader.index.is_answering() {
-            ui.ctx().request_repaint();
+        let (answer, asked) = (self.answer.take()?, self.question());
+        let mut request = None;
+        if self.view == View::Table {
+            let frame = egui::Frame::NONE.inner_margin(egui::Margin { left: 12, ..egui::Margin::ZERO });
+            let share = if answer.population.is_war { 0.26 } else { 0.37 };
+            let panel = Panel::right("detail").frame(frame).exact_size((ui.available_width() * share).min(620.0));
+            let duel = match &mut subject {
+                Subject::Duel { history, systems } => Some((*history, &mut **systems as &mut dyn FnMut(&mut Ui))),
+                Subject::War { .. } => None,
+            };
+            request = panel
+                .resizable(false)
+                .show_inside(ui, |ui| self.detail.show(ui, &answer, art, duel))
+                .inner
+                .map(Request::Edit);
         }
-        let frame = egui::Frame::NONE.inner_margin(egui::Margin { left: 12, ..egui::Margin::ZERO });
-        let width = (ui.available_width() * 0.37).min(620.0);
-        let edit = Panel::right("detail")
-            .frame(frame)
-            .exact_size(width)
-            .resizable(false)
-            .show_inside(ui, |ui| self.show_detail(ui, reader, art, &mut subject));
-        let export = ui.horizontal(|ui| self.toolbar(ui, reader, &subject));
-        self.filter_error.iter().for_each(|error| widgets::error(ui, error));
-        self.table.show(ui, reader, keys, flash);
-        edit.inner.map(Request::Edit).or(export.inner)
-    }
-
-    fn toolbar(&mut self, ui: &mut Ui, reader: &mut WorldReader, subject: &Subject) -> Option<Request> {
-        let before = self.filter.clone();
-        widgets::field(ui, "Filter", &mut self.filter, "a name, or life < 20", 190.0);
-        if self.filter != before {
-            self.filter_error = Filter::parse(&self.filter, reader.cast.as_ref())
-                .map(|filter| reader.index.ask(Query { filter, ..reader.index.query().clone() }))
-                .err();
-        }
-        ui.weak(if reader.index.is_answering() { "sorting…".into() } else { plural(reader.index.len(), "creature") });
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            ui.add_space(10.0);
-            let scenario = matches!(subject, Subject::Duel { .. }) && ui.button("Export scenario").clicked();
-            let table = ui.button("Export CSV").clicked();
-            scenario.then_some(Request::ExportScenario).or(table.then_some(Request::ExportTable))
-        })
-        .inner
-    }
-
-    fn show_detail(
-        &mut self,
-        ui: &mut Ui,
-        reader: &WorldReader,
-        art: &mut Art,
-        subject: &mut Subject,
-    ) -> Option<TypedEdit> {
-        let is_duel = matches!(subject, Subject::Duel { .. });
-        let tabs = [
-            (Tab::Stats, "Stats"),
-            (Tab::Components, "Components"),
-            (Tab::Plots, "Plots"),
-            (Tab::Spawn, "Spawn"),
-            (Tab::Systems, "Systems"),
-        ];
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 2.0;
-            tabs.into_iter()
-                .take(if is_duel { 5 } else { 3 })
-                .for_each(|(tab, name)| drop(ui.selectable_value(&mut self.tab, tab, name)));
-        });
-        let (cast, mut edit) = (reader.cast.as_ref()?, None);
-        ScrollArea::vertical().auto_shrink(false).stick_to_bottom(self.tab == Tab::Systems).show(ui, |ui| {
-            match (self.tab, &reader.detail, subject) {
-                (Tab::Systems, _, Subject::Duel { systems, .. }) => systems(ui),
-                (Tab::Spawn, ..) => edit = self.show_spawn(ui, cast),
-                (_, None, _) => drop(ui.weak("Select a row, or click a creature.")),
-                (tab, Some(detail), subject) => {
-                    detail::heading(ui, detail, cast, art);
-                    match (tab, subject) {
-                        (Tab::Plots, Subject::Duel { history, .. }) => {
-                            detail::plots(ui, history.of(detail.row.who.id), true)
-                        }
-                        (Tab::Plots, Subject::War) => detail::plots(ui, detail.lives.samples(), false),
-                        (Tab::Components, _) => detail::components(ui, detail),
-                        _ => edit = self.editor.show(ui, detail, cast, is_duel),
-                    }
+        let duel_tolls;
+        let (tolls, timings) = match subject {
+            Subject::War { tolls, timings } => (tolls, timings),
+            Subject::Duel { history, .. } => {
+                let rows =
+                    if self.view == View::Kills { history.ledger.tolls(&answer.population.cast) } else { Vec::new() };
+                duel_tolls = Tolls { rows, ..Tolls::default() };
+                (&duel_tolls, &history.timings)
+            }
+        };
+        ui.horizontal(|ui| self.show_views(ui, &answer));
+        request = ui.horizontal(|ui| self.show_options(ui, &answer, tolls, timings)).inner.or(request);
+        let answered = answer.query.as_ref().map(|query| query.ask);
+        match (self.view, &self.filter, answered, &answer.histogram, &answer.storage) {
+            (View::Kills, ..) => tolls.show(ui),
+            (View::Ecs, .., Some(storage)) => ecs::show(ui, storage, timings, answer.time_unit()),
+            (View::Ecs, ..) => {}
+            (_, Err(error), ..) => widgets::error(ui, error),
+            (View::Table, ..) => {
+                if let Some(creature) = self.table.show(ui, &answer, self.selected, keys, flash) {
+                    (self.selected, request) = (Some(creature), Some(Request::Locate));
                 }
             }
-        });
-        edit
+            (View::Histogram, Ok(filter), Some(Ask::Histogram(measure)), Some(bins), _) => {
+                if let Some(range) = self.histogram.show(ui, bins, measure, filter) {
+                    self.set_filter(
+                        filter.within(measure, range).text(&answer.population.cast),
+                        &answer.population.cast,
+                    );
+                }
+            }
+            (View::Groups, _, Some(Ask::Groups(grouping, _)), ..) => {
+                groups::show(ui, &answer, grouping, self.statistic)
+            }
+            (View::Histogram | View::Groups, ..) => {}
+        }
+        // A duel's reader works a little in each frame. A war's wakes the window.
+        if self.question() != asked || (!answer.population.is_war && answer.query.as_ref() != Some(&asked.query)) {
+            ui.ctx().request_repaint();
+        }
+        self.answer = Some(answer);
+        request
     }
 
-    fn show_spawn(&mut self, ui: &mut Ui, cast: &Cast) -> Option<TypedEdit> {
-        const LISTED: usize = 300;
-        let (template, place) = &mut self.spawn;
-        ui.horizontal(|ui| {
-            widgets::field(ui, "Template", template, "e.g. Dragon", 220.0);
-            ComboBox::from_id_salt("templates").selected_text("Pick").width(60.0).show_ui(ui, |ui| {
-                let keys = cast.scenario.catalogue.templates.iter().map(|template| &template.key);
-                for key in keys.filter(|key| !key.starts_with(REPLACED)).take(LISTED) {
-                    ui.selectable_value(template, key.clone(), shortened(key, 40));
-                }
-            });
+    fn show_views(&mut self, ui: &mut Ui, answer: &Answer) {
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            View::ALL.into_iter().for_each(|(view, name)| _ = ui.selectable_value(&mut self.view, view, name));
         });
-        ui.horizontal(|ui| widgets::field(ui, "Place in the queue", place, "1, the head", 110.0));
-        ui.add_enabled(!template.is_empty(), widgets::primary("Spawn it")).clicked().then(|| {
-            let place = widgets::whole("the place", if place.is_empty() { "1" } else { place })?;
-            Ok(Edit::Summon { template: Key::new(template.trim()), traits: Overrides::default(), place })
-        })
+        ui.separator();
+        let mut text = self.filter_text.clone();
+        widgets::field(ui, "Filter", &mut text, "a name, or life < 20", (ui.available_width() - 130.0).min(300.0));
+        if !text.is_empty() && ui.button("Clear").clicked() {
+            text.clear();
+        }
+        if text != self.filter_text {
+            self.set_filter(text, &answer.population.cast);
+        }
+    }
+
+    fn show_options(&mut self, ui: &mut Ui, answer: &Answer, tolls: &Tolls, timings: &Timings) -> Option<Request> {
+        let is_answered = self.filter.is_ok()
+            && answer.query.as_ref() == Some(&self.question().query)
+            && answer.storage.is_some() == (self.view == View::Ecs);
+        let cast = &answer.population.cast;
+        if matches!(self.view, View::Histogram | View::Groups) {
+            let label = ui.weak("Measure");
+            let combo = ComboBox::from_id_salt("measure").selected_text(shortened(&self.measure.name(cast), 14));
+            let list = |ui: &mut Ui| {
+                for measure in Measure::charted(cast) {
+                    ui.selectable_value(&mut self.measure, measure, shortened(&measure.name(cast), 24));
+                }
+            };
+            combo.show_ui(ui, list).response.labelled_by(label.id);
+        }
+        match self.view {
+            View::Histogram => {
+                ui.checkbox(&mut self.histogram.is_logarithmic, "Log scale");
+                for side in Side::BOTH {
+                    let (key, _) = ui.allocate_exact_size(egui::vec2(10.0, 10.0), egui::Sense::hover());
+                    sides::paint_key(ui.painter(), key.right_center(), 5.0, side, sides::colour(side, 0));
+                    ui.label(side.army());
+                }
+                ui.weak("Drag over the bars to filter.");
+            }
+            View::Groups => {
+                ui.weak("By");
+                for grouping in
+                    Grouping::ALL.into_iter().filter(|&it| answer.population.is_war || it != Grouping::Regiment)
+                {
+                    ui.selectable_value(&mut self.grouping, grouping, grouping.name());
+                }
+                ui.weak("Chart");
+                Statistic::ALL
+                    .into_iter()
+                    .for_each(|(it, name)| _ = ui.selectable_value(&mut self.statistic, it, name));
+            }
+            View::Kills => tolls.show_totals(ui),
+            View::Table | View::Ecs => {}
+        }
+        if self.view != View::Kills && self.filter.is_ok() {
+            ui.weak(if is_answered { plural(answer.matches, "creature") } else { "counting…".into() });
+        }
+        let exports = |ui: &mut Ui| self.show_exports(ui, answer, is_answered, (tolls, timings));
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), exports).inner
+    }
+
+    fn show_exports(
+        &mut self,
+        ui: &mut Ui,
+        answer: &Answer,
+        is_answered: bool,
+        (tolls, timings): (&Tolls, &Timings),
+    ) -> Option<Request> {
+        ui.add_space(10.0);
+        let can_export = match self.view {
+            View::Table => self.filter.is_ok(),
+            View::Histogram | View::Groups => is_answered,
+            View::Kills => tolls.lag.is_none() && tolls.error.is_none(),
+            View::Ecs => answer.storage.is_some(),
+        };
+        let mut button = |text: &str| ui.add_enabled(can_export, Button::new(text)).clicked();
+        let is_main = button("Export CSV");
+        self.csv = match self.view {
+            View::Table if !answer.population.is_war && button("Export scenario") => {
+                return Some(Request::ExportScenario);
+            }
+            View::Groups if button("Export the course") => Some(groups::course_to_csv(answer, self.grouping)),
+            View::Ecs if button("Export the times") => Some(ecs::times_to_csv(timings, answer.time_unit())),
+            _ if !is_main => return None,
+            View::Table => None,
+            View::Histogram => answer.histogram.as_ref().map(histogram::to_csv),
+            View::Groups => Some(groups::to_csv(answer, self.grouping)),
+            View::Kills => Some(tolls.to_csv()),
+            View::Ecs => answer.storage.as_deref().map(ecs::to_csv),
+        };
+        Some(Request::ExportTable)
     }
 }

@@ -5,57 +5,44 @@ use bevy::prelude::{Entity, QueryState, World};
 use crate::battle::{
     Bombs, Cargo, Cast, Charisma, CreatureId, DwemthysArray, Gauge, Identity, Life, Roster, Strength, Weapon,
 };
-use crate::rules::{MAX_COUNTERS, Side, Stat, Stats};
-use crate::text::{grouped, spreadsheet_safe};
+use crate::rules::{MAX_COUNTERS, Stat, Stats};
+use crate::survey::{Column, Measure, Population, conditions};
+use crate::text::{csv_text, grouped, spreadsheet_safe};
 use crate::war::ArrayPlace;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Column {
-    #[default]
-    Id,
-    Name,
-    Side,
-    Place,
-    Stat(Stat),
-    Cargo,
-    Conditions,
+pub const ID: Column = Column::Number(Measure::Id);
+pub const PLACE: Column = Column::Number(Measure::Place);
+pub const CARGO: Column = Column::Number(Measure::Cargo);
+pub const CONDITIONS: Column = Column::Number(Measure::Conditions);
+
+/// A classic fight has no conditions, and a duel no regiments.
+pub fn columns(population: &Population) -> impl Iterator<Item = Column> + use<> {
+    [ID, Column::Name, Column::Side, PLACE]
+        .into_iter()
+        .chain(Stat::ALL.map(|stat| Column::Number(Measure::Stat(stat))))
+        .chain([CARGO])
+        .chain((!population.cast.book().is_classic).then_some(CONDITIONS))
+        .chain(population.is_war.then_some([Column::Regiment, Column::Entity]).into_iter().flatten())
 }
 
-/// Guard, poison, stun and the counters, as far as a scenario has them.
-pub fn conditions(cast: &Cast) -> impl Iterator<Item = Gauge> {
-    Gauge::all(cast, Side::Array).filter(|gauge| gauge.is_condition())
+pub fn title(column: Column, cast: &Cast) -> String {
+    match column {
+        Column::Name => "name".into(),
+        Column::Side => "side".into(),
+        Column::Regiment => "regiment".into(),
+        Column::Entity => "entity".into(),
+        Column::Number(measure) => measure.name(cast),
+    }
 }
 
-impl Column {
-    /// A classic fight has no conditions.
-    pub fn all(is_classic: bool) -> impl Iterator<Item = Self> {
-        [Self::Id, Self::Name, Self::Side, Self::Place]
-            .into_iter()
-            .chain(Stat::ALL.map(Self::Stat))
-            .chain([Self::Cargo])
-            .chain((!is_classic).then_some(Self::Conditions))
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Id => "id",
-            Self::Name => "name",
-            Self::Side => "side",
-            Self::Place => "place",
-            Self::Stat(stat) => stat.name(),
-            Self::Cargo => "cargo",
-            Self::Conditions => "conditions",
-        }
-    }
-
-    pub fn is_text(self) -> bool {
-        matches!(self, Self::Name | Self::Side | Self::Cargo | Self::Conditions)
-    }
+pub fn is_text(column: Column) -> bool {
+    matches!(column, Column::Name | Column::Side | Column::Regiment | CARGO | CONDITIONS)
 }
 
 #[derive(Clone)]
 pub struct Row {
     pub who: Identity,
+    pub entity: Entity,
     /// From 1. The hero has none, nor have the fallen.
     pub place: Option<usize>,
     pub stats: Stats,
@@ -104,59 +91,51 @@ impl<'a> Rows<'a> {
         for (value, gauge) in conditions.iter_mut().zip(&self.conditions) {
             *value = gauge.read(self.world.entity(entity)).unwrap_or(0);
         }
-        Some(Row { who, place, stats, cargo: cargo.clone(), conditions })
+        Some(Row { who, entity, place, stats, cargo: cargo.clone(), conditions })
     }
 }
 
 impl Row {
-    /// What a column sorts and filters by. Names stand in by their role.
-    pub fn number(&self, column: Column) -> i64 {
-        match column {
-            Column::Id => self.who.id.0.into(),
-            Column::Name => self.who.role.into(),
-            Column::Side => self.who.side() as i64,
-            Column::Place => self
-                .place
-                .map_or(if self.who.side() == Side::Hero { 0 } else { i64::from(i32::MAX) }, |place| place as i64),
-            Column::Stat(stat) => self.stats[stat].into(),
-            Column::Cargo => self.cargo.0.len() as i64,
-            Column::Conditions => self.conditions.into_iter().map(i64::from).sum(),
-        }
-    }
-
-    pub fn side_name(&self) -> &'static str {
-        if self.who.side() == Side::Hero { "hero" } else { "array" }
-    }
-
     /// A cell. `most` cuts a long cargo short.
-    fn cell(&self, column: Column, cast: &Cast, most: usize, number: fn(i64) -> String) -> String {
-        match (column, self.place, self.who.side()) {
-            (Column::Name, ..) => cast.name(self.who).into(),
-            (Column::Side, ..) => self.side_name().into(),
-            (Column::Place, None, Side::Hero) => String::new(),
-            (Column::Place, None, Side::Array) => "fallen".into(),
-            (Column::Cargo, ..) => self.cargo.keys(cast).take(most).collect::<Vec<_>>().join(" | "),
-            (Column::Conditions, ..) => {
+    fn cell(&self, column: Column, population: &Population, most: usize, number: fn(i64) -> String) -> String {
+        let (cast, side) = (&population.cast, self.who.side());
+        match column {
+            Column::Name => cast.name(self.who).into(),
+            Column::Side => ["hero", "array"][side as usize].into(),
+            Column::Regiment => population.regiment(self.who.role).name.clone(),
+            Column::Entity => self.entity.to_string(),
+            Column::Number(Measure::Id) => number(self.who.id.0.into()),
+            Column::Number(Measure::Stat(stat)) => number(self.stats[stat].into()),
+            Column::Number(Measure::Place) => {
+                self.place.map_or_else(|| ["", "fallen"][side as usize].into(), |place| number(place as i64))
+            }
+            Column::Number(Measure::Cargo) => self.cargo.keys(cast).take(most).collect::<Vec<_>>().join(" | "),
+            Column::Number(Measure::Conditions | Measure::Gauge(_)) => {
                 let held = conditions(cast).zip(self.conditions).filter(|&(_, value)| value != 0);
                 held.map(|(gauge, value)| format!("{} {value}", gauge.name(cast))).collect::<Vec<_>>().join(", ")
             }
-            _ => number(self.number(column)),
         }
     }
 
-    pub fn text(&self, column: Column, cast: &Cast) -> String {
-        self.cell(column, cast, 12, grouped)
+    pub fn text(&self, column: Column, population: &Population) -> String {
+        self.cell(column, population, 12, grouped)
     }
 
     /// A cell whole, as it would be typed.
-    pub fn plain(&self, column: Column, cast: &Cast) -> String {
-        self.cell(column, cast, usize::MAX, |number| number.to_string())
+    pub fn plain(&self, column: Column, population: &Population) -> String {
+        self.cell(column, population, usize::MAX, |number| number.to_string())
     }
+}
 
-    pub fn csv_cells(&self, cast: &Cast) -> Vec<String> {
-        let cell = |column: Column| {
-            if column.is_text() { spreadsheet_safe(&self.plain(column, cast)) } else { self.plain(column, cast) }
-        };
-        Column::all(cast.book().is_classic).map(cell).collect()
-    }
+pub fn to_csv(rows: &[Row], population: &Population) -> String {
+    let cell = |row: &Row, column| match row.plain(column, population) {
+        text if is_text(column) => spreadsheet_safe(&text),
+        number => number,
+    };
+    let header: Vec<String> = columns(population).map(|column| title(column, &population.cast)).collect();
+    csv_text(
+        [header]
+            .into_iter()
+            .chain(rows.iter().map(|row| columns(population).map(|column| cell(row, column)).collect())),
+    )
 }

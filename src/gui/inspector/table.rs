@@ -1,16 +1,17 @@
 //! The table. It scrolls by whole rows, so only those in view exist, and a millionth row is as steady as the first.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use egui::{Align2, Key, Rect, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
 
-use super::index::Query;
-use super::reader::WorldReader;
-use super::row::{Column, Row};
-use crate::battle::{Cast, CreatureId};
+use super::reader::Answer;
+use super::row::{self, CONDITIONS, ID, PLACE, Row, is_text};
+use crate::battle::CreatureId;
 use crate::gui::keys::Hotkeys;
-use crate::gui::look::{theme, widgets};
+use crate::gui::look::{sides, theme, widgets};
 use crate::rules::{Stat, Stats};
+use crate::survey::{Ask, Column, Measure, Population};
 
 const ROW_HEIGHT: f32 = 21.0;
 const BAR_WIDTH: f32 = 12.0;
@@ -24,47 +25,58 @@ pub struct Flash {
     pub fades: bool,
 }
 
-#[derive(Default)]
-pub struct Table {
+pub struct TableView {
+    column: Column,
+    is_descending: bool,
     first_row: f64,
+    /// The rows in view.
+    pub visible: Range<usize>,
     /// The stats last shown for each row in view, and when each changed.
     seen: HashMap<CreatureId, (Stats, [f64; 5])>,
 }
 
-fn share(column: Column, is_classic: bool) -> f32 {
-    match column {
-        Column::Name if !is_classic => 0.115,
-        Column::Stat(Stat::Life) | Column::Cargo if !is_classic => 0.075,
-        Column::Conditions => 0.16,
-        Column::Name => 0.19,
-        Column::Stat(Stat::Life) => 0.135,
-        Column::Side => 0.06,
-        Column::Stat(Stat::Charisma) | Column::Cargo => 0.1,
-        Column::Stat(Stat::Strength) => 0.095,
-        Column::Stat(Stat::Weapon) => 0.085,
-        Column::Id | Column::Place | Column::Stat(Stat::Bombs) => 0.078,
+impl Default for TableView {
+    fn default() -> Self {
+        Self { column: ID, is_descending: false, first_row: 0.0, visible: 0..0, seen: HashMap::new() }
     }
 }
 
-fn cells(row: Rect, cast: Option<&Cast>) -> impl Iterator<Item = (Column, Rect)> + use<> {
-    let is_classic = cast.is_none_or(|cast| cast.book().is_classic);
-    Column::all(is_classic).scan(row.left(), move |left, column| {
-        let cell =
-            Rect::from_min_size(pos2(*left, row.top()), vec2(row.width() * share(column, is_classic), row.height()));
-        *left = cell.right();
-        Some((column, cell))
-    })
+/// About the points that a column wants. In a war the regiment's key shows the side.
+fn width(column: Column, population: &Population) -> f32 {
+    match column {
+        Column::Name | Column::Regiment | CONDITIONS => 112.0,
+        Column::Side if population.is_war => 0.0,
+        Column::Side | PLACE => 50.0,
+        Column::Number(Measure::Stat(Stat::Bombs)) => 58.0,
+        Column::Number(Measure::Stat(Stat::Weapon)) | ID => 66.0,
+        Column::Number(_) | Column::Entity => 76.0,
+    }
+}
+
+fn cells(line: Rect, population: &Population) -> Vec<(Column, Rect)> {
+    let mut columns: Vec<Column> = row::columns(population).filter(|&it| width(it, population) > 0.0).collect();
+    columns.sort_by_key(|column| {
+        [ID, Column::Entity, Column::Regiment].iter().position(|first| first == column).unwrap_or(3)
+    });
+    let scale = line.width() / columns.iter().map(|&column| width(column, population)).sum::<f32>();
+    let mut left = line.left();
+    let cell = |column| {
+        let cell = Rect::from_min_size(pos2(left, line.top()), vec2(scale * width(column, population), line.height()));
+        left = cell.right();
+        (column, cell)
+    };
+    columns.into_iter().map(cell).collect()
 }
 
 fn write(ui: &Ui, column: Column, cell: Rect, text: &str, colour: egui::Color32) {
     let inner = cell.shrink2(vec2(4.0, 0.0));
-    let at = if column.is_text() {
+    let at = if is_text(column) {
         (inner.left_center(), Align2::LEFT_CENTER)
     } else {
         (inner.right_center(), Align2::RIGHT_CENTER)
     };
     // A number shrinks to fit, since cut short it would be another number.
-    let size = if column.is_text() {
+    let size = if is_text(column) {
         12.5
     } else {
         (inner.width() / (0.6 * text.chars().count().max(1) as f32)).clamp(8.0, 12.5).floor()
@@ -72,8 +84,20 @@ fn write(ui: &Ui, column: Column, cell: Rect, text: &str, colour: egui::Color32)
     widgets::paint_text(ui, at, text, theme::body(size), colour, (inner.width() + 2.0, 1));
 }
 
-impl Table {
-    pub fn show(&mut self, ui: &mut Ui, reader: &mut WorldReader, keys: &Hotkeys, flash: Flash) {
+impl TableView {
+    pub fn ask(&self) -> Ask {
+        Ask::Order { column: self.column, is_descending: self.is_descending }
+    }
+
+    /// Returns the creature whose row was clicked.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        answer: &Answer,
+        selected: Option<CreatureId>,
+        keys: &Hotkeys,
+        flash: Flash,
+    ) -> Option<CreatureId> {
         let (area, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
         let line = |index: usize| {
             Rect::from_min_size(
@@ -82,63 +106,53 @@ impl Table {
             )
         };
         let page = ((area.height() / ROW_HEIGHT) as usize).saturating_sub(1).max(1);
-        self.header(ui, line(0), reader);
-        self.scroll(ui, area.with_min_y(line(1).top()), page, reader.index.len(), keys);
-        let visible = self.first_row as usize..self.first_row as usize + page;
-        if std::mem::replace(&mut reader.visible, visible.clone()) != visible {
-            ui.ctx().request_repaint();
-        }
+        self.header(ui, line(0), &answer.population);
+        self.scroll(ui, area.with_min_y(line(1).top()), page, answer.matches as usize, keys);
+        self.visible = self.first_row as usize..self.first_row as usize + page;
 
         let (mut seen, mut chosen) = (HashMap::new(), None);
-        for (row, index) in reader.rows.iter().take(page).zip(1..) {
+        for (row, index) in answer.rows.iter().take(page).zip(1..) {
             let (old, mut changed_at) = self.seen.get(&row.who.id).copied().unwrap_or((row.stats, [f64::MIN; 5]));
             Stat::ALL
                 .into_iter()
                 .filter(|&stat| old[stat] != row.stats[stat])
                 .for_each(|stat| changed_at[stat as usize] = flash.now);
             seen.insert(row.who.id, (row.stats, changed_at));
-            if Self::row(ui, (index, line(index)), row, changed_at, reader, flash) {
+            if Self::row(ui, (index, line(index)), row, changed_at, (&answer.population, selected), flash) {
                 chosen = Some(row.who.id);
             }
         }
         self.seen = seen;
-        if let Some(creature) = chosen {
-            reader.select(creature);
-            ui.ctx().request_repaint();
-        }
+        chosen
     }
 
-    fn header(&mut self, ui: &mut Ui, line: Rect, reader: &mut WorldReader) {
-        for (column, cell) in cells(line, reader.cast.as_ref()) {
-            let query = reader.index.query();
-            let button = ui.interact(cell, ui.id().with(column.name()), Sense::click());
-            button.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Sort by {}", column.name())));
+    fn header(&mut self, ui: &mut Ui, line: Rect, population: &Population) {
+        for (column, cell) in cells(line, population) {
+            let title = row::title(column, &population.cast);
+            let button = ui.interact(cell, ui.id().with(&title), Sense::click());
+            button.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Sort by {title}")));
             ui.painter().rect_filled(
                 cell.shrink(0.5),
                 3,
                 if button.hovered() || button.has_focus() { theme::HAZE } else { theme::DUSK },
             );
-            let arrow = if query.column != column {
+            let arrow = if self.column != column {
                 ""
-            } else if query.is_descending {
+            } else if self.is_descending {
                 "▾"
             } else {
                 "▴"
             };
-            let colour = if query.column == column { theme::GOLD } else { theme::PARCHMENT };
-            let at = if column.is_text() {
+            let colour = if self.column == column { theme::GOLD } else { theme::PARCHMENT };
+            let at = if is_text(column) {
                 (cell.left_center() + vec2(4.0, 0.0), Align2::LEFT_CENTER)
             } else {
                 (cell.right_center() - vec2(4.0, 0.0), Align2::RIGHT_CENTER)
             };
-            ui.painter().text(at.0, at.1, format!("{}{arrow}", column.name()), theme::display(12.0), colour);
+            ui.painter().text(at.0, at.1, format!("{title}{arrow}"), theme::display(12.0), colour);
             if button.clicked() {
-                reader.index.ask(Query {
-                    column,
-                    is_descending: query.column == column && !query.is_descending,
-                    filter: query.filter.clone(),
-                });
-                self.first_row = 0.0;
+                self.is_descending = self.column == column && !self.is_descending;
+                (self.column, self.first_row) = (column, 0.0);
             }
         }
     }
@@ -179,12 +193,12 @@ impl Table {
         (index, line): (usize, Rect),
         row: &Row,
         changed_at: [f64; 5],
-        reader: &WorldReader,
+        (population, selected): (&Population, Option<CreatureId>),
         flash: Flash,
     ) -> bool {
-        let Some(cast) = &reader.cast else { return false };
+        let cast = &population.cast;
         let (response, is_selected) =
-            (ui.interact(line, ui.id().with(index), Sense::click()), reader.selected == Some(row.who.id));
+            (ui.interact(line, ui.id().with(index), Sense::click()), selected == Some(row.who.id));
         response.widget_info(|| {
             WidgetInfo::labeled(
                 WidgetType::Button,
@@ -204,8 +218,19 @@ impl Table {
             egui::Stroke::NONE
         };
         ui.painter().rect(line, 3, fill, outline, egui::StrokeKind::Inside);
-        for (column, cell) in cells(line, Some(cast)) {
-            let age = if let Column::Stat(stat) = column {
+        for (column, mut cell) in cells(line, population) {
+            if column == Column::Regiment {
+                let (side, rank) = (row.who.side(), population.regiment(row.who.role).rank);
+                sides::paint_key(
+                    ui.painter(),
+                    cell.left_center() + vec2(9.0, 0.0),
+                    4.5,
+                    side,
+                    sides::colour(side, rank),
+                );
+                cell.min.x += 14.0;
+            }
+            let age = if let Column::Number(Measure::Stat(stat)) = column {
                 (flash.now - changed_at[stat as usize]) / FLASH_SECONDS
             } else {
                 1.0
@@ -219,7 +244,7 @@ impl Table {
                 ui,
                 column,
                 cell,
-                &row.text(column, cast),
+                &row.text(column, population),
                 if row.stats.life > 0 { theme::PARCHMENT } else { theme::MIST },
             );
         }

@@ -8,6 +8,7 @@ pub mod names;
 mod portrait;
 mod raster;
 pub mod scenery;
+pub mod sides;
 pub mod theme;
 pub mod widgets;
 

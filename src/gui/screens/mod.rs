@@ -7,7 +7,7 @@ mod lab;
 mod lessons;
 mod riddle;
 mod title;
-mod war;
+pub mod war;
 
 use bevy::prelude::*;
 

@@ -34,6 +34,7 @@ pub enum FilePurpose {
     ExportScenario,
     ExportDuelTable,
     ExportWarTable,
+    SaveWar,
 }
 
 impl FilePurpose {
@@ -50,7 +51,8 @@ impl FilePurpose {
             Self::ExportMatchups => ["Export the matchups", "Export", "matchups.csv"],
             Self::SaveFight => ["Save this fight", "Save", "fight.json"],
             Self::ExportScenario => ["Export this moment as a scenario", "Export", "scenario.toml"],
-            Self::ExportDuelTable | Self::ExportWarTable => ["Export the table", "Export", "creatures.csv"],
+            Self::ExportDuelTable | Self::ExportWarTable => ["Export the table", "Export", "table.csv"],
+            Self::SaveWar => ["Save this war as a scenario", "Save", "war.toml"],
         }
     }
 }

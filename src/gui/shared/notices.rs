@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use egui::{Align2, Area, Id, Key, Modifiers, Order, RichText};
 
+use super::navigation::Screen;
 use crate::gui::look::art::Art;
 use crate::gui::look::{theme, widgets};
 use crate::gui::pace::Pace;
@@ -68,7 +69,13 @@ fn report_portraits(mut art: ResMut<Art>, mut notices: ResMut<Notices>) {
     art.take_problems().for_each(|problem| notices.error(problem));
 }
 
-fn show(ui: Res<RootUi>, mut notices: ResMut<Notices>, clock: Res<Clock>, mut pace: ResMut<Pace>) {
+fn show(
+    ui: Res<RootUi>,
+    screen: Res<State<Screen>>,
+    mut notices: ResMut<Notices>,
+    clock: Res<Clock>,
+    mut pace: ResMut<Pace>,
+) {
     let Notices { errors, infos } = &mut *notices;
     // Those shown together are read one after another.
     let letters: usize = infos.iter().take(INFOS_SHOWN).map(|(text, _)| text.chars().count()).sum();
@@ -77,8 +84,14 @@ fn show(ui: Res<RootUi>, mut notices: ResMut<Notices>, clock: Res<Clock>, mut pa
     if infos.is_empty() && errors.is_empty() {
         return;
     }
-    let area = Area::new(Id::new("notices")).order(Order::Tooltip).anchor(Align2::CENTER_TOP, [0.0, 52.0]);
-    area.default_width(500.0).show(ui.ctx(), |ui| {
+    let area = Area::new(Id::new("notices")).order(Order::Tooltip);
+    let area = match **screen {
+        // Its questions are along the top.
+        Screen::Lab => area.anchor(Align2::RIGHT_BOTTOM, [-16.0, -16.0]),
+        _ => area.anchor(Align2::CENTER_TOP, [0.0, 52.0]),
+    };
+    // A line that only tells takes no click from what is under it.
+    area.interactable(!errors.is_empty()).default_width(500.0).show(ui.ctx(), |ui| {
         ui.set_max_width(500.0);
         if !errors.is_empty() {
             widgets::card().stroke((2.0, theme::CORAL)).show(ui, |ui| {

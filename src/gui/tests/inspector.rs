@@ -3,6 +3,7 @@ use egui::Key;
 use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::Player;
+use super::war::sum;
 use crate::battle::{Battle, BattleInternals, DwemthysArray};
 use crate::progress::Progress;
 use crate::save::Save;
@@ -33,7 +34,7 @@ fn the_table_sorts_and_filters() {
     player.fill("Filter", "DE and life < 700");
     assert_eq!(rows(&player), [4]);
     player.fill("Filter", "lief < 3");
-    assert!(player.sees("did you mean \"life\""));
+    assert!(player.sees("did you mean \"life\"") && rows(&player).is_empty());
 }
 
 #[test]
@@ -123,4 +124,33 @@ fn edits_keep_the_limits_touch_one_creature_and_save_export_and_rewind() {
     assert_eq!(world.lineup(), now);
     player.press(&[Key::Z; 6]);
     assert_eq!(player.world().lineup(), start);
+}
+
+#[test]
+fn a_duel_is_grouped_counted_and_timed_too() {
+    let text = "hero = 'Monk'\narray = [{ creature = 'Adder', count = 3 }]\nrules = { magick = false }\n\
+        moves = { jab = { damage = 4 }, dart = { poison = 9 }, nip = { damage = 2 } }\n\
+        creatures = { Monk = { life = 50, moves = ['jab', 'dart'] }, Adder = { life = 7, moves = ['nip'] } }";
+    let mut player = inspecting(Scenario::from_toml(text).unwrap());
+    player.click("ECS");
+    player.press(&[Key::Num1, Key::Num1, Key::Num2]);
+    let times = player.exported("Export the times");
+    assert!(times.iter().any(|row| row["turn"] == 3 && row["system"] == "bite (foe)"));
+
+    player.click("Kills");
+    let tolls = player.exported("Export CSV");
+    let toll =
+        |by: &str| ["hits", "damage", "kills"].map(|column| sum(tolls.iter().filter(|row| row["move"] == by), column));
+    assert_eq!([toll("jab"), toll("poison"), toll("nip")], [[2, 7, 1], [1, 7, 1], [3, 6, 0]]);
+    assert_eq!(player.status().hero_stats.life, 44);
+
+    player.click("Groups");
+    assert!(player.sees("Monk · 1 · 44 · 44.0 · 44") && player.sees("Adder · 1 · 7 · 7.00 · 7"));
+    let course = player.exported("Export the course");
+    let adders: Vec<_> = course.iter().filter(|row| row["kind"] == "Adder").map(|row| &row["count"]).collect();
+    assert_eq!(adders, [3, 3, 2, 1]);
+    player.click("Histogram");
+    assert!(player.sees("Histogram of 2"));
+    player.press(&[Key::Z]);
+    assert!(player.sees("Histogram of 3"));
 }

@@ -1,6 +1,7 @@
 //! The lab's loop: from a table or a file to a tuned, played and saved fight.
 
 use egui::Key;
+use egui_kittest::kittest::Queryable;
 
 use super::Player;
 use crate::{Scenario, Strategy};
@@ -23,7 +24,7 @@ fn lab_with_pond() -> Player {
     player.click("Lab");
     std::fs::write(player.file("pond.toml"), POND).unwrap();
     player.open(player.file("pond.toml"));
-    player.wait_for("Pond");
+    player.wait_until("the pond", |player| player.harness.query_all_by_value("Pond").next().is_some());
     player.fill("Seed", "1");
     player
 }
@@ -52,6 +53,7 @@ fn a_tuned_value_is_applied_verified_played_and_saved() {
     player.press(&[Key::Escape]);
     player.click("Save the changes");
     player.wait_for("Wrote ");
+    assert!(!player.sees("expectation met"), "findings outlived their scenario");
     assert!(played > 12);
     let saved = std::fs::read_to_string(player.file("pond.toml")).unwrap();
     assert_eq!(saved, POND.replace("life = 12", &format!("life = {played}")));
@@ -72,7 +74,7 @@ fn a_found_strategy_is_saved_and_used() {
     let strategy = Strategy::parse(&saved, &Scenario::from_toml(POND).unwrap()).unwrap().to_string();
     player.click("Use it");
     player.click("Simulate");
-    assert!(player.sees(&strategy), "{strategy}");
+    assert!(player.harness.query_all_by_value(&strategy).next().is_some(), "{strategy}");
 }
 
 #[test]

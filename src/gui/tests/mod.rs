@@ -12,10 +12,12 @@ mod layers;
 mod lessons;
 mod own_moves;
 mod reading;
+mod sandbox;
 mod screens;
 mod setting;
 mod sound;
 mod status_panel;
+mod war;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};

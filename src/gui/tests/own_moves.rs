@@ -184,7 +184,7 @@ fn a_war_shows_conditions_in_its_inspector() {
     player
         .wait_until("the scenario is chosen", |player| player.harness.query_all_by_value("sparring").next().is_some());
     player.click("Start the war");
-    player.press(&[Key::P, Key::I]);
+    player.press(&[Key::P, Key::R, Key::I]);
     player.wait_for_all(&["Sort by conditions", "Row 0: Monk"]);
     player.click("Row 0");
     player.wait_for_all(&["uses of dart", "power"]);

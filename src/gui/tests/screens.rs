@@ -41,7 +41,7 @@ fn the_lab_shows_errors_and_cancels() {
 }
 
 #[test]
-fn the_lab_and_the_war_read_counts_and_warn_as_the_terminal_does() {
+fn the_lab_reads_counts_and_warns_as_the_terminal_does() {
     let mut player = Player::new();
     player.click("Lab");
     player.click("Sweep");
@@ -51,34 +51,6 @@ fn the_lab_and_the_war_read_counts_and_warn_as_the_terminal_does() {
     player.wait_for("plays no part");
     player.frames(200);
     assert!(player.sees("plays no part") && player.sees("never"));
-
-    player.click("‹ Back");
-    player.click("War");
-    player.fill("Heroes", "1_0");
-    player.fill("Arrays", "1e1");
-    player.enter("Strategy", "sword; bomb");
-    player.wait_for("ticks a second");
-    assert!(player.sees("never"));
-}
-
-#[test]
-fn a_war_is_planned_stepped_inspected_and_fought_out() {
-    let mut player = Player::new();
-    player.click("War");
-    player.enter("Heroes", "30,000,000");
-    assert!(player.sees("limited to 20,000,000"));
-    player.fill("Heroes", "40");
-    player.fill("Arrays", "2");
-    player.fill("Seed", "1");
-    player.click("Start the war");
-    player.press(&[Key::P, Key::I]);
-    player.wait_for("Row 0: Rabbit");
-    player.click("Row 0");
-    player.wait_for("from Volunteer");
-    assert!(!player.sees("Spawn"));
-    player.press(&[Key::T, Key::P]);
-    player.wait_for("The heroes win");
-    player.wait_for("40 creatures");
 }
 
 #[test]

@@ -155,7 +155,7 @@ impl Duel {
             self.step_system(world)?;
         }
         let (before, state) = (world.status(), world.state());
-        world.apply(command)?;
+        self.history.apply(world, command, before.turns + 1)?;
         match *command {
             Command::Play(choice) => self.note_turn(world, Played { choice, before, state }),
             Command::Edit(_) => {
@@ -193,7 +193,7 @@ impl Duel {
     fn note_turn(&mut self, world: &World, played: Played) {
         self.say(LogLine::Turn(played.before.turns + 1, played.choice));
         world.happenings().iter().for_each(|&happening| self.say(LogLine::Said(happening)));
-        self.history.note_turn(world, &played.before, &played.state);
+        self.history.note_turn(world, &played.before, &played.state, played.choice);
         if self.trail.1.len() < TRAIL_TURNS && played.before.outcome.is_none() {
             self.trail.1.push((played.state, played.choice));
         }

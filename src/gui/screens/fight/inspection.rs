@@ -11,8 +11,8 @@ use super::duel::Duel;
 use super::sets::{FightPanel, FightStep};
 use super::stepper::Stepper;
 use super::toolbar::{Dock, Tools, dock_panel, is_docked};
-use crate::battle::{Cast, CreatureId};
-use crate::gui::inspector::{Inspector, InspectorView, Request, Subject};
+use crate::battle::{Battle, BattleInternals, Cast, CreatureId};
+use crate::gui::inspector::{Inspector, InspectorView, Moment, Request, Subject, View, WorldReader};
 use crate::gui::pace::Pace;
 use crate::gui::pass::RootUi;
 use crate::gui::platform::clock::Clock;
@@ -25,6 +25,7 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<DuelInspector>()
         .add_observer(reset::<DuelInspector>)
         .add_observer(select)
+        .add_systems(Update, time_turns.in_set(FightStep::Follow))
         .add_systems(
             Update,
             keep_up.in_set(FightStep::Follow).run_if(in_state(Screen::Fight).and_then(is_docked(Dock::Inspector))),
@@ -36,31 +37,47 @@ pub fn plugin(app: &mut App) {
 }
 
 #[derive(Resource, Default)]
-struct DuelInspector(Inspector);
+struct DuelInspector(Inspector, Option<WorldReader>);
 
 /// Opens the inspector on a creature.
 #[derive(Event)]
 pub struct Inspect(pub CreatureId);
 
-fn select(creature: On<Inspect>, inspector: Res<DuelInspector>, mut tools: ResMut<Tools>) {
+fn select(creature: On<Inspect>, mut inspector: ResMut<DuelInspector>, mut tools: ResMut<Tools>) {
     tools.dock = Some(Dock::Inspector);
-    inspector.0.reader().select(creature.0);
+    inspector.0.select(creature.0);
 }
 
-fn read_world(world: &World) {
-    // Half a millisecond at 60 frames a second, and more where frames are slow anyway.
-    let budget = world.resource::<Clock>().budget.saturating_sub(Duration::from_millis(7)) / 2;
-    world.resource::<DuelInspector>().0.reader().read(world, world.resource::<Duel>().revision, budget);
+fn time_turns(inspector: Res<DuelInspector>, tools: Res<Tools>, mut duel: If<ResMut<Duel>>) {
+    duel.bypass_change_detection().history.is_timing =
+        tools.dock == Some(Dock::Inspector) && inspector.0.view == View::Ecs;
+}
+
+fn read_world(world: &mut World) {
+    // A quarter of a millisecond at 60 frames a second, and more where frames are slow anyway.
+    let budget = world.resource::<Clock>().budget.saturating_sub(Duration::from_millis(7)) / 4;
+    let moment = Moment { revision: world.resource::<Duel>().revision, time: world.status().turns };
+    world.resource_scope(|world, mut inspector: Mut<DuelInspector>| {
+        let DuelInspector(inspector, reader) = &mut *inspector;
+        inspector.take_in(WorldReader::of_duel(reader, world.cast()).read(
+            world,
+            &inspector.question(),
+            moment,
+            Some(budget),
+        ));
+    });
 }
 
 fn keep_up(
     mut chosen: MessageReader<FileChosen>,
-    inspector: Res<DuelInspector>,
+    mut inspector: ResMut<DuelInspector>,
     mut writer: ResMut<FileWriter>,
     mut pace: ResMut<Pace>,
 ) {
     inspector.0.export(chosen.read().find_map(|chosen| chosen.path_for(FilePurpose::ExportDuelTable)), &mut writer);
-    pace.poll_if(inspector.0.is_busy());
+    if inspector.0.is_busy() {
+        pace.within(Duration::from_millis(16));
+    }
 }
 
 fn show(
@@ -84,7 +101,7 @@ fn show(
         Some(Request::Edit(Err(error))) => notices.error(error),
         Some(Request::ExportScenario) => _ = commands.write_message(AskForFile(FilePurpose::ExportScenario)),
         Some(Request::ExportTable) => _ = commands.write_message(AskForFile(FilePurpose::ExportDuelTable)),
-        None => {}
+        Some(Request::Locate) | None => {}
     }
     if keys.pressed(&ui, Key::Escape) {
         tools.dock = None;

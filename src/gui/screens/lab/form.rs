@@ -180,7 +180,7 @@ impl Form {
         let runs = ("Runs", runs, "");
         let mut fields = match question {
             Question::Simulate => {
-                vec![runs, ("Stop at an error, as a share of the win rate", relative_error, "e.g. 5%")]
+                vec![runs, ("Stop at a relative error of", relative_error, "e.g. 5%")]
             }
             Question::Sweep => vec![
                 ("Vary", first, "e.g. Dragon.life=1..2000:50"),

@@ -180,9 +180,10 @@ fn show_form(
     mut writer: ResMut<FileWriter>,
 ) {
     Panel::left("lab form").frame(widgets::panel()).exact_size(330.0).resizable(false).show_inside(&mut ui, |ui| {
-        // Run and what it says stay in view, however small the window.
-        let footer = Panel::bottom("lab progress").frame(egui::Frame::NONE).show_separator_line(false).resizable(false);
-        let mut is_asked = footer.show_inside(ui, |ui| lab.show_progress(ui, screen.is_changed())).inner;
+        // Run and what it says stay in view, however small the window, and Run stays under the pointer.
+        let footer = |id| Panel::bottom(id).frame(egui::Frame::NONE).show_separator_line(false).resizable(false);
+        let mut is_asked = footer("lab run").show_inside(ui, |ui| lab.show_run(ui, screen.is_changed())).inner;
+        footer("lab progress").show_inside(ui, |ui| lab.show_progress(ui));
         let mut scenario = lab.scenario.clone().unwrap_or_else(|| scenarios.example("scuba").clone());
         ScrollArea::vertical().show(ui, |ui| {
             if scenarios.pick(ui, &mut scenario, &mut ask) || lab.scenario.is_none() {
@@ -194,7 +195,7 @@ fn show_form(
         });
         if is_asked {
             lab.form.strategies().for_each(|text| writer.protect_strategy(text));
-            (lab.findings, lab.error) = default();
+            lab.forget_findings();
             let (form, findings) = (lab.form.clone(), lab.findings.clone());
             lab.study = Task::start(move |progress| study::answer(&form, &scenario, &findings, progress));
         }
@@ -212,7 +213,7 @@ fn show_findings(
         ui.horizontal_wrapped(|ui| {
             for (question, name, about) in QUESTIONS {
                 if ui.selectable_value(&mut lab.form.question, question, name).on_hover_text(about).changed() {
-                    (lab.findings, lab.study, lab.error) = default();
+                    lab.forget_findings();
                 }
             }
         });
@@ -239,8 +240,13 @@ fn show_findings(
 }
 
 impl Lab {
-    /// The changes were to the scenario before it, and go.
+    fn forget_findings(&mut self) {
+        (self.findings, self.study, self.error) = default();
+    }
+
+    /// The changes and the findings were of the scenario before it, and go.
     fn choose(&mut self, scenario: &Arc<Scenario>) {
+        self.forget_findings();
         self.form.suit(scenario, self.scenario.as_deref());
         self.form.changes.clear();
         self.scenario = Some(scenario.clone());
@@ -256,14 +262,19 @@ impl Lab {
         self.writing = Task::start(move |progress| work(&output?, progress));
     }
 
-    /// Returns whether Run was pressed.
-    fn show_progress(&self, ui: &mut Ui, takes_focus: bool) -> bool {
-        let (progress, is_busy) = match self.writing.is_busy() {
+    /// That of the work in hand or the last, and whether it goes on.
+    fn progress(&self) -> (&Progress, bool) {
+        match self.writing.is_busy() {
             true => (&self.writing.progress, true),
             false => (&self.study.progress, self.study.is_busy()),
-        };
+        }
+    }
+
+    /// Returns whether Run was pressed.
+    fn show_run(&self, ui: &mut Ui, takes_focus: bool) -> bool {
+        let (progress, is_busy) = self.progress();
         ui.add_space(6.0);
-        let run = ui.horizontal(|ui| {
+        let buttons = ui.horizontal(|ui| {
             let run = ui.add(widgets::primary("Run"));
             if takes_focus {
                 run.request_focus();
@@ -273,6 +284,11 @@ impl Lab {
             }
             run.clicked()
         });
+        buttons.inner
+    }
+
+    fn show_progress(&self, ui: &mut Ui) {
+        let (progress, is_busy) = self.progress();
         if is_busy {
             let text = match progress.done() {
                 0 => "preparing…".into(),
@@ -291,6 +307,5 @@ impl Lab {
             self.error.iter().for_each(|error| widgets::error(ui, error));
             widgets::warnings(ui, &self.study.progress.warnings().all());
         });
-        run.inner
     }
 }
