@@ -85,8 +85,6 @@ impl War {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(plan.threads.max(1)).build();
         let pool = pool.map_err(|error| InputError::new(format!("can't start {} threads: {error}", plan.threads)))?;
         let mut world = muster::muster(plan, armies);
-        world.init_resource::<fight::Reports>();
-        world.init_resource::<bury::Fallen>();
         let systems = [
             ("plan_steps", ready(&mut world, advance::plan_steps)),
             ("march", ready(&mut world, advance::march)),

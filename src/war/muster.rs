@@ -3,10 +3,11 @@
 use bevy::prelude::*;
 
 use super::advance::Steps;
+use super::bury::Fallen;
 use super::census::{Census, Islands, Regiments};
 use super::engage::Contacts;
 use super::field::{Field, Occupants, Position};
-use super::fight::Engine;
+use super::fight::{Engine, Reports};
 use super::ledger::Ledger;
 use super::orders::Orders;
 use super::{ArrayPlace, Formation, Plan};
@@ -26,37 +27,39 @@ pub(super) fn muster(plan: &Plan, armies: Armies) -> World {
     let (mut field, orders) = (Field::new(armies.terrain.clone()), Orders::new(plan, &armies));
     let places = deploy(plan, &armies, &mut field);
 
-    let cast = plan.cast();
-    let roster = spawn(&mut world, &cast, &orders, places);
-
     let (mut occupants, mut islands) = (vec![0; field.grid.words() * 64], Islands::new(&field.terrain));
-    let (mut rows, mut creatures) = ([0; 2], world.query::<(&Identity, &Position)>());
-    for (who, &at) in creatures.iter(&world) {
-        occupants[field.grid.cell(at)] = rows[who.side() as usize];
-        rows[who.side() as usize] += 1;
-        islands.iter_mut().for_each(|islands| islands.count(&field.terrain, who.side(), at, 1));
+    for side in Side::BOTH {
+        for (&(at, _), row) in places[side as usize].iter().zip(0..) {
+            occupants[field.grid.cell(at)] = row;
+            islands.iter_mut().for_each(|islands| islands.count(&field.terrain, side, at, 1));
+        }
     }
     let arrays = armies.regiments[Side::Array as usize].iter();
     let foes =
         arrays.flat_map(|regiment| regiment.squads.iter().map(|squad| regiment.count * u64::from(squad.count))).sum();
+    // Resources come first: Bevy spends four bytes on each for every entity spawned before it.
     world.insert_resource(Census { tick: 0, heroes: plan.heroes, arrays: plan.arrays, foes, turns: 0 });
     world.insert_resource(Regiments::new(&armies));
     world.insert_resource(Occupants(occupants));
     world.insert_resource(Steps::new(&field));
     world.insert_resource(Contacts::new(field.grid));
     world.insert_resource(Engine::new(&orders, plan.detail));
-    world.insert_resource(roster);
-    world.insert_resource(cast);
+    world.insert_resource(plan.cast());
     world.insert_resource(orders);
     world.insert_resource(field);
+    world.init_resource::<Roster>();
+    world.init_resource::<Reports>();
+    world.init_resource::<Fallen>();
     islands.into_iter().for_each(|islands| world.insert_resource(islands));
     if plan.detail {
         world.init_resource::<Ledger>();
     }
+    spawn(&mut world, places);
     world
 }
 
-fn spawn(world: &mut World, cast: &Cast, orders: &Orders, [heroes, arrays]: [Places; 2]) -> Roster {
+fn spawn(world: &mut World, [heroes, arrays]: [Places; 2]) {
+    let (cast, orders) = (world.resource::<Cast>().clone(), world.resource::<Orders>());
     let mut roster = Vec::with_capacity(heroes.len() + arrays.len());
     let leaders =
         orders.foes.chunk_by(|a, b| a.regiment == b.regiment).map(|array| orders.posts[array[0].first_post].role);
@@ -69,7 +72,7 @@ fn spawn(world: &mut World, cast: &Cast, orders: &Orders, [heroes, arrays]: [Pla
     };
     cast.spawn(world, Side::Hero, heroes.into_iter().enumerate().map(hero), &mut roster);
     cast.spawn(world, Side::Array, arrays.into_iter().enumerate().map(head), &mut roster);
-    Roster(roster)
+    world.insert_resource(Roster(roster));
 }
 
 /// Puts each side on the field.

@@ -202,7 +202,7 @@ impl Plan {
 
     /// The address space that the war takes at its peak, as measured.
     pub(super) fn memory(&self, armies: &Armies) -> u64 {
-        const BYTES_A_CREATURE: u64 = 320;
+        const BYTES_A_CREATURE: u64 = 272;
         const MORE_WITH_OWN_RULES: u64 = 330;
         const BYTES_A_BLOCK: u64 = 32;
         const BYTES_A_CELL: u64 = 6;

@@ -143,3 +143,13 @@ fn the_wars_of_release_1_are_fought_the_same() {
         }
     }
 }
+
+/// Bevy would spend four bytes a creature on each resource that came later.
+#[test]
+fn every_resource_is_spawned_before_the_creatures() {
+    let mut war = War::muster(&plan(&Scenario::open("skirmish").unwrap(), "default", [500, 500], true, 1)).unwrap();
+    war.tick();
+    let world = war.world();
+    let last = world.resource_entities().iter().map(|(_, entity)| entity.index_u32()).max().unwrap();
+    assert!(last < 100, "{last}");
+}
