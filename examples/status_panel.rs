@@ -9,10 +9,18 @@ use dwemthy::{InputError, Move, Scenario, StatusPanelPlugin};
 
 fn main() -> Result<AppExit, InputError> {
     let mut app = App::new();
-    app.add_plugins((DefaultPlugins, EguiPlugin::default(), BattlePlugin, StatusPanelPlugin))
-        .add_systems(Startup, spawn_camera)
-        .add_systems(Update, swing_on_space);
-    app.world_mut().start_battle(Scenario::open("fighters")?, Dice::Seeded { seed: 1, run: 0 });
+    app.add_plugins((
+        DefaultPlugins,
+        EguiPlugin::default(),
+        BattlePlugin,
+        StatusPanelPlugin,
+    ))
+    .add_systems(Startup, spawn_camera)
+    .add_systems(Update, swing_on_space);
+    app.world_mut().start_battle(
+        Scenario::open("fighters")?,
+        Dice::Seeded { seed: 1, run: 0 },
+    );
     Ok(app.run())
 }
 

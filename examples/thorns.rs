@@ -9,8 +9,15 @@ use rand::RngExt;
 #[derive(Component)]
 struct Thorns(i32);
 
-fn prick(blow: Res<Blow>, thorns: Query<&Thorns>, mut fighters: Query<(&mut Life, &Name)>, mut rng: ResMut<AppRng>) {
-    if let (Ok(Thorns(most)), Ok((mut life, name))) = (thorns.get(blow.victim), fighters.get_mut(blow.attacker)) {
+fn prick(
+    blow: Res<Blow>,
+    thorns: Query<&Thorns>,
+    mut fighters: Query<(&mut Life, &Name)>,
+    mut rng: ResMut<AppRng>,
+) {
+    if let (Ok(Thorns(most)), Ok((mut life, name))) =
+        (thorns.get(blow.victim), fighters.get_mut(blow.attacker))
+    {
         let loss = rng.random_range(1..=*most);
         // If this kills, the fight sees to the loot and the next foe when the phase ends.
         life.0 -= loss;
@@ -25,10 +32,15 @@ fn mourn(died: On<Died>, names: Query<&Name>) -> Result {
 
 fn main() -> Result {
     let mut app = App::new();
-    app.add_plugins(BattlePlugin).add_systems(TurnPhase::Hit, prick).add_observer(mourn);
+    app.add_plugins(BattlePlugin)
+        .add_systems(TurnPhase::Hit, prick)
+        .add_observer(mourn);
 
     let world = app.world_mut();
-    world.start_battle(Scenario::open("skirmish")?, Dice::Seeded { seed: 1, run: 0 });
+    world.start_battle(
+        Scenario::open("skirmish")?,
+        Dice::Seeded { seed: 1, run: 0 },
+    );
     let hero = world.query_filtered::<Entity, With<Hero>>().single(world)?;
     world.entity_mut(hero).insert(Thorns(20));
 

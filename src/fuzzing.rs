@@ -7,7 +7,8 @@ use crate::save::Save;
 use crate::sim::{Job, Report};
 use crate::{Progress, Scenario, Strategy, input, scenario};
 
-static CLASSIC: LazyLock<Scenario> = LazyLock::new(|| Scenario::open("classic").expect("it is built in"));
+static CLASSIC: LazyLock<Scenario> =
+    LazyLock::new(|| Scenario::open("classic").expect("it is built in"));
 
 /// Reads the bytes as a file of one kind, and words any error.
 pub fn parse(parser: &str, bytes: &[u8]) {

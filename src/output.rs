@@ -18,7 +18,10 @@ pub(crate) struct WriteError {
 
 impl WriteError {
     pub fn new(path: &Path, cause: io::Error) -> Self {
-        Self { path: shortened(&path.to_string_lossy(), 240), cause }
+        Self {
+            path: shortened(&path.to_string_lossy(), 240),
+            cause,
+        }
     }
 
     /// Whether the reader at the other end has had enough.
@@ -33,25 +36,35 @@ pub(crate) struct Output(PathBuf);
 
 impl Output {
     /// Refuses a path that is one of `inputs`, by any name or link. `-` is standard output.
-    pub fn guarded(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, InputError> {
+    pub fn guarded(
+        path: &Path,
+        inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Self, InputError> {
         let output = Self(path.into());
         // Comparing opens both, and opening a pipe waits for its other end.
-        let is_it = |input: &Path| input.is_file() && same_file::is_same_file(input, path).unwrap_or(false);
+        let is_it =
+            |input: &Path| input.is_file() && same_file::is_same_file(input, path).unwrap_or(false);
         if !output.is_stdout()
             && path.is_file()
             && let Some(input) = inputs.into_iter().find(|input| is_it(input.as_ref()))
         {
             let input = shortened(&input.as_ref().to_string_lossy(), 120);
-            let cause = format!("this would overwrite the input {input}, which is left as it was; choose another name");
+            let cause = format!(
+                "this would overwrite the input {input}, which is left as it was; choose another name"
+            );
             return Err(InputError::new(cause).within(path.display()));
         }
         Ok(output)
     }
 
     /// Likewise before long work, whose result a missing folder would lose.
-    pub fn guarded_early(path: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, InputError> {
+    pub fn guarded_early(
+        path: &Path,
+        inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> Result<Self, InputError> {
         let output = Self::guarded(path, inputs)?;
-        let has_folder = || std::path::absolute(path).is_ok_and(|path| path.parent().is_some_and(Path::is_dir));
+        let has_folder =
+            || std::path::absolute(path).is_ok_and(|path| path.parent().is_some_and(Path::is_dir));
         if output.is_stdout() || has_folder() {
             Ok(output)
         } else {
@@ -82,8 +95,15 @@ impl Output {
     }
 
     /// As [`Self::write`], for what is made piece by piece.
-    pub fn stream<T>(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> Result<T, WriteError> {
-        let written = if self.is_stdout() { buffered(io::stdout(), fill) } else { replace(&self.0, fill) };
+    pub fn stream<T>(
+        &self,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<T>,
+    ) -> Result<T, WriteError> {
+        let written = if self.is_stdout() {
+            buffered(io::stdout(), fill)
+        } else {
+            replace(&self.0, fill)
+        };
         written.map_err(|cause| WriteError::new(&self.0, cause))
     }
 }
@@ -109,14 +129,18 @@ fn replace<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<T>) -
 /// Renaming over a read-only file would succeed, so its owner's wish is checked apart.
 pub(crate) fn check_writable(path: &Path) -> io::Result<()> {
     match std::fs::metadata(path) {
-        Ok(found) if found.permissions().readonly() => {
-            Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"))
-        }
+        Ok(found) if found.permissions().readonly() => Err(io::Error::new(
+            io::ErrorKind::PermissionDenied,
+            "the file is read-only",
+        )),
         _ => Ok(()),
     }
 }
 
-fn buffered<T>(out: impl Write, fill: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Result<T> {
+fn buffered<T>(
+    out: impl Write,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<T>,
+) -> io::Result<T> {
     let mut out = BufWriter::new(out);
     let result = fill(&mut out)?;
     out.flush().map(|()| result)
@@ -127,7 +151,9 @@ pub(crate) fn link_target(path: &Path) -> io::Result<PathBuf> {
     const MOST_LINKS: usize = 40;
     let mut path = path.to_owned();
     for _ in 0..MOST_LINKS {
-        let Ok(target) = std::fs::read_link(&path) else { return Ok(path) };
+        let Ok(target) = std::fs::read_link(&path) else {
+            return Ok(path);
+        };
         path.pop();
         path.push(target);
     }

@@ -32,7 +32,10 @@ pub(crate) struct SoundSettings {
 
 impl Default for SoundSettings {
     fn default() -> Self {
-        Self { volume: 70, muted: false }
+        Self {
+            volume: 70,
+            muted: false,
+        }
     }
 }
 
@@ -48,7 +51,11 @@ impl Win {
     pub fn of(world: &World, marks: Marks) -> Option<Self> {
         let status = world.status();
         let counts = status.outcome == Some(Outcome::Won) && world.ledger().record.edits() == 0;
-        counts.then_some(Self { turns: status.turns, life: status.hero_stats.life, marks })
+        counts.then_some(Self {
+            turns: status.turns,
+            life: status.hero_stats.life,
+            marks,
+        })
     }
 }
 
@@ -89,23 +96,39 @@ impl Profile {
     }
 
     pub fn write(&self, path: &Path) -> Result<(), WriteError> {
-        write_atomically(path, &serde_json::to_vec_pretty(self).map_err(|error| WriteError::new(path, error.into()))?)
+        write_atomically(
+            path,
+            &serde_json::to_vec_pretty(self)
+                .map_err(|error| WriteError::new(path, error.into()))?,
+        )
     }
 
     /// The first level of the campaign that is yet to be won.
     pub fn next_level(&self) -> Option<&'static str> {
-        level_names().into_iter().find(|&level| !self.levels.contains_key(level))
+        level_names()
+            .into_iter()
+            .find(|&level| !self.levels.contains_key(level))
     }
 
     /// Each win opens the next level, even a win that was had out of order.
     pub fn is_open(&self, level: &str) -> bool {
-        let before = level_names().into_iter().take_while(|&name| name != level).last();
-        self.levels.contains_key(level) || before.is_none_or(|before| self.levels.contains_key(before))
+        let before = level_names()
+            .into_iter()
+            .take_while(|&name| name != level)
+            .last();
+        self.levels.contains_key(level)
+            || before.is_none_or(|before| self.levels.contains_key(before))
     }
 
     /// Keeps a win if it is the best: unaided first, then the fewest turns, then the most life.
     pub fn record(&mut self, level: &str, win: Win) {
-        let rank = |win: &Win| (win.marks != Marks::default(), win.turns, std::cmp::Reverse(win.life));
+        let rank = |win: &Win| {
+            (
+                win.marks != Marks::default(),
+                win.turns,
+                std::cmp::Reverse(win.life),
+            )
+        };
         let best = self.levels.entry(level.into()).or_insert(win);
         if rank(&win) < rank(best) {
             *best = win;
@@ -115,7 +138,13 @@ impl Profile {
 
 /// The help had in a fight, in words.
 pub(crate) fn mark_words(marks: Marks, is_edited: bool) -> Vec<&'static str> {
-    let all =
-        [(is_edited, "edited"), (marks.rewound, "rewound"), (marks.hinted, "hinted"), (marks.autoplayed, "autoplayed")];
-    all.into_iter().filter_map(|(has, word)| has.then_some(word)).collect()
+    let all = [
+        (is_edited, "edited"),
+        (marks.rewound, "rewound"),
+        (marks.hinted, "hinted"),
+        (marks.autoplayed, "autoplayed"),
+    ];
+    all.into_iter()
+        .filter_map(|(has, word)| has.then_some(word))
+        .collect()
 }

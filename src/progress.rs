@@ -37,12 +37,18 @@ impl Progress {
     }
 
     pub(crate) fn warning_to(warnings: Warnings) -> Self {
-        Self { warnings, ..Self::default() }
+        Self {
+            warnings,
+            ..Self::default()
+        }
     }
 
     /// The same handle, for a part whose warnings are gathered apart.
     pub(crate) fn with_own_warnings(&self) -> Self {
-        Self { warnings: Warnings::default(), ..self.clone() }
+        Self {
+            warnings: Warnings::default(),
+            ..self.clone()
+        }
     }
 
     /// Where the work, and every part of it, reports its doubts.
@@ -75,6 +81,9 @@ impl Progress {
 
     /// A handle for a part of the work: cancelled with the whole, but counted apart.
     pub(crate) fn part(&self) -> Self {
-        Self { counts: Arc::default(), ..self.clone() }
+        Self {
+            counts: Arc::default(),
+            ..self.clone()
+        }
     }
 }

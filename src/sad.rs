@@ -42,7 +42,11 @@ impl Default for Game {
     fn default() -> Self {
         let mut world = World::new();
         let things = [0, 1, 2].map(|index| world.spawn((Thing(index), Mood::CYCLE[index])).id());
-        Self { world, things, last_length: 0 }
+        Self {
+            world,
+            things,
+            last_length: 0,
+        }
     }
 }
 
@@ -56,11 +60,21 @@ impl Game {
         if !line.eq_ignore_ascii_case("g") {
             self.last_length = line.chars().count();
         }
-        self.world.run_system_once_with(advance_moods, self.last_length).expect("the system needs only its query");
+        self.world
+            .run_system_once_with(advance_moods, self.last_length)
+            .expect("the system needs only its query");
     }
 
     pub fn moods(&self) -> [(&'static str, Mood); 3] {
-        [0, 1, 2].map(|index| (THINGS[index], self.world.get(self.things[index]).copied().unwrap_or(Mood::Odd)))
+        [0, 1, 2].map(|index| {
+            (
+                THINGS[index],
+                self.world
+                    .get(self.things[index])
+                    .copied()
+                    .unwrap_or(Mood::Odd),
+            )
+        })
     }
 
     pub fn is_won(&self) -> bool {
@@ -68,10 +82,12 @@ impl Game {
     }
 
     pub fn describe(&self) -> String {
-        self.moods().iter().fold(String::new(), |mut text, (thing, mood)| {
-            let _ = writeln!(text, "My {thing} is {}.", mood.name());
-            text
-        })
+        self.moods()
+            .iter()
+            .fold(String::new(), |mut text, (thing, mood)| {
+                let _ = writeln!(text, "My {thing} is {}.", mood.name());
+                text
+            })
     }
 }
 
@@ -81,14 +97,17 @@ mod tests {
 
     fn after(lengths: &[usize]) -> Game {
         let mut game = Game::default();
-        lengths.iter().for_each(|&length| game.say(&"é".repeat(length)));
+        lengths
+            .iter()
+            .for_each(|&length| game.say(&"é".repeat(length)));
         game
     }
 
     #[test]
     fn a_line_acts_by_its_length_modulo_12_and_no_less() {
-        let repeats_after =
-            |period: usize| (0..48).all(|length| after(&[length]).moods() == after(&[length + period]).moods());
+        let repeats_after = |period: usize| {
+            (0..48).all(|length| after(&[length]).moods() == after(&[length + period]).moods())
+        };
         assert_eq!((1..=12).find(|&period| repeats_after(period)), Some(12));
     }
 

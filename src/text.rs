@@ -7,7 +7,8 @@ use serde::Serialize;
 
 /// Control codes, direction overrides, and the two characters that XML forbids.
 fn is_unsafe(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}')
+    c.is_control()
+        || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}')
 }
 
 /// The text with control codes and direction overrides spelt out, so that a terminal only shows it.
@@ -15,13 +16,22 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(is_unsafe) {
         return text.into();
     }
-    let spelt = |c: char| if is_unsafe(c) { c.escape_default().to_string() } else { c.to_string() };
+    let spelt = |c: char| {
+        if is_unsafe(c) {
+            c.escape_default().to_string()
+        } else {
+            c.to_string()
+        }
+    };
     text.chars().map(spelt).collect::<String>().into()
 }
 
 /// As [`printable`], but line breaks stay.
 pub(crate) fn printable_lines(text: &str) -> String {
-    text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
+    text.split('\n')
+        .map(printable)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// The printable text, cut to `limit` characters.
@@ -57,27 +67,41 @@ pub(crate) fn plural(count: impl Display, noun: &str) -> String {
 /// A chance as a percentage that rounds to neither 0 nor 100 unless it is so.
 pub(crate) fn percent(chance: f64) -> String {
     let edge = chance.min(1.0 - chance) * 100.0;
-    let decimals = if edge <= 0.0 { 0 } else { (2.0 - edge.log10().floor()).clamp(2.0, 8.0) as usize };
+    let decimals = if edge <= 0.0 {
+        0
+    } else {
+        (2.0 - edge.log10().floor()).clamp(2.0, 8.0) as usize
+    };
     format!("{:.decimals$}%", chance * 100.0)
 }
 
 fn reads_as_formula(text: &str) -> bool {
-    text.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '@'])
+    text.trim_start_matches('\'')
+        .trim_start()
+        .starts_with(['=', '+', '-', '@'])
 }
 
 /// A cell that no spreadsheet runs as a formula.
 pub(crate) fn spreadsheet_safe(text: &str) -> String {
     let text = printable(text);
-    if reads_as_formula(&text) { format!("'{text}") } else { text.into_owned() }
+    if reads_as_formula(&text) {
+        format!("'{text}")
+    } else {
+        text.into_owned()
+    }
 }
 
 /// Undoes [`spreadsheet_safe`].
 pub(crate) fn spreadsheet_unguarded(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|rest| reads_as_formula(rest)).unwrap_or(cell)
+    cell.strip_prefix('\'')
+        .filter(|rest| reads_as_formula(rest))
+        .unwrap_or(cell)
 }
 
 /// Rows as CSV text. Cells that hold users' words must be [`spreadsheet_safe`] already.
-pub(crate) fn csv_text<R: IntoIterator<Item = String>>(rows: impl IntoIterator<Item = R>) -> String {
+pub(crate) fn csv_text<R: IntoIterator<Item = String>>(
+    rows: impl IntoIterator<Item = R>,
+) -> String {
     // The csv crate quotes only its own separator, but spreadsheets split at these others too.
     let cell = |cell: String| {
         if cell.contains([',', ';', '\t', '"', '\n', '\r']) {
@@ -86,7 +110,9 @@ pub(crate) fn csv_text<R: IntoIterator<Item = String>>(rows: impl IntoIterator<I
             cell
         }
     };
-    rows.into_iter().map(|row| row.into_iter().map(cell).collect::<Vec<_>>().join(",") + "\n").collect()
+    rows.into_iter()
+        .map(|row| row.into_iter().map(cell).collect::<Vec<_>>().join(",") + "\n")
+        .collect()
 }
 
 /// One line of JSON, in which whatever [`printable`] would spell out is escaped.
@@ -95,7 +121,13 @@ pub(crate) fn json_text(value: &impl Serialize) -> serde_json::Result<String> {
     if !text.contains(is_unsafe) {
         return Ok(text);
     }
-    let escaped = |c: char| if is_unsafe(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    let escaped = |c: char| {
+        if is_unsafe(c) {
+            format!("\\u{:04x}", u32::from(c))
+        } else {
+            c.to_string()
+        }
+    };
     Ok(text.chars().map(escaped).collect())
 }
 
@@ -110,8 +142,18 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    pub fn new(caption: &str, align: &str, titles: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Self {
+    pub fn new(
+        caption: &str,
+        align: &str,
+        titles: &[&str],
+        rows: impl IntoIterator<Item = Vec<String>>,
+    ) -> Self {
         let titles = titles.iter().map(|title| shortened(title, 40)).collect();
-        Self { caption: caption.into(), align: align.into(), titles, rows: rows.into_iter().collect() }
+        Self {
+            caption: caption.into(),
+            align: align.into(),
+            titles,
+            rows: rows.into_iter().collect(),
+        }
     }
 }

@@ -14,7 +14,10 @@ pub(crate) struct Warnings {
 impl Warnings {
     /// Also hands each to `echo` as it is given.
     pub fn echoing(echo: fn(&str)) -> Self {
-        Self { echo: Some(echo), ..Self::default() }
+        Self {
+            echo: Some(echo),
+            ..Self::default()
+        }
     }
 
     pub fn add(&self, warning: impl AsRef<str>) {

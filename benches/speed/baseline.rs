@@ -6,13 +6,23 @@ pub struct Rng([u64; 4]);
 
 impl Rng {
     pub fn new() -> Self {
-        Self([0x9E37_79B9_7F4A_7C15, 0xBF58_476D_1CE4_E5B9, 0x94D0_49BB_1331_11EB, 0x2545_F491_4F6C_DD1D])
+        Self([
+            0x9E37_79B9_7F4A_7C15,
+            0xBF58_476D_1CE4_E5B9,
+            0x94D0_49BB_1331_11EB,
+            0x2545_F491_4F6C_DD1D,
+        ])
     }
 
     #[inline(always)]
     pub fn roll(&mut self, sides: i32) -> i32 {
         let [a, b, c, d] = self.0;
-        self.0 = [a ^ d ^ b, b ^ c ^ a, c ^ a ^ (b << 17), (d ^ b).rotate_left(45)];
+        self.0 = [
+            a ^ d ^ b,
+            b ^ c ^ a,
+            c ^ a ^ (b << 17),
+            (d ^ b).rotate_left(45),
+        ];
         let word = a.wrapping_add(d).rotate_left(23).wrapping_add(a) >> 32;
         ((word * u64::from(sides as u32)) >> 32) as i32
     }
@@ -21,7 +31,11 @@ impl Rng {
     fn hit(&mut self, reach: i32, life: i32, charisma: i32) -> i32 {
         let damage = self.roll(reach);
         let power = self.roll(charisma) as u32;
-        life + if power % 9 == 7 { (power / 4) as i32 } else { 0 } - damage
+        life + if power % 9 == 7 {
+            (power / 4) as i32
+        } else {
+            0
+        } - damage
     }
 }
 
@@ -37,7 +51,12 @@ type Foe = (i32, i32, i32, [i32; 4]);
 
 /// Plays one fight, and returns its turns and whether it was won.
 #[inline(always)]
-fn fight(rng: &mut Rng, hero: [i32; 4], foes: &[Foe], choose: impl Fn(usize, i32, i32, i32) -> Move) -> (u64, bool) {
+fn fight(
+    rng: &mut Rng,
+    hero: [i32; 4],
+    foes: &[Foe],
+    choose: impl Fn(usize, i32, i32, i32) -> Move,
+) -> (u64, bool) {
     let [mut life, mut strength, mut charisma, mut bombs] = hero;
     let (mut index, mut turns) = (0, 0);
     let (mut foe_life, mut foe_charisma, mut foe_reach, _) = foes[0];
@@ -58,10 +77,16 @@ fn fight(rng: &mut Rng, hero: [i32; 4], foes: &[Foe], choose: impl Fn(usize, i32
         foe_life = rng.hit(weapon + strength, foe_life, foe_charisma);
         if foe_life <= 0 {
             let loot = foes[index].3;
-            (life, strength, charisma, bombs) =
-                (life + loot[0], strength + loot[1], charisma + loot[2], bombs + loot[3]);
+            (life, strength, charisma, bombs) = (
+                life + loot[0],
+                strength + loot[1],
+                charisma + loot[2],
+                bombs + loot[3],
+            );
             index += 1;
-            let Some(&next) = foes.get(index) else { return (turns, true) };
+            let Some(&next) = foes.get(index) else {
+                return (turns, true);
+            };
             (foe_life, foe_charisma, foe_reach, _) = next;
         }
         life = rng.hit(foe_reach, life, charisma);
@@ -89,17 +114,25 @@ pub fn farmer_on_classic(rng: &mut Rng) -> (u64, bool) {
         (901, 422, 665, NONE),
         (1340, 1020, 1390, NONE),
     ];
-    fight(rng, RABBIT, &FOES, |index, life, bombs, foe_life| match () {
-        () if index == 0 && life < 500_000 => Move::Lettuce,
-        () if digit(foe_life) >= 5 => Move::Sword,
-        () if index == 5 && bombs > 0 => Move::Bomb,
-        () => Move::Boomerang,
+    fight(rng, RABBIT, &FOES, |index, life, bombs, foe_life| {
+        match () {
+            () if index == 0 && life < 500_000 => Move::Lettuce,
+            () if digit(foe_life) >= 5 => Move::Sword,
+            () if index == 5 && bombs > 0 => Move::Bomb,
+            () => Move::Boomerang,
+        }
     })
 }
 
 #[inline(always)]
 pub fn bomb_on_scuba(rng: &mut Rng) -> (u64, bool) {
-    fight(rng, RABBIT, &[(46, 91, 37, NONE)], |_, _, bombs, _| if bombs > 0 { Move::Bomb } else { Move::Boomerang })
+    fight(rng, RABBIT, &[(46, 91, 37, NONE)], |_, _, bombs, _| {
+        if bombs > 0 {
+            Move::Bomb
+        } else {
+            Move::Boomerang
+        }
+    })
 }
 
 pub const FIVE_RULES: &str = "lettuce if life < 45; bomb if foe == Chief and foe_life > 30; sword if foe_digit >= 5; bomb if foe_life > 80; boomerang";
@@ -114,13 +147,18 @@ pub fn five_rules_on_caravan(rng: &mut Rng) -> (u64, bool) {
         (90, 35, 40, [0, 0, 0, 1]),
         (150, 80, 55, NONE),
     ];
-    fight(rng, [90, 3, 40, 2], &FOES, |index, life, bombs, foe_life| match () {
-        () if life < 45 => Move::Lettuce,
-        () if index == 5 && foe_life > 30 && bombs > 0 => Move::Bomb,
-        () if digit(foe_life) >= 5 => Move::Sword,
-        () if foe_life > 80 && bombs > 0 => Move::Bomb,
-        () => Move::Boomerang,
-    })
+    fight(
+        rng,
+        [90, 3, 40, 2],
+        &FOES,
+        |index, life, bombs, foe_life| match () {
+            () if life < 45 => Move::Lettuce,
+            () if index == 5 && foe_life > 30 && bombs > 0 => Move::Bomb,
+            () if digit(foe_life) >= 5 => Move::Sword,
+            () if foe_life > 80 && bombs > 0 => Move::Bomb,
+            () => Move::Boomerang,
+        },
+    )
 }
 
 /// The turns and the wins of so many fights.

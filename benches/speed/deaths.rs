@@ -12,8 +12,18 @@ const MELEE: &str = "skirmish --formation melee --ticks 200";
 const LINES: &str = "skirmish --formation lines --ticks 900";
 
 fn war(binary: impl AsRef<OsStr>, opening: &str, creatures: u64, threads: usize) -> Value {
-    let flags = format!("war {opening} --heroes {0} --arrays {0} --threads {threads} --seed 1 --json", creatures / 2);
-    serde_json::from_slice(&Command::new(binary).args(flags.split(' ')).output().unwrap().stdout).unwrap()
+    let flags = format!(
+        "war {opening} --heroes {0} --arrays {0} --threads {threads} --seed 1 --json",
+        creatures / 2
+    );
+    serde_json::from_slice(
+        &Command::new(binary)
+            .args(flags.split(' '))
+            .output()
+            .unwrap()
+            .stdout,
+    )
+    .unwrap()
 }
 
 fn ms_a_tick(war: &Value) -> f64 {
@@ -26,17 +36,25 @@ fn ns_a_turn(war: &Value) -> f64 {
 
 pub fn measure(bench: &mut Bench) {
     const MILLION: u64 = 1_000_000;
-    let ours = |opening, creatures, threads| move || ms_a_tick(&war(OURS, opening, creatures, threads));
+    let ours =
+        |opening, creatures, threads| move || ms_a_tick(&war(OURS, opening, creatures, threads));
     for (name, opening) in [("melee", MELEE), ("lines", LINES)] {
-        for (released, threads) in std::env::var_os("RELEASE_1").iter().flat_map(|binary| [(binary, 1), (binary, 2)]) {
+        for (released, threads) in std::env::var_os("RELEASE_1")
+            .iter()
+            .flat_map(|binary| [(binary, 1), (binary, 2)])
+        {
             // A baseline counts only if it plays the same war.
             let checksum = std::cell::OnceCell::new();
             let time = |binary: &OsStr| {
                 let war = war(binary, opening, MILLION, threads);
-                assert_eq!(&war["checksum"], checksum.get_or_init(|| war["checksum"].clone()));
+                assert_eq!(
+                    &war["checksum"],
+                    checksum.get_or_init(|| war["checksum"].clone())
+                );
                 ms_a_tick(&war)
             };
-            let what = format!("deaths/{name}: speed on {threads} threads, in release 1's; ms a tick");
+            let what =
+                format!("deaths/{name}: speed on {threads} threads, in release 1's; ms a tick");
             bench.slow_ratio(&what, || time(released), || time(OURS.as_ref()));
         }
         let what = format!("deaths/{name}: speed of two threads, in one's; ms a tick");

@@ -7,7 +7,10 @@ use dwemthy::{InspectorBench, Scenario};
 use crate::ratios::Bench;
 
 fn fight(creatures: u32, view: &str) -> (InspectorBench, World) {
-    let scenario = Scenario::from_toml(&format!("array = [{{ creature = 'Dragon', count = {creatures} }}]")).unwrap();
+    let scenario = Scenario::from_toml(&format!(
+        "array = [{{ creature = 'Dragon', count = {creatures} }}]"
+    ))
+    .unwrap();
     let mut world = World::new();
     world.start_battle(scenario, Dice::Seeded { seed: 1, run: 0 });
     (InspectorBench::new(&world, view), world)

@@ -12,7 +12,12 @@ pub const CRYPT: &str = "potion if life < 50%; smite if foe == Wight; attack";
 #[inline(always)]
 pub fn crypt(rng: &mut Rng) -> (u64, bool) {
     /// Life, armour, and the count and the sides of its dice.
-    const FOES: [(i32, i32, i32, i32); 4] = [(13, 13, 1, 6), (13, 13, 1, 6), (22, 12, 2, 4), (45, 14, 2, 6)];
+    const FOES: [(i32, i32, i32, i32); 4] = [
+        (13, 13, 1, 6),
+        (13, 13, 1, 6),
+        (22, 12, 2, 4),
+        (45, 14, 2, 6),
+    ];
     let (mut life, mut armour, mut potions, mut smites) = (38, 15, 2, 2);
     let (mut index, mut turns) = (0, 0);
     let (mut foe_life, mut foe_armour, mut count, mut sides) = FOES[0];
@@ -36,7 +41,9 @@ pub fn crypt(rng: &mut Rng) -> (u64, bool) {
         if foe_life <= 0 {
             armour += if index == 2 { 2 } else { 0 };
             index += 1;
-            let Some(&next) = FOES.get(index) else { return (turns, true) };
+            let Some(&next) = FOES.get(index) else {
+                return (turns, true);
+            };
             (foe_life, foe_armour, count, sides) = next;
         }
         match dice(rng, 1, 20) {
@@ -50,13 +57,14 @@ pub fn crypt(rng: &mut Rng) -> (u64, bool) {
     }
 }
 
-pub const MARSH: &str =
-    "bash if intent == club; brace if intent == club; dart if foe == Troll and foe_poison == 0; slash";
+pub const MARSH: &str = "bash if intent == club; brace if intent == club; dart if foe == Troll and foe_poison == 0; slash";
 
 #[inline(always)]
 pub fn marsh(rng: &mut Rng) -> (u64, bool) {
-    let (mut life, mut poison, mut is_stunned, mut has_dart, mut has_bash) = (24, 0, false, true, true);
-    let (mut is_troll, mut place, mut foe_life, mut foe_guard, mut foe_poison) = (false, 0, 14, 0, 0);
+    let (mut life, mut poison, mut is_stunned, mut has_dart, mut has_bash) =
+        (24, 0, false, true, true);
+    let (mut is_troll, mut place, mut foe_life, mut foe_guard, mut foe_poison) =
+        (false, 0, 14, 0, 0);
     let mut turns = 0;
     loop {
         turns += 1;
@@ -86,10 +94,19 @@ pub fn marsh(rng: &mut Rng) -> (u64, bool) {
             (false, 0) => (life, poison) = (life - dice(rng, 1, 3), poison + 2 * rng.roll(2)),
             (false, _) => foe_guard = 4,
             (true, 0) => foe_life = (foe_life + 2).min(30),
-            (true, 1) => (life, is_stunned) = (life - (dice(rng, 3, 4) + 3 - guard).max(0), rng.roll(3) == 0),
+            (true, 1) => {
+                (life, is_stunned) = (
+                    life - (dice(rng, 3, 4) + 3 - guard).max(0),
+                    rng.roll(3) == 0,
+                )
+            }
             (true, _) => life -= dice(rng, 2, 4),
         }
-        place = if place == 1 + i32::from(is_troll) { 0 } else { place + 1 };
+        place = if place == 1 + i32::from(is_troll) {
+            0
+        } else {
+            place + 1
+        };
         if life <= 0 {
             return (turns, false);
         }

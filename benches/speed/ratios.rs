@@ -41,7 +41,10 @@ impl Bench {
             .sample_size(10)
             .warm_up_time(Duration::from_millis(200))
             .measurement_time(Duration::from_secs(1));
-        Self { criterion: criterion.configure_from_args(), ratios: Vec::new() }
+        Self {
+            criterion: criterion.configure_from_args(),
+            ratios: Vec::new(),
+        }
     }
 
     /// Times a million of the turns that `work` counts. `set_up` runs once, and only if the benchmark is chosen.
@@ -79,12 +82,16 @@ impl Bench {
         });
         let mut case = None;
         let mut group = self.criterion.benchmark_group(group);
-        group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(units));
+        group
+            .sampling_mode(SamplingMode::Flat)
+            .throughput(Throughput::Elements(units));
         group.bench_function(function, |bencher| {
             let work = case.get_or_insert_with(|| start.take().expect("a case starts once")());
             bencher.iter_custom(|iterations| {
                 let wanted = iterations * units;
-                Duration::from_secs_f64(seconds_a_unit(work, |_, done| done >= wanted) * wanted as f64)
+                Duration::from_secs_f64(
+                    seconds_a_unit(work, |_, done| done >= wanted) * wanted as f64,
+                )
             });
         });
         Case(case)
@@ -92,7 +99,9 @@ impl Bench {
 
     /// Reports the time of `over` divided by the time of `under`.
     pub fn ratio(&mut self, what: &str, over: &mut Case, under: &mut Case) {
-        let (Some(over), Some(under)) = (&mut over.0, &mut under.0) else { return };
+        let (Some(over), Some(under)) = (&mut over.0, &mut under.0) else {
+            return;
+        };
         let stint = |work: &mut Work| {
             // The other side has had the caches.
             work();
@@ -105,14 +114,23 @@ impl Bench {
     }
 
     /// As [`Self::ratio`], of work that takes seconds and keeps its own clock. It runs if the command line names no other.
-    pub fn slow_ratio(&mut self, what: &str, mut over: impl FnMut() -> f64, mut under: impl FnMut() -> f64) {
+    pub fn slow_ratio(
+        &mut self,
+        what: &str,
+        mut over: impl FnMut() -> f64,
+        mut under: impl FnMut() -> f64,
+    ) {
         const SLOW_ROUNDS: usize = 5;
-        if std::env::args().skip(1).any(|filter| !filter.starts_with('-') && !what.contains(&filter)) {
+        if std::env::args()
+            .skip(1)
+            .any(|filter| !filter.starts_with('-') && !what.contains(&filter))
+        {
             return;
         }
         let mut rounds = [(); SLOW_ROUNDS].map(|()| (over(), under()));
         rounds.sort_by(|a, b| f64::total_cmp(&(a.0 / a.1), &(b.0 / b.1)));
-        let [low, median, high] = [0, SLOW_ROUNDS / 2, SLOW_ROUNDS - 1].map(|round| rounds[round].0 / rounds[round].1);
+        let [low, median, high] =
+            [0, SLOW_ROUNDS / 2, SLOW_ROUNDS - 1].map(|round| rounds[round].0 / rounds[round].1);
         let (over, under) = rounds[SLOW_ROUNDS / 2];
         self.report(format!(
             "{median:>8.3}  ({low:.3} to {high:.3}, all of {SLOW_ROUNDS})  {what}: {over:.3} over {under:.3}"
@@ -126,6 +144,9 @@ impl Bench {
 
     pub fn finish(self) {
         self.criterion.final_summary();
-        println!("Ratios of {ROUNDS} rounds in turns: the median, and the middle half\n{}", self.ratios.join("\n"));
+        println!(
+            "Ratios of {ROUNDS} rounds in turns: the median, and the middle half\n{}",
+            self.ratios.join("\n")
+        );
     }
 }

@@ -29,7 +29,13 @@ fn tick(war: &mut War) -> u64 {
 }
 
 /// The armies of `lines` meet in time, so a fresh war is mustered, off the clock, before a tick that fights.
-fn ticks(bench: &mut Bench, name: &str, formation: Formation, creatures: u64, threads: usize) -> Case {
+fn ticks(
+    bench: &mut Bench,
+    name: &str,
+    formation: Formation,
+    creatures: u64,
+    threads: usize,
+) -> Case {
     let fresh = move || muster(formation, creatures, threads);
     bench.measure(name, 1, fresh, move |war| {
         loop {
@@ -44,19 +50,55 @@ fn ticks(bench: &mut Bench, name: &str, formation: Formation, creatures: u64, th
 
 /// Returns the tick of a million on one thread.
 fn scaling(bench: &mut Bench, group: &str, formation: Formation) -> Case {
-    let [mut small, mut million, mut shared, mut vast] =
-        [("100k", 100_000, 1), ("1m", 1_000_000, 1), ("1m_two_threads", 1_000_000, 2), ("10m", 10_000_000, 1)]
-            .map(|(name, creatures, threads)| ticks(bench, &format!("{group}/{name}"), formation, creatures, threads));
-    bench.ratio(&format!("{group}: speed of two threads, in one's"), &mut million, &mut shared);
-    bench.ratio(&format!("{group}: time of 1,000,000 creatures, in 100,000's"), &mut million, &mut small);
-    bench.ratio(&format!("{group}: time of 10,000,000 creatures, in 1,000,000's"), &mut vast, &mut million);
+    let [mut small, mut million, mut shared, mut vast] = [
+        ("100k", 100_000, 1),
+        ("1m", 1_000_000, 1),
+        ("1m_two_threads", 1_000_000, 2),
+        ("10m", 10_000_000, 1),
+    ]
+    .map(|(name, creatures, threads)| {
+        ticks(
+            bench,
+            &format!("{group}/{name}"),
+            formation,
+            creatures,
+            threads,
+        )
+    });
+    bench.ratio(
+        &format!("{group}: speed of two threads, in one's"),
+        &mut million,
+        &mut shared,
+    );
+    bench.ratio(
+        &format!("{group}: time of 1,000,000 creatures, in 100,000's"),
+        &mut million,
+        &mut small,
+    );
+    bench.ratio(
+        &format!("{group}: time of 10,000,000 creatures, in 1,000,000's"),
+        &mut vast,
+        &mut million,
+    );
     million
 }
 
 pub fn measure(bench: &mut Bench) {
-    let mut scalar = bench.turns("melee/baseline", || (), |()| baseline::play(64, baseline::farmer_on_classic).0);
-    let mut turns = bench.turns("melee/a_turn", || muster(Formation::Melee, 1_000_000, 1), tick);
-    bench.ratio("melee: time of a tick, in baselines for as many turns", &mut turns, &mut scalar);
+    let mut scalar = bench.turns(
+        "melee/baseline",
+        || (),
+        |()| baseline::play(64, baseline::farmer_on_classic).0,
+    );
+    let mut turns = bench.turns(
+        "melee/a_turn",
+        || muster(Formation::Melee, 1_000_000, 1),
+        tick,
+    );
+    bench.ratio(
+        "melee: time of a tick, in baselines for as many turns",
+        &mut turns,
+        &mut scalar,
+    );
     scaling(bench, "melee", Formation::Melee);
 
     let bare = || {
@@ -65,8 +107,14 @@ pub fn measure(bench: &mut Bench) {
         (world.query::<(&mut Life, &Strength)>(), world)
     };
     let mut query = bench.calls("lines/bare_query", bare, |(query, world)| {
-        query.iter_mut(world).for_each(|(mut life, strength)| life.0 = life.0.wrapping_add(strength.0));
+        query
+            .iter_mut(world)
+            .for_each(|(mut life, strength)| life.0 = life.0.wrapping_add(strength.0));
     });
     let mut marching = scaling(bench, "lines", Formation::Lines);
-    bench.ratio("lines: time of a marching tick, in bare queries", &mut marching, &mut query);
+    bench.ratio(
+        "lines: time of a marching tick, in bare queries",
+        &mut marching,
+        &mut query,
+    );
 }

@@ -14,7 +14,11 @@ pub struct DwemthysArray {
 
 impl DwemthysArray {
     pub(super) fn new(line: Vec<(Entity, Identity)>) -> Self {
-        let mut array = Self { line, fallen: 0, places: Vec::new() };
+        let mut array = Self {
+            line,
+            fallen: 0,
+            places: Vec::new(),
+        };
         array.renumber();
         array
     }
@@ -73,12 +77,16 @@ impl DwemthysArray {
 
     /// Whether everyone stands where the scenario put them.
     pub(super) fn is_in_order(&self) -> bool {
-        self.line.iter().zip(1..).all(|((_, who), id)| who.id.0 == id)
+        self.line
+            .iter()
+            .zip(1..)
+            .all(|((_, who), id)| who.id.0 == id)
     }
 
     fn renumber(&mut self) {
         let ids = self.line.iter().map(|(_, who)| who.id.0 as usize);
-        self.places.resize(ids.clone().max().map_or(0, |id| id + 1), 0);
+        self.places
+            .resize(ids.clone().max().map_or(0, |id| id + 1), 0);
         ids.zip(0..).for_each(|(id, index)| self.places[id] = index);
     }
 }

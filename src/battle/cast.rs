@@ -25,11 +25,18 @@ pub struct Cast {
 
 impl Cast {
     pub(crate) fn new(scenario: Arc<Scenario>) -> Self {
-        Self { scenario, summoned: Vec::new(), enlisted: None }
+        Self {
+            scenario,
+            summoned: Vec::new(),
+            enlisted: None,
+        }
     }
 
     pub(crate) fn of_war(scenario: Arc<Scenario>, enlisted: [Vec<Creature>; 2]) -> Self {
-        Self { enlisted: Some(Arc::new(enlisted)), ..Self::new(scenario) }
+        Self {
+            enlisted: Some(Arc::new(enlisted)),
+            ..Self::new(scenario)
+        }
     }
 
     /// A creature's shown name.
@@ -40,7 +47,9 @@ impl Cast {
     /// Roles run over the hero, the scenario's squads, then the summoned.
     pub(crate) fn role(&self, role: u32) -> &Creature {
         if let Some([heroes, foes]) = self.enlisted.as_deref() {
-            return heroes.get(Identity::hero_regiment(role)).unwrap_or_else(|| &foes[role as usize - 1]);
+            return heroes
+                .get(Identity::hero_regiment(role))
+                .unwrap_or_else(|| &foes[role as usize - 1]);
         }
         let array = &self.scenario.array;
         match (role as usize).checked_sub(1) {
@@ -48,7 +57,10 @@ impl Cast {
             Some(index) => match array.get(index) {
                 Some(squad) => &squad.creature,
                 // An inspector may have changed the role to one that isn't there.
-                None => self.summoned.get(index - array.len()).unwrap_or(&array[0].creature),
+                None => self
+                    .summoned
+                    .get(index - array.len())
+                    .unwrap_or(&array[0].creature),
             },
         }
     }
@@ -61,19 +73,31 @@ impl Cast {
     /// Every role, the heroes' first.
     pub(crate) fn roles(&self) -> impl Iterator<Item = u32> + use<> {
         let duel = [1, self.next_role() as usize - 1];
-        let [heroes, foes] = self.enlisted.as_deref().map_or(duel, |sides| sides.each_ref().map(Vec::len));
+        let [heroes, foes] = self
+            .enlisted
+            .as_deref()
+            .map_or(duel, |sides| sides.each_ref().map(Vec::len));
         (0..heroes).map(Identity::hero_role).chain(1..=foes as u32)
     }
 
     /// A role's place among [`Self::roles`].
     pub(crate) fn place_of(&self, role: u32) -> usize {
-        let heroes = self.enlisted.as_deref().map_or(1, |[heroes, _]| heroes.len());
-        Some(Identity::hero_regiment(role)).filter(|&regiment| regiment < heroes).unwrap_or(heroes + role as usize - 1)
+        let heroes = self
+            .enlisted
+            .as_deref()
+            .map_or(1, |[heroes, _]| heroes.len());
+        Some(Identity::hero_regiment(role))
+            .filter(|&regiment| regiment < heroes)
+            .unwrap_or(heroes + role as usize - 1)
     }
 
     /// The role of each creature of the scenario's array.
     pub(crate) fn array_roles(&self) -> impl Iterator<Item = u32> {
-        self.scenario.array.iter().zip(1..).flat_map(|(squad, role)| std::iter::repeat_n(role, squad.count as usize))
+        self.scenario
+            .array
+            .iter()
+            .zip(1..)
+            .flat_map(|(squad, role)| std::iter::repeat_n(role, squad.count as usize))
     }
 
     pub(crate) fn book(&self) -> &Rulebook {
@@ -88,13 +112,34 @@ impl Cast {
 
     pub(crate) fn body(&self, who: Identity) -> Body {
         let Creature { stats, cargo, .. } = self.role(who.role);
-        let Stats { life, strength, charisma, weapon, bombs } = *stats;
-        (who, Life(life), Strength(strength), Charisma(charisma), Weapon(weapon), Bombs(bombs), Cargo((**cargo).into()))
+        let Stats {
+            life,
+            strength,
+            charisma,
+            weapon,
+            bombs,
+        } = *stats;
+        (
+            who,
+            Life(life),
+            Strength(strength),
+            Charisma(charisma),
+            Weapon(weapon),
+            Bombs(bombs),
+            Cargo((**cargo).into()),
+        )
     }
 
     pub(super) fn own_body(&self, who: Identity) -> OwnBody {
         let profile = &self.role(who.role).profile;
-        (MaxLife(profile.max_life), Guard(0), Poison(0), Stun(0), Counters::default(), Traits::of(&profile.traits))
+        (
+            MaxLife(profile.max_life),
+            Guard(0),
+            Poison(0),
+            Stun(0),
+            Counters::default(),
+            Traits::of(&profile.traits),
+        )
     }
 
     /// Spawns creatures of one side, each with some more components.
@@ -107,10 +152,21 @@ impl Cast {
     ) {
         let bodies = creatures.map(|(who, more)| (who, (self.body(who), more)));
         match (side, self.book().is_classic) {
-            (Side::Hero, true) => entities.extend(world.spawn_batch(bodies.map(|(_, body)| (body, Hero)))),
-            (Side::Array, true) => entities.extend(world.spawn_batch(bodies.map(|(_, body)| (body, Foe)))),
+            (Side::Hero, true) => {
+                entities.extend(world.spawn_batch(bodies.map(|(_, body)| (body, Hero))))
+            }
+            (Side::Array, true) => {
+                entities.extend(world.spawn_batch(bodies.map(|(_, body)| (body, Foe))))
+            }
             (Side::Hero, false) => {
-                let whole = |(who, body)| (body, Hero, self.own_body(who), Uses(self.fighter(who).tallies.uses));
+                let whole = |(who, body)| {
+                    (
+                        body,
+                        Hero,
+                        self.own_body(who),
+                        Uses(self.fighter(who).tallies.uses),
+                    )
+                };
                 entities.extend(world.spawn_batch(bodies.map(whole)));
             }
             (Side::Array, false) => {
@@ -132,6 +188,8 @@ pub(crate) struct Roster(pub Vec<Entity>);
 
 impl Roster {
     pub fn find(world: &World, id: CreatureId) -> Option<EntityRef<'_>> {
-        world.get_entity(*world.get_resource::<Self>()?.0.get(id.0 as usize)?).ok()
+        world
+            .get_entity(*world.get_resource::<Self>()?.0.get(id.0 as usize)?)
+            .ok()
     }
 }

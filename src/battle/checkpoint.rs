@@ -37,16 +37,41 @@ impl Kept {
             of.get().cloned()
         }
         let of = creature;
-        let own = || Some((part(of)?, part(of)?, part(of)?, part(of)?, part(of)?, part(of)?));
-        let body = (part(of)?, part(of)?, part(of)?, part(of)?, part(of)?, part(of)?, part(of)?);
-        Some(Self { entity: of.id(), body, own: own(), uses: part(of), place: part(of) })
+        let own = || {
+            Some((
+                part(of)?,
+                part(of)?,
+                part(of)?,
+                part(of)?,
+                part(of)?,
+                part(of)?,
+            ))
+        };
+        let body = (
+            part(of)?,
+            part(of)?,
+            part(of)?,
+            part(of)?,
+            part(of)?,
+            part(of)?,
+            part(of)?,
+        );
+        Some(Self {
+            entity: of.id(),
+            body,
+            own: own(),
+            uses: part(of),
+            place: part(of),
+        })
     }
 
     fn put_back(&self, world: &mut World) {
         fn put(creature: &mut EntityWorldMut, part: Option<impl Bundle>) {
             part.into_iter().for_each(|part| _ = creature.insert(part));
         }
-        let Ok(mut creature) = world.get_entity_mut(self.entity) else { return };
+        let Ok(mut creature) = world.get_entity_mut(self.entity) else {
+            return;
+        };
         creature.insert(self.body.clone());
         put(&mut creature, self.own.clone());
         put(&mut creature, self.uses);
@@ -58,11 +83,21 @@ impl Checkpoint {
     /// Keeps every creature if anything but the rules may touch them.
     pub fn new(world: &World, turn: &Turn, keeps_all: bool) -> Self {
         let array = world.resource::<DwemthysArray>();
-        let foes = array.iter().take(if keeps_all { usize::MAX } else { FOES_IN_A_TURN });
-        let creatures = foes.chain([turn.hero().entity]).filter_map(|entity| Kept::of(world.get_entity(entity).ok()?));
+        let foes = array.iter().take(if keeps_all {
+            usize::MAX
+        } else {
+            FOES_IN_A_TURN
+        });
+        let creatures = foes
+            .chain([turn.hero().entity])
+            .filter_map(|entity| Kept::of(world.get_entity(entity).ok()?));
         Self {
             creatures: creatures.collect(),
-            array: if keeps_all { Ok(array.clone()) } else { Err(array.fallen) },
+            array: if keeps_all {
+                Ok(array.clone())
+            } else {
+                Err(array.fallen)
+            },
             rng: world.resource::<AppRng>().clone(),
             roller: turn.roller.clone(),
             trace: turn.ledger.trace,
@@ -74,7 +109,9 @@ impl Checkpoint {
 
     /// This may run an app's observers of the components, so the turn must be in its world.
     pub fn restore_world(&self, world: &mut World) {
-        self.creatures.iter().for_each(|creature| creature.put_back(world));
+        self.creatures
+            .iter()
+            .for_each(|creature| creature.put_back(world));
         match &self.array {
             Ok(array) => world.insert_resource(array.clone()),
             Err(fallen) => world.resource_mut::<DwemthysArray>().fallen = *fallen,
@@ -87,6 +124,10 @@ impl Checkpoint {
         turn.face(world.resource::<DwemthysArray>(), world.resource());
         (turn.roller, turn.hero_is_dead, turn.is_disturbed) =
             (self.roller.clone(), self.hero_is_dead, self.is_disturbed);
-        (turn.ledger.trace, turn.ledger.outcome, turn.ledger.next_system) = (self.trace, self.outcome, None);
+        (
+            turn.ledger.trace,
+            turn.ledger.outcome,
+            turn.ledger.next_system,
+        ) = (self.trace, self.outcome, None);
     }
 }

@@ -54,12 +54,16 @@ impl Cargo {
 
     /// The items' keys, in the order in which they are picked up.
     pub fn keys<'a>(&'a self, cast: &'a Cast) -> impl Iterator<Item = &'a str> {
-        self.items(cast).map(|id| cast.scenario.catalogue.item(id).key.as_str())
+        self.items(cast)
+            .map(|id| cast.scenario.catalogue.item(id).key.as_str())
     }
 
     /// An inspector can type in any number. One that names no item is passed over.
     pub(crate) fn items(&self, cast: &Cast) -> impl Iterator<Item = ItemId> {
-        self.0.iter().copied().filter(|id| (id.0 as usize) < cast.scenario.catalogue.items.len())
+        self.0
+            .iter()
+            .copied()
+            .filter(|id| (id.0 as usize) < cast.scenario.catalogue.items.len())
     }
 }
 
@@ -110,7 +114,9 @@ pub(crate) struct Uses(pub [i32; MAX_HERO_MOVES]);
 pub(crate) struct PatternPlace(pub u32);
 
 /// Names a creature for the whole of a fight: 0 is the hero, then the array as it began, then those summoned.
-#[derive(Reflect, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Reflect, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct CreatureId(pub u32);
 
 impl CreatureId {
@@ -129,7 +135,10 @@ pub struct Identity {
 
 impl Identity {
     pub(crate) const HERO_ROLE: u32 = 0;
-    pub(crate) const HERO: Self = Self { id: CreatureId::HERO, role: Self::HERO_ROLE };
+    pub(crate) const HERO: Self = Self {
+        id: CreatureId::HERO,
+        role: Self::HERO_ROLE,
+    };
 
     /// The creature's stable id.
     pub fn id(self) -> CreatureId {
@@ -141,7 +150,11 @@ impl Identity {
     }
 
     pub(crate) fn side_of(role: u32) -> Side {
-        if role.cast_signed() <= 0 { Side::Hero } else { Side::Array }
+        if role.cast_signed() <= 0 {
+            Side::Hero
+        } else {
+            Side::Array
+        }
     }
 
     pub(crate) fn hero_role(regiment: usize) -> u32 {
@@ -159,6 +172,26 @@ impl Identity {
 pub(crate) fn register_components(world: &mut World) {
     let registry = world.get_resource_or_init::<AppTypeRegistry>();
     let mut registry = registry.write();
-    registry.register::<(Identity, Hero, Foe, Name, Life, Strength, Charisma, Weapon, Bombs, Cargo)>();
-    registry.register::<(MaxLife, Guard, Poison, Stun, Counters, Traits, Uses, PatternPlace)>();
+    registry.register::<(
+        Identity,
+        Hero,
+        Foe,
+        Name,
+        Life,
+        Strength,
+        Charisma,
+        Weapon,
+        Bombs,
+        Cargo,
+    )>();
+    registry.register::<(
+        MaxLife,
+        Guard,
+        Poison,
+        Stun,
+        Counters,
+        Traits,
+        Uses,
+        PatternPlace,
+    )>();
 }

@@ -6,7 +6,8 @@ use super::events::{Emerged, Looted};
 use super::parts::{Parts, PartsReadOnly, PartsReadOnlyItem};
 use super::turn::Turn;
 use super::{
-    Bombs, Cargo, Cast, Charisma, DwemthysArray, Foe, Happening, Identity, Life, Loot, Outcome, Strength, Weapon,
+    Bombs, Cargo, Cast, Charisma, DwemthysArray, Foe, Happening, Identity, Life, Loot, Outcome,
+    Strength, Weapon,
 };
 use crate::rules::{Rulebook, Side, TraitGain};
 
@@ -72,23 +73,44 @@ pub(super) fn loot(
     }
 }
 
-fn pick_up(turn: &mut Turn, cast: &Cast, (from, cargo): (Entity, &Cargo), creatures: &mut Query<Parts>) {
+fn pick_up(
+    turn: &mut Turn,
+    cast: &Cast,
+    (from, cargo): (Entity, &Cargo),
+    creatures: &mut Query<Parts>,
+) {
     let (entity, who) = (turn.hero().entity, turn.hero().who);
-    let Ok(mut hero) = creatures.get_mut(entity) else { return };
+    let Ok(mut hero) = creatures.get_mut(entity) else {
+        return;
+    };
     for id in cargo.items(cast) {
         let item = cast.scenario.catalogue.item(id);
         hero.change(&turn.book, |hero| *hero = hero.boosted(item.bonus));
         for &(index, added) in &item.traits {
-            if let Some(value) = hero.own.as_mut().and_then(|own| own.traits.0.get_mut(index)) {
+            if let Some(value) = hero
+                .own
+                .as_mut()
+                .and_then(|own| own.traits.0.get_mut(index))
+            {
                 *value = TraitGain::NONE.then(added).applied_to(*value);
             }
         }
         turn.happenings.push(Happening::PickedUp(who, Loot(id)));
-        turn.announce(Looted { entity, from, item: Loot(id) });
+        turn.announce(Looted {
+            entity,
+            from,
+            item: Loot(id),
+        });
     }
 }
 
-type HasStats = (With<Identity>, With<Strength>, With<Charisma>, With<Weapon>, With<Bombs>);
+type HasStats = (
+    With<Identity>,
+    With<Strength>,
+    With<Charisma>,
+    With<Weapon>,
+    With<Bombs>,
+);
 
 /// Notes whether the hero or the foe has been killed since the last turn, and says whether the hero can play its move.
 pub(super) fn look_over(
@@ -97,8 +119,17 @@ pub(super) fn look_over(
     creatures: Query<PartsReadOnly>,
 ) -> Readiness {
     let [hero, foe] = [Side::Hero, Side::Array].map(|side| turn.fighters[side as usize].entity);
-    let is_whole = |entity| turn.book.is_classic || creatures.get(entity).is_ok_and(|parts| parts.is_whole(&turn.book));
-    let (Ok(hero_life), Ok(foe_life), true) = (lives.get(hero), lives.get(foe), is_whole(hero) && is_whole(foe)) else {
+    let is_whole = |entity| {
+        turn.book.is_classic
+            || creatures
+                .get(entity)
+                .is_ok_and(|parts| parts.is_whole(&turn.book))
+    };
+    let (Ok(hero_life), Ok(foe_life), true) = (
+        lives.get(hero),
+        lives.get(foe),
+        is_whole(hero) && is_whole(foe),
+    ) else {
         return Readiness::PartMissing;
     };
     turn.hero_is_dead &= hero_life.0 < 1;
@@ -107,7 +138,9 @@ pub(super) fn look_over(
     if !moves.contains(&id) {
         Readiness::MoveLacked
     } else if id.is_own()
-        && creatures.get(hero).is_ok_and(|hero| !turn.book.can_play(id, moves, &hero.fighter(&turn.book)))
+        && creatures
+            .get(hero)
+            .is_ok_and(|hero| !turn.book.can_play(id, moves, &hero.fighter(&turn.book)))
     {
         Readiness::MoveSpent
     } else {

@@ -28,31 +28,50 @@ pub enum Dice {
 impl Dice {
     /// Scripted dice from whitespace-separated integers.
     pub(crate) fn parse_rolls(text: &str) -> Result<Self, InputError> {
-        let words =
-            text.lines().zip(1..).flat_map(|(line, number)| line.split_whitespace().map(move |word| (word, number)));
+        let words = text
+            .lines()
+            .zip(1..)
+            .flat_map(|(line, number)| line.split_whitespace().map(move |word| (word, number)));
         let parse = |(word, line): (&str, u32)| {
             word.parse().map_err(|_| {
-                InputError::at(Spot::Line(line), format!("the roll {} is not a whole number", quoted(word)))
+                InputError::at(
+                    Spot::Line(line),
+                    format!("the roll {} is not a whole number", quoted(word)),
+                )
             })
         };
-        Ok(Self::Scripted { rolls: words.map(parse).collect::<Result<_, _>>()? })
+        Ok(Self::Scripted {
+            rolls: words.map(parse).collect::<Result<_, _>>()?,
+        })
     }
 }
 
 /// Dice in use.
 #[derive(Clone)]
 pub(super) enum Roller {
-    Seeded { stream: Stream<i32>, dice: TurnDice },
-    Scripted { rolls: Arc<[i64]>, used: usize, fault: Option<String> },
+    Seeded {
+        stream: Stream<i32>,
+        dice: TurnDice,
+    },
+    Scripted {
+        rolls: Arc<[i64]>,
+        used: usize,
+        fault: Option<String>,
+    },
 }
 
 impl Roller {
     pub fn new(dice: &Dice) -> Self {
         match dice {
-            Dice::Seeded { seed, run } => {
-                Self::Seeded { stream: Stream::for_run(*seed, *run), dice: TurnDice::Classic([0; SLOTS]) }
-            }
-            Dice::Scripted { rolls } => Self::Scripted { rolls: rolls.clone(), used: 0, fault: None },
+            Dice::Seeded { seed, run } => Self::Seeded {
+                stream: Stream::for_run(*seed, *run),
+                dice: TurnDice::Classic([0; SLOTS]),
+            },
+            Dice::Scripted { rolls } => Self::Scripted {
+                rolls: rolls.clone(),
+                used: 0,
+                fault: None,
+            },
         }
     }
 
@@ -76,12 +95,19 @@ impl Roller {
 
     /// A script that fails gives the least roll, and leaves a fault for which the turn is taken back.
     fn scripted(&mut self, least: i32, most: i32) -> i32 {
-        let Self::Scripted { rolls, used, fault } = self else { return least };
+        let Self::Scripted { rolls, used, fault } = self else {
+            return least;
+        };
         *used += 1;
         let cause = match rolls.get(*used - 1) {
             Some(&value) if (least.into()..=most.into()).contains(&value) => return value as i32,
-            Some(value) => format!("roll {used} is {value}, out of range: it must be from {least} to {most}"),
-            None => format!("too few rolls: there are {}, and the fight needs another", rolls.len()),
+            Some(value) => {
+                format!("roll {used} is {value}, out of range: it must be from {least} to {most}")
+            }
+            None => format!(
+                "too few rolls: there are {}, and the fight needs another",
+                rolls.len()
+            ),
         };
         fault.get_or_insert(cause);
         least
@@ -101,7 +127,9 @@ impl Rolls<i32> for Roller {
     fn throw(&mut self, slot: Slot, throw: Throw, when: bool) -> i32 {
         match self {
             Self::Seeded { dice, .. } => dice.throw(slot, throw, when),
-            Self::Scripted { .. } if when => (0..throw.count).map(|_| self.scripted(1, throw.sides)).sum(),
+            Self::Scripted { .. } if when => (0..throw.count)
+                .map(|_| self.scripted(1, throw.sides))
+                .sum(),
             Self::Scripted { .. } => 0,
         }
     }

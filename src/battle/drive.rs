@@ -21,18 +21,31 @@ pub(super) enum Hearing {
 }
 
 /// Opens a turn, and runs up to so many of its systems.
-pub(super) fn play(world: &mut World, choice: MoveId, hearing: Hearing, systems: usize) -> Result<(), Refusal> {
-    let mut stride = Stride { systems_left: systems, last_name: None };
+pub(super) fn play(
+    world: &mut World,
+    choice: MoveId,
+    hearing: Hearing,
+    systems: usize,
+) -> Result<(), Refusal> {
+    let mut stride = Stride {
+        systems_left: systems,
+        last_name: None,
+    };
     let pause = TurnSchedule::scope(world, |schedule, world| {
-        let is_usual =
-            schedule.turn.ledger.next_system.is_none() && !schedule.is_lent && !schedule.turn.roller.can_fail();
-        is_usual.then(|| open(schedule, world, choice, hearing).map(|_| schedule.advance(world, &mut stride)))
+        let is_usual = schedule.turn.ledger.next_system.is_none()
+            && !schedule.is_lent
+            && !schedule.turn.roller.can_fail();
+        is_usual.then(|| {
+            open(schedule, world, choice, hearing).map(|_| schedule.advance(world, &mut stride))
+        })
     });
     match pause {
         Some(pause) => carry_on(world, pause?, &mut stride),
         None => {
             finish_turn(world)?;
-            let audience = TurnSchedule::scope(world, |schedule, world| open(schedule, world, choice, hearing))?;
+            let audience = TurnSchedule::scope(world, |schedule, world| {
+                open(schedule, world, choice, hearing)
+            })?;
             if turn(world).roller.can_fail() && !audience.is_absent() {
                 rehearse(world, audience);
             }
@@ -41,23 +54,39 @@ pub(super) fn play(world: &mut World, choice: MoveId, hearing: Hearing, systems:
     }
 }
 
-fn open(schedule: &mut TurnSchedule, world: &mut World, choice: MoveId, hearing: Hearing) -> Result<Audience, Refusal> {
+fn open(
+    schedule: &mut TurnSchedule,
+    world: &mut World,
+    choice: MoveId,
+    hearing: Hearing,
+) -> Result<Audience, Refusal> {
     if schedule.turn.ledger.outcome.is_some() && world.resource::<DwemthysArray>().is_empty() {
         return Err(Refusal::AlreadyWon);
     }
     schedule.turn.fighters[Side::Hero as usize].playing[0].0 = choice;
     let readiness = schedule.look_over(world);
-    let audience = if hearing == Hearing::Live { schedule.audience_in(world) } else { Audience::default() };
+    let audience = if hearing == Hearing::Live {
+        schedule.audience_in(world)
+    } else {
+        Audience::default()
+    };
     let turn = &mut schedule.turn;
     match readiness {
         Readiness::Ready => Ok(()),
-        Readiness::PartMissing => Err("a fighter has lost its entity or one of its components".into()),
+        Readiness::PartMissing => {
+            Err("a fighter has lost its entity or one of its components".into())
+        }
         Readiness::MoveLacked => Err(turn.book.lacked(choice, &turn.hero().profile.moves)),
-        Readiness::MoveSpent => Err(format!("the move {} has no uses left", quoted(&turn.book.rule(choice).key))),
+        Readiness::MoveSpent => Err(format!(
+            "the move {} has no uses left",
+            quoted(&turn.book.rule(choice).key)
+        )),
     }
     .map_err(Refusal::Invalid)?;
-    schedule.checkpoint =
-        turn.roller.can_fail().then(|| Checkpoint::new(world, turn, turn.is_disturbed || !audience.is_absent()));
+    schedule.checkpoint = turn
+        .roller
+        .can_fail()
+        .then(|| Checkpoint::new(world, turn, turn.is_disturbed || !audience.is_absent()));
     turn.roller.begin_turn(turn.book.is_classic);
     turn.ledger.record.push(Command::Play(choice), 1);
     schedule.holds_announcements = false;
@@ -70,7 +99,13 @@ fn open(schedule: &mut TurnSchedule, world: &mut World, choice: MoveId, hearing:
 fn rehearse(world: &mut World, audience: Audience) {
     let pause = TurnSchedule::scope(world, |schedule, world| {
         schedule.begin(Audience::default(), true);
-        schedule.advance(world, &mut Stride { systems_left: usize::MAX, last_name: None })
+        schedule.advance(
+            world,
+            &mut Stride {
+                systems_left: usize::MAX,
+                last_name: None,
+            },
+        )
     });
     take_back(world);
     let schedule = stored_mut(world);
@@ -79,7 +114,9 @@ fn rehearse(world: &mut World, audience: Audience) {
 }
 
 fn take_back(world: &mut World) {
-    let Some(checkpoint) = stored_mut(world).checkpoint.take() else { return };
+    let Some(checkpoint) = stored_mut(world).checkpoint.take() else {
+        return;
+    };
     checkpoint.restore_world(world);
     TurnSchedule::scope(world, |schedule, world| {
         checkpoint.restore_turn(world, &mut schedule.turn);
@@ -88,12 +125,22 @@ fn take_back(world: &mut World) {
 }
 
 /// Runs up to `count` more systems of the open turn, and returns the name of the last.
-pub(super) fn run_systems(world: &mut World, count: usize) -> Result<Option<&'static str>, Refusal> {
+pub(super) fn run_systems(
+    world: &mut World,
+    count: usize,
+) -> Result<Option<&'static str>, Refusal> {
     if stored(world).is_lent {
-        return Err(Refusal::Invalid("a turn is being played; a phase or an observer can't play another".into()));
+        return Err(Refusal::Invalid(
+            "a turn is being played; a phase or an observer can't play another".into(),
+        ));
     }
-    let mut stride = Stride { systems_left: count, last_name: None };
-    let pause = TurnSchedule::scope(world, |schedule, world| schedule.advance(world, &mut stride));
+    let mut stride = Stride {
+        systems_left: count,
+        last_name: None,
+    };
+    let pause = TurnSchedule::scope(world, |schedule, world| {
+        schedule.advance(world, &mut stride)
+    });
     carry_on(world, pause, &mut stride).map(|()| stride.last_name)
 }
 
@@ -136,7 +183,10 @@ fn lend(world: &mut World, app_code: impl FnOnce(&mut World)) -> bool {
 
 fn run_phase(world: &mut World, phase: TurnPhase) {
     let schedule = stored_mut(world);
-    let (run, blow) = (schedule.phases.runner(phase), schedule.turn.blow.filter(|_| phase == TurnPhase::Hit));
+    let (run, blow) = (
+        schedule.phases.runner(phase),
+        schedule.turn.blow.filter(|_| phase == TurnPhase::Hit),
+    );
     let Some(blow) = blow else { return run(world) };
     world.insert_resource(blow);
     run(world);
@@ -151,7 +201,9 @@ fn finish_turn(world: &mut World) -> Result<(), Refusal> {
 /// Between turns, sees to a hero or a foe that an app has killed. Returns whether there was one.
 pub(super) fn settle(world: &mut World) -> bool {
     let is_due = TurnSchedule::scope(world, |schedule, world| {
-        if schedule.turn.ledger.next_system.is_some() || world.resource::<DwemthysArray>().is_empty() {
+        if schedule.turn.ledger.next_system.is_some()
+            || world.resource::<DwemthysArray>().is_empty()
+        {
             return false;
         }
         let is_gone = schedule.look_over(world) == Readiness::PartMissing
@@ -168,15 +220,23 @@ pub(super) fn settle(world: &mut World) -> bool {
 fn edit(world: &mut World, edit: &Edit) -> Result<(), Refusal> {
     finish_turn(world)?;
     if turn(world).ledger.record.edits() >= MAX_EDITS {
-        return Err(Refusal::Invalid(format!("a fight takes at most {} edits", grouped(MAX_EDITS))));
+        return Err(Refusal::Invalid(format!(
+            "a fight takes at most {} edits",
+            grouped(MAX_EDITS)
+        )));
     }
     edit.apply(world).map_err(Refusal::Invalid)?;
     TurnSchedule::scope(world, |TurnSchedule { turn, .. }, world| {
         let array = world.resource::<DwemthysArray>();
         turn.face(array, world.resource());
         turn.clear();
-        turn.ledger.record.push(Command::Edit(Box::new(edit.clone())), 1);
-        turn.ledger.outcome = turn.ledger.outcome.filter(|&outcome| outcome == Outcome::Lost || array.is_empty());
+        turn.ledger
+            .record
+            .push(Command::Edit(Box::new(edit.clone())), 1);
+        turn.ledger.outcome = turn
+            .ledger
+            .outcome
+            .filter(|&outcome| outcome == Outcome::Lost || array.is_empty());
     });
     Ok(())
 }
@@ -190,8 +250,17 @@ pub(super) fn apply(world: &mut World, command: &Command, hearing: Hearing) -> R
 
 /// Starts the same fight again, on the same dice, and applies `record`.
 pub(super) fn replay(world: &mut World, record: &Record) -> Result<(), Refusal> {
-    let (scenario, dice) = (world.resource::<Cast>().scenario.clone(), turn(world).ledger.dice.clone());
-    let trust = if stored(world).audience_in(world).is_absent() { Trust::OnlyTurns } else { Trust::Anything };
+    let (scenario, dice) = (
+        world.resource::<Cast>().scenario.clone(),
+        turn(world).ledger.dice.clone(),
+    );
+    let trust = if stored(world).audience_in(world).is_absent() {
+        Trust::OnlyTurns
+    } else {
+        Trust::Anything
+    };
     start(world, scenario, dice, trust);
-    record.commands().try_for_each(|command| apply(world, command, Hearing::Silent))
+    record
+        .commands()
+        .try_for_each(|command| apply(world, command, Hearing::Silent))
 }

@@ -25,21 +25,40 @@ pub(crate) enum Gauge {
 impl Gauge {
     /// Those that a side's creatures have in a duel.
     pub fn all(cast: &Cast, side: Side) -> impl Iterator<Item = Self> {
-        Self::with_choices(cast, if side == Side::Hero { cast.scenario.hero_moves() } else { &[] })
+        Self::with_choices(
+            cast,
+            if side == Side::Hero {
+                cast.scenario.hero_moves()
+            } else {
+                &[]
+            },
+        )
     }
 
     /// Those that one creature has. A war's heroes may differ in their moves.
     pub fn of(cast: &Cast, who: Identity) -> impl Iterator<Item = Self> {
-        Self::with_choices(cast, if who.side() == Side::Hero { &cast.role(who.role).profile.moves } else { &[] })
+        Self::with_choices(
+            cast,
+            if who.side() == Side::Hero {
+                &cast.role(who.role).profile.moves
+            } else {
+                &[]
+            },
+        )
     }
 
     fn with_choices(cast: &Cast, moves: &[MoveId]) -> impl Iterator<Item = Self> {
         let book = cast.book();
-        let limited = moves.iter().enumerate().filter(|&(_, &id)| book.rule(id).uses.is_some());
-        ([Self::MaxLife, Self::Guard, Self::Poison, Self::Stun].into_iter().filter(|_| !book.is_classic))
-            .chain((0..book.counters.len()).map(Self::Counter))
-            .chain((0..book.traits.len()).map(Self::Trait))
-            .chain(limited.map(|(place, &id)| Self::Uses(place, id)))
+        let limited = moves
+            .iter()
+            .enumerate()
+            .filter(|&(_, &id)| book.rule(id).uses.is_some());
+        ([Self::MaxLife, Self::Guard, Self::Poison, Self::Stun]
+            .into_iter()
+            .filter(|_| !book.is_classic))
+        .chain((0..book.counters.len()).map(Self::Counter))
+        .chain((0..book.traits.len()).map(Self::Trait))
+        .chain(limited.map(|(place, &id)| Self::Uses(place, id)))
     }
 
     pub fn find(cast: &Cast, side: Side, name: &str) -> Option<Self> {
@@ -62,7 +81,10 @@ impl Gauge {
 
     /// Whether it comes and goes in a fight, and is worth showing only while it is above 0.
     pub fn is_condition(self) -> bool {
-        matches!(self, Self::Guard | Self::Poison | Self::Stun | Self::Counter(_))
+        matches!(
+            self,
+            Self::Guard | Self::Poison | Self::Stun | Self::Counter(_)
+        )
     }
 
     pub fn limits(self, cast: &Cast) -> RangeInclusive<i32> {

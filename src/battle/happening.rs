@@ -72,16 +72,22 @@ impl Happening {
             Self::Hit(damage) => format!("[You hit with {damage} points of damage!]"),
             Self::Magick(who, power) => format!("[{} magick powers up {power}!]", cast.name(who)),
             Self::Died(who) => format!("[{} has died.]", cast.name(who)),
-            Self::PickedUp(who, loot) => format!("[{} picks up {}.]", cast.name(who), loot.key(cast)),
+            Self::PickedUp(who, loot) => {
+                format!("[{} picks up {}.]", cast.name(who), loot.key(cast))
+            }
             Self::Emerged(who) => format!("[Get ready. {} has emerged.]", cast.name(who)),
             Self::Won => "[Whoa.  You decimated Dwemthy's Array!]".into(),
             Self::Retaliated(damage) => format!("[Your enemy hit with {damage} points of damage!]"),
             Self::Acted(user, id, target) => {
                 let (rule, user) = (cast.book().rule(id), cast.name(user));
-                let Some(line) = &rule.says else { return format!("[{user} uses {}.]", rule.name) };
+                let Some(line) = &rule.says else {
+                    return format!("[{user} uses {}.]", rule.name);
+                };
                 // Split first, so that a name which holds a placeholder stays as it is.
-                let parts: Vec<String> =
-                    line.split("{user}").map(|part| part.replace("{target}", cast.name(target))).collect();
+                let parts: Vec<String> = line
+                    .split("{user}")
+                    .map(|part| part.replace("{target}", cast.name(target)))
+                    .collect();
                 format!("[{}]", parts.join(user))
             }
             Self::Stunned(who) => format!("[{} is stunned, and does nothing.]", cast.name(who)),
@@ -90,11 +96,21 @@ impl Happening {
             Self::Missed(who) => format!("[{} misses.]", cast.name(who)),
             Self::Blocked(who, damage) => format!("[{} blocks {damage} of it.]", cast.name(who)),
             Self::Poisoned(who, poison) => format!("[{} is poisoned: {poison}.]", cast.name(who)),
-            Self::Dazed(who, stun) => format!("[{} is stunned for {}.]", cast.name(who), plural(stun, "action")),
+            Self::Dazed(who, stun) => format!(
+                "[{} is stunned for {}.]",
+                cast.name(who),
+                plural(stun, "action")
+            ),
             Self::Counted(who, index, value) => {
-                format!("[{} has {} {value}.]", cast.name(who), cast.book().counters[index].key)
+                format!(
+                    "[{} has {} {value}.]",
+                    cast.name(who),
+                    cast.book().counters[index].key
+                )
             }
-            Self::Bitten(who, life) => format!("[Poison takes {life} life points from {}.]", cast.name(who)),
+            Self::Bitten(who, life) => {
+                format!("[Poison takes {life} life points from {}.]", cast.name(who))
+            }
         }
     }
 }

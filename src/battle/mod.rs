@@ -62,7 +62,8 @@ use bevy::prelude::*;
 pub use cast::Cast;
 pub(crate) use cast::Roster;
 pub use components::{
-    Bombs, Cargo, Charisma, CreatureId, Foe, Guard, Hero, Identity, Life, MaxLife, Poison, Strength, Stun, Weapon,
+    Bombs, Cargo, Charisma, CreatureId, Foe, Guard, Hero, Identity, Life, MaxLife, Poison,
+    Strength, Stun, Weapon,
 };
 pub(crate) use components::{Counters, PatternPlace, Traits, Uses, register_components};
 pub use dice::Dice;
@@ -116,7 +117,8 @@ pub(crate) struct Ledger {
 
 impl Ledger {
     fn fold_in(&mut self, life: i32) {
-        self.trace = (self.trace.rotate_left(23) ^ u64::from(life.cast_unsigned())).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        self.trace = (self.trace.rotate_left(23) ^ u64::from(life.cast_unsigned()))
+            .wrapping_mul(0x9E37_79B9_7F4A_7C15);
     }
 }
 
@@ -241,7 +243,10 @@ impl BattleInternals for World {
     }
 
     fn intent(&self) -> MoveId {
-        self.cast().role(self.status().foe.role).profile.intent(self.state().place)
+        self.cast()
+            .role(self.status().foe.role)
+            .profile
+            .intent(self.state().place)
     }
 
     fn ledger(&self) -> &Ledger {
@@ -258,7 +263,11 @@ impl BattleInternals for World {
 
     fn fallen_and_life(&self) -> (usize, i32) {
         let turn = schedule::turn(self);
-        (turn.foe_index as usize - 1, self.get::<Life>(turn.hero().entity).map_or(0, |life| life.0))
+        (
+            turn.foe_index as usize - 1,
+            self.get::<Life>(turn.hero().entity)
+                .map_or(0, |life| life.0),
+        )
     }
 
     fn state(&self) -> State {

@@ -6,7 +6,10 @@ use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 
 use super::components::*;
-use crate::rules::{Fighter, LIFE_CAP, MAX_CONDITION, MAX_TRAIT, Profile, Rulebook, Stat, Stats, Tallies, TraitValue};
+use crate::rules::{
+    Fighter, LIFE_CAP, MAX_CONDITION, MAX_TRAIT, Profile, Rulebook, Stat, Stats, Tallies,
+    TraitValue,
+};
 use crate::scenario::limits::MAX_USES;
 
 #[derive(QueryData)]
@@ -47,8 +50,17 @@ fn held(stat: Stat, value: i32) -> i32 {
 
 /// A creature as the steps that take a hit see it. They read no other stat.
 #[inline]
-pub(super) fn as_victim(life: &Life, charisma: i32, max_life: Option<&MaxLife>, guard: Option<&Guard>) -> Fighter<i32> {
-    let stats = Stats { life: held_life(life), charisma: held(Stat::Charisma, charisma), ..Stats::default() };
+pub(super) fn as_victim(
+    life: &Life,
+    charisma: i32,
+    max_life: Option<&MaxLife>,
+    guard: Option<&Guard>,
+) -> Fighter<i32> {
+    let stats = Stats {
+        life: held_life(life),
+        charisma: held(Stat::Charisma, charisma),
+        ..Stats::default()
+    };
     Fighter {
         max_life: max_life.map_or(LIFE_CAP, |max_life| held_max_life(max_life, stats.life)),
         guard: guard.map_or(0, |guard| held_condition(guard.0)),
@@ -59,8 +71,19 @@ pub(super) fn as_victim(life: &Life, charisma: i32, max_life: Option<&MaxLife>, 
 /// Likewise as a classic foe's hit sees it.
 #[inline]
 pub(super) fn as_attacker(strength: &Strength, weapon: &Weapon) -> Fighter<i32> {
-    let (strength, weapon) = (held(Stat::Strength, strength.0), held(Stat::Weapon, weapon.0));
-    Fighter::new(0, &Stats { strength, weapon, ..Stats::default() }, Tallies::default())
+    let (strength, weapon) = (
+        held(Stat::Strength, strength.0),
+        held(Stat::Weapon, weapon.0),
+    );
+    Fighter::new(
+        0,
+        &Stats {
+            strength,
+            weapon,
+            ..Stats::default()
+        },
+        Tallies::default(),
+    )
 }
 
 fn held_life(life: &Life) -> i32 {
@@ -130,10 +153,14 @@ readers! {
 
 /// The profile's dice, with the creature's own numbers.
 pub(super) fn traits(profile: &Profile, numbers: &[i32]) -> impl Iterator<Item = TraitValue> {
-    profile.traits.iter().enumerate().map(|(index, TraitValue { dice, number })| TraitValue {
-        dice: dice.clone(),
-        number: (*numbers.get(index).unwrap_or(number)).clamp(-MAX_TRAIT, MAX_TRAIT),
-    })
+    profile
+        .traits
+        .iter()
+        .enumerate()
+        .map(|(index, TraitValue { dice, number })| TraitValue {
+            dice: dice.clone(),
+            number: (*numbers.get(index).unwrap_or(number)).clamp(-MAX_TRAIT, MAX_TRAIT),
+        })
 }
 
 /// A component that stays as it was read isn't touched.
@@ -146,7 +173,16 @@ macro_rules! write_back {
 }
 
 impl StatPartsItem<'_, '_> {
-    pub fn reset(&mut self, &Stats { life, strength, charisma, weapon, bombs }: &Stats) {
+    pub fn reset(
+        &mut self,
+        &Stats {
+            life,
+            strength,
+            charisma,
+            weapon,
+            bombs,
+        }: &Stats,
+    ) {
         (self.life.0, self.strength.0, self.charisma.0) = (life, strength, charisma);
         (self.weapon.0, self.bombs.0) = (weapon, bombs);
     }
@@ -161,7 +197,11 @@ impl OwnPartsItem<'_, '_> {
     #[inline]
     pub fn write(&mut self, before: &Fighter<i32>, after: &Fighter<i32>) {
         write_back!(self, before, after: max_life = max_life, guard = guard, poison = poison, stun = stun, counters = tallies.counters);
-        if let Some(uses) = self.uses.as_mut().filter(|_| after.tallies.uses != before.tallies.uses) {
+        if let Some(uses) = self
+            .uses
+            .as_mut()
+            .filter(|_| after.tallies.uses != before.tallies.uses)
+        {
             uses.0 = after.tallies.uses;
         }
     }
@@ -181,7 +221,13 @@ impl OwnPartsItem<'_, '_> {
     }
 
     /// Makes them as they were spawned.
-    pub fn reset(&mut self, Fighter { max_life, tallies, .. }: &Fighter<i32>, profile: &Profile) {
+    pub fn reset(
+        &mut self,
+        Fighter {
+            max_life, tallies, ..
+        }: &Fighter<i32>,
+        profile: &Profile,
+    ) {
         (self.max_life.0, self.guard.0, self.poison.0, self.stun.0) = (*max_life, 0, 0, 0);
         self.counters.0 = tallies.counters;
         self.uses.iter_mut().for_each(|uses| uses.0 = tallies.uses);
@@ -192,7 +238,10 @@ impl OwnPartsItem<'_, '_> {
 
 impl PartsReadOnlyItem<'_, '_> {
     pub fn traits(&self, profile: &Profile) -> impl Iterator<Item = TraitValue> {
-        traits(profile, self.own.as_ref().map_or(&[][..], |own| &own.traits.0))
+        traits(
+            profile,
+            self.own.as_ref().map_or(&[][..], |own| &own.traits.0),
+        )
     }
 
     pub fn place(&self, profile: &Profile) -> usize {
@@ -201,7 +250,11 @@ impl PartsReadOnlyItem<'_, '_> {
 
     /// Whether it has every component that this fight gives a creature.
     pub fn is_whole(&self, book: &Rulebook) -> bool {
-        book.is_classic || self.own.as_ref().is_some_and(OwnPartsReadOnlyItem::is_whole)
+        book.is_classic
+            || self
+                .own
+                .as_ref()
+                .is_some_and(OwnPartsReadOnlyItem::is_whole)
     }
 }
 
@@ -228,7 +281,11 @@ impl PartsItem<'_, '_> {
 
 /// A creature's components, outside a system.
 pub(crate) fn parts_of(world: &World, entity: Entity) -> Option<PartsReadOnlyItem<'_, 'static>> {
-    world.get_entity(entity).ok()?.get_components::<PartsReadOnly>().ok()
+    world
+        .get_entity(entity)
+        .ok()?
+        .get_components::<PartsReadOnly>()
+        .ok()
 }
 
 /// Just as the components have them.

@@ -38,13 +38,18 @@ pub(super) struct Phases {
 impl Phases {
     pub fn new() -> Self {
         let labels = [TurnPhase::Start, TurnPhase::Hit, TurnPhase::End].map(|phase| phase.intern());
-        Self { labels, is_single_threaded: [false; 3] }
+        Self {
+            labels,
+            is_single_threaded: [false; 3],
+        }
     }
 
     /// By [`TurnPhase`].
     pub fn in_use(&self, world: &World) -> [bool; 3] {
         let schedules = world.get_resource::<Schedules>();
-        schedules.map_or([false; 3], |schedules| self.labels.map(|label| schedules.contains(label)))
+        schedules.map_or([false; 3], |schedules| {
+            self.labels.map(|label| schedules.contains(label))
+        })
     }
 
     /// What runs the phase, once the fight is back in its world.

@@ -12,10 +12,16 @@ pub struct BattlePlugin;
 impl Plugin for BattlePlugin {
     fn build(&self, app: &mut App) {
         register_components(app.world_mut());
-        app.add_message::<PlayMove>().add_message::<PlayMoveId>().add_message::<Happening>().add_systems(
-            Update,
-            (settle_deaths, play_moves).chain().in_set(BattleSystems).run_if(resource_exists::<Stored>),
-        );
+        app.add_message::<PlayMove>()
+            .add_message::<PlayMoveId>()
+            .add_message::<Happening>()
+            .add_systems(
+                Update,
+                (settle_deaths, play_moves)
+                    .chain()
+                    .in_set(BattleSystems)
+                    .run_if(resource_exists::<Stored>),
+            );
     }
 }
 
@@ -38,8 +44,18 @@ fn settle_deaths(world: &mut World) {
 }
 
 fn play_moves(world: &mut World, mut asked: Local<Vec<MoveId>>, mut told: Local<Vec<Happening>>) {
-    asked.extend(world.resource_mut::<Messages<PlayMove>>().drain().map(|PlayMove(choice)| MoveId::of(choice)));
-    asked.extend(world.resource_mut::<Messages<PlayMoveId>>().drain().map(|PlayMoveId(choice)| choice));
+    asked.extend(
+        world
+            .resource_mut::<Messages<PlayMove>>()
+            .drain()
+            .map(|PlayMove(choice)| MoveId::of(choice)),
+    );
+    asked.extend(
+        world
+            .resource_mut::<Messages<PlayMoveId>>()
+            .drain()
+            .map(|PlayMoveId(choice)| choice),
+    );
     for choice in asked.drain(..) {
         told.extend(world.play_id(choice).unwrap_or_default());
         world.write_message_batch(told.drain(..));

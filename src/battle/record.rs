@@ -23,7 +23,9 @@ impl Record {
             Command::Edit(_) => self.edits += times as usize,
         }
         match self.runs.last_mut() {
-            Some((last @ Command::Play(_), count)) if *last == command && count.checked_add(times).is_some() => {
+            Some((last @ Command::Play(_), count))
+                if *last == command && count.checked_add(times).is_some() =>
+            {
                 *count += times
             }
             _ => self.runs.push((command, times)),
@@ -48,7 +50,9 @@ impl Record {
     }
 
     pub fn commands(&self) -> impl Iterator<Item = &Command> {
-        self.runs.iter().flat_map(|(command, count)| std::iter::repeat_n(command, *count as usize))
+        self.runs
+            .iter()
+            .flat_map(|(command, count)| std::iter::repeat_n(command, *count as usize))
     }
 
     pub fn turns(&self) -> u64 {

@@ -19,8 +19,12 @@ impl AppRng {
             Dice::Seeded { seed, run } => (seed, halves(run)),
             Dice::Scripted { .. } => (0, [0; 2]),
         };
-        let words = Stream::new(seed, Use::App, [low, high, 0]).0.map(i32::to_le_bytes);
-        Self(Xoshiro128PlusPlus::from_seed(std::array::from_fn(|byte| words.as_flattened()[byte])))
+        let words = Stream::new(seed, Use::App, [low, high, 0])
+            .0
+            .map(i32::to_le_bytes);
+        Self(Xoshiro128PlusPlus::from_seed(std::array::from_fn(|byte| {
+            words.as_flattened()[byte]
+        })))
     }
 }
 

@@ -40,7 +40,10 @@ struct Order {
 
 impl Order {
     fn stops(is_classic: bool) -> Vec<Stop> {
-        let mut order = Self { stops: vec![Stop::Phase(TurnPhase::Start)], is_classic };
+        let mut order = Self {
+            stops: vec![Stop::Phase(TurnPhase::Start)],
+            is_classic,
+        };
         order::whole(&mut order);
         order.stops.push(Stop::Phase(TurnPhase::End));
         order.stops
@@ -50,7 +53,9 @@ impl Order {
 impl order::Engine for Order {
     fn take(&mut self, step: Step) {
         let name = match step {
-            Step::Afflict(_) | Step::Bite(_) | Step::Loot(Cause::Poison) | Step::Prepare(Array) if self.is_classic => {
+            Step::Afflict(_) | Step::Bite(_) | Step::Loot(Cause::Poison) | Step::Prepare(Array)
+                if self.is_classic =>
+            {
                 return;
             }
             Step::Prepare(Hero) => "make_move",
@@ -146,7 +151,12 @@ pub(super) fn stored(world: &World) -> &TurnSchedule {
 }
 
 pub(super) fn stored_mut(world: &mut World) -> &mut TurnSchedule {
-    world.resource_mut::<Stored>().into_inner().0.as_mut().expect(AT_REST)
+    world
+        .resource_mut::<Stored>()
+        .into_inner()
+        .0
+        .as_mut()
+        .expect(AT_REST)
 }
 
 pub(super) fn turn(world: &World) -> &Turn {
@@ -192,8 +202,14 @@ impl TurnSchedule {
     }
 
     pub fn audience_in(&self, world: &World) -> Audience {
-        let observes = self.event_keys.iter().any(|&key| world.observers().try_get_observers(key).is_some());
-        Audience { phases: self.phases.in_use(world), observes }
+        let observes = self
+            .event_keys
+            .iter()
+            .any(|&key| world.observers().try_get_observers(key).is_some());
+        Audience {
+            phases: self.phases.in_use(world),
+            observes,
+        }
     }
 
     /// Goes to the top of a turn, or past its end, where only the dead are seen to.
@@ -205,16 +221,28 @@ impl TurnSchedule {
     }
 
     pub fn look_over(&mut self, world: &mut World) -> Readiness {
-        self.systems.look_over.run_without_applying_deferred(&mut self.turn, world).unwrap_or(Readiness::PartMissing)
+        self.systems
+            .look_over
+            .run_without_applying_deferred(&mut self.turn, world)
+            .unwrap_or(Readiness::PartMissing)
     }
 
     /// Whether the last fight's creatures could be put back as they began.
     pub fn restore(&mut self, world: &mut World, trust: start::Trust) -> bool {
-        self.systems.restore.run_without_applying_deferred((&mut self.turn, trust), world).unwrap_or(false)
+        self.systems
+            .restore
+            .run_without_applying_deferred((&mut self.turn, trust), world)
+            .unwrap_or(false)
     }
 
     pub fn advance(&mut self, world: &mut World, stride: &mut Stride) -> Pause {
-        let Self { turn, systems, audience, holds_announcements, .. } = self;
+        let Self {
+            turn,
+            systems,
+            audience,
+            holds_announcements,
+            ..
+        } = self;
         let stops = &self.orders[usize::from(turn.book.is_classic)];
         while let Some(next) = turn.ledger.next_system {
             // A dead foe is looted first, so that whoever hears of it finds the fight as it then stands.
@@ -260,7 +288,9 @@ impl TurnSchedule {
 }
 
 fn run(system: &mut TurnSystem, turn: &mut Turn, world: &mut World) {
-    system.run_without_applying_deferred(turn, world).expect("a fight's resources stay in its world");
+    system
+        .run_without_applying_deferred(turn, world)
+        .expect("a fight's resources stay in its world");
 }
 
 impl Systems {

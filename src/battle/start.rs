@@ -22,7 +22,9 @@ pub(super) enum Trust {
 
 pub(super) fn start(world: &mut World, scenario: Arc<Scenario>, dice: Dice, trust: Trust) {
     // An app's systems expect a new fight to have new entities. In a bare world the old ones can serve again.
-    let is_same = world.get_resource::<Cast>().is_some_and(|cast| Arc::ptr_eq(&cast.scenario, &scenario));
+    let is_same = world
+        .get_resource::<Cast>()
+        .is_some_and(|cast| Arc::ptr_eq(&cast.scenario, &scenario));
     let is_restored = is_same
         && (trust == Trust::OnlyTurns
             || (!world.contains_resource::<Schedules>() && world.contains_resource::<Stored>()))
@@ -38,7 +40,11 @@ pub(super) fn start(world: &mut World, scenario: Arc<Scenario>, dice: Dice, trus
 }
 
 fn respawn(world: &mut World, cast: Cast, dice: &Dice) {
-    for entity in world.get_resource::<Roster>().map(|roster| roster.0.clone()).unwrap_or_default() {
+    for entity in world
+        .get_resource::<Roster>()
+        .map(|roster| roster.0.clone())
+        .unwrap_or_default()
+    {
         // An edit or an app may have despawned it already.
         let _ = world.try_despawn(entity);
     }
@@ -49,14 +55,32 @@ fn respawn(world: &mut World, cast: Cast, dice: &Dice) {
         register_components(world);
         TurnSchedule::install(world, Turn::new(&cast, dice));
     }
-    let foes: Vec<Identity> =
-        cast.array_roles().zip(1..).map(|(role, id)| Identity { id: CreatureId(id), role }).collect();
+    let foes: Vec<Identity> = cast
+        .array_roles()
+        .zip(1..)
+        .map(|(role, id)| Identity {
+            id: CreatureId(id),
+            role,
+        })
+        .collect();
     let mut entities = Vec::with_capacity(1 + foes.len());
-    cast.spawn(world, Side::Hero, std::iter::once(cast.named(Identity::HERO)), &mut entities);
-    cast.spawn(world, Side::Array, foes.iter().map(|&who| cast.named(who)), &mut entities);
+    cast.spawn(
+        world,
+        Side::Hero,
+        std::iter::once(cast.named(Identity::HERO)),
+        &mut entities,
+    );
+    cast.spawn(
+        world,
+        Side::Array,
+        foes.iter().map(|&who| cast.named(who)),
+        &mut entities,
+    );
 
-    let (array, mut turn) =
-        (DwemthysArray::new(entities[1..].iter().copied().zip(foes).collect()), Turn::new(&cast, dice));
+    let (array, mut turn) = (
+        DwemthysArray::new(entities[1..].iter().copied().zip(foes).collect()),
+        Turn::new(&cast, dice),
+    );
     turn.fighters[Side::Hero as usize].entity = entities[0];
     turn.face(&array, &cast);
     let schedule = stored_mut(world);
@@ -77,21 +101,32 @@ pub(super) fn restore(
 ) -> bool {
     // The body, a marker and a name; then the conditions and the traits, and a hero's uses or a foe's place.
     let components = if turn.book.is_classic { 9 } else { 16 };
-    let touched = if trust == Trust::OnlyTurns { array.fallen + 1 } else { usize::MAX };
+    let touched = if trust == Trust::OnlyTurns {
+        array.fallen + 1
+    } else {
+        usize::MAX
+    };
     let hero = (turn.hero().entity, turn.hero().who);
     for &(entity, who) in array.line.iter().take(touched).chain([&hero]) {
-        let Ok((&identity, mut stats, mut cargo)) = creatures.get_mut(entity) else { return false };
-        let is_as_spawned = |(archetype, name, is_hero, is_foe): (&Archetype, &Name, bool, bool)| {
-            (archetype.component_count(), name.as_str()) == (components, cast.name(who))
-                && (is_hero, is_foe) == (who == hero.1, who != hero.1)
+        let Ok((&identity, mut stats, mut cargo)) = creatures.get_mut(entity) else {
+            return false;
         };
-        if identity != who || (trust == Trust::Anything && !labels.get(entity).is_ok_and(is_as_spawned)) {
+        let is_as_spawned =
+            |(archetype, name, is_hero, is_foe): (&Archetype, &Name, bool, bool)| {
+                (archetype.component_count(), name.as_str()) == (components, cast.name(who))
+                    && (is_hero, is_foe) == (who == hero.1, who != hero.1)
+            };
+        if identity != who
+            || (trust == Trust::Anything && !labels.get(entity).is_ok_and(is_as_spawned))
+        {
             return false;
         }
         let role = cast.role(who.role);
         stats.reset(&role.stats);
         if !turn.book.is_classic {
-            let Ok(mut parts) = own_parts.get_mut(entity) else { return false };
+            let Ok(mut parts) = own_parts.get_mut(entity) else {
+                return false;
+            };
             parts.reset(&cast.fighter(who), &role.profile);
         }
         cargo.0.clear();

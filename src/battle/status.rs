@@ -53,7 +53,12 @@ impl Status {
 
 pub(super) fn status(world: &World) -> Status {
     let (turn, array) = (turn(world), world.resource::<DwemthysArray>());
-    let stats = |fighting: &Fighting| world.get_entity(fighting.entity).map(read_stats).unwrap_or_default();
+    let stats = |fighting: &Fighting| {
+        world
+            .get_entity(fighting.entity)
+            .map(read_stats)
+            .unwrap_or_default()
+    };
     Status {
         turns: turn.ledger.record.turns(),
         hero: turn.hero().who,
@@ -73,7 +78,9 @@ fn nobody() -> Fighter<i32> {
 /// Reads all of a fighter that a choice can depend on, and returns its place in its pattern.
 #[inline]
 fn glance(world: &World, turn: &Turn, side: Side, fighter: &mut Fighter<i32>) -> Option<usize> {
-    let Fighting { entity, profile, .. } = &turn.fighters[side as usize];
+    let Fighting {
+        entity, profile, ..
+    } = &turn.fighters[side as usize];
     if !turn.book.is_classic {
         let parts = parts_of(world, *entity)?;
         *fighter = parts.fighter(&turn.book);
@@ -88,12 +95,21 @@ fn glance(world: &World, turn: &Turn, side: Side, fighter: &mut Fighter<i32>) ->
 }
 
 pub(super) fn state(world: &World) -> State {
-    in_situation(world, |&Situation { foe_index, hero, foe, .. }, place| State {
-        foe_index,
-        hero: *hero,
-        foe: *foe,
-        place,
-    })
+    in_situation(
+        world,
+        |&Situation {
+             foe_index,
+             hero,
+             foe,
+             ..
+         },
+         place| State {
+            foe_index,
+            hero: *hero,
+            foe: *foe,
+            place,
+        },
+    )
 }
 
 pub(super) fn in_situation<T>(world: &World, look: impl FnOnce(&Situation<i32>, usize) -> T) -> T {
@@ -114,7 +130,11 @@ pub(super) fn in_situation<T>(world: &World, look: impl FnOnce(&Situation<i32>, 
 }
 
 pub(super) fn uses_left(world: &World, id: MoveId) -> Option<i32> {
-    in_situation(world, |situation, _| situation.book.uses_left(id, situation.hero_moves, situation.hero))
+    in_situation(world, |situation, _| {
+        situation
+            .book
+            .uses_left(id, situation.hero_moves, situation.hero)
+    })
 }
 
 /// Like creatures in a row, as they now are.
@@ -128,10 +148,12 @@ struct Standing<'a> {
 impl Standing<'_> {
     fn is_like(&self, other: &Self, cast: &Cast) -> bool {
         let (book, profile) = (cast.book(), &cast.role(self.who.role).profile);
-        let look = |Self { who, parts, .. }: &Self| (who.role, parts.fighter(book), parts.place(profile));
+        let look =
+            |Self { who, parts, .. }: &Self| (who.role, parts.fighter(book), parts.place(profile));
         look(self) == look(other)
             && self.cargo == other.cargo
-            && self.parts.own.as_ref().map(|own| own.traits) == other.parts.own.as_ref().map(|own| own.traits)
+            && self.parts.own.as_ref().map(|own| own.traits)
+                == other.parts.own.as_ref().map(|own| own.traits)
     }
 
     fn creature(&self, cast: &Cast) -> Creature {
@@ -143,29 +165,68 @@ impl Standing<'_> {
         };
         Creature {
             stats: fighter.stats(),
-            cargo: self.cargo.iter().flat_map(|cargo| cargo.items(cast)).collect(),
-            profile: if profile == *role.profile { role.profile.clone() } else { Arc::new(profile) },
+            cargo: self
+                .cargo
+                .iter()
+                .flat_map(|cargo| cargo.items(cast))
+                .collect(),
+            profile: if profile == *role.profile {
+                role.profile.clone()
+            } else {
+                Arc::new(profile)
+            },
             ..role.clone()
         }
     }
 
     fn rank(&self, cast: &Cast) -> Rank {
-        let (rank, start_life) =
-            (cast.scenario.rank(&self.creature(cast), self.count), cast.role(self.who.role).stats.life);
-        let (fighter, place) = (self.parts.fighter(cast.book()), self.parts.place(&rank.foe.profile));
-        Rank { foe: Combatant { fighter, place, start_life, ..rank.foe }, ..rank }
+        let (rank, start_life) = (
+            cast.scenario.rank(&self.creature(cast), self.count),
+            cast.role(self.who.role).stats.life,
+        );
+        let (fighter, place) = (
+            self.parts.fighter(cast.book()),
+            self.parts.place(&rank.foe.profile),
+        );
+        Rank {
+            foe: Combatant {
+                fighter,
+                place,
+                start_life,
+                ..rank.foe
+            },
+            ..rank
+        }
     }
 }
 
 /// Reads the hero, and up to `limit` of the foes that are alive.
 fn read_all<T>(world: &World, limit: usize, read: impl Fn(&Standing) -> T) -> (Option<T>, Vec<T>) {
     let (cast, hero) = (world.resource::<Cast>(), turn(world).hero());
-    let Some(query) = world.try_query::<(PartsReadOnly, Option<&Cargo>)>() else { return (None, Vec::new()) };
-    let standing = |(entity, who): (Entity, Identity)| {
-        query.get_manual(world, entity).ok().map(|(parts, cargo)| Standing { who, parts, cargo, count: 1 })
+    let Some(query) = world.try_query::<(PartsReadOnly, Option<&Cargo>)>() else {
+        return (None, Vec::new());
     };
-    let foes = world.resource::<DwemthysArray>().standing().iter().copied().filter_map(standing);
-    let mut foes = foes.filter(|foe| foe.parts.stats.life.0 > 0).take(limit).peekable();
+    let standing = |(entity, who): (Entity, Identity)| {
+        query
+            .get_manual(world, entity)
+            .ok()
+            .map(|(parts, cargo)| Standing {
+                who,
+                parts,
+                cargo,
+                count: 1,
+            })
+    };
+    let foes = world
+        .resource::<DwemthysArray>()
+        .standing()
+        .iter()
+        .copied()
+        .filter_map(standing);
+    let mut foes = foes
+        .filter(|foe| foe.parts.stats.life.0 > 0)
+        .take(limit)
+        .peekable();
     let mut rows = Vec::new();
     while let Some(mut first) = foes.next() {
         while foes.next_if(|next| first.is_like(next, cast)).is_some() {
@@ -173,24 +234,49 @@ fn read_all<T>(world: &World, limit: usize, read: impl Fn(&Standing) -> T) -> (O
         }
         rows.push(read(&first));
     }
-    (standing((hero.entity, hero.who)).map(|hero| read(&hero)), rows)
+    (
+        standing((hero.entity, hero.who)).map(|hero| read(&hero)),
+        rows,
+    )
 }
 
 pub(super) fn lineup(world: &World, limit: usize) -> Lineup {
     let cast = world.resource::<Cast>();
     let (hero, ranks) = read_all(world, limit, |standing| standing.rank(cast));
-    let gone = || Combatant { fighter: nobody(), ..cast.scenario.combatant(&cast.scenario.hero) };
-    let (book, fallen) = (cast.scenario.catalogue.book.clone(), world.resource::<DwemthysArray>().fallen as u32);
-    Lineup::new(book, hero.map_or_else(gone, |hero| hero.foe), fallen, ranks.into_iter())
+    let gone = || Combatant {
+        fighter: nobody(),
+        ..cast.scenario.combatant(&cast.scenario.hero)
+    };
+    let (book, fallen) = (
+        cast.scenario.catalogue.book.clone(),
+        world.resource::<DwemthysArray>().fallen as u32,
+    );
+    Lineup::new(
+        book,
+        hero.map_or_else(gone, |hero| hero.foe),
+        fallen,
+        ranks.into_iter(),
+    )
 }
 
 pub(super) fn to_toml(world: &World) -> Result<String, InputError> {
     let cast = world.resource::<Cast>();
-    let (hero, mut squads) =
-        read_all(world, usize::MAX, |standing| Squad { creature: standing.creature(cast), count: standing.count });
+    let (hero, mut squads) = read_all(world, usize::MAX, |standing| Squad {
+        creature: standing.creature(cast),
+        count: standing.count,
+    });
     squads.dedup_by(|next, kept| {
-        kept.count += if next.creature == kept.creature { next.count } else { 0 };
+        kept.count += if next.creature == kept.creature {
+            next.count
+        } else {
+            0
+        };
         next.creature == kept.creature
     });
-    cast.scenario.to_toml(&hero.ok_or_else(|| InputError::new("the hero is gone"))?.creature, &squads)
+    cast.scenario.to_toml(
+        &hero
+            .ok_or_else(|| InputError::new("the hero is gone"))?
+            .creature,
+        &squads,
+    )
 }

@@ -93,7 +93,13 @@ impl Turn {
         self.clear();
         let mut record = std::mem::take(&mut self.ledger.record);
         record.clear();
-        self.ledger = Ledger { dice, record, trace: 0, outcome: None, next_system: None };
+        self.ledger = Ledger {
+            dice,
+            record,
+            trace: 0,
+            outcome: None,
+            next_system: None,
+        };
     }
 
     /// Forgets the last turn.
@@ -113,8 +119,18 @@ impl Turn {
 
     pub fn face(&mut self, array: &DwemthysArray, cast: &Cast) {
         let (entity, who) = array.foe();
-        let (foe, Creature { profile, template, stats, .. }) =
-            (&mut self.fighters[Side::Array as usize], cast.role(who.role));
+        let (
+            foe,
+            Creature {
+                profile,
+                template,
+                stats,
+                ..
+            },
+        ) = (
+            &mut self.fighters[Side::Array as usize],
+            cast.role(who.role),
+        );
         (foe.entity, foe.who, foe.kind, foe.start_life) = (entity, who, *template, stats.life);
         self.foe_index = array.fallen as i32 + 1;
         if !Arc::ptr_eq(&foe.profile, profile) {
@@ -173,7 +189,9 @@ impl Turn {
     /// Takes the blow as an app's systems have left it.
     pub fn take_blow(&mut self, blow: Blow) {
         (self.blow, self.action.damage) = (Some(blow), blow.damage.max(0));
-        if let Some(Happening::Hit(damage) | Happening::Retaliated(damage)) = self.happenings.last_mut() {
+        if let Some(Happening::Hit(damage) | Happening::Retaliated(damage)) =
+            self.happenings.last_mut()
+        {
             *damage = self.action.damage;
         }
     }

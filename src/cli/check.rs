@@ -22,7 +22,9 @@ const ROWS_SHOWN: usize = 200;
 
 /// Validate a scenario, and show its resolved creatures and its items
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  dwemthy check fighters\n  dwemthy check classic --csv > monsters.csv")]
+#[command(
+    after_help = "Examples:\n  dwemthy check fighters\n  dwemthy check classic --csv > monsters.csv"
+)]
 pub(super) struct Check {
     #[arg(help = SCENARIO_HELP)]
     scenario: PathBuf,
@@ -40,7 +42,10 @@ impl Check {
     pub fn run(self, progress: &Progress) -> Outcome {
         if Expedition::is_at(&self.scenario) && !self.json && !self.csv {
             self.settings.refuse_for("an expedition")?;
-            return Ok(print(super::expedition::summary(&Expedition::open(&self.scenario, progress.warnings())?))?);
+            return Ok(print(super::expedition::summary(&Expedition::open(
+                &self.scenario,
+                progress.warnings(),
+            )?))?);
         }
         let scenario = Arc::new(self.settings.open(&self.scenario, progress)?);
         if scenario.armies.is_some() {
@@ -72,14 +77,34 @@ fn write_json(scenario: &Scenario) -> Outcome {
     let json = |creature: &Creature| {
         let cargo = scenario.catalogue.cargo_keys(&creature.cargo).collect();
         let own = (!book.is_classic).then(|| {
-            let Profile { moves, max_life, traits } = &*creature.profile;
+            let Profile {
+                moves,
+                max_life,
+                traits,
+            } = &*creature.profile;
             let moves: Vec<&str> = moves.iter().map(|&id| book.rule(id).key.as_str()).collect();
-            let value =
-                |value: &TraitValue| if value.dice.is_some() { json!(value.to_string()) } else { json!(value.number) };
-            let traits: Map<String, Value> = book.traits.iter().cloned().zip(traits.iter().map(value)).collect();
+            let value = |value: &TraitValue| {
+                if value.dice.is_some() {
+                    json!(value.to_string())
+                } else {
+                    json!(value.number)
+                }
+            };
+            let traits: Map<String, Value> = book
+                .traits
+                .iter()
+                .cloned()
+                .zip(traits.iter().map(value))
+                .collect();
             json!({ "max_life": max_life, "moves": moves, "traits": traits })
         });
-        json_text(&Shown { name: &creature.name, stats: creature.stats, cargo, own }).map_err(std::io::Error::from)
+        json_text(&Shown {
+            name: &creature.name,
+            stats: creature.stats,
+            cargo,
+            own,
+        })
+        .map_err(std::io::Error::from)
     };
     let mut out = Stream::Stdout.writer();
     write!(
@@ -108,51 +133,109 @@ fn write_json(scenario: &Scenario) -> Outcome {
             })
         };
         let attacks: Vec<Value> = attacks(scenario).into_iter().map(row).collect();
-        write!(out, ",\"attacks\":{}", json_text(&attacks).map_err(std::io::Error::from)?)?;
+        write!(
+            out,
+            ",\"attacks\":{}",
+            json_text(&attacks).map_err(std::io::Error::from)?
+        )?;
     }
     let item = |(item, _): (&Item, u64)| {
-        (item.key.clone(), scenario.gains(item).map(|(key, added)| (key.to_owned(), json!(added))).collect::<Value>())
+        (
+            item.key.clone(),
+            scenario
+                .gains(item)
+                .map(|(key, added)| (key.to_owned(), json!(added)))
+                .collect::<Value>(),
+        )
     };
     let items: Map<String, Value> = scenario.drops().map(item).collect();
     if !items.is_empty() {
-        write!(out, ",\"items\":{}", json_text(&items).map_err(std::io::Error::from)?)?;
+        write!(
+            out,
+            ",\"items\":{}",
+            json_text(&items).map_err(std::io::Error::from)?
+        )?;
     }
     if !scenario.skipped.is_empty() {
         let problems: Vec<String> = scenario.skipped.iter().map(ToString::to_string).collect();
-        write!(out, ",\"skipped\":{}", json_text(&problems).map_err(std::io::Error::from)?)?;
+        write!(
+            out,
+            ",\"skipped\":{}",
+            json_text(&problems).map_err(std::io::Error::from)?
+        )?;
     }
     writeln!(out, "}}")?;
     Ok(out.flush()?)
 }
 
 fn summary(scenario: &Scenario) -> String {
-    let hidden: u32 = scenario.array.iter().skip(ROWS_SHOWN).map(|squad| squad.count).sum();
-    let more =
-        if hidden > 0 { format!("  and {} more; --json lists them all\n", grouped(hidden)) } else { String::new() };
+    let hidden: u32 = scenario
+        .array
+        .iter()
+        .skip(ROWS_SHOWN)
+        .map(|squad| squad.count)
+        .sum();
+    let more = if hidden > 0 {
+        format!("  and {} more; --json lists them all\n", grouped(hidden))
+    } else {
+        String::new()
+    };
     format!(
         "{}: valid, with {} in the array.\n\n{}{more}{}{}{}{}",
         printable(scenario.name()),
         plural(scenario.array_len(), "creature"),
         columns(&scenario.fighter_table(ROWS_SHOWN)),
         captioned(&[scenario.item_table(ROWS_SHOWN)]),
-        if scenario.book().is_classic { String::new() } else { attack_table(scenario) },
-        scenario.armies.as_ref().map(regiment_table).unwrap_or_default(),
+        if scenario.book().is_classic {
+            String::new()
+        } else {
+            attack_table(scenario)
+        },
+        scenario
+            .armies
+            .as_ref()
+            .map(regiment_table)
+            .unwrap_or_default(),
         other_problems(scenario),
     )
 }
 
 /// Those of skipped rows that got no warning of their own.
 fn other_problems(scenario: &Scenario) -> String {
-    let unnamed =
-        scenario.skipped.iter().map(ToString::to_string).filter(|problem| !scenario.warnings().contains(problem));
+    let unnamed = scenario
+        .skipped
+        .iter()
+        .map(ToString::to_string)
+        .filter(|problem| !scenario.warnings().contains(problem));
     let lines: String = unnamed.map(|problem| format!("  {problem}\n")).collect();
-    if lines.is_empty() { lines } else { format!("\nMore problems of skipped rows\n{lines}") }
+    if lines.is_empty() {
+        lines
+    } else {
+        format!("\nMore problems of skipped rows\n{lines}")
+    }
 }
 
 fn regiment_table(armies: &Armies) -> String {
-    let row = |(side, Regiment { name, count, area, squads, .. }): (Side, &Regiment)| {
-        let creatures: Vec<&str> = squads.iter().take(10).map(|squad| &*squad.creature.name).collect();
-        let open: u64 = armies.terrain.open_within(area).map(|(_, cells)| cells).sum();
+    let row = |(
+        side,
+        Regiment {
+            name,
+            count,
+            area,
+            squads,
+            ..
+        },
+    ): (Side, &Regiment)| {
+        let creatures: Vec<&str> = squads
+            .iter()
+            .take(10)
+            .map(|squad| &*squad.creature.name)
+            .collect();
+        let open: u64 = armies
+            .terrain
+            .open_within(area)
+            .map(|(_, cells)| cells)
+            .sum();
         vec![
             shortened(&name.text, 40),
             side.army().into(),
@@ -164,7 +247,10 @@ fn regiment_table(armies: &Armies) -> String {
     let heads = titles(["regiment", "side", "count", "open cells", "creatures"]);
     let rows: Vec<_> = [heads].into_iter().chain(armies.all().map(row)).collect();
     let [width, height] = armies.terrain.size().map(grouped);
-    format!("\nIts war, on a field of {width} by {height} cells.\n{}", table("<<>><", &rows))
+    format!(
+        "\nIts war, on a field of {width} by {height} cells.\n{}",
+        table("<<>><", &rows)
+    )
 }
 
 /// One side's move on the other, with both as they meet.
@@ -184,34 +270,75 @@ fn attacks(scenario: &Scenario) -> Vec<Attack> {
     let effort = &mut Effort::ample();
     let (mut attacks, mut encounters) = (Vec::new(), lineup.encounters());
     for rank in lineup.ranks.iter().take(ROWS_SHOWN) {
-        let Some(encounter) = encounters.next() else { break };
+        let Some(encounter) = encounters.next() else {
+            break;
+        };
         for (side, fighter) in [(Side::Hero, &encounter.hero), (Side::Array, &rank.foe)] {
             let moves = &fighter.profile.moves;
             for (place, &id) in moves.iter().enumerate() {
-                let is_aimed = !id.is_own() || book.rule(id).effects.on_target().any(Option::is_some);
+                let is_aimed =
+                    !id.is_own() || book.rule(id).effects.on_target().any(Option::is_some);
                 if is_aimed && !moves[..place].contains(&id) {
                     let impact = Impact::of(&encounter.opening(book, side, id), effort).ok();
-                    attacks.push(Attack { place: encounter.index, side, id, impact });
+                    attacks.push(Attack {
+                        place: encounter.index,
+                        side,
+                        id,
+                        impact,
+                    });
                 }
             }
         }
-        encounters.by_ref().take(rank.count as usize - 1).for_each(drop);
+        encounters
+            .by_ref()
+            .take(rank.count as usize - 1)
+            .for_each(drop);
     }
     attacks
 }
 
 fn attack_table(scenario: &Scenario) -> String {
-    let foe = |place: i32| scenario.foes().nth(place as usize - 1).map_or("", |foe| &foe.name);
-    let row = |Attack { place, side, id, impact }| {
-        let (hero, foe) = (shortened(&scenario.hero.name, 40), shortened(foe(place), 40));
-        let (by, on) = if side == Side::Hero { (hero, foe) } else { (foe, hero) };
+    let foe = |place: i32| {
+        scenario
+            .foes()
+            .nth(place as usize - 1)
+            .map_or("", |foe| &foe.name)
+    };
+    let row = |Attack {
+                   place,
+                   side,
+                   id,
+                   impact,
+               }| {
+        let (hero, foe) = (
+            shortened(&scenario.hero.name, 40),
+            shortened(foe(place), 40),
+        );
+        let (by, on) = if side == Side::Hero {
+            (hero, foe)
+        } else {
+            (foe, hero)
+        };
         let (hits, damage) = match impact {
             Some(Impact { hits, damage }) => (percent(hits), spread(&damage)),
             None => ("?".into(), "too many outcomes to count".into()),
         };
-        vec![grouped(place), by, shortened(&scenario.book().rule(id).key, 40), on, hits, damage]
+        vec![
+            grouped(place),
+            by,
+            shortened(&scenario.book().rule(id).key, 40),
+            on,
+            hits,
+            damage,
+        ]
     };
     let heads = titles(["place", "by", "move", "on", "hits", "damage"]);
-    let rows: Vec<_> = [heads].into_iter().chain(attacks(scenario).into_iter().map(row)).collect();
-    format!("\nEach attack, as the two meet. A miss counts as 0 damage.\n{}", table("><<<><", &rows))
+    let rows: Vec<_> = [heads]
+        .into_iter()
+        .chain(attacks(scenario).into_iter().map(row))
+        .collect();
+    format!(
+        "\nEach attack, as the two meet. A miss counts as 0 damage.\n{}",
+        table("><<<><", &rows)
+    )
 }

@@ -27,32 +27,57 @@ pub(super) struct Compare {
 impl Compare {
     pub fn run(self, progress: &Progress) -> Outcome {
         let (job, extent) = self.simulation.prepare(strategy::DEFAULT, progress)?;
-        let strategies = if self.strategies.is_empty() { vec![strategy::DEFAULT.into()] } else { self.strategies };
-        let rivals = with_bar(progress, "runs", || contenders(&job, &strategies, &self.builds, progress))?;
-        let (names, jobs): (Vec<String>, Vec<Job>) =
-            rivals.iter().map(|rival| (rival.name.clone(), rival.job.clone())).unzip();
-        let (names, paired) = (&names, with_bar(progress, "runs", || Paired::play(&jobs, extent, progress, |_| {})));
+        let strategies = if self.strategies.is_empty() {
+            vec![strategy::DEFAULT.into()]
+        } else {
+            self.strategies
+        };
+        let rivals = with_bar(progress, "runs", || {
+            contenders(&job, &strategies, &self.builds, progress)
+        })?;
+        let (names, jobs): (Vec<String>, Vec<Job>) = rivals
+            .iter()
+            .map(|rival| (rival.name.clone(), rival.job.clone()))
+            .unzip();
+        let (names, paired) = (
+            &names,
+            with_bar(progress, "runs", || {
+                Paired::play(&jobs, extent, progress, |_| {})
+            }),
+        );
         let (ranking, verdict) = (paired.ranking(), paired.verdict(names));
         if self.simulation.json {
             let ranked = |&index: &usize| {
-                let (tally, Contender { name, strategy, build, .. }) = (&paired.tallies[index], &rivals[index]);
+                let (
+                    tally,
+                    Contender {
+                        name,
+                        strategy,
+                        build,
+                        ..
+                    },
+                ) = (&paired.tallies[index], &rivals[index]);
                 json!({ "name": name, "strategy": strategy, "build": build, "wins": tally.wins(), "unfinished": tally.unfinished(), "win_rate": tally.win_rate(), "interval": tally.interval() })
             };
             let pair = |first: usize, second: usize| {
                 let gap = paired.difference(first, second);
                 json!({ "first": names[first], "second": names[second], "difference": gap.difference, "interval": gap.interval, "clear": gap.is_clear() })
             };
-            let pairs = ranking
-                .iter()
-                .enumerate()
-                .flat_map(|(rank, &first)| ranking[rank + 1..].iter().map(move |&second| pair(first, second)));
+            let pairs = ranking.iter().enumerate().flat_map(|(rank, &first)| {
+                ranking[rank + 1..]
+                    .iter()
+                    .map(move |&second| pair(first, second))
+            });
             let (strategies, differences): (Vec<Value>, Vec<Value>) =
                 (ranking.iter().map(ranked).collect(), pairs.collect());
             let runs = paired.runs();
             let result = json!({ "runs": runs, "seed": job.seed, "first_run": extent.first_run, "strategies": strategies, "differences": differences, "verdict": verdict });
             return Ok(print_json(&named(result, &job.scenario, None))?);
         }
-        let mut rows: Vec<_> = [titles(Paired::TITLES)].into_iter().chain(paired.rows(names, 50)).collect();
+        let mut rows: Vec<_> = [titles(Paired::TITLES)]
+            .into_iter()
+            .chain(paired.rows(names, 50))
+            .collect();
         if !self.builds.is_empty() {
             rows[0][1] = "build".into();
         }
@@ -62,6 +87,9 @@ impl Compare {
             job.seed,
             plural(paired.runs(), "run")
         );
-        Ok(print(format!("{title}\n\n{}\n{verdict}\n", table("><>><", &rows)))?)
+        Ok(print(format!(
+            "{title}\n\n{}\n{verdict}\n",
+            table("><>><", &rows)
+        ))?)
     }
 }

@@ -55,21 +55,33 @@ impl Expeditions {
                 .position(|known| folded(known) == folded(key))
                 .ok_or_else(|| InputError::new(unknown("kit", key, keys())))
         };
-        let (kit, seed) = (self.kit.as_ref().map(find).transpose()?, self.machine.seed());
-        let end = seed.checked_add(self.runs).ok_or_else(|| InputError::new("the runs pass the last seed"))?;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.machine.threads()).build();
+        let (kit, seed) = (
+            self.kit.as_ref().map(find).transpose()?,
+            self.machine.seed(),
+        );
+        let end = seed
+            .checked_add(self.runs)
+            .ok_or_else(|| InputError::new("the runs pass the last seed"))?;
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(self.machine.threads())
+            .build();
         let (pool, started) = (pool.map_err(std::io::Error::other)?, Instant::now());
-        let play = || pool.install(|| Study::new(&expedition, (self.player, kit), seed..end, progress));
+        let play =
+            || pool.install(|| Study::new(&expedition, (self.player, kit), seed..end, progress));
         let study = with_bar(progress, "runs", play).map_err(std::io::Error::other)?;
         if !self.json {
             return Ok(print(report(&study, &expedition, self.player, seed))?);
         }
         let mut result = json!(study);
-        let ends =
-            study.foes.iter().filter(|(_, foe)| foe.defeats > 0).map(|(key, foe)| (key.clone(), json!(foe.defeats)));
+        let ends = study
+            .foes
+            .iter()
+            .filter(|(_, foe)| foe.defeats > 0)
+            .map(|(key, foe)| (key.clone(), json!(foe.defeats)));
         result["ends"] = ends.collect();
         (result["player"], result["seed"]) = (json!(self.player), json!(seed));
-        (result["win_rate"], result["interval"]) = (json!(study.total.win_rate()), json!(study.total.interval()));
+        (result["win_rate"], result["interval"]) =
+            (json!(study.total.win_rate()), json!(study.total.interval()));
         result["timing"] = json!({ "seconds": started.elapsed().as_secs_f64(), "threads": self.machine.threads() });
         Ok(print_json(&result)?)
     }
@@ -99,20 +111,52 @@ fn report(study: &Study, expedition: &Expedition, player: Player, seed: u64) -> 
     );
     let mut add = |heads: Vec<String>, mut rows: Vec<(u64, &String, Vec<String>)>| {
         rows.sort_by_key(|&(rank, ..)| std::cmp::Reverse(rank));
-        let rows = rows.into_iter().map(|(_, key, cells)| [vec![shortened(key, 40)], cells].concat());
-        let _ = write!(text, "\n{}", table("<>>>>", &[heads].into_iter().chain(rows).collect::<Vec<_>>()));
+        let rows = rows
+            .into_iter()
+            .map(|(_, key, cells)| [vec![shortened(key, 40)], cells].concat());
+        let _ = write!(
+            text,
+            "\n{}",
+            table(
+                "<>>>>",
+                &[heads].into_iter().chain(rows).collect::<Vec<_>>()
+            )
+        );
     };
     let share = |part: u64, whole: u64| {
-        if whole == 0 { "-".into() } else { format!("{:.0}%", 100.0 * part as f64 / whole as f64) }
+        if whole == 0 {
+            "-".into()
+        } else {
+            format!("{:.0}%", 100.0 * part as f64 / whole as f64)
+        }
     };
-    let kits = study.kits.iter().map(|(key, kit)| (0, key, vec![grouped(kit.runs), share(kit.wins, kit.runs)]));
+    let kits = study
+        .kits
+        .iter()
+        .map(|(key, kit)| (0, key, vec![grouped(kit.runs), share(kit.wins, kit.runs)]));
     add(titles(["kit", "runs", "won"]), kits.collect());
     let foes = study.foes.iter().map(|(key, foe)| {
-        let mean = |sum: f64, count: u64| if count == 0 { "-".into() } else { format!("{:.1}", sum / count as f64) };
-        let (turns, lost) = (mean(foe.turns as f64, foe.fights), mean(foe.life_lost as f64, foe.fights - foe.defeats));
-        (foe.defeats, key, vec![grouped(foe.fights), turns, lost, grouped(foe.defeats)])
+        let mean = |sum: f64, count: u64| {
+            if count == 0 {
+                "-".into()
+            } else {
+                format!("{:.1}", sum / count as f64)
+            }
+        };
+        let (turns, lost) = (
+            mean(foe.turns as f64, foe.fights),
+            mean(foe.life_lost as f64, foe.fights - foe.defeats),
+        );
+        (
+            foe.defeats,
+            key,
+            vec![grouped(foe.fights), turns, lost, grouped(foe.defeats)],
+        )
     });
-    add(titles(["foe", "fights", "turns", "life lost", "runs ended"]), foes.collect());
+    add(
+        titles(["foe", "fights", "turns", "life lost", "runs ended"]),
+        foes.collect(),
+    );
     let rewards = study.rewards.iter().map(|(key, reward)| {
         (
             1_000 * reward.taken / reward.offered.max(1),
@@ -122,7 +166,10 @@ fn report(study: &Study, expedition: &Expedition, player: Player, seed: u64) -> 
     });
     add(titles(["reward", "offered", "taken"]), rewards.collect());
     let turns = study.moves.values().sum();
-    let moves = study.moves.iter().map(|(key, &played)| (played, key, vec![grouped(played), share(played, turns)]));
+    let moves = study
+        .moves
+        .iter()
+        .map(|(key, &played)| (played, key, vec![grouped(played), share(played, turns)]));
     add(titles(["move", "played", "of turns"]), moves.collect());
     text
 }

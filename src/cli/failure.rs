@@ -47,7 +47,11 @@ impl From<InputError> for Failure {
 
 impl From<WriteError> for Failure {
     fn from(error: WriteError) -> Self {
-        if error.is_closed_pipe() { Self::ClosedPipe } else { Self::Other(error.to_string()) }
+        if error.is_closed_pipe() {
+            Self::ClosedPipe
+        } else {
+            Self::Other(error.to_string())
+        }
     }
 }
 

@@ -36,20 +36,25 @@ struct NoWindow(String);
 
 impl Gui {
     pub fn run(self, progress: &Progress) -> Outcome {
-        self.open(progress)?.map_err(|NoWindow(why)| Failure::Other(format!("no window can open: {why}")))
+        self.open(progress)?
+            .map_err(|NoWindow(why)| Failure::Other(format!("no window can open: {why}")))
     }
 
     /// What `dwemthy` alone does.
     pub fn run_or_play(progress: &Progress) -> Outcome {
         Self::default().open(progress)?.or_else(|NoWindow(why)| {
-            note(format_args!("No window can open: {why}. Playing in the terminal instead."));
+            note(format_args!(
+                "No window can open: {why}. Playing in the terminal instead."
+            ));
             Play::default().run(progress)
         })
     }
 
     #[cfg(not(feature = "gui"))]
     fn open(self, _: &Progress) -> Outcome<Result<(), NoWindow>> {
-        Ok(Err(NoWindow("this build has no gui feature; build it without --no-default-features".into())))
+        Ok(Err(NoWindow(
+            "this build has no gui feature; build it without --no-default-features".into(),
+        )))
     }
 
     #[cfg(feature = "gui")]
@@ -61,7 +66,10 @@ impl Gui {
 
         let has_dice = self.seed.is_some() || self.run.is_some();
         let wants_a_fight = has_dice || self.strategy.is_some() || !self.settings.is_empty();
-        let name = self.scenario.clone().or_else(|| wants_a_fight.then(|| "classic".into()));
+        let name = self
+            .scenario
+            .clone()
+            .or_else(|| wants_a_fight.then(|| "classic".into()));
         let (mut fight, mut expedition, mut files_read) = (None, None, Vec::new());
         if let Some(path) = name.as_ref().filter(|name| Expedition::is_at(name)) {
             if self.run.is_some() || self.strategy.is_some() {
@@ -73,16 +81,32 @@ impl Gui {
             expedition = Some(OfferExpedition(opened.into(), self.seed));
         } else if let Some(name) = name {
             let source = self.source(&name, progress)?;
-            let pilot = self.strategy.as_ref().map(|text| pilot(text, &source, progress)).transpose()?;
+            let pilot = self
+                .strategy
+                .as_ref()
+                .map(|text| pilot(text, &source, progress))
+                .transpose()?;
             files_read.extend(matches!(source, FightSource::Save(_)).then_some(name));
             files_read.extend(source.scenario().inputs());
-            files_read.extend(pilot.as_ref().and_then(|pilot| pilot.strategy()?.file.clone()));
+            files_read.extend(
+                pilot
+                    .as_ref()
+                    .and_then(|pilot| pilot.strategy()?.file.clone()),
+            );
             fight = Some(StartFight::new(source, pilot));
         }
         let kept = crate::gui::own_files();
-        let screenshot =
-            self.screenshot.map(|path| Output::guarded(&path, files_read.iter().chain(&kept))).transpose()?;
-        match crate::gui::run(Launch { fight, expedition, files_read, screenshot, interrupt: progress.clone() }) {
+        let screenshot = self
+            .screenshot
+            .map(|path| Output::guarded(&path, files_read.iter().chain(&kept)))
+            .transpose()?;
+        match crate::gui::run(Launch {
+            fight,
+            expedition,
+            files_read,
+            screenshot,
+            interrupt: progress.clone(),
+        }) {
             Ok(()) => Ok(Ok(())),
             Err(WindowError::NoWindow(why)) => Ok(Err(NoWindow(why))),
             Err(WindowError::Other(cause)) => Err(Failure::Other(cause)),
@@ -97,10 +121,19 @@ impl Gui {
         use crate::save::Save;
 
         if !Save::is_at(name) {
-            let dice = Dice::Seeded { seed: self.seed.unwrap_or_else(fresh_seed), run: self.run.unwrap_or(0) };
-            Ok(FightSource::Fresh(self.settings.open(name, progress)?.into(), dice))
+            let dice = Dice::Seeded {
+                seed: self.seed.unwrap_or_else(fresh_seed),
+                run: self.run.unwrap_or(0),
+            };
+            Ok(FightSource::Fresh(
+                self.settings.open(name, progress)?.into(),
+                dice,
+            ))
         } else if self.seed.is_some() || self.run.is_some() {
-            Err(InputError::new("a save brings its own dice, so it takes no --seed or --run").into())
+            Err(
+                InputError::new("a save brings its own dice, so it takes no --seed or --run")
+                    .into(),
+            )
         } else {
             self.settings.refuse_for("a save")?;
             Ok(FightSource::Save(Save::read(name, progress)?))

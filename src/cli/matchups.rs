@@ -32,20 +32,47 @@ pub(super) struct Matchups {
 impl Matchups {
     pub fn run(self, progress: &Progress) -> Outcome {
         // Best play against the whole array is not wanted, and may be out of reach.
-        let checked = if Pilot::names_best(&self.strategy) { strategy::DEFAULT } else { &self.strategy };
-        let scenario = self.simulation.settings.open_for_any_foe(&self.simulation.scenario, progress)?;
+        let checked = if Pilot::names_best(&self.strategy) {
+            strategy::DEFAULT
+        } else {
+            &self.strategy
+        };
+        let scenario = self
+            .simulation
+            .settings
+            .open_for_any_foe(&self.simulation.scenario, progress)?;
         let (job, extent) = self.simulation.prepare_for(scenario, checked, progress)?;
-        let job =
-            Job { max_turns: if self.simulation.max_turns.is_some() { job.max_turns } else { MATCHUP_TURNS }, ..job };
-        let csv = self.csv.as_deref().map(|path| Output::guarded_early(path, job.inputs())).transpose()?;
-        let found = with_bar(progress, "runs", || lab::Matchups::play(&job, &self.strategy, extent, progress))?;
+        let job = Job {
+            max_turns: if self.simulation.max_turns.is_some() {
+                job.max_turns
+            } else {
+                MATCHUP_TURNS
+            },
+            ..job
+        };
+        let csv = self
+            .csv
+            .as_deref()
+            .map(|path| Output::guarded_early(path, job.inputs()))
+            .transpose()?;
+        let found = with_bar(progress, "runs", || {
+            lab::Matchups::play(&job, &self.strategy, extent, progress)
+        })?;
         if progress.is_cancelled() {
-            note(format_args!("Interrupted. This is the result for {}.", plural(found.ranked.len(), "creature")));
+            note(format_args!(
+                "Interrupted. This is the result for {}.",
+                plural(found.ranked.len(), "creature")
+            ));
         }
-        csv.as_ref().map(|csv| csv.write(csv_text(found.csv_rows()).as_bytes())).transpose()?;
+        csv.as_ref()
+            .map(|csv| csv.write(csv_text(found.csv_rows()).as_bytes()))
+            .transpose()?;
         let report = Stream::beside(csv.as_ref());
         if self.simulation.json {
-            let stalemates: Vec<&String> = found.stalemates().map(|matchup| &matchup.creature).collect();
+            let stalemates: Vec<&String> = found
+                .stalemates()
+                .map(|matchup| &matchup.creature)
+                .collect();
             let result = json!({
                 "hero": job.scenario.hero.name,
                 "seed": job.seed,

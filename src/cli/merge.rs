@@ -22,9 +22,17 @@ pub(super) struct Merge {
 
 impl Merge {
     pub fn run(self, progress: &Progress) -> Outcome {
-        let shards =
-            self.files.iter().map(|path| Ok((path.display().to_string(), Report::read(path, progress.warnings())?)));
+        let shards = self.files.iter().map(|path| {
+            Ok((
+                path.display().to_string(),
+                Report::read(path, progress.warnings())?,
+            ))
+        });
         let report = Report::merge(shards.collect::<Outcome<_>>()?)?;
-        Ok(if self.json { print_json(&report) } else { print(readable(&report, None)) }?)
+        Ok(if self.json {
+            print_json(&report)
+        } else {
+            print(readable(&report, None))
+        }?)
     }
 }

@@ -87,7 +87,9 @@ enum Command {
 /// Runs the `dwemthy` command on this process's arguments.
 pub fn run_command_line() -> ExitCode {
     let command = Cli::parse().command;
-    let progress = Progress::warning_to(Warnings::echoing(|warning| output::note(format_args!("warning: {warning}"))));
+    let progress = Progress::warning_to(Warnings::echoing(|warning| {
+        output::note(format_args!("warning: {warning}"))
+    }));
     signals::cancel_on_ctrl_c(progress.clone());
     if matches!(command, None | Some(Command::Gui(_) | Command::Play(_))) {
         signals::save_before_ending(progress.clone());
@@ -103,7 +105,9 @@ pub fn run_command_line() -> ExitCode {
 }
 
 fn run(command: Option<Command>, progress: &Progress) -> Outcome {
-    let Some(command) = command else { return gui::Gui::run_or_play(progress) };
+    let Some(command) = command else {
+        return gui::Gui::run_or_play(progress);
+    };
     match command {
         Command::Gui(gui) => gui.run(progress),
         Command::Play(play) => play.run(progress),
@@ -125,7 +129,10 @@ fn run(command: Option<Command>, progress: &Progress) -> Outcome {
         Command::Optimize(optimize) => optimize.run(progress),
         Command::Bench(bench) => bench.run(progress),
         Command::Sad(sad) => sad.run(progress),
-        Command::Schema => Ok(output::print(format!("{:#}\n", crate::scenario::json_schema()))?),
+        Command::Schema => Ok(output::print(format!(
+            "{:#}\n",
+            crate::scenario::json_schema()
+        ))?),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "dwemthy", &mut script);

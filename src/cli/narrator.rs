@@ -31,7 +31,11 @@ struct TurnLine<'a> {
 
 impl Narrator {
     pub fn new(stream: Stream, json: bool) -> Self {
-        Self { out: stream.writer(), json, statuses_left: u64::MAX }
+        Self {
+            out: stream.writer(),
+            json,
+            statuses_left: u64::MAX,
+        }
     }
 
     /// A script that plays on and on would spend most of its time limit on status blocks.
@@ -50,12 +54,20 @@ impl Narrator {
         if self.json {
             return Ok(());
         }
-        [&blueprint.story, &blueprint.tip].into_iter().flatten().try_for_each(|text| self.say(text))?;
+        [&blueprint.story, &blueprint.tip]
+            .into_iter()
+            .flatten()
+            .try_for_each(|text| self.say(text))?;
         self.show_status(world)
     }
 
     pub fn tell(&mut self, change: &Change, world: &World) -> io::Result<()> {
-        let lines = || world.happenings().iter().map(|happening| happening.line(world.cast()));
+        let lines = || {
+            world
+                .happenings()
+                .iter()
+                .map(|happening| happening.line(world.cast()))
+        };
         match *change {
             Change::Start(..) => self.introduce(world),
             Change::Command(Command::Play(choice)) if self.json => {
@@ -77,7 +89,11 @@ impl Narrator {
                 writeln!(self.out, "Turn {}: {name}", world.ledger().record.turns())?;
                 lines().try_for_each(|line| writeln!(self.out, "{}", printable(&line)))?;
                 self.statuses_left = self.statuses_left.saturating_sub(1);
-                if self.statuses_left > 0 { self.show_status(world) } else { Ok(()) }
+                if self.statuses_left > 0 {
+                    self.show_status(world)
+                } else {
+                    Ok(())
+                }
             }
             _ if self.json => Ok(()),
             Change::Command(Command::Edit(_)) | Change::Rewind(_) => self.show_status(world),

@@ -35,34 +35,71 @@ pub(super) struct New {
 
 impl New {
     pub fn run(self, progress: &Progress) -> Outcome {
-        let Self { file, from, sheet, encoding, key } = self;
+        let Self {
+            file,
+            from,
+            sheet,
+            encoding,
+            key,
+        } = self;
         let output = Output::guarded(&file, &from)?;
-        let choice = from.map(|path| TableChoice { path, sheet, encoding, key });
-        let draft = choice.map(|choice| Draft::new(&choice, &file, progress.warnings())).transpose()?;
-        let text = draft.as_ref().map_or(STARTER, |draft| &draft.text).as_bytes();
+        let choice = from.map(|path| TableChoice {
+            path,
+            sheet,
+            encoding,
+            key,
+        });
+        let draft = choice
+            .map(|choice| Draft::new(&choice, &file, progress.warnings()))
+            .transpose()?;
+        let text = draft
+            .as_ref()
+            .map_or(STARTER, |draft| &draft.text)
+            .as_bytes();
         if output.is_stdout() {
             return Ok(output.write(text)?);
         }
         let written = link_target(&file).and_then(|path| {
             // A stump would stand in the way of the next try.
-            std::fs::File::create_new(&path)?.write_all(text).inspect_err(|_| drop(std::fs::remove_file(&path)))
+            std::fs::File::create_new(&path)?
+                .write_all(text)
+                .inspect_err(|_| drop(std::fs::remove_file(&path)))
         });
         match written {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-                Err(InputError::new("it exists already, and is left as it was").within(file.display()).into())
+                Err(InputError::new("it exists already, and is left as it was")
+                    .within(file.display())
+                    .into())
             }
             Err(error) => Err(WriteError::new(&file, error).into()),
             Ok(()) => {
                 let read = draft.map(summary).unwrap_or_default();
-                Ok(print(format!("{read}Wrote {0}. Next: dwemthy check {0}\n", printable(&file.to_string_lossy())))?)
+                Ok(print(format!(
+                    "{read}Wrote {0}. Next: dwemthy check {0}\n",
+                    printable(&file.to_string_lossy())
+                ))?)
             }
         }
     }
 }
 
-fn summary(Draft { columns, foes, usable, .. }: Draft) -> String {
-    let rows: Vec<Vec<String>> = columns.into_iter().map(|(field, title)| vec![field.into(), title]).collect();
-    let part = if foes < usable { format!("the first {} of them", grouped(foes)) } else { "them".into() };
+fn summary(
+    Draft {
+        columns,
+        foes,
+        usable,
+        ..
+    }: Draft,
+) -> String {
+    let rows: Vec<Vec<String>> = columns
+        .into_iter()
+        .map(|(field, title)| vec![field.into(), title])
+        .collect();
+    let part = if foes < usable {
+        format!("the first {} of them", grouped(foes))
+    } else {
+        "them".into()
+    };
     format!(
         "The columns that are read:\n{}{} can fight, and the array holds {part}.\n",
         table("<<", &rows),

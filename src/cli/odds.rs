@@ -16,7 +16,9 @@ use crate::text::{grouped, percent, plural, printable, shortened};
 
 /// Work out the exact chance to win, for a strategy or for best play
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  dwemthy odds classic\n  dwemthy odds scuba --strategy bomb --json")]
+#[command(
+    after_help = "Examples:\n  dwemthy odds classic\n  dwemthy odds scuba --strategy bomb --json"
+)]
 pub(super) struct Odds {
     #[arg(help = SCENARIO_HELP)]
     scenario: PathBuf,
@@ -42,9 +44,13 @@ pub(super) struct Odds {
 impl Odds {
     pub fn run(self, progress: &Progress) -> Outcome {
         let scenario = self.settings.open(&self.scenario, progress)?;
-        let strategy = self.strategy.as_deref().filter(|text| !Pilot::names_best(text));
-        let strategy =
-            strategy.map(|text| Strategy::from_argument(text, &scenario, progress.warnings())).transpose()?;
+        let strategy = self
+            .strategy
+            .as_deref()
+            .filter(|text| !Pilot::names_best(text));
+        let strategy = strategy
+            .map(|text| Strategy::from_argument(text, &scenario, progress.warnings()))
+            .transpose()?;
         let limits = Limits {
             tolerance: self.tolerance,
             time: Duration::from_secs(self.time_limit),
@@ -52,17 +58,27 @@ impl Odds {
         };
         let lineup = scenario.lineup();
         let warnings = progress.warnings();
-        warnings.extend(strategy.iter().flat_map(|strategy| strategy.dead_rules(&scenario, &lineup)));
-        let solution = with_bar(progress, CELLS, || solve(&lineup, strategy.as_ref(), &limits, progress));
+        warnings.extend(
+            strategy
+                .iter()
+                .flat_map(|strategy| strategy.dead_rules(&scenario, &lineup)),
+        );
+        let solution = with_bar(progress, CELLS, || {
+            solve(&lineup, strategy.as_ref(), &limits, progress)
+        });
         if let Some(shortfall) = solution.shortfall() {
             const ESTIMATE: &str = "`dwemthy sim` gives an estimate.";
             let why = match shortfall {
                 Shortfall::Cancelled => format!("it was interrupted. {ESTIMATE}"),
                 Shortfall::Memory => {
-                    format!("the solver reached its memory limit (--memory-limit raises it). {ESTIMATE}")
+                    format!(
+                        "the solver reached its memory limit (--memory-limit raises it). {ESTIMATE}"
+                    )
                 }
                 Shortfall::Time | Shortfall::Work => {
-                    format!("the solver reached its time limit (--time-limit raises it). {ESTIMATE}")
+                    format!(
+                        "the solver reached its time limit (--time-limit raises it). {ESTIMATE}"
+                    )
                 }
                 Shortfall::Outcomes => format!("a move has too many outcomes to count. {ESTIMATE}"),
                 Shortfall::Rounding => {
@@ -72,16 +88,29 @@ impl Odds {
                     )
                 }
             };
-            warnings.add(format!("the bounds hold, but are wider than the tolerance: {why}"));
+            warnings.add(format!(
+                "the bounds hold, but are wider than the tolerance: {why}"
+            ));
         }
         if self.json {
-            let player = strategy.as_ref().map_or_else(|| "best".into(), Strategy::to_string);
-            return Ok(print_json(&named(to_json(&solution, &lineup, strategy.is_none()), &scenario, Some(&player)))?);
+            let player = strategy
+                .as_ref()
+                .map_or_else(|| "best".into(), Strategy::to_string);
+            return Ok(print_json(&named(
+                to_json(&solution, &lineup, strategy.is_none()),
+                &scenario,
+                Some(&player),
+            ))?);
         }
-        let player =
-            strategy.as_ref().map_or_else(|| "best play".into(), |strategy| shortened(&strategy.to_string(), 300));
+        let player = strategy.as_ref().map_or_else(
+            || "best play".into(),
+            |strategy| shortened(&strategy.to_string(), 300),
+        );
         let chance = solution.chance();
-        let mut text = format!("{}, with {player}\n\nChance to win: {chance}\n", printable(scenario.name()));
+        let mut text = format!(
+            "{}, with {player}\n\nChance to win: {chance}\n",
+            printable(scenario.name())
+        );
         let _ = writeln!(
             text,
             "  The truth is between {:.10} and {:.10}.",
@@ -105,7 +134,13 @@ fn to_json(solution: &Solution, lineup: &Lineup, is_best: bool) -> Value {
             .collect()
     };
     let opening = |(choice, forecast, after): (MoveId, Forecast, Bracket)| {
-        let Forecast { hits, dealt, taken, kill, die } = forecast;
+        let Forecast {
+            hits,
+            dealt,
+            taken,
+            kill,
+            die,
+        } = forecast;
         let mut row = json!({ "move": lineup.book.token(choice), "dealt": stretches(&dealt), "taken": stretches(&taken), "kill": kill, "die": die, "lower": after.lower, "upper": after.upper });
         if !lineup.book.is_classic {
             row["hits"] = json!(hits);
@@ -121,20 +156,41 @@ fn to_json(solution: &Solution, lineup: &Lineup, is_best: bool) -> Value {
 }
 
 /// Each move that the hero can open with, and its chance to win afterwards.
-fn openings(solution: &Solution, lineup: &Lineup) -> impl Iterator<Item = (MoveId, Forecast, Bracket)> {
+fn openings(
+    solution: &Solution,
+    lineup: &Lineup,
+) -> impl Iterator<Item = (MoveId, Forecast, Bracket)> {
     let moves = lineup.hero.profile.moves.iter();
-    moves.filter_map(|&id| Some((id, Forecast::of_id(lineup, id)?, solution.chance_after_id(id)?)))
+    moves.filter_map(|&id| {
+        Some((
+            id,
+            Forecast::of_id(lineup, id)?,
+            solution.chance_after_id(id)?,
+        ))
+    })
 }
 
 /// What stands for a move on the map: its symbol, or its place among the hero's moves.
 fn mark(id: MoveId, lineup: &Lineup) -> char {
-    let place = lineup.hero.profile.moves.iter().position(|&known| known == id);
+    let place = lineup
+        .hero
+        .profile
+        .moves
+        .iter()
+        .position(|&known| known == id);
     let digit = place.and_then(|place| char::from_digit(place as u32 + 1, 36));
-    id.built_in().map(|choice| choice.symbol()).or(digit).unwrap_or('?')
+    id.built_in()
+        .map(|choice| choice.symbol())
+        .or(digit)
+        .unwrap_or('?')
 }
 
 fn marked(id: MoveId, lineup: &Lineup) -> String {
-    format!("{} {}", mark(id, lineup), shortened(&lineup.book.rule(id).key, 40))
+    format!(
+        "{} {}",
+        mark(id, lineup),
+        shortened(&lineup.book.rule(id).key, 40)
+    )
 }
 
 fn opening(solution: &Solution, lineup: &Lineup) -> String {
@@ -145,27 +201,50 @@ fn opening(solution: &Solution, lineup: &Lineup) -> String {
             spread(&forecast.taken),
             percent(forecast.kill),
             percent(forecast.die),
-            if after.width() > 0.99 { "not solved".into() } else { after.to_string() },
+            if after.width() > 0.99 {
+                "not solved".into()
+            } else {
+                after.to_string()
+            },
         ]
     };
-    let rows: Vec<_> = [titles(["move", "deals", "takes", "kills", "dies", "then wins"])]
-        .into_iter()
-        .chain(openings(solution, lineup).map(row))
-        .collect();
+    let rows: Vec<_> = [titles([
+        "move",
+        "deals",
+        "takes",
+        "kills",
+        "dies",
+        "then wins",
+    ])]
+    .into_iter()
+    .chain(openings(solution, lineup).map(row))
+    .collect();
     format!("\nThe first turn\n{}", table("<<<>>>", &rows))
 }
 
 pub(super) fn spread(damage: &Distribution) -> String {
-    format!("{}-{}, mean {:.1}", grouped(damage.least()), grouped(damage.most()), damage.mean())
+    format!(
+        "{}-{}, mean {:.1}",
+        grouped(damage.least()),
+        grouped(damage.most()),
+        damage.mean()
+    )
 }
 
 fn best_play(solution: &Solution, scenario: &Scenario) -> String {
     const ROWS: i64 = 12;
     const COLUMNS: i32 = 60;
-    let name =
-        |index: i32| scenario.foes().nth(index as usize - 1).map_or_else(String::new, |foe| shortened(&foe.name, 40));
+    let name = |index: i32| {
+        scenario
+            .foes()
+            .nth(index as usize - 1)
+            .map_or_else(String::new, |foe| shortened(&foe.name, 40))
+    };
     let lineup = scenario.lineup();
-    let Some((start, first)) = lineup.state().zip(solution.best_move_id()).filter(|_| solution.chance().lower > 0.0)
+    let Some((start, first)) = lineup
+        .state()
+        .zip(solution.best_move_id())
+        .filter(|_| solution.chance().lower > 0.0)
     else {
         let is_hopeless = solution.chance().upper == 0.0;
         return if is_hopeless {
@@ -175,7 +254,10 @@ fn best_play(solution: &Solution, scenario: &Scenario) -> String {
         }
         .into();
     };
-    let mut text = format!("\nBest play opens with {}.\n", shortened(&lineup.book.rule(first).key, 40));
+    let mut text = format!(
+        "\nBest play opens with {}.\n",
+        shortened(&lineup.book.rule(first).key, 40)
+    );
     if let Some(farmed) = solution.farmed_foe() {
         let _ = writeln!(
             text,
@@ -187,30 +269,72 @@ fn best_play(solution: &Solution, scenario: &Scenario) -> String {
     let lowest = (foe.life - COLUMNS + 1).max(1);
     let top = i64::from(hero.life) + i64::from(hero.life.max(60)).min(2 * i64::from(hero.charisma));
     let top = top.min(hero.max_life.into());
-    let mut lives: Vec<i32> = (1..=ROWS).map(|row| (top * row / ROWS).max(1) as i32).chain([hero.life]).collect();
+    let mut lives: Vec<i32> = (1..=ROWS)
+        .map(|row| (top * row / ROWS).max(1) as i32)
+        .chain([hero.life])
+        .collect();
     lives.sort_unstable_by(|a, b| b.cmp(a));
     lives.dedup();
     let symbol = |life, foe_life| {
-        let state = State { hero: Fighter { life, ..hero }, foe: Fighter { life: foe_life, ..foe }, ..start };
-        solution.choice(&state).filter(|_| solution.chance_at(&state).lower > 0.0).map_or('.', |id| mark(id, &lineup))
+        let state = State {
+            hero: Fighter { life, ..hero },
+            foe: Fighter {
+                life: foe_life,
+                ..foe
+            },
+            ..start
+        };
+        solution
+            .choice(&state)
+            .filter(|_| solution.chance_at(&state).lower > 0.0)
+            .map_or('.', |id| mark(id, &lineup))
     };
-    let row = |life: i32| vec![grouped(life), (lowest..=foe.life).map(|foe_life| symbol(life, foe_life)).collect()];
+    let row = |life: i32| {
+        vec![
+            grouped(life),
+            (lowest..=foe.life)
+                .map(|foe_life| symbol(life, foe_life))
+                .collect(),
+        ]
+    };
     // Where a turn changes more than the lives, few states are like the first, and a map would be blank.
-    let known = (lowest..=foe.life).filter(|&foe_life| symbol(hero.life, foe_life) != '.').count();
+    let known = (lowest..=foe.life)
+        .filter(|&foe_life| symbol(hero.life, foe_life) != '.')
+        .count();
     if !lineup.book.is_classic && 2 * known <= (foe.life - lowest + 1) as usize {
         return text;
     }
-    let mut rows: Vec<_> = [titles(["hero life"])].into_iter().chain(lives.into_iter().map(row)).collect();
-    rows.push(vec!["last digit".into(), (lowest..=foe.life).map(|life| (life % 10).to_string()).collect()]);
+    let mut rows: Vec<_> = [titles(["hero life"])]
+        .into_iter()
+        .chain(lives.into_iter().map(row))
+        .collect();
+    rows.push(vec![
+        "last digit".into(),
+        (lowest..=foe.life)
+            .map(|life| (life % 10).to_string())
+            .collect(),
+    ]);
     let _ = writeln!(
         text,
         "\nAgainst {} with {}, for its life from {} to {}",
         name(1),
-        if lineup.book.is_classic { plural(hero.bombs, "bomb") } else { "all else as at the start".into() },
+        if lineup.book.is_classic {
+            plural(hero.bombs, "bomb")
+        } else {
+            "all else as at the start".into()
+        },
         grouped(lowest),
         grouped(foe.life)
     );
-    let legend: String = scenario.hero_moves().iter().map(|&id| marked(id, &lineup) + "   ").collect();
-    let blank = if lineup.plays_as_classic() { "no win found" } else { "no win found, or never reached" };
+    let legend: String = scenario
+        .hero_moves()
+        .iter()
+        .map(|&id| marked(id, &lineup) + "   ")
+        .collect();
+    let blank = if lineup.plays_as_classic() {
+        "no win found"
+    } else {
+        "no win found, or never reached"
+    };
     format!("{text}{}  {legend}. {blank}\n", table("><", &rows))
 }

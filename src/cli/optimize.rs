@@ -14,7 +14,9 @@ use crate::text::{grouped, printable};
 
 /// Search for a short strategy that wins often
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  dwemthy optimize marsh\n  dwemthy optimize crypt --effort 0.1 --json")]
+#[command(
+    after_help = "Examples:\n  dwemthy optimize marsh\n  dwemthy optimize crypt --effort 0.1 --json"
+)]
 pub(super) struct Optimize {
     #[arg(help = SCENARIO_HELP)]
     scenario: PathBuf,
@@ -37,7 +39,10 @@ pub(super) struct Optimize {
 }
 
 fn effort(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|effort| (0.001..=1000.0).contains(effort)).ok_or("it must be a number from 0.001 to 1000")
+    text.parse()
+        .ok()
+        .filter(|effort| (0.001..=1000.0).contains(effort))
+        .ok_or("it must be a number from 0.001 to 1000")
 }
 
 impl Optimize {
@@ -45,15 +50,39 @@ impl Optimize {
         let scenario = self.settings.open(&self.scenario, progress)?;
         let usual = Strategy::parse(strategy::DEFAULT, &scenario)?;
         let job = Job {
-            max_turns: self.max_turns.and_then(NonZeroU32::new).unwrap_or(DEFAULT_MAX_TURNS),
+            max_turns: self
+                .max_turns
+                .and_then(NonZeroU32::new)
+                .unwrap_or(DEFAULT_MAX_TURNS),
             threads: self.machine.threads(),
             ..Job::new(scenario, usual, self.machine.seed())
         };
-        let search = optimize::Optimize { job: &job, effort: self.effort, runs: self.runs, progress };
+        let search = optimize::Optimize {
+            job: &job,
+            effort: self.effort,
+            runs: self.runs,
+            progress,
+        };
         let found = with_bar(progress, "steps", || search.run(|_, _| {}))?;
-        let Optimized { strategy, tally, best_play, strategies_tried } = &found;
-        let job = Job { pilot: strategy.clone().into(), ..job };
-        Doubts::of([tally]).report(&job, Extent { first_run: 0, runs: tally.runs(), target_error: None }, progress);
+        let Optimized {
+            strategy,
+            tally,
+            best_play,
+            strategies_tried,
+        } = &found;
+        let job = Job {
+            pilot: strategy.clone().into(),
+            ..job
+        };
+        Doubts::of([tally]).report(
+            &job,
+            Extent {
+                first_run: 0,
+                runs: tally.runs(),
+                target_error: None,
+            },
+            progress,
+        );
         let measured = (tally.runs() > 0).then_some(tally);
         if self.json {
             return Ok(print_json(&json!({
@@ -75,8 +104,17 @@ impl Optimize {
             job.seed,
             grouped(strategies_tried)
         );
-        text.extend(strategy.lines(&job.scenario).map(|rule| format!("  {}\n", printable(&rule))));
-        text.extend(["".into()].into_iter().chain(found.verdict()).map(|line: String| line + "\n"));
+        text.extend(
+            strategy
+                .lines(&job.scenario)
+                .map(|rule| format!("  {}\n", printable(&rule))),
+        );
+        text.extend(
+            ["".into()]
+                .into_iter()
+                .chain(found.verdict())
+                .map(|line: String| line + "\n"),
+        );
         Ok(print(text)?)
     }
 }

@@ -18,10 +18,8 @@ use crate::scenario::{Lineup, Scenario};
 use crate::sim::{DEFAULT_MAX_TURNS, Engine, Extent, Job, TargetError, VectorKind, all_cores};
 use crate::text::grouped;
 
-pub(super) const SCENARIO_HELP: &str =
-    "A TOML file, or a built-in such as classic, scuba, skirmish, crypt or a level (see `dwemthy list`)";
-pub(super) const STRATEGY_HELP: &str =
-    "Rules such as \"lettuce if life < 20; sword\", @FILE, best, or a built-in: default, careful, farmer";
+pub(super) const SCENARIO_HELP: &str = "A TOML file, or a built-in such as classic, scuba, skirmish, crypt or a level (see `dwemthy list`)";
+pub(super) const STRATEGY_HELP: &str = "Rules such as \"lettuce if life < 20; sword\", @FILE, best, or a built-in: default, careful, farmer";
 const DEFAULT_RUNS: u64 = 10_000;
 
 /// Changes to a scenario, which every command that opens one takes.
@@ -36,19 +34,30 @@ impl Settings {
     /// Opens a scenario with the changes, and passes on its warnings.
     pub fn open(&self, name: &Path, progress: &Progress) -> Result<Scenario, InputError> {
         let scenario = self.open_for_any_foe(name, progress)?;
-        scenario.settings.iter().for_each(|setting| setting.warn(&scenario, progress.warnings()));
+        scenario
+            .settings
+            .iter()
+            .for_each(|setting| setting.warn(&scenario, progress.warnings()));
         Ok(scenario)
     }
 
     /// Likewise where creatures outside the array matter too.
-    pub fn open_for_any_foe(&self, name: &Path, progress: &Progress) -> Result<Scenario, InputError> {
+    pub fn open_for_any_foe(
+        &self,
+        name: &Path,
+        progress: &Progress,
+    ) -> Result<Scenario, InputError> {
         let scenario = Scenario::open(name)?;
         progress.warnings().extend(scenario.warnings());
         scenario.with_texts(&self.set)
     }
 
     /// Opens all of them, or reports each that fails.
-    pub fn open_all(&self, names: &[PathBuf], progress: &Progress) -> Result<Vec<Arc<Scenario>>, InputError> {
+    pub fn open_all(
+        &self,
+        names: &[PathBuf],
+        progress: &Progress,
+    ) -> Result<Vec<Arc<Scenario>>, InputError> {
         let (mut scenarios, mut faults) = (Vec::new(), Vec::new());
         for name in names {
             match self.open(name, progress) {
@@ -68,15 +77,24 @@ impl Settings {
         if self.is_empty() {
             Ok(())
         } else {
-            Err(InputError::new(format!("--set changes a scenario, and this is {what}")))
+            Err(InputError::new(format!(
+                "--set changes a scenario, and this is {what}"
+            )))
         }
     }
 }
 
 /// The pilot for a fight as it stands, which for a save is not as its scenario began.
-pub(super) fn open_pilot(strategy: &str, scenario: &Scenario, lineup: &Lineup, progress: &Progress) -> Outcome<Pilot> {
+pub(super) fn open_pilot(
+    strategy: &str,
+    scenario: &Scenario,
+    lineup: &Lineup,
+    progress: &Progress,
+) -> Outcome<Pilot> {
     let solving = progress.part();
-    Ok(with_bar(&solving, CELLS, || Pilot::for_lineup(strategy, scenario, lineup, &solving))?)
+    Ok(with_bar(&solving, CELLS, || {
+        Pilot::for_lineup(strategy, scenario, lineup, &solving)
+    })?)
 }
 
 /// A parser of whole numbers in a range, which takes `1e6` and `1_000_000` too.
@@ -85,9 +103,16 @@ where
     T: TryFrom<i128> + PartialOrd + Display + Clone,
 {
     move |text| {
-        let refusal =
-            || format!("it must be a whole number from {} to {}", grouped(range.start()), grouped(range.end()));
-        whole_number(text).filter(|number| range.contains(number)).ok_or_else(refusal)
+        let refusal = || {
+            format!(
+                "it must be a whole number from {} to {}",
+                grouped(range.start()),
+                grouped(range.end())
+            )
+        };
+        whole_number(text)
+            .filter(|number| range.contains(number))
+            .ok_or_else(refusal)
     }
 }
 
@@ -169,21 +194,43 @@ pub(super) struct Simulation {
 
 impl Simulation {
     pub fn prepare(&self, strategy: &str, progress: &Progress) -> Outcome<(Job, Extent)> {
-        self.prepare_for(self.settings.open(&self.scenario, progress)?, strategy, progress)
+        self.prepare_for(
+            self.settings.open(&self.scenario, progress)?,
+            strategy,
+            progress,
+        )
     }
 
-    pub fn prepare_for(&self, scenario: Scenario, strategy: &str, progress: &Progress) -> Outcome<(Job, Extent)> {
-        let target_error =
-            self.target_error.map(TargetError::Absolute).or(self.relative_error.map(TargetError::Relative));
+    pub fn prepare_for(
+        &self,
+        scenario: Scenario,
+        strategy: &str,
+        progress: &Progress,
+    ) -> Outcome<(Job, Extent)> {
+        let target_error = self
+            .target_error
+            .map(TargetError::Absolute)
+            .or(self.relative_error.map(TargetError::Relative));
         let room = u64::MAX - self.first_run;
-        let runs = self.runs.unwrap_or(if target_error.is_some() { room } else { DEFAULT_RUNS });
+        let runs = self.runs.unwrap_or(if target_error.is_some() {
+            room
+        } else {
+            DEFAULT_RUNS
+        });
         if runs > room {
-            return Err(InputError::new("--first-run plus --runs passes the largest run number").into());
+            return Err(
+                InputError::new("--first-run plus --runs passes the largest run number").into(),
+            );
         }
         let vectors = |kind: VectorKind| {
             kind.is_available()
                 .then_some(Engine::Fast(kind))
-                .ok_or_else(|| InputError::new(format!("this CPU has no {}; use --engine fast", kind.name())))
+                .ok_or_else(|| {
+                    InputError::new(format!(
+                        "this CPU has no {}; use --engine fast",
+                        kind.name()
+                    ))
+                })
         };
         let engine = match self.engine {
             EngineChoice::Ecs => Engine::Ecs,
@@ -194,13 +241,23 @@ impl Simulation {
             EngineChoice::Avx512 => vectors(VectorKind::Avx512)?,
         };
         let pilot = open_pilot(strategy, &scenario, &scenario.lineup(), progress)?;
-        let max_turns = self.max_turns.and_then(NonZeroU32::new).unwrap_or(DEFAULT_MAX_TURNS);
+        let max_turns = self
+            .max_turns
+            .and_then(NonZeroU32::new)
+            .unwrap_or(DEFAULT_MAX_TURNS);
         let job = Job {
             max_turns,
             engine,
             threads: self.machine.threads(),
             ..Job::new(scenario, pilot, self.machine.seed())
         };
-        Ok((job, Extent { first_run: self.first_run, runs, target_error }))
+        Ok((
+            job,
+            Extent {
+                first_run: self.first_run,
+                runs,
+                target_error,
+            },
+        ))
     }
 }

@@ -28,13 +28,21 @@ pub(super) enum Stream {
 impl Stream {
     /// Standard output, unless an output flag has taken it.
     pub fn beside(output: Option<&Output>) -> Self {
-        if output.is_some_and(Output::is_stdout) { Self::Stderr } else { Self::Stdout }
+        if output.is_some_and(Output::is_stdout) {
+            Self::Stderr
+        } else {
+            Self::Stdout
+        }
     }
 
     pub fn writer(self) -> BufWriter<Box<dyn Write + Send>> {
         BufWriter::with_capacity(
             1 << 16,
-            if self == Self::Stdout { Box::new(io::stdout()) } else { Box::new(io::stderr()) },
+            if self == Self::Stdout {
+                Box::new(io::stdout())
+            } else {
+                Box::new(io::stderr())
+            },
         )
     }
 
@@ -64,32 +72,72 @@ pub(super) fn print_json(value: &impl Serialize) -> io::Result<()> {
 
 /// Rows in columns. `align` has `<` or `>` for each.
 pub(super) fn table(align: &str, rows: &[Vec<String>]) -> String {
-    let width =
-        |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max().unwrap_or(0);
-    let columns: Vec<(char, usize)> = align.chars().enumerate().map(|(column, side)| (side, width(column))).collect();
+    let width = |column: usize| {
+        rows.iter()
+            .filter_map(|row| row.get(column))
+            .map(|cell| cell.width())
+            .max()
+            .unwrap_or(0)
+    };
+    let columns: Vec<(char, usize)> = align
+        .chars()
+        .enumerate()
+        .map(|(column, side)| (side, width(column)))
+        .collect();
     let line = |row: &Vec<String>| {
         let cell = |(cell, &(side, width)): (&String, &(char, usize))| {
             let padding = " ".repeat(width - cell.width());
-            if side == '<' { format!("  {cell}{padding}") } else { format!("  {padding}{cell}") }
+            if side == '<' {
+                format!("  {cell}{padding}")
+            } else {
+                format!("  {padding}{cell}")
+            }
         };
-        row.iter().zip(&columns).map(cell).collect::<String>().trim_end().to_owned() + "\n"
+        row.iter()
+            .zip(&columns)
+            .map(cell)
+            .collect::<String>()
+            .trim_end()
+            .to_owned()
+            + "\n"
     };
     rows.iter().map(line).collect()
 }
 
 /// A table's titles and rows.
-pub(super) fn columns(Table { align, titles, rows, .. }: &Table) -> String {
-    table(align, &[titles].into_iter().filter(|titles| !titles.is_empty()).chain(rows).cloned().collect::<Vec<_>>())
+pub(super) fn columns(
+    Table {
+        align,
+        titles,
+        rows,
+        ..
+    }: &Table,
+) -> String {
+    table(
+        align,
+        &[titles]
+            .into_iter()
+            .filter(|titles| !titles.is_empty())
+            .chain(rows)
+            .cloned()
+            .collect::<Vec<_>>(),
+    )
 }
 
 /// Each table that has rows, under a blank line and its caption.
 pub(super) fn captioned(tables: &[Table]) -> String {
     let filled = tables.iter().filter(|table| !table.rows.is_empty());
-    filled.map(|table| format!("\n{}\n{}", table.caption, columns(table))).collect()
+    filled
+        .map(|table| format!("\n{}\n{}", table.caption, columns(table)))
+        .collect()
 }
 
 /// A JSON object, with the names of what was played.
-pub(super) fn named(mut result: Value, scenario: &Scenario, strategy: Option<&dyn Display>) -> Value {
+pub(super) fn named(
+    mut result: Value,
+    scenario: &Scenario,
+    strategy: Option<&dyn Display>,
+) -> Value {
     result["scenario"] = scenario.name().into();
     if let Some(strategy) = strategy {
         result["strategy"] = strategy.to_string().into();
@@ -118,15 +166,23 @@ pub(super) fn with_bar<T>(progress: &Progress, unit: &str, work: impl FnOnce() -
         while waiting.recv_timeout(Duration::from_millis(150)) == Err(RecvTimeoutError::Timeout) {
             let template = match progress.total() {
                 0 => format!("{{spinner}} {{human_pos}} {unit}, {{elapsed}}{{msg}}"),
-                _ => format!("{{wide_bar}} {{percent}}%  {{human_pos}} {unit}, {{eta}} left{{msg}}"),
+                _ => {
+                    format!("{{wide_bar}} {{percent}}%  {{human_pos}} {unit}, {{eta}} left{{msg}}")
+                }
             };
             let bar = bar.get_or_insert_with(ProgressBar::no_length);
-            bar.set_style(ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar()));
+            bar.set_style(
+                ProgressStyle::with_template(&template)
+                    .unwrap_or_else(|_| ProgressStyle::default_bar()),
+            );
             bar.set_length(progress.total());
             bar.set_position(progress.done());
             // Work that is counted in runs stands still while it solves for best play.
             if unit != CELLS && progress.cells_solved() > solved_before {
-                bar.set_message(format!(", {} {CELLS}", grouped(progress.cells_solved() - solved_before)));
+                bar.set_message(format!(
+                    ", {} {CELLS}",
+                    grouped(progress.cells_solved() - solved_before)
+                ));
             }
             bar.tick();
         }

@@ -63,8 +63,11 @@ impl Play {
     pub fn run(self, progress: &Progress) -> Outcome {
         let progress = progress.clone();
         let thread = console::thread().spawn(move || self.run_here(&progress));
-        let thread = thread.map_err(|error| Failure::Other(format!("can't start the console: {error}")))?;
-        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        let thread =
+            thread.map_err(|error| Failure::Other(format!("can't start the console: {error}")))?;
+        thread
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 
     fn run_here(&self, progress: &Progress) -> Outcome {
@@ -79,10 +82,25 @@ impl Play {
         if pilot.is_none() && self.max_turns.is_some() {
             warnings.add("--max-turns is ignored, since it stops only --strategy");
         }
-        let script = self.script.as_ref().map(|path| read_text(path, warnings).map(|code| (path, code))).transpose()?;
-        let rules = pilot.as_ref().and_then(|pilot| pilot.strategy()?.file.clone());
-        let inputs = scenario.inputs().into_iter().chain(rules).chain(self.script.clone()).chain(self.rolls.clone());
-        let output = self.save.as_deref().map(|path| Output::guarded(path, inputs)).transpose()?;
+        let script = self
+            .script
+            .as_ref()
+            .map(|path| read_text(path, warnings).map(|code| (path, code)))
+            .transpose()?;
+        let rules = pilot
+            .as_ref()
+            .and_then(|pilot| pilot.strategy()?.file.clone());
+        let inputs = scenario
+            .inputs()
+            .into_iter()
+            .chain(rules)
+            .chain(self.script.clone())
+            .chain(self.rolls.clone());
+        let output = self
+            .save
+            .as_deref()
+            .map(|path| Output::guarded(path, inputs))
+            .transpose()?;
         let narrator = Narrator::new(Stream::beside(output.as_ref()), self.json);
         let mut terminal = Terminal::new(narrator, output.map(SaveTarget::new), progress.clone());
         // A file that can't be written is found out before the fight, not after it.
@@ -90,12 +108,16 @@ impl Play {
         terminal.narrator.introduce(&world)?;
 
         let mut console = Console::new(world, marks, terminal, progress.clone());
-        let prompt = (io::stdin().is_terminal() && io::stdout().is_terminal()).then(Prompt::new).flatten();
+        let prompt = (io::stdin().is_terminal() && io::stdout().is_terminal())
+            .then(Prompt::new)
+            .flatten();
         let outcome = match (pilot, script, prompt) {
             (Some(pilot), ..) => self.autoplay(&console, &pilot, progress),
             (_, Some((path, code)), _) => {
                 console.fight().listener.begin_command();
-                console.run_code(&code).map_err(|error| error.within(path.display()).into())
+                console
+                    .run_code(&code)
+                    .map_err(|error| error.within(path.display()).into())
             }
             (_, _, Some(prompt)) => converse(&mut console, prompt, progress),
             _ => read_commands(&mut console, progress),
@@ -105,25 +127,37 @@ impl Play {
         let flushed = fight.listener.narrator.flush().map_err(Failure::from);
         fight.listener.finish(&fight.world, fight.marks)?;
         let failure = fight.listener.failure.take().inspect(|_| progress.resume());
-        if matches!((&failure, &outcome), (Some(Failure::ClosedPipe), _) | (_, Err(Failure::ClosedPipe))) {
+        if matches!(
+            (&failure, &outcome),
+            (Some(Failure::ClosedPipe), _) | (_, Err(Failure::ClosedPipe))
+        ) {
             fight.listener.note_closed_pipe(&fight.world);
         }
         failure.map_or(Ok(()), Err)?;
         if let Some(cause) = fight.bad_roll.take() {
             return Err(InputError::new(cause)
-                .within(self.rolls.as_deref().unwrap_or(Path::new("the rolls")).display())
+                .within(
+                    self.rolls
+                        .as_deref()
+                        .unwrap_or(Path::new("the rolls"))
+                        .display(),
+                )
                 .into());
         }
         outcome.and(flushed)
     }
 
     fn open(&self, progress: &Progress) -> Outcome<(World, Marks)> {
-        let (mut world, name) = (World::new(), self.scenario.as_deref().unwrap_or(Path::new("classic")));
+        let (mut world, name) = (
+            World::new(),
+            self.scenario.as_deref().unwrap_or(Path::new("classic")),
+        );
         if Save::is_at(name) {
             if self.seed.is_some() || self.run.is_some() || self.rolls.is_some() {
-                return Err(
-                    InputError::new("a save brings its own dice, so it takes no --seed, --run or --rolls").into()
-                );
+                return Err(InputError::new(
+                    "a save brings its own dice, so it takes no --seed, --run or --rolls",
+                )
+                .into());
             }
             self.settings.refuse_for("a save")?;
             let save = Save::read(name, progress)?;
@@ -133,15 +167,21 @@ impl Play {
         let scenario = self.settings.open(name, progress)?;
         let dice = match &self.rolls {
             Some(path) => {
-                for (flag, _) in
-                    [("--seed", self.seed), ("--run", self.run)].iter().filter(|(_, value)| value.is_some())
+                for (flag, _) in [("--seed", self.seed), ("--run", self.run)]
+                    .iter()
+                    .filter(|(_, value)| value.is_some())
                 {
-                    progress.warnings().add(format!("{flag} is ignored, since --rolls gives every roll"));
+                    progress
+                        .warnings()
+                        .add(format!("{flag} is ignored, since --rolls gives every roll"));
                 }
                 Dice::parse_rolls(&read_text(path, progress.warnings())?)
                     .map_err(|error| error.within(path.display()))?
             }
-            None => Dice::Seeded { seed: self.seed.unwrap_or_else(fresh_seed), run: self.run.unwrap_or(0) },
+            None => Dice::Seeded {
+                seed: self.seed.unwrap_or_else(fresh_seed),
+                run: self.run.unwrap_or(0),
+            },
         };
         world.start_battle(scenario, dice);
         Ok((world, Marks::default()))
@@ -155,10 +195,14 @@ impl Play {
                 return Ok(());
             }
             let choice = fight.world.choose_id(pilot);
-            fight.change(Change::Command(Command::Play(choice))).map_err(InputError::new)?;
+            fight
+                .change(Change::Command(Command::Play(choice)))
+                .map_err(InputError::new)?;
         }
         if fight.world.ledger().outcome.is_none() {
-            fight.listener.said("The fight is undecided at the turn limit.");
+            fight
+                .listener
+                .said("The fight is undecided at the turn limit.");
         }
         Ok(())
     }
@@ -177,7 +221,10 @@ fn is_broken(console: &Console<Terminal>) -> bool {
 
 fn converse(console: &mut Console<Terminal>, mut prompt: Prompt, progress: &Progress) -> Outcome {
     let moves = crate::console::moves(&console.fight().world);
-    console.fight().listener.said(&format!("Moves: {moves}. Type help for more, or quit."));
+    console
+        .fight()
+        .listener
+        .said(&format!("Moves: {moves}. Type help for more, or quit."));
     loop {
         console.fight().listener.narrator.flush()?;
         let typed = signals::with_nothing_to_save(|| prompt.read(console.vocabulary()))?;
@@ -225,9 +272,20 @@ fn read_commands(console: &mut Console<Terminal>, progress: &Progress) -> Outcom
         if let Err(error) = result {
             any_failed = true;
             console.fight().listener.narrator.flush()?;
-            let within = if let Spot::Line(line) = error.spot() { line - 1 } else { 0 };
-            note(format_args!("error: {}", error.moved_to(Spot::Line(first + within))));
+            let within = if let Spot::Line(line) = error.spot() {
+                line - 1
+            } else {
+                0
+            };
+            note(format_args!(
+                "error: {}",
+                error.moved_to(Spot::Line(first + within))
+            ));
         }
     }
-    if any_failed && !io::stdin().is_terminal() { Err(Failure::Reported) } else { Ok(()) }
+    if any_failed && !io::stdin().is_terminal() {
+        Err(Failure::Reported)
+    } else {
+        Ok(())
+    }
 }

@@ -16,7 +16,12 @@ struct Words(Vec<String>);
 impl Completer for Words {
     type Candidate = String;
 
-    fn complete(&self, line: &str, cursor: usize, _: &Context<'_>) -> rustyline::Result<(usize, Vec<String>)> {
+    fn complete(
+        &self,
+        line: &str,
+        cursor: usize,
+        _: &Context<'_>,
+    ) -> rustyline::Result<(usize, Vec<String>)> {
         let (start, words) = complete(&line[..cursor], &self.0);
         Ok((start, words.into_iter().map(String::from).collect()))
     }
@@ -24,7 +29,11 @@ impl Completer for Words {
 
 impl Validator for Words {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
-        Ok(if is_unfinished(context.input()) { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
+        Ok(if is_unfinished(context.input()) {
+            ValidationResult::Incomplete
+        } else {
+            ValidationResult::Valid(None)
+        })
     }
 }
 
@@ -42,9 +51,17 @@ pub(super) struct Prompt {
 
 impl Prompt {
     pub fn new() -> Option<Self> {
-        Editor::with_config(Config::builder().auto_add_history(true).completion_type(CompletionType::List).build())
-            .ok()
-            .map(|editor| Self { editor, pasted: VecDeque::new() })
+        Editor::with_config(
+            Config::builder()
+                .auto_add_history(true)
+                .completion_type(CompletionType::List)
+                .build(),
+        )
+        .ok()
+        .map(|editor| Self {
+            editor,
+            pasted: VecDeque::new(),
+        })
     }
 
     /// The next command, or `None` at the end of input.
@@ -55,7 +72,9 @@ impl Prompt {
                 Ok(input) => self.pasted.extend(input.lines().map(String::from)),
                 Err(ReadlineError::Eof) => return Ok(None),
                 Err(ReadlineError::Interrupted) => return Err(Failure::Interrupted),
-                Err(error) => return Err(Failure::Other(format!("can't read the terminal: {error}"))),
+                Err(error) => {
+                    return Err(Failure::Other(format!("can't read the terminal: {error}")));
+                }
             }
         }
         let mut command = self.pasted.pop_front().unwrap_or_default();

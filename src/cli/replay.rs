@@ -30,9 +30,15 @@ impl Replay {
         let (mut world, mut narrator) = (World::new(), Narrator::new(Stream::Stdout, self.json));
         world.start_battle(save.scenario, save.dice);
         narrator.introduce(&world)?;
-        for command in save.record.commands().take_while(|_| !progress.is_cancelled()) {
+        for command in save
+            .record
+            .commands()
+            .take_while(|_| !progress.is_cancelled())
+        {
             let change = Change::Command(command.clone());
-            change.apply(&mut world).map_err(|refusal| InputError::new(refusal.to_string()))?;
+            change
+                .apply(&mut world)
+                .map_err(|refusal| InputError::new(refusal.to_string()))?;
             narrator.tell(&change, &world)?;
         }
         Ok(narrator.flush()?)

@@ -42,18 +42,27 @@ impl Report {
             strategies: self.strategies,
             runs: self.runs,
             seed: self.machine.seed(),
-            max_turns: self.max_turns.and_then(NonZeroU32::new).unwrap_or(DEFAULT_MAX_TURNS),
+            max_turns: self
+                .max_turns
+                .and_then(NonZeroU32::new)
+                .unwrap_or(DEFAULT_MAX_TURNS),
             threads: self.machine.threads(),
         };
-        let scenarios = self.scenarios.iter().zip(self.settings.open_all(&self.scenarios, progress)?);
-        let subjects =
-            scenarios.map(|(name, scenario)| Subject::new(&name.to_string_lossy(), scenario, &brief, progress));
-        let subjects: Vec<Subject> = with_bar(progress, "runs", || subjects.collect::<Result<_, _>>())?;
+        let scenarios = self
+            .scenarios
+            .iter()
+            .zip(self.settings.open_all(&self.scenarios, progress)?);
+        let subjects = scenarios.map(|(name, scenario)| {
+            Subject::new(&name.to_string_lossy(), scenario, &brief, progress)
+        });
+        let subjects: Vec<Subject> =
+            with_bar(progress, "runs", || subjects.collect::<Result<_, _>>())?;
         let output = Output::guarded_early(&self.html, subjects.iter().flat_map(Subject::inputs))?;
         let (mut chapters, count) = (Vec::new(), subjects.len());
         for subject in subjects {
             let unit = format!("runs in scenario {} of {count}", chapters.len() + 1);
-            let Some(chapter) = with_bar(progress, &unit, || subject.study(&brief, progress))? else {
+            let Some(chapter) = with_bar(progress, &unit, || subject.study(&brief, progress))?
+            else {
                 note("Interrupted. No page was written.");
                 return Err(Failure::Interrupted);
             };

@@ -11,7 +11,10 @@ pub(super) struct Sad;
 
 impl Sad {
     pub fn run(self, progress: &Progress) -> Outcome {
-        let (mut game, lines) = (Game::default(), Lines::from_stdin(progress.warnings().clone()));
+        let (mut game, lines) = (
+            Game::default(),
+            Lines::from_stdin(progress.warnings().clone()),
+        );
         while !game.is_won() {
             print(game.describe() + ">")?;
             match lines.next(progress, || Ok(()))? {

@@ -30,10 +30,16 @@ pub(super) fn save_before_ending(progress: Progress) {
     /// A process that is stuck, say on a full pipe, must still end.
     const PATIENCE: Duration = Duration::from_secs(20);
 
-    let heeded = [SIGTERM, SIGHUP].into_iter().filter(|&signal| !is_ignored(signal));
-    let Ok(mut signals) = signal_hook::iterator::Signals::new(heeded) else { return };
+    let heeded = [SIGTERM, SIGHUP]
+        .into_iter()
+        .filter(|&signal| !is_ignored(signal));
+    let Ok(mut signals) = signal_hook::iterator::Signals::new(heeded) else {
+        return;
+    };
     std::thread::spawn(move || {
-        let Some(signal) = signals.forever().next() else { return };
+        let Some(signal) = signals.forever().next() else {
+            return;
+        };
         ENDING.store(signal, SeqCst);
         let asked_at = Instant::now();
         while !HAS_NOTHING_TO_SAVE.load(SeqCst) && asked_at.elapsed() < PATIENCE {
@@ -52,7 +58,9 @@ pub(super) fn save_before_ending(_: Progress) {}
 #[cfg(unix)]
 fn is_ignored(signal: i32) -> bool {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let mask = status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    let mask = status
+        .lines()
+        .find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
     mask.is_some_and(|mask| mask >> (signal - 1) & 1 == 1)
 }
 

@@ -13,7 +13,8 @@ use crate::progress::Progress;
 use crate::strategy;
 use crate::text::csv_text;
 
-pub(super) const VARY_HELP: &str = "A stat and its values, as CREATURE.STAT=FIRST..LAST[:STEP]; both ends are included";
+pub(super) const VARY_HELP: &str =
+    "A stat and its values, as CREATURE.STAT=FIRST..LAST[:STEP]; both ends are included";
 
 /// Vary one or two stats, and print the win rate at each point as CSV
 #[derive(clap::Args)]
@@ -37,22 +38,39 @@ impl Sweep {
         let (job, extent) = self.simulation.prepare(&self.strategy, progress)?;
         let sweep = lab::Sweep::new(
             &job,
-            self.vary.iter().map(|text| Vary::parse(text, &job.scenario)).collect::<Result<_, _>>()?,
+            self.vary
+                .iter()
+                .map(|text| Vary::parse(text, &job.scenario))
+                .collect::<Result<_, _>>()?,
         )?;
-        let plot = self.plot.as_deref().map(|path| Output::guarded_early(path, job.inputs())).transpose()?;
+        let plot = self
+            .plot
+            .as_deref()
+            .map(|path| Output::guarded_early(path, job.inputs()))
+            .transpose()?;
         let report = Stream::beside(plot.as_ref());
-        let is_svg =
-            |plot: &Output| plot.path().extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
-        if plot.as_ref().is_some_and(|plot| !plot.is_stdout() && !is_svg(plot)) {
+        let is_svg = |plot: &Output| {
+            plot.path()
+                .extension()
+                .is_some_and(|extension| extension.eq_ignore_ascii_case("svg"))
+        };
+        if plot
+            .as_ref()
+            .is_some_and(|plot| !plot.is_stdout() && !is_svg(plot))
+        {
             return Err(InputError::new("--plot draws SVG, so its file must end in .svg").into());
         }
         note(format_args!("Seed {}.", job.seed));
 
         // On a terminal, rows would tear the progress bar.
-        let streams = !self.simulation.json && report == Stream::Stdout && !std::io::stdout().is_terminal();
+        let streams =
+            !self.simulation.json && report == Stream::Stdout && !std::io::stdout().is_terminal();
         // The columns are fixed before any run, so it takes a turn limit of the user's to add this one.
         let with_unfinished = |cells: Vec<String>, last: String| {
-            cells.into_iter().chain(self.simulation.max_turns.map(|_| last)).collect::<Vec<_>>()
+            cells
+                .into_iter()
+                .chain(self.simulation.max_turns.map(|_| last))
+                .collect::<Vec<_>>()
         };
         let header = || with_unfinished(sweep.header(), "unfinished".into());
         let cells = |point: &Point| with_unfinished(point.cells(), point.unfinished.to_string());
@@ -84,11 +102,17 @@ impl Sweep {
                 .iter()
                 .map(|point| json!({ "values": point.values, "win_rate": point.win_rate, "interval": point.interval, "unfinished": point.unfinished }))
                 .collect();
-            let stats: Vec<&str> = sweep.axes.iter().map(|axis| axis.target.label.as_str()).collect();
+            let stats: Vec<&str> = sweep
+                .axes
+                .iter()
+                .map(|axis| axis.target.label.as_str())
+                .collect();
             let result = json!({ "seed": job.seed, "stats": stats, "points": points });
             report.print_json(&named(result, &job.scenario, Some(&job.pilot)))?;
         } else if !streams {
-            report.print(csv_text([header()].into_iter().chain(points.iter().map(cells))))?;
+            report.print(csv_text(
+                [header()].into_iter().chain(points.iter().map(cells)),
+            ))?;
         }
         Ok(())
     }

@@ -23,7 +23,9 @@ pub(super) enum SaveTarget {
 
 impl SaveTarget {
     pub fn new(output: Output) -> Self {
-        if output.is_stdout() || std::fs::metadata(output.path()).is_ok_and(|found| !found.is_file() && !found.is_dir())
+        if output.is_stdout()
+            || std::fs::metadata(output.path())
+                .is_ok_and(|found| !found.is_file() && !found.is_dir())
         {
             Self::Stream(output)
         } else {
@@ -46,7 +48,14 @@ pub(super) struct Terminal {
 
 impl Terminal {
     pub fn new(narrator: Narrator, target: Option<SaveTarget>, stop: Progress) -> Self {
-        Self { narrator, target, unsaved_since: None, has_restarted: false, failure: None, stop }
+        Self {
+            narrator,
+            target,
+            unsaved_since: None,
+            has_restarted: false,
+            failure: None,
+            stop,
+        }
     }
 
     pub fn begin_command(&mut self) {
@@ -58,13 +67,18 @@ impl Terminal {
         self.unsaved_since = None;
         if let Some(SaveTarget::File(file)) = &mut self.target {
             // A cancellation must not cut saving short.
-            file.write(&Save::of(world, marks), &Progress::default())?.into_iter().for_each(note);
+            file.write(&Save::of(world, marks), &Progress::default())?
+                .into_iter()
+                .for_each(note);
         }
         Ok(())
     }
 
     pub fn save_if_due(&mut self, world: &World, marks: Marks) -> Outcome {
-        if self.unsaved_since.is_some_and(|since| since.elapsed() >= Duration::from_secs(1)) {
+        if self
+            .unsaved_since
+            .is_some_and(|since| since.elapsed() >= Duration::from_secs(1))
+        {
             self.save(world, marks)
         } else {
             Ok(())
@@ -74,7 +88,9 @@ impl Terminal {
     /// The last save.
     pub fn finish(&mut self, world: &World, marks: Marks) -> Outcome {
         if let Some(SaveTarget::Stream(output)) = &self.target {
-            let text = Save::of(world, marks).to_text().map_err(|cause| WriteError::new(output.path(), cause))?;
+            let text = Save::of(world, marks)
+                .to_text()
+                .map_err(|cause| WriteError::new(output.path(), cause))?;
             output.write(text.as_bytes())?;
         }
         self.save(world, marks)
@@ -109,13 +125,20 @@ impl Listener for Terminal {
 
     fn changed(&mut self, change: Change, world: &World, marks: Marks) {
         self.unsaved_since.get_or_insert_with(Instant::now);
-        let outcome =
-            self.narrator.tell(&change, world).map_err(Failure::from).and_then(|()| self.save_if_due(world, marks));
+        let outcome = self
+            .narrator
+            .tell(&change, world)
+            .map_err(Failure::from)
+            .and_then(|()| self.save_if_due(world, marks));
         self.check(outcome);
     }
 
     fn said(&mut self, text: &str) {
-        let outcome = self.narrator.say(text).and_then(|()| self.narrator.flush()).map_err(Failure::from);
+        let outcome = self
+            .narrator
+            .say(text)
+            .and_then(|()| self.narrator.flush())
+            .map_err(Failure::from);
         self.check(outcome);
     }
 }

@@ -45,13 +45,25 @@ impl Tune {
             let path = job.scenario.own_file()?;
             check_writable(path).map_err(|cause| WriteError::new(path, cause))?;
         }
-        let tune = lab::Tune { job: &job, vary: &vary, target, tolerance, extent, progress };
+        let tune = lab::Tune {
+            job: &job,
+            vary: &vary,
+            target,
+            tolerance,
+            extent,
+            progress,
+        };
         let Some(tuned) = with_bar(progress, "runs", || tune.run(drop))? else {
             note("Interrupted before a value was settled.");
             return Err(Failure::Interrupted);
         };
         let verdict = tuned.verdict(&vary, target);
-        let Point { values, win_rate, interval, unfinished } = &tuned.nearest;
+        let Point {
+            values,
+            win_rate,
+            interval,
+            unfinished,
+        } = &tuned.nearest;
         let file = self.write.then(|| job.scenario.own_file()).transpose()?;
         let written = file.filter(|_| tuned.is_found);
         if let Some(path) = written {
@@ -60,9 +72,18 @@ impl Tune {
             write_atomically(path, text.as_bytes()).inspect_err(|_| note(&verdict))?;
         }
         if !self.simulation.json {
-            let outcome = if tuned.is_found { "now has that value" } else { "is left as it was" };
-            let outcome = file.map(|path| format!("{} {outcome}.\n", printable(&path.to_string_lossy())));
-            return Ok(print(format!("{verdict}\nSeed {}.\n{}", job.seed, outcome.unwrap_or_default()))?);
+            let outcome = if tuned.is_found {
+                "now has that value"
+            } else {
+                "is left as it was"
+            };
+            let outcome =
+                file.map(|path| format!("{} {outcome}.\n", printable(&path.to_string_lossy())));
+            return Ok(print(format!(
+                "{verdict}\nSeed {}.\n{}",
+                job.seed,
+                outcome.unwrap_or_default()
+            ))?);
         }
         let found = tuned.is_found.then_some(&tuned.nearest);
         let result = json!({

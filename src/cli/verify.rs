@@ -33,7 +33,9 @@ pub(super) struct Verify {
 impl Verify {
     pub fn run(self, progress: &Progress) -> Outcome {
         let scenarios = self.settings.open_all(&self.scenarios, progress)?;
-        let claims = scenarios.iter().map(|scenario| Claim::all(scenario, progress));
+        let claims = scenarios
+            .iter()
+            .map(|scenario| Claim::all(scenario, progress));
         let claims: Vec<Vec<Claim>> = claims.collect::<Result<_, _>>()?;
         if claims.iter().all(Vec::is_empty) {
             return Err(InputError::new(Claim::NONE).into());
@@ -43,34 +45,73 @@ impl Verify {
         for ((file, scenario), claims) in self.scenarios.iter().zip(&scenarios).zip(claims) {
             let file = file.to_string_lossy();
             if claims.is_empty() {
-                progress.warnings().add(format!("{file} has no [[expect]] table"));
+                progress
+                    .warnings()
+                    .add(format!("{file} has no [[expect]] table"));
                 continue;
             }
             progress.restart(0);
-            let decide = || claims.iter().map_while(|claim| claim.decide(seed, threads, progress)).flatten().collect();
+            let decide = || {
+                claims
+                    .iter()
+                    .map_while(|claim| claim.decide(seed, threads, progress))
+                    .flatten()
+                    .collect()
+            };
             let verdicts: Vec<Verdict> = with_bar(progress, "runs", decide);
             if verdicts.is_empty() {
                 break;
             }
-            let passes = verdicts.iter().filter(|verdict| verdict.decision == Decision::Pass).count();
+            let passes = verdicts
+                .iter()
+                .filter(|verdict| verdict.decision == Decision::Pass)
+                .count();
             (passed, failed) = (passed + passes, failed + verdicts.len() - passes);
-            results.extend(verdicts.iter().map(|verdict| to_json(&file, scenario, verdict)));
+            results.extend(
+                verdicts
+                    .iter()
+                    .map(|verdict| to_json(&file, scenario, verdict)),
+            );
             if !self.json {
-                print(format!("{}\n{}\n", printable(&file), columns(&Verdict::table(&verdicts))))?;
+                print(format!(
+                    "{}\n{}\n",
+                    printable(&file),
+                    columns(&Verdict::table(&verdicts))
+                ))?;
             }
         }
         if self.json {
-            print_json(&json!({ "passed": passed, "failed": failed, "seed": seed, "expectations": results }))?;
+            print_json(
+                &json!({ "passed": passed, "failed": failed, "seed": seed, "expectations": results }),
+            )?;
         } else {
-            let cut = if progress.is_cancelled() { " Interrupted before the rest." } else { "" };
-            print(format!("{passed} of {} met.{cut}\n", plural(passed + failed, "expectation")))?;
+            let cut = if progress.is_cancelled() {
+                " Interrupted before the rest."
+            } else {
+                ""
+            };
+            print(format!(
+                "{passed} of {} met.{cut}\n",
+                plural(passed + failed, "expectation")
+            ))?;
         }
-        if failed > 0 { Err(Failure::Unmet) } else { Ok(()) }
+        if failed > 0 {
+            Err(Failure::Unmet)
+        } else {
+            Ok(())
+        }
     }
 }
 
 fn to_json(file: &str, scenario: &Arc<Scenario>, verdict: &Verdict) -> Value {
-    let Verdict { expectation, band, decision, value, interval, evidence } = verdict;
+    let Verdict {
+        expectation,
+        band,
+        decision,
+        value,
+        interval,
+        evidence,
+    } = verdict;
     let (method, runs, is_clear) = match *evidence {
         Evidence::Solved => (Some("exact"), None, *decision != Decision::Undecided),
         Evidence::Simulated { runs, is_clear } => (Some("simulation"), Some(runs), is_clear),

@@ -8,7 +8,9 @@ use rhai::{Array, Dynamic, Engine, EvalAltResult, Map};
 
 use super::fight::{Change, Listener};
 use super::{Shared, describe};
-use crate::battle::{Battle, BattleInternals, Command, Dice, DwemthysArray, Edit, Gauge, Identity, Outcome, Roster};
+use crate::battle::{
+    Battle, BattleInternals, Command, Dice, DwemthysArray, Edit, Gauge, Identity, Outcome, Roster,
+};
 use crate::input::{InputError, unknown};
 use crate::odds::{Limits, solve};
 use crate::rules::{Move, MoveId, Stat, Stats};
@@ -35,14 +37,20 @@ Anything else is Rhai (https://rhai.rs), over the live fight:
   help, quit";
 
 /// Functions that may be typed bare.
-pub(super) const BARE_CALLS: [&str; 8] = ["help", "status", "odds", "undo", "restart", "turn", "won", "lost"];
-pub(super) const OTHER_WORDS: [&str; 11] =
-    ["rabbit", "hero", "array", "life", "bombs", "summon", "play", "uses", "print", "again", "quit"];
+pub(super) const BARE_CALLS: [&str; 8] = [
+    "help", "status", "odds", "undo", "restart", "turn", "won", "lost",
+];
+pub(super) const OTHER_WORDS: [&str; 11] = [
+    "rabbit", "hero", "array", "life", "bombs", "summon", "play", "uses", "print", "again", "quit",
+];
 
 const ODDS_TIME: Duration = Duration::from_secs(6);
 
 pub(super) fn properties<'a>() -> impl Iterator<Item = &'a str> {
-    Stat::ALL.map(Stat::name).into_iter().chain(["name", "cargo", "len", "moves", "intent"])
+    Stat::ALL
+        .map(Stat::name)
+        .into_iter()
+        .chain(["name", "cargo", "len", "moves", "intent"])
 }
 
 /// A live handle: it reads the world each time.
@@ -59,7 +67,11 @@ pub(super) struct Kind(pub String);
 impl Handle {
     fn read(self, world: &World) -> (Identity, Stats) {
         let status = world.status();
-        if self == Self::Hero { (status.hero, status.hero_stats) } else { (status.foe, status.foe_stats) }
+        if self == Self::Hero {
+            (status.hero, status.hero_stats)
+        } else {
+            (status.foe, status.foe_stats)
+        }
     }
 
     pub fn describe(self, world: &World) -> String {
@@ -79,7 +91,9 @@ macro_rules! with {
 }
 
 pub(super) fn register<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
-    engine.register_type_with_name::<Handle>("fighter").register_type_with_name::<Kind>("creature");
+    engine
+        .register_type_with_name::<Handle>("fighter")
+        .register_type_with_name::<Kind>("creature");
     register_variables(engine, shared);
     register_readers(engine, shared);
     register_moves(engine, shared);
@@ -88,13 +102,19 @@ pub(super) fn register<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
 
 fn register_variables<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
     // Rhai's functions see no outer variable, so these are resolved by name wherever they appear.
-    #[expect(deprecated, reason = "Rhai marks `on_var` as volatile by deprecating it")]
+    #[expect(
+        deprecated,
+        reason = "Rhai marks `on_var` as volatile by deprecating it"
+    )]
     engine.on_var(with!(shared, move |name, index, context| {
         match context.scope().get(name) {
             // Rhai shares a variable just before a closure takes it. What closures hold escapes the
             // size limits, and can form a cycle.
             Some(value) if value.is_shared() => {
-                return Err(format!("a closure can't capture the variable {name}; pass it as an argument").into());
+                return Err(format!(
+                    "a closure can't capture the variable {name}; pass it as an argument"
+                )
+                .into());
             }
             None if index == 0 => {}
             _ => return Ok(None),
@@ -104,7 +124,14 @@ fn register_variables<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
             "array" => Some(Dynamic::from(Handle::Array)),
             "life" => Some(i64::from(shared.lock().world.state().hero.life).into()),
             "bombs" => Some(i64::from(shared.lock().world.state().hero.bombs).into()),
-            key => shared.lock().world.cast().scenario.catalogue.find(key).map(|_| Dynamic::from(Kind(key.into()))),
+            key => shared
+                .lock()
+                .world
+                .cast()
+                .scenario
+                .catalogue
+                .find(key)
+                .map(|_| Dynamic::from(Kind(key.into()))),
         })
     }));
 }
@@ -113,7 +140,9 @@ fn register_readers<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
     for stat in Stat::ALL {
         engine.register_get(
             stat.name(),
-            with!(shared, move |handle: &mut Handle| i64::from(handle.read(&shared.lock().world).1[stat])),
+            with!(shared, move |handle: &mut Handle| i64::from(
+                handle.read(&shared.lock().world).1[stat]
+            )),
         );
     }
     engine.register_get(
@@ -127,7 +156,10 @@ fn register_readers<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
         "cargo",
         with!(shared, move |handle: &mut Handle| -> Array {
             let world = &shared.lock().world;
-            describe::cargo(world, handle.read(world).0).into_iter().map(|key| key.to_owned().into()).collect()
+            describe::cargo(world, handle.read(world).0)
+                .into_iter()
+                .map(|key| key.to_owned().into())
+                .collect()
         }),
     );
     let len = with!(shared, move |handle: &mut Handle| -> Fallible<i64> {
@@ -136,35 +168,72 @@ fn register_readers<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
             Handle::Hero => Err("only array has a len".into()),
         }
     });
-    engine.register_get("len", len.clone()).register_fn("len", len);
+    engine
+        .register_get("len", len.clone())
+        .register_fn("len", len);
     register_own_rules(engine, shared);
     for property in properties() {
-        engine.register_set(property, move |_: &mut Handle, _: Dynamic| -> Fallible<()> {
-            Err(format!("{property} is read-only").into())
-        });
+        engine.register_set(
+            property,
+            move |_: &mut Handle, _: Dynamic| -> Fallible<()> {
+                Err(format!("{property} is read-only").into())
+            },
+        );
     }
     for name in ["to_string", "to_debug"] {
-        engine.register_fn(name, with!(shared, move |handle: &mut Handle| handle.describe(&shared.lock().world)));
+        engine.register_fn(
+            name,
+            with!(shared, move |handle: &mut Handle| handle
+                .describe(&shared.lock().world)),
+        );
         engine.register_fn(name, |kind: &mut Kind| kind.0.clone());
     }
-    engine.register_fn("turn", with!(shared, move || shared.lock().world.ledger().record.turns() as i64));
-    engine.register_fn("won", with!(shared, move || shared.lock().world.ledger().outcome == Some(Outcome::Won)));
-    engine.register_fn("lost", with!(shared, move || shared.lock().world.ledger().outcome == Some(Outcome::Lost)));
+    engine.register_fn(
+        "turn",
+        with!(shared, move || shared.lock().world.ledger().record.turns()
+            as i64),
+    );
+    engine.register_fn(
+        "won",
+        with!(shared, move || shared.lock().world.ledger().outcome
+            == Some(Outcome::Won)),
+    );
+    engine.register_fn(
+        "lost",
+        with!(shared, move || shared.lock().world.ledger().outcome
+            == Some(Outcome::Lost)),
+    );
     engine.register_fn("status", with!(shared, move || shared.say_status()));
-    engine.register_fn("help", with!(shared, move || shared.lock().listener.said(HELP)));
+    engine.register_fn(
+        "help",
+        with!(shared, move || shared.lock().listener.said(HELP)),
+    );
     engine.register_fn("odds", with!(shared, move || odds(&shared, None)));
-    engine.register_fn("odds", with!(shared, move |strategy: &str| odds(&shared, Some(strategy))));
+    engine.register_fn(
+        "odds",
+        with!(shared, move |strategy: &str| odds(&shared, Some(strategy))),
+    );
 }
 
 fn register_own_rules<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
     // Rhai asks an indexer for any property that has no getter, and a file names its own.
-    engine.register_indexer_get(with!(shared, move |handle: &mut Handle, name: &str| -> Fallible<i64> {
+    engine.register_indexer_get(with!(shared, move |handle: &mut Handle,
+                                                    name: &str|
+          -> Fallible<i64> {
         let world = &shared.lock().world;
         let (cast, who) = (world.cast(), handle.read(world).0);
-        let value = Gauge::find(cast, who.side(), name).and_then(|gauge| gauge.read(Roster::find(world, who.id)?));
+        let value = Gauge::find(cast, who.side(), name)
+            .and_then(|gauge| gauge.read(Roster::find(world, who.id)?));
         value.map(i64::from).ok_or_else(|| {
-            let own: Vec<String> = Gauge::all(cast, who.side()).map(|gauge| gauge.name(cast)).collect();
-            unknown("property", name, properties().chain(own.iter().map(String::as_str))).into()
+            let own: Vec<String> = Gauge::all(cast, who.side())
+                .map(|gauge| gauge.name(cast))
+                .collect();
+            unknown(
+                "property",
+                name,
+                properties().chain(own.iter().map(String::as_str)),
+            )
+            .into()
         })
     }));
     engine.register_indexer_set(|_: &mut Handle, name: &str, _: Dynamic| -> Fallible<()> {
@@ -175,7 +244,10 @@ fn register_own_rules<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
         with!(shared, move |handle: &mut Handle| -> Array {
             let world = &shared.lock().world;
             let moves = &world.cast().role(handle.read(world).0.role).profile.moves;
-            moves.iter().map(|&id| world.cast().book().rule(id).key.clone().into()).collect()
+            moves
+                .iter()
+                .map(|&id| world.cast().book().rule(id).key.clone().into())
+                .collect()
         }),
     );
     engine.register_get(
@@ -192,7 +264,9 @@ fn register_own_rules<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
         "uses",
         with!(shared, move |key: &str| -> Fallible<Dynamic> {
             let world = &shared.lock().world;
-            Ok(world.uses_left(find_move(world, key)?).map_or(Dynamic::UNIT, |left| i64::from(left).into()))
+            Ok(world
+                .uses_left(find_move(world, key)?)
+                .map_or(Dynamic::UNIT, |left| i64::from(left).into()))
         }),
     );
     engine.register_fn(
@@ -206,15 +280,27 @@ fn register_own_rules<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
 
 fn find_move(world: &World, key: &str) -> Result<MoveId, String> {
     let (book, moves) = (world.cast().book(), world.cast().scenario.hero_moves());
-    book.find(key).ok_or_else(|| unknown("move", key, moves.iter().map(|&id| book.rule(id).key.as_str())))
+    book.find(key).ok_or_else(|| {
+        unknown(
+            "move",
+            key,
+            moves.iter().map(|&id| book.rule(id).key.as_str()),
+        )
+    })
 }
 
 fn register_moves<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
     for choice in Move::ALL {
         let symbol = choice.symbol().to_string();
-        let play = with!(shared, move |hero: Handle, key: Option<&str>| -> Fallible<()> {
+        let play = with!(shared, move |hero: Handle,
+                                       key: Option<&str>|
+              -> Fallible<()> {
             if hero != Handle::Hero {
-                return Err(format!("the hero goes on the left: rabbit {} array", choice.symbol()).into());
+                return Err(format!(
+                    "the hero goes on the left: rabbit {} array",
+                    choice.symbol()
+                )
+                .into());
             }
             if let Some(key) = key {
                 let mut fight = shared.lock();
@@ -235,22 +321,64 @@ fn register_moves<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
         });
         engine.register_fn(
             &symbol,
-            with!(play, move |hero: Handle, foe: Handle| play(hero, (foe == Handle::Hero).then_some("Rabbit"))),
+            with!(play, move |hero: Handle, foe: Handle| play(
+                hero,
+                (foe == Handle::Hero).then_some("Rabbit")
+            )),
         );
-        engine.register_fn(&symbol, with!(play, move |hero: Handle, kind: Kind| play(hero, Some(&kind.0))));
-        engine.register_fn(&symbol, move |hero: Handle, key: &str| play(hero, Some(key)));
+        engine.register_fn(
+            &symbol,
+            with!(play, move |hero: Handle, kind: Kind| play(
+                hero,
+                Some(&kind.0)
+            )),
+        );
+        engine.register_fn(&symbol, move |hero: Handle, key: &str| {
+            play(hero, Some(key))
+        });
     }
 }
 
 fn register_commands<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
     engine.register_fn("undo", with!(shared, move || undo(&shared, 1)));
-    engine.register_fn("undo", with!(shared, move |count: i64| undo(&shared, count)));
-    engine.register_fn("restart", with!(shared, move || restart(&shared, None, None)));
-    engine.register_fn("restart", with!(shared, move |seed: i64| restart(&shared, None, Some(seed))));
-    engine.register_fn("restart", with!(shared, move |name: &str| restart(&shared, Some(name), None)));
-    engine.register_fn("restart", with!(shared, move |name: &str, seed: i64| restart(&shared, Some(name), Some(seed))));
-    engine.register_fn("summon", with!(shared, move |key: Dynamic| summon(&shared, &key, Map::new())));
-    engine.register_fn("summon", with!(shared, move |key: Dynamic, overrides: Map| summon(&shared, &key, overrides)));
+    engine.register_fn(
+        "undo",
+        with!(shared, move |count: i64| undo(&shared, count)),
+    );
+    engine.register_fn(
+        "restart",
+        with!(shared, move || restart(&shared, None, None)),
+    );
+    engine.register_fn(
+        "restart",
+        with!(shared, move |seed: i64| restart(&shared, None, Some(seed))),
+    );
+    engine.register_fn(
+        "restart",
+        with!(shared, move |name: &str| restart(&shared, Some(name), None)),
+    );
+    engine.register_fn(
+        "restart",
+        with!(shared, move |name: &str, seed: i64| restart(
+            &shared,
+            Some(name),
+            Some(seed)
+        )),
+    );
+    engine.register_fn(
+        "summon",
+        with!(shared, move |key: Dynamic| summon(
+            &shared,
+            &key,
+            Map::new()
+        )),
+    );
+    engine.register_fn(
+        "summon",
+        with!(shared, move |key: Dynamic, overrides: Map| summon(
+            &shared, &key, overrides
+        )),
+    );
 }
 
 fn said(error: InputError) -> String {
@@ -260,14 +388,30 @@ fn said(error: InputError) -> String {
 fn odds<A: Listener>(shared: &Shared<A>, strategy: Option<&str>) -> Fallible<Map> {
     let mut fight = shared.lock();
     fight.marks.hinted = true;
-    let strategy =
-        strategy.map(|text| Strategy::parse(text, &fight.world.cast().scenario)).transpose().map_err(said)?;
-    let limits = Limits { time: ODDS_TIME.min(shared.watchdog.time_left()), tolerance: 1e-5, ..Limits::default() };
-    let (lineup, scenario, stop) = (fight.world.lineup(), &fight.world.cast().scenario, &shared.watchdog.stop);
-    stop.warnings().extend(strategy.iter().flat_map(|strategy| strategy.dead_rules(scenario, &lineup)));
+    let strategy = strategy
+        .map(|text| Strategy::parse(text, &fight.world.cast().scenario))
+        .transpose()
+        .map_err(said)?;
+    let limits = Limits {
+        time: ODDS_TIME.min(shared.watchdog.time_left()),
+        tolerance: 1e-5,
+        ..Limits::default()
+    };
+    let (lineup, scenario, stop) = (
+        fight.world.lineup(),
+        &fight.world.cast().scenario,
+        &shared.watchdog.stop,
+    );
+    stop.warnings().extend(
+        strategy
+            .iter()
+            .flat_map(|strategy| strategy.dead_rules(scenario, &lineup)),
+    );
     let solution = solve(&lineup, strategy.as_ref(), &limits, stop);
-    let mut odds =
-        Map::from([("lower".into(), solution.chance().lower.into()), ("upper".into(), solution.chance().upper.into())]);
+    let mut odds = Map::from([
+        ("lower".into(), solution.chance().lower.into()),
+        ("upper".into(), solution.chance().upper.into()),
+    ]);
     if let Some(choice) = solution.best_move_id().filter(|_| strategy.is_none()) {
         odds.insert("best_move".into(), scenario.book().token(choice).into());
     }
@@ -277,9 +421,15 @@ fn odds<A: Listener>(shared: &Shared<A>, strategy: Option<&str>) -> Fallible<Map
 fn undo<A: Listener>(shared: &Shared<A>, count: i64) -> Fallible<()> {
     let mut fight = shared.lock();
     let record = &fight.world.ledger().record;
-    let kept = u64::try_from(count).ok().and_then(|count| record.len().checked_sub(count));
-    let kept = record
-        .first(kept.ok_or_else(|| format!("can't undo {count}: the turns and edits so far are {}", record.len()))?);
+    let kept = u64::try_from(count)
+        .ok()
+        .and_then(|count| record.len().checked_sub(count));
+    let kept = record.first(kept.ok_or_else(|| {
+        format!(
+            "can't undo {count}: the turns and edits so far are {}",
+            record.len()
+        )
+    })?);
     Ok(fight.change(Change::Rewind(kept))?)
 }
 
@@ -287,47 +437,88 @@ fn restart<A: Listener>(shared: &Shared<A>, name: Option<&str>, seed: Option<i64
     let mut fight = shared.lock();
     let scenario = match name {
         // Scripts reach no file.
-        Some(name) => Arc::new(
-            Scenario::built_in(name)
-                .ok_or_else(|| unknown("built-in scenario", name, example_names().into_iter().chain(level_names())))?,
-        ),
+        Some(name) => Arc::new(Scenario::built_in(name).ok_or_else(|| {
+            unknown(
+                "built-in scenario",
+                name,
+                example_names().into_iter().chain(level_names()),
+            )
+        })?),
         None => fight.world.cast().scenario.clone(),
     };
     let dice = match (seed, fight.world.ledger().dice.clone()) {
-        (Some(seed), _) => Dice::Seeded { seed: seed.try_into().map_err(|_| "a seed can't be negative")?, run: 0 },
-        (None, Dice::Seeded { seed, run }) if name.is_none() => Dice::Seeded { seed, run: run.wrapping_add(1) },
+        (Some(seed), _) => Dice::Seeded {
+            seed: seed.try_into().map_err(|_| "a seed can't be negative")?,
+            run: 0,
+        },
+        (None, Dice::Seeded { seed, run }) if name.is_none() => Dice::Seeded {
+            seed,
+            run: run.wrapping_add(1),
+        },
         (None, dice) => dice,
     };
     Ok(fight.change(Change::Start(scenario, dice))?)
 }
 
 fn summon<A: Listener>(shared: &Shared<A>, key: &Dynamic, overrides: Map) -> Fallible<()> {
-    let key = match (key.clone().try_cast::<Kind>(), key.clone().try_cast::<Handle>()) {
+    let key = match (
+        key.clone().try_cast::<Kind>(),
+        key.clone().try_cast::<Handle>(),
+    ) {
         (Some(Kind(key)), _) => key,
         (_, Some(Handle::Hero)) => "Rabbit".into(),
-        _ => key.clone().into_string().map_err(|found| format!("summon takes a creature's key, not a {found}"))?,
+        _ => key
+            .clone()
+            .into_string()
+            .map_err(|found| format!("summon takes a creature's key, not a {found}"))?,
     };
     let mut traits = Overrides::default();
     let mut place = shared.lock().world.resource::<DwemthysArray>().len() + 1;
     let own = shared.lock().world.cast().book().traits.clone();
-    let keys = |list: Dynamic| Some(list.into_array().ok()?.iter().map(|key| Key::new(&key.to_string())).collect());
+    let keys = |list: Dynamic| {
+        Some(
+            list.into_array()
+                .ok()?
+                .iter()
+                .map(|key| Key::new(&key.to_string()))
+                .collect(),
+        )
+    };
     for (name, value) in overrides {
-        let number = value.as_int().map_err(|_| format!("{name} must be a whole number"));
+        let number = value
+            .as_int()
+            .map_err(|_| format!("{name} must be a whole number"));
         match (name.as_str(), Stat::parse(&name)) {
             (_, Some(stat)) => traits.set(stat, stat.check(number?)?),
             ("place", _) => place = number?.try_into().unwrap_or(0),
-            ("name", _) => traits.name = Some(value.into_string().map_err(|_| "name must be text")?),
-            ("cargo", _) => traits.cargo = Some(keys(value).ok_or("cargo must be a list of items")?),
-            ("moves", _) => traits.moves = Some(keys(value).ok_or("moves must be a list of moves")?),
+            ("name", _) => {
+                traits.name = Some(value.into_string().map_err(|_| "name must be text")?)
+            }
+            ("cargo", _) => {
+                traits.cargo = Some(keys(value).ok_or("cargo must be a list of items")?)
+            }
+            ("moves", _) => {
+                traits.moves = Some(keys(value).ok_or("moves must be a list of moves")?)
+            }
             ("max_life", _) => traits.max_life = Some(Stat::Life.check(number?)?),
-            _ if own.contains(&name.to_string()) => traits.set_trait(Key::new(&name), FormulaText::new(value)),
+            _ if own.contains(&name.to_string()) => {
+                traits.set_trait(Key::new(&name), FormulaText::new(value))
+            }
             _ => {
                 let others = ["name", "cargo", "place", "moves", "max_life"];
-                let known = Stat::ALL.map(Stat::name).into_iter().chain(others).chain(own.iter().map(String::as_str));
+                let known = Stat::ALL
+                    .map(Stat::name)
+                    .into_iter()
+                    .chain(others)
+                    .chain(own.iter().map(String::as_str));
                 return Err(unknown("key", &name, known).into());
             }
         }
     }
-    let edit = Edit::Summon { template: Key::new(&key), traits, place };
+    let edit = Edit::Summon {
+        template: Key::new(&key),
+        traits,
+        place,
+    };
     Ok(shared.change(Change::Command(Command::Edit(Box::new(edit))))?)
 }

@@ -32,7 +32,10 @@ struct Shared<A> {
 
 impl<A> Clone for Shared<A> {
     fn clone(&self) -> Self {
-        Self { fight: self.fight.clone(), watchdog: self.watchdog.clone() }
+        Self {
+            fight: self.fight.clone(),
+            watchdog: self.watchdog.clone(),
+        }
     }
 }
 
@@ -63,15 +66,30 @@ pub(crate) struct Console<A> {
 impl<A: Listener> Console<A> {
     /// Cancelling `stop` ends the script that is running.
     pub fn new(world: World, marks: Marks, listener: A, stop: Progress) -> Self {
-        let fight =
-            LiveFight { world, marks, listener, was_notified: false, was_told_of_dropping: false, bad_roll: None };
-        let shared = Shared { fight: Arc::new(Mutex::new(fight)), watchdog: Watchdog::new(stop) };
+        let fight = LiveFight {
+            world,
+            marks,
+            listener,
+            was_notified: false,
+            was_told_of_dropping: false,
+            bad_roll: None,
+        };
+        let shared = Shared {
+            fight: Arc::new(Mutex::new(fight)),
+            watchdog: Watchdog::new(stop),
+        };
         let mut engine = shared.watchdog.engine();
         api::register(&mut engine, &shared);
         let (printer, debugger) = (shared.clone(), shared.clone());
         engine.on_print(move |text| printer.lock().listener.said(text));
         engine.on_debug(move |text, _, _| debugger.lock().listener.said(text));
-        Self { shared, engine, scope: Scope::new(), functions: AST::empty(), last_command: None }
+        Self {
+            shared,
+            engine,
+            scope: Scope::new(),
+            functions: AST::empty(),
+            last_command: None,
+        }
     }
 
     pub fn fight(&self) -> MutexGuard<'_, LiveFight<A>> {
@@ -82,9 +100,10 @@ impl<A: Listener> Console<A> {
     pub fn run_line(&mut self, line: &str) -> Result<(), InputError> {
         let line = match line.trim() {
             "" => return Ok(()),
-            word if word.eq_ignore_ascii_case("g") || word.eq_ignore_ascii_case("again") => {
-                self.last_command.clone().ok_or_else(|| InputError::new("there is no command to repeat yet"))?
-            }
+            word if word.eq_ignore_ascii_case("g") || word.eq_ignore_ascii_case("again") => self
+                .last_command
+                .clone()
+                .ok_or_else(|| InputError::new("there is no command to repeat yet"))?,
             line => self.last_command.insert(line.to_owned()).clone(),
         };
         self.fight().was_notified = false;
@@ -92,7 +111,10 @@ impl<A: Listener> Console<A> {
         let choice = self.fight().world.cast().book().find(&line);
         // A variable keeps its name in a fight that has a move of the same key.
         match choice.filter(|id| id.built_in().is_some() || !self.scope.contains(&line)) {
-            Some(choice) => self.shared.change(Change::Command(Command::Play(choice))).map_err(InputError::new),
+            Some(choice) => self
+                .shared
+                .change(Change::Command(Command::Play(choice)))
+                .map_err(InputError::new),
             None if self.scope.contains(&line) => self.run_code(&line),
             None if word == "life" => self.run_code("status()"),
             None if api::BARE_CALLS.contains(&word.as_str()) => self.run_code(&format!("{word}()")),
@@ -103,11 +125,16 @@ impl<A: Listener> Console<A> {
     /// Runs Rhai code, and says its value.
     pub fn run_code(&mut self, code: &str) -> Result<(), InputError> {
         self.shared.watchdog.start();
-        let script = self.engine.compile(code).map_err(|error| self.explain(&error.into(), code))?;
+        let script = self
+            .engine
+            .compile(code)
+            .map_err(|error| self.explain(&error.into(), code))?;
         let script = self.functions.merge(&script);
         self.functions = script.clone_functions_only();
         let turns = self.fight().world.ledger().record.turns();
-        let value = self.engine.eval_ast_with_scope::<Dynamic>(&mut self.scope, &script);
+        let value = self
+            .engine
+            .eval_ast_with_scope::<Dynamic>(&mut self.scope, &script);
         self.scope = tidied(std::mem::take(&mut self.scope));
         let mut fight = self.fight();
         fight.marks.autoplayed |= fight.world.ledger().record.turns() > turns + 1;
@@ -130,17 +157,30 @@ impl<A: Listener> Console<A> {
     /// The words that completion offers.
     pub fn vocabulary(&self) -> Vec<String> {
         let fight = self.fight();
-        let creatures = fight.world.cast().scenario.catalogue.templates.iter().map(|template| template.key.as_str());
+        let creatures = fight
+            .world
+            .cast()
+            .scenario
+            .catalogue
+            .templates
+            .iter()
+            .map(|template| template.key.as_str());
         let scenario = &fight.world.cast().scenario;
-        let moves = scenario.hero_moves().iter().map(|&id| scenario.book().rule(id).key.as_str());
+        let moves = scenario
+            .hero_moves()
+            .iter()
+            .map(|&id| scenario.book().rule(id).key.as_str());
         let known = moves.chain(api::BARE_CALLS).chain(api::OTHER_WORDS);
-        let own = self
-            .scope
-            .iter_raw()
-            .map(|(name, ..)| name)
-            .chain(self.functions.iter_functions().map(|function| function.name));
-        let mut words: Vec<String> =
-            known.chain(own).chain(creatures.filter(|key| !key.contains(' ')).take(1_000)).map(String::from).collect();
+        let own = self.scope.iter_raw().map(|(name, ..)| name).chain(
+            self.functions
+                .iter_functions()
+                .map(|function| function.name),
+        );
+        let mut words: Vec<String> = known
+            .chain(own)
+            .chain(creatures.filter(|key| !key.contains(' ')).take(1_000))
+            .map(String::from)
+            .collect();
         words.sort_unstable();
         words.dedup();
         words
@@ -154,10 +194,17 @@ impl<A: Listener> Console<A> {
         let cause = match error {
             EvalAltResult::ErrorTerminated(halt, _) => match halt.clone().try_cast() {
                 Some(Halt::Time) => {
-                    format!("the script was stopped at its time limit of {} seconds", TIME_LIMIT.as_secs())
+                    format!(
+                        "the script was stopped at its time limit of {} seconds",
+                        TIME_LIMIT.as_secs()
+                    )
                 }
-                Some(Halt::Memory) => format!("the script was stopped at its memory limit of {MAX_GROWTH_MIB} MiB"),
-                Some(Halt::Stack) => "the script was stopped: its recursion is too deep for the stack".into(),
+                Some(Halt::Memory) => {
+                    format!("the script was stopped at its memory limit of {MAX_GROWTH_MIB} MiB")
+                }
+                Some(Halt::Stack) => {
+                    "the script was stopped: its recursion is too deep for the stack".into()
+                }
                 Some(Halt::Asked) | None => "the script was stopped".into(),
             },
             EvalAltResult::ErrorStackOverflow(_) => format!(
@@ -165,16 +212,27 @@ impl<A: Listener> Console<A> {
                 grouped(MAX_DEPTH)
             ),
             EvalAltResult::ErrorDataTooLarge(what, _) => {
-                format!("the script was stopped: {} is past its limit", what.to_lowercase())
+                format!(
+                    "the script was stopped: {} is past its limit",
+                    what.to_lowercase()
+                )
             }
             EvalAltResult::ErrorVariableNotFound(name, _) => unknown("move or name", name, known()),
             EvalAltResult::ErrorFunctionNotFound(call, _) => match call.split(' ').next() {
-                Some(name) if name.starts_with(char::is_alphabetic) && !known().any(|word| word == name) => {
+                Some(name)
+                    if name.starts_with(char::is_alphabetic)
+                        && !known().any(|word| word == name) =>
+                {
                     unknown("function", name, known())
                 }
-                _ => format!("there is no {}; help lists what there is", shortened(call, 100)),
+                _ => format!(
+                    "there is no {}; help lists what there is",
+                    shortened(call, 100)
+                ),
             },
-            EvalAltResult::ErrorNonPureMethodCallOnConstant(setter, _) if setter.starts_with("set$") => {
+            EvalAltResult::ErrorNonPureMethodCallOnConstant(setter, _)
+                if setter.starts_with("set$") =>
+            {
                 format!("{} is read-only", shortened(&setter["set$".len()..], 60))
             }
             EvalAltResult::ErrorRuntime(cause, _) => shortened(&cause.to_string(), 300),
@@ -185,10 +243,18 @@ impl<A: Listener> Console<A> {
                     curly_quote_hint(source).unwrap_or_else(|| shortened(&cause.to_string(), 160))
                 )
             }
-            other => shortened(other.to_string().split(" (line ").next().unwrap_or_default(), 200),
+            other => shortened(
+                other
+                    .to_string()
+                    .split(" (line ")
+                    .next()
+                    .unwrap_or_default(),
+                200,
+            ),
         };
         InputError::at(
-            line.filter(|_| code.contains('\n')).map_or(Spot::Unknown, |line| Spot::Line(line as u32)),
+            line.filter(|_| code.contains('\n'))
+                .map_or(Spot::Unknown, |line| Spot::Line(line as u32)),
             cause,
         )
     }
@@ -197,7 +263,10 @@ impl<A: Listener> Console<A> {
 /// The variables less those that a later `let` shadows, which would count against the limit, and with
 /// none left shared by a closure that was refused.
 fn tidied(scope: Scope<'static>) -> Scope<'static> {
-    let latest: BTreeMap<String, Dynamic> = scope.into_iter().map(|(name, value, _)| (name, value)).collect();
+    let latest: BTreeMap<String, Dynamic> = scope
+        .into_iter()
+        .map(|(name, value, _)| (name, value))
+        .collect();
     let mut tidied = Scope::new();
     for (name, value) in latest {
         tidied.push_dynamic(name, value.flatten());

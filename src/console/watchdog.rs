@@ -23,7 +23,9 @@ const STACK_RESERVE: usize = 48 << 20;
 
 /// A thread with the stack that a console needs.
 pub(crate) fn thread() -> std::thread::Builder {
-    std::thread::Builder::new().name("console".into()).stack_size(STACK_BYTES)
+    std::thread::Builder::new()
+        .name("console".into())
+        .stack_size(STACK_BYTES)
 }
 
 /// Why a script was stopped.
@@ -69,8 +71,12 @@ impl Watchdog {
     }
 
     pub fn start(&self) {
-        self.deadline.store((self.epoch.elapsed() + TIME_LIMIT).as_millis() as u64, Relaxed);
-        self.memory_limit.store(resident_bytes() + (MAX_GROWTH_MIB << 20), Relaxed);
+        self.deadline.store(
+            (self.epoch.elapsed() + TIME_LIMIT).as_millis() as u64,
+            Relaxed,
+        );
+        self.memory_limit
+            .store(resident_bytes() + (MAX_GROWTH_MIB << 20), Relaxed);
     }
 
     fn check(&self) -> Option<Halt> {
@@ -81,8 +87,10 @@ impl Watchdog {
         if stack_position().abs_diff(self.stack_start) > STACK_BYTES - STACK_RESERVE {
             return Some(Halt::Stack);
         }
-        let is_due =
-            self.next_weighing.fetch_update(Relaxed, Relaxed, |next| (now >= next).then_some(now + 20)).is_ok();
+        let is_due = self
+            .next_weighing
+            .fetch_update(Relaxed, Relaxed, |next| (now >= next).then_some(now + 20))
+            .is_ok();
         (is_due && resident_bytes() > self.memory_limit.load(Relaxed)).then_some(Halt::Memory)
     }
 
@@ -100,11 +108,17 @@ impl Watchdog {
             .set_max_expr_depths(64, 48)
             .set_max_variables(1_000)
             .set_max_functions(1_000);
-        engine.set_max_string_size(MAX_STRING).set_max_array_size(MAX_ITEMS).set_max_map_size(MAX_ITEMS);
+        engine
+            .set_max_string_size(MAX_STRING)
+            .set_max_array_size(MAX_ITEMS)
+            .set_max_map_size(MAX_ITEMS);
         // Curried arguments escape the size limits.
         engine.disable_symbol("eval").disable_symbol("curry");
         // No file is reached. Rhai's features would do this too, but for every crate in a host app.
-        engine.disable_symbol("import").disable_symbol("export").set_module_resolver(DummyModuleResolver);
+        engine
+            .disable_symbol("import")
+            .disable_symbol("export")
+            .set_module_resolver(DummyModuleResolver);
         builtins::replace_unbounded(&mut engine);
         let watchdog = self.clone();
         engine.on_progress(move |operations| {

@@ -38,7 +38,9 @@ impl PastRun {
             seed: run.seed,
             hero: run.hero().name.to_string(),
             won: matches!(run.phase(), Phase::Over(Outcome::Won)),
-            last_foe: foe.filter(|_| matches!(run.phase(), Phase::Over(_))).map(|foe| foe.name.to_string()),
+            last_foe: foe
+                .filter(|_| matches!(run.phase(), Phase::Over(_)))
+                .map(|foe| foe.name.to_string()),
             fights_won: run.fights_won(),
             turns: run.turns(),
             aided: run.is_aided(),
@@ -56,7 +58,11 @@ pub(crate) struct History {
 
 impl Default for History {
     fn default() -> Self {
-        Self { dwemthy: KIND.into(), format: FORMAT, runs: Vec::new() }
+        Self {
+            dwemthy: KIND.into(),
+            format: FORMAT,
+            runs: Vec::new(),
+        }
     }
 }
 
@@ -67,6 +73,10 @@ impl History {
     }
 
     pub fn write(&self, path: &Path) -> Result<(), WriteError> {
-        write_atomically(path, &serde_json::to_vec_pretty(self).map_err(|error| WriteError::new(path, error.into()))?)
+        write_atomically(
+            path,
+            &serde_json::to_vec_pretty(self)
+                .map_err(|error| WriteError::new(path, error.into()))?,
+        )
     }
 }

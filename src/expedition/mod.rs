@@ -96,14 +96,30 @@ impl Expedition {
     }
 
     pub fn from_toml(text: &str) -> Result<Self, InputError> {
-        file::parse(Source { name: "Untitled".into(), folder: None, text: text.into() })
+        file::parse(Source {
+            name: "Untitled".into(),
+            folder: None,
+            text: text.into(),
+        })
     }
 
     pub fn open(path: &Path, warnings: &Warnings) -> Result<Self, InputError> {
         let (text, folder) = (read_text(path, warnings)?, std::path::absolute(path).ok());
-        let explain = |error| FileKind::Expedition.mistaken_for(path, &text).map_or(error, InputError::new);
-        let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let source = Source { name, folder: folder.and_then(|path| Some(path.parent()?.into())), text: text.clone() };
+        let explain = |error| {
+            FileKind::Expedition
+                .mistaken_for(path, &text)
+                .map_or(error, InputError::new)
+        };
+        let name = path
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        let source = Source {
+            name,
+            folder: folder.and_then(|path| Some(path.parent()?.into())),
+            text: text.clone(),
+        };
         file::parse(source).map_err(|error| explain(error).within(path.display()))
     }
 
@@ -124,8 +140,15 @@ impl Expedition {
     /// What the file says that a hero's move does: its note, or else the text of the reward that teaches it.
     pub fn text_of(&self, id: MoveId) -> Option<&str> {
         let note = self.notes.get(&self.library.book().rule(id).key);
-        let taught = || self.rewards.iter().find(|reward| reward.gift == Gift::Move(id)).map(|reward| &reward.text);
-        note.or_else(taught).map(String::as_str).filter(|text| !text.is_empty())
+        let taught = || {
+            self.rewards
+                .iter()
+                .find(|reward| reward.gift == Gift::Move(id))
+                .map(|reward| &reward.text)
+        };
+        note.or_else(taught)
+            .map(String::as_str)
+            .filter(|text| !text.is_empty())
     }
 
     pub fn is_built_in(&self) -> bool {

@@ -128,16 +128,23 @@ impl Run {
     /// The life that a rest would give now.
     pub fn rest_gain(&self) -> i32 {
         let most = self.hero.profile.max_life;
-        ((i64::from(most) * i64::from(self.expedition.rest) / 100) as i32).min(most - self.hero.stats.life)
+        ((i64::from(most) * i64::from(self.expedition.rest) / 100) as i32)
+            .min(most - self.hero.stats.life)
     }
 
     /// Each fork has dice of its own, whichever stop is chosen.
     pub fn dice(&self) -> Dice {
-        Dice::Seeded { seed: self.seed, run: self.path.len() as u64 }
+        Dice::Seeded {
+            seed: self.seed,
+            run: self.path.len() as u64,
+        }
     }
 
     pub fn go(&mut self, choice: usize) -> Result<(), String> {
-        let stop = self.fork().filter(|_| matches!(self.phase, Phase::Fork)).and_then(|fork| fork.stops.get(choice));
+        let stop = self
+            .fork()
+            .filter(|_| matches!(self.phase, Phase::Fork))
+            .and_then(|fork| fork.stops.get(choice));
         match &stop.ok_or("there is no such stop to go to")?.foe {
             Some(foe) => {
                 let scenario = self.expedition.fight(&self.hero, foe, &self.region().name);
@@ -152,7 +159,9 @@ impl Run {
 
     /// Puts the current fight in a world, as far as it has got.
     pub fn enter_fight(&self, world: &mut World) -> Result<(), String> {
-        let Phase::Fight(scenario, record) = &self.phase else { return Err("no fight is under way".into()) };
+        let Phase::Fight(scenario, record) = &self.phase else {
+            return Err("no fight is under way".into());
+        };
         world.start_battle(scenario.clone(), self.dice());
         world.replay(record).map_err(|refusal| refusal.to_string())
     }
@@ -160,14 +169,18 @@ impl Run {
     /// Whether the world holds the current fight.
     pub fn is_fought_in(&self, world: &World) -> bool {
         let is_same = |scenario| {
-            world.get_resource().is_some_and(|cast: &crate::battle::Cast| Arc::ptr_eq(&cast.scenario, scenario))
+            world
+                .get_resource()
+                .is_some_and(|cast: &crate::battle::Cast| Arc::ptr_eq(&cast.scenario, scenario))
         };
         matches!(&self.phase, Phase::Fight(scenario, _) if is_same(scenario) && world.ledger().dice == self.dice())
     }
 
     /// Notes how the fight in a world has gone on, and the help that was had. Returns whether anything changed.
     pub fn follow(&mut self, world: &World, marks: Marks) -> bool {
-        let (true, Phase::Fight(_, record)) = (self.is_fought_in(world), &mut self.phase) else { return false };
+        let (true, Phase::Fight(_, record)) = (self.is_fought_in(world), &mut self.phase) else {
+            return false;
+        };
         let (now, before) = (&world.ledger().record, self.marks);
         self.marks = Marks {
             rewound: before.rewound || marks.rewound || now.first(record.len()) != *record,
@@ -195,7 +208,10 @@ impl Run {
         self.fights_won += 1;
         self.fighting_stats = None;
         self.hero.stats.life = status.hero_stats.life.clamp(1, self.hero.profile.max_life);
-        self.hero.stats.bombs = status.hero_stats.bombs.clamp(0, *Stat::Bombs.limits().end());
+        self.hero.stats.bombs = status
+            .hero_stats
+            .bombs
+            .clamp(0, *Stat::Bombs.limits().end());
         let is_better = self.stop().is_some_and(|stop| stop.kind != StopKind::Foe);
         let offers = self.expedition.offers(
             &self.hero,
@@ -212,10 +228,17 @@ impl Run {
 
     /// Takes one of the offers, by its place. See [`Expedition::ways_to_take`] for `dropped`.
     pub fn take(&mut self, offer: usize, dropped: Option<MoveId>) -> Result<(), String> {
-        let Phase::Reward(offers) = &self.phase else { return Err("no reward is on offer".into()) };
+        let Phase::Reward(offers) = &self.phase else {
+            return Err("no reward is on offer".into());
+        };
         let reward = *offers.get(offer).ok_or("there is no such reward")?;
-        let hero = self.expedition.rewarded(&self.hero, self.expedition.rewards[reward].gift, dropped);
-        (self.hero, self.phase) = (hero.ok_or("the hero can't take that reward in that way")?, Phase::Fork);
+        let hero =
+            self.expedition
+                .rewarded(&self.hero, self.expedition.rewards[reward].gift, dropped);
+        (self.hero, self.phase) = (
+            hero.ok_or("the hero can't take that reward in that way")?,
+            Phase::Fork,
+        );
         self.taken.push(reward);
         self.steps.push(Step::Take(offer, dropped));
         Ok(())
@@ -223,7 +246,9 @@ impl Run {
 
     /// Takes none of the offers.
     pub fn pass(&mut self) -> Result<(), String> {
-        let Phase::Reward(_) = self.phase else { return Err("no reward is on offer".into()) };
+        let Phase::Reward(_) = self.phase else {
+            return Err("no reward is on offer".into());
+        };
         self.phase = Phase::Fork;
         self.steps.push(Step::Pass);
         Ok(())

@@ -19,7 +19,13 @@ pub(crate) struct ShareCode(pub u64);
 impl fmt::Display for ShareCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let length = (self.0.max(1).ilog2() as usize / 5 + 1).max(CODE_LENGTH);
-        (0..length).rev().try_for_each(|place| write!(f, "{}", DIGITS[(self.0 >> (5 * place)) as usize % 32] as char))
+        (0..length).rev().try_for_each(|place| {
+            write!(
+                f,
+                "{}",
+                DIGITS[(self.0 >> (5 * place)) as usize % 32] as char
+            )
+        })
     }
 }
 
@@ -32,11 +38,19 @@ impl FromStr for ShareCode {
             'I' | 'L' => Some(1),
             letter => DIGITS.iter().position(|&digit| char::from(digit) == letter),
         };
-        let letters: Vec<char> = text.chars().filter(|&letter| !letter.is_whitespace() && letter != '-').collect();
-        let seed =
-            letters.iter().try_fold(0_u64, |seed, &letter| seed.checked_mul(32)?.checked_add(digit(letter)? as u64));
-        (seed.filter(|_| letters.len() >= CODE_LENGTH).map(Self))
-            .ok_or_else(|| format!("{} is not a code, which is six letters and digits such as 7K2MQ9", quoted(text)))
+        let letters: Vec<char> = text
+            .chars()
+            .filter(|&letter| !letter.is_whitespace() && letter != '-')
+            .collect();
+        let seed = letters.iter().try_fold(0_u64, |seed, &letter| {
+            seed.checked_mul(32)?.checked_add(digit(letter)? as u64)
+        });
+        (seed.filter(|_| letters.len() >= CODE_LENGTH).map(Self)).ok_or_else(|| {
+            format!(
+                "{} is not a code, which is six letters and digits such as 7K2MQ9",
+                quoted(text)
+            )
+        })
     }
 }
 
@@ -50,7 +64,11 @@ pub(crate) struct Today(pub String);
 
 impl Today {
     pub fn at(now: SystemTime) -> Self {
-        Self(humantime::format_rfc3339(now.max(SystemTime::UNIX_EPOCH)).to_string()[.."2000-01-01".len()].into())
+        Self(
+            humantime::format_rfc3339(now.max(SystemTime::UNIX_EPOCH)).to_string()
+                [.."2000-01-01".len()]
+                .into(),
+        )
     }
 
     pub fn seed(&self) -> u64 {
@@ -71,7 +89,11 @@ pub(super) struct Draws(Stream<i32>);
 
 impl Draws {
     pub fn new(seed: u64, purpose: Purpose, number: usize) -> Self {
-        Self(Stream::new(seed, Use::Expedition, [purpose as i32, number as i32, 0]))
+        Self(Stream::new(
+            seed,
+            Use::Expedition,
+            [purpose as i32, number as i32, 0],
+        ))
     }
 
     pub fn below(&mut self, bound: usize) -> usize {
@@ -94,8 +116,15 @@ mod tests {
         for seed in [0, 1, SHORT_SEEDS - 1, SHORT_SEEDS, u64::MAX] {
             assert_eq!(ShareCode(seed).to_string().parse(), Ok(ShareCode(seed)));
         }
-        assert_eq!((ShareCode(33).to_string(), " oo0-0Il ".parse()), ("000011".into(), Ok(ShareCode(33))));
-        assert!(["", "ABC", "ABCDE!", "ZZZZZZZZZZZZZZ"].iter().all(|text| text.parse::<ShareCode>().is_err()));
+        assert_eq!(
+            (ShareCode(33).to_string(), " oo0-0Il ".parse()),
+            ("000011".into(), Ok(ShareCode(33)))
+        );
+        assert!(
+            ["", "ABC", "ABCDE!", "ZZZZZZZZZZZZZZ"]
+                .iter()
+                .all(|text| text.parse::<ShareCode>().is_err())
+        );
     }
 
     #[test]

@@ -48,9 +48,10 @@ impl Run {
         let step = |step: &Step| match step {
             Step::Go(stop) => StoredStep::Go(*stop),
             Step::Fight(record) => StoredStep::Fight(commands::write(record, book)),
-            Step::Take(offer, dropped) => {
-                StoredStep::Take { offer: *offer, drop: dropped.map(|id| book.rule(id).key.clone()) }
-            }
+            Step::Take(offer, dropped) => StoredStep::Take {
+                offer: *offer,
+                drop: dropped.map(|id| book.rule(id).key.clone()),
+            },
             Step::Pass => StoredStep::Pass,
         };
         let stored = Stored {
@@ -61,11 +62,18 @@ impl Run {
             marks: self.marks,
             edited: self.is_edited,
             steps: self.steps.iter().map(step).collect(),
-            fight: if let Phase::Fight(_, record) = self.phase() { commands::write(record, book) } else { Vec::new() },
+            fight: if let Phase::Fight(_, record) = self.phase() {
+                commands::write(record, book)
+            } else {
+                Vec::new()
+            },
             life: self.hero().stats.life,
             source: self.expedition.source.clone(),
         };
-        write_atomically(path, &serde_json::to_vec(&stored).map_err(|error| WriteError::new(path, error.into()))?)
+        write_atomically(
+            path,
+            &serde_json::to_vec(&stored).map_err(|error| WriteError::new(path, error.into()))?,
+        )
     }
 
     /// Reads a run, and proves by playing it that it leads where it did.
@@ -77,11 +85,15 @@ impl Run {
     }
 
     fn replayed(stored: Stored) -> Result<Self, String> {
-        let expedition = std::sync::Arc::new(file::parse(stored.source).map_err(|error| error.to_string())?);
+        let expedition =
+            std::sync::Arc::new(file::parse(stored.source).map_err(|error| error.to_string())?);
         let kit = expedition.kits.iter().position(|kit| kit.key == stored.kit);
         let kit = kit.ok_or_else(|| format!("it has no kit {}", quoted(&stored.kit)))?;
-        let (mut run, mut world, book) =
-            (Self::new(expedition.clone(), stored.seed, kit), World::new(), expedition.library.book());
+        let (mut run, mut world, book) = (
+            Self::new(expedition.clone(), stored.seed, kit),
+            World::new(),
+            expedition.library.book(),
+        );
         (run.marks, run.is_edited) = (stored.marks, stored.edited);
         for step in stored.steps {
             match step {
@@ -92,7 +104,10 @@ impl Run {
                     run.leave_fight(&world)?;
                 }
                 StoredStep::Take { offer, drop } => {
-                    let find = |key: String| book.find(&key).ok_or_else(|| format!("{} is no move", quoted(&key)));
+                    let find = |key: String| {
+                        book.find(&key)
+                            .ok_or_else(|| format!("{} is no move", quoted(&key)))
+                    };
                     run.take(offer, drop.map(find).transpose()?)?;
                 }
                 StoredStep::Pass => run.pass()?,
@@ -103,6 +118,10 @@ impl Run {
             run.enter_fight(&mut world)?;
             run.follow(&world, stored.marks);
         }
-        if run.hero().stats.life == stored.life { Ok(run) } else { Err("it doesn't play out as it says".into()) }
+        if run.hero().stats.life == stored.life {
+            Ok(run)
+        } else {
+            Err("it doesn't play out as it says".into())
+        }
     }
 }

@@ -58,15 +58,27 @@ impl Study {
     ) -> Result<Self, String> {
         progress.restart(seeds.end - seeds.start);
         let mut blank = Self::default();
-        blank.rewards.extend(expedition.rewards.iter().map(|reward| (reward.key.clone(), RewardRecord::default())));
+        blank.rewards.extend(
+            expedition
+                .rewards
+                .iter()
+                .map(|reward| (reward.key.clone(), RewardRecord::default())),
+        );
         let play = |world: &mut World, seed: u64| {
-            let mut run =
-                Run::new(expedition.clone(), seed, kit.unwrap_or((seed % expedition.kits.len() as u64) as usize));
+            let mut run = Run::new(
+                expedition.clone(),
+                seed,
+                kit.unwrap_or((seed % expedition.kits.len() as u64) as usize),
+            );
             let mut deeds = Vec::new();
-            player.play(&mut run, world, |deed| deeds.push(deed)).map(|()| (run, deeds))
+            player
+                .play(&mut run, world, |deed| deeds.push(deed))
+                .map(|()| (run, deeds))
         };
         let study = std::sync::Mutex::new(blank);
-        let seeds = seeds.into_par_iter().take_any_while(|_| !progress.is_cancelled());
+        let seeds = seeds
+            .into_par_iter()
+            .take_any_while(|_| !progress.is_cancelled());
         seeds.try_for_each_init(World::new, |world, seed| {
             let (run, deeds) = play(world, seed)?;
             study.lock().expect("no run panics").count(&run, deeds);
@@ -77,18 +89,44 @@ impl Study {
     }
 
     fn count(&mut self, run: &Run, deeds: Vec<Deed>) {
-        let (expedition, is_won) = (&run.expedition, matches!(run.phase(), Phase::Over(Outcome::Won)));
-        let (library, reward_key) = (&expedition.library, |index: usize| expedition.rewards[index].key.clone());
-        for record in [&mut self.total, self.kits.entry(expedition.kits[run.kit].key.clone()).or_default()] {
+        let (expedition, is_won) = (
+            &run.expedition,
+            matches!(run.phase(), Phase::Over(Outcome::Won)),
+        );
+        let (library, reward_key) = (&expedition.library, |index: usize| {
+            expedition.rewards[index].key.clone()
+        });
+        for record in [
+            &mut self.total,
+            self.kits
+                .entry(expedition.kits[run.kit].key.clone())
+                .or_default(),
+        ] {
             (record.runs, record.wins) = (record.runs + 1, record.wins + u64::from(is_won));
         }
-        run.taken().iter().for_each(|&reward| self.rewards.entry(reward_key(reward)).or_default().taken += 1);
+        run.taken()
+            .iter()
+            .for_each(|&reward| self.rewards.entry(reward_key(reward)).or_default().taken += 1);
         for deed in deeds {
             match deed {
-                Deed::Offered(reward) => self.rewards.entry(reward_key(reward)).or_default().offered += 1,
-                Deed::Played(id) => *self.moves.entry(library.book().rule(id).key.clone()).or_default() += 1,
-                Deed::Fought { foe, turns, life_lost } => {
-                    let record = self.foes.entry(library.catalogue.template(foe).key.clone()).or_default();
+                Deed::Offered(reward) => {
+                    self.rewards.entry(reward_key(reward)).or_default().offered += 1
+                }
+                Deed::Played(id) => {
+                    *self
+                        .moves
+                        .entry(library.book().rule(id).key.clone())
+                        .or_default() += 1
+                }
+                Deed::Fought {
+                    foe,
+                    turns,
+                    life_lost,
+                } => {
+                    let record = self
+                        .foes
+                        .entry(library.catalogue.template(foe).key.clone())
+                        .or_default();
                     (record.fights, record.turns) = (record.fights + 1, record.turns + turns);
                     record.life_lost += i64::from(life_lost.unwrap_or(0));
                     record.defeats += u64::from(life_lost.is_none());

@@ -6,6 +6,12 @@ use super::platform::clock;
 use super::{keys, look, pace, pass, screens, shared, sound};
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((clock::plugin, keys::plugin, pace::plugin, look::plugin, pass::plugin));
+    app.add_plugins((
+        clock::plugin,
+        keys::plugin,
+        pace::plugin,
+        look::plugin,
+        pass::plugin,
+    ));
     app.add_plugins((shared::plugin, sound::plugin, screens::plugin));
 }

@@ -8,8 +8,18 @@ pub fn plugin(app: &mut App) {
 }
 
 /// The digit keys, by their value.
-const DIGITS: [Key; 10] =
-    [Key::Num0, Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
+const DIGITS: [Key; 10] = [
+    Key::Num0,
+    Key::Num1,
+    Key::Num2,
+    Key::Num3,
+    Key::Num4,
+    Key::Num5,
+    Key::Num6,
+    Key::Num7,
+    Key::Num8,
+    Key::Num9,
+];
 
 /// A key that went down in this pass.
 #[derive(Default)]
@@ -34,7 +44,9 @@ impl Hotkeys {
             Some(digit) => self.presses().any(|press| press.digit == Some(digit)),
             None => {
                 !self.is_typing
-                    && ui.input(|input| input.key_pressed(key) && !input.modifiers.command && !input.modifiers.alt)
+                    && ui.input(|input| {
+                        input.key_pressed(key) && !input.modifiers.command && !input.modifiers.alt
+                    })
             }
         }
     }
@@ -53,9 +65,18 @@ impl Hotkeys {
         let mut follows_text = false;
         for event in events {
             match *event {
-                Event::Text(ref text) => self.presses.push(Press { digit: None, text: text.clone() }),
+                Event::Text(ref text) => self.presses.push(Press {
+                    digit: None,
+                    text: text.clone(),
+                }),
                 Event::WindowFocused(false) => self.digits_down = default(),
-                Event::Key { key, physical_key, pressed, modifiers, .. } => {
+                Event::Key {
+                    key,
+                    physical_key,
+                    pressed,
+                    modifiers,
+                    ..
+                } => {
                     let Some(digit) = physical_key.and_then(digit_of).or(digit_of(key)) else {
                         follows_text = false;
                         continue;
@@ -63,8 +84,15 @@ impl Hotkeys {
                     let was_down = std::mem::replace(&mut self.digits_down[digit], pressed);
                     if pressed && !was_down && !modifiers.command && !is_navigation(key) {
                         // A key's text comes just before it.
-                        let text = self.presses.pop_if(|_| follows_text).unwrap_or_default().text;
-                        self.presses.push(Press { digit: Some(digit), text });
+                        let text = self
+                            .presses
+                            .pop_if(|_| follows_text)
+                            .unwrap_or_default()
+                            .text;
+                        self.presses.push(Press {
+                            digit: Some(digit),
+                            text,
+                        });
                     }
                 }
                 _ => {}
@@ -81,5 +109,8 @@ fn digit_of(key: Key) -> Option<usize> {
 /// What the number pad's keys are while Num Lock is off.
 fn is_navigation(key: Key) -> bool {
     use Key::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, End, Home, Insert, PageDown, PageUp};
-    matches!(key, ArrowDown | ArrowLeft | ArrowRight | ArrowUp | End | Home | Insert | PageDown | PageUp)
+    matches!(
+        key,
+        ArrowDown | ArrowLeft | ArrowRight | ArrowUp | End | Home | Insert | PageDown | PageUp
+    )
 }

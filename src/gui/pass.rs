@@ -10,11 +10,26 @@ use super::look::scenery::Scenery;
 use super::pace::Pace;
 
 pub fn plugin(app: &mut App) {
-    let stages = (DrawStage::Input, DrawStage::Screen, DrawStage::Notices, DrawStage::Dialog);
-    app.configure_sets(EguiPrimaryContextPass, stages.chain().distributive_run_if(resource_exists::<RootUi>))
-        .add_systems(EguiPrimaryContextPass, (begin.before(DrawStage::Input), end.after(DrawStage::Dialog)))
-        // Every panel draws in the one `RootUi`, so threads would only hand it about.
-        .edit_schedule(EguiPrimaryContextPass, |pass| _ = pass.set_executor(SingleThreadedExecutor::new()));
+    let stages = (
+        DrawStage::Input,
+        DrawStage::Screen,
+        DrawStage::Notices,
+        DrawStage::Dialog,
+    );
+    app.configure_sets(
+        EguiPrimaryContextPass,
+        stages
+            .chain()
+            .distributive_run_if(resource_exists::<RootUi>),
+    )
+    .add_systems(
+        EguiPrimaryContextPass,
+        (begin.before(DrawStage::Input), end.after(DrawStage::Dialog)),
+    )
+    // Every panel draws in the one `RootUi`, so threads would only hand it about.
+    .edit_schedule(EguiPrimaryContextPass, |pass| {
+        _ = pass.set_executor(SingleThreadedExecutor::new())
+    });
 }
 
 /// The parts of a pass, in order.
@@ -46,11 +61,18 @@ fn begin(
     keys.is_typing |= has_text_focus(&context);
     context.input(|input| keys.read(&input.events));
     scenery.begin(context.viewport_rect());
-    let builder = UiBuilder::new().layer_id(LayerId::background()).max_rect(context.viewport_rect());
+    let builder = UiBuilder::new()
+        .layer_id(LayerId::background())
+        .max_rect(context.viewport_rect());
     commands.insert_resource(RootUi(Ui::new(context, "window".into(), builder)));
 }
 
-fn end(mut commands: Commands, ui: If<Res<RootUi>>, mut keys: ResMut<Hotkeys>, mut pace: ResMut<Pace>) {
+fn end(
+    mut commands: Commands,
+    ui: If<Res<RootUi>>,
+    mut keys: ResMut<Hotkeys>,
+    mut pace: ResMut<Pace>,
+) {
     keys.is_typing = has_text_focus(ui.ctx());
     // Whatever the input asked for is done in the next frame.
     if ui.input(|input| !input.events.is_empty()) || ui.ctx().has_requested_repaint() {

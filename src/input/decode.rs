@@ -21,23 +21,42 @@ pub(crate) fn read_text(path: &Path, warnings: &Warnings) -> Result<String, Inpu
 pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, InputError> {
     let refuse = |cause: String| InputError::new(cause).within(path.display());
     let unreadable = |error: std::io::Error| {
-        let meant = (error.kind() == std::io::ErrorKind::NotFound).then(|| file_near(path)).flatten();
-        let hint = meant.map_or_else(String::new, |name| format!("; did you mean {}?", quoted(&name)));
+        let meant = (error.kind() == std::io::ErrorKind::NotFound)
+            .then(|| file_near(path))
+            .flatten();
+        let hint = meant.map_or_else(String::new, |name| {
+            format!("; did you mean {}?", quoted(&name))
+        });
         refuse(format!("can't be read: {error}{hint}"))
     };
-    let too_large = || refuse(format!("the file is larger than the limit of {} MiB", limit >> 20));
+    let too_large = || {
+        refuse(format!(
+            "the file is larger than the limit of {} MiB",
+            limit >> 20
+        ))
+    };
     let file = File::open(path).map_err(unreadable)?;
     if file.metadata().map_err(unreadable)?.len() > limit {
         return Err(too_large());
     }
     // A pipe or a device states no length.
     let mut bytes = Vec::new();
-    file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+    file.take(limit + 1)
+        .read_to_end(&mut bytes)
+        .map_err(unreadable)?;
+    if bytes.len() as u64 > limit {
+        Err(too_large())
+    } else {
+        Ok(bytes)
+    }
 }
 
 /// As [`decode`], naming the `source` in an error. Windows-1252 is only a guess, so it gets a warning.
-pub(crate) fn decode_file(bytes: &[u8], source: impl Display, warnings: &Warnings) -> Result<String, InputError> {
+pub(crate) fn decode_file(
+    bytes: &[u8],
+    source: impl Display,
+    warnings: &Warnings,
+) -> Result<String, InputError> {
     let text = decode(bytes).map_err(|error| error.within(&source))?;
     if encoding_of(bytes) == WINDOWS_1252 {
         let mut words = text.split(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric());
@@ -65,7 +84,10 @@ pub(super) fn is_workbook(bytes: &[u8]) -> bool {
 
 pub(crate) fn encoding_named(label: &str) -> Result<&'static Encoding, String> {
     Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-        format!("unknown encoding {}; it takes a label such as utf-8, windows-1251, shift_jis or gbk", quoted(label))
+        format!(
+            "unknown encoding {}; it takes a label such as utf-8, windows-1251, shift_jis or gbk",
+            quoted(label)
+        )
     })
 }
 
@@ -74,16 +96,29 @@ pub(super) fn decode_as(bytes: &[u8], encoding: &'static Encoding) -> Result<Str
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((encoding, 0));
     let body = &bytes[mark..];
     let (text, damaged) = encoding.decode_without_bom_handling(body);
-    let refuse = |offset, cause: String| Err(InputError::at(Spot::at_offset(text.as_bytes(), offset), cause));
+    let refuse = |offset, cause: String| {
+        Err(InputError::at(
+            Spot::at_offset(text.as_bytes(), offset),
+            cause,
+        ))
+    };
     if damaged {
-        let cause = format!("the text is not valid {}; save the file again as UTF-8", encoding.name());
+        let cause = format!(
+            "the text is not valid {}; save the file again as UTF-8",
+            encoding.name()
+        );
         return refuse(text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0), cause);
     }
     if let Some(offset) = text.find('\0') {
-        return refuse(offset, "it holds NUL bytes, so it is binary or UTF-32; save it as UTF-8 text".into());
+        return refuse(
+            offset,
+            "it holds NUL bytes, so it is binary or UTF-32; save it as UTF-8 text".into(),
+        );
     }
     // A second mark comes from re-saving, and a last Ctrl-Z from DOS tools.
-    let text = text.trim_start_matches('\u{FEFF}').trim_end_matches('\u{1A}');
+    let text = text
+        .trim_start_matches('\u{FEFF}')
+        .trim_end_matches('\u{1A}');
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
@@ -93,7 +128,14 @@ fn encoding_of(bytes: &[u8]) -> &'static Encoding {
 
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     let opening = &bytes[..bytes.len().min(512)];
-    let zeros = |parity| opening.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
+    let zeros = |parity| {
+        opening
+            .iter()
+            .skip(parity)
+            .step_by(2)
+            .filter(|&&byte| byte == 0)
+            .count()
+    };
     if zeros(1) * 8 > opening.len() {
         return UTF_16LE;
     }
@@ -102,5 +144,9 @@ fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     }
     // Text with any real UTF-8 in it is UTF-8, and a stray byte is damage, not another encoding.
     let has_utf8 = bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii());
-    if has_utf8 || bytes.is_ascii() { UTF_8 } else { WINDOWS_1252 }
+    if has_utf8 || bytes.is_ascii() {
+        UTF_8
+    } else {
+        WINDOWS_1252
+    }
 }

@@ -27,8 +27,16 @@ pub(crate) enum Spot {
 impl Spot {
     /// Where `text` ends, if it starts here.
     pub fn after(self, text: &str) -> Self {
-        let Self::Column { file, line, column } = self else { return self };
-        let step = |(line, column), c| if c == '\n' { (line + 1, 1) } else { (line, column + 1) };
+        let Self::Column { file, line, column } = self else {
+            return self;
+        };
+        let step = |(line, column), c| {
+            if c == '\n' {
+                (line + 1, 1)
+            } else {
+                (line, column + 1)
+            }
+        };
         let (line, column) = text.chars().fold((line, column), step);
         Self::Column { file, line, column }
     }
@@ -41,7 +49,13 @@ impl Spot {
     }
 
     pub fn at_offset(text: &[u8], offset: usize) -> Self {
-        Self::Line(1 + text.iter().take(offset).filter(|&&byte| byte == b'\n').count() as u32)
+        Self::Line(
+            1 + text
+                .iter()
+                .take(offset)
+                .filter(|&&byte| byte == b'\n')
+                .count() as u32,
+        )
     }
 }
 
@@ -61,7 +75,12 @@ impl InputError {
     }
 
     pub(crate) fn at(spot: Spot, cause: impl Into<String>) -> Self {
-        Self { source: None, spot, cause: cause.into(), others: Vec::new() }
+        Self {
+            source: None,
+            spot,
+            cause: cause.into(),
+            others: Vec::new(),
+        }
     }
 
     /// Several faults as one report, if there is any.
@@ -91,8 +110,16 @@ impl InputError {
 
     /// Likewise where the source depends on the spot.
     pub(crate) fn located(self, source: &dyn Fn(Spot) -> Option<String>) -> Self {
-        let others = self.others.into_iter().map(|other| other.located(source)).collect();
-        Self { source: self.source.or_else(|| source(self.spot)), others, ..self }
+        let others = self
+            .others
+            .into_iter()
+            .map(|other| other.located(source))
+            .collect();
+        Self {
+            source: self.source.or_else(|| source(self.spot)),
+            others,
+            ..self
+        }
     }
 
     pub(crate) fn moved_to(self, spot: Spot) -> Self {
@@ -116,15 +143,26 @@ impl fmt::Display for InputError {
             (None, Spot::Line(line)) => write!(f, "line {line}: ")?,
             (Some(source), Spot::Unknown) => write!(f, "{source}: ")?,
             (Some(source), Spot::Line(line)) => write!(f, "{source}, line {line}: ")?,
-            (None, Spot::Column { line, column, .. }) => write!(f, "line {line}, column {column}: ")?,
-            (Some(source), Spot::Column { line, column, .. }) => write!(f, "{source}, line {line}, column {column}: ")?,
+            (None, Spot::Column { line, column, .. }) => {
+                write!(f, "line {line}, column {column}: ")?
+            }
+            (Some(source), Spot::Column { line, column, .. }) => {
+                write!(f, "{source}, line {line}, column {column}: ")?
+            }
             (source, Spot::Cell { row, column, .. }) => {
                 let source = source.unwrap_or_else(|| "the bestiary".into());
-                write!(f, "{source}, row {row}, column {}: ", column_letters(column))?;
+                write!(
+                    f,
+                    "{source}, row {row}, column {}: ",
+                    column_letters(column)
+                )?;
             }
         }
         f.write_str(&printable(&self.cause))?;
-        self.others.iter().take(OTHERS_SHOWN).try_for_each(|other| write!(f, "\n  {other}"))?;
+        self.others
+            .iter()
+            .take(OTHERS_SHOWN)
+            .try_for_each(|other| write!(f, "\n  {other}"))?;
         match self.others.len().saturating_sub(OTHERS_SHOWN) {
             0 => Ok(()),
             hidden => write!(f, "\n  and {}", plural(hidden, "more problem")),
@@ -135,7 +173,11 @@ impl fmt::Display for InputError {
 impl std::error::Error for InputError {}
 
 fn column_letters(column: u32) -> String {
-    let mut letters = if column < 26 { String::new() } else { column_letters(column / 26 - 1) };
+    let mut letters = if column < 26 {
+        String::new()
+    } else {
+        column_letters(column / 26 - 1)
+    };
     letters.push(char::from(b'A' + (column % 26) as u8));
     letters
 }

@@ -38,7 +38,11 @@ impl Row {
     }
 
     pub fn spot(&self, file: u16, column: usize) -> Spot {
-        Spot::Cell { file, row: self.number, column: column as u32 }
+        Spot::Cell {
+            file,
+            row: self.number,
+            column: column as u32,
+        }
     }
 
     fn is_blank(&self) -> bool {
@@ -69,10 +73,13 @@ impl Grid {
             // The reader indexes into what a damaged file tells it.
             (true, ..) => std::panic::catch_unwind(|| sheets(&bytes, sheet))
                 .unwrap_or_else(|_| Err(damaged("its parts don't fit together"))),
-            (false, Some(sheet), _) => {
-                Err(InputError::new(format!("this is text and no workbook, so it has no sheet {}", quoted(sheet))))
+            (false, Some(sheet), _) => Err(InputError::new(format!(
+                "this is text and no workbook, so it has no sheet {}",
+                quoted(sheet)
+            ))),
+            (false, None, Some(encoding)) => {
+                decode_as(&bytes, encoding).map(|text| Self::of_text(&text))
             }
-            (false, None, Some(encoding)) => decode_as(&bytes, encoding).map(|text| Self::of_text(&text)),
             (false, None, None) => {
                 let guesses = Warnings::default();
                 let text = decode_file(&bytes, path.display(), &guesses);
@@ -85,9 +92,16 @@ impl Grid {
     }
 
     pub fn of_text(text: &str) -> Vec<Self> {
-        let delimiters = declared_delimiter(text).map_or(b"\t,;".to_vec(), |delimiter| vec![delimiter]);
+        let delimiters =
+            declared_delimiter(text).map_or(b"\t,;".to_vec(), |delimiter| vec![delimiter]);
         let text: Arc<str> = format!("{text}\n{END}").into();
-        delimiters.into_iter().map(|delimiter| Self::Text { text: text.clone(), delimiter }).collect()
+        delimiters
+            .into_iter()
+            .map(|delimiter| Self::Text {
+                text: text.clone(),
+                delimiter,
+            })
+            .collect()
     }
 
     pub fn sheet_name(&self) -> Option<&str> {
@@ -126,21 +140,35 @@ fn declared_delimiter(text: &str) -> Option<u8> {
 }
 
 fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Row, InputError>> {
-    let reader =
-        csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
+    let reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter)
+        .from_reader(text.as_bytes());
     let mut number = 0;
-    reader.into_records().map_while(Result::ok).filter_map(move |cells| {
-        let start = cells.position().map_or(0, |position| position.byte() as usize);
-        number += 1 + text.as_bytes()[start..].iter().take_while(|&&byte| byte == b'\n').count() as u32;
-        let row = Row { number, cells };
-        if row.cells.iter().eq([END]) || row.is_blank() {
-            None
-        } else if row.cells.as_slice().ends_with(END) {
-            Some(Err(InputError::at(row.spot(0, row.cells.len() - 1), "a quote opens in this cell and never closes")))
-        } else {
-            Some(Ok(row))
-        }
-    })
+    reader
+        .into_records()
+        .map_while(Result::ok)
+        .filter_map(move |cells| {
+            let start = cells
+                .position()
+                .map_or(0, |position| position.byte() as usize);
+            number += 1 + text.as_bytes()[start..]
+                .iter()
+                .take_while(|&&byte| byte == b'\n')
+                .count() as u32;
+            let row = Row { number, cells };
+            if row.cells.iter().eq([END]) || row.is_blank() {
+                None
+            } else if row.cells.as_slice().ends_with(END) {
+                Some(Err(InputError::at(
+                    row.spot(0, row.cells.len() - 1),
+                    "a quote opens in this cell and never closes",
+                )))
+            } else {
+                Some(Ok(row))
+            }
+        })
 }
 
 fn damaged(cause: impl ToString) -> InputError {
@@ -154,8 +182,11 @@ fn sheets(bytes: &[u8], wanted: Option<&str>) -> Result<Vec<Grid>, InputError> {
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(damaged)?;
     let mut names = workbook.sheet_names();
     if let Some(wanted) = wanted {
-        let found = names.iter().find(|name| folded(name.trim()) == folded(wanted.trim()));
-        let missing = || InputError::new(unknown("sheet", wanted, names.iter().map(String::as_str)));
+        let found = names
+            .iter()
+            .find(|name| folded(name.trim()) == folded(wanted.trim()));
+        let missing =
+            || InputError::new(unknown("sheet", wanted, names.iter().map(String::as_str)));
         names = vec![found.ok_or_else(missing)?.clone()];
     }
     let mut room = MAX_WORKBOOK_BYTES;
@@ -165,7 +196,9 @@ fn sheets(bytes: &[u8], wanted: Option<&str>) -> Result<Vec<Grid>, InputError> {
         let mut spend = |bytes: usize| -> Result<(), InputError> {
             room = room.checked_sub(bytes).ok_or_else(|| {
                 let limit = grouped(MAX_WORKBOOK_BYTES >> 20);
-                InputError::new(format!("its cells pass the limit of {limit} MiB; name one sheet, or trim it"))
+                InputError::new(format!(
+                    "its cells pass the limit of {limit} MiB; name one sheet, or trim it"
+                ))
             })?;
             Ok(())
         };
@@ -175,7 +208,10 @@ fn sheets(bytes: &[u8], wanted: Option<&str>) -> Result<Vec<Grid>, InputError> {
         })?;
         cells.sort_by_key(|&(place, _)| place);
         for cells in cells.chunk_by(|((a, _), _), ((b, _), _)| a == b) {
-            let mut row = Row { number: cells[0].0.0.saturating_add(1), cells: StringRecord::new() };
+            let mut row = Row {
+                number: cells[0].0.0.saturating_add(1),
+                cells: StringRecord::new(),
+            };
             for ((_, column), text) in cells {
                 spend((*column as usize).saturating_sub(row.cells.len()) * size_of::<usize>())?;
                 (row.cells.len()..*column as usize).for_each(|_| row.cells.push_field(""));
@@ -210,13 +246,17 @@ fn each_cell(
     }
     let range = workbook.worksheet_range(sheet).map_err(damaged)?;
     let (top, left) = range.start().unwrap_or_default();
-    range.used_cells().try_for_each(|(row, column, value)| visit((top + row as u32, left + column as u32), value))
+    range
+        .used_cells()
+        .try_for_each(|(row, column, value)| visit((top + row as u32, left + column as u32), value))
 }
 
 fn cell_text(value: &Data) -> String {
     match value {
         // A formula leaves noise in the last digits.
-        Data::Float(number) if (number - number.round()).abs() < 1e-9 => format!("{:.0}", number.round() + 0.0),
+        Data::Float(number) if (number - number.round()).abs() < 1e-9 => {
+            format!("{:.0}", number.round() + 0.0)
+        }
         // A spreadsheet turns 1/2 and 3-4 into dates, whose serial numbers must not pass for stats.
         Data::DateTime(_) | Data::DateTimeIso(_) | Data::DurationIso(_) => "a date or time".into(),
         other => other.to_string(),

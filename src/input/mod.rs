@@ -7,7 +7,9 @@ mod kind;
 mod number;
 mod words;
 
-pub(crate) use decode::{MAX_FILE_BYTES, decode, decode_file, encoding_named, read_bytes, read_text};
+pub(crate) use decode::{
+    MAX_FILE_BYTES, decode, decode_file, encoding_named, read_bytes, read_text,
+};
 pub use error::InputError;
 pub(crate) use error::Spot;
 pub(crate) use grid::{Grid, Row, trimmed};

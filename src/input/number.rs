@@ -8,7 +8,13 @@ pub(crate) fn whole_number<T: TryFrom<i128>>(text: &str) -> Option<T> {
     if groups[1..].iter().any(|group| group.len() != 3) {
         return None;
     }
-    groups.concat().parse().ok().or_else(|| scientific(&text).map(|(number, _)| number))?.try_into().ok()
+    groups
+        .concat()
+        .parse()
+        .ok()
+        .or_else(|| scientific(&text).map(|(number, _)| number))?
+        .try_into()
+        .ok()
 }
 
 /// A whole number in scientific notation, and whether every digit of it was written.
@@ -18,15 +24,23 @@ pub(crate) fn scientific(text: &str) -> Option<(i128, bool)> {
     let exponent: usize = exponent.parse().ok().filter(|&exponent| exponent < 30)?;
     let padded = format!("{decimals:0<exponent$}");
     let (digits, fraction) = padded.split_at_checked(exponent)?;
-    let is_whole = units.ends_with(|c: char| c.is_ascii_digit()) && fraction.bytes().all(|digit| digit == b'0');
-    Some((format!("{units}{digits}").parse().ok().filter(|_| is_whole)?, decimals.len() >= exponent))
+    let is_whole = units.ends_with(|c: char| c.is_ascii_digit())
+        && fraction.bytes().all(|digit| digit == b'0');
+    Some((
+        format!("{units}{digits}")
+            .parse()
+            .ok()
+            .filter(|_| is_whole)?,
+        decimals.len() >= exponent,
+    ))
 }
 
 /// Reads a number from 0 to 1, or a percentage.
 pub(crate) fn chance(text: &str) -> Result<f64, String> {
-    let value = text
-        .strip_suffix('%')
-        .map_or_else(|| text.parse(), |number| number.parse().map(|percent: f64| percent / 100.0));
+    let value = text.strip_suffix('%').map_or_else(
+        || text.parse(),
+        |number| number.parse().map(|percent: f64| percent / 100.0),
+    );
     value
         .ok()
         .filter(|value| (0.0..=1.0).contains(value))
@@ -39,11 +53,21 @@ mod tests {
 
     #[test]
     fn counts_are_read_exactly_or_not_at_all() {
-        for form in ["2500000", "2_500_000", "2,500,000", " 2 500 000", "2.5e6", "25E+05", "2.50000000e6"] {
+        for form in [
+            "2500000",
+            "2_500_000",
+            "2,500,000",
+            " 2 500 000",
+            "2.5e6",
+            "25E+05",
+            "2.50000000e6",
+        ] {
             assert_eq!(whole_number(form), Some(2_500_000), "{form}");
         }
         assert_eq!(whole_number("1.8446744073709551615e19"), Some(u64::MAX));
-        for form in ["", "e6", "1,5", "1.5", "1.25e1", "1e-3", "1e99", "-1", "1e20", "ten", "1.é0e1"] {
+        for form in [
+            "", "e6", "1,5", "1.5", "1.25e1", "1e-3", "1e99", "-1", "1e20", "ten", "1.é0e1",
+        ] {
             assert_eq!(whole_number::<u64>(form), None, "{form}");
         }
     }

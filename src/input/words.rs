@@ -14,13 +14,28 @@ pub(crate) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) 
         strsim::jaro_winkler(&typed, &name).max(if is_one_slip { 0.85 } else { 0.0 })
     };
     // The cap keeps the message prompt beside a vast bestiary.
-    let scored = known.into_iter().filter(|&name| name != word).take(20_000).map(|name| (likeness(name), name));
-    scored.filter(|&(score, _)| score > 0.82).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, name)| name)
+    let scored = known
+        .into_iter()
+        .filter(|&name| name != word)
+        .take(20_000)
+        .map(|name| (likeness(name), name));
+    scored
+        .filter(|&(score, _)| score > 0.82)
+        .min_by(|a, b| b.0.total_cmp(&a.0))
+        .map(|(_, name)| name)
 }
 
 /// Says that `word` is no known `kind`, and suggests one that is near, or lists them if they are few.
-pub(crate) fn unknown<'a>(kind: &str, word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let known: Vec<&str> = known.into_iter().filter(|&name| name != word).take(20_000).collect();
+pub(crate) fn unknown<'a>(
+    kind: &str,
+    word: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> String {
+    let known: Vec<&str> = known
+        .into_iter()
+        .filter(|&name| name != word)
+        .take(20_000)
+        .collect();
     let message = format!("unknown {kind} {}", quoted(word));
     match nearest(word, known.iter().copied()) {
         Some(name) => format!("{message}; did you mean {}?", quoted(name)),
@@ -35,13 +50,21 @@ pub(crate) fn unknown<'a>(kind: &str, word: &str, known: impl IntoIterator<Item 
 
 /// Names a curly quote in the line, which word processors put in for a straight one.
 pub(crate) fn curly_quote_hint(line: &str) -> Option<String> {
-    let quote = line.chars().find(|c| matches!(c, '\u{2018}'..='\u{201F}' | '«' | '»'))?;
-    Some(format!("{quote} is a curly quote; use straight quotes (\")"))
+    let quote = line
+        .chars()
+        .find(|c| matches!(c, '\u{2018}'..='\u{201F}' | '«' | '»'))?;
+    Some(format!(
+        "{quote} is a curly quote; use straight quotes (\")"
+    ))
 }
 
 /// A key as it is compared: in Unicode NFC.
 pub(crate) fn normalised(key: &str) -> String {
-    if key.is_ascii() { key.to_owned() } else { key.nfc().collect() }
+    if key.is_ascii() {
+        key.to_owned()
+    } else {
+        key.nfc().collect()
+    }
 }
 
 /// A key as it is compared where letter case doesn't matter.

@@ -36,5 +36,9 @@ fn rebound(job: &Job, scenario: Arc<Scenario>, progress: &Progress) -> Result<Jo
         Pilot::Best(_) => Pilot::Best(Policy::find(&scenario.lineup(), &progress.part())?),
         strategy @ Pilot::Strategy(_) => strategy.clone(),
     };
-    Ok(Job { scenario, pilot, ..*job })
+    Ok(Job {
+        scenario,
+        pilot,
+        ..*job
+    })
 }

@@ -20,7 +20,11 @@ pub(crate) struct Difference {
 impl Difference {
     /// Agresti and Min's interval for matched pairs, from the runs that only one of the two won.
     fn new(only_first: u64, only_second: u64, runs: u64) -> Self {
-        let (first, second, pairs) = (only_first as f64 + 0.5, only_second as f64 + 0.5, runs as f64 + 2.0);
+        let (first, second, pairs) = (
+            only_first as f64 + 0.5,
+            only_second as f64 + 0.5,
+            runs as f64 + 2.0,
+        );
         let centre = (first - second) / pairs;
         let spread = Z * (first + second - (first - second).powi(2) / pairs).sqrt() / pairs;
         Self {
@@ -38,8 +42,15 @@ impl Difference {
     pub fn verdict(&self) -> String {
         let [low, high] = self.interval.map(|edge| edge * 100.0);
         let decimals = (1.0 - (high - low).log10().floor()).clamp(2.0, 8.0) as usize;
-        let doubt = if self.is_clear() { "" } else { ", too close to call" };
-        format!("{:+.decimals$} ({low:+.decimals$} to {high:+.decimals$}){doubt}", self.difference * 100.0)
+        let doubt = if self.is_clear() {
+            ""
+        } else {
+            ", too close to call"
+        };
+        format!(
+            "{:+.decimals$} ({low:+.decimals$} to {high:+.decimals$}){doubt}",
+            self.difference * 100.0
+        )
     }
 }
 
@@ -53,17 +64,30 @@ pub(crate) struct Paired {
 impl Paired {
     /// Plays every job over the extent. A target error applies to every rate, and unless it is relative to every difference.
     /// After a cancellation all have still played the same runs.
-    pub fn play(jobs: &[Job], extent: Extent, progress: &Progress, mut watch: impl FnMut(&Self)) -> Self {
+    pub fn play(
+        jobs: &[Job],
+        extent: Extent,
+        progress: &Progress,
+        mut watch: impl FnMut(&Self),
+    ) -> Self {
         progress.restart(extent.known_runs().saturating_mul(jobs.len() as u64));
-        let mut paired =
-            Self { tallies: vec![Tally::default(); jobs.len()], both: vec![vec![0; jobs.len()]; jobs.len()] };
+        let mut paired = Self {
+            tallies: vec![Tally::default(); jobs.len()],
+            both: vec![vec![0; jobs.len()]; jobs.len()],
+        };
         for runs in extent.stretches(LONGEST_STRETCH) {
             let mut won: Vec<Vec<u64>> = Vec::new();
             let mut tallies = Vec::new();
             for job in jobs {
                 let mut tally = job.run_listing_winners(runs.clone(), progress);
                 let mut bits = vec![0; (runs.end - runs.start).div_ceil(64) as usize];
-                for offset in tally.winners.take().into_iter().flatten().map(|run| run - runs.start) {
+                for offset in tally
+                    .winners
+                    .take()
+                    .into_iter()
+                    .flatten()
+                    .map(|run| run - runs.start)
+                {
                     bits[offset as usize / 64] |= 1 << (offset % 64);
                 }
                 won.push(bits);
@@ -75,7 +99,11 @@ impl Paired {
             for (first, tally) in tallies.into_iter().enumerate() {
                 paired.tallies[first].absorb(tally);
                 for (both, second) in paired.both[first].iter_mut().zip(&won) {
-                    *both += won[first].iter().zip(second).map(|(a, b)| u64::from((a & b).count_ones())).sum::<u64>();
+                    *both += won[first]
+                        .iter()
+                        .zip(second)
+                        .map(|(a, b)| u64::from((a & b).count_ones()))
+                        .sum::<u64>();
                 }
             }
             watch(&paired);
@@ -83,7 +111,8 @@ impl Paired {
                 break;
             }
         }
-        jobs.first().inspect(|job| paired.doubts().report(job, extent, progress));
+        jobs.first()
+            .inspect(|job| paired.doubts().report(job, extent, progress));
         paired
     }
 
@@ -103,15 +132,31 @@ impl Paired {
         order
     }
 
-    pub const TITLES: [&str; 5] = ["", "strategy", "win rate", "95% interval", "points from the first (95% interval)"];
+    pub const TITLES: [&str; 5] = [
+        "",
+        "strategy",
+        "win rate",
+        "95% interval",
+        "points from the first (95% interval)",
+    ];
 
     /// The ranking, under [`Self::TITLES`], with names cut to `width`.
     pub fn rows(&self, names: &[String], width: usize) -> Vec<Vec<String>> {
         let ranking = self.ranking();
         let row = |(&job, rank): (&usize, i32)| {
             let (tally, name) = (&self.tallies[job], shortened(&names[job], width));
-            let gap = if rank == 1 { String::new() } else { self.difference(job, ranking[0]).verdict() };
-            vec![format!("{rank}."), name, percent(tally.win_rate()), tally.interval().map(percent).join(" to "), gap]
+            let gap = if rank == 1 {
+                String::new()
+            } else {
+                self.difference(job, ranking[0]).verdict()
+            };
+            vec![
+                format!("{rank}."),
+                name,
+                percent(tally.win_rate()),
+                tally.interval().map(percent).join(" to "),
+                gap,
+            ]
         };
         ranking.iter().zip(1..).map(row).collect()
     }
@@ -125,16 +170,32 @@ impl Paired {
             .filter(|&&job| !self.difference(ranking[0], job).is_clear())
             .map(|&job| name(job))
             .collect();
-        let unfinished = self.tallies.iter().zip(0..).filter(|(tally, _)| tally.unfinished() > 0);
+        let unfinished = self
+            .tallies
+            .iter()
+            .zip(0..)
+            .filter(|(tally, _)| tally.unfinished() > 0);
         let note = |(tally, job): (&Tally, usize)| {
-            format!(" {} left {}.", name(job), plural(tally.unfinished(), "unfinished run"))
+            format!(
+                " {} left {}.",
+                name(job),
+                plural(tally.unfinished(), "unfinished run")
+            )
         };
         let unfinished: String = unfinished.map(note).collect();
         if close.is_empty() {
             format!("{} is the best.{unfinished}", name(ranking[0]))
         } else {
-            let advice = if unfinished.is_empty() { " More runs may tell." } else { &unfinished };
-            format!("Too close to call between {} and {}.{advice}", name(ranking[0]), close.join(" and "))
+            let advice = if unfinished.is_empty() {
+                " More runs may tell."
+            } else {
+                &unfinished
+            };
+            format!(
+                "Too close to call between {} and {}.{advice}",
+                name(ranking[0]),
+                close.join(" and ")
+            )
         }
     }
 

@@ -16,12 +16,22 @@ pub(crate) struct Point {
 
 impl Point {
     pub(super) fn new(values: Vec<i32>, tally: &Tally) -> Self {
-        Self { values, win_rate: tally.win_rate(), interval: tally.interval(), unfinished: tally.unfinished() }
+        Self {
+            values,
+            win_rate: tally.win_rate(),
+            interval: tally.interval(),
+            unfinished: tally.unfinished(),
+        }
     }
 
     pub fn cells(&self) -> Vec<String> {
-        let rates = [self.win_rate, self.interval[0], self.interval[1]].map(|rate| rate.to_string());
-        self.values.iter().map(i32::to_string).chain(rates).collect()
+        let rates =
+            [self.win_rate, self.interval[0], self.interval[1]].map(|rate| rate.to_string());
+        self.values
+            .iter()
+            .map(i32::to_string)
+            .chain(rates)
+            .collect()
     }
 }
 
@@ -50,8 +60,20 @@ impl Sweep {
         }
         // Every limit on a creature is a floor or a ceiling, so the corners speak for all the points.
         for corner in 0..1 << sweep.axes.len() {
-            let end = |(place, axis): (usize, &Vary)| if corner >> place & 1 == 0 { axis.first } else { axis.last };
-            varied(&job.scenario, sweep.axes.iter().zip(sweep.axes.iter().enumerate().map(end)))?;
+            let end = |(place, axis): (usize, &Vary)| {
+                if corner >> place & 1 == 0 {
+                    axis.first
+                } else {
+                    axis.last
+                }
+            };
+            varied(
+                &job.scenario,
+                sweep
+                    .axes
+                    .iter()
+                    .zip(sweep.axes.iter().enumerate().map(end)),
+            )?;
         }
         Ok(sweep)
     }
@@ -78,22 +100,33 @@ impl Sweep {
         progress.restart(extent.known_runs().saturating_mul(self.count()));
         warn_of_axes(job, &self.axes, progress);
         let with_inner = |outer: i32| -> Vec<Vec<i32>> {
-            self.axes
-                .get(1)
-                .map_or_else(|| vec![vec![outer]], |axis| axis.values().map(|inner| vec![outer, inner]).collect())
+            self.axes.get(1).map_or_else(
+                || vec![vec![outer]],
+                |axis| axis.values().map(|inner| vec![outer, inner]).collect(),
+            )
         };
-        let (mut grid, mut doubts) = (self.axes[0].values().flat_map(with_inner), Doubts::default());
+        let (mut grid, mut doubts) = (
+            self.axes[0].values().flat_map(with_inner),
+            Doubts::default(),
+        );
         let play = move |values: &[i32]| {
             let scenario = varied(&job.scenario, self.axes.iter().zip(values.iter().copied()))?;
             Ok(rebound(job, scenario.into(), progress)?.run_extent(extent, progress))
         };
         std::iter::from_fn(move || {
-            let played = grid.next().map(|values| (play(&values), values)).filter(|_| !progress.is_cancelled());
+            let played = grid
+                .next()
+                .map(|values| (play(&values), values))
+                .filter(|_| !progress.is_cancelled());
             let Some((tally, values)) = played else {
                 doubts.report(job, extent, progress);
                 return None;
             };
-            Some(tally.inspect(|tally| doubts.add(tally)).map(|tally| Point::new(values, &tally)))
+            Some(
+                tally
+                    .inspect(|tally| doubts.add(tally))
+                    .map(|tally| Point::new(values, &tally)),
+            )
         })
     }
 }

@@ -34,7 +34,12 @@ pub(crate) struct Tuned {
 
 impl Tuned {
     pub fn verdict(&self, vary: &Vary, target: f64) -> String {
-        let Point { values, win_rate, interval: [low, high], .. } = &self.nearest;
+        let Point {
+            values,
+            win_rate,
+            interval: [low, high],
+            ..
+        } = &self.nearest;
         let unfinished = match self.unfinished {
             0 => String::new(),
             count => format!(" The search left {}.", plural(count, "unfinished run")),
@@ -50,7 +55,11 @@ impl Tuned {
         if self.is_found {
             return format!("{result}.{unfinished}");
         }
-        let which = if self.was_sampled { "No value tried" } else { "No value" };
+        let which = if self.was_sampled {
+            "No value tried"
+        } else {
+            "No value"
+        };
         format!(
             "{which} from {} to {} gives {}: the range holds none. The nearest: {result}.{unfinished}",
             grouped(vary.first),
@@ -94,23 +103,32 @@ impl Tune<'_> {
                 // A stride that ends in 1 visits every last digit.
                 tried.step *= (range.count() as i64 / SAMPLES / 10 * 10 + 1) as i32;
             }
-            let Some((value, runs)) = self.race(&tried, &mut doubts, &mut watch)? else { return Ok(None) };
+            let Some((value, runs)) = self.race(&tried, &mut doubts, &mut watch)? else {
+                return Ok(None);
+            };
             runs_used = runs.max(runs_used);
             if tried.step == range.step {
                 break value;
             }
-            (range.first, range.last) =
-                ((value - tried.step).max(range.first), value.saturating_add(tried.step).min(range.last));
+            (range.first, range.last) = (
+                (value - tried.step).max(range.first),
+                value.saturating_add(tried.step).min(range.last),
+            );
         };
         let first_run = self.extent.first_run.saturating_add(runs_used);
-        let fresh = Extent { first_run, runs: self.extent.runs.min(u64::MAX - first_run), ..self.extent };
+        let fresh = Extent {
+            first_run,
+            runs: self.extent.runs.min(u64::MAX - first_run),
+            ..self.extent
+        };
         self.progress.restart(fresh.known_runs());
         let tally = self.play(value, |job| job.run_extent(fresh, self.progress))?;
         doubts.add(&tally);
         doubts.report(self.job, self.extent, self.progress);
         let nearest = Point::new(vec![value], &tally);
-        let is_found =
-            (nearest.interval[0] - self.tolerance..=nearest.interval[1] + self.tolerance).contains(&self.target);
+        let is_found = (nearest.interval[0] - self.tolerance
+            ..=nearest.interval[1] + self.tolerance)
+            .contains(&self.target);
         Ok((!self.progress.is_cancelled()).then_some(Tuned {
             nearest,
             is_found,
@@ -120,7 +138,11 @@ impl Tune<'_> {
     }
 
     fn play(&self, value: i32, run: impl FnOnce(&Job) -> Tally) -> Result<Tally, InputError> {
-        Ok(run(&rebound(self.job, varied(&self.job.scenario, [(self.vary, value)])?.into(), self.progress)?))
+        Ok(run(&rebound(
+            self.job,
+            varied(&self.job.scenario, [(self.vary, value)])?.into(),
+            self.progress,
+        )?))
     }
 
     /// The winner, and the runs that it played.
@@ -130,24 +152,45 @@ impl Tune<'_> {
         doubts: &mut Doubts,
         watch: &mut impl FnMut(Vec<Point>),
     ) -> Result<Option<(i32, u64)>, InputError> {
-        let for_error = self.extent.target_error.map_or(u64::MAX, |target| match target {
-            TargetError::Absolute(error) => (1.0 / (error * error)) as u64,
-            TargetError::Relative(error) => (4.0 / (error * error * self.target.max(RAREST_TARGET))) as u64,
-        });
-        let most_runs = self.extent.runs.min(for_error).saturating_mul(4).min(u64::MAX - self.extent.first_run);
-        let mut runners: Vec<Runner> = range.values().map(|value| Runner { value, wins: 0, unfinished: 0 }).collect();
+        let for_error = self
+            .extent
+            .target_error
+            .map_or(u64::MAX, |target| match target {
+                TargetError::Absolute(error) => (1.0 / (error * error)) as u64,
+                TargetError::Relative(error) => {
+                    (4.0 / (error * error * self.target.max(RAREST_TARGET))) as u64
+                }
+            });
+        let most_runs = self
+            .extent
+            .runs
+            .min(for_error)
+            .saturating_mul(4)
+            .min(u64::MAX - self.extent.first_run);
+        let mut runners: Vec<Runner> = range
+            .values()
+            .map(|value| Runner {
+                value,
+                wins: 0,
+                unfinished: 0,
+            })
+            .collect();
         let mut played = 0;
         while runners.len() > 1 && played < most_runs {
             let runs = played.saturating_mul(4).max(FIRST_RUNS).min(most_runs);
             if played > 0 {
                 runners.truncate((RUNS_A_HEAT / runs).max(32) as usize);
             }
-            self.progress.restart((runs - played).saturating_mul(runners.len() as u64));
+            self.progress
+                .restart((runs - played).saturating_mul(runners.len() as u64));
             for runner in &mut runners {
                 let heat = self.extent.first_run + played..self.extent.first_run + runs;
                 let tally = self.play(runner.value, |job| job.run(heat, self.progress))?;
                 doubts.add_unfinished(&tally);
-                (runner.wins, runner.unfinished) = (runner.wins + tally.wins(), runner.unfinished + tally.unfinished());
+                (runner.wins, runner.unfinished) = (
+                    runner.wins + tally.wins(),
+                    runner.unfinished + tally.unfinished(),
+                );
                 if self.progress.is_cancelled() {
                     return Ok(None);
                 }
@@ -171,9 +214,16 @@ impl Tune<'_> {
                 let [low, high] = wilson(runner.wins, runs, RACE_Z).map(|edge| edge - self.target);
                 (low.max(-high).max(0.0), high.max(-low))
             };
-            let to_beat = runners.iter().map(|runner| miss(runner).1).fold(1.0, f64::min);
+            let to_beat = runners
+                .iter()
+                .map(|runner| miss(runner).1)
+                .fold(1.0, f64::min);
             runners.retain(|runner| miss(runner).0 <= to_beat);
-            runners.sort_by(|a, b| (rate(a) - self.target).abs().total_cmp(&(rate(b) - self.target).abs()));
+            runners.sort_by(|a, b| {
+                (rate(a) - self.target)
+                    .abs()
+                    .total_cmp(&(rate(b) - self.target).abs())
+            });
         }
         Ok(runners.first().map(|runner| (runner.value, played)))
     }

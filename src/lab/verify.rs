@@ -69,20 +69,48 @@ impl Claim {
 
     /// Checks each of a scenario's expectations, and does no long work.
     pub fn all(scenario: &Arc<Scenario>, progress: &Progress) -> Result<Vec<Self>, InputError> {
-        scenario.expectations.iter().map(|expectation| Self::new(expectation, scenario, progress)).collect()
+        scenario
+            .expectations
+            .iter()
+            .map(|expectation| Self::new(expectation, scenario, progress))
+            .collect()
     }
 
-    fn new(expectation: &Expectation, base: &Arc<Scenario>, progress: &Progress) -> Result<Self, InputError> {
-        let parse = |text: &Key| Setting::parse(&text.text, base).map_err(|cause| base.fault(text, &cause));
-        let settings: Vec<Setting> = expectation.settings.iter().map(parse).collect::<Result<_, _>>()?;
-        let scenario = if settings.is_empty() { base.clone() } else { base.with(settings.clone())?.into() };
-        settings.iter().for_each(|setting| setting.warn(&scenario, progress.warnings()));
+    fn new(
+        expectation: &Expectation,
+        base: &Arc<Scenario>,
+        progress: &Progress,
+    ) -> Result<Self, InputError> {
+        let parse =
+            |text: &Key| Setting::parse(&text.text, base).map_err(|cause| base.fault(text, &cause));
+        let settings: Vec<Setting> = expectation
+            .settings
+            .iter()
+            .map(parse)
+            .collect::<Result<_, _>>()?;
+        let scenario = if settings.is_empty() {
+            base.clone()
+        } else {
+            base.with(settings.clone())?.into()
+        };
+        settings
+            .iter()
+            .for_each(|setting| setting.warn(&scenario, progress.warnings()));
         let argument = base.strategy_argument(expectation);
         let read = || Strategy::from_argument(&argument, &scenario, progress.warnings());
         let strategy = (!Pilot::names_best(&argument)).then(read).transpose();
-        let strategy = strategy.map_err(|error| base.fault(&expectation.strategy, &format!("in {error}")))?;
-        progress.warnings().extend(strategy.iter().flat_map(|rules| rules.dead_rules(&scenario, &scenario.lineup())));
-        Ok(Self { expectation: expectation.clone(), scenario, strategy })
+        let strategy =
+            strategy.map_err(|error| base.fault(&expectation.strategy, &format!("in {error}")))?;
+        progress.warnings().extend(
+            strategy
+                .iter()
+                .flat_map(|rules| rules.dead_rules(&scenario, &scenario.lineup())),
+        );
+        Ok(Self {
+            expectation: expectation.clone(),
+            scenario,
+            strategy,
+        })
     }
 
     /// A verdict for each band, unless it is cancelled first. `progress` counts runs, with no total.
@@ -90,7 +118,11 @@ impl Claim {
         let decide = |&band: &Band| {
             let solved = (band.measure == Measure::WinRate).then(|| self.solve(band, progress));
             let verdict = match solved {
-                Some(verdict) if verdict.decision != Decision::Undecided || self.strategy.is_none() => verdict,
+                Some(verdict)
+                    if verdict.decision != Decision::Undecided || self.strategy.is_none() =>
+                {
+                    verdict
+                }
                 _ => self.simulate(band, seed, threads, progress),
             };
             (!progress.is_cancelled()).then_some(verdict)
@@ -105,8 +137,21 @@ impl Claim {
         (value, interval): (f64, [f64; 2]),
         evidence: Evidence,
     ) -> Verdict {
-        let decision = holds.map_or(Decision::Undecided, |holds| if holds { Decision::Pass } else { Decision::Fail });
-        Verdict { expectation: self.expectation.clone(), band, decision, value, interval, evidence }
+        let decision = holds.map_or(Decision::Undecided, |holds| {
+            if holds {
+                Decision::Pass
+            } else {
+                Decision::Fail
+            }
+        });
+        Verdict {
+            expectation: self.expectation.clone(),
+            band,
+            decision,
+            value,
+            interval,
+            evidence,
+        }
     }
 
     fn solve(&self, band: Band, progress: &Progress) -> Verdict {
@@ -120,7 +165,12 @@ impl Claim {
         }
         // A chance that is as good as on an end is inside, as a certain win is in "100%..".
         let holds = holds.or((bracket.width() <= TOLERANCES[1]).then_some(true));
-        self.verdict(band, holds, (bracket.middle(), [bracket.lower, bracket.upper]), Evidence::Solved)
+        self.verdict(
+            band,
+            holds,
+            (bracket.middle(), [bracket.lower, bracket.upper]),
+            Evidence::Solved,
+        )
     }
 
     fn simulate(&self, band: Band, seed: u64, threads: usize, progress: &Progress) -> Verdict {
@@ -129,7 +179,9 @@ impl Claim {
             None => match Policy::find(&self.scenario.lineup(), &progress.part()) {
                 Ok(policy) => Pilot::Best(policy),
                 Err(error) => {
-                    progress.warnings().extend((!progress.is_cancelled()).then(|| error.cause()));
+                    progress
+                        .warnings()
+                        .extend((!progress.is_cancelled()).then(|| error.cause()));
                     return self.verdict(band, None, (f64::NAN, [f64::NAN; 2]), Evidence::None);
                 }
             },
@@ -138,8 +190,18 @@ impl Claim {
             Measure::WinRate => (tally.win_rate(), wilson(tally.wins(), tally.runs(), SURE_Z)),
             Measure::Turns => (tally.mean_turns(), tally.turns_interval(SURE_Z)),
         };
-        let job = Job { threads, ..Job::new(self.scenario.clone(), pilot, seed) };
-        let (extent, mut tally) = (Extent { first_run: 0, runs: MOST_RUNS, target_error: None }, Tally::default());
+        let job = Job {
+            threads,
+            ..Job::new(self.scenario.clone(), pilot, seed)
+        };
+        let (extent, mut tally) = (
+            Extent {
+                first_run: 0,
+                runs: MOST_RUNS,
+                target_error: None,
+            },
+            Tally::default(),
+        );
         for runs in extent.stretches(u64::MAX) {
             tally.absorb(job.run(runs, progress));
             let is_clear = tally.runs() >= LEAST_RUNS && band.holds(measure(&tally).1).is_some();
@@ -147,19 +209,45 @@ impl Claim {
                 break;
             }
         }
-        progress.warnings().extend(Doubts::of([&tally]).of_unfinished(&job));
+        progress
+            .warnings()
+            .extend(Doubts::of([&tally]).of_unfinished(&job));
         let (value, interval) = measure(&tally);
-        let evidence = Evidence::Simulated { runs: tally.runs(), is_clear: band.holds(interval).is_some() };
-        self.verdict(band, band.holds(interval).or(band.holds([value; 2])), (value, interval), evidence)
+        let evidence = Evidence::Simulated {
+            runs: tally.runs(),
+            is_clear: band.holds(interval).is_some(),
+        };
+        self.verdict(
+            band,
+            band.holds(interval).or(band.holds([value; 2])),
+            (value, interval),
+            evidence,
+        )
     }
 }
 
 impl Verdict {
     /// Its name, or else its strategy and settings.
     pub fn subject(&self) -> String {
-        let Expectation { name, strategy, settings, .. } = &self.expectation;
-        let settings: String = settings.iter().map(|setting| format!(", {}", setting.text)).collect();
-        let rules = || strategy.text.trim().lines().map(str::trim).collect::<Vec<_>>().join("; ");
+        let Expectation {
+            name,
+            strategy,
+            settings,
+            ..
+        } = &self.expectation;
+        let settings: String = settings
+            .iter()
+            .map(|setting| format!(", {}", setting.text))
+            .collect();
+        let rules = || {
+            strategy
+                .text
+                .trim()
+                .lines()
+                .map(str::trim)
+                .collect::<Vec<_>>()
+                .join("; ")
+        };
         name.clone().unwrap_or_else(|| rules() + settings.as_str())
     }
 
@@ -167,7 +255,9 @@ impl Verdict {
         let [lower, upper] = self.interval;
         match (self.evidence, self.band.measure) {
             (Evidence::None, _) => "not known".into(),
-            (Evidence::Solved, _) if upper - lower > TOLERANCES[0] => Bracket { lower, upper }.to_string(),
+            (Evidence::Solved, _) if upper - lower > TOLERANCES[0] => {
+                Bracket { lower, upper }.to_string()
+            }
             (_, Measure::WinRate) => percent(self.value),
             (_, Measure::Turns) => format!("{:.1}", self.value),
         }
@@ -176,10 +266,20 @@ impl Verdict {
     pub fn table(verdicts: &[Self]) -> Table {
         let row = |verdict: &Self| {
             let decision = ["ok", "FAILED", "UNDECIDED"][verdict.decision as usize];
-            let measure = if verdict.band.measure == Measure::WinRate { "win rate" } else { "mean turns" };
+            let measure = if verdict.band.measure == Measure::WinRate {
+                "win rate"
+            } else {
+                "mean turns"
+            };
             let how = match verdict.evidence {
-                Evidence::Simulated { runs, is_clear: true } => plural(runs, "run"),
-                Evidence::Simulated { runs, is_clear: false } => format!("{}, a close call", plural(runs, "run")),
+                Evidence::Simulated {
+                    runs,
+                    is_clear: true,
+                } => plural(runs, "run"),
+                Evidence::Simulated {
+                    runs,
+                    is_clear: false,
+                } => format!("{}, a close call", plural(runs, "run")),
                 _ if verdict.decision == Decision::Undecided => "beyond the solver".into(),
                 _ => "solved".into(),
             };

@@ -27,18 +27,33 @@ pub(crate) fn weights(
         jobs.push(rebound(job, Arc::new(scenario), progress)?);
     }
     let weigh = |paired: &Paired| {
-        names.iter().zip(1..).map(|(name, variant)| (name.clone(), paired.difference(variant, 0))).collect()
+        names
+            .iter()
+            .zip(1..)
+            .map(|(name, variant)| (name.clone(), paired.difference(variant, 0)))
+            .collect()
     };
-    Ok(weigh(&Paired::play(&jobs, extent, progress, |paired| watch(weigh(paired)))))
+    Ok(weigh(&Paired::play(&jobs, extent, progress, |paired| {
+        watch(weigh(paired))
+    })))
 }
 
 pub(crate) fn weights_table(weights: &[Weight]) -> Table {
-    let rows = weights.iter().map(|(stat, weight)| vec![format!("+1 {stat}"), weight.verdict()]);
-    Table::new("What one more point is worth, in points of win rate (95% interval)", "<<", &[], rows)
+    let rows = weights
+        .iter()
+        .map(|(stat, weight)| vec![format!("+1 {stat}"), weight.verdict()]);
+    Table::new(
+        "What one more point is worth, in points of win rate (95% interval)",
+        "<<",
+        &[],
+        rows,
+    )
 }
 
 fn improved_heroes(scenario: &Scenario) -> impl Iterator<Item = (String, Creature)> {
-    let stats = Stat::BOOSTED.into_iter().filter(|&stat| scenario.hero.stats[stat] < *stat.limits().end());
+    let stats = Stat::BOOSTED
+        .into_iter()
+        .filter(|&stat| scenario.hero.stats[stat] < *stat.limits().end());
     let by_stat = stats.map(|stat| {
         let mut hero = scenario.hero.clone();
         hero.stats[stat] += 1;
@@ -48,8 +63,9 @@ fn improved_heroes(scenario: &Scenario) -> impl Iterator<Item = (String, Creatur
         (stat.name().to_owned(), hero)
     });
     let traits = scenario.book().traits.iter().enumerate();
-    let by_trait =
-        traits.filter(|&(index, _)| scenario.hero.profile.traits[index].number < MAX_TRAIT).map(|(index, key)| {
+    let by_trait = traits
+        .filter(|&(index, _)| scenario.hero.profile.traits[index].number < MAX_TRAIT)
+        .map(|(index, key)| {
             let mut hero = scenario.hero.clone();
             Arc::make_mut(&mut hero.profile).traits[index].number += 1;
             (key.clone(), hero)

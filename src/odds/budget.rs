@@ -15,7 +15,13 @@ pub(super) struct Budget {
 
 impl Budget {
     pub fn new(time: Option<Duration>, work: u64, progress: &Progress) -> Self {
-        Self { started: Instant::now(), time, work, spent: AtomicU64::new(0), progress: progress.clone() }
+        Self {
+            started: Instant::now(),
+            time,
+            work,
+            spent: AtomicU64::new(0),
+            progress: progress.clone(),
+        }
     }
 
     pub fn spent(&self) -> u64 {

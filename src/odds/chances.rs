@@ -26,11 +26,17 @@ impl Damage {
     }
 
     pub fn mean(&self) -> f64 {
-        self.0.iter().map(|&(sides, each)| each * (sides * (sides - 1)) as f64 / 2.0).sum()
+        self.0
+            .iter()
+            .map(|&(sides, each)| each * (sides * (sides - 1)) as f64 / 2.0)
+            .sum()
     }
 
     pub fn at_least(&self, damage: i64) -> f64 {
-        self.0.iter().map(|&(sides, each)| each * (sides as i64 - damage.max(0)).max(0) as f64).sum()
+        self.0
+            .iter()
+            .map(|&(sides, each)| each * (sides as i64 - damage.max(0)).max(0) as f64)
+            .sum()
     }
 
     /// The chance of each damage from 0 up.
@@ -63,25 +69,42 @@ pub(super) struct Magick {
 impl Magick {
     pub fn new(charisma: i32) -> Self {
         let rolls = (charisma - 1 - MAGICK_REMAINDER + MAGICK_MODULUS) / MAGICK_MODULUS;
-        let run =
-            |k: i32| (magick_gain(MAGICK_REMAINDER + k * MAGICK_MODULUS) as usize, ((rolls - k + 3) / 4) as usize);
+        let run = |k: i32| {
+            (
+                magick_gain(MAGICK_REMAINDER + k * MAGICK_MODULUS) as usize,
+                ((rolls - k + 3) / 4) as usize,
+            )
+        };
         let sides = f64::from(charisma);
-        Self { none: f64::from(charisma - rolls) / sides, each: 1.0 / sides, runs: [0, 1, 2, 3].map(run) }
+        Self {
+            none: f64::from(charisma - rolls) / sides,
+            each: 1.0 / sides,
+            runs: [0, 1, 2, 3].map(run),
+        }
     }
 
     /// Each gain with its chance, nothing included.
     pub fn outcomes(self) -> impl Iterator<Item = (usize, f64)> {
-        let gains = self.runs.into_iter().flat_map(|(first, count)| (0..count).map(move |k| first + k * GAIN_STRIDE));
-        gains.map(move |gain| (gain, self.each)).chain([(0, self.none)])
+        let gains = self
+            .runs
+            .into_iter()
+            .flat_map(|(first, count)| (0..count).map(move |k| first + k * GAIN_STRIDE));
+        gains
+            .map(move |gain| (gain, self.each))
+            .chain([(0, self.none)])
     }
 
     pub fn most(self) -> usize {
-        let last = |(first, count): (usize, usize)| count.checked_sub(1).map_or(0, |k| first + k * GAIN_STRIDE);
+        let last = |(first, count): (usize, usize)| {
+            count.checked_sub(1).map_or(0, |k| first + k * GAIN_STRIDE)
+        };
         self.runs.into_iter().map(last).max().unwrap_or(0)
     }
 
     pub fn mean(self) -> f64 {
-        let sum = |(first, count): (usize, usize)| count * first + GAIN_STRIDE * count * count.saturating_sub(1) / 2;
+        let sum = |(first, count): (usize, usize)| {
+            count * first + GAIN_STRIDE * count * count.saturating_sub(1) / 2
+        };
         self.each * self.runs.into_iter().map(sum).sum::<usize>() as f64
     }
 }
@@ -103,7 +126,10 @@ impl Spread {
                 steps[most + gain + 1] -= chance * each;
             }
         }
-        Self { first: -(most as i64), masses: running_sums(steps) }
+        Self {
+            first: -(most as i64),
+            masses: running_sums(steps),
+        }
     }
 
     /// The same, after a gain of `roll(sides)`.
@@ -113,7 +139,10 @@ impl Spread {
             steps[index] += mass / sides as f64;
             steps[index + sides] -= mass / sides as f64;
         }
-        Self { first: self.first, masses: running_sums(steps) }
+        Self {
+            first: self.first,
+            masses: running_sums(steps),
+        }
     }
 
     pub fn outcomes(&self) -> impl Iterator<Item = (i64, f64)> {
@@ -136,5 +165,9 @@ fn running_sums(mut steps: Vec<f64>) -> Vec<f64> {
 /// Lettuce is rolled before any loot, with the charisma `lettuce_sides`.
 pub(super) fn hero_change(choice: Move, lettuce_sides: i32, charisma: i32, foe: &Stats) -> Spread {
     let hit = Spread::of_hit(&Damage::roll(foe.reach()), Magick::new(charisma));
-    if choice == Move::Lettuce { hit.after_gain(lettuce_sides as usize) } else { hit }
+    if choice == Move::Lettuce {
+        hit.after_gain(lettuce_sides as usize)
+    } else {
+        hit
+    }
 }

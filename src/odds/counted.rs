@@ -19,8 +19,18 @@ impl Bracket {
         tolerance: f64,
         progress: &Progress,
     ) -> Self {
-        let work = if strategy.is_some() { STRATEGY_WORK } else { BEST_PLAY_WORK };
-        let (limits, budget) = (Limits { tolerance, ..Limits::default() }, Budget::new(None, work, &progress.part()));
+        let work = if strategy.is_some() {
+            STRATEGY_WORK
+        } else {
+            BEST_PLAY_WORK
+        };
+        let (limits, budget) = (
+            Limits {
+                tolerance,
+                ..Limits::default()
+            },
+            Budget::new(None, work, &progress.part()),
+        );
         narrow(lineup, strategy, &limits, Aim::Bracket, 1.0, &budget).chance()
     }
 }

@@ -11,7 +11,11 @@ use crate::strategy::Strategy;
 const LONGEST_IMAGINED: usize = 300;
 const MOST_FIGHTS: u64 = 1_000;
 /// Each move at each turn gets a plan of its own, so those are rough.
-const QUICK_PLANNING: Care = Care { tries: 300, fights: 12, bomb_worth: 0.0 };
+const QUICK_PLANNING: Care = Care {
+    tries: 300,
+    fights: 12,
+    bomb_worth: 0.0,
+};
 
 #[derive(Clone, Copy)]
 pub(super) struct Estimate {
@@ -52,25 +56,48 @@ impl<'a> Estimator<'a> {
     /// Ask about a fight's states from the last to the first. Each move is then tried with the next turn's best plan
     /// too, so that a search that missed it doesn't blame the move and credit the dice.
     pub fn after_each_move(&mut self, state: &State) -> Vec<(MoveId, Estimate)> {
-        let (lineup, strategy, sequel) = (self.imagination.lineup, self.strategy, self.sequel.take());
+        let (lineup, strategy, sequel) =
+            (self.imagination.lineup, self.strategy, self.sequel.take());
         let (moves, mut top) = (&lineup.hero.profile.moves, 0.0);
-        let playable = moves.iter().enumerate().filter(|&(_, &id)| lineup.book.can_play(id, moves, &state.hero));
+        let playable = moves
+            .iter()
+            .enumerate()
+            .filter(|&(_, &id)| lineup.book.can_play(id, moves, &state.hero));
         let estimate = |(place, &id): (usize, &MoveId)| {
-            let mut best = Estimate { chance: 0.0, fights: 1 };
+            let mut best = Estimate {
+                chance: 0.0,
+                fights: 1,
+            };
             let found = self.imagination.plan_after(place, state, QUICK_PLANNING);
-            for plan in [found].into_iter().chain(sequel.map(|plan| plan.after(place))) {
-                let planned = self.sample(|imagination, dice| imagination.carry_out(&plan, state, dice));
+            for plan in [found]
+                .into_iter()
+                .chain(sequel.map(|plan| plan.after(place)))
+            {
+                let planned =
+                    self.sample(|imagination, dice| imagination.carry_out(&plan, state, dice));
                 if planned.chance > top {
                     (top, self.sequel) = (planned.chance, Some(plan));
                 }
-                best = if planned.chance >= best.chance { planned } else { best };
+                best = if planned.chance >= best.chance {
+                    planned
+                } else {
+                    best
+                };
                 if best.chance == 1.0 {
                     return (id, best);
                 }
             }
-            let followed = self
-                .sample(|imagination, dice| imagination.follow((Some(id), strategy), state, dice, LONGEST_IMAGINED));
-            (id, if followed.chance > best.chance { followed } else { best })
+            let followed = self.sample(|imagination, dice| {
+                imagination.follow((Some(id), strategy), state, dice, LONGEST_IMAGINED)
+            });
+            (
+                id,
+                if followed.chance > best.chance {
+                    followed
+                } else {
+                    best
+                },
+            )
         };
         playable.map(estimate).collect()
     }
@@ -82,13 +109,19 @@ impl<'a> Estimator<'a> {
         self.after_each_move(state)
     }
 
-    fn sample(&mut self, mut play: impl FnMut(&mut Imagination, Stream<i32>) -> Moment) -> Estimate {
+    fn sample(
+        &mut self,
+        mut play: impl FnMut(&mut Imagination, Stream<i32>) -> Moment,
+    ) -> Estimate {
         let (mut wins, mut fights, mut turns) = (0, 0, 0);
         while turns < self.turns && fights < MOST_FIGHTS {
             let dice = self.imagination.dice(fights);
             let end = play(&mut self.imagination, dice);
             (wins, fights, turns) = (wins + u32::from(end.is_won), fights + 1, turns + end.turns);
         }
-        Estimate { chance: f64::from(wins) / fights as f64, fights }
+        Estimate {
+            chance: f64::from(wins) / fights as f64,
+            fights,
+        }
     }
 }

@@ -22,7 +22,10 @@ impl Distribution {
         let mut first = 0;
         for (index, &(sides, _)) in rolls.iter().enumerate() {
             if sides as u32 > first {
-                stretches.push((first..=sides as u32 - 1, rolls[index..].iter().map(|&(_, each)| each).sum()));
+                stretches.push((
+                    first..=sides as u32 - 1,
+                    rolls[index..].iter().map(|&(_, each)| each).sum(),
+                ));
                 first = sides as u32;
             }
         }
@@ -35,7 +38,9 @@ impl Distribution {
         let mut stretches: Vec<(RangeInclusive<u32>, f64)> = Vec::new();
         for (value, chance) in chances.iter().map(|(value, chance)| (value as u32, chance)) {
             match stretches.last_mut() {
-                Some((range, each)) if range.end() + 1 == value && (*each - chance).abs() <= ALIKE * chance => {
+                Some((range, each))
+                    if range.end() + 1 == value && (*each - chance).abs() <= ALIKE * chance =>
+                {
                     *range = *range.start()..=value;
                 }
                 _ => stretches.push((value..=value, chance)),
@@ -86,7 +91,10 @@ impl Impact {
 
 impl From<&Outcomes> for Impact {
     fn from(on_target: &Outcomes) -> Self {
-        Self { hits: on_target.hits, damage: Distribution::of_chances(&on_target.loss()) }
+        Self {
+            hits: on_target.hits,
+            damage: Distribution::of_chances(&on_target.loss()),
+        }
     }
 }
 
@@ -115,7 +123,11 @@ impl Forecast {
     /// Likewise of any move, a scenario's own included. It is also `None` if the turn has millions of outcomes.
     pub fn of_id(lineup: &Lineup, choice: MoveId) -> Option<Self> {
         let hero = &lineup.hero;
-        if hero.fighter.life < 1 || !lineup.book.can_play(choice, &hero.profile.moves, &hero.fighter) {
+        if hero.fighter.life < 1
+            || !lineup
+                .book
+                .can_play(choice, &hero.profile.moves, &hero.fighter)
+        {
             None
         } else if lineup.plays_as_classic() {
             Self::in_closed_form(lineup, choice.built_in()?)
@@ -129,23 +141,35 @@ impl Forecast {
         use Phase::{Answer, Choose, Close, Loot};
         let (life, effort) = (lineup.hero.fighter.life, &mut Effort::ample());
         let mut walker = Walker::new(lineup, 2, life..=life);
-        let Impact { hits, damage } =
-            Impact::of(&walker.encounters[0].opening(&lineup.book, Side::Hero, choice), effort)?;
+        let Impact { hits, damage } = Impact::of(
+            &walker.encounters[0].opening(&lineup.book, Side::Hero, choice),
+            effort,
+        )?;
         let (mut kill, mut die, mut taken) = (0.0, 0.0, Vec::new());
         // In the order of their finding, so that every run sums alike.
         let (mut reached, mut places) = (vec![(start, vec![(life, 1.0)])], HashMap::new());
         for phase in [Choose, Loot(Cause::Hit), Answer, Loot(Cause::Poison), Close] {
-            let due = reached.iter_mut().filter(|(position, _)| position.phase == phase);
-            let due: Vec<(Position, Chances)> =
-                due.map(|(position, lives)| (*position, lives.drain(..).collect())).collect();
+            let due = reached
+                .iter_mut()
+                .filter(|(position, _)| position.phase == phase);
+            let due: Vec<(Position, Chances)> = due
+                .map(|(position, lives)| (*position, lives.drain(..).collect()))
+                .collect();
             let all = || due.iter().map(|(_, lives)| lives);
-            walker.lives = all().map(Chances::least).min().unwrap_or(1)..=all().map(Chances::most).max().unwrap_or(1);
+            walker.lives = all().map(Chances::least).min().unwrap_or(1)
+                ..=all().map(Chances::most).max().unwrap_or(1);
             for (from, lives) in &due {
                 for way in walker.ways(from, choice, effort)? {
                     let mut after = Vec::new();
                     for change in &*way.changes {
-                        for (life, chance) in lives.iter().filter(|(life, _)| change.lives.contains(life)) {
-                            after.extend(change.after(life, from.hero.max_life, effort)?.scaled(chance));
+                        for (life, chance) in
+                            lives.iter().filter(|(life, _)| change.lives.contains(life))
+                        {
+                            after.extend(
+                                change
+                                    .after(life, from.hero.max_life, effort)?
+                                    .scaled(chance),
+                            );
                             taken.extend(change.loss.scaled(chance).filter(|_| phase == Answer));
                         }
                     }
@@ -154,31 +178,57 @@ impl Forecast {
                     die += after.chance_that(|life| life < 1);
                     for (next, chance) in way.nexts {
                         let is_kill = next.is_none_or(|next| matches!(next.phase, Loot(_)));
-                        kill += if is_kill && from.stage == 0 { survives * chance } else { 0.0 };
-                        taken.extend((next.is_none() && phase == Choose).then_some((0, survives * chance)));
-                        let Some(next) = next.filter(|next| next.phase != Choose && next.stage < 2) else { continue };
+                        kill += if is_kill && from.stage == 0 {
+                            survives * chance
+                        } else {
+                            0.0
+                        };
+                        taken.extend(
+                            (next.is_none() && phase == Choose).then_some((0, survives * chance)),
+                        );
+                        let Some(next) = next.filter(|next| next.phase != Choose && next.stage < 2)
+                        else {
+                            continue;
+                        };
                         let place = *places.entry(next).or_insert(reached.len());
                         reached.extend((place == reached.len()).then(|| (next, Vec::new())));
                         effort.spend(after.len())?;
-                        reached[place].1.extend(after.scaled(chance).filter(|&(life, _)| life > 0));
+                        reached[place]
+                            .1
+                            .extend(after.scaled(chance).filter(|&(life, _)| life > 0));
                     }
                 }
             }
         }
         let taken = Distribution::of_chances(&taken.into_iter().collect());
-        Ok(Self { hits, dealt: damage, taken, kill: kill.min(1.0), die: die.min(1.0) })
+        Ok(Self {
+            hits,
+            dealt: damage,
+            taken,
+            kill: kill.min(1.0),
+            die: die.min(1.0),
+        })
     }
 
     fn in_closed_form(lineup: &Lineup, choice: Move) -> Option<Self> {
         let mut stages = lineup.stages();
         let (Stage { hero, foe, .. }, next) = (stages.next()?, stages.next());
         let damage = Damage::of_move(choice, hero.strength, foe.stats.life);
-        let kills = |(gain, chance): (usize, f64)| chance * damage.at_least(i64::from(foe.stats.life) + gain as i64);
-        let kill = Magick::new(foe.stats.charisma).outcomes().map(kills).sum::<f64>().min(1.0);
+        let kills = |(gain, chance): (usize, f64)| {
+            chance * damage.at_least(i64::from(foe.stats.life) + gain as i64)
+        };
+        let kill = Magick::new(foe.stats.charisma)
+            .outcomes()
+            .map(kills)
+            .sum::<f64>()
+            .min(1.0);
 
         let mut taken = Vec::new();
         let mut die = 0.0;
-        for (chance, striker) in [(1.0 - kill, Some((hero, foe))), (kill, next.map(|stage| (stage.hero, stage.foe)))] {
+        for (chance, striker) in [
+            (1.0 - kill, Some((hero, foe))),
+            (kill, next.map(|stage| (stage.hero, stage.foe))),
+        ] {
             let Some((struck, striker)) = striker else {
                 taken.push((1, chance));
                 continue;
@@ -186,7 +236,9 @@ impl Forecast {
             let reach = striker.stats.reach();
             taken.push((reach as usize, chance / f64::from(reach)));
             let change = hero_change(choice, hero.charisma, struck.charisma, &striker.stats);
-            let fatal = change.outcomes().take_while(|&(change, _)| i64::from(struck.life) + change < 1);
+            let fatal = change
+                .outcomes()
+                .take_while(|&(change, _)| i64::from(struck.life) + change < 1);
             die += chance * fatal.map(|(_, mass)| mass).sum::<f64>();
         }
         Some(Self {

@@ -24,15 +24,28 @@ pub(crate) struct Moment {
 }
 
 impl Moment {
-    pub fn situation<'a>(&'a self, encounter: &'a Encounter, book: &'a Rulebook) -> Situation<'a, i32> {
-        Situation::during(encounter, book, [&self.hero, &self.head.fighter], self.head.pattern_place)
+    pub fn situation<'a>(
+        &'a self,
+        encounter: &'a Encounter,
+        book: &'a Rulebook,
+    ) -> Situation<'a, i32> {
+        Situation::during(
+            encounter,
+            book,
+            [&self.hero, &self.head.fighter],
+            self.head.pattern_place,
+        )
     }
 }
 
 impl<'a> Imagination<'a> {
     /// It sees so many foes, and takes a fight as won once they have fallen.
     pub fn new(lineup: &'a Lineup, foes: usize, seed: u64) -> Self {
-        Self { lineup, encounters: lineup.encounters().take(foes).collect(), seed }
+        Self {
+            lineup,
+            encounters: lineup.encounters().take(foes).collect(),
+            seed,
+        }
     }
 
     /// The dice of one imagined fight. The same number gives the same dice, which makes comparisons fair.
@@ -54,21 +67,47 @@ impl<'a> Imagination<'a> {
         max_turns: usize,
         mut choose: impl FnMut(&Moment, &Encounter) -> MoveId,
     ) -> Moment {
-        let head = Head { fighter: from.foe, place: from.foe_index as u32, pattern_place: from.place };
-        let mut now = Moment { hero: from.hero, head, turns: 0, is_won: false };
+        let head = Head {
+            fighter: from.foe,
+            place: from.foe_index as u32,
+            pattern_place: from.place,
+        };
+        let mut now = Moment {
+            hero: from.hero,
+            head,
+            turns: 0,
+            is_won: false,
+        };
         let (book, hero_moves) = (&*self.lineup.book, &*self.lineup.hero.profile.moves);
         let encounter_at = |place| Self::encounter(&self.encounters, place);
-        let mut traits = Cow::from(encounter_at(head.place).map_or(&[][..], |first| &first.hero.profile.traits));
+        let mut traits =
+            Cow::from(encounter_at(head.place).map_or(&[][..], |first| &first.hero.profile.traits));
         while now.turns < max_turns && !is_dead(now.hero.life) {
-            let Some(encounter) = encounter_at(now.head.place) else { break };
+            let Some(encounter) = encounter_at(now.head.place) else {
+                break;
+            };
             let wanted = choose(&now, encounter);
-            let choice = if book.can_play(wanted, hero_moves, &now.hero) { wanted } else { book.fallback(hero_moves) };
+            let choice = if book.can_play(wanted, hero_moves, &now.hero) {
+                wanted
+            } else {
+                book.fallback(hero_moves)
+            };
             let (rank_at, traits) = (|place| Some(&encounter_at(place)?.rank), &mut traits);
-            PlainTurn { book, hero_moves, rank_at, hero: &mut now.hero, traits, head: &mut now.head }
-                .play(choice, TurnDice::draw(&mut dice, book.is_classic));
+            PlainTurn {
+                book,
+                hero_moves,
+                rank_at,
+                hero: &mut now.hero,
+                traits,
+                head: &mut now.head,
+            }
+            .play(choice, TurnDice::draw(&mut dice, book.is_classic));
             now.turns += 1;
         }
-        Moment { is_won: encounter_at(now.head.place).is_none(), ..now }
+        Moment {
+            is_won: encounter_at(now.head.place).is_none(),
+            ..now
+        }
     }
 
     /// Likewise by a strategy, after any `first` move.
@@ -81,7 +120,9 @@ impl<'a> Imagination<'a> {
     ) -> Moment {
         let book = &self.lineup.book;
         self.play(from, dice, max_turns, |now, encounter| {
-            first.filter(|_| now.turns == 0).unwrap_or_else(|| strategy.choose(&now.situation(encounter, book)))
+            first
+                .filter(|_| now.turns == 0)
+                .unwrap_or_else(|| strategy.choose(&now.situation(encounter, book)))
         })
     }
 }

@@ -58,9 +58,18 @@ pub struct Bracket {
 }
 
 impl Bracket {
-    pub(crate) const LOST: Self = Self { lower: 0.0, upper: 0.0 };
-    pub(crate) const WON: Self = Self { lower: 1.0, upper: 1.0 };
-    pub(crate) const UNKNOWN: Self = Self { lower: 0.0, upper: 1.0 };
+    pub(crate) const LOST: Self = Self {
+        lower: 0.0,
+        upper: 0.0,
+    };
+    pub(crate) const WON: Self = Self {
+        lower: 1.0,
+        upper: 1.0,
+    };
+    pub(crate) const UNKNOWN: Self = Self {
+        lower: 0.0,
+        upper: 1.0,
+    };
 
     /// How far apart the bounds are.
     pub fn width(self) -> f64 {
@@ -73,7 +82,10 @@ impl Bracket {
     }
 
     fn plus(self, chance: f64, other: Self) -> Self {
-        Self { lower: self.lower + chance * other.lower, upper: self.upper + chance * other.upper }
+        Self {
+            lower: self.lower + chance * other.lower,
+            upper: self.upper + chance * other.upper,
+        }
     }
 }
 
@@ -85,7 +97,10 @@ impl fmt::Display for Bracket {
         }
         let decimals = (-(self.width() * 100.0).log10().floor()).clamp(1.0, 7.0) as usize;
         let unit = 10_f64.powi(decimals as i32);
-        let (lower, upper) = ((self.lower * 100.0 * unit).floor() / unit, (self.upper * 100.0 * unit).ceil() / unit);
+        let (lower, upper) = (
+            (self.lower * 100.0 * unit).floor() / unit,
+            (self.upper * 100.0 * unit).ceil() / unit,
+        );
         write!(f, "{lower:.decimals$}% to {upper:.decimals$}%")
     }
 }
@@ -104,7 +119,11 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { tolerance: 1e-6, time: Duration::from_secs(20), memory: 1 << 30 }
+        Self {
+            tolerance: 1e-6,
+            time: Duration::from_secs(20),
+            memory: 1 << 30,
+        }
     }
 }
 
@@ -185,9 +204,17 @@ impl Solution {
 
     /// The opening move with the best chance, or `None` if the fight is decided.
     pub fn best_move_id(&self) -> Option<MoveId> {
-        let chances = self.hero_moves.iter().rev().filter_map(|&choice| Some((choice, self.chance_after_id(choice)?)));
+        let chances = self
+            .hero_moves
+            .iter()
+            .rev()
+            .filter_map(|&choice| Some((choice, self.chance_after_id(choice)?)));
         chances
-            .max_by(|(_, a), (_, b)| a.lower.total_cmp(&b.lower).then(a.upper.total_cmp(&b.upper)))
+            .max_by(|(_, a), (_, b)| {
+                a.lower
+                    .total_cmp(&b.lower)
+                    .then(a.upper.total_cmp(&b.upper))
+            })
             .map(|(choice, _)| choice)
     }
 
@@ -203,12 +230,14 @@ impl Solution {
     }
 
     pub(crate) fn chance_at_after(&self, state: &State, choice: MoveId) -> Option<Bracket> {
-        self.book.can_play(choice, &self.hero_moves, &state.hero).then(|| match &self.tables {
-            Tables::Grid(tables) => {
-                choice.built_in().map_or(Bracket::UNKNOWN, |choice| tables.chance_after(state, choice))
-            }
-            Tables::States(tables) => tables.chance_after(state, choice),
-        })
+        self.book
+            .can_play(choice, &self.hero_moves, &state.hero)
+            .then(|| match &self.tables {
+                Tables::Grid(tables) => choice.built_in().map_or(Bracket::UNKNOWN, |choice| {
+                    tables.chance_after(state, choice)
+                }),
+                Tables::States(tables) => tables.chance_after(state, choice),
+            })
     }
 
     pub(crate) fn choice(&self, state: &State) -> Option<MoveId> {
@@ -226,15 +255,38 @@ impl Solution {
 /// The chance that `strategy` wins from `lineup`, or without one, that best play does.
 /// It describes the game with no cap on turns, nor on life unless the scenario sets one,
 /// in which the hero's first death is a loss.
-pub fn solve(lineup: &Lineup, strategy: Option<&Strategy>, limits: &Limits, progress: &Progress) -> Solution {
-    narrow(lineup, strategy, limits, Aim::Bracket, 1.0, &Budget::new(Some(limits.time), u64::MAX, progress))
+pub fn solve(
+    lineup: &Lineup,
+    strategy: Option<&Strategy>,
+    limits: &Limits,
+    progress: &Progress,
+) -> Solution {
+    narrow(
+        lineup,
+        strategy,
+        limits,
+        Aim::Bracket,
+        1.0,
+        &Budget::new(Some(limits.time), u64::MAX, progress),
+    )
 }
 
 /// Best play's chance, if a few seconds' work finds it. It counts work, not time, so every machine agrees.
 pub(crate) fn best_chance(lineup: &Lineup, progress: &Progress) -> Option<Bracket> {
     const WORK: u64 = 1_000_000_000;
-    let limits = Limits { tolerance: 1e-5, ..Limits::default() };
-    let chance = narrow(lineup, None, &limits, Aim::Bracket, 1.0, &Budget::new(None, WORK, progress)).chance();
+    let limits = Limits {
+        tolerance: 1e-5,
+        ..Limits::default()
+    };
+    let chance = narrow(
+        lineup,
+        None,
+        &limits,
+        Aim::Bracket,
+        1.0,
+        &Budget::new(None, WORK, progress),
+    )
+    .chance();
     (chance.width() <= limits.tolerance.max(0.01 * chance.upper)).then_some(chance)
 }
 
@@ -248,7 +300,10 @@ fn narrow(
     budget: &Budget,
 ) -> Solution {
     let mut solution = Solution {
-        bracket: Bracket { lower: 0.0, upper: ceiling },
+        bracket: Bracket {
+            lower: 0.0,
+            upper: ceiling,
+        },
         shortfall: None,
         finest_width: 0.0,
         tables: Tables::Grid(grid::Tables::default()),
@@ -258,14 +313,29 @@ fn narrow(
         farmed_foe: None,
     };
     match solution.start {
-        None => solution.bracket = if lineup.hero.fighter.life < 1 { Bracket::LOST } else { Bracket::WON },
+        None => {
+            solution.bracket = if lineup.hero.fighter.life < 1 {
+                Bracket::LOST
+            } else {
+                Bracket::WON
+            }
+        }
         Some(_) if lineup.plays_as_classic() => {
-            solution.shortfall = grid::narrow(lineup, strategy, limits, aim, budget, &mut solution).err();
-            let solved = if let Tables::Grid(tables) = &solution.tables { tables.stage_count() } else { 0 };
-            solution.farmed_foe = lineup.stages().take(solved.max(1)).find(grid::can_be_farmed);
+            solution.shortfall =
+                grid::narrow(lineup, strategy, limits, aim, budget, &mut solution).err();
+            let solved = if let Tables::Grid(tables) = &solution.tables {
+                tables.stage_count()
+            } else {
+                0
+            };
+            solution.farmed_foe = lineup
+                .stages()
+                .take(solved.max(1))
+                .find(grid::can_be_farmed);
         }
         Some(start) => {
-            solution.shortfall = states::narrow((lineup, start), strategy, limits, budget, &mut solution).err()
+            solution.shortfall =
+                states::narrow((lineup, start), strategy, limits, budget, &mut solution).err()
         }
     }
     solution

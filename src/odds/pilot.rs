@@ -20,11 +20,17 @@ impl Policy {
         let budget = Budget::new(None, POLICY_WORK, progress);
         let mut solution = narrow(lineup, None, &limits, Aim::Bracket, 1.0, &budget);
         let best = solution.bracket;
-        let refuse =
-            |why: String| Err(InputError::new(format!("the strategy \"best\" can't play this scenario: {why}")));
+        let refuse = |why: String| {
+            Err(InputError::new(format!(
+                "the strategy \"best\" can't play this scenario: {why}"
+            )))
+        };
         if solution.shortfall.is_none() && solution.farmed_foe().is_some() {
             solution = narrow(lineup, None, &limits, Aim::Policy, best.lower, &budget);
-            if solution.shortfall.is_some_and(|shortfall| shortfall != Shortfall::Cancelled) {
+            if solution
+                .shortfall
+                .is_some_and(|shortfall| shortfall != Shortfall::Cancelled)
+            {
                 return refuse(format!(
                     "its best chance, {}, is a limit approached by farming ever more life, and no policy that fits the solver's budget attains it; write a strategy that farms, as \"farmer\" does",
                     percent(best.lower)
@@ -58,7 +64,11 @@ impl fmt::Debug for BestPlay {
 
 impl Pilot {
     /// Reads what `--strategy` takes: a strategy's text, a built-in's name, `@FILE` or `best`.
-    pub fn from_argument(argument: &str, scenario: &Scenario, progress: &Progress) -> Result<Self, InputError> {
+    pub fn from_argument(
+        argument: &str,
+        scenario: &Scenario,
+        progress: &Progress,
+    ) -> Result<Self, InputError> {
         Self::for_lineup(argument, scenario, &scenario.lineup(), progress)
     }
 

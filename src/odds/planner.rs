@@ -69,10 +69,16 @@ impl Plan {
 pub(super) fn worth(from: &State, end: &Moment, bomb_worth: f64) -> f64 {
     if end.is_won {
         // Haste breaks ties.
-        return f64::from(end.hero.life) + bomb_worth * f64::from(end.hero.bombs) - 0.05 * end.turns as f64;
+        return f64::from(end.hero.life) + bomb_worth * f64::from(end.hero.bombs)
+            - 0.05 * end.turns as f64;
     }
     let left = f64::from(end.head.fighter.life) / f64::from(from.foe.life.max(1));
-    -f64::from(from.hero.max_life.min(from.hero.life.saturating_mul(4).max(50))) * DEFEAT * (1.0 + left.min(2.0) / 2.0)
+    -f64::from(
+        from.hero
+            .max_life
+            .min(from.hero.life.saturating_mul(4).max(50)),
+    ) * DEFEAT
+        * (1.0 + left.min(2.0) / 2.0)
 }
 
 impl Imagination<'_> {
@@ -104,12 +110,17 @@ impl Imagination<'_> {
     ) -> Plan {
         let moves = self.lineup.hero.profile.moves.len();
         let mut chance = self.dice(round << 32);
-        let dice: Vec<Stream<i32>> = (1..=care.fights).map(|fight| self.dice((round << 32) + fight)).collect();
+        let dice: Vec<Stream<i32>> = (1..=care.fights)
+            .map(|fight| self.dice((round << 32) + fight))
+            .collect();
         let mut judge = |plan: Plan| {
             let plan = constrain(plan);
             let ends = dice.iter().map(|&dice| self.carry_out(&plan, from, dice));
             let (total, turns) = ends.fold((0.0, 0), |(total, turns), end| {
-                (total + worth(from, &end, care.bomb_worth), end.turns.max(turns))
+                (
+                    total + worth(from, &end, care.bomb_worth),
+                    end.turns.max(turns),
+                )
             });
             (plan, total, turns)
         };
@@ -122,7 +133,9 @@ impl Imagination<'_> {
                 best.0.changed(best.2, moves, &mut chance)
             };
             if plan != best.0 {
-                best = Some(judge(plan)).filter(|tried| tried.1 >= best.1).unwrap_or(best);
+                best = Some(judge(plan))
+                    .filter(|tried| tried.1 >= best.1)
+                    .unwrap_or(best);
             }
         }
         best.0

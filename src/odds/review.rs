@@ -63,11 +63,24 @@ impl<'a> Trail<'a> {
 /// At most so many of some turns. Each foe has an equal share, or a long farm would crowd out the fight's climax.
 fn thinned<'a>(turns: &[Turn<'a>], most: usize) -> Vec<Turn<'a>> {
     let evenly = |turns: &[Turn<'a>], most: usize| -> Vec<Turn<'a>> {
-        turns.iter().copied().step_by(turns.len().div_ceil(most).max(1)).collect()
+        turns
+            .iter()
+            .copied()
+            .step_by(turns.len().div_ceil(most).max(1))
+            .collect()
     };
     let by_foe = || turns.chunk_by(|(_, (a, _)), (_, (b, _))| a.foe_index == b.foe_index);
-    let share = if turns.len() > most { (most / by_foe().count()).max(1) } else { most };
-    evenly(&by_foe().flat_map(|turns| evenly(turns, share)).collect::<Vec<_>>(), most)
+    let share = if turns.len() > most {
+        (most / by_foe().count()).max(1)
+    } else {
+        most
+    };
+    evenly(
+        &by_foe()
+            .flat_map(|turns| evenly(turns, share))
+            .collect::<Vec<_>>(),
+        most,
+    )
 }
 
 impl Review {
@@ -91,48 +104,114 @@ impl Review {
 
     fn solved(solution: &Solution, trail: Trail) -> Self {
         let mut turns = trail.turns();
-        let chances: Vec<_> =
-            thinned(&turns, POINTS).iter().map(|(turn, (state, _))| (*turn, solution.chance_at(state))).collect();
-        turns.retain(|(_, (state, played))| solution.choice(state).is_some_and(|better| better != *played));
+        let chances: Vec<_> = thinned(&turns, POINTS)
+            .iter()
+            .map(|(turn, (state, _))| (*turn, solution.chance_at(state)))
+            .collect();
+        turns.retain(|(_, (state, played))| {
+            solution
+                .choice(state)
+                .is_some_and(|better| better != *played)
+        });
         let weigh = |(turn, &(ref state, played)): Turn| {
             // Only what the bounds prove counts as a cost.
             let (chance, better) = (solution.chance_at(state).lower, solution.choice(state)?);
             let cost = chance - solution.chance_at_after(state, played)?.upper;
-            (cost > 0.0).then_some(Mistake { turn: turn + 1, played, better, chance, cost })
+            (cost > 0.0).then_some(Mistake {
+                turn: turn + 1,
+                played,
+                better,
+                chance,
+                cost,
+            })
         };
-        let mistakes = thinned(&turns, CHOICES_WEIGHED).into_iter().filter_map(weigh).collect();
+        let mistakes = thinned(&turns, CHOICES_WEIGHED)
+            .into_iter()
+            .filter_map(weigh)
+            .collect();
         let is_loose = chances.iter().any(|(_, chance)| chance.width() > WIDEST);
-        Self::of(chances, mistakes, trail, is_loose || turns.len() > CHOICES_WEIGHED)
+        Self::of(
+            chances,
+            mistakes,
+            trail,
+            is_loose || turns.len() > CHOICES_WEIGHED,
+        )
     }
 
-    fn estimated((lineup, strategy): (&Lineup, &Strategy), trail: Trail, progress: &Progress) -> Self {
+    fn estimated(
+        (lineup, strategy): (&Lineup, &Strategy),
+        trail: Trail,
+        progress: &Progress,
+    ) -> Self {
         let turns = thinned(&trail.turns(), POINTS_ESTIMATED);
         let share = TURNS_IMAGINED / turns.len().max(1) / lineup.hero.profile.moves.len();
         let mut estimator = Estimator::new(lineup, strategy, share);
         let (mut chances, mut mistakes) = (Vec::new(), Vec::new());
-        for (turn, &(ref state, played)) in turns.into_iter().rev().take_while(|_| !progress.is_cancelled()) {
+        for (turn, &(ref state, played)) in turns
+            .into_iter()
+            .rev()
+            .take_while(|_| !progress.is_cancelled())
+        {
             let after = estimator.after_each_move(state);
-            let Some(&(better, best)) = after.iter().max_by(|a, b| a.1.chance.total_cmp(&b.1.chance)) else { continue };
+            let Some(&(better, best)) = after
+                .iter()
+                .max_by(|a, b| a.1.chance.total_cmp(&b.1.chance))
+            else {
+                continue;
+            };
             let chance = best.chance;
-            chances.push((turn, Bracket { lower: chance, upper: chance }));
-            let own = after.iter().find(|&&(id, own)| id == played && best.is_clearly_above(own));
+            chances.push((
+                turn,
+                Bracket {
+                    lower: chance,
+                    upper: chance,
+                },
+            ));
+            let own = after
+                .iter()
+                .find(|&&(id, own)| id == played && best.is_clearly_above(own));
             // Rough plans differ by a little even where the moves don't.
-            let cost = own.map(|(_, own)| chance - own.chance).filter(|&cost| cost > WIDEST);
-            mistakes.extend(cost.map(|cost| Mistake { turn: turn + 1, played, better, chance, cost }));
+            let cost = own
+                .map(|(_, own)| chance - own.chance)
+                .filter(|&cost| cost > WIDEST);
+            mistakes.extend(cost.map(|cost| Mistake {
+                turn: turn + 1,
+                played,
+                better,
+                chance,
+                cost,
+            }));
         }
         chances.reverse();
         mistakes.reverse();
         Self::of(chances, mistakes, trail, true)
     }
 
-    fn of(mut chances: Vec<(u64, Bracket)>, mut mistakes: Vec<Mistake>, trail: Trail, is_estimate: bool) -> Self {
-        let end = if trail.is_won { Bracket::WON } else { Bracket::LOST };
+    fn of(
+        mut chances: Vec<(u64, Bracket)>,
+        mut mistakes: Vec<Mistake>,
+        trail: Trail,
+        is_estimate: bool,
+    ) -> Self {
+        let end = if trail.is_won {
+            Bracket::WON
+        } else {
+            Bracket::LOST
+        };
         chances.push((trail.first_turn + trail.steps.len() as u64, end));
-        let cost = mistakes.iter().fold(0.0, |total, mistake| total + mistake.cost);
+        let cost = mistakes
+            .iter()
+            .fold(0.0, |total, mistake| total + mistake.cost);
         mistakes.retain(|mistake| mistake.cost > LEAST_COST);
         mistakes.sort_by(|a, b| b.cost.total_cmp(&a.cost));
         mistakes.truncate(MISTAKES_KEPT);
-        Self { luck: end.lower - chances[0].1.middle() + cost, chances, mistakes, cost, is_estimate }
+        Self {
+            luck: end.lower - chances[0].1.middle() + cost,
+            chances,
+            mistakes,
+            cost,
+            is_estimate,
+        }
     }
 
     /// Skill, luck and the worst moment, in a sentence.
@@ -145,17 +224,30 @@ impl Review {
         };
         let name = |id| shortened(&book.rule(id).name, 24);
         let worst = self.mistakes.first().map_or_else(String::new, |worst| {
-            format!("; on turn {}, {} was better than {}", grouped(worst.turn), name(worst.better), name(worst.played))
+            format!(
+                "; on turn {}, {} was better than {}",
+                grouped(worst.turn),
+                name(worst.better),
+                name(worst.played)
+            )
         });
         format!(
             "{} chance to win began at {}: your choices cost {} and the dice {} {}{worst}.",
-            if self.is_estimate { "By estimate, as this fight is too large to solve in time, your" } else { "Your" },
+            if self.is_estimate {
+                "By estimate, as this fight is too large to solve in time, your"
+            } else {
+                "Your"
+            },
             match self.chances[0].1.middle() * 100.0 {
                 points @ (0.05..1.0 | 99.0..99.95) => format!("{points:.1}%"),
                 points => format!("{points:.0}%"),
             },
             points(self.cost),
-            if self.luck < -LEAST_COST { "took" } else { "gave" },
+            if self.luck < -LEAST_COST {
+                "took"
+            } else {
+                "gave"
+            },
             points(self.luck)
         )
     }
@@ -200,18 +292,39 @@ Ogre = { life = 3, moves = ['club'] }";
 
     fn review(scenario: &Scenario, strategy: &str, run: u64, seconds: u64) -> (Review, bool) {
         let (lineup, (steps, is_won)) = (scenario.lineup(), played(scenario, strategy, run));
-        let limits = Limits { tolerance: 1e-4, time: Duration::from_secs(seconds), ..Limits::default() };
-        let (progress, default) = (Progress::default(), Strategy::default_for(&lineup, scenario));
+        let limits = Limits {
+            tolerance: 1e-4,
+            time: Duration::from_secs(seconds),
+            ..Limits::default()
+        };
+        let (progress, default) = (
+            Progress::default(),
+            Strategy::default_for(&lineup, scenario),
+        );
         let solution = solve(&lineup, None, &limits, &progress);
-        let trail = Trail { first_turn: 0, steps: &steps, is_won };
-        (Review::new(&solution, (&lineup, &default), trail, &progress), is_won)
+        let trail = Trail {
+            first_turn: 0,
+            steps: &steps,
+            is_won,
+        };
+        (
+            Review::new(&solution, (&lineup, &default), trail, &progress),
+            is_won,
+        )
     }
 
     #[test]
     fn a_blunder_is_named_and_costed() {
         let scenario = Scenario::from_toml(TWO_TURNS).unwrap();
         let (review, _) = review(&scenario, "jab", 0, 60);
-        assert_eq!(review.mistakes.iter().map(|mistake| mistake.turn).collect::<Vec<_>>(), [2, 1]);
+        assert_eq!(
+            review
+                .mistakes
+                .iter()
+                .map(|mistake| mistake.turn)
+                .collect::<Vec<_>>(),
+            [2, 1]
+        );
         assert_eq!(
             review.verdict(scenario.book()),
             "Your chance to win began at 75%: your choices cost 75 points and the dice gave nothing; on turn 2, swing was better than jab."
@@ -226,7 +339,10 @@ Ogre = { life = 3, moves = ['club'] }";
             // The jab gives up the first of two even chances, and the dice decide the second.
             let (review, is_won) = review(&scenario, "jab if life > 5; swing", run, 60);
             let luck = if is_won { 0.5 } else { -0.5 };
-            assert!((review.cost - 0.25).abs() < 1e-3 && (review.luck - luck).abs() < 1e-3, "run {run}");
+            assert!(
+                (review.cost - 0.25).abs() < 1e-3 && (review.luck - luck).abs() < 1e-3,
+                "run {run}"
+            );
             outcomes.insert(is_won);
         }
         assert_eq!(outcomes.len(), 2);
@@ -234,23 +350,43 @@ Ogre = { life = 3, moves = ['club'] }";
 
     #[test]
     fn a_fight_that_cant_be_solved_is_estimated_and_says_so() {
-        let text = TWO_TURNS.replace("damage = 3", "damage = '100d1000000'").replace("life = 3", "life = 1000");
+        let text = TWO_TURNS
+            .replace("damage = 3", "damage = '100d1000000'")
+            .replace("life = 3", "life = 1000");
         let scenario = Scenario::from_toml(&text).unwrap();
         let (review, _) = review(&scenario, "jab", 0, 0);
         let verdict = review.verdict(scenario.book());
-        assert!(review.is_estimate && verdict.starts_with("By estimate"), "{verdict}");
+        assert!(
+            review.is_estimate && verdict.starts_with("By estimate"),
+            "{verdict}"
+        );
         assert!(verdict.contains("swing was better than jab"), "{verdict}");
     }
 
     #[test]
     fn a_turn_that_the_tables_leave_out_is_estimated_and_not_charted_as_lost() {
         let sure = TWO_TURNS.replace("hits = 'd2 == 1', ", "");
-        let [solved, strayed] =
-            [&sure, &sure.replace("life = 3", "life = 4")].map(|text| Scenario::from_toml(text).unwrap());
-        let (lineup, (steps, is_won), progress) = (solved.lineup(), played(&strayed, "swing", 0), Progress::default());
-        let (solution, jab) =
-            (solve(&lineup, None, &Limits::default(), &progress), Strategy::parse("jab", &solved).unwrap());
-        let review = Review::new(&solution, (&lineup, &jab), Trail { first_turn: 0, steps: &steps, is_won }, &progress);
+        let [solved, strayed] = [&sure, &sure.replace("life = 3", "life = 4")]
+            .map(|text| Scenario::from_toml(text).unwrap());
+        let (lineup, (steps, is_won), progress) = (
+            solved.lineup(),
+            played(&strayed, "swing", 0),
+            Progress::default(),
+        );
+        let (solution, jab) = (
+            solve(&lineup, None, &Limits::default(), &progress),
+            Strategy::parse("jab", &solved).unwrap(),
+        );
+        let review = Review::new(
+            &solution,
+            (&lineup, &jab),
+            Trail {
+                first_turn: 0,
+                steps: &steps,
+                is_won,
+            },
+            &progress,
+        );
         assert!(review.is_estimate && review.chances.iter().all(|(_, chance)| chance.lower == 1.0));
     }
 
@@ -258,9 +394,16 @@ Ogre = { life = 3, moves = ['club'] }";
     fn an_estimate_doesnt_call_it_luck_when_the_player_outdoes_the_strategy() {
         // Jabbing throughout loses, and a swing always wins.
         let scenario = Scenario::from_toml(&TWO_TURNS.replace("hits = 'd2 == 1', ", "")).unwrap();
-        let (lineup, jab) = (scenario.lineup(), Strategy::parse("jab", &scenario).unwrap());
+        let (lineup, jab) = (
+            scenario.lineup(),
+            Strategy::parse("jab", &scenario).unwrap(),
+        );
         let (steps, is_won) = played(&scenario, "jab if life > 5; swing", 0);
-        let trail = Trail { first_turn: 0, steps: &steps, is_won };
+        let trail = Trail {
+            first_turn: 0,
+            steps: &steps,
+            is_won,
+        };
         let review = Review::estimated((&lineup, &jab), trail, &Progress::default());
         assert_eq!((steps.len(), review.cost, review.luck), (2, 0.0, 0.0));
         let first = Estimator::new(&lineup, &jab, 1_000).after_each_move(&steps[0].0);
@@ -269,11 +412,29 @@ Ogre = { life = 3, moves = ['club'] }";
 
     #[test]
     fn a_long_first_fight_leaves_room_on_the_chart_for_a_short_last_one() {
-        let text = TWO_TURNS.replace("['Ogre']", "['Log', 'Ogre']").replace("[moves]", "[moves]\nidle = {}");
-        let scenario = Scenario::from_toml(&format!("{text}\nLog = {{ life = 1500, moves = ['idle'] }}")).unwrap();
+        let text = TWO_TURNS
+            .replace("['Ogre']", "['Log', 'Ogre']")
+            .replace("[moves]", "[moves]\nidle = {}");
+        let scenario = Scenario::from_toml(&format!(
+            "{text}\nLog = {{ life = 1500, moves = ['idle'] }}"
+        ))
+        .unwrap();
         let (steps, _) = played(&scenario, "jab", 0);
-        let turns = thinned(&Trail { first_turn: 0, steps: &steps, is_won: false }.turns(), POINTS);
-        let against = |foe| turns.iter().filter(|(_, (state, _))| state.foe_index == foe).count();
+        let turns = thinned(
+            &Trail {
+                first_turn: 0,
+                steps: &steps,
+                is_won: false,
+            }
+            .turns(),
+            POINTS,
+        );
+        let against = |foe| {
+            turns
+                .iter()
+                .filter(|(_, (state, _))| state.foe_index == foe)
+                .count()
+        };
         assert!(steps.len() > 1_500 && (POINTS / 4..=POINTS).contains(&against(1)));
         assert_eq!(against(2), steps.len() - 1_500);
     }

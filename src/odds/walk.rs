@@ -37,8 +37,20 @@ pub(super) struct Position {
 }
 
 impl Position {
-    pub fn at_start_of(stage: usize, State { hero, foe, place, .. }: State) -> Self {
-        Self { stage, phase: Phase::Choose, hero, foe, place }.bare()
+    pub fn at_start_of(
+        stage: usize,
+        State {
+            hero, foe, place, ..
+        }: State,
+    ) -> Self {
+        Self {
+            stage,
+            phase: Phase::Choose,
+            hero,
+            foe,
+            place,
+        }
+        .bare()
     }
 
     /// Without a phase that would do nothing, and without a guard that is about to drop.
@@ -68,7 +80,9 @@ pub(super) struct LifeChange {
 impl LifeChange {
     /// The lives that follow one, of the dead too.
     pub fn after(&self, life: i32, max_life: i32, effort: &mut Effort) -> Result<Chances, TooMany> {
-        self.gain.map(|gain| life.saturating_add(gain).min(max_life)).with(&self.loss, effort, i32::saturating_sub)
+        self.gain
+            .map(|gain| life.saturating_add(gain).min(max_life))
+            .with(&self.loss, effort, i32::saturating_sub)
     }
 }
 
@@ -114,35 +128,86 @@ impl Walker {
     }
 
     /// `choice` counts only where the hero chooses.
-    pub fn ways(&mut self, from: &Position, choice: MoveId, effort: &mut Effort) -> Result<Vec<Way>, TooMany> {
+    pub fn ways(
+        &mut self,
+        from: &Position,
+        choice: MoveId,
+        effort: &mut Effort,
+    ) -> Result<Vec<Way>, TooMany> {
         let rank = &self.encounters[from.stage].rank;
         let certain = |gain, loss, next: Option<Position>| {
-            let change = LifeChange { lives: 1..=i32::MAX, gain: Chances::certain(gain), loss: Chances::certain(loss) };
-            Ok(vec![Way { changes: [change].into(), nexts: vec![(next.map(Position::bare), 1.0)] }])
+            let change = LifeChange {
+                lives: 1..=i32::MAX,
+                gain: Chances::certain(gain),
+                loss: Chances::certain(loss),
+            };
+            Ok(vec![Way {
+                changes: [change].into(),
+                nexts: vec![(next.map(Position::bare), 1.0)],
+            }])
         };
         match from.phase {
             Phase::Choose => self.act(from, (Side::Hero, choice), effort),
-            Phase::Answer => self.act(from, (Side::Array, rank.foe.profile.intent(from.place)), effort),
+            Phase::Answer => self.act(
+                from,
+                (Side::Array, rank.foe.profile.intent(from.place)),
+                effort,
+            ),
             Phase::Loot(cause) => {
                 let (stage, hero) = (from.stage + 1, from.hero.boosted(rank.loot));
-                let (foe, phase) =
-                    (&self.encounters[stage].rank.foe, if cause == Cause::Hit { Phase::Answer } else { Phase::Close });
-                certain(hero.life, 0, Some(Position { stage, phase, hero, foe: foe.fighter, place: foe.place }))
+                let (foe, phase) = (
+                    &self.encounters[stage].rank.foe,
+                    if cause == Cause::Hit {
+                        Phase::Answer
+                    } else {
+                        Phase::Close
+                    },
+                );
+                certain(
+                    hero.life,
+                    0,
+                    Some(Position {
+                        stage,
+                        phase,
+                        hero,
+                        foe: foe.fighter,
+                        place: foe.place,
+                    }),
+                )
             }
             Phase::Close => {
                 let mut hero = from.hero;
                 bite(&mut hero);
-                certain(0, -hero.life, Some(Position { phase: Phase::Choose, hero, ..*from }))
+                certain(
+                    0,
+                    -hero.life,
+                    Some(Position {
+                        phase: Phase::Choose,
+                        hero,
+                        ..*from
+                    }),
+                )
             }
         }
     }
 
-    fn act(&mut self, from: &Position, (side, id): (Side, MoveId), effort: &mut Effort) -> Result<Vec<Way>, TooMany> {
-        let (heroes, outcomes) = (self.on_hero(from, (side, id), effort)?, self.on_foe(from, (side, id), effort)?);
+    fn act(
+        &mut self,
+        from: &Position,
+        (side, id): (Side, MoveId),
+        effort: &mut Effort,
+    ) -> Result<Vec<Way>, TooMany> {
+        let (heroes, outcomes) = (
+            self.on_hero(from, (side, id), effort)?,
+            self.on_foe(from, (side, id), effort)?,
+        );
         let mut foes = Vec::new();
         for branch in &outcomes.branches {
             for (life, chance) in outcomes.lives(branch, from.foe.life, effort)?.iter() {
-                let mut foe = Fighter { life, ..branch.fighter };
+                let mut foe = Fighter {
+                    life,
+                    ..branch.fighter
+                };
                 if side == Side::Array {
                     bite(&mut foe);
                 }
@@ -153,27 +218,65 @@ impl Walker {
             }
         }
         // A position is this many times the size of a plain outcome.
-        effort
-            .spend(heroes.len().saturating_mul(foes.len()).saturating_mul(size_of::<Position>() / BYTES_AN_OUTCOME))?;
+        effort.spend(
+            heroes
+                .len()
+                .saturating_mul(foes.len())
+                .saturating_mul(size_of::<Position>() / BYTES_AN_OUTCOME),
+        )?;
         let fresh = &self.encounters[from.stage].rank.foe;
         let (phase, cause, place) = match side {
             Side::Hero => (Phase::Answer, Cause::Hit, from.place),
-            Side::Array => (Phase::Close, Cause::Poison, fresh.profile.next_place(from.place)),
+            Side::Array => (
+                Phase::Close,
+                Cause::Poison,
+                fresh.profile.next_place(from.place),
+            ),
         };
         let next = |hero, foe| match foe {
-            Some(foe) => Some(Position { phase, hero, foe, place, ..*from }.bare()),
+            Some(foe) => Some(
+                Position {
+                    phase,
+                    hero,
+                    foe,
+                    place,
+                    ..*from
+                }
+                .bare(),
+            ),
             None if from.stage + 1 == self.foes => None,
-            None => Some(Position { phase: Phase::Loot(cause), hero, foe: fresh.fighter, place: 0, ..*from }.bare()),
+            None => Some(
+                Position {
+                    phase: Phase::Loot(cause),
+                    hero,
+                    foe: fresh.fighter,
+                    place: 0,
+                    ..*from
+                }
+                .bare(),
+            ),
         };
         let way = |(hero, changes): &(Fighter<i32>, Arc<[LifeChange]>)| Way {
             changes: changes.clone(),
-            nexts: foes.iter().map(|&(foe, chance)| (next(*hero, foe), chance)).collect(),
+            nexts: foes
+                .iter()
+                .map(|&(foe, chance)| (next(*hero, foe), chance))
+                .collect(),
         };
         Ok(heroes.iter().map(way).collect())
     }
 
-    fn attempt<'a>(&'a self, stage: usize, (side, id): (Side, MoveId), both: [&'a Fighter<i32>; 2]) -> Attempt<'a> {
-        self.encounters[stage].attempt(&self.book, (side, id), [side, side.other()].map(|side| both[side as usize]))
+    fn attempt<'a>(
+        &'a self,
+        stage: usize,
+        (side, id): (Side, MoveId),
+        both: [&'a Fighter<i32>; 2],
+    ) -> Attempt<'a> {
+        self.encounters[stage].attempt(
+            &self.book,
+            (side, id),
+            [side, side.other()].map(|side| both[side as usize]),
+        )
     }
 
     fn on_foe(
@@ -182,15 +285,29 @@ impl Walker {
         (side, id): (Side, MoveId),
         effort: &mut Effort,
     ) -> Result<Arc<Outcomes>, TooMany> {
-        let key = (Position { foe: Fighter { life: 0, ..from.foe }, ..*from }, id);
+        let key = (
+            Position {
+                foe: Fighter {
+                    life: 0,
+                    ..from.foe
+                },
+                ..*from
+            },
+            id,
+        );
         if let Some(known) = self.on_foe.get(&key) {
             return Ok(known.clone());
         }
         let attempt = self.attempt(from.stage, (side, id), [&from.hero, &from.foe]);
         let outcomes = Arc::new(attempt.on(Side::Array, effort)?);
         if !attempt.reads_life_of(Side::Array) {
-            let sizes = outcomes.branches.iter().map(|branch| 2 * branch.loss.len() + outcomes.gain.len());
-            self.held += sizes.map(|size| BYTES_AN_ENTRY + BYTES_AN_OUTCOME * size).sum::<usize>();
+            let sizes = outcomes
+                .branches
+                .iter()
+                .map(|branch| 2 * branch.loss.len() + outcomes.gain.len());
+            self.held += sizes
+                .map(|size| BYTES_AN_ENTRY + BYTES_AN_OUTCOME * size)
+                .sum::<usize>();
             self.on_foe.insert(key, outcomes.clone());
         }
         Ok(outcomes)
@@ -202,38 +319,74 @@ impl Walker {
         (side, id): (Side, MoveId),
         effort: &mut Effort,
     ) -> Result<HeroOutcomes, TooMany> {
-        let key = (Position { foe: Fighter { life: 0, ..from.foe }, ..*from }, id);
+        let key = (
+            Position {
+                foe: Fighter {
+                    life: 0,
+                    ..from.foe
+                },
+                ..*from
+            },
+            id,
+        );
         if let Some(known) = self.on_hero.get(&key) {
             return Ok(known.clone());
         }
-        let reads_life = self.attempt(from.stage, (side, id), [&from.hero, &from.foe]).reads_life_of(Side::Hero);
+        let reads_life = self
+            .attempt(from.stage, (side, id), [&from.hero, &from.foe])
+            .reads_life_of(Side::Hero);
         let mut heroes: Vec<(Fighter<i32>, Vec<LifeChange>)> = Vec::new();
         let mut places: HashMap<_, usize> = HashMap::default();
-        for life in self.lives.clone().take(if reads_life { usize::MAX } else { 1 }) {
-            let (hero, last) = (Fighter { life, ..from.hero }, if reads_life { life } else { i32::MAX });
-            let outcomes = self.attempt(from.stage, (side, id), [&hero, &from.foe]).on(Side::Hero, effort)?;
+        for life in self
+            .lives
+            .clone()
+            .take(if reads_life { usize::MAX } else { 1 })
+        {
+            let (hero, last) = (
+                Fighter { life, ..from.hero },
+                if reads_life { life } else { i32::MAX },
+            );
+            let outcomes = self
+                .attempt(from.stage, (side, id), [&hero, &from.foe])
+                .on(Side::Hero, effort)?;
             for (order, branch) in outcomes.branches.into_iter().enumerate() {
-                let hero = Fighter { life: 0, ..branch.fighter };
+                let hero = Fighter {
+                    life: 0,
+                    ..branch.fighter
+                };
                 // Two branches may leave the same hero, and each needs a way.
                 let place = *places.entry((hero, order)).or_insert(heroes.len());
                 if place == heroes.len() {
                     heroes.push((hero, Vec::new()));
                 }
-                let gain = if branch.gains { outcomes.gain.clone() } else { Chances::certain(0) };
+                let gain = if branch.gains {
+                    outcomes.gain.clone()
+                } else {
+                    Chances::certain(0)
+                };
                 match heroes[place].1.last_mut() {
                     Some(known)
-                        if (*known.lives.end(), &known.gain, &known.loss) == (life - 1, &gain, &branch.loss) =>
+                        if (*known.lives.end(), &known.gain, &known.loss)
+                            == (life - 1, &gain, &branch.loss) =>
                     {
                         known.lives = *known.lives.start()..=last;
                     }
                     _ => {
-                        self.held += BYTES_AN_ENTRY + BYTES_AN_OUTCOME * (gain.len() + branch.loss.len());
-                        heroes[place].1.push(LifeChange { lives: life..=last, gain, loss: branch.loss });
+                        self.held +=
+                            BYTES_AN_ENTRY + BYTES_AN_OUTCOME * (gain.len() + branch.loss.len());
+                        heroes[place].1.push(LifeChange {
+                            lives: life..=last,
+                            gain,
+                            loss: branch.loss,
+                        });
                     }
                 }
             }
         }
-        let heroes: HeroOutcomes = heroes.into_iter().map(|(hero, changes)| (hero, changes.into())).collect();
+        let heroes: HeroOutcomes = heroes
+            .into_iter()
+            .map(|(hero, changes)| (hero, changes.into()))
+            .collect();
         self.on_hero.insert(key, heroes.clone());
         Ok(heroes)
     }

@@ -30,12 +30,16 @@ pub(super) struct Tried {
 
 impl Tried {
     pub fn score(&self) -> f64 {
-        (self.tally.win_rate() + NEAR_MISS * self.reach) * (1.0 - PRICE_OF_LENGTH * self.strategy.size() as f64)
+        (self.tally.win_rate() + NEAR_MISS * self.reach)
+            * (1.0 - PRICE_OF_LENGTH * self.strategy.size() as f64)
     }
 
     /// Enough for strategies like it, and little enough that a stalemate is cheap.
     pub fn turn_limit(&self) -> u32 {
-        let longest = self.tally.longest(End::Won).max(self.tally.longest(End::Lost));
+        let longest = self
+            .tally
+            .longest(End::Won)
+            .max(self.tally.longest(End::Lost));
         longest.saturating_mul(PATIENCE).max(LEAST_TURN_LIMIT)
     }
 }
@@ -63,11 +67,29 @@ impl<'a> Trials<'a> {
     pub fn new(job: &'a Job, pool: &'a rayon::ThreadPool, progress: &'a Progress) -> Self {
         let lineup = job.scenario.lineup();
         let prices = match (lineup.book.is_classic, crate::sim::fits_vectors(&lineup)) {
-            (true, _) => Prices { turn: 1, foe: 2_000 },
-            (false, true) => Prices { turn: 3, foe: 30_000 },
-            (false, false) => Prices { turn: 1_000, foe: 2_000 },
+            (true, _) => Prices {
+                turn: 1,
+                foe: 2_000,
+            },
+            (false, true) => Prices {
+                turn: 3,
+                foe: 30_000,
+            },
+            (false, false) => Prices {
+                turn: 1_000,
+                foe: 2_000,
+            },
         };
-        Self { job, progress, spent: 0, strategies_tried: 0, pool, next_run: FIRST_RUN, foes: lineup.len(), prices }
+        Self {
+            job,
+            progress,
+            spent: 0,
+            strategies_tried: 0,
+            pool,
+            next_run: FIRST_RUN,
+            foes: lineup.len(),
+            prices,
+        }
     }
 
     /// Later trials play other runs, so that no strategy is fitted to its dice.
@@ -77,24 +99,49 @@ impl<'a> Trials<'a> {
 
     /// Plays each on the same runs. The best comes first, and of equals the earlier.
     pub fn rank(&mut self, strategies: Vec<Strategy>, runs: u64, turn_limit: u32) -> Vec<Tried> {
-        let max_turns = NonZeroU32::new(turn_limit).map_or(self.job.max_turns, |limit| limit.min(self.job.max_turns));
-        let threads = if strategies.len() == 1 { self.job.threads } else { 1 };
+        let max_turns = NonZeroU32::new(turn_limit)
+            .map_or(self.job.max_turns, |limit| limit.min(self.job.max_turns));
+        let threads = if strategies.len() == 1 {
+            self.job.threads
+        } else {
+            1
+        };
         let play = |strategy: Strategy| {
-            let job = Job { pilot: strategy.clone().into(), max_turns, threads, ..self.job.clone() };
+            let job = Job {
+                pilot: strategy.clone().into(),
+                max_turns,
+                threads,
+                ..self.job.clone()
+            };
             let tally = job.run(self.next_run..self.next_run + runs, &self.progress.part());
             let (reach, work) = (self.reach(&tally), self.work(&tally));
             self.progress.advance(work);
-            Tried { strategy, tally, reach, work }
+            Tried {
+                strategy,
+                tally,
+                reach,
+                work,
+            }
         };
-        let mut ranked: Vec<Tried> =
-            self.pool.install(|| strategies.into_par_iter().with_max_len(1).map(play).collect());
+        let mut ranked: Vec<Tried> = self.pool.install(|| {
+            strategies
+                .into_par_iter()
+                .with_max_len(1)
+                .map(play)
+                .collect()
+        });
         self.spent += ranked.iter().map(|tried| tried.work).sum::<u64>();
         ranked.sort_by(|a, b| b.score().total_cmp(&a.score()));
         ranked
     }
 
     fn reach(&self, tally: &Tally) -> f64 {
-        let fallen: f64 = tally.deaths.iter().enumerate().map(|(fallen, &runs)| fallen as f64 * runs as f64).sum();
+        let fallen: f64 = tally
+            .deaths
+            .iter()
+            .enumerate()
+            .map(|(fallen, &runs)| fallen as f64 * runs as f64)
+            .sum();
         (fallen / self.foes.max(1) as f64 + tally.wins() as f64) / tally.runs().max(1) as f64
     }
 
@@ -104,9 +151,16 @@ impl<'a> Trials<'a> {
         const A_TRIAL: u64 = 20_000;
         // The last long run plays with the other lanes idle.
         const LANES: u64 = 16;
-        let longest = [End::Won, End::Lost, End::Unfinished].map(|end| tally.longest(end)).into_iter().max();
+        let longest = [End::Won, End::Lost, End::Unfinished]
+            .map(|end| tally.longest(end))
+            .into_iter()
+            .max();
         let turns = tally.turns() + A_RUN * tally.runs() + LANES * u64::from(longest.unwrap_or(0));
-        let foes_met = if tally.losses() == tally.runs() { tally.deaths.len() } else { self.foes };
+        let foes_met = if tally.losses() == tally.runs() {
+            tally.deaths.len()
+        } else {
+            self.foes
+        };
         A_TRIAL + self.prices.turn * turns + self.prices.foe * foes_met.min(1_024) as u64
     }
 }

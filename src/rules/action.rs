@@ -21,7 +21,12 @@ pub(crate) trait Moves<N: Number> {
 
     /// Spends a use, and applies `heal`, `guard` and `set`.
     #[inline(always)]
-    fn prepare_own(&mut self, _action: &mut Action<N, Self::Tallies>, _user: &mut Fighter<N, Self::Tallies>) {}
+    fn prepare_own(
+        &mut self,
+        _action: &mut Action<N, Self::Tallies>,
+        _user: &mut Fighter<N, Self::Tallies>,
+    ) {
+    }
 
     /// Rolls `check`, tests `hits`, and works out the rest.
     #[inline(always)]
@@ -82,8 +87,16 @@ impl<N: Number, T: Copy> Action<N, T> {
             let sword = moves.plays(lanes, Move::Sword) & self.acts;
             let lettuce = moves.plays(lanes, Move::Lettuce) & self.acts;
             let bomb = moves.plays(lanes, Move::Bomb) & self.acts;
-            let sides = N::select(sword, sword_sides(last_digit(self.target.life)), user.charisma);
-            let rolled = moves.roll(Slot::first(self.side, Purpose::Heal), sides, sword | lettuce);
+            let sides = N::select(
+                sword,
+                sword_sides(last_digit(self.target.life)),
+                user.charisma,
+            );
+            let rolled = moves.roll(
+                Slot::first(self.side, Purpose::Heal),
+                sides,
+                sword | lettuce,
+            );
             self.heal = rolled.only(lettuce);
             user.bombs = user.bombs.minus(lanes.splat(1).only(bomb));
             self.weapon = N::select(bomb, fixed_weapon(lanes, Move::Bomb), rolled.only(sword));
@@ -98,17 +111,27 @@ impl<N: Number, T: Copy> Action<N, T> {
     pub fn attack(&mut self, moves: &mut impl Moves<N, Tallies = T>) {
         self.wounds = moves.plays_built_in(self.weapon, self.side) & self.acts;
         let reach = self.weapon.plus(self.user.strength);
-        self.damage = moves.roll(Slot::first(self.side, Purpose::Damage), reach, self.wounds).only(self.wounds);
+        self.damage = moves
+            .roll(Slot::first(self.side, Purpose::Damage), reach, self.wounds)
+            .only(self.wounds);
         moves.attack_own(self);
     }
 
     /// Rolls the victim's magick. Returns the roll where it is magick, and 0 elsewhere.
     #[inline(always)]
-    pub fn power_up(&self, victim: &mut Fighter<N, T>, moves: &mut impl Moves<N, Tallies = T>) -> N {
+    pub fn power_up(
+        &self,
+        victim: &mut Fighter<N, T>,
+        moves: &mut impl Moves<N, Tallies = T>,
+    ) -> N {
         if !moves.has_magick() {
             return victim.life.splat(0);
         }
-        let power = moves.roll(Slot::first(self.side, Purpose::Magick), victim.charisma, self.wounds);
+        let power = moves.roll(
+            Slot::first(self.side, Purpose::Magick),
+            victim.charisma,
+            self.wounds,
+        );
         let power = power.only(powers_up(power) & self.wounds);
         victim.life = heal(victim.life, magick_gain(power), victim.max_life);
         power
@@ -125,7 +148,10 @@ impl<N: Number, T: Copy> Action<N, T> {
     /// Applies what a hit leaves behind, however little of it got through.
     #[inline(always)]
     pub fn afflict(&self, target: &mut Fighter<N, T>) {
-        target.poison = target.poison.plus(self.poison).least(self.poison.splat(MAX_CONDITION));
+        target.poison = target
+            .poison
+            .plus(self.poison)
+            .least(self.poison.splat(MAX_CONDITION));
         target.stun = target.stun.most(self.stun);
         target.tallies = self.tallies;
     }
@@ -158,7 +184,9 @@ fn fixed_weapon<N: Number>(lanes: N, choice: Move) -> N {
 /// The last digit of a living foe's life.
 #[inline(always)]
 pub(crate) fn last_digit<N: Number>(life: N) -> N {
-    let tens = life.mul_high(life.splat(0xCCCC_CCCD_u32.cast_signed())).shift_right(3);
+    let tens = life
+        .mul_high(life.splat(0xCCCC_CCCD_u32.cast_signed()))
+        .shift_right(3);
     life.minus(tens.shift_left(3).plus(tens.plus(tens)))
 }
 
@@ -179,9 +207,14 @@ pub(crate) fn heal<N: Number>(life: N, gain: N, max_life: N) -> N {
 pub(crate) fn powers_up<N: Number>(power: N) -> N::Mask {
     // Vectors can't divide. Times the inverse of 9, the multiples of 9 are the smallest words.
     const INVERSE: i32 = 0x38E3_8E39;
-    const OFFSET: i32 = (MAGICK_MODULUS - MAGICK_REMAINDER).wrapping_mul(INVERSE).wrapping_add(i32::MIN);
+    const OFFSET: i32 = (MAGICK_MODULUS - MAGICK_REMAINDER)
+        .wrapping_mul(INVERSE)
+        .wrapping_add(i32::MIN);
     const BOUND: i32 = i32::MIN + (u32::MAX / MAGICK_MODULUS as u32) as i32 + 1;
-    power.mul_low(power.splat(INVERSE)).plus(power.splat(OFFSET)).below(power.splat(BOUND))
+    power
+        .mul_low(power.splat(INVERSE))
+        .plus(power.splat(OFFSET))
+        .below(power.splat(BOUND))
 }
 
 /// The life that a magick roll gives.

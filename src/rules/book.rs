@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::formula::Formula;
-use super::{Bonus, Fighter, Icon, MAX_COUNTERS, MAX_TRAIT, Move, MoveId, Number, Side, Stats, Tallies};
+use super::{
+    Bonus, Fighter, Icon, MAX_COUNTERS, MAX_TRAIT, Move, MoveId, Number, Side, Stats, Tallies,
+};
 use crate::input::folded;
 use crate::text::{grouped, quoted, shortened};
 
@@ -57,7 +59,15 @@ impl Effects {
     }
 
     pub fn on_target(&self) -> impl Iterator<Item = &Option<Formula>> {
-        [&self.check, &self.hits, &self.damage, &self.poison, &self.stun].into_iter().chain(&self.inflict)
+        [
+            &self.check,
+            &self.hits,
+            &self.damage,
+            &self.poison,
+            &self.stun,
+        ]
+        .into_iter()
+        .chain(&self.inflict)
     }
 
     pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
@@ -69,15 +79,35 @@ impl Rulebook {
     pub const RETALIATE: &str = "retaliate";
 
     pub fn classic() -> Self {
-        let rule =
-            |(key, icon): (&str, Icon)| MoveRule { key: key.into(), name: key.into(), icon, ..MoveRule::default() };
-        let moves = Move::ALL.map(Move::name).into_iter().chain([Self::RETALIATE]).zip(Icon::ALL).map(rule).collect();
-        Self { is_classic: true, magick: true, moves, traits: Vec::new(), counters: Vec::new() }
+        let rule = |(key, icon): (&str, Icon)| MoveRule {
+            key: key.into(),
+            name: key.into(),
+            icon,
+            ..MoveRule::default()
+        };
+        let moves = Move::ALL
+            .map(Move::name)
+            .into_iter()
+            .chain([Self::RETALIATE])
+            .zip(Icon::ALL)
+            .map(rule)
+            .collect();
+        Self {
+            is_classic: true,
+            magick: true,
+            moves,
+            traits: Vec::new(),
+            counters: Vec::new(),
+        }
     }
 
     /// Names the dice in fingerprints.
     pub fn dice_name(&self) -> &'static str {
-        if self.is_classic { super::dice::NAME } else { super::dice::KEYED_NAME }
+        if self.is_classic {
+            super::dice::NAME
+        } else {
+            super::dice::KEYED_NAME
+        }
     }
 
     pub fn rule(&self, id: MoveId) -> &MoveRule {
@@ -91,13 +121,20 @@ impl Rulebook {
     /// Reads a key in any letter case, or a built-in move's symbol.
     pub fn find(&self, word: &str) -> Option<MoveId> {
         let wanted = folded(word);
-        let by_key = || self.keys().position(|key| key.to_lowercase() == wanted).map(|index| MoveId(index as u16));
+        let by_key = || {
+            self.keys()
+                .position(|key| key.to_lowercase() == wanted)
+                .map(|index| MoveId(index as u16))
+        };
         Move::parse(word).map(MoveId::of).or_else(by_key)
     }
 
     /// A move as JSON gives it: by its symbol if it has one, and otherwise by its key.
     pub fn token(&self, id: MoveId) -> String {
-        id.built_in().map_or_else(|| self.rule(id).key.clone(), |choice| choice.symbol().into())
+        id.built_in().map_or_else(
+            || self.rule(id).key.clone(),
+            |choice| choice.symbol().into(),
+        )
     }
 
     /// Whether a hero can always play it.
@@ -108,7 +145,12 @@ impl Rulebook {
     /// What a hero with these moves plays when no rule fits.
     pub fn fallback(&self, moves: &[MoveId]) -> MoveId {
         let boomerang = MoveId::of(Move::Boomerang);
-        moves.iter().copied().find(|&id| self.is_free(id)).filter(|_| !moves.contains(&boomerang)).unwrap_or(boomerang)
+        moves
+            .iter()
+            .copied()
+            .find(|&id| self.is_free(id))
+            .filter(|_| !moves.contains(&boomerang))
+            .unwrap_or(boomerang)
     }
 
     /// How many more times a hero with these moves can play one, if there is a limit. It has none of a move that it lacks.
@@ -122,9 +164,18 @@ impl Rulebook {
 
     /// Says that a hero with these moves hasn't this one.
     pub fn lacked(&self, id: MoveId, moves: &[MoveId]) -> String {
-        let own: Vec<_> = moves.iter().map(|&id| shortened(&self.rule(id).key, 40)).collect();
-        let key = self.keys().nth(id.index()).map_or_else(|| "of that id".into(), quoted);
-        format!("the hero has no move {key}; its moves are {}", own.join(", "))
+        let own: Vec<_> = moves
+            .iter()
+            .map(|&id| shortened(&self.rule(id).key, 40))
+            .collect();
+        let key = self
+            .keys()
+            .nth(id.index())
+            .map_or_else(|| "of that id".into(), quoted);
+        format!(
+            "the hero has no move {key}; its moves are {}",
+            own.join(", ")
+        )
     }
 
     pub fn can_play(&self, id: MoveId, moves: &[MoveId], hero: &Fighter<i32>) -> bool {
@@ -157,15 +208,25 @@ pub(crate) struct TraitGain {
 }
 
 impl TraitGain {
-    pub const NONE: Self = Self { added: 0, least: -MAX_TRAIT, most: MAX_TRAIT };
+    pub const NONE: Self = Self {
+        added: 0,
+        least: -MAX_TRAIT,
+        most: MAX_TRAIT,
+    };
 
     pub fn then(self, added: i32) -> Self {
         let held = |value: i32| (value + added).clamp(-MAX_TRAIT, MAX_TRAIT);
-        Self { added: self.added + added, least: held(self.least), most: held(self.most) }
+        Self {
+            added: self.added + added,
+            least: held(self.least),
+            most: held(self.most),
+        }
     }
 
     pub fn applied_to(self, value: i32) -> i32 {
-        value.saturating_add(self.added).clamp(self.least, self.most)
+        value
+            .saturating_add(self.added)
+            .clamp(self.least, self.most)
     }
 
     pub fn words(self) -> [i32; 3] {
@@ -189,26 +250,37 @@ impl Profile {
         for (left, &id) in tallies.uses.iter_mut().zip(&*self.moves) {
             *left = book.rule(id).uses.unwrap_or(0);
         }
-        Fighter { max_life: self.max_life, ..Fighter::new(0, stats, tallies) }
+        Fighter {
+            max_life: self.max_life,
+            ..Fighter::new(0, stats, tallies)
+        }
     }
 
     /// Checks that life is within its ceiling, and that every built-in move has something to roll.
     pub fn check(&self, stats: &Stats, max_life: i32, side: Side) -> Result<(), String> {
         match side {
-            _ if stats.life > max_life => {
-                Err(format!("life {} is above its max_life of {}", grouped(stats.life), grouped(max_life)))
-            }
+            _ if stats.life > max_life => Err(format!(
+                "life {} is above its max_life of {}",
+                grouped(stats.life),
+                grouped(max_life)
+            )),
             _ if !self.has_built_in() => Ok(()),
-            Side::Hero if stats.strength < 1 => Err("the hero's strength must be at least 1".into()),
-            Side::Array if stats.reach() < 1 => Err("a foe's strength + weapon must be at least 1".into()),
+            Side::Hero if stats.strength < 1 => {
+                Err("the hero's strength must be at least 1".into())
+            }
+            Side::Array if stats.reach() < 1 => {
+                Err("a foe's strength + weapon must be at least 1".into())
+            }
             _ => Ok(()),
         }
     }
 
     /// The same traits in every lane.
     pub fn traits_in_lanes<N: Number>(&self, lanes: N) -> Vec<TraitValue<N>> {
-        let splat =
-            |TraitValue { dice, number }: &TraitValue| TraitValue { dice: dice.clone(), number: lanes.splat(*number) };
+        let splat = |TraitValue { dice, number }: &TraitValue| TraitValue {
+            dice: dice.clone(),
+            number: lanes.splat(*number),
+        };
         self.traits.iter().map(splat).collect()
     }
 
@@ -218,7 +290,10 @@ impl Profile {
 
     /// The move at a place in a foe's pattern, which goes round and round.
     pub fn intent(&self, place: usize) -> MoveId {
-        *self.moves.get(place).unwrap_or_else(|| &self.moves[place % self.moves.len()])
+        *self
+            .moves
+            .get(place)
+            .unwrap_or_else(|| &self.moves[place % self.moves.len()])
     }
 
     pub fn next_place(&self, place: usize) -> usize {
@@ -234,6 +309,9 @@ impl Fighter<i32> {
     /// The hero after using up an item, or a whole cargo.
     pub fn boosted(self, bonus: Bonus) -> Self {
         let stats = self.stats().boosted(bonus);
-        self.with_stats(Stats { life: stats.life.min(self.max_life), ..stats })
+        self.with_stats(Stats {
+            life: stats.life.min(self.max_life),
+            ..stats
+        })
     }
 }

@@ -18,7 +18,9 @@ pub(crate) struct ByBook<'a, N: Arithmetic, R> {
 
 impl<N: Arithmetic, R: Rolls<N>> ByBook<'_, N, R> {
     fn lanes_playing(&self, lanes: N, side: Side, is_wanted: impl Fn(MoveId) -> bool) -> N::Mask {
-        let wanted = self.playing[side as usize].iter().filter(|&&(id, _)| is_wanted(id));
+        let wanted = self.playing[side as usize]
+            .iter()
+            .filter(|&&(id, _)| is_wanted(id));
         wanted.fold(lanes.everywhere(false), |any, &(_, mask)| any | mask)
     }
 
@@ -29,7 +31,11 @@ impl<N: Arithmetic, R: Rolls<N>> ByBook<'_, N, R> {
         purpose: Purpose,
     ) -> Evaluator<'s, N, R> {
         let traits = [action.side, action.side.other()].map(|side| self.traits[side as usize]);
-        let scope = Scope { fighters: [&action.user, &action.target], traits, check };
+        let scope = Scope {
+            fighters: [&action.user, &action.target],
+            traits,
+            check,
+        };
         Evaluator::new(scope, Slot::first(action.side, purpose), &mut self.rolls)
     }
 
@@ -41,8 +47,14 @@ impl<N: Arithmetic, R: Rolls<N>> ByBook<'_, N, R> {
         formula: &Option<Formula>,
         otherwise: N,
     ) -> N {
-        let Some(formula) = formula else { return otherwise };
-        N::select(when, self.evaluator(action, check, purpose).value(formula, when), otherwise)
+        let Some(formula) = formula else {
+            return otherwise;
+        };
+        N::select(
+            when,
+            self.evaluator(action, check, purpose).value(formula, when),
+            otherwise,
+        )
     }
 }
 
@@ -67,40 +79,70 @@ impl<N: Arithmetic, R: Rolls<N>> Moves<N> for ByBook<'_, N, R> {
 
     fn prepare_own(&mut self, action: &mut Action<N, Tallies<N>>, user: &mut Fighter<N>) {
         let lanes = user.life;
-        for &(id, mask) in self.playing[action.side as usize].iter().filter(|(id, _)| id.is_own()) {
+        for &(id, mask) in self.playing[action.side as usize]
+            .iter()
+            .filter(|(id, _)| id.is_own())
+        {
             let (rule, when) = (self.book.rule(id), mask & action.acts);
-            if let (Side::Hero, Some(_), Some(place)) =
-                (action.side, rule.uses, self.hero_moves.iter().position(|&known| known == id))
-            {
-                user.tallies.uses[place] = user.tallies.uses[place].minus(lanes.splat(1).only(when));
+            if let (Side::Hero, Some(_), Some(place)) = (
+                action.side,
+                rule.uses,
+                self.hero_moves.iter().position(|&known| known == id),
+            ) {
+                user.tallies.uses[place] =
+                    user.tallies.uses[place].minus(lanes.splat(1).only(when));
             }
             let (effects, place) = (&rule.effects, (&*action, lanes.splat(0), when));
             let heal = self.value(place, Purpose::Heal, &effects.heal, action.heal);
             user.guard = self.value(place, Purpose::Guard, &effects.guard, user.guard);
-            for (index, (counter, formula)) in user.tallies.counters.iter_mut().zip(&effects.set).enumerate() {
+            for (index, (counter, formula)) in user
+                .tallies
+                .counters
+                .iter_mut()
+                .zip(&effects.set)
+                .enumerate()
+            {
                 *counter = self.value(place, Purpose::Set(index), formula, *counter);
             }
             action.heal = heal;
         }
         // No more than a life can hold, so that the sum can't wrap.
-        action.heal = action.heal.least(lanes.splat(i32::MAX).apply(Operator::Subtract, user.life));
+        action.heal = action
+            .heal
+            .least(lanes.splat(i32::MAX).apply(Operator::Subtract, user.life));
     }
 
     fn attack_own(&mut self, action: &mut Action<N, Tallies<N>>) {
         let none = action.heal.splat(0);
-        for &(id, mask) in self.playing[action.side as usize].iter().filter(|(id, _)| id.is_own()) {
-            let (effects, tries, began) = (&self.book.rule(id).effects, mask & action.acts, *action);
-            let check = (effects.check.as_ref())
-                .map_or(none, |formula| self.evaluator(&began, none, Purpose::Check).value(formula, tries));
-            let hits = (effects.hits.as_ref())
-                .map_or(tries, |formula| tries & self.evaluator(&began, check, Purpose::Hits).truth(formula, tries));
+        for &(id, mask) in self.playing[action.side as usize]
+            .iter()
+            .filter(|(id, _)| id.is_own())
+        {
+            let (effects, tries, began) =
+                (&self.book.rule(id).effects, mask & action.acts, *action);
+            let check = (effects.check.as_ref()).map_or(none, |formula| {
+                self.evaluator(&began, none, Purpose::Check)
+                    .value(formula, tries)
+            });
+            let hits = (effects.hits.as_ref()).map_or(tries, |formula| {
+                tries
+                    & self
+                        .evaluator(&began, check, Purpose::Hits)
+                        .truth(formula, tries)
+            });
             let place = (&began, check, hits);
             action.misses = action.misses | (tries & none.not(hits));
             action.wounds = action.wounds | (hits & none.everywhere(effects.damage.is_some()));
             action.damage = self.value(place, Purpose::Damage, &effects.damage, action.damage);
             action.poison = self.value(place, Purpose::Poison, &effects.poison, action.poison);
             action.stun = self.value(place, Purpose::Stun, &effects.stun, action.stun);
-            for (index, (counter, formula)) in action.tallies.counters.iter_mut().zip(&effects.inflict).enumerate() {
+            for (index, (counter, formula)) in action
+                .tallies
+                .counters
+                .iter_mut()
+                .zip(&effects.inflict)
+                .enumerate()
+            {
                 *counter = self.value(place, Purpose::Inflict(index), formula, *counter);
             }
         }

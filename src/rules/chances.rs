@@ -26,7 +26,11 @@ impl Effort {
     }
 
     pub fn spend(&mut self, outcomes: usize) -> Result<(), TooMany> {
-        self.0 = self.0.checked_sub(outcomes).filter(|_| outcomes <= MAX_OUTCOMES).ok_or(TooMany)?;
+        self.0 = self
+            .0
+            .checked_sub(outcomes)
+            .filter(|_| outcomes <= MAX_OUTCOMES)
+            .ok_or(TooMany)?;
         Ok(())
     }
 }
@@ -37,13 +41,23 @@ pub(crate) struct Chances(Vec<(i32, f64)>);
 
 impl FromIterator<(i32, f64)> for Chances {
     fn from_iter<I: IntoIterator<Item = (i32, f64)>>(outcomes: I) -> Self {
-        let mut outcomes: Vec<(i32, f64)> = outcomes.into_iter().filter(|&(_, chance)| chance > 0.0).collect();
+        let mut outcomes: Vec<(i32, f64)> = outcomes
+            .into_iter()
+            .filter(|&(_, chance)| chance > 0.0)
+            .collect();
         let values = || outcomes.iter().map(|&(value, _)| value);
         let (least, most) = (values().min().unwrap_or(0), values().max().unwrap_or(0));
         if (most.abs_diff(least) as usize) < outcomes.len() {
             let mut sums = vec![0.0; most.abs_diff(least) as usize + 1];
-            outcomes.iter().for_each(|&(value, chance)| sums[value.abs_diff(least) as usize] += chance);
-            return Self((least..=most).zip(sums).filter(|&(_, chance)| chance > 0.0).collect());
+            outcomes
+                .iter()
+                .for_each(|&(value, chance)| sums[value.abs_diff(least) as usize] += chance);
+            return Self(
+                (least..=most)
+                    .zip(sums)
+                    .filter(|&(_, chance)| chance > 0.0)
+                    .collect(),
+            );
         }
         outcomes.sort_by_key(|&(value, _)| value);
         outcomes.dedup_by(|(value, chance), (kept, sum)| {
@@ -76,26 +90,45 @@ impl Chances {
     }
 
     pub fn mean(&self) -> f64 {
-        self.iter().map(|(value, chance)| f64::from(value) * chance).sum()
+        self.iter()
+            .map(|(value, chance)| f64::from(value) * chance)
+            .sum()
     }
 
     pub fn chance_that(&self, holds: impl Fn(i32) -> bool) -> f64 {
-        self.iter().filter(|&(value, _)| holds(value)).fold(0.0, |sum, (_, chance)| sum + chance)
+        self.iter()
+            .filter(|&(value, _)| holds(value))
+            .fold(0.0, |sum, (_, chance)| sum + chance)
     }
 
     pub fn map(&self, change: impl Fn(i32) -> i32) -> Self {
-        self.iter().map(|(value, chance)| (change(value), chance)).collect()
+        self.iter()
+            .map(|(value, chance)| (change(value), chance))
+            .collect()
     }
 
     pub fn scaled(&self, weight: f64) -> impl Iterator<Item = (i32, f64)> {
-        self.iter().map(move |(value, chance)| (value, chance * weight))
+        self.iter()
+            .map(move |(value, chance)| (value, chance * weight))
     }
 
     /// A function of this and of another, which is rolled apart from it.
-    pub fn with(&self, other: &Self, effort: &mut Effort, join: impl Fn(i32, i32) -> i32) -> Result<Self, TooMany> {
+    pub fn with(
+        &self,
+        other: &Self,
+        effort: &mut Effort,
+        join: impl Fn(i32, i32) -> i32,
+    ) -> Result<Self, TooMany> {
         effort.spend(self.len().saturating_mul(other.len()))?;
         let join = &join;
-        Ok(self.iter().flat_map(|(a, chance)| other.scaled(chance).map(move |(b, both)| (join(a, b), both))).collect())
+        Ok(self
+            .iter()
+            .flat_map(|(a, chance)| {
+                other
+                    .scaled(chance)
+                    .map(move |(b, both)| (join(a, b), both))
+            })
+            .collect())
     }
 
     /// `roll(n)`, where this is `n`.
@@ -120,8 +153,10 @@ impl Chances {
             // The rising half, where a running sum loses no precision, and its mirror image.
             let (mut next, mut window) = (vec![0.0; length], 0.0);
             for sum in 0..length.div_ceil(2) {
-                window += chances.get(sum).unwrap_or(&0.0) - sum.checked_sub(width).map_or(0.0, |past| chances[past]);
-                (next[sum], next[length - 1 - sum]) = (window / f64::from(sides), window / f64::from(sides));
+                window += chances.get(sum).unwrap_or(&0.0)
+                    - sum.checked_sub(width).map_or(0.0, |past| chances[past]);
+                (next[sum], next[length - 1 - sum]) =
+                    (window / f64::from(sides), window / f64::from(sides));
             }
             chances = next;
         }
@@ -131,23 +166,33 @@ impl Chances {
     /// Every mention of dice rolls afresh, so a formula's parts are independent.
     pub fn of(formula: &Formula, scope: &Scope<i32>, effort: &mut Effort) -> Result<Self, TooMany> {
         let mut pair = |[left, right]: &[Formula; 2], join: &dyn Fn(i32, i32) -> i32| {
-            let (left, right) = (Self::of(left, scope, effort)?, Self::of(right, scope, effort)?);
+            let (left, right) = (
+                Self::of(left, scope, effort)?,
+                Self::of(right, scope, effort)?,
+            );
             left.with(&right, effort, join)
         };
         match formula {
             Formula::Binary(operator, parts) => pair(parts, &|a, b| operator.on(a, b)),
-            Formula::Compare(comparison, parts) => pair(parts, &|a, b| comparison.in_lanes(a, b).into()),
+            Formula::Compare(comparison, parts) => {
+                pair(parts, &|a, b| comparison.in_lanes(a, b).into())
+            }
             Formula::And(parts) => pair(parts, &|a, b| (a != 0 && b != 0).into()),
             Formula::Or(parts) => pair(parts, &|a, b| (a != 0 || b != 0).into()),
-            Formula::Not(part) => Ok(Self::of(part, scope, effort)?.map(|value| (value == 0).into())),
+            Formula::Not(part) => {
+                Ok(Self::of(part, scope, effort)?.map(|value| (value == 0).into()))
+            }
             Formula::Number(number) => Ok(Self::certain(*number)),
             Formula::Check => Ok(Self::certain(scope.check)),
             Formula::Dice { count, sides } => Self::of_dice(*count, *sides, effort),
             Formula::Roll(sides) => Self::of(sides, scope, effort)?.rolled(effort),
             Formula::Name(whose, name) => match scope.look_up(*whose, *name) {
                 (number, None) => Ok(Self::certain(number)),
-                (number, Some(dice)) => Ok(Self::of(dice, scope, effort)?
-                    .map(|rolled| Operator::Add.on(rolled, number).clamp(-MAX_TRAIT, MAX_TRAIT))),
+                (number, Some(dice)) => Ok(Self::of(dice, scope, effort)?.map(|rolled| {
+                    Operator::Add
+                        .on(rolled, number)
+                        .clamp(-MAX_TRAIT, MAX_TRAIT)
+                })),
             },
             Formula::If(parts) => {
                 let (condition, mut outcomes) = (Self::of(&parts[0], scope, effort)?, Vec::new());

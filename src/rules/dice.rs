@@ -81,7 +81,11 @@ impl Throw {
     /// The sum of the faces. Each die leaves the low word of its product to the next.
     #[inline(always)]
     pub fn sum<N: Number>(self, word: N) -> N {
-        let mut word = if self.spent == 1 { word } else { word.mul_low(word.splat(self.spent)) };
+        let mut word = if self.spent == 1 {
+            word
+        } else {
+            word.mul_low(word.splat(self.spent))
+        };
         let (sides, mut sum) = (word.splat(self.sides), word.splat(self.count));
         for _ in 1..self.count {
             let (face, rest) = word.mul_wide(sides);
@@ -124,7 +128,10 @@ impl<L: Lanes> Keyed<L> {
 
     #[inline(always)]
     pub fn word(self, slot: Slot) -> L {
-        let x = self.clock ^ self.key.splat(slot.0.wrapping_mul(0x9E37_79B9).cast_signed());
+        let x = self.clock
+            ^ self
+                .key
+                .splat(slot.0.wrapping_mul(0x9E37_79B9).cast_signed());
         let x = x.mul_low(x.splat(0xED5A_D4BB_u32.cast_signed()));
         let x = (x ^ x.shift_right(15) ^ self.key).mul_low(x.splat(0xAC4C_1B51_u32.cast_signed()));
         // Rolls come from the high bits, which a product mixes best.
@@ -160,7 +167,11 @@ impl TurnDice {
 
 impl Rolls<i32> for TurnDice {
     fn roll(&mut self, slot: Slot, sides: i32, when: bool) -> i32 {
-        if when { roll(self.word(slot), sides) } else { 0 }
+        if when {
+            roll(self.word(slot), sides)
+        } else {
+            0
+        }
     }
 
     fn throw(&mut self, slot: Slot, throw: Throw, when: bool) -> i32 {
@@ -195,21 +206,40 @@ impl<L: Lanes> Stream<L> {
         let [a, b, c] = counter;
         // Written out, since a loop stays one and then computes its keys again for every vector.
         let start = Self([a, b, c, a.splat(purpose as i32)]);
-        start.mixed(seed, 0).mixed(seed, 1).mixed(seed, 2).mixed(seed, 3).mixed(seed, 4).mixed(seed, 5).mixed(seed, 6)
+        start
+            .mixed(seed, 0)
+            .mixed(seed, 1)
+            .mixed(seed, 2)
+            .mixed(seed, 3)
+            .mixed(seed, 4)
+            .mixed(seed, 5)
+            .mixed(seed, 6)
     }
 
     /// The dice of the duels that lie `offsets` past `first_run`, whose high word they share.
     #[inline(always)]
     pub fn for_runs(seed: u64, first_run: u64, offsets: L) -> Self {
         let [low, high] = halves(first_run);
-        Self::new(seed, Use::Duel, [offsets.plus(offsets.splat(low)), offsets.splat(high), offsets.splat(0)])
+        Self::new(
+            seed,
+            Use::Duel,
+            [
+                offsets.plus(offsets.splat(low)),
+                offsets.splat(high),
+                offsets.splat(0),
+            ],
+        )
     }
 
     /// The dice of these heroes' turns in one tick of a war.
     #[inline(always)]
     pub fn for_war(seed: u64, tick: u64, heroes: L) -> Self {
         let [low, high] = halves(tick);
-        Self::new(seed, Use::WarTurn, [heroes, heroes.splat(low), heroes.splat(high)])
+        Self::new(
+            seed,
+            Use::WarTurn,
+            [heroes, heroes.splat(low), heroes.splat(high)],
+        )
     }
 
     /// One round of Philox.
@@ -227,7 +257,12 @@ impl<L: Lanes> Stream<L> {
     pub fn word(&mut self) -> L {
         let [a, b, c, d] = self.0;
         let (ca, db) = (c ^ a, d ^ b);
-        self.0 = [a ^ db, b ^ ca, ca ^ b.shift_left(9), db.shift_left(11) | db.shift_right(21)];
+        self.0 = [
+            a ^ db,
+            b ^ ca,
+            ca ^ b.shift_left(9),
+            db.shift_left(11) | db.shift_right(21),
+        ];
         a.plus(d)
     }
 
@@ -276,7 +311,10 @@ mod tests {
             counts[cell(a) * CELLS + cell(b)] += 1;
         }
         let expected = SAMPLES as f64 / counts.len() as f64;
-        let chi: f64 = counts.iter().map(|&n| (f64::from(n) - expected).powi(2) / expected).sum();
+        let chi: f64 = counts
+            .iter()
+            .map(|&n| (f64::from(n) - expected).powi(2) / expected)
+            .sum();
         let freedom = (counts.len() - 1) as f64;
         (chi - freedom).abs() / (2.0 * freedom).sqrt()
     }
@@ -296,7 +334,12 @@ mod tests {
 
     #[test]
     fn the_statistic_catches_a_weak_link() {
-        let z = surprise(16, |run| (nth_word(1, run, 0), nth_word(1, run, usize::from(run % 20 > 0))));
+        let z = surprise(16, |run| {
+            (
+                nth_word(1, run, 0),
+                nth_word(1, run, usize::from(run % 20 > 0)),
+            )
+        });
         assert!(z > 10.0, "{z}");
     }
 
@@ -328,18 +371,26 @@ mod tests {
 
     fn keyed_word(run: u64, turn: i32, slot: Slot) -> i32 {
         let dice = Keyed::new(Stream::for_run(9, run));
-        Keyed { clock: dice.clock.wrapping_add(turn), ..dice }.word(slot)
+        Keyed {
+            clock: dice.clock.wrapping_add(turn),
+            ..dice
+        }
+        .word(slot)
     }
 
     #[test]
     fn keyed_words_are_independent_across_slots_turns_and_runs() {
         let first = Slot::first(Side::Hero, Purpose::Heal);
         for other in (1..70).map(Slot) {
-            assert_uniform_and_independent("slots", |k| (keyed_word(k, 0, first), keyed_word(k, 0, other)));
+            assert_uniform_and_independent("slots", |k| {
+                (keyed_word(k, 0, first), keyed_word(k, 0, other))
+            });
         }
         for slot in [first, Slot(8), Slot(24)] {
             let word = move |run, turn| keyed_word(run, turn, slot);
-            assert_uniform_and_independent("turns", |k| (word(1, 2 * k as i32), word(1, 2 * k as i32 + 1)));
+            assert_uniform_and_independent("turns", |k| {
+                (word(1, 2 * k as i32), word(1, 2 * k as i32 + 1))
+            });
             assert_uniform_and_independent("runs", |k| (word(2 * k, 0), word(2 * k + 1, 0)));
         }
     }
@@ -349,8 +400,24 @@ mod tests {
         let mut counts = [0; 6 * 20 * 20];
         for step in 0..counts.len() as u64 * 10 {
             let word = (((2 * step + 1) << 31) / (counts.len() as u64 * 10)) as i32;
-            let face = |spent, sides| Throw { spent, count: 1, sides }.sum(word) - 1;
-            assert_eq!(Throw { spent: 6, count: 2, sides: 20 }.sum(word), face(6, 20) + face(120, 20) + 2);
+            let face = |spent, sides| {
+                Throw {
+                    spent,
+                    count: 1,
+                    sides,
+                }
+                .sum(word)
+                    - 1
+            };
+            assert_eq!(
+                Throw {
+                    spent: 6,
+                    count: 2,
+                    sides: 20
+                }
+                .sum(word),
+                face(6, 20) + face(120, 20) + 2
+            );
             counts[(face(1, 6) * 400 + face(6, 20) * 20 + face(120, 20)) as usize] += 1;
         }
         assert!(counts.iter().all(|&count| count == 10));
@@ -363,7 +430,8 @@ mod tests {
             let mut stream = Stream::for_run(3, run);
             let seed = stream.0.map(i32::to_le_bytes).concat().try_into().unwrap();
             let mut reference = rand_xoshiro::Xoshiro128Plus::from_seed(seed);
-            (0..1_000).for_each(|_| assert_eq!(stream.word().cast_unsigned(), reference.next_u32()));
+            (0..1_000)
+                .for_each(|_| assert_eq!(stream.word().cast_unsigned(), reference.next_u32()));
         }
     }
 
@@ -373,6 +441,9 @@ mod tests {
         let start = Stream::for_run(0, 0).0.map(i32::cast_unsigned);
         assert_eq!(start, [0x5f6f_b709, 0x0d89_3f64, 0x4f12_1f81, 0x4f73_0a48]);
         let mut stream = Stream([1, 2, 3, 4]);
-        assert_eq!([(); 4].map(|()| stream.word()), [5, 12_295, 25_178_119, 27_286_542]);
+        assert_eq!(
+            [(); 4].map(|()| stream.word()),
+            [5, 12_295, 25_178_119, 27_286_542]
+        );
     }
 }

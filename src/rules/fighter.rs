@@ -57,20 +57,63 @@ impl<N: Number, T> Fighter<N, T> {
 impl<N> Fighter<N> {
     /// The numbers that turns change. Loot alone changes the rest.
     pub fn changing(&mut self) -> [&mut N; CHANGING] {
-        let Self { life, bombs, guard, poison, stun, tallies: Tallies { counters: [a, b, c, d], uses }, .. } = self;
+        let Self {
+            life,
+            bombs,
+            guard,
+            poison,
+            stun,
+            tallies:
+                Tallies {
+                    counters: [a, b, c, d],
+                    uses,
+                },
+            ..
+        } = self;
         let [e, f, g, h, i, j, k, l] = uses;
-        [life, bombs, guard, poison, stun, a, b, c, d, e, f, g, h, i, j, k, l]
+        [
+            life, bombs, guard, poison, stun, a, b, c, d, e, f, g, h, i, j, k, l,
+        ]
     }
 }
 
 impl Fighter<i32> {
     pub fn stats(&self) -> Stats {
-        let Self { life, strength, charisma, weapon, bombs, .. } = *self;
-        Stats { life, strength, charisma, weapon, bombs }
+        let Self {
+            life,
+            strength,
+            charisma,
+            weapon,
+            bombs,
+            ..
+        } = *self;
+        Stats {
+            life,
+            strength,
+            charisma,
+            weapon,
+            bombs,
+        }
     }
 
-    pub fn with_stats(self, Stats { life, strength, charisma, weapon, bombs }: Stats) -> Self {
-        Self { life, strength, charisma, weapon, bombs, ..self }
+    pub fn with_stats(
+        self,
+        Stats {
+            life,
+            strength,
+            charisma,
+            weapon,
+            bombs,
+        }: Stats,
+    ) -> Self {
+        Self {
+            life,
+            strength,
+            charisma,
+            weapon,
+            bombs,
+            ..self
+        }
     }
 
     /// The same creature in every lane.
@@ -81,7 +124,14 @@ impl Fighter<i32> {
             guard: splat(self.guard),
             poison: splat(self.poison),
             stun: splat(self.stun),
-            ..Fighter::new(lanes, &self.stats(), Tallies { counters: counters.map(splat), uses: uses.map(splat) })
+            ..Fighter::new(
+                lanes,
+                &self.stats(),
+                Tallies {
+                    counters: counters.map(splat),
+                    uses: uses.map(splat),
+                },
+            )
         }
     }
 }

@@ -54,7 +54,11 @@ impl Icon {
 
     /// For a move that names none: the rarest thing that it does.
     pub fn fitting(effects: &Effects) -> Self {
-        let counts = effects.set.iter().chain(&effects.inflict).any(Option::is_some);
+        let counts = effects
+            .set
+            .iter()
+            .chain(&effects.inflict)
+            .any(Option::is_some);
         let candidates = [
             (effects.stun.is_some(), Self::Stun),
             (effects.poison.is_some(), Self::Poison),
@@ -63,6 +67,9 @@ impl Icon {
             (effects.damage.is_some(), Self::Sword),
             (counts, Self::Spark),
         ];
-        candidates.into_iter().find(|&(fits, _)| fits).map_or(Self::Wait, |(_, icon)| icon)
+        candidates
+            .into_iter()
+            .find(|&(fits, _)| fits)
+            .map_or(Self::Wait, |(_, icon)| icon)
     }
 }

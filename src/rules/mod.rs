@@ -19,7 +19,9 @@ pub(crate) mod turn;
 
 pub(crate) use book::{Counter, Effects, MoveRule, Profile, Rulebook, TraitGain, TraitValue};
 pub(crate) use chances::{Chances, Effort, TooMany};
-pub(crate) use fighter::{CHANGING, Fighter, MAX_CONDITION, MAX_COUNTERS, MAX_HERO_MOVES, MAX_TRAIT, Tallies};
+pub(crate) use fighter::{
+    CHANGING, Fighter, MAX_CONDITION, MAX_COUNTERS, MAX_HERO_MOVES, MAX_TRAIT, Tallies,
+};
 pub(crate) use icon::Icon;
 pub(crate) use moves::MoveSet;
 pub use moves::{Move, MoveId};

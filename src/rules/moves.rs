@@ -47,7 +47,9 @@ impl Move {
 
     /// Reads a symbol, or a name in any letter case.
     pub fn parse(word: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|m| word.eq_ignore_ascii_case(m.name()) || word.chars().eq([m.symbol()]))
+        Self::ALL
+            .into_iter()
+            .find(|m| word.eq_ignore_ascii_case(m.name()) || word.chars().eq([m.symbol()]))
     }
 
     /// The weapon that the move sets. The sword's is rolled.

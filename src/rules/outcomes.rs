@@ -4,9 +4,13 @@
 
 use std::collections::BTreeMap;
 
-use super::action::{Action, begin_action, last_digit, magick_gain, past_guard, powers_up, sword_sides};
+use super::action::{
+    Action, begin_action, last_digit, magick_gain, past_guard, powers_up, sword_sides,
+};
 use super::formula::{Formula, Name, Scope};
-use super::{Chances, Effort, Fighter, MAX_COUNTERS, Move, MoveId, Rulebook, Side, Stat, TooMany, TraitValue};
+use super::{
+    Chances, Effort, Fighter, MAX_COUNTERS, Move, MoveId, Rulebook, Side, Stat, TooMany, TraitValue,
+};
 
 /// A creature about to play a move on another.
 #[derive(Clone, Copy)]
@@ -45,23 +49,36 @@ pub(crate) struct Branch {
 
 impl Outcomes {
     /// The lives that a branch leads to from `life`.
-    pub fn lives(&self, branch: &Branch, life: i32, effort: &mut Effort) -> Result<Chances, TooMany> {
+    pub fn lives(
+        &self,
+        branch: &Branch,
+        life: i32,
+        effort: &mut Effort,
+    ) -> Result<Chances, TooMany> {
         let ceiling = branch.fighter.max_life;
         if !branch.gains || life.saturating_add(self.gain.most()) <= ceiling {
             effort.spend(branch.change.len())?;
             return Ok(branch.change.map(|change| life.saturating_add(change)));
         }
-        self.gain.map(|gain| life.saturating_add(gain).min(ceiling)).with(&branch.loss, effort, i32::saturating_sub)
+        self.gain
+            .map(|gain| life.saturating_add(gain).min(ceiling))
+            .with(&branch.loss, effort, i32::saturating_sub)
     }
 
     /// The life lost, over all branches.
     pub fn loss(&self) -> Chances {
-        self.branches.iter().flat_map(|branch| branch.loss.iter()).collect()
+        self.branches
+            .iter()
+            .flat_map(|branch| branch.loss.iter())
+            .collect()
     }
 
     /// The average of something about the creature afterwards.
     pub fn mean(&self, of: impl Fn(&Fighter<i32>) -> f64) -> f64 {
-        self.branches.iter().map(|branch| branch.loss.chance_that(|_| true) * of(&branch.fighter)).sum()
+        self.branches
+            .iter()
+            .map(|branch| branch.loss.chance_that(|_| true) * of(&branch.fighter))
+            .sum()
     }
 
     fn new(
@@ -70,11 +87,23 @@ impl Outcomes {
         effort: &mut Effort,
     ) -> Result<Self, TooMany> {
         let branch = |(fighter, loss, gains): (Fighter<i32>, Chances, bool)| {
-            let change =
-                if gains { gain.with(&loss, effort, |gain, loss| gain - loss)? } else { loss.map(|loss| -loss) };
-            Ok(Branch { fighter, loss, gains, change })
+            let change = if gains {
+                gain.with(&loss, effort, |gain, loss| gain - loss)?
+            } else {
+                loss.map(|loss| -loss)
+            };
+            Ok(Branch {
+                fighter,
+                loss,
+                gains,
+                change,
+            })
         };
-        Ok(Self { branches: branches.into_iter().map(branch).collect::<Result<_, _>>()?, gain, hits })
+        Ok(Self {
+            branches: branches.into_iter().map(branch).collect::<Result<_, _>>()?,
+            gain,
+            hits,
+        })
     }
 }
 
@@ -85,7 +114,11 @@ fn jointly<const COUNT: usize>(
 ) -> Result<Vec<([i32; COUNT], f64)>, TooMany> {
     // Each becomes a whole fighter, which is this many times the size of a plain outcome.
     const COST: usize = 40;
-    effort.spend(parts.iter().fold(COST, |ways, part| ways.saturating_mul(part.len())))?;
+    effort.spend(
+        parts
+            .iter()
+            .fold(COST, |ways, part| ways.saturating_mul(part.len())),
+    )?;
     let mut ways = vec![([0; COUNT], 1.0)];
     for (index, part) in parts.iter().enumerate() {
         let extend = |(mut values, chance): ([i32; COUNT], f64)| {
@@ -111,7 +144,11 @@ impl Attempt<'_> {
     }
 
     pub fn on(&self, side: Side, effort: &mut Effort) -> Result<Outcomes, TooMany> {
-        if side == self.side { self.on_user(effort) } else { self.on_target(effort) }
+        if side == self.side {
+            self.on_user(effort)
+        } else {
+            self.on_target(effort)
+        }
     }
 
     fn chances(
@@ -121,9 +158,17 @@ impl Attempt<'_> {
         otherwise: i32,
         effort: &mut Effort,
     ) -> Result<Chances, TooMany> {
-        let scope = Scope { fighters: [self.user, self.target], traits: self.traits, check };
+        let scope = Scope {
+            fighters: [self.user, self.target],
+            traits: self.traits,
+            check,
+        };
         effort.spend(1)?;
-        formula.as_ref().map_or(Ok(Chances::certain(otherwise)), |formula| Chances::of(formula, &scope, effort))
+        formula
+            .as_ref()
+            .map_or(Ok(Chances::certain(otherwise)), |formula| {
+                Chances::of(formula, &scope, effort)
+            })
     }
 
     /// The chances of each counter, which stays as it is without a formula.
@@ -134,7 +179,11 @@ impl Attempt<'_> {
         effort: &mut Effort,
     ) -> Result<[Chances; MAX_COUNTERS], TooMany> {
         let mut counters: [Chances; MAX_COUNTERS] = Default::default();
-        for ((chances, formula), now) in counters.iter_mut().zip(formulas).zip(owner.tallies.counters) {
+        for ((chances, formula), now) in counters
+            .iter_mut()
+            .zip(formulas)
+            .zip(owner.tallies.counters)
+        {
             *chances = self.chances(formula, check, now, effort)?;
         }
         Ok(counters)
@@ -146,7 +195,9 @@ impl Attempt<'_> {
         if self.user.stun > 0 {
             return Outcomes::new([(user, none.clone(), false)], (none, 0.0), effort);
         }
-        if let (Side::Hero, Some(place)) = (self.side, self.moves.iter().position(|&id| id == self.id)) {
+        if let (Side::Hero, Some(place)) =
+            (self.side, self.moves.iter().position(|&id| id == self.id))
+        {
             user.tallies.uses[place] -= i32::from(rule.uses.is_some());
             user.bombs -= i32::from(self.id == MoveId::of(Move::Bomb));
         }
@@ -160,11 +211,21 @@ impl Attempt<'_> {
             (user.guard, user.tallies.counters) = (guard, counters);
             (user, none.scaled(chance).collect(), true)
         };
-        Outcomes::new(jointly([guard, a, b, c, d], effort)?.into_iter().map(branch), (heal, 1.0), effort)
+        Outcomes::new(
+            jointly([guard, a, b, c, d], effort)?
+                .into_iter()
+                .map(branch),
+            (heal, 1.0),
+            effort,
+        )
     }
 
     pub fn on_target(&self, effort: &mut Effort) -> Result<Outcomes, TooMany> {
-        let (effects, target, none) = (&self.book.rule(self.id).effects, *self.target, Chances::certain(0));
+        let (effects, target, none) = (
+            &self.book.rule(self.id).effects,
+            *self.target,
+            Chances::certain(0),
+        );
         if self.user.stun > 0 {
             return Outcomes::new([(target, none.clone(), false)], (none, 0.0), effort);
         }
@@ -179,37 +240,59 @@ impl Attempt<'_> {
             if chance == 0.0 {
                 continue;
             }
-            let loss = self.damage(check, effort)?.map(|damage| past_guard(damage, target.guard));
+            let loss = self
+                .damage(check, effort)?
+                .map(|damage| past_guard(damage, target.guard));
             let [a, b, c, d] = self.counters(&effects.inflict, (&target, check), effort)?;
             let poison = self.chances(&effects.poison, check, 0, effort)?;
             let stun = self.chances(&effects.stun, check, 0, effort)?;
             for (marks, together) in jointly([poison, stun, a, b, c, d], effort)? {
                 effort.spend(loss.len())?;
-                hits.entry(marks).or_default().extend(loss.scaled(chance * together));
+                hits.entry(marks)
+                    .or_default()
+                    .extend(loss.scaled(chance * together));
             }
         }
-        let magick =
-            if wounds && self.book.magick { Chances::certain(target.charisma).rolled(effort)? } else { none.clone() };
-        let gain = magick.map(|power| if powers_up(power) { magick_gain(power) } else { 0 });
-        let branch = |([poison, stun, counters @ ..], loss): ([i32; 2 + MAX_COUNTERS], Vec<(i32, f64)>)| {
-            let (mut action, mut after) = (Action::new(self.side, self.user, &target), target);
-            (action.poison, action.stun, action.tallies.counters) = (poison, stun, counters);
-            action.afflict(&mut after);
-            (after, loss.into_iter().collect(), wounds)
+        let magick = if wounds && self.book.magick {
+            Chances::certain(target.charisma).rolled(effort)?
+        } else {
+            none.clone()
         };
+        let gain = magick.map(|power| {
+            if powers_up(power) {
+                magick_gain(power)
+            } else {
+                0
+            }
+        });
+        let branch =
+            |([poison, stun, counters @ ..], loss): ([i32; 2 + MAX_COUNTERS], Vec<(i32, f64)>)| {
+                let (mut action, mut after) = (Action::new(self.side, self.user, &target), target);
+                (action.poison, action.stun, action.tallies.counters) = (poison, stun, counters);
+                action.afflict(&mut after);
+                (after, loss.into_iter().collect(), wounds)
+            };
         let miss = (misses > 0.0).then(|| (target, none.scaled(misses).collect(), false));
         let chance = if hits.is_empty() { 0.0 } else { 1.0 - misses };
-        Outcomes::new(hits.into_iter().map(branch).chain(miss), (gain, chance), effort)
+        Outcomes::new(
+            hits.into_iter().map(branch).chain(miss),
+            (gain, chance),
+            effort,
+        )
     }
 
     fn damage(&self, check: i32, effort: &mut Effort) -> Result<Chances, TooMany> {
         let weapon = match self.id.built_in().map(Move::weapon) {
             Some(Some(weapon)) => Chances::certain(weapon),
-            Some(None) => Chances::certain(sword_sides(last_digit(self.target.life.max(0)))).rolled(effort)?,
+            Some(None) => {
+                Chances::certain(sword_sides(last_digit(self.target.life.max(0)))).rolled(effort)?
+            }
             None if self.id == MoveId::RETALIATE => Chances::certain(self.user.weapon),
             None => return self.chances(&self.book.rule(self.id).effects.damage, check, 0, effort),
         };
-        weapon.map(|weapon| weapon + self.user.strength).rolled(effort)
+        weapon
+            .map(|weapon| weapon + self.user.strength)
+            .rolled(effort)
     }
 }
 

@@ -26,7 +26,13 @@ pub enum Stat {
 
 impl Stat {
     /// Every stat, in the order in which they are shown.
-    pub const ALL: [Self; 5] = [Self::Life, Self::Strength, Self::Charisma, Self::Weapon, Self::Bombs];
+    pub const ALL: [Self; 5] = [
+        Self::Life,
+        Self::Strength,
+        Self::Charisma,
+        Self::Weapon,
+        Self::Bombs,
+    ];
 
     /// The stats that an item can raise.
     pub(crate) const BOOSTED: [Self; 4] = [Self::Life, Self::Strength, Self::Charisma, Self::Bombs];
@@ -54,7 +60,11 @@ impl Stat {
     /// A value of this stat after an item's bonus, which stops at the stat's cap.
     #[inline]
     pub(crate) fn raised(self, value: i32, bonus: Bonus) -> i32 {
-        let cap = if self == Self::Life { LIFE_CAP } else { *self.limits().end() };
+        let cap = if self == Self::Life {
+            LIFE_CAP
+        } else {
+            *self.limits().end()
+        };
         value.min(cap - bonus.0[self]) + bonus.0[self]
     }
 
@@ -77,7 +87,12 @@ impl Stat {
         i32::try_from(value)
             .ok()
             .filter(|value| (low..=high).contains(value))
-            .ok_or_else(|| format!("{self} must be from {low} to {}, not {value}", grouped(high)))
+            .ok_or_else(|| {
+                format!(
+                    "{self} must be from {low} to {}, not {value}",
+                    grouped(high)
+                )
+            })
     }
 }
 
@@ -184,7 +199,13 @@ impl std::iter::Sum for Bonus {
 impl fmt::Display for Bonus {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let raised = Stat::BOOSTED.into_iter().filter(|&stat| self.0[stat] > 0);
-        let gains: Vec<_> = raised.map(|stat| format!("+{} {stat}", grouped(self.0[stat]))).collect();
-        if gains.is_empty() { f.write_str("nothing") } else { f.write_str(&gains.join(", ")) }
+        let gains: Vec<_> = raised
+            .map(|stat| format!("+{} {stat}", grouped(self.0[stat])))
+            .collect();
+        if gains.is_empty() {
+            f.write_str("nothing")
+        } else {
+            f.write_str(&gains.join(", "))
+        }
     }
 }

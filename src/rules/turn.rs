@@ -71,14 +71,24 @@ pub(crate) struct Duel<N: Number, M: Moves<N>> {
 impl<N: Number, M: Moves<N>> Duel<N, M> {
     #[inline(always)]
     pub fn new(hero: Fighter<N, M::Tallies>, foe: Fighter<N, M::Tallies>, moves: M) -> Self {
-        Self { action: Action::new(Side::Hero, &hero, &foe), hero, foe, moves }
+        Self {
+            action: Action::new(Side::Hero, &hero, &foe),
+            hero,
+            foe,
+            moves,
+        }
     }
 }
 
 impl<N: Number, M: Moves<N>> Engine for Duel<N, M> {
     #[inline(always)]
     fn take(&mut self, step: Step) {
-        take(step, [&mut self.hero, &mut self.foe], &mut self.action, &mut self.moves);
+        take(
+            step,
+            [&mut self.hero, &mut self.foe],
+            &mut self.action,
+            &mut self.moves,
+        );
     }
 }
 
@@ -91,10 +101,16 @@ pub(crate) fn take<N: Number, M: Moves<N>>(
     moves: &mut M,
 ) {
     use Step::{Afflict, Attack, Bite, Loot, PowerUp, Prepare, Wound};
-    let (Prepare(side) | Attack(side) | PowerUp(side) | Wound(side) | Afflict(side) | Bite(side)) = step else {
+    let (Prepare(side) | Attack(side) | PowerUp(side) | Wound(side) | Afflict(side) | Bite(side)) =
+        step
+    else {
         return;
     };
-    let (user, target) = if side == Side::Hero { (hero, foe) } else { (foe, hero) };
+    let (user, target) = if side == Side::Hero {
+        (hero, foe)
+    } else {
+        (foe, hero)
+    };
     match step {
         Prepare(_) => {
             *action = Action::new(side, user, target);

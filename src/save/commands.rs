@@ -66,7 +66,10 @@ pub(crate) fn read(stored: Vec<StoredCommand>, book: &Rulebook) -> Result<Record
 fn read_symbols(mut text: &str, record: &mut Record) -> Result<(), String> {
     while let Some(symbol) = text.chars().next() {
         let (symbol, rest) = text.split_at(symbol.len_utf8());
-        let (digits, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));
+        let (digits, rest) = rest.split_at(
+            rest.find(|c: char| !c.is_ascii_digit())
+                .unwrap_or(rest.len()),
+        );
         push_run(record, symbol, Move::parse(symbol).map(MoveId::of), digits)?;
         text = rest;
     }
@@ -80,11 +83,26 @@ fn read_keys(text: &str, book: &Rulebook, record: &mut Record) -> Result<(), Str
     })
 }
 
-fn push_run(record: &mut Record, word: &str, id: Option<MoveId>, digits: &str) -> Result<(), String> {
+fn push_run(
+    record: &mut Record,
+    word: &str,
+    id: Option<MoveId>,
+    digits: &str,
+) -> Result<(), String> {
     let id = id.ok_or_else(|| format!("{} is no move", quoted(word)))?;
-    let count = if digits.is_empty() { Some(1) } else { digits.parse::<u32>().ok() };
-    let count = (count.filter(|&count| count > 0 && record.turns() + u64::from(count) <= MAX_TURNS))
-        .ok_or_else(|| format!("a count of moves is 0, or passes the limit of {} turns", grouped(MAX_TURNS)))?;
+    let count = if digits.is_empty() {
+        Some(1)
+    } else {
+        digits.parse::<u32>().ok()
+    };
+    let count = (count
+        .filter(|&count| count > 0 && record.turns() + u64::from(count) <= MAX_TURNS))
+    .ok_or_else(|| {
+        format!(
+            "a count of moves is 0, or passes the limit of {} turns",
+            grouped(MAX_TURNS)
+        )
+    })?;
     record.push(Command::Play(id), count);
     Ok(())
 }

@@ -63,13 +63,22 @@ pub(crate) struct SaveFile {
 impl SaveFile {
     /// A file that this process has yet to look at.
     pub fn at(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), seen: None }
+        Self {
+            path: path.into(),
+            seen: None,
+        }
     }
 
     /// Reads a save that is to be carried on in the same file.
     pub fn open(path: &Path, progress: &Progress) -> Result<(Self, Save), InputError> {
         let held = Self::at(path).read(progress)?;
-        Ok((Self { path: path.into(), seen: Some(held.clone()) }, held.save))
+        Ok((
+            Self {
+                path: path.into(),
+                seen: Some(held.clone()),
+            },
+            held.save,
+        ))
     }
 
     /// Where the fight is being written, which changes with [`Notice::Diverted`].
@@ -78,14 +87,21 @@ impl SaveFile {
     }
 
     pub fn write(&mut self, save: &Save, progress: &Progress) -> Result<Option<Notice>, SaveError> {
-        if self.seen.as_ref().is_some_and(|seen| save.continues(&seen.save) && save.equals(&seen.save)) {
+        if self
+            .seen
+            .as_ref()
+            .is_some_and(|seen| save.continues(&seen.save) && save.equals(&seen.save))
+        {
             return Ok(None);
         }
         let file = self.path.clone();
         let failed = |cause| WriteError::new(&file, cause);
         let text = save.to_text().map_err(failed)?;
         let _lock = lock_folder(&file);
-        let found = self.holds_anything().then(|| self.read(progress)).transpose();
+        let found = self
+            .holds_anything()
+            .then(|| self.read(progress))
+            .transpose();
         let notice = match (found, &self.seen) {
             (Ok(None), _) => None,
             (Ok(Some(found)), _) if save.continues(&found.save) => {
@@ -95,9 +111,16 @@ impl SaveFile {
                 }
                 None
             }
-            (Ok(Some(found)), Some(seen)) if found.hash == seen.hash && save.may_replace(&found.save) => None,
+            (Ok(Some(found)), Some(seen))
+                if found.hash == seen.hash && save.may_replace(&found.save) =>
+            {
+                None
+            }
             (Ok(Some(found)), seen) if seen.as_ref().is_none_or(|seen| seen.hash == found.hash) => {
-                Some(Notice::BackedUp { file: file.clone(), backup: back_up(&file).map_err(failed)? })
+                Some(Notice::BackedUp {
+                    file: file.clone(),
+                    backup: back_up(&file).map_err(failed)?,
+                })
             }
             (Err(error), None) => {
                 let cause = format!("{error}; it is left as it was, so save under another name");
@@ -105,18 +128,26 @@ impl SaveFile {
             }
             _ => {
                 self.path = free_name_beside(&file);
-                Some(Notice::Diverted { file: file.clone(), to: self.path.clone() })
+                Some(Notice::Diverted {
+                    file: file.clone(),
+                    to: self.path.clone(),
+                })
             }
         };
         write_atomically(&self.path, text.as_bytes())?;
-        self.seen = Some(Held { hash: xxh3_64(text.as_bytes()), save: save.clone() });
+        self.seen = Some(Held {
+            hash: xxh3_64(text.as_bytes()),
+            save: save.clone(),
+        });
         Ok(notice)
     }
 
     /// Deletes the file, unless it holds something that this process hasn't seen.
     pub fn remove(&mut self) -> Result<(), WriteError> {
         let _lock = lock_folder(&self.path);
-        let is_seen = |seen: Held| read_bytes(&self.path, MAX_BYTES).is_ok_and(|bytes| xxh3_64(&bytes) == seen.hash);
+        let is_seen = |seen: Held| {
+            read_bytes(&self.path, MAX_BYTES).is_ok_and(|bytes| xxh3_64(&bytes) == seen.hash)
+        };
         if self.seen.take().is_some_and(is_seen) {
             std::fs::remove_file(&self.path).map_err(|cause| WriteError::new(&self.path, cause))?;
         }
@@ -133,7 +164,10 @@ impl SaveFile {
         let hash = xxh3_64(&bytes);
         match self.seen.as_ref().filter(|seen| seen.hash == hash) {
             Some(seen) => Ok(seen.clone()),
-            None => Ok(Held { hash, save: Save::from_bytes(&bytes, &self.path, progress)? }),
+            None => Ok(Held {
+                hash,
+                save: Save::from_bytes(&bytes, &self.path, progress)?,
+            }),
         }
     }
 }
@@ -141,7 +175,8 @@ impl SaveFile {
 impl Save {
     fn is_same_fight(&self, other: &Self) -> bool {
         self.dice == other.dice
-            && (Arc::ptr_eq(&self.scenario, &other.scenario) || self.scenario.blueprint == other.scenario.blueprint)
+            && (Arc::ptr_eq(&self.scenario, &other.scenario)
+                || self.scenario.blueprint == other.scenario.blueprint)
     }
 
     fn continues(&self, earlier: &Self) -> bool {
@@ -160,11 +195,18 @@ impl Save {
 
 /// Keeps two processes from each looking, then each writing. The file itself is replaced, so it can't hold the lock.
 fn lock_folder(file: &Path) -> Option<File> {
-    let folder = File::open(std::path::absolute(link_target(file).ok()?).ok()?.parent()?).ok()?;
+    let folder = File::open(
+        std::path::absolute(link_target(file).ok()?)
+            .ok()?
+            .parent()?,
+    )
+    .ok()?;
     // Saving matters more than the lock, which some other program may hold for good.
     for _ in 0..100 {
         match folder.try_lock() {
-            Err(std::fs::TryLockError::WouldBlock) => std::thread::sleep(std::time::Duration::from_millis(20)),
+            Err(std::fs::TryLockError::WouldBlock) => {
+                std::thread::sleep(std::time::Duration::from_millis(20))
+            }
             _ => break,
         }
     }
@@ -175,7 +217,9 @@ fn lock_folder(file: &Path) -> Option<File> {
 fn back_up(file: &Path) -> io::Result<PathBuf> {
     check_writable(file)?;
     let backup = |number: usize| file.with_added_extension(format!("{number}.bak"));
-    let first_free = (1..BACKUPS).find(|&number| !backup(number).exists()).unwrap_or(BACKUPS);
+    let first_free = (1..BACKUPS)
+        .find(|&number| !backup(number).exists())
+        .unwrap_or(BACKUPS);
     for number in (1..first_free).rev() {
         std::fs::rename(backup(number), backup(number + 1))?;
     }
@@ -187,7 +231,11 @@ fn back_up(file: &Path) -> io::Result<PathBuf> {
 /// `fight.2.json` for `fight.json`, or the next number that is free.
 fn free_name_beside(file: &Path) -> PathBuf {
     let numbered = |number: u64| {
-        file.with_extension(number.to_string()).with_added_extension(file.extension().unwrap_or_default())
+        file.with_extension(number.to_string())
+            .with_added_extension(file.extension().unwrap_or_default())
     };
-    (2..).map(numbered).find(|path| path.symlink_metadata().is_err()).unwrap_or_else(|| file.into())
+    (2..)
+        .map(numbered)
+        .find(|path| path.symlink_metadata().is_err())
+        .unwrap_or_else(|| file.into())
 }

@@ -83,7 +83,11 @@ impl Save {
         let book = self.scenario.book();
         let stored = Stored {
             dwemthy: KIND.into(),
-            format: if book.is_classic { CLASSIC_FORMAT } else { FORMAT },
+            format: if book.is_classic {
+                CLASSIC_FORMAT
+            } else {
+                FORMAT
+            },
             dice: self.dice.clone(),
             turns: self.record.turns(),
             checksum: format!("{:016x}", self.checksum),
@@ -105,17 +109,28 @@ impl Save {
 
     fn from_bytes(bytes: &[u8], path: &Path, progress: &Progress) -> Result<Self, InputError> {
         let text = decode_file(bytes, path.display(), progress.warnings())?;
-        let explain = |error| FileKind::Save.mistaken_for(path, &text).map_or(error, InputError::new);
+        let explain = |error| {
+            FileKind::Save
+                .mistaken_for(path, &text)
+                .map_or(error, InputError::new)
+        };
         Self::parse(&text, progress).map_err(|error| explain(error).within(path.display()))
     }
 
     pub fn parse(text: &str, progress: &Progress) -> Result<Self, InputError> {
         let stored: Stored = parse_stored(text, KIND, FORMAT)?;
         let damaged = |cause: String| InputError::new(format!("the save is damaged: {cause}"));
-        let scenario = Arc::new(Scenario::from_blueprint(stored.scenario).map_err(|error| damaged(error.to_string()))?);
+        let scenario = Arc::new(
+            Scenario::from_blueprint(stored.scenario)
+                .map_err(|error| damaged(error.to_string()))?,
+        );
         let record = commands::read(stored.commands, scenario.book()).map_err(damaged)?;
         if record.turns() != stored.turns {
-            return Err(damaged(format!("it has {} turns, but says {}", record.turns(), stored.turns)));
+            return Err(damaged(format!(
+                "it has {} turns, but says {}",
+                record.turns(),
+                stored.turns
+            )));
         }
         let mut world = World::new();
         world.start_battle(scenario, stored.dice);
@@ -123,9 +138,9 @@ impl Save {
             if progress.is_cancelled() {
                 return Err(InputError::new("reading it was cancelled"));
             }
-            world
-                .apply(command)
-                .map_err(|refusal| damaged(format!("one of its commands can't be played: {refusal}")))?;
+            world.apply(command).map_err(|refusal| {
+                damaged(format!("one of its commands can't be played: {refusal}"))
+            })?;
         }
         let save = Self::of(&world, stored.marks);
         if format!("{:016x}", save.checksum) != stored.checksum {
@@ -137,14 +152,18 @@ impl Save {
     /// Puts the fight in a world.
     pub fn restore(&self, world: &mut World) {
         world.start_battle(self.scenario.clone(), self.dice.clone());
-        world.replay(&self.record).expect("a save has been played once already");
+        world
+            .replay(&self.record)
+            .expect("a save has been played once already");
     }
 
     /// Tells a save from a scenario: JSON opens with a brace, and TOML can't.
     pub fn is_at(path: &Path) -> bool {
         let mut opening = Vec::new();
         let is_read = path.is_file()
-            && std::fs::File::open(path).and_then(|file| file.take(16).read_to_end(&mut opening)).is_ok();
+            && std::fs::File::open(path)
+                .and_then(|file| file.take(16).read_to_end(&mut opening))
+                .is_ok();
         is_read && decode(&opening).is_ok_and(|text| text.trim_start().starts_with('{'))
     }
 }

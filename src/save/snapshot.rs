@@ -47,7 +47,9 @@ impl Snapshot {
             return save.marks;
         }
         Marks {
-            rewound: self.marks.rewound || save.marks.rewound || save.record.first(self.record.len()) != self.record,
+            rewound: self.marks.rewound
+                || save.marks.rewound
+                || save.record.first(self.record.len()) != self.record,
             hinted: self.marks.hinted || save.marks.hinted,
             autoplayed: self.marks.autoplayed || save.marks.autoplayed,
         }

@@ -36,41 +36,89 @@ pub(crate) struct Armies<T = Squad> {
 
 impl<T> Armies<T> {
     pub fn all(&self) -> impl Iterator<Item = (Side, &Regiment<T>)> + Clone {
-        Side::BOTH
-            .into_iter()
-            .flat_map(|side| self.regiments[side as usize].iter().map(move |regiment| (side, regiment)))
+        Side::BOTH.into_iter().flat_map(|side| {
+            self.regiments[side as usize]
+                .iter()
+                .map(move |regiment| (side, regiment))
+        })
     }
 
     /// By [`Side`].
     pub fn counts(&self) -> [u64; 2] {
-        self.regiments.each_ref().map(|side| side.iter().map(|regiment| regiment.count).sum())
+        self.regiments
+            .each_ref()
+            .map(|side| side.iter().map(|regiment| regiment.count).sum())
     }
 }
 
 impl Armies<Entry> {
     pub(super) fn resolve(&self, blueprint: &Blueprint, catalogue: &Catalogue) -> Result<Armies> {
-        let hero = [Entry { creature: blueprint.hero.clone(), count: 1, overrides: Overrides::default() }];
+        let hero = [Entry {
+            creature: blueprint.hero.clone(),
+            count: 1,
+            overrides: Overrides::default(),
+        }];
         let mut names = HashSet::new();
-        for (_, Regiment { name, .. }) in self.all().filter(|(_, regiment)| !regiment.name.text.is_empty()) {
+        for (_, Regiment { name, .. }) in self
+            .all()
+            .filter(|(_, regiment)| !regiment.name.text.is_empty())
+        {
             if !names.insert(name.text.clone()) {
                 return Err(name.fault(format!("two regiments are named {}", quoted(&name.text))));
             }
         }
-        let mut armies = Armies { terrain: self.terrain.clone(), mingle: self.mingle, regiments: Default::default() };
+        let mut armies = Armies {
+            terrain: self.terrain.clone(),
+            mingle: self.mingle,
+            regiments: Default::default(),
+        };
         let mut foes = 0;
-        for (side, Regiment { name, count, area, squads, strategy }) in self.all() {
-            let usual = if side == Side::Hero { &hero[..] } else { &blueprint.array };
+        for (
+            side,
+            Regiment {
+                name,
+                count,
+                area,
+                squads,
+                strategy,
+            },
+        ) in self.all()
+        {
+            let usual = if side == Side::Hero {
+                &hero[..]
+            } else {
+                &blueprint.array
+            };
             let squads = catalogue.squads(if squads.is_empty() { usual } else { squads }, side)?;
-            foes += squads.iter().filter(|_| side == Side::Array).map(|squad| u64::from(squad.count)).sum::<u64>();
+            foes += squads
+                .iter()
+                .filter(|_| side == Side::Array)
+                .map(|squad| u64::from(squad.count))
+                .sum::<u64>();
             limits::check_array(foes, 0)
                 .map_err(|cause| name.fault(format!("counting one of each regiment's, {cause}")))?;
             let mut name = name.clone();
             if name.text.is_empty() {
-                let first: String = squads[0].creature.name.chars().take(MAX_NAME - 10).collect();
-                let mut numbered = [first.clone()].into_iter().chain((2..).map(|number| format!("{first} {number}")));
-                name.text = numbered.find(|name| names.insert(name.clone())).unwrap_or_default();
+                let first: String = squads[0]
+                    .creature
+                    .name
+                    .chars()
+                    .take(MAX_NAME - 10)
+                    .collect();
+                let mut numbered = [first.clone()]
+                    .into_iter()
+                    .chain((2..).map(|number| format!("{first} {number}")));
+                name.text = numbered
+                    .find(|name| names.insert(name.clone()))
+                    .unwrap_or_default();
             }
-            let regiment = Regiment { name, count: *count, area: area.clone(), squads, strategy: strategy.clone() };
+            let regiment = Regiment {
+                name,
+                count: *count,
+                area: area.clone(),
+                squads,
+                strategy: strategy.clone(),
+            };
             armies.regiments[side as usize].push(regiment);
         }
         armies.check_room().map(|()| armies)
@@ -81,7 +129,16 @@ impl Armies {
     /// Checks that every regiment finds its cells, wherever the dice put those before it.
     fn check_room(&self) -> Result<()> {
         let mut mustered_over = 0;
-        for (index, (_, Regiment { name, count, area, .. })) in self.all().enumerate() {
+        for (
+            index,
+            (
+                _,
+                Regiment {
+                    name, count, area, ..
+                },
+            ),
+        ) in self.all().enumerate()
+        {
             let mut room: u64 = self.terrain.open_within(area).map(|(_, cells)| cells).sum();
             let mut beside = "";
             for (_, earlier) in self.all().take(index) {
@@ -94,8 +151,10 @@ impl Armies {
                         plural(shared, "cell")
                     )));
                 } else if shared > 0 {
-                    (room, beside) =
-                        (room.saturating_sub(shared.min(earlier.count)), " beside those that it mingles with");
+                    (room, beside) = (
+                        room.saturating_sub(shared.min(earlier.count)),
+                        " beside those that it mingles with",
+                    );
                 }
             }
             if *count > room {
@@ -109,9 +168,10 @@ impl Armies {
             // Mustering rolls a die for each cell of each rectangle.
             mustered_over += area.cells();
             if mustered_over > 4 * MAX_CELLS {
-                return Err(
-                    name.fault(format!("the rectangles together pass the limit of {} cells", grouped(4 * MAX_CELLS)))
-                );
+                return Err(name.fault(format!(
+                    "the rectangles together pass the limit of {} cells",
+                    grouped(4 * MAX_CELLS)
+                )));
             }
         }
         Ok(())
@@ -123,10 +183,14 @@ impl Armies {
         let mut held = vec![[false; 2]; islands.len()];
         let mustered = || self.all().filter(|(_, regiment)| regiment.count > 0);
         for (side, regiment) in mustered() {
-            self.terrain.open_within(&regiment.area).for_each(|(tile, _)| held[islands[tile]][side as usize] = true);
+            self.terrain
+                .open_within(&regiment.area)
+                .for_each(|(tile, _)| held[islands[tile]][side as usize] = true);
         }
         let is_stranded = move |regiment: &&Regiment| {
-            self.terrain.open_within(&regiment.area).all(|(tile, _)| held[islands[tile]] != [true; 2])
+            self.terrain
+                .open_within(&regiment.area)
+                .all(|(tile, _)| held[islands[tile]] != [true; 2])
         };
         mustered().map(|(_, regiment)| regiment).filter(is_stranded)
     }
@@ -147,7 +211,10 @@ impl Armies {
         let growth = |side: usize| (PARTS * PARTS * counts[side] / before[side]).isqrt();
         let mut zoom = growth(0).max(growth(1)).max(PARTS);
         loop {
-            let size = self.terrain.size().map(|length| u64::from(length) * zoom / PARTS);
+            let size = self
+                .terrain
+                .size()
+                .map(|length| u64::from(length) * zoom / PARTS);
             limits::check_field(size).map_err(|_| {
                 InputError::new(format!(
                     "in these proportions so many would need a field past the limit of {} cells, or {} a side",
@@ -156,9 +223,14 @@ impl Armies {
                 ))
             })?;
             let mut grown = recounted.clone();
-            let spans = grown.regiments.iter_mut().flatten().flat_map(|regiment| &mut regiment.area.0);
-            for edge in
-                spans.flat_map(|span| [&mut span.start, &mut span.end]).chain(grown.terrain.edges.iter_mut().flatten())
+            let spans = grown
+                .regiments
+                .iter_mut()
+                .flatten()
+                .flat_map(|regiment| &mut regiment.area.0);
+            for edge in spans
+                .flat_map(|span| [&mut span.start, &mut span.end])
+                .chain(grown.terrain.edges.iter_mut().flatten())
             {
                 *edge = (u64::from(*edge) * zoom / PARTS) as u32;
             }

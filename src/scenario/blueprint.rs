@@ -22,7 +22,10 @@ pub(crate) struct Key {
 
 impl Key {
     pub fn at(spot: Spot, text: &str) -> Self {
-        Self { text: normalised(text), spot }
+        Self {
+            text: normalised(text),
+            spot,
+        }
     }
 
     pub fn new(text: &str) -> Self {
@@ -51,12 +54,18 @@ pub(crate) struct FormulaText {
 
 impl FormulaText {
     pub fn new(text: impl ToString) -> Self {
-        Self { text: text.to_string(), spot: Spot::Unknown }
+        Self {
+            text: text.to_string(),
+            spot: Spot::Unknown,
+        }
     }
 
     pub fn parse(&self, what: &str, vocabulary: Vocabulary) -> Result<Formula, InputError> {
         Formula::parse(&self.text, vocabulary).map_err(|FormulaError { offset, cause }| {
-            InputError::at(self.spot.after(&self.text[..offset]), format!("in {what}, {cause}"))
+            InputError::at(
+                self.spot.after(&self.text[..offset]),
+                format!("in {what}, {cause}"),
+            )
         })
     }
 }
@@ -104,11 +113,23 @@ impl Overrides {
     }
 
     pub fn get(&self, stat: Stat) -> Option<i32> {
-        [self.life, self.strength, self.charisma, self.weapon, self.bombs][stat as usize]
+        [
+            self.life,
+            self.strength,
+            self.charisma,
+            self.weapon,
+            self.bombs,
+        ][stat as usize]
     }
 
     pub fn set(&mut self, stat: Stat, value: i32) {
-        let slots = [&mut self.life, &mut self.strength, &mut self.charisma, &mut self.weapon, &mut self.bombs];
+        let slots = [
+            &mut self.life,
+            &mut self.strength,
+            &mut self.charisma,
+            &mut self.weapon,
+            &mut self.bombs,
+        ];
         *slots[stat as usize] = Some(value);
     }
 }
@@ -127,7 +148,12 @@ pub(crate) struct Definition {
 
 impl Definition {
     pub fn new(key: Key) -> Self {
-        Self { key, extends: None, portrait: None, overrides: Overrides::default() }
+        Self {
+            key,
+            extends: None,
+            portrait: None,
+            overrides: Overrides::default(),
+        }
     }
 
     /// Whether it extends its own key, and so alters what a built-in, a row or an included file has under that.
@@ -150,13 +176,26 @@ impl Definition {
             moves: new.moves.or(old.moves),
             traits: old.traits,
         };
-        new.traits.into_iter().for_each(|(key, value)| overrides.set_trait(key, value));
-        Self { key: other.key, extends: self.extends, portrait: other.portrait.or(self.portrait), overrides }
+        new.traits
+            .into_iter()
+            .for_each(|(key, value)| overrides.set_trait(key, value));
+        Self {
+            key: other.key,
+            extends: self.extends,
+            portrait: other.portrait.or(self.portrait),
+            overrides,
+        }
     }
 }
 
-pub(super) fn anchor_portraits<'a>(creatures: impl IntoIterator<Item = &'a mut Definition>, folder: Option<&Path>) {
-    for portrait in creatures.into_iter().filter_map(|creature| creature.portrait.as_mut()) {
+pub(super) fn anchor_portraits<'a>(
+    creatures: impl IntoIterator<Item = &'a mut Definition>,
+    folder: Option<&Path>,
+) {
+    for portrait in creatures
+        .into_iter()
+        .filter_map(|creature| creature.portrait.as_mut())
+    {
         let path = folder.unwrap_or(Path::new("")).join(&*portrait);
         *portrait = std::path::absolute(&path).unwrap_or(path);
     }
@@ -194,18 +233,30 @@ pub(crate) struct Blueprint {
 impl Blueprint {
     /// A file that is made for war needs no duel of its own: it has that of its first regiments.
     pub fn take_duel_from_war(&mut self, names_hero: bool) {
-        let Some(Armies { regiments: [heroes, arrays], .. }) = &self.war else { return };
+        let Some(Armies {
+            regiments: [heroes, arrays],
+            ..
+        }) = &self.war
+        else {
+            return;
+        };
         if self.array.is_empty() {
             self.array = arrays[0].squads.clone();
             let is_needed = names_hero || heroes.iter().any(|regiment| regiment.squads.is_empty());
-            if let Some(first) =
-                heroes[0].squads.first().filter(|first| !is_needed && first.overrides == Overrides::default())
+            if let Some(first) = heroes[0]
+                .squads
+                .first()
+                .filter(|first| !is_needed && first.overrides == Overrides::default())
             {
                 self.hero = first.creature.clone();
             }
         }
         // The file has rules of its own though only a regiment says so, and its saves must agree.
-        if heroes.iter().chain(arrays).flat_map(|regiment| &regiment.squads).any(|entry| !entry.overrides.is_classic())
+        if heroes
+            .iter()
+            .chain(arrays)
+            .flat_map(|regiment| &regiment.squads)
+            .any(|entry| !entry.overrides.is_classic())
         {
             self.rules.get_or_insert_default();
         }
@@ -213,17 +264,35 @@ impl Blueprint {
 
     /// Each mention of a creature: as one that fights, or as a parent.
     pub fn named_creatures(&self) -> impl Iterator<Item = &Key> {
-        let regiments = self.war.iter().flat_map(|war| war.regiments.iter().flatten());
-        let entries = self.array.iter().chain(regiments.flat_map(|regiment| &regiment.squads));
-        let parents = self.creatures.iter().filter_map(|creature| creature.extends.as_ref());
-        entries.map(|entry| &entry.creature).chain([&self.hero]).chain(parents)
+        let regiments = self
+            .war
+            .iter()
+            .flat_map(|war| war.regiments.iter().flatten());
+        let entries = self
+            .array
+            .iter()
+            .chain(regiments.flat_map(|regiment| &regiment.squads));
+        let parents = self
+            .creatures
+            .iter()
+            .filter_map(|creature| creature.extends.as_ref());
+        entries
+            .map(|entry| &entry.creature)
+            .chain([&self.hero])
+            .chain(parents)
     }
 
     /// Whether it has no key that the first format lacks.
     pub fn is_classic(&self) -> bool {
-        let defined = self.creatures.iter().chain(&self.items).map(|definition| &definition.overrides);
+        let defined = self
+            .creatures
+            .iter()
+            .chain(&self.items)
+            .map(|definition| &definition.overrides);
         self.rules.is_none()
-            && defined.chain(self.array.iter().map(|entry| &entry.overrides)).all(Overrides::is_classic)
+            && defined
+                .chain(self.array.iter().map(|entry| &entry.overrides))
+                .all(Overrides::is_classic)
     }
 }
 
@@ -239,7 +308,13 @@ pub(crate) struct OwnRules {
 
 impl Default for OwnRules {
     fn default() -> Self {
-        Self { magick: true, overheal: true, traits: Vec::new(), counters: Vec::new(), moves: Vec::new() }
+        Self {
+            magick: true,
+            overheal: true,
+            traits: Vec::new(),
+            counters: Vec::new(),
+            moves: Vec::new(),
+        }
     }
 }
 
@@ -257,8 +332,15 @@ pub(crate) enum Effect {
 }
 
 impl Effect {
-    pub const ALL: [Self; 7] =
-        [Self::Heal, Self::Guard, Self::Check, Self::Hits, Self::Damage, Self::Poison, Self::Stun];
+    pub const ALL: [Self; 7] = [
+        Self::Heal,
+        Self::Guard,
+        Self::Check,
+        Self::Hits,
+        Self::Damage,
+        Self::Poison,
+        Self::Stun,
+    ];
 
     pub const fn name(self) -> &'static str {
         match self {

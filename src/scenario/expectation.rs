@@ -68,24 +68,38 @@ impl Band {
             )
         };
         let bare: String = text.split_whitespace().collect();
-        let (low, high) = bare.split_once("..").filter(|ends| *ends != ("", "")).ok_or_else(refusal)?;
+        let (low, high) = bare
+            .split_once("..")
+            .filter(|ends| *ends != ("", ""))
+            .ok_or_else(refusal)?;
         // "55...65" must not pass for 55 to 0.65.
         if high.starts_with('.') {
             return Err(refusal());
         }
         // "55..65%" has one sign for both ends.
         let shares_sign = high.ends_with('%') && !low.is_empty() && !low.ends_with('%');
-        let low = if shares_sign { format!("{low}%") } else { low.into() };
+        let low = if shares_sign {
+            format!("{low}%")
+        } else {
+            low.into()
+        };
         let end = |text: &str, open: f64| match measure {
             _ if text.is_empty() => Some(open),
             Measure::WinRate => chance(text).ok(),
-            Measure::Turns => {
-                text.replace('_', "").parse().ok().filter(|turns: &f64| turns.is_finite() && *turns >= 0.0)
-            }
+            Measure::Turns => text
+                .replace('_', "")
+                .parse()
+                .ok()
+                .filter(|turns: &f64| turns.is_finite() && *turns >= 0.0),
         };
-        let (low, high) = end(&low, 0.0).zip(end(high, measure.ceiling())).ok_or_else(refusal)?;
+        let (low, high) = end(&low, 0.0)
+            .zip(end(high, measure.ceiling()))
+            .ok_or_else(refusal)?;
         if low > high {
-            return Err(format!("the band {} is empty: its first end is above its last", quoted(text)));
+            return Err(format!(
+                "the band {} is empty: its first end is above its last",
+                quoted(text)
+            ));
         }
         Ok(Self { measure, low, high })
     }

@@ -9,7 +9,9 @@ struct Feed(Xxh3);
 
 impl Feed {
     fn numbers(&mut self, numbers: impl IntoIterator<Item = i32>) {
-        numbers.into_iter().for_each(|number| self.0.update(&number.to_le_bytes()));
+        numbers
+            .into_iter()
+            .for_each(|number| self.0.update(&number.to_le_bytes()));
     }
 
     fn stats(&mut self, stats: Stats) {
@@ -38,16 +40,45 @@ impl Feed {
             self.text(&rule.key);
             self.numbers([rule.uses.unwrap_or(0)]);
             for formula in rule.effects.on_user().chain(rule.effects.on_target()) {
-                self.text(&formula.as_ref().map(ToString::to_string).unwrap_or_default());
+                self.text(
+                    &formula
+                        .as_ref()
+                        .map(ToString::to_string)
+                        .unwrap_or_default(),
+                );
             }
         }
     }
 
-    fn beyond_stats(&mut self, Combatant { fighter, profile, start_life, place }: &Combatant) {
-        self.numbers([fighter.max_life, fighter.guard, fighter.poison, fighter.stun, *start_life, *place as i32]);
-        self.numbers(fighter.tallies.counters.into_iter().chain(fighter.tallies.uses));
+    fn beyond_stats(
+        &mut self,
+        Combatant {
+            fighter,
+            profile,
+            start_life,
+            place,
+        }: &Combatant,
+    ) {
+        self.numbers([
+            fighter.max_life,
+            fighter.guard,
+            fighter.poison,
+            fighter.stun,
+            *start_life,
+            *place as i32,
+        ]);
+        self.numbers(
+            fighter
+                .tallies
+                .counters
+                .into_iter()
+                .chain(fighter.tallies.uses),
+        );
         self.numbers(profile.moves.iter().map(|id| id.0.into()).chain([-1]));
-        profile.traits.iter().for_each(|value| self.text(&value.to_string()));
+        profile
+            .traits
+            .iter()
+            .for_each(|value| self.text(&value.to_string()));
     }
 }
 
@@ -56,8 +87,9 @@ pub(super) fn of<'a>(lineup: &Lineup, key: impl Fn(TemplateId) -> &'a str) -> u6
     let mut feed = Feed(Xxh3::new());
     feed.stats(lineup.hero.fighter.stats());
     // A wounded foe counts with those behind it that start with as little.
-    let is_alike =
-        |a: &Rank, b: &Rank| (a.kind, a.foe.fighter.stats(), a.loot) == (b.kind, b.foe.fighter.stats(), b.loot);
+    let is_alike = |a: &Rank, b: &Rank| {
+        (a.kind, a.foe.fighter.stats(), a.loot) == (b.kind, b.foe.fighter.stats(), b.loot)
+    };
     for ranks in lineup.ranks.chunk_by(is_alike) {
         feed.text(key(ranks[0].kind));
         feed.numbers([ranks.iter().map(|rank| rank.count as i32).sum()]);
@@ -69,7 +101,12 @@ pub(super) fn of<'a>(lineup: &Lineup, key: impl Fn(TemplateId) -> &'a str) -> u6
         feed.beyond_stats(&lineup.hero);
         for rank in &lineup.ranks {
             feed.beyond_stats(&rank.foe);
-            feed.numbers(rank.gains.iter().flat_map(|gain| gain.words()).chain([rank.count as i32]));
+            feed.numbers(
+                rank.gains
+                    .iter()
+                    .flat_map(|gain| gain.words())
+                    .chain([rank.count as i32]),
+            );
         }
     }
     feed.0.digest()

@@ -36,7 +36,13 @@ pub(super) fn declare(
     warnings: &Warnings,
 ) -> Result<Declared> {
     let (reader, table) = Reader::of_file(text, &TOP_KEYS, 0)?;
-    let below = gather(reader.includes(&table)?, folder, included, &mut Vec::new(), warnings)?;
+    let below = gather(
+        reader.includes(&table)?,
+        folder,
+        included,
+        &mut Vec::new(),
+        warnings,
+    )?;
     let mut files = Vec::new();
     for (file, number) in included.iter().zip(1..) {
         let (reader, table) = Reader::of_file(&file.text, &TOP_KEYS, number)?;
@@ -44,9 +50,13 @@ pub(super) fn declare(
     }
     files.push((reader, table, folder, &below));
     let clash = |kind: &str, key: &Key, other: &Key| {
-        let other =
-            included.get(usize::from(other.spot.file()).wrapping_sub(1)).map(|file| file.path.to_string_lossy());
-        let (this, other) = (quoted(&key.text), shortened(&other.unwrap_or_default(), 120));
+        let other = included
+            .get(usize::from(other.spot.file()).wrapping_sub(1))
+            .map(|file| file.path.to_string_lossy());
+        let (this, other) = (
+            quoted(&key.text),
+            shortened(&other.unwrap_or_default(), 120),
+        );
         key.fault(format!(
             "the {kind} {this} is defined differently in {other}; keep one, or have this file include that one"
         ))
@@ -55,23 +65,77 @@ pub(super) fn declare(
     // Any file's creatures may have any file's traits, so all the rules come first.
     let mut rules: Option<OwnRules> = None;
     for (reader, table, _, below) in &files {
-        let Some(own) = reader.own_rules(table)? else { continue };
-        let (rules, layer) = (rules.get_or_insert_default(), Layer { below, clash: &clash });
-        layer.join("trait", &mut rules.traits, own.traits, |(key, _)| key, |_, new| new)?;
-        layer.join("counter", &mut rules.counters, own.counters, |(key, _)| key, |_, new| new)?;
-        layer.join("move", &mut rules.moves, own.moves, |definition| &definition.key, |_, new| new)?;
-        table.get("rules").map(|switches| reader.switches(rules, switches)).transpose()?;
+        let Some(own) = reader.own_rules(table)? else {
+            continue;
+        };
+        let (rules, layer) = (
+            rules.get_or_insert_default(),
+            Layer {
+                below,
+                clash: &clash,
+            },
+        );
+        layer.join(
+            "trait",
+            &mut rules.traits,
+            own.traits,
+            |(key, _)| key,
+            |_, new| new,
+        )?;
+        layer.join(
+            "counter",
+            &mut rules.counters,
+            own.counters,
+            |(key, _)| key,
+            |_, new| new,
+        )?;
+        layer.join(
+            "move",
+            &mut rules.moves,
+            own.moves,
+            |definition| &definition.key,
+            |_, new| new,
+        )?;
+        table
+            .get("rules")
+            .map(|switches| reader.switches(rules, switches))
+            .transpose()?;
     }
 
-    let (mut creatures, mut items, mut bestiaries) = (Vec::new(), Vec::new(), Vec::<(Mapping, PathBuf)>::new());
+    let (mut creatures, mut items, mut bestiaries) =
+        (Vec::new(), Vec::new(), Vec::<(Mapping, PathBuf)>::new());
     let mut last = None;
     for (reader, table, folder, below) in &mut files {
         reader.rules.clone_from(&rules);
-        let (mut blueprint, layer) = (reader.scenario(table, default_name)?, Layer { below, clash: &clash });
+        let (mut blueprint, layer) = (
+            reader.scenario(table, default_name)?,
+            Layer {
+                below,
+                clash: &clash,
+            },
+        );
         anchor_portraits(&mut blueprint.creatures, *folder);
-        let alter = |old: Definition, new: Definition| if new.alters_namesake() { old.altered_by(new) } else { new };
-        layer.join("creature", &mut creatures, std::mem::take(&mut blueprint.creatures), |own| &own.key, alter)?;
-        layer.join("item", &mut items, std::mem::take(&mut blueprint.items), |own| &own.key, |_, new| new)?;
+        let alter = |old: Definition, new: Definition| {
+            if new.alters_namesake() {
+                old.altered_by(new)
+            } else {
+                new
+            }
+        };
+        layer.join(
+            "creature",
+            &mut creatures,
+            std::mem::take(&mut blueprint.creatures),
+            |own| &own.key,
+            alter,
+        )?;
+        layer.join(
+            "item",
+            &mut items,
+            std::mem::take(&mut blueprint.items),
+            |own| &own.key,
+            |_, new| new,
+        )?;
         if let Some(mapping) = reader.bestiary(table)? {
             let path = find("bestiary", &mapping.file, *folder)?;
             let is_same = |(known, at): &(Mapping, PathBuf)| {
@@ -83,18 +147,33 @@ pub(super) fn declare(
         last = Some((blueprint, reader.expectations(table)?));
     }
     let (blueprint, expectations) = last.expect("the scenario's own file is the last");
-    Ok(Declared { blueprint: Blueprint { creatures, items, ..blueprint }, bestiaries, expectations })
+    Ok(Declared {
+        blueprint: Blueprint {
+            creatures,
+            items,
+            ..blueprint
+        },
+        bestiaries,
+        expectations,
+    })
 }
 
 /// The file that a scenario names.
 fn find(what: &str, name: &Key, folder: Option<&Path>) -> Result<PathBuf> {
-    let folder = folder.ok_or_else(|| name.fault(format!("only a scenario file can name a {what}")))?;
+    let folder =
+        folder.ok_or_else(|| name.fault(format!("only a scenario file can name a {what}")))?;
     let path = folder.join(&name.text);
     if !path.is_file() {
-        let near =
-            file_near(&path).and_then(|near| Some(Path::new(&name.text).with_file_name(Path::new(&near).file_name()?)));
-        let hint = near.map(|near| format!("; did you mean {}?", quoted(&near.to_string_lossy()))).unwrap_or_default();
-        return Err(name.fault(format!("the {what} {} is not a file beside the scenario{hint}", quoted(&name.text))));
+        let near = file_near(&path).and_then(|near| {
+            Some(Path::new(&name.text).with_file_name(Path::new(&near).file_name()?))
+        });
+        let hint = near
+            .map(|near| format!("; did you mean {}?", quoted(&near.to_string_lossy())))
+            .unwrap_or_default();
+        return Err(name.fault(format!(
+            "the {what} {} is not a file beside the scenario{hint}",
+            quoted(&name.text)
+        )));
     }
     Ok(path)
 }
@@ -112,7 +191,10 @@ fn gather(
         let path = find("file to include", &name, folder)?;
         let real_path = path.canonicalize().unwrap_or_else(|_| path.clone());
         if open.contains(&real_path) {
-            return Err(name.fault(format!("include forms a cycle: {} leads back to this file", quoted(&name.text))));
+            return Err(name.fault(format!(
+                "include forms a cycle: {} leads back to this file",
+                quoted(&name.text)
+            )));
         }
         if included.iter().all(|file| file.real_path != real_path) {
             if included.len() + open.len() >= MAX_INCLUDES {
@@ -120,17 +202,45 @@ fn gather(
             }
             let text = read_text(&path, warnings)?;
             let within = |error: InputError| error.within(path.display());
-            let explain = |error| FileKind::Scenario.mistaken_for(&path, &text).map_or(error, InputError::new);
-            let names = Reader::of_file(&text, &TOP_KEYS, 0).and_then(|(reader, table)| reader.includes(&table));
+            let explain = |error| {
+                FileKind::Scenario
+                    .mistaken_for(&path, &text)
+                    .map_or(error, InputError::new)
+            };
+            let names = Reader::of_file(&text, &TOP_KEYS, 0)
+                .and_then(|(reader, table)| reader.includes(&table));
             open.push(real_path.clone());
-            let below = gather(names.map_err(explain).map_err(within)?, path.parent(), included, open, warnings);
+            let below = gather(
+                names.map_err(explain).map_err(within)?,
+                path.parent(),
+                included,
+                open,
+                warnings,
+            );
             open.pop();
-            included.push(Included { below: below.map_err(within)?, path, real_path: real_path.clone(), text });
-            if included.iter().map(|file| file.text.len() as u64).sum::<u64>() > MAX_FILE_BYTES {
-                return Err(name.fault(format!("the included files pass the limit of {} MiB", MAX_FILE_BYTES >> 20)));
+            included.push(Included {
+                below: below.map_err(within)?,
+                path,
+                real_path: real_path.clone(),
+                text,
+            });
+            if included
+                .iter()
+                .map(|file| file.text.len() as u64)
+                .sum::<u64>()
+                > MAX_FILE_BYTES
+            {
+                return Err(name.fault(format!(
+                    "the included files pass the limit of {} MiB",
+                    MAX_FILE_BYTES >> 20
+                )));
             }
         }
-        for (file, number) in included.iter().zip(1..).filter(|(file, _)| file.real_path == real_path) {
+        for (file, number) in included
+            .iter()
+            .zip(1..)
+            .filter(|(file, _)| file.real_path == real_path)
+        {
             numbers.extend(file.below.iter().copied().chain([number]));
         }
     }
@@ -153,12 +263,17 @@ impl Layer<'_> {
         key: impl Fn(&T) -> &Key,
         replace: impl Fn(T, T) -> T,
     ) -> Result<()> {
-        let earlier: HashMap<String, usize> =
-            all.iter().zip(0..).map(|(old, at)| (key(old).text.clone(), at)).collect();
+        let earlier: HashMap<String, usize> = all
+            .iter()
+            .zip(0..)
+            .map(|(old, at)| (key(old).text.clone(), at))
+            .collect();
         for new in own {
             match earlier.get(&key(&new).text).map(|&at| &mut all[at]) {
                 None => all.push(new),
-                Some(old) if self.below.contains(&key(old).spot.file()) => *old = replace(old.clone(), new),
+                Some(old) if self.below.contains(&key(old).spot.file()) => {
+                    *old = replace(old.clone(), new)
+                }
                 Some(old) if *old == new => {}
                 Some(old) => return Err((self.clash)(kind, key(&new), key(old))),
             }

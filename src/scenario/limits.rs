@@ -28,10 +28,20 @@ pub(crate) const MAX_FIELD_SIDE: u64 = 60_000;
 pub(crate) const MAX_CELLS: u64 = 100_000_000;
 
 pub(crate) fn check_field([width, height]: [u64; 2]) -> Result<(), String> {
-    if ![width, height].iter().all(|length| (1..=MAX_FIELD_SIDE).contains(length)) {
-        Err(format!("a field's width and height must be from 1 to {}", grouped(MAX_FIELD_SIDE)))
+    if ![width, height]
+        .iter()
+        .all(|length| (1..=MAX_FIELD_SIDE).contains(length))
+    {
+        Err(format!(
+            "a field's width and height must be from 1 to {}",
+            grouped(MAX_FIELD_SIDE)
+        ))
     } else if width * height > MAX_CELLS {
-        Err(format!("a field of {} cells is past the limit of {}", grouped(width * height), grouped(MAX_CELLS)))
+        Err(format!(
+            "a field of {} cells is past the limit of {}",
+            grouped(width * height),
+            grouped(MAX_CELLS)
+        ))
     } else {
         Ok(())
     }
@@ -41,7 +51,10 @@ pub(crate) fn check_length(what: &str, text: &str, limit: usize) -> Result<(), S
     if text.trim().is_empty() {
         Err(format!("{what} can't be empty"))
     } else if text.chars().nth(limit).is_some() {
-        Err(format!("{what} is longer than the limit of {} characters", grouped(limit)))
+        Err(format!(
+            "{what} is longer than the limit of {} characters",
+            grouped(limit)
+        ))
     } else {
         Ok(())
     }
@@ -51,21 +64,36 @@ pub(crate) fn check_count(count: i64) -> Result<u32, String> {
     u32::try_from(count)
         .ok()
         .filter(|count| (1..=MAX_ARRAY).contains(count))
-        .ok_or_else(|| format!("count must be from 1 to {}, not {count}", grouped(MAX_ARRAY)))
+        .ok_or_else(|| {
+            format!(
+                "count must be from 1 to {}, not {count}",
+                grouped(MAX_ARRAY)
+            )
+        })
 }
 
 pub(crate) fn check_cargo(items: usize) -> Result<(), String> {
     if items > MAX_CARGO {
-        return Err(format!("a cargo holds at most {} items, not {}", grouped(MAX_CARGO), grouped(items)));
+        return Err(format!(
+            "a cargo holds at most {} items, not {}",
+            grouped(MAX_CARGO),
+            grouped(items)
+        ));
     }
     Ok(())
 }
 
 pub(crate) fn check_array(creatures: u64, cargo: u64) -> Result<(), String> {
     if creatures > u64::from(MAX_ARRAY) {
-        Err(format!("the array holds more than the limit of {} creatures", grouped(MAX_ARRAY)))
+        Err(format!(
+            "the array holds more than the limit of {} creatures",
+            grouped(MAX_ARRAY)
+        ))
     } else if cargo > MAX_ARRAY_CARGO {
-        Err(format!("the array's cargo is more than the limit of {} items", grouped(MAX_ARRAY_CARGO)))
+        Err(format!(
+            "the array's cargo is more than the limit of {} items",
+            grouped(MAX_ARRAY_CARGO)
+        ))
     } else {
         Ok(())
     }
@@ -88,6 +116,15 @@ pub(crate) fn check_trait(key: &str, value: i64) -> Result<i32, String> {
 }
 
 pub(crate) fn within(what: &str, value: i64, range: RangeInclusive<i32>) -> Result<i32, String> {
-    let refusal = || format!("{what} must be from {} to {}, not {value}", grouped(range.start()), grouped(range.end()));
-    i32::try_from(value).ok().filter(|value| range.contains(value)).ok_or_else(refusal)
+    let refusal = || {
+        format!(
+            "{what} must be from {} to {}, not {value}",
+            grouped(range.start()),
+            grouped(range.end())
+        )
+    };
+    i32::try_from(value)
+        .ok()
+        .filter(|value| range.contains(value))
+        .ok_or_else(refusal)
 }

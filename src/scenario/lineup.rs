@@ -49,7 +49,12 @@ impl Rank {
     }
 
     pub fn classic_foe(&self) -> Foe {
-        Foe { kind: self.kind, stats: self.foe.fighter.stats(), loot: self.loot, start_life: self.foe.start_life }
+        Foe {
+            kind: self.kind,
+            stats: self.foe.fighter.stats(),
+            loot: self.loot,
+            start_life: self.foe.start_life,
+        }
     }
 }
 
@@ -83,13 +88,25 @@ impl Encounter {
     ) -> Attempt<'a> {
         let profiles = [&self.hero.profile, &self.rank.foe.profile];
         let [own, other] = [side, side.other()].map(|side| profiles[side as usize]);
-        Attempt { book, side, id, moves: &own.moves, user, target, traits: [&own.traits, &other.traits] }
+        Attempt {
+            book,
+            side,
+            id,
+            moves: &own.moves,
+            user,
+            target,
+            traits: [&own.traits, &other.traits],
+        }
     }
 
     /// The same, with both as they meet.
     pub fn opening<'a>(&'a self, book: &'a Rulebook, side: Side, id: MoveId) -> Attempt<'a> {
         let fighters = [&self.hero.fighter, &self.rank.foe.fighter];
-        self.attempt(book, (side, id), [side, side.other()].map(|side| fighters[side as usize]))
+        self.attempt(
+            book,
+            (side, id),
+            [side, side.other()].map(|side| fighters[side as usize]),
+        )
     }
 }
 
@@ -112,15 +129,33 @@ pub(crate) struct Stage {
 }
 
 impl Lineup {
-    pub(crate) fn new(book: Arc<Rulebook>, hero: Combatant, fallen: u32, foes: impl Iterator<Item = Rank>) -> Self {
+    pub(crate) fn new(
+        book: Arc<Rulebook>,
+        hero: Combatant,
+        fallen: u32,
+        foes: impl Iterator<Item = Rank>,
+    ) -> Self {
         let mut ranks: Vec<Rank> = Vec::new();
         for rank in foes {
             match ranks.last_mut() {
-                Some(last) if *last == (Rank { count: last.count, ..rank.clone() }) => last.count += rank.count,
+                Some(last)
+                    if *last
+                        == (Rank {
+                            count: last.count,
+                            ..rank.clone()
+                        }) =>
+                {
+                    last.count += rank.count
+                }
                 _ => ranks.push(rank),
             }
         }
-        Self { book, hero, ranks, fallen }
+        Self {
+            book,
+            hero,
+            ranks,
+            fallen,
+        }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -128,42 +163,68 @@ impl Lineup {
     }
 
     fn foes(&self) -> impl Iterator<Item = (&Rank, i32)> {
-        let foes = self.ranks.iter().flat_map(|rank| std::iter::repeat_n(rank, rank.count as usize));
+        let foes = self
+            .ranks
+            .iter()
+            .flat_map(|rank| std::iter::repeat_n(rank, rank.count as usize));
         foes.zip(self.fallen as i32 + 1..)
     }
 
     pub(crate) fn encounters(&self) -> impl Iterator<Item = Encounter> {
         self.foes().scan(self.hero.clone(), |hero, (rank, index)| {
-            let encounter = Encounter { index, hero: hero.clone(), rank: rank.clone() };
+            let encounter = Encounter {
+                index,
+                hero: hero.clone(),
+                rank: rank.clone(),
+            };
             hero.take_loot(rank);
             Some(encounter)
         })
     }
 
     pub(crate) fn stages(&self) -> impl Iterator<Item = Stage> {
-        self.foes().scan(self.hero.fighter.stats(), |hero, (rank, index)| {
-            let stage = Stage { index, hero: *hero, hero_start_life: self.hero.start_life, foe: rank.classic_foe() };
-            *hero = hero.boosted(rank.loot);
-            Some(stage)
-        })
+        self.foes()
+            .scan(self.hero.fighter.stats(), |hero, (rank, index)| {
+                let stage = Stage {
+                    index,
+                    hero: *hero,
+                    hero_start_life: self.hero.start_life,
+                    foe: rank.classic_foe(),
+                };
+                *hero = hero.boosted(rank.loot);
+                Some(stage)
+            })
     }
 
     /// Whether its [`Stage`]s say all that there is to say, though its file may have rules that nobody here uses.
     pub(crate) fn plays_as_classic(&self) -> bool {
-        let is_plain = |Combatant { fighter, profile, .. }: &Combatant, side| {
+        let is_plain = |Combatant {
+                            fighter, profile, ..
+                        }: &Combatant,
+                        side| {
             profile.has_usual_moves()
                 && *fighter == Fighter::new(0, &fighter.stats(), Default::default())
-                && profile.check(&fighter.stats(), fighter.max_life, side).is_ok()
+                && profile
+                    .check(&fighter.stats(), fighter.max_life, side)
+                    .is_ok()
         };
         self.book.magick
             && is_plain(&self.hero, Side::Hero)
-            && self.ranks.iter().all(|rank| is_plain(&rank.foe, Side::Array))
+            && self
+                .ranks
+                .iter()
+                .all(|rank| is_plain(&rank.foe, Side::Array))
     }
 
     /// The start of its next turn.
     pub(crate) fn state(&self) -> Option<State> {
         let foe = &self.ranks.first()?.foe;
-        Some(State { foe_index: self.fallen as i32 + 1, hero: self.hero.fighter, foe: foe.fighter, place: foe.place })
+        Some(State {
+            foe_index: self.fallen as i32 + 1,
+            hero: self.hero.fighter,
+            foe: foe.fighter,
+            place: foe.place,
+        })
     }
 }
 

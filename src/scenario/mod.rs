@@ -159,24 +159,47 @@ impl Scenario {
 
     /// A fault in its file that is found only after reading.
     pub(crate) fn fault(&self, key: &Key, cause: &str) -> InputError {
-        self.files.first().into_iter().fold(key.fault(cause), |error, file| error.within(file.display()))
+        self.files
+            .first()
+            .into_iter()
+            .fold(key.fault(cause), |error, file| error.within(file.display()))
     }
 
     /// Every file that it was read from or names, none of which an output may replace.
     pub(crate) fn inputs(&self) -> Vec<PathBuf> {
-        let portraits = self.catalogue.templates.iter().filter_map(|template| template.portrait.as_ref());
-        let strategies = self.expectations.iter().filter_map(|expectation| self.strategy_file(expectation));
-        self.files.iter().chain(portraits).cloned().chain(strategies).collect()
+        let portraits = self
+            .catalogue
+            .templates
+            .iter()
+            .filter_map(|template| template.portrait.as_ref());
+        let strategies = self
+            .expectations
+            .iter()
+            .filter_map(|expectation| self.strategy_file(expectation));
+        self.files
+            .iter()
+            .chain(portraits)
+            .cloned()
+            .chain(strategies)
+            .collect()
     }
 
     /// An expectation's strategy, as `--strategy` takes it.
     pub(crate) fn strategy_argument(&self, expectation: &Expectation) -> String {
         let file = self.strategy_file(expectation);
-        file.map_or_else(|| expectation.strategy.text.clone(), |path| format!("@{}", path.display()))
+        file.map_or_else(
+            || expectation.strategy.text.clone(),
+            |path| format!("@{}", path.display()),
+        )
     }
 
     fn strategy_file(&self, expectation: &Expectation) -> Option<PathBuf> {
-        Some(self.files.first()?.parent()?.join(expectation.strategy.text.strip_prefix('@')?))
+        Some(
+            self.files
+                .first()?
+                .parent()?
+                .join(expectation.strategy.text.strip_prefix('@')?),
+        )
     }
 
     /// A move's id, by its key in any letter case, or by a built-in move's symbol.
@@ -204,20 +227,34 @@ impl Scenario {
     }
 
     /// Any hero of this scenario's catalogue, against any of its foes.
-    pub(crate) fn lineup_against<'a>(&self, hero: &Creature, array: impl Iterator<Item = &'a Squad>) -> Lineup {
+    pub(crate) fn lineup_against<'a>(
+        &self,
+        hero: &Creature,
+        array: impl Iterator<Item = &'a Squad>,
+    ) -> Lineup {
         let ranks = array.map(|squad| self.rank(&squad.creature, squad.count));
         Lineup::new(self.catalogue.book.clone(), self.combatant(hero), 0, ranks)
     }
 
     /// Any two creatures of this scenario's catalogue, against each other.
     pub(crate) fn lineup_of(&self, hero: &Creature, foe: &Creature) -> Lineup {
-        Lineup::new(self.catalogue.book.clone(), self.combatant(hero), 0, std::iter::once(self.rank(foe, 1)))
+        Lineup::new(
+            self.catalogue.book.clone(),
+            self.combatant(hero),
+            0,
+            std::iter::once(self.rank(foe, 1)),
+        )
     }
 
     /// A creature as it enters the fight.
     pub(crate) fn combatant(&self, Creature { stats, profile, .. }: &Creature) -> Combatant {
         let fighter = profile.fighter(stats, self.book());
-        Combatant { fighter, profile: profile.clone(), start_life: stats.life, place: 0 }
+        Combatant {
+            fighter,
+            profile: profile.clone(),
+            start_life: stats.life,
+            place: 0,
+        }
     }
 
     pub(crate) fn rank(&self, creature: &Creature, count: u32) -> Rank {
@@ -236,13 +273,25 @@ impl Scenario {
 
     /// The array, creature by creature.
     pub(crate) fn foes(&self) -> impl Iterator<Item = &Creature> {
-        self.array.iter().flat_map(|squad| std::iter::repeat_n(&squad.creature, squad.count as usize))
+        self.array
+            .iter()
+            .flat_map(|squad| std::iter::repeat_n(&squad.creature, squad.count as usize))
     }
 
     /// The same hero against one creature alone.
     pub(crate) fn against(&self, key: &str) -> Result<Self, InputError> {
-        let array = vec![Entry { creature: Key::new(key), count: 1, overrides: Overrides::default() }];
-        Self::from_blueprint(Blueprint { array, story: None, tip: None, war: None, ..self.blueprint.clone() })
+        let array = vec![Entry {
+            creature: Key::new(key),
+            count: 1,
+            overrides: Overrides::default(),
+        }];
+        Self::from_blueprint(Blueprint {
+            array,
+            story: None,
+            tip: None,
+            war: None,
+            ..self.blueprint.clone()
+        })
     }
 
     /// The same for scenarios that fight alike, however their files are laid out. Saves and shards store it.

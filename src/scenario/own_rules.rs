@@ -8,7 +8,8 @@ use super::reserved::{Kind, check_keys};
 use crate::input::{InputError, unknown};
 use crate::rules::formula::{Formula, Vocabulary, Whose};
 use crate::rules::{
-    Counter, Effects, Icon, MAX_CONDITION, MAX_COUNTERS, MAX_HERO_MOVES, MoveId, MoveRule, Rulebook, Side, TraitValue,
+    Counter, Effects, Icon, MAX_CONDITION, MAX_COUNTERS, MAX_HERO_MOVES, MoveId, MoveRule,
+    Rulebook, Side, TraitValue,
 };
 use crate::text::quoted;
 
@@ -27,10 +28,20 @@ fn by_key<T>(items: &[T], key: impl Fn(&T) -> &Key, kind: Kind, limit: usize) ->
 pub(super) fn rulebook(rules: &OwnRules) -> Result<(Rulebook, Vec<TraitValue>)> {
     let traits = by_key(&rules.traits, |(key, _)| key, Kind::Trait, MAX_TRAITS)?;
     let counters = by_key(&rules.counters, |(key, _)| key, Kind::Counter, MAX_COUNTERS)?;
-    let moves = by_key(&rules.moves, |definition| &definition.key, Kind::Move, MAX_MOVES)?;
+    let moves = by_key(
+        &rules.moves,
+        |definition| &definition.key,
+        Kind::Move,
+        MAX_MOVES,
+    )?;
     let keys = (rules.traits.iter().map(|(key, _)| (Kind::Trait, key)))
         .chain(rules.counters.iter().map(|(key, _)| (Kind::Counter, key)))
-        .chain(rules.moves.iter().map(|definition| (Kind::Move, &definition.key)));
+        .chain(
+            rules
+                .moves
+                .iter()
+                .map(|definition| (Kind::Move, &definition.key)),
+        );
     check_keys(&keys.collect::<Vec<_>>())?;
 
     let counter = |(key, maximum): &&(Key, i64)| {
@@ -49,38 +60,74 @@ pub(super) fn rulebook(rules: &OwnRules) -> Result<(Rulebook, Vec<TraitValue>)> 
     for definition in moves {
         book.moves.push(move_rule(definition, &book)?);
     }
-    Ok((book, traits.iter().map(|(key, value)| trait_value(key, value)).collect::<Result<_>>()?))
+    Ok((
+        book,
+        traits
+            .iter()
+            .map(|(key, value)| trait_value(key, value))
+            .collect::<Result<_>>()?,
+    ))
 }
 
 pub(super) fn trait_value(key: &Key, value: &FormulaText) -> Result<TraitValue> {
     let formula = value.parse(&key.text, Vocabulary::DICE_ONLY)?;
-    let Some(number) = formula.constant() else { return Ok(TraitValue { dice: Some(Arc::new(formula)), number: 0 }) };
-    let number = limits::check_trait(&key.text, number.into()).map_err(|cause| InputError::at(value.spot, cause))?;
+    let Some(number) = formula.constant() else {
+        return Ok(TraitValue {
+            dice: Some(Arc::new(formula)),
+            number: 0,
+        });
+    };
+    let number = limits::check_trait(&key.text, number.into())
+        .map_err(|cause| InputError::at(value.spot, cause))?;
     Ok(TraitValue { dice: None, number })
 }
 
 fn move_rule(definition: &MoveDefinition, book: &Rulebook) -> Result<MoveRule> {
-    let MoveDefinition { key, name, icon, says, uses, effects, set, inflict } = definition;
+    let MoveDefinition {
+        key,
+        name,
+        icon,
+        says,
+        uses,
+        effects,
+        set,
+        inflict,
+    } = definition;
     let traits: Vec<&str> = book.traits.iter().map(String::as_str).collect();
-    let counters: Vec<&str> = book.counters.iter().map(|counter| counter.key.as_str()).collect();
+    let counters: Vec<&str> = book
+        .counters
+        .iter()
+        .map(|counter| counter.key.as_str())
+        .collect();
     let parse = |text: &FormulaText, field: &str, life: Whose| {
         let no_check = if life == Whose::User || field == Effect::Check.name() {
             Some("check can be read only in hits, damage, poison, stun and inflict")
         } else {
-            (!effects.contains_key(&Effect::Check)).then_some("the move has no check; add one, such as check = \"d20\"")
+            (!effects.contains_key(&Effect::Check))
+                .then_some("the move has no check; add one, such as check = \"d20\"")
         };
-        let vocabulary = Vocabulary { traits: &traits, counters: &counters, life: Some(life), no_check };
+        let vocabulary = Vocabulary {
+            traits: &traits,
+            counters: &counters,
+            life: Some(life),
+            no_check,
+        };
         text.parse(&format!("{field} of {}", quoted(&key.text)), vocabulary)
     };
-    let effect =
-        |effect: Effect, life: Whose| effects.get(&effect).map(|text| parse(text, effect.name(), life)).transpose();
+    let effect = |effect: Effect, life: Whose| {
+        effects
+            .get(&effect)
+            .map(|text| parse(text, effect.name(), life))
+            .transpose()
+    };
     let held = |formula: Option<Formula>, most| formula.map(|formula| formula.held_to(most));
     let changes = |list: &[(Key, FormulaText)], field: &str, life: Whose| {
         let mut formulas: [Option<Formula>; MAX_COUNTERS] = Default::default();
         for (counter, text) in list {
             let index = counters.iter().position(|&known| known == counter.text);
-            let index =
-                index.ok_or_else(|| counter.fault(unknown("counter", &counter.text, counters.iter().copied())))?;
+            let index = index.ok_or_else(|| {
+                counter.fault(unknown("counter", &counter.text, counters.iter().copied()))
+            })?;
             formulas[index] = Some(parse(text, field, life)?.held_to(book.counters[index].maximum));
         }
         Ok::<_, InputError>(formulas)
@@ -97,14 +144,19 @@ fn move_rule(definition: &MoveDefinition, book: &Rulebook) -> Result<MoveRule> {
         inflict: changes(inflict, "inflict", Whose::Target)?,
     };
     for (what, text, limit) in [("name", name, MAX_NAME), ("says", says, MAX_STORY)] {
-        text.iter().try_for_each(|text| limits::check_length(what, text, limit)).map_err(|cause| key.fault(cause))?;
+        text.iter()
+            .try_for_each(|text| limits::check_length(what, text, limit))
+            .map_err(|cause| key.fault(cause))?;
     }
     Ok(MoveRule {
         key: key.text.clone(),
         name: name.clone().unwrap_or_else(|| key.text.clone()),
         icon: icon.unwrap_or_else(|| Icon::fitting(&effects)),
         says: says.clone(),
-        uses: uses.map(limits::check_uses).transpose().map_err(|cause| key.fault(cause))?,
+        uses: uses
+            .map(limits::check_uses)
+            .transpose()
+            .map_err(|cause| key.fault(cause))?,
         effects,
     })
 }
@@ -112,12 +164,17 @@ fn move_rule(definition: &MoveDefinition, book: &Rulebook) -> Result<MoveRule> {
 /// A creature's `moves`, whichever side it may fight on.
 pub(super) fn move_list(owner: &Key, keys: &[Key], book: &Rulebook) -> Result<Arc<[MoveId]>> {
     if !(1..=MAX_PATTERN).contains(&keys.len()) {
-        let cause = format!("moves lists from 1 to {MAX_PATTERN} moves, not {}", keys.len());
+        let cause = format!(
+            "moves lists from 1 to {MAX_PATTERN} moves, not {}",
+            keys.len()
+        );
         return Err(keys.last().unwrap_or(owner).fault(cause));
     }
     let find = |key: &Key| {
         let index = book.keys().position(|known| known == key.text);
-        index.map(|index| MoveId(index as u16)).ok_or_else(|| key.fault(unknown("move", &key.text, book.keys())))
+        index
+            .map(|index| MoveId(index as u16))
+            .ok_or_else(|| key.fault(unknown("move", &key.text, book.keys())))
     };
     keys.iter().map(find).collect()
 }
@@ -130,23 +187,35 @@ pub(super) fn moves_for(
 ) -> std::result::Result<Arc<[MoveId]>, String> {
     if side == Side::Array {
         return match listed.iter().find_map(|id| id.built_in()) {
-            Some(choice) => {
-                Err(format!("{choice} is a hero's move; a foe has {}, or the file's own", Rulebook::RETALIATE))
-            }
+            Some(choice) => Err(format!(
+                "{choice} is a hero's move; a foe has {}, or the file's own",
+                Rulebook::RETALIATE
+            )),
             None => Ok(listed.clone()),
         };
     }
     let is_first = |&(place, id): &(usize, &MoveId)| !listed[..place].contains(id);
-    let moves: Arc<[MoveId]> = listed.iter().enumerate().filter(is_first).map(|(_, &id)| id).collect();
+    let moves: Arc<[MoveId]> = listed
+        .iter()
+        .enumerate()
+        .filter(is_first)
+        .map(|(_, &id)| id)
+        .collect();
     if moves.contains(&MoveId::RETALIATE) {
         Err(format!(
             "{} is a foe's move; a hero has boomerang, sword, lettuce, bomb, or the file's own",
             Rulebook::RETALIATE
         ))
     } else if moves.len() > MAX_HERO_MOVES {
-        Err(format!("a hero has at most {MAX_HERO_MOVES} different moves, not {}", moves.len()))
+        Err(format!(
+            "a hero has at most {MAX_HERO_MOVES} different moves, not {}",
+            moves.len()
+        ))
     } else if !moves.iter().any(|&id| book.is_free(id)) {
-        Err("a hero needs a move that it can always play: one without uses, and not the bomb".into())
+        Err(
+            "a hero needs a move that it can always play: one without uses, and not the bomb"
+                .into(),
+        )
     } else {
         Ok(moves)
     }

@@ -66,10 +66,20 @@ impl<'a, R: Fn(u32) -> Option<&'a Rank>> PlainTurn<'a, '_, R> {
             Start::Choice(choice) => (choice, None),
             Start::Slain(cause) => (self.hero_moves[0], Some(Step::Loot(cause))),
         };
-        let Some(rank) = (self.rank_at)(self.head.place) else { return };
+        let Some(rank) = (self.rank_at)(self.head.place) else {
+            return;
+        };
         let playing = [choice, rank.foe.profile.intent(self.head.pattern_place)];
         let action = Action::new(Side::Hero, self.hero, &self.head.fighter);
-        turn::whole(&mut Playing { turn: self, awaited: first, watch, rank: Some(rank), playing, dice, action });
+        turn::whole(&mut Playing {
+            turn: self,
+            awaited: first,
+            watch,
+            rank: Some(rank),
+            playing,
+            dice,
+            action,
+        });
     }
 }
 
@@ -88,7 +98,13 @@ struct Playing<'a, 't, R, W> {
 
 impl<'a, R: Fn(u32) -> Option<&'a Rank>, W> Playing<'a, '_, R, W> {
     fn take_loot(&mut self, from: &Rank) {
-        let PlainTurn { hero, traits, head, rank_at, .. } = &mut self.turn;
+        let PlainTurn {
+            hero,
+            traits,
+            head,
+            rank_at,
+            ..
+        } = &mut self.turn;
         **hero = hero.boosted(from.loot);
         if from.has_gains() {
             from.add_gains(traits.to_mut());
@@ -106,15 +122,41 @@ impl<'a, R: Fn(u32) -> Option<&'a Rank>, W: FnMut(Harm)> Engine for Playing<'a, 
     #[inline(always)]
     fn take(&mut self, step: Step) {
         self.awaited = self.awaited.filter(|&awaited| awaited != step);
-        let (Some(rank), None) = (self.rank, self.awaited) else { return };
-        let PlainTurn { book, hero_moves, hero, traits, head, .. } = &mut self.turn;
+        let (Some(rank), None) = (self.rank, self.awaited) else {
+            return;
+        };
+        let PlainTurn {
+            book,
+            hero_moves,
+            hero,
+            traits,
+            head,
+            ..
+        } = &mut self.turn;
         let [choice, intent] = self.playing.map(|id| [(id, true)]);
-        let (playing, traits) = ([&choice[..], &intent], [&traits[..], &rank.foe.profile.traits]);
-        let mut moves = ByBook { book, hero_moves, playing, traits, rolls: &mut self.dice };
+        let (playing, traits) = (
+            [&choice[..], &intent],
+            [&traits[..], &rank.foe.profile.traits],
+        );
+        let mut moves = ByBook {
+            book,
+            hero_moves,
+            playing,
+            traits,
+            rolls: &mut self.dice,
+        };
         let before = [hero.life, head.fighter.life];
-        turn::take(step, [hero, &mut head.fighter], &mut self.action, &mut moves);
+        turn::take(
+            step,
+            [hero, &mut head.fighter],
+            &mut self.action,
+            &mut moves,
+        );
         let harm = |victim: Side, by| {
-            let (had, left) = (before[victim as usize], [hero.life, head.fighter.life][victim as usize]);
+            let (had, left) = (
+                before[victim as usize],
+                [hero.life, head.fighter.life][victim as usize],
+            );
             Harm {
                 victim,
                 by,

@@ -9,15 +9,25 @@ use crate::text::quoted;
 
 /// The modules that own these words test that each is here.
 const COMMANDS: [&str; 17] = [
-    "help", "status", "odds", "undo", "restart", "turn", "won", "lost", "again", "g", "quit", "exit", "summon",
-    "print", "rabbit", "hero", "array",
+    "help", "status", "odds", "undo", "restart", "turn", "won", "lost", "again", "g", "quit",
+    "exit", "summon", "print", "rabbit", "hero", "array",
 ];
-const CONDITIONS: [&str; 9] =
-    ["foe", "foe_life", "foe_digit", "foe_index", "poison", "foe_poison", "foe_guard", "foe_stun", "intent"];
+const CONDITIONS: [&str; 9] = [
+    "foe",
+    "foe_life",
+    "foe_digit",
+    "foe_index",
+    "poison",
+    "foe_poison",
+    "foe_guard",
+    "foe_stun",
+    "intent",
+];
 const STRATEGIES: [&str; 4] = ["default", "careful", "farmer", "best"];
 /// Traits and counters stand beside these in a creature's table and on its status panel.
-const CREATURE_KEYS: [&str; 10] =
-    ["name", "cargo", "moves", "extends", "portrait", "creature", "count", "place", "guard", "stun"];
+const CREATURE_KEYS: [&str; 10] = [
+    "name", "cargo", "moves", "extends", "portrait", "creature", "count", "place", "guard", "stun",
+];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -39,7 +49,10 @@ impl Kind {
 /// What a word in lower case already means, if anything.
 pub(crate) fn meaning(word: &str) -> Option<&'static str> {
     let meanings = [
-        (Move::parse(word).is_some() || word == Rulebook::RETALIATE, "a built-in move"),
+        (
+            Move::parse(word).is_some() || word == Rulebook::RETALIATE,
+            "a built-in move",
+        ),
         (is_dice(word), "dice"),
         (Stat::parse(word).is_some() || word == "max_life", "a stat"),
         (WORDS.contains(&word), "a word of a formula"),
@@ -47,7 +60,10 @@ pub(crate) fn meaning(word: &str) -> Option<&'static str> {
         (CONDITIONS.contains(&word), "a condition"),
         (STRATEGIES.contains(&word), "a built-in strategy"),
     ];
-    meanings.into_iter().find(|&(is_so, _)| is_so).map(|(_, meaning)| meaning)
+    meanings
+        .into_iter()
+        .find(|&(is_so, _)| is_so)
+        .map(|(_, meaning)| meaning)
 }
 
 pub(super) fn check_keys(keys: &[(Kind, &Key)]) -> Result<(), InputError> {
@@ -56,22 +72,58 @@ pub(super) fn check_keys(keys: &[(Kind, &Key)]) -> Result<(), InputError> {
         let (this, noun) = (quoted(&key.text), kind.name());
         limits::check_length("a key", &key.text, MAX_NAME).map_err(|cause| key.fault(cause))?;
         if !is_identifier(&key.text) && !is_dice(&key.text) {
-            let plain: String = key.text.chars().map(|c| if c.is_alphanumeric() { c } else { '_' }).collect();
-            let plain = if is_identifier(&plain) { plain } else { format!("{noun}_{plain}") };
+            let plain: String = key
+                .text
+                .chars()
+                .map(|c| if c.is_alphanumeric() { c } else { '_' })
+                .collect();
+            let plain = if is_identifier(&plain) {
+                plain
+            } else {
+                format!("{noun}_{plain}")
+            };
             let form = "letters, digits and _, and can't start with a digit";
-            return Err(key.fault(format!("the {noun}'s key {this} must be made of {form}; try {}", quoted(&plain))));
+            return Err(key.fault(format!(
+                "the {noun}'s key {this} must be made of {form}; try {}",
+                quoted(&plain)
+            )));
         }
-        let named = |(other, key): (Kind, &Key)| format!("the {} {}", other.name(), quoted(&key.text));
-        let is_foes =
-            |&(at, _): &(usize, _)| keys[at].0 == Kind::Counter && word.strip_prefix("foe_") == Some(&words[at]);
+        let named =
+            |(other, key): (Kind, &Key)| format!("the {} {}", other.name(), quoted(&key.text));
+        let is_foes = |&(at, _): &(usize, _)| {
+            keys[at].0 == Kind::Counter && word.strip_prefix("foe_") == Some(&words[at])
+        };
         let rival = (meaning(word).map(String::from))
-            .or_else(|| (kind != Kind::Move && CREATURE_KEYS.contains(&&**word)).then(|| "a creature's key".into()))
-            .or_else(|| words[..index].iter().position(|other| other == word).map(|at| named(keys[at])))
-            .or_else(|| keys.iter().enumerate().find(is_foes).map(|(_, &of)| format!("the condition on {}", named(of))))
-            .or_else(|| (kind == Kind::Counter).then(|| meaning(&format!("foe_{word}"))).flatten().map(String::from));
+            .or_else(|| {
+                (kind != Kind::Move && CREATURE_KEYS.contains(&&**word))
+                    .then(|| "a creature's key".into())
+            })
+            .or_else(|| {
+                words[..index]
+                    .iter()
+                    .position(|other| other == word)
+                    .map(|at| named(keys[at]))
+            })
+            .or_else(|| {
+                keys.iter()
+                    .enumerate()
+                    .find(is_foes)
+                    .map(|(_, &of)| format!("the condition on {}", named(of)))
+            })
+            .or_else(|| {
+                (kind == Kind::Counter)
+                    .then(|| meaning(&format!("foe_{word}")))
+                    .flatten()
+                    .map(String::from)
+            });
         if let Some(rival) = rival {
-            let other = quoted(&format!("{}_{noun}", key.text.trim_start_matches(|c: char| c.is_ascii_digit())));
-            return Err(key.fault(format!("the {noun}'s key {this} could be taken for {rival}; try {other}")));
+            let other = quoted(&format!(
+                "{}_{noun}",
+                key.text.trim_start_matches(|c: char| c.is_ascii_digit())
+            ));
+            return Err(key.fault(format!(
+                "the {noun}'s key {this} could be taken for {rival}; try {other}"
+            )));
         }
     }
     Ok(())

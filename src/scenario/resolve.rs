@@ -5,41 +5,67 @@ use std::sync::Arc;
 
 use super::blueprint::{Blueprint, Definition, Entry, FormulaText, Key, Overrides};
 use super::limits::{self, MAX_CHAIN, MAX_NAME, MAX_STORY};
-use super::{Creature, Inherited, Item, ItemId, Scenario, Source, Squad, Template, TemplateId, own_rules};
+use super::{
+    Creature, Inherited, Item, ItemId, Scenario, Source, Squad, Template, TemplateId, own_rules,
+};
 use crate::input::{InputError, folded, unknown};
-use crate::rules::{Bonus, LIFE_CAP, Move, MoveId, Profile, Rulebook, Side, Stat, Stats, TraitGain, TraitValue};
+use crate::rules::{
+    Bonus, LIFE_CAP, Move, MoveId, Profile, Rulebook, Side, Stat, Stats, TraitGain, TraitValue,
+};
 use crate::text::quoted;
 
 type Result<T> = std::result::Result<T, InputError>;
 
 pub(super) fn resolve(blueprint: Blueprint) -> Result<Scenario> {
-    limits::check_length("the scenario's name", &blueprint.name, MAX_NAME).map_err(InputError::new)?;
+    limits::check_length("the scenario's name", &blueprint.name, MAX_NAME)
+        .map_err(InputError::new)?;
     for text in [&blueprint.story, &blueprint.tip].into_iter().flatten() {
         limits::check_length("a story or tip", text, MAX_STORY).map_err(InputError::new)?;
     }
     let (book, default_traits) = match &blueprint.rules {
         Some(rules) => own_rules::rulebook(rules)?,
-        None => (Rulebook { is_classic: blueprint.is_classic(), ..Rulebook::classic() }, Vec::new()),
+        None => (
+            Rulebook {
+                is_classic: blueprint.is_classic(),
+                ..Rulebook::classic()
+            },
+            Vec::new(),
+        ),
     };
     let mut catalogue = Catalogue {
         template_ids: index("creature", &blueprint.creatures)?,
         item_ids: index("item", &blueprint.items)?,
         templates: Vec::new(),
-        items: blueprint.items.iter().map(|definition| item(definition, &book)).collect::<Result<_>>()?,
+        items: blueprint
+            .items
+            .iter()
+            .map(|definition| item(definition, &book))
+            .collect::<Result<_>>()?,
         book: Arc::new(book),
         default_traits,
         overheal: blueprint.rules.as_ref().is_none_or(|rules| rules.overheal),
-        usual: [Move::ALL.map(MoveId::of).into(), [MoveId::RETALIATE].into()]
-            .map(|moves| Arc::new(Profile { moves, max_life: LIFE_CAP, traits: Vec::new() })),
+        usual: [Move::ALL.map(MoveId::of).into(), [MoveId::RETALIATE].into()].map(|moves| {
+            Arc::new(Profile {
+                moves,
+                max_life: LIFE_CAP,
+                traits: Vec::new(),
+            })
+        }),
     };
     catalogue.templates = catalogue.templates_of(&blueprint.creatures)?;
 
     let hero = catalogue.creature(&blueprint.hero, &Overrides::default(), Side::Hero)?;
     let array = catalogue.squads(&blueprint.array, Side::Array)?;
     if array.is_empty() {
-        return Err(InputError::new("the scenario has no array; add a line such as array = [\"ScubaArgentine\"]"));
+        return Err(InputError::new(
+            "the scenario has no array; add a line such as array = [\"ScubaArgentine\"]",
+        ));
     }
-    let armies = blueprint.war.as_ref().map(|war| war.resolve(&blueprint, &catalogue)).transpose()?;
+    let armies = blueprint
+        .war
+        .as_ref()
+        .map(|war| war.resolve(&blueprint, &catalogue))
+        .transpose()?;
     Ok(Scenario {
         blueprint,
         catalogue,
@@ -66,30 +92,52 @@ fn index(kind: &str, definitions: &[Definition]) -> Result<HashMap<String, u32>>
             }
             Some(other) => {
                 let (this, other) = (quoted(&key.text), quoted(&other.text));
-                return Err(key.fault(format!("the {kind} keys {this} and {other} differ only in letter case")));
+                return Err(key.fault(format!(
+                    "the {kind} keys {this} and {other} differ only in letter case"
+                )));
             }
         }
     }
-    Ok(definitions.iter().map(|definition| definition.key.text.clone()).zip(0..).collect())
+    Ok(definitions
+        .iter()
+        .map(|definition| definition.key.text.clone())
+        .zip(0..)
+        .collect())
 }
 
 fn trait_index(key: &Key, book: &Rulebook) -> Result<usize> {
     let known = || book.traits.iter().map(String::as_str);
-    known().position(|known| known == key.text).ok_or_else(|| key.fault(unknown("trait", &key.text, known())))
+    known()
+        .position(|known| known == key.text)
+        .ok_or_else(|| key.fault(unknown("trait", &key.text, known())))
 }
 
 fn item(definition: &Definition, book: &Rulebook) -> Result<Item> {
     let mut bonus = Stats::default();
     for stat in Stat::BOOSTED {
         let value = definition.overrides.get(stat).unwrap_or(0);
-        bonus[stat] = stat.check_bonus(value.into()).map_err(|cause| definition.key.fault(cause))?;
+        bonus[stat] = stat
+            .check_bonus(value.into())
+            .map_err(|cause| definition.key.fault(cause))?;
     }
     let gain = |(key, value): &(Key, FormulaText)| match own_rules::trait_value(key, value)? {
         TraitValue { dice: None, number } => Ok((trait_index(key, book)?, number)),
-        _ => Err(InputError::at(value.spot, format!("an item adds a whole number to {}, not dice", key.text))),
+        _ => Err(InputError::at(
+            value.spot,
+            format!("an item adds a whole number to {}, not dice", key.text),
+        )),
     };
-    let traits = definition.overrides.traits.iter().map(gain).collect::<Result<_>>()?;
-    Ok(Item { key: definition.key.text.clone(), bonus: Bonus(bonus), traits })
+    let traits = definition
+        .overrides
+        .traits
+        .iter()
+        .map(gain)
+        .collect::<Result<_>>()?;
+    Ok(Item {
+        key: definition.key.text.clone(),
+        bonus: Bonus(bonus),
+        traits,
+    })
 }
 
 /// Every template and item that a scenario knows.
@@ -124,7 +172,11 @@ impl Catalogue {
         let wanted = folded(key);
         let keys = || self.templates.iter().map(|template| template.key.as_str());
         self.find(key)
-            .or_else(|| keys().position(|key| folded(key) == wanted).map(|index| TemplateId(index as u32)))
+            .or_else(|| {
+                keys()
+                    .position(|key| folded(key) == wanted)
+                    .map(|index| TemplateId(index as u32))
+            })
             .ok_or_else(|| unknown("creature", key, keys()))
     }
 
@@ -159,7 +211,9 @@ impl Catalogue {
 
     /// A template and its ancestors, nearest first.
     pub fn lineage(&self, id: TemplateId) -> impl Iterator<Item = &Template> {
-        std::iter::successors(Some(self.template(id)), |template| template.parent.map(|id| self.template(id)))
+        std::iter::successors(Some(self.template(id)), |template| {
+            template.parent.map(|id| self.template(id))
+        })
     }
 
     pub(super) fn squads(&self, entries: &[Entry], side: Side) -> Result<Vec<Squad>> {
@@ -171,7 +225,10 @@ impl Catalogue {
             limits::check_count(entry.count.into())
                 .and_then(|_| limits::check_array(creatures, cargo))
                 .map_err(|cause| entry.creature.fault(cause))?;
-            Ok(Squad { creature, count: entry.count })
+            Ok(Squad {
+                creature,
+                count: entry.count,
+            })
         };
         entries.iter().map(squad).collect()
     }
@@ -179,12 +236,15 @@ impl Catalogue {
     /// A creature that is fit to fight, from a template and overrides.
     pub fn creature(&self, key: &Key, overrides: &Overrides, side: Side) -> Result<Creature> {
         let known = self.templates.iter().map(|template| template.key.as_str());
-        let id = self.find(&key.text).ok_or_else(|| key.fault(unknown("creature", &key.text, known)))?;
+        let id = self
+            .find(&key.text)
+            .ok_or_else(|| key.fault(unknown("creature", &key.text, known)))?;
         let template = self.template(id);
         let set = self.overlay(template.inherited.clone(), key, overrides, Source::Entry)?;
         let unfit = |cause: &str| key.fault(format!("{} can't fight: {cause}", quoted(&key.text)));
         let usual = &self.usual[side as usize];
-        let moves = own_rules::moves_for(side, set.moves.as_ref().unwrap_or(&usual.moves), &self.book);
+        let moves =
+            own_rules::moves_for(side, set.moves.as_ref().unwrap_or(&usual.moves), &self.book);
         let moves = moves.map_err(|cause| unfit(&cause))?;
         let mut stats = Stats::default();
         for (stat, value) in Stat::ALL.into_iter().zip(set.stats) {
@@ -192,37 +252,65 @@ impl Catalogue {
                 (Some((value, _)), _) => value,
                 (None, Stat::Weapon | Stat::Bombs) => 0,
                 (None, Stat::Strength) if moves.iter().all(|id| id.is_own()) => 0,
-                (None, Stat::Charisma) if !self.book.magick && !moves.contains(&Move::Lettuce.into()) => 1,
+                (None, Stat::Charisma)
+                    if !self.book.magick && !moves.contains(&Move::Lettuce.into()) =>
+                {
+                    1
+                }
                 (None, _) => return Err(unfit(&format!("it has no {stat}, set or inherited"))),
             };
         }
         let profile = if self.book.is_classic {
             usual.clone()
         } else {
-            let max_life = set.max_life.unwrap_or(if self.overheal { LIFE_CAP } else { stats.life });
+            let max_life =
+                set.max_life
+                    .unwrap_or(if self.overheal { LIFE_CAP } else { stats.life });
             let mut traits = self.default_traits.clone();
-            set.traits.into_iter().for_each(|(index, value)| traits[index] = value);
-            Arc::new(Profile { moves, max_life, traits })
+            set.traits
+                .into_iter()
+                .for_each(|(index, value)| traits[index] = value);
+            Arc::new(Profile {
+                moves,
+                max_life,
+                traits,
+            })
         };
-        profile.check(&stats, profile.max_life, side).map_err(|cause| unfit(&cause))?;
+        profile
+            .check(&stats, profile.max_life, side)
+            .map_err(|cause| unfit(&cause))?;
         Ok(Creature {
             template: id,
-            name: overrides.name.as_deref().map_or_else(|| template.name.clone(), Arc::from),
+            name: overrides
+                .name
+                .as_deref()
+                .map_or_else(|| template.name.clone(), Arc::from),
             stats,
             cargo: set.cargo,
             profile,
             sets_max_life: set.max_life.is_some(),
-            sources: set.stats.map(|value| value.map_or(Source::Default, |(_, source)| source)),
+            sources: set
+                .stats
+                .map(|value| value.map_or(Source::Default, |(_, source)| source)),
         })
     }
 
-    fn overlay(&self, mut base: Inherited, key: &Key, overrides: &Overrides, source: Source) -> Result<Inherited> {
+    fn overlay(
+        &self,
+        mut base: Inherited,
+        key: &Key,
+        overrides: &Overrides,
+        source: Source,
+    ) -> Result<Inherited> {
         if let Some(name) = &overrides.name {
             limits::check_length("name", name, MAX_NAME).map_err(|cause| key.fault(cause))?;
         }
         for stat in Stat::ALL {
             if let Some(value) = overrides.get(stat) {
-                base.stats[stat as usize] = Some((stat.check(value.into()).map_err(|cause| key.fault(cause))?, source));
+                base.stats[stat as usize] = Some((
+                    stat.check(value.into()).map_err(|cause| key.fault(cause))?,
+                    source,
+                ));
             }
         }
         if let Some(keys) = &overrides.cargo {
@@ -234,24 +322,35 @@ impl Catalogue {
             );
         }
         if let Some(max_life) = overrides.max_life {
-            base.max_life = Some(limits::check_max_life(max_life.into()).map_err(|cause| key.fault(cause))?);
+            base.max_life =
+                Some(limits::check_max_life(max_life.into()).map_err(|cause| key.fault(cause))?);
         }
         if let Some(keys) = &overrides.moves {
             base.moves = Some(own_rules::move_list(key, keys, &self.book)?);
         }
         for (key, value) in &overrides.traits {
-            base.traits.insert(trait_index(key, &self.book)?, own_rules::trait_value(key, value)?);
+            base.traits.insert(
+                trait_index(key, &self.book)?,
+                own_rules::trait_value(key, value)?,
+            );
         }
         Ok(base)
     }
 
     fn templates_of(&self, definitions: &[Definition]) -> Result<Vec<Template>> {
         let parent_of = |definition: &Definition| {
-            let Some(key) = &definition.extends else { return Ok(None) };
-            let known = definitions.iter().map(|definition| definition.key.text.as_str());
-            self.find(&key.text).map(Some).ok_or_else(|| key.fault(unknown("creature", &key.text, known)))
+            let Some(key) = &definition.extends else {
+                return Ok(None);
+            };
+            let known = definitions
+                .iter()
+                .map(|definition| definition.key.text.as_str());
+            self.find(&key.text)
+                .map(Some)
+                .ok_or_else(|| key.fault(unknown("creature", &key.text, known)))
         };
-        let parents: Vec<Option<TemplateId>> = definitions.iter().map(parent_of).collect::<Result<_>>()?;
+        let parents: Vec<Option<TemplateId>> =
+            definitions.iter().map(parent_of).collect::<Result<_>>()?;
         let mut order = Vec::with_capacity(definitions.len());
         for index in 0..definitions.len() {
             order.push((depth(index, &parents, definitions)?, index));
@@ -262,22 +361,42 @@ impl Catalogue {
         for (_, index) in order {
             let Definition { key, overrides, .. } = &definitions[index];
             let base = inherited[parents[index].map_or(index, |parent| parent.0 as usize)].clone();
-            inherited[index] = self.overlay(base, key, overrides, Source::Template(TemplateId(index as u32)))?;
+            inherited[index] = self.overlay(
+                base,
+                key,
+                overrides,
+                Source::Template(TemplateId(index as u32)),
+            )?;
         }
         let template = |((definition, parent), inherited): ((&Definition, _), _)| Template {
             key: definition.key.text.clone(),
-            name: definition.overrides.name.as_deref().unwrap_or(&definition.key.text).into(),
+            name: definition
+                .overrides
+                .name
+                .as_deref()
+                .unwrap_or(&definition.key.text)
+                .into(),
             portrait: definition.portrait.clone(),
             parent,
             inherited,
         };
-        Ok(definitions.iter().zip(parents).zip(inherited).map(template).collect())
+        Ok(definitions
+            .iter()
+            .zip(parents)
+            .zip(inherited)
+            .map(template)
+            .collect())
     }
 }
 
 /// How many `extends` lie between a template and its root.
-fn depth(index: usize, parents: &[Option<TemplateId>], definitions: &[Definition]) -> Result<usize> {
-    let chain = || std::iter::successors(Some(index), |&i| parents[i].map(|parent| parent.0 as usize));
+fn depth(
+    index: usize,
+    parents: &[Option<TemplateId>],
+    definitions: &[Definition],
+) -> Result<usize> {
+    let chain =
+        || std::iter::successors(Some(index), |&i| parents[i].map(|parent| parent.0 as usize));
     let depth = chain().take(MAX_CHAIN + 2).count() - 1;
     if depth <= MAX_CHAIN {
         return Ok(depth);
@@ -286,9 +405,26 @@ fn depth(index: usize, parents: &[Option<TemplateId>], definitions: &[Definition
     let (culprit, cause) = match chain().nth(definitions.len()) {
         Some(looped) => {
             let parent = parents[looped].map_or(looped, |parent| parent.0 as usize);
-            (looped, format!("extends forms a cycle: {} extends {}, which leads back to it", key(looped), key(parent)))
+            (
+                looped,
+                format!(
+                    "extends forms a cycle: {} extends {}, which leads back to it",
+                    key(looped),
+                    key(parent)
+                ),
+            )
         }
-        None => (index, format!("the extends chain of {} is deeper than the limit of {MAX_CHAIN}", key(index))),
+        None => (
+            index,
+            format!(
+                "the extends chain of {} is deeper than the limit of {MAX_CHAIN}",
+                key(index)
+            ),
+        ),
     };
-    Err(definitions[culprit].extends.as_ref().unwrap_or(&definitions[culprit].key).fault(cause))
+    Err(definitions[culprit]
+        .extends
+        .as_ref()
+        .unwrap_or(&definitions[culprit].key)
+        .fault(cause))
 }

@@ -4,8 +4,9 @@ use serde_json::{Map, Value, json};
 
 use super::blueprint::Effect;
 use super::limits::{
-    MAX_ARRAY, MAX_CARGO, MAX_COLUMN, MAX_COUNT, MAX_CREATURES, MAX_EXPECTATIONS, MAX_FIELD_SIDE, MAX_INCLUDES,
-    MAX_KEY_COLUMNS, MAX_MOVES, MAX_NAME, MAX_PATTERN, MAX_REGIMENTS, MAX_STORY, MAX_TRAITS, MAX_USES,
+    MAX_ARRAY, MAX_CARGO, MAX_COLUMN, MAX_COUNT, MAX_CREATURES, MAX_EXPECTATIONS, MAX_FIELD_SIDE,
+    MAX_INCLUDES, MAX_KEY_COLUMNS, MAX_MOVES, MAX_NAME, MAX_PATTERN, MAX_REGIMENTS, MAX_STORY,
+    MAX_TRAITS, MAX_USES,
 };
 use crate::rules::formula::MAX_LENGTH;
 use crate::rules::{Icon, LIFE_CAP, MAX_COUNTERS, MAX_TRAIT, Stat};
@@ -17,53 +18,114 @@ pub(crate) fn json_schema() -> Value {
     let formula = |about: &str| json!({ "type": ["integer", "string"], "maxLength": MAX_LENGTH, "description": about });
     let keyed = |limit: usize, each: Value, about: &str| json!({ "type": "object", "maxProperties": limit, "additionalProperties": each, "description": about });
     let creature = |extra: [(&str, Value); 2]| {
-        let stats =
-            Stat::ALL.map(|stat| (stat.name(), number(*stat.limits().start(), *stat.limits().end(), about(stat))));
+        let stats = Stat::ALL.map(|stat| {
+            (
+                stat.name(),
+                number(*stat.limits().start(), *stat.limits().end(), about(stat)),
+            )
+        });
         let cargo = json!({ "type": "array", "maxItems": MAX_CARGO, "items": text(MAX_NAME, "An item's key."), "description": "Items dropped on death, in order." });
         let shared = [
             ("name", text(MAX_NAME, "The shown name. Never inherited.")),
             ("cargo", cargo),
-            ("max_life", number(1, LIFE_CAP, "Where every gain of life stops.")),
+            (
+                "max_life",
+                number(1, LIFE_CAP, "Where every gain of life stops."),
+            ),
             (
                 "moves",
                 json!({ "type": "array", "minItems": 1, "maxItems": MAX_PATTERN, "items": text(MAX_NAME, "A move's key."), "description": "A hero's choices, or a foe's pattern." }),
             ),
         ];
-        table(stats.into_iter().chain(shared).chain(extra).map(|(key, value)| (key.into(), value)).collect())
+        table(
+            stats
+                .into_iter()
+                .chain(shared)
+                .chain(extra)
+                .map(|(key, value)| (key.into(), value))
+                .collect(),
+        )
     };
     let key = text(MAX_NAME, "A creature's key.");
-    let mut entry =
-        creature([("creature", key.clone()), ("count", number(1, MAX_ARRAY as i32, "How many stand in a row."))]);
+    let mut entry = creature([
+        ("creature", key.clone()),
+        (
+            "count",
+            number(1, MAX_ARRAY as i32, "How many stand in a row."),
+        ),
+    ]);
     entry["required"] = json!(["creature"]);
     let template = creature([
-        ("extends", text(MAX_NAME, "The creature that gives what this one doesn't set.")),
-        ("portrait", json!({ "type": "string", "description": "A PNG, JPEG or SVG file, relative to this one." })),
+        (
+            "extends",
+            text(
+                MAX_NAME,
+                "The creature that gives what this one doesn't set.",
+            ),
+        ),
+        (
+            "portrait",
+            json!({ "type": "string", "description": "A PNG, JPEG or SVG file, relative to this one." }),
+        ),
     ]);
-    let bonus = |stat: Stat| (stat.name().into(), number(0, *stat.limits().end(), "Added to the hero's."));
+    let bonus = |stat: Stat| {
+        (
+            stat.name().into(),
+            number(0, *stat.limits().end(), "Added to the hero's."),
+        )
+    };
     let item = table(Stat::BOOSTED.into_iter().map(bonus).collect());
     let switch = |about: &str| json!({ "type": "boolean", "default": true, "description": about });
     let switches = [
-        ("magick", switch("Whether a creature that is hit rolls for magick.")),
-        ("overheal", switch("Whether life can rise above what a creature starts with.")),
+        (
+            "magick",
+            switch("Whether a creature that is hit rolls for magick."),
+        ),
+        (
+            "overheal",
+            switch("Whether life can rise above what a creature starts with."),
+        ),
     ];
     let counters = |about: &str| keyed(MAX_COUNTERS, formula("The counter's new value."), about);
     let move_keys = [
         ("name", text(MAX_NAME, "The shown name.")),
-        ("icon", json!({ "enum": Icon::ALL.map(Icon::name), "description": "The picture on its card." })),
-        ("says", text(MAX_STORY, "A line of narration. {user} and {target} stand for the two names.")),
-        ("uses", number(1, MAX_USES, "How often a hero can play it in a fight.")),
+        (
+            "icon",
+            json!({ "enum": Icon::ALL.map(Icon::name), "description": "The picture on its card." }),
+        ),
+        (
+            "says",
+            text(
+                MAX_STORY,
+                "A line of narration. {user} and {target} stand for the two names.",
+            ),
+        ),
+        (
+            "uses",
+            number(1, MAX_USES, "How often a hero can play it in a fight."),
+        ),
         ("set", counters("Sets the user's counters.")),
         ("inflict", counters("Sets the opponent's counters.")),
     ];
     let effects = Effect::ALL.map(|effect| (effect.name(), formula(about_effect(effect))));
-    let own_move = table(move_keys.into_iter().chain(effects).map(|(key, value)| (key.into(), value)).collect());
+    let own_move = table(
+        move_keys
+            .into_iter()
+            .chain(effects)
+            .map(|(key, value)| (key.into(), value))
+            .collect(),
+    );
     // A schema can't know a file's traits, so any other key is allowed just where the file declares or may include some.
     let lenient = |mut table: Value, others: Value| {
         table["additionalProperties"] = others;
         table
     };
     let without_traits = |table: &Value| {
-        let keys = table["properties"].as_object().into_iter().flatten().map(|(key, _)| key.clone());
+        let keys = table["properties"]
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(key, _)| key.clone());
         json!({ "propertyNames": { "enum": keys.collect::<Vec<_>>() } })
     };
     let strict = json!({ "properties": {
@@ -71,8 +133,12 @@ pub(crate) fn json_schema() -> Value {
         "creatures": { "additionalProperties": without_traits(&template) },
         "items": { "additionalProperties": without_traits(&item) },
     } });
-    let [entry, template] = [entry, template].map(|table| lenient(table, formula("A trait's value.")));
-    let item = lenient(item, number(-MAX_TRAIT, MAX_TRAIT, "Added to the hero's trait."));
+    let [entry, template] =
+        [entry, template].map(|table| lenient(table, formula("A trait's value.")));
+    let item = lenient(
+        item,
+        number(-MAX_TRAIT, MAX_TRAIT, "Added to the hero's trait."),
+    );
     json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "Dwemthy scenario",
@@ -143,13 +209,13 @@ fn war() -> Value {
         json!({ "type": "array", "minItems": count, "maxItems": count, "items": length, "description": about })
     };
     let regiments = |mut keys: Value, about: &str| {
-        keys["name"] =
-            json!({ "type": "string", "minLength": 1, "maxLength": MAX_NAME, "description": "The shown name." });
-        keys["count"] =
-            json!({ "type": "integer", "minimum": 1, "maximum": MAX_CREATURES, "description": "How many muster." });
-        keys["at"] = cells(4, "The rectangle that it starts in: x, y, width and height.");
-        let regiment =
-            json!({ "type": "object", "additionalProperties": false, "required": ["count", "at"], "properties": keys });
+        keys["name"] = json!({ "type": "string", "minLength": 1, "maxLength": MAX_NAME, "description": "The shown name." });
+        keys["count"] = json!({ "type": "integer", "minimum": 1, "maximum": MAX_CREATURES, "description": "How many muster." });
+        keys["at"] = cells(
+            4,
+            "The rectangle that it starts in: x, y, width and height.",
+        );
+        let regiment = json!({ "type": "object", "additionalProperties": false, "required": ["count", "at"], "properties": keys });
         json!({ "type": "array", "minItems": 1, "maxItems": MAX_REGIMENTS, "items": regiment, "description": about })
     };
     let heroes = json!({

@@ -24,8 +24,12 @@ impl Attribute {
             .chain((!is_item && !book.is_classic).then_some(Self::MaxLife))
             .chain(book.traits.iter().cloned().map(Self::Trait))
             .collect();
-        let found = all.iter().find(|attribute| folded(attribute.name()) == folded(word));
-        found.cloned().ok_or_else(|| unknown("stat", &word.to_lowercase(), all.iter().map(Self::name)))
+        let found = all
+            .iter()
+            .find(|attribute| folded(attribute.name()) == folded(word));
+        found
+            .cloned()
+            .ok_or_else(|| unknown("stat", &word.to_lowercase(), all.iter().map(Self::name)))
     }
 
     pub fn name(&self) -> &str {
@@ -47,19 +51,29 @@ pub(crate) enum Owner {
 impl Owner {
     /// Reads `KEY`, `creatures.KEY`, `items.KEY` or `hero`. A bare key that names both is the creature's, and hides the item.
     fn find(key: &str, scenario: &Scenario) -> Result<(Self, Option<String>), String> {
-        let (catalogue, bare) = (&scenario.catalogue, |key: &'_ str| key.trim_matches('"').to_owned());
-        let creature = |key: &str| catalogue.find_folded(&bare(key)).map(|id| Self::Creature(id.0 as usize));
+        let (catalogue, bare) = (&scenario.catalogue, |key: &'_ str| {
+            key.trim_matches('"').to_owned()
+        });
+        let creature = |key: &str| {
+            catalogue
+                .find_folded(&bare(key))
+                .map(|id| Self::Creature(id.0 as usize))
+        };
         let item = |key: &str| {
             let keys = || catalogue.items.iter().map(|item| item.key.as_str());
             let index = keys().position(|known| folded(known) == folded(&bare(key)));
-            index.map(Self::Item).ok_or_else(|| unknown("item", &bare(key), keys()))
+            index
+                .map(Self::Item)
+                .ok_or_else(|| unknown("item", &bare(key), keys()))
         };
         match (creature(key), item(key), key.split_once('.')) {
             (Ok(owner), item, _) => Ok((owner, item.ok().map(|_| key.into()))),
             (_, Ok(owner), _) => Ok((owner, None)),
             (_, _, Some(("creatures", key))) => Ok((creature(key)?, None)),
             (_, _, Some(("items", key))) => Ok((item(key)?, None)),
-            _ if key.eq_ignore_ascii_case("hero") => Ok((Self::Creature(scenario.hero.template.0 as usize), None)),
+            _ if key.eq_ignore_ascii_case("hero") => {
+                Ok((Self::Creature(scenario.hero.template.0 as usize), None))
+            }
             (Err(cause), ..) => Err(cause),
         }
     }
@@ -78,12 +92,24 @@ pub(crate) struct Target {
 
 impl Target {
     /// Reads `KEY.STAT=REST`, and gives the rest. `form` says how it should have been written.
-    pub fn split<'t>(text: &'t str, scenario: &Scenario, form: &str) -> Result<(Self, &'t str), String> {
+    pub fn split<'t>(
+        text: &'t str,
+        scenario: &Scenario,
+        form: &str,
+    ) -> Result<(Self, &'t str), String> {
         let (label, rest) = text.rsplit_once('=').ok_or(form)?;
         let (key, stat) = label.trim().rsplit_once('.').ok_or(form)?;
         let (owner, hidden_item) = Owner::find(key, scenario)?;
         let attribute = Attribute::find(stat, &owner, scenario)?;
-        Ok((Self { label: label.trim().into(), owner, attribute, hidden_item }, rest))
+        Ok((
+            Self {
+                label: label.trim().into(),
+                owner,
+                attribute,
+                hidden_item,
+            },
+            rest,
+        ))
     }
 
     pub fn is_same_as(&self, other: &Self) -> bool {
@@ -100,12 +126,19 @@ impl Target {
     }
 
     pub fn at(&self, value: i32) -> Setting {
-        Setting { target: self.clone(), value: Value::Number(value) }
+        Setting {
+            target: self.clone(),
+            value: Value::Number(value),
+        }
     }
 
     /// `verb` is what is done to it.
     pub fn ambiguity(&self, verb: &str) -> Option<String> {
-        let (item, label, stat) = (self.hidden_item.as_ref()?, quoted(&self.label), self.attribute.name());
+        let (item, label, stat) = (
+            self.hidden_item.as_ref()?,
+            quoted(&self.label),
+            self.attribute.name(),
+        );
         Some(format!(
             "{label} names both a creature and an item, and the creature is {verb}; items.{item}.{stat} names the item, and creatures.{item}.{stat} the creature"
         ))
@@ -133,8 +166,12 @@ impl Setting {
         match (whole_number(value), &target.attribute, target.owner) {
             (Some(number), ..) => Ok(target.at(target.check(number)?)),
             (None, Attribute::Trait(key), Owner::Creature(_)) => {
-                own_rules::trait_value(&Key::new(key), &FormulaText::new(value)).map_err(|error| error.to_string())?;
-                Ok(Self { target, value: Value::Dice(value.trim().into()) })
+                own_rules::trait_value(&Key::new(key), &FormulaText::new(value))
+                    .map_err(|error| error.to_string())?;
+                Ok(Self {
+                    target,
+                    value: Value::Dice(value.trim().into()),
+                })
             }
             _ => Err(format!("{} is not a whole number; {FORM}", quoted(value))),
         }
@@ -148,19 +185,35 @@ impl Setting {
         match (&self.target.attribute, &self.value) {
             (Attribute::Stat(stat), Value::Number(number)) => overrides.set(*stat, *number),
             (Attribute::MaxLife, Value::Number(number)) => overrides.max_life = Some(*number),
-            (attribute, value) => overrides.set_trait(Key::new(attribute.name()), FormulaText::new(value)),
+            (attribute, value) => {
+                overrides.set_trait(Key::new(attribute.name()), FormulaText::new(value))
+            }
         }
     }
 
     /// Warns if it is ambiguous, or if no value of it could change the duel of `scenario`, which has it applied.
     pub fn warn(&self, scenario: &Scenario, warnings: &Warnings) {
         warnings.extend(self.target.ambiguity("set"));
-        let number = if let Value::Number(number) = self.value { number } else { 0 };
-        let nudged = |step| scenario.with([self.target.at(self.target.check(i64::from(number) + step).ok()?)]).ok();
+        let number = if let Value::Number(number) = self.value {
+            number
+        } else {
+            0
+        };
+        let nudged = |step| {
+            scenario
+                .with([self
+                    .target
+                    .at(self.target.check(i64::from(number) + step).ok()?)])
+                .ok()
+        };
         let other = nudged(1).or_else(|| nudged(-1));
-        if scenario.armies.is_none() && other.is_some_and(|other| other.lineup() == scenario.lineup()) {
+        if scenario.armies.is_none()
+            && other.is_some_and(|other| other.lineup() == scenario.lineup())
+        {
             let label = quoted(&self.target.label);
-            warnings.add(format!("{label} plays no part, and changes nothing: nobody in the fight has or inherits it"));
+            warnings.add(format!(
+                "{label} plays no part, and changes nothing: nobody in the fight has or inherits it"
+            ));
         }
     }
 }
@@ -182,8 +235,12 @@ impl fmt::Display for Setting {
 
 impl Scenario {
     /// The scenario as if its file had these values. It remembers them, and its files.
-    pub(crate) fn with(&self, settings: impl IntoIterator<Item = Setting>) -> Result<Self, InputError> {
-        let (mut blueprint, mut all, mut described) = (self.blueprint.clone(), self.settings.clone(), Vec::new());
+    pub(crate) fn with(
+        &self,
+        settings: impl IntoIterator<Item = Setting>,
+    ) -> Result<Self, InputError> {
+        let (mut blueprint, mut all, mut described) =
+            (self.blueprint.clone(), self.settings.clone(), Vec::new());
         for setting in settings {
             setting.apply(&mut blueprint);
             described.push(setting.to_string());
@@ -191,7 +248,14 @@ impl Scenario {
             all.push(setting);
         }
         let within = |error: InputError| error.within(format!("with {}", described.join(" and ")));
-        let Self { warnings, files, roster, skipped, expectations, .. } = self;
+        let Self {
+            warnings,
+            files,
+            roster,
+            skipped,
+            expectations,
+            ..
+        } = self;
         Ok(Self {
             warnings: warnings.clone(),
             files: files.clone(),
@@ -209,8 +273,15 @@ impl Scenario {
             Setting::parse(text, &self)
                 .map_err(|cause| InputError::new(cause).within(format!("--set {}", quoted(text))))
         };
-        let settings: Vec<Setting> = texts.iter().map(|text| parse(text.as_ref())).collect::<Result<_, _>>()?;
-        if settings.is_empty() { Ok(self) } else { self.with(settings) }
+        let settings: Vec<Setting> = texts
+            .iter()
+            .map(|text| parse(text.as_ref()))
+            .collect::<Result<_, _>>()?;
+        if settings.is_empty() {
+            Ok(self)
+        } else {
+            self.with(settings)
+        }
     }
 
     /// Its settings, as `--set` takes them.

@@ -47,7 +47,9 @@ impl Area {
     }
 
     pub fn overlap(&self, other: &Self) -> Self {
-        Self([0, 1].map(|axis| self.0[axis].start.max(other.0[axis].start)..self.0[axis].end.min(other.0[axis].end)))
+        Self([0, 1].map(|axis| {
+            self.0[axis].start.max(other.0[axis].start)..self.0[axis].end.min(other.0[axis].end)
+        }))
     }
 }
 
@@ -65,14 +67,22 @@ impl Terrain {
     }
 
     pub fn stretched(tiles: Vec<Tile>, counts: [usize; 2], size: [u32; 2]) -> Self {
-        let edges =
-            |axis: usize| (0..=counts[axis]).map(|tile| (tile * size[axis] as usize / counts[axis]) as u32).collect();
-        Self { tiles, edges: [0, 1].map(edges) }
+        let edges = |axis: usize| {
+            (0..=counts[axis])
+                .map(|tile| (tile * size[axis] as usize / counts[axis]) as u32)
+                .collect()
+        };
+        Self {
+            tiles,
+            edges: [0, 1].map(edges),
+        }
     }
 
     /// Reads a line for each row of tiles. Indentation and blank lines are passed over.
     pub fn parse(map: &FormulaText, size: [u32; 2]) -> Result<Self, InputError> {
-        let fault = |offset: usize, cause: String| InputError::at(map.spot.after(&map.text[..offset]), cause);
+        let fault = |offset: usize, cause: String| {
+            InputError::at(map.spot.after(&map.text[..offset]), cause)
+        };
         let (mut tiles, mut columns, mut rows, mut offset) = (Vec::new(), 0, 0, 0);
         for line in map.text.split('\n') {
             let (start, row) = (offset + line.len() - line.trim_start().len(), line.trim());
@@ -87,25 +97,44 @@ impl Terrain {
             }
             for (index, symbol) in row.char_indices() {
                 let refusal = || {
-                    let known = "use . for ground, = for a ford or gate, # for a wall and ~ for water";
-                    fault(start + index, format!("terrain has no tile {}; {known}", quoted(&symbol.to_string())))
+                    let known =
+                        "use . for ground, = for a ford or gate, # for a wall and ~ for water";
+                    fault(
+                        start + index,
+                        format!(
+                            "terrain has no tile {}; {known}",
+                            quoted(&symbol.to_string())
+                        ),
+                    )
                 };
-                tiles.push(Tile::ALL.into_iter().find(|tile| tile.symbol() == symbol).ok_or_else(refusal)?);
+                tiles.push(
+                    Tile::ALL
+                        .into_iter()
+                        .find(|tile| tile.symbol() == symbol)
+                        .ok_or_else(refusal)?,
+                );
             }
             if rows > 0 && row.len() != columns {
-                let cause =
-                    format!("this row of terrain has {}, but the first has {columns}", plural(row.len(), "tile"));
+                let cause = format!(
+                    "this row of terrain has {}, but the first has {columns}",
+                    plural(row.len(), "tile")
+                );
                 return Err(fault(start, cause));
             }
             (columns, rows) = (row.len(), rows + 1);
         }
         if columns > size[0] as usize || rows > size[1] as usize {
             let [width, height] = size.map(grouped);
-            let cause =
-                format!("terrain of {columns} by {rows} tiles is larger than the field of {width} by {height} cells");
+            let cause = format!(
+                "terrain of {columns} by {rows} tiles is larger than the field of {width} by {height} cells"
+            );
             return Err(fault(0, cause));
         }
-        Ok(if rows == 0 { Self::bare(size) } else { Self::stretched(tiles, [columns, rows], size) })
+        Ok(if rows == 0 {
+            Self::bare(size)
+        } else {
+            Self::stretched(tiles, [columns, rows], size)
+        })
     }
 
     /// In tiles.
@@ -124,7 +153,8 @@ impl Terrain {
 
     /// The place among the tiles of the one that holds a cell.
     pub fn index_at(&self, cell: [u32; 2]) -> usize {
-        let [column, row] = [0, 1].map(|axis| self.edges[axis].partition_point(|&edge| edge <= cell[axis]) - 1);
+        let [column, row] =
+            [0, 1].map(|axis| self.edges[axis].partition_point(|&edge| edge <= cell[axis]) - 1);
         row * self.counts()[0] + column
     }
 
@@ -137,9 +167,14 @@ impl Terrain {
     pub fn open_within(&self, area: &Area) -> impl Iterator<Item = (usize, u64)> {
         let [columns, rows] = [0, 1].map(|axis| {
             let (edges, span) = (&self.edges[axis], &area.0[axis]);
-            edges.partition_point(|&edge| edge <= span.start) - 1..edges.partition_point(|&edge| edge < span.end)
+            edges.partition_point(|&edge| edge <= span.start) - 1
+                ..edges.partition_point(|&edge| edge < span.end)
         });
-        let indices = rows.flat_map(move |row| columns.clone().map(move |column| row * self.counts()[0] + column));
+        let indices = rows.flat_map(move |row| {
+            columns
+                .clone()
+                .map(move |column| row * self.counts()[0] + column)
+        });
         indices
             .filter(|&index| self.tiles[index].is_open())
             .map(|index| (index, self.area_of(index).overlap(area).cells()))
@@ -151,7 +186,11 @@ impl Terrain {
         let is_open = |index: usize| self.tiles.get(index).is_some_and(|tile| tile.is_open());
         for index in (0..self.tiles.len()).filter(|&index| is_open(index)) {
             let east = ((index + 1) % columns > 0).then_some(index + 1);
-            for neighbour in east.into_iter().chain([index + columns]).filter(|&index| is_open(index)) {
+            for neighbour in east
+                .into_iter()
+                .chain([index + columns])
+                .filter(|&index| is_open(index))
+            {
                 sets.union(index, neighbour);
             }
         }

@@ -38,7 +38,10 @@ impl Doubts {
 
     /// For runs whose interval isn't part of the answer.
     pub fn add_unfinished(&mut self, tally: &Tally) {
-        (self.runs, self.unfinished) = (self.runs + tally.runs(), self.unfinished + tally.unfinished());
+        (self.runs, self.unfinished) = (
+            self.runs + tally.runs(),
+            self.unfinished + tally.unfinished(),
+        );
     }
 
     pub fn add_interval(&mut self, half_width: f64, runs: u64) {
@@ -68,18 +71,28 @@ impl Doubts {
 
     pub fn report(self, job: &Job, extent: Extent, progress: &Progress) {
         let warnings = progress.warnings();
-        warnings.extend(self.of_unfinished(job).map(|doubt| doubt + "; --max-turns raises it"));
-        let Some(target) = extent.target_error.filter(|_| !progress.is_cancelled()) else { return };
+        warnings.extend(
+            self.of_unfinished(job)
+                .map(|doubt| doubt + "; --max-turns raises it"),
+        );
+        let Some(target) = extent.target_error.filter(|_| !progress.is_cancelled()) else {
+            return;
+        };
         let (excess, runs) = self.excess(target);
         let (kind, error) = match target {
             TargetError::Absolute(error) => ("target", error),
             TargetError::Relative(error) => ("relative", error),
         };
-        let missed = format!("the {kind} error of {error} was missed: {} gave", plural(runs, "run"));
+        let missed = format!(
+            "the {kind} error of {error} was missed: {} gave",
+            plural(runs, "run")
+        );
         if excess.is_infinite() {
             warnings.add(format!("{missed} no win; --runs sets how many are tried"));
         } else if excess > 1.0 {
-            let needed: f64 = format!("{:.1e}", runs as f64 * excess.powi(2)).parse().unwrap_or(0.0);
+            let needed: f64 = format!("{:.1e}", runs as f64 * excess.powi(2))
+                .parse()
+                .unwrap_or(0.0);
             warnings.add(format!(
                 "{missed} {:.2e}, and it needs about {} runs",
                 excess * error,

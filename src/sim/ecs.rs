@@ -16,7 +16,10 @@ pub(super) struct EcsPlayer<'a> {
 
 impl<'a> EcsPlayer<'a> {
     pub fn new(job: &'a Job) -> Self {
-        Self { job, world: World::new() }
+        Self {
+            job,
+            world: World::new(),
+        }
     }
 }
 
@@ -26,13 +29,21 @@ impl Player for EcsPlayer<'_> {
     fn play(&mut self, runs: Range<u64>, tally: &mut Tally, progress: &Progress) -> Option<()> {
         let Self { job, world } = self;
         for run in runs {
-            world.start_again(job.scenario.clone(), Dice::Seeded { seed: job.seed, run });
+            world.start_again(
+                job.scenario.clone(),
+                Dice::Seeded {
+                    seed: job.seed,
+                    run,
+                },
+            );
             let mut turns = 0;
             let end = loop {
                 if progress.is_cancelled() {
                     return None;
                 }
-                world.apply(&Command::Play(world.choose_id(&job.pilot))).expect("seeded dice play any undecided fight");
+                world
+                    .apply(&Command::Play(world.choose_id(&job.pilot)))
+                    .expect("seeded dice play any undecided fight");
                 turns += 1;
                 match world.ledger().outcome {
                     Some(Outcome::Won) => break End::Won,
@@ -43,7 +54,14 @@ impl Player for EcsPlayer<'_> {
             };
             let ((fallen, life), turns) = (world.fallen_and_life(), &[turns.cast_signed()]);
             let lives = &[life];
-            tally.add(Finishes { end, fallen, first_run: run, offsets: &[0], turns, lives });
+            tally.add(Finishes {
+                end,
+                fallen,
+                first_run: run,
+                offsets: &[0],
+                turns,
+                lives,
+            });
         }
         Some(())
     }

@@ -92,8 +92,12 @@ impl Job {
         out: &mut dyn Write,
     ) -> io::Result<Explanation> {
         out.write_all(csv_text([RunRecord::COLUMNS.map(String::from)]).as_bytes())?;
-        let write = |run: &RunRecord| out.write_all(csv_text([run.cells(&self.scenario)]).as_bytes());
-        Ok(Explanation::new(self, &why::count(self, runs, progress, write)?))
+        let write =
+            |run: &RunRecord| out.write_all(csv_text([run.cells(&self.scenario)]).as_bytes());
+        Ok(Explanation::new(
+            self,
+            &why::count(self, runs, progress, write)?,
+        ))
     }
 }
 
@@ -104,30 +108,47 @@ impl Explanation {
         let mean = |count| of(count).mean_over(runs);
         let share = |count| {
             let some = of(count).count;
-            Share { runs: some, rate: some as f64 / runs.max(1) as f64, interval: win_interval(some, runs) }
+            Share {
+                runs: some,
+                rate: some as f64 / runs.max(1) as f64,
+                interval: win_interval(some, runs),
+            }
         };
         let mut fallen = 0;
-        let foes = scenario.array.iter().enumerate().map_while(|(entry, squad)| {
-            fallen += squad.count;
-            Some(FoeFigures {
-                place: fallen - squad.count + 1,
-                count: squad.count,
-                name: squad.creature.name.to_string(),
-                met: share(Count::LifeOnMeeting(entry)),
-                life_on_meeting: of(Count::LifeOnMeeting(entry)).mean()?,
-                dealt: mean(Count::LostAt(entry, Side::Array)),
-                taken: mean(Count::LostAt(entry, Side::Hero)),
-                deaths: share(Count::DeathsAt(entry)),
-            })
-        });
+        let foes = scenario
+            .array
+            .iter()
+            .enumerate()
+            .map_while(|(entry, squad)| {
+                fallen += squad.count;
+                Some(FoeFigures {
+                    place: fallen - squad.count + 1,
+                    count: squad.count,
+                    name: squad.creature.name.to_string(),
+                    met: share(Count::LifeOnMeeting(entry)),
+                    life_on_meeting: of(Count::LifeOnMeeting(entry)).mean()?,
+                    dealt: mean(Count::LostAt(entry, Side::Array)),
+                    taken: mean(Count::LostAt(entry, Side::Hero)),
+                    deaths: share(Count::DeathsAt(entry)),
+                })
+            });
         let figures = |victim: Side, means: Means| MoveFigures {
             key: means_name(means, scenario).into(),
-            plays: means.filter(|_| victim == Side::Array).map(|id| mean(Count::Plays(id))),
+            plays: means
+                .filter(|_| victim == Side::Array)
+                .map(|id| mean(Count::Plays(id))),
             damage: mean(Count::LostTo(victim, means)),
             kills: mean(Count::KilledBy(victim, means)),
         };
-        let poisoned = sums.contains_key(&Count::LostTo(Side::Array, None)).then_some(None);
-        let hero_moves = scenario.hero_moves().iter().copied().map(Some).chain(poisoned);
+        let poisoned = sums
+            .contains_key(&Count::LostTo(Side::Array, None))
+            .then_some(None);
+        let hero_moves = scenario
+            .hero_moves()
+            .iter()
+            .copied()
+            .map(Some)
+            .chain(poisoned);
         let harms = sums.keys().filter_map(|count| match *count {
             Count::LostTo(Side::Hero, means) => Some(figures(Side::Hero, means)),
             _ => None,
@@ -135,9 +156,16 @@ impl Explanation {
         let mut foe_moves: Vec<MoveFigures> = harms.collect();
         foe_moves.sort_by(|a, b| b.damage.mean.total_cmp(&a.damage.mean));
 
-        let texts =
-            job.pilot.strategy().into_iter().flat_map(|strategy| strategy.lines(scenario).map(Some).chain([None]));
-        let turns: u128 = scenario.hero_moves().iter().map(|&id| of(Count::Plays(id)).total).sum();
+        let texts = job
+            .pilot
+            .strategy()
+            .into_iter()
+            .flat_map(|strategy| strategy.lines(scenario).map(Some).chain([None]));
+        let turns: u128 = scenario
+            .hero_moves()
+            .iter()
+            .map(|&id| of(Count::Plays(id)).total)
+            .sum();
         let rules = texts.enumerate().map(|(index, rule)| RuleFigures {
             rule,
             fired: mean(Count::Fired(index)),
@@ -150,18 +178,30 @@ impl Explanation {
             dealt: mean(Count::LostBy(Side::Array)),
             taken: mean(Count::LostBy(Side::Hero)),
             foes: foes.collect(),
-            hero_moves: hero_moves.map(|means| figures(Side::Array, means)).collect(),
+            hero_moves: hero_moves
+                .map(|means| figures(Side::Array, means))
+                .collect(),
             foe_moves,
-            rules: rules.filter(|figures| figures.rule.is_some() || figures.share_of_turns > 0.0).collect(),
+            rules: rules
+                .filter(|figures| figures.rule.is_some() || figures.share_of_turns > 0.0)
+                .collect(),
         }
     }
 
     /// In a sentence or two.
     pub fn summary(&self) -> String {
-        let won = self.life_left.map(|life| format!(" A winner has {life} life left."));
-        let lost = self.foe_life_left.map(|life| format!(" The foe that kills the hero has {life} left."));
+        let won = self
+            .life_left
+            .map(|life| format!(" A winner has {life} life left."));
+        let lost = self
+            .foe_life_left
+            .map(|life| format!(" The foe that kills the hero has {life} left."));
         let (dealt, taken) = (self.dealt, self.taken);
-        format!("The hero deals {dealt} and takes {taken}.{}{}", won.unwrap_or_default(), lost.unwrap_or_default())
+        format!(
+            "The hero deals {dealt} and takes {taken}.{}{}",
+            won.unwrap_or_default(),
+            lost.unwrap_or_default()
+        )
     }
 
     /// The entries that a table has room for, in the array's order.
@@ -176,12 +216,29 @@ impl Explanation {
     /// By foe, by the hero's move, by the foes' move and by rule. One that would be empty is left out.
     pub fn tables(&self) -> Vec<Table> {
         let foe = |foe: &FoeFigures| {
-            let last = if foe.count > 1 { format!("-{}", grouped(foe.place + foe.count - 1)) } else { String::new() };
+            let last = if foe.count > 1 {
+                format!("-{}", grouped(foe.place + foe.count - 1))
+            } else {
+                String::new()
+            };
             let means = [foe.life_on_meeting, foe.dealt, foe.taken].map(|mean| mean.to_string());
-            let names = [grouped(foe.place) + last.as_str(), shortened(&foe.name, 40), percent(foe.met.rate)];
-            names.into_iter().chain(means).chain([percent(foe.deaths.rate)]).collect()
+            let names = [
+                grouped(foe.place) + last.as_str(),
+                shortened(&foe.name, 40),
+                percent(foe.met.rate),
+            ];
+            names
+                .into_iter()
+                .chain(means)
+                .chain([percent(foe.deaths.rate)])
+                .collect()
         };
-        let own = |MoveFigures { key, plays, damage, kills }: &MoveFigures| {
+        let own = |MoveFigures {
+                       key,
+                       plays,
+                       damage,
+                       kills,
+                   }: &MoveFigures| {
             vec![
                 shortened(key, 40),
                 plays.map(|plays| plays.to_string()).unwrap_or_default(),
@@ -190,9 +247,17 @@ impl Explanation {
             ]
         };
         let other = |figures: &MoveFigures| {
-            vec![shortened(&figures.key, 40), figures.damage.to_string(), percent(figures.kills.mean)]
+            vec![
+                shortened(&figures.key, 40),
+                figures.damage.to_string(),
+                percent(figures.kills.mean),
+            ]
         };
-        let rule = |RuleFigures { rule, fired, share_of_turns }: &RuleFigures| {
+        let rule = |RuleFigures {
+                        rule,
+                        fired,
+                        share_of_turns,
+                    }: &RuleFigures| {
             vec![
                 shortened(rule.as_deref().unwrap_or("(no rule fits)"), 70),
                 fired.to_string(),
@@ -200,8 +265,20 @@ impl Explanation {
             ]
         };
         let foes = self.deadliest_foes();
-        let caption = if foes.len() < self.foes.len() { "By foe, for the deadliest entries" } else { "By foe" };
-        let titles = ["place", "foe", "met in", "life on meeting", "dealt", "taken", "kills the hero"];
+        let caption = if foes.len() < self.foes.len() {
+            "By foe, for the deadliest entries"
+        } else {
+            "By foe"
+        };
+        let titles = [
+            "place",
+            "foe",
+            "met in",
+            "life on meeting",
+            "dealt",
+            "taken",
+            "kills the hero",
+        ];
         let tables = [
             Table::new(caption, "><>>>>>", &titles, foes.into_iter().map(foe)),
             Table::new(
@@ -216,8 +293,16 @@ impl Explanation {
                 &["move", "taken", "kills the hero"],
                 self.foe_moves.iter().map(other),
             ),
-            Table::new("By rule", "<>>", &["rule", "fired", "share of turns"], self.rules.iter().map(rule)),
+            Table::new(
+                "By rule",
+                "<>>",
+                &["rule", "fired", "share of turns"],
+                self.rules.iter().map(rule),
+            ),
         ];
-        tables.into_iter().filter(|table| !table.rows.is_empty()).collect()
+        tables
+            .into_iter()
+            .filter(|table| !table.rows.is_empty())
+            .collect()
     }
 }

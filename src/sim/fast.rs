@@ -34,11 +34,28 @@ pub(super) struct FastPlayer<'a> {
 
 impl<'a> FastPlayer<'a> {
     pub fn new(vectors: VectorKind, job: &'a Job, lineup: &'a Lineup) -> Self {
-        Self { vectors, job, lineup, foes: lineup.len(), pools: Pools::new() }
+        Self {
+            vectors,
+            job,
+            lineup,
+            foes: lineup.len(),
+            pools: Pools::new(),
+        }
     }
 
-    fn play_batch(&mut self, runs: Range<u64>, tally: &mut Tally, progress: &Progress) -> Option<()> {
-        let Self { vectors, job, lineup, foes, pools } = self;
+    fn play_batch(
+        &mut self,
+        runs: Range<u64>,
+        tally: &mut Tally,
+        progress: &Progress,
+    ) -> Option<()> {
+        let Self {
+            vectors,
+            job,
+            lineup,
+            foes,
+            pools,
+        } = self;
         let mut openers = Some(runs.clone());
         for (fallen, stage) in lineup.stages().enumerate() {
             let bout = Bout {
@@ -75,12 +92,25 @@ impl Player for FastPlayer<'_> {
 
 /// Moves a pool's runs into the tally. With no turns left, a run would be `turn_limit` long.
 #[inline(always)]
-fn drain(pool: &mut Ended, (end, fallen): (End, usize), first_run: u64, turn_limit: u32, tally: &mut Tally) {
+fn drain(
+    pool: &mut Ended,
+    (end, fallen): (End, usize),
+    first_run: u64,
+    turn_limit: u32,
+    tally: &mut Tally,
+) {
     let [offsets, turns, lives] = pool.columns();
     for turns in &mut *turns {
         *turns = turn_limit.cast_signed().wrapping_sub(*turns);
     }
-    tally.add(Finishes { end, fallen, first_run, offsets, turns, lives });
+    tally.add(Finishes {
+        end,
+        fallen,
+        first_run,
+        offsets,
+        turns,
+        lives,
+    });
     pool.len = 0;
 }
 
@@ -92,14 +122,23 @@ trait Tactic: Copy {
 impl Tactic for &Priorities {
     #[inline(always)]
     fn attack<L: Lanes>(self, stage: &Stage, runs: &mut Runs<L>, live: u64) {
-        let Runs { life, bombs, foe_life, .. } = *runs;
+        let Runs {
+            life,
+            bombs,
+            foe_life,
+            ..
+        } = *runs;
         // Written out, so that each is compiled without the work of the other three.
         match self.unanimous(life, bombs, foe_life, live) {
             Some(Move::Boomerang) => attack(stage, runs, Move::Boomerang),
             Some(Move::Sword) => attack(stage, runs, Move::Sword),
             Some(Move::Lettuce) => attack(stage, runs, Move::Lettuce),
             Some(Move::Bomb) => attack(stage, runs, Move::Bomb),
-            None => attack(stage, runs, ByLane(self.choose(&Seen::at_stage(life, bombs, foe_life)))),
+            None => attack(
+                stage,
+                runs,
+                ByLane(self.choose(&Seen::at_stage(life, bombs, foe_life))),
+            ),
         }
     }
 }
@@ -111,10 +150,17 @@ impl Tactic for &Policy {
         runs.life.store(&mut lives);
         runs.bombs.store(&mut bombs);
         runs.foe_life.store(&mut foe_lives);
-        let [hero, foe] = [stage.hero, stage.foe.stats].map(|stats| Fighter::new(0, &stats, Tallies::default()));
-        let mut state = State { foe_index: stage.index, hero, foe, place: 0 };
+        let [hero, foe] =
+            [stage.hero, stage.foe.stats].map(|stats| Fighter::new(0, &stats, Tallies::default()));
+        let mut state = State {
+            foe_index: stage.index,
+            hero,
+            foe,
+            place: 0,
+        };
         for lane in 0..live.count_ones() as usize {
-            (state.hero.life, state.hero.bombs, state.foe.life) = (lives[lane], bombs[lane], foe_lives[lane]);
+            (state.hero.life, state.hero.bombs, state.foe.life) =
+                (lives[lane], bombs[lane], foe_lives[lane]);
             choices[lane] = self.choose(&state, Move::Boomerang.into()).in_lanes(0);
         }
         attack(stage, runs, ByLane(runs.life.load(&choices)));
@@ -122,18 +168,40 @@ impl Tactic for &Policy {
 }
 
 #[inline(always)]
-fn duel<L: Lanes, C: Choice<L>>(stage: &Stage, runs: &Runs<L>, choice: C) -> Duel<L, Classic<L, C>> {
-    let hero = Fighter { life: runs.life, bombs: runs.bombs, ..Fighter::new(runs.life, &stage.hero, ()) };
-    let foe = Fighter { life: runs.foe_life, ..Fighter::new(runs.life, &stage.foe.stats, ()) };
-    Duel::new(hero, foe, Classic { choice, dice: runs.dice })
+fn duel<L: Lanes, C: Choice<L>>(
+    stage: &Stage,
+    runs: &Runs<L>,
+    choice: C,
+) -> Duel<L, Classic<L, C>> {
+    let hero = Fighter {
+        life: runs.life,
+        bombs: runs.bombs,
+        ..Fighter::new(runs.life, &stage.hero, ())
+    };
+    let foe = Fighter {
+        life: runs.foe_life,
+        ..Fighter::new(runs.life, &stage.foe.stats, ())
+    };
+    Duel::new(
+        hero,
+        foe,
+        Classic {
+            choice,
+            dice: runs.dice,
+        },
+    )
 }
 
 #[inline(always)]
 fn attack<L: Lanes>(stage: &Stage, runs: &mut Runs<L>, choice: impl Choice<L>) {
     let mut duel = duel(stage, runs, choice);
     turn::act(&mut duel, Side::Hero);
-    (runs.life, runs.bombs, runs.foe_life, runs.dice) =
-        (duel.hero.life, duel.hero.bombs, duel.foe.life, duel.moves.dice);
+    (runs.life, runs.bombs, runs.foe_life, runs.dice) = (
+        duel.hero.life,
+        duel.hero.bombs,
+        duel.foe.life,
+        duel.moves.dice,
+    );
 }
 
 #[inline(always)]
@@ -163,7 +231,20 @@ impl<T: Tactic> Kernel for (Bout<'_>, T) {
 
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) -> Option<()> {
-        let (Bout { job, stage, fallen, is_last, first_run, openers, pools, tally, progress }, tactic) = self;
+        let (
+            Bout {
+                job,
+                stage,
+                fallen,
+                is_last,
+                first_run,
+                openers,
+                pools,
+                tally,
+                progress,
+            },
+            tactic,
+        ) = self;
         let stage = *stage;
         match openers {
             Some(runs) => open(lanes, job, (&stage, is_last), tactic, runs, pools),
@@ -180,21 +261,41 @@ impl<T: Tactic> Kernel for (Bout<'_>, T) {
             let mut at = 0;
             while at < count {
                 let runs = pools.fighters(lanes, at);
-                fight((&stage, is_last), tactic, runs, first_lanes::<L>(count - at), pools);
+                fight(
+                    (&stage, is_last),
+                    tactic,
+                    runs,
+                    first_lanes::<L>(count - at),
+                    pools,
+                );
                 at += L::WIDTH;
             }
         }
-        for (end, pool) in [(End::Lost, &mut pools.lost), (End::Unfinished, &mut pools.unfinished)] {
+        for (end, pool) in [
+            (End::Lost, &mut pools.lost),
+            (End::Unfinished, &mut pools.unfinished),
+        ] {
             drain(pool, (end, fallen), first_run, job.max_turns.get(), tally);
         }
-        let ([_, _, lives, bombs, ..], [_, _, last_lives]) = (pools.victors.columns(), pools.won.columns());
-        for (column, stat) in [(lives, Stat::Life), (bombs, Stat::Bombs), (last_lives, Stat::Life)] {
+        let ([_, _, lives, bombs, ..], [_, _, last_lives]) =
+            (pools.victors.columns(), pools.won.columns());
+        for (column, stat) in [
+            (lives, Stat::Life),
+            (bombs, Stat::Bombs),
+            (last_lives, Stat::Life),
+        ] {
             for value in column {
                 *value = stat.raised(*value, stage.foe.loot);
             }
         }
         // The winning turn has no retaliation to finish it.
-        drain(&mut pools.won, (End::Won, fallen + 1), first_run, job.max_turns.get().wrapping_add(1), tally);
+        drain(
+            &mut pools.won,
+            (End::Won, fallen + 1),
+            first_run,
+            job.max_turns.get().wrapping_add(1),
+            tally,
+        );
         Some(())
     }
 }
@@ -247,12 +348,16 @@ fn fight<L: Lanes>(
         let out_of_turns = runs.turns_left.equals(lanes.splat(turns));
         // Lanes that are done attack too. It is cheaper than a second exit, and their result is dropped.
         tactic.attack(stage, &mut runs, live);
-        if L::bits(is_dead(life.least(runs.foe_life)) | out_of_turns) & live != 0 || turns == TURNS_A_VISIT as i32 {
+        if L::bits(is_dead(life.least(runs.foe_life)) | out_of_turns) & live != 0
+            || turns == TURNS_A_VISIT as i32
+        {
             runs.turns_left = runs.turns_left.minus(lanes.splat(turns));
             let lost = L::bits(is_dead(life)) & live;
             let unfinished = L::bits(out_of_turns) & live & !lost;
             pools.lost.push(&[runs.run, runs.turns_left, life], lost);
-            pools.unfinished.push(&[runs.run, runs.turns_left, life], unfinished);
+            pools
+                .unfinished
+                .push(&[runs.run, runs.turns_left, life], unfinished);
             return pools.sort(&runs, live & !lost & !unfinished, is_last);
         }
     }

@@ -16,7 +16,11 @@ pub(super) struct Sums {
 
 impl Sums {
     pub fn add(&mut self, value: u64) {
-        self.absorb(Self { count: 1, total: value.into(), squares: u128::from(value).pow(2) });
+        self.absorb(Self {
+            count: 1,
+            total: value.into(),
+            squares: u128::from(value).pow(2),
+        });
     }
 
     pub fn absorb(&mut self, other: Self) {
@@ -36,7 +40,10 @@ impl Sums {
         let mean = self.total as f64 / runs;
         let variance = (self.squares as f64 - runs * mean * mean).max(0.0) / (runs - 1.0).max(1.0);
         let spread = Z * (variance / runs).sqrt();
-        Mean { mean, interval: [(mean - spread).max(0.0), mean + spread] }
+        Mean {
+            mean,
+            interval: [(mean - spread).max(0.0), mean + spread],
+        }
     }
 }
 
@@ -51,13 +58,21 @@ pub(crate) struct Mean {
 impl fmt::Display for Mean {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let spread = self.interval[1] - self.mean;
-        let decimals = if spread > 0.0 { (-spread.log10().floor()).clamp(0.0, 4.0) as usize } else { 0 };
+        let decimals = if spread > 0.0 {
+            (-spread.log10().floor()).clamp(0.0, 4.0) as usize
+        } else {
+            0
+        };
         let number = |value: f64| {
             let text = format!("{value:.decimals$}");
             let (whole, fraction) = text.split_at(text.find('.').unwrap_or(text.len()));
             grouped(whole) + fraction
         };
         f.write_str(&number(self.mean))?;
-        if spread > 0.0 { write!(f, " ±{}", number(spread)) } else { Ok(()) }
+        if spread > 0.0 {
+            write!(f, " ±{}", number(spread))
+        } else {
+            Ok(())
+        }
     }
 }

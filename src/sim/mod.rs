@@ -82,7 +82,10 @@ trait Player {
 fn batches(mut runs: Range<u64>) -> impl Iterator<Item = Range<u64>> {
     std::iter::from_fn(move || {
         let start = runs.start;
-        runs.start = runs.end.min(start.saturating_add(CAPACITY as u64)).min((start | 0xFFFF_FFFF).saturating_add(1));
+        runs.start = runs
+            .end
+            .min(start.saturating_add(CAPACITY as u64))
+            .min((start | 0xFFFF_FFFF).saturating_add(1));
         (start < runs.end).then_some(start..runs.start)
     })
 }
@@ -126,14 +129,25 @@ impl Extent {
     /// `longest` bounds a stretch.
     pub fn stretches(self, longest: u64) -> impl Iterator<Item = Range<u64>> {
         let next = move |&(_, done): &(u64, u64)| {
-            (done < self.runs).then(|| (done, done.saturating_add((done / 4).clamp(1000, longest)).min(self.runs)))
+            (done < self.runs).then(|| {
+                (
+                    done,
+                    done.saturating_add((done / 4).clamp(1000, longest))
+                        .min(self.runs),
+                )
+            })
         };
-        std::iter::successors(next(&(0, 0)), next).map(move |(from, to)| self.first_run + from..self.first_run + to)
+        std::iter::successors(next(&(0, 0)), next)
+            .map(move |(from, to)| self.first_run + from..self.first_run + to)
     }
 
     /// The runs that will be played, or 0 where a target error decides.
     pub fn known_runs(self) -> u64 {
-        if self.target_error.is_some() { 0 } else { self.runs }
+        if self.target_error.is_some() {
+            0
+        } else {
+            self.runs
+        }
     }
 
     /// Whether the runs behind these doubts are enough. With no cap, a search for a first win must end somewhere.
@@ -142,7 +156,8 @@ impl Extent {
         self.target_error.is_some_and(|target| {
             let (excess, runs) = doubts.excess(target);
             let is_uncapped = self.runs == u64::MAX - self.first_run;
-            excess <= 1.0 || (is_uncapped && excess.is_infinite() && runs >= MOST_RUNS_WITHOUT_A_WIN)
+            excess <= 1.0
+                || (is_uncapped && excess.is_infinite() && runs >= MOST_RUNS_WITHOUT_A_WIN)
         })
     }
 }
@@ -169,7 +184,14 @@ impl Job {
 
     /// As [`Self::run`], and lists the runs won.
     pub(crate) fn run_listing_winners(&self, runs: Range<u64>, progress: &Progress) -> Tally {
-        self.run_from(runs, &Tally { winners: Some(Vec::new()), ..Tally::default() }, progress)
+        self.run_from(
+            runs,
+            &Tally {
+                winners: Some(Vec::new()),
+                ..Tally::default()
+            },
+            progress,
+        )
     }
 
     fn run_from(&self, runs: Range<u64>, blank: &Tally, progress: &Progress) -> Tally {
@@ -177,14 +199,18 @@ impl Job {
         let lineup = self.scenario.lineup();
         match self.engine {
             Engine::Fast(vectors) if lineup.book.is_classic => {
-                share::play(runs, self.threads, blank, progress, || fast::FastPlayer::new(vectors, self, &lineup))
+                share::play(runs, self.threads, blank, progress, || {
+                    fast::FastPlayer::new(vectors, self, &lineup)
+                })
             }
             Engine::Fast(vectors) if compiled::is_within_limits(&lineup) => {
                 share::play(runs, self.threads, blank, progress, || {
                     compiled::CompiledPlayer::new(vectors, self, &lineup)
                 })
             }
-            _ => share::play(runs, self.threads, blank, progress, || ecs::EcsPlayer::new(self)),
+            _ => share::play(runs, self.threads, blank, progress, || {
+                ecs::EcsPlayer::new(self)
+            }),
         }
     }
 
@@ -197,7 +223,12 @@ impl Job {
     }
 
     /// Plays an extent as an answer of its own, with its warnings. `watch` sees the tally so far after each stretch.
-    pub(crate) fn run_watched(&self, extent: Extent, progress: &Progress, watch: impl FnMut(&Tally)) -> Tally {
+    pub(crate) fn run_watched(
+        &self,
+        extent: Extent,
+        progress: &Progress,
+        watch: impl FnMut(&Tally),
+    ) -> Tally {
         self.warn_of_dead_rules(progress);
         let tally = self.run_stretches(extent, progress, watch);
         Doubts::of([&tally]).report(self, extent, progress);
@@ -205,15 +236,25 @@ impl Job {
     }
 
     pub(crate) fn warn_of_dead_rules(&self, progress: &Progress) {
-        self.pilot.warn_of_dead_rules(&self.scenario, &self.scenario.lineup(), progress.warnings());
+        self.pilot
+            .warn_of_dead_rules(&self.scenario, &self.scenario.lineup(), progress.warnings());
     }
 
     /// The files that it was read from.
     pub(crate) fn inputs(&self) -> Vec<PathBuf> {
-        self.scenario.inputs().into_iter().chain(self.pilot.strategy().and_then(|rules| rules.file.clone())).collect()
+        self.scenario
+            .inputs()
+            .into_iter()
+            .chain(self.pilot.strategy().and_then(|rules| rules.file.clone()))
+            .collect()
     }
 
-    fn run_stretches(&self, extent: Extent, progress: &Progress, mut watch: impl FnMut(&Tally)) -> Tally {
+    fn run_stretches(
+        &self,
+        extent: Extent,
+        progress: &Progress,
+        mut watch: impl FnMut(&Tally),
+    ) -> Tally {
         let mut tally = Tally::default();
         for runs in extent.stretches(u64::MAX) {
             tally.absorb(self.run(runs, progress));
@@ -227,9 +268,18 @@ impl Job {
 
     /// Tells jobs apart by scenario, strategy, seed, turn limit and dice.
     pub(crate) fn fingerprint(&self) -> u64 {
-        let Self { scenario, pilot, seed, max_turns, .. } = self;
-        let text =
-            format!("{:016x} {seed} {max_turns} {} {pilot}", scenario.fingerprint(), scenario.book().dice_name());
+        let Self {
+            scenario,
+            pilot,
+            seed,
+            max_turns,
+            ..
+        } = self;
+        let text = format!(
+            "{:016x} {seed} {max_turns} {} {pilot}",
+            scenario.fingerprint(),
+            scenario.book().dice_name()
+        );
         xxhash_rust::xxh3::xxh3_64(text.as_bytes())
     }
 }

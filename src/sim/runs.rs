@@ -46,13 +46,27 @@ impl Pools {
     #[inline(always)]
     pub fn fighters<L: Lanes>(&self, lanes: L, at: usize) -> Runs<L> {
         let [run, turns_left, life, bombs, foe_life, a, b, c, d] = self.fighting.load(lanes, at);
-        Runs { run, turns_left, life, bombs, foe_life, dice: Stream([a, b, c, d]) }
+        Runs {
+            run,
+            turns_left,
+            life,
+            bombs,
+            foe_life,
+            dice: Stream([a, b, c, d]),
+        }
     }
 
     /// Files the `alive` lanes by whether the hero's hit has killed the foe.
     #[inline(always)]
     pub fn sort<L: Lanes>(&mut self, runs: &Runs<L>, alive: u64, is_last_foe: bool) {
-        let Runs { run, turns_left, life, bombs, foe_life, dice: Stream([a, b, c, d]) } = *runs;
+        let Runs {
+            run,
+            turns_left,
+            life,
+            bombs,
+            foe_life,
+            dice: Stream([a, b, c, d]),
+        } = *runs;
         let killed = L::bits(is_dead(foe_life));
         let columns = [run, turns_left, life, bombs, foe_life, a, b, c, d];
         if is_last_foe {

@@ -49,8 +49,13 @@ pub(super) fn play<P: Player>(
     progress: &Progress,
     player: impl Fn() -> P + Sync,
 ) -> Tally {
-    let threads = (threads as u64).min((runs.end - runs.start).div_ceil(P::LEAST_CLAIM)).max(1);
-    let board = Mutex::new(Board { unclaimed: runs.clone(), finished: BTreeMap::new() });
+    let threads = (threads as u64)
+        .min((runs.end - runs.start).div_ceil(P::LEAST_CLAIM))
+        .max(1);
+    let board = Mutex::new(Board {
+        unclaimed: runs.clone(),
+        finished: BTreeMap::new(),
+    });
     let lock = || board.lock().unwrap_or_else(PoisonError::into_inner);
     let work = || {
         let mut player = player();
@@ -64,11 +69,15 @@ pub(super) fn play<P: Player>(
             let size = claim.end - claim.start;
             progress.advance(size);
             lock().file(claim, tally);
-            wanted = (size as f64 * CLAIM_TIME.div_duration_f64(started.elapsed()).min(16.0)) as u64;
+            wanted =
+                (size as f64 * CLAIM_TIME.div_duration_f64(started.elapsed()).min(16.0)) as u64;
         }
     };
     on_threads(threads as usize, work);
-    lock().finished.remove(&runs.start).map_or_else(|| blank.clone(), |(_, tally)| tally)
+    lock()
+        .finished
+        .remove(&runs.start)
+        .map_or_else(|| blank.clone(), |(_, tally)| tally)
 }
 
 fn on_threads(threads: usize, work: impl Fn() + Sync) {
@@ -89,10 +98,17 @@ pub(crate) fn each_in_parallel<S, T: Send>(
     let (next, done) = (AtomicUsize::new(0), Mutex::new(BTreeMap::new()));
     on_threads(threads.min(count), || {
         let mut state = state();
-        for index in std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&index| index < count) {
+        for index in
+            std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&index| index < count)
+        {
             let result = work(&mut state, index);
-            done.lock().unwrap_or_else(PoisonError::into_inner).insert(index, result);
+            done.lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .insert(index, result);
         }
     });
-    done.into_inner().unwrap_or_else(PoisonError::into_inner).into_values().collect()
+    done.into_inner()
+        .unwrap_or_else(PoisonError::into_inner)
+        .into_values()
+        .collect()
 }

@@ -128,16 +128,26 @@ impl Tally {
     /// An interval of the mean length, at least `z` deviations wide: each run counts as at the far end of its band.
     pub(crate) fn turns_interval(&self, z: f64) -> [f64; 2] {
         let mean = self.mean_turns();
-        let farthest = |from: u32, to: u32| (f64::from(from) - mean).abs().max((f64::from(to) - mean).abs());
-        let squares: f64 =
-            self.bands().iter().map(|band| band.runs() as f64 * farthest(band.from, band.to).powi(2)).sum();
+        let farthest = |from: u32, to: u32| {
+            (f64::from(from) - mean)
+                .abs()
+                .max((f64::from(to) - mean).abs())
+        };
+        let squares: f64 = self
+            .bands()
+            .iter()
+            .map(|band| band.runs() as f64 * farthest(band.from, band.to).powi(2))
+            .sum();
         let spread = z * squares.sqrt() / self.runs().max(1) as f64;
         [(mean - spread).max(0.0), mean + spread]
     }
 
     /// The top of the band that holds the longest run with this end, or 0.
     pub(crate) fn longest(&self, end: End) -> u32 {
-        self.lengths[end as usize].iter().rposition(|&runs| runs > 0).map_or(0, |band| *band_range(band).end())
+        self.lengths[end as usize]
+            .iter()
+            .rposition(|&runs| runs > 0)
+            .map_or(0, |band| *band_range(band).end())
     }
 
     pub(crate) fn half_width(&self) -> f64 {
@@ -147,7 +157,17 @@ impl Tally {
 
     /// Every loop here but the last is one that the compiler vectorises, since short fights spend much of their time in it.
     #[inline(always)]
-    pub(super) fn add(&mut self, Finishes { end, fallen, first_run, offsets, turns, lives }: Finishes) {
+    pub(super) fn add(
+        &mut self,
+        Finishes {
+            end,
+            fallen,
+            first_run,
+            offsets,
+            turns,
+            lives,
+        }: Finishes,
+    ) {
         if offsets.is_empty() {
             return;
         }
@@ -159,14 +179,22 @@ impl Tally {
             winners.extend(offsets.iter().map(|&offset| first_run + offset as u64));
         }
         let [low, high] = halves(first_run);
-        let salt = (fallen as i32).wrapping_mul(0x2545_F491).wrapping_add(high.wrapping_mul(0x4F6C_DD1D)) ^ 0x1CE4_E5B9;
+        let salt = (fallen as i32)
+            .wrapping_mul(0x2545_F491)
+            .wrapping_add(high.wrapping_mul(0x4F6C_DD1D))
+            ^ 0x1CE4_E5B9;
         let (mut least, mut total, mut checksum) = (i32::MAX, 0, self.checksum);
         for ((&offset, &turns), &life) in offsets.iter().zip(turns).zip(lives) {
             least = least.min(offset);
             total += u64::from(turns.cast_unsigned());
-            let run = low.wrapping_add(offset).wrapping_mul(0x61C8_8647).rotate_left(15) ^ 0x7F4A_7C15;
+            let run = low
+                .wrapping_add(offset)
+                .wrapping_mul(0x61C8_8647)
+                .rotate_left(15)
+                ^ 0x7F4A_7C15;
             let ending = turns.wrapping_mul(0x1331_11EB).wrapping_add(life) ^ salt;
-            checksum = checksum.wrapping_add(u64::from(run.cast_unsigned()) * u64::from(ending.cast_unsigned()));
+            checksum = checksum
+                .wrapping_add(u64::from(run.cast_unsigned()) * u64::from(ending.cast_unsigned()));
         }
         self.first[end as usize] = self.first[end as usize].min(first_run + least as u64);
         (self.turns, self.checksum) = (self.turns + total, checksum);
@@ -176,11 +204,24 @@ impl Tally {
             // The eight bands of one length each are counted in the bytes of a word. Longer runs go to byte 0.
             let mut short = 0_u64;
             for &turns in turns {
-                short += 1 << if turns.cast_unsigned() < 8 { 8 * turns } else { 0 };
+                short += 1
+                    << if turns.cast_unsigned() < 8 {
+                        8 * turns
+                    } else {
+                        0
+                    };
             }
             let [long, counts @ ..] = short.to_le_bytes();
-            lengths[1..].iter_mut().zip(counts).for_each(|(total, count)| *total += u64::from(count));
-            for turns in turns.iter().map(|turns| turns.cast_unsigned()).filter(|&turns| turns >= 8).take(long.into()) {
+            lengths[1..]
+                .iter_mut()
+                .zip(counts)
+                .for_each(|(total, count)| *total += u64::from(count));
+            for turns in turns
+                .iter()
+                .map(|turns| turns.cast_unsigned())
+                .filter(|&turns| turns >= 8)
+                .take(long.into())
+            {
                 lengths[band_of(turns)] += 1;
             }
         }
@@ -189,12 +230,21 @@ impl Tally {
     pub(crate) fn absorb(&mut self, other: Self) {
         self.turns += other.turns;
         self.checksum = self.checksum.wrapping_add(other.checksum);
-        for (own, added) in self.lengths.as_flattened_mut().iter_mut().zip(other.lengths.as_flattened()) {
+        for (own, added) in self
+            .lengths
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(other.lengths.as_flattened())
+        {
             *own += added;
         }
         self.first = std::array::from_fn(|end| self.first[end].min(other.first[end]));
-        self.deaths.resize(self.deaths.len().max(other.deaths.len()), 0);
-        self.deaths.iter_mut().zip(other.deaths).for_each(|(own, added)| *own += added);
+        self.deaths
+            .resize(self.deaths.len().max(other.deaths.len()), 0);
+        self.deaths
+            .iter_mut()
+            .zip(other.deaths)
+            .for_each(|(own, added)| *own += added);
         if let Some(mut winners) = other.winners {
             self.winners.get_or_insert_default().append(&mut winners);
         }
@@ -209,7 +259,10 @@ pub(crate) fn wilson(wins: u64, runs: u64, z: f64) -> [f64; 2] {
     let (won, n) = (wins as f64, runs as f64);
     let spread = z * (won * (n - won) / n.max(1.0) + z * z / 4.0).sqrt();
     let edge = |sign: f64| (won + z * z / 2.0 + sign * spread) / (n + z * z);
-    [if wins == 0 { 0.0 } else { edge(-1.0) }, if wins == runs { 1.0 } else { edge(1.0) }]
+    [
+        if wins == 0 { 0.0 } else { edge(-1.0) },
+        if wins == runs { 1.0 } else { edge(1.0) },
+    ]
 }
 
 /// The 95% interval of a win rate.
@@ -226,7 +279,14 @@ mod tests {
         let mut next = 0;
         for band in 0..BANDS {
             let range = band_range(band);
-            assert_eq!((*range.start(), band_of(*range.start()), band_of(*range.end())), (next, band, band));
+            assert_eq!(
+                (
+                    *range.start(),
+                    band_of(*range.start()),
+                    band_of(*range.end())
+                ),
+                (next, band, band)
+            );
             next = range.end().wrapping_add(1);
         }
         assert_eq!(next, 0);

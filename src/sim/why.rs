@@ -64,7 +64,9 @@ impl RunRecord {
             self.foes_beaten.to_string(),
             spreadsheet_safe(&scenario.array[self.last_entry].creature.name),
             self.foe_life_left.to_string(),
-            self.killed_by.map_or("", |means| means_name(means, scenario)).into(),
+            self.killed_by
+                .map_or("", |means| means_name(means, scenario))
+                .into(),
             self.lost[Side::Array as usize].to_string(),
             self.lost[Side::Hero as usize].to_string(),
         ]
@@ -105,7 +107,10 @@ impl Counts {
 
     fn absorb(&mut self, other: Self) {
         self.runs += other.runs;
-        other.sums.into_iter().for_each(|(count, sums)| self.sums.entry(count).or_default().absorb(sums));
+        other
+            .sums
+            .into_iter()
+            .for_each(|(count, sums)| self.sums.entry(count).or_default().absorb(sums));
     }
 }
 
@@ -118,23 +123,37 @@ pub(super) fn count<E>(
 ) -> Result<Counts, E> {
     let (fight, mut total, mut wave) = (Fight::new(job), Counts::default(), job.threads as u64);
     while !runs.is_empty() {
-        let (started, end) = (Instant::now(), runs.end.min(runs.start.saturating_add(wave)));
+        let (started, end) = (
+            Instant::now(),
+            runs.end.min(runs.start.saturating_add(wave)),
+        );
         let size = (end - runs.start).div_ceil(4 * job.threads.max(1) as u64);
         let play = |_: &mut (), part: usize| {
             let (first, mut counts) = (runs.start + part as u64 * size, Counts::default());
-            let records =
-                (first..end.min(first.saturating_add(size))).map(|run| fight.play(run, &mut counts, progress));
+            let records = (first..end.min(first.saturating_add(size)))
+                .map(|run| fight.play(run, &mut counts, progress));
             let records: Vec<RunRecord> = records.collect::<Option<_>>()?;
             progress.advance(records.len() as u64);
             Some((counts, records))
         };
-        for part in each_in_parallel((end - runs.start).div_ceil(size) as usize, job.threads, || (), play) {
-            let Some((counts, records)) = part else { return Ok(total) };
+        for part in each_in_parallel(
+            (end - runs.start).div_ceil(size) as usize,
+            job.threads,
+            || (),
+            play,
+        ) {
+            let Some((counts, records)) = part else {
+                return Ok(total);
+            };
             total.absorb(counts);
             records.iter().try_for_each(&mut each)?;
         }
         runs.start = end;
-        wave = if started.elapsed() < WAVE_TIME { (wave * 2).clamp(1, LONGEST_WAVE) } else { wave };
+        wave = if started.elapsed() < WAVE_TIME {
+            (wave * 2).clamp(1, LONGEST_WAVE)
+        } else {
+            wave
+        };
     }
     Ok(total)
 }
@@ -166,7 +185,11 @@ impl<'a> Fight<'a> {
             *last += squad.count;
             Some((*last, scenario.rank(&squad.creature, squad.count)))
         });
-        Self { job, hero: scenario.combatant(&scenario.hero), ranks: ranks.collect() }
+        Self {
+            job,
+            hero: scenario.combatant(&scenario.hero),
+            ranks: ranks.collect(),
+        }
     }
 
     fn entry_at(&self, place: u32) -> usize {
@@ -177,59 +200,88 @@ impl<'a> Fight<'a> {
     fn play(&self, run: u64, counts: &mut Counts, progress: &Progress) -> Option<RunRecord> {
         let (book, hero_moves) = (self.job.scenario.book(), &*self.hero.profile.moves);
         let (mut hero, mut traits) = (self.hero.fighter, Cow::from(&self.hero.profile.traits[..]));
-        let mut head = Head { fighter: self.ranks[0].1.foe.fighter, place: 1, pattern_place: 0 };
+        let mut head = Head {
+            fighter: self.ranks[0].1.foe.fighter,
+            place: 1,
+            pattern_place: 0,
+        };
         let mut dice = Stream::for_run(self.job.seed, run);
         let (mut scratch, mut killed_by, mut turns) = (Scratch::default(), None, 0);
         // For each entry that has been met: the hero's life then, and what each side has lost there.
         let mut met: Vec<(i32, [u64; 2])> = vec![(hero.life, [0; 2])];
-        let end =
-            loop {
-                let rank_at = |place: u32| self.ranks.get(self.entry_at(place)).map(|(_, rank)| rank);
-                let Some(rank) = rank_at(head.place) else { break End::Won };
-                if is_dead(hero.life) {
-                    break End::Lost;
-                } else if turns == self.job.max_turns.get() {
-                    break End::Unfinished;
-                } else if progress.is_cancelled() {
-                    return None;
-                }
-                let situation = Situation {
-                    book,
-                    hero_moves,
-                    hero: &hero,
-                    foe: &head.fighter,
-                    start_lives: [self.hero.start_life, rank.foe.start_life],
-                    foe_index: head.place as i32,
-                    kind: rank.kind,
-                    intent: rank.foe.profile.intent(head.pattern_place),
-                };
-                let choice = match &self.job.pilot {
-                    Pilot::Strategy(strategy) => {
-                        let (rule, choice) = strategy.first_fit(&situation);
-                        scratch.add(Count::Fired(rule), 1);
-                        choice
-                    }
-                    best => best.choose(&situation, head.pattern_place),
-                };
-                scratch.add(Count::Plays(choice), 1);
-                let watch = |Harm { victim, by, place, loss, is_fatal, hero_life }| {
-                    let entry = self.entry_at(place);
-                    met[entry].1[victim as usize] += loss as u64;
-                    scratch.add(Count::LostTo(victim, by), loss as u64);
-                    if is_fatal {
-                        scratch.add(Count::KilledBy(victim, by), 1);
-                        killed_by = (victim == Side::Hero).then_some(by);
-                    }
-                    if is_fatal && victim == Side::Array && self.ranks[entry].0 == place && entry + 1 < self.ranks.len()
-                    {
-                        let arriving = Fighter { life: hero_life, ..self.hero.fighter };
-                        met.push((arriving.boosted(self.ranks[entry].1.loot).life, [0; 2]));
-                    }
-                };
-                PlainTurn { book, hero_moves, rank_at, hero: &mut hero, traits: &mut traits, head: &mut head }
-                    .play_from(Start::Choice(choice), TurnDice::draw(&mut dice, book.is_classic), watch);
-                turns += 1;
+        let end = loop {
+            let rank_at = |place: u32| self.ranks.get(self.entry_at(place)).map(|(_, rank)| rank);
+            let Some(rank) = rank_at(head.place) else {
+                break End::Won;
             };
+            if is_dead(hero.life) {
+                break End::Lost;
+            } else if turns == self.job.max_turns.get() {
+                break End::Unfinished;
+            } else if progress.is_cancelled() {
+                return None;
+            }
+            let situation = Situation {
+                book,
+                hero_moves,
+                hero: &hero,
+                foe: &head.fighter,
+                start_lives: [self.hero.start_life, rank.foe.start_life],
+                foe_index: head.place as i32,
+                kind: rank.kind,
+                intent: rank.foe.profile.intent(head.pattern_place),
+            };
+            let choice = match &self.job.pilot {
+                Pilot::Strategy(strategy) => {
+                    let (rule, choice) = strategy.first_fit(&situation);
+                    scratch.add(Count::Fired(rule), 1);
+                    choice
+                }
+                best => best.choose(&situation, head.pattern_place),
+            };
+            scratch.add(Count::Plays(choice), 1);
+            let watch = |Harm {
+                             victim,
+                             by,
+                             place,
+                             loss,
+                             is_fatal,
+                             hero_life,
+                         }| {
+                let entry = self.entry_at(place);
+                met[entry].1[victim as usize] += loss as u64;
+                scratch.add(Count::LostTo(victim, by), loss as u64);
+                if is_fatal {
+                    scratch.add(Count::KilledBy(victim, by), 1);
+                    killed_by = (victim == Side::Hero).then_some(by);
+                }
+                if is_fatal
+                    && victim == Side::Array
+                    && self.ranks[entry].0 == place
+                    && entry + 1 < self.ranks.len()
+                {
+                    let arriving = Fighter {
+                        life: hero_life,
+                        ..self.hero.fighter
+                    };
+                    met.push((arriving.boosted(self.ranks[entry].1.loot).life, [0; 2]));
+                }
+            };
+            PlainTurn {
+                book,
+                hero_moves,
+                rank_at,
+                hero: &mut hero,
+                traits: &mut traits,
+                head: &mut head,
+            }
+            .play_from(
+                Start::Choice(choice),
+                TurnDice::draw(&mut dice, book.is_classic),
+                watch,
+            );
+            turns += 1;
+        };
 
         let record = RunRecord {
             run,
@@ -253,10 +305,17 @@ impl<'a> Fight<'a> {
         }
         for (entry, (life, lost)) in met.into_iter().enumerate() {
             counts.add(Count::LifeOnMeeting(entry), life as u64);
-            Side::BOTH.into_iter().for_each(|side| counts.add(Count::LostAt(entry, side), lost[side as usize]));
+            Side::BOTH
+                .into_iter()
+                .for_each(|side| counts.add(Count::LostAt(entry, side), lost[side as usize]));
         }
-        Side::BOTH.into_iter().for_each(|side| counts.add(Count::LostBy(side), record.lost[side as usize]));
-        scratch.0.into_iter().for_each(|(count, value)| counts.add(count, value));
+        Side::BOTH
+            .into_iter()
+            .for_each(|side| counts.add(Count::LostBy(side), record.lost[side as usize]));
+        scratch
+            .0
+            .into_iter()
+            .for_each(|(count, value)| counts.add(count, value));
         Some(record)
     }
 }

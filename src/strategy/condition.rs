@@ -41,15 +41,28 @@ impl Subject {
 
     /// Those that a strategy can name, with their names.
     pub fn all(book: &Rulebook) -> impl Iterator<Item = (Self, String)> {
-        let counters = book.counters.iter().enumerate().flat_map(|(index, counter)| {
-            [(Side::Hero, ""), (Side::Array, "foe_")]
-                .map(|(side, prefix)| (Self::Counter(side, index), format!("{prefix}{}", counter.key)))
-        });
-        Self::NAMED.into_iter().map(|(subject, name)| (subject, name.into())).chain(counters)
+        let counters = book
+            .counters
+            .iter()
+            .enumerate()
+            .flat_map(|(index, counter)| {
+                [(Side::Hero, ""), (Side::Array, "foe_")].map(|(side, prefix)| {
+                    (
+                        Self::Counter(side, index),
+                        format!("{prefix}{}", counter.key),
+                    )
+                })
+            });
+        Self::NAMED
+            .into_iter()
+            .map(|(subject, name)| (subject, name.into()))
+            .chain(counters)
     }
 
     pub fn name(self, book: &Rulebook) -> String {
-        Self::all(book).find(|&(subject, _)| subject == self).map_or_else(|| "uses".into(), |(_, name)| name)
+        Self::all(book)
+            .find(|&(subject, _)| subject == self)
+            .map_or_else(|| "uses".into(), |(_, name)| name)
     }
 }
 
@@ -127,7 +140,12 @@ pub(super) struct Condition {
 
 impl Condition {
     pub fn new(subject: Subject, comparison: Comparison, value: i64) -> Self {
-        Self { subject, comparison, value, is_share: false }
+        Self {
+            subject,
+            comparison,
+            value,
+            is_share: false,
+        }
     }
 
     pub fn on_foe(kind: TemplateId) -> Self {
@@ -145,8 +163,13 @@ impl Condition {
             return self;
         }
         let start = start_lives[usize::from(self.subject == Subject::FoeLife)];
-        let (amount, whole) = (i128::from(self.value) * i128::from(start), i128::from(100 * SHARE_PARTS));
-        let floor = amount.div_euclid(whole).clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+        let (amount, whole) = (
+            i128::from(self.value) * i128::from(start),
+            i128::from(100 * SHARE_PARTS),
+        );
+        let floor = amount
+            .div_euclid(whole)
+            .clamp(i64::MIN.into(), i64::MAX.into()) as i64;
         let (comparison, value) = match self.comparison {
             exact if amount % whole == 0 => (exact, floor),
             Comparison::Less | Comparison::AtMost => (Comparison::AtMost, floor),
@@ -154,11 +177,21 @@ impl Condition {
             // No life is equal to a fraction, or to this.
             equality => (equality, i64::MAX),
         };
-        Self { comparison, value, is_share: false, ..self }
+        Self {
+            comparison,
+            value,
+            is_share: false,
+            ..self
+        }
     }
 
     pub fn holds<N: Number>(self, situation: &Situation<N>) -> N::Mask {
-        let Self { subject, comparison, value, .. } = self.in_whole_numbers(situation.start_lives);
+        let Self {
+            subject,
+            comparison,
+            value,
+            ..
+        } = self.in_whole_numbers(situation.start_lives);
         let seen = situation.value(subject);
         match i32::try_from(value) {
             Ok(value) => comparison.in_lanes(seen, seen.splat(value)),
@@ -170,12 +203,20 @@ impl Condition {
         let value = match self.subject {
             Subject::Foe => {
                 let key = &scenario.catalogue.templates[self.value as usize].key;
-                if key.chars().all(|c| c.is_alphanumeric() || c == '_') { key.clone() } else { format!("\"{key}\"") }
+                if key.chars().all(|c| c.is_alphanumeric() || c == '_') {
+                    key.clone()
+                } else {
+                    format!("\"{key}\"")
+                }
             }
             Subject::Intent => scenario.book().moves[self.value as usize].key.clone(),
             _ if self.is_share => format!("{}%", self.value as f64 / SHARE_PARTS as f64),
             _ => self.value.to_string(),
         };
-        format!("{} {} {value}", self.subject.name(scenario.book()), self.comparison.symbol())
+        format!(
+            "{} {} {value}",
+            self.subject.name(scenario.book()),
+            self.comparison.symbol()
+        )
     }
 }

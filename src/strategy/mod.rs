@@ -35,7 +35,10 @@ const DEFAULT_RULES: &str = "sword if foe_digit >= 5; bomb; boomerang";
 /// Named strategies, and their text.
 pub(crate) const BUILT_IN: [(&str, &str); 3] = [
     (DEFAULT, DEFAULT_RULES),
-    ("careful", "lettuce if life < 40; bomb if foe_life > 30; sword if foe_digit >= 5; boomerang"),
+    (
+        "careful",
+        "lettuce if life < 40; bomb if foe_life > 30; sword if foe_digit >= 5; boomerang",
+    ),
     (
         "farmer",
         "lettuce if foe == IndustrialRaverMonkey and life < 500000; sword if foe_digit >= 5; bomb if foe == Dragon; boomerang",
@@ -67,7 +70,8 @@ impl Strategy {
 
     /// The default strategy for any fight among a scenario's creatures.
     pub(crate) fn default_for(lineup: &Lineup, scenario: &Scenario) -> Self {
-        Self::parse_for(DEFAULT, scenario, &lineup.hero.profile, || lineup.clone()).expect("it suits any hero")
+        Self::parse_for(DEFAULT, scenario, &lineup.hero.profile, || lineup.clone())
+            .expect("it suits any hero")
     }
 
     /// As [`Self::parse`], for any hero among the scenario's creatures.
@@ -78,48 +82,93 @@ impl Strategy {
         lineup: impl FnOnce() -> Lineup,
     ) -> Result<Self, InputError> {
         let is_named = |name: &str| text.trim().eq_ignore_ascii_case(name);
-        let built_in =
-            BUILT_IN.iter().find(|(name, rules)| is_named(name) || (text == *rules && hero.has_usual_moves()));
+        let built_in = BUILT_IN
+            .iter()
+            .find(|(name, rules)| is_named(name) || (text == *rules && hero.has_usual_moves()));
         let mut rules = match built_in {
-            Some((DEFAULT, _)) if hero.moves.iter().any(|id| id.is_own()) => sensible::rules(&lineup()),
+            Some((DEFAULT, _)) if hero.moves.iter().any(|id| id.is_own()) => {
+                sensible::rules(&lineup())
+            }
             Some((_, text)) => parse::rules(text, scenario, &Move::ALL.map(MoveId::of))?,
             None => parse::rules(text, scenario, &hero.moves)?,
         };
         rules.retain(|rule| hero.moves.contains(&rule.choice));
         if rules.is_empty() {
-            rules.push(Rule { choice: scenario.book().fallback(&hero.moves), conditions: Vec::new() });
+            rules.push(Rule {
+                choice: scenario.book().fallback(&hero.moves),
+                conditions: Vec::new(),
+            });
         }
-        Ok(Self { is_built_in: built_in.is_some(), ..Self::of_rules(rules, scenario) })
+        Ok(Self {
+            is_built_in: built_in.is_some(),
+            ..Self::of_rules(rules, scenario)
+        })
     }
 
     fn of_rules(rules: Vec<Rule>, scenario: &Scenario) -> Self {
-        let canonical = rules.iter().map(|rule| rule.text(scenario)).collect::<Vec<_>>().join("; ");
-        Self { rules, canonical, is_built_in: false, file: None }
+        let canonical = rules
+            .iter()
+            .map(|rule| rule.text(scenario))
+            .collect::<Vec<_>>()
+            .join("; ");
+        Self {
+            rules,
+            canonical,
+            is_built_in: false,
+            file: None,
+        }
     }
 
     /// Reads what `--strategy` takes: as [`Self::parse`], or `@FILE`.
-    pub(crate) fn from_argument(argument: &str, scenario: &Scenario, warnings: &Warnings) -> Result<Self, InputError> {
+    pub(crate) fn from_argument(
+        argument: &str,
+        scenario: &Scenario,
+        warnings: &Warnings,
+    ) -> Result<Self, InputError> {
         if let (text, Some(path)) = Self::text_of(argument, warnings)? {
-            let strategy = Self::parse(&text, scenario).map_err(|error| error.within(path.display()))?;
-            return Ok(Self { file: Some(path), ..strategy });
+            let strategy =
+                Self::parse(&text, scenario).map_err(|error| error.within(path.display()))?;
+            return Ok(Self {
+                file: Some(path),
+                ..strategy
+            });
         }
         Self::parse(argument, scenario).map_err(|error| {
             let path = Path::new(argument);
-            let is_file = path.is_file() || (path.extension().is_some() && !argument.contains([' ', ';']));
-            let hint = || format!("{} looks like a file; to read rules from it, write @{argument}", quoted(argument));
-            if is_file { InputError::new(hint()) } else { error }.within("the strategy")
+            let is_file =
+                path.is_file() || (path.extension().is_some() && !argument.contains([' ', ';']));
+            let hint = || {
+                format!(
+                    "{} looks like a file; to read rules from it, write @{argument}",
+                    quoted(argument)
+                )
+            };
+            if is_file {
+                InputError::new(hint())
+            } else {
+                error
+            }
+            .within("the strategy")
         })
     }
 
     /// The argument itself, or for `@FILE` the file's text and its path.
-    pub(crate) fn text_of(argument: &str, warnings: &Warnings) -> Result<(String, Option<PathBuf>), InputError> {
-        let Some(path) = argument.strip_prefix('@') else { return Ok((argument.into(), None)) };
+    pub(crate) fn text_of(
+        argument: &str,
+        warnings: &Warnings,
+    ) -> Result<(String, Option<PathBuf>), InputError> {
+        let Some(path) = argument.strip_prefix('@') else {
+            return Ok((argument.into(), None));
+        };
         Ok((read_text(Path::new(path), warnings)?, Some(path.into())))
     }
 
     /// Whether the hero's bombs can change what it plays.
     pub(crate) fn heeds_bombs(&self) -> bool {
-        self.names(Move::Bomb.into()) || self.conditions().any(|condition| condition.subject == Subject::Bombs)
+        self.names(Move::Bomb.into())
+            || self
+                .conditions()
+                .any(|condition| condition.subject == Subject::Bombs)
     }
 
     pub(crate) fn names(&self, choice: MoveId) -> bool {
@@ -132,41 +181,67 @@ impl Strategy {
 
     /// Which of its conditions hold of a foe's place in the array. Foes that agree in this are played alike.
     pub(crate) fn view_of_index(&self, index: i32) -> Vec<bool> {
-        let on_index = self.conditions().filter(|condition| condition.subject == Subject::FoeIndex);
-        on_index.map(|condition| condition.comparison.holds(index.into(), condition.value)).collect()
+        let on_index = self
+            .conditions()
+            .filter(|condition| condition.subject == Subject::FoeIndex);
+        on_index
+            .map(|condition| condition.comparison.holds(index.into(), condition.value))
+            .collect()
     }
 
     /// The values of hero life at which its choice may change.
     pub(crate) fn life_thresholds(&self, hero_start_life: i32) -> impl Iterator<Item = i64> {
-        let on_life = self.conditions().filter(|condition| condition.subject == Subject::Life);
-        let values = on_life.map(move |condition| condition.in_whole_numbers([hero_start_life, 0]).value);
+        let on_life = self
+            .conditions()
+            .filter(|condition| condition.subject == Subject::Life);
+        let values =
+            on_life.map(move |condition| condition.in_whole_numbers([hero_start_life, 0]).value);
         values.flat_map(|value| [value, value.saturating_add(1)])
     }
 
     /// The strategy against any foe of a classic fight, unless it must know the life that each foe starts with.
     pub(crate) fn against_any_foe(&self, hero_start_life: i32) -> Option<Priorities> {
-        let is_general =
-            !self.conditions().any(|condition| condition.is_share && condition.subject == Subject::FoeLife);
+        let is_general = !self
+            .conditions()
+            .any(|condition| condition.is_share && condition.subject == Subject::FoeLife);
         is_general.then(|| Priorities::new(&self.rules, [hero_start_life, 0], None))
     }
 
     /// The strategy against one foe of a classic fight.
     pub(crate) fn at_stage(&self, stage: &Stage) -> Priorities {
-        Priorities::new(&self.rules, [stage.hero_start_life, stage.foe.start_life], Some(stage))
+        Priorities::new(
+            &self.rules,
+            [stage.hero_start_life, stage.foe.start_life],
+            Some(stage),
+        )
     }
 
     /// Each rule's move with the lanes that it fits, and last the move for any that none fits.
-    pub(crate) fn fits<N: Number>(&self, situation: &Situation<N>) -> impl Iterator<Item = (MoveId, N::Mask)> {
+    pub(crate) fn fits<N: Number>(
+        &self,
+        situation: &Situation<N>,
+    ) -> impl Iterator<Item = (MoveId, N::Mask)> {
         let all = situation.hero.life.everywhere(true);
-        let fit = move |rule: &Rule| (rule.choice, rule.tests().fold(all, |fits, test| fits & test.holds(situation)));
-        let fallback = std::iter::once_with(move || (situation.book.fallback(situation.hero_moves), all));
+        let fit = move |rule: &Rule| {
+            (
+                rule.choice,
+                rule.tests()
+                    .fold(all, |fits, test| fits & test.holds(situation)),
+            )
+        };
+        let fallback =
+            std::iter::once_with(move || (situation.book.fallback(situation.hero_moves), all));
         self.rules.iter().map(fit).chain(fallback)
     }
 
     /// Each move that the hero may play, with the lanes in which it does.
     pub(crate) fn plays<'g>(&self, situation: &Situation<Term<'g>>) -> Vec<(MoveId, Term<'g>)> {
         let lanes = situation.hero.life;
-        let mut playing: Vec<_> = situation.hero_moves.iter().map(|&id| (id, lanes.everywhere(false))).collect();
+        let mut playing: Vec<_> = situation
+            .hero_moves
+            .iter()
+            .map(|&id| (id, lanes.everywhere(false)))
+            .collect();
         let mut undecided = lanes.everywhere(true);
         for (choice, fits) in self.fits(situation) {
             for (_, mask) in playing.iter_mut().filter(|(id, _)| *id == choice) {
@@ -184,8 +259,14 @@ impl Strategy {
 
     /// The rule that is played, by its place, and its move. The place after the last means that none fits.
     pub(crate) fn first_fit(&self, situation: &Situation<i32>) -> (usize, MoveId) {
-        let first = self.fits(situation).enumerate().find(|&(_, (_, fits))| fits);
-        first.map_or((self.rules.len(), Move::Boomerang.into()), |(place, (choice, _))| (place, choice))
+        let first = self
+            .fits(situation)
+            .enumerate()
+            .find(|&(_, (_, fits))| fits);
+        first.map_or(
+            (self.rules.len(), Move::Boomerang.into()),
+            |(place, (choice, _))| (place, choice),
+        )
     }
 
     pub(crate) fn is_built_in(&self) -> bool {
@@ -198,9 +279,19 @@ pub(crate) struct Trigger(Vec<Condition>);
 
 impl Trigger {
     pub fn parse(text: &str, scenario: &Scenario) -> Result<Self, InputError> {
-        let rules = parse::rules(&format!("{} if {text}", Move::Lettuce), scenario, &Move::ALL.map(MoveId::of));
+        let rules = parse::rules(
+            &format!("{} if {text}", Move::Lettuce),
+            scenario,
+            &Move::ALL.map(MoveId::of),
+        );
         let rules = rules.map_err(|error| error.moved_to(Spot::Unknown).within("the condition"))?;
-        Ok(Self(rules.into_iter().take(1).flat_map(|rule| rule.conditions).collect()))
+        Ok(Self(
+            rules
+                .into_iter()
+                .take(1)
+                .flat_map(|rule| rule.conditions)
+                .collect(),
+        ))
     }
 
     pub fn holds(&self, situation: &Situation<i32>) -> bool {
@@ -217,13 +308,24 @@ impl fmt::Display for Strategy {
 impl Rule {
     /// All that must hold for it to fit: its conditions, and that its move can be paid for.
     fn tests(&self) -> impl Iterator<Item = Condition> {
-        self.conditions.iter().copied().chain([Condition::affords(self.choice)])
+        self.conditions
+            .iter()
+            .copied()
+            .chain([Condition::affords(self.choice)])
     }
 
     fn text(&self, scenario: &Scenario) -> String {
-        let conditions: Vec<String> = self.conditions.iter().map(|condition| condition.text(scenario)).collect();
+        let conditions: Vec<String> = self
+            .conditions
+            .iter()
+            .map(|condition| condition.text(scenario))
+            .collect();
         let keyword = if conditions.is_empty() { "" } else { " if " };
-        format!("{}{keyword}{}", scenario.book().rule(self.choice).key, conditions.join(" and "))
+        format!(
+            "{}{keyword}{}",
+            scenario.book().rule(self.choice).key,
+            conditions.join(" and ")
+        )
     }
 }
 
@@ -235,8 +337,14 @@ mod tests {
 
     #[test]
     fn no_file_can_define_a_word_that_a_strategy_has() {
-        let conditions: Vec<String> = Subject::all(&Rulebook::classic()).map(|(_, name)| name).collect();
-        for word in conditions.iter().map(String::as_str).chain(BUILT_IN.map(|(name, _)| name)) {
+        let conditions: Vec<String> = Subject::all(&Rulebook::classic())
+            .map(|(_, name)| name)
+            .collect();
+        for word in conditions
+            .iter()
+            .map(String::as_str)
+            .chain(BUILT_IN.map(|(name, _)| name))
+        {
             assert!(meaning(word).is_some(), "{word}");
         }
     }

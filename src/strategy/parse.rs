@@ -29,7 +29,11 @@ impl<'a> Tokens<'a> {
     }
 
     fn take_percent_sign(&mut self) -> bool {
-        self.0.trim_start().strip_prefix('%').map(|rest| self.0 = rest).is_some()
+        self.0
+            .trim_start()
+            .strip_prefix('%')
+            .map(|rest| self.0 = rest)
+            .is_some()
     }
 
     fn next(&mut self) -> Result<Token<'a>, String> {
@@ -45,14 +49,21 @@ impl<'a> Tokens<'a> {
                 Token::End
             }
             Some('"') => {
-                let length = rest[1..].find('"').ok_or("a quote opens and never closes")?;
+                let length = rest[1..]
+                    .find('"')
+                    .ok_or("a quote opens and never closes")?;
                 Token::Quoted(&self.take(length + 2)[1..=length])
             }
-            Some(c) if OPERATOR_CHARS.contains(&c) => {
-                Token::Operator(self.take(rest.find(|c| !OPERATOR_CHARS.contains(&c)).unwrap_or(rest.len())))
-            }
+            Some(c) if OPERATOR_CHARS.contains(&c) => Token::Operator(
+                self.take(
+                    rest.find(|c| !OPERATOR_CHARS.contains(&c))
+                        .unwrap_or(rest.len()),
+                ),
+            ),
             Some(_) => {
-                let ends = |c: char| c.is_whitespace() || OPERATOR_CHARS.contains(&c) || matches!(c, ';' | '#' | '"');
+                let ends = |c: char| {
+                    c.is_whitespace() || OPERATOR_CHARS.contains(&c) || matches!(c, ';' | '#' | '"')
+                };
                 Token::Word(self.take(rest.find(ends).unwrap_or(rest.len())))
             }
         })
@@ -75,7 +86,11 @@ impl Token<'_> {
 }
 
 /// Rules may name any of `moves`.
-pub(super) fn rules(text: &str, scenario: &Scenario, moves: &[MoveId]) -> Result<Vec<Rule>, InputError> {
+pub(super) fn rules(
+    text: &str,
+    scenario: &Scenario,
+    moves: &[MoveId],
+) -> Result<Vec<Rule>, InputError> {
     let mut rules = Vec::new();
     for (line, number) in text.lines().zip(1..) {
         let fault = |cause: String| {
@@ -93,18 +108,27 @@ pub(super) fn rules(text: &str, scenario: &Scenario, moves: &[MoveId]) -> Result
         }
     }
     if rules.is_empty() {
-        return Err(InputError::new("the strategy has no rule; try one such as \"bomb; boomerang\""));
+        return Err(InputError::new(
+            "the strategy has no rule; try one such as \"bomb; boomerang\"",
+        ));
     }
     Ok(rules)
 }
 
-fn rule(tokens: &mut Tokens, scenario: &Scenario, moves: &[MoveId]) -> Result<Option<Rule>, String> {
+fn rule(
+    tokens: &mut Tokens,
+    scenario: &Scenario,
+    moves: &[MoveId],
+) -> Result<Option<Rule>, String> {
     let choice = match tokens.next()? {
         Token::End => return Ok(None),
         Token::Word(word) => {
             // A word alone may be a misspelt name of a whole strategy.
-            let names =
-                super::BUILT_IN.map(|(name, _)| name).into_iter().chain(["best"]).filter(|_| tokens.0.is_empty());
+            let names = super::BUILT_IN
+                .map(|(name, _)| name)
+                .into_iter()
+                .chain(["best"])
+                .filter(|_| tokens.0.is_empty());
             let keys = moves.iter().filter_map(|&id| scenario.move_key(id));
             match scenario.move_id(word) {
                 Some(id) if moves.contains(&id) => id,
@@ -119,7 +143,9 @@ fn rule(tokens: &mut Tokens, scenario: &Scenario, moves: &[MoveId]) -> Result<Op
         let keyword = if conditions.is_empty() { "if" } else { "and" };
         match tokens.next()? {
             Token::End => return Ok(Some(Rule { choice, conditions })),
-            token if !token.is(keyword) => return Err(token.instead_of(&format!("\"{keyword}\" or \";\""))),
+            token if !token.is(keyword) => {
+                return Err(token.instead_of(&format!("\"{keyword}\" or \";\"")));
+            }
             _ if conditions.len() == MAX_CONDITIONS => {
                 return Err(format!("a rule has at most {MAX_CONDITIONS} conditions"));
             }
@@ -129,10 +155,21 @@ fn rule(tokens: &mut Tokens, scenario: &Scenario, moves: &[MoveId]) -> Result<Op
 }
 
 fn condition(tokens: &mut Tokens, scenario: &Scenario) -> Result<Condition, String> {
-    let (book, subjects) = (scenario.book(), Subject::all(scenario.book()).collect::<Vec<_>>());
+    let (book, subjects) = (
+        scenario.book(),
+        Subject::all(scenario.book()).collect::<Vec<_>>(),
+    );
     let (subject, name) = match tokens.next()? {
-        Token::Word(word) => (subjects.iter().find(|(_, name)| folded(name) == folded(word)))
-            .ok_or_else(|| unknown("condition", word, subjects.iter().map(|(_, name)| name.as_str())))?,
+        Token::Word(word) => (subjects
+            .iter()
+            .find(|(_, name)| folded(name) == folded(word)))
+        .ok_or_else(|| {
+            unknown(
+                "condition",
+                word,
+                subjects.iter().map(|(_, name)| name.as_str()),
+            )
+        })?,
         other => return Err(other.instead_of("a condition such as life < 20")),
     };
     let token = tokens.next()?;
@@ -142,23 +179,32 @@ fn condition(tokens: &mut Tokens, scenario: &Scenario) -> Result<Condition, Stri
     };
     let comparison = comparison.ok_or_else(|| token.instead_of("one of < <= == != >= >"))?;
     let (subject, token) = (*subject, tokens.next()?);
-    let is_share = matches!(token, Token::Word(word) if word.ends_with('%') || tokens.take_percent_sign());
+    let is_share =
+        matches!(token, Token::Word(word) if word.ends_with('%') || tokens.take_percent_sign());
     let value = match (subject, token) {
-        (Subject::Foe | Subject::Intent, _) if !matches!(comparison, Comparison::Equal | Comparison::Unequal) => {
+        (Subject::Foe | Subject::Intent, _)
+            if !matches!(comparison, Comparison::Equal | Comparison::Unequal) =>
+        {
             return Err(format!("{name} is compared only by == or !="));
         }
-        (Subject::Foe, Token::Word(key) | Token::Quoted(key)) => scenario.catalogue.find_folded(key)?.0.into(),
+        (Subject::Foe, Token::Word(key) | Token::Quoted(key)) => {
+            scenario.catalogue.find_folded(key)?.0.into()
+        }
         (Subject::Foe, other) => return Err(other.instead_of("a creature's key")),
-        (Subject::Intent, Token::Word(key) | Token::Quoted(key)) => {
-            book.find(key).ok_or_else(|| unknown("move", key, book.keys()))?.0.into()
-        }
+        (Subject::Intent, Token::Word(key) | Token::Quoted(key)) => book
+            .find(key)
+            .ok_or_else(|| unknown("move", key, book.keys()))?
+            .0
+            .into(),
         (Subject::Intent, other) => return Err(other.instead_of("a move's key")),
-        (Subject::Life | Subject::FoeLife, Token::Word(word)) if is_share => share(word.trim_end_matches('%'))
-            .ok_or_else(|| token.instead_of("a percentage such as 50% or 12.5%, with at most 4 decimals"))?,
-        _ if is_share => return Err("only life and foe_life are compared with a percentage".into()),
-        (_, Token::Word(word)) => {
-            whole_number(word).ok_or_else(|| token.instead_of("a whole number of at most 18 digits"))?
+        (Subject::Life | Subject::FoeLife, Token::Word(word)) if is_share => {
+            share(word.trim_end_matches('%')).ok_or_else(|| {
+                token.instead_of("a percentage such as 50% or 12.5%, with at most 4 decimals")
+            })?
         }
+        _ if is_share => return Err("only life and foe_life are compared with a percentage".into()),
+        (_, Token::Word(word)) => whole_number(word)
+            .ok_or_else(|| token.instead_of("a whole number of at most 18 digits"))?,
         (_, other) => return Err(other.instead_of("a whole number")),
     };
     Ok(Condition {

@@ -37,12 +37,26 @@ pub enum Pilot {
 impl Pilot {
     /// `place` is where the foe is in its pattern.
     pub(crate) fn choose(&self, situation: &Situation<i32>, place: usize) -> MoveId {
-        let Situation { book, hero_moves, hero, foe, foe_index, .. } = *situation;
+        let Situation {
+            book,
+            hero_moves,
+            hero,
+            foe,
+            foe_index,
+            ..
+        } = *situation;
         match self {
             Self::Strategy(strategy) => strategy.choose(situation),
             Self::Best(policy) => {
-                let choice = policy.0.choice(&State { foe_index, hero: *hero, foe: *foe, place });
-                choice.filter(|&id| book.can_play(id, hero_moves, hero)).unwrap_or_else(|| book.fallback(hero_moves))
+                let choice = policy.0.choice(&State {
+                    foe_index,
+                    hero: *hero,
+                    foe: *foe,
+                    place,
+                });
+                choice
+                    .filter(|&id| book.can_play(id, hero_moves, hero))
+                    .unwrap_or_else(|| book.fallback(hero_moves))
             }
         }
     }
@@ -55,8 +69,17 @@ impl Pilot {
     }
 
     /// Warns of each rule that can never fire from `lineup` on.
-    pub(crate) fn warn_of_dead_rules(&self, scenario: &Scenario, lineup: &Lineup, warnings: &Warnings) {
-        warnings.extend(self.strategy().into_iter().flat_map(|strategy| strategy.dead_rules(scenario, lineup)));
+    pub(crate) fn warn_of_dead_rules(
+        &self,
+        scenario: &Scenario,
+        lineup: &Lineup,
+        warnings: &Warnings,
+    ) {
+        warnings.extend(
+            self.strategy()
+                .into_iter()
+                .flat_map(|strategy| strategy.dead_rules(scenario, lineup)),
+        );
     }
 
     pub(crate) fn names_best(argument: &str) -> bool {

@@ -50,7 +50,15 @@ enum Compiled {
 }
 
 impl Test {
-    fn compile(Condition { subject, comparison, value, .. }: Condition, stage: Option<&Stage>) -> Compiled {
+    fn compile(
+        Condition {
+            subject,
+            comparison,
+            value,
+            ..
+        }: Condition,
+        stage: Option<&Stage>,
+    ) -> Compiled {
         let known = |seen: i32| Compiled::Known(comparison.holds(seen.into(), value));
         let column = match (subject, stage) {
             (Subject::FoeIndex, Some(stage)) => return known(stage.index),
@@ -63,12 +71,22 @@ impl Test {
             (Subject::Uses(id), _) if id != Move::Bomb.into() => return known(1),
             (Subject::Bombs | Subject::Uses(_), _) => Column::Bombs,
             (Subject::Intent, _) => return known(MoveId::RETALIATE.0.into()),
-            (Subject::Poison | Subject::FoePoison | Subject::FoeGuard | Subject::FoeStun | Subject::Counter(..), _) => {
+            (
+                Subject::Poison
+                | Subject::FoePoison
+                | Subject::FoeGuard
+                | Subject::FoeStun
+                | Subject::Counter(..),
+                _,
+            ) => {
                 return known(0);
             }
         };
         // No subject is ever negative, or as large as the largest word.
-        let Some(value) = i32::try_from(value).ok().filter(|value| (0..i32::MAX).contains(value)) else {
+        let Some(value) = i32::try_from(value)
+            .ok()
+            .filter(|value| (0..i32::MAX).contains(value))
+        else {
             return known(0);
         };
         let (first, last) = match comparison {
@@ -80,12 +98,18 @@ impl Test {
             Comparison::More => (value + 1, i32::MAX),
         };
         let bias = i32::MIN.wrapping_sub(first);
-        Compiled::Test(Self { column, bias, bound: last.wrapping_add(bias) + 1 })
+        Compiled::Test(Self {
+            column,
+            bias,
+            bound: last.wrapping_add(bias) + 1,
+        })
     }
 
     #[inline(always)]
     fn holds<L: Lanes>(self, value: L) -> L::Mask {
-        value.plus(value.splat(self.bias)).below(value.splat(self.bound))
+        value
+            .plus(value.splat(self.bias))
+            .below(value.splat(self.bound))
     }
 }
 
@@ -119,8 +143,15 @@ pub(crate) struct Priorities {
 impl Priorities {
     /// Compiles rules, folding away the conditions that a stage settles.
     pub(super) fn new(rules: &[Rule], start_lives: [i32; 2], stage: Option<&Stage>) -> Self {
-        let mut priorities = Self { branches: Vec::new(), otherwise: Move::Boomerang, opener: None };
-        'rules: for (rule, choice) in rules.iter().filter_map(|rule| Some((rule, rule.choice.built_in()?))) {
+        let mut priorities = Self {
+            branches: Vec::new(),
+            otherwise: Move::Boomerang,
+            opener: None,
+        };
+        'rules: for (rule, choice) in rules
+            .iter()
+            .filter_map(|rule| Some((rule, rule.choice.built_in()?)))
+        {
             let mut tests = Vec::new();
             for condition in rule.tests() {
                 match Test::compile(condition.in_whole_numbers(start_lives), stage) {
@@ -133,10 +164,19 @@ impl Priorities {
                 priorities.otherwise = choice;
                 break;
             };
-            priorities.branches.push(Branch { choice, first, rest: tests });
+            priorities.branches.push(Branch {
+                choice,
+                first,
+                rest: tests,
+            });
         }
-        let needs_no_digit =
-            |branch: &&Branch| branch.rest.iter().chain([&branch.first]).all(|test| test.column != Column::FoeDigit);
+        let needs_no_digit = |branch: &&Branch| {
+            branch
+                .rest
+                .iter()
+                .chain([&branch.first])
+                .all(|test| test.column != Column::FoeDigit)
+        };
         priorities.opener = priorities.branches.first().filter(needs_no_digit).cloned();
         priorities
     }
@@ -146,7 +186,11 @@ impl Priorities {
     pub fn choose<L: Lanes>(&self, seen: &Seen<L>) -> L {
         let mut choice = MoveId::of(self.otherwise).in_lanes(seen.0[0]);
         for branch in self.branches.iter().rev() {
-            choice = L::select(branch.holds(seen), MoveId::of(branch.choice).in_lanes(choice), choice);
+            choice = L::select(
+                branch.holds(seen),
+                MoveId::of(branch.choice).in_lanes(choice),
+                choice,
+            );
         }
         choice
     }
@@ -170,13 +214,25 @@ impl Priorities {
 
     /// Every move that a rule names.
     pub fn moves(&self) -> MoveSet {
-        self.branches.iter().fold(MoveSet::of(self.otherwise), |moves, branch| moves.with(branch.choice))
+        self.branches
+            .iter()
+            .fold(MoveSet::of(self.otherwise), |moves, branch| {
+                moves.with(branch.choice)
+            })
     }
 
     /// The values of hero life at which the choice may change, rising. The first is 1.
     pub fn life_thresholds(&self) -> Vec<i32> {
-        let tests = self.branches.iter().flat_map(|branch| branch.rest.iter().chain([&branch.first]));
-        let edges = |test: &Test| [i32::MIN.wrapping_sub(test.bias), test.bound.wrapping_sub(test.bias)];
+        let tests = self
+            .branches
+            .iter()
+            .flat_map(|branch| branch.rest.iter().chain([&branch.first]));
+        let edges = |test: &Test| {
+            [
+                i32::MIN.wrapping_sub(test.bias),
+                test.bound.wrapping_sub(test.bias),
+            ]
+        };
         let mut lives: Vec<i32> = tests
             .filter(|test| test.column == Column::Life)
             .flat_map(edges)

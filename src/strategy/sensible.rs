@@ -29,17 +29,26 @@ struct Worth {
 
 impl Worth {
     fn of(lineup: &Lineup, encounter: &Encounter, side: Side, id: MoveId) -> Self {
-        let [mut user, mut target] =
-            [side, side.other()].map(|side| [encounter.hero.fighter, encounter.rank.foe.fighter][side as usize]);
+        let [mut user, mut target] = [side, side.other()]
+            .map(|side| [encounter.hero.fighter, encounter.rank.foe.fighter][side as usize]);
         // A heal counts for what it gives a wounded user, and the sword for a digit at which it is played.
         user.life = (user.life / 4).max(1);
-        target.life = if id == Move::Sword.into() { GOOD_DIGIT + 2 } else { (target.life / 2).max(1) };
-        let (attempt, effort) =
-            (encounter.attempt(&lineup.book, (side, id), [&user, &target]), &mut Effort(OUTCOMES_WEIGHED));
-        let (Ok(own), Ok(dealt)) = (attempt.on_user(effort), attempt.on_target(effort)) else { return Self::default() };
+        target.life = if id == Move::Sword.into() {
+            GOOD_DIGIT + 2
+        } else {
+            (target.life / 2).max(1)
+        };
+        let (attempt, effort) = (
+            encounter.attempt(&lineup.book, (side, id), [&user, &target]),
+            &mut Effort(OUTCOMES_WEIGHED),
+        );
+        let (Ok(own), Ok(dealt)) = (attempt.on_user(effort), attempt.on_target(effort)) else {
+            return Self::default();
+        };
         Self {
             damage: dealt.loss().mean(),
-            poison: dealt.mean(|target| f64::from(target.poison) * f64::from(target.poison + 1) / 2.0),
+            poison: dealt
+                .mean(|target| f64::from(target.poison) * f64::from(target.poison + 1) / 2.0),
             stun: dealt.mean(|target| f64::from(target.stun.min(1))),
             heal: own.gain.mean(),
             guard: own.mean(|user| user.guard.into()),
@@ -51,7 +60,8 @@ impl Worth {
     }
 
     fn mean(all: &[Self]) -> Self {
-        let mean = |part: fn(&Self) -> f64| all.iter().map(part).sum::<f64>() / all.len().max(1) as f64;
+        let mean =
+            |part: fn(&Self) -> f64| all.iter().map(part).sum::<f64>() / all.len().max(1) as f64;
         Self {
             damage: mean(|worth| worth.damage),
             poison: mean(|worth| worth.poison),
@@ -67,69 +77,136 @@ pub(super) fn rules(lineup: &Lineup) -> Vec<Rule> {
     let book = &lineup.book;
     let mut encounters: Vec<Encounter> = Vec::new();
     for encounter in lineup.encounters().take(1_000) {
-        if encounters.len() < FOES_WEIGHED && encounters.iter().all(|known| known.rank.foe != encounter.rank.foe) {
+        if encounters.len() < FOES_WEIGHED
+            && encounters
+                .iter()
+                .all(|known| known.rank.foe != encounter.rank.foe)
+        {
             encounters.push(encounter);
         }
     }
     let weigh = |side, id, plays: &dyn Fn(&Encounter) -> bool| {
         let met = encounters.iter().filter(|encounter| plays(encounter));
-        Worth::mean(&met.map(|encounter| Worth::of(lineup, encounter, side, id)).collect::<Vec<_>>())
+        Worth::mean(
+            &met.map(|encounter| Worth::of(lineup, encounter, side, id))
+                .collect::<Vec<_>>(),
+        )
     };
-    let mut moves: Vec<(MoveId, Worth)> =
-        lineup.hero.profile.moves.iter().map(|&id| (id, weigh(Side::Hero, id, &|_| true))).collect();
+    let mut moves: Vec<(MoveId, Worth)> = lineup
+        .hero
+        .profile
+        .moves
+        .iter()
+        .map(|&id| (id, weigh(Side::Hero, id, &|_| true)))
+        .collect();
     moves.sort_by(|(_, a), (_, b)| b.harm().total_cmp(&a.harm()));
-    let patterns = || encounters.iter().map(|encounter| &encounter.rank.foe.profile.moves);
-    let mut intents: Vec<MoveId> = patterns().flat_map(|pattern| pattern.iter().copied()).collect();
+    let patterns = || {
+        encounters
+            .iter()
+            .map(|encounter| &encounter.rank.foe.profile.moves)
+    };
+    let mut intents: Vec<MoveId> = patterns()
+        .flat_map(|pattern| pattern.iter().copied())
+        .collect();
     let turns = intents.clone();
     intents.sort_unstable();
     intents.dedup();
-    let threat = |id| (id, weigh(Side::Array, id, &|encounter| encounter.rank.foe.profile.moves.contains(&id)).damage);
+    let threat = |id| {
+        (
+            id,
+            weigh(Side::Array, id, &|encounter| {
+                encounter.rank.foe.profile.moves.contains(&id)
+            })
+            .damage,
+        )
+    };
     let threats: Vec<(MoveId, f64)> = intents.into_iter().map(threat).collect();
-    let of_turn = |id: &MoveId| threats.iter().find(|(known, _)| known == id).map_or(0.0, |&(_, damage)| damage);
+    let of_turn = |id: &MoveId| {
+        threats
+            .iter()
+            .find(|(known, _)| known == id)
+            .map_or(0.0, |&(_, damage)| damage)
+    };
     let usual_threat = turns.iter().map(of_turn).sum::<f64>() / turns.len().max(1) as f64;
 
     // The sword is only as good as its digit, so it is the staple only where nothing else is free.
     let staple = (moves.iter().filter(|(id, _)| book.is_free(*id)))
         .min_by(|(a, of_a), (b, of_b)| {
             let is_sword = |id: &MoveId| *id == Move::Sword.into();
-            let steady = |id, worth: &Worth| if is_sword(id) { worth.damage / 2.0 } else { worth.damage };
+            let steady = |id, worth: &Worth| {
+                if is_sword(id) {
+                    worth.damage / 2.0
+                } else {
+                    worth.damage
+                }
+            };
             steady(b, of_b).total_cmp(&steady(a, of_a))
         })
         .copied();
-    let Some((staple, usual)) = staple else { return Vec::new() };
+    let Some((staple, usual)) = staple else {
+        return Vec::new();
+    };
     let others = || moves.iter().copied().filter(|&(id, _)| id != staple);
-    let is_sturdy = Condition::new(Subject::FoeLife, Comparison::More, usual.damage.ceil() as i64);
+    let is_sturdy = Condition::new(
+        Subject::FoeLife,
+        Comparison::More,
+        usual.damage.ceil() as i64,
+    );
     let mut rules = Vec::new();
     for (choice, _) in others().filter(|(_, worth)| worth.heal > usual_threat) {
-        let is_wounded =
-            Condition { is_share: true, ..Condition::new(Subject::Life, Comparison::Less, WOUNDED * SHARE_PARTS) };
-        rules.push(Rule { choice, conditions: vec![is_wounded] });
+        let is_wounded = Condition {
+            is_share: true,
+            ..Condition::new(Subject::Life, Comparison::Less, WOUNDED * SHARE_PARTS)
+        };
+        rules.push(Rule {
+            choice,
+            conditions: vec![is_wounded],
+        });
     }
     // A foe that does nothing else must be fought through.
-    let parried = threats.iter().filter(|(intent, _)| patterns().all(|pattern| pattern.iter().any(|id| id != intent)));
-    let mut heaviest: Vec<&(MoveId, f64)> = parried.filter(|(_, damage)| *damage > 1.25 * usual_threat).collect();
+    let parried = threats
+        .iter()
+        .filter(|(intent, _)| patterns().all(|pattern| pattern.iter().any(|id| id != intent)));
+    let mut heaviest: Vec<&(MoveId, f64)> = parried
+        .filter(|(_, damage)| *damage > 1.25 * usual_threat)
+        .collect();
     heaviest.sort_by(|(_, a), (_, b)| b.total_cmp(a));
     for &(intent, damage) in heaviest.into_iter().take(2) {
-        let spared = |worth: Worth| worth.stun * damage + (1.0 - worth.stun) * worth.guard.min(damage);
-        for (choice, _) in
-            others().filter(|&(_, worth)| spared(worth) > 0.0 && spared(worth) + worth.harm() > 1.25 * usual.harm())
-        {
+        let spared =
+            |worth: Worth| worth.stun * damage + (1.0 - worth.stun) * worth.guard.min(damage);
+        for (choice, _) in others().filter(|&(_, worth)| {
+            spared(worth) > 0.0 && spared(worth) + worth.harm() > 1.25 * usual.harm()
+        }) {
             rules.push(Rule {
                 choice,
-                conditions: vec![Condition::new(Subject::Intent, Comparison::Equal, intent.0.into())],
+                conditions: vec![Condition::new(
+                    Subject::Intent,
+                    Comparison::Equal,
+                    intent.0.into(),
+                )],
             });
         }
     }
     for (choice, worth) in others().filter(|(_, worth)| worth.harm() > usual.harm()) {
         let conditions = match worth.poison > 0.0 {
             _ if choice == Move::Sword.into() => {
-                vec![Condition::new(Subject::FoeDigit, Comparison::AtLeast, GOOD_DIGIT.into())]
+                vec![Condition::new(
+                    Subject::FoeDigit,
+                    Comparison::AtLeast,
+                    GOOD_DIGIT.into(),
+                )]
             }
-            true => vec![Condition::new(Subject::FoePoison, Comparison::Equal, 0), is_sturdy],
+            true => vec![
+                Condition::new(Subject::FoePoison, Comparison::Equal, 0),
+                is_sturdy,
+            ],
             false => vec![is_sturdy],
         };
         rules.push(Rule { choice, conditions });
     }
-    rules.push(Rule { choice: staple, conditions: Vec::new() });
+    rules.push(Rule {
+        choice: staple,
+        conditions: Vec::new(),
+    });
     rules
 }

@@ -58,46 +58,99 @@ impl<'a> Vocabulary<'a> {
                 kinds.push(rank.kind);
             }
         }
-        let foe_moves: BTreeSet<MoveId> = foes().flat_map(|foe| foe.profile.moves.iter().copied()).collect();
+        let foe_moves: BTreeSet<MoveId> = foes()
+            .flat_map(|foe| foe.profile.moves.iter().copied())
+            .collect();
         let own_effects = || moves.iter().map(|&id| &book.rule(id).effects);
         let foe_effects = || foe_moves.iter().map(|&id| &book.rule(id).effects);
         let has = |choice: Move| moves.contains(&choice.into());
-        let most_life =
-            (2 * i64::from(hero.start_life) + i64::from(hero.fighter.charisma)).min(hero.fighter.max_life.into());
-        let most_foe_life = foes().map(|foe| i64::from(foe.start_life)).max().unwrap_or(1);
+        let most_life = (2 * i64::from(hero.start_life) + i64::from(hero.fighter.charisma))
+            .min(hero.fighter.max_life.into());
+        let most_foe_life = foes()
+            .map(|foe| i64::from(foe.start_life))
+            .max()
+            .unwrap_or(1);
         let when = |weight: usize, matters: bool| if matters { weight } else { 0 };
         let weighted = [
             (3, Subject::Life, Values::Numbers(most_life)),
             (3, Subject::FoeLife, Values::Numbers(most_foe_life)),
-            (when(3, has(Move::Sword)), Subject::FoeDigit, Values::Numbers(9)),
-            (when(1, has(Move::Bomb)), Subject::Bombs, Values::Numbers(i64::from(hero.fighter.bombs) + 1)),
-            (when(3, kinds.len() > 1), Subject::Foe, Values::Names(kinds.iter().map(|kind| kind.0 as i64).collect())),
-            (when(1, lineup.len() > 2), Subject::FoeIndex, Values::Numbers(lineup.len() as i64)),
+            (
+                when(3, has(Move::Sword)),
+                Subject::FoeDigit,
+                Values::Numbers(9),
+            ),
+            (
+                when(1, has(Move::Bomb)),
+                Subject::Bombs,
+                Values::Numbers(i64::from(hero.fighter.bombs) + 1),
+            ),
+            (
+                when(3, kinds.len() > 1),
+                Subject::Foe,
+                Values::Names(kinds.iter().map(|kind| kind.0 as i64).collect()),
+            ),
+            (
+                when(1, lineup.len() > 2),
+                Subject::FoeIndex,
+                Values::Numbers(lineup.len() as i64),
+            ),
             (
                 when(4, foes().any(|foe| foe.profile.moves.len() > 1)),
                 Subject::Intent,
                 Values::Names(foe_moves.iter().map(|id| id.0.into()).collect()),
             ),
-            (when(1, foe_effects().any(|of| of.poison.is_some())), Subject::Poison, Values::Numbers(SMALL)),
-            (when(1, own_effects().any(|of| of.poison.is_some())), Subject::FoePoison, Values::Numbers(SMALL)),
-            (when(1, foe_effects().any(|of| of.guard.is_some())), Subject::FoeGuard, Values::Numbers(1)),
-            (when(1, own_effects().any(|of| of.stun.is_some())), Subject::FoeStun, Values::Numbers(2)),
+            (
+                when(1, foe_effects().any(|of| of.poison.is_some())),
+                Subject::Poison,
+                Values::Numbers(SMALL),
+            ),
+            (
+                when(1, own_effects().any(|of| of.poison.is_some())),
+                Subject::FoePoison,
+                Values::Numbers(SMALL),
+            ),
+            (
+                when(1, foe_effects().any(|of| of.guard.is_some())),
+                Subject::FoeGuard,
+                Values::Numbers(1),
+            ),
+            (
+                when(1, own_effects().any(|of| of.stun.is_some())),
+                Subject::FoeStun,
+                Values::Numbers(2),
+            ),
         ];
-        let counters = book.counters.iter().enumerate().flat_map(|(index, counter)| {
-            [Side::Hero, Side::Array]
-                .map(|side| (1, Subject::Counter(side, index), Values::Numbers(counter.maximum.into())))
-        });
+        let counters = book
+            .counters
+            .iter()
+            .enumerate()
+            .flat_map(|(index, counter)| {
+                [Side::Hero, Side::Array].map(|side| {
+                    (
+                        1,
+                        Subject::Counter(side, index),
+                        Values::Numbers(counter.maximum.into()),
+                    )
+                })
+            });
         let subjects = (weighted.into_iter().chain(counters))
             .flat_map(|(weight, subject, values)| std::iter::repeat_n((subject, values), weight))
             .collect();
-        Self { scenario, moves, kinds, subjects }
+        Self {
+            scenario,
+            moves,
+            kinds,
+            subjects,
+        }
     }
 
     /// Where a search may begin: the default, the same with its scarce moves kept for the last kind of foe,
     /// and each move that never runs out.
     pub fn starters(&self) -> Vec<Strategy> {
         let book = self.scenario.book();
-        let usual = Strategy::parse(DEFAULT, self.scenario).expect("it suits any hero").rules;
+        let usual = Strategy::parse(DEFAULT, self.scenario)
+            .expect("it suits any hero")
+            .rules;
         let mut thrifty = usual.clone();
         if let [_, .., last] = self.kinds[..] {
             thrifty
@@ -109,23 +162,52 @@ impl<'a> Vocabulary<'a> {
             .moves
             .iter()
             .filter(|&&id| book.is_free(id))
-            .map(|&choice| vec![Rule { choice, conditions: Vec::new() }]);
-        [thrifty, usual].into_iter().chain(plain).map(|rules| self.tidied(rules)).collect()
+            .map(|&choice| {
+                vec![Rule {
+                    choice,
+                    conditions: Vec::new(),
+                }]
+            });
+        [thrifty, usual]
+            .into_iter()
+            .chain(plain)
+            .map(|rules| self.tidied(rules))
+            .collect()
     }
 
     /// Each way in which life might be built up: a heal that never runs out, beside one kind of foe.
     pub fn farms(&self) -> impl Iterator<Item = (MoveId, TemplateId)> {
         let book = self.scenario.book();
         let heals = move |id: &MoveId| {
-            book.is_free(*id) && (*id == Move::Lettuce.into() || book.rule(*id).effects.heal.is_some())
+            book.is_free(*id)
+                && (*id == Move::Lettuce.into() || book.rule(*id).effects.heal.is_some())
         };
-        self.kinds.iter().flat_map(move |&kind| self.moves.iter().copied().filter(heals).map(move |id| (id, kind)))
+        self.kinds.iter().flat_map(move |&kind| {
+            self.moves
+                .iter()
+                .copied()
+                .filter(heals)
+                .map(move |id| (id, kind))
+        })
     }
 
-    pub fn farming(&self, then: &Strategy, (choice, kind): (MoveId, TemplateId), life: i64) -> Strategy {
+    pub fn farming(
+        &self,
+        then: &Strategy,
+        (choice, kind): (MoveId, TemplateId),
+        life: i64,
+    ) -> Strategy {
         let is_hungry = Condition::new(Subject::Life, Comparison::Less, rounded(life));
-        let farm = Rule { choice, conditions: vec![Condition::on_foe(kind), is_hungry] };
-        self.tidied([farm].into_iter().chain(then.rules.iter().cloned()).collect())
+        let farm = Rule {
+            choice,
+            conditions: vec![Condition::on_foe(kind), is_hungry],
+        };
+        self.tidied(
+            [farm]
+                .into_iter()
+                .chain(then.rules.iter().cloned())
+                .collect(),
+        )
     }
 
     /// The strategy with one change, or now and then more.
@@ -172,12 +254,31 @@ impl<'a> Vocabulary<'a> {
             (12, _) if rules.len() > 1 => drop(rules.remove(place)),
             // An exception to a rule.
             (13 | 14, _) => {
-                let conditions = rules[place].conditions.iter().copied().chain([self.condition(dice)]).collect();
-                rules.insert(place, Rule { choice: *pick(dice, &self.moves), conditions });
+                let conditions = rules[place]
+                    .conditions
+                    .iter()
+                    .copied()
+                    .chain([self.condition(dice)])
+                    .collect();
+                rules.insert(
+                    place,
+                    Rule {
+                        choice: *pick(dice, &self.moves),
+                        conditions,
+                    },
+                );
             }
             _ => {
-                let conditions = (0..=below(dice, 5) / 2).map(|_| self.condition(dice)).collect();
-                rules.insert(place.min(other_place), Rule { choice: *pick(dice, &self.moves), conditions });
+                let conditions = (0..=below(dice, 5) / 2)
+                    .map(|_| self.condition(dice))
+                    .collect();
+                rules.insert(
+                    place.min(other_place),
+                    Rule {
+                        choice: *pick(dice, &self.moves),
+                        conditions,
+                    },
+                );
             }
         }
     }
@@ -185,28 +286,42 @@ impl<'a> Vocabulary<'a> {
     fn condition(&self, dice: &mut Stream<i32>) -> Condition {
         use Comparison::{AtLeast, Equal, Less, Unequal};
         match pick(dice, &self.subjects) {
-            (subject, Values::Names(names)) => {
-                Condition::new(*subject, *pick(dice, &[Equal, Equal, Unequal]), *pick(dice, names))
-            }
+            (subject, Values::Names(names)) => Condition::new(
+                *subject,
+                *pick(dice, &[Equal, Equal, Unequal]),
+                *pick(dice, names),
+            ),
             (subject, Values::Numbers(most)) => {
                 // Small values are the likelier to matter.
                 let most = (*most >> (below(dice, 5) / 2)).max((*most).min(10)).max(1);
                 let value = rounded(1 + below(dice, most as usize) as i64);
                 let is_exact = *subject == Subject::FoeDigit && below(dice, 4) == 0;
-                Condition::new(*subject, if is_exact { Equal } else { *pick(dice, &[Less, AtLeast]) }, value)
+                Condition::new(
+                    *subject,
+                    if is_exact {
+                        Equal
+                    } else {
+                        *pick(dice, &[Less, AtLeast])
+                    },
+                    value,
+                )
             }
         }
     }
 
     fn nudge(&self, condition: &mut Condition, dice: &mut Stream<i32>) {
-        let values = self.subjects.iter().find(|(subject, _)| *subject == condition.subject);
+        let values = self
+            .subjects
+            .iter()
+            .find(|(subject, _)| *subject == condition.subject);
         if let Some((_, Values::Names(names))) = values {
             condition.value = *pick(dice, names);
             return;
         }
         let reach = condition.value / *pick(dice, &[2, 4, 10]);
         let step = 1 + below(dice, reach.max(1) as usize) as i64;
-        condition.value = rounded((condition.value + pick(dice, &[-1, 1]) * step).clamp(0, i32::MAX.into()));
+        condition.value =
+            rounded((condition.value + pick(dice, &[-1, 1]) * step).clamp(0, i32::MAX.into()));
     }
 
     /// Within the limits, and ending with the one rule that always fits.
@@ -215,10 +330,15 @@ impl<'a> Vocabulary<'a> {
         for Rule { conditions, .. } in &mut rules {
             conditions.drain(..conditions.len().saturating_sub(MOST_CONDITIONS));
         }
-        let always = rules.iter().position(|rule| rule.conditions.is_empty() && book.is_free(rule.choice));
+        let always = rules
+            .iter()
+            .position(|rule| rule.conditions.is_empty() && book.is_free(rule.choice));
         let last = always.map_or_else(|| book.fallback(&self.moves), |place| rules[place].choice);
         rules.truncate(always.unwrap_or(rules.len()).min(MOST_RULES - 1));
-        rules.push(Rule { choice: last, conditions: Vec::new() });
+        rules.push(Rule {
+            choice: last,
+            conditions: Vec::new(),
+        });
         Strategy::of_rules(rules, self.scenario)
     }
 }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use bevy::prelude::{Component, Entity, World};
 
 use crate::battle::{
-    Bombs, Cargo, Cast, Charisma, Counters, DwemthysArray, Gauge, Guard, Identity, Life, MaxLife, Poison, Strength,
-    Stun, Traits, Weapon,
+    Bombs, Cargo, Cast, Charisma, Counters, DwemthysArray, Gauge, Guard, Identity, Life, MaxLife,
+    Poison, Strength, Stun, Traits, Weapon,
 };
 use crate::rules::{Side, Stat};
 use crate::war::ArrayPlace;
@@ -46,7 +46,11 @@ impl Measure {
     /// Those that are worth a chart: stats, conditions, traits, cargo and place.
     pub fn charted(cast: &Cast) -> impl Iterator<Item = Self> {
         let gauges = Gauge::all(cast, Side::Array).map(Self::Gauge);
-        Stat::ALL.map(Self::Stat).into_iter().chain(gauges).chain([Self::Cargo, Self::Place])
+        Stat::ALL
+            .map(Self::Stat)
+            .into_iter()
+            .chain(gauges)
+            .chain([Self::Cargo, Self::Place])
     }
 
     pub fn name(self, cast: &Cast) -> String {
@@ -86,31 +90,56 @@ pub struct Table<'w> {
 /// The column of `C` in each table of creatures. Every call goes through the tables in one order.
 fn columns<C: Component>(world: &World) -> Vec<&[C]> {
     let mut query = world.try_query::<(&Identity, Option<&C>)>();
-    let tables = query.as_mut().and_then(|query| query.contiguous_iter(world).ok()).into_iter().flatten();
-    tables.map(|(_, column)| column.unwrap_or_default()).collect()
+    let tables = query
+        .as_mut()
+        .and_then(|query| query.contiguous_iter(world).ok())
+        .into_iter()
+        .flatten();
+    tables
+        .map(|(_, column)| column.unwrap_or_default())
+        .collect()
 }
 
 impl<'w> Table<'w> {
     pub fn all(world: &'w World) -> Vec<Self> {
         let mut query = world.try_query::<(Entity, &Identity)>();
-        let tables = query.as_mut().and_then(|query| query.contiguous_iter(world).ok()).into_iter().flatten();
+        let tables = query
+            .as_mut()
+            .and_then(|query| query.contiguous_iter(world).ok())
+            .into_iter()
+            .flatten();
         let mut tables: Vec<Self> = tables
-            .map(|(entities, identity)| Self { entities, identity, queue: world.get_resource(), ..Self::default() })
+            .map(|(entities, identity)| Self {
+                entities,
+                identity,
+                queue: world.get_resource(),
+                ..Self::default()
+            })
             .collect();
         macro_rules! fill {
             ($($field:ident),*) => {$(
                 tables.iter_mut().zip(columns(world)).for_each(|(table, column)| table.$field = column);
             )*};
         }
-        fill!(life, strength, charisma, weapon, bombs, cargo, place, max_life, guard, poison, stun, counters, traits);
+        fill!(
+            life, strength, charisma, weapon, bombs, cargo, place, max_life, guard, poison, stun,
+            counters, traits
+        );
         tables
     }
 
     /// A war has a table for each side.
     pub fn by_side(world: &'w World) -> [Self; 2] {
         let tables = Self::all(world);
-        let holds = |table: &Self, side| table.identity.first().is_some_and(|who| who.side() == side);
-        Side::BOTH.map(|side| tables.iter().copied().find(|table| holds(table, side)).unwrap_or_default())
+        let holds =
+            |table: &Self, side| table.identity.first().is_some_and(|who| who.side() == side);
+        Side::BOTH.map(|side| {
+            tables
+                .iter()
+                .copied()
+                .find(|table| holds(table, side))
+                .unwrap_or_default()
+        })
     }
 
     /// A duel's fallen keep their rows.
@@ -136,8 +165,11 @@ impl<'w> Table<'w> {
             Measure::Stat(Stat::Bombs) => self.bombs.get(row).map(|stat| stat.0),
             Measure::Cargo => self.cargo.get(row).map(|cargo| cargo.0.len() as i32),
             Measure::Conditions => self.counters.get(row).map(|counters| {
-                let held = [Gauge::Guard, Gauge::Poison, Gauge::Stun].map(|gauge| self.gauge(gauge, row).unwrap_or(0));
-                held.into_iter().chain(counters.0).fold(0, i32::saturating_add)
+                let held = [Gauge::Guard, Gauge::Poison, Gauge::Stun]
+                    .map(|gauge| self.gauge(gauge, row).unwrap_or(0));
+                held.into_iter()
+                    .chain(counters.0)
+                    .fold(0, i32::saturating_add)
             }),
             Measure::Gauge(gauge) => self.gauge(gauge, row),
         };
@@ -180,7 +212,10 @@ impl Pass {
         while let Some(table) = tables.get(self.table) {
             let rows = self.row..table.identity.len().min(self.row + Self::STRIDE);
             if rows.is_empty() {
-                *self = Self { table: self.table + 1, row: 0 };
+                *self = Self {
+                    table: self.table + 1,
+                    row: 0,
+                };
             } else if visited >= Self::STRIDE && !has_time() {
                 return false;
             } else {

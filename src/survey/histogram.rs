@@ -19,15 +19,22 @@ impl Histogram {
         let low = low.min(0);
         let mut steps = (0..10).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_i64.pow(power)));
         let bins = |step: i64| high.div_euclid(step) - low.div_euclid(step) + 1;
-        let step = steps.find(|&step| bins(step) <= MOST_BINS).unwrap_or(i32::MAX.into());
-        Self { start: low.div_euclid(step) * step, step, bins: vec![[0; 2]; bins(step) as usize] }
+        let step = steps
+            .find(|&step| bins(step) <= MOST_BINS)
+            .unwrap_or(i32::MAX.into());
+        Self {
+            start: low.div_euclid(step) * step,
+            step,
+            bins: vec![[0; 2]; bins(step) as usize],
+        }
     }
 
     /// A value that has left the range since it was found goes in the nearest bin.
     #[inline(always)]
     pub(super) fn add(&mut self, side: Side, value: i32) {
         // Dividing in 32 bits is several times as fast.
-        let bin = (i64::from(value) - self.start).clamp(0, u32::MAX.into()) as u32 / self.step as u32;
+        let bin =
+            (i64::from(value) - self.start).clamp(0, u32::MAX.into()) as u32 / self.step as u32;
         let last = self.bins.len() - 1;
         self.bins[last.min(bin as usize)][side as usize] += 1;
     }

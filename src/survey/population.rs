@@ -48,37 +48,72 @@ pub struct Population {
 impl Population {
     pub fn of_duel(cast: &Cast) -> Self {
         let sides = cast.roles().map(Identity::side_of);
-        Self::new(cast, false, sides.map(|side| (side, side as usize, side.army())))
+        Self::new(
+            cast,
+            false,
+            sides.map(|side| (side, side as usize, side.army())),
+        )
     }
 
     pub fn of_war(cast: &Cast, armies: &Armies) -> Self {
-        let roles = armies.all().enumerate().flat_map(|(index, (side, regiment))| {
-            std::iter::repeat_n((side, index, regiment.name.text.as_str()), regiment.squads.len())
-        });
+        let roles = armies
+            .all()
+            .enumerate()
+            .flat_map(|(index, (side, regiment))| {
+                std::iter::repeat_n(
+                    (side, index, regiment.name.text.as_str()),
+                    regiment.squads.len(),
+                )
+            });
         Self::new(cast, true, roles)
     }
 
     /// `regiments` has the side, number and name of each role's.
-    fn new<'a>(cast: &Cast, is_war: bool, regiments: impl Iterator<Item = (Side, usize, &'a str)>) -> Self {
-        let (mut groups, mut units, mut unit_of) = (<[Vec<Group>; 3]>::default(), Vec::new(), Vec::new());
+    fn new<'a>(
+        cast: &Cast,
+        is_war: bool,
+        regiments: impl Iterator<Item = (Side, usize, &'a str)>,
+    ) -> Self {
+        let (mut groups, mut units, mut unit_of) =
+            (<[Vec<Group>; 3]>::default(), Vec::new(), Vec::new());
         let (mut known_units, mut known_groups) = (HashMap::new(), HashMap::new());
         for (role, (side, regiment, name)) in cast.roles().zip(regiments) {
             let kind = cast.role(role).template;
             unit_of.push(*known_units.entry((regiment, kind)).or_insert_with(|| {
                 let kind_name = cast.scenario.catalogue.template(kind).key.as_str();
-                let memberships = [(0, 0, side.army()), (1, regiment, name), (2, kind.0 as usize, kind_name)];
+                let memberships = [
+                    (0, 0, side.army()),
+                    (1, regiment, name),
+                    (2, kind.0 as usize, kind_name),
+                ];
                 units.push(memberships.map(|(grouping, key, name): (usize, _, _)| {
-                    *known_groups.entry((grouping, side as usize, key)).or_insert_with(|| {
-                        let groups = &mut groups[grouping];
-                        let rank = groups.last().filter(|last| last.side == side).map_or(0, |last| last.rank + 1);
-                        groups.push(Group { name: name.into(), side, rank, role });
-                        groups.len() - 1
-                    })
+                    *known_groups
+                        .entry((grouping, side as usize, key))
+                        .or_insert_with(|| {
+                            let groups = &mut groups[grouping];
+                            let rank = groups
+                                .last()
+                                .filter(|last| last.side == side)
+                                .map_or(0, |last| last.rank + 1);
+                            groups.push(Group {
+                                name: name.into(),
+                                side,
+                                rank,
+                                role,
+                            });
+                            groups.len() - 1
+                        })
                 }));
                 units.len() as u32 - 1
             }));
         }
-        Self { cast: cast.clone(), is_war, unit_of, units, groups }
+        Self {
+            cast: cast.clone(),
+            is_war,
+            unit_of,
+            units,
+            groups,
+        }
     }
 
     /// The heroes' first.

@@ -29,11 +29,20 @@ fn short_name(component: &ComponentInfo) -> String {
 
 impl Storage {
     pub fn of(world: &World) -> Self {
-        let is_resource =
-            |archetype: &Archetype| world.component_id::<IsResource>().is_some_and(|id| archetype.contains(id));
+        let is_resource = |archetype: &Archetype| {
+            world
+                .component_id::<IsResource>()
+                .is_some_and(|id| archetype.contains(id))
+        };
         let describe = |archetype: &Archetype| {
-            let components = || archetype.iter_components().filter_map(|id| world.components().get_info(id));
-            let row: usize = components().map(|component| component.layout().size() + 2 * size_of::<Tick>()).sum();
+            let components = || {
+                archetype
+                    .iter_components()
+                    .filter_map(|id| world.components().get_info(id))
+            };
+            let row: usize = components()
+                .map(|component| component.layout().size() + 2 * size_of::<Tick>())
+                .sum();
             let rows = world.storages().tables[archetype.table_id()].entity_capacity();
             Some(StoredArchetype {
                 id: archetype.id().index(),
@@ -43,15 +52,31 @@ impl Storage {
                 components: components().map(short_name).collect(),
             })
         };
-        let archetypes = world.archetypes().iter().filter(|archetype| !is_resource(archetype));
+        let archetypes = world
+            .archetypes()
+            .iter()
+            .filter(|archetype| !is_resource(archetype));
         let mut archetypes: Vec<_> = archetypes.filter_map(describe).collect();
         archetypes.sort_by_key(|archetype| std::cmp::Reverse(archetype.entities));
 
         let describe = |resource: &ComponentInfo| {
-            (!resource.name().starts_with(env!("CARGO_CRATE_NAME")), short_name(resource), resource.layout().size())
+            (
+                !resource.name().starts_with(env!("CARGO_CRATE_NAME")),
+                short_name(resource),
+                resource.layout().size(),
+            )
         };
-        let mut resources: Vec<_> = world.iter_resources().map(|(resource, _)| describe(resource)).collect();
+        let mut resources: Vec<_> = world
+            .iter_resources()
+            .map(|(resource, _)| describe(resource))
+            .collect();
         resources.sort_unstable();
-        Self { archetypes, resources: resources.into_iter().map(|(_, name, bytes)| (name, bytes as u64)).collect() }
+        Self {
+            archetypes,
+            resources: resources
+                .into_iter()
+                .map(|(_, name, bytes)| (name, bytes as u64))
+                .collect(),
+        }
     }
 }

@@ -10,14 +10,24 @@ pub struct Summary {
 
 impl Default for Summary {
     fn default() -> Self {
-        Self { count: 0, sum: 0, min: i32::MAX, max: i32::MIN }
+        Self {
+            count: 0,
+            sum: 0,
+            min: i32::MAX,
+            max: i32::MIN,
+        }
     }
 }
 
 impl Summary {
     #[inline(always)]
     pub fn add(&mut self, value: i32) {
-        self.join(&Self { count: 1, sum: value.into(), min: value, max: value });
+        self.join(&Self {
+            count: 1,
+            sum: value.into(),
+            min: value,
+            max: value,
+        });
     }
 
     #[inline(always)]

@@ -55,13 +55,22 @@ impl Order {
     }
 
     fn rank_names(&mut self) {
-        let Some(population) = self.names.take() else { return };
+        let Some(population) = self.names.take() else {
+            return;
+        };
         let mut roles: Vec<u32> = population.cast.roles().collect();
         roles.sort_by_cached_key(|&role| folded(&population.cast.role(role).name));
         let mut ranks = vec![0; roles.len()];
-        roles.into_iter().zip(0..).for_each(|(role, rank)| ranks[population.place_of(role)] = rank);
+        roles
+            .into_iter()
+            .zip(0..)
+            .for_each(|(role, rank)| ranks[population.place_of(role)] = rank);
         for key in &mut self.keys {
-            *key = packed(ranks[(*key >> 32) as usize], self.is_descending, CreatureId(*key as u32));
+            *key = packed(
+                ranks[(*key >> 32) as usize],
+                self.is_descending,
+                CreatureId(*key as u32),
+            );
         }
     }
 
@@ -137,11 +146,24 @@ impl Tally {
         }
         Some(match (self.query.ask, self.histogram.take()) {
             (Ask::Count, _) => Findings::Count,
-            (Ask::Order { column, is_descending }, _) => {
+            (
+                Ask::Order {
+                    column,
+                    is_descending,
+                },
+                _,
+            ) => {
                 let names = (column == Column::Name).then(|| self.population.clone());
-                Findings::Order(Order { keys: std::mem::take(&mut self.keys), is_descending, names, is_sorted: false })
+                Findings::Order(Order {
+                    keys: std::mem::take(&mut self.keys),
+                    is_descending,
+                    names,
+                    is_sorted: false,
+                })
             }
-            (Ask::Groups(grouping, _), _) => Findings::Groups(self.population.regroup(grouping, &self.by_unit)),
+            (Ask::Groups(grouping, _), _) => {
+                Findings::Groups(self.population.regroup(grouping, &self.by_unit))
+            }
             (Ask::Histogram(_), Some(histogram)) => Findings::Histogram(histogram),
             (Ask::Histogram(_), None) => {
                 self.histogram = Some(Histogram::over(self.range.range().unwrap_or_default()));
@@ -151,9 +173,22 @@ impl Tally {
     }
 
     fn visit(&mut self, table: &Table, rows: Range<usize>) {
-        let Self { query, matches, population, matcher, wider, keys, by_unit, range, histogram, .. } = self;
+        let Self {
+            query,
+            matches,
+            population,
+            matcher,
+            wider,
+            keys,
+            by_unit,
+            range,
+            histogram,
+            ..
+        } = self;
         let population = &**population;
-        let charted = rows.clone().filter(|&row| table.is_standing(row) && wider.passes(population, table, row));
+        let charted = rows
+            .clone()
+            .filter(|&row| table.is_standing(row) && wider.passes(population, table, row));
         let matching = rows.filter(|&row| matcher.passes(population, table, row));
         match (query.ask, histogram) {
             (Ask::Count, _) => *matches += matching.count() as u64,
@@ -162,20 +197,37 @@ impl Tally {
                 charted.for_each(|row| range.add(table.value(measure, row)));
             }
             (Ask::Histogram(measure), Some(histogram)) => {
-                charted.for_each(|row| histogram.add(table.identity[row].side(), table.value(measure, row)));
+                charted.for_each(|row| {
+                    histogram.add(table.identity[row].side(), table.value(measure, row))
+                });
             }
             (Ask::Groups(_, measure), _) => {
-                for row in matching.inspect(|_| *matches += 1).filter(|&row| table.is_standing(row)) {
-                    by_unit[population.unit_of(table.identity[row].role)].add(table.value(measure, row));
+                for row in matching
+                    .inspect(|_| *matches += 1)
+                    .filter(|&row| table.is_standing(row))
+                {
+                    by_unit[population.unit_of(table.identity[row].role)]
+                        .add(table.value(measure, row));
                 }
             }
-            (Ask::Order { column, is_descending }, _) => {
+            (
+                Ask::Order {
+                    column,
+                    is_descending,
+                },
+                _,
+            ) => {
                 keys.extend(matching.map(|row| {
                     let who = table.identity[row];
                     let key = match column {
-                        Column::Name => return (population.place_of(who.role) as u64) << 32 | u64::from(who.id.0),
+                        Column::Name => {
+                            return (population.place_of(who.role) as u64) << 32
+                                | u64::from(who.id.0);
+                        }
                         Column::Side => who.side() as i32,
-                        Column::Regiment => population.index_in(Grouping::Regiment, who.role) as i32,
+                        Column::Regiment => {
+                            population.index_in(Grouping::Regiment, who.role) as i32
+                        }
                         Column::Entity => table.entities[row].index_u32() as i32,
                         Column::Number(measure) => table.value(measure, row),
                     };
@@ -199,16 +251,35 @@ mod tests {
         let plan = Plan::of_regiments(Scenario::open("brawl").unwrap(), 1).unwrap();
         let mut war = War::muster(&plan).unwrap();
         war.tick_while(|census| census.tick < 120);
-        let mut query = war.world().try_query::<(&Identity, &Life, &Poison)>().unwrap();
-        let creatures = query.iter(war.world()).map(|(&who, life, poison)| (who, life.0, poison.0)).collect();
-        (war, Population::of_war(&plan.cast(), &plan.armies().unwrap()).into(), creatures)
+        let mut query = war
+            .world()
+            .try_query::<(&Identity, &Life, &Poison)>()
+            .unwrap();
+        let creatures = query
+            .iter(war.world())
+            .map(|(&who, life, poison)| (who, life.0, poison.0))
+            .collect();
+        (
+            war,
+            Population::of_war(&plan.cast(), &plan.armies().unwrap()).into(),
+            creatures,
+        )
     }
 
     /// With no time at all, so that every slice is as short as can be.
     fn ask(war: &War, population: &Arc<Population>, filter: &str, ask: Ask) -> (Findings, u64) {
         let filter = Filter::parse(filter, war.world().resource::<Cast>()).unwrap();
-        let (mut tally, tables) = (Tally::new(Query { filter, ask }, population.clone()), Table::all(war.world()));
-        (std::iter::repeat_with(|| tally.advance(&tables, &|| false)).flatten().next().unwrap(), tally.matches)
+        let (mut tally, tables) = (
+            Tally::new(Query { filter, ask }, population.clone()),
+            Table::all(war.world()),
+        );
+        (
+            std::iter::repeat_with(|| tally.advance(&tables, &|| false))
+                .flatten()
+                .next()
+                .unwrap(),
+            tally.matches,
+        )
     }
 
     #[test]
@@ -216,11 +287,21 @@ mod tests {
         let (war, population, mut creatures) = brawl();
         creatures.retain(|&(_, _, poison)| poison > 0);
         creatures.sort_by_key(|&(who, life, _)| (-life, who.id));
-        let by_life = Ask::Order { column: Column::Number(Measure::LIFE), is_descending: true };
-        let (Findings::Order(mut order), matches) = ask(&war, &population, "poison > 0", by_life) else { panic!() };
+        let by_life = Ask::Order {
+            column: Column::Number(Measure::LIFE),
+            is_descending: true,
+        };
+        let (Findings::Order(mut order), matches) = ask(&war, &population, "poison > 0", by_life)
+        else {
+            panic!()
+        };
         assert!(matches > 100 && matches == creatures.len() as u64);
         for start in [57, 0, creatures.len() - 4, creatures.len() + 9] {
-            let wanted = creatures.iter().skip(start).take(12).map(|creature| creature.0.id);
+            let wanted = creatures
+                .iter()
+                .skip(start)
+                .take(12)
+                .map(|creature| creature.0.id);
             assert!(order.page(start..start + 12).eq(wanted), "from {start}");
         }
     }
@@ -228,26 +309,49 @@ mod tests {
     #[test]
     fn groups_and_bins_are_those_of_a_plain_count() {
         let (war, population, creatures) = brawl();
-        let (Findings::Groups(kinds), _) = ask(&war, &population, "", Ask::Groups(Grouping::Kind, Measure::LIFE))
-        else {
+        let (Findings::Groups(kinds), _) = ask(
+            &war,
+            &population,
+            "",
+            Ask::Groups(Grouping::Kind, Measure::LIFE),
+        ) else {
             panic!()
         };
         for (group, summary) in population.groups(Grouping::Kind).iter().zip(kinds) {
             let mut wanted = Summary::default();
-            let own = creatures.iter().filter(|creature| population.cast.name(creature.0) == group.name);
+            let own = creatures
+                .iter()
+                .filter(|creature| population.cast.name(creature.0) == group.name);
             own.for_each(|creature| wanted.add(creature.1));
             assert!(wanted.count > 0 && summary == wanted, "{}", group.name);
         }
 
         let poison = Ask::Histogram(Measure::Gauge(Gauge::Poison));
-        let (Findings::Histogram(histogram), matches) = ask(&war, &population, "trolls and poison >= 2", poison) else {
+        let (Findings::Histogram(histogram), matches) =
+            ask(&war, &population, "trolls and poison >= 2", poison)
+        else {
             panic!()
         };
-        let trolls = || creatures.iter().filter(|creature| population.regiment(creature.0.role).name == "Trolls");
-        assert_eq!(matches, trolls().filter(|troll| troll.2 >= 2).count() as u64);
+        let trolls = || {
+            creatures
+                .iter()
+                .filter(|creature| population.regiment(creature.0.role).name == "Trolls")
+        };
+        assert_eq!(
+            matches,
+            trolls().filter(|troll| troll.2 >= 2).count() as u64
+        );
         for (bin, &counts) in histogram.bins.iter().enumerate() {
             let [low, high] = histogram.bounds(bin);
-            assert_eq!(counts, [0, trolls().filter(|troll| (low..=high).contains(&troll.2.into())).count() as u64]);
+            assert_eq!(
+                counts,
+                [
+                    0,
+                    trolls()
+                        .filter(|troll| (low..=high).contains(&troll.2.into()))
+                        .count() as u64
+                ]
+            );
         }
     }
 }

@@ -53,8 +53,19 @@ enum Halt {
 
 impl Balance {
     /// Uses seeds that lie past any that [`Runs::play`] can reach from the plan's.
-    pub fn find(plan: &Plan, side: Side, max_ticks: u64, progress: &Progress) -> Result<Self, InputError> {
-        let mut search = Search { plan: plan.clone(), side, max_ticks, progress, trials: Vec::new() };
+    pub fn find(
+        plan: &Plan,
+        side: Side,
+        max_ticks: u64,
+        progress: &Progress,
+    ) -> Result<Self, InputError> {
+        let mut search = Search {
+            plan: plan.clone(),
+            side,
+            max_ticks,
+            progress,
+            trials: Vec::new(),
+        };
         search.plan.seed = plan.seed.wrapping_add(MAX_RUNS);
         let finding = match search.bracket().and_then(|bracket| search.narrow(bracket)) {
             Ok(()) => Finding::Balanced,
@@ -62,19 +73,28 @@ impl Balance {
             Err(Halt::Refused(error)) => return Err(error),
         };
         search.plan.seed = plan.seed;
-        Ok(Self { finding, plan: search.plan, trials: search.trials })
+        Ok(Self {
+            finding,
+            plan: search.plan,
+            trials: search.trials,
+        })
     }
 }
 
 impl Search<'_> {
     /// The wars of a batch that call for a smaller side: the heroes' wins, or for arrays all the others.
     fn excess(&self, runs: &Runs) -> u64 {
-        if self.side == Side::Hero { runs.wins() } else { runs.len() - runs.wins() }
+        if self.side == Side::Hero {
+            runs.wins()
+        } else {
+            runs.len() - runs.wins()
+        }
     }
 
     fn try_size(&mut self, size: u64) -> Result<u64, Halt> {
         *self.plan.count_mut(self.side) = size;
-        let runs = Runs::play(&self.plan, BATCH, self.max_ticks, self.progress).map_err(Halt::Refused)?;
+        let runs =
+            Runs::play(&self.plan, BATCH, self.max_ticks, self.progress).map_err(Halt::Refused)?;
         self.plan.seed = self.plan.seed.wrapping_add(BATCH);
         let (excess, decided, played) = (self.excess(&runs), runs.ended(Ending::Won), runs.len());
         self.trials.extend((played > 0).then_some((size, runs)));
@@ -97,8 +117,16 @@ impl Search<'_> {
             let next = if wanted == 0 { size / 2 } else { size * 2 };
             if !self.can_muster(next) {
                 // A limit will do as an end, if the middle can lie within it.
-                let beyond = if wanted == 0 { Finding::TooStrong } else { Finding::TooWeak };
-                return if excess.abs_diff(wanted) < BATCH { Ok(size) } else { Err(Halt::Found(beyond)) };
+                let beyond = if wanted == 0 {
+                    Finding::TooStrong
+                } else {
+                    Finding::TooWeak
+                };
+                return if excess.abs_diff(wanted) < BATCH {
+                    Ok(size)
+                } else {
+                    Err(Halt::Found(beyond))
+                };
             }
             (size, excess) = (next, self.try_size(next)?);
         }
@@ -140,18 +168,28 @@ impl Search<'_> {
     fn middle(&self, [low, high]: [u64; 2]) -> u64 {
         const MIDDLES: u32 = 400;
         let (low, width) = (low as f64, (high - low).max(1) as f64);
-        let near = self.trials.iter().filter(|&&(size, _)| (low..=low + width).contains(&(size as f64)));
-        let near: Vec<_> = near.map(|(size, runs)| (*size as f64, self.excess(runs), runs.len())).collect();
+        let near = self
+            .trials
+            .iter()
+            .filter(|&&(size, _)| (low..=low + width).contains(&(size as f64)));
+        let near: Vec<_> = near
+            .map(|(size, runs)| (*size as f64, self.excess(runs), runs.len()))
+            .collect();
         let likelihood = |middle: f64, scale: f64| {
             near.iter().fold(1.0, |so_far, &(size, excess, wars)| {
                 let x = (size - middle) / scale;
                 let chance = 0.5 + 0.5 * x / (1.0 + x * x).sqrt();
-                (0..wars).fold(so_far, |so_far, war| so_far * 2.0 * if war < excess { chance } else { 1.0 - chance })
+                (0..wars).fold(so_far, |so_far, war| {
+                    so_far * 2.0 * if war < excess { chance } else { 1.0 - chance }
+                })
             })
         };
         let middles = (0..=MIDDLES).map(|step| low + width * f64::from(step) / f64::from(MIDDLES));
-        let belief =
-            |middle: f64| (0..9).map(|halvings| likelihood(middle, width / f64::from(1 << halvings))).sum::<f64>();
+        let belief = |middle: f64| {
+            (0..9)
+                .map(|halvings| likelihood(middle, width / f64::from(1 << halvings)))
+                .sum::<f64>()
+        };
         let beliefs: Vec<(f64, f64)> = middles.map(|middle| (middle, belief(middle))).collect();
         let mut left = beliefs.iter().map(|(_, belief)| belief).sum::<f64>() / 2.0;
         let median = beliefs.iter().find(|(_, belief)| {

@@ -41,7 +41,12 @@ struct Gone {
 
 impl Gone {
     fn at(row: u32) -> Self {
-        Self { row, entity: Entity::PLACEHOLDER, role: 0, at: Position { x: 0, y: 0 } }
+        Self {
+            row,
+            entity: Entity::PLACEHOLDER,
+            role: 0,
+            at: Position { x: 0, y: 0 },
+        }
     }
 }
 
@@ -50,7 +55,11 @@ type Standing = (Entity, &'static Identity, &'static Position);
 pub(super) fn count_fallen(
     (reports, orders): (Res<Reports>, Res<Orders>),
     (mut fallen, mut field): (ResMut<Fallen>, ResMut<Field>),
-    (mut census, mut regiments, mut islands): (ResMut<Census>, ResMut<Regiments>, Option<ResMut<Islands>>),
+    (mut census, mut regiments, mut islands): (
+        ResMut<Census>,
+        ResMut<Regiments>,
+        Option<ResMut<Islands>>,
+    ),
     heroes: Query<Standing, Without<ArrayPlace>>,
     heads: Query<Standing, With<ArrayPlace>>,
 ) {
@@ -62,26 +71,58 @@ pub(super) fn count_fallen(
         succeeded.extend(kill.successor.map(|role| (kill.row, role)));
     }
     let tables = [
-        heroes.contiguous_iter().ok().and_then(|mut tables| tables.next()),
-        heads.contiguous_iter().ok().and_then(|mut tables| tables.next()),
+        heroes
+            .contiguous_iter()
+            .ok()
+            .and_then(|mut tables| tables.next()),
+        heads
+            .contiguous_iter()
+            .ok()
+            .and_then(|mut tables| tables.next()),
     ];
     for (side, table) in Side::BOTH.into_iter().zip(tables) {
-        let (gone, Some((entities, identities, positions))) = (&mut gone[side as usize], table) else { continue };
+        let (gone, Some((entities, identities, positions))) = (&mut gone[side as usize], table)
+        else {
+            continue;
+        };
         gone.clear();
-        gone.extend(reports.0.iter().flat_map(|report| &report.gone[side as usize]).map(|&row| Gone::at(row)));
+        gone.extend(
+            reports
+                .0
+                .iter()
+                .flat_map(|report| &report.gone[side as usize])
+                .map(|&row| Gone::at(row)),
+        );
         gone.par_sort_unstable_by_key(|gone| Reverse(gone.row));
         // A loop that only reads keeps many reads from memory in flight.
-        gone.par_iter_mut().with_min_len(512).for_each(|Gone { row, entity, role, at }| {
-            (*entity, *role, *at) = (entities[*row as usize], identities[*row as usize].role, positions[*row as usize]);
-        });
+        gone.par_iter_mut().with_min_len(512).for_each(
+            |Gone {
+                 row,
+                 entity,
+                 role,
+                 at,
+             }| {
+                (*entity, *role, *at) = (
+                    entities[*row as usize],
+                    identities[*row as usize].role,
+                    positions[*row as usize],
+                );
+            },
+        );
         *[&mut census.heroes, &mut census.arrays][side as usize] -= gone.len() as u64;
         for &Gone { role, at, .. } in &*gone {
-            let regiment = if side == Side::Hero { Identity::hero_regiment(role) } else { orders.foe(role).regiment };
+            let regiment = if side == Side::Hero {
+                Identity::hero_regiment(role)
+            } else {
+                orders.foe(role).regiment
+            };
             let regiment = &mut regiments.0[side as usize][regiment];
             regiment.lost += 1;
             regiment.creatures_lost += u64::from(side == Side::Hero);
             field.toggle(side, at);
-            islands.iter_mut().for_each(|islands| islands.count(&field.terrain, side, at, -1));
+            islands
+                .iter_mut()
+                .for_each(|islands| islands.count(&field.terrain, side, at, -1));
         }
     }
 }
@@ -92,13 +133,27 @@ type Heads<'w, 's, C> = Query<'w, 's, &'static mut C, With<ArrayPlace>>;
 pub(super) fn promote(
     In(()): In<()>,
     (fallen, cast, orders): (Res<Fallen>, Res<Cast>, Res<Orders>),
-    (identity, cargo, traits, max_life): (Heads<Identity>, Heads<Cargo>, Heads<Traits>, Heads<MaxLife>),
-    (strength, charisma, weapon, bombs): (Heads<Strength>, Heads<Charisma>, Heads<Weapon>, Heads<Bombs>),
+    (identity, cargo, traits, max_life): (
+        Heads<Identity>,
+        Heads<Cargo>,
+        Heads<Traits>,
+        Heads<MaxLife>,
+    ),
+    (strength, charisma, weapon, bombs): (
+        Heads<Strength>,
+        Heads<Charisma>,
+        Heads<Weapon>,
+        Heads<Bombs>,
+    ),
 ) {
     if fallen.succeeded.is_empty() {
         return;
     }
-    let heirs = Heirs { rows: &fallen.succeeded, cast: &cast, vectors: orders.vectors };
+    let heirs = Heirs {
+        rows: &fallen.succeeded,
+        cast: &cast,
+        vectors: orders.vectors,
+    };
     rayon::scope(|tasks| {
         tasks.spawn(|_| heirs.set(identity, |who, role, _| who.role = role));
         tasks.spawn(|_| heirs.set(strength, |stat, _, heir| stat.0 = heir.stats.strength));
@@ -106,7 +161,11 @@ pub(super) fn promote(
         tasks.spawn(|_| heirs.set(weapon, |stat, _, heir| stat.0 = heir.stats.weapon));
         tasks.spawn(|_| heirs.set(bombs, |stat, _, heir| stat.0 = heir.stats.bombs));
         tasks.spawn(|_| heirs.set(max_life, |stat, _, heir| stat.0 = heir.profile.max_life));
-        tasks.spawn(|_| heirs.set(traits, |traits, _, heir| *traits = Traits::of(&heir.profile.traits)));
+        tasks.spawn(|_| {
+            heirs.set(traits, |traits, _, heir| {
+                *traits = Traits::of(&heir.profile.traits)
+            })
+        });
         heirs.set(cargo, |cargo, _, heir| cargo.0 = (*heir.cargo).into());
     });
 }
@@ -118,7 +177,11 @@ struct Heirs<'a> {
 }
 
 impl Heirs<'_> {
-    fn set<C: Component<Mutability = Mutable>>(&self, mut heads: Heads<C>, set: impl Fn(&mut C, u32, &Creature)) {
+    fn set<C: Component<Mutability = Mutable>>(
+        &self,
+        mut heads: Heads<C>,
+        set: impl Fn(&mut C, u32, &Creature),
+    ) {
         for mut column in heads.contiguous_iter_mut().into_iter().flatten() {
             let column = column.bypass_change_detection();
             let (lines, rows) = ([of_slice(column)], self.rows);
@@ -148,7 +211,9 @@ pub(super) fn despawn(
     let mut occupants = std::mem::take(&mut world.resource_mut::<Occupants>().0);
     for gone in &gone {
         let (columns, vectors) = (
-            gone.first().map(|first| columns_of(world, first.entity)).unwrap_or_default(),
+            gone.first()
+                .map(|first| columns_of(world, first.entity))
+                .unwrap_or_default(),
             world.resource::<Orders>().vectors,
         );
         vectors.run(Scattered {
@@ -162,11 +227,20 @@ pub(super) fn despawn(
     // Bevy has filled each hole with its table's last row.
     let (grid, world_now) = (world.resource::<Field>().grid, &*world);
     let tables = [
-        heroes.contiguous_iter(world_now).ok().and_then(|mut tables| tables.next()),
-        heads.contiguous_iter(world_now).ok().and_then(|mut tables| tables.next()),
+        heroes
+            .contiguous_iter(world_now)
+            .ok()
+            .and_then(|mut tables| tables.next()),
+        heads
+            .contiguous_iter(world_now)
+            .ok()
+            .and_then(|mut tables| tables.next()),
     ];
     for (gone, positions) in gone.iter().zip(tables.map(Option::unwrap_or_default)) {
-        for (row, &at) in gone.iter().filter_map(|&Gone { row, .. }| Some((row, positions.get(row as usize)?))) {
+        for (row, &at) in gone
+            .iter()
+            .filter_map(|&Gone { row, .. }| Some((row, positions.get(row as usize)?)))
+        {
             occupants[grid.cell(at)] = row as i32;
         }
     }
@@ -181,12 +255,19 @@ type Column = (*const u8, usize);
 
 /// All that a despawn writes to in an entity's table.
 fn columns_of(world: &World, entity: Entity) -> Vec<Column> {
-    let Ok(entity) = world.get_entity(entity) else { return Vec::new() };
+    let Ok(entity) = world.get_entity(entity) else {
+        return Vec::new();
+    };
     let (archetype, row) = (entity.archetype(), entity.location().table_row.index());
     let table = &world.storages().tables[archetype.table_id()];
     let column = |id| {
         let size = world.components().get_info(id)?.layout().size();
-        let values = entity.get_by_id(id).ok()?.as_ptr().cast_const().wrapping_sub(row * size);
+        let values = entity
+            .get_by_id(id)
+            .ok()?
+            .as_ptr()
+            .cast_const()
+            .wrapping_sub(row * size);
         Some([
             (values, size),
             of_slice(table.get_added_ticks_slice_for(id)?),

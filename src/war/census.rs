@@ -58,10 +58,17 @@ pub(super) struct Regiments(pub [Vec<RegimentCensus>; 2]);
 impl Regiments {
     pub fn new(armies: &Armies) -> Self {
         Self(Side::BOTH.map(|side| {
-            let regiments =
-                armies.regiments[side as usize].iter().map(|regiment| (regiment.name.text.clone(), regiment.count));
+            let regiments = armies.regiments[side as usize]
+                .iter()
+                .map(|regiment| (regiment.name.text.clone(), regiment.count));
             regiments
-                .map(|(name, mustered)| RegimentCensus { name, side, mustered, lost: 0, creatures_lost: 0 })
+                .map(|(name, mustered)| RegimentCensus {
+                    name,
+                    side,
+                    mustered,
+                    lost: 0,
+                    creatures_lost: 0,
+                })
                 .collect()
         }))
     }
@@ -80,13 +87,24 @@ impl Islands {
     /// `None` where all of the open ground is joined.
     pub fn new(terrain: &Terrain) -> Option<Self> {
         let of_tile = terrain.islands();
-        let mut open = of_tile.iter().zip(&terrain.tiles).filter(|(_, tile)| tile.is_open()).map(|(&island, _)| island);
-        let is_divided = open.next().is_some_and(|first| open.any(|island| island != first));
-        is_divided.then(|| Self { standing: vec![[0; 2]; of_tile.len()], of_tile, contested: 0 })
+        let mut open = of_tile
+            .iter()
+            .zip(&terrain.tiles)
+            .filter(|(_, tile)| tile.is_open())
+            .map(|(&island, _)| island);
+        let is_divided = open
+            .next()
+            .is_some_and(|first| open.any(|island| island != first));
+        is_divided.then(|| Self {
+            standing: vec![[0; 2]; of_tile.len()],
+            of_tile,
+            contested: 0,
+        })
     }
 
     pub fn count(&mut self, terrain: &Terrain, side: Side, at: Position, change: i32) {
-        let standing = &mut self.standing[self.of_tile[terrain.index_at([at.x, at.y].map(u32::from))]];
+        let standing =
+            &mut self.standing[self.of_tile[terrain.index_at([at.x, at.y].map(u32::from))]];
         self.contested -= usize::from(!standing.contains(&0));
         standing[side as usize] = standing[side as usize].wrapping_add_signed(change);
         self.contested += usize::from(!standing.contains(&0));

@@ -28,11 +28,17 @@ impl CoarseMap {
     pub fn new(grid: Grid, enemy: &[u64]) -> Self {
         let columns = grid.stride * 64 / BLOCK;
         let mut distances = vec![Self::FAR; enemy.len() / grid.stride / BLOCK * columns];
-        distances.par_chunks_mut(columns).zip(enemy.par_chunks(BLOCK * grid.stride)).with_min_len(16).for_each(
-            |(row, words)| {
+        distances
+            .par_chunks_mut(columns)
+            .zip(enemy.par_chunks(BLOCK * grid.stride))
+            .with_min_len(16)
+            .for_each(|(row, words)| {
                 let mut distance = Self::FAR;
                 for (word, blocks) in row.chunks_exact_mut(8).enumerate() {
-                    for (block, byte) in blocks.iter_mut().zip(held(words, grid.stride, word).to_le_bytes()) {
+                    for (block, byte) in blocks
+                        .iter_mut()
+                        .zip(held(words, grid.stride, word).to_le_bytes())
+                    {
                         distance = if byte == 0 { distance + 1 } else { 0 };
                         *block = distance;
                     }
@@ -41,8 +47,7 @@ impl CoarseMap {
                     distance = (*block).min(distance + 1);
                     *block = distance;
                 }
-            },
-        );
+            });
         let relax = |(from, to): (&u16, &mut u16)| *to = (*to).min(from + 1);
         for row in (columns..distances.len()).step_by(columns) {
             let (above, below) = distances.split_at_mut(row);
@@ -50,7 +55,10 @@ impl CoarseMap {
         }
         for row in (columns..distances.len()).step_by(columns).rev() {
             let (above, below) = distances.split_at_mut(row);
-            below.iter().zip(&mut above[row - columns..]).for_each(relax);
+            below
+                .iter()
+                .zip(&mut above[row - columns..])
+                .for_each(relax);
         }
         Self { columns, distances }
     }
@@ -61,8 +69,13 @@ impl CoarseMap {
         // Blocks that are this far apart have no cells within sight of each other.
         const OUT_OF_SIGHT: u16 = (SIGHT / BLOCK + 3) as u16;
         let (words, _) = self.distances[row * self.columns..][..self.columns].as_chunks::<8>();
-        let is_near = |blocks: &[u16; 8]| blocks.iter().fold(false, |near, &block| near | (block < OUT_OF_SIGHT));
-        let sees = |&column: &usize| is_near(&words[column]) && held(creatures, words.len(), column) != 0;
+        let is_near = |blocks: &[u16; 8]| {
+            blocks
+                .iter()
+                .fold(false, |near, &block| near | (block < OUT_OF_SIGHT))
+        };
+        let sees =
+            |&column: &usize| is_near(&words[column]) && held(creatures, words.len(), column) != 0;
         Some((0..words.len()).find(sees)?..(0..words.len()).rfind(sees)? + 1)
     }
 
@@ -72,13 +85,20 @@ impl CoarseMap {
         let block = row * self.columns + 8 * column;
         // Nothing lies west of the first block.
         let west = self.closer(block, block - 1) & if column == 0 { !0xFF } else { !0 };
-        let (south, north) = (self.closer(block, block + self.columns), self.closer(block, block - self.columns));
+        let (south, north) = (
+            self.closer(block, block + self.columns),
+            self.closer(block, block - self.columns),
+        );
         [self.closer(block, block + 1), west, south, north]
     }
 
     #[inline(always)]
     fn closer(&self, block: usize, neighbour: usize) -> u64 {
-        let (own, neighbours, mut cells) = (&self.distances[block..][..8], &self.distances[neighbour..][..8], [0; 8]);
+        let (own, neighbours, mut cells) = (
+            &self.distances[block..][..8],
+            &self.distances[neighbour..][..8],
+            [0; 8],
+        );
         for i in 0..8 {
             cells[i] = if neighbours[i] < own[i] { 0xFF } else { 0 };
         }

@@ -66,7 +66,11 @@ pub(super) struct Grid {
 
 impl Grid {
     pub fn new(width: usize, height: usize) -> Self {
-        Self { width, height, stride: width.div_ceil(64) + 1 }
+        Self {
+            width,
+            height,
+            stride: width.div_ceil(64) + 1,
+        }
     }
 
     pub fn words(self) -> usize {
@@ -143,7 +147,10 @@ pub(super) struct Occupants(pub Vec<i32>);
 /// The words of a row that hold some of these columns, each with their bits.
 pub(super) fn words_across(columns: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
     (columns.start / 64..columns.end.div_ceil(64)).map(move |word| {
-        let (first, end) = (columns.start.saturating_sub(64 * word), (columns.end - 64 * word).min(64));
+        let (first, end) = (
+            columns.start.saturating_sub(64 * word),
+            (columns.end - 64 * word).min(64),
+        );
         (word, u64::MAX << first & u64::MAX >> (64 - end))
     })
 }
@@ -160,7 +167,13 @@ impl Field {
                     .for_each(|(word, cells)| open[row + word] |= cells);
             }
         }
-        Self { grid, terrain, free: open.clone(), open, sides: [vec![0; grid.words()], vec![0; grid.words()]] }
+        Self {
+            grid,
+            terrain,
+            free: open.clone(),
+            open,
+            sides: [vec![0; grid.words()], vec![0; grid.words()]],
+        }
     }
 
     pub fn is_free(&self, at: Position) -> bool {

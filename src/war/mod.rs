@@ -82,18 +82,30 @@ impl War {
     /// A rectangle may straddle a wall, so the dice can leave a sound plan's sides apart.
     fn however_it_falls(plan: &Plan) -> Result<Self, InputError> {
         let armies = plan.armies()?;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(plan.threads.max(1)).build();
-        let pool = pool.map_err(|error| InputError::new(format!("can't start {} threads: {error}", plan.threads)))?;
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(plan.threads.max(1))
+            .build();
+        let pool = pool.map_err(|error| {
+            InputError::new(format!("can't start {} threads: {error}", plan.threads))
+        })?;
         let mut world = muster::muster(plan, armies);
         let systems = [
             ("plan_steps", ready(&mut world, advance::plan_steps)),
             ("march", ready(&mut world, advance::march)),
             ("engage", ready(&mut world, engage::engage)),
             ("fight", ready(&mut world, fight::fight)),
-            ("bury", ready(&mut world, bury::count_fallen.pipe(bury::promote).pipe(bury::despawn))),
+            (
+                "bury",
+                ready(
+                    &mut world,
+                    bury::count_fallen.pipe(bury::promote).pipe(bury::despawn),
+                ),
+            ),
         ];
         Ok(Self {
-            systems: systems.map(|(name, system)| (name, system, Duration::ZERO)).into(),
+            systems: systems
+                .map(|(name, system)| (name, system, Duration::ZERO))
+                .into(),
             world,
             pool: pool.into(),
         })
@@ -104,11 +116,17 @@ impl War {
         if self.is_over() {
             return;
         }
-        let Self { world, systems, pool } = self;
+        let Self {
+            world,
+            systems,
+            pool,
+        } = self;
         pool.install(|| {
             for (_, system, spent) in systems {
                 let started = Instant::now();
-                system.run((), world).expect("only a war's own systems change its world");
+                system
+                    .run((), world)
+                    .expect("only a war's own systems change its world");
                 *spent += started.elapsed();
             }
         });
@@ -140,7 +158,11 @@ impl War {
 
     /// Whether a side has won, or terrain keeps all who are left from each other.
     pub fn is_over(&self) -> bool {
-        self.winner().is_some() || self.world.get_resource::<Islands>().is_some_and(Islands::keep_sides_apart)
+        self.winner().is_some()
+            || self
+                .world
+                .get_resource::<Islands>()
+                .is_some_and(Islands::keep_sides_apart)
     }
 
     /// The heroes' first.
@@ -150,7 +172,11 @@ impl War {
 
     /// Who has harmed whom, if the plan asked for detail.
     pub(crate) fn tolls(&self) -> Option<Vec<Toll>> {
-        Some(self.world.get_resource::<Ledger>()?.tolls(self.world.resource()))
+        Some(
+            self.world
+                .get_resource::<Ledger>()?
+                .tolls(self.world.resource()),
+        )
     }
 
     pub(crate) fn terrain(&self) -> &Terrain {
@@ -170,17 +196,35 @@ impl War {
 
     /// A hash of every standing creature's id, cell, stats and conditions.
     pub fn checksum(&self) -> u64 {
-        let (mut hasher, cast) = (xxhash_rust::xxh3::Xxh3::new(), self.world.resource::<Cast>());
-        for creature in
-            self.world.resource::<Roster>().0.iter().filter_map(|&entity| self.world.get_entity(entity).ok())
+        let (mut hasher, cast) = (
+            xxhash_rust::xxh3::Xxh3::new(),
+            self.world.resource::<Cast>(),
+        );
+        for creature in self
+            .world
+            .resource::<Roster>()
+            .0
+            .iter()
+            .filter_map(|&entity| self.world.get_entity(entity).ok())
         {
-            let Ok((who, at, place)) = creature.get_components::<(&Identity, &Position, Option<&ArrayPlace>)>() else {
+            let Ok((who, at, place)) =
+                creature.get_components::<(&Identity, &Position, Option<&ArrayPlace>)>()
+            else {
                 continue;
             };
             let stats = read_stats(creature);
-            let whereabouts = [who.id.0, at.x.into(), at.y.into(), place.map_or(0, |place| place.0)];
+            let whereabouts = [
+                who.id.0,
+                at.x.into(),
+                at.y.into(),
+                place.map_or(0, |place| place.0),
+            ];
             hasher.update(whereabouts.map(u32::to_le_bytes).as_flattened());
-            hasher.update(Stat::ALL.map(|stat| stats[stat].to_le_bytes()).as_flattened());
+            hasher.update(
+                Stat::ALL
+                    .map(|stat| stats[stat].to_le_bytes())
+                    .as_flattened(),
+            );
             let own = Gauge::of(cast, *who).filter_map(|gauge| gauge.read(creature));
             for number in own.chain(creature.get::<PatternPlace>().map(|place| place.0 as i32)) {
                 hasher.update(&number.to_le_bytes());

@@ -26,7 +26,10 @@ fn step((x, y): Cell, way: usize) -> Cell {
 }
 
 /// The steps from each place that can be reached to the nearest goal.
-fn distances(goals: impl Iterator<Item = Cell>, is_open: impl Fn(Cell) -> bool) -> HashMap<Cell, usize> {
+fn distances(
+    goals: impl Iterator<Item = Cell>,
+    is_open: impl Fn(Cell) -> bool,
+) -> HashMap<Cell, usize> {
     let mut found: HashMap<Cell, usize> = goals.map(|goal| (goal, 0)).collect();
     let mut queue: VecDeque<Cell> = found.keys().copied().collect();
     while let Some(cell) = queue.pop_front() {
@@ -42,7 +45,10 @@ fn distances(goals: impl Iterator<Item = Cell>, is_open: impl Fn(Cell) -> bool) 
 
 fn downhill(distances: &HashMap<Cell, usize>, from: Cell) -> Vec<usize> {
     let is_closer = |&way: &usize| {
-        distances.get(&step(from, way)).zip(distances.get(&from)).is_some_and(|(there, here)| there < here)
+        distances
+            .get(&step(from, way))
+            .zip(distances.get(&from))
+            .is_some_and(|(there, here)| there < here)
     };
     (0..4).filter(is_closer).collect()
 }
@@ -65,14 +71,20 @@ struct Soldier {
 fn soldiers(war: &War) -> Vec<Soldier> {
     let (world, orders) = (war.world(), war.world().resource::<super::orders::Orders>());
     let cast = world.resource::<Cast>();
-    let mut query = world.try_query::<(PartsReadOnly, &Position, &Cargo, Option<&ArrayPlace>)>().unwrap();
+    let mut query = world
+        .try_query::<(PartsReadOnly, &Position, &Cargo, Option<&ArrayPlace>)>()
+        .unwrap();
     let mut all = Vec::new();
     for (parts, at, cargo, place) in query.iter(world) {
         let (who, Creature { profile, name, .. }) = (*parts.who, cast.role(parts.who.role));
         all.push(Soldier {
             id: who.id.0,
             side: who.side(),
-            regiment: if place.is_some() { orders.foe(who.role).regiment } else { Identity::hero_regiment(who.role) },
+            regiment: if place.is_some() {
+                orders.foe(who.role).regiment
+            } else {
+                Identity::hero_regiment(who.role)
+            },
             at: (at.x.into(), at.y.into()),
             fighter: parts.fighter(cast.book()),
             traits: parts.traits(profile).collect(),
@@ -102,7 +114,10 @@ impl NaiveWar<'_> {
     }
 
     fn cells_of(&self, side: Side) -> impl Iterator<Item = Cell> {
-        self.soldiers.iter().filter(move |soldier| soldier.side == side).map(|soldier| soldier.at)
+        self.soldiers
+            .iter()
+            .filter(move |soldier| soldier.side == side)
+            .map(|soldier| soldier.at)
     }
 
     fn at(&self, cell: Cell) -> Option<usize> {
@@ -111,22 +126,35 @@ impl NaiveWar<'_> {
 
     fn is_over(&self) -> bool {
         let reached = distances(self.cells_of(Side::Array), |cell| self.is_open(cell));
-        !self.cells_of(Side::Hero).any(|cell| reached.contains_key(&cell))
+        !self
+            .cells_of(Side::Hero)
+            .any(|cell| reached.contains_key(&cell))
     }
 
     fn advance(&mut self, side: Side) {
         let terrain = &self.armies.terrain;
-        let cuts = terrain.edges.each_ref().map(|edges| match terrain.is_bare() {
-            true => (0..edges[edges.len() - 1] as usize + BLOCK).step_by(BLOCK).collect(),
-            false => routes::cuts(edges),
-        });
+        let cuts = terrain
+            .edges
+            .each_ref()
+            .map(|edges| match terrain.is_bare() {
+                true => (0..edges[edges.len() - 1] as usize + BLOCK)
+                    .step_by(BLOCK)
+                    .collect(),
+                false => routes::cuts(edges),
+            });
         let patch = |(x, y): Cell| {
             [(0, x), (1, y)]
-                .map(|(axis, at)| cuts[axis].iter().filter(|&&cut| cut as i32 <= at).count() as i32 - 1)
+                .map(|(axis, at)| {
+                    cuts[axis].iter().filter(|&&cut| cut as i32 <= at).count() as i32 - 1
+                })
                 .into()
         };
-        let corner =
-            |(column, row): Cell| Some((*cuts[0].get(column as usize)? as i32, *cuts[1].get(row as usize)? as i32));
+        let corner = |(column, row): Cell| {
+            Some((
+                *cuts[0].get(column as usize)? as i32,
+                *cuts[1].get(row as usize)? as i32,
+            ))
+        };
         let near = distances(self.cells_of(side.other()), |cell| self.is_open(cell));
         let far = distances(self.cells_of(side.other()).map(patch), |patch| {
             corner(patch).is_some_and(|cell| self.is_open(cell))
@@ -138,12 +166,19 @@ impl NaiveWar<'_> {
             Some(_) => downhill(&far, patch(soldier.at)),
         };
         let mut wishes: Vec<Vec<usize>> = self.soldiers.iter().map(wish).collect();
-        for way in if self.tick.is_multiple_of(2) { [0, 1, 2, 3] } else { [2, 3, 0, 1] } {
+        for way in if self.tick.is_multiple_of(2) {
+            [0, 1, 2, 3]
+        } else {
+            [2, 3, 0, 1]
+        } {
             let can_step = |&index: &usize| {
                 let to = step(self.soldiers[index].at, way);
                 wishes[index].contains(&way) && self.is_open(to) && self.at(to).is_none()
             };
-            for index in (0..self.soldiers.len()).filter(can_step).collect::<Vec<_>>() {
+            for index in (0..self.soldiers.len())
+                .filter(can_step)
+                .collect::<Vec<_>>()
+            {
                 self.soldiers[index].at = step(self.soldiers[index].at, way);
                 wishes[index].clear();
             }
@@ -151,13 +186,26 @@ impl NaiveWar<'_> {
     }
 
     fn play_turn(&mut self, hero: usize, head: usize) {
-        let (scenario, [hero, foe]) = (&self.plan.scenario, self.soldiers.get_disjoint_mut([hero, head]).unwrap());
+        let (scenario, [hero, foe]) = (
+            &self.plan.scenario,
+            self.soldiers.get_disjoint_mut([hero, head]).unwrap(),
+        );
         let squads = &self.armies.regiments[1][foe.regiment].squads;
-        let array: Vec<&Creature> =
-            squads.iter().flat_map(|squad| vec![&squad.creature; squad.count as usize]).collect();
-        let ranks: Vec<Rank> = array.iter().map(|creature| scenario.rank(creature, 1)).collect();
-        let Some(rank) = ranks.get(foe.places.0 as usize - 1) else { return };
-        let (book, own) = (scenario.book(), &self.armies.regiments[0][hero.regiment].squads[0].creature);
+        let array: Vec<&Creature> = squads
+            .iter()
+            .flat_map(|squad| vec![&squad.creature; squad.count as usize])
+            .collect();
+        let ranks: Vec<Rank> = array
+            .iter()
+            .map(|creature| scenario.rank(creature, 1))
+            .collect();
+        let Some(rank) = ranks.get(foe.places.0 as usize - 1) else {
+            return;
+        };
+        let (book, own) = (
+            scenario.book(),
+            &self.armies.regiments[0][hero.regiment].squads[0].creature,
+        );
         let choice = self.plan.strategies()[hero.regiment].choose(&Situation {
             book,
             hero_moves: &own.profile.moves,
@@ -168,9 +216,19 @@ impl NaiveWar<'_> {
             kind: rank.kind,
             intent: rank.foe.profile.intent(foe.places.1),
         });
-        let dice = TurnDice::draw(&mut Stream::for_war(self.plan.seed, self.tick, hero.id as i32), book.is_classic);
-        let mut head = Head { fighter: foe.fighter, place: foe.places.0, pattern_place: foe.places.1 };
-        let (rank_at, mut traits) = (|place: u32| ranks.get(place as usize - 1), hero.traits.clone().into());
+        let dice = TurnDice::draw(
+            &mut Stream::for_war(self.plan.seed, self.tick, hero.id as i32),
+            book.is_classic,
+        );
+        let mut head = Head {
+            fighter: foe.fighter,
+            place: foe.places.0,
+            pattern_place: foe.places.1,
+        };
+        let (rank_at, mut traits) = (
+            |place: u32| ranks.get(place as usize - 1),
+            hero.traits.clone().into(),
+        );
         PlainTurn {
             book,
             hero_moves: &own.profile.moves,
@@ -180,11 +238,19 @@ impl NaiveWar<'_> {
             head: &mut head,
         }
         .play(choice, dice);
-        (hero.traits, foe.fighter, foe.places) = (traits.into_owned(), head.fighter, (head.place, head.pattern_place));
+        (hero.traits, foe.fighter, foe.places) = (
+            traits.into_owned(),
+            head.fighter,
+            (head.place, head.pattern_place),
+        );
         // A foe's uses are never spent, and have no component.
         foe.fighter.tallies.uses = Default::default();
         if let Some(now) = array.get(head.place as usize - 1) {
-            (foe.name, foe.cargo, foe.traits) = (now.name.to_string(), now.cargo.len(), now.profile.traits.clone());
+            (foe.name, foe.cargo, foe.traits) = (
+                now.name.to_string(),
+                now.cargo.len(),
+                now.profile.traits.clone(),
+            );
         }
         self.turns += 1;
     }
@@ -193,12 +259,22 @@ impl NaiveWar<'_> {
         self.advance(Side::Hero);
         self.advance(Side::Array);
         let mut attacks = Vec::new();
-        for (hero, soldier) in self.soldiers.iter().enumerate().filter(|(_, soldier)| soldier.side == Side::Hero) {
-            let target = |way| self.at(step(soldier.at, way)).filter(|&other| self.soldiers[other].side == Side::Array);
+        for (hero, soldier) in self
+            .soldiers
+            .iter()
+            .enumerate()
+            .filter(|(_, soldier)| soldier.side == Side::Hero)
+        {
+            let target = |way| {
+                self.at(step(soldier.at, way))
+                    .filter(|&other| self.soldiers[other].side == Side::Array)
+            };
             attacks.extend((0..4).find_map(|way| Some((way, hero, target(way)?))));
         }
         attacks.sort_unstable();
-        attacks.into_iter().for_each(|(_, hero, head)| self.play_turn(hero, head));
+        attacks
+            .into_iter()
+            .for_each(|(_, hero, head)| self.play_turn(hero, head));
         self.soldiers.retain(|soldier| soldier.fighter.life > 0);
         self.tick += 1;
     }
@@ -207,22 +283,40 @@ impl NaiveWar<'_> {
 /// Returns the turns that were fought.
 fn hold_to_the_naive_war(plan: &Plan, ticks: u64) -> Result<u64, TestCaseError> {
     let mut war = War::however_it_falls(plan).unwrap();
-    let mut naive = NaiveWar { plan, armies: plan.armies().unwrap(), soldiers: soldiers(&war), tick: 0, turns: 0 };
+    let mut naive = NaiveWar {
+        plan,
+        armies: plan.armies().unwrap(),
+        soldiers: soldiers(&war),
+        tick: 0,
+        turns: 0,
+    };
     while naive.tick < ticks && !naive.is_over() {
         prop_assert!(!war.is_over());
         war.tick();
         naive.tick();
         let real = soldiers(&war);
         prop_assert_eq!(
-            real.iter().zip(&naive.soldiers).find(|(real, naive)| real != naive),
+            real.iter()
+                .zip(&naive.soldiers)
+                .find(|(real, naive)| real != naive),
             None,
             "at tick {}",
             naive.tick
         );
-        prop_assert_eq!((real.len(), war.census().turns), (naive.soldiers.len(), naive.turns));
+        prop_assert_eq!(
+            (real.len(), war.census().turns),
+            (naive.soldiers.len(), naive.turns)
+        );
         for side in Side::BOTH {
-            for (index, regiment) in war.regiments().filter(|regiment| regiment.side == side).enumerate() {
-                let standing = real.iter().filter(|soldier| (soldier.side, soldier.regiment) == (side, index)).count();
+            for (index, regiment) in war
+                .regiments()
+                .filter(|regiment| regiment.side == side)
+                .enumerate()
+            {
+                let standing = real
+                    .iter()
+                    .filter(|soldier| (soldier.side, soldier.regiment) == (side, index))
+                    .count();
                 prop_assert_eq!(regiment.standing(), standing as u64);
             }
         }
@@ -242,13 +336,25 @@ const CASTS: [(&str, [&str; 2], [&str; 3]); 4] = [
             "{ creature = 'IndustrialRaverMonkey', life = 20 }",
         ],
     ),
-    (include_str!("../../assets/scenarios/crypt.toml"), ["'Knight'", "'Ghoul'"], ["'Skeleton'", "'Ghoul'", "'Wight'"]),
+    (
+        include_str!("../../assets/scenarios/crypt.toml"),
+        ["'Knight'", "'Ghoul'"],
+        ["'Skeleton'", "'Ghoul'", "'Wight'"],
+    ),
     (
         include_str!("../../assets/scenarios/marsh.toml"),
         ["'Ranger'", "'Viper'"],
-        ["'Viper'", "'Troll'", "{ creature = 'Viper', life = 3, count = 3 }"],
+        [
+            "'Viper'",
+            "'Troll'",
+            "{ creature = 'Viper', life = 3, count = 3 }",
+        ],
     ),
-    (include_str!("../../assets/scenarios/brawl.toml"), ["'Knight'", "'Ranger'"], ["'Viper'", "'Troll'", "'Ghoul'"]),
+    (
+        include_str!("../../assets/scenarios/brawl.toml"),
+        ["'Knight'", "'Ranger'"],
+        ["'Viper'", "'Troll'", "'Ghoul'"],
+    ),
 ];
 
 /// A scenario with random ground and regiments, which may well be refused.
@@ -259,18 +365,25 @@ fn random_armies(seed: u64) -> String {
     let size = [[30, 30], [150, 12], [10, 120]][dice.random_range(0..3)]
         .map(|length| dice.random_range(length * 2 / 3..length));
     let [columns, rows] = size.map(|length| dice.random_range(1..length.min(12)));
-    let mut text =
-        format!("{}\n[war]\nsize = {size:?}\nmingle = true\nterrain = \'\'\'\n", text.split("\n[war]").next().unwrap());
+    let mut text = format!(
+        "{}\n[war]\nsize = {size:?}\nmingle = true\nterrain = \'\'\'\n",
+        text.split("\n[war]").next().unwrap()
+    );
     for _ in 0..rows {
         text.extend(
-            (0..columns).map(|_| ['.', '.', '.', '.', '=', '.', '#', '~'][dice.random_range(0..8)]).chain(['\n']),
+            (0..columns)
+                .map(|_| ['.', '.', '.', '.', '=', '.', '#', '~'][dice.random_range(0..8)])
+                .chain(['\n']),
         );
     }
     text += "\'\'\'\n";
     for side in Side::BOTH {
         for _ in 0..dice.random_range(1..4) {
             let [x, y] = size.map(|length| dice.random_range(0..length - 4));
-            let (width, height) = (dice.random_range(4..=size[0] - x), dice.random_range(4..=size[1] - y));
+            let (width, height) = (
+                dice.random_range(4..=size[0] - x),
+                dice.random_range(4..=size[1] - y),
+            );
             let count = dice.random_range(1..=(width * height / 4).min(60));
             let mut foe = || foes[dice.random_range(0..3)];
             let troops = if side == Side::Array {
@@ -278,8 +391,13 @@ fn random_armies(seed: u64) -> String {
             } else {
                 format!("hero = {}", heroes[dice.random_range(0..2)])
             };
-            writeln!(text, "[[war.{}]]\ncount = {count}\nat = {:?}\n{troops}", side.army(), [x, y, width, height])
-                .unwrap();
+            writeln!(
+                text,
+                "[[war.{}]]\ncount = {count}\nat = {:?}\n{troops}",
+                side.army(),
+                [x, y, width, height]
+            )
+            .unwrap();
         }
     }
     text

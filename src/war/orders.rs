@@ -58,32 +58,76 @@ impl Orders {
         let [by_heroes, by_foes] = regiments.each_ref().map(|side| {
             Slots::afflicted_by(
                 &book,
-                side.iter().flat_map(|regiment| &regiment.squads).map(|squad| &*squad.creature.profile),
+                side.iter()
+                    .flat_map(|regiment| &regiment.squads)
+                    .map(|squad| &*squad.creature.profile),
             )
         });
         let (mut foes, mut posts, mut stances) = (Vec::new(), Vec::new(), 0);
-        for (regiment, squads) in regiments[Side::Array as usize].iter().map(|regiment| &regiment.squads).enumerate() {
+        for (regiment, squads) in regiments[Side::Array as usize]
+            .iter()
+            .map(|regiment| &regiment.squads)
+            .enumerate()
+        {
             let first_post = posts.len();
             for squad in squads {
-                let (rank, stats) = (scenario.rank(&squad.creature, squad.count), squad.creature.stats);
+                let (rank, stats) = (
+                    scenario.rank(&squad.creature, squad.count),
+                    squad.creature.stats,
+                );
                 let role = foes.len() as u32 + 1;
-                let post = Post { role, reach: stats.reach(), charisma: stats.charisma, kind: rank.kind.0 as i32 };
+                let post = Post {
+                    role,
+                    reach: stats.reach(),
+                    charisma: stats.charisma,
+                    kind: rank.kind.0 as i32,
+                };
                 posts.extend(std::iter::repeat_n(post, squad.count as usize));
-                let varying = by_heroes | Slots::changed_by_own_moves(&book, &rank.foe.profile, Side::Array);
-                foes.push(FoeRole { rank, regiment, first_post, first_stance: stances, varying });
+                let varying =
+                    by_heroes | Slots::changed_by_own_moves(&book, &rank.foe.profile, Side::Array);
+                foes.push(FoeRole {
+                    rank,
+                    regiment,
+                    first_post,
+                    first_stance: stances,
+                    varying,
+                });
                 stances += squad.creature.profile.moves.len();
             }
             posts.push(Post::default());
         }
         let by_loot = Slots::looted_from(foes.iter().map(|foe| &foe.rank));
-        let heroes = regiments[Side::Hero as usize].iter().zip(plan.strategies()).map(|(regiment, strategy)| {
-            let hero = scenario.combatant(&regiment.squads[0].creature);
-            let varying = by_foes | by_loot | Slots::changed_by_own_moves(&book, &hero.profile, Side::Hero);
-            HeroRole { hero, strategy: strategy.clone(), varying }
-        });
-        let is_looted = |&index: &usize| foes.iter().any(|foe| foe.rank.gains[index] != TraitGain::NONE);
-        let (heroes, looted_traits) = (heroes.collect(), (0..book.traits.len()).filter(is_looted).collect());
-        Self { seed: plan.seed, vectors: plan.vectors, book, heroes, foes, posts, looted_traits }
+        let heroes = regiments[Side::Hero as usize]
+            .iter()
+            .zip(plan.strategies())
+            .map(|(regiment, strategy)| {
+                let hero = scenario.combatant(&regiment.squads[0].creature);
+                let varying = by_foes
+                    | by_loot
+                    | Slots::changed_by_own_moves(&book, &hero.profile, Side::Hero);
+                HeroRole {
+                    hero,
+                    strategy: strategy.clone(),
+                    varying,
+                }
+            });
+        let is_looted = |&index: &usize| {
+            foes.iter()
+                .any(|foe| foe.rank.gains[index] != TraitGain::NONE)
+        };
+        let (heroes, looted_traits) = (
+            heroes.collect(),
+            (0..book.traits.len()).filter(is_looted).collect(),
+        );
+        Self {
+            seed: plan.seed,
+            vectors: plan.vectors,
+            book,
+            heroes,
+            foes,
+            posts,
+            looted_traits,
+        }
     }
 
     pub fn foe(&self, role: u32) -> &FoeRole {
@@ -93,10 +137,13 @@ impl Orders {
     /// The role at a place in the array that `role` belongs to, if it is that long.
     #[inline(always)]
     pub fn role_at(&self, role: u32, place: u32) -> Option<u32> {
-        Some(self.posts[self.foe(role).first_post + place as usize - 1].role).filter(|&role| role != 0)
+        Some(self.posts[self.foe(role).first_post + place as usize - 1].role)
+            .filter(|&role| role != 0)
     }
 
     pub fn stances(&self) -> usize {
-        self.foes.last().map_or(0, |last| last.first_stance + last.rank.foe.profile.moves.len())
+        self.foes.last().map_or(0, |last| {
+            last.first_stance + last.rank.foe.profile.moves.len()
+        })
     }
 }

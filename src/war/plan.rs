@@ -56,9 +56,19 @@ pub struct Plan {
 
 impl Plan {
     /// A plan with the default formation and threads. It passes over the scenario's `[war]` table.
-    pub fn new(scenario: impl Into<Arc<Scenario>>, strategy: Strategy, heroes: u64, arrays: u64, seed: u64) -> Self {
-        let (scenario, formation, threads, vectors) =
-            (scenario.into(), Formation::default(), all_cores(), VectorKind::best());
+    pub fn new(
+        scenario: impl Into<Arc<Scenario>>,
+        strategy: Strategy,
+        heroes: u64,
+        arrays: u64,
+        seed: u64,
+    ) -> Self {
+        let (scenario, formation, threads, vectors) = (
+            scenario.into(),
+            Formation::default(),
+            all_cores(),
+            VectorKind::best(),
+        );
         Self {
             scenario,
             strategy,
@@ -77,7 +87,10 @@ impl Plan {
     pub fn of_regiments(scenario: impl Into<Arc<Scenario>>, seed: u64) -> Result<Self, InputError> {
         let scenario = scenario.into();
         if scenario.armies.is_none() {
-            return Err(InputError::new(format!("{} has no [war] table", quoted(scenario.name()))));
+            return Err(InputError::new(format!(
+                "{} has no [war] table",
+                quoted(scenario.name())
+            )));
         }
         Self::of_scenario(scenario, None, seed, &Warnings::default())
     }
@@ -101,35 +114,59 @@ impl Plan {
         if strategy.is_some() && heroes.iter().all(|regiment| regiment.strategy.is_some()) {
             warnings.add("the strategy given is not used, since every regiment names its own");
         }
-        let read = |Regiment { name, squads, strategy: own, .. }: &Regiment| {
-            let (hero, text) = (&squads[0].creature, own.as_ref().map_or(&text, |own| &own.text));
-            let lineup = scenario.lineup_against(hero, arrays.iter().flat_map(|regiment| &regiment.squads));
-            let read =
-                refuse_best(text).and_then(|()| Strategy::parse_for(text, &scenario, &hero.profile, || lineup.clone()));
+        let read = |Regiment {
+                        name,
+                        squads,
+                        strategy: own,
+                        ..
+                    }: &Regiment| {
+            let (hero, text) = (
+                &squads[0].creature,
+                own.as_ref().map_or(&text, |own| &own.text),
+            );
+            let lineup =
+                scenario.lineup_against(hero, arrays.iter().flat_map(|regiment| &regiment.squads));
+            let read = refuse_best(text).and_then(|()| {
+                Strategy::parse_for(text, &scenario, &hero.profile, || lineup.clone())
+            });
             let read = read.map_err(|error| {
-                let cause = format!("in the strategy of {}, {}", quoted(&name.text), error.cause());
-                own.as_ref().map_or_else(|| InputError::new(&cause), |own| scenario.fault(own, &cause))
+                let cause = format!(
+                    "in the strategy of {}, {}",
+                    quoted(&name.text),
+                    error.cause()
+                );
+                own.as_ref().map_or_else(
+                    || InputError::new(&cause),
+                    |own| scenario.fault(own, &cause),
+                )
             })?;
             // The lineup runs all arrays together, so only with one are its places true.
             if arrays.len() == 1 {
                 warnings.extend(
-                    read.dead_rules(&scenario, &lineup).iter().map(|why| format!("for {}, {why}", quoted(&name.text))),
+                    read.dead_rules(&scenario, &lineup)
+                        .iter()
+                        .map(|why| format!("for {}, {why}", quoted(&name.text))),
                 );
             }
             Ok(read)
         };
-        let strategies: Vec<Strategy> = heroes.iter().map(read).collect::<Result<_, InputError>>()?;
+        let strategies: Vec<Strategy> =
+            heroes.iter().map(read).collect::<Result<_, InputError>>()?;
         let stranded: Vec<_> = armies.stranded().collect();
         if stranded.len() < armies.all().count() {
-            warnings.extend(
-                stranded
-                    .iter()
-                    .map(|regiment| format!("the regiment {} can't walk to any enemy", quoted(&regiment.name.text))),
-            );
+            warnings.extend(stranded.iter().map(|regiment| {
+                format!(
+                    "the regiment {} can't walk to any enemy",
+                    quoted(&regiment.name.text)
+                )
+            }));
         }
         let ([heroes, arrays], mut first) = (armies.counts(), strategies[0].clone());
         first.file = file;
-        Ok(Self { regiment_strategies: Some(strategies), ..Self::new(scenario, first, heroes, arrays, seed) })
+        Ok(Self {
+            regiment_strategies: Some(strategies),
+            ..Self::new(scenario, first, heroes, arrays, seed)
+        })
     }
 
     pub(crate) fn has_regiments(&self) -> bool {
@@ -137,23 +174,44 @@ impl Plan {
     }
 
     fn table(&self) -> Option<(&Armies, &[Strategy])> {
-        let (armies, strategies) = self.scenario.armies.as_ref().zip(self.regiment_strategies.as_deref())?;
-        (armies.regiments[Side::Hero as usize].len() == strategies.len()).then_some((armies, strategies))
+        let (armies, strategies) = self
+            .scenario
+            .armies
+            .as_ref()
+            .zip(self.regiment_strategies.as_deref())?;
+        (armies.regiments[Side::Hero as usize].len() == strategies.len())
+            .then_some((armies, strategies))
     }
 
     /// One for each regiment of heroes.
     pub(super) fn strategies(&self) -> &[Strategy] {
-        self.table().map_or(std::slice::from_ref(&self.strategy), |(_, strategies)| strategies)
+        self.table()
+            .map_or(std::slice::from_ref(&self.strategy), |(_, strategies)| {
+                strategies
+            })
     }
 
     pub(crate) fn cast(&self) -> Cast {
-        let armies = self.table().map_or_else(|| Cow::Owned(self.copies()), |(armies, _)| Cow::Borrowed(armies));
-        let squads = armies.regiments.each_ref().map(|side| side.iter().flat_map(|regiment| &regiment.squads));
-        Cast::of_war(self.scenario.clone(), squads.map(|squads| squads.map(|squad| squad.creature.clone()).collect()))
+        let armies = self.table().map_or_else(
+            || Cow::Owned(self.copies()),
+            |(armies, _)| Cow::Borrowed(armies),
+        );
+        let squads = armies
+            .regiments
+            .each_ref()
+            .map(|side| side.iter().flat_map(|regiment| &regiment.squads));
+        Cast::of_war(
+            self.scenario.clone(),
+            squads.map(|squads| squads.map(|squad| squad.creature.clone()).collect()),
+        )
     }
 
     pub(crate) fn count_mut(&mut self, side: Side) -> &mut u64 {
-        if side == Side::Hero { &mut self.heroes } else { &mut self.arrays }
+        if side == Side::Hero {
+            &mut self.heroes
+        } else {
+            &mut self.arrays
+        }
     }
 
     /// Those who will muster, or why they can't. A war without regiments has one on each side.
@@ -167,8 +225,16 @@ impl Plan {
             )));
         }
         let counts = [self.heroes, self.arrays];
-        let armies = self.table().map_or_else(|| Ok(self.copies()), |(armies, _)| armies.with_counts(counts))?;
-        if armies.stranded().count() == armies.all().filter(|(_, regiment)| regiment.count > 0).count() {
+        let armies = self.table().map_or_else(
+            || Ok(self.copies()),
+            |(armies, _)| armies.with_counts(counts),
+        )?;
+        if armies.stranded().count()
+            == armies
+                .all()
+                .filter(|(_, regiment)| regiment.count > 0)
+                .count()
+        {
             let cause = "the war starts cut off: walls or water keep every hero from every array; \
                 open a way in the terrain (nobody steps diagonally)";
             return Err(self.scenario.fault(&Key::new(""), cause));
@@ -195,9 +261,20 @@ impl Plan {
                 strategy: None,
             }]
         };
-        let heroes = regiment("Heroes", self.heroes, vec![Squad { creature: self.scenario.hero.clone(), count: 1 }]);
+        let heroes = regiment(
+            "Heroes",
+            self.heroes,
+            vec![Squad {
+                creature: self.scenario.hero.clone(),
+                count: 1,
+            }],
+        );
         let arrays = regiment("Arrays", self.arrays, self.scenario.array.clone());
-        Armies { terrain: Terrain::bare(size), mingle: true, regiments: [heroes, arrays] }
+        Armies {
+            terrain: Terrain::bare(size),
+            mingle: true,
+            regiments: [heroes, arrays],
+        }
     }
 
     /// The address space that the war takes at its peak, as measured.
@@ -207,12 +284,24 @@ impl Plan {
         const BYTES_A_BLOCK: u64 = 32;
         const BYTES_A_CELL: u64 = 6;
         let book = self.scenario.book();
-        let words = |count: usize| if count > Cargo::INLINE { BYTES_A_BLOCK + 4 * count as u64 } else { 0 };
-        let own = if book.is_classic { 0 } else { MORE_WITH_OWN_RULES + words(book.traits.len()) };
+        let words = |count: usize| {
+            if count > Cargo::INLINE {
+                BYTES_A_BLOCK + 4 * count as u64
+            } else {
+                0
+            }
+        };
+        let own = if book.is_classic {
+            0
+        } else {
+            MORE_WITH_OWN_RULES + words(book.traits.len())
+        };
         let bytes = |squad: &Squad| BYTES_A_CREATURE + own + words(squad.creature.cargo.len());
-        let creatures =
-            armies.all().map(|(_, regiment)| regiment.count * regiment.squads.iter().map(bytes).max().unwrap_or(0));
-        creatures.sum::<u64>() + BYTES_A_CELL * armies.terrain.size().map(u64::from).iter().product::<u64>()
+        let creatures = armies.all().map(|(_, regiment)| {
+            regiment.count * regiment.squads.iter().map(bytes).max().unwrap_or(0)
+        });
+        creatures.sum::<u64>()
+            + BYTES_A_CELL * armies.terrain.size().map(u64::from).iter().product::<u64>()
     }
 }
 

@@ -30,7 +30,9 @@ pub(super) fn cuts(tile_edges: &[u32]) -> Vec<usize> {
         let (start, length) = (tile[0] as usize, (tile[1] - tile[0]) as usize);
         (1..=length.div_ceil(BLOCK)).map(move |part| start + part * length / length.div_ceil(BLOCK))
     };
-    [0].into_iter().chain(tile_edges.windows(2).flat_map(cut)).collect()
+    [0].into_iter()
+        .chain(tile_edges.windows(2).flat_map(cut))
+        .collect()
 }
 
 impl Routes {
@@ -39,7 +41,8 @@ impl Routes {
         let (columns, mut across) = (lefts.len() + 1, vec![Vec::new(); grid.stride]);
         let mut blank = vec![CLOSED; columns * (tops.len() + 1)];
         for (column, cells) in lefts.windows(2).enumerate() {
-            words_across(cells[0]..cells[1]).for_each(|(word, cells)| across[word].push((column + 1, cells)));
+            words_across(cells[0]..cells[1])
+                .for_each(|(word, cells)| across[word].push((column + 1, cells)));
             for (row, &top) in tops[..tops.len() - 1].iter().enumerate() {
                 if terrain.tiles[terrain.index_at([cells[0] as u32, top as u32])].is_open() {
                     blank[(row + 1) * columns + column + 1] = UNREACHED;
@@ -47,18 +50,40 @@ impl Routes {
             }
         }
         let tops = tops.into_iter().map(|top| MARGIN + top).collect();
-        Self { tops, across, columns, distances: blank.clone(), blank, queue: Vec::new() }
+        Self {
+            tops,
+            across,
+            columns,
+            distances: blank.clone(),
+            blank,
+            queue: Vec::new(),
+        }
     }
 
     /// Searches outwards from every patch that holds an enemy.
     pub fn lead_to(&mut self, grid: Grid, enemy: &[u64]) {
-        let Self { tops, across, columns, blank, distances, queue } = self;
+        let Self {
+            tops,
+            across,
+            columns,
+            blank,
+            distances,
+            queue,
+        } = self;
         distances.copy_from_slice(blank);
         queue.clear();
         for (row, rows) in tops.windows(2).enumerate() {
             for (word, patches) in across.iter().enumerate() {
-                let held = held(&enemy[rows[0] * grid.stride..rows[1] * grid.stride], grid.stride, word);
-                for &(column, _) in patches.iter().take_while(|_| held != 0).filter(|(_, cells)| held & cells != 0) {
+                let held = held(
+                    &enemy[rows[0] * grid.stride..rows[1] * grid.stride],
+                    grid.stride,
+                    word,
+                );
+                for &(column, _) in patches
+                    .iter()
+                    .take_while(|_| held != 0)
+                    .filter(|(_, cells)| held & cells != 0)
+                {
                     distances[(row + 1) * *columns + column] = 0;
                     queue.push((row + 1) * *columns + column);
                 }
@@ -79,7 +104,9 @@ impl Routes {
     /// The rows of patches that reach into some rows of the planes, each with those of them that it holds.
     pub fn rows_within(&self, rows: Range<usize>) -> impl Iterator<Item = (usize, Range<usize>)> {
         let first = self.tops.partition_point(|&top| top <= rows.start) - 1;
-        let within = self.tops[first..].windows(2).map(move |tops| tops[0].max(rows.start)..tops[1].min(rows.end));
+        let within = self.tops[first..]
+            .windows(2)
+            .map(move |tops| tops[0].max(rows.start)..tops[1].min(rows.end));
         (first..).zip(within.take_while(|rows| !rows.is_empty()))
     }
 
@@ -88,10 +115,17 @@ impl Routes {
         let mut ways = [0; 4];
         for &(column, cells) in &self.across[word] {
             let patch = (row + 1) * self.columns + column;
-            for (way, neighbour) in
-                ways.iter_mut().zip([patch + 1, patch - 1, patch + self.columns, patch - self.columns])
-            {
-                *way |= if self.distances[neighbour] < self.distances[patch] { cells } else { 0 };
+            for (way, neighbour) in ways.iter_mut().zip([
+                patch + 1,
+                patch - 1,
+                patch + self.columns,
+                patch - self.columns,
+            ]) {
+                *way |= if self.distances[neighbour] < self.distances[patch] {
+                    cells
+                } else {
+                    0
+                };
             }
         }
         ways

@@ -64,10 +64,20 @@ pub(crate) struct Spread {
 impl Runs {
     /// Plays the plan's seed and those after it, and advances `progress` by one for each.
     /// After a cancellation it keeps those before the first that didn't end, since short wars would else be favoured.
-    pub fn play(plan: &Plan, count: u64, max_ticks: u64, progress: &Progress) -> Result<Self, InputError> {
+    pub fn play(
+        plan: &Plan,
+        count: u64,
+        max_ticks: u64,
+        progress: &Progress,
+    ) -> Result<Self, InputError> {
         let bytes = plan.memory(&plan.armies()?);
-        let fitting = (MAX_CREATURES / (plan.heroes + plan.arrays)).min(count).min(plan.threads as u64);
-        let at_once = (2..=fitting).rev().find(|&wars| memory::is_available(wars * bytes)).unwrap_or(1);
+        let fitting = (MAX_CREATURES / (plan.heroes + plan.arrays))
+            .min(count)
+            .min(plan.threads as u64);
+        let at_once = (2..=fitting)
+            .rev()
+            .find(|&wars| memory::is_available(wars * bytes))
+            .unwrap_or(1);
         let (next, finished) = (AtomicU64::new(0), Mutex::new(Vec::new()));
         let work = || -> Result<(), InputError> {
             let mut plan_of_run = plan.clone();
@@ -84,7 +94,10 @@ impl Runs {
                     census: war.census(),
                 };
                 if run.ending != Ending::Interrupted {
-                    finished.lock().unwrap_or_else(PoisonError::into_inner).push((index, run));
+                    finished
+                        .lock()
+                        .unwrap_or_else(PoisonError::into_inner)
+                        .push((index, run));
                     progress.advance(1);
                 }
             }
@@ -92,14 +105,19 @@ impl Runs {
         };
         std::thread::scope(|scope| {
             // Where the system allows fewer threads, those that started do all the work.
-            let others: Vec<_> =
-                (1..at_once).flat_map(|_| std::thread::Builder::new().spawn_scoped(scope, work)).collect();
+            let others: Vec<_> = (1..at_once)
+                .flat_map(|_| std::thread::Builder::new().spawn_scoped(scope, work))
+                .collect();
             work()?;
-            others
-                .into_iter()
-                .try_for_each(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            others.into_iter().try_for_each(|thread| {
+                thread
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })
         })?;
-        let mut finished = finished.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let mut finished = finished
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner);
         finished.sort_unstable_by_key(|&(index, _)| index);
         Ok(Self(
             finished
@@ -129,7 +147,12 @@ impl Runs {
 
     /// The heroes' share of all the wars, decided or not, and its 95% interval.
     pub fn win_rate(&self) -> Option<(f64, [f64; 2])> {
-        (self.len() > 0).then(|| (self.wins() as f64 / self.len() as f64, win_interval(self.wins(), self.len())))
+        (self.len() > 0).then(|| {
+            (
+                self.wins() as f64 / self.len() as f64,
+                win_interval(self.wins(), self.len()),
+            )
+        })
     }
 
     pub fn spread(&self, of: impl Fn(&Census) -> u64) -> Option<Spread> {
@@ -139,6 +162,13 @@ impl Runs {
         let [min, lower_quartile, median, upper_quartile, max] =
             [0, 1, 2, 3, 4].map(|quarter| values[(last * quarter + 2) / 4]);
         let mean = values.iter().sum::<u64>() as f64 / values.len() as f64;
-        Some(Spread { min, lower_quartile, median, upper_quartile, max, mean })
+        Some(Spread {
+            min,
+            lower_quartile,
+            median,
+            upper_quartile,
+            max,
+            mean,
+        })
     }
 }

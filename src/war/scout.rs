@@ -36,16 +36,34 @@ pub(super) fn scout(
     routes: Option<&mut Routes>,
     vectors: VectorKind,
 ) {
-    let (grid, [own, enemy]) = (field.grid, [side, side.other()].map(|side| &field.sides[side as usize][..]));
+    let (grid, [own, enemy]) = (
+        field.grid,
+        [side, side.other()].map(|side| &field.sides[side as usize][..]),
+    );
     let (map, is_bare) = (&CoarseMap::new(grid, enemy), routes.is_none());
     bands.resize_with(grid.height.div_ceil(BAND), Band::default);
-    own[grid.span()].par_chunks(BAND * grid.stride).zip(&mut *bands).enumerate().for_each(|(index, (own, band))| {
-        band.top = MARGIN + index * BAND;
-        band.wishes.iter_mut().for_each(Vec::clear);
-        own.clone_into(&mut band.lost);
-        vectors.run(Scouting { grid, map, is_bare, enemy, open: &field.open, band });
-    });
-    if let Some(routes) = routes.filter(|_| bands.iter().any(|band| band.lost.iter().any(|&lost| lost != 0))) {
+    own[grid.span()]
+        .par_chunks(BAND * grid.stride)
+        .zip(&mut *bands)
+        .enumerate()
+        .for_each(|(index, (own, band))| {
+            band.top = MARGIN + index * BAND;
+            band.wishes.iter_mut().for_each(Vec::clear);
+            own.clone_into(&mut band.lost);
+            vectors.run(Scouting {
+                grid,
+                map,
+                is_bare,
+                enemy,
+                open: &field.open,
+                band,
+            });
+        });
+    if let Some(routes) = routes.filter(|_| {
+        bands
+            .iter()
+            .any(|band| band.lost.iter().any(|&lost| lost != 0))
+    }) {
         routes.lead_to(grid, enemy);
         bands.par_iter_mut().for_each(|band| {
             for (row, rows) in routes.rows_within(band.rows(grid)) {
@@ -62,10 +80,20 @@ impl Band {
 
     /// Sends the lost of some rows the `ways` that each word across them has.
     #[inline(always)]
-    fn guide(&mut self, Grid { stride, .. }: Grid, rows: Range<usize>, ways: impl Fn(usize) -> [u64; 4]) {
+    fn guide(
+        &mut self,
+        Grid { stride, .. }: Grid,
+        rows: Range<usize>,
+        ways: impl Fn(usize) -> [u64; 4],
+    ) {
         let lost = &self.lost[(rows.start - self.top) * stride..(rows.end - self.top) * stride];
         for column in (0..stride).filter(|&column| held(lost, stride, column) != 0) {
-            for (wishes, way) in self.wishes.iter_mut().zip(ways(column)).filter(|&(_, way)| way != 0) {
+            for (wishes, way) in self
+                .wishes
+                .iter_mut()
+                .zip(ways(column))
+                .filter(|&(_, way)| way != 0)
+            {
                 let words = (0..rows.len()).map(|row| row * stride + column);
                 wishes.extend(words.map(|word| (rows.start * stride + word, lost[word] & way)));
             }
@@ -88,12 +116,21 @@ impl Kernel for Scouting<'_> {
     #[inline(always)]
     fn run<L: Lanes>(mut self, _: L) {
         let (grid, map, rows) = (self.grid, self.map, self.band.rows(self.grid));
-        let blocks = rows.clone().step_by(BLOCK).map(|top| top..rows.end.min(top + BLOCK));
+        let blocks = rows
+            .clone()
+            .step_by(BLOCK)
+            .map(|top| top..rows.end.min(top + BLOCK));
         let mut window: Option<[Range<usize>; 2]> = None;
-        for (rows, own) in blocks.clone().zip(self.band.lost.chunks(BLOCK * grid.stride)) {
+        for (rows, own) in blocks
+            .clone()
+            .zip(self.band.lost.chunks(BLOCK * grid.stride))
+        {
             if let Some(words) = map.may_see(rows.start / BLOCK, own) {
                 let [known, above] = window.unwrap_or([words.clone(), rows.clone()]);
-                window = Some([known.start.min(words.start)..known.end.max(words.end), above.start..rows.end]);
+                window = Some([
+                    known.start.min(words.start)..known.end.max(words.end),
+                    above.start..rows.end,
+                ]);
             }
         }
         if let Some([words, rows]) = window {
@@ -117,32 +154,52 @@ impl Scouting<'_> {
         let mut planes = vec![0; 7 * size];
         let mut planes = planes.chunks_mut(size);
         // Cells by their distance modulo 3, which is enough to tell a nearer neighbour from the others.
-        let [mut near, mut grown, open, seeking, rings @ ..] = [(); 7].map(|()| planes.next().unwrap_or_default());
+        let [mut near, mut grown, open, seeking, rings @ ..] =
+            [(); 7].map(|()| planes.next().unwrap_or_default());
         let first_lost = |row: usize| (row - self.band.top) * grid.stride + words.start;
         for (row, at) in (rows.start - HALO..rows.end + HALO).zip((0..).step_by(stride)) {
             let from = row * grid.stride + words.start - 1;
             near[at..][..stride].copy_from_slice(&self.enemy[from..][..stride]);
             open[at..][..stride].copy_from_slice(&self.open[from..][..stride]);
             if rows.contains(&row) {
-                seeking[at + 1..][..words.len()].copy_from_slice(&self.band.lost[first_lost(row)..][..words.len()]);
+                seeking[at + 1..][..words.len()]
+                    .copy_from_slice(&self.band.lost[first_lost(row)..][..words.len()]);
             }
         }
         for distance in 1..=SIGHT {
             let (from, count) = (distance * stride, size - 2 * distance * stride);
             let around = |offset: usize| &near[offset..][..count];
-            let (own, east, west, south, north) =
-                (around(from), around(from + 1), around(from - 1), around(from + stride), around(from - stride));
-            let (open, ring) = (&open[from..][..count], &mut rings[distance % 3][from..][..count]);
-            let (reach, seekers, mut unreached) = (&mut grown[from..][..count], &seeking[from..][..count], 0);
+            let (own, east, west, south, north) = (
+                around(from),
+                around(from + 1),
+                around(from - 1),
+                around(from + stride),
+                around(from - stride),
+            );
+            let (open, ring) = (
+                &open[from..][..count],
+                &mut rings[distance % 3][from..][..count],
+            );
+            let (reach, seekers, mut unreached) =
+                (&mut grown[from..][..count], &seeking[from..][..count], 0);
             for i in 0..count {
-                let now = (own[i] | own[i] >> 1 | east[i] << 63 | own[i] << 1 | west[i] >> 63 | south[i] | north[i])
+                let now = (own[i]
+                    | own[i] >> 1
+                    | east[i] << 63
+                    | own[i] << 1
+                    | west[i] >> 63
+                    | south[i]
+                    | north[i])
                     & open[i];
                 (reach[i], ring[i]) = (now, ring[i] | now ^ own[i]);
                 unreached |= seekers[i] & !now;
             }
             std::mem::swap(&mut near, &mut grown);
             if distance == 1 {
-                seeking.iter_mut().zip(&*near).for_each(|(seeking, in_contact)| *seeking &= !in_contact);
+                seeking
+                    .iter_mut()
+                    .zip(&*near)
+                    .for_each(|(seeking, in_contact)| *seeking &= !in_contact);
             }
             if unreached == 0 {
                 break;
@@ -157,7 +214,9 @@ impl Scouting<'_> {
                     continue;
                 }
                 for (wishes, direction) in self.band.wishes.iter_mut().zip(Direction::ALL) {
-                    let inward = |ring: usize| rings[ring][word] & window.look(rings[(ring + 2) % 3], word, direction);
+                    let inward = |ring: usize| {
+                        rings[ring][word] & window.look(rings[(ring + 2) % 3], word, direction)
+                    };
                     wishes.push((
                         row * grid.stride + words.start + column,
                         seeking[word] & (inward(0) | inward(1) | inward(2)),

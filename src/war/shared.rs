@@ -5,7 +5,9 @@
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
 use super::{ArrayPlace, Position};
-use crate::battle::{Bombs, Charisma, Counters, Guard, Life, PatternPlace, Poison, Strength, Stun, Uses, Weapon};
+use crate::battle::{
+    Bombs, Charisma, Counters, Guard, Life, PatternPlace, Poison, Strength, Stun, Uses, Weapon,
+};
 use crate::rules::{MAX_COUNTERS, MAX_HERO_MOVES};
 
 /// Each row is for one task, so no access needs ordering, and each compiles to a plain move.

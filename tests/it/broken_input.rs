@@ -48,10 +48,19 @@ fn mangled(sound: String) -> impl Strategy<Value = Vec<u8>> {
 
 fn survives(bytes: &[u8], command: &str) -> Result<(), TestCaseError> {
     let folder = Folder::with("file", bytes);
-    folder.write("sheet.toml", "bestiary = 'file'\narray = ['Imp']\nitems.Carrot.life = 1");
+    folder.write(
+        "sheet.toml",
+        "bestiary = 'file'\narray = ['Imp']\nitems.Carrot.life = 1",
+    );
     let ran = folder.run(command);
-    let is_clear_refusal = ran.status == Some(2) && ran.err.contains("error: ") && ran.err.len() < 1_000;
-    prop_assert!(ran.status == Some(0) || is_clear_refusal, "{:?}: {}", ran.status, ran.err);
+    let is_clear_refusal =
+        ran.status == Some(2) && ran.err.contains("error: ") && ran.err.len() < 1_000;
+    prop_assert!(
+        ran.status == Some(0) || is_clear_refusal,
+        "{:?}: {}",
+        ran.status,
+        ran.err
+    );
     Ok(())
 }
 

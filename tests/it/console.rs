@@ -19,11 +19,16 @@ fn operators_play_the_same_turns_as_moves() {
 #[test]
 fn handles_are_live_and_describe_themselves() {
     assert_eq!(
-        said("let r = rabbit;\n[r.bombs, array.len, array.life, array.name, array.cargo]\n*\nr.bombs"),
+        said(
+            "let r = rabbit;\n[r.bombs, array.len, array.life, array.name, array.cargo]\n*\nr.bombs"
+        ),
         ["[3, 3, 12, \"Fighter\", []]", "2"]
     );
     for bare in ["life", "rabbit", "[rabbit]", "print(hero)"] {
-        assert!(said(bare)[0].contains("Rabbit: life 10, strength 2, charisma 44, bombs 3"), "{bare}");
+        assert!(
+            said(bare)[0].contains("Rabbit: life 10, strength 2, charisma 44, bombs 3"),
+            "{bare}"
+        );
     }
     pipe("play", "rabbit.life = 99").refused(&["life is read-only"]);
     pipe("play", "let r = rabbit; r.life = 99").refused(&["life is read-only"]);
@@ -39,7 +44,11 @@ fn a_creatures_key_starts_a_fight_against_it() {
 
 #[test]
 fn undo_restart_summon_and_odds() {
-    let turns = pipe("play fighters --seed 1 --json", "^\n/\nundo\n/\nrestart(\"scuba\", 7)\n*").turns();
+    let turns = pipe(
+        "play fighters --seed 1 --json",
+        "^\n/\nundo\n/\nrestart(\"scuba\", 7)\n*",
+    )
+    .turns();
     assert_eq!(turns[1], turns[2]);
     assert_eq!(turns[3], pipe("play scuba --seed 7 --json", "*").turns()[0]);
     assert_eq!(
@@ -48,10 +57,17 @@ fn undo_restart_summon_and_odds() {
         ),
         ["[4, 5, [\"Carrot\"]]", "3"]
     );
-    assert_eq!(said("restart(\"scuba\")\n(odds(\"bomb\").lower * 1000).to_int()")[1], "579");
+    assert_eq!(
+        said("restart(\"scuba\")\n(odds(\"bomb\").lower * 1000).to_int()")[1],
+        "579"
+    );
     pipe("play", "summon(\"Dragon\", #{life: 0})").refused(&["life must be from 1"]);
     let help = said("help").join("\n");
-    assert!(["restart", "undo", "summon", "odds"].iter().all(|name| help.contains(name)));
+    assert!(
+        ["restart", "undo", "summon", "odds"]
+            .iter()
+            .all(|name| help.contains(name))
+    );
 }
 
 #[test]
@@ -61,7 +77,10 @@ fn runaway_scripts_are_stopped_and_the_fight_survives() {
         ("fn f(n) { f(n + 1) + 1 } f(0)", "recursion"),
         ("let s = \"x\"; loop { s += s }", "past its limit"),
         ("let a = [0]; loop { a += a }", "past its limit"),
-        ("let s = \"\"; s.pad(90000, 'x'); let m = #{}; for i in 0..99999 { m[s + i] = i }", "memory limit"),
+        (
+            "let s = \"\"; s.pad(90000, 'x'); let m = #{}; for i in 0..99999 { m[s + i] = i }",
+            "memory limit",
+        ),
         ("sleep(60)", "can't sleep"),
         ("import \"secret\" as s;", "syntax error"),
         ("restart(\"s.toml\")", "unknown built-in"),
@@ -77,9 +96,17 @@ fn runaway_scripts_are_stopped_and_the_fight_survives() {
 #[test]
 fn script_files_read_alike_however_they_are_saved() {
     for bytes in as_saved("// déjà vu\nfor i in 0..3 {\n  rabbit % array;\n}\n") {
-        assert_eq!(Folder::with("s.rhai", bytes).run("play fighters --seed 1 --script s.rhai --json").turns().len(), 3);
+        assert_eq!(
+            Folder::with("s.rhai", bytes)
+                .run("play fighters --seed 1 --script s.rhai --json")
+                .turns()
+                .len(),
+            3
+        );
     }
-    Folder::with("s.rhai", "\nprint(“hi”);").run("play --script s.rhai").refused(&["s.rhai, line 2", "curly quote"]);
+    Folder::with("s.rhai", "\nprint(“hi”);")
+        .run("play --script s.rhai")
+        .refused(&["s.rhai, line 2", "curly quote"]);
 }
 
 #[test]
@@ -89,12 +116,22 @@ fn the_example_scripts_run() {
             "play {scenario} --seed 1 --json --script '{}'",
             project("assets/scripts").join(name).display()
         ));
-        assert!(ran.status == Some(0) && ran.err.lines().count() > 1, "{name}: {}", ran.err);
+        assert!(
+            ran.status == Some(0) && ran.err.lines().count() > 1,
+            "{name}: {}",
+            ran.err
+        );
         ran.out
     };
     script("scuba", "basics.rhai");
     script("scuba", "odds.rhai");
-    assert!(script("classic", "dragon.rhai").lines().last().unwrap().contains("\"foe\":\"Dragon\""));
+    assert!(
+        script("classic", "dragon.rhai")
+            .lines()
+            .last()
+            .unwrap()
+            .contains("\"foe\":\"Dragon\"")
+    );
 }
 
 #[test]
@@ -102,13 +139,28 @@ fn no_built_in_or_closure_gets_round_the_limits() {
     let cases = [
         ("let s = \"a\"; s.pad(50, \"\")", "empty"),
         ("let s = \"a\"; s.pad(1 << 60, \"ab\")", "past its limit"),
-        ("let s = \"a\"; s.pad(90000, \"a\"); s.replace(\"a\", s)", "past its limit"),
-        ("let s = \"a\"; s.pad(90000, \"a\"); s.replace('a', s)", "past its limit"),
-        ("let s = \"a\"; s.pad(90000, \"a\"); s.replace(\"\", s)", "past its limit"),
-        ("let a = []; a.pad(19000, 0); let b = []; b.pad(19000, a)", "past its limit"),
+        (
+            "let s = \"a\"; s.pad(90000, \"a\"); s.replace(\"a\", s)",
+            "past its limit",
+        ),
+        (
+            "let s = \"a\"; s.pad(90000, \"a\"); s.replace('a', s)",
+            "past its limit",
+        ),
+        (
+            "let s = \"a\"; s.pad(90000, \"a\"); s.replace(\"\", s)",
+            "past its limit",
+        ),
+        (
+            "let a = []; a.pad(19000, 0); let b = []; b.pad(19000, a)",
+            "past its limit",
+        ),
         ("blob(1 << 60)", "past its limit"),
         ("let a = []; let f = || a; a.push(f); a", "can't capture"),
-        ("let f = || 0; loop { let g = f; f = || g }", "can't capture"),
+        (
+            "let f = || 0; loop { let g = f; f = || g }",
+            "can't capture",
+        ),
         ("timestamp()", "clock"),
     ];
     for (code, cause) in cases {
@@ -117,12 +169,18 @@ fn no_built_in_or_closure_gets_round_the_limits() {
         ran.refused(&["line 1", cause]);
     }
     assert_eq!(said("[1, 2].map(|n| n + rabbit.bombs)"), ["[4, 5]"]);
-    assert!(pipe("play --json", "let k = 41\n|| k\nk + 1").err.ends_with("\n42\n"));
+    assert!(
+        pipe("play --json", "let k = 41\n|| k\nk + 1")
+            .err
+            .ends_with("\n42\n")
+    );
 }
 
 #[test]
 fn a_name_declared_again_is_replaced() {
-    let lines: String = (0..1_500).map(|value| format!("let x = {value};\n")).collect();
+    let lines: String = (0..1_500)
+        .map(|value| format!("let x = {value};\n"))
+        .collect();
     assert_eq!(said(&format!("{lines}x")), ["1499"]);
     let ran = Folder::with("s.rhai", format!("{lines}print(x)")).run("play --script s.rhai");
     assert!(ran.ok().ends_with("1499\n"));

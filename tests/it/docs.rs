@@ -9,7 +9,9 @@ use std::path::{Path, PathBuf};
 use crate::support::{BINARY, Folder, Ran, project};
 
 fn pages() -> Vec<PathBuf> {
-    let docs = std::fs::read_dir(project("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let docs = std::fs::read_dir(project("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"))
         .chain([project("README.md")])
         .collect()
@@ -17,17 +19,39 @@ fn pages() -> Vec<PathBuf> {
 
 /// The words of a line, with each figure of a line of timings blanked. Columns may be of any width.
 fn words(line: &str) -> Vec<&str> {
-    let is_timing = ["ms a tick", "million a second"].iter().any(|unit| line.contains(unit));
+    let is_timing = ["ms a tick", "million a second"]
+        .iter()
+        .any(|unit| line.contains(unit));
     // The counts and the checksum before a timing are whole, and still count.
     let is_figure = |word: &str| word.contains('.') && word.parse::<f64>().is_ok();
-    let line = if is_timing { line.split(" on ").next().unwrap().split(" (").next().unwrap() } else { line };
-    line.split_whitespace().map(|word| if is_timing && is_figure(word) { "#" } else { word }).collect()
+    let line = if is_timing {
+        line.split(" on ")
+            .next()
+            .unwrap()
+            .split(" (")
+            .next()
+            .unwrap()
+    } else {
+        line
+    };
+    line.split_whitespace()
+        .map(|word| {
+            if is_timing && is_figure(word) {
+                "#"
+            } else {
+                word
+            }
+        })
+        .collect()
 }
 
 /// The first line shown that wasn't printed after the lines above it.
 fn first_stale_line<'a>(shown: &'a str, printed: &str) -> Option<&'a str> {
     let mut printed = printed.lines().map(words);
-    shown.lines().filter(|line| !line.trim().is_empty()).find(|line| !printed.any(|found| found == words(line)))
+    shown
+        .lines()
+        .filter(|line| !line.trim().is_empty())
+        .find(|line| !printed.any(|found| found == words(line)))
 }
 
 #[derive(Default)]
@@ -46,7 +70,12 @@ impl Checked {
         let search_path = std::env::join_paths(folders).unwrap();
         // `None` after a command that wasn't chosen.
         let (folder, mut printed) = (Folder::new(), Some(String::new()));
-        for (info, body) in text.split("\n```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()) {
+        for (info, body) in text
+            .split("\n```")
+            .skip(1)
+            .step_by(2)
+            .map(|block| block.split_once('\n').unwrap())
+        {
             match (info.split_once(" file="), info, &printed) {
                 (Some((_, name)), ..) => folder.write(name, format!("{body}\n")),
                 (_, "sh", _) if chosen(body) => {
@@ -54,15 +83,27 @@ impl Checked {
                     shell.args(["-eo", "pipefail", "-c", &format!("exec 2>&1\n{body}")]);
                     shell.current_dir(folder.path("")).env("PATH", &search_path);
                     let ran = Ran::of(shell, "");
-                    assert_eq!(ran.status, Some(0), "{}:\n{body}\n{}", page.display(), ran.out);
+                    assert_eq!(
+                        ran.status,
+                        Some(0),
+                        "{}:\n{body}\n{}",
+                        page.display(),
+                        ran.out
+                    );
                     (printed, self.commands) = (Some(ran.out), self.commands + 1);
                 }
                 (_, "sh", _) => printed = None,
                 (_, "console", _) => printed = Some(String::new()),
                 (_, "text", Some(printed)) => {
                     self.outputs += 1;
-                    let fault = |line| format!("{} shows\n{line}\nbut its command printed\n{printed}", page.display());
-                    self.faults.extend(first_stale_line(body, printed).map(fault));
+                    let fault = |line| {
+                        format!(
+                            "{} shows\n{line}\nbut its command printed\n{printed}",
+                            page.display()
+                        )
+                    };
+                    self.faults
+                        .extend(first_stale_line(body, printed).map(fault));
                 }
                 _ => {}
             }
@@ -94,7 +135,8 @@ fn a_stale_or_orphaned_output_is_caught() {
         checked.add_page(Path::new("page"), blocks, &|_| true);
         checked.faults.len()
     };
-    let command = "\n```sh\nprintf 'one\\n\\n2  ticks\\nChecksum 7a. 0.5 ms a tick on 2 threads.\\n'\n```\n";
+    let command =
+        "\n```sh\nprintf 'one\\n\\n2  ticks\\nChecksum 7a. 0.5 ms a tick on 2 threads.\\n'\n```\n";
     for (shown, expected) in [
         ("one\nChecksum 7a. 9.25 ms a tick on 1 thread.", 0),
         ("2 ticks", 0),
@@ -103,7 +145,11 @@ fn a_stale_or_orphaned_output_is_caught() {
         ("on", 1),
         ("Checksum 7b. 0.5 ms a tick on 2 threads.", 1),
     ] {
-        assert_eq!(faults(&format!("{command}\n```text\n{shown}\n```\n")), expected, "{shown}");
+        assert_eq!(
+            faults(&format!("{command}\n```text\n{shown}\n```\n")),
+            expected,
+            "{shown}"
+        );
     }
     assert_eq!(faults("\n```text\none\n```\n"), 1);
 }
@@ -111,7 +157,10 @@ fn a_stale_or_orphaned_output_is_caught() {
 #[test]
 #[ignore = "needs GNU parallel; .ci/run installs it"]
 fn the_recipe_for_gnu_parallel_runs() {
-    assert_eq!(check_pages(|commands| commands.contains("parallel ")).commands, 1);
+    assert_eq!(
+        check_pages(|commands| commands.contains("parallel ")).commands,
+        1
+    );
 }
 
 #[test]
@@ -124,7 +173,11 @@ fn links_lead_somewhere() {
             .filter_map(|rest| rest.split([')', '#']).next())
             .filter(|link| !link.starts_with("http"))
         {
-            assert!(page.parent().unwrap().join(link).exists(), "{}: {link}", page.display());
+            assert!(
+                page.parent().unwrap().join(link).exists(),
+                "{}: {link}",
+                page.display()
+            );
         }
     }
 }

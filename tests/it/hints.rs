@@ -12,10 +12,22 @@ fn a_file_of_another_kind_is_named_with_what_to_run() {
     for command in ["check", "sim", "odds", "war", "play", "replay", "merge"] {
         for (file, takers, words) in [
             ("m.csv", "", ["is a bestiary", "bestiary = \"m.csv\""]),
-            ("save.json", "play replay", ["is a save", "dwemthy play save.json"]),
-            ("shard.json", "merge", ["is a shard", "dwemthy merge shard.json"]),
+            (
+                "save.json",
+                "play replay",
+                ["is a save", "dwemthy play save.json"],
+            ),
+            (
+                "shard.json",
+                "merge",
+                ["is a shard", "dwemthy merge shard.json"],
+            ),
             ("s.rhai", "", ["is a script", "--script s.rhai"]),
-            ("s.toml", "check sim odds war play", ["is a scenario", "dwemthy play s.toml"]),
+            (
+                "s.toml",
+                "check sim odds war play",
+                ["is a scenario", "dwemthy play s.toml"],
+            ),
         ] {
             if !takers.split(' ').any(|taker| taker == command) {
                 folder.run(&format!("{command} {file}")).refused(&words);
@@ -28,7 +40,9 @@ fn a_file_of_another_kind_is_named_with_what_to_run() {
 fn a_strategy_file_without_its_at_sign_gets_one() {
     let folder = Folder::with("plan.txt", "sword");
     for command in ["sim", "odds", "war", "play", "compare --strategy bomb"] {
-        folder.run(&format!("{command} scuba --strategy plan.txt")).refused(&["@plan.txt"]);
+        folder
+            .run(&format!("{command} scuba --strategy plan.txt"))
+            .refused(&["@plan.txt"]);
     }
 }
 
@@ -36,9 +50,13 @@ fn a_strategy_file_without_its_at_sign_gets_one() {
 fn a_missing_name_suggests_only_what_is_near() {
     let folder = Folder::with("l2.toml", "array = ['Dragon']");
     for name in ["l2", "l2.tmol", "./l2"] {
-        folder.run(&format!("sim {name}")).refused(&["did you mean", "l2.toml"]);
+        folder
+            .run(&format!("sim {name}"))
+            .refused(&["did you mean", "l2.toml"]);
     }
-    folder.run("sim clasic").refused(&["did you mean \"classic\""]);
+    folder
+        .run("sim clasic")
+        .refused(&["did you mean \"classic\""]);
     for name in ["zebra", "q9", "zebra.toml"] {
         let ran = folder.run(&format!("sim {name}"));
         assert!(!ran.err.contains("did you mean"), "{}", ran.err);
@@ -49,8 +67,14 @@ fn a_missing_name_suggests_only_what_is_near() {
 #[test]
 fn counts_are_read_as_people_write_them() {
     for runs in ["1e3", "1_000", "1,000"] {
-        assert_eq!(run(&format!("sim scuba --runs {runs} --json")).json()["runs"], 1000);
+        assert_eq!(
+            run(&format!("sim scuba --runs {runs} --json")).json()["runs"],
+            1000
+        );
     }
-    assert_eq!(run("war scuba --heroes 1e1 --arrays 2_0 --ticks 0 --json").json()["arrays"], 20);
+    assert_eq!(
+        run("war scuba --heroes 1e1 --arrays 2_0 --ticks 0 --json").json()["arrays"],
+        20
+    );
     run("sim scuba --runs 1.5").refused(&["whole number"]);
 }

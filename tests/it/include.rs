@@ -4,7 +4,8 @@ use serde_json::json;
 
 use crate::support::Folder;
 
-const MOVES: &str = "rules.magick = false\ntraits.ac = 10\nmoves.jab.damage = 'd6'\nitems.Shield.ac = 2\n";
+const MOVES: &str =
+    "rules.magick = false\ntraits.ac = 10\nmoves.jab.damage = 'd6'\nitems.Shield.ac = 2\n";
 const CAST: &str = "creatures.Knight = { life = 30, ac = 12, moves = ['jab'] }\ncreatures.Imp = { life = 9, moves = ['jab'], cargo = ['Shield'] }\n";
 const FIGHT: &str = "name = 'n'\nhero = 'Knight'\narray = ['Imp', 'Imp']\n";
 
@@ -20,11 +21,22 @@ fn library() -> Folder {
 fn a_split_scenario_plays_as_the_whole_and_its_save_stands_alone() {
     let folder = library();
     folder.write("whole.toml", [FIGHT, MOVES, CAST].concat());
-    folder.write("s.toml", format!("include = ['lib/cast.toml', 'lib/moves.toml']\n{FIGHT}"));
-    let sim = |file: &str| folder.run(&format!("sim {file} --seed 1 --runs 500 --json")).untimed();
+    folder.write(
+        "s.toml",
+        format!("include = ['lib/cast.toml', 'lib/moves.toml']\n{FIGHT}"),
+    );
+    let sim = |file: &str| {
+        folder
+            .run(&format!("sim {file} --seed 1 --runs 500 --json"))
+            .untimed()
+    };
     assert_eq!(sim("s.toml"), sim("whole.toml"));
-    folder.run("sim s.toml --each lib/moves.toml").refused(&["overwrite the input"]);
-    folder.run("play s.toml --strategy jab --save save.json").ok();
+    folder
+        .run("sim s.toml --each lib/moves.toml")
+        .refused(&["overwrite the input"]);
+    folder
+        .run("play s.toml --strategy jab --save save.json")
+        .ok();
     std::fs::remove_dir_all(folder.path("lib")).unwrap();
     folder.run("replay save.json").ok();
 }
@@ -33,11 +45,22 @@ fn a_split_scenario_plays_as_the_whole_and_its_save_stands_alone() {
 fn the_including_file_wins_and_a_bestiary_comes_along() {
     let folder = library();
     folder.write("lib/m.csv", "name,extends,life\nElf,Imp,4\n");
-    folder.write("lib/level.toml", format!("include = 'cast.toml'\nbestiary = 'm.csv'\n{FIGHT}"));
+    folder.write(
+        "lib/level.toml",
+        format!("include = 'cast.toml'\nbestiary = 'm.csv'\n{FIGHT}"),
+    );
     let own = "creatures.Imp = { extends = 'Imp', ac = 3 }\nitems.Shield.life = 1";
-    folder.write("s.toml", format!("include = 'lib/level.toml'\narray = ['Imp', 'Elf']\n{own}"));
+    folder.write(
+        "s.toml",
+        format!("include = 'lib/level.toml'\narray = ['Imp', 'Elf']\n{own}"),
+    );
     let checked = folder.run("check s.toml --json").json();
-    let foe = |place: usize| json!([checked["array"][place]["life"], checked["array"][place]["traits"]["ac"]]);
+    let foe = |place: usize| {
+        json!([
+            checked["array"][place]["life"],
+            checked["array"][place]["traits"]["ac"]
+        ])
+    };
     assert_eq!([foe(0), foe(1)], [json!([9, 3]), json!([4, 3])]);
     assert_eq!(
         json!([checked["name"], checked["hero"]["name"], checked["items"]]),
@@ -48,15 +71,36 @@ fn the_including_file_wins_and_a_bestiary_comes_along() {
 #[test]
 fn a_fault_names_the_file_that_holds_it() {
     let folder = library();
-    folder.write("s.toml", format!("include = ['lib/cast.toml', 'other.toml']\n{FIGHT}"));
+    folder.write(
+        "s.toml",
+        format!("include = ['lib/cast.toml', 'other.toml']\n{FIGHT}"),
+    );
     for (other, words) in [
-        ("\nmoves.hex.damage = 'd6 + acc'", &["other.toml, line 2", "acc"][..]),
-        ("\n\ncreatures.Elf.extends = 'Ipm'", &["other.toml, line 3", "did you mean \"Imp\""]),
-        ("\ncreatures.Elf.lief = 3", &["other.toml, line 2", "did you mean \"life\""]),
+        (
+            "\nmoves.hex.damage = 'd6 + acc'",
+            &["other.toml, line 2", "acc"][..],
+        ),
+        (
+            "\n\ncreatures.Elf.extends = 'Ipm'",
+            &["other.toml, line 3", "did you mean \"Imp\""],
+        ),
+        (
+            "\ncreatures.Elf.lief = 3",
+            &["other.toml, line 2", "did you mean \"life\""],
+        ),
         ("array = [", &["other.toml, line 1", "TOML"]),
-        ("moves.jab.damage = 'd8'", &["other.toml, line 1", "defined differently in lib/moves.toml"]),
+        (
+            "moves.jab.damage = 'd8'",
+            &[
+                "other.toml, line 1",
+                "defined differently in lib/moves.toml",
+            ],
+        ),
         ("include = 's.toml'", &["cycle"]),
-        ("include = 'lib/mvoes.toml'", &["other.toml, line 1", "did you mean \"lib/moves.toml\""]),
+        (
+            "include = 'lib/mvoes.toml'",
+            &["other.toml, line 1", "did you mean \"lib/moves.toml\""],
+        ),
     ] {
         folder.write("other.toml", other);
         folder.run("check s.toml").refused(words);

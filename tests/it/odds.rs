@@ -31,13 +31,20 @@ pub fn reference_rows() -> Vec<(Scenario, Option<String>, [f64; 2])> {
 /// Limits that don't depend on how fast the machine is.
 pub fn limits(tolerance: f64, mebibytes: u64) -> Limits {
     let mut limits = Limits::default();
-    (limits.tolerance, limits.time, limits.memory) = (tolerance, Duration::from_secs(3600), mebibytes << 20);
+    (limits.tolerance, limits.time, limits.memory) =
+        (tolerance, Duration::from_secs(3600), mebibytes << 20);
     limits
 }
 
 pub fn chance(scenario: &Scenario, strategy: Option<&str>, limits: Limits) -> Bracket {
     let strategy = strategy.map(|text| Strategy::parse(text, scenario).unwrap());
-    solve(&scenario.lineup(), strategy.as_ref(), &limits, &Progress::default()).chance()
+    solve(
+        &scenario.lineup(),
+        strategy.as_ref(),
+        &limits,
+        &Progress::default(),
+    )
+    .chance()
 }
 
 #[test]
@@ -58,7 +65,10 @@ fn every_reference_row_is_bracketed() {
 fn classic_closes_around_the_known_limit() {
     let result = run("odds classic --tolerance 1e-5 --time-limit 3600 --json").json();
     let [lower, upper] = ["lower", "upper"].map(|key| result[key].as_f64().unwrap());
-    assert!(lower < 0.004_490_95 && upper > 0.004_490_85 && upper - lower <= 1e-5, "{result}");
+    assert!(
+        lower < 0.004_490_95 && upper > 0.004_490_85 && upper - lower <= 1e-5,
+        "{result}"
+    );
     assert_eq!(result["best_move"], "%");
 }
 
@@ -67,21 +77,33 @@ fn classic_closes_around_the_known_limit() {
 fn a_foe_with_strong_magick_closes_on_a_small_grid() {
     let scenario = Scenario::open(project("tests/data/charm.toml")).unwrap();
     let found = chance(&scenario, None, limits(1e-6, 100));
-    assert!(found.width() <= 1e-6 && found.lower < 0.019_292_65 && found.upper > 0.019_292_38, "{found:?}");
+    assert!(
+        found.width() <= 1e-6 && found.lower < 0.019_292_65 && found.upper > 0.019_292_38,
+        "{found:?}"
+    );
 }
 
 #[test]
 fn a_fight_too_large_gets_an_honest_bracket_and_a_pointer_to_sim() {
     let ran = run("odds classic --strategy farmer --memory-limit 1 --time-limit 3600 --json");
-    assert!(ran.err.contains("memory limit") && ran.err.contains("sim"), "{}", ran.err);
+    assert!(
+        ran.err.contains("memory limit") && ran.err.contains("sim"),
+        "{}",
+        ran.err
+    );
     let result = ran.json();
-    assert!(result["lower"].as_f64().unwrap() < 0.0036 && result["upper"].as_f64().unwrap() > 0.0037, "{result}");
+    assert!(
+        result["lower"].as_f64().unwrap() < 0.0036 && result["upper"].as_f64().unwrap() > 0.0037,
+        "{result}"
+    );
 
     let folder = Folder::with(
         "vast.toml",
         "array = [{ creature = 'Dragon', life = 900_000_000, strength = 900_000, charisma = 900_000 }]\ncreatures.Rabbit = { life = 900_000_000, strength = 900_000, charisma = 900_000 }",
     );
-    folder.run("sim vast.toml --strategy best").refused(&["best", "too large"]);
+    folder
+        .run("sim vast.toml --strategy best")
+        .refused(&["best", "too large"]);
 }
 
 #[test]
@@ -95,9 +117,17 @@ fn a_fight_that_never_ends_is_not_won() {
 #[test]
 fn best_play_attains_its_bound_in_every_engine() {
     let scenario = Scenario::open(project("tests/data/loot-run.toml")).unwrap();
-    let mut job = Job::new(scenario.clone(), Pilot::from_argument("best", &scenario, &Progress::default()).unwrap(), 1);
+    let mut job = Job::new(
+        scenario.clone(),
+        Pilot::from_argument("best", &scenario, &Progress::default()).unwrap(),
+        1,
+    );
     let tally = job.run(0..200_000, &Progress::default());
-    assert!(is_plausible(tally.wins(), tally.runs(), 0.166_800, 0.166_801), "{}", tally.win_rate());
+    assert!(
+        is_plausible(tally.wins(), tally.runs(), 0.166_800, 0.166_801),
+        "{}",
+        tally.win_rate()
+    );
     let fast = job.run(0..300, &Progress::default());
     job.engine = Engine::Ecs;
     assert_eq!(job.run(0..300, &Progress::default()), fast);
@@ -135,12 +165,22 @@ type Path = (Vec<Move>, Vec<i64>);
 
 impl Enumeration {
     fn new(scenario: &Scenario) -> Self {
-        Self { scenario: scenario.clone().into(), world: World::new() }
+        Self {
+            scenario: scenario.clone().into(),
+            world: World::new(),
+        }
     }
 
     fn follow(&mut self, (moves, rolls): &Path) -> Result<(Status, Vec<Happening>), Refusal> {
-        self.world.start_battle(self.scenario.clone(), Dice::Scripted { rolls: rolls[..].into() });
-        let happenings = moves.iter().try_fold(Vec::new(), |_, &choice| self.world.play(choice).map(<[_]>::to_vec))?;
+        self.world.start_battle(
+            self.scenario.clone(),
+            Dice::Scripted {
+                rolls: rolls[..].into(),
+            },
+        );
+        let happenings = moves.iter().try_fold(Vec::new(), |_, &choice| {
+            self.world.play(choice).map(<[_]>::to_vec)
+        })?;
         Ok((self.world.status(), happenings))
     }
 
@@ -150,7 +190,16 @@ impl Enumeration {
         // A roll of -1 is refused with its range, unless the turn needs no more.
         let sides = match self.follow(&with(-1)) {
             Ok((status, happenings)) => return vec![(1.0, status, happenings, path.clone())],
-            Err(refusal) => refusal.to_string().rsplit(' ').next().unwrap().parse::<i64>().unwrap() + 1,
+            Err(refusal) => {
+                refusal
+                    .to_string()
+                    .rsplit(' ')
+                    .next()
+                    .unwrap()
+                    .parse::<i64>()
+                    .unwrap()
+                    + 1
+            }
         };
         (0..sides)
             .flat_map(|roll| self.endings(&with(roll)))
@@ -161,16 +210,33 @@ impl Enumeration {
     /// The chance to win when each turn plays the best of `moves`, by value iteration over the states reached.
     fn chance(&mut self, moves: &[Move]) -> f64 {
         let key = |status: Status| {
-            (status.hero_stats.life, status.hero_stats.bombs, status.foe_stats.life, status.fallen, status.outcome)
+            (
+                status.hero_stats.life,
+                status.hero_stats.bombs,
+                status.foe_stats.life,
+                status.fallen,
+                status.outcome,
+            )
         };
-        let mut states = vec![(key(self.follow(&Path::default()).unwrap().0), Path::default())];
+        let mut states = vec![(
+            key(self.follow(&Path::default()).unwrap().0),
+            Path::default(),
+        )];
         let mut choices: Vec<Vec<Vec<(f64, usize)>>> = Vec::new();
         while let Some((state, path)) = states.get(choices.len()).cloned() {
             let mut options = Vec::new();
-            for &choice in moves.iter().filter(|&&choice| state.4.is_none() && (choice != Move::Bomb || state.1 > 0)) {
+            for &choice in moves
+                .iter()
+                .filter(|&&choice| state.4.is_none() && (choice != Move::Bomb || state.1 > 0))
+            {
                 let mut next = Vec::new();
-                for (chance, status, _, path) in self.endings(&([&path.0[..], &[choice]].concat(), path.1.clone())) {
-                    let index = states.iter().position(|(known, _)| *known == key(status)).unwrap_or(states.len());
+                for (chance, status, _, path) in
+                    self.endings(&([&path.0[..], &[choice]].concat(), path.1.clone()))
+                {
+                    let index = states
+                        .iter()
+                        .position(|(known, _)| *known == key(status))
+                        .unwrap_or(states.len());
                     states.extend((index == states.len()).then(|| (key(status), path)));
                     next.push((chance, index));
                 }
@@ -178,7 +244,10 @@ impl Enumeration {
             }
             choices.push(options);
         }
-        let mut values: Vec<f64> = states.iter().map(|(state, _)| f64::from(state.4 == Some(Outcome::Won))).collect();
+        let mut values: Vec<f64> = states
+            .iter()
+            .map(|(state, _)| f64::from(state.4 == Some(Outcome::Won)))
+            .collect();
         for index in (0..values.len()).cycle().take(200 * values.len()) {
             values[index] = choices[index]
                 .iter()
@@ -219,26 +288,36 @@ fn forecasts_equal_an_enumeration_of_the_turn() {
             Enumeration::new(&scenario).endings(&(vec![choice], Vec::new())),
         );
         let share = |test: &dyn Fn(&Status, &[Happening]) -> bool| {
-            endings.iter().filter(|ending| test(&ending.1, &ending.2)).map(|ending| ending.0).sum::<f64>()
+            endings
+                .iter()
+                .filter(|ending| test(&ending.1, &ending.2))
+                .map(|ending| ending.0)
+                .sum::<f64>()
         };
         let mut pairs = vec![
             (forecast.kill, share(&|status, _| status.fallen == 1)),
             (forecast.die, share(&|status, _| status.hero_stats.life < 1)),
         ];
-        for (distribution, happening) in
-            [(&forecast.dealt, Happening::Hit as fn(i32) -> Happening), (&forecast.taken, Happening::Retaliated)]
-        {
+        for (distribution, happening) in [
+            (&forecast.dealt, Happening::Hit as fn(i32) -> Happening),
+            (&forecast.taken, Happening::Retaliated),
+        ] {
             let each = distribution
                 .stretches()
                 .iter()
                 .flat_map(|(range, each)| range.clone().map(move |damage| (damage as i32, *each)));
             pairs.push((each.clone().map(|(_, each)| each).sum(), 1.0));
-            pairs.extend(
-                each.map(|(damage, each)| (each, share(&|_, happenings| happenings.contains(&happening(damage))))),
-            );
+            pairs.extend(each.map(|(damage, each)| {
+                (
+                    each,
+                    share(&|_, happenings| happenings.contains(&happening(damage))),
+                )
+            }));
         }
         assert!(
-            pairs.iter().all(|(found, truth)| (found - truth).abs() < 1e-11 && *truth > 0.0),
+            pairs
+                .iter()
+                .all(|(found, truth)| (found - truth).abs() < 1e-11 && *truth > 0.0),
             "{choice}: {pairs:?}"
         );
     }

@@ -9,13 +9,18 @@ const SWEEP: &str = "--vary Imp.life=1..2 --runs 10 --seed 1";
 fn no_output_replaces_a_file_that_the_command_read() {
     let files = [
         ("a.toml", "bestiary = 'm.csv'\narray = ['Imp']"),
-        ("m.csv", "creature,life,strength,charisma,portrait\nImp,5,2,2,imp.svg\n"),
+        (
+            "m.csv",
+            "creature,life,strength,charisma,portrait\nImp,5,2,2,imp.svg\n",
+        ),
         ("imp.svg", "<svg xmlns='http://www.w3.org/2000/svg'/>"),
         ("plan.svg", "sword"),
         ("empty", ""),
     ];
     let folder = Folder::new();
-    files.iter().for_each(|(name, text)| folder.write(name, text));
+    files
+        .iter()
+        .for_each(|(name, text)| folder.write(name, text));
     std::fs::hard_link(folder.path("a.toml"), folder.path("hard")).unwrap();
     let mut names = vec!["a.toml", "./a.toml", "hard", "m.csv", "imp.svg", "plan.svg"];
     #[cfg(unix)]
@@ -32,13 +37,19 @@ fn no_output_replaces_a_file_that_the_command_read() {
             "matchups a.toml --csv".into(),
             "report a.toml --html".into(),
         ] {
-            folder.run(&format!("{command} {name} --strategy @plan.svg")).refused(&["overwrite the input"]);
+            folder
+                .run(&format!("{command} {name} --strategy @plan.svg"))
+                .refused(&["overwrite the input"]);
         }
     }
     for flag in ["--script", "--rolls"] {
-        folder.run(&format!("play {flag} empty --save empty")).refused(&["overwrite the input"]);
+        folder
+            .run(&format!("play {flag} empty --save empty"))
+            .refused(&["overwrite the input"]);
     }
-    files.iter().for_each(|(name, text)| assert_eq!(folder.read(name), *text));
+    files
+        .iter()
+        .for_each(|(name, text)| assert_eq!(folder.read(name), *text));
 }
 
 #[test]
@@ -55,7 +66,11 @@ fn a_dash_is_standard_output_for_every_output_flag() {
     ];
     for (command, index) in commands.iter().zip(0..) {
         folder.run(&format!("{command} {index}.svg")).ok();
-        assert_eq!(folder.run(&format!("{command} -")).ok(), folder.read(&format!("{index}.svg")), "{command}");
+        assert_eq!(
+            folder.run(&format!("{command} -")).ok(),
+            folder.read(&format!("{index}.svg")),
+            "{command}"
+        );
     }
     assert!(!folder.path("-").exists());
 }
@@ -74,16 +89,32 @@ fn a_dangling_link_gets_its_target_written() {
         std::os::unix::fs::symlink("target", folder.path("link.svg")).unwrap();
         folder.run(&format!("{command} link.svg")).ok();
         let permissions = |name| std::fs::metadata(folder.path(name)).unwrap().permissions();
-        assert!(folder.path("link.svg").is_symlink() && !folder.read("target").is_empty(), "{command}");
+        assert!(
+            folder.path("link.svg").is_symlink() && !folder.read("target").is_empty(),
+            "{command}"
+        );
         assert_eq!(permissions("target"), permissions("plain"), "{command}");
     }
 }
 
 #[test]
 fn a_name_cant_become_a_formula_whatever_a_spreadsheet_splits_at() {
-    let folder = Folder::with("s.toml", "array = ['x;=1+1']\ncreatures.'x;=1+1'.extends = 'ScubaArgentine'");
-    assert!(folder.run("check s.toml --csv").ok().contains("\n\"x;=1+1\",\"x;=1+1\","));
-    assert!(folder.run("sweep s.toml --vary 'x;=1+1.life=1..2' --runs 10").ok().starts_with("\"x;=1+1.life\","));
+    let folder = Folder::with(
+        "s.toml",
+        "array = ['x;=1+1']\ncreatures.'x;=1+1'.extends = 'ScubaArgentine'",
+    );
+    assert!(
+        folder
+            .run("check s.toml --csv")
+            .ok()
+            .contains("\n\"x;=1+1\",\"x;=1+1\",")
+    );
+    assert!(
+        folder
+            .run("sweep s.toml --vary 'x;=1+1.life=1..2' --runs 10")
+            .ok()
+            .starts_with("\"x;=1+1.life\",")
+    );
 }
 
 #[test]
@@ -120,7 +151,13 @@ fn control_codes_and_overrides_are_never_written_raw() {
     }
     for command in commands {
         let Ran { status, out, err } = folder.run(&command);
-        assert!(status == Some(0) && !out.contains(RAW) && !err.contains(RAW), "{command}: {out:?} {err:?}");
+        assert!(
+            status == Some(0) && !out.contains(RAW) && !err.contains(RAW),
+            "{command}: {out:?} {err:?}"
+        );
     }
-    assert_eq!(folder.run("check s.toml --json").json()["name"], format!("a{}z", String::from_iter(RAW)));
+    assert_eq!(
+        folder.run("check s.toml --json").json()["name"],
+        format!("a{}z", String::from_iter(RAW))
+    );
 }

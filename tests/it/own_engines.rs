@@ -15,10 +15,20 @@ use crate::war::plan;
 
 fn reference_rows() -> Vec<(Scenario, Option<String>, f64)> {
     let row = |line: &str| {
-        let [scenario, strategy, truth] = line.split(',').collect::<Vec<_>>()[..] else { panic!("{line}") };
-        (Scenario::open(scenario).unwrap(), (!strategy.is_empty()).then(|| strategy.into()), truth.parse().unwrap())
+        let [scenario, strategy, truth] = line.split(',').collect::<Vec<_>>()[..] else {
+            panic!("{line}")
+        };
+        (
+            Scenario::open(scenario).unwrap(),
+            (!strategy.is_empty()).then(|| strategy.into()),
+            truth.parse().unwrap(),
+        )
     };
-    data("odds-of-own-moves.csv").lines().skip(1).map(row).collect()
+    data("odds-of-own-moves.csv")
+        .lines()
+        .skip(1)
+        .map(row)
+        .collect()
 }
 
 #[test]
@@ -26,16 +36,27 @@ fn every_reference_row_is_bracketed_and_simulated() {
     let rows = reference_rows();
     assert_eq!(rows.len(), 11);
     for (scenario, strategy, truth) in rows {
-        let (name, found) = (scenario.name(), chance(&scenario, strategy.as_deref(), limits(1e-6, 1024)));
+        let (name, found) = (
+            scenario.name(),
+            chance(&scenario, strategy.as_deref(), limits(1e-6, 1024)),
+        );
         // The reference has nine decimals.
         assert!(
             found.width() <= 1e-6 && (found.lower - 1e-9..=found.upper + 1e-9).contains(&truth),
             "{name} {found:?}"
         );
-        let pilot = Pilot::from_argument(strategy.as_deref().unwrap_or("best"), &scenario, &Progress::default());
+        let pilot = Pilot::from_argument(
+            strategy.as_deref().unwrap_or("best"),
+            &scenario,
+            &Progress::default(),
+        );
         let job = Job::new(scenario.clone(), pilot.unwrap(), 5);
         let tally = job.run(0..200_000, &Progress::default());
-        assert!(is_plausible(tally.wins(), 200_000, truth, truth), "{name} {strategy:?}: {}", tally.win_rate());
+        assert!(
+            is_plausible(tally.wins(), 200_000, truth, truth),
+            "{name} {strategy:?}: {}",
+            tally.win_rate()
+        );
     }
 }
 
@@ -52,11 +73,17 @@ fn duels(scenario: &Scenario, strategy: &str, count: u64) -> [u64; 2] {
             war.winner()
         })
         .collect();
-    [Some(Winner::Heroes), None].map(|wanted| winners.iter().filter(|&&winner| winner == wanted).count() as u64)
+    [Some(Winner::Heroes), None]
+        .map(|wanted| winners.iter().filter(|&&winner| winner == wanted).count() as u64)
 }
 
 fn agrees([wins, undecided]: [u64; 2], runs: u64, exact: Bracket) -> bool {
-    is_plausible(wins, runs, (exact.lower - undecided as f64 / runs as f64).max(0.0), exact.upper)
+    is_plausible(
+        wins,
+        runs,
+        (exact.lower - undecided as f64 / runs as f64).max(0.0),
+        exact.upper,
+    )
 }
 
 #[test]
@@ -64,7 +91,11 @@ fn a_war_of_one_against_one_has_the_reference_odds() {
     for (scenario, strategy, truth) in reference_rows() {
         let Some(strategy) = strategy else { continue };
         let [wins, _] = duels(&scenario, &strategy, 600);
-        assert!(is_plausible(wins, 600, truth, truth), "{} with {strategy}: {wins}", scenario.name());
+        assert!(
+            is_plausible(wins, 600, truth, truth),
+            "{} with {strategy}: {wins}",
+            scenario.name()
+        );
     }
 }
 

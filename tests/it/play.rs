@@ -5,7 +5,12 @@ use crate::support::{Folder, Ran, as_saved, data, json_lines, pipe, run};
 #[test]
 fn moves_by_symbol_or_name_with_again_and_scripted_rolls() {
     let folder = Folder::with("rolls", "3 0 1 16\n4 0 0 0   5 7 0 0\n9 9 9 9");
-    let turns = folder.pipe("play scuba --rolls rolls --json", "^\n\n  G \nBoomerang\nQUIT\n^\n").turns();
+    let turns = folder
+        .pipe(
+            "play scuba --rolls rolls --json",
+            "^\n\n  G \nBoomerang\nQUIT\n^\n",
+        )
+        .turns();
     let lines = [
         "[You hit with 3 points of damage!]",
         "[Your enemy hit with 1 points of damage!]",
@@ -15,15 +20,24 @@ fn moves_by_symbol_or_name_with_again_and_scripted_rolls() {
         turns[0],
         json!({ "turn": 1, "move": "^", "lines": lines, "life": 13, "bombs": 3, "foe": "Scuba Argentine", "foe_life": 43 })
     );
-    assert_eq!(turns.iter().map(|turn| &turn["foe_life"]).collect::<Vec<_>>(), [43, 39, 35]);
+    assert_eq!(
+        turns
+            .iter()
+            .map(|turn| &turn["foe_life"])
+            .collect::<Vec<_>>(),
+        [43, 39, 35]
+    );
 }
 
 #[test]
 fn bad_rolls_are_bad_input() {
-    for (rolls, words) in
-        [("15", ["roll 1 is 15", "0 to 14"]), ("3 0", ["too few", "2"]), ("3\nx", ["line 2", "\"x\""])]
-    {
-        let ran = Folder::with("dice.txt", rolls).pipe("play scuba --rolls dice.txt --json", "^\n^\n");
+    for (rolls, words) in [
+        ("15", ["roll 1 is 15", "0 to 14"]),
+        ("3 0", ["too few", "2"]),
+        ("3\nx", ["line 2", "\"x\""]),
+    ] {
+        let ran =
+            Folder::with("dice.txt", rolls).pipe("play scuba --rolls dice.txt --json", "^\n^\n");
         assert_eq!(ran.out, "");
         ran.refused(&["dice.txt", words[0], words[1]]);
     }
@@ -56,20 +70,32 @@ fn piped_moves_read_alike_however_they_are_saved() {
 #[test]
 fn seeds_keep_playing_the_same_fights() {
     let transcripts = data("golden/transcripts.txt");
-    let cases: Vec<_> = transcripts.split("$ dwemthy ").skip(1).map(|case| case.split_once('\n').unwrap()).collect();
+    let cases: Vec<_> = transcripts
+        .split("$ dwemthy ")
+        .skip(1)
+        .map(|case| case.split_once('\n').unwrap())
+        .collect();
     assert!(cases.len() >= 6);
     for (command, expected) in cases {
-        let mut played = Folder::with("fight.toml", data("golden/fight.toml")).run(command).turns();
+        let mut played = Folder::with("fight.toml", data("golden/fight.toml"))
+            .run(command)
+            .turns();
         // The timing varies, and the transcripts predate the other keys.
-        let is_kept = |key: &str| !["timing", "scenario", "strategy", "ending", "regiments"].contains(&key);
-        played.iter_mut().for_each(|line| line.as_object_mut().unwrap().retain(|key, _| is_kept(key)));
+        let is_kept =
+            |key: &str| !["timing", "scenario", "strategy", "ending", "regiments"].contains(&key);
+        played
+            .iter_mut()
+            .for_each(|line| line.as_object_mut().unwrap().retain(|key, _| is_kept(key)));
         assert_eq!(played, json_lines(expected), "{command}");
     }
 }
 
 #[test]
 fn a_closed_pipe_is_no_error_and_costs_no_file() {
-    let folder = Folder::with("many.toml", "array = [{ creature = 'Dragon', count = 100_000 }]");
+    let folder = Folder::with(
+        "many.toml",
+        "array = [{ creature = 'Dragon', count = 100_000 }]",
+    );
     for command in [
         "play --strategy farmer --seed 1 --run 482",
         "check many.toml --json",
@@ -98,11 +124,18 @@ fn with_no_display_it_says_why_and_plays_in_the_terminal() {
     let without_display = |line: &str| {
         let folder = Folder::new();
         let mut command = folder.command(line);
-        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+        command
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY")
+            .env_remove("WAYLAND_SOCKET");
         Ran::of(command, "^\n")
     };
     let ran = without_display("");
-    assert!(ran.err.lines().count() == 1 && ran.err.starts_with("No window can open: "), "{}", ran.err);
+    assert!(
+        ran.err.lines().count() == 1 && ran.err.starts_with("No window can open: "),
+        "{}",
+        ran.err
+    );
     assert!(ran.ok().contains("[You hit with"));
     assert_eq!(without_display("gui").status, Some(1));
 }
@@ -110,7 +143,11 @@ fn with_no_display_it_says_why_and_plays_in_the_terminal() {
 #[test]
 fn every_subcommand_has_examples_and_completions() {
     let help = run("--help").ok();
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let listed = help
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
     let names: Vec<&str> = listed
         .filter(|line| !line.starts_with("   "))
         .filter_map(|line| line.split_whitespace().next())
@@ -120,7 +157,10 @@ fn every_subcommand_has_examples_and_completions() {
     assert!(names.len() > 12);
     for name in names {
         assert!(
-            run(&format!("{name} --help")).ok().contains(&format!("  dwemthy {name}")) && completions.contains(name),
+            run(&format!("{name} --help"))
+                .ok()
+                .contains(&format!("  dwemthy {name}"))
+                && completions.contains(name),
             "{name}"
         );
     }
@@ -131,10 +171,23 @@ fn make_all_sad_matches_the_original_and_can_be_won() {
     let games = json_lines(&data("sad.jsonl"));
     assert!(!games.is_empty());
     for game in games {
-        assert_eq!(pipe("sad", game["input"].as_str().unwrap()).ok(), game["output"]);
+        assert_eq!(
+            pipe("sad", game["input"].as_str().unwrap()).ok(),
+            game["output"]
+        );
     }
     let winning = (0..144)
-        .map(|pair| pipe("sad", format!("{}\r\n{}\r\n", "é".repeat(pair / 12), "é".repeat(pair % 12))).ok())
+        .map(|pair| {
+            pipe(
+                "sad",
+                format!("{}\r\n{}\r\n", "é".repeat(pair / 12), "é".repeat(pair % 12)),
+            )
+            .ok()
+        })
         .find(|output| !output.ends_with('>'));
-    assert!(winning.unwrap().ends_with(">My map is sad.\nMy cup is sad.\nMy top is sad.\nAll is sad. You have won.\n"));
+    assert!(
+        winning.unwrap().ends_with(
+            ">My map is sad.\nMy cup is sad.\nMy top is sad.\nAll is sad. You have won.\n"
+        )
+    );
 }

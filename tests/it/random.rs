@@ -5,7 +5,13 @@ use proptest::test_runner::{Config, RngSeed};
 
 /// So many cases, the same ones every time.
 pub fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 40, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 40,
+        ..Config::default()
+    }
 }
 
 /// Mostly small, and with `wild` at times as large as the limit.
@@ -29,9 +35,14 @@ fn creature(life: i32, wild: bool) -> impl Strategy<Value = String> {
 
 /// The text of a scenario with foes `A` and `B`, loot and counts.
 pub fn scenario(wild: bool) -> impl Strategy<Value = String> {
-    let entry = ("[AB]", 1..=2, prop::collection::vec(Just("'Loot'"), 0..3)).prop_map(|(key, count, cargo)| {
-        format!("{{ creature = '{key}', count = {count}, cargo = [{}] }}", cargo.join(", "))
-    });
+    let entry = ("[AB]", 1..=2, prop::collection::vec(Just("'Loot'"), 0..3)).prop_map(
+        |(key, count, cargo)| {
+            format!(
+                "{{ creature = '{key}', count = {count}, cargo = [{}] }}",
+                cargo.join(", ")
+            )
+        },
+    );
     let loot = (
         stat(0, 15, 1_000_000_000, wild),
         stat(0, 2, 1_000_000, wild),
@@ -52,6 +63,8 @@ pub fn scenario(wild: bool) -> impl Strategy<Value = String> {
 
 pub fn strategy() -> impl Strategy<Value = String> {
     const CONDITION: &str = "((life|foe_life) (<|<=|==|!=|>=|>) [0-5]?[0-9]|(bombs|foe_digit|foe_index) (<|<=|==|!=|>=|>) [0-9]|foe [!=]= [AB])";
-    let rule = format!("(boomerang|sword|lettuce|bomb)( if {CONDITION}( and {CONDITION}){{0,2}}){{0,1}}");
-    prop::collection::vec(prop::string::string_regex(&rule).unwrap(), 1..6).prop_map(|rules| rules.join("; "))
+    let rule =
+        format!("(boomerang|sword|lettuce|bomb)( if {CONDITION}( and {CONDITION}){{0,2}}){{0,1}}");
+    prop::collection::vec(prop::string::string_regex(&rule).unwrap(), 1..6)
+        .prop_map(|rules| rules.join("; "))
 }

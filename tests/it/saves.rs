@@ -4,8 +4,12 @@ use crate::support::{Folder, data, json_lines};
 
 fn saved_fight() -> (Folder, Vec<Value>) {
     let folder = Folder::with("s.toml", data("loot-run.toml"));
-    let turns =
-        folder.pipe("play s.toml --seed 3 --json --save f.json", "^\n^\n%\nsummon(Dragon, #{life: 9})\n*\n/\n").turns();
+    let turns = folder
+        .pipe(
+            "play s.toml --seed 3 --json --save f.json",
+            "^\n^\n%\nsummon(Dragon, #{life: 9})\n*\n/\n",
+        )
+        .turns();
     std::fs::remove_file(folder.path("s.toml")).unwrap();
     (folder, turns)
 }
@@ -14,15 +18,22 @@ fn saved_fight() -> (Folder, Vec<Value>) {
 fn a_save_replays_and_goes_on_without_its_scenario_file() {
     let (folder, turns) = saved_fight();
     assert_eq!(folder.run("replay f.json --json").turns(), turns);
-    let more = folder.pipe("play f.json --json --save f.json", "%\n").turns();
+    let more = folder
+        .pipe("play f.json --json --save f.json", "%\n")
+        .turns();
     assert_eq!(more[0]["turn"], 6);
-    assert_eq!(folder.run("replay f.json --json").turns(), [turns, more].concat());
+    assert_eq!(
+        folder.run("replay f.json --json").turns(),
+        [turns, more].concat()
+    );
 }
 
 #[test]
 fn scripted_rolls_are_saved_too() {
     let folder = Folder::with("rolls", "3 0 1 16");
-    let turns = folder.pipe("play scuba --rolls rolls --save f.json --json", "^").turns();
+    let turns = folder
+        .pipe("play scuba --rolls rolls --save f.json --json", "^")
+        .turns();
     assert_eq!(folder.run("replay f.json --json").turns(), turns);
 }
 
@@ -49,7 +60,9 @@ fn a_changed_damaged_or_newer_save_is_refused_and_left_as_it_was() {
         let replay = folder.run("replay f.json --json");
         assert_eq!(replay.out, "");
         replay.refused(&["f.json", cause]);
-        folder.pipe("play --save f.json", "^").refused(&[cause, "left as it was"]);
+        folder
+            .pipe("play --save f.json", "^")
+            .refused(&[cause, "left as it was"]);
         assert_eq!(folder.read("f.json"), damaged);
     }
 }
@@ -57,21 +70,34 @@ fn a_changed_damaged_or_newer_save_is_refused_and_left_as_it_was() {
 #[test]
 fn a_file_that_cant_be_written_gets_a_message() {
     let (folder, _) = saved_fight();
-    let (before, mut permissions) =
-        (folder.read("f.json"), std::fs::metadata(folder.path("f.json")).unwrap().permissions());
+    let (before, mut permissions) = (
+        folder.read("f.json"),
+        std::fs::metadata(folder.path("f.json"))
+            .unwrap()
+            .permissions(),
+    );
     permissions.set_readonly(true);
     std::fs::set_permissions(folder.path("f.json"), permissions).unwrap();
     for path in ["f.json", "missing/f.json"] {
         let ran = folder.pipe(&format!("play --save {path}"), "^");
-        assert!(ran.status == Some(1) && ran.err.contains(&format!("can't write {path}")), "{}", ran.err);
+        assert!(
+            ran.status == Some(1) && ran.err.contains(&format!("can't write {path}")),
+            "{}",
+            ran.err
+        );
     }
     assert_eq!(folder.read("f.json"), before);
 }
 
 #[test]
 fn saves_stay_small() {
-    let folder = Folder::with("many.toml", "array = [{ creature = 'ScubaArgentine', count = 1_000_000 }]");
-    folder.run("play classic --strategy farmer --seed 1 --run 482 --json --save long.json").ok();
+    let folder = Folder::with(
+        "many.toml",
+        "array = [{ creature = 'ScubaArgentine', count = 1_000_000 }]",
+    );
+    folder
+        .run("play classic --strategy farmer --seed 1 --run 482 --json --save long.json")
+        .ok();
     folder.pipe("play many.toml --save wide.json", "^").ok();
     assert!(folder.read("long.json").contains("\"turns\":201397"));
     assert!(folder.read("long.json").len() < 64_000 && folder.read("wide.json").len() < 4_000);
@@ -81,12 +107,22 @@ fn saves_stay_small() {
 #[test]
 fn format_1_files_still_open() {
     let folder = Folder::with("save.json", data("format-1/save.json"));
-    assert_eq!(folder.run("replay save.json --json").turns(), json_lines(&data("format-1/save-turns.jsonl")));
+    assert_eq!(
+        folder.run("replay save.json --json").turns(),
+        json_lines(&data("format-1/save-turns.jsonl"))
+    );
 
     folder.write("old.json", data("format-1/shard.json"));
-    folder.write("new.json", folder.run("sim scuba --seed 1 --first-run 1000 --runs 500 --json").ok());
+    folder.write(
+        "new.json",
+        folder
+            .run("sim scuba --seed 1 --first-run 1000 --runs 500 --json")
+            .ok(),
+    );
     assert_eq!(
         folder.run("merge old.json new.json --json").untimed(),
-        folder.run("sim scuba --seed 1 --runs 1500 --json").untimed()
+        folder
+            .run("sim scuba --seed 1 --runs 1500 --json")
+            .untimed()
     );
 }

@@ -8,13 +8,18 @@ use crate::random;
 use crate::support::{Folder, as_saved, run};
 
 pub fn job(scenario: &Scenario, strategy: &str, seed: u64) -> Job {
-    Job::new(scenario.clone(), Strategy::parse(strategy, scenario).unwrap(), seed)
+    Job::new(
+        scenario.clone(),
+        Strategy::parse(strategy, scenario).unwrap(),
+        seed,
+    )
 }
 
 /// Whether a count is within five deviations of a chance between the bounds.
 pub fn is_plausible(wins: u64, runs: u64, lower: f64, upper: f64) -> bool {
     let slack = |chance: f64| 5.0 * (runs as f64 * chance * (1.0 - chance)).sqrt() + 3.0;
-    (lower * runs as f64 - slack(lower)..=upper * runs as f64 + slack(upper)).contains(&(wins as f64))
+    (lower * runs as f64 - slack(lower)..=upper * runs as f64 + slack(upper))
+        .contains(&(wins as f64))
 }
 
 proptest! {
@@ -53,18 +58,36 @@ fn win_rates_agree_with_the_reference_odds() {
 
 #[test]
 fn the_farmer_outlasts_the_monkey_as_often_as_the_reference_says() {
-    let result = run("sim classic --strategy farmer --runs 20000 --max-turns 2000 --seed 1 --json").json();
-    assert!(is_plausible(result["unfinished"].as_u64().unwrap(), 20_000, 0.435_987, 0.435_988), "{result}");
+    let result =
+        run("sim classic --strategy farmer --runs 20000 --max-turns 2000 --seed 1 --json").json();
+    assert!(
+        is_plausible(
+            result["unfinished"].as_u64().unwrap(),
+            20_000,
+            0.435_987,
+            0.435_988
+        ),
+        "{result}"
+    );
 }
 
 #[test]
 fn a_run_is_the_very_fight_that_play_shows() {
     let mut wins = 0;
     for number in 0..8 {
-        let result = run(&format!("sim scuba --strategy careful --seed 9 --first-run {number} --runs 1 --json")).json();
-        let turns = run(&format!("play scuba --strategy careful --seed 9 --run {number} --json")).turns();
+        let result = run(&format!(
+            "sim scuba --strategy careful --seed 9 --first-run {number} --runs 1 --json"
+        ))
+        .json();
+        let turns = run(&format!(
+            "play scuba --strategy careful --seed 9 --run {number} --json"
+        ))
+        .turns();
         let is_won = turns.last().unwrap()["foe_life"].as_i64().unwrap() < 1;
-        assert_eq!([&result["turns"], &result["first_win"]], [&json!(turns.len()), &json!(is_won.then_some(number))]);
+        assert_eq!(
+            [&result["turns"], &result["first_win"]],
+            [&json!(turns.len()), &json!(is_won.then_some(number))]
+        );
         wins += u32::from(is_won);
     }
     assert!((1..8).contains(&wins));
@@ -78,7 +101,10 @@ fn the_report_has_every_key_and_a_fresh_seed_plays_again() {
     for key in ["seconds", "turns_per_second", "threads", "engine"] {
         assert!(!first["timing"][key].is_null(), "{key}");
     }
-    let again = run(&format!("sim fighters --runs 2000 --seed {seed} --engine ecs --threads 3 --json")).untimed();
+    let again = run(&format!(
+        "sim fighters --runs 2000 --seed {seed} --engine ecs --threads 3 --json"
+    ))
+    .untimed();
     for key in [
         "runs",
         "wins",
@@ -93,22 +119,39 @@ fn the_report_has_every_key_and_a_fresh_seed_plays_again() {
         "job",
         "checksum",
     ] {
-        assert!(again.get(key).is_some() && again[key] == first[key], "{key}");
+        assert!(
+            again.get(key).is_some() && again[key] == first[key],
+            "{key}"
+        );
     }
     let deaths: Vec<u64> = serde_json::from_value(first["deaths"].clone()).unwrap();
-    assert_eq!((deaths.len(), json!(deaths.iter().sum::<u64>())), (3, first["losses"].clone()));
+    assert_eq!(
+        (deaths.len(), json!(deaths.iter().sum::<u64>())),
+        (3, first["losses"].clone())
+    );
     let text = run("sim scuba --seed 1").ok();
     assert!(
-        ["Win rate", "95% interval", "Where the hero dies", "Scuba Argentine", "Fight lengths"]
-            .iter()
-            .all(|part| text.contains(part)),
+        [
+            "Win rate",
+            "95% interval",
+            "Where the hero dies",
+            "Scuba Argentine",
+            "Fight lengths"
+        ]
+        .iter()
+        .all(|part| text.contains(part)),
         "{text}"
     );
 }
 
 #[test]
 fn a_target_error_stops_at_the_same_count_on_any_thread_count() {
-    let result = |flags: &str| run(&format!("sim scuba --seed 2 --target-error 0.003 --json {flags}")).untimed();
+    let result = |flags: &str| {
+        run(&format!(
+            "sim scuba --seed 2 --target-error 0.003 --json {flags}"
+        ))
+        .untimed()
+    };
     let one = result("--threads 1");
     let width = one["interval"][1].as_f64().unwrap() - one["interval"][0].as_f64().unwrap();
     assert!((0.004..=0.006).contains(&width) && one["runs"].as_u64().unwrap() > 10_000);
@@ -119,30 +162,53 @@ fn a_target_error_stops_at_the_same_count_on_any_thread_count() {
 #[test]
 fn shards_merge_to_exactly_the_whole_job() {
     let folder = Folder::new();
-    let shard = |name: &str, flags: &str| folder.write(name, folder.run(&format!("sim scuba --json {flags}")).ok());
+    let shard = |name: &str, flags: &str| {
+        folder.write(name, folder.run(&format!("sim scuba --json {flags}")).ok())
+    };
     shard("a", "--seed 5 --runs 700");
     shard("b", "--seed 5 --runs 1300 --first-run 700 --engine ecs");
-    shard("c", "--seed 5 --runs 1000 --first-run 2000 --strategy 'SWORD if foe_digit>=5 ;bomb;^'");
+    shard(
+        "c",
+        "--seed 5 --runs 1000 --first-run 2000 --strategy 'SWORD if foe_digit>=5 ;bomb;^'",
+    );
     assert_eq!(
         folder.run("merge c a b --json").untimed(),
-        folder.run("sim scuba --seed 5 --runs 3000 --json").untimed()
+        folder
+            .run("sim scuba --seed 5 --runs 3000 --json")
+            .untimed()
     );
 
     folder.run("merge a c").refused(&["gap", "700 to 1999"]);
     folder.run("merge a b b").refused(&["overlap"]);
-    for other in ["--seed 6", "--seed 5 --strategy bomb", "--seed 5 --max-turns 99"] {
+    for other in [
+        "--seed 6",
+        "--seed 5 --strategy bomb",
+        "--seed 5 --max-turns 99",
+    ] {
         shard("other", &format!("{other} --runs 9 --first-run 700"));
-        folder.run("merge a other").refused(&["other", "another job"]);
+        folder
+            .run("merge a other")
+            .refused(&["other", "another job"]);
     }
-    folder.write("edited", folder.read("a").replace("\"runs\":700", "\"runs\":701"));
+    folder.write(
+        "edited",
+        folder.read("a").replace("\"runs\":700", "\"runs\":701"),
+    );
     folder.run("merge edited").refused(&["edited", "damaged"]);
 }
 
 #[test]
 fn conditions_choose_as_they_read() {
-    let folder = Folder::with("s.toml", "array = ['Big Dog']\ncreatures.'Big Dog' = { extends = 'Dragon', life = 47 }");
+    let folder = Folder::with(
+        "s.toml",
+        "array = ['Big Dog']\ncreatures.'Big Dog' = { extends = 'Dragon', life = 47 }",
+    );
     let opening = |strategy: &str| {
-        folder.run(&format!("play s.toml --seed 1 --max-turns 1 --json --strategy '{strategy}'")).turns()[0]["move"]
+        folder
+            .run(&format!(
+                "play s.toml --seed 1 --max-turns 1 --json --strategy '{strategy}'"
+            ))
+            .turns()[0]["move"]
             .clone()
     };
     let holding = [
@@ -159,7 +225,13 @@ fn conditions_choose_as_they_read() {
         "foe == \"big dog\"",
         "foe != Dragon",
     ];
-    assert_eq!(opening(&format!("sword if {} # a comment; bomb", holding.join(" and "))), "/");
+    assert_eq!(
+        opening(&format!(
+            "sword if {} # a comment; bomb",
+            holding.join(" and ")
+        )),
+        "/"
+    );
     let failing = [
         "life < 10",
         "life > 10",
@@ -172,15 +244,26 @@ fn conditions_choose_as_they_read() {
         "foe == Dragon",
         "life == 10 and bombs < 3",
     ];
-    assert_eq!(opening(&failing.map(|condition| format!("sword if {condition}")).join(";")), "^");
+    assert_eq!(
+        opening(
+            &failing
+                .map(|condition| format!("sword if {condition}"))
+                .join(";")
+        ),
+        "^"
+    );
 }
 
 #[test]
 fn strategy_files_read_alike_however_they_are_saved() {
-    let expected = run("sim scuba --seed 1 --runs 50 --strategy 'bomb if foe_life > 9; sword' --json").untimed();
+    let expected =
+        run("sim scuba --seed 1 --runs 50 --strategy 'bomb if foe_life > 9; sword' --json")
+            .untimed();
     for bytes in as_saved("# très simple\nbomb if foe_life > 9\n\nsword\n") {
         assert_eq!(
-            Folder::with("plan.txt", bytes).run("sim scuba --seed 1 --runs 50 --strategy @plan.txt --json").untimed(),
+            Folder::with("plan.txt", bytes)
+                .run("sim scuba --seed 1 --runs 50 --strategy @plan.txt --json")
+                .untimed(),
             expected
         );
     }
@@ -188,7 +271,10 @@ fn strategy_files_read_alike_however_they_are_saved() {
 
 #[test]
 fn bad_strategies_and_flags_name_their_cause() {
-    let (rules, conditions) = ("sword;".repeat(65), format!("sword if {}", ["life > 1"; 17].join(" and ")));
+    let (rules, conditions) = (
+        "sword;".repeat(65),
+        format!("sword if {}", ["life > 1"; 17].join(" and ")),
+    );
     let cases = [
         ("swrod", "did you mean \"sword\""),
         ("famer", "did you mean \"farmer\""),
@@ -206,8 +292,13 @@ fn bad_strategies_and_flags_name_their_cause() {
     for (strategy, cause) in cases {
         run(&format!("sim scuba --strategy '{strategy}'")).refused(&[cause]);
     }
-    for flags in ["--runs 0", "--threads 0", "--max-turns 0", "--target-error NaN", "--first-run 18446744073709551615"]
-    {
+    for flags in [
+        "--runs 0",
+        "--threads 0",
+        "--max-turns 0",
+        "--target-error NaN",
+        "--first-run 18446744073709551615",
+    ] {
         run(&format!("sim scuba {flags}")).refused(&[flags.split(' ').next().unwrap()]);
     }
 }
@@ -216,7 +307,11 @@ fn bad_strategies_and_flags_name_their_cause() {
 fn bench_shows_that_every_engine_played_the_same_fights() {
     let result = run("bench --quick --json").json();
     let engines = result["engines"].as_array().unwrap();
-    for name in VectorKind::available().into_iter().map(VectorKind::name).chain(["ecs"]) {
+    for name in VectorKind::available()
+        .into_iter()
+        .map(VectorKind::name)
+        .chain(["ecs"])
+    {
         assert!(engines.iter().any(|row| row["engine"] == name
             && row["checksum"] == engines[0]["checksum"]
             && row["turns_per_second"].as_f64().unwrap() > 0.0));

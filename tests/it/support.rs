@@ -16,7 +16,9 @@ pub fn data(name: &str) -> String {
 }
 
 pub fn json_lines(text: &str) -> Vec<Value> {
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    text.lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 /// An empty folder to run commands in.
@@ -54,7 +56,10 @@ impl Folder {
     /// `line` is split as a shell would.
     pub fn command(&self, line: &str) -> std::process::Command {
         let mut command = std::process::Command::new(BINARY);
-        command.args(shlex::split(line).unwrap()).current_dir(self.0.path()).env("DWEMTHY_HOME", self.path("home"));
+        command
+            .args(shlex::split(line).unwrap())
+            .current_dir(self.0.path())
+            .env("DWEMTHY_HOME", self.path("home"));
         command
     }
 
@@ -83,7 +88,11 @@ impl Ran {
             .output()
             .unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+        Self {
+            status: output.status.code(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
     }
 
     #[track_caller]
@@ -114,7 +123,11 @@ impl Ran {
     #[track_caller]
     pub fn refused(self, words: &[&str]) {
         assert_eq!(self.status, Some(2), "{words:?}: {}", self.err);
-        assert!(words.iter().all(|word| self.err.contains(word)) && self.err.len() < 600, "{words:?}: {}", self.err);
+        assert!(
+            words.iter().all(|word| self.err.contains(word)) && self.err.len() < 600,
+            "{words:?}: {}",
+            self.err
+        );
     }
 }
 
@@ -126,7 +139,13 @@ pub fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 pub fn as_saved(text: &str) -> Vec<Vec<u8>> {
     let marked = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
     let windows_1252 = encoding_rs::WINDOWS_1252.encode(text).0.into_owned();
-    let plain = [text.into(), text.replace('\n', "\r"), text.trim_end().into(), marked.clone()].map(String::into_bytes);
+    let plain = [
+        text.into(),
+        text.replace('\n', "\r"),
+        text.trim_end().into(),
+        marked.clone(),
+    ]
+    .map(String::into_bytes);
     plain
         .into_iter()
         .chain([
@@ -142,7 +161,10 @@ pub fn as_saved(text: &str) -> Vec<Vec<u8>> {
 pub fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {
     let started = std::time::Instant::now();
     while !is_so() {
-        assert!(started.elapsed() < Duration::from_secs(120), "gave up waiting until {what}");
+        assert!(
+            started.elapsed() < Duration::from_secs(120),
+            "gave up waiting until {what}"
+        );
         std::thread::sleep(Duration::from_millis(100));
     }
 }

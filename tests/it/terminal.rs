@@ -34,7 +34,10 @@ fn the_prompt_completes_recalls_continues_and_survives_ctrl_c() {
     let steps = [
         ("lett\t\r", "Turn 1: lettuce"),
         ("\x1b[A\r", "Turn 2: lettuce"),
-        ("fn twice(n) {\r n * 2 }; twice(rabbit.charis\t) + 1000\r", "1088"),
+        (
+            "fn twice(n) {\r n * 2 }; twice(rabbit.charis\t) + 1000\r",
+            "1088",
+        ),
         ("print(700 + 77); loop {}\r", "777"),
     ];
     for (keys, expected) in steps {
@@ -52,29 +55,77 @@ fn the_prompt_completes_recalls_continues_and_survives_ctrl_c() {
 #[test]
 fn ctrl_c_prints_the_result_of_an_unbroken_range() {
     let folder = Folder::new();
-    let mut terminal = on_terminal(&folder, "sim scuba --seed 1 --runs 1000000000000 --threads 3 --json");
+    let mut terminal = on_terminal(
+        &folder,
+        "sim scuba --seed 1 --runs 1000000000000 --threads 3 --json",
+    );
     terminal.exp_regex(r"[1-9][0-9,]* runs, .* left").unwrap();
     type_keys(&mut terminal, "\x03", "Interrupted");
-    let mut partial: Value = serde_json::from_str(&terminal.exp_regex(r"\{.*\}\r").unwrap().1).unwrap();
+    let mut partial: Value =
+        serde_json::from_str(&terminal.exp_regex(r"\{.*\}\r").unwrap().1).unwrap();
     assert_eq!(exit_status(&mut terminal), 130);
     partial.as_object_mut().unwrap().remove("timing");
-    assert_eq!(partial, folder.run(&format!("sim scuba --seed 1 --runs {} --json", partial["runs"])).untimed());
+    assert_eq!(
+        partial,
+        folder
+            .run(&format!(
+                "sim scuba --seed 1 --runs {} --json",
+                partial["runs"]
+            ))
+            .untimed()
+    );
 }
 
 #[test]
 fn every_long_command_shows_progress_and_stops_cleanly() {
     let commands = [
-        ("odds classic --strategy farmer --time-limit 3600", "cells solved", "Chance to win"),
-        ("war skirmish --heroes 20000 --arrays 20000", "ticks", "Undecided"),
-        ("war scuba --heroes 20 --arrays 10 --runs 1000000", "wars", "The heroes win"),
-        ("war skirmish --heroes 300 --arrays 300 --balance heroes", "wars played", "was stopped"),
+        (
+            "odds classic --strategy farmer --time-limit 3600",
+            "cells solved",
+            "Chance to win",
+        ),
+        (
+            "war skirmish --heroes 20000 --arrays 20000",
+            "ticks",
+            "Undecided",
+        ),
+        (
+            "war scuba --heroes 20 --arrays 10 --runs 1000000",
+            "wars",
+            "The heroes win",
+        ),
+        (
+            "war skirmish --heroes 300 --arrays 300 --balance heroes",
+            "wars played",
+            "was stopped",
+        ),
         ("matchups scuba --runs 1000000000000", "runs", "Interrupted"),
-        ("report scuba --runs 1000000000000 --html r.html", "runs", "No page was written"),
-        ("optimize marsh --effort 1000", "steps", "before this was measured"),
+        (
+            "report scuba --runs 1000000000000 --html r.html",
+            "runs",
+            "No page was written",
+        ),
+        (
+            "optimize marsh --effort 1000",
+            "steps",
+            "before this was measured",
+        ),
         ("bench", "measurements", "Fights of"),
-        ("compare scuba --strategy bomb --strategy sword --runs 1000000000000", "runs", "is the best"),
-        ("sweep scuba --vary Rabbit.life=1..9 --runs 1000000000000", "runs", "win_rate"),
-        ("tune scuba --vary Rabbit.life=1..9 --target 0.5 --runs 1000000000000", "runs", "Interrupted"),
+        (
+            "compare scuba --strategy bomb --strategy sword --runs 1000000000000",
+            "runs",
+            "is the best",
+        ),
+        (
+            "sweep scuba --vary Rabbit.life=1..9 --runs 1000000000000",
+            "runs",
+            "win_rate",
+        ),
+        (
+            "tune scuba --vary Rabbit.life=1..9 --target 0.5 --runs 1000000000000",
+            "runs",
+            "Interrupted",
+        ),
     ];
     for (command, unit, result) in commands {
         let folder = Folder::new();
@@ -90,8 +141,16 @@ fn no_color_turns_colour_off() {
     let has_colour = |no_color: &str| {
         let folder = Folder::new();
         let mut command = folder.command("--help");
-        command.env("TERM", "xterm").env("NO_COLOR", no_color).env_remove("CLICOLOR").env_remove("CLICOLOR_FORCE");
-        spawn_command(command, Some(120_000)).unwrap().exp_eof().unwrap().contains('\x1b')
+        command
+            .env("TERM", "xterm")
+            .env("NO_COLOR", no_color)
+            .env_remove("CLICOLOR")
+            .env_remove("CLICOLOR_FORCE");
+        spawn_command(command, Some(120_000))
+            .unwrap()
+            .exp_eof()
+            .unwrap()
+            .contains('\x1b')
     };
     assert!(has_colour("") && !has_colour("1"));
 }
@@ -108,8 +167,12 @@ fn a_fight_is_saved_as_it_goes_and_survives_a_kill() {
         .unwrap();
     writeln!(game.stdin.as_ref().unwrap(), "%").unwrap();
     let mut turn = String::new();
-    BufReader::new(game.stdout.as_mut().unwrap()).read_line(&mut turn).unwrap();
-    crate::support::wait_until("the turn is saved", || folder.read("f.json").contains("\"turns\":1"));
+    BufReader::new(game.stdout.as_mut().unwrap())
+        .read_line(&mut turn)
+        .unwrap();
+    crate::support::wait_until("the turn is saved", || {
+        folder.read("f.json").contains("\"turns\":1")
+    });
     game.kill().unwrap();
     game.wait().unwrap();
     assert_eq!(folder.run("replay f.json --json").ok(), turn);

@@ -11,15 +11,37 @@ use crate::random;
 use crate::sim::is_plausible;
 use crate::support::{Folder, data, json_lines, project, run};
 
-pub fn plan(scenario: &Scenario, strategy: &str, [heroes, arrays]: [u64; 2], is_melee: bool, seed: u64) -> Plan {
-    let mut plan = Plan::new(scenario.clone(), Strategy::parse(strategy, scenario).unwrap(), heroes, arrays, seed);
-    (plan.formation, plan.threads) = (if is_melee { Formation::Melee } else { Formation::Lines }, 1);
+pub fn plan(
+    scenario: &Scenario,
+    strategy: &str,
+    [heroes, arrays]: [u64; 2],
+    is_melee: bool,
+    seed: u64,
+) -> Plan {
+    let mut plan = Plan::new(
+        scenario.clone(),
+        Strategy::parse(strategy, scenario).unwrap(),
+        heroes,
+        arrays,
+        seed,
+    );
+    (plan.formation, plan.threads) = (
+        if is_melee {
+            Formation::Melee
+        } else {
+            Formation::Lines
+        },
+        1,
+    );
     plan
 }
 
 /// Each creature's cell, and its place if it is an array. Checks that all are alive and none is doubled.
 fn survey(war: &War) -> HashMap<CreatureId, (Position, Option<u32>)> {
-    let mut query = war.world().try_query::<(&Identity, &Position, &Life, &Bombs, Option<&ArrayPlace>)>().unwrap();
+    let mut query = war
+        .world()
+        .try_query::<(&Identity, &Position, &Life, &Bombs, Option<&ArrayPlace>)>()
+        .unwrap();
     let (mut creatures, mut cells) = (HashMap::new(), HashSet::new());
     for (who, &at, life, bombs, place) in query.iter(war.world()) {
         assert!(
@@ -28,7 +50,12 @@ fn survey(war: &War) -> HashMap<CreatureId, (Position, Option<u32>)> {
                 && usize::from(at.x) < war.field_size()[0]
                 && usize::from(at.y) < war.field_size()[1]
         );
-        assert!(cells.insert(at) && creatures.insert(who.id(), (at, place.map(|place| place.0))).is_none());
+        assert!(
+            cells.insert(at)
+                && creatures
+                    .insert(who.id(), (at, place.map(|place| place.0)))
+                    .is_none()
+        );
     }
     creatures
 }
@@ -94,8 +121,10 @@ proptest! {
 #[test]
 fn one_against_one_has_the_duels_odds() {
     let scenario = Scenario::open(project("assets/campaign/11-teatime.toml")).unwrap();
-    let (mut plan, exact) =
-        (plan(&scenario, "careful", [1, 1], true, 0), chance(&scenario, Some("careful"), limits(1e-5, 256)));
+    let (mut plan, exact) = (
+        plan(&scenario, "careful", [1, 1], true, 0),
+        chance(&scenario, Some("careful"), limits(1e-5, 256)),
+    );
     let is_won = |seed: &u64| {
         plan.seed = *seed;
         let mut war = War::muster(&plan).unwrap();
@@ -105,13 +134,19 @@ fn one_against_one_has_the_duels_odds() {
         war.winner() == Some(Winner::Heroes)
     };
     let wins = (0..2_500).filter(is_won).count() as u64;
-    assert!(exact.lower > 0.05 && is_plausible(wins, 2_500, exact.lower, exact.upper), "{wins} against {exact:?}");
+    assert!(
+        exact.lower > 0.05 && is_plausible(wins, 2_500, exact.lower, exact.upper),
+        "{wins} against {exact:?}"
+    );
 }
 
 #[test]
 fn most_heroes_fight_from_the_first_tick_of_a_melee_and_none_in_lines() {
     let first_tick = |formation: &str| {
-        run(&format!("war skirmish --formation {formation} --ticks 1 --seed 1 --json")).json()["turns"]
+        run(&format!(
+            "war skirmish --formation {formation} --ticks 1 --seed 1 --json"
+        ))
+        .json()["turns"]
             .as_u64()
             .unwrap()
     };
@@ -121,16 +156,26 @@ fn most_heroes_fight_from_the_first_tick_of_a_melee_and_none_in_lines() {
 #[test]
 fn the_command_reports_and_writes_each_tick() {
     let folder = Folder::new();
-    let result = folder.run("war scuba --heroes 40 --arrays 10 --seed 1 --csv ticks.csv --json").json();
+    let result = folder
+        .run("war scuba --heroes 40 --arrays 10 --seed 1 --csv ticks.csv --json")
+        .json();
     let sheet = folder.read("ticks.csv");
     assert_eq!(result["winner"], "heroes");
-    assert_eq!(sheet.lines().take(2).collect::<Vec<_>>(), ["tick,heroes,arrays,foes,turns", "0,40,10,10,0"]);
+    assert_eq!(
+        sheet.lines().take(2).collect::<Vec<_>>(),
+        ["tick,heroes,arrays,foes,turns", "0,40,10,10,0"]
+    );
     assert_eq!(
         sheet.lines().last().unwrap(),
-        format!("{},{},0,0,{}", result["ticks"], result["heroes"], result["turns"])
+        format!(
+            "{},{},0,0,{}",
+            result["ticks"], result["heroes"], result["turns"]
+        )
     );
     assert!(folder.run("war skirmish --ticks 3 --json").json()["winner"].is_null());
-    folder.run("war scuba --heroes 10000000 --arrays 10000001").refused(&["20,000,000"]);
+    folder
+        .run("war scuba --heroes 10000000 --arrays 10000001")
+        .refused(&["20,000,000"]);
     folder.run("war scuba --heroes 0").refused(&["at least 1"]);
 }
 
@@ -138,7 +183,9 @@ fn the_command_reports_and_writes_each_tick() {
 fn the_wars_of_release_1_are_fought_the_same() {
     for war in json_lines(&data("format-1/wars.jsonl")) {
         let now = run(&format!("{} --json", war["command"].as_str().unwrap())).json();
-        for key in ["ticks", "winner", "heroes", "arrays", "foes", "turns", "checksum"] {
+        for key in [
+            "ticks", "winner", "heroes", "arrays", "foes", "turns", "checksum",
+        ] {
             assert_eq!(now[key], war[key], "{key} of {}", war["command"]);
         }
     }
@@ -147,9 +194,21 @@ fn the_wars_of_release_1_are_fought_the_same() {
 /// Bevy would spend four bytes a creature on each resource that came later.
 #[test]
 fn every_resource_is_spawned_before_the_creatures() {
-    let mut war = War::muster(&plan(&Scenario::open("skirmish").unwrap(), "default", [500, 500], true, 1)).unwrap();
+    let mut war = War::muster(&plan(
+        &Scenario::open("skirmish").unwrap(),
+        "default",
+        [500, 500],
+        true,
+        1,
+    ))
+    .unwrap();
     war.tick();
     let world = war.world();
-    let last = world.resource_entities().iter().map(|(_, entity)| entity.index_u32()).max().unwrap();
+    let last = world
+        .resource_entities()
+        .iter()
+        .map(|(_, entity)| entity.index_u32())
+        .max()
+        .unwrap();
     assert!(last < 100, "{last}");
 }

@@ -39,7 +39,16 @@ struct Window {
 }
 
 fn xdotool(arguments: &[&str]) -> String {
-    String::from_utf8(Command::new("xdotool").args(arguments).output().unwrap().stdout).unwrap().trim().into()
+    String::from_utf8(
+        Command::new("xdotool")
+            .args(arguments)
+            .output()
+            .unwrap()
+            .stdout,
+    )
+    .unwrap()
+    .trim()
+    .into()
 }
 
 impl Window {
@@ -48,13 +57,34 @@ impl Window {
         // Mesa complains where this isn't set.
         command.env("XDG_RUNTIME_DIR", folder.path(""));
         let printed = std::fs::File::create(folder.path(PRINTED)).unwrap();
-        let process = command.stdout(printed.try_clone().unwrap()).stderr(printed).spawn().unwrap();
-        let mut window = Self { process, id: String::new() };
+        let process = command
+            .stdout(printed.try_clone().unwrap())
+            .stderr(printed)
+            .spawn()
+            .unwrap();
+        let mut window = Self {
+            process,
+            id: String::new(),
+        };
         wait_until("the window opens", || {
-            window.id = xdotool(&["search", "--onlyvisible", "--pid", &window.process.id().to_string()]);
+            window.id = xdotool(&[
+                "search",
+                "--onlyvisible",
+                "--pid",
+                &window.process.id().to_string(),
+            ]);
             !window.id.is_empty()
         });
-        xdotool(&["mousemove", "--window", &window.id, "1270", "400", "windowfocus", "--sync", &window.id]);
+        xdotool(&[
+            "mousemove",
+            "--window",
+            &window.id,
+            "1270",
+            "400",
+            "windowfocus",
+            "--sync",
+            &window.id,
+        ]);
         window.settle();
         window
     }
@@ -62,8 +92,13 @@ impl Window {
     /// Waits until the process stops using the CPU, which an idle window must.
     fn settle(&self) {
         let busy_time = || {
-            let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.process.id())).unwrap();
-            stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum::<u64>()
+            let stat =
+                std::fs::read_to_string(format!("/proc/{}/stat", self.process.id())).unwrap();
+            stat.split(' ')
+                .skip(13)
+                .take(2)
+                .map(|ticks| ticks.parse::<u64>().unwrap())
+                .sum::<u64>()
         };
         wait_until("the window is idle", || {
             let before = busy_time();
@@ -79,7 +114,8 @@ impl Window {
     }
 
     fn press(&self, keys: &[&str]) {
-        keys.iter().for_each(|key| self.hold(["keydown", "keyup"], key));
+        keys.iter()
+            .for_each(|key| self.hold(["keydown", "keyup"], key));
         self.settle();
     }
 
@@ -100,29 +136,62 @@ impl Window {
     /// As a window manager does for the close button.
     fn ask_to_close(&self) {
         let ((server, _), id) = (x11rb::connect(None).unwrap(), self.id.parse().unwrap());
-        let atom = |name: &str| server.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
-        let message = ClientMessageEvent::new(32, id, atom("WM_PROTOCOLS"), [atom("WM_DELETE_WINDOW"), 0, 0, 0, 0]);
-        server.send_event(false, id, EventMask::NO_EVENT, message).unwrap().check().unwrap();
+        let atom = |name: &str| {
+            server
+                .intern_atom(false, name.as_bytes())
+                .unwrap()
+                .reply()
+                .unwrap()
+                .atom
+        };
+        let message = ClientMessageEvent::new(
+            32,
+            id,
+            atom("WM_PROTOCOLS"),
+            [atom("WM_DELETE_WINDOW"), 0, 0, 0, 0],
+        );
+        server
+            .send_event(false, id, EventMask::NO_EVENT, message)
+            .unwrap()
+            .check()
+            .unwrap();
         server.flush().unwrap();
     }
 
     fn signal(&self, name: &str) {
         let kill = format!("kill -s {name} {}", self.process.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        assert!(
+            Command::new("sh")
+                .args(["-c", &kill])
+                .status()
+                .unwrap()
+                .success()
+        );
     }
 
     fn ending(&mut self) -> ExitStatus {
-        wait_until("the process ends", || self.process.try_wait().unwrap().is_some());
+        wait_until("the process ends", || {
+            self.process.try_wait().unwrap().is_some()
+        });
         self.process.wait().unwrap()
     }
 
     /// How many different pictures the floor of the arena shows in so long.
     fn pictures_in(&self, time: Duration) -> usize {
-        let ((server, _), id, started) = (x11rb::connect(None).unwrap(), self.id.parse().unwrap(), Instant::now());
+        let ((server, _), id, started) = (
+            x11rb::connect(None).unwrap(),
+            self.id.parse().unwrap(),
+            Instant::now(),
+        );
         let mut seen = HashSet::new();
         while started.elapsed() < time {
             seen.insert(
-                server.get_image(ImageFormat::Z_PIXMAP, id, 300, 200, 600, 280, !0).unwrap().reply().unwrap().data,
+                server
+                    .get_image(ImageFormat::Z_PIXMAP, id, 300, 200, 600, 280, !0)
+                    .unwrap()
+                    .reply()
+                    .unwrap()
+                    .data,
             );
             sleep(Duration::from_millis(40));
         }
@@ -139,7 +208,8 @@ impl Drop for Window {
 }
 
 fn stored(folder: &Folder, name: &str) -> Value {
-    std::fs::read(folder.path("home").join(name)).map_or(Value::Null, |bytes| serde_json::from_slice(&bytes).unwrap())
+    std::fs::read(folder.path("home").join(name))
+        .map_or(Value::Null, |bytes| serde_json::from_slice(&bytes).unwrap())
 }
 
 #[test]
@@ -150,13 +220,17 @@ fn the_first_level_is_won_by_real_input_and_remembered() {
     window.press(&["1", "2"]);
     window.point_at(LETTUCE_CARD);
     window.click();
-    wait_until("the fight is saved", || stored(&folder, "autosave.json")["commands"][0] == "^/%");
+    wait_until("the fight is saved", || {
+        stored(&folder, "autosave.json")["commands"][0] == "^/%"
+    });
     drop(window);
 
     let window = Window::open(&folder, "gui");
     window.choose(&CONTINUE_THE_FIGHT);
     window.press(&["4"]);
-    wait_until("the fight goes on", || stored(&folder, "autosave.json")["commands"][0] == "^/%*");
+    wait_until("the fight goes on", || {
+        stored(&folder, "autosave.json")["commands"][0] == "^/%*"
+    });
     window.press(&["1"; 30]);
     wait_until("the win is kept", || {
         stored(&folder, "progress.json")["levels"]["01-turnips"].is_object()
@@ -171,7 +245,9 @@ fn the_first_level_is_won_by_real_input_and_remembered() {
     window.settle();
     window.choose(&["Return", "3"]);
     let second = folder.run("check 02-crabs --json").json();
-    wait_until("the second level is played", || stored(&folder, "autosave.json")["scenario"]["name"] == second["name"]);
+    wait_until("the second level is played", || {
+        stored(&folder, "autosave.json")["scenario"]["name"] == second["name"]
+    });
 }
 
 #[test]
@@ -188,7 +264,9 @@ fn after_a_long_thought_a_press_is_one_move_and_is_animated() {
     window.settle();
     sleep(THOUGHT);
     window.press(&["KP_2"]);
-    wait_until("three turns are saved", || stored(&folder, "autosave.json")["turns"].as_u64() >= Some(3));
+    wait_until("three turns are saved", || {
+        stored(&folder, "autosave.json")["turns"].as_u64() >= Some(3)
+    });
     assert_eq!(stored(&folder, "autosave.json")["commands"][0], "*%/");
 }
 
@@ -204,11 +282,19 @@ fn moves_follow_the_digit_keys_of_an_azerty_keyboard() {
     // The server takes its layout from the keyboard that was used last, so xdotool's goes first.
     xdotool(&["key", "Shift_L"]);
     let _layout = Layout;
-    assert!(Command::new("setxkbmap").arg("fr").status().unwrap().success());
+    assert!(
+        Command::new("setxkbmap")
+            .arg("fr")
+            .status()
+            .unwrap()
+            .success()
+    );
     let folder = Folder::new();
     let window = Window::open(&folder, "gui skirmish --seed 1");
     window.press(&["apostrophe", "quotedbl", "eacute", "ampersand"]);
-    wait_until("four turns are saved", || stored(&folder, "autosave.json")["commands"][0] == "*%/^");
+    wait_until("four turns are saved", || {
+        stored(&folder, "autosave.json")["commands"][0] == "*%/^"
+    });
 }
 
 #[test]
@@ -218,16 +304,23 @@ fn a_scenarios_own_moves_are_played_by_key_and_card_and_resumed() {
     let window = Window::open(&folder, "gui marsh --seed 1");
     // There is only one dart, and no fifth move.
     window.press(&["3", "3", "5", "2"]);
-    wait_until("two turns are saved", || stored(&folder, "autosave.json")["turns"] == 2);
+    wait_until("two turns are saved", || {
+        stored(&folder, "autosave.json")["turns"] == 2
+    });
     drop(window);
 
     let window = Window::open(&folder, "gui");
     window.choose(&CONTINUE_THE_FIGHT);
     window.point_at(FIRST_CARD);
     window.click();
-    wait_until("the fight goes on", || stored(&folder, "autosave.json")["turns"] == 3);
+    wait_until("the fight goes on", || {
+        stored(&folder, "autosave.json")["turns"] == 3
+    });
     let turns = folder.run("replay home/autosave.json --json").turns();
-    assert_eq!(turns.iter().map(|turn| &turn["move"]).collect::<Vec<_>>(), ["dart", "brace", "slash"]);
+    assert_eq!(
+        turns.iter().map(|turn| &turn["move"]).collect::<Vec<_>>(),
+        ["dart", "brace", "slash"]
+    );
 }
 
 #[test]
@@ -235,7 +328,14 @@ fn a_scenarios_own_moves_are_played_by_key_and_card_and_resumed() {
 fn a_newcomer_sets_out_by_mouse_and_nothing_is_printed() {
     let folder = Folder::new();
     let window = Window::open(&folder, "gui");
-    for place in [MAIN_BUTTON, SKIP_LESSONS_BUTTON, THIRD_KIT, SET_OUT_BUTTON, FIRST_STOP, FIRST_CARD] {
+    for place in [
+        MAIN_BUTTON,
+        SKIP_LESSONS_BUTTON,
+        THIRD_KIT,
+        SET_OUT_BUTTON,
+        FIRST_STOP,
+        FIRST_CARD,
+    ] {
         window.point_at(place);
         window.click();
         window.settle();
@@ -269,7 +369,10 @@ fn an_expedition_survives_a_kill_in_a_fight_and_on_a_reward() {
 
     let window = Window::open(&folder, "gui");
     window.choose(&["Return", "2"]);
-    assert_eq!(run()["steps"][2], json!({ "take": { "offer": 1, "drop": null } }));
+    assert_eq!(
+        run()["steps"][2],
+        json!({ "take": { "offer": 1, "drop": null } })
+    );
     assert!(run()["marks"]["rewound"] == false && stored(&folder, "history.json").is_null());
 }
 
@@ -282,7 +385,9 @@ fn every_way_out_saves_the_last_turn() {
         let mut window = Window::open(&folder, "gui skirmish --seed 1");
         window.point_at(QUIT_BUTTON);
         sleep(THOUGHT);
-        ["3", "1"].iter().for_each(|key| window.hold(["keydown", "keyup"], key));
+        ["3", "1"]
+            .iter()
+            .for_each(|key| window.hold(["keydown", "keyup"], key));
         match way {
             "the close button" => window.ask_to_close(),
             "Quit" => {
@@ -292,26 +397,40 @@ fn every_way_out_saves_the_last_turn() {
             signal => window.signal(signal),
         }
         let ending = window.ending();
-        assert_eq!(ending.success(), matches!(way, "the close button" | "Quit"), "{way}: {ending}");
-        assert_eq!(stored(&folder, "autosave.json")["commands"][0], "%^", "{way}");
+        assert_eq!(
+            ending.success(),
+            matches!(way, "the close button" | "Quit"),
+            "{way}: {ending}"
+        );
+        assert_eq!(
+            stored(&folder, "autosave.json")["commands"][0],
+            "%^",
+            "{way}"
+        );
     }
 }
 
 #[test]
 fn a_screenshot_replaces_no_input() {
     let folder = Folder::with("mine.toml", "array = [{ creature = 'Dragon' }]");
-    folder.run("gui mine.toml --screenshot ./mine.toml").refused(&["would overwrite the input"]);
+    folder
+        .run("gui mine.toml --screenshot ./mine.toml")
+        .refused(&["would overwrite the input"]);
 }
 
 #[test]
 #[ignore = "needs an X display; .ci/run gives it Xvfb"]
 fn a_screenshot_shows_the_arena_and_no_gpu_means_the_terminal() {
     let folder = Folder::new();
-    folder.run("gui classic --seed 1 --screenshot shot.png").ok();
+    folder
+        .run("gui classic --seed 1 --screenshot shot.png")
+        .ok();
     let shot = image::open(folder.path("shot.png")).unwrap().to_rgb8();
     // The Rabbit is the only thing so white on that side of the floor.
     let fur = shot.enumerate_pixels().filter(|(x, y, pixel)| {
-        (300..520).contains(x) && (280..480).contains(y) && pixel.0.iter().all(|&channel| channel > 220)
+        (300..520).contains(x)
+            && (280..480).contains(y)
+            && pixel.0.iter().all(|&channel| channel > 220)
     });
     assert!(shot.dimensions() == (1280, 720) && fur.count() > 3_000);
 
@@ -321,6 +440,10 @@ fn a_screenshot_shows_the_arena_and_no_gpu_means_the_terminal() {
         .env("VK_ICD_FILENAMES", folder.path("none"))
         .env("WGPU_BACKEND", "vulkan");
     let ran = Ran::of(no_gpu, "^\n");
-    assert!(ran.err.lines().count() == 1 && ran.err.contains("no GPU"), "{}", ran.err);
+    assert!(
+        ran.err.lines().count() == 1 && ran.err.contains("no GPU"),
+        "{}",
+        ran.err
+    );
     assert!(ran.ok().contains("[You hit with"));
 }

@@ -35,29 +35,70 @@ struct Opening {
 }
 
 const FORMATIONS: [Opening; 2] = [
-    Opening { name: "melee", formation: Formation::Melee, ticks: 200 },
-    Opening { name: "lines", formation: Formation::Lines, ticks: 900 },
+    Opening {
+        name: "melee",
+        formation: Formation::Melee,
+        ticks: 200,
+    },
+    Opening {
+        name: "lines",
+        formation: Formation::Lines,
+        ticks: 900,
+    },
 ];
-const REGIMENTS: [Opening; 1] = [Opening { name: "regiments", formation: Formation::Lines, ticks: 200 }];
+const REGIMENTS: [Opening; 1] = [Opening {
+    name: "regiments",
+    formation: Formation::Lines,
+    ticks: 200,
+}];
 
 impl Workload {
     pub fn usual(is_quick: bool) -> Outcome<Self> {
         let [classic, skirmish] = [Scenario::open("classic")?, Scenario::open("skirmish")?];
         let mut job = Job::new(classic.clone(), Strategy::parse("farmer", &classic)?, SEED);
-        job.max_turns = if is_quick { QUICK_MAX_TURNS } else { job.max_turns };
-        let plan = Plan::new(skirmish.clone(), Strategy::parse(strategy::DEFAULT, &skirmish)?, 1, 1, SEED);
-        Ok(Self { job, plan, is_quick })
+        job.max_turns = if is_quick {
+            QUICK_MAX_TURNS
+        } else {
+            job.max_turns
+        };
+        let plan = Plan::new(
+            skirmish.clone(),
+            Strategy::parse(strategy::DEFAULT, &skirmish)?,
+            1,
+            1,
+            SEED,
+        );
+        Ok(Self {
+            job,
+            plan,
+            is_quick,
+        })
     }
 
-    pub fn of(scenario: Scenario, strategy: Option<&str>, is_quick: bool, progress: &Progress) -> Outcome<Self> {
+    pub fn of(
+        scenario: Scenario,
+        strategy: Option<&str>,
+        is_quick: bool,
+        progress: &Progress,
+    ) -> Outcome<Self> {
         let plan = Plan::of_scenario(scenario.clone().into(), strategy, SEED, progress.warnings())?;
         let strategy = match plan.has_regiments() {
-            true => Strategy::from_argument(strategy.unwrap_or(strategy::DEFAULT), &scenario, progress.warnings())?,
+            true => Strategy::from_argument(
+                strategy.unwrap_or(strategy::DEFAULT),
+                &scenario,
+                progress.warnings(),
+            )?,
             false => plan.strategy.clone(),
         };
-        let job =
-            Job { max_turns: if is_quick { QUICK_MAX_TURNS } else { MAX_TURNS }, ..Job::new(scenario, strategy, SEED) };
-        Ok(Self { job, plan, is_quick })
+        let job = Job {
+            max_turns: if is_quick { QUICK_MAX_TURNS } else { MAX_TURNS },
+            ..Job::new(scenario, strategy, SEED)
+        };
+        Ok(Self {
+            job,
+            plan,
+            is_quick,
+        })
     }
 
     pub fn inputs(&self) -> Vec<PathBuf> {
@@ -69,8 +110,15 @@ impl Workload {
     }
 
     pub fn fingerprint(&self) -> String {
-        let words = [self.job.fingerprint(), self.plan.scenario.fingerprint(), self.is_quick.into()];
-        format!("{:016x}", xxhash_rust::xxh3::xxh3_64(words.map(u64::to_le_bytes).as_flattened()))
+        let words = [
+            self.job.fingerprint(),
+            self.plan.scenario.fingerprint(),
+            self.is_quick.into(),
+        ];
+        format!(
+            "{:016x}",
+            xxhash_rust::xxh3::xxh3_64(words.map(u64::to_le_bytes).as_flattened())
+        )
     }
 
     /// After a cancellation, it has the cases that were timed at least once.
@@ -78,14 +126,29 @@ impl Workload {
         let (cores, most) = (all_cores(), if self.is_quick { 10_000 } else { 1_000_000 });
         let mut ends = vec![1, cores];
         ends.dedup();
-        let engines = [Engine::Ecs].into_iter().chain(VectorKind::available().into_iter().map(Engine::Fast));
+        let engines = [Engine::Ecs]
+            .into_iter()
+            .chain(VectorKind::available().into_iter().map(Engine::Fast));
         let mut engines: Vec<_> = engines
-            .flat_map(|engine| ends.iter().map(move |&threads| EngineCase::new(self, engine, threads)))
+            .flat_map(|engine| {
+                ends.iter()
+                    .map(move |&threads| EngineCase::new(self, engine, threads))
+            })
             .collect();
         let mut wars = Vec::new();
-        for opening in if self.plan.has_regiments() { &REGIMENTS[..] } else { &FORMATIONS } {
-            let smaller = (3..).map(|power| 10_u64.pow(power)).take_while(|&size| size < most).map(|size| (size, 1));
-            let threads = (0..).map(|power| 1 << power).take_while(|&threads| threads < cores).chain([cores]);
+        for opening in if self.plan.has_regiments() {
+            &REGIMENTS[..]
+        } else {
+            &FORMATIONS
+        } {
+            let smaller = (3..)
+                .map(|power| 10_u64.pow(power))
+                .take_while(|&size| size < most)
+                .map(|size| (size, 1));
+            let threads = (0..)
+                .map(|power| 1 << power)
+                .take_while(|&threads| threads < cores)
+                .chain([cores]);
             wars.extend(
                 smaller
                     .chain(threads.map(|threads| (most, threads)))
@@ -104,10 +167,19 @@ impl Workload {
                 progress.advance(1);
             }
         }
-        let wars = wars.into_iter().map(|case| case.speed).filter(|speed| speed.samples.len() > 0);
-        let (wars, scaling) = wars.partition(|speed| speed.creatures == most && ends.contains(&speed.threads));
-        let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
-        let brand = system.cpus().first().map(|cpu| cpu.brand().trim().to_owned()).filter(|brand| !brand.is_empty());
+        let wars = wars
+            .into_iter()
+            .map(|case| case.speed)
+            .filter(|speed| speed.samples.len() > 0);
+        let (wars, scaling) =
+            wars.partition(|speed| speed.creatures == most && ends.contains(&speed.threads));
+        let system =
+            System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+        let brand = system
+            .cpus()
+            .first()
+            .map(|cpu| cpu.brand().trim().to_owned())
+            .filter(|brand| !brand.is_empty());
         Ok(Speeds {
             dwemthy: KIND.into(),
             format: FORMAT,
@@ -116,7 +188,11 @@ impl Workload {
             cores,
             scenarios: self.scenarios(),
             workload: self.fingerprint(),
-            engines: engines.into_iter().map(|case| case.speed).filter(|speed| speed.samples.len() > 0).collect(),
+            engines: engines
+                .into_iter()
+                .map(|case| case.speed)
+                .filter(|speed| speed.samples.len() > 0)
+                .collect(),
             wars,
             scaling,
         })
@@ -134,10 +210,20 @@ impl EngineCase {
     fn new(workload: &Workload, engine: Engine, threads: usize) -> Self {
         let (name, samples) = (engine.name().into(), Samples::default());
         Self {
-            job: Job { engine, threads, ..workload.job.clone() },
+            job: Job {
+                engine,
+                threads,
+                ..workload.job.clone()
+            },
             runs: threads as u64 * if engine == Engine::Ecs { 4 } else { 256 },
             enough: Duration::from_millis(if workload.is_quick { 2 } else { 150 }),
-            speed: EngineSpeed { engine: name, threads, turns_per_second: 0.0, samples, checksum: String::new() },
+            speed: EngineSpeed {
+                engine: name,
+                threads,
+                turns_per_second: 0.0,
+                samples,
+                checksum: String::new(),
+            },
         }
     }
 
@@ -155,7 +241,9 @@ impl EngineCase {
                 self.speed.turns_per_second = self.speed.samples.median();
                 return;
             }
-            self.runs = (self.runs as f64 * (1.5 * self.enough.div_duration_f64(elapsed)).min(100.0)) as u64;
+            self.runs = (self.runs as f64
+                * (1.5 * self.enough.div_duration_f64(elapsed)).min(100.0))
+                as u64;
         }
     }
 }
@@ -169,11 +257,30 @@ struct WarCase {
 impl WarCase {
     fn new(workload: &Workload, opening: &Opening, creatures: u64, threads: usize) -> Self {
         let mut plan = workload.plan.clone();
-        plan.heroes = (creatures * plan.heroes / (plan.heroes + plan.arrays)).clamp(1, creatures - 1);
-        (plan.arrays, plan.formation, plan.threads) = (creatures - plan.heroes, opening.formation, threads);
-        let (formation, samples, checksum) = (opening.name.into(), Samples::default(), String::new());
-        let speed = WarSpeed { formation, creatures, threads, ticks: 0, ms_per_tick: 0.0, samples, checksum };
-        Self { plan, ticks: if workload.is_quick { CHECKSUM_TICK } else { opening.ticks }, speed }
+        plan.heroes =
+            (creatures * plan.heroes / (plan.heroes + plan.arrays)).clamp(1, creatures - 1);
+        (plan.arrays, plan.formation, plan.threads) =
+            (creatures - plan.heroes, opening.formation, threads);
+        let (formation, samples, checksum) =
+            (opening.name.into(), Samples::default(), String::new());
+        let speed = WarSpeed {
+            formation,
+            creatures,
+            threads,
+            ticks: 0,
+            ms_per_tick: 0.0,
+            samples,
+            checksum,
+        };
+        Self {
+            plan,
+            ticks: if workload.is_quick {
+                CHECKSUM_TICK
+            } else {
+                opening.ticks
+            },
+            speed,
+        }
     }
 
     fn sample(&mut self, progress: &Progress) -> Outcome {
@@ -188,7 +295,9 @@ impl WarCase {
         }
         if !progress.is_cancelled() {
             self.speed.ticks = war.census().tick;
-            self.speed.samples.add(elapsed.as_secs_f64() * 1e3 / self.speed.ticks as f64);
+            self.speed
+                .samples
+                .add(elapsed.as_secs_f64() * 1e3 / self.speed.ticks as f64);
             self.speed.ms_per_tick = self.speed.samples.median();
         }
         Ok(())

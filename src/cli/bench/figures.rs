@@ -34,7 +34,8 @@ pub(super) struct Samples(Vec<f64>);
 
 impl Samples {
     pub fn add(&mut self, sample: f64) {
-        self.0.insert(self.0.partition_point(|&known| known < sample), sample);
+        self.0
+            .insert(self.0.partition_point(|&known| known < sample), sample);
     }
 
     pub fn len(&self) -> usize {
@@ -56,7 +57,10 @@ impl Samples {
 
     fn cells(&self, unit: f64, decimals: usize) -> [String; 2] {
         let [low, high] = self.range().map(|sample| sample / unit);
-        [format!("{:.decimals$}", self.median() / unit), format!("{low:.decimals$} to {high:.decimals$}")]
+        [
+            format!("{:.decimals$}", self.median() / unit),
+            format!("{low:.decimals$} to {high:.decimals$}"),
+        ]
     }
 }
 
@@ -91,7 +95,13 @@ impl WarSpeed {
 impl Speeds {
     pub fn all_wars(&self) -> impl Iterator<Item = &WarSpeed> {
         let mut wars: Vec<&WarSpeed> = self.wars.iter().chain(&self.scaling).collect();
-        wars.sort_by_key(|war| (std::cmp::Reverse(&war.formation), war.creatures, war.threads));
+        wars.sort_by_key(|war| {
+            (
+                std::cmp::Reverse(&war.formation),
+                war.creatures,
+                war.threads,
+            )
+        });
         wars.into_iter()
     }
 }
@@ -100,20 +110,46 @@ impl fmt::Display for Speeds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let engine = |speed: &EngineSpeed| {
             let [median, range] = speed.samples.cells(1e6, 1);
-            vec![speed.engine.clone(), speed.threads.to_string(), median, range, speed.checksum.clone()]
+            vec![
+                speed.engine.clone(),
+                speed.threads.to_string(),
+                median,
+                range,
+                speed.checksum.clone(),
+            ]
         };
         let war = |speed: &WarSpeed| {
             let [median, range] = speed.samples.cells(1.0, 3);
-            let alone =
-                self.all_wars().find(|other| other.work() == speed.work() && other.threads == 1 && speed.threads > 1);
-            let gain = alone.map(|alone| format!("{:.2}", alone.ms_per_tick / speed.ms_per_tick)).unwrap_or_default();
+            let alone = self.all_wars().find(|other| {
+                other.work() == speed.work() && other.threads == 1 && speed.threads > 1
+            });
+            let gain = alone
+                .map(|alone| format!("{:.2}", alone.ms_per_tick / speed.ms_per_tick))
+                .unwrap_or_default();
             let each = format!("{:.1}", speed.ms_per_tick * 1e6 / speed.creatures as f64);
-            let [creatures, ticks, threads] = [speed.creatures, speed.ticks, speed.threads as u64].map(grouped);
-            vec![speed.formation.clone(), creatures, ticks, threads, median, range, each, gain, speed.checksum.clone()]
+            let [creatures, ticks, threads] =
+                [speed.creatures, speed.ticks, speed.threads as u64].map(grouped);
+            vec![
+                speed.formation.clone(),
+                creatures,
+                ticks,
+                threads,
+                median,
+                range,
+                each,
+                gain,
+                speed.checksum.clone(),
+            ]
         };
-        let engines = [titles(["engine", "threads", "million turns/s", "range", "checksum"])]
-            .into_iter()
-            .chain(self.engines.iter().map(engine));
+        let engines = [titles([
+            "engine",
+            "threads",
+            "million turns/s",
+            "range",
+            "checksum",
+        ])]
+        .into_iter()
+        .chain(self.engines.iter().map(engine));
         let wars = titles([
             "formation",
             "creatures",
@@ -133,7 +169,13 @@ impl fmt::Display for Speeds {
             printable(&self.scenarios[0]),
             table("<>>><", &engines.collect::<Vec<_>>()),
             printable(&self.scenarios[1]),
-            table("<>>>>>>><", &[wars].into_iter().chain(self.all_wars().map(war)).collect::<Vec<_>>()),
+            table(
+                "<>>>>>>><",
+                &[wars]
+                    .into_iter()
+                    .chain(self.all_wars().map(war))
+                    .collect::<Vec<_>>()
+            ),
         )
     }
 }

@@ -47,30 +47,50 @@ pub(super) struct Bench {
 impl Bench {
     pub fn run(self, progress: &Progress) -> Outcome {
         let workload = match &self.scenario {
-            Some(name) => {
-                Workload::of(self.settings.open(name, progress)?, self.strategy.as_deref(), self.quick, progress)?
-            }
+            Some(name) => Workload::of(
+                self.settings.open(name, progress)?,
+                self.strategy.as_deref(),
+                self.quick,
+                progress,
+            )?,
             None => Workload::usual(self.quick)?,
         };
-        let baseline = self.baseline.as_deref().map(|path| Baseline::read(path, &workload, progress)).transpose()?;
+        let baseline = self
+            .baseline
+            .as_deref()
+            .map(|path| Baseline::read(path, &workload, progress))
+            .transpose()?;
         let inputs = workload.inputs().into_iter().chain(self.baseline.clone());
-        let save = self.save.as_deref().map(|path| Output::guarded(path, inputs)).transpose()?;
+        let save = self
+            .save
+            .as_deref()
+            .map(|path| Output::guarded(path, inputs))
+            .transpose()?;
 
         let speeds = with_bar(progress, "measurements", || workload.measure(progress))?;
         let changes = baseline.map(|baseline| baseline.compared_with(&speeds));
         let report = Stream::beside(save.as_ref());
         if self.json {
             let mut json = serde_json::to_value(&speeds).map_err(std::io::Error::from)?;
-            changes.iter().for_each(|changes| json["baseline"] = serde_json::json!(changes));
+            changes
+                .iter()
+                .for_each(|changes| json["baseline"] = serde_json::json!(changes));
             report.print_json(&json)?;
         } else {
-            report.print(format!("{speeds}{}", changes.map(|changes| changes.to_string()).unwrap_or_default()))?;
+            report.print(format!(
+                "{speeds}{}",
+                changes
+                    .map(|changes| changes.to_string())
+                    .unwrap_or_default()
+            ))?;
         }
         match save {
-            Some(_) if progress.is_cancelled() => {
-                progress.warnings().add("the figures are incomplete, so they weren't saved")
+            Some(_) if progress.is_cancelled() => progress
+                .warnings()
+                .add("the figures are incomplete, so they weren't saved"),
+            Some(save) => {
+                save.write((json_text(&speeds).map_err(std::io::Error::from)? + "\n").as_bytes())?
             }
-            Some(save) => save.write((json_text(&speeds).map_err(std::io::Error::from)? + "\n").as_bytes())?,
             None => {}
         }
         agreement(&speeds)
@@ -79,12 +99,19 @@ impl Bench {
 
 fn agreement(speeds: &Speeds) -> Outcome {
     let wars: Vec<_> = speeds.all_wars().collect();
-    let engines_agree = speeds.engines.windows(2).all(|pair| pair[0].checksum == pair[1].checksum);
-    let wars_agree =
-        wars.iter().all(|war| wars.iter().all(|other| war.work() != other.work() || war.checksum == other.checksum));
+    let engines_agree = speeds
+        .engines
+        .windows(2)
+        .all(|pair| pair[0].checksum == pair[1].checksum);
+    let wars_agree = wars.iter().all(|war| {
+        wars.iter()
+            .all(|other| war.work() != other.work() || war.checksum == other.checksum)
+    });
     if engines_agree && wars_agree {
         Ok(())
     } else {
-        Err(Failure::Other("the checksums differ, so the engines played different fights".into()))
+        Err(Failure::Other(
+            "the checksums differ, so the engines played different fights".into(),
+        ))
     }
 }

@@ -78,11 +78,27 @@ pub(super) struct War {
 impl War {
     pub fn run(self, progress: &Progress) -> Outcome {
         let plan = self.plan(progress)?;
-        let inputs: Vec<PathBuf> = plan.scenario.inputs().into_iter().chain(plan.strategy.file.clone()).collect();
-        let guarded = |path: &Option<PathBuf>| path.as_deref().map(|path| Output::guarded(path, &inputs)).transpose();
+        let inputs: Vec<PathBuf> = plan
+            .scenario
+            .inputs()
+            .into_iter()
+            .chain(plan.strategy.file.clone())
+            .collect();
+        let guarded = |path: &Option<PathBuf>| {
+            path.as_deref()
+                .map(|path| Output::guarded(path, &inputs))
+                .transpose()
+        };
         let (csv, detail_csv) = (guarded(&self.csv)?, guarded(&self.detail_csv)?);
-        if csv.as_ref().zip(detail_csv.as_ref()).is_some_and(|(csv, detail)| csv.is_same_as(detail)) {
-            return Err(InputError::new("--csv and --detail-csv name the same file; give each its own").into());
+        if csv
+            .as_ref()
+            .zip(detail_csv.as_ref())
+            .is_some_and(|(csv, detail)| csv.is_same_as(detail))
+        {
+            return Err(InputError::new(
+                "--csv and --detail-csv name the same file; give each its own",
+            )
+            .into());
         }
         match (self.balance, self.runs) {
             (None, None) => self.fight_once(&plan, [csv, detail_csv], progress),
@@ -95,15 +111,25 @@ impl War {
 
     fn plan(&self, progress: &Progress) -> Outcome<Plan> {
         let scenario = self.settings.open(&self.scenario, progress)?.into();
-        let mut plan = Plan::of_scenario(scenario, self.strategy.as_deref(), self.machine.seed(), progress.warnings())?;
+        let mut plan = Plan::of_scenario(
+            scenario,
+            self.strategy.as_deref(),
+            self.machine.seed(),
+            progress.warnings(),
+        )?;
         if plan.has_regiments() && self.formation.is_some() {
             let name = quoted(plan.scenario.name());
-            let cause =
-                format!("--formation can't be used with {name}, whose [war] table says where each regiment starts");
+            let cause = format!(
+                "--formation can't be used with {name}, whose [war] table says where each regiment starts"
+            );
             return Err(InputError::new(cause).into());
         }
-        (plan.heroes, plan.arrays) = (self.heroes.unwrap_or(plan.heroes), self.arrays.unwrap_or(plan.arrays));
-        (plan.formation, plan.threads) = (self.formation.unwrap_or_default(), self.machine.threads());
+        (plan.heroes, plan.arrays) = (
+            self.heroes.unwrap_or(plan.heroes),
+            self.arrays.unwrap_or(plan.arrays),
+        );
+        (plan.formation, plan.threads) =
+            (self.formation.unwrap_or_default(), self.machine.threads());
         plan.detail = self.detail || self.detail_csv.is_some();
         Ok(plan)
     }

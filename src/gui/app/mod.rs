@@ -40,22 +40,37 @@ pub enum WindowError {
 
 /// The files that the window reads whatever it is launched on.
 pub fn own_files() -> Vec<PathBuf> {
-    DataFolder { path: files::data_folder(), may_write: false }.files().collect()
+    DataFolder {
+        path: files::data_folder(),
+        may_write: false,
+    }
+    .files()
+    .collect()
 }
 
 fn app(launch: Launch, has_started: Arc<AtomicBool>, exit_error: ExitError) -> App {
     let mut app = App::new();
-    app.insert_resource(DataFolder { path: files::data_folder(), may_write: launch.screenshot.is_none() })
-        .insert_resource(Interrupt(launch.interrupt))
-        .insert_resource(exit_error)
-        .add_plugins((window::plugin, interface::plugin, sprites::plugin, screenshot::plugin))
-        .add_systems(Update, move || has_started.store(true, Relaxed));
+    app.insert_resource(DataFolder {
+        path: files::data_folder(),
+        may_write: launch.screenshot.is_none(),
+    })
+    .insert_resource(Interrupt(launch.interrupt))
+    .insert_resource(exit_error)
+    .add_plugins((
+        window::plugin,
+        interface::plugin,
+        sprites::plugin,
+        screenshot::plugin,
+    ))
+    .add_systems(Update, move || has_started.store(true, Relaxed));
     #[cfg(feature = "sound")]
     if launch.screenshot.is_none() {
         app.add_plugins(super::sound::output::plugin);
     }
     let world = app.world_mut();
-    world.resource_mut::<FileWriter>().protect(launch.files_read);
+    world
+        .resource_mut::<FileWriter>()
+        .protect(launch.files_read);
     world.write_message_batch(launch.fight);
     world.write_message_batch(launch.expedition);
     if let Some(output) = launch.screenshot {
@@ -77,11 +92,18 @@ pub fn run(launch: Launch) -> Result<(), WindowError> {
             hook_cause.get_or_init(|| panic.payload_as_str().unwrap_or_default().to_owned());
         }
     }));
-    let exit =
-        std::panic::catch_unwind(AssertUnwindSafe(|| app(launch, has_started.clone(), exit_error.clone()).run()));
+    let exit = std::panic::catch_unwind(AssertUnwindSafe(|| {
+        app(launch, has_started.clone(), exit_error.clone()).run()
+    }));
     match (exit, has_started.swap(true, Relaxed)) {
-        (Ok(AppExit::Success), _) => exit_error.get().map_or(Ok(()), |error| Err(WindowError::Other(error))),
-        (_, true) => Err(WindowError::Other(exit_error.get().unwrap_or("the window stopped unexpectedly".into()))),
+        (Ok(AppExit::Success), _) => exit_error
+            .get()
+            .map_or(Ok(()), |error| Err(WindowError::Other(error))),
+        (_, true) => Err(WindowError::Other(
+            exit_error
+                .get()
+                .unwrap_or("the window stopped unexpectedly".into()),
+        )),
         (_, false) => Err(WindowError::NoWindow(diagnosis::diagnose(
             cause.get().map_or("", String::as_str),
             std::env::consts::OS,

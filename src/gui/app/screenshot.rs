@@ -8,7 +8,10 @@ use crate::gui::shared::exit::ExitError;
 use crate::output::Output;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, capture_once_settled.run_if(resource_exists::<ScreenshotFile>));
+    app.add_systems(
+        Update,
+        capture_once_settled.run_if(resource_exists::<ScreenshotFile>),
+    );
 }
 
 const SETTLING_FRAMES: u32 = 10;
@@ -20,7 +23,9 @@ fn capture_once_settled(mut commands: Commands, mut frames: Local<u32>, mut pace
     pace.at_once();
     *frames += 1;
     if *frames == SETTLING_FRAMES {
-        commands.spawn(Screenshot::primary_window()).observe(write_and_exit);
+        commands
+            .spawn(Screenshot::primary_window())
+            .observe(write_and_exit);
     }
 }
 
@@ -32,7 +37,11 @@ fn write_and_exit(
 ) {
     let write = || -> Result<(), Box<dyn std::error::Error>> {
         let mut png = std::io::Cursor::new(Vec::new());
-        shot.image.clone().try_into_dynamic()?.to_rgb8().write_to(&mut png, image::ImageFormat::Png)?;
+        shot.image
+            .clone()
+            .try_into_dynamic()?
+            .to_rgb8()
+            .write_to(&mut png, image::ImageFormat::Png)?;
         Ok(file.0.write(png.get_ref())?)
     };
     if let Err(error) = write() {

@@ -41,14 +41,20 @@ fn draw_scenery(
     mut images: ResMut<Assets<Image>>,
     mut pool: Local<SpritePool>,
 ) {
-    if pool.images.len() > CACHE_SIZE || std::mem::replace(&mut pool.generation, art.generation()) != art.generation() {
+    if pool.images.len() > CACHE_SIZE
+        || std::mem::replace(&mut pool.generation, art.generation()) != art.generation()
+    {
         pool.images.clear();
     }
     let zoom = window.width() / scenery.viewport.width().max(1.0);
     while pool.sprites.len() < scenery.figures.len() {
         pool.sprites.push(commands.spawn(Sprite::default()).id());
     }
-    let SpritePool { sprites, images: handles, .. } = &mut *pool;
+    let SpritePool {
+        sprites,
+        images: handles,
+        ..
+    } = &mut *pool;
     for (depth, &entity) in sprites.iter().enumerate() {
         let Some(figure) = scenery.figures.get(depth) else {
             commands.entity(entity).insert(Visibility::Hidden);
@@ -70,13 +76,29 @@ fn draw_scenery(
                 flip_x: figure.is_flipped,
                 ..default()
             },
-            Transform::from_xyz(offset.x, -offset.y, depth as f32).with_rotation(Quat::from_rotation_z(-figure.turn)),
+            Transform::from_xyz(offset.x, -offset.y, depth as f32)
+                .with_rotation(Quat::from_rotation_z(-figure.turn)),
             Visibility::Visible,
         ));
     }
 }
 
-fn to_image(Raster { size: [width, height], rgba }: Raster) -> Image {
-    let size = Extent3d { width, height, depth_or_array_layers: 1 };
-    Image::new(size, TextureDimension::D2, rgba, TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::default())
+fn to_image(
+    Raster {
+        size: [width, height],
+        rgba,
+    }: Raster,
+) -> Image {
+    let size = Extent3d {
+        width,
+        height,
+        depth_or_array_layers: 1,
+    };
+    Image::new(
+        size,
+        TextureDimension::D2,
+        rgba,
+        TextureFormat::Rgba8UnormSrgb,
+        RenderAssetUsages::default(),
+    )
 }

@@ -6,9 +6,13 @@ use bevy::diagnostic::FrameCount;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::error_handler::{RenderError, RenderErrorHandler, RenderErrorPolicy};
-use bevy::window::{ExitSystems, FileDragAndDrop, PrimaryWindow, RequestRedraw, WindowResizeConstraints};
+use bevy::window::{
+    ExitSystems, FileDragAndDrop, PrimaryWindow, RequestRedraw, WindowResizeConstraints,
+};
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
-use bevy_egui::{EguiContext, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext};
+use bevy_egui::{
+    EguiContext, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext,
+};
 
 use crate::gui::look::theme;
 use crate::gui::pace::Pace;
@@ -20,16 +24,28 @@ use crate::text::shortened;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((bevy_plugins(), EguiPlugin::default()))
-        .insert_resource(ClearColor(Color::srgb_u8(theme::NIGHT.r(), theme::NIGHT.g(), theme::NIGHT.b())))
+        .insert_resource(ClearColor(Color::srgb_u8(
+            theme::NIGHT.r(),
+            theme::NIGHT.g(),
+            theme::NIGHT.b(),
+        )))
         .insert_resource(RenderErrorHandler(exit_on_render_error))
         .add_systems(PreUpdate, open_dropped_files)
-        .add_systems(EguiPrimaryContextPass, scale_to_fit.in_set(DrawStage::Input))
+        .add_systems(
+            EguiPrimaryContextPass,
+            scale_to_fit.in_set(DrawStage::Input),
+        )
         // Left unordered, a new texture can miss its frame, and one made each frame never shows.
-        .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(bevy::asset::AssetEventSystems))
+        .configure_sets(
+            PostUpdate,
+            EguiPostUpdateSet::PostProcessOutput.before(bevy::asset::AssetEventSystems),
+        )
         .add_systems(Last, sleep_until_needed.after(ExitSystems));
 
     let proxy = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
-    app.insert_resource(Waker::new(move || proxy.send_event(WinitUserEvent::WakeUp).unwrap_or_default()));
+    app.insert_resource(Waker::new(move || {
+        proxy.send_event(WinitUserEvent::WakeUp).unwrap_or_default()
+    }));
 }
 
 /// The interface is laid out for at least this many points, and scaled to fit the window.
@@ -42,19 +58,33 @@ fn bevy_plugins() -> impl PluginGroup {
         title: "Dwemthy's Array".into(),
         name: Some("dwemthy".into()),
         resolution: (1280, 720).into(),
-        resize_constraints: WindowResizeConstraints { min_width: 800.0, min_height: 500.0, ..default() },
+        resize_constraints: WindowResizeConstraints {
+            min_width: 800.0,
+            min_height: 500.0,
+            ..default()
+        },
         ..default()
     };
     DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(WindowPlugin {
+            primary_window: Some(window),
+            ..default()
+        })
         // Compiled in step, no frame is drawn with parts missing and then left on an idle screen.
-        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+        .set(RenderPlugin {
+            synchronous_pipeline_compilation: true,
+            ..default()
+        })
         .disable::<bevy::log::LogPlugin>()
         .disable::<bevy::app::TerminalCtrlCHandlerPlugin>()
 }
 
 /// As Bevy's own handler, which tells only its log.
-fn exit_on_render_error(error: &RenderError, world: &mut World, _: &mut World) -> RenderErrorPolicy {
+fn exit_on_render_error(
+    error: &RenderError,
+    world: &mut World,
+    _: &mut World,
+) -> RenderErrorPolicy {
     world.resource::<ExitError>().set(format!(
         "the GPU failed ({:?}): {}",
         error.ty,
@@ -64,7 +94,10 @@ fn exit_on_render_error(error: &RenderError, world: &mut World, _: &mut World) -
     RenderErrorPolicy::StopRendering
 }
 
-fn open_dropped_files(mut drops: MessageReader<FileDragAndDrop>, mut chosen: MessageWriter<FileChosen>) {
+fn open_dropped_files(
+    mut drops: MessageReader<FileDragAndDrop>,
+    mut chosen: MessageWriter<FileChosen>,
+) {
     for drop in drops.read() {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
             chosen.write(FileChosen(FilePurpose::Open, path_buf.clone()));
@@ -76,7 +109,9 @@ fn scale_to_fit(
     mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>,
     window: Single<&Window, With<PrimaryWindow>>,
 ) {
-    context.get_mut().set_zoom_factor((window.size() / DESIGN_SIZE).min_element().max(0.5));
+    context
+        .get_mut()
+        .set_zoom_factor((window.size() / DESIGN_SIZE).min_element().max(0.5));
 }
 
 fn sleep_until_needed(

@@ -34,22 +34,47 @@ impl InspectorBench {
         inspector.select(CreatureId(1));
         inspector.set_filter("life > 1".into(), world.cast());
         inspector.view = View::named(view).unwrap_or_default();
-        Self { context, inspector, reader: None, art: Art::default(), revision: 0 }
+        Self {
+            context,
+            inspector,
+            reader: None,
+            art: Art::default(),
+            revision: 0,
+        }
     }
 
     /// One frame's work at 60 frames a second, up to the triangles, as if the fight had changed since the last.
     pub fn frame(&mut self, world: &World) -> usize {
         self.revision += 1;
-        let (moment, budget) = (Moment { revision: self.revision, time: 0 }, Some(Duration::from_micros(250)));
+        let (moment, budget) = (
+            Moment {
+                revision: self.revision,
+                time: 0,
+            },
+            Some(Duration::from_micros(250)),
+        );
         let reader = WorldReader::of_duel(&mut self.reader, world.cast());
-        self.inspector.take_in(reader.read(world, &self.inspector.question(), moment, budget));
+        self.inspector
+            .take_in(reader.read(world, &self.inspector.question(), moment, budget));
         let input = egui::RawInput {
-            screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1256.0, 320.0))),
+            screen_rect: Some(egui::Rect::from_min_size(
+                egui::Pos2::ZERO,
+                egui::vec2(1256.0, 320.0),
+            )),
             ..Default::default()
         };
         let output = self.context.run_ui(input, |ui| {
-            let subject = Subject::Duel { history: &History::default(), systems: &mut |_| {} };
-            self.inspector.show(ui, subject, &Hotkeys::default(), &mut self.art, Flash::default());
+            let subject = Subject::Duel {
+                history: &History::default(),
+                systems: &mut |_| {},
+            };
+            self.inspector.show(
+                ui,
+                subject,
+                &Hotkeys::default(),
+                &mut self.art,
+                Flash::default(),
+            );
         });
         self.context.tessellate(output.shapes, 1.0).len()
     }

@@ -23,7 +23,12 @@ pub struct Course {
 impl Course {
     pub fn new(population: Arc<Population>) -> Self {
         let measures = Measure::charted(&population.cast).collect();
-        Self { population, measures, samples: Series::default(), taking: None }
+        Self {
+            population,
+            measures,
+            samples: Series::default(),
+            taking: None,
+        }
     }
 
     /// Takes a sample, unless it has one of this time. Returns whether it is done.
@@ -34,8 +39,19 @@ impl Course {
             Some(&(last, _)) if last > time => (self.samples, self.taking) = Default::default(),
             _ => {}
         }
-        let Self { population, measures, samples, taking } = self;
-        let blank = || (time, Pass::default(), vec![vec![Summary::default(); population.units()]; measures.len()]);
+        let Self {
+            population,
+            measures,
+            samples,
+            taking,
+        } = self;
+        let blank = || {
+            (
+                time,
+                Pass::default(),
+                vec![vec![Summary::default(); population.units()]; measures.len()],
+            )
+        };
         let (_, pass, summaries) = taking.get_or_insert_with(blank);
         let is_whole = pass.advance(tables, has_time, |table, rows| {
             for row in rows.filter(|&row| table.is_standing(row)) {
@@ -47,7 +63,13 @@ impl Course {
         });
         if let Some((time, _, summaries)) = taking.take_if(|_| is_whole) {
             let groups = |by_unit: &Vec<Summary>| {
-                Grouping::ALL.map(|grouping| population.regroup(grouping, by_unit).into_iter().take(GROUPS).collect())
+                Grouping::ALL.map(|grouping| {
+                    population
+                        .regroup(grouping, by_unit)
+                        .into_iter()
+                        .take(GROUPS)
+                        .collect()
+                })
             };
             samples.push((time, summaries.iter().map(groups).collect()));
         }
@@ -55,7 +77,9 @@ impl Course {
     }
 
     pub fn track(&self, grouping: Grouping, measure: Measure) -> Track {
-        let Some(measure) = self.measures.iter().position(|&known| known == measure) else { return Track::new() };
+        let Some(measure) = self.measures.iter().position(|&known| known == measure) else {
+            return Track::new();
+        };
         self.samples
             .samples()
             .iter()

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use bevy::prelude::World;
 
 use super::timings::Timings;
-use crate::battle::{BattleInternals, Command, CreatureId, Happening, Identity, Life, Refusal, Roster, Status};
+use crate::battle::{
+    BattleInternals, Command, CreatureId, Happening, Identity, Life, Refusal, Roster, Status,
+};
 use crate::gui::look::chart::Series;
 use crate::gui::platform::clock::Stopwatch;
 use crate::gui::shared::life_changes::{Step, steps};
@@ -41,8 +43,15 @@ impl History {
     }
 
     /// Applies a command, and times a turn's systems if that is wanted.
-    pub fn apply(&mut self, world: &mut World, command: &Command, turn: u64) -> Result<(), Refusal> {
-        let (&Command::Play(choice), true) = (command, self.is_timing) else { return world.apply(command) };
+    pub fn apply(
+        &mut self,
+        world: &mut World,
+        command: &Command,
+        turn: u64,
+    ) -> Result<(), Refusal> {
+        let (&Command::Play(choice), true) = (command, self.is_timing) else {
+            return world.apply(command);
+        };
         world.open_turn(choice)?;
         let mut systems = Vec::new();
         while world.ledger().next_system.is_some() {
@@ -55,16 +64,26 @@ impl History {
 
     /// As a war counts them: a loss is no more than its victim had.
     fn note_harm(&mut self, world: &World, before: &Status, state: &State, choice: MoveId) {
-        let (mut lives, mut moves) = ([state.hero.life, state.foe.life], [choice, MoveId::RETALIATE]);
-        for Step { happening, foe, life: (whose, change) } in steps(world.happenings(), (before, state), world.cast()) {
+        let (mut lives, mut moves) = (
+            [state.hero.life, state.foe.life],
+            [choice, MoveId::RETALIATE],
+        );
+        for Step {
+            happening,
+            foe,
+            life: (whose, change),
+        } in steps(world.happenings(), (before, state), world.cast())
+        {
             let (victim, had) = (whose.side(), lives[whose.side() as usize]);
             lives[victim as usize] = had.saturating_add(change);
             match happening {
                 Happening::Acted(user, id, _) => moves[user.side() as usize] = id,
-                Happening::Emerged(next) => lives[Side::Array as usize] = world.cast().role(next.role).stats.life,
+                Happening::Emerged(next) => {
+                    lives[Side::Array as usize] = world.cast().role(next.role).stats.life
+                }
                 Happening::Hit(_) | Happening::Retaliated(_) | Happening::Bitten(..) => {
-                    let by =
-                        Some(moves[victim.other() as usize]).filter(|_| !matches!(happening, Happening::Bitten(..)));
+                    let by = Some(moves[victim.other() as usize])
+                        .filter(|_| !matches!(happening, Happening::Bitten(..)));
                     let harm = Harm {
                         victim,
                         by,
@@ -83,27 +102,45 @@ impl History {
     pub fn note_turn(&mut self, world: &World, before: &Status, state: &State, choice: MoveId) {
         self.note_harm(world, before, state, choice);
         let happenings = world.happenings();
-        let emerged = happenings
-            .iter()
-            .find_map(|happening| if let Happening::Emerged(who) = happening { Some(*who) } else { None });
+        let emerged = happenings.iter().find_map(|happening| {
+            if let Happening::Emerged(who) = happening {
+                Some(*who)
+            } else {
+                None
+            }
+        });
         let (hero, struck) = (before.hero, before.foe);
         let life = |who: Identity| {
-            Roster::find(world, who.id).and_then(|creature| creature.get::<Life>()).map_or(0, |life| life.0)
+            Roster::find(world, who.id)
+                .and_then(|creature| creature.get::<Life>())
+                .map_or(0, |life| life.0)
         };
-        let involved = [(hero, before.hero_stats.life), (struck, before.foe_stats.life)]
-            .into_iter()
-            .chain(emerged.map(|who| (who, life(who))));
+        let involved = [
+            (hero, before.hero_stats.life),
+            (struck, before.foe_stats.life),
+        ]
+        .into_iter()
+        .chain(emerged.map(|who| (who, life(who))));
         for (who, life_before) in involved {
             let series = self.creatures.entry(who.id).or_default();
             if series.samples().is_empty() {
-                series.push(Sample { time: before.turns, life: life_before, ..Sample::default() });
+                series.push(Sample {
+                    time: before.turns,
+                    life: life_before,
+                    ..Sample::default()
+                });
             }
             let mut sample = Sample {
                 time: before.turns + 1,
                 life: life(who),
                 ..series.samples().last().copied().unwrap_or_default()
             };
-            for Step { happening, foe, life: (whose, change) } in steps(happenings, (before, state), world.cast()) {
+            for Step {
+                happening,
+                foe,
+                life: (whose, change),
+            } in steps(happenings, (before, state), world.cast())
+            {
                 let amount = u64::from(change.unsigned_abs());
                 match happening {
                     Happening::Magick(..) if whose == who => sample.magick += amount,

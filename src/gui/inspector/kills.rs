@@ -29,10 +29,23 @@ pub struct Tolls {
     pub error: Option<String>,
 }
 
-fn line(Toll { side, attacker, victim, by, hits, damage, kills }: &Toll) -> Line {
+fn line(
+    Toll {
+        side,
+        attacker,
+        victim,
+        by,
+        hits,
+        damage,
+        kills,
+    }: &Toll,
+) -> Line {
     let [army, attacker, victim, by] = [side.army(), attacker, victim, by].map(Into::into);
     let [hits, damage, kills] = [*hits, *damage, *kills].map(Into::into);
-    Line { key: Some((*side, sides::colour(*side, 0))), ..[army, attacker, victim, by, hits, damage, kills].into() }
+    Line {
+        key: Some((*side, sides::colour(*side, 0))),
+        ..[army, attacker, victim, by, hits, damage, kills].into()
+    }
 }
 
 /// A kind, and its kills by each move, the deadliest first.
@@ -45,12 +58,21 @@ impl Tolls {
 
     pub(super) fn show_totals(&self, ui: &mut Ui) {
         let sum = |of: fn(&Toll) -> u64| self.rows.iter().map(of).sum::<u64>();
-        let (kills, hits) = (plural(sum(|toll| toll.kills), "kill"), plural(sum(|toll| toll.hits), "hit"));
-        ui.label(format!("{kills}, {} damage, {hits}", grouped(sum(|toll| toll.damage))));
+        let (kills, hits) = (
+            plural(sum(|toll| toll.kills), "kill"),
+            plural(sum(|toll| toll.hits), "hit"),
+        );
+        ui.label(format!(
+            "{kills}, {} damage, {hits}",
+            grouped(sum(|toll| toll.damage))
+        ));
         match (&self.error, self.lag.map(|ticks| ticks.map(grouped))) {
             (Some(error), _) => widgets::error(ui, error),
             (_, Some([counted, played])) => {
-                _ = ui.colored_label(theme::GOLD, format!("counted up to tick {counted} of {played}"))
+                _ = ui.colored_label(
+                    theme::GOLD,
+                    format!("counted up to tick {counted} of {played}"),
+                )
             }
             _ => {}
         }
@@ -62,8 +84,14 @@ impl Tolls {
         let mut killers: Vec<Killer> = Vec::new();
         for own in tolls.chunk_by(|a, b| (a.side, &a.attacker) == (b.side, &b.attacker)) {
             let moves = own.chunk_by(|a, b| a.by == b.by);
-            let mut moves: Vec<_> =
-                moves.map(|same| (same[0].by.as_str(), same.iter().map(|toll| toll.kills).sum::<u64>())).collect();
+            let mut moves: Vec<_> = moves
+                .map(|same| {
+                    (
+                        same[0].by.as_str(),
+                        same.iter().map(|toll| toll.kills).sum::<u64>(),
+                    )
+                })
+                .collect();
             moves.sort_by_key(|&(_, kills)| std::cmp::Reverse(kills));
             killers.push((own[0].side, &own[0].attacker, moves));
         }
@@ -73,10 +101,20 @@ impl Tolls {
 
     pub(super) fn show(&self, ui: &mut Ui) {
         if self.rows.is_empty() {
-            ui.weak(if self.lag.is_some() { "Counting…" } else { "No blow has landed yet." });
+            ui.weak(if self.lag.is_some() {
+                "Counting…"
+            } else {
+                "No blow has landed yet."
+            });
             return;
         }
-        let most = self.rows.iter().map(|toll| toll.kills).max().unwrap_or(0).max(1) as f32;
+        let most = self
+            .rows
+            .iter()
+            .map(|toll| toll.kills)
+            .max()
+            .unwrap_or(0)
+            .max(1) as f32;
         ui.columns_const(|[left, right]| {
             sheet::show(left, "kills", &HEADINGS, self.rows.len(), |index| Line {
                 bar: self.rows[index].kills as f32 / most,
@@ -84,9 +122,15 @@ impl Tolls {
             });
             right.small("Kills, by kind and move");
             let killers = self.killers();
-            ScrollArea::vertical().id_salt("killers").auto_shrink(false).show(right, |ui| {
-                killers.iter().take(CHARTED).for_each(|killer| show_killer(ui, killer, total(&killers[0])));
-            });
+            ScrollArea::vertical()
+                .id_salt("killers")
+                .auto_shrink(false)
+                .show(right, |ui| {
+                    killers
+                        .iter()
+                        .take(CHARTED)
+                        .for_each(|killer| show_killer(ui, killer, total(&killers[0])));
+                });
         });
     }
 }
@@ -98,12 +142,30 @@ fn total((.., moves): &Killer) -> u64 {
 fn show_killer(ui: &mut Ui, killer @ (side, kind, moves): &Killer, most: u64) {
     let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), 21.0), Sense::hover());
     let (name, font) = (row.left_center() + vec2(120.0, 0.0), theme::body(12.5));
-    widgets::paint_text(ui, (name, Align2::RIGHT_CENTER), kind, font.clone(), theme::PARCHMENT, (120.0, 1));
+    widgets::paint_text(
+        ui,
+        (name, Align2::RIGHT_CENTER),
+        kind,
+        font.clone(),
+        theme::PARCHMENT,
+        (120.0, 1),
+    );
     let mut left = row.left_top() + vec2(128.0, 0.0);
     for (index, &(by, kills)) in moves.iter().enumerate() {
-        let part = Rect::from_min_size(left, vec2((row.width() - 200.0) * kills as f32 / most as f32, row.height()));
-        let fill = sides::colour(*side, 0).lerp_to_gamma(egui::Color32::WHITE, 0.3 * (index % 3) as f32);
-        ui.painter().rect_filled(part.with_max_x((part.right() - 1.5).max(part.left() + 1.0)), 3, fill);
+        let part = Rect::from_min_size(
+            left,
+            vec2(
+                (row.width() - 200.0) * kills as f32 / most as f32,
+                row.height(),
+            ),
+        );
+        let fill =
+            sides::colour(*side, 0).lerp_to_gamma(egui::Color32::WHITE, 0.3 * (index % 3) as f32);
+        ui.painter().rect_filled(
+            part.with_max_x((part.right() - 1.5).max(part.left() + 1.0)),
+            3,
+            fill,
+        );
         if part.width() > 34.0 {
             widgets::paint_text(
                 ui,
@@ -114,9 +176,21 @@ fn show_killer(ui: &mut Ui, killer @ (side, kind, moves): &Killer, most: u64) {
                 (part.width() - 6.0, 1),
             );
         }
-        let about = crate::text::printable(&format!("{by}: {}", plural(kills, "kill"))).into_owned();
-        ui.interact(part, ui.id().with((side.army(), kind, index)), Sense::hover()).on_hover_text(about);
+        let about =
+            crate::text::printable(&format!("{by}: {}", plural(kills, "kill"))).into_owned();
+        ui.interact(
+            part,
+            ui.id().with((side.army(), kind, index)),
+            Sense::hover(),
+        )
+        .on_hover_text(about);
         left = part.right_top();
     }
-    ui.painter().text(left + vec2(5.0, 10.5), Align2::LEFT_CENTER, grouped(total(killer)), font, theme::PARCHMENT);
+    ui.painter().text(
+        left + vec2(5.0, 10.5),
+        Align2::LEFT_CENTER,
+        grouped(total(killer)),
+        font,
+        theme::PARCHMENT,
+    );
 }

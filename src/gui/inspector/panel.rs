@@ -47,7 +47,14 @@ pub struct InspectorView<'w> {
 
 impl InspectorView<'_> {
     pub fn parts(&mut self) -> (&Hotkeys, &mut Art, Flash) {
-        (&self.keys, &mut self.art, Flash { now: self.clock.now, fades: !self.profile.settings.reduce_motion })
+        (
+            &self.keys,
+            &mut self.art,
+            Flash {
+                now: self.clock.now,
+                fades: !self.profile.settings.reduce_motion,
+            },
+        )
     }
 }
 
@@ -84,7 +91,9 @@ impl View {
     ];
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find_map(|(view, own)| (own == name).then_some(view))
+        Self::ALL
+            .into_iter()
+            .find_map(|(view, own)| (own == name).then_some(view))
     }
 }
 
@@ -136,7 +145,10 @@ impl Inspector {
 
     /// The filter, if it is sound and leaves anyone out.
     pub fn filter(&self) -> Option<&Filter> {
-        self.filter.as_ref().ok().filter(|filter| !filter.is_empty())
+        self.filter
+            .as_ref()
+            .ok()
+            .filter(|filter| !filter.is_empty())
     }
 
     pub fn question(&self) -> Question {
@@ -148,7 +160,10 @@ impl Inspector {
             View::Kills | View::Ecs => Ask::Count,
         };
         Question {
-            query: Query { filter: self.filter.clone().unwrap_or_default(), ask },
+            query: Query {
+                filter: self.filter.clone().unwrap_or_default(),
+                ask,
+            },
             visible: self.table.visible.clone(),
             selected: self.selected,
             wants_storage: self.view == View::Ecs,
@@ -158,30 +173,45 @@ impl Inspector {
 
     pub fn take_in(&mut self, mut answer: Answer) {
         let (before, population) = (self.answer.take(), answer.population.clone());
-        if before.as_ref().is_none_or(|before| !std::sync::Arc::ptr_eq(&before.population, &population)) {
+        if before
+            .as_ref()
+            .is_none_or(|before| !std::sync::Arc::ptr_eq(&before.population, &population))
+        {
             // Another cast may lack a trait, or number it otherwise.
             self.filter = Filter::parse(&self.filter_text, &population.cast);
-            self.measure =
-                Measure::charted(&population.cast).find(|&known| known == self.measure).unwrap_or(Measure::LIFE);
+            self.measure = Measure::charted(&population.cast)
+                .find(|&known| known == self.measure)
+                .unwrap_or(Measure::LIFE);
             if !population.is_war && self.grouping == Grouping::Regiment {
                 self.grouping = Grouping::Kind;
             }
         }
-        answer.export = before.and_then(|before| before.export).or(answer.export.take());
+        answer.export = before
+            .and_then(|before| before.export)
+            .or(answer.export.take());
         self.answer = Some(answer);
     }
 
     /// Takes the `path` that was asked for, and hands on any table that has been read since.
     pub fn export(&mut self, path: Option<PathBuf>, writer: &mut FileWriter) {
         match path.map(|path| (path, self.csv.take())) {
-            Some((path, Some(csv))) => writer.export(path, move || Ok::<_, std::convert::Infallible>(csv)),
+            Some((path, Some(csv))) => {
+                writer.export(path, move || Ok::<_, std::convert::Infallible>(csv))
+            }
             Some((path, None)) => self.export_to = Some(path),
             None => {}
         }
-        let Some(Answer { export, population, .. }) = &mut self.answer else { return };
+        let Some(Answer {
+            export, population, ..
+        }) = &mut self.answer
+        else {
+            return;
+        };
         if let Some((path, rows)) = export.take().filter(|_| self.export_to.take().is_some()) {
             let population = population.clone();
-            writer.export(path, move || Ok::<_, std::convert::Infallible>(row::to_csv(&rows, &population)));
+            writer.export(path, move || {
+                Ok::<_, std::convert::Infallible>(row::to_csv(&rows, &population))
+            });
         }
     }
 
@@ -201,11 +231,18 @@ impl Inspector {
         let (answer, asked) = (self.answer.take()?, self.question());
         let mut request = None;
         if self.view == View::Table {
-            let frame = egui::Frame::NONE.inner_margin(egui::Margin { left: 12, ..egui::Margin::ZERO });
+            let frame = egui::Frame::NONE.inner_margin(egui::Margin {
+                left: 12,
+                ..egui::Margin::ZERO
+            });
             let share = if answer.population.is_war { 0.26 } else { 0.37 };
-            let panel = Panel::right("detail").frame(frame).exact_size((ui.available_width() * share).min(620.0));
+            let panel = Panel::right("detail")
+                .frame(frame)
+                .exact_size((ui.available_width() * share).min(620.0));
             let duel = match &mut subject {
-                Subject::Duel { history, systems } => Some((*history, &mut **systems as &mut dyn FnMut(&mut Ui))),
+                Subject::Duel { history, systems } => {
+                    Some((*history, &mut **systems as &mut dyn FnMut(&mut Ui)))
+                }
                 Subject::War { .. } => None,
             };
             request = panel
@@ -218,16 +255,31 @@ impl Inspector {
         let (tolls, timings) = match subject {
             Subject::War { tolls, timings } => (tolls, timings),
             Subject::Duel { history, .. } => {
-                let rows =
-                    if self.view == View::Kills { history.ledger.tolls(&answer.population.cast) } else { Vec::new() };
-                duel_tolls = Tolls { rows, ..Tolls::default() };
+                let rows = if self.view == View::Kills {
+                    history.ledger.tolls(&answer.population.cast)
+                } else {
+                    Vec::new()
+                };
+                duel_tolls = Tolls {
+                    rows,
+                    ..Tolls::default()
+                };
                 (&duel_tolls, &history.timings)
             }
         };
         ui.horizontal(|ui| self.show_views(ui, &answer));
-        request = ui.horizontal(|ui| self.show_options(ui, &answer, tolls, timings)).inner.or(request);
+        request = ui
+            .horizontal(|ui| self.show_options(ui, &answer, tolls, timings))
+            .inner
+            .or(request);
         let answered = answer.query.as_ref().map(|query| query.ask);
-        match (self.view, &self.filter, answered, &answer.histogram, &answer.storage) {
+        match (
+            self.view,
+            &self.filter,
+            answered,
+            &answer.histogram,
+            &answer.storage,
+        ) {
             (View::Kills, ..) => tolls.show(ui),
             (View::Ecs, .., Some(storage)) => ecs::show(ui, storage, timings, answer.time_unit()),
             (View::Ecs, ..) => {}
@@ -251,7 +303,9 @@ impl Inspector {
             (View::Histogram | View::Groups, ..) => {}
         }
         // A duel's reader works a little in each frame. A war's wakes the window.
-        if self.question() != asked || (!answer.population.is_war && answer.query.as_ref() != Some(&asked.query)) {
+        if self.question() != asked
+            || (!answer.population.is_war && answer.query.as_ref() != Some(&asked.query))
+        {
             ui.ctx().request_repaint();
         }
         self.answer = Some(answer);
@@ -261,11 +315,19 @@ impl Inspector {
     fn show_views(&mut self, ui: &mut Ui, answer: &Answer) {
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            View::ALL.into_iter().for_each(|(view, name)| _ = ui.selectable_value(&mut self.view, view, name));
+            View::ALL
+                .into_iter()
+                .for_each(|(view, name)| _ = ui.selectable_value(&mut self.view, view, name));
         });
         ui.separator();
         let mut text = self.filter_text.clone();
-        widgets::field(ui, "Filter", &mut text, "a name, or life < 20", (ui.available_width() - 130.0).min(300.0));
+        widgets::field(
+            ui,
+            "Filter",
+            &mut text,
+            "a name, or life < 20",
+            (ui.available_width() - 130.0).min(300.0),
+        );
         if !text.is_empty() && ui.button("Clear").clicked() {
             text.clear();
         }
@@ -274,17 +336,28 @@ impl Inspector {
         }
     }
 
-    fn show_options(&mut self, ui: &mut Ui, answer: &Answer, tolls: &Tolls, timings: &Timings) -> Option<Request> {
+    fn show_options(
+        &mut self,
+        ui: &mut Ui,
+        answer: &Answer,
+        tolls: &Tolls,
+        timings: &Timings,
+    ) -> Option<Request> {
         let is_answered = self.filter.is_ok()
             && answer.query.as_ref() == Some(&self.question().query)
             && answer.storage.is_some() == (self.view == View::Ecs);
         let cast = &answer.population.cast;
         if matches!(self.view, View::Histogram | View::Groups) {
             let label = ui.weak("Measure");
-            let combo = ComboBox::from_id_salt("measure").selected_text(shortened(&self.measure.name(cast), 14));
+            let combo = ComboBox::from_id_salt("measure")
+                .selected_text(shortened(&self.measure.name(cast), 14));
             let list = |ui: &mut Ui| {
                 for measure in Measure::charted(cast) {
-                    ui.selectable_value(&mut self.measure, measure, shortened(&measure.name(cast), 24));
+                    ui.selectable_value(
+                        &mut self.measure,
+                        measure,
+                        shortened(&measure.name(cast), 24),
+                    );
                 }
             };
             combo.show_ui(ui, list).response.labelled_by(label.id);
@@ -293,16 +366,24 @@ impl Inspector {
             View::Histogram => {
                 ui.checkbox(&mut self.histogram.is_logarithmic, "Log scale");
                 for side in Side::BOTH {
-                    let (key, _) = ui.allocate_exact_size(egui::vec2(10.0, 10.0), egui::Sense::hover());
-                    sides::paint_key(ui.painter(), key.right_center(), 5.0, side, sides::colour(side, 0));
+                    let (key, _) =
+                        ui.allocate_exact_size(egui::vec2(10.0, 10.0), egui::Sense::hover());
+                    sides::paint_key(
+                        ui.painter(),
+                        key.right_center(),
+                        5.0,
+                        side,
+                        sides::colour(side, 0),
+                    );
                     ui.label(side.army());
                 }
                 ui.weak("Drag over the bars to filter.");
             }
             View::Groups => {
                 ui.weak("By");
-                for grouping in
-                    Grouping::ALL.into_iter().filter(|&it| answer.population.is_war || it != Grouping::Regiment)
+                for grouping in Grouping::ALL
+                    .into_iter()
+                    .filter(|&it| answer.population.is_war || it != Grouping::Regiment)
                 {
                     ui.selectable_value(&mut self.grouping, grouping, grouping.name());
                 }
@@ -315,10 +396,15 @@ impl Inspector {
             View::Table | View::Ecs => {}
         }
         if self.view != View::Kills && self.filter.is_ok() {
-            ui.weak(if is_answered { plural(answer.matches, "creature") } else { "counting…".into() });
+            ui.weak(if is_answered {
+                plural(answer.matches, "creature")
+            } else {
+                "counting…".into()
+            });
         }
         let exports = |ui: &mut Ui| self.show_exports(ui, answer, is_answered, (tolls, timings));
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), exports).inner
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), exports)
+            .inner
     }
 
     fn show_exports(
@@ -341,8 +427,12 @@ impl Inspector {
             View::Table if !answer.population.is_war && button("Export scenario") => {
                 return Some(Request::ExportScenario);
             }
-            View::Groups if button("Export the course") => Some(groups::course_to_csv(answer, self.grouping)),
-            View::Ecs if button("Export the times") => Some(ecs::times_to_csv(timings, answer.time_unit())),
+            View::Groups if button("Export the course") => {
+                Some(groups::course_to_csv(answer, self.grouping))
+            }
+            View::Ecs if button("Export the times") => {
+                Some(ecs::times_to_csv(timings, answer.time_unit()))
+            }
             _ if !is_main => return None,
             View::Table => None,
             View::Histogram => answer.histogram.as_ref().map(histogram::to_csv),

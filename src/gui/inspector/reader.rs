@@ -14,7 +14,9 @@ use super::selection::Detail;
 use crate::battle::{Cast, CreatureId, Roster};
 use crate::gui::platform::clock::Stopwatch;
 use crate::gui::platform::threads::Task;
-use crate::survey::{Ask, Findings, Histogram, Order, Pass, Population, Query, Storage, Summary, Table, Tally};
+use crate::survey::{
+    Ask, Findings, Histogram, Order, Pass, Population, Query, Storage, Summary, Table, Tally,
+};
 
 /// A large duel's table that keeps changing is ordered again after this pause.
 const REST: Duration = Duration::from_secs(1);
@@ -57,7 +59,11 @@ pub struct Answer {
 
 impl Answer {
     pub fn time_unit(&self) -> &'static str {
-        if self.population.is_war { "tick" } else { "turn" }
+        if self.population.is_war {
+            "tick"
+        } else {
+            "turn"
+        }
     }
 }
 
@@ -83,12 +89,22 @@ pub struct WorldReader {
 impl WorldReader {
     pub fn new(population: Arc<Population>) -> Self {
         let course = Course::new(population.clone());
-        Self { population, course, tally: None, sorting: None, found: None, storage: None, detail: None }
+        Self {
+            population,
+            course,
+            tally: None,
+            sorting: None,
+            found: None,
+            storage: None,
+            detail: None,
+        }
     }
 
     /// The reader of a duel, which starts afresh when the cast changes.
     pub fn of_duel<'a>(known: &'a mut Option<Self>, cast: &Cast) -> &'a mut Self {
-        let is_same = |known: &Cast| Arc::ptr_eq(&known.scenario, &cast.scenario) && known.summoned == cast.summoned;
+        let is_same = |known: &Cast| {
+            Arc::ptr_eq(&known.scenario, &cast.scenario) && known.summoned == cast.summoned
+        };
         known.take_if(|reader| !is_same(&reader.population.cast));
         known.get_or_insert_with(|| Self::new(Population::of_duel(cast).into()))
     }
@@ -99,15 +115,29 @@ impl WorldReader {
     }
 
     /// With a `budget` it does about that much work, records the course too, and leaves the rest for the next call.
-    pub fn read(&mut self, world: &World, question: &Question, moment: Moment, budget: Option<Duration>) -> Answer {
+    pub fn read(
+        &mut self,
+        world: &World,
+        question: &Question,
+        moment: Moment,
+        budget: Option<Duration>,
+    ) -> Answer {
         let (started, tables, query) = (Stopwatch::start(), Table::all(world), &question.query);
         let has_time = || budget.is_none_or(|budget| started.elapsed() < budget);
-        let is_fresh = self.find(world, &tables, query, moment, budget.map(|_| &has_time as _));
-        let is_recorded = budget.is_none() || (has_time() && self.course.advance(&tables, moment.time, &has_time));
+        let is_fresh = self.find(
+            world,
+            &tables,
+            query,
+            moment,
+            budget.map(|_| &has_time as _),
+        );
+        let is_recorded = budget.is_none()
+            || (has_time() && self.course.advance(&tables, moment.time, &has_time));
 
         let rows = Rows::new(world);
         self.read_detail(world, &rows, question.selected, moment.time);
-        self.storage.take_if(|(revision, _)| *revision != moment.revision || !question.wants_storage);
+        self.storage
+            .take_if(|(revision, _)| *revision != moment.revision || !question.wants_storage);
         if question.wants_storage && self.storage.is_none() {
             self.storage = Some((moment.revision, Storage::of(world).into()));
         }
@@ -125,12 +155,16 @@ impl WorldReader {
             export: None,
             is_behind: !is_fresh || !is_recorded,
         };
-        let Some(found) = &mut self.found else { return answer };
-        (answer.query, answer.time, answer.matches) = (Some(found.query.clone()), found.moment.time, found.matches);
+        let Some(found) = &mut self.found else {
+            return answer;
+        };
+        (answer.query, answer.time, answer.matches) =
+            (Some(found.query.clone()), found.moment.time, found.matches);
         match (&found.findings, found.query.ask) {
             (Some(Findings::Histogram(histogram)), _) => answer.histogram = Some(histogram.clone()),
             (Some(Findings::Groups(groups)), Ask::Groups(grouping, measure)) => {
-                (answer.groups, answer.track) = (groups.clone(), self.course.track(grouping, measure));
+                (answer.groups, answer.track) =
+                    (groups.clone(), self.course.track(grouping, measure));
             }
             _ => {
                 // The table may have shrunk since it was scrolled.
@@ -163,7 +197,12 @@ impl WorldReader {
         };
         self.tally.take_if(|(tally, _)| tally.query != *query);
         self.sorting.take_if(|(found, _)| found.query != *query);
-        let is_by_id = query.filter.is_empty() && query.ask == Ask::Order { column: ID, is_descending: false };
+        let is_by_id = query.filter.is_empty()
+            && query.ask
+                == Ask::Order {
+                    column: ID,
+                    is_descending: false,
+                };
         if is_by_id && creatures == world.resource::<Roster>().0.len() {
             self.found = Some(found(moment, creatures as u64, None));
         }
@@ -175,15 +214,21 @@ impl WorldReader {
             };
             self.found = self.sorting.take().zip(order.ok()).map(sorted);
         }
-        let sorts_apart = has_time.is_some() && creatures > Pass::STRIDE && matches!(query.ask, Ask::Order { .. });
+        let sorts_apart = has_time.is_some()
+            && creatures > Pass::STRIDE
+            && matches!(query.ask, Ask::Order { .. });
         let answered = self.found.as_ref().filter(|found| found.query == *query);
         let is_due = answered.is_none_or(|found| {
-            found.moment.revision != moment.revision && !(sorts_apart && found.since.elapsed() < REST)
+            found.moment.revision != moment.revision
+                && !(sorts_apart && found.since.elapsed() < REST)
         });
         if is_due && self.tally.is_none() && self.sorting.is_none() {
             self.tally = Some((Tally::new(query.clone(), self.population.clone()), moment));
         }
-        let findings = self.tally.as_mut().and_then(|(tally, _)| tally.advance(tables, has_time.unwrap_or(&|| true)));
+        let findings = self
+            .tally
+            .as_mut()
+            .and_then(|(tally, _)| tally.advance(tables, has_time.unwrap_or(&|| true)));
         match self.tally.take_if(|_| findings.is_some()).zip(findings) {
             Some(((tally, moment), Findings::Order(mut order))) if sorts_apart => {
                 let task = Task::start(move |_| {
@@ -192,20 +237,30 @@ impl WorldReader {
                 });
                 self.sorting = Some((found(moment, tally.matches, None), task));
             }
-            Some(((tally, moment), findings)) => self.found = Some(found(moment, tally.matches, Some(findings))),
+            Some(((tally, moment), findings)) => {
+                self.found = Some(found(moment, tally.matches, Some(findings)))
+            }
             None => {}
         }
-        self.found.as_ref().is_some_and(|found| found.query == *query && found.moment.revision == moment.revision)
+        self.found
+            .as_ref()
+            .is_some_and(|found| found.query == *query && found.moment.revision == moment.revision)
     }
 
     fn read_detail(&mut self, world: &World, rows: &Rows, selected: Option<CreatureId>, time: u64) {
-        let known = self.detail.take().filter(|detail| Some(detail.row.who.id) == selected);
+        let known = self
+            .detail
+            .take()
+            .filter(|detail| Some(detail.row.who.id) == selected);
         self.detail = match selected.and_then(|id| rows.get(id)) {
             Some(row) => {
                 let lives = known.map(|detail| detail.lives).unwrap_or_default();
                 Some(Detail::read(world, &self.population, row, time, lives))
             }
-            None => known.map(|detail| Detail { is_gone: true, ..detail }),
+            None => known.map(|detail| Detail {
+                is_gone: true,
+                ..detail
+            }),
         };
     }
 }
@@ -213,8 +268,12 @@ impl WorldReader {
 impl Found {
     fn rows(&mut self, rows: &Rows, places: Range<usize>) -> Vec<Row> {
         match &mut self.findings {
-            None => places.filter_map(|id| rows.get(CreatureId(id as u32))).collect(),
-            Some(Findings::Order(order)) => order.page(places).filter_map(|id| rows.get(id)).collect(),
+            None => places
+                .filter_map(|id| rows.get(CreatureId(id as u32)))
+                .collect(),
+            Some(Findings::Order(order)) => {
+                order.page(places).filter_map(|id| rows.get(id)).collect()
+            }
             Some(_) => Vec::new(),
         }
     }

@@ -3,7 +3,8 @@
 use bevy::prelude::{Entity, QueryState, World};
 
 use crate::battle::{
-    Bombs, Cargo, Cast, Charisma, CreatureId, DwemthysArray, Gauge, Identity, Life, Roster, Strength, Weapon,
+    Bombs, Cargo, Cast, Charisma, CreatureId, DwemthysArray, Gauge, Identity, Life, Roster,
+    Strength, Weapon,
 };
 use crate::rules::{MAX_COUNTERS, Stat, Stats};
 use crate::survey::{Column, Measure, Population, conditions};
@@ -22,7 +23,13 @@ pub fn columns(population: &Population) -> impl Iterator<Item = Column> + use<> 
         .chain(Stat::ALL.map(|stat| Column::Number(Measure::Stat(stat))))
         .chain([CARGO])
         .chain((!population.cast.book().is_classic).then_some(CONDITIONS))
-        .chain(population.is_war.then_some([Column::Regiment, Column::Entity]).into_iter().flatten())
+        .chain(
+            population
+                .is_war
+                .then_some([Column::Regiment, Column::Entity])
+                .into_iter()
+                .flatten(),
+        )
 }
 
 pub fn title(column: Column, cast: &Cast) -> String {
@@ -36,7 +43,10 @@ pub fn title(column: Column, cast: &Cast) -> String {
 }
 
 pub fn is_text(column: Column) -> bool {
-    matches!(column, Column::Name | Column::Side | Column::Regiment | CARGO | CONDITIONS)
+    matches!(
+        column,
+        Column::Name | Column::Side | Column::Regiment | CARGO | CONDITIONS
+    )
 }
 
 #[derive(Clone)]
@@ -53,7 +63,13 @@ pub struct Row {
 
 type Parts = (
     &'static Identity,
-    (&'static Life, &'static Strength, &'static Charisma, &'static Weapon, &'static Bombs),
+    (
+        &'static Life,
+        &'static Strength,
+        &'static Charisma,
+        &'static Weapon,
+        &'static Bombs,
+    ),
     &'static Cargo,
 );
 
@@ -83,21 +99,42 @@ impl<'a> Rows<'a> {
             self.query.as_ref()?.get_manual(self.world, entity).ok()?;
         let place = match self.array {
             Some(array) => array.place(who),
-            None => self.world.get::<ArrayPlace>(entity).map(|place| place.0 as usize),
+            None => self
+                .world
+                .get::<ArrayPlace>(entity)
+                .map(|place| place.0 as usize),
         };
-        let stats =
-            Stats { life: life.0, strength: strength.0, charisma: charisma.0, weapon: weapon.0, bombs: bombs.0 };
+        let stats = Stats {
+            life: life.0,
+            strength: strength.0,
+            charisma: charisma.0,
+            weapon: weapon.0,
+            bombs: bombs.0,
+        };
         let mut conditions = [0; _];
         for (value, gauge) in conditions.iter_mut().zip(&self.conditions) {
             *value = gauge.read(self.world.entity(entity)).unwrap_or(0);
         }
-        Some(Row { who, entity, place, stats, cargo: cargo.clone(), conditions })
+        Some(Row {
+            who,
+            entity,
+            place,
+            stats,
+            cargo: cargo.clone(),
+            conditions,
+        })
     }
 }
 
 impl Row {
     /// A cell. `most` cuts a long cargo short.
-    fn cell(&self, column: Column, population: &Population, most: usize, number: fn(i64) -> String) -> String {
+    fn cell(
+        &self,
+        column: Column,
+        population: &Population,
+        most: usize,
+        number: fn(i64) -> String,
+    ) -> String {
         let (cast, side) = (&population.cast, self.who.side());
         match column {
             Column::Name => cast.name(self.who).into(),
@@ -106,13 +143,23 @@ impl Row {
             Column::Entity => self.entity.to_string(),
             Column::Number(Measure::Id) => number(self.who.id.0.into()),
             Column::Number(Measure::Stat(stat)) => number(self.stats[stat].into()),
-            Column::Number(Measure::Place) => {
-                self.place.map_or_else(|| ["", "fallen"][side as usize].into(), |place| number(place as i64))
-            }
-            Column::Number(Measure::Cargo) => self.cargo.keys(cast).take(most).collect::<Vec<_>>().join(" | "),
+            Column::Number(Measure::Place) => self.place.map_or_else(
+                || ["", "fallen"][side as usize].into(),
+                |place| number(place as i64),
+            ),
+            Column::Number(Measure::Cargo) => self
+                .cargo
+                .keys(cast)
+                .take(most)
+                .collect::<Vec<_>>()
+                .join(" | "),
             Column::Number(Measure::Conditions | Measure::Gauge(_)) => {
-                let held = conditions(cast).zip(self.conditions).filter(|&(_, value)| value != 0);
-                held.map(|(gauge, value)| format!("{} {value}", gauge.name(cast))).collect::<Vec<_>>().join(", ")
+                let held = conditions(cast)
+                    .zip(self.conditions)
+                    .filter(|&(_, value)| value != 0);
+                held.map(|(gauge, value)| format!("{} {value}", gauge.name(cast)))
+                    .collect::<Vec<_>>()
+                    .join(", ")
             }
         }
     }
@@ -132,10 +179,12 @@ pub fn to_csv(rows: &[Row], population: &Population) -> String {
         text if is_text(column) => spreadsheet_safe(&text),
         number => number,
     };
-    let header: Vec<String> = columns(population).map(|column| title(column, &population.cast)).collect();
-    csv_text(
-        [header]
-            .into_iter()
-            .chain(rows.iter().map(|row| columns(population).map(|column| cell(row, column)).collect())),
-    )
+    let header: Vec<String> = columns(population)
+        .map(|column| title(column, &population.cast))
+        .collect();
+    csv_text([header].into_iter().chain(rows.iter().map(|row| {
+        columns(population)
+            .map(|column| cell(row, column))
+            .collect()
+    })))
 }

@@ -32,27 +32,66 @@ pub struct Detail {
 }
 
 impl Detail {
-    pub fn read(world: &World, population: &Population, row: Row, time: u64, mut lives: Series<Sample>) -> Self {
+    pub fn read(
+        world: &World,
+        population: &Population,
+        row: Row,
+        time: u64,
+        mut lives: Series<Sample>,
+    ) -> Self {
         if lives.samples().last().is_none_or(|last| last.time != time) {
-            lives.push(Sample { time, life: row.stats.life, ..Sample::default() });
+            lives.push(Sample {
+                time,
+                life: row.stats.life,
+                ..Sample::default()
+            });
         }
         let (cast, creature) = (&population.cast, world.entity(row.entity));
-        let read =
-            |gauge: Gauge| Some(Reading { gauge, value: gauge.read(creature)?, text: gauge.text(creature, cast)? });
+        let read = |gauge: Gauge| {
+            Some(Reading {
+                gauge,
+                value: gauge.read(creature)?,
+                text: gauge.text(creature, cast)?,
+            })
+        };
         let gauges: Vec<Reading> = Gauge::of(cast, row.who).filter_map(read).collect();
-        let (archetype, table_row) = (creature.archetype().id().index(), creature.location().table_row.index());
-        let mut components = vec![("Entity", format!("{}, in row {table_row} of archetype {archetype}", row.entity))];
+        let (archetype, table_row) = (
+            creature.archetype().id().index(),
+            creature.location().table_row.index(),
+        );
+        let mut components = vec![(
+            "Entity",
+            format!(
+                "{}, in row {table_row} of archetype {archetype}",
+                row.entity
+            ),
+        )];
         components.extend(reflected(world, population, &row, &gauges));
-        Self { components, gauges, row, is_gone: false, lives }
+        Self {
+            components,
+            gauges,
+            row,
+            is_gone: false,
+            lives,
+        }
     }
 }
 
 /// Every component of an entity that is registered for reflection, whoever registered it.
-fn reflected(world: &World, population: &Population, row: &Row, gauges: &[Reading]) -> Vec<(&'static str, String)> {
+fn reflected(
+    world: &World,
+    population: &Population,
+    row: &Row,
+    gauges: &[Reading],
+) -> Vec<(&'static str, String)> {
     let (registry, entity) = (world.resource::<AppTypeRegistry>().read(), row.entity);
     let read = |component: &bevy::ecs::component::ComponentInfo| {
         let (name, value) = (
-            registry.get(component.type_id()?)?.type_info().type_path_table().short_path(),
+            registry
+                .get(component.type_id()?)?
+                .type_info()
+                .type_path_table()
+                .short_path(),
             world.get_reflect(entity, component.type_id()?).ok()?,
         );
         let cast = &population.cast;
@@ -73,13 +112,24 @@ fn reflected(world: &World, population: &Population, row: &Row, gauges: &[Readin
         };
         Some((name, text))
     };
-    world.inspect_entity(entity).into_iter().flatten().filter_map(read).collect()
+    world
+        .inspect_entity(entity)
+        .into_iter()
+        .flatten()
+        .filter_map(read)
+        .collect()
 }
 
 fn describe(value: &dyn PartialReflect) -> String {
     let parts: Vec<String> = match value.reflect_ref() {
         ReflectRef::Struct(fields) => (0..fields.field_len())
-            .filter_map(|index| Some(format!("{}: {}", fields.name_at(index)?, describe(fields.field_at(index)?))))
+            .filter_map(|index| {
+                Some(format!(
+                    "{}: {}",
+                    fields.name_at(index)?,
+                    describe(fields.field_at(index)?)
+                ))
+            })
             .collect(),
         ReflectRef::TupleStruct(fields) => fields.iter_fields().map(describe).collect(),
         _ => return format!("{value:?}"),

@@ -64,7 +64,10 @@ pub struct Line {
 
 impl<const N: usize> From<[Cell; N]> for Line {
     fn from(cells: [Cell; N]) -> Self {
-        Self { cells: cells.into(), ..Self::default() }
+        Self {
+            cells: cells.into(),
+            ..Self::default()
+        }
     }
 }
 
@@ -75,41 +78,93 @@ pub const NUMBER: Align2 = Align2::RIGHT_CENTER;
 
 pub fn to_csv(headings: &[Heading], lines: impl IntoIterator<Item = Line>) -> String {
     let titles: Vec<String> = headings.iter().map(|heading| heading.0.into()).collect();
-    csv_text([titles].into_iter().chain(lines.into_iter().map(|line| line.cells.iter().map(Cell::stored).collect())))
+    csv_text(
+        [titles].into_iter().chain(
+            lines
+                .into_iter()
+                .map(|line| line.cells.iter().map(Cell::stored).collect()),
+        ),
+    )
 }
 
 /// Fills the room that is left. `line` is asked only for those in view.
-pub fn show(ui: &mut Ui, id: &str, headings: &[Heading], count: usize, line: impl Fn(usize) -> Line) {
+pub fn show(
+    ui: &mut Ui,
+    id: &str,
+    headings: &[Heading],
+    count: usize,
+    line: impl Fn(usize) -> Line,
+) {
     ui.spacing_mut().item_spacing.y = 0.0;
-    let (width, whole) = (ui.available_width() - 16.0, headings.iter().map(|heading| heading.1).sum::<f32>());
+    let (width, whole) = (
+        ui.available_width() - 16.0,
+        headings.iter().map(|heading| heading.1).sum::<f32>(),
+    );
     let write = |ui: &Ui, row: Rect, texts: &[String], font: egui::FontId| {
         let mut left = row.left() + 16.0;
-        for (&(_, share, align), text) in headings.iter().zip(texts).filter(|(heading, _)| heading.1 > 0.0) {
-            let cell = Rect::from_min_size(pos2(left, row.top()), vec2((width - 16.0) * share / whole, ROW_HEIGHT));
+        for (&(_, share, align), text) in headings
+            .iter()
+            .zip(texts)
+            .filter(|(heading, _)| heading.1 > 0.0)
+        {
+            let cell = Rect::from_min_size(
+                pos2(left, row.top()),
+                vec2((width - 16.0) * share / whole, ROW_HEIGHT),
+            );
             let at = (align.pos_in_rect(&cell.shrink2(vec2(4.0, 0.0))), align);
-            widgets::paint_text(ui, at, text, font.clone(), theme::PARCHMENT, (cell.width() - 4.0, 1));
+            widgets::paint_text(
+                ui,
+                at,
+                text,
+                font.clone(),
+                theme::PARCHMENT,
+                (cell.width() - 4.0, 1),
+            );
             left = cell.right();
         }
     };
     let (header, _) = ui.allocate_exact_size(vec2(width, ROW_HEIGHT), Sense::hover());
     ui.painter().rect_filled(header, 3, theme::DUSK);
-    write(ui, header, &headings.iter().map(|heading| heading.0.into()).collect::<Vec<_>>(), theme::display(12.0));
-    ScrollArea::vertical().id_salt(id).auto_shrink(false).show_rows(ui, ROW_HEIGHT, count, |ui, visible| {
-        for index in visible {
-            let Line { key, bar, cells } = line(index);
-            let texts: Vec<String> = cells.iter().map(Cell::shown).collect();
-            let (row, response) = ui.allocate_exact_size(vec2(width, ROW_HEIGHT), Sense::hover());
-            response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, texts.join(" · ")));
-            ui.painter().rect_filled(row, 3, [theme::NIGHT, theme::PLUM][index % 2]);
-            if let Some((side, colour)) = key {
-                let bar = row.with_max_x(row.left() + row.width() * bar).shrink2(vec2(0.0, 1.5));
-                ui.painter().rect_filled(bar, 3, colour.gamma_multiply(0.2));
-                sides::paint_key(ui.painter(), row.left_center() + vec2(9.0, 0.0), 4.5, side, colour);
+    write(
+        ui,
+        header,
+        &headings
+            .iter()
+            .map(|heading| heading.0.into())
+            .collect::<Vec<_>>(),
+        theme::display(12.0),
+    );
+    ScrollArea::vertical()
+        .id_salt(id)
+        .auto_shrink(false)
+        .show_rows(ui, ROW_HEIGHT, count, |ui, visible| {
+            for index in visible {
+                let Line { key, bar, cells } = line(index);
+                let texts: Vec<String> = cells.iter().map(Cell::shown).collect();
+                let (row, response) =
+                    ui.allocate_exact_size(vec2(width, ROW_HEIGHT), Sense::hover());
+                response.widget_info(|| {
+                    WidgetInfo::labeled(WidgetType::Label, true, texts.join(" · "))
+                });
+                ui.painter()
+                    .rect_filled(row, 3, [theme::NIGHT, theme::PLUM][index % 2]);
+                if let Some((side, colour)) = key {
+                    let bar = row
+                        .with_max_x(row.left() + row.width() * bar)
+                        .shrink2(vec2(0.0, 1.5));
+                    ui.painter().rect_filled(bar, 3, colour.gamma_multiply(0.2));
+                    sides::paint_key(
+                        ui.painter(),
+                        row.left_center() + vec2(9.0, 0.0),
+                        4.5,
+                        side,
+                        colour,
+                    );
+                }
+                write(ui, row, &texts, theme::body(12.5));
+                if response.hovered() {
+                    response.on_hover_text(crate::text::printable(&texts.join(" · ")));
+                }
             }
-            write(ui, row, &texts, theme::body(12.5));
-            if response.hovered() {
-                response.on_hover_text(crate::text::printable(&texts.join(" · ")));
-            }
-        }
-    });
+        });
 }

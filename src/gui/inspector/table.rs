@@ -37,7 +37,13 @@ pub struct TableView {
 
 impl Default for TableView {
     fn default() -> Self {
-        Self { column: ID, is_descending: false, first_row: 0.0, visible: 0..0, seen: HashMap::new() }
+        Self {
+            column: ID,
+            is_descending: false,
+            first_row: 0.0,
+            visible: 0..0,
+            seen: HashMap::new(),
+        }
     }
 }
 
@@ -54,14 +60,26 @@ fn width(column: Column, population: &Population) -> f32 {
 }
 
 fn cells(line: Rect, population: &Population) -> Vec<(Column, Rect)> {
-    let mut columns: Vec<Column> = row::columns(population).filter(|&it| width(it, population) > 0.0).collect();
+    let mut columns: Vec<Column> = row::columns(population)
+        .filter(|&it| width(it, population) > 0.0)
+        .collect();
     columns.sort_by_key(|column| {
-        [ID, Column::Entity, Column::Regiment].iter().position(|first| first == column).unwrap_or(3)
+        [ID, Column::Entity, Column::Regiment]
+            .iter()
+            .position(|first| first == column)
+            .unwrap_or(3)
     });
-    let scale = line.width() / columns.iter().map(|&column| width(column, population)).sum::<f32>();
+    let scale = line.width()
+        / columns
+            .iter()
+            .map(|&column| width(column, population))
+            .sum::<f32>();
     let mut left = line.left();
     let cell = |column| {
-        let cell = Rect::from_min_size(pos2(left, line.top()), vec2(scale * width(column, population), line.height()));
+        let cell = Rect::from_min_size(
+            pos2(left, line.top()),
+            vec2(scale * width(column, population), line.height()),
+        );
         left = cell.right();
         (column, cell)
     };
@@ -79,14 +97,26 @@ fn write(ui: &Ui, column: Column, cell: Rect, text: &str, colour: egui::Color32)
     let size = if is_text(column) {
         12.5
     } else {
-        (inner.width() / (0.6 * text.chars().count().max(1) as f32)).clamp(8.0, 12.5).floor()
+        (inner.width() / (0.6 * text.chars().count().max(1) as f32))
+            .clamp(8.0, 12.5)
+            .floor()
     };
-    widgets::paint_text(ui, at, text, theme::body(size), colour, (inner.width() + 2.0, 1));
+    widgets::paint_text(
+        ui,
+        at,
+        text,
+        theme::body(size),
+        colour,
+        (inner.width() + 2.0, 1),
+    );
 }
 
 impl TableView {
     pub fn ask(&self) -> Ask {
-        Ask::Order { column: self.column, is_descending: self.is_descending }
+        Ask::Order {
+            column: self.column,
+            is_descending: self.is_descending,
+        }
     }
 
     /// Returns the creature whose row was clicked.
@@ -105,20 +135,39 @@ impl TableView {
                 vec2(area.width() - BAR_WIDTH - 4.0, ROW_HEIGHT),
             )
         };
-        let page = ((area.height() / ROW_HEIGHT) as usize).saturating_sub(1).max(1);
+        let page = ((area.height() / ROW_HEIGHT) as usize)
+            .saturating_sub(1)
+            .max(1);
         self.header(ui, line(0), &answer.population);
-        self.scroll(ui, area.with_min_y(line(1).top()), page, answer.matches as usize, keys);
+        self.scroll(
+            ui,
+            area.with_min_y(line(1).top()),
+            page,
+            answer.matches as usize,
+            keys,
+        );
         self.visible = self.first_row as usize..self.first_row as usize + page;
 
         let (mut seen, mut chosen) = (HashMap::new(), None);
         for (row, index) in answer.rows.iter().take(page).zip(1..) {
-            let (old, mut changed_at) = self.seen.get(&row.who.id).copied().unwrap_or((row.stats, [f64::MIN; 5]));
+            let (old, mut changed_at) = self
+                .seen
+                .get(&row.who.id)
+                .copied()
+                .unwrap_or((row.stats, [f64::MIN; 5]));
             Stat::ALL
                 .into_iter()
                 .filter(|&stat| old[stat] != row.stats[stat])
                 .for_each(|stat| changed_at[stat as usize] = flash.now);
             seen.insert(row.who.id, (row.stats, changed_at));
-            if Self::row(ui, (index, line(index)), row, changed_at, (&answer.population, selected), flash) {
+            if Self::row(
+                ui,
+                (index, line(index)),
+                row,
+                changed_at,
+                (&answer.population, selected),
+                flash,
+            ) {
                 chosen = Some(row.who.id);
             }
         }
@@ -130,11 +179,17 @@ impl TableView {
         for (column, cell) in cells(line, population) {
             let title = row::title(column, &population.cast);
             let button = ui.interact(cell, ui.id().with(&title), Sense::click());
-            button.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Sort by {title}")));
+            button.widget_info(|| {
+                WidgetInfo::labeled(WidgetType::Button, true, format!("Sort by {title}"))
+            });
             ui.painter().rect_filled(
                 cell.shrink(0.5),
                 3,
-                if button.hovered() || button.has_focus() { theme::HAZE } else { theme::DUSK },
+                if button.hovered() || button.has_focus() {
+                    theme::HAZE
+                } else {
+                    theme::DUSK
+                },
             );
             let arrow = if self.column != column {
                 ""
@@ -143,13 +198,23 @@ impl TableView {
             } else {
                 "▴"
             };
-            let colour = if self.column == column { theme::GOLD } else { theme::PARCHMENT };
+            let colour = if self.column == column {
+                theme::GOLD
+            } else {
+                theme::PARCHMENT
+            };
             let at = if is_text(column) {
                 (cell.left_center() + vec2(4.0, 0.0), Align2::LEFT_CENTER)
             } else {
                 (cell.right_center() - vec2(4.0, 0.0), Align2::RIGHT_CENTER)
             };
-            ui.painter().text(at.0, at.1, format!("{title}{arrow}"), theme::display(12.0), colour);
+            ui.painter().text(
+                at.0,
+                at.1,
+                format!("{title}{arrow}"),
+                theme::display(12.0),
+                colour,
+            );
             if button.clicked() {
                 self.is_descending = self.column == column && !self.is_descending;
                 (self.column, self.first_row) = (column, 0.0);
@@ -162,17 +227,21 @@ impl TableView {
         if ui.rect_contains_pointer(body) {
             self.first_row -= f64::from(ui.input(|input| input.smooth_scroll_delta.y) / ROW_HEIGHT);
         }
-        for (key, jump) in
-            [(Key::PageDown, page as f64), (Key::PageUp, -(page as f64)), (Key::End, last), (Key::Home, -last)]
-        {
+        for (key, jump) in [
+            (Key::PageDown, page as f64),
+            (Key::PageUp, -(page as f64)),
+            (Key::End, last),
+            (Key::Home, -last),
+        ] {
             self.first_row += if keys.pressed(ui, key) { jump } else { 0.0 };
         }
         if last > 0.0 {
             let track = body.with_min_x(body.right() - BAR_WIDTH);
             let thumb = (track.height() * page as f32 / rows as f32).max(24.0);
             let travel = track.height() - thumb;
-            if let Some(pointer) =
-                ui.interact(track, ui.id().with("bar"), Sense::CLICK | Sense::DRAG).interact_pointer_pos()
+            if let Some(pointer) = ui
+                .interact(track, ui.id().with("bar"), Sense::CLICK | Sense::DRAG)
+                .interact_pointer_pos()
             {
                 self.first_row = f64::from((pointer.y - track.top() - thumb / 2.0) / travel) * last;
             }
@@ -197,13 +266,20 @@ impl TableView {
         flash: Flash,
     ) -> bool {
         let cast = &population.cast;
-        let (response, is_selected) =
-            (ui.interact(line, ui.id().with(index), Sense::click()), selected == Some(row.who.id));
+        let (response, is_selected) = (
+            ui.interact(line, ui.id().with(index), Sense::click()),
+            selected == Some(row.who.id),
+        );
         response.widget_info(|| {
             WidgetInfo::labeled(
                 WidgetType::Button,
                 true,
-                format!("Row {}: {}, life {}", row.who.id.0, cast.name(row.who), row.stats.life),
+                format!(
+                    "Row {}: {}, life {}",
+                    row.who.id.0,
+                    cast.name(row.who),
+                    row.stats.life
+                ),
             )
         });
         let fill = match () {
@@ -217,7 +293,8 @@ impl TableView {
         } else {
             egui::Stroke::NONE
         };
-        ui.painter().rect(line, 3, fill, outline, egui::StrokeKind::Inside);
+        ui.painter()
+            .rect(line, 3, fill, outline, egui::StrokeKind::Inside);
         for (column, mut cell) in cells(line, population) {
             if column == Column::Regiment {
                 let (side, rank) = (row.who.side(), population.regiment(row.who.role).rank);
@@ -236,8 +313,13 @@ impl TableView {
                 1.0
             };
             if age < 1.0 {
-                let glow = if flash.fades { 0.6 * (1.0 - age as f32) } else { 0.4 };
-                ui.painter().rect_filled(cell.shrink(1.0), 3, theme::GOLD.gamma_multiply(glow));
+                let glow = if flash.fades {
+                    0.6 * (1.0 - age as f32)
+                } else {
+                    0.4
+                };
+                ui.painter()
+                    .rect_filled(cell.shrink(1.0), 3, theme::GOLD.gamma_multiply(glow));
                 ui.ctx().request_repaint();
             }
             write(
@@ -245,7 +327,11 @@ impl TableView {
                 column,
                 cell,
                 &row.text(column, population),
-                if row.stats.life > 0 { theme::PARCHMENT } else { theme::MIST },
+                if row.stats.life > 0 {
+                    theme::PARCHMENT
+                } else {
+                    theme::MIST
+                },
             );
         }
         response.clicked()

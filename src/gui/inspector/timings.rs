@@ -16,19 +16,36 @@ pub struct Timings {
 
 impl Timings {
     /// From each system's time in all, after so many ticks.
-    pub fn note_totals(&mut self, time: u64, totals: impl Iterator<Item = (&'static str, Duration)>) {
+    pub fn note_totals(
+        &mut self,
+        time: u64,
+        totals: impl Iterator<Item = (&'static str, Duration)>,
+    ) {
         if time > self.time {
             let before = std::mem::replace(&mut self.totals, totals.collect());
             let ticks = (time - std::mem::replace(&mut self.time, time)) as f64;
-            let before = before.into_iter().map(|(_, spent)| spent).chain(std::iter::repeat(Duration::ZERO));
-            let means = self.totals.iter().zip(before).map(|(&(_, now), before)| microseconds(now - before) / ticks);
+            let before = before
+                .into_iter()
+                .map(|(_, spent)| spent)
+                .chain(std::iter::repeat(Duration::ZERO));
+            let means = self
+                .totals
+                .iter()
+                .zip(before)
+                .map(|(&(_, now), before)| microseconds(now - before) / ticks);
             self.samples.push((time, means.collect()));
         }
     }
 
     /// From each system's time in one turn. A turn that ends early leaves out the last.
     pub fn note_turn(&mut self, time: u64, systems: Vec<(&'static str, Duration)>) {
-        self.samples.push((time, systems.iter().map(|&(_, spent)| microseconds(spent)).collect()));
+        self.samples.push((
+            time,
+            systems
+                .iter()
+                .map(|&(_, spent)| microseconds(spent))
+                .collect(),
+        ));
         if systems.len() > self.totals.len() {
             self.totals = systems;
         }

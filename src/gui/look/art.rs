@@ -58,12 +58,17 @@ impl Picture {
     /// The art drawn for its key, which an upgrade shares, or else its icon. A key that names an icon asks for none.
     pub fn of_move(rule: &MoveRule) -> Self {
         let key = rule.key.strip_suffix("_plus").unwrap_or(&rule.key);
-        let own = Self::find("moves", key).filter(|_| Icon::ALL.iter().all(|icon| icon.name() != key));
+        let own =
+            Self::find("moves", key).filter(|_| Icon::ALL.iter().all(|icon| icon.name() != key));
         own.unwrap_or_else(|| Self::of_icon(rule.icon))
     }
 
     pub fn of_stat(stat: Stat) -> Self {
-        if stat == Stat::Bombs { Self::of_icon(Icon::Bomb) } else { Self::icon(stat.name()) }
+        if stat == Stat::Bombs {
+            Self::of_icon(Icon::Bomb)
+        } else {
+            Self::icon(stat.name())
+        }
     }
 
     pub fn of_item(key: &str) -> Self {
@@ -73,7 +78,10 @@ impl Picture {
     /// The nearest `portrait` or built-in art in its lineage, or else one made from its name.
     pub fn of_creature(scenario: &Scenario, creature: &Creature) -> Self {
         let own = |template: &crate::scenario::Template| {
-            let file = template.portrait.clone().map(|path| Self::File(path, creature.name.clone()));
+            let file = template
+                .portrait
+                .clone()
+                .map(|path| Self::File(path, creature.name.clone()));
             file.or_else(|| Self::find("creatures", &template.key))
         };
         scenario
@@ -85,7 +93,11 @@ impl Picture {
 
     /// Its height beside an ordinary foe's.
     pub fn relative_height(&self) -> f32 {
-        if matches!(self, Self::Asset(path) if path.ends_with("Dragon.svg")) { 1.3 } else { 1.0 }
+        if matches!(self, Self::Asset(path) if path.ends_with("Dragon.svg")) {
+            1.3
+        } else {
+            1.0
+        }
     }
 
     /// Whether it must be mirrored to face the enemy. Only the Rabbit is drawn facing right.
@@ -101,7 +113,11 @@ impl Picture {
 /// The width at which to draw a picture that shows `pixels` wide. There are two to each doubling.
 pub fn size_class(pixels: f32) -> u32 {
     let power = (pixels.clamp(16.0, 4096.0).ceil() as u32).next_power_of_two();
-    if pixels <= power as f32 * 0.75 { power / 4 * 3 } else { power }
+    if pixels <= power as f32 * 0.75 {
+        power / 4 * 3
+    } else {
+        power
+    }
 }
 
 #[derive(Resource, Default)]
@@ -121,7 +137,10 @@ impl Art {
     }
 
     pub fn forget(&mut self) {
-        *self = Self { generation: self.generation + 1, ..Self::default() };
+        *self = Self {
+            generation: self.generation + 1,
+            ..Self::default()
+        };
     }
 
     pub fn take_problems(&mut self) -> impl Iterator<Item = String> + use<> {
@@ -130,25 +149,39 @@ impl Art {
 
     pub fn raster(&mut self, picture: &Picture, width: u32) -> Raster {
         let drawn = match picture {
-            Picture::Asset(path) => from_svg(ART.get_file(path).map_or(&[], |file| file.contents()), width, false),
+            Picture::Asset(path) => from_svg(
+                ART.get_file(path).map_or(&[], |file| file.contents()),
+                width,
+                false,
+            ),
             Picture::Generated(name) => from_svg(portrait::svg(name).as_bytes(), width, true),
-            Picture::File(path, name) => {
-                Ok(self.portrait(path, width).unwrap_or_else(|| self.raster(&Picture::Generated(name.clone()), width)))
-            }
+            Picture::File(path, name) => Ok(self
+                .portrait(path, width)
+                .unwrap_or_else(|| self.raster(&Picture::Generated(name.clone()), width))),
         };
-        drawn.unwrap_or(Raster { size: [1, 1], rgba: vec![0; 4] })
+        drawn.unwrap_or(Raster {
+            size: [1, 1],
+            rgba: vec![0; 4],
+        })
     }
 
     /// A user's picture, unless none of it shows. What is wrong with it is reported once.
     fn portrait(&mut self, path: &Path, side: u32) -> Option<Raster> {
         let (raster, problem) = match from_file(path, side) {
-            Ok((raster, left_out)) if raster.is_blank() => (None, Some(left_out.unwrap_or("it is blank").into())),
+            Ok((raster, left_out)) if raster.is_blank() => {
+                (None, Some(left_out.unwrap_or("it is blank").into()))
+            }
             Ok((raster, left_out)) => (Some(raster), left_out.map(String::from)),
             Err(error) => (None, Some(shortened(&error.to_string(), 160))),
         };
         if let Some(problem) = problem.filter(|_| self.reported.insert(path.into())) {
-            let how = if raster.is_some() { "is shown only in part" } else { "can't be shown" };
-            self.problems.push(format!("The portrait {} {how}: {problem}", path.display()));
+            let how = if raster.is_some() {
+                "is shown only in part"
+            } else {
+                "can't be shown"
+            };
+            self.problems
+                .push(format!("The portrait {} {how}: {problem}", path.display()));
         }
         raster
     }
@@ -163,11 +196,15 @@ impl Art {
         }
         let Raster { size, rgba } = self.raster(picture, key.1);
         let image = ColorImage::from_rgba_unmultiplied(size.map(|side| side as usize), &rgba);
-        self.textures.entry(key).or_insert(ui.ctx().load_texture("art", image, TextureOptions::LINEAR)).id()
+        self.textures
+            .entry(key)
+            .or_insert(ui.ctx().load_texture("art", image, TextureOptions::LINEAR))
+            .id()
     }
 
     pub fn paint(&mut self, ui: &Ui, picture: &Picture, rect: Rect, tint: Color32) {
-        ui.painter().image(self.texture(ui, picture, rect.width()), rect, WHOLE, tint);
+        ui.painter()
+            .image(self.texture(ui, picture, rect.width()), rect, WHOLE, tint);
     }
 
     /// A square picture as a widget.

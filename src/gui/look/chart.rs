@@ -31,11 +31,20 @@ fn round_steps(input: GridInput) -> Vec<GridMark> {
     let (low, high) = input.bounds;
     let least = ((high - low) / 9.0).max(((high - low) / 4.0).min(input.base_step_size * 70.0));
     let decade = 10_f64.powf(least.log10().floor());
-    let step =
-        [1.0, 2.0, 5.0].map(|digit| digit * decade).into_iter().find(|&step| step >= least).unwrap_or(10.0 * decade);
+    let step = [1.0, 2.0, 5.0]
+        .map(|digit| digit * decade)
+        .into_iter()
+        .find(|&step| step >= least)
+        .unwrap_or(10.0 * decade);
     let multiples = (low / step).ceil() as i64..=(high / step).floor() as i64;
     // A long step size keeps every label at full strength.
-    multiples.take(20).map(|multiple| GridMark { value: multiple as f64 * step, step_size: high - low }).collect()
+    multiples
+        .take(20)
+        .map(|multiple| GridMark {
+            value: multiple as f64 * step,
+            step_size: high - low,
+        })
+        .collect()
 }
 
 /// One whose height is a percentage.
@@ -54,12 +63,21 @@ pub fn count(value: f64) -> String {
     }
 }
 
-pub fn line(name: &str, points: impl IntoIterator<Item = [f64; 2]>, colour: Color32) -> Line<'static> {
-    Line::new(name, points.into_iter().collect::<Vec<_>>()).color(colour).width(2.0)
+pub fn line(
+    name: &str,
+    points: impl IntoIterator<Item = [f64; 2]>,
+    colour: Color32,
+) -> Line<'static> {
+    Line::new(name, points.into_iter().collect::<Vec<_>>())
+        .color(colour)
+        .width(2.0)
 }
 
 pub fn legend() -> egui_plot::Legend {
-    egui_plot::Legend::default().text_style(egui::TextStyle::Small).background_alpha(0.7).follow_insertion_order(true)
+    egui_plot::Legend::default()
+        .text_style(egui::TextStyle::Small)
+        .background_alpha(0.7)
+        .follow_insertion_order(true)
 }
 
 /// Samples of something that may run on for millions of steps. It keeps a few hundred, evenly spread, and the latest.
@@ -73,7 +91,11 @@ pub struct Series<T> {
 
 impl<T> Default for Series<T> {
     fn default() -> Self {
-        Self { samples: Vec::new(), stride: 1, pending: 0 }
+        Self {
+            samples: Vec::new(),
+            stride: 1,
+            pending: 0,
+        }
     }
 }
 
@@ -84,7 +106,11 @@ impl<T> Series<T> {
         if self.pending > 0 {
             self.samples.pop();
         }
-        self.pending = if self.samples.is_empty() { 0 } else { (self.pending + 1) % self.stride };
+        self.pending = if self.samples.is_empty() {
+            0
+        } else {
+            (self.pending + 1) % self.stride
+        };
         self.samples.push(sample);
         if self.pending == 0 && self.samples.len() >= Self::MOST {
             let mut keep = false;

@@ -15,5 +15,7 @@ pub mod widgets;
 use bevy::prelude::*;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins(fonts::plugin).init_resource::<art::Art>().init_resource::<scenery::Scenery>();
+    app.add_plugins(fonts::plugin)
+        .init_resource::<art::Art>()
+        .init_resource::<scenery::Scenery>();
 }

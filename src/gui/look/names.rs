@@ -14,13 +14,21 @@ pub fn of_creature(scenario: &Scenario, creature: &Creature) -> String {
 }
 
 fn readable(scenario: &Scenario, template: TemplateId, name: &str) -> String {
-    let is_key = scenario.catalogue.lineage(template).any(|template| *template.key == *name);
+    let is_key = scenario
+        .catalogue
+        .lineage(template)
+        .any(|template| *template.key == *name);
     if is_key { spaced(name) } else { name.into() }
 }
 
 pub fn capitalised(name: &str) -> String {
     let mut letters = name.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
 }
 
 pub fn spaced(key: &str) -> String {

@@ -41,23 +41,39 @@ pub fn svg(name: &str) -> String {
         choice
     };
     let hue = pick(24) * 15;
-    let (skin, shade, belly) =
-        (format!("hsl({hue},62%,60%)"), format!("hsl({hue},52%,42%)"), format!("hsl({hue},70%,76%)"));
-    let mut parts = [LIMBS[pick(LIMBS.len())], CROWNS[pick(CROWNS.len())]].concat().replace("SHADE", &shade);
+    let (skin, shade, belly) = (
+        format!("hsl({hue},62%,60%)"),
+        format!("hsl({hue},52%,42%)"),
+        format!("hsl({hue},70%,76%)"),
+    );
+    let mut parts = [LIMBS[pick(LIMBS.len())], CROWNS[pick(CROWNS.len())]]
+        .concat()
+        .replace("SHADE", &shade);
     let _ = write!(
         parts,
         r#"<ellipse fill="{shade}" cx="88" cy="229" rx="28" ry="14"/><ellipse fill="{shade}" cx="162" cy="229" rx="28" ry="14"/>"#
     );
-    let _ = write!(parts, r#"<path fill="{skin}" d="{}"/>"#, BODIES[pick(BODIES.len())]);
+    let _ = write!(
+        parts,
+        r#"<path fill="{skin}" d="{}"/>"#,
+        BODIES[pick(BODIES.len())]
+    );
     let _ = write!(
         parts,
         r#"<ellipse fill="{belly}" stroke="none" cx="120" cy="180" rx="56" ry="30"/><ellipse fill="{belly}" stroke="none" cx="164" cy="92" rx="12" ry="8"/>"#
     );
-    let eyes: &[(i32, i32)] =
-        [&[(118, 28)][..], &[(94, 20), (142, 20)], &[(92, 23), (142, 15)], &[(82, 14), (118, 18), (154, 14)]][pick(4)];
+    let eyes: &[(i32, i32)] = [
+        &[(118, 28)][..],
+        &[(94, 20), (142, 20)],
+        &[(92, 23), (142, 15)],
+        &[(82, 14), (118, 18), (154, 14)],
+    ][pick(4)];
     let is_cross = pick(2) == 0;
     for &(x, radius) in eyes {
-        let _ = write!(parts, r##"<circle fill="#fff" stroke-width="5" cx="{x}" cy="120" r="{radius}"/>"##);
+        let _ = write!(
+            parts,
+            r##"<circle fill="#fff" stroke-width="5" cx="{x}" cy="120" r="{radius}"/>"##
+        );
         let _ = write!(
             parts,
             r##"<circle fill="#1a1226" stroke="none" cx="{}" cy="122" r="{}"/>"##,

@@ -19,7 +19,13 @@ pub struct Figure {
 
 impl Figure {
     pub fn new(picture: Picture, rect: Rect) -> Self {
-        Self { picture, rect, tint: Color32::WHITE, turn: 0.0, is_flipped: false }
+        Self {
+            picture,
+            rect,
+            tint: Color32::WHITE,
+            turn: 0.0,
+            is_flipped: false,
+        }
     }
 }
 
@@ -32,7 +38,10 @@ pub struct Scenery {
 
 impl Default for Scenery {
     fn default() -> Self {
-        Self { viewport: Rect::ZERO, figures: Vec::new() }
+        Self {
+            viewport: Rect::ZERO,
+            figures: Vec::new(),
+        }
     }
 }
 
@@ -47,7 +56,10 @@ impl Scenery {
         let size = BACKDROP * (self.viewport.size() / BACKDROP).max_elem();
         self.figures.push(Figure {
             tint,
-            ..Figure::new(Picture::scene(scene), Rect::from_center_size(self.viewport.center(), size))
+            ..Figure::new(
+                Picture::scene(scene),
+                Rect::from_center_size(self.viewport.center(), size),
+            )
         });
     }
 }

@@ -1,6 +1,8 @@
 //! A moonlit storybook.
 
-use egui::{Color32, Context, CornerRadius, FontFamily, FontId, Shadow, Stroke, TextStyle, Theme, vec2};
+use egui::{
+    Color32, Context, CornerRadius, FontFamily, FontId, Shadow, Stroke, TextStyle, Theme, vec2,
+};
 
 use crate::rules::Icon;
 
@@ -28,7 +30,11 @@ pub fn display(size: f32) -> FontId {
 /// The same where the context may be another app's, which lacks that font.
 pub fn display_if_installed(context: &Context, size: f32) -> FontId {
     let font = display(size);
-    if context.fonts(|fonts| fonts.definitions().families.contains_key(&font.family)) { font } else { body(size) }
+    if context.fonts(|fonts| fonts.definitions().families.contains_key(&font.family)) {
+        font
+    } else {
+        body(size)
+    }
 }
 
 pub fn body(size: f32) -> FontId {
@@ -74,12 +80,20 @@ pub fn apply(context: &Context) {
         style.interaction.tooltip_delay = 0.25;
 
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color, visuals.faint_bg_color) =
-            (NIGHT, PLUM, INK, PLUM);
+        (
+            visuals.panel_fill,
+            visuals.window_fill,
+            visuals.extreme_bg_color,
+            visuals.faint_bg_color,
+        ) = (NIGHT, PLUM, INK, PLUM);
         (visuals.window_stroke, visuals.popup_shadow) = (Stroke::new(1.0, HAZE), Shadow::NONE);
         (visuals.selection.bg_fill, visuals.selection.stroke) =
             (Color32::from_rgb(0x5C, 0x48, 0x96), Stroke::new(1.5, GOLD));
-        (visuals.weak_text_color, visuals.error_fg_color, visuals.slider_trailing_fill) = (Some(MIST), CORAL, true);
+        (
+            visuals.weak_text_color,
+            visuals.error_fg_color,
+            visuals.slider_trailing_fill,
+        ) = (Some(MIST), CORAL, true);
         // A blinking cursor would keep an idle window drawing.
         visuals.text_cursor.blink = false;
         let widgets = &mut visuals.widgets;

@@ -2,8 +2,8 @@
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align2, Button, Color32, FontId, Frame, Key, Margin, Panel, Pos2, Rect, Response, RichText, Sense, Stroke,
-    StrokeKind, Ui, Vec2, WidgetInfo, WidgetType, vec2,
+    Align2, Button, Color32, FontId, Frame, Key, Margin, Panel, Pos2, Rect, Response, RichText,
+    Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, WidgetType, vec2,
 };
 
 use super::{names, theme};
@@ -14,16 +14,27 @@ use crate::scenario::Item;
 use crate::text::{grouped, printable, quoted, shortened};
 
 pub fn card() -> Frame {
-    Frame::new().fill(theme::PLUM).stroke((1.0, theme::HAZE)).corner_radius(12).inner_margin(12)
+    Frame::new()
+        .fill(theme::PLUM)
+        .stroke((1.0, theme::HAZE))
+        .corner_radius(12)
+        .inner_margin(12)
 }
 
 pub fn panel() -> Frame {
-    Frame::new().fill(theme::NIGHT).inner_margin(Margin::symmetric(12, 8))
+    Frame::new()
+        .fill(theme::NIGHT)
+        .inner_margin(Margin::symmetric(12, 8))
 }
 
 /// The button that a screen leads to.
 pub fn primary(text: &str) -> Button<'static> {
-    Button::new(RichText::new(text).font(theme::display(15.0)).color(theme::INK)).fill(theme::GOLD)
+    Button::new(
+        RichText::new(text)
+            .font(theme::display(15.0))
+            .color(theme::INK),
+    )
+    .fill(theme::GOLD)
 }
 
 pub fn title(text: &str, size: f32) -> RichText {
@@ -31,7 +42,9 @@ pub fn title(text: &str, size: f32) -> RichText {
 }
 
 pub fn words(text: &str, size: f32) -> RichText {
-    RichText::new(printable(text)).size(size).color(theme::PARCHMENT)
+    RichText::new(printable(text))
+        .size(size)
+        .color(theme::PARCHMENT)
 }
 
 /// The bar across the top of a screen. `tools` are laid out from the right. Returns whether Back was clicked.
@@ -46,7 +59,11 @@ pub fn top_bar(ui: &mut Ui, name: &str, tools: impl FnOnce(&mut Ui)) -> bool {
         });
         back.clicked()
     };
-    Panel::top("top bar").frame(panel()).exact_size(46.0).show_inside(ui, |ui| ui.horizontal_centered(bar).inner).inner
+    Panel::top("top bar")
+        .frame(panel())
+        .exact_size(46.0)
+        .show_inside(ui, |ui| ui.horizontal_centered(bar).inner)
+        .inner
 }
 
 /// A button with a key, which its label shows.
@@ -55,7 +72,10 @@ pub fn keyed(ui: &mut Ui, keys: &Hotkeys, text: &str, key: Key, is_on: bool) -> 
     job.append(
         key.symbol_or_name(),
         7.0,
-        egui::TextFormat { valign: egui::Align::Center, ..egui::TextFormat::simple(theme::body(11.5), theme::GOLD) },
+        egui::TextFormat {
+            valign: egui::Align::Center,
+            ..egui::TextFormat::simple(theme::body(11.5), theme::GOLD)
+        },
     );
     let button = ui.add(Button::new(job).selected(is_on));
     button.widget_info(|| WidgetInfo::labeled(WidgetType::Button, ui.is_enabled(), text));
@@ -64,7 +84,14 @@ pub fn keyed(ui: &mut Ui, keys: &Hotkeys, text: &str, key: Key, is_on: bool) -> 
 
 /// A painted button's plate. It takes the focus, and names itself to a screen reader.
 pub fn tile(ui: &mut Ui, size: Vec2, label: &str, accent: Color32, is_enabled: bool) -> Response {
-    let (rect, response) = ui.allocate_exact_size(size, if is_enabled { Sense::click() } else { Sense::hover() });
+    let (rect, response) = ui.allocate_exact_size(
+        size,
+        if is_enabled {
+            Sense::click()
+        } else {
+            Sense::hover()
+        },
+    );
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, is_enabled, label));
     let (fill, stroke) = match () {
         () if !is_enabled => (theme::PLUM, Stroke::new(1.0, theme::DUSK)),
@@ -72,26 +99,61 @@ pub fn tile(ui: &mut Ui, size: Vec2, label: &str, accent: Color32, is_enabled: b
         () if response.hovered() => (theme::HAZE, Stroke::new(2.0, accent)),
         () => (theme::DUSK, Stroke::new(1.5, accent.gamma_multiply(0.6))),
     };
-    ui.painter().rect(rect, 12, fill, stroke, StrokeKind::Inside);
-    if is_enabled { response.on_hover_cursor(egui::CursorIcon::PointingHand) } else { response }
+    ui.painter()
+        .rect(rect, 12, fill, stroke, StrokeKind::Inside);
+    if is_enabled {
+        response.on_hover_cursor(egui::CursorIcon::PointingHand)
+    } else {
+        response
+    }
 }
 
 /// The tile that a screen leads to, with a line below its name.
 pub fn main_tile(ui: &mut Ui, size: Vec2, name: &str, about: &str) -> Response {
     let tile = tile(ui, size, name, theme::GOLD, true);
-    let fill = if tile.hovered() { theme::GOLD.lerp_to_gamma(Color32::WHITE, 0.25) } else { theme::GOLD };
-    ui.painter().rect_filled(tile.rect.shrink(if tile.has_focus() { 5.0 } else { 0.0 }), 9, fill);
+    let fill = if tile.hovered() {
+        theme::GOLD.lerp_to_gamma(Color32::WHITE, 0.25)
+    } else {
+        theme::GOLD
+    };
+    ui.painter().rect_filled(
+        tile.rect.shrink(if tile.has_focus() { 5.0 } else { 0.0 }),
+        9,
+        fill,
+    );
     let (centre, room) = (tile.rect.center() + vec2(0.0, 6.0), (size.x - 24.0, 1));
-    paint_text(ui, (centre, Align2::CENTER_BOTTOM), name, theme::display(27.0), theme::INK, room);
-    paint_text(ui, (centre + vec2(0.0, 2.0), Align2::CENTER_TOP), about, theme::body(15.0), theme::INK, room);
+    paint_text(
+        ui,
+        (centre, Align2::CENTER_BOTTOM),
+        name,
+        theme::display(27.0),
+        theme::INK,
+        room,
+    );
+    paint_text(
+        ui,
+        (centre + vec2(0.0, 2.0), Align2::CENTER_TOP),
+        about,
+        theme::body(15.0),
+        theme::INK,
+        room,
+    );
     tile
 }
 
 /// Paints text as [`paint_text`] does, with each row centred below `top`.
-pub fn paint_centred(ui: &Ui, top: Pos2, text: &str, font: FontId, colour: Color32, (width, rows): (f32, usize)) {
+pub fn paint_centred(
+    ui: &Ui,
+    top: Pos2,
+    text: &str,
+    font: FontId,
+    colour: Color32,
+    (width, rows): (f32, usize),
+) {
     let mut job = LayoutJob::simple(printable(text).into(), font, colour, width);
     (job.wrap.max_rows, job.halign) = (rows, egui::Align::Center);
-    ui.painter().galley(top, ui.painter().layout_job(job), colour);
+    ui.painter()
+        .galley(top, ui.painter().layout_job(job), colour);
 }
 
 /// Paints text in at most `rows` rows of `width`, cut with an ellipsis.
@@ -104,7 +166,12 @@ pub fn paint_text(
     (width, rows): (f32, usize),
 ) -> Rect {
     let mut job = LayoutJob::simple(printable(text).into(), font, colour, width);
-    job.wrap = TextWrapping { max_width: width, max_rows: rows, break_anywhere: rows == 1, ..TextWrapping::default() };
+    job.wrap = TextWrapping {
+        max_width: width,
+        max_rows: rows,
+        break_anywhere: rows == 1,
+        ..TextWrapping::default()
+    };
     let galley = ui.painter().layout_job(job);
     let rect = at.1.anchor_size(at.0, galley.size());
     ui.painter().galley(rect.min, galley, colour);
@@ -114,11 +181,17 @@ pub fn paint_text(
 /// Paints text that reads over anything.
 pub fn paint_outlined(ui: &Ui, centre: Pos2, text: &str, font: FontId, colour: Color32) {
     let reach = (font.size / 14.0).max(1.0);
-    let galley = ui.painter().layout_no_wrap(printable(text).into(), font, colour);
-    let (corner, outline) = (centre - galley.size() / 2.0, theme::INK.gamma_multiply_u8(colour.a()));
+    let galley = ui
+        .painter()
+        .layout_no_wrap(printable(text).into(), font, colour);
+    let (corner, outline) = (
+        centre - galley.size() / 2.0,
+        theme::INK.gamma_multiply_u8(colour.a()),
+    );
     for step in 0..8 {
         let offset = Vec2::angled(step as f32 * std::f32::consts::FRAC_PI_4) * reach;
-        ui.painter().galley_with_override_text_color(corner + offset, galley.clone(), outline);
+        ui.painter()
+            .galley_with_override_text_color(corner + offset, galley.clone(), outline);
     }
     ui.painter().galley(corner, galley, colour);
 }
@@ -127,7 +200,12 @@ pub fn paint_outlined(ui: &Ui, centre: Pos2, text: &str, font: FontId, colour: C
 pub fn field(ui: &mut Ui, label: &str, text: &mut String, hint: &str, width: f32) -> bool {
     let label = ui.weak(label);
     let field = ui
-        .add(egui::TextEdit::singleline(text).hint_text(hint).desired_width(width).margin(vec2(6.0, 4.0)))
+        .add(
+            egui::TextEdit::singleline(text)
+                .hint_text(hint)
+                .desired_width(width)
+                .margin(vec2(6.0, 4.0)),
+        )
         .labelled_by(label.id);
     field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
 }
@@ -144,7 +222,14 @@ pub fn error(ui: &mut Ui, text: &str) {
 /// What may make an answer doubtful. They stay beside it.
 pub fn warnings(ui: &mut Ui, warnings: &[String]) {
     for warning in warnings {
-        ui.add(egui::Label::new(RichText::new(format!("⚠ {warning}")).size(13.0).color(theme::GOLD)).wrap());
+        ui.add(
+            egui::Label::new(
+                RichText::new(format!("⚠ {warning}"))
+                    .size(13.0)
+                    .color(theme::GOLD),
+            )
+            .wrap(),
+        );
     }
 }
 
@@ -162,13 +247,24 @@ pub fn brief_percent(chance: f64) -> String {
 
 /// A range, or its one value.
 pub fn span(least: i32, most: i32) -> String {
-    if least >= most { grouped(most) } else { format!("{}–{}", grouped(least), grouped(most)) }
+    if least >= most {
+        grouped(most)
+    } else {
+        format!("{}–{}", grouped(least), grouped(most))
+    }
 }
 
 /// What an item adds to stats and traits.
 pub fn gifts(item: &Item, book: &Rulebook) -> String {
     let stats = (item.bonus != Bonus::default() || item.traits.is_empty())
         .then(|| names::with_one_bomb(&item.bonus.to_string()));
-    let traits = item.traits.iter().map(|&(index, added)| format!("{added:+} {}", shortened(&book.traits[index], 16)));
-    stats.into_iter().chain(traits).collect::<Vec<_>>().join(", ")
+    let traits = item
+        .traits
+        .iter()
+        .map(|&(index, added)| format!("{added:+} {}", shortened(&book.traits[index], 16)));
+    stats
+        .into_iter()
+        .chain(traits)
+        .collect::<Vec<_>>()
+        .join(", ")
 }

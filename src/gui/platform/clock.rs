@@ -8,7 +8,9 @@ use bevy::time::{TimeReceiver, TimeSystems};
 use crate::expedition::Today;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Clock>().add_systems(Startup, ignore_render_time).add_systems(First, tick.after(TimeSystems));
+    app.init_resource::<Clock>()
+        .add_systems(Startup, ignore_render_time)
+        .add_systems(First, tick.after(TimeSystems));
 }
 
 /// The time of this frame.
@@ -29,7 +31,10 @@ fn ignore_render_time(mut commands: Commands) {
 fn tick(time: Res<Time<Real>>, mut clock: ResMut<Clock>) {
     // A slow renderer leaves time over, so work may take more where frames are long anyway.
     let budget = Duration::from_secs_f64((time.delta_secs_f64() / 2.0).clamp(0.008, 0.05));
-    *clock = Clock { now: time.elapsed_secs_f64(), budget };
+    *clock = Clock {
+        now: time.elapsed_secs_f64(),
+        budget,
+    };
 }
 
 pub fn today() -> Today {

@@ -30,16 +30,24 @@ pub struct Task<T> {
 
 impl<T> Default for Task<T> {
     fn default() -> Self {
-        Self { thread: None, progress: Progress::default() }
+        Self {
+            thread: None,
+            progress: Progress::default(),
+        }
     }
 }
 
 impl<T: Send + 'static> Task<T> {
-    pub fn start<E: ToString>(work: impl FnOnce(&Progress) -> Result<T, E> + Send + 'static) -> Self {
+    pub fn start<E: ToString>(
+        work: impl FnOnce(&Progress) -> Result<T, E> + Send + 'static,
+    ) -> Self {
         let progress = Progress::default();
         let shared = progress.clone();
         Self {
-            thread: Some(std::thread::Builder::new().spawn(move || work(&shared).map_err(|error| error.to_string()))),
+            thread: Some(
+                std::thread::Builder::new()
+                    .spawn(move || work(&shared).map_err(|error| error.to_string())),
+            ),
             progress,
         }
     }
@@ -50,13 +58,19 @@ impl<T: Send + 'static> Task<T> {
 
     /// The result, once. Work that panics ends in an error too, so nothing waits for ever.
     pub fn poll(&mut self) -> Option<Result<T, String>> {
-        if matches!(&self.thread, Some(Ok(thread)) if !thread.is_finished()) { None } else { self.wait() }
+        if matches!(&self.thread, Some(Ok(thread)) if !thread.is_finished()) {
+            None
+        } else {
+            self.wait()
+        }
     }
 
     /// Likewise, after giving it a moment to finish.
     pub fn poll_within(&mut self, time: Duration) -> Option<Result<T, String>> {
         let started = Instant::now();
-        while matches!(&self.thread, Some(Ok(thread)) if !thread.is_finished()) && started.elapsed() < time {
+        while matches!(&self.thread, Some(Ok(thread)) if !thread.is_finished())
+            && started.elapsed() < time
+        {
             sleep(time / 50);
         }
         self.poll()
@@ -64,7 +78,9 @@ impl<T: Send + 'static> Task<T> {
 
     pub fn wait(&mut self) -> Option<Result<T, String>> {
         Some(match self.thread.take()? {
-            Ok(thread) => thread.join().unwrap_or_else(|_| Err("the work stopped on a bug in dwemthy".into())),
+            Ok(thread) => thread
+                .join()
+                .unwrap_or_else(|_| Err("the work stopped on a bug in dwemthy".into())),
             Err(error) => Err(format!("can't start a thread: {error}")),
         })
     }

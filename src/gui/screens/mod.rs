@@ -12,6 +12,13 @@ pub mod war;
 use bevy::prelude::*;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((title::plugin, campaign::plugin, fight::plugin, lab::plugin, war::plugin, riddle::plugin));
+    app.add_plugins((
+        title::plugin,
+        campaign::plugin,
+        fight::plugin,
+        lab::plugin,
+        war::plugin,
+        riddle::plugin,
+    ));
     app.add_plugins((expedition::plugin, lessons::plugin));
 }

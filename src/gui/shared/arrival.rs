@@ -10,7 +10,10 @@ use crate::gui::platform::clock::Clock;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Arrival>()
-        .add_systems(Update, (|mut arrival: ResMut<Arrival>| arrival.renew()).run_if(state_changed::<Screen>))
+        .add_systems(
+            Update,
+            (|mut arrival: ResMut<Arrival>| arrival.renew()).run_if(state_changed::<Screen>),
+        )
         .add_systems(EguiPrimaryContextPass, watch.in_set(DrawStage::Input));
 }
 
@@ -37,7 +40,16 @@ impl Arrival {
 
 fn watch(ui: Res<RootUi>, clock: Res<Clock>, mut arrival: ResMut<Arrival>) {
     arrival.is_settled = clock.now - *arrival.shown_at.get_or_insert(clock.now) >= SECONDS_DEAF;
-    let is_held = |event: &Event| matches!(event, Event::Key { key: Key::Enter, repeat: true, .. });
+    let is_held = |event: &Event| {
+        matches!(
+            event,
+            Event::Key {
+                key: Key::Enter,
+                repeat: true,
+                ..
+            }
+        )
+    };
     if !ui.ctx().text_edit_focused() {
         ui.input_mut(|input| input.events.retain(|event| !is_held(event)));
     }

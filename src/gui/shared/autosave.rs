@@ -19,7 +19,12 @@ use crate::save::{Notice, Save, SaveFile, Snapshot};
 pub fn plugin(app: &mut App) {
     app.init_resource::<Autosave>()
         .add_systems(PostUpdate, keep_up)
-        .add_systems(Last, finish_early.after(ExitSystems).run_if(on_message::<AppExit>));
+        .add_systems(
+            Last,
+            finish_early
+                .after(ExitSystems)
+                .run_if(on_message::<AppExit>),
+        );
 }
 
 const SECONDS_BETWEEN_WRITES: f64 = 1.0;
@@ -50,13 +55,21 @@ struct Written {
 impl FromWorld for Autosave {
     fn from_world(world: &mut World) -> Self {
         let folder = world.resource::<DataFolder>();
-        let read = |path: std::path::PathBuf| Task::start(move |progress| SaveFile::open(&path, progress));
+        let read =
+            |path: std::path::PathBuf| Task::start(move |progress| SaveFile::open(&path, progress));
         Self {
-            file: folder.autosave().filter(|_| folder.may_write).map(SaveFile::at),
+            file: folder
+                .autosave()
+                .filter(|_| folder.may_write)
+                .map(SaveFile::at),
             unfinished: None,
             waiting: Vec::new(),
             unconfirmed: Vec::new(),
-            reading: folder.autosave().filter(|path| files::exists(path)).map(read).unwrap_or_default(),
+            reading: folder
+                .autosave()
+                .filter(|path| files::exists(path))
+                .map(read)
+                .unwrap_or_default(),
             writing: Task::default(),
             last_write: None,
             has_warned: false,
@@ -73,7 +86,8 @@ impl Autosave {
 
     /// From here on the fight is saved however the app ends.
     pub fn keep(&mut self, fight: Snapshot) {
-        self.waiting.retain(|earlier| !earlier.is_same_fight(&fight));
+        self.waiting
+            .retain(|earlier| !earlier.is_same_fight(&fight));
         self.waiting.drain(..self.waiting.len().saturating_sub(1));
         self.waiting.push(fight);
     }
@@ -103,10 +117,14 @@ impl Autosave {
         if fights.is_empty() {
             return;
         }
-        let read = self.reading.wait().map_or(Ok(()), |read| self.take_read(read));
+        let read = self
+            .reading
+            .wait()
+            .map_or(Ok(()), |read| self.take_read(read));
         let written = write(self.file.clone(), &fights);
         if let Err(error) = read.and(self.take_written(Ok(written))) {
-            self.exit_error.set(format!("the fight wasn't saved: {error}"));
+            self.exit_error
+                .set(format!("the fight wasn't saved: {error}"));
         }
     }
 }
@@ -123,9 +141,16 @@ fn finish_early(mut autosave: ResMut<Autosave>) {
 }
 
 fn write(file: Option<SaveFile>, fights: &[Snapshot]) -> Written {
-    let mut written = Written { file, unfinished: None, notices: Vec::new(), error: None };
+    let mut written = Written {
+        file,
+        unfinished: None,
+        notices: Vec::new(),
+        error: None,
+    };
     for fight in fights {
-        written.error = write_one(fight, &mut written).err().map(|error| error.to_string());
+        written.error = write_one(fight, &mut written)
+            .err()
+            .map(|error| error.to_string());
     }
     written
 }
@@ -133,17 +158,26 @@ fn write(file: Option<SaveFile>, fights: &[Snapshot]) -> Written {
 fn write_one(fight: &Snapshot, written: &mut Written) -> Result<(), Box<dyn Error>> {
     let save = fight.to_save()?;
     written.unfinished = (!fight.is_over()).then(|| save.clone());
-    let Some(file) = &mut written.file else { return Ok(()) };
+    let Some(file) = &mut written.file else {
+        return Ok(());
+    };
     files::make_folder_for(file.path())?;
     // Even a fight that is over is written, so that any other in the file is backed up and not removed.
-    written.notices.extend(file.write(&save, &Progress::default())?);
+    written
+        .notices
+        .extend(file.write(&save, &Progress::default())?);
     if fight.is_over() {
         file.remove()?;
     }
     Ok(())
 }
 
-fn keep_up(mut autosave: ResMut<Autosave>, clock: Res<Clock>, mut notices: ResMut<Notices>, mut pace: ResMut<Pace>) {
+fn keep_up(
+    mut autosave: ResMut<Autosave>,
+    clock: Res<Clock>,
+    mut notices: ResMut<Notices>,
+    mut pace: ResMut<Pace>,
+) {
     if let Some(read) = autosave.reading.poll() {
         pace.at_once();
         if let Err(error) = autosave.take_read(read) {
@@ -162,7 +196,9 @@ fn keep_up(mut autosave: ResMut<Autosave>, clock: Res<Clock>, mut notices: ResMu
         }
     }
     if !autosave.waiting.is_empty() {
-        let wait = autosave.last_write.map_or(0.0, |last| last + SECONDS_BETWEEN_WRITES - clock.now);
+        let wait = autosave
+            .last_write
+            .map_or(0.0, |last| last + SECONDS_BETWEEN_WRITES - clock.now);
         pace.within(Duration::from_secs_f64(wait.max(0.1)));
         if wait <= 0.0 && !autosave.reading.is_busy() && !autosave.writing.is_busy() {
             let (file, fights) = (autosave.file.clone(), std::mem::take(&mut autosave.waiting));

@@ -12,7 +12,9 @@ pub struct DataFolder {
 
 impl DataFolder {
     pub fn files(&self) -> impl Iterator<Item = PathBuf> + use<> {
-        [self.profile(), self.autosave(), self.run(), self.history()].into_iter().flatten()
+        [self.profile(), self.autosave(), self.run(), self.history()]
+            .into_iter()
+            .flatten()
     }
 
     pub fn profile(&self) -> Option<PathBuf> {

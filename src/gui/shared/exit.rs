@@ -36,7 +36,11 @@ impl ExitError {
     }
 }
 
-fn wake_on_interrupt(interrupt: Res<Interrupt>, waker: Res<Waker>, mut ticker: Local<Option<Ticker>>) {
+fn wake_on_interrupt(
+    interrupt: Res<Interrupt>,
+    waker: Res<Waker>,
+    mut ticker: Local<Option<Ticker>>,
+) {
     let (interrupt, waker) = (interrupt.0.clone(), waker.clone());
     *ticker = Some(Ticker::start(Duration::from_millis(100), move || {
         if interrupt.is_cancelled() {

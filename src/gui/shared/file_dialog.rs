@@ -14,10 +14,17 @@ use crate::gui::platform::files;
 use crate::gui::platform::threads::Task;
 
 pub fn plugin(app: &mut App) {
-    app.add_message::<AskForFile>().add_message::<FileChosen>().add_systems(Update, open).add_systems(
-        EguiPrimaryContextPass,
-        (take_keys.in_set(DrawStage::Input), show.in_set(DrawStage::Dialog)).run_if(resource_exists::<FileDialog>),
-    );
+    app.add_message::<AskForFile>()
+        .add_message::<FileChosen>()
+        .add_systems(Update, open)
+        .add_systems(
+            EguiPrimaryContextPass,
+            (
+                take_keys.in_set(DrawStage::Input),
+                show.in_set(DrawStage::Dialog),
+            )
+                .run_if(resource_exists::<FileDialog>),
+        );
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,15 +50,25 @@ impl FilePurpose {
         match self {
             Self::Open => ["Open a scenario, an expedition or a save", "Open", ""],
             Self::OpenTable => ["Open a table of monsters: CSV or a workbook", "Open", ""],
-            Self::NewScenario => ["Where is the table's scenario to go?", "Save", "scenario.toml"],
+            Self::NewScenario => [
+                "Where is the table's scenario to go?",
+                "Save",
+                "scenario.toml",
+            ],
             Self::SaveCopy => ["Save this fight as a scenario", "Save", "scenario.toml"],
             Self::SaveStrategy => ["Save this strategy", "Save", "strategy.txt"],
             Self::Report => ["Write a report", "Write", "report.html"],
             Self::ExportRuns => ["Export a row for each run", "Export", "runs.csv"],
             Self::ExportMatchups => ["Export the matchups", "Export", "matchups.csv"],
             Self::SaveFight => ["Save this fight", "Save", "fight.json"],
-            Self::ExportScenario => ["Export this moment as a scenario", "Export", "scenario.toml"],
-            Self::ExportDuelTable | Self::ExportWarTable => ["Export the table", "Export", "table.csv"],
+            Self::ExportScenario => [
+                "Export this moment as a scenario",
+                "Export",
+                "scenario.toml",
+            ],
+            Self::ExportDuelTable | Self::ExportWarTable => {
+                ["Export the table", "Export", "table.csv"]
+            }
             Self::SaveWar => ["Save this war as a scenario", "Save", "war.toml"],
         }
     }
@@ -81,7 +98,11 @@ struct FileDialog {
 
 fn open(mut commands: Commands, mut asked: MessageReader<AskForFile>) {
     if let Some(&AskForFile(purpose)) = asked.read().last() {
-        commands.insert_resource(FileDialog { purpose, path: purpose.words()[2].into(), picker: Task::default() });
+        commands.insert_resource(FileDialog {
+            purpose,
+            path: purpose.words()[2].into(),
+            picker: Task::default(),
+        });
     }
 }
 
@@ -89,8 +110,16 @@ fn take_keys(mut keys: ResMut<Hotkeys>) {
     keys.is_typing = true;
 }
 
-fn show(mut commands: Commands, ui: Res<RootUi>, mut dialog: ResMut<FileDialog>, mut pace: ResMut<Pace>) {
-    let (is_new, picked) = (dialog.is_added(), dialog.picker.poll().and_then(|picked| picked.ok()?));
+fn show(
+    mut commands: Commands,
+    ui: Res<RootUi>,
+    mut dialog: ResMut<FileDialog>,
+    mut pace: ResMut<Pace>,
+) {
+    let (is_new, picked) = (
+        dialog.is_added(),
+        dialog.picker.poll().and_then(|picked| picked.ok()?),
+    );
     let modal = Modal::new(Id::new("path")).frame(widgets::card().inner_margin(22));
     let modal = modal.show(ui.ctx(), |ui| dialog.form(ui, is_new));
     pace.poll_if(dialog.picker.is_busy());
@@ -108,12 +137,19 @@ fn show(mut commands: Commands, ui: Res<RootUi>, mut dialog: ResMut<FileDialog>,
 impl FileDialog {
     /// Returns the path, once it is confirmed.
     fn form(&mut self, ui: &mut Ui, is_new: bool) -> Option<PathBuf> {
-        let (is_opening, [title, verb, suggested]) =
-            (matches!(self.purpose, FilePurpose::Open | FilePurpose::OpenTable), self.purpose.words());
+        let (is_opening, [title, verb, suggested]) = (
+            matches!(self.purpose, FilePurpose::Open | FilePurpose::OpenTable),
+            self.purpose.words(),
+        );
         ui.set_width(560.0);
         ui.heading(title);
-        let label = ui.weak(format!("File, whole or relative to {}", files::working_folder().display()));
-        let field = ui.add(TextEdit::singleline(&mut self.path).desired_width(f32::INFINITY)).labelled_by(label.id);
+        let label = ui.weak(format!(
+            "File, whole or relative to {}",
+            files::working_folder().display()
+        ));
+        let field = ui
+            .add(TextEdit::singleline(&mut self.path).desired_width(f32::INFINITY))
+            .labelled_by(label.id);
         if is_new {
             field.request_focus();
         }
@@ -122,12 +158,24 @@ impl FileDialog {
         if self.purpose == FilePurpose::Open && files::can_be_dropped() {
             ui.weak("You can also drop a file on the window.");
         } else {
-            ui.colored_label(theme::GOLD, if replaces { "This file exists, and will be replaced." } else { "" });
+            ui.colored_label(
+                theme::GOLD,
+                if replaces {
+                    "This file exists, and will be replaced."
+                } else {
+                    ""
+                },
+            );
         }
         let buttons = ui.horizontal(|ui| {
             let confirm = ui.add(widgets::primary(if replaces { "Replace" } else { verb }));
-            if ui.add_enabled(!self.picker.is_busy(), egui::Button::new("Browse…")).clicked() {
-                self.picker = Task::start(move |_| Ok::<_, String>(files::pick(title, suggested, is_opening)));
+            if ui
+                .add_enabled(!self.picker.is_busy(), egui::Button::new("Browse…"))
+                .clicked()
+            {
+                self.picker = Task::start(move |_| {
+                    Ok::<_, String>(files::pick(title, suggested, is_opening))
+                });
             }
             if ui.button("Cancel").clicked() {
                 ui.close();

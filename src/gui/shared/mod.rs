@@ -19,7 +19,19 @@ pub mod writing;
 use bevy::prelude::*;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((navigation::plugin, notices::plugin, exit::plugin, scenarios::plugin, writing::plugin));
-    app.add_plugins((file_dialog::plugin, opening::plugin, watcher::plugin, profile::plugin, autosave::plugin));
+    app.add_plugins((
+        navigation::plugin,
+        notices::plugin,
+        exit::plugin,
+        scenarios::plugin,
+        writing::plugin,
+    ));
+    app.add_plugins((
+        file_dialog::plugin,
+        opening::plugin,
+        watcher::plugin,
+        profile::plugin,
+        autosave::plugin,
+    ));
     app.add_plugins((arrival::plugin, runs::plugin, unfinished::plugin));
 }

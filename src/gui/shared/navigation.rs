@@ -18,7 +18,10 @@ pub fn plugin(app: &mut App) {
         .init_resource::<FightMarks>()
         .add_message::<StartFight>()
         .add_message::<LeaveFight>()
-        .add_systems(Update, (|mut pace: ResMut<Pace>| pace.at_once()).run_if(state_changed::<Screen>));
+        .add_systems(
+            Update,
+            (|mut pace: ResMut<Pace>| pace.at_once()).run_if(state_changed::<Screen>),
+        );
 }
 
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -89,12 +92,20 @@ pub struct LeaveFight;
 
 impl FightSource {
     pub fn on_new_dice(scenario: impl Into<Arc<Scenario>>) -> Self {
-        Self::Fresh(scenario.into(), Dice::Seeded { seed: fresh_seed(), run: 0 })
+        Self::Fresh(
+            scenario.into(),
+            Dice::Seeded {
+                seed: fresh_seed(),
+                run: 0,
+            },
+        )
     }
 
     pub fn scenario(&self) -> &Arc<Scenario> {
         match self {
-            Self::Fresh(scenario, _) | Self::Part(scenario, ..) | Self::Save(Save { scenario, .. }) => scenario,
+            Self::Fresh(scenario, _)
+            | Self::Part(scenario, ..)
+            | Self::Save(Save { scenario, .. }) => scenario,
         }
     }
 }
@@ -111,7 +122,11 @@ pub struct StartFight {
 
 impl StartFight {
     pub fn new(source: FightSource, pilot: Option<Pilot>) -> Self {
-        Self { source, pilot, is_demo: false }
+        Self {
+            source,
+            pilot,
+            is_demo: false,
+        }
     }
 
     pub fn on_new_dice(scenario: &Arc<Scenario>) -> Self {

@@ -16,7 +16,10 @@ use crate::gui::platform::clock::Clock;
 pub fn plugin(app: &mut App) {
     app.init_resource::<Notices>().add_systems(
         EguiPrimaryContextPass,
-        (dismiss_on_escape.in_set(DrawStage::Input), (report_portraits, show).chain().in_set(DrawStage::Notices)),
+        (
+            dismiss_on_escape.in_set(DrawStage::Input),
+            (report_portraits, show).chain().in_set(DrawStage::Notices),
+        ),
     );
 }
 
@@ -40,7 +43,8 @@ impl Notices {
         let text = text.to_string();
         self.errors.retain(|shown| *shown != text);
         self.errors.push(text);
-        self.errors.drain(..self.errors.len().saturating_sub(ERRORS_KEPT));
+        self.errors
+            .drain(..self.errors.len().saturating_sub(ERRORS_KEPT));
     }
 
     /// Shows a line for as long as it takes to read.
@@ -66,7 +70,8 @@ fn dismiss_on_escape(ui: Res<RootUi>, mut notices: ResMut<Notices>) {
 }
 
 fn report_portraits(mut art: ResMut<Art>, mut notices: ResMut<Notices>) {
-    art.take_problems().for_each(|problem| notices.error(problem));
+    art.take_problems()
+        .for_each(|problem| notices.error(problem));
 }
 
 fn show(
@@ -78,7 +83,11 @@ fn show(
 ) {
     let Notices { errors, infos } = &mut *notices;
     // Those shown together are read one after another.
-    let letters: usize = infos.iter().take(INFOS_SHOWN).map(|(text, _)| text.chars().count()).sum();
+    let letters: usize = infos
+        .iter()
+        .take(INFOS_SHOWN)
+        .map(|(text, _)| text.chars().count())
+        .sum();
     let seconds = (letters as f64 / LETTERS_A_SECOND).max(LEAST_SECONDS);
     infos.retain(|(_, since)| since.is_none_or(|since| clock.now - since <= seconds));
     if infos.is_empty() && errors.is_empty() {
@@ -91,22 +100,26 @@ fn show(
         _ => area.anchor(Align2::CENTER_TOP, [0.0, 52.0]),
     };
     // A line that only tells takes no click from what is under it.
-    area.interactable(!errors.is_empty()).default_width(500.0).show(ui.ctx(), |ui| {
-        ui.set_max_width(500.0);
-        if !errors.is_empty() {
-            widgets::card().stroke((2.0, theme::CORAL)).show(ui, |ui| {
-                for error in &*errors {
-                    ui.label(RichText::new(format!("⚠ {error}")).color(theme::PARCHMENT));
-                }
-                if ui.button("Dismiss (Esc)").clicked() {
-                    errors.clear();
-                }
-            });
-        }
-        for (text, since) in infos.iter_mut().take(INFOS_SHOWN) {
-            since.get_or_insert(clock.now);
-            widgets::card().stroke((2.0, theme::TEAL)).show(ui, |ui| ui.label(&*text));
-            pace.within(Duration::from_secs(1));
-        }
-    });
+    area.interactable(!errors.is_empty())
+        .default_width(500.0)
+        .show(ui.ctx(), |ui| {
+            ui.set_max_width(500.0);
+            if !errors.is_empty() {
+                widgets::card().stroke((2.0, theme::CORAL)).show(ui, |ui| {
+                    for error in &*errors {
+                        ui.label(RichText::new(format!("⚠ {error}")).color(theme::PARCHMENT));
+                    }
+                    if ui.button("Dismiss (Esc)").clicked() {
+                        errors.clear();
+                    }
+                });
+            }
+            for (text, since) in infos.iter_mut().take(INFOS_SHOWN) {
+                since.get_or_insert(clock.now);
+                widgets::card()
+                    .stroke((2.0, theme::TEAL))
+                    .show(ui, |ui| ui.label(&*text));
+                pace.within(Duration::from_secs(1));
+            }
+        });
 }

@@ -20,7 +20,9 @@ use crate::save::Save;
 use crate::scenario::Scenario;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Opening>().add_message::<ScenarioChosen>().add_systems(Update, (begin, finish).chain());
+    app.init_resource::<Opening>()
+        .add_message::<ScenarioChosen>()
+        .add_systems(Update, (begin, finish).chain());
 }
 
 /// A file was opened on a screen that studies a scenario, and doesn't fight it.
@@ -37,16 +39,30 @@ enum Opened {
 
 fn read(path: PathBuf, progress: &Progress) -> Result<Opened, InputError> {
     if Save::is_at(&path) {
-        Save::read(&path, progress).map(FightSource::Save).map(Opened::Fight)
+        Save::read(&path, progress)
+            .map(FightSource::Save)
+            .map(Opened::Fight)
     } else if Expedition::is_at(&path) {
-        Expedition::open(&path, progress.warnings()).map(Arc::new).map(Opened::Expedition)
+        Expedition::open(&path, progress.warnings())
+            .map(Arc::new)
+            .map(Opened::Expedition)
     } else {
-        Scenario::open(&path).map(FightSource::on_new_dice).map(Opened::Fight)
+        Scenario::open(&path)
+            .map(FightSource::on_new_dice)
+            .map(Opened::Fight)
     }
 }
 
-fn begin(mut chosen: MessageReader<FileChosen>, mut opening: ResMut<Opening>, mut writer: ResMut<FileWriter>) {
-    if let Some(path) = chosen.read().filter_map(|chosen| chosen.path_for(FilePurpose::Open)).last() {
+fn begin(
+    mut chosen: MessageReader<FileChosen>,
+    mut opening: ResMut<Opening>,
+    mut writer: ResMut<FileWriter>,
+) {
+    if let Some(path) = chosen
+        .read()
+        .filter_map(|chosen| chosen.path_for(FilePurpose::Open))
+        .last()
+    {
         writer.protect([path.clone()]);
         opening.0 = Task::start(move |progress| read(path, progress));
     }
@@ -61,12 +77,16 @@ fn finish(
 ) {
     pace.poll_if(opening.0.is_busy());
     match opening.0.poll().inspect(|_| pace.at_once()) {
-        Some(Ok(Opened::Expedition(expedition))) => _ = commands.write_message(OfferExpedition(expedition, None)),
+        Some(Ok(Opened::Expedition(expedition))) => {
+            _ = commands.write_message(OfferExpedition(expedition, None))
+        }
         Some(Ok(Opened::Fight(source))) if matches!(**screen, Screen::Lab | Screen::War) => {
             commands.trigger(ScenarioLoaded(source.scenario().clone()));
             commands.write_message(ScenarioChosen(source.scenario().clone()));
         }
-        Some(Ok(Opened::Fight(source))) => _ = commands.write_message(StartFight::new(source, None)),
+        Some(Ok(Opened::Fight(source))) => {
+            _ = commands.write_message(StartFight::new(source, None))
+        }
         Some(Err(error)) => notices.error(error),
         None => {}
     }

@@ -23,25 +23,43 @@ struct ProfileFile {
     holds: Profile,
 }
 
-fn read(mut commands: Commands, folder: Res<DataFolder>, mut profile: ResMut<Profile>, mut notices: ResMut<Notices>) {
+fn read(
+    mut commands: Commands,
+    folder: Res<DataFolder>,
+    mut profile: ResMut<Profile>,
+    mut notices: ResMut<Notices>,
+) {
     let Some(path) = folder.profile() else { return };
-    match files::exists(&path).then(|| Profile::read(&path)).transpose() {
+    match files::exists(&path)
+        .then(|| Profile::read(&path))
+        .transpose()
+    {
         Ok(found) => {
             *profile = found.unwrap_or_default();
             if folder.may_write {
-                commands.insert_resource(ProfileFile { path, holds: profile.clone() });
+                commands.insert_resource(ProfileFile {
+                    path,
+                    holds: profile.clone(),
+                });
             }
         }
-        Err(error) => {
-            notices.error(format!("{error}. It is left as it was, and no progress is kept until it is moved away."))
-        }
+        Err(error) => notices.error(format!(
+            "{error}. It is left as it was, and no progress is kept until it is moved away."
+        )),
     }
 }
 
-fn write(profile: Res<Profile>, mut file: ResMut<ProfileFile>, mut notices: ResMut<Notices>, mut pace: ResMut<Pace>) {
+fn write(
+    profile: Res<Profile>,
+    mut file: ResMut<ProfileFile>,
+    mut notices: ResMut<Notices>,
+    mut pace: ResMut<Pace>,
+) {
     if file.holds != *profile {
         file.holds = profile.clone();
-        if let Err(error) = files::make_folder_for(&file.path).and_then(|()| profile.write(&file.path)) {
+        if let Err(error) =
+            files::make_folder_for(&file.path).and_then(|()| profile.write(&file.path))
+        {
             notices.error(format!("Progress isn't being kept: {error}"));
             pace.at_once();
         }

@@ -13,7 +13,8 @@ use crate::scenario::{Scenario, example_names, level_names};
 use crate::text::shortened;
 
 pub fn plugin(app: &mut App) {
-    app.insert_resource(Scenarios::built_in()).add_observer(take_in);
+    app.insert_resource(Scenarios::built_in())
+        .add_observer(take_in);
 }
 
 /// Makes a scenario known to the whole window.
@@ -28,7 +29,10 @@ fn take_in(
     mut fonts: ResMut<SystemFonts>,
 ) {
     let scenario = &loaded.0;
-    scenario.warnings().iter().for_each(|warning| notices.info(warning));
+    scenario
+        .warnings()
+        .iter()
+        .for_each(|warning| notices.info(warning));
     writer.protect(scenario.inputs());
     if scenarios.name_of(scenario).is_none() {
         scenarios.own = Some(scenario.clone());
@@ -54,12 +58,21 @@ impl Scenarios {
         let open = |names: Vec<&'static str>| {
             names
                 .into_iter()
-                .filter_map(|name| Some(BuiltIn { name, scenario: Scenario::built_in(name)?.into() }))
+                .filter_map(|name| {
+                    Some(BuiltIn {
+                        name,
+                        scenario: Scenario::built_in(name)?.into(),
+                    })
+                })
                 .collect()
         };
         let mut examples: Vec<BuiltIn> = open(example_names());
         examples.sort_by_key(|example| !example.scenario.book().is_classic);
-        Self { levels: open(level_names()), examples, own: None }
+        Self {
+            levels: open(level_names()),
+            examples,
+            own: None,
+        }
     }
 
     fn built_ins(&self) -> impl Iterator<Item = &BuiltIn> {
@@ -67,7 +80,12 @@ impl Scenarios {
     }
 
     pub fn example(&self, name: &str) -> &Arc<Scenario> {
-        &self.examples.iter().find(|example| example.name == name).unwrap_or(&self.examples[0]).scenario
+        &self
+            .examples
+            .iter()
+            .find(|example| example.name == name)
+            .unwrap_or(&self.examples[0])
+            .scenario
     }
 
     /// The built-in that a scenario is, even where it came back from a save.
@@ -79,21 +97,42 @@ impl Scenarios {
 
     pub fn level_after(&self, scenario: &Scenario) -> Option<&Arc<Scenario>> {
         let name = self.name_of(scenario)?;
-        self.levels.iter().skip_while(|level| level.name != name).nth(1).map(|level| &level.scenario)
+        self.levels
+            .iter()
+            .skip_while(|level| level.name != name)
+            .nth(1)
+            .map(|level| &level.scenario)
     }
 
     /// Lets the user change `chosen`, and tells whether they did. A file that was reloaded is followed.
-    pub fn pick(&self, ui: &mut Ui, chosen: &mut Arc<Scenario>, ask: &mut MessageWriter<AskForFile>) -> bool {
-        if let Some(own) =
-            self.own.as_ref().filter(|own| !own.files.is_empty() && own.files.first() == chosen.files.first())
+    pub fn pick(
+        &self,
+        ui: &mut Ui,
+        chosen: &mut Arc<Scenario>,
+        ask: &mut MessageWriter<AskForFile>,
+    ) -> bool {
+        if let Some(own) = self
+            .own
+            .as_ref()
+            .filter(|own| !own.files.is_empty() && own.files.first() == chosen.files.first())
         {
             *chosen = own.clone();
         }
         let label = ui.weak("Scenario");
         let (mut has_changed, shown) = (false, shortened(chosen.name(), 24));
         let list = |ui: &mut Ui| {
-            for scenario in self.own.iter().chain(self.built_ins().map(|built_in| &built_in.scenario)) {
-                if ui.selectable_label(Arc::ptr_eq(scenario, chosen), shortened(scenario.name(), 30)).clicked() {
+            for scenario in self
+                .own
+                .iter()
+                .chain(self.built_ins().map(|built_in| &built_in.scenario))
+            {
+                if ui
+                    .selectable_label(
+                        Arc::ptr_eq(scenario, chosen),
+                        shortened(scenario.name(), 30),
+                    )
+                    .clicked()
+                {
                     (*chosen, has_changed) = (scenario.clone(), true);
                 }
             }

@@ -15,7 +15,11 @@ pub fn plugin(app: &mut App) {
     let take_keys = |mut keys: ResMut<Hotkeys>| keys.is_typing = true;
     app.add_systems(
         EguiPrimaryContextPass,
-        (take_keys.in_set(DrawStage::Input), ask.in_set(DrawStage::Dialog)).run_if(resource_exists::<Waiting>),
+        (
+            take_keys.in_set(DrawStage::Input),
+            ask.in_set(DrawStage::Dialog),
+        )
+            .run_if(resource_exists::<Waiting>),
     );
 }
 
@@ -32,10 +36,20 @@ struct Waiting(StartFight);
 impl UnfinishedFight<'_> {
     /// Its name and how far it has got, if there is one.
     pub fn description(&self) -> Option<String> {
-        let live = self.under_way.0.as_ref().map(|(scenario, turns)| (scenario, *turns));
-        let (scenario, turns) =
-            live.or(self.autosave.unfinished().map(|save| (&save.scenario, save.record.turns())))?;
-        Some(format!("{}, after {}", shortened(scenario.name(), 24), plural(turns, "turn")))
+        let live = self
+            .under_way
+            .0
+            .as_ref()
+            .map(|(scenario, turns)| (scenario, *turns));
+        let (scenario, turns) = live.or(self
+            .autosave
+            .unfinished()
+            .map(|save| (&save.scenario, save.record.turns())))?;
+        Some(format!(
+            "{}, after {}",
+            shortened(scenario.name(), 24),
+            plural(turns, "turn")
+        ))
     }
 
     pub fn resume(&self, commands: &mut Commands) {
@@ -56,10 +70,22 @@ impl UnfinishedFight<'_> {
     }
 }
 
-fn ask(mut commands: Commands, ui: Res<RootUi>, waiting: Res<Waiting>, unfinished: UnfinishedFight) {
-    let text = format!("{}. A new fight takes its place.", unfinished.description().unwrap_or_default());
-    let Some(answer) = choices::confirm(&ui, "A fight is under way", &text, ["Go back to it", "Start the new one"])
-    else {
+fn ask(
+    mut commands: Commands,
+    ui: Res<RootUi>,
+    waiting: Res<Waiting>,
+    unfinished: UnfinishedFight,
+) {
+    let text = format!(
+        "{}. A new fight takes its place.",
+        unfinished.description().unwrap_or_default()
+    );
+    let Some(answer) = choices::confirm(
+        &ui,
+        "A fight is under way",
+        &text,
+        ["Go back to it", "Start the new one"],
+    ) else {
         return;
     };
     commands.remove_resource::<Waiting>();

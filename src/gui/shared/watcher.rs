@@ -15,7 +15,9 @@ use crate::gui::platform::threads::{Task, Ticker, Waker, lock};
 use crate::scenario::Scenario;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Watcher>().add_message::<ScenarioReloaded>().add_systems(Update, reload);
+    app.init_resource::<Watcher>()
+        .add_message::<ScenarioReloaded>()
+        .add_systems(Update, reload);
 }
 
 /// The watched scenario has changed, and is sound.
@@ -42,7 +44,10 @@ struct Watched {
 
 impl FromWorld for Watcher {
     fn from_world(world: &mut World) -> Self {
-        let (watched, waker) = (Arc::<Mutex<Watched>>::default(), world.resource::<Waker>().clone());
+        let (watched, waker) = (
+            Arc::<Mutex<Watched>>::default(),
+            world.resource::<Waker>().clone(),
+        );
         let shared = watched.clone();
         let ticker = Ticker::start(Duration::from_millis(200), move || {
             let (watched, mut is_changing) = (&mut *lock(&shared), false);
@@ -56,21 +61,34 @@ impl FromWorld for Watcher {
                 waker.wake();
             }
         });
-        Self { watched, settings: Vec::new(), reloading: Task::default(), _ticker: ticker }
+        Self {
+            watched,
+            settings: Vec::new(),
+            reloading: Task::default(),
+            _ticker: ticker,
+        }
     }
 }
 
 impl Watcher {
     /// Watches this scenario's files, and no others.
     pub fn watch(&mut self, scenario: &Scenario) {
-        let files = scenario.files.iter().map(|path| (path.clone(), files::version(path))).collect();
+        let files = scenario
+            .files
+            .iter()
+            .map(|path| (path.clone(), files::version(path)))
+            .collect();
         (*lock(&self.watched), self.reloading) = (Watched { files, ..default() }, Task::default());
         self.settings = scenario.setting_texts();
     }
 
     fn take_change(&self) -> Option<PathBuf> {
         let watched = &mut *lock(&self.watched);
-        watched.files.first().filter(|_| std::mem::take(&mut watched.has_changed)).map(|(path, _)| path.clone())
+        watched
+            .files
+            .first()
+            .filter(|_| std::mem::take(&mut watched.has_changed))
+            .map(|(path, _)| path.clone())
     }
 }
 

@@ -16,7 +16,8 @@ use crate::output::Output;
 use crate::save::{SaveFile, Snapshot};
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<FileWriter>().add_systems(Update, report);
+    app.init_resource::<FileWriter>()
+        .add_systems(Update, report);
 }
 
 #[derive(Resource)]
@@ -31,7 +32,11 @@ pub struct FileWriter {
 impl FromWorld for FileWriter {
     fn from_world(world: &mut World) -> Self {
         let inputs = world.resource::<DataFolder>().files().collect();
-        Self { inputs, writing: Vec::new(), exit_error: world.resource::<ExitError>().clone() }
+        Self {
+            inputs,
+            writing: Vec::new(),
+            exit_error: world.resource::<ExitError>().clone(),
+        }
     }
 }
 
@@ -56,30 +61,38 @@ impl FileWriter {
         text: impl FnOnce() -> Result<String, E> + Send + 'static,
     ) {
         let inputs = self.inputs.clone();
-        self.writing.push(Task::start(move |_| -> Result<_, Box<dyn Error>> {
-            Output::guarded(&path, inputs)?.write(text()?.as_bytes())?;
-            Ok(vec![wrote(&path)])
-        }));
+        self.writing
+            .push(Task::start(move |_| -> Result<_, Box<dyn Error>> {
+                Output::guarded(&path, inputs)?.write(text()?.as_bytes())?;
+                Ok(vec![wrote(&path)])
+            }));
     }
 
     /// A save replaces only a save, and keeps any other fight beside it.
     pub fn save(&mut self, path: PathBuf, fight: Snapshot) {
-        self.writing.push(Task::start(move |progress| -> Result<_, Box<dyn Error>> {
-            let (save, output) = (fight.to_save()?, Output::guarded(&path, None::<&Path>)?);
-            if output.is_stdout() {
-                output.write(save.to_text()?.as_bytes())?;
-                return Ok(vec![wrote(&path)]);
-            }
-            let mut file = SaveFile::at(path);
-            let notice = file.write(&save, progress)?;
-            Ok([wrote(file.path())].into_iter().chain(notice.map(|notice| notice.to_string())).collect())
-        }));
+        self.writing
+            .push(Task::start(move |progress| -> Result<_, Box<dyn Error>> {
+                let (save, output) = (fight.to_save()?, Output::guarded(&path, None::<&Path>)?);
+                if output.is_stdout() {
+                    output.write(save.to_text()?.as_bytes())?;
+                    return Ok(vec![wrote(&path)]);
+                }
+                let mut file = SaveFile::at(path);
+                let notice = file.write(&save, progress)?;
+                Ok([wrote(file.path())]
+                    .into_iter()
+                    .chain(notice.map(|notice| notice.to_string()))
+                    .collect())
+            }));
     }
 }
 
 impl Drop for FileWriter {
     fn drop(&mut self) {
-        self.writing.iter_mut().filter_map(|task| task.wait()?.err()).for_each(|error| self.exit_error.set(error));
+        self.writing
+            .iter_mut()
+            .filter_map(|task| task.wait()?.err())
+            .for_each(|error| self.exit_error.set(error));
     }
 }
 

@@ -11,7 +11,10 @@ use crate::profile::{Profile, SoundSettings};
 
 pub fn plugin(app: &mut App) {
     if cfg!(feature = "sound") {
-        app.add_systems(EguiPrimaryContextPass, mute_by_key.in_set(DrawStage::Notices));
+        app.add_systems(
+            EguiPrimaryContextPass,
+            mute_by_key.in_set(DrawStage::Notices),
+        );
     }
 }
 
@@ -43,7 +46,11 @@ pub fn volume_controls(ui: &mut Ui, art: &mut Art, settings: &mut SoundSettings)
     }
     ui.scope(|ui| {
         let spacing = ui.spacing_mut();
-        (spacing.slider_width, spacing.item_spacing.x, spacing.button_padding.x) = (SLIDER_WIDTH, 4.0, 5.0);
+        (
+            spacing.slider_width,
+            spacing.item_spacing.x,
+            spacing.button_padding.x,
+        ) = (SLIDER_WIDTH, 4.0, 5.0);
         if ui.layout().prefer_right_to_left() {
             volume_slider(ui, settings);
             mute_button(ui, art, settings);
@@ -55,9 +62,15 @@ pub fn volume_controls(ui: &mut Ui, art: &mut Art, settings: &mut SoundSettings)
 }
 
 fn mute_button(ui: &mut Ui, art: &mut Art, settings: &mut SoundSettings) {
-    let (icon, label) = if is_silent(*settings) { ("mute", "Unmute") } else { ("sound", "Mute") };
+    let (icon, label) = if is_silent(*settings) {
+        ("mute", "Unmute")
+    } else {
+        ("sound", "Mute")
+    };
     let image = art.image(ui, &Picture::icon(icon), 18.0);
-    let button = ui.add(Button::image(image)).on_hover_text(format!("{label} (M)"));
+    let button = ui
+        .add(Button::image(image))
+        .on_hover_text(format!("{label} (M)"));
     button.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, label));
     if button.clicked() {
         toggle_mute(settings);
@@ -66,10 +79,15 @@ fn mute_button(ui: &mut Ui, art: &mut Art, settings: &mut SoundSettings) {
 
 fn volume_slider(ui: &mut Ui, settings: &mut SoundSettings) {
     let mut volume = if settings.muted { 0 } else { settings.volume };
-    let slider = Slider::new(&mut volume, 0..=100).step_by(VOLUME_STEP).clamping(egui::SliderClamping::Edits);
+    let slider = Slider::new(&mut volume, 0..=100)
+        .step_by(VOLUME_STEP)
+        .clamping(egui::SliderClamping::Edits);
     let slider = ui.add(slider.show_value(false).trailing_fill(true));
     slider.widget_info(|| WidgetInfo::slider(true, f64::from(volume), "Volume"));
     if slider.on_hover_text(format!("Volume {volume}%")).changed() {
-        *settings = SoundSettings { volume, muted: false };
+        *settings = SoundSettings {
+            volume,
+            muted: false,
+        };
     }
 }

@@ -13,23 +13,43 @@ use crate::profile::{Profile, SoundSettings};
 
 pub fn plugin(app: &mut App) {
     app.add_message::<PlaySound>()
-        .add_systems(EguiPrimaryContextPass, sound_clicks.after(DrawStage::Dialog))
-        .add_systems(Last, (order_gain, order_effects, order_music).chain().run_if(resource_exists::<Speaker>));
+        .add_systems(
+            EguiPrimaryContextPass,
+            sound_clicks.after(DrawStage::Dialog),
+        )
+        .add_systems(
+            Last,
+            (order_gain, order_effects, order_music)
+                .chain()
+                .run_if(resource_exists::<Speaker>),
+        );
 }
 
 /// Plays an effect now. A click on a button needs none: it has its own.
 #[derive(Message, Clone, Copy)]
 pub struct PlaySound(pub Effect);
 
-fn sound_clicks(mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>, mut sounds: MessageWriter<PlaySound>) {
-    if context.get_mut().output(|output| output.events.iter().any(|event| matches!(event, OutputEvent::Clicked(_)))) {
+fn sound_clicks(
+    mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>,
+    mut sounds: MessageWriter<PlaySound>,
+) {
+    if context.get_mut().output(|output| {
+        output
+            .events
+            .iter()
+            .any(|event| matches!(event, OutputEvent::Clicked(_)))
+    }) {
         sounds.write(PlaySound(Effect::Button));
     }
 }
 
 /// Squared, so that the slider's steps sound about even.
 fn gain(settings: SoundSettings) -> f32 {
-    if settings.muted { 0.0 } else { (f32::from(settings.volume) / 100.0).min(1.0).powi(2) }
+    if settings.muted {
+        0.0
+    } else {
+        (f32::from(settings.volume) / 100.0).min(1.0).powi(2)
+    }
 }
 
 fn order_gain(speaker: Res<Speaker>, profile: Res<Profile>, mut ordered: Local<f32>) {

@@ -25,7 +25,11 @@ impl Limiter {
     /// Those of one frame's effects that are to be heard.
     pub fn admit(&mut self, mut asked: Vec<Effect>, now: f64) -> Vec<Effect> {
         asked.sort_by(|a, b| b.cmp(a));
-        asked.into_iter().filter(|&effect| self.admit_one(effect, now)).take(MOST_AT_ONCE).collect()
+        asked
+            .into_iter()
+            .filter(|&effect| self.admit_one(effect, now))
+            .take(MOST_AT_ONCE)
+            .collect()
     }
 
     fn admit_one(&mut self, effect: Effect, now: f64) -> bool {
@@ -35,7 +39,11 @@ impl Limiter {
             Effect::Button | Effect::Swing => (REPEAT_GAP, allowance >= 1.0 + RESERVE),
             _ => (REPEAT_GAP, allowance >= 1.0),
         };
-        let is_admitted = has_room && self.last_played.get(&effect).is_none_or(|last| now - last >= gap);
+        let is_admitted = has_room
+            && self
+                .last_played
+                .get(&effect)
+                .is_none_or(|last| now - last >= gap);
         if is_admitted {
             self.last_played.insert(effect, now);
             self.rested_at = self.rested_at.max(now) + 1.0 / STEADY_RATE;
@@ -51,13 +59,19 @@ mod tests {
 
     #[test]
     fn of_many_at_once_the_most_telling_are_heard() {
-        assert_eq!(Limiter::default().admit(vec![Swing, Hit, Death, Death, Heal], 0.0), [Death, Hit]);
+        assert_eq!(
+            Limiter::default().admit(vec![Swing, Hit, Death, Death, Heal], 0.0),
+            [Death, Hit]
+        );
     }
 
     #[test]
     fn a_busy_turn_is_heard_in_full() {
         let mut limiter = Limiter::default();
-        for (beat, effect) in [Button, Swing, Hit, Poison, Swing, Hit, Block, Poison, Death].into_iter().enumerate() {
+        for (beat, effect) in [Button, Swing, Hit, Poison, Swing, Hit, Block, Poison, Death]
+            .into_iter()
+            .enumerate()
+        {
             assert_eq!(limiter.admit(vec![effect], beat as f64 * 0.2), [effect]);
         }
     }
@@ -65,7 +79,9 @@ mod tests {
     #[test]
     fn a_flood_is_thinned_but_its_verdict_is_heard_once() {
         let mut limiter = Limiter::default();
-        let heard = (0..600).flat_map(|frame| limiter.admit(vec![Swing, Hit, Miss], f64::from(frame) / 60.0)).count();
+        let heard = (0..600)
+            .flat_map(|frame| limiter.admit(vec![Swing, Hit, Miss], f64::from(frame) / 60.0))
+            .count();
         assert!((25..=36).contains(&heard), "{heard} in ten seconds");
         assert_eq!(limiter.admit(vec![Victory], 10.0), [Victory]);
         assert_eq!(limiter.admit(vec![Victory], 10.5), []);

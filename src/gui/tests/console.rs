@@ -16,7 +16,9 @@ fn scripts_play_the_live_fight_and_typing_triggers_no_hotkey() {
     player.press(&[Key::Num4, Key::R, Key::I]);
     assert_eq!(player.status().turns, 1);
     player.enter(INPUT, "fn eat(n) {");
-    player.harness.event(egui::Event::Text("for i in 0..n { rabbit % array } }".into()));
+    player.harness.event(egui::Event::Text(
+        "for i in 0..n { rabbit % array } }".into(),
+    ));
     player.press(&[Key::Enter]);
     player.enter(INPUT, "eat(20); `after ${turn()}`");
     player.wait_for("after 21");

@@ -13,7 +13,9 @@ fn with_an_unwritten_turn() -> Player {
     let mut player = Player::fighting_built_in("skirmish", 1);
     player.stop_the_clock();
     player.press(&[Key::Num3]);
-    player.wait_until("the first turn is saved", |player| player.file("autosave.json").exists());
+    player.wait_until("the first turn is saved", |player| {
+        player.file("autosave.json").exists()
+    });
     player.press(&[Key::Num3]);
     assert_eq!(saved(&player.home).record.turns(), 1);
     player
@@ -35,7 +37,13 @@ fn quit_and_a_signal_save_before_the_app_is_gone() {
     player.harness.step();
     player.world().resource::<Interrupt>().0.cancel();
     player.frames(2);
-    assert_eq!((player.harness.state().should_exit(), saved(&player.home).record.turns()), (Some(AppExit::Success), 3));
+    assert_eq!(
+        (
+            player.harness.state().should_exit(),
+            saved(&player.home).record.turns()
+        ),
+        (Some(AppExit::Success), 3)
+    );
 }
 
 /// After Cmd-Q, or a lost GPU, no system runs again: winit's runner clears the world.
@@ -51,7 +59,10 @@ fn a_panic_saves() {
     let Player { harness, home } = with_an_unwritten_turn();
     let crash = std::panic::AssertUnwindSafe(move || {
         let mut harness = harness;
-        harness.state_mut().add_systems(Update, || -> () { panic!("a bug") }).update();
+        harness
+            .state_mut()
+            .add_systems(Update, || -> () { panic!("a bug") })
+            .update();
     });
     assert!(std::panic::catch_unwind(crash).is_err());
     assert_eq!(saved(&home).record.turns(), 2);
@@ -78,6 +89,10 @@ fn another_fight_keeps_the_last_as_a_backup() {
     let mut player = with_an_unwritten_turn();
     player.press(&[Key::R, Key::Num3]);
     let home = player.close();
-    let backup = Save::read(&home.path().join("autosave.json.1.bak"), &Progress::default()).unwrap();
+    let backup = Save::read(
+        &home.path().join("autosave.json.1.bak"),
+        &Progress::default(),
+    )
+    .unwrap();
     assert_eq!((backup.record.turns(), saved(&home).record.turns()), (2, 1));
 }

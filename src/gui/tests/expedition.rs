@@ -52,11 +52,20 @@ bosses = ["Cow"]
 
 impl Player {
     fn run(&self) -> &Run {
-        self.harness.state().world().resource::<Runs>().current().unwrap()
+        self.harness
+            .state()
+            .world()
+            .resource::<Runs>()
+            .current()
+            .unwrap()
     }
 
     pub(super) fn screen(&self) -> Screen {
-        **self.harness.state().world().resource::<bevy::prelude::State<Screen>>()
+        **self
+            .harness
+            .state()
+            .world()
+            .resource::<bevy::prelude::State<Screen>>()
     }
 
     /// Presses each key after a moment's thought.
@@ -113,16 +122,32 @@ fn a_users_expedition_is_won_by_keys_alone_and_recorded_once() {
     player.choose(&[Key::Escape]);
     assert!(player.sees("Take one reward"));
     player.choose(&[Key::ArrowRight, Key::Enter, Key::Num2]);
-    assert!(player.sees("Your move: slam") && !player.sees("Your move: hum") && player.sees("Life 16 / 20"));
+    assert!(
+        player.sees("Your move: slam")
+            && !player.sees("Your move: hum")
+            && player.sees("Life 16 / 20")
+    );
     player.choose(&[Key::Enter]);
     player.fight_with(Key::Num2, "Go home");
     player.choose(&[Key::Enter]);
-    assert!(player.sees("The milk is fetched.") && player.sees("2 fights won, 4 turns") && player.sees("Unaided"));
+    assert!(
+        player.sees("The milk is fetched.")
+            && player.sees("2 fights won, 4 turns")
+            && player.sees("Unaided")
+    );
     assert!(player.sees("Your first homecoming"));
 
     let player = player.restart();
     assert!(!player.sees("Continue") && !player.file("expedition.json").exists());
-    assert_eq!(player.history().runs.iter().map(|run| run.won).collect::<Vec<_>>(), [true]);
+    assert_eq!(
+        player
+            .history()
+            .runs
+            .iter()
+            .map(|run| run.won)
+            .collect::<Vec<_>>(),
+        [true]
+    );
 }
 
 #[test]
@@ -139,7 +164,10 @@ fn a_defeat_by_the_mouse_is_listed_as_aided_after_a_rewind() {
     assert!(player.sees(&format!("Page fell to Gnat, {code} aided")));
     player.pick("Page fell");
     player.pick("Set out as Page");
-    assert_eq!((ShareCode(player.run().seed), player.run().is_aided()), (code, false));
+    assert_eq!(
+        (ShareCode(player.run().seed), player.run().is_aided()),
+        (code, false)
+    );
 }
 
 #[test]
@@ -148,11 +176,15 @@ fn every_turn_is_stored_at_once_and_other_fights_leave_the_run_alone() {
     player.choose(&[Key::Num2, Key::Enter, Key::Num1, Key::Num2]);
     let status = player.status();
     let stored = Run::read(&player.file("expedition.json")).unwrap();
-    assert!(stored.kit == 1 && matches!(stored.phase(), Phase::Fight(_, record) if record.turns() == 1));
+    assert!(
+        stored.kit == 1 && matches!(stored.phase(), Phase::Fight(_, record) if record.turns() == 1)
+    );
 
     player.choose(&[Key::Escape]);
     assert!(player.sees("Back to the fight"));
-    player.send(StartFight::on_new_dice(&Scenario::open("skirmish").unwrap().into()));
+    player.send(StartFight::on_new_dice(
+        &Scenario::open("skirmish").unwrap().into(),
+    ));
     player.choose(&[Key::H, Key::Num1, Key::Num1, Key::Escape, Key::Enter]);
     assert_eq!((player.screen(), player.status()), (Screen::Fight, status));
 
@@ -237,35 +269,74 @@ fn a_double_press_at_a_fork_plays_no_move() {
 fn every_foe_hero_and_move_of_the_expedition_has_art_of_its_own() {
     let expedition = Arc::new(Expedition::built_in());
     let (library, mut pictures) = (&expedition.library, HashMap::new());
-    let stops = (0..50).flat_map(|seed| Run::new(expedition.clone(), seed, 0).map).flat_map(|fork| fork.stops);
-    for creature in stops.filter_map(|stop| stop.foe).chain(expedition.kits.iter().map(|kit| kit.hero.clone())) {
-        pictures.insert(creature.name.to_string(), Picture::of_creature(library, &creature));
+    let stops = (0..50)
+        .flat_map(|seed| Run::new(expedition.clone(), seed, 0).map)
+        .flat_map(|fork| fork.stops);
+    for creature in stops
+        .filter_map(|stop| stop.foe)
+        .chain(expedition.kits.iter().map(|kit| kit.hero.clone()))
+    {
+        pictures.insert(
+            creature.name.to_string(),
+            Picture::of_creature(library, &creature),
+        );
     }
     let creatures = pictures.len();
-    let taught = expedition.rewards.iter().filter_map(|reward| match reward.gift {
-        Gift::Move(id) => Some(id),
-        _ => None,
-    });
-    for id in taught.chain(expedition.kits.iter().flat_map(|kit| kit.hero.profile.moves.to_vec())) {
-        pictures.insert(library.book().rule(id).key.clone(), Picture::of_move(library.book().rule(id)));
+    let taught = expedition
+        .rewards
+        .iter()
+        .filter_map(|reward| match reward.gift {
+            Gift::Move(id) => Some(id),
+            _ => None,
+        });
+    for id in taught.chain(
+        expedition
+            .kits
+            .iter()
+            .flat_map(|kit| kit.hero.profile.moves.to_vec()),
+    ) {
+        pictures.insert(
+            library.book().rule(id).key.clone(),
+            Picture::of_move(library.book().rule(id)),
+        );
     }
     assert!(creatures >= 21 && pictures.len() - creatures >= 24);
-    assert!(pictures.values().all(|picture| matches!(picture, Picture::Asset(_))));
-    assert_eq!(pictures.values().collect::<HashSet<_>>().len(), pictures.len());
+    assert!(
+        pictures
+            .values()
+            .all(|picture| matches!(picture, Picture::Asset(_)))
+    );
+    assert_eq!(
+        pictures.values().collect::<HashSet<_>>().len(),
+        pictures.len()
+    );
 }
 
 #[test]
 fn damaged_or_newer_files_are_reported_and_kept() {
-    for (text, notice) in [("{\"dwem", "damaged"), (r#"{"dwemthy":"expedition","format":99}"#, "newer dwemthy")] {
+    for (text, notice) in [
+        ("{\"dwem", "damaged"),
+        (r#"{"dwemthy":"expedition","format":99}"#, "newer dwemthy"),
+    ] {
         let home = tempfile::tempdir().unwrap();
         std::fs::write(home.path().join("expedition.json"), text).unwrap();
         std::fs::write(home.path().join("history.json"), "[").unwrap();
         let mut player = Player::at_title(home);
         assert!(player.sees(notice) && player.sees("history.json") && !player.sees("Continue"));
-        player.choose(&[Key::Escape, Key::Enter, Key::S, Key::Enter, Key::N, Key::Enter]);
+        player.choose(&[
+            Key::Escape,
+            Key::Enter,
+            Key::S,
+            Key::Enter,
+            Key::N,
+            Key::Enter,
+        ]);
         player.pick("Give it up");
         let read = |name| std::fs::read_to_string(player.file(name)).unwrap();
-        assert_eq!((read("expedition.json.1.bak"), read("history.json")), (text.into(), "[".into()));
+        assert_eq!(
+            (read("expedition.json.1.bak"), read("history.json")),
+            (text.into(), "[".into())
+        );
         assert!(Run::read(&player.file("expedition.json")).is_ok());
     }
 }
@@ -276,8 +347,19 @@ fn another_windows_run_is_kept() {
     let other = Run::new(Expedition::built_in().into(), 77, 0);
     other.write(&player.file("expedition.json")).unwrap();
     player.choose(&[Key::Num1, Key::Num1]);
-    assert_eq!(Run::read(&player.file("expedition.json.1.bak")).unwrap().seed, 77);
-    assert_eq!(Run::read(&player.file("expedition.json")).unwrap().expedition.name(), "The Errand");
+    assert_eq!(
+        Run::read(&player.file("expedition.json.1.bak"))
+            .unwrap()
+            .seed,
+        77
+    );
+    assert_eq!(
+        Run::read(&player.file("expedition.json"))
+            .unwrap()
+            .expedition
+            .name(),
+        "The Errand"
+    );
     assert!(!player.file("expedition.json.2.bak").exists());
 }
 

@@ -1,7 +1,9 @@
 use egui::Key;
 
 use super::Player;
-use crate::battle::{Battle, BattleInternals, Command, DwemthysArray, Edit, Life, Outcome, Strength};
+use crate::battle::{
+    Battle, BattleInternals, Command, DwemthysArray, Edit, Life, Outcome, Strength,
+};
 use crate::odds::{Pilot, Policy};
 use crate::rules::Move;
 
@@ -19,7 +21,10 @@ fn the_plates_read_live_components() {
         assert!(player.sees(text), "{text}");
     }
     let foe = player.world().resource::<DwemthysArray>().head().unwrap();
-    player.world().entity_mut(foe).insert((Life(17), Strength(1234)));
+    player
+        .world()
+        .entity_mut(foe)
+        .insert((Life(17), Strength(1234)));
     player.frames(1);
     assert!(player.sees("Foe life 17 / 46") && player.sees("Foe strength 1234"));
 }
@@ -62,7 +67,10 @@ fn strike(player: &mut Player, text: &str, [down, up]: [Key; 2], physical: Key) 
         repeat: false,
         modifiers: egui::Modifiers::NONE,
     };
-    for events in [vec![egui::Event::Text(text.into()), event(down, true)], vec![event(up, false)]] {
+    for events in [
+        vec![egui::Event::Text(text.into()), event(down, true)],
+        vec![event(up, false)],
+    ] {
         player.harness.input_mut().events = events;
         player.frames(1);
     }
@@ -77,7 +85,11 @@ fn moves_follow_the_physical_digits_one_move_a_press() {
     strike(&mut player, "3", [Key::Num3, Key::Quote], Key::Num3);
     strike(&mut player, "*", [Key::Num3; 2], Key::Num3);
     strike(&mut player, "", [Key::ArrowLeft; 2], Key::Num4);
-    assert!(["Turn 1: bomb", "Turn 2: lettuce", "Turn 3: bomb"].iter().all(|turn| player.sees(turn)));
+    assert!(
+        ["Turn 1: bomb", "Turn 2: lettuce", "Turn 3: bomb"]
+            .iter()
+            .all(|turn| player.sees(turn))
+    );
     assert_eq!(player.status().turns, 3);
 }
 
@@ -88,8 +100,11 @@ fn best_plays_the_fight_as_an_edit_left_it() {
     player.fill("Strategy", "best");
     player.click("Step");
     player.wait_until("the first turn", |player| player.status().turns == 1);
-    let scuba =
-        Edit::Summon { template: crate::scenario::Key::new("ScubaArgentine"), traits: Default::default(), place: 1 };
+    let scuba = Edit::Summon {
+        template: crate::scenario::Key::new("ScubaArgentine"),
+        traits: Default::default(),
+        place: 1,
+    };
     player.click("Inspect");
     player.click("Spawn");
     player.fill("Template", "ScubaArgentine");
@@ -97,7 +112,9 @@ fn best_plays_the_fight_as_an_edit_left_it() {
 
     let mut twin = Player::fighting_built_in("fighters", 1);
     let (first, twin) = (player.world().ledger().record.first(1), twin.world());
-    twin.replay(&first).and_then(|()| twin.apply(&Command::Edit(scuba.into()))).unwrap();
+    twin.replay(&first)
+        .and_then(|()| twin.apply(&Command::Edit(scuba.into())))
+        .unwrap();
     let best = Pilot::Best(Policy::find(&twin.lineup(), &Default::default()).unwrap());
     while twin.status().outcome.is_none() {
         twin.play(twin.choose(&best)).unwrap();
@@ -125,7 +142,10 @@ fn a_rewind_keeps_the_dice_and_is_marked() {
     player.press(&[Key::Y, Key::Num3]);
     assert_eq!(player.status(), end);
     player.press(&[Key::Z, Key::Z, Key::Num4, Key::Y]);
-    assert_eq!((player.status().turns, player.status().hero_stats.bombs), (2, 2));
+    assert_eq!(
+        (player.status().turns, player.status().hero_stats.bombs),
+        (2, 2)
+    );
 }
 
 #[test]
@@ -181,7 +201,10 @@ fn the_dragon_falls() {
     let mut player = Player::new();
     player.click("Watch the Dragon fall");
     player.wait_until("the end", |player| player.status().outcome.is_some());
-    assert_eq!((player.status().outcome, player.status().turns), (Some(Outcome::Won), 201_397));
+    assert_eq!(
+        (player.status().outcome, player.status().turns),
+        (Some(Outcome::Won), 201_397)
+    );
 }
 
 #[test]

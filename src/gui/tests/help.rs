@@ -7,13 +7,20 @@ use crate::progress::Progress;
 use crate::save::{Marks, Save};
 
 fn autosaved_marks(player: Player) -> Marks {
-    Save::read(&player.close().path().join("autosave.json"), &Progress::default()).unwrap().marks
+    Save::read(
+        &player.close().path().join("autosave.json"),
+        &Progress::default(),
+    )
+    .unwrap()
+    .marks
 }
 
 fn hinted() -> Player {
     let mut player = Player::fighting_built_in("fighters", 1);
     player.press(&[Key::Num3]);
-    player.wait_until("the turn is saved", |player| player.file("autosave.json").exists());
+    player.wait_until("the turn is saved", |player| {
+        player.file("autosave.json").exists()
+    });
     player.press(&[Key::H]);
     player.wait_for("★ wins");
     player
@@ -21,7 +28,13 @@ fn hinted() -> Player {
 
 #[test]
 fn a_hint_alone_is_autosaved() {
-    assert_eq!(autosaved_marks(hinted()), Marks { hinted: true, ..Marks::default() });
+    assert_eq!(
+        autosaved_marks(hinted()),
+        Marks {
+            hinted: true,
+            ..Marks::default()
+        }
+    );
 }
 
 #[test]

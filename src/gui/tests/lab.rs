@@ -24,7 +24,9 @@ fn lab_with_pond() -> Player {
     player.click("Lab");
     std::fs::write(player.file("pond.toml"), POND).unwrap();
     player.open(player.file("pond.toml"));
-    player.wait_until("the pond", |player| player.harness.query_all_by_value("Pond").next().is_some());
+    player.wait_until("the pond", |player| {
+        player.harness.query_all_by_value("Pond").next().is_some()
+    });
     player.fill("Seed", "1");
     player
 }
@@ -45,7 +47,10 @@ fn a_tuned_value_is_applied_verified_played_and_saved() {
     player.wait_for("Apply it");
     player.click("Apply it");
     ask(&mut player, "Verify", "1 of 1 expectation met");
-    assert_eq!(std::fs::read_to_string(player.file("pond.toml")).unwrap(), POND);
+    assert_eq!(
+        std::fs::read_to_string(player.file("pond.toml")).unwrap(),
+        POND
+    );
 
     player.click("▶ Play it");
     player.frames(3);
@@ -53,10 +58,16 @@ fn a_tuned_value_is_applied_verified_played_and_saved() {
     player.press(&[Key::Escape]);
     player.click("Save the changes");
     player.wait_for("Wrote ");
-    assert!(!player.sees("expectation met"), "findings outlived their scenario");
+    assert!(
+        !player.sees("expectation met"),
+        "findings outlived their scenario"
+    );
     assert!(played > 12);
     let saved = std::fs::read_to_string(player.file("pond.toml")).unwrap();
-    assert_eq!(saved, POND.replace("life = 12", &format!("life = {played}")));
+    assert_eq!(
+        saved,
+        POND.replace("life = 12", &format!("life = {played}"))
+    );
     ask(&mut player, "Verify", "1 of 1 expectation met");
 }
 
@@ -71,18 +82,30 @@ fn a_found_strategy_is_saved_and_used() {
     player.wait_for("Cancelled");
     player.click("Save it…");
     let saved = player.write_to("plan.txt");
-    let strategy = Strategy::parse(&saved, &Scenario::from_toml(POND).unwrap()).unwrap().to_string();
+    let strategy = Strategy::parse(&saved, &Scenario::from_toml(POND).unwrap())
+        .unwrap()
+        .to_string();
     player.click("Use it");
     player.click("Simulate");
-    assert!(player.harness.query_all_by_value(&strategy).next().is_some(), "{strategy}");
+    assert!(
+        player
+            .harness
+            .query_all_by_value(&strategy)
+            .next()
+            .is_some(),
+        "{strategy}"
+    );
 }
 
 #[test]
 fn a_table_becomes_a_scenario_whose_answers_are_exported() {
     let mut player = Player::new();
     player.click("Lab");
-    std::fs::write(player.file("beasts.csv"), "Name,Hit Points,Strength,Charisma\nRat,7 (2d6),2,3\nOgre,59,19,7\n")
-        .unwrap();
+    std::fs::write(
+        player.file("beasts.csv"),
+        "Name,Hit Points,Strength,Charisma\nRat,7 (2d6),2,3\nOgre,59,19,7\n",
+    )
+    .unwrap();
     player.click("From a table…");
     player.answer("beasts.csv");
     player.frames(3);
@@ -115,5 +138,12 @@ fn builds_are_compared_and_a_built_in_is_saved_as_a_copy() {
     player.wait_for("did you mean \"Rabbit\"");
     player.fill("Changes, one to a line", "Rabbit.life=77");
     player.click("Save a copy…");
-    assert_eq!(Scenario::from_toml(&player.write_to("mine.toml")).unwrap().hero.stats.life, 77);
+    assert_eq!(
+        Scenario::from_toml(&player.write_to("mine.toml"))
+            .unwrap()
+            .hero
+            .stats
+            .life,
+        77
+    );
 }

@@ -18,7 +18,11 @@ fn a_newcomer_must_heed_each_lesson_and_is_then_led_to_the_expedition() {
     let mut player = Player::new();
     player.choose(&[Enter, Enter]);
     assert_eq!(play(&mut player, &[Num1]), Some(Outcome::Won));
-    for moves in [&[Num1, Num1, Num2, Num1, Num1, Num1][..], &[Num1, Num2], &[Num2]] {
+    for moves in [
+        &[Num1, Num1, Num2, Num1, Num1, Num1][..],
+        &[Num1, Num2],
+        &[Num2],
+    ] {
         player.wait_for("Next lesson");
         player.choose(&[Enter]);
         assert_eq!(play(&mut player, &[Num1]), Some(Outcome::Lost));

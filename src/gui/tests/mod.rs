@@ -44,13 +44,20 @@ const FRAME: Duration = Duration::from_millis(250);
 
 /// Stands in for `bevy_egui`: it lends the app an egui context, and runs the app's pass in each of its own.
 fn harness_over(app: App) -> Harness<'static, App> {
-    let pass = |_: &mut egui::Ui, app: &mut App| _ = app.world_mut().try_run_schedule(EguiPrimaryContextPass);
+    let pass = |_: &mut egui::Ui, app: &mut App| {
+        _ = app.world_mut().try_run_schedule(EguiPrimaryContextPass)
+    };
     // The harness makes its context by running a pass, for which the real app isn't ready.
-    let mut harness = Harness::builder().with_size([1280.0, 720.0]).build_ui_state(pass, App::empty());
+    let mut harness = Harness::builder()
+        .with_size([1280.0, 720.0])
+        .build_ui_state(pass, App::empty());
     *harness.state_mut() = app;
     let mut context = EguiContext::default();
     *context.get_mut() = harness.ctx.clone();
-    harness.state_mut().world_mut().spawn((context, PrimaryEguiContext));
+    harness
+        .state_mut()
+        .world_mut()
+        .spawn((context, PrimaryEguiContext));
     harness
 }
 
@@ -62,10 +69,16 @@ struct Player {
 impl Player {
     fn at_title(home: tempfile::TempDir) -> Self {
         let mut app = App::new();
-        app.insert_resource(DataFolder { path: Some(home.path().into()), may_write: true })
-            .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
-            .add_plugins((TimePlugin, StatesPlugin, interface::plugin));
-        let mut player = Self { harness: harness_over(app), home };
+        app.insert_resource(DataFolder {
+            path: Some(home.path().into()),
+            may_write: true,
+        })
+        .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
+        .add_plugins((TimePlugin, StatesPlugin, interface::plugin));
+        let mut player = Self {
+            harness: harness_over(app),
+            home,
+        };
         player.frames(3);
         player
     }
@@ -76,7 +89,10 @@ impl Player {
 
     fn fighting(scenario: Scenario, seed: u64) -> Self {
         let mut player = Self::new();
-        player.send(StartFight::new(FightSource::Fresh(scenario.into(), Dice::Seeded { seed, run: 0 }), None));
+        player.send(StartFight::new(
+            FightSource::Fresh(scenario.into(), Dice::Seeded { seed, run: 0 }),
+            None,
+        ));
         player
     }
 
@@ -113,7 +129,8 @@ impl Player {
     }
 
     fn stop_the_clock(&mut self) {
-        self.world().insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));
+        self.world()
+            .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));
     }
 
     /// How long the window would sleep now.
@@ -147,7 +164,11 @@ impl Player {
             matches!(node.role(), Role::Button | Role::CheckBox)
                 && node.label().is_some_and(|own| own.starts_with(label))
         };
-        self.harness.query_all_by(is_it).next().unwrap_or_else(|| panic!("no button {label:?}")).click();
+        self.harness
+            .query_all_by(is_it)
+            .next()
+            .unwrap_or_else(|| panic!("no button {label:?}"))
+            .click();
         self.frames(3);
     }
 
@@ -178,14 +199,20 @@ impl Player {
     }
 
     fn sees(&self, text: &str) -> bool {
-        self.harness.query_all_by_label_contains(text).next().is_some()
+        self.harness
+            .query_all_by_label_contains(text)
+            .next()
+            .is_some()
     }
 
     #[track_caller]
     fn wait_until(&mut self, what: &str, is_so: impl Fn(&Self) -> bool) {
         let started = Instant::now();
         while !is_so(self) {
-            assert!(started.elapsed() < Duration::from_secs(120), "gave up waiting for {what}");
+            assert!(
+                started.elapsed() < Duration::from_secs(120),
+                "gave up waiting for {what}"
+            );
             self.frames(1);
             std::thread::sleep(Duration::from_millis(1));
         }
@@ -201,7 +228,8 @@ impl Player {
         let path = self.file(name);
         self.frames(2);
         self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
-        self.harness.event(egui::Event::Text(path.display().to_string()));
+        self.harness
+            .event(egui::Event::Text(path.display().to_string()));
         self.press(&[Key::Enter]);
     }
 

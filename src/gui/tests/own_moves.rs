@@ -59,7 +59,8 @@ fn each_move_has_a_card_with_its_forecast() {
         "press 1 to 8",
     ]);
     // It hits on 13 faces of 20. Only a critical hit kills, with 2d8 + 6 of at least 13: 1/20 × 49/64.
-    Player::fighting_built_in("crypt", 1).wait_for("Attack: 4–22 damage, kill 3.8%, die 0%, hits 65%");
+    Player::fighting_built_in("crypt", 1)
+        .wait_for("Attack: 4–22 damage, kill 3.8%, die 0%, hits 65%");
 }
 
 #[test]
@@ -70,7 +71,12 @@ fn digits_go_by_the_heros_list_and_a_spent_or_lacked_move_is_no_turn() {
     player.frames(3);
     player.click("Green tea");
     assert_eq!(player.status().turns, 3);
-    player.wait_for_all(&["Turn 1: idle", "Turn 2: dart", "Turn 3: green tea", "Dart: 0 left"]);
+    player.wait_for_all(&[
+        "Turn 1: idle",
+        "Turn 2: dart",
+        "Turn 3: green tea",
+        "Dart: 0 left",
+    ]);
     player.press(&[Key::Z, Key::Z]);
     player.wait_for("1 left, poison 3");
 
@@ -86,11 +92,21 @@ fn the_intent_follows_the_pattern_and_conditions_come_and_go() {
     player.wait_for_all(&["Next: fangs · 6 damage, poison 2", "Hero power 5"]);
     assert!(!player.sees("Hero strength") && !player.sees("Hero poison"));
     player.press(&[Key::Num2]);
-    player.wait_for_all(&["Next: coil · guard 2", "Hero guard 4", "Hero poison 1", "Hero life 36 / 40"]);
+    player.wait_for_all(&[
+        "Next: coil · guard 2",
+        "Hero guard 4",
+        "Hero poison 1",
+        "Hero life 36 / 40",
+    ]);
     player.wait_for_all(&["[Adder bites Monk.]", "[Monk blocks 4 of it.]"]);
     player.press(&[Key::Num2]);
     // The guard that is up now will have dropped by then.
-    player.wait_for_all(&["Next: fangs · 6 damage", "Hero guard 4", "Foe guard 2", "Jab: 3 damage"]);
+    player.wait_for_all(&[
+        "Next: fangs · 6 damage",
+        "Hero guard 4",
+        "Foe guard 2",
+        "Jab: 3 damage",
+    ]);
     assert!(!player.sees("Hero poison"));
     player.press(&[Key::Num4]);
     player.wait_for_all(&["Next: coil · lost to stun", "Foe stun 1"]);
@@ -102,7 +118,10 @@ fn the_intent_follows_the_pattern_and_conditions_come_and_go() {
 
 #[test]
 fn a_move_too_large_to_forecast_can_still_be_played() {
-    let text = SPARRING.replace("jab = { damage = 'power' }", "jab = { damage = '100d1000000' }");
+    let text = SPARRING.replace(
+        "jab = { damage = 'power' }",
+        "jab = { damage = '100d1000000' }",
+    );
     let mut player = Player::fighting(Scenario::from_toml(&text).unwrap(), 1);
     player.wait_for("Jab: too many outcomes to count");
     player.click("Jab");
@@ -127,14 +146,32 @@ fn the_inspector_edits_filters_and_steps_conditions() {
     player.fill("Filter", "poison > 0");
     assert!(player.sees("Row 1") && !player.sees("Row 0") && !player.sees("Row 2"));
     player.click("Export CSV");
-    assert!(player.write_to("table.csv").contains("\"poison 7, rage 2\""));
+    assert!(
+        player
+            .write_to("table.csv")
+            .contains("\"poison 7, rage 2\"")
+    );
 
     player.click("Systems");
     player.press(&[Key::N; 14]);
-    player.wait_for_all(&["afflict (hero)", "Monk poison: 0 → 2", "Adder poison: 7 → 6", "The turn is done"]);
-    assert_eq!((player.status().hero_stats.life, player.status().foe_stats.life), (28, 8));
+    player.wait_for_all(&[
+        "afflict (hero)",
+        "Monk poison: 0 → 2",
+        "Adder poison: 7 → 6",
+        "The turn is done",
+    ]);
+    assert_eq!(
+        (
+            player.status().hero_stats.life,
+            player.status().foe_stats.life
+        ),
+        (28, 8)
+    );
     player.press(&[Key::Z; 4]);
-    assert_eq!(player.world().lineup(), Scenario::from_toml(SPARRING).unwrap().lineup());
+    assert_eq!(
+        player.world().lineup(),
+        Scenario::from_toml(SPARRING).unwrap().lineup()
+    );
 }
 
 #[test]
@@ -148,7 +185,11 @@ fn each_example_opens_from_the_campaign_with_hints_autoplay_and_a_review() {
         while player.status().outcome.is_none() {
             player.press(&[Key::F]);
         }
-        player.wait_for(if player.status().outcome == Some(Outcome::Won) { "Victory!" } else { "Defeat" });
+        player.wait_for(if player.status().outcome == Some(Outcome::Won) {
+            "Victory!"
+        } else {
+            "Defeat"
+        });
     }
     let mut player = Player::fighting_built_in("marsh", 1);
     player.press(&[Key::H]);
@@ -165,8 +206,13 @@ fn the_lab_suggests_what_the_hero_can_play() {
     player.click("Lab");
     std::fs::write(player.file("sparring.toml"), SPARRING).unwrap();
     player.open(player.file("sparring.toml"));
-    player
-        .wait_until("the scenario is chosen", |player| player.harness.query_all_by_value("sparring").next().is_some());
+    player.wait_until("the scenario is chosen", |player| {
+        player
+            .harness
+            .query_all_by_value("sparring")
+            .next()
+            .is_some()
+    });
     player.click("Compare");
     player.fill("Runs", "20");
     player.fill("Seed", "1");
@@ -181,8 +227,13 @@ fn a_war_shows_conditions_in_its_inspector() {
     player.click("War");
     std::fs::write(player.file("sparring.toml"), SPARRING).unwrap();
     player.open(player.file("sparring.toml"));
-    player
-        .wait_until("the scenario is chosen", |player| player.harness.query_all_by_value("sparring").next().is_some());
+    player.wait_until("the scenario is chosen", |player| {
+        player
+            .harness
+            .query_all_by_value("sparring")
+            .next()
+            .is_some()
+    });
     player.click("Start the war");
     player.press(&[Key::P, Key::R, Key::I]);
     player.wait_for_all(&["Sort by conditions", "Row 0: Monk"]);
@@ -197,7 +248,10 @@ fn what_is_animated_adds_up_to_each_change_of_life() {
     for name in ["crypt", "marsh", "mixed", "spire", "fighters"] {
         let scenario = std::sync::Arc::new(Scenario::open(name).unwrap());
         for run in 0..40 {
-            world.start_battle(scenario.clone(), crate::battle::Dice::Seeded { seed: 1, run });
+            world.start_battle(
+                scenario.clone(),
+                crate::battle::Dice::Seeded { seed: 1, run },
+            );
             for &choice in scenario.hero_moves().iter().cycle().take(60) {
                 let (before, state) = (world.status(), world.state());
                 if !world.can_play(choice) {
@@ -205,11 +259,21 @@ fn what_is_animated_adds_up_to_each_change_of_life() {
                 }
                 world.play_id(choice).unwrap();
                 let mut lives = [before.hero_stats.life, before.foe_stats.life];
-                for (who, change) in steps(world.happenings(), (&before, &state), world.cast()).map(|step| step.life) {
-                    lives[who.side() as usize] += if [before.hero, before.foe].contains(&who) { change } else { 0 };
+                for (who, change) in
+                    steps(world.happenings(), (&before, &state), world.cast()).map(|step| step.life)
+                {
+                    lives[who.side() as usize] += if [before.hero, before.foe].contains(&who) {
+                        change
+                    } else {
+                        0
+                    };
                 }
                 let after = world.status();
-                assert_eq!(lives[Side::Hero as usize], after.hero_stats.life, "{name}, run {run}");
+                assert_eq!(
+                    lives[Side::Hero as usize],
+                    after.hero_stats.life,
+                    "{name}, run {run}"
+                );
                 assert!(
                     after.foe != before.foe || lives[Side::Array as usize] == after.foe_stats.life,
                     "{name}, run {run}"
@@ -222,7 +286,14 @@ fn what_is_animated_adds_up_to_each_change_of_life() {
 #[test]
 fn every_icon_is_drawn() {
     for picture in Icon::ALL.map(Picture::of_icon) {
-        let is_drawn = Art::default().raster(&picture, 32).rgba.chunks(4).any(|pixel| pixel[3] > 128);
-        assert!(matches!(picture, Picture::Asset(_)) && is_drawn, "{picture:?}");
+        let is_drawn = Art::default()
+            .raster(&picture, 32)
+            .rgba
+            .chunks(4)
+            .any(|pixel| pixel[3] > 128);
+        assert!(
+            matches!(picture, Picture::Asset(_)) && is_drawn,
+            "{picture:?}"
+        );
     }
 }

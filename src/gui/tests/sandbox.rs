@@ -64,8 +64,12 @@ fn a_war_is_drawn_changed_saved_and_played_to_the_terminals_checksum() {
     player.wait_for("Heroes  60");
     let armies = player.saved("mine.toml").armies.unwrap();
     assert_eq!(armies.regiments[0][0].area, Area([20..30, 40..50]));
-    assert_eq!(armies.regiments[0][0].strategy.as_ref().unwrap().text, "potion if life < 50%; attack");
-    let tiles = [[60, 10], [60, 50], [40, 50]].map(|cell| armies.terrain.tiles[armies.terrain.index_at(cell)]);
+    assert_eq!(
+        armies.regiments[0][0].strategy.as_ref().unwrap().text,
+        "potion if life < 50%; attack"
+    );
+    let tiles = [[60, 10], [60, 50], [40, 50]]
+        .map(|cell| armies.terrain.tiles[armies.terrain.index_at(cell)]);
     assert_eq!(tiles, [Tile::Wall, Tile::Crossing, Tile::Ground]);
 
     player.fight_it_out();
@@ -89,7 +93,9 @@ fn the_experiments_are_the_terminals_and_can_be_cancelled() {
     let plan = Plan::of_regiments(player.saved("small.toml"), 1).unwrap();
     player.click("Wall");
     player.click("Run 100 times");
-    let wins = Runs::play(&plan, 100, DEFAULT_TICKS, &Progress::default()).unwrap().wins();
+    let wins = Runs::play(&plan, 100, DEFAULT_TICKS, &Progress::default())
+        .unwrap()
+        .wins();
     player.wait_for(&format!("The heroes win {wins} of 100 wars"));
 
     player.click("Find the balance");

@@ -43,7 +43,9 @@ impl Listener {
     fn to(mut player: Player) -> Self {
         let (sender, orders) = channel();
         player.world().insert_resource(Speaker(sender));
-        player.world().insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
+        player
+            .world()
+            .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
         Self { player, orders }
     }
 
@@ -60,8 +62,18 @@ impl Listener {
     fn turn(&mut self, key: Key) -> Vec<Effect> {
         self.player.press(&[key]);
         self.player.frames(45);
-        let effect = |order| if let Order::Play(effect) = order { Some(effect) } else { None };
-        self.orders().into_iter().filter_map(effect).filter(|&effect| effect != Swing).collect()
+        let effect = |order| {
+            if let Order::Play(effect) = order {
+                Some(effect)
+            } else {
+                None
+            }
+        };
+        self.orders()
+            .into_iter()
+            .filter_map(effect)
+            .filter(|&effect| effect != Swing)
+            .collect()
     }
 }
 
@@ -88,13 +100,21 @@ fn a_blow_is_heard_when_it_lands_and_the_verdict_after_the_death() {
         heard.push(listener.orders());
     }
     heard.retain(|orders| !orders.is_empty());
-    assert_eq!(heard, [Swing, HeavyHit, Death, Victory].map(|effect| [Order::Play(effect)]));
+    assert_eq!(
+        heard,
+        [Swing, HeavyHit, Death, Victory].map(|effect| [Order::Play(effect)])
+    );
 }
 
 #[test]
 fn a_loss_is_heard_with_reduced_motion_too() {
     let mut listener = Listener::sparring();
-    listener.player.world().resource_mut::<Profile>().settings.reduce_motion = true;
+    listener
+        .player
+        .world()
+        .resource_mut::<Profile>()
+        .settings
+        .reduce_motion = true;
     listener.player.press(&[Key::Num1; 11]);
     listener.player.frames(45);
     listener.orders();
@@ -104,12 +124,18 @@ fn a_loss_is_heard_with_reduced_motion_too() {
 #[test]
 fn the_music_follows_the_screen_and_the_setting() {
     let mut listener = Listener::to(Player::new());
-    assert!(listener.orders().contains(&Order::Music(Some(Theme::Title))));
+    assert!(
+        listener
+            .orders()
+            .contains(&Order::Music(Some(Theme::Title)))
+    );
     listener.player.click("Lab");
     assert_eq!(listener.orders(), [Order::Play(Button), Order::Music(None)]);
-    for (scene, is_boss, theme) in
-        [("home", false, Theme::Fight), ("lair", false, Theme::Lair), ("lair", true, Theme::Boss)]
-    {
+    for (scene, is_boss, theme) in [
+        ("home", false, Theme::Fight),
+        ("lair", false, Theme::Lair),
+        ("lair", true, Theme::Boss),
+    ] {
         let setting = Setting {
             scene: scene.into(),
             caption: String::new(),
@@ -119,16 +145,26 @@ fn the_music_follows_the_screen_and_the_setting() {
             is_in_run: true,
             carries_life: false,
         };
-        let (scenario, dice) = (Scenario::from_toml(SPARRING).unwrap().into(), Dice::Seeded { seed: 1, run: 0 });
-        listener.player.send(StartFight::new(FightSource::Part(scenario, dice, Record::default(), setting), None));
+        let (scenario, dice) = (
+            Scenario::from_toml(SPARRING).unwrap().into(),
+            Dice::Seeded { seed: 1, run: 0 },
+        );
+        listener.player.send(StartFight::new(
+            FightSource::Part(scenario, dice, Record::default(), setting),
+            None,
+        ));
         assert_eq!(listener.orders(), [Order::Music(Some(theme))]);
     }
 }
 
 #[test]
 fn progress_from_before_sound_opens_with_sound_on() {
-    let profile: Profile = serde_json::from_str(include_str!("../../../tests/data/format-1/progress.json")).unwrap();
-    assert_eq!((profile.settings.sound.volume, profile.settings.sound.muted), (70, false));
+    let profile: Profile =
+        serde_json::from_str(include_str!("../../../tests/data/format-1/progress.json")).unwrap();
+    assert_eq!(
+        (profile.settings.sound.volume, profile.settings.sound.muted),
+        (70, false)
+    );
 }
 
 #[cfg(feature = "sound")]
@@ -137,7 +173,13 @@ fn volume_and_mute_are_obeyed_and_remembered() {
     use egui_kittest::kittest::Queryable;
 
     let gains = |listener: &mut Listener| -> Vec<f32> {
-        let gain = |order| if let Order::Gain(gain) = order { Some((gain * 100.0).round()) } else { None };
+        let gain = |order| {
+            if let Order::Gain(gain) = order {
+                Some((gain * 100.0).round())
+            } else {
+                None
+            }
+        };
         listener.orders().into_iter().filter_map(gain).collect()
     };
     let mut listener = Listener::to(Player::new());
@@ -150,7 +192,9 @@ fn volume_and_mute_are_obeyed_and_remembered() {
     assert_eq!(gains(&mut listener), [0.0]);
 
     let mut listener = Listener::to(listener.player.restart());
-    listener.player.send(StartFight::on_new_dice(&Scenario::from_toml(SPARRING).unwrap().into()));
+    listener.player.send(StartFight::on_new_dice(
+        &Scenario::from_toml(SPARRING).unwrap().into(),
+    ));
     assert!(gains(&mut listener).is_empty());
     listener.player.click("Unmute");
     assert_eq!(gains(&mut listener), [64.0]);

@@ -22,12 +22,23 @@ fn it_needs_no_fight_no_font_and_no_creature() {
     assert!(!sees(&mut harness, "life"));
 
     let world = harness.state_mut().world_mut();
-    world.start_battle(Scenario::open("classic").unwrap(), Dice::Seeded { seed: 1, run: 0 });
-    let (hero, foe) =
-        (Roster::find(world, CreatureId::HERO).unwrap().id(), world.resource::<DwemthysArray>().head().unwrap());
+    world.start_battle(
+        Scenario::open("classic").unwrap(),
+        Dice::Seeded { seed: 1, run: 0 },
+    );
+    let (hero, foe) = (
+        Roster::find(world, CreatureId::HERO).unwrap().id(),
+        world.resource::<DwemthysArray>().head().unwrap(),
+    );
     world.entity_mut(hero).insert(Life(7));
-    for text in ["Rabbit", "Hero life 7 / 10", "Hero bombs 3", "Industrial Raver Monkey", "Foe life 46 / 46", "1 of 6"]
-    {
+    for text in [
+        "Rabbit",
+        "Hero life 7 / 10",
+        "Hero bombs 3",
+        "Industrial Raver Monkey",
+        "Foe life 46 / 46",
+        "1 of 6",
+    ] {
         assert!(sees(&mut harness, text), "{text}");
     }
     harness.state_mut().world_mut().despawn(foe);

@@ -11,7 +11,15 @@ use crate::gui::sound::{Effect, Order, Speaker};
 use crate::text::grouped;
 
 /// It has moves of its own, poison, and arrays of several kinds.
-const BRAWL: [&str; 7] = ["brawl", "--heroes=150", "--arrays=150", "--seed=1", "--detail", "--json", "--threads=1"];
+const BRAWL: [&str; 7] = [
+    "brawl",
+    "--heroes=150",
+    "--arrays=150",
+    "--seed=1",
+    "--detail",
+    "--json",
+    "--threads=1",
+];
 
 impl Player {
     pub(super) fn at_war() -> Self {
@@ -37,21 +45,42 @@ impl Player {
     }
 
     fn step_to(&mut self, tick: usize) {
-        self.world().resource_mut::<CurrentWar>().0.as_mut().unwrap().wishes.steps = tick as u64;
+        self.world()
+            .resource_mut::<CurrentWar>()
+            .0
+            .as_mut()
+            .unwrap()
+            .wishes
+            .steps = tick as u64;
         self.wait_for(&format!("Tick {tick}, paused"));
     }
 
     pub(super) fn labels(&self, containing: &str) -> Vec<String> {
-        let text = |node: egui_kittest::Node| node.accesskit_node().label().or(node.accesskit_node().value());
-        self.harness.query_all_by_label_contains(containing).filter_map(text).collect()
+        let text = |node: egui_kittest::Node| {
+            node.accesskit_node()
+                .label()
+                .or(node.accesskit_node().value())
+        };
+        self.harness
+            .query_all_by_label_contains(containing)
+            .filter_map(text)
+            .collect()
     }
 
     fn rect_of(&self, label: &str) -> Rect {
-        self.harness.query_all_by_label_contains(label).next().unwrap().rect()
+        self.harness
+            .query_all_by_label_contains(label)
+            .next()
+            .unwrap()
+            .rect()
     }
 
     pub(super) fn on_screen(&mut self, [x, y]: [f32; 2]) -> Pos2 {
-        self.world().resource::<Field>().lens.unwrap().to_screen(pos2(x, y))
+        self.world()
+            .resource::<Field>()
+            .lens
+            .unwrap()
+            .to_screen(pos2(x, y))
     }
 
     pub(super) fn drag(&mut self, from: Pos2, to: Pos2) {
@@ -61,7 +90,12 @@ impl Player {
             pressed,
             modifiers: Default::default(),
         };
-        for event in [Event::PointerMoved(from), button(from, true), Event::PointerMoved(to), button(to, false)] {
+        for event in [
+            Event::PointerMoved(from),
+            button(from, true),
+            Event::PointerMoved(to),
+            button(to, false),
+        ] {
             self.harness.event(event);
             self.frames(1);
         }
@@ -70,26 +104,40 @@ impl Player {
 
     /// The rows of an export, each by its columns' titles. Counts are numbers.
     pub(super) fn exported(&mut self, button: &str) -> Vec<Value> {
-        self.wait_until(button, |player| !player.sees("counting…") && !player.sees("counted up to"));
+        self.wait_until(button, |player| {
+            !player.sees("counting…") && !player.sees("counted up to")
+        });
         self.click(button);
         let name = format!("{}.csv", self.home.path().read_dir().unwrap().count());
         let text = self.write_to(&name);
         let mut sheet = csv::Reader::from_reader(text.as_bytes());
         let titles = sheet.headers().unwrap().clone();
         let cell = |(title, text): (&str, &str)| {
-            (title.to_owned(), text.parse::<u64>().map_or_else(|_| text.into(), Value::from))
+            (
+                title.to_owned(),
+                text.parse::<u64>()
+                    .map_or_else(|_| text.into(), Value::from),
+            )
         };
-        sheet.records().map(|row| Value::Object(titles.iter().zip(&row.unwrap()).map(cell).collect())).collect()
+        sheet
+            .records()
+            .map(|row| Value::Object(titles.iter().zip(&row.unwrap()).map(cell).collect()))
+            .collect()
     }
 }
 
 pub(super) fn sum<'a>(rows: impl IntoIterator<Item = &'a Value>, column: &str) -> u64 {
-    rows.into_iter().map(|row| row[column].as_u64().unwrap()).sum()
+    rows.into_iter()
+        .map(|row| row[column].as_u64().unwrap())
+        .sum()
 }
 
 #[test]
 fn every_view_agrees_with_the_terminal_in_the_middle_of_a_war() {
-    let (mut player, report) = (Player::at_brawl(), war_report(&[&BRAWL[..], &["--ticks=260"]].concat()));
+    let (mut player, report) = (
+        Player::at_brawl(),
+        war_report(&[&BRAWL[..], &["--ticks=260"]].concat()),
+    );
     let [heroes, arrays] = ["heroes", "arrays"].map(|side| report[side].as_u64().unwrap());
     assert!(heroes < 150 && arrays < 150 && report["ending"] == "tick_limit");
     player.step_to(260);
@@ -100,40 +148,72 @@ fn every_view_agrees_with_the_terminal_in_the_middle_of_a_war() {
 
     player.click("Histogram");
     let bins = player.exported("Export CSV");
-    assert_eq!([sum(&bins, "heroes"), sum(&bins, "arrays")], [heroes, arrays]);
+    assert_eq!(
+        [sum(&bins, "heroes"), sum(&bins, "arrays")],
+        [heroes, arrays]
+    );
 
     player.click("Groups");
     let groups = player.exported("Export CSV");
     let regiments = report["regiments"].as_array().unwrap();
     assert_eq!(groups.len(), regiments.len());
     for (group, regiment) in groups.iter().zip(regiments) {
-        assert_eq!([&group["regiment"], &group["count"]], [&regiment["name"], &regiment["standing"]]);
-        let lives =
-            table.iter().filter(|row| row["regiment"] == regiment["name"]).map(|row| row["life"].as_u64().unwrap());
-        assert_eq!([group["min"].as_u64(), group["max"].as_u64()], [lives.clone().min(), lives.max()]);
+        assert_eq!(
+            [&group["regiment"], &group["count"]],
+            [&regiment["name"], &regiment["standing"]]
+        );
+        let lives = table
+            .iter()
+            .filter(|row| row["regiment"] == regiment["name"])
+            .map(|row| row["life"].as_u64().unwrap());
+        assert_eq!(
+            [group["min"].as_u64(), group["max"].as_u64()],
+            [lives.clone().min(), lives.max()]
+        );
     }
     // The course was kept before anybody asked for it.
     let course = player.exported("Export the course");
-    assert_eq!(sum(course.iter().filter(|row| row["tick"] == 0), "count"), 300);
+    assert_eq!(
+        sum(course.iter().filter(|row| row["tick"] == 0), "count"),
+        300
+    );
     assert_eq!(course[course.len() - groups.len()..], groups);
 
     // The count begins only now, and still has every blow.
     player.click("Kills");
-    assert_eq!(&player.exported("Export CSV"), report["detail"].as_array().unwrap());
+    assert_eq!(
+        &player.exported("Export CSV"),
+        report["detail"].as_array().unwrap()
+    );
 
     player.click("ECS");
     let storage = player.exported("Export CSV");
     let entities = |marker: &str| {
         sum(
-            storage.iter().filter(|row| row["components"].as_str().unwrap().split(" | ").any(|it| it == marker)),
+            storage.iter().filter(|row| {
+                row["components"]
+                    .as_str()
+                    .unwrap()
+                    .split(" | ")
+                    .any(|it| it == marker)
+            }),
             "entities",
         )
     };
     assert_eq!([entities("Hero"), entities("Foe")], [heroes, arrays]);
-    assert!(storage.iter().any(|row| row["what"] == "resource" && row["name"] == "Census"));
+    assert!(
+        storage
+            .iter()
+            .any(|row| row["what"] == "resource" && row["name"] == "Census")
+    );
     let times = player.exported("Export the times");
     for system in report["timing"]["systems"].as_object().unwrap().keys() {
-        assert!(times.iter().any(|row| row["system"] == **system && row["tick"] == 260), "{system}");
+        assert!(
+            times
+                .iter()
+                .any(|row| row["system"] == **system && row["tick"] == 260),
+            "{system}"
+        );
     }
 }
 
@@ -144,11 +224,17 @@ fn a_war_ends_with_each_regiments_story_and_is_heard() {
     player.world().insert_resource(Speaker(speaker));
     player.step_to(60);
     player.frames(4);
-    assert!(heard.try_iter().any(|order| matches!(order, Order::Play(Effect::Hit | Effect::HeavyHit | Effect::Death))));
+    assert!(heard.try_iter().any(|order| matches!(
+        order,
+        Order::Play(Effect::Hit | Effect::HeavyHit | Effect::Death)
+    )));
 
     player.world().insert_resource(Speed(Some(FLAT_OUT)));
     player.press(&[Key::P]);
-    player.wait_for(&format!("checksum {}", report["checksum"].as_str().unwrap()));
+    player.wait_for(&format!(
+        "checksum {}",
+        report["checksum"].as_str().unwrap()
+    ));
     assert!(player.sees(&format!("The {} win", report["winner"].as_str().unwrap())));
     player.wait_for("Slew");
     for regiment in report["regiments"].as_array().unwrap() {
@@ -159,14 +245,25 @@ fn a_war_ends_with_each_regiments_story_and_is_heard() {
             regiment["mustered"]
         )));
     }
-    let slain =
-        |story: &String| story.split("Slew ").nth(1).unwrap().split(':').next().unwrap().parse::<u64>().unwrap();
+    let slain = |story: &String| {
+        story
+            .split("Slew ")
+            .nth(1)
+            .unwrap()
+            .split(':')
+            .next()
+            .unwrap()
+            .parse::<u64>()
+            .unwrap()
+    };
     assert_eq!(
         player.labels("Slew").iter().map(slain).sum::<u64>(),
         sum(report["detail"].as_array().unwrap(), "kills")
     );
     assert!(player.sees(&format!("iped out at {}", grouped(&report["ticks"]))));
-    let verdicts = heard.try_iter().filter(|order| matches!(order, Order::Play(effect) if effect.is_verdict()));
+    let verdicts = heard
+        .try_iter()
+        .filter(|order| matches!(order, Order::Play(effect) if effect.is_verdict()));
     assert_eq!(verdicts.count(), 1);
 
     player.click("Again, on new dice");
@@ -190,8 +287,15 @@ fn a_drag_over_the_histogram_filters_and_a_bad_filter_shows_no_rows() {
         .query_all_by_label("Filter")
         .find_map(|node| node.value().filter(|it| it.contains("life")))
         .unwrap();
-    let most: u64 = filter.strip_prefix("life >= 0 and life <= ").unwrap().parse().unwrap();
-    let matches = table.iter().filter(|row| row["life"].as_u64().unwrap() <= most).count();
+    let most: u64 = filter
+        .strip_prefix("life >= 0 and life <= ")
+        .unwrap()
+        .parse()
+        .unwrap();
+    let matches = table
+        .iter()
+        .filter(|row| row["life"].as_u64().unwrap() <= most)
+        .count();
     assert!(matches > 0 && matches < table.len());
     player.wait_for(&format!("{} creatures", grouped(matches)));
     assert!(player.sees(&format!("Histogram of {}", grouped(table.len()))));
@@ -199,7 +303,9 @@ fn a_drag_over_the_histogram_filters_and_a_bad_filter_shows_no_rows() {
     player.click("Table");
     player.wait_for("Row ");
     player.fill("Filter", "lief < 3");
-    assert!(player.sees("did you mean \"life\"") && !player.sees("Row ") && !player.sees(" creatures"));
+    assert!(
+        player.sees("did you mean \"life\"") && !player.sees("Row ") && !player.sees(" creatures")
+    );
 }
 
 #[test]
@@ -212,9 +318,20 @@ fn a_row_takes_the_camera_to_its_creature_and_a_click_there_finds_it_again() {
     player.click("Components");
     player.wait_for("x: ");
     let position = player.labels("x: ").remove(0);
-    let [x, y] = [0, 1].map(|axis| position.split(", ").nth(axis).unwrap()[3..].parse::<f32>().unwrap() + 0.5);
+    let [x, y] = [0, 1].map(|axis| {
+        position.split(", ").nth(axis).unwrap()[3..]
+            .parse::<f32>()
+            .unwrap()
+            + 0.5
+    });
     player.wait_until("the camera", |player| {
-        let lens = player.harness.state().world().resource::<Field>().lens.unwrap();
+        let lens = player
+            .harness
+            .state()
+            .world()
+            .resource::<Field>()
+            .lens
+            .unwrap();
         lens.is_close() && lens.middle.distance(pos2(x, y)) < 0.01
     });
     assert!(player.sees("Minimap"));
@@ -242,8 +359,11 @@ fn the_table_stays_full_and_its_count_true_while_creatures_die() {
             "{} creatures",
             report["heroes"].as_u64().unwrap() + report["arrays"].as_u64().unwrap()
         ));
-        let lives: Vec<u32> =
-            player.labels("Row ").iter().map(|row| row.rsplit(' ').next().unwrap().parse().unwrap()).collect();
+        let lives: Vec<u32> = player
+            .labels("Row ")
+            .iter()
+            .map(|row| row.rsplit(' ').next().unwrap().parse().unwrap())
+            .collect();
         assert!(lives.len() == page && lives.is_sorted(), "{lives:?}");
     }
     // The weakest has been hurt, though it was not selected then.
@@ -268,7 +388,13 @@ fn a_war_without_regiments_is_the_terminals_too_and_a_bad_plan_says_why() {
     player.click("Melee");
     assert!(player.sees("never"));
     player.fight_it_out();
-    let flags = ["--heroes=40", "--arrays=20", "--seed=1", "--formation=melee", "--strategy=sword"];
+    let flags = [
+        "--heroes=40",
+        "--arrays=20",
+        "--seed=1",
+        "--formation=melee",
+        "--strategy=sword",
+    ];
     let report = war_report(&[&[skirmish.to_str().unwrap()][..], &flags].concat());
     assert!(player.sees(report["checksum"].as_str().unwrap()));
 }

@@ -12,12 +12,28 @@ const LABELS: usize = 14;
 type Series = Vec<Option<(f64, [f64; 2])>>;
 
 pub(super) fn chart(chapters: &[Chapter]) -> Markup {
-    let x = |place: usize| format!("{:.2}%", 100.0 * (place as f64 + 0.5) / chapters.len() as f64);
+    let x = |place: usize| {
+        format!(
+            "{:.2}%",
+            100.0 * (place as f64 + 0.5) / chapters.len() as f64
+        )
+    };
     let y = |chance: f64| format!("{:.2}%", 100.0 * (1.0 - chance));
-    let played = |chapter: &Chapter| Some((chapter.paired.tallies[0].win_rate(), chapter.paired.tallies[0].interval()));
-    let solved = |chapter: &Chapter| chapter.solved().map(|best| (best.middle(), [best.lower, best.upper]));
-    let series: [(&str, Series); 2] =
-        [("best", chapters.iter().map(solved).collect()), ("played", chapters.iter().map(played).collect())];
+    let played = |chapter: &Chapter| {
+        Some((
+            chapter.paired.tallies[0].win_rate(),
+            chapter.paired.tallies[0].interval(),
+        ))
+    };
+    let solved = |chapter: &Chapter| {
+        chapter
+            .solved()
+            .map(|best| (best.middle(), [best.lower, best.upper]))
+    };
+    let series: [(&str, Series); 2] = [
+        ("best", chapters.iter().map(solved).collect()),
+        ("played", chapters.iter().map(played).collect()),
+    ];
     html! {
         figure.curve {
             svg role="img" aria-label="The chance to win in each scenario. The table below has the figures." {

@@ -72,21 +72,40 @@ impl Subject {
     ) -> Result<Self, InputError> {
         if brief.strategies.len() > MAX_STRATEGIES {
             let count = brief.strategies.len();
-            return Err(InputError::new(format!("a report takes at most {MAX_STRATEGIES} strategies, not {count}")));
+            return Err(InputError::new(format!(
+                "a report takes at most {MAX_STRATEGIES} strategies, not {count}"
+            )));
         }
         let claims = Claim::all(&scenario, progress)?;
-        let asked = if brief.strategies.is_empty() { own_strategies(&scenario) } else { brief.strategies.clone() };
+        let asked = if brief.strategies.is_empty() {
+            own_strategies(&scenario)
+        } else {
+            brief.strategies.clone()
+        };
         let (mut strategies, mut jobs) = (Vec::new(), Vec::<Job>::new());
         for strategy in asked {
             let pilot = Pilot::from_argument(&strategy, &scenario, &progress.part());
             let pilot = pilot.map_err(|error| error.prefaced(&format!("for {argument}, ")))?;
-            if jobs.len() < MAX_STRATEGIES && jobs.iter().all(|job| job.pilot.to_string() != pilot.to_string()) {
+            if jobs.len() < MAX_STRATEGIES
+                && jobs
+                    .iter()
+                    .all(|job| job.pilot.to_string() != pilot.to_string())
+            {
                 let job = Job::new(scenario.clone(), pilot, brief.seed);
-                jobs.push(Job { max_turns: brief.max_turns, threads: brief.threads, ..job });
+                jobs.push(Job {
+                    max_turns: brief.max_turns,
+                    threads: brief.threads,
+                    ..job
+                });
                 strategies.push(strategy);
             }
         }
-        Ok(Self { argument: argument.into(), strategies, jobs, claims })
+        Ok(Self {
+            argument: argument.into(),
+            strategies,
+            jobs,
+            claims,
+        })
     }
 
     /// The files that it was read from.
@@ -96,17 +115,29 @@ impl Subject {
 
     /// `None` if it is cancelled. `progress` counts the runs of one step at a time.
     pub fn study(self, brief: &Brief, whole: &Progress) -> Result<Option<Chapter>, InputError> {
-        let Self { argument, strategies, jobs, claims } = self;
+        let Self {
+            argument,
+            strategies,
+            jobs,
+            claims,
+        } = self;
         let (first, progress) = (&jobs[0], &whole.with_own_warnings());
         progress.warnings().extend(first.scenario.warnings());
         jobs.iter().for_each(|job| job.warn_of_dead_rules(progress));
         progress.restart(0);
         let affordable = |turns: f64, mean: f64| ((turns / mean.max(1.0)) as u64).max(PROBE_RUNS);
         let runs = brief.runs.unwrap_or_else(|| {
-            let longest = jobs.iter().map(|job| job.run(0..PROBE_RUNS, progress).mean_turns()).fold(0.0, f64::max);
+            let longest = jobs
+                .iter()
+                .map(|job| job.run(0..PROBE_RUNS, progress).mean_turns())
+                .fold(0.0, f64::max);
             affordable(TURNS_A_JOB, longest).min(USUAL_RUNS)
         });
-        let extent = Extent { first_run: 0, runs, target_error: None };
+        let extent = Extent {
+            first_run: 0,
+            runs,
+            target_error: None,
+        };
         let paired = Paired::play(&jobs, extent, progress, |_| {});
         let explained = affordable(TURNS_EXPLAINED, paired.tallies[0].mean_turns()).min(runs);
         progress.restart(explained);
@@ -114,8 +145,15 @@ impl Subject {
         // Its stalemates would repeat those of the comparison.
         let weights = weights(first, extent, &progress.with_own_warnings(), drop);
         progress.restart(0);
-        let best_play = Bracket::within_budget(&first.scenario.lineup(), None, BEST_PLAY_TOLERANCE, progress);
-        let verdicts = claims.iter().map_while(|claim| claim.decide(VERIFY_SEED, brief.threads, progress));
+        let best_play = Bracket::within_budget(
+            &first.scenario.lineup(),
+            None,
+            BEST_PLAY_TOLERANCE,
+            progress,
+        );
+        let verdicts = claims
+            .iter()
+            .map_while(|claim| claim.decide(VERIFY_SEED, brief.threads, progress));
         let verdicts = verdicts.flatten().collect();
         if progress.is_cancelled() {
             return Ok(None);
@@ -139,8 +177,18 @@ impl Subject {
 
 /// The players that its expectations have in mind, and then the built-in ones that suit its hero.
 fn own_strategies(scenario: &Scenario) -> Vec<String> {
-    let expected = scenario.expectations.iter().filter(|expectation| !Pilot::names_best(&expectation.strategy.text));
+    let expected = scenario
+        .expectations
+        .iter()
+        .filter(|expectation| !Pilot::names_best(&expectation.strategy.text));
     let expected = expected.map(|expectation| scenario.strategy_argument(expectation));
     let careful = scenario.hero.profile.has_usual_moves().then_some("careful");
-    expected.chain([strategy::DEFAULT].into_iter().chain(careful).map(String::from)).collect()
+    expected
+        .chain(
+            [strategy::DEFAULT]
+                .into_iter()
+                .chain(careful)
+                .map(String::from),
+        )
+        .collect()
 }

@@ -45,7 +45,15 @@ pub(crate) fn html(chapters: &[Chapter], brief: &Brief) -> String {
 }
 
 fn overview(chapters: &[Chapter]) -> Markup {
-    let titles = ["", "scenario", "strategy studied", "win rate", "best play", "turns", "expectations"];
+    let titles = [
+        "",
+        "scenario",
+        "strategy studied",
+        "win rate",
+        "best play",
+        "turns",
+        "expectations",
+    ];
     let row = |(chapter, number): (&Chapter, u32)| {
         let tally = &chapter.paired.tallies[0];
         vec![
@@ -69,7 +77,15 @@ fn overview(chapters: &[Chapter]) -> Markup {
 }
 
 /// Rows under a table's titles. It scrolls sideways on a narrow screen.
-fn grid(Table { caption, align, titles, .. }: &Table, rows: impl Iterator<Item = Vec<Markup>>) -> Markup {
+fn grid(
+    Table {
+        caption,
+        align,
+        titles,
+        ..
+    }: &Table,
+    rows: impl Iterator<Item = Vec<Markup>>,
+) -> Markup {
     let is_figure = |column: usize| align.as_bytes().get(column) == Some(&b'>');
     html! {
         div.scroll tabindex="0" role="region" aria-label=(caption) {
@@ -125,7 +141,11 @@ impl Chapter {
     }
 
     fn expectations_met(&self) -> Markup {
-        let met = self.verdicts.iter().filter(|verdict| verdict.decision == Decision::Pass).count();
+        let met = self
+            .verdicts
+            .iter()
+            .filter(|verdict| verdict.decision == Decision::Pass)
+            .count();
         html! {
             @if self.verdicts.is_empty() { "none" } @else {
                 span class=(if met == self.verdicts.len() { "met" } else { "unmet" }) { (met) " of " (self.verdicts.len()) " met" }
@@ -168,18 +188,26 @@ impl Chapter {
 
     fn strategy_part(&self) -> Markup {
         let ranking = self.paired.ranking();
-        let best = self.solved().map(|best| ("best play".to_owned(), best.middle(), self.best_text()));
+        let best = self
+            .solved()
+            .map(|best| ("best play".to_owned(), best.middle(), self.best_text()));
         let bar = |&job: &usize| {
             let rate = self.paired.tallies[job].win_rate();
             (shortened(&self.strategies[job], 60), rate, percent(rate))
         };
         let row = |&job: &usize| {
             let tally = &self.paired.tallies[job];
-            let reach = self.solved().filter(|best| best.lower > 0.0).map(|best| tally.win_rate() / best.middle());
+            let reach = self
+                .solved()
+                .filter(|best| best.lower > 0.0)
+                .map(|best| tally.win_rate() / best.middle());
             vec![
                 shortened(&self.strategies[job], 30),
                 tally.interval().map(percent).join(" to "),
-                reach.map_or_else(|| "?".into(), |reach| format!("{:.0}%", 100.0 * reach.min(1.0))),
+                reach.map_or_else(
+                    || "?".into(),
+                    |reach| format!("{:.0}%", 100.0 * reach.min(1.0)),
+                ),
                 format!("{:.1}", tally.mean_turns()),
                 shortened(&self.rules[job], 400),
             ]
@@ -201,7 +229,11 @@ impl Chapter {
         let mut foes = self.why.deadliest_foes();
         foes.retain(|foe| foe.deaths.runs > 0);
         let deaths = foes.iter().map(|foe| {
-            (format!("{}. {}", grouped(foe.place), shortened(&foe.name, 40)), foe.deaths.rate, percent(foe.deaths.rate))
+            (
+                format!("{}. {}", grouped(foe.place), shortened(&foe.name, 40)),
+                foe.deaths.rate,
+                percent(foe.deaths.rate),
+            )
         });
         html! {
             h3 { "Where and why heroes die" }
@@ -217,14 +249,26 @@ impl Chapter {
 
     fn weight_part(&self) -> Markup {
         let weights = weights_table(&self.weights);
-        let most = self.weights.iter().map(|(_, weight)| weight.difference).fold(0.0, f64::max);
-        let rows = self.weights.iter().zip(&weights.rows).map(|((_, weight), row)| {
-            (
-                row[0].clone(),
-                if weight.is_clear() && most > 0.0 { weight.difference / most } else { 0.0 },
-                row[1].clone(),
-            )
-        });
+        let most = self
+            .weights
+            .iter()
+            .map(|(_, weight)| weight.difference)
+            .fold(0.0, f64::max);
+        let rows = self
+            .weights
+            .iter()
+            .zip(&weights.rows)
+            .map(|((_, weight), row)| {
+                (
+                    row[0].clone(),
+                    if weight.is_clear() && most > 0.0 {
+                        weight.difference / most
+                    } else {
+                        0.0
+                    },
+                    row[1].clone(),
+                )
+            });
         html! {
             h3 { "What each stat is worth" }
             p { "The points of win rate that the hero gains from one more of each, on the same dice." }
@@ -235,8 +279,15 @@ impl Chapter {
     fn expectation_part(&self) -> Markup {
         let verdicts = Verdict::table(&self.verdicts);
         let row = |(verdict, row): (&Verdict, &Vec<String>)| {
-            let class = if verdict.decision == Decision::Pass { "met" } else { "unmet" };
-            [html! { span class=(class) { (row[0]) } }].into_iter().chain(cells(&row[1..])).collect()
+            let class = if verdict.decision == Decision::Pass {
+                "met"
+            } else {
+                "unmet"
+            };
+            [html! { span class=(class) { (row[0]) } }]
+                .into_iter()
+                .chain(cells(&row[1..]))
+                .collect()
         };
         html! {
             h3 { "Expectations" }

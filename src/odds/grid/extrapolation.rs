@@ -23,9 +23,16 @@ impl Extrapolation {
         if !self.sweeps.is_multiple_of(STRIDE) || self.sweeps > MOST_SWEEPS {
             return false;
         }
-        let distance = (!self.before.is_empty())
-            .then(|| values.iter().zip(&self.before).map(|(now, before)| (now - before).abs()).sum::<f64>());
-        let ratio = distance.zip(std::mem::replace(&mut self.last_distance, distance)).map(|(now, last)| now / last);
+        let distance = (!self.before.is_empty()).then(|| {
+            values
+                .iter()
+                .zip(&self.before)
+                .map(|(now, before)| (now - before).abs())
+                .sum::<f64>()
+        });
+        let ratio = distance
+            .zip(std::mem::replace(&mut self.last_distance, distance))
+            .map(|(now, last)| now / last);
         let Some(ratio) = ratio.filter(|ratio| USEFUL_RATIOS.contains(ratio)) else {
             values.clone_into(&mut self.before);
             return false;

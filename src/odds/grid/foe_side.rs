@@ -20,7 +20,13 @@ struct Aligned {
 impl Aligned {
     fn zeros(count: usize) -> Self {
         let values = vec![0.0; count + LINE];
-        Self { start: values.as_ptr().align_offset(LINE * size_of::<f64>()).min(LINE), values }
+        Self {
+            start: values
+                .as_ptr()
+                .align_offset(LINE * size_of::<f64>())
+                .min(LINE),
+            values,
+        }
     }
 }
 
@@ -57,7 +63,13 @@ pub(super) struct FoeSide<const NARROW: bool> {
 }
 
 impl<const NARROW: bool> FoeSide<NARROW> {
-    pub fn new(rows: usize, most_damage: usize, magick: Magick, kill: Vec<f64>, above: Vec<f64>) -> Self {
+    pub fn new(
+        rows: usize,
+        most_damage: usize,
+        magick: Magick,
+        kill: Vec<f64>,
+        above: Vec<f64>,
+    ) -> Self {
         let (width, under) = (kill.len(), most_damage.min(magick.most()));
         let cells = (under + rows + 1) * width;
         Self {
@@ -121,8 +133,10 @@ impl<const NARROW: bool> FoeSide<NARROW> {
         let (above, out, outside) = (&self.above[..width], &mut out[..width], outside as f64);
         let ([a, b, c, d], [e, f, g, h]) = (from, past);
         for i in 0..width {
-            let lifted = (a[i] - e[i]) + (b[i] - f[i]) + (c[i] - g[i]) + (d[i] - h[i]) + outside * above[i];
-            out[i] = before[i] + (self.magick.none * (own[i] - next[i]) + self.magick.each * lifted);
+            let lifted =
+                (a[i] - e[i]) + (b[i] - f[i]) + (c[i] - g[i]) + (d[i] - h[i]) + outside * above[i];
+            out[i] =
+                before[i] + (self.magick.none * (own[i] - next[i]) + self.magick.each * lifted);
         }
     }
 
@@ -132,7 +146,9 @@ impl<const NARROW: bool> FoeSide<NARROW> {
         let (width, end) = (self.width(), self.under + row + 1);
         let length = out.len();
         let sums = |row: usize| &self.sums[row * width..][..length];
-        let (inside, deep) = damage.0.split_at(damage.0.partition_point(|&(sides, _)| sides < end));
+        let (inside, deep) = damage
+            .0
+            .split_at(damage.0.partition_point(|&(sides, _)| sides < end));
         let (mut total, mut kills) = (0.0, 0.0);
         for &(sides, each) in deep {
             total += each;
@@ -142,7 +158,10 @@ impl<const NARROW: bool> FoeSide<NARROW> {
             total += each;
         }
         if NARROW {
-            let mixed: f64 = inside.iter().map(|&(sides, each)| each * self.sums[end - sides]).sum();
+            let mixed: f64 = inside
+                .iter()
+                .map(|&(sides, each)| each * self.sums[end - sides])
+                .sum();
             out[0] = total * self.sums[end] - mixed + kills * self.kill[0];
             return;
         }
@@ -151,7 +170,11 @@ impl<const NARROW: bool> FoeSide<NARROW> {
         for (index, block) in blocks.iter_mut().enumerate() {
             let mut mixed = [0.0; BLOCK];
             for &(sides, each) in inside {
-                add_scaled(&mut mixed, each, &self.sums[(end - sides) * width + index * BLOCK..][..BLOCK]);
+                add_scaled(
+                    &mut mixed,
+                    each,
+                    &self.sums[(end - sides) * width + index * BLOCK..][..BLOCK],
+                );
             }
             *block = mixed;
         }
@@ -168,9 +191,14 @@ impl<const NARROW: bool> FoeSide<NARROW> {
     #[inline(always)]
     pub fn update(&mut self, row: usize, values: &[f64]) {
         let (width, at) = (self.width(), self.under + row);
-        let (own, next) =
-            (&self.strided[at * width..][..width], &self.strided[(at + GAIN_STRIDE).min(self.rows) * width..][..width]);
-        let (sums, values) = (&mut self.sums[(at + 1) * width..][..width], &values[..width]);
+        let (own, next) = (
+            &self.strided[at * width..][..width],
+            &self.strided[(at + GAIN_STRIDE).min(self.rows) * width..][..width],
+        );
+        let (sums, values) = (
+            &mut self.sums[(at + 1) * width..][..width],
+            &values[..width],
+        );
         for i in 0..width {
             sums[i] += self.magick.none * (values[i] - (own[i] - next[i]));
         }

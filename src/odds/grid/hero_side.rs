@@ -13,8 +13,17 @@ pub(super) struct HeroSide {
 
 impl HeroSide {
     pub fn new(stage: &Stage) -> Self {
-        let (reach, magick) = (stage.foe.stats.reach() as usize, Magick::new(stage.hero.charisma));
-        Self { reach, charisma: stage.hero.charisma as usize, magick, sums: Vec::new(), struck: Vec::new() }
+        let (reach, magick) = (
+            stage.foe.stats.reach() as usize,
+            Magick::new(stage.hero.charisma),
+        );
+        Self {
+            reach,
+            charisma: stage.hero.charisma as usize,
+            magick,
+            sums: Vec::new(),
+            struck: Vec::new(),
+        }
     }
 
     /// Sets `out[i]` to the expected value after the retaliation, from life `1 + gained + i`.
@@ -34,8 +43,10 @@ impl HeroSide {
         for (value, sum) in low.iter_mut().zip(&self.sums[gained + 1..]) {
             *value = sum * share;
         }
-        let (ends, starts) =
-            (&self.sums[gained + 1 + fragile..], &self.sums[(gained + 1 + fragile).saturating_sub(self.reach)..]);
+        let (ends, starts) = (
+            &self.sums[gained + 1 + fragile..],
+            &self.sums[(gained + 1 + fragile).saturating_sub(self.reach)..],
+        );
         for ((value, end), start) in high.iter_mut().zip(ends).zip(starts) {
             *value = (end - start) * share;
         }
@@ -48,7 +59,10 @@ impl HeroSide {
         if self.magick.most() < 4 * GAIN_STRIDE {
             let (length, shortest) = (out.len(), self.magick.runs[3].1);
             for k in 0..shortest {
-                let [a, b, c, d] = self.magick.runs.map(|(first, _)| &self.struck[first + k * GAIN_STRIDE..][..length]);
+                let [a, b, c, d] = self
+                    .magick
+                    .runs
+                    .map(|(first, _)| &self.struck[first + k * GAIN_STRIDE..][..length]);
                 for i in 0..length {
                     out[i] += each * ((a[i] + b[i]) + (c[i] + d[i]));
                 }
@@ -64,7 +78,10 @@ impl HeroSide {
             self.struck[index] += self.struck[index + GAIN_STRIDE];
         }
         for (first, count) in self.magick.runs {
-            let (from, past) = (&self.struck[first..], &self.struck[first + count * GAIN_STRIDE..]);
+            let (from, past) = (
+                &self.struck[first..],
+                &self.struck[first + count * GAIN_STRIDE..],
+            );
             for ((value, from), past) in out.iter_mut().zip(from).zip(past) {
                 *value += each * (from - past);
             }
@@ -96,7 +113,8 @@ fn prefix_sums(row: &[f64], beyond: f64, count: usize, sums: &mut Vec<f64>) {
     sums.resize(count + 1, 0.0);
     let row = &row[..row.len().min(count)];
     let (inside, outside) = sums[1..].split_at_mut(row.len());
-    let ((fours, rest), (sum_fours, sum_rest)) = (row.as_chunks::<4>(), inside.as_chunks_mut::<4>());
+    let ((fours, rest), (sum_fours, sum_rest)) =
+        (row.as_chunks::<4>(), inside.as_chunks_mut::<4>());
     let mut total = 0.0;
     // Four at a time, so that only one addition in four waits for the last.
     for (&[a, b, c, d], sums) in fours.iter().zip(sum_fours) {

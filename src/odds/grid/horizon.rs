@@ -21,7 +21,9 @@ impl StagePlan {
 
     /// Where every stage does, more life never hurts.
     pub fn ignores_life(&self) -> bool {
-        self.priorities.as_ref().is_none_or(|priorities| priorities.life_thresholds() == [1])
+        self.priorities
+            .as_ref()
+            .is_none_or(|priorities| priorities.life_thresholds() == [1])
     }
 
     pub fn layers(&self) -> usize {
@@ -30,7 +32,9 @@ impl StagePlan {
 
     /// Where a count of bombs stands among the layers.
     pub fn layer(&self, bombs: i32) -> Option<usize> {
-        self.bombs.contains(&bombs).then(|| (bombs - self.bombs.start()) as usize)
+        self.bombs
+            .contains(&bombs)
+            .then(|| (bombs - self.bombs.start()) as usize)
     }
 }
 
@@ -49,15 +53,25 @@ impl Horizon {
             let priorities = strategy.map(|strategy| strategy.at_stage(&stage));
             let most = stage.hero.bombs;
             let least = match plans.last() {
-                _ if priorities.as_ref().is_none_or(|priorities| priorities.moves().has(Move::Bomb)) => {
+                _ if priorities
+                    .as_ref()
+                    .is_none_or(|priorities| priorities.moves().has(Move::Bomb)) =>
+                {
                     (most - throws).max(0)
                 }
                 Some(last) => last.bombs_after(*last.bombs.start()),
                 None => most,
             };
-            plans.push(StagePlan { stage, priorities, bombs: least..=most });
+            plans.push(StagePlan {
+                stage,
+                priorities,
+                bombs: least..=most,
+            });
         }
-        Self { reaches_end: plans.len() == lineup.len(), plans }
+        Self {
+            reaches_end: plans.len() == lineup.len(),
+            plans,
+        }
     }
 
     pub fn layers(&self) -> usize {

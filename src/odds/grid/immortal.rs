@@ -42,17 +42,27 @@ pub(super) struct ImmortalLayer {
 
 impl ImmortalLayer {
     pub fn upper(&self, foe_life: i32) -> f64 {
-        self.table.get(foe_life as usize - 1).copied().unwrap_or_else(|| self.untabled_from(foe_life))
+        self.table
+            .get(foe_life as usize - 1)
+            .copied()
+            .unwrap_or_else(|| self.untabled_from(foe_life))
     }
 
     /// An upper bound for this foe life and every larger one.
     pub fn upper_from(&self, foe_life: i32) -> f64 {
         let past = self.untabled_from(foe_life.max(self.table.len() as i32 + 1));
-        self.table.iter().skip(foe_life as usize - 1).copied().fold(past, f64::max)
+        self.table
+            .iter()
+            .skip(foe_life as usize - 1)
+            .copied()
+            .fold(past, f64::max)
     }
 
     fn untabled_from(&self, foe_life: i32) -> f64 {
-        self.ceiling * self.kill_bound.map_or(1.0, |kill_bound| kill_bound.from(foe_life, self.bombs))
+        self.ceiling
+            * self
+                .kill_bound
+                .map_or(1.0, |kill_bound| kill_bound.from(foe_life, self.bombs))
     }
 }
 
@@ -65,9 +75,9 @@ pub(super) fn solve(
     let mut solved: Vec<Vec<ImmortalLayer>> = Vec::new();
     for (index, plan) in horizon.plans.iter().enumerate().rev() {
         let prize = |bombs| match (horizon.plans.get(index + 1), solved.last()) {
-            (Some(next), Some(layers)) => {
-                next.layer(plan.bombs_after(bombs)).map_or(Bracket::UNKNOWN, |layer| layers[layer].entry)
-            }
+            (Some(next), Some(layers)) => next
+                .layer(plan.bombs_after(bombs))
+                .map_or(Bracket::UNKNOWN, |layer| layers[layer].entry),
             _ if horizon.reaches_end => Bracket::WON,
             _ => Bracket::UNKNOWN,
         };
@@ -86,31 +96,64 @@ fn solve_stage(
 ) -> Result<Vec<ImmortalLayer>, Shortfall> {
     let foe = plan.stage.foe.stats;
     let margin = tolerance.unwrap_or(1.0) / MARGINS;
-    let mut grid =
-        Grid { stage: plan.stage, priorities: plan.priorities.clone(), lives: None, foe_lives: 1..=1, margin };
-    let moves = if grid.lettuce_stalls() { grid.moves().without(Move::Lettuce) } else { grid.moves() };
+    let mut grid = Grid {
+        stage: plan.stage,
+        priorities: plan.priorities.clone(),
+        lives: None,
+        foe_lives: 1..=1,
+        margin,
+    };
+    let moves = if grid.lettuce_stalls() {
+        grid.moves().without(Move::Lettuce)
+    } else {
+        grid.moves()
+    };
     let kill_bound = KillBound::at(&plan.stage, moves);
-    budget.spend(if kill_bound.is_some() { BOUND_COST } else { STAGE_COST })?;
+    budget.spend(if kill_bound.is_some() {
+        BOUND_COST
+    } else {
+        STAGE_COST
+    })?;
     let is_best = plan.priorities.is_none();
     let is_sure = is_best && boomerang_suffices(&plan.stage);
 
     // A strategy's prize need not rise with its bombs, and below the layers it is unknown.
-    let mut ceiling = if *plan.bombs.start() > 0 && !is_best && moves.has(Move::Bomb) { 1.0 } else { 0.0 };
+    let mut ceiling = if *plan.bombs.start() > 0 && !is_best && moves.has(Move::Bomb) {
+        1.0
+    } else {
+        0.0
+    };
     let mut layers = Vec::new();
     for (bombs, prize) in plan.bombs.clone().zip(prizes) {
         ceiling = prize.upper.max(ceiling);
-        let mut layer = ImmortalLayer { prize, entry: prize, ceiling, bombs, kill_bound, table: Vec::new() };
-        layer.entry = Bracket { lower: if is_sure { prize.lower } else { 0.0 }, upper: layer.upper(foe.life) };
+        let mut layer = ImmortalLayer {
+            prize,
+            entry: prize,
+            ceiling,
+            bombs,
+            kill_bound,
+            table: Vec::new(),
+        };
+        layer.entry = Bracket {
+            lower: if is_sure { prize.lower } else { 0.0 },
+            upper: layer.upper(foe.life),
+        };
         layers.push(layer);
     }
 
-    let Some(tolerance) = tolerance.filter(|_| !is_sure && ceiling > 0.0) else { return Ok(layers) };
+    let Some(tolerance) = tolerance.filter(|_| !is_sure && ceiling > 0.0) else {
+        return Ok(layers);
+    };
     let hopeless = |kill_bound: KillBound| {
         (1..=MOST_ROWS / ROW_STEP)
             .map(|n| n * ROW_STEP)
-            .find(|&life| ceiling * kill_bound.from(life, *plan.bombs.end()) < tolerance * UNTABLED_SHARE)
+            .find(|&life| {
+                ceiling * kill_bound.from(life, *plan.bombs.end()) < tolerance * UNTABLED_SHARE
+            })
     };
-    let generous = foe.life.saturating_add(GAINS_ALLOWED * Magick::new(foe.charisma).most() as i32);
+    let generous = foe
+        .life
+        .saturating_add(GAINS_ALLOWED * Magick::new(foe.charisma).most() as i32);
     let rows = kill_bound.and_then(hopeless).unwrap_or(generous);
     if rows > MOST_ROWS || layers.len() > MOST_LAYERS {
         return Ok(layers);
@@ -140,11 +183,23 @@ fn solve_stage(
                 feeds_next,
                 budget,
             )?;
-            layer.entry.lower = lower.values.get(foe.life as usize - 1).copied().unwrap_or(0.0);
+            layer.entry.lower = lower
+                .values
+                .get(foe.life as usize - 1)
+                .copied()
+                .unwrap_or(0.0);
             (start, lower_bomb) = (lower.values, lower.bomb);
         }
         let edges = edges(layer.prize.upper, layer.upper_from(rows + 1), upper_bomb);
-        let upper = layer::solve(&grid, layer.bombs, Bound::Upper, edges, start, feeds_next, budget)?;
+        let upper = layer::solve(
+            &grid,
+            layer.bombs,
+            Bound::Upper,
+            edges,
+            start,
+            feeds_next,
+            budget,
+        )?;
         (layer.table, upper_bomb) = (upper.values, upper.bomb);
         layer.entry.upper = layer.upper(foe.life);
     }

@@ -1,6 +1,8 @@
 //! Lundberg bounds on the chance that a foe ever dies.
 
-use super::ruin::{boomerang_suffices, damage_moments, decay, hit_moment, is_small, largest_roll, moments, power};
+use super::ruin::{
+    boomerang_suffices, damage_moments, decay, hit_moment, is_small, largest_roll, moments, power,
+};
 use crate::odds::chances::{Damage, Magick};
 use crate::rules::{Move, MoveSet};
 use crate::scenario::Stage;
@@ -49,7 +51,10 @@ impl KillBound {
 
     fn uncapped(&self, life: i32, bombs: i32) -> f64 {
         let weight = self.weights.into_iter().fold(1.0, f64::max);
-        let (fall, help) = (power(self.z, life as u32).max(f64::MIN_POSITIVE), power(self.bomb, bombs as u32));
+        let (fall, help) = (
+            power(self.z, life as u32).max(f64::MIN_POSITIVE),
+            power(self.bomb, bombs as u32),
+        );
         fall * help * weight * ROUNDED_UP
     }
 }
@@ -80,8 +85,16 @@ impl MortalKillBound {
         let term = |steepness: f64| {
             let base = 1.0 + steepness / f64::from(reach);
             let struck = hit_moment(&Damage::roll(reach), Magick::new(hero.charisma), base);
-            let fed: f64 = damage_moments(&Damage::roll(hero.charisma), base).iter().sum();
-            let factors = Move::ALL.map(|choice| if choice == Move::Lettuce { struck * fed } else { struck });
+            let fed: f64 = damage_moments(&Damage::roll(hero.charisma), base)
+                .iter()
+                .sum();
+            let factors = Move::ALL.map(|choice| {
+                if choice == Move::Lettuce {
+                    struck * fed
+                } else {
+                    struck
+                }
+            });
             Some(Term {
                 base,
                 last_turn: (1.0 / struck).max(1.0),
@@ -96,7 +109,9 @@ impl MortalKillBound {
 
     /// The bound for this hero life or less, and this foe life or more.
     pub fn from(&self, life: usize, foe_life: i32, bombs: i32) -> f64 {
-        let bound = |term: &Term| power(term.base, life as u32) * term.last_turn * term.foe.uncapped(foe_life, bombs);
+        let bound = |term: &Term| {
+            power(term.base, life as u32) * term.last_turn * term.foe.uncapped(foe_life, bombs)
+        };
         self.0.iter().map(bound).fold(1.0, f64::min)
     }
 }
@@ -105,28 +120,56 @@ impl MortalKillBound {
 fn steps(stage: &Stage, moves: MoveSet, z: f64, factors: [f64; 4]) -> Vec<(usize, [f64; 10])> {
     let gains = moments(Magick::new(stage.foe.stats.charisma).outcomes(), z);
     let step = |choice: Move, digit: usize| {
-        let losses = damage_moments(&Damage::of_move(choice, stage.hero.strength, digit as i32), 1.0 / z);
+        let losses = damage_moments(
+            &Damage::of_move(choice, stage.hero.strength, digit as i32),
+            1.0 / z,
+        );
         let losses = losses.map(|moment| moment * factors[choice as usize]);
         (
             digit,
-            std::array::from_fn(|next| (0..10).map(|loss| losses[loss] * gains[(10 + next + loss - digit) % 10]).sum()),
+            std::array::from_fn(|next| {
+                (0..10)
+                    .map(|loss| losses[loss] * gains[(10 + next + loss - digit) % 10])
+                    .sum()
+            }),
         )
     };
-    moves.iter().flat_map(|choice| (0..10).map(move |digit| step(choice, digit))).collect()
+    moves
+        .iter()
+        .flat_map(|choice| (0..10).map(move |digit| step(choice, digit)))
+        .collect()
 }
 
 fn stepped(steps: &[(usize, [f64; 10])], weights: &[f64; 10]) -> [f64; 10] {
     let mut most = [0.0_f64; 10];
     for (digit, step) in steps {
-        let expected: f64 = step.iter().zip(weights).map(|(chance, weight)| chance * weight).sum();
-        most[*digit] = if expected.is_nan() { f64::INFINITY } else { most[*digit].max(expected) };
+        let expected: f64 = step
+            .iter()
+            .zip(weights)
+            .map(|(chance, weight)| chance * weight)
+            .sum();
+        most[*digit] = if expected.is_nan() {
+            f64::INFINITY
+        } else {
+            most[*digit].max(expected)
+        };
     }
     most
 }
 
 fn growth(steps: &[(usize, [f64; 10])], weights: &[f64; 10]) -> f64 {
-    let ratio = |(after, before): (f64, &f64)| if (after / before).is_nan() { f64::INFINITY } else { after / before };
-    stepped(steps, weights).into_iter().zip(weights).map(ratio).fold(0.0, f64::max)
+    let ratio = |(after, before): (f64, &f64)| {
+        if (after / before).is_nan() {
+            f64::INFINITY
+        } else {
+            after / before
+        }
+    };
+    stepped(steps, weights)
+        .into_iter()
+        .zip(weights)
+        .map(ratio)
+        .fold(0.0, f64::max)
 }
 
 /// Weights by power iteration, and the most that any move raises `weight * z^life` on average.

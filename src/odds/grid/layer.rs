@@ -63,7 +63,9 @@ pub(super) fn solve(
     budget: &Budget,
 ) -> Result<Solved, Shortfall> {
     match grid.lives {
-        Some(_) => Layer::<false>::new(grid, bombs, bound, edges, start).converge(feeds_next, budget),
+        Some(_) => {
+            Layer::<false>::new(grid, bombs, bound, edges, start).converge(feeds_next, budget)
+        }
         None => Layer::<true>::new(grid, bombs, bound, edges, start).converge(feeds_next, budget),
     }
 }
@@ -94,21 +96,42 @@ impl<'a, const NARROW: bool> Layer<'a, NARROW> {
         let mut above = edges.above.clone();
         if !NARROW {
             above.resize(grid.width(), 0.0);
-            hero.absorb(&edges.above, edges.beyond(bound, &edges.above, edges.above_cap), 0, &mut above);
+            hero.absorb(
+                &edges.above,
+                edges.beyond(bound, &edges.above, edges.above_cap),
+                0,
+                &mut above,
+            );
         }
         let magick = Magick::new(grid.stage.foe.stats.charisma);
         let row = vec![0.0; grid.columns()];
         Self {
-            foe: FoeSide::new(grid.rows(), grid.most_damage(), magick, std::mem::take(&mut edges.kill), above),
+            foe: FoeSide::new(
+                grid.rows(),
+                grid.most_damage(),
+                magick,
+                std::mem::take(&mut edges.kill),
+                above,
+            ),
             damage: Move::ALL.map(|choice| {
-                std::array::from_fn(|digit| Damage::of_move(choice, grid.stage.hero.strength, digit as i32))
+                std::array::from_fn(|digit| {
+                    Damage::of_move(choice, grid.stage.hero.strength, digit as i32)
+                })
             }),
-            thresholds: grid.priorities.as_ref().map(Priorities::life_thresholds).unwrap_or_default(),
+            thresholds: grid
+                .priorities
+                .as_ref()
+                .map(Priorities::life_thresholds)
+                .unwrap_or_default(),
             worth: std::array::from_fn(|_| row.clone()),
             chosen: row,
             wide: vec![0.0; grid.width()],
             choices: Vec::new(),
-            floor: if bound == Bound::Lower { values.clone() } else { Vec::new() },
+            floor: if bound == Bound::Lower {
+                values.clone()
+            } else {
+                Vec::new()
+            },
             grid,
             bombs,
             bound,
@@ -142,7 +165,11 @@ impl<'a, const NARROW: bool> Layer<'a, NARROW> {
             }
             worth
         });
-        Ok(Solved { values: self.values, bomb, choices: self.choices })
+        Ok(Solved {
+            values: self.values,
+            bomb,
+            choices: self.choices,
+        })
     }
 
     fn load_rows(&mut self) {
@@ -165,7 +192,12 @@ impl<'a, const NARROW: bool> Layer<'a, NARROW> {
             self.wide[0] = values[0];
         } else {
             let cap = self.edges.row_caps.get(row).copied().unwrap_or(1.0);
-            self.hero.absorb(values, self.edges.beyond(self.bound, values, cap), 0, &mut self.wide);
+            self.hero.absorb(
+                values,
+                self.edges.beyond(self.bound, values, cap),
+                0,
+                &mut self.wide,
+            );
         }
     }
 
@@ -197,11 +229,22 @@ impl<'a, const NARROW: bool> Layer<'a, NARROW> {
                 continue;
             }
             self.weigh(row, foe_life, choice);
-            let (best, worth) = (&mut self.chosen[..columns], &self.worth[choice as usize][..columns]);
+            let (best, worth) = (
+                &mut self.chosen[..columns],
+                &self.worth[choice as usize][..columns],
+            );
             if !self.choices.is_empty() {
                 let noise = self.grid.rounding();
-                for ((kept, best), worth) in self.choices[row * columns..].iter_mut().zip(&*best).zip(worth) {
-                    *kept = if *worth > best + noise / 4.0 { choice } else { *kept };
+                for ((kept, best), worth) in self.choices[row * columns..]
+                    .iter_mut()
+                    .zip(&*best)
+                    .zip(worth)
+                {
+                    *kept = if *worth > best + noise / 4.0 {
+                        choice
+                    } else {
+                        *kept
+                    };
                 }
             }
             for (best, &worth) in best.iter_mut().zip(worth) {
@@ -221,7 +264,10 @@ impl<'a, const NARROW: bool> Layer<'a, NARROW> {
                 if !moves.has(choice) {
                     self.weigh(row, foe_life, choice);
                 }
-                let end = self.thresholds.get(index + 1).map_or(usize::MAX, |&next| next as usize - 1);
+                let end = self
+                    .thresholds
+                    .get(index + 1)
+                    .map_or(usize::MAX, |&next| next as usize - 1);
                 let lives = life as usize - 1..end.min(self.columns());
                 self.chosen[lives.clone()].copy_from_slice(&self.worth[choice as usize][lives]);
             }
@@ -236,11 +282,17 @@ impl<'a, const NARROW: bool> Layer<'a, NARROW> {
     #[inline(always)]
     fn settle(&mut self, row: usize, margin: f64) -> bool {
         let columns = self.columns();
-        let cells = self.values[row * columns..][..columns].iter_mut().zip(&self.chosen[..columns]);
+        let cells = self.values[row * columns..][..columns]
+            .iter_mut()
+            .zip(&self.chosen[..columns]);
         let mut moved = false;
         if self.bound == Bound::Lower {
             for ((value, chosen), &floor) in cells.zip(&self.floor[row * columns..]) {
-                let new = if chosen - margin > floor { chosen - margin } else { floor };
+                let new = if chosen - margin > floor {
+                    chosen - margin
+                } else {
+                    floor
+                };
                 moved |= (new - *value).abs() > SETTLED * margin;
                 *value = new;
             }
@@ -248,7 +300,11 @@ impl<'a, const NARROW: bool> Layer<'a, NARROW> {
             let row_cap = self.edges.row_caps[row];
             for ((value, chosen), &cap) in cells.zip(&self.edges.column_caps) {
                 let cap = if cap < row_cap { cap } else { row_cap };
-                let new = if chosen + margin < cap { chosen + margin } else { cap };
+                let new = if chosen + margin < cap {
+                    chosen + margin
+                } else {
+                    cap
+                };
                 moved |= (new - *value).abs() > SETTLED * margin;
                 *value = new;
             }
@@ -279,7 +335,11 @@ impl<const NARROW: bool> Kernel for Sweep<'_, '_, NARROW> {
     fn run<L: Lanes>(self, _: L) -> bool {
         let layer = self.0;
         let grid = layer.grid;
-        let moves = if layer.bombs > 0 { MoveSet::ALL } else { MoveSet::ALL.without(Move::Bomb) };
+        let moves = if layer.bombs > 0 {
+            MoveSet::ALL
+        } else {
+            MoveSet::ALL.without(Move::Bomb)
+        };
         let margin = grid.safe_margin();
         let mut moved = false;
         layer.foe.begin();

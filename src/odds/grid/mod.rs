@@ -52,13 +52,21 @@ pub(super) fn narrow(
     solution: &mut Solution,
 ) -> Result<(), Shortfall> {
     let (size, tolerance) = (Size::FIRST, limits.tolerance);
-    let first = Round { horizon: &size.horizon(lineup, strategy), immortal: &[], size, tolerance, aim };
+    let first = Round {
+        horizon: &size.horizon(lineup, strategy),
+        immortal: &[],
+        size,
+        tolerance,
+        aim,
+    };
     solution.finest_width = FEWEST_MARGINS * first.least_margin();
     let is_out_of_reach = tolerance < solution.finest_width;
-    solve_rounds(lineup, strategy, limits, aim, budget, solution).map_err(|shortfall| match shortfall {
-        // No more of either would help.
-        Shortfall::Time | Shortfall::Memory if is_out_of_reach => Shortfall::Rounding,
-        other => other,
+    solve_rounds(lineup, strategy, limits, aim, budget, solution).map_err(|shortfall| {
+        match shortfall {
+            // No more of either would help.
+            Shortfall::Time | Shortfall::Memory if is_out_of_reach => Shortfall::Rounding,
+            other => other,
+        }
     })
 }
 
@@ -75,27 +83,50 @@ fn solve_rounds(
     let (mut size, mut held) = (Size::FIRST, 0);
     loop {
         let horizon = size.horizon(lineup, strategy);
-        let needed = Round { horizon: &horizon, immortal: &[], size, tolerance, aim }.memory();
+        let needed = Round {
+            horizon: &horizon,
+            immortal: &[],
+            size,
+            tolerance,
+            aim,
+        }
+        .memory();
         let fits = needed.saturating_add(held) <= limits.memory && memory::is_available(needed);
         if !fits && size != Size::FIRST {
             return Err(Shortfall::Memory);
         }
         // Most fights close in the first round, with no need to iterate the immortal hero's game.
         let thorough = aim == Aim::Bracket && (size != Size::FIRST || !fits);
-        if immortal_for.replace((horizon.layers(), thorough)) != Some((horizon.layers(), thorough)) {
+        if immortal_for.replace((horizon.layers(), thorough)) != Some((horizon.layers(), thorough))
+        {
             immortal = immortal::solve(&horizon, thorough.then_some(tolerance), budget)?;
             let top = immortal[0].last().map_or(1.0, |layer| layer.entry.upper);
             solution.bracket.upper = solution.bracket.upper.min(top);
         }
         if !fits {
-            return if solution.bracket.width() <= tolerance { Ok(()) } else { Err(Shortfall::Memory) };
+            return if solution.bracket.width() <= tolerance {
+                Ok(())
+            } else {
+                Err(Shortfall::Memory)
+            };
         }
-        let round = Round { horizon: &horizon, immortal: &immortal, size, tolerance, aim };
+        let round = Round {
+            horizon: &horizon,
+            immortal: &immortal,
+            size,
+            tolerance,
+            aim,
+        };
         let (found, tables) = round.solve(budget)?;
         let before = solution.bracket;
         let upper = before.upper.min(found.upper);
-        (solution.bracket, solution.tables) =
-            (Bracket { lower: before.lower.max(found.lower).min(upper), upper }, super::Tables::Grid(tables));
+        (solution.bracket, solution.tables) = (
+            Bracket {
+                lower: before.lower.max(found.lower).min(upper),
+                upper,
+            },
+            super::Tables::Grid(tables),
+        );
         if upper - found.lower <= tolerance {
             return Ok(());
         }
@@ -104,15 +135,25 @@ fn solve_rounds(
         if aim == Aim::Policy && size.scale > POLICY_PATIENCE && has_stalled {
             return Err(Shortfall::Work);
         }
-        if has_stalled && width < MOST_MARGINS * round.least_margin() && size.margin(tolerance) < round.least_margin() {
+        if has_stalled
+            && width < MOST_MARGINS * round.least_margin()
+            && size.margin(tolerance) < round.least_margin()
+        {
             solution.finest_width = width;
             return Err(Shortfall::Rounding);
         }
-        if tolerance < solution.finest_width && width <= usual_tolerance && budget.spent() > SPARE_WORK {
+        if tolerance < solution.finest_width
+            && width <= usual_tolerance
+            && budget.spent() > SPARE_WORK
+        {
             return Err(Shortfall::Rounding);
         }
         let is_far = size == Size::FIRST && width > FAR_IN_TOLERANCES * tolerance;
-        let growth = if is_far && needed * STRIDE_MEMORY < limits.memory { FIRST_STRIDE } else { GROWTH };
+        let growth = if is_far && needed * STRIDE_MEMORY < limits.memory {
+            FIRST_STRIDE
+        } else {
+            GROWTH
+        };
         (size, held) = (size.times(growth), needed);
     }
 }

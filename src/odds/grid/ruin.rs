@@ -13,8 +13,16 @@ const SAFELY_BELOW_ONE: f64 = 1.0 - 1e-11;
 
 /// `base^exponent` by multiplication alone, which gives the same bits on every machine.
 pub(super) fn power(base: f64, exponent: u32) -> f64 {
-    let step = |result: f64, bit: u32| if exponent >> bit & 1 == 1 { result * result * base } else { result * result };
-    (0..u32::BITS - exponent.leading_zeros()).rev().fold(1.0, step)
+    let step = |result: f64, bit: u32| {
+        if exponent >> bit & 1 == 1 {
+            result * result * base
+        } else {
+            result * result
+        }
+    };
+    (0..u32::BITS - exponent.leading_zeros())
+        .rev()
+        .fold(1.0, step)
 }
 
 /// Nearly the smallest `z` below 1 at which `growth(z)` is safely below 1.
@@ -24,8 +32,9 @@ pub(super) fn decay(growth: impl Fn(f64) -> f64) -> Option<f64> {
     const HALVINGS: usize = 22;
     const BISECTIONS: usize = 10;
     let holds = |rate: f64| growth(1.0 / (1.0 + rate)) < SAFELY_BELOW_ONE;
-    let mut rate =
-        std::iter::successors(Some(FASTEST_RATE), |rate| Some(rate / 2.0)).take(HALVINGS).find(|&rate| holds(rate))?;
+    let mut rate = std::iter::successors(Some(FASTEST_RATE), |rate| Some(rate / 2.0))
+        .take(HALVINGS)
+        .find(|&rate| holds(rate))?;
     let mut step = rate;
     for _ in 0..BISECTIONS {
         step /= 2.0;
@@ -49,11 +58,15 @@ pub(super) fn damage_moments(damage: &Damage, base: f64) -> [f64; 10] {
 
 /// `E[z^change]` for the change in life from taking a hit.
 pub(super) fn hit_moment(damage: &Damage, magick: Magick, z: f64) -> f64 {
-    moments(magick.outcomes(), z).iter().sum::<f64>() * damage_moments(damage, 1.0 / z).iter().sum::<f64>()
+    moments(magick.outcomes(), z).iter().sum::<f64>()
+        * damage_moments(damage, 1.0 / z).iter().sum::<f64>()
 }
 
 pub(super) fn largest_roll(Stage { hero, foe, .. }: &Stage) -> i32 {
-    hero.strength.max(hero.charisma).max(foe.stats.reach()).max(foe.stats.charisma)
+    hero.strength
+        .max(hero.charisma)
+        .max(foe.stats.reach())
+        .max(foe.stats.charisma)
 }
 
 pub(super) fn is_small(stage: &Stage) -> bool {
@@ -62,12 +75,15 @@ pub(super) fn is_small(stage: &Stage) -> bool {
 
 /// The life that a move takes off the foe in an average turn.
 pub(super) fn wear(stage: &Stage, choice: Move) -> f64 {
-    Damage::of_move(choice, stage.hero.strength, 0).mean() - Magick::new(stage.foe.stats.charisma).mean()
+    Damage::of_move(choice, stage.hero.strength, 0).mean()
+        - Magick::new(stage.foe.stats.charisma).mean()
 }
 
 /// The life that the hero loses in an average turn of lettuce.
 pub(super) fn least_toll(Stage { hero, foe, .. }: &Stage) -> f64 {
-    Damage::roll(foe.stats.reach()).mean() - Magick::new(hero.charisma).mean() - Damage::roll(hero.charisma).mean()
+    Damage::roll(foe.stats.reach()).mean()
+        - Magick::new(hero.charisma).mean()
+        - Damage::roll(hero.charisma).mean()
 }
 
 /// Whether a hero who can't die is sure to kill the foe with boomerangs.
@@ -90,8 +106,11 @@ pub(super) struct Farm {
 impl Farm {
     pub fn at(stage: &Stage) -> Option<Self> {
         let Stage { hero, foe, .. } = *stage;
-        let (lettuce, blow, magick) =
-            (Damage::roll(hero.charisma), Damage::roll(foe.stats.reach()), Magick::new(hero.charisma));
+        let (lettuce, blow, magick) = (
+            Damage::roll(hero.charisma),
+            Damage::roll(foe.stats.reach()),
+            Magick::new(hero.charisma),
+        );
         let toll = blow.mean() - magick.mean();
         let turns_to_undo = -wear(stage, Move::Lettuce) / wear(stage, Move::Boomerang);
         let pays = lettuce.mean() - toll > turns_to_undo * toll.max(0.0) + LEAST_DRIFT;
@@ -100,7 +119,9 @@ impl Farm {
         }
         let nibble = Damage::of_move(Move::Lettuce, hero.strength, 0);
         Some(Self {
-            hero: decay(|z| damage_moments(&lettuce, z).iter().sum::<f64>() * hit_moment(&blow, magick, z))?,
+            hero: decay(|z| {
+                damage_moments(&lettuce, z).iter().sum::<f64>() * hit_moment(&blow, magick, z)
+            })?,
             foe: if nibble.most() == 0 {
                 0.0
             } else {

@@ -36,13 +36,20 @@ impl Grid {
     }
 
     pub fn moves(&self) -> MoveSet {
-        self.priorities.as_ref().map_or(MoveSet::ALL, Priorities::moves)
+        self.priorities
+            .as_ref()
+            .map_or(MoveSet::ALL, Priorities::moves)
     }
 
     /// The lives that the hero may have as it hits, after any lettuce.
     pub fn width(&self) -> usize {
         let eats = self.lives.is_some() && self.moves().has(Move::Lettuce);
-        self.columns() + if eats { (self.stage.hero.charisma as usize - 1).next_multiple_of(BLOCK) } else { 0 }
+        self.columns()
+            + if eats {
+                (self.stage.hero.charisma as usize - 1).next_multiple_of(BLOCK)
+            } else {
+                0
+            }
     }
 
     /// The most life that a turn from the grid can leave the hero with.
@@ -67,15 +74,25 @@ impl Grid {
 
     /// The cells that a sweep works through.
     pub fn cells(&self) -> u64 {
-        let under = self.most_damage().min(Magick::new(self.stage.foe.stats.charisma).most());
+        let under = self
+            .most_damage()
+            .min(Magick::new(self.stage.foe.stats.charisma).most());
         (self.rows() + under) as u64
-            * (self.width() + Magick::new(self.stage.hero.charisma).most() * usize::from(self.lives.is_some())) as u64
+            * (self.width()
+                + Magick::new(self.stage.hero.charisma).most() * usize::from(self.lives.is_some()))
+                as u64
     }
 
     /// Bounds the error of one value in one sweep: a few ulps of the longest running sum.
     pub fn rounding(&self) -> f64 {
-        let reach = if self.lives.is_some() { self.stage.hero.charisma as usize } else { 0 };
-        let under = self.most_damage().min(self.stage.foe.stats.charisma as usize);
+        let reach = if self.lives.is_some() {
+            self.stage.hero.charisma as usize
+        } else {
+            0
+        };
+        let under = self
+            .most_damage()
+            .min(self.stage.foe.stats.charisma as usize);
         (self.rows() + under + self.width() + reach + OTHER_ADDITIONS) as f64 * ERROR_AN_ADDITION
     }
 

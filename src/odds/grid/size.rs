@@ -45,22 +45,40 @@ impl Size {
     pub const FIRST: Self = Self { scale: 1.0 };
 
     pub fn times(self, factor: f64) -> Self {
-        Self { scale: self.scale * factor }
+        Self {
+            scale: self.scale * factor,
+        }
     }
 
     pub fn horizon(self, lineup: &Lineup, strategy: Option<&Strategy>) -> Horizon {
         let area = self.scale * self.scale;
-        Horizon::new(lineup, strategy, (FOES * area) as usize, (THROWS * area) as i32)
+        Horizon::new(
+            lineup,
+            strategy,
+            (FOES * area) as usize,
+            (THROWS * area) as i32,
+        )
     }
 
     pub fn margin(self, tolerance: f64) -> f64 {
-        tolerance / if self == Self::FIRST { FIRST_MARGINS } else { MARGINS * self.scale }
+        tolerance
+            / if self == Self::FIRST {
+                FIRST_MARGINS
+            } else {
+                MARGINS * self.scale
+            }
     }
 
     pub fn grid(self, horizon: &Horizon, plan: &StagePlan, tolerance: f64) -> Grid {
         let (Self { scale }, Stage { hero, foe, .. }) = (self, plan.stage);
-        let charismas = horizon.plans.iter().take(FOES_LOOKED_AT).map(|plan| plan.stage.hero.charisma);
-        let room = scale * (HELPINGS + MORE_HELPINGS * scale) * f64::from(charismas.fold(LEAST_HELPING, i32::max));
+        let charismas = horizon
+            .plans
+            .iter()
+            .take(FOES_LOOKED_AT)
+            .map(|plan| plan.stage.hero.charisma);
+        let room = scale
+            * (HELPINGS + MORE_HELPINGS * scale)
+            * f64::from(charismas.fold(LEAST_HELPING, i32::max));
         let lives = (f64::from(hero.life) + room).min(MOST_LIVES * scale * scale * scale);
         // A hero who is worn down in a few turns can't take the foe's life far. One who isn't has no such limit.
         let turns = SPARE_TURNS * scale + 2.0 * lives / least_toll(&plan.stage).max(f64::EPSILON);
@@ -68,14 +86,16 @@ impl Size {
             .min(turns * f64::from(hero.strength + WEAPON_DAMAGE) + SPARE_DEPTH * scale);
         let rise = match Magick::new(foe.stats.charisma).most() {
             0 => 0.0,
-            gain => (scale.sqrt() * gain as f64 + SPARE_RISE * scale).min(MOST_FOE_LIVES * scale * scale),
+            gain => (scale.sqrt() * gain as f64 + SPARE_RISE * scale)
+                .min(MOST_FOE_LIVES * scale * scale),
         };
         let life = f64::from(foe.stats.life);
         Grid {
             stage: plan.stage,
             priorities: plan.priorities.clone(),
             lives: Some((lives as usize + BLOCK / 2) / BLOCK * BLOCK),
-            foe_lives: (life - depth).max(1.0) as i32..=(life + rise).min(f64::from(i32::MAX - 1)) as i32,
+            foe_lives: (life - depth).max(1.0) as i32
+                ..=(life + rise).min(f64::from(i32::MAX - 1)) as i32,
             margin: self.margin(tolerance),
         }
     }

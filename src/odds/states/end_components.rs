@@ -41,10 +41,27 @@ impl EndComponents {
     pub fn find(graph: &Graph, nodes: &[usize], budget: &Budget) -> Result<Self, Shortfall> {
         let (row_length, states) = (graph.row_length(), nodes.len() * graph.row_length());
         let is_alive = |state: usize| (1..=graph.top as usize).contains(&(state % row_length));
-        let sets = (0..states).map(|state| if is_alive(state) { 0 } else { OUTSIDE }).collect();
-        let found = Self { row_length, sets, staying: vec![u8::MAX; states], best_exits: Vec::new() };
-        let members = nodes.iter().enumerate().map(|(member, &node)| (node as u32, member)).collect();
-        let mut search = Search { graph, nodes, members, budget, found };
+        let sets = (0..states)
+            .map(|state| if is_alive(state) { 0 } else { OUTSIDE })
+            .collect();
+        let found = Self {
+            row_length,
+            sets,
+            staying: vec![u8::MAX; states],
+            best_exits: Vec::new(),
+        };
+        let members = nodes
+            .iter()
+            .enumerate()
+            .map(|(member, &node)| (node as u32, member))
+            .collect();
+        let mut search = Search {
+            graph,
+            nodes,
+            members,
+            budget,
+            found,
+        };
         while search.prune()? {}
         loop {
             if !search.split() {
@@ -76,37 +93,65 @@ impl EndComponents {
     /// Each state in a set, as a member and a life, with the bound that the sweep has found for it.
     pub fn take_best_exits(&mut self) -> impl Iterator<Item = (usize, usize, f64)> {
         let fresh = vec![0.0; self.best_exits.len()];
-        let (best_exits, row_length) = (std::mem::replace(&mut self.best_exits, fresh), self.row_length);
-        let inside = self.sets.iter().enumerate().filter(|&(_, &set)| set != OUTSIDE);
-        inside.map(move |(state, &set)| (state / row_length, state % row_length, best_exits[set as usize]))
+        let (best_exits, row_length) = (
+            std::mem::replace(&mut self.best_exits, fresh),
+            self.row_length,
+        );
+        let inside = self
+            .sets
+            .iter()
+            .enumerate()
+            .filter(|&(_, &set)| set != OUTSIDE);
+        inside.map(move |(state, &set)| {
+            (
+                state / row_length,
+                state % row_length,
+                best_exits[set as usize],
+            )
+        })
     }
 }
 
 impl Search<'_> {
     /// The options of a state that may still stay in its set.
     fn open_options(&self, state: usize) -> impl Iterator<Item = (usize, &Choice)> {
-        let (node, life) = (self.nodes[state / self.found.row_length], (state % self.found.row_length) as i32);
+        let (node, life) = (
+            self.nodes[state / self.found.row_length],
+            (state % self.found.row_length) as i32,
+        );
         let options = self.graph.options(node).iter().enumerate();
-        options
-            .filter(move |(index, option)| option.lives.contains(&life) && self.found.staying[state] & bit(*index) != 0)
+        options.filter(move |(index, option)| {
+            option.lives.contains(&life) && self.found.staying[state] & bit(*index) != 0
+        })
     }
 
     /// Whether all that an option leads to are states of the loop, of which `holds` is true.
-    fn all_after(&self, state: usize, option: &Choice, mut holds: impl FnMut(usize) -> bool) -> bool {
+    fn all_after(
+        &self,
+        state: usize,
+        option: &Choice,
+        mut holds: impl FnMut(usize) -> bool,
+    ) -> bool {
         let (&Graph { top, max_life, .. }, row_length) = (self.graph, self.found.row_length);
         let life = (state % row_length) as i32;
         self.graph.links(option).all(|(changes, nexts)| {
-            let Some(LifeChange { gain, loss, .. }) = changes.iter().find(|change| change.lives.contains(&life)) else {
+            let Some(LifeChange { gain, loss, .. }) =
+                changes.iter().find(|change| change.lives.contains(&life))
+            else {
                 return true;
             };
-            let gained = gain.iter().map(|(gain, _)| life.saturating_add(gain).min(max_life));
+            let gained = gain
+                .iter()
+                .map(|(gain, _)| life.saturating_add(gain).min(max_life));
             let lives = gained.flat_map(|life| loss.iter().rev().map(move |(loss, _)| life - loss));
             let member = |(next, _): &(u32, f64)| self.members.get(next);
             // A way without a next is certain death.
             !nexts.is_empty()
                 && nexts.iter().all(|next| member(next).is_some())
                 && (nexts.iter().filter_map(member)).all(|member| {
-                    lives.clone().all(|life| (1..=top).contains(&life) && holds(member * row_length + life as usize))
+                    lives.clone().all(|life| {
+                        (1..=top).contains(&life) && holds(member * row_length + life as usize)
+                    })
                 })
         })
     }
@@ -128,7 +173,10 @@ impl Search<'_> {
                         steps += 1;
                         self.found.sets[next] == set
                     });
-                    (open, staying) = (open | bit(index), staying | if stays { bit(index) } else { 0 });
+                    (open, staying) = (
+                        open | bit(index),
+                        staying | if stays { bit(index) } else { 0 },
+                    );
                 }
                 is_changed |= staying != open || staying == 0;
                 (self.found.staying[state], self.found.sets[state]) =
@@ -143,8 +191,9 @@ impl Search<'_> {
 
     /// Makes a set of each group of states that can all reach each other. Returns whether there is any to go on with.
     fn split(&mut self) -> bool {
-        let inside: Vec<usize> =
-            (0..self.found.sets.len()).filter(|&state| self.found.sets[state] != OUTSIDE).collect();
+        let inside: Vec<usize> = (0..self.found.sets.len())
+            .filter(|&state| self.found.sets[state] != OUTSIDE)
+            .collect();
         for (number, &state) in inside.iter().enumerate() {
             self.found.sets[state] = number as u32;
         }
@@ -162,7 +211,9 @@ impl Search<'_> {
         }
         let groups = strong_components(inside.len(), steps);
         for (set, group) in groups.iter().enumerate() {
-            group.iter().for_each(|&number| self.found.sets[inside[number]] = set as u32);
+            group
+                .iter()
+                .for_each(|&number| self.found.sets[inside[number]] = set as u32);
         }
         self.found.best_exits = vec![0.0; groups.len()];
         !inside.is_empty()

@@ -36,12 +36,26 @@ impl Reach {
         /// A row is never more than this share of the memory.
         const BYTES_A_LIFE: u64 = 1024;
         let (hero, book, scale) = (&lineup.hero, &lineup.book, i64::from(scale));
-        let heals = |id: &MoveId| *id == Move::Lettuce.into() || book.rule(*id).effects.heal.is_some();
-        let loot: i64 = lineup.ranks.iter().map(|rank| i64::from(rank.loot.0.life) * i64::from(rank.count)).sum();
-        let (max_life, unhealed) = (i64::from(hero.fighter.max_life), i64::from(hero.fighter.life) + loot);
-        let most = if book.magick || hero.profile.moves.iter().any(heals) { max_life } else { unhealed.min(max_life) };
-        let top =
-            most.min(unhealed + GAIN * scale).min(LIVES * scale * scale).min((memory / BYTES_A_LIFE).max(1) as i64);
+        let heals =
+            |id: &MoveId| *id == Move::Lettuce.into() || book.rule(*id).effects.heal.is_some();
+        let loot: i64 = lineup
+            .ranks
+            .iter()
+            .map(|rank| i64::from(rank.loot.0.life) * i64::from(rank.count))
+            .sum();
+        let (max_life, unhealed) = (
+            i64::from(hero.fighter.max_life),
+            i64::from(hero.fighter.life) + loot,
+        );
+        let most = if book.magick || hero.profile.moves.iter().any(heals) {
+            max_life
+        } else {
+            unhealed.min(max_life)
+        };
+        let top = most
+            .min(unhealed + GAIN * scale)
+            .min(LIVES * scale * scale)
+            .min((memory / BYTES_A_LIFE).max(1) as i64);
         Self {
             stages: (STAGES * scale * scale) as usize,
             top_life: top as i32,
@@ -85,15 +99,24 @@ pub(super) fn explore(
 ) -> Result<(Graph, Cut), Shortfall> {
     let (top, start) = (reach.top_life, Position::at_start_of(0, start));
     let walker = Walker::new(lineup, reach.stages, 1..=top);
-    let thresholds = strategy.into_iter().flat_map(|strategy| strategy.life_thresholds(lineup.hero.start_life));
-    let mut firsts: Vec<i32> = thresholds.map(|life| life.clamp(1, i64::from(top) + 1) as i32).collect();
+    let thresholds = strategy
+        .into_iter()
+        .flat_map(|strategy| strategy.life_thresholds(lineup.hero.start_life));
+    let mut firsts: Vec<i32> = thresholds
+        .map(|life| life.clamp(1, i64::from(top) + 1) as i32)
+        .collect();
     let is_monotone = firsts.is_empty() && !reads_hero_life(lineup, &walker);
     firsts.extend([1, top + 1]);
     firsts.sort_unstable();
     firsts.dedup();
     let graph = Graph {
         ids: Default::default(),
-        nodes: [WON, UNKNOWN, OPENING].map(|_| Node { options: 0..0, foe_life: 0 }).into(),
+        nodes: [WON, UNKNOWN, OPENING]
+            .map(|_| Node {
+                options: 0..0,
+                foe_life: 0,
+            })
+            .into(),
         options: Vec::new(),
         links: Vec::new(),
         nexts: Vec::new(),
@@ -102,9 +125,24 @@ pub(super) fn explore(
         is_monotone,
         shared_bytes: 0,
     };
-    let stretches = firsts.windows(2).map(|pair| pair[0]..=pair[1] - 1).collect();
-    let cut = if reach.is_top_open { Cut::Reach } else { Cut::Nothing };
-    let mut explorer = Explorer { lineup, reach, walker, stretches, graph, unexplored: [start].into(), cut };
+    let stretches = firsts
+        .windows(2)
+        .map(|pair| pair[0]..=pair[1] - 1)
+        .collect();
+    let cut = if reach.is_top_open {
+        Cut::Reach
+    } else {
+        Cut::Nothing
+    };
+    let mut explorer = Explorer {
+        lineup,
+        reach,
+        walker,
+        stretches,
+        graph,
+        unexplored: [start].into(),
+        cut,
+    };
     explorer.add(start);
     explorer.run(strategy, budget)?;
     Ok((explorer.graph, explorer.cut))
@@ -112,21 +150,32 @@ pub(super) fn explore(
 
 fn reads_hero_life(lineup: &Lineup, walker: &Walker) -> bool {
     let (book, any) = (&lineup.book, &walker.encounters[0]);
-    let reads = |side, moves: &[MoveId]| moves.iter().any(|&id| any.opening(book, side, id).reads_life_of(Side::Hero));
+    let reads = |side, moves: &[MoveId]| {
+        moves
+            .iter()
+            .any(|&id| any.opening(book, side, id).reads_life_of(Side::Hero))
+    };
     reads(Side::Hero, &lineup.hero.profile.moves)
-        || lineup.ranks.iter().any(|rank| reads(Side::Array, &rank.foe.profile.moves))
+        || lineup
+            .ranks
+            .iter()
+            .any(|rank| reads(Side::Array, &rank.foe.profile.moves))
 }
 
 impl Explorer<'_> {
     fn run(&mut self, strategy: Option<&Strategy>, budget: &Budget) -> Result<(), Shortfall> {
         let mut granted = 0;
         for node in OPENING.. {
-            let Some(position) = self.unexplored.pop_front() else { break };
+            let Some(position) = self.unexplored.pop_front() else {
+                break;
+            };
             let (first, mut effort) = (self.graph.options.len(), Effort::ample());
             let nexts = self.graph.nexts.len();
-            let outcome = self.add_options(&position, strategy.filter(|_| node != OPENING), &mut effort);
+            let outcome =
+                self.add_options(&position, strategy.filter(|_| node != OPENING), &mut effort);
             budget.spend(
-                (self.graph.nexts.len() - nexts) as u64 * CELLS_A_NEXT + (Effort::ample().0 - effort.0) as u64,
+                (self.graph.nexts.len() - nexts) as u64 * CELLS_A_NEXT
+                    + (Effort::ample().0 - effort.0) as u64,
             )?;
             self.graph.shared_bytes = self.walker.held;
             let bytes = self.graph.bytes();
@@ -151,33 +200,65 @@ impl Explorer<'_> {
         let kept = first.max(super::graph::START + 1);
         self.graph.nodes.truncate(kept);
         self.graph.ids.retain(|_, node| (*node as usize) < kept);
-        for (next, _) in self.graph.nexts.iter_mut().filter(|(next, _)| *next as usize >= kept) {
+        for (next, _) in self
+            .graph
+            .nexts
+            .iter_mut()
+            .filter(|(next, _)| *next as usize >= kept)
+        {
             *next = UNKNOWN as u32;
         }
     }
 
-    fn add_options(&mut self, at: &Position, strategy: Option<&Strategy>, effort: &mut Effort) -> Result<(), TooMany> {
+    fn add_options(
+        &mut self,
+        at: &Position,
+        strategy: Option<&Strategy>,
+        effort: &mut Effort,
+    ) -> Result<(), TooMany> {
         let top = self.graph.top;
         let is_survivable = |change: &LifeChange| {
-            (*change.lives.end()).min(top).saturating_add(change.gain.most()) > change.loss.least()
+            (*change.lives.end())
+                .min(top)
+                .saturating_add(change.gain.most())
+                > change.loss.least()
         };
         for (id, lives) in self.choices(at, strategy) {
             let first = self.graph.links.len();
             for way in self.walker.ways(at, id, effort)? {
                 let first = self.graph.nexts.len();
-                for (next, chance) in way.nexts.into_iter().filter(|_| way.changes.iter().any(is_survivable)) {
+                for (next, chance) in way
+                    .nexts
+                    .into_iter()
+                    .filter(|_| way.changes.iter().any(is_survivable))
+                {
                     let node = next.map_or(WON as u32, |next| self.find(next));
                     self.graph.nexts.push((node, chance));
                 }
-                self.graph.links.push(Link { changes: way.changes, nexts: first..self.graph.nexts.len() });
+                self.graph.links.push(Link {
+                    changes: way.changes,
+                    nexts: first..self.graph.nexts.len(),
+                });
             }
-            self.graph.options.push(Choice { id, lives, links: first..self.graph.links.len() });
+            self.graph.options.push(Choice {
+                id,
+                lives,
+                links: first..self.graph.links.len(),
+            });
         }
         Ok(())
     }
 
-    fn choices(&self, at: &Position, strategy: Option<&Strategy>) -> Vec<(MoveId, RangeInclusive<i32>)> {
-        let (book, moves, all) = (&self.lineup.book, &self.lineup.hero.profile.moves, 1..=self.graph.top);
+    fn choices(
+        &self,
+        at: &Position,
+        strategy: Option<&Strategy>,
+    ) -> Vec<(MoveId, RangeInclusive<i32>)> {
+        let (book, moves, all) = (
+            &self.lineup.book,
+            &self.lineup.hero.profile.moves,
+            1..=self.graph.top,
+        );
         if at.phase != Phase::Choose {
             return vec![(MoveId::RETALIATE, all)];
         }
@@ -190,7 +271,10 @@ impl Explorer<'_> {
         };
         let mut choices: Vec<(MoveId, RangeInclusive<i32>)> = Vec::new();
         for lives in &self.stretches {
-            let hero = Fighter { life: *lives.start(), ..at.hero };
+            let hero = Fighter {
+                life: *lives.start(),
+                ..at.hero
+            };
             let id = strategy.choose(&Situation::during(
                 &self.walker.encounters[at.stage],
                 book,
@@ -219,19 +303,43 @@ impl Explorer<'_> {
     fn add(&mut self, position: Position) -> u32 {
         let node = self.graph.nodes.len() as u32;
         self.graph.ids.insert(position, node);
-        self.graph.nodes.push(Node { options: 0..0, foe_life: position.foe.life });
+        self.graph.nodes.push(Node {
+            options: 0..0,
+            foe_life: position.foe.life,
+        });
         self.unexplored.push_back(position);
         node
     }
 
-    fn is_in_reach(&self, Position { stage, hero, foe, .. }: &Position) -> bool {
-        let (&Reach { stages, foe_gain, depth, .. }, encounter) = (self.reach, &self.walker.encounters[*stage]);
+    fn is_in_reach(
+        &self,
+        Position {
+            stage, hero, foe, ..
+        }: &Position,
+    ) -> bool {
+        let (
+            &Reach {
+                stages,
+                foe_gain,
+                depth,
+                ..
+            },
+            encounter,
+        ) = (self.reach, &self.walker.encounters[*stage]);
         let (first_hero, first_foe) = (&encounter.hero.fighter, &encounter.rank.foe.fighter);
-        let spent = first_hero.tallies.uses.iter().zip(hero.tallies.uses).map(|(first, left)| first - left);
+        let spent = first_hero
+            .tallies
+            .uses
+            .iter()
+            .zip(hero.tallies.uses)
+            .map(|(first, left)| first - left);
         let risen = [(hero, first_hero), (foe, first_foe)]
             .map(|(now, first)| (now.poison - first.poison).max(now.stun - first.stun));
         *stage < stages
             && foe.life - first_foe.life <= foe_gain
-            && spent.chain(risen).chain([first_hero.bombs - hero.bombs]).all(|count| count <= depth)
+            && spent
+                .chain(risen)
+                .chain([first_hero.bombs - hero.bombs])
+                .all(|count| count <= depth)
     }
 }

@@ -57,7 +57,9 @@ impl Graph {
     }
 
     pub fn links(&self, option: &Choice) -> impl Iterator<Item = (&[LifeChange], &[(u32, f64)])> {
-        self.links[option.links.clone()].iter().map(|link| (&*link.changes, &self.nexts[link.nexts.clone()]))
+        self.links[option.links.clone()]
+            .iter()
+            .map(|link| (&*link.changes, &self.nexts[link.nexts.clone()]))
     }
 
     pub fn row_length(&self) -> usize {
@@ -70,21 +72,33 @@ impl Graph {
         const BYTES_A_NEXT: usize = 56;
         let node = 3 * size_of::<Position>() + BYTES_A_CELL * self.row_length();
         let lists = 2 * (size_of_val(&self.options[..]) + size_of_val(&self.links[..]));
-        (self.nodes.len() * node + lists + self.nexts.len() * BYTES_A_NEXT + self.shared_bytes) as u64
+        (self.nodes.len() * node + lists + self.nexts.len() * BYTES_A_NEXT + self.shared_bytes)
+            as u64
     }
 
     /// The sets of nodes that play can go round in, each after all that it leads to.
     pub fn loops(&self) -> Vec<Vec<usize>> {
-        let nexts = |node| self.options(node).iter().flat_map(|option| self.links(option)).flat_map(|(_, nexts)| nexts);
-        let edges = (0..self.nodes.len()).flat_map(|node| nexts(node).map(move |&(next, _)| (node as u32, next)));
+        let nexts = |node| {
+            self.options(node)
+                .iter()
+                .flat_map(|option| self.links(option))
+                .flat_map(|(_, nexts)| nexts)
+        };
+        let edges = (0..self.nodes.len())
+            .flat_map(|node| nexts(node).map(move |&(next, _)| (node as u32, next)));
         strong_components(self.nodes.len(), edges)
     }
 }
 
-pub(super) fn strong_components(nodes: usize, edges: impl IntoIterator<Item = (u32, u32)>) -> Vec<Vec<usize>> {
+pub(super) fn strong_components(
+    nodes: usize,
+    edges: impl IntoIterator<Item = (u32, u32)>,
+) -> Vec<Vec<usize>> {
     let mut graph = DiGraph::<(), ()>::with_capacity(nodes, 0);
     (0..nodes).for_each(|_| _ = graph.add_node(()));
     graph.extend_with_edges(edges);
     let components = petgraph::algo::kosaraju_scc(&graph).into_iter();
-    components.map(|component| component.into_iter().map(|node| node.index()).collect()).collect()
+    components
+        .map(|component| component.into_iter().map(|node| node.index()).collect())
+        .collect()
 }

@@ -37,7 +37,8 @@ impl Values {
     }
 
     pub fn choice(&self, node: usize, life: i32) -> usize {
-        self.choices[node * self.row_length + (life.max(0) as usize).min(self.row_length - 2)].into()
+        self.choices[node * self.row_length + (life.max(0) as usize).min(self.row_length - 2)]
+            .into()
     }
 
     pub fn after(&self, graph: &Graph, option: &Choice, life: i32) -> Bracket {
@@ -51,23 +52,41 @@ impl Values {
 }
 
 fn past_top(graph: &Graph, row: &[Bracket]) -> Bracket {
-    Bracket { lower: if graph.is_monotone { row[graph.top as usize].lower } else { 0.0 }, upper: 1.0 }
+    Bracket {
+        lower: if graph.is_monotone {
+            row[graph.top as usize].lower
+        } else {
+            0.0
+        },
+        upper: 1.0,
+    }
 }
 
 fn add_scaled(sums: &mut [Bracket], chance: f64, terms: &[Bracket]) {
-    sums.iter_mut().zip(terms).for_each(|(sum, &term)| *sum = sum.plus(chance, term));
+    sums.iter_mut()
+        .zip(terms)
+        .for_each(|(sum, &term)| *sum = sum.plus(chance, term));
 }
 
 /// Adds `chance` times the value of life `first + i` to each `sums[i]`. `row` starts at the life `least`;
 /// below that is death, and above its end its last value holds.
 fn add_shifted(sums: &mut [Bracket], first: i64, chance: f64, (row, least): (&[Bracket], i64)) {
     let clamped = |index: i64| index.clamp(0, sums.len() as i64) as usize;
-    let (from, to) = (clamped(least - first), clamped(least + row.len() as i64 - first));
+    let (from, to) = (
+        clamped(least - first),
+        clamped(least + row.len() as i64 - first),
+    );
     if from < to {
-        add_scaled(&mut sums[from..to], chance, &row[(first + from as i64 - least) as usize..]);
+        add_scaled(
+            &mut sums[from..to],
+            chance,
+            &row[(first + from as i64 - least) as usize..],
+        );
     }
     let last = row[row.len() - 1];
-    sums[to..].iter_mut().for_each(|sum| *sum = sum.plus(chance, last));
+    sums[to..]
+        .iter_mut()
+        .for_each(|sum| *sum = sum.plus(chance, last));
 }
 
 /// Rows, by life.
@@ -83,22 +102,38 @@ type Meter<'a> = dyn FnMut(usize) -> Result<(), Shortfall> + 'a;
 impl Scratch {
     fn new(graph: &Graph) -> Self {
         let row = vec![Bracket::LOST; graph.row_length()];
-        Self { worth: row.clone(), mixed: row, gained: Vec::new() }
+        Self {
+            worth: row.clone(),
+            mixed: row,
+            gained: Vec::new(),
+        }
     }
 
     /// Leaves an option's bounds in `worth`, at the lives that it is for.
-    fn weigh(&mut self, graph: &Graph, values: &Values, option: &Choice, meter: &mut Meter) -> Result<(), Shortfall> {
+    fn weigh(
+        &mut self,
+        graph: &Graph,
+        values: &Values,
+        option: &Choice,
+        meter: &mut Meter,
+    ) -> Result<(), Shortfall> {
         let mut terms = SPARE_TERMS;
         self.worth.fill(Bracket::LOST);
         for (changes, nexts) in graph.links(option) {
             self.mixed.fill(Bracket::LOST);
-            nexts.iter().for_each(|&(next, chance)| add_scaled(&mut self.mixed, chance, values.row(next as usize)));
+            nexts.iter().for_each(|&(next, chance)| {
+                add_scaled(&mut self.mixed, chance, values.row(next as usize))
+            });
             meter((1 + nexts.len()) * self.mixed.len())?;
             for change in changes {
                 self.add_change(graph, change, option, meter)?;
             }
-            terms +=
-                nexts.len() + changes.iter().map(|change| change.gain.len() + change.loss.len()).max().unwrap_or(0);
+            terms += nexts.len()
+                + changes
+                    .iter()
+                    .map(|change| change.gain.len() + change.loss.len())
+                    .max()
+                    .unwrap_or(0);
         }
         let margin = terms as f64 * MARGIN_A_TERM;
         for Bracket { lower, upper } in &mut self.worth {
@@ -114,14 +149,20 @@ impl Scratch {
         option: &Choice,
         meter: &mut Meter,
     ) -> Result<(), Shortfall> {
-        let (first, last) =
-            (*change.lives.start().max(option.lives.start()), *change.lives.end().min(option.lives.end()));
-        let Some(worth) = self.worth.get_mut(first as usize..=last as usize) else { return Ok(()) };
-        let (LifeChange { gain, loss, .. }, first, last) = (change, i64::from(first), i64::from(last));
+        let (first, last) = (
+            *change.lives.start().max(option.lives.start()),
+            *change.lives.end().min(option.lives.end()),
+        );
+        let Some(worth) = self.worth.get_mut(first as usize..=last as usize) else {
+            return Ok(());
+        };
+        let (LifeChange { gain, loss, .. }, first, last) =
+            (change, i64::from(first), i64::from(last));
         if gain.most() == 0 || worth.is_empty() {
             meter(loss.len() * worth.len())?;
-            loss.iter()
-                .for_each(|(loss, chance)| add_shifted(worth, first - i64::from(loss), chance, (&self.mixed, 0)));
+            loss.iter().for_each(|(loss, chance)| {
+                add_shifted(worth, first - i64::from(loss), chance, (&self.mixed, 0))
+            });
             return Ok(());
         }
         // Every life from here up is worth the same: it is the ceiling, or no loss brings it back into the row.
@@ -130,12 +171,24 @@ impl Scratch {
         let least = (first + i64::from(gain.least())).min(most);
         meter(loss.len() * (most - least + 1) as usize + gain.len() * worth.len())?;
         self.gained.clear();
-        self.gained.resize((most - least + 1) as usize, Bracket::LOST);
+        self.gained
+            .resize((most - least + 1) as usize, Bracket::LOST);
         loss.iter().for_each(|(loss, chance)| {
-            add_shifted(&mut self.gained, least - i64::from(loss), chance, (&self.mixed, 0))
+            add_shifted(
+                &mut self.gained,
+                least - i64::from(loss),
+                chance,
+                (&self.mixed, 0),
+            )
         });
-        gain.iter()
-            .for_each(|(gain, chance)| add_shifted(worth, first + i64::from(gain), chance, (&self.gained, least)));
+        gain.iter().for_each(|(gain, chance)| {
+            add_shifted(
+                worth,
+                first + i64::from(gain),
+                chance,
+                (&self.gained, least),
+            )
+        });
         Ok(())
     }
 }
@@ -151,9 +204,17 @@ struct Solver<'a> {
 /// A loop is left once a sweep moves no bound by more than `settled`.
 pub(super) fn solve(graph: &Graph, settled: f64, budget: &Budget) -> Result<Values, Shortfall> {
     let (row_length, cells) = (graph.row_length(), graph.nodes.len() * graph.row_length());
-    let mut values = Values { row_length, bounds: vec![Bracket::UNKNOWN; cells], choices: vec![0; cells] };
+    let mut values = Values {
+        row_length,
+        bounds: vec![Bracket::UNKNOWN; cells],
+        choices: vec![0; cells],
+    };
     values.bounds[WON * row_length..][..row_length].fill(Bracket::WON);
-    values.bounds.iter_mut().step_by(row_length).for_each(|dead| *dead = Bracket::LOST);
+    values
+        .bounds
+        .iter_mut()
+        .step_by(row_length)
+        .for_each(|dead| *dead = Bracket::LOST);
     let mut unpaid = 0;
     let mut meter = |terms: usize| {
         unpaid += terms;
@@ -163,7 +224,12 @@ pub(super) fn solve(graph: &Graph, settled: f64, budget: &Budget) -> Result<Valu
             budget.spend((std::mem::take(&mut unpaid) / TERMS_A_CELL) as u64)
         }
     };
-    let mut solver = Solver { graph, values, scratch: Scratch::new(graph), uppers: vec![0.0; row_length] };
+    let mut solver = Solver {
+        graph,
+        values,
+        scratch: Scratch::new(graph),
+        uppers: vec![0.0; row_length],
+    };
     for mut nodes in graph.loops() {
         // Values flow from a weak foe to a strong one, and from later in a turn to earlier.
         nodes.sort_unstable_by_key(|&node| (graph.nodes[node].foe_life, Reverse(node)));
@@ -173,7 +239,13 @@ pub(super) fn solve(graph: &Graph, settled: f64, budget: &Budget) -> Result<Valu
 }
 
 impl Solver<'_> {
-    fn settle(&mut self, nodes: &[usize], settled: f64, budget: &Budget, meter: &mut Meter) -> Result<(), Shortfall> {
+    fn settle(
+        &mut self,
+        nodes: &[usize],
+        settled: f64,
+        budget: &Budget,
+        meter: &mut Meter,
+    ) -> Result<(), Shortfall> {
         // A turn passes through two nodes at least, so one alone is no loop.
         if let [node] = *nodes {
             return self.update(node, &mut |_, _, _| {}, meter).map(drop);
@@ -183,12 +255,17 @@ impl Solver<'_> {
             let mut moved = 0.0_f64;
             for (member, &node) in nodes.iter().enumerate() {
                 let mut note = |option: usize, choice: &Choice, worth: &[Bracket]| {
-                    endless.iter_mut().for_each(|endless| endless.note_exits(member, option, choice, worth));
+                    endless
+                        .iter_mut()
+                        .for_each(|endless| endless.note_exits(member, option, choice, worth));
                 };
                 moved = moved.max(self.update(node, &mut note, meter)?);
             }
-            for (member, life, best_exit) in endless.iter_mut().flat_map(EndComponents::take_best_exits) {
-                let upper = &mut self.values.bounds[nodes[member] * self.values.row_length + life].upper;
+            for (member, life, best_exit) in
+                endless.iter_mut().flat_map(EndComponents::take_best_exits)
+            {
+                let upper =
+                    &mut self.values.bounds[nodes[member] * self.values.row_length + life].upper;
                 (moved, *upper) = (moved.max(*upper - best_exit), upper.min(best_exit));
             }
             if endless.is_none() && (moved <= settled || sweep == PATIENCE) {
@@ -211,7 +288,12 @@ impl Solver<'_> {
         note: &mut dyn FnMut(usize, &Choice, &[Bracket]),
         meter: &mut Meter,
     ) -> Result<f64, Shortfall> {
-        let Self { graph, values, scratch, uppers } = self;
+        let Self {
+            graph,
+            values,
+            scratch,
+            uppers,
+        } = self;
         let (first, top, mut moved) = (node * values.row_length, graph.top as usize, 0.0_f64);
         if graph.options(node).is_empty() {
             return Ok(moved);

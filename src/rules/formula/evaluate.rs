@@ -55,7 +55,12 @@ pub(crate) struct Evaluator<'a, N, R> {
 
 impl<'a, N: Arithmetic, R: Rolls<N>> Evaluator<'a, N, R> {
     pub fn new(scope: Scope<'a, N>, slot: Slot, rolls: &'a mut R) -> Self {
-        Self { scope, rolls, slot, spent: None }
+        Self {
+            scope,
+            rolls,
+            slot,
+            spent: None,
+        }
     }
 
     /// Only the lanes of `when` roll, and only their values count.
@@ -70,13 +75,15 @@ impl<'a, N: Arithmetic, R: Rolls<N>> Evaluator<'a, N, R> {
                 self.make_room(u64::MAX);
                 self.spent = Some(u64::MAX);
                 let has_sides = lanes.splat(0).below(sides);
-                self.rolls.roll(self.slot, sides.most(lanes.splat(1)), when & has_sides)
+                self.rolls
+                    .roll(self.slot, sides.most(lanes.splat(1)), when & has_sides)
             }
             Formula::Name(whose, name) => match self.scope.look_up(*whose, *name) {
                 (number, None) => number,
                 (number, Some(dice)) => {
                     let sum = self.value(dice, when).apply(Operator::Add, number);
-                    sum.most(lanes.splat(-MAX_TRAIT)).least(lanes.splat(MAX_TRAIT))
+                    sum.most(lanes.splat(-MAX_TRAIT))
+                        .least(lanes.splat(MAX_TRAIT))
                 }
             },
             Formula::Binary(operator, parts) => {
@@ -116,7 +123,10 @@ impl<'a, N: Arithmetic, R: Rolls<N>> Evaluator<'a, N, R> {
 
     /// Moves on to the next word, unless this one is untouched or has room for so many more sides.
     fn make_room(&mut self, sides: u64) {
-        if self.spent.is_some_and(|spent| spent.saturating_mul(sides) > WORD_ROOM) {
+        if self
+            .spent
+            .is_some_and(|spent| spent.saturating_mul(sides) > WORD_ROOM)
+        {
             (self.slot, self.spent) = (self.slot.next(), None);
         }
     }
@@ -130,7 +140,15 @@ impl<'a, N: Arithmetic, R: Rolls<N>> Evaluator<'a, N, R> {
             while count < left && spent * size <= WORD_ROOM {
                 (count, spent) = (count + 1, spent * size);
             }
-            sum = sum.plus(self.rolls.throw(self.slot, Throw { spent: before as i32, count, sides }, when));
+            sum = sum.plus(self.rolls.throw(
+                self.slot,
+                Throw {
+                    spent: before as i32,
+                    count,
+                    sides,
+                },
+                when,
+            ));
             (left, self.spent) = (left - count, Some(spent));
         }
         sum

@@ -70,7 +70,8 @@ impl Operator {
 
     /// The result, held within an `i32`.
     pub fn on(self, a: i32, b: i32) -> i32 {
-        self.unbounded(a.into(), b.into()).clamp(i32::MIN.into(), i32::MAX.into()) as i32
+        self.unbounded(a.into(), b.into())
+            .clamp(i32::MIN.into(), i32::MAX.into()) as i32
     }
 }
 
@@ -87,7 +88,14 @@ pub(crate) enum Comparison {
 
 impl Comparison {
     /// Two-character symbols come first, so that a search finds `<=` before `<`.
-    pub const ALL: [Self; 6] = [Self::AtMost, Self::AtLeast, Self::Equal, Self::Unequal, Self::Less, Self::More];
+    pub const ALL: [Self; 6] = [
+        Self::AtMost,
+        Self::AtLeast,
+        Self::Equal,
+        Self::Unequal,
+        Self::Less,
+        Self::More,
+    ];
 
     pub const fn symbol(self) -> &'static str {
         match self {
@@ -101,7 +109,9 @@ impl Comparison {
     }
 
     pub fn parse(symbol: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|comparison| comparison.symbol() == symbol)
+        Self::ALL
+            .into_iter()
+            .find(|comparison| comparison.symbol() == symbol)
     }
 
     pub const fn holds(self, left: i64, right: i64) -> bool {
@@ -123,14 +133,22 @@ impl Formula {
 
     /// The same, with a result from 0 to `most`.
     pub fn held_to(self, most: i32) -> Self {
-        Self::binary(Operator::Min, Self::binary(Operator::Max, self, Self::Number(0)), Self::Number(most))
+        Self::binary(
+            Operator::Min,
+            Self::binary(Operator::Max, self, Self::Number(0)),
+            Self::Number(most),
+        )
     }
 
     pub fn plus(&self, number: i32) -> Self {
         match number {
             0 => self.clone(),
             1.. => Self::binary(Operator::Add, self.clone(), Self::Number(number)),
-            _ => Self::binary(Operator::Subtract, self.clone(), Self::Number(number.saturating_neg())),
+            _ => Self::binary(
+                Operator::Subtract,
+                self.clone(),
+                Self::Number(number.saturating_neg()),
+            ),
         }
     }
 
@@ -138,7 +156,10 @@ impl Formula {
         match self {
             Self::Number(_) | Self::Dice { .. } | Self::Name(..) | Self::Check => &[],
             Self::Roll(part) | Self::Not(part) => std::slice::from_ref(part),
-            Self::Binary(_, parts) | Self::Compare(_, parts) | Self::And(parts) | Self::Or(parts) => &parts[..],
+            Self::Binary(_, parts)
+            | Self::Compare(_, parts)
+            | Self::And(parts)
+            | Self::Or(parts) => &parts[..],
             Self::If(parts) => &parts[..],
         }
     }
@@ -152,7 +173,13 @@ impl Formula {
         match self {
             Self::Dice { count, .. } => *count as usize,
             Self::Name(_, Name::Trait(_)) => 1 + trait_size,
-            _ => 1 + self.parts().iter().map(|part| part.size(trait_size)).sum::<usize>(),
+            _ => {
+                1 + self
+                    .parts()
+                    .iter()
+                    .map(|part| part.size(trait_size))
+                    .sum::<usize>()
+            }
         }
     }
 
@@ -162,11 +189,24 @@ impl Formula {
 
     /// Its value, if it has no dice and no name.
     pub fn constant(&self) -> Option<i32> {
-        if self.has(&|part| matches!(part, Self::Dice { .. } | Self::Roll(_) | Self::Name(..) | Self::Check)) {
+        if self.has(&|part| {
+            matches!(
+                part,
+                Self::Dice { .. } | Self::Roll(_) | Self::Name(..) | Self::Check
+            )
+        }) {
             return None;
         }
         let nobody = Fighter::new(0, &Stats::default(), Tallies::default());
-        let scope = Scope { fighters: [&nobody; 2], traits: [&[]; 2], check: 0 };
-        Some(Chances::of(self, &scope, &mut Effort(usize::MAX)).ok()?.least())
+        let scope = Scope {
+            fighters: [&nobody; 2],
+            traits: [&[]; 2],
+            check: 0,
+        };
+        Some(
+            Chances::of(self, &scope, &mut Effort(usize::MAX))
+                .ok()?
+                .least(),
+        )
     }
 }

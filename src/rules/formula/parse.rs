@@ -11,7 +11,9 @@ const MAX_SIDES: i64 = 1_000_000;
 const MAX_LEVELS: usize = 32;
 
 /// The words that mean something in every formula.
-pub(crate) const WORDS: [&str; 9] = ["roll", "min", "max", "if", "not", "and", "or", "target", "check"];
+pub(crate) const WORDS: [&str; 9] = [
+    "roll", "min", "max", "if", "not", "and", "or", "target", "check",
+];
 const FUNCTIONS: [&str; 4] = ["roll", "min", "max", "if"];
 const STATS: [Stat; 4] = [Stat::Life, Stat::Strength, Stat::Charisma, Stat::Weapon];
 
@@ -27,7 +29,12 @@ pub(crate) struct Vocabulary<'a> {
 }
 
 impl Vocabulary<'_> {
-    pub const DICE_ONLY: Self = Self { traits: &[], counters: &[], life: None, no_check: None };
+    pub const DICE_ONLY: Self = Self {
+        traits: &[],
+        counters: &[],
+        life: None,
+        no_check: None,
+    };
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -53,7 +60,8 @@ fn is_digits(text: &str) -> bool {
 
 /// The count, which may be empty, and the sides of a word such as `3d6`.
 fn split_dice(word: &str) -> Option<(&str, &str)> {
-    word.split_once(['d', 'D']).filter(|(count, sides)| (count.is_empty() || is_digits(count)) && is_digits(sides))
+    word.split_once(['d', 'D'])
+        .filter(|(count, sides)| (count.is_empty() || is_digits(count)) && is_digits(sides))
 }
 
 pub(crate) fn is_dice(word: &str) -> bool {
@@ -63,12 +71,25 @@ pub(crate) fn is_dice(word: &str) -> bool {
 impl Formula {
     pub fn parse(text: &str, vocabulary: Vocabulary) -> Result<Self> {
         if let Some((offset, _)) = text.char_indices().nth(MAX_LENGTH) {
-            let cause = format!("a formula is at most {} characters long", grouped(MAX_LENGTH));
+            let cause = format!(
+                "a formula is at most {} characters long",
+                grouped(MAX_LENGTH)
+            );
             return Err(FormulaError { offset, cause });
         }
-        let mut parser = Parser { text, at: 0, vocabulary, dice: 0, level: 0 };
+        let mut parser = Parser {
+            text,
+            at: 0,
+            vocabulary,
+            dice: 0,
+            level: 0,
+        };
         let formula = parser.either()?;
-        if parser.peek().is_empty() { Ok(formula) } else { Err(parser.unexpected("an operator such as +")) }
+        if parser.peek().is_empty() {
+            Ok(formula)
+        } else {
+            Err(parser.unexpected("an operator such as +"))
+        }
     }
 }
 
@@ -86,7 +107,9 @@ impl<'a> Parser<'a> {
         let rest = self.text[self.at..].trim_start();
         self.at = self.text.len() - rest.len();
         let run = |is_in: fn(char) -> bool| rest.find(|c| !is_in(c)).unwrap_or(rest.len());
-        let longest = run(is_word_char).max(run(|c| "<>=!".contains(c))).max(run(|c| "&|".contains(c)));
+        let longest = run(is_word_char)
+            .max(run(|c| "<>=!".contains(c)))
+            .max(run(|c| "&|".contains(c)));
         &rest[..longest.max(rest.chars().next().map_or(0, char::len_utf8))]
     }
 
@@ -97,31 +120,45 @@ impl<'a> Parser<'a> {
     }
 
     fn expect(&mut self, wanted: &str, what: &str) -> Result<()> {
-        if self.take(wanted) { Ok(()) } else { Err(self.unexpected(what)) }
+        if self.take(wanted) {
+            Ok(())
+        } else {
+            Err(self.unexpected(what))
+        }
     }
 
     fn fault(&self, cause: impl Into<String>) -> FormulaError {
-        FormulaError { offset: self.at, cause: cause.into() }
+        FormulaError {
+            offset: self.at,
+            cause: cause.into(),
+        }
     }
 
     fn unexpected(&mut self, expected: &str) -> FormulaError {
         let token = self.peek();
-        let meant = match token.to_lowercase().as_str() {
-            "" => return self.fault(format!("expected {expected}, but the formula ends")),
-            "." => return self.fault("a formula has only whole numbers; for one and a half times x, write 3 * x / 2"),
-            "=" | "===" => "==",
-            "=>" | "≥" => ">=",
-            "=<" | "≤" => "<=",
-            "<>" | "≠" => "!=",
-            "!" => "not",
-            "&&" | "&" | "and" => "and",
-            "||" | "|" | "or" => "or",
-            "×" | "x" => "*",
-            "÷" => "/",
-            "−" | "–" | "—" => "-",
-            _ => "",
+        let meant =
+            match token.to_lowercase().as_str() {
+                "" => return self.fault(format!("expected {expected}, but the formula ends")),
+                "." => return self.fault(
+                    "a formula has only whole numbers; for one and a half times x, write 3 * x / 2",
+                ),
+                "=" | "===" => "==",
+                "=>" | "≥" => ">=",
+                "=<" | "≤" => "<=",
+                "<>" | "≠" => "!=",
+                "!" => "not",
+                "&&" | "&" | "and" => "and",
+                "||" | "|" | "or" => "or",
+                "×" | "x" => "*",
+                "÷" => "/",
+                "−" | "–" | "—" => "-",
+                _ => "",
+            };
+        let hint = if ["", token].contains(&meant) {
+            String::new()
+        } else {
+            format!("; did you mean \"{meant}\"?")
         };
-        let hint = if ["", token].contains(&meant) { String::new() } else { format!("; did you mean \"{meant}\"?") };
         self.fault(format!("expected {expected}, not {}{hint}", quoted(token)))
     }
 
@@ -152,12 +189,18 @@ impl<'a> Parser<'a> {
     }
 
     fn denial(&mut self) -> Result<Formula> {
-        if self.take("not") { Ok(Formula::Not(Box::new(self.deeper(Self::denial)?))) } else { self.comparison() }
+        if self.take("not") {
+            Ok(Formula::Not(Box::new(self.deeper(Self::denial)?)))
+        } else {
+            self.comparison()
+        }
     }
 
     fn comparison(&mut self) -> Result<Formula> {
         let left = self.sum()?;
-        let Some(comparison) = Comparison::parse(self.peek()) else { return Ok(left) };
+        let Some(comparison) = Comparison::parse(self.peek()) else {
+            return Ok(left);
+        };
         self.take(comparison.symbol());
         let right = self.sum()?;
         if Comparison::parse(self.peek()).is_some() {
@@ -166,7 +209,11 @@ impl<'a> Parser<'a> {
         Ok(Formula::Compare(comparison, Box::new([left, right])))
     }
 
-    fn chain(&mut self, operators: &[(&str, Operator)], part: fn(&mut Self) -> Result<Formula>) -> Result<Formula> {
+    fn chain(
+        &mut self,
+        operators: &[(&str, Operator)],
+        part: fn(&mut Self) -> Result<Formula>,
+    ) -> Result<Formula> {
         let mut left = part(self)?;
         while let Some(&(_, operator)) = operators.iter().find(|(symbol, _)| self.take(symbol)) {
             left = Formula::binary(operator, left, part(self)?);
@@ -175,11 +222,21 @@ impl<'a> Parser<'a> {
     }
 
     fn sum(&mut self) -> Result<Formula> {
-        self.chain(&[("+", Operator::Add), ("-", Operator::Subtract)], Self::product)
+        self.chain(
+            &[("+", Operator::Add), ("-", Operator::Subtract)],
+            Self::product,
+        )
     }
 
     fn product(&mut self) -> Result<Formula> {
-        self.chain(&[("*", Operator::Multiply), ("/", Operator::Divide), ("%", Operator::Remainder)], Self::signed)
+        self.chain(
+            &[
+                ("*", Operator::Multiply),
+                ("/", Operator::Divide),
+                ("%", Operator::Remainder),
+            ],
+            Self::signed,
+        )
     }
 
     fn signed(&mut self) -> Result<Formula> {
@@ -218,7 +275,13 @@ impl<'a> Parser<'a> {
     }
 
     fn dice(&mut self, count: &str, sides: &str) -> Result<Formula> {
-        let number = |digits: &str| if digits.is_empty() { 1 } else { digits.parse().unwrap_or(i64::MAX) };
+        let number = |digits: &str| {
+            if digits.is_empty() {
+                1
+            } else {
+                digits.parse().unwrap_or(i64::MAX)
+            }
+        };
         let (count, sides) = (number(count), number(sides));
         self.dice = self.dice.saturating_add(count);
         if !(1..=MAX_SIDES).contains(&sides) {
@@ -228,7 +291,10 @@ impl<'a> Parser<'a> {
         } else if self.dice > MAX_DICE {
             Err(self.fault(format!("a formula rolls at most {MAX_DICE} dice")))
         } else {
-            Ok(Formula::Dice { count: count as i32, sides: sides as i32 })
+            Ok(Formula::Dice {
+                count: count as i32,
+                sides: sides as i32,
+            })
         }
     }
 
@@ -239,7 +305,8 @@ impl<'a> Parser<'a> {
             self.expect(opener, &format!("\"{opener}\", as in {form}"))?;
             *argument = self.deeper(Self::either)?;
         }
-        self.expect(")", &format!("a closing bracket, as in {form}")).map(|()| Box::new(arguments))
+        self.expect(")", &format!("a closing bracket, as in {form}"))
+            .map(|()| Box::new(arguments))
     }
 
     fn call(&mut self, function: &str) -> Result<Formula> {
@@ -256,36 +323,58 @@ impl<'a> Parser<'a> {
     }
 
     fn name(&mut self) -> Result<Formula> {
-        let Vocabulary { traits, counters, life, no_check } = self.vocabulary;
+        let Vocabulary {
+            traits,
+            counters,
+            life,
+            no_check,
+        } = self.vocabulary;
         let (start, first) = (self.at, self.peek());
         let Some(life) = life else {
             let cause = "a trait's value is a whole number or dice, such as \"2d6 + 1\", with no name such as";
             return Err(self.fault(format!("{cause} {}", quoted(first))));
         };
         if self.take("check") {
-            return no_check.map_or(Ok(Formula::Check), |why| Err(FormulaError { offset: start, cause: why.into() }));
+            return no_check.map_or(Ok(Formula::Check), |why| {
+                Err(FormulaError {
+                    offset: start,
+                    cause: why.into(),
+                })
+            });
         }
-        let whose = if self.take("target") { Whose::Target } else { Whose::User };
+        let whose = if self.take("target") {
+            Whose::Target
+        } else {
+            Whose::User
+        };
         if whose == Whose::Target {
             self.expect(".", "a dot, as in target.strength")?;
         }
         let written = self.peek();
         let word = normalised(written);
         let place = |keys: &[&str]| keys.iter().position(|&key| key == word);
-        let name = (STATS.into_iter().find(|stat| stat.name() == word).map(Name::Stat))
-            .or_else(|| place(traits).map(Name::Trait))
-            .or_else(|| place(counters).map(Name::Counter));
+        let name = (STATS
+            .into_iter()
+            .find(|stat| stat.name() == word)
+            .map(Name::Stat))
+        .or_else(|| place(traits).map(Name::Trait))
+        .or_else(|| place(counters).map(Name::Counter));
         match name {
             None if !is_identifier(written) => Err(self.unexpected("a name")),
             None => Err(self.unknown_name(&word, whose)),
             Some(Name::Stat(Stat::Life)) if whose != life => {
                 let cause = match whose {
-                    Whose::User => "life can be read only in heal, guard and set; did you mean \"target.life\"?",
+                    Whose::User => {
+                        "life can be read only in heal, guard and set; did you mean \"target.life\"?"
+                    }
                     Whose::Target => {
                         "target.life can be read only in check, hits, damage, poison, stun and inflict; did you mean \"life\"?"
                     }
                 };
-                Err(FormulaError { offset: start, cause: cause.into() })
+                Err(FormulaError {
+                    offset: start,
+                    cause: cause.into(),
+                })
             }
             Some(name) => {
                 self.at += written.len();
@@ -295,8 +384,13 @@ impl<'a> Parser<'a> {
     }
 
     fn unknown_name(&self, word: &str, whose: Whose) -> FormulaError {
-        let next = self.text[self.at..].trim_start_matches(is_word_char).trim_start();
-        let names = STATS.map(Stat::name).into_iter().chain(self.vocabulary.traits.iter().copied());
+        let next = self.text[self.at..]
+            .trim_start_matches(is_word_char)
+            .trim_start();
+        let names = STATS
+            .map(Stat::name)
+            .into_iter()
+            .chain(self.vocabulary.traits.iter().copied());
         let names = names.chain(self.vocabulary.counters.iter().copied());
         self.fault(match whose {
             Whose::User if next.starts_with('(') => unknown("function", word, FUNCTIONS),

@@ -24,7 +24,9 @@ impl Formula {
             Self::Not(_) => Binding::Not,
             Self::Compare(..) => Binding::Comparison,
             Self::Binary(Operator::Add | Operator::Subtract, _) => Binding::Sum,
-            Self::Binary(Operator::Multiply | Operator::Divide | Operator::Remainder, _) => Binding::Product,
+            Self::Binary(Operator::Multiply | Operator::Divide | Operator::Remainder, _) => {
+                Binding::Product
+            }
             _ => Binding::Atom,
         }
     }
@@ -35,7 +37,11 @@ struct Operand<'a>(&'a Formula, bool);
 
 impl fmt::Display for Operand<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.1 { write!(f, "({})", self.0) } else { self.0.fmt(f) }
+        if self.1 {
+            write!(f, "({})", self.0)
+        } else {
+            self.0.fmt(f)
+        }
     }
 }
 
@@ -44,8 +50,14 @@ impl fmt::Display for Formula {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let own = self.binding();
         let mut infix = |[left, right]: &[Self; 2], symbol: &str| {
-            let is_loose = left.binding() < own || (left.binding(), own) == (Binding::Comparison, Binding::Comparison);
-            write!(f, "{} {symbol} {}", Operand(left, is_loose), Operand(right, right.binding() <= own))
+            let is_loose = left.binding() < own
+                || (left.binding(), own) == (Binding::Comparison, Binding::Comparison);
+            write!(
+                f,
+                "{} {symbol} {}",
+                Operand(left, is_loose),
+                Operand(right, right.binding() <= own)
+            )
         };
         match self {
             Self::Binary(Operator::Add, parts) => infix(parts, "+"),
@@ -66,7 +78,11 @@ impl fmt::Display for Formula {
             Self::Dice { count, sides } => write!(f, "{count}d{sides}"),
             Self::Check => f.write_str("check"),
             Self::Name(whose, name) => {
-                f.write_str(if *whose == Whose::Target { "target." } else { "" })?;
+                f.write_str(if *whose == Whose::Target {
+                    "target."
+                } else {
+                    ""
+                })?;
                 match name {
                     Name::Stat(stat) => write!(f, "{stat}"),
                     Name::Trait(index) => write!(f, "trait#{index}"),

@@ -23,7 +23,9 @@ pub(crate) const MAX_WIDTH: usize = 64;
 pub(crate) const WORDS_A_LINE: usize = 16;
 
 /// Numbers that lie side by side in a register.
-pub(crate) trait Lanes: Number + BitXor<Output = Self> + BitOr<Output = Self> + BitAnd<Output = Self> {
+pub(crate) trait Lanes:
+    Number + BitXor<Output = Self> + BitOr<Output = Self> + BitAnd<Output = Self>
+{
     const WIDTH: usize;
 
     fn load(self, from: &[i32]) -> Self;

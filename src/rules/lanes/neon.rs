@@ -55,7 +55,10 @@ impl Number for Neon {
     }
     #[inline(always)]
     fn shift_left(self, bits: i32) -> Self {
-        Self(cast(self.1.neon.vshlq_u32(self.unsigned(), self.splat(bits).0)), self.1)
+        Self(
+            cast(self.1.neon.vshlq_u32(self.unsigned(), self.splat(bits).0)),
+            self.1,
+        )
     }
     #[inline(always)]
     fn shift_right(self, bits: i32) -> Self {
@@ -64,9 +67,15 @@ impl Number for Neon {
     #[inline(always)]
     fn mul_wide(self, other: Self) -> (Self, Self) {
         let f = self.1.neon;
-        let first = cast(f.vmull_u32(f.vget_low_u32(self.unsigned()), f.vget_low_u32(other.unsigned())));
+        let first = cast(f.vmull_u32(
+            f.vget_low_u32(self.unsigned()),
+            f.vget_low_u32(other.unsigned()),
+        ));
         let second = cast(f.vmull_high_u32(self.unsigned(), other.unsigned()));
-        (Self(f.vuzp2q_s32(first, second), self.1), Self(f.vuzp1q_s32(first, second), self.1))
+        (
+            Self(f.vuzp2q_s32(first, second), self.1),
+            Self(f.vuzp1q_s32(first, second), self.1),
+        )
     }
     #[inline(always)]
     fn below(self, other: Self) -> Self {
@@ -96,11 +105,21 @@ impl Lanes for Neon {
     #[inline(always)]
     fn store_packed(self, bits: u64, to: &mut [i32]) {
         let words = self.load(&PACKING[bits as usize % 16]);
-        let bytes = words.mul_low(self.splat(0x0404_0404)).plus(self.splat(0x0302_0100));
-        Self(cast(self.1.neon.vqtbl1q_u8(cast(self.0), cast(bytes.0))), self.1).store(to);
+        let bytes = words
+            .mul_low(self.splat(0x0404_0404))
+            .plus(self.splat(0x0302_0100));
+        Self(
+            cast(self.1.neon.vqtbl1q_u8(cast(self.0), cast(bytes.0))),
+            self.1,
+        )
+        .store(to);
     }
     #[inline(always)]
     fn bits(mask: Self) -> u64 {
-        u64::from(mask.1.neon.vaddvq_u32((mask & mask.load(&[1, 2, 4, 8])).unsigned()))
+        u64::from(
+            mask.1
+                .neon
+                .vaddvq_u32((mask & mask.load(&[1, 2, 4, 8])).unsigned()),
+        )
     }
 }

@@ -63,7 +63,10 @@ impl<L: Lanes> Number for Pair<L> {
     }
     #[inline(always)]
     fn select(mask: Self::Mask, set: Self, clear: Self) -> Self {
-        Self(L::select(mask.0, set.0, clear.0), L::select(mask.1, set.1, clear.1))
+        Self(
+            L::select(mask.0, set.0, clear.0),
+            L::select(mask.1, set.1, clear.1),
+        )
     }
     #[inline(always)]
     fn only(self, mask: Self::Mask) -> Self {
@@ -88,7 +91,10 @@ impl<L: Lanes> Lanes for Pair<L> {
         let low = bits & ((1 << L::WIDTH) - 1);
         let to = &mut to[..Self::WIDTH];
         self.0.store_packed(low, to);
-        self.1.store_packed(bits >> L::WIDTH, &mut to[(low.count_ones() as usize).min(L::WIDTH)..]);
+        self.1.store_packed(
+            bits >> L::WIDTH,
+            &mut to[(low.count_ones() as usize).min(L::WIDTH)..],
+        );
     }
     #[inline(always)]
     fn prefetch<T>(self, item: *const T) {

@@ -32,7 +32,10 @@ macro_rules! for_each_column {
 
 impl<const COLUMNS: usize> Pool<COLUMNS> {
     pub fn new() -> Self {
-        Self { columns: Box::new([Column([0; STRIDE]); COLUMNS]), len: 0 }
+        Self {
+            columns: Box::new([Column([0; STRIDE]); COLUMNS]),
+            len: 0,
+        }
     }
 
     #[inline(always)]
@@ -57,7 +60,9 @@ impl<const COLUMNS: usize> Pool<COLUMNS> {
     pub fn load<L: Lanes>(&self, lanes: L, at: usize) -> [L; COLUMNS] {
         // Never past `CAPACITY`; saying so drops a bounds check from each column.
         let (at, mut rows) = (at.min(CAPACITY), [lanes; COLUMNS]);
-        for_each_column!(index, { rows[index] = lanes.load(&self.columns[index].0[at..]) });
+        for_each_column!(index, {
+            rows[index] = lanes.load(&self.columns[index].0[at..])
+        });
         rows
     }
 
@@ -73,7 +78,9 @@ impl<const COLUMNS: usize> Pool<COLUMNS> {
             return;
         }
         let (at, columns) = (self.len.min(CAPACITY), &mut *self.columns);
-        for_each_column!(index, { lanes[index].store_packed(bits, &mut columns[index].0[at..]) });
+        for_each_column!(index, {
+            lanes[index].store_packed(bits, &mut columns[index].0[at..])
+        });
         self.len += bits.count_ones() as usize;
     }
 }

@@ -53,17 +53,26 @@ impl Number for Avx512 {
     }
     #[inline(always)]
     fn shift_left(self, bits: i32) -> Self {
-        Self(self.1.avx512f._mm512_sllv_epi32(self.0, self.splat(bits).0), self.1)
+        Self(
+            self.1.avx512f._mm512_sllv_epi32(self.0, self.splat(bits).0),
+            self.1,
+        )
     }
     #[inline(always)]
     fn shift_right(self, bits: i32) -> Self {
-        Self(self.1.avx512f._mm512_srlv_epi32(self.0, self.splat(bits).0), self.1)
+        Self(
+            self.1.avx512f._mm512_srlv_epi32(self.0, self.splat(bits).0),
+            self.1,
+        )
     }
     #[inline(always)]
     fn mul_wide(self, other: Self) -> (Self, Self) {
         let f = self.1.avx512f;
         let even = f._mm512_mul_epu32(self.0, other.0);
-        let odd = f._mm512_mul_epu32(f._mm512_shuffle_epi32::<ODD>(self.0), f._mm512_shuffle_epi32::<ODD>(other.0));
+        let odd = f._mm512_mul_epu32(
+            f._mm512_shuffle_epi32::<ODD>(self.0),
+            f._mm512_shuffle_epi32::<ODD>(other.0),
+        );
         let high = f._mm512_mask_shuffle_epi32::<ODD>(odd, 0x5555, even);
         let low = f._mm512_mask_shuffle_epi32::<EVEN>(even, 0xAAAA, odd);
         (Self(high, self.1), Self(low, self.1))
@@ -78,7 +87,10 @@ impl Number for Avx512 {
     }
     #[inline(always)]
     fn select(mask: u16, set: Self, clear: Self) -> Self {
-        Self(set.1.avx512f._mm512_mask_blend_epi32(mask, clear.0, set.0), set.1)
+        Self(
+            set.1.avx512f._mm512_mask_blend_epi32(mask, clear.0, set.0),
+            set.1,
+        )
     }
 }
 
@@ -95,7 +107,13 @@ impl Lanes for Avx512 {
     }
     #[inline(always)]
     fn store_packed(self, bits: u64, to: &mut [i32]) {
-        Self(self.1.avx512f._mm512_mask_compress_epi32(self.0, bits as u16, self.0), self.1).store(to);
+        Self(
+            self.1
+                .avx512f
+                ._mm512_mask_compress_epi32(self.0, bits as u16, self.0),
+            self.1,
+        )
+        .store(to);
     }
     #[inline(always)]
     fn prefetch<T>(self, item: *const T) {
@@ -153,17 +171,26 @@ impl Number for Avx2 {
     }
     #[inline(always)]
     fn shift_left(self, bits: i32) -> Self {
-        Self(self.1.avx2._mm256_sllv_epi32(self.0, self.splat(bits).0), self.1)
+        Self(
+            self.1.avx2._mm256_sllv_epi32(self.0, self.splat(bits).0),
+            self.1,
+        )
     }
     #[inline(always)]
     fn shift_right(self, bits: i32) -> Self {
-        Self(self.1.avx2._mm256_srlv_epi32(self.0, self.splat(bits).0), self.1)
+        Self(
+            self.1.avx2._mm256_srlv_epi32(self.0, self.splat(bits).0),
+            self.1,
+        )
     }
     #[inline(always)]
     fn mul_wide(self, other: Self) -> (Self, Self) {
         let f = self.1.avx2;
         let even = f._mm256_mul_epu32(self.0, other.0);
-        let odd = f._mm256_mul_epu32(f._mm256_shuffle_epi32::<ODD>(self.0), f._mm256_shuffle_epi32::<ODD>(other.0));
+        let odd = f._mm256_mul_epu32(
+            f._mm256_shuffle_epi32::<ODD>(self.0),
+            f._mm256_shuffle_epi32::<ODD>(other.0),
+        );
         let high = f._mm256_blend_epi32::<0xAA>(f._mm256_shuffle_epi32::<ODD>(even), odd);
         let low = f._mm256_blend_epi32::<0xAA>(even, f._mm256_shuffle_epi32::<EVEN>(odd));
         (Self(high, self.1), Self(low, self.1))
@@ -174,7 +201,14 @@ impl Number for Avx2 {
     }
     #[inline(always)]
     fn select(mask: Self, set: Self, clear: Self) -> Self {
-        Self(cast(set.1.avx._mm256_blendv_ps(cast(clear.0), cast(set.0), cast(mask.0))), set.1)
+        Self(
+            cast(
+                set.1
+                    .avx
+                    ._mm256_blendv_ps(cast(clear.0), cast(set.0), cast(mask.0)),
+            ),
+            set.1,
+        )
     }
 }
 
@@ -192,7 +226,11 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn store_packed(self, bits: u64, to: &mut [i32]) {
         let order = cast(PACKING[usize::from(bits as u8)]);
-        Self(self.1.avx2._mm256_permutevar8x32_epi32(self.0, order), self.1).store(to);
+        Self(
+            self.1.avx2._mm256_permutevar8x32_epi32(self.0, order),
+            self.1,
+        )
+        .store(to);
     }
     #[inline(always)]
     fn prefetch<T>(self, item: *const T) {

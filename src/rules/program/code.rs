@@ -31,13 +31,22 @@ pub(crate) struct Code {
 
 /// The node that holds a value.
 fn source(graph: &Graph, id: Id) -> Id {
-    if let Node::Narrowed(_, [inner]) = graph.nodes[id].0 { source(graph, inner) } else { id }
+    if let Node::Narrowed(_, [inner]) = graph.nodes[id].0 {
+        source(graph, inner)
+    } else {
+        id
+    }
 }
 
 /// A node as an instruction on one operand and a constant, if it can be one.
 fn with_constant(graph: &Graph, id: Id) -> Option<(Binary, Id, i32)> {
-    let Node::Binary(kind, [a, b]) = graph.nodes[id].0 else { return None };
-    graph.value(b).map(|value| (kind, a, value)).or_else(|| Some((kind.mirrored()?, b, graph.value(a)?)))
+    let Node::Binary(kind, [a, b]) = graph.nodes[id].0 else {
+        return None;
+    };
+    graph
+        .value(b)
+        .map(|value| (kind, a, value))
+        .or_else(|| Some((kind.mirrored()?, b, graph.value(a)?)))
 }
 
 /// A limit on a sum as one [`Instruction::Held`], if the node is one.
@@ -52,7 +61,9 @@ fn held(graph: &Graph, id: Id) -> Option<(Id, [i32; 3])> {
 
 /// The nodes whose registers a node reads.
 fn inputs(graph: &Graph, id: Id) -> Vec<Id> {
-    let only = held(graph, id).map(|(a, _)| a).or_else(|| with_constant(graph, id).map(|(_, a, _)| a));
+    let only = held(graph, id)
+        .map(|(a, _)| a)
+        .or_else(|| with_constant(graph, id).map(|(_, a, _)| a));
     let operands = only.map_or_else(|| graph.operands(id).to_vec(), |a| vec![a]);
     operands.into_iter().map(|id| source(graph, id)).collect()
 }
@@ -72,10 +83,14 @@ impl Code {
     pub fn new<'a>(graph: &Graph, outputs: impl Iterator<Item = &'a mut Id>) -> Self {
         let outputs: Vec<&mut Id> = outputs.collect();
         let mut last_reader: Vec<Option<Id>> = vec![None; graph.nodes.len()];
-        outputs.iter().for_each(|id| last_reader[source(graph, **id)] = Some(Id::MAX));
+        outputs
+            .iter()
+            .for_each(|id| last_reader[source(graph, **id)] = Some(Id::MAX));
         for id in (0..graph.nodes.len()).rev() {
             if last_reader[id].is_some() {
-                inputs(graph, id).into_iter().for_each(|input| _ = last_reader[input].get_or_insert(id));
+                inputs(graph, id)
+                    .into_iter()
+                    .for_each(|input| _ = last_reader[input].get_or_insert(id));
             }
         }
 
@@ -87,7 +102,10 @@ impl Code {
             }
             let instruction = instruction(graph, id, |id| held_in[source(graph, id)]);
             for input in inputs(graph, id) {
-                if last_reader[input].take_if(|&mut reader| reader == id).is_some() {
+                if last_reader[input]
+                    .take_if(|&mut reader| reader == id)
+                    .is_some()
+                {
                     free.push(held_in[input]);
                 }
             }
@@ -95,8 +113,13 @@ impl Code {
             registers = registers.max(held_in[id] + 1);
             instructions.push((held_in[id], instruction));
         }
-        outputs.into_iter().for_each(|id| *id = held_in[source(graph, *id)]);
-        Self { instructions, registers }
+        outputs
+            .into_iter()
+            .for_each(|id| *id = held_in[source(graph, *id)]);
+        Self {
+            instructions,
+            registers,
+        }
     }
 }
 
@@ -115,6 +138,8 @@ fn instruction(graph: &Graph, id: Id, register: impl Fn(Id) -> Register) -> Inst
         Node::Word(slot, ids) => Instruction::Word(slot, ids.map(register)),
         Node::Throw(throw, added, [word]) => Instruction::Throw(throw, added, register(word)),
         Node::Narrowed(_, [inner]) => Instruction::WithConstant(Binary::Add, register(inner), 0),
-        Node::Choice => Instruction::Choice(graph.consulted.iter().copied().map(register).collect()),
+        Node::Choice => {
+            Instruction::Choice(graph.consulted.iter().copied().map(register).collect())
+        }
     }
 }

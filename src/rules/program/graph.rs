@@ -28,13 +28,22 @@ impl Span {
 
     /// For an operator that is monotone in each operand.
     pub fn through(self, operator: Operator, other: Self) -> Self {
-        let corners = [(self.0, other.0), (self.0, other.1), (self.1, other.0), (self.1, other.1)];
+        let corners = [
+            (self.0, other.0),
+            (self.0, other.1),
+            (self.1, other.0),
+            (self.1, other.1),
+        ];
         let [a, b, c, d] = corners.map(|(left, right)| operator.unbounded(left, right));
         Self(a.min(b).min(c.min(d)), a.max(b).max(c.max(d)))
     }
 
     fn unsigned_most(self) -> u64 {
-        if self.0 < 0 && self.1 >= 0 { u32::MAX.into() } else { (self.1 as u32).into() }
+        if self.0 < 0 && self.1 >= 0 {
+            u32::MAX.into()
+        } else {
+            (self.1 as u32).into()
+        }
     }
 }
 
@@ -137,7 +146,11 @@ pub(crate) struct Graph {
 
 impl Graph {
     pub fn add(&mut self, node: Node, span: Span) -> Id {
-        let node = if span.0 == span.1 { Node::Constant(span.0 as i32) } else { node };
+        let node = if span.0 == span.1 {
+            Node::Constant(span.0 as i32)
+        } else {
+            node
+        };
         *self.ids.entry(node).or_insert_with(|| {
             self.nodes.push((node, span));
             self.nodes.len() - 1
@@ -153,7 +166,11 @@ impl Graph {
     }
 
     pub fn value(&self, id: Id) -> Option<i32> {
-        if let Node::Constant(value) = self.nodes[id].0 { Some(value) } else { None }
+        if let Node::Constant(value) = self.nodes[id].0 {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     pub fn operands(&self, id: Id) -> &[Id] {
@@ -168,12 +185,17 @@ impl Graph {
 
     /// The mask of which this is the opposite.
     fn negated(&self, id: Id) -> Option<Id> {
-        if let Node::Binary(Binary::Xor, [mask, _]) = self.nodes[id].0 { Some(mask) } else { None }
+        if let Node::Binary(Binary::Xor, [mask, _]) = self.nodes[id].0 {
+            Some(mask)
+        } else {
+            None
+        }
     }
 
     pub fn not(&mut self, mask: Id) -> Id {
         let ones = self.constant(-1);
-        self.negated(mask).unwrap_or_else(|| self.binary(Binary::Xor, mask, ones))
+        self.negated(mask)
+            .unwrap_or_else(|| self.binary(Binary::Xor, mask, ones))
     }
 
     /// Of two masks.
@@ -198,7 +220,10 @@ impl Graph {
             (Some(_), ..) => set,
             (_, _, Some(0)) => self.binary(Binary::Only, set, mask),
             (_, Some(0), _) => self.binary(Binary::Unless, clear, mask),
-            _ => self.add(Node::Select([mask, set, clear]), self.span(set).hull(self.span(clear))),
+            _ => self.add(
+                Node::Select([mask, set, clear]),
+                self.span(set).hull(self.span(clear)),
+            ),
         }
     }
 
@@ -207,8 +232,12 @@ impl Graph {
             (Some(a), Some(b), _) => self.constant(kind.on(a, b)),
             // The right of `Only` stays the mask.
             (Some(_), None, Some(mirrored)) if kind != Binary::Only => self.binary(mirrored, b, a),
-            _ => (self.simplified(kind, a, b))
-                .unwrap_or_else(|| self.add(Node::Binary(kind, [a, b]), kind.span(self.span(a), self.span(b)))),
+            _ => (self.simplified(kind, a, b)).unwrap_or_else(|| {
+                self.add(
+                    Node::Binary(kind, [a, b]),
+                    kind.span(self.span(a), self.span(b)),
+                )
+            }),
         }
     }
 
@@ -223,11 +252,15 @@ impl Graph {
         Some(match (kind, left, right) {
             (Add | Or | Unless, _, Node::Constant(0)) | (MulLow, _, Node::Constant(1)) => a,
             (Only, _, Node::Constant(-1)) => a,
-            (Only, Node::Constant(-1), _) | (Only, _, Node::Constant(0)) | (Or, _, Node::Constant(-1)) => b,
+            (Only, Node::Constant(-1), _)
+            | (Only, _, Node::Constant(0))
+            | (Or, _, Node::Constant(-1)) => b,
             (Unless, _, Node::Constant(-1)) => self.constant(0),
             (Only | Or | Min | Max, ..) if a == b => a,
             (Unless | Subtract, ..) if a == b => self.constant(0),
-            (Or, ..) if self.negated(a) == Some(b) || self.negated(b) == Some(a) => self.constant(-1),
+            (Or, ..) if self.negated(a) == Some(b) || self.negated(b) == Some(a) => {
+                self.constant(-1)
+            }
             (Only, _, Node::Binary(Binary::Xor, [mask, _])) => self.binary(Unless, a, mask),
             (Unless, _, Node::Binary(Binary::Xor, [mask, _])) => self.binary(Only, a, mask),
             (Only | Unless, Node::Binary(inner, [_, mask]), _) if inner == kind && mask == b => a,
@@ -235,20 +268,37 @@ impl Graph {
             (Min, ..) if right_span.1 <= left_span.0 => b,
             (Max, ..) if left_span.0 >= right_span.1 => a,
             (Max, ..) if right_span.0 >= left_span.1 => b,
-            (Subtract, _, Node::Constant(value)) => self.with_constant(Add, a, value.wrapping_neg()),
-            (Subtract, _, Node::Binary(Only, [one, mask])) if self.value(one) == Some(1) => self.binary(Add, a, mask),
-            (Equals, Node::Binary(Only, [value, mask]), Node::Constant(0)) if self.value(value).is_some() => {
+            (Subtract, _, Node::Constant(value)) => {
+                self.with_constant(Add, a, value.wrapping_neg())
+            }
+            (Subtract, _, Node::Binary(Only, [one, mask])) if self.value(one) == Some(1) => {
+                self.binary(Add, a, mask)
+            }
+            (Equals, Node::Binary(Only, [value, mask]), Node::Constant(0))
+                if self.value(value).is_some() =>
+            {
                 self.not(mask)
             }
             (Add, Node::Throw(throw, added, word), Node::Constant(value))
                 if left_span.through(Operator::Add, right_span).fits() =>
             {
-                self.add(Node::Throw(throw, added.wrapping_add(value), word), Add.span(left_span, right_span))
+                self.add(
+                    Node::Throw(throw, added.wrapping_add(value), word),
+                    Add.span(left_span, right_span),
+                )
             }
-            (Add | Below | Above | Equals, Node::Binary(Add, [inner, added]), Node::Constant(value)) => {
+            (
+                Add | Below | Above | Equals,
+                Node::Binary(Add, [inner, added]),
+                Node::Constant(value),
+            ) => {
                 // Only a sum that doesn't wrap can be moved across.
                 let added = self.value(added).filter(|_| left_span != Span::ANY)?;
-                let moved = if kind == Add { value.checked_add(added) } else { value.checked_sub(added) };
+                let moved = if kind == Add {
+                    value.checked_add(added)
+                } else {
+                    value.checked_sub(added)
+                };
                 self.with_constant(kind, inner, moved?)
             }
             _ => return None,

@@ -19,10 +19,26 @@ use super::{Profile, Rulebook};
 const MAX_SIZE: usize = 50_000;
 
 /// Whether every creature's moves are small enough to compile.
-pub(crate) fn is_within_limits<'a>(book: &Rulebook, mut profiles: impl Iterator<Item = &'a Profile> + Clone) -> bool {
-    let traits = profiles.clone().flat_map(|profile| &profile.traits).filter_map(|value| value.dice.as_deref());
+pub(crate) fn is_within_limits<'a>(
+    book: &Rulebook,
+    mut profiles: impl Iterator<Item = &'a Profile> + Clone,
+) -> bool {
+    let traits = profiles
+        .clone()
+        .flat_map(|profile| &profile.traits)
+        .filter_map(|value| value.dice.as_deref());
     let trait_size = traits.map(|dice| dice.size(0)).max().unwrap_or(0);
-    let sizes: Vec<usize> =
-        book.moves.iter().map(|rule| rule.effects.formulas().map(|part| part.size(trait_size)).sum()).collect();
-    profiles.all(|Profile { moves, .. }| moves.iter().map(|id| sizes[id.index()]).sum::<usize>() <= MAX_SIZE)
+    let sizes: Vec<usize> = book
+        .moves
+        .iter()
+        .map(|rule| {
+            rule.effects
+                .formulas()
+                .map(|part| part.size(trait_size))
+                .sum()
+        })
+        .collect();
+    profiles.all(|Profile { moves, .. }| {
+        moves.iter().map(|id| sizes[id.index()]).sum::<usize>() <= MAX_SIZE
+    })
 }

@@ -61,11 +61,19 @@ impl Code {
             }
             match *instruction {
                 Instruction::Constant(value) => each!(=> lanes.splat(value)),
-                Instruction::Column(column) => inputs.load::<L, SIZE>(lanes, column, &mut registers[out]),
+                Instruction::Column(column) => {
+                    inputs.load::<L, SIZE>(lanes, column, &mut registers[out])
+                }
                 Instruction::Binary(kind, [a, b]) => each_of_kind!(kind, a b => a, b),
-                Instruction::WithConstant(kind, a, value) => each_of_kind!(kind, a => a, lanes.splat(value)),
-                Instruction::Select([mask, set, clear]) => each!(mask set clear => clear ^ ((set ^ clear) & mask)),
-                Instruction::Word(slot, [clock, key]) => each!(clock key => Keyed { clock, key }.word(slot)),
+                Instruction::WithConstant(kind, a, value) => {
+                    each_of_kind!(kind, a => a, lanes.splat(value))
+                }
+                Instruction::Select([mask, set, clear]) => {
+                    each!(mask set clear => clear ^ ((set ^ clear) & mask))
+                }
+                Instruction::Word(slot, [clock, key]) => {
+                    each!(clock key => Keyed { clock, key }.word(slot))
+                }
                 Instruction::Held(a, [added, least, most]) => {
                     each!(a => a.plus(lanes.splat(added)).most(lanes.splat(least)).least(lanes.splat(most)));
                 }
@@ -86,10 +94,13 @@ impl Code {
                 }
                 Instruction::Exact(operator, [a, b]) => {
                     for lane in 0..live.min(SIZE) {
-                        registers[out].0[lane] = operator.on(registers[a].0[lane], registers[b].0[lane]);
+                        registers[out].0[lane] =
+                            operator.on(registers[a].0[lane], registers[b].0[lane]);
                     }
                 }
-                Instruction::Choice(ref seen) => inputs.choose(registers, seen, out, live.min(SIZE)),
+                Instruction::Choice(ref seen) => {
+                    inputs.choose(registers, seen, out, live.min(SIZE))
+                }
             }
         }
     }

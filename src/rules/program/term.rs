@@ -16,11 +16,17 @@ pub(crate) struct Term<'g> {
 
 impl<'g> Term<'g> {
     pub fn zero(graph: &'g RefCell<Graph>) -> Self {
-        Self { graph, id: graph.borrow_mut().constant(0) }
+        Self {
+            graph,
+            id: graph.borrow_mut().constant(0),
+        }
     }
 
     fn built(self, build: impl FnOnce(&mut Graph) -> Id) -> Self {
-        Self { id: build(&mut self.graph.borrow_mut()), ..self }
+        Self {
+            id: build(&mut self.graph.borrow_mut()),
+            ..self
+        }
     }
 
     pub fn node(self, node: Node, span: Span) -> Self {
@@ -42,7 +48,11 @@ impl<'g> Term<'g> {
     /// The same, for use in only those lanes in which it is within `span`.
     pub fn narrowed(self, Span(least, most): Span) -> Self {
         let span = Span(self.span().0.max(least), self.span().1.min(most));
-        if span == self.span() || span.0 > span.1 { self } else { self.node(Node::Narrowed(span, [self.id]), span) }
+        if span == self.span() || span.0 > span.1 {
+            self
+        } else {
+            self.node(Node::Narrowed(span, [self.id]), span)
+        }
     }
 
     /// Rounds down, by a multiplication that is exact for every dividend of 31 bits.
@@ -56,7 +66,12 @@ impl<'g> Term<'g> {
         let shift = (divisor - 1).ilog2();
         let factor = (1_u64 << (32 + shift)).div_ceil(size as u64) as i32;
         let lifted = self.plus(self.splat((lift * size) as i32));
-        Some(lifted.mul_high(self.splat(factor)).shift_right(shift as i32).minus(self.splat(lift as i32)))
+        Some(
+            lifted
+                .mul_high(self.splat(factor))
+                .shift_right(shift as i32)
+                .minus(self.splat(lift as i32)),
+        )
     }
 }
 
@@ -108,7 +123,11 @@ impl Number for Term<'_> {
     }
 
     fn shift_right(self, bits: i32) -> Self {
-        if bits == 0 { self } else { self.mul_high(self.splat(1 << (32 - bits))) }
+        if bits == 0 {
+            self
+        } else {
+            self.mul_high(self.splat(1 << (32 - bits)))
+        }
     }
 
     fn mul_wide(self, other: Self) -> (Self, Self) {
@@ -138,17 +157,20 @@ impl Arithmetic for Term<'_> {
             Operator::Min => Some(self.least(other)),
             Operator::Max => Some(self.most(other)),
             Operator::Divide => quotient(),
-            Operator::Remainder => {
-                quotient().map(|quotient| self.minus(quotient.mul_low(other)).narrowed(Span(0, other.span().1 - 1)))
-            }
+            Operator::Remainder => quotient().map(|quotient| {
+                self.minus(quotient.mul_low(other))
+                    .narrowed(Span(0, other.span().1 - 1))
+            }),
         };
-        by_vectors.unwrap_or_else(|| self.node(Node::Exact(operator, [self.id, other.id]), Span::ANY))
+        by_vectors
+            .unwrap_or_else(|| self.node(Node::Exact(operator, [self.id, other.id]), Span::ANY))
     }
 }
 
 impl<'g> Keyed<Term<'g>> {
     fn hashed(self, slot: Slot) -> Term<'g> {
-        self.key.node(Node::Word(slot, [self.clock.id, self.key.id]), Span::ANY)
+        self.key
+            .node(Node::Word(slot, [self.clock.id, self.key.id]), Span::ANY)
     }
 }
 
@@ -159,7 +181,13 @@ impl<'g> Rolls<Term<'g>> for Keyed<Term<'g>> {
 
     fn throw(&mut self, slot: Slot, throw: Throw, _: Term<'g>) -> Term<'g> {
         let (word, count) = (self.hashed(slot), i64::from(throw.count));
-        let (word, throw) = (word.mul_low(word.splat(throw.spent)), Throw { spent: 1, ..throw });
-        word.node(Node::Throw(throw, 0, [word.id]), Span(count, count * i64::from(throw.sides)))
+        let (word, throw) = (
+            word.mul_low(word.splat(throw.spent)),
+            Throw { spent: 1, ..throw },
+        );
+        word.node(
+            Node::Throw(throw, 0, [word.id]),
+            Span(count, count * i64::from(throw.sides)),
+        )
     }
 }

@@ -24,7 +24,9 @@ impl Doubt {
     pub const fn why(self) -> &'static str {
         match self {
             Self::Rounded => "but it may have been rounded; format the column as plain numbers",
-            Self::Comma => "but in a sheet like this the comma may mark decimals; write it without one",
+            Self::Comma => {
+                "but in a sheet like this the comma may mark decimals; write it without one"
+            }
             Self::Mean => "which is the mean of its dice, rounded down",
             Self::Words => "without the words after it",
             Self::Placeholder => "so the value is inherited",
@@ -34,14 +36,22 @@ impl Doubt {
 
 /// Reads `1200`, `1,200`, `1 200`, `1.200.000`, `33.0` and the like, or gives the end of a sentence on why not.
 pub(super) fn whole_number(cell: &str) -> Result<(i64, Option<Doubt>), &'static str> {
-    let cell = cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).unwrap_or(cell);
+    let cell = cell
+        .strip_prefix("=\"")
+        .and_then(|rest| rest.strip_suffix('"'))
+        .unwrap_or(cell);
     let cell = cell.strip_prefix(['+', '\'']).unwrap_or(cell);
-    let (sign, cell) = cell.strip_prefix(['-', '−']).map_or((1, cell), |rest| (-1, rest));
+    let (sign, cell) = cell
+        .strip_prefix(['-', '−'])
+        .map_or((1, cell), |rest| (-1, rest));
     let groups: Vec<&str> = cell.split(|c: char| !c.is_ascii_digit()).collect();
     let mut marks: Vec<char> = cell.chars().filter(|c| !c.is_ascii_digit()).collect();
     if marks.iter().any(|mark| matches!(mark, 'e' | 'E')) && !groups[0].is_empty() {
         let (number, is_in_full) = scientific(cell).ok_or(NOT_A_NUMBER)?;
-        return Ok((sign * i64::try_from(number).map_err(|_| TOO_LARGE)?, (!is_in_full).then_some(Doubt::Rounded)));
+        return Ok((
+            sign * i64::try_from(number).map_err(|_| TOO_LARGE)?,
+            (!is_in_full).then_some(Doubt::Rounded),
+        ));
     }
     if groups.iter().any(|group| group.is_empty()) {
         return Err(NOT_A_NUMBER);
@@ -63,14 +73,21 @@ pub(super) fn whole_number(cell: &str) -> Result<(i64, Option<Doubt>), &'static 
             }
         }
     }
-    let groups_thousands = |mark: char| mark.is_whitespace() || matches!(mark, ',' | '.' | '\'' | '’' | '_');
-    let well_grouped = marks.iter().all(|&mark| mark == marks[0] && groups_thousands(mark))
+    let groups_thousands =
+        |mark: char| mark.is_whitespace() || matches!(mark, ',' | '.' | '\'' | '’' | '_');
+    let well_grouped = marks
+        .iter()
+        .all(|&mark| mark == marks[0] && groups_thousands(mark))
         && whole[1..].iter().all(|group| group.len() == 3)
         && (marks.is_empty() || whole[0].len() <= 3);
     if !well_grouped {
         return Err(NOT_A_NUMBER);
     }
-    whole.concat().parse::<i64>().map(|number| (sign * number, doubt)).map_err(|_| TOO_LARGE)
+    whole
+        .concat()
+        .parse::<i64>()
+        .map(|number| (sign * number, doubt))
+        .map_err(|_| TOO_LARGE)
 }
 
 #[cfg(test)]
@@ -96,7 +113,11 @@ mod tests {
             "1.200000000000000000e+03",
         ];
         for form in forms {
-            assert_eq!(whole_number(form).map(|(number, _)| number), Ok(1200), "{form}");
+            assert_eq!(
+                whole_number(form).map(|(number, _)| number),
+                Ok(1200),
+                "{form}"
+            );
         }
         assert_eq!(whole_number("1.200.000"), Ok((1_200_000, None)));
         assert_eq!(whole_number("1.2E+03"), Ok((1200, Some(Doubt::Rounded))));

@@ -32,15 +32,23 @@ impl Field {
             (Self::MaxLife, "max_life"),
             (Self::Moves, "moves"),
         ];
-        let traits = rules.into_iter().flat_map(|rules| &rules.traits).enumerate();
-        (Stat::ALL.map(|stat| (Self::Stat(stat), stat.name())).into_iter().chain(others))
-            .chain(traits.map(|(index, (key, _))| (Self::Trait(index), key.text.as_str())))
+        let traits = rules
+            .into_iter()
+            .flat_map(|rules| &rules.traits)
+            .enumerate();
+        (Stat::ALL
+            .map(|stat| (Self::Stat(stat), stat.name()))
+            .into_iter()
+            .chain(others))
+        .chain(traits.map(|(index, (key, _))| (Self::Trait(index), key.text.as_str())))
     }
 
     /// Those that a title alone selects.
     pub(super) fn by_title(rules: Option<&OwnRules>) -> impl Iterator<Item = (Self, &str)> {
         // Without rules of its own, a scenario's sheet may well have these for some other game.
-        Self::all(rules).filter(move |(field, _)| rules.is_some() || !matches!(field, Self::MaxLife | Self::Moves))
+        Self::all(rules).filter(move |(field, _)| {
+            rules.is_some() || !matches!(field, Self::MaxLife | Self::Moves)
+        })
     }
 }
 
@@ -55,8 +63,14 @@ impl ColumnName {
     pub(super) fn places(&self, header: &Row) -> Vec<usize> {
         match self {
             Self::Title(title) => {
-                let (alike, is_exact) = (titled(header, &title.text), |&at: &usize| header.text(at) == title.text);
-                if alike.iter().any(is_exact) { alike.into_iter().filter(is_exact).collect() } else { alike }
+                let (alike, is_exact) = (titled(header, &title.text), |&at: &usize| {
+                    header.text(at) == title.text
+                });
+                if alike.iter().any(is_exact) {
+                    alike.into_iter().filter(is_exact).collect()
+                } else {
+                    alike
+                }
             }
             Self::Place(place) => {
                 let is_wide = header.texts().filter(|title| !title.is_empty()).count() > 1;
@@ -68,12 +82,20 @@ impl ColumnName {
 
 /// A title as it is compared.
 pub(super) fn plain(title: &str) -> String {
-    folded(title).split_whitespace().collect::<Vec<_>>().join(" ")
+    folded(title)
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 pub(super) fn titled(header: &Row, title: &str) -> Vec<usize> {
     let wanted = plain(title);
-    header.texts().enumerate().filter(|(_, title)| plain(title) == wanted).map(|(place, _)| place).collect()
+    header
+        .texts()
+        .enumerate()
+        .filter(|(_, title)| plain(title) == wanted)
+        .map(|(place, _)| place)
+        .collect()
 }
 
 /// A scenario's `bestiary`.
@@ -101,15 +123,29 @@ pub(super) struct Layout {
 impl Layout {
     /// Whether a value in this column shows that cells have slipped. An untitled first one holds row numbers.
     pub fn is_off_limits(&self, column: usize) -> bool {
-        column >= self.header.cells.len() || (!self.is_mapped && column > 0 && self.header.text(column).is_empty())
+        column >= self.header.cells.len()
+            || (!self.is_mapped && column > 0 && self.header.text(column).is_empty())
     }
 
     fn ignored_columns(&self) -> Option<InputError> {
         const NAMED: usize = 20;
-        let is_read = |place| self.key.contains(&place) || self.fields.iter().any(|&(_, column)| column == place);
-        let ignored = self.header.texts().enumerate().filter(|&(place, title)| !title.is_empty() && !is_read(place));
-        let mut titles: Vec<String> = ignored.map(|(_, title)| quoted(title)).take(NAMED + 1).collect();
-        let more = if titles.len() > NAMED { " and more" } else { "" };
+        let is_read = |place| {
+            self.key.contains(&place) || self.fields.iter().any(|&(_, column)| column == place)
+        };
+        let ignored = self
+            .header
+            .texts()
+            .enumerate()
+            .filter(|&(place, title)| !title.is_empty() && !is_read(place));
+        let mut titles: Vec<String> = ignored
+            .map(|(_, title)| quoted(title))
+            .take(NAMED + 1)
+            .collect();
+        let more = if titles.len() > NAMED {
+            " and more"
+        } else {
+            ""
+        };
         titles.truncate(NAMED);
         (!titles.is_empty() && !self.is_mapped)
             .then(|| InputError::new(format!("ignoring the columns {}{more}", titles.join(", "))))
@@ -118,11 +154,22 @@ impl Layout {
 
 impl Mapping {
     pub fn of_file(file: Key) -> Self {
-        Self { file, sheet: None, encoding: None, key: Vec::new(), extends: None, columns: Vec::new() }
+        Self {
+            file,
+            sheet: None,
+            encoding: None,
+            key: Vec::new(),
+            extends: None,
+            columns: Vec::new(),
+        }
     }
 
     fn named(&self) -> impl Iterator<Item = &ColumnName> {
-        self.key.iter().chain(self.columns.iter().filter_map(|(_, column)| column.as_ref()))
+        self.key.iter().chain(
+            self.columns
+                .iter()
+                .filter_map(|(_, column)| column.as_ref()),
+        )
     }
 
     /// Finds the table in a file, and says what it passes over.
@@ -131,14 +178,21 @@ impl Mapping {
         grids: &'g [Grid],
         rules: Option<&OwnRules>,
     ) -> Result<(&'g Grid, Layout, Vec<InputError>), InputError> {
-        let headed = |grid: &'g Grid| Some((grid, grid.opening_rows().find(|row| self.is_header(row, rules))?));
+        let headed = |grid: &'g Grid| {
+            Some((
+                grid,
+                grid.opening_rows().find(|row| self.is_header(row, rules))?,
+            ))
+        };
         let mut found: Vec<(&Grid, Row)> = grids.iter().filter_map(headed).collect();
         // Sheets keep their order, and of delimiters the one that meets a header first wins.
         found.sort_by_key(|(grid, header)| grid.delimiter().map(|_| header.number));
         let mut found = found.into_iter();
         let (grid, header) = found.next().ok_or_else(|| self.why_no_header(grids))?;
         let layout = self.layout(header, rules)?;
-        let rival = grid.sheet_name().zip(found.next().and_then(|(other, _)| other.sheet_name()));
+        let rival = grid
+            .sheet_name()
+            .zip(found.next().and_then(|(other, _)| other.sheet_name()));
         let rival = rival.map(|(read, other)| {
             let (read, other) = (quoted(read), quoted(other));
             InputError::new(format!(
@@ -151,7 +205,12 @@ impl Mapping {
 
     fn is_header(&self, row: &Row, rules: Option<&OwnRules>) -> bool {
         let has = |title: &str| !titled(row, title).is_empty();
-        let is_telling = |field| matches!(field, Field::Stat(_) | Field::Trait(_) | Field::Moves | Field::Extends);
+        let is_telling = |field| {
+            matches!(
+                field,
+                Field::Stat(_) | Field::Trait(_) | Field::Moves | Field::Extends
+            )
+        };
         self.named().all(|column| !column.places(row).is_empty())
             && (!self.key.is_empty() || has("creature") || has("name"))
             && (self.named().next().is_some()
@@ -162,17 +221,35 @@ impl Mapping {
     /// Names each column that is missing from the row that is most like a header.
     fn why_no_header(&self, grids: &[Grid]) -> InputError {
         let likeness = |row: &Row| {
-            let words = row.texts().filter(|text| text.starts_with(char::is_alphabetic)).count();
-            (self.named().filter(|column| !column.places(row).is_empty()).count(), words)
+            let words = row
+                .texts()
+                .filter(|text| text.starts_with(char::is_alphabetic))
+                .count();
+            (
+                self.named()
+                    .filter(|column| !column.places(row).is_empty())
+                    .count(),
+                words,
+            )
         };
-        let header = grids.iter().flat_map(Grid::opening_rows).min_by_key(|row| std::cmp::Reverse(likeness(row)));
+        let header = grids
+            .iter()
+            .flat_map(Grid::opening_rows)
+            .min_by_key(|row| std::cmp::Reverse(likeness(row)));
         let header = header.unwrap_or_default();
-        let missing = self.named().filter(|column| column.places(&header).is_empty()).map(|column| match column {
-            ColumnName::Title(title) => {
-                title.fault(unknown("column", &title.text, header.texts().filter(|title| !title.is_empty())))
-            }
-            ColumnName::Place(place) => self.file.fault(format!("the table has no column {}", place + 1)),
-        });
+        let missing = self
+            .named()
+            .filter(|column| column.places(&header).is_empty())
+            .map(|column| match column {
+                ColumnName::Title(title) => title.fault(unknown(
+                    "column",
+                    &title.text,
+                    header.texts().filter(|title| !title.is_empty()),
+                )),
+                ColumnName::Place(place) => self
+                    .file
+                    .fault(format!("the table has no column {}", place + 1)),
+            });
         InputError::together(missing).unwrap_or_else(|| {
             InputError::new(match self.named().next() {
                 Some(_) => "no header row found with a creature or name column; say which column names the rows, as key = \"TITLE\"",
@@ -205,12 +282,19 @@ impl Mapping {
         }
         let mut fields = Vec::new();
         for (field, column) in &self.columns {
-            let places = column.as_ref().map(|column| column.places(&header)).unwrap_or_default();
+            let places = column
+                .as_ref()
+                .map(|column| column.places(&header))
+                .unwrap_or_default();
             fields.extend(only(places)?.map(|place| (*field, place)));
         }
-        let taken: Vec<usize> = key.iter().copied().chain(fields.iter().map(|&(_, place)| place)).collect();
-        for (field, title) in
-            Field::by_title(rules).filter(|(field, _)| self.columns.iter().all(|(set, _)| set != field))
+        let taken: Vec<usize> = key
+            .iter()
+            .copied()
+            .chain(fields.iter().map(|&(_, place)| place))
+            .collect();
+        for (field, title) in Field::by_title(rules)
+            .filter(|(field, _)| self.columns.iter().all(|(set, _)| set != field))
         {
             let places = titled(&header, title);
             if !places.iter().any(|place| taken.contains(place)) {
@@ -218,6 +302,11 @@ impl Mapping {
             }
         }
         fields.sort_by_key(|&(_, place)| place);
-        Ok(Layout { header, key, fields, is_mapped: !self.columns.is_empty() })
+        Ok(Layout {
+            header,
+            key,
+            fields,
+            is_mapped: !self.columns.is_empty(),
+        })
     }
 }

@@ -9,9 +9,16 @@ use crate::scenario::{Creature, FormulaText, Key, Overrides, REPLACED, Scenario}
 impl Scenario {
     /// Every creature of its catalogue that is fit to fight on a side.
     pub(crate) fn recruits(&self, side: Side) -> impl Iterator<Item = Creature> {
-        let keys = self.catalogue.templates.iter().map(|template| &template.key);
-        (keys.filter(|key| !key.starts_with(REPLACED)))
-            .filter_map(move |key| self.catalogue.creature(&Key::new(key), &Overrides::default(), side).ok())
+        let keys = self
+            .catalogue
+            .templates
+            .iter()
+            .map(|template| &template.key);
+        (keys.filter(|key| !key.starts_with(REPLACED))).filter_map(move |key| {
+            self.catalogue
+                .creature(&Key::new(key), &Overrides::default(), side)
+                .ok()
+        })
     }
 
     pub(crate) fn key_of(&self, creature: &Creature) -> &str {
@@ -29,7 +36,10 @@ impl Draft {
         let mut blueprint = self.library.blueprint.clone();
         let mut definition = Definition::new(Key::new(key));
         // For its picture. Every number is its own.
-        let mut ancestors = source.catalogue.lineage(creature.template).map(|template| &template.key);
+        let mut ancestors = source
+            .catalogue
+            .lineage(creature.template)
+            .map(|template| &template.key);
         let is_plain = |key: &&String| {
             blueprint
                 .creatures
@@ -40,21 +50,44 @@ impl Draft {
 
         let own = &mut definition.overrides;
         own.name = Some(creature.name.to_string());
-        Stat::ALL.into_iter().for_each(|stat| own.set(stat, creature.stats[stat]));
-        let cargo: Vec<Key> = source.catalogue.cargo_keys(&creature.cargo).map(Key::new).collect();
-        let is_new = |item: &&Definition| known.items.iter().all(|known| folded(&known.key) != folded(&item.key.text));
-        blueprint
-            .items
-            .extend(source.blueprint.items.iter().filter(|item| cargo.contains(&item.key)).filter(is_new).cloned());
+        Stat::ALL
+            .into_iter()
+            .for_each(|stat| own.set(stat, creature.stats[stat]));
+        let cargo: Vec<Key> = source
+            .catalogue
+            .cargo_keys(&creature.cargo)
+            .map(Key::new)
+            .collect();
+        let is_new = |item: &&Definition| {
+            known
+                .items
+                .iter()
+                .all(|known| folded(&known.key) != folded(&item.key.text))
+        };
+        blueprint.items.extend(
+            source
+                .blueprint
+                .items
+                .iter()
+                .filter(|item| cargo.contains(&item.key))
+                .filter(is_new)
+                .cloned(),
+        );
         own.cargo = Some(cargo);
         own.max_life = creature.sets_max_life.then_some(creature.profile.max_life);
 
-        let mut moves: Vec<Key> =
-            creature.profile.moves.iter().map(|&id| Key::new(&source.book().rule(id).key)).collect();
+        let mut moves: Vec<Key> = creature
+            .profile
+            .moves
+            .iter()
+            .map(|&id| Key::new(&source.book().rule(id).key))
+            .collect();
         if let Some(theirs) = &source.blueprint.rules {
             merge(blueprint.rules.get_or_insert_default(), theirs, &mut moves);
             let values = source.book().traits.iter().zip(&creature.profile.traits);
-            own.traits = values.map(|(key, value)| (Key::new(key), FormulaText::new(value))).collect();
+            own.traits = values
+                .map(|(key, value)| (Key::new(key), FormulaText::new(value)))
+                .collect();
         }
         own.moves = Some(moves).filter(|_| !creature.profile.has_usual_moves());
         blueprint.creatures.push(definition);
@@ -66,18 +99,31 @@ impl Draft {
 /// Adds their traits and counters, and those of their moves that are `used`. One that clashes gets a number, there too.
 fn merge(ours: &mut OwnRules, theirs: &OwnRules, used: &mut [Key]) {
     fn add_new<T: Clone>(ours: &mut Vec<(Key, T)>, theirs: &[(Key, T)]) {
-        let new: Vec<_> =
-            theirs.iter().filter(|(key, _)| ours.iter().all(|(known, _)| known != key)).cloned().collect();
+        let new: Vec<_> = theirs
+            .iter()
+            .filter(|(key, _)| ours.iter().all(|(known, _)| known != key))
+            .cloned()
+            .collect();
         ours.extend(new);
     }
     add_new(&mut ours.traits, &theirs.traits);
     add_new(&mut ours.counters, &theirs.counters);
     for key in used {
-        let Some(rule) = theirs.moves.iter().find(|rule| rule.key == *key) else { continue };
-        let names = [key.text.clone()].into_iter().chain((2..).map(|number| format!("{}_{number}", rule.key.text)));
-        let mut candidates = names.map(|name| MoveDefinition { key: Key::new(&name), ..rule.clone() });
-        let Some(rule) = candidates.find(|rule| ours.moves.iter().all(|known| known.key != rule.key || known == rule))
-        else {
+        let Some(rule) = theirs.moves.iter().find(|rule| rule.key == *key) else {
+            continue;
+        };
+        let names = [key.text.clone()]
+            .into_iter()
+            .chain((2..).map(|number| format!("{}_{number}", rule.key.text)));
+        let mut candidates = names.map(|name| MoveDefinition {
+            key: Key::new(&name),
+            ..rule.clone()
+        });
+        let Some(rule) = candidates.find(|rule| {
+            ours.moves
+                .iter()
+                .all(|known| known.key != rule.key || known == rule)
+        }) else {
             continue;
         };
         key.clone_from(&rule.key);

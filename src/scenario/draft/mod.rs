@@ -26,18 +26,31 @@ pub(crate) struct Draft {
 
 impl PartialEq for Draft {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.library, &other.library) && self.name == other.name && self.armies == other.armies
+        Arc::ptr_eq(&self.library, &other.library)
+            && self.name == other.name
+            && self.armies == other.armies
     }
 }
 
 fn entry(creature: Key) -> Entry {
-    Entry { creature, count: 1, overrides: Overrides::default() }
+    Entry {
+        creature,
+        count: 1,
+        overrides: Overrides::default(),
+    }
 }
 
 impl Draft {
     /// A scenario's war at these sizes. `strategy` is for the heroes that have none.
-    pub fn new(scenario: &Scenario, counts: [u64; 2], strategy: Option<&str>) -> Result<Self, InputError> {
-        let (blueprint, counts) = (&scenario.blueprint, counts.map(|count| count.clamp(1, MAX_CREATURES)));
+    pub fn new(
+        scenario: &Scenario,
+        counts: [u64; 2],
+        strategy: Option<&str>,
+    ) -> Result<Self, InputError> {
+        let (blueprint, counts) = (
+            &scenario.blueprint,
+            counts.map(|count| count.clamp(1, MAX_CREATURES)),
+        );
         let mut armies = match blueprint.war.as_ref().zip(scenario.armies.as_ref()) {
             Some((declared, resolved)) => scaled(declared.clone(), resolved.with_counts(counts)?),
             None => face_to_face(counts),
@@ -46,19 +59,37 @@ impl Draft {
             for regiment in &mut armies.regiments[side as usize] {
                 if regiment.squads.is_empty() {
                     regiment.squads =
-                        [vec![entry(blueprint.hero.clone())], blueprint.array.clone()][side as usize].clone();
+                        [vec![entry(blueprint.hero.clone())], blueprint.array.clone()]
+                            [side as usize]
+                            .clone();
                 }
-                regiment.strategy = regiment.strategy.take().or(strategy.filter(|_| side == Side::Hero).map(Key::new));
+                regiment.strategy = regiment
+                    .strategy
+                    .take()
+                    .or(strategy.filter(|_| side == Side::Hero).map(Key::new));
             }
         }
-        let library = Scenario::from_blueprint(Blueprint { war: None, ..blueprint.clone() })?;
-        Ok(Self { library: library.into(), name: blueprint.name.clone(), armies })
+        let library = Scenario::from_blueprint(Blueprint {
+            war: None,
+            ..blueprint.clone()
+        })?;
+        Ok(Self {
+            library: library.into(),
+            name: blueprint.name.clone(),
+            armies,
+        })
     }
 
     /// The scenario that its file holds.
     pub fn to_scenario(&self) -> Result<Scenario, InputError> {
-        if let Some(side) = Side::BOTH.into_iter().find(|&side| self.armies.regiments[side as usize].is_empty()) {
-            return Err(InputError::new(format!("a war needs a regiment of {}", side.army())));
+        if let Some(side) = Side::BOTH
+            .into_iter()
+            .find(|&side| self.armies.regiments[side as usize].is_empty())
+        {
+            return Err(InputError::new(format!(
+                "a war needs a regiment of {}",
+                side.army()
+            )));
         }
         // Nobody has seen the text, so a line and a column would say nothing.
         Scenario::from_toml(&self.to_toml()).map_err(|error| InputError::new(error.cause()))
@@ -66,16 +97,28 @@ impl Draft {
 
     /// The open cells of an area.
     pub fn room(&self, area: &Area) -> u64 {
-        self.armies.terrain.open_within(area).map(|(_, cells)| cells).sum()
+        self.armies
+            .terrain
+            .open_within(area)
+            .map(|(_, cells)| cells)
+            .sum()
     }
 
     /// Adds a regiment of one of the library's creatures, and returns its place on its side.
     pub fn enlist(&mut self, side: Side, key: &str, area: Area) -> usize {
         let catalogue = &self.library.catalogue;
-        let first = catalogue.find(key).map_or(key, |id| &catalogue.template(id).name);
+        let first = catalogue
+            .find(key)
+            .map_or(key, |id| &catalogue.template(id).name);
         let first: String = first.chars().take(MAX_NAME - 10).collect();
-        let mut names = [first.clone()].into_iter().chain((2..).map(|number| format!("{first} {number}")));
-        let name = names.find(|name| self.armies.all().all(|(_, regiment)| regiment.name.text != *name));
+        let mut names = [first.clone()]
+            .into_iter()
+            .chain((2..).map(|number| format!("{first} {number}")));
+        let name = names.find(|name| {
+            self.armies
+                .all()
+                .all(|(_, regiment)| regiment.name.text != *name)
+        });
         let regiment = Regiment {
             name: Key::new(&name.unwrap_or_default()),
             count: (self.room(&area) * DENSITY / 100).clamp(1, MAX_CREATURES),
@@ -89,7 +132,9 @@ impl Draft {
 
     /// Makes a creature a regiment's hero, or puts it at the end of its array.
     pub fn recruit(&mut self, side: Side, place: usize, key: &str) {
-        let Regiment { squads, strategy, .. } = &mut self.armies.regiments[side as usize][place];
+        let Regiment {
+            squads, strategy, ..
+        } = &mut self.armies.regiments[side as usize][place];
         if side == Side::Hero {
             // Its moves may be others.
             (*squads, *strategy) = (Vec::new(), None);
@@ -103,8 +148,10 @@ impl Draft {
         let terrain = &mut self.armies.terrain;
         for index in 0..terrain.tiles.len() {
             let Area(spans) = terrain.area_of(index);
-            let [across, down] = [0, 1].map(|axis| (spans[axis].start + spans[axis].end) as f32 / 2.0 - point[axis]);
-            let is_under = [0, 1].map(|axis| point[axis] >= 0.0 && spans[axis].contains(&(point[axis] as u32)));
+            let [across, down] =
+                [0, 1].map(|axis| (spans[axis].start + spans[axis].end) as f32 / 2.0 - point[axis]);
+            let is_under = [0, 1]
+                .map(|axis| point[axis] >= 0.0 && spans[axis].contains(&(point[axis] as u32)));
             if is_under == [true; 2] || across * across + down * down <= radius * radius {
                 terrain.tiles[index] = tile;
             }
@@ -116,22 +163,32 @@ impl Draft {
         let terrain = &self.armies.terrain;
         let (before, size) = (terrain.counts(), terrain.size());
         let side = (size[0].max(size[1]) as usize).div_ceil(PAINTED_COLUMNS);
-        let parts = [0, 1].map(|axis| ((size[axis] as usize / side).min(MAX_TILES) / before[axis]).max(1));
+        let parts =
+            [0, 1].map(|axis| ((size[axis] as usize / side).min(MAX_TILES) / before[axis]).max(1));
         let counts = [0, 1].map(|axis| before[axis] * parts[axis]);
-        let source = |index: usize| index / counts[0] / parts[1] * before[0] + index % counts[0] / parts[0];
-        let tiles = (0..counts[0] * counts[1]).map(|index| terrain.tiles[source(index)]).collect();
+        let source =
+            |index: usize| index / counts[0] / parts[1] * before[0] + index % counts[0] / parts[0];
+        let tiles = (0..counts[0] * counts[1])
+            .map(|index| terrain.tiles[source(index)])
+            .collect();
         self.armies.terrain = Terrain::stretched(tiles, counts, size);
     }
 
     /// Stretches the terrain and every rectangle to a new size of field, if that is within the limits.
     pub fn stretch(&mut self, size: [u32; 2]) {
-        let Armies { terrain, regiments, .. } = &mut self.armies;
+        let Armies {
+            terrain, regiments, ..
+        } = &mut self.armies;
         let (before, counts) = (terrain.size(), terrain.counts());
         let size = [0, 1].map(|axis| size[axis].max(counts[axis] as u32));
         if limits::check_field(size.map(u64::from)).is_err() {
             return;
         }
-        for (axis, span) in regiments.iter_mut().flatten().flat_map(|regiment| regiment.area.0.iter_mut().enumerate()) {
+        for (axis, span) in regiments
+            .iter_mut()
+            .flatten()
+            .flat_map(|regiment| regiment.area.0.iter_mut().enumerate())
+        {
             let [start, end] = [span.start, span.end].map(|edge| edge * size[axis] / before[axis]);
             *span = start..end.max(start + 1);
         }
@@ -140,16 +197,30 @@ impl Draft {
 
     /// Bare ground, with nobody on it.
     pub fn clear(&mut self) {
-        self.armies =
-            Armies { terrain: Terrain::bare(self.armies.terrain.size()), mingle: false, regiments: Default::default() };
+        self.armies = Armies {
+            terrain: Terrain::bare(self.armies.terrain.size()),
+            mingle: false,
+            regiments: Default::default(),
+        };
     }
 }
 
 /// The regiments as they were declared, with the names, counts and rectangles that they have come to.
-fn scaled(mut armies: Armies<Entry>, Armies { terrain, regiments, .. }: Armies) -> Armies<Entry> {
+fn scaled(
+    mut armies: Armies<Entry>,
+    Armies {
+        terrain, regiments, ..
+    }: Armies,
+) -> Armies<Entry> {
     armies.terrain = Terrain::stretched(terrain.tiles.clone(), terrain.counts(), terrain.size());
     for (declared, resolved) in armies.regiments.iter_mut().zip(regiments) {
-        for (declared, Regiment { name, count, area, .. }) in declared.iter_mut().zip(resolved) {
+        for (
+            declared,
+            Regiment {
+                name, count, area, ..
+            },
+        ) in declared.iter_mut().zip(resolved)
+        {
             (declared.name, declared.count, declared.area) = (name, count, area);
         }
         declared.retain(|regiment| regiment.count > 0);
@@ -159,14 +230,29 @@ fn scaled(mut armies: Armies<Entry>, Armies { terrain, regiments, .. }: Armies) 
 
 /// A regiment on each side of a bare field, with room around them.
 fn face_to_face(counts: [u64; 2]) -> Armies<Entry> {
-    let unit =
-        (counts[0].max(counts[1]) * 100 / DENSITY / 20).isqrt().clamp(3, (MAX_CELLS / (14 * 9)).isqrt() - 1) as u32 + 1;
+    let unit = (counts[0].max(counts[1]) * 100 / DENSITY / 20)
+        .isqrt()
+        .clamp(3, (MAX_CELLS / (14 * 9)).isqrt() - 1) as u32
+        + 1;
     let regiment = |name, count, left: u32| {
         let area = Area([left * unit..(left + 3) * unit, unit..8 * unit]);
-        vec![Regiment { name: Key::new(name), count, area, squads: Vec::new(), strategy: None }]
+        vec![Regiment {
+            name: Key::new(name),
+            count,
+            area,
+            squads: Vec::new(),
+            strategy: None,
+        }]
     };
-    let regiments = [regiment("Heroes", counts[0], 1), regiment("Arrays", counts[1], 10)];
-    Armies { terrain: Terrain::bare([14 * unit, 9 * unit]), mingle: false, regiments }
+    let regiments = [
+        regiment("Heroes", counts[0], 1),
+        regiment("Arrays", counts[1], 10),
+    ];
+    Armies {
+        terrain: Terrain::bare([14 * unit, 9 * unit]),
+        mingle: false,
+        regiments,
+    }
 }
 
 #[cfg(test)]
@@ -176,7 +262,11 @@ mod tests {
     use crate::war::{Plan, War};
 
     fn built_ins() -> Vec<Scenario> {
-        example_names().into_iter().chain(level_names()).filter_map(Scenario::built_in).collect()
+        example_names()
+            .into_iter()
+            .chain(level_names())
+            .filter_map(Scenario::built_in)
+            .collect()
     }
 
     fn checksum(scenario: Scenario) -> u64 {
@@ -188,11 +278,20 @@ mod tests {
     #[test]
     fn an_untouched_draft_is_the_same_duel_and_the_same_war() {
         for scenario in built_ins() {
-            let mut draft =
-                Draft::new(&scenario, scenario.armies.as_ref().map_or([50, 7], Armies::counts), None).unwrap();
+            let mut draft = Draft::new(
+                &scenario,
+                scenario.armies.as_ref().map_or([50, 7], Armies::counts),
+                None,
+            )
+            .unwrap();
             draft.refine();
             let written = draft.to_scenario().unwrap();
-            assert_eq!(written.fingerprint(), scenario.fingerprint(), "{}", scenario.name());
+            assert_eq!(
+                written.fingerprint(),
+                scenario.fingerprint(),
+                "{}",
+                scenario.name()
+            );
             if scenario.armies.is_some() {
                 assert_eq!(checksum(written), checksum(scenario));
             }
@@ -201,19 +300,30 @@ mod tests {
 
     #[test]
     fn any_built_in_creature_joins_a_war_of_either_kind_of_rules() {
-        for (host, source) in
-            ["ford", "brawl"].into_iter().flat_map(|host| built_ins().into_iter().map(move |it| (host, it)))
+        for (host, source) in ["ford", "brawl"]
+            .into_iter()
+            .flat_map(|host| built_ins().into_iter().map(move |it| (host, it)))
         {
             let draft = Draft::new(&Scenario::open(host).unwrap(), [10, 10], None).unwrap();
             for side in Side::BOTH {
-                for creature in
-                    source.recruits(side).filter(|it| draft.library.catalogue.find_folded(source.key_of(it)).is_err())
-                {
+                for creature in source.recruits(side).filter(|it| {
+                    draft
+                        .library
+                        .catalogue
+                        .find_folded(source.key_of(it))
+                        .is_err()
+                }) {
                     let (mut draft, key) = (draft.clone(), source.key_of(&creature));
-                    draft.adopt(&source, &creature).unwrap_or_else(|error| panic!("{key} in {host}: {error}"));
+                    draft
+                        .adopt(&source, &creature)
+                        .unwrap_or_else(|error| panic!("{key} in {host}: {error}"));
                     draft.recruit(side, 0, key);
                     let armies = draft.to_scenario().unwrap().armies.unwrap();
-                    let joined = &armies.regiments[side as usize][0].squads.last().unwrap().creature;
+                    let joined = &armies.regiments[side as usize][0]
+                        .squads
+                        .last()
+                        .unwrap()
+                        .creature;
                     assert_eq!(
                         (joined.stats, joined.profile.moves.len()),
                         (creature.stats, creature.profile.moves.len())
@@ -229,8 +339,14 @@ mod tests {
             creatures.'x.y z' = { extends = 'Dragon', name = \"\\u0007'\" }\ncreatures.Rabbit = { extends = 'Rabbit', life = 3 }";
         let scenario = Scenario::from_toml(text).unwrap();
         for counts in [[1, 1], [1_000, 3], [77, 10_000_000]] {
-            let written = Draft::new(&scenario, counts, Some("bomb\nsword")).unwrap().to_scenario().unwrap();
-            assert_eq!((written.name(), written.fingerprint()), (scenario.name(), scenario.fingerprint()));
+            let written = Draft::new(&scenario, counts, Some("bomb\nsword"))
+                .unwrap()
+                .to_scenario()
+                .unwrap();
+            assert_eq!(
+                (written.name(), written.fingerprint()),
+                (scenario.name(), scenario.fingerprint())
+            );
             assert_eq!(written.armies.unwrap().counts(), counts);
         }
     }

@@ -14,37 +14,66 @@ impl Reader<'_> {
     pub(in crate::scenario) fn expectations(&self, file: &DeTable) -> Result<Vec<Expectation>> {
         let tables = file.get("expect").map(one_or_many).unwrap_or_default();
         if let Some(extra) = tables.get(MAX_EXPECTATIONS) {
-            return Err(self.fault(extra, format!("a scenario has at most {MAX_EXPECTATIONS} [[expect]] tables")));
+            return Err(self.fault(
+                extra,
+                format!("a scenario has at most {MAX_EXPECTATIONS} [[expect]] tables"),
+            ));
         }
         tables.iter().map(|table| self.expectation(table)).collect()
     }
 
     fn expectation(&self, table: &Value) -> Result<Expectation> {
         let strategy = Key::at(self.spot(table), "default");
-        let mut expectation = Expectation { name: None, strategy, settings: Vec::new(), bands: Vec::new() };
+        let mut expectation = Expectation {
+            name: None,
+            strategy,
+            settings: Vec::new(),
+            bands: Vec::new(),
+        };
         for (name, value) in self.table("expect", "made of [[expect]] tables", table)? {
             let word = name.get_ref().as_ref();
-            match (word, Measure::ALL.into_iter().find(|measure| measure.key() == word)) {
+            match (
+                word,
+                Measure::ALL
+                    .into_iter()
+                    .find(|measure| measure.key() == word),
+            ) {
                 (_, Some(measure)) => {
                     let wanted = format!("a band in quotes, such as \"{}\"", measure.example());
-                    let text = value.get_ref().as_str().ok_or_else(|| self.mistyped(word, &wanted, value))?;
-                    expectation.bands.push(Band::parse(measure, text).map_err(|cause| self.fault(value, cause))?);
+                    let text = value
+                        .get_ref()
+                        .as_str()
+                        .ok_or_else(|| self.mistyped(word, &wanted, value))?;
+                    expectation.bands.push(
+                        Band::parse(measure, text).map_err(|cause| self.fault(value, cause))?,
+                    );
                 }
                 ("name", _) => expectation.name = Some(self.text(word, value, MAX_NAME)?.into()),
                 ("strategy", _) => {
-                    expectation.strategy =
-                        Key { text: self.text(word, value, usize::MAX)?.into(), spot: self.spot(value) }
+                    expectation.strategy = Key {
+                        text: self.text(word, value, usize::MAX)?.into(),
+                        spot: self.spot(value),
+                    }
                 }
                 ("set", _) => {
-                    let settings = one_or_many(value).iter().map(|setting| self.key(word, setting));
+                    let settings = one_or_many(value)
+                        .iter()
+                        .map(|setting| self.key(word, setting));
                     expectation.settings = settings.collect::<Result<_>>()?;
                 }
                 _ => return Err(self.unknown_key(name, KEYS)),
             }
         }
         if expectation.bands.is_empty() {
-            let bands = Measure::ALL.map(|measure| format!("{} = \"{}\"", measure.key(), measure.example()));
-            return Err(self.fault(table, format!("this [[expect]] needs a band, such as {}", bands.join(" or "))));
+            let bands = Measure::ALL
+                .map(|measure| format!("{} = \"{}\"", measure.key(), measure.example()));
+            return Err(self.fault(
+                table,
+                format!(
+                    "this [[expect]] needs a band, such as {}",
+                    bands.join(" or ")
+                ),
+            ));
         }
         Ok(expectation)
     }

@@ -32,16 +32,27 @@ pub(super) const TOP_KEYS: [&str; 15] = [
     "include",
     "expect",
 ];
-const CREATURE_KEYS: [&str; 9] =
-    ["name", "life", "strength", "charisma", "weapon", "bombs", "cargo", "max_life", "moves"];
+const CREATURE_KEYS: [&str; 9] = [
+    "name", "life", "strength", "charisma", "weapon", "bombs", "cargo", "max_life", "moves",
+];
 
 impl<'a> Reader<'a> {
     /// Opens a file that may have only these keys at its top.
-    pub(super) fn of_file(text: &'a str, top_keys: &[&str], file: u16) -> Result<(Self, DeTable<'a>)> {
+    pub(super) fn of_file(
+        text: &'a str,
+        top_keys: &[&str],
+        file: u16,
+    ) -> Result<(Self, DeTable<'a>)> {
         let (mut reader, table) = Reader::open(text)?;
         reader.file = file;
-        if let Some(name) = table.keys().find(|name| !top_keys.contains(&name.get_ref().as_ref())) {
-            return Err(reader.fault(name, unknown("key", name.get_ref(), top_keys.iter().copied())));
+        if let Some(name) = table
+            .keys()
+            .find(|name| !top_keys.contains(&name.get_ref().as_ref()))
+        {
+            return Err(reader.fault(
+                name,
+                unknown("key", name.get_ref(), top_keys.iter().copied()),
+            ));
         }
         Ok((reader, table))
     }
@@ -74,7 +85,10 @@ impl Reader<'_> {
                 "tip" => blueprint.tip = Some(self.text("tip", value, MAX_STORY)?.into()),
                 "hero" => blueprint.hero = self.key("hero", value)?,
                 "array" => blueprint.array = self.array(value)?,
-                "creatures" => blueprint.creatures = self.definitions("creatures", value, Self::creature_field)?,
+                "creatures" => {
+                    blueprint.creatures =
+                        self.definitions("creatures", value, Self::creature_field)?
+                }
                 "items" => blueprint.items = self.definitions("items", value, Self::item_field)?,
                 "war" => blueprint.war = Some(self.armies(value)?),
                 _ => {}
@@ -85,7 +99,10 @@ impl Reader<'_> {
     }
 
     fn array(&self, value: &Value) -> Result<Vec<Entry>> {
-        let list = value.get_ref().as_array().ok_or_else(|| self.mistyped("array", "a list of creatures", value))?;
+        let list = value
+            .get_ref()
+            .as_array()
+            .ok_or_else(|| self.mistyped("array", "a list of creatures", value))?;
         if list.is_empty() {
             return Err(self.fault(value, "the array is empty; it needs at least 1 creature"));
         }
@@ -96,7 +113,9 @@ impl Reader<'_> {
             creatures += u64::from(entry.count);
             limits::check_array(creatures, 0).map_err(|cause| self.fault(value, cause))?;
             match entries.last_mut() {
-                Some(last) if last.creature == entry.creature && last.overrides == entry.overrides => {
+                Some(last)
+                    if last.creature == entry.creature && last.overrides == entry.overrides =>
+                {
                     last.count += entry.count
                 }
                 _ => entries.push(entry),
@@ -114,14 +133,27 @@ impl Reader<'_> {
                     match name.get_ref().as_ref() {
                         "creature" => creature = Some(self.key("creature", value)?),
                         "count" => count = self.number("count", value, limits::check_count)?,
-                        _ => self.override_field(&mut overrides, name, value, ["creature", "count"])?,
+                        _ => {
+                            self.override_field(&mut overrides, name, value, ["creature", "count"])?
+                        }
                     }
                 }
             }
-            _ => return Err(self.mistyped("an array entry", "a creature's key or a { creature = … } table", value)),
+            _ => {
+                return Err(self.mistyped(
+                    "an array entry",
+                    "a creature's key or a { creature = … } table",
+                    value,
+                ));
+            }
         }
-        let creature = creature.ok_or_else(|| self.fault(value, "this array entry needs creature = \"KEY\""))?;
-        Ok(Entry { creature, count, overrides })
+        let creature = creature
+            .ok_or_else(|| self.fault(value, "this array entry needs creature = \"KEY\""))?;
+        Ok(Entry {
+            creature,
+            count,
+            overrides,
+        })
     }
 
     fn definitions(
@@ -147,34 +179,67 @@ impl Reader<'_> {
         match name.get_ref().as_ref() {
             "extends" => creature.extends = Some(self.key("extends", value)?),
             "portrait" => creature.portrait = Some(self.path("portrait", value)?.into()),
-            _ => self.override_field(&mut creature.overrides, name, value, ["extends", "portrait"])?,
+            _ => self.override_field(
+                &mut creature.overrides,
+                name,
+                value,
+                ["extends", "portrait"],
+            )?,
         }
         Ok(())
     }
 
     fn item_field(&self, item: &mut Definition, name: &Name, value: &Value) -> Result<()> {
         match Stat::parse(name.get_ref()).filter(|stat| Stat::BOOSTED.contains(stat)) {
-            Some(stat) => item.overrides.set(stat, self.number(stat.name(), value, |n| stat.check_bonus(n))?),
-            None => self.trait_field(&mut item.overrides, name, value, Stat::BOOSTED.map(Stat::name))?,
+            Some(stat) => item.overrides.set(
+                stat,
+                self.number(stat.name(), value, |n| stat.check_bonus(n))?,
+            ),
+            None => self.trait_field(
+                &mut item.overrides,
+                name,
+                value,
+                Stat::BOOSTED.map(Stat::name),
+            )?,
         }
         Ok(())
     }
 
-    fn override_field(&self, set: &mut Overrides, name: &Name, value: &Value, others: [&'static str; 2]) -> Result<()> {
+    fn override_field(
+        &self,
+        set: &mut Overrides,
+        name: &Name,
+        value: &Value,
+        others: [&'static str; 2],
+    ) -> Result<()> {
         match (name.get_ref().as_ref(), Stat::parse(name.get_ref())) {
             (_, Some(stat)) => set.set(stat, self.number(stat.name(), value, |n| stat.check(n))?),
             ("name", _) => set.name = Some(self.text("name", value, MAX_NAME)?.into()),
-            ("max_life", _) => set.max_life = Some(self.number("max_life", value, limits::check_max_life)?),
+            ("max_life", _) => {
+                set.max_life = Some(self.number("max_life", value, limits::check_max_life)?)
+            }
             ("cargo", _) => {
-                let list =
-                    value.get_ref().as_array().ok_or_else(|| self.mistyped("cargo", "a list of items", value))?;
+                let list = value
+                    .get_ref()
+                    .as_array()
+                    .ok_or_else(|| self.mistyped("cargo", "a list of items", value))?;
                 limits::check_cargo(list.len()).map_err(|cause| self.fault(value, cause))?;
-                set.cargo = Some(list.iter().map(|item| self.key("an item's key", item)).collect::<Result<_>>()?);
+                set.cargo = Some(
+                    list.iter()
+                        .map(|item| self.key("an item's key", item))
+                        .collect::<Result<_>>()?,
+                );
             }
             ("moves", _) => {
-                let list =
-                    value.get_ref().as_array().ok_or_else(|| self.mistyped("moves", "a list of moves' keys", value))?;
-                set.moves = Some(list.iter().map(|item| self.key("a move's key", item)).collect::<Result<_>>()?);
+                let list = value
+                    .get_ref()
+                    .as_array()
+                    .ok_or_else(|| self.mistyped("moves", "a list of moves' keys", value))?;
+                set.moves = Some(
+                    list.iter()
+                        .map(|item| self.key("a move's key", item))
+                        .collect::<Result<_>>()?,
+                );
             }
             _ => self.trait_field(set, name, value, CREATURE_KEYS.into_iter().chain(others))?,
         }
@@ -190,7 +255,12 @@ impl Reader<'_> {
         others: impl IntoIterator<Item = &'static str>,
     ) -> Result<()> {
         let key = self.name(name);
-        let traits = || self.rules.iter().flat_map(|rules| &rules.traits).map(|(key, _)| key.text.as_str());
+        let traits = || {
+            self.rules
+                .iter()
+                .flat_map(|rules| &rules.traits)
+                .map(|(key, _)| key.text.as_str())
+        };
         if traits().all(|known| known != key.text) {
             let others: Vec<&str> = others.into_iter().collect();
             return Err(self.unknown_key(name, others.into_iter().chain(traits())));
@@ -203,7 +273,13 @@ impl Reader<'_> {
     fn unknown_key<'k>(&self, name: &Name, known: impl IntoIterator<Item = &'k str>) -> InputError {
         let word = name.get_ref().as_ref();
         if word != "name" && TOP_KEYS.contains(&word) {
-            return self.fault(name, format!("unknown key {} here; move it above the first [table]", quoted(word)));
+            return self.fault(
+                name,
+                format!(
+                    "unknown key {} here; move it above the first [table]",
+                    quoted(word)
+                ),
+            );
         }
         self.fault(name, unknown("key", word, known))
     }

@@ -16,17 +16,27 @@ impl Reader<'_> {
         for (name, value) in file {
             match name.get_ref().as_ref() {
                 "rules" => self.switches(rules.get_or_insert_default(), value)?,
-                "traits" => rules.get_or_insert_default().traits = self.formulas("traits", "{ ac = 10 }", value)?,
+                "traits" => {
+                    rules.get_or_insert_default().traits =
+                        self.formulas("traits", "{ ac = 10 }", value)?
+                }
                 "counters" => {
                     let maximum = |(name, value): (&Name, &Value)| {
-                        Ok((self.name(name), self.number("a counter's maximum", value, limits::check_maximum)?.into()))
+                        Ok((
+                            self.name(name),
+                            self.number("a counter's maximum", value, limits::check_maximum)?
+                                .into(),
+                        ))
                     };
                     let table = self.table("counters", "a table such as { rage = 5 }", value)?;
-                    rules.get_or_insert_default().counters = table.iter().map(maximum).collect::<Result<_>>()?;
+                    rules.get_or_insert_default().counters =
+                        table.iter().map(maximum).collect::<Result<_>>()?;
                 }
                 "moves" => {
                     let table = self.table("moves", "made of [moves.KEY] tables", value)?;
-                    let moves = table.iter().map(|(name, value)| self.move_definition(name, value));
+                    let moves = table
+                        .iter()
+                        .map(|(name, value)| self.move_definition(name, value));
                     rules.get_or_insert_default().moves = moves.collect::<Result<_>>()?;
                 }
                 _ => {}
@@ -42,14 +52,25 @@ impl Reader<'_> {
                 "overheal" => &mut rules.overheal,
                 _ => return Err(self.unknown_key(name, ["magick", "overheal"])),
             };
-            *switch = value.get_ref().as_bool().ok_or_else(|| self.mistyped(name.get_ref(), "true or false", value))?;
+            *switch = value
+                .get_ref()
+                .as_bool()
+                .ok_or_else(|| self.mistyped(name.get_ref(), "true or false", value))?;
         }
         Ok(())
     }
 
-    fn formulas(&self, what: &str, example: &str, value: &Value) -> Result<Vec<(Key, FormulaText)>> {
+    fn formulas(
+        &self,
+        what: &str,
+        example: &str,
+        value: &Value,
+    ) -> Result<Vec<(Key, FormulaText)>> {
         let table = self.table(what, &format!("a table such as {example}"), value)?;
-        table.iter().map(|(name, value)| Ok((self.name(name), self.formula(name.get_ref(), value)?))).collect()
+        table
+            .iter()
+            .map(|(name, value)| Ok((self.name(name), self.formula(name.get_ref(), value)?)))
+            .collect()
     }
 
     fn move_definition(&self, name: &Name, value: &Value) -> Result<MoveDefinition> {
@@ -69,23 +90,41 @@ impl Reader<'_> {
         }
         for (name, value) in self.table("a move", "a table such as { damage = \"2d6\" }", value)? {
             let word = name.get_ref().as_ref();
-            match (word, Effect::ALL.into_iter().find(|effect| effect.name() == word)) {
-                (_, Some(effect)) => drop(definition.effects.insert(effect, self.formula(word, value)?)),
+            match (
+                word,
+                Effect::ALL.into_iter().find(|effect| effect.name() == word),
+            ) {
+                (_, Some(effect)) => drop(
+                    definition
+                        .effects
+                        .insert(effect, self.formula(word, value)?),
+                ),
                 ("name", _) => definition.name = Some(self.text(word, value, MAX_NAME)?.into()),
                 ("says", _) => definition.says = Some(self.text(word, value, MAX_STORY)?.into()),
-                ("uses", _) => definition.uses = Some(self.number(word, value, limits::check_uses)?.into()),
+                ("uses", _) => {
+                    definition.uses = Some(self.number(word, value, limits::check_uses)?.into())
+                }
                 ("set", _) => definition.set = self.formulas(word, COUNTED, value)?,
                 ("inflict", _) => definition.inflict = self.formulas(word, COUNTED, value)?,
                 ("icon", _) => {
                     let icon = self.text(word, value, MAX_NAME)?;
-                    let refusal = || self.fault(value, unknown("icon", icon, Icon::ALL.map(Icon::name)));
-                    definition.icon =
-                        Some(Icon::ALL.into_iter().find(|known| known.name() == icon).ok_or_else(refusal)?);
+                    let refusal =
+                        || self.fault(value, unknown("icon", icon, Icon::ALL.map(Icon::name)));
+                    definition.icon = Some(
+                        Icon::ALL
+                            .into_iter()
+                            .find(|known| known.name() == icon)
+                            .ok_or_else(refusal)?,
+                    );
                 }
                 _ => {
-                    return Err(
-                        self.unknown_key(name, Effect::ALL.map(Effect::name).into_iter().chain(OTHER_MOVE_KEYS))
-                    );
+                    return Err(self.unknown_key(
+                        name,
+                        Effect::ALL
+                            .map(Effect::name)
+                            .into_iter()
+                            .chain(OTHER_MOVE_KEYS),
+                    ));
                 }
             }
         }

@@ -32,12 +32,18 @@ fn characters(bytes: &[u8]) -> usize {
 
 impl<'a> Reader<'a> {
     pub fn open(text: &'a str) -> Result<(Self, DeTable<'a>)> {
-        let running = |total: &mut usize, bytes| Some(std::mem::replace(total, *total + characters(bytes)));
+        let running =
+            |total: &mut usize, bytes| Some(std::mem::replace(total, *total + characters(bytes)));
         let reader = Self {
             text,
             file: 0,
             line_ends: text.match_indices('\n').map(|(offset, _)| offset).collect(),
-            characters: text.as_bytes().chunks(STRIDE).chain([&[][..]]).scan(0, running).collect(),
+            characters: text
+                .as_bytes()
+                .chunks(STRIDE)
+                .chain([&[][..]])
+                .scan(0, running)
+                .collect(),
             rules: None,
         };
         reader.check_lists()?;
@@ -50,10 +56,18 @@ impl<'a> Reader<'a> {
     }
 
     pub fn spot<T>(&self, item: &Spanned<T>) -> Spot {
-        let before = |at: usize| self.characters[at / STRIDE] + characters(&self.text.as_bytes()[at - at % STRIDE..at]);
+        let before = |at: usize| {
+            self.characters[at / STRIDE] + characters(&self.text.as_bytes()[at - at % STRIDE..at])
+        };
         let (offset, line) = (item.span().start, self.line(item.span().start));
-        let start = line.checked_sub(1).map_or(0, |above| self.line_ends[above] + 1);
-        Spot::Column { file: self.file, line: line as u32 + 1, column: (before(offset) - before(start)) as u32 + 1 }
+        let start = line
+            .checked_sub(1)
+            .map_or(0, |above| self.line_ends[above] + 1);
+        Spot::Column {
+            file: self.file,
+            line: line as u32 + 1,
+            column: (before(offset) - before(start)) as u32 + 1,
+        }
     }
 
     pub fn name(&self, name: &Name) -> Key {
@@ -61,7 +75,10 @@ impl<'a> Reader<'a> {
     }
 
     pub fn table<'v>(&self, what: &str, wanted: &str, value: &'v Value) -> Result<&'v DeTable<'v>> {
-        value.get_ref().as_table().ok_or_else(|| self.mistyped(what, wanted, value))
+        value
+            .get_ref()
+            .as_table()
+            .ok_or_else(|| self.mistyped(what, wanted, value))
     }
 
     pub fn formula(&self, what: &str, value: &Value) -> Result<FormulaText> {
@@ -69,15 +86,30 @@ impl<'a> Reader<'a> {
         match value.get_ref() {
             DeValue::String(text) => {
                 let source = self.text.get(value.span()).unwrap_or_default();
-                let quotes = if ["\"\"\"", "'''"].iter().any(|three| source.starts_with(three)) { 3 } else { 1 };
+                let quotes = if ["\"\"\"", "'''"]
+                    .iter()
+                    .any(|three| source.starts_with(three))
+                {
+                    3
+                } else {
+                    1
+                };
                 // TOML drops a line break that follows the quotes.
                 let opening = quotes + usize::from(source[quotes..].starts_with('\n'));
-                Ok(FormulaText { text: text.as_ref().into(), spot: spot.after(&source[..opening]) })
+                Ok(FormulaText {
+                    text: text.as_ref().into(),
+                    spot: spot.after(&source[..opening]),
+                })
             }
-            DeValue::Integer(_) | DeValue::Float(_) => {
-                Ok(FormulaText { text: self.number(what, value, Ok)?.to_string(), spot })
-            }
-            _ => Err(self.mistyped(what, "a whole number, or a formula in quotes such as \"2d6 + 1\"", value)),
+            DeValue::Integer(_) | DeValue::Float(_) => Ok(FormulaText {
+                text: self.number(what, value, Ok)?.to_string(),
+                spot,
+            }),
+            _ => Err(self.mistyped(
+                what,
+                "a whole number, or a formula in quotes such as \"2d6 + 1\"",
+                value,
+            )),
         }
     }
 
@@ -92,7 +124,8 @@ impl<'a> Reader<'a> {
         let mut open: Vec<(usize, u64)> = Vec::new();
         let mut follows_comma = false;
         for token in toml_parser::Source::new(self.text).lex() {
-            let fault = |offset, cause| InputError::at(Spot::Line(self.line(offset) as u32 + 1), cause);
+            let fault =
+                |offset, cause| InputError::at(Spot::Line(self.line(offset) as u32 + 1), cause);
             match (token.kind(), open.last_mut()) {
                 (TokenKind::Whitespace | TokenKind::Newline | TokenKind::Comment, _) => continue,
                 (TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket, _) => _ = open.pop(),
@@ -101,17 +134,26 @@ impl<'a> Reader<'a> {
                     if *commas >= u64::from(MAX_ARRAY) {
                         return Err(fault(
                             *start,
-                            format!("this list is longer than the limit of {} entries", grouped(MAX_ARRAY)),
+                            format!(
+                                "this list is longer than the limit of {} entries",
+                                grouped(MAX_ARRAY)
+                            ),
                         ));
                     }
                 }
                 _ => {}
             }
-            if matches!(token.kind(), TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket) {
+            if matches!(
+                token.kind(),
+                TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket
+            ) {
                 open.push((token.span().start(), 0));
             }
             if open.len() > DEEPEST {
-                return Err(fault(token.span().start(), "not valid TOML: brackets open and never close".into()));
+                return Err(fault(
+                    token.span().start(),
+                    "not valid TOML: brackets open and never close".into(),
+                ));
             }
             follows_comma = token.kind() == TokenKind::Comma;
         }
@@ -135,11 +177,20 @@ impl<'a> Reader<'a> {
 
     pub fn mistyped(&self, what: &str, wanted: &str, value: &Value) -> InputError {
         let written = shortened(self.text.get(value.span()).unwrap_or_default(), 40);
-        self.fault(value, format!("{what} must be {wanted}, not the {} {written}", value.get_ref().type_str()))
+        self.fault(
+            value,
+            format!(
+                "{what} must be {wanted}, not the {} {written}",
+                value.get_ref().type_str()
+            ),
+        )
     }
 
     pub fn text<'v>(&self, what: &str, value: &'v Value, limit: usize) -> Result<&'v str> {
-        let text = value.get_ref().as_str().ok_or_else(|| self.mistyped(what, "text in quotes", value))?;
+        let text = value
+            .get_ref()
+            .as_str()
+            .ok_or_else(|| self.mistyped(what, "text in quotes", value))?;
         limits::check_length(what, text, limit).map_err(|cause| self.fault(value, cause))?;
         Ok(text)
     }
@@ -150,7 +201,10 @@ impl<'a> Reader<'a> {
 
     /// A reference. One that is too long is left to fail as unknown, which quotes its start.
     pub fn key(&self, what: &str, value: &Value) -> Result<Key> {
-        Ok(Key::at(self.spot(value), self.text(what, value, usize::MAX)?))
+        Ok(Key::at(
+            self.spot(value),
+            self.text(what, value, usize::MAX)?,
+        ))
     }
 
     pub fn number<T>(
@@ -159,10 +213,17 @@ impl<'a> Reader<'a> {
         value: &Value,
         check: impl Fn(i64) -> std::result::Result<T, String>,
     ) -> Result<T> {
-        if let Some(number) = value.get_ref().as_float().and_then(|float| whole_number(float.as_str())) {
+        if let Some(number) = value
+            .get_ref()
+            .as_float()
+            .and_then(|float| whole_number(float.as_str()))
+        {
             return check(number).map_err(|cause| self.fault(value, cause));
         }
-        let integer = value.get_ref().as_integer().ok_or_else(|| self.mistyped(what, "a whole number", value))?;
+        let integer = value
+            .get_ref()
+            .as_integer()
+            .ok_or_else(|| self.mistyped(what, "a whole number", value))?;
         i64::from_str_radix(integer.as_str(), integer.radix())
             .map_err(|_| format!("{what} is far past its limit: {}", quoted(integer.as_str())))
             .and_then(check)

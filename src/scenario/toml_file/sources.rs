@@ -13,24 +13,43 @@ const KEYS: [&str; 6] = ["file", "sheet", "encoding", "key", "extends", "columns
 impl Reader<'_> {
     /// A path is kept as it is written, since a file system may not normalise it.
     fn file_name(&self, what: &str, value: &Value) -> Result<Key> {
-        Ok(Key { text: self.path(what, value)?.into(), spot: self.spot(value) })
+        Ok(Key {
+            text: self.path(what, value)?.into(),
+            spot: self.spot(value),
+        })
     }
 
     pub(in crate::scenario) fn includes(&self, file: &DeTable) -> Result<Vec<Key>> {
         let names = file.get("include").map(one_or_many).unwrap_or_default();
-        names.iter().map(|name| self.file_name("include", name)).collect()
+        names
+            .iter()
+            .map(|name| self.file_name("include", name))
+            .collect()
     }
 
     pub(in crate::scenario) fn bestiary(&self, file: &DeTable) -> Result<Option<Mapping>> {
-        let Some(bestiary) = file.get("bestiary") else { return Ok(None) };
+        let Some(bestiary) = file.get("bestiary") else {
+            return Ok(None);
+        };
         if bestiary.get_ref().is_str() {
-            return Ok(Some(Mapping::of_file(self.file_name("bestiary", bestiary)?)));
+            return Ok(Some(Mapping::of_file(
+                self.file_name("bestiary", bestiary)?,
+            )));
         }
-        let table = self.table("bestiary", "a file's name in quotes, or a [bestiary] table", bestiary)?;
-        if let Some(name) = table.keys().find(|name| !KEYS.contains(&name.get_ref().as_ref())) {
+        let table = self.table(
+            "bestiary",
+            "a file's name in quotes, or a [bestiary] table",
+            bestiary,
+        )?;
+        if let Some(name) = table
+            .keys()
+            .find(|name| !KEYS.contains(&name.get_ref().as_ref()))
+        {
             return Err(self.unknown_key(name, KEYS));
         }
-        let name = table.get("file").ok_or_else(|| self.fault(bestiary, "[bestiary] needs file = \"NAME\""))?;
+        let name = table
+            .get("file")
+            .ok_or_else(|| self.fault(bestiary, "[bestiary] needs file = \"NAME\""))?;
         let mut mapping = Mapping::of_file(self.file_name("file", name)?);
         for (name, value) in table {
             match name.get_ref().as_ref() {
@@ -42,9 +61,15 @@ impl Reader<'_> {
                 "key" => {
                     let columns = one_or_many(value);
                     if !(1..=MAX_KEY_COLUMNS).contains(&columns.len()) {
-                        return Err(self.fault(value, format!("key takes from 1 to {MAX_KEY_COLUMNS} columns")));
+                        return Err(self.fault(
+                            value,
+                            format!("key takes from 1 to {MAX_KEY_COLUMNS} columns"),
+                        ));
                     }
-                    mapping.key = columns.iter().map(|column| self.column("key", column)).collect::<Result<_>>()?;
+                    mapping.key = columns
+                        .iter()
+                        .map(|column| self.column("key", column))
+                        .collect::<Result<_>>()?;
                 }
                 "extends" => mapping.extends = Some(self.key("extends", value)?),
                 "columns" => mapping.columns = self.columns(value)?,
@@ -61,19 +86,37 @@ impl Reader<'_> {
             let word = self.name(name).text;
             let Some((field, _)) = fields().find(|&(_, key)| key == word) else {
                 if KEYS.contains(&&*word) {
-                    return Err(self.fault(name, format!("{word} belongs above [bestiary.columns], under [bestiary]")));
+                    return Err(self.fault(
+                        name,
+                        format!("{word} belongs above [bestiary.columns], under [bestiary]"),
+                    ));
                 }
-                let is_reversed =
-                    value.get_ref().as_str().is_some_and(|title| fields().any(|(_, key)| key == folded(title)));
-                let hint =
-                    if is_reversed { "the stat goes on the left" } else { "a trait is first declared under [traits]" };
+                let is_reversed = value
+                    .get_ref()
+                    .as_str()
+                    .is_some_and(|title| fields().any(|(_, key)| key == folded(title)));
+                let hint = if is_reversed {
+                    "the stat goes on the left"
+                } else {
+                    "a trait is first declared under [traits]"
+                };
                 return Err(self.fault(
                     name,
-                    format!("{} ({hint})", unknown("stat or trait", &word, fields().map(|(_, key)| key))),
+                    format!(
+                        "{} ({hint})",
+                        unknown("stat or trait", &word, fields().map(|(_, key)| key))
+                    ),
                 ));
             };
             let is_off = value.get_ref().as_bool() == Some(false);
-            columns.push((field, if is_off { None } else { Some(self.column(&word, value)?) }));
+            columns.push((
+                field,
+                if is_off {
+                    None
+                } else {
+                    Some(self.column(&word, value)?)
+                },
+            ));
         }
         Ok(columns)
     }
@@ -82,7 +125,9 @@ impl Reader<'_> {
         match value.get_ref() {
             DeValue::String(_) => Ok(ColumnName::Title(self.key(what, value)?)),
             DeValue::Integer(_) => {
-                let number = self.number(what, value, |n| limits::within("a column's number", n, 1..=MAX_COLUMN))?;
+                let number = self.number(what, value, |n| {
+                    limits::within("a column's number", n, 1..=MAX_COLUMN)
+                })?;
                 Ok(ColumnName::Place(number as usize - 1))
             }
             _ => Err(self.mistyped(what, "a column's title in quotes, or its number", value)),
@@ -91,5 +136,8 @@ impl Reader<'_> {
 }
 
 pub(super) fn one_or_many<'v, 'a>(value: &'v Value<'a>) -> &'v [Value<'a>] {
-    value.get_ref().as_array().map_or(std::slice::from_ref(value), |list| &list[..])
+    value
+        .get_ref()
+        .as_array()
+        .map_or(std::slice::from_ref(value), |list| &list[..])
 }

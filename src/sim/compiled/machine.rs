@@ -21,7 +21,10 @@ pub(super) struct Machine {
 
 impl Machine {
     pub fn new() -> Self {
-        Self { registers: Vec::new(), tables: std::array::from_fn(|_| Table::new()) }
+        Self {
+            registers: Vec::new(),
+            tables: std::array::from_fn(|_| Table::new()),
+        }
     }
 
     pub fn table(&mut self, standing: Standing) -> &mut Table {
@@ -67,25 +70,52 @@ impl Pass<'_> {
         let Machine { registers, tables } = &mut *self.machine;
         let registers = &mut registers[..];
         let (table, place) = (&tables[self.from as usize], self.program.place);
-        let rows = Rows { table, first, job: self.job, encounter: self.encounter, place };
-        self.program.code.run::<L, SIZE>(lanes, registers, live, &rows);
+        let rows = Rows {
+            table,
+            first,
+            job: self.job,
+            encounter: self.encounter,
+            place,
+        };
+        self.program
+            .code
+            .run::<L, SIZE>(lanes, registers, live, &rows);
         let mut unfiled: LaneSet = [0; WORDS];
-        for (index, word) in unfiled.iter_mut().enumerate().take(live.min(SIZE).div_ceil(64)) {
+        for (index, word) in unfiled
+            .iter_mut()
+            .enumerate()
+            .take(live.min(SIZE).div_ceil(64))
+        {
             *word = u64::MAX >> (64 - (live - 64 * index).min(64));
         }
-        for Filing { standing, test, columns } in &self.program.filings {
+        for Filing {
+            standing,
+            test,
+            columns,
+        } in &self.program.filings
+        {
             let mut chosen = unfiled;
             if let &Some((register, bound)) = test {
                 let mut below = [0; WORDS];
                 for at in (0..SIZE).step_by(L::WIDTH) {
-                    below[at / 64] |=
-                        L::bits(lanes.load(&registers[register].0[at..]).below(lanes.splat(bound))) << (at % 64);
+                    below[at / 64] |= L::bits(
+                        lanes
+                            .load(&registers[register].0[at..])
+                            .below(lanes.splat(bound)),
+                    ) << (at % 64);
                 }
                 for word in 0..WORDS {
-                    (chosen[word], unfiled[word]) = (unfiled[word] & below[word], unfiled[word] & !below[word]);
+                    (chosen[word], unfiled[word]) =
+                        (unfiled[word] & below[word], unfiled[word] & !below[word]);
                 }
             }
-            file::<L, SIZE>(lanes, chosen, columns, registers, &mut tables[*standing as usize]);
+            file::<L, SIZE>(
+                lanes,
+                chosen,
+                columns,
+                registers,
+                &mut tables[*standing as usize],
+            );
         }
     }
 }
@@ -98,14 +128,23 @@ fn file<L: Lanes, const SIZE: usize>(
     registers: &[Block],
     table: &mut Table,
 ) {
-    let (first, count) = (table.len, chosen.iter().map(|word| word.count_ones() as usize).sum::<usize>());
+    let (first, count) = (
+        table.len,
+        chosen
+            .iter()
+            .map(|word| word.count_ones() as usize)
+            .sum::<usize>(),
+    );
     table.len += count;
     if count == 0 {
         return;
     }
     for &(column, register) in columns {
         // The slack spares each store a check of its bounds.
-        let (from, to) = (&registers[register].0, &mut table.column_mut(column)[first..][..BLOCK + MAX_WIDTH]);
+        let (from, to) = (
+            &registers[register].0,
+            &mut table.column_mut(column)[first..][..BLOCK + MAX_WIDTH],
+        );
         if count == SIZE {
             for at in (0..SIZE).step_by(L::WIDTH) {
                 lanes.load(&from[at..]).store(&mut to[at..]);
@@ -136,21 +175,33 @@ impl Inputs for Rows<'_> {
     fn load<L: Lanes, const SIZE: usize>(&self, lanes: L, column: usize, register: &mut Block) {
         let rows = &self.table.column(column)[self.first..][..SIZE];
         for vector in 0..SIZE / L::WIDTH {
-            lanes.load(&rows[vector * L::WIDTH..]).store(&mut register.0[vector * L::WIDTH..]);
+            lanes
+                .load(&rows[vector * L::WIDTH..])
+                .store(&mut register.0[vector * L::WIDTH..]);
         }
     }
 
     /// Looks up best play, lane by lane.
     #[inline(never)]
     fn choose(&self, registers: &mut [Block], seen: &[Register], out: Register, live: usize) {
-        let Self { job, encounter, place, .. } = *self;
+        let Self {
+            job,
+            encounter,
+            place,
+            ..
+        } = *self;
         let mut fighters = [encounter.hero.fighter, encounter.rank.foe.fighter];
         for lane in 0..live {
             if registers[seen[0]].0[lane] != 0 {
-                for (number, &register) in fighters.iter_mut().flat_map(Fighter::changing).zip(&seen[1..]) {
+                for (number, &register) in fighters
+                    .iter_mut()
+                    .flat_map(Fighter::changing)
+                    .zip(&seen[1..])
+                {
                     *number = registers[register].0[lane];
                 }
-                let situation = Situation::during(encounter, job.scenario.book(), fighters.each_ref(), place);
+                let situation =
+                    Situation::during(encounter, job.scenario.book(), fighters.each_ref(), place);
                 registers[out].0[lane] = job.pilot.choose(&situation, place).in_lanes(0);
             }
         }

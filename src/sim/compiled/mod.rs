@@ -27,7 +27,11 @@ use crate::scenario::{Encounter, Lineup};
 const STAGES_KEPT: usize = 1024;
 
 pub(crate) fn is_within_limits(lineup: &Lineup) -> bool {
-    let profiles = lineup.ranks.iter().map(|rank| &*rank.foe.profile).chain([&*lineup.hero.profile]);
+    let profiles = lineup
+        .ranks
+        .iter()
+        .map(|rank| &*rank.foe.profile)
+        .chain([&*lineup.hero.profile]);
     crate::rules::program::is_within_limits(&lineup.book, profiles)
 }
 
@@ -53,22 +57,44 @@ impl Player for CompiledPlayer<'_> {
 
 impl<'a> CompiledPlayer<'a> {
     pub fn new(vectors: VectorKind, job: &'a Job, lineup: &'a Lineup) -> Self {
-        Self { vectors, job, lineup, machine: Machine::new(), stages: Vec::new(), foes: lineup.len(), passes: 0 }
+        Self {
+            vectors,
+            job,
+            lineup,
+            machine: Machine::new(),
+            stages: Vec::new(),
+            foes: lineup.len(),
+            passes: 0,
+        }
     }
 
-    fn play_batch(&mut self, runs: Range<u64>, tally: &mut Tally, progress: &Progress) -> Option<()> {
+    fn play_batch(
+        &mut self,
+        runs: Range<u64>,
+        tally: &mut Tally,
+        progress: &Progress,
+    ) -> Option<()> {
         let table = self.machine.table(Standing::BetweenActions);
-        self.vectors.run(Seeding { seed: self.job.seed, runs: runs.clone(), table });
+        self.vectors.run(Seeding {
+            seed: self.job.seed,
+            runs: runs.clone(),
+            table,
+        });
         self.passes = 0;
         let (mut previous, mut fallen) = (None, 0);
         for encounter in self.lineup.encounters() {
             let stage = self.stage(fallen, &encounter, previous.take());
             self.fight(&stage, &encounter, progress)?;
-            for (end, standing) in [(End::Lost, Standing::Lost), (End::Unfinished, Standing::Unfinished)] {
+            for (end, standing) in [
+                (End::Lost, Standing::Lost),
+                (End::Unfinished, Standing::Unfinished),
+            ] {
                 self.drain(standing, (end, fallen), runs.start, tally);
             }
             (previous, fallen) = (Some(stage), fallen + 1);
-            if Standing::VICTORS.map(|standing| take_loot(self.machine.table(standing), &encounter)) == [0; 2] {
+            if Standing::VICTORS.map(|standing| take_loot(self.machine.table(standing), &encounter))
+                == [0; 2]
+            {
                 break;
             }
         }
@@ -78,10 +104,27 @@ impl<'a> CompiledPlayer<'a> {
         Some(())
     }
 
-    fn drain(&mut self, standing: Standing, (end, fallen): (End, usize), first_run: u64, tally: &mut Tally) {
+    fn drain(
+        &mut self,
+        standing: Standing,
+        (end, fallen): (End, usize),
+        first_run: u64,
+        tally: &mut Tally,
+    ) {
         let table = self.machine.table(standing);
-        let [offsets, turns, lives] = [RUN, TURN, HERO_LIFE].map(|column| &table.column(column)[..table.len]);
-        self.vectors.run(Tallying(Finishes { end, fallen, first_run, offsets, turns, lives }, tally));
+        let [offsets, turns, lives] =
+            [RUN, TURN, HERO_LIFE].map(|column| &table.column(column)[..table.len]);
+        self.vectors.run(Tallying(
+            Finishes {
+                end,
+                fallen,
+                first_run,
+                offsets,
+                turns,
+                lives,
+            },
+            tally,
+        ));
         table.len = 0;
     }
 
@@ -95,10 +138,13 @@ impl<'a> CompiledPlayer<'a> {
             return kept.clone();
         }
         let fresh = Layout::known([encounter.hero.fighter, encounter.rank.foe.fighter]);
-        let entry = previous.as_ref().map_or(fresh, |previous| fresh.with_hero_of(&previous.leaving));
+        let entry = previous
+            .as_ref()
+            .map_or(fresh, |previous| fresh.with_hero_of(&previous.leaving));
         let is_last = fallen + 1 == self.foes;
-        let stage = (previous.filter(|previous| previous.serves(self.job, encounter, &entry, is_last)))
-            .unwrap_or_else(|| Arc::new(CompiledStage::new(self.job, encounter, entry, is_last)));
+        let stage = (previous
+            .filter(|previous| previous.serves(self.job, encounter, &entry, is_last)))
+        .unwrap_or_else(|| Arc::new(CompiledStage::new(self.job, encounter, entry, is_last)));
         if fallen < STAGES_KEPT {
             self.stages.push(stage.clone());
         }
@@ -106,10 +152,18 @@ impl<'a> CompiledPlayer<'a> {
     }
 
     /// Plays until every run has beaten this foe, or has ended. They go through its pattern in step.
-    fn fight(&mut self, stage: &CompiledStage, encounter: &Encounter, progress: &Progress) -> Option<()> {
+    fn fight(
+        &mut self,
+        stage: &CompiledStage,
+        encounter: &Encounter,
+        progress: &Progress,
+    ) -> Option<()> {
         self.machine.swap(Standing::Fighting, Standing::AfterHit);
         for &(column, value) in &stage.fills {
-            self.machine.table(Standing::Fighting).rows_mut(column).fill(value);
+            self.machine
+                .table(Standing::Fighting)
+                .rows_mut(column)
+                .fill(value);
         }
         self.pass(&stage.opening, Standing::BetweenActions, encounter);
         for round in stage.rounds.iter().cycle() {
@@ -124,9 +178,25 @@ impl<'a> CompiledPlayer<'a> {
     }
 
     fn pass(&mut self, round: &Round, from: Standing, encounter: &Encounter) {
-        let Self { vectors, job, machine, passes, .. } = self;
-        let program = if *passes < job.max_turns.get().into() { &round.early } else { &round.late };
-        vectors.run(Pass { machine, program, from, job, encounter });
+        let Self {
+            vectors,
+            job,
+            machine,
+            passes,
+            ..
+        } = self;
+        let program = if *passes < job.max_turns.get().into() {
+            &round.early
+        } else {
+            &round.late
+        };
+        vectors.run(Pass {
+            machine,
+            program,
+            from,
+            job,
+            encounter,
+        });
         *passes += 1;
     }
 }
@@ -135,12 +205,22 @@ impl<'a> CompiledPlayer<'a> {
 fn take_loot(victors: &mut Table, Encounter { hero, rank, .. }: &Encounter) -> usize {
     if rank.loot.0.life != 0 {
         for life in victors.rows_mut(HERO_LIFE) {
-            *life = Fighter { life: *life, ..hero.fighter }.boosted(rank.loot).life;
+            *life = Fighter {
+                life: *life,
+                ..hero.fighter
+            }
+            .boosted(rank.loot)
+            .life;
         }
     }
     if rank.loot.0.bombs != 0 {
         for bombs in victors.rows_mut(HERO_BOMBS) {
-            *bombs = Fighter { bombs: *bombs, ..hero.fighter }.boosted(rank.loot).bombs;
+            *bombs = Fighter {
+                bombs: *bombs,
+                ..hero.fighter
+            }
+            .boosted(rank.loot)
+            .bombs;
         }
     }
     victors.len
@@ -177,7 +257,9 @@ impl Kernel for Seeding<'_> {
             let Keyed { clock, key } = Keyed::new(Stream::for_runs(seed, runs.start, run));
             run.store(&mut table.column_mut(RUN)[at..]);
             lanes.splat(0).store(&mut table.column_mut(TURN)[at..]);
-            clock.minus(lanes.splat(1)).store(&mut table.column_mut(CLOCK)[at..]);
+            clock
+                .minus(lanes.splat(1))
+                .store(&mut table.column_mut(CLOCK)[at..]);
             key.store(&mut table.column_mut(KEY)[at..]);
         }
     }

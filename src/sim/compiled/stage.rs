@@ -36,20 +36,52 @@ struct Premises {
 }
 
 impl Premises {
-    fn new(job: &Job, Encounter { index, hero, rank }: &Encounter, entry: Layout, is_last: bool) -> Self {
-        let view_of_index = job.pilot.strategy().map(|strategy| strategy.view_of_index(*index)).unwrap_or_default();
-        let hero = Combatant { fighter: Fighter { life: 0, bombs: 0, ..hero.fighter }, ..hero.clone() };
-        Self { hero, rank: rank.clone(), view_of_index, entry, is_last }
+    fn new(
+        job: &Job,
+        Encounter { index, hero, rank }: &Encounter,
+        entry: Layout,
+        is_last: bool,
+    ) -> Self {
+        let view_of_index = job
+            .pilot
+            .strategy()
+            .map(|strategy| strategy.view_of_index(*index))
+            .unwrap_or_default();
+        let hero = Combatant {
+            fighter: Fighter {
+                life: 0,
+                bombs: 0,
+                ..hero.fighter
+            },
+            ..hero.clone()
+        };
+        Self {
+            hero,
+            rank: rank.clone(),
+            view_of_index,
+            entry,
+            is_last,
+        }
     }
 }
 
 impl CompiledStage {
     pub fn new(job: &Job, encounter: &Encounter, entry: Layout, is_last: bool) -> Self {
         let opening = Trace::new(job, encounter, &entry, None);
-        let (layouts, rounds) = settle(job, encounter, joined(entry, opening.layouts(Standing::Fighting)));
+        let (layouts, rounds) = settle(
+            job,
+            encounter,
+            joined(entry, opening.layouts(Standing::Fighting)),
+        );
 
-        let victors = rounds.iter().chain([&opening]).flat_map(|trace| Standing::VICTORS.map(|way| trace.layouts(way)));
-        let mut leaving = victors.flatten().reduce(|all, next| all.joined(&next)).unwrap_or(entry);
+        let victors = rounds
+            .iter()
+            .chain([&opening])
+            .flat_map(|trace| Standing::VICTORS.map(|way| trace.layouts(way)));
+        let mut leaving = victors
+            .flatten()
+            .reduce(|all, next| all.joined(&next))
+            .unwrap_or(entry);
         leaving.0[HERO_LIFE] = None;
         let program = |trace: &Trace, is_late: bool| {
             Program::new(trace, |standing, column| match standing {
@@ -61,14 +93,32 @@ impl CompiledStage {
                 _ => [RUN, TURN, HERO_LIFE].contains(&column),
             })
         };
-        let compile = |trace: &Trace| Round { early: program(trace, false), late: program(trace, true) };
+        let compile = |trace: &Trace| Round {
+            early: program(trace, false),
+            late: program(trace, true),
+        };
         let (opening, rounds) = (compile(&opening), rounds.iter().map(compile).collect());
 
-        let looted = |bombs| Fighter { bombs, ..encounter.hero.fighter }.boosted(encounter.rank.loot).bombs;
+        let looted = |bombs| {
+            Fighter {
+                bombs,
+                ..encounter.hero.fighter
+            }
+            .boosted(encounter.rank.loot)
+            .bombs
+        };
         leaving.0[HERO_BOMBS] = leaving.0[HERO_BOMBS].map(looted);
         let stored = (0..COLUMNS).filter(|&column| layouts[0].0[column].is_none());
-        let fills = stored.filter_map(|column| Some((column, entry.0[column]?))).collect();
-        Self { opening, rounds, fills, leaving, premises: Premises::new(job, encounter, entry, is_last) }
+        let fills = stored
+            .filter_map(|column| Some((column, entry.0[column]?)))
+            .collect();
+        Self {
+            opening,
+            rounds,
+            fills,
+            leaving,
+            premises: Premises::new(job, encounter, entry, is_last),
+        }
     }
 
     /// Whether compiling for another foe would give the same.

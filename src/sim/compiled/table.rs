@@ -46,7 +46,10 @@ pub(super) struct Layout(pub [Option<i32>; COLUMNS]);
 impl Layout {
     pub fn known(mut fighters: [Fighter<i32>; 2]) -> Self {
         let mut layout = Self([None; COLUMNS]);
-        for (known, value) in layout.0[HERO_LIFE..].iter_mut().zip(fighters.iter_mut().flat_map(Fighter::changing)) {
+        for (known, value) in layout.0[HERO_LIFE..]
+            .iter_mut()
+            .zip(fighters.iter_mut().flat_map(Fighter::changing))
+        {
             *known = Some(*value);
         }
         layout
@@ -59,7 +62,9 @@ impl Layout {
 
     /// One that can hold the runs of both.
     pub fn joined(&self, other: &Self) -> Self {
-        Self(std::array::from_fn(|column| self.0[column].filter(|_| self.0[column] == other.0[column])))
+        Self(std::array::from_fn(|column| {
+            self.0[column].filter(|_| self.0[column] == other.0[column])
+        }))
     }
 }
 
@@ -74,7 +79,11 @@ pub(super) struct Table {
 impl Table {
     pub fn new() -> Self {
         let words = vec![0; COLUMNS * STRIDE + WORDS_A_LINE];
-        Self { start: words.as_ptr().align_offset(WORDS_A_LINE * size_of::<i32>()) % WORDS_A_LINE, words, len: 0 }
+        Self {
+            start: words.as_ptr().align_offset(WORDS_A_LINE * size_of::<i32>()) % WORDS_A_LINE,
+            words,
+            len: 0,
+        }
     }
 
     /// With the stale values past the last row.

@@ -42,12 +42,19 @@ impl Trace {
         let place = place.map_or(0, |place| pattern.next_place(place));
         tracer.attack(place, &graph);
         let exits = tracer.exits;
-        Self { graph: graph.into_inner(), exits, place }
+        Self {
+            graph: graph.into_inner(),
+            exits,
+            place,
+        }
     }
 
     /// What is known of the runs that come to rest in one way.
     pub fn layouts(&self, standing: Standing) -> impl Iterator<Item = Layout> {
-        let exits = self.exits.iter().filter(move |exit| exit.standing == standing);
+        let exits = self
+            .exits
+            .iter()
+            .filter(move |exit| exit.standing == standing);
         exits.map(|exit| Layout(exit.columns.map(|id| self.graph.value(id))))
     }
 }
@@ -68,7 +75,12 @@ struct Tracer<'a, 'g> {
 }
 
 impl<'a, 'g> Tracer<'a, 'g> {
-    fn new(job: &'a Job, encounter: &'a Encounter, layout: &Layout, graph: &'g RefCell<Graph>) -> Self {
+    fn new(
+        job: &'a Job,
+        encounter: &'a Encounter,
+        layout: &Layout,
+        graph: &'g RefCell<Graph>,
+    ) -> Self {
         let zero = Term::zero(graph);
         let column = |column: usize, span| match layout.0[column] {
             Some(known) => zero.splat(known),
@@ -77,21 +89,56 @@ impl<'a, 'g> Tracer<'a, 'g> {
         let fighter = |fighter: &Fighter<i32>, first: usize| {
             let mut terms = fighter.in_lanes(zero);
             for (index, term) in terms.changing().into_iter().enumerate() {
-                *term = column(first + index, if index == 0 { Span(1, fighter.max_life.into()) } else { COUNT });
+                *term = column(
+                    first + index,
+                    if index == 0 {
+                        Span(1, fighter.max_life.into())
+                    } else {
+                        COUNT
+                    },
+                );
             }
             terms
         };
         let [run, turn, clock, key] = [RUN, TURN, CLOCK, KEY].map(|index| column(index, Span::ANY));
-        let fighters = [fighter(&encounter.hero.fighter, HERO_LIFE), fighter(&encounter.rank.foe.fighter, FOE_LIFE)];
+        let fighters = [
+            fighter(&encounter.hero.fighter, HERO_LIFE),
+            fighter(&encounter.rank.foe.fighter, FOE_LIFE),
+        ];
         let (dice, live) = (Keyed { clock, key }, zero.everywhere(true));
-        Self { job, encounter, run, turn, dice, fighters, live, exits: Vec::new() }
+        Self {
+            job,
+            encounter,
+            run,
+            turn,
+            dice,
+            fighters,
+            live,
+            exits: Vec::new(),
+        }
     }
 
-    fn play(&mut self, playing: [&[(MoveId, Term<'g>)]; 2], steps: impl FnOnce(&mut Traced<'_, 'g>)) {
-        let (hero, foe) = (&self.encounter.hero.profile, &self.encounter.rank.foe.profile);
+    fn play(
+        &mut self,
+        playing: [&[(MoveId, Term<'g>)]; 2],
+        steps: impl FnOnce(&mut Traced<'_, 'g>),
+    ) {
+        let (hero, foe) = (
+            &self.encounter.hero.profile,
+            &self.encounter.rank.foe.profile,
+        );
         let traits = [hero, foe].map(|profile| profile.traits_in_lanes(self.run));
-        let (book, traits) = (self.job.scenario.book(), traits.each_ref().map(Vec::as_slice));
-        let moves = ByBook { book, hero_moves: &hero.moves, playing, traits, rolls: self.dice };
+        let (book, traits) = (
+            self.job.scenario.book(),
+            traits.each_ref().map(Vec::as_slice),
+        );
+        let moves = ByBook {
+            book,
+            hero_moves: &hero.moves,
+            playing,
+            traits,
+            rolls: self.dice,
+        };
         let mut duel = Duel::new(self.fighters[0], self.fighters[1], moves);
         steps(&mut duel);
         self.fighters = [duel.hero, duel.foe];
@@ -99,26 +146,39 @@ impl<'a, 'g> Tracer<'a, 'g> {
 
     fn columns(&self) -> [Id; COLUMNS] {
         let mut fighters = self.fighters;
-        let changing = fighters.iter_mut().flat_map(Fighter::changing).map(|term| *term);
-        let terms: Vec<Term> =
-            [self.run, self.turn, self.dice.clock, self.dice.key].into_iter().chain(changing).collect();
+        let changing = fighters
+            .iter_mut()
+            .flat_map(Fighter::changing)
+            .map(|term| *term);
+        let terms: Vec<Term> = [self.run, self.turn, self.dice.clock, self.dice.key]
+            .into_iter()
+            .chain(changing)
+            .collect();
         std::array::from_fn(|column| terms[column].id)
     }
 
     fn exit(&mut self, standing: Standing, mask: Term<'g>) {
         let is_possible = (self.live & mask).value() != Some(0);
-        self.exits.push(Exit { standing, mask: mask.id, is_possible, columns: self.columns() });
+        self.exits.push(Exit {
+            standing,
+            mask: mask.id,
+            is_possible,
+            columns: self.columns(),
+        });
         self.live = self.live & mask.not(mask);
     }
 
     fn exit_if_dead(&mut self, side: Side, standing: Standing) {
         let Fighter { life, max_life, .. } = self.fighters[side as usize];
         self.exit(standing, is_dead(life));
-        self.fighters[side as usize].life = life.narrowed(Span(1, max_life.value().unwrap_or(i32::MAX).into()));
+        self.fighters[side as usize].life =
+            life.narrowed(Span(1, max_life.value().unwrap_or(i32::MAX).into()));
     }
 
     fn answer(&mut self, intent: MoveId) {
-        self.play([&[], &[(intent, self.run.everywhere(true))]], |duel| turn::answer(duel));
+        self.play([&[], &[(intent, self.run.everywhere(true))]], |duel| {
+            turn::answer(duel)
+        });
         self.exit_if_dead(Side::Hero, Standing::Lost);
         self.exit_if_dead(Side::Array, Standing::BetweenActions);
     }
@@ -126,7 +186,11 @@ impl<'a, 'g> Tracer<'a, 'g> {
     fn close(&mut self) {
         self.play([&[]; 2], |duel| turn::close(duel));
         self.exit_if_dead(Side::Hero, Standing::Lost);
-        self.exit(Standing::Unfinished, self.turn.equals(self.turn.splat(self.job.max_turns.get().cast_signed())));
+        self.exit(
+            Standing::Unfinished,
+            self.turn
+                .equals(self.turn.splat(self.job.max_turns.get().cast_signed())),
+        );
     }
 
     fn attack(&mut self, place: usize, graph: &RefCell<Graph>) {
@@ -144,9 +208,16 @@ impl<'a, 'g> Tracer<'a, 'g> {
         let Pilot::Strategy(strategy) = &self.job.pilot else {
             graph.borrow_mut().consulted = [&[self.live.id], &self.columns()[HERO_LIFE..]].concat();
             let choice = lanes.node(Node::Choice, Span::ANY);
-            return moves.map(|id| (id, choice.equals(id.in_lanes(lanes)))).collect();
+            return moves
+                .map(|id| (id, choice.equals(id.in_lanes(lanes))))
+                .collect();
         };
-        let situation = Situation::during(self.encounter, self.job.scenario.book(), self.fighters.each_ref(), place);
+        let situation = Situation::during(
+            self.encounter,
+            self.job.scenario.book(),
+            self.fighters.each_ref(),
+            place,
+        );
         strategy.plays(&situation)
     }
 }

@@ -36,7 +36,12 @@ thread_local! {
 }
 
 /// Sectors with few bouts are played together, as many as are sure to fit a pool.
-pub(super) fn play(scene: &Scene, priorities: &Priorities, mut sectors: &[Sector], report: &mut Report) {
+pub(super) fn play(
+    scene: &Scene,
+    priorities: &Priorities,
+    mut sectors: &[Sector],
+    report: &mut Report,
+) {
     SCRATCH.with_borrow_mut(|scratch| {
         while !sectors.is_empty() {
             let mut bouts = 0;
@@ -45,7 +50,13 @@ pub(super) fn play(scene: &Scene, priorities: &Priorities, mut sectors: &[Sector
                 bouts <= CAPACITY
             };
             let (together, rest) = sectors.split_at(sectors.iter().take_while(fits).count());
-            scene.orders.vectors.run(Task { scene, priorities, sectors: together, scratch, report });
+            scene.orders.vectors.run(Task {
+                scene,
+                priorities,
+                sectors: together,
+                scratch,
+                report,
+            });
             sectors = rest;
         }
     });
@@ -69,8 +80,12 @@ impl Kernel for Task<'_> {
             let Scratch { targets, attackers } = self.scratch;
             let mut count = 0;
             for sector in self.sectors {
-                let rows = [&mut attackers.whole_column(ROW)[count..], &mut targets.whole_column(ROW)[count..]];
-                count += sector.pair_off(lanes, facing, (self.scene.grid, self.scene.occupants), rows);
+                let rows = [
+                    &mut attackers.whole_column(ROW)[count..],
+                    &mut targets.whole_column(ROW)[count..],
+                ];
+                count +=
+                    sector.pair_off(lanes, facing, (self.scene.grid, self.scene.occupants), rows);
             }
             (targets.len, attackers.len) = (count, count);
             self.read_targets();
@@ -93,14 +108,25 @@ impl<'a> Task<'a> {
     /// Columns that are seen to have one length share one bounds check.
     #[inline(always)]
     fn hero_columns<const N: usize>(&self, slots: [usize; N]) -> [Shared<'a>; N] {
-        slots.map(|slot| self.scene.heroes.slots[slot].words.first(self.scene.heroes.identity.len()))
+        slots.map(|slot| {
+            self.scene.heroes.slots[slot]
+                .words
+                .first(self.scene.heroes.identity.len())
+        })
     }
 
     /// An array destroyed earlier in the tick takes no more turns.
     #[inline(always)]
     fn read_targets(&mut self) {
-        let (Scratch { targets, attackers }, Scene { places: place, orders, heads, .. }) =
-            (&mut *self.scratch, self.scene);
+        let (
+            Scratch { targets, attackers },
+            Scene {
+                places: place,
+                orders,
+                heads,
+                ..
+            },
+        ) = (&mut *self.scratch, self.scene);
         let (place, life) = (*place, heads.slots[slots::LIFE].words.first(place.0.len()));
         let [rows, places, lives, ..] = targets.columns();
         let (mut turn, mut count, [heroes, ..]) = (0, rows.len(), attackers.columns());
@@ -109,22 +135,30 @@ impl<'a> Task<'a> {
             (places[turn], lives[turn]) = (place.get(row), life.get(row));
         }
         let any_dead = is_dead(lives.iter().fold(1, |least, &life| life.min(least)));
-        while any_dead && let Some(dead) = lives[turn..count].iter().position(|&life| is_dead(life)) {
+        while any_dead && let Some(dead) = lives[turn..count].iter().position(|&life| is_dead(life))
+        {
             (turn, count) = (turn + dead, count - 1);
             (rows[turn], places[turn], lives[turn], heroes[turn]) =
                 (rows[count], places[count], lives[count], heroes[count]);
         }
         (targets.len, attackers.len) = (count, count);
-        let ([_, places, _, charismas, reaches, kinds], posts) = (targets.columns(), &orders.posts[..]);
+        let ([_, places, _, charismas, reaches, kinds], posts) =
+            (targets.columns(), &orders.posts[..]);
         for turn in 0..places.len() {
-            let Post { charisma, reach, kind, .. } = posts[places[turn] as u32 as usize - 1];
+            let Post {
+                charisma,
+                reach,
+                kind,
+                ..
+            } = posts[places[turn] as u32 as usize - 1];
             (charismas[turn], reaches[turn], kinds[turn]) = (charisma, reach, kind);
         }
     }
 
     #[inline(always)]
     fn read_attackers(&mut self) {
-        let [life, strength, charisma, bombs] = self.hero_columns([slots::LIFE, STRENGTH, CHARISMA, BOMBS]);
+        let [life, strength, charisma, bombs] =
+            self.hero_columns([slots::LIFE, STRENGTH, CHARISMA, BOMBS]);
         let ([rows, ids, lives, strengths, charismas, bombs_left, _], identity) =
             (self.scratch.attackers.columns(), self.scene.heroes.identity);
         for turn in 0..rows.len() {
@@ -147,7 +181,12 @@ impl<'a> Task<'a> {
         let heroes = &self.scene.heroes;
         for row in (first..first + L::WIDTH).step_by(WORDS_A_LINE) {
             lanes.prefetch(heroes.identity.as_ptr().wrapping_add(row));
-            lanes.prefetch(heroes.identity.as_ptr().wrapping_add(row + WORDS_A_LINE / 2));
+            lanes.prefetch(
+                heroes
+                    .identity
+                    .as_ptr()
+                    .wrapping_add(row + WORDS_A_LINE / 2),
+            );
             for slot in [slots::LIFE, STRENGTH, CHARISMA, BOMBS, WEAPON] {
                 lanes.prefetch(heroes.slots[slot].words.0.as_ptr().wrapping_add(row));
             }
@@ -156,15 +195,32 @@ impl<'a> Task<'a> {
 
     #[inline(always)]
     fn play<L: Lanes>(&mut self, lanes: L, at: usize) {
-        let (Scene { orders, tick, .. }, Scratch { targets, attackers }) = (self.scene, &mut *self.scratch);
+        let (Scene { orders, tick, .. }, Scratch { targets, attackers }) =
+            (self.scene, &mut *self.scratch);
         let [_, id, life, strength, charisma, bombs, _] = attackers.load(lanes, at);
         let [_, place, foe_life, foe_charisma, _, kind] = targets.load(lanes, at);
         let nobody = Fighter::new(lanes, &Stats::default(), ());
-        let choice = ByLane(self.priorities.choose(&Seen::new(life, bombs, foe_life, place, kind)));
+        let choice = ByLane(
+            self.priorities
+                .choose(&Seen::new(life, bombs, foe_life, place, kind)),
+        );
         let mut duel = Duel::new(
-            Fighter { life, strength, charisma, bombs, ..nobody },
-            Fighter { life: foe_life, charisma: foe_charisma, ..nobody },
-            Classic { choice, dice: Stream::for_war(orders.seed, *tick, id) },
+            Fighter {
+                life,
+                strength,
+                charisma,
+                bombs,
+                ..nobody
+            },
+            Fighter {
+                life: foe_life,
+                charisma: foe_charisma,
+                ..nobody
+            },
+            Classic {
+                choice,
+                dice: Stream::for_war(orders.seed, *tick, id),
+            },
         );
         turn::act(&mut duel, Side::Hero);
         let foe_life = duel.foe.life;
@@ -178,7 +234,8 @@ impl<'a> Task<'a> {
             self.behead(at + lane);
         }
         let Scratch { targets, attackers } = self.scratch;
-        let ([_, _, life, _, charisma, ..], [.., reach, _]) = (attackers.load(lanes, at), targets.load(lanes, at));
+        let ([_, _, life, _, charisma, ..], [.., reach, _]) =
+            (attackers.load(lanes, at), targets.load(lanes, at));
         (duel.hero.life, duel.hero.charisma, duel.foe.strength) = (life, charisma, reach);
         turn::answer(&mut duel);
         turn::close(&mut duel);
@@ -192,18 +249,38 @@ impl<'a> Task<'a> {
     /// The killer takes the loot, and the next creature steps up to retaliate.
     #[inline(never)]
     fn behead(&mut self, turn: usize) {
-        let Self { scene: Scene { orders, heroes, places, .. }, scratch, report, .. } = self;
+        let Self {
+            scene:
+                Scene {
+                    orders,
+                    heroes,
+                    places,
+                    ..
+                },
+            scratch,
+            report,
+            ..
+        } = self;
         let [row, _, life, strength, charisma, bombs, _] = scratch.attackers.row(turn);
         let [head, place, foe_life, _, foe_reach, _] = scratch.targets.row(turn);
         let (role, next) = (orders.posts[*place as usize - 1].role, *place as u32 + 1);
-        let hero = Stats { life: *life, strength: *strength, charisma: *charisma, weapon: 0, bombs: *bombs };
+        let hero = Stats {
+            life: *life,
+            strength: *strength,
+            charisma: *charisma,
+            weapon: 0,
+            bombs: *bombs,
+        };
         let hero = hero.boosted(orders.foe(role).rank.loot);
         (*life, *charisma, *bombs) = (hero.life, hero.charisma, hero.bombs);
         heroes.slots[STRENGTH].set(*row as u32, hero.strength);
         heroes.slots[CHARISMA].set(*row as u32, hero.charisma);
         places.set(*head as usize, next as i32);
         report.add_kill(orders, *head as u32, role, next);
-        match orders.role_at(role, next).map(|role| orders.foe(role).rank.foe.fighter.stats()) {
+        match orders
+            .role_at(role, next)
+            .map(|role| orders.foe(role).rank.foe.fighter.stats())
+        {
             Some(next) => (*foe_life, *foe_reach) = (next.life, next.reach()),
             // Nobody is left to retaliate. Dice of one side do no damage and no magick.
             None => (*foe_reach, *charisma) = (1, 1),
@@ -220,7 +297,12 @@ impl<'a> Task<'a> {
             bombs.set(row, bombs_left[turn]);
             weapon.set(row, weapons[turn]);
         }
-        let ([rows, _, lives, ..], life) = (self.scratch.targets.columns(), self.scene.heads.slots[slots::LIFE].words);
-        rows.iter().zip(&*lives).for_each(|(&row, &now)| life.set(row as u32 as usize, now));
+        let ([rows, _, lives, ..], life) = (
+            self.scratch.targets.columns(),
+            self.scene.heads.slots[slots::LIFE].words,
+        );
+        rows.iter()
+            .zip(&*lives)
+            .for_each(|(&row, &now)| life.set(row as u32 as usize, now));
     }
 }

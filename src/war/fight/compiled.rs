@@ -27,11 +27,22 @@ pub(in crate::war) struct Programs(Vec<OnceLock<Box<Program>>>);
 impl Programs {
     pub fn new(orders: &Orders, has_detail: bool) -> Self {
         let count = orders.heroes.len() * orders.stances();
-        let creatures = orders.heroes.iter().map(|own| &own.hero).chain(orders.foes.iter().map(|foe| &foe.rank.foe));
+        let creatures = orders
+            .heroes
+            .iter()
+            .map(|own| &own.hero)
+            .chain(orders.foes.iter().map(|foe| &foe.rank.foe));
         let compiles = !has_detail
             && count <= MAX_PROGRAMS
-            && program::is_within_limits(&orders.book, creatures.map(|creature| &*creature.profile));
-        Self((0..if compiles { count } else { 0 }).map(|_| OnceLock::new()).collect())
+            && program::is_within_limits(
+                &orders.book,
+                creatures.map(|creature| &*creature.profile),
+            );
+        Self(
+            (0..if compiles { count } else { 0 })
+                .map(|_| OnceLock::new())
+                .collect(),
+        )
     }
 }
 
@@ -64,7 +75,14 @@ thread_local! {
 pub(super) fn play(scene: &Scene, programs: &Programs, sectors: &[Sector], report: &mut Report) {
     let columns = columns_read(scene);
     SCRATCH.with_borrow_mut(|scratch| {
-        scene.orders.vectors.run(Task { scene, programs, sectors, columns, scratch, report })
+        scene.orders.vectors.run(Task {
+            scene,
+            programs,
+            sectors,
+            columns,
+            scratch,
+            report,
+        })
     });
 }
 
@@ -76,16 +94,35 @@ fn columns_read(scene: &Scene) -> [Vec<Extent>; 2] {
     fn whole<T>(column: &[T]) -> Extent {
         (column.as_ptr().cast(), size_of::<T>() / size_of::<i32>())
     }
-    let Scene { orders, heroes, heads, .. } = scene;
-    let of_heroes = orders.heroes.iter().fold(Slots::default(), |all, role| all | role.varying);
-    let of_heads = orders.foes.iter().fold(Slots::default(), |all, role| all | role.varying);
+    let Scene {
+        orders,
+        heroes,
+        heads,
+        ..
+    } = scene;
+    let of_heroes = orders
+        .heroes
+        .iter()
+        .fold(Slots::default(), |all, role| all | role.varying);
+    let of_heads = orders
+        .foes
+        .iter()
+        .fold(Slots::default(), |all, role| all | role.varying);
     let traits = (!orders.looted_traits.is_empty()).then(|| whole(scene.traits));
     [
-        [whole(heroes.identity)].into_iter().chain(traits).chain(heroes.extents(of_heroes)).collect(),
-        [whole(heads.identity), whole(scene.places.0), whole(scene.pattern_places.0)]
+        [whole(heroes.identity)]
             .into_iter()
-            .chain(heads.extents(of_heads))
+            .chain(traits)
+            .chain(heroes.extents(of_heroes))
             .collect(),
+        [
+            whole(heads.identity),
+            whole(scene.places.0),
+            whole(scene.pattern_places.0),
+        ]
+        .into_iter()
+        .chain(heads.extents(of_heads))
+        .collect(),
     ]
 }
 
@@ -107,12 +144,16 @@ impl Kernel for Task<'_> {
             self.scratch.met.clear();
             for sector in self.sectors {
                 let rows = self.scratch.rows.each_mut().map(Vec::as_mut_slice);
-                let count = sector.pair_off(lanes, facing, (self.scene.grid, self.scene.occupants), rows);
+                let count =
+                    sector.pair_off(lanes, facing, (self.scene.grid, self.scene.occupants), rows);
                 self.meet(lanes, count);
             }
             self.report.turns += self.scratch.met.len() as u64;
             if self.programs.0.is_empty() {
-                self.scratch.met.iter().for_each(|&(_, bout)| self.scene.play_plainly(bout, None, self.report));
+                self.scratch
+                    .met
+                    .iter()
+                    .for_each(|&(_, bout)| self.scene.play_plainly(bout, None, self.report));
                 continue;
             }
             self.scratch.sort();
@@ -128,7 +169,13 @@ impl Kernel for Task<'_> {
 
 impl Scratch {
     fn sort(&mut self) {
-        let Self { met, sorted, counts, used, .. } = self;
+        let Self {
+            met,
+            sorted,
+            counts,
+            used,
+            ..
+        } = self;
         used.clear();
         for &(sort, _) in &*met {
             if counts[sort as usize] == 0 {
@@ -136,7 +183,9 @@ impl Scratch {
             }
             counts[sort as usize] += 1;
         }
-        used.iter().fold(0, |start, &sort| start + std::mem::replace(&mut counts[sort as usize], start));
+        used.iter().fold(0, |start, &sort| {
+            start + std::mem::replace(&mut counts[sort as usize], start)
+        });
         sorted.resize(sorted.len().max(met.len()), Bout::default());
         for &(sort, bout) in &*met {
             sorted[counts[sort as usize] as usize] = bout;
@@ -149,7 +198,14 @@ impl Task<'_> {
     /// Finds the program of each pair. An array destroyed earlier in the tick takes no more turns.
     #[inline(always)]
     fn meet<L: Lanes>(&mut self, lanes: L, count: usize) {
-        let (scene, Scratch { rows: [heroes, heads], met, .. }) = (self.scene, &mut *self.scratch);
+        let (
+            scene,
+            Scratch {
+                rows: [heroes, heads],
+                met,
+                ..
+            },
+        ) = (self.scene, &mut *self.scratch);
         let (stances, heroes, heads) = (scene.orders.stances(), &heroes[..count], &heads[..count]);
         // Programs read a few rows of a column at a time, and would wait for memory at each.
         for (rows, columns) in [heroes, heads].into_iter().zip(&self.columns) {
@@ -160,8 +216,13 @@ impl Task<'_> {
             }
         }
         for (&hero, &head) in heroes.iter().zip(heads) {
-            let bout = Bout { hero: hero as u32, head: head as u32 };
-            let Some(role) = scene.role_of(bout.head) else { continue };
+            let bout = Bout {
+                hero: hero as u32,
+                head: head as u32,
+            };
+            let Some(role) = scene.role_of(bout.head) else {
+                continue;
+            };
             let stance = scene.orders.foe(role).first_stance + scene.pattern_place(bout.head);
             let regiment = Identity::hero_regiment(scene.heroes.identity[bout.hero as usize].role);
             met.push(((regiment * stances + stance) as u32, bout));
@@ -173,7 +234,14 @@ impl Task<'_> {
         let (scene, orders, first) = (self.scene, self.scene.orders, self.scratch.sorted[at]);
         if let Some(role) = scene.role_of(first.head).filter(|_| end - at >= FEW) {
             let own = &orders.heroes[sort / orders.stances()];
-            let compile = || Box::new(Program::new(orders, own, orders.foe(role), scene.pattern_place(first.head)));
+            let compile = || {
+                Box::new(Program::new(
+                    orders,
+                    own,
+                    orders.foe(role),
+                    scene.pattern_place(first.head),
+                ))
+            };
             let program = self.programs.0[sort].get_or_init(compile);
             program.code.make_room(&mut self.scratch.registers);
             while at + BLOCK * 3 / 4 < end {
@@ -185,18 +253,35 @@ impl Task<'_> {
                 at += MAX_WIDTH;
             }
         }
-        self.scratch.sorted[at.min(end)..end].iter().for_each(|&bout| scene.play_plainly(bout, None, self.report));
+        self.scratch.sorted[at.min(end)..end]
+            .iter()
+            .for_each(|&bout| scene.play_plainly(bout, None, self.report));
     }
 
     #[inline(always)]
-    fn play_block<L: Lanes, const SIZE: usize>(&mut self, lanes: L, program: &Program, first: usize, end: usize) {
-        let (scene, Scratch { sorted, words, registers, .. }) = (self.scene, &mut *self.scratch);
+    fn play_block<L: Lanes, const SIZE: usize>(
+        &mut self,
+        lanes: L,
+        program: &Program,
+        first: usize,
+        end: usize,
+    ) {
+        let (
+            scene,
+            Scratch {
+                sorted,
+                words,
+                registers,
+                ..
+            },
+        ) = (self.scene, &mut *self.scratch);
         let bouts = &sorted[first..end.min(first + SIZE)];
         for (id, bout) in words[0].0.iter_mut().zip(bouts) {
             *id = scene.heroes.identity[bout.hero as usize].id.0 as i32;
         }
         for at in (0..bouts.len()).step_by(L::WIDTH) {
-            let mut stream = Stream::for_war(scene.orders.seed, scene.tick, lanes.load(&words[0].0[at..]));
+            let mut stream =
+                Stream::for_war(scene.orders.seed, scene.tick, lanes.load(&words[0].0[at..]));
             if scene.orders.book.is_classic {
                 for word in words.iter_mut() {
                     stream.word().store(&mut word.0[at..]);
@@ -211,22 +296,34 @@ impl Task<'_> {
             lanes,
             registers,
             bouts.len(),
-            &Reading { scene, inputs: &program.inputs, bouts, words },
+            &Reading {
+                scene,
+                inputs: &program.inputs,
+                bouts,
+                words,
+            },
         );
 
         for &(side, slot, register) in &program.writes {
             let results = bouts.iter().zip(&registers[register].0);
             match (side, scene.heroes.slots[slot], scene.heads.slots[slot]) {
-                (Side::Hero, column, _) => results.for_each(|(bout, &value)| column.set(bout.hero, value)),
-                (Side::Array, _, column) => results.for_each(|(bout, &value)| column.set(bout.head, value)),
+                (Side::Hero, column, _) => {
+                    results.for_each(|(bout, &value)| column.set(bout.hero, value))
+                }
+                (Side::Array, _, column) => {
+                    results.for_each(|(bout, &value)| column.set(bout.head, value))
+                }
             }
         }
         if let Some(next) = program.next_place {
-            bouts.iter().for_each(|bout| scene.pattern_places.set(bout.head as usize, next as i32));
+            bouts
+                .iter()
+                .for_each(|bout| scene.pattern_places.set(bout.head as usize, next as i32));
         }
         let stops = &registers[program.stop].0;
         for at in (0..bouts.len()).step_by(L::WIDTH) {
-            let stopped = L::bits(lanes.splat(0).below(lanes.load(&stops[at..]))) & first_lanes::<L>(bouts.len() - at);
+            let stopped = L::bits(lanes.splat(0).below(lanes.load(&stops[at..])))
+                & first_lanes::<L>(bouts.len() - at);
             for lane in set_lanes(stopped).map(|lane| at + lane) {
                 match Stop::ALL[stops[lane] as usize - 1] {
                     Stop::HeroFell => self.report.gone[Side::Hero as usize].push(bouts[lane].hero),
@@ -248,14 +345,24 @@ struct Reading<'a> {
 impl Reading<'_> {
     #[inline(always)]
     fn gather(&self, register: &mut Block, read: impl Fn(Bout) -> i32) {
-        register.0.iter_mut().zip(self.bouts).for_each(|(value, &bout)| *value = read(bout));
+        register
+            .0
+            .iter_mut()
+            .zip(self.bouts)
+            .for_each(|(value, &bout)| *value = read(bout));
     }
 }
 
 impl Inputs for Reading<'_> {
     #[inline(always)]
     fn load<L: Lanes, const SIZE: usize>(&self, _: L, column: usize, register: &mut Block) {
-        let Scene { heroes, heads, places, traits, .. } = self.scene;
+        let Scene {
+            heroes,
+            heads,
+            places,
+            traits,
+            ..
+        } = self.scene;
         match self.inputs[column] {
             Input::Word(word) => register.0[..SIZE].copy_from_slice(&self.words[word].0[..SIZE]),
             Input::ArrayPlace => self.gather(register, |bout| places.get(bout.head as usize)),
@@ -267,7 +374,9 @@ impl Inputs for Reading<'_> {
                 let column = heads.slots[slot];
                 self.gather(register, |bout| column.get(bout.head));
             }
-            Input::HeroTrait(index) => self.gather(register, |bout| traits[bout.hero as usize].0[index]),
+            Input::HeroTrait(index) => {
+                self.gather(register, |bout| traits[bout.hero as usize].0[index])
+            }
         }
     }
 }

@@ -22,7 +22,8 @@ use super::orders::Orders;
 use super::shared::Shared;
 use super::{ArrayPlace, Census};
 use crate::battle::{
-    Bombs, Charisma, Counters, Guard, Identity, Life, PatternPlace, Poison, Strength, Stun, Traits, Uses, Weapon,
+    Bombs, Charisma, Counters, Guard, Identity, Life, PatternPlace, Poison, Strength, Stun, Traits,
+    Uses, Weapon,
 };
 use crate::rules::Side;
 use crate::strategy::Priorities;
@@ -40,10 +41,13 @@ pub(super) enum Engine {
 
 impl Engine {
     pub fn new(orders: &Orders, has_detail: bool) -> Self {
-        let is_uniform = orders.heroes.len() == 1 && orders.foes.iter().all(|foe| foe.regiment == 0);
+        let is_uniform =
+            orders.heroes.len() == 1 && orders.foes.iter().all(|foe| foe.regiment == 0);
         let hero = &orders.heroes[0];
         match hero.strategy.against_any_foe(hero.hero.start_life) {
-            Some(priorities) if is_uniform && orders.book.is_classic && !has_detail => Self::Classic(priorities),
+            Some(priorities) if is_uniform && orders.book.is_classic && !has_detail => {
+                Self::Classic(priorities)
+            }
             _ => Self::Compiled(Programs::new(orders, has_detail)),
         }
     }
@@ -84,8 +88,19 @@ struct Scene<'a> {
     pattern_places: Shared<'a>,
 }
 
-type Conditions = (&'static mut Guard, &'static mut Poison, &'static mut Stun, &'static mut Counters);
-type Stats = (&'static mut Life, &'static mut Bombs, &'static mut Strength, &'static mut Charisma, &'static mut Weapon);
+type Conditions = (
+    &'static mut Guard,
+    &'static mut Poison,
+    &'static mut Stun,
+    &'static mut Counters,
+);
+type Stats = (
+    &'static mut Life,
+    &'static mut Bombs,
+    &'static mut Strength,
+    &'static mut Charisma,
+    &'static mut Weapon,
+);
 type OfHeroes<'w, 's, D> = Query<'w, 's, D, Without<ArrayPlace>>;
 type OfHeads<'w, 's, D> = Query<'w, 's, D, With<ArrayPlace>>;
 
@@ -94,12 +109,22 @@ macro_rules! shared {
     ($($column:expr),*) => { [$(Shared::from($column.bypass_change_detection())),*] };
 }
 
-#[expect(clippy::type_complexity, reason = "a classic war lacks the second table of each pair")]
+#[expect(
+    clippy::type_complexity,
+    reason = "a classic war lacks the second table of each pair"
+)]
 pub(super) fn fight(
     (engine, orders, contacts): (Res<Engine>, Res<Orders>, Res<Contacts>),
     (field, occupants): (Res<Field>, Res<Occupants>),
-    (mut census, mut reports, mut ledger): (ResMut<Census>, ResMut<Reports>, Option<ResMut<Ledger>>),
-    (mut heroes, mut own_heroes): (OfHeroes<(&Identity, Stats)>, OfHeroes<(Conditions, &mut Uses)>),
+    (mut census, mut reports, mut ledger): (
+        ResMut<Census>,
+        ResMut<Reports>,
+        Option<ResMut<Ledger>>,
+    ),
+    (mut heroes, mut own_heroes): (
+        OfHeroes<(&Identity, Stats)>,
+        OfHeroes<(Conditions, &mut Uses)>,
+    ),
     (mut heads, mut own_heads): (
         OfHeads<(&Identity, &mut Life, &mut ArrayPlace)>,
         OfHeads<(Conditions, &mut PatternPlace)>,
@@ -107,23 +132,44 @@ pub(super) fn fight(
     mut traits: OfHeroes<&mut Traits>,
 ) -> Result {
     // Each side is one table.
-    let (Some((identity, mut stats)), Some((head_identity, mut head_life, mut place))) =
-        (heroes.contiguous_iter_mut()?.next(), heads.contiguous_iter_mut()?.next())
-    else {
+    let (Some((identity, mut stats)), Some((head_identity, mut head_life, mut place))) = (
+        heroes.contiguous_iter_mut()?.next(),
+        heads.contiguous_iter_mut()?.next(),
+    ) else {
         return Ok(());
     };
-    let (mut own_heroes, mut own_heads) =
-        (own_heroes.contiguous_iter_mut()?.next(), own_heads.contiguous_iter_mut()?.next());
-    let [guard, poison, stun, counters, uses] =
-        own_heroes.as_mut().map(|(own, uses)| shared!(own.0, own.1, own.2, own.3, uses)).unwrap_or_default();
-    let [life, bombs, strength, charisma, weapon] = shared!(stats.0, stats.1, stats.2, stats.3, stats.4);
-    let heroes = Columns::new(identity, [life, bombs, guard, poison, stun, counters, uses, strength, charisma, weapon]);
-    let [guard, poison, stun, counters, pattern_places] =
-        own_heads.as_mut().map(|(own, pattern)| shared!(own.0, own.1, own.2, own.3, pattern)).unwrap_or_default();
+    let (mut own_heroes, mut own_heads) = (
+        own_heroes.contiguous_iter_mut()?.next(),
+        own_heads.contiguous_iter_mut()?.next(),
+    );
+    let [guard, poison, stun, counters, uses] = own_heroes
+        .as_mut()
+        .map(|(own, uses)| shared!(own.0, own.1, own.2, own.3, uses))
+        .unwrap_or_default();
+    let [life, bombs, strength, charisma, weapon] =
+        shared!(stats.0, stats.1, stats.2, stats.3, stats.4);
+    let heroes = Columns::new(
+        identity,
+        [
+            life, bombs, guard, poison, stun, counters, uses, strength, charisma, weapon,
+        ],
+    );
+    let [guard, poison, stun, counters, pattern_places] = own_heads
+        .as_mut()
+        .map(|(own, pattern)| shared!(own.0, own.1, own.2, own.3, pattern))
+        .unwrap_or_default();
     let ([life, places], fixed) = (shared!(head_life, place), Shared::default());
-    let heads = Columns::new(head_identity, [life, fixed, guard, poison, stun, counters, fixed, fixed, fixed, fixed]);
+    let heads = Columns::new(
+        head_identity,
+        [
+            life, fixed, guard, poison, stun, counters, fixed, fixed, fixed, fixed,
+        ],
+    );
     let mut traits = traits.contiguous_iter_mut()?.next();
-    let traits = traits.as_mut().map(|traits| traits.bypass_change_detection()).unwrap_or_default();
+    let traits = traits
+        .as_mut()
+        .map(|traits| traits.bypass_change_detection())
+        .unwrap_or_default();
 
     let (grid, tick, has_detail) = (field.grid, census.tick, ledger.is_some());
     let scene = Scene {
@@ -152,8 +198,13 @@ pub(super) fn fight(
 
     for report in &mut reports.0 {
         census.turns += std::mem::take(&mut report.turns);
-        report.looted.drain(..).for_each(|(row, looted)| traits[row as usize] = looted);
-        ledger.iter_mut().for_each(|ledger| ledger.take_from(&mut report.ledger));
+        report
+            .looted
+            .drain(..)
+            .for_each(|(row, looted)| traits[row as usize] = looted);
+        ledger
+            .iter_mut()
+            .for_each(|ledger| ledger.take_from(&mut report.ledger));
     }
     Ok(())
 }
@@ -162,7 +213,11 @@ impl Report {
     /// `place` is that of the next creature, in the array of `role`.
     fn add_kill(&mut self, orders: &Orders, row: u32, role: u32, place: u32) {
         let successor = orders.role_at(role, place);
-        self.kills.push(Kill { row, regiment: orders.foe(role).regiment as u32, successor });
+        self.kills.push(Kill {
+            row,
+            regiment: orders.foe(role).regiment as u32,
+            successor,
+        });
         self.gone[Side::Array as usize].extend(successor.is_none().then_some(row));
     }
 }

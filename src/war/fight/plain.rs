@@ -22,32 +22,57 @@ impl Scene<'_> {
     /// The role of a head, which its identity may lag behind until the tick ends. An emptied array has none.
     #[inline(always)]
     pub(super) fn role_of(&self, head: u32) -> Option<u32> {
-        self.orders.role_at(self.heads.identity[head as usize].role, self.places.get(head as usize) as u32)
+        self.orders.role_at(
+            self.heads.identity[head as usize].role,
+            self.places.get(head as usize) as u32,
+        )
     }
 
     #[inline(always)]
     pub(super) fn pattern_place(&self, head: u32) -> usize {
-        if self.pattern_places.0.is_empty() { 0 } else { self.pattern_places.get(head as usize) as usize }
+        if self.pattern_places.0.is_empty() {
+            0
+        } else {
+            self.pattern_places.get(head as usize) as usize
+        }
     }
 
     /// Plays a whole turn, or what follows the head's death if that has been played already.
     pub(super) fn play_plainly(
         &self,
-        Bout { hero: row, head: head_row }: Bout,
+        Bout {
+            hero: row,
+            head: head_row,
+        }: Bout,
         slain: Option<Cause>,
         report: &mut Report,
     ) {
-        let (orders, book, who) = (self.orders, &*self.orders.book, self.heroes.identity[row as usize]);
-        let Some(role) = self.role_of(head_row) else { return };
-        let (own, foe) = (&orders.heroes[Identity::hero_regiment(who.role)], orders.foe(role));
+        let (orders, book, who) = (
+            self.orders,
+            &*self.orders.book,
+            self.heroes.identity[row as usize],
+        );
+        let Some(role) = self.role_of(head_row) else {
+            return;
+        };
+        let (own, foe) = (
+            &orders.heroes[Identity::hero_regiment(who.role)],
+            orders.foe(role),
+        );
         let mut hero = self.heroes.read(row, own.hero.fighter, own.varying);
         let mut traits = Cow::from(&own.hero.profile.traits[..]);
         for &index in &orders.looted_traits {
             traits.to_mut()[index].number = self.traits[row as usize].0[index];
         }
-        let (place, pattern_place) = (self.places.get(head_row as usize) as u32, self.pattern_place(head_row));
-        let mut head =
-            Head { fighter: self.heads.read(head_row, foe.rank.foe.fighter, foe.varying), place, pattern_place };
+        let (place, pattern_place) = (
+            self.places.get(head_row as usize) as u32,
+            self.pattern_place(head_row),
+        );
+        let mut head = Head {
+            fighter: self.heads.read(head_row, foe.rank.foe.fighter, foe.varying),
+            place,
+            pattern_place,
+        };
 
         let hero_moves = &own.hero.profile.moves;
         let start = slain.map_or_else(
@@ -65,26 +90,48 @@ impl Scene<'_> {
             },
             Start::Slain,
         );
-        let dice = TurnDice::draw(&mut Stream::for_war(orders.seed, self.tick, who.id.0 as i32), book.is_classic);
-        let rank_at = |place| orders.role_at(role, place).map(|role| &orders.foe(role).rank);
-        let turn = PlainTurn { book, hero_moves, rank_at, hero: &mut hero, traits: &mut traits, head: &mut head };
+        let dice = TurnDice::draw(
+            &mut Stream::for_war(orders.seed, self.tick, who.id.0 as i32),
+            book.is_classic,
+        );
+        let rank_at = |place| {
+            orders
+                .role_at(role, place)
+                .map(|role| &orders.foe(role).rank)
+        };
+        let turn = PlainTurn {
+            book,
+            hero_moves,
+            rank_at,
+            hero: &mut hero,
+            traits: &mut traits,
+            head: &mut head,
+        };
         turn.play_from(start, dice, |harm| {
             if self.has_detail {
-                report.ledger.record([who.role, orders.role_at(role, harm.place).unwrap_or(role)], harm);
+                report.ledger.record(
+                    [who.role, orders.role_at(role, harm.place).unwrap_or(role)],
+                    harm,
+                );
             }
         });
 
         self.heroes.write(row, &mut hero, own.varying);
         report.gone[Side::Hero as usize].extend(is_dead(hero.life).then_some(row));
-        let varying = orders.role_at(role, head.place).map_or(foe.varying, |now| foe.varying | orders.foe(now).varying);
+        let varying = orders
+            .role_at(role, head.place)
+            .map_or(foe.varying, |now| foe.varying | orders.foe(now).varying);
         self.heads.write(head_row, &mut head.fighter, varying);
         if !book.is_classic {
-            self.pattern_places.set(head_row as usize, head.pattern_place as i32);
+            self.pattern_places
+                .set(head_row as usize, head.pattern_place as i32);
         }
         if head.place > place {
             self.places.set(head_row as usize, head.place as i32);
             (place + 1..=head.place).for_each(|next| report.add_kill(orders, head_row, role, next));
-            report.looted.extend((!orders.looted_traits.is_empty()).then(|| (row, Traits::of(&traits))));
+            report
+                .looted
+                .extend((!orders.looted_traits.is_empty()).then(|| (row, Traits::of(&traits))));
         }
     }
 }

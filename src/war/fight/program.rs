@@ -32,7 +32,11 @@ pub(super) enum Stop {
 
 impl Stop {
     /// Each is one more than its place here.
-    pub const ALL: [Self; 3] = [Self::HeroFell, Self::Slain(Cause::Hit), Self::Slain(Cause::Poison)];
+    pub const ALL: [Self; 3] = [
+        Self::HeroFell,
+        Self::Slain(Cause::Hit),
+        Self::Slain(Cause::Poison),
+    ];
 }
 
 pub(super) struct Program {
@@ -49,7 +53,11 @@ pub(super) struct Program {
 impl Program {
     pub fn new(orders: &Orders, own: &HeroRole, foe: &FoeRole, pattern_place: usize) -> Self {
         let (graph, inputs) = (RefCell::new(Graph::default()), RefCell::new(Vec::new()));
-        let (zero, book, sides) = (Term::zero(&graph), &*orders.book, [&own.hero, &foe.rank.foe]);
+        let (zero, book, sides) = (
+            Term::zero(&graph),
+            &*orders.book,
+            [&own.hero, &foe.rank.foe],
+        );
         let read = |input: Input, span: Span| {
             inputs.borrow_mut().push(input);
             zero.node(Node::Column(inputs.borrow().len() - 1), span)
@@ -57,17 +65,26 @@ impl Program {
         let fighter = |side: Side, varying: Slots| {
             let spawned = sides[side as usize].fighter;
             let mut terms = spawned.in_lanes(zero);
-            varying
-                .iter()
-                .for_each(|slot| *number(&mut terms, slot) = read(Input::Slot(side, slot), span(spawned, slot)));
+            varying.iter().for_each(|slot| {
+                *number(&mut terms, slot) = read(Input::Slot(side, slot), span(spawned, slot))
+            });
             terms
         };
-        let mut before = [fighter(Side::Hero, own.varying), fighter(Side::Array, foe.varying)];
+        let mut before = [
+            fighter(Side::Hero, own.varying),
+            fighter(Side::Array, foe.varying),
+        ];
         let mut traits = sides.map(|side| side.profile.traits_in_lanes(zero));
         for &index in &orders.looted_traits {
-            traits[0][index].number = read(Input::HeroTrait(index), Span((-MAX_TRAIT).into(), MAX_TRAIT.into()));
+            traits[0][index].number = read(
+                Input::HeroTrait(index),
+                Span((-MAX_TRAIT).into(), MAX_TRAIT.into()),
+            );
         }
-        let (hero_moves, intent) = (&own.hero.profile.moves, foe.rank.foe.profile.intent(pattern_place));
+        let (hero_moves, intent) = (
+            &own.hero.profile.moves,
+            foe.rank.foe.profile.intent(pattern_place),
+        );
         let choices = own.strategy.plays(&Situation {
             book,
             hero_moves,
@@ -79,12 +96,32 @@ impl Program {
             intent,
         });
         let words = std::array::from_fn(|word| read(Input::Word(word), Span::ANY));
-        let rolls =
-            if book.is_classic { Dice::Classic(words) } else { Dice::Keyed(Keyed { clock: words[0], key: words[1] }) };
-        let (intent, traits) = ([(intent, zero.everywhere(true))], traits.each_ref().map(Vec::as_slice));
-        let moves = ByBook { book, hero_moves, playing: [&choices, &intent], traits, rolls };
+        let rolls = if book.is_classic {
+            Dice::Classic(words)
+        } else {
+            Dice::Keyed(Keyed {
+                clock: words[0],
+                key: words[1],
+            })
+        };
+        let (intent, traits) = (
+            [(intent, zero.everywhere(true))],
+            traits.each_ref().map(Vec::as_slice),
+        );
+        let moves = ByBook {
+            book,
+            hero_moves,
+            playing: [&choices, &intent],
+            traits,
+            rolls,
+        };
         let action = Action::new(Side::Hero, &before[0], &before[1]);
-        let mut tracer = Tracer { fighters: before, action, moves, stops: Vec::new() };
+        let mut tracer = Tracer {
+            fighters: before,
+            action,
+            moves,
+            stops: Vec::new(),
+        };
         turn::whole(&mut tracer);
 
         let (mut after, stop) = tracer.joined();
@@ -93,14 +130,27 @@ impl Program {
             .zip([own.varying, foe.varying])
             .flat_map(|(side, varying)| varying.iter().map(move |slot| (side, slot)));
         let changed = |(side, slot): (Side, usize)| {
-            let [before, after] =
-                [&mut before, &mut after].map(|fighters| number(&mut fighters[side as usize], slot).id);
+            let [before, after] = [&mut before, &mut after]
+                .map(|fighters| number(&mut fighters[side as usize], slot).id);
             (after != before).then_some((side, slot, after))
         };
         let (mut writes, mut stop): (Vec<_>, _) = (slots.filter_map(changed).collect(), stop.id);
-        let code = Code::new(&graph.borrow(), writes.iter_mut().map(|(.., register)| register).chain([&mut stop]));
-        let next_place = Some(foe.rank.foe.profile.next_place(pattern_place)).filter(|&next| next != pattern_place);
-        Self { code, inputs: inputs.into_inner(), writes, stop, next_place }
+        let code = Code::new(
+            &graph.borrow(),
+            writes
+                .iter_mut()
+                .map(|(.., register)| register)
+                .chain([&mut stop]),
+        );
+        let next_place = Some(foe.rank.foe.profile.next_place(pattern_place))
+            .filter(|&next| next != pattern_place);
+        Self {
+            code,
+            inputs: inputs.into_inner(),
+            writes,
+            stop,
+            next_place,
+        }
     }
 }
 
@@ -152,20 +202,31 @@ impl<'g> Tracer<'_, 'g> {
     fn stop_if_dead(&mut self, side: Side, stop: Stop) {
         let Fighter { life, max_life, .. } = self.fighters[side as usize];
         self.stops.push((stop, is_dead(life), self.fighters));
-        self.fighters[side as usize].life = life.narrowed(Span(1, max_life.value().unwrap_or(i32::MAX).into()));
+        self.fighters[side as usize].life =
+            life.narrowed(Span(1, max_life.value().unwrap_or(i32::MAX).into()));
     }
 
     /// Both fighters as each lane left them, and the number of its stop.
     fn joined(self) -> (Fighters<'g>, Term<'g>) {
         let (mut after, mut code) = (self.fighters, self.action.heal.splat(0));
         for (stop, mask, mut there) in self.stops.into_iter().rev() {
-            let dead = if stop == Stop::HeroFell { Side::Hero } else { Side::Array };
+            let dead = if stop == Stop::HeroFell {
+                Side::Hero
+            } else {
+                Side::Array
+            };
             // Of the dead, only the life is read again.
-            for (side, slot) in (0..SLOTS).map(|slot| (dead.other(), slot)).chain([(dead, LIFE)]) {
+            for (side, slot) in (0..SLOTS)
+                .map(|slot| (dead.other(), slot))
+                .chain([(dead, LIFE)])
+            {
                 let later = number(&mut after[side as usize], slot);
                 *later = Term::select(mask, *number(&mut there[side as usize], slot), *later);
             }
-            let own = Stop::ALL.iter().zip(1..).find_map(|(&known, own)| (known == stop).then_some(own));
+            let own = Stop::ALL
+                .iter()
+                .zip(1..)
+                .find_map(|(&known, own)| (known == stop).then_some(own));
             code = Term::select(mask, code.splat(own.unwrap_or(0)), code);
         }
         (after, code)
@@ -174,11 +235,20 @@ impl<'g> Tracer<'_, 'g> {
 
 impl Engine for Tracer<'_, '_> {
     fn take(&mut self, step: Step) {
-        turn::take(step, self.fighters.each_mut(), &mut self.action, &mut self.moves);
+        turn::take(
+            step,
+            self.fighters.each_mut(),
+            &mut self.action,
+            &mut self.moves,
+        );
         match step {
-            Step::Prepare(Side::Hero) if self.moves.book.is_classic => self.fighters[0].weapon = self.action.weapon,
+            Step::Prepare(Side::Hero) if self.moves.book.is_classic => {
+                self.fighters[0].weapon = self.action.weapon
+            }
             Step::Loot(cause) => self.stop_if_dead(Side::Array, Stop::Slain(cause)),
-            Step::Afflict(Side::Array) | Step::Bite(Side::Hero) => self.stop_if_dead(Side::Hero, Stop::HeroFell),
+            Step::Afflict(Side::Array) | Step::Bite(Side::Hero) => {
+                self.stop_if_dead(Side::Hero, Stop::HeroFell)
+            }
             _ => {}
         }
     }

@@ -4,7 +4,9 @@ use std::ops::BitOr;
 
 use crate::battle::Identity;
 use crate::rules::lanes::set_lanes;
-use crate::rules::{Fighter, MAX_COUNTERS, MAX_HERO_MOVES, Move, MoveRule, Profile, Rulebook, Side, Tallies};
+use crate::rules::{
+    Fighter, MAX_COUNTERS, MAX_HERO_MOVES, Move, MoveRule, Profile, Rulebook, Side, Tallies,
+};
 use crate::scenario::Rank;
 use crate::war::shared::Shared;
 
@@ -62,7 +64,11 @@ impl BitOr for Slots {
 
 impl FromIterator<(usize, bool)> for Slots {
     fn from_iter<I: IntoIterator<Item = (usize, bool)>>(slots: I) -> Self {
-        Self(slots.into_iter().fold(0, |set, (slot, is_in)| set | u32::from(is_in) << slot))
+        Self(
+            slots
+                .into_iter()
+                .fold(0, |set, (slot, is_in)| set | u32::from(is_in) << slot),
+        )
     }
 }
 
@@ -75,9 +81,16 @@ impl Slots {
     pub fn afflicted_by<'a>(book: &Rulebook, enemies: impl Iterator<Item = &'a Profile>) -> Self {
         let afflicted = |MoveRule { effects, .. }: &MoveRule| {
             let counters = (COUNTERS..).zip(effects.inflict.each_ref().map(Option::is_some));
-            counters.chain([(LIFE, true), (POISON, effects.poison.is_some()), (STUN, effects.stun.is_some())])
+            counters.chain([
+                (LIFE, true),
+                (POISON, effects.poison.is_some()),
+                (STUN, effects.stun.is_some()),
+            ])
         };
-        enemies.flat_map(|enemy| enemy.moves.iter()).flat_map(|&id| afflicted(book.rule(id))).collect()
+        enemies
+            .flat_map(|enemy| enemy.moves.iter())
+            .flat_map(|&id| afflicted(book.rule(id)))
+            .collect()
     }
 
     pub fn changed_by_own_moves(book: &Rulebook, profile: &Profile, side: Side) -> Self {
@@ -89,15 +102,23 @@ impl Slots {
                 (WEAPON, book.is_classic),
             ]);
             let counters = (COUNTERS..).zip(effects.set.each_ref().map(Option::is_some));
-            counters.chain([(GUARD, effects.guard.is_some())]).chain(spent.into_iter().flatten())
+            counters
+                .chain([(GUARD, effects.guard.is_some())])
+                .chain(spent.into_iter().flatten())
         });
         changed.collect()
     }
 
     pub fn looted_from<'a>(foes: impl Iterator<Item = &'a Rank>) -> Self {
         let loot = foes.map(|foe| foe.loot.0);
-        loot.flat_map(|loot| [(BOMBS, loot.bombs > 0), (STRENGTH, loot.strength > 0), (CHARISMA, loot.charisma > 0)])
-            .collect()
+        loot.flat_map(|loot| {
+            [
+                (BOMBS, loot.bombs > 0),
+                (STRENGTH, loot.strength > 0),
+                (CHARISMA, loot.charisma > 0),
+            ]
+        })
+        .collect()
     }
 }
 
@@ -130,11 +151,20 @@ impl<'a> Columns<'a> {
     /// The components come in the order of their slots. One that nothing changes may be empty.
     pub fn new(identity: &'a [Identity], components: [Shared<'a>; 10]) -> Self {
         const WIDTHS: [usize; 10] = [1, 1, 1, 1, 1, MAX_COUNTERS, MAX_HERO_MOVES, 1, 1, 1];
-        let mut columns = components.into_iter().zip(WIDTHS).flat_map(|(Shared(words), words_a_row)| {
-            (0..words_a_row)
-                .map(move |first| Column { words: Shared(words.get(first..).unwrap_or_default()), words_a_row })
-        });
-        Self { identity, slots: [(); SLOTS].map(|()| columns.next().unwrap_or_default()) }
+        let mut columns =
+            components
+                .into_iter()
+                .zip(WIDTHS)
+                .flat_map(|(Shared(words), words_a_row)| {
+                    (0..words_a_row).map(move |first| Column {
+                        words: Shared(words.get(first..).unwrap_or_default()),
+                        words_a_row,
+                    })
+                });
+        Self {
+            identity,
+            slots: [(); SLOTS].map(|()| columns.next().unwrap_or_default()),
+        }
     }
 
     /// Where each component that holds one of these slots starts, and the words of its rows.
@@ -145,18 +175,27 @@ impl<'a> Columns<'a> {
             _ => slot,
         };
         let components: Slots = slots.iter().map(|slot| (component(slot), true)).collect();
-        components.iter().map(|slot| (self.slots[slot].words.0.as_ptr().cast(), self.slots[slot].words_a_row))
+        components.iter().map(|slot| {
+            (
+                self.slots[slot].words.0.as_ptr().cast(),
+                self.slots[slot].words_a_row,
+            )
+        })
     }
 
     /// A creature, from how it was spawned and the numbers that may have changed since.
     #[inline(always)]
     pub fn read(&self, row: u32, mut spawned: Fighter<i32>, varying: Slots) -> Fighter<i32> {
-        varying.iter().for_each(|slot| *number(&mut spawned, slot) = self.slots[slot].get(row));
+        varying
+            .iter()
+            .for_each(|slot| *number(&mut spawned, slot) = self.slots[slot].get(row));
         spawned
     }
 
     #[inline(always)]
     pub fn write(&self, row: u32, fighter: &mut Fighter<i32>, varying: Slots) {
-        varying.iter().for_each(|slot| self.slots[slot].set(row, *number(fighter, slot)));
+        varying
+            .iter()
+            .for_each(|slot| self.slots[slot].set(row, *number(fighter, slot)));
     }
 }

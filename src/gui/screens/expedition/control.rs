@@ -6,7 +6,9 @@ use super::wording;
 use crate::expedition::{Phase, Run, StopKind};
 use crate::gui::pace::Pace;
 use crate::gui::shared::arrival::Arrival;
-use crate::gui::shared::navigation::{FightMarks, FightSource, LeaveFight, Screen, Setting, StartFight};
+use crate::gui::shared::navigation::{
+    FightMarks, FightSource, LeaveFight, Screen, Setting, StartFight,
+};
 use crate::gui::shared::notices::Notices;
 use crate::gui::shared::runs::Runs;
 use crate::gui::sound::{Effect, PlaySound};
@@ -16,7 +18,10 @@ pub fn plugin(app: &mut App) {
     app.add_message::<Choice>()
         .init_resource::<Considered>()
         .add_systems(Update, obey)
-        .add_systems(PostUpdate, (follow_fight, leave_fight.run_if(on_message::<LeaveFight>)).chain());
+        .add_systems(
+            PostUpdate,
+            (follow_fight, leave_fight.run_if(on_message::<LeaveFight>)).chain(),
+        );
 }
 
 #[derive(Message, Clone, Copy)]
@@ -40,8 +45,14 @@ fn obey(
     (mut arrival, mut considered): (ResMut<Arrival>, ResMut<Considered>),
     (mut notices, mut pace): (ResMut<Notices>, ResMut<Pace>),
 ) {
-    let Some(&choice) = choices.read().last().filter(|_| arrival.is_settled()) else { return };
-    considered.0 = if let Choice::Consider(offer) = choice { offer } else { None };
+    let Some(&choice) = choices.read().last().filter(|_| arrival.is_settled()) else {
+        return;
+    };
+    considered.0 = if let Choice::Consider(offer) = choice {
+        offer
+    } else {
+        None
+    };
     let has_changed = runs.change(|run| {
         let done = match choice {
             Choice::Go(stop) => run.go(stop),
@@ -55,24 +66,37 @@ fn obey(
         commands.write_message(fight);
     } else if has_changed && !matches!(choice, Choice::Pass) {
         // The only stop without a fight is a rest.
-        commands.write_message(PlaySound(if matches!(choice, Choice::Go(_)) { Effect::Heal } else { Effect::Reward }));
+        commands.write_message(PlaySound(if matches!(choice, Choice::Go(_)) {
+            Effect::Heal
+        } else {
+            Effect::Reward
+        }));
     }
     arrival.renew();
     pace.at_once();
 }
 
 fn fight_of(run: &Run) -> Option<StartFight> {
-    let Phase::Fight(scenario, record) = run.phase() else { return None };
+    let Phase::Fight(scenario, record) = run.phase() else {
+        return None;
+    };
     let setting = Setting {
         scene: run.region().scene.clone(),
         caption: wording::whereabouts(run),
-        after_win: if run.fork().is_some() { "Take your reward" } else { "Go home" },
+        after_win: if run.fork().is_some() {
+            "Take your reward"
+        } else {
+            "Go home"
+        },
         after_loss: "End the expedition",
         is_boss: run.stop().is_some_and(|stop| stop.kind == StopKind::Boss),
         is_in_run: true,
         carries_life: run.fork().is_some(),
     };
-    Some(StartFight::new(FightSource::Part(scenario.clone(), run.dice(), record.clone(), setting), None))
+    Some(StartFight::new(
+        FightSource::Part(scenario.clone(), run.dice(), record.clone(), setting),
+        None,
+    ))
 }
 
 fn follow_fight(world: &mut World) {
@@ -82,7 +106,9 @@ fn follow_fight(world: &mut World) {
 
 fn leave_fight(world: &mut World) {
     // The run refuses a fight that isn't its own, such as a lesson.
-    if world.resource_scope(|world, mut runs: Mut<Runs>| runs.change(|run| run.leave_fight(world).is_ok())) {
+    if world.resource_scope(|world, mut runs: Mut<Runs>| {
+        runs.change(|run| run.leave_fight(world).is_ok())
+    }) {
         world.insert_resource(Considered(None));
         world.insert_resource(NextState::Pending(Screen::Expedition));
         world.resource_mut::<Pace>().at_once();

@@ -20,7 +20,13 @@ pub enum WayOn {
 }
 
 /// `past` ends with this run.
-pub fn show(ui: &mut Ui, keys: &Hotkeys, art: &mut Art, run: &Run, past: &[PastRun]) -> Option<WayOn> {
+pub fn show(
+    ui: &mut Ui,
+    keys: &Hotkeys,
+    art: &mut Art,
+    run: &Run,
+    past: &[PastRun],
+) -> Option<WayOn> {
     let is_won = matches!(run.phase(), Phase::Over(Outcome::Won));
     let (area, foe) = (ui.max_rect(), run.stop()?.foe.as_ref()?);
     let (heading, colour, story) = if is_won {
@@ -28,15 +34,38 @@ pub fn show(ui: &mut Ui, keys: &Hotkeys, art: &mut Art, run: &Run, past: &[PastR
     } else {
         let (stop, stops) = (run.path().len(), run.map.len());
         let name = names::of_creature(&run.expedition.library, foe);
-        let story = format!("Felled by {name} in {}, at stop {stop} of {stops}.", run.region().name);
+        let story = format!(
+            "Felled by {name} in {}, at stop {stop} of {stops}.",
+            run.region().name
+        );
         ("The expedition ends here", theme::CORAL, story)
     };
-    let card = Rect::from_center_size(area.center() - vec2(170.0, if is_won { 110.0 } else { 0.0 }), CARD);
+    let card = Rect::from_center_size(
+        area.center() - vec2(170.0, if is_won { 110.0 } else { 0.0 }),
+        CARD,
+    );
     // Whoever is left standing.
-    let picture = Picture::of_creature(&run.expedition.library, if is_won { run.hero() } else { foe });
-    let beside = egui::pos2(card.right() + 40.0, area.center().y + if is_won { 60.0 } else { 0.0 });
-    art.paint(ui, &picture, Align2::LEFT_CENTER.anchor_size(beside, Vec2::splat(PORTRAIT)), Color32::WHITE);
-    ui.painter().rect(card, 14, theme::PLUM, (2.0, colour), egui::StrokeKind::Inside);
+    let picture = Picture::of_creature(
+        &run.expedition.library,
+        if is_won { run.hero() } else { foe },
+    );
+    let beside = egui::pos2(
+        card.right() + 40.0,
+        area.center().y + if is_won { 60.0 } else { 0.0 },
+    );
+    art.paint(
+        ui,
+        &picture,
+        Align2::LEFT_CENTER.anchor_size(beside, Vec2::splat(PORTRAIT)),
+        Color32::WHITE,
+    );
+    ui.painter().rect(
+        card,
+        14,
+        theme::PLUM,
+        (2.0, colour),
+        egui::StrokeKind::Inside,
+    );
 
     let inner = card.shrink(22.0);
     choices::within(ui, inner).vertical_centered(|ui| {
@@ -48,7 +77,10 @@ pub fn show(ui: &mut Ui, keys: &Hotkeys, art: &mut Art, run: &Run, past: &[PastR
             ui.label(widgets::title(&standing, 17.0).color(theme::GOLD));
         }
         let aid = if run.is_aided() { "Aided" } else { "Unaided" };
-        ui.label(widgets::words(&format!("{aid}, on code {}", ShareCode(run.seed)), 16.0).color(theme::MIST));
+        ui.label(
+            widgets::words(&format!("{aid}, on code {}", ShareCode(run.seed)), 16.0)
+                .color(theme::MIST),
+        );
     });
     let buttons = [
         ("Set out again", WayOn::FreshSeed, None),
@@ -65,14 +97,25 @@ pub fn show(ui: &mut Ui, keys: &Hotkeys, art: &mut Art, run: &Run, past: &[PastR
 }
 
 fn summary(run: &Run) -> String {
-    let (fights, turns) = (plural(run.fights_won(), "fight"), plural(run.turns(), "turn"));
-    format!("{}: {fights} won, {turns}, {}", shortened(&run.hero().name, 20), plural(run.taken().len(), "reward"))
+    let (fights, turns) = (
+        plural(run.fights_won(), "fight"),
+        plural(run.turns(), "turn"),
+    );
+    format!(
+        "{}: {fights} won, {turns}, {}",
+        shortened(&run.hero().name, 20),
+        plural(run.taken().len(), "reward")
+    )
 }
 
 /// How the last run stands among the earlier ones of its expedition.
 fn standing(past: &[PastRun]) -> Option<String> {
     let (last, earlier) = past.split_last()?;
-    let earlier = || earlier.iter().filter(|run| run.expedition == last.expedition);
+    let earlier = || {
+        earlier
+            .iter()
+            .filter(|run| run.expedition == last.expedition)
+    };
     Some(match (last.won, earlier().filter(|run| run.won).count()) {
         (true, 0) => "Your first homecoming".into(),
         (true, wins) => format!("You have come home {} times", wins + 1),

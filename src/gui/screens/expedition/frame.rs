@@ -22,7 +22,11 @@ use crate::gui::sound::volume_controls;
 use crate::profile::{Profile, SoundSettings};
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, show.in_set(DrawStage::Screen).run_if(in_state(Screen::Expedition)));
+    app.add_systems(
+        EguiPrimaryContextPass,
+        show.in_set(DrawStage::Screen)
+            .run_if(in_state(Screen::Expedition)),
+    );
 }
 
 fn show(
@@ -33,7 +37,9 @@ fn show(
     (runs, considered): (Res<Runs>, Res<Considered>),
     (mut notices, mut profile): (ResMut<Notices>, ResMut<Profile>),
 ) {
-    let (Some(run), ui, art) = (runs.current(), &mut **ui, &mut *art) else { return };
+    let (Some(run), ui, art) = (runs.current(), &mut **ui, &mut *art) else {
+        return;
+    };
     let is_home = matches!(run.phase(), Phase::Over(Outcome::Won));
     if is_home {
         scenery.backdrop("home", Color32::WHITE);
@@ -41,27 +47,46 @@ fn show(
         scenery.backdrop(&run.region().scene, Color32::from_gray(150));
     }
     let is_escaped = considered.0.is_none() && keys.pressed(ui, Key::Escape);
-    let mut next = show_bar(ui, &keys, art, run, &mut notices, &mut profile.settings.sound)
-        .or(is_escaped.then_some(Screen::Title));
-    let clicked = if is_home { None } else { map::show(ui, art, run) };
+    let mut next = show_bar(
+        ui,
+        &keys,
+        art,
+        run,
+        &mut notices,
+        &mut profile.settings.sound,
+    )
+    .or(is_escaped.then_some(Screen::Title));
+    let clicked = if is_home {
+        None
+    } else {
+        map::show(ui, art, run)
+    };
 
     let (area, hero) = {
         let left = ui.available_rect_before_wrap();
         left.split_top_bottom_at_y(left.bottom() - hero_bar::HEIGHT)
     };
     // Each step's controls are its own, so that none inherits the focus.
-    let step = (run.path().len(), std::mem::discriminant(run.phase()), considered.0);
+    let step = (
+        run.path().len(),
+        std::mem::discriminant(run.phase()),
+        considered.0,
+    );
     let stage = &mut ui.new_child(UiBuilder::new().id_salt(step).max_rect(area.shrink(14.0)));
     let choice = match run.phase() {
         Phase::Fork => fork::show(stage, &keys, art, run).or(clicked.map(Choice::Go)),
         Phase::Fight(_, record) => fork::show_unfinished(stage, &keys, art, run, record.turns()),
-        Phase::Reward(offers) => match considered.0.and_then(|offer| Some((offer, *offers.get(offer)?))) {
+        Phase::Reward(offers) => match considered
+            .0
+            .and_then(|offer| Some((offer, *offers.get(offer)?)))
+        {
             Some(offer) => rewards::show_price(stage, &keys, art, run, offer),
             None => rewards::show(stage, &keys, art, run, offers),
         },
         Phase::Over(_) => {
             let offer = |seed| OfferExpedition(run.expedition.clone(), seed);
-            match ending::show(stage, &keys, art, run, runs.past()).filter(|_| arrival.is_settled()) {
+            match ending::show(stage, &keys, art, run, runs.past()).filter(|_| arrival.is_settled())
+            {
                 Some(WayOn::FreshSeed) => _ = commands.write_message(offer(None)),
                 Some(WayOn::SameSeed) => _ = commands.write_message(offer(Some(run.seed))),
                 Some(WayOn::PastRuns) => next = Some(Screen::PastRuns),
@@ -103,6 +128,12 @@ fn show_bar(
         }
     };
     let is_over = matches!(run.phase(), Phase::Over(_));
-    let name = if is_over { run.expedition.name().into() } else { wording::whereabouts(run) };
-    widgets::top_bar(ui, &name, tools).then_some(Screen::Title).or(next)
+    let name = if is_over {
+        run.expedition.name().into()
+    } else {
+        wording::whereabouts(run)
+    };
+    widgets::top_bar(ui, &name, tools)
+        .then_some(Screen::Title)
+        .or(next)
 }

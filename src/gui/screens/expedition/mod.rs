@@ -14,5 +14,10 @@ mod wording;
 use bevy::prelude::*;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((control::plugin, frame::plugin, outset::plugin, past_runs::plugin));
+    app.add_plugins((
+        control::plugin,
+        frame::plugin,
+        outset::plugin,
+        past_runs::plugin,
+    ));
 }

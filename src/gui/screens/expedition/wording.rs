@@ -30,15 +30,28 @@ pub fn of_stop(kind: StopKind) -> (&'static str, Picture, Color32) {
 /// Its kind, and its foe if it has one.
 pub fn stop_label(library: &Scenario, stop: &Stop) -> String {
     let kind = of_stop(stop.kind).0;
-    stop.foe.as_ref().map_or(kind.into(), |foe| format!("{kind}: {}", printable(&names::of_creature(library, foe))))
+    stop.foe.as_ref().map_or(kind.into(), |foe| {
+        format!("{kind}: {}", printable(&names::of_creature(library, foe)))
+    })
 }
 
 /// The file's notes on those of its traits and counters that some texts name.
 pub fn legend(expedition: &Expedition, texts: &[String]) -> String {
     let book = expedition.library.book();
-    let is_named = |key: &&String| texts.iter().flat_map(|text| text.split(' ')).any(|word| word == *key);
-    let keys = book.traits.iter().chain(book.counters.iter().map(|counter| &counter.key)).filter(is_named);
-    keys.filter_map(|key| Some(format!("{key}: {}", expedition.notes.get(key)?))).collect::<Vec<_>>().join("  ·  ")
+    let is_named = |key: &&String| {
+        texts
+            .iter()
+            .flat_map(|text| text.split(' '))
+            .any(|word| word == *key)
+    };
+    let keys = book
+        .traits
+        .iter()
+        .chain(book.counters.iter().map(|counter| &counter.key))
+        .filter(is_named);
+    keys.filter_map(|key| Some(format!("{key}: {}", expedition.notes.get(key)?)))
+        .collect::<Vec<_>>()
+        .join("  ·  ")
 }
 
 pub fn picture_of(library: &Scenario, gift: Gift) -> Picture {
@@ -50,22 +63,41 @@ pub fn picture_of(library: &Scenario, gift: Gift) -> Picture {
 
 /// The traits in which a creature has a number, such as "armour 2".
 pub fn traits(library: &Scenario, creature: &Creature) -> Vec<String> {
-    let held = library.book().traits.iter().zip(&creature.profile.traits).filter(|(_, value)| value.number != 0);
-    held.map(|(key, value)| format!("{key} {}", value.number)).collect()
+    let held = library
+        .book()
+        .traits
+        .iter()
+        .zip(&creature.profile.traits)
+        .filter(|(_, value)| value.number != 0);
+    held.map(|(key, value)| format!("{key} {}", value.number))
+        .collect()
 }
 
 /// What the file says of a hero's move, or else what it does to the hero's own double.
 pub fn of_move(expedition: &Expedition, hero: &Creature, id: MoveId) -> String {
     let library = &expedition.library;
     let upgrade = || {
-        let mut upgrades = expedition.rewards.iter().filter(|reward| !reward.text.is_empty());
-        upgrades.find(|reward| matches!(reward.gift, Gift::Upgrade { to, .. } if to == id)).map(|reward| &*reward.text)
+        let mut upgrades = expedition
+            .rewards
+            .iter()
+            .filter(|reward| !reward.text.is_empty());
+        upgrades
+            .find(|reward| matches!(reward.gift, Gift::Upgrade { to, .. } if to == id))
+            .map(|reward| &*reward.text)
     };
     let figures = || {
         let encounter = library.lineup_of(hero, hero).encounters().next()?;
-        Some(format!("{}.", names::capitalised(&effects(&encounter.opening(library.book(), Side::Hero, id)).ok()?)))
+        Some(format!(
+            "{}.",
+            names::capitalised(&effects(&encounter.opening(library.book(), Side::Hero, id)).ok()?)
+        ))
     };
-    expedition.text_of(id).or_else(upgrade).map(String::from).or_else(figures).unwrap_or_default()
+    expedition
+        .text_of(id)
+        .or_else(upgrade)
+        .map(String::from)
+        .or_else(figures)
+        .unwrap_or_default()
 }
 
 /// A reward's own text, or else what its move or its item does.
@@ -75,26 +107,47 @@ pub fn of_reward(expedition: &Expedition, hero: &Creature, reward: &Reward) -> S
         _ if !reward.text.is_empty() => reward.text.clone(),
         Gift::Move(id) | Gift::Upgrade { to: id, .. } => {
             let ways = expedition.ways_to_take(hero, reward.gift);
-            let holder = ways.first().and_then(|&dropped| expedition.rewarded(hero, reward.gift, dropped));
-            holder.map(|holder| of_move(expedition, &holder, id)).unwrap_or_default()
+            let holder = ways
+                .first()
+                .and_then(|&dropped| expedition.rewarded(hero, reward.gift, dropped));
+            holder
+                .map(|holder| of_move(expedition, &holder, id))
+                .unwrap_or_default()
         }
         Gift::Item { item, max_life } => {
             let gifts = widgets::gifts(library.catalogue.item(item), library.book());
-            if max_life > 0 { format!("{gifts}, and room for {} more life", grouped(max_life)) } else { gifts }
+            if max_life > 0 {
+                format!("{gifts}, and room for {} more life", grouped(max_life))
+            } else {
+                gifts
+            }
         }
     }
 }
 
 /// What each of a foe's first moves would do to a hero who stood still. Its counters build up along the way.
-pub fn pattern(library: &Scenario, hero: &Creature, foe: &Creature, count: usize) -> Vec<(MoveId, String)> {
-    let Some(encounter) = library.lineup_of(hero, foe).encounters().next() else { return Vec::new() };
+pub fn pattern(
+    library: &Scenario,
+    hero: &Creature,
+    foe: &Creature,
+    count: usize,
+) -> Vec<(MoveId, String)> {
+    let Some(encounter) = library.lineup_of(hero, foe).encounters().next() else {
+        return Vec::new();
+    };
     let (mut user, mut target) = (encounter.rank.foe.fighter, encounter.hero.fighter);
     let describe = |&id: &MoveId| {
         let attempt = encounter.attempt(library.book(), (Side::Array, id), [&user, &target]);
         let words = effects(&attempt).unwrap_or_default();
-        let after = [attempt.on_user(&mut Effort::slight()), attempt.on_target(&mut Effort::slight())];
+        let after = [
+            attempt.on_user(&mut Effort::slight()),
+            attempt.on_target(&mut Effort::slight()),
+        ];
         for (fighter, outcomes) in [&mut user, &mut target].into_iter().zip(after) {
-            if let Some(branch) = outcomes.ok().and_then(|outcomes| outcomes.branches.into_iter().next()) {
+            if let Some(branch) = outcomes
+                .ok()
+                .and_then(|outcomes| outcomes.branches.into_iter().next())
+            {
                 fighter.tallies.counters = branch.fighter.tallies.counters;
             }
         }
@@ -113,15 +166,35 @@ fn effects(attempt: &Attempt) -> Result<String, TooMany> {
     if own.gain.most() > 0 {
         words.push(format!("heals {}", span(own.gain.least(), own.gain.most())));
     }
-    for (outcomes, before, is_own) in [(&own, attempt.user, true), (&other, attempt.target, false)] {
-        let Some(after) = outcomes.branches.last().map(|branch| &branch.fighter) else { continue };
-        let conditions = [("guard", after.guard), ("poison", after.poison), ("stun", after.stun)];
-        words.extend(conditions.iter().filter(|(_, value)| *value > 0).map(|(name, value)| format!("{name} {value}")));
-        let whose = if is_own != (attempt.side == Side::Array) { "your " } else { "" };
+    for (outcomes, before, is_own) in [(&own, attempt.user, true), (&other, attempt.target, false)]
+    {
+        let Some(after) = outcomes.branches.last().map(|branch| &branch.fighter) else {
+            continue;
+        };
+        let conditions = [
+            ("guard", after.guard),
+            ("poison", after.poison),
+            ("stun", after.stun),
+        ];
+        words.extend(
+            conditions
+                .iter()
+                .filter(|(_, value)| *value > 0)
+                .map(|(name, value)| format!("{name} {value}")),
+        );
+        let whose = if is_own != (attempt.side == Side::Array) {
+            "your "
+        } else {
+            ""
+        };
         for (index, counter) in book.counters.iter().enumerate() {
             let change = after.tallies.counters[index] - before.tallies.counters[index];
             words.extend((change != 0).then(|| format!("{whose}{} {change:+}", counter.key)));
         }
     }
-    Ok(if words.is_empty() { "no effect".into() } else { words.join(", ") })
+    Ok(if words.is_empty() {
+        "no effect".into()
+    } else {
+        words.join(", ")
+    })
 }

@@ -15,7 +15,10 @@ pub fn plugin(app: &mut App) {
     let take_keys = |mut keys: ResMut<Hotkeys>| keys.is_typing = true;
     app.add_systems(
         EguiPrimaryContextPass,
-        (take_keys.in_set(DrawStage::Input), grant.in_set(DrawStage::Dialog))
+        (
+            take_keys.in_set(DrawStage::Input),
+            grant.in_set(DrawStage::Dialog),
+        )
             .distributive_run_if(resource_exists::<WantedAid>),
     );
 }

@@ -26,7 +26,10 @@ use crate::text::{grouped, shortened};
 use crate::warnings::Warnings;
 
 pub fn plugin(app: &mut App) {
-    app.add_observer(take_pilot).add_systems(Update, (follow_commands, play).chain().in_set(FightStep::Autoplay));
+    app.add_observer(take_pilot).add_systems(
+        Update,
+        (follow_commands, play).chain().in_set(FightStep::Autoplay),
+    );
 }
 
 /// The top of the speed slider, which means as fast as frames allow.
@@ -53,15 +56,23 @@ pub struct Autoplay {
 }
 
 fn take_pilot(opened: On<FightOpened>, mut commands: Commands, duel: Res<Duel>, cast: Res<Cast>) {
-    let (pilot, warnings) = (opened.pilot.clone().map(|pilot| (pilot.to_string(), pilot)), Warnings::default());
-    opened.pilot.iter().for_each(|pilot| pilot.warn_of_dead_rules(&cast.scenario, &duel.basis, &warnings));
+    let (pilot, warnings) = (
+        opened.pilot.clone().map(|pilot| (pilot.to_string(), pilot)),
+        Warnings::default(),
+    );
+    opened
+        .pilot
+        .iter()
+        .for_each(|pilot| pilot.warn_of_dead_rules(&cast.scenario, &duel.basis, &warnings));
     commands.insert_resource(Autoplay {
         mode: match pilot {
             Some(_) if opened.is_demo => AutoplayMode::Demo,
             Some(_) => AutoplayMode::Running,
             None => AutoplayMode::Paused,
         },
-        text: pilot.as_ref().map_or_else(|| DEFAULT.into(), |(text, _)| text.clone()),
+        text: pilot
+            .as_ref()
+            .map_or_else(|| DEFAULT.into(), |(text, _)| text.clone()),
         pilot,
         finding: Task::default(),
         basis: duel.basis.clone(),
@@ -83,7 +94,8 @@ fn follow_commands(
 ) {
     // An edit, a rewind or a restart leaves behind the fight that the pilot was made for.
     if !Arc::ptr_eq(&autoplay.basis, &duel.basis) {
-        (autoplay.basis, autoplay.pilot, autoplay.finding) = (duel.basis.clone(), None, Task::default());
+        (autoplay.basis, autoplay.pilot, autoplay.finding) =
+            (duel.basis.clone(), None, Task::default());
         (autoplay.mode, autoplay.warnings) = (AutoplayMode::Paused, Warnings::default());
     }
     for command in orders.read() {
@@ -128,14 +140,20 @@ impl Autoplay {
 
     /// The pilot for the text, unless it is still being found.
     fn pilot(&mut self, world: &mut World) -> Result<Option<Pilot>, String> {
-        self.pilot = self.finding.poll().transpose()?.or(self.pilot.take()).filter(|(text, _)| *text == self.text);
+        self.pilot = self
+            .finding
+            .poll()
+            .transpose()?
+            .or(self.pilot.take())
+            .filter(|(text, _)| *text == self.text);
         if self.pilot.is_none() {
             let (text, scenario) = (self.text.clone(), world.cast().scenario.clone());
             self.warnings = Warnings::default();
             if !Pilot::names_best(&text) {
                 let strategy = Strategy::from_argument(&text, &scenario, &self.warnings);
                 let strategy = strategy.map_err(|error| error.to_string())?;
-                self.warnings.extend(strategy.dead_rules(&scenario, &world.lineup()));
+                self.warnings
+                    .extend(strategy.dead_rules(&scenario, &world.lineup()));
                 world.resource_mut::<FileWriter>().protect_strategy(&text);
                 self.pilot = Some((text, strategy.into()));
             } else if !self.finding.is_busy() {
@@ -150,7 +168,9 @@ impl Autoplay {
 
     /// Plays the turns that are due, and returns how soon to come back.
     fn drive(&mut self, world: &mut World, duel: &mut Duel) -> Result<Duration, String> {
-        let Some(pilot) = self.pilot(world)? else { return Ok(POLL_WAIT) };
+        let Some(pilot) = self.pilot(world)? else {
+            return Ok(POLL_WAIT);
+        };
         let Clock { now, budget } = *world.resource();
         let trigger = Some(self.pause_when.trim())
             .filter(|text| !text.is_empty())
@@ -164,7 +184,9 @@ impl Autoplay {
         let started = Stopwatch::start();
         while self.mode != AutoplayMode::Paused && started.elapsed() < budget {
             let status = world.status();
-            if status.is_over() || matches!(self.mode, AutoplayMode::Skipping(fallen) if status.fallen >= fallen) {
+            if status.is_over()
+                || matches!(self.mode, AutoplayMode::Skipping(fallen) if status.fallen >= fallen)
+            {
                 self.mode = AutoplayMode::Paused;
                 break;
             }
@@ -174,12 +196,15 @@ impl Autoplay {
                 return Ok(Duration::from_secs_f64(cost - self.due));
             }
             self.due -= cost;
-            duel.apply(world, &Command::Play(choice)).map_err(|refusal| refusal.to_string())?;
+            duel.apply(world, &Command::Play(choice))
+                .map_err(|refusal| refusal.to_string())?;
             duel.marks.autoplayed = true;
             duel.played.take_if(|_| self.tempo().is_none());
             let was_held = std::mem::replace(&mut held, holds(world));
             if held && !was_held {
-                world.resource_mut::<Notices>().info(format!("Paused: {}", self.pause_when.trim()));
+                world
+                    .resource_mut::<Notices>()
+                    .info(format!("Paused: {}", self.pause_when.trim()));
             }
             if (held && !was_held) || self.mode == AutoplayMode::OneTurn {
                 self.mode = AutoplayMode::Paused;
@@ -198,33 +223,73 @@ impl Autoplay {
     }
 
     /// Returns the mode that is asked for.
-    pub fn show(&mut self, ui: &mut Ui, keys: &Hotkeys, scenario: &Scenario, fallen: usize) -> Option<AutoplayMode> {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        keys: &Hotkeys,
+        scenario: &Scenario,
+        fallen: usize,
+    ) -> Option<AutoplayMode> {
         let mut asked = None;
-        let move_keys: Vec<&str> = scenario.hero_moves().iter().map(|&id| &*scenario.book().rule(id).key).collect();
+        let move_keys: Vec<&str> = scenario
+            .hero_moves()
+            .iter()
+            .map(|&id| &*scenario.book().rule(id).key)
+            .collect();
         ui.horizontal(|ui| {
             let is_running = self.mode != AutoplayMode::Paused;
-            ComboBox::from_id_salt("strategies").selected_text("Pick").width(60.0).show_ui(ui, |ui| {
-                let named = if scenario.hero.profile.has_usual_moves() { &BUILT_IN[..] } else { &[(DEFAULT, DEFAULT)] };
-                let plain = move_keys.iter().map(|&key| (key, key));
-                for (name, text) in [("best", "best")].into_iter().chain(named.iter().copied()).chain(plain) {
-                    if ui.selectable_label(self.text == text, name).on_hover_text(text).clicked() {
-                        self.text = text.into();
+            ComboBox::from_id_salt("strategies")
+                .selected_text("Pick")
+                .width(60.0)
+                .show_ui(ui, |ui| {
+                    let named = if scenario.hero.profile.has_usual_moves() {
+                        &BUILT_IN[..]
+                    } else {
+                        &[(DEFAULT, DEFAULT)]
+                    };
+                    let plain = move_keys.iter().map(|&key| (key, key));
+                    for (name, text) in [("best", "best")]
+                        .into_iter()
+                        .chain(named.iter().copied())
+                        .chain(plain)
+                    {
+                        if ui
+                            .selectable_label(self.text == text, name)
+                            .on_hover_text(text)
+                            .clicked()
+                        {
+                            self.text = text.into();
+                        }
                     }
-                }
-            });
+                });
             let was = self.text.clone();
             let entered = widgets::field(
                 ui,
                 "Strategy",
                 &mut self.text,
-                &format!("e.g. {} if life < 20; {}", move_keys[move_keys.len() - 1], move_keys[0]),
+                &format!(
+                    "e.g. {} if life < 20; {}",
+                    move_keys[move_keys.len() - 1],
+                    move_keys[0]
+                ),
                 ui.available_width() - 880.0,
             );
             if self.text != was {
                 self.mode = AutoplayMode::Paused;
             }
-            if widgets::keyed(ui, keys, if is_running { "Pause" } else { "Play" }, Key::P, is_running) || entered {
-                asked = Some(if is_running && !entered { AutoplayMode::Paused } else { AutoplayMode::Running });
+            if widgets::keyed(
+                ui,
+                keys,
+                if is_running { "Pause" } else { "Play" },
+                Key::P,
+                is_running,
+            ) || entered
+            {
+                asked = Some(if is_running && !entered {
+                    AutoplayMode::Paused
+                } else {
+                    AutoplayMode::Running
+                });
             }
             if widgets::keyed(ui, keys, "Step", Key::T, false) {
                 asked = Some(AutoplayMode::OneTurn);
@@ -232,8 +297,11 @@ impl Autoplay {
             if widgets::keyed(ui, keys, "Next foe", Key::F, false) {
                 asked = Some(AutoplayMode::Skipping(fallen + 1));
             }
-            let slider =
-                ui.add(Slider::new(&mut self.turns_a_second, 0.5..=FLAT_OUT).logarithmic(true).show_value(false));
+            let slider = ui.add(
+                Slider::new(&mut self.turns_a_second, 0.5..=FLAT_OUT)
+                    .logarithmic(true)
+                    .show_value(false),
+            );
             if slider.changed() && self.mode == AutoplayMode::Demo {
                 self.mode = AutoplayMode::Running;
             }
@@ -244,7 +312,13 @@ impl Autoplay {
                 speed => format!("{} turns/s", grouped(speed as u64)),
             };
             slider.labelled_by(ui.add_sized([104.0, 24.0], egui::Label::new(speed)).id);
-            widgets::field(ui, "Pause when", &mut self.pause_when, "e.g. life < 20", ui.available_width() - 110.0);
+            widgets::field(
+                ui,
+                "Pause when",
+                &mut self.pause_when,
+                "e.g. life < 20",
+                ui.available_width() - 110.0,
+            );
         });
         if let Some(error) = &self.error {
             widgets::error(ui, &shortened(error, 400));

@@ -26,9 +26,21 @@ use crate::text::printable_lines;
 pub fn plugin(app: &mut App) {
     app.init_resource::<ConsolePanel>()
         .add_observer(reset::<ConsolePanel>)
-        .add_systems(Update, (follow_commands, run_lines).chain().in_set(FightStep::Script))
-        .add_systems(EguiPrimaryContextPass, stop_on_escape.in_set(FightPanel::Keys))
-        .add_systems(EguiPrimaryContextPass, show.in_set(FightPanel::Dock).run_if(is_docked(Dock::Console)));
+        .add_systems(
+            Update,
+            (follow_commands, run_lines)
+                .chain()
+                .in_set(FightStep::Script),
+        )
+        .add_systems(
+            EguiPrimaryContextPass,
+            stop_on_escape.in_set(FightPanel::Keys),
+        )
+        .add_systems(
+            EguiPrimaryContextPass,
+            show.in_set(FightPanel::Dock)
+                .run_if(is_docked(Dock::Console)),
+        );
 }
 
 const LINES_KEPT: usize = 200;
@@ -64,7 +76,10 @@ fn follow_commands(
             _ => console.abandon(),
         }
     }
-    let is_replaced = console.is_running && console.fight.is_some_and(|(number, _)| number != duel.number);
+    let is_replaced = console.is_running
+        && console
+            .fight
+            .is_some_and(|(number, _)| number != duel.number);
     if is_replaced || *screen != Screen::Fight {
         console.abandon();
     }
@@ -89,7 +104,12 @@ fn run_lines(world: &mut World) {
 }
 
 /// With the console closed, Escape stops its script before it leaves the screen.
-fn stop_on_escape(ui: Res<RootUi>, keys: Res<Hotkeys>, tools: Res<Tools>, console: Res<ConsolePanel>) {
+fn stop_on_escape(
+    ui: Res<RootUi>,
+    keys: Res<Hotkeys>,
+    tools: Res<Tools>,
+    console: Res<ConsolePanel>,
+) {
     if tools.dock.is_none() && console.is_running && keys.pressed(&ui, Key::Escape) {
         ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
         console.stop();
@@ -106,7 +126,10 @@ fn show(
     if console.thread.is_none() && tools.wants_focus {
         console.waiting.push_back(String::new());
     }
-    match dock_panel(&ui).show_inside(&mut ui, |ui| console.show(ui, &mut tools.wants_focus)).inner {
+    match dock_panel(&ui)
+        .show_inside(&mut ui, |ui| console.show(ui, &mut tools.wants_focus))
+        .inner
+    {
         Some(Entry::Line(line)) => _ = orders.write(FightCommand::Script(line)),
         Some(Entry::Close) => tools.dock = None,
         None => {}
@@ -135,7 +158,10 @@ impl ConsolePanel {
                 self.thread.insert(thread).run(line, world);
                 (self.is_running, self.turns, self.fight) = (true, 0, Some((duel.number, 0)));
             }
-            Err(error) => self.print(&format!("error: can't start the console: {error}"), theme::CORAL),
+            Err(error) => self.print(
+                &format!("error: can't start the console: {error}"),
+                theme::CORAL,
+            ),
         }
     }
 
@@ -149,32 +175,52 @@ impl ConsolePanel {
     /// Replays what the script has done. What it did after being stopped is dropped.
     fn replay(&mut self, world: &mut World, duel: &mut Duel) {
         let (started, budget) = (Stopwatch::start(), world.resource::<Clock>().budget);
-        while let Some(thread) = self.thread.as_ref().filter(|_| self.is_running && started.elapsed() < budget) {
+        while let Some(thread) = self
+            .thread
+            .as_ref()
+            .filter(|_| self.is_running && started.elapsed() < budget)
+        {
             let is_stopped = thread.stop.is_cancelled();
             match thread.next_reply() {
                 Ok(Reply::Changed(Change::Start(..))) if is_stopped => self.fight = None,
                 Ok(Reply::Changed(_) | Reply::Said(_)) if is_stopped => {}
-                Ok(Reply::Changed(Change::Start(..))) if world.resource::<CurrentSetting>().0.is_some() => {
+                Ok(Reply::Changed(Change::Start(..)))
+                    if world.resource::<CurrentSetting>().0.is_some() =>
+                {
                     self.stop();
                     self.fight = None;
-                    self.print("error: this fight is part of a run, so no other can take its place", theme::CORAL);
+                    self.print(
+                        "error: this fight is part of a run, so no other can take its place",
+                        theme::CORAL,
+                    );
                 }
                 Ok(Reply::Changed(change)) => self.apply(change, world, duel),
                 Ok(Reply::Said(text)) => self.print(&text, theme::PARCHMENT),
-                Ok(Reply::Done { error, marks, vocabulary }) => {
+                Ok(Reply::Done {
+                    error,
+                    marks,
+                    vocabulary,
+                }) => {
                     if self.turns > TURNS_ECHOED {
-                        self.print(&format!("… {} in all", crate::text::plural(self.turns, "turn")), theme::MIST);
+                        self.print(
+                            &format!("… {} in all", crate::text::plural(self.turns, "turn")),
+                            theme::MIST,
+                        );
                     }
                     error
                         .or(is_stopped.then(|| "the script was stopped".into()))
                         .inspect(|error| self.print(&format!("error: {error}"), theme::CORAL));
-                    duel.marks.hinted |= marks.hinted && self.fight.is_some_and(|(number, _)| number == duel.number);
+                    duel.marks.hinted |=
+                        marks.hinted && self.fight.is_some_and(|(number, _)| number == duel.number);
                     (self.is_running, self.vocabulary) = (false, vocabulary);
                 }
                 Err(TryRecvError::Empty) => break,
                 Err(TryRecvError::Disconnected) => {
                     (self.thread, self.is_running) = (None, false);
-                    self.print("error: the console stopped on a bug in dwemthy; its variables are lost", theme::CORAL);
+                    self.print(
+                        "error: the console stopped on a bug in dwemthy; its variables are lost",
+                        theme::CORAL,
+                    );
                 }
             }
         }
@@ -187,9 +233,15 @@ impl ConsolePanel {
             self.stop();
             self.print(&format!("error: {refusal}"), theme::CORAL);
         } else if is_turn && self.turns <= TURNS_ECHOED {
-            world.happenings().iter().for_each(|happening| self.print(&happening.line(world.cast()), theme::MIST));
+            world
+                .happenings()
+                .iter()
+                .for_each(|happening| self.print(&happening.line(world.cast()), theme::MIST));
         }
-        let earlier = self.fight.filter(|&(number, _)| number == duel.number).map_or(0, |(_, turns)| turns);
+        let earlier = self
+            .fight
+            .filter(|&(number, _)| number == duel.number)
+            .map_or(0, |(_, turns)| turns);
         let turns_here = earlier + u64::from(is_turn);
         self.fight = Some((duel.number, turns_here));
         duel.marks.autoplayed |= turns_here > 1;
@@ -215,7 +267,10 @@ impl ConsolePanel {
         let id = Id::new("console prompt");
         let has_focus = ui.memory(|memory| memory.has_focus(id));
         let take = |ui: &Ui, key| {
-            has_focus && ui.input_mut(|input| !input.modifiers.shift && input.consume_key(Modifiers::NONE, key))
+            has_focus
+                && ui.input_mut(|input| {
+                    !input.modifiers.shift && input.consume_key(Modifiers::NONE, key)
+                })
         };
         let is_one_line = !self.input.contains('\n') || self.recalled > 0;
         let before = self.input.clone();
@@ -231,14 +286,24 @@ impl ConsolePanel {
         if self.input != before
             && let Some(mut state) = TextEdit::load_state(ui.ctx(), id)
         {
-            state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(self.input.chars().count()))));
+            state
+                .cursor
+                .set_char_range(Some(CCursorRange::one(CCursor::new(
+                    self.input.chars().count(),
+                ))));
             state.store(ui.ctx(), id);
         }
 
         let mut entry = None;
         ui.horizontal(|ui| {
-            let label = ui.label(RichText::new(if self.is_running { "…" } else { ">" }).monospace().color(theme::GOLD));
-            label.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Label, true, "Console input"));
+            let label = ui.label(
+                RichText::new(if self.is_running { "…" } else { ">" })
+                    .monospace()
+                    .color(theme::GOLD),
+            );
+            label.widget_info(|| {
+                egui::WidgetInfo::labeled(egui::WidgetType::Label, true, "Console input")
+            });
             let field = TextEdit::multiline(&mut self.input)
                 .id(id)
                 .code_editor()
@@ -252,18 +317,25 @@ impl ConsolePanel {
             ui.memory_mut(|memory| {
                 memory.set_focus_lock_filter(
                     id,
-                    EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true },
+                    EventFilter {
+                        tab: true,
+                        horizontal_arrows: true,
+                        vertical_arrows: true,
+                        escape: true,
+                    },
                 )
             });
             // Enter has gone into the text by now, after whatever was typed before it in this frame.
-            let entered =
-                field.has_focus() && ui.input(|input| input.key_pressed(Key::Enter) && !input.modifiers.shift);
+            let entered = field.has_focus()
+                && ui.input(|input| input.key_pressed(Key::Enter) && !input.modifiers.shift);
             if entered && !is_unfinished(&self.input) {
                 entry = self.submit();
             }
         });
         let escaped = ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
-        if self.is_running && (escaped || ui.input(|input| input.events.contains(&egui::Event::Copy))) {
+        if self.is_running
+            && (escaped || ui.input(|input| input.events.contains(&egui::Event::Copy)))
+        {
             self.stop();
             *wants_focus = true;
             return entry;
@@ -274,12 +346,16 @@ impl ConsolePanel {
     fn submit(&mut self) -> Option<Entry> {
         let typed = std::mem::take(&mut self.input);
         // Enter in the middle of a finished line runs it whole.
-        let line =
-            if typed.matches('\n').count() == 1 && !typed.lines().next().is_some_and(|first| first.contains("//")) {
-                typed.replace('\n', "")
-            } else {
-                typed.trim().into()
-            };
+        let line = if typed.matches('\n').count() == 1
+            && !typed
+                .lines()
+                .next()
+                .is_some_and(|first| first.contains("//"))
+        {
+            typed.replace('\n', "")
+        } else {
+            typed.trim().into()
+        };
         if line.trim().is_empty() || console::is_quit(&line) {
             return console::is_quit(&line).then_some(Entry::Close);
         }
@@ -292,7 +368,11 @@ impl ConsolePanel {
 
     fn recall(&mut self, back: usize) {
         self.recalled = back.min(self.history.len());
-        self.input = self.history.get(self.history.len() - self.recalled).cloned().unwrap_or_default();
+        self.input = self
+            .history
+            .get(self.history.len() - self.recalled)
+            .cloned()
+            .unwrap_or_default();
     }
 
     fn complete(&mut self) {

@@ -20,7 +20,13 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Discarded>()
         .add_observer(reset::<Stepper>)
         .add_observer(reset::<Discarded>)
-        .add_systems(Update, (obey.in_set(FightStep::Obey), summarise.in_set(FightStep::Summarise)));
+        .add_systems(
+            Update,
+            (
+                obey.in_set(FightStep::Obey),
+                summarise.in_set(FightStep::Summarise),
+            ),
+        );
 }
 
 fn obey(world: &mut World, mut cursor: Local<MessageCursor<FightCommand>>) {
@@ -28,7 +34,9 @@ fn obey(world: &mut World, mut cursor: Local<MessageCursor<FightCommand>>) {
     for command in commands {
         let is_edit = matches!(command, FightCommand::Edit(_));
         let result = world.resource_scope(|world, mut duel: Mut<Duel>| {
-            world.resource_scope(|world, mut stepper: Mut<Stepper>| carry_out(command, world, &mut duel, &mut stepper))
+            world.resource_scope(|world, mut stepper: Mut<Stepper>| {
+                carry_out(command, world, &mut duel, &mut stepper)
+            })
         });
         match result {
             Err(refusal) => world.resource_mut::<Notices>().error(refusal),
@@ -40,16 +48,26 @@ fn obey(world: &mut World, mut cursor: Local<MessageCursor<FightCommand>>) {
     }
 }
 
-fn carry_out(command: FightCommand, world: &mut World, duel: &mut Duel, stepper: &mut Stepper) -> Result<(), Refusal> {
-    use FightCommand::{Autoplay, Edit, Play, Retry, Script, Seek, SeekTurn, StepSystem, UndoRetry};
+fn carry_out(
+    command: FightCommand,
+    world: &mut World,
+    duel: &mut Duel,
+    stepper: &mut Stepper,
+) -> Result<(), Refusal> {
+    use FightCommand::{
+        Autoplay, Edit, Play, Retry, Script, Seek, SeekTurn, StepSystem, UndoRetry,
+    };
     duel.is_only_watched &= !matches!(command, Play(_) | Edit(_) | Retry | StepSystem(_));
     while duel.is_mid_turn() && !matches!(command, StepSystem(_)) {
         stepper.step(world, duel)?;
     }
     // The second half of a double click on a fork's card would play whichever move lies beneath it.
-    let is_stray = world.resource::<CurrentSetting>().is_in_run() && !world.resource::<Arrival>().is_settled();
+    let is_stray =
+        world.resource::<CurrentSetting>().is_in_run() && !world.resource::<Arrival>().is_settled();
     match command {
-        Play(choice) if !is_stray && world.can_play(choice) => duel.apply(world, &Command::Play(choice))?,
+        Play(choice) if !is_stray && world.can_play(choice) => {
+            duel.apply(world, &Command::Play(choice))?
+        }
         StepSystem(_) if duel.is_mid_turn() => stepper.step(world, duel)?,
         StepSystem(choice) if world.can_play(choice) => stepper.begin(world, duel, choice)?,
         Edit(edit) => duel.apply(world, &Command::Edit(edit))?,

@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bevy::prelude::{Resource, World};
 
-use crate::battle::{Battle, BattleInternals, Command, Dice, Happening, Ledger, Record, Refusal, Status};
+use crate::battle::{
+    Battle, BattleInternals, Command, Dice, Happening, Ledger, Record, Refusal, Status,
+};
 use crate::console::Change;
 use crate::gui::inspector::History;
 use crate::rules::MoveId;
@@ -44,7 +46,12 @@ pub struct FightSummary {
 impl FightSummary {
     pub fn of(world: &World) -> Self {
         let Ledger { dice, record, .. } = world.ledger();
-        Self { status: world.status(), dice: dice.clone(), commands: record.len(), is_edited: record.edits() > 0 }
+        Self {
+            status: world.status(),
+            dice: dice.clone(),
+            commands: record.len(),
+            is_edited: record.edits() > 0,
+        }
     }
 }
 
@@ -103,14 +110,33 @@ impl Duel {
     }
 
     pub fn resume(world: &mut World, save: &Save, marks: Marks) -> Self {
-        let duel = Self::go_on(world, save.scenario.clone(), save.dice.clone(), &save.record);
-        Self { marks, saved: (duel.revision, marks), ..duel }
+        let duel = Self::go_on(
+            world,
+            save.scenario.clone(),
+            save.dice.clone(),
+            &save.record,
+        );
+        Self {
+            marks,
+            saved: (duel.revision, marks),
+            ..duel
+        }
     }
 
     /// Starts another fight in place of this one.
     pub fn restart(&mut self, world: &mut World, scenario: Arc<Scenario>, dice: Dice) {
-        let Self { revision, is_only_watched, saved, .. } = *self;
-        *self = Self { revision: revision + 1, is_only_watched, saved, ..Self::start(world, scenario, dice) };
+        let Self {
+            revision,
+            is_only_watched,
+            saved,
+            ..
+        } = *self;
+        *self = Self {
+            revision: revision + 1,
+            is_only_watched,
+            saved,
+            ..Self::start(world, scenario, dice)
+        };
     }
 
     /// Whether the fight or its marks have changed since this was last asked.
@@ -132,17 +158,42 @@ impl Duel {
 
     /// Plays a record from the start, on the same dice.
     fn load(&mut self, world: &mut World, record: &Record) {
-        let fresh = Self::start(world, world.cast().scenario.clone(), world.ledger().dice.clone());
-        let Self { number, marks, shows_hints, is_only_watched, revision, saved, .. } = *self;
-        *self = Self { number, marks, shows_hints, is_only_watched, revision: revision + 1, saved, ..fresh };
+        let fresh = Self::start(
+            world,
+            world.cast().scenario.clone(),
+            world.ledger().dice.clone(),
+        );
+        let Self {
+            number,
+            marks,
+            shows_hints,
+            is_only_watched,
+            revision,
+            saved,
+            ..
+        } = *self;
+        *self = Self {
+            number,
+            marks,
+            shows_hints,
+            is_only_watched,
+            revision: revision + 1,
+            saved,
+            ..fresh
+        };
         // Every record here has been played before.
-        let _ = record.commands().try_for_each(|command| self.apply(world, command));
+        let _ = record
+            .commands()
+            .try_for_each(|command| self.apply(world, command));
         self.played = None;
     }
 
     /// Goes back, or forward again, to just after so many commands.
     pub fn seek(&mut self, world: &mut World, commands: u64) {
-        let whole = self.future.take().unwrap_or_else(|| world.ledger().record.clone());
+        let whole = self
+            .future
+            .take()
+            .unwrap_or_else(|| world.ledger().record.clone());
         if commands != world.ledger().record.len() {
             self.load(world, &whole.first(commands));
             self.marks.rewound = true;
@@ -157,7 +208,14 @@ impl Duel {
         let (before, state) = (world.status(), world.state());
         self.history.apply(world, command, before.turns + 1)?;
         match *command {
-            Command::Play(choice) => self.note_turn(world, Played { choice, before, state }),
+            Command::Play(choice) => self.note_turn(
+                world,
+                Played {
+                    choice,
+                    before,
+                    state,
+                },
+            ),
             Command::Edit(_) => {
                 (self.basis, self.trail) = (world.lineup().into(), (before.turns, Vec::new()));
                 (self.future, self.played) = (None, None);
@@ -169,7 +227,11 @@ impl Duel {
     }
 
     pub fn open_turn(&mut self, world: &mut World, choice: MoveId) -> Result<(), Refusal> {
-        let open = Played { choice, before: world.status(), state: world.state() };
+        let open = Played {
+            choice,
+            before: world.status(),
+            state: world.state(),
+        };
         world.open_turn(choice)?;
         self.open = Some(open);
         Ok(())
@@ -192,8 +254,12 @@ impl Duel {
 
     fn note_turn(&mut self, world: &World, played: Played) {
         self.say(LogLine::Turn(played.before.turns + 1, played.choice));
-        world.happenings().iter().for_each(|&happening| self.say(LogLine::Said(happening)));
-        self.history.note_turn(world, &played.before, &played.state, played.choice);
+        world
+            .happenings()
+            .iter()
+            .for_each(|&happening| self.say(LogLine::Said(happening)));
+        self.history
+            .note_turn(world, &played.before, &played.state, played.choice);
         if self.trail.1.len() < TRAIL_TURNS && played.before.outcome.is_none() {
             self.trail.1.push((played.state, played.choice));
         }

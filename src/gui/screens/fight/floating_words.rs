@@ -24,7 +24,11 @@ fn show(ui: Res<RootUi>, animation: Res<Animation>, clock: Res<Clock>, profile: 
     // The newest is lowest, and pushes the older ones up.
     cues.reverse();
     for cue in cues {
-        let age = if profile.settings.reduce_motion { 0.0 } else { ((clock.now - cue.start) / FLOAT_SECONDS) as f32 };
+        let age = if profile.settings.reduce_motion {
+            0.0
+        } else {
+            ((clock.now - cue.start) / FLOAT_SECONDS) as f32
+        };
         let (colour, scale) = match cue.beat {
             Beat::Miss(_) => (theme::MIST, 0.12),
             Beat::Guard(_) | Beat::Block(_) => (theme::TEAL, 0.12),
@@ -37,10 +41,16 @@ fn show(ui: Res<RootUi>, animation: Res<Animation>, clock: Res<Clock>, profile: 
             Beat::Magick(_) => (theme::VIOLET, 0.1),
             _ => (theme::GOLD, 0.09),
         };
-        let (body, height) = (places.of(cue.side()), (places.size * scale).max(16.0).round());
+        let (body, height) = (
+            places.of(cue.side()),
+            (places.size * scale).max(16.0).round(),
+        );
         let lift = stacked[cue.side() as usize].max(age * places.size * 0.22);
         stacked[cue.side() as usize] = lift + height * 1.25;
-        let at = pos2(body.center().x, (body.top() - height * 0.2).max(places.area.top() + places.size * 0.4) - lift);
+        let at = pos2(
+            body.center().x,
+            (body.top() - height * 0.2).max(places.area.top() + places.size * 0.4) - lift,
+        );
         widgets::paint_outlined(
             &ui,
             at,

@@ -48,45 +48,66 @@ fn show(
 ) {
     let has_room = tools.dock.is_none();
     let details_at = ui.available_rect_before_wrap().center_top() + vec2(0.0, 8.0);
-    Panel::bottom("hand").frame(widgets::panel()).resizable(false).show_inside(&mut ui, |ui| {
-        if tools.shows_autoplay {
-            orders.write_batch(
-                autoplay.show(ui, &keys, &cast.scenario, summary.status.fallen).map(FightCommand::Autoplay),
+    Panel::bottom("hand")
+        .frame(widgets::panel())
+        .resizable(false)
+        .show_inside(&mut ui, |ui| {
+            if tools.shows_autoplay {
+                orders.write_batch(
+                    autoplay
+                        .show(ui, &keys, &cast.scenario, summary.status.fallen)
+                        .map(FightCommand::Autoplay),
+                );
+            }
+            if has_room || !tools.shows_autoplay {
+                match timeline.show(ui, &keys, &summary, &duel, &setting, discarded.is_held()) {
+                    Some(seek @ FightCommand::Seek(_)) => {
+                        commands.insert_resource(WantedAid::Rewind(seek))
+                    }
+                    other => _ = orders.write_batch(other),
+                }
+            }
+            if has_room && result.is_due() {
+                return result.show(ui, CARD_HEIGHT);
+            }
+            let (width, gap, count) = (
+                ui.available_width(),
+                ui.spacing().item_spacing,
+                odds.moves.len(),
             );
-        }
-        if has_room || !tools.shows_autoplay {
-            match timeline.show(ui, &keys, &summary, &duel, &setting, discarded.is_held()) {
-                Some(seek @ FightCommand::Seek(_)) => commands.insert_resource(WantedAid::Rewind(seek)),
-                other => _ = orders.write_batch(other),
-            }
-        }
-        if has_room && result.is_due() {
-            return result.show(ui, CARD_HEIGHT);
-        }
-        let (width, gap, count) = (ui.available_width(), ui.spacing().item_spacing, odds.moves.len());
-        let rows = count.div_ceil(CARDS_IN_A_ROW).max(1);
-        let columns = count.div_ceil(rows).max(1);
-        let height = if has_room { CARD_HEIGHT } else { (SHORT_CARD_HEIGHT + gap.y) * rows as f32 - gap.y };
-        let card_width = match has_room {
-            true if fills_the_width(count) => ((width + gap.x) / count as f32 - gap.x).floor(),
-            true if rows > 1 => (width * 0.19).min(290.0),
-            true => (width * 0.172).min(260.0),
-            false => (width + gap.x) / columns as f32 - gap.x,
-        };
-        let size = vec2(card_width, (height + gap.y) / rows as f32 - gap.y);
-        ui.allocate_ui_with_layout(vec2(width, height), Layout::left_to_right(Align::Min), |ui| {
-            let hand = Hand {
-                moves: &odds.moves,
-                book: cast.book(),
-                status: &summary.status,
-                shows_hints: duel.shows_hints,
-                details_at,
+            let rows = count.div_ceil(CARDS_IN_A_ROW).max(1);
+            let columns = count.div_ceil(rows).max(1);
+            let height = if has_room {
+                CARD_HEIGHT
+            } else {
+                (SHORT_CARD_HEIGHT + gap.y) * rows as f32 - gap.y
             };
-            let clicked = ui.vertical(|ui| hand.show(ui, &keys, size, columns, &mut art)).inner;
-            orders.write_batch(clicked.map(FightCommand::Play));
-            if has_room && !fills_the_width(count) {
-                log::show(ui, &duel.log, &cast);
-            }
+            let card_width = match has_room {
+                true if fills_the_width(count) => ((width + gap.x) / count as f32 - gap.x).floor(),
+                true if rows > 1 => (width * 0.19).min(290.0),
+                true => (width * 0.172).min(260.0),
+                false => (width + gap.x) / columns as f32 - gap.x,
+            };
+            let size = vec2(card_width, (height + gap.y) / rows as f32 - gap.y);
+            ui.allocate_ui_with_layout(
+                vec2(width, height),
+                Layout::left_to_right(Align::Min),
+                |ui| {
+                    let hand = Hand {
+                        moves: &odds.moves,
+                        book: cast.book(),
+                        status: &summary.status,
+                        shows_hints: duel.shows_hints,
+                        details_at,
+                    };
+                    let clicked = ui
+                        .vertical(|ui| hand.show(ui, &keys, size, columns, &mut art))
+                        .inner;
+                    orders.write_batch(clicked.map(FightCommand::Play));
+                    if has_room && !fills_the_width(count) {
+                        log::show(ui, &duel.log, &cast);
+                    }
+                },
+            );
         });
-    });
 }

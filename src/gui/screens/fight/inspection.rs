@@ -12,7 +12,9 @@ use super::sets::{FightPanel, FightStep};
 use super::stepper::Stepper;
 use super::toolbar::{Dock, Tools, dock_panel, is_docked};
 use crate::battle::{Battle, BattleInternals, Cast, CreatureId};
-use crate::gui::inspector::{Inspector, InspectorView, Moment, Request, Subject, View, WorldReader};
+use crate::gui::inspector::{
+    Inspector, InspectorView, Moment, Request, Subject, View, WorldReader,
+};
 use crate::gui::pace::Pace;
 use crate::gui::pass::RootUi;
 use crate::gui::platform::clock::Clock;
@@ -28,11 +30,16 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, time_turns.in_set(FightStep::Follow))
         .add_systems(
             Update,
-            keep_up.in_set(FightStep::Follow).run_if(in_state(Screen::Fight).and_then(is_docked(Dock::Inspector))),
+            keep_up
+                .in_set(FightStep::Follow)
+                .run_if(in_state(Screen::Fight).and_then(is_docked(Dock::Inspector))),
         )
         .add_systems(
             EguiPrimaryContextPass,
-            (read_world, show).chain().in_set(FightPanel::Dock).run_if(is_docked(Dock::Inspector)),
+            (read_world, show)
+                .chain()
+                .in_set(FightPanel::Dock)
+                .run_if(is_docked(Dock::Inspector)),
         );
 }
 
@@ -55,8 +62,15 @@ fn time_turns(inspector: Res<DuelInspector>, tools: Res<Tools>, mut duel: If<Res
 
 fn read_world(world: &mut World) {
     // A quarter of a millisecond at 60 frames a second, and more where frames are slow anyway.
-    let budget = world.resource::<Clock>().budget.saturating_sub(Duration::from_millis(7)) / 4;
-    let moment = Moment { revision: world.resource::<Duel>().revision, time: world.status().turns };
+    let budget = world
+        .resource::<Clock>()
+        .budget
+        .saturating_sub(Duration::from_millis(7))
+        / 4;
+    let moment = Moment {
+        revision: world.resource::<Duel>().revision,
+        time: world.status().turns,
+    };
     world.resource_scope(|world, mut inspector: Mut<DuelInspector>| {
         let DuelInspector(inspector, reader) = &mut *inspector;
         inspector.take_in(WorldReader::of_duel(reader, world.cast()).read(
@@ -74,7 +88,12 @@ fn keep_up(
     mut writer: ResMut<FileWriter>,
     mut pace: ResMut<Pace>,
 ) {
-    inspector.0.export(chosen.read().find_map(|chosen| chosen.path_for(FilePurpose::ExportDuelTable)), &mut writer);
+    inspector.0.export(
+        chosen
+            .read()
+            .find_map(|chosen| chosen.path_for(FilePurpose::ExportDuelTable)),
+        &mut writer,
+    );
     if inspector.0.is_busy() {
         pace.within(Duration::from_millis(16));
     }
@@ -95,12 +114,26 @@ fn show(
             commands.write_message(FightCommand::StepSystem(choice));
         }
     };
-    let subject = Subject::Duel { history: &duel.history, systems: &mut systems };
-    match dock_panel(&ui).show_inside(&mut ui, |ui| inspector.0.show(ui, subject, keys, art, flash)).inner {
-        Some(Request::Edit(Ok(edit))) => _ = commands.write_message(FightCommand::Edit(Box::new(edit))),
+    let subject = Subject::Duel {
+        history: &duel.history,
+        systems: &mut systems,
+    };
+    match dock_panel(&ui)
+        .show_inside(&mut ui, |ui| {
+            inspector.0.show(ui, subject, keys, art, flash)
+        })
+        .inner
+    {
+        Some(Request::Edit(Ok(edit))) => {
+            _ = commands.write_message(FightCommand::Edit(Box::new(edit)))
+        }
         Some(Request::Edit(Err(error))) => notices.error(error),
-        Some(Request::ExportScenario) => _ = commands.write_message(AskForFile(FilePurpose::ExportScenario)),
-        Some(Request::ExportTable) => _ = commands.write_message(AskForFile(FilePurpose::ExportDuelTable)),
+        Some(Request::ExportScenario) => {
+            _ = commands.write_message(AskForFile(FilePurpose::ExportScenario))
+        }
+        Some(Request::ExportTable) => {
+            _ = commands.write_message(AskForFile(FilePurpose::ExportDuelTable))
+        }
         Some(Request::Locate) | None => {}
     }
     if keys.pressed(&ui, Key::Escape) {

@@ -37,8 +37,27 @@ mod toolbar;
 use bevy::prelude::*;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((sets::plugin, start::plugin, control::plugin, saving::plugin, sounds::plugin));
-    app.add_plugins((autoplay::plugin, console::plugin, inspection::plugin, odds::plugin, animation::plugin));
-    app.add_plugins((move_keys::plugin, toolbar::plugin, hand::plugin, stage::plugin, story::plugin, result::plugin));
+    app.add_plugins((
+        sets::plugin,
+        start::plugin,
+        control::plugin,
+        saving::plugin,
+        sounds::plugin,
+    ));
+    app.add_plugins((
+        autoplay::plugin,
+        console::plugin,
+        inspection::plugin,
+        odds::plugin,
+        animation::plugin,
+    ));
+    app.add_plugins((
+        move_keys::plugin,
+        toolbar::plugin,
+        hand::plugin,
+        stage::plugin,
+        story::plugin,
+        result::plugin,
+    ));
     app.add_plugins((floating_words::plugin, help::plugin, aid::plugin));
 }

@@ -21,7 +21,13 @@ fn forward(side: Side) -> f32 {
 }
 
 /// Moves a fighter by the beats under way.
-pub fn move_fighter(figure: &mut Figure, side: Side, animation: &Animation, now: f64, places: Places) {
+pub fn move_fighter(
+    figure: &mut Figure,
+    side: Side,
+    animation: &Animation,
+    now: f64,
+    places: Places,
+) {
     let forward = forward(side);
     for (beat, t) in animation.playing(now) {
         let swell = (t * PI).sin();
@@ -62,7 +68,9 @@ pub fn move_fighter(figure: &mut Figure, side: Side, animation: &Animation, now:
 
 pub fn topple(figure: &mut Figure, t: f32, away: f32) {
     figure.turn += away * ease(t) * PI / 2.0;
-    figure.rect = figure.rect.translate(vec2(away * 0.2, 0.2) * figure.rect.width() * ease(t));
+    figure.rect = figure
+        .rect
+        .translate(vec2(away * 0.2, 0.2) * figure.rect.width() * ease(t));
 }
 
 /// Whatever flies about during a beat.
@@ -73,31 +81,71 @@ pub fn add_props(
     cast: &Cast,
     figures: &mut Vec<Figure>,
 ) {
-    let (hero, foe, size) = (places.hero().center(), places.foe(0.0).center(), places.size);
-    let arc = |from: Pos2, to: Pos2, height: f32| from.lerp(to, t) - vec2(0.0, height * size * (t * PI).sin());
+    let (hero, foe, size) = (
+        places.hero().center(),
+        places.foe(0.0).center(),
+        places.size,
+    );
+    let arc = |from: Pos2, to: Pos2, height: f32| {
+        from.lerp(to, t) - vec2(0.0, height * size * (t * PI).sin())
+    };
     let mut prop = |picture: Picture, centre: Pos2, scale: f32, turn: f32, tint: Color32| {
         figures.push(Figure {
             turn,
             tint,
-            ..Figure::new(picture, Rect::from_center_size(centre, Vec2::splat(size * scale)))
+            ..Figure::new(
+                picture,
+                Rect::from_center_size(centre, Vec2::splat(size * scale)),
+            )
         });
     };
     let (solid, fading) = (Color32::WHITE, Color32::WHITE.gamma_multiply(1.0 - t * t));
-    let played = |side: Side| animation.played(side).map(|id| Picture::of_move(cast.book().rule(id)));
+    let played = |side: Side| {
+        animation
+            .played(side)
+            .map(|id| Picture::of_move(cast.book().rule(id)))
+    };
     let art = |side: Side, icon: Icon| played(side).unwrap_or_else(|| Picture::of_icon(icon));
-    let in_front =
-        |side: Side| places.of(side).center() + vec2(forward(side) * places.of(side).width() * 0.4, size * 0.08);
+    let in_front = |side: Side| {
+        places.of(side).center() + vec2(forward(side) * places.of(side).width() * 0.4, size * 0.08)
+    };
     match beat {
-        Beat::Throw(icon @ (Icon::Sword | Icon::Claw)) => {
-            prop(art(Side::Hero, icon), arc(hero, foe, 0.1), 0.42, lerp(-1.4..=1.3, t), solid)
-        }
-        Beat::Throw(icon @ Icon::Bomb) => prop(Picture::of_icon(icon), arc(hero, foe, 0.55), 0.3, t * 4.0, solid),
-        Beat::Throw(icon @ Icon::Boomerang) => {
-            prop(Picture::of_icon(icon), arc(hero, foe, 0.18), 0.3, t * 2.5 * TAU, solid)
-        }
+        Beat::Throw(icon @ (Icon::Sword | Icon::Claw)) => prop(
+            art(Side::Hero, icon),
+            arc(hero, foe, 0.1),
+            0.42,
+            lerp(-1.4..=1.3, t),
+            solid,
+        ),
+        Beat::Throw(icon @ Icon::Bomb) => prop(
+            Picture::of_icon(icon),
+            arc(hero, foe, 0.55),
+            0.3,
+            t * 4.0,
+            solid,
+        ),
+        Beat::Throw(icon @ Icon::Boomerang) => prop(
+            Picture::of_icon(icon),
+            arc(hero, foe, 0.18),
+            0.3,
+            t * 2.5 * TAU,
+            solid,
+        ),
         Beat::Throw(icon) => prop(art(Side::Hero, icon), arc(hero, foe, 0.18), 0.3, t, solid),
-        Beat::Eat => prop(Picture::of_icon(Icon::Lettuce), hero + vec2(0.3 - 0.15 * t, 0.0) * size, 0.3, 0.0, fading),
-        Beat::Flourish(side, icon) => prop(art(side, icon), places.of(side).center(), 0.3 + 0.2 * t, 0.0, fading),
+        Beat::Eat => prop(
+            Picture::of_icon(Icon::Lettuce),
+            hero + vec2(0.3 - 0.15 * t, 0.0) * size,
+            0.3,
+            0.0,
+            fading,
+        ),
+        Beat::Flourish(side, icon) => prop(
+            art(side, icon),
+            places.of(side).center(),
+            0.3 + 0.2 * t,
+            0.0,
+            fading,
+        ),
         Beat::Bite(side) => prop(
             Picture::of_icon(Icon::Poison),
             places.of(side).center() - vec2(0.0, t * size * 0.2),
@@ -105,23 +153,48 @@ pub fn add_props(
             0.0,
             fading,
         ),
-        Beat::Hit(side) => prop(Picture::icon("spark"), places.of(side).center(), 0.5, t, fading),
+        Beat::Hit(side) => prop(
+            Picture::icon("spark"),
+            places.of(side).center(),
+            0.5,
+            t,
+            fading,
+        ),
         Beat::Guard(side) => {
             let risen = ease((t * 2.0).min(1.0));
             let at = in_front(side) + vec2(0.0, (1.0 - risen) * size * 0.25);
-            prop(Picture::of_icon(Icon::Shield), at, 0.2 + 0.35 * risen, 0.0, solid.gamma_multiply(1.0 - t.powi(6)));
+            prop(
+                Picture::of_icon(Icon::Shield),
+                at,
+                0.2 + 0.35 * risen,
+                0.0,
+                solid.gamma_multiply(1.0 - t.powi(6)),
+            );
         }
         Beat::Block(side) => {
             let knock = -forward(side) * 0.3 * (1.0 - t) * (t * 2.0 * TAU).cos();
-            prop(Picture::of_icon(Icon::Shield), in_front(side), 0.6, knock, fading);
+            prop(
+                Picture::of_icon(Icon::Shield),
+                in_front(side),
+                0.6,
+                knock,
+                fading,
+            );
             for angle in [-0.9_f32, -0.2, 0.5] {
                 let away = vec2(forward(side) * angle.cos(), angle.sin()) * size * (0.2 + 0.35 * t);
-                prop(Picture::icon("spark"), in_front(side) + away, 0.14, t * 3.0, fading);
+                prop(
+                    Picture::icon("spark"),
+                    in_front(side) + away,
+                    0.14,
+                    t * 3.0,
+                    fading,
+                );
             }
         }
         Beat::Poison(side) => {
             for (across, speed) in [(-0.25, 0.5), (-0.08, 0.8), (0.1, 0.6), (0.26, 0.9)] {
-                let at = places.of(side).center() + vec2(across + 0.03 * (t * TAU).sin(), 0.3 - speed * t * 0.7) * size;
+                let at = places.of(side).center()
+                    + vec2(across + 0.03 * (t * TAU).sin(), 0.3 - speed * t * 0.7) * size;
                 prop(Picture::of_icon(Icon::Poison), at, 0.17, 0.0, fading);
             }
         }
@@ -144,10 +217,20 @@ pub fn add_props(
                 prop(Picture::icon("charisma"), at, 0.15, 0.0, fading);
             }
         }
-        Beat::Loot(loot) => prop(Picture::of_item(loot.key(cast)), arc(foe, hero, 0.45), 0.3, 0.0, solid),
-        Beat::Death(side) => {
-            prop(Picture::icon("skull"), places.of(side).center() - vec2(0.0, t * size * 0.4), 0.25, 0.0, fading)
-        }
+        Beat::Loot(loot) => prop(
+            Picture::of_item(loot.key(cast)),
+            arc(foe, hero, 0.45),
+            0.3,
+            0.0,
+            solid,
+        ),
+        Beat::Death(side) => prop(
+            Picture::icon("skull"),
+            places.of(side).center() - vec2(0.0, t * size * 0.4),
+            0.25,
+            0.0,
+            fading,
+        ),
         Beat::Lunge | Beat::Miss(_) | Beat::Emerge | Beat::Fumble(_) | Beat::Note(_) => {}
     }
 }

@@ -13,7 +13,10 @@ use crate::gui::shared::navigation::CurrentSetting;
 use crate::rules::{Move, MoveId};
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, play_by_keys.in_set(FightPanel::Keys));
+    app.add_systems(
+        EguiPrimaryContextPass,
+        play_by_keys.in_set(FightPanel::Keys),
+    );
 }
 
 /// In seconds.
@@ -35,14 +38,22 @@ fn play_by_keys(
     let moves = cast.scenario.hero_moves();
     for press in keys.presses() {
         // Some layouts put a move's symbol on another move's digit. The symbol was what was meant.
-        let by_symbol = Move::parse(&press.text).map(MoveId::of).filter(|id| moves.contains(id));
-        let by_digit = press.digit.and_then(|digit| moves.get(digit.checked_sub(1)?).copied());
+        let by_symbol = Move::parse(&press.text)
+            .map(MoveId::of)
+            .filter(|id| moves.contains(id));
+        let by_digit = press
+            .digit
+            .and_then(|digit| moves.get(digit.checked_sub(1)?).copied());
         if let Some(choice) = by_symbol.or(by_digit) {
             orders.write(FightCommand::Play(choice));
-            held.0 = press.digit.filter(|_| by_symbol.is_none()).map(|digit| (digit, choice, clock.now + REPEAT_AFTER));
+            held.0 = press
+                .digit
+                .filter(|_| by_symbol.is_none())
+                .map(|digit| (digit, choice, clock.now + REPEAT_AFTER));
         }
     }
-    held.0.take_if(|(digit, ..)| setting.0.is_some() || !keys.is_digit_down(*digit));
+    held.0
+        .take_if(|(digit, ..)| setting.0.is_some() || !keys.is_digit_down(*digit));
     if let Some((_, choice, next)) = &mut held.0 {
         if clock.now >= *next {
             *next = clock.now + REPEAT_EVERY;

@@ -21,7 +21,12 @@ use crate::strategy::Strategy;
 pub fn plugin(app: &mut App) {
     app.init_resource::<Odds>()
         .add_observer(reset::<Odds>)
-        .add_systems(Update, keep_up.in_set(FightStep::Follow).run_if(in_state(Screen::Fight)));
+        .add_systems(
+            Update,
+            keep_up
+                .in_set(FightStep::Follow)
+                .run_if(in_state(Screen::Fight)),
+        );
 }
 
 /// A hint is solved afresh where the tables at hand leave it wider than this.
@@ -37,8 +42,16 @@ const HINT_SECONDS: u64 = 4;
 const REVIEW_SECONDS: u64 = 2;
 
 fn start_solving(lineup: Arc<Lineup>, seconds: u64) -> Task<Solution> {
-    let time = Duration::from_secs(if lineup.plays_as_classic() { CLASSIC_SECONDS } else { seconds });
-    let limits = Limits { tolerance: 1e-4, time, memory: 512 << 20 };
+    let time = Duration::from_secs(if lineup.plays_as_classic() {
+        CLASSIC_SECONDS
+    } else {
+        seconds
+    });
+    let limits = Limits {
+        tolerance: 1e-4,
+        time,
+        memory: 512 << 20,
+    };
     Task::start(move |progress| Ok::<_, String>(solve(&lineup, None, &limits, progress)))
 }
 
@@ -100,7 +113,9 @@ pub struct Odds {
 
 fn keep_up(world: &mut World) {
     world.resource_scope(|world, mut odds: Mut<Odds>| {
-        world.resource_scope(|world, mut pace: Mut<Pace>| odds.update(world, world.resource(), &mut pace));
+        world.resource_scope(|world, mut pace: Mut<Pace>| {
+            odds.update(world, world.resource(), &mut pace)
+        });
         let mut duel = world.resource_mut::<Duel>();
         duel.marks.hinted |= duel.shows_hints && odds.moves.iter().any(|odds| odds.hint.is_some());
     });
@@ -109,8 +124,15 @@ fn keep_up(world: &mut World) {
 impl Odds {
     fn update(&mut self, world: &World, duel: &Duel, pace: &mut Pace) {
         if self.revision.replace(duel.revision) != Some(duel.revision) && !duel.is_mid_turn() {
-            if self.basis.as_ref().is_none_or(|basis| !Arc::ptr_eq(basis, &duel.basis) && *basis != duel.basis) {
-                *self = Self { revision: self.revision, ..Self::default() };
+            if self
+                .basis
+                .as_ref()
+                .is_none_or(|basis| !Arc::ptr_eq(basis, &duel.basis) && *basis != duel.basis)
+            {
+                *self = Self {
+                    revision: self.revision,
+                    ..Self::default()
+                };
             }
             self.basis = Some(duel.basis.clone());
             self.deal(world);
@@ -128,28 +150,49 @@ impl Odds {
             Some(Err(error)) => self.review = Some(Err(error)),
             None => {}
         }
-        self.review = self.reviewing.poll().inspect(|_| pace.at_once()).or(self.review.take());
+        self.review = self
+            .reviewing
+            .poll()
+            .inspect(|_| pace.at_once())
+            .or(self.review.take());
 
         let (outcome, setting) = (world.ledger().outcome, world.resource::<CurrentSetting>());
         let carries_life = setting.carries_life();
         // A run's later fights are past the solver, whose bounds would be 0% to 100%.
         if setting.is_in_run() && outcome.is_none() {
             self.hint_by_plans(world, duel, carries_life, pace);
-        } else if !duel.is_mid_turn() && (duel.shows_hints || outcome.is_some()) && self.review.is_none() {
+        } else if !duel.is_mid_turn()
+            && (duel.shows_hints || outcome.is_some())
+            && self.review.is_none()
+        {
             match (self.solutions.first(), outcome) {
                 (None, _) if !self.solving.is_busy() => {
-                    let seconds = if outcome.is_some() { REVIEW_SECONDS } else { HINT_SECONDS };
+                    let seconds = if outcome.is_some() {
+                        REVIEW_SECONDS
+                    } else {
+                        HINT_SECONDS
+                    };
                     self.solving = start_solving(duel.basis.clone(), seconds);
                 }
                 (Some(solution), Some(outcome)) if !self.reviewing.is_busy() => {
                     let (solution, basis, (first_turn, steps)) =
                         (solution.clone(), duel.basis.clone(), duel.trail.clone());
-                    let (scenario, is_won) = (world.cast().scenario.clone(), outcome == Outcome::Won);
+                    let (scenario, is_won) =
+                        (world.cast().scenario.clone(), outcome == Outcome::Won);
                     self.reviewing = Task::start(move |progress| {
                         let (strategy, steps) = (Strategy::default_for(&basis, &scenario), &steps);
-                        let trail = Trail { first_turn, steps, is_won };
-                        let thrift = carries_life.then(|| Thrift::of(&basis, first_turn, steps, progress)).flatten();
-                        Ok::<_, String>((Review::new(&solution, (&basis, &strategy), trail, progress), thrift))
+                        let trail = Trail {
+                            first_turn,
+                            steps,
+                            is_won,
+                        };
+                        let thrift = carries_life
+                            .then(|| Thrift::of(&basis, first_turn, steps, progress))
+                            .flatten();
+                        Ok::<_, String>((
+                            Review::new(&solution, (&basis, &strategy), trail, progress),
+                            thrift,
+                        ))
                     });
                 }
                 (Some(_), None) if self.is_stale => self.hint(world),
@@ -163,14 +206,28 @@ impl Odds {
     fn deal(&mut self, world: &World) {
         let card = |&choice: &MoveId| {
             let (can_play, uses_left) = (world.can_play(choice), world.uses_left(choice));
-            MoveOdds { choice, can_play, uses_left, prospect: None, hint: None }
+            MoveOdds {
+                choice,
+                can_play,
+                uses_left,
+                prospect: None,
+                hint: None,
+            }
         };
-        self.moves = world.cast().scenario.hero_moves().iter().map(card).collect();
+        self.moves = world
+            .cast()
+            .scenario
+            .hero_moves()
+            .iter()
+            .map(card)
+            .collect();
         let (status, place) = (world.status(), world.state().place);
         let foe = &world.cast().role(status.foe.role).profile;
         self.intent = (!status.is_over()).then(|| Intent {
             id: world.intent(),
-            pattern: (place..place + foe.moves.len()).map(|place| foe.intent(place)).collect(),
+            pattern: (place..place + foe.moves.len())
+                .map(|place| foe.intent(place))
+                .collect(),
             summary: None,
         });
         self.unseen = Some(world.near_lineup());
@@ -186,8 +243,13 @@ impl Odds {
             found = self.looking.poll_within(QUICK_OUTLOOK);
         }
         if let Some(Ok(Some(Outlook { moves, intent }))) = found {
-            self.moves.iter_mut().zip(moves).for_each(|(odds, prospect)| odds.prospect = Some(prospect));
-            self.intent.iter_mut().for_each(|next| next.summary = Some(intent.clone()));
+            self.moves
+                .iter_mut()
+                .zip(moves)
+                .for_each(|(odds, prospect)| odds.prospect = Some(prospect));
+            self.intent
+                .iter_mut()
+                .for_each(|next| next.summary = Some(intent.clone()));
         }
     }
 
@@ -195,12 +257,20 @@ impl Odds {
         if duel.shows_hints && !duel.is_mid_turn() && std::mem::take(&mut self.is_stale) {
             let (lineup, state) = (world.lineup(), world.state());
             let strategy = Strategy::default_for(&lineup, &world.cast().scenario);
-            let weigh = if carries_life { Yield::hints } else { Yield::chances };
-            self.planning = Task::start(move |_| Ok::<_, String>(weigh(&lineup, &strategy, &state)));
+            let weigh = if carries_life {
+                Yield::hints
+            } else {
+                Yield::chances
+            };
+            self.planning =
+                Task::start(move |_| Ok::<_, String>(weigh(&lineup, &strategy, &state)));
         }
         if let Some(Ok(yields)) = self.planning.poll().inspect(|_| pace.at_once()) {
             for odds in &mut self.moves {
-                odds.hint = yields.iter().find(|&&(id, _)| id == odds.choice).map(|&(_, found)| Hint::Planned(found));
+                odds.hint = yields
+                    .iter()
+                    .find(|&&(id, _)| id == odds.choice)
+                    .map(|&(_, found)| Hint::Planned(found));
             }
         }
         pace.poll_if(self.planning.is_busy());
@@ -209,10 +279,21 @@ impl Odds {
     fn hint(&mut self, world: &World) {
         let state = world.state();
         let width = |solution: &Solution| solution.chance_at(&state).width();
-        let Some(best) = self.solutions.iter().min_by(|a, b| width(a).total_cmp(&width(b))) else { return };
-        self.moves.iter_mut().for_each(|odds| odds.hint = best.chance_at_after(&state, odds.choice).map(Hint::Chance));
+        let Some(best) = self
+            .solutions
+            .iter()
+            .min_by(|a, b| width(a).total_cmp(&width(b)))
+        else {
+            return;
+        };
+        self.moves.iter_mut().for_each(|odds| {
+            odds.hint = best.chance_at_after(&state, odds.choice).map(Hint::Chance)
+        });
         self.is_stale = false;
-        if width(best) > WIDEST_HINT && !self.solving.is_busy() && self.solved_for.replace(state) != Some(state) {
+        if width(best) > WIDEST_HINT
+            && !self.solving.is_busy()
+            && self.solved_for.replace(state) != Some(state)
+        {
             self.solving = start_solving(world.lineup().into(), HINT_SECONDS);
         }
     }

@@ -42,20 +42,30 @@ impl Outlook {
         let prospect = |&id: &MoveId| {
             let forecast = Forecast::of_id(lineup, id);
             let summary = match &forecast {
-                _ if hero.fighter.life < 1 || !book.can_play(id, &hero.profile.moves, &hero.fighter) => {
+                _ if hero.fighter.life < 1
+                    || !book.can_play(id, &hero.profile.moves, &hero.fighter) =>
+                {
                     Summary::default()
                 }
                 Some(forecast) if book.is_classic => {
-                    let heal =
-                        (id == Move::Lettuce.into()).then(|| format!("heals {}", span(0, hero.fighter.charisma - 1)));
-                    Summary([damage(&forecast.dealt, 1.0)].into_iter().chain(heal).collect())
+                    let heal = (id == Move::Lettuce.into())
+                        .then(|| format!("heals {}", span(0, hero.fighter.charisma - 1)));
+                    Summary(
+                        [damage(&forecast.dealt, 1.0)]
+                            .into_iter()
+                            .chain(heal)
+                            .collect(),
+                    )
                 }
                 _ => summary(&encounter.opening(book, Side::Hero, id)),
             };
             Prospect { summary, forecast }
         };
         let intent = if book.is_classic {
-            Summary(vec![damage_between(0, rank.foe.fighter.stats().reach() - 1)])
+            Summary(vec![damage_between(
+                0,
+                rank.foe.fighter.stats().reach() - 1,
+            )])
         } else {
             // The hero acts first, so the foe never meets a guard that is up now.
             let mut target = hero.fighter;
@@ -63,7 +73,10 @@ impl Outlook {
             let id = rank.foe.profile.intent(rank.foe.place);
             summary(&encounter.attempt(book, (Side::Array, id), [&rank.foe.fighter, &target]))
         };
-        Some(Self { moves: hero.profile.moves.iter().map(prospect).collect(), intent })
+        Some(Self {
+            moves: hero.profile.moves.iter().map(prospect).collect(),
+            intent,
+        })
     }
 }
 
@@ -77,29 +90,52 @@ fn summary(attempt: &Attempt) -> Summary {
 }
 
 fn effects(attempt: &Attempt) -> Result<Vec<String>, TooMany> {
-    let Attempt { book, id, user, target, .. } = *attempt;
+    let Attempt {
+        book,
+        id,
+        user,
+        target,
+        ..
+    } = *attempt;
     let (formulas, effort) = (&book.rule(id).effects, &mut Effort::ample());
     let (own, mut other) = (attempt.on_user(effort)?, attempt.on_target(effort)?);
-    let Impact { hits, damage: dealt } = Impact::from(&other);
+    let Impact {
+        hits,
+        damage: dealt,
+    } = Impact::from(&other);
     // The rest is told as it is on a hit. A miss is the last branch.
-    other.branches.truncate(other.branches.len().saturating_sub(usize::from(hits < 1.0)));
+    other
+        .branches
+        .truncate(other.branches.len().saturating_sub(usize::from(hits < 1.0)));
     let mut words = Vec::new();
     if formulas.damage.is_some() || !id.is_own() {
         words.push(damage(&dealt, hits));
     }
     if own.gain.most() > 0 {
         let room = user.max_life.saturating_sub(user.life);
-        words.push(format!("heals {}", span(own.gain.least().min(room), own.gain.most().min(room))));
+        words.push(format!(
+            "heals {}",
+            span(own.gain.least().min(room), own.gain.most().min(room))
+        ));
     }
     words.extend(change(&own, 0, |fighter| fighter.guard).map(|guard| format!("guard {guard}")));
-    words.extend(change(&other, 0, |after| after.poison - target.poison).map(|poison| format!("poison {poison}")));
-    words.extend(change(&other, target.stun, |after| after.stun).map(|stun| format!("stun {stun}")));
+    words.extend(
+        change(&other, 0, |after| after.poison - target.poison)
+            .map(|poison| format!("poison {poison}")),
+    );
+    words
+        .extend(change(&other, target.stun, |after| after.stun).map(|stun| format!("stun {stun}")));
     for (index, counter) in book.counters.iter().enumerate() {
         let count = |fighter: &Fighter<i32>| fighter.tallies.counters[index];
-        let whose = if attempt.side == Side::Hero { ["your", "its"] } else { ["its", "your"] };
+        let whose = if attempt.side == Side::Hero {
+            ["your", "its"]
+        } else {
+            ["its", "your"]
+        };
         for ((outcomes, before), whose) in [(&own, user), (&other, target)].into_iter().zip(whose) {
             words.extend(
-                change(outcomes, count(before), count).map(|value| format!("{whose} {} → {value}", counter.key)),
+                change(outcomes, count(before), count)
+                    .map(|value| format!("{whose} {} → {value}", counter.key)),
             );
         }
     }
@@ -123,12 +159,19 @@ fn damage(dealt: &Distribution, hits: f64) -> String {
     };
     let least = match dealt.stretches().first().filter(is_only_misses) {
         Some((range, _)) if *range.end() > 0 => 1,
-        Some(_) => dealt.stretches().get(1).map_or(0, |(range, _)| *range.start()),
+        Some(_) => dealt
+            .stretches()
+            .get(1)
+            .map_or(0, |(range, _)| *range.start()),
         None => dealt.least(),
     };
     damage_between(least as i32, dealt.most() as i32)
 }
 
 fn damage_between(least: i32, most: i32) -> String {
-    if most < 1 { "no damage".into() } else { format!("{} damage", span(least, most)) }
+    if most < 1 {
+        "no damage".into()
+    } else {
+        format!("{} damage", span(least, most))
+    }
 }

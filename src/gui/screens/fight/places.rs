@@ -16,8 +16,14 @@ pub struct Places {
 
 impl Places {
     pub fn new(area: Rect) -> Self {
-        let size = (area.height() * 0.82).min(area.height() * 0.3 + 110.0).min(area.width() * 0.21);
-        Self { area, floor: area.bottom() - (area.height() - size) * 0.22, size }
+        let size = (area.height() * 0.82)
+            .min(area.height() * 0.3 + 110.0)
+            .min(area.width() * 0.21);
+        Self {
+            area,
+            floor: area.bottom() - (area.height() - size) * 0.22,
+            size,
+        }
     }
 
     pub fn standing(x: f32, floor: f32, side: f32) -> Rect {
@@ -25,7 +31,11 @@ impl Places {
     }
 
     pub fn hero(self) -> Rect {
-        Self::standing(self.area.center().x - self.size * 0.95, self.floor, self.size * 0.78)
+        Self::standing(
+            self.area.center().x - self.size * 0.95,
+            self.floor,
+            self.size * 0.78,
+        )
     }
 
     /// Place 0 is the head. A fraction is on its way between two places.
@@ -33,7 +43,8 @@ impl Places {
         let head = self.area.center().x + self.size * 0.5;
         let (stepped, behind) = (place.min(1.0), (place - 1.0).max(0.0));
         let first = head + self.size * 0.85;
-        let spacing = ((self.area.right() - first - self.size * 0.3) / (QUEUE_SHOWN - 1) as f32).min(self.size * 0.42);
+        let spacing = ((self.area.right() - first - self.size * 0.3) / (QUEUE_SHOWN - 1) as f32)
+            .min(self.size * 0.42);
         let side = self.size * (1.0 - 0.52 * stepped - 0.035 * behind);
         Self::standing(
             lerp(head..=first, stepped) + spacing * behind,
@@ -43,6 +54,10 @@ impl Places {
     }
 
     pub fn of(self, side: Side) -> Rect {
-        if side == Side::Hero { self.hero() } else { self.foe(0.0) }
+        if side == Side::Hero {
+            self.hero()
+        } else {
+            self.foe(0.0)
+        }
     }
 }

@@ -25,7 +25,12 @@ impl Discarded {
     fn keep(world: &mut World, duel: &Duel) {
         let (ledger, scenario) = (world.ledger(), world.cast().scenario.clone());
         if ledger.record.len() > 0 {
-            let fight = (scenario, ledger.dice.clone(), ledger.record.clone(), duel.marks);
+            let fight = (
+                scenario,
+                ledger.dice.clone(),
+                ledger.record.clone(),
+                duel.marks,
+            );
             world.insert_resource(Self(Some(fight).filter(|_| !world.status().is_over())));
         }
     }
@@ -34,13 +39,22 @@ impl Discarded {
 pub fn retry(world: &mut World, duel: &mut Duel) {
     if world.resource::<CurrentSetting>().0.is_none() {
         Discarded::keep(world, duel);
-        duel.restart(world, world.cast().scenario.clone(), Dice::Seeded { seed: fresh_seed(), run: 0 });
+        duel.restart(
+            world,
+            world.cast().scenario.clone(),
+            Dice::Seeded {
+                seed: fresh_seed(),
+                run: 0,
+            },
+        );
     }
 }
 
 /// The two fights change places.
 pub fn undo(world: &mut World, duel: &mut Duel) -> Result<(), Refusal> {
-    let Some((scenario, dice, record, marks)) = world.resource_mut::<Discarded>().0.take() else { return Ok(()) };
+    let Some((scenario, dice, record, marks)) = world.resource_mut::<Discarded>().0.take() else {
+        return Ok(());
+    };
     Discarded::keep(world, duel);
     duel.restart(world, scenario, dice);
     duel.change(world, Change::Rewind(record))?;

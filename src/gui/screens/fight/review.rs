@@ -12,11 +12,20 @@ use crate::text::{grouped, printable, shortened};
 const BESIDE_THRIFT: usize = 1;
 
 /// Returns the number of turns to rewind to, if a choice was clicked.
-pub fn show_words(ui: &mut Ui, review: &Review, thrift: Option<&Thrift>, book: &Rulebook) -> Option<u64> {
+pub fn show_words(
+    ui: &mut Ui,
+    review: &Review,
+    thrift: Option<&Thrift>,
+    book: &Rulebook,
+) -> Option<u64> {
     ui.label(RichText::new(printable(&review.verdict(book))).size(15.0));
     ui.spacing_mut().interact_size.y = 18.0;
     let mut asked = None;
-    let room = if thrift.is_some() { BESIDE_THRIFT } else { usize::MAX };
+    let room = if thrift.is_some() {
+        BESIDE_THRIFT
+    } else {
+        usize::MAX
+    };
     for (mistake, letter) in review.mistakes.iter().take(room).zip('A'..) {
         let text = format!(
             "{letter}. Turn {}: {} cost {:.1} points; {} was best",
@@ -25,13 +34,23 @@ pub fn show_words(ui: &mut Ui, review: &Review, thrift: Option<&Thrift>, book: &
             mistake.cost * 100.0,
             shortened(&book.rule(mistake.better).name, 24)
         );
-        let button = Button::new(RichText::new(printable(&text)).size(14.0).color(theme::ROSE)).small().truncate();
+        let button = Button::new(
+            RichText::new(printable(&text))
+                .size(14.0)
+                .color(theme::ROSE),
+        )
+        .small()
+        .truncate();
         if ui.add(button).on_hover_text("Rewind to it").clicked() {
             asked = Some(mistake.turn - 1);
         }
     }
     if let Some(thrift) = thrift {
-        ui.label(RichText::new(printable(&thrift.verdict(book))).size(15.0).color(theme::GOLD));
+        ui.label(
+            RichText::new(printable(&thrift.verdict(book)))
+                .size(15.0)
+                .color(theme::GOLD),
+        );
     }
     asked
 }
@@ -40,7 +59,10 @@ pub fn show_words(ui: &mut Ui, review: &Review, thrift: Option<&Thrift>, book: &
 /// A long one's points are spread evenly, so that its few last turns have room.
 fn place(review: &Review, turns: u64) -> f64 {
     let first = review.chances.first().map_or(0, |&(turns, _)| turns + 1);
-    (first + review.chances.partition_point(|&(earlier, _)| earlier < turns) as u64) as f64
+    (first
+        + review
+            .chances
+            .partition_point(|&(earlier, _)| earlier < turns) as u64) as f64
 }
 
 /// A choice is marked on the chance that there was before it.
@@ -49,7 +71,10 @@ fn marker(review: &Review, mistake: &Mistake) -> [f64; 2] {
 }
 
 fn turn_at(review: &Review, x: f64) -> String {
-    let index = review.chances.iter().position(|&(turns, _)| place(review, turns) == x);
+    let index = review
+        .chances
+        .iter()
+        .position(|&(turns, _)| place(review, turns) == x);
     match index.map(|index| &review.chances[index..]) {
         Some([_]) => "end".into(),
         Some([(turns, _), ..]) => grouped(turns + 1),
@@ -58,7 +83,10 @@ fn turn_at(review: &Review, x: f64) -> String {
 }
 
 pub fn show_chart(ui: &mut Ui, review: &Review) {
-    let is_exact = review.chances.iter().all(|(_, chance)| chance.width() < 0.01);
+    let is_exact = review
+        .chances
+        .iter()
+        .all(|(_, chance)| chance.width() < 0.01);
     let title = match () {
         () if !is_exact => "Bounds on your chance to win, before each turn",
         () if review.is_estimate => "Your estimated chance to win, before each turn",
@@ -66,26 +94,42 @@ pub fn show_chart(ui: &mut Ui, review: &Review) {
     };
     ui.label(RichText::new(title).size(14.0).color(theme::MIST));
     let curve = |bound: fn(&Bracket) -> f64| {
-        review.chances.iter().map(move |(turns, chance)| [place(review, *turns), bound(chance) * 100.0])
+        review
+            .chances
+            .iter()
+            .map(move |(turns, chance)| [place(review, *turns), bound(chance) * 100.0])
     };
     let plot = chart::percent_plot("review")
         .x_axis_formatter(|mark, _| turn_at(review, mark.value))
         .show_x(false)
         .show_y(false);
     // The margins leave room for a marker at either limit.
-    plot.height(ui.available_height()).include_y(-5.0).include_y(105.0).show(ui, |plot| {
-        plot.line(chart::line("at least", curve(|chance| chance.lower), theme::TEAL).fill(0.0));
-        if !is_exact {
-            plot.line(
-                chart::line("at most", curve(|chance| chance.upper), theme::MIST).style(LineStyle::dashed_dense()),
-            );
-        }
-        for (mistake, letter) in review.mistakes.iter().zip('A'..) {
-            let at = marker(review, mistake);
-            plot.points(Points::new("", vec![at]).shape(MarkerShape::Circle).radius(9.0).color(theme::ROSE));
-            plot.text(Text::new("", PlotPoint::from(at), widgets::title(&letter.to_string(), 12.0).color(theme::INK)));
-        }
-    });
+    plot.height(ui.available_height())
+        .include_y(-5.0)
+        .include_y(105.0)
+        .show(ui, |plot| {
+            plot.line(chart::line("at least", curve(|chance| chance.lower), theme::TEAL).fill(0.0));
+            if !is_exact {
+                plot.line(
+                    chart::line("at most", curve(|chance| chance.upper), theme::MIST)
+                        .style(LineStyle::dashed_dense()),
+                );
+            }
+            for (mistake, letter) in review.mistakes.iter().zip('A'..) {
+                let at = marker(review, mistake);
+                plot.points(
+                    Points::new("", vec![at])
+                        .shape(MarkerShape::Circle)
+                        .radius(9.0)
+                        .color(theme::ROSE),
+                );
+                plot.text(Text::new(
+                    "",
+                    PlotPoint::from(at),
+                    widgets::title(&letter.to_string(), 12.0).color(theme::INK),
+                ));
+            }
+        });
 }
 
 #[cfg(test)]
@@ -94,16 +138,46 @@ mod tests {
     use crate::rules::Move;
 
     fn review_after(turns: &[u64]) -> Review {
-        let chances = turns.iter().map(|&turns| (turns, Bracket { lower: 0.5, upper: 0.5 })).collect();
-        Review { chances, mistakes: Vec::new(), cost: 0.0, luck: 0.0, is_estimate: false }
+        let chances = turns
+            .iter()
+            .map(|&turns| {
+                (
+                    turns,
+                    Bracket {
+                        lower: 0.5,
+                        upper: 0.5,
+                    },
+                )
+            })
+            .collect();
+        Review {
+            chances,
+            mistakes: Vec::new(),
+            cost: 0.0,
+            luck: 0.0,
+            is_estimate: false,
+        }
     }
 
     #[test]
     fn a_marker_stands_over_the_number_of_its_turn() {
-        for (turns, turn) in [([0, 1, 2, 3], 1), ([7, 8, 9, 10], 9), ([0, 400, 800, 803], 801)] {
+        for (turns, turn) in [
+            ([0, 1, 2, 3], 1),
+            ([7, 8, 9, 10], 9),
+            ([0, 400, 800, 803], 801),
+        ] {
             let review = review_after(&turns);
             let (played, better) = (Move::Sword.into(), Move::Bomb.into());
-            let [x, _] = marker(&review, &Mistake { turn, played, better, chance: 0.5, cost: 0.1 });
+            let [x, _] = marker(
+                &review,
+                &Mistake {
+                    turn,
+                    played,
+                    better,
+                    chance: 0.5,
+                    cost: 0.1,
+                },
+            );
             assert_eq!(turn_at(&review, x), turn.to_string());
             assert_eq!(turn_at(&review, place(&review, turns[3])), "end");
         }

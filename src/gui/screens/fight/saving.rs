@@ -15,11 +15,17 @@ use crate::profile::{Profile, Win};
 use crate::save::Snapshot;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (offer_to_continue, keep_changes, write_chosen_files).in_set(FightStep::Save));
+    app.add_systems(
+        Update,
+        (offer_to_continue, keep_changes, write_chosen_files).in_set(FightStep::Save),
+    );
 }
 
 fn offer_to_continue(world: &mut World) {
-    let (record, is_players) = (&world.ledger().record, !world.resource::<Duel>().is_only_watched);
+    let (record, is_players) = (
+        &world.ledger().record,
+        !world.resource::<Duel>().is_only_watched,
+    );
     let is_alone = world.resource::<CurrentSetting>().0.is_none();
     let is_under_way = is_players && is_alone && record.len() > 0 && !world.status().is_over();
     let fight = is_under_way.then(|| (world.cast().scenario.clone(), record.turns()));
@@ -39,7 +45,9 @@ fn keep_changes(world: &mut World) {
     let snapshot = Snapshot::of(world, marks);
     world.resource_mut::<Autosave>().keep(snapshot);
     if let Some(win) = Win::of(world, marks)
-        && let Some(level) = world.resource::<Scenarios>().name_of(&world.cast().scenario)
+        && let Some(level) = world
+            .resource::<Scenarios>()
+            .name_of(&world.cast().scenario)
     {
         world.resource_mut::<Profile>().record(level, win);
     }
@@ -53,7 +61,9 @@ fn write_chosen_files(world: &mut World, mut cursor: Local<MessageCursor<FileCho
             world.resource_mut::<FileWriter>().save(path, snapshot);
         } else if purpose == FilePurpose::ExportScenario {
             let text = world.to_toml();
-            world.resource_mut::<FileWriter>().export(path, move || text);
+            world
+                .resource_mut::<FileWriter>()
+                .export(path, move || text);
         }
     }
 }

@@ -26,7 +26,11 @@ struct Request {
 pub enum Reply {
     Changed(Change),
     Said(String),
-    Done { error: Option<String>, marks: Marks, vocabulary: Vec<String> },
+    Done {
+        error: Option<String>,
+        marks: Marks,
+        vocabulary: Vec<String>,
+    },
 }
 
 struct Relay(SyncSender<Reply>);
@@ -58,12 +62,21 @@ impl ScriptThread {
         threads::spawn_for_scripts(move || {
             for request in inbox {
                 let console = console.get_or_insert_with(|| {
-                    Console::new(World::new(), Marks::default(), Relay(outbox.clone()), shared.clone())
+                    Console::new(
+                        World::new(),
+                        Marks::default(),
+                        Relay(outbox.clone()),
+                        shared.clone(),
+                    )
                 });
                 let _ = outbox.send(serve(console, request));
             }
         })?;
-        Ok(Self { requests, replies: replies.into(), stop })
+        Ok(Self {
+            requests,
+            replies: replies.into(),
+            stop,
+        })
     }
 
     pub fn next_reply(&self) -> Result<Reply, TryRecvError> {
@@ -88,10 +101,20 @@ impl Drop for ScriptThread {
     }
 }
 
-fn serve(console: &mut Console<Relay>, Request { line, scenario, dice, record }: Request) -> Reply {
+fn serve(
+    console: &mut Console<Relay>,
+    Request {
+        line,
+        scenario,
+        dice,
+        record,
+    }: Request,
+) -> Reply {
     let mut fight = console.fight();
     let is_twin = |ledger: &Ledger| {
-        Arc::ptr_eq(&fight.world.cast().scenario, &scenario) && ledger.dice == dice && ledger.record == record
+        Arc::ptr_eq(&fight.world.cast().scenario, &scenario)
+            && ledger.dice == dice
+            && ledger.record == record
     };
     if !(fight.world.contains_resource::<Cast>() && is_twin(fight.world.ledger())) {
         fight.world.start_battle(scenario, dice);
@@ -102,5 +125,9 @@ fn serve(console: &mut Console<Relay>, Request { line, scenario, dice, record }:
     drop(fight);
     let error = console.run_line(&line).err().map(|error| error.to_string());
     let marks = console.fight().marks;
-    Reply::Done { error, marks, vocabulary: console.vocabulary() }
+    Reply::Done {
+        error,
+        marks,
+        vocabulary: console.vocabulary(),
+    }
 }

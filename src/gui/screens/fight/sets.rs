@@ -12,10 +12,14 @@ pub fn plugin(app: &mut App) {
     use FightStep::{Autoplay, Follow, Obey, Save, Script, Summarise};
     let steps = (Obey, Script, Autoplay, Summarise, Follow, Save);
     let panels = (Keys, Toolbar, Dock, Hand, Arena, Status, Overlay);
-    app.configure_sets(Update, steps.chain().run_if(resource_exists::<Duel>)).configure_sets(
-        EguiPrimaryContextPass,
-        panels.chain().in_set(DrawStage::Screen).run_if(in_state(Screen::Fight)),
-    );
+    app.configure_sets(Update, steps.chain().run_if(resource_exists::<Duel>))
+        .configure_sets(
+            EguiPrimaryContextPass,
+            panels
+                .chain()
+                .in_set(DrawStage::Screen)
+                .run_if(in_state(Screen::Fight)),
+        );
 }
 
 /// In `Update`, once there is a fight, whichever screen shows.

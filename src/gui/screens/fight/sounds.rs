@@ -13,7 +13,12 @@ use crate::rules::{Icon, Side};
 
 pub fn plugin(app: &mut App) {
     let has_fight = resource_exists::<FightSummary>;
-    app.add_systems(Update, (sound_beats, sound_verdict).after(FightStep::Follow).run_if(has_fight));
+    app.add_systems(
+        Update,
+        (sound_beats, sound_verdict)
+            .after(FightStep::Follow)
+            .run_if(has_fight),
+    );
 }
 
 /// A blow is heavy if it takes at least this part of the life that its target had.
@@ -57,8 +62,13 @@ fn sound_beats(
             Side::Array if cue.who() != status.foe => 0,
             Side::Array => status.foe_stats.life,
         };
-        let changes = cues[*sounded..].iter().filter(|later| later.who() == cue.who());
-        let life_before = i64::from(life_now) - changes.map(|later| i64::from(later.life_change())).sum::<i64>();
+        let changes = cues[*sounded..]
+            .iter()
+            .filter(|later| later.who() == cue.who());
+        let life_before = i64::from(life_now)
+            - changes
+                .map(|later| i64::from(later.life_change()))
+                .sum::<i64>();
         let previous = cues[..*sounded].last().map(|cue| cue.beat);
         if *screen.get() == Screen::Fight {
             sounds.write_batch(effect(cue, previous, life_before).map(PlaySound));
@@ -78,7 +88,14 @@ fn sound_verdict(
         *undecided = Some(duel.number);
         return;
     };
-    if !animation.is_moving(clock.now) && undecided.take() == Some(duel.number) && *screen.get() == Screen::Fight {
-        sounds.write(PlaySound(if outcome == Outcome::Won { Effect::Victory } else { Effect::Defeat }));
+    if !animation.is_moving(clock.now)
+        && undecided.take() == Some(duel.number)
+        && *screen.get() == Screen::Fight
+    {
+        sounds.write(PlaySound(if outcome == Outcome::Won {
+            Effect::Victory
+        } else {
+            Effect::Defeat
+        }));
     }
 }

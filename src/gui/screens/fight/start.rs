@@ -16,7 +16,12 @@ pub fn plugin(app: &mut App) {
     // Before the state changes, so that the fight shows in this very frame.
     app.init_resource::<ReturnTo>()
         .add_systems(PreUpdate, open)
-        .add_systems(Update, restart_when_reloaded.before(FightStep::Obey).run_if(resource_exists::<Duel>));
+        .add_systems(
+            Update,
+            restart_when_reloaded
+                .before(FightStep::Obey)
+                .run_if(resource_exists::<Duel>),
+        );
 }
 
 /// The screen from which the fight was opened.
@@ -25,16 +30,35 @@ pub struct ReturnTo(pub Screen);
 
 fn open(world: &mut World) {
     let asked = world.resource_mut::<Messages<StartFight>>().drain().last();
-    let Some(StartFight { source, pilot, is_demo }) = asked else { return };
+    let Some(StartFight {
+        source,
+        pilot,
+        is_demo,
+    }) = asked
+    else {
+        return;
+    };
     let mut duel = match &source {
         FightSource::Fresh(scenario, dice) => Duel::start(world, scenario.clone(), dice.clone()),
-        FightSource::Part(scenario, dice, record, _) => Duel::go_on(world, scenario.clone(), dice.clone(), record),
+        FightSource::Part(scenario, dice, record, _) => {
+            Duel::go_on(world, scenario.clone(), dice.clone(), record)
+        }
         FightSource::Save(save) => {
-            let live = world.get_resource::<Duel>().map(|duel| Snapshot::of(world, duel.marks));
-            Duel::resume(world, save, live.map_or(save.marks, |live| live.marks_on_opening(save)))
+            let live = world
+                .get_resource::<Duel>()
+                .map(|duel| Snapshot::of(world, duel.marks));
+            Duel::resume(
+                world,
+                save,
+                live.map_or(save.marks, |live| live.marks_on_opening(save)),
+            )
         }
     };
-    let setting = if let FightSource::Part(.., setting) = &source { Some(setting.clone()) } else { None };
+    let setting = if let FightSource::Part(.., setting) = &source {
+        Some(setting.clone())
+    } else {
+        None
+    };
     world.insert_resource(CurrentSetting(setting));
     world.insert_resource(FightMarks(duel.marks));
     duel.is_only_watched = pilot.is_some();
@@ -55,9 +79,18 @@ fn open(world: &mut World) {
 }
 
 fn restart_when_reloaded(world: &mut World) {
-    let reloaded = world.resource_mut::<Messages<ScenarioReloaded>>().drain().last();
-    if let Some(ScenarioReloaded(scenario)) = reloaded.filter(|_| world.resource::<CurrentSetting>().0.is_none()) {
-        world.resource_scope(|world, mut duel: Mut<Duel>| duel.restart(world, scenario, world.ledger().dice.clone()));
-        world.resource_mut::<Notices>().info("The scenario was reloaded. The fight starts again on the same dice.");
+    let reloaded = world
+        .resource_mut::<Messages<ScenarioReloaded>>()
+        .drain()
+        .last();
+    if let Some(ScenarioReloaded(scenario)) =
+        reloaded.filter(|_| world.resource::<CurrentSetting>().0.is_none())
+    {
+        world.resource_scope(|world, mut duel: Mut<Duel>| {
+            duel.restart(world, scenario, world.ledger().dice.clone())
+        });
+        world
+            .resource_mut::<Notices>()
+            .info("The scenario was reloaded. The fight starts again on the same dice.");
     }
 }

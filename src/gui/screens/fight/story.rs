@@ -31,31 +31,55 @@ fn show(
     if tools.dock.is_some() {
         return;
     }
-    let (scenario, status, area) = (&cast.scenario, summary.status, ui.available_rect_before_wrap());
+    let (scenario, status, area) = (
+        &cast.scenario,
+        summary.status,
+        ui.available_rect_before_wrap(),
+    );
     // A lesson's story is its teaching. An expedition's fights have none.
     let is_lesson_on = setting.0.is_some() && !status.is_over();
-    let story = scenario.blueprint.story.as_ref().filter(|_| status.turns == 0 || is_lesson_on);
+    let story = scenario
+        .blueprint
+        .story
+        .as_ref()
+        .filter(|_| status.turns == 0 || is_lesson_on);
     let is_lost = status.is_over() && status.outcome != Some(Outcome::Won);
-    let tip = scenario.blueprint.tip.as_ref().filter(|_| tools.shows_tip || is_lost);
+    let tip = scenario
+        .blueprint
+        .tip
+        .as_ref()
+        .filter(|_| tools.shows_tip || is_lost);
     let width = (area.width() - 2.0 * status_panel::WIDTH - 48.0).min(620.0);
-    let room = |height| Rect::from_min_size(area.center_top() + vec2(-width / 2.0, 12.0), vec2(width, height));
+    let room = |height| {
+        Rect::from_min_size(
+            area.center_top() + vec2(-width / 2.0, 12.0),
+            vec2(width, height),
+        )
+    };
     if story.is_some() || tip.is_some() {
         let mut place = ui.new_child(UiBuilder::new().max_rect(room(200.0)));
-        widgets::card().fill(theme::NIGHT).inner_margin(10).show(&mut place, |ui| {
-            ui.vertical_centered(|ui| {
-                if let Some(story) = story {
-                    ui.label(widgets::title(&shortened(story, 300), 16.0));
-                }
-                if let Some(tip) = tip {
-                    ui.label(
-                        RichText::new(format!("Tip: {}", printable(&shortened(tip, 300))))
-                            .size(15.5)
-                            .color(theme::GOLD),
-                    );
-                }
+        widgets::card()
+            .fill(theme::NIGHT)
+            .inner_margin(10)
+            .show(&mut place, |ui| {
+                ui.vertical_centered(|ui| {
+                    if let Some(story) = story {
+                        ui.label(widgets::title(&shortened(story, 300), 16.0));
+                    }
+                    if let Some(tip) = tip {
+                        ui.label(
+                            RichText::new(format!("Tip: {}", printable(&shortened(tip, 300))))
+                                .size(15.5)
+                                .color(theme::GOLD),
+                        );
+                    }
+                });
             });
-        });
     } else if status.is_over() || fills_the_width(scenario.hero_moves().len()) {
-        log::show(&mut ui.new_child(UiBuilder::new().id_salt("log").max_rect(room(LOG_HEIGHT))), &duel.log, &cast);
+        log::show(
+            &mut ui.new_child(UiBuilder::new().id_salt("log").max_rect(room(LOG_HEIGHT))),
+            &duel.log,
+            &cast,
+        );
     }
 }

@@ -50,11 +50,17 @@ pub fn is_docked(dock: Dock) -> impl Fn(Res<Tools>) -> bool {
 /// Where a dock goes.
 pub fn dock_panel(ui: &Ui) -> Panel {
     let height = (ui.available_height() * 0.5).max(330.0);
-    Panel::bottom("dock").frame(widgets::panel()).exact_size(height).resizable(false)
+    Panel::bottom("dock")
+        .frame(widgets::panel())
+        .exact_size(height)
+        .resizable(false)
 }
 
 fn close_tools(opened: On<FightOpened>, mut tools: ResMut<Tools>) {
-    *tools = Tools { shows_autoplay: opened.pilot.is_some(), ..default() };
+    *tools = Tools {
+        shows_autoplay: opened.pilot.is_some(),
+        ..default()
+    };
 }
 
 fn show(
@@ -68,8 +74,8 @@ fn show(
 ) {
     let is_escaped = tools.dock.is_none() && keys.pressed(&ui, Key::Escape);
     let buttons = |ui: &mut Ui| {
-        tools.shows_help |=
-            widgets::keyed(ui, &keys, "Help", Key::F1, false) || keys.presses().any(|press| press.text == "?");
+        tools.shows_help |= widgets::keyed(ui, &keys, "Help", Key::F1, false)
+            || keys.presses().any(|press| press.text == "?");
         volume_controls(ui, &mut art, &mut profile.settings.sound);
         if setting.0.is_none() {
             if widgets::keyed(ui, &keys, "Open", Key::O, false) {
@@ -84,22 +90,35 @@ fn show(
             }
             ui.separator();
         }
-        for (dock, name, key) in [(Dock::Console, "Console", Key::C), (Dock::Inspector, "Inspect", Key::I)] {
+        for (dock, name, key) in [
+            (Dock::Console, "Console", Key::C),
+            (Dock::Inspector, "Inspect", Key::I),
+        ] {
             if widgets::keyed(ui, &keys, name, key, tools.dock == Some(dock)) {
-                (tools.dock, tools.wants_focus) = ((tools.dock != Some(dock)).then_some(dock), true);
+                (tools.dock, tools.wants_focus) =
+                    ((tools.dock != Some(dock)).then_some(dock), true);
                 // The key's letter must not land in the console.
-                ui.input_mut(|input| input.events.retain(|event| !matches!(event, egui::Event::Text(_))));
+                ui.input_mut(|input| {
+                    input
+                        .events
+                        .retain(|event| !matches!(event, egui::Event::Text(_)))
+                });
             }
         }
         tools.shows_autoplay ^= widgets::keyed(ui, &keys, "Autoplay", Key::A, tools.shows_autoplay);
-        if widgets::keyed(ui, &keys, "Hint", Key::H, duel.shows_hints) && !std::mem::take(&mut duel.shows_hints) {
+        if widgets::keyed(ui, &keys, "Hint", Key::H, duel.shows_hints)
+            && !std::mem::take(&mut duel.shows_hints)
+        {
             commands.insert_resource(WantedAid::Hints);
         }
         if cast.scenario.blueprint.tip.is_some() {
             tools.shows_tip ^= widgets::keyed(ui, &keys, "Tip", Key::G, tools.shows_tip);
         }
     };
-    let title = setting.0.as_ref().map_or(cast.scenario.name(), |setting| &setting.caption);
+    let title = setting
+        .0
+        .as_ref()
+        .map_or(cast.scenario.name(), |setting| &setting.caption);
     if widgets::top_bar(&mut ui, title, buttons) || is_escaped {
         commands.insert_resource(NextState::<Screen>::Pending(return_to.0));
     }

@@ -23,26 +23,52 @@ fn reopened(path: PathBuf) -> Writing {
 
 /// Into the scenario's own file, whose comments stay.
 pub fn save_changes(form: &Form, scenario: &Arc<Scenario>, progress: &Progress) -> Writing {
-    let (text, path) = (scenario.file_with(&form.changed(scenario, progress)?.settings)?, scenario.own_file()?);
+    let (text, path) = (
+        scenario.file_with(&form.changed(scenario, progress)?.settings)?,
+        scenario.own_file()?,
+    );
     write_atomically(path, text.as_bytes())?;
     reopened(path.into())
 }
 
-pub fn save_copy(form: &Form, scenario: &Arc<Scenario>, output: &Output, progress: &Progress) -> Writing {
+pub fn save_copy(
+    form: &Form,
+    scenario: &Arc<Scenario>,
+    output: &Output,
+    progress: &Progress,
+) -> Writing {
     let changed = form.changed(scenario, progress)?;
     output.write(changed.to_toml(&changed.hero, &changed.array)?.as_bytes())?;
     reopened(output.path().into())
 }
 
 pub fn scenario_from(table: PathBuf, output: &Output, progress: &Progress) -> Writing {
-    let choice = TableChoice { path: table, sheet: None, encoding: None, key: Vec::new() };
-    output.write(Draft::new(&choice, output.path(), progress.warnings())?.text.as_bytes())?;
+    let choice = TableChoice {
+        path: table,
+        sheet: None,
+        encoding: None,
+        key: Vec::new(),
+    };
+    output.write(
+        Draft::new(&choice, output.path(), progress.warnings())?
+            .text
+            .as_bytes(),
+    )?;
     reopened(output.path().into())
 }
 
 /// `name` is what the page's commands call the scenario.
-pub fn report(form: &Form, (name, scenario): (&str, &Arc<Scenario>), output: &Output, progress: &Progress) -> Writing {
-    let strategies = if form.question == Question::Compare { lines(&form.rivals) } else { vec![form.strategy.clone()] };
+pub fn report(
+    form: &Form,
+    (name, scenario): (&str, &Arc<Scenario>),
+    output: &Output,
+    progress: &Progress,
+) -> Writing {
+    let strategies = if form.question == Question::Compare {
+        lines(&form.rivals)
+    } else {
+        vec![form.strategy.clone()]
+    };
     let brief = Brief {
         strategies,
         runs: None,
@@ -51,7 +77,9 @@ pub fn report(form: &Form, (name, scenario): (&str, &Arc<Scenario>), output: &Ou
         threads: all_cores(),
     };
     let subject = Subject::new(name, form.changed(scenario, progress)?, &brief, progress)?;
-    let chapter = subject.study(&brief, progress)?.ok_or("it was cancelled, and no page was written")?;
+    let chapter = subject
+        .study(&brief, progress)?
+        .ok_or("it was cancelled, and no page was written")?;
     output.write(html(&[chapter], &brief).as_bytes())?;
     Ok(Written(output.path().into(), None))
 }

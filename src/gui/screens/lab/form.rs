@@ -30,15 +30,47 @@ pub enum Question {
 
 /// In the order of [`Question`], each with its name and what it asks.
 pub const QUESTIONS: [(Question, &str, &str); 9] = [
-    (Question::Simulate, "Simulate", "How often does this strategy win, and where does it die?"),
-    (Question::Why, "Why", "Who deals the damage, with which moves, and which rules fire?"),
-    (Question::Compare, "Compare", "Which strategy or build is better, and by how much?"),
-    (Question::Matchups, "Matchups", "How does the hero fare against each creature, one on one?"),
-    (Question::Sweep, "Sweep", "How does the chance change with one stat, or two?"),
+    (
+        Question::Simulate,
+        "Simulate",
+        "How often does this strategy win, and where does it die?",
+    ),
+    (
+        Question::Why,
+        "Why",
+        "Who deals the damage, with which moves, and which rules fire?",
+    ),
+    (
+        Question::Compare,
+        "Compare",
+        "Which strategy or build is better, and by how much?",
+    ),
+    (
+        Question::Matchups,
+        "Matchups",
+        "How does the hero fare against each creature, one on one?",
+    ),
+    (
+        Question::Sweep,
+        "Sweep",
+        "How does the chance change with one stat, or two?",
+    ),
     (Question::Tune, "Tune", "What should this number be?"),
-    (Question::Weights, "Weights", "What is one more point of each hero stat worth?"),
-    (Question::Optimize, "Optimize", "Which short strategy wins most often?"),
-    (Question::Verify, "Verify", "Does the fight still meet its file's expectations?"),
+    (
+        Question::Weights,
+        "Weights",
+        "What is one more point of each hero stat worth?",
+    ),
+    (
+        Question::Optimize,
+        "Optimize",
+        "Which short strategy wins most often?",
+    ),
+    (
+        Question::Verify,
+        "Verify",
+        "Does the fight still meet its file's expectations?",
+    ),
 ];
 
 #[derive(Clone)]
@@ -74,21 +106,39 @@ impl Default for Form {
 }
 
 pub fn lines(text: &str) -> Vec<String> {
-    text.lines().map(str::trim).filter(|line| !line.is_empty()).map(String::from).collect()
+    text.lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+        .map(String::from)
+        .collect()
 }
 
 fn rivals_for(scenario: &Scenario) -> String {
     if scenario.hero.profile.has_usual_moves() {
         return Form::default().rivals;
     }
-    let keys = scenario.hero_moves().iter().take(2).map(|&id| &*scenario.book().rule(id).key);
-    [DEFAULT].into_iter().chain(keys).collect::<Vec<_>>().join("\n")
+    let keys = scenario
+        .hero_moves()
+        .iter()
+        .take(2)
+        .map(|&id| &*scenario.book().rule(id).key);
+    [DEFAULT]
+        .into_iter()
+        .chain(keys)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn box_of_lines(ui: &mut Ui, label: &str, text: &mut String, hint: &str, rows: usize) {
     let label = ui.weak(label);
-    ui.add(TextEdit::multiline(text).hint_text(hint).desired_rows(rows).desired_width(f32::INFINITY).margin(6))
-        .labelled_by(label.id);
+    ui.add(
+        TextEdit::multiline(text)
+            .hint_text(hint)
+            .desired_rows(rows)
+            .desired_width(f32::INFINITY)
+            .margin(6),
+    )
+    .labelled_by(label.id);
 }
 
 impl Form {
@@ -98,13 +148,29 @@ impl Form {
             self.rivals = rivals_for(scenario);
         }
         if let Some(last) = scenario.array.last() {
-            let (key, life) = (&scenario.catalogue.template(last.creature.template).key, last.creature.stats.life);
+            let (key, life) = (
+                &scenario.catalogue.template(last.creature.template).key,
+                last.creature.stats.life,
+            );
             // A ceiling that equals the life is taken to follow it.
-            let ceiling = Some(last.creature.profile.max_life).filter(|&ceiling| ceiling > life).unwrap_or(i32::MAX);
-            let (most, step) =
-                (life.saturating_mul(2).min(ceiling).min(*Stat::Life.limits().end()), life / 1000 * 10 + 1);
+            let ceiling = Some(last.creature.profile.max_life)
+                .filter(|&ceiling| ceiling > life)
+                .unwrap_or(i32::MAX);
+            let (most, step) = (
+                life.saturating_mul(2)
+                    .min(ceiling)
+                    .min(*Stat::Life.limits().end()),
+                life / 1000 * 10 + 1,
+            );
             self.vary = [
-                format!("{key}.life=1..{most}{}", if step > 1 { format!(":{step}") } else { String::new() }),
+                format!(
+                    "{key}.life=1..{most}{}",
+                    if step > 1 {
+                        format!(":{step}")
+                    } else {
+                        String::new()
+                    }
+                ),
                 String::new(),
             ];
         }
@@ -112,8 +178,10 @@ impl Form {
 
     /// Puts a value among the changes, in place of any other for the same stat.
     pub fn apply(&mut self, setting: &Setting, scenario: &Scenario) {
-        let is_other =
-            |line: &String| !Setting::parse(line, scenario).is_ok_and(|known| known.target.is_same_as(&setting.target));
+        let is_other = |line: &String| {
+            !Setting::parse(line, scenario)
+                .is_ok_and(|known| known.target.is_same_as(&setting.target))
+        };
         self.changes = lines(&self.changes)
             .into_iter()
             .filter(is_other)
@@ -122,11 +190,19 @@ impl Form {
             .join("\n");
     }
 
-    pub fn changed(&self, scenario: &Arc<Scenario>, progress: &Progress) -> Result<Arc<Scenario>, InputError> {
+    pub fn changed(
+        &self,
+        scenario: &Arc<Scenario>,
+        progress: &Progress,
+    ) -> Result<Arc<Scenario>, InputError> {
         let parse = |line: &String| {
-            Setting::parse(line, scenario).map_err(|cause| InputError::new(cause).within("the changes"))
+            Setting::parse(line, scenario)
+                .map_err(|cause| InputError::new(cause).within("the changes"))
         };
-        let settings: Vec<Setting> = lines(&self.changes).iter().map(parse).collect::<Result<_, _>>()?;
+        let settings: Vec<Setting> = lines(&self.changes)
+            .iter()
+            .map(parse)
+            .collect::<Result<_, _>>()?;
         if settings.is_empty() {
             return Ok(scenario.clone());
         }
@@ -145,7 +221,10 @@ impl Form {
     }
 
     pub fn seed(&self) -> Result<Option<u64>, String> {
-        Some(&self.seed).filter(|seed| !seed.trim().is_empty()).map(|seed| whole("the seed", seed)).transpose()
+        Some(&self.seed)
+            .filter(|seed| !seed.trim().is_empty())
+            .map(|seed| whole("the seed", seed))
+            .transpose()
     }
 
     pub fn seed_or_fresh(&self) -> Result<u64, String> {
@@ -153,34 +232,73 @@ impl Form {
     }
 
     pub fn extent(&self) -> Result<Extent, Box<dyn Error>> {
-        let runs = Some(whole("runs", &self.runs)?).filter(|&runs| runs > 0).ok_or("runs must be at least 1")?;
-        let typed =
-            Some(self.relative_error.trim()).filter(|text| !text.is_empty() && self.question == Question::Simulate);
-        let error = typed.map(chance).transpose().map_err(|why| format!("the error: {why}"))?;
-        Ok(Extent { first_run: 0, runs, target_error: error.map(TargetError::Relative) })
+        let runs = Some(whole("runs", &self.runs)?)
+            .filter(|&runs| runs > 0)
+            .ok_or("runs must be at least 1")?;
+        let typed = Some(self.relative_error.trim())
+            .filter(|text| !text.is_empty() && self.question == Question::Simulate);
+        let error = typed
+            .map(chance)
+            .transpose()
+            .map_err(|why| format!("the error: {why}"))?;
+        Ok(Extent {
+            first_run: 0,
+            runs,
+            target_error: error.map(TargetError::Relative),
+        })
     }
 
     pub fn show_changes(&mut self, ui: &mut Ui) {
-        box_of_lines(ui, "Changes, one to a line", &mut self.changes, "e.g. Rabbit.life=25", 1);
+        box_of_lines(
+            ui,
+            "Changes, one to a line",
+            &mut self.changes,
+            "e.g. Rabbit.life=25",
+            1,
+        );
     }
 
     /// The question's own fields. Returns whether Enter was pressed in one.
     pub fn show_fields(&mut self, ui: &mut Ui) -> bool {
         let Self {
-            question, strategy, rivals, builds, runs, relative_error, seed, vary: [first, second], target, ..
+            question,
+            strategy,
+            rivals,
+            builds,
+            runs,
+            relative_error,
+            seed,
+            vary: [first, second],
+            target,
+            ..
         } = self;
         match question {
             Question::Compare => {
                 box_of_lines(ui, "Strategies, one to a line", rivals, "", 3);
-                box_of_lines(ui, "Builds, one to a line", builds, "e.g. Rabbit.life=20, Rabbit.bombs=1", 1);
+                box_of_lines(
+                    ui,
+                    "Builds, one to a line",
+                    builds,
+                    "e.g. Rabbit.life=20, Rabbit.bombs=1",
+                    1,
+                );
             }
             Question::Optimize | Question::Verify => {}
-            _ => box_of_lines(ui, "Strategy: rules, or a name such as best", strategy, "", 2),
+            _ => box_of_lines(
+                ui,
+                "Strategy: rules, or a name such as best",
+                strategy,
+                "",
+                2,
+            ),
         }
         let runs = ("Runs", runs, "");
         let mut fields = match question {
             Question::Simulate => {
-                vec![runs, ("Stop at a relative error of", relative_error, "e.g. 5%")]
+                vec![
+                    runs,
+                    ("Stop at a relative error of", relative_error, "e.g. 5%"),
+                ]
             }
             Question::Sweep => vec![
                 ("Vary", first, "e.g. Dragon.life=1..2000:50"),
@@ -188,12 +306,24 @@ impl Form {
                 runs,
             ],
             Question::Tune => {
-                vec![("Vary", first, "e.g. Dragon.life=1..2000"), ("Target chance", target, "e.g. 60%"), runs]
+                vec![
+                    ("Vary", first, "e.g. Dragon.life=1..2000"),
+                    ("Target chance", target, "e.g. 60%"),
+                    runs,
+                ]
             }
             Question::Optimize | Question::Verify => Vec::new(),
             _ => vec![runs],
         };
-        fields.push(("Seed", seed, if *question == Question::Verify { "1" } else { "fresh" }));
+        fields.push((
+            "Seed",
+            seed,
+            if *question == Question::Verify {
+                "1"
+            } else {
+                "fresh"
+            },
+        ));
         let mut entered = false;
         for (label, text, hint) in fields {
             entered |= widgets::field(ui, label, text, hint, f32::INFINITY);

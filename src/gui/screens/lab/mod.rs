@@ -38,11 +38,19 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Lab>()
         .add_systems(
             Update,
-            (take_chosen_scenario, take_chosen_file, follow_writing, follow_study.run_if(in_state(Screen::Lab))),
+            (
+                take_chosen_scenario,
+                take_chosen_file,
+                follow_writing,
+                follow_study.run_if(in_state(Screen::Lab)),
+            ),
         )
         .add_systems(
             EguiPrimaryContextPass,
-            (show_top_bar, show_form, show_findings).chain().in_set(DrawStage::Screen).run_if(in_state(Screen::Lab)),
+            (show_top_bar, show_form, show_findings)
+                .chain()
+                .in_set(DrawStage::Screen)
+                .run_if(in_state(Screen::Lab)),
         );
 }
 
@@ -69,40 +77,64 @@ fn take_chosen_file(
     mut writer: ResMut<FileWriter>,
 ) {
     for FileChosen(purpose, path) in chosen.read().cloned() {
-        let (Some(scenario), form, findings) = (lab.scenario.clone(), lab.form.clone(), lab.findings.clone()) else {
+        let (Some(scenario), form, findings) =
+            (lab.scenario.clone(), lab.form.clone(), lab.findings.clone())
+        else {
             continue;
         };
-        match (purpose, lock(&findings).as_ref().map(|(_, findings)| findings)) {
+        match (
+            purpose,
+            lock(&findings).as_ref().map(|(_, findings)| findings),
+        ) {
             (FilePurpose::OpenTable, _) => {
                 writer.protect([path.clone()]);
                 lab.table = Some(path);
                 ask.write(AskForFile(FilePurpose::NewScenario));
             }
             (FilePurpose::NewScenario, _) => {
-                let Some(table) = lab.table.take() else { continue };
-                lab.write(&writer, path, move |output, progress| files::scenario_from(table, output, progress));
+                let Some(table) = lab.table.take() else {
+                    continue;
+                };
+                lab.write(&writer, path, move |output, progress| {
+                    files::scenario_from(table, output, progress)
+                });
             }
-            (FilePurpose::SaveCopy, _) => {
-                lab.write(&writer, path, move |output, progress| files::save_copy(&form, &scenario, output, progress))
-            }
+            (FilePurpose::SaveCopy, _) => lab.write(&writer, path, move |output, progress| {
+                files::save_copy(&form, &scenario, output, progress)
+            }),
             (FilePurpose::Report, _) => {
-                form.strategies().for_each(|text| writer.protect_strategy(text));
-                let file = scenario.own_file().ok().map(|file| file.to_string_lossy().into_owned());
-                let name = file.unwrap_or_else(|| scenarios.name_of(&scenario).unwrap_or(scenario.name()).into());
+                form.strategies()
+                    .for_each(|text| writer.protect_strategy(text));
+                let file = scenario
+                    .own_file()
+                    .ok()
+                    .map(|file| file.to_string_lossy().into_owned());
+                let name = file.unwrap_or_else(|| {
+                    scenarios
+                        .name_of(&scenario)
+                        .unwrap_or(scenario.name())
+                        .into()
+                });
                 lab.write(&writer, path, move |output, progress| {
                     files::report(&form, (&name, &scenario), output, progress)
                 });
             }
             (FilePurpose::ExportRuns, Some(Findings::Why { job, explanation })) => {
                 let (job, runs) = (job.clone(), explanation.runs);
-                lab.write(&writer, path, move |output, progress| files::each_run(&job, runs, output, progress));
+                lab.write(&writer, path, move |output, progress| {
+                    files::each_run(&job, runs, output, progress)
+                });
             }
             (FilePurpose::ExportMatchups, Some(Findings::Matchups(found))) => {
                 let text = csv_text(found.csv_rows());
                 writer.export(path, || Ok::<_, Infallible>(text));
             }
             (FilePurpose::SaveStrategy, Some(Findings::Search { job, search })) => {
-                let text = search.strategy().lines(&job.scenario).map(|rule| rule + "\n").collect();
+                let text = search
+                    .strategy()
+                    .lines(&job.scenario)
+                    .map(|rule| rule + "\n")
+                    .collect();
                 writer.export(path, || Ok::<_, Infallible>(text));
             }
             _ => {}
@@ -110,7 +142,12 @@ fn take_chosen_file(
     }
 }
 
-fn follow_writing(mut commands: Commands, mut lab: ResMut<Lab>, mut notices: ResMut<Notices>, mut pace: ResMut<Pace>) {
+fn follow_writing(
+    mut commands: Commands,
+    mut lab: ResMut<Lab>,
+    mut notices: ResMut<Notices>,
+    mut pace: ResMut<Pace>,
+) {
     pace.poll_if(lab.writing.is_busy());
     match lab.writing.poll() {
         Some(Ok(Written(path, scenario))) => {
@@ -139,21 +176,41 @@ fn show_top_bar(
     mut next: ResMut<NextState<Screen>>,
 ) {
     let tools = |ui: &mut Ui| {
-        let Some(scenario) = lab.scenario.clone() else { return };
+        let Some(scenario) = lab.scenario.clone() else {
+            return;
+        };
         let is_free = !lab.writing.is_busy();
         let mut tool = |label, about: &str, is_enabled| {
-            ui.add_enabled(is_enabled, Button::new(label)).on_hover_text(about).clicked()
+            ui.add_enabled(is_enabled, Button::new(label))
+                .on_hover_text(about)
+                .clicked()
         };
-        if tool("Report…", "Writes one page on this fight's balance, to send to others", is_free) {
+        if tool(
+            "Report…",
+            "Writes one page on this fight's balance, to send to others",
+            is_free,
+        ) {
             ask.write(AskForFile(FilePurpose::Report));
         }
         if let Ok(file) = scenario.own_file() {
-            let about = format!("Puts the changes in {}, and keeps its comments", file.display());
-            if tool("Save the changes", &about, is_free && !lab.form.changes.trim().is_empty()) {
+            let about = format!(
+                "Puts the changes in {}, and keeps its comments",
+                file.display()
+            );
+            if tool(
+                "Save the changes",
+                &about,
+                is_free && !lab.form.changes.trim().is_empty(),
+            ) {
                 let (form, scenario) = (lab.form.clone(), scenario.clone());
-                lab.writing = Task::start(move |progress| files::save_changes(&form, &scenario, progress));
+                lab.writing =
+                    Task::start(move |progress| files::save_changes(&form, &scenario, progress));
             }
-        } else if tool("Save a copy…", "Writes this fight, with the changes, as a scenario of your own", is_free) {
+        } else if tool(
+            "Save a copy…",
+            "Writes this fight, with the changes, as a scenario of your own",
+            is_free,
+        ) {
             ask.write(AskForFile(FilePurpose::SaveCopy));
         }
         if tool("▶ Play it", "Fight it yourself, with the changes", true) {
@@ -162,7 +219,11 @@ fn show_top_bar(
                 Err(error) => lab.error = Some(error.to_string()),
             }
         }
-        if tool("From a table…", "Makes a scenario from a CSV file or a workbook of monsters", is_free) {
+        if tool(
+            "From a table…",
+            "Makes a scenario from a CSV file or a workbook of monsters",
+            is_free,
+        ) {
             ask.write(AskForFile(FilePurpose::OpenTable));
         }
     };
@@ -179,27 +240,45 @@ fn show_form(
     mut ask: MessageWriter<AskForFile>,
     mut writer: ResMut<FileWriter>,
 ) {
-    Panel::left("lab form").frame(widgets::panel()).exact_size(330.0).resizable(false).show_inside(&mut ui, |ui| {
-        // Run and what it says stay in view, however small the window, and Run stays under the pointer.
-        let footer = |id| Panel::bottom(id).frame(egui::Frame::NONE).show_separator_line(false).resizable(false);
-        let mut is_asked = footer("lab run").show_inside(ui, |ui| lab.show_run(ui, screen.is_changed())).inner;
-        footer("lab progress").show_inside(ui, |ui| lab.show_progress(ui));
-        let mut scenario = lab.scenario.clone().unwrap_or_else(|| scenarios.example("scuba").clone());
-        ScrollArea::vertical().show(ui, |ui| {
-            if scenarios.pick(ui, &mut scenario, &mut ask) || lab.scenario.is_none() {
-                lab.choose(&scenario);
+    Panel::left("lab form")
+        .frame(widgets::panel())
+        .exact_size(330.0)
+        .resizable(false)
+        .show_inside(&mut ui, |ui| {
+            // Run and what it says stay in view, however small the window, and Run stays under the pointer.
+            let footer = |id| {
+                Panel::bottom(id)
+                    .frame(egui::Frame::NONE)
+                    .show_separator_line(false)
+                    .resizable(false)
+            };
+            let mut is_asked = footer("lab run")
+                .show_inside(ui, |ui| lab.show_run(ui, screen.is_changed()))
+                .inner;
+            footer("lab progress").show_inside(ui, |ui| lab.show_progress(ui));
+            let mut scenario = lab
+                .scenario
+                .clone()
+                .unwrap_or_else(|| scenarios.example("scuba").clone());
+            ScrollArea::vertical().show(ui, |ui| {
+                if scenarios.pick(ui, &mut scenario, &mut ask) || lab.scenario.is_none() {
+                    lab.choose(&scenario);
+                }
+                lab.scenario = Some(scenario.clone());
+                lab.form.show_changes(ui);
+                is_asked |= lab.form.show_fields(ui);
+            });
+            if is_asked {
+                lab.form
+                    .strategies()
+                    .for_each(|text| writer.protect_strategy(text));
+                lab.forget_findings();
+                let (form, findings) = (lab.form.clone(), lab.findings.clone());
+                lab.study = Task::start(move |progress| {
+                    study::answer(&form, &scenario, &findings, progress)
+                });
             }
-            lab.scenario = Some(scenario.clone());
-            lab.form.show_changes(ui);
-            is_asked |= lab.form.show_fields(ui);
         });
-        if is_asked {
-            lab.form.strategies().for_each(|text| writer.protect_strategy(text));
-            lab.forget_findings();
-            let (form, findings) = (lab.form.clone(), lab.findings.clone());
-            lab.study = Task::start(move |progress| study::answer(&form, &scenario, &findings, progress));
-        }
-    });
 }
 
 fn show_findings(
@@ -212,15 +291,22 @@ fn show_findings(
     let action = panel.show_inside(&mut ui, |ui| {
         ui.horizontal_wrapped(|ui| {
             for (question, name, about) in QUESTIONS {
-                if ui.selectable_value(&mut lab.form.question, question, name).on_hover_text(about).changed() {
+                if ui
+                    .selectable_value(&mut lab.form.question, question, name)
+                    .on_hover_text(about)
+                    .changed()
+                {
                     lab.forget_findings();
                 }
             }
         });
         ui.separator();
-        let shown = lock(&lab.findings).as_ref().map(|(_, findings)| plots::show(ui, findings));
+        let shown = lock(&lab.findings)
+            .as_ref()
+            .map(|(_, findings)| plots::show(ui, findings));
         shown.unwrap_or_else(|| {
-            let question = widgets::title(QUESTIONS[lab.form.question as usize].2, 22.0).color(theme::MIST);
+            let question =
+                widgets::title(QUESTIONS[lab.form.question as usize].2, 22.0).color(theme::MIST);
             ui.centered_and_justified(|ui| ui.label(question));
             None
         })
@@ -229,7 +315,9 @@ fn show_findings(
     match action.inner {
         Some(Action::Start(fight)) => _ = fights.write(fight),
         Some(Action::Export(purpose)) => _ = ask.write(AskForFile(purpose)),
-        Some(Action::Apply(setting)) => scenario.iter().for_each(|scenario| form.apply(&setting, scenario)),
+        Some(Action::Apply(setting)) => scenario
+            .iter()
+            .for_each(|scenario| form.apply(&setting, scenario)),
         Some(Action::Use(strategy)) => {
             form.strategy = strategy.to_string();
             form.rivals = format!("{}\n{strategy}", form.rivals.trim_end());
@@ -292,20 +380,35 @@ impl Lab {
         if is_busy {
             let text = match progress.done() {
                 0 => "preparing…".into(),
-                _ if self.form.question == Question::Optimize && !self.writing.is_busy() => "searching…".into(),
+                _ if self.form.question == Question::Optimize && !self.writing.is_busy() => {
+                    "searching…".into()
+                }
                 runs => plural(runs, "run"),
             };
-            let done = if progress.total() == 0 { 0.0 } else { progress.done() as f32 / progress.total() as f32 };
+            let done = if progress.total() == 0 {
+                0.0
+            } else {
+                progress.done() as f32 / progress.total() as f32
+            };
             ui.add(ProgressBar::new(done).text(text));
         } else if progress.is_cancelled() {
             ui.weak("Cancelled. This is what was found by then.");
         }
         if let Some((seed, _)) = &*lock(&self.findings) {
-            ui.add(egui::Label::new(egui::RichText::new(format!("Played with seed {seed}")).weak()).selectable(true));
+            ui.add(
+                egui::Label::new(egui::RichText::new(format!("Played with seed {seed}")).weak())
+                    .selectable(true),
+            );
         }
-        ScrollArea::vertical().id_salt("doubts").min_scrolled_height(140.0).max_height(140.0).show(ui, |ui| {
-            self.error.iter().for_each(|error| widgets::error(ui, error));
-            widgets::warnings(ui, &self.study.progress.warnings().all());
-        });
+        ScrollArea::vertical()
+            .id_salt("doubts")
+            .min_scrolled_height(140.0)
+            .max_height(140.0)
+            .show(ui, |ui| {
+                self.error
+                    .iter()
+                    .for_each(|error| widgets::error(ui, error));
+                widgets::warnings(ui, &self.study.progress.warnings().all());
+            });
     }
 }

@@ -8,8 +8,8 @@ use super::form::{Form, Question, lines};
 use crate::gui::platform::threads::lock;
 use crate::input::chance;
 use crate::lab::{
-    Claim, MATCHUP_TURNS, Matchups, Paired, Point, Sweep, Tune, Tuned, VERIFY_SEED, Vary, Verdict, Weight, contenders,
-    default_tolerance, weights,
+    Claim, MATCHUP_TURNS, Matchups, Paired, Point, Sweep, Tune, Tuned, VERIFY_SEED, Vary, Verdict,
+    Weight, contenders, default_tolerance, weights,
 };
 use crate::odds::Pilot;
 use crate::optimize::Optimize;
@@ -27,14 +27,35 @@ pub struct Estimate {
 }
 
 pub enum Findings {
-    Simulation { job: Job, tally: Box<Tally>, estimates: Vec<Estimate> },
-    Comparison { names: Vec<String>, paired: Paired },
-    Sweep { sweep: Sweep, points: Vec<Point> },
-    Tuning { vary: Vary, target: f64, points: Vec<Point>, tuned: Option<Tuned> },
+    Simulation {
+        job: Job,
+        tally: Box<Tally>,
+        estimates: Vec<Estimate>,
+    },
+    Comparison {
+        names: Vec<String>,
+        paired: Paired,
+    },
+    Sweep {
+        sweep: Sweep,
+        points: Vec<Point>,
+    },
+    Tuning {
+        vary: Vary,
+        target: f64,
+        points: Vec<Point>,
+        tuned: Option<Tuned>,
+    },
     Weights(Vec<Weight>),
-    Why { job: Job, explanation: Box<Explanation> },
+    Why {
+        job: Job,
+        explanation: Box<Explanation>,
+    },
     Matchups(Matchups),
-    Search { job: Job, search: Search },
+    Search {
+        job: Job,
+        search: Search,
+    },
     Verdicts(Vec<Verdict>),
 }
 
@@ -47,8 +68,11 @@ pub fn answer(
     findings: &SharedFindings,
     progress: &Progress,
 ) -> Result<(), Box<dyn Error>> {
-    let seed =
-        if form.question == Question::Verify { form.seed()?.unwrap_or(VERIFY_SEED) } else { form.seed_or_fresh()? };
+    let seed = if form.question == Question::Verify {
+        form.seed()?.unwrap_or(VERIFY_SEED)
+    } else {
+        form.seed_or_fresh()?
+    };
     progress.warnings().extend(scenario.warnings());
     let scenario = form.changed(scenario, progress)?;
     let strategy = match form.question {
@@ -57,14 +81,22 @@ pub fn answer(
         Question::Matchups if Pilot::names_best(&form.strategy) => strategy::DEFAULT,
         _ => &form.strategy,
     };
-    let job = Job::new(scenario.clone(), Pilot::from_argument(strategy, &scenario, &progress.part())?, seed);
+    let job = Job::new(
+        scenario.clone(),
+        Pilot::from_argument(strategy, &scenario, &progress.part())?,
+        seed,
+    );
     let post = |found| *lock(findings) = Some((seed, found));
     match form.question {
         Question::Simulate => {
             let (mut estimates, extent) = (Vec::new(), form.extent()?);
             progress.restart(extent.runs);
             job.run_watched(extent, progress, |tally| {
-                estimates.push(Estimate { runs: tally.runs(), win_rate: tally.win_rate(), interval: tally.interval() });
+                estimates.push(Estimate {
+                    runs: tally.runs(),
+                    win_rate: tally.win_rate(),
+                    interval: tally.interval(),
+                });
                 post(Findings::Simulation {
                     job: job.clone(),
                     tally: Box::new(tally.clone()),
@@ -74,16 +106,28 @@ pub fn answer(
         }
         Question::Compare => {
             let rivals = contenders(&job, &lines(&form.rivals), &lines(&form.builds), progress)?;
-            let (names, jobs): (Vec<String>, Vec<Job>) =
-                rivals.into_iter().map(|rival| (rival.name, rival.job)).unzip();
+            let (names, jobs): (Vec<String>, Vec<Job>) = rivals
+                .into_iter()
+                .map(|rival| (rival.name, rival.job))
+                .unzip();
             Paired::play(&jobs, form.extent()?, progress, |paired| {
-                post(Findings::Comparison { names: names.clone(), paired: paired.clone() })
+                post(Findings::Comparison {
+                    names: names.clone(),
+                    paired: paired.clone(),
+                })
             });
         }
         Question::Sweep => {
-            let axes = form.vary.iter().filter(|text| !text.trim().is_empty()).map(|text| Vary::parse(text, &scenario));
+            let axes = form
+                .vary
+                .iter()
+                .filter(|text| !text.trim().is_empty())
+                .map(|text| Vary::parse(text, &scenario));
             let sweep = Sweep::new(&job, axes.collect::<Result<_, _>>()?)?;
-            post(Findings::Sweep { sweep: sweep.clone(), points: Vec::new() });
+            post(Findings::Sweep {
+                sweep: sweep.clone(),
+                points: Vec::new(),
+            });
             for point in sweep.points(&job, form.extent()?, progress) {
                 let point = point?;
                 if let Some((_, Findings::Sweep { points, .. })) = &mut *lock(findings) {
@@ -114,30 +158,65 @@ pub fn answer(
                     tuned: None,
                 });
             })?;
-            post(Findings::Tuning { tuned, vary, target, points: seen.into_values().collect() });
+            post(Findings::Tuning {
+                tuned,
+                vary,
+                target,
+                points: seen.into_values().collect(),
+            });
         }
-        Question::Weights => drop(weights(&job, form.extent()?, progress, |weights| post(Findings::Weights(weights)))?),
+        Question::Weights => drop(weights(&job, form.extent()?, progress, |weights| {
+            post(Findings::Weights(weights))
+        })?),
         Question::Why => {
             let runs = form.extent()?.runs;
             job.warn_of_dead_rules(progress);
             progress.restart(runs);
-            post(Findings::Why { explanation: job.explain(0..runs, progress).into(), job });
+            post(Findings::Why {
+                explanation: job.explain(0..runs, progress).into(),
+                job,
+            });
         }
         Question::Matchups => {
-            let job = Job { max_turns: MATCHUP_TURNS, ..job };
-            post(Findings::Matchups(Matchups::play(&job, &form.strategy, form.extent()?, progress)?));
+            let job = Job {
+                max_turns: MATCHUP_TURNS,
+                ..job
+            };
+            post(Findings::Matchups(Matchups::play(
+                &job,
+                &form.strategy,
+                form.extent()?,
+                progress,
+            )?));
         }
         Question::Optimize => {
-            let post = |search| post(Findings::Search { job: job.clone(), search });
-            let optimize = Optimize { job: &job, effort: 1.0, runs: None, progress };
-            post(Search::Ended(optimize.run(|strategy, rate| post(Search::Going(strategy.clone(), rate)))?.into()));
+            let post = |search| {
+                post(Findings::Search {
+                    job: job.clone(),
+                    search,
+                })
+            };
+            let optimize = Optimize {
+                job: &job,
+                effort: 1.0,
+                runs: None,
+                progress,
+            };
+            post(Search::Ended(
+                optimize
+                    .run(|strategy, rate| post(Search::Going(strategy.clone(), rate)))?
+                    .into(),
+            ));
         }
         Question::Verify => {
             let (claims, mut verdicts) = (Claim::all(&scenario, progress)?, Vec::new());
             if claims.is_empty() {
                 return Err(Claim::NONE.into());
             }
-            for decided in claims.iter().map_while(|claim| claim.decide(seed, job.threads, progress)) {
+            for decided in claims
+                .iter()
+                .map_while(|claim| claim.decide(seed, job.threads, progress))
+            {
                 verdicts.extend(decided);
                 post(Findings::Verdicts(verdicts.clone()));
             }

@@ -1,7 +1,8 @@
 //! The title screen.
 
 use bevy::prelude::{
-    App, AppExit, Commands, DetectChanges, IntoScheduleConfigs, NextState, Res, ResMut, State, in_state,
+    App, AppExit, Commands, DetectChanges, IntoScheduleConfigs, NextState, Res, ResMut, State,
+    in_state,
 };
 use bevy_egui::EguiPrimaryContextPass;
 use egui::{Align2, Color32, Key, Rect, Response, Ui, UiBuilder, Vec2, pos2, vec2};
@@ -25,7 +26,10 @@ use crate::strategy::Strategy;
 pub fn plugin(app: &mut App) {
     app.add_systems(
         EguiPrimaryContextPass,
-        (show_backdrop, show_menu).chain().in_set(DrawStage::Screen).run_if(in_state(Screen::Title)),
+        (show_backdrop, show_menu)
+            .chain()
+            .in_set(DrawStage::Screen)
+            .run_if(in_state(Screen::Title)),
     );
 }
 
@@ -45,17 +49,34 @@ enum Target {
 
 /// Where the logo and the menu go.
 fn column(screen: Rect) -> Rect {
-    Rect::from_min_size(pos2(screen.left() + screen.width() * 0.06, screen.center().y - 346.0), vec2(WIDTH, 692.0))
+    Rect::from_min_size(
+        pos2(
+            screen.left() + screen.width() * 0.06,
+            screen.center().y - 346.0,
+        ),
+        vec2(WIDTH, 692.0),
+    )
 }
 
 fn show_backdrop(ui: Res<RootUi>, mut scenery: ResMut<Scenery>, mut art: ResMut<Art>) {
     scenery.backdrop("title", Color32::WHITE);
     let column = column(ui.max_rect());
-    let logo = Rect::from_center_size(column.center_top() + vec2(0.0, LOGO_HEIGHT / 2.0), vec2(450.0, 200.0));
+    let logo = Rect::from_center_size(
+        column.center_top() + vec2(0.0, LOGO_HEIGHT / 2.0),
+        vec2(450.0, 200.0),
+    );
     art.paint(&ui, &Picture::scene("logo"), logo, Color32::WHITE);
-    let (corner, credit) =
-        (pos2(column.left(), ui.max_rect().bottom() - 10.0), "after Dwemthy's Array, by why the lucky stiff");
-    ui.painter().text(corner, Align2::LEFT_BOTTOM, credit, theme::body(13.0), theme::MIST);
+    let (corner, credit) = (
+        pos2(column.left(), ui.max_rect().bottom() - 10.0),
+        "after Dwemthy's Array, by why the lucky stiff",
+    );
+    ui.painter().text(
+        corner,
+        Align2::LEFT_BOTTOM,
+        credit,
+        theme::body(13.0),
+        theme::MIST,
+    );
 }
 
 fn show_menu(
@@ -72,31 +93,67 @@ fn show_menu(
     ui.allocate_space(vec2(WIDTH, LOGO_HEIGHT));
     ui.spacing_mut().item_spacing = Vec2::splat(GAP);
 
-    let (name, about) =
-        runs.unfinished().map_or(("Expedition", "A dozen fights, and a Dragon at the top".into()), |run| {
-            ("Continue the expedition", format!("{} in {}", run.hero().name, run.region().name))
-        });
+    let (name, about) = runs.unfinished().map_or(
+        (
+            "Expedition",
+            "A dozen fights, and a Dragon at the top".into(),
+        ),
+        |run| {
+            (
+                "Continue the expedition",
+                format!("{} in {}", run.hero().name, run.region().name),
+            )
+        },
+    );
     let main = widgets::main_tile(ui, vec2(WIDTH, 80.0), name, &about);
     if screen.is_changed() {
         main.request_focus();
     }
     choices::focus_by_default(ui, &keys, &main);
     if main.clicked() {
-        let is_newcomer = !profile.is_past_lessons && runs.current().is_none() && runs.past().is_empty();
-        commands.insert_resource(NextState::Pending(if is_newcomer { Screen::Lessons } else { runs.screen() }));
+        let is_newcomer =
+            !profile.is_past_lessons && runs.current().is_none() && runs.past().is_empty();
+        commands.insert_resource(NextState::Pending(if is_newcomer {
+            Screen::Lessons
+        } else {
+            runs.screen()
+        }));
     }
-    if unfinished.description().is_some_and(|about| entry(ui, WIDTH, "Continue the fight", &about).clicked()) {
+    if unfinished
+        .description()
+        .is_some_and(|about| entry(ui, WIDTH, "Continue the fight", &about).clicked())
+    {
         unfinished.resume(&mut commands);
     }
 
-    let won = scenarios.levels.iter().filter(|level| profile.levels.contains_key(level.name)).count();
+    let won = scenarios
+        .levels
+        .iter()
+        .filter(|level| profile.levels.contains_key(level.name))
+        .count();
     let won = format!("{won} of {} won", scenarios.levels.len());
     let entries = [
         ("Trials", &*won, Target::Screen(Screen::Campaign)),
-        ("Lessons", "Learn in four minutes", Target::Screen(Screen::Lessons)),
-        ("The classic array", "The legend. It is not fair.", Target::Classic),
-        ("Watch the Dragon fall", "A real win, from life 10", Target::DragonDemo),
-        ("War", "How many rabbits will do?", Target::Screen(Screen::War)),
+        (
+            "Lessons",
+            "Learn in four minutes",
+            Target::Screen(Screen::Lessons),
+        ),
+        (
+            "The classic array",
+            "The legend. It is not fair.",
+            Target::Classic,
+        ),
+        (
+            "Watch the Dragon fall",
+            "A real win, from life 10",
+            Target::DragonDemo,
+        ),
+        (
+            "War",
+            "How many rabbits will do?",
+            Target::Screen(Screen::War),
+        ),
         ("Lab", "Simulate and balance", Target::Screen(Screen::Lab)),
     ];
     for pair in entries.chunks(2) {
@@ -125,7 +182,12 @@ fn show_menu(
     });
 }
 
-fn go_to(target: Target, commands: &mut Commands, scenarios: &Scenarios, unfinished: &UnfinishedFight) {
+fn go_to(
+    target: Target,
+    commands: &mut Commands,
+    scenarios: &Scenarios,
+    unfinished: &UnfinishedFight,
+) {
     let classic = scenarios.example("classic");
     match target {
         Target::Screen(screen) => commands.insert_resource(NextState::Pending(screen)),
@@ -143,7 +205,21 @@ fn go_to(target: Target, commands: &mut Commands, scenarios: &Scenarios, unfinis
 fn entry(ui: &mut Ui, width: f32, name: &str, about: &str) -> Response {
     let tile = widgets::tile(ui, vec2(width, 56.0), name, theme::GOLD, true);
     let (left, room) = (tile.rect.left_center() + vec2(14.0, 1.0), (width - 20.0, 1));
-    widgets::paint_text(ui, (left, Align2::LEFT_BOTTOM), name, theme::display(18.0), theme::PARCHMENT, room);
-    widgets::paint_text(ui, (left + vec2(0.0, 2.0), Align2::LEFT_TOP), about, theme::body(14.0), theme::MIST, room);
+    widgets::paint_text(
+        ui,
+        (left, Align2::LEFT_BOTTOM),
+        name,
+        theme::display(18.0),
+        theme::PARCHMENT,
+        room,
+    );
+    widgets::paint_text(
+        ui,
+        (left + vec2(0.0, 2.0), Align2::LEFT_TOP),
+        about,
+        theme::body(14.0),
+        theme::MIST,
+        room,
+    );
     tile
 }

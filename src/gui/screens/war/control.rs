@@ -23,7 +23,11 @@ pub fn take_chosen_scenario(
 ) {
     if let Some(chosen) = chosen.read().last() {
         form.choose(chosen.0.clone());
-        commands.write_message(if sandbox.is_open { WarCommand::Edit } else { WarCommand::Muster });
+        commands.write_message(if sandbox.is_open {
+            WarCommand::Edit
+        } else {
+            WarCommand::Muster
+        });
     }
 }
 
@@ -31,7 +35,11 @@ pub fn enter(mut orders: MessageWriter<WarCommand>) {
     orders.write(WarCommand::Apply);
 }
 
-pub fn stop_work(mut current: ResMut<CurrentWar>, mut sandbox: ResMut<Sandbox>, experiments: Res<Experiments>) {
+pub fn stop_work(
+    mut current: ResMut<CurrentWar>,
+    mut sandbox: ResMut<Sandbox>,
+    experiments: Res<Experiments>,
+) {
     current.0.iter_mut().for_each(RunningWar::rest);
     experiments.cancel();
     sandbox.is_open = false;
@@ -40,7 +48,11 @@ pub fn stop_work(mut current: ResMut<CurrentWar>, mut sandbox: ResMut<Sandbox>, 
 pub fn obey(
     mut asked: MessageReader<WarCommand>,
     (mut form, mut sandbox): (ResMut<WarForm>, ResMut<Sandbox>),
-    (mut current, mut inspector, mut field): (ResMut<CurrentWar>, ResMut<WarInspector>, ResMut<Field>),
+    (mut current, mut inspector, mut field): (
+        ResMut<CurrentWar>,
+        ResMut<WarInspector>,
+        ResMut<Field>,
+    ),
     (mut writer, waker): (ResMut<FileWriter>, Res<Waker>),
 ) {
     for &command in asked.read() {
@@ -61,7 +73,9 @@ pub fn obey(
         if sandbox.is_open && sandbox.error.is_some() {
             current.0 = None;
         } else if is_due {
-            current.0 = form.plan().map(|(plan, armies)| RunningWar::muster(plan, armies, waker.clone()));
+            current.0 = form
+                .plan()
+                .map(|(plan, armies)| RunningWar::muster(plan, armies, waker.clone()));
             inspector.panel.selected = None;
         }
         if let Some(war) = current.0.as_mut().filter(|_| command == WarCommand::Start) {
@@ -86,7 +100,9 @@ pub fn exchange(
     match war.exchange(clock.now, *is_open && panel.view == View::Kills) {
         Ok((answer, picked)) => {
             answer.into_iter().for_each(|answer| panel.take_in(answer));
-            picked.into_iter().for_each(|creature| panel.select(creature));
+            picked
+                .into_iter()
+                .for_each(|creature| panel.select(creature));
             *is_open |= picked.is_some();
         }
         Err(error) => (form.error, current.0) = (Some(error), None),

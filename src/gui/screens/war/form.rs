@@ -47,15 +47,27 @@ impl FromWorld for WarForm {
     fn from_world(world: &mut World) -> Self {
         let scenario = world.resource::<Scenarios>().example("ford").clone();
         let counts = usual_counts(&scenario).map(grouped);
-        let typed = Typed { counts, formation: Formation::Lines, strategy: strategy::DEFAULT.into(), seed: "1".into() };
-        Self { scenario, typed, planned: None, error: None, warnings: Warnings::default() }
+        let typed = Typed {
+            counts,
+            formation: Formation::Lines,
+            strategy: strategy::DEFAULT.into(),
+            seed: "1".into(),
+        };
+        Self {
+            scenario,
+            typed,
+            planned: None,
+            error: None,
+            warnings: Warnings::default(),
+        }
     }
 }
 
 impl WarForm {
     pub fn choose(&mut self, scenario: Arc<Scenario>) {
         self.set_counts(usual_counts(&scenario));
-        (self.scenario, self.planned, self.typed.strategy) = (scenario, None, strategy::DEFAULT.into());
+        (self.scenario, self.planned, self.typed.strategy) =
+            (scenario, None, strategy::DEFAULT.into());
     }
 
     pub fn set_counts(&mut self, counts: [u64; 2]) {
@@ -75,7 +87,10 @@ impl WarForm {
     }
 
     pub fn counts(&self) -> Result<[u64; 2], String> {
-        Ok([widgets::whole("heroes", &self.typed.counts[0])?, widgets::whole("arrays", &self.typed.counts[1])?])
+        Ok([
+            widgets::whole("heroes", &self.typed.counts[0])?,
+            widgets::whole("arrays", &self.typed.counts[1])?,
+        ])
     }
 
     /// Unless it is the default.
@@ -103,7 +118,10 @@ impl WarForm {
 
     fn try_plan(&self) -> Result<(Plan, Armies), String> {
         self.warnings.extend(self.scenario.warnings());
-        let (seed, counts) = (widgets::whole("the seed", &self.typed.seed)?, self.counts()?);
+        let (seed, counts) = (
+            widgets::whole("the seed", &self.typed.seed)?,
+            self.counts()?,
+        );
         let plan = Plan::of_scenario(self.scenario.clone(), self.strategy(), seed, &self.warnings);
         // A scenario from the sandbox has lines that nobody has seen.
         let explain = |error: crate::InputError| {
@@ -123,13 +141,25 @@ impl WarForm {
         self.has_changed() && !ui.ctx().text_edit_focused()
     }
 
-    pub fn show_scenario(&mut self, ui: &mut Ui, scenarios: &Scenarios, ask: &mut MessageWriter<AskForFile>) {
+    pub fn show_scenario(
+        &mut self,
+        ui: &mut Ui,
+        scenarios: &Scenarios,
+        ask: &mut MessageWriter<AskForFile>,
+    ) {
         let mut chosen = self.scenario.clone();
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
-            for war in scenarios.examples.iter().filter(|example| example.scenario.armies.is_some()) {
+            for war in scenarios
+                .examples
+                .iter()
+                .filter(|example| example.scenario.armies.is_some())
+            {
                 let name = war.scenario.name().trim_start_matches("The ");
-                if ui.add(egui::Button::new(name).selected(Arc::ptr_eq(&war.scenario, &chosen))).clicked() {
+                if ui
+                    .add(egui::Button::new(name).selected(Arc::ptr_eq(&war.scenario, &chosen)))
+                    .clicked()
+                {
                     chosen = war.scenario.clone();
                 }
             }
@@ -139,25 +169,50 @@ impl WarForm {
             self.choose(chosen);
         }
         if let Some(story) = &self.scenario.blueprint.story {
-            ui.label(RichText::new(printable(story)).size(12.5).italics().color(theme::MIST));
+            ui.label(
+                RichText::new(printable(story))
+                    .size(12.5)
+                    .italics()
+                    .color(theme::MIST),
+            );
         }
     }
 
     pub fn show_sizes(&mut self, ui: &mut Ui) {
-        let Typed { counts: [heroes, arrays], strategy, .. } = &mut self.typed;
+        let Typed {
+            counts: [heroes, arrays],
+            strategy,
+            ..
+        } = &mut self.typed;
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             widgets::field(ui, "Heroes", heroes, "", 82.0);
             widgets::field(ui, "Arrays", arrays, "", 82.0);
         });
-        ui.horizontal(|ui| widgets::field(ui, "Strategy", strategy, strategy::DEFAULT, ui.available_width() - 84.0));
+        ui.horizontal(|ui| {
+            widgets::field(
+                ui,
+                "Strategy",
+                strategy,
+                strategy::DEFAULT,
+                ui.available_width() - 84.0,
+            )
+        });
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             let usual @ [heroes, arrays] = usual_counts(&self.scenario);
             let share = (1_000_000 * heroes / (heroes + arrays)).clamp(1, 999_999);
             let is_vast = self.counts() == Ok([share, 1_000_000 - share]);
-            if ui.add(egui::Button::new("A million").selected(is_vast)).on_hover_text("Scale it up").clicked() {
-                self.set_counts(if is_vast { usual } else { [share, 1_000_000 - share] });
+            if ui
+                .add(egui::Button::new("A million").selected(is_vast))
+                .on_hover_text("Scale it up")
+                .clicked()
+            {
+                self.set_counts(if is_vast {
+                    usual
+                } else {
+                    [share, 1_000_000 - share]
+                });
             }
             if self.scenario.armies.is_none() {
                 ui.selectable_value(&mut self.typed.formation, Formation::Lines, "Lines");

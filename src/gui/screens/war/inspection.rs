@@ -24,7 +24,9 @@ pub fn export(
     mut writer: ResMut<FileWriter>,
     mut pace: ResMut<Pace>,
 ) {
-    let path = chosen.read().find_map(|chosen| chosen.path_for(FilePurpose::ExportWarTable));
+    let path = chosen
+        .read()
+        .find_map(|chosen| chosen.path_for(FilePurpose::ExportWarTable));
     pace.poll_if(path.is_some());
     inspector.panel.export(path, &mut writer);
 }
@@ -39,10 +41,16 @@ pub fn show(
     }
     let (keys, art, flash) = view.parts();
     let height = (ui.available_height() * 0.42).clamp(270.0, 300.0);
-    let dock = Panel::bottom("war dock").frame(widgets::panel()).exact_size(height).resizable(false);
+    let dock = Panel::bottom("war dock")
+        .frame(widgets::panel())
+        .exact_size(height)
+        .resizable(false);
     let shown = dock.show_inside(&mut ui, |ui| {
         let war = current.0.as_ref()?;
-        let subject = Subject::War { tolls: &war.counter.tolls, timings: &war.report.as_ref()?.timings };
+        let subject = Subject::War {
+            tolls: &war.counter.tolls,
+            timings: &war.report.as_ref()?.timings,
+        };
         inspector.panel.show(ui, subject, keys, art, flash)
     });
     match shown.inner {

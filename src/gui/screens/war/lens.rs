@@ -42,7 +42,10 @@ impl Lens {
     }
 
     pub fn texels_a_cell(self) -> f32 {
-        self.zoom * self.pixels_a_point.min((MOST_TEXELS / self.screen.area().max(1.0)).sqrt())
+        self.zoom
+            * self
+                .pixels_a_point
+                .min((MOST_TEXELS / self.screen.area().max(1.0)).sqrt())
     }
 }
 
@@ -55,7 +58,10 @@ pub fn area_under(cells: Rect, field: [u32; 2]) -> Area {
 }
 
 pub fn rect_of(Area([columns, rows]): &Area) -> Rect {
-    Rect::from_min_max(pos2(columns.start as f32, rows.start as f32), pos2(columns.end as f32, rows.end as f32))
+    Rect::from_min_max(
+        pos2(columns.start as f32, rows.start as f32),
+        pos2(columns.end as f32, rows.end as f32),
+    )
 }
 
 pub fn whole(field: [u32; 2]) -> Area {

@@ -29,10 +29,23 @@ use crate::gui::pass::DrawStage;
 use crate::gui::shared::navigation::Screen;
 
 pub fn plugin(app: &mut App) {
-    let updates =
-        (control::obey, control::exchange, sounds::play, inspection::export, sandbox::save, experiments::poll);
-    let panels =
-        (toolbar::show, inspection::show, ending::show, side_panel::show, strength::show, stage::show, sandbox::commit);
+    let updates = (
+        control::obey,
+        control::exchange,
+        sounds::play,
+        inspection::export,
+        sandbox::save,
+        experiments::poll,
+    );
+    let panels = (
+        toolbar::show,
+        inspection::show,
+        ending::show,
+        side_panel::show,
+        strength::show,
+        stage::show,
+        sandbox::commit,
+    );
     app.add_message::<WarCommand>()
         .init_resource::<WarForm>()
         .init_resource::<CurrentWar>()
@@ -41,8 +54,21 @@ pub fn plugin(app: &mut App) {
         .init_resource::<WarInspector>()
         .init_resource::<sandbox::Sandbox>()
         .init_resource::<experiments::Experiments>()
-        .add_systems(Update, (control::take_chosen_scenario, updates.chain().run_if(in_state(Screen::War))).chain())
+        .add_systems(
+            Update,
+            (
+                control::take_chosen_scenario,
+                updates.chain().run_if(in_state(Screen::War)),
+            )
+                .chain(),
+        )
         .add_systems(OnEnter(Screen::War), control::enter)
         .add_systems(OnExit(Screen::War), control::stop_work)
-        .add_systems(EguiPrimaryContextPass, panels.chain().in_set(DrawStage::Screen).run_if(in_state(Screen::War)));
+        .add_systems(
+            EguiPrimaryContextPass,
+            panels
+                .chain()
+                .in_set(DrawStage::Screen)
+                .run_if(in_state(Screen::War)),
+        );
 }

@@ -27,7 +27,8 @@ impl Speed {
     /// Until then, a march across any field takes about as long.
     pub fn of(&self, war: &RunningWar) -> f64 {
         let [width, height] = war.armies.terrain.size();
-        self.0.unwrap_or(f64::from(width.max(height) / 160 * 10).clamp(20.0, 200.0))
+        self.0
+            .unwrap_or(f64::from(width.max(height) / 160 * 10).clamp(20.0, 200.0))
     }
 
     pub fn period(&self, war: &RunningWar) -> Duration {
@@ -75,7 +76,9 @@ impl RunningWar {
     }
 
     pub fn is_over(&self) -> bool {
-        self.report.as_ref().is_some_and(|report| report.checksum.is_some())
+        self.report
+            .as_ref()
+            .is_some_and(|report| report.checksum.is_some())
     }
 
     pub fn shows_ending(&self) -> bool {
@@ -89,7 +92,10 @@ impl RunningWar {
     pub fn has_begun(&self) -> bool {
         self.wishes.is_playing
             || self.wishes.steps > 0
-            || self.report.as_ref().is_some_and(|report| report.census.tick > 0)
+            || self
+                .report
+                .as_ref()
+                .is_some_and(|report| report.census.tick > 0)
     }
 
     /// The ticks played, which the report may lag behind.
@@ -105,7 +111,11 @@ impl RunningWar {
     }
 
     /// Sends the wishes, and takes what has come. It returns what is for the inspector, or why the war has stopped.
-    pub fn exchange(&mut self, now: f64, wants_tolls: bool) -> Result<(Option<Answer>, Option<CreatureId>), String> {
+    pub fn exchange(
+        &mut self,
+        now: f64,
+        wants_tolls: bool,
+    ) -> Result<(Option<Answer>, Option<CreatureId>), String> {
         let delivery = self.link.exchange(&self.wishes)?;
         if let Some(painting) = delivery.painting {
             self.scene.take_in(painting, now);
@@ -113,8 +123,12 @@ impl RunningWar {
         if let Some((report, image)) = delivery.report {
             (self.report, self.minimap.image) = (Some(report), Some(image));
         }
-        if let Some(Report { census, checksum, .. }) = &self.report {
-            let is_wanted = wants_tolls || (checksum.is_some() && census.turns <= TURNS_COUNTED_UNASKED);
+        if let Some(Report {
+            census, checksum, ..
+        }) = &self.report
+        {
+            let is_wanted =
+                wants_tolls || (checksum.is_some() && census.turns <= TURNS_COUNTED_UNASKED);
             self.counter.follow(census.tick, is_wanted);
         }
         Ok((delivery.answer, delivery.picked))

@@ -15,7 +15,9 @@ use crate::gui::platform::clock::Stopwatch;
 /// Not miniaudio's null backend, which would mix for nobody, nor JACK, which prints where it has no server.
 const BACKENDS: [Backend; 8] = {
     use Backend::{Alsa, Audio4, CoreAudio, DSound, Oss, PulseAudio, Sndio, Wasapi};
-    [Wasapi, DSound, CoreAudio, PulseAudio, Alsa, Sndio, Audio4, Oss]
+    [
+        Wasapi, DSound, CoreAudio, PulseAudio, Alsa, Sndio, Audio4, Oss,
+    ]
 };
 /// Short enough to keep time with the picture, and long enough to outlast a busy frame.
 const PERIOD_MILLISECONDS: u32 = 25;
@@ -36,7 +38,12 @@ impl Device {
         let counter = samples_taken.clone();
         let mut device = DeviceBuilder::playback()
             .f32()
-            .context(&ContextBuilder::new().preferred_backends(BACKENDS).build().ok()?)
+            .context(
+                &ContextBuilder::new()
+                    .preferred_backends(BACKENDS)
+                    .build()
+                    .ok()?,
+            )
             .playback_channels(1)
             .sample_rate(SampleRate::try_from(SAMPLE_RATE).ok()?)
             .period_size_millis(PERIOD_MILLISECONDS)
@@ -46,7 +53,11 @@ impl Device {
             })
             .ok()?;
         device.device_start().ok()?;
-        Some(Self { device, samples_taken, age })
+        Some(Self {
+            device,
+            samples_taken,
+            age,
+        })
     }
 
     /// False once it has stopped, or if it takes samples far faster than they could be heard:
@@ -59,19 +70,27 @@ impl Device {
 
 /// ALSA prints dozens of lines where there is no card, and `maudio` has no way to stop it.
 #[cfg(target_os = "linux")]
-#[expect(unsafe_code, reason = "ALSA's error handler can only be set through its C interface")]
+#[expect(
+    unsafe_code,
+    reason = "ALSA's error handler can only be set through its C interface"
+)]
 fn silence_alsa() {
     use std::ffi::{c_char, c_int};
 
     type Handler = extern "C" fn(*const c_char, c_int, *const c_char, c_int, *const c_char);
-    extern "C" fn ignore(_: *const c_char, _: c_int, _: *const c_char, _: c_int, _: *const c_char) {}
+    extern "C" fn ignore(_: *const c_char, _: c_int, _: *const c_char, _: c_int, _: *const c_char) {
+    }
 
     // SAFETY: miniaudio is about to load this same library, so its initialisers would run anyway.
-    let Ok(alsa) = (unsafe { libloading::Library::new("libasound.so.2") }) else { return };
+    let Ok(alsa) = (unsafe { libloading::Library::new("libasound.so.2") }) else {
+        return;
+    };
     // SAFETY: this is the signature in `alsa/error.h`, but that the handler is variadic, which stable Rust can't
     // define. In Linux's C calling conventions the caller clears the arguments away, and `ignore` reads none.
     unsafe {
-        if let Ok(set_handler) = alsa.get::<unsafe extern "C" fn(Handler) -> c_int>(b"snd_lib_error_set_handler\0") {
+        if let Ok(set_handler) =
+            alsa.get::<unsafe extern "C" fn(Handler) -> c_int>(b"snd_lib_error_set_handler\0")
+        {
             set_handler(ignore);
         }
     }

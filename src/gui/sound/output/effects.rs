@@ -9,12 +9,29 @@ type Row = (Timbre, f32, f32, u8, i8, f32);
 /// Its peak, and its notes.
 fn table(effect: Effect) -> (f32, &'static [Row]) {
     match effect {
-        Effect::Button => (0.16, &[(BELL, 0.0, 0.06, 79, 0, 1.0), (DRUM, 0.0, 0.04, 67, -5, 0.5)]),
+        Effect::Button => (
+            0.16,
+            &[
+                (BELL, 0.0, 0.06, 79, 0, 1.0),
+                (DRUM, 0.0, 0.04, 67, -5, 0.5),
+            ],
+        ),
         Effect::Swing => (0.16, &[(WHOOSH, 0.0, 0.17, 72, 14, 1.0)]),
-        Effect::Miss => (0.26, &[(WHOOSH, 0.0, 0.28, 96, -20, 1.0), (FLUTE, 0.04, 0.2, 76, -7, 0.25)]),
-        Effect::Guard => {
-            (0.34, &[(REED, 0.0, 0.14, 55, 7, 0.7), (METAL, 0.1, 0.36, 67, 0, 0.6), (PLUCK, 0.1, 0.36, 62, 0, 0.7)])
-        }
+        Effect::Miss => (
+            0.26,
+            &[
+                (WHOOSH, 0.0, 0.28, 96, -20, 1.0),
+                (FLUTE, 0.04, 0.2, 76, -7, 0.25),
+            ],
+        ),
+        Effect::Guard => (
+            0.34,
+            &[
+                (REED, 0.0, 0.14, 55, 7, 0.7),
+                (METAL, 0.1, 0.36, 67, 0, 0.6),
+                (PLUCK, 0.1, 0.36, 62, 0, 0.7),
+            ],
+        ),
         Effect::Heal => (
             0.32,
             &[
@@ -44,23 +61,53 @@ fn table(effect: Effect) -> (f32, &'static [Row]) {
                 (BELL, 0.32, 0.26, 86, -2, 0.45),
             ],
         ),
-        Effect::Block => {
-            (0.46, &[(METAL, 0.0, 0.3, 76, 0, 1.0), (BURST, 0.0, 0.05, 100, 0, 0.7), (DRUM, 0.0, 0.1, 57, -5, 0.6)])
-        }
-        Effect::Reward => {
-            (0.34, &[(BELL, 0.0, 0.16, 79, 0, 0.8), (BELL, 0.08, 0.5, 84, 0, 1.0), (BELL, 0.16, 0.55, 91, 0, 0.5)])
-        }
-        Effect::Hit => (0.55, &[(DRUM, 0.0, 0.17, 57, -14, 1.0), (BURST, 0.0, 0.11, 90, -12, 1.1)]),
-        Effect::HeavyHit => {
-            (0.7, &[(DRUM, 0.0, 0.38, 50, -16, 1.0), (BURST, 0.0, 0.28, 86, -24, 1.2), (DRUM, 0.05, 0.25, 45, -9, 0.5)])
-        }
+        Effect::Block => (
+            0.46,
+            &[
+                (METAL, 0.0, 0.3, 76, 0, 1.0),
+                (BURST, 0.0, 0.05, 100, 0, 0.7),
+                (DRUM, 0.0, 0.1, 57, -5, 0.6),
+            ],
+        ),
+        Effect::Reward => (
+            0.34,
+            &[
+                (BELL, 0.0, 0.16, 79, 0, 0.8),
+                (BELL, 0.08, 0.5, 84, 0, 1.0),
+                (BELL, 0.16, 0.55, 91, 0, 0.5),
+            ],
+        ),
+        Effect::Hit => (
+            0.55,
+            &[
+                (DRUM, 0.0, 0.17, 57, -14, 1.0),
+                (BURST, 0.0, 0.11, 90, -12, 1.1),
+            ],
+        ),
+        Effect::HeavyHit => (
+            0.7,
+            &[
+                (DRUM, 0.0, 0.38, 50, -16, 1.0),
+                (BURST, 0.0, 0.28, 86, -24, 1.2),
+                (DRUM, 0.05, 0.25, 45, -9, 0.5),
+            ],
+        ),
         Effect::Bomb => (
             0.75,
-            &[(BURST, 0.0, 0.18, 92, -20, 0.7), (BURST, 0.01, 1.0, 69, -30, 1.5), (DRUM, 0.0, 0.7, 45, -16, 1.0)],
+            &[
+                (BURST, 0.0, 0.18, 92, -20, 0.7),
+                (BURST, 0.01, 1.0, 69, -30, 1.5),
+                (DRUM, 0.0, 0.7, 45, -16, 1.0),
+            ],
         ),
-        Effect::Death => {
-            (0.42, &[(REED, 0.0, 0.45, 69, -21, 0.8), (DRUM, 0.36, 0.26, 48, -9, 1.0), (BURST, 0.36, 0.3, 70, -9, 0.5)])
-        }
+        Effect::Death => (
+            0.42,
+            &[
+                (REED, 0.0, 0.45, 69, -21, 0.8),
+                (DRUM, 0.36, 0.26, 48, -9, 1.0),
+                (BURST, 0.36, 0.3, 70, -9, 0.5),
+            ],
+        ),
         Effect::Defeat => (
             0.4,
             &[
@@ -102,6 +149,9 @@ pub fn render(effect: Effect) -> Vec<f32> {
         level,
     };
     let notes: Vec<_> = rows.iter().map(note).collect();
-    let seconds = notes.iter().map(|note| note.start + note.length).fold(0.0, f32::max);
+    let seconds = notes
+        .iter()
+        .map(|note| note.start + note.length)
+        .fold(0.0, f32::max);
     synth::scaled_to_peak(synth::render(&notes, seconds), peak)
 }

@@ -58,36 +58,54 @@ impl Mixer {
 
     pub fn play(&mut self, samples: Vec<f32>, hushes_music: bool) {
         if self.effects.len() < MOST_EFFECTS {
-            self.effects.push(PlayingEffect { samples: samples.into_iter(), hushes_music });
+            self.effects.push(PlayingEffect {
+                samples: samples.into_iter(),
+                hushes_music,
+            });
         }
     }
 
     pub fn start_music(&mut self, samples: Vec<f32>) {
-        self.music.push(PlayingMusic { samples, position: 0, is_stopping: false, fade: Ramp::default() });
+        self.music.push(PlayingMusic {
+            samples,
+            position: 0,
+            is_stopping: false,
+            fade: Ramp::default(),
+        });
     }
 
     pub fn stop_music(&mut self) {
-        self.music.iter_mut().for_each(|music| music.is_stopping = true);
+        self.music
+            .iter_mut()
+            .for_each(|music| music.is_stopping = true);
     }
 
     pub fn fill(&mut self, output: &mut [f32]) {
         output.fill(0.0);
         let is_hushed = self.effects.iter().any(|effect| effect.hushes_music);
         for music in &mut self.music {
-            music.fade.target = if music.is_stopping || is_hushed { 0.0 } else { 1.0 };
+            music.fade.target = if music.is_stopping || is_hushed {
+                0.0
+            } else {
+                1.0
+            };
             for sum in output.iter_mut() {
                 *sum += music.samples[music.position] * music.fade.advance(MUSIC_FADE_SECONDS);
                 music.position = (music.position + 1) % music.samples.len();
             }
         }
         for effect in &mut self.effects {
-            output.iter_mut().zip(&mut effect.samples).for_each(|(sum, sample)| *sum += sample);
+            output
+                .iter_mut()
+                .zip(&mut effect.samples)
+                .for_each(|(sum, sample)| *sum += sample);
         }
         for sum in output {
             // Rounds off a pile of effects that would otherwise clip.
             *sum = sum.tanh() * self.gain.advance(GAIN_SECONDS);
         }
         self.effects.retain(|effect| effect.samples.len() > 0);
-        self.music.retain(|music| !(music.is_stopping && music.fade.is_off()));
+        self.music
+            .retain(|music| !(music.is_stopping && music.fade.is_off()));
     }
 }

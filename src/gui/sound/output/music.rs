@@ -12,8 +12,11 @@ const ECHO_LEVEL: f32 = 0.22;
 /// The pitch of a name such as `A4` or `G#3`.
 fn pitch(name: &str) -> f32 {
     let (letter, octave) = name.split_at(name.len() - 1);
-    let semitone =
-        ["C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B"].iter().position(|&it| it == letter);
+    let semitone = [
+        "C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B",
+    ]
+    .iter()
+    .position(|&it| it == letter);
     let octave: usize = octave.parse().expect("a note's name ends in its octave");
     (12 * (octave + 1) + semitone.expect("a note's name starts with its letter")) as f32
 }
@@ -21,8 +24,18 @@ fn pitch(name: &str) -> f32 {
 /// Adds one bar, from `start` in seconds.
 fn arrange_bar(notes: &mut Vec<Note>, tune: &Tune, (chord, melody): (&str, &str), start: f32) {
     let mut add = |timbre, step: usize, steps: f32, pitch, slide, level| {
-        let (start, length) = (start + step as f32 * tune.step_seconds, steps * tune.step_seconds);
-        notes.push(Note { timbre, start, length, pitch, slide, level });
+        let (start, length) = (
+            start + step as f32 * tune.step_seconds,
+            steps * tune.step_seconds,
+        );
+        notes.push(Note {
+            timbre,
+            start,
+            length,
+            pitch,
+            slide,
+            level,
+        });
     };
     let chord: Vec<_> = chord.split(' ').map(pitch).collect();
     for &pitch in &chord[1..] {
@@ -43,9 +56,23 @@ fn arrange_bar(notes: &mut Vec<Note>, tune: &Tune, (chord, melody): (&str, &str)
         }
     }
     let words: Vec<_> = melody.split_whitespace().collect();
-    for (step, word) in words.iter().enumerate().filter(|(_, word)| !["-", "."].contains(word)) {
-        let held = words[step + 1..].iter().take_while(|&&next| next == "-").count();
-        add(tune.lead, step, held as f32 + tune.lead_steps, pitch(word), 0.0, 0.5);
+    for (step, word) in words
+        .iter()
+        .enumerate()
+        .filter(|(_, word)| !["-", "."].contains(word))
+    {
+        let held = words[step + 1..]
+            .iter()
+            .take_while(|&&next| next == "-")
+            .count();
+        add(
+            tune.lead,
+            step,
+            held as f32 + tune.lead_steps,
+            pitch(word),
+            0.0,
+            0.5,
+        );
     }
 }
 
@@ -60,6 +87,15 @@ pub fn render(theme: Theme) -> Vec<f32> {
         arrange_bar(&mut notes, &tune, bar, index as f32 * bar_seconds);
     }
     let dry = synth::render(&notes, bars.len() as f32 * bar_seconds);
-    let echo = dry.iter().cycle().skip(dry.len() - synth::sample_count(ECHO_STEPS * tune.step_seconds));
-    synth::scaled_to_peak(dry.iter().zip(echo).map(|(dry, echo)| dry + ECHO_LEVEL * echo).collect(), PEAK)
+    let echo = dry
+        .iter()
+        .cycle()
+        .skip(dry.len() - synth::sample_count(ECHO_STEPS * tune.step_seconds));
+    synth::scaled_to_peak(
+        dry.iter()
+            .zip(echo)
+            .map(|(dry, echo)| dry + ECHO_LEVEL * echo)
+            .collect(),
+        PEAK,
+    )
 }

@@ -18,7 +18,11 @@ const POLL_WAIT: Duration = Duration::from_millis(100);
 pub fn play(orders: &Receiver<Order>) {
     let mut player = Player::default();
     loop {
-        match orders.recv_timeout(if player.device.is_some() { POLL_WAIT } else { Duration::MAX }) {
+        match orders.recv_timeout(if player.device.is_some() {
+            POLL_WAIT
+        } else {
+            Duration::MAX
+        }) {
             Ok(order) => player.obey(order),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return,
@@ -79,6 +83,7 @@ impl Player {
             lock(&self.mixer).start_music(samples);
         }
         let is_muted = lock(&self.mixer).is_muted();
-        self.device.take_if(|device| is_muted || !device.is_playing());
+        self.device
+            .take_if(|device| is_muted || !device.is_playing());
     }
 }

@@ -22,7 +22,11 @@ pub struct Timbre {
 }
 
 const fn tone(partials: &'static [(f32, f32)], attack: f32, decay: f32) -> Timbre {
-    Timbre { source: Source::Partials(partials), attack, decay }
+    Timbre {
+        source: Source::Partials(partials),
+        attack,
+        decay,
+    }
 }
 
 pub const PLUCK: Timbre = tone(&[(1.0, 1.0), (2.0, 0.5), (3.0, 0.25)], 0.006, 3.5);
@@ -32,9 +36,21 @@ pub const REED: Timbre = tone(&[(1.0, 1.0), (3.0, 0.33), (5.0, 0.16)], 0.012, 1.
 pub const PAD: Timbre = tone(&[(1.0, 1.0), (2.0, 0.2)], 0.45, 0.6);
 /// Its overtones carry it on a laptop's speakers.
 pub const DRUM: Timbre = tone(&[(1.0, 1.0), (2.0, 0.45), (3.1, 0.25)], 0.003, 4.5);
-pub const METAL: Timbre = tone(&[(1.0, 1.0), (1.51, 0.6), (2.76, 0.6), (4.07, 0.3)], 0.002, 5.0);
-pub const BURST: Timbre = Timbre { source: Source::Noise, attack: 0.003, decay: 5.0 };
-pub const WHOOSH: Timbre = Timbre { source: Source::Noise, attack: 0.08, decay: 1.5 };
+pub const METAL: Timbre = tone(
+    &[(1.0, 1.0), (1.51, 0.6), (2.76, 0.6), (4.07, 0.3)],
+    0.002,
+    5.0,
+);
+pub const BURST: Timbre = Timbre {
+    source: Source::Noise,
+    attack: 0.003,
+    decay: 5.0,
+};
+pub const WHOOSH: Timbre = Timbre {
+    source: Source::Noise,
+    attack: 0.08,
+    decay: 1.5,
+};
 
 #[derive(Clone, Copy)]
 pub struct Note {
@@ -57,16 +73,24 @@ pub fn sample_count(seconds: f32) -> usize {
 }
 
 fn smoothstep(x: f32) -> f32 {
-    if x >= 1.0 { 1.0 } else { x * x * (3.0 - 2.0 * x) }
+    if x >= 1.0 {
+        1.0
+    } else {
+        x * x * (3.0 - 2.0 * x)
+    }
 }
 
 impl Note {
     /// What runs past the end of `samples` comes round to their start, as a loop needs.
     fn add_to(&self, samples: &mut [f32]) {
         let (first, count) = (sample_count(self.start), sample_count(self.length));
-        let (attack, release) = (self.timbre.attack * SAMPLE_RATE as f32, RELEASE * count as f32);
+        let (attack, release) = (
+            self.timbre.attack * SAMPLE_RATE as f32,
+            RELEASE * count as f32,
+        );
         // In `f64`, as these are compounded at every sample.
-        let mut cycles_a_sample = 440.0 * f64::from((self.pitch - 69.0) / 12.0).exp2() / f64::from(SAMPLE_RATE);
+        let mut cycles_a_sample =
+            440.0 * f64::from((self.pitch - 69.0) / 12.0).exp2() / f64::from(SAMPLE_RATE);
         let slide = (f64::from(self.slide) / 12.0 / count as f64).exp2();
         let decay = (-f64::from(self.timbre.decay) / count as f64).exp();
         let (mut cycles, mut fade, mut noise) = (0.0, 1.0, Noise::new(first));
@@ -75,15 +99,24 @@ impl Note {
                 Source::Noise => noise.next(cycles_a_sample as f32),
                 Source::Partials(partials) => {
                     let partial = |&(multiple, level): &(f32, f32)| {
-                        let level = if multiple > 1.0 { level * fade as f32 } else { level };
+                        let level = if multiple > 1.0 {
+                            level * fade as f32
+                        } else {
+                            level
+                        };
                         level * (TAU * (cycles * f64::from(multiple)).fract() as f32).sin()
                     };
                     partials.iter().map(partial).sum()
                 }
             };
-            let envelope = smoothstep(index as f32 / attack) * smoothstep((count - 1 - index) as f32 / release);
+            let envelope = smoothstep(index as f32 / attack)
+                * smoothstep((count - 1 - index) as f32 / release);
             samples[(first + index) % samples.len()] += wave * envelope * fade as f32 * self.level;
-            (cycles, cycles_a_sample, fade) = (cycles + cycles_a_sample, cycles_a_sample * slide, fade * decay);
+            (cycles, cycles_a_sample, fade) = (
+                cycles + cycles_a_sample,
+                cycles_a_sample * slide,
+                fade * decay,
+            );
         }
     }
 }
@@ -98,11 +131,19 @@ struct Noise {
 
 impl Noise {
     fn new(seed: usize) -> Self {
-        Self { random: seed as u32, low: 0.0, band: 0.0, smoothed: 0.0 }
+        Self {
+            random: seed as u32,
+            low: 0.0,
+            band: 0.0,
+            smoothed: 0.0,
+        }
     }
 
     fn next(&mut self, cycles_a_sample: f32) -> f32 {
-        self.random = self.random.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        self.random = self
+            .random
+            .wrapping_mul(1_664_525)
+            .wrapping_add(1_013_904_223);
         let white = self.random as i32 as f32 / i32::MAX as f32;
         // Any higher and the filter would be unstable.
         let tuning = (TAU * cycles_a_sample).min(0.8);
@@ -121,7 +162,9 @@ pub fn render(notes: &[Note], seconds: f32) -> Vec<f32> {
 }
 
 pub fn peak(samples: &[f32]) -> f32 {
-    samples.iter().fold(0.0, |peak, sample| peak.max(sample.abs()))
+    samples
+        .iter()
+        .fold(0.0, |peak, sample| peak.max(sample.abs()))
 }
 
 pub fn scaled_to_peak(mut samples: Vec<f32>, wanted: f32) -> Vec<f32> {

@@ -7,9 +7,17 @@ use super::{effects, music};
 use crate::gui::sound::order::Effect::{self, *};
 use crate::gui::sound::order::Theme;
 
-const EFFECTS: [Effect; 15] =
-    [Button, Swing, Miss, Guard, Heal, Poison, Stun, Block, Reward, Hit, HeavyHit, Bomb, Death, Defeat, Victory];
-const THEMES: [Theme; 5] = [Theme::Title, Theme::Fight, Theme::Arcade, Theme::Lair, Theme::Boss];
+const EFFECTS: [Effect; 15] = [
+    Button, Swing, Miss, Guard, Heal, Poison, Stun, Block, Reward, Hit, HeavyHit, Bomb, Death,
+    Defeat, Victory,
+];
+const THEMES: [Theme; 5] = [
+    Theme::Title,
+    Theme::Fight,
+    Theme::Arcade,
+    Theme::Lair,
+    Theme::Boss,
+];
 
 fn dot(a: &[f32], b: &[f32]) -> f32 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
@@ -21,7 +29,10 @@ fn loudness(samples: &[f32]) -> f32 {
 
 /// A click is a large step between two samples.
 fn largest_step(samples: &[f32]) -> f32 {
-    samples.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, f32::max)
+    samples
+        .windows(2)
+        .map(|pair| (pair[1] - pair[0]).abs())
+        .fold(0.0, f32::max)
 }
 
 fn mixed(mixer: &mut Mixer, seconds: f32) -> Vec<f32> {
@@ -34,10 +45,23 @@ fn mixed(mixer: &mut Mixer, seconds: f32) -> Vec<f32> {
 fn each_effect_is_short_audible_in_range_and_silent_at_both_ends() {
     for effect in EFFECTS {
         let samples = effects::render(effect);
-        assert!(samples.len() < sample_count(if effect.is_verdict() { 2.5 } else { 1.1 }), "{effect:?}");
-        assert!(loudness(&samples) > 0.025 && peak(&samples) < 0.8, "{effect:?}: {}", loudness(&samples));
-        assert!(peak(&samples[..4]) < 0.005 && peak(&samples[samples.len() - 4..]) < 0.005, "{effect:?}");
-        assert!((samples.iter().sum::<f32>() / samples.len() as f32).abs() < 0.005, "{effect:?} is off centre");
+        assert!(
+            samples.len() < sample_count(if effect.is_verdict() { 2.5 } else { 1.1 }),
+            "{effect:?}"
+        );
+        assert!(
+            loudness(&samples) > 0.025 && peak(&samples) < 0.8,
+            "{effect:?}: {}",
+            loudness(&samples)
+        );
+        assert!(
+            peak(&samples[..4]) < 0.005 && peak(&samples[samples.len() - 4..]) < 0.005,
+            "{effect:?}"
+        );
+        assert!(
+            (samples.iter().sum::<f32>() / samples.len() as f32).abs() < 0.005,
+            "{effect:?} is off centre"
+        );
     }
 }
 
@@ -55,13 +79,30 @@ fn no_two_effects_are_alike() {
 #[test]
 fn each_theme_is_quiet_and_unbroken_and_joins_without_a_click() {
     for theme in THEMES {
-        assert!(tune(theme).bars.iter().all(|bar| bar.1.split_whitespace().count() == STEPS_A_BAR), "{theme:?}");
+        assert!(
+            tune(theme)
+                .bars
+                .iter()
+                .all(|bar| bar.1.split_whitespace().count() == STEPS_A_BAR),
+            "{theme:?}"
+        );
         let samples = music::render(theme);
-        assert!(peak(&samples) < 0.25 && largest_step(&samples) < 0.04, "{theme:?}");
-        assert!(samples.chunks(sample_count(1.0)).all(|second| loudness(second) > 0.01), "{theme:?}");
+        assert!(
+            peak(&samples) < 0.25 && largest_step(&samples) < 0.04,
+            "{theme:?}"
+        );
+        assert!(
+            samples
+                .chunks(sample_count(1.0))
+                .all(|second| loudness(second) > 0.01),
+            "{theme:?}"
+        );
         let (before, after) = (&samples[samples.len() - 48..], &samples[..48]);
         let step = (after[0] - before[47]).abs();
-        assert!(step <= 1.1 * largest_step(before).max(largest_step(after)), "{theme:?}: {step}");
+        assert!(
+            step <= 1.1 * largest_step(before).max(largest_step(after)),
+            "{theme:?}: {step}"
+        );
     }
 }
 
@@ -77,7 +118,11 @@ fn music_loops_and_every_change_of_level_is_smooth() {
     mixer.start_music(vec![0.1; 7]);
     assert_eq!(settle(&mut mixer), 10.0);
     mixer.play(vec![0.0; sample_count(1.1)], true);
-    assert_eq!([settle(&mut mixer), settle(&mut mixer)], [0.0, 10.0], "a verdict hushes the music for a while");
+    assert_eq!(
+        [settle(&mut mixer), settle(&mut mixer)],
+        [0.0, 10.0],
+        "a verdict hushes the music for a while"
+    );
     mixer.stop_music();
     mixer.start_music(vec![-0.2; 7]);
     assert_eq!(settle(&mut mixer), -20.0);

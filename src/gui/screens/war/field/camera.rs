@@ -37,7 +37,10 @@ impl Camera {
 
     /// Goes up close to the selected creature, and stays with it.
     pub fn approach(&mut self) {
-        (self.goal, self.is_following) = (Some(self.placed.map_or(APPROACH, |(_, zoom)| zoom.max(APPROACH))), true);
+        (self.goal, self.is_following) = (
+            Some(self.placed.map_or(APPROACH, |(_, zoom)| zoom.max(APPROACH))),
+            true,
+        );
     }
 
     /// `drag` is how far the field has been pulled. Without `glides` the camera jumps.
@@ -50,19 +53,33 @@ impl Camera {
         followed: Option<Pos2>,
         glides: bool,
     ) -> Lens {
-        if self.field.replace(field).is_some_and(|before| before != field) {
-            *self = Self { field: Some(field), ..Self::default() };
+        if self
+            .field
+            .replace(field)
+            .is_some_and(|before| before != field)
+        {
+            *self = Self {
+                field: Some(field),
+                ..Self::default()
+            };
         }
         let screen = response.rect;
-        let fitted =
-            (((screen.size() - Vec2::splat(20.0)).max(Vec2::splat(1.0)) / field.size()).min_elem()).min(CLOSEST);
+        let fitted = (((screen.size() - Vec2::splat(20.0)).max(Vec2::splat(1.0)) / field.size())
+            .min_elem())
+        .min(CLOSEST);
         let (mut middle, before) = self.placed.unwrap_or((field.center(), fitted));
         let pressed = |key| f32::from(keys.pressed(ui, key));
-        let pan = vec2(pressed(Key::D) - pressed(Key::A), pressed(Key::S) - pressed(Key::W)) * 80.0 - drag;
+        let pan = vec2(
+            pressed(Key::D) - pressed(Key::A),
+            pressed(Key::S) - pressed(Key::W),
+        ) * 80.0
+            - drag;
         let pointer = response.hover_pos();
-        let wheel =
-            pointer.map_or(1.0, |_| ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 150.0).exp()));
-        let change = wheel * 1.6_f32.powf(pressed(Key::Plus).max(pressed(Key::Equals)) - pressed(Key::Minus));
+        let wheel = pointer.map_or(1.0, |_| {
+            ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 150.0).exp())
+        });
+        let change = wheel
+            * 1.6_f32.powf(pressed(Key::Plus).max(pressed(Key::Equals)) - pressed(Key::Minus));
         let mut zoom = (before * change).clamp(fitted.min(before), CLOSEST);
         // The cell under the pointer stays under it.
         let pivot = pointer.map_or(Vec2::ZERO, |pointer| pointer - screen.center());
@@ -74,21 +91,33 @@ impl Camera {
         if let Some(target) = followed {
             let goal = self.goal.unwrap_or(zoom).max(fitted);
             let is_near = middle.distance(target) * zoom < 0.5 && (goal / zoom - 1.0).abs() < 0.01;
-            let part =
-                if glides && !is_near { 1.0 - (-ui.input(|input| input.stable_dt) / GLIDE_SECONDS).exp() } else { 1.0 };
+            let part = if glides && !is_near {
+                1.0 - (-ui.input(|input| input.stable_dt) / GLIDE_SECONDS).exp()
+            } else {
+                1.0
+            };
             let closer = zoom * (goal / zoom).powf(part);
             // On the screen the target slides straight to the middle, whatever the zoom does.
-            (middle, zoom) = (target + (middle - target) * (1.0 - part) * zoom / closer, closer);
+            (middle, zoom) = (
+                target + (middle - target) * (1.0 - part) * zoom / closer,
+                closer,
+            );
             if !is_near {
                 ui.ctx().request_repaint();
             }
         }
         if change < 1.0 && zoom <= fitted && followed.is_none() {
             (self.placed, middle, zoom) = (None, field.center(), fitted);
-        } else if self.placed.is_some() || pan != Vec2::ZERO || zoom != before || followed.is_some() {
+        } else if self.placed.is_some() || pan != Vec2::ZERO || zoom != before || followed.is_some()
+        {
             middle = field.clamp(middle);
             self.placed = Some((middle, zoom));
         }
-        Lens { screen, middle, zoom, pixels_a_point: ui.pixels_per_point() }
+        Lens {
+            screen,
+            middle,
+            zoom,
+            pixels_a_point: ui.pixels_per_point(),
+        }
     }
 }

@@ -24,15 +24,26 @@ struct Layer {
 
 impl Layer {
     /// Starts on `wanted`, unless what it has `will_do`.
-    fn keep_up(&mut self, ui: &Ui, terrain: &Terrain, wanted: Patch, will_do: impl Fn(Patch) -> bool) {
+    fn keep_up(
+        &mut self,
+        ui: &Ui,
+        terrain: &Terrain,
+        wanted: Patch,
+        will_do: impl Fn(Patch) -> bool,
+    ) {
         if let Some(Ok((image, cells))) = self.task.poll() {
-            self.texture = Some((ui.ctx().load_texture("ground", image, TextureOptions::LINEAR), cells));
+            self.texture = Some((
+                ui.ctx()
+                    .load_texture("ground", image, TextureOptions::LINEAR),
+                cells,
+            ));
         }
         if !self.task.is_busy() && !self.asked.is_some_and(will_do) {
             let terrain = terrain.clone();
             self.asked = Some(wanted);
-            self.task =
-                Task::start(move |_| Ok::<_, String>((landscape::paint(&terrain, wanted.0, wanted.1), wanted.0)));
+            self.task = Task::start(move |_| {
+                Ok::<_, String>((landscape::paint(&terrain, wanted.0, wanted.1), wanted.0))
+            });
         }
     }
 
@@ -55,7 +66,9 @@ impl Ground {
         match &self.terrain {
             Some(known) if known == terrain => return,
             // While it is painted on, the old picture stays until the new one is ready.
-            Some(known) if known.size() == terrain.size() => (self.rough.asked, self.sharp.asked) = (None, None),
+            Some(known) if known.size() == terrain.size() => {
+                (self.rough.asked, self.sharp.asked) = (None, None)
+            }
             _ => *self = Self::default(),
         }
         self.terrain = Some(terrain.clone());
@@ -69,12 +82,22 @@ impl Ground {
         let Some(terrain) = &self.terrain else { return };
         let (field, scale) = (rect_of(&whole(terrain.size())), lens.texels_a_cell());
         let seen = lens.cells().intersect(field);
-        self.rough.keep_up(ui, terrain, (field, ROUGH / field.size().max_elem()), |_| true);
+        self.rough.keep_up(
+            ui,
+            terrain,
+            (field, ROUGH / field.size().max_elem()),
+            |_| true,
+        );
         let wanted = (lens.cells().scale_from_center(1.16).intersect(field), scale);
         self.sharp.keep_up(ui, terrain, wanted, |(cells, own)| {
             cells.contains_rect(seen) && (0.85..1.2).contains(&(own / scale))
         });
-        if !self.sharp.texture.as_ref().is_some_and(|(_, cells)| cells.contains_rect(seen)) {
+        if !self
+            .sharp
+            .texture
+            .as_ref()
+            .is_some_and(|(_, cells)| cells.contains_rect(seen))
+        {
             self.rough.paint(ui.painter(), |cells| lens.place(cells));
         }
         self.sharp.paint(ui.painter(), |cells| lens.place(cells));

@@ -24,8 +24,10 @@ const PAVING: Colour = rgb(0x66, 0x56, 0x44);
 #[inline(always)]
 fn noise(x: f32, y: f32) -> f32 {
     let (column, row) = (x as u32, y as u32);
-    let [across, down] = [x - column as f32, y - row as f32].map(|part| part * part * (3.0 - 2.0 * part));
-    let along = |row: u32| scatter(column, row) * (1.0 - across) + scatter(column + 1, row) * across;
+    let [across, down] =
+        [x - column as f32, y - row as f32].map(|part| part * part * (3.0 - 2.0 * part));
+    let along =
+        |row: u32| scatter(column, row) * (1.0 - across) + scatter(column + 1, row) * across;
     along(row) * (1.0 - down) + along(row + 1) * down
 }
 
@@ -46,9 +48,12 @@ impl Around {
             [(0, 0), (across, 0), (0, down), (across, down)].map(|(x, y)| self.has(x, y));
         let along = |from: bool, to: bool| lerp(f32::from(from)..=f32::from(to), near.x);
         let gap = Vec2::splat(0.5) - near;
-        let gaps =
-            [(beside, gap.x), (above, gap.y), (corner, gap.length())].map(|(is, gap)| if is { 0.5 } else { gap });
-        (lerp(along(own, beside)..=along(above, corner), near.y), 2.0 * gaps[0].min(gaps[1]).min(gaps[2]))
+        let gaps = [(beside, gap.x), (above, gap.y), (corner, gap.length())]
+            .map(|(is, gap)| if is { 0.5 } else { gap });
+        (
+            lerp(along(own, beside)..=along(above, corner), near.y),
+            2.0 * gaps[0].min(gaps[1]).min(gaps[2]),
+        )
     }
 }
 
@@ -67,14 +72,25 @@ fn sites(terrain: &Terrain) -> Vec<Site> {
         let around = |sorts: &[Tile]| {
             let is = |bit: usize| {
                 let near = |at: usize, step: usize, count: usize| (at + step).clamp(1, count) - 1;
-                let (column, row) = (near(index % columns, bit % 3, columns), near(index / columns, bit / 3, rows));
+                let (column, row) = (
+                    near(index % columns, bit % 3, columns),
+                    near(index / columns, bit / 3, rows),
+                );
                 u16::from(sorts.contains(&terrain.tiles[row * columns + column])) << bit
             };
             Around((0..9).map(is).sum())
         };
-        let (water, wet, walls) =
-            (around(&[Tile::Water]), around(&[Tile::Water, Tile::Crossing, Tile::Wall]), around(&[Tile::Wall]));
-        Site { tile: terrain.tiles[index], water, wet, walls }
+        let (water, wet, walls) = (
+            around(&[Tile::Water]),
+            around(&[Tile::Water, Tile::Crossing, Tile::Wall]),
+            around(&[Tile::Wall]),
+        );
+        Site {
+            tile: terrain.tiles[index],
+            water,
+            wet,
+            walls,
+        }
     };
     (0..terrain.tiles.len()).map(site).collect()
 }
@@ -93,11 +109,24 @@ pub fn paint(terrain: &Terrain, cells: Rect, scale: f32) -> ColorImage {
     let (sites, counts, field) = (sites(terrain), terrain.counts(), terrain.size());
     // For each column and each row of texels: its place in cells, its tile, and how far into that it is.
     let [columns, rows] = [0, 1].map(|axis| {
-        let (edges, texels) = (&terrain.edges[axis], (cells.size()[axis] * scale).ceil().max(1.0));
+        let (edges, texels) = (
+            &terrain.edges[axis],
+            (cells.size()[axis] * scale).ceil().max(1.0),
+        );
         let place = |texel: usize| {
-            let at = lerp(cells.min[axis]..=cells.max[axis], (texel as f32 + 0.5) / texels);
-            let tile = edges.partition_point(|&edge| edge as f32 <= at).clamp(1, counts[axis]) - 1;
-            (at, tile, (at - edges[tile] as f32) / (edges[tile + 1] - edges[tile]) as f32)
+            let at = lerp(
+                cells.min[axis]..=cells.max[axis],
+                (texel as f32 + 0.5) / texels,
+            );
+            let tile = edges
+                .partition_point(|&edge| edge as f32 <= at)
+                .clamp(1, counts[axis])
+                - 1;
+            (
+                at,
+                tile,
+                (at - edges[tile] as f32) / (edges[tile + 1] - edges[tile]) as f32,
+            )
         };
         (0..texels as usize).map(place).collect::<Vec<_>>()
     });
@@ -110,7 +139,12 @@ pub fn paint(terrain: &Terrain, cells: Rect, scale: f32) -> ColorImage {
     let mut texels = Vec::with_capacity(columns.len() * rows.len());
     for &(y, row, down) in &rows {
         texels.extend(columns.iter().map(|&(x, column, across)| {
-            let colour = shade(sites[row * counts[0] + column], vec2(x, y), vec2(across, down), &scales);
+            let colour = shade(
+                sites[row * counts[0] + column],
+                vec2(x, y),
+                vec2(across, down),
+                &scales,
+            );
             Color32::from_rgb(colour.x as u8, colour.y as u8, colour.z as u8)
         }));
     }
@@ -127,28 +161,53 @@ fn shade(site: Site, at: Vec2, within: Vec2, scales: &Scales) -> Colour {
         Tile::Wall => return wall(site.walls, at, within, scales) * grain,
         Tile::Crossing => PAVING * masonry(at, scales) * grain,
         Tile::Ground | Tile::Water => {
-            let lushness =
-                0.55 * hills(scales.hills) + 0.3 * hills(scales.hills / 3.7) + 0.15 * hills(scales.hills / 13.0);
-            GRASS[0].lerp(GRASS[1], remap_clamp(lushness, 0.2..=0.8, 0.0..=1.0)) * grain * tuft(at, scales.texel)
+            let lushness = 0.55 * hills(scales.hills)
+                + 0.3 * hills(scales.hills / 3.7)
+                + 0.15 * hills(scales.hills / 13.0);
+            GRASS[0].lerp(GRASS[1], remap_clamp(lushness, 0.2..=0.8, 0.0..=1.0))
+                * grain
+                * tuft(at, scales.texel)
         }
     };
     if site.water.0 != 0 && site.tile != Tile::Crossing {
         let shore = hills(scales.tile * 0.7);
-        colour = colour.lerp(BANK * grain, remap_clamp(site.water.at(within).0 + 0.3 * shore, 0.32..=0.62, 0.0..=0.85));
+        colour = colour.lerp(
+            BANK * grain,
+            remap_clamp(
+                site.water.at(within).0 + 0.3 * shore,
+                0.32..=0.62,
+                0.0..=0.85,
+            ),
+        );
         let (amount, distance) = site.wet.at(within);
         let depth = (2.0 * amount - 1.0).min(distance) - 0.06 - 0.3 * shore;
         if site.tile == Tile::Water && depth > 0.0 {
             let wave = scales.course / 2.4;
-            let ripple = remap_clamp(noise(at.x / wave / 3.5, at.y / wave), 0.76..=0.95, 0.0..=0.2);
-            let water = WATER[0].lerp(WATER[1], (1.7 * depth).min(1.0)).lerp(FOAM, ripple.max(0.5 - 7.0 * depth));
+            let ripple = remap_clamp(
+                noise(at.x / wave / 3.5, at.y / wave),
+                0.76..=0.95,
+                0.0..=0.2,
+            );
+            let water = WATER[0]
+                .lerp(WATER[1], (1.7 * depth).min(1.0))
+                .lerp(FOAM, ripple.max(0.5 - 7.0 * depth));
             colour = colour.lerp(water, (depth * scales.tile / scales.texel / 2.0).min(1.0));
         }
     }
     if site.walls.0 != 0 {
         // The moon is in the north-west.
-        let shadow =
-            |across, down, distance: f32| if site.walls.has(across, down) { (0.42 - distance).max(0.0) } else { 0.0 };
-        colour *= 1.0 - 1.3 * shadow(0, -1, within.y).max(shadow(-1, 0, within.x)).max(shadow(-1, -1, within.length()));
+        let shadow = |across, down, distance: f32| {
+            if site.walls.has(across, down) {
+                (0.42 - distance).max(0.0)
+            } else {
+                0.0
+            }
+        };
+        colour *= 1.0
+            - 1.3
+                * shadow(0, -1, within.y)
+                    .max(shadow(-1, 0, within.x))
+                    .max(shadow(-1, -1, within.length()));
     }
     colour
 }
@@ -157,7 +216,9 @@ fn wall(walls: Around, at: Vec2, within: Vec2, scales: &Scales) -> Colour {
     const RIM: f32 = 0.09;
     let light = match () {
         () if !walls.has(0, 1) && within.y > 0.7 => 0.55,
-        () if (!walls.has(0, -1) && within.y < RIM) || (!walls.has(-1, 0) && within.x < RIM) => 1.25,
+        () if (!walls.has(0, -1) && within.y < RIM) || (!walls.has(-1, 0) && within.x < RIM) => {
+            1.25
+        }
         () if !walls.has(1, 0) && within.x > 1.0 - RIM => 0.75,
         () => 1.0,
     };
@@ -165,7 +226,14 @@ fn wall(walls: Around, at: Vec2, within: Vec2, scales: &Scales) -> Colour {
 }
 
 /// How light a point of some courses of stone is.
-fn masonry(at: Vec2, &Scales { course: height, texel, .. }: &Scales) -> f32 {
+fn masonry(
+    at: Vec2,
+    &Scales {
+        course: height,
+        texel,
+        ..
+    }: &Scales,
+) -> f32 {
     let down = at.y / height;
     let across = at.x / height / 1.6 + 0.5 * (down as u32 % 2) as f32;
     let joint = (down.fract().min(1.6 * across.fract()) * height) < texel.max(height / 14.0);
@@ -178,7 +246,15 @@ fn tuft(at: Vec2, texel: f32) -> f32 {
     if texel > 0.07 || scatter(y, x) > 0.3 {
         return 1.0;
     }
-    let from_root = vec2(at.x.fract(), at.y.fract()) - vec2(0.25 + 0.5 * scatter(x, !y), 0.3 + 0.6 * scatter(!x, y));
-    let off_blade = from_root.x.abs().min((from_root.x.abs() - 0.04 + 0.55 * from_root.y).abs());
-    if (-0.2..0.0).contains(&from_root.y) { 1.0 + 0.35 * (1.0 - off_blade / texel.max(0.022)).max(0.0) } else { 1.0 }
+    let from_root = vec2(at.x.fract(), at.y.fract())
+        - vec2(0.25 + 0.5 * scatter(x, !y), 0.3 + 0.6 * scatter(!x, y));
+    let off_blade = from_root
+        .x
+        .abs()
+        .min((from_root.x.abs() - 0.04 + 0.55 * from_root.y).abs());
+    if (-0.2..0.0).contains(&from_root.y) {
+        1.0 + 0.35 * (1.0 - off_blade / texel.max(0.022)).max(0.0)
+    } else {
+        1.0
+    }
 }

@@ -8,20 +8,42 @@ pub struct Sprites(Vec<Mesh>);
 
 impl Sprites {
     fn mesh(&mut self, texture: TextureId) -> &mut Mesh {
-        let place = self.0.iter().position(|mesh| mesh.texture_id == texture).unwrap_or_else(|| {
-            self.0.push(Mesh::with_texture(texture));
-            self.0.len() - 1
-        });
+        let place = self
+            .0
+            .iter()
+            .position(|mesh| mesh.texture_id == texture)
+            .unwrap_or_else(|| {
+                self.0.push(Mesh::with_texture(texture));
+                self.0.len() - 1
+            });
         &mut self.0[place]
     }
 
     /// `turn` is clockwise about its feet, in radians.
-    pub fn add(&mut self, texture: TextureId, rect: Rect, tint: Color32, is_flipped: bool, turn: f32) {
+    pub fn add(
+        &mut self,
+        texture: TextureId,
+        rect: Rect,
+        tint: Color32,
+        is_flipped: bool,
+        turn: f32,
+    ) {
         let (mesh, left) = (self.mesh(texture), f32::from(is_flipped));
-        mesh.add_rect_with_uv(rect, Rect::from_min_max(pos2(left, 0.0), pos2(1.0 - left, 1.0)), tint);
+        mesh.add_rect_with_uv(
+            rect,
+            Rect::from_min_max(pos2(left, 0.0), pos2(1.0 - left, 1.0)),
+            tint,
+        );
         if turn != 0.0 {
-            let (feet, turn) = (rect.lerp_inside(Vec2::new(0.5, 0.85)), Rot2::from_angle(turn));
-            mesh.vertices.iter_mut().rev().take(4).for_each(|corner| corner.pos = feet + turn * (corner.pos - feet));
+            let (feet, turn) = (
+                rect.lerp_inside(Vec2::new(0.5, 0.85)),
+                Rot2::from_angle(turn),
+            );
+            mesh.vertices
+                .iter_mut()
+                .rev()
+                .take(4)
+                .for_each(|corner| corner.pos = feet + turn * (corner.pos - feet));
         }
     }
 
@@ -30,7 +52,8 @@ impl Sprites {
     }
 
     pub fn fill(&mut self, rect: Rect, colour: Color32) {
-        self.mesh(TextureId::default()).add_colored_rect(rect, colour);
+        self.mesh(TextureId::default())
+            .add_colored_rect(rect, colour);
     }
 
     pub fn draw(self, painter: &Painter) {

@@ -31,15 +31,28 @@ impl Recruit {
 
     /// Makes it known to a draft, and returns its key there.
     pub fn join(&self, draft: &mut Draft) -> Result<&str, String> {
-        let refusal = |error: crate::InputError| format!("{} can't join this war: {}", self.name, error.cause());
-        draft.adopt(&self.source, &self.creature).map(|()| self.key()).map_err(refusal)
+        let refusal = |error: crate::InputError| {
+            format!("{} can't join this war: {}", self.name, error.cause())
+        };
+        draft
+            .adopt(&self.source, &self.creature)
+            .map(|()| self.key())
+            .map_err(refusal)
     }
 
     fn about(&self) -> String {
         let (Creature { stats, profile, .. }, book) = (&self.creature, self.source.book());
-        let moves: Vec<&str> = profile.moves.iter().map(|&id| book.rule(id).name.as_str()).collect();
+        let moves: Vec<&str> = profile
+            .moves
+            .iter()
+            .map(|&id| book.rule(id).name.as_str())
+            .collect();
         let (life, strength) = (grouped(stats.life), grouped(stats.strength));
-        format!("{}\nlife {life}, strength {strength}\n{}", shortened(&self.name, 40), shortened(&moves.join(", "), 60))
+        format!(
+            "{}\nlife {life}, strength {strength}\n{}",
+            shortened(&self.name, 40),
+            shortened(&moves.join(", "), 60)
+        )
     }
 }
 
@@ -54,7 +67,9 @@ pub struct Picker {
 
 impl Picker {
     pub fn chosen(&self, side: Side) -> Option<&Recruit> {
-        self.chosen[side as usize].as_ref().or_else(|| self.recruits.as_ref()?.1[side as usize].first())
+        self.chosen[side as usize]
+            .as_ref()
+            .or_else(|| self.recruits.as_ref()?.1[side as usize].first())
     }
 
     pub fn choose(&mut self, side: Side, recruit: Recruit) {
@@ -62,10 +77,18 @@ impl Picker {
     }
 
     fn list(&mut self, library: &Arc<Scenario>, scenarios: &Scenarios) {
-        if self.recruits.as_ref().is_some_and(|(known, _)| Arc::ptr_eq(known, library)) {
+        if self
+            .recruits
+            .as_ref()
+            .is_some_and(|(known, _)| Arc::ptr_eq(known, library))
+        {
             return;
         }
-        let built_ins = scenarios.examples.iter().chain(&scenarios.levels).map(|built_in| &built_in.scenario);
+        let built_ins = scenarios
+            .examples
+            .iter()
+            .chain(&scenarios.levels)
+            .map(|built_in| &built_in.scenario);
         let recruits = Side::BOTH.map(|side| {
             let (mut recruits, mut taken) = (Vec::new(), HashSet::new());
             for source in [library].into_iter().chain(built_ins.clone()) {
@@ -74,12 +97,26 @@ impl Picker {
                     source: source.clone(),
                     creature,
                 };
-                recruits.extend(source.recruits(side).map(recruit).filter(|it| !taken.contains(&folded(it.key()))));
-                taken.extend(source.catalogue.templates.iter().map(|template| folded(&template.key)));
+                recruits.extend(
+                    source
+                        .recruits(side)
+                        .map(recruit)
+                        .filter(|it| !taken.contains(&folded(it.key()))),
+                );
+                taken.extend(
+                    source
+                        .catalogue
+                        .templates
+                        .iter()
+                        .map(|template| folded(&template.key)),
+                );
             }
             // A creature keeps its place in the list once the draft has adopted it.
             recruits.sort_by_cached_key(|recruit| {
-                (recruit.key() != ["Rabbit", "ScubaArgentine"][side as usize], folded(&recruit.name))
+                (
+                    recruit.key() != ["Rabbit", "ScubaArgentine"][side as usize],
+                    folded(&recruit.name),
+                )
             });
             recruits
         });
@@ -96,21 +133,42 @@ impl Picker {
         marks_chosen: bool,
     ) -> Option<Recruit> {
         self.list(library, scenarios);
-        ui.horizontal(|ui| widgets::field(ui, "Find", &mut self.search, "any creature", ui.available_width() - 56.0));
-        let (search, chosen) =
-            (folded(self.search.trim()), self.chosen(side).filter(|_| marks_chosen).map(Recruit::key));
+        ui.horizontal(|ui| {
+            widgets::field(
+                ui,
+                "Find",
+                &mut self.search,
+                "any creature",
+                ui.available_width() - 56.0,
+            )
+        });
+        let (search, chosen) = (
+            folded(self.search.trim()),
+            self.chosen(side).filter(|_| marks_chosen).map(Recruit::key),
+        );
         let all = &self.recruits.as_ref()?.1[side as usize];
-        let found: Vec<&Recruit> =
-            all.iter().filter(|it| search.is_empty() || folded(&it.name).contains(&search)).collect();
+        let found: Vec<&Recruit> = all
+            .iter()
+            .filter(|it| search.is_empty() || folded(&it.name).contains(&search))
+            .collect();
         let mut clicked = None;
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing = Vec2::splat(2.0);
-            let list = ScrollArea::vertical().id_salt("creatures").max_height(3.4 * TILE).auto_shrink([false, true]);
+            let list = ScrollArea::vertical()
+                .id_salt("creatures")
+                .max_height(3.4 * TILE)
+                .auto_shrink([false, true]);
             list.show_rows(ui, TILE, found.len().div_ceil(ACROSS), |ui, rows| {
                 for row in found.chunks(ACROSS).skip(rows.start).take(rows.len()) {
                     ui.horizontal(|ui| {
-                        let is_clicked = |it: &&&Recruit| show_tile(ui, art, it, chosen == Some(it.key()));
-                        clicked = row.iter().filter(is_clicked).last().map(|&it| it.clone()).or(clicked.take());
+                        let is_clicked =
+                            |it: &&&Recruit| show_tile(ui, art, it, chosen == Some(it.key()));
+                        clicked = row
+                            .iter()
+                            .filter(is_clicked)
+                            .last()
+                            .map(|&it| it.clone())
+                            .or(clicked.take());
                     });
                 }
             });
@@ -121,10 +179,28 @@ impl Picker {
 
 fn show_tile(ui: &mut Ui, art: &mut Art, recruit: &Recruit, is_chosen: bool) -> bool {
     let (tile, response) = ui.allocate_exact_size(Vec2::splat(TILE), Sense::click());
-    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Pick {}", recruit.name)));
-    let (fill, width) =
-        if is_chosen || response.hovered() || response.has_focus() { (theme::HAZE, 2.0) } else { (theme::DUSK, 0.0) };
-    ui.painter().rect(tile, 6, fill, (width, if is_chosen { theme::GOLD } else { theme::MIST }), StrokeKind::Inside);
-    art.paint(ui, &Picture::of_creature(&recruit.source, &recruit.creature), tile.shrink(2.0), Color32::WHITE);
-    response.on_hover_ui(|ui| _ = ui.label(recruit.about())).clicked()
+    response.widget_info(|| {
+        WidgetInfo::labeled(WidgetType::Button, true, format!("Pick {}", recruit.name))
+    });
+    let (fill, width) = if is_chosen || response.hovered() || response.has_focus() {
+        (theme::HAZE, 2.0)
+    } else {
+        (theme::DUSK, 0.0)
+    };
+    ui.painter().rect(
+        tile,
+        6,
+        fill,
+        (width, if is_chosen { theme::GOLD } else { theme::MIST }),
+        StrokeKind::Inside,
+    );
+    art.paint(
+        ui,
+        &Picture::of_creature(&recruit.source, &recruit.creature),
+        tile.shrink(2.0),
+        Color32::WHITE,
+    );
+    response
+        .on_hover_ui(|ui| _ = ui.label(recruit.about()))
+        .clicked()
 }

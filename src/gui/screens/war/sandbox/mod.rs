@@ -15,8 +15,15 @@ use crate::gui::shared::file_dialog::{FileChosen, FilePurpose};
 use crate::gui::shared::writing::FileWriter;
 
 /// An edit is one step back once the button is up and the typing is done.
-pub fn commit(ui: Res<RootUi>, mut sandbox: ResMut<Sandbox>, mut orders: MessageWriter<WarCommand>) {
-    if !ui.input(|input| input.pointer.any_down()) && !ui.ctx().text_edit_focused() && sandbox.commit() {
+pub fn commit(
+    ui: Res<RootUi>,
+    mut sandbox: ResMut<Sandbox>,
+    mut orders: MessageWriter<WarCommand>,
+) {
+    if !ui.input(|input| input.pointer.any_down())
+        && !ui.ctx().text_edit_focused()
+        && sandbox.commit()
+    {
         orders.write(WarCommand::TakeDraft);
     }
 }
@@ -27,11 +34,20 @@ pub fn save(
     current: Res<CurrentWar>,
     mut writer: ResMut<FileWriter>,
 ) {
-    for (path, draft) in
-        chosen.read().filter_map(|chosen| chosen.path_for(FilePurpose::SaveWar).zip(sandbox.draft.clone()))
-    {
-        let seed = current.0.as_ref().map(|war| format!(" --seed {}", war.plan.seed)).unwrap_or_default();
-        let heading = format!("# To play the war as it was in the sandbox: dwemthy war THIS_FILE{seed}\n");
-        writer.export(path, move || Ok::<_, std::convert::Infallible>(heading + draft.to_toml().as_str()));
+    for (path, draft) in chosen.read().filter_map(|chosen| {
+        chosen
+            .path_for(FilePurpose::SaveWar)
+            .zip(sandbox.draft.clone())
+    }) {
+        let seed = current
+            .0
+            .as_ref()
+            .map(|war| format!(" --seed {}", war.plan.seed))
+            .unwrap_or_default();
+        let heading =
+            format!("# To play the war as it was in the sandbox: dwemthy war THIS_FILE{seed}\n");
+        writer.export(path, move || {
+            Ok::<_, std::convert::Infallible>(heading + draft.to_toml().as_str())
+        });
     }
 }

@@ -16,7 +16,11 @@ use crate::strategy;
 use crate::text::{grouped, shortened};
 
 const TOOLS: [&[(Tool, &str)]; 2] = [
-    &[(Tool::Select, "Select"), (Tool::Enlist(Side::Hero), "+ Heroes"), (Tool::Enlist(Side::Array), "+ Arrays")],
+    &[
+        (Tool::Select, "Select"),
+        (Tool::Enlist(Side::Hero), "+ Heroes"),
+        (Tool::Enlist(Side::Array), "+ Arrays"),
+    ],
     &[
         (Tool::Paint(Tile::Wall), "Wall"),
         (Tool::Paint(Tile::Water), "Water"),
@@ -33,7 +37,10 @@ fn hint(ui: &mut Ui, text: &str) {
 fn number<N: egui::emath::Numeric>(ui: &mut Ui, label: &str, value: &mut N, most: u64) -> bool {
     let label = ui.weak(label);
     let speed = (value.to_f64() / 200.0).max(0.1);
-    let field = DragValue::new(value).range(1..=most).speed(speed).update_while_editing(false);
+    let field = DragValue::new(value)
+        .range(1..=most)
+        .speed(speed)
+        .update_while_editing(false);
     let field = field.custom_formatter(|value, _| grouped(value as u64));
     ui.add(field.custom_parser(|text| whole_number::<u64>(text).map(|value| value as f64)))
         .labelled_by(label.id)
@@ -43,30 +50,58 @@ fn number<N: egui::emath::Numeric>(ui: &mut Ui, label: &str, value: &mut N, most
 impl Sandbox {
     pub fn show_panel(&mut self, ui: &mut Ui, scenarios: &Scenarios, art: &mut Art) {
         let Some(draft) = &mut self.draft else { return };
-        ui.horizontal(|ui| widgets::field(ui, "Title", &mut draft.name, "", ui.available_width() - 56.0));
+        ui.horizontal(|ui| {
+            widgets::field(
+                ui,
+                "Title",
+                &mut draft.name,
+                "",
+                ui.available_width() - 56.0,
+            )
+        });
         for tools in TOOLS {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 3.0;
                 for &(tool, name) in tools {
-                    if ui.add(Button::new(name).selected(self.tool == tool)).clicked() {
-                        (self.tool, self.selected) = (tool, self.selected.filter(|_| tool == Tool::Select));
+                    if ui
+                        .add(Button::new(name).selected(self.tool == tool))
+                        .clicked()
+                    {
+                        (self.tool, self.selected) =
+                            (tool, self.selected.filter(|_| tool == Tool::Select));
                     }
                 }
             });
         }
         match (self.tool, self.selected) {
             (Tool::Paint(_), _) => {
-                ui.add(Slider::new(&mut self.brush, 0..=7).show_value(false).text("Brush"));
-                hint(ui, "Paint on the field. Nobody enters walls or water. The right button pans.");
+                ui.add(
+                    Slider::new(&mut self.brush, 0..=7)
+                        .show_value(false)
+                        .text("Brush"),
+                );
+                hint(
+                    ui,
+                    "Paint on the field. Nobody enters walls or water. The right button pans.",
+                );
             }
             (Tool::Enlist(side), _) => {
                 hint(ui, "Pick a creature, and drag out its regiment.");
-                if let Some(recruit) = self.picker.show(ui, art, (&draft.library, scenarios), side, true) {
+                if let Some(recruit) =
+                    self.picker
+                        .show(ui, art, (&draft.library, scenarios), side, true)
+                {
                     self.picker.choose(side, recruit);
                 }
             }
             (Tool::Select, Some((side, place))) => {
-                hint(ui, ["A click changes its hero.", "A click adds to the end of its array."][side as usize]);
+                hint(
+                    ui,
+                    [
+                        "A click changes its hero.",
+                        "A click adds to the end of its array.",
+                    ][side as usize],
+                );
                 match self
                     .picker
                     .show(ui, art, (&draft.library, scenarios), side, false)
@@ -78,11 +113,14 @@ impl Sandbox {
                     None => {}
                 }
             }
-            (Tool::Select, None) => {
-                hint(ui, "Click a regiment to change it. Drag it to move it, or a corner to resize it.")
-            }
+            (Tool::Select, None) => hint(
+                ui,
+                "Click a regiment to change it. Drag it to move it, or a corner to resize it.",
+            ),
         }
-        self.refusal.iter().for_each(|refusal| widgets::error(ui, refusal));
+        self.refusal
+            .iter()
+            .for_each(|refusal| widgets::error(ui, refusal));
         ui.separator();
         if let Some((side, place)) = self.selected {
             if show_regiment(ui, draft, side, place) {
@@ -91,7 +129,10 @@ impl Sandbox {
             }
             ui.separator();
         }
-        self.past.last().into_iter().for_each(|last| show_field(ui, draft, last));
+        self.past
+            .last()
+            .into_iter()
+            .for_each(|last| show_field(ui, draft, last));
         ui.separator();
     }
 }
@@ -100,7 +141,9 @@ impl Sandbox {
 fn show_field(ui: &mut Ui, draft: &mut Draft, last: &Draft) {
     let [mut width, mut height] = draft.armies.terrain.size();
     ui.horizontal(|ui| {
-        if number(ui, "Width", &mut width, MAX_FIELD_SIDE) | number(ui, "Height", &mut height, MAX_FIELD_SIDE) {
+        if number(ui, "Width", &mut width, MAX_FIELD_SIDE)
+            | number(ui, "Height", &mut height, MAX_FIELD_SIDE)
+        {
             draft.armies.clone_from(&last.armies);
             draft.stretch([width, height]);
         }
@@ -115,16 +158,39 @@ fn show_field(ui: &mut Ui, draft: &mut Draft, last: &Draft) {
 fn show_regiment(ui: &mut Ui, draft: &mut Draft, side: Side, place: usize) -> bool {
     let room = draft.room(&draft.armies.regiments[side as usize][place].area);
     let regiment = &mut draft.armies.regiments[side as usize][place];
-    ui.horizontal(|ui| widgets::field(ui, "Name", &mut regiment.name.text, "", ui.available_width() - 66.0));
+    ui.horizontal(|ui| {
+        widgets::field(
+            ui,
+            "Name",
+            &mut regiment.name.text,
+            "",
+            ui.available_width() - 66.0,
+        )
+    });
     ui.horizontal(|ui| {
         number(ui, "Count", &mut regiment.count, MAX_CREATURES);
         hint(ui, &format!("room for {}", grouped(room)));
     });
     if side == Side::Hero {
-        let mut text = regiment.strategy.take().map(|key| key.text).unwrap_or_default();
-        ui.horizontal(|ui| widgets::field(ui, "Strategy", &mut text, strategy::DEFAULT, ui.available_width() - 84.0));
+        let mut text = regiment
+            .strategy
+            .take()
+            .map(|key| key.text)
+            .unwrap_or_default();
+        ui.horizontal(|ui| {
+            widgets::field(
+                ui,
+                "Strategy",
+                &mut text,
+                strategy::DEFAULT,
+                ui.available_width() - 84.0,
+            )
+        });
         // As it is typed: a key would be tidied under the cursor.
-        regiment.strategy = (!text.trim().is_empty()).then(|| Key { text, ..Key::new("") });
+        regiment.strategy = (!text.trim().is_empty()).then(|| Key {
+            text,
+            ..Key::new("")
+        });
     } else {
         let (mut removed, has_several) = (None, regiment.squads.len() > 1);
         for (index, entry) in regiment.squads.iter_mut().enumerate().take(20) {
@@ -135,11 +201,16 @@ fn show_regiment(ui: &mut Ui, draft: &mut Draft, side: Side, place: usize) -> bo
                     &mut entry.count,
                     MAX_ARRAY.into(),
                 );
-                removed = removed.or((has_several && ui.small_button("Drop").clicked()).then_some(index));
+                removed =
+                    removed.or((has_several && ui.small_button("Drop").clicked()).then_some(index));
             });
         }
-        removed.into_iter().for_each(|index| _ = regiment.squads.remove(index));
+        removed
+            .into_iter()
+            .for_each(|index| _ = regiment.squads.remove(index));
     }
-    ui.button("Remove the regiment").on_hover_text("Delete").clicked()
+    ui.button("Remove the regiment")
+        .on_hover_text("Delete")
+        .clicked()
         || (!ui.ctx().text_edit_focused() && ui.input(|input| input.key_pressed(Keyboard::Delete)))
 }

@@ -61,9 +61,18 @@ pub struct Sandbox {
 impl Sandbox {
     /// Takes up the form's war. Whatever was there before is a step back.
     pub fn open(&mut self, form: &WarForm) -> Result<(), String> {
-        if !self.made.as_ref().is_some_and(|(_, made)| form.is_just(made)) {
-            let strategy = form.strategy().map(|typed| Strategy::text_of(typed, &Warnings::default())).transpose();
-            let strategy = strategy.map_err(|error| error.to_string())?.map(|(text, _)| text);
+        if !self
+            .made
+            .as_ref()
+            .is_some_and(|(_, made)| form.is_just(made))
+        {
+            let strategy = form
+                .strategy()
+                .map(|typed| Strategy::text_of(typed, &Warnings::default()))
+                .transpose();
+            let strategy = strategy
+                .map_err(|error| error.to_string())?
+                .map(|(text, _)| text);
             let draft = Draft::new(&form.scenario, form.counts()?, strategy.as_deref());
             (self.draft, self.selected) = (Some(draft.map_err(|error| error.to_string())?), None);
             self.record();
@@ -75,14 +84,21 @@ impl Sandbox {
     /// The draft as its file would be read, if the sandbox is open and the draft is sound.
     pub fn scenario(&mut self) -> Option<Arc<Scenario>> {
         let draft = self.draft.as_ref().filter(|_| self.is_open)?;
-        let known = self.made.as_ref().filter(|(known, _)| known == draft).map(|(_, made)| Ok(made.clone()));
+        let known = self
+            .made
+            .as_ref()
+            .filter(|(known, _)| known == draft)
+            .map(|(_, made)| Ok(made.clone()));
         let made = known.unwrap_or_else(|| draft.to_scenario().map(Arc::new));
         self.error = made.as_ref().err().map(ToString::to_string);
         Some(self.made.insert((draft.clone(), made.ok()?)).1.clone())
     }
 
     pub fn terrain(&self) -> Option<&Terrain> {
-        self.draft.as_ref().filter(|_| self.is_open).map(|draft| &draft.armies.terrain)
+        self.draft
+            .as_ref()
+            .filter(|_| self.is_open)
+            .map(|draft| &draft.armies.terrain)
     }
 
     /// Whether a drag on the field is a tool's, and not the camera's.
@@ -96,9 +112,16 @@ impl Sandbox {
     }
 
     fn record(&mut self) -> bool {
-        let Some(draft) = self.draft.as_ref().filter(|&draft| self.past.last() != Some(draft)) else { return false };
+        let Some(draft) = self
+            .draft
+            .as_ref()
+            .filter(|&draft| self.past.last() != Some(draft))
+        else {
+            return false;
+        };
         self.past.push(draft.clone());
-        self.past.drain(..self.past.len().saturating_sub(STEPS_KEPT));
+        self.past
+            .drain(..self.past.len().saturating_sub(STEPS_KEPT));
         self.future.clear();
         true
     }
@@ -106,11 +129,18 @@ impl Sandbox {
     /// Redo and Undo, from right to left. Returns whether either was taken.
     pub fn show_history(&mut self, ui: &mut Ui, keys: &Hotkeys) -> bool {
         let mut button = |is_possible: bool, text, key| {
-            let is_pressed = ui.add_enabled_ui(is_possible, |ui| widgets::keyed(ui, keys, text, key, false)).inner;
+            let is_pressed = ui
+                .add_enabled_ui(is_possible, |ui| widgets::keyed(ui, keys, text, key, false))
+                .inner;
             is_pressed
-                || (is_possible && !keys.is_typing && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, key)))
+                || (is_possible
+                    && !keys.is_typing
+                    && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, key)))
         };
-        match (button(!self.future.is_empty(), "Redo", Key::Y), button(self.past.len() > 1, "Undo", Key::Z)) {
+        match (
+            button(!self.future.is_empty(), "Redo", Key::Y),
+            button(self.past.len() > 1, "Undo", Key::Z),
+        ) {
             (true, _) => self.past.extend(self.future.pop()),
             (_, true) => self.future.extend(self.past.pop()),
             _ => return false,

@@ -59,15 +59,21 @@ impl Counter {
     pub fn follow(&mut self, played: u64, is_wanted: bool) {
         if let Some((plan, population, waker)) = self.unstarted.take_if(|_| is_wanted) {
             let mail = self.mail.clone();
-            self.task = Task::start(move |progress| count(plan, &population, &mail, &waker, progress));
+            self.task =
+                Task::start(move |progress| count(plan, &population, &mail, &waker, progress));
         }
         let mail = &mut *lock(&self.mail);
         mail.goal = if is_wanted { played } else { 0 };
         if let Some(count) = mail.count.take() {
-            (self.counted, self.tolls.rows, self.by_regiment) = (count.tick, count.tolls, count.by_regiment);
+            (self.counted, self.tolls.rows, self.by_regiment) =
+                (count.tick, count.tolls, count.by_regiment);
         }
         self.tolls.lag = (self.counted < played).then_some([self.counted, played]);
-        self.tolls.error = self.task.poll().and_then(Result::err).or(self.tolls.error.take());
+        self.tolls.error = self
+            .task
+            .poll()
+            .and_then(Result::err)
+            .or(self.tolls.error.take());
     }
 }
 
@@ -87,10 +93,19 @@ fn count(
             continue;
         }
         twin.tick_while(|census| census.tick < goal && started.elapsed() < STINT);
-        let regiments = if twin.is_over() { population.groups(Grouping::Regiment).len() } else { 0 };
-        let of_regiment = |index| twin.tolls_by(|role| population.index_in(Grouping::Regiment, role) == index);
+        let regiments = if twin.is_over() {
+            population.groups(Grouping::Regiment).len()
+        } else {
+            0
+        };
+        let of_regiment =
+            |index| twin.tolls_by(|role| population.index_in(Grouping::Regiment, role) == index);
         let by_regiment = (0..regiments).filter_map(of_regiment).collect();
-        lock(mail).count = twin.tolls().map(|tolls| Count { tick: twin.census().tick, tolls, by_regiment });
+        lock(mail).count = twin.tolls().map(|tolls| Count {
+            tick: twin.census().tick,
+            tolls,
+            by_regiment,
+        });
         waker.wake();
     }
     Ok(())

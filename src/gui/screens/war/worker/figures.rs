@@ -52,10 +52,16 @@ impl Figures {
             places -= if is_admitted { count } else { 0 };
             is_admitted
         };
-        let is_champion: Vec<bool> = war.regiments().map(|regiment| regiment.mustered).map(admit).collect();
-        let creatures =
-            Table::by_side(war.world()).into_iter().flat_map(|table| table.entities.iter().zip(table.identity));
-        let champions = creatures.filter(|(_, who)| is_champion[population.index_in(Grouping::Regiment, who.role)]);
+        let is_champion: Vec<bool> = war
+            .regiments()
+            .map(|regiment| regiment.mustered)
+            .map(admit)
+            .collect();
+        let creatures = Table::by_side(war.world())
+            .into_iter()
+            .flat_map(|table| table.entities.iter().zip(table.identity));
+        let champions = creatures
+            .filter(|(_, who)| is_champion[population.index_in(Grouping::Regiment, who.role)]);
         Self {
             champions: champions.map(|(&entity, _)| entity).collect(),
             is_champion,
@@ -83,21 +89,42 @@ impl Figures {
                 area,
                 || u64::MAX,
                 |[hero, array]| {
-                    enemies.extend([(hero, centre(array) - centre(hero)), (array, centre(hero) - centre(array))]);
+                    enemies.extend([
+                        (hero, centre(array) - centre(hero)),
+                        (array, centre(hero) - centre(array)),
+                    ]);
                 },
             );
         } else {
-            let champions = self.champions.iter().filter_map(|&entity| war.world().get_entity(entity).ok());
+            let champions = self
+                .champions
+                .iter()
+                .filter_map(|&entity| war.world().get_entity(entity).ok());
             let place = |it: bevy::prelude::EntityRef| {
-                Some((*it.get::<Position>()?, it.get::<Identity>()?.side(), it.location().table_row.index()))
+                Some((
+                    *it.get::<Position>()?,
+                    it.get::<Identity>()?.side(),
+                    it.location().table_row.index(),
+                ))
             };
-            places.extend(champions.filter_map(place).filter(|&(at, ..)| rect_of(area).contains(centre(at))));
+            places.extend(
+                champions
+                    .filter_map(place)
+                    .filter(|&(at, ..)| rect_of(area).contains(centre(at))),
+            );
         }
         let soldier = |(cell, side, row): (Position, Side, usize)| {
-            let (table, at, enemy) = (crowd.tables[side as usize], centre(cell), enemies.get(&cell).copied());
+            let (table, at, enemy) = (
+                crowd.tables[side as usize],
+                centre(cell),
+                enemies.get(&cell).copied(),
+            );
             let (who, life) = (table.identity[row], table.life[row].0);
             let before = self.seen[0].get(&who.id);
-            let from = before.map(|before| before.at).filter(|from| from.distance(at) < 4.0).unwrap_or(at);
+            let from = before
+                .map(|before| before.at)
+                .filter(|from| from.distance(at) < 4.0)
+                .unwrap_or(at);
             let heading = enemy.unwrap_or(at - from).x;
             Soldier {
                 who,
@@ -105,7 +132,13 @@ impl Figures {
                 from,
                 life,
                 loss: before
-                    .map_or(0, |before| if before.who == who { before.life - life } else { before.life })
+                    .map_or(0, |before| {
+                        if before.who == who {
+                            before.life - life
+                        } else {
+                            before.life
+                        }
+                    })
                     .max(0),
                 enemy,
                 faces_east: if heading == 0.0 {
@@ -120,7 +153,10 @@ impl Figures {
             }
         };
         let soldiers: Vec<Soldier> = places.into_iter().map(soldier).collect();
-        self.seen[1] = soldiers.iter().map(|&soldier| (soldier.who.id, soldier)).collect();
+        self.seen[1] = soldiers
+            .iter()
+            .map(|&soldier| (soldier.who.id, soldier))
+            .collect();
         soldiers
     }
 }

@@ -55,13 +55,20 @@ pub struct Painter {
 impl Painter {
     pub fn new(war: &War, population: Arc<Population>) -> Self {
         let figures = Figures::new(war, &population);
-        Self { population, stamps: Stamps::default(), figures, view: Rect::NOTHING, falls: Vec::new() }
+        Self {
+            population,
+            stamps: Stamps::default(),
+            figures,
+            view: Rect::NOTHING,
+            falls: Vec::new(),
+        }
     }
 
     pub fn note_tick(&mut self, war: &War) {
         if self.falls.len() < MOST_FALLS {
             let fallen = war.last_fallen().map(|(at, role)| (centre(at), role));
-            self.falls.extend(fallen.filter(|&(at, _)| self.view.contains(at)));
+            self.falls
+                .extend(fallen.filter(|&(at, _)| self.view.contains(at)));
         }
     }
 
@@ -74,24 +81,33 @@ impl Painter {
         selected: Option<CreatureId>,
     ) -> Painting {
         self.view = lens.cells().expand(1.5);
-        let (area, scale) = (area_under(self.view, war.terrain().size()), lens.texels_a_cell().min(SHARPEST));
+        let (area, scale) = (
+            area_under(self.view, war.terrain().size()),
+            lens.texels_a_cell().min(SHARPEST),
+        );
         let mut crowd = Crowd::new(war, chronicle, &self.population, lit);
         let image = if scale < STAMP_TEXELS {
             crowd.in_blocks(&area, (BLOCK_TEXELS / scale).ceil() as u32)
         } else {
             crowd.in_stamps(&area, scale, !lens.is_close(), &mut self.stamps)
         };
-        let soldiers = self.figures.within(war, &self.population, &mut crowd, &area, lens.is_close());
+        let soldiers =
+            self.figures
+                .within(war, &self.population, &mut crowd, &area, lens.is_close());
 
         let (tick, blows, mut sparks) = (war.census().tick, war.blows_within(&area), Vec::new());
         // Each word of noise halves the blows that are shown.
         let halvings = blows.div_ceil(MOST_SPARKS).next_power_of_two().ilog2();
         let mut noise = Xoshiro256PlusPlus::seed_from_u64(tick);
         let keep = || (0..halvings).fold(u64::MAX, |kept, _| kept & noise.next_u64());
-        war.each_blow_within(&area, keep, |[hero, array]| sparks.push(centre(hero).lerp(centre(array), 0.5)));
+        war.each_blow_within(&area, keep, |[hero, array]| {
+            sparks.push(centre(hero).lerp(centre(array), 0.5))
+        });
         // From afar a straight front would be one smear of them.
         let mut taken = HashSet::new();
-        sparks.retain(|at| taken.insert([at.x, at.y].map(|along| (along * lens.zoom / SPARK_GAP) as u32)));
+        sparks.retain(|at| {
+            taken.insert([at.x, at.y].map(|along| (along * lens.zoom / SPARK_GAP) as u32))
+        });
 
         let falls = std::mem::take(&mut self.falls);
         Painting {
@@ -100,9 +116,22 @@ impl Painter {
             soldiers,
             blows,
             sparks,
-            falls: falls.iter().copied().step_by(falls.len() / MOST_FALLS + 1).collect(),
-            beacons: if lens.is_close() { Vec::new() } else { crowd.beacons(12.0 / lens.zoom) },
-            marker: selected.and_then(|id| Some((id, centre(*Roster::find(war.world(), id)?.get::<Position>()?)))),
+            falls: falls
+                .iter()
+                .copied()
+                .step_by(falls.len() / MOST_FALLS + 1)
+                .collect(),
+            beacons: if lens.is_close() {
+                Vec::new()
+            } else {
+                crowd.beacons(12.0 / lens.zoom)
+            },
+            marker: selected.and_then(|id| {
+                Some((
+                    id,
+                    centre(*Roster::find(war.world(), id)?.get::<Position>()?),
+                ))
+            }),
         }
     }
 }
@@ -110,10 +139,16 @@ impl Painter {
 /// The creature nearest a point, within `reach` cells.
 pub fn nearest(war: &War, point: Pos2, reach: f32) -> Option<CreatureId> {
     let (tables, mut best) = (Table::by_side(war.world()), (reach, None));
-    let area = area_under(Rect::from_center_size(point, Vec2::splat(2.0 * reach)), war.terrain().size());
+    let area = area_under(
+        Rect::from_center_size(point, Vec2::splat(2.0 * reach)),
+        war.terrain().size(),
+    );
     war.each_within(&area, |at, side, row| {
         if centre(at).distance(point) < best.0 {
-            best = (centre(at).distance(point), Some(tables[side as usize].identity[row].id));
+            best = (
+                centre(at).distance(point),
+                Some(tables[side as usize].identity[row].id),
+            );
         }
     });
     best.1

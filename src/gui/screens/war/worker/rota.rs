@@ -21,22 +21,42 @@ pub struct Rota<K> {
 
 impl<K: PartialEq + Clone> Rota<K> {
     pub fn new(share: f64, gap_milliseconds: u64) -> Self {
-        Self { share, gap: Duration::from_millis(gap_milliseconds), last: None, is_behind: false }
+        Self {
+            share,
+            gap: Duration::from_millis(gap_milliseconds),
+            last: None,
+            is_behind: false,
+        }
     }
 
     /// Does the work if it is due. `spare` is the time until the next tick, which is free to use.
-    pub fn take_turn<T>(&mut self, tick: u64, key: &K, spare: Duration, work: impl FnOnce() -> T) -> Option<T> {
+    pub fn take_turn<T>(
+        &mut self,
+        tick: u64,
+        key: &K,
+        spare: Duration,
+        work: impl FnOnce() -> T,
+    ) -> Option<T> {
         if let Some((last_tick, last_key, started, cost)) = &self.last {
             let is_urgent = last_key != key;
             self.is_behind = is_urgent || *last_tick != tick;
-            let (share, gap) = if is_urgent { (URGENT_SHARE, Duration::ZERO) } else { (self.share, self.gap) };
-            let wait = if spare >= *cost { gap } else { gap.max(cost.div_f64(share)) };
+            let (share, gap) = if is_urgent {
+                (URGENT_SHARE, Duration::ZERO)
+            } else {
+                (self.share, self.gap)
+            };
+            let wait = if spare >= *cost {
+                gap
+            } else {
+                gap.max(cost.div_f64(share))
+            };
             if !self.is_behind || started.elapsed() < wait {
                 return None;
             }
         }
         let (started, result) = (Stopwatch::start(), work());
-        (self.last, self.is_behind) = (Some((tick, key.clone(), started, started.elapsed())), false);
+        (self.last, self.is_behind) =
+            (Some((tick, key.clone(), started, started.elapsed())), false);
         Some(result)
     }
 }

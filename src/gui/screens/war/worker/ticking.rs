@@ -35,7 +35,10 @@ impl Link {
     pub fn start(plan: Plan, population: Arc<Population>, waker: Waker) -> Self {
         let shared = Arc::<Shared>::default();
         let own = shared.clone();
-        Self { shared, task: Task::start(move |progress| run(&plan, population, &own, &waker, progress)) }
+        Self {
+            shared,
+            task: Task::start(move |progress| run(&plan, population, &own, &waker, progress)),
+        }
     }
 
     pub fn tick(&self) -> u64 {
@@ -66,8 +69,10 @@ fn run(
 ) -> Result<(), InputError> {
     let mut war = War::muster(plan)?;
     let mut chronicle = Chronicle::new(&war);
-    let (mut painter, mut reporter) =
-        (Painter::new(&war, population.clone()), Reporter::new(&war, &chronicle, population.clone()));
+    let (mut painter, mut reporter) = (
+        Painter::new(&war, population.clone()),
+        Reporter::new(&war, &chronicle, population.clone()),
+    );
     let mut reader = WorldReader::new(population);
     // Together they take 15% of the time of a war that has none to spare.
     let (mut painting, mut answering) = (Rota::new(0.07, 15), Rota::new(0.04, 60));
@@ -77,19 +82,32 @@ fn run(
 
     while !progress.is_cancelled() {
         let mut mail = lock(&shared.mail);
-        let Delivery { painting: painted, report, answer, .. } = &mail.delivery;
-        let (wants_painting, wants_report, wants_answer) = (painted.is_none(), report.is_none(), answer.is_none());
+        let Delivery {
+            painting: painted,
+            report,
+            answer,
+            ..
+        } = &mail.delivery;
+        let (wants_painting, wants_report, wants_answer) =
+            (painted.is_none(), report.is_none(), answer.is_none());
         let wishes = mail.wishes.clone();
         if std::mem::take(&mut mail.has_news) {
             last_news = Stopwatch::start();
         }
         drop(mail);
 
-        if std::mem::replace(&mut last_period, wishes.period) != wishes.period || !wishes.is_playing {
+        if std::mem::replace(&mut last_period, wishes.period) != wishes.period || !wishes.is_playing
+        {
             next_tick = next_tick.min(clock.elapsed() + wishes.period);
         }
         let (tick, is_playing) = (war.census().tick, wishes.is_playing && !war.is_over());
-        let until_tick = || if is_playing { next_tick.saturating_sub(clock.elapsed()) } else { Duration::MAX };
+        let until_tick = || {
+            if is_playing {
+                next_tick.saturating_sub(clock.elapsed())
+            } else {
+                Duration::MAX
+            }
+        };
         let mut made = Delivery::default();
         let (click, point, reach) = wishes.click;
         if std::mem::replace(&mut clicks, click) != click {
@@ -98,8 +116,9 @@ fn run(
         let mut is_behind = false;
         if let Some(lens) = wishes.lens.filter(|_| wants_painting) {
             let key = (lens, wishes.lit.clone(), wishes.selected);
-            made.painting = painting
-                .take_turn(tick, &key, until_tick(), || painter.paint(&war, &chronicle, lens, key.1.clone(), key.2));
+            made.painting = painting.take_turn(tick, &key, until_tick(), || {
+                painter.paint(&war, &chronicle, lens, key.1.clone(), key.2)
+            });
             is_behind |= painting.is_behind;
         }
         if last_news.elapsed() < ABSENCE || war.is_over() {
@@ -110,11 +129,23 @@ fn run(
             is_behind |= recording.is_behind;
         }
         if wants_report {
-            made.report = reporting.take_turn(tick, &(), until_tick(), || reporter.report(&war, &chronicle));
+            made.report = reporting.take_turn(tick, &(), until_tick(), || {
+                reporter.report(&war, &chronicle)
+            });
             is_behind |= reporting.is_behind;
         }
         if let Some(question) = wishes.question.as_ref().filter(|_| wants_answer) {
-            let read = || reader.read(war.world(), question, Moment { revision: tick, time: tick }, None);
+            let read = || {
+                reader.read(
+                    war.world(),
+                    question,
+                    Moment {
+                        revision: tick,
+                        time: tick,
+                    },
+                    None,
+                )
+            };
             made.answer = answering.take_turn(tick, question, until_tick(), read);
             is_behind |= answering.is_behind;
         }
@@ -143,7 +174,16 @@ fn run(
     Ok(())
 }
 
-fn deliver(shared: &Shared, Delivery { painting, report, answer, picked }: Delivery, waker: &Waker) {
+fn deliver(
+    shared: &Shared,
+    Delivery {
+        painting,
+        report,
+        answer,
+        picked,
+    }: Delivery,
+    waker: &Waker,
+) {
     if painting.is_some() || report.is_some() || answer.is_some() || picked.is_some() {
         let mut mail = lock(&shared.mail);
         let waiting = std::mem::take(&mut mail.delivery);
