@@ -26,6 +26,7 @@ mod memory;
 pub mod odds;
 mod optimize;
 mod output;
+mod parallel;
 #[cfg(feature = "gui")]
 mod profile;
 mod progress;

@@ -23,7 +23,7 @@ mod share;
 mod tally;
 mod why;
 
-use std::num::{NonZeroU32, NonZeroUsize};
+use std::num::NonZeroU32;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -32,11 +32,11 @@ pub(crate) use compiled::is_within_limits as fits_vectors;
 pub(crate) use doubts::Doubts;
 pub(crate) use explanation::Explanation;
 pub(crate) use report::{Band, Report, Timing};
-pub(crate) use share::each_in_parallel;
 pub use tally::Tally;
 pub(crate) use tally::win_interval;
 pub(crate) use tally::{End, Z, wilson};
 
+pub(crate) use crate::parallel::{all_cores, map_in_order as each_in_parallel};
 use crate::progress::Progress;
 pub use crate::rules::lanes::VectorKind;
 use crate::rules::lanes::pool::CAPACITY;
@@ -44,10 +44,6 @@ use crate::scenario::Scenario;
 use crate::strategy::Pilot;
 
 pub(crate) const DEFAULT_MAX_TURNS: NonZeroU32 = NonZeroU32::new(1_000_000).unwrap();
-
-pub(crate) fn all_cores() -> usize {
-    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
-}
 
 /// What plays the runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

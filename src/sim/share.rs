@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::{Player, Tally};
+use crate::parallel;
 use crate::progress::Progress;
 
 /// Claims grow until they take about this long: large for speed, small for progress and Ctrl-C.
@@ -73,42 +73,9 @@ pub(super) fn play<P: Player>(
                 (size as f64 * CLAIM_TIME.div_duration_f64(started.elapsed()).min(16.0)) as u64;
         }
     };
-    on_threads(threads as usize, work);
+    parallel::on_each_thread(threads as usize, work);
     lock()
         .finished
         .remove(&runs.start)
         .map_or_else(|| blank.clone(), |(_, tally)| tally)
-}
-
-fn on_threads(threads: usize, work: impl Fn() + Sync) {
-    std::thread::scope(|scope| {
-        // Where the system allows fewer threads, those that started do all the work.
-        (1..threads).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, &work)));
-        work();
-    });
-}
-
-/// Does `work` for each number below `count`, and gives the results in order. Each thread has a `state` of its own.
-pub(crate) fn each_in_parallel<S, T: Send>(
-    count: usize,
-    threads: usize,
-    state: impl Fn() -> S + Sync,
-    work: impl Fn(&mut S, usize) -> T + Sync,
-) -> Vec<T> {
-    let (next, done) = (AtomicUsize::new(0), Mutex::new(BTreeMap::new()));
-    on_threads(threads.min(count), || {
-        let mut state = state();
-        for index in
-            std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&index| index < count)
-        {
-            let result = work(&mut state, index);
-            done.lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .insert(index, result);
-        }
-    });
-    done.into_inner()
-        .unwrap_or_else(PoisonError::into_inner)
-        .into_values()
-        .collect()
 }
