@@ -11,8 +11,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     world.start_battle(scenario, Dice::Seeded { seed: 1, run: 0 });
 
     while world.status().outcome.is_none() {
-        let choice = world.choose_id(&pilot);
-        for happening in world.play_id(choice)?.to_vec() {
+        let choice = world.choose(&pilot);
+        for happening in world.play(choice)?.to_vec() {
             println!("{}", happening.line(world.resource()));
         }
     }

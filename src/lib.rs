@@ -50,6 +50,6 @@ pub use gui::{InspectorBench, WarBench};
 pub use gui::{StatusPanelArea, StatusPanelPlugin, StatusPanelSystems};
 pub use input::InputError;
 pub use progress::Progress;
-pub use rules::{Move, MoveId, Stat, Stats};
+pub use rules::{Move, Stat, Stats};
 pub use scenario::{Lineup, Scenario};
 pub use strategy::Strategy;

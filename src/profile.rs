@@ -122,7 +122,7 @@ impl Profile {
 
     /// Keeps a win if it is the best: unaided first, then the fewest turns, then the most life.
     pub fn record(&mut self, level: &str, win: Win) {
-        let rank = |win: &Win| {
+        let foe_group = |win: &Win| {
             (
                 win.marks != Marks::default(),
                 win.turns,
@@ -130,7 +130,7 @@ impl Profile {
             )
         };
         let best = self.levels.entry(level.into()).or_insert(win);
-        if rank(&win) < rank(best) {
+        if foe_group(&win) < foe_group(best) {
             *best = win;
         }
     }

@@ -6,7 +6,7 @@ use bevy::ecs::bundle::NoBundleEffect;
 use bevy::prelude::*;
 
 use super::components::*;
-use crate::rules::{Fighter, Rulebook, Side, Stats};
+use crate::rules::{Rulebook, Side, Stats, Vitals};
 use crate::scenario::{Creature, Scenario};
 
 /// What every creature has.
@@ -55,7 +55,7 @@ impl Cast {
         match (role as usize).checked_sub(1) {
             None => &self.scenario.hero,
             Some(index) => match array.get(index) {
-                Some(squad) => &squad.creature,
+                Some(group) => &group.creature,
                 // An inspector may have changed the role to one that isn't there.
                 None => self
                     .summoned
@@ -97,17 +97,17 @@ impl Cast {
             .array
             .iter()
             .zip(1..)
-            .flat_map(|(squad, role)| std::iter::repeat_n(role, squad.count as usize))
+            .flat_map(|(group, role)| std::iter::repeat_n(role, group.count as usize))
     }
 
-    pub(crate) fn book(&self) -> &Rulebook {
-        self.scenario.book()
+    pub(crate) fn rulebook(&self) -> &Rulebook {
+        self.scenario.rulebook()
     }
 
     /// A creature as it enters the fight.
-    pub(crate) fn fighter(&self, who: Identity) -> Fighter<i32> {
+    pub(crate) fn vitals(&self, who: Identity) -> Vitals<i32> {
         let Creature { stats, profile, .. } = self.role(who.role);
-        profile.fighter(stats, self.book())
+        profile.vitals(stats, self.rulebook())
     }
 
     pub(crate) fn body(&self, who: Identity) -> Body {
@@ -151,7 +151,7 @@ impl Cast {
         entities: &mut Vec<Entity>,
     ) {
         let bodies = creatures.map(|(who, more)| (who, (self.body(who), more)));
-        match (side, self.book().is_classic) {
+        match (side, !self.rulebook().rule_set.has_conditions) {
             (Side::Hero, true) => {
                 entities.extend(world.spawn_batch(bodies.map(|(_, body)| (body, Hero))))
             }
@@ -164,7 +164,7 @@ impl Cast {
                         body,
                         Hero,
                         self.own_body(who),
-                        Uses(self.fighter(who).tallies.uses),
+                        Uses(self.vitals(who).counters.uses),
                     )
                 };
                 entities.extend(world.spawn_batch(bodies.map(whole)));

@@ -11,8 +11,8 @@ use super::{
 };
 use crate::rules::{Rulebook, Side, TraitGain};
 
-fn is_alive(creature: Option<PartsReadOnlyItem>, book: &Rulebook) -> bool {
-    creature.is_some_and(|creature| creature.stats.life.0 > 0 && creature.is_whole(book))
+fn is_alive(creature: Option<PartsReadOnlyItem>, rulebook: &Rulebook) -> bool {
+    creature.is_some_and(|creature| creature.stats.life.0 > 0 && creature.is_whole(rulebook))
 }
 
 /// Finds whom something outside the rules has killed, and leaves the foes among them to [`loot`].
@@ -23,14 +23,14 @@ pub(super) fn find_dead(
     foes: Query<&Life, With<Foe>>,
 ) {
     let (hero, who) = (turn.hero().entity, turn.hero().who);
-    if is_alive(creatures.get(hero).ok(), &turn.book) {
+    if is_alive(creatures.get(hero).ok(), &turn.rulebook) {
         turn.hero_is_dead = false;
     } else if !turn.hero_is_dead {
         turn.tell_death(hero, who);
     }
     // Counting is far quicker than looking each one up.
     if foes.iter().filter(|life| life.0 > 0).count() != array.len() {
-        array.bring_forward(|foe| !is_alive(creatures.get(foe).ok(), &turn.book));
+        array.bring_forward(|foe| !is_alive(creatures.get(foe).ok(), &turn.rulebook));
     }
 }
 
@@ -45,7 +45,7 @@ pub(super) fn loot(
     let fallen = array.fallen;
     while let Some(&(foe, who)) = array.standing().first() {
         if !std::mem::take(&mut turn.foe_died) {
-            if is_alive(creatures.get(foe).ok(), &turn.book) {
+            if is_alive(creatures.get(foe).ok(), &turn.rulebook) {
                 break;
             }
             turn.tell_death(foe, who);
@@ -85,7 +85,7 @@ fn pick_up(
     };
     for id in cargo.items(cast) {
         let item = cast.scenario.catalogue.item(id);
-        hero.change(&turn.book, |hero| *hero = hero.boosted(item.bonus));
+        hero.change(&turn.rulebook, |hero| *hero = hero.boosted(item.bonus));
         for &(index, added) in &item.traits {
             if let Some(value) = hero
                 .own
@@ -120,10 +120,10 @@ pub(super) fn look_over(
 ) -> Readiness {
     let [hero, foe] = [Side::Hero, Side::Array].map(|side| turn.fighters[side as usize].entity);
     let is_whole = |entity| {
-        turn.book.is_classic
+        !turn.rulebook.rule_set.has_conditions
             || creatures
                 .get(entity)
-                .is_ok_and(|parts| parts.is_whole(&turn.book))
+                .is_ok_and(|parts| parts.is_whole(&turn.rulebook))
     };
     let (Ok(hero_life), Ok(foe_life), true) = (
         lives.get(hero),
@@ -138,9 +138,11 @@ pub(super) fn look_over(
     if !moves.contains(&id) {
         Readiness::MoveLacked
     } else if id.is_own()
-        && creatures
-            .get(hero)
-            .is_ok_and(|hero| !turn.book.can_play(id, moves, &hero.fighter(&turn.book)))
+        && creatures.get(hero).is_ok_and(|hero| {
+            !turn
+                .rulebook
+                .can_play(id, moves, &hero.vitals(&turn.rulebook))
+        })
     {
         Readiness::MoveSpent
     } else {

@@ -3,6 +3,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::input::{InputError, Spot};
+use crate::rules::dice::DiceScheme;
 use crate::rules::dice::{Rolls, SLOTS, Slot, Stream, Throw, TurnDice};
 use crate::text::quoted;
 
@@ -76,9 +77,9 @@ impl Roller {
     }
 
     /// Readies a turn's rolls.
-    pub fn begin_turn(&mut self, is_classic: bool) {
+    pub fn begin_turn(&mut self, scheme: DiceScheme) {
         if let Self::Seeded { stream, dice } = self {
-            *dice = TurnDice::draw(stream, is_classic);
+            *dice = TurnDice::draw(stream, scheme);
         }
     }
 

@@ -7,7 +7,7 @@ use super::deaths::Readiness;
 use super::schedule::{Audience, Pause, Stride, TurnSchedule, stored, stored_mut, turn};
 use super::start::{Trust, start};
 use super::{Blow, Cast, Command, DwemthysArray, Edit, Outcome, Record, Refusal, TurnPhase};
-use crate::rules::{MoveId, Side};
+use crate::rules::{Move, Side};
 use crate::text::{grouped, quoted};
 
 /// Keeps a save's replay short, since an edit can take time in step with the array.
@@ -23,7 +23,7 @@ pub(super) enum Hearing {
 /// Opens a turn, and runs up to so many of its systems.
 pub(super) fn play(
     world: &mut World,
-    choice: MoveId,
+    choice: Move,
     hearing: Hearing,
     systems: usize,
 ) -> Result<(), Refusal> {
@@ -57,7 +57,7 @@ pub(super) fn play(
 fn open(
     schedule: &mut TurnSchedule,
     world: &mut World,
-    choice: MoveId,
+    choice: Move,
     hearing: Hearing,
 ) -> Result<Audience, Refusal> {
     if schedule.turn.ledger.outcome.is_some() && world.resource::<DwemthysArray>().is_empty() {
@@ -76,10 +76,10 @@ fn open(
         Readiness::PartMissing => {
             Err("a fighter has lost its entity or one of its components".into())
         }
-        Readiness::MoveLacked => Err(turn.book.lacked(choice, &turn.hero().profile.moves)),
+        Readiness::MoveLacked => Err(turn.rulebook.lacked(choice, &turn.hero().profile.moves)),
         Readiness::MoveSpent => Err(format!(
             "the move {} has no uses left",
-            quoted(&turn.book.rule(choice).key)
+            quoted(&turn.rulebook.rule(choice).key)
         )),
     }
     .map_err(Refusal::Invalid)?;
@@ -87,7 +87,7 @@ fn open(
         .roller
         .can_fail()
         .then(|| Checkpoint::new(world, turn, turn.is_disturbed || !audience.is_absent()));
-    turn.roller.begin_turn(turn.book.is_classic);
+    turn.roller.begin_turn(turn.rulebook.rule_set.dice);
     turn.ledger.record.push(Command::Play(choice), 1);
     schedule.holds_announcements = false;
     schedule.begin(audience, true);

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::Cast;
 use super::components::{Counters, Guard, Identity, MaxLife, Poison, Stun, Traits, Uses};
-use crate::rules::{LIFE_CAP, MAX_CONDITION, MAX_TRAIT, MoveId, Side};
+use crate::rules::{LIFE_CAP, MAX_CONDITION, MAX_TRAIT, Move, Side};
 use crate::scenario::limits::MAX_USES;
 use crate::text::grouped;
 
@@ -19,7 +19,7 @@ pub(crate) enum Gauge {
     Counter(usize),
     Trait(usize),
     /// The move's place in the hero's list, and the move.
-    Uses(usize, MoveId),
+    Uses(usize, Move),
 }
 
 impl Gauge {
@@ -47,17 +47,17 @@ impl Gauge {
         )
     }
 
-    fn with_choices(cast: &Cast, moves: &[MoveId]) -> impl Iterator<Item = Self> {
-        let book = cast.book();
+    fn with_choices(cast: &Cast, moves: &[Move]) -> impl Iterator<Item = Self> {
+        let rulebook = cast.rulebook();
         let limited = moves
             .iter()
             .enumerate()
-            .filter(|&(_, &id)| book.rule(id).uses.is_some());
+            .filter(|&(_, &id)| rulebook.rule(id).uses.is_some());
         ([Self::MaxLife, Self::Guard, Self::Poison, Self::Stun]
             .into_iter()
-            .filter(|_| !book.is_classic))
-        .chain((0..book.counters.len()).map(Self::Counter))
-        .chain((0..book.traits.len()).map(Self::Trait))
+            .filter(|_| rulebook.rule_set.has_conditions))
+        .chain((0..rulebook.counters.len()).map(Self::Counter))
+        .chain((0..rulebook.traits.len()).map(Self::Trait))
         .chain(limited.map(|(place, &id)| Self::Uses(place, id)))
     }
 
@@ -67,15 +67,15 @@ impl Gauge {
 
     /// Saves store it.
     pub fn name(self, cast: &Cast) -> String {
-        let book = cast.book();
+        let rulebook = cast.rulebook();
         match self {
             Self::MaxLife => "max_life".into(),
             Self::Guard => "guard".into(),
             Self::Poison => "poison".into(),
             Self::Stun => "stun".into(),
-            Self::Counter(index) => book.counters[index].key.clone(),
-            Self::Trait(index) => book.traits[index].clone(),
-            Self::Uses(_, id) => format!("uses of {}", book.rule(id).key),
+            Self::Counter(index) => rulebook.counters[index].key.clone(),
+            Self::Trait(index) => rulebook.traits[index].clone(),
+            Self::Uses(_, id) => format!("uses of {}", rulebook.rule(id).key),
         }
     }
 
@@ -91,7 +91,7 @@ impl Gauge {
         match self {
             Self::MaxLife => 1..=LIFE_CAP,
             Self::Guard | Self::Poison | Self::Stun => 0..=MAX_CONDITION,
-            Self::Counter(index) => 0..=cast.book().counters[index].maximum,
+            Self::Counter(index) => 0..=cast.rulebook().counters[index].maximum,
             Self::Trait(_) => -MAX_TRAIT..=MAX_TRAIT,
             Self::Uses(..) => 0..=MAX_USES,
         }

@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 
 use super::{Cast, Identity};
-use crate::rules::MoveId;
+use crate::rules::Move;
 use crate::scenario::ItemId;
 use crate::text::plural;
 
@@ -30,7 +30,7 @@ pub enum Happening {
     /// The foe rolled this damage.
     Retaliated(i32),
     /// The first creature played a move of the scenario's own, facing the second.
-    Acted(Identity, MoveId, Identity),
+    Acted(Identity, Move, Identity),
     /// A creature lost its action to stun.
     Stunned(Identity),
     /// A creature gained this much life from its own move.
@@ -79,7 +79,7 @@ impl Happening {
             Self::Won => "[Whoa.  You decimated Dwemthy's Array!]".into(),
             Self::Retaliated(damage) => format!("[Your enemy hit with {damage} points of damage!]"),
             Self::Acted(user, id, target) => {
-                let (rule, user) = (cast.book().rule(id), cast.name(user));
+                let (rule, user) = (cast.rulebook().rule(id), cast.name(user));
                 let Some(line) = &rule.says else {
                     return format!("[{user} uses {}.]", rule.name);
                 };
@@ -105,7 +105,7 @@ impl Happening {
                 format!(
                     "[{} has {} {value}.]",
                     cast.name(who),
-                    cast.book().counters[index].key
+                    cast.rulebook().counters[index].key
                 )
             }
             Self::Bitten(who, life) => {

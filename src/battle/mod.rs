@@ -77,7 +77,7 @@ pub use happening::{Happening, Loot};
 pub(crate) use parts::PartsReadOnly;
 pub(crate) use parts::read_stats;
 pub use phase::{Blow, TurnPhase};
-pub use plugin::{BattlePlugin, BattleSystems, PlayMove, PlayMoveId};
+pub use plugin::{BattlePlugin, BattleSystems, PlayMove};
 pub(crate) use record::{Command, Record};
 pub use rng::AppRng;
 pub(crate) use schedule::ready;
@@ -85,7 +85,7 @@ use start::Trust;
 pub use status::{Outcome, Status};
 
 use crate::input::InputError;
-use crate::rules::{Move, MoveId};
+use crate::rules::Move;
 use crate::scenario::{Lineup, Scenario, State};
 use crate::strategy::{Pilot, Trigger};
 
@@ -136,22 +136,12 @@ pub trait Battle: sealed::Sealed {
     /// Spawns a scenario's creatures, in place of any fight before.
     fn start_battle(&mut self, scenario: impl Into<Arc<Scenario>>, dice: Dice);
 
-    /// Plays one turn, and returns what happened in it. A move that the hero lacks is refused.
-    fn play(&mut self, choice: Move) -> Result<&[Happening], Refusal> {
-        self.play_id(choice.into())
-    }
+    /// Plays one turn, and returns what happened in it.
+    /// A move that the hero lacks, or that has no uses left, is refused.
+    fn play(&mut self, choice: Move) -> Result<&[Happening], Refusal>;
 
-    /// Likewise with any move, a scenario's own included. One with no uses left is refused.
-    fn play_id(&mut self, choice: MoveId) -> Result<&[Happening], Refusal>;
-
-    /// The move that a pilot would play now, for a hero with no move of the scenario's own.
-    /// In place of such a move it gives the boomerang.
-    fn choose(&self, pilot: &Pilot) -> Move {
-        self.choose_id(pilot).built_in().unwrap_or(Move::Boomerang)
-    }
-
-    /// The move that a pilot would play now, for any hero.
-    fn choose_id(&self, pilot: &Pilot) -> MoveId;
+    /// The move that a pilot would play now.
+    fn choose(&self, pilot: &Pilot) -> Move;
 
     /// The fight at a glance.
     fn status(&self) -> Status;
@@ -165,12 +155,12 @@ impl Battle for World {
         start::start(self, scenario.into(), dice, Trust::Anything);
     }
 
-    fn play_id(&mut self, choice: MoveId) -> Result<&[Happening], Refusal> {
+    fn play(&mut self, choice: Move) -> Result<&[Happening], Refusal> {
         drive::play(self, choice, Hearing::Live, usize::MAX)?;
         Ok(self.happenings())
     }
 
-    fn choose_id(&self, pilot: &Pilot) -> MoveId {
+    fn choose(&self, pilot: &Pilot) -> Move {
         status::in_situation(self, |situation, place| pilot.choose(situation, place))
     }
 
@@ -191,15 +181,15 @@ pub(crate) trait BattleInternals {
     /// Starts again on the same dice, and applies `record`.
     fn replay(&mut self, record: &Record) -> Result<(), Refusal>;
     /// Opens a turn without running it. Any later command finishes it first.
-    fn open_turn(&mut self, choice: MoveId) -> Result<(), Refusal>;
+    fn open_turn(&mut self, choice: Move) -> Result<(), Refusal>;
     /// Runs the open turn's next system, and returns its name.
     fn step_system(&mut self) -> Result<Option<&'static str>, Refusal>;
     /// Whether a player who keeps score may make this move: the fight is on, and the move can be paid for.
-    fn can_play(&self, choice: MoveId) -> bool;
+    fn can_play(&self, choice: Move) -> bool;
     /// How many more times the hero can play a move, if there is a limit.
-    fn uses_left(&self, choice: MoveId) -> Option<i32>;
+    fn uses_left(&self, choice: Move) -> Option<i32>;
     /// The next move in the pattern of the foe that fights, or of the last to fall.
-    fn intent(&self) -> MoveId;
+    fn intent(&self) -> Move;
     fn ledger(&self) -> &Ledger;
     fn cast(&self) -> &Cast;
     /// What the last turn did, or the open one has so far.
@@ -226,7 +216,7 @@ impl BattleInternals for World {
         drive::replay(self, record)
     }
 
-    fn open_turn(&mut self, choice: MoveId) -> Result<(), Refusal> {
+    fn open_turn(&mut self, choice: Move) -> Result<(), Refusal> {
         drive::play(self, choice, Hearing::Live, 0)
     }
 
@@ -234,15 +224,15 @@ impl BattleInternals for World {
         drive::run_systems(self, 1)
     }
 
-    fn can_play(&self, choice: MoveId) -> bool {
+    fn can_play(&self, choice: Move) -> bool {
         !self.status().is_over() && self.uses_left(choice).is_none_or(|left| left > 0)
     }
 
-    fn uses_left(&self, choice: MoveId) -> Option<i32> {
+    fn uses_left(&self, choice: Move) -> Option<i32> {
         status::uses_left(self, choice)
     }
 
-    fn intent(&self) -> MoveId {
+    fn intent(&self) -> Move {
         self.cast()
             .role(self.status().foe.role)
             .profile

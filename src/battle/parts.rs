@@ -1,4 +1,4 @@
-//! A creature's components, read as the rules' [`Fighter`] and written back.
+//! A creature's components, read as the rules' [`Vitals`] and written back.
 //!
 //! Anyone may have changed a component, so each is read as the nearest value that a scenario allows.
 
@@ -7,8 +7,8 @@ use bevy::prelude::*;
 
 use super::components::*;
 use crate::rules::{
-    Fighter, LIFE_CAP, MAX_CONDITION, MAX_TRAIT, Profile, Rulebook, Stat, Stats, Tallies,
-    TraitValue,
+    LIFE_CAP, MAX_CONDITION, MAX_TRAIT, MoveCounters, Profile, Rulebook, Stat, Stats, TraitValue,
+    Vitals,
 };
 use crate::scenario::limits::MAX_USES;
 
@@ -55,34 +55,34 @@ pub(super) fn as_victim(
     charisma: i32,
     max_life: Option<&MaxLife>,
     guard: Option<&Guard>,
-) -> Fighter<i32> {
+) -> Vitals<i32> {
     let stats = Stats {
         life: held_life(life),
         charisma: held(Stat::Charisma, charisma),
         ..Stats::default()
     };
-    Fighter {
+    Vitals {
         max_life: max_life.map_or(LIFE_CAP, |max_life| held_max_life(max_life, stats.life)),
         guard: guard.map_or(0, |guard| held_condition(guard.0)),
-        ..Fighter::new(0, &stats, Tallies::default())
+        ..Vitals::new(0, &stats, MoveCounters::default())
     }
 }
 
 /// Likewise as a classic foe's hit sees it.
 #[inline]
-pub(super) fn as_attacker(strength: &Strength, weapon: &Weapon) -> Fighter<i32> {
+pub(super) fn as_attacker(strength: &Strength, weapon: &Weapon) -> Vitals<i32> {
     let (strength, weapon) = (
         held(Stat::Strength, strength.0),
         held(Stat::Weapon, weapon.0),
     );
-    Fighter::new(
+    Vitals::new(
         0,
         &Stats {
             strength,
             weapon,
             ..Stats::default()
         },
-        Tallies::default(),
+        MoveCounters::default(),
     )
 }
 
@@ -102,7 +102,7 @@ macro_rules! readers {
     ($($parts:ident $stats:ident $own:ident;)*) => {$(
         impl $stats<'_, '_> {
             #[inline]
-            pub fn fighter(&self) -> Fighter<i32> {
+            pub fn vitals(&self) -> Vitals<i32> {
                 let stats = Stats {
                     life: held_life(&self.life),
                     strength: held(Stat::Strength, self.strength.0),
@@ -110,21 +110,21 @@ macro_rules! readers {
                     weapon: held(Stat::Weapon, self.weapon.0),
                     bombs: held(Stat::Bombs, self.bombs.0),
                 };
-                Fighter::new(0, &stats, Tallies::default())
+                Vitals::new(0, &stats, MoveCounters::default())
             }
         }
 
         impl $own<'_, '_> {
             #[inline]
-            pub fn read_into(&self, fighter: &mut Fighter<i32>, book: &Rulebook) {
-                fighter.max_life = held_max_life(&self.max_life, fighter.life);
-                [fighter.guard, fighter.poison, fighter.stun] =
+            pub fn read_into(&self, vitals: &mut Vitals<i32>, rulebook: &Rulebook) {
+                vitals.max_life = held_max_life(&self.max_life, vitals.life);
+                [vitals.guard, vitals.poison, vitals.stun] =
                     [self.guard.0, self.poison.0, self.stun.0].map(held_condition);
-                for (index, counter) in book.counters.iter().enumerate() {
-                    fighter.tallies.counters[index] = self.counters.0[index].clamp(0, counter.maximum);
+                for (index, counter) in rulebook.counters.iter().enumerate() {
+                    vitals.counters.values[index] = self.counters.0[index].clamp(0, counter.maximum);
                 }
                 if let Some(uses) = &self.uses {
-                    fighter.tallies.uses = uses.0.map(|left| left.clamp(0, MAX_USES));
+                    vitals.counters.uses = uses.0.map(|left| left.clamp(0, MAX_USES));
                 }
             }
 
@@ -136,12 +136,12 @@ macro_rules! readers {
 
         impl $parts<'_, '_> {
             #[inline]
-            pub fn fighter(&self, book: &Rulebook) -> Fighter<i32> {
-                let mut fighter = self.stats.fighter();
-                if let Some(own) = self.own.as_ref().filter(|_| !book.is_classic) {
-                    own.read_into(&mut fighter, book);
+            pub fn vitals(&self, rulebook: &Rulebook) -> Vitals<i32> {
+                let mut vitals = self.stats.vitals();
+                if let Some(own) = self.own.as_ref().filter(|_| rulebook.rule_set.has_conditions) {
+                    own.read_into(&mut vitals, rulebook);
                 }
-                fighter
+                vitals
             }
         }
     )*};
@@ -188,21 +188,21 @@ impl StatPartsItem<'_, '_> {
     }
 
     #[inline]
-    pub fn write(&mut self, before: &Fighter<i32>, after: &Fighter<i32>) {
+    pub fn write(&mut self, before: &Vitals<i32>, after: &Vitals<i32>) {
         write_back!(self, before, after: life = life, strength = strength, charisma = charisma, weapon = weapon, bombs = bombs);
     }
 }
 
 impl OwnPartsItem<'_, '_> {
     #[inline]
-    pub fn write(&mut self, before: &Fighter<i32>, after: &Fighter<i32>) {
-        write_back!(self, before, after: max_life = max_life, guard = guard, poison = poison, stun = stun, counters = tallies.counters);
+    pub fn write(&mut self, before: &Vitals<i32>, after: &Vitals<i32>) {
+        write_back!(self, before, after: max_life = max_life, guard = guard, poison = poison, stun = stun, counters = counters.values);
         if let Some(uses) = self
             .uses
             .as_mut()
-            .filter(|_| after.tallies.uses != before.tallies.uses)
+            .filter(|_| after.counters.uses != before.counters.uses)
         {
-            uses.0 = after.tallies.uses;
+            uses.0 = after.counters.uses;
         }
     }
 
@@ -223,14 +223,14 @@ impl OwnPartsItem<'_, '_> {
     /// Makes them as they were spawned.
     pub fn reset(
         &mut self,
-        Fighter {
-            max_life, tallies, ..
-        }: &Fighter<i32>,
+        Vitals {
+            max_life, counters, ..
+        }: &Vitals<i32>,
         profile: &Profile,
     ) {
         (self.max_life.0, self.guard.0, self.poison.0, self.stun.0) = (*max_life, 0, 0, 0);
-        self.counters.0 = tallies.counters;
-        self.uses.iter_mut().for_each(|uses| uses.0 = tallies.uses);
+        self.counters.0 = counters.values;
+        self.uses.iter_mut().for_each(|uses| uses.0 = counters.uses);
         self.set_place(0);
         self.set_traits(&profile.traits);
     }
@@ -249,8 +249,8 @@ impl PartsReadOnlyItem<'_, '_> {
     }
 
     /// Whether it has every component that this fight gives a creature.
-    pub fn is_whole(&self, book: &Rulebook) -> bool {
-        book.is_classic
+    pub fn is_whole(&self, rulebook: &Rulebook) -> bool {
+        !rulebook.rule_set.has_conditions
             || self
                 .own
                 .as_ref()
@@ -267,8 +267,12 @@ impl OwnPartsReadOnlyItem<'_, '_> {
 impl PartsItem<'_, '_> {
     /// Changes the creature as a fighter.
     #[inline]
-    pub fn change<T>(&mut self, book: &Rulebook, change: impl FnOnce(&mut Fighter<i32>) -> T) -> T {
-        let before = self.fighter(book);
+    pub fn change<T>(
+        &mut self,
+        rulebook: &Rulebook,
+        change: impl FnOnce(&mut Vitals<i32>) -> T,
+    ) -> T {
+        let before = self.vitals(rulebook);
         let mut after = before;
         let result = change(&mut after);
         self.stats.write(&before, &after);

@@ -3,7 +3,7 @@ use bevy::prelude::*;
 use super::components::register_components;
 use super::schedule::Stored;
 use super::{Battle, BattleInternals, Happening, drive};
-use crate::rules::{Move, MoveId};
+use crate::rules::Move;
 
 /// Lets an app's systems play by [`PlayMove`] messages, and hear the [`Happening`]s of those turns.
 /// Each frame it also sees to a hero or a foe that the app has killed between turns.
@@ -13,7 +13,6 @@ impl Plugin for BattlePlugin {
     fn build(&self, app: &mut App) {
         register_components(app.world_mut());
         app.add_message::<PlayMove>()
-            .add_message::<PlayMoveId>()
             .add_message::<Happening>()
             .add_systems(
                 Update,
@@ -33,31 +32,22 @@ pub struct BattleSystems;
 #[derive(Message, Clone, Copy, Debug)]
 pub struct PlayMove(pub Move);
 
-/// Likewise with any move, a scenario's own included. These are played after a frame's [`PlayMove`]s.
-#[derive(Message, Clone, Copy, Debug)]
-pub struct PlayMoveId(pub MoveId);
-
 fn settle_deaths(world: &mut World) {
     if drive::settle(world) {
         world.write_message_batch(world.happenings().to_vec());
     }
 }
 
-fn play_moves(world: &mut World, mut asked: Local<Vec<MoveId>>, mut told: Local<Vec<Happening>>) {
+fn play_moves(world: &mut World, mut asked: Local<Vec<Move>>, mut told: Local<Vec<Happening>>) {
     asked.extend(
         world
             .resource_mut::<Messages<PlayMove>>()
             .drain()
-            .map(|PlayMove(choice)| MoveId::of(choice)),
+            .map(|PlayMove(choice)| choice),
     );
-    asked.extend(
-        world
-            .resource_mut::<Messages<PlayMoveId>>()
-            .drain()
-            .map(|PlayMoveId(choice)| choice),
-    );
+
     for choice in asked.drain(..) {
-        told.extend(world.play_id(choice).unwrap_or_default());
+        told.extend(world.play(choice).unwrap_or_default());
         world.write_message_batch(told.drain(..));
     }
 }

@@ -1,10 +1,10 @@
 use super::Edit;
-use crate::rules::MoveId;
+use crate::rules::Move;
 
 /// A change to a fight. Buttons, keys, scripts, strategies and replays all come down to these.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Command {
-    Play(MoveId),
+    Play(Move),
     Edit(Box<Edit>),
 }
 

@@ -35,14 +35,14 @@ enum Stop {
 /// The rules' steps, with the phases among them.
 struct Order {
     stops: Vec<Stop>,
-    is_classic: bool,
+    has_conditions: bool,
 }
 
 impl Order {
-    fn stops(is_classic: bool) -> Vec<Stop> {
+    fn stops(has_conditions: bool) -> Vec<Stop> {
         let mut order = Self {
             stops: vec![Stop::Phase(TurnPhase::Start)],
-            is_classic,
+            has_conditions,
         };
         order::whole(&mut order);
         order.stops.push(Stop::Phase(TurnPhase::End));
@@ -54,7 +54,7 @@ impl order::Engine for Order {
     fn take(&mut self, step: Step) {
         let name = match step {
             Step::Afflict(_) | Step::Bite(_) | Step::Loot(Cause::Poison) | Step::Prepare(Array)
-                if self.is_classic =>
+                if !self.has_conditions =>
             {
                 return;
             }
@@ -243,7 +243,7 @@ impl TurnSchedule {
             holds_announcements,
             ..
         } = self;
-        let stops = &self.orders[usize::from(turn.book.is_classic)];
+        let stops = &self.orders[usize::from(turn.rulebook.rule_set.has_conditions)];
         while let Some(next) = turn.ledger.next_system {
             // A dead foe is looted first, so that whoever hears of it finds the fight as it then stands.
             if !turn.foe_died {
@@ -299,7 +299,9 @@ impl Systems {
             Step::Loot(_) => turn.foe_died.then_some((&mut self.loot, Array)),
             _ if turn.is_over => None,
             Step::Prepare(side) => Some((&mut self.make_move, side)),
-            Step::Attack(Array) if turn.book.is_classic => Some((&mut self.retaliate, Array)),
+            Step::Attack(Array) if !turn.rulebook.rule_set.has_conditions => {
+                Some((&mut self.retaliate, Array))
+            }
             Step::Attack(side) => Some((&mut self.hit, side)),
             Step::PowerUp(side) => Some((&mut self.power_up, side)),
             Step::Wound(side) => Some((&mut self.wound_or_kill, side)),

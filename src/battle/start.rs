@@ -100,7 +100,11 @@ pub(super) fn restore(
     labels: Query<Label>,
 ) -> bool {
     // The body, a marker and a name; then the conditions and the traits, and a hero's uses or a foe's place.
-    let components = if turn.book.is_classic { 9 } else { 16 };
+    let components = if !turn.rulebook.rule_set.has_conditions {
+        9
+    } else {
+        16
+    };
     let touched = if trust == Trust::OnlyTurns {
         array.fallen + 1
     } else {
@@ -123,11 +127,11 @@ pub(super) fn restore(
         }
         let role = cast.role(who.role);
         stats.reset(&role.stats);
-        if !turn.book.is_classic {
+        if turn.rulebook.rule_set.has_conditions {
             let Ok(mut parts) = own_parts.get_mut(entity) else {
                 return false;
             };
-            parts.reset(&cast.fighter(who), &role.profile);
+            parts.reset(&cast.vitals(who), &role.profile);
         }
         cargo.0.clear();
         cargo.0.extend_from_slice(&role.cargo);

@@ -9,8 +9,8 @@ use super::schedule::turn;
 use super::turn::{Fighting, Turn};
 use super::{Bombs, Cargo, Cast, DwemthysArray, Identity, Life};
 use crate::input::InputError;
-use crate::rules::{Fighter, MoveId, Profile, Side, Stats, Tallies};
-use crate::scenario::{Combatant, Creature, Lineup, Rank, Squad, State};
+use crate::rules::{Move, MoveCounters, Profile, Side, Stats, Vitals};
+use crate::scenario::{Creature, CreatureGroup, CreatureState, FoeGroup, Lineup, State};
 use crate::strategy::Situation;
 
 /// How a fight ended, for everything that keeps score.
@@ -71,25 +71,25 @@ pub(super) fn status(world: &World) -> Status {
     }
 }
 
-fn nobody() -> Fighter<i32> {
-    Fighter::new(0, &Stats::default(), Tallies::default())
+fn nobody() -> Vitals<i32> {
+    Vitals::new(0, &Stats::default(), MoveCounters::default())
 }
 
 /// Reads all of a fighter that a choice can depend on, and returns its place in its pattern.
 #[inline]
-fn glance(world: &World, turn: &Turn, side: Side, fighter: &mut Fighter<i32>) -> Option<usize> {
+fn glance(world: &World, turn: &Turn, side: Side, vitals: &mut Vitals<i32>) -> Option<usize> {
     let Fighting {
         entity, profile, ..
     } = &turn.fighters[side as usize];
-    if !turn.book.is_classic {
+    if turn.rulebook.rule_set.has_conditions {
         let parts = parts_of(world, *entity)?;
-        *fighter = parts.fighter(&turn.book);
+        *vitals = parts.vitals(&turn.rulebook);
         return Some(parts.place(profile));
     }
     let creature = world.get_entity(*entity).ok()?;
-    fighter.life = creature.get::<Life>()?.0;
+    vitals.life = creature.get::<Life>()?.0;
     if side == Side::Hero {
-        fighter.bombs = creature.get::<Bombs>()?.0;
+        vitals.bombs = creature.get::<Bombs>()?.0;
     }
     Some(0)
 }
@@ -117,7 +117,7 @@ pub(super) fn in_situation<T>(world: &World, look: impl FnOnce(&Situation<i32>, 
     glance(world, turn, Side::Hero, hero);
     let place = glance(world, turn, Side::Array, foe).unwrap_or(0);
     let situation = Situation {
-        book: &turn.book,
+        rulebook: &turn.rulebook,
         hero_moves: &turn.hero().profile.moves,
         hero,
         foe,
@@ -129,10 +129,10 @@ pub(super) fn in_situation<T>(world: &World, look: impl FnOnce(&Situation<i32>, 
     look(&situation, place)
 }
 
-pub(super) fn uses_left(world: &World, id: MoveId) -> Option<i32> {
+pub(super) fn uses_left(world: &World, id: Move) -> Option<i32> {
     in_situation(world, |situation, _| {
         situation
-            .book
+            .rulebook
             .uses_left(id, situation.hero_moves, situation.hero)
     })
 }
@@ -147,9 +147,10 @@ struct Standing<'a> {
 
 impl Standing<'_> {
     fn is_like(&self, other: &Self, cast: &Cast) -> bool {
-        let (book, profile) = (cast.book(), &cast.role(self.who.role).profile);
-        let look =
-            |Self { who, parts, .. }: &Self| (who.role, parts.fighter(book), parts.place(profile));
+        let (rulebook, profile) = (cast.rulebook(), &cast.role(self.who.role).profile);
+        let look = |Self { who, parts, .. }: &Self| {
+            (who.role, parts.vitals(rulebook), parts.place(profile))
+        };
         look(self) == look(other)
             && self.cargo == other.cargo
             && self.parts.own.as_ref().map(|own| own.traits)
@@ -157,14 +158,14 @@ impl Standing<'_> {
     }
 
     fn creature(&self, cast: &Cast) -> Creature {
-        let (role, fighter) = (cast.role(self.who.role), self.parts.fighter(cast.book()));
+        let (role, vitals) = (cast.role(self.who.role), self.parts.vitals(cast.rulebook()));
         let profile = Profile {
             moves: role.profile.moves.clone(),
-            max_life: fighter.max_life,
+            max_life: vitals.max_life,
             traits: self.parts.traits(&role.profile).collect(),
         };
         Creature {
-            stats: fighter.stats(),
+            stats: vitals.stats(),
             cargo: self
                 .cargo
                 .iter()
@@ -179,23 +180,23 @@ impl Standing<'_> {
         }
     }
 
-    fn rank(&self, cast: &Cast) -> Rank {
-        let (rank, start_life) = (
-            cast.scenario.rank(&self.creature(cast), self.count),
+    fn foe_group(&self, cast: &Cast) -> FoeGroup {
+        let (foe_group, start_life) = (
+            cast.scenario.foe_group(&self.creature(cast), self.count),
             cast.role(self.who.role).stats.life,
         );
-        let (fighter, place) = (
-            self.parts.fighter(cast.book()),
-            self.parts.place(&rank.foe.profile),
+        let (vitals, place) = (
+            self.parts.vitals(cast.rulebook()),
+            self.parts.place(&foe_group.foe.profile),
         );
-        Rank {
-            foe: Combatant {
-                fighter,
+        FoeGroup {
+            foe: CreatureState {
+                vitals,
                 place,
                 start_life,
-                ..rank.foe
+                ..foe_group.foe
             },
-            ..rank
+            ..foe_group
         }
     }
 }
@@ -242,30 +243,30 @@ fn read_all<T>(world: &World, limit: usize, read: impl Fn(&Standing) -> T) -> (O
 
 pub(super) fn lineup(world: &World, limit: usize) -> Lineup {
     let cast = world.resource::<Cast>();
-    let (hero, ranks) = read_all(world, limit, |standing| standing.rank(cast));
-    let gone = || Combatant {
-        fighter: nobody(),
-        ..cast.scenario.combatant(&cast.scenario.hero)
+    let (hero, foe_groups) = read_all(world, limit, |standing| standing.foe_group(cast));
+    let gone = || CreatureState {
+        vitals: nobody(),
+        ..cast.scenario.creature_state(&cast.scenario.hero)
     };
-    let (book, fallen) = (
-        cast.scenario.catalogue.book.clone(),
+    let (rulebook, fallen) = (
+        cast.scenario.catalogue.rulebook.clone(),
         world.resource::<DwemthysArray>().fallen as u32,
     );
     Lineup::new(
-        book,
+        rulebook,
         hero.map_or_else(gone, |hero| hero.foe),
         fallen,
-        ranks.into_iter(),
+        foe_groups.into_iter(),
     )
 }
 
 pub(super) fn to_toml(world: &World) -> Result<String, InputError> {
     let cast = world.resource::<Cast>();
-    let (hero, mut squads) = read_all(world, usize::MAX, |standing| Squad {
+    let (hero, mut groups) = read_all(world, usize::MAX, |standing| CreatureGroup {
         creature: standing.creature(cast),
         count: standing.count,
     });
-    squads.dedup_by(|next, kept| {
+    groups.dedup_by(|next, kept| {
         kept.count += if next.creature == kept.creature {
             next.count
         } else {
@@ -277,6 +278,6 @@ pub(super) fn to_toml(world: &World) -> Result<String, InputError> {
         &hero
             .ok_or_else(|| InputError::new("the hero is gone"))?
             .creature,
-        &squads,
+        &groups,
     )
 }

@@ -9,7 +9,7 @@ use super::parts::{OwnParts, Parts, StatParts, as_attacker, as_victim, traits};
 use super::turn::Turn;
 use super::{Blow, Charisma, Guard, Happening, Identity, Life, MaxLife, Strength, Weapon};
 use crate::rules::action::{self, Action};
-use crate::rules::{Fighter, Move, Side};
+use crate::rules::{Move, Side, Vitals};
 
 /// The move's effects on its user.
 pub(super) fn make_move(
@@ -24,23 +24,23 @@ pub(super) fn make_move(
     } else {
         (foe, hero)
     };
-    let is_classic = turn.book.is_classic;
-    let Ok(mut target) = stats.get(other.entity).map(|stats| stats.fighter()) else {
+    let has_conditions = turn.rulebook.rule_set.has_conditions;
+    let Ok(mut target) = stats.get(other.entity).map(|stats| stats.vitals()) else {
         return;
     };
     let Ok(mut stats) = stats.get_mut(own.entity) else {
         return;
     };
-    let mut user = stats.fighter();
-    if !is_classic {
+    let mut user = stats.vitals();
+    if has_conditions {
         let Ok([mut users, targets]) = own_parts.get_many_mut([own.entity, other.entity]) else {
             return;
         };
-        for (parts, fighting, fighter) in [
+        for (parts, fighting, vitals) in [
             (&users, &mut *own, &mut user),
             (&targets, &mut *other, &mut target),
         ] {
-            parts.read_into(fighter, &turn.book);
+            parts.read_into(vitals, &turn.rulebook);
             fighting.traits.clear();
             fighting
                 .traits
@@ -59,16 +59,14 @@ pub(super) fn make_move(
         damage: 0,
     });
     // A quirk of the original: this is a turn, in which nothing else happens.
-    if id == Move::Bomb.into() && user.bombs < 1 {
+    if id == Move::Bomb && user.bombs < 1 {
         return turn.end_with(Happening::OutOfBombs);
     }
 
     turn.action = Action::new(side, &user, &target);
     let (action, mut moves) = turn.acting();
     action.prepare(&mut user, &mut moves);
-    if is_classic {
-        user.weapon = action.weapon;
-    } else if let Ok(mut parts) = own_parts.get_mut(entity) {
+    if has_conditions && let Ok(mut parts) = own_parts.get_mut(entity) {
         parts.write(&action.user, &user);
     }
     stats.write(&action.user, &user);
@@ -88,7 +86,7 @@ pub(super) fn make_move(
     } = turn;
     if !*acts {
         happenings.push(Happening::Stunned(who));
-    } else if id == Move::Lettuce.into() {
+    } else if id == Move::Lettuce {
         happenings.push(Happening::Lettuce(*heal));
     } else if id.is_own() {
         happenings.push(Happening::Acted(who, id, facing));
@@ -102,14 +100,14 @@ pub(super) fn make_move(
 
 fn counted(
     who: Identity,
-    before: &Fighter<i32>,
-    after: &Fighter<i32>,
+    before: &Vitals<i32>,
+    after: &Vitals<i32>,
 ) -> impl Iterator<Item = Happening> + use<> {
     let pairs = before
-        .tallies
         .counters
+        .values
         .into_iter()
-        .zip(after.tallies.counters)
+        .zip(after.counters.values)
         .enumerate();
     pairs
         .filter(|(_, (before, after))| before != after)
@@ -177,7 +175,7 @@ pub(super) fn power_up(
     let mut victim = as_victim(
         &life,
         charisma.0,
-        max_life.filter(|_| !turn.book.is_classic),
+        max_life.filter(|_| turn.rulebook.rule_set.has_conditions),
         None,
     );
     let (action, mut moves) = turn.acting();
@@ -206,7 +204,12 @@ pub(super) fn wound_or_kill(
     else {
         return;
     };
-    let mut victim = as_victim(&life, 0, None, guard.filter(|_| !turn.book.is_classic));
+    let mut victim = as_victim(
+        &life,
+        0,
+        None,
+        guard.filter(|_| turn.rulebook.rule_set.has_conditions),
+    );
     let damage = turn.action.wound(&mut victim);
     life.set_if_neq(Life(victim.life));
     if damage < turn.action.damage {
@@ -229,14 +232,14 @@ pub(super) fn afflict(InMut(turn): InMut<Turn>, mut creatures: Query<Parts>) {
     let Some(mut victim) = victim.filter(|victim| victim.stats.life.0 > 0) else {
         return;
     };
-    let (who, mut action, before) = (*victim.who, turn.action, victim.fighter(&turn.book));
+    let (who, mut action, before) = (*victim.who, turn.action, victim.vitals(&turn.rulebook));
     // An app may have changed the victim since the action began. What the move doesn't change stays as it now is.
-    let (inflicted, began) = (action.tallies.counters, action.target.tallies.counters);
-    action.tallies = before.tallies;
+    let (inflicted, began) = (action.counters.values, action.target.counters.values);
+    action.counters = before.counters;
     for index in (0..inflicted.len()).filter(|&index| inflicted[index] != began[index]) {
-        action.tallies.counters[index] = inflicted[index];
+        action.counters.values[index] = inflicted[index];
     }
-    let after = victim.change(&turn.book, |victim| {
+    let after = victim.change(&turn.rulebook, |victim| {
         action.afflict(victim);
         *victim
     });
@@ -252,9 +255,9 @@ pub(super) fn bite(InMut(turn): InMut<Turn>, mut creatures: Query<Parts>) {
     let Ok(mut victim) = creatures.get_mut(entity) else {
         return;
     };
-    let poison = victim.fighter(&turn.book).poison;
+    let poison = victim.vitals(&turn.rulebook).poison;
     if poison > 0 {
-        victim.change(&turn.book, action::bite);
+        victim.change(&turn.rulebook, action::bite);
         turn.happenings.push(Happening::Bitten(*victim.who, poison));
         turn.after_loss(entity, *victim.who, victim.stats.life.0);
     }

@@ -9,12 +9,12 @@ use super::dice::Roller;
 use super::events::{Announcement, Died};
 use super::{Blow, Cast, Dice, DwemthysArray, Happening, Identity, Ledger, Outcome, Record};
 use crate::rules::action::Action;
-use crate::rules::by_book::ByBook;
-use crate::rules::{Fighter, MoveId, Profile, Rulebook, Side, Stats, Tallies, TraitValue};
+use crate::rules::rulebook_moves::RulebookMoves;
+use crate::rules::{Move, MoveCounters, Profile, Rulebook, Side, Stats, TraitValue, Vitals};
 use crate::scenario::{Creature, TemplateId};
 
 pub(super) struct Turn {
-    pub book: Arc<Rulebook>,
+    pub rulebook: Arc<Rulebook>,
     /// The hero and the foe that it faces.
     pub fighters: [Fighting; 2],
     /// 1 for the array's first creature.
@@ -22,7 +22,7 @@ pub(super) struct Turn {
     /// The side that the running system is for.
     pub side: Side,
     pub roller: Roller,
-    pub action: Action<i32, Tallies<i32>>,
+    pub action: Action<i32, MoveCounters<i32>>,
     /// Whom the action is aimed at, until it is over.
     pub blow: Option<Blow>,
     pub happenings: Vec<Happening>,
@@ -47,23 +47,23 @@ pub(super) struct Fighting {
     /// As the action began.
     pub traits: Vec<TraitValue>,
     /// In the form that the rules take for any number of lanes.
-    pub playing: [(MoveId, bool); 1],
+    pub playing: [(Move, bool); 1],
 }
 
 impl Turn {
     pub fn new(cast: &Cast, dice: &Dice) -> Self {
-        let nobody = Fighter::new(0, &Stats::default(), Tallies::default());
+        let nobody = Vitals::new(0, &Stats::default(), MoveCounters::default());
         let fighting = |()| Fighting {
             entity: Entity::PLACEHOLDER,
             who: Identity::HERO,
             profile: cast.scenario.hero.profile.clone(),
             kind: cast.scenario.hero.template,
             start_life: cast.scenario.hero.stats.life,
-            traits: Vec::with_capacity(cast.book().traits.len()),
-            playing: [(MoveId::RETALIATE, true)],
+            traits: Vec::with_capacity(cast.rulebook().traits.len()),
+            playing: [(Move::Retaliate, true)],
         };
         Self {
-            book: cast.scenario.catalogue.book.clone(),
+            rulebook: cast.scenario.catalogue.rulebook.clone(),
             fighters: [(); 2].map(fighting),
             foe_index: 1,
             side: Side::Hero,
@@ -140,10 +140,15 @@ impl Turn {
 
     /// The action, and the moves and dice that it is played with.
     #[inline]
-    pub fn acting(&mut self) -> (&mut Action<i32, Tallies<i32>>, ByBook<'_, i32, &mut Roller>) {
+    pub fn acting(
+        &mut self,
+    ) -> (
+        &mut Action<i32, MoveCounters<i32>>,
+        RulebookMoves<'_, i32, &mut Roller>,
+    ) {
         let [hero, foe] = &self.fighters;
-        let moves = ByBook {
-            book: &self.book,
+        let moves = RulebookMoves {
+            rulebook: &self.rulebook,
             hero_moves: &hero.profile.moves,
             playing: [&hero.playing, &foe.playing],
             traits: [&hero.traits, &foe.traits],

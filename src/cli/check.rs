@@ -13,7 +13,7 @@ use crate::expedition::Expedition;
 use crate::lab::Claim;
 use crate::odds::Impact;
 use crate::progress::Progress;
-use crate::rules::{Effort, MoveId, Profile, Side, Stats, TraitValue};
+use crate::rules::{Effort, Move, Profile, Side, Stats, TraitValue};
 use crate::scenario::{Armies, Creature, Item, Regiment, Scenario};
 use crate::text::{grouped, json_text, percent, plural, printable, shortened};
 use crate::war::Plan;
@@ -73,16 +73,19 @@ fn write_json(scenario: &Scenario) -> Outcome {
         #[serde(flatten)]
         own: Option<Value>,
     }
-    let book = scenario.book();
+    let rulebook = scenario.rulebook();
     let json = |creature: &Creature| {
         let cargo = scenario.catalogue.cargo_keys(&creature.cargo).collect();
-        let own = (!book.is_classic).then(|| {
+        let own = (rulebook.rule_set.has_move_lists).then(|| {
             let Profile {
                 moves,
                 max_life,
                 traits,
             } = &*creature.profile;
-            let moves: Vec<&str> = moves.iter().map(|&id| book.rule(id).key.as_str()).collect();
+            let moves: Vec<&str> = moves
+                .iter()
+                .map(|&id| rulebook.rule(id).key.as_str())
+                .collect();
             let value = |value: &TraitValue| {
                 if value.dice.is_some() {
                     json!(value.to_string())
@@ -90,7 +93,7 @@ fn write_json(scenario: &Scenario) -> Outcome {
                     json!(value.number)
                 }
             };
-            let traits: Map<String, Value> = book
+            let traits: Map<String, Value> = rulebook
                 .traits
                 .iter()
                 .cloned()
@@ -114,20 +117,20 @@ fn write_json(scenario: &Scenario) -> Outcome {
         json(&scenario.hero)?
     )?;
     let mut separator = "";
-    for squad in &scenario.array {
-        let text = json(&squad.creature)?;
-        for _ in 0..squad.count {
+    for group in &scenario.array {
+        let text = json(&group.creature)?;
+        for _ in 0..group.count {
             write!(out, "{}{text}", std::mem::replace(&mut separator, ","))?;
         }
     }
     write!(out, "]")?;
-    if !book.is_classic {
+    if rulebook.rule_set.has_move_lists {
         let row = |attack: Attack| {
             let impact = attack.impact.as_ref();
             json!({
                 "place": attack.place,
                 "by": if attack.side == Side::Hero { "hero" } else { "foe" },
-                "move": book.rule(attack.id).key,
+                "move": rulebook.rule(attack.id).key,
                 "hits": impact.map(|impact| impact.hits),
                 "mean": impact.map(|impact| impact.damage.mean()),
             })
@@ -173,7 +176,7 @@ fn summary(scenario: &Scenario) -> String {
         .array
         .iter()
         .skip(ROWS_SHOWN)
-        .map(|squad| squad.count)
+        .map(|group| group.count)
         .sum();
     let more = if hidden > 0 {
         format!("  and {} more; --json lists them all\n", grouped(hidden))
@@ -186,7 +189,7 @@ fn summary(scenario: &Scenario) -> String {
         plural(scenario.array_len(), "creature"),
         columns(&scenario.fighter_table(ROWS_SHOWN)),
         captioned(&[scenario.item_table(ROWS_SHOWN)]),
-        if scenario.book().is_classic {
+        if !scenario.rulebook().rule_set.has_move_lists {
             String::new()
         } else {
             attack_table(scenario)
@@ -222,14 +225,14 @@ fn regiment_table(armies: &Armies) -> String {
             name,
             count,
             area,
-            squads,
+            groups,
             ..
         },
     ): (Side, &Regiment)| {
-        let creatures: Vec<&str> = squads
+        let creatures: Vec<&str> = groups
             .iter()
             .take(10)
-            .map(|squad| &*squad.creature.name)
+            .map(|group| &*group.creature.name)
             .collect();
         let open: u64 = armies
             .terrain
@@ -258,28 +261,28 @@ struct Attack {
     /// The foe's, in the array.
     place: i32,
     side: Side,
-    id: MoveId,
+    id: Move,
     /// `None` if the move has too many outcomes to count.
     impact: Option<Impact>,
 }
 
 /// Every move that is aimed at the other side, between the hero and the first of each run of like foes.
 fn attacks(scenario: &Scenario) -> Vec<Attack> {
-    let (lineup, book) = (scenario.lineup(), scenario.book());
+    let (lineup, rulebook) = (scenario.lineup(), scenario.rulebook());
     // One allowance for them all, so that no file keeps a check waiting.
     let effort = &mut Effort::ample();
     let (mut attacks, mut encounters) = (Vec::new(), lineup.encounters());
-    for rank in lineup.ranks.iter().take(ROWS_SHOWN) {
+    for foe_group in lineup.foe_groups.iter().take(ROWS_SHOWN) {
         let Some(encounter) = encounters.next() else {
             break;
         };
-        for (side, fighter) in [(Side::Hero, &encounter.hero), (Side::Array, &rank.foe)] {
-            let moves = &fighter.profile.moves;
+        for (side, vitals) in [(Side::Hero, &encounter.hero), (Side::Array, &foe_group.foe)] {
+            let moves = &vitals.profile.moves;
             for (place, &id) in moves.iter().enumerate() {
                 let is_aimed =
-                    !id.is_own() || book.rule(id).effects.on_target().any(Option::is_some);
+                    !id.is_own() || rulebook.rule(id).effects.on_target().any(Option::is_some);
                 if is_aimed && !moves[..place].contains(&id) {
-                    let impact = Impact::of(&encounter.opening(book, side, id), effort).ok();
+                    let impact = Impact::of(&encounter.opening(rulebook, side, id), effort).ok();
                     attacks.push(Attack {
                         place: encounter.index,
                         side,
@@ -291,7 +294,7 @@ fn attacks(scenario: &Scenario) -> Vec<Attack> {
         }
         encounters
             .by_ref()
-            .take(rank.count as usize - 1)
+            .take(foe_group.count as usize - 1)
             .for_each(drop);
     }
     attacks
@@ -326,7 +329,7 @@ fn attack_table(scenario: &Scenario) -> String {
         vec![
             grouped(place),
             by,
-            shortened(&scenario.book().rule(id).key, 40),
+            shortened(&scenario.rulebook().rule(id).key, 40),
             on,
             hits,
             damage,

@@ -63,8 +63,8 @@ impl Compare {
                 let gap = paired.difference(first, second);
                 json!({ "first": names[first], "second": names[second], "difference": gap.difference, "interval": gap.interval, "clear": gap.is_clear() })
             };
-            let pairs = ranking.iter().enumerate().flat_map(|(rank, &first)| {
-                ranking[rank + 1..]
+            let pairs = ranking.iter().enumerate().flat_map(|(foe_group, &first)| {
+                ranking[foe_group + 1..]
                     .iter()
                     .map(move |&second| pair(first, second))
             });

@@ -110,7 +110,7 @@ fn report(study: &Study, expedition: &Expedition, player: Player, seed: u64) -> 
         percent(high)
     );
     let mut add = |heads: Vec<String>, mut rows: Vec<(u64, &String, Vec<String>)>| {
-        rows.sort_by_key(|&(rank, ..)| std::cmp::Reverse(rank));
+        rows.sort_by_key(|&(foe_group, ..)| std::cmp::Reverse(foe_group));
         let rows = rows
             .into_iter()
             .map(|(_, key, cells)| [vec![shortened(key, 40)], cells].concat());

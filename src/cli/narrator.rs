@@ -75,7 +75,7 @@ impl Narrator {
                 let (hero, foe) = (status.hero_stats, world.cast().name(status.foe));
                 let line = TurnLine {
                     turn: status.turns,
-                    choice: world.cast().book().token(choice),
+                    choice: world.cast().rulebook().token(choice),
                     lines: lines().collect(),
                     life: hero.life,
                     bombs: hero.bombs,
@@ -85,7 +85,7 @@ impl Narrator {
                 writeln!(self.out, "{}", json_text(&line)?)
             }
             Change::Command(Command::Play(choice)) => {
-                let name = printable(&world.cast().book().rule(choice).name);
+                let name = printable(&world.cast().rulebook().rule(choice).name);
                 writeln!(self.out, "Turn {}: {name}", world.ledger().record.turns())?;
                 lines().try_for_each(|line| writeln!(self.out, "{}", printable(&line)))?;
                 self.statuses_left = self.statuses_left.saturating_sub(1);

@@ -9,7 +9,7 @@ use super::options::{SCENARIO_HELP, Settings, count, fraction};
 use super::output::{CELLS, named, print, print_json, table, titles, with_bar};
 use crate::odds::{Bracket, Distribution, Forecast, Limits, Pilot, Shortfall, Solution, solve};
 use crate::progress::Progress;
-use crate::rules::{Fighter, MoveId};
+use crate::rules::{Move, Vitals};
 use crate::scenario::{Lineup, Scenario, State};
 use crate::strategy::Strategy;
 use crate::text::{grouped, percent, plural, printable, shortened};
@@ -133,7 +133,7 @@ fn to_json(solution: &Solution, lineup: &Lineup, is_best: bool) -> Value {
             .map(|(range, each)| json!({ "from": range.start(), "to": range.end(), "each": each }))
             .collect()
     };
-    let opening = |(choice, forecast, after): (MoveId, Forecast, Bracket)| {
+    let opening = |(choice, forecast, after): (Move, Forecast, Bracket)| {
         let Forecast {
             hits,
             dealt,
@@ -141,8 +141,8 @@ fn to_json(solution: &Solution, lineup: &Lineup, is_best: bool) -> Value {
             kill,
             die,
         } = forecast;
-        let mut row = json!({ "move": lineup.book.token(choice), "dealt": stretches(&dealt), "taken": stretches(&taken), "kill": kill, "die": die, "lower": after.lower, "upper": after.upper });
-        if !lineup.book.is_classic {
+        let mut row = json!({ "move": lineup.rulebook.token(choice), "dealt": stretches(&dealt), "taken": stretches(&taken), "kill": kill, "die": die, "lower": after.lower, "upper": after.upper });
+        if lineup.rulebook.rule_set.has_move_lists {
             row["hits"] = json!(hits);
         }
         row
@@ -150,7 +150,7 @@ fn to_json(solution: &Solution, lineup: &Lineup, is_best: bool) -> Value {
     let moves: Vec<Value> = openings(solution, lineup).map(opening).collect();
     let mut result = json!({ "lower": solution.chance().lower, "upper": solution.chance().upper, "shortfall": solution.shortfall(), "moves": moves });
     if is_best {
-        result["best_move"] = json!(solution.best_move_id().map(|id| lineup.book.token(id)));
+        result["best_move"] = json!(solution.best_move().map(|id| lineup.rulebook.token(id)));
     }
     result
 }
@@ -159,19 +159,13 @@ fn to_json(solution: &Solution, lineup: &Lineup, is_best: bool) -> Value {
 fn openings(
     solution: &Solution,
     lineup: &Lineup,
-) -> impl Iterator<Item = (MoveId, Forecast, Bracket)> {
+) -> impl Iterator<Item = (Move, Forecast, Bracket)> {
     let moves = lineup.hero.profile.moves.iter();
-    moves.filter_map(|&id| {
-        Some((
-            id,
-            Forecast::of_id(lineup, id)?,
-            solution.chance_after_id(id)?,
-        ))
-    })
+    moves.filter_map(|&id| Some((id, Forecast::new(lineup, id)?, solution.chance_after(id)?)))
 }
 
 /// What stands for a move on the map: its symbol, or its place among the hero's moves.
-fn mark(id: MoveId, lineup: &Lineup) -> char {
+fn mark(id: Move, lineup: &Lineup) -> char {
     let place = lineup
         .hero
         .profile
@@ -179,22 +173,19 @@ fn mark(id: MoveId, lineup: &Lineup) -> char {
         .iter()
         .position(|&known| known == id);
     let digit = place.and_then(|place| char::from_digit(place as u32 + 1, 36));
-    id.built_in()
-        .map(|choice| choice.symbol())
-        .or(digit)
-        .unwrap_or('?')
+    id.symbol().or(digit).unwrap_or('?')
 }
 
-fn marked(id: MoveId, lineup: &Lineup) -> String {
+fn marked(id: Move, lineup: &Lineup) -> String {
     format!(
         "{} {}",
         mark(id, lineup),
-        shortened(&lineup.book.rule(id).key, 40)
+        shortened(&lineup.rulebook.rule(id).key, 40)
     )
 }
 
 fn opening(solution: &Solution, lineup: &Lineup) -> String {
-    let row = |(choice, forecast, after): (MoveId, Forecast, Bracket)| {
+    let row = |(choice, forecast, after): (Move, Forecast, Bracket)| {
         vec![
             marked(choice, lineup),
             spread(&forecast.dealt),
@@ -243,7 +234,7 @@ fn best_play(solution: &Solution, scenario: &Scenario) -> String {
     let lineup = scenario.lineup();
     let Some((start, first)) = lineup
         .state()
-        .zip(solution.best_move_id())
+        .zip(solution.best_move())
         .filter(|_| solution.chance().lower > 0.0)
     else {
         let is_hopeless = solution.chance().upper == 0.0;
@@ -256,7 +247,7 @@ fn best_play(solution: &Solution, scenario: &Scenario) -> String {
     };
     let mut text = format!(
         "\nBest play opens with {}.\n",
-        shortened(&lineup.book.rule(first).key, 40)
+        shortened(&lineup.rulebook.rule(first).key, 40)
     );
     if let Some(farmed) = solution.farmed_foe() {
         let _ = writeln!(
@@ -277,8 +268,8 @@ fn best_play(solution: &Solution, scenario: &Scenario) -> String {
     lives.dedup();
     let symbol = |life, foe_life| {
         let state = State {
-            hero: Fighter { life, ..hero },
-            foe: Fighter {
+            hero: Vitals { life, ..hero },
+            foe: Vitals {
                 life: foe_life,
                 ..foe
             },
@@ -301,7 +292,7 @@ fn best_play(solution: &Solution, scenario: &Scenario) -> String {
     let known = (lowest..=foe.life)
         .filter(|&foe_life| symbol(hero.life, foe_life) != '.')
         .count();
-    if !lineup.book.is_classic && 2 * known <= (foe.life - lowest + 1) as usize {
+    if lineup.rulebook.rule_set.has_move_lists && 2 * known <= (foe.life - lowest + 1) as usize {
         return text;
     }
     let mut rows: Vec<_> = [titles(["hero life"])]
@@ -318,7 +309,7 @@ fn best_play(solution: &Solution, scenario: &Scenario) -> String {
         text,
         "\nAgainst {} with {}, for its life from {} to {}",
         name(1),
-        if lineup.book.is_classic {
+        if !lineup.rulebook.rule_set.has_move_lists {
             plural(hero.bombs, "bomb")
         } else {
             "all else as at the start".into()

@@ -194,7 +194,7 @@ impl Play {
             if fight.world.ledger().outcome.is_some() || progress.is_cancelled() {
                 return Ok(());
             }
-            let choice = fight.world.choose_id(pilot);
+            let choice = fight.world.choose(pilot);
             fight
                 .change(Change::Command(Command::Play(choice)))
                 .map_err(InputError::new)?;

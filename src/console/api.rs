@@ -13,7 +13,7 @@ use crate::battle::{
 };
 use crate::input::{InputError, unknown};
 use crate::odds::{Limits, solve};
-use crate::rules::{Move, MoveId, Stat, Stats};
+use crate::rules::{Move, Stat, Stats};
 use crate::scenario::{FormulaText, Key, Overrides, Scenario, example_names, level_names};
 use crate::strategy::Strategy;
 use crate::text::shortened;
@@ -246,7 +246,7 @@ fn register_own_rules<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
             let moves = &world.cast().role(handle.read(world).0.role).profile.moves;
             moves
                 .iter()
-                .map(|&id| world.cast().book().rule(id).key.clone().into())
+                .map(|&id| world.cast().rulebook().rule(id).key.clone().into())
                 .collect()
         }),
     );
@@ -255,7 +255,7 @@ fn register_own_rules<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
         with!(shared, move |handle: &mut Handle| -> Fallible<String> {
             let world = &shared.lock().world;
             match handle {
-                Handle::Array => Ok(world.cast().book().rule(world.intent()).key.clone()),
+                Handle::Array => Ok(world.cast().rulebook().rule(world.intent()).key.clone()),
                 Handle::Hero => Err("only array has an intent".into()),
             }
         }),
@@ -278,29 +278,26 @@ fn register_own_rules<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
     );
 }
 
-fn find_move(world: &World, key: &str) -> Result<MoveId, String> {
-    let (book, moves) = (world.cast().book(), world.cast().scenario.hero_moves());
-    book.find(key).ok_or_else(|| {
+fn find_move(world: &World, key: &str) -> Result<Move, String> {
+    let (rulebook, moves) = (world.cast().rulebook(), world.cast().scenario.hero_moves());
+    rulebook.find(key).ok_or_else(|| {
         unknown(
             "move",
             key,
-            moves.iter().map(|&id| book.rule(id).key.as_str()),
+            moves.iter().map(|&id| rulebook.rule(id).key.as_str()),
         )
     })
 }
 
 fn register_moves<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
     for choice in Move::ALL {
-        let symbol = choice.symbol().to_string();
+        let operator = choice.symbol().expect("a built-in move has a symbol");
+        let symbol = operator.to_string();
         let play = with!(shared, move |hero: Handle,
                                        key: Option<&str>|
               -> Fallible<()> {
             if hero != Handle::Hero {
-                return Err(format!(
-                    "the hero goes on the left: rabbit {} array",
-                    choice.symbol()
-                )
-                .into());
+                return Err(format!("the hero goes on the left: rabbit {} array", operator).into());
             }
             if let Some(key) = key {
                 let mut fight = shared.lock();
@@ -312,12 +309,12 @@ fn register_moves<A: Listener>(engine: &mut Engine, shared: &Shared<A>) {
                 {
                     fight.listener.said(&format!(
                         "A move against a creature's key starts a new fight, so the undecided one is dropped. To go on with a fight, write: rabbit {} array",
-                        choice.symbol()
+                        operator
                     ));
                 }
                 fight.change(Change::Start(scenario.into(), dice))?;
             }
-            Ok(shared.change(Change::Command(Command::Play(choice.into())))?)
+            Ok(shared.change(Change::Command(Command::Play(choice)))?)
         });
         engine.register_fn(
             &symbol,
@@ -412,8 +409,8 @@ fn odds<A: Listener>(shared: &Shared<A>, strategy: Option<&str>) -> Fallible<Map
         ("lower".into(), solution.chance().lower.into()),
         ("upper".into(), solution.chance().upper.into()),
     ]);
-    if let Some(choice) = solution.best_move_id().filter(|_| strategy.is_none()) {
-        odds.insert("best_move".into(), scenario.book().token(choice).into());
+    if let Some(choice) = solution.best_move().filter(|_| strategy.is_none()) {
+        odds.insert("best_move".into(), scenario.rulebook().token(choice).into());
     }
     Ok(odds)
 }
@@ -474,7 +471,7 @@ fn summon<A: Listener>(shared: &Shared<A>, key: &Dynamic, overrides: Map) -> Fal
     };
     let mut traits = Overrides::default();
     let mut place = shared.lock().world.resource::<DwemthysArray>().len() + 1;
-    let own = shared.lock().world.cast().book().traits.clone();
+    let own = shared.lock().world.cast().rulebook().traits.clone();
     let keys = |list: Dynamic| {
         Some(
             list.into_array()

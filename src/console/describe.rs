@@ -3,7 +3,7 @@
 use bevy::prelude::World;
 
 use crate::battle::{Battle, BattleInternals, Cargo, Gauge, Identity, Outcome, Roster};
-use crate::rules::{Move, MoveId, Side, Stats};
+use crate::rules::{Move, Side, Stats};
 use crate::text::{grouped, plural, shortened};
 
 const BAR: usize = 20;
@@ -78,7 +78,7 @@ pub(crate) fn status(world: &World) -> String {
         (0, Some(Outcome::Lost)) => "the array is empty, though the hero died on the way".into(),
         (0, _) => "the fight is won".into(),
         (left, _) if status.hero_stats.life < 1 => {
-            let lettuce = if world.can_play(Move::Lettuce.into()) {
+            let lettuce = if world.can_play(Move::Lettuce) {
                 "lettuce, "
             } else {
                 ""
@@ -88,12 +88,14 @@ pub(crate) fn status(world: &World) -> String {
                 plural(left, "foe")
             )
         }
-        (left, _) if world.cast().book().is_classic => format!("{} left", plural(left, "foe")),
+        (left, _) if !world.cast().rulebook().rule_set.has_move_lists => {
+            format!("{} left", plural(left, "foe"))
+        }
         (left, _) => {
             format!(
                 "{} left. Its next move is {}",
                 plural(left, "foe"),
-                world.cast().book().rule(world.intent()).key
+                world.cast().rulebook().rule(world.intent()).key
             )
         }
     };
@@ -109,11 +111,11 @@ pub(crate) fn status(world: &World) -> String {
 
 /// The hero's moves as they are typed, each with its uses if they are limited.
 pub(crate) fn moves(world: &World) -> String {
-    let book = world.cast().book();
-    let one = |&id: &MoveId| match (id.built_in(), world.uses_left(id)) {
-        (Some(choice), _) => format!("{} {}", choice.symbol(), choice.name()),
-        (None, Some(left)) => format!("{} ({} left)", book.rule(id).key, grouped(left)),
-        (None, None) => book.rule(id).key.clone(),
+    let rulebook = world.cast().rulebook();
+    let one = |&id: &Move| match (id.symbol(), world.uses_left(id)) {
+        (Some(symbol), _) => format!("{symbol} {id}"),
+        (None, Some(left)) => format!("{} ({} left)", rulebook.rule(id).key, grouped(left)),
+        (None, None) => rulebook.rule(id).key.clone(),
     };
     world
         .cast()

@@ -108,9 +108,9 @@ impl<A: Listener> Console<A> {
         };
         self.fight().was_notified = false;
         let word = line.to_lowercase();
-        let choice = self.fight().world.cast().book().find(&line);
+        let choice = self.fight().world.cast().rulebook().find(&line);
         // A variable keeps its name in a fight that has a move of the same key.
-        match choice.filter(|id| id.built_in().is_some() || !self.scope.contains(&line)) {
+        match choice.filter(|id| id.is_built_in_for_hero() || !self.scope.contains(&line)) {
             Some(choice) => self
                 .shared
                 .change(Change::Command(Command::Play(choice)))
@@ -169,7 +169,7 @@ impl<A: Listener> Console<A> {
         let moves = scenario
             .hero_moves()
             .iter()
-            .map(|&id| scenario.book().rule(id).key.as_str());
+            .map(|&id| scenario.rulebook().rule(id).key.as_str());
         let known = moves.chain(api::BARE_CALLS).chain(api::OTHER_WORDS);
         let own = self.scope.iter_raw().map(|(name, ..)| name).chain(
             self.functions

@@ -6,7 +6,7 @@ use toml::de::DeTable;
 
 use super::{Expedition, Gift, Kit, MAX_MOVES, Region, Reward, Source};
 use crate::input::{InputError, Spot, unknown};
-use crate::rules::{MoveId, Side, Stat};
+use crate::rules::{Move, Side, Stat};
 use crate::scenario::limits::{MAX_NAME, MAX_STORY};
 use crate::scenario::toml_file::{Name, Reader, Result, Value};
 use crate::scenario::{Creature, Entry, ItemId, Key, Overrides, Scenario, declarations};
@@ -247,11 +247,11 @@ fn most_life() -> i64 {
     (*Stat::Life.limits().end()).into()
 }
 
-fn heros_move(key: &Key, library: &Scenario) -> Result<MoveId> {
-    let book = library.book();
-    match book.find(&key.text) {
-        Some(MoveId::RETALIATE) => Err(key.fault("only a foe can retaliate")),
-        found => found.ok_or_else(|| key.fault(unknown("move", &key.text, book.keys()))),
+fn heros_move(key: &Key, library: &Scenario) -> Result<Move> {
+    let rulebook = library.rulebook();
+    match rulebook.find(&key.text) {
+        Some(Move::Retaliate) => Err(key.fault("only a foe can retaliate")),
+        found => found.ok_or_else(|| key.fault(unknown("move", &key.text, rulebook.keys()))),
     }
 }
 
@@ -264,10 +264,10 @@ fn reward(key: &Key, fields: &Fields, library: &Scenario) -> Result<Reward> {
         fields.key("item")?,
         fields.number("max_life", 0..=most_life())?,
     ) {
-        (Some(id), None, None, None) => (Gift::Move(id), library.book().rule(id).name.clone()),
+        (Some(id), None, None, None) => (Gift::Move(id), library.rulebook().rule(id).name.clone()),
         (Some(to), Some(from), None, None) => (
             Gift::Upgrade { from, to },
-            library.book().rule(to).name.clone(),
+            library.rulebook().rule(to).name.clone(),
         ),
         (None, None, Some(item), max_life) => {
             let keys = || library.catalogue.items.iter().map(|item| item.key.as_str());
@@ -311,16 +311,17 @@ fn notes(top: &Fields, library: &Scenario) -> Result<BTreeMap<String, String>> {
     let Some(value) = top.table.get("notes") else {
         return Ok(BTreeMap::new());
     };
-    let book = library.book();
+    let rulebook = library.rulebook();
     let known = || {
         let creatures = library
             .catalogue
             .templates
             .iter()
             .map(|template| template.key.as_str());
-        let counters = book.counters.iter().map(|counter| &counter.key);
-        book.keys()
-            .chain(book.traits.iter().chain(counters).map(String::as_str))
+        let counters = rulebook.counters.iter().map(|counter| &counter.key);
+        rulebook
+            .keys()
+            .chain(rulebook.traits.iter().chain(counters).map(String::as_str))
             .chain(creatures)
     };
     let note = |(name, text): (&Name, &Value)| {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::seed::Draws;
 use super::{Expedition, Gift, Reward};
-use crate::rules::{MoveId, Stat, TraitGain};
+use crate::rules::{Move, Stat, TraitGain};
 use crate::scenario::{Creature, Entry, FormulaText, Key, Overrides, Scenario};
 
 pub(crate) const MAX_MOVES: usize = 6;
@@ -13,12 +13,7 @@ const OFFERS: usize = 3;
 impl Expedition {
     /// The hero with a reward, in place of a move if it says so. `None` if it would then have too many
     /// moves, or be unfit to fight.
-    pub fn rewarded(
-        &self,
-        hero: &Creature,
-        gift: Gift,
-        dropped: Option<MoveId>,
-    ) -> Option<Creature> {
+    pub fn rewarded(&self, hero: &Creature, gift: Gift, dropped: Option<Move>) -> Option<Creature> {
         let mut hero = hero.clone();
         let profile = Arc::make_mut(&mut hero.profile);
         let mut moves = profile.moves.to_vec();
@@ -44,7 +39,7 @@ impl Expedition {
             _ => return None,
         }
         let is_fit = moves.len() <= MAX_MOVES
-            && moves.iter().any(|&id| self.library.book().is_free(id))
+            && moves.iter().any(|&id| self.library.rulebook().is_free(id))
             && moves
                 .iter()
                 .enumerate()
@@ -58,7 +53,7 @@ impl Expedition {
     }
 
     /// Each way to take a reward: without giving up a move, or else by giving up this one.
-    pub fn ways_to_take(&self, hero: &Creature, gift: Gift) -> Vec<Option<MoveId>> {
+    pub fn ways_to_take(&self, hero: &Creature, gift: Gift) -> Vec<Option<Move>> {
         if self.rewarded(hero, gift, None).is_some() {
             return vec![None];
         }
@@ -68,7 +63,7 @@ impl Expedition {
     }
 
     fn suits(&self, reward: &Reward, hero: &Creature) -> bool {
-        let holds = |id: &MoveId| hero.profile.moves.contains(id);
+        let holds = |id: &Move| hero.profile.moves.contains(id);
         let holds_better = |id| {
             self.rewards
                 .iter()
@@ -127,7 +122,7 @@ impl Expedition {
     }
 
     fn in_full(&self, creature: &Creature) -> Overrides {
-        let (book, mut all) = (self.library.book(), Overrides::default());
+        let (rulebook, mut all) = (self.library.rulebook(), Overrides::default());
         Stat::ALL
             .into_iter()
             .for_each(|stat| all.set(stat, creature.stats[stat]));
@@ -140,12 +135,12 @@ impl Expedition {
                 .profile
                 .moves
                 .iter()
-                .map(|&id| Key::new(&book.rule(id).key))
+                .map(|&id| Key::new(&rulebook.rule(id).key))
                 .collect(),
         );
         // Loot comes as a reward.
         all.cargo = Some(Vec::new());
-        for (key, value) in book.traits.iter().zip(&creature.profile.traits) {
+        for (key, value) in rulebook.traits.iter().zip(&creature.profile.traits) {
             all.set_trait(Key::new(key), FormulaText::new(value));
         }
         all

@@ -24,7 +24,7 @@ pub(crate) use seed::{ShareCode, Today, short_seed};
 pub(crate) use study::Study;
 
 use crate::input::{FileKind, InputError, read_text};
-use crate::rules::MoveId;
+use crate::rules::Move;
 use crate::scenario::{Creature, ItemId, Scenario};
 use crate::warnings::Warnings;
 
@@ -68,13 +68,13 @@ pub(crate) struct Reward {
     pub is_rare: bool,
     pub gift: Gift,
     /// If any are given, it is offered only to a hero who holds one.
-    needs: Vec<MoveId>,
+    needs: Vec<Move>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Gift {
-    Move(MoveId),
-    Upgrade { from: MoveId, to: MoveId },
+    Move(Move),
+    Upgrade { from: Move, to: Move },
     Item { item: ItemId, max_life: i32 },
 }
 
@@ -138,8 +138,8 @@ impl Expedition {
     }
 
     /// What the file says that a hero's move does: its note, or else the text of the reward that teaches it.
-    pub fn text_of(&self, id: MoveId) -> Option<&str> {
-        let note = self.notes.get(&self.library.book().rule(id).key);
+    pub fn text_of(&self, id: Move) -> Option<&str> {
+        let note = self.notes.get(&self.library.rulebook().rule(id).key);
         let taught = || {
             self.rewards
                 .iter()

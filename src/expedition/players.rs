@@ -8,7 +8,7 @@ use super::seed::{Draws, Purpose};
 use super::{Gift, Phase, Run, StopKind};
 use crate::battle::{Battle, BattleInternals, Outcome};
 use crate::odds::{Care, Imagination, Moment, Plan};
-use crate::rules::{MAX_HERO_MOVES, Move, MoveId};
+use crate::rules::{MAX_HERO_MOVES, Move};
 use crate::scenario::{Creature, TemplateId};
 use crate::strategy::{Pilot, Strategy};
 
@@ -38,7 +38,7 @@ pub(crate) enum Player {
 /// What a player meets and does, for whoever counts.
 pub(super) enum Deed {
     Offered(usize),
-    Played(MoveId),
+    Played(Move),
     /// `life_lost` is `None` if the foe ended the run.
     Fought {
         foe: TemplateId,
@@ -115,7 +115,7 @@ impl Player {
         for turn in 0..MAX_TURNS {
             let wanted = match (self, &pilot) {
                 _ if world.ledger().outcome.is_some() => break,
-                (_, Some(pilot)) => world.choose_id(pilot),
+                (_, Some(pilot)) => world.choose(pilot),
                 (Self::Masher, _) => moves[0],
                 _ => {
                     let care = Care {
@@ -131,18 +131,16 @@ impl Player {
             let choice = if world.can_play(wanted) {
                 wanted
             } else {
-                scenario.book().fallback(moves)
+                scenario.rulebook().fallback(moves)
             };
-            world
-                .play_id(choice)
-                .map_err(|refusal| refusal.to_string())?;
+            world.play(choice).map_err(|refusal| refusal.to_string())?;
             note(Deed::Played(choice));
         }
         let status = world.status();
         let life_lost = (status.outcome == Some(Outcome::Won))
             .then(|| run.hero().stats.life - status.hero_stats.life);
         note(Deed::Fought {
-            foe: lineup.ranks[0].kind,
+            foe: lineup.foe_groups[0].kind,
             turns: status.turns,
             life_lost,
         });
@@ -188,7 +186,7 @@ impl Player {
                     40,
                     |now: &Moment, encounter| {
                         let by_rule = |strategy: &Strategy| {
-                            strategy.choose(&now.situation(encounter, &lineup.book))
+                            strategy.choose(&now.situation(encounter, &lineup.rulebook))
                         };
                         let choice = strategy
                             .as_ref()
@@ -201,7 +199,7 @@ impl Player {
                 let left = if end.is_won {
                     end.hero.life
                 } else {
-                    -end.head.fighter.life
+                    -end.head.vitals.life
                 };
                 prospect.loss += (f64::from(spare) - f64::from(left))
                     / (FIGHTS_TRIED * foes.len() as u64) as f64;
@@ -235,7 +233,7 @@ impl Player {
     }
 
     /// The offer with which the hero would end with the most life, and the move to give up for it.
-    fn best_offer(self, run: &Run, offers: &[usize]) -> Option<(usize, Option<MoveId>)> {
+    fn best_offer(self, run: &Run, offers: &[usize]) -> Option<(usize, Option<Move>)> {
         let (expedition, hero, ahead) = (&run.expedition, run.hero(), &run.map[run.path().len()..]);
         let spread = ahead
             .iter()
@@ -245,7 +243,7 @@ impl Player {
             .filter_map(|fork| fork.stops[0].foe.as_ref())
             .collect();
         let worth = |hero: &Creature, prospect: &Prospect| {
-            let has_bomb = hero.profile.moves.contains(&Move::Bomb.into());
+            let has_bomb = hero.profile.moves.contains(&Move::Bomb);
             let bombs = if has_bomb {
                 hero.stats.bombs.min(2 * ahead.len() as i32)
             } else {
@@ -258,9 +256,9 @@ impl Player {
                 - fights * prospect.loss
         };
         let now = self.prospect(run, hero, &foes);
-        let usage = |way: &Option<MoveId>| {
+        let usage = |way: &Option<Move>| {
             let place = hero.profile.moves.iter().position(|&id| Some(id) == *way);
-            let is_loaded = *way == Some(Move::Bomb.into()) && hero.stats.bombs > 0;
+            let is_loaded = *way == Some(Move::Bomb) && hero.stats.bombs > 0;
             place.map_or(0, |place| {
                 if is_loaded {
                     usize::MAX
@@ -288,7 +286,7 @@ impl Player {
             Some(((offer, way), value))
         };
         // Only a reward that costs a move can be worse than none.
-        let is_gain = |&((_, way), value): &((usize, Option<MoveId>), f64)| {
+        let is_gain = |&((_, way), value): &((usize, Option<Move>), f64)| {
             way.is_none() || value > worth(hero, &now)
         };
         best_of(offers.iter().enumerate().filter_map(judge).filter(is_gain))

@@ -7,7 +7,7 @@ use bevy::prelude::World;
 use super::seed::{Draws, Purpose};
 use super::{Expedition, Fork, Region, Stop, StopKind, map};
 use crate::battle::{Battle, BattleInternals, Dice, Outcome, Record};
-use crate::rules::{MoveId, Stat, Stats};
+use crate::rules::{Move, Stat, Stats};
 use crate::save::Marks;
 use crate::scenario::{Creature, Scenario};
 
@@ -28,7 +28,7 @@ pub(super) enum Step {
     Go(usize),
     Fight(Record),
     /// The place among the offers, and the move given up for it.
-    Take(usize, Option<MoveId>),
+    Take(usize, Option<Move>),
     Pass,
 }
 
@@ -227,7 +227,7 @@ impl Run {
     }
 
     /// Takes one of the offers, by its place. See [`Expedition::ways_to_take`] for `dropped`.
-    pub fn take(&mut self, offer: usize, dropped: Option<MoveId>) -> Result<(), String> {
+    pub fn take(&mut self, offer: usize, dropped: Option<Move>) -> Result<(), String> {
         let Phase::Reward(offers) = &self.phase else {
             return Err("no reward is on offer".into());
         };

@@ -44,13 +44,13 @@ enum StoredStep {
 impl Run {
     /// Replaces the file at one stroke, so that a kill at any moment leaves the old run or the new.
     pub fn write(&self, path: &Path) -> Result<(), WriteError> {
-        let book = self.expedition.library.book();
+        let rulebook = self.expedition.library.rulebook();
         let step = |step: &Step| match step {
             Step::Go(stop) => StoredStep::Go(*stop),
-            Step::Fight(record) => StoredStep::Fight(commands::write(record, book)),
+            Step::Fight(record) => StoredStep::Fight(commands::write(record, rulebook)),
             Step::Take(offer, dropped) => StoredStep::Take {
                 offer: *offer,
-                drop: dropped.map(|id| book.rule(id).key.clone()),
+                drop: dropped.map(|id| rulebook.rule(id).key.clone()),
             },
             Step::Pass => StoredStep::Pass,
         };
@@ -63,7 +63,7 @@ impl Run {
             edited: self.is_edited,
             steps: self.steps.iter().map(step).collect(),
             fight: if let Phase::Fight(_, record) = self.phase() {
-                commands::write(record, book)
+                commands::write(record, rulebook)
             } else {
                 Vec::new()
             },
@@ -89,23 +89,24 @@ impl Run {
             std::sync::Arc::new(file::parse(stored.source).map_err(|error| error.to_string())?);
         let kit = expedition.kits.iter().position(|kit| kit.key == stored.kit);
         let kit = kit.ok_or_else(|| format!("it has no kit {}", quoted(&stored.kit)))?;
-        let (mut run, mut world, book) = (
+        let (mut run, mut world, rulebook) = (
             Self::new(expedition.clone(), stored.seed, kit),
             World::new(),
-            expedition.library.book(),
+            expedition.library.rulebook(),
         );
         (run.marks, run.is_edited) = (stored.marks, stored.edited);
         for step in stored.steps {
             match step {
                 StoredStep::Go(stop) => run.go(stop)?,
                 StoredStep::Fight(commands) => {
-                    run.set_record(commands::read(commands, book)?);
+                    run.set_record(commands::read(commands, rulebook)?);
                     run.enter_fight(&mut world)?;
                     run.leave_fight(&world)?;
                 }
                 StoredStep::Take { offer, drop } => {
                     let find = |key: String| {
-                        book.find(&key)
+                        rulebook
+                            .find(&key)
                             .ok_or_else(|| format!("{} is no move", quoted(&key)))
                     };
                     run.take(offer, drop.map(find).transpose()?)?;
@@ -114,7 +115,7 @@ impl Run {
             }
         }
         if !stored.fight.is_empty() {
-            run.set_record(commands::read(stored.fight, book)?);
+            run.set_record(commands::read(stored.fight, rulebook)?);
             run.enter_fight(&mut world)?;
             run.follow(&world, stored.marks);
         }

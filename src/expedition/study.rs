@@ -115,7 +115,7 @@ impl Study {
                 Deed::Played(id) => {
                     *self
                         .moves
-                        .entry(library.book().rule(id).key.clone())
+                        .entry(library.rulebook().rule(id).key.clone())
                         .or_default() += 1
                 }
                 Deed::Fought {

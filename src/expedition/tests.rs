@@ -18,7 +18,7 @@ fn step(run: &mut Run, world: &mut World) {
                 return run.leave_fight(world).unwrap();
             }
             let pilot = crate::Strategy::parse("default", &scenario).unwrap().into();
-            world.play_id(world.choose_id(&pilot)).unwrap();
+            world.play(world.choose(&pilot)).unwrap();
             assert!(run.follow(world, Marks::default()));
         }
         Phase::Reward(offers) => {
@@ -127,7 +127,7 @@ fn the_built_in_expedition_has_its_breadth() {
         .regions
         .iter()
         .map(|region| region.foes.len() + region.elites.len() + region.bosses.len());
-    let mut moves: Vec<MoveId> = expedition
+    let mut moves: Vec<Move> = expedition
         .kits
         .iter()
         .flat_map(|kit| kit.hero.profile.moves.to_vec())
@@ -142,11 +142,7 @@ fn the_built_in_expedition_has_its_breadth() {
     moves.sort_unstable();
     moves.dedup();
     assert!(foes.sum::<usize>() >= 18 && moves.len() >= 24 && expedition.kits.len() == 3);
-    assert!(
-        Move::ALL
-            .iter()
-            .all(|&choice| moves.contains(&choice.into()))
-    );
+    assert!(Move::ALL.iter().all(|&choice| moves.contains(&choice)));
 }
 
 fn sample(name: &str) -> PathBuf {
@@ -158,12 +154,12 @@ fn sample(name: &str) -> PathBuf {
 #[test]
 fn a_run_of_format_1_opens_at_its_very_turn() {
     let (run, mut world) = (Run::read(&sample("run.json")).unwrap(), World::new());
-    let (book, hero) = (run.expedition.library.book(), run.hero());
+    let (rulebook, hero) = (run.expedition.library.rulebook(), run.hero());
     let moves: Vec<&str> = hero
         .profile
         .moves
         .iter()
-        .map(|&id| &*book.rule(id).key)
+        .map(|&id| &*rulebook.rule(id).key)
         .collect();
     assert_eq!((&*hero.name, &moves[..]), ("Cook", &["jab", "duck"][..]));
     assert_eq!(
@@ -181,7 +177,7 @@ fn a_run_of_format_1_opens_at_its_very_turn() {
 
     // It goes on with the dice that it had.
     run.enter_fight(&mut world).unwrap();
-    world.play_id(hero.profile.moves[0]).unwrap();
+    world.play(hero.profile.moves[0]).unwrap();
     let status = world.status();
     assert_eq!(
         (status.turns, status.hero_stats.life, status.foe_stats.life),

@@ -16,7 +16,7 @@ use crate::battle::{
     read_stats,
 };
 use crate::rules::formula::{Formula, Name, Whose};
-use crate::rules::{Effects, Icon, LIFE_CAP, Move, MoveId, Profile, Rulebook, Side, Stat, Stats};
+use crate::rules::{Effects, Icon, LIFE_CAP, Move, Profile, Rulebook, Side, Stat, Stats};
 use crate::text::{grouped, printable, shortened};
 
 /// Shows the hero's and the foe's name, life, stats, traits, conditions and cargo in the top corners of any `bevy_egui` app.
@@ -132,9 +132,7 @@ fn show(world: &mut World, mut art: Local<Art>, mut peaks: Local<Peaks>) {
                 (visuals.override_text_color, visuals.weak_text_color) =
                     (Some(theme::PARCHMENT), Some(theme::MIST));
                 ui.style_mut().interaction.selectable_labels = false;
-                frame.show(ui, |ui| {
-                    fighter(ui, world, who, &note, &mut art, &mut peaks)
-                });
+                frame.show(ui, |ui| vitals(ui, world, who, &note, &mut art, &mut peaks));
             });
     }
 }
@@ -174,14 +172,7 @@ fn fighters(world: &World) -> Vec<(Identity, String)> {
         .collect()
 }
 
-fn fighter(
-    ui: &mut Ui,
-    world: &World,
-    who: Identity,
-    note: &str,
-    art: &mut Art,
-    peaks: &mut Peaks,
-) {
+fn vitals(ui: &mut Ui, world: &World, who: Identity, note: &str, art: &mut Art, peaks: &mut Peaks) {
     let Some(creature) = Roster::find(world, who.id) else {
         return;
     };
@@ -232,10 +223,10 @@ fn fighter(
         } else {
             Stat::Weapon
         };
-        let (book, profile) = (cast.book(), &cast.role(who.role).profile);
+        let (rulebook, profile) = (cast.rulebook(), &cast.role(who.role).profile);
         for stat in [Stat::Strength, Stat::Charisma, last]
             .into_iter()
-            .filter(|&stat| matters(stat, profile, book))
+            .filter(|&stat| matters(stat, profile, rulebook))
         {
             let meaning = if profile.has_usual_moves() {
                 meaning(stat, stats, who.side())
@@ -268,7 +259,7 @@ fn fighter(
             let about = format!(
                 "Drops {}: {}",
                 shortened(&names::spaced(&item.key), 40),
-                widgets::gifts(item, book)
+                widgets::gifts(item, rulebook)
             );
             ui.add(
                 art.image(ui, &Picture::of_item(&item.key), 22.0)
@@ -284,21 +275,24 @@ fn fighter(
 }
 
 /// Whether a stat plays a part, for a creature with these moves.
-pub(super) fn matters(stat: Stat, profile: &Profile, book: &Rulebook) -> bool {
-    let has = |id: MoveId| profile.moves.contains(&id);
-    let mut formulas = book.moves.iter().flat_map(|rule| rule.effects.formulas());
+pub(super) fn matters(stat: Stat, profile: &Profile, rulebook: &Rulebook) -> bool {
+    let has = |id: Move| profile.moves.contains(&id);
+    let mut formulas = rulebook
+        .moves
+        .iter()
+        .flat_map(|rule| rule.effects.formulas());
     formulas.any(|formula| formula.reads(|_, name| name == Name::Stat(stat)))
         || match stat {
-            Stat::Charisma => book.magick || has(Move::Lettuce.into()),
-            Stat::Bombs => has(Move::Bomb.into()),
-            Stat::Weapon => has(MoveId::RETALIATE),
+            Stat::Charisma => rulebook.magick || has(Move::Lettuce),
+            Stat::Bombs => has(Move::Bomb),
+            Stat::Weapon => has(Move::Retaliate),
             _ => profile.has_built_in(),
         }
 }
 
 /// Those that aren't 0.
 fn traits(ui: &mut Ui, whose: &str, creature: EntityRef, cast: &Cast, art: &mut Art) {
-    let mut shown = (0..cast.book().traits.len()).filter_map(|index| {
+    let mut shown = (0..cast.rulebook().traits.len()).filter_map(|index| {
         let value = Gauge::Trait(index)
             .text(creature, cast)
             .filter(|value| value != "0")?;
@@ -306,7 +300,7 @@ fn traits(ui: &mut Ui, whose: &str, creature: EntityRef, cast: &Cast, art: &mut 
             index,
             format!(
                 "{} {}",
-                shortened(&cast.book().traits[index], 16),
+                shortened(&cast.rulebook().traits[index], 16),
                 shortened(&value, 16)
             ),
         ))
@@ -315,7 +309,7 @@ fn traits(ui: &mut Ui, whose: &str, creature: EntityRef, cast: &Cast, art: &mut 
         chip(ui, whose, &text, (None, theme::PARCHMENT), art).on_hover_ui(|ui| {
             drop(ui.label(format!(
                 "A trait.{}",
-                bearing(Name::Trait(index), cast.book())
+                bearing(Name::Trait(index), cast.rulebook())
             )))
         });
     }
@@ -344,7 +338,7 @@ fn conditions(ui: &mut Ui, whose: &str, creature: EntityRef, cast: &Cast, art: &
                 format!(
                     "A counter, up to {}.{}",
                     gauge.limits(cast).end(),
-                    bearing(Name::Counter(index), cast.book())
+                    bearing(Name::Counter(index), cast.rulebook())
                 ),
             ),
             Gauge::Guard => plain(Icon::Shield, "Taken off each hit, until its next action"),
@@ -360,7 +354,7 @@ fn conditions(ui: &mut Ui, whose: &str, creature: EntityRef, cast: &Cast, art: &
 }
 
 /// Where the scenario's formulas read a trait or a counter, as a sentence to follow another.
-fn bearing(name: Name, book: &Rulebook) -> String {
+fn bearing(name: Name, rulebook: &Rulebook) -> String {
     type Part = fn(&Effects) -> &Option<Formula>;
     let parts: [(Part, [&str; 2]); 6] = [
         (
@@ -388,7 +382,7 @@ fn bearing(name: Name, book: &Rulebook) -> String {
     let mut found = Vec::new();
     for (part, words) in parts {
         for (owner, words) in [Whose::User, Whose::Target].into_iter().zip(words) {
-            let mut formulas = book
+            let mut formulas = rulebook
                 .moves
                 .iter()
                 .filter_map(|rule| part(&rule.effects).as_ref());

@@ -9,7 +9,7 @@ use crate::input::InputError;
 use crate::odds::{Pilot, Policy};
 use crate::progress::Progress;
 use crate::rules::Side;
-use crate::scenario::{Key, Overrides, Scenario, Squad};
+use crate::scenario::{CreatureGroup, Key, Overrides, Scenario};
 use crate::sim::{Doubts, Extent, Job, Tally, each_in_parallel};
 use crate::strategy::Strategy;
 use crate::text::{Table, grouped, percent, plural, quoted, shortened, spreadsheet_safe};
@@ -59,7 +59,7 @@ impl Matchups {
         let fights_itself = scenario
             .array
             .iter()
-            .any(|squad| squad.creature.template == scenario.hero.template);
+            .any(|group| group.creature.template == scenario.hero.template);
         let keys: Vec<&String> = scenario
             .roster
             .iter()
@@ -79,7 +79,7 @@ impl Matchups {
                     Side::Array,
                 )?;
                 // Each thread copies the scenario once, and from then on changes only its array.
-                Arc::make_mut(duel).array = vec![Squad { creature, count: 1 }];
+                Arc::make_mut(duel).array = vec![CreatureGroup { creature, count: 1 }];
                 let pilot = match &rules {
                     None => Pilot::Best(Policy::find(&duel.lineup(), &progress.part())?),
                     Some(rules) if rules.is_built_in() => Strategy::parse(strategy, duel)

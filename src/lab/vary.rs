@@ -77,14 +77,15 @@ impl Vary {
             lineup(self.last)?,
         );
         let strategy = job.pilot.strategy();
-        let eats = strategy.is_none_or(|strategy| strategy.names(Move::Lettuce.into()));
+        let eats = strategy.is_none_or(|strategy| strategy.names(Move::Lettuce));
         let heeds_bombs = strategy.is_none_or(|strategy| strategy.heeds_bombs());
         if first == last {
             return Some("nobody in the fight has or inherits it");
         }
-        let (Attribute::Stat(stat), true) =
-            (&self.target.attribute, job.scenario.book().is_classic)
-        else {
+        let (Attribute::Stat(stat), true) = (
+            &self.target.attribute,
+            !job.scenario.rulebook().rule_set.has_move_lists,
+        ) else {
             return None;
         };
         let is_idle =

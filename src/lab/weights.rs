@@ -62,7 +62,7 @@ fn improved_heroes(scenario: &Scenario) -> impl Iterator<Item = (String, Creatur
         profile.max_life = profile.max_life.max(hero.stats.life);
         (stat.name().to_owned(), hero)
     });
-    let traits = scenario.book().traits.iter().enumerate();
+    let traits = scenario.rulebook().traits.iter().enumerate();
     let by_trait = traits
         .filter(|&(index, _)| scenario.hero.profile.traits[index].number < MAX_TRAIT)
         .map(|(index, key)| {

@@ -2,7 +2,7 @@
 
 use super::imagined::{Imagination, Moment};
 use super::planner::{Care, Plan};
-use crate::rules::MoveId;
+use crate::rules::Move;
 use crate::rules::dice::Stream;
 use crate::scenario::{Lineup, State};
 use crate::strategy::Strategy;
@@ -55,15 +55,15 @@ impl<'a> Estimator<'a> {
     ///
     /// Ask about a fight's states from the last to the first. Each move is then tried with the next turn's best plan
     /// too, so that a search that missed it doesn't blame the move and credit the dice.
-    pub fn after_each_move(&mut self, state: &State) -> Vec<(MoveId, Estimate)> {
+    pub fn after_each_move(&mut self, state: &State) -> Vec<(Move, Estimate)> {
         let (lineup, strategy, sequel) =
             (self.imagination.lineup, self.strategy, self.sequel.take());
         let (moves, mut top) = (&lineup.hero.profile.moves, 0.0);
         let playable = moves
             .iter()
             .enumerate()
-            .filter(|&(_, &id)| lineup.book.can_play(id, moves, &state.hero));
-        let estimate = |(place, &id): (usize, &MoveId)| {
+            .filter(|&(_, &id)| lineup.rulebook.can_play(id, moves, &state.hero));
+        let estimate = |(place, &id): (usize, &Move)| {
             let mut best = Estimate {
                 chance: 0.0,
                 fights: 1,
@@ -103,7 +103,7 @@ impl<'a> Estimator<'a> {
     }
 
     /// Likewise for one state alone. Each move is tried with the rest of the best move's plan too.
-    pub fn after_each_move_alone(&mut self, state: &State) -> Vec<(MoveId, Estimate)> {
+    pub fn after_each_move_alone(&mut self, state: &State) -> Vec<(Move, Estimate)> {
         self.after_each_move(state);
         self.sequel = self.sequel.map(Plan::rest);
         self.after_each_move(state)

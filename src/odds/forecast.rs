@@ -6,7 +6,7 @@ use super::chances::{Damage, Magick, hero_change};
 use super::walk::{Phase, Position, Walker};
 use crate::rules::outcomes::{Attempt, Outcomes};
 use crate::rules::turn::Cause;
-use crate::rules::{Chances, Effort, Move, MoveId, Side, TooMany};
+use crate::rules::{Chances, Effort, Move, Side, TooMany};
 use crate::scenario::{Lineup, Stage};
 
 /// A distribution of damage, as stretches of values that are equally likely.
@@ -116,33 +116,29 @@ pub struct Forecast {
 
 impl Forecast {
     /// The odds of a move, or `None` if the fight is won, the hero is dead, or it can't play the move.
+    /// It is also `None` if the turn has millions of outcomes.
     pub fn new(lineup: &Lineup, choice: Move) -> Option<Self> {
-        Self::of_id(lineup, choice.into())
-    }
-
-    /// Likewise of any move, a scenario's own included. It is also `None` if the turn has millions of outcomes.
-    pub fn of_id(lineup: &Lineup, choice: MoveId) -> Option<Self> {
         let hero = &lineup.hero;
-        if hero.fighter.life < 1
+        if hero.vitals.life < 1
             || !lineup
-                .book
-                .can_play(choice, &hero.profile.moves, &hero.fighter)
+                .rulebook
+                .can_play(choice, &hero.profile.moves, &hero.vitals)
         {
             None
         } else if lineup.plays_as_classic() {
-            Self::in_closed_form(lineup, choice.built_in()?)
+            Self::in_closed_form(lineup, choice)
         } else {
             Self::by_walking(lineup, Position::at_start_of(0, lineup.state()?), choice).ok()
         }
     }
 
     /// Follows every way through one turn.
-    fn by_walking(lineup: &Lineup, start: Position, choice: MoveId) -> Result<Self, TooMany> {
+    fn by_walking(lineup: &Lineup, start: Position, choice: Move) -> Result<Self, TooMany> {
         use Phase::{Answer, Choose, Close, Loot};
-        let (life, effort) = (lineup.hero.fighter.life, &mut Effort::ample());
+        let (life, effort) = (lineup.hero.vitals.life, &mut Effort::ample());
         let mut walker = Walker::new(lineup, 2, life..=life);
         let Impact { hits, damage } = Impact::of(
-            &walker.encounters[0].opening(&lineup.book, Side::Hero, choice),
+            &walker.encounters[0].opening(&lineup.rulebook, Side::Hero, choice),
             effort,
         )?;
         let (mut kill, mut die, mut taken) = (0.0, 0.0, Vec::new());

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::rules::action::is_dead;
 use crate::rules::dice::{Stream, TurnDice, Use, halves};
-use crate::rules::{Fighter, MoveId, Rulebook};
+use crate::rules::{Move, Rulebook, Vitals};
 use crate::scenario::{Encounter, Head, Lineup, PlainTurn, State};
 use crate::strategy::{Situation, Strategy};
 
@@ -17,7 +17,7 @@ pub(crate) struct Imagination<'a> {
 /// Where an imagined fight stands.
 #[derive(Clone, Copy)]
 pub(crate) struct Moment {
-    pub hero: Fighter<i32>,
+    pub hero: Vitals<i32>,
     pub head: Head,
     pub turns: usize,
     pub is_won: bool,
@@ -27,12 +27,12 @@ impl Moment {
     pub fn situation<'a>(
         &'a self,
         encounter: &'a Encounter,
-        book: &'a Rulebook,
+        rulebook: &'a Rulebook,
     ) -> Situation<'a, i32> {
         Situation::during(
             encounter,
-            book,
-            [&self.hero, &self.head.fighter],
+            rulebook,
+            [&self.hero, &self.head.vitals],
             self.head.pattern_place,
         )
     }
@@ -65,10 +65,10 @@ impl<'a> Imagination<'a> {
         from: &State,
         mut dice: Stream<i32>,
         max_turns: usize,
-        mut choose: impl FnMut(&Moment, &Encounter) -> MoveId,
+        mut choose: impl FnMut(&Moment, &Encounter) -> Move,
     ) -> Moment {
         let head = Head {
-            fighter: from.foe,
+            vitals: from.foe,
             place: from.foe_index as u32,
             pattern_place: from.place,
         };
@@ -78,7 +78,7 @@ impl<'a> Imagination<'a> {
             turns: 0,
             is_won: false,
         };
-        let (book, hero_moves) = (&*self.lineup.book, &*self.lineup.hero.profile.moves);
+        let (rulebook, hero_moves) = (&*self.lineup.rulebook, &*self.lineup.hero.profile.moves);
         let encounter_at = |place| Self::encounter(&self.encounters, place);
         let mut traits =
             Cow::from(encounter_at(head.place).map_or(&[][..], |first| &first.hero.profile.traits));
@@ -87,21 +87,22 @@ impl<'a> Imagination<'a> {
                 break;
             };
             let wanted = choose(&now, encounter);
-            let choice = if book.can_play(wanted, hero_moves, &now.hero) {
+            let choice = if rulebook.can_play(wanted, hero_moves, &now.hero) {
                 wanted
             } else {
-                book.fallback(hero_moves)
+                rulebook.fallback(hero_moves)
             };
-            let (rank_at, traits) = (|place| Some(&encounter_at(place)?.rank), &mut traits);
+            let (foe_group_at, traits) =
+                (|place| Some(&encounter_at(place)?.foe_group), &mut traits);
             PlainTurn {
-                book,
+                rulebook,
                 hero_moves,
-                rank_at,
+                foe_group_at,
                 hero: &mut now.hero,
                 traits,
                 head: &mut now.head,
             }
-            .play(choice, TurnDice::draw(&mut dice, book.is_classic));
+            .play(choice, TurnDice::draw(&mut dice, rulebook.rule_set.dice));
             now.turns += 1;
         }
         Moment {
@@ -113,16 +114,16 @@ impl<'a> Imagination<'a> {
     /// Likewise by a strategy, after any `first` move.
     pub fn follow(
         &mut self,
-        (first, strategy): (Option<MoveId>, &Strategy),
+        (first, strategy): (Option<Move>, &Strategy),
         from: &State,
         dice: Stream<i32>,
         max_turns: usize,
     ) -> Moment {
-        let book = &self.lineup.book;
+        let rulebook = &self.lineup.rulebook;
         self.play(from, dice, max_turns, |now, encounter| {
             first
                 .filter(|_| now.turns == 0)
-                .unwrap_or_else(|| strategy.choose(&now.situation(encounter, book)))
+                .unwrap_or_else(|| strategy.choose(&now.situation(encounter, rulebook)))
         })
     }
 }

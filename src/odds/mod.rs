@@ -42,7 +42,7 @@ use serde::Serialize;
 pub(crate) use thrift::{Thrift, Yield};
 
 use crate::progress::Progress;
-use crate::rules::{Move, MoveId, Rulebook};
+use crate::rules::{Move, Rulebook};
 use crate::scenario::{Lineup, Stage, State};
 use crate::strategy::Strategy;
 pub use crate::strategy::{Pilot, Policy};
@@ -168,8 +168,8 @@ pub struct Solution {
     /// About the narrowest bracket that rounding allows.
     finest_width: f64,
     tables: Tables,
-    book: Arc<Rulebook>,
-    hero_moves: Arc<[MoveId]>,
+    rulebook: Arc<Rulebook>,
+    hero_moves: Arc<[Move]>,
     /// `None` if the fight is decided.
     start: Option<State>,
     /// The first foe against which lettuce can build up any amount of life.
@@ -189,26 +189,16 @@ impl Solution {
 
     /// The chance to win by opening with `choice`, or `None` if it can't be played.
     pub fn chance_after(&self, choice: Move) -> Option<Bracket> {
-        self.chance_after_id(choice.into())
-    }
-
-    /// Likewise with any move, a scenario's own included.
-    pub fn chance_after_id(&self, choice: MoveId) -> Option<Bracket> {
         self.chance_at_after(self.start.as_ref()?, choice)
     }
 
-    /// The opening move with the best chance, or `None` if the fight is decided or that is a move of the scenario's own.
-    pub fn best_move(&self) -> Option<Move> {
-        self.best_move_id()?.built_in()
-    }
-
     /// The opening move with the best chance, or `None` if the fight is decided.
-    pub fn best_move_id(&self) -> Option<MoveId> {
+    pub fn best_move(&self) -> Option<Move> {
         let chances = self
             .hero_moves
             .iter()
             .rev()
-            .filter_map(|&choice| Some((choice, self.chance_after_id(choice)?)));
+            .filter_map(|&choice| Some((choice, self.chance_after(choice)?)));
         chances
             .max_by(|(_, a), (_, b)| {
                 a.lower
@@ -229,20 +219,18 @@ impl Solution {
         }
     }
 
-    pub(crate) fn chance_at_after(&self, state: &State, choice: MoveId) -> Option<Bracket> {
-        self.book
+    pub(crate) fn chance_at_after(&self, state: &State, choice: Move) -> Option<Bracket> {
+        self.rulebook
             .can_play(choice, &self.hero_moves, &state.hero)
             .then(|| match &self.tables {
-                Tables::Grid(tables) => choice.built_in().map_or(Bracket::UNKNOWN, |choice| {
-                    tables.chance_after(state, choice)
-                }),
+                Tables::Grid(tables) => tables.chance_after(state, choice),
                 Tables::States(tables) => tables.chance_after(state, choice),
             })
     }
 
-    pub(crate) fn choice(&self, state: &State) -> Option<MoveId> {
+    pub(crate) fn choice(&self, state: &State) -> Option<Move> {
         match &self.tables {
-            Tables::Grid(tables) => tables.choice(state).map(MoveId::of),
+            Tables::Grid(tables) => tables.choice(state),
             Tables::States(tables) => tables.choice(state),
         }
     }
@@ -307,14 +295,14 @@ fn narrow(
         shortfall: None,
         finest_width: 0.0,
         tables: Tables::Grid(grid::Tables::default()),
-        book: lineup.book.clone(),
+        rulebook: lineup.rulebook.clone(),
         hero_moves: lineup.hero.profile.moves.clone(),
         start: lineup.state().filter(|start| start.hero.life > 0),
         farmed_foe: None,
     };
     match solution.start {
         None => {
-            solution.bracket = if lineup.hero.fighter.life < 1 {
+            solution.bracket = if lineup.hero.vitals.life < 1 {
                 Bracket::LOST
             } else {
                 Bracket::WON

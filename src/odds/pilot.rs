@@ -5,7 +5,7 @@ use super::budget::Budget;
 use super::{Aim, Limits, Shortfall, Solution, narrow};
 use crate::input::InputError;
 use crate::progress::Progress;
-use crate::rules::MoveId;
+use crate::rules::Move;
 use crate::scenario::{Lineup, Scenario, State};
 use crate::strategy::{MoveTable, Pilot, Policy, Strategy};
 use crate::text::percent;
@@ -51,7 +51,7 @@ impl Policy {
 struct BestPlay(Solution);
 
 impl MoveTable for BestPlay {
-    fn choice(&self, state: &State) -> Option<MoveId> {
+    fn choice(&self, state: &State) -> Option<Move> {
         self.0.choice(state)
     }
 }

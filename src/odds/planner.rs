@@ -4,7 +4,7 @@
 //! changes its list at random, keeps what does better on imagined dice, and plans again each turn.
 
 use super::imagined::{Imagination, Moment};
-use crate::rules::MoveId;
+use crate::rules::Move;
 use crate::rules::dice::Stream;
 use crate::scenario::State;
 
@@ -29,7 +29,7 @@ pub(crate) struct Care {
 pub(crate) struct Plan([u8; LENGTH]);
 
 impl Plan {
-    pub fn at(&self, turn: usize, moves: &[MoveId]) -> MoveId {
+    pub fn at(&self, turn: usize, moves: &[Move]) -> Move {
         moves[usize::from(self.0[turn % LENGTH])]
     }
 
@@ -72,7 +72,7 @@ pub(super) fn worth(from: &State, end: &Moment, bomb_worth: f64) -> f64 {
         return f64::from(end.hero.life) + bomb_worth * f64::from(end.hero.bombs)
             - 0.05 * end.turns as f64;
     }
-    let left = f64::from(end.head.fighter.life) / f64::from(from.foe.life.max(1));
+    let left = f64::from(end.head.vitals.life) / f64::from(from.foe.life.max(1));
     -f64::from(
         from.hero
             .max_life

@@ -3,7 +3,7 @@
 use super::estimate::Estimator;
 use super::{Bracket, Solution};
 use crate::progress::Progress;
-use crate::rules::{MoveId, Rulebook};
+use crate::rules::{Move, Rulebook};
 use crate::scenario::{Lineup, State};
 use crate::strategy::Strategy;
 use crate::text::{grouped, shortened};
@@ -24,8 +24,8 @@ const POINTS_ESTIMATED: usize = 30;
 /// A choice that lowered the chance to win.
 pub(crate) struct Mistake {
     pub turn: u64,
-    pub played: MoveId,
-    pub better: MoveId,
+    pub played: Move,
+    pub better: Move,
     pub chance: f64,
     pub cost: f64,
 }
@@ -47,12 +47,12 @@ pub(crate) struct Review {
 #[derive(Clone, Copy)]
 pub(crate) struct Trail<'a> {
     pub first_turn: u64,
-    pub steps: &'a [(State, MoveId)],
+    pub steps: &'a [(State, Move)],
     pub is_won: bool,
 }
 
 /// A step of a trail, after so many turns.
-type Turn<'a> = (u64, &'a (State, MoveId));
+type Turn<'a> = (u64, &'a (State, Move));
 
 impl<'a> Trail<'a> {
     fn turns(self) -> Vec<Turn<'a>> {
@@ -93,7 +93,7 @@ impl Review {
         progress: &Progress,
     ) -> Self {
         // Tables that settle the start may still leave out where a player strayed to.
-        let is_unknown = |(state, _): &(State, MoveId)| solution.chance_at(state).width() > WIDEST;
+        let is_unknown = |(state, _): &(State, Move)| solution.chance_at(state).width() > WIDEST;
         let has_gaps = trail.steps.len() <= POINTS_ESTIMATED && trail.steps.iter().any(is_unknown);
         if has_gaps || solution.chance().width() > WIDEST {
             Self::estimated((lineup, strategy), trail, progress)
@@ -215,14 +215,14 @@ impl Review {
     }
 
     /// Skill, luck and the worst moment, in a sentence.
-    pub fn verdict(&self, book: &Rulebook) -> String {
+    pub fn verdict(&self, rulebook: &Rulebook) -> String {
         let points = |share: f64| match (share.abs() * 100.0).round() {
             _ if share.abs() <= LEAST_COST => "nothing".into(),
             0.0 => "under a point".into(),
             1.0 => "1 point".into(),
             whole => format!("{whole} points"),
         };
-        let name = |id| shortened(&book.rule(id).name, 24);
+        let name = |id| shortened(&rulebook.rule(id).name, 24);
         let worst = self.mistakes.first().map_or_else(String::new, |worst| {
             format!(
                 "; on turn {}, {} was better than {}",
@@ -278,14 +278,14 @@ Monk = { life = 10, moves = ['jab', 'swing'] }
 Ogre = { life = 3, moves = ['club'] }";
 
     /// The steps of a fight, and whether it is won.
-    fn played(scenario: &Scenario, strategy: &str, run: u64) -> (Vec<(State, MoveId)>, bool) {
+    fn played(scenario: &Scenario, strategy: &str, run: u64) -> (Vec<(State, Move)>, bool) {
         let (mut world, mut steps) = (World::new(), Vec::new());
         let pilot = Pilot::from(Strategy::parse(strategy, scenario).unwrap());
         world.start_battle(scenario.clone(), Dice::Seeded { seed: 1, run });
         while world.status().outcome.is_none() {
-            let choice = world.choose_id(&pilot);
+            let choice = world.choose(&pilot);
             steps.push((world.state(), choice));
-            world.play_id(choice).unwrap();
+            world.play(choice).unwrap();
         }
         (steps, world.status().outcome == Some(Outcome::Won))
     }
@@ -326,7 +326,7 @@ Ogre = { life = 3, moves = ['club'] }";
             [2, 1]
         );
         assert_eq!(
-            review.verdict(scenario.book()),
+            review.verdict(scenario.rulebook()),
             "Your chance to win began at 75%: your choices cost 75 points and the dice gave nothing; on turn 2, swing was better than jab."
         );
     }
@@ -355,7 +355,7 @@ Ogre = { life = 3, moves = ['club'] }";
             .replace("life = 3", "life = 1000");
         let scenario = Scenario::from_toml(&text).unwrap();
         let (review, _) = review(&scenario, "jab", 0, 0);
-        let verdict = review.verdict(scenario.book());
+        let verdict = review.verdict(scenario.rulebook());
         assert!(
             review.is_estimate && verdict.starts_with("By estimate"),
             "{verdict}"

@@ -4,7 +4,7 @@ use super::estimate::Estimator;
 use super::imagined::Imagination;
 use super::planner::{Care, Plan, worth};
 use crate::progress::Progress;
-use crate::rules::{MoveId, Rulebook};
+use crate::rules::{Move, Rulebook};
 use crate::scenario::{Lineup, State};
 use crate::strategy::Strategy;
 use crate::text::{grouped, shortened};
@@ -35,7 +35,7 @@ pub(crate) struct Yield {
 
 impl Yield {
     /// For each move that can be played. Where the fight is at stake only the chance counts, as a review estimates it.
-    pub fn hints(lineup: &Lineup, strategy: &Strategy, state: &State) -> Vec<(MoveId, Self)> {
+    pub fn hints(lineup: &Lineup, strategy: &Strategy, state: &State) -> Vec<(Move, Self)> {
         let yields = Self::of_each_move(lineup, state);
         if yields.iter().any(|(_, found)| found.life.is_some()) {
             yields
@@ -45,7 +45,7 @@ impl Yield {
     }
 
     /// Likewise where only the win matters.
-    pub fn chances(lineup: &Lineup, strategy: &Strategy, state: &State) -> Vec<(MoveId, Self)> {
+    pub fn chances(lineup: &Lineup, strategy: &Strategy, state: &State) -> Vec<(Move, Self)> {
         let estimates = Estimator::new(lineup, strategy, TURNS_AT_STAKE)
             .after_each_move_alone(state)
             .into_iter();
@@ -63,7 +63,7 @@ impl Yield {
             .collect()
     }
 
-    fn of_each_move(lineup: &Lineup, state: &State) -> Vec<(MoveId, Self)> {
+    fn of_each_move(lineup: &Lineup, state: &State) -> Vec<(Move, Self)> {
         let (mut imagination, moves) = (
             Imagination::new(lineup, LONGEST + 1, 0),
             &lineup.hero.profile.moves,
@@ -71,12 +71,12 @@ impl Yield {
         let playable = moves
             .iter()
             .enumerate()
-            .filter(|&(_, &id)| lineup.book.can_play(id, moves, &state.hero));
+            .filter(|&(_, &id)| lineup.rulebook.can_play(id, moves, &state.hero));
         let plans: Vec<_> = playable
             .map(|(place, &id)| (place, id, imagination.plan_after(place, state, PLANNING)))
             .collect();
         // A search is rough, so each move also borrows the rest of the others' plans.
-        let best = |&(place, id, _): &(usize, MoveId, Plan)| {
+        let best = |&(place, id, _): &(usize, Move, Plan)| {
             let yields = plans
                 .iter()
                 .map(|(.., plan)| Self::of(&plan.rest().after(place), state, &mut imagination));
@@ -113,8 +113,8 @@ impl Yield {
 /// A choice that cost life.
 struct Waste {
     turn: u64,
-    played: MoveId,
-    better: MoveId,
+    played: Move,
+    better: Move,
     life: f64,
 }
 
@@ -129,7 +129,7 @@ impl Thrift {
     pub fn of(
         lineup: &Lineup,
         first_turn: u64,
-        steps: &[(State, MoveId)],
+        steps: &[(State, Move)],
         progress: &Progress,
     ) -> Option<Self> {
         if steps.len() > LONGEST {
@@ -163,8 +163,8 @@ impl Thrift {
         })
     }
 
-    pub fn verdict(&self, book: &Rulebook) -> String {
-        let name = |id| shortened(&book.rule(id).name, 24);
+    pub fn verdict(&self, rulebook: &Rulebook) -> String {
+        let name = |id| shortened(&rulebook.rule(id).name, 24);
         let worst = self.worst.as_ref().map_or_else(
             String::new,
             |&Waste {
@@ -215,13 +215,13 @@ Ogre = { life = 3, moves = ['yawn', 'club'] }";
         world.start_battle(scenario.clone(), Dice::Seeded { seed: 1, run: 0 });
         let play = |&place: &usize| {
             let step = (world.state(), scenario.hero_moves()[place]);
-            world.play_id(step.1).unwrap();
+            world.play(step.1).unwrap();
             step
         };
         let steps: Vec<_> = places.iter().map(play).collect();
         Some(
             Thrift::of(&scenario.lineup(), 0, &steps, &Progress::default())?
-                .verdict(scenario.book()),
+                .verdict(scenario.rulebook()),
         )
     }
 

@@ -11,7 +11,7 @@ use bevy::platform::collections::HashMap;
 use crate::rules::action::{bite, is_dead};
 use crate::rules::outcomes::{Attempt, Outcomes};
 use crate::rules::turn::Cause;
-use crate::rules::{Chances, Effort, Fighter, MoveId, Rulebook, Side, TooMany};
+use crate::rules::{Chances, Effort, Move, Rulebook, Side, TooMany, Vitals};
 use crate::scenario::{Encounter, Lineup, State};
 
 /// What comes next in a turn.
@@ -31,8 +31,8 @@ pub(super) struct Position {
     pub stage: usize,
     pub phase: Phase,
     /// With a life of 0.
-    pub hero: Fighter<i32>,
-    pub foe: Fighter<i32>,
+    pub hero: Vitals<i32>,
+    pub foe: Vitals<i32>,
     pub place: usize,
 }
 
@@ -94,17 +94,17 @@ pub(super) struct Way {
     pub nexts: Vec<(Option<Position>, f64)>,
 }
 
-type HeroOutcomes = Arc<[(Fighter<i32>, Arc<[LifeChange]>)]>;
+type HeroOutcomes = Arc<[(Vitals<i32>, Arc<[LifeChange]>)]>;
 
 pub(super) struct Walker {
-    book: Arc<Rulebook>,
+    rulebook: Arc<Rulebook>,
     pub encounters: Vec<Encounter>,
     foes: usize,
     /// The hero's lives for which ways are worked out.
     pub lives: RangeInclusive<i32>,
     /// Each by the position, less the foe's life, and the move.
-    on_hero: HashMap<(Position, MoveId), HeroOutcomes>,
-    on_foe: HashMap<(Position, MoveId), Arc<Outcomes>>,
+    on_hero: HashMap<(Position, Move), HeroOutcomes>,
+    on_foe: HashMap<(Position, Move), Arc<Outcomes>>,
     /// About the bytes that those hold.
     pub held: usize,
 }
@@ -117,7 +117,7 @@ impl Walker {
     /// It can leave any position of the first `stages`.
     pub fn new(lineup: &Lineup, stages: usize, lives: RangeInclusive<i32>) -> Self {
         Self {
-            book: lineup.book.clone(),
+            rulebook: lineup.rulebook.clone(),
             encounters: lineup.encounters().take(stages.saturating_add(1)).collect(),
             foes: lineup.len(),
             lives,
@@ -131,10 +131,10 @@ impl Walker {
     pub fn ways(
         &mut self,
         from: &Position,
-        choice: MoveId,
+        choice: Move,
         effort: &mut Effort,
     ) -> Result<Vec<Way>, TooMany> {
-        let rank = &self.encounters[from.stage].rank;
+        let foe_group = &self.encounters[from.stage].foe_group;
         let certain = |gain, loss, next: Option<Position>| {
             let change = LifeChange {
                 lives: 1..=i32::MAX,
@@ -150,13 +150,13 @@ impl Walker {
             Phase::Choose => self.act(from, (Side::Hero, choice), effort),
             Phase::Answer => self.act(
                 from,
-                (Side::Array, rank.foe.profile.intent(from.place)),
+                (Side::Array, foe_group.foe.profile.intent(from.place)),
                 effort,
             ),
             Phase::Loot(cause) => {
-                let (stage, hero) = (from.stage + 1, from.hero.boosted(rank.loot));
+                let (stage, hero) = (from.stage + 1, from.hero.boosted(foe_group.loot));
                 let (foe, phase) = (
-                    &self.encounters[stage].rank.foe,
+                    &self.encounters[stage].foe_group.foe,
                     if cause == Cause::Hit {
                         Phase::Answer
                     } else {
@@ -170,7 +170,7 @@ impl Walker {
                         stage,
                         phase,
                         hero,
-                        foe: foe.fighter,
+                        foe: foe.vitals,
                         place: foe.place,
                     }),
                 )
@@ -194,7 +194,7 @@ impl Walker {
     fn act(
         &mut self,
         from: &Position,
-        (side, id): (Side, MoveId),
+        (side, id): (Side, Move),
         effort: &mut Effort,
     ) -> Result<Vec<Way>, TooMany> {
         let (heroes, outcomes) = (
@@ -204,9 +204,9 @@ impl Walker {
         let mut foes = Vec::new();
         for branch in &outcomes.branches {
             for (life, chance) in outcomes.lives(branch, from.foe.life, effort)?.iter() {
-                let mut foe = Fighter {
+                let mut foe = Vitals {
                     life,
-                    ..branch.fighter
+                    ..branch.vitals
                 };
                 if side == Side::Array {
                     bite(&mut foe);
@@ -224,7 +224,7 @@ impl Walker {
                 .saturating_mul(foes.len())
                 .saturating_mul(size_of::<Position>() / BYTES_AN_OUTCOME),
         )?;
-        let fresh = &self.encounters[from.stage].rank.foe;
+        let fresh = &self.encounters[from.stage].foe_group.foe;
         let (phase, cause, place) = match side {
             Side::Hero => (Phase::Answer, Cause::Hit, from.place),
             Side::Array => (
@@ -249,14 +249,14 @@ impl Walker {
                 Position {
                     phase: Phase::Loot(cause),
                     hero,
-                    foe: fresh.fighter,
+                    foe: fresh.vitals,
                     place: 0,
                     ..*from
                 }
                 .bare(),
             ),
         };
-        let way = |(hero, changes): &(Fighter<i32>, Arc<[LifeChange]>)| Way {
+        let way = |(hero, changes): &(Vitals<i32>, Arc<[LifeChange]>)| Way {
             changes: changes.clone(),
             nexts: foes
                 .iter()
@@ -269,11 +269,11 @@ impl Walker {
     fn attempt<'a>(
         &'a self,
         stage: usize,
-        (side, id): (Side, MoveId),
-        both: [&'a Fighter<i32>; 2],
+        (side, id): (Side, Move),
+        both: [&'a Vitals<i32>; 2],
     ) -> Attempt<'a> {
         self.encounters[stage].attempt(
-            &self.book,
+            &self.rulebook,
             (side, id),
             [side, side.other()].map(|side| both[side as usize]),
         )
@@ -282,12 +282,12 @@ impl Walker {
     fn on_foe(
         &mut self,
         from: &Position,
-        (side, id): (Side, MoveId),
+        (side, id): (Side, Move),
         effort: &mut Effort,
     ) -> Result<Arc<Outcomes>, TooMany> {
         let key = (
             Position {
-                foe: Fighter {
+                foe: Vitals {
                     life: 0,
                     ..from.foe
                 },
@@ -316,12 +316,12 @@ impl Walker {
     fn on_hero(
         &mut self,
         from: &Position,
-        (side, id): (Side, MoveId),
+        (side, id): (Side, Move),
         effort: &mut Effort,
     ) -> Result<HeroOutcomes, TooMany> {
         let key = (
             Position {
-                foe: Fighter {
+                foe: Vitals {
                     life: 0,
                     ..from.foe
                 },
@@ -335,7 +335,7 @@ impl Walker {
         let reads_life = self
             .attempt(from.stage, (side, id), [&from.hero, &from.foe])
             .reads_life_of(Side::Hero);
-        let mut heroes: Vec<(Fighter<i32>, Vec<LifeChange>)> = Vec::new();
+        let mut heroes: Vec<(Vitals<i32>, Vec<LifeChange>)> = Vec::new();
         let mut places: HashMap<_, usize> = HashMap::default();
         for life in self
             .lives
@@ -343,16 +343,16 @@ impl Walker {
             .take(if reads_life { usize::MAX } else { 1 })
         {
             let (hero, last) = (
-                Fighter { life, ..from.hero },
+                Vitals { life, ..from.hero },
                 if reads_life { life } else { i32::MAX },
             );
             let outcomes = self
                 .attempt(from.stage, (side, id), [&hero, &from.foe])
                 .on(Side::Hero, effort)?;
             for (order, branch) in outcomes.branches.into_iter().enumerate() {
-                let hero = Fighter {
+                let hero = Vitals {
                     life: 0,
-                    ..branch.fighter
+                    ..branch.vitals
                 };
                 // Two branches may leave the same hero, and each needs a way.
                 let place = *places.entry((hero, order)).or_insert(heroes.len());

@@ -74,7 +74,7 @@ impl<'a> Search<'a> {
         let starters = self.words.starters();
         let (runs, turn_limit) = self.first_probe(&starters[0]);
         let thrifty = starters[0].clone();
-        let mut tried = self.trials.rank(starters, runs, turn_limit);
+        let mut tried = self.trials.foe_group(starters, runs, turn_limit);
         for farm in self.words.farms().collect::<Vec<_>>() {
             let mut best: Option<Tried> = None;
             let start = i64::from(self.trials.job.scenario.lineup().hero.start_life);
@@ -86,7 +86,7 @@ impl<'a> Search<'a> {
                 }
                 let next = self
                     .trials
-                    .rank(
+                    .foe_group(
                         vec![self.words.farming(&thrifty, farm, life)],
                         runs,
                         u32::MAX,
@@ -112,7 +112,7 @@ impl<'a> Search<'a> {
         const RUNS: u64 = 16;
         let probe = self
             .trials
-            .rank(vec![strategy.clone()], RUNS, u32::MAX)
+            .foe_group(vec![strategy.clone()], RUNS, u32::MAX)
             .remove(0);
         let runs = self.effort / 100 * RUNS / probe.work;
         (runs.clamp(RUNS, PROBE_RUNS), probe.turn_limit().max(1_000))
@@ -158,7 +158,7 @@ impl<'a> Search<'a> {
             let places = field.len().div_ceil(NARROWING);
             keep_first_of_each(&mut field, Strategy::to_string);
             self.trials.change_dice();
-            ranked = self.trials.rank(field, runs, turn_limit);
+            ranked = self.trials.foe_group(field, runs, turn_limit);
             keep_first_of_each(&mut ranked, |tried| tried.tally.checksum());
             let is_new = |strategy: &Strategy| {
                 parents

@@ -5,6 +5,7 @@ use std::num::NonZeroU32;
 use rayon::prelude::*;
 
 use crate::progress::Progress;
+use crate::rules::Kernel;
 use crate::sim::{End, Job, Tally};
 use crate::strategy::Strategy;
 
@@ -66,16 +67,19 @@ struct Prices {
 impl<'a> Trials<'a> {
     pub fn new(job: &'a Job, pool: &'a rayon::ThreadPool, progress: &'a Progress) -> Self {
         let lineup = job.scenario.lineup();
-        let prices = match (lineup.book.is_classic, crate::sim::fits_vectors(&lineup)) {
-            (true, _) => Prices {
+        let prices = match (
+            lineup.rulebook.rule_set.kernel,
+            crate::sim::fits_vectors(&lineup),
+        ) {
+            (Kernel::HandWritten, _) => Prices {
                 turn: 1,
                 foe: 2_000,
             },
-            (false, true) => Prices {
+            (Kernel::Compiled, true) => Prices {
                 turn: 3,
                 foe: 30_000,
             },
-            (false, false) => Prices {
+            (Kernel::Compiled, false) => Prices {
                 turn: 1_000,
                 foe: 2_000,
             },
@@ -98,7 +102,12 @@ impl<'a> Trials<'a> {
     }
 
     /// Plays each on the same runs. The best comes first, and of equals the earlier.
-    pub fn rank(&mut self, strategies: Vec<Strategy>, runs: u64, turn_limit: u32) -> Vec<Tried> {
+    pub fn foe_group(
+        &mut self,
+        strategies: Vec<Strategy>,
+        runs: u64,
+        turn_limit: u32,
+    ) -> Vec<Tried> {
         let max_turns = NonZeroU32::new(turn_limit)
             .map_or(self.job.max_turns, |limit| limit.min(self.job.max_turns));
         let threads = if strategies.len() == 1 {

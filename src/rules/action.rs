@@ -1,7 +1,7 @@
 //! What a move does, step by step, for one fight or for many side by side.
 
 use super::dice::{Purpose, Slot};
-use super::{Fighter, MAX_CONDITION, Move, Number, Side};
+use super::{MAX_CONDITION, Move, Number, Side, Vitals};
 
 /// A charisma roll powers up when it leaves [`MAGICK_REMAINDER`] after division by this.
 pub(crate) const MAGICK_MODULUS: i32 = 9;
@@ -9,13 +9,15 @@ pub(crate) const MAGICK_REMAINDER: i32 = 7;
 
 /// What an engine brings to an action: the move in each lane, the dice, and any moves of a file's own.
 pub(crate) trait Moves<N: Number> {
-    type Tallies: Copy;
+    type MoveCounters: Copy;
 
     /// The lanes in which the hero plays this built-in move.
     fn plays(&self, lanes: N, choice: Move) -> N::Mask;
     /// The lanes in which a side plays any built-in move.
     fn plays_built_in(&self, lanes: N, side: Side) -> N::Mask;
     fn has_magick(&self) -> bool;
+    /// See [`RuleSet::moves_set_weapon`](super::RuleSet::moves_set_weapon).
+    fn sets_weapon(&self) -> bool;
     /// From 0 to `sides - 1`. Outside `when` the roll isn't made, and its value means nothing.
     fn roll(&mut self, slot: Slot, sides: N, when: N::Mask) -> N;
 
@@ -23,14 +25,14 @@ pub(crate) trait Moves<N: Number> {
     #[inline(always)]
     fn prepare_own(
         &mut self,
-        _action: &mut Action<N, Self::Tallies>,
-        _user: &mut Fighter<N, Self::Tallies>,
+        _action: &mut Action<N, Self::MoveCounters>,
+        _user: &mut Vitals<N, Self::MoveCounters>,
     ) {
     }
 
     /// Rolls `check`, tests `hits`, and works out the rest.
     #[inline(always)]
-    fn attack_own(&mut self, _action: &mut Action<N, Self::Tallies>) {}
+    fn attack_own(&mut self, _action: &mut Action<N, Self::MoveCounters>) {}
 }
 
 /// One creature's action, as its steps hand it on.
@@ -38,8 +40,8 @@ pub(crate) trait Moves<N: Number> {
 pub(crate) struct Action<N: Number, T> {
     pub side: Side,
     /// Both as the action began, which is what every formula reads.
-    pub user: Fighter<N, T>,
-    pub target: Fighter<N, T>,
+    pub user: Vitals<N, T>,
+    pub target: Vitals<N, T>,
     /// Clear where the user is stunned.
     pub acts: N::Mask,
     /// What a built-in move hits with.
@@ -53,13 +55,13 @@ pub(crate) struct Action<N: Number, T> {
     pub poison: N,
     pub stun: N,
     /// The target's, after `inflict`.
-    pub tallies: T,
+    pub counters: T,
 }
 
 impl<N: Number, T: Copy> Action<N, T> {
     /// An action that has done nothing yet.
     #[inline(always)]
-    pub fn new(side: Side, user: &Fighter<N, T>, target: &Fighter<N, T>) -> Self {
+    pub fn new(side: Side, user: &Vitals<N, T>, target: &Vitals<N, T>) -> Self {
         let none = user.life.splat(0);
         Self {
             side,
@@ -73,13 +75,17 @@ impl<N: Number, T: Copy> Action<N, T> {
             damage: none,
             poison: none,
             stun: none,
-            tallies: target.tallies,
+            counters: target.counters,
         }
     }
 
     /// Does all that the move does to its user.
     #[inline(always)]
-    pub fn prepare(&mut self, user: &mut Fighter<N, T>, moves: &mut impl Moves<N, Tallies = T>) {
+    pub fn prepare(
+        &mut self,
+        user: &mut Vitals<N, T>,
+        moves: &mut impl Moves<N, MoveCounters = T>,
+    ) {
         begin_action(user);
         if self.side == Side::Hero {
             let lanes = user.life;
@@ -101,6 +107,10 @@ impl<N: Number, T: Copy> Action<N, T> {
             user.bombs = user.bombs.minus(lanes.splat(1).only(bomb));
             self.weapon = N::select(bomb, fixed_weapon(lanes, Move::Bomb), rolled.only(sword));
             self.weapon = N::select(boomerang, fixed_weapon(lanes, Move::Boomerang), self.weapon);
+            // A deliberate quirk of why's game. No later roll reads the stat, but players see it.
+            if moves.sets_weapon() {
+                user.weapon = self.weapon;
+            }
         }
         moves.prepare_own(self, user);
         user.life = heal(user.life, self.heal, user.max_life);
@@ -108,7 +118,7 @@ impl<N: Number, T: Copy> Action<N, T> {
 
     /// Works out what the move will do to its target.
     #[inline(always)]
-    pub fn attack(&mut self, moves: &mut impl Moves<N, Tallies = T>) {
+    pub fn attack(&mut self, moves: &mut impl Moves<N, MoveCounters = T>) {
         self.wounds = moves.plays_built_in(self.weapon, self.side) & self.acts;
         let reach = self.weapon.plus(self.user.strength);
         self.damage = moves
@@ -121,8 +131,8 @@ impl<N: Number, T: Copy> Action<N, T> {
     #[inline(always)]
     pub fn power_up(
         &self,
-        victim: &mut Fighter<N, T>,
-        moves: &mut impl Moves<N, Tallies = T>,
+        victim: &mut Vitals<N, T>,
+        moves: &mut impl Moves<N, MoveCounters = T>,
     ) -> N {
         if !moves.has_magick() {
             return victim.life.splat(0);
@@ -139,7 +149,7 @@ impl<N: Number, T: Copy> Action<N, T> {
 
     /// Returns the life that the victim loses.
     #[inline(always)]
-    pub fn wound(&self, victim: &mut Fighter<N, T>) -> N {
+    pub fn wound(&self, victim: &mut Vitals<N, T>) -> N {
         let loss = past_guard(self.damage, victim.guard);
         victim.life = victim.life.minus(loss);
         loss
@@ -147,33 +157,33 @@ impl<N: Number, T: Copy> Action<N, T> {
 
     /// Applies what a hit leaves behind, however little of it got through.
     #[inline(always)]
-    pub fn afflict(&self, target: &mut Fighter<N, T>) {
+    pub fn afflict(&self, target: &mut Vitals<N, T>) {
         target.poison = target
             .poison
             .plus(self.poison)
-            .least(self.poison.splat(MAX_CONDITION));
-        target.stun = target.stun.most(self.stun);
-        target.tallies = self.tallies;
+            .minimum(self.poison.splat(MAX_CONDITION));
+        target.stun = target.stun.maximum(self.stun);
+        target.counters = self.counters;
     }
 }
 
 /// Guard drops, and stun wears off, whether or not the creature goes on to act.
 #[inline(always)]
-pub(crate) fn begin_action<N: Number, T>(user: &mut Fighter<N, T>) {
+pub(crate) fn begin_action<N: Number, T>(user: &mut Vitals<N, T>) {
     user.guard = user.guard.splat(0);
     user.stun = one_less(user.stun);
 }
 
 /// Poison takes life past any guard, and fades.
 #[inline(always)]
-pub(crate) fn bite<N: Number, T>(victim: &mut Fighter<N, T>) {
+pub(crate) fn bite<N: Number, T>(victim: &mut Vitals<N, T>) {
     victim.life = victim.life.minus(victim.poison);
     victim.poison = one_less(victim.poison);
 }
 
 #[inline(always)]
 fn one_less<N: Number>(count: N) -> N {
-    count.minus(count.splat(1)).most(count.splat(0))
+    count.minus(count.splat(1)).maximum(count.splat(0))
 }
 
 #[inline(always)]
@@ -199,7 +209,7 @@ pub(crate) fn sword_sides<N: Number>(digit: N) -> N {
 /// Life after a gain, which must be small enough to add.
 #[inline(always)]
 pub(crate) fn heal<N: Number>(life: N, gain: N, max_life: N) -> N {
-    life.plus(gain).least(max_life)
+    life.plus(gain).minimum(max_life)
 }
 
 /// Whether a charisma roll is magick.
@@ -226,7 +236,7 @@ pub(crate) fn magick_gain<N: Number>(power: N) -> N {
 /// The life that a hit takes.
 #[inline(always)]
 pub(crate) fn past_guard<N: Number>(damage: N, guard: N) -> N {
-    damage.most(guard).minus(guard)
+    damage.maximum(guard).minus(guard)
 }
 
 #[inline(always)]

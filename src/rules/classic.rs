@@ -3,7 +3,7 @@
 use super::action::Moves;
 use super::dice::{Slot, Stream};
 use super::lanes::Lanes;
-use super::{Move, MoveId, Side};
+use super::{Move, RuleSet, Side};
 
 /// The hero's move: one for all lanes, which spares the work of the other three, or an id in each.
 pub(crate) trait Choice<L: Lanes>: Copy {
@@ -23,7 +23,7 @@ pub(crate) struct ByLane<L>(pub L);
 impl<L: Lanes> Choice<L> for ByLane<L> {
     #[inline(always)]
     fn is(self, lanes: L, choice: Move) -> L::Mask {
-        self.0.equals(MoveId::of(choice).in_lanes(lanes))
+        self.0.equals(choice.in_lanes(lanes))
     }
 }
 
@@ -34,7 +34,7 @@ pub(crate) struct Classic<L, C> {
 }
 
 impl<L: Lanes, C: Choice<L>> Moves<L> for Classic<L, C> {
-    type Tallies = ();
+    type MoveCounters = ();
 
     #[inline(always)]
     fn plays(&self, lanes: L, choice: Move) -> L::Mask {
@@ -49,6 +49,11 @@ impl<L: Lanes, C: Choice<L>> Moves<L> for Classic<L, C> {
     #[inline(always)]
     fn has_magick(&self) -> bool {
         true
+    }
+
+    #[inline(always)]
+    fn sets_weapon(&self) -> bool {
+        RuleSet::CLASSIC.moves_set_weapon
     }
 
     #[inline(always)]

@@ -4,8 +4,24 @@ use super::lanes::Lanes;
 use super::{MAX_COUNTERS, Number, Side};
 
 /// Name the dice in fingerprints: those of a classic fight, and those of one with rules of its own.
-pub(crate) const NAME: &str = "philox4x32-7/xoshiro128+";
-pub(crate) const KEYED_NAME: &str = "philox4x32-7/keyed";
+/// How a turn's rolls come from a seed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum DiceScheme {
+    /// Each turn takes the same number of words from a stream.
+    Sequential,
+    /// Each roll is a hash of the turn and of what it is for.
+    Keyed,
+}
+
+impl DiceScheme {
+    /// Its name in fingerprints.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Sequential => "philox4x32-7/xoshiro128+",
+            Self::Keyed => "philox4x32-7/keyed",
+        }
+    }
+}
 
 /// The words that a classic turn draws, whether or not it rolls them.
 pub(crate) const SLOTS: usize = 5;
@@ -148,8 +164,8 @@ pub(crate) enum TurnDice {
 
 impl TurnDice {
     /// Leaves the stream at the next turn.
-    pub fn draw(stream: &mut Stream<i32>, is_classic: bool) -> Self {
-        if is_classic {
+    pub fn draw(stream: &mut Stream<i32>, scheme: DiceScheme) -> Self {
+        if scheme == DiceScheme::Sequential {
             return Self::Classic(std::array::from_fn(|_| stream.word()));
         }
         let dice = Keyed::new(*stream);

@@ -1,113 +1,144 @@
+//! The name of a move, in any fight.
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 use super::Number;
 
-/// One of the hero's four built-in moves. A [`MoveId`] names any move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Move {
+/// A move of a scenario: one that is built in, or one of its file's own, which
+/// [`Scenario::move_id`](crate::Scenario::move_id) finds by its key.
+///
+/// The built-in moves are the same in every scenario. Any other means something only in its own.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(into = "SerializedMove", try_from = "SerializedMove")]
+pub struct Move(pub(crate) u16);
+
+#[allow(
+    non_upper_case_globals,
+    reason = "they are matched and compared like an enum's variants"
+)]
+impl Move {
     /// `^`: a steady weapon of 13.
-    #[serde(rename = "^")]
-    Boomerang,
+    pub const Boomerang: Self = Self(0);
     /// `/`: a weapon that grows with the last digit of the foe's life.
-    #[serde(rename = "/")]
-    Sword,
+    pub const Sword: Self = Self(1);
     /// `%`: heals the hero, who then hits with no weapon.
-    #[serde(rename = "%")]
-    Lettuce,
+    pub const Lettuce: Self = Self(2);
     /// `*`: spends a bomb for a weapon of 86.
-    #[serde(rename = "*")]
-    Bomb,
+    pub const Bomb: Self = Self(3);
+    /// What a foe plays unless it is given other moves. A file's own moves follow it.
+    pub(crate) const Retaliate: Self = Self(4);
 }
+
+const SYMBOLS: [char; 4] = ['^', '/', '%', '*'];
+const NAMES: [&str; 5] = ["boomerang", "sword", "lettuce", "bomb", "retaliate"];
 
 impl Move {
-    /// Every move, in the order of the buttons.
+    /// The hero's built-in moves, in the order of the buttons.
     pub const ALL: [Self; 4] = [Self::Boomerang, Self::Sword, Self::Lettuce, Self::Bomb];
 
-    /// The operator that plays this move in the console.
-    pub const fn symbol(self) -> char {
-        match self {
-            Self::Boomerang => '^',
-            Self::Sword => '/',
-            Self::Lettuce => '%',
-            Self::Bomb => '*',
-        }
+    /// The operator that plays it in the console, if it is one of [`Move::ALL`].
+    pub fn symbol(self) -> Option<char> {
+        SYMBOLS.get(self.index()).copied()
     }
 
-    /// The word for this move in a strategy.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Boomerang => "boomerang",
-            Self::Sword => "sword",
-            Self::Lettuce => "lettuce",
-            Self::Bomb => "bomb",
-        }
+    /// A built-in move's word. [`Scenario::move_key`](crate::Scenario::move_key) names any move.
+    pub fn name(self) -> Option<&'static str> {
+        NAMES.get(self.index()).copied()
     }
 
-    /// Reads a symbol, or a name in any letter case.
+    /// Reads one of [`Move::ALL`] by its symbol, or by its name in any letter case.
     pub fn parse(word: &str) -> Option<Self> {
-        Self::ALL
-            .into_iter()
-            .find(|m| word.eq_ignore_ascii_case(m.name()) || word.chars().eq([m.symbol()]))
+        Self::ALL.into_iter().find(|choice| {
+            let is_name = word.eq_ignore_ascii_case(NAMES[choice.index()]);
+            let is_symbol = word.chars().eq(choice.symbol());
+            is_name || is_symbol
+        })
     }
 
-    /// The weapon that the move sets. The sword's is rolled.
-    pub(crate) const fn weapon(self) -> Option<i32> {
-        match self {
-            Self::Boomerang => Some(13),
-            Self::Sword => None,
-            Self::Lettuce => Some(0),
-            Self::Bomb => Some(86),
-        }
-    }
-}
-
-impl fmt::Display for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-/// A move of a scenario: one that is built in, or one of its file's own. See [`crate::Scenario::move_id`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct MoveId(pub(crate) u16);
-
-impl MoveId {
-    /// What a foe plays unless it is given other moves. It follows the hero's four, and a file's own follow it.
-    pub(crate) const RETALIATE: Self = Self(Move::ALL.len() as u16);
-
-    /// The move, if it is one of the hero's built-in four.
-    pub fn built_in(self) -> Option<Move> {
-        Move::ALL.get(self.index()).copied()
+    /// Whether it is one of [`Move::ALL`].
+    pub(crate) const fn is_built_in_for_hero(self) -> bool {
+        self.index() < Self::ALL.len()
     }
 
-    pub(crate) const fn of(choice: Move) -> Self {
-        Self(choice as u16)
-    }
-
+    /// Whether a scenario's file defines it.
     pub(crate) const fn is_own(self) -> bool {
-        self.0 > Self::RETALIATE.0
+        self.0 > Self::Retaliate.0
     }
 
+    /// Its place in the rulebook.
     pub(crate) const fn index(self) -> usize {
         self.0 as usize
     }
 
-    /// The id as a lane holds it.
+    /// The weapon that it always hits with. The sword's is rolled, and a foe has its own.
+    pub(crate) const fn weapon(self) -> Option<i32> {
+        match self {
+            Self::Boomerang => Some(13),
+            Self::Lettuce => Some(0),
+            Self::Bomb => Some(86),
+            _ => None,
+        }
+    }
+
+    /// The move as a lane holds it.
     #[inline(always)]
     pub(crate) fn in_lanes<N: Number>(self, lanes: N) -> N {
         lanes.splat(self.0.into())
     }
 }
 
-impl From<Move> for MoveId {
-    fn from(choice: Move) -> Self {
-        Self::of(choice)
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.name() {
+            Some(name) => f.pad(name),
+            None => f.pad(&format!("move {}", self.0)),
+        }
     }
 }
 
-/// The built-in moves that a player might make.
+impl fmt::Debug for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Boomerang => f.write_str("Boomerang"),
+            Self::Sword => f.write_str("Sword"),
+            Self::Lettuce => f.write_str("Lettuce"),
+            Self::Bomb => f.write_str("Bomb"),
+            Self(index) => write!(f, "Move({index})"),
+        }
+    }
+}
+
+/// A move as serde holds it: its symbol, or else its place in the rulebook, in digits.
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+struct SerializedMove(String);
+
+impl From<Move> for SerializedMove {
+    fn from(choice: Move) -> Self {
+        match choice.symbol() {
+            Some(symbol) => Self(symbol.to_string()),
+            None => Self(choice.0.to_string()),
+        }
+    }
+}
+
+impl TryFrom<SerializedMove> for Move {
+    type Error = String;
+
+    fn try_from(SerializedMove(text): SerializedMove) -> Result<Self, String> {
+        match Self::parse(&text) {
+            Some(choice) => Ok(choice),
+            None => text
+                .parse()
+                .map(Self)
+                .map_err(|_| format!("{text:?} is no move")),
+        }
+    }
+}
+
+/// Some of the hero's built-in moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct MoveSet(u8);
 
@@ -115,7 +146,8 @@ impl MoveSet {
     pub const ALL: Self = Self(0b1111);
 
     pub const fn of(only: Move) -> Self {
-        Self(1 << only as u8)
+        debug_assert!(only.is_built_in_for_hero());
+        Self(1 << only.0)
     }
 
     pub const fn with(self, added: Move) -> Self {
@@ -131,6 +163,8 @@ impl MoveSet {
     }
 
     pub fn iter(self) -> impl Iterator<Item = Move> {
-        Move::ALL.into_iter().filter(move |&m| self.has(m))
+        Move::ALL
+            .into_iter()
+            .filter(move |&choice| self.has(choice))
     }
 }

@@ -9,8 +9,8 @@ pub(crate) trait Number: Copy {
     fn splat(self, value: i32) -> Self;
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
-    fn least(self, other: Self) -> Self;
-    fn most(self, other: Self) -> Self;
+    fn minimum(self, other: Self) -> Self;
+    fn maximum(self, other: Self) -> Self;
     fn shift_left(self, bits: i32) -> Self;
     /// Fills with zeros.
     fn shift_right(self, bits: i32) -> Self;

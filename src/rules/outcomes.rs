@@ -9,19 +9,19 @@ use super::action::{
 };
 use super::formula::{Formula, Name, Scope};
 use super::{
-    Chances, Effort, Fighter, MAX_COUNTERS, Move, MoveId, Rulebook, Side, Stat, TooMany, TraitValue,
+    Chances, Effort, MAX_COUNTERS, Move, Rulebook, Side, Stat, TooMany, TraitValue, Vitals,
 };
 
 /// A creature about to play a move on another.
 #[derive(Clone, Copy)]
 pub(crate) struct Attempt<'a> {
-    pub book: &'a Rulebook,
+    pub rulebook: &'a Rulebook,
     pub side: Side,
-    pub id: MoveId,
+    pub id: Move,
     /// The user's list.
-    pub moves: &'a [MoveId],
-    pub user: &'a Fighter<i32>,
-    pub target: &'a Fighter<i32>,
+    pub moves: &'a [Move],
+    pub user: &'a Vitals<i32>,
+    pub target: &'a Vitals<i32>,
     /// The user's, then the target's.
     pub traits: [&'a [TraitValue]; 2],
 }
@@ -38,7 +38,7 @@ pub(crate) struct Outcomes {
 /// The outcomes that leave a creature with the same conditions.
 pub(crate) struct Branch {
     /// With the life that it had.
-    pub fighter: Fighter<i32>,
+    pub vitals: Vitals<i32>,
     /// The life lost, past any guard. These chances sum to the branch's.
     pub loss: Chances,
     /// Whether [`Outcomes::gain`] comes first.
@@ -55,7 +55,7 @@ impl Outcomes {
         life: i32,
         effort: &mut Effort,
     ) -> Result<Chances, TooMany> {
-        let ceiling = branch.fighter.max_life;
+        let ceiling = branch.vitals.max_life;
         if !branch.gains || life.saturating_add(self.gain.most()) <= ceiling {
             effort.spend(branch.change.len())?;
             return Ok(branch.change.map(|change| life.saturating_add(change)));
@@ -74,26 +74,26 @@ impl Outcomes {
     }
 
     /// The average of something about the creature afterwards.
-    pub fn mean(&self, of: impl Fn(&Fighter<i32>) -> f64) -> f64 {
+    pub fn mean(&self, of: impl Fn(&Vitals<i32>) -> f64) -> f64 {
         self.branches
             .iter()
-            .map(|branch| branch.loss.chance_that(|_| true) * of(&branch.fighter))
+            .map(|branch| branch.loss.chance_that(|_| true) * of(&branch.vitals))
             .sum()
     }
 
     fn new(
-        branches: impl IntoIterator<Item = (Fighter<i32>, Chances, bool)>,
+        branches: impl IntoIterator<Item = (Vitals<i32>, Chances, bool)>,
         (gain, hits): (Chances, f64),
         effort: &mut Effort,
     ) -> Result<Self, TooMany> {
-        let branch = |(fighter, loss, gains): (Fighter<i32>, Chances, bool)| {
+        let branch = |(vitals, loss, gains): (Vitals<i32>, Chances, bool)| {
             let change = if gains {
                 gain.with(&loss, effort, |gain, loss| gain - loss)?
             } else {
                 loss.map(|loss| -loss)
             };
             Ok(Branch {
-                fighter,
+                vitals,
                 loss,
                 gains,
                 change,
@@ -135,11 +135,11 @@ fn jointly<const COUNT: usize>(
 impl Attempt<'_> {
     /// Whether the outcomes for one side depend on its life, other than by adding to it.
     pub fn reads_life_of(&self, side: Side) -> bool {
-        let effects = &self.book.rule(self.id).effects;
+        let effects = &self.rulebook.rule(self.id).effects;
         if side == self.side {
             effects.on_user().flatten().any(reads_life)
         } else {
-            self.id == MoveId::of(Move::Sword) || effects.on_target().flatten().any(reads_life)
+            self.id == Move::Sword || effects.on_target().flatten().any(reads_life)
         }
     }
 
@@ -175,14 +175,12 @@ impl Attempt<'_> {
     fn counters(
         &self,
         formulas: &[Option<Formula>; MAX_COUNTERS],
-        (owner, check): (&Fighter<i32>, i32),
+        (owner, check): (&Vitals<i32>, i32),
         effort: &mut Effort,
     ) -> Result<[Chances; MAX_COUNTERS], TooMany> {
         let mut counters: [Chances; MAX_COUNTERS] = Default::default();
-        for ((chances, formula), now) in counters
-            .iter_mut()
-            .zip(formulas)
-            .zip(owner.tallies.counters)
+        for ((chances, formula), now) in
+            counters.iter_mut().zip(formulas).zip(owner.counters.values)
         {
             *chances = self.chances(formula, check, now, effort)?;
         }
@@ -190,7 +188,7 @@ impl Attempt<'_> {
     }
 
     pub fn on_user(&self, effort: &mut Effort) -> Result<Outcomes, TooMany> {
-        let (rule, mut user, none) = (self.book.rule(self.id), *self.user, Chances::certain(0));
+        let (rule, mut user, none) = (self.rulebook.rule(self.id), *self.user, Chances::certain(0));
         begin_action(&mut user);
         if self.user.stun > 0 {
             return Outcomes::new([(user, none.clone(), false)], (none, 0.0), effort);
@@ -198,17 +196,17 @@ impl Attempt<'_> {
         if let (Side::Hero, Some(place)) =
             (self.side, self.moves.iter().position(|&id| id == self.id))
         {
-            user.tallies.uses[place] -= i32::from(rule.uses.is_some());
-            user.bombs -= i32::from(self.id == MoveId::of(Move::Bomb));
+            user.counters.uses[place] -= i32::from(rule.uses.is_some());
+            user.bombs -= i32::from(self.id == Move::Bomb);
         }
-        let heal = match self.id.built_in() {
-            Some(Move::Lettuce) => Chances::certain(user.charisma).rolled(effort)?,
+        let heal = match self.id {
+            Move::Lettuce => Chances::certain(user.charisma).rolled(effort)?,
             _ => self.chances(&rule.effects.heal, 0, 0, effort)?,
         };
         let [a, b, c, d] = self.counters(&rule.effects.set, (self.user, 0), effort)?;
         let guard = self.chances(&rule.effects.guard, 0, 0, effort)?;
         let branch = |([guard, counters @ ..], chance): ([i32; 1 + MAX_COUNTERS], f64)| {
-            (user.guard, user.tallies.counters) = (guard, counters);
+            (user.guard, user.counters.values) = (guard, counters);
             (user, none.scaled(chance).collect(), true)
         };
         Outcomes::new(
@@ -222,7 +220,7 @@ impl Attempt<'_> {
 
     pub fn on_target(&self, effort: &mut Effort) -> Result<Outcomes, TooMany> {
         let (effects, target, none) = (
-            &self.book.rule(self.id).effects,
+            &self.rulebook.rule(self.id).effects,
             *self.target,
             Chances::certain(0),
         );
@@ -253,7 +251,7 @@ impl Attempt<'_> {
                     .extend(loss.scaled(chance * together));
             }
         }
-        let magick = if wounds && self.book.magick {
+        let magick = if wounds && self.rulebook.magick {
             Chances::certain(target.charisma).rolled(effort)?
         } else {
             none.clone()
@@ -268,7 +266,7 @@ impl Attempt<'_> {
         let branch =
             |([poison, stun, counters @ ..], loss): ([i32; 2 + MAX_COUNTERS], Vec<(i32, f64)>)| {
                 let (mut action, mut after) = (Action::new(self.side, self.user, &target), target);
-                (action.poison, action.stun, action.tallies.counters) = (poison, stun, counters);
+                (action.poison, action.stun, action.counters.values) = (poison, stun, counters);
                 action.afflict(&mut after);
                 (after, loss.into_iter().collect(), wounds)
             };
@@ -282,13 +280,20 @@ impl Attempt<'_> {
     }
 
     fn damage(&self, check: i32, effort: &mut Effort) -> Result<Chances, TooMany> {
-        let weapon = match self.id.built_in().map(Move::weapon) {
-            Some(Some(weapon)) => Chances::certain(weapon),
-            Some(None) => {
+        let weapon = match self.id.weapon() {
+            Some(weapon) => Chances::certain(weapon),
+            None if self.id == Move::Sword => {
                 Chances::certain(sword_sides(last_digit(self.target.life.max(0)))).rolled(effort)?
             }
-            None if self.id == MoveId::RETALIATE => Chances::certain(self.user.weapon),
-            None => return self.chances(&self.book.rule(self.id).effects.damage, check, 0, effort),
+            None if self.id == Move::Retaliate => Chances::certain(self.user.weapon),
+            None => {
+                return self.chances(
+                    &self.rulebook.rule(self.id).effects.damage,
+                    check,
+                    0,
+                    effort,
+                );
+            }
         };
         weapon
             .map(|weapon| weapon + self.user.strength)

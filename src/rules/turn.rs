@@ -1,7 +1,7 @@
 //! The order of a turn.
 
 use super::action::{Action, Moves, bite};
-use super::{Fighter, Number, Side};
+use super::{Number, Side, Vitals};
 
 /// A step of an action is named by the side that acts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,15 +62,19 @@ pub(crate) fn close(engine: &mut impl Engine) {
 
 /// Takes the steps on two fighters that it holds. Loot is left to its owner.
 pub(crate) struct Duel<N: Number, M: Moves<N>> {
-    pub hero: Fighter<N, M::Tallies>,
-    pub foe: Fighter<N, M::Tallies>,
+    pub hero: Vitals<N, M::MoveCounters>,
+    pub foe: Vitals<N, M::MoveCounters>,
     pub moves: M,
-    pub action: Action<N, M::Tallies>,
+    pub action: Action<N, M::MoveCounters>,
 }
 
 impl<N: Number, M: Moves<N>> Duel<N, M> {
     #[inline(always)]
-    pub fn new(hero: Fighter<N, M::Tallies>, foe: Fighter<N, M::Tallies>, moves: M) -> Self {
+    pub fn new(
+        hero: Vitals<N, M::MoveCounters>,
+        foe: Vitals<N, M::MoveCounters>,
+        moves: M,
+    ) -> Self {
         Self {
             action: Action::new(Side::Hero, &hero, &foe),
             hero,
@@ -96,8 +100,8 @@ impl<N: Number, M: Moves<N>> Engine for Duel<N, M> {
 #[inline(always)]
 pub(crate) fn take<N: Number, M: Moves<N>>(
     step: Step,
-    [hero, foe]: [&mut Fighter<N, M::Tallies>; 2],
-    action: &mut Action<N, M::Tallies>,
+    [hero, foe]: [&mut Vitals<N, M::MoveCounters>; 2],
+    action: &mut Action<N, M::MoveCounters>,
     moves: &mut M,
 ) {
     use Step::{Afflict, Attack, Bite, Loot, PowerUp, Prepare, Wound};

@@ -1,13 +1,12 @@
 //! A record as a save stores it: moves as text such as `"^3/%190000"`, and each edit as an object.
 //! A scenario with rules of its own spells its moves out: `"slash:3 potion sword:2"`.
 
-use std::fmt::Write;
-
 use serde::{Deserialize, Serialize};
 
 use super::MAX_TURNS;
 use crate::battle::{Command, Edit, MAX_EDITS, Record};
-use crate::rules::{Move, MoveId, Rulebook};
+use crate::rules::SaveFormat;
+use crate::rules::{Move, Rulebook};
 use crate::text::{grouped, quoted};
 
 #[derive(Serialize, Deserialize)]
@@ -17,7 +16,7 @@ pub(crate) enum StoredCommand {
     Edit(Box<Edit>),
 }
 
-pub(crate) fn write(record: &Record, book: &Rulebook) -> Vec<StoredCommand> {
+pub(crate) fn write(record: &Record, rulebook: &Rulebook) -> Vec<StoredCommand> {
     let mut stored = Vec::new();
     for (command, count) in record.runs() {
         match command {
@@ -27,7 +26,7 @@ pub(crate) fn write(record: &Record, book: &Rulebook) -> Vec<StoredCommand> {
                     stored.push(StoredCommand::Moves(String::new()));
                 }
                 if let Some(StoredCommand::Moves(text)) = stored.last_mut() {
-                    write_run(text, *choice, *count, book);
+                    write_run(text, *choice, *count, rulebook);
                 }
             }
         }
@@ -35,26 +34,35 @@ pub(crate) fn write(record: &Record, book: &Rulebook) -> Vec<StoredCommand> {
     stored
 }
 
-fn write_run(text: &mut String, id: MoveId, count: u32, book: &Rulebook) {
-    if !book.is_classic && !text.is_empty() {
-        text.push(' ');
-    }
-    match id.built_in().filter(|_| book.is_classic) {
-        Some(choice) => text.push(choice.symbol()),
-        None => text.push_str(&book.rule(id).key),
-    }
+fn write_run(text: &mut String, id: Move, count: u32, rulebook: &Rulebook) {
+    let before_count = match rulebook.rule_set.save_format {
+        SaveFormat::Symbols => {
+            text.push(id.symbol().expect("format 1 has only built-in moves"));
+            ""
+        }
+        SaveFormat::Keys => {
+            if !text.is_empty() {
+                text.push(' ');
+            }
+            text.push_str(&rulebook.rule(id).key);
+            ":"
+        }
+    };
     if count > 1 {
-        let _ = write!(text, "{}{count}", if book.is_classic { "" } else { ":" });
+        text.push_str(before_count);
+        text.push_str(&count.to_string());
     }
 }
 
-pub(crate) fn read(stored: Vec<StoredCommand>, book: &Rulebook) -> Result<Record, String> {
+pub(crate) fn read(stored: Vec<StoredCommand>, rulebook: &Rulebook) -> Result<Record, String> {
     let mut record = Record::default();
     for part in stored {
         match part {
             StoredCommand::Edit(edit) => record.push(Command::Edit(edit), 1),
-            StoredCommand::Moves(text) if book.is_classic => read_symbols(&text, &mut record)?,
-            StoredCommand::Moves(text) => read_keys(&text, book, &mut record)?,
+            StoredCommand::Moves(text) => match rulebook.rule_set.save_format {
+                SaveFormat::Symbols => read_symbols(&text, &mut record)?,
+                SaveFormat::Keys => read_keys(&text, rulebook, &mut record)?,
+            },
         }
         if record.edits() > MAX_EDITS {
             return Err(format!("it has more than {} edits", grouped(MAX_EDITS)));
@@ -70,25 +78,20 @@ fn read_symbols(mut text: &str, record: &mut Record) -> Result<(), String> {
             rest.find(|c: char| !c.is_ascii_digit())
                 .unwrap_or(rest.len()),
         );
-        push_run(record, symbol, Move::parse(symbol).map(MoveId::of), digits)?;
+        push_run(record, symbol, Move::parse(symbol), digits)?;
         text = rest;
     }
     Ok(())
 }
 
-fn read_keys(text: &str, book: &Rulebook, record: &mut Record) -> Result<(), String> {
+fn read_keys(text: &str, rulebook: &Rulebook, record: &mut Record) -> Result<(), String> {
     text.split_whitespace().try_for_each(|run| {
         let (key, digits) = run.split_once(':').unwrap_or((run, ""));
-        push_run(record, key, book.find(key), digits)
+        push_run(record, key, rulebook.find(key), digits)
     })
 }
 
-fn push_run(
-    record: &mut Record,
-    word: &str,
-    id: Option<MoveId>,
-    digits: &str,
-) -> Result<(), String> {
+fn push_run(record: &mut Record, word: &str, id: Option<Move>, digits: &str) -> Result<(), String> {
     let id = id.ok_or_else(|| format!("{} is no move", quoted(word)))?;
     let count = if digits.is_empty() {
         Some(1)

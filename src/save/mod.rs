@@ -19,6 +19,7 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::battle::{Battle, BattleInternals, Dice, Record};
 use crate::input::{FileKind, InputError, decode, decode_file, read_bytes};
 use crate::progress::Progress;
+use crate::rules::SaveFormat;
 use crate::scenario::{Blueprint, Scenario};
 use crate::text::{grouped, json_text};
 
@@ -80,20 +81,19 @@ impl Save {
         if self.record.turns() > MAX_TURNS {
             return refuse(format!("a save holds at most {} turns", grouped(MAX_TURNS)));
         }
-        let book = self.scenario.book();
+        let rulebook = self.scenario.rulebook();
         let stored = Stored {
             dwemthy: KIND.into(),
-            format: if book.is_classic {
-                CLASSIC_FORMAT
-            } else {
-                FORMAT
+            format: match rulebook.rule_set.save_format {
+                SaveFormat::Symbols => CLASSIC_FORMAT,
+                SaveFormat::Keys => FORMAT,
             },
             dice: self.dice.clone(),
             turns: self.record.turns(),
             checksum: format!("{:016x}", self.checksum),
             marks: self.marks,
             scenario: self.scenario.blueprint.clone(),
-            commands: commands::write(&self.record, book),
+            commands: commands::write(&self.record, rulebook),
         };
         let text = json_text(&stored)? + "\n";
         if text.len() as u64 > MAX_BYTES {
@@ -124,7 +124,7 @@ impl Save {
             Scenario::from_blueprint(stored.scenario)
                 .map_err(|error| damaged(error.to_string()))?,
         );
-        let record = commands::read(stored.commands, scenario.book()).map_err(damaged)?;
+        let record = commands::read(stored.commands, scenario.rulebook()).map_err(damaged)?;
         if record.turns() != stored.turns {
             return Err(damaged(format!(
                 "it has {} turns, but says {}",

@@ -5,28 +5,28 @@ use std::collections::HashSet;
 use super::blueprint::{Blueprint, Entry, Key, Overrides};
 use super::limits::{self, MAX_CELLS, MAX_FIELD_SIDE, MAX_NAME};
 use super::terrain::{Area, Terrain};
-use super::{Catalogue, Squad};
+use super::{Catalogue, CreatureGroup};
 use crate::input::InputError;
 use crate::rules::Side;
 use crate::text::{grouped, plural, quoted};
 
 type Result<T> = std::result::Result<T, InputError>;
 
-/// `T` is an [`Entry`] as declared, and a [`Squad`] once resolved.
+/// `T` is an [`Entry`] as declared, and a [`CreatureGroup`] once resolved.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Regiment<T = Squad> {
+pub(crate) struct Regiment<T = CreatureGroup> {
     /// Until it is resolved, it may be empty.
     pub name: Key,
     /// Of heroes, or of arrays.
     pub count: u64,
     pub area: Area,
     /// The one hero, or the array. Until it is resolved, none means the scenario's own.
-    pub squads: Vec<T>,
+    pub groups: Vec<T>,
     pub strategy: Option<Key>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Armies<T = Squad> {
+pub(crate) struct Armies<T = CreatureGroup> {
     pub terrain: Terrain,
     /// Whether regiments may share ground.
     pub mingle: bool,
@@ -79,7 +79,7 @@ impl Armies<Entry> {
                 name,
                 count,
                 area,
-                squads,
+                groups,
                 strategy,
             },
         ) in self.all()
@@ -89,17 +89,17 @@ impl Armies<Entry> {
             } else {
                 &blueprint.array
             };
-            let squads = catalogue.squads(if squads.is_empty() { usual } else { squads }, side)?;
-            foes += squads
+            let groups = catalogue.groups(if groups.is_empty() { usual } else { groups }, side)?;
+            foes += groups
                 .iter()
                 .filter(|_| side == Side::Array)
-                .map(|squad| u64::from(squad.count))
+                .map(|group| u64::from(group.count))
                 .sum::<u64>();
             limits::check_array(foes, 0)
                 .map_err(|cause| name.fault(format!("counting one of each regiment's, {cause}")))?;
             let mut name = name.clone();
             if name.text.is_empty() {
-                let first: String = squads[0]
+                let first: String = groups[0]
                     .creature
                     .name
                     .chars()
@@ -116,7 +116,7 @@ impl Armies<Entry> {
                 name,
                 count: *count,
                 area: area.clone(),
-                squads,
+                groups,
                 strategy: strategy.clone(),
             };
             armies.regiments[side as usize].push(regiment);

@@ -102,8 +102,8 @@ pub(crate) struct Overrides {
 }
 
 impl Overrides {
-    /// Whether it sets only what a classic fight has.
-    pub fn is_classic(&self) -> bool {
+    /// Whether it has no moves, traits or maximum life.
+    pub fn sets_only_stats(&self) -> bool {
         self.max_life.is_none() && self.moves.is_none() && self.traits.is_empty()
     }
 
@@ -241,10 +241,10 @@ impl Blueprint {
             return;
         };
         if self.array.is_empty() {
-            self.array = arrays[0].squads.clone();
-            let is_needed = names_hero || heroes.iter().any(|regiment| regiment.squads.is_empty());
+            self.array = arrays[0].groups.clone();
+            let is_needed = names_hero || heroes.iter().any(|regiment| regiment.groups.is_empty());
             if let Some(first) = heroes[0]
-                .squads
+                .groups
                 .first()
                 .filter(|first| !is_needed && first.overrides == Overrides::default())
             {
@@ -255,8 +255,8 @@ impl Blueprint {
         if heroes
             .iter()
             .chain(arrays)
-            .flat_map(|regiment| &regiment.squads)
-            .any(|entry| !entry.overrides.is_classic())
+            .flat_map(|regiment| &regiment.groups)
+            .any(|entry| !entry.overrides.sets_only_stats())
         {
             self.rules.get_or_insert_default();
         }
@@ -271,7 +271,7 @@ impl Blueprint {
         let entries = self
             .array
             .iter()
-            .chain(regiments.flat_map(|regiment| &regiment.squads));
+            .chain(regiments.flat_map(|regiment| &regiment.groups));
         let parents = self
             .creatures
             .iter()
@@ -282,17 +282,16 @@ impl Blueprint {
             .chain(parents)
     }
 
-    /// Whether it has no key that the first format lacks.
-    pub fn is_classic(&self) -> bool {
+    /// Whether no creature, item or entry has moves, traits or a maximum life.
+    pub fn sets_only_stats(&self) -> bool {
         let defined = self
             .creatures
             .iter()
             .chain(&self.items)
             .map(|definition| &definition.overrides);
-        self.rules.is_none()
-            && defined
-                .chain(self.array.iter().map(|entry| &entry.overrides))
-                .all(Overrides::is_classic)
+        defined
+            .chain(self.array.iter().map(|entry| &entry.overrides))
+            .all(Overrides::sets_only_stats)
     }
 }
 

@@ -6,7 +6,7 @@ use std::fmt::Write;
 use super::blueprint::{FormulaText, Key, MoveDefinition, Overrides, OwnRules};
 use super::limits::{self, MAX_NAME};
 use super::load::REPLACED;
-use super::{Creature, Scenario, Squad, TemplateId};
+use super::{Creature, CreatureGroup, Scenario, TemplateId};
 use crate::input::{InputError, MAX_FILE_BYTES};
 use crate::rules::{Icon, Profile, Side, Stat, Stats, TraitValue};
 use crate::text::{csv_text, json_text, quoted, spreadsheet_safe};
@@ -21,14 +21,14 @@ impl Scenario {
             .chain(["cargo"]);
         let own_columns = ["max_life", "moves"]
             .into_iter()
-            .chain(self.book().traits.iter().map(String::as_str));
+            .chain(self.rulebook().traits.iter().map(String::as_str));
         // A sheet's own columns are read only beside the tables of own rules.
         let header = header.chain(own_columns.filter(|_| self.blueprint.rules.is_some()));
         let mut rows = vec![header.map(String::from).collect::<Vec<_>>()];
         let mut seen = std::collections::HashSet::new();
         let mut variants = 1;
         for creature in
-            std::iter::once(&self.hero).chain(self.array.iter().map(|squad| &squad.creature))
+            std::iter::once(&self.hero).chain(self.array.iter().map(|group| &group.creature))
         {
             if !seen.insert((
                 creature.template,
@@ -92,23 +92,27 @@ impl Scenario {
     }
 
     /// A scenario file in which `hero` meets `array`, or why there can't be one.
-    pub(crate) fn to_toml(&self, hero: &Creature, array: &[Squad]) -> Result<String, InputError> {
+    pub(crate) fn to_toml(
+        &self,
+        hero: &Creature,
+        array: &[CreatureGroup],
+    ) -> Result<String, InputError> {
         let refuse = |cause: String| InputError::new(format!("this can't be a scenario: {cause}"));
         if array.is_empty() {
             return Err(refuse("no foe is left".into()));
         }
-        let everyone = || std::iter::once(hero).chain(array.iter().map(|squad| &squad.creature));
+        let everyone = || std::iter::once(hero).chain(array.iter().map(|group| &group.creature));
         for creature in everyone() {
             let life = Stat::Life.check(creature.stats.life.into());
             life.map_err(|cause| refuse(format!("for {}, {cause}", quoted(&creature.name))))?;
         }
-        let total = |each: fn(&Squad) -> usize| {
+        let total = |each: fn(&CreatureGroup) -> usize| {
             array
                 .iter()
-                .map(|squad| u64::from(squad.count) * each(squad) as u64)
+                .map(|group| u64::from(group.count) * each(group) as u64)
                 .sum()
         };
-        limits::check_array(total(|_| 1), total(|squad| squad.creature.cargo.len()))
+        limits::check_array(total(|_| 1), total(|group| group.creature.cargo.len()))
             .map_err(refuse)?;
 
         let key =
@@ -118,7 +122,7 @@ impl Scenario {
             string(self.name()),
             key(hero.template)
         );
-        for Squad { creature, count } in array {
+        for CreatureGroup { creature, count } in array {
             let count = if *count > 1 {
                 format!(", count = {count}")
             } else {
@@ -153,7 +157,7 @@ impl Scenario {
         for item in &self.catalogue.items {
             let mut bonus = stat_fields(item.bonus.0, &Stat::BOOSTED);
             bonus.extend(item.traits.iter().map(|&(index, added)| {
-                format!("{} = {added}", string(&self.book().traits[index]))
+                format!("{} = {added}", string(&self.rulebook().traits[index]))
             }));
             let _ = write!(
                 text,
@@ -180,7 +184,7 @@ impl Scenario {
         let mut fields = vec![format!("name = {}", string(&creature.name))];
         fields.extend(stat_fields(creature.stats, &Stat::ALL));
         fields.push(format!("cargo = [{}]", cargo.join(", ")));
-        if !self.book().is_classic {
+        if self.rulebook().rule_set.has_move_lists {
             let Profile {
                 moves,
                 max_life,
@@ -188,7 +192,7 @@ impl Scenario {
             } = &*creature.profile;
             let moves: Vec<_> = moves
                 .iter()
-                .map(|&id| string(&self.book().rule(id).key))
+                .map(|&id| string(&self.rulebook().rule(id).key))
                 .collect();
             fields.extend([
                 format!("max_life = {max_life}"),
@@ -197,7 +201,7 @@ impl Scenario {
             let field = |(key, value): (&String, &TraitValue)| {
                 format!("{} = {}", string(key), string(&value.to_string()))
             };
-            fields.extend(self.book().traits.iter().zip(traits).map(field));
+            fields.extend(self.rulebook().traits.iter().zip(traits).map(field));
         }
         fields
     }
@@ -209,7 +213,9 @@ impl Scenario {
             .moves
             .iter()
             .filter(|_| !creature.profile.has_usual_moves());
-        moves.map(|&id| self.book().rule(id).key.as_str()).collect()
+        moves
+            .map(|&id| self.rulebook().rule(id).key.as_str())
+            .collect()
     }
 }
 

@@ -2,7 +2,8 @@
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Combatant, Lineup, Rank, TemplateId};
+use super::{CreatureState, FoeGroup, Lineup, TemplateId};
+use crate::rules::SaveFormat;
 use crate::rules::{Rulebook, Stat, Stats};
 
 struct Feed(Xxh3);
@@ -24,19 +25,19 @@ impl Feed {
         self.0.update(&[0xFF]);
     }
 
-    fn rulebook(&mut self, book: &Rulebook) {
+    fn rulebook(&mut self, rulebook: &Rulebook) {
         self.numbers([
-            book.magick.into(),
-            book.traits.len() as i32,
-            book.counters.len() as i32,
-            book.moves.len() as i32,
+            rulebook.magick.into(),
+            rulebook.traits.len() as i32,
+            rulebook.counters.len() as i32,
+            rulebook.moves.len() as i32,
         ]);
-        book.traits.iter().for_each(|key| self.text(key));
-        for counter in &book.counters {
+        rulebook.traits.iter().for_each(|key| self.text(key));
+        for counter in &rulebook.counters {
             self.text(&counter.key);
             self.numbers([counter.maximum]);
         }
-        for rule in &book.moves {
+        for rule in &rulebook.moves {
             self.text(&rule.key);
             self.numbers([rule.uses.unwrap_or(0)]);
             for formula in rule.effects.on_user().chain(rule.effects.on_target()) {
@@ -52,27 +53,27 @@ impl Feed {
 
     fn beyond_stats(
         &mut self,
-        Combatant {
-            fighter,
+        CreatureState {
+            vitals,
             profile,
             start_life,
             place,
-        }: &Combatant,
+        }: &CreatureState,
     ) {
         self.numbers([
-            fighter.max_life,
-            fighter.guard,
-            fighter.poison,
-            fighter.stun,
+            vitals.max_life,
+            vitals.guard,
+            vitals.poison,
+            vitals.stun,
             *start_life,
             *place as i32,
         ]);
         self.numbers(
-            fighter
-                .tallies
+            vitals
                 .counters
+                .values
                 .into_iter()
-                .chain(fighter.tallies.uses),
+                .chain(vitals.counters.uses),
         );
         self.numbers(profile.moves.iter().map(|id| id.0.into()).chain([-1]));
         profile
@@ -85,27 +86,31 @@ impl Feed {
 /// `key` names a template in a way that doesn't depend on a file's order.
 pub(super) fn of<'a>(lineup: &Lineup, key: impl Fn(TemplateId) -> &'a str) -> u64 {
     let mut feed = Feed(Xxh3::new());
-    feed.stats(lineup.hero.fighter.stats());
+    feed.stats(lineup.hero.vitals.stats());
     // A wounded foe counts with those behind it that start with as little.
-    let is_alike = |a: &Rank, b: &Rank| {
-        (a.kind, a.foe.fighter.stats(), a.loot) == (b.kind, b.foe.fighter.stats(), b.loot)
+    let is_alike = |a: &FoeGroup, b: &FoeGroup| {
+        (a.kind, a.foe.vitals.stats(), a.loot) == (b.kind, b.foe.vitals.stats(), b.loot)
     };
-    for ranks in lineup.ranks.chunk_by(is_alike) {
-        feed.text(key(ranks[0].kind));
-        feed.numbers([ranks.iter().map(|rank| rank.count as i32).sum()]);
-        feed.stats(ranks[0].foe.fighter.stats());
-        feed.stats(ranks[0].loot.0);
+    for foe_groups in lineup.foe_groups.chunk_by(is_alike) {
+        feed.text(key(foe_groups[0].kind));
+        feed.numbers([foe_groups
+            .iter()
+            .map(|foe_group| foe_group.count as i32)
+            .sum()]);
+        feed.stats(foe_groups[0].foe.vitals.stats());
+        feed.stats(foe_groups[0].loot.0);
     }
-    if !lineup.book.is_classic {
-        feed.rulebook(&lineup.book);
+    if lineup.rulebook.rule_set.save_format == SaveFormat::Keys {
+        feed.rulebook(&lineup.rulebook);
         feed.beyond_stats(&lineup.hero);
-        for rank in &lineup.ranks {
-            feed.beyond_stats(&rank.foe);
+        for foe_group in &lineup.foe_groups {
+            feed.beyond_stats(&foe_group.foe);
             feed.numbers(
-                rank.gains
+                foe_group
+                    .gains
                     .iter()
                     .flat_map(|gain| gain.words())
-                    .chain([rank.count as i32]),
+                    .chain([foe_group.count as i32]),
             );
         }
     }

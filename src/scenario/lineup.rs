@@ -2,12 +2,12 @@ use std::sync::Arc;
 
 use super::TemplateId;
 use crate::rules::outcomes::Attempt;
-use crate::rules::{Bonus, Fighter, MoveId, Profile, Rulebook, Side, Stats, TraitGain, TraitValue};
+use crate::rules::{Bonus, Move, Profile, Rulebook, Side, Stats, TraitGain, TraitValue, Vitals};
 
 /// A creature at some moment of a fight, reduced to what decides it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Combatant {
-    pub fighter: Fighter<i32>,
+pub(crate) struct CreatureState {
+    pub vitals: Vitals<i32>,
     pub profile: Arc<Profile>,
     /// What a percentage in a strategy is of.
     pub start_life: i32,
@@ -15,10 +15,10 @@ pub(crate) struct Combatant {
     pub place: usize,
 }
 
-impl Combatant {
+impl CreatureState {
     /// The hero, after taking a foe's cargo.
-    pub fn take_loot(&mut self, from: &Rank) {
-        self.fighter = self.fighter.boosted(from.loot);
+    pub fn take_loot(&mut self, from: &FoeGroup) {
+        self.vitals = self.vitals.boosted(from.loot);
         if from.has_gains() {
             from.add_gains(&mut Arc::make_mut(&mut self.profile).traits);
         }
@@ -27,8 +27,8 @@ impl Combatant {
 
 /// Like foes in a row.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Rank {
-    pub foe: Combatant,
+pub(crate) struct FoeGroup {
+    pub foe: CreatureState,
     pub kind: TemplateId,
     pub loot: Bonus,
     /// What the loot adds to each trait.
@@ -36,7 +36,7 @@ pub(crate) struct Rank {
     pub count: u32,
 }
 
-impl Rank {
+impl FoeGroup {
     pub fn has_gains(&self) -> bool {
         self.gains.iter().any(|&gain| gain != TraitGain::NONE)
     }
@@ -51,7 +51,7 @@ impl Rank {
     pub fn classic_foe(&self) -> Foe {
         Foe {
             kind: self.kind,
-            stats: self.foe.fighter.stats(),
+            stats: self.foe.vitals.stats(),
             loot: self.loot,
             start_life: self.foe.start_life,
         }
@@ -61,9 +61,9 @@ impl Rank {
 /// A fight from some moment on, as plain numbers: what the simulator and the solver work from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lineup {
-    pub(crate) book: Arc<Rulebook>,
-    pub(crate) hero: Combatant,
-    pub(crate) ranks: Vec<Rank>,
+    pub(crate) rulebook: Arc<Rulebook>,
+    pub(crate) hero: CreatureState,
+    pub(crate) foe_groups: Vec<FoeGroup>,
     /// How many foes fell before this moment.
     pub(crate) fallen: u32,
 }
@@ -74,22 +74,22 @@ pub struct Lineup {
 pub(crate) struct Encounter {
     /// 1 for the array's first creature.
     pub index: i32,
-    pub hero: Combatant,
-    pub rank: Rank,
+    pub hero: CreatureState,
+    pub foe_group: FoeGroup,
 }
 
 impl Encounter {
     /// One side's move on the other, with both as given.
     pub fn attempt<'a>(
         &'a self,
-        book: &'a Rulebook,
-        (side, id): (Side, MoveId),
-        [user, target]: [&'a Fighter<i32>; 2],
+        rulebook: &'a Rulebook,
+        (side, id): (Side, Move),
+        [user, target]: [&'a Vitals<i32>; 2],
     ) -> Attempt<'a> {
-        let profiles = [&self.hero.profile, &self.rank.foe.profile];
+        let profiles = [&self.hero.profile, &self.foe_group.foe.profile];
         let [own, other] = [side, side.other()].map(|side| profiles[side as usize]);
         Attempt {
-            book,
+            rulebook,
             side,
             id,
             moves: &own.moves,
@@ -100,10 +100,10 @@ impl Encounter {
     }
 
     /// The same, with both as they meet.
-    pub fn opening<'a>(&'a self, book: &'a Rulebook, side: Side, id: MoveId) -> Attempt<'a> {
-        let fighters = [&self.hero.fighter, &self.rank.foe.fighter];
+    pub fn opening<'a>(&'a self, rulebook: &'a Rulebook, side: Side, id: Move) -> Attempt<'a> {
+        let fighters = [&self.hero.vitals, &self.foe_group.foe.vitals];
         self.attempt(
-            book,
+            rulebook,
             (side, id),
             [side, side.other()].map(|side| fighters[side as usize]),
         )
@@ -130,99 +130,103 @@ pub(crate) struct Stage {
 
 impl Lineup {
     pub(crate) fn new(
-        book: Arc<Rulebook>,
-        hero: Combatant,
+        rulebook: Arc<Rulebook>,
+        hero: CreatureState,
         fallen: u32,
-        foes: impl Iterator<Item = Rank>,
+        foes: impl Iterator<Item = FoeGroup>,
     ) -> Self {
-        let mut ranks: Vec<Rank> = Vec::new();
-        for rank in foes {
-            match ranks.last_mut() {
+        let mut foe_groups: Vec<FoeGroup> = Vec::new();
+        for foe_group in foes {
+            match foe_groups.last_mut() {
                 Some(last)
                     if *last
-                        == (Rank {
+                        == (FoeGroup {
                             count: last.count,
-                            ..rank.clone()
+                            ..foe_group.clone()
                         }) =>
                 {
-                    last.count += rank.count
+                    last.count += foe_group.count
                 }
-                _ => ranks.push(rank),
+                _ => foe_groups.push(foe_group),
             }
         }
         Self {
-            book,
+            rulebook,
             hero,
-            ranks,
+            foe_groups,
             fallen,
         }
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.ranks.iter().map(|rank| rank.count as usize).sum()
+        self.foe_groups
+            .iter()
+            .map(|foe_group| foe_group.count as usize)
+            .sum()
     }
 
-    fn foes(&self) -> impl Iterator<Item = (&Rank, i32)> {
+    fn foes(&self) -> impl Iterator<Item = (&FoeGroup, i32)> {
         let foes = self
-            .ranks
+            .foe_groups
             .iter()
-            .flat_map(|rank| std::iter::repeat_n(rank, rank.count as usize));
+            .flat_map(|foe_group| std::iter::repeat_n(foe_group, foe_group.count as usize));
         foes.zip(self.fallen as i32 + 1..)
     }
 
     pub(crate) fn encounters(&self) -> impl Iterator<Item = Encounter> {
-        self.foes().scan(self.hero.clone(), |hero, (rank, index)| {
-            let encounter = Encounter {
-                index,
-                hero: hero.clone(),
-                rank: rank.clone(),
-            };
-            hero.take_loot(rank);
-            Some(encounter)
-        })
+        self.foes()
+            .scan(self.hero.clone(), |hero, (foe_group, index)| {
+                let encounter = Encounter {
+                    index,
+                    hero: hero.clone(),
+                    foe_group: foe_group.clone(),
+                };
+                hero.take_loot(foe_group);
+                Some(encounter)
+            })
     }
 
     pub(crate) fn stages(&self) -> impl Iterator<Item = Stage> {
         self.foes()
-            .scan(self.hero.fighter.stats(), |hero, (rank, index)| {
+            .scan(self.hero.vitals.stats(), |hero, (foe_group, index)| {
                 let stage = Stage {
                     index,
                     hero: *hero,
                     hero_start_life: self.hero.start_life,
-                    foe: rank.classic_foe(),
+                    foe: foe_group.classic_foe(),
                 };
-                *hero = hero.boosted(rank.loot);
+                *hero = hero.boosted(foe_group.loot);
                 Some(stage)
             })
     }
 
     /// Whether its [`Stage`]s say all that there is to say, though its file may have rules that nobody here uses.
     pub(crate) fn plays_as_classic(&self) -> bool {
-        let is_plain = |Combatant {
-                            fighter, profile, ..
-                        }: &Combatant,
+        let is_plain = |CreatureState {
+                            vitals, profile, ..
+                        }: &CreatureState,
                         side| {
             profile.has_usual_moves()
-                && *fighter == Fighter::new(0, &fighter.stats(), Default::default())
+                && *vitals == Vitals::new(0, &vitals.stats(), Default::default())
                 && profile
-                    .check(&fighter.stats(), fighter.max_life, side)
+                    .check(&vitals.stats(), vitals.max_life, side)
                     .is_ok()
         };
-        self.book.magick
+        self.rulebook.magick
             && is_plain(&self.hero, Side::Hero)
             && self
-                .ranks
+                .foe_groups
                 .iter()
-                .all(|rank| is_plain(&rank.foe, Side::Array))
+                .all(|foe_group| is_plain(&foe_group.foe, Side::Array))
     }
 
     /// The start of its next turn.
     pub(crate) fn state(&self) -> Option<State> {
-        let foe = &self.ranks.first()?.foe;
+        let foe = &self.foe_groups.first()?.foe;
         Some(State {
             foe_index: self.fallen as i32 + 1,
-            hero: self.hero.fighter,
-            foe: foe.fighter,
+            hero: self.hero.vitals,
+            foe: foe.vitals,
             place: foe.place,
         })
     }
@@ -233,8 +237,8 @@ impl Lineup {
 pub(crate) struct State {
     /// 1 for the array's first creature.
     pub foe_index: i32,
-    pub hero: Fighter<i32>,
-    pub foe: Fighter<i32>,
+    pub hero: Vitals<i32>,
+    pub foe: Vitals<i32>,
     /// Where the foe is in its pattern.
     pub place: usize,
 }

@@ -35,7 +35,7 @@ use bevy::reflect::Reflect;
 pub(crate) use blueprint::{Blueprint, Entry, FormulaText, Key, Overrides};
 pub(crate) use expectation::{Band, Expectation, Measure};
 pub use lineup::Lineup;
-pub(crate) use lineup::{Combatant, Encounter, Rank, Stage, State};
+pub(crate) use lineup::{CreatureState, Encounter, FoeGroup, Stage, State};
 pub(crate) use load::{REPLACED, declarations, example_names, level_names};
 pub(crate) use plain_turn::{Harm, Head, PlainTurn, Start};
 pub(crate) use resolve::Catalogue;
@@ -43,7 +43,7 @@ pub(crate) use schema::json_schema;
 pub(crate) use setting::{Attribute, Owner, Setting, Target};
 
 use crate::input::InputError;
-use crate::rules::{Bonus, MoveId, Profile, Rulebook, Stats, TraitValue};
+use crate::rules::{Bonus, Move, Profile, Rulebook, Stats, TraitValue};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct TemplateId(pub u32);
@@ -73,7 +73,7 @@ struct Inherited {
     stats: [Option<(i32, Source)>; 5],
     cargo: Arc<[ItemId]>,
     max_life: Option<i32>,
-    moves: Option<Arc<[MoveId]>>,
+    moves: Option<Arc<[Move]>>,
     traits: BTreeMap<usize, TraitValue>,
 }
 
@@ -102,7 +102,7 @@ pub(crate) struct Creature {
 
 /// Like creatures in a row.
 #[derive(Clone, Debug)]
-pub(crate) struct Squad {
+pub(crate) struct CreatureGroup {
     pub creature: Creature,
     pub count: u32,
 }
@@ -113,7 +113,7 @@ pub struct Scenario {
     pub(crate) blueprint: Blueprint,
     pub(crate) catalogue: Catalogue,
     pub(crate) hero: Creature,
-    pub(crate) array: Vec<Squad>,
+    pub(crate) array: Vec<CreatureGroup>,
     /// Its `[war]` table.
     pub(crate) armies: Option<Armies>,
     warnings: Vec<String>,
@@ -203,22 +203,22 @@ impl Scenario {
     }
 
     /// A move's id, by its key in any letter case, or by a built-in move's symbol.
-    pub fn move_id(&self, key: &str) -> Option<MoveId> {
-        self.book().find(key)
+    pub fn move_id(&self, key: &str) -> Option<Move> {
+        self.rulebook().find(key)
     }
 
     /// A move's key, unless the id is from another scenario.
-    pub fn move_key(&self, id: MoveId) -> Option<&str> {
-        self.book().keys().nth(id.index())
+    pub fn move_key(&self, id: Move) -> Option<&str> {
+        self.rulebook().keys().nth(id.index())
     }
 
     /// The moves among which the hero chooses, in the order of its list.
-    pub fn hero_moves(&self) -> &[MoveId] {
+    pub fn hero_moves(&self) -> &[Move] {
         &self.hero.profile.moves
     }
 
-    pub(crate) fn book(&self) -> &Rulebook {
-        &self.catalogue.book
+    pub(crate) fn rulebook(&self) -> &Rulebook {
+        &self.catalogue.rulebook
     }
 
     /// The fight as it starts.
@@ -230,36 +230,44 @@ impl Scenario {
     pub(crate) fn lineup_against<'a>(
         &self,
         hero: &Creature,
-        array: impl Iterator<Item = &'a Squad>,
+        array: impl Iterator<Item = &'a CreatureGroup>,
     ) -> Lineup {
-        let ranks = array.map(|squad| self.rank(&squad.creature, squad.count));
-        Lineup::new(self.catalogue.book.clone(), self.combatant(hero), 0, ranks)
+        let foe_groups = array.map(|group| self.foe_group(&group.creature, group.count));
+        Lineup::new(
+            self.catalogue.rulebook.clone(),
+            self.creature_state(hero),
+            0,
+            foe_groups,
+        )
     }
 
     /// Any two creatures of this scenario's catalogue, against each other.
     pub(crate) fn lineup_of(&self, hero: &Creature, foe: &Creature) -> Lineup {
         Lineup::new(
-            self.catalogue.book.clone(),
-            self.combatant(hero),
+            self.catalogue.rulebook.clone(),
+            self.creature_state(hero),
             0,
-            std::iter::once(self.rank(foe, 1)),
+            std::iter::once(self.foe_group(foe, 1)),
         )
     }
 
     /// A creature as it enters the fight.
-    pub(crate) fn combatant(&self, Creature { stats, profile, .. }: &Creature) -> Combatant {
-        let fighter = profile.fighter(stats, self.book());
-        Combatant {
-            fighter,
+    pub(crate) fn creature_state(
+        &self,
+        Creature { stats, profile, .. }: &Creature,
+    ) -> CreatureState {
+        let vitals = profile.vitals(stats, self.rulebook());
+        CreatureState {
+            vitals,
             profile: profile.clone(),
             start_life: stats.life,
             place: 0,
         }
     }
 
-    pub(crate) fn rank(&self, creature: &Creature, count: u32) -> Rank {
-        Rank {
-            foe: self.combatant(creature),
+    pub(crate) fn foe_group(&self, creature: &Creature, count: u32) -> FoeGroup {
+        FoeGroup {
+            foe: self.creature_state(creature),
             kind: creature.template,
             loot: self.catalogue.loot(&creature.cargo),
             gains: self.catalogue.trait_gains(&creature.cargo).into(),
@@ -268,14 +276,14 @@ impl Scenario {
     }
 
     pub(crate) fn array_len(&self) -> usize {
-        self.array.iter().map(|squad| squad.count as usize).sum()
+        self.array.iter().map(|group| group.count as usize).sum()
     }
 
     /// The array, creature by creature.
     pub(crate) fn foes(&self) -> impl Iterator<Item = &Creature> {
         self.array
             .iter()
-            .flat_map(|squad| std::iter::repeat_n(&squad.creature, squad.count as usize))
+            .flat_map(|group| std::iter::repeat_n(&group.creature, group.count as usize))
     }
 
     /// The same hero against one creature alone.

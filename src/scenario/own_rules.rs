@@ -6,10 +6,11 @@ use super::blueprint::{Effect, FormulaText, Key, MoveDefinition, OwnRules};
 use super::limits::{self, MAX_MOVES, MAX_NAME, MAX_PATTERN, MAX_STORY, MAX_TRAITS};
 use super::reserved::{Kind, check_keys};
 use crate::input::{InputError, unknown};
+use crate::rules::RuleSet;
 use crate::rules::formula::{Formula, Vocabulary, Whose};
 use crate::rules::{
-    Counter, Effects, Icon, MAX_CONDITION, MAX_COUNTERS, MAX_HERO_MOVES, MoveId, MoveRule,
-    Rulebook, Side, TraitValue,
+    Counter, Effects, Icon, MAX_CONDITION, MAX_COUNTERS, MAX_HERO_MOVES, Move, MoveRule, Rulebook,
+    Side, TraitValue,
 };
 use crate::text::quoted;
 
@@ -50,18 +51,19 @@ pub(super) fn rulebook(rules: &OwnRules) -> Result<(Rulebook, Vec<TraitValue>)> 
             maximum: limits::check_maximum(*maximum).map_err(|cause| key.fault(cause))?,
         })
     };
-    let mut book = Rulebook {
-        is_classic: false,
+    let mut rulebook = Rulebook {
+        rule_set: RuleSet::OWN,
+
         magick: rules.magick,
         traits: traits.iter().map(|(key, _)| key.text.clone()).collect(),
         counters: counters.iter().map(counter).collect::<Result<_>>()?,
         ..Rulebook::classic()
     };
     for definition in moves {
-        book.moves.push(move_rule(definition, &book)?);
+        rulebook.moves.push(move_rule(definition, &rulebook)?);
     }
     Ok((
-        book,
+        rulebook,
         traits
             .iter()
             .map(|(key, value)| trait_value(key, value))
@@ -82,7 +84,7 @@ pub(super) fn trait_value(key: &Key, value: &FormulaText) -> Result<TraitValue> 
     Ok(TraitValue { dice: None, number })
 }
 
-fn move_rule(definition: &MoveDefinition, book: &Rulebook) -> Result<MoveRule> {
+fn move_rule(definition: &MoveDefinition, rulebook: &Rulebook) -> Result<MoveRule> {
     let MoveDefinition {
         key,
         name,
@@ -93,8 +95,8 @@ fn move_rule(definition: &MoveDefinition, book: &Rulebook) -> Result<MoveRule> {
         set,
         inflict,
     } = definition;
-    let traits: Vec<&str> = book.traits.iter().map(String::as_str).collect();
-    let counters: Vec<&str> = book
+    let traits: Vec<&str> = rulebook.traits.iter().map(String::as_str).collect();
+    let counters: Vec<&str> = rulebook
         .counters
         .iter()
         .map(|counter| counter.key.as_str())
@@ -128,7 +130,8 @@ fn move_rule(definition: &MoveDefinition, book: &Rulebook) -> Result<MoveRule> {
             let index = index.ok_or_else(|| {
                 counter.fault(unknown("counter", &counter.text, counters.iter().copied()))
             })?;
-            formulas[index] = Some(parse(text, field, life)?.held_to(book.counters[index].maximum));
+            formulas[index] =
+                Some(parse(text, field, life)?.held_to(rulebook.counters[index].maximum));
         }
         Ok::<_, InputError>(formulas)
     };
@@ -162,7 +165,7 @@ fn move_rule(definition: &MoveDefinition, book: &Rulebook) -> Result<MoveRule> {
 }
 
 /// A creature's `moves`, whichever side it may fight on.
-pub(super) fn move_list(owner: &Key, keys: &[Key], book: &Rulebook) -> Result<Arc<[MoveId]>> {
+pub(super) fn move_list(owner: &Key, keys: &[Key], rulebook: &Rulebook) -> Result<Arc<[Move]>> {
     if !(1..=MAX_PATTERN).contains(&keys.len()) {
         let cause = format!(
             "moves lists from 1 to {MAX_PATTERN} moves, not {}",
@@ -171,10 +174,10 @@ pub(super) fn move_list(owner: &Key, keys: &[Key], book: &Rulebook) -> Result<Ar
         return Err(keys.last().unwrap_or(owner).fault(cause));
     }
     let find = |key: &Key| {
-        let index = book.keys().position(|known| known == key.text);
+        let index = rulebook.keys().position(|known| known == key.text);
         index
-            .map(|index| MoveId(index as u16))
-            .ok_or_else(|| key.fault(unknown("move", &key.text, book.keys())))
+            .map(|index| Move(index as u16))
+            .ok_or_else(|| key.fault(unknown("move", &key.text, rulebook.keys())))
     };
     keys.iter().map(find).collect()
 }
@@ -182,11 +185,11 @@ pub(super) fn move_list(owner: &Key, keys: &[Key], book: &Rulebook) -> Result<Ar
 /// The list as a creature of this side plays it, or why it can't.
 pub(super) fn moves_for(
     side: Side,
-    listed: &Arc<[MoveId]>,
-    book: &Rulebook,
-) -> std::result::Result<Arc<[MoveId]>, String> {
+    listed: &Arc<[Move]>,
+    rulebook: &Rulebook,
+) -> std::result::Result<Arc<[Move]>, String> {
     if side == Side::Array {
-        return match listed.iter().find_map(|id| id.built_in()) {
+        return match listed.iter().find(|id| id.is_built_in_for_hero()) {
             Some(choice) => Err(format!(
                 "{choice} is a hero's move; a foe has {}, or the file's own",
                 Rulebook::RETALIATE
@@ -194,14 +197,14 @@ pub(super) fn moves_for(
             None => Ok(listed.clone()),
         };
     }
-    let is_first = |&(place, id): &(usize, &MoveId)| !listed[..place].contains(id);
-    let moves: Arc<[MoveId]> = listed
+    let is_first = |&(place, id): &(usize, &Move)| !listed[..place].contains(id);
+    let moves: Arc<[Move]> = listed
         .iter()
         .enumerate()
         .filter(is_first)
         .map(|(_, &id)| id)
         .collect();
-    if moves.contains(&MoveId::RETALIATE) {
+    if moves.contains(&Move::Retaliate) {
         Err(format!(
             "{} is a foe's move; a hero has boomerang, sword, lettuce, bomb, or the file's own",
             Rulebook::RETALIATE
@@ -211,7 +214,7 @@ pub(super) fn moves_for(
             "a hero has at most {MAX_HERO_MOVES} different moves, not {}",
             moves.len()
         ))
-    } else if !moves.iter().any(|&id| book.is_free(id)) {
+    } else if !moves.iter().any(|&id| rulebook.is_free(id)) {
         Err(
             "a hero needs a move that it can always play: one without uses, and not the bomb"
                 .into(),

@@ -2,17 +2,17 @@
 
 use std::borrow::Cow;
 
-use super::Rank;
+use super::FoeGroup;
 use crate::rules::action::{Action, is_dead};
-use crate::rules::by_book::ByBook;
 use crate::rules::dice::TurnDice;
+use crate::rules::rulebook_moves::RulebookMoves;
 use crate::rules::turn::{self, Cause, Engine, Step};
-use crate::rules::{Fighter, MoveId, Rulebook, Side, Tallies, TraitValue};
+use crate::rules::{Move, MoveCounters, Rulebook, Side, TraitValue, Vitals};
 
 /// The foe that fights, which may be a new creature by the end of a turn.
 #[derive(Clone, Copy)]
 pub(crate) struct Head {
-    pub fighter: Fighter<i32>,
+    pub vitals: Vitals<i32>,
     /// In the array, from 1.
     pub place: u32,
     pub pattern_place: usize,
@@ -20,11 +20,11 @@ pub(crate) struct Head {
 
 /// What a turn changes, and what it is played by.
 pub(crate) struct PlainTurn<'a, 't, R> {
-    pub book: &'a Rulebook,
-    pub hero_moves: &'a [MoveId],
+    pub rulebook: &'a Rulebook,
+    pub hero_moves: &'a [Move],
     /// The foe at a place in the array, if it is that long.
-    pub rank_at: R,
-    pub hero: &'a mut Fighter<i32>,
+    pub foe_group_at: R,
+    pub hero: &'a mut Vitals<i32>,
     /// The hero's, which are copied only if loot changes them.
     pub traits: &'a mut Cow<'t, [TraitValue]>,
     pub head: &'a mut Head,
@@ -34,7 +34,7 @@ pub(crate) struct PlainTurn<'a, 't, R> {
 #[derive(Clone, Copy)]
 pub(crate) enum Start {
     /// At its start, with the hero's move.
-    Choice(MoveId),
+    Choice(Move),
     /// Just after the head's death.
     Slain(Cause),
 }
@@ -44,7 +44,7 @@ pub(crate) enum Start {
 pub(crate) struct Harm {
     pub victim: Side,
     /// `None` for poison.
-    pub by: Option<MoveId>,
+    pub by: Option<Move>,
     /// Of the foe in the exchange.
     pub place: u32,
     /// No more than the victim had.
@@ -54,9 +54,9 @@ pub(crate) struct Harm {
     pub hero_life: i32,
 }
 
-impl<'a, R: Fn(u32) -> Option<&'a Rank>> PlainTurn<'a, '_, R> {
+impl<'a, R: Fn(u32) -> Option<&'a FoeGroup>> PlainTurn<'a, '_, R> {
     #[inline(always)]
-    pub fn play(self, choice: MoveId, dice: TurnDice) {
+    pub fn play(self, choice: Move, dice: TurnDice) {
         self.play_from(Start::Choice(choice), dice, |_| {});
     }
 
@@ -66,16 +66,19 @@ impl<'a, R: Fn(u32) -> Option<&'a Rank>> PlainTurn<'a, '_, R> {
             Start::Choice(choice) => (choice, None),
             Start::Slain(cause) => (self.hero_moves[0], Some(Step::Loot(cause))),
         };
-        let Some(rank) = (self.rank_at)(self.head.place) else {
+        let Some(foe_group) = (self.foe_group_at)(self.head.place) else {
             return;
         };
-        let playing = [choice, rank.foe.profile.intent(self.head.pattern_place)];
-        let action = Action::new(Side::Hero, self.hero, &self.head.fighter);
+        let playing = [
+            choice,
+            foe_group.foe.profile.intent(self.head.pattern_place),
+        ];
+        let action = Action::new(Side::Hero, self.hero, &self.head.vitals);
         turn::whole(&mut Playing {
             turn: self,
             awaited: first,
             watch,
-            rank: Some(rank),
+            foe_group: Some(foe_group),
             playing,
             dice,
             action,
@@ -89,20 +92,20 @@ struct Playing<'a, 't, R, W> {
     awaited: Option<Step>,
     watch: W,
     /// The head's, or `None` once the turn has ended.
-    rank: Option<&'a Rank>,
+    foe_group: Option<&'a FoeGroup>,
     /// By [`Side`].
-    playing: [MoveId; 2],
+    playing: [Move; 2],
     dice: TurnDice,
-    action: Action<i32, Tallies<i32>>,
+    action: Action<i32, MoveCounters<i32>>,
 }
 
-impl<'a, R: Fn(u32) -> Option<&'a Rank>, W> Playing<'a, '_, R, W> {
-    fn take_loot(&mut self, from: &Rank) {
+impl<'a, R: Fn(u32) -> Option<&'a FoeGroup>, W> Playing<'a, '_, R, W> {
+    fn take_loot(&mut self, from: &FoeGroup) {
         let PlainTurn {
             hero,
             traits,
             head,
-            rank_at,
+            foe_group_at,
             ..
         } = &mut self.turn;
         **hero = hero.boosted(from.loot);
@@ -110,23 +113,23 @@ impl<'a, R: Fn(u32) -> Option<&'a Rank>, W> Playing<'a, '_, R, W> {
             from.add_gains(traits.to_mut());
         }
         head.place += 1;
-        self.rank = rank_at(head.place);
-        if let Some(Rank { foe, .. }) = self.rank {
-            (head.fighter, head.pattern_place) = (foe.fighter, 0);
+        self.foe_group = foe_group_at(head.place);
+        if let Some(FoeGroup { foe, .. }) = self.foe_group {
+            (head.vitals, head.pattern_place) = (foe.vitals, 0);
             self.playing[Side::Array as usize] = foe.profile.intent(0);
         }
     }
 }
 
-impl<'a, R: Fn(u32) -> Option<&'a Rank>, W: FnMut(Harm)> Engine for Playing<'a, '_, R, W> {
+impl<'a, R: Fn(u32) -> Option<&'a FoeGroup>, W: FnMut(Harm)> Engine for Playing<'a, '_, R, W> {
     #[inline(always)]
     fn take(&mut self, step: Step) {
         self.awaited = self.awaited.filter(|&awaited| awaited != step);
-        let (Some(rank), None) = (self.rank, self.awaited) else {
+        let (Some(foe_group), None) = (self.foe_group, self.awaited) else {
             return;
         };
         let PlainTurn {
-            book,
+            rulebook,
             hero_moves,
             hero,
             traits,
@@ -136,26 +139,21 @@ impl<'a, R: Fn(u32) -> Option<&'a Rank>, W: FnMut(Harm)> Engine for Playing<'a, 
         let [choice, intent] = self.playing.map(|id| [(id, true)]);
         let (playing, traits) = (
             [&choice[..], &intent],
-            [&traits[..], &rank.foe.profile.traits],
+            [&traits[..], &foe_group.foe.profile.traits],
         );
-        let mut moves = ByBook {
-            book,
+        let mut moves = RulebookMoves {
+            rulebook,
             hero_moves,
             playing,
             traits,
             rolls: &mut self.dice,
         };
-        let before = [hero.life, head.fighter.life];
-        turn::take(
-            step,
-            [hero, &mut head.fighter],
-            &mut self.action,
-            &mut moves,
-        );
+        let before = [hero.life, head.vitals.life];
+        turn::take(step, [hero, &mut head.vitals], &mut self.action, &mut moves);
         let harm = |victim: Side, by| {
             let (had, left) = (
                 before[victim as usize],
-                [hero.life, head.fighter.life][victim as usize],
+                [hero.life, head.vitals.life][victim as usize],
             );
             Harm {
                 victim,
@@ -171,11 +169,11 @@ impl<'a, R: Fn(u32) -> Option<&'a Rank>, W: FnMut(Harm)> Engine for Playing<'a, 
                 (self.watch)(harm(side.other(), Some(self.playing[side as usize])))
             }
             Step::Bite(side) if harm(side, None).loss > 0 => (self.watch)(harm(side, None)),
-            Step::Prepare(Side::Hero) if book.is_classic => hero.weapon = self.action.weapon,
-            Step::Loot(_) if is_dead(head.fighter.life) => self.take_loot(rank),
+
+            Step::Loot(_) if is_dead(head.vitals.life) => self.take_loot(foe_group),
             Step::Afflict(Side::Array) => {
-                head.pattern_place = rank.foe.profile.next_place(head.pattern_place);
-                self.rank = self.rank.filter(|_| !is_dead(hero.life));
+                head.pattern_place = foe_group.foe.profile.next_place(head.pattern_place);
+                self.foe_group = self.foe_group.filter(|_| !is_dead(hero.life));
             }
             _ => {}
         }

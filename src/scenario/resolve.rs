@@ -3,14 +3,16 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::blueprint::OwnRules;
 use super::blueprint::{Blueprint, Definition, Entry, FormulaText, Key, Overrides};
 use super::limits::{self, MAX_CHAIN, MAX_NAME, MAX_STORY};
 use super::{
-    Creature, Inherited, Item, ItemId, Scenario, Source, Squad, Template, TemplateId, own_rules,
+    Creature, CreatureGroup, Inherited, Item, ItemId, Scenario, Source, Template, TemplateId,
+    own_rules,
 };
 use crate::input::{InputError, folded, unknown};
 use crate::rules::{
-    Bonus, LIFE_CAP, Move, MoveId, Profile, Rulebook, Side, Stat, Stats, TraitGain, TraitValue,
+    Bonus, LIFE_CAP, Move, Profile, Rulebook, Side, Stat, Stats, TraitGain, TraitValue,
 };
 use crate::text::quoted;
 
@@ -22,15 +24,11 @@ pub(super) fn resolve(blueprint: Blueprint) -> Result<Scenario> {
     for text in [&blueprint.story, &blueprint.tip].into_iter().flatten() {
         limits::check_length("a story or tip", text, MAX_STORY).map_err(InputError::new)?;
     }
-    let (book, default_traits) = match &blueprint.rules {
+    // The one place where the rule set is chosen.
+    let (rulebook, default_traits) = match &blueprint.rules {
         Some(rules) => own_rules::rulebook(rules)?,
-        None => (
-            Rulebook {
-                is_classic: blueprint.is_classic(),
-                ..Rulebook::classic()
-            },
-            Vec::new(),
-        ),
+        None if blueprint.sets_only_stats() => (Rulebook::classic(), Vec::new()),
+        None => own_rules::rulebook(&OwnRules::default())?,
     };
     let mut catalogue = Catalogue {
         template_ids: index("creature", &blueprint.creatures)?,
@@ -39,12 +37,12 @@ pub(super) fn resolve(blueprint: Blueprint) -> Result<Scenario> {
         items: blueprint
             .items
             .iter()
-            .map(|definition| item(definition, &book))
+            .map(|definition| item(definition, &rulebook))
             .collect::<Result<_>>()?,
-        book: Arc::new(book),
+        rulebook: Arc::new(rulebook),
         default_traits,
         overheal: blueprint.rules.as_ref().is_none_or(|rules| rules.overheal),
-        usual: [Move::ALL.map(MoveId::of).into(), [MoveId::RETALIATE].into()].map(|moves| {
+        usual: [Move::ALL.into(), [Move::Retaliate].into()].map(|moves| {
             Arc::new(Profile {
                 moves,
                 max_life: LIFE_CAP,
@@ -55,7 +53,7 @@ pub(super) fn resolve(blueprint: Blueprint) -> Result<Scenario> {
     catalogue.templates = catalogue.templates_of(&blueprint.creatures)?;
 
     let hero = catalogue.creature(&blueprint.hero, &Overrides::default(), Side::Hero)?;
-    let array = catalogue.squads(&blueprint.array, Side::Array)?;
+    let array = catalogue.groups(&blueprint.array, Side::Array)?;
     if array.is_empty() {
         return Err(InputError::new(
             "the scenario has no array; add a line such as array = [\"ScubaArgentine\"]",
@@ -105,14 +103,14 @@ fn index(kind: &str, definitions: &[Definition]) -> Result<HashMap<String, u32>>
         .collect())
 }
 
-fn trait_index(key: &Key, book: &Rulebook) -> Result<usize> {
-    let known = || book.traits.iter().map(String::as_str);
+fn trait_index(key: &Key, rulebook: &Rulebook) -> Result<usize> {
+    let known = || rulebook.traits.iter().map(String::as_str);
     known()
         .position(|known| known == key.text)
         .ok_or_else(|| key.fault(unknown("trait", &key.text, known())))
 }
 
-fn item(definition: &Definition, book: &Rulebook) -> Result<Item> {
+fn item(definition: &Definition, rulebook: &Rulebook) -> Result<Item> {
     let mut bonus = Stats::default();
     for stat in Stat::BOOSTED {
         let value = definition.overrides.get(stat).unwrap_or(0);
@@ -121,7 +119,7 @@ fn item(definition: &Definition, book: &Rulebook) -> Result<Item> {
             .map_err(|cause| definition.key.fault(cause))?;
     }
     let gain = |(key, value): &(Key, FormulaText)| match own_rules::trait_value(key, value)? {
-        TraitValue { dice: None, number } => Ok((trait_index(key, book)?, number)),
+        TraitValue { dice: None, number } => Ok((trait_index(key, rulebook)?, number)),
         _ => Err(InputError::at(
             value.spot,
             format!("an item adds a whole number to {}, not dice", key.text),
@@ -145,7 +143,7 @@ fn item(definition: &Definition, book: &Rulebook) -> Result<Item> {
 pub(crate) struct Catalogue {
     pub templates: Vec<Template>,
     pub items: Vec<Item>,
-    pub book: Arc<Rulebook>,
+    pub rulebook: Arc<Rulebook>,
     default_traits: Vec<TraitValue>,
     pub overheal: bool,
     /// By [`Side`]: what every creature of a classic fight shares.
@@ -202,7 +200,7 @@ impl Catalogue {
 
     /// What a cargo adds to each trait.
     pub fn trait_gains(&self, cargo: &[ItemId]) -> Vec<TraitGain> {
-        let mut gains = vec![TraitGain::NONE; self.book.traits.len()];
+        let mut gains = vec![TraitGain::NONE; self.rulebook.traits.len()];
         for &(index, added) in cargo.iter().flat_map(|&id| &self.item(id).traits) {
             gains[index] = gains[index].then(added);
         }
@@ -216,21 +214,21 @@ impl Catalogue {
         })
     }
 
-    pub(super) fn squads(&self, entries: &[Entry], side: Side) -> Result<Vec<Squad>> {
+    pub(super) fn groups(&self, entries: &[Entry], side: Side) -> Result<Vec<CreatureGroup>> {
         let (mut creatures, mut cargo) = (0, 0);
-        let squad = |entry: &Entry| {
+        let group = |entry: &Entry| {
             let creature = self.creature(&entry.creature, &entry.overrides, side)?;
             creatures += u64::from(entry.count);
             cargo += u64::from(entry.count) * creature.cargo.len() as u64;
             limits::check_count(entry.count.into())
                 .and_then(|_| limits::check_array(creatures, cargo))
                 .map_err(|cause| entry.creature.fault(cause))?;
-            Ok(Squad {
+            Ok(CreatureGroup {
                 creature,
                 count: entry.count,
             })
         };
-        entries.iter().map(squad).collect()
+        entries.iter().map(group).collect()
     }
 
     /// A creature that is fit to fight, from a template and overrides.
@@ -243,8 +241,11 @@ impl Catalogue {
         let set = self.overlay(template.inherited.clone(), key, overrides, Source::Entry)?;
         let unfit = |cause: &str| key.fault(format!("{} can't fight: {cause}", quoted(&key.text)));
         let usual = &self.usual[side as usize];
-        let moves =
-            own_rules::moves_for(side, set.moves.as_ref().unwrap_or(&usual.moves), &self.book);
+        let moves = own_rules::moves_for(
+            side,
+            set.moves.as_ref().unwrap_or(&usual.moves),
+            &self.rulebook,
+        );
         let moves = moves.map_err(|cause| unfit(&cause))?;
         let mut stats = Stats::default();
         for (stat, value) in Stat::ALL.into_iter().zip(set.stats) {
@@ -253,14 +254,14 @@ impl Catalogue {
                 (None, Stat::Weapon | Stat::Bombs) => 0,
                 (None, Stat::Strength) if moves.iter().all(|id| id.is_own()) => 0,
                 (None, Stat::Charisma)
-                    if !self.book.magick && !moves.contains(&Move::Lettuce.into()) =>
+                    if !self.rulebook.magick && !moves.contains(&Move::Lettuce) =>
                 {
                     1
                 }
                 (None, _) => return Err(unfit(&format!("it has no {stat}, set or inherited"))),
             };
         }
-        let profile = if self.book.is_classic {
+        let profile = if !self.rulebook.rule_set.has_move_lists {
             usual.clone()
         } else {
             let max_life =
@@ -316,7 +317,7 @@ impl Catalogue {
         if let Some(keys) = &overrides.cargo {
             base.cargo = self.cargo(keys)?;
         }
-        if self.book.is_classic && !overrides.is_classic() {
+        if !self.rulebook.rule_set.has_move_lists && !overrides.sets_only_stats() {
             return Err(
                 key.fault("moves, max_life and traits can be given only in a scenario that has rules of its own")
             );
@@ -326,11 +327,11 @@ impl Catalogue {
                 Some(limits::check_max_life(max_life.into()).map_err(|cause| key.fault(cause))?);
         }
         if let Some(keys) = &overrides.moves {
-            base.moves = Some(own_rules::move_list(key, keys, &self.book)?);
+            base.moves = Some(own_rules::move_list(key, keys, &self.rulebook)?);
         }
         for (key, value) in &overrides.traits {
             base.traits.insert(
-                trait_index(key, &self.book)?,
+                trait_index(key, &self.rulebook)?,
                 own_rules::trait_value(key, value)?,
             );
         }

@@ -18,11 +18,11 @@ pub(crate) enum Attribute {
 
 impl Attribute {
     fn find(word: &str, owner: &Owner, scenario: &Scenario) -> Result<Self, String> {
-        let (book, is_item) = (scenario.book(), matches!(owner, Owner::Item(_)));
+        let (rulebook, is_item) = (scenario.rulebook(), matches!(owner, Owner::Item(_)));
         let stats: &[Stat] = if is_item { &Stat::BOOSTED } else { &Stat::ALL };
         let all: Vec<Self> = (stats.iter().copied().map(Self::Stat))
-            .chain((!is_item && !book.is_classic).then_some(Self::MaxLife))
-            .chain(book.traits.iter().cloned().map(Self::Trait))
+            .chain((!is_item && rulebook.rule_set.has_conditions).then_some(Self::MaxLife))
+            .chain(rulebook.traits.iter().cloned().map(Self::Trait))
             .collect();
         let found = all
             .iter()

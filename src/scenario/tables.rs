@@ -7,7 +7,7 @@ use crate::text::{Table, grouped, shortened};
 impl Scenario {
     /// The hero, and so many of the array's entries.
     pub(crate) fn fighter_table(&self, entries: usize) -> Table {
-        let book = self.book();
+        let rulebook = self.rulebook();
         let row = |place: String, creature: &Creature| {
             let cargo: Vec<_> = self.catalogue.cargo_keys(&creature.cargo).collect();
             let mut row = vec![place, shortened(&creature.name, 60)];
@@ -23,9 +23,11 @@ impl Scenario {
                 .profile
                 .moves
                 .iter()
-                .map(|&id| book.rule(id).key.as_str())
+                .map(|&id| rulebook.rule(id).key.as_str())
                 .collect();
-            row.extend((!book.is_classic).then(|| shortened(&moves.join(", "), 80)));
+            row.extend(
+                (rulebook.rule_set.has_move_lists).then(|| shortened(&moves.join(", "), 80)),
+            );
             row.push(shortened(&cargo.join(", "), 80));
             row
         };
@@ -34,27 +36,27 @@ impl Scenario {
             Stat::ALL
                 .map(Stat::name)
                 .into_iter()
-                .chain(book.traits.iter().map(String::as_str)),
+                .chain(rulebook.traits.iter().map(String::as_str)),
         );
         titles.extend(
-            (!book.is_classic)
+            (rulebook.rule_set.has_move_lists)
                 .then_some("moves")
                 .into_iter()
                 .chain(["cargo"]),
         );
-        let foes = self.array.iter().take(entries).scan(0, |shown, squad| {
-            let (first, last) = (grouped(*shown + 1), grouped(*shown + squad.count));
-            *shown += squad.count;
+        let foes = self.array.iter().take(entries).scan(0, |shown, group| {
+            let (first, last) = (grouped(*shown + 1), grouped(*shown + group.count));
+            *shown += group.count;
             Some(row(
-                if squad.count == 1 {
+                if group.count == 1 {
                     first
                 } else {
                     format!("{first}-{last}")
                 },
-                &squad.creature,
+                &group.creature,
             ))
         });
-        let align = format!("><>>>>>{}<<", ">".repeat(book.traits.len()));
+        let align = format!("><>>>>>{}<<", ">".repeat(rulebook.traits.len()));
         Table::new(
             "Fighters",
             &align,
@@ -69,7 +71,7 @@ impl Scenario {
         let traits = item
             .traits
             .iter()
-            .map(|&(index, added)| (&*self.book().traits[index], added));
+            .map(|&(index, added)| (&*self.rulebook().traits[index], added));
         stats
             .into_iter()
             .chain(traits)
@@ -79,12 +81,12 @@ impl Scenario {
     /// Each item, with how many of it the array drops.
     pub(crate) fn drops(&self) -> impl Iterator<Item = (&Item, u64)> {
         let mut dropped = vec![0; self.catalogue.items.len()];
-        for squad in &self.array {
-            squad
+        for group in &self.array {
+            group
                 .creature
                 .cargo
                 .iter()
-                .for_each(|id| dropped[id.0 as usize] += u64::from(squad.count));
+                .for_each(|id| dropped[id.0 as usize] += u64::from(group.count));
         }
         self.catalogue.items.iter().zip(dropped)
     }

@@ -16,9 +16,9 @@ pub(crate) struct Doubts {
 }
 
 impl Doubts {
-    pub fn of<'a>(tallies: impl IntoIterator<Item = &'a Tally>) -> Self {
+    pub fn of<'a>(counters: impl IntoIterator<Item = &'a Tally>) -> Self {
         let mut doubts = Self::default();
-        tallies.into_iter().for_each(|tally| doubts.add(tally));
+        counters.into_iter().for_each(|tally| doubts.add(tally));
         doubts
     }
 

@@ -42,7 +42,7 @@ impl Player for EcsPlayer<'_> {
                     return None;
                 }
                 world
-                    .apply(&Command::Play(world.choose_id(&job.pilot)))
+                    .apply(&Command::Play(world.choose(&job.pilot)))
                     .expect("seeded dice play any undecided fight");
                 turns += 1;
                 match world.ledger().outcome {

@@ -119,12 +119,12 @@ impl Explanation {
             .array
             .iter()
             .enumerate()
-            .map_while(|(entry, squad)| {
-                fallen += squad.count;
+            .map_while(|(entry, group)| {
+                fallen += group.count;
                 Some(FoeFigures {
-                    place: fallen - squad.count + 1,
-                    count: squad.count,
-                    name: squad.creature.name.to_string(),
+                    place: fallen - group.count + 1,
+                    count: group.count,
+                    name: group.creature.name.to_string(),
                     met: share(Count::LifeOnMeeting(entry)),
                     life_on_meeting: of(Count::LifeOnMeeting(entry)).mean()?,
                     dealt: mean(Count::LostAt(entry, Side::Array)),

@@ -17,7 +17,7 @@ use crate::rules::classic::{ByLane, Choice, Classic};
 use crate::rules::dice::Stream;
 use crate::rules::lanes::{Kernel, Lanes, MAX_WIDTH, VectorKind, first_lanes, lane_numbers};
 use crate::rules::turn::{self, Duel};
-use crate::rules::{Fighter, Move, Side, Stat, Tallies};
+use crate::rules::{Move, MoveCounters, Side, Stat, Vitals};
 use crate::scenario::{Lineup, Stage, State};
 use crate::strategy::{Pilot, Policy, Priorities, Seen};
 
@@ -134,7 +134,7 @@ impl Tactic for &Priorities {
             Some(Move::Sword) => attack(stage, runs, Move::Sword),
             Some(Move::Lettuce) => attack(stage, runs, Move::Lettuce),
             Some(Move::Bomb) => attack(stage, runs, Move::Bomb),
-            None => attack(
+            _ => attack(
                 stage,
                 runs,
                 ByLane(self.choose(&Seen::at_stage(life, bombs, foe_life))),
@@ -150,8 +150,8 @@ impl Tactic for &Policy {
         runs.life.store(&mut lives);
         runs.bombs.store(&mut bombs);
         runs.foe_life.store(&mut foe_lives);
-        let [hero, foe] =
-            [stage.hero, stage.foe.stats].map(|stats| Fighter::new(0, &stats, Tallies::default()));
+        let [hero, foe] = [stage.hero, stage.foe.stats]
+            .map(|stats| Vitals::new(0, &stats, MoveCounters::default()));
         let mut state = State {
             foe_index: stage.index,
             hero,
@@ -161,7 +161,7 @@ impl Tactic for &Policy {
         for lane in 0..live.count_ones() as usize {
             (state.hero.life, state.hero.bombs, state.foe.life) =
                 (lives[lane], bombs[lane], foe_lives[lane]);
-            choices[lane] = self.choose(&state, Move::Boomerang.into()).in_lanes(0);
+            choices[lane] = self.choose(&state, Move::Boomerang).in_lanes(0);
         }
         attack(stage, runs, ByLane(runs.life.load(&choices)));
     }
@@ -173,14 +173,14 @@ fn duel<L: Lanes, C: Choice<L>>(
     runs: &Runs<L>,
     choice: C,
 ) -> Duel<L, Classic<L, C>> {
-    let hero = Fighter {
+    let hero = Vitals {
         life: runs.life,
         bombs: runs.bombs,
-        ..Fighter::new(runs.life, &stage.hero, ())
+        ..Vitals::new(runs.life, &stage.hero, ())
     };
-    let foe = Fighter {
+    let foe = Vitals {
         life: runs.foe_life,
-        ..Fighter::new(runs.life, &stage.foe.stats, ())
+        ..Vitals::new(runs.life, &stage.foe.stats, ())
     };
     Duel::new(
         hero,
@@ -348,7 +348,7 @@ fn fight<L: Lanes>(
         let out_of_turns = runs.turns_left.equals(lanes.splat(turns));
         // Lanes that are done attack too. It is cheaper than a second exit, and their result is dropped.
         tactic.attack(stage, &mut runs, live);
-        if L::bits(is_dead(life.least(runs.foe_life)) | out_of_turns) & live != 0
+        if L::bits(is_dead(life.minimum(runs.foe_life)) | out_of_turns) & live != 0
             || turns == TURNS_A_VISIT as i32
         {
             runs.turns_left = runs.turns_left.minus(lanes.splat(turns));

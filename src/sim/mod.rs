@@ -38,6 +38,7 @@ pub(crate) use tally::{End, Z, wilson};
 
 pub(crate) use crate::parallel::{all_cores, map_in_order as each_in_parallel};
 use crate::progress::Progress;
+use crate::rules::Kernel;
 pub use crate::rules::lanes::VectorKind;
 use crate::rules::lanes::pool::CAPACITY;
 use crate::scenario::Scenario;
@@ -194,7 +195,7 @@ impl Job {
         let runs = runs.start..runs.end.max(runs.start);
         let lineup = self.scenario.lineup();
         match self.engine {
-            Engine::Fast(vectors) if lineup.book.is_classic => {
+            Engine::Fast(vectors) if lineup.rulebook.rule_set.kernel == Kernel::HandWritten => {
                 share::play(runs, self.threads, blank, progress, || {
                     fast::FastPlayer::new(vectors, self, &lineup)
                 })
@@ -274,7 +275,7 @@ impl Job {
         let text = format!(
             "{:016x} {seed} {max_turns} {} {pilot}",
             scenario.fingerprint(),
-            scenario.book().dice_name()
+            scenario.rulebook().rule_set.dice.name()
         );
         xxhash_rust::xxh3::xxh3_64(text.as_bytes())
     }

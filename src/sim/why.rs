@@ -11,8 +11,8 @@ use super::{End, Job};
 use crate::progress::Progress;
 use crate::rules::action::is_dead;
 use crate::rules::dice::{Stream, TurnDice};
-use crate::rules::{Fighter, MoveId, Side};
-use crate::scenario::{Combatant, Harm, Head, PlainTurn, Rank, Scenario, Start};
+use crate::rules::{Move, Side, Vitals};
+use crate::scenario::{CreatureState, FoeGroup, Harm, Head, PlainTurn, Scenario, Start};
 use crate::strategy::{Pilot, Situation};
 use crate::text::spreadsheet_safe;
 
@@ -21,7 +21,7 @@ const WAVE_TIME: Duration = Duration::from_millis(200);
 const LONGEST_WAVE: u64 = 1 << 16;
 
 /// What took life: a move, or with `None` poison.
-pub(crate) type Means = Option<MoveId>;
+pub(crate) type Means = Option<Move>;
 
 /// How one run went.
 #[derive(Clone, Copy, Debug)]
@@ -74,7 +74,7 @@ impl RunRecord {
 }
 
 pub(super) fn means_name(means: Means, scenario: &Scenario) -> &str {
-    means.map_or("(poison)", |id| &scenario.book().rule(id).key)
+    means.map_or("(poison)", |id| &scenario.rulebook().rule(id).key)
 }
 
 /// What is counted in each run. An index is into the scenario's array, or the strategy's rules.
@@ -86,7 +86,7 @@ pub(super) enum Count {
     LifeOnMeeting(usize),
     LostAt(usize, Side),
     DeathsAt(usize),
-    Plays(MoveId),
+    Plays(Move),
     /// By the victim's side.
     LostTo(Side, Means),
     KilledBy(Side, Means),
@@ -160,9 +160,9 @@ pub(super) fn count<E>(
 
 struct Fight<'a> {
     job: &'a Job,
-    hero: Combatant,
+    hero: CreatureState,
     /// Each entry of the array, with the place of its last creature.
-    ranks: Vec<(u32, Rank)>,
+    foe_groups: Vec<(u32, FoeGroup)>,
 }
 
 /// A run's own counts, few enough to be searched in a row.
@@ -181,27 +181,27 @@ impl Scratch {
 impl<'a> Fight<'a> {
     fn new(job: &'a Job) -> Self {
         let scenario = &job.scenario;
-        let ranks = scenario.array.iter().scan(0, |last, squad| {
-            *last += squad.count;
-            Some((*last, scenario.rank(&squad.creature, squad.count)))
+        let foe_groups = scenario.array.iter().scan(0, |last, group| {
+            *last += group.count;
+            Some((*last, scenario.foe_group(&group.creature, group.count)))
         });
         Self {
             job,
-            hero: scenario.combatant(&scenario.hero),
-            ranks: ranks.collect(),
+            hero: scenario.creature_state(&scenario.hero),
+            foe_groups: foe_groups.collect(),
         }
     }
 
     fn entry_at(&self, place: u32) -> usize {
-        self.ranks.partition_point(|&(last, _)| last < place)
+        self.foe_groups.partition_point(|&(last, _)| last < place)
     }
 
     /// `None` if it was cancelled.
     fn play(&self, run: u64, counts: &mut Counts, progress: &Progress) -> Option<RunRecord> {
-        let (book, hero_moves) = (self.job.scenario.book(), &*self.hero.profile.moves);
-        let (mut hero, mut traits) = (self.hero.fighter, Cow::from(&self.hero.profile.traits[..]));
+        let (rulebook, hero_moves) = (self.job.scenario.rulebook(), &*self.hero.profile.moves);
+        let (mut hero, mut traits) = (self.hero.vitals, Cow::from(&self.hero.profile.traits[..]));
         let mut head = Head {
-            fighter: self.ranks[0].1.foe.fighter,
+            vitals: self.foe_groups[0].1.foe.vitals,
             place: 1,
             pattern_place: 0,
         };
@@ -210,8 +210,12 @@ impl<'a> Fight<'a> {
         // For each entry that has been met: the hero's life then, and what each side has lost there.
         let mut met: Vec<(i32, [u64; 2])> = vec![(hero.life, [0; 2])];
         let end = loop {
-            let rank_at = |place: u32| self.ranks.get(self.entry_at(place)).map(|(_, rank)| rank);
-            let Some(rank) = rank_at(head.place) else {
+            let foe_group_at = |place: u32| {
+                self.foe_groups
+                    .get(self.entry_at(place))
+                    .map(|(_, foe_group)| foe_group)
+            };
+            let Some(foe_group) = foe_group_at(head.place) else {
                 break End::Won;
             };
             if is_dead(hero.life) {
@@ -222,14 +226,14 @@ impl<'a> Fight<'a> {
                 return None;
             }
             let situation = Situation {
-                book,
+                rulebook,
                 hero_moves,
                 hero: &hero,
-                foe: &head.fighter,
-                start_lives: [self.hero.start_life, rank.foe.start_life],
+                foe: &head.vitals,
+                start_lives: [self.hero.start_life, foe_group.foe.start_life],
                 foe_index: head.place as i32,
-                kind: rank.kind,
-                intent: rank.foe.profile.intent(head.pattern_place),
+                kind: foe_group.kind,
+                intent: foe_group.foe.profile.intent(head.pattern_place),
             };
             let choice = match &self.job.pilot {
                 Pilot::Strategy(strategy) => {
@@ -257,27 +261,27 @@ impl<'a> Fight<'a> {
                 }
                 if is_fatal
                     && victim == Side::Array
-                    && self.ranks[entry].0 == place
-                    && entry + 1 < self.ranks.len()
+                    && self.foe_groups[entry].0 == place
+                    && entry + 1 < self.foe_groups.len()
                 {
-                    let arriving = Fighter {
+                    let arriving = Vitals {
                         life: hero_life,
-                        ..self.hero.fighter
+                        ..self.hero.vitals
                     };
-                    met.push((arriving.boosted(self.ranks[entry].1.loot).life, [0; 2]));
+                    met.push((arriving.boosted(self.foe_groups[entry].1.loot).life, [0; 2]));
                 }
             };
             PlainTurn {
-                book,
+                rulebook,
                 hero_moves,
-                rank_at,
+                foe_group_at,
                 hero: &mut hero,
                 traits: &mut traits,
                 head: &mut head,
             }
             .play_from(
                 Start::Choice(choice),
-                TurnDice::draw(&mut dice, book.is_classic),
+                TurnDice::draw(&mut dice, rulebook.rule_set.dice),
                 watch,
             );
             turns += 1;
@@ -290,7 +294,7 @@ impl<'a> Fight<'a> {
             life_left: hero.life.max(0),
             foes_beaten: head.place - 1,
             last_entry: met.len() - 1,
-            foe_life_left: head.fighter.life.max(0),
+            foe_life_left: head.vitals.life.max(0),
             killed_by,
             lost: Side::BOTH.map(|side| met.iter().map(|(_, lost)| lost[side as usize]).sum()),
         };

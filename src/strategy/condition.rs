@@ -2,7 +2,7 @@
 
 use crate::rules::action::last_digit;
 use crate::rules::formula::Comparison;
-use crate::rules::{Fighter, Move, MoveId, Number, Rulebook, Side};
+use crate::rules::{Move, Number, Rulebook, Side, Vitals};
 use crate::scenario::{Encounter, Scenario, TemplateId};
 
 /// What a condition looks at.
@@ -21,7 +21,7 @@ pub(crate) enum Subject {
     Intent,
     Counter(Side, usize),
     /// What is left of a move. A rule tests it unasked.
-    Uses(MoveId),
+    Uses(Move),
 }
 
 impl Subject {
@@ -40,8 +40,8 @@ impl Subject {
     ];
 
     /// Those that a strategy can name, with their names.
-    pub fn all(book: &Rulebook) -> impl Iterator<Item = (Self, String)> {
-        let counters = book
+    pub fn all(rulebook: &Rulebook) -> impl Iterator<Item = (Self, String)> {
+        let counters = rulebook
             .counters
             .iter()
             .enumerate()
@@ -59,8 +59,8 @@ impl Subject {
             .chain(counters)
     }
 
-    pub fn name(self, book: &Rulebook) -> String {
-        Self::all(book)
+    pub fn name(self, rulebook: &Rulebook) -> String {
+        Self::all(rulebook)
             .find(|&(subject, _)| subject == self)
             .map_or_else(|| "uses".into(), |(_, name)| name)
     }
@@ -69,34 +69,37 @@ impl Subject {
 /// All that a strategy sees at the start of a turn.
 #[derive(Clone, Copy)]
 pub(crate) struct Situation<'a, N> {
-    pub book: &'a Rulebook,
-    pub hero_moves: &'a [MoveId],
-    pub hero: &'a Fighter<N>,
-    pub foe: &'a Fighter<N>,
+    pub rulebook: &'a Rulebook,
+    pub hero_moves: &'a [Move],
+    pub hero: &'a Vitals<N>,
+    pub foe: &'a Vitals<N>,
     /// By [`Side`].
     pub start_lives: [i32; 2],
     pub foe_index: N,
     pub kind: TemplateId,
-    pub intent: MoveId,
+    pub intent: Move,
 }
 
 impl<'a, N: Number> Situation<'a, N> {
     /// `place` is where the foe is in its pattern.
     pub fn during(
         encounter: &'a Encounter,
-        book: &'a Rulebook,
-        [hero, foe]: [&'a Fighter<N>; 2],
+        rulebook: &'a Rulebook,
+        [hero, foe]: [&'a Vitals<N>; 2],
         place: usize,
     ) -> Self {
         Self {
-            book,
+            rulebook,
             hero_moves: &encounter.hero.profile.moves,
             hero,
             foe,
-            start_lives: [encounter.hero.start_life, encounter.rank.foe.start_life],
+            start_lives: [
+                encounter.hero.start_life,
+                encounter.foe_group.foe.start_life,
+            ],
             foe_index: hero.life.splat(encounter.index),
-            kind: encounter.rank.kind,
-            intent: encounter.rank.foe.profile.intent(place),
+            kind: encounter.foe_group.kind,
+            intent: encounter.foe_group.foe.profile.intent(place),
         }
     }
 
@@ -115,11 +118,11 @@ impl<'a, N: Number> Situation<'a, N> {
             Subject::FoeGuard => foe.guard,
             Subject::FoeStun => foe.stun,
             Subject::Intent => self.intent.in_lanes(hero.life),
-            Subject::Counter(side, index) => [hero, foe][side as usize].tallies.counters[index],
+            Subject::Counter(side, index) => [hero, foe][side as usize].counters.values[index],
             Subject::Uses(id) => match self.hero_moves.iter().position(|&known| known == id) {
                 None => number(0),
-                Some(_) if id == MoveId::of(Move::Bomb) => hero.bombs,
-                Some(place) if self.book.rule(id).uses.is_some() => hero.tallies.uses[place],
+                Some(_) if id == Move::Bomb => hero.bombs,
+                Some(place) if self.rulebook.rule(id).uses.is_some() => hero.counters.uses[place],
                 Some(_) => number(1),
             },
         }
@@ -153,7 +156,7 @@ impl Condition {
     }
 
     /// That a move can be paid for.
-    pub fn affords(choice: MoveId) -> Self {
+    pub fn affords(choice: Move) -> Self {
         Self::new(Subject::Uses(choice), Comparison::More, 0)
     }
 
@@ -209,13 +212,13 @@ impl Condition {
                     format!("\"{key}\"")
                 }
             }
-            Subject::Intent => scenario.book().moves[self.value as usize].key.clone(),
+            Subject::Intent => scenario.rulebook().moves[self.value as usize].key.clone(),
             _ if self.is_share => format!("{}%", self.value as f64 / SHARE_PARTS as f64),
             _ => self.value.to_string(),
         };
         format!(
             "{} {} {value}",
-            self.subject.name(scenario.book()),
+            self.subject.name(scenario.rulebook()),
             self.comparison.symbol()
         )
     }

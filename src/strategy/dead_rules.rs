@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use super::{Condition, Rule, Strategy, Subject};
 use crate::rules::action::{MAGICK_REMAINDER, last_digit};
 use crate::rules::{Effects, LIFE_CAP, MAX_CONDITION, Move};
-use crate::scenario::{Combatant, Encounter, Lineup, Scenario};
+use crate::scenario::{CreatureState, Encounter, Lineup, Scenario};
 use crate::text::{grouped, quoted};
 
 /// The conditions that may be tested. A search that runs out finds nothing more.
@@ -25,7 +25,7 @@ struct Region {
 fn axis(subject: Subject) -> Subject {
     match subject {
         Subject::FoeDigit => Subject::FoeLife,
-        Subject::Uses(id) if id == Move::Bomb.into() => Subject::Bombs,
+        Subject::Uses(id) if id == Move::Bomb => Subject::Bombs,
         other => other,
     }
 }
@@ -189,8 +189,10 @@ impl Strategy {
             subjects.extend((!subjects.contains(&subject)).then_some(subject));
         }
         let (indices, mut last) = (around(Subject::FoeIndex, [0; 2], (1, i32::MAX)), None);
-        let stands_out = |Encounter { index, rank, .. }: &Encounter| {
-            last.replace(rank.clone()).as_ref() != Some(rank)
+        let stands_out = |Encounter {
+                              index, foe_group, ..
+                          }: &Encounter| {
+            last.replace(foe_group.clone()).as_ref() != Some(foe_group)
                 || indices.binary_search(index).is_ok()
         };
         let encounters: Vec<Encounter> = lineup
@@ -199,12 +201,15 @@ impl Strategy {
             .take(MOST + 1)
             .collect();
         let region = |encounter: &Encounter| {
-            let start_lives = [encounter.hero.start_life, encounter.rank.foe.start_life];
+            let start_lives = [
+                encounter.hero.start_life,
+                encounter.foe_group.foe.start_life,
+            ];
             let values = |&subject: &Subject| match subject {
                 Subject::Intent => (
                     subject,
                     encounter
-                        .rank
+                        .foe_group
                         .foe
                         .profile
                         .moves
@@ -229,60 +234,70 @@ impl Strategy {
 /// No value of the subject against this foe lies outside these.
 fn range(
     subject: Subject,
-    Encounter { index, hero, rank }: &Encounter,
+    Encounter {
+        index,
+        hero,
+        foe_group,
+    }: &Encounter,
     lineup: &Lineup,
 ) -> (i32, i32) {
-    let (book, foe) = (&lineup.book, &rank.foe);
-    let can = |who: &Combatant, does: fn(&Effects) -> bool| {
+    let (rulebook, foe) = (&lineup.rulebook, &foe_group.foe);
+    let can = |who: &CreatureState, does: fn(&Effects) -> bool| {
         who.profile
             .moves
             .iter()
-            .any(|&id| does(&book.rule(id).effects))
+            .any(|&id| does(&rulebook.rule(id).effects))
     };
     let condition = |now: i32, may_rise: bool| (0, if may_rise { MAX_CONDITION } else { now });
     match subject {
-        Subject::Life => (1, hero.fighter.max_life),
+        Subject::Life => (1, hero.vitals.max_life),
         // In a war a hero can loot the same items again and again.
-        Subject::Bombs if lineup.ranks.iter().any(|rank| rank.loot.0.bombs > 0) => (0, i32::MAX),
-        Subject::Bombs => (0, hero.fighter.bombs),
+        Subject::Bombs
+            if lineup
+                .foe_groups
+                .iter()
+                .any(|foe_group| foe_group.loot.0.bombs > 0) =>
+        {
+            (0, i32::MAX)
+        }
+        Subject::Bombs => (0, hero.vitals.bombs),
         Subject::FoeLife | Subject::FoeDigit => {
-            let gains = (book.magick && foe.fighter.charisma > MAGICK_REMAINDER)
+            let gains = (rulebook.magick && foe.vitals.charisma > MAGICK_REMAINDER)
                 || can(foe, |effects| effects.heal.is_some());
             (
                 1,
                 if gains {
-                    foe.fighter.max_life
+                    foe.vitals.max_life
                 } else {
-                    foe.fighter.life.max(1)
+                    foe.vitals.life.max(1)
                 },
             )
         }
         Subject::FoeIndex => (*index, *index),
-        Subject::Foe => (rank.kind.0 as i32, rank.kind.0 as i32),
+        Subject::Foe => (foe_group.kind.0 as i32, foe_group.kind.0 as i32),
         Subject::Poison => condition(
-            hero.fighter.poison,
+            hero.vitals.poison,
             lineup
-                .ranks
+                .foe_groups
                 .iter()
-                .any(|rank| can(&rank.foe, |effects| effects.poison.is_some())),
+                .any(|foe_group| can(&foe_group.foe, |effects| effects.poison.is_some())),
         ),
         Subject::FoePoison => condition(
-            foe.fighter.poison,
+            foe.vitals.poison,
             can(hero, |effects| effects.poison.is_some()),
         ),
         Subject::FoeGuard => condition(
-            foe.fighter.guard,
+            foe.vitals.guard,
             can(foe, |effects| effects.guard.is_some()),
         ),
-        Subject::FoeStun => condition(
-            foe.fighter.stun,
-            can(hero, |effects| effects.stun.is_some()),
-        ),
-        Subject::Counter(_, counter) => (0, book.counters.get(counter).map_or(0, |it| it.maximum)),
-        Subject::Uses(id) => book
-            .uses_left(id, &hero.profile.moves, &hero.fighter)
+        Subject::FoeStun => condition(foe.vitals.stun, can(hero, |effects| effects.stun.is_some())),
+        Subject::Counter(_, counter) => {
+            (0, rulebook.counters.get(counter).map_or(0, |it| it.maximum))
+        }
+        Subject::Uses(id) => rulebook
+            .uses_left(id, &hero.profile.moves, &hero.vitals)
             .map_or((1, 1), |left| (0, left)),
-        Subject::Intent => (0, book.moves.len() as i32),
+        Subject::Intent => (0, rulebook.moves.len() as i32),
     }
 }
 
@@ -309,7 +324,7 @@ fn never_holds(condition: &Condition, regions: &[Region], scenario: &Scenario) -
     };
     let (text, name) = (
         condition.text(scenario),
-        condition.subject.name(scenario.book()),
+        condition.subject.name(scenario.rulebook()),
     );
     match condition.subject {
         Subject::Foe | Subject::Intent => format!("{text} holds for no foe in the array"),

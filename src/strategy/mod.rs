@@ -20,7 +20,7 @@ pub(crate) use variation::Vocabulary;
 
 use crate::input::{InputError, Spot, read_text};
 use crate::rules::program::Term;
-use crate::rules::{Move, MoveId, Number, Profile};
+use crate::rules::{Move, Number, Profile};
 use crate::scenario::{Lineup, Scenario, Stage};
 use crate::text::quoted;
 use crate::warnings::Warnings;
@@ -47,7 +47,7 @@ pub(crate) const BUILT_IN: [(&str, &str); 3] = [
 
 #[derive(Clone, Debug)]
 struct Rule {
-    choice: MoveId,
+    choice: Move,
     conditions: Vec<Condition>,
 }
 
@@ -89,13 +89,13 @@ impl Strategy {
             Some((DEFAULT, _)) if hero.moves.iter().any(|id| id.is_own()) => {
                 sensible::rules(&lineup())
             }
-            Some((_, text)) => parse::rules(text, scenario, &Move::ALL.map(MoveId::of))?,
+            Some((_, text)) => parse::rules(text, scenario, &Move::ALL)?,
             None => parse::rules(text, scenario, &hero.moves)?,
         };
         rules.retain(|rule| hero.moves.contains(&rule.choice));
         if rules.is_empty() {
             rules.push(Rule {
-                choice: scenario.book().fallback(&hero.moves),
+                choice: scenario.rulebook().fallback(&hero.moves),
                 conditions: Vec::new(),
             });
         }
@@ -165,13 +165,13 @@ impl Strategy {
 
     /// Whether the hero's bombs can change what it plays.
     pub(crate) fn heeds_bombs(&self) -> bool {
-        self.names(Move::Bomb.into())
+        self.names(Move::Bomb)
             || self
                 .conditions()
                 .any(|condition| condition.subject == Subject::Bombs)
     }
 
-    pub(crate) fn names(&self, choice: MoveId) -> bool {
+    pub(crate) fn names(&self, choice: Move) -> bool {
         self.rules.iter().any(|rule| rule.choice == choice)
     }
 
@@ -220,7 +220,7 @@ impl Strategy {
     pub(crate) fn fits<N: Number>(
         &self,
         situation: &Situation<N>,
-    ) -> impl Iterator<Item = (MoveId, N::Mask)> {
+    ) -> impl Iterator<Item = (Move, N::Mask)> {
         let all = situation.hero.life.everywhere(true);
         let fit = move |rule: &Rule| {
             (
@@ -230,12 +230,12 @@ impl Strategy {
             )
         };
         let fallback =
-            std::iter::once_with(move || (situation.book.fallback(situation.hero_moves), all));
+            std::iter::once_with(move || (situation.rulebook.fallback(situation.hero_moves), all));
         self.rules.iter().map(fit).chain(fallback)
     }
 
     /// Each move that the hero may play, with the lanes in which it does.
-    pub(crate) fn plays<'g>(&self, situation: &Situation<Term<'g>>) -> Vec<(MoveId, Term<'g>)> {
+    pub(crate) fn plays<'g>(&self, situation: &Situation<Term<'g>>) -> Vec<(Move, Term<'g>)> {
         let lanes = situation.hero.life;
         let mut playing: Vec<_> = situation
             .hero_moves
@@ -253,18 +253,18 @@ impl Strategy {
         playing
     }
 
-    pub(crate) fn choose(&self, situation: &Situation<i32>) -> MoveId {
+    pub(crate) fn choose(&self, situation: &Situation<i32>) -> Move {
         self.first_fit(situation).1
     }
 
     /// The rule that is played, by its place, and its move. The place after the last means that none fits.
-    pub(crate) fn first_fit(&self, situation: &Situation<i32>) -> (usize, MoveId) {
+    pub(crate) fn first_fit(&self, situation: &Situation<i32>) -> (usize, Move) {
         let first = self
             .fits(situation)
             .enumerate()
             .find(|&(_, (_, fits))| fits);
         first.map_or(
-            (self.rules.len(), Move::Boomerang.into()),
+            (self.rules.len(), Move::Boomerang),
             |(place, (choice, _))| (place, choice),
         )
     }
@@ -282,7 +282,7 @@ impl Trigger {
         let rules = parse::rules(
             &format!("{} if {text}", Move::Lettuce),
             scenario,
-            &Move::ALL.map(MoveId::of),
+            &Move::ALL,
         );
         let rules = rules.map_err(|error| error.moved_to(Spot::Unknown).within("the condition"))?;
         Ok(Self(
@@ -323,7 +323,7 @@ impl Rule {
         let keyword = if conditions.is_empty() { "" } else { " if " };
         format!(
             "{}{keyword}{}",
-            scenario.book().rule(self.choice).key,
+            scenario.rulebook().rule(self.choice).key,
             conditions.join(" and ")
         )
     }

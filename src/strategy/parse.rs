@@ -3,7 +3,7 @@
 use super::condition::SHARE_PARTS;
 use super::{Condition, MAX_CONDITIONS, MAX_RULES, Rule, Subject};
 use crate::input::{InputError, Spot, curly_quote_hint, folded, unknown, whole_number};
-use crate::rules::MoveId;
+use crate::rules::Move;
 use crate::rules::formula::Comparison;
 use crate::scenario::Scenario;
 use crate::text::quoted;
@@ -89,7 +89,7 @@ impl Token<'_> {
 pub(super) fn rules(
     text: &str,
     scenario: &Scenario,
-    moves: &[MoveId],
+    moves: &[Move],
 ) -> Result<Vec<Rule>, InputError> {
     let mut rules = Vec::new();
     for (line, number) in text.lines().zip(1..) {
@@ -115,11 +115,7 @@ pub(super) fn rules(
     Ok(rules)
 }
 
-fn rule(
-    tokens: &mut Tokens,
-    scenario: &Scenario,
-    moves: &[MoveId],
-) -> Result<Option<Rule>, String> {
+fn rule(tokens: &mut Tokens, scenario: &Scenario, moves: &[Move]) -> Result<Option<Rule>, String> {
     let choice = match tokens.next()? {
         Token::End => return Ok(None),
         Token::Word(word) => {
@@ -132,7 +128,7 @@ fn rule(
             let keys = moves.iter().filter_map(|&id| scenario.move_key(id));
             match scenario.move_id(word) {
                 Some(id) if moves.contains(&id) => id,
-                Some(id) => return Err(scenario.book().lacked(id, moves)),
+                Some(id) => return Err(scenario.rulebook().lacked(id, moves)),
                 None => return Err(unknown("move", word, keys.chain(names))),
             }
         }
@@ -155,9 +151,9 @@ fn rule(
 }
 
 fn condition(tokens: &mut Tokens, scenario: &Scenario) -> Result<Condition, String> {
-    let (book, subjects) = (
-        scenario.book(),
-        Subject::all(scenario.book()).collect::<Vec<_>>(),
+    let (rulebook, subjects) = (
+        scenario.rulebook(),
+        Subject::all(scenario.rulebook()).collect::<Vec<_>>(),
     );
     let (subject, name) = match tokens.next()? {
         Token::Word(word) => (subjects
@@ -191,9 +187,9 @@ fn condition(tokens: &mut Tokens, scenario: &Scenario) -> Result<Condition, Stri
             scenario.catalogue.find_folded(key)?.0.into()
         }
         (Subject::Foe, other) => return Err(other.instead_of("a creature's key")),
-        (Subject::Intent, Token::Word(key) | Token::Quoted(key)) => book
+        (Subject::Intent, Token::Word(key) | Token::Quoted(key)) => rulebook
             .find(key)
-            .ok_or_else(|| unknown("move", key, book.keys()))?
+            .ok_or_else(|| unknown("move", key, rulebook.keys()))?
             .0
             .into(),
         (Subject::Intent, other) => return Err(other.instead_of("a move's key")),

@@ -4,13 +4,13 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{Situation, Strategy};
-use crate::rules::MoveId;
+use crate::rules::Move;
 use crate::scenario::{Lineup, Scenario, State};
 use crate::warnings::Warnings;
 
 /// A move for each state that it knows.
 pub(crate) trait MoveTable: fmt::Debug + Send + Sync + std::panic::RefUnwindSafe {
-    fn choice(&self, state: &State) -> Option<MoveId>;
+    fn choice(&self, state: &State) -> Option<Move>;
 }
 
 /// Best play, as a move for each state. It wins within the default tolerance of the most that any play can.
@@ -19,7 +19,7 @@ pub struct Policy(pub(crate) Arc<dyn MoveTable>);
 
 impl Policy {
     /// Off its table, where best play is all but never found, it plays as a strategy does when no rule fits.
-    pub(crate) fn choose(&self, state: &State, fallback: MoveId) -> MoveId {
+    pub(crate) fn choose(&self, state: &State, fallback: Move) -> Move {
         self.0.choice(state).unwrap_or(fallback)
     }
 }
@@ -36,9 +36,9 @@ pub enum Pilot {
 
 impl Pilot {
     /// `place` is where the foe is in its pattern.
-    pub(crate) fn choose(&self, situation: &Situation<i32>, place: usize) -> MoveId {
+    pub(crate) fn choose(&self, situation: &Situation<i32>, place: usize) -> Move {
         let Situation {
-            book,
+            rulebook,
             hero_moves,
             hero,
             foe,
@@ -55,8 +55,8 @@ impl Pilot {
                     place,
                 });
                 choice
-                    .filter(|&id| book.can_play(id, hero_moves, hero))
-                    .unwrap_or_else(|| book.fallback(hero_moves))
+                    .filter(|&id| rulebook.can_play(id, hero_moves, hero))
+                    .unwrap_or_else(|| rulebook.fallback(hero_moves))
             }
         }
     }

@@ -4,7 +4,7 @@ use super::{Condition, Rule, Subject};
 use crate::rules::action::last_digit;
 use crate::rules::formula::Comparison;
 use crate::rules::lanes::Lanes;
-use crate::rules::{Move, MoveId, MoveSet};
+use crate::rules::{Move, MoveSet};
 use crate::scenario::Stage;
 
 /// The subjects that can differ between the lanes of a classic fight.
@@ -68,9 +68,9 @@ impl Test {
             (Subject::FoeDigit, _) => Column::FoeDigit,
             (Subject::FoeIndex, None) => Column::FoeIndex,
             (Subject::Foe, None) => Column::Foe,
-            (Subject::Uses(id), _) if id != Move::Bomb.into() => return known(1),
+            (Subject::Uses(id), _) if id != Move::Bomb => return known(1),
             (Subject::Bombs | Subject::Uses(_), _) => Column::Bombs,
-            (Subject::Intent, _) => return known(MoveId::RETALIATE.0.into()),
+            (Subject::Intent, _) => return known(Move::Retaliate.0.into()),
             (
                 Subject::Poison
                 | Subject::FoePoison
@@ -148,10 +148,11 @@ impl Priorities {
             otherwise: Move::Boomerang,
             opener: None,
         };
-        'rules: for (rule, choice) in rules
+        'rules: for rule in rules
             .iter()
-            .filter_map(|rule| Some((rule, rule.choice.built_in()?)))
+            .filter(|rule| rule.choice.is_built_in_for_hero())
         {
+            let choice = rule.choice;
             let mut tests = Vec::new();
             for condition in rule.tests() {
                 match Test::compile(condition.in_whole_numbers(start_lives), stage) {
@@ -181,16 +182,12 @@ impl Priorities {
         priorities
     }
 
-    /// The [`MoveId`] that each lane plays.
+    /// The [`Move`] that each lane plays.
     #[inline(always)]
     pub fn choose<L: Lanes>(&self, seen: &Seen<L>) -> L {
-        let mut choice = MoveId::of(self.otherwise).in_lanes(seen.0[0]);
+        let mut choice = self.otherwise.in_lanes(seen.0[0]);
         for branch in self.branches.iter().rev() {
-            choice = L::select(
-                branch.holds(seen),
-                MoveId::of(branch.choice).in_lanes(choice),
-                choice,
-            );
+            choice = L::select(branch.holds(seen), branch.choice.in_lanes(choice), choice);
         }
         choice
     }

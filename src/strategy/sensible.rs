@@ -3,7 +3,7 @@
 use super::condition::SHARE_PARTS;
 use super::{Condition, Rule, Subject};
 use crate::rules::formula::Comparison;
-use crate::rules::{Effort, Move, MoveId, Side};
+use crate::rules::{Effort, Move, Side};
 use crate::scenario::{Encounter, Lineup};
 
 /// Only so many different foes are weighed, which keeps it quick beside a vast array.
@@ -28,18 +28,18 @@ struct Worth {
 }
 
 impl Worth {
-    fn of(lineup: &Lineup, encounter: &Encounter, side: Side, id: MoveId) -> Self {
+    fn of(lineup: &Lineup, encounter: &Encounter, side: Side, id: Move) -> Self {
         let [mut user, mut target] = [side, side.other()]
-            .map(|side| [encounter.hero.fighter, encounter.rank.foe.fighter][side as usize]);
+            .map(|side| [encounter.hero.vitals, encounter.foe_group.foe.vitals][side as usize]);
         // A heal counts for what it gives a wounded user, and the sword for a digit at which it is played.
         user.life = (user.life / 4).max(1);
-        target.life = if id == Move::Sword.into() {
+        target.life = if id == Move::Sword {
             GOOD_DIGIT + 2
         } else {
             (target.life / 2).max(1)
         };
         let (attempt, effort) = (
-            encounter.attempt(&lineup.book, (side, id), [&user, &target]),
+            encounter.attempt(&lineup.rulebook, (side, id), [&user, &target]),
             &mut Effort(OUTCOMES_WEIGHED),
         );
         let (Ok(own), Ok(dealt)) = (attempt.on_user(effort), attempt.on_target(effort)) else {
@@ -74,13 +74,13 @@ impl Worth {
 
 /// Heals when wounded, parries heavy blows, spends what is scarce on foes that can take it, and otherwise hits hardest.
 pub(super) fn rules(lineup: &Lineup) -> Vec<Rule> {
-    let book = &lineup.book;
+    let rulebook = &lineup.rulebook;
     let mut encounters: Vec<Encounter> = Vec::new();
     for encounter in lineup.encounters().take(1_000) {
         if encounters.len() < FOES_WEIGHED
             && encounters
                 .iter()
-                .all(|known| known.rank.foe != encounter.rank.foe)
+                .all(|known| known.foe_group.foe != encounter.foe_group.foe)
         {
             encounters.push(encounter);
         }
@@ -92,7 +92,7 @@ pub(super) fn rules(lineup: &Lineup) -> Vec<Rule> {
                 .collect::<Vec<_>>(),
         )
     };
-    let mut moves: Vec<(MoveId, Worth)> = lineup
+    let mut moves: Vec<(Move, Worth)> = lineup
         .hero
         .profile
         .moves
@@ -103,9 +103,9 @@ pub(super) fn rules(lineup: &Lineup) -> Vec<Rule> {
     let patterns = || {
         encounters
             .iter()
-            .map(|encounter| &encounter.rank.foe.profile.moves)
+            .map(|encounter| &encounter.foe_group.foe.profile.moves)
     };
-    let mut intents: Vec<MoveId> = patterns()
+    let mut intents: Vec<Move> = patterns()
         .flat_map(|pattern| pattern.iter().copied())
         .collect();
     let turns = intents.clone();
@@ -115,13 +115,13 @@ pub(super) fn rules(lineup: &Lineup) -> Vec<Rule> {
         (
             id,
             weigh(Side::Array, id, &|encounter| {
-                encounter.rank.foe.profile.moves.contains(&id)
+                encounter.foe_group.foe.profile.moves.contains(&id)
             })
             .damage,
         )
     };
-    let threats: Vec<(MoveId, f64)> = intents.into_iter().map(threat).collect();
-    let of_turn = |id: &MoveId| {
+    let threats: Vec<(Move, f64)> = intents.into_iter().map(threat).collect();
+    let of_turn = |id: &Move| {
         threats
             .iter()
             .find(|(known, _)| known == id)
@@ -130,9 +130,9 @@ pub(super) fn rules(lineup: &Lineup) -> Vec<Rule> {
     let usual_threat = turns.iter().map(of_turn).sum::<f64>() / turns.len().max(1) as f64;
 
     // The sword is only as good as its digit, so it is the staple only where nothing else is free.
-    let staple = (moves.iter().filter(|(id, _)| book.is_free(*id)))
+    let staple = (moves.iter().filter(|(id, _)| rulebook.is_free(*id)))
         .min_by(|(a, of_a), (b, of_b)| {
-            let is_sword = |id: &MoveId| *id == Move::Sword.into();
+            let is_sword = |id: &Move| *id == Move::Sword;
             let steady = |id, worth: &Worth| {
                 if is_sword(id) {
                     worth.damage / 2.0
@@ -167,7 +167,7 @@ pub(super) fn rules(lineup: &Lineup) -> Vec<Rule> {
     let parried = threats
         .iter()
         .filter(|(intent, _)| patterns().all(|pattern| pattern.iter().any(|id| id != intent)));
-    let mut heaviest: Vec<&(MoveId, f64)> = parried
+    let mut heaviest: Vec<&(Move, f64)> = parried
         .filter(|(_, damage)| *damage > 1.25 * usual_threat)
         .collect();
     heaviest.sort_by(|(_, a), (_, b)| b.total_cmp(a));
@@ -189,7 +189,7 @@ pub(super) fn rules(lineup: &Lineup) -> Vec<Rule> {
     }
     for (choice, worth) in others().filter(|(_, worth)| worth.harm() > usual.harm()) {
         let conditions = match worth.poison > 0.0 {
-            _ if choice == Move::Sword.into() => {
+            _ if choice == Move::Sword => {
                 vec![Condition::new(
                     Subject::FoeDigit,
                     Comparison::AtLeast,

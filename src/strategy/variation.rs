@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Condition, DEFAULT, Rule, Strategy, Subject};
 use crate::rules::dice::Stream;
 use crate::rules::formula::Comparison;
-use crate::rules::{Move, MoveId, Side};
+use crate::rules::{Move, Side};
 use crate::scenario::{Scenario, TemplateId};
 
 /// The longest that still reads at a glance.
@@ -27,7 +27,7 @@ enum Values {
 /// The moves and conditions that can matter in one scenario.
 pub(crate) struct Vocabulary<'a> {
     scenario: &'a Scenario,
-    moves: Vec<MoveId>,
+    moves: Vec<Move>,
     kinds: Vec<TemplateId>,
     /// One that is listed twice is drawn twice as often.
     subjects: Vec<(Subject, Values)>,
@@ -49,23 +49,25 @@ fn rounded(value: i64) -> i64 {
 
 impl<'a> Vocabulary<'a> {
     pub fn of(scenario: &'a Scenario) -> Self {
-        let (lineup, book) = (scenario.lineup(), scenario.book());
-        let (hero, foes) = (&lineup.hero, || lineup.ranks.iter().map(|rank| &rank.foe));
+        let (lineup, rulebook) = (scenario.lineup(), scenario.rulebook());
+        let (hero, foes) = (&lineup.hero, || {
+            lineup.foe_groups.iter().map(|foe_group| &foe_group.foe)
+        });
         let moves = hero.profile.moves.to_vec();
         let mut kinds = Vec::new();
-        for rank in &lineup.ranks {
-            if kinds.len() < KINDS_NAMED && !kinds.contains(&rank.kind) {
-                kinds.push(rank.kind);
+        for foe_group in &lineup.foe_groups {
+            if kinds.len() < KINDS_NAMED && !kinds.contains(&foe_group.kind) {
+                kinds.push(foe_group.kind);
             }
         }
-        let foe_moves: BTreeSet<MoveId> = foes()
+        let foe_moves: BTreeSet<Move> = foes()
             .flat_map(|foe| foe.profile.moves.iter().copied())
             .collect();
-        let own_effects = || moves.iter().map(|&id| &book.rule(id).effects);
-        let foe_effects = || foe_moves.iter().map(|&id| &book.rule(id).effects);
-        let has = |choice: Move| moves.contains(&choice.into());
-        let most_life = (2 * i64::from(hero.start_life) + i64::from(hero.fighter.charisma))
-            .min(hero.fighter.max_life.into());
+        let own_effects = || moves.iter().map(|&id| &rulebook.rule(id).effects);
+        let foe_effects = || foe_moves.iter().map(|&id| &rulebook.rule(id).effects);
+        let has = |choice: Move| moves.contains(&choice);
+        let most_life = (2 * i64::from(hero.start_life) + i64::from(hero.vitals.charisma))
+            .min(hero.vitals.max_life.into());
         let most_foe_life = foes()
             .map(|foe| i64::from(foe.start_life))
             .max()
@@ -82,7 +84,7 @@ impl<'a> Vocabulary<'a> {
             (
                 when(1, has(Move::Bomb)),
                 Subject::Bombs,
-                Values::Numbers(i64::from(hero.fighter.bombs) + 1),
+                Values::Numbers(i64::from(hero.vitals.bombs) + 1),
             ),
             (
                 when(3, kinds.len() > 1),
@@ -120,7 +122,7 @@ impl<'a> Vocabulary<'a> {
                 Values::Numbers(2),
             ),
         ];
-        let counters = book
+        let counters = rulebook
             .counters
             .iter()
             .enumerate()
@@ -147,7 +149,7 @@ impl<'a> Vocabulary<'a> {
     /// Where a search may begin: the default, the same with its scarce moves kept for the last kind of foe,
     /// and each move that never runs out.
     pub fn starters(&self) -> Vec<Strategy> {
-        let book = self.scenario.book();
+        let rulebook = self.scenario.rulebook();
         let usual = Strategy::parse(DEFAULT, self.scenario)
             .expect("it suits any hero")
             .rules;
@@ -155,13 +157,13 @@ impl<'a> Vocabulary<'a> {
         if let [_, .., last] = self.kinds[..] {
             thrifty
                 .iter_mut()
-                .filter(|rule| !book.is_free(rule.choice))
+                .filter(|rule| !rulebook.is_free(rule.choice))
                 .for_each(|rule| rule.conditions.push(Condition::on_foe(last)));
         }
         let plain = self
             .moves
             .iter()
-            .filter(|&&id| book.is_free(id))
+            .filter(|&&id| rulebook.is_free(id))
             .map(|&choice| {
                 vec![Rule {
                     choice,
@@ -176,11 +178,11 @@ impl<'a> Vocabulary<'a> {
     }
 
     /// Each way in which life might be built up: a heal that never runs out, beside one kind of foe.
-    pub fn farms(&self) -> impl Iterator<Item = (MoveId, TemplateId)> {
-        let book = self.scenario.book();
-        let heals = move |id: &MoveId| {
-            book.is_free(*id)
-                && (*id == Move::Lettuce.into() || book.rule(*id).effects.heal.is_some())
+    pub fn farms(&self) -> impl Iterator<Item = (Move, TemplateId)> {
+        let rulebook = self.scenario.rulebook();
+        let heals = move |id: &Move| {
+            rulebook.is_free(*id)
+                && (*id == Move::Lettuce || rulebook.rule(*id).effects.heal.is_some())
         };
         self.kinds.iter().flat_map(move |&kind| {
             self.moves
@@ -194,7 +196,7 @@ impl<'a> Vocabulary<'a> {
     pub fn farming(
         &self,
         then: &Strategy,
-        (choice, kind): (MoveId, TemplateId),
+        (choice, kind): (Move, TemplateId),
         life: i64,
     ) -> Strategy {
         let is_hungry = Condition::new(Subject::Life, Comparison::Less, rounded(life));
@@ -326,14 +328,17 @@ impl<'a> Vocabulary<'a> {
 
     /// Within the limits, and ending with the one rule that always fits.
     fn tidied(&self, mut rules: Vec<Rule>) -> Strategy {
-        let book = self.scenario.book();
+        let rulebook = self.scenario.rulebook();
         for Rule { conditions, .. } in &mut rules {
             conditions.drain(..conditions.len().saturating_sub(MOST_CONDITIONS));
         }
         let always = rules
             .iter()
-            .position(|rule| rule.conditions.is_empty() && book.is_free(rule.choice));
-        let last = always.map_or_else(|| book.fallback(&self.moves), |place| rules[place].choice);
+            .position(|rule| rule.conditions.is_empty() && rulebook.is_free(rule.choice));
+        let last = always.map_or_else(
+            || rulebook.fallback(&self.moves),
+            |place| rules[place].choice,
+        );
         rules.truncate(always.unwrap_or(rules.len()).min(MOST_RULES - 1));
         rules.push(Rule {
             choice: last,

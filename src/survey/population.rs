@@ -62,7 +62,7 @@ impl Population {
             .flat_map(|(index, (side, regiment))| {
                 std::iter::repeat_n(
                     (side, index, regiment.name.text.as_str()),
-                    regiment.squads.len(),
+                    regiment.groups.len(),
                 )
             });
         Self::new(cast, true, roles)

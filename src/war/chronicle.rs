@@ -42,7 +42,7 @@ impl Chronicle {
             waiting = if post.role == 0 {
                 0
             } else {
-                waiting + orders.foe(post.role).rank.foe.start_life as u64
+                waiting + orders.foe(post.role).foe_group.foe.start_life as u64
             };
         }
         let milestones = war.regiments().map(|_| Milestones::default()).collect();
@@ -150,12 +150,12 @@ mod tests {
         (plan.heroes, plan.arrays) = (300, 300);
         let (mut war, armies) = (War::muster(&plan).unwrap(), plan.armies().unwrap());
         let (mut chronicle, [width, height]) = (Chronicle::new(&war), armies.terrain.size());
-        let life = |squad: &crate::scenario::Squad| {
-            u64::from(squad.count) * squad.creature.stats.life as u64
+        let life = |group: &crate::scenario::CreatureGroup| {
+            u64::from(group.count) * group.creature.stats.life as u64
         };
         let lives = armies
             .all()
-            .map(|(_, regiment)| regiment.count * regiment.squads.iter().map(life).sum::<u64>());
+            .map(|(_, regiment)| regiment.count * regiment.groups.iter().map(life).sum::<u64>());
         assert_eq!(chronicle.life_left(&war), lives.collect::<Vec<_>>());
 
         let halves = [0..150, 150..width].map(|columns| Area([columns, 0..height]));

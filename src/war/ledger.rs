@@ -6,7 +6,7 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use crate::battle::{Cast, Identity};
-use crate::rules::{MoveId, Side};
+use crate::rules::{Move, Side};
 use crate::scenario::Harm;
 
 /// What one kind of creature has done to another by one move.
@@ -25,7 +25,7 @@ pub(crate) struct Toll {
 
 /// Hits, damage and kills, by the attacker's role, the victim's and the move.
 #[derive(Resource, Default)]
-pub(crate) struct Ledger(HashMap<(u32, u32, Option<MoveId>), [u64; 3]>);
+pub(crate) struct Ledger(HashMap<(u32, u32, Option<Move>), [u64; 3]>);
 
 fn add(sums: &mut [u64; 3], more: [u64; 3]) {
     sums.iter_mut()
@@ -83,7 +83,7 @@ impl Ledger {
         for (&(attacker, victim, by), &sums) in &self.0 {
             let (side, by) = (
                 Identity::side_of(attacker),
-                by.map_or("poison", |id| &cast.book().rule(id).key),
+                by.map_or("poison", |id| &cast.rulebook().rule(id).key),
             );
             add(
                 by_kind

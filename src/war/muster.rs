@@ -49,9 +49,9 @@ pub(super) fn muster(plan: &Plan, armies: Armies) -> World {
     let foes = arrays
         .flat_map(|regiment| {
             regiment
-                .squads
+                .groups
                 .iter()
-                .map(|squad| regiment.count * u64::from(squad.count))
+                .map(|group| regiment.count * u64::from(group.count))
         })
         .sum();
     // Resources come first: Bevy spends four bytes on each for every entity spawned before it.

@@ -12,8 +12,8 @@ use super::field::{BLOCK, SIGHT};
 use super::{ArrayPlace, Formation, Plan, Position, War, routes};
 use crate::battle::{Cargo, Cast, Identity, PartsReadOnly};
 use crate::rules::dice::{Stream, TurnDice};
-use crate::rules::{Fighter, Side, TraitValue};
-use crate::scenario::{Armies, Creature, Head, PlainTurn, Rank, Scenario};
+use crate::rules::{Side, TraitValue, Vitals};
+use crate::scenario::{Armies, Creature, FoeGroup, Head, PlainTurn, Scenario};
 use crate::strategy::Situation;
 use crate::warnings::Warnings;
 
@@ -59,7 +59,7 @@ struct Soldier {
     side: Side,
     regiment: usize,
     at: Cell,
-    fighter: Fighter<i32>,
+    vitals: Vitals<i32>,
     traits: Vec<TraitValue>,
     /// In its array, and in its pattern.
     places: (u32, usize),
@@ -86,7 +86,7 @@ fn soldiers(war: &War) -> Vec<Soldier> {
                 Identity::hero_regiment(who.role)
             },
             at: (at.x.into(), at.y.into()),
-            fighter: parts.fighter(cast.book()),
+            vitals: parts.vitals(cast.rulebook()),
             traits: parts.traits(profile).collect(),
             places: (place.map_or(0, |place| place.0), parts.place(profile)),
             name: name.to_string(),
@@ -190,61 +190,61 @@ impl NaiveWar<'_> {
             &self.plan.scenario,
             self.soldiers.get_disjoint_mut([hero, head]).unwrap(),
         );
-        let squads = &self.armies.regiments[1][foe.regiment].squads;
-        let array: Vec<&Creature> = squads
+        let groups = &self.armies.regiments[1][foe.regiment].groups;
+        let array: Vec<&Creature> = groups
             .iter()
-            .flat_map(|squad| vec![&squad.creature; squad.count as usize])
+            .flat_map(|group| vec![&group.creature; group.count as usize])
             .collect();
-        let ranks: Vec<Rank> = array
+        let foe_groups: Vec<FoeGroup> = array
             .iter()
-            .map(|creature| scenario.rank(creature, 1))
+            .map(|creature| scenario.foe_group(creature, 1))
             .collect();
-        let Some(rank) = ranks.get(foe.places.0 as usize - 1) else {
+        let Some(foe_group) = foe_groups.get(foe.places.0 as usize - 1) else {
             return;
         };
-        let (book, own) = (
-            scenario.book(),
-            &self.armies.regiments[0][hero.regiment].squads[0].creature,
+        let (rulebook, own) = (
+            scenario.rulebook(),
+            &self.armies.regiments[0][hero.regiment].groups[0].creature,
         );
         let choice = self.plan.strategies()[hero.regiment].choose(&Situation {
-            book,
+            rulebook,
             hero_moves: &own.profile.moves,
-            hero: &hero.fighter,
-            foe: &foe.fighter,
-            start_lives: [own.stats.life, rank.foe.start_life],
+            hero: &hero.vitals,
+            foe: &foe.vitals,
+            start_lives: [own.stats.life, foe_group.foe.start_life],
             foe_index: foe.places.0 as i32,
-            kind: rank.kind,
-            intent: rank.foe.profile.intent(foe.places.1),
+            kind: foe_group.kind,
+            intent: foe_group.foe.profile.intent(foe.places.1),
         });
         let dice = TurnDice::draw(
             &mut Stream::for_war(self.plan.seed, self.tick, hero.id as i32),
-            book.is_classic,
+            rulebook.rule_set.dice,
         );
         let mut head = Head {
-            fighter: foe.fighter,
+            vitals: foe.vitals,
             place: foe.places.0,
             pattern_place: foe.places.1,
         };
-        let (rank_at, mut traits) = (
-            |place: u32| ranks.get(place as usize - 1),
+        let (foe_group_at, mut traits) = (
+            |place: u32| foe_groups.get(place as usize - 1),
             hero.traits.clone().into(),
         );
         PlainTurn {
-            book,
+            rulebook,
             hero_moves: &own.profile.moves,
-            rank_at,
-            hero: &mut hero.fighter,
+            foe_group_at,
+            hero: &mut hero.vitals,
             traits: &mut traits,
             head: &mut head,
         }
         .play(choice, dice);
-        (hero.traits, foe.fighter, foe.places) = (
+        (hero.traits, foe.vitals, foe.places) = (
             traits.into_owned(),
-            head.fighter,
+            head.vitals,
             (head.place, head.pattern_place),
         );
         // A foe's uses are never spent, and have no component.
-        foe.fighter.tallies.uses = Default::default();
+        foe.vitals.counters.uses = Default::default();
         if let Some(now) = array.get(head.place as usize - 1) {
             (foe.name, foe.cargo, foe.traits) = (
                 now.name.to_string(),
@@ -275,7 +275,7 @@ impl NaiveWar<'_> {
         attacks
             .into_iter()
             .for_each(|(_, hero, head)| self.play_turn(hero, head));
-        self.soldiers.retain(|soldier| soldier.fighter.life > 0);
+        self.soldiers.retain(|soldier| soldier.vitals.life > 0);
         self.tick += 1;
     }
 }

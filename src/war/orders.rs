@@ -8,14 +8,14 @@ use super::Plan;
 use super::fight::Slots;
 use crate::rules::lanes::VectorKind;
 use crate::rules::{Rulebook, Side, TraitGain};
-use crate::scenario::{Armies, Combatant, Rank};
+use crate::scenario::{Armies, CreatureState, FoeGroup};
 use crate::strategy::Strategy;
 
 #[derive(Resource)]
 pub(super) struct Orders {
     pub seed: u64,
     pub vectors: VectorKind,
-    pub book: Arc<Rulebook>,
+    pub rulebook: Arc<Rulebook>,
     /// By regiment.
     pub heroes: Vec<HeroRole>,
     /// By role, from 1.
@@ -27,13 +27,13 @@ pub(super) struct Orders {
 }
 
 pub(super) struct HeroRole {
-    pub hero: Combatant,
+    pub hero: CreatureState,
     pub strategy: Strategy,
     pub varying: Slots,
 }
 
 pub(super) struct FoeRole {
-    pub rank: Rank,
+    pub foe_group: FoeGroup,
     pub regiment: usize,
     /// Where its regiment starts among the posts.
     pub first_post: usize,
@@ -54,57 +54,57 @@ pub(super) struct Post {
 
 impl Orders {
     pub fn new(plan: &Plan, Armies { regiments, .. }: &Armies) -> Self {
-        let (scenario, book) = (&plan.scenario, plan.scenario.catalogue.book.clone());
+        let (scenario, rulebook) = (&plan.scenario, plan.scenario.catalogue.rulebook.clone());
         let [by_heroes, by_foes] = regiments.each_ref().map(|side| {
             Slots::afflicted_by(
-                &book,
+                &rulebook,
                 side.iter()
-                    .flat_map(|regiment| &regiment.squads)
-                    .map(|squad| &*squad.creature.profile),
+                    .flat_map(|regiment| &regiment.groups)
+                    .map(|group| &*group.creature.profile),
             )
         });
         let (mut foes, mut posts, mut stances) = (Vec::new(), Vec::new(), 0);
-        for (regiment, squads) in regiments[Side::Array as usize]
+        for (regiment, groups) in regiments[Side::Array as usize]
             .iter()
-            .map(|regiment| &regiment.squads)
+            .map(|regiment| &regiment.groups)
             .enumerate()
         {
             let first_post = posts.len();
-            for squad in squads {
-                let (rank, stats) = (
-                    scenario.rank(&squad.creature, squad.count),
-                    squad.creature.stats,
+            for group in groups {
+                let (foe_group, stats) = (
+                    scenario.foe_group(&group.creature, group.count),
+                    group.creature.stats,
                 );
                 let role = foes.len() as u32 + 1;
                 let post = Post {
                     role,
                     reach: stats.reach(),
                     charisma: stats.charisma,
-                    kind: rank.kind.0 as i32,
+                    kind: foe_group.kind.0 as i32,
                 };
-                posts.extend(std::iter::repeat_n(post, squad.count as usize));
-                let varying =
-                    by_heroes | Slots::changed_by_own_moves(&book, &rank.foe.profile, Side::Array);
+                posts.extend(std::iter::repeat_n(post, group.count as usize));
+                let varying = by_heroes
+                    | Slots::changed_by_own_moves(&rulebook, &foe_group.foe.profile, Side::Array);
                 foes.push(FoeRole {
-                    rank,
+                    foe_group,
                     regiment,
                     first_post,
                     first_stance: stances,
                     varying,
                 });
-                stances += squad.creature.profile.moves.len();
+                stances += group.creature.profile.moves.len();
             }
             posts.push(Post::default());
         }
-        let by_loot = Slots::looted_from(foes.iter().map(|foe| &foe.rank));
+        let by_loot = Slots::looted_from(foes.iter().map(|foe| &foe.foe_group));
         let heroes = regiments[Side::Hero as usize]
             .iter()
             .zip(plan.strategies())
             .map(|(regiment, strategy)| {
-                let hero = scenario.combatant(&regiment.squads[0].creature);
+                let hero = scenario.creature_state(&regiment.groups[0].creature);
                 let varying = by_foes
                     | by_loot
-                    | Slots::changed_by_own_moves(&book, &hero.profile, Side::Hero);
+                    | Slots::changed_by_own_moves(&rulebook, &hero.profile, Side::Hero);
                 HeroRole {
                     hero,
                     strategy: strategy.clone(),
@@ -113,16 +113,16 @@ impl Orders {
             });
         let is_looted = |&index: &usize| {
             foes.iter()
-                .any(|foe| foe.rank.gains[index] != TraitGain::NONE)
+                .any(|foe| foe.foe_group.gains[index] != TraitGain::NONE)
         };
         let (heroes, looted_traits) = (
             heroes.collect(),
-            (0..book.traits.len()).filter(is_looted).collect(),
+            (0..rulebook.traits.len()).filter(is_looted).collect(),
         );
         Self {
             seed: plan.seed,
             vectors: plan.vectors,
-            book,
+            rulebook,
             heroes,
             foes,
             posts,
@@ -143,7 +143,7 @@ impl Orders {
 
     pub fn stances(&self) -> usize {
         self.foes.last().map_or(0, |last| {
-            last.first_stance + last.rank.foe.profile.moves.len()
+            last.first_stance + last.foe_group.foe.profile.moves.len()
         })
     }
 }

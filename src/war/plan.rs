@@ -11,7 +11,7 @@ use crate::rules::Side;
 use crate::rules::lanes::VectorKind;
 use crate::scenario::limits::MAX_CREATURES;
 use crate::scenario::terrain::{Area, Terrain};
-use crate::scenario::{Armies, Key, Regiment, Scenario, Squad};
+use crate::scenario::{Armies, CreatureGroup, Key, Regiment, Scenario};
 use crate::sim::all_cores;
 use crate::strategy::{self, Pilot, Strategy};
 use crate::text::{grouped, quoted};
@@ -116,16 +116,16 @@ impl Plan {
         }
         let read = |Regiment {
                         name,
-                        squads,
+                        groups,
                         strategy: own,
                         ..
                     }: &Regiment| {
             let (hero, text) = (
-                &squads[0].creature,
+                &groups[0].creature,
                 own.as_ref().map_or(&text, |own| &own.text),
             );
             let lineup =
-                scenario.lineup_against(hero, arrays.iter().flat_map(|regiment| &regiment.squads));
+                scenario.lineup_against(hero, arrays.iter().flat_map(|regiment| &regiment.groups));
             let read = refuse_best(text).and_then(|()| {
                 Strategy::parse_for(text, &scenario, &hero.profile, || lineup.clone())
             });
@@ -196,13 +196,13 @@ impl Plan {
             || Cow::Owned(self.copies()),
             |(armies, _)| Cow::Borrowed(armies),
         );
-        let squads = armies
+        let groups = armies
             .regiments
             .each_ref()
-            .map(|side| side.iter().flat_map(|regiment| &regiment.squads));
+            .map(|side| side.iter().flat_map(|regiment| &regiment.groups));
         Cast::of_war(
             self.scenario.clone(),
-            squads.map(|squads| squads.map(|squad| squad.creature.clone()).collect()),
+            groups.map(|groups| groups.map(|group| group.creature.clone()).collect()),
         )
     }
 
@@ -252,19 +252,19 @@ impl Plan {
     fn copies(&self) -> Armies {
         let size = muster::field_size(self.formation, [self.heroes as usize, self.arrays as usize])
             .map(|length| length as u32);
-        let regiment = |name, count, squads| {
+        let regiment = |name, count, groups| {
             vec![Regiment {
                 name: Key::new(name),
                 count,
                 area: Area(size.map(|length| 0..length)),
-                squads,
+                groups,
                 strategy: None,
             }]
         };
         let heroes = regiment(
             "Heroes",
             self.heroes,
-            vec![Squad {
+            vec![CreatureGroup {
                 creature: self.scenario.hero.clone(),
                 count: 1,
             }],
@@ -283,7 +283,7 @@ impl Plan {
         const MORE_WITH_OWN_RULES: u64 = 330;
         const BYTES_A_BLOCK: u64 = 32;
         const BYTES_A_CELL: u64 = 6;
-        let book = self.scenario.book();
+        let rulebook = self.scenario.rulebook();
         let words = |count: usize| {
             if count > Cargo::INLINE {
                 BYTES_A_BLOCK + 4 * count as u64
@@ -291,14 +291,15 @@ impl Plan {
                 0
             }
         };
-        let own = if book.is_classic {
+        let own = if !rulebook.rule_set.has_conditions {
             0
         } else {
-            MORE_WITH_OWN_RULES + words(book.traits.len())
+            MORE_WITH_OWN_RULES + words(rulebook.traits.len())
         };
-        let bytes = |squad: &Squad| BYTES_A_CREATURE + own + words(squad.creature.cargo.len());
+        let bytes =
+            |group: &CreatureGroup| BYTES_A_CREATURE + own + words(group.creature.cargo.len());
         let creatures = armies.all().map(|(_, regiment)| {
-            regiment.count * regiment.squads.iter().map(bytes).max().unwrap_or(0)
+            regiment.count * regiment.groups.iter().map(bytes).max().unwrap_or(0)
         });
         creatures.sum::<u64>()
             + BYTES_A_CELL * armies.terrain.size().map(u64::from).iter().product::<u64>()

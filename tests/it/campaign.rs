@@ -40,7 +40,7 @@ fn it_gets_harder_by_thirds_and_rewards_thought() {
     }
     for (level, best) in levels.iter().zip(&best).skip(2) {
         for choice in Move::ALL {
-            let one_button = chance(level, Some(choice.name()), limits(1e-3, 512));
+            let one_button = chance(level, choice.name(), limits(1e-3, 512));
             assert!(
                 best.lower - one_button.upper >= 0.20,
                 "{} with {choice}: {one_button:?} against {best:?}",

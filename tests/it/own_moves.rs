@@ -38,7 +38,7 @@ impl Fight {
 
     /// The hero's life and the foe's after a turn.
     fn play(&mut self, key: &str) -> [i32; 2] {
-        self.0.play_id(self.1.move_id(key).unwrap()).unwrap();
+        self.0.play(self.1.move_id(key).unwrap()).unwrap();
         let status = self.0.status();
         [status.hero_stats.life, status.foe_stats.life]
     }
@@ -149,7 +149,7 @@ fn stun_costs_actions_but_no_use_and_the_pattern_moves_on() {
     assert_eq!([fight.play("act"), fight.play("act")], [[20, 10], [20, 7]]);
     let refusal = fight
         .0
-        .play_id(fight.1.move_id("act").unwrap())
+        .play(fight.1.move_id("act").unwrap())
         .unwrap_err()
         .to_string();
     assert!(
@@ -200,7 +200,7 @@ fn a_move_that_the_hero_lacks_is_refused() {
             .to_string()
             .contains("its moves are act, rest")
     );
-    assert!(fight.0.play_id(fight.1.move_id("answer").unwrap()).is_err());
+    assert!(fight.0.play(fight.1.move_id("answer").unwrap()).is_err());
     run("sim crypt --strategy sword").refused(&["sword", "attack"]);
 }
 
@@ -218,7 +218,7 @@ fn no_own_move_allocates() {
     let act = scenario.move_id("act").unwrap();
     let counts = [(); 2].map(|()| {
         world.start_battle(scenario.clone(), Dice::Seeded { seed: 1, run: 0 });
-        allocation_counter::measure(|| (0..500).for_each(|_| assert!(world.play_id(act).is_ok())))
+        allocation_counter::measure(|| (0..500).for_each(|_| assert!(world.play(act).is_ok())))
             .count_total
     });
     assert_eq!(counts[1], 0);

@@ -262,8 +262,8 @@ impl Editor {
                     .profile
                     .moves
                     .iter()
-                    .map(|&id| &*cast.book().rule(id).key);
-                if !cast.book().is_classic {
+                    .map(|&id| &*cast.rulebook().rule(id).key);
+                if cast.rulebook().rule_set.has_move_lists {
                     ui.weak("moves");
                     ui.add(Label::new(moves.collect::<Vec<_>>().join(", ")).truncate());
                     ui.end_row();

@@ -11,7 +11,7 @@ use crate::battle::{
 use crate::gui::look::chart::Series;
 use crate::gui::platform::clock::Stopwatch;
 use crate::gui::shared::life_changes::{Step, steps};
-use crate::rules::{MoveId, Side};
+use crate::rules::{Move, Side};
 use crate::scenario::{Harm, State};
 use crate::war::Ledger;
 
@@ -63,11 +63,8 @@ impl History {
     }
 
     /// As a war counts them: a loss is no more than its victim had.
-    fn note_harm(&mut self, world: &World, before: &Status, state: &State, choice: MoveId) {
-        let (mut lives, mut moves) = (
-            [state.hero.life, state.foe.life],
-            [choice, MoveId::RETALIATE],
-        );
+    fn note_harm(&mut self, world: &World, before: &Status, state: &State, choice: Move) {
+        let (mut lives, mut moves) = ([state.hero.life, state.foe.life], [choice, Move::Retaliate]);
         for Step {
             happening,
             foe,
@@ -99,7 +96,7 @@ impl History {
         }
     }
 
-    pub fn note_turn(&mut self, world: &World, before: &Status, state: &State, choice: MoveId) {
+    pub fn note_turn(&mut self, world: &World, before: &Status, state: &State, choice: Move) {
         self.note_harm(world, before, state, choice);
         let happenings = world.happenings();
         let emerged = happenings.iter().find_map(|happening| {

@@ -22,7 +22,7 @@ pub fn columns(population: &Population) -> impl Iterator<Item = Column> + use<> 
         .into_iter()
         .chain(Stat::ALL.map(|stat| Column::Number(Measure::Stat(stat))))
         .chain([CARGO])
-        .chain((!population.cast.book().is_classic).then_some(CONDITIONS))
+        .chain((population.cast.rulebook().rule_set.has_conditions).then_some(CONDITIONS))
         .chain(
             population
                 .is_war

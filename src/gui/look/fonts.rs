@@ -106,7 +106,11 @@ fn add_found_fonts(
 }
 
 fn letters(scenario: &Scenario) -> BTreeSet<char> {
-    let (blueprint, catalogue, book) = (&scenario.blueprint, &scenario.catalogue, scenario.book());
+    let (blueprint, catalogue, rulebook) = (
+        &scenario.blueprint,
+        &scenario.catalogue,
+        scenario.rulebook(),
+    );
     let names = catalogue
         .templates
         .iter()
@@ -114,19 +118,21 @@ fn letters(scenario: &Scenario) -> BTreeSet<char> {
     let texts = names
         .chain(catalogue.items.iter().map(|item| item.key.as_str()))
         .chain(
-            book.moves
+            rulebook
+                .moves
                 .iter()
                 .flat_map(|rule| [&rule.key, &rule.name].into_iter().chain(&rule.says))
                 .map(String::as_str),
         )
         .chain(
-            book.counters
+            rulebook
+                .counters
                 .iter()
                 .map(|counter| &counter.key)
-                .chain(&book.traits)
+                .chain(&rulebook.traits)
                 .map(String::as_str),
         )
-        .chain(scenario.array.iter().map(|squad| &*squad.creature.name))
+        .chain(scenario.array.iter().map(|group| &*group.creature.name))
         .chain(
             [
                 Some(&blueprint.name),

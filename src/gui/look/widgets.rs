@@ -255,13 +255,13 @@ pub fn span(least: i32, most: i32) -> String {
 }
 
 /// What an item adds to stats and traits.
-pub fn gifts(item: &Item, book: &Rulebook) -> String {
+pub fn gifts(item: &Item, rulebook: &Rulebook) -> String {
     let stats = (item.bonus != Bonus::default() || item.traits.is_empty())
         .then(|| names::with_one_bomb(&item.bonus.to_string()));
     let traits = item
         .traits
         .iter()
-        .map(|&(index, added)| format!("{added:+} {}", shortened(&book.traits[index], 16)));
+        .map(|&(index, added)| format!("{added:+} {}", shortened(&rulebook.traits[index], 16)));
     stats
         .into_iter()
         .chain(traits)

@@ -20,7 +20,7 @@ pub fn steps<'a>(
     cast: &'a Cast,
 ) -> impl Iterator<Item = Step> + 'a {
     let (hero, mut foe) = (status.hero, status.foe);
-    let mut lives = [state.hero, state.foe].map(|fighter| (fighter.life, fighter.max_life));
+    let mut lives = [state.hero, state.foe].map(|vitals| (vitals.life, vitals.max_life));
     happenings
         .iter()
         .enumerate()

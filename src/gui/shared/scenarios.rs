@@ -67,7 +67,7 @@ impl Scenarios {
                 .collect()
         };
         let mut examples: Vec<BuiltIn> = open(example_names());
-        examples.sort_by_key(|example| !example.scenario.book().is_classic);
+        examples.sort_by_key(|example| example.scenario.rulebook().rule_set.has_move_lists);
         Self {
             levels: open(level_names()),
             examples,

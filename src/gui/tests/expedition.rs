@@ -296,8 +296,8 @@ fn every_foe_hero_and_move_of_the_expedition_has_art_of_its_own() {
             .flat_map(|kit| kit.hero.profile.moves.to_vec()),
     ) {
         pictures.insert(
-            library.book().rule(id).key.clone(),
-            Picture::of_move(library.book().rule(id)),
+            library.rulebook().rule(id).key.clone(),
+            Picture::of_move(library.rulebook().rule(id)),
         );
     }
     assert!(creatures >= 21 && pictures.len() - creatures >= 24);

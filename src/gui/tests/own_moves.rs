@@ -257,7 +257,7 @@ fn what_is_animated_adds_up_to_each_change_of_life() {
                 if !world.can_play(choice) {
                     continue;
                 }
-                world.play_id(choice).unwrap();
+                world.play(choice).unwrap();
                 let mut lives = [before.hero_stats.life, before.foe_stats.life];
                 for (who, change) in
                     steps(world.happenings(), (&before, &state), world.cast()).map(|step| step.life)

@@ -182,7 +182,13 @@ fn cards_give_the_mean_and_the_hit_to_come_and_traits_show_unless_zero() {
 #[test]
 fn a_move_has_the_art_of_its_key_unless_that_names_an_icon() {
     let scenario = Scenario::from_toml(SIX_CARDS).unwrap();
-    let art = |key| Picture::of_move(scenario.book().rule(scenario.book().find(key).unwrap()));
+    let art = |key| {
+        Picture::of_move(
+            scenario
+                .rulebook()
+                .rule(scenario.rulebook().find(key).unwrap()),
+        )
+    };
     assert!(matches!(art("kick_plus"), Picture::Asset(path) if path.ends_with("kick.svg")));
     assert_eq!(
         [art("cover"), art("shield")],

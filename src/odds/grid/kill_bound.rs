@@ -124,7 +124,7 @@ fn steps(stage: &Stage, moves: MoveSet, z: f64, factors: [f64; 4]) -> Vec<(usize
             &Damage::of_move(choice, stage.hero.strength, digit as i32),
             1.0 / z,
         );
-        let losses = losses.map(|moment| moment * factors[choice as usize]);
+        let losses = losses.map(|moment| moment * factors[choice.index()]);
         (
             digit,
             std::array::from_fn(|next| {

@@ -161,7 +161,7 @@ impl<'a, const NARROW: bool> Layer<'a, NARROW> {
             self.foe.begin();
             for (row, out) in worth.chunks_exact_mut(self.grid.columns()).enumerate() {
                 self.foe.open(row);
-                self.foe.mix(row, &self.damage[Move::Bomb as usize][0], out);
+                self.foe.mix(row, &self.damage[Move::Bomb.index()][0], out);
             }
             worth
         });
@@ -205,8 +205,8 @@ impl<'a, const NARROW: bool> Layer<'a, NARROW> {
     #[inline(always)]
     fn weigh(&mut self, row: usize, foe_life: i32, choice: Move) {
         let columns = self.columns();
-        let out = &mut self.worth[choice as usize][..columns];
-        let damage = &self.damage[choice as usize][(foe_life % 10) as usize];
+        let out = &mut self.worth[choice.index()][..columns];
+        let damage = &self.damage[choice.index()][(foe_life % 10) as usize];
         match (choice, &self.edges.bomb) {
             (Move::Bomb, Some(worth)) => out.copy_from_slice(&worth[row * columns..][..columns]),
             (Move::Bomb, None) => out.fill(if self.bound == Bound::Upper { 1.0 } else { 0.0 }),
@@ -231,7 +231,7 @@ impl<'a, const NARROW: bool> Layer<'a, NARROW> {
             self.weigh(row, foe_life, choice);
             let (best, worth) = (
                 &mut self.chosen[..columns],
-                &self.worth[choice as usize][..columns],
+                &self.worth[choice.index()][..columns],
             );
             if !self.choices.is_empty() {
                 let noise = self.grid.rounding();
@@ -269,7 +269,7 @@ impl<'a, const NARROW: bool> Layer<'a, NARROW> {
                     .get(index + 1)
                     .map_or(usize::MAX, |&next| next as usize - 1);
                 let lives = life as usize - 1..end.min(self.columns());
-                self.chosen[lives.clone()].copy_from_slice(&self.worth[choice as usize][lives]);
+                self.chosen[lives.clone()].copy_from_slice(&self.worth[choice.index()][lives]);
             }
             moves = moves.with(choice);
         }

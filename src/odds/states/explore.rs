@@ -8,7 +8,7 @@ use crate::memory;
 use crate::odds::Shortfall;
 use crate::odds::budget::Budget;
 use crate::odds::walk::{LifeChange, Phase, Position, Walker};
-use crate::rules::{Effort, Fighter, Move, MoveId, Side, TooMany};
+use crate::rules::{Effort, Move, Side, TooMany, Vitals};
 use crate::scenario::{Lineup, State};
 use crate::strategy::{Situation, Strategy};
 
@@ -35,19 +35,18 @@ impl Reach {
         const DEPTH: i64 = 8;
         /// A row is never more than this share of the memory.
         const BYTES_A_LIFE: u64 = 1024;
-        let (hero, book, scale) = (&lineup.hero, &lineup.book, i64::from(scale));
-        let heals =
-            |id: &MoveId| *id == Move::Lettuce.into() || book.rule(*id).effects.heal.is_some();
+        let (hero, rulebook, scale) = (&lineup.hero, &lineup.rulebook, i64::from(scale));
+        let heals = |id: &Move| *id == Move::Lettuce || rulebook.rule(*id).effects.heal.is_some();
         let loot: i64 = lineup
-            .ranks
+            .foe_groups
             .iter()
-            .map(|rank| i64::from(rank.loot.0.life) * i64::from(rank.count))
+            .map(|foe_group| i64::from(foe_group.loot.0.life) * i64::from(foe_group.count))
             .sum();
         let (max_life, unhealed) = (
-            i64::from(hero.fighter.max_life),
-            i64::from(hero.fighter.life) + loot,
+            i64::from(hero.vitals.max_life),
+            i64::from(hero.vitals.life) + loot,
         );
-        let most = if book.magick || hero.profile.moves.iter().any(heals) {
+        let most = if rulebook.magick || hero.profile.moves.iter().any(heals) {
             max_life
         } else {
             unhealed.min(max_life)
@@ -149,17 +148,17 @@ pub(super) fn explore(
 }
 
 fn reads_hero_life(lineup: &Lineup, walker: &Walker) -> bool {
-    let (book, any) = (&lineup.book, &walker.encounters[0]);
-    let reads = |side, moves: &[MoveId]| {
+    let (rulebook, any) = (&lineup.rulebook, &walker.encounters[0]);
+    let reads = |side, moves: &[Move]| {
         moves
             .iter()
-            .any(|&id| any.opening(book, side, id).reads_life_of(Side::Hero))
+            .any(|&id| any.opening(rulebook, side, id).reads_life_of(Side::Hero))
     };
     reads(Side::Hero, &lineup.hero.profile.moves)
         || lineup
-            .ranks
+            .foe_groups
             .iter()
-            .any(|rank| reads(Side::Array, &rank.foe.profile.moves))
+            .any(|foe_group| reads(Side::Array, &foe_group.foe.profile.moves))
 }
 
 impl Explorer<'_> {
@@ -253,31 +252,31 @@ impl Explorer<'_> {
         &self,
         at: &Position,
         strategy: Option<&Strategy>,
-    ) -> Vec<(MoveId, RangeInclusive<i32>)> {
-        let (book, moves, all) = (
-            &self.lineup.book,
+    ) -> Vec<(Move, RangeInclusive<i32>)> {
+        let (rulebook, moves, all) = (
+            &self.lineup.rulebook,
             &self.lineup.hero.profile.moves,
             1..=self.graph.top,
         );
         if at.phase != Phase::Choose {
-            return vec![(MoveId::RETALIATE, all)];
+            return vec![(Move::Retaliate, all)];
         }
         let Some(strategy) = strategy else {
             return moves
                 .iter()
-                .filter(|&&id| book.can_play(id, moves, &at.hero))
+                .filter(|&&id| rulebook.can_play(id, moves, &at.hero))
                 .map(|&id| (id, all.clone()))
                 .collect();
         };
-        let mut choices: Vec<(MoveId, RangeInclusive<i32>)> = Vec::new();
+        let mut choices: Vec<(Move, RangeInclusive<i32>)> = Vec::new();
         for lives in &self.stretches {
-            let hero = Fighter {
+            let hero = Vitals {
                 life: *lives.start(),
                 ..at.hero
             };
             let id = strategy.choose(&Situation::during(
                 &self.walker.encounters[at.stage],
-                book,
+                rulebook,
                 [&hero, &at.foe],
                 at.place,
             ));
@@ -326,12 +325,12 @@ impl Explorer<'_> {
             },
             encounter,
         ) = (self.reach, &self.walker.encounters[*stage]);
-        let (first_hero, first_foe) = (&encounter.hero.fighter, &encounter.rank.foe.fighter);
+        let (first_hero, first_foe) = (&encounter.hero.vitals, &encounter.foe_group.foe.vitals);
         let spent = first_hero
-            .tallies
+            .counters
             .uses
             .iter()
-            .zip(hero.tallies.uses)
+            .zip(hero.counters.uses)
             .map(|(first, left)| first - left);
         let risen = [(hero, first_hero), (foe, first_foe)]
             .map(|(now, first)| (now.poison - first.poison).max(now.stun - first.stun));

@@ -7,7 +7,7 @@ use bevy::platform::collections::HashMap;
 use petgraph::graph::DiGraph;
 
 use crate::odds::walk::{LifeChange, Position};
-use crate::rules::MoveId;
+use crate::rules::Move;
 
 pub(super) const WON: usize = 0;
 /// Stands for all that the round leaves out.
@@ -18,7 +18,7 @@ pub(super) const START: usize = 3;
 
 /// A move that may be made at a node. Where nobody chooses, there is one.
 pub(super) struct Choice {
-    pub id: MoveId,
+    pub id: Move,
     /// The hero's lives at which it may.
     pub lives: RangeInclusive<i32>,
     pub links: Range<usize>,

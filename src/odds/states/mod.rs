@@ -12,7 +12,7 @@ use iterate::Values;
 use super::budget::Budget;
 use super::walk::Position;
 use super::{Bracket, Limits, Shortfall, Solution};
-use crate::rules::MoveId;
+use crate::rules::Move;
 use crate::scenario::{Lineup, State};
 use crate::strategy::Strategy;
 
@@ -45,7 +45,7 @@ impl Tables {
         })
     }
 
-    pub fn choice(&self, state: &State) -> Option<MoveId> {
+    pub fn choice(&self, state: &State) -> Option<Move> {
         let node = self.node(state)?;
         self.graph
             .options(node)
@@ -54,7 +54,7 @@ impl Tables {
     }
 
     /// A strategy's graph has every move only at its opening.
-    pub fn chance_after(&self, state: &State, choice: MoveId) -> Bracket {
+    pub fn chance_after(&self, state: &State, choice: Move) -> Bracket {
         let node = self.node(state).map(|node| {
             if node == graph::START {
                 graph::OPENING

@@ -2,7 +2,7 @@
 
 use super::{Comparison, Formula, Name, Operator, Whose};
 use crate::rules::dice::{Rolls, Slot, Throw, WORD_ROOM};
-use crate::rules::{Fighter, MAX_TRAIT, Number, Stat, TraitValue};
+use crate::rules::{MAX_TRAIT, Number, Stat, TraitValue, Vitals};
 
 /// Numbers with a formula's operators, which saturate.
 pub(crate) trait Arithmetic: Number {
@@ -18,7 +18,7 @@ impl Arithmetic for i32 {
 /// What names stand for, by [`Whose`].
 #[derive(Clone, Copy)]
 pub(crate) struct Scope<'a, N> {
-    pub fighters: [&'a Fighter<N>; 2],
+    pub fighters: [&'a Vitals<N>; 2],
     pub traits: [&'a [TraitValue<N>]; 2],
     pub check: N,
 }
@@ -26,14 +26,14 @@ pub(crate) struct Scope<'a, N> {
 impl<'a, N: Number> Scope<'a, N> {
     /// A name's value: a number, and the dice that it is added to, if it is a trait that holds any.
     pub fn look_up(&self, whose: Whose, name: Name) -> (N, Option<&'a Formula>) {
-        let fighter = self.fighters[whose as usize];
+        let vitals = self.fighters[whose as usize];
         let number = match name {
-            Name::Stat(Stat::Life) => fighter.life,
-            Name::Stat(Stat::Strength) => fighter.strength,
-            Name::Stat(Stat::Charisma) => fighter.charisma,
-            Name::Stat(Stat::Weapon) => fighter.weapon,
-            Name::Stat(Stat::Bombs) => fighter.bombs,
-            Name::Counter(index) => fighter.tallies.counters[index],
+            Name::Stat(Stat::Life) => vitals.life,
+            Name::Stat(Stat::Strength) => vitals.strength,
+            Name::Stat(Stat::Charisma) => vitals.charisma,
+            Name::Stat(Stat::Weapon) => vitals.weapon,
+            Name::Stat(Stat::Bombs) => vitals.bombs,
+            Name::Counter(index) => vitals.counters.values[index],
             Name::Trait(index) => {
                 let TraitValue { dice, number } = &self.traits[whose as usize][index];
                 return (*number, dice.as_deref());
@@ -76,14 +76,14 @@ impl<'a, N: Arithmetic, R: Rolls<N>> Evaluator<'a, N, R> {
                 self.spent = Some(u64::MAX);
                 let has_sides = lanes.splat(0).below(sides);
                 self.rolls
-                    .roll(self.slot, sides.most(lanes.splat(1)), when & has_sides)
+                    .roll(self.slot, sides.maximum(lanes.splat(1)), when & has_sides)
             }
             Formula::Name(whose, name) => match self.scope.look_up(*whose, *name) {
                 (number, None) => number,
                 (number, Some(dice)) => {
                     let sum = self.value(dice, when).apply(Operator::Add, number);
-                    sum.most(lanes.splat(-MAX_TRAIT))
-                        .least(lanes.splat(MAX_TRAIT))
+                    sum.maximum(lanes.splat(-MAX_TRAIT))
+                        .minimum(lanes.splat(MAX_TRAIT))
                 }
             },
             Formula::Binary(operator, parts) => {

@@ -7,7 +7,7 @@ mod show;
 pub(crate) use evaluate::{Arithmetic, Evaluator, Scope};
 pub(crate) use parse::{FormulaError, MAX_LENGTH, Vocabulary, WORDS, is_dice, is_identifier};
 
-use super::{Chances, Effort, Fighter, Stat, Stats, Tallies};
+use super::{Chances, Effort, MoveCounters, Stat, Stats, Vitals};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Formula {
@@ -197,7 +197,7 @@ impl Formula {
         }) {
             return None;
         }
-        let nobody = Fighter::new(0, &Stats::default(), Tallies::default());
+        let nobody = Vitals::new(0, &Stats::default(), MoveCounters::default());
         let scope = Scope {
             fighters: [&nobody; 2],
             traits: [&[]; 2],

@@ -43,8 +43,8 @@ impl Number for Neon {
     by_intrinsic! {
         plus = neon.vaddq_s32;
         minus = neon.vsubq_s32;
-        least = neon.vminq_s32;
-        most = neon.vmaxq_s32;
+        minimum = neon.vminq_s32;
+        maximum = neon.vmaxq_s32;
         mul_low = neon.vmulq_s32;
         only = neon.vandq_s32;
     }

@@ -33,7 +33,7 @@ impl<T: BitXor<Output = T>> BitXor for Pair<T> {
 impl<L: Lanes> Number for Pair<L> {
     type Mask = Pair<L::Mask>;
 
-    on_both!(plus minus least most mul_low mul_high mul_small);
+    on_both!(plus minus minimum maximum mul_low mul_high mul_small);
 
     #[inline(always)]
     fn splat(self, value: i32) -> Self {

@@ -16,11 +16,11 @@ impl Number for i32 {
         self.wrapping_sub(other)
     }
     #[inline(always)]
-    fn least(self, other: Self) -> Self {
+    fn minimum(self, other: Self) -> Self {
         self.min(other)
     }
     #[inline(always)]
-    fn most(self, other: Self) -> Self {
+    fn maximum(self, other: Self) -> Self {
         self.max(other)
     }
     #[inline(always)]

@@ -41,8 +41,8 @@ impl Number for Avx512 {
     by_intrinsic! {
         plus = avx512f._mm512_add_epi32;
         minus = avx512f._mm512_sub_epi32;
-        least = avx512f._mm512_min_epi32;
-        most = avx512f._mm512_max_epi32;
+        minimum = avx512f._mm512_min_epi32;
+        maximum = avx512f._mm512_max_epi32;
         mul_low = avx512f._mm512_mullo_epi32;
         mul_small = avx512bw._mm512_mullo_epi16;
     }
@@ -157,8 +157,8 @@ impl Number for Avx2 {
     by_intrinsic! {
         plus = avx2._mm256_add_epi32;
         minus = avx2._mm256_sub_epi32;
-        least = avx2._mm256_min_epi32;
-        most = avx2._mm256_max_epi32;
+        minimum = avx2._mm256_min_epi32;
+        maximum = avx2._mm256_max_epi32;
         mul_low = avx2._mm256_mullo_epi32;
         mul_small = avx2._mm256_mullo_epi16;
         equals = avx2._mm256_cmpeq_epi32;

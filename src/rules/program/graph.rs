@@ -73,8 +73,8 @@ impl Binary {
         match self {
             Self::Add => a.plus(b),
             Self::Subtract => a.minus(b),
-            Self::Min => a.least(b),
-            Self::Max => a.most(b),
+            Self::Min => a.minimum(b),
+            Self::Max => a.maximum(b),
             Self::MulLow => a.mul_low(b),
             Self::MulHigh => a.mul_high(b),
             Self::Below => ones.only(a.below(b)),

@@ -20,7 +20,7 @@ const MAX_SIZE: usize = 50_000;
 
 /// Whether every creature's moves are small enough to compile.
 pub(crate) fn is_within_limits<'a>(
-    book: &Rulebook,
+    rulebook: &Rulebook,
     mut profiles: impl Iterator<Item = &'a Profile> + Clone,
 ) -> bool {
     let traits = profiles
@@ -28,7 +28,7 @@ pub(crate) fn is_within_limits<'a>(
         .flat_map(|profile| &profile.traits)
         .filter_map(|value| value.dice.as_deref());
     let trait_size = traits.map(|dice| dice.size(0)).max().unwrap_or(0);
-    let sizes: Vec<usize> = book
+    let sizes: Vec<usize> = rulebook
         .moves
         .iter()
         .map(|rule| {

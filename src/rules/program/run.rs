@@ -75,7 +75,7 @@ impl Code {
                     each!(clock key => Keyed { clock, key }.word(slot))
                 }
                 Instruction::Held(a, [added, least, most]) => {
-                    each!(a => a.plus(lanes.splat(added)).most(lanes.splat(least)).least(lanes.splat(most)));
+                    each!(a => a.plus(lanes.splat(added)).maximum(lanes.splat(least)).minimum(lanes.splat(most)));
                 }
                 Instruction::Throw(Throw { count, sides, .. }, added, word) => {
                     macro_rules! dice {

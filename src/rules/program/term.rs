@@ -46,8 +46,8 @@ impl<'g> Term<'g> {
     }
 
     /// The same, for use in only those lanes in which it is within `span`.
-    pub fn narrowed(self, Span(least, most): Span) -> Self {
-        let span = Span(self.span().0.max(least), self.span().1.min(most));
+    pub fn narrowed(self, Span(minimum, maximum): Span) -> Self {
+        let span = Span(self.span().0.max(minimum), self.span().1.min(maximum));
         if span == self.span() || span.0 > span.1 {
             self
         } else {
@@ -57,10 +57,10 @@ impl<'g> Term<'g> {
 
     /// Rounds down, by a multiplication that is exact for every dividend of 31 bits.
     fn divided(self, divisor: i32) -> Option<Self> {
-        let (Span(least, most), size) = (self.span(), i64::from(divisor));
+        let (Span(minimum, maximum), size) = (self.span(), i64::from(divisor));
         // A whole number of divisors, which lifts the dividend to 0 or more.
-        let lift = (divisor > 1).then(|| -least.min(0).div_euclid(size))?;
-        if !Span(lift * size, most + lift * size).fits() {
+        let lift = (divisor > 1).then(|| -minimum.min(0).div_euclid(size))?;
+        if !Span(lift * size, maximum + lift * size).fits() {
             return None;
         }
         let shift = (divisor - 1).ilog2();
@@ -105,8 +105,8 @@ impl Number for Term<'_> {
     by_binary! {
         plus = Add;
         minus = Subtract;
-        least = Min;
-        most = Max;
+        minimum = Min;
+        maximum = Max;
         mul_low = MulLow;
         mul_high = MulHigh;
         below = Below;
@@ -154,8 +154,8 @@ impl Arithmetic for Term<'_> {
             Operator::Add => fits.then(|| self.plus(other)),
             Operator::Subtract => fits.then(|| self.minus(other)),
             Operator::Multiply => fits.then(|| self.mul_low(other)),
-            Operator::Min => Some(self.least(other)),
-            Operator::Max => Some(self.most(other)),
+            Operator::Min => Some(self.minimum(other)),
+            Operator::Max => Some(self.maximum(other)),
             Operator::Divide => quotient(),
             Operator::Remainder => quotient().map(|quotient| {
                 self.minus(quotient.mul_low(other))

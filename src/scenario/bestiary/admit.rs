@@ -217,12 +217,12 @@ fn check_references(
     rows: &mut [Listed],
     built_ins: &[Definition],
 ) -> Result<(), InputError> {
-    let book = blueprint
+    let rulebook = blueprint
         .rules
         .as_ref()
         .map(own_rules::rulebook)
         .transpose()?;
-    let book = book.map_or_else(Rulebook::classic, |(book, _)| book);
+    let rulebook = rulebook.map_or_else(Rulebook::classic, |(rulebook, _)| rulebook);
     let key = |definition: &Definition| definition.key.text.clone();
     let everyone = || {
         rows.iter()
@@ -269,7 +269,7 @@ fn check_references(
             overrides
                 .moves
                 .as_ref()
-                .and_then(|keys| own_rules::move_list(&creature.key, keys, &book).err()),
+                .and_then(|keys| own_rules::move_list(&creature.key, keys, &rulebook).err()),
         );
         problems.extend(
             overrides

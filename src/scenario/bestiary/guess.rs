@@ -39,7 +39,7 @@ fn words(title: &str) -> Vec<String> {
 }
 
 /// How far down a list a title is, with those that only hold a synonym after those that are one.
-fn rank(title: &str, synonyms: &str) -> Option<(bool, bool, usize)> {
+fn foe_group(title: &str, synonyms: &str) -> Option<(bool, bool, usize)> {
     let words = words(title);
     let whole = words.concat();
     let holds = |synonym: &str| {
@@ -73,7 +73,7 @@ impl<'g> Table<'g> {
                     .take(1_000)
                     .collect();
                 let is_named =
-                    |list: &&&str| titles.iter().any(|title| rank(title, list).is_some());
+                    |list: &&&str| titles.iter().any(|title| foe_group(title, list).is_some());
                 let known = [KEY, LIFE, ATTACK, DAMAGE].iter().filter(is_named).count();
                 let worded = titles.iter().filter(|title| amount(title).is_err()).count();
                 if worded > 1 || (worded == 1 && known > 0 && titles.len() < row.cells.len()) {
@@ -118,7 +118,7 @@ impl<'g> Table<'g> {
     fn best(&self, synonyms: &str, is_fit: impl Fn(usize) -> bool) -> Option<usize> {
         let ranked = self
             .columns()
-            .filter_map(|column| Some((rank(self.header.text(column), synonyms)?, column)));
+            .filter_map(|column| Some((foe_group(self.header.text(column), synonyms)?, column)));
         ranked
             .filter(|&(_, column)| is_fit(column))
             .min()

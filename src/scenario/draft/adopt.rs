@@ -41,10 +41,9 @@ impl Draft {
             .lineage(creature.template)
             .map(|template| &template.key);
         let is_plain = |key: &&String| {
-            blueprint
-                .creatures
-                .iter()
-                .any(|it| it.key.text == **key && it.overrides.is_classic() && it.extends.is_none())
+            blueprint.creatures.iter().any(|it| {
+                it.key.text == **key && it.overrides.sets_only_stats() && it.extends.is_none()
+            })
         };
         definition.extends = ancestors.find(is_plain).map(|key| Key::new(key));
 
@@ -80,11 +79,15 @@ impl Draft {
             .profile
             .moves
             .iter()
-            .map(|&id| Key::new(&source.book().rule(id).key))
+            .map(|&id| Key::new(&source.rulebook().rule(id).key))
             .collect();
         if let Some(theirs) = &source.blueprint.rules {
             merge(blueprint.rules.get_or_insert_default(), theirs, &mut moves);
-            let values = source.book().traits.iter().zip(&creature.profile.traits);
+            let values = source
+                .rulebook()
+                .traits
+                .iter()
+                .zip(&creature.profile.traits);
             own.traits = values
                 .map(|(key, value)| (Key::new(key), FormulaText::new(value)))
                 .collect();

@@ -57,8 +57,8 @@ impl Draft {
         };
         for side in Side::BOTH {
             for regiment in &mut armies.regiments[side as usize] {
-                if regiment.squads.is_empty() {
-                    regiment.squads =
+                if regiment.groups.is_empty() {
+                    regiment.groups =
                         [vec![entry(blueprint.hero.clone())], blueprint.array.clone()]
                             [side as usize]
                             .clone();
@@ -123,7 +123,7 @@ impl Draft {
             name: Key::new(&name.unwrap_or_default()),
             count: (self.room(&area) * DENSITY / 100).clamp(1, MAX_CREATURES),
             area,
-            squads: vec![entry(Key::new(key))],
+            groups: vec![entry(Key::new(key))],
             strategy: None,
         };
         self.armies.regiments[side as usize].push(regiment);
@@ -133,13 +133,13 @@ impl Draft {
     /// Makes a creature a regiment's hero, or puts it at the end of its array.
     pub fn recruit(&mut self, side: Side, place: usize, key: &str) {
         let Regiment {
-            squads, strategy, ..
+            groups, strategy, ..
         } = &mut self.armies.regiments[side as usize][place];
         if side == Side::Hero {
             // Its moves may be others.
-            (*squads, *strategy) = (Vec::new(), None);
+            (*groups, *strategy) = (Vec::new(), None);
         }
-        squads.push(entry(Key::new(key)));
+        groups.push(entry(Key::new(key)));
     }
 
     /// Sets every tile whose middle is within `radius` cells of a point, and the one under it.
@@ -240,7 +240,7 @@ fn face_to_face(counts: [u64; 2]) -> Armies<Entry> {
             name: Key::new(name),
             count,
             area,
-            squads: Vec::new(),
+            groups: Vec::new(),
             strategy: None,
         }]
     };
@@ -320,7 +320,7 @@ mod tests {
                     draft.recruit(side, 0, key);
                     let armies = draft.to_scenario().unwrap().armies.unwrap();
                     let joined = &armies.regiments[side as usize][0]
-                        .squads
+                        .groups
                         .last()
                         .unwrap()
                         .creature;

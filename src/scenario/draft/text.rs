@@ -66,7 +66,7 @@ impl Draft {
                 name,
                 count,
                 area: Area([columns, rows]),
-                squads,
+                groups,
                 strategy,
             },
         ) in self.armies.all()
@@ -79,9 +79,9 @@ impl Draft {
                 Side::Hero => writeln!(
                     text,
                     "hero = {}",
-                    squads.iter().map(entry).collect::<String>()
+                    groups.iter().map(entry).collect::<String>()
                 ),
-                Side::Array => writeln!(text, "array = {}", array(squads)),
+                Side::Array => writeln!(text, "array = {}", array(groups)),
             };
             text.extend(
                 strategy

@@ -77,7 +77,7 @@ impl Reader<'_> {
     }
 
     fn regiment(&self, side: Side, size: [u32; 2], regiment: &Value) -> Result<Regiment<Entry>> {
-        let (mut title, mut count, mut area, mut squads, mut strategy) =
+        let (mut title, mut count, mut area, mut groups, mut strategy) =
             ("", None, None, Vec::new(), None);
         for (name, value) in self.table("a regiment", "a table with count and at", regiment)? {
             match (name.get_ref().as_ref(), side) {
@@ -89,7 +89,7 @@ impl Reader<'_> {
                 }
                 ("at", _) => area = Some(self.area(size, value)?),
                 ("hero", Side::Hero) => match self.entry(value)? {
-                    entry @ Entry { count: 1, .. } => squads = vec![entry],
+                    entry @ Entry { count: 1, .. } => groups = vec![entry],
                     _ => {
                         return Err(
                             self.fault(value, "count belongs to the regiment, not to its hero")
@@ -97,7 +97,7 @@ impl Reader<'_> {
                     }
                 },
                 ("strategy", Side::Hero) => strategy = Some(self.key("strategy", value)?),
-                ("array", Side::Array) => squads = self.array(value)?,
+                ("array", Side::Array) => groups = self.array(value)?,
                 ("strategy", Side::Array) => {
                     return Err(self.fault(
                         name,
@@ -130,7 +130,7 @@ impl Reader<'_> {
             count: count.ok_or_else(|| missing("a count, such as count = 500"))? as u64,
             area: area
                 .ok_or_else(|| missing("a rectangle to start in: at = [x, y, width, height]"))?,
-            squads,
+            groups,
             strategy,
         })
     }

@@ -2,7 +2,7 @@
 
 use super::program::{Filing, Program};
 use super::table::{Standing, Table};
-use crate::rules::Fighter;
+use crate::rules::Vitals;
 use crate::rules::lanes::{Kernel, Lanes, MAX_WIDTH, first_lanes};
 use crate::rules::program::{BLOCK, Block, Inputs, Register};
 use crate::scenario::Encounter;
@@ -190,18 +190,22 @@ impl Inputs for Rows<'_> {
             place,
             ..
         } = *self;
-        let mut fighters = [encounter.hero.fighter, encounter.rank.foe.fighter];
+        let mut fighters = [encounter.hero.vitals, encounter.foe_group.foe.vitals];
         for lane in 0..live {
             if registers[seen[0]].0[lane] != 0 {
                 for (number, &register) in fighters
                     .iter_mut()
-                    .flat_map(Fighter::changing)
+                    .flat_map(Vitals::changing)
                     .zip(&seen[1..])
                 {
                     *number = registers[register].0[lane];
                 }
-                let situation =
-                    Situation::during(encounter, job.scenario.book(), fighters.each_ref(), place);
+                let situation = Situation::during(
+                    encounter,
+                    job.scenario.rulebook(),
+                    fighters.each_ref(),
+                    place,
+                );
                 registers[out].0[lane] = job.pilot.choose(&situation, place).in_lanes(0);
             }
         }

@@ -18,7 +18,7 @@ use table::{CLOCK, HERO_BOMBS, HERO_LIFE, KEY, Layout, RUN, Standing, TURN, Tabl
 use super::tally::{End, Finishes, Tally};
 use super::{Job, Player, batches};
 use crate::progress::Progress;
-use crate::rules::Fighter;
+use crate::rules::Vitals;
 use crate::rules::dice::{Keyed, Stream};
 use crate::rules::lanes::{Kernel, Lanes, VectorKind, lane_numbers};
 use crate::scenario::{Encounter, Lineup};
@@ -28,11 +28,11 @@ const STAGES_KEPT: usize = 1024;
 
 pub(crate) fn is_within_limits(lineup: &Lineup) -> bool {
     let profiles = lineup
-        .ranks
+        .foe_groups
         .iter()
-        .map(|rank| &*rank.foe.profile)
+        .map(|foe_group| &*foe_group.foe.profile)
         .chain([&*lineup.hero.profile]);
-    crate::rules::program::is_within_limits(&lineup.book, profiles)
+    crate::rules::program::is_within_limits(&lineup.rulebook, profiles)
 }
 
 pub(super) struct CompiledPlayer<'a> {
@@ -137,7 +137,7 @@ impl<'a> CompiledPlayer<'a> {
         if let Some(kept) = self.stages.get(fallen) {
             return kept.clone();
         }
-        let fresh = Layout::known([encounter.hero.fighter, encounter.rank.foe.fighter]);
+        let fresh = Layout::known([encounter.hero.vitals, encounter.foe_group.foe.vitals]);
         let entry = previous
             .as_ref()
             .map_or(fresh, |previous| fresh.with_hero_of(&previous.leaving));
@@ -202,24 +202,29 @@ impl<'a> CompiledPlayer<'a> {
 }
 
 /// Returns how many runs there are.
-fn take_loot(victors: &mut Table, Encounter { hero, rank, .. }: &Encounter) -> usize {
-    if rank.loot.0.life != 0 {
+fn take_loot(
+    victors: &mut Table,
+    Encounter {
+        hero, foe_group, ..
+    }: &Encounter,
+) -> usize {
+    if foe_group.loot.0.life != 0 {
         for life in victors.rows_mut(HERO_LIFE) {
-            *life = Fighter {
+            *life = Vitals {
                 life: *life,
-                ..hero.fighter
+                ..hero.vitals
             }
-            .boosted(rank.loot)
+            .boosted(foe_group.loot)
             .life;
         }
     }
-    if rank.loot.0.bombs != 0 {
+    if foe_group.loot.0.bombs != 0 {
         for bombs in victors.rows_mut(HERO_BOMBS) {
-            *bombs = Fighter {
+            *bombs = Vitals {
                 bombs: *bombs,
-                ..hero.fighter
+                ..hero.vitals
             }
-            .boosted(rank.loot)
+            .boosted(foe_group.loot)
             .bombs;
         }
     }

@@ -3,8 +3,8 @@
 use super::program::Program;
 use super::table::{COLUMNS, FOE_LIFE, HERO_BOMBS, HERO_LIFE, Layout, RUN, Standing, TURN};
 use super::trace::Trace;
-use crate::rules::Fighter;
-use crate::scenario::{Combatant, Encounter, Rank};
+use crate::rules::Vitals;
+use crate::scenario::{CreatureState, Encounter, FoeGroup};
 use crate::sim::Job;
 
 pub(super) struct CompiledStage {
@@ -28,8 +28,8 @@ pub(super) struct Round {
 /// All that the programs take for granted.
 #[derive(PartialEq)]
 struct Premises {
-    hero: Combatant,
-    rank: Rank,
+    hero: CreatureState,
+    foe_group: FoeGroup,
     view_of_index: Vec<bool>,
     entry: Layout,
     is_last: bool,
@@ -38,7 +38,11 @@ struct Premises {
 impl Premises {
     fn new(
         job: &Job,
-        Encounter { index, hero, rank }: &Encounter,
+        Encounter {
+            index,
+            hero,
+            foe_group,
+        }: &Encounter,
         entry: Layout,
         is_last: bool,
     ) -> Self {
@@ -47,17 +51,17 @@ impl Premises {
             .strategy()
             .map(|strategy| strategy.view_of_index(*index))
             .unwrap_or_default();
-        let hero = Combatant {
-            fighter: Fighter {
+        let hero = CreatureState {
+            vitals: Vitals {
                 life: 0,
                 bombs: 0,
-                ..hero.fighter
+                ..hero.vitals
             },
             ..hero.clone()
         };
         Self {
             hero,
-            rank: rank.clone(),
+            foe_group: foe_group.clone(),
             view_of_index,
             entry,
             is_last,
@@ -100,11 +104,11 @@ impl CompiledStage {
         let (opening, rounds) = (compile(&opening), rounds.iter().map(compile).collect());
 
         let looted = |bombs| {
-            Fighter {
+            Vitals {
                 bombs,
-                ..encounter.hero.fighter
+                ..encounter.hero.vitals
             }
-            .boosted(encounter.rank.loot)
+            .boosted(encounter.foe_group.loot)
             .bombs
         };
         leaving.0[HERO_BOMBS] = leaving.0[HERO_BOMBS].map(looted);
@@ -133,7 +137,7 @@ fn joined(layout: Layout, others: impl Iterator<Item = Layout>) -> Layout {
 
 /// Goes round the foe's pattern until no more numbers are found to vary. Returns each place's layout and trace.
 fn settle(job: &Job, encounter: &Encounter, first: Layout) -> (Vec<Layout>, Vec<Trace>) {
-    let places = encounter.rank.foe.profile.moves.len();
+    let places = encounter.foe_group.foe.profile.moves.len();
     let mut layouts = vec![first];
     loop {
         let (start, mut traces) = (layouts[0], Vec::new());

@@ -3,7 +3,7 @@
 use crate::rules::lanes::MAX_WIDTH;
 use crate::rules::lanes::pool::CAPACITY;
 use crate::rules::program::BLOCK;
-use crate::rules::{CHANGING, Fighter};
+use crate::rules::{CHANGING, Vitals};
 
 const WORDS_A_LINE: usize = 16;
 /// The odd cache line keeps the columns from sharing cache sets.
@@ -15,7 +15,7 @@ pub(super) const RUN: usize = 0;
 pub(super) const TURN: usize = 1;
 pub(super) const CLOCK: usize = 2;
 pub(super) const KEY: usize = 3;
-/// From here on are the hero's [`Fighter::changing`] numbers, and then the foe's.
+/// From here on are the hero's [`Vitals::changing`] numbers, and then the foe's.
 pub(super) const HERO_LIFE: usize = 4;
 pub(super) const HERO_BOMBS: usize = HERO_LIFE + 1;
 pub(super) const FOE_LIFE: usize = HERO_LIFE + CHANGING;
@@ -44,11 +44,11 @@ impl Standing {
 pub(super) struct Layout(pub [Option<i32>; COLUMNS]);
 
 impl Layout {
-    pub fn known(mut fighters: [Fighter<i32>; 2]) -> Self {
+    pub fn known(mut fighters: [Vitals<i32>; 2]) -> Self {
         let mut layout = Self([None; COLUMNS]);
         for (known, value) in layout.0[HERO_LIFE..]
             .iter_mut()
-            .zip(fighters.iter_mut().flat_map(Fighter::changing))
+            .zip(fighters.iter_mut().flat_map(Vitals::changing))
         {
             *known = Some(*value);
         }

@@ -4,11 +4,11 @@ use std::cell::RefCell;
 
 use super::table::{CLOCK, COLUMNS, FOE_LIFE, HERO_LIFE, KEY, Layout, RUN, Standing, TURN};
 use crate::rules::action::is_dead;
-use crate::rules::by_book::ByBook;
 use crate::rules::dice::Keyed;
 use crate::rules::program::{Graph, Id, Node, Span, Term};
+use crate::rules::rulebook_moves::RulebookMoves;
 use crate::rules::turn::{self, Duel};
-use crate::rules::{Fighter, MAX_CONDITION, MoveId, Number, Side};
+use crate::rules::{MAX_CONDITION, Move, Number, Side, Vitals};
 use crate::scenario::Encounter;
 use crate::sim::Job;
 use crate::strategy::{Pilot, Situation};
@@ -34,7 +34,7 @@ impl Trace {
     pub fn new(job: &Job, encounter: &Encounter, layout: &Layout, place: Option<usize>) -> Self {
         let graph = RefCell::new(Graph::default());
         let mut tracer = Tracer::new(job, encounter, layout, &graph);
-        let pattern = &encounter.rank.foe.profile;
+        let pattern = &encounter.foe_group.foe.profile;
         if let Some(place) = place {
             tracer.answer(pattern.intent(place));
         }
@@ -59,7 +59,7 @@ impl Trace {
     }
 }
 
-type Traced<'a, 'g> = Duel<Term<'g>, ByBook<'a, Term<'g>, Keyed<Term<'g>>>>;
+type Traced<'a, 'g> = Duel<Term<'g>, RulebookMoves<'a, Term<'g>, Keyed<Term<'g>>>>;
 
 struct Tracer<'a, 'g> {
     job: &'a Job,
@@ -68,7 +68,7 @@ struct Tracer<'a, 'g> {
     turn: Term<'g>,
     dice: Keyed<Term<'g>>,
     /// By [`Side`].
-    fighters: [Fighter<Term<'g>>; 2],
+    fighters: [Vitals<Term<'g>>; 2],
     /// The lanes that haven't yet come to rest.
     live: Term<'g>,
     exits: Vec<Exit>,
@@ -86,13 +86,13 @@ impl<'a, 'g> Tracer<'a, 'g> {
             Some(known) => zero.splat(known),
             None => zero.node(Node::Column(column), span),
         };
-        let fighter = |fighter: &Fighter<i32>, first: usize| {
-            let mut terms = fighter.in_lanes(zero);
+        let vitals = |vitals: &Vitals<i32>, first: usize| {
+            let mut terms = vitals.in_lanes(zero);
             for (index, term) in terms.changing().into_iter().enumerate() {
                 *term = column(
                     first + index,
                     if index == 0 {
-                        Span(1, fighter.max_life.into())
+                        Span(1, vitals.max_life.into())
                     } else {
                         COUNT
                     },
@@ -102,8 +102,8 @@ impl<'a, 'g> Tracer<'a, 'g> {
         };
         let [run, turn, clock, key] = [RUN, TURN, CLOCK, KEY].map(|index| column(index, Span::ANY));
         let fighters = [
-            fighter(&encounter.hero.fighter, HERO_LIFE),
-            fighter(&encounter.rank.foe.fighter, FOE_LIFE),
+            vitals(&encounter.hero.vitals, HERO_LIFE),
+            vitals(&encounter.foe_group.foe.vitals, FOE_LIFE),
         ];
         let (dice, live) = (Keyed { clock, key }, zero.everywhere(true));
         Self {
@@ -118,22 +118,18 @@ impl<'a, 'g> Tracer<'a, 'g> {
         }
     }
 
-    fn play(
-        &mut self,
-        playing: [&[(MoveId, Term<'g>)]; 2],
-        steps: impl FnOnce(&mut Traced<'_, 'g>),
-    ) {
+    fn play(&mut self, playing: [&[(Move, Term<'g>)]; 2], steps: impl FnOnce(&mut Traced<'_, 'g>)) {
         let (hero, foe) = (
             &self.encounter.hero.profile,
-            &self.encounter.rank.foe.profile,
+            &self.encounter.foe_group.foe.profile,
         );
         let traits = [hero, foe].map(|profile| profile.traits_in_lanes(self.run));
-        let (book, traits) = (
-            self.job.scenario.book(),
+        let (rulebook, traits) = (
+            self.job.scenario.rulebook(),
             traits.each_ref().map(Vec::as_slice),
         );
-        let moves = ByBook {
-            book,
+        let moves = RulebookMoves {
+            rulebook,
             hero_moves: &hero.moves,
             playing,
             traits,
@@ -148,7 +144,7 @@ impl<'a, 'g> Tracer<'a, 'g> {
         let mut fighters = self.fighters;
         let changing = fighters
             .iter_mut()
-            .flat_map(Fighter::changing)
+            .flat_map(Vitals::changing)
             .map(|term| *term);
         let terms: Vec<Term> = [self.run, self.turn, self.dice.clock, self.dice.key]
             .into_iter()
@@ -169,13 +165,13 @@ impl<'a, 'g> Tracer<'a, 'g> {
     }
 
     fn exit_if_dead(&mut self, side: Side, standing: Standing) {
-        let Fighter { life, max_life, .. } = self.fighters[side as usize];
+        let Vitals { life, max_life, .. } = self.fighters[side as usize];
         self.exit(standing, is_dead(life));
         self.fighters[side as usize].life =
             life.narrowed(Span(1, max_life.value().unwrap_or(i32::MAX).into()));
     }
 
-    fn answer(&mut self, intent: MoveId) {
+    fn answer(&mut self, intent: Move) {
         self.play([&[], &[(intent, self.run.everywhere(true))]], |duel| {
             turn::answer(duel)
         });
@@ -203,7 +199,7 @@ impl<'a, 'g> Tracer<'a, 'g> {
     }
 
     /// The lanes that play each of the hero's moves.
-    fn choose(&self, place: usize, graph: &RefCell<Graph>) -> Vec<(MoveId, Term<'g>)> {
+    fn choose(&self, place: usize, graph: &RefCell<Graph>) -> Vec<(Move, Term<'g>)> {
         let (lanes, moves) = (self.run, self.encounter.hero.profile.moves.iter().copied());
         let Pilot::Strategy(strategy) = &self.job.pilot else {
             graph.borrow_mut().consulted = [&[self.live.id], &self.columns()[HERO_LIFE..]].concat();
@@ -214,7 +210,7 @@ impl<'a, 'g> Tracer<'a, 'g> {
         };
         let situation = Situation::during(
             self.encounter,
-            self.job.scenario.book(),
+            self.job.scenario.rulebook(),
             self.fighters.each_ref(),
             place,
         );

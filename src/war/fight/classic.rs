@@ -12,7 +12,7 @@ use crate::rules::dice::Stream;
 use crate::rules::lanes::pool::{CAPACITY, Pool};
 use crate::rules::lanes::{Kernel, Lanes, WORDS_A_LINE, first_lanes, set_lanes};
 use crate::rules::turn::{self, Duel};
-use crate::rules::{Fighter, Side, Stats};
+use crate::rules::{Side, Stats, Vitals};
 use crate::strategy::{Priorities, Seen};
 use crate::war::engage::Sector;
 use crate::war::field::Direction;
@@ -199,20 +199,20 @@ impl<'a> Task<'a> {
             (self.scene, &mut *self.scratch);
         let [_, id, life, strength, charisma, bombs, _] = attackers.load(lanes, at);
         let [_, place, foe_life, foe_charisma, _, kind] = targets.load(lanes, at);
-        let nobody = Fighter::new(lanes, &Stats::default(), ());
+        let nobody = Vitals::new(lanes, &Stats::default(), ());
         let choice = ByLane(
             self.priorities
                 .choose(&Seen::new(life, bombs, foe_life, place, kind)),
         );
         let mut duel = Duel::new(
-            Fighter {
+            Vitals {
                 life,
                 strength,
                 charisma,
                 bombs,
                 ..nobody
             },
-            Fighter {
+            Vitals {
                 life: foe_life,
                 charisma: foe_charisma,
                 ..nobody
@@ -271,7 +271,7 @@ impl<'a> Task<'a> {
             weapon: 0,
             bombs: *bombs,
         };
-        let hero = hero.boosted(orders.foe(role).rank.loot);
+        let hero = hero.boosted(orders.foe(role).foe_group.loot);
         (*life, *charisma, *bombs) = (hero.life, hero.charisma, hero.bombs);
         heroes.slots[STRENGTH].set(*row as u32, hero.strength);
         heroes.slots[CHARISMA].set(*row as u32, hero.charisma);
@@ -279,7 +279,7 @@ impl<'a> Task<'a> {
         report.add_kill(orders, *head as u32, role, next);
         match orders
             .role_at(role, next)
-            .map(|role| orders.foe(role).rank.foe.fighter.stats())
+            .map(|role| orders.foe(role).foe_group.foe.vitals.stats())
         {
             Some(next) => (*foe_life, *foe_reach) = (next.life, next.reach()),
             // Nobody is left to retaliate. Dice of one side do no damage and no magick.

@@ -8,6 +8,7 @@ use super::program::{Input, Program, Stop};
 use super::{Report, Scene, Slots};
 use crate::battle::Identity;
 use crate::rules::Side;
+use crate::rules::dice::DiceScheme;
 use crate::rules::dice::{self, Stream};
 use crate::rules::lanes::pool::CAPACITY;
 use crate::rules::lanes::{Kernel, Lanes, MAX_WIDTH, first_lanes, set_lanes};
@@ -31,11 +32,11 @@ impl Programs {
             .heroes
             .iter()
             .map(|own| &own.hero)
-            .chain(orders.foes.iter().map(|foe| &foe.rank.foe));
+            .chain(orders.foes.iter().map(|foe| &foe.foe_group.foe));
         let compiles = !has_detail
             && count <= MAX_PROGRAMS
             && program::is_within_limits(
-                &orders.book,
+                &orders.rulebook,
                 creatures.map(|creature| &*creature.profile),
             );
         Self(
@@ -282,7 +283,7 @@ impl Task<'_> {
         for at in (0..bouts.len()).step_by(L::WIDTH) {
             let mut stream =
                 Stream::for_war(scene.orders.seed, scene.tick, lanes.load(&words[0].0[at..]));
-            if scene.orders.book.is_classic {
+            if scene.orders.rulebook.rule_set.dice == DiceScheme::Sequential {
                 for word in words.iter_mut() {
                     stream.word().store(&mut word.0[at..]);
                 }

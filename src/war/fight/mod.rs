@@ -25,6 +25,7 @@ use crate::battle::{
     Bombs, Charisma, Counters, Guard, Identity, Life, PatternPlace, Poison, Strength, Stun, Traits,
     Uses, Weapon,
 };
+use crate::rules::Kernel;
 use crate::rules::Side;
 use crate::strategy::Priorities;
 
@@ -45,7 +46,11 @@ impl Engine {
             orders.heroes.len() == 1 && orders.foes.iter().all(|foe| foe.regiment == 0);
         let hero = &orders.heroes[0];
         match hero.strategy.against_any_foe(hero.hero.start_life) {
-            Some(priorities) if is_uniform && orders.book.is_classic && !has_detail => {
+            Some(priorities)
+                if is_uniform
+                    && orders.rulebook.rule_set.kernel == Kernel::HandWritten
+                    && !has_detail =>
+            {
                 Self::Classic(priorities)
             }
             _ => Self::Compiled(Programs::new(orders, has_detail)),

@@ -47,9 +47,9 @@ impl Scene<'_> {
         slain: Option<Cause>,
         report: &mut Report,
     ) {
-        let (orders, book, who) = (
+        let (orders, rulebook, who) = (
             self.orders,
-            &*self.orders.book,
+            &*self.orders.rulebook,
             self.heroes.identity[row as usize],
         );
         let Some(role) = self.role_of(head_row) else {
@@ -59,7 +59,7 @@ impl Scene<'_> {
             &orders.heroes[Identity::hero_regiment(who.role)],
             orders.foe(role),
         );
-        let mut hero = self.heroes.read(row, own.hero.fighter, own.varying);
+        let mut hero = self.heroes.read(row, own.hero.vitals, own.varying);
         let mut traits = Cow::from(&own.hero.profile.traits[..]);
         for &index in &orders.looted_traits {
             traits.to_mut()[index].number = self.traits[row as usize].0[index];
@@ -69,7 +69,9 @@ impl Scene<'_> {
             self.pattern_place(head_row),
         );
         let mut head = Head {
-            fighter: self.heads.read(head_row, foe.rank.foe.fighter, foe.varying),
+            vitals: self
+                .heads
+                .read(head_row, foe.foe_group.foe.vitals, foe.varying),
             place,
             pattern_place,
         };
@@ -78,31 +80,31 @@ impl Scene<'_> {
         let start = slain.map_or_else(
             || {
                 Start::Choice(own.strategy.choose(&Situation {
-                    book,
+                    rulebook,
                     hero_moves,
                     hero: &hero,
-                    foe: &head.fighter,
-                    start_lives: [own.hero.start_life, foe.rank.foe.start_life],
+                    foe: &head.vitals,
+                    start_lives: [own.hero.start_life, foe.foe_group.foe.start_life],
                     foe_index: place as i32,
-                    kind: foe.rank.kind,
-                    intent: foe.rank.foe.profile.intent(pattern_place),
+                    kind: foe.foe_group.kind,
+                    intent: foe.foe_group.foe.profile.intent(pattern_place),
                 }))
             },
             Start::Slain,
         );
         let dice = TurnDice::draw(
             &mut Stream::for_war(orders.seed, self.tick, who.id.0 as i32),
-            book.is_classic,
+            rulebook.rule_set.dice,
         );
-        let rank_at = |place| {
+        let foe_group_at = |place| {
             orders
                 .role_at(role, place)
-                .map(|role| &orders.foe(role).rank)
+                .map(|role| &orders.foe(role).foe_group)
         };
         let turn = PlainTurn {
-            book,
+            rulebook,
             hero_moves,
-            rank_at,
+            foe_group_at,
             hero: &mut hero,
             traits: &mut traits,
             head: &mut head,
@@ -121,8 +123,8 @@ impl Scene<'_> {
         let varying = orders
             .role_at(role, head.place)
             .map_or(foe.varying, |now| foe.varying | orders.foe(now).varying);
-        self.heads.write(head_row, &mut head.fighter, varying);
-        if !book.is_classic {
+        self.heads.write(head_row, &mut head.vitals, varying);
+        if rulebook.rule_set.has_move_lists {
             self.pattern_places
                 .set(head_row as usize, head.pattern_place as i32);
         }

@@ -4,11 +4,12 @@ use std::cell::RefCell;
 
 use super::slots::{CHARISMA, COUNTERS, LIFE, SLOTS, STRENGTH, Slots, USES, number};
 use crate::rules::action::{Action, is_dead};
-use crate::rules::by_book::ByBook;
+use crate::rules::dice::DiceScheme;
 use crate::rules::dice::{self, Keyed, Rolls, Slot, Throw};
 use crate::rules::program::{Code, Graph, Node, Register, Span, Term};
+use crate::rules::rulebook_moves::RulebookMoves;
 use crate::rules::turn::{self, Cause, Engine, Step};
-use crate::rules::{Fighter, MAX_CONDITION, MAX_TRAIT, Number, Side, Tallies};
+use crate::rules::{MAX_CONDITION, MAX_TRAIT, MoveCounters, Number, Side, Vitals};
 use crate::scenario::limits::MAX_COUNT;
 use crate::strategy::Situation;
 use crate::war::orders::{FoeRole, HeroRole, Orders};
@@ -53,17 +54,17 @@ pub(super) struct Program {
 impl Program {
     pub fn new(orders: &Orders, own: &HeroRole, foe: &FoeRole, pattern_place: usize) -> Self {
         let (graph, inputs) = (RefCell::new(Graph::default()), RefCell::new(Vec::new()));
-        let (zero, book, sides) = (
+        let (zero, rulebook, sides) = (
             Term::zero(&graph),
-            &*orders.book,
-            [&own.hero, &foe.rank.foe],
+            &*orders.rulebook,
+            [&own.hero, &foe.foe_group.foe],
         );
         let read = |input: Input, span: Span| {
             inputs.borrow_mut().push(input);
             zero.node(Node::Column(inputs.borrow().len() - 1), span)
         };
-        let fighter = |side: Side, varying: Slots| {
-            let spawned = sides[side as usize].fighter;
+        let vitals = |side: Side, varying: Slots| {
+            let spawned = sides[side as usize].vitals;
             let mut terms = spawned.in_lanes(zero);
             varying.iter().for_each(|slot| {
                 *number(&mut terms, slot) = read(Input::Slot(side, slot), span(spawned, slot))
@@ -71,8 +72,8 @@ impl Program {
             terms
         };
         let mut before = [
-            fighter(Side::Hero, own.varying),
-            fighter(Side::Array, foe.varying),
+            vitals(Side::Hero, own.varying),
+            vitals(Side::Array, foe.varying),
         ];
         let mut traits = sides.map(|side| side.profile.traits_in_lanes(zero));
         for &index in &orders.looted_traits {
@@ -83,20 +84,20 @@ impl Program {
         }
         let (hero_moves, intent) = (
             &own.hero.profile.moves,
-            foe.rank.foe.profile.intent(pattern_place),
+            foe.foe_group.foe.profile.intent(pattern_place),
         );
         let choices = own.strategy.plays(&Situation {
-            book,
+            rulebook,
             hero_moves,
             hero: &before[0],
             foe: &before[1],
             start_lives: sides.map(|side| side.start_life),
             foe_index: read(Input::ArrayPlace, Span(1, i32::MAX.into())),
-            kind: foe.rank.kind,
+            kind: foe.foe_group.kind,
             intent,
         });
         let words = std::array::from_fn(|word| read(Input::Word(word), Span::ANY));
-        let rolls = if book.is_classic {
+        let rolls = if rulebook.rule_set.dice == DiceScheme::Sequential {
             Dice::Classic(words)
         } else {
             Dice::Keyed(Keyed {
@@ -108,8 +109,8 @@ impl Program {
             [(intent, zero.everywhere(true))],
             traits.each_ref().map(Vec::as_slice),
         );
-        let moves = ByBook {
-            book,
+        let moves = RulebookMoves {
+            rulebook,
             hero_moves,
             playing: [&choices, &intent],
             traits,
@@ -142,7 +143,7 @@ impl Program {
                 .map(|(.., register)| register)
                 .chain([&mut stop]),
         );
-        let next_place = Some(foe.rank.foe.profile.next_place(pattern_place))
+        let next_place = Some(foe.foe_group.foe.profile.next_place(pattern_place))
             .filter(|&next| next != pattern_place);
         Self {
             code,
@@ -155,11 +156,11 @@ impl Program {
 }
 
 /// The values that a slot can have as a turn starts.
-fn span(spawned: Fighter<i32>, slot: usize) -> Span {
+fn span(spawned: Vitals<i32>, slot: usize) -> Span {
     match slot {
         LIFE => Span(1, spawned.max_life.into()),
         COUNTERS..USES => Span(0, MAX_COUNT.into()),
-        USES..STRENGTH => Span(0, spawned.tallies.uses[slot - USES].into()),
+        USES..STRENGTH => Span(0, spawned.counters.uses[slot - USES].into()),
         // Like bombs, these stop where conditions do.
         STRENGTH => Span(spawned.strength.into(), MAX_CONDITION.into()),
         CHARISMA => Span(spawned.charisma.into(), MAX_CONDITION.into()),
@@ -188,19 +189,19 @@ impl<'g> Rolls<Term<'g>> for Dice<'g> {
     }
 }
 
-type Fighters<'g> = [Fighter<Term<'g>>; 2];
+type Fighters<'g> = [Vitals<Term<'g>>; 2];
 
 struct Tracer<'a, 'g> {
     fighters: Fighters<'g>,
-    action: Action<Term<'g>, Tallies<Term<'g>>>,
-    moves: ByBook<'a, Term<'g>, Dice<'g>>,
+    action: Action<Term<'g>, MoveCounters<Term<'g>>>,
+    moves: RulebookMoves<'a, Term<'g>, Dice<'g>>,
     /// Each with the lanes that reach it, unless they stopped before, and both fighters there.
     stops: Vec<(Stop, Term<'g>, Fighters<'g>)>,
 }
 
 impl<'g> Tracer<'_, 'g> {
     fn stop_if_dead(&mut self, side: Side, stop: Stop) {
-        let Fighter { life, max_life, .. } = self.fighters[side as usize];
+        let Vitals { life, max_life, .. } = self.fighters[side as usize];
         self.stops.push((stop, is_dead(life), self.fighters));
         self.fighters[side as usize].life =
             life.narrowed(Span(1, max_life.value().unwrap_or(i32::MAX).into()));
@@ -242,9 +243,6 @@ impl Engine for Tracer<'_, '_> {
             &mut self.moves,
         );
         match step {
-            Step::Prepare(Side::Hero) if self.moves.book.is_classic => {
-                self.fighters[0].weapon = self.action.weapon
-            }
             Step::Loot(cause) => self.stop_if_dead(Side::Array, Stop::Slain(cause)),
             Step::Afflict(Side::Array) | Step::Bite(Side::Hero) => {
                 self.stop_if_dead(Side::Hero, Stop::HeroFell)

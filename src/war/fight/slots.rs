@@ -5,9 +5,9 @@ use std::ops::BitOr;
 use crate::battle::Identity;
 use crate::rules::lanes::set_lanes;
 use crate::rules::{
-    Fighter, MAX_COUNTERS, MAX_HERO_MOVES, Move, MoveRule, Profile, Rulebook, Side, Tallies,
+    MAX_COUNTERS, MAX_HERO_MOVES, Move, MoveCounters, MoveRule, Profile, Rulebook, Side, Vitals,
 };
-use crate::scenario::Rank;
+use crate::scenario::FoeGroup;
 use crate::war::shared::Shared;
 
 pub(super) const LIFE: usize = 0;
@@ -23,8 +23,8 @@ pub(super) const WEAPON: usize = STRENGTH + 2;
 pub(super) const SLOTS: usize = STRENGTH + 3;
 
 #[inline(always)]
-pub(super) fn number<N>(fighter: &mut Fighter<N>, slot: usize) -> &mut N {
-    let Fighter {
+pub(super) fn number<N>(vitals: &mut Vitals<N>, slot: usize) -> &mut N {
+    let Vitals {
         life,
         bombs,
         guard,
@@ -33,9 +33,12 @@ pub(super) fn number<N>(fighter: &mut Fighter<N>, slot: usize) -> &mut N {
         strength,
         charisma,
         weapon,
-        tallies: Tallies { counters, uses },
+        counters: MoveCounters {
+            values: counters,
+            uses,
+        },
         ..
-    } = fighter;
+    } = vitals;
     match slot {
         LIFE => life,
         BOMBS => bombs,
@@ -78,7 +81,10 @@ impl Slots {
     }
 
     /// What these creatures can change in their enemies.
-    pub fn afflicted_by<'a>(book: &Rulebook, enemies: impl Iterator<Item = &'a Profile>) -> Self {
+    pub fn afflicted_by<'a>(
+        rulebook: &Rulebook,
+        enemies: impl Iterator<Item = &'a Profile>,
+    ) -> Self {
         let afflicted = |MoveRule { effects, .. }: &MoveRule| {
             let counters = (COUNTERS..).zip(effects.inflict.each_ref().map(Option::is_some));
             counters.chain([
@@ -89,17 +95,17 @@ impl Slots {
         };
         enemies
             .flat_map(|enemy| enemy.moves.iter())
-            .flat_map(|&id| afflicted(book.rule(id)))
+            .flat_map(|&id| afflicted(rulebook.rule(id)))
             .collect()
     }
 
-    pub fn changed_by_own_moves(book: &Rulebook, profile: &Profile, side: Side) -> Self {
+    pub fn changed_by_own_moves(rulebook: &Rulebook, profile: &Profile, side: Side) -> Self {
         let changed = profile.moves.iter().enumerate().flat_map(|(place, &id)| {
-            let (MoveRule { effects, uses, .. }, is_hero) = (book.rule(id), side == Side::Hero);
+            let (MoveRule { effects, uses, .. }, is_hero) = (rulebook.rule(id), side == Side::Hero);
             let spent = is_hero.then_some([
                 (USES + place, uses.is_some()),
-                (BOMBS, id == Move::Bomb.into()),
-                (WEAPON, book.is_classic),
+                (BOMBS, id == Move::Bomb),
+                (WEAPON, rulebook.rule_set.moves_set_weapon),
             ]);
             let counters = (COUNTERS..).zip(effects.set.each_ref().map(Option::is_some));
             counters
@@ -109,7 +115,7 @@ impl Slots {
         changed.collect()
     }
 
-    pub fn looted_from<'a>(foes: impl Iterator<Item = &'a Rank>) -> Self {
+    pub fn looted_from<'a>(foes: impl Iterator<Item = &'a FoeGroup>) -> Self {
         let loot = foes.map(|foe| foe.loot.0);
         loot.flat_map(|loot| {
             [
@@ -185,7 +191,7 @@ impl<'a> Columns<'a> {
 
     /// A creature, from how it was spawned and the numbers that may have changed since.
     #[inline(always)]
-    pub fn read(&self, row: u32, mut spawned: Fighter<i32>, varying: Slots) -> Fighter<i32> {
+    pub fn read(&self, row: u32, mut spawned: Vitals<i32>, varying: Slots) -> Vitals<i32> {
         varying
             .iter()
             .for_each(|slot| *number(&mut spawned, slot) = self.slots[slot].get(row));
@@ -193,9 +199,9 @@ impl<'a> Columns<'a> {
     }
 
     #[inline(always)]
-    pub fn write(&self, row: u32, fighter: &mut Fighter<i32>, varying: Slots) {
+    pub fn write(&self, row: u32, vitals: &mut Vitals<i32>, varying: Slots) {
         varying
             .iter()
-            .for_each(|slot| self.slots[slot].set(row, *number(fighter, slot)));
+            .for_each(|slot| self.slots[slot].set(row, *number(vitals, slot)));
     }
 }

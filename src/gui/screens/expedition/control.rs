@@ -12,7 +12,7 @@ use crate::gui::shared::navigation::{
 use crate::gui::shared::notices::Notices;
 use crate::gui::shared::runs::Runs;
 use crate::gui::sound::{Effect, PlaySound};
-use crate::rules::MoveId;
+use crate::rules::Move;
 
 pub fn plugin(app: &mut App) {
     app.add_message::<Choice>()
@@ -30,7 +30,7 @@ pub enum Choice {
     BackToFight,
     /// Looks at what an offer would cost, or goes back to the offers.
     Consider(Option<usize>),
-    Take(usize, Option<MoveId>),
+    Take(usize, Option<Move>),
     Pass,
 }
 

@@ -256,7 +256,7 @@ fn paint_pattern(ui: &Ui, art: &mut Art, rect: Rect, run: &Run, foe: &Creature) 
     );
     let pattern = wording::pattern(library, run.hero(), foe, ROWS);
     for (row, (id, effects)) in pattern.iter().enumerate() {
-        let rule = library.book().rule(*id);
+        let rule = library.rulebook().rule(*id);
         let icon = Rect::from_min_size(
             rect.min + vec2(0.0, 22.0 + ROW * row as f32),
             Vec2::splat(25.0),

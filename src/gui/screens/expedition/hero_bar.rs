@@ -115,7 +115,7 @@ fn show_moves(ui: &Ui, rect: Rect, art: &mut Art, run: &Run) {
                 .rect_stroke(slot, 10, (1.0, theme::DUSK), StrokeKind::Inside);
             continue;
         };
-        let rule = run.expedition.library.book().rule(id);
+        let rule = run.expedition.library.rulebook().rule(id);
         ui.painter().rect(
             slot,
             10,

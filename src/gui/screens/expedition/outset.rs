@@ -301,7 +301,7 @@ fn paint_kit(
     let step = MOVES_HEIGHT / hero.profile.moves.len().max(4) as f32;
     for (row, &id) in hero.profile.moves.iter().enumerate() {
         let (rule, top) = (
-            expedition.library.book().rule(id),
+            expedition.library.rulebook().rule(id),
             list.min + vec2(0.0, step * row as f32),
         );
         let icon = Rect::from_min_size(top + vec2(0.0, 2.0), Vec2::splat(step.min(48.0) - 4.0));

@@ -120,7 +120,7 @@ pub fn show_price(
         .enumerate()
         .zip(ways.iter().flatten())
     {
-        let rule = expedition.library.book().rule(id);
+        let rule = expedition.library.rulebook().rule(id);
         let (card, is_chosen) = choices::card(
             ui,
             keys,
@@ -153,7 +153,7 @@ fn kind_of(run: &Run, reward: &Reward) -> (String, Color32) {
         Gift::Upgrade { from, .. } => (
             format!(
                 "upgrade to {}",
-                run.expedition.library.book().rule(from).name
+                run.expedition.library.rulebook().rule(from).name
             ),
             theme::TEAL,
         ),

@@ -7,7 +7,7 @@ use crate::gui::look::art::Picture;
 use crate::gui::look::widgets::span;
 use crate::gui::look::{names, theme, widgets};
 use crate::rules::outcomes::Attempt;
-use crate::rules::{Effort, MoveId, Side, TooMany};
+use crate::rules::{Effort, Move, Side, TooMany};
 use crate::scenario::{Creature, Scenario};
 use crate::text::{grouped, printable};
 
@@ -37,17 +37,17 @@ pub fn stop_label(library: &Scenario, stop: &Stop) -> String {
 
 /// The file's notes on those of its traits and counters that some texts name.
 pub fn legend(expedition: &Expedition, texts: &[String]) -> String {
-    let book = expedition.library.book();
+    let rulebook = expedition.library.rulebook();
     let is_named = |key: &&String| {
         texts
             .iter()
             .flat_map(|text| text.split(' '))
             .any(|word| word == *key)
     };
-    let keys = book
+    let keys = rulebook
         .traits
         .iter()
-        .chain(book.counters.iter().map(|counter| &counter.key))
+        .chain(rulebook.counters.iter().map(|counter| &counter.key))
         .filter(is_named);
     keys.filter_map(|key| Some(format!("{key}: {}", expedition.notes.get(key)?)))
         .collect::<Vec<_>>()
@@ -56,7 +56,9 @@ pub fn legend(expedition: &Expedition, texts: &[String]) -> String {
 
 pub fn picture_of(library: &Scenario, gift: Gift) -> Picture {
     match gift {
-        Gift::Move(id) | Gift::Upgrade { to: id, .. } => Picture::of_move(library.book().rule(id)),
+        Gift::Move(id) | Gift::Upgrade { to: id, .. } => {
+            Picture::of_move(library.rulebook().rule(id))
+        }
         Gift::Item { item, .. } => Picture::of_item(&library.catalogue.item(item).key),
     }
 }
@@ -64,7 +66,7 @@ pub fn picture_of(library: &Scenario, gift: Gift) -> Picture {
 /// The traits in which a creature has a number, such as "armour 2".
 pub fn traits(library: &Scenario, creature: &Creature) -> Vec<String> {
     let held = library
-        .book()
+        .rulebook()
         .traits
         .iter()
         .zip(&creature.profile.traits)
@@ -74,7 +76,7 @@ pub fn traits(library: &Scenario, creature: &Creature) -> Vec<String> {
 }
 
 /// What the file says of a hero's move, or else what it does to the hero's own double.
-pub fn of_move(expedition: &Expedition, hero: &Creature, id: MoveId) -> String {
+pub fn of_move(expedition: &Expedition, hero: &Creature, id: Move) -> String {
     let library = &expedition.library;
     let upgrade = || {
         let mut upgrades = expedition
@@ -89,7 +91,9 @@ pub fn of_move(expedition: &Expedition, hero: &Creature, id: MoveId) -> String {
         let encounter = library.lineup_of(hero, hero).encounters().next()?;
         Some(format!(
             "{}.",
-            names::capitalised(&effects(&encounter.opening(library.book(), Side::Hero, id)).ok()?)
+            names::capitalised(
+                &effects(&encounter.opening(library.rulebook(), Side::Hero, id)).ok()?
+            )
         ))
     };
     expedition
@@ -115,7 +119,7 @@ pub fn of_reward(expedition: &Expedition, hero: &Creature, reward: &Reward) -> S
                 .unwrap_or_default()
         }
         Gift::Item { item, max_life } => {
-            let gifts = widgets::gifts(library.catalogue.item(item), library.book());
+            let gifts = widgets::gifts(library.catalogue.item(item), library.rulebook());
             if max_life > 0 {
                 format!("{gifts}, and room for {} more life", grouped(max_life))
             } else {
@@ -131,24 +135,24 @@ pub fn pattern(
     hero: &Creature,
     foe: &Creature,
     count: usize,
-) -> Vec<(MoveId, String)> {
+) -> Vec<(Move, String)> {
     let Some(encounter) = library.lineup_of(hero, foe).encounters().next() else {
         return Vec::new();
     };
-    let (mut user, mut target) = (encounter.rank.foe.fighter, encounter.hero.fighter);
-    let describe = |&id: &MoveId| {
-        let attempt = encounter.attempt(library.book(), (Side::Array, id), [&user, &target]);
+    let (mut user, mut target) = (encounter.foe_group.foe.vitals, encounter.hero.vitals);
+    let describe = |&id: &Move| {
+        let attempt = encounter.attempt(library.rulebook(), (Side::Array, id), [&user, &target]);
         let words = effects(&attempt).unwrap_or_default();
         let after = [
             attempt.on_user(&mut Effort::slight()),
             attempt.on_target(&mut Effort::slight()),
         ];
-        for (fighter, outcomes) in [&mut user, &mut target].into_iter().zip(after) {
+        for (vitals, outcomes) in [&mut user, &mut target].into_iter().zip(after) {
             if let Some(branch) = outcomes
                 .ok()
                 .and_then(|outcomes| outcomes.branches.into_iter().next())
             {
-                fighter.tallies.counters = branch.fighter.tallies.counters;
+                vitals.counters.values = branch.vitals.counters.values;
             }
         }
         (id, words)
@@ -157,7 +161,7 @@ pub fn pattern(
 }
 
 fn effects(attempt: &Attempt) -> Result<String, TooMany> {
-    let (book, effort) = (attempt.book, &mut Effort::slight());
+    let (rulebook, effort) = (attempt.rulebook, &mut Effort::slight());
     let (own, other) = (attempt.on_user(effort)?, attempt.on_target(effort)?);
     let (loss, mut words) = (other.loss(), Vec::new());
     if loss.most() > 0 {
@@ -168,7 +172,7 @@ fn effects(attempt: &Attempt) -> Result<String, TooMany> {
     }
     for (outcomes, before, is_own) in [(&own, attempt.user, true), (&other, attempt.target, false)]
     {
-        let Some(after) = outcomes.branches.last().map(|branch| &branch.fighter) else {
+        let Some(after) = outcomes.branches.last().map(|branch| &branch.vitals) else {
             continue;
         };
         let conditions = [
@@ -187,8 +191,8 @@ fn effects(attempt: &Attempt) -> Result<String, TooMany> {
         } else {
             ""
         };
-        for (index, counter) in book.counters.iter().enumerate() {
-            let change = after.tallies.counters[index] - before.tallies.counters[index];
+        for (index, counter) in rulebook.counters.iter().enumerate() {
+            let change = after.counters.values[index] - before.counters.values[index];
             words.extend((change != 0).then(|| format!("{whose}{} {change:+}", counter.key)));
         }
     }

@@ -10,7 +10,7 @@ use crate::gui::look::widgets;
 use crate::gui::platform::clock::Clock;
 use crate::gui::shared::life_changes::{Step, steps};
 use crate::profile::Profile;
-use crate::rules::{Icon, Move, MoveId, Side};
+use crate::rules::{Icon, Move, Side};
 use crate::text::shortened;
 
 pub fn plugin(app: &mut App) {
@@ -127,7 +127,7 @@ pub struct Animation {
     /// The foe that the turn began with.
     first_foe: Option<Identity>,
     /// The move of each [`Side`].
-    played: [Option<MoveId>; 2],
+    played: [Option<Move>; 2],
 }
 
 impl Animation {
@@ -152,7 +152,7 @@ impl Animation {
             });
             clock += wait / tempo;
         };
-        let book = cast.book();
+        let rulebook = cast.rulebook();
         let (mut looted, mut moves) = (0, [Some(played.choice), None]);
         for Step {
             happening,
@@ -172,7 +172,7 @@ impl Animation {
             match happening {
                 Happening::Lettuce(_) => cue(Beat::Eat, life, Some(format!("+{}", life.1))),
                 Happening::Acted(who, id, _) => {
-                    let rule = book.rule(id);
+                    let rule = rulebook.rule(id);
                     moves[who.side() as usize] = Some(id);
                     let beat = match who.side() {
                         side if rule.effects.on_target().all(Option::is_none) => {
@@ -188,12 +188,12 @@ impl Animation {
                     );
                 }
                 Happening::Hit(damage) => {
-                    if played
-                        .choice
-                        .built_in()
-                        .is_some_and(|choice| choice != Move::Lettuce)
-                    {
-                        cue(Beat::Throw(book.rule(played.choice).icon), (hero, 0), None);
+                    if played.choice.is_built_in_for_hero() && played.choice != Move::Lettuce {
+                        cue(
+                            Beat::Throw(rulebook.rule(played.choice).icon),
+                            (hero, 0),
+                            None,
+                        );
                     }
                     blow(damage)
                         .into_iter()
@@ -221,7 +221,10 @@ impl Animation {
                     cue(
                         Beat::Loot(loot),
                         life,
-                        Some(widgets::gifts(cast.scenario.catalogue.item(loot.0), book)),
+                        Some(widgets::gifts(
+                            cast.scenario.catalogue.item(loot.0),
+                            rulebook,
+                        )),
                     );
                 }
                 Happening::Emerged(who) => cue(Beat::Emerge, (who, 0), None),
@@ -255,7 +258,7 @@ impl Animation {
                 Happening::Poisoned(who, _) => mark(Beat::Poison, who, "poisoned".into()),
                 Happening::Dazed(who, stun) => mark(Beat::Stun, who, format!("stun {stun}")),
                 Happening::Counted(who, index, value) => {
-                    let words = format!("{} {value}", shortened(&book.counters[index].key, 24));
+                    let words = format!("{} {value}", shortened(&rulebook.counters[index].key, 24));
                     cue(Beat::Note(Icon::Spark), (who, 0), Some(words));
                 }
                 Happening::PickedUp(..) | Happening::TooDead(_) | Happening::Won => {}
@@ -268,7 +271,7 @@ impl Animation {
         }
     }
 
-    pub fn played(&self, side: Side) -> Option<MoveId> {
+    pub fn played(&self, side: Side) -> Option<Move> {
         self.played[side as usize]
     }
 

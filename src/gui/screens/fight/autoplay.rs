@@ -190,7 +190,7 @@ impl Autoplay {
                 self.mode = AutoplayMode::Paused;
                 break;
             }
-            let choice = world.choose_id(&pilot);
+            let choice = world.choose(&pilot);
             let cost = self.seconds_a_turn(status.fallen);
             if cost > self.due {
                 return Ok(Duration::from_secs_f64(cost - self.due));
@@ -234,7 +234,7 @@ impl Autoplay {
         let move_keys: Vec<&str> = scenario
             .hero_moves()
             .iter()
-            .map(|&id| &*scenario.book().rule(id).key)
+            .map(|&id| &*scenario.rulebook().rule(id).key)
             .collect();
         ui.horizontal(|ui| {
             let is_running = self.mode != AutoplayMode::Paused;

@@ -12,12 +12,12 @@ use crate::gui::look::names::capitalised;
 use crate::gui::look::widgets::{self, brief_percent, span};
 use crate::gui::look::{choices, theme};
 use crate::odds::{Forecast, Yield};
-use crate::rules::{Icon, Move, MoveId, Rulebook};
+use crate::rules::{Icon, Move, Rulebook};
 use crate::text::{grouped, printable};
 
 pub struct Hand<'a> {
     pub moves: &'a [MoveOdds],
-    pub book: &'a Rulebook,
+    pub rulebook: &'a Rulebook,
     pub status: &'a Status,
     pub shows_hints: bool,
     /// The middle of the top of a card's details, which is clear of the fighters.
@@ -33,7 +33,7 @@ impl Hand<'_> {
         size: Vec2,
         columns: usize,
         art: &mut Art,
-    ) -> Option<MoveId> {
+    ) -> Option<Move> {
         let mut clicked = None;
         for (row, moves) in self.moves.chunks(columns).enumerate() {
             ui.horizontal(|ui| {
@@ -77,14 +77,14 @@ impl Hand<'_> {
             .flat_map(|prospect| &prospect.summary.0)
             .cloned();
         let headline = effects.next().unwrap_or_else(|| "…".into());
-        let note = match choice.built_in() {
-            Some(Move::Sword) => Some(format!(
+        let note = match choice {
+            Move::Sword => Some(format!(
                 "last digit: {}",
                 self.status.foe_stats.life.max(0) % 10
             )),
             _ => uses_left.map(|left| format!("{} left", grouped(left))),
         };
-        let rule = self.book.rule(choice);
+        let rule = self.rulebook.rule(choice);
         Card {
             title: capitalised(&rule.name),
             icon: rule.icon,

@@ -4,12 +4,12 @@ use bevy::prelude::*;
 
 use crate::battle::Edit;
 use crate::odds::Pilot;
-use crate::rules::MoveId;
+use crate::rules::Move;
 
 /// What the player can ask of a fight. Each takes over from whatever was driving it.
 #[derive(Message, Clone)]
 pub enum FightCommand {
-    Play(MoveId),
+    Play(Move),
     Edit(Box<Edit>),
     /// Goes to just after so many commands.
     Seek(u64),
@@ -21,7 +21,7 @@ pub enum FightCommand {
     Autoplay(AutoplayMode),
     Script(String),
     /// Runs one system, opening a turn with this move if none is open.
-    StepSystem(MoveId),
+    StepSystem(Move),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

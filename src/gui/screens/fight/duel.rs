@@ -11,7 +11,7 @@ use crate::battle::{
 };
 use crate::console::Change;
 use crate::gui::inspector::History;
-use crate::rules::MoveId;
+use crate::rules::Move;
 use crate::save::{Marks, Save};
 use crate::scenario::{Lineup, Scenario, State};
 
@@ -21,14 +21,14 @@ const TRAIL_TURNS: usize = 1_000_000;
 
 #[derive(Clone, Copy)]
 pub enum LogLine {
-    Turn(u64, MoveId),
+    Turn(u64, Move),
     Said(Happening),
     Edited,
 }
 
 /// A turn, for animating.
 pub struct Played {
-    pub choice: MoveId,
+    pub choice: Move,
     pub before: Status,
     pub state: State,
 }
@@ -69,7 +69,7 @@ pub struct Duel {
     /// The fight at its start or after its last edit, which is what the solver can know.
     pub basis: Arc<Lineup>,
     /// The turn at which `basis` stood, and each state and move since.
-    pub trail: (u64, Vec<(State, MoveId)>),
+    pub trail: (u64, Vec<(State, Move)>),
     /// After a rewind, the whole record, until play departs from it.
     pub future: Option<Record>,
     /// Rises with every change.
@@ -226,7 +226,7 @@ impl Duel {
         Ok(())
     }
 
-    pub fn open_turn(&mut self, world: &mut World, choice: MoveId) -> Result<(), Refusal> {
+    pub fn open_turn(&mut self, world: &mut World, choice: Move) -> Result<(), Refusal> {
         let open = Played {
             choice,
             before: world.status(),

@@ -95,7 +95,7 @@ fn show(
                 |ui| {
                     let hand = Hand {
                         moves: &odds.moves,
-                        book: cast.book(),
+                        rulebook: cast.rulebook(),
                         status: &summary.status,
                         shows_hints: duel.shows_hints,
                         details_at,

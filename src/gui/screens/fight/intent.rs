@@ -7,7 +7,7 @@ use super::places::Places;
 use crate::battle::Cast;
 use crate::gui::look::art::{Art, Picture};
 use crate::gui::look::{theme, widgets};
-use crate::rules::MoveId;
+use crate::rules::Move;
 use crate::text::{printable, shortened};
 
 const LONGEST_NAME: usize = 24;
@@ -15,9 +15,9 @@ const LONGEST_NAME: usize = 24;
 const TALL_ARENA: f32 = 320.0;
 
 pub fn show(ui: &Ui, places: Places, intent: &Intent, cast: &Cast, art: &mut Art) {
-    let name = |id: MoveId| shortened(&cast.book().rule(id).name, LONGEST_NAME);
+    let name = |id: Move| shortened(&cast.rulebook().rule(id).name, LONGEST_NAME);
     let (rule, effects) = (
-        cast.book().rule(intent.id),
+        cast.rulebook().rule(intent.id),
         intent.summary.as_ref().map(|summary| summary.text()),
     );
     let text = format!(

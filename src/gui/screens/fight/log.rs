@@ -37,7 +37,7 @@ pub fn show(ui: &mut Ui, log: &VecDeque<LogLine>, cast: &Cast) {
                                     format!(
                                         "Turn {}: {}",
                                         grouped(turn),
-                                        cast.book().rule(choice).name
+                                        cast.rulebook().rule(choice).name
                                     ),
                                     theme::GOLD,
                                 ),

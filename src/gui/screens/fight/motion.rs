@@ -103,7 +103,7 @@ pub fn add_props(
     let played = |side: Side| {
         animation
             .played(side)
-            .map(|id| Picture::of_move(cast.book().rule(id)))
+            .map(|id| Picture::of_move(cast.rulebook().rule(id)))
     };
     let art = |side: Side, icon: Icon| played(side).unwrap_or_else(|| Picture::of_icon(icon));
     let in_front = |side: Side| {

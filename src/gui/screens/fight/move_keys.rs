@@ -10,7 +10,7 @@ use crate::gui::keys::Hotkeys;
 use crate::gui::pace::Pace;
 use crate::gui::platform::clock::Clock;
 use crate::gui::shared::navigation::CurrentSetting;
-use crate::rules::{Move, MoveId};
+use crate::rules::Move;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(
@@ -25,7 +25,7 @@ const REPEAT_EVERY: f64 = 0.09;
 
 /// The digit that is down, its move, and when that next repeats.
 #[derive(Default)]
-struct Held(Option<(usize, MoveId, f64)>);
+struct Held(Option<(usize, Move, f64)>);
 
 fn play_by_keys(
     keys: Res<Hotkeys>,
@@ -38,9 +38,7 @@ fn play_by_keys(
     let moves = cast.scenario.hero_moves();
     for press in keys.presses() {
         // Some layouts put a move's symbol on another move's digit. The symbol was what was meant.
-        let by_symbol = Move::parse(&press.text)
-            .map(MoveId::of)
-            .filter(|id| moves.contains(id));
+        let by_symbol = Move::parse(&press.text).filter(|id| moves.contains(id));
         let by_digit = press
             .digit
             .and_then(|digit| moves.get(digit.checked_sub(1)?).copied());

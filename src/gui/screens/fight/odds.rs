@@ -14,7 +14,8 @@ use crate::gui::pace::Pace;
 use crate::gui::platform::threads::Task;
 use crate::gui::shared::navigation::{CurrentSetting, Screen};
 use crate::odds::{Bracket, Limits, Review, Solution, Thrift, Trail, Yield, solve};
-use crate::rules::MoveId;
+use crate::rules::Kernel;
+use crate::rules::Move;
 use crate::scenario::{Lineup, State};
 use crate::strategy::Strategy;
 
@@ -56,7 +57,7 @@ fn start_solving(lineup: Arc<Lineup>, seconds: u64) -> Task<Solution> {
 }
 
 pub struct MoveOdds {
-    pub choice: MoveId,
+    pub choice: Move,
     pub can_play: bool,
     pub uses_left: Option<i32>,
     /// `None` while it is being worked out.
@@ -85,9 +86,9 @@ impl Hint {
 
 /// The foe's next move.
 pub struct Intent {
-    pub id: MoveId,
+    pub id: Move,
     /// Its whole list, starting from this move.
-    pub pattern: Vec<MoveId>,
+    pub pattern: Vec<Move>,
     /// `None` while it is being worked out.
     pub summary: Option<Summary>,
 }
@@ -104,7 +105,7 @@ pub struct Odds {
     solving: Task<Solution>,
     solved_for: Option<State>,
     reviewing: Task<(Review, Option<Thrift>)>,
-    planning: Task<Vec<(MoveId, Yield)>>,
+    planning: Task<Vec<(Move, Yield)>>,
     is_stale: bool,
     /// The fight that the cards have no figures for yet, until work on them starts.
     unseen: Option<Lineup>,
@@ -204,7 +205,7 @@ impl Odds {
 
     /// Lays out the cards and the intent, without their figures.
     fn deal(&mut self, world: &World) {
-        let card = |&choice: &MoveId| {
+        let card = |&choice: &Move| {
             let (can_play, uses_left) = (world.can_play(choice), world.uses_left(choice));
             MoveOdds {
                 choice,
@@ -236,7 +237,10 @@ impl Odds {
     /// Fills in the figures. A file's own moves can have millions of outcomes, so they go to a thread.
     fn look_ahead(&mut self, pace: &mut Pace) {
         let mut found = self.looking.poll().inspect(|_| pace.at_once());
-        if let Some(lineup) = self.unseen.take_if(|lineup| lineup.book.is_classic) {
+        if let Some(lineup) = self
+            .unseen
+            .take_if(|lineup| lineup.rulebook.rule_set.kernel == Kernel::HandWritten)
+        {
             found = Some(Ok(Outlook::of(&lineup)));
         } else if let Some(lineup) = self.unseen.take_if(|_| !self.looking.is_busy()) {
             self.looking = Task::start(move |_| Ok::<_, String>(Outlook::of(&lineup)));

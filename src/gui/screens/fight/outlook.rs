@@ -4,7 +4,7 @@ use crate::gui::look::widgets::{brief_percent, span};
 use crate::odds::{Distribution, Forecast, Impact};
 use crate::rules::action::begin_action;
 use crate::rules::outcomes::{Attempt, Outcomes};
-use crate::rules::{Effort, Fighter, Move, MoveId, Side, TooMany};
+use crate::rules::{Effort, Move, Side, TooMany, Vitals};
 use crate::scenario::{Encounter, Lineup};
 
 /// Shown in place of the figures of a move that is too large to work out.
@@ -37,19 +37,21 @@ pub struct Outlook {
 impl Outlook {
     /// `None` once no foe is left. It is quick for a classic fight, and may take seconds for another.
     pub fn of(lineup: &Lineup) -> Option<Self> {
-        let (encounter, book) = (lineup.encounters().next()?, &*lineup.book);
-        let Encounter { hero, rank, .. } = &encounter;
-        let prospect = |&id: &MoveId| {
-            let forecast = Forecast::of_id(lineup, id);
+        let (encounter, rulebook) = (lineup.encounters().next()?, &*lineup.rulebook);
+        let Encounter {
+            hero, foe_group, ..
+        } = &encounter;
+        let prospect = |&id: &Move| {
+            let forecast = Forecast::new(lineup, id);
             let summary = match &forecast {
-                _ if hero.fighter.life < 1
-                    || !book.can_play(id, &hero.profile.moves, &hero.fighter) =>
+                _ if hero.vitals.life < 1
+                    || !rulebook.can_play(id, &hero.profile.moves, &hero.vitals) =>
                 {
                     Summary::default()
                 }
-                Some(forecast) if book.is_classic => {
-                    let heal = (id == Move::Lettuce.into())
-                        .then(|| format!("heals {}", span(0, hero.fighter.charisma - 1)));
+                Some(forecast) if !rulebook.rule_set.has_move_lists => {
+                    let heal = (id == Move::Lettuce)
+                        .then(|| format!("heals {}", span(0, hero.vitals.charisma - 1)));
                     Summary(
                         [damage(&forecast.dealt, 1.0)]
                             .into_iter()
@@ -57,21 +59,25 @@ impl Outlook {
                             .collect(),
                     )
                 }
-                _ => summary(&encounter.opening(book, Side::Hero, id)),
+                _ => summary(&encounter.opening(rulebook, Side::Hero, id)),
             };
             Prospect { summary, forecast }
         };
-        let intent = if book.is_classic {
+        let intent = if !rulebook.rule_set.has_move_lists {
             Summary(vec![damage_between(
                 0,
-                rank.foe.fighter.stats().reach() - 1,
+                foe_group.foe.vitals.stats().reach() - 1,
             )])
         } else {
             // The hero acts first, so the foe never meets a guard that is up now.
-            let mut target = hero.fighter;
+            let mut target = hero.vitals;
             begin_action(&mut target);
-            let id = rank.foe.profile.intent(rank.foe.place);
-            summary(&encounter.attempt(book, (Side::Array, id), [&rank.foe.fighter, &target]))
+            let id = foe_group.foe.profile.intent(foe_group.foe.place);
+            summary(&encounter.attempt(
+                rulebook,
+                (Side::Array, id),
+                [&foe_group.foe.vitals, &target],
+            ))
         };
         Some(Self {
             moves: hero.profile.moves.iter().map(prospect).collect(),
@@ -91,13 +97,13 @@ fn summary(attempt: &Attempt) -> Summary {
 
 fn effects(attempt: &Attempt) -> Result<Vec<String>, TooMany> {
     let Attempt {
-        book,
+        rulebook,
         id,
         user,
         target,
         ..
     } = *attempt;
-    let (formulas, effort) = (&book.rule(id).effects, &mut Effort::ample());
+    let (formulas, effort) = (&rulebook.rule(id).effects, &mut Effort::ample());
     let (own, mut other) = (attempt.on_user(effort)?, attempt.on_target(effort)?);
     let Impact {
         hits,
@@ -118,15 +124,15 @@ fn effects(attempt: &Attempt) -> Result<Vec<String>, TooMany> {
             span(own.gain.least().min(room), own.gain.most().min(room))
         ));
     }
-    words.extend(change(&own, 0, |fighter| fighter.guard).map(|guard| format!("guard {guard}")));
+    words.extend(change(&own, 0, |vitals| vitals.guard).map(|guard| format!("guard {guard}")));
     words.extend(
         change(&other, 0, |after| after.poison - target.poison)
             .map(|poison| format!("poison {poison}")),
     );
     words
         .extend(change(&other, target.stun, |after| after.stun).map(|stun| format!("stun {stun}")));
-    for (index, counter) in book.counters.iter().enumerate() {
-        let count = |fighter: &Fighter<i32>| fighter.tallies.counters[index];
+    for (index, counter) in rulebook.counters.iter().enumerate() {
+        let count = |vitals: &Vitals<i32>| vitals.counters.values[index];
         let whose = if attempt.side == Side::Hero {
             ["your", "its"]
         } else {
@@ -144,8 +150,8 @@ fn effects(attempt: &Attempt) -> Result<Vec<String>, TooMany> {
 }
 
 /// The values that a number may have afterwards, unless it is sure to stay at `before`.
-fn change(outcomes: &Outcomes, before: i32, of: impl Fn(&Fighter<i32>) -> i32) -> Option<String> {
-    let values = || outcomes.branches.iter().map(|branch| of(&branch.fighter));
+fn change(outcomes: &Outcomes, before: i32, of: impl Fn(&Vitals<i32>) -> i32) -> Option<String> {
+    let values = || outcomes.branches.iter().map(|branch| of(&branch.vitals));
     let (least, most) = values().min().zip(values().max())?;
     ((least, most) != (before, before)).then(|| span(least, most))
 }

@@ -108,7 +108,7 @@ impl ResultPanel<'_, '_> {
         match &self.odds.review {
             Some(Ok((found, thrift))) => {
                 if let Some(turns) =
-                    review::show_words(&mut words, found, thrift.as_ref(), self.cast.book())
+                    review::show_words(&mut words, found, thrift.as_ref(), self.cast.rulebook())
                 {
                     self.commands
                         .insert_resource(WantedAid::Rewind(FightCommand::SeekTurn(turns)));

@@ -16,9 +16,9 @@ pub fn show_words(
     ui: &mut Ui,
     review: &Review,
     thrift: Option<&Thrift>,
-    book: &Rulebook,
+    rulebook: &Rulebook,
 ) -> Option<u64> {
-    ui.label(RichText::new(printable(&review.verdict(book))).size(15.0));
+    ui.label(RichText::new(printable(&review.verdict(rulebook))).size(15.0));
     ui.spacing_mut().interact_size.y = 18.0;
     let mut asked = None;
     let room = if thrift.is_some() {
@@ -30,9 +30,9 @@ pub fn show_words(
         let text = format!(
             "{letter}. Turn {}: {} cost {:.1} points; {} was best",
             grouped(mistake.turn),
-            shortened(&book.rule(mistake.played).name, 24),
+            shortened(&rulebook.rule(mistake.played).name, 24),
             mistake.cost * 100.0,
-            shortened(&book.rule(mistake.better).name, 24)
+            shortened(&rulebook.rule(mistake.better).name, 24)
         );
         let button = Button::new(
             RichText::new(printable(&text))
@@ -47,7 +47,7 @@ pub fn show_words(
     }
     if let Some(thrift) = thrift {
         ui.label(
-            RichText::new(printable(&thrift.verdict(book)))
+            RichText::new(printable(&thrift.verdict(rulebook)))
                 .size(15.0)
                 .color(theme::GOLD),
         );
@@ -167,7 +167,7 @@ mod tests {
             ([0, 400, 800, 803], 801),
         ] {
             let review = review_after(&turns);
-            let (played, better) = (Move::Sword.into(), Move::Bomb.into());
+            let (played, better) = (Move::Sword, Move::Bomb);
             let [x, _] = marker(
                 &review,
                 &Mistake {

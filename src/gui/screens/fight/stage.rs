@@ -187,12 +187,12 @@ fn show(
 
 /// What a creature is, for one that the status panel hasn't come to yet.
 fn describe(ui: &mut Ui, who: Identity, stats: Option<[(Stat, i32); 4]>, cast: &Cast) {
-    let (profile, book) = (&cast.role(who.role).profile, cast.book());
+    let (profile, rulebook) = (&cast.role(who.role).profile, cast.rulebook());
     ui.label(widgets::title(&shortened(&names::of(cast, who), 60), 15.0));
     if let Some(stats) = stats {
         let shown = stats
             .into_iter()
-            .filter(|&(stat, _)| stat == Stat::Life || matters(stat, profile, book));
+            .filter(|&(stat, _)| stat == Stat::Life || matters(stat, profile, rulebook));
         ui.label(
             shown
                 .map(|(stat, value)| format!("{stat} {}", grouped(value)))
@@ -203,7 +203,7 @@ fn describe(ui: &mut Ui, who: Identity, stats: Option<[(Stat, i32); 4]>, cast: &
             let moves: Vec<&str> = profile
                 .moves
                 .iter()
-                .map(|&id| &*book.rule(id).name)
+                .map(|&id| &*rulebook.rule(id).name)
                 .collect();
             ui.label(printable(&shortened(
                 &format!("Moves: {}", moves.join(", ")),

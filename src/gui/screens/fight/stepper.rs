@@ -7,7 +7,7 @@ use super::duel::Duel;
 use crate::battle::{Battle, BattleInternals, Gauge, Identity, Refusal, Roster, read_stats};
 use crate::gui::keys::Hotkeys;
 use crate::gui::look::{theme, widgets};
-use crate::rules::{MoveId, Stat};
+use crate::rules::{Move, Stat};
 use crate::scenario::Scenario;
 use crate::text::shortened;
 
@@ -40,7 +40,7 @@ impl Stepper {
         &mut self,
         world: &mut World,
         duel: &mut Duel,
-        choice: MoveId,
+        choice: Move,
     ) -> Result<(), Refusal> {
         self.steps.clear();
         duel.open_turn(world, choice)?;
@@ -81,9 +81,9 @@ impl Stepper {
         keys: &Hotkeys,
         scenario: &Scenario,
         is_mid_turn: bool,
-    ) -> Option<MoveId> {
+    ) -> Option<Move> {
         let moves = scenario.hero_moves();
-        let name = |place: usize| shortened(&scenario.book().rule(moves[place]).name, 20);
+        let name = |place: usize| shortened(&scenario.rulebook().rule(moves[place]).name, 20);
         self.place = self.place.min(moves.len() - 1);
         let mut is_asked = false;
         ui.horizontal(|ui| {

@@ -121,7 +121,7 @@ fn rivals_for(scenario: &Scenario) -> String {
         .hero_moves()
         .iter()
         .take(2)
-        .map(|&id| &*scenario.book().rule(id).key);
+        .map(|&id| &*scenario.rulebook().rule(id).key);
     [DEFAULT]
         .into_iter()
         .chain(keys)

@@ -189,7 +189,7 @@ fn deeds(tolls: &[Toll], scenario: &Scenario) -> String {
                 _ if by == Rulebook::RETALIATE => String::new(),
                 id => format!(
                     ", by {}",
-                    shortened(id.map_or(by, |id| &scenario.book().rule(id).name), 20)
+                    shortened(id.map_or(by, |id| &scenario.rulebook().rule(id).name), 20)
                 ),
             };
             format!(

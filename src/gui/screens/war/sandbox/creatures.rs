@@ -41,11 +41,11 @@ impl Recruit {
     }
 
     fn about(&self) -> String {
-        let (Creature { stats, profile, .. }, book) = (&self.creature, self.source.book());
+        let (Creature { stats, profile, .. }, rulebook) = (&self.creature, self.source.rulebook());
         let moves: Vec<&str> = profile
             .moves
             .iter()
-            .map(|&id| book.rule(id).name.as_str())
+            .map(|&id| rulebook.rule(id).name.as_str())
             .collect();
         let (life, strength) = (grouped(stats.life), grouped(stats.strength));
         format!(

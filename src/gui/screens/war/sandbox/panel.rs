@@ -192,8 +192,8 @@ fn show_regiment(ui: &mut Ui, draft: &mut Draft, side: Side, place: usize) -> bo
             ..Key::new("")
         });
     } else {
-        let (mut removed, has_several) = (None, regiment.squads.len() > 1);
-        for (index, entry) in regiment.squads.iter_mut().enumerate().take(20) {
+        let (mut removed, has_several) = (None, regiment.groups.len() > 1);
+        for (index, entry) in regiment.groups.iter_mut().enumerate().take(20) {
             ui.horizontal(|ui| {
                 number(
                     ui,
@@ -207,7 +207,7 @@ fn show_regiment(ui: &mut Ui, draft: &mut Draft, side: Side, place: usize) -> bo
         }
         removed
             .into_iter()
-            .for_each(|index| _ = regiment.squads.remove(index));
+            .for_each(|index| _ = regiment.groups.remove(index));
     }
     ui.button("Remove the regiment")
         .on_hover_text("Delete")

@@ -8,12 +8,12 @@ pub(crate) const MAX_CONDITION: i32 = 1_000_000;
 pub(crate) const MAX_TRAIT: i32 = 1_000_000;
 pub(crate) const MAX_COUNTERS: usize = 4;
 pub(crate) const MAX_HERO_MOVES: usize = 8;
-/// See [`Fighter::changing`].
+/// See [`Vitals::changing`].
 pub(crate) const CHANGING: usize = 5 + MAX_COUNTERS + MAX_HERO_MOVES;
 
 /// `T` is `()` where only built-in moves are played, which keeps a vector of fighters in registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Fighter<N, T = Tallies<N>> {
+pub(crate) struct Vitals<N, T = MoveCounters<N>> {
     pub life: N,
     pub max_life: N,
     pub strength: N,
@@ -23,21 +23,21 @@ pub(crate) struct Fighter<N, T = Tallies<N>> {
     pub guard: N,
     pub poison: N,
     pub stun: N,
-    pub tallies: T,
+    pub counters: T,
 }
 
 /// The numbers that only a file's own moves change.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Tallies<N> {
-    pub counters: [N; MAX_COUNTERS],
+pub(crate) struct MoveCounters<N> {
+    pub values: [N; MAX_COUNTERS],
     /// What is left of each move, by its place in the hero's list.
     pub uses: [N; MAX_HERO_MOVES],
 }
 
-impl<N: Number, T> Fighter<N, T> {
+impl<N: Number, T> Vitals<N, T> {
     /// A creature with these stats in every lane, and no condition.
     #[inline(always)]
-    pub fn new(lanes: N, stats: &Stats, tallies: T) -> Self {
+    pub fn new(lanes: N, stats: &Stats, counters: T) -> Self {
         let none = lanes.splat(0);
         Self {
             life: lanes.splat(stats.life),
@@ -49,12 +49,12 @@ impl<N: Number, T> Fighter<N, T> {
             guard: none,
             poison: none,
             stun: none,
-            tallies,
+            counters,
         }
     }
 }
 
-impl<N> Fighter<N> {
+impl<N> Vitals<N> {
     /// The numbers that turns change. Loot alone changes the rest.
     pub fn changing(&mut self) -> [&mut N; CHANGING] {
         let Self {
@@ -63,9 +63,9 @@ impl<N> Fighter<N> {
             guard,
             poison,
             stun,
-            tallies:
-                Tallies {
-                    counters: [a, b, c, d],
+            counters:
+                MoveCounters {
+                    values: [a, b, c, d],
                     uses,
                 },
             ..
@@ -77,7 +77,7 @@ impl<N> Fighter<N> {
     }
 }
 
-impl Fighter<i32> {
+impl Vitals<i32> {
     pub fn stats(&self) -> Stats {
         let Self {
             life,
@@ -117,18 +117,24 @@ impl Fighter<i32> {
     }
 
     /// The same creature in every lane.
-    pub fn in_lanes<N: Number>(&self, lanes: N) -> Fighter<N> {
-        let (Tallies { counters, uses }, splat) = (self.tallies, |value| lanes.splat(value));
-        Fighter {
+    pub fn in_lanes<N: Number>(&self, lanes: N) -> Vitals<N> {
+        let (
+            MoveCounters {
+                values: counters,
+                uses,
+            },
+            splat,
+        ) = (self.counters, |value| lanes.splat(value));
+        Vitals {
             max_life: splat(self.max_life),
             guard: splat(self.guard),
             poison: splat(self.poison),
             stun: splat(self.stun),
-            ..Fighter::new(
+            ..Vitals::new(
                 lanes,
                 &self.stats(),
-                Tallies {
-                    counters: counters.map(splat),
+                MoveCounters {
+                    values: counters.map(splat),
                     uses: uses.map(splat),
                 },
             )

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::formula::Formula;
 use super::{
-    Bonus, Fighter, Icon, MAX_COUNTERS, MAX_TRAIT, Move, MoveId, Number, Side, Stats, Tallies,
+    Bonus, Icon, MAX_COUNTERS, MAX_TRAIT, Move, MoveCounters, Number, RuleSet, Side, Stats, Vitals,
 };
 use crate::input::folded;
 use crate::text::{grouped, quoted, shortened};
@@ -12,10 +12,9 @@ use crate::text::{grouped, quoted, shortened};
 /// Moves, traits and counters are in the order of their keys, so a file's layout changes no id and no roll.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Rulebook {
-    /// Whether the file adds nothing. Such a fight keeps its first dice and formats, and has engines tuned for it.
-    pub is_classic: bool,
+    pub rule_set: RuleSet,
     pub magick: bool,
-    /// By [`MoveId`].
+    /// By [`Move`].
     pub moves: Vec<MoveRule>,
     pub traits: Vec<String>,
     pub counters: Vec<Counter>,
@@ -86,14 +85,14 @@ impl Rulebook {
             ..MoveRule::default()
         };
         let moves = Move::ALL
-            .map(Move::name)
             .into_iter()
-            .chain([Self::RETALIATE])
+            .chain([Move::Retaliate])
+            .filter_map(Move::name)
             .zip(Icon::ALL)
             .map(rule)
             .collect();
         Self {
-            is_classic: true,
+            rule_set: RuleSet::CLASSIC,
             magick: true,
             moves,
             traits: Vec::new(),
@@ -101,16 +100,7 @@ impl Rulebook {
         }
     }
 
-    /// Names the dice in fingerprints.
-    pub fn dice_name(&self) -> &'static str {
-        if self.is_classic {
-            super::dice::NAME
-        } else {
-            super::dice::KEYED_NAME
-        }
-    }
-
-    pub fn rule(&self, id: MoveId) -> &MoveRule {
+    pub fn rule(&self, id: Move) -> &MoveRule {
         &self.moves[id.index()]
     }
 
@@ -119,32 +109,32 @@ impl Rulebook {
     }
 
     /// Reads a key in any letter case, or a built-in move's symbol.
-    pub fn find(&self, word: &str) -> Option<MoveId> {
+    pub fn find(&self, word: &str) -> Option<Move> {
         let wanted = folded(word);
         let by_key = || {
             self.keys()
                 .position(|key| key.to_lowercase() == wanted)
-                .map(|index| MoveId(index as u16))
+                .map(|index| Move(index as u16))
         };
-        Move::parse(word).map(MoveId::of).or_else(by_key)
+        Move::parse(word).or_else(by_key)
     }
 
     /// A move as JSON gives it: by its symbol if it has one, and otherwise by its key.
-    pub fn token(&self, id: MoveId) -> String {
-        id.built_in().map_or_else(
-            || self.rule(id).key.clone(),
-            |choice| choice.symbol().into(),
-        )
+    pub fn token(&self, id: Move) -> String {
+        match id.symbol() {
+            Some(symbol) => symbol.into(),
+            None => self.rule(id).key.clone(),
+        }
     }
 
     /// Whether a hero can always play it.
-    pub fn is_free(&self, id: MoveId) -> bool {
-        id != MoveId::of(Move::Bomb) && self.rule(id).uses.is_none()
+    pub fn is_free(&self, id: Move) -> bool {
+        id != Move::Bomb && self.rule(id).uses.is_none()
     }
 
     /// What a hero with these moves plays when no rule fits.
-    pub fn fallback(&self, moves: &[MoveId]) -> MoveId {
-        let boomerang = MoveId::of(Move::Boomerang);
+    pub fn fallback(&self, moves: &[Move]) -> Move {
+        let boomerang = Move::Boomerang;
         moves
             .iter()
             .copied()
@@ -154,16 +144,16 @@ impl Rulebook {
     }
 
     /// How many more times a hero with these moves can play one, if there is a limit. It has none of a move that it lacks.
-    pub fn uses_left(&self, id: MoveId, moves: &[MoveId], hero: &Fighter<i32>) -> Option<i32> {
+    pub fn uses_left(&self, id: Move, moves: &[Move], hero: &Vitals<i32>) -> Option<i32> {
         match moves.iter().position(|&known| known == id) {
             None => Some(0),
-            Some(_) if id == MoveId::of(Move::Bomb) => Some(hero.bombs),
-            Some(place) => self.rule(id).uses.map(|_| hero.tallies.uses[place]),
+            Some(_) if id == Move::Bomb => Some(hero.bombs),
+            Some(place) => self.rule(id).uses.map(|_| hero.counters.uses[place]),
         }
     }
 
     /// Says that a hero with these moves hasn't this one.
-    pub fn lacked(&self, id: MoveId, moves: &[MoveId]) -> String {
+    pub fn lacked(&self, id: Move, moves: &[Move]) -> String {
         let own: Vec<_> = moves
             .iter()
             .map(|&id| shortened(&self.rule(id).key, 40))
@@ -178,7 +168,7 @@ impl Rulebook {
         )
     }
 
-    pub fn can_play(&self, id: MoveId, moves: &[MoveId], hero: &Fighter<i32>) -> bool {
+    pub fn can_play(&self, id: Move, moves: &[Move], hero: &Vitals<i32>) -> bool {
         self.uses_left(id, moves, hero).is_none_or(|left| left > 0)
     }
 }
@@ -238,21 +228,21 @@ impl TraitGain {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Profile {
     /// A hero's choices, each once, or a foe's pattern.
-    pub moves: Arc<[MoveId]>,
+    pub moves: Arc<[Move]>,
     pub max_life: i32,
     pub traits: Vec<TraitValue>,
 }
 
 impl Profile {
     /// The creature as it enters a fight.
-    pub fn fighter(&self, stats: &Stats, book: &Rulebook) -> Fighter<i32> {
-        let mut tallies = Tallies::default();
-        for (left, &id) in tallies.uses.iter_mut().zip(&*self.moves) {
-            *left = book.rule(id).uses.unwrap_or(0);
+    pub fn vitals(&self, stats: &Stats, rulebook: &Rulebook) -> Vitals<i32> {
+        let mut counters = MoveCounters::default();
+        for (left, &id) in counters.uses.iter_mut().zip(&*self.moves) {
+            *left = rulebook.rule(id).uses.unwrap_or(0);
         }
-        Fighter {
+        Vitals {
             max_life: self.max_life,
-            ..Fighter::new(0, stats, tallies)
+            ..Vitals::new(0, stats, counters)
         }
     }
 
@@ -289,7 +279,7 @@ impl Profile {
     }
 
     /// The move at a place in a foe's pattern, which goes round and round.
-    pub fn intent(&self, place: usize) -> MoveId {
+    pub fn intent(&self, place: usize) -> Move {
         *self
             .moves
             .get(place)
@@ -301,11 +291,11 @@ impl Profile {
     }
 
     pub fn has_usual_moves(&self) -> bool {
-        *self.moves == Move::ALL.map(MoveId::of) || *self.moves == [MoveId::RETALIATE]
+        *self.moves == Move::ALL || *self.moves == [Move::Retaliate]
     }
 }
 
-impl Fighter<i32> {
+impl Vitals<i32> {
     /// The hero after using up an item, or a whole cargo.
     pub fn boosted(self, bonus: Bonus) -> Self {
         let stats = self.stats().boosted(bonus);
