@@ -63,7 +63,7 @@ fn app(launch: Launch, has_started: Arc<AtomicBool>, exit_error: ExitError) -> A
         screenshot::plugin,
     ))
     .add_systems(Update, move || has_started.store(true, Relaxed));
-    #[cfg(feature = "sound")]
+    #[cfg(has_sound)]
     if launch.screenshot.is_none() {
         app.add_plugins(super::sound::output::plugin);
     }

@@ -10,7 +10,7 @@ use crate::gui::pass::{DrawStage, RootUi};
 use crate::profile::{Profile, SoundSettings};
 
 pub fn plugin(app: &mut App) {
-    if cfg!(feature = "sound") {
+    if cfg!(has_sound) {
         app.add_systems(
             EguiPrimaryContextPass,
             mute_by_key.in_set(DrawStage::Notices),
@@ -41,7 +41,7 @@ fn mute_by_key(ui: Res<RootUi>, keys: Res<Hotkeys>, mut profile: ResMut<Profile>
 
 /// A mute button and a volume slider, for a row that is laid out in either direction.
 pub fn volume_controls(ui: &mut Ui, art: &mut Art, settings: &mut SoundSettings) {
-    if !cfg!(feature = "sound") {
+    if !cfg!(has_sound) {
         return;
     }
     ui.scope(|ui| {

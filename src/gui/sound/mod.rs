@@ -6,7 +6,7 @@ mod controls;
 mod cues;
 mod limiter;
 mod order;
-#[cfg(feature = "sound")]
+#[cfg(has_sound)]
 pub mod output;
 
 use bevy::prelude::*;

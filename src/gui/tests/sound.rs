@@ -167,7 +167,7 @@ fn progress_from_before_sound_opens_with_sound_on() {
     );
 }
 
-#[cfg(feature = "sound")]
+#[cfg(has_sound)]
 #[test]
 fn volume_and_mute_are_obeyed_and_remembered() {
     use egui_kittest::kittest::Queryable;

@@ -1,16 +1,16 @@
 //! The system's sound device. Nothing else names `maudio`.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::convert::Infallible;
 
 use maudio::audio::sample_rate::SampleRate;
 use maudio::backend::Backend;
 use maudio::context::ContextBuilder;
-use maudio::device::DeviceOps;
 use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
+use maudio::device::{Device, DeviceOps};
 
+use super::connection::{FillSamples, SoundDevice};
 use super::synth::SAMPLE_RATE;
-use crate::gui::platform::clock::Stopwatch;
+use crate::gui::platform::threads::Task;
 
 /// Not miniaudio's null backend, which would mix for nobody, nor JACK, which prints where it has no server.
 const BACKENDS: [Backend; 8] = {
@@ -23,48 +23,49 @@ const BACKENDS: [Backend; 8] = {
 const PERIOD_MILLISECONDS: u32 = 25;
 
 /// It plays until it is dropped.
-pub struct Device {
-    device: maudio::device::Device<f32>,
-    samples_taken: Arc<AtomicU64>,
-    age: Stopwatch,
-}
+pub struct SystemDevice(Device<f32>);
 
-impl Device {
-    /// The default device, if there is one. It calls `fill` for mono samples, from a thread of its own.
-    pub fn open(mut fill: impl FnMut(&mut [f32]) + Send + 'static) -> Option<Self> {
+impl SystemDevice {
+    /// The default device, if there is one.
+    ///
+    /// Naming no device lets PulseAudio, WASAPI and Core Audio move the stream when the default changes.
+    pub fn open(fill: FillSamples) -> Option<Self> {
         #[cfg(target_os = "linux")]
-        silence_alsa();
-        let (samples_taken, age) = (Arc::new(AtomicU64::new(0)), Stopwatch::start());
-        let counter = samples_taken.clone();
-        let mut device = DeviceBuilder::playback()
-            .f32()
-            .context(
-                &ContextBuilder::new()
-                    .preferred_backends(BACKENDS)
-                    .build()
-                    .ok()?,
-            )
-            .playback_channels(1)
-            .sample_rate(SampleRate::try_from(SAMPLE_RATE).ok()?)
-            .period_size_millis(PERIOD_MILLISECONDS)
-            .with_callback(move |_, samples| {
-                counter.fetch_add(samples.len() as u64, Relaxed);
-                fill(samples);
-            })
-            .ok()?;
-        device.device_start().ok()?;
-        Some(Self {
-            device,
-            samples_taken,
-            age,
-        })
+        {
+            static SILENCED: std::sync::Once = std::sync::Once::new();
+            SILENCED.call_once(silence_alsa);
+        }
+        // Whatever the cause, there is nothing to play on for now, and the player tries again.
+        Self::try_open(fill).ok()
     }
 
-    /// False once it has stopped, or if it takes samples far faster than they could be heard:
-    /// ALSA's null device never waits, and would keep a core busy.
-    pub fn is_playing(&self) -> bool {
-        let seconds_taken = self.samples_taken.load(Relaxed) as f64 / f64::from(SAMPLE_RATE);
-        self.device.is_started() && seconds_taken < 2.0 * self.age.elapsed().as_secs_f64() + 3.0
+    fn try_open(mut fill: FillSamples) -> maudio::MaResult<Self> {
+        let context = ContextBuilder::new().preferred_backends(BACKENDS).build()?;
+        let mut device = DeviceBuilder::playback()
+            .f32()
+            .context(&context)
+            .playback_channels(1)
+            .sample_rate(SampleRate::try_from(SAMPLE_RATE)?)
+            .period_size_millis(PERIOD_MILLISECONDS)
+            .with_callback(move |_, samples| fill(samples))?;
+        device.device_start()?;
+        Ok(Self(device))
+    }
+}
+
+impl SoundDevice for SystemDevice {
+    fn is_started(&self) -> bool {
+        self.0.is_started()
+    }
+
+    /// Dropping it waits for miniaudio's thread, which only stopping wakes, and either can wait for
+    /// ever on a device that is gone. So both are left to a thread that nothing waits for.
+    fn abandon(mut self) {
+        Task::start(move |_| {
+            // A device that is gone may fail to stop. It is dropped all the same.
+            _ = self.0.device_stop();
+            Ok::<_, Infallible>(())
+        });
     }
 }
 

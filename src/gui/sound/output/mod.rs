@@ -1,5 +1,6 @@
 //! Makes the sound, on a thread of its own, so that no frame waits for a device or for synthesis.
 
+mod connection;
 mod device;
 mod effects;
 mod mixer;
@@ -14,6 +15,7 @@ use std::convert::Infallible;
 
 use bevy::prelude::*;
 
+use self::device::SystemDevice;
 use super::order::Speaker;
 use crate::gui::platform::threads::Task;
 
@@ -21,7 +23,7 @@ pub fn plugin(app: &mut App) {
     let (sender, orders) = std::sync::mpsc::channel();
     // The thread outlives its `Task`, and ends when the `Speaker` is dropped.
     Task::start(move |_| {
-        player::play(&orders);
+        player::play(&orders, SystemDevice::open);
         Ok::<_, Infallible>(())
     });
     app.insert_resource(Speaker(sender));
