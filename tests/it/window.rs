@@ -1,13 +1,15 @@
 //! The real window, driven by real key presses and clicks, at a person's pace.
 
 use std::collections::HashSet;
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Child, ExitStatus, Output};
+use std::sync::mpsc;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask, ImageFormat};
+use x11rb::rust_connection::RustConnection;
 
 use crate::support::{Folder, Ran, data, wait_until};
 
@@ -29,6 +31,8 @@ const CONTINUE_THE_FIGHT: [&str; 2] = ["Down", "Return"];
 const PRESS: Duration = Duration::from_millis(150);
 /// Far longer than a key waits to repeat, or than egui lets a click last.
 const THOUGHT: Duration = Duration::from_secs(8);
+/// For one run of a helper program, or one talk with the X server.
+const TOOL_DEADLINE: Duration = Duration::from_secs(60);
 
 /// The file that takes a window's output.
 const PRINTED: &str = "printed.txt";
@@ -38,17 +42,36 @@ struct Window {
     id: String,
 }
 
+/// Runs a helper program, which fails the test if it hangs.
+fn run_tool(program: &str, arguments: &[&str]) -> Output {
+    let output = assert_cmd::Command::new(program)
+        .args(arguments)
+        .timeout(TOOL_DEADLINE)
+        .output()
+        .unwrap();
+    let has_ended = output.status.code().is_some();
+    assert!(has_ended, "{program} {arguments:?} hung or was killed");
+    output
+}
+
 fn xdotool(arguments: &[&str]) -> String {
-    String::from_utf8(
-        Command::new("xdotool")
-            .args(arguments)
-            .output()
-            .unwrap()
-            .stdout,
-    )
-    .unwrap()
-    .trim()
-    .into()
+    let printed = run_tool("xdotool", arguments).stdout;
+    String::from_utf8(printed).unwrap().trim().into()
+}
+
+/// Talks to the X server on a thread, and fails the test if the server doesn't answer.
+fn with_x_server<T: Send + 'static>(
+    what: &str,
+    talk: impl FnOnce(&RustConnection) -> T + Send + 'static,
+) -> T {
+    let (sender, answer) = mpsc::channel();
+    std::thread::spawn(move || {
+        let (server, _) = x11rb::connect(None).unwrap();
+        sender.send(talk(&server)).unwrap();
+    });
+    answer
+        .recv_timeout(TOOL_DEADLINE)
+        .unwrap_or_else(|error| panic!("gave up waiting for {what}: {error}"))
 }
 
 impl Window {
@@ -135,38 +158,23 @@ impl Window {
 
     /// As a window manager does for the close button.
     fn ask_to_close(&self) {
-        let ((server, _), id) = (x11rb::connect(None).unwrap(), self.id.parse().unwrap());
-        let atom = |name: &str| {
-            server
-                .intern_atom(false, name.as_bytes())
-                .unwrap()
-                .reply()
-                .unwrap()
-                .atom
-        };
-        let message = ClientMessageEvent::new(
-            32,
-            id,
-            atom("WM_PROTOCOLS"),
-            [atom("WM_DELETE_WINDOW"), 0, 0, 0, 0],
-        );
-        server
-            .send_event(false, id, EventMask::NO_EVENT, message)
-            .unwrap()
-            .check()
-            .unwrap();
-        server.flush().unwrap();
+        let id = self.id.parse().unwrap();
+        with_x_server("the request to close", move |server| {
+            let atom = |name: &str| {
+                let request = server.intern_atom(false, name.as_bytes()).unwrap();
+                request.reply().unwrap().atom
+            };
+            let data = [atom("WM_DELETE_WINDOW"), 0, 0, 0, 0];
+            let message = ClientMessageEvent::new(32, id, atom("WM_PROTOCOLS"), data);
+            let request = server.send_event(false, id, EventMask::NO_EVENT, message);
+            request.unwrap().check().unwrap();
+            server.flush().unwrap();
+        });
     }
 
     fn signal(&self, name: &str) {
         let kill = format!("kill -s {name} {}", self.process.id());
-        assert!(
-            Command::new("sh")
-                .args(["-c", &kill])
-                .status()
-                .unwrap()
-                .success()
-        );
+        assert!(run_tool("sh", &["-c", &kill]).status.success());
     }
 
     fn ending(&mut self) -> ExitStatus {
@@ -178,30 +186,24 @@ impl Window {
 
     /// How many different pictures the floor of the arena shows in so long.
     fn pictures_in(&self, time: Duration) -> usize {
-        let ((server, _), id, started) = (
-            x11rb::connect(None).unwrap(),
-            self.id.parse().unwrap(),
-            Instant::now(),
-        );
-        let mut seen = HashSet::new();
-        while started.elapsed() < time {
-            seen.insert(
-                server
-                    .get_image(ImageFormat::Z_PIXMAP, id, 300, 200, 600, 280, !0)
-                    .unwrap()
-                    .reply()
-                    .unwrap()
-                    .data,
-            );
-            sleep(Duration::from_millis(40));
-        }
-        seen.len()
+        let id = self.id.parse().unwrap();
+        with_x_server("the window's pictures", move |server| {
+            let started = Instant::now();
+            let mut seen = HashSet::new();
+            while started.elapsed() < time {
+                let request = server.get_image(ImageFormat::Z_PIXMAP, id, 300, 200, 600, 280, !0);
+                seen.insert(request.unwrap().reply().unwrap().data);
+                sleep(Duration::from_millis(40));
+            }
+            seen.len()
+        })
     }
 }
 
 /// As `kill -9` does.
 impl Drop for Window {
     fn drop(&mut self) {
+        // Either fails only for a process that has ended, and a killed one can't keep this waiting.
         let _ = self.process.kill();
         let _ = self.process.wait();
     }
@@ -276,19 +278,13 @@ fn moves_follow_the_digit_keys_of_an_azerty_keyboard() {
     struct Layout;
     impl Drop for Layout {
         fn drop(&mut self) {
-            let _ = Command::new("setxkbmap").arg("us").status();
+            run_tool("setxkbmap", &["us"]);
         }
     }
     // The server takes its layout from the keyboard that was used last, so xdotool's goes first.
     xdotool(&["key", "Shift_L"]);
     let _layout = Layout;
-    assert!(
-        Command::new("setxkbmap")
-            .arg("fr")
-            .status()
-            .unwrap()
-            .success()
-    );
+    assert!(run_tool("setxkbmap", &["fr"]).status.success());
     let folder = Folder::new();
     let window = Window::open(&folder, "gui skirmish --seed 1");
     window.press(&["apostrophe", "quotedbl", "eacute", "ampersand"]);

@@ -27,6 +27,12 @@ pub fn working_folder() -> PathBuf {
     std::env::current_dir().unwrap_or_default()
 }
 
+/// The last part of a typed path, which is empty if it has none.
+pub fn file_name(path: &str) -> String {
+    let name = Path::new(path).file_name().unwrap_or_default();
+    name.to_string_lossy().into_owned()
+}
+
 pub fn exists(path: &Path) -> bool {
     path.exists()
 }

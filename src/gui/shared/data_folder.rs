@@ -1,4 +1,4 @@
-//! The player's folder, which holds their progress, their expeditions and the fight in progress.
+//! The player's folder, which holds their progress and all of their unfinished work.
 
 use std::path::PathBuf;
 
@@ -12,24 +12,42 @@ pub struct DataFolder {
 
 impl DataFolder {
     pub fn files(&self) -> impl Iterator<Item = PathBuf> + use<> {
-        [self.profile(), self.autosave(), self.run(), self.history()]
-            .into_iter()
-            .flatten()
+        let files = [
+            self.profile(),
+            self.autosave(),
+            self.run(),
+            self.history(),
+            self.lab(),
+            self.sandbox(),
+        ];
+        files.into_iter().flatten()
     }
 
     pub fn profile(&self) -> Option<PathBuf> {
-        Some(self.path.as_ref()?.join("progress.json"))
-    }
-
-    pub fn run(&self) -> Option<PathBuf> {
-        Some(self.path.as_ref()?.join("expedition.json"))
-    }
-
-    pub fn history(&self) -> Option<PathBuf> {
-        Some(self.path.as_ref()?.join("history.json"))
+        self.file("progress.json")
     }
 
     pub fn autosave(&self) -> Option<PathBuf> {
-        Some(self.path.as_ref()?.join("autosave.json"))
+        self.file("autosave.json")
+    }
+
+    pub fn run(&self) -> Option<PathBuf> {
+        self.file("expedition.json")
+    }
+
+    pub fn history(&self) -> Option<PathBuf> {
+        self.file("history.json")
+    }
+
+    pub fn lab(&self) -> Option<PathBuf> {
+        self.file("lab.json")
+    }
+
+    pub fn sandbox(&self) -> Option<PathBuf> {
+        self.file("sandbox.json")
+    }
+
+    fn file(&self, name: &str) -> Option<PathBuf> {
+        Some(self.path.as_ref()?.join(name))
     }
 }

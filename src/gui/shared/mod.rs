@@ -5,10 +5,12 @@ pub mod autosave;
 pub mod data_folder;
 pub mod exit;
 pub mod file_dialog;
+pub mod kept_work;
 pub mod life_changes;
 pub mod navigation;
 pub mod notices;
 pub mod opening;
+mod own_file;
 mod profile;
 pub mod runs;
 pub mod scenarios;
@@ -19,19 +21,21 @@ pub mod writing;
 use bevy::prelude::*;
 
 pub fn plugin(app: &mut App) {
+    // A plugin's resources are made from those of the plugins before it.
     app.add_plugins((
         navigation::plugin,
         notices::plugin,
         exit::plugin,
         scenarios::plugin,
         writing::plugin,
-    ));
-    app.add_plugins((
         file_dialog::plugin,
         opening::plugin,
         watcher::plugin,
         profile::plugin,
         autosave::plugin,
+        kept_work::plugin,
+        arrival::plugin,
+        runs::plugin,
+        unfinished::plugin,
     ));
-    app.add_plugins((arrival::plugin, runs::plugin, unfinished::plugin));
 }

@@ -56,7 +56,8 @@ fn a_cleared_world_saves() {
 
 #[test]
 fn a_panic_saves() {
-    let Player { harness, home } = with_an_unwritten_turn();
+    let player = with_an_unwritten_turn();
+    let harness = player.harness;
     let crash = std::panic::AssertUnwindSafe(move || {
         let mut harness = harness;
         harness
@@ -65,7 +66,7 @@ fn a_panic_saves() {
             .update();
     });
     assert!(std::panic::catch_unwind(crash).is_err());
-    assert_eq!(saved(&home).record.turns(), 2);
+    assert_eq!(saved(&player.home).record.turns(), 2);
 }
 
 #[test]

@@ -1,10 +1,14 @@
+//! The files that the window reads and writes: progress, scenarios, portraits and exports.
+
 use egui::Key;
+use egui_kittest::kittest::Queryable;
 
 use super::Player;
 use crate::gui::look::art::{Art, Picture};
+use crate::gui::shared::file_dialog::{AskForNamedFile, FilePurpose};
 use crate::scenario::{Scenario, example_names, level_names};
 
-fn with_files(files: &[(&str, &str)]) -> Player {
+pub(super) fn with_files(files: &[(&str, &str)]) -> Player {
     let home = tempfile::tempdir().unwrap();
     files
         .iter()
@@ -215,6 +219,52 @@ fn no_export_replaces_a_file_that_was_read() {
     }
     let read = |name| std::fs::read_to_string(player.file(name)).unwrap();
     assert_eq!([read("mine.toml"), read("mine.csv")], [scenario, sheet]);
+}
+
+#[test]
+fn exports_that_take_the_suggested_name_lose_none() {
+    let mut player = Player::fighting_built_in("skirmish", 1);
+    player.press(&[Key::I]);
+    let mut exports = Vec::new();
+    for name in ["view.toml", "view-2.toml", "view-3.toml"] {
+        player.press(&[Key::Num3]);
+        let suggested = player.file("view.toml").display().to_string();
+        player.send(AskForNamedFile {
+            purpose: FilePurpose::ExportScenario,
+            name: suggested,
+        });
+        player.press(&[Key::Enter]);
+        player.wait_for(&format!("Wrote {}", player.file(name).display()));
+        exports.push((name, player.read(name)));
+    }
+    for (name, text) in exports {
+        assert_eq!(player.read(name), text);
+    }
+}
+
+#[test]
+fn an_export_replaces_a_file_only_when_told_to() {
+    let mut player = with_files(&[("old.csv", "precious")]);
+    player.click("The classic array");
+    player.press(&[Key::I]);
+    player.click("Export CSV");
+    player.answer("old.csv");
+    player.wait_for("This file exists");
+
+    // However often Enter is pressed.
+    player.press(&[Key::Enter; 4]);
+    player.frames(2);
+    assert!(player.sees("This file exists"));
+    player.press(&[Key::Escape]);
+    assert!(player.harness.query_by_label("Browse…").is_none());
+    assert_eq!(player.read("old.csv"), "precious");
+
+    player.click("Export CSV");
+    player.answer("old.csv");
+    player.frames(2);
+    player.click("Replace it");
+    player.wait_for("Wrote ");
+    assert!(player.read("old.csv").contains("Rabbit"));
 }
 
 #[test]

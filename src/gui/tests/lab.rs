@@ -19,7 +19,7 @@ strategy = 'default'
 win_rate = '55%..65%'
 ";
 
-fn lab_with_pond() -> Player {
+pub(super) fn lab_with_pond() -> Player {
     let mut player = Player::new();
     player.click("Lab");
     std::fs::write(player.file("pond.toml"), POND).unwrap();

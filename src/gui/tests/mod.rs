@@ -1,12 +1,14 @@
 //! The interface without a window, driven through egui_kittest as a player would drive it.
 
 mod console;
+mod deadline;
 mod exits;
 mod expedition;
 mod fight;
 mod files;
 mod help;
 mod inspector;
+mod kept_work;
 mod lab;
 mod layers;
 mod lessons;
@@ -31,6 +33,7 @@ use egui::{Key, Modifiers};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
+use self::deadline::Deadline;
 use super::interface;
 use super::pace::Pace;
 use super::shared::data_folder::DataFolder;
@@ -64,10 +67,13 @@ fn harness_over(app: App) -> Harness<'static, App> {
 struct Player {
     harness: Harness<'static, App>,
     home: tempfile::TempDir,
+    /// It is dropped last, since the app waits for its threads as it ends.
+    deadline: Deadline,
 }
 
 impl Player {
     fn at_title(home: tempfile::TempDir) -> Self {
+        let deadline = Deadline::start();
         let mut app = App::new();
         app.insert_resource(DataFolder {
             path: Some(home.path().into()),
@@ -78,6 +84,7 @@ impl Player {
         let mut player = Self {
             harness: harness_over(app),
             home,
+            deadline,
         };
         player.frames(3);
         player
@@ -103,6 +110,7 @@ impl Player {
     /// Ends the app, and leaves its folder.
     fn close(self) -> tempfile::TempDir {
         drop(self.harness);
+        drop(self.deadline);
         self.home
     }
 
@@ -148,6 +156,16 @@ impl Player {
 
     fn file(&self, name: &str) -> PathBuf {
         self.home.path().join(name)
+    }
+
+    #[track_caller]
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.file(name)).unwrap()
+    }
+
+    /// Whether a field holds just this text.
+    fn has_field_with(&self, text: &str) -> bool {
+        self.harness.query_all_by_value(text).next().is_some()
     }
 
     fn press(&mut self, keys: &[Key]) {

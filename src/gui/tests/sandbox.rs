@@ -16,14 +16,14 @@ impl Player {
         self.drag(from, to);
     }
 
-    fn enlist(&mut self, tool: &str, creature: &str, from: [f32; 2], to: [f32; 2]) {
+    pub(super) fn enlist(&mut self, tool: &str, creature: &str, from: [f32; 2], to: [f32; 2]) {
         self.click(tool);
         self.fill("Find", creature);
         self.click(&format!("Pick {creature}"));
         self.drag_over(from, to);
     }
 
-    fn in_empty_sandbox() -> Self {
+    pub(super) fn in_empty_sandbox() -> Self {
         let mut player = Self::at_war();
         player.click("Brawl");
         player.press(&[Key::B]);
@@ -32,7 +32,7 @@ impl Player {
         player
     }
 
-    fn saved(&mut self, name: &str) -> Scenario {
+    pub(super) fn saved(&mut self, name: &str) -> Scenario {
         self.click("Save");
         let scenario = Scenario::from_toml(&self.write_to(name)).unwrap();
         // Until the notice has gone from over the field.

@@ -1,10 +1,14 @@
 //! A war as the sandbox edits it. It may be unsound, and is played only by way of the file that it writes.
 
 mod adopt;
+mod stored;
 mod text;
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
+use self::stored::StoredDraft;
 use super::limits::{self, MAX_CELLS, MAX_CREATURES, MAX_NAME};
 use super::terrain::{Area, MAX_TILES, Terrain, Tile};
 use super::{Armies, Blueprint, Entry, Key, Overrides, Regiment, Scenario};
@@ -16,7 +20,8 @@ const DENSITY: u64 = 60;
 /// A coarser map is cut into about so many columns before it is painted on.
 const PAINTED_COLUMNS: usize = 64;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(into = "StoredDraft", try_from = "StoredDraft")]
 pub(crate) struct Draft {
     /// Its creatures, items and rules. It has no `[war]` table.
     pub library: Arc<Scenario>,
@@ -330,6 +335,40 @@ mod tests {
                     );
                 }
             }
+        }
+    }
+
+    #[test]
+    fn a_stored_draft_comes_back_the_same_even_if_it_cannot_be_played() {
+        for scenario in built_ins() {
+            let mut draft = Draft::new(&scenario, [50, 7], Some("no such move")).unwrap();
+            draft.paint([3.0, 3.0], 2.0, Tile::Water);
+            draft.name.clear();
+            draft.armies.regiments[Side::Array as usize].clear();
+            assert!(draft.to_scenario().is_err());
+
+            let text = serde_json::to_string(&draft).unwrap();
+            let read: Draft = serde_json::from_str(&text).unwrap();
+            assert_eq!(read.armies, draft.armies, "{}", scenario.name());
+            assert_eq!(read.to_toml(), draft.to_toml());
+        }
+    }
+
+    #[test]
+    fn a_stored_draft_that_no_tool_could_make_is_refused() {
+        let draft = Draft::new(&Scenario::open("brawl").unwrap(), [5, 5], None).unwrap();
+        for (pointer, value, cause) in [
+            ("/size/0", "0", "width and height"),
+            ("/terrain", r#""?""#, "no tile"),
+            ("/heroes/0/at/0", "4294967295", "not on the field"),
+            ("/arrays/0/at/3", "0", "not on the field"),
+            ("/heroes/0/count", "0", "count"),
+            ("/library/hero", r#""Nobody""#, "Nobody"),
+        ] {
+            let mut stored = serde_json::to_value(&draft).unwrap();
+            *stored.pointer_mut(pointer).unwrap() = serde_json::from_str(value).unwrap();
+            let error = serde_json::from_value::<Draft>(stored).err().unwrap();
+            assert!(error.to_string().contains(cause), "{pointer}: {error}");
         }
     }
 

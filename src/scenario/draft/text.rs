@@ -7,7 +7,7 @@ use crate::rules::{Side, Stat};
 use crate::scenario::blueprint::Definition;
 use crate::scenario::export::{rules_tables, string};
 use crate::scenario::load::is_built_in;
-use crate::scenario::terrain::{Area, Tile};
+use crate::scenario::terrain::{Area, Terrain, Tile};
 use crate::scenario::{Armies, Entry, Key, Overrides, REPLACED, Regiment};
 
 impl Draft {
@@ -43,30 +43,16 @@ impl Draft {
             terrain.size()
         );
         if terrain.tiles.iter().any(|&tile| tile != Tile::Ground) {
-            let row = |tiles: &[Tile]| {
-                tiles
-                    .iter()
-                    .map(|tile| tile.symbol())
-                    .chain(['\n'])
-                    .collect::<String>()
-            };
-            let _ = writeln!(
-                text,
-                "terrain = \"\"\"\n{}\"\"\"",
-                terrain
-                    .tiles
-                    .chunks(terrain.counts()[0])
-                    .map(row)
-                    .collect::<String>()
-            );
+            let map = terrain_map(terrain);
+            text += &format!("terrain = \"\"\"\n{map}\"\"\"\n");
         }
         for (
             side,
             Regiment {
                 name,
                 count,
-                area: Area([columns, rows]),
                 groups,
+                area,
                 strategy,
             },
         ) in self.armies.all()
@@ -88,16 +74,30 @@ impl Draft {
                     .iter()
                     .map(|strategy| format!("strategy = {}\n", string(&strategy.text))),
             );
-            let at = [
-                columns.start,
-                rows.start,
-                columns.len() as u32,
-                rows.len() as u32,
-            ];
+            let at = corner_and_size(area);
             let _ = writeln!(text, "count = {count}\nat = {at:?}");
         }
         text
     }
+}
+
+/// A line for each row of tiles.
+pub(super) fn terrain_map(terrain: &Terrain) -> String {
+    let [columns, _] = terrain.counts();
+    let mut map = String::new();
+    for row in terrain.tiles.chunks(columns) {
+        map.extend(row.iter().map(|tile| tile.symbol()));
+        map.push('\n');
+    }
+    map
+}
+
+/// Left, top, width and height.
+pub(super) fn corner_and_size(area: &Area) -> [u32; 4] {
+    let Area([columns, rows]) = area;
+    let width = columns.end - columns.start;
+    let height = rows.end - rows.start;
+    [columns.start, rows.start, width, height]
 }
 
 fn list(values: impl Iterator<Item = String>) -> String {

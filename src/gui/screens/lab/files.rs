@@ -1,48 +1,77 @@
-//! What the lab writes. Each is done on a thread, and can be cancelled where it is long.
+//! What the Lab writes. Each is done on a thread, and can be cancelled where it is long.
 
 use std::error::Error;
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::form::{Form, Question, lines};
+use super::work::{LabWork, UnsavedChanges};
 use crate::lab::report::{Brief, Subject, html};
 use crate::output::{Output, write_atomically};
 use crate::progress::Progress;
 use crate::scenario::{Draft, Scenario, TableChoice};
 use crate::sim::{DEFAULT_MAX_TURNS, Job, all_cores};
 
-/// The file, and the scenario in it if the lab is to go on with that.
-pub struct Written(pub PathBuf, pub Option<Arc<Scenario>>);
+pub struct WrittenFile {
+    pub path: PathBuf,
+    /// The scenario in it, if the Lab is to go on with that.
+    pub scenario: Option<Arc<Scenario>>,
+    /// The changes that went into that scenario.
+    pub saved_changes: Option<UnsavedChanges>,
+}
 
-pub type Writing = Result<Written, Box<dyn Error>>;
+impl WrittenFile {
+    fn at(path: &Path) -> Self {
+        Self {
+            path: path.into(),
+            scenario: None,
+            saved_changes: None,
+        }
+    }
 
-fn reopened(path: PathBuf) -> Writing {
-    let scenario = Scenario::open(&path)?;
-    Ok(Written(path, Some(scenario.into())))
+    fn reopened(
+        path: &Path,
+        saved_changes: Option<UnsavedChanges>,
+    ) -> Result<Self, Box<dyn Error>> {
+        Ok(Self {
+            path: path.into(),
+            scenario: Some(Scenario::open(path)?.into()),
+            saved_changes,
+        })
+    }
 }
 
 /// Into the scenario's own file, whose comments stay.
-pub fn save_changes(form: &Form, scenario: &Arc<Scenario>, progress: &Progress) -> Writing {
-    let (text, path) = (
-        scenario.file_with(&form.changed(scenario, progress)?.settings)?,
-        scenario.own_file()?,
-    );
+pub fn save_changes(
+    work: &LabWork,
+    scenario: &Arc<Scenario>,
+    progress: &Progress,
+) -> Result<WrittenFile, Box<dyn Error>> {
+    let changed = work.form.changed(scenario, progress)?;
+    let text = scenario.file_with(&changed.settings)?;
+    let path = scenario.own_file()?;
     write_atomically(path, text.as_bytes())?;
-    reopened(path.into())
+    WrittenFile::reopened(path, work.unsaved_changes())
 }
 
 pub fn save_copy(
-    form: &Form,
+    work: &LabWork,
     scenario: &Arc<Scenario>,
     output: &Output,
     progress: &Progress,
-) -> Writing {
-    let changed = form.changed(scenario, progress)?;
-    output.write(changed.to_toml(&changed.hero, &changed.array)?.as_bytes())?;
-    reopened(output.path().into())
+) -> Result<WrittenFile, Box<dyn Error>> {
+    let changed = work.form.changed(scenario, progress)?;
+    let text = changed.to_toml(&changed.hero, &changed.array)?;
+    output.write(text.as_bytes())?;
+    WrittenFile::reopened(output.path(), work.unsaved_changes())
 }
 
-pub fn scenario_from(table: PathBuf, output: &Output, progress: &Progress) -> Writing {
+pub fn scenario_from(
+    table: PathBuf,
+    output: &Output,
+    progress: &Progress,
+) -> Result<WrittenFile, Box<dyn Error>> {
     let choice = TableChoice {
         path: table,
         sheet: None,
@@ -54,16 +83,17 @@ pub fn scenario_from(table: PathBuf, output: &Output, progress: &Progress) -> Wr
             .text
             .as_bytes(),
     )?;
-    reopened(output.path().into())
+    WrittenFile::reopened(output.path(), None)
 }
 
 /// `name` is what the page's commands call the scenario.
 pub fn report(
     form: &Form,
-    (name, scenario): (&str, &Arc<Scenario>),
+    name: &str,
+    scenario: &Arc<Scenario>,
     output: &Output,
     progress: &Progress,
-) -> Writing {
+) -> Result<WrittenFile, Box<dyn Error>> {
     let strategies = if form.question == Question::Compare {
         lines(&form.rivals)
     } else {
@@ -81,11 +111,23 @@ pub fn report(
         .study(&brief, progress)?
         .ok_or("it was cancelled, and no page was written")?;
     output.write(html(&[chapter], &brief).as_bytes())?;
-    Ok(Written(output.path().into(), None))
+    Ok(WrittenFile::at(output.path()))
 }
 
-pub fn each_run(job: &Job, runs: u64, output: &Output, progress: &Progress) -> Writing {
+pub fn each_run(
+    job: &Job,
+    runs: u64,
+    output: &Output,
+    progress: &Progress,
+) -> Result<WrittenFile, Box<dyn Error>> {
     progress.restart(runs);
-    output.stream(|out| job.write_each(0..runs, progress, out))?;
-    Ok(Written(output.path().into(), None))
+    output.stream(|out| {
+        let written = job.write_each(0..runs, progress, out)?;
+        // Part of the runs would pass for all of them.
+        if written.runs < runs {
+            return Err(io::Error::other("it was cancelled"));
+        }
+        Ok(())
+    })?;
+    Ok(WrittenFile::at(output.path()))
 }

@@ -4,6 +4,7 @@ use std::error::Error;
 use std::sync::Arc;
 
 use egui::{TextEdit, Ui};
+use serde::{Deserialize, Serialize};
 
 use crate::gui::look::widgets::{self, whole};
 use crate::input::{InputError, chance};
@@ -14,7 +15,8 @@ use crate::scenario::{Scenario, Setting};
 use crate::sim::{Extent, TargetError};
 use crate::strategy::DEFAULT;
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Question {
     #[default]
     Simulate,
@@ -73,7 +75,9 @@ pub const QUESTIONS: [(Question, &str, &str); 9] = [
     ),
 ];
 
-#[derive(Clone)]
+/// It is stored, so a field keeps its name.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Form {
     pub question: Question,
     /// Settings, one to a line, as are the rivals and the builds.

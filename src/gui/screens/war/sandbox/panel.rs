@@ -129,10 +129,39 @@ impl Sandbox {
             }
             ui.separator();
         }
-        self.past
-            .last()
-            .into_iter()
-            .for_each(|last| show_field(ui, draft, last));
+        let last = self.history.present().expect("a draft starts with a step");
+        show_field(ui, draft, last);
+        ui.separator();
+        self.show_drafts_set_aside(ui);
+    }
+
+    fn show_drafts_set_aside(&mut self, ui: &mut Ui) {
+        let names: Vec<String> = (self.history.set_aside())
+            .map(|draft| shortened(&draft.name, 18))
+            .collect();
+        if names.is_empty() {
+            return;
+        }
+        ui.weak("Your other drafts");
+        let mut reopened = None;
+        let mut discarded = None;
+        for (place, name) in names.iter().enumerate().rev() {
+            ui.horizontal(|ui| {
+                if ui.button(format!("Go back to {name}")).clicked() {
+                    reopened = Some(place);
+                }
+                ui.menu_button("Discard…", |ui| {
+                    if ui.button(format!("Discard {name} for good")).clicked() {
+                        discarded = Some(place);
+                    }
+                });
+            });
+        }
+        if let Some(place) = reopened {
+            self.go_back_to(place);
+        } else if let Some(place) = discarded {
+            self.history.discard(place);
+        }
         ui.separator();
     }
 }

@@ -1,14 +1,16 @@
-//! The draft, and its earlier and later states.
+//! The sandbox's draft, the scenario that is made of it, and the tool in hand.
 
 use std::sync::Arc;
 
-use bevy::prelude::Resource;
+use bevy::prelude::{FromWorld, Resource, World};
 use egui::{Key, Modifiers, Pos2, Ui};
 
 use super::super::form::WarForm;
 use super::creatures::Picker;
+use super::history::{DraftHistory, SandboxWork};
 use crate::gui::keys::Hotkeys;
 use crate::gui::look::widgets;
+use crate::gui::shared::kept_work::KeptWork;
 use crate::rules::Side;
 use crate::scenario::Scenario;
 use crate::scenario::draft::Draft;
@@ -16,11 +18,39 @@ use crate::scenario::terrain::{Area, Terrain, Tile};
 use crate::strategy::Strategy;
 use crate::warnings::Warnings;
 
-const STEPS_KEPT: usize = 200;
+#[derive(Resource)]
+pub struct Sandbox {
+    pub is_open: bool,
+    /// Why the draft can't be played.
+    pub error: Option<String>,
+    /// Why the last creature that was picked could not join.
+    pub(super) refusal: Option<String>,
+    pub(super) draft: Option<Draft>,
+    pub(super) history: DraftHistory,
+    /// Whether the draft has gone to another step, which is yet to be mustered.
+    has_jumped: bool,
+    last_playable: Option<PlayableDraft>,
+    /// The war that the screen starts on, until the sandbox is first opened, if the last start left
+    /// a draft. While the user has chosen no other, the sandbox opens on that draft.
+    resumes_from: Option<Arc<Scenario>>,
+    /// The work as it was last handed over to be kept.
+    kept_work: SandboxWork,
+    pub(super) tool: Tool,
+    /// A side, and a place among its regiments.
+    pub(super) selected: Option<(Side, usize)>,
+    pub(super) drag: Option<Drag>,
+    /// The brush's radius is one more than this, in steps.
+    pub(super) brush: u8,
+    pub(super) picker: Picker,
+}
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct PlayableDraft {
+    draft: Draft,
+    scenario: Arc<Scenario>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Tool {
-    #[default]
     Select,
     Enlist(Side),
     Paint(Tile),
@@ -36,69 +66,102 @@ pub(super) enum Drag {
     Paint(Pos2),
 }
 
-#[derive(Resource, Default)]
-pub struct Sandbox {
-    pub is_open: bool,
-    /// Why the draft can't be played.
-    pub error: Option<String>,
-    /// Why the last creature that was picked could not join.
-    pub(super) refusal: Option<String>,
-    pub(super) draft: Option<Draft>,
-    /// The draft as of the last step is on top.
-    pub(super) past: Vec<Draft>,
-    future: Vec<Draft>,
-    /// The last sound draft, and the scenario that was made of it.
-    made: Option<(Draft, Arc<Scenario>)>,
-    pub(super) tool: Tool,
-    /// A side, and a place among its regiments.
-    pub(super) selected: Option<(Side, usize)>,
-    pub(super) drag: Option<Drag>,
-    /// The brush's radius is one more than this, in steps.
-    pub(super) brush: u8,
-    pub(super) picker: Picker,
+impl FromWorld for Sandbox {
+    fn from_world(world: &mut World) -> Self {
+        let stored: Option<SandboxWork> = world.resource_mut::<KeptWork>().sandbox.read();
+        let work = stored.unwrap_or_default();
+        let first_war = world.get_resource_or_init::<WarForm>().scenario.clone();
+        Self {
+            is_open: false,
+            error: None,
+            refusal: None,
+            draft: work.draft.clone(),
+            history: DraftHistory::resuming(work.clone()),
+            has_jumped: false,
+            last_playable: None,
+            resumes_from: work.draft.is_some().then_some(first_war),
+            kept_work: work,
+            tool: Tool::Select,
+            selected: None,
+            drag: None,
+            brush: 0,
+            picker: Picker::default(),
+        }
+    }
 }
 
 impl Sandbox {
-    /// Takes up the form's war. Whatever was there before is a step back.
+    /// Goes on with the draft if the form still shows its war, and otherwise takes up the form's.
     pub fn open(&mut self, form: &WarForm) -> Result<(), String> {
-        if !self
-            .made
-            .as_ref()
-            .is_some_and(|(_, made)| form.is_just(made))
-        {
-            let strategy = form
-                .strategy()
-                .map(|typed| Strategy::text_of(typed, &Warnings::default()))
-                .transpose();
-            let strategy = strategy
-                .map_err(|error| error.to_string())?
-                .map(|(text, _)| text);
-            let draft = Draft::new(&form.scenario, form.counts()?, strategy.as_deref());
-            (self.draft, self.selected) = (Some(draft.map_err(|error| error.to_string())?), None);
-            self.record();
+        let made_war = self.last_playable.as_ref().map(|made| &made.scenario);
+        let drafts_war = made_war.or(self.resumes_from.as_ref());
+        if !drafts_war.is_some_and(|war| form.is_just(war)) {
+            self.take_up(form)?;
         }
+        self.resumes_from = None;
         self.is_open = true;
         Ok(())
     }
 
-    /// The draft as its file would be read, if the sandbox is open and the draft is sound.
+    fn take_up(&mut self, form: &WarForm) -> Result<(), String> {
+        let strategy = match form.strategy() {
+            Some(typed) => {
+                // The form shows the same warnings.
+                let read = Strategy::text_of(typed, &Warnings::default());
+                let (text, _) = read.map_err(|error| error.to_string())?;
+                Some(text)
+            }
+            None => None,
+        };
+        let draft = Draft::new(&form.scenario, form.counts()?, strategy.as_deref())
+            .map_err(|error| error.to_string())?;
+
+        self.record_edits();
+        let is_own_war_resized = self.last_playable.as_ref().is_some_and(|made| {
+            Arc::ptr_eq(&made.scenario, &form.scenario) && self.draft.as_ref() == Some(&made.draft)
+        });
+        if is_own_war_resized {
+            self.history.record(&draft);
+        } else {
+            self.history.take_up(draft);
+        }
+        self.show_present_step();
+        Ok(())
+    }
+
+    /// The draft as its file would be read, if the sandbox is open and the draft can be played.
     pub fn scenario(&mut self) -> Option<Arc<Scenario>> {
-        let draft = self.draft.as_ref().filter(|_| self.is_open)?;
-        let known = self
-            .made
-            .as_ref()
-            .filter(|(known, _)| known == draft)
-            .map(|(_, made)| Ok(made.clone()));
-        let made = known.unwrap_or_else(|| draft.to_scenario().map(Arc::new));
-        self.error = made.as_ref().err().map(ToString::to_string);
-        Some(self.made.insert((draft.clone(), made.ok()?)).1.clone())
+        let draft = self.open_draft()?.clone();
+        let scenario = match &self.last_playable {
+            Some(made) if made.draft == draft => Ok(made.scenario.clone()),
+            _ => draft.to_scenario().map(Arc::new),
+        };
+        match scenario {
+            Ok(scenario) => {
+                self.error = None;
+                self.last_playable = Some(PlayableDraft {
+                    draft,
+                    scenario: scenario.clone(),
+                });
+                Some(scenario)
+            }
+            Err(error) => {
+                self.error = Some(error.to_string());
+                None
+            }
+        }
     }
 
     pub fn terrain(&self) -> Option<&Terrain> {
-        self.draft
-            .as_ref()
-            .filter(|_| self.is_open)
-            .map(|draft| &draft.armies.terrain)
+        Some(&self.open_draft()?.armies.terrain)
+    }
+
+    fn open_draft(&self) -> Option<&Draft> {
+        if self.is_open {
+            self.draft.as_ref()
+        } else {
+            None
+        }
     }
 
     /// Whether a drag on the field is a tool's, and not the camera's.
@@ -106,46 +169,71 @@ impl Sandbox {
         self.is_open && (self.drag.is_some() || self.tool != Tool::Select)
     }
 
-    /// Makes a step of any change. Returns whether there was one.
+    /// Makes a step of any change. Returns whether there is another draft to muster.
     pub(super) fn commit(&mut self) -> bool {
-        self.is_open && self.record()
+        if !self.is_open {
+            return false;
+        }
+        let has_jumped = std::mem::take(&mut self.has_jumped);
+        self.record_edits() || has_jumped
     }
 
-    fn record(&mut self) -> bool {
-        let Some(draft) = self
-            .draft
-            .as_ref()
-            .filter(|&draft| self.past.last() != Some(draft))
-        else {
-            return false;
-        };
-        self.past.push(draft.clone());
-        self.past
-            .drain(..self.past.len().saturating_sub(STEPS_KEPT));
-        self.future.clear();
-        true
+    fn record_edits(&mut self) -> bool {
+        match &self.draft {
+            Some(draft) => self.history.record(draft),
+            None => false,
+        }
+    }
+
+    /// The draft that the last start left, until the sandbox is first opened.
+    pub(super) fn waiting_draft(&self) -> Option<&Draft> {
+        self.resumes_from.as_ref().and(self.draft.as_ref())
+    }
+
+    /// The work, if it differs from what this last returned.
+    pub(super) fn take_changed_work(&mut self) -> Option<SandboxWork> {
+        let work = self.history.work(self.draft.as_ref());
+        if work == self.kept_work {
+            return None;
+        }
+        self.kept_work = work.clone();
+        Some(work)
+    }
+
+    /// `place` is among the drafts that are set aside.
+    pub(super) fn go_back_to(&mut self, place: usize) {
+        self.record_edits();
+        self.history.go_back_to(place);
+        self.show_present_step();
+        self.has_jumped = true;
     }
 
     /// Redo and Undo, from right to left. Returns whether either was taken.
     pub fn show_history(&mut self, ui: &mut Ui, keys: &Hotkeys) -> bool {
-        let mut button = |is_possible: bool, text, key| {
-            let is_pressed = ui
-                .add_enabled_ui(is_possible, |ui| widgets::keyed(ui, keys, text, key, false))
-                .inner;
-            is_pressed
-                || (is_possible
-                    && !keys.is_typing
-                    && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, key)))
-        };
-        match (
-            button(!self.future.is_empty(), "Redo", Key::Y),
-            button(self.past.len() > 1, "Undo", Key::Z),
-        ) {
-            (true, _) => self.past.extend(self.future.pop()),
-            (_, true) => self.future.extend(self.past.pop()),
-            _ => return false,
+        let redoes = history_button(ui, keys, "Redo", Key::Y, self.history.can_redo());
+        let undoes = history_button(ui, keys, "Undo", Key::Z, self.history.can_undo());
+        if redoes {
+            self.history.redo();
+        } else if undoes {
+            self.history.undo();
+        } else {
+            return false;
         }
-        (self.draft, self.selected, self.drag) = (self.past.last().cloned(), None, None);
+        self.show_present_step();
         true
     }
+
+    fn show_present_step(&mut self) {
+        self.draft = self.history.present().cloned();
+        self.selected = None;
+        self.drag = None;
+    }
+}
+
+/// Returns whether it was pressed: by a click, by its key, or by that key with Ctrl or Cmd.
+fn history_button(ui: &mut Ui, keys: &Hotkeys, text: &str, key: Key, is_enabled: bool) -> bool {
+    let button = ui.add_enabled_ui(is_enabled, |ui| widgets::keyed(ui, keys, text, key, false));
+    let takes_shortcut = is_enabled && !keys.is_typing;
+    button.inner
+        || (takes_shortcut && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, key)))
 }
