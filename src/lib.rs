@@ -27,6 +27,7 @@ pub mod odds;
 mod optimize;
 mod output;
 mod parallel;
+mod plain_turn;
 #[cfg(feature = "gui")]
 mod profile;
 mod progress;

@@ -1,6 +1,8 @@
+//! The queue of foes.
+
 use bevy::prelude::*;
 
-use super::Identity;
+use super::components::Identity;
 
 /// The ordered queue of foes. Only its head fights. The fallen keep their entities, and stay readable.
 #[derive(Resource, Clone, Default)]
@@ -55,7 +57,11 @@ impl DwemthysArray {
     /// A standing foe's place in the queue, 1 for the head.
     pub(crate) fn place(&self, who: Identity) -> Option<usize> {
         let index = *self.places.get(who.id.0 as usize)? as usize;
-        (self.line.get(index)?.1 == who && index >= self.fallen).then(|| index - self.fallen + 1)
+        let (_, found) = *self.line.get(index)?;
+        if found != who || index < self.fallen {
+            return None;
+        }
+        Some(index - self.fallen + 1)
     }
 
     pub(super) fn insert(&mut self, place: usize, foe: (Entity, Identity)) {
@@ -85,8 +91,10 @@ impl DwemthysArray {
 
     fn renumber(&mut self) {
         let ids = self.line.iter().map(|(_, who)| who.id.0 as usize);
-        self.places
-            .resize(ids.clone().max().map_or(0, |id| id + 1), 0);
-        ids.zip(0..).for_each(|(id, index)| self.places[id] = index);
+        let id_count = ids.clone().max().map_or(0, |last| last + 1);
+        self.places.resize(id_count, 0);
+        for (index, id) in ids.enumerate() {
+            self.places[id] = index as u32;
+        }
     }
 }

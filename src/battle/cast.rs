@@ -6,8 +6,8 @@ use bevy::ecs::bundle::NoBundleEffect;
 use bevy::prelude::*;
 
 use super::components::*;
-use crate::rules::{Rulebook, Side, Stats, Vitals};
-use crate::scenario::{Creature, Scenario};
+use crate::rules::{Rulebook, Side, Vitals};
+use crate::scenario::{Creature, ItemId, Scenario};
 
 /// What every creature has.
 pub(crate) type Body = (Identity, Life, Strength, Charisma, Weapon, Bombs, Cargo);
@@ -19,7 +19,7 @@ pub(super) type OwnBody = (MaxLife, Guard, Poison, Stun, Counters, Traits);
 pub struct Cast {
     pub(crate) scenario: Arc<Scenario>,
     pub(crate) summoned: Vec<Creature>,
-    /// In a war, by [`Side`], those who stand in for the scenario's hero and squads.
+    /// In a war, by [`Side`], those who stand in for the scenario's hero and array.
     enlisted: Option<Arc<[Vec<Creature>; 2]>>,
 }
 
@@ -44,7 +44,7 @@ impl Cast {
         &self.role(who.role).name
     }
 
-    /// Roles run over the hero, the scenario's squads, then the summoned.
+    /// Roles run over the hero, the array's groups, then the summoned.
     pub(crate) fn role(&self, role: u32) -> &Creature {
         if let Some([heroes, foes]) = self.enlisted.as_deref() {
             return heroes
@@ -72,11 +72,10 @@ impl Cast {
 
     /// Every role, the heroes' first.
     pub(crate) fn roles(&self) -> impl Iterator<Item = u32> + use<> {
-        let duel = [1, self.next_role() as usize - 1];
-        let [heroes, foes] = self
-            .enlisted
-            .as_deref()
-            .map_or(duel, |sides| sides.each_ref().map(Vec::len));
+        let [heroes, foes] = match self.enlisted.as_deref() {
+            Some(sides) => sides.each_ref().map(Vec::len),
+            None => [1, self.next_role() as usize - 1],
+        };
         (0..heroes).map(Identity::hero_role).chain(1..=foes as u32)
     }
 
@@ -86,9 +85,12 @@ impl Cast {
             .enlisted
             .as_deref()
             .map_or(1, |[heroes, _]| heroes.len());
-        Some(Identity::hero_regiment(role))
-            .filter(|&regiment| regiment < heroes)
-            .unwrap_or(heroes + role as usize - 1)
+        let regiment = Identity::hero_regiment(role);
+        if regiment < heroes {
+            regiment
+        } else {
+            heroes + role as usize - 1
+        }
     }
 
     /// The role of each creature of the scenario's array.
@@ -112,20 +114,14 @@ impl Cast {
 
     pub(crate) fn body(&self, who: Identity) -> Body {
         let Creature { stats, cargo, .. } = self.role(who.role);
-        let Stats {
-            life,
-            strength,
-            charisma,
-            weapon,
-            bombs,
-        } = *stats;
+
         (
             who,
-            Life(life),
-            Strength(strength),
-            Charisma(charisma),
-            Weapon(weapon),
-            Bombs(bombs),
+            Life(stats.life),
+            Strength(stats.strength),
+            Charisma(stats.charisma),
+            Weapon(stats.weapon),
+            Bombs(stats.bombs),
             Cargo((**cargo).into()),
         )
     }
@@ -151,25 +147,22 @@ impl Cast {
         entities: &mut Vec<Entity>,
     ) {
         let bodies = creatures.map(|(who, more)| (who, (self.body(who), more)));
-        match (side, !self.rulebook().rule_set.has_conditions) {
-            (Side::Hero, true) => {
+        let has_conditions = self.rulebook().rule_set.has_conditions;
+        match side {
+            Side::Hero if !has_conditions => {
                 entities.extend(world.spawn_batch(bodies.map(|(_, body)| (body, Hero))))
             }
-            (Side::Array, true) => {
+            Side::Array if !has_conditions => {
                 entities.extend(world.spawn_batch(bodies.map(|(_, body)| (body, Foe))))
             }
-            (Side::Hero, false) => {
+            Side::Hero => {
                 let whole = |(who, body)| {
-                    (
-                        body,
-                        Hero,
-                        self.own_body(who),
-                        Uses(self.vitals(who).counters.uses),
-                    )
+                    let uses = Uses(self.vitals(who).counters.uses);
+                    (body, Hero, self.own_body(who), uses)
                 };
                 entities.extend(world.spawn_batch(bodies.map(whole)));
             }
-            (Side::Array, false) => {
+            Side::Array => {
                 let whole = |(who, body)| (body, Foe, self.own_body(who), PatternPlace(0));
                 entities.extend(world.spawn_batch(bodies.map(whole)));
             }
@@ -182,14 +175,30 @@ impl Cast {
     }
 }
 
+impl Cargo {
+    /// The items' keys, in the order in which they are picked up.
+    pub fn keys<'a>(&'a self, cast: &'a Cast) -> impl Iterator<Item = &'a str> {
+        self.items(cast)
+            .map(|id| cast.scenario.catalogue.item(id).key.as_str())
+    }
+
+    /// An inspector can type in any number. One that names no item is passed over.
+    pub(crate) fn items(&self, cast: &Cast) -> impl Iterator<Item = ItemId> {
+        self.0
+            .iter()
+            .copied()
+            .filter(|id| (id.0 as usize) < cast.scenario.catalogue.items.len())
+    }
+}
+
 /// Finds a creature's entity by its [`CreatureId`].
 #[derive(Resource, Default)]
 pub(crate) struct Roster(pub Vec<Entity>);
 
 impl Roster {
     pub fn find(world: &World, id: CreatureId) -> Option<EntityRef<'_>> {
-        world
-            .get_entity(*world.get_resource::<Self>()?.0.get(id.0 as usize)?)
-            .ok()
+        let roster = world.get_resource::<Self>()?;
+        let entity = *roster.0.get(id.0 as usize)?;
+        world.get_entity(entity).ok()
     }
 }

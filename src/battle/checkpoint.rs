@@ -2,28 +2,29 @@
 
 use bevy::prelude::*;
 
+use super::array::DwemthysArray;
 use super::cast::{Body, OwnBody};
-use super::components::*;
+use super::components::{PatternPlace, Uses};
 use super::dice::Roller;
+use super::ledger::Outcome;
+use super::rng::AppRng;
 use super::turn::Turn;
-use super::{AppRng, DwemthysArray, Outcome};
 
 /// A hit and then poison can each kill a foe, and a third steps up.
 const FOES_IN_A_TURN: usize = 3;
 
 pub(super) struct Checkpoint {
-    creatures: Vec<Kept>,
-    /// The whole queue, if an app may change it, and otherwise only how many had fallen.
-    array: Result<DwemthysArray, usize>,
+    creatures: Vec<SavedCreature>,
+    array: SavedArray,
     rng: AppRng,
     roller: Roller,
     trace: u64,
     outcome: Option<Outcome>,
     hero_is_dead: bool,
-    is_disturbed: bool,
+    must_look_for_dead: bool,
 }
 
-struct Kept {
+struct SavedCreature {
     entity: Entity,
     body: Body,
     own: Option<OwnBody>,
@@ -31,51 +32,66 @@ struct Kept {
     place: Option<PatternPlace>,
 }
 
-impl Kept {
+enum SavedArray {
+    /// An app may change the queue in any way.
+    Whole(DwemthysArray),
+    /// The rules change only how many have fallen.
+    Fallen(usize),
+}
+
+fn copy<T: Component + Clone>(creature: EntityRef) -> Option<T> {
+    creature.get().cloned()
+}
+
+fn copy_body(creature: EntityRef) -> Option<Body> {
+    Some((
+        copy(creature)?,
+        copy(creature)?,
+        copy(creature)?,
+        copy(creature)?,
+        copy(creature)?,
+        copy(creature)?,
+        copy(creature)?,
+    ))
+}
+
+fn copy_own_body(creature: EntityRef) -> Option<OwnBody> {
+    Some((
+        copy(creature)?,
+        copy(creature)?,
+        copy(creature)?,
+        copy(creature)?,
+        copy(creature)?,
+        copy(creature)?,
+    ))
+}
+
+impl SavedCreature {
     fn of(creature: EntityRef) -> Option<Self> {
-        fn part<T: Component + Clone>(of: EntityRef) -> Option<T> {
-            of.get().cloned()
-        }
-        let of = creature;
-        let own = || {
-            Some((
-                part(of)?,
-                part(of)?,
-                part(of)?,
-                part(of)?,
-                part(of)?,
-                part(of)?,
-            ))
-        };
-        let body = (
-            part(of)?,
-            part(of)?,
-            part(of)?,
-            part(of)?,
-            part(of)?,
-            part(of)?,
-            part(of)?,
-        );
         Some(Self {
-            entity: of.id(),
-            body,
-            own: own(),
-            uses: part(of),
-            place: part(of),
+            entity: creature.id(),
+            body: copy_body(creature)?,
+            own: copy_own_body(creature),
+            uses: copy(creature),
+            place: copy(creature),
         })
     }
 
     fn put_back(&self, world: &mut World) {
-        fn put(creature: &mut EntityWorldMut, part: Option<impl Bundle>) {
-            part.into_iter().for_each(|part| _ = creature.insert(part));
-        }
+        // An app may have despawned it.
         let Ok(mut creature) = world.get_entity_mut(self.entity) else {
             return;
         };
         creature.insert(self.body.clone());
-        put(&mut creature, self.own.clone());
-        put(&mut creature, self.uses);
-        put(&mut creature, self.place);
+        if let Some(own) = &self.own {
+            creature.insert(own.clone());
+        }
+        if let Some(uses) = self.uses {
+            creature.insert(uses);
+        }
+        if let Some(place) = self.place {
+            creature.insert(place);
+        }
     }
 }
 
@@ -83,38 +99,40 @@ impl Checkpoint {
     /// Keeps every creature if anything but the rules may touch them.
     pub fn new(world: &World, turn: &Turn, keeps_all: bool) -> Self {
         let array = world.resource::<DwemthysArray>();
-        let foes = array.iter().take(if keeps_all {
-            usize::MAX
+        let foes_kept = if keeps_all {
+            array.len()
         } else {
             FOES_IN_A_TURN
-        });
-        let creatures = foes
+        };
+        let creatures = array
+            .iter()
+            .take(foes_kept)
             .chain([turn.hero().entity])
-            .filter_map(|entity| Kept::of(world.get_entity(entity).ok()?));
+            .filter_map(|entity| SavedCreature::of(world.get_entity(entity).ok()?));
         Self {
             creatures: creatures.collect(),
             array: if keeps_all {
-                Ok(array.clone())
+                SavedArray::Whole(array.clone())
             } else {
-                Err(array.fallen)
+                SavedArray::Fallen(array.fallen)
             },
             rng: world.resource::<AppRng>().clone(),
             roller: turn.roller.clone(),
             trace: turn.ledger.trace,
             outcome: turn.ledger.outcome,
             hero_is_dead: turn.hero_is_dead,
-            is_disturbed: turn.is_disturbed,
+            must_look_for_dead: turn.must_look_for_dead,
         }
     }
 
     /// This may run an app's observers of the components, so the turn must be in its world.
     pub fn restore_world(&self, world: &mut World) {
-        self.creatures
-            .iter()
-            .for_each(|creature| creature.put_back(world));
+        for creature in &self.creatures {
+            creature.put_back(world);
+        }
         match &self.array {
-            Ok(array) => world.insert_resource(array.clone()),
-            Err(fallen) => world.resource_mut::<DwemthysArray>().fallen = *fallen,
+            SavedArray::Whole(array) => world.insert_resource(array.clone()),
+            SavedArray::Fallen(fallen) => world.resource_mut::<DwemthysArray>().fallen = *fallen,
         }
         world.insert_resource(self.rng.clone());
     }
@@ -122,12 +140,11 @@ impl Checkpoint {
     pub fn restore_turn(&self, world: &World, turn: &mut Turn) {
         turn.clear();
         turn.face(world.resource::<DwemthysArray>(), world.resource());
-        (turn.roller, turn.hero_is_dead, turn.is_disturbed) =
-            (self.roller.clone(), self.hero_is_dead, self.is_disturbed);
-        (
-            turn.ledger.trace,
-            turn.ledger.outcome,
-            turn.ledger.next_system,
-        ) = (self.trace, self.outcome, None);
+        turn.roller = self.roller.clone();
+        turn.hero_is_dead = self.hero_is_dead;
+        turn.must_look_for_dead = self.must_look_for_dead;
+        turn.ledger.trace = self.trace;
+        turn.ledger.outcome = self.outcome;
+        turn.ledger.next_system = None;
     }
 }

@@ -4,7 +4,6 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::Cast;
 use crate::rules::{MAX_COUNTERS, MAX_HERO_MOVES, Side, TraitValue};
 use crate::scenario::ItemId;
 
@@ -51,20 +50,6 @@ pub struct Cargo(pub(crate) SmallVec<[ItemId; Cargo::INLINE]>);
 impl Cargo {
     /// So many items need no memory of their own.
     pub(crate) const INLINE: usize = 4;
-
-    /// The items' keys, in the order in which they are picked up.
-    pub fn keys<'a>(&'a self, cast: &'a Cast) -> impl Iterator<Item = &'a str> {
-        self.items(cast)
-            .map(|id| cast.scenario.catalogue.item(id).key.as_str())
-    }
-
-    /// An inspector can type in any number. One that names no item is passed over.
-    pub(crate) fn items(&self, cast: &Cast) -> impl Iterator<Item = ItemId> {
-        self.0
-            .iter()
-            .copied()
-            .filter(|id| (id.0 as usize) < cast.scenario.catalogue.items.len())
-    }
 }
 
 /// Where every gain of life stops. Like the components below, it is there only if the scenario has rules of its own.
@@ -129,7 +114,7 @@ impl CreatureId {
 #[reflect(Component)]
 pub struct Identity {
     pub(crate) id: CreatureId,
-    /// Where the [`Cast`] has what it was spawned from. Foes count up from 1, and a war's heroes down from 0.
+    /// Where the [`Cast`](super::Cast) has what it was spawned from. Foes count up from 1, and a war's heroes down from 0.
     pub(crate) role: u32,
 }
 

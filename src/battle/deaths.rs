@@ -2,14 +2,15 @@
 
 use bevy::prelude::*;
 
+use super::array::DwemthysArray;
+use super::cast::Cast;
+use super::components::{Bombs, Cargo, Charisma, Foe, Identity, Life, Strength, Weapon};
 use super::events::{Emerged, Looted};
+use super::happening::{Happening, Loot};
+use super::ledger::Outcome;
 use super::parts::{Parts, PartsReadOnly, PartsReadOnlyItem};
-use super::turn::Turn;
-use super::{
-    Bombs, Cargo, Cast, Charisma, DwemthysArray, Foe, Happening, Identity, Life, Loot, Outcome,
-    Strength, Weapon,
-};
-use crate::rules::{Rulebook, Side, TraitGain};
+use super::turn::{ActiveCreature, Turn};
+use crate::rules::{Rulebook, TraitGain};
 
 fn is_alive(creature: Option<PartsReadOnlyItem>, rulebook: &Rulebook) -> bool {
     creature.is_some_and(|creature| creature.stats.life.0 > 0 && creature.is_whole(rulebook))
@@ -22,7 +23,9 @@ pub(super) fn find_dead(
     creatures: Query<PartsReadOnly>,
     foes: Query<&Life, With<Foe>>,
 ) {
-    let (hero, who) = (turn.hero().entity, turn.hero().who);
+    let ActiveCreature {
+        entity: hero, who, ..
+    } = *turn.hero();
     if is_alive(creatures.get(hero).ok(), &turn.rulebook) {
         turn.hero_is_dead = false;
     } else if !turn.hero_is_dead {
@@ -42,9 +45,10 @@ pub(super) fn loot(
     mut cargoes: Query<&mut Cargo>,
     mut creatures: Query<Parts>,
 ) {
-    let fallen = array.fallen;
+    let fallen_before = array.fallen;
     while let Some(&(foe, who)) = array.standing().first() {
-        if !std::mem::take(&mut turn.foe_died) {
+        let is_death_told = std::mem::take(&mut turn.foe_died);
+        if !is_death_told {
             if is_alive(creatures.get(foe).ok(), &turn.rulebook) {
                 break;
             }
@@ -54,15 +58,17 @@ pub(super) fn loot(
             && !cargo.0.is_empty()
             && !turn.hero_is_dead
         {
-            pick_up(turn, &cast, (foe, &cargo), &mut creatures);
+            pick_up(turn, &cast, foe, &cargo, &mut creatures);
             cargo.0.clear();
         }
         array.fallen += 1;
     }
-    if array.fallen == fallen {
+    if array.fallen == fallen_before {
         return;
     }
-    let (faced, (entity, who)) = (turn.foe().entity, array.foe());
+
+    let faced = turn.foe().entity;
+    let (entity, who) = array.foe();
     turn.face(&array, &cast);
     if array.is_empty() {
         turn.end_with(Happening::Won);
@@ -76,10 +82,11 @@ pub(super) fn loot(
 fn pick_up(
     turn: &mut Turn,
     cast: &Cast,
-    (from, cargo): (Entity, &Cargo),
+    from: Entity,
+    cargo: &Cargo,
     creatures: &mut Query<Parts>,
 ) {
-    let (entity, who) = (turn.hero().entity, turn.hero().who);
+    let ActiveCreature { entity, who, .. } = *turn.hero();
     let Ok(mut hero) = creatures.get_mut(entity) else {
         return;
     };
@@ -113,41 +120,46 @@ type HasStats = (
 );
 
 /// Notes whether the hero or the foe has been killed since the last turn, and says whether the hero can play its move.
-pub(super) fn look_over(
+pub(super) fn check_readiness(
     InMut(turn): InMut<Turn>,
     lives: Query<&Life, HasStats>,
     creatures: Query<PartsReadOnly>,
 ) -> Readiness {
-    let [hero, foe] = [Side::Hero, Side::Array].map(|side| turn.fighters[side as usize].entity);
-    let is_whole = |entity| {
-        !turn.rulebook.rule_set.has_conditions
-            || creatures
-                .get(entity)
-                .is_ok_and(|parts| parts.is_whole(&turn.rulebook))
-    };
-    let (Ok(hero_life), Ok(foe_life), true) = (
-        lives.get(hero),
-        lives.get(foe),
-        is_whole(hero) && is_whole(foe),
-    ) else {
+    let hero = turn.hero().entity;
+    let foe = turn.foe().entity;
+    let Ok([hero_life, foe_life]) = lives.get_many([hero, foe]) else {
         return Readiness::PartMissing;
     };
-    turn.hero_is_dead &= hero_life.0 < 1;
-    turn.is_disturbed = (hero_life.0 < 1 && !turn.hero_is_dead) || foe_life.0 < 1;
-    let (id, moves) = (turn.hero().playing[0].0, &turn.hero().profile.moves);
-    if !moves.contains(&id) {
-        Readiness::MoveLacked
-    } else if id.is_own()
-        && creatures.get(hero).is_ok_and(|hero| {
-            !turn
-                .rulebook
-                .can_play(id, moves, &hero.vitals(&turn.rulebook))
-        })
-    {
-        Readiness::MoveSpent
-    } else {
-        Readiness::Ready
+    if turn.rulebook.rule_set.has_conditions {
+        let is_whole = |entity| {
+            creatures
+                .get(entity)
+                .is_ok_and(|creature| creature.is_whole(&turn.rulebook))
+        };
+        if !is_whole(hero) || !is_whole(foe) {
+            return Readiness::PartMissing;
+        }
     }
+
+    turn.hero_is_dead &= hero_life.0 < 1;
+    let is_hero_newly_dead = hero_life.0 < 1 && !turn.hero_is_dead;
+    turn.must_look_for_dead = is_hero_newly_dead || foe_life.0 < 1;
+
+    let choice = turn.hero().choice();
+    let moves = &turn.hero().profile.moves;
+    if !moves.contains(&choice) {
+        return Readiness::MoveLacked;
+    }
+    // A hero without bombs may still try to throw one.
+    if choice.is_own()
+        && let Ok(hero) = creatures.get(hero)
+        && !turn
+            .rulebook
+            .can_play(choice, moves, &hero.vitals(&turn.rulebook))
+    {
+        return Readiness::MoveSpent;
+    }
+    Readiness::Ready
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,10 +1,11 @@
+//! Where a fight's rolls come from: a seed, or a script.
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::input::{InputError, Spot};
-use crate::rules::dice::DiceScheme;
-use crate::rules::dice::{Rolls, SLOTS, Slot, Stream, Throw, TurnDice};
+use crate::rules::dice::{DiceScheme, Rolls, SLOTS, Slot, Stream, Throw, TurnDice};
 use crate::text::quoted;
 
 /// Where a fight's rolls come from.
@@ -29,20 +30,18 @@ pub enum Dice {
 impl Dice {
     /// Scripted dice from whitespace-separated integers.
     pub(crate) fn parse_rolls(text: &str) -> Result<Self, InputError> {
-        let words = text
-            .lines()
-            .zip(1..)
-            .flat_map(|(line, number)| line.split_whitespace().map(move |word| (word, number)));
-        let parse = |(word, line): (&str, u32)| {
-            word.parse().map_err(|_| {
-                InputError::at(
-                    Spot::Line(line),
-                    format!("the roll {} is not a whole number", quoted(word)),
-                )
-            })
-        };
+        let mut rolls = Vec::new();
+        for (line, number) in text.lines().zip(1..) {
+            for word in line.split_whitespace() {
+                let Ok(roll) = word.parse() else {
+                    let cause = format!("the roll {} is not a whole number", quoted(word));
+                    return Err(InputError::at(Spot::Line(number), cause));
+                };
+                rolls.push(roll);
+            }
+        }
         Ok(Self::Scripted {
-            rolls: words.map(parse).collect::<Result<_, _>>()?,
+            rolls: rolls.into(),
         })
     }
 }
@@ -94,16 +93,20 @@ impl Roller {
         }
     }
 
-    /// A script that fails gives the least roll, and leaves a fault for which the turn is taken back.
-    fn scripted(&mut self, least: i32, most: i32) -> i32 {
+    /// A script that fails gives the lowest roll, and leaves a fault for which the turn is taken back.
+    fn scripted(&mut self, minimum: i32, maximum: i32) -> i32 {
         let Self::Scripted { rolls, used, fault } = self else {
-            return least;
+            unreachable!("only scripted dice are asked");
         };
         *used += 1;
         let cause = match rolls.get(*used - 1) {
-            Some(&value) if (least.into()..=most.into()).contains(&value) => return value as i32,
+            Some(&value) if (minimum.into()..=maximum.into()).contains(&value) => {
+                return value as i32;
+            }
             Some(value) => {
-                format!("roll {used} is {value}, out of range: it must be from {least} to {most}")
+                format!(
+                    "roll {used} is {value}, out of range: it must be from {minimum} to {maximum}"
+                )
             }
             None => format!(
                 "too few rolls: there are {}, and the fight needs another",
@@ -111,7 +114,7 @@ impl Roller {
             ),
         };
         fault.get_or_insert(cause);
-        least
+        minimum
     }
 }
 

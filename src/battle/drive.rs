@@ -2,11 +2,19 @@
 
 use bevy::prelude::*;
 
+use super::array::DwemthysArray;
+use super::cast::Cast;
 use super::checkpoint::Checkpoint;
 use super::deaths::Readiness;
-use super::schedule::{Audience, Pause, Stride, TurnSchedule, stored, stored_mut, turn};
-use super::start::{Trust, start};
-use super::{Blow, Cast, Command, DwemthysArray, Edit, Outcome, Record, Refusal, TurnPhase};
+use super::edit::Edit;
+use super::ledger::Outcome;
+use super::phase::{Blow, TurnPhase};
+use super::record::{Command, Record};
+use super::refusal::Refusal;
+use super::restore::PriorChanges;
+use super::schedule::{AppHooks, Pause, StepBudget, TurnSchedule, stored, stored_mut, turn};
+use super::start::start;
+use super::turn::Turn;
 use crate::rules::{Move, Side};
 use crate::text::{grouped, quoted};
 
@@ -15,102 +23,103 @@ pub(crate) const MAX_EDITS: usize = 1_000;
 
 /// Whether an app's phases and observers take part.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Hearing {
-    Live,
-    Silent,
+pub(super) enum AppCode {
+    Runs,
+    Skipped,
 }
 
 /// Opens a turn, and runs up to so many of its systems.
 pub(super) fn play(
     world: &mut World,
     choice: Move,
-    hearing: Hearing,
+    app_code: AppCode,
     systems: usize,
 ) -> Result<(), Refusal> {
-    let mut stride = Stride {
-        systems_left: systems,
-        last_name: None,
-    };
+    let mut budget = StepBudget::of(systems);
+    // The usual turn is opened and run in one borrowing of the schedule, which is much of its cost.
     let pause = TurnSchedule::scope(world, |schedule, world| {
         let is_usual = schedule.turn.ledger.next_system.is_none()
-            && !schedule.is_lent
+            && !schedule.is_running_app_code
             && !schedule.turn.roller.can_fail();
-        is_usual.then(|| {
-            open(schedule, world, choice, hearing).map(|_| schedule.advance(world, &mut stride))
-        })
-    });
-    match pause {
-        Some(pause) => carry_on(world, pause?, &mut stride),
-        None => {
-            finish_turn(world)?;
-            let audience = TurnSchedule::scope(world, |schedule, world| {
-                open(schedule, world, choice, hearing)
-            })?;
-            if turn(world).roller.can_fail() && !audience.is_absent() {
-                rehearse(world, audience);
-            }
-            run_systems(world, systems).map(drop)
+        if !is_usual {
+            return Ok(None);
         }
+        open(schedule, world, choice, app_code)?;
+        Ok(Some(schedule.advance(world, &mut budget)))
+    })?;
+    if let Some(pause) = pause {
+        return run_pauses(world, pause, &mut budget);
     }
+
+    finish_turn(world)?;
+    let hooks = TurnSchedule::scope(world, |schedule, world| {
+        open(schedule, world, choice, app_code)
+    })?;
+    if turn(world).roller.can_fail() && !hooks.is_empty() {
+        dry_run(world, hooks);
+    }
+    run_systems(world, systems)?;
+    Ok(())
 }
 
 fn open(
     schedule: &mut TurnSchedule,
     world: &mut World,
     choice: Move,
-    hearing: Hearing,
-) -> Result<Audience, Refusal> {
+    app_code: AppCode,
+) -> Result<AppHooks, Refusal> {
     if schedule.turn.ledger.outcome.is_some() && world.resource::<DwemthysArray>().is_empty() {
         return Err(Refusal::AlreadyWon);
     }
-    schedule.turn.fighters[Side::Hero as usize].playing[0].0 = choice;
-    let readiness = schedule.look_over(world);
-    let audience = if hearing == Hearing::Live {
-        schedule.audience_in(world)
-    } else {
-        Audience::default()
+    schedule.turn.sides[Side::Hero as usize].set_choice(choice);
+    let readiness = schedule.check_readiness(world);
+    let hooks = match app_code {
+        AppCode::Runs => schedule.hooks_in(world),
+        AppCode::Skipped => AppHooks::default(),
     };
     let turn = &mut schedule.turn;
-    match readiness {
-        Readiness::Ready => Ok(()),
-        Readiness::PartMissing => {
-            Err("a fighter has lost its entity or one of its components".into())
-        }
-        Readiness::MoveLacked => Err(turn.rulebook.lacked(choice, &turn.hero().profile.moves)),
-        Readiness::MoveSpent => Err(format!(
-            "the move {} has no uses left",
-            quoted(&turn.rulebook.rule(choice).key)
-        )),
+    if let Some(cause) = why_not_ready(readiness, turn) {
+        return Err(Refusal::Invalid(cause));
     }
-    .map_err(Refusal::Invalid)?;
-    schedule.checkpoint = turn
-        .roller
-        .can_fail()
-        .then(|| Checkpoint::new(world, turn, turn.is_disturbed || !audience.is_absent()));
+
+    schedule.checkpoint = None;
+    if turn.roller.can_fail() {
+        let keeps_all = turn.must_look_for_dead || !hooks.is_empty();
+        schedule.checkpoint = Some(Checkpoint::new(world, turn, keeps_all));
+    }
     turn.roller.begin_turn(turn.rulebook.rule_set.dice);
     turn.ledger.record.push(Command::Play(choice), 1);
     schedule.holds_announcements = false;
-    schedule.begin(audience, true);
-    Ok(audience)
+    schedule.begin_turn(hooks);
+    Ok(hooks)
+}
+
+fn why_not_ready(readiness: Readiness, turn: &Turn) -> Option<String> {
+    let choice = turn.hero().choice();
+    match readiness {
+        Readiness::Ready => None,
+        Readiness::PartMissing => {
+            Some("a fighter has lost its entity or one of its components".into())
+        }
+        Readiness::MoveLacked => Some(turn.rulebook.lacked(choice, &turn.hero().profile.moves)),
+        Readiness::MoveSpent => {
+            let key = quoted(&turn.rulebook.rule(choice).key);
+            Some(format!("the move {key} has no uses left"))
+        }
+    }
 }
 
 /// Tries the open turn by the rules alone, and takes it back. If the dice fail it, observers hear nothing
 /// until the real turn has proved them good.
-fn rehearse(world: &mut World, audience: Audience) {
+fn dry_run(world: &mut World, hooks: AppHooks) {
     let pause = TurnSchedule::scope(world, |schedule, world| {
-        schedule.begin(Audience::default(), true);
-        schedule.advance(
-            world,
-            &mut Stride {
-                systems_left: usize::MAX,
-                last_name: None,
-            },
-        )
+        schedule.begin_turn(AppHooks::default());
+        schedule.advance(world, &mut StepBudget::of(usize::MAX))
     });
     take_back(world);
     let schedule = stored_mut(world);
     schedule.holds_announcements = matches!(pause, Pause::BadRoll(_));
-    schedule.begin(audience, true);
+    schedule.begin_turn(hooks);
 }
 
 fn take_back(world: &mut World) {
@@ -129,23 +138,21 @@ pub(super) fn run_systems(
     world: &mut World,
     count: usize,
 ) -> Result<Option<&'static str>, Refusal> {
-    if stored(world).is_lent {
+    if stored(world).is_running_app_code {
         return Err(Refusal::Invalid(
             "a turn is being played; a phase or an observer can't play another".into(),
         ));
     }
-    let mut stride = Stride {
-        systems_left: count,
-        last_name: None,
-    };
+    let mut budget = StepBudget::of(count);
     let pause = TurnSchedule::scope(world, |schedule, world| {
-        schedule.advance(world, &mut stride)
+        schedule.advance(world, &mut budget)
     });
-    carry_on(world, pause, &mut stride).map(|()| stride.last_name)
+    run_pauses(world, pause, &mut budget)?;
+    Ok(budget.last_name)
 }
 
 /// Runs an app's code at each pause, with the fight back in its world, where that code can see it.
-fn carry_on(world: &mut World, mut pause: Pause, stride: &mut Stride) -> Result<(), Refusal> {
+fn run_pauses(world: &mut World, mut pause: Pause, budget: &mut StepBudget) -> Result<(), Refusal> {
     loop {
         let is_same_fight = match pause {
             Pause::Done => return Ok(()),
@@ -154,8 +161,8 @@ fn carry_on(world: &mut World, mut pause: Pause, stride: &mut Stride) -> Result<
                 stored_mut(world).turn.ledger.record.pop_turn();
                 return Err(Refusal::BadRoll(fault));
             }
-            Pause::Phase(phase) => lend(world, |world| run_phase(world, phase)),
-            Pause::Announcements => lend(world, |world| {
+            Pause::Phase(phase) => run_app_code(world, |world| run_phase(world, phase)),
+            Pause::Announcements => run_app_code(world, |world| {
                 while let Some(announcement) = stored_mut(world).turn.announcements.pop_front() {
                     announcement.trigger(world);
                     world.flush();
@@ -165,54 +172,60 @@ fn carry_on(world: &mut World, mut pause: Pause, stride: &mut Stride) -> Result<
         if !is_same_fight {
             return Ok(());
         }
-        pause = TurnSchedule::scope(world, |schedule, world| schedule.advance(world, stride));
+        pause = TurnSchedule::scope(world, |schedule, world| schedule.advance(world, budget));
     }
 }
 
 /// Returns whether the fight is still the same one.
-fn lend(world: &mut World, app_code: impl FnOnce(&mut World)) -> bool {
+fn run_app_code(world: &mut World, app_code: impl FnOnce(&mut World)) -> bool {
     let schedule = stored_mut(world);
     let fight = schedule.fight;
-    schedule.is_lent = true;
+    schedule.is_running_app_code = true;
+    schedule.turn.ledger.record.note_app_code();
     app_code(world);
     world.flush();
     let schedule = stored_mut(world);
-    (schedule.is_lent, schedule.turn.is_disturbed) = (false, true);
+    schedule.is_running_app_code = false;
+    schedule.turn.must_look_for_dead = true;
     schedule.fight == fight
 }
 
 fn run_phase(world: &mut World, phase: TurnPhase) {
     let schedule = stored_mut(world);
-    let (run, blow) = (
-        schedule.phases.runner(phase),
-        schedule.turn.blow.filter(|_| phase == TurnPhase::Hit),
-    );
-    let Some(blow) = blow else { return run(world) };
+    let run = schedule.phases.runner(phase);
+    if phase != TurnPhase::Hit {
+        return run(world);
+    }
+
+    let blow = schedule.turn.blow.expect("a hit has been aimed");
     world.insert_resource(blow);
     run(world);
+    // An app that takes the resource away leaves the blow as it was.
     let blow = world.remove_resource::<Blow>().unwrap_or(blow);
     stored_mut(world).turn.take_blow(blow);
 }
 
 fn finish_turn(world: &mut World) -> Result<(), Refusal> {
-    run_systems(world, usize::MAX).map(drop)
+    run_systems(world, usize::MAX)?;
+    Ok(())
 }
 
 /// Between turns, sees to a hero or a foe that an app has killed. Returns whether there was one.
-pub(super) fn settle(world: &mut World) -> bool {
+pub(super) fn handle_outside_deaths(world: &mut World) -> bool {
     let is_due = TurnSchedule::scope(world, |schedule, world| {
         if schedule.turn.ledger.next_system.is_some()
             || world.resource::<DwemthysArray>().is_empty()
         {
             return false;
         }
-        let is_gone = schedule.look_over(world) == Readiness::PartMissing
+        let is_gone = schedule.check_readiness(world) == Readiness::PartMissing
             && world.get_entity(schedule.turn.foe().entity).is_err();
-        schedule.turn.is_disturbed |= is_gone;
-        if schedule.turn.is_disturbed {
-            schedule.begin(schedule.audience_in(world), false);
+        schedule.turn.must_look_for_dead |= is_gone;
+        if schedule.turn.must_look_for_dead {
+            schedule.turn.ledger.record.note_app_code();
+            schedule.begin_after_turn(schedule.hooks_in(world));
         }
-        schedule.turn.is_disturbed
+        schedule.turn.must_look_for_dead
     });
     is_due && finish_turn(world).is_ok()
 }
@@ -226,41 +239,88 @@ fn edit(world: &mut World, edit: &Edit) -> Result<(), Refusal> {
         )));
     }
     edit.apply(world).map_err(Refusal::Invalid)?;
-    TurnSchedule::scope(world, |TurnSchedule { turn, .. }, world| {
+    TurnSchedule::scope(world, |schedule, world| {
+        let turn = &mut schedule.turn;
         let array = world.resource::<DwemthysArray>();
         turn.face(array, world.resource());
         turn.clear();
         turn.ledger
             .record
             .push(Command::Edit(Box::new(edit.clone())), 1);
-        turn.ledger.outcome = turn
-            .ledger
-            .outcome
-            .filter(|&outcome| outcome == Outcome::Lost || array.is_empty());
+        // A foe summoned after the win reopens the fight.
+        if turn.ledger.outcome == Some(Outcome::Won) && !array.is_empty() {
+            turn.ledger.outcome = None;
+        }
     });
     Ok(())
 }
 
-pub(super) fn apply(world: &mut World, command: &Command, hearing: Hearing) -> Result<(), Refusal> {
+pub(super) fn apply(
+    world: &mut World,
+    command: &Command,
+    app_code: AppCode,
+) -> Result<(), Refusal> {
     match command {
-        Command::Play(choice) => play(world, *choice, hearing, usize::MAX),
+        Command::Play(choice) => play(world, *choice, app_code, usize::MAX),
         Command::Edit(change) => edit(world, change),
     }
 }
 
 /// Starts the same fight again, on the same dice, and applies `record`.
 pub(super) fn replay(world: &mut World, record: &Record) -> Result<(), Refusal> {
-    let (scenario, dice) = (
-        world.resource::<Cast>().scenario.clone(),
-        turn(world).ledger.dice.clone(),
-    );
-    let trust = if stored(world).audience_in(world).is_absent() {
-        Trust::OnlyTurns
+    record.check_replayable().map_err(Refusal::Invalid)?;
+    let scenario = world.resource::<Cast>().scenario.clone();
+    let dice = turn(world).ledger.dice.clone();
+    let prior_changes = if stored(world).hooks_in(world).is_empty() {
+        PriorChanges::OnlyTurns
     } else {
-        Trust::Anything
+        PriorChanges::Anything
     };
-    start(world, scenario, dice, trust);
-    record
-        .commands()
-        .try_for_each(|command| apply(world, command, Hearing::Silent))
+    start(world, scenario, dice, prior_changes);
+    for command in record.commands() {
+        apply(world, command, AppCode::Skipped)?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::battle::{Battle, BattleInternals, Dice};
+    use crate::scenario::Scenario;
+
+    fn double_the_hit(mut blow: ResMut<Blow>) {
+        blow.damage *= 2;
+    }
+
+    fn after_two_turns(app: &mut App) -> &mut World {
+        let world = app.world_mut();
+        world.start_battle(
+            Scenario::open("classic").unwrap(),
+            Dice::Seeded { seed: 1, run: 0 },
+        );
+        world.play(Move::Lettuce).unwrap();
+        world.play(Move::Lettuce).unwrap();
+        world
+    }
+
+    #[test]
+    fn a_fight_that_an_app_added_rules_to_refuses_a_rewind_and_stays_as_it_was() {
+        let mut app = App::new();
+        app.add_systems(TurnPhase::Hit, double_the_hit);
+        let world = after_two_turns(&mut app);
+        let before = world.status();
+
+        let refusal = world.replay(&world.ledger().record.first(1)).unwrap_err();
+        assert!(refusal.to_string().contains("an app's own rules"));
+        assert_eq!(world.status(), before);
+    }
+
+    #[test]
+    fn an_app_that_adds_no_rule_can_rewind() {
+        let mut app = App::new();
+        let world = after_two_turns(&mut app);
+        world.replay(&world.ledger().record.first(1)).unwrap();
+        assert_eq!(world.status().turns, 1);
+    }
 }

@@ -3,8 +3,11 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::array::DwemthysArray;
+use super::cast::{Cast, Roster};
+use super::components::{Cargo, CreatureId, Identity};
+use super::gauge::Gauge;
 use super::parts::{read_stats, write_stat};
-use super::{Cargo, Cast, CreatureId, DwemthysArray, Gauge, Identity, Roster};
 use crate::input::unknown;
 use crate::rules::{LIFE_CAP, Side, Stat, Stats};
 use crate::scenario::{Key, Overrides, limits};
@@ -46,111 +49,119 @@ pub(crate) enum Edit {
 impl Edit {
     /// Makes the edit, or leaves the world as it was and says why not.
     pub(super) fn apply(&self, world: &mut World) -> Result<(), String> {
-        let standing = world.resource::<DwemthysArray>().len();
-        match *self {
+        match self {
             Self::Set {
                 creature,
                 stat,
                 value,
-            } => {
-                let (entity, who) = living(world, creature)?;
-                let mut stats = read_stats(world.entity(entity));
-                stats[stat] = stat.check(value)?;
-                check_fit(
-                    world,
-                    who,
-                    &stats,
-                    Gauge::MaxLife
-                        .read(world.entity(entity))
-                        .unwrap_or(LIFE_CAP),
-                )?;
-                write_stat(&mut world.entity_mut(entity), stat, stats[stat]);
-            }
+            } => set_stat(world, *creature, *stat, *value),
             Self::Adjust {
                 creature,
-                gauge: ref name,
+                gauge,
                 value,
-            } => {
-                let ((entity, who), cast) = (living(world, creature)?, world.resource::<Cast>());
-                let gauge = Gauge::find(cast, who.side(), name).ok_or_else(|| {
-                    let known: Vec<String> = Gauge::all(cast, who.side())
-                        .map(|gauge| gauge.name(cast))
-                        .collect();
-                    unknown("condition or trait", name, known.iter().map(String::as_str))
-                })?;
-                let value = limits::within(name, value, gauge.limits(cast))?;
-                if gauge == Gauge::MaxLife {
-                    check_fit(world, who, &read_stats(world.entity(entity)), value)?;
-                }
-                gauge
-                    .write(&mut world.entity_mut(entity), value)
-                    .ok_or("that creature has lost a component")?;
-            }
-            Self::Cargo {
-                creature,
-                ref items,
-            } => {
-                let (entity, _) = living(world, creature)?;
-                let cargo = world
-                    .resource::<Cast>()
-                    .scenario
-                    .catalogue
-                    .cargo(items)
-                    .map_err(|error| error.to_string())?;
-                let held = world.get::<Cargo>(entity).map_or(0, |cargo| cargo.0.len());
-                check_room(world, 0, cargo.len().saturating_sub(held))?;
-                world.entity_mut(entity).insert(Cargo((*cargo).into()));
-            }
+            } => set_gauge(world, *creature, gauge, *value),
+            Self::Cargo { creature, items } => set_cargo(world, *creature, items),
             Self::Summon {
-                ref template,
-                ref traits,
+                template,
+                traits,
                 place,
-            } => {
-                check_place(place, standing + 1)?;
-                let catalogue = &world.resource::<Cast>().scenario.catalogue;
-                let creature = catalogue
-                    .creature(template, traits, Side::Array)
-                    .map_err(|error| error.to_string())?;
-                check_room(world, 1, creature.cargo.len())?;
-                let who = world.resource_scope(|world, mut cast: Mut<Cast>| {
-                    let who = Identity {
-                        id: CreatureId(world.resource::<Roster>().0.len() as u32),
-                        role: cast.next_role(),
-                    };
-                    cast.summoned.push(creature);
-                    let mut spawned = Vec::new();
-                    cast.spawn(
-                        world,
-                        Side::Array,
-                        std::iter::once(cast.named(who)),
-                        &mut spawned,
-                    );
-                    world.resource_mut::<Roster>().0.extend(spawned);
-                    who
-                });
-                let entity = world.resource::<Roster>().0[who.id.0 as usize];
-                world
-                    .resource_mut::<DwemthysArray>()
-                    .insert(place, (entity, who));
-            }
-            Self::Remove { creature } => {
-                let place = queued(world, creature)?;
-                if standing == 1 {
-                    return Err("the last foe can't be removed; it has to be beaten".into());
-                }
-                let (entity, _) = world.resource_mut::<DwemthysArray>().remove(place);
-                world.despawn(entity);
-            }
-            Self::Reorder { creature, place } => {
-                check_place(place, standing)?;
-                let from = queued(world, creature)?;
-                let mut array = world.resource_mut::<DwemthysArray>();
-                let foe = array.remove(from);
-                array.insert(place, foe);
-            }
+            } => summon(world, template, traits, *place),
+            Self::Remove { creature } => remove(world, *creature),
+            Self::Reorder { creature, place } => reorder(world, *creature, *place),
         }
-        Ok(())
     }
+}
+
+fn set_stat(world: &mut World, id: CreatureId, stat: Stat, value: i64) -> Result<(), String> {
+    let (entity, who) = living(world, id)?;
+    let creature = world.entity(entity);
+    let mut stats = read_stats(creature);
+    stats[stat] = stat.check(value)?;
+    let max_life = Gauge::MaxLife.read(creature).unwrap_or(LIFE_CAP);
+    check_fit(world, who, &stats, max_life)?;
+    write_stat(&mut world.entity_mut(entity), stat, stats[stat]);
+    Ok(())
+}
+
+fn set_gauge(world: &mut World, id: CreatureId, name: &str, value: i64) -> Result<(), String> {
+    let (entity, who) = living(world, id)?;
+    let cast = world.resource::<Cast>();
+    let Some(gauge) = Gauge::find(cast, who.side(), name) else {
+        let gauges = Gauge::all(cast, who.side());
+        let known: Vec<String> = gauges.map(|gauge| gauge.name(cast)).collect();
+        return Err(unknown(
+            "condition or trait",
+            name,
+            known.iter().map(String::as_str),
+        ));
+    };
+    let value = limits::within(name, value, gauge.limits(cast))?;
+    if gauge == Gauge::MaxLife {
+        check_fit(world, who, &read_stats(world.entity(entity)), value)?;
+    }
+    let written = gauge.write(&mut world.entity_mut(entity), value);
+    written.ok_or_else(|| "that creature has lost a component".into())
+}
+
+fn set_cargo(world: &mut World, id: CreatureId, items: &[Key]) -> Result<(), String> {
+    let (entity, _) = living(world, id)?;
+    let catalogue = &world.resource::<Cast>().scenario.catalogue;
+    let cargo = catalogue.cargo(items).map_err(|error| error.to_string())?;
+    let carried = world.get::<Cargo>(entity).map_or(0, |cargo| cargo.0.len());
+    check_room(world, 0, cargo.len().saturating_sub(carried))?;
+    world.entity_mut(entity).insert(Cargo((*cargo).into()));
+    Ok(())
+}
+
+fn summon(
+    world: &mut World,
+    template: &Key,
+    overrides: &Overrides,
+    place: usize,
+) -> Result<(), String> {
+    check_place(place, world.resource::<DwemthysArray>().len() + 1)?;
+    let catalogue = &world.resource::<Cast>().scenario.catalogue;
+    let creature = catalogue
+        .creature(template, overrides, Side::Array)
+        .map_err(|error| error.to_string())?;
+    check_room(world, 1, creature.cargo.len())?;
+
+    let who = Identity {
+        id: CreatureId(world.resource::<Roster>().0.len() as u32),
+        role: world.resource::<Cast>().next_role(),
+    };
+    let mut spawned = Vec::new();
+    world.resource_scope(|world, mut cast: Mut<Cast>| {
+        cast.summoned.push(creature);
+        let named = std::iter::once(cast.named(who));
+        cast.spawn(world, Side::Array, named, &mut spawned);
+    });
+    let entity = spawned[0];
+    world.resource_mut::<Roster>().0.push(entity);
+    world
+        .resource_mut::<DwemthysArray>()
+        .insert(place, (entity, who));
+    Ok(())
+}
+
+fn remove(world: &mut World, id: CreatureId) -> Result<(), String> {
+    let place = place_in_queue(world, id)?;
+    let mut array = world.resource_mut::<DwemthysArray>();
+    if array.len() == 1 {
+        return Err("the last foe can't be removed; it has to be beaten".into());
+    }
+    let (entity, _) = array.remove(place);
+    world.despawn(entity);
+    Ok(())
+}
+
+fn reorder(world: &mut World, id: CreatureId, place: usize) -> Result<(), String> {
+    check_place(place, world.resource::<DwemthysArray>().len())?;
+    let old_place = place_in_queue(world, id)?;
+    let mut array = world.resource_mut::<DwemthysArray>();
+    let foe = array.remove(old_place);
+    array.insert(place, foe);
+    Ok(())
 }
 
 /// The hero, or a foe that still stands.
@@ -172,7 +183,7 @@ fn check_fit(world: &World, who: Identity, stats: &Stats, max_life: i32) -> Resu
         .check(stats, max_life, who.side())
 }
 
-fn queued(world: &World, id: CreatureId) -> Result<usize, String> {
+fn place_in_queue(world: &World, id: CreatureId) -> Result<usize, String> {
     let (_, who) = living(world, id)?;
     world
         .resource::<DwemthysArray>()
@@ -193,13 +204,11 @@ fn check_place(place: usize, last: usize) -> Result<(), String> {
 
 fn check_room(world: &World, creatures: u64, items: usize) -> Result<(), String> {
     let array = world.resource::<DwemthysArray>();
-    let held = || {
-        array
-            .iter()
-            .filter_map(|foe| world.get::<Cargo>(foe))
-            .map(|cargo| cargo.0.len())
-            .sum::<usize>()
-    };
-    let cargo = if items > 0 { held() + items } else { 0 };
+    let mut cargo = items;
+    // Counting takes time in step with the array, and only new items can break the limit.
+    if items > 0 {
+        let cargoes = array.iter().filter_map(|foe| world.get::<Cargo>(foe));
+        cargo += cargoes.map(|cargo| cargo.0.len()).sum::<usize>();
+    }
     limits::check_array(array.len() as u64 + creatures, cargo as u64)
 }

@@ -1,9 +1,9 @@
-//! What observers hear. A fight that a rewind or a save replays is silent.
+//! What observers hear.
 
 use bevy::ecs::event::EventKey;
 use bevy::prelude::*;
 
-use super::Loot;
+use super::happening::Loot;
 
 /// A creature died. A foe has dropped its cargo and left the queue by now, and may be despawned.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use bevy::prelude::*;
 
-use super::Cast;
+use super::cast::Cast;
 use super::components::{Counters, Guard, Identity, MaxLife, Poison, Stun, Traits, Uses};
 use crate::rules::{LIFE_CAP, MAX_CONDITION, MAX_TRAIT, Move, Side};
 use crate::scenario::limits::MAX_USES;
@@ -25,26 +25,20 @@ pub(crate) enum Gauge {
 impl Gauge {
     /// Those that a side's creatures have in a duel.
     pub fn all(cast: &Cast, side: Side) -> impl Iterator<Item = Self> {
-        Self::with_choices(
-            cast,
-            if side == Side::Hero {
-                cast.scenario.hero_moves()
-            } else {
-                &[]
-            },
-        )
+        let choices = match side {
+            Side::Hero => cast.scenario.hero_moves(),
+            Side::Array => &[],
+        };
+        Self::with_choices(cast, choices)
     }
 
     /// Those that one creature has. A war's heroes may differ in their moves.
     pub fn of(cast: &Cast, who: Identity) -> impl Iterator<Item = Self> {
-        Self::with_choices(
-            cast,
-            if who.side() == Side::Hero {
-                &cast.role(who.role).profile.moves
-            } else {
-                &[]
-            },
-        )
+        let choices = match who.side() {
+            Side::Hero => &*cast.role(who.role).profile.moves,
+            Side::Array => &[],
+        };
+        Self::with_choices(cast, choices)
     }
 
     fn with_choices(cast: &Cast, moves: &[Move]) -> impl Iterator<Item = Self> {
@@ -53,12 +47,17 @@ impl Gauge {
             .iter()
             .enumerate()
             .filter(|&(_, &id)| rulebook.rule(id).uses.is_some());
-        ([Self::MaxLife, Self::Guard, Self::Poison, Self::Stun]
-            .into_iter()
-            .filter(|_| rulebook.rule_set.has_conditions))
-        .chain((0..rulebook.counters.len()).map(Self::Counter))
-        .chain((0..rulebook.traits.len()).map(Self::Trait))
-        .chain(limited.map(|(place, &id)| Self::Uses(place, id)))
+        let conditions: &[Self] = if rulebook.rule_set.has_conditions {
+            &[Self::MaxLife, Self::Guard, Self::Poison, Self::Stun]
+        } else {
+            &[]
+        };
+        conditions
+            .iter()
+            .copied()
+            .chain((0..rulebook.counters.len()).map(Self::Counter))
+            .chain((0..rulebook.traits.len()).map(Self::Trait))
+            .chain(limited.map(|(place, &id)| Self::Uses(place, id)))
     }
 
     pub fn find(cast: &Cast, side: Side, name: &str) -> Option<Self> {
@@ -111,12 +110,16 @@ impl Gauge {
 
     /// The value, with its dice if it is a trait that holds any.
     pub fn text(self, creature: EntityRef, cast: &Cast) -> Option<String> {
-        let (number, who) = (self.read(creature)?, creature.get::<Identity>()?);
+        let number = self.read(creature)?;
+        let who = creature.get::<Identity>()?;
         let dice = match self {
             Self::Trait(index) => cast.role(who.role).profile.traits[index].dice.as_ref(),
             _ => None,
         };
-        Some(dice.map_or_else(|| grouped(number), |dice| dice.plus(number).to_string()))
+        match dice {
+            Some(dice) => Some(dice.plus(number).to_string()),
+            None => Some(grouped(number)),
+        }
     }
 
     pub(super) fn write(self, creature: &mut EntityWorldMut, value: i32) -> Option<()> {

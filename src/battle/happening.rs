@@ -1,7 +1,10 @@
+//! What a turn did, and the line that tells of it.
+
 use bevy::prelude::*;
 
-use super::{Cast, Identity};
-use crate::rules::Move;
+use super::cast::Cast;
+use super::components::Identity;
+use crate::rules::{Move, MoveRule};
 use crate::scenario::ItemId;
 use crate::text::plural;
 
@@ -78,18 +81,11 @@ impl Happening {
             Self::Emerged(who) => format!("[Get ready. {} has emerged.]", cast.name(who)),
             Self::Won => "[Whoa.  You decimated Dwemthy's Array!]".into(),
             Self::Retaliated(damage) => format!("[Your enemy hit with {damage} points of damage!]"),
-            Self::Acted(user, id, target) => {
-                let (rule, user) = (cast.rulebook().rule(id), cast.name(user));
-                let Some(line) = &rule.says else {
-                    return format!("[{user} uses {}.]", rule.name);
-                };
-                // Split first, so that a name which holds a placeholder stays as it is.
-                let parts: Vec<String> = line
-                    .split("{user}")
-                    .map(|part| part.replace("{target}", cast.name(target)))
-                    .collect();
-                format!("[{}]", parts.join(user))
-            }
+            Self::Acted(user, choice, target) => narration(
+                cast.rulebook().rule(choice),
+                cast.name(user),
+                cast.name(target),
+            ),
             Self::Stunned(who) => format!("[{} is stunned, and does nothing.]", cast.name(who)),
             Self::Healed(who, life) => format!("[{} heals {life} life points.]", cast.name(who)),
             Self::Guarded(who, guard) => format!("[{} raises a guard of {guard}.]", cast.name(who)),
@@ -113,4 +109,17 @@ impl Happening {
             }
         }
     }
+}
+
+/// What a move of the scenario's own says.
+fn narration(rule: &MoveRule, user: &str, target: &str) -> String {
+    let Some(line) = &rule.says else {
+        return format!("[{user} uses {}.]", rule.name);
+    };
+    // Split first, so that a name which holds a placeholder stays as it is.
+    let parts: Vec<String> = line
+        .split("{user}")
+        .map(|part| part.replace("{target}", target))
+        .collect();
+    format!("[{}]", parts.join(user))
 }

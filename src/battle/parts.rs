@@ -7,8 +7,7 @@ use bevy::prelude::*;
 
 use super::components::*;
 use crate::rules::{
-    LIFE_CAP, MAX_CONDITION, MAX_TRAIT, MoveCounters, Profile, Rulebook, Stat, Stats, TraitValue,
-    Vitals,
+    LIFE_CAP, MAX_CONDITION, MAX_TRAIT, Profile, Rulebook, Stat, Stats, TraitValue, Vitals,
 };
 use crate::scenario::limits::MAX_USES;
 
@@ -44,7 +43,7 @@ pub(crate) struct OwnParts {
     pub place: Option<&'static mut PatternPlace>,
 }
 
-fn held(stat: Stat, value: i32) -> i32 {
+fn clamped(stat: Stat, value: i32) -> i32 {
     value.clamp(*stat.limits().start(), *stat.limits().end())
 }
 
@@ -57,69 +56,63 @@ pub(super) fn as_victim(
     guard: Option<&Guard>,
 ) -> Vitals<i32> {
     let stats = Stats {
-        life: held_life(life),
-        charisma: held(Stat::Charisma, charisma),
+        life: clamped_life(life),
+        charisma: clamped(Stat::Charisma, charisma),
         ..Stats::default()
     };
     Vitals {
-        max_life: max_life.map_or(LIFE_CAP, |max_life| held_max_life(max_life, stats.life)),
-        guard: guard.map_or(0, |guard| held_condition(guard.0)),
-        ..Vitals::new(0, &stats, MoveCounters::default())
+        max_life: max_life.map_or(LIFE_CAP, |max_life| clamped_max_life(max_life, stats.life)),
+        guard: guard.map_or(0, |guard| clamped_condition(guard.0)),
+        ..Vitals::of(&stats)
     }
 }
 
 /// Likewise as a classic foe's hit sees it.
 #[inline]
 pub(super) fn as_attacker(strength: &Strength, weapon: &Weapon) -> Vitals<i32> {
-    let (strength, weapon) = (
-        held(Stat::Strength, strength.0),
-        held(Stat::Weapon, weapon.0),
-    );
-    Vitals::new(
-        0,
-        &Stats {
-            strength,
-            weapon,
-            ..Stats::default()
-        },
-        MoveCounters::default(),
-    )
+    Vitals::of(&Stats {
+        strength: clamped(Stat::Strength, strength.0),
+        weapon: clamped(Stat::Weapon, weapon.0),
+        ..Stats::default()
+    })
 }
 
-fn held_life(life: &Life) -> i32 {
+fn clamped_life(life: &Life) -> i32 {
     life.0.clamp(-LIFE_CAP, LIFE_CAP)
 }
 
-fn held_max_life(max_life: &MaxLife, life: i32) -> i32 {
+fn clamped_max_life(max_life: &MaxLife, life: i32) -> i32 {
     max_life.0.clamp(life.max(1), LIFE_CAP)
 }
 
-fn held_condition(value: i32) -> i32 {
+fn clamped_condition(value: i32) -> i32 {
     value.clamp(0, MAX_CONDITION)
 }
 
+/// Bevy makes one item type for a mutable query and another for a read-only one. Both read alike.
 macro_rules! readers {
     ($($parts:ident $stats:ident $own:ident;)*) => {$(
         impl $stats<'_, '_> {
             #[inline]
             pub fn vitals(&self) -> Vitals<i32> {
                 let stats = Stats {
-                    life: held_life(&self.life),
-                    strength: held(Stat::Strength, self.strength.0),
-                    charisma: held(Stat::Charisma, self.charisma.0),
-                    weapon: held(Stat::Weapon, self.weapon.0),
-                    bombs: held(Stat::Bombs, self.bombs.0),
+                    life: clamped_life(&self.life),
+                    strength: clamped(Stat::Strength, self.strength.0),
+                    charisma: clamped(Stat::Charisma, self.charisma.0),
+                    weapon: clamped(Stat::Weapon, self.weapon.0),
+                    bombs: clamped(Stat::Bombs, self.bombs.0),
                 };
-                Vitals::new(0, &stats, MoveCounters::default())
+                Vitals::of(&stats)
             }
         }
 
         impl $own<'_, '_> {
             #[inline]
             pub fn read_into(&self, vitals: &mut Vitals<i32>, rulebook: &Rulebook) {
-                vitals.max_life = held_max_life(&self.max_life, vitals.life);
-                [vitals.guard, vitals.poison, vitals.stun] =
-                    [self.guard.0, self.poison.0, self.stun.0].map(held_condition);
+                vitals.max_life = clamped_max_life(&self.max_life, vitals.life);
+                vitals.guard = clamped_condition(self.guard.0);
+                vitals.poison = clamped_condition(self.poison.0);
+                vitals.stun = clamped_condition(self.stun.0);
                 for (index, counter) in rulebook.counters.iter().enumerate() {
                     vitals.counters.values[index] = self.counters.0[index].clamp(0, counter.maximum);
                 }
@@ -138,7 +131,7 @@ macro_rules! readers {
             #[inline]
             pub fn vitals(&self, rulebook: &Rulebook) -> Vitals<i32> {
                 let mut vitals = self.stats.vitals();
-                if let Some(own) = self.own.as_ref().filter(|_| rulebook.rule_set.has_conditions) {
+                if rulebook.rule_set.has_conditions && let Some(own) = &self.own {
                     own.read_into(&mut vitals, rulebook);
                 }
                 vitals
@@ -153,14 +146,13 @@ readers! {
 
 /// The profile's dice, with the creature's own numbers.
 pub(super) fn traits(profile: &Profile, numbers: &[i32]) -> impl Iterator<Item = TraitValue> {
-    profile
-        .traits
-        .iter()
-        .enumerate()
-        .map(|(index, TraitValue { dice, number })| TraitValue {
-            dice: dice.clone(),
-            number: (*numbers.get(index).unwrap_or(number)).clamp(-MAX_TRAIT, MAX_TRAIT),
-        })
+    profile.traits.iter().enumerate().map(|(index, value)| {
+        let number = *numbers.get(index).unwrap_or(&value.number);
+        TraitValue {
+            dice: value.dice.clone(),
+            number: number.clamp(-MAX_TRAIT, MAX_TRAIT),
+        }
+    })
 }
 
 /// A component that stays as it was read isn't touched.
@@ -173,34 +165,38 @@ macro_rules! write_back {
 }
 
 impl StatPartsItem<'_, '_> {
-    pub fn reset(
-        &mut self,
-        &Stats {
-            life,
-            strength,
-            charisma,
-            weapon,
-            bombs,
-        }: &Stats,
-    ) {
-        (self.life.0, self.strength.0, self.charisma.0) = (life, strength, charisma);
-        (self.weapon.0, self.bombs.0) = (weapon, bombs);
+    pub fn reset(&mut self, stats: &Stats) {
+        self.life.0 = stats.life;
+        self.strength.0 = stats.strength;
+        self.charisma.0 = stats.charisma;
+        self.weapon.0 = stats.weapon;
+        self.bombs.0 = stats.bombs;
     }
 
     #[inline]
     pub fn write(&mut self, before: &Vitals<i32>, after: &Vitals<i32>) {
-        write_back!(self, before, after: life = life, strength = strength, charisma = charisma, weapon = weapon, bombs = bombs);
+        write_back!(self, before, after:
+            life = life,
+            strength = strength,
+            charisma = charisma,
+            weapon = weapon,
+            bombs = bombs
+        );
     }
 }
 
 impl OwnPartsItem<'_, '_> {
     #[inline]
     pub fn write(&mut self, before: &Vitals<i32>, after: &Vitals<i32>) {
-        write_back!(self, before, after: max_life = max_life, guard = guard, poison = poison, stun = stun, counters = counters.values);
-        if let Some(uses) = self
-            .uses
-            .as_mut()
-            .filter(|_| after.counters.uses != before.counters.uses)
+        write_back!(self, before, after:
+            max_life = max_life,
+            guard = guard,
+            poison = poison,
+            stun = stun,
+            counters = counters.values
+        );
+        if after.counters.uses != before.counters.uses
+            && let Some(uses) = &mut self.uses
         {
             uses.0 = after.counters.uses;
         }
@@ -221,16 +217,15 @@ impl OwnPartsItem<'_, '_> {
     }
 
     /// Makes them as they were spawned.
-    pub fn reset(
-        &mut self,
-        Vitals {
-            max_life, counters, ..
-        }: &Vitals<i32>,
-        profile: &Profile,
-    ) {
-        (self.max_life.0, self.guard.0, self.poison.0, self.stun.0) = (*max_life, 0, 0, 0);
-        self.counters.0 = counters.values;
-        self.uses.iter_mut().for_each(|uses| uses.0 = counters.uses);
+    pub fn reset(&mut self, vitals: &Vitals<i32>, profile: &Profile) {
+        self.max_life.0 = vitals.max_life;
+        self.guard.0 = 0;
+        self.poison.0 = 0;
+        self.stun.0 = 0;
+        self.counters.0 = vitals.counters.values;
+        if let Some(uses) = &mut self.uses {
+            uses.0 = vitals.counters.uses;
+        }
         self.set_place(0);
         self.set_traits(&profile.traits);
     }
@@ -265,7 +260,7 @@ impl OwnPartsReadOnlyItem<'_, '_> {
 }
 
 impl PartsItem<'_, '_> {
-    /// Changes the creature as a fighter.
+    /// Changes its vitals, and writes back those that differ.
     #[inline]
     pub fn change<T>(
         &mut self,
@@ -292,7 +287,7 @@ pub(crate) fn parts_of(world: &World, entity: Entity) -> Option<PartsReadOnlyIte
         .ok()
 }
 
-/// Just as the components have them.
+/// Just as the components have them, with 0 for one that an app has taken away.
 pub(crate) fn read_stats(creature: EntityRef) -> Stats {
     Stats {
         life: creature.get::<Life>().map_or(0, |stat| stat.0),

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 /// Schedules that run inside a turn, and take any system through `add_systems`.
 ///
 /// A creature whose [`Life`](super::Life) is 0 or less when one ends dies there and then.
-/// They don't run while a rewind or a save replays a fight.
+
 #[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TurnPhase {
@@ -46,10 +46,10 @@ impl Phases {
 
     /// By [`TurnPhase`].
     pub fn in_use(&self, world: &World) -> [bool; 3] {
-        let schedules = world.get_resource::<Schedules>();
-        schedules.map_or([false; 3], |schedules| {
-            self.labels.map(|label| schedules.contains(label))
-        })
+        match world.get_resource::<Schedules>() {
+            Some(schedules) => self.labels.map(|label| schedules.contains(label)),
+            None => [false; 3],
+        }
     }
 
     /// What runs the phase, once the fight is back in its world.

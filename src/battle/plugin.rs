@@ -1,8 +1,12 @@
+//! Puts the fight in an app's frame loop.
+
 use bevy::prelude::*;
 
 use super::components::register_components;
-use super::schedule::Stored;
-use super::{Battle, BattleInternals, Happening, drive};
+use super::drive;
+use super::happening::Happening;
+use super::schedule::StoredSchedule;
+use super::world_methods::{Battle, BattleInternals};
 use crate::rules::Move;
 
 /// Lets an app's systems play by [`PlayMove`] messages, and hear the [`Happening`]s of those turns.
@@ -16,10 +20,10 @@ impl Plugin for BattlePlugin {
             .add_message::<Happening>()
             .add_systems(
                 Update,
-                (settle_deaths, play_moves)
+                (handle_outside_deaths, play_moves)
                     .chain()
                     .in_set(BattleSystems)
-                    .run_if(resource_exists::<Stored>),
+                    .run_if(resource_exists::<StoredSchedule>),
             );
     }
 }
@@ -28,26 +32,27 @@ impl Plugin for BattlePlugin {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BattleSystems;
 
-/// Asks for a turn. One that is refused does nothing.
+/// Asks for a turn. One that is refused does nothing, and logs a warning that says why.
 #[derive(Message, Clone, Copy, Debug)]
 pub struct PlayMove(pub Move);
 
-fn settle_deaths(world: &mut World) {
-    if drive::settle(world) {
+fn handle_outside_deaths(world: &mut World) {
+    if drive::handle_outside_deaths(world) {
         world.write_message_batch(world.happenings().to_vec());
     }
 }
 
-fn play_moves(world: &mut World, mut asked: Local<Vec<Move>>, mut told: Local<Vec<Happening>>) {
-    asked.extend(
-        world
-            .resource_mut::<Messages<PlayMove>>()
-            .drain()
-            .map(|PlayMove(choice)| choice),
-    );
-
-    for choice in asked.drain(..) {
-        told.extend(world.play(choice).unwrap_or_default());
-        world.write_message_batch(told.drain(..));
+fn play_moves(
+    world: &mut World,
+    mut asked: Local<Vec<PlayMove>>,
+    mut happenings: Local<Vec<Happening>>,
+) {
+    asked.extend(world.resource_mut::<Messages<PlayMove>>().drain());
+    for PlayMove(choice) in asked.drain(..) {
+        match world.play(choice) {
+            Ok(played) => happenings.extend(played),
+            Err(refusal) => warn!("{choice} was refused: {refusal}"),
+        }
+        world.write_message_batch(happenings.drain(..));
     }
 }

@@ -1,4 +1,6 @@
-use super::Edit;
+//! The commands of a fight, from which it can be played again.
+
+use super::edit::Edit;
 use crate::rules::Move;
 
 /// A change to a fight. Buttons, keys, scripts, strategies and replays all come down to these.
@@ -14,6 +16,8 @@ pub(crate) struct Record {
     runs: Vec<(Command, u32)>,
     turns: u64,
     edits: usize,
+    /// Whether an app's systems or observers ran in the fight. What they did is in no command.
+    has_app_code: bool,
 }
 
 impl Record {
@@ -34,6 +38,7 @@ impl Record {
 
     /// Takes back the last command, which is a turn.
     pub(super) fn pop_turn(&mut self) {
+        debug_assert!(matches!(self.runs.last(), Some((Command::Play(_), _))));
         self.turns -= 1;
         if let Some((command, count @ 2..)) = self.runs.pop() {
             self.runs.push((command, count - 1));
@@ -42,7 +47,24 @@ impl Record {
 
     pub fn clear(&mut self) {
         self.runs.clear();
-        (self.turns, self.edits) = (0, 0);
+        self.turns = 0;
+        self.edits = 0;
+        self.has_app_code = false;
+    }
+
+    pub(super) fn note_app_code(&mut self) {
+        self.has_app_code = true;
+    }
+
+    /// Checks that its commands lead to the fight that it is the record of.
+    pub fn check_replayable(&self) -> Result<(), String> {
+        if self.has_app_code {
+            return Err(
+                "an app's own rules took part in this fight, so it can't be rewound or saved"
+                    .into(),
+            );
+        }
+        Ok(())
     }
 
     pub fn runs(&self) -> &[(Command, u32)] {
@@ -70,7 +92,10 @@ impl Record {
 
     /// The first `commands` commands.
     pub fn first(&self, commands: u64) -> Self {
-        let mut prefix = Self::default();
+        let mut prefix = Self {
+            has_app_code: self.has_app_code,
+            ..Self::default()
+        };
         for (command, count) in &self.runs {
             let taken = u64::from(*count).min(commands - prefix.len());
             if taken == 0 {

@@ -1,10 +1,12 @@
+//! Chance for an app's own rules.
+
 use std::convert::Infallible;
 
 use bevy::prelude::*;
 use rand::{SeedableRng, TryRng};
 use rand_xoshiro::Xoshiro128PlusPlus;
 
-use super::Dice;
+use super::dice::Dice;
 use crate::rules::dice::{Stream, Use, halves};
 
 /// A [`rand`] generator for an app's own rules. It leaves the fight's dice alone.
@@ -15,16 +17,15 @@ pub struct AppRng(Xoshiro128PlusPlus);
 
 impl AppRng {
     pub(super) fn new(dice: &Dice) -> Self {
-        let (seed, [low, high]) = match *dice {
-            Dice::Seeded { seed, run } => (seed, halves(run)),
-            Dice::Scripted { .. } => (0, [0; 2]),
+        let (seed, run) = match *dice {
+            Dice::Seeded { seed, run } => (seed, run),
+            Dice::Scripted { .. } => (0, 0),
         };
-        let words = Stream::new(seed, Use::App, [low, high, 0])
-            .0
-            .map(i32::to_le_bytes);
-        Self(Xoshiro128PlusPlus::from_seed(std::array::from_fn(|byte| {
-            words.as_flattened()[byte]
-        })))
+        let [low, high] = halves(run);
+        let Stream(words) = Stream::new(seed, Use::App, [low, high, 0]);
+        let bytes = words.map(i32::to_le_bytes);
+        let state = std::array::from_fn(|index| bytes.as_flattened()[index]);
+        Self(Xoshiro128PlusPlus::from_seed(state))
     }
 }
 

@@ -7,12 +7,15 @@ use bevy::prelude::*;
 use super::checkpoint::Checkpoint;
 use super::deaths::{self, Readiness};
 use super::events::Announcement;
-use super::phase::Phases;
+use super::phase::{Phases, TurnPhase};
+use super::restore::{self, PriorChanges};
+use super::stops::{TurnStop, stops_of_turn};
+use super::systems;
 use super::turn::Turn;
-use super::{TurnPhase, start, systems};
-use crate::rules::Side::{self, Array, Hero};
-use crate::rules::turn::{self as order, Cause, Step};
+use crate::rules::Side::{self, Array};
+use crate::rules::turn::Step;
 
+/// A system that can be run on this world without a `Schedule`.
 pub(crate) fn ready<I: SystemInput + 'static, O: 'static, M>(
     world: &mut World,
     system: impl IntoSystem<I, O, M>,
@@ -25,71 +28,16 @@ pub(crate) fn ready<I: SystemInput + 'static, O: 'static, M>(
 /// Systems take the [`Turn`] as their input, which spares each a lookup that costs more than its work.
 type TurnSystem<O = ()> = BoxedSystem<InMut<'static, Turn>, O>;
 
-#[derive(Clone, Copy)]
-enum Stop {
-    Phase(TurnPhase),
-    /// With its name in the inspector.
-    Step(Step, &'static str),
-}
-
-/// The rules' steps, with the phases among them.
-struct Order {
-    stops: Vec<Stop>,
-    has_conditions: bool,
-}
-
-impl Order {
-    fn stops(has_conditions: bool) -> Vec<Stop> {
-        let mut order = Self {
-            stops: vec![Stop::Phase(TurnPhase::Start)],
-            has_conditions,
-        };
-        order::whole(&mut order);
-        order.stops.push(Stop::Phase(TurnPhase::End));
-        order.stops
-    }
-}
-
-impl order::Engine for Order {
-    fn take(&mut self, step: Step) {
-        let name = match step {
-            Step::Afflict(_) | Step::Bite(_) | Step::Loot(Cause::Poison) | Step::Prepare(Array)
-                if !self.has_conditions =>
-            {
-                return;
-            }
-            Step::Prepare(Hero) => "make_move",
-            Step::Attack(Hero) => "hit",
-            Step::PowerUp(Hero) => "power_up (foe)",
-            Step::Wound(Hero) => "wound_or_kill (foe)",
-            Step::Afflict(Hero) => "afflict (foe)",
-            Step::Loot(Cause::Hit) => "loot",
-            Step::Prepare(Array) => "make_move (foe)",
-            Step::Attack(Array) => "retaliate",
-            Step::PowerUp(Array) => "power_up (hero)",
-            Step::Wound(Array) => "wound_or_kill (hero)",
-            Step::Afflict(Array) => "afflict (hero)",
-            Step::Bite(Array) => "bite (foe)",
-            Step::Loot(Cause::Poison) => "loot (poison)",
-            Step::Bite(Hero) => "bite (hero)",
-        };
-        self.stops.push(Stop::Step(step, name));
-        if let Step::Attack(_) = step {
-            self.stops.push(Stop::Phase(TurnPhase::Hit));
-        }
-    }
-}
-
-/// Who is there to add to a turn, or to hear of it.
+/// The phases and observers that an app has added.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Audience {
+pub(super) struct AppHooks {
     /// By [`TurnPhase`].
     phases: [bool; 3],
     observes: bool,
 }
 
-impl Audience {
-    pub fn is_absent(self) -> bool {
+impl AppHooks {
+    pub fn is_empty(self) -> bool {
         self == Self::default()
     }
 }
@@ -104,9 +52,18 @@ pub(super) enum Pause {
 }
 
 /// How far a call may run, and how far it has.
-pub(super) struct Stride {
+pub(super) struct StepBudget {
     pub systems_left: usize,
     pub last_name: Option<&'static str>,
+}
+
+impl StepBudget {
+    pub fn of(systems: usize) -> Self {
+        Self {
+            systems_left: systems,
+            last_name: None,
+        }
+    }
 }
 
 pub(super) struct TurnSchedule {
@@ -114,20 +71,20 @@ pub(super) struct TurnSchedule {
     /// Counts the fights started, so that a turn can tell when an app has replaced its fight.
     pub fight: u64,
     /// Whether an app's code is running inside a turn.
-    pub is_lent: bool,
+    pub is_running_app_code: bool,
     /// Set while a turn may yet be refused.
     pub holds_announcements: bool,
     pub checkpoint: Option<Checkpoint>,
     pub phases: Phases,
-    audience: Audience,
+    hooks: AppHooks,
     event_keys: Vec<EventKey>,
-    /// For a fight with rules of its own, and for a classic one.
-    orders: [Vec<Stop>; 2],
-    systems: Systems,
+    /// For a fight without conditions, and for one with them.
+    stops: [Vec<TurnStop>; 2],
+    systems: TurnSystems,
 }
 
-struct Systems {
-    look_over: TurnSystem<Readiness>,
+struct TurnSystems {
+    check_readiness: TurnSystem<Readiness>,
     make_move: TurnSystem,
     hit: TurnSystem,
     retaliate: TurnSystem,
@@ -137,26 +94,30 @@ struct Systems {
     bite: TurnSystem,
     find_dead: TurnSystem,
     loot: TurnSystem,
-    restore: BoxedSystem<(InMut<'static, Turn>, In<start::Trust>), bool>,
+    restore: BoxedSystem<(InMut<'static, Turn>, In<PriorChanges>), bool>,
 }
 
 /// Empty only while its systems run, which call no code of an app's.
 #[derive(Resource)]
-pub(super) struct Stored(Option<Box<TurnSchedule>>);
+pub(super) struct StoredSchedule(Option<Box<TurnSchedule>>);
 
-const AT_REST: &str = "no system of a turn starts another";
+const NOT_NESTED: &str = "no system of a turn starts another";
 
 pub(super) fn stored(world: &World) -> &TurnSchedule {
-    world.resource::<Stored>().0.as_ref().expect(AT_REST)
+    world
+        .resource::<StoredSchedule>()
+        .0
+        .as_ref()
+        .expect(NOT_NESTED)
 }
 
 pub(super) fn stored_mut(world: &mut World) -> &mut TurnSchedule {
     world
-        .resource_mut::<Stored>()
+        .resource_mut::<StoredSchedule>()
         .into_inner()
         .0
         .as_mut()
-        .expect(AT_REST)
+        .expect(NOT_NESTED)
 }
 
 pub(super) fn turn(world: &World) -> &Turn {
@@ -165,8 +126,8 @@ pub(super) fn turn(world: &World) -> &Turn {
 
 impl TurnSchedule {
     pub fn install(world: &mut World, turn: Turn) {
-        let systems = Systems {
-            look_over: ready(world, deaths::look_over),
+        let systems = TurnSystems {
+            check_readiness: ready(world, deaths::check_readiness),
             make_move: ready(world, systems::make_move),
             hit: ready(world, systems::hit),
             retaliate: ready(world, systems::retaliate),
@@ -176,78 +137,92 @@ impl TurnSchedule {
             bite: ready(world, systems::bite),
             find_dead: ready(world, deaths::find_dead),
             loot: ready(world, deaths::loot),
-            restore: ready(world, start::restore),
+            restore: ready(world, restore::restore),
         };
         let schedule = Self {
             turn,
             fight: 0,
-            is_lent: false,
+            is_running_app_code: false,
             holds_announcements: false,
             checkpoint: None,
             phases: Phases::new(),
-            audience: Audience::default(),
+            hooks: AppHooks::default(),
             event_keys: Announcement::keys(world),
-            orders: [false, true].map(Order::stops),
+            stops: [false, true].map(stops_of_turn),
             systems,
         };
-        world.insert_resource(Stored(Some(Box::new(schedule))));
+        world.insert_resource(StoredSchedule(Some(Box::new(schedule))));
     }
 
     /// Lends the schedule beside its world.
     pub fn scope<T>(world: &mut World, work: impl FnOnce(&mut Self, &mut World) -> T) -> T {
-        let mut schedule = world.resource_mut::<Stored>().0.take().expect(AT_REST);
+        let mut schedule = world
+            .resource_mut::<StoredSchedule>()
+            .0
+            .take()
+            .expect(NOT_NESTED);
         let result = work(&mut schedule, world);
-        world.resource_mut::<Stored>().0 = Some(schedule);
+        world.resource_mut::<StoredSchedule>().0 = Some(schedule);
         result
     }
 
-    pub fn audience_in(&self, world: &World) -> Audience {
+    pub fn hooks_in(&self, world: &World) -> AppHooks {
         let observes = self
             .event_keys
             .iter()
             .any(|&key| world.observers().try_get_observers(key).is_some());
-        Audience {
+        AppHooks {
             phases: self.phases.in_use(world),
             observes,
         }
     }
 
-    /// Goes to the top of a turn, or past its end, where only the dead are seen to.
-    pub fn begin(&mut self, audience: Audience, is_turn: bool) {
-        // A phase may add the first observer.
-        (self.audience, self.turn.is_observed) = (audience, !audience.is_absent());
-        self.turn.clear();
-        self.turn.ledger.next_system = Some(if is_turn { 0 } else { usize::MAX });
+    pub fn begin_turn(&mut self, hooks: AppHooks) {
+        self.begin_at(0, hooks);
     }
 
-    pub fn look_over(&mut self, world: &mut World) -> Readiness {
+    /// Goes past the end of a turn, where only the dead are seen to.
+    pub fn begin_after_turn(&mut self, hooks: AppHooks) {
+        self.begin_at(usize::MAX, hooks);
+    }
+
+    fn begin_at(&mut self, stop: usize, hooks: AppHooks) {
+        self.hooks = hooks;
+        // Phases count too, since one may add the first observer.
+        self.turn.is_observed = !hooks.is_empty();
+        self.turn.clear();
+        self.turn.ledger.next_system = Some(stop);
+    }
+
+    pub fn check_readiness(&mut self, world: &mut World) -> Readiness {
         self.systems
-            .look_over
+            .check_readiness
             .run_without_applying_deferred(&mut self.turn, world)
-            .unwrap_or(Readiness::PartMissing)
+            .expect("it needs only queries")
     }
 
     /// Whether the last fight's creatures could be put back as they began.
-    pub fn restore(&mut self, world: &mut World, trust: start::Trust) -> bool {
+    pub fn restore(&mut self, world: &mut World, prior_changes: PriorChanges) -> bool {
         self.systems
             .restore
-            .run_without_applying_deferred((&mut self.turn, trust), world)
+            .run_without_applying_deferred((&mut self.turn, prior_changes), world)
+            // An app may have removed a resource, which spawning afresh puts back.
             .unwrap_or(false)
     }
 
-    pub fn advance(&mut self, world: &mut World, stride: &mut Stride) -> Pause {
+    pub fn advance(&mut self, world: &mut World, budget: &mut StepBudget) -> Pause {
         let Self {
             turn,
             systems,
-            audience,
+            hooks,
             holds_announcements,
             ..
         } = self;
-        let stops = &self.orders[usize::from(turn.rulebook.rule_set.has_conditions)];
+        let stops = &self.stops[usize::from(turn.rulebook.rule_set.has_conditions)];
         while let Some(next) = turn.ledger.next_system {
             // A dead foe is looted first, so that whoever hears of it finds the fight as it then stands.
             if !turn.foe_died {
-                if std::mem::take(&mut turn.is_disturbed) {
+                if std::mem::take(&mut turn.must_look_for_dead) {
                     run(&mut systems.find_dead, turn, world);
                     run(&mut systems.loot, turn, world);
                 }
@@ -258,10 +233,11 @@ impl TurnSchedule {
             match stops.get(next) {
                 None if std::mem::take(holds_announcements) => {}
                 None => turn.ledger.next_system = None,
-                Some(Stop::Step(..)) if stride.systems_left == 0 => break,
-                Some(&Stop::Step(step, name)) => {
+                Some(TurnStop::Step(..)) if budget.systems_left == 0 => break,
+                Some(&TurnStop::Step(step, name)) => {
                     turn.ledger.next_system = Some(next + 1);
-                    (stride.systems_left, stride.last_name) = (stride.systems_left - 1, Some(name));
+                    budget.systems_left -= 1;
+                    budget.last_name = Some(name);
                     if let Some((system, side)) = systems.due(step, turn) {
                         turn.side = side;
                         run(system, turn, world);
@@ -270,14 +246,14 @@ impl TurnSchedule {
                         return Pause::BadRoll(fault);
                     }
                 }
-                Some(&Stop::Phase(phase)) => {
+                Some(&TurnStop::Phase(phase)) => {
                     turn.ledger.next_system = Some(next + 1);
                     let is_due = match phase {
                         TurnPhase::Start => !turn.is_over,
                         TurnPhase::Hit => !turn.is_over && turn.action.wounds,
                         TurnPhase::End => turn.ledger.outcome.is_none(),
                     };
-                    if is_due && audience.phases[phase as usize] {
+                    if is_due && hooks.phases[phase as usize] {
                         return Pause::Phase(phase);
                     }
                 }
@@ -293,7 +269,7 @@ fn run(system: &mut TurnSystem, turn: &mut Turn, world: &mut World) {
         .expect("a fight's resources stay in its world");
 }
 
-impl Systems {
+impl TurnSystems {
     fn due(&mut self, step: Step, turn: &Turn) -> Option<(&mut TurnSystem, Side)> {
         match step {
             Step::Loot(_) => turn.foe_died.then_some((&mut self.loot, Array)),

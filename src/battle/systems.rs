@@ -1,13 +1,16 @@
 //! The systems of a turn. Each reads components, takes one step of the rules, writes them back, and tells of it.
 //!
 //! The hero and the foe have all their components here: one that lacks any has been refused, or has died.
+//! A blow's victim may not, since an app can aim it at any entity.
 
 use bevy::prelude::*;
 
+use super::components::{Charisma, Guard, Identity, Life, MaxLife, Strength, Weapon};
 use super::events::{PoweredUp, Struck};
-use super::parts::{OwnParts, Parts, StatParts, as_attacker, as_victim, traits};
+use super::happening::Happening;
+use super::parts::{OwnParts, OwnPartsItem, Parts, StatParts, as_attacker, as_victim, traits};
+use super::phase::Blow;
 use super::turn::Turn;
-use super::{Blow, Charisma, Guard, Happening, Identity, Life, MaxLife, Strength, Weapon};
 use crate::rules::action::{self, Action};
 use crate::rules::{Move, Side, Vitals};
 
@@ -18,166 +21,165 @@ pub(super) fn make_move(
     mut own_parts: Query<OwnParts>,
 ) {
     let side = turn.side;
-    let [hero, foe] = &mut turn.fighters;
-    let (own, other) = if side == Side::Hero {
-        (hero, foe)
-    } else {
-        (foe, hero)
-    };
-    let has_conditions = turn.rulebook.rule_set.has_conditions;
-    let Ok(mut target) = stats.get(other.entity).map(|stats| stats.vitals()) else {
+    let attacker = turn.sides[side as usize].entity;
+    let victim = turn.sides[side.other() as usize].entity;
+    let Ok(mut target) = stats.get(victim).map(|stats| stats.vitals()) else {
         return;
     };
-    let Ok(mut stats) = stats.get_mut(own.entity) else {
+    let Ok(mut users_stats) = stats.get_mut(attacker) else {
         return;
     };
-    let mut user = stats.vitals();
-    if has_conditions {
-        let Ok([mut users, targets]) = own_parts.get_many_mut([own.entity, other.entity]) else {
+    let mut user = users_stats.vitals();
+
+    let mut users_parts = None;
+    if turn.rulebook.rule_set.has_conditions {
+        let Ok([mut users, targets]) = own_parts.get_many_mut([attacker, victim]) else {
             return;
         };
-        for (parts, fighting, vitals) in [
-            (&users, &mut *own, &mut user),
-            (&targets, &mut *other, &mut target),
-        ] {
-            parts.read_into(vitals, &turn.rulebook);
-            fighting.traits.clear();
-            fighting
-                .traits
-                .extend(traits(&fighting.profile, &parts.traits.0));
-        }
+        read_own_parts(turn, side, &users, &mut user);
+        read_own_parts(turn, side.other(), &targets, &mut target);
         if side == Side::Array {
-            let place = users.place(&own.profile);
-            own.playing[0].0 = own.profile.intent(place);
-            users.set_place(own.profile.next_place(place));
+            take_next_move_of_pattern(turn, &mut users);
         }
+        users_parts = Some(users);
     }
-    let (id, entity, who, facing) = (own.playing[0].0, own.entity, own.who, other.who);
+
     turn.blow = Some(Blow {
-        attacker: entity,
-        victim: other.entity,
+        attacker,
+        victim,
         damage: 0,
     });
     // A quirk of the original: this is a turn, in which nothing else happens.
-    if id == Move::Bomb && user.bombs < 1 {
+    if turn.sides[side as usize].choice() == Move::Bomb && user.bombs < 1 {
         return turn.end_with(Happening::OutOfBombs);
     }
 
     turn.action = Action::new(side, &user, &target);
     let (action, mut moves) = turn.acting();
     action.prepare(&mut user, &mut moves);
-    if has_conditions && let Ok(mut parts) = own_parts.get_mut(entity) {
+    users_stats.write(&action.user, &user);
+    if let Some(parts) = &mut users_parts {
         parts.write(&action.user, &user);
     }
-    stats.write(&action.user, &user);
+
     if side == Side::Hero {
         turn.hero_is_dead = user.life < 1;
     }
-    let Turn {
-        action:
-            Action {
-                user: before,
-                acts,
-                heal,
-                ..
-            },
-        happenings,
-        ..
-    } = turn;
-    if !*acts {
+    tell_move(turn, &user);
+}
+
+/// Reads a creature's conditions into `vitals`, and its traits into the turn.
+fn read_own_parts(turn: &mut Turn, side: Side, parts: &OwnPartsItem, vitals: &mut Vitals<i32>) {
+    parts.read_into(vitals, &turn.rulebook);
+    let creature = &mut turn.sides[side as usize];
+    creature.traits.clear();
+    creature
+        .traits
+        .extend(traits(&creature.profile, &parts.traits.0));
+}
+
+fn take_next_move_of_pattern(turn: &mut Turn, parts: &mut OwnPartsItem) {
+    let foe = &mut turn.sides[Side::Array as usize];
+    let place = parts.place(&foe.profile);
+    foe.set_choice(foe.profile.intent(place));
+    parts.set_place(foe.profile.next_place(place));
+}
+
+/// Tells of the move, and of what it has done to its user.
+fn tell_move(turn: &mut Turn, after: &Vitals<i32>) {
+    let who = turn.sides[turn.side as usize].who;
+    let choice = turn.sides[turn.side as usize].choice();
+    let before = &turn.action.user;
+    let happenings = &mut turn.happenings;
+    if !turn.action.acts {
         happenings.push(Happening::Stunned(who));
-    } else if id == Move::Lettuce {
-        happenings.push(Happening::Lettuce(*heal));
-    } else if id.is_own() {
-        happenings.push(Happening::Acted(who, id, facing));
-        happenings.extend(
-            (user.life > before.life).then(|| Happening::Healed(who, user.life - before.life)),
-        );
-        happenings.extend((user.guard > 0).then_some(Happening::Guarded(who, user.guard)));
-        happenings.extend(counted(who, before, &user));
+    } else if choice == Move::Lettuce {
+        happenings.push(Happening::Lettuce(turn.action.heal));
+    } else if choice.is_own() {
+        let facing = turn.sides[turn.side.other() as usize].who;
+        happenings.push(Happening::Acted(who, choice, facing));
+        if after.life > before.life {
+            happenings.push(Happening::Healed(who, after.life - before.life));
+        }
+        if after.guard > 0 {
+            happenings.push(Happening::Guarded(who, after.guard));
+        }
+        tell_counters(happenings, who, before, after);
     }
 }
 
-fn counted(
+fn tell_counters(
+    happenings: &mut Vec<Happening>,
     who: Identity,
     before: &Vitals<i32>,
     after: &Vitals<i32>,
-) -> impl Iterator<Item = Happening> + use<> {
-    let pairs = before
-        .counters
-        .values
-        .into_iter()
-        .zip(after.counters.values)
-        .enumerate();
-    pairs
-        .filter(|(_, (before, after))| before != after)
-        .map(move |(index, (_, value))| Happening::Counted(who, index, value))
+) {
+    for (index, &value) in after.counters.values.iter().enumerate() {
+        if value != before.counters.values[index] {
+            happenings.push(Happening::Counted(who, index, value));
+        }
+    }
 }
 
 /// A classic foe's only move does nothing to its user, and reads nothing of its target, so one system plays it.
 pub(super) fn retaliate(InMut(turn): InMut<Turn>, foes: Query<(&Strength, &Weapon)>) {
-    let (attacker, victim) = (turn.foe().entity, turn.hero().entity);
+    let attacker = turn.foe().entity;
     let Ok((strength, weapon)) = foes.get(attacker) else {
         return;
     };
     let foe = as_attacker(strength, weapon);
-    (turn.action, turn.blow) = (
-        Action::new(Side::Array, &foe, &foe),
-        Some(Blow {
-            attacker,
-            victim,
-            damage: 0,
-        }),
-    );
+    turn.action = Action::new(Side::Array, &foe, &foe);
+    turn.blow = Some(Blow {
+        attacker,
+        victim: turn.hero().entity,
+        damage: 0,
+    });
     hit(InMut(turn));
 }
 
 /// Rolls what the move will do to its target.
 pub(super) fn hit(InMut(turn): InMut<Turn>) {
-    let who = turn.fighters[turn.side as usize].who;
+    let who = turn.sides[turn.side as usize].who;
     // A quirk of the original: a dead hero has still rolled its sword, spent its bomb or eaten.
     if turn.hero_is_dead {
         return turn.end_with(Happening::TooDead(who));
     }
     let (action, mut moves) = turn.acting();
     action.attack(&mut moves);
-    let Action {
-        wounds,
-        misses,
-        damage,
-        ..
-    } = *action;
-    turn.blow = turn.blow.map(|blow| Blow { damage, ..blow });
-    if misses {
+
+    let damage = turn.action.damage;
+    if let Some(blow) = &mut turn.blow {
+        blow.damage = damage;
+    }
+    if turn.action.misses {
         turn.happenings.push(Happening::Missed(who));
-    } else if wounds {
-        turn.happenings.push(if turn.side == Side::Hero {
-            Happening::Hit(damage)
-        } else {
-            Happening::Retaliated(damage)
+    } else if turn.action.wounds {
+        turn.happenings.push(match turn.side {
+            Side::Hero => Happening::Hit(damage),
+            Side::Array => Happening::Retaliated(damage),
         });
     }
 }
 
+/// The victim's magick.
 pub(super) fn power_up(
     InMut(turn): InMut<Turn>,
     mut victims: Query<(&Identity, &mut Life, &Charisma, Option<&MaxLife>)>,
 ) {
     let Some(blow) = turn.blow else { return };
-    // It may have died since the blow was aimed.
-    let Some((&who, mut life, charisma, max_life)) = victims
-        .get_mut(blow.victim)
-        .ok()
-        .filter(|(_, life, ..)| life.0 > 0)
-    else {
+    let Ok((&who, mut life, charisma, mut max_life)) = victims.get_mut(blow.victim) else {
         return;
     };
-    let mut victim = as_victim(
-        &life,
-        charisma.0,
-        max_life.filter(|_| turn.rulebook.rule_set.has_conditions),
-        None,
-    );
+    // It may have died since the blow was aimed.
+    if life.0 < 1 {
+        return;
+    }
+    // An app's component has no say in a fight without conditions.
+    if !turn.rulebook.rule_set.has_conditions {
+        max_life = None;
+    }
+
+    let mut victim = as_victim(&life, charisma.0, max_life, None);
     let (action, mut moves) = turn.acting();
     let power = action.power_up(&mut victim, &mut moves);
     if power > 0 {
@@ -194,27 +196,24 @@ pub(super) fn wound_or_kill(
     InMut(turn): InMut<Turn>,
     mut victims: Query<(&Identity, &mut Life, Option<&Guard>)>,
 ) {
-    let Some(blow) = turn.blow.filter(|_| turn.action.wounds) else {
+    let Some(blow) = turn.blow else { return };
+    let Ok((&who, mut life, mut guard)) = victims.get_mut(blow.victim) else {
         return;
     };
-    let Some((&who, mut life, guard)) = victims
-        .get_mut(blow.victim)
-        .ok()
-        .filter(|(_, life, _)| life.0 > 0)
-    else {
+    if !turn.action.wounds || life.0 < 1 {
         return;
-    };
-    let mut victim = as_victim(
-        &life,
-        0,
-        None,
-        guard.filter(|_| turn.rulebook.rule_set.has_conditions),
-    );
+    }
+    if !turn.rulebook.rule_set.has_conditions {
+        guard = None;
+    }
+
+    let mut victim = as_victim(&life, 0, None, guard);
     let damage = turn.action.wound(&mut victim);
     life.set_if_neq(Life(victim.life));
-    if damage < turn.action.damage {
-        turn.happenings
-            .push(Happening::Blocked(who, turn.action.damage - damage));
+
+    let blocked = turn.action.damage - damage;
+    if blocked > 0 {
+        turn.happenings.push(Happening::Blocked(who, blocked));
     }
     turn.announce(Struck {
         entity: blow.victim,
@@ -226,32 +225,41 @@ pub(super) fn wound_or_kill(
 
 /// Poison, stun and counters.
 pub(super) fn afflict(InMut(turn): InMut<Turn>, mut creatures: Query<Parts>) {
-    let victim = turn
-        .blow
-        .and_then(|blow| creatures.get_mut(blow.victim).ok());
-    let Some(mut victim) = victim.filter(|victim| victim.stats.life.0 > 0) else {
+    let Some(blow) = turn.blow else { return };
+    let Ok(mut victim) = creatures.get_mut(blow.victim) else {
         return;
     };
-    let (who, mut action, before) = (*victim.who, turn.action, victim.vitals(&turn.rulebook));
+    if victim.stats.life.0 < 1 {
+        return;
+    }
+
     // An app may have changed the victim since the action began. What the move doesn't change stays as it now is.
-    let (inflicted, began) = (action.counters.values, action.target.counters.values);
+    let before = victim.vitals(&turn.rulebook);
+    let mut action = turn.action;
     action.counters = before.counters;
-    for index in (0..inflicted.len()).filter(|&index| inflicted[index] != began[index]) {
-        action.counters.values[index] = inflicted[index];
+    for (index, &inflicted) in turn.action.counters.values.iter().enumerate() {
+        if inflicted != action.target.counters.values[index] {
+            action.counters.values[index] = inflicted;
+        }
     }
     let after = victim.change(&turn.rulebook, |victim| {
         action.afflict(victim);
         *victim
     });
-    turn.happenings
-        .extend((after.poison > before.poison).then_some(Happening::Poisoned(who, after.poison)));
-    turn.happenings
-        .extend((after.stun > before.stun).then_some(Happening::Dazed(who, after.stun)));
-    turn.happenings.extend(counted(who, &before, &after));
+
+    let who = *victim.who;
+    if after.poison > before.poison {
+        turn.happenings.push(Happening::Poisoned(who, after.poison));
+    }
+    if after.stun > before.stun {
+        turn.happenings.push(Happening::Dazed(who, after.stun));
+    }
+    tell_counters(&mut turn.happenings, who, &before, &after);
 }
 
+/// Poison takes life, and fades.
 pub(super) fn bite(InMut(turn): InMut<Turn>, mut creatures: Query<Parts>) {
-    let entity = turn.fighters[turn.side as usize].entity;
+    let entity = turn.sides[turn.side as usize].entity;
     let Ok(mut victim) = creatures.get_mut(entity) else {
         return;
     };

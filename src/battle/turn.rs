@@ -5,18 +5,24 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::dice::Roller;
+use super::array::DwemthysArray;
+use super::cast::Cast;
+use super::components::Identity;
+use super::dice::{Dice, Roller};
 use super::events::{Announcement, Died};
-use super::{Blow, Cast, Dice, DwemthysArray, Happening, Identity, Ledger, Outcome, Record};
+use super::happening::Happening;
+use super::ledger::{Ledger, Outcome};
+use super::phase::Blow;
+use super::record::Record;
 use crate::rules::action::Action;
 use crate::rules::rulebook_moves::RulebookMoves;
-use crate::rules::{Move, MoveCounters, Profile, Rulebook, Side, Stats, TraitValue, Vitals};
-use crate::scenario::{Creature, TemplateId};
+use crate::rules::{Move, MoveCounters, Profile, Rulebook, Side, TraitValue, Vitals};
+use crate::scenario::TemplateId;
 
 pub(super) struct Turn {
     pub rulebook: Arc<Rulebook>,
-    /// The hero and the foe that it faces.
-    pub fighters: [Fighting; 2],
+    /// By [`Side`].
+    pub sides: [ActiveCreature; 2],
     /// 1 for the array's first creature.
     pub foe_index: i32,
     /// The side that the running system is for.
@@ -32,13 +38,14 @@ pub(super) struct Turn {
     /// Whether the foe's has, and its loot is yet to be taken.
     pub foe_died: bool,
     /// Whether something outside the rules may have killed someone.
-    pub is_disturbed: bool,
+    pub must_look_for_dead: bool,
     pub is_over: bool,
     pub is_observed: bool,
     pub announcements: VecDeque<Announcement>,
 }
 
-pub(super) struct Fighting {
+/// The hero, or the foe that it faces.
+pub(super) struct ActiveCreature {
     pub entity: Entity,
     pub who: Identity,
     pub profile: Arc<Profile>,
@@ -46,14 +53,26 @@ pub(super) struct Fighting {
     pub start_life: i32,
     /// As the action began.
     pub traits: Vec<TraitValue>,
-    /// In the form that the rules take for any number of lanes.
-    pub playing: [(Move, bool); 1],
+    /// Its move, in the form that the rules take for any number of lanes.
+    playing: [(Move, bool); 1],
+}
+
+impl ActiveCreature {
+    /// The move that it is playing.
+    pub fn choice(&self) -> Move {
+        self.playing[0].0
+    }
+
+    pub fn set_choice(&mut self, choice: Move) {
+        self.playing[0].0 = choice;
+    }
 }
 
 impl Turn {
     pub fn new(cast: &Cast, dice: &Dice) -> Self {
-        let nobody = Vitals::new(0, &Stats::default(), MoveCounters::default());
-        let fighting = |()| Fighting {
+        let blank = Vitals::blank();
+        // The foe's is overwritten when it is faced.
+        let hero = || ActiveCreature {
             entity: Entity::PLACEHOLDER,
             who: Identity::HERO,
             profile: cast.scenario.hero.profile.clone(),
@@ -64,23 +83,17 @@ impl Turn {
         };
         Self {
             rulebook: cast.scenario.catalogue.rulebook.clone(),
-            fighters: [(); 2].map(fighting),
+            sides: [hero(), hero()],
             foe_index: 1,
             side: Side::Hero,
             roller: Roller::new(dice),
-            action: Action::new(Side::Hero, &nobody, &nobody),
+            action: Action::new(Side::Hero, &blank, &blank),
             blow: None,
             happenings: Vec::with_capacity(32),
-            ledger: Ledger {
-                dice: dice.clone(),
-                record: Record::default(),
-                trace: 0,
-                outcome: None,
-                next_system: None,
-            },
+            ledger: Ledger::new(dice.clone(), Record::default()),
             hero_is_dead: false,
             foe_died: false,
-            is_disturbed: false,
+            must_look_for_dead: false,
             is_over: true,
             is_observed: false,
             announcements: VecDeque::new(),
@@ -89,53 +102,43 @@ impl Turn {
 
     /// Begins the same fight again. Its buffers serve again, so that a run of a simulation allocates nothing.
     pub fn reset(&mut self, dice: Dice) {
-        (self.roller, self.hero_is_dead) = (Roller::new(&dice), false);
+        self.roller = Roller::new(&dice);
+        self.hero_is_dead = false;
         self.clear();
-        let mut record = std::mem::take(&mut self.ledger.record);
-        record.clear();
-        self.ledger = Ledger {
-            dice,
-            record,
-            trace: 0,
-            outcome: None,
-            next_system: None,
-        };
+        self.ledger = Ledger::new(dice, std::mem::take(&mut self.ledger.record));
     }
 
     /// Forgets the last turn.
     pub fn clear(&mut self) {
-        (self.blow, self.foe_died, self.is_over) = (None, false, false);
+        self.blow = None;
+        self.foe_died = false;
+        self.is_over = false;
         self.happenings.clear();
         self.announcements.clear();
     }
 
-    pub fn hero(&self) -> &Fighting {
-        &self.fighters[Side::Hero as usize]
+    pub fn hero(&self) -> &ActiveCreature {
+        &self.sides[Side::Hero as usize]
     }
 
-    pub fn foe(&self) -> &Fighting {
-        &self.fighters[Side::Array as usize]
+    pub fn foe(&self) -> &ActiveCreature {
+        &self.sides[Side::Array as usize]
     }
 
+    /// Turns to the head of the queue.
     pub fn face(&mut self, array: &DwemthysArray, cast: &Cast) {
         let (entity, who) = array.foe();
-        let (
-            foe,
-            Creature {
-                profile,
-                template,
-                stats,
-                ..
-            },
-        ) = (
-            &mut self.fighters[Side::Array as usize],
-            cast.role(who.role),
-        );
-        (foe.entity, foe.who, foe.kind, foe.start_life) = (entity, who, *template, stats.life);
-        self.foe_index = array.fallen as i32 + 1;
-        if !Arc::ptr_eq(&foe.profile, profile) {
-            foe.profile = profile.clone();
+        let creature = cast.role(who.role);
+        let foe = &mut self.sides[Side::Array as usize];
+        foe.entity = entity;
+        foe.who = who;
+        foe.kind = creature.template;
+        foe.start_life = creature.stats.life;
+        // Like foes share one, and counting a reference is slow beside a turn.
+        if !Arc::ptr_eq(&foe.profile, &creature.profile) {
+            foe.profile = creature.profile.clone();
         }
+        self.foe_index = array.fallen as i32 + 1;
     }
 
     /// The action, and the moves and dice that it is played with.
@@ -146,7 +149,7 @@ impl Turn {
         &mut Action<i32, MoveCounters<i32>>,
         RulebookMoves<'_, i32, &mut Roller>,
     ) {
-        let [hero, foe] = &self.fighters;
+        let [hero, foe] = &self.sides;
         let moves = RulebookMoves {
             rulebook: &self.rulebook,
             hero_moves: &hero.profile.moves,
@@ -172,14 +175,15 @@ impl Turn {
         self.happenings.push(Happening::Died(who));
         self.announce(Died { entity });
         if entity == self.hero().entity {
-            (self.hero_is_dead, self.is_over) = (true, true);
+            self.hero_is_dead = true;
+            self.is_over = true;
             self.ledger.outcome.get_or_insert(Outcome::Lost);
         }
     }
 
     /// Notes the life that a wound or poison has left.
     pub fn after_loss(&mut self, entity: Entity, who: Identity, life: i32) {
-        self.ledger.fold_in(life);
+        self.ledger.add_to_trace(life);
         if life > 0 {
             return;
         }
@@ -187,13 +191,14 @@ impl Turn {
         if self.foe_died || entity == self.hero().entity {
             self.tell_death(entity, who);
         } else {
-            self.is_disturbed = true;
+            self.must_look_for_dead = true;
         }
     }
 
     /// Takes the blow as an app's systems have left it.
     pub fn take_blow(&mut self, blow: Blow) {
-        (self.blow, self.action.damage) = (Some(blow), blow.damage.max(0));
+        self.blow = Some(blow);
+        self.action.damage = blow.damage.max(0);
         if let Some(Happening::Hit(damage) | Happening::Retaliated(damage)) =
             self.happenings.last_mut()
         {

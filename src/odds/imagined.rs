@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
+use crate::plain_turn::{Head, PlainTurn};
 use crate::rules::action::is_dead;
 use crate::rules::dice::{Stream, TurnDice, Use, halves};
 use crate::rules::{Move, Rulebook, Vitals};
-use crate::scenario::{Encounter, Head, Lineup, PlainTurn, State};
+use crate::scenario::{Encounter, Lineup, State};
 use crate::strategy::{Situation, Strategy};
 
 pub(crate) struct Imagination<'a> {

@@ -1,7 +1,10 @@
 //! What a move does, step by step, for one fight or for many side by side.
 
 use super::dice::{Purpose, Slot};
-use super::{MAX_CONDITION, Move, Number, Side, Vitals};
+use super::moves::Move;
+use super::number::Number;
+use super::stats::Side;
+use super::vitals::{MAX_CONDITION, Vitals};
 
 /// A charisma roll powers up when it leaves [`MAGICK_REMAINDER`] after division by this.
 pub(crate) const MAGICK_MODULUS: i32 = 9;
@@ -62,19 +65,19 @@ impl<N: Number, T: Copy> Action<N, T> {
     /// An action that has done nothing yet.
     #[inline(always)]
     pub fn new(side: Side, user: &Vitals<N, T>, target: &Vitals<N, T>) -> Self {
-        let none = user.life.splat(0);
+        let zero = user.life.splat(0);
         Self {
             side,
             user: *user,
             target: *target,
-            acts: user.stun.below(none.splat(1)),
+            acts: user.stun.below(zero.splat(1)),
             weapon: user.weapon,
-            heal: none,
-            wounds: none.everywhere(false),
-            misses: none.everywhere(false),
-            damage: none,
-            poison: none,
-            stun: none,
+            heal: zero,
+            wounds: zero.everywhere(false),
+            misses: zero.everywhere(false),
+            damage: zero,
+            poison: zero,
+            stun: zero,
             counters: target.counters,
         }
     }
@@ -88,32 +91,45 @@ impl<N: Number, T: Copy> Action<N, T> {
     ) {
         begin_action(user);
         if self.side == Side::Hero {
-            let lanes = user.life;
-            let boomerang = moves.plays(lanes, Move::Boomerang);
-            let sword = moves.plays(lanes, Move::Sword) & self.acts;
-            let lettuce = moves.plays(lanes, Move::Lettuce) & self.acts;
-            let bomb = moves.plays(lanes, Move::Bomb) & self.acts;
-            let sides = N::select(
-                sword,
-                sword_sides(last_digit(self.target.life)),
-                user.charisma,
-            );
-            let rolled = moves.roll(
-                Slot::first(self.side, Purpose::Heal),
-                sides,
-                sword | lettuce,
-            );
-            self.heal = rolled.only(lettuce);
-            user.bombs = user.bombs.minus(lanes.splat(1).only(bomb));
-            self.weapon = N::select(bomb, fixed_weapon(lanes, Move::Bomb), rolled.only(sword));
-            self.weapon = N::select(boomerang, fixed_weapon(lanes, Move::Boomerang), self.weapon);
-            // A deliberate quirk of why's game. No later roll reads the stat, but players see it.
-            if moves.sets_weapon() {
-                user.weapon = self.weapon;
-            }
+            self.prepare_built_in(user, moves);
         }
         moves.prepare_own(self, user);
         user.life = heal(user.life, self.heal, user.max_life);
+    }
+
+    /// Sets the weapon of the hero's built-in move, and rolls its lettuce or spends its bomb.
+    #[inline(always)]
+    fn prepare_built_in(
+        &mut self,
+        user: &mut Vitals<N, T>,
+        moves: &mut impl Moves<N, MoveCounters = T>,
+    ) {
+        let lanes = user.life;
+        let boomerang = moves.plays(lanes, Move::Boomerang);
+        let sword = moves.plays(lanes, Move::Sword) & self.acts;
+        let lettuce = moves.plays(lanes, Move::Lettuce) & self.acts;
+        let bomb = moves.plays(lanes, Move::Bomb) & self.acts;
+
+        // The sword and the lettuce share one roll, since no lane plays both.
+        let sides = N::select(
+            sword,
+            sword_sides(last_digit(self.target.life)),
+            user.charisma,
+        );
+        let rolled = moves.roll(
+            Slot::first(self.side, Purpose::Heal),
+            sides,
+            sword | lettuce,
+        );
+
+        self.heal = rolled.only(lettuce);
+        user.bombs = user.bombs.minus(lanes.splat(1).only(bomb));
+        self.weapon = N::select(bomb, fixed_weapon(lanes, Move::Bomb), rolled.only(sword));
+        self.weapon = N::select(boomerang, fixed_weapon(lanes, Move::Boomerang), self.weapon);
+        // A deliberate quirk of why's game. No later roll reads the stat, but players see it.
+        if moves.sets_weapon() {
+            user.weapon = self.weapon;
+        }
     }
 
     /// Works out what the move will do to its target.
@@ -188,7 +204,7 @@ fn one_less<N: Number>(count: N) -> N {
 
 #[inline(always)]
 fn fixed_weapon<N: Number>(lanes: N, choice: Move) -> N {
-    lanes.splat(choice.weapon().unwrap_or(0))
+    lanes.splat(choice.weapon().expect("only the sword's is rolled"))
 }
 
 /// The last digit of a living foe's life.

@@ -1,7 +1,7 @@
 //! A formula, read as the chance of each of its values.
 
-use super::MAX_TRAIT;
 use super::formula::{Formula, Operator, Scope};
+use super::vitals::MAX_TRAIT;
 
 /// The most outcomes that are held at once.
 const MAX_OUTCOMES: usize = 4_000_000;
@@ -26,11 +26,10 @@ impl Effort {
     }
 
     pub fn spend(&mut self, outcomes: usize) -> Result<(), TooMany> {
-        self.0 = self
-            .0
-            .checked_sub(outcomes)
-            .filter(|_| outcomes <= MAX_OUTCOMES)
-            .ok_or(TooMany)?;
+        if outcomes > self.0 || outcomes > MAX_OUTCOMES {
+            return Err(TooMany);
+        }
+        self.0 -= outcomes;
         Ok(())
     }
 }
@@ -45,24 +44,29 @@ impl FromIterator<(i32, f64)> for Chances {
             .into_iter()
             .filter(|&(_, chance)| chance > 0.0)
             .collect();
-        let values = || outcomes.iter().map(|&(value, _)| value);
-        let (least, most) = (values().min().unwrap_or(0), values().max().unwrap_or(0));
-        if (most.abs_diff(least) as usize) < outcomes.len() {
-            let mut sums = vec![0.0; most.abs_diff(least) as usize + 1];
-            outcomes
-                .iter()
-                .for_each(|&(value, chance)| sums[value.abs_diff(least) as usize] += chance);
-            return Self(
-                (least..=most)
-                    .zip(sums)
-                    .filter(|&(_, chance)| chance > 0.0)
-                    .collect(),
-            );
+        let values = outcomes.iter().map(|&(value, _)| value);
+        let Some((minimum, maximum)) = values.clone().min().zip(values.max()) else {
+            return Self::default();
+        };
+
+        // Crowded values are summed in a table, which is quicker than sorting them.
+        let span = maximum.abs_diff(minimum) as usize;
+        if span < outcomes.len() {
+            let mut sums = vec![0.0; span + 1];
+            for (value, chance) in outcomes {
+                sums[value.abs_diff(minimum) as usize] += chance;
+            }
+            let summed = (minimum..=maximum).zip(sums);
+            return Self(summed.filter(|&(_, chance)| chance > 0.0).collect());
         }
+
         outcomes.sort_by_key(|&(value, _)| value);
-        outcomes.dedup_by(|(value, chance), (kept, sum)| {
-            *sum += if value == kept { *chance } else { 0.0 };
-            value == kept
+        outcomes.dedup_by(|(value, chance), (kept_value, kept_chance)| {
+            let is_repeat = value == kept_value;
+            if is_repeat {
+                *kept_chance += *chance;
+            }
+            is_repeat
         });
         Self(outcomes)
     }
@@ -136,7 +140,8 @@ impl Chances {
         let largest = self.most().max(1);
         effort.spend(largest as usize)?;
         let mut each = vec![0.0; largest as usize];
-        for (sides, chance) in self.iter().map(|(sides, chance)| (sides.max(1), chance)) {
+        for (sides, chance) in self.iter() {
+            let sides = sides.max(1);
             each[sides as usize - 1] += chance / f64::from(sides);
         }
         for value in (1..each.len()).rev() {
@@ -146,17 +151,20 @@ impl Chances {
     }
 
     fn of_dice(count: i32, sides: i32, effort: &mut Effort) -> Result<Self, TooMany> {
-        let (width, mut chances) = (sides as usize, vec![1.0]);
+        let width = sides as usize;
+        let mut chances = vec![1.0];
         for _ in 0..count {
             let length = chances.len() + width - 1;
             effort.spend(length)?;
             // The rising half, where a running sum loses no precision, and its mirror image.
-            let (mut next, mut window) = (vec![0.0; length], 0.0);
+            let mut next = vec![0.0; length];
+            let mut window = 0.0;
             for sum in 0..length.div_ceil(2) {
-                window += chances.get(sum).unwrap_or(&0.0)
-                    - sum.checked_sub(width).map_or(0.0, |past| chances[past]);
-                (next[sum], next[length - 1 - sum]) =
-                    (window / f64::from(sides), window / f64::from(sides));
+                let entering = chances.get(sum).unwrap_or(&0.0);
+                let leaving = sum.checked_sub(width).map_or(0.0, |past| chances[past]);
+                window += entering - leaving;
+                next[sum] = window / f64::from(sides);
+                next[length - 1 - sum] = next[sum];
             }
             chances = next;
         }
@@ -166,10 +174,8 @@ impl Chances {
     /// Every mention of dice rolls afresh, so a formula's parts are independent.
     pub fn of(formula: &Formula, scope: &Scope<i32>, effort: &mut Effort) -> Result<Self, TooMany> {
         let mut pair = |[left, right]: &[Formula; 2], join: &dyn Fn(i32, i32) -> i32| {
-            let (left, right) = (
-                Self::of(left, scope, effort)?,
-                Self::of(right, scope, effort)?,
-            );
+            let left = Self::of(left, scope, effort)?;
+            let right = Self::of(right, scope, effort)?;
             left.with(&right, effort, join)
         };
         match formula {
@@ -195,7 +201,8 @@ impl Chances {
                 })),
             },
             Formula::If(parts) => {
-                let (condition, mut outcomes) = (Self::of(&parts[0], scope, effort)?, Vec::new());
+                let condition = Self::of(&parts[0], scope, effort)?;
+                let mut outcomes = Vec::new();
                 for (branch, holds) in [(&parts[1], true), (&parts[2], false)] {
                     let chance = condition.chance_that(|value| (value != 0) == holds);
                     if chance > 0.0 {

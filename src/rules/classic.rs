@@ -3,7 +3,9 @@
 use super::action::Moves;
 use super::dice::{Slot, Stream};
 use super::lanes::Lanes;
-use super::{Move, RuleSet, Side};
+use super::moves::Move;
+use super::rule_set::RuleSet;
+use super::stats::Side;
 
 /// The hero's move: one for all lanes, which spares the work of the other three, or an id in each.
 pub(crate) trait Choice<L: Lanes>: Copy {

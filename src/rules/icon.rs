@@ -1,6 +1,8 @@
+//! The pictures on moves' cards.
+
 use serde::{Deserialize, Serialize};
 
-use super::Effects;
+use super::effects::Effects;
 
 /// The picture on a move's card. It plays no part in a fight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -54,22 +56,21 @@ impl Icon {
 
     /// For a move that names none: the rarest thing that it does.
     pub fn fitting(effects: &Effects) -> Self {
-        let counts = effects
-            .set
-            .iter()
-            .chain(&effects.inflict)
-            .any(Option::is_some);
-        let candidates = [
-            (effects.stun.is_some(), Self::Stun),
-            (effects.poison.is_some(), Self::Poison),
-            (effects.guard.is_some(), Self::Shield),
-            (effects.heal.is_some(), Self::Potion),
-            (effects.damage.is_some(), Self::Sword),
-            (counts, Self::Spark),
-        ];
-        candidates
-            .into_iter()
-            .find(|&(fits, _)| fits)
-            .map_or(Self::Wait, |(_, icon)| icon)
+        let mut counters = effects.set.iter().chain(&effects.inflict);
+        if effects.stun.is_some() {
+            Self::Stun
+        } else if effects.poison.is_some() {
+            Self::Poison
+        } else if effects.guard.is_some() {
+            Self::Shield
+        } else if effects.heal.is_some() {
+            Self::Potion
+        } else if effects.damage.is_some() {
+            Self::Sword
+        } else if counters.any(Option::is_some) {
+            Self::Spark
+        } else {
+            Self::Wait
+        }
     }
 }

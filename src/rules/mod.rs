@@ -4,29 +4,36 @@ pub(crate) mod action;
 mod chances;
 pub(crate) mod classic;
 pub(crate) mod dice;
+mod effects;
 pub(crate) mod formula;
 mod icon;
 pub(crate) mod lanes;
 mod moves;
 mod number;
 pub(crate) mod outcomes;
+mod profile;
 pub(crate) mod program;
 mod rule_set;
 mod rulebook;
 pub(crate) mod rulebook_moves;
 mod stats;
+mod trait_gain;
 pub(crate) mod turn;
 mod vitals;
 
 pub(crate) use chances::{Chances, Effort, TooMany};
+pub(crate) use effects::{Effect, Effects};
+pub(crate) use formula::TraitValue;
 pub(crate) use icon::Icon;
 pub use moves::Move;
 pub(crate) use moves::MoveSet;
 pub(crate) use number::Number;
+pub(crate) use profile::Profile;
 pub(crate) use rule_set::{Kernel, RuleSet, SaveFormat};
-pub(crate) use rulebook::{Counter, Effects, MoveRule, Profile, Rulebook, TraitGain, TraitValue};
+pub(crate) use rulebook::{Counter, MoveRule, Rulebook};
 pub(crate) use stats::{Bonus, LIFE_CAP, Side};
 pub use stats::{Stat, Stats};
+pub(crate) use trait_gain::TraitGain;
 pub(crate) use vitals::{
     CHANGING, MAX_CONDITION, MAX_COUNTERS, MAX_HERO_MOVES, MAX_TRAIT, MoveCounters, Vitals,
 };

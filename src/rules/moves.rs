@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Number;
+use super::number::Number;
 
 /// A move of a scenario: one that is built in, or one of its file's own, which
 /// [`Scenario::move_id`](crate::Scenario::move_id) finds by its key.

@@ -1,3 +1,5 @@
+//! The kind of number that every rule is written for.
+
 use std::ops::{BitAnd, BitOr};
 
 /// What the rules compute with: one `i32`, a vector of them, or a term of a program that is being compiled.

@@ -7,10 +7,12 @@ use std::collections::BTreeMap;
 use super::action::{
     Action, begin_action, last_digit, magick_gain, past_guard, powers_up, sword_sides,
 };
-use super::formula::{Formula, Name, Scope};
-use super::{
-    Chances, Effort, MAX_COUNTERS, Move, Rulebook, Side, Stat, TooMany, TraitValue, Vitals,
-};
+use super::chances::{Chances, Effort, TooMany};
+use super::formula::{Formula, Name, Scope, TraitValue};
+use super::moves::Move;
+use super::rulebook::Rulebook;
+use super::stats::{Side, Stat};
+use super::vitals::{MAX_COUNTERS, Vitals};
 
 /// A creature about to play a move on another.
 #[derive(Clone, Copy)]
@@ -47,6 +49,16 @@ pub(crate) struct Branch {
     change: Chances,
 }
 
+/// A [`Branch`] whose change of life is yet to be worked out.
+struct BareBranch {
+    vitals: Vitals<i32>,
+    loss: Chances,
+    gains: bool,
+}
+
+/// What a hit leaves on its target beside the loss: poison, stun, and then each counter.
+type Afflictions = [i32; 2 + MAX_COUNTERS];
+
 impl Outcomes {
     /// The lives that a branch leads to from `life`.
     pub fn lives(
@@ -81,12 +93,28 @@ impl Outcomes {
             .sum()
     }
 
+    /// Those of a stunned creature's action, which leaves this one as given.
+    fn of_lost_action(vitals: Vitals<i32>, effort: &mut Effort) -> Result<Self, TooMany> {
+        let branch = BareBranch {
+            vitals,
+            loss: Chances::certain(0),
+            gains: false,
+        };
+        Self::new(vec![branch], Chances::certain(0), 0.0, effort)
+    }
+
     fn new(
-        branches: impl IntoIterator<Item = (Vitals<i32>, Chances, bool)>,
-        (gain, hits): (Chances, f64),
+        branches: Vec<BareBranch>,
+        gain: Chances,
+        hits: f64,
         effort: &mut Effort,
     ) -> Result<Self, TooMany> {
-        let branch = |(vitals, loss, gains): (Vitals<i32>, Chances, bool)| {
+        let branch = |bare: BareBranch| {
+            let BareBranch {
+                vitals,
+                loss,
+                gains,
+            } = bare;
             let change = if gains {
                 gain.with(&loss, effort, |gain, loss| gain - loss)?
             } else {
@@ -112,7 +140,7 @@ fn jointly<const COUNT: usize>(
     parts: [Chances; COUNT],
     effort: &mut Effort,
 ) -> Result<Vec<([i32; COUNT], f64)>, TooMany> {
-    // Each becomes a whole fighter, which is this many times the size of a plain outcome.
+    // Each becomes a whole `Vitals`, which is this many times the size of a plain outcome.
     const COST: usize = 40;
     effort.spend(
         parts
@@ -159,124 +187,157 @@ impl Attempt<'_> {
         effort: &mut Effort,
     ) -> Result<Chances, TooMany> {
         let scope = Scope {
-            fighters: [self.user, self.target],
+            vitals: [self.user, self.target],
             traits: self.traits,
             check,
         };
         effort.spend(1)?;
-        formula
-            .as_ref()
-            .map_or(Ok(Chances::certain(otherwise)), |formula| {
-                Chances::of(formula, &scope, effort)
-            })
+        match formula {
+            Some(formula) => Chances::of(formula, &scope, effort),
+            None => Ok(Chances::certain(otherwise)),
+        }
     }
 
     /// The chances of each counter, which stays as it is without a formula.
     fn counters(
         &self,
         formulas: &[Option<Formula>; MAX_COUNTERS],
-        (owner, check): (&Vitals<i32>, i32),
+        owner: &Vitals<i32>,
+        check: i32,
         effort: &mut Effort,
     ) -> Result<[Chances; MAX_COUNTERS], TooMany> {
         let mut counters: [Chances; MAX_COUNTERS] = Default::default();
-        for ((chances, formula), now) in
-            counters.iter_mut().zip(formulas).zip(owner.counters.values)
-        {
-            *chances = self.chances(formula, check, now, effort)?;
+        for (index, formula) in formulas.iter().enumerate() {
+            let unchanged = owner.counters.values[index];
+            counters[index] = self.chances(formula, check, unchanged, effort)?;
         }
         Ok(counters)
     }
 
     pub fn on_user(&self, effort: &mut Effort) -> Result<Outcomes, TooMany> {
-        let (rule, mut user, none) = (self.rulebook.rule(self.id), *self.user, Chances::certain(0));
+        let rule = self.rulebook.rule(self.id);
+        let mut user = *self.user;
         begin_action(&mut user);
         if self.user.stun > 0 {
-            return Outcomes::new([(user, none.clone(), false)], (none, 0.0), effort);
+            return Outcomes::of_lost_action(user, effort);
         }
-        if let (Side::Hero, Some(place)) =
-            (self.side, self.moves.iter().position(|&id| id == self.id))
+        if self.side == Side::Hero
+            && let Some(place) = self.moves.iter().position(|&known| known == self.id)
         {
             user.counters.uses[place] -= i32::from(rule.uses.is_some());
             user.bombs -= i32::from(self.id == Move::Bomb);
         }
+
         let heal = match self.id {
             Move::Lettuce => Chances::certain(user.charisma).rolled(effort)?,
             _ => self.chances(&rule.effects.heal, 0, 0, effort)?,
         };
-        let [a, b, c, d] = self.counters(&rule.effects.set, (self.user, 0), effort)?;
+        let [first, second, third, fourth] =
+            self.counters(&rule.effects.set, self.user, 0, effort)?;
         let guard = self.chances(&rule.effects.guard, 0, 0, effort)?;
-        let branch = |([guard, counters @ ..], chance): ([i32; 1 + MAX_COUNTERS], f64)| {
-            (user.guard, user.counters.values) = (guard, counters);
-            (user, none.scaled(chance).collect(), true)
-        };
-        Outcomes::new(
-            jointly([guard, a, b, c, d], effort)?
-                .into_iter()
-                .map(branch),
-            (heal, 1.0),
-            effort,
-        )
+
+        let mut branches = Vec::new();
+        for (values, chance) in jointly([guard, first, second, third, fourth], effort)? {
+            let [guard, counters @ ..] = values;
+            user.guard = guard;
+            user.counters.values = counters;
+            branches.push(BareBranch {
+                vitals: user,
+                loss: no_loss(chance),
+                gains: true,
+            });
+        }
+        Outcomes::new(branches, heal, 1.0, effort)
     }
 
     pub fn on_target(&self, effort: &mut Effort) -> Result<Outcomes, TooMany> {
-        let (effects, target, none) = (
-            &self.rulebook.rule(self.id).effects,
-            *self.target,
-            Chances::certain(0),
-        );
         if self.user.stun > 0 {
-            return Outcomes::new([(target, none.clone(), false)], (none, 0.0), effort);
+            return Outcomes::of_lost_action(*self.target, effort);
         }
-        let wounds = !self.id.is_own() || effects.damage.is_some();
-        // The losses, by the poison, stun and counters that come with them.
-        let mut hits: BTreeMap<[i32; 2 + MAX_COUNTERS], Vec<(i32, f64)>> = BTreeMap::new();
-        let mut misses = 0.0;
-        for (check, chance) in self.chances(&effects.check, 0, 0, effort)?.iter() {
-            let test = self.chances(&effects.hits, check, 1, effort)?;
-            misses += chance * test.chance_that(|value| value == 0);
-            let chance = chance * test.chance_that(|value| value != 0);
-            if chance == 0.0 {
+        let effects = &self.rulebook.rule(self.id).effects;
+        let mut losses: BTreeMap<Afflictions, Vec<(i32, f64)>> = BTreeMap::new();
+        let mut miss_chance = 0.0;
+        for (check, check_chance) in self.chances(&effects.check, 0, 0, effort)?.iter() {
+            let hits = self.chances(&effects.hits, check, 1, effort)?;
+            miss_chance += check_chance * hits.chance_that(|value| value == 0);
+            let hit_chance = check_chance * hits.chance_that(|value| value != 0);
+            if hit_chance == 0.0 {
                 continue;
             }
-            let loss = self
-                .damage(check, effort)?
-                .map(|damage| past_guard(damage, target.guard));
-            let [a, b, c, d] = self.counters(&effects.inflict, (&target, check), effort)?;
-            let poison = self.chances(&effects.poison, check, 0, effort)?;
-            let stun = self.chances(&effects.stun, check, 0, effort)?;
-            for (marks, together) in jointly([poison, stun, a, b, c, d], effort)? {
+            let damage = self.damage(check, effort)?;
+            let loss = damage.map(|damage| past_guard(damage, self.target.guard));
+            for (afflictions, chance) in self.afflictions(check, effort)? {
                 effort.spend(loss.len())?;
-                hits.entry(marks)
-                    .or_default()
-                    .extend(loss.scaled(chance * together));
+                let scaled = loss.scaled(hit_chance * chance);
+                losses.entry(afflictions).or_default().extend(scaled);
             }
         }
-        let magick = if wounds && self.rulebook.magick {
-            Chances::certain(target.charisma).rolled(effort)?
+
+        let wounds = !self.id.is_own() || effects.damage.is_some();
+        let gain = if wounds && self.rulebook.magick {
+            self.magick_gain(effort)?
         } else {
-            none.clone()
+            Chances::certain(0)
         };
-        let gain = magick.map(|power| {
+        let hit_chance = if losses.is_empty() {
+            0.0
+        } else {
+            1.0 - miss_chance
+        };
+
+        let mut branches = Vec::new();
+        for (afflictions, loss) in losses {
+            branches.push(BareBranch {
+                vitals: self.afflicted_target(afflictions),
+                loss: loss.into_iter().collect(),
+                gains: wounds,
+            });
+        }
+        if miss_chance > 0.0 {
+            branches.push(BareBranch {
+                vitals: *self.target,
+                loss: no_loss(miss_chance),
+                gains: false,
+            });
+        }
+        Outcomes::new(branches, gain, hit_chance, effort)
+    }
+
+    fn afflictions(
+        &self,
+        check: i32,
+        effort: &mut Effort,
+    ) -> Result<Vec<(Afflictions, f64)>, TooMany> {
+        let effects = &self.rulebook.rule(self.id).effects;
+        let [first, second, third, fourth] =
+            self.counters(&effects.inflict, self.target, check, effort)?;
+        let poison = self.chances(&effects.poison, check, 0, effort)?;
+        let stun = self.chances(&effects.stun, check, 0, effort)?;
+        jointly([poison, stun, first, second, third, fourth], effort)
+    }
+
+    fn afflicted_target(&self, afflictions: Afflictions) -> Vitals<i32> {
+        let [poison, stun, counters @ ..] = afflictions;
+        let mut action = Action::new(self.side, self.user, self.target);
+        action.poison = poison;
+        action.stun = stun;
+        action.counters.values = counters;
+
+        let mut target = *self.target;
+        action.afflict(&mut target);
+        target
+    }
+
+    /// The life that the target's charisma roll gives it.
+    fn magick_gain(&self, effort: &mut Effort) -> Result<Chances, TooMany> {
+        let power = Chances::certain(self.target.charisma).rolled(effort)?;
+        Ok(power.map(|power| {
             if powers_up(power) {
                 magick_gain(power)
             } else {
                 0
             }
-        });
-        let branch =
-            |([poison, stun, counters @ ..], loss): ([i32; 2 + MAX_COUNTERS], Vec<(i32, f64)>)| {
-                let (mut action, mut after) = (Action::new(self.side, self.user, &target), target);
-                (action.poison, action.stun, action.counters.values) = (poison, stun, counters);
-                action.afflict(&mut after);
-                (after, loss.into_iter().collect(), wounds)
-            };
-        let miss = (misses > 0.0).then(|| (target, none.scaled(misses).collect(), false));
-        let chance = if hits.is_empty() { 0.0 } else { 1.0 - misses };
-        Outcomes::new(
-            hits.into_iter().map(branch).chain(miss),
-            (gain, chance),
-            effort,
-        )
+        }))
     }
 
     fn damage(&self, check: i32, effort: &mut Effort) -> Result<Chances, TooMany> {
@@ -287,18 +348,19 @@ impl Attempt<'_> {
             }
             None if self.id == Move::Retaliate => Chances::certain(self.user.weapon),
             None => {
-                return self.chances(
-                    &self.rulebook.rule(self.id).effects.damage,
-                    check,
-                    0,
-                    effort,
-                );
+                let effects = &self.rulebook.rule(self.id).effects;
+                return self.chances(&effects.damage, check, 0, effort);
             }
         };
         weapon
             .map(|weapon| weapon + self.user.strength)
             .rolled(effort)
     }
+}
+
+/// A loss of 0, with this much of the chance.
+fn no_loss(chance: f64) -> Chances {
+    Chances::certain(0).scaled(chance).collect()
 }
 
 fn reads_life(formula: &Formula) -> bool {

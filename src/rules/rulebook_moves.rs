@@ -1,9 +1,12 @@
-//! The moves of any fight, read from its rulebook.
+//! The moves of any fight, read from its rulebook: here each effect's formula is rolled.
 
 use super::action::{Action, Moves};
 use super::dice::{Purpose, Rolls, Slot};
-use super::formula::{Arithmetic, Evaluator, Formula, Operator, Scope};
-use super::{Move, MoveCounters, Rulebook, Side, TraitValue, Vitals};
+use super::formula::{Arithmetic, Evaluator, Formula, Operator, Scope, TraitValue};
+use super::moves::Move;
+use super::rulebook::Rulebook;
+use super::stats::Side;
+use super::vitals::{MoveCounters, Vitals};
 
 pub(crate) struct RulebookMoves<'a, N: Arithmetic, R> {
     pub rulebook: &'a Rulebook,
@@ -16,57 +19,89 @@ pub(crate) struct RulebookMoves<'a, N: Arithmetic, R> {
     pub rolls: R,
 }
 
-impl<N: Arithmetic, R: Rolls<N>> RulebookMoves<'_, N, R> {
+/// What one move's formulas read, and the lanes in which they count.
+#[derive(Clone, Copy)]
+struct FormulaContext<'a, N: Arithmetic> {
+    action: &'a Action<N, MoveCounters<N>>,
+    check: N,
+    when: N::Mask,
+}
+
+impl<'a, N: Arithmetic, R: Rolls<N>> RulebookMoves<'a, N, R> {
     fn lanes_playing(&self, lanes: N, side: Side, is_wanted: impl Fn(Move) -> bool) -> N::Mask {
-        let wanted = self.playing[side as usize]
+        let mut wanted = lanes.everywhere(false);
+        for &(choice, mask) in self.playing[side as usize] {
+            if is_wanted(choice) {
+                wanted = wanted | mask;
+            }
+        }
+        wanted
+    }
+
+    /// Each move of the file's own that a side may be playing, and the lanes in which it does.
+    fn own_moves(&self, side: Side) -> impl Iterator<Item = (Move, N::Mask)> + use<'a, N, R> {
+        let playing = self.playing[side as usize];
+        playing
             .iter()
-            .filter(|&&(id, _)| is_wanted(id));
-        wanted.fold(lanes.everywhere(false), |any, &(_, mask)| any | mask)
+            .copied()
+            .filter(|(choice, _)| choice.is_own())
     }
 
     fn evaluator<'s>(
         &'s mut self,
-        action: &'s Action<N, MoveCounters<N>>,
-        check: N,
+        context: FormulaContext<'s, N>,
         purpose: Purpose,
     ) -> Evaluator<'s, N, R> {
-        let traits = [action.side, action.side.other()].map(|side| self.traits[side as usize]);
+        let side = context.action.side;
         let scope = Scope {
-            fighters: [&action.user, &action.target],
-            traits,
-            check,
+            vitals: [&context.action.user, &context.action.target],
+            traits: [
+                self.traits[side as usize],
+                self.traits[side.other() as usize],
+            ],
+            check: context.check,
         };
-        Evaluator::new(scope, Slot::first(action.side, purpose), &mut self.rolls)
+        Evaluator::new(scope, Slot::first(side, purpose), &mut self.rolls)
     }
 
-    /// The formula's value in the lanes of `when`, if there is one, and `otherwise` elsewhere.
-    fn value(
+    /// Replaces `number` with the formula's value, if there is one, in the lanes that count.
+    fn assign(
         &mut self,
-        (action, check, when): (&Action<N, MoveCounters<N>>, N, N::Mask),
+        number: &mut N,
+        context: FormulaContext<N>,
         purpose: Purpose,
         formula: &Option<Formula>,
-        otherwise: N,
-    ) -> N {
-        let Some(formula) = formula else {
-            return otherwise;
-        };
-        N::select(
-            when,
-            self.evaluator(action, check, purpose).value(formula, when),
-            otherwise,
-        )
+    ) {
+        if let Some(formula) = formula {
+            let value = self
+                .evaluator(context, purpose)
+                .value(formula, context.when);
+            *number = N::select(context.when, value, *number);
+        }
+    }
+
+    fn spend_use(&self, choice: Move, hero: &mut Vitals<N>, when: N::Mask) {
+        if self.rulebook.rule(choice).uses.is_none() {
+            return;
+        }
+        let place = self.hero_moves.iter().position(|&known| known == choice);
+        debug_assert!(place.is_some(), "a hero plays only the moves of its list");
+        if let Some(place) = place {
+            let left = &mut hero.counters.uses[place];
+            *left = left.minus(left.splat(1).only(when));
+        }
     }
 }
 
 impl<N: Arithmetic, R: Rolls<N>> Moves<N> for RulebookMoves<'_, N, R> {
     type MoveCounters = MoveCounters<N>;
 
-    fn plays(&self, lanes: N, choice: Move) -> N::Mask {
-        self.lanes_playing(lanes, Side::Hero, |id| id == choice)
+    fn plays(&self, lanes: N, wanted: Move) -> N::Mask {
+        self.lanes_playing(lanes, Side::Hero, |choice| choice == wanted)
     }
 
     fn plays_built_in(&self, lanes: N, side: Side) -> N::Mask {
-        self.lanes_playing(lanes, side, |id| !id.is_own())
+        self.lanes_playing(lanes, side, |choice| !choice.is_own())
     }
 
     fn has_magick(&self) -> bool {
@@ -83,71 +118,66 @@ impl<N: Arithmetic, R: Rolls<N>> Moves<N> for RulebookMoves<'_, N, R> {
 
     fn prepare_own(&mut self, action: &mut Action<N, MoveCounters<N>>, user: &mut Vitals<N>) {
         let lanes = user.life;
-        for &(id, mask) in self.playing[action.side as usize]
-            .iter()
-            .filter(|(id, _)| id.is_own())
-        {
-            let (rule, when) = (self.rulebook.rule(id), mask & action.acts);
-            if let (Side::Hero, Some(_), Some(place)) = (
-                action.side,
-                rule.uses,
-                self.hero_moves.iter().position(|&known| known == id),
-            ) {
-                user.counters.uses[place] =
-                    user.counters.uses[place].minus(lanes.splat(1).only(when));
+        let mut heal = action.heal;
+        for (choice, mask) in self.own_moves(action.side) {
+            let effects = &self.rulebook.rule(choice).effects;
+            let context = FormulaContext {
+                action,
+                check: lanes.splat(0),
+                when: mask & action.acts,
+            };
+            if action.side == Side::Hero {
+                self.spend_use(choice, user, context.when);
             }
-            let (effects, place) = (&rule.effects, (&*action, lanes.splat(0), when));
-            let heal = self.value(place, Purpose::Heal, &effects.heal, action.heal);
-            user.guard = self.value(place, Purpose::Guard, &effects.guard, user.guard);
-            for (index, (counter, formula)) in user
-                .counters
-                .values
-                .iter_mut()
-                .zip(&effects.set)
-                .enumerate()
-            {
-                *counter = self.value(place, Purpose::Set(index), formula, *counter);
+            self.assign(&mut heal, context, Purpose::Heal, &effects.heal);
+            self.assign(&mut user.guard, context, Purpose::Guard, &effects.guard);
+            for (index, counter) in user.counters.values.iter_mut().enumerate() {
+                self.assign(counter, context, Purpose::Set(index), &effects.set[index]);
             }
-            action.heal = heal;
         }
         // No more than a life can hold, so that the sum can't wrap.
-        action.heal = action
-            .heal
-            .minimum(lanes.splat(i32::MAX).apply(Operator::Subtract, user.life));
+        let room = lanes.splat(i32::MAX).apply(Operator::Subtract, user.life);
+        action.heal = heal.minimum(room);
     }
 
     fn attack_own(&mut self, action: &mut Action<N, MoveCounters<N>>) {
-        let none = action.heal.splat(0);
-        for &(id, mask) in self.playing[action.side as usize]
-            .iter()
-            .filter(|(id, _)| id.is_own())
-        {
-            let (effects, tries, began) =
-                (&self.rulebook.rule(id).effects, mask & action.acts, *action);
-            let check = (effects.check.as_ref()).map_or(none, |formula| {
-                self.evaluator(&began, none, Purpose::Check)
-                    .value(formula, tries)
-            });
-            let hits = (effects.hits.as_ref()).map_or(tries, |formula| {
-                tries
-                    & self
-                        .evaluator(&began, check, Purpose::Hits)
-                        .truth(formula, tries)
-            });
-            let place = (&began, check, hits);
-            action.misses = action.misses | (tries & none.not(hits));
-            action.wounds = action.wounds | (hits & none.everywhere(effects.damage.is_some()));
-            action.damage = self.value(place, Purpose::Damage, &effects.damage, action.damage);
-            action.poison = self.value(place, Purpose::Poison, &effects.poison, action.poison);
-            action.stun = self.value(place, Purpose::Stun, &effects.stun, action.stun);
-            for (index, (counter, formula)) in action
-                .counters
-                .values
-                .iter_mut()
-                .zip(&effects.inflict)
-                .enumerate()
-            {
-                *counter = self.value(place, Purpose::Inflict(index), formula, *counter);
+        let zero = action.heal.splat(0);
+        for (choice, mask) in self.own_moves(action.side) {
+            let effects = &self.rulebook.rule(choice).effects;
+            let tries = mask & action.acts;
+            let began = *action;
+            let mut context = FormulaContext {
+                action: &began,
+                check: zero,
+                when: tries,
+            };
+
+            if let Some(check) = &effects.check {
+                context.check = self.evaluator(context, Purpose::Check).value(check, tries);
+            }
+            if let Some(hits) = &effects.hits {
+                context.when = tries & self.evaluator(context, Purpose::Hits).truth(hits, tries);
+            }
+            let has_damage = zero.everywhere(effects.damage.is_some());
+            action.misses = action.misses | (tries & zero.not(context.when));
+            action.wounds = action.wounds | (context.when & has_damage);
+
+            self.assign(
+                &mut action.damage,
+                context,
+                Purpose::Damage,
+                &effects.damage,
+            );
+            self.assign(
+                &mut action.poison,
+                context,
+                Purpose::Poison,
+                &effects.poison,
+            );
+            self.assign(&mut action.stun, context, Purpose::Stun, &effects.stun);
+            for (index, counter) in action.counters.values.iter_mut().enumerate() {
+                let formula = &effects.inflict[index];
+                self.assign(counter, context, Purpose::Inflict(index), formula);
             }
         }
     }

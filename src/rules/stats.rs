@@ -1,3 +1,5 @@
+//! A creature's five stats, and what items add to them.
+
 use std::fmt;
 use std::ops::{Index, IndexMut, RangeInclusive};
 

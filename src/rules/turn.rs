@@ -1,7 +1,9 @@
 //! The order of a turn.
 
 use super::action::{Action, Moves, bite};
-use super::{Number, Side, Vitals};
+use super::number::Number;
+use super::stats::Side;
+use super::vitals::Vitals;
 
 /// A step of an action is named by the side that acts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +31,7 @@ pub(crate) trait Engine {
     fn take(&mut self, step: Step);
 }
 
+/// A whole turn.
 #[inline(always)]
 pub(crate) fn whole(engine: &mut impl Engine) {
     act(engine, Side::Hero);
@@ -49,18 +52,20 @@ pub(crate) fn act(engine: &mut impl Engine, side: Side) {
     engine.take(Step::Afflict(side));
 }
 
+/// The second part: the foe's action, and its poison.
 #[inline(always)]
 pub(crate) fn answer(engine: &mut impl Engine) {
     act(engine, Side::Array);
     engine.take(Step::Bite(Side::Array));
 }
 
+/// The third part: the hero's poison.
 #[inline(always)]
 pub(crate) fn close(engine: &mut impl Engine) {
     engine.take(Step::Bite(Side::Hero));
 }
 
-/// Takes the steps on two fighters that it holds. Loot is left to its owner.
+/// Takes the steps on two creatures that it holds. Loot is left to its owner.
 pub(crate) struct Duel<N: Number, M: Moves<N>> {
     pub hero: Vitals<N, M::MoveCounters>,
     pub foe: Vitals<N, M::MoveCounters>,

@@ -1,6 +1,7 @@
-//! A creature as a turn sees it.
+//! A creature's numbers, as a turn reads and changes them.
 
-use super::{LIFE_CAP, Number, Stats};
+use super::number::Number;
+use super::stats::{Bonus, LIFE_CAP, Stats};
 
 /// Guard, poison and stun stop here.
 pub(crate) const MAX_CONDITION: i32 = 1_000_000;
@@ -8,12 +9,13 @@ pub(crate) const MAX_CONDITION: i32 = 1_000_000;
 pub(crate) const MAX_TRAIT: i32 = 1_000_000;
 pub(crate) const MAX_COUNTERS: usize = 4;
 pub(crate) const MAX_HERO_MOVES: usize = 8;
-/// See [`Vitals::changing`].
+/// How many numbers [`Vitals::changing`] gives.
 pub(crate) const CHANGING: usize = 5 + MAX_COUNTERS + MAX_HERO_MOVES;
 
-/// `T` is `()` where only built-in moves are played, which keeps a vector of fighters in registers.
+/// `N` is one number, or one in each lane.
+/// `C` is `()` where only built-in moves are played, which keeps a vector of these in registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Vitals<N, T = MoveCounters<N>> {
+pub(crate) struct Vitals<N, C = MoveCounters<N>> {
     pub life: N,
     pub max_life: N,
     pub strength: N,
@@ -23,22 +25,23 @@ pub(crate) struct Vitals<N, T = MoveCounters<N>> {
     pub guard: N,
     pub poison: N,
     pub stun: N,
-    pub counters: T,
+    pub counters: C,
 }
 
 /// The numbers that only a file's own moves change.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct MoveCounters<N> {
+    /// Of the rulebook's counters, in its order.
     pub values: [N; MAX_COUNTERS],
     /// What is left of each move, by its place in the hero's list.
     pub uses: [N; MAX_HERO_MOVES],
 }
 
-impl<N: Number, T> Vitals<N, T> {
+impl<N: Number, C> Vitals<N, C> {
     /// A creature with these stats in every lane, and no condition.
     #[inline(always)]
-    pub fn new(lanes: N, stats: &Stats, counters: T) -> Self {
-        let none = lanes.splat(0);
+    pub fn new(lanes: N, stats: &Stats, counters: C) -> Self {
+        let zero = lanes.splat(0);
         Self {
             life: lanes.splat(stats.life),
             max_life: lanes.splat(LIFE_CAP),
@@ -46,9 +49,9 @@ impl<N: Number, T> Vitals<N, T> {
             charisma: lanes.splat(stats.charisma),
             weapon: lanes.splat(stats.weapon),
             bombs: lanes.splat(stats.bombs),
-            guard: none,
-            poison: none,
-            stun: none,
+            guard: zero,
+            poison: zero,
+            stun: zero,
             counters,
         }
     }
@@ -57,87 +60,84 @@ impl<N: Number, T> Vitals<N, T> {
 impl<N> Vitals<N> {
     /// The numbers that turns change. Loot alone changes the rest.
     pub fn changing(&mut self) -> [&mut N; CHANGING] {
-        let Self {
-            life,
-            bombs,
-            guard,
-            poison,
-            stun,
-            counters:
-                MoveCounters {
-                    values: [a, b, c, d],
-                    uses,
-                },
-            ..
-        } = self;
-        let [e, f, g, h, i, j, k, l] = uses;
+        let [value_0, value_1, value_2, value_3] = &mut self.counters.values;
+        let [use_0, use_1, use_2, use_3, use_4, use_5, use_6, use_7] = &mut self.counters.uses;
         [
-            life, bombs, guard, poison, stun, a, b, c, d, e, f, g, h, i, j, k, l,
+            &mut self.life,
+            &mut self.bombs,
+            &mut self.guard,
+            &mut self.poison,
+            &mut self.stun,
+            value_0,
+            value_1,
+            value_2,
+            value_3,
+            use_0,
+            use_1,
+            use_2,
+            use_3,
+            use_4,
+            use_5,
+            use_6,
+            use_7,
         ]
     }
 }
 
 impl Vitals<i32> {
+    /// One creature with these stats, and no condition.
+    #[inline]
+    pub fn of(stats: &Stats) -> Self {
+        Self::new(0, stats, MoveCounters::default())
+    }
+
+    /// A creature whose every stat is 0, for where there is none to read.
+    #[inline]
+    pub fn blank() -> Self {
+        Self::of(&Stats::default())
+    }
+
     pub fn stats(&self) -> Stats {
-        let Self {
-            life,
-            strength,
-            charisma,
-            weapon,
-            bombs,
-            ..
-        } = *self;
         Stats {
-            life,
-            strength,
-            charisma,
-            weapon,
-            bombs,
+            life: self.life,
+            strength: self.strength,
+            charisma: self.charisma,
+            weapon: self.weapon,
+            bombs: self.bombs,
         }
     }
 
-    pub fn with_stats(
-        self,
-        Stats {
-            life,
-            strength,
-            charisma,
-            weapon,
-            bombs,
-        }: Stats,
-    ) -> Self {
+    pub fn with_stats(self, stats: Stats) -> Self {
         Self {
-            life,
-            strength,
-            charisma,
-            weapon,
-            bombs,
+            life: stats.life,
+            strength: stats.strength,
+            charisma: stats.charisma,
+            weapon: stats.weapon,
+            bombs: stats.bombs,
             ..self
         }
     }
 
+    /// The hero after using up an item, or a whole cargo.
+    pub fn boosted(self, bonus: Bonus) -> Self {
+        let mut stats = self.stats().boosted(bonus);
+        stats.life = stats.life.min(self.max_life);
+        self.with_stats(stats)
+    }
+
     /// The same creature in every lane.
     pub fn in_lanes<N: Number>(&self, lanes: N) -> Vitals<N> {
-        let (
-            MoveCounters {
-                values: counters,
-                uses,
-            },
-            splat,
-        ) = (self.counters, |value| lanes.splat(value));
+        let splat = |value: i32| lanes.splat(value);
+        let counters = MoveCounters {
+            values: self.counters.values.map(splat),
+            uses: self.counters.uses.map(splat),
+        };
         Vitals {
             max_life: splat(self.max_life),
             guard: splat(self.guard),
             poison: splat(self.poison),
             stun: splat(self.stun),
-            ..Vitals::new(
-                lanes,
-                &self.stats(),
-                MoveCounters {
-                    values: counters.map(splat),
-                    uses: uses.map(splat),
-                },
-            )
+            ..Vitals::new(lanes, &self.stats(), counters)
         }
     }
 }

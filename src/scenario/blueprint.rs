@@ -6,75 +6,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::Armies;
-use crate::input::{InputError, Spot, normalised};
-use crate::rules::formula::{Formula, FormulaError, Vocabulary};
+use super::armies::Armies;
+pub(super) use super::key::{FormulaText, Key};
+pub(super) use crate::rules::Effect;
 use crate::rules::{Icon, Stat};
-
-/// A key, and where it was written.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(transparent)]
-pub(crate) struct Key {
-    pub text: String,
-    #[serde(skip)]
-    pub spot: Spot,
-}
-
-impl Key {
-    pub fn at(spot: Spot, text: &str) -> Self {
-        Self {
-            text: normalised(text),
-            spot,
-        }
-    }
-
-    pub fn new(text: &str) -> Self {
-        Self::at(Spot::Unknown, text)
-    }
-
-    pub fn fault(&self, cause: impl Into<String>) -> InputError {
-        InputError::at(self.spot, cause)
-    }
-}
-
-impl PartialEq for Key {
-    fn eq(&self, other: &Self) -> bool {
-        self.text == other.text
-    }
-}
-
-/// A formula as it was written, and where its first character stands.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(transparent)]
-pub(crate) struct FormulaText {
-    pub text: String,
-    #[serde(skip)]
-    pub spot: Spot,
-}
-
-impl FormulaText {
-    pub fn new(text: impl ToString) -> Self {
-        Self {
-            text: text.to_string(),
-            spot: Spot::Unknown,
-        }
-    }
-
-    pub fn parse(&self, what: &str, vocabulary: Vocabulary) -> Result<Formula, InputError> {
-        Formula::parse(&self.text, vocabulary).map_err(|FormulaError { offset, cause }| {
-            InputError::at(
-                self.spot.after(&self.text[..offset]),
-                format!("in {what}, {cause}"),
-            )
-        })
-    }
-}
-
-impl PartialEq for FormulaText {
-    fn eq(&self, other: &Self) -> bool {
-        self.text == other.text
-    }
-}
 
 /// What a template, an array entry or an item sets for itself.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -113,24 +48,24 @@ impl Overrides {
     }
 
     pub fn get(&self, stat: Stat) -> Option<i32> {
-        [
-            self.life,
-            self.strength,
-            self.charisma,
-            self.weapon,
-            self.bombs,
-        ][stat as usize]
+        match stat {
+            Stat::Life => self.life,
+            Stat::Strength => self.strength,
+            Stat::Charisma => self.charisma,
+            Stat::Weapon => self.weapon,
+            Stat::Bombs => self.bombs,
+        }
     }
 
     pub fn set(&mut self, stat: Stat, value: i32) {
-        let slots = [
-            &mut self.life,
-            &mut self.strength,
-            &mut self.charisma,
-            &mut self.weapon,
-            &mut self.bombs,
-        ];
-        *slots[stat as usize] = Some(value);
+        let field = match stat {
+            Stat::Life => &mut self.life,
+            Stat::Strength => &mut self.strength,
+            Stat::Charisma => &mut self.charisma,
+            Stat::Weapon => &mut self.weapon,
+            Stat::Bombs => &mut self.bombs,
+        };
+        *field = Some(value);
     }
 }
 
@@ -163,7 +98,8 @@ impl Definition {
 
     /// This one, with whatever the other sets.
     pub fn altered_by(self, other: Self) -> Self {
-        let (old, new) = (self.overrides, other.overrides);
+        let old = self.overrides;
+        let new = other.overrides;
         let mut overrides = Overrides {
             name: new.name.or(old.name),
             life: new.life.or(old.life),
@@ -176,9 +112,9 @@ impl Definition {
             moves: new.moves.or(old.moves),
             traits: old.traits,
         };
-        new.traits
-            .into_iter()
-            .for_each(|(key, value)| overrides.set_trait(key, value));
+        for (key, value) in new.traits {
+            overrides.set_trait(key, value);
+        }
         Self {
             key: other.key,
             extends: self.extends,
@@ -188,6 +124,7 @@ impl Definition {
     }
 }
 
+/// Makes the portraits' paths absolute, so that a save finds them from anywhere.
 pub(super) fn anchor_portraits<'a>(
     creatures: impl IntoIterator<Item = &'a mut Definition>,
     folder: Option<&Path>,
@@ -233,31 +170,25 @@ pub(crate) struct Blueprint {
 impl Blueprint {
     /// A file that is made for war needs no duel of its own: it has that of its first regiments.
     pub fn take_duel_from_war(&mut self, names_hero: bool) {
-        let Some(Armies {
-            regiments: [heroes, arrays],
-            ..
-        }) = &self.war
-        else {
+        let Some(war) = &self.war else {
             return;
         };
+        let [heroes, arrays] = &war.regiments;
         if self.array.is_empty() {
             self.array = arrays[0].groups.clone();
-            let is_needed = names_hero || heroes.iter().any(|regiment| regiment.groups.is_empty());
-            if let Some(first) = heroes[0]
-                .groups
-                .first()
-                .filter(|first| !is_needed && first.overrides == Overrides::default())
+            let is_own_hero_needed =
+                names_hero || heroes.iter().any(|regiment| regiment.groups.is_empty());
+            if !is_own_hero_needed
+                && let Some(first) = heroes[0].groups.first()
+                && first.overrides == Overrides::default()
             {
                 self.hero = first.creature.clone();
             }
         }
         // The file has rules of its own though only a regiment says so, and its saves must agree.
-        if heroes
-            .iter()
-            .chain(arrays)
-            .flat_map(|regiment| &regiment.groups)
-            .any(|entry| !entry.overrides.sets_only_stats())
-        {
+        let regiments = heroes.iter().chain(arrays);
+        let mut entries = regiments.flat_map(|regiment| &regiment.groups);
+        if entries.any(|entry| !entry.overrides.sets_only_stats()) {
             self.rules.get_or_insert_default();
         }
     }
@@ -313,43 +244,6 @@ impl Default for OwnRules {
             traits: Vec::new(),
             counters: Vec::new(),
             moves: Vec::new(),
-        }
-    }
-}
-
-/// The keys of a move that hold one formula.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Effect {
-    Heal,
-    Guard,
-    Check,
-    Hits,
-    Damage,
-    Poison,
-    Stun,
-}
-
-impl Effect {
-    pub const ALL: [Self; 7] = [
-        Self::Heal,
-        Self::Guard,
-        Self::Check,
-        Self::Hits,
-        Self::Damage,
-        Self::Poison,
-        Self::Stun,
-    ];
-
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Heal => "heal",
-            Self::Guard => "guard",
-            Self::Check => "check",
-            Self::Hits => "hits",
-            Self::Damage => "damage",
-            Self::Poison => "poison",
-            Self::Stun => "stun",
         }
     }
 }

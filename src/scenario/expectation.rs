@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::blueprint::Key;
+use super::key::Key;
 use crate::input::chance;
 use crate::text::{grouped, quoted};
 
@@ -60,7 +60,8 @@ pub(crate) struct Band {
 impl Band {
     /// Reads `LOW..HIGH`, in which one end may be left out.
     pub fn parse(measure: Measure, text: &str) -> Result<Self, String> {
-        let (key, example) = (measure.key(), measure.example());
+        let key = measure.key();
+        let example = measure.example();
         let refusal = || {
             format!(
                 "{key} must be a band such as \"{example}\", in which one end may be left out, not {}",
@@ -92,9 +93,8 @@ impl Band {
                 .ok()
                 .filter(|turns: &f64| turns.is_finite() && *turns >= 0.0),
         };
-        let (low, high) = end(&low, 0.0)
-            .zip(end(high, measure.ceiling()))
-            .ok_or_else(refusal)?;
+        let low = end(&low, 0.0).ok_or_else(refusal)?;
+        let high = end(high, measure.ceiling()).ok_or_else(refusal)?;
         if low > high {
             return Err(format!(
                 "the band {} is empty: its first end is above its last",
@@ -105,11 +105,14 @@ impl Band {
     }
 
     /// Whether all of an interval is inside, or all of it outside. `None` if it lies across an end.
-    pub fn holds(self, [low, high]: [f64; 2]) -> Option<bool> {
+    pub fn holds(self, interval: [f64; 2]) -> Option<bool> {
+        let [low, high] = interval;
         if self.low <= low && high <= self.high {
             Some(true)
+        } else if high < self.low || self.high < low {
+            Some(false)
         } else {
-            (high < self.low || self.high < low).then_some(false)
+            None
         }
     }
 }

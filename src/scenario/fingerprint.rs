@@ -2,17 +2,17 @@
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{CreatureState, FoeGroup, Lineup, TemplateId};
-use crate::rules::SaveFormat;
-use crate::rules::{Rulebook, Stat, Stats};
+use super::creature::TemplateId;
+use super::lineup::{CreatureState, FoeGroup, Lineup};
+use crate::rules::{Rulebook, SaveFormat, Stat, Stats};
 
 struct Feed(Xxh3);
 
 impl Feed {
     fn numbers(&mut self, numbers: impl IntoIterator<Item = i32>) {
-        numbers
-            .into_iter()
-            .for_each(|number| self.0.update(&number.to_le_bytes()));
+        for number in numbers {
+            self.0.update(&number.to_le_bytes());
+        }
     }
 
     fn stats(&mut self, stats: Stats) {
@@ -32,7 +32,9 @@ impl Feed {
             rulebook.counters.len() as i32,
             rulebook.moves.len() as i32,
         ]);
-        rulebook.traits.iter().for_each(|key| self.text(key));
+        for key in &rulebook.traits {
+            self.text(key);
+        }
         for counter in &rulebook.counters {
             self.text(&counter.key);
             self.numbers([counter.maximum]);
@@ -40,26 +42,19 @@ impl Feed {
         for rule in &rulebook.moves {
             self.text(&rule.key);
             self.numbers([rule.uses.unwrap_or(0)]);
-            for formula in rule.effects.on_user().chain(rule.effects.on_target()) {
-                self.text(
-                    &formula
-                        .as_ref()
-                        .map(ToString::to_string)
-                        .unwrap_or_default(),
-                );
+            for text in rule.effects.fingerprint_texts() {
+                self.text(&text);
             }
         }
     }
 
-    fn beyond_stats(
-        &mut self,
-        CreatureState {
+    fn beyond_stats(&mut self, creature: &CreatureState) {
+        let CreatureState {
             vitals,
             profile,
             start_life,
             place,
-        }: &CreatureState,
-    ) {
+        } = creature;
         self.numbers([
             vitals.max_life,
             vitals.guard,
@@ -68,18 +63,12 @@ impl Feed {
             *start_life,
             *place as i32,
         ]);
-        self.numbers(
-            vitals
-                .counters
-                .values
-                .into_iter()
-                .chain(vitals.counters.uses),
-        );
+        self.numbers(vitals.counters.values);
+        self.numbers(vitals.counters.uses);
         self.numbers(profile.moves.iter().map(|id| id.0.into()).chain([-1]));
-        profile
-            .traits
-            .iter()
-            .for_each(|value| self.text(&value.to_string()));
+        for value in &profile.traits {
+            self.text(&value.to_string());
+        }
     }
 }
 
@@ -91,27 +80,21 @@ pub(super) fn of<'a>(lineup: &Lineup, key: impl Fn(TemplateId) -> &'a str) -> u6
     let is_alike = |a: &FoeGroup, b: &FoeGroup| {
         (a.kind, a.foe.vitals.stats(), a.loot) == (b.kind, b.foe.vitals.stats(), b.loot)
     };
-    for foe_groups in lineup.foe_groups.chunk_by(is_alike) {
-        feed.text(key(foe_groups[0].kind));
-        feed.numbers([foe_groups
-            .iter()
-            .map(|foe_group| foe_group.count as i32)
-            .sum()]);
-        feed.stats(foe_groups[0].foe.vitals.stats());
-        feed.stats(foe_groups[0].loot.0);
+    for alike in lineup.foe_groups.chunk_by(is_alike) {
+        let first = &alike[0];
+        let count = alike.iter().map(|group| group.count as i32).sum();
+        feed.text(key(first.kind));
+        feed.numbers([count]);
+        feed.stats(first.foe.vitals.stats());
+        feed.stats(first.loot.0);
     }
     if lineup.rulebook.rule_set.save_format == SaveFormat::Keys {
         feed.rulebook(&lineup.rulebook);
         feed.beyond_stats(&lineup.hero);
         for foe_group in &lineup.foe_groups {
             feed.beyond_stats(&foe_group.foe);
-            feed.numbers(
-                foe_group
-                    .gains
-                    .iter()
-                    .flat_map(|gain| gain.words())
-                    .chain([foe_group.count as i32]),
-            );
+            feed.numbers(foe_group.gains.iter().flat_map(|gain| gain.words()));
+            feed.numbers([foe_group.count as i32]);
         }
     }
     feed.0.digest()

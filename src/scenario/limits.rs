@@ -27,11 +27,16 @@ pub(crate) const MAX_REGIMENTS: usize = 1_000;
 pub(crate) const MAX_FIELD_SIDE: u64 = 60_000;
 pub(crate) const MAX_CELLS: u64 = 100_000_000;
 
-pub(crate) fn check_field([width, height]: [u64; 2]) -> Result<(), String> {
-    if ![width, height]
-        .iter()
-        .all(|length| (1..=MAX_FIELD_SIDE).contains(length))
-    {
+/// As much of a name as leaves room for a number after it.
+pub(crate) fn name_stem(name: &str) -> String {
+    const ROOM_FOR_NUMBER: usize = 10;
+    name.chars().take(MAX_NAME - ROOM_FOR_NUMBER).collect()
+}
+
+pub(crate) fn check_field(size: [u64; 2]) -> Result<(), String> {
+    let [width, height] = size;
+    let allowed = 1..=MAX_FIELD_SIDE;
+    if !allowed.contains(&width) || !allowed.contains(&height) {
         Err(format!(
             "a field's width and height must be from 1 to {}",
             grouped(MAX_FIELD_SIDE)
@@ -61,15 +66,7 @@ pub(crate) fn check_length(what: &str, text: &str, limit: usize) -> Result<(), S
 }
 
 pub(crate) fn check_count(count: i64) -> Result<u32, String> {
-    u32::try_from(count)
-        .ok()
-        .filter(|count| (1..=MAX_ARRAY).contains(count))
-        .ok_or_else(|| {
-            format!(
-                "count must be from 1 to {}, not {count}",
-                grouped(MAX_ARRAY)
-            )
-        })
+    within("count", count, 1..=MAX_ARRAY as i32).map(i32::cast_unsigned)
 }
 
 pub(crate) fn check_cargo(items: usize) -> Result<(), String> {
@@ -116,15 +113,12 @@ pub(crate) fn check_trait(key: &str, value: i64) -> Result<i32, String> {
 }
 
 pub(crate) fn within(what: &str, value: i64, range: RangeInclusive<i32>) -> Result<i32, String> {
-    let refusal = || {
-        format!(
+    match i32::try_from(value) {
+        Ok(value) if range.contains(&value) => Ok(value),
+        _ => Err(format!(
             "{what} must be from {} to {}, not {value}",
             grouped(range.start()),
             grouped(range.end())
-        )
-    };
-    i32::try_from(value)
-        .ok()
-        .filter(|value| range.contains(value))
-        .ok_or_else(refusal)
+        )),
+    }
 }

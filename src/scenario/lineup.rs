@@ -1,6 +1,8 @@
+//! A fight as plain numbers, which is what the engines outside the ECS work from.
+
 use std::sync::Arc;
 
-use super::TemplateId;
+use super::creature::TemplateId;
 use crate::rules::outcomes::Attempt;
 use crate::rules::{Bonus, Move, Profile, Rulebook, Side, Stats, TraitGain, TraitValue, Vitals};
 
@@ -37,6 +39,14 @@ pub(crate) struct FoeGroup {
 }
 
 impl FoeGroup {
+    /// Whether its foes are the same as the other's, however many there are.
+    fn is_like(&self, other: &Self) -> bool {
+        self.foe == other.foe
+            && self.kind == other.kind
+            && self.loot == other.loot
+            && self.gains == other.gains
+    }
+
     pub fn has_gains(&self) -> bool {
         self.gains.iter().any(|&gain| gain != TraitGain::NONE)
     }
@@ -110,7 +120,7 @@ impl Encounter {
     }
 }
 
-/// All that the engines of a classic fight need of a foe.
+/// All that the hand-written engines need of a foe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Foe {
     pub kind: TemplateId,
@@ -138,15 +148,7 @@ impl Lineup {
         let mut foe_groups: Vec<FoeGroup> = Vec::new();
         for foe_group in foes {
             match foe_groups.last_mut() {
-                Some(last)
-                    if *last
-                        == (FoeGroup {
-                            count: last.count,
-                            ..foe_group.clone()
-                        }) =>
-                {
-                    last.count += foe_group.count
-                }
+                Some(last) if last.is_like(&foe_group) => last.count += foe_group.count,
                 _ => foe_groups.push(foe_group),
             }
         }
@@ -202,14 +204,13 @@ impl Lineup {
 
     /// Whether its [`Stage`]s say all that there is to say, though its file may have rules that nobody here uses.
     pub(crate) fn plays_as_classic(&self) -> bool {
-        let is_plain = |CreatureState {
-                            vitals, profile, ..
-                        }: &CreatureState,
-                        side| {
+        let is_plain = |creature: &CreatureState, side: Side| {
+            let stats = creature.vitals.stats();
+            let profile = &creature.profile;
             profile.has_usual_moves()
-                && *vitals == Vitals::new(0, &vitals.stats(), Default::default())
+                && creature.vitals == Vitals::of(&stats)
                 && profile
-                    .check(&vitals.stats(), vitals.max_life, side)
+                    .check(&stats, creature.vitals.max_life, side)
                     .is_ok()
         };
         self.rulebook.magick

@@ -39,6 +39,22 @@ static BUILT_IN_CREATURES: LazyLock<Vec<Definition>> = LazyLock::new(|| {
     blueprint.creatures.into_iter().map(unplaced).collect()
 });
 
+impl Scenario {
+    /// Opens a built-in scenario, such as `classic`, or the path of a TOML file.
+    pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self, InputError> {
+        open(name_or_path.as_ref())
+    }
+
+    /// Reads the text of a scenario file. It reaches no file, so it can name no bestiary and include nothing.
+    pub fn from_toml(text: &str) -> Result<Self, InputError> {
+        from_text(text, "Untitled", None)
+    }
+
+    pub(crate) fn built_in(name: &str) -> Option<Self> {
+        Some(built_in(name)?.expect("a built-in scenario is valid"))
+    }
+}
+
 fn embedded(folder: &'static Dir) -> Vec<(&'static str, &'static str)> {
     let named = |file: &'static include_dir::File| {
         Some((
@@ -129,10 +145,15 @@ pub(super) fn from_text(
     default_name: &str,
     folder: Option<&Path>,
 ) -> Result<Scenario, InputError> {
-    let (warnings, mut included) = (Warnings::default(), Vec::new());
-    let declared = include::declare((text, default_name, folder), &mut included, &warnings);
+    let warnings = Warnings::default();
+    let mut included = Vec::new();
+    let declared = include::declare(text, default_name, folder, &mut included, &warnings);
     let mut sources = Sources::of(included);
-    let scenario = declared.and_then(|declared| join(declared, &mut sources, &warnings));
+    let scenario = declared.and_then(|declared| {
+        let scenario = join(declared, &mut sources, &warnings)?;
+        scenario.check_written_formulas()?;
+        Ok(scenario)
+    });
     let scenario = scenario.map_err(|error| sources.locate(error))?;
     Ok(Scenario {
         warnings: warnings.all(),

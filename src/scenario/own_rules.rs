@@ -2,21 +2,25 @@
 
 use std::sync::Arc;
 
-use super::blueprint::{Effect, FormulaText, Key, MoveDefinition, OwnRules};
+use super::blueprint::{MoveDefinition, OwnRules};
+use super::key::{FormulaText, Key};
 use super::limits::{self, MAX_MOVES, MAX_NAME, MAX_PATTERN, MAX_STORY, MAX_TRAITS};
 use super::reserved::{Kind, check_keys};
 use crate::input::{InputError, unknown};
-use crate::rules::RuleSet;
 use crate::rules::formula::{Formula, Vocabulary, Whose};
 use crate::rules::{
-    Counter, Effects, Icon, MAX_CONDITION, MAX_COUNTERS, MAX_HERO_MOVES, Move, MoveRule, Rulebook,
-    Side, TraitValue,
+    Counter, Effect, Effects, Icon, MAX_COUNTERS, MAX_HERO_MOVES, Move, MoveRule, RuleSet,
+    Rulebook, Side, TraitValue,
 };
 use crate::text::quoted;
 
-type Result<T> = std::result::Result<T, InputError>;
-
-fn by_key<T>(items: &[T], key: impl Fn(&T) -> &Key, kind: Kind, limit: usize) -> Result<Vec<&T>> {
+/// Sorted, so that the order in the file changes no roll.
+fn by_key<T>(
+    items: &[T],
+    key: impl Fn(&T) -> &Key,
+    kind: Kind,
+    limit: usize,
+) -> Result<Vec<&T>, InputError> {
     if let Some(extra) = items.get(limit) {
         return Err(key(extra).fault(format!("a scenario has at most {limit} {}s", kind.name())));
     }
@@ -26,7 +30,7 @@ fn by_key<T>(items: &[T], key: impl Fn(&T) -> &Key, kind: Kind, limit: usize) ->
 }
 
 /// The rulebook, and each trait's default.
-pub(super) fn rulebook(rules: &OwnRules) -> Result<(Rulebook, Vec<TraitValue>)> {
+pub(super) fn rulebook(rules: &OwnRules) -> Result<(Rulebook, Vec<TraitValue>), InputError> {
     let traits = by_key(&rules.traits, |(key, _)| key, Kind::Trait, MAX_TRAITS)?;
     let counters = by_key(&rules.counters, |(key, _)| key, Kind::Counter, MAX_COUNTERS)?;
     let moves = by_key(
@@ -35,43 +39,32 @@ pub(super) fn rulebook(rules: &OwnRules) -> Result<(Rulebook, Vec<TraitValue>)> 
         Kind::Move,
         MAX_MOVES,
     )?;
-    let keys = (rules.traits.iter().map(|(key, _)| (Kind::Trait, key)))
-        .chain(rules.counters.iter().map(|(key, _)| (Kind::Counter, key)))
-        .chain(
-            rules
-                .moves
-                .iter()
-                .map(|definition| (Kind::Move, &definition.key)),
-        );
-    check_keys(&keys.collect::<Vec<_>>())?;
+    let mut keys = Vec::new();
+    keys.extend(rules.traits.iter().map(|(key, _)| (Kind::Trait, key)));
+    keys.extend(rules.counters.iter().map(|(key, _)| (Kind::Counter, key)));
+    keys.extend(rules.moves.iter().map(|own| (Kind::Move, &own.key)));
+    check_keys(&keys)?;
 
-    let counter = |(key, maximum): &&(Key, i64)| {
-        Ok(Counter {
-            key: key.text.clone(),
-            maximum: limits::check_maximum(*maximum).map_err(|cause| key.fault(cause))?,
-        })
-    };
     let mut rulebook = Rulebook {
         rule_set: RuleSet::OWN,
-
         magick: rules.magick,
         traits: traits.iter().map(|(key, _)| key.text.clone()).collect(),
-        counters: counters.iter().map(counter).collect::<Result<_>>()?,
         ..Rulebook::classic()
     };
+    for (key, maximum) in counters {
+        rulebook.counters.push(Counter {
+            key: key.text.clone(),
+            maximum: limits::check_maximum(*maximum).map_err(|cause| key.fault(cause))?,
+        });
+    }
     for definition in moves {
         rulebook.moves.push(move_rule(definition, &rulebook)?);
     }
-    Ok((
-        rulebook,
-        traits
-            .iter()
-            .map(|(key, value)| trait_value(key, value))
-            .collect::<Result<_>>()?,
-    ))
+    let defaults = traits.iter().map(|(key, value)| trait_value(key, value));
+    Ok((rulebook, defaults.collect::<Result<_, _>>()?))
 }
 
-pub(super) fn trait_value(key: &Key, value: &FormulaText) -> Result<TraitValue> {
+pub(super) fn trait_value(key: &Key, value: &FormulaText) -> Result<TraitValue, InputError> {
     let formula = value.parse(&key.text, Vocabulary::DICE_ONLY)?;
     let Some(number) = formula.constant() else {
         return Ok(TraitValue {
@@ -84,88 +77,111 @@ pub(super) fn trait_value(key: &Key, value: &FormulaText) -> Result<TraitValue> 
     Ok(TraitValue { dice: None, number })
 }
 
-fn move_rule(definition: &MoveDefinition, rulebook: &Rulebook) -> Result<MoveRule> {
-    let MoveDefinition {
-        key,
-        name,
-        icon,
-        says,
-        uses,
-        effects,
-        set,
-        inflict,
-    } = definition;
-    let traits: Vec<&str> = rulebook.traits.iter().map(String::as_str).collect();
-    let counters: Vec<&str> = rulebook
-        .counters
-        .iter()
-        .map(|counter| counter.key.as_str())
-        .collect();
-    let parse = |text: &FormulaText, field: &str, life: Whose| {
-        let no_check = if life == Whose::User || field == Effect::Check.name() {
-            Some("check can be read only in hits, damage, poison, stun and inflict")
-        } else {
-            (!effects.contains_key(&Effect::Check))
-                .then_some("the move has no check; add one, such as check = \"d20\"")
-        };
-        let vocabulary = Vocabulary {
-            traits: &traits,
-            counters: &counters,
-            life: Some(life),
-            no_check,
-        };
-        text.parse(&format!("{field} of {}", quoted(&key.text)), vocabulary)
-    };
-    let effect = |effect: Effect, life: Whose| {
-        effects
-            .get(&effect)
-            .map(|text| parse(text, effect.name(), life))
-            .transpose()
-    };
-    let held = |formula: Option<Formula>, most| formula.map(|formula| formula.held_to(most));
-    let changes = |list: &[(Key, FormulaText)], field: &str, life: Whose| {
-        let mut formulas: [Option<Formula>; MAX_COUNTERS] = Default::default();
-        for (counter, text) in list {
-            let index = counters.iter().position(|&known| known == counter.text);
-            let index = index.ok_or_else(|| {
-                counter.fault(unknown("counter", &counter.text, counters.iter().copied()))
-            })?;
-            formulas[index] =
-                Some(parse(text, field, life)?.held_to(rulebook.counters[index].maximum));
-        }
-        Ok::<_, InputError>(formulas)
-    };
-    let effects = Effects {
-        heal: held(effect(Effect::Heal, Whose::User)?, i32::MAX),
-        guard: held(effect(Effect::Guard, Whose::User)?, MAX_CONDITION),
-        set: changes(set, "set", Whose::User)?,
-        check: effect(Effect::Check, Whose::Target)?,
-        hits: effect(Effect::Hits, Whose::Target)?,
-        damage: held(effect(Effect::Damage, Whose::Target)?, i32::MAX),
-        poison: held(effect(Effect::Poison, Whose::Target)?, MAX_CONDITION),
-        stun: held(effect(Effect::Stun, Whose::Target)?, MAX_CONDITION),
-        inflict: changes(inflict, "inflict", Whose::Target)?,
-    };
-    for (what, text, limit) in [("name", name, MAX_NAME), ("says", says, MAX_STORY)] {
-        text.iter()
-            .try_for_each(|text| limits::check_length(what, text, limit))
-            .map_err(|cause| key.fault(cause))?;
+fn move_rule(definition: &MoveDefinition, rulebook: &Rulebook) -> Result<MoveRule, InputError> {
+    let key = &definition.key;
+    let effects = FormulaReader::new(definition, rulebook).effects()?;
+    let fault = |cause: String| key.fault(cause);
+    if let Some(name) = &definition.name {
+        limits::check_length("name", name, MAX_NAME).map_err(fault)?;
     }
+    if let Some(says) = &definition.says {
+        limits::check_length("says", says, MAX_STORY).map_err(fault)?;
+    }
+    let uses = definition.uses.map(limits::check_uses).transpose();
     Ok(MoveRule {
         key: key.text.clone(),
-        name: name.clone().unwrap_or_else(|| key.text.clone()),
-        icon: icon.unwrap_or_else(|| Icon::fitting(&effects)),
-        says: says.clone(),
-        uses: uses
-            .map(limits::check_uses)
-            .transpose()
-            .map_err(|cause| key.fault(cause))?,
+        name: definition.name.as_ref().unwrap_or(&key.text).clone(),
+        icon: definition.icon.unwrap_or_else(|| Icon::fitting(&effects)),
+        says: definition.says.clone(),
+        uses: uses.map_err(fault)?,
         effects,
     })
 }
 
+/// Reads the formulas of one move.
+struct FormulaReader<'a> {
+    definition: &'a MoveDefinition,
+    rulebook: &'a Rulebook,
+    traits: Vec<&'a str>,
+    counters: Vec<&'a str>,
+}
+
+impl<'a> FormulaReader<'a> {
+    fn new(definition: &'a MoveDefinition, rulebook: &'a Rulebook) -> Self {
+        Self {
+            definition,
+            rulebook,
+            traits: rulebook.traits.iter().map(String::as_str).collect(),
+            counters: rulebook
+                .counters
+                .iter()
+                .map(|counter| counter.key.as_str())
+                .collect(),
+        }
+    }
+
+    fn effects(&self) -> Result<Effects, InputError> {
+        let mut effects = Effects::default();
+        for (&effect, text) in &self.definition.effects {
+            effects.insert(effect, self.parse(text, effect.name(), effect.acts_on())?);
+        }
+        effects.set = self.counter_formulas(&self.definition.set, "set", Whose::User)?;
+        effects.inflict =
+            self.counter_formulas(&self.definition.inflict, "inflict", Whose::Target)?;
+        Ok(effects)
+    }
+
+    fn counter_formulas(
+        &self,
+        written: &[(Key, FormulaText)],
+        field: &str,
+        acts_on: Whose,
+    ) -> Result<[Option<Formula>; MAX_COUNTERS], InputError> {
+        let mut formulas: [Option<Formula>; MAX_COUNTERS] = Default::default();
+        for (key, text) in written {
+            let Some(index) = self.counters.iter().position(|&known| known == key.text) else {
+                return Err(key.fault(unknown(
+                    "counter",
+                    &key.text,
+                    self.counters.iter().copied(),
+                )));
+            };
+            let formula = self.parse(text, field, acts_on)?;
+            formulas[index] = Some(formula.held_to(self.rulebook.counters[index].maximum));
+        }
+        Ok(formulas)
+    }
+
+    fn parse(
+        &self,
+        text: &FormulaText,
+        field: &str,
+        acts_on: Whose,
+    ) -> Result<Formula, InputError> {
+        let no_check = if acts_on == Whose::User || field == Effect::Check.name() {
+            Some("check can be read only in hits, damage, poison, stun and inflict")
+        } else if !self.definition.effects.contains_key(&Effect::Check) {
+            Some("the move has no check; add one, such as check = \"d20\"")
+        } else {
+            None
+        };
+        let vocabulary = Vocabulary {
+            traits: &self.traits,
+            counters: &self.counters,
+            life: Some(acts_on),
+            no_check,
+        };
+        let what = format!("{field} of {}", quoted(&self.definition.key.text));
+        text.parse(&what, vocabulary)
+    }
+}
+
 /// A creature's `moves`, whichever side it may fight on.
-pub(super) fn move_list(owner: &Key, keys: &[Key], rulebook: &Rulebook) -> Result<Arc<[Move]>> {
+pub(super) fn move_list(
+    owner: &Key,
+    keys: &[Key],
+    rulebook: &Rulebook,
+) -> Result<Arc<[Move]>, InputError> {
     if !(1..=MAX_PATTERN).contains(&keys.len()) {
         let cause = format!(
             "moves lists from 1 to {MAX_PATTERN} moves, not {}",
@@ -187,7 +203,7 @@ pub(super) fn moves_for(
     side: Side,
     listed: &Arc<[Move]>,
     rulebook: &Rulebook,
-) -> std::result::Result<Arc<[Move]>, String> {
+) -> Result<Arc<[Move]>, String> {
     if side == Side::Array {
         return match listed.iter().find(|id| id.is_built_in_for_hero()) {
             Some(choice) => Err(format!(
@@ -197,13 +213,12 @@ pub(super) fn moves_for(
             None => Ok(listed.clone()),
         };
     }
-    let is_first = |&(place, id): &(usize, &Move)| !listed[..place].contains(id);
-    let moves: Arc<[Move]> = listed
-        .iter()
-        .enumerate()
-        .filter(is_first)
-        .map(|(_, &id)| id)
-        .collect();
+    let mut moves = Vec::new();
+    for &choice in listed.iter() {
+        if !moves.contains(&choice) {
+            moves.push(choice);
+        }
+    }
     if moves.contains(&Move::Retaliate) {
         Err(format!(
             "{} is a foe's move; a hero has boomerang, sword, lettuce, bomb, or the file's own",
@@ -220,6 +235,6 @@ pub(super) fn moves_for(
                 .into(),
         )
     } else {
-        Ok(moves)
+        Ok(moves.into())
     }
 }

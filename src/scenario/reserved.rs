@@ -1,6 +1,6 @@
 //! The words that a move, a trait or a counter can't have as its key.
 
-use super::blueprint::Key;
+use super::key::Key;
 use super::limits::{self, MAX_NAME};
 use crate::input::{InputError, folded};
 use crate::rules::formula::{WORDS, is_dice, is_identifier};
@@ -48,83 +48,90 @@ impl Kind {
 
 /// What a word in lower case already means, if anything.
 pub(crate) fn meaning(word: &str) -> Option<&'static str> {
-    let meanings = [
-        (
-            Move::parse(word).is_some() || word == Rulebook::RETALIATE,
-            "a built-in move",
-        ),
-        (is_dice(word), "dice"),
-        (Stat::parse(word).is_some() || word == "max_life", "a stat"),
-        (WORDS.contains(&word), "a word of a formula"),
-        (COMMANDS.contains(&word), "a command"),
-        (CONDITIONS.contains(&word), "a condition"),
-        (STRATEGIES.contains(&word), "a built-in strategy"),
-    ];
-    meanings
-        .into_iter()
-        .find(|&(is_so, _)| is_so)
-        .map(|(_, meaning)| meaning)
+    if Move::parse(word).is_some() || word == Rulebook::RETALIATE {
+        Some("a built-in move")
+    } else if is_dice(word) {
+        Some("dice")
+    } else if Stat::parse(word).is_some() || word == "max_life" {
+        Some("a stat")
+    } else if WORDS.contains(&word) {
+        Some("a word of a formula")
+    } else if COMMANDS.contains(&word) {
+        Some("a command")
+    } else if CONDITIONS.contains(&word) {
+        Some("a condition")
+    } else if STRATEGIES.contains(&word) {
+        Some("a built-in strategy")
+    } else {
+        None
+    }
 }
 
 pub(super) fn check_keys(keys: &[(Kind, &Key)]) -> Result<(), InputError> {
     let words: Vec<String> = keys.iter().map(|(_, key)| folded(&key.text)).collect();
-    for (index, (&(kind, key), word)) in keys.iter().zip(&words).enumerate() {
-        let (this, noun) = (quoted(&key.text), kind.name());
+    for (index, &(kind, key)) in keys.iter().enumerate() {
         limits::check_length("a key", &key.text, MAX_NAME).map_err(|cause| key.fault(cause))?;
-        if !is_identifier(&key.text) && !is_dice(&key.text) {
-            let plain: String = key
-                .text
-                .chars()
-                .map(|c| if c.is_alphanumeric() { c } else { '_' })
-                .collect();
-            let plain = if is_identifier(&plain) {
-                plain
-            } else {
-                format!("{noun}_{plain}")
-            };
-            let form = "letters, digits and _, and can't start with a digit";
+        check_form(kind, key)?;
+        if let Some(other) = other_meaning(index, keys, &words) {
+            let noun = kind.name();
+            let stem = key.text.trim_start_matches(|c: char| c.is_ascii_digit());
             return Err(key.fault(format!(
-                "the {noun}'s key {this} must be made of {form}; try {}",
-                quoted(&plain)
-            )));
-        }
-        let named =
-            |(other, key): (Kind, &Key)| format!("the {} {}", other.name(), quoted(&key.text));
-        let is_foes = |&(at, _): &(usize, _)| {
-            keys[at].0 == Kind::Counter && word.strip_prefix("foe_") == Some(&words[at])
-        };
-        let rival = (meaning(word).map(String::from))
-            .or_else(|| {
-                (kind != Kind::Move && CREATURE_KEYS.contains(&&**word))
-                    .then(|| "a creature's key".into())
-            })
-            .or_else(|| {
-                words[..index]
-                    .iter()
-                    .position(|other| other == word)
-                    .map(|at| named(keys[at]))
-            })
-            .or_else(|| {
-                keys.iter()
-                    .enumerate()
-                    .find(is_foes)
-                    .map(|(_, &of)| format!("the condition on {}", named(of)))
-            })
-            .or_else(|| {
-                (kind == Kind::Counter)
-                    .then(|| meaning(&format!("foe_{word}")))
-                    .flatten()
-                    .map(String::from)
-            });
-        if let Some(rival) = rival {
-            let other = quoted(&format!(
-                "{}_{noun}",
-                key.text.trim_start_matches(|c: char| c.is_ascii_digit())
-            ));
-            return Err(key.fault(format!(
-                "the {noun}'s key {this} could be taken for {rival}; try {other}"
+                "the {noun}'s key {} could be taken for {other}; try {}",
+                quoted(&key.text),
+                quoted(&format!("{stem}_{noun}"))
             )));
         }
     }
     Ok(())
+}
+
+fn check_form(kind: Kind, key: &Key) -> Result<(), InputError> {
+    const FORM: &str = "letters, digits and _, and can't start with a digit";
+    // Dice get a better message from `other_meaning`.
+    if is_identifier(&key.text) || is_dice(&key.text) {
+        return Ok(());
+    }
+    let noun = kind.name();
+    let mut suggestion = key.text.replace(|c: char| !c.is_alphanumeric(), "_");
+    if !is_identifier(&suggestion) {
+        suggestion = format!("{noun}_{suggestion}");
+    }
+    Err(key.fault(format!(
+        "the {noun}'s key {} must be made of {FORM}; try {}",
+        quoted(&key.text),
+        quoted(&suggestion)
+    )))
+}
+
+/// What else the key at `index` could be taken for. `words` are the keys in lower case.
+fn other_meaning(index: usize, keys: &[(Kind, &Key)], words: &[String]) -> Option<String> {
+    let (kind, _) = keys[index];
+    let word = words[index].as_str();
+    let described = |index: usize| {
+        let (kind, key) = keys[index];
+        format!("the {} {}", kind.name(), quoted(&key.text))
+    };
+
+    if let Some(meaning) = meaning(word) {
+        return Some(meaning.into());
+    }
+    if kind != Kind::Move && CREATURE_KEYS.contains(&word) {
+        return Some("a creature's key".into());
+    }
+    if let Some(earlier) = words[..index].iter().position(|other| other == word) {
+        return Some(described(earlier));
+    }
+
+    // A strategy reads the foe's counter as `foe_` and its key.
+    if let Some(rest) = word.strip_prefix("foe_") {
+        let is_that_counter =
+            |&other: &usize| keys[other].0 == Kind::Counter && words[other] == rest;
+        if let Some(counter) = (0..keys.len()).find(is_that_counter) {
+            return Some(format!("the condition on {}", described(counter)));
+        }
+    }
+    if kind == Kind::Counter {
+        return meaning(&format!("foe_{word}")).map(String::from);
+    }
+    None
 }

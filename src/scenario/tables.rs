@@ -1,6 +1,7 @@
-//! A scenario's fighters and items, laid out for people.
+//! A scenario's creatures and items, laid out for people.
 
-use super::{Creature, Item, Scenario};
+use super::creature::{Creature, Item};
+use super::resolved::Scenario;
 use crate::rules::Stat;
 use crate::text::{Table, grouped, shortened};
 
@@ -8,61 +9,40 @@ impl Scenario {
     /// The hero, and so many of the array's entries.
     pub(crate) fn fighter_table(&self, entries: usize) -> Table {
         let rulebook = self.rulebook();
-        let row = |place: String, creature: &Creature| {
-            let cargo: Vec<_> = self.catalogue.cargo_keys(&creature.cargo).collect();
-            let mut row = vec![place, shortened(&creature.name, 60)];
-            row.extend(Stat::ALL.map(|stat| grouped(creature.stats[stat])));
-            row.extend(
-                creature
-                    .profile
-                    .traits
-                    .iter()
-                    .map(|value| shortened(&value.to_string(), 40)),
-            );
-            let moves: Vec<&str> = creature
-                .profile
-                .moves
-                .iter()
-                .map(|&id| rulebook.rule(id).key.as_str())
-                .collect();
-            row.extend(
-                (rulebook.rule_set.has_move_lists).then(|| shortened(&moves.join(", "), 80)),
-            );
-            row.push(shortened(&cargo.join(", "), 80));
-            row
-        };
         let mut titles = vec!["place", "name"];
-        titles.extend(
-            Stat::ALL
-                .map(Stat::name)
-                .into_iter()
-                .chain(rulebook.traits.iter().map(String::as_str)),
-        );
-        titles.extend(
-            (rulebook.rule_set.has_move_lists)
-                .then_some("moves")
-                .into_iter()
-                .chain(["cargo"]),
-        );
-        let foes = self.array.iter().take(entries).scan(0, |shown, group| {
-            let (first, last) = (grouped(*shown + 1), grouped(*shown + group.count));
-            *shown += group.count;
-            Some(row(
-                if group.count == 1 {
-                    first
-                } else {
-                    format!("{first}-{last}")
-                },
-                &group.creature,
-            ))
-        });
+        titles.extend(Stat::ALL.map(Stat::name));
+        titles.extend(rulebook.traits.iter().map(String::as_str));
+        if rulebook.rule_set.has_move_lists {
+            titles.push("moves");
+        }
+        titles.push("cargo");
+
+        let mut rows = vec![self.creature_row("hero".into(), &self.hero)];
+        let mut foes_shown = 0;
+        for group in self.array.iter().take(entries) {
+            let mut place = grouped(foes_shown + 1);
+            foes_shown += group.count;
+            if group.count > 1 {
+                place = format!("{place}-{}", grouped(foes_shown));
+            }
+            rows.push(self.creature_row(place, &group.creature));
+        }
         let align = format!("><>>>>>{}<<", ">".repeat(rulebook.traits.len()));
-        Table::new(
-            "Fighters",
-            &align,
-            &titles,
-            [row("hero".into(), &self.hero)].into_iter().chain(foes),
-        )
+        Table::new("Fighters", &align, &titles, rows)
+    }
+
+    fn creature_row(&self, place: String, creature: &Creature) -> Vec<String> {
+        let mut row = vec![place, shortened(&creature.name, 60)];
+        row.extend(Stat::ALL.map(|stat| grouped(creature.stats[stat])));
+        for value in &creature.profile.traits {
+            row.push(shortened(&value.to_string(), 40));
+        }
+        if self.rulebook().rule_set.has_move_lists {
+            row.push(shortened(&self.move_keys(creature).join(", "), 80));
+        }
+        let cargo: Vec<&str> = self.catalogue.cargo_keys(&creature.cargo).collect();
+        row.push(shortened(&cargo.join(", "), 80));
+        row
     }
 
     /// What an item adds to each stat and trait that it changes.
@@ -82,24 +62,19 @@ impl Scenario {
     pub(crate) fn drops(&self) -> impl Iterator<Item = (&Item, u64)> {
         let mut dropped = vec![0; self.catalogue.items.len()];
         for group in &self.array {
-            group
-                .creature
-                .cargo
-                .iter()
-                .for_each(|id| dropped[id.0 as usize] += u64::from(group.count));
+            for item in group.creature.cargo.iter() {
+                dropped[item.0 as usize] += u64::from(group.count);
+            }
         }
         self.catalogue.items.iter().zip(dropped)
     }
 
     /// So many items, those that are dropped first.
-    pub(crate) fn item_table(&self, most: usize) -> Table {
+    pub(crate) fn item_table(&self, limit: usize) -> Table {
         let row = |(item, dropped): (&Item, u64)| {
             let signed = |(key, added): (&str, i32)| {
-                format!(
-                    "{}{} {key}",
-                    if added > 0 { "+" } else { "" },
-                    grouped(added)
-                )
+                let sign = if added > 0 { "+" } else { "" };
+                format!("{sign}{} {key}", grouped(added))
             };
             let gains: Vec<String> = self.gains(item).map(signed).collect();
             let gains = if gains.is_empty() {
@@ -115,7 +90,7 @@ impl Scenario {
             "Items",
             "<><",
             &["item", "dropped", "gives the hero"],
-            items.into_iter().take(most).map(row),
+            items.into_iter().take(limit).map(row),
         )
     }
 }

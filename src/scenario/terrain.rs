@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use petgraph::unionfind::UnionFind;
 
-use super::blueprint::FormulaText;
+use super::key::FormulaText;
 use crate::input::InputError;
 use crate::text::{grouped, plural, quoted};
 
@@ -30,6 +30,17 @@ impl Tile {
             Self::Wall => '#',
             Self::Water => '~',
         }
+    }
+
+    fn parse(symbol: char) -> Result<Self, String> {
+        const KNOWN: &str = "use . for ground, = for a ford or gate, # for a wall and ~ for water";
+        let tile = Self::ALL.into_iter().find(|tile| tile.symbol() == symbol);
+        tile.ok_or_else(|| {
+            format!(
+                "terrain has no tile {}; {KNOWN}",
+                quoted(&symbol.to_string())
+            )
+        })
     }
 
     pub const fn is_open(self) -> bool {
@@ -83,36 +94,25 @@ impl Terrain {
         let fault = |offset: usize, cause: String| {
             InputError::at(map.spot.after(&map.text[..offset]), cause)
         };
-        let (mut tiles, mut columns, mut rows, mut offset) = (Vec::new(), 0, 0, 0);
+        let mut tiles = Vec::new();
+        let mut columns = 0;
+        let mut rows = 0;
+        let mut offset = 0;
         for line in map.text.split('\n') {
-            let (start, row) = (offset + line.len() - line.trim_start().len(), line.trim());
+            let row = line.trim();
+            let start = offset + line.len() - line.trim_start().len();
             offset += line.len() + 1;
             if row.is_empty() {
                 continue;
-            } else if rows == MAX_TILES || row.chars().nth(MAX_TILES).is_some() {
+            }
+            if rows == MAX_TILES || row.chars().nth(MAX_TILES).is_some() {
                 let cause = format!(
                     "terrain is limited to {MAX_TILES} rows of {MAX_TILES} tiles; it is stretched to fit the field"
                 );
                 return Err(fault(start, cause));
             }
             for (index, symbol) in row.char_indices() {
-                let refusal = || {
-                    let known =
-                        "use . for ground, = for a ford or gate, # for a wall and ~ for water";
-                    fault(
-                        start + index,
-                        format!(
-                            "terrain has no tile {}; {known}",
-                            quoted(&symbol.to_string())
-                        ),
-                    )
-                };
-                tiles.push(
-                    Tile::ALL
-                        .into_iter()
-                        .find(|tile| tile.symbol() == symbol)
-                        .ok_or_else(refusal)?,
-                );
+                tiles.push(Tile::parse(symbol).map_err(|cause| fault(start + index, cause))?);
             }
             if rows > 0 && row.len() != columns {
                 let cause = format!(
@@ -121,7 +121,8 @@ impl Terrain {
                 );
                 return Err(fault(start, cause));
             }
-            (columns, rows) = (row.len(), rows + 1);
+            columns = row.len();
+            rows += 1;
         }
         if columns > size[0] as usize || rows > size[1] as usize {
             let [width, height] = size.map(grouped);
@@ -130,11 +131,10 @@ impl Terrain {
             );
             return Err(fault(0, cause));
         }
-        Ok(if rows == 0 {
-            Self::bare(size)
-        } else {
-            Self::stretched(tiles, [columns, rows], size)
-        })
+        if rows == 0 {
+            return Ok(Self::bare(size));
+        }
+        Ok(Self::stretched(tiles, [columns, rows], size))
     }
 
     /// In tiles.
@@ -166,9 +166,11 @@ impl Terrain {
     /// The open tiles that reach into an area, with the number of its cells that each holds.
     pub fn open_within(&self, area: &Area) -> impl Iterator<Item = (usize, u64)> {
         let [columns, rows] = [0, 1].map(|axis| {
-            let (edges, span) = (&self.edges[axis], &area.0[axis]);
-            edges.partition_point(|&edge| edge <= span.start) - 1
-                ..edges.partition_point(|&edge| edge < span.end)
+            let edges = &self.edges[axis];
+            let span = &area.0[axis];
+            let first = edges.partition_point(|&edge| edge <= span.start) - 1;
+            let end = edges.partition_point(|&edge| edge < span.end);
+            first..end
         });
         let indices = rows.flat_map(move |row| {
             columns
@@ -182,16 +184,17 @@ impl Terrain {
 
     /// For each tile, a number that it shares with all that can be walked to from it.
     pub fn islands(&self) -> Vec<usize> {
-        let (mut sets, columns) = (UnionFind::new(self.tiles.len()), self.counts()[0]);
+        let mut sets = UnionFind::new(self.tiles.len());
+        let columns = self.counts()[0];
         let is_open = |index: usize| self.tiles.get(index).is_some_and(|tile| tile.is_open());
         for index in (0..self.tiles.len()).filter(|&index| is_open(index)) {
-            let east = ((index + 1) % columns > 0).then_some(index + 1);
-            for neighbour in east
-                .into_iter()
-                .chain([index + columns])
-                .filter(|&index| is_open(index))
-            {
-                sets.union(index, neighbour);
+            let east = index + 1;
+            let south = index + columns;
+            if east % columns > 0 && is_open(east) {
+                sets.union(index, east);
+            }
+            if is_open(south) {
+                sets.union(index, south);
             }
         }
         sets.into_labeling()

@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
+use super::each_in_parallel;
 use super::mean::Sums;
-use super::share::each_in_parallel;
 use super::{End, Job};
+use crate::plain_turn::{Harm, Head, PlainTurn, Start};
 use crate::progress::Progress;
 use crate::rules::action::is_dead;
 use crate::rules::dice::{Stream, TurnDice};
 use crate::rules::{Move, Side, Vitals};
-use crate::scenario::{CreatureState, FoeGroup, Harm, Head, PlainTurn, Scenario, Start};
+use crate::scenario::{CreatureState, FoeGroup, Scenario};
 use crate::strategy::{Pilot, Situation};
 use crate::text::spreadsheet_safe;
 

@@ -6,8 +6,8 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 
 use crate::battle::{Cast, Identity};
+use crate::plain_turn::Harm;
 use crate::rules::{Move, Side};
-use crate::scenario::Harm;
 
 /// What one kind of creature has done to another by one move.
 #[derive(Clone, Debug, PartialEq, Eq)]

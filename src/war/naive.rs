@@ -11,9 +11,10 @@ use rand_xoshiro::Xoshiro256Plus;
 use super::field::{BLOCK, SIGHT};
 use super::{ArrayPlace, Formation, Plan, Position, War, routes};
 use crate::battle::{Cargo, Cast, Identity, PartsReadOnly};
+use crate::plain_turn::{Head, PlainTurn};
 use crate::rules::dice::{Stream, TurnDice};
 use crate::rules::{Side, TraitValue, Vitals};
-use crate::scenario::{Armies, Creature, FoeGroup, Head, PlainTurn, Scenario};
+use crate::scenario::{Armies, Creature, FoeGroup, Scenario};
 use crate::strategy::Situation;
 use crate::warnings::Warnings;
 

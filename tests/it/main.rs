@@ -8,6 +8,7 @@ mod campaign;
 mod console;
 mod docs;
 mod expedition;
+mod formulas;
 mod hints;
 mod include;
 mod kept_saves;

@@ -11,8 +11,9 @@ use crate::battle::{
 use crate::gui::look::chart::Series;
 use crate::gui::platform::clock::Stopwatch;
 use crate::gui::shared::life_changes::{Step, steps};
+use crate::plain_turn::Harm;
 use crate::rules::{Move, Side};
-use crate::scenario::{Harm, State};
+use crate::scenario::State;
 use crate::war::Ledger;
 
 /// Past this many creatures, those that fell first are forgotten.

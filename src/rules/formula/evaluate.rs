@@ -1,8 +1,11 @@
 //! A formula's value, on one number or on the terms of a program.
 
-use super::{Comparison, Formula, Name, Operator, Whose};
-use crate::rules::dice::{Rolls, Slot, Throw, WORD_ROOM};
-use crate::rules::{MAX_TRAIT, Number, Stat, TraitValue, Vitals};
+use super::scope::Scope;
+use super::tree::{Comparison, Formula, Operator};
+use crate::rules::dice::{Purpose, Rolls, SLOTS, Slot, Throw, TurnDice, WORD_ROOM};
+use crate::rules::number::Number;
+use crate::rules::stats::Side;
+use crate::rules::vitals::{MAX_TRAIT, Vitals};
 
 /// Numbers with a formula's operators, which saturate.
 pub(crate) trait Arithmetic: Number {
@@ -12,34 +15,6 @@ pub(crate) trait Arithmetic: Number {
 impl Arithmetic for i32 {
     fn apply(self, operator: Operator, other: Self) -> Self {
         operator.on(self, other)
-    }
-}
-
-/// What names stand for, by [`Whose`].
-#[derive(Clone, Copy)]
-pub(crate) struct Scope<'a, N> {
-    pub fighters: [&'a Vitals<N>; 2],
-    pub traits: [&'a [TraitValue<N>]; 2],
-    pub check: N,
-}
-
-impl<'a, N: Number> Scope<'a, N> {
-    /// A name's value: a number, and the dice that it is added to, if it is a trait that holds any.
-    pub fn look_up(&self, whose: Whose, name: Name) -> (N, Option<&'a Formula>) {
-        let vitals = self.fighters[whose as usize];
-        let number = match name {
-            Name::Stat(Stat::Life) => vitals.life,
-            Name::Stat(Stat::Strength) => vitals.strength,
-            Name::Stat(Stat::Charisma) => vitals.charisma,
-            Name::Stat(Stat::Weapon) => vitals.weapon,
-            Name::Stat(Stat::Bombs) => vitals.bombs,
-            Name::Counter(index) => vitals.counters.values[index],
-            Name::Trait(index) => {
-                let TraitValue { dice, number } = &self.traits[whose as usize][index];
-                return (*number, dice.as_deref());
-            }
-        };
-        (number, None)
     }
 }
 
@@ -93,7 +68,8 @@ impl<'a, N: Arithmetic, R: Rolls<N>> Evaluator<'a, N, R> {
             Formula::If(parts) => {
                 let holds = self.truth(&parts[0], when);
                 let then = self.value(&parts[1], when & holds);
-                N::select(holds, then, self.value(&parts[2], when & lanes.not(holds)))
+                let otherwise = self.value(&parts[2], when & lanes.not(holds));
+                N::select(holds, then, otherwise)
             }
             Formula::Compare(..) | Formula::Not(_) | Formula::And(_) | Formula::Or(_) => {
                 lanes.splat(1).only(self.truth(formula, when))
@@ -127,31 +103,61 @@ impl<'a, N: Arithmetic, R: Rolls<N>> Evaluator<'a, N, R> {
             .spent
             .is_some_and(|spent| spent.saturating_mul(sides) > WORD_ROOM)
         {
-            (self.slot, self.spent) = (self.slot.next(), None);
+            self.slot = self.slot.next();
+            self.spent = None;
         }
     }
 
-    fn dice(&mut self, mut left: i32, sides: i32, when: N::Mask) -> N {
-        let (mut sum, size) = (self.scope.check.splat(0), sides as u64);
-        while left > 0 {
+    /// Throws as many dice from each word as it has room for.
+    fn dice(&mut self, count: i32, sides: i32, when: N::Mask) -> N {
+        let size = sides as u64;
+        let mut sum = self.scope.check.splat(0);
+        let mut dice_left = count;
+        while dice_left > 0 {
             self.make_room(size);
-            let before = self.spent.unwrap_or(1);
-            let (mut count, mut spent) = (1, before * size);
-            while count < left && spent * size <= WORD_ROOM {
-                (count, spent) = (count + 1, spent * size);
+            let spent_before = self.spent.unwrap_or(1);
+            let mut spent = spent_before * size;
+            let mut thrown = 1;
+            while thrown < dice_left && spent * size <= WORD_ROOM {
+                thrown += 1;
+                spent *= size;
             }
-            sum = sum.plus(self.rolls.throw(
-                self.slot,
-                Throw {
-                    spent: before as i32,
-                    count,
-                    sides,
-                },
-                when,
-            ));
-            (left, self.spent) = (left - count, Some(spent));
+
+            let throw = Throw {
+                spent: spent_before as i32,
+                count: thrown,
+                sides,
+            };
+            sum = sum.plus(self.rolls.throw(self.slot, throw, when));
+            dice_left -= thrown;
+            self.spent = Some(spent);
         }
         sum
+    }
+}
+
+impl Formula {
+    /// Its value, if it has no dice and no name.
+    pub fn constant(&self) -> Option<i32> {
+        let varies = |part: &Self| {
+            matches!(
+                part,
+                Self::Dice { .. } | Self::Roll(_) | Self::Name(..) | Self::Check
+            )
+        };
+        if self.has(&varies) {
+            return None;
+        }
+        // It reads none of these.
+        let blank = Vitals::blank();
+        let scope = Scope {
+            vitals: [&blank; 2],
+            traits: [&[]; 2],
+            check: 0,
+        };
+        let slot = Slot::first(Side::Hero, Purpose::Damage);
+        let mut dice = TurnDice::Classic([0; SLOTS]);
+        Some(Evaluator::new(scope, slot, &mut dice).value(self, true))
     }
 }
 

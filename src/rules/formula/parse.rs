@@ -1,19 +1,16 @@
 //! The text of a formula.
 
-use super::{Comparison, Formula, Name, Operator, Whose};
+use super::tree::{Comparison, Formula, Name, Operator, Whose};
+use super::words::{MINUS_SIGN, first_token, is_digits, is_identifier, is_word_char, split_dice};
 use crate::input::{normalised, unknown};
-use crate::rules::Stat;
+use crate::rules::stats::Stat;
 use crate::text::{grouped, quoted};
 
 pub(crate) const MAX_LENGTH: usize = 1_000;
-const MAX_DICE: i64 = 100;
-const MAX_SIDES: i64 = 1_000_000;
+pub(crate) const MAX_DICE: usize = 100;
+const MAX_SIDES: usize = 1_000_000;
 const MAX_LEVELS: usize = 32;
 
-/// The words that mean something in every formula.
-pub(crate) const WORDS: [&str; 9] = [
-    "roll", "min", "max", "if", "not", "and", "or", "target", "check",
-];
 const FUNCTIONS: [&str; 4] = ["roll", "min", "max", "if"];
 const STATS: [Stat; 4] = [Stat::Life, Stat::Strength, Stat::Charisma, Stat::Weapon];
 
@@ -44,32 +41,8 @@ pub(crate) struct FormulaError {
     pub cause: String,
 }
 
-type Result<T> = std::result::Result<T, FormulaError>;
-
-fn is_word_char(c: char) -> bool {
-    c.is_alphanumeric() || c == '_' || unicode_normalization::char::is_combining_mark(c)
-}
-
-pub(crate) fn is_identifier(word: &str) -> bool {
-    word.starts_with(|c: char| c.is_alphabetic() || c == '_') && word.chars().all(is_word_char)
-}
-
-fn is_digits(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-/// The count, which may be empty, and the sides of a word such as `3d6`.
-fn split_dice(word: &str) -> Option<(&str, &str)> {
-    word.split_once(['d', 'D'])
-        .filter(|(count, sides)| (count.is_empty() || is_digits(count)) && is_digits(sides))
-}
-
-pub(crate) fn is_dice(word: &str) -> bool {
-    split_dice(word).is_some()
-}
-
 impl Formula {
-    pub fn parse(text: &str, vocabulary: Vocabulary) -> Result<Self> {
+    pub fn parse(text: &str, vocabulary: Vocabulary) -> Result<Self, FormulaError> {
         if let Some((offset, _)) = text.char_indices().nth(MAX_LENGTH) {
             let cause = format!(
                 "a formula is at most {} characters long",
@@ -84,7 +57,7 @@ impl Formula {
             dice: 0,
             level: 0,
         };
-        let formula = parser.either()?;
+        let formula = parser.disjunction()?;
         if parser.peek().is_empty() {
             Ok(formula)
         } else {
@@ -97,7 +70,8 @@ struct Parser<'a> {
     text: &'a str,
     at: usize,
     vocabulary: Vocabulary<'a>,
-    dice: i64,
+    /// How many have been read so far.
+    dice: usize,
     level: usize,
 }
 
@@ -106,20 +80,19 @@ impl<'a> Parser<'a> {
     fn peek(&mut self) -> &'a str {
         let rest = self.text[self.at..].trim_start();
         self.at = self.text.len() - rest.len();
-        let run = |is_in: fn(char) -> bool| rest.find(|c| !is_in(c)).unwrap_or(rest.len());
-        let longest = run(is_word_char)
-            .max(run(|c| "<>=!".contains(c)))
-            .max(run(|c| "&|".contains(c)));
-        &rest[..longest.max(rest.chars().next().map_or(0, char::len_utf8))]
+        first_token(rest)
     }
 
     fn take(&mut self, wanted: &str) -> bool {
-        let is_next = self.peek() == wanted;
-        self.at += if is_next { wanted.len() } else { 0 };
+        let token = self.peek();
+        let is_next = token == wanted || (token == MINUS_SIGN && wanted == "-");
+        if is_next {
+            self.at += token.len();
+        }
         is_next
     }
 
-    fn expect(&mut self, wanted: &str, what: &str) -> Result<()> {
+    fn expect(&mut self, wanted: &str, what: &str) -> Result<(), FormulaError> {
         if self.take(wanted) {
             Ok(())
         } else {
@@ -151,7 +124,7 @@ impl<'a> Parser<'a> {
                 "||" | "|" | "or" => "or",
                 "×" | "x" => "*",
                 "÷" => "/",
-                "−" | "–" | "—" => "-",
+                "–" | "—" => "-",
                 _ => "",
             };
         let hint = if ["", token].contains(&meant) {
@@ -162,7 +135,10 @@ impl<'a> Parser<'a> {
         self.fault(format!("expected {expected}, not {}{hint}", quoted(token)))
     }
 
-    fn deeper(&mut self, parse: fn(&mut Self) -> Result<Formula>) -> Result<Formula> {
+    fn nested(
+        &mut self,
+        parse: fn(&mut Self) -> Result<Formula, FormulaError>,
+    ) -> Result<Formula, FormulaError> {
         if self.level == MAX_LEVELS {
             return Err(self.fault(format!("a formula nests at most {MAX_LEVELS} levels deep")));
         }
@@ -172,31 +148,31 @@ impl<'a> Parser<'a> {
         formula
     }
 
-    fn either(&mut self) -> Result<Formula> {
-        let mut left = self.both()?;
+    fn disjunction(&mut self) -> Result<Formula, FormulaError> {
+        let mut left = self.conjunction()?;
         while self.take("or") {
-            left = Formula::Or(Box::new([left, self.both()?]));
+            left = Formula::Or(Box::new([left, self.conjunction()?]));
         }
         Ok(left)
     }
 
-    fn both(&mut self) -> Result<Formula> {
-        let mut left = self.denial()?;
+    fn conjunction(&mut self) -> Result<Formula, FormulaError> {
+        let mut left = self.negation()?;
         while self.take("and") {
-            left = Formula::And(Box::new([left, self.denial()?]));
+            left = Formula::And(Box::new([left, self.negation()?]));
         }
         Ok(left)
     }
 
-    fn denial(&mut self) -> Result<Formula> {
+    fn negation(&mut self) -> Result<Formula, FormulaError> {
         if self.take("not") {
-            Ok(Formula::Not(Box::new(self.deeper(Self::denial)?)))
+            Ok(Formula::Not(Box::new(self.nested(Self::negation)?)))
         } else {
             self.comparison()
         }
     }
 
-    fn comparison(&mut self) -> Result<Formula> {
+    fn comparison(&mut self) -> Result<Formula, FormulaError> {
         let left = self.sum()?;
         let Some(comparison) = Comparison::parse(self.peek()) else {
             return Ok(left);
@@ -212,8 +188,8 @@ impl<'a> Parser<'a> {
     fn chain(
         &mut self,
         operators: &[(&str, Operator)],
-        part: fn(&mut Self) -> Result<Formula>,
-    ) -> Result<Formula> {
+        part: fn(&mut Self) -> Result<Formula, FormulaError>,
+    ) -> Result<Formula, FormulaError> {
         let mut left = part(self)?;
         while let Some(&(_, operator)) = operators.iter().find(|(symbol, _)| self.take(symbol)) {
             left = Formula::binary(operator, left, part(self)?);
@@ -221,14 +197,14 @@ impl<'a> Parser<'a> {
         Ok(left)
     }
 
-    fn sum(&mut self) -> Result<Formula> {
+    fn sum(&mut self) -> Result<Formula, FormulaError> {
         self.chain(
             &[("+", Operator::Add), ("-", Operator::Subtract)],
             Self::product,
         )
     }
 
-    fn product(&mut self) -> Result<Formula> {
+    fn product(&mut self) -> Result<Formula, FormulaError> {
         self.chain(
             &[
                 ("*", Operator::Multiply),
@@ -239,9 +215,9 @@ impl<'a> Parser<'a> {
         )
     }
 
-    fn signed(&mut self) -> Result<Formula> {
+    fn signed(&mut self) -> Result<Formula, FormulaError> {
         if self.take("-") {
-            Ok(match self.deeper(Self::signed)? {
+            Ok(match self.nested(Self::signed)? {
                 Formula::Number(number) => Formula::Number(-number),
                 other => Formula::binary(Operator::Subtract, Formula::Number(0), other),
             })
@@ -252,10 +228,11 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn atom(&mut self) -> Result<Formula> {
+    fn atom(&mut self) -> Result<Formula, FormulaError> {
         if self.take("(") {
-            let inner = self.deeper(Self::either)?;
-            return self.expect(")", "a closing bracket").map(|()| inner);
+            let inner = self.nested(Self::disjunction)?;
+            self.expect(")", "a closing bracket")?;
+            return Ok(inner);
         }
         let word = self.peek();
         let formula = if is_digits(word) {
@@ -274,15 +251,11 @@ impl<'a> Parser<'a> {
         Ok(formula)
     }
 
-    fn dice(&mut self, count: &str, sides: &str) -> Result<Formula> {
-        let number = |digits: &str| {
-            if digits.is_empty() {
-                1
-            } else {
-                digits.parse().unwrap_or(i64::MAX)
-            }
-        };
-        let (count, sides) = (number(count), number(sides));
+    fn dice(&mut self, count: &str, sides: &str) -> Result<Formula, FormulaError> {
+        // Digits fail to parse only if there are too many, which the limits then refuse.
+        let number = |digits: &str| digits.parse().unwrap_or(usize::MAX);
+        let count = if count.is_empty() { 1 } else { number(count) };
+        let sides = number(sides);
         self.dice = self.dice.saturating_add(count);
         if !(1..=MAX_SIDES).contains(&sides) {
             Err(self.fault(format!("a die has from 1 to {} sides", grouped(MAX_SIDES))))
@@ -298,18 +271,21 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn arguments<const COUNT: usize>(&mut self, form: &str) -> Result<Box<[Formula; COUNT]>> {
+    fn arguments<const COUNT: usize>(
+        &mut self,
+        form: &str,
+    ) -> Result<Box<[Formula; COUNT]>, FormulaError> {
         let mut arguments = [const { Formula::Check }; COUNT];
         for (index, argument) in arguments.iter_mut().enumerate() {
             let opener = if index == 0 { "(" } else { "," };
             self.expect(opener, &format!("\"{opener}\", as in {form}"))?;
-            *argument = self.deeper(Self::either)?;
+            *argument = self.nested(Self::disjunction)?;
         }
-        self.expect(")", &format!("a closing bracket, as in {form}"))
-            .map(|()| Box::new(arguments))
+        self.expect(")", &format!("a closing bracket, as in {form}"))?;
+        Ok(Box::new(arguments))
     }
 
-    fn call(&mut self, function: &str) -> Result<Formula> {
+    fn call(&mut self, function: &str) -> Result<Formula, FormulaError> {
         self.take(function);
         Ok(match function {
             "min" => Formula::Binary(Operator::Min, self.arguments("min(a, b)")?),
@@ -322,43 +298,43 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn name(&mut self) -> Result<Formula> {
+    fn name(&mut self) -> Result<Formula, FormulaError> {
         let Vocabulary {
             traits,
             counters,
             life,
             no_check,
         } = self.vocabulary;
-        let (start, first) = (self.at, self.peek());
+        let first = self.peek();
+        let start = self.at;
         let Some(life) = life else {
             let cause = "a trait's value is a whole number or dice, such as \"2d6 + 1\", with no name such as";
             return Err(self.fault(format!("{cause} {}", quoted(first))));
         };
         if self.take("check") {
-            return no_check.map_or(Ok(Formula::Check), |why| {
-                Err(FormulaError {
+            return match no_check {
+                None => Ok(Formula::Check),
+                Some(why) => Err(FormulaError {
                     offset: start,
                     cause: why.into(),
-                })
-            });
+                }),
+            };
         }
+
         let whose = if self.take("target") {
+            self.expect(".", "a dot, as in target.strength")?;
             Whose::Target
         } else {
             Whose::User
         };
-        if whose == Whose::Target {
-            self.expect(".", "a dot, as in target.strength")?;
-        }
         let written = self.peek();
         let word = normalised(written);
         let place = |keys: &[&str]| keys.iter().position(|&key| key == word);
-        let name = (STATS
-            .into_iter()
-            .find(|stat| stat.name() == word)
-            .map(Name::Stat))
-        .or_else(|| place(traits).map(Name::Trait))
-        .or_else(|| place(counters).map(Name::Counter));
+        let stat = STATS.into_iter().find(|stat| stat.name() == word);
+        let name = stat
+            .map(Name::Stat)
+            .or_else(|| place(traits).map(Name::Trait))
+            .or_else(|| place(counters).map(Name::Counter));
         match name {
             None if !is_identifier(written) => Err(self.unexpected("a name")),
             None => Err(self.unknown_name(&word, whose)),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Formula, Name, Operator, Whose};
+use super::tree::{Formula, Name, Operator, Whose};
 
 /// How tightly each kind of formula binds, loosest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,32 +32,36 @@ impl Formula {
     }
 }
 
-/// A part, and whether it needs brackets.
-struct Operand<'a>(&'a Formula, bool);
+struct Operand<'a> {
+    formula: &'a Formula,
+    needs_brackets: bool,
+}
 
 impl fmt::Display for Operand<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.1 {
-            write!(f, "({})", self.0)
+        if self.needs_brackets {
+            write!(f, "({})", self.formula)
         } else {
-            self.0.fmt(f)
+            self.formula.fmt(f)
         }
     }
 }
 
-/// Fingerprints hash this text, so it can never change. Overrides and counters go by number in it.
+/// Fingerprints hash this text, so it can never change. Traits and counters go by number in it.
 impl fmt::Display for Formula {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let own = self.binding();
         let mut infix = |[left, right]: &[Self; 2], symbol: &str| {
-            let is_loose = left.binding() < own
-                || (left.binding(), own) == (Binding::Comparison, Binding::Comparison);
-            write!(
-                f,
-                "{} {symbol} {}",
-                Operand(left, is_loose),
-                Operand(right, right.binding() <= own)
-            )
+            let would_chain = own == Binding::Comparison && left.binding() == Binding::Comparison;
+            let left = Operand {
+                formula: left,
+                needs_brackets: left.binding() < own || would_chain,
+            };
+            let right = Operand {
+                formula: right,
+                needs_brackets: right.binding() <= own,
+            };
+            write!(f, "{left} {symbol} {right}")
         };
         match self {
             Self::Binary(Operator::Add, parts) => infix(parts, "+"),
@@ -71,18 +75,22 @@ impl fmt::Display for Formula {
             Self::Binary(Operator::Min, parts) => write!(f, "min({}, {})", parts[0], parts[1]),
             Self::Binary(Operator::Max, parts) => write!(f, "max({}, {})", parts[0], parts[1]),
             Self::If(parts) => write!(f, "if({}, {}, {})", parts[0], parts[1], parts[2]),
-            Self::Not(part) => write!(f, "not {}", Operand(part, part.binding() < own)),
+            Self::Not(part) => {
+                let operand = Operand {
+                    formula: part,
+                    needs_brackets: part.binding() < own,
+                };
+                write!(f, "not {operand}")
+            }
             Self::Roll(sides) => write!(f, "roll({sides})"),
             Self::Number(number) => write!(f, "{number}"),
             Self::Dice { count: 1, sides } => write!(f, "d{sides}"),
             Self::Dice { count, sides } => write!(f, "{count}d{sides}"),
             Self::Check => f.write_str("check"),
             Self::Name(whose, name) => {
-                f.write_str(if *whose == Whose::Target {
-                    "target."
-                } else {
-                    ""
-                })?;
+                if *whose == Whose::Target {
+                    f.write_str("target.")?;
+                }
                 match name {
                     Name::Stat(stat) => write!(f, "{stat}"),
                     Name::Trait(index) => write!(f, "trait#{index}"),

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use super::{Report, Scene};
 use crate::battle::{Identity, Traits};
+use crate::plain_turn::{Head, PlainTurn, Start};
 use crate::rules::Side;
 use crate::rules::action::is_dead;
 use crate::rules::dice::{Stream, TurnDice};
 use crate::rules::turn::Cause;
-use crate::scenario::{Head, PlainTurn, Start};
 use crate::strategy::Situation;
 
 /// A hero and its target, by their table rows.

@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::FoeGroup;
 use crate::rules::action::{Action, is_dead};
 use crate::rules::dice::TurnDice;
 use crate::rules::rulebook_moves::RulebookMoves;
 use crate::rules::turn::{self, Cause, Engine, Step};
 use crate::rules::{Move, MoveCounters, Rulebook, Side, TraitValue, Vitals};
+use crate::scenario::FoeGroup;
 
 /// The foe that fights, which may be a new creature by the end of a turn.
 #[derive(Clone, Copy)]
@@ -74,7 +74,7 @@ impl<'a, R: Fn(u32) -> Option<&'a FoeGroup>> PlainTurn<'a, '_, R> {
             foe_group.foe.profile.intent(self.head.pattern_place),
         ];
         let action = Action::new(Side::Hero, self.hero, &self.head.vitals);
-        turn::whole(&mut Playing {
+        turn::whole(&mut TurnInProgress {
             turn: self,
             awaited: first,
             watch,
@@ -86,7 +86,7 @@ impl<'a, R: Fn(u32) -> Option<&'a FoeGroup>> PlainTurn<'a, '_, R> {
     }
 }
 
-struct Playing<'a, 't, R, W> {
+struct TurnInProgress<'a, 't, R, W> {
     turn: PlainTurn<'a, 't, R>,
     /// Steps are passed over until this one comes.
     awaited: Option<Step>,
@@ -99,7 +99,7 @@ struct Playing<'a, 't, R, W> {
     action: Action<i32, MoveCounters<i32>>,
 }
 
-impl<'a, R: Fn(u32) -> Option<&'a FoeGroup>, W> Playing<'a, '_, R, W> {
+impl<'a, R: Fn(u32) -> Option<&'a FoeGroup>, W> TurnInProgress<'a, '_, R, W> {
     fn take_loot(&mut self, from: &FoeGroup) {
         let PlainTurn {
             hero,
@@ -115,19 +115,26 @@ impl<'a, R: Fn(u32) -> Option<&'a FoeGroup>, W> Playing<'a, '_, R, W> {
         head.place += 1;
         self.foe_group = foe_group_at(head.place);
         if let Some(FoeGroup { foe, .. }) = self.foe_group {
-            (head.vitals, head.pattern_place) = (foe.vitals, 0);
+            head.vitals = foe.vitals;
+            head.pattern_place = 0;
             self.playing[Side::Array as usize] = foe.profile.intent(0);
         }
     }
 }
 
-impl<'a, R: Fn(u32) -> Option<&'a FoeGroup>, W: FnMut(Harm)> Engine for Playing<'a, '_, R, W> {
+impl<'a, R: Fn(u32) -> Option<&'a FoeGroup>, W: FnMut(Harm)> Engine
+    for TurnInProgress<'a, '_, R, W>
+{
     #[inline(always)]
     fn take(&mut self, step: Step) {
-        self.awaited = self.awaited.filter(|&awaited| awaited != step);
-        let (Some(foe_group), None) = (self.foe_group, self.awaited) else {
+        if self.awaited.is_some_and(|awaited| awaited != step) {
+            return;
+        }
+        self.awaited = None;
+        let Some(foe_group) = self.foe_group else {
             return;
         };
+
         let PlainTurn {
             rulebook,
             hero_moves,
@@ -137,24 +144,21 @@ impl<'a, R: Fn(u32) -> Option<&'a FoeGroup>, W: FnMut(Harm)> Engine for Playing<
             ..
         } = &mut self.turn;
         let [choice, intent] = self.playing.map(|id| [(id, true)]);
-        let (playing, traits) = (
-            [&choice[..], &intent],
-            [&traits[..], &foe_group.foe.profile.traits],
-        );
+
         let mut moves = RulebookMoves {
             rulebook,
             hero_moves,
-            playing,
-            traits,
+            playing: [&choice, &intent],
+            traits: [traits, &foe_group.foe.profile.traits],
             rolls: &mut self.dice,
         };
         let before = [hero.life, head.vitals.life];
         turn::take(step, [hero, &mut head.vitals], &mut self.action, &mut moves);
+        let after = [hero.life, head.vitals.life];
+
         let harm = |victim: Side, by| {
-            let (had, left) = (
-                before[victim as usize],
-                [hero.life, head.vitals.life][victim as usize],
-            );
+            let had = before[victim as usize];
+            let left = after[victim as usize];
             Harm {
                 victim,
                 by,
@@ -173,7 +177,9 @@ impl<'a, R: Fn(u32) -> Option<&'a FoeGroup>, W: FnMut(Harm)> Engine for Playing<
             Step::Loot(_) if is_dead(head.vitals.life) => self.take_loot(foe_group),
             Step::Afflict(Side::Array) => {
                 head.pattern_place = foe_group.foe.profile.next_place(head.pattern_place);
-                self.foe_group = self.foe_group.filter(|_| !is_dead(hero.life));
+                if is_dead(hero.life) {
+                    self.foe_group = None;
+                }
             }
             _ => {}
         }

@@ -1,0 +1,53 @@
+//! What the names in a formula stand for.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::tree::{Formula, Name, Whose};
+use crate::rules::number::Number;
+use crate::rules::stats::Stat;
+use crate::rules::vitals::Vitals;
+
+/// A trait's value: dice, rolled at every mention, and a whole number that is added to them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct TraitValue<N = i32> {
+    pub dice: Option<Arc<Formula>>,
+    pub number: N,
+}
+
+impl fmt::Display for TraitValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.dice {
+            Some(dice) => dice.plus(self.number).fmt(f),
+            None => self.number.fmt(f),
+        }
+    }
+}
+
+/// The two creatures of an action, by [`Whose`], and the move's `check`.
+#[derive(Clone, Copy)]
+pub(crate) struct Scope<'a, N> {
+    pub vitals: [&'a Vitals<N>; 2],
+    pub traits: [&'a [TraitValue<N>]; 2],
+    pub check: N,
+}
+
+impl<'a, N: Number> Scope<'a, N> {
+    /// A name's value: a number, and the dice that it is added to, if it is a trait that holds any.
+    pub fn look_up(&self, whose: Whose, name: Name) -> (N, Option<&'a Formula>) {
+        let vitals = self.vitals[whose as usize];
+        let number = match name {
+            Name::Stat(Stat::Life) => vitals.life,
+            Name::Stat(Stat::Strength) => vitals.strength,
+            Name::Stat(Stat::Charisma) => vitals.charisma,
+            Name::Stat(Stat::Weapon) => vitals.weapon,
+            Name::Stat(Stat::Bombs) => vitals.bombs,
+            Name::Counter(index) => vitals.counters.values[index],
+            Name::Trait(index) => {
+                let value = &self.traits[whose as usize][index];
+                return (value.number, value.dice.as_deref());
+            }
+        };
+        (number, None)
+    }
+}
