@@ -16,7 +16,7 @@ pub(crate) use fight::{Change, Listener, LiveFight};
 use rhai::{AST, Dynamic, Engine, EvalAltResult, Scope};
 pub(crate) use syntax::{complete, is_quit, is_unfinished};
 pub(crate) use watchdog::thread;
-use watchdog::{Halt, MAX_DEPTH, MAX_GROWTH_MIB, TIME_LIMIT, Watchdog};
+use watchdog::{MAX_CALL_DEPTH, Watchdog};
 
 use crate::battle::{BattleInternals, Command};
 use crate::input::{InputError, Spot, curly_quote_hint, unknown};
@@ -140,6 +140,9 @@ impl<A: Listener> Console<A> {
         fight.marks.autoplayed |= fight.world.ledger().record.turns() > turns + 1;
         drop(fight);
         let value = value.map_err(|error| self.explain(&error, code))?;
+        if let Some(reason) = self.shared.watchdog.stop_reason() {
+            return Err(InputError::new(reason.to_string()));
+        }
         if !value.is_unit() {
             // Through the engine, which describes a handle inside a list too.
             let mut scope = Scope::new();
@@ -192,24 +195,10 @@ impl<A: Listener> Console<A> {
         let known = self.vocabulary();
         let known = || known.iter().map(String::as_str);
         let cause = match error {
-            EvalAltResult::ErrorTerminated(halt, _) => match halt.clone().try_cast() {
-                Some(Halt::Time) => {
-                    format!(
-                        "the script was stopped at its time limit of {} seconds",
-                        TIME_LIMIT.as_secs()
-                    )
-                }
-                Some(Halt::Memory) => {
-                    format!("the script was stopped at its memory limit of {MAX_GROWTH_MIB} MiB")
-                }
-                Some(Halt::Stack) => {
-                    "the script was stopped: its recursion is too deep for the stack".into()
-                }
-                Some(Halt::Asked) | None => "the script was stopped".into(),
-            },
+            _ if let Some(reason) = self.shared.watchdog.stop_reason() => reason.to_string(),
             EvalAltResult::ErrorStackOverflow(_) => format!(
                 "the script was stopped: its recursion is deeper than the limit of {} calls",
-                grouped(MAX_DEPTH)
+                grouped(MAX_CALL_DEPTH)
             ),
             EvalAltResult::ErrorDataTooLarge(what, _) => {
                 format!(

@@ -1,7 +1,7 @@
 //! What keeps a script from running or growing without end.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use rhai::module_resolvers::DummyModuleResolver;
@@ -10,16 +10,24 @@ use rhai::{Dynamic, Engine, OptimizationLevel};
 use super::builtins;
 use crate::progress::Progress;
 
-pub(super) const TIME_LIMIT: Duration = Duration::from_secs(8);
-pub(super) const MAX_DEPTH: usize = 2_000;
-/// Rhai limits each value, but not how many there are, nor a map that grows by assignment.
-pub(super) const MAX_GROWTH_MIB: u64 = 600;
-const MAX_STRING: usize = 100_000;
+const TIME_LIMIT: Duration = Duration::from_secs(8);
+pub(super) const MAX_CALL_DEPTH: usize = 2_000;
+const MAX_EXPRESSION_DEPTH: usize = 64;
+const MAX_EXPRESSION_DEPTH_IN_FUNCTIONS: usize = 48;
+const MAX_VARIABLES: usize = 1_000;
+const MAX_FUNCTIONS: usize = 1_000;
+const MAX_STRING_BYTES: usize = 100_000;
 const MAX_ITEMS: usize = 20_000;
-/// Room for [`MAX_DEPTH`] ordinary calls, many times over. Only the part used takes memory.
+/// Rhai limits each value, but not how many there are, nor a map that grows by assignment.
+const MAX_GROWTH_MIB: u64 = 600;
+/// Room for [`MAX_CALL_DEPTH`] ordinary calls, many times over. Only the part used takes memory.
 const STACK_BYTES: usize = 192 << 20;
 /// What is left for printing and dropping deep values, which no check interrupts.
 const STACK_RESERVE: usize = 48 << 20;
+
+/// The clock costs more than an operation does, and asking for the memory in use far more.
+const OPERATIONS_BETWEEN_CHECKS: u64 = 7;
+const TIME_BETWEEN_MEMORY_CHECKS: Duration = Duration::from_millis(20);
 
 /// A thread with the stack that a console needs.
 pub(crate) fn thread() -> std::thread::Builder {
@@ -28,74 +36,20 @@ pub(crate) fn thread() -> std::thread::Builder {
         .stack_size(STACK_BYTES)
 }
 
-/// Why a script was stopped.
-#[derive(Clone, Copy)]
-pub(super) enum Halt {
-    Asked,
-    Time,
-    Memory,
-    Stack,
-}
-
-/// How far the stack has grown, up to a constant.
-fn stack_position() -> usize {
-    let marker = 0_u8;
-    std::ptr::from_ref(std::hint::black_box(&marker)).addr()
-}
-
-fn resident_bytes() -> u64 {
-    memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem as u64)
-}
-
 pub(super) struct Watchdog {
+    /// Cancelling it stops the script.
     pub stop: Progress,
-    epoch: Instant,
-    /// In milliseconds from `epoch`.
-    deadline: AtomicU64,
-    /// When memory is next looked at, likewise.
-    next_weighing: AtomicU64,
-    memory_limit: AtomicU64,
     stack_start: usize,
+    allowance: Mutex<ScriptAllowance>,
 }
 
 impl Watchdog {
     pub fn new(stop: Progress) -> Arc<Self> {
         Arc::new(Self {
             stop,
-            epoch: Instant::now(),
-            deadline: 0.into(),
-            next_weighing: 0.into(),
-            memory_limit: 0.into(),
             stack_start: stack_position(),
+            allowance: Mutex::new(ScriptAllowance::from_now()),
         })
-    }
-
-    pub fn start(&self) {
-        self.deadline.store(
-            (self.epoch.elapsed() + TIME_LIMIT).as_millis() as u64,
-            Relaxed,
-        );
-        self.memory_limit
-            .store(resident_bytes() + (MAX_GROWTH_MIB << 20), Relaxed);
-    }
-
-    fn check(&self) -> Option<Halt> {
-        let now = self.epoch.elapsed().as_millis() as u64;
-        if now >= self.deadline.load(Relaxed) {
-            return Some(Halt::Time);
-        }
-        if stack_position().abs_diff(self.stack_start) > STACK_BYTES - STACK_RESERVE {
-            return Some(Halt::Stack);
-        }
-        let is_due = self
-            .next_weighing
-            .fetch_update(Relaxed, Relaxed, |next| (now >= next).then_some(now + 20))
-            .is_ok();
-        (is_due && resident_bytes() > self.memory_limit.load(Relaxed)).then_some(Halt::Memory)
-    }
-
-    pub fn time_left(&self) -> Duration {
-        Duration::from_millis(self.deadline.load(Relaxed)).saturating_sub(self.epoch.elapsed())
     }
 
     /// A sandboxed engine that stops when this says so.
@@ -104,12 +58,11 @@ impl Watchdog {
         // The optimiser would drop a move whose value is unused.
         engine.set_optimization_level(OptimizationLevel::None);
         engine
-            .set_max_call_levels(MAX_DEPTH)
-            .set_max_expr_depths(64, 48)
-            .set_max_variables(1_000)
-            .set_max_functions(1_000);
-        engine
-            .set_max_string_size(MAX_STRING)
+            .set_max_call_levels(MAX_CALL_DEPTH)
+            .set_max_expr_depths(MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_DEPTH_IN_FUNCTIONS)
+            .set_max_variables(MAX_VARIABLES)
+            .set_max_functions(MAX_FUNCTIONS)
+            .set_max_string_size(MAX_STRING_BYTES)
             .set_max_array_size(MAX_ITEMS)
             .set_max_map_size(MAX_ITEMS);
         // Curried arguments escape the size limits.
@@ -119,16 +72,125 @@ impl Watchdog {
             .disable_symbol("import")
             .disable_symbol("export")
             .set_module_resolver(DummyModuleResolver);
-        builtins::replace_unbounded(&mut engine);
+        builtins::replace_unsafe_builtins(&mut engine);
+
         let watchdog = self.clone();
-        engine.on_progress(move |operations| {
-            let halt = if watchdog.stop.is_cancelled() {
-                Some(Halt::Asked)
-            } else {
-                (operations % 7 == 0).then(|| watchdog.check())?
-            };
-            halt.map(Dynamic::from)
-        });
+        engine.on_progress(move |_| watchdog.before_operation().map(|_| Dynamic::UNIT));
         engine
     }
+
+    /// Gives the next script its time and its memory.
+    pub fn start(&self) {
+        *self.allowance() = ScriptAllowance::from_now();
+    }
+
+    /// Why the last script was stopped, if it was. What Rhai returned can't be trusted to tell.
+    pub fn stop_reason(&self) -> Option<ScriptStop> {
+        self.allowance().stopped
+    }
+
+    pub fn time_left(&self) -> Duration {
+        let deadline = self.allowance().deadline;
+        deadline.saturating_duration_since(Instant::now())
+    }
+
+    /// Once a script is stopped, each further operation fails too, since the first error may be
+    /// lost: some built-ins drop it, and others wrap it in one that `catch` takes.
+    fn before_operation(&self) -> Option<ScriptStop> {
+        let mut allowance = self.allowance();
+        if allowance.stopped.is_none() {
+            allowance.stopped = self.check(&mut allowance);
+        }
+        allowance.stopped
+    }
+
+    fn check(&self, allowance: &mut ScriptAllowance) -> Option<ScriptStop> {
+        if self.stop.is_cancelled() {
+            return Some(ScriptStop::Cancelled);
+        }
+        if stack_position().abs_diff(self.stack_start) > STACK_BYTES - STACK_RESERVE {
+            return Some(ScriptStop::Stack);
+        }
+
+        allowance.operations += 1;
+        if !allowance
+            .operations
+            .is_multiple_of(OPERATIONS_BETWEEN_CHECKS)
+        {
+            return None;
+        }
+        let now = Instant::now();
+        if now >= allowance.deadline {
+            return Some(ScriptStop::Time);
+        }
+        if now >= allowance.next_memory_check {
+            allowance.next_memory_check = now + TIME_BETWEEN_MEMORY_CHECKS;
+            if resident_bytes() > allowance.memory_limit {
+                return Some(ScriptStop::Memory);
+            }
+        }
+        None
+    }
+
+    fn allowance(&self) -> MutexGuard<'_, ScriptAllowance> {
+        self.allowance
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// What the running script may use.
+struct ScriptAllowance {
+    deadline: Instant,
+    /// For the whole process, in bytes.
+    memory_limit: u64,
+    next_memory_check: Instant,
+    /// Counted here, since Rhai's own count starts again from the same number in each callback.
+    operations: u64,
+    stopped: Option<ScriptStop>,
+}
+
+impl ScriptAllowance {
+    fn from_now() -> Self {
+        let now = Instant::now();
+        Self {
+            deadline: now + TIME_LIMIT,
+            memory_limit: resident_bytes() + (MAX_GROWTH_MIB << 20),
+            next_memory_check: now + TIME_BETWEEN_MEMORY_CHECKS,
+            operations: 0,
+            stopped: None,
+        }
+    }
+}
+
+/// Why a script was stopped.
+#[derive(Clone, Copy)]
+pub(super) enum ScriptStop {
+    Cancelled,
+    Time,
+    Memory,
+    Stack,
+}
+
+impl fmt::Display for ScriptStop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the script was stopped")?;
+        match self {
+            Self::Cancelled => Ok(()),
+            Self::Time => write!(f, " at its time limit of {} seconds", TIME_LIMIT.as_secs()),
+            Self::Memory => write!(f, " at its memory limit of {MAX_GROWTH_MIB} MiB"),
+            Self::Stack => write!(f, ": its recursion is too deep for the stack"),
+        }
+    }
+}
+
+/// How far the stack has grown, up to a constant.
+fn stack_position() -> usize {
+    let marker = 0_u8;
+    std::ptr::from_ref(std::hint::black_box(&marker)).addr()
+}
+
+/// 0 on a system that doesn't tell, where memory then has no limit.
+fn resident_bytes() -> u64 {
+    memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem as u64)
 }
