@@ -8,9 +8,10 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::lock::SaveLock;
 use super::{MAX_BYTES, Save};
 use crate::input::{InputError, read_bytes};
-use crate::output::{WriteError, check_writable, link_target, write_atomically};
+use crate::output::{WriteError, check_writable, write_atomically};
 use crate::progress::Progress;
 use crate::text::printable;
 
@@ -97,7 +98,7 @@ impl SaveFile {
         let file = self.path.clone();
         let failed = |cause| WriteError::new(&file, cause);
         let text = save.to_text().map_err(failed)?;
-        let _lock = lock_folder(&file);
+        let _lock = SaveLock::acquire(&file);
         let found = self
             .holds_anything()
             .then(|| self.read(progress))
@@ -144,7 +145,7 @@ impl SaveFile {
 
     /// Deletes the file, unless it holds something that this process hasn't seen.
     pub fn remove(&mut self) -> Result<(), WriteError> {
-        let _lock = lock_folder(&self.path);
+        let _lock = SaveLock::acquire(&self.path);
         let is_seen = |seen: Held| {
             read_bytes(&self.path, MAX_BYTES).is_ok_and(|bytes| xxh3_64(&bytes) == seen.hash)
         };
@@ -191,26 +192,6 @@ impl Save {
     fn may_replace(&self, earlier: &Self) -> bool {
         earlier.record.len() == 0 || (self.is_same_fight(earlier) && self.marks.rewound)
     }
-}
-
-/// Keeps two processes from each looking, then each writing. The file itself is replaced, so it can't hold the lock.
-fn lock_folder(file: &Path) -> Option<File> {
-    let folder = File::open(
-        std::path::absolute(link_target(file).ok()?)
-            .ok()?
-            .parent()?,
-    )
-    .ok()?;
-    // Saving matters more than the lock, which some other program may hold for good.
-    for _ in 0..100 {
-        match folder.try_lock() {
-            Err(std::fs::TryLockError::WouldBlock) => {
-                std::thread::sleep(std::time::Duration::from_millis(20))
-            }
-            _ => break,
-        }
-    }
-    Some(folder)
 }
 
 /// Copies the file to `FILE.1.bak`, and moves the older copies up by one.

@@ -3,6 +3,7 @@
 pub(crate) mod commands;
 mod file;
 mod header;
+mod lock;
 mod snapshot;
 
 use std::io::{self, Read};
