@@ -1,3 +1,5 @@
+//! How a command fails, and the exit status of each way.
+
 use std::io;
 use std::process::ExitCode;
 
@@ -15,22 +17,20 @@ pub(super) enum Failure {
     /// An expectation doesn't hold, as the report says.
     Unmet,
     Interrupted,
-    /// The reader of standard output has all that it wants.
-    ClosedPipe,
     Other(String),
 }
 
 pub(super) type Outcome<T = ()> = Result<T, Failure>;
 
 impl Failure {
+    /// Says what is yet to be said of it, and gives the exit status.
     pub fn report(self) -> ExitCode {
         match &self {
             Self::Input(error) => note(format_args!("error: {error}")),
             Self::Other(cause) => note(format_args!("error: {cause}")),
-            Self::Reported | Self::Unmet | Self::Interrupted | Self::ClosedPipe => {}
+            Self::Reported | Self::Unmet | Self::Interrupted => {}
         }
         ExitCode::from(match self {
-            Self::ClosedPipe => 0,
             Self::Other(_) => 1,
             Self::Input(_) | Self::Reported => 2,
             Self::Unmet => 3,
@@ -47,11 +47,7 @@ impl From<InputError> for Failure {
 
 impl From<WriteError> for Failure {
     fn from(error: WriteError) -> Self {
-        if error.is_closed_pipe() {
-            Self::ClosedPipe
-        } else {
-            Self::Other(error.to_string())
-        }
+        Self::Other(error.to_string())
     }
 }
 
@@ -67,10 +63,6 @@ impl From<SaveError> for Failure {
 /// An error in writing standard output.
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
-        if error.kind() == io::ErrorKind::BrokenPipe {
-            Self::ClosedPipe
-        } else {
-            Self::Other(format!("can't write the output: {error}"))
-        }
+        Self::Other(format!("can't write the output: {error}"))
     }
 }

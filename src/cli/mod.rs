@@ -30,6 +30,7 @@ mod verify;
 mod war;
 
 use std::process::ExitCode;
+use std::time::Duration;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use failure::{Failure, Outcome};
@@ -90,18 +91,29 @@ pub fn run_command_line() -> ExitCode {
     let progress = Progress::warning_to(Warnings::echoing(|warning| {
         output::note(format_args!("warning: {warning}"))
     }));
-    signals::cancel_on_ctrl_c(progress.clone());
-    if matches!(command, None | Some(Command::Gui(_) | Command::Play(_))) {
-        signals::save_before_ending(progress.clone());
+    if let Err(error) = signals::listen(progress.clone(), time_to_stop(command.as_ref())) {
+        return Failure::Other(format!("can't listen for Ctrl-C: {error}")).report();
     }
-    let status = match run(command, &progress) {
+
+    let result = run(command, &progress);
+    let was_interrupted = progress.is_cancelled() || matches!(result, Err(Failure::Interrupted));
+    let status = match result {
+        // Other failures may be mere effects of the interruption.
         Err(failure @ Failure::Other(_)) => failure.report(),
-        _ if progress.is_cancelled() => Failure::Interrupted.report(),
+        _ if was_interrupted => Failure::Interrupted.report(),
         Err(failure) => failure.report(),
         Ok(()) => ExitCode::SUCCESS,
     };
-    signals::obey();
+    signals::die_if_signalled(was_interrupted);
     status
+}
+
+/// How long a command may take to stop once the system tells it to. Saving a long fight is slow.
+fn time_to_stop(command: Option<&Command>) -> Duration {
+    match command {
+        None | Some(Command::Gui(_) | Command::Play(_)) => Duration::from_secs(20),
+        Some(_) => Duration::from_secs(5),
+    }
 }
 
 fn run(command: Option<Command>, progress: &Progress) -> Outcome {

@@ -12,6 +12,7 @@ use crate::text::{json_text, printable, printable_lines};
 
 pub(super) struct Narrator {
     out: BufWriter<Box<dyn Write + Send>>,
+    stream: Stream,
     json: bool,
     /// The turns that may yet end with both fighters' status.
     statuses_left: u64,
@@ -33,6 +34,7 @@ impl Narrator {
     pub fn new(stream: Stream, json: bool) -> Self {
         Self {
             out: stream.writer(),
+            stream,
             json,
             statuses_left: u64::MAX,
         }
@@ -106,6 +108,11 @@ impl Narrator {
             return writeln!(self.out, "{}", printable_lines(text));
         }
         self.flush().inspect(|()| note(printable_lines(text)))
+    }
+
+    /// Whether the reader has gone.
+    pub fn is_unheard(&self) -> bool {
+        self.stream.is_closed()
     }
 
     pub fn flush(&mut self) -> io::Result<()> {

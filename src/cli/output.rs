@@ -1,7 +1,8 @@
-//! Writing to a terminal or a pipe, without `println!`, which panics when the pipe closes.
+//! Writing to a terminal or a pipe. Unlike with `println!`, a closed pipe is no failure.
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
@@ -10,7 +11,7 @@ use serde::Serialize;
 use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
 
-use crate::output::Output;
+use crate::output::{IgnoreClosedPipe, Output};
 use crate::progress::Progress;
 use crate::scenario::Scenario;
 use crate::text::{Table, grouped, json_text};
@@ -36,14 +37,30 @@ impl Stream {
     }
 
     pub fn writer(self) -> BufWriter<Box<dyn Write + Send>> {
-        BufWriter::with_capacity(
-            1 << 16,
-            if self == Self::Stdout {
-                Box::new(io::stdout())
-            } else {
-                Box::new(io::stderr())
-            },
-        )
+        const BUFFER_BYTES: usize = 64 << 10;
+
+        let writer: Box<dyn Write + Send> = match self {
+            Self::Stdout => Box::new(io::stdout()),
+            Self::Stderr => Box::new(io::stderr()),
+        };
+        let is_closed = self.closed_flag();
+        let writer = Box::new(IgnoreClosedPipe { writer, is_closed });
+        BufWriter::with_capacity(BUFFER_BYTES, writer)
+    }
+
+    /// Whether its reader has gone, so that work which would only be printed may stop.
+    pub fn is_closed(self) -> bool {
+        self.closed_flag().load(Relaxed)
+    }
+
+    fn closed_flag(self) -> &'static AtomicBool {
+        static IS_STDOUT_CLOSED: AtomicBool = AtomicBool::new(false);
+        static IS_STDERR_CLOSED: AtomicBool = AtomicBool::new(false);
+
+        match self {
+            Self::Stdout => &IS_STDOUT_CLOSED,
+            Self::Stderr => &IS_STDERR_CLOSED,
+        }
     }
 
     pub fn print(self, text: impl Display) -> io::Result<()> {

@@ -23,6 +23,9 @@ use crate::sim::DEFAULT_MAX_TURNS;
 
 /// One command from a pipe may span this many lines.
 const MAX_COMMAND_LINES: u32 = 1_000;
+/// Commands go on after the output's reader has gone, for the sake of the save and the exit status.
+/// But their source may be endless, as `yes` is.
+const MAX_UNHEARD_COMMANDS: u32 = 100_000;
 
 /// Fight in the terminal, by moves or by Rhai
 #[derive(clap::Args, Default)]
@@ -65,6 +68,7 @@ impl Play {
         let thread = console::thread().spawn(move || self.run_here(&progress));
         let thread =
             thread.map_err(|error| Failure::Other(format!("can't start the console: {error}")))?;
+        signals::leave_ctrl_c_to_others();
         thread
             .join()
             .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
@@ -126,14 +130,11 @@ impl Play {
         let fight = &mut *console.fight();
         let flushed = fight.listener.narrator.flush().map_err(Failure::from);
         fight.listener.finish(&fight.world, fight.marks)?;
-        let failure = fight.listener.failure.take().inspect(|_| progress.resume());
-        if matches!(
-            (&failure, &outcome),
-            (Some(Failure::ClosedPipe), _) | (_, Err(Failure::ClosedPipe))
-        ) {
-            fight.listener.note_closed_pipe(&fight.world);
+        if let Some(failure) = fight.listener.failure.take() {
+            // The failure cancelled the script, which must not pass for Ctrl-C.
+            signals::forget_ctrl_c(progress);
+            return Err(failure);
         }
-        failure.map_or(Ok(()), Err)?;
         if let Some(cause) = fight.bad_roll.take() {
             return Err(InputError::new(cause)
                 .within(
@@ -227,7 +228,7 @@ fn converse(console: &mut Console<Terminal>, mut prompt: Prompt, progress: &Prog
         .said(&format!("Moves: {moves}. Type help for more, or quit."));
     loop {
         console.fight().listener.narrator.flush()?;
-        let typed = signals::with_nothing_to_save(|| prompt.read(console.vocabulary()))?;
+        let typed = signals::at_prompt(|| prompt.read(console.vocabulary()))?;
         let Some(line) = typed.filter(|line| !console::is_quit(line)) else {
             return Ok(());
         };
@@ -239,7 +240,7 @@ fn converse(console: &mut Console<Terminal>, mut prompt: Prompt, progress: &Prog
         if progress.is_cancelled() {
             prompt.drop_rest_of_paste();
         }
-        progress.resume();
+        signals::forget_ctrl_c(progress);
         let fight = &mut *console.fight();
         fight.listener.save(&fight.world, fight.marks)?;
         fight.listener.narrator.flush()?;
@@ -257,6 +258,7 @@ fn read_commands(console: &mut Console<Terminal>, progress: &Progress) -> Outcom
         })
     };
     let (mut number, mut any_failed) = (0, false);
+    let mut unheard_commands = 0;
     while let Some(mut command) = next(console)?.filter(|line| !console::is_quit(line)) {
         number += 1;
         let first = number;
@@ -281,6 +283,15 @@ fn read_commands(console: &mut Console<Terminal>, progress: &Progress) -> Outcom
                 "error: {}",
                 error.moved_to(Spot::Line(first + within))
             ));
+        }
+        if console.fight().listener.narrator.is_unheard() {
+            unheard_commands += 1;
+            if unheard_commands == MAX_UNHEARD_COMMANDS || io::stdin().is_terminal() {
+                note(format_args!(
+                    "The output was closed, so play stopped after line {number}."
+                ));
+                break;
+            }
         }
     }
     if any_failed && !io::stdin().is_terminal() {

@@ -33,7 +33,7 @@ impl Replay {
         for command in save
             .record
             .commands()
-            .take_while(|_| !progress.is_cancelled())
+            .take_while(|_| !progress.is_cancelled() && !Stream::Stdout.is_closed())
         {
             let change = Change::Command(command.clone());
             change

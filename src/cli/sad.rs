@@ -1,6 +1,6 @@
 use super::failure::Outcome;
 use super::lines::Lines;
-use super::output::print;
+use super::output::{Stream, print};
 use crate::progress::Progress;
 use crate::sad::{Game, VICTORY};
 
@@ -15,7 +15,7 @@ impl Sad {
             Game::default(),
             Lines::from_stdin(progress.warnings().clone()),
         );
-        while !game.is_won() {
+        while !game.is_won() && !Stream::Stdout.is_closed() {
             print(game.describe() + ">")?;
             match lines.next(progress, || Ok(()))? {
                 Some(line) if !Game::is_quit(&line) => game.say(&line),

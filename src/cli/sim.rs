@@ -30,7 +30,7 @@ pub(super) struct Sim {
     #[arg(long)]
     weights: bool,
     /// Also report life left, damage by foe and by move, and how often each rule fired; it replays the runs slowly
-    #[arg(long, alias = "detail")]
+    #[arg(long)]
     why: bool,
     /// Write a CSV row for each run; - is standard output
     #[arg(long, value_name = "FILE")]
@@ -71,8 +71,9 @@ impl Sim {
         };
         let is_asked = (self.why || each.is_some()) && !progress.is_cancelled();
         let why = is_asked
-            .then(|| explain(&job, same_runs, each.as_ref(), progress))
+            .then(|| explain(&job, same_runs, each.as_ref(), self.why, progress))
             .transpose()?
+            .flatten()
             .filter(|_| self.why);
         if each.is_some() && !is_asked {
             note("No rows were written for --each.");
@@ -137,23 +138,28 @@ impl Sim {
     }
 }
 
+/// Replays the runs. It gives `None` if they were wanted only by a reader of `--each` who has gone.
 fn explain(
     job: &Job,
     extent: Extent,
     each: Option<&Output>,
+    wants_why: bool,
     progress: &Progress,
-) -> Outcome<Explanation> {
+) -> Outcome<Option<Explanation>> {
     let runs = extent.first_run..extent.first_run + extent.runs;
     progress.restart(extent.runs);
     let explanation = with_bar(progress, "runs replayed", || match each {
-        None => Ok(job.explain(runs, progress)),
-        Some(output) => output.stream(|out| job.write_each(runs, progress, out)),
+        None => Ok(Some(job.explain(runs, progress))),
+        Some(each) if wants_why => each
+            .stream(|out| job.write_each(runs, progress, out))
+            .map(Some),
+        Some(each) => each.stream_while_read(|out| job.write_each(runs, progress, out)),
     })?;
-    if explanation.runs < extent.runs {
-        note(format_args!(
-            "Interrupted after replaying {}.",
-            plural(explanation.runs, "run")
-        ));
+    if let Some(explanation) = &explanation
+        && explanation.runs < extent.runs
+    {
+        let replayed = plural(explanation.runs, "run");
+        note(format_args!("Interrupted after replaying {replayed}."));
     }
     Ok(explanation)
 }

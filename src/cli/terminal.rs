@@ -7,12 +7,10 @@ use bevy::prelude::World;
 use super::failure::{Failure, Outcome};
 use super::narrator::Narrator;
 use super::output::note;
-use crate::battle::BattleInternals;
 use crate::console::{Change, Listener};
 use crate::output::{Output, WriteError};
 use crate::progress::Progress;
 use crate::save::{Marks, Save, SaveFile};
-use crate::text::{plural, printable};
 
 /// Where `--save` goes.
 pub(super) enum SaveTarget {
@@ -23,13 +21,10 @@ pub(super) enum SaveTarget {
 
 impl SaveTarget {
     pub fn new(output: Output) -> Self {
-        if output.is_stdout()
-            || std::fs::metadata(output.path())
-                .is_ok_and(|found| !found.is_file() && !found.is_dir())
-        {
-            Self::Stream(output)
-        } else {
+        if output.is_file() {
             Self::File(Box::new(SaveFile::at(output.path())))
+        } else {
+            Self::Stream(output)
         }
     }
 }
@@ -94,17 +89,6 @@ impl Terminal {
             output.write(text.as_bytes())?;
         }
         self.save(world, marks)
-    }
-
-    /// A closed pipe is no error, but the save of a fight that it cut short must not pass for the whole.
-    pub fn note_closed_pipe(&self, world: &World) {
-        if let Some(SaveTarget::File(file)) = &self.target {
-            note(format_args!(
-                "Standard output was closed, so play stopped after {}. {} holds the fight up to there.",
-                plural(world.ledger().record.turns(), "turn"),
-                printable(&file.path().to_string_lossy())
-            ));
-        }
     }
 
     fn check(&mut self, outcome: Outcome) {

@@ -37,6 +37,12 @@ impl super::War {
                 None => self.fight(&mut war, plan, None, progress)?,
             })
         })?;
+        if let Some((output, tolls)) = detail_csv.zip(war.tolls()) {
+            let rows = tolls
+                .iter()
+                .map(|toll| toll_cells(toll, spreadsheet_safe, |number| number.to_string()));
+            output.write(csv_text([titles(TOLL_COLUMNS)].into_iter().chain(rows)).as_bytes())?;
+        }
         let ending = Ending::of(&war, self.ticks);
         if self.json {
             report.print_json(&named(
@@ -46,12 +52,6 @@ impl super::War {
             ))?;
         } else {
             report.print(readable(&war, plan, ending, elapsed))?;
-        }
-        if let Some((output, tolls)) = detail_csv.zip(war.tolls()) {
-            let rows = tolls
-                .iter()
-                .map(|toll| toll_cells(toll, spreadsheet_safe, |number| number.to_string()));
-            output.write(csv_text([titles(TOLL_COLUMNS)].into_iter().chain(rows)).as_bytes())?;
         }
         Ok(())
     }
