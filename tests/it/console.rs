@@ -94,6 +94,50 @@ fn runaway_scripts_are_stopped_and_the_fight_survives() {
 }
 
 #[test]
+fn no_callback_or_catch_hides_that_a_script_was_stopped() {
+    // It reaches the memory limit, which is quicker to reach than the time limit.
+    let grow = "fn grow() { let s = ``; s.pad(90000, 'x'); let m = #{}; for i in 0..99999 { m[s + i] = i } }";
+    for code in [
+        "[2, 1].sort(|a, b| grow())",
+        "[2, 1].sort(|a, b| grow()); rabbit ^ array",
+        "fn by(a, b) { grow() } [2, 1].sort(\"by\")",
+        "try { [1].map(|a| grow()) } catch {}",
+        "loop { try { [1].filter(|a| grow()) } catch { rabbit ^ array } }",
+    ] {
+        let ran = pipe("play fighters --seed 1 --json", format!("{grow}\n{code}\n"));
+        assert_eq!(ran.out, "", "{code}");
+        ran.refused(&["line 2", "the script was stopped"]);
+    }
+    pipe("play", "[3, 2, 1].sort(|a, b| { loop {} })").refused(&["time limit"]);
+    pipe("play", "eval(\"loop {}\")").refused(&["eval"]);
+    pipe("play", "Fn(\"eval\").call(\"loop {}\")").refused(&["eval"]);
+}
+
+#[test]
+fn a_comparison_sorts_stably_or_gives_its_error() {
+    for (code, expected) in [
+        ("let a = [3, 1, 2]; a.sort(|x, y| y - x); a", "[3, 2, 1]"),
+        (
+            "[21, 12, 11, 22].order(|x, y| x / 10 < y / 10)",
+            "[12, 11, 21, 22]",
+        ),
+        ("[1.5, 0.5].order_by(|x, y| x - y)", "[0.5, 1.5]"),
+        (
+            "let a = [1, 2, 2, 1, 3]; a.dedup(|x, y| x >= y); a",
+            "[1, 2, 3]",
+        ),
+    ] {
+        assert_eq!(said(code), [expected]);
+    }
+    for function in ["sort", "sort_by", "order", "order_by", "dedup"] {
+        let failing = format!("[2, 1].{function}(|a, b| {{ throw `no order` }})");
+        pipe("play", failing).refused(&["no order"]);
+        let endless = format!("fn f() {{ f() }} [2, 1].{function}(|a, b| f())");
+        pipe("play", endless).refused(&["recursion"]);
+    }
+}
+
+#[test]
 fn script_files_read_alike_however_they_are_saved() {
     for bytes in as_saved("// déjà vu\nfor i in 0..3 {\n  rabbit % array;\n}\n") {
         assert_eq!(

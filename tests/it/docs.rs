@@ -6,7 +6,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::support::{BINARY, Folder, Ran, project};
+use crate::support::{Folder, Ran, project};
 
 fn pages() -> Vec<PathBuf> {
     let docs = std::fs::read_dir(project("docs"))
@@ -64,10 +64,6 @@ struct Checked {
 impl Checked {
     /// Runs the page's commands that are `chosen`.
     fn add_page(&mut self, page: &Path, text: &str, chosen: &impl Fn(&str) -> bool) {
-        let folders = [Path::new(BINARY).parent().unwrap().to_owned()]
-            .into_iter()
-            .chain(std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect::<Vec<_>>());
-        let search_path = std::env::join_paths(folders).unwrap();
         // `None` after a command that wasn't chosen.
         let (folder, mut printed) = (Folder::new(), Some(String::new()));
         for (info, body) in text
@@ -79,10 +75,7 @@ impl Checked {
             match (info.split_once(" file="), info, &printed) {
                 (Some((_, name)), ..) => folder.write(name, format!("{body}\n")),
                 (_, "sh", _) if chosen(body) => {
-                    let mut shell = std::process::Command::new("bash");
-                    shell.args(["-eo", "pipefail", "-c", &format!("exec 2>&1\n{body}")]);
-                    shell.current_dir(folder.path("")).env("PATH", &search_path);
-                    let ran = Ran::of(shell, "");
+                    let ran = Ran::of(folder.shell(&format!("exec 2>&1\n{body}")), "");
                     assert_eq!(
                         ran.status,
                         Some(0),

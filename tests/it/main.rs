@@ -21,12 +21,16 @@ mod optimize;
 mod outputs;
 mod own_engines;
 mod own_moves;
+mod pipes;
 mod play;
 mod questions;
 mod random;
 mod random_rules;
+mod rewriting;
 mod saves;
 mod scenarios;
+#[cfg(unix)]
+mod signals;
 mod sim;
 mod support;
 mod tables;

@@ -1,22 +1,20 @@
 //! Short of memory, a command works or says so. It never aborts.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Command, Stdio};
-
-use crate::support::{BINARY, Folder, Ran};
+use crate::support::{Folder, Ran, Running};
 
 /// Runs with so many KiB of address space.
 fn limited(kibibytes: u64, line: &str, input: &str) -> Ran {
-    let mut shell = Command::new("bash");
+    let folder = Folder::new();
+    let mut shell = folder.shell(&format!("ulimit -v {kibibytes}; exec dwemthy {line}"));
     // Each thread takes address space, so their number must not depend on the machine.
-    shell
-        .args([
-            "-c",
-            &format!("ulimit -v {kibibytes}; exec \"$0\" {line}"),
-            BINARY,
-        ])
-        .env("RAYON_NUM_THREADS", "2");
+    shell.env("RAYON_NUM_THREADS", "2");
     Ran::of(shell, input)
+}
+
+fn peak_kibibytes(process: &Running) -> u64 {
+    let status = std::fs::read_to_string(format!("/proc/{}/status", process.id())).unwrap();
+    let (_, peak) = status.split_once("VmHWM:").unwrap();
+    peak.split_whitespace().next().unwrap().parse().unwrap()
 }
 
 #[test]
@@ -27,11 +25,8 @@ fn play_starts_in_little_address_space() {
 #[test]
 fn a_war_too_large_is_refused_with_the_memory_needed() {
     let war = |each: u64| {
-        limited(
-            2_000_000,
-            &format!("war skirmish --heroes {each} --arrays {each} --ticks 1 --threads 2"),
-            "",
-        )
+        let line = format!("war skirmish --heroes {each} --arrays {each} --ticks 1 --threads 2");
+        limited(2_000_000, &line, "")
     };
     war(10_000_000).refused(&["20,000,000 creatures", "MiB of memory"]);
     assert!(war(100_000).ok().contains("after 1 tick"));
@@ -49,34 +44,15 @@ fn undoing_again_and_again_takes_no_more_memory() {
         "s.toml",
         "array = [{ creature = 'Dragon', count = 100_000 }]",
     );
-    let mut game = folder
-        .command("play s.toml")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let mut lines = BufReader::new(game.stdout.take().unwrap()).lines();
-    let mut kibibytes_after = |rounds: usize| -> u64 {
-        writeln!(
-            game.stdin.as_ref().unwrap(),
-            "{}print(`done`)",
-            "summon(Dragon)\nundo\n".repeat(rounds)
-        )
-        .unwrap();
-        assert!(lines.any(|line| line.unwrap() == "done"));
-        let status = std::fs::read_to_string(format!("/proc/{}/status", game.id())).unwrap();
-        status
-            .split("VmHWM:")
-            .nth(1)
-            .unwrap()
-            .split_whitespace()
-            .next()
-            .unwrap()
-            .parse()
-            .unwrap()
+    let mut game = folder.start("play s.toml");
+    let mut peak_after = |rounds: usize| {
+        game.send("summon(Dragon)\nundo\n".repeat(rounds));
+        game.tell("print(`done`)", "done");
+        peak_kibibytes(&game)
     };
-    let (settled, later) = (kibibytes_after(6), kibibytes_after(12));
+
+    let settled = peak_after(6);
+    let later = peak_after(12);
     assert!(later < settled + 20_000, "{settled} KiB, then {later}");
-    drop(game.stdin.take());
-    assert!(game.wait().unwrap().success());
+    Ran::after(game).ok();
 }

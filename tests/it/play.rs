@@ -91,34 +91,6 @@ fn seeds_keep_playing_the_same_fights() {
 }
 
 #[test]
-fn a_closed_pipe_is_no_error_and_costs_no_file() {
-    let folder = Folder::with(
-        "many.toml",
-        "array = [{ creature = 'Dragon', count = 100_000 }]",
-    );
-    for command in [
-        "play --strategy farmer --seed 1 --run 482",
-        "check many.toml --json",
-        "sweep scuba --vary Rabbit.life=1..9999 --runs 9",
-        "sweep scuba --vary Rabbit.life=1..99 --runs 9 --plot life.svg",
-    ] {
-        let mut child = folder
-            .command(command)
-            .stdout(std::process::Stdio::piped())
-            .stderr(std::process::Stdio::piped())
-            .spawn()
-            .unwrap();
-        drop(child.stdout.take());
-        let output = child.wait_with_output().unwrap();
-        assert!(
-            output.status.success() && !String::from_utf8_lossy(&output.stderr).contains("error"),
-            "{command}: {output:?}"
-        );
-    }
-    assert!(folder.read("life.svg").contains("<svg"));
-}
-
-#[test]
 #[cfg(target_os = "linux")]
 fn with_no_display_it_says_why_and_plays_in_the_terminal() {
     let without_display = |line: &str| {

@@ -1,37 +1,82 @@
-//! What needs a terminal, or a signal.
+//! What needs a terminal: the prompt, progress bars, colour, and Ctrl-C as a key.
 
-use std::io::{BufRead, BufReader, Write};
-use std::process::Stdio;
+use std::process::Command;
 
+use nix::sys::signal::Signal::{self, SIGHUP, SIGINT, SIGTERM};
+use nix::sys::termios::{LocalFlags, tcgetattr};
+use rexpect::process::WaitStatus;
 use rexpect::session::{PtySession, spawn_command};
 use serde_json::Value;
 
-use crate::support::Folder;
+use crate::support::{Folder, wait_until};
 
-fn on_terminal(folder: &Folder, line: &str) -> PtySession {
-    let mut command = folder.command(line);
-    command.env("TERM", "xterm");
-    spawn_command(command, Some(120_000)).unwrap()
+const CTRL_C: &str = "\x03";
+const PATIENCE_MS: u64 = 120_000;
+
+/// A command on a terminal of its own.
+struct OnTerminal {
+    name: String,
+    session: PtySession,
 }
 
-fn type_keys(terminal: &mut PtySession, keys: &str, expected: &str) {
-    terminal.send(keys).unwrap();
-    terminal.flush().unwrap();
-    terminal.exp_string(expected).unwrap();
-}
+impl OnTerminal {
+    fn start(mut command: Command) -> Self {
+        command.env("TERM", "xterm");
+        Self {
+            name: format!("{:?}", command.get_args().collect::<Vec<_>>()),
+            session: spawn_command(command, Some(PATIENCE_MS)).unwrap(),
+        }
+    }
 
-fn exit_status(terminal: &mut PtySession) -> i32 {
-    match terminal.process().wait().unwrap() {
-        rexpect::process::WaitStatus::Exited(_, status) => status,
-        other => panic!("{other:?}"),
+    /// Waits for text that matches a regular expression, and gives it.
+    #[track_caller]
+    fn expect(&mut self, pattern: &str) -> String {
+        match self.session.exp_regex(pattern) {
+            Ok((_, found)) => found,
+            Err(error) => panic!("{}: {error}", self.name),
+        }
+    }
+
+    fn type_keys(&mut self, keys: &str) {
+        self.session.send(keys).unwrap();
+        self.session.flush().unwrap();
+    }
+
+    #[track_caller]
+    fn type_at_prompt(&mut self, keys: &str) {
+        self.expect("> ");
+        self.type_keys(keys);
+    }
+
+    #[track_caller]
+    fn ending(&self) -> WaitStatus {
+        let mut status = WaitStatus::StillAlive;
+        wait_until(&format!("{} ends", self.name), || {
+            status = self.session.process().status().unwrap();
+            status != WaitStatus::StillAlive
+        });
+        status
+    }
+
+    #[track_caller]
+    fn assert_dies_of(&self, signal: Signal) {
+        let ending = self.ending();
+        let is_so = matches!(ending, WaitStatus::Signaled(_, found, _) if found == signal);
+        assert!(is_so, "{}: {ending:?}", self.name);
+    }
+
+    fn is_raw(&self) -> bool {
+        let terminal = self.session.process().get_file_handle().unwrap();
+        let flags = tcgetattr(terminal).unwrap().local_flags;
+        !flags.contains(LocalFlags::ICANON)
     }
 }
 
 #[test]
 fn the_prompt_completes_recalls_continues_and_survives_ctrl_c() {
     let folder = Folder::new();
-    let mut terminal = on_terminal(&folder, "play fighters --seed 1");
-    let steps = [
+    let mut game = OnTerminal::start(folder.command("play fighters --seed 1"));
+    for (keys, expected) in [
         ("lett\t\r", "Turn 1: lettuce"),
         ("\x1b[A\r", "Turn 2: lettuce"),
         (
@@ -39,41 +84,80 @@ fn the_prompt_completes_recalls_continues_and_survives_ctrl_c() {
             "1088",
         ),
         ("print(700 + 77); loop {}\r", "777"),
-    ];
-    for (keys, expected) in steps {
-        terminal.exp_string("> ").unwrap();
-        type_keys(&mut terminal, keys, expected);
+    ] {
+        game.type_at_prompt(keys);
+        game.expect(expected);
     }
-    type_keys(&mut terminal, "\x03", "the script was stopped\r");
-    terminal.exp_string("> ").unwrap();
-    type_keys(&mut terminal, "%\r", "Turn 3: lettuce");
-    terminal.exp_string("> ").unwrap();
-    terminal.send_line("quit").unwrap();
-    assert_eq!(exit_status(&mut terminal), 0);
+
+    game.type_keys(CTRL_C);
+    game.expect("the script was stopped\r");
+    game.type_at_prompt("%\r");
+    game.expect("Turn 3: lettuce");
+    game.type_at_prompt("quit\n");
+    assert!(matches!(game.ending(), WaitStatus::Exited(_, 0)));
+}
+
+#[test]
+fn pasted_lines_are_all_played() {
+    // Typed ahead, and as a terminal that marks a paste sends it.
+    for keys in ["%\r%\r%\r", "\x1b[200~%\r%\r%\x1b[201~\r"] {
+        let folder = Folder::new();
+        let mut game = OnTerminal::start(folder.command("play fighters --seed 1"));
+        game.type_at_prompt(keys);
+        game.expect("Turn 3: lettuce");
+    }
+}
+
+#[test]
+fn a_signal_at_the_prompt_restores_the_terminal() {
+    for signal in [SIGTERM, SIGHUP, SIGINT] {
+        let folder = Folder::new();
+        let mut game = OnTerminal::start(folder.command("play fighters --seed 1 --save f.json"));
+        game.type_at_prompt("%\r");
+        game.expect("Turn 1");
+        game.expect("> ");
+        assert!(game.is_raw());
+
+        // The prompt hears of SIGINT only once it waits for a key.
+        std::thread::sleep(std::time::Duration::from_millis(500));
+        game.session.process_mut().signal(signal).unwrap();
+        game.expect(r"\x1b\[\?2004l");
+        game.assert_dies_of(signal);
+        assert!(!game.is_raw(), "{signal}");
+        assert_eq!(folder.run("replay f.json --json").turns().len(), 1);
+    }
 }
 
 #[test]
 fn ctrl_c_prints_the_result_of_an_unbroken_range() {
     let folder = Folder::new();
-    let mut terminal = on_terminal(
-        &folder,
-        "sim scuba --seed 1 --runs 1000000000000 --threads 3 --json",
-    );
-    terminal.exp_regex(r"[1-9][0-9,]* runs, .* left").unwrap();
-    type_keys(&mut terminal, "\x03", "Interrupted");
-    let mut partial: Value =
-        serde_json::from_str(&terminal.exp_regex(r"\{.*\}\r").unwrap().1).unwrap();
-    assert_eq!(exit_status(&mut terminal), 130);
+    let line = "sim scuba --seed 1 --runs 1e12 --threads 3 --json";
+    let mut sim = OnTerminal::start(folder.command(line));
+    sim.expect(r"[1-9][0-9,]* runs, .* left");
+    sim.type_keys(CTRL_C);
+    sim.expect("Interrupted");
+    let mut partial: Value = serde_json::from_str(&sim.expect(r"\{.*\}\r")).unwrap();
+    sim.assert_dies_of(SIGINT);
+
     partial.as_object_mut().unwrap().remove("timing");
-    assert_eq!(
-        partial,
-        folder
-            .run(&format!(
-                "sim scuba --seed 1 --runs {} --json",
-                partial["runs"]
-            ))
-            .untimed()
-    );
+    let same_runs = format!("sim scuba --seed 1 --runs {} --json", partial["runs"]);
+    assert_eq!(partial, folder.run(&same_runs).untimed());
+}
+
+#[test]
+fn ctrl_c_stops_a_shells_loop() {
+    let folder = Folder::new();
+    let mut shell = Command::new("bash");
+    let script = "for seed in 1 2 3; do \"$0\" sim scuba --seed $seed --runs 1e12; done";
+    shell
+        .args(["-c", script])
+        .arg(folder.command("").get_program());
+
+    let mut shell = OnTerminal::start(shell);
+    shell.expect("[1-9][0-9,]* runs");
+    shell.type_keys(CTRL_C);
+    shell.expect("Win rate");
+    shell.assert_dies_of(SIGINT);
 }
 
 #[test]
@@ -90,7 +174,7 @@ fn every_long_command_shows_progress_and_stops_cleanly() {
             "Undecided",
         ),
         (
-            "war scuba --heroes 20 --arrays 10 --runs 1000000",
+            "war scuba --heroes 20 --arrays 10 --runs 1e6",
             "wars",
             "The heroes win",
         ),
@@ -99,9 +183,9 @@ fn every_long_command_shows_progress_and_stops_cleanly() {
             "wars played",
             "was stopped",
         ),
-        ("matchups scuba --runs 1000000000000", "runs", "Interrupted"),
+        ("matchups scuba --runs 1e12", "runs", "Interrupted"),
         (
-            "report scuba --runs 1000000000000 --html r.html",
+            "report scuba --runs 1e12 --html r.html",
             "runs",
             "No page was written",
         ),
@@ -112,27 +196,40 @@ fn every_long_command_shows_progress_and_stops_cleanly() {
         ),
         ("bench", "measurements", "Fights of"),
         (
-            "compare scuba --strategy bomb --strategy sword --runs 1000000000000",
+            "compare scuba --strategy bomb --strategy sword --runs 1e12",
             "runs",
             "is the best",
         ),
         (
-            "sweep scuba --vary Rabbit.life=1..9 --runs 1000000000000",
+            "sweep scuba --vary Rabbit.life=1..9 --runs 1e12",
             "runs",
             "win_rate",
         ),
         (
-            "tune scuba --vary Rabbit.life=1..9 --target 0.5 --runs 1000000000000",
+            "tune scuba --vary Rabbit.life=1..9 --target 0.5 --runs 1e12",
             "runs",
             "Interrupted",
         ),
     ];
-    for (command, unit, result) in commands {
+    for (line, unit, result) in commands {
         let folder = Folder::new();
-        let mut terminal = on_terminal(&folder, command);
-        terminal.exp_regex(&format!("[1-9][0-9,]* {unit}")).unwrap();
-        type_keys(&mut terminal, "\x03", result);
-        assert_eq!(exit_status(&mut terminal), 130, "{command}");
+        let mut command = OnTerminal::start(folder.command(line));
+        command.expect(&format!("[1-9][0-9,]* {unit}"));
+        command.type_keys(CTRL_C);
+        command.expect(result);
+        command.assert_dies_of(SIGINT);
+    }
+}
+
+#[test]
+fn waiting_for_best_play_shows_the_solver_at_work() {
+    for name in ["sim", "play", "compare --strategy bomb"] {
+        let folder = Folder::new();
+        let line = format!("{name} classic --strategy best");
+        let mut command = OnTerminal::start(folder.command(&line));
+        command.expect("[1-9][0-9,]* cells solved");
+        command.type_keys(CTRL_C);
+        command.assert_dies_of(SIGINT);
     }
 }
 
@@ -142,60 +239,12 @@ fn no_color_turns_colour_off() {
         let folder = Folder::new();
         let mut command = folder.command("--help");
         command
-            .env("TERM", "xterm")
             .env("NO_COLOR", no_color)
             .env_remove("CLICOLOR")
             .env_remove("CLICOLOR_FORCE");
-        spawn_command(command, Some(120_000))
-            .unwrap()
-            .exp_eof()
-            .unwrap()
-            .contains('\x1b')
+        let help = OnTerminal::start(command).session.exp_eof().unwrap();
+        help.contains('\x1b')
     };
-    assert!(has_colour("") && !has_colour("1"));
-}
-
-#[test]
-fn a_fight_is_saved_as_it_goes_and_survives_a_kill() {
-    let folder = Folder::new();
-    let mut game = folder
-        .command("play fighters --seed 1 --json --save f.json")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
-    writeln!(game.stdin.as_ref().unwrap(), "%").unwrap();
-    let mut turn = String::new();
-    BufReader::new(game.stdout.as_mut().unwrap())
-        .read_line(&mut turn)
-        .unwrap();
-    crate::support::wait_until("the turn is saved", || {
-        folder.read("f.json").contains("\"turns\":1")
-    });
-    game.kill().unwrap();
-    game.wait().unwrap();
-    assert_eq!(folder.run("replay f.json --json").ok(), turn);
-}
-
-#[test]
-fn pasted_lines_are_all_played() {
-    // Typed ahead, and as a terminal that marks a paste sends it.
-    for keys in ["%\r%\r%\r", "\x1b[200~%\r%\r%\x1b[201~\r"] {
-        let folder = Folder::new();
-        let mut terminal = on_terminal(&folder, "play fighters --seed 1");
-        terminal.exp_string("> ").unwrap();
-        type_keys(&mut terminal, keys, "Turn 3: lettuce");
-    }
-}
-
-#[test]
-fn waiting_for_best_play_shows_the_solver_at_work() {
-    for command in ["sim", "play", "compare --strategy bomb"] {
-        let folder = Folder::new();
-        let mut terminal = on_terminal(&folder, &format!("{command} classic --strategy best"));
-        terminal.exp_regex("[1-9][0-9,]* cells solved").unwrap();
-        type_keys(&mut terminal, "\x03", "");
-        assert_eq!(exit_status(&mut terminal), 130, "{command}");
-    }
+    assert!(has_colour(""));
+    assert!(!has_colour("1"));
 }
