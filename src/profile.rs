@@ -1,5 +1,6 @@
 //! What is remembered of a player, and which wins count. It is a stored format.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
@@ -11,13 +12,81 @@ use crate::input::{InputError, read_text};
 use crate::output::{WriteError, write_atomically};
 use crate::save::{Marks, parse_stored};
 use crate::scenario::level_names;
+use crate::warnings::Warnings;
+
+pub(crate) use PlayerProfile as Profile;
 
 const KIND: &str = "progress";
 const FORMAT: u64 = 1;
 
+#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct PlayerProfile {
+    dwemthy: String,
+    format: u64,
+    /// The best win of each built-in scenario, by its name.
+    pub levels: BTreeMap<String, Win>,
+    #[serde(default)]
+    pub settings: PlayerSettings,
+    /// The keys of the lessons won.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub lessons: BTreeSet<String>,
+    /// Whether the lessons were finished or skipped, after which the expedition comes first.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_past_lessons: bool,
+}
+
+impl Default for PlayerProfile {
+    fn default() -> Self {
+        Self {
+            dwemthy: KIND.into(),
+            format: FORMAT,
+            levels: BTreeMap::new(),
+            settings: PlayerSettings::default(),
+            lessons: BTreeSet::new(),
+            is_past_lessons: false,
+        }
+    }
+}
+
+impl PlayerProfile {
+    pub fn read(path: &Path) -> Result<Self, InputError> {
+        // The program wrote it as UTF-8, so its encoding is in no doubt.
+        read_text(path, &Warnings::default())
+            .and_then(|text| parse_stored(&text, KIND, FORMAT))
+            .map_err(|error| error.within(path.display()))
+    }
+
+    pub fn write(&self, path: &Path) -> Result<(), WriteError> {
+        let json = serde_json::to_vec_pretty(self).expect("a profile's keys are strings");
+        write_atomically(path, &json)
+    }
+
+    /// The first level of the campaign that is yet to be won.
+    pub fn next_level(&self) -> Option<&'static str> {
+        level_names()
+            .into_iter()
+            .find(|&level| !self.levels.contains_key(level))
+    }
+
+    /// Each win opens the next level, even a win that was had out of order.
+    pub fn is_open(&self, level: &str) -> bool {
+        let earlier_levels = level_names().into_iter().take_while(|&name| name != level);
+        let is_won = |level: &str| self.levels.contains_key(level);
+        is_won(level) || earlier_levels.last().is_none_or(is_won)
+    }
+
+    /// Keeps a win if it is the level's best.
+    pub fn record(&mut self, level: &str, win: Win) {
+        let best = self.levels.entry(level.into()).or_insert(win);
+        if win.rank() < best.rank() {
+            *best = win;
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Settings {
+pub(crate) struct PlayerSettings {
     pub reduce_motion: bool,
     pub sound: SoundSettings,
 }
@@ -50,89 +119,21 @@ impl Win {
     /// The fight in a world, if it is won and counts. An edited one doesn't.
     pub fn of(world: &World, marks: Marks) -> Option<Self> {
         let status = world.status();
-        let counts = status.outcome == Some(Outcome::Won) && world.ledger().record.edits() == 0;
-        counts.then_some(Self {
+        let is_edited = world.ledger().record.edits() > 0;
+        if status.outcome != Some(Outcome::Won) || is_edited {
+            return None;
+        }
+        Some(Self {
             turns: status.turns,
             life: status.hero_stats.life,
             marks,
         })
     }
-}
 
-#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Profile {
-    dwemthy: String,
-    format: u64,
-    /// The best win of each built-in scenario, by its name.
-    pub levels: BTreeMap<String, Win>,
-    #[serde(default)]
-    pub settings: Settings,
-    /// The keys of the lessons won.
-    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
-    pub lessons: BTreeSet<String>,
-    /// Whether the lessons were finished or skipped, and so no longer come before the expedition.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub is_past_lessons: bool,
-}
-
-impl Default for Profile {
-    fn default() -> Self {
-        Self {
-            dwemthy: KIND.into(),
-            format: FORMAT,
-            levels: BTreeMap::new(),
-            settings: Settings::default(),
-            lessons: BTreeSet::new(),
-            is_past_lessons: false,
-        }
-    }
-}
-
-impl Profile {
-    pub fn read(path: &Path) -> Result<Self, InputError> {
-        read_text(path, &Default::default())
-            .and_then(|text| parse_stored(&text, KIND, FORMAT))
-            .map_err(|error| error.within(path.display()))
-    }
-
-    pub fn write(&self, path: &Path) -> Result<(), WriteError> {
-        write_atomically(
-            path,
-            &serde_json::to_vec_pretty(self)
-                .map_err(|error| WriteError::new(path, error.into()))?,
-        )
-    }
-
-    /// The first level of the campaign that is yet to be won.
-    pub fn next_level(&self) -> Option<&'static str> {
-        level_names()
-            .into_iter()
-            .find(|&level| !self.levels.contains_key(level))
-    }
-
-    /// Each win opens the next level, even a win that was had out of order.
-    pub fn is_open(&self, level: &str) -> bool {
-        let before = level_names()
-            .into_iter()
-            .take_while(|&name| name != level)
-            .last();
-        self.levels.contains_key(level)
-            || before.is_none_or(|before| self.levels.contains_key(before))
-    }
-
-    /// Keeps a win if it is the best: unaided first, then the fewest turns, then the most life.
-    pub fn record(&mut self, level: &str, win: Win) {
-        let foe_group = |win: &Win| {
-            (
-                win.marks != Marks::default(),
-                win.turns,
-                std::cmp::Reverse(win.life),
-            )
-        };
-        let best = self.levels.entry(level.into()).or_insert(win);
-        if foe_group(&win) < foe_group(best) {
-            *best = win;
-        }
+    /// The lower the better: unaided first, then the fewest turns, then the most life.
+    fn rank(self) -> impl Ord {
+        let is_aided = self.marks != Marks::default();
+        (is_aided, self.turns, Reverse(self.life))
     }
 }
 
@@ -144,7 +145,6 @@ pub(crate) fn mark_words(marks: Marks, is_edited: bool) -> Vec<&'static str> {
         (marks.hinted, "hinted"),
         (marks.autoplayed, "autoplayed"),
     ];
-    all.into_iter()
-        .filter_map(|(has, word)| has.then_some(word))
-        .collect()
+    let applying = all.into_iter().filter(|&(applies, _)| applies);
+    applying.map(|(_, word)| word).collect()
 }

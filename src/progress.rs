@@ -9,10 +9,16 @@ use crate::warnings::Warnings;
 #[derive(Clone, Debug, Default)]
 pub struct Progress {
     cancelled: Arc<AtomicBool>,
-    counts: Arc<[AtomicU64; 2]>,
+    units: Arc<WorkUnits>,
     /// By the whole and all of its parts.
     cells_solved: Arc<AtomicU64>,
     warnings: Warnings,
+}
+
+#[derive(Debug, Default)]
+struct WorkUnits {
+    done: AtomicU64,
+    total: AtomicU64,
 }
 
 impl Progress {
@@ -28,14 +34,15 @@ impl Progress {
 
     /// The units of work finished.
     pub fn done(&self) -> u64 {
-        self.counts[0].load(Relaxed)
+        self.units.done.load(Relaxed)
     }
 
     /// The units of work in all, or 0 where that isn't known.
     pub fn total(&self) -> u64 {
-        self.counts[1].load(Relaxed)
+        self.units.total.load(Relaxed)
     }
 
+    /// A new handle, whose work reports its doubts to `warnings`.
     pub(crate) fn warning_to(warnings: Warnings) -> Self {
         Self {
             warnings,
@@ -57,7 +64,7 @@ impl Progress {
     }
 
     pub(crate) fn advance(&self, units: u64) {
-        self.counts[0].fetch_add(units, Relaxed);
+        self.units.done.fetch_add(units, Relaxed);
     }
 
     /// The solver's work so far, which may be all that moves while a simulation waits for best play.
@@ -69,9 +76,10 @@ impl Progress {
         self.cells_solved.fetch_add(cells, Relaxed);
     }
 
+    /// Counts from 0 again, for the next stage of the work.
     pub(crate) fn restart(&self, total: u64) {
-        self.counts[0].store(0, Relaxed);
-        self.counts[1].store(total, Relaxed);
+        self.units.done.store(0, Relaxed);
+        self.units.total.store(total, Relaxed);
     }
 
     /// Withdraws a cancellation that has been acted on.
@@ -82,7 +90,7 @@ impl Progress {
     /// A handle for a part of the work: cancelled with the whole, but counted apart.
     pub(crate) fn part(&self) -> Self {
         Self {
-            counts: Arc::default(),
+            units: Arc::default(),
             ..self.clone()
         }
     }

@@ -1,6 +1,6 @@
 //! Make All Sad, after a one-tweet interactive fiction entered in TWIFcomp.
 
-use std::fmt::Write;
+use std::array;
 
 use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
@@ -19,16 +19,23 @@ impl Mood {
     const CYCLE: [Self; 3] = [Self::Sad, Self::Red, Self::Odd];
 
     pub fn name(self) -> &'static str {
-        ["sad", "red", "odd"][self as usize]
+        match self {
+            Self::Sad => "sad",
+            Self::Red => "red",
+            Self::Odd => "odd",
+        }
     }
 }
 
+/// The map, the cup or the top, by its place in [`THINGS`].
 #[derive(Component)]
 struct Thing(usize);
 
+/// The first thing's mood moves on by the line's length, the second's by half of it, the third's by a quarter.
 fn advance_moods(In(length): In<usize>, mut things: Query<(&Thing, &mut Mood)>) {
-    for (Thing(index), mut mood) in &mut things {
-        *mood = Mood::CYCLE[(*mood as usize + (length >> index)) % 3];
+    for (Thing(place), mut mood) in &mut things {
+        let steps = length >> place;
+        *mood = Mood::CYCLE[(*mood as usize + steps) % Mood::CYCLE.len()];
     }
 }
 
@@ -41,7 +48,7 @@ pub(crate) struct Game {
 impl Default for Game {
     fn default() -> Self {
         let mut world = World::new();
-        let things = [0, 1, 2].map(|index| world.spawn((Thing(index), Mood::CYCLE[index])).id());
+        let things = array::from_fn(|place| world.spawn((Thing(place), Mood::CYCLE[place])).id());
         Self {
             world,
             things,
@@ -66,14 +73,9 @@ impl Game {
     }
 
     pub fn moods(&self) -> [(&'static str, Mood); 3] {
-        [0, 1, 2].map(|index| {
-            (
-                THINGS[index],
-                self.world
-                    .get(self.things[index])
-                    .copied()
-                    .unwrap_or(Mood::Odd),
-            )
+        array::from_fn(|place| {
+            let mood = self.world.get::<Mood>(self.things[place]);
+            (THINGS[place], *mood.expect("a thing has a mood"))
         })
     }
 
@@ -82,12 +84,10 @@ impl Game {
     }
 
     pub fn describe(&self) -> String {
-        self.moods()
-            .iter()
-            .fold(String::new(), |mut text, (thing, mood)| {
-                let _ = writeln!(text, "My {thing} is {}.", mood.name());
-                text
-            })
+        let lines = self
+            .moods()
+            .map(|(thing, mood)| format!("My {thing} is {}.\n", mood.name()));
+        lines.concat()
     }
 }
 
@@ -97,9 +97,9 @@ mod tests {
 
     fn after(lengths: &[usize]) -> Game {
         let mut game = Game::default();
-        lengths
-            .iter()
-            .for_each(|&length| game.say(&"é".repeat(length)));
+        for &length in lengths {
+            game.say(&"é".repeat(length));
+        }
         game
     }
 

@@ -6,32 +6,37 @@ use std::fmt::Display;
 use serde::Serialize;
 
 /// Control codes, direction overrides, and the two characters that XML forbids.
-fn is_unsafe(c: char) -> bool {
-    c.is_control()
-        || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}')
+fn is_unsafe(character: char) -> bool {
+    let breaks_or_turns_a_line =
+        matches!(character, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    let is_forbidden_in_xml = matches!(character, '\u{FFFE}' | '\u{FFFF}');
+    character.is_control() || breaks_or_turns_a_line || is_forbidden_in_xml
+}
+
+fn escape_unsafe(text: &str, escape: fn(char) -> String) -> Cow<'_, str> {
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
+    let mut escaped = String::new();
+    for character in text.chars() {
+        if is_unsafe(character) {
+            escaped += &escape(character);
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped.into()
 }
 
 /// The text with control codes and direction overrides spelt out, so that a terminal only shows it.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_unsafe) {
-        return text.into();
-    }
-    let spelt = |c: char| {
-        if is_unsafe(c) {
-            c.escape_default().to_string()
-        } else {
-            c.to_string()
-        }
-    };
-    text.chars().map(spelt).collect::<String>().into()
+    escape_unsafe(text, |character| character.escape_default().to_string())
 }
 
 /// As [`printable`], but line breaks stay.
 pub(crate) fn printable_lines(text: &str) -> String {
-    text.split('\n')
-        .map(printable)
-        .collect::<Vec<_>>()
-        .join("\n")
+    let lines: Vec<_> = text.split('\n').map(printable).collect();
+    lines.join("\n")
 }
 
 /// The printable text, cut to `limit` characters.
@@ -51,8 +56,10 @@ pub(crate) fn quoted(word: &str) -> String {
 pub(crate) fn grouped(number: impl Display) -> String {
     let mut text = number.to_string();
     let first_digit = usize::from(text.starts_with('-'));
-    for position in (first_digit + 1..text.len()).rev().skip(2).step_by(3) {
-        text.insert(position, ',');
+    let mut group_start = text.len();
+    while group_start > first_digit + 3 {
+        group_start -= 3;
+        text.insert(group_start, ',');
     }
     text
 }
@@ -66,11 +73,12 @@ pub(crate) fn plural(count: impl Display, noun: &str) -> String {
 
 /// A chance as a percentage that rounds to neither 0 nor 100 unless it is so.
 pub(crate) fn percent(chance: f64) -> String {
-    let edge = chance.min(1.0 - chance) * 100.0;
-    let decimals = if edge <= 0.0 {
+    let points_from_certainty = chance.min(1.0 - chance) * 100.0;
+    let decimals = if points_from_certainty <= 0.0 {
         0
     } else {
-        (2.0 - edge.log10().floor()).clamp(2.0, 8.0) as usize
+        let for_three_figures = 2.0 - points_from_certainty.log10().floor();
+        for_three_figures.clamp(2.0, 8.0) as usize
     };
     format!("{:.decimals$}%", chance * 100.0)
 }
@@ -93,42 +101,41 @@ pub(crate) fn spreadsheet_safe(text: &str) -> String {
 
 /// Undoes [`spreadsheet_safe`].
 pub(crate) fn spreadsheet_unguarded(cell: &str) -> &str {
-    cell.strip_prefix('\'')
-        .filter(|rest| reads_as_formula(rest))
-        .unwrap_or(cell)
+    match cell.strip_prefix('\'') {
+        Some(rest) if reads_as_formula(rest) => rest,
+        _ => cell,
+    }
 }
 
 /// Rows as CSV text. Cells that hold users' words must be [`spreadsheet_safe`] already.
 pub(crate) fn csv_text<R: IntoIterator<Item = String>>(
     rows: impl IntoIterator<Item = R>,
 ) -> String {
-    // The csv crate quotes only its own separator, but spreadsheets split at these others too.
-    let cell = |cell: String| {
-        if cell.contains([',', ';', '\t', '"', '\n', '\r']) {
-            format!("\"{}\"", cell.replace('"', "\"\""))
-        } else {
-            cell
-        }
-    };
-    rows.into_iter()
-        .map(|row| row.into_iter().map(cell).collect::<Vec<_>>().join(",") + "\n")
-        .collect()
+    let mut text = String::new();
+    for row in rows {
+        let cells: Vec<String> = row.into_iter().map(csv_cell).collect();
+        text += &cells.join(",");
+        text.push('\n');
+    }
+    text
+}
+
+/// The csv crate quotes only its own separator, but spreadsheets split at these others too.
+fn csv_cell(cell: String) -> String {
+    if cell.contains([',', ';', '\t', '"', '\n', '\r']) {
+        format!("\"{}\"", cell.replace('"', "\"\""))
+    } else {
+        cell
+    }
 }
 
 /// One line of JSON, in which whatever [`printable`] would spell out is escaped.
 pub(crate) fn json_text(value: &impl Serialize) -> serde_json::Result<String> {
     let text = serde_json::to_string(value)?;
-    if !text.contains(is_unsafe) {
-        return Ok(text);
-    }
-    let escaped = |c: char| {
-        if is_unsafe(c) {
-            format!("\\u{:04x}", u32::from(c))
-        } else {
-            c.to_string()
-        }
-    };
-    Ok(text.chars().map(escaped).collect())
+    let escaped = escape_unsafe(&text, |character| {
+        format!("\\u{:04x}", u32::from(character))
+    });
+    Ok(escaped.into_owned())
 }
 
 /// Cells for people to read, in a terminal, a page or the window. Users' words in them are [`printable`] already.

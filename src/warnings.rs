@@ -21,15 +21,21 @@ impl Warnings {
     }
 
     pub fn add(&self, warning: impl AsRef<str>) {
-        let (warning, mut given) = (printable(warning.as_ref()).into_owned(), self.given());
-        if !given.contains(&warning) {
-            self.echo.inspect(|echo| echo(&warning));
-            given.push(warning);
+        let warning = printable(warning.as_ref()).into_owned();
+        let mut given = self.given();
+        if given.contains(&warning) {
+            return;
         }
+        if let Some(echo) = self.echo {
+            echo(&warning);
+        }
+        given.push(warning);
     }
 
     pub fn extend(&self, warnings: impl IntoIterator<Item = impl AsRef<str>>) {
-        warnings.into_iter().for_each(|warning| self.add(warning));
+        for warning in warnings {
+            self.add(warning);
+        }
     }
 
     /// Those given so far, in order.

@@ -1,24 +1,27 @@
-use std::fmt::Write;
+//! `dwemthy expedition`.
+
+use std::cmp::Reverse;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::failure::Outcome;
-use super::options::{Machine, count};
+use super::failure::{CommandResult, Failure};
+use super::options::{SeedAndThreads, count};
 use super::output::{print, print_json, table, titles, with_bar};
 use crate::expedition::{Expedition, Player, Study};
 use crate::input::{InputError, folded, unknown};
+use crate::parallel::Threads;
 use crate::progress::Progress;
 use crate::text::{grouped, percent, plural, printable, shortened};
 
 /// Play whole expeditions without a window, to see how they are balanced
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  dwemthy expedition --player expert --runs 20 --seed 1\n  dwemthy expedition --export > mine.toml"
-)]
-pub(super) struct Expeditions {
+#[command(after_help = "Examples:
+  dwemthy expedition --player expert --runs 20 --seed 1
+  dwemthy expedition --export > mine.toml")]
+pub(super) struct ExpeditionArgs {
     /// An expedition's TOML file [default: the built-in one]
     file: Option<PathBuf>,
     /// Who plays
@@ -31,7 +34,7 @@ pub(super) struct Expeditions {
     #[arg(long, value_name = "KEY")]
     kit: Option<String>,
     #[command(flatten)]
-    machine: Machine,
+    seed_and_threads: SeedAndThreads,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -40,8 +43,8 @@ pub(super) struct Expeditions {
     export: bool,
 }
 
-impl Expeditions {
-    pub fn run(self, progress: &Progress) -> Outcome {
+impl ExpeditionArgs {
+    pub fn run(self, progress: &Progress) -> CommandResult {
         if self.export {
             return Ok(print(Expedition::built_in().text())?);
         }
@@ -49,127 +52,148 @@ impl Expeditions {
             Some(path) => Expedition::open(path, progress.warnings())?,
             None => Expedition::built_in(),
         });
-        let keys = || expedition.kits.iter().map(|kit| kit.key.as_str());
-        let find = |key: &String| {
-            keys()
-                .position(|known| folded(known) == folded(key))
-                .ok_or_else(|| InputError::new(unknown("kit", key, keys())))
+        let kit = match &self.kit {
+            Some(key) => Some(find_kit(&expedition, key)?),
+            None => None,
         };
-        let (kit, seed) = (
-            self.kit.as_ref().map(find).transpose()?,
-            self.machine.seed(),
-        );
-        let end = seed
-            .checked_add(self.runs)
-            .ok_or_else(|| InputError::new("the runs pass the last seed"))?;
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(self.machine.threads())
-            .build();
-        let (pool, started) = (pool.map_err(std::io::Error::other)?, Instant::now());
-        let play =
-            || pool.install(|| Study::new(&expedition, (self.player, kit), seed..end, progress));
-        let study = with_bar(progress, "runs", play).map_err(std::io::Error::other)?;
-        if !self.json {
-            return Ok(print(report(&study, &expedition, self.player, seed))?);
+        let seed = self.seed_and_threads.seed();
+        let Some(end_seed) = seed.checked_add(self.runs) else {
+            return Err(InputError::new("the runs pass the last seed").into());
+        };
+
+        let thread_count = self.seed_and_threads.threads();
+        let threads = Threads::start(thread_count)?;
+        let started = Instant::now();
+        let play = || Study::new(&expedition, (self.player, kit), seed..end_seed, progress);
+        let study = with_bar(progress, "runs", || threads.install(play)).map_err(Failure::Other)?;
+
+        if self.json {
+            let mut result = self.study_json(&study, seed);
+            let seconds = started.elapsed().as_secs_f64();
+            result["timing"] = json!({ "seconds": seconds, "threads": thread_count });
+            print_json(&result)?;
+        } else {
+            print(self.study_text(&study, &expedition, seed))?;
         }
+        Ok(())
+    }
+
+    fn study_json(&self, study: &Study, seed: u64) -> Value {
         let mut result = json!(study);
-        let ends = study
+        result["ends"] = study
             .foes
             .iter()
             .filter(|(_, foe)| foe.defeats > 0)
-            .map(|(key, foe)| (key.clone(), json!(foe.defeats)));
-        result["ends"] = ends.collect();
-        (result["player"], result["seed"]) = (json!(self.player), json!(seed));
-        (result["win_rate"], result["interval"]) =
-            (json!(study.total.win_rate()), json!(study.total.interval()));
-        result["timing"] = json!({ "seconds": started.elapsed().as_secs_f64(), "threads": self.machine.threads() });
-        Ok(print_json(&result)?)
+            .map(|(key, foe)| (key.clone(), json!(foe.defeats)))
+            .collect();
+        result["player"] = json!(self.player);
+        result["seed"] = json!(seed);
+        result["win_rate"] = json!(study.total.win_rate());
+        result["interval"] = json!(study.total.interval());
+        result
+    }
+
+    fn study_text(&self, study: &Study, expedition: &Expedition, seed: u64) -> String {
+        let name = printable(expedition.name());
+        let player = format!("{:?}", self.player).to_lowercase();
+        let runs = plural(study.total.runs, "run");
+        let win_rate = percent(study.total.win_rate());
+        let [low, high] = study.total.interval().map(percent);
+        [
+            format!("{name}, played by {player}\n{runs} from seed {seed}.\n"),
+            format!("Win rate {win_rate} (95% interval {low} to {high})\n"),
+            kit_table(study),
+            foe_table(study),
+            reward_table(study),
+            move_table(study),
+        ]
+        .join("\n")
     }
 }
 
-/// What `check` says of an expedition.
-pub(super) fn summary(expedition: &Expedition) -> String {
-    format!(
-        "{}: a valid expedition, with {}, {} and {}.\n",
-        printable(expedition.name()),
-        plural(expedition.regions.len(), "region"),
-        plural(expedition.kits.len(), "kit"),
-        plural(expedition.rewards.len(), "reward")
-    )
+fn find_kit(expedition: &Expedition, key: &str) -> Result<usize, InputError> {
+    let keys = || expedition.kits.iter().map(|kit| kit.key.as_str());
+    keys()
+        .position(|known| folded(known) == folded(key))
+        .ok_or_else(|| InputError::new(unknown("kit", key, keys())))
 }
 
-fn report(study: &Study, expedition: &Expedition, player: Player, seed: u64) -> String {
-    let (total, [low, high]) = (study.total, study.total.interval());
-    let mut text = format!(
-        "{}, played by {}\n{} from seed {seed}.\n\nWin rate {} (95% interval {} to {})\n",
-        printable(expedition.name()),
-        format!("{player:?}").to_lowercase(),
-        plural(total.runs, "run"),
-        percent(total.win_rate()),
-        percent(low),
-        percent(high)
-    );
-    let mut add = |heads: Vec<String>, mut rows: Vec<(u64, &String, Vec<String>)>| {
-        rows.sort_by_key(|&(foe_group, ..)| std::cmp::Reverse(foe_group));
-        let rows = rows
-            .into_iter()
-            .map(|(_, key, cells)| [vec![shortened(key, 40)], cells].concat());
-        let _ = write!(
-            text,
-            "\n{}",
-            table(
-                "<>>>>",
-                &[heads].into_iter().chain(rows).collect::<Vec<_>>()
-            )
-        );
-    };
-    let share = |part: u64, whole: u64| {
-        if whole == 0 {
-            "-".into()
-        } else {
-            format!("{:.0}%", 100.0 * part as f64 / whole as f64)
-        }
-    };
-    let kits = study
-        .kits
-        .iter()
-        .map(|(key, kit)| (0, key, vec![grouped(kit.runs), share(kit.wins, kit.runs)]));
-    add(titles(["kit", "runs", "won"]), kits.collect());
-    let foes = study.foes.iter().map(|(key, foe)| {
-        let mean = |sum: f64, count: u64| {
-            if count == 0 {
-                "-".into()
-            } else {
-                format!("{:.1}", sum / count as f64)
-            }
-        };
-        let (turns, lost) = (
+fn kit_table(study: &Study) -> String {
+    let mut rows = vec![titles(["kit", "runs", "won"])];
+    for (key, kit) in &study.kits {
+        rows.push(vec![
+            shortened(key, 40),
+            grouped(kit.runs),
+            share(kit.wins, kit.runs),
+        ]);
+    }
+    table("<>>", &rows)
+}
+
+/// The deadliest first.
+fn foe_table(study: &Study) -> String {
+    let mut foes: Vec<_> = study.foes.iter().collect();
+    foes.sort_by_key(|(_, foe)| Reverse(foe.defeats));
+
+    let mut rows = vec![titles([
+        "foe",
+        "fights",
+        "turns",
+        "life lost",
+        "runs ended",
+    ])];
+    for (key, foe) in foes {
+        rows.push(vec![
+            shortened(key, 40),
+            grouped(foe.fights),
             mean(foe.turns as f64, foe.fights),
             mean(foe.life_lost as f64, foe.fights - foe.defeats),
-        );
-        (
-            foe.defeats,
-            key,
-            vec![grouped(foe.fights), turns, lost, grouped(foe.defeats)],
-        )
-    });
-    add(
-        titles(["foe", "fights", "turns", "life lost", "runs ended"]),
-        foes.collect(),
-    );
-    let rewards = study.rewards.iter().map(|(key, reward)| {
-        (
-            1_000 * reward.taken / reward.offered.max(1),
-            key,
-            vec![grouped(reward.offered), share(reward.taken, reward.offered)],
-        )
-    });
-    add(titles(["reward", "offered", "taken"]), rewards.collect());
+            grouped(foe.defeats),
+        ]);
+    }
+    table("<>>>>", &rows)
+}
+
+/// The most often taken first.
+fn reward_table(study: &Study) -> String {
+    let mut rewards: Vec<_> = study.rewards.iter().collect();
+    rewards.sort_by_key(|(_, reward)| Reverse(1_000 * reward.taken / reward.offered.max(1)));
+
+    let mut rows = vec![titles(["reward", "offered", "taken"])];
+    for (key, reward) in rewards {
+        let taken = share(reward.taken, reward.offered);
+        rows.push(vec![shortened(key, 40), grouped(reward.offered), taken]);
+    }
+    table("<>>", &rows)
+}
+
+/// The most often played first.
+fn move_table(study: &Study) -> String {
+    let mut moves: Vec<_> = study.moves.iter().collect();
+    moves.sort_by_key(|&(_, played)| Reverse(played));
+
     let turns = study.moves.values().sum();
-    let moves = study
-        .moves
-        .iter()
-        .map(|(key, &played)| (played, key, vec![grouped(played), share(played, turns)]));
-    add(titles(["move", "played", "of turns"]), moves.collect());
-    text
+    let mut rows = vec![titles(["move", "played", "of turns"])];
+    for (key, &played) in moves {
+        rows.push(vec![
+            shortened(key, 40),
+            grouped(played),
+            share(played, turns),
+        ]);
+    }
+    table("<>>", &rows)
+}
+
+fn share(part: u64, whole: u64) -> String {
+    match whole {
+        0 => "-".into(),
+        _ => format!("{:.0}%", 100.0 * part as f64 / whole as f64),
+    }
+}
+
+fn mean(sum: f64, count: u64) -> String {
+    match count {
+        0 => "-".into(),
+        _ => format!("{:.1}", sum / count as f64),
+    }
 }

@@ -20,7 +20,8 @@ pub(super) enum Failure {
     Other(String),
 }
 
-pub(super) type Outcome<T = ()> = Result<T, Failure>;
+pub(super) type CommandResult<T = ()> = Result<T, Failure>;
+pub(super) use CommandResult as Outcome;
 
 impl Failure {
     /// Says what is yet to be said of it, and gives the exit status.

@@ -1,19 +1,20 @@
+//! `dwemthy gui`, and `dwemthy` alone.
+
 use std::path::PathBuf;
 
-use super::failure::{Failure, Outcome};
+use super::failure::{CommandResult, Failure};
 use super::options::{STRATEGY_HELP, Settings, count};
 use super::output::note;
-use super::play::Play;
-#[cfg(feature = "gui")]
-use crate::gui::FightSource;
+use super::play::PlayArgs;
 use crate::progress::Progress;
 
 /// Open the window
 #[derive(clap::Args, Default)]
-#[command(
-    after_help = "Examples:\n  dwemthy gui\n  dwemthy gui scuba --seed 7 --strategy bomb\n  dwemthy gui fight.json --screenshot fight.png"
-)]
-pub(super) struct Gui {
+#[command(after_help = "Examples:
+  dwemthy gui
+  dwemthy gui scuba --seed 7 --strategy bomb
+  dwemthy gui fight.json --screenshot fight.png")]
+pub(super) struct GuiArgs {
     /// A built-in's name, a scenario's or an expedition's file, or a save [default: the title screen]
     scenario: Option<PathBuf>,
     #[command(flatten)]
@@ -31,130 +32,182 @@ pub(super) struct Gui {
     screenshot: Option<PathBuf>,
 }
 
-/// Why there is no window, and how to mend it.
-struct NoWindow(String);
+enum WindowEnding {
+    Closed,
+    /// With the reason, and how to mend it.
+    NeverOpened(String),
+}
 
-impl Gui {
-    pub fn run(self, progress: &Progress) -> Outcome {
-        self.open(progress)?
-            .map_err(|NoWindow(why)| Failure::Other(format!("no window can open: {why}")))
+impl GuiArgs {
+    pub fn run(self, progress: &Progress) -> CommandResult {
+        match self.show_window(progress)? {
+            WindowEnding::Closed => Ok(()),
+            WindowEnding::NeverOpened(why) => {
+                Err(Failure::Other(format!("no window can open: {why}")))
+            }
+        }
     }
 
     /// What `dwemthy` alone does.
-    pub fn run_or_play(progress: &Progress) -> Outcome {
-        Self::default().open(progress)?.or_else(|NoWindow(why)| {
-            note(format_args!(
-                "No window can open: {why}. Playing in the terminal instead."
-            ));
-            Play::default().run(progress)
-        })
+    pub fn run_or_play(progress: &Progress) -> CommandResult {
+        match Self::default().show_window(progress)? {
+            WindowEnding::Closed => Ok(()),
+            WindowEnding::NeverOpened(why) => {
+                note(format_args!(
+                    "No window can open: {why}. Playing in the terminal instead."
+                ));
+                PlayArgs::default().run(progress)
+            }
+        }
     }
 
     #[cfg(not(feature = "gui"))]
-    fn open(self, _: &Progress) -> Outcome<Result<(), NoWindow>> {
-        Ok(Err(NoWindow(
-            "this build has no gui feature; build it without --no-default-features".into(),
-        )))
+    fn show_window(self, _: &Progress) -> CommandResult<WindowEnding> {
+        let why = "this build has no gui feature; build it without --no-default-features";
+        Ok(WindowEnding::NeverOpened(why.into()))
     }
+}
 
-    #[cfg(feature = "gui")]
-    fn open(self, progress: &Progress) -> Outcome<Result<(), NoWindow>> {
-        use crate::expedition::Expedition;
-        use crate::gui::{Launch, OfferExpedition, StartFight, WindowError};
-        use crate::input::InputError;
-        use crate::output::Output;
+#[cfg(feature = "gui")]
+mod launch {
+    use std::path::Path;
 
-        let has_dice = self.seed.is_some() || self.run.is_some();
-        let wants_a_fight = has_dice || self.strategy.is_some() || !self.settings.is_empty();
-        let name = self
-            .scenario
-            .clone()
-            .or_else(|| wants_a_fight.then(|| "classic".into()));
-        let (mut fight, mut expedition, mut files_read) = (None, None, Vec::new());
-        if let Some(path) = name.as_ref().filter(|name| Expedition::is_at(name)) {
+    use bevy::prelude::World;
+
+    use super::{GuiArgs, WindowEnding};
+    use crate::battle::{Battle, Dice};
+    use crate::cli::failure::{CommandResult, Failure};
+    use crate::cli::options::open_pilot;
+    use crate::expedition::Expedition;
+    use crate::gui::{self, FightSource, Launch, OfferExpedition, StartFight, WindowError};
+    use crate::input::InputError;
+    use crate::odds::Pilot;
+    use crate::output::Output;
+    use crate::progress::Progress;
+    use crate::rules::dice::fresh_seed;
+    use crate::save::Save;
+
+    impl GuiArgs {
+        pub(super) fn show_window(self, progress: &Progress) -> CommandResult<WindowEnding> {
+            let mut launch = Launch {
+                fight: None,
+                expedition: None,
+                files_read: Vec::new(),
+                screenshot: None,
+                interrupt: progress.clone(),
+            };
+            match self.scenario.as_deref() {
+                Some(path) if Expedition::is_at(path) => {
+                    self.add_expedition(&mut launch, path, progress)?;
+                }
+                Some(name) => self.add_fight(&mut launch, name, progress)?,
+                None if self.has_flags_for_a_fight() => {
+                    self.add_fight(&mut launch, Path::new("classic"), progress)?;
+                }
+                None => {}
+            }
+            if let Some(path) = &self.screenshot {
+                let own_files = gui::own_files();
+                let inputs = launch.files_read.iter().chain(&own_files);
+                launch.screenshot = Some(Output::guarded(path, inputs)?);
+            }
+
+            match gui::run(launch) {
+                Ok(()) => Ok(WindowEnding::Closed),
+                Err(WindowError::NoWindow(why)) => Ok(WindowEnding::NeverOpened(why)),
+                Err(WindowError::Other(cause)) => Err(Failure::Other(cause)),
+            }
+        }
+
+        fn has_dice(&self) -> bool {
+            self.seed.is_some() || self.run.is_some()
+        }
+
+        fn has_flags_for_a_fight(&self) -> bool {
+            self.has_dice() || self.strategy.is_some() || !self.settings.is_empty()
+        }
+
+        fn add_expedition(
+            &self,
+            launch: &mut Launch,
+            path: &Path,
+            progress: &Progress,
+        ) -> Result<(), InputError> {
             if self.run.is_some() || self.strategy.is_some() {
-                return Err(InputError::new("an expedition takes no --run or --strategy").into());
+                return Err(InputError::new(
+                    "an expedition takes no --run or --strategy",
+                ));
             }
             self.settings.refuse_for("an expedition")?;
-            let opened = Expedition::open(path, progress.warnings())?;
-            files_read.extend(opened.library.inputs().into_iter().chain([path.clone()]));
-            expedition = Some(OfferExpedition(opened.into(), self.seed));
-        } else if let Some(name) = name {
-            let source = self.source(&name, progress)?;
-            let pilot = self
-                .strategy
-                .as_ref()
-                .map(|text| pilot(text, &source, progress))
-                .transpose()?;
-            files_read.extend(matches!(source, FightSource::Save(_)).then_some(name));
-            files_read.extend(source.scenario().inputs());
-            files_read.extend(
-                pilot
-                    .as_ref()
-                    .and_then(|pilot| pilot.strategy()?.file.clone()),
-            );
-            fight = Some(StartFight::new(source, pilot));
-        }
-        let kept = crate::gui::own_files();
-        let screenshot = self
-            .screenshot
-            .map(|path| Output::guarded(&path, files_read.iter().chain(&kept)))
-            .transpose()?;
-        match crate::gui::run(Launch {
-            fight,
-            expedition,
-            files_read,
-            screenshot,
-            interrupt: progress.clone(),
-        }) {
-            Ok(()) => Ok(Ok(())),
-            Err(WindowError::NoWindow(why)) => Ok(Err(NoWindow(why))),
-            Err(WindowError::Other(cause)) => Err(Failure::Other(cause)),
-        }
-    }
 
-    #[cfg(feature = "gui")]
-    fn source(&self, name: &std::path::Path, progress: &Progress) -> Outcome<FightSource> {
-        use crate::battle::Dice;
-        use crate::input::InputError;
-        use crate::rules::dice::fresh_seed;
-        use crate::save::Save;
+            let expedition = Expedition::open(path, progress.warnings())?;
+            launch.files_read.extend(expedition.library.inputs());
+            launch.files_read.push(path.into());
+            launch.expedition = Some(OfferExpedition(expedition.into(), self.seed));
+            Ok(())
+        }
 
-        if !Save::is_at(name) {
+        fn add_fight(
+            &self,
+            launch: &mut Launch,
+            name: &Path,
+            progress: &Progress,
+        ) -> Result<(), InputError> {
+            let source = if Save::is_at(name) {
+                launch.files_read.push(name.into());
+                self.saved_fight(name, progress)?
+            } else {
+                self.fresh_fight(name, progress)?
+            };
+            launch.files_read.extend(source.scenario().inputs());
+
+            let pilot = match &self.strategy {
+                Some(strategy) => Some(pilot_for(strategy, &source, progress)?),
+                None => None,
+            };
+            if let Some(strategy) = pilot.as_ref().and_then(Pilot::strategy) {
+                launch.files_read.extend(strategy.file.clone());
+            }
+            launch.fight = Some(StartFight::new(source, pilot));
+            Ok(())
+        }
+
+        fn saved_fight(&self, path: &Path, progress: &Progress) -> Result<FightSource, InputError> {
+            if self.has_dice() {
+                let cause = "a save brings its own dice, so it takes no --seed or --run";
+                return Err(InputError::new(cause));
+            }
+            self.settings.refuse_for("a save")?;
+            Ok(FightSource::Save(Save::read(path, progress)?))
+        }
+
+        fn fresh_fight(&self, name: &Path, progress: &Progress) -> Result<FightSource, InputError> {
+            let scenario = self.settings.open(name, progress)?;
             let dice = Dice::Seeded {
                 seed: self.seed.unwrap_or_else(fresh_seed),
                 run: self.run.unwrap_or(0),
             };
-            Ok(FightSource::Fresh(
-                self.settings.open(name, progress)?.into(),
-                dice,
-            ))
-        } else if self.seed.is_some() || self.run.is_some() {
-            Err(
-                InputError::new("a save brings its own dice, so it takes no --seed or --run")
-                    .into(),
-            )
-        } else {
-            self.settings.refuse_for("a save")?;
-            Ok(FightSource::Save(Save::read(name, progress)?))
+            Ok(FightSource::Fresh(scenario.into(), dice))
         }
     }
-}
 
-/// The pilot for the fight as it stands, which in a save may be unlike its scenario.
-#[cfg(feature = "gui")]
-fn pilot(strategy: &str, source: &FightSource, progress: &Progress) -> Outcome<crate::odds::Pilot> {
-    use crate::battle::Battle;
-
-    let lineup = match source {
-        FightSource::Fresh(scenario, _) | FightSource::Part(scenario, ..) => scenario.lineup(),
-        FightSource::Save(save) => {
-            let mut world = bevy::prelude::World::new();
-            save.restore(&mut world);
-            world.lineup()
-        }
-    };
-    let pilot = super::options::open_pilot(strategy, source.scenario(), &lineup, progress)?;
-    pilot.warn_of_dead_rules(source.scenario(), &lineup, progress.warnings());
-    Ok(pilot)
+    /// The pilot for the fight as it stands, which in a save may be unlike its scenario.
+    fn pilot_for(
+        strategy: &str,
+        source: &FightSource,
+        progress: &Progress,
+    ) -> Result<Pilot, InputError> {
+        let scenario = source.scenario();
+        let lineup = match source {
+            FightSource::Fresh(..) | FightSource::Part(..) => scenario.lineup(),
+            FightSource::Save(save) => {
+                let mut world = World::new();
+                save.restore(&mut world);
+                world.lineup()
+            }
+        };
+        let pilot = open_pilot(strategy, scenario, &lineup, progress)?;
+        pilot.warn_of_dead_rules(scenario, &lineup, progress.warnings());
+        Ok(pilot)
+    }
 }

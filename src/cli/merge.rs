@@ -1,17 +1,20 @@
+//! `dwemthy merge`.
+
 use std::path::PathBuf;
 
-use super::failure::Outcome;
+use super::failure::CommandResult;
 use super::output::{print, print_json};
-use super::sim::readable;
+use super::sim::report_text;
 use crate::progress::Progress;
 use crate::sim::Report;
 
 /// Join the --json results of sim shards into the whole job's
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  dwemthy sim scuba --seed 1 --runs 5000 --json > a.json\n  dwemthy sim scuba --seed 1 --runs 5000 --first-run 5000 --json > b.json\n  dwemthy merge a.json b.json"
-)]
-pub(super) struct Merge {
+#[command(after_help = "Examples:
+  dwemthy sim scuba --seed 1 --runs 5000 --json > a.json
+  dwemthy sim scuba --seed 1 --runs 5000 --first-run 5000 --json > b.json
+  dwemthy merge a.json b.json")]
+pub(super) struct MergeArgs {
     /// The shards, in any order
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -20,19 +23,20 @@ pub(super) struct Merge {
     json: bool,
 }
 
-impl Merge {
-    pub fn run(self, progress: &Progress) -> Outcome {
-        let shards = self.files.iter().map(|path| {
-            Ok((
-                path.display().to_string(),
-                Report::read(path, progress.warnings())?,
-            ))
-        });
-        let report = Report::merge(shards.collect::<Outcome<_>>()?)?;
-        Ok(if self.json {
-            print_json(&report)
+impl MergeArgs {
+    pub fn run(self, progress: &Progress) -> CommandResult {
+        let mut shards = Vec::new();
+        for path in &self.files {
+            let shard = Report::read(path, progress.warnings())?;
+            shards.push((path.display().to_string(), shard));
+        }
+        let report = Report::merge(shards)?;
+
+        if self.json {
+            print_json(&report)?;
         } else {
-            print(readable(&report, None))
-        }?)
+            print(report_text(&report, None))?;
+        }
+        Ok(())
     }
 }

@@ -17,14 +17,12 @@ mod optimize;
 mod options;
 mod output;
 mod play;
-mod prompt;
 mod replay;
 mod report;
 mod sad;
 mod signals;
 mod sim;
 mod sweep;
-mod terminal;
 mod tune;
 mod verify;
 mod war;
@@ -33,7 +31,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use failure::{Failure, Outcome};
+use failure::{CommandResult, Failure};
 
 #[cfg(all(test, feature = "gui"))]
 pub(crate) use self::war::war_report;
@@ -54,17 +52,17 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Gui(gui::Gui),
-    Play(play::Play),
-    Replay(replay::Replay),
-    List(list::List),
+    Gui(gui::GuiArgs),
+    Play(play::PlayArgs),
+    Replay(replay::ReplayArgs),
+    List(list::ListArgs),
     New(new::New),
-    Check(check::Check),
-    Sim(sim::Sim),
-    Merge(merge::Merge),
-    Odds(odds::Odds),
-    War(war::War),
-    Expedition(expedition::Expeditions),
+    Check(check::CheckArgs),
+    Sim(sim::SimArgs),
+    Merge(merge::MergeArgs),
+    Odds(odds::OddsArgs),
+    War(war::WarArgs),
+    Expedition(expedition::ExpeditionArgs),
     Compare(compare::Compare),
     Sweep(sweep::Sweep),
     Tune(tune::Tune),
@@ -73,7 +71,7 @@ enum Command {
     Report(report::Report),
     Optimize(optimize::Optimize),
     Bench(bench::Bench),
-    Sad(sad::Sad),
+    Sad(sad::SadArgs),
     /// Print the JSON Schema of scenario files, for an editor
     #[command(after_help = "Examples:\n  dwemthy schema > scenario.schema.json")]
     Schema,
@@ -116,9 +114,9 @@ fn time_to_stop(command: Option<&Command>) -> Duration {
     }
 }
 
-fn run(command: Option<Command>, progress: &Progress) -> Outcome {
+fn run(command: Option<Command>, progress: &Progress) -> CommandResult {
     let Some(command) = command else {
-        return gui::Gui::run_or_play(progress);
+        return gui::GuiArgs::run_or_play(progress);
     };
     match command {
         Command::Gui(gui) => gui.run(progress),

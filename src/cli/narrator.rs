@@ -5,19 +5,24 @@ use std::io::{self, BufWriter, Write};
 use bevy::prelude::World;
 use serde::Serialize;
 
-use super::output::{Stream, note};
+use super::output::{ReportStream, note};
 use crate::battle::{Battle, BattleInternals, Command, Dice};
-use crate::console::{self, Change};
+use crate::console::{self, FightChange};
+use crate::rules::Move;
 use crate::text::{json_text, printable, printable_lines};
 
+/// A script that plays on and on would spend most of its time limit on status blocks.
+const STATUSES_PER_COMMAND: u64 = 1_000;
+
 pub(super) struct Narrator {
+    stream: ReportStream,
     out: BufWriter<Box<dyn Write + Send>>,
-    stream: Stream,
-    json: bool,
-    /// The turns that may yet end with both fighters' status.
+    is_json: bool,
+    /// The turns that may yet end with the status of the hero and the foe.
     statuses_left: u64,
 }
 
+/// One turn under `--json`.
 #[derive(Serialize)]
 struct TurnLine<'a> {
     turn: u64,
@@ -31,21 +36,20 @@ struct TurnLine<'a> {
 }
 
 impl Narrator {
-    pub fn new(stream: Stream, json: bool) -> Self {
+    pub fn new(stream: ReportStream, is_json: bool) -> Self {
         Self {
-            out: stream.writer(),
             stream,
-            json,
+            out: stream.writer(),
+            is_json,
             statuses_left: u64::MAX,
         }
     }
 
-    /// A script that plays on and on would spend most of its time limit on status blocks.
     pub fn begin_command(&mut self) {
-        self.statuses_left = 1_000;
+        self.statuses_left = STATUSES_PER_COMMAND;
     }
 
-    /// The scenario, the dice and the fighters. Under `--json`, only the dice, on standard error.
+    /// The scenario, the dice and the creatures. Under `--json`, only the dice, on standard error.
     pub fn introduce(&mut self, world: &World) -> io::Result<()> {
         let dice = match &world.ledger().dice {
             Dice::Seeded { seed, run } => format!("seed {seed}, run {run}"),
@@ -53,61 +57,43 @@ impl Narrator {
         };
         let blueprint = &world.cast().scenario.blueprint;
         self.say(&format!("{} ({dice})", printable(&blueprint.name)))?;
-        if self.json {
+        if self.is_json {
             return Ok(());
         }
-        [&blueprint.story, &blueprint.tip]
-            .into_iter()
-            .flatten()
-            .try_for_each(|text| self.say(text))?;
+
+        for text in blueprint.story.iter().chain(&blueprint.tip) {
+            self.say(text)?;
+        }
         self.show_status(world)
     }
 
-    pub fn tell(&mut self, change: &Change, world: &World) -> io::Result<()> {
-        let lines = || {
-            world
-                .happenings()
-                .iter()
-                .map(|happening| happening.line(world.cast()))
-        };
+    /// Tells of a change that `world` has just had.
+    pub fn tell(&mut self, change: &FightChange, world: &World) -> io::Result<()> {
         match *change {
-            Change::Start(..) => self.introduce(world),
-            Change::Command(Command::Play(choice)) if self.json => {
-                let status = world.status();
-                let (hero, foe) = (status.hero_stats, world.cast().name(status.foe));
-                let line = TurnLine {
-                    turn: status.turns,
-                    choice: world.cast().rulebook().token(choice),
-                    lines: lines().collect(),
-                    life: hero.life,
-                    bombs: hero.bombs,
-                    foe,
-                    foe_life: status.foe_stats.life,
-                };
-                writeln!(self.out, "{}", json_text(&line)?)
+            FightChange::Start(..) => self.introduce(world),
+            FightChange::Command(Command::Play(choice)) if self.is_json => {
+                self.show_turn_as_json(choice, world)
             }
-            Change::Command(Command::Play(choice)) => {
-                let name = printable(&world.cast().rulebook().rule(choice).name);
-                writeln!(self.out, "Turn {}: {name}", world.ledger().record.turns())?;
-                lines().try_for_each(|line| writeln!(self.out, "{}", printable(&line)))?;
-                self.statuses_left = self.statuses_left.saturating_sub(1);
-                if self.statuses_left > 0 {
-                    self.show_status(world)
-                } else {
-                    Ok(())
-                }
+            FightChange::Command(Command::Play(choice)) => self.show_turn(choice, world),
+            _ if self.is_json => Ok(()),
+            FightChange::Command(Command::Edit(_)) | FightChange::Rewind(_) => {
+                self.show_status(world)
             }
-            _ if self.json => Ok(()),
-            Change::Command(Command::Edit(_)) | Change::Rewind(_) => self.show_status(world),
         }
     }
 
     /// Anything but a turn. Under `--json` it goes to standard error.
     pub fn say(&mut self, text: &str) -> io::Result<()> {
-        if !self.json {
+        if !self.is_json {
             return writeln!(self.out, "{}", printable_lines(text));
         }
-        self.flush().inspect(|()| note(printable_lines(text)))
+        self.flush()?;
+        note(printable_lines(text));
+        Ok(())
+    }
+
+    pub fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 
     /// Whether the reader has gone.
@@ -115,11 +101,40 @@ impl Narrator {
         self.stream.is_closed()
     }
 
-    pub fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
+    fn show_turn(&mut self, choice: Move, world: &World) -> io::Result<()> {
+        let name = printable(&world.cast().rulebook().rule(choice).name);
+        writeln!(self.out, "Turn {}: {name}", world.ledger().record.turns())?;
+        for line in happening_lines(world) {
+            writeln!(self.out, "{}", printable(&line))?;
+        }
+
+        self.statuses_left = self.statuses_left.saturating_sub(1);
+        if self.statuses_left > 0 {
+            self.show_status(world)?;
+        }
+        Ok(())
+    }
+
+    fn show_turn_as_json(&mut self, choice: Move, world: &World) -> io::Result<()> {
+        let status = world.status();
+        let line = TurnLine {
+            turn: status.turns,
+            choice: world.cast().rulebook().token(choice),
+            lines: happening_lines(world).collect(),
+            life: status.hero_stats.life,
+            bombs: status.hero_stats.bombs,
+            foe: world.cast().name(status.foe),
+            foe_life: status.foe_stats.life,
+        };
+        writeln!(self.out, "{}", json_text(&line)?)
     }
 
     fn show_status(&mut self, world: &World) -> io::Result<()> {
         writeln!(self.out, "{}\n", console::status(world))
     }
+}
+
+fn happening_lines(world: &World) -> impl Iterator<Item = String> {
+    let happenings = world.happenings().iter();
+    happenings.map(|happening| happening.line(world.cast()))
 }

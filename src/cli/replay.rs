@@ -1,22 +1,23 @@
+//! `dwemthy replay`.
+
 use std::path::PathBuf;
 
 use bevy::prelude::World;
 
-use super::failure::Outcome;
+use super::failure::CommandResult;
 use super::narrator::Narrator;
-use super::output::Stream;
+use super::output::ReportStream;
 use crate::battle::Battle;
-use crate::console::Change;
-use crate::input::InputError;
+use crate::console::FightChange;
 use crate::progress::Progress;
 use crate::save::Save;
 
 /// Play a save back
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  dwemthy play scuba --strategy bomb --save fight.json\n  dwemthy replay fight.json"
-)]
-pub(super) struct Replay {
+#[command(after_help = "Examples:
+  dwemthy play scuba --strategy bomb --save fight.json
+  dwemthy replay fight.json")]
+pub(super) struct ReplayArgs {
     /// A save from `play --save` or from the window
     file: PathBuf,
     /// Print one line of JSON a turn, and nothing else
@@ -24,21 +25,22 @@ pub(super) struct Replay {
     json: bool,
 }
 
-impl Replay {
-    pub fn run(self, progress: &Progress) -> Outcome {
+impl ReplayArgs {
+    pub fn run(self, progress: &Progress) -> CommandResult {
         let save = Save::read(&self.file, progress)?;
-        let (mut world, mut narrator) = (World::new(), Narrator::new(Stream::Stdout, self.json));
+        let mut world = World::new();
         world.start_battle(save.scenario, save.dice);
+
+        let mut narrator = Narrator::new(ReportStream::Stdout, self.json);
         narrator.introduce(&world)?;
-        for command in save
-            .record
-            .commands()
-            .take_while(|_| !progress.is_cancelled() && !Stream::Stdout.is_closed())
-        {
-            let change = Change::Command(command.clone());
+        for command in save.record.commands() {
+            if progress.is_cancelled() || narrator.is_unheard() {
+                break;
+            }
+            let change = FightChange::Command(command.clone());
             change
                 .apply(&mut world)
-                .map_err(|refusal| InputError::new(refusal.to_string()))?;
+                .expect("a save is played once as it is read");
             narrator.tell(&change, &world)?;
         }
         Ok(narrator.flush()?)

@@ -6,123 +6,114 @@ use crate::battle::{Battle, BattleInternals, Cargo, Gauge, Identity, Outcome, Ro
 use crate::rules::{Move, Side, Stats};
 use crate::text::{grouped, plural, shortened};
 
-const BAR: usize = 20;
-
-pub(super) fn cargo(world: &World, who: Identity) -> Vec<&str> {
-    let cargo = Roster::find(world, who.id).and_then(|creature| creature.get::<Cargo>());
-    cargo
-        .map(|cargo| cargo.keys(world.cast()).collect())
-        .unwrap_or_default()
-}
-
-/// One line on a creature.
-pub(super) fn creature(world: &World, who: Identity, stats: Stats) -> String {
-    let full = world.cast().role(who.role).stats.life.max(stats.life);
-    let filled = (stats.life.max(0) as usize * BAR).div_ceil(full as usize);
-    let Stats {
-        life,
-        strength,
-        charisma,
-        weapon,
-        bombs,
-    } = stats;
-    let (cast, is_hero) = (world.cast(), who.side() == Side::Hero);
-    let mut parts = Vec::new();
-    if cast.role(who.role).profile.has_built_in() {
-        let kit = if is_hero {
-            ("bombs", bombs)
-        } else {
-            ("weapon", weapon)
-        };
-        let shown = [("strength", strength), ("charisma", charisma), kit];
-        parts.extend(shown.map(|(name, value)| format!("{name} {}", grouped(value))));
-    }
-    if let Some(creature) = Roster::find(world, who.id) {
-        let is_shown = |gauge: &Gauge| match gauge {
-            Gauge::MaxLife | Gauge::Uses(..) => false,
-            _ => gauge.text(creature, cast).is_some_and(|text| text != "0"),
-        };
-        let text = |gauge: Gauge| {
-            Some(format!(
-                "{} {}",
-                gauge.name(cast),
-                gauge.text(creature, cast)?
-            ))
-        };
-        parts.extend(
-            Gauge::all(cast, who.side())
-                .filter(is_shown)
-                .filter_map(text),
-        );
-    }
-    let parts: String = parts.iter().map(|part| format!(", {part}")).collect();
-    let cargo = cargo(world, who);
-    let cargo = if cargo.is_empty() {
-        String::new()
-    } else {
-        format!(", carrying {}", shortened(&cargo.join(", "), 60))
-    };
-    format!(
-        "[{:-<BAR$}] {}: life {}{}{parts}{cargo}",
-        "#".repeat(filled),
-        shortened(world.cast().name(who), 60),
-        grouped(life),
-        if life < 1 { " (dead)" } else { "" },
-    )
-}
+const LIFE_BAR_WIDTH: usize = 20;
 
 /// The hero, the foe, and how the fight stands.
 pub(crate) fn status(world: &World) -> String {
     let status = world.status();
-    let standing = match (status.standing, status.outcome) {
-        (0, Some(Outcome::Lost)) => "the array is empty, though the hero died on the way".into(),
-        (0, _) => "the fight is won".into(),
-        (left, _) if status.hero_stats.life < 1 => {
-            let lettuce = if world.can_play(Move::Lettuce) {
-                "lettuce, "
-            } else {
-                ""
-            };
-            format!(
-                "the hero is dead, with {} left (try {lettuce}undo or restart)",
-                plural(left, "foe")
-            )
-        }
-        (left, _) if !world.cast().rulebook().rule_set.has_move_lists => {
-            format!("{} left", plural(left, "foe"))
-        }
-        (left, _) => {
-            format!(
-                "{} left. Its next move is {}",
-                plural(left, "foe"),
-                world.cast().rulebook().rule(world.intent()).key
-            )
-        }
-    };
-    let (hero, foe) = (
-        creature(world, status.hero, status.hero_stats),
-        creature(world, status.foe, status.foe_stats),
-    );
-    format!(
-        "  {hero}\n  {foe}\n  After {}, {standing}.",
-        plural(status.turns, "turn")
-    )
+    let hero = creature(world, status.hero, status.hero_stats);
+    let foe = creature(world, status.foe, status.foe_stats);
+    let turns = plural(status.turns, "turn");
+    format!("  {hero}\n  {foe}\n  After {turns}, {}.", standing(world))
+}
+
+fn standing(world: &World) -> String {
+    let status = world.status();
+    if status.standing == 0 {
+        return match status.outcome {
+            Some(Outcome::Lost) => "the array is empty, though the hero died on the way".into(),
+            _ => "the fight is won".into(),
+        };
+    }
+
+    let foes = plural(status.standing, "foe");
+    let rulebook = world.cast().rulebook();
+    if status.hero_stats.life < 1 {
+        let remedies = if world.can_play(Move::Lettuce) {
+            "lettuce, undo or restart"
+        } else {
+            "undo or restart"
+        };
+        format!("the hero is dead, with {foes} left (try {remedies})")
+    } else if rulebook.rule_set.has_move_lists {
+        let intent = &rulebook.rule(world.intent()).key;
+        format!("{foes} left. Its next move is {intent}")
+    } else {
+        format!("{foes} left")
+    }
 }
 
 /// The hero's moves as they are typed, each with its uses if they are limited.
 pub(crate) fn moves(world: &World) -> String {
-    let rulebook = world.cast().rulebook();
-    let one = |&id: &Move| match (id.symbol(), world.uses_left(id)) {
-        (Some(symbol), _) => format!("{symbol} {id}"),
-        (None, Some(left)) => format!("{} ({} left)", rulebook.rule(id).key, grouped(left)),
-        (None, None) => rulebook.rule(id).key.clone(),
+    let scenario = &world.cast().scenario;
+    let describe = |&choice: &Move| {
+        if let Some(symbol) = choice.symbol() {
+            return format!("{symbol} {choice}");
+        }
+        let key = &scenario.rulebook().rule(choice).key;
+        match world.uses_left(choice) {
+            Some(uses) => format!("{key} ({} left)", grouped(uses)),
+            None => key.clone(),
+        }
     };
-    world
-        .cast()
-        .scenario
-        .hero_moves()
-        .iter()
-        .map(one)
-        .collect::<Vec<_>>()
-        .join(", ")
+    let moves: Vec<String> = scenario.hero_moves().iter().map(describe).collect();
+    moves.join(", ")
+}
+
+/// One line on a creature.
+pub(super) fn creature(world: &World, identity: Identity, stats: Stats) -> String {
+    let cast = world.cast();
+    let at_start = cast.role(identity.role);
+
+    let dead = if stats.life < 1 { " (dead)" } else { "" };
+    let mut parts = vec![format!("life {}{dead}", grouped(stats.life))];
+    if at_start.profile.has_built_in() {
+        parts.push(format!("strength {}", grouped(stats.strength)));
+        parts.push(format!("charisma {}", grouped(stats.charisma)));
+        parts.push(match identity.side() {
+            Side::Hero => format!("bombs {}", grouped(stats.bombs)),
+            Side::Array => format!("weapon {}", grouped(stats.weapon)),
+        });
+    }
+    parts.extend(gauges(world, identity));
+    let cargo = cargo(world, identity);
+    if !cargo.is_empty() {
+        parts.push(format!("carrying {}", shortened(&cargo.join(", "), 60)));
+    }
+
+    let bar = life_bar(stats.life, at_start.stats.life);
+    let name = shortened(cast.name(identity), 60);
+    format!("{bar} {name}: {}", parts.join(", "))
+}
+
+fn life_bar(life: i32, starting_life: i32) -> String {
+    let full = starting_life.max(life) as usize;
+    let filled = (life.max(0) as usize * LIFE_BAR_WIDTH).div_ceil(full);
+    format!("[{:-<LIFE_BAR_WIDTH$}]", "#".repeat(filled))
+}
+
+/// The conditions, traits and counters that aren't 0, such as `guard 3`.
+fn gauges(world: &World, identity: Identity) -> Vec<String> {
+    let cast = world.cast();
+    let Some(creature) = Roster::find(world, identity.id) else {
+        return Vec::new();
+    };
+    let mut shown = Vec::new();
+    for gauge in Gauge::all(cast, identity.side()) {
+        if !matches!(gauge, Gauge::MaxLife | Gauge::Uses(..))
+            && let Some(value) = gauge.text(creature, cast)
+            && value != "0"
+        {
+            shown.push(format!("{} {value}", gauge.name(cast)));
+        }
+    }
+    shown
+}
+
+/// The keys of what a creature carries. One that has left the world carries nothing.
+pub(super) fn cargo(world: &World, identity: Identity) -> Vec<&str> {
+    match Roster::find(world, identity.id).and_then(|creature| creature.get::<Cargo>()) {
+        Some(cargo) => cargo.keys(world.cast()).collect(),
+        None => Vec::new(),
+    }
 }

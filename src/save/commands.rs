@@ -3,11 +3,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::MAX_TURNS;
 use crate::battle::{Command, Edit, MAX_EDITS, Record};
-use crate::rules::SaveFormat;
-use crate::rules::{Move, Rulebook};
+use crate::rules::{Move, Rulebook, SaveFormat};
 use crate::text::{grouped, quoted};
+
+/// Keeps a replay to seconds.
+pub(super) const MAX_TURNS: u64 = 10_000_000;
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged, expecting = "moves as text, or an edit")]
@@ -26,7 +27,7 @@ pub(crate) fn write(record: &Record, rulebook: &Rulebook) -> Vec<StoredCommand> 
                     stored.push(StoredCommand::Moves(String::new()));
                 }
                 if let Some(StoredCommand::Moves(text)) = stored.last_mut() {
-                    write_run(text, *choice, *count, rulebook);
+                    write_repeated_move(text, *choice, *count, rulebook);
                 }
             }
         }
@@ -34,23 +35,23 @@ pub(crate) fn write(record: &Record, rulebook: &Rulebook) -> Vec<StoredCommand> 
     stored
 }
 
-fn write_run(text: &mut String, id: Move, count: u32, rulebook: &Rulebook) {
-    let before_count = match rulebook.rule_set.save_format {
+fn write_repeated_move(text: &mut String, choice: Move, count: u32, rulebook: &Rulebook) {
+    match rulebook.rule_set.save_format {
         SaveFormat::Symbols => {
-            text.push(id.symbol().expect("format 1 has only built-in moves"));
-            ""
+            text.push(choice.symbol().expect("format 1 has only built-in moves"));
+            if count > 1 {
+                text.push_str(&count.to_string());
+            }
         }
         SaveFormat::Keys => {
             if !text.is_empty() {
                 text.push(' ');
             }
-            text.push_str(&rulebook.rule(id).key);
-            ":"
+            text.push_str(&rulebook.rule(choice).key);
+            if count > 1 {
+                text.push_str(&format!(":{count}"));
+            }
         }
-    };
-    if count > 1 {
-        text.push_str(before_count);
-        text.push_str(&count.to_string());
     }
 }
 
@@ -72,40 +73,45 @@ pub(crate) fn read(stored: Vec<StoredCommand>, rulebook: &Rulebook) -> Result<Re
 }
 
 fn read_symbols(mut text: &str, record: &mut Record) -> Result<(), String> {
-    while let Some(symbol) = text.chars().next() {
-        let (symbol, rest) = text.split_at(symbol.len_utf8());
-        let (digits, rest) = rest.split_at(
-            rest.find(|c: char| !c.is_ascii_digit())
-                .unwrap_or(rest.len()),
-        );
-        push_run(record, symbol, Move::parse(symbol), digits)?;
-        text = rest;
+    while let Some(first) = text.chars().next() {
+        let (symbol, after_symbol) = text.split_at(first.len_utf8());
+        text = after_symbol.trim_start_matches(|c: char| c.is_ascii_digit());
+        let digits = &after_symbol[..after_symbol.len() - text.len()];
+
+        let choice = Move::parse(symbol).ok_or_else(|| no_such_move(symbol))?;
+        push_repeated_move(record, choice, digits)?;
     }
     Ok(())
 }
 
 fn read_keys(text: &str, rulebook: &Rulebook, record: &mut Record) -> Result<(), String> {
-    text.split_whitespace().try_for_each(|run| {
-        let (key, digits) = run.split_once(':').unwrap_or((run, ""));
-        push_run(record, key, rulebook.find(key), digits)
-    })
+    for word in text.split_whitespace() {
+        let (key, digits) = word.split_once(':').unwrap_or((word, ""));
+        let choice = rulebook.find(key).ok_or_else(|| no_such_move(key))?;
+        push_repeated_move(record, choice, digits)?;
+    }
+    Ok(())
 }
 
-fn push_run(record: &mut Record, word: &str, id: Option<Move>, digits: &str) -> Result<(), String> {
-    let id = id.ok_or_else(|| format!("{} is no move", quoted(word)))?;
-    let count = if digits.is_empty() {
-        Some(1)
+fn no_such_move(word: &str) -> String {
+    format!("{} is no move", quoted(word))
+}
+
+/// Without `digits`, the move is played once.
+fn push_repeated_move(record: &mut Record, choice: Move, digits: &str) -> Result<(), String> {
+    let count: Result<u32, _> = if digits.is_empty() {
+        Ok(1)
     } else {
-        digits.parse::<u32>().ok()
+        digits.parse()
     };
-    let count = (count
-        .filter(|&count| count > 0 && record.turns() + u64::from(count) <= MAX_TURNS))
-    .ok_or_else(|| {
-        format!(
+    match count {
+        Ok(count) if count > 0 && record.turns() + u64::from(count) <= MAX_TURNS => {
+            record.push(Command::Play(choice), count);
+            Ok(())
+        }
+        _ => Err(format!(
             "a count of moves is 0, or passes the limit of {} turns",
             grouped(MAX_TURNS)
-        )
-    })?;
-    record.push(Command::Play(id), count);
-    Ok(())
+        )),
+    }
 }

@@ -1,64 +1,40 @@
 //! The file in which a fight is kept as it goes. No turn that was in it is ever lost.
 
 use std::fmt;
-use std::fs::File;
-use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::backup::{back_up, free_name_beside};
 use super::lock::SaveLock;
-use super::{MAX_BYTES, Save};
+use super::stored::{MAX_BYTES, Save};
 use crate::input::{InputError, read_bytes};
-use crate::output::{WriteError, check_writable, write_atomically};
+use crate::output::{WriteError, write_atomically};
 use crate::progress::Progress;
 use crate::text::printable;
-
-const BACKUPS: usize = 9;
-
-/// Something that saving did, of which the player should hear.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Notice {
-    BackedUp { file: PathBuf, backup: PathBuf },
-    Diverted { file: PathBuf, to: PathBuf },
-}
-
-impl fmt::Display for Notice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&printable(&match self {
-            Self::BackedUp { file, backup } => {
-                format!("{} held another fight, which is kept as {}.", file.display(), backup.display())
-            }
-            Self::Diverted { file, to } => format!(
-                "{} was changed by another program, and is left as it is. This fight is saved as {}.",
-                file.display(),
-                to.display()
-            ),
-        }))
-    }
-}
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum SaveError {
-    #[error("{0}")]
-    NotASave(InputError),
-    #[error(transparent)]
-    Write(#[from] WriteError),
-}
-
-/// A save, and the hash of the file that held it.
-#[derive(Clone)]
-struct Held {
-    hash: u64,
-    save: Save,
-}
 
 #[derive(Clone)]
 pub(crate) struct SaveFile {
     path: PathBuf,
     /// What this process last read there, or wrote.
-    seen: Option<Held>,
+    seen: Option<HashedSave>,
+}
+
+/// A save, and the hash of the file that held it.
+#[derive(Clone)]
+struct HashedSave {
+    hash: u64,
+    save: Save,
+}
+
+/// What must be done about a file's content, before another save takes its place.
+enum Precaution {
+    None,
+    /// The file holds that very save.
+    SkipWriting(HashedSave),
+    BackUp,
+    /// Another program has written it, so the save goes elsewhere.
+    Divert,
 }
 
 impl SaveFile {
@@ -72,14 +48,10 @@ impl SaveFile {
 
     /// Reads a save that is to be carried on in the same file.
     pub fn open(path: &Path, progress: &Progress) -> Result<(Self, Save), InputError> {
-        let held = Self::at(path).read(progress)?;
-        Ok((
-            Self {
-                path: path.into(),
-                seen: Some(held.clone()),
-            },
-            held.save,
-        ))
+        let mut file = Self::at(path);
+        let found = file.read(progress)?;
+        file.seen = Some(found.clone());
+        Ok((file, found.save))
     }
 
     /// Where the fight is being written, which changes with [`Notice::Diverted`].
@@ -91,52 +63,35 @@ impl SaveFile {
         if self
             .seen
             .as_ref()
-            .is_some_and(|seen| save.continues(&seen.save) && save.equals(&seen.save))
+            .is_some_and(|seen| save.is_same_as(&seen.save))
         {
             return Ok(None);
         }
         let file = self.path.clone();
-        let failed = |cause| WriteError::new(&file, cause);
-        let text = save.to_text().map_err(failed)?;
+        let text = save
+            .to_text()
+            .map_err(|cause| WriteError::new(&file, cause))?;
+
         let _lock = SaveLock::acquire(&file);
-        let found = self
-            .holds_anything()
-            .then(|| self.read(progress))
-            .transpose();
-        let notice = match (found, &self.seen) {
-            (Ok(None), _) => None,
-            (Ok(Some(found)), _) if save.continues(&found.save) => {
-                if save.equals(&found.save) {
-                    self.seen = Some(found);
-                    return Ok(None);
-                }
-                None
+        let notice = match self.precaution_for(save, progress)? {
+            Precaution::None => None,
+            Precaution::SkipWriting(found) => {
+                self.seen = Some(found);
+                return Ok(None);
             }
-            (Ok(Some(found)), Some(seen))
-                if found.hash == seen.hash && save.may_replace(&found.save) =>
-            {
-                None
+            Precaution::BackUp => {
+                let backup = back_up(&file).map_err(|cause| WriteError::new(&file, cause))?;
+                Some(Notice::BackedUp { file, backup })
             }
-            (Ok(Some(found)), seen) if seen.as_ref().is_none_or(|seen| seen.hash == found.hash) => {
-                Some(Notice::BackedUp {
-                    file: file.clone(),
-                    backup: back_up(&file).map_err(failed)?,
-                })
-            }
-            (Err(error), None) => {
-                let cause = format!("{error}; it is left as it was, so save under another name");
-                return Err(SaveError::NotASave(InputError::new(cause)));
-            }
-            _ => {
-                self.path = free_name_beside(&file);
-                Some(Notice::Diverted {
-                    file: file.clone(),
-                    to: self.path.clone(),
-                })
+            Precaution::Divert => {
+                let to = free_name_beside(&file);
+                self.path = to.clone();
+                Some(Notice::Diverted { file, to })
             }
         };
+
         write_atomically(&self.path, text.as_bytes())?;
-        self.seen = Some(Held {
+        self.seen = Some(HashedSave {
             hash: xxh3_64(text.as_bytes()),
             save: save.clone(),
         });
@@ -145,14 +100,42 @@ impl SaveFile {
 
     /// Deletes the file, unless it holds something that this process hasn't seen.
     pub fn remove(&mut self) -> Result<(), WriteError> {
-        let _lock = SaveLock::acquire(&self.path);
-        let is_seen = |seen: Held| {
-            read_bytes(&self.path, MAX_BYTES).is_ok_and(|bytes| xxh3_64(&bytes) == seen.hash)
+        let Some(seen) = self.seen.take() else {
+            return Ok(());
         };
-        if self.seen.take().is_some_and(is_seen) {
+        let _lock = SaveLock::acquire(&self.path);
+        if read_bytes(&self.path, MAX_BYTES).is_ok_and(|bytes| xxh3_64(&bytes) == seen.hash) {
             std::fs::remove_file(&self.path).map_err(|cause| WriteError::new(&self.path, cause))?;
         }
         Ok(())
+    }
+
+    fn precaution_for(&self, save: &Save, progress: &Progress) -> Result<Precaution, SaveError> {
+        if !self.holds_anything() {
+            return Ok(Precaution::None);
+        }
+        let found = match self.read(progress) {
+            Ok(found) => found,
+            Err(_) if self.seen.is_some() => return Ok(Precaution::Divert),
+            Err(error) => {
+                let cause = format!("{error}; it is left as it was, so save under another name");
+                return Err(SaveError::NotASave(InputError::new(cause)));
+            }
+        };
+        if save.is_same_as(&found.save) {
+            return Ok(Precaution::SkipWriting(found));
+        }
+        if save.continues(&found.save) {
+            return Ok(Precaution::None);
+        }
+
+        let was_never_played = found.save.record.len() == 0;
+        let was_taken_back = save.is_same_fight(&found.save) && save.marks.rewound;
+        Ok(match &self.seen {
+            Some(seen) if seen.hash != found.hash => Precaution::Divert,
+            Some(_) if was_never_played || was_taken_back => Precaution::None,
+            _ => Precaution::BackUp,
+        })
     }
 
     fn holds_anything(&self) -> bool {
@@ -160,63 +143,46 @@ impl SaveFile {
     }
 
     /// Spares the replay where the file is as it was last seen.
-    fn read(&self, progress: &Progress) -> Result<Held, InputError> {
+    fn read(&self, progress: &Progress) -> Result<HashedSave, InputError> {
         let bytes = read_bytes(&self.path, MAX_BYTES)?;
         let hash = xxh3_64(&bytes);
-        match self.seen.as_ref().filter(|seen| seen.hash == hash) {
-            Some(seen) => Ok(seen.clone()),
-            None => Ok(Held {
-                hash,
-                save: Save::from_bytes(&bytes, &self.path, progress)?,
-            }),
-        }
+        let save = match &self.seen {
+            Some(seen) if seen.hash == hash => seen.save.clone(),
+            _ => Save::from_bytes(&bytes, &self.path, progress)?,
+        };
+        Ok(HashedSave { hash, save })
     }
 }
 
-impl Save {
-    fn is_same_fight(&self, other: &Self) -> bool {
-        self.dice == other.dice
-            && (Arc::ptr_eq(&self.scenario, &other.scenario)
-                || self.scenario.blueprint == other.scenario.blueprint)
-    }
+/// Something that saving did, of which the player should hear.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Notice {
+    BackedUp { file: PathBuf, backup: PathBuf },
+    Diverted { file: PathBuf, to: PathBuf },
+}
 
-    fn continues(&self, earlier: &Self) -> bool {
-        self.is_same_fight(earlier) && self.record.first(earlier.record.len()) == earlier.record
-    }
-
-    fn equals(&self, continued: &Self) -> bool {
-        (self.record.len(), self.marks) == (continued.record.len(), continued.marks)
-    }
-
-    /// Whether the player has taken `earlier` back, or never played in it.
-    fn may_replace(&self, earlier: &Self) -> bool {
-        earlier.record.len() == 0 || (self.is_same_fight(earlier) && self.marks.rewound)
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = match self {
+            Self::BackedUp { file, backup } => format!(
+                "{} held another fight, which is kept as {}.",
+                file.display(),
+                backup.display()
+            ),
+            Self::Diverted { file, to } => format!(
+                "{} was changed by another program, and is left as it is. This fight is saved as {}.",
+                file.display(),
+                to.display()
+            ),
+        };
+        f.write_str(&printable(&text))
     }
 }
 
-/// Copies the file to `FILE.1.bak`, and moves the older copies up by one.
-fn back_up(file: &Path) -> io::Result<PathBuf> {
-    check_writable(file)?;
-    let backup = |number: usize| file.with_added_extension(format!("{number}.bak"));
-    let first_free = (1..BACKUPS)
-        .find(|&number| !backup(number).exists())
-        .unwrap_or(BACKUPS);
-    for number in (1..first_free).rev() {
-        std::fs::rename(backup(number), backup(number + 1))?;
-    }
-    std::fs::copy(file, backup(1))?;
-    File::options().write(true).open(backup(1))?.sync_all()?;
-    Ok(backup(1))
-}
-
-/// `fight.2.json` for `fight.json`, or the next number that is free.
-fn free_name_beside(file: &Path) -> PathBuf {
-    let numbered = |number: u64| {
-        file.with_extension(number.to_string())
-            .with_added_extension(file.extension().unwrap_or_default())
-    };
-    (2..)
-        .map(numbered)
-        .find(|path| path.symlink_metadata().is_err())
-        .unwrap_or_else(|| file.into())
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum SaveError {
+    #[error("{0}")]
+    NotASave(InputError),
+    #[error(transparent)]
+    Write(#[from] WriteError),
 }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use bevy::prelude::World;
 
-use super::{Marks, Save};
+use super::marks::Marks;
+use super::stored::Save;
 use crate::battle::{Battle, BattleInternals, Dice, Record, Refusal};
 use crate::scenario::Scenario;
 
@@ -21,13 +22,14 @@ pub(crate) struct Snapshot {
 impl Snapshot {
     pub fn of(world: &World, marks: Marks) -> Self {
         let ledger = world.ledger();
+        let is_mid_turn = ledger.next_system.is_some();
         Self {
             scenario: world.cast().scenario.clone(),
             dice: ledger.dice.clone(),
             record: ledger.record.clone(),
             marks,
-            is_mid_turn: ledger.next_system.is_some(),
-            is_over: ledger.next_system.is_none() && world.status().is_over(),
+            is_mid_turn,
+            is_over: !is_mid_turn && world.status().is_over(),
         }
     }
 
@@ -46,10 +48,9 @@ impl Snapshot {
         if self.dice != save.dice || self.scenario.blueprint != save.scenario.blueprint {
             return save.marks;
         }
+        let takes_commands_back = save.record.first(self.record.len()) != self.record;
         Marks {
-            rewound: self.marks.rewound
-                || save.marks.rewound
-                || save.record.first(self.record.len()) != self.record,
+            rewound: self.marks.rewound || save.marks.rewound || takes_commands_back,
             hinted: self.marks.hinted || save.marks.hinted,
             autoplayed: self.marks.autoplayed || save.marks.autoplayed,
         }
@@ -62,7 +63,8 @@ impl Snapshot {
         world.start_battle(self.scenario.clone(), self.dice.clone());
         let played = world.replay(&self.record);
         if self.is_mid_turn && (played.is_err() || world.status().is_over()) {
-            world.replay(&self.record.first(self.record.len() - 1))?;
+            let before_that_turn = self.record.first(self.record.len() - 1);
+            world.replay(&before_that_turn)?;
         } else {
             played?;
         }

@@ -7,7 +7,7 @@ use super::ctrl_c::{CtrlC, Urgency};
 use crate::output::abandon_unfinished_files;
 use crate::progress::Progress;
 
-pub(in crate::cli) fn listen(progress: Progress, _patience: Duration) -> io::Result<()> {
+pub fn listen(progress: Progress, _patience: Duration) -> io::Result<()> {
     let mut ctrl_c = CtrlC::new(progress);
     let handler = move || {
         if ctrl_c.press() == Urgency::Insists {
@@ -18,14 +18,14 @@ pub(in crate::cli) fn listen(progress: Progress, _patience: Duration) -> io::Res
     ctrlc::set_handler(handler).map_err(io::Error::other)
 }
 
-pub(in crate::cli) fn forget_ctrl_c(progress: &Progress) {
+pub fn forget_ctrl_c(progress: &Progress) {
     progress.resume();
 }
 
-pub(in crate::cli) fn leave_ctrl_c_to_others() {}
+pub fn leave_ctrl_c_to_others() {}
 
-pub(in crate::cli) fn at_prompt<T>(read: impl FnOnce() -> T) -> T {
+pub fn at_prompt<T>(read: impl FnOnce() -> T) -> T {
     read()
 }
 
-pub(in crate::cli) fn die_if_signalled(_was_interrupted: bool) {}
+pub fn die_if_signalled(_was_interrupted: bool) {}

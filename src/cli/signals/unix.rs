@@ -30,7 +30,7 @@ fn state() -> MutexGuard<'static, SignalState> {
 
 /// Has each signal cancel `progress`. After SIGTERM or SIGHUP, a command that is stuck, say on a
 /// full pipe, is ended once `patience` has passed.
-pub(in crate::cli) fn listen(progress: Progress, patience: Duration) -> io::Result<()> {
+pub fn listen(progress: Progress, patience: Duration) -> io::Result<()> {
     let endings = [SIGTERM, SIGHUP].into_iter();
     let heeded = endings.filter(|&signal| !is_ignored(signal));
     let mut signals = Signals::new(heeded.chain([SIGINT]))?;
@@ -95,7 +95,7 @@ fn restore_terminal(settings: &Termios) {
 }
 
 /// Withdraws a cancellation that has been acted on, unless the process has been told to end.
-pub(in crate::cli) fn forget_ctrl_c(progress: &Progress) {
+pub fn forget_ctrl_c(progress: &Progress) {
     let state = state();
     if state.ending.is_none() {
         progress.resume();
@@ -103,14 +103,14 @@ pub(in crate::cli) fn forget_ctrl_c(progress: &Progress) {
 }
 
 /// For a thread that only waits. The prompt hears of SIGINT only if its own thread is interrupted.
-pub(in crate::cli) fn leave_ctrl_c_to_others() {
+pub fn leave_ctrl_c_to_others() {
     SigSet::from(Signal::SIGINT)
         .thread_block()
         .expect("SIGINT can be blocked");
 }
 
 /// Waits at the prompt, with everything saved, so that SIGTERM or SIGHUP may end the process at once.
-pub(in crate::cli) fn at_prompt<T>(read: impl FnOnce() -> T) -> T {
+pub fn at_prompt<T>(read: impl FnOnce() -> T) -> T {
     // Without a terminal's settings the prompt fails too, and says why.
     state().terminal_before_prompt = tcgetattr(io::stdin()).ok();
     die_if_signalled(false);
@@ -121,7 +121,7 @@ pub(in crate::cli) fn at_prompt<T>(read: impl FnOnce() -> T) -> T {
 }
 
 /// Ends the process as its signal would have, if one has come.
-pub(in crate::cli) fn die_if_signalled(was_interrupted: bool) {
+pub fn die_if_signalled(was_interrupted: bool) {
     let ending = state().ending;
     if let Some(signal) = ending {
         die_of(signal);

@@ -1,0 +1,8 @@
+//! `dwemthy check`: what a file resolves to.
+
+mod attacks;
+mod command;
+mod json;
+mod text;
+
+pub(super) use command::CheckArgs;

@@ -1,0 +1,13 @@
+//! Flags that several commands share.
+
+mod numbers;
+mod scenario;
+mod seed_and_threads;
+mod simulation;
+mod strategy;
+
+pub(super) use numbers::{count, fraction};
+pub(super) use scenario::{SCENARIO_HELP, Settings};
+pub(super) use seed_and_threads::{SeedAndThreads, SeedAndThreads as Machine};
+pub(super) use simulation::Simulation;
+pub(super) use strategy::{STRATEGY_HELP, open_pilot};

@@ -1,0 +1,170 @@
+//! The report of one war: in words, as JSON, and its detail as CSV.
+
+use std::time::Duration;
+
+use serde_json::{Map, Value, json};
+
+use super::single::SingleWar;
+use crate::cli::output::{named, table, titles};
+use crate::text::{csv_text, grouped, plural, printable, shortened, spreadsheet_safe};
+use crate::war::runs::Ending;
+use crate::war::{RegimentCensus, Toll, Winner};
+
+impl SingleWar<'_> {
+    pub fn text(&self) -> String {
+        let plan = self.plan;
+        let mut text = format!(
+            "{}, seed {}\n\n",
+            printable(plan.scenario.name()),
+            plan.seed
+        );
+        text += &self.verdict();
+        text += &self.survivors();
+        if plan.has_regiments() {
+            text += &format!("\n{}", self.regiment_table());
+        }
+        if plan.detail {
+            let rows = self.detail_rows(|word| shortened(word, 40), grouped);
+            text += &format!("\n{}", table("<<<<>>>", &rows));
+        }
+        text += &format!(
+            "\nChecksum {:016x}. {:.3} ms a tick on {}.\n",
+            self.war.checksum(),
+            self.milliseconds_per_tick(self.time_in_ticks),
+            plural(plan.threads, "thread"),
+        );
+        text
+    }
+
+    pub fn json(&self) -> Value {
+        let census = self.war.census();
+        let mut report = json!({
+            "ticks": census.tick,
+            "winner": self.war.winner(),
+            "ending": self.ending(),
+            "heroes": census.heroes,
+            "arrays": census.arrays,
+            "foes": census.foes,
+            "turns": census.turns,
+            "regiments": Value::from_iter(self.war.regiments().map(regiment_json)),
+            "checksum": format!("{:016x}", self.war.checksum()),
+            "seed": self.plan.seed,
+            "timing": self.timing_json(),
+        });
+        if let Some(detail) = self.war.tolls() {
+            report["detail"] = detail.iter().map(detail_json).collect();
+        }
+        named(report, &self.plan.scenario, Some(&self.plan.strategy))
+    }
+
+    pub fn detail_csv(&self) -> String {
+        csv_text(self.detail_rows(spreadsheet_safe, |number| number.to_string()))
+    }
+
+    fn ending(&self) -> Ending {
+        Ending::of(&self.war, self.max_ticks)
+    }
+
+    fn verdict(&self) -> String {
+        let census = self.war.census();
+        let ticks = plural(census.tick, "tick");
+        let after = format!("after {ticks} and {}", plural(census.turns, "turn"));
+        match self.war.winner() {
+            Some(Winner::Heroes) => format!("The heroes win {after}.\n"),
+            Some(Winner::Arrays) => format!("The arrays win {after}.\n"),
+            None if self.ending() == Ending::CutOff => format!(
+                "Nobody wins {after}. The survivors are cut off: walls or water keep every hero from every array.\n"
+            ),
+            None => format!("Undecided {after}.\n"),
+        }
+    }
+
+    fn survivors(&self) -> String {
+        let census = self.war.census();
+        format!(
+            "  Heroes standing: {} of {}\n  Arrays standing: {} of {}, holding {}\n",
+            grouped(census.heroes),
+            grouped(self.plan.heroes),
+            grouped(census.arrays),
+            grouped(self.plan.arrays),
+            plural(census.foes, "creature"),
+        )
+    }
+
+    fn regiment_table(&self) -> String {
+        let mut rows = vec![titles(["regiment", "side", "mustered", "lost", "standing"])];
+        for regiment in self.war.regiments() {
+            rows.push(vec![
+                shortened(&regiment.name, 40),
+                regiment.side.army().into(),
+                grouped(regiment.mustered),
+                grouped(regiment.lost),
+                grouped(regiment.standing()),
+            ]);
+        }
+        table("<<>>>", &rows)
+    }
+
+    /// The titles, and a row for each attacker, victim and move.
+    fn detail_rows(
+        &self,
+        show_word: impl Fn(&str) -> String,
+        show_number: impl Fn(u64) -> String,
+    ) -> Vec<Vec<String>> {
+        let detail = self.war.tolls().expect("the plan asks for detail");
+        let mut rows = vec![titles([
+            "side", "attacker", "victim", "move", "hits", "damage", "kills",
+        ])];
+        for entry in detail {
+            rows.push(vec![
+                show_word(entry.side.army()),
+                show_word(&entry.attacker),
+                show_word(&entry.victim),
+                show_word(&entry.by),
+                show_number(entry.hits),
+                show_number(entry.damage),
+                show_number(entry.kills),
+            ]);
+        }
+        rows
+    }
+
+    fn timing_json(&self) -> Value {
+        let mut systems = Map::new();
+        for (name, time) in self.war.system_times() {
+            systems.insert(name.into(), self.milliseconds_per_tick(time).into());
+        }
+        json!({
+            "ms_per_tick": self.milliseconds_per_tick(self.time_in_ticks),
+            "threads": self.plan.threads,
+            "systems": systems,
+        })
+    }
+
+    fn milliseconds_per_tick(&self, time: Duration) -> f64 {
+        time.as_secs_f64() * 1e3 / self.war.census().tick.max(1) as f64
+    }
+}
+
+fn regiment_json(regiment: &RegimentCensus) -> Value {
+    json!({
+        "name": regiment.name,
+        "side": regiment.side.army(),
+        "mustered": regiment.mustered,
+        "standing": regiment.standing(),
+        "lost": regiment.lost,
+        "creatures_lost": regiment.creatures_lost,
+    })
+}
+
+fn detail_json(entry: &Toll) -> Value {
+    json!({
+        "side": entry.side.army(),
+        "attacker": entry.attacker,
+        "victim": entry.victim,
+        "move": entry.by,
+        "hits": entry.hits,
+        "damage": entry.damage,
+        "kills": entry.kills,
+    })
+}
