@@ -6,7 +6,8 @@ use proptest::sample::{Index, select};
 use crate::random;
 use crate::support::{Folder, data};
 
-const SPLINTERS: [&str; 24] = [
+/// Text that is likely to trip a parser.
+const REPLACEMENTS: [&str; 24] = [
     "\"",
     "'",
     "[",
@@ -33,19 +34,35 @@ const SPLINTERS: [&str; 24] = [
     "null",
 ];
 
+const SOUND_BESTIARY: &str = "\
+sep=,
+creature,extends,life,strength,charisma,cargo
+Ogre,,\"1,200\",33.0,9,Carrot|Carrot
+Imp,Ogre,5,,,
+";
+const SOUND_SCENARIO: &str = include_str!("../../assets/scenarios/fighters.toml");
+const SOUND_STRATEGY: &str =
+    "lettuce if foe == \"Dragon\" and life < 50; sword if foe_digit >= 5 # why\nbomb";
+
 /// A sound file with a few stretches replaced.
 fn mangled(sound: String) -> impl Strategy<Value = Vec<u8>> {
-    let splinter = prop_oneof![4 => select(&SPLINTERS[..]).prop_map(|text| text.as_bytes().to_vec()), 1 => prop::collection::vec(any::<u8>(), 0..3)];
-    prop::collection::vec((any::<Index>(), 0..4_usize, splinter), 1..4).prop_map(move |edits| {
+    let replacement = prop_oneof![
+        4 => select(&REPLACEMENTS[..]).prop_map(|text| text.as_bytes().to_vec()),
+        1 => prop::collection::vec(any::<u8>(), 0..3),
+    ];
+    let edit = (any::<Index>(), 0..4_usize, replacement);
+    prop::collection::vec(edit, 1..4).prop_map(move |edits| {
         let mut bytes = sound.clone().into_bytes();
-        for (at, length, splinter) in edits {
-            let at = at.index(bytes.len() + 1);
-            bytes.splice(at..(at + length).min(bytes.len()), splinter);
+        for (place, length, replacement) in edits {
+            let start = place.index(bytes.len() + 1);
+            let end = (start + length).min(bytes.len());
+            bytes.splice(start..end, replacement);
         }
         bytes
     })
 }
 
+/// Runs a command in a folder where `file` holds these bytes.
 fn survives(bytes: &[u8], command: &str) -> Result<(), TestCaseError> {
     let folder = Folder::with("file", bytes);
     folder.write(
@@ -68,17 +85,17 @@ proptest! {
     #![proptest_config(random::seeded(120))]
 
     #[test]
-    fn scenarios(bytes in mangled(include_str!("../../assets/scenarios/fighters.toml").into())) {
+    fn scenarios(bytes in mangled(SOUND_SCENARIO.into())) {
         survives(&bytes, "sim file --runs 20 --max-turns 50 --seed 1")?;
     }
 
     #[test]
-    fn bestiaries(bytes in mangled("sep=,\ncreature,extends,life,strength,charisma,cargo\nOgre,,\"1,200\",33.0,9,Carrot|Carrot\nImp,Ogre,5,,,\n".into())) {
+    fn bestiaries(bytes in mangled(SOUND_BESTIARY.into())) {
         survives(&bytes, "check sheet.toml")?;
     }
 
     #[test]
-    fn strategies(bytes in mangled("lettuce if foe == \"Dragon\" and life < 50; sword if foe_digit >= 5 # why\nbomb".into())) {
+    fn strategies(bytes in mangled(SOUND_STRATEGY.into())) {
         survives(&bytes, "sim scuba --strategy @file --runs 20 --max-turns 50 --seed 1")?;
     }
 

@@ -1,15 +1,17 @@
 //! The campaign stays fair.
 
+use dwemthy::odds::Bracket;
 use dwemthy::{Move, Scenario};
 
 use crate::odds::{chance, limits};
-use crate::support::{Ran, project, run};
+use crate::support::{project, run};
+
+/// The first levels may be won by pressing one button.
+const LEVELS_FOR_ONE_MOVE: usize = 2;
 
 fn levels() -> Vec<Scenario> {
-    let mut files: Vec<_> = std::fs::read_dir(project("assets/campaign"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .collect();
+    let entries = std::fs::read_dir(project("assets/campaign")).unwrap();
+    let mut files: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
     files.sort();
     files
         .iter()
@@ -17,30 +19,36 @@ fn levels() -> Vec<Scenario> {
         .collect()
 }
 
+/// `None` is best play.
+fn chance_to_win(level: &Scenario, strategy: Option<&str>) -> Bracket {
+    chance(level, strategy, limits(1e-3, 512))
+}
+
 #[test]
 fn it_gets_harder_by_thirds_and_rewards_thought() {
     let levels = levels();
+    assert!(levels.len() >= 10);
     let best: Vec<_> = levels
         .iter()
-        .map(|level| chance(level, None, limits(1e-3, 512)))
+        .map(|level| chance_to_win(level, None))
         .collect();
-    assert!(
-        levels.len() >= 10 && best[0].lower >= 0.95 && best[best.len() - 1].upper <= 0.70,
-        "{best:?}"
-    );
+    assert!(best[0].lower >= 0.95, "{best:?}");
+    assert!(best[best.len() - 1].upper <= 0.70, "{best:?}");
     assert!(best.iter().all(|chance| chance.lower >= 0.40), "{best:?}");
+
     let thirds: Vec<_> = best.chunks(best.len().div_ceil(3)).collect();
     for pair in thirds.windows(2) {
-        assert!(
-            pair[0]
-                .iter()
-                .all(|earlier| pair[1].iter().all(|later| later.upper < earlier.lower)),
-            "{pair:?}"
-        );
+        for earlier in pair[0] {
+            assert!(
+                pair[1].iter().all(|later| later.upper < earlier.lower),
+                "{pair:?}"
+            );
+        }
     }
-    for (level, best) in levels.iter().zip(&best).skip(2) {
+
+    for (level, best) in levels.iter().zip(&best).skip(LEVELS_FOR_ONE_MOVE) {
         for choice in Move::ALL {
-            let one_button = chance(level, choice.name(), limits(1e-3, 512));
+            let one_button = chance_to_win(level, choice.name());
             assert!(
                 best.lower - one_button.upper >= 0.20,
                 "{} with {choice}: {one_button:?} against {best:?}",
@@ -53,15 +61,14 @@ fn it_gets_harder_by_thirds_and_rewards_thought() {
 #[test]
 fn every_level_has_expectations_and_meets_them() {
     let listed = run("list --json").json();
-    let names: Vec<&str> = listed["campaign"]
-        .as_array()
-        .unwrap()
+    let levels = listed["campaign"].as_array().unwrap();
+    let names: Vec<&str> = levels
         .iter()
         .map(|level| level["name"].as_str().unwrap())
         .collect();
-    let Ran { status, out, err } = run(&format!("verify {}", names.join(" ")));
-    assert!(
-        status == Some(0) && err.is_empty() && names.len() >= 10,
-        "{out}{err}"
-    );
+    assert!(names.len() >= 10);
+
+    let ran = run(&format!("verify {}", names.join(" ")));
+    assert_eq!(ran.status, Some(0), "{}{}", ran.out, ran.err);
+    assert_eq!(ran.err, "");
 }

@@ -1,4 +1,6 @@
-use crate::support::{Folder, as_saved, json_lines, pipe, project};
+//! Rhai over a live fight, and the limits that no script gets round.
+
+use crate::support::{Folder, as_saved, json_lines, pipe, project, run};
 
 /// What the lines say, which under `--json` goes to standard error after the seed.
 fn said(lines: &str) -> Vec<String> {
@@ -9,11 +11,18 @@ fn said(lines: &str) -> Vec<String> {
 
 #[test]
 fn operators_play_the_same_turns_as_moves() {
-    let code = "fn volley(n) {\n  if n > 0 { Rabbit / array; volley(n - 1) }\n}\nlet times = 2;\nvolley(times)\nhero % array\nrabbit * array; rabbit ^ array\ng\n";
-    assert_eq!(
-        pipe("play fighters --seed 3 --json", code).turns(),
-        pipe("play fighters --seed 3 --json", "/\n/\n%\n*\n^\n*\n^\n").turns()
-    );
+    let code = "\
+fn volley(n) {
+  if n > 0 { Rabbit / array; volley(n - 1) }
+}
+let times = 2;
+volley(times)
+hero % array
+rabbit * array; rabbit ^ array
+g
+";
+    let turns = |input| pipe("play fighters --seed 3 --json", input).turns();
+    assert_eq!(turns(code), turns("/\n/\n%\n*\n^\n*\n^\n"));
 }
 
 #[test]
@@ -43,31 +52,36 @@ fn a_creatures_key_starts_a_fight_against_it() {
 }
 
 #[test]
-fn undo_restart_summon_and_odds() {
-    let turns = pipe(
-        "play fighters --seed 1 --json",
-        "^\n/\nundo\n/\nrestart(\"scuba\", 7)\n*",
-    )
-    .turns();
+fn undo_keeps_the_dice_and_restart_takes_new_ones() {
+    let commands = "^\n/\nundo\n/\nrestart(\"scuba\", 7)\n*";
+    let turns = pipe("play fighters --seed 1 --json", commands).turns();
     assert_eq!(turns[1], turns[2]);
     assert_eq!(turns[3], pipe("play scuba --seed 7 --json", "*").turns()[0]);
-    assert_eq!(
-        said(
-            "summon(Dragon, #{life: 5, place: 1, cargo: [\"Carrot\"]})\n[array.len, array.life, array.cargo]\nundo\narray.len"
-        ),
-        ["[4, 5, [\"Carrot\"]]", "3"]
-    );
-    assert_eq!(
-        said("restart(\"scuba\")\n(odds(\"bomb\").lower * 1000).to_int()")[1],
-        "579"
-    );
+}
+
+#[test]
+fn summon_adds_a_foe_that_undo_takes_away() {
+    let commands = "\
+summon(Dragon, #{life: 5, place: 1, cargo: [\"Carrot\"]})
+[array.len, array.life, array.cargo]
+undo
+array.len";
+    assert_eq!(said(commands), ["[4, 5, [\"Carrot\"]]", "3"]);
     pipe("play", "summon(\"Dragon\", #{life: 0})").refused(&["life must be from 1"]);
+}
+
+#[test]
+fn odds_gives_a_strategys_chance() {
+    let commands = "restart(\"scuba\")\n(odds(\"bomb\").lower * 1000).to_int()";
+    assert_eq!(said(commands)[1], "579");
+}
+
+#[test]
+fn help_names_the_functions() {
     let help = said("help").join("\n");
-    assert!(
-        ["restart", "undo", "summon", "odds"]
-            .iter()
-            .all(|name| help.contains(name))
-    );
+    for name in ["restart", "undo", "summon", "odds"] {
+        assert!(help.contains(name), "{name}");
+    }
 }
 
 #[test]
@@ -140,13 +154,9 @@ fn a_comparison_sorts_stably_or_gives_its_error() {
 #[test]
 fn script_files_read_alike_however_they_are_saved() {
     for bytes in as_saved("// déjà vu\nfor i in 0..3 {\n  rabbit % array;\n}\n") {
-        assert_eq!(
-            Folder::with("s.rhai", bytes)
-                .run("play fighters --seed 1 --script s.rhai --json")
-                .turns()
-                .len(),
-            3
-        );
+        let folder = Folder::with("s.rhai", bytes);
+        let ran = folder.run("play fighters --seed 1 --script s.rhai --json");
+        assert_eq!(ran.turns().len(), 3);
     }
     Folder::with("s.rhai", "\nprint(“hi”);")
         .run("play --script s.rhai")
@@ -155,27 +165,19 @@ fn script_files_read_alike_however_they_are_saved() {
 
 #[test]
 fn the_example_scripts_run() {
-    let script = |scenario: &str, name: &str| {
-        let ran = Folder::new().run(&format!(
-            "play {scenario} --seed 1 --json --script '{}'",
-            project("assets/scripts").join(name).display()
+    let run_example = |scenario: &str, name: &str| {
+        let script = project("assets/scripts").join(name);
+        let script = script.display();
+        let ran = run(&format!(
+            "play {scenario} --seed 1 --json --script '{script}'"
         ));
-        assert!(
-            ran.status == Some(0) && ran.err.lines().count() > 1,
-            "{name}: {}",
-            ran.err
-        );
-        ran.out
+        assert!(ran.err.lines().count() > 1, "{name}: {}", ran.err);
+        ran.turns()
     };
-    script("scuba", "basics.rhai");
-    script("scuba", "odds.rhai");
-    assert!(
-        script("classic", "dragon.rhai")
-            .lines()
-            .last()
-            .unwrap()
-            .contains("\"foe\":\"Dragon\"")
-    );
+    run_example("scuba", "basics.rhai");
+    run_example("scuba", "odds.rhai");
+    let turns = run_example("classic", "dragon.rhai");
+    assert_eq!(turns.last().unwrap()["foe"], "Dragon");
 }
 
 #[test]
@@ -212,12 +214,13 @@ fn no_built_in_or_closure_gets_round_the_limits() {
         assert_eq!(json_lines(&ran.out).len(), 1, "{code}");
         ran.refused(&["line 1", cause]);
     }
+}
+
+#[test]
+fn a_closure_sees_the_fight_and_spoils_no_variable() {
     assert_eq!(said("[1, 2].map(|n| n + rabbit.bombs)"), ["[4, 5]"]);
-    assert!(
-        pipe("play --json", "let k = 41\n|| k\nk + 1")
-            .err
-            .ends_with("\n42\n")
-    );
+    let ran = pipe("play --json", "let k = 41\n|| k\nk + 1");
+    assert!(ran.err.ends_with("\n42\n"), "{}", ran.err);
 }
 
 #[test]

@@ -9,31 +9,30 @@ fn a_file_of_another_kind_is_named_with_what_to_run() {
     folder.run("play scuba --save save.json").ok();
     folder.write("shard.json", run("sim scuba --runs 10 --json").ok());
     folder.write("s.rhai", "rabbit ^ array");
-    for command in ["check", "sim", "odds", "war", "play", "replay", "merge"] {
-        for (file, takers, words) in [
-            ("m.csv", "", ["is a bestiary", "bestiary = \"m.csv\""]),
-            (
-                "save.json",
-                "play replay",
-                ["is a save", "dwemthy play save.json"],
-            ),
-            (
-                "shard.json",
-                "merge",
-                ["is a shard", "dwemthy merge shard.json"],
-            ),
-            ("s.rhai", "", ["is a script", "--script s.rhai"]),
-            (
-                "s.toml",
-                "check sim odds war play",
-                ["is a scenario", "dwemthy play s.toml"],
-            ),
-        ] {
-            if !takers.split(' ').any(|taker| taker == command) {
-                folder.run(&format!("{command} {file}")).refused(&words);
-            }
+
+    let refused_by = |commands: &str, file: &str, words: [&str; 2]| {
+        for command in commands.split(' ') {
+            folder.run(&format!("{command} {file}")).refused(&words);
         }
-    }
+    };
+    let all = "check sim odds war play replay merge";
+    refused_by(all, "m.csv", ["is a bestiary", "bestiary = \"m.csv\""]);
+    refused_by(all, "s.rhai", ["is a script", "--script s.rhai"]);
+    refused_by(
+        "check sim odds war merge",
+        "save.json",
+        ["is a save", "dwemthy play save.json"],
+    );
+    refused_by(
+        "check sim odds war play replay",
+        "shard.json",
+        ["is a shard", "dwemthy merge shard.json"],
+    );
+    refused_by(
+        "replay merge",
+        "s.toml",
+        ["is a scenario", "dwemthy play s.toml"],
+    );
 }
 
 #[test]
@@ -67,14 +66,10 @@ fn a_missing_name_suggests_only_what_is_near() {
 #[test]
 fn counts_are_read_as_people_write_them() {
     for runs in ["1e3", "1_000", "1,000"] {
-        assert_eq!(
-            run(&format!("sim scuba --runs {runs} --json")).json()["runs"],
-            1000
-        );
+        let report = run(&format!("sim scuba --runs {runs} --json")).json();
+        assert_eq!(report["runs"], 1000);
     }
-    assert_eq!(
-        run("war scuba --heroes 1e1 --arrays 2_0 --ticks 0 --json").json()["arrays"],
-        20
-    );
+    let war = run("war scuba --heroes 1e1 --arrays 2_0 --ticks 0 --json").json();
+    assert_eq!(war["arrays"], 20);
     run("sim scuba --runs 1.5").refused(&["whole number"]);
 }

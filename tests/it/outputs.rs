@@ -18,9 +18,9 @@ fn no_output_replaces_a_file_that_the_command_read() {
         ("empty", ""),
     ];
     let folder = Folder::new();
-    files
-        .iter()
-        .for_each(|(name, text)| folder.write(name, text));
+    for (name, text) in files {
+        folder.write(name, text);
+    }
     std::fs::hard_link(folder.path("a.toml"), folder.path("hard")).unwrap();
     let mut names = vec!["a.toml", "./a.toml", "hard", "m.csv", "imp.svg", "plan.svg"];
     #[cfg(unix)]
@@ -47,9 +47,9 @@ fn no_output_replaces_a_file_that_the_command_read() {
             .run(&format!("play {flag} empty --save empty"))
             .refused(&["overwrite the input"]);
     }
-    files
-        .iter()
-        .for_each(|(name, text)| assert_eq!(folder.read(name), *text));
+    for (name, text) in files {
+        assert_eq!(folder.read(name), text);
+    }
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn a_dash_is_standard_output_for_every_output_flag() {
         "matchups scuba --seed 1 --runs 10 --csv".into(),
         "report 01-turnips --seed 1 --runs 10 --html".into(),
     ];
-    for (command, index) in commands.iter().zip(0..) {
+    for (index, command) in commands.iter().enumerate() {
         folder.run(&format!("{command} {index}.svg")).ok();
         assert_eq!(
             folder.run(&format!("{command} -")).ok(),
@@ -89,10 +89,8 @@ fn a_dangling_link_gets_its_target_written() {
         std::os::unix::fs::symlink("target", folder.path("link.svg")).unwrap();
         folder.run(&format!("{command} link.svg")).ok();
         let permissions = |name| std::fs::metadata(folder.path(name)).unwrap().permissions();
-        assert!(
-            folder.path("link.svg").is_symlink() && !folder.read("target").is_empty(),
-            "{command}"
-        );
+        assert!(folder.path("link.svg").is_symlink(), "{command}");
+        assert!(!folder.read("target").is_empty(), "{command}");
         assert_eq!(permissions("target"), permissions("plain"), "{command}");
     }
 }
@@ -103,18 +101,23 @@ fn a_name_cant_become_a_formula_whatever_a_spreadsheet_splits_at() {
         "s.toml",
         "array = ['x;=1+1']\ncreatures.'x;=1+1'.extends = 'ScubaArgentine'",
     );
-    assert!(
-        folder
-            .run("check s.toml --csv")
-            .ok()
-            .contains("\n\"x;=1+1\",\"x;=1+1\",")
-    );
-    assert!(
-        folder
-            .run("sweep s.toml --vary 'x;=1+1.life=1..2' --runs 10")
-            .ok()
-            .starts_with("\"x;=1+1.life\",")
-    );
+    let bestiary = folder.run("check s.toml --csv").ok();
+    assert!(bestiary.contains("\n\"x;=1+1\",\"x;=1+1\","), "{bestiary}");
+    let sweep = folder
+        .run("sweep s.toml --vary 'x;=1+1.life=1..2' --runs 10")
+        .ok();
+    assert!(sweep.starts_with("\"x;=1+1.life\","), "{sweep}");
+}
+
+#[test]
+fn a_missing_folder_is_found_before_the_work() {
+    for command in [
+        "war scuba --runs 1e6 --csv",
+        "war scuba --detail-csv",
+        "sim scuba --runs 1e12 --each",
+    ] {
+        run(&format!("{command} missing/x.csv")).refused(&["its folder doesn't exist"]);
+    }
 }
 
 #[test]
@@ -151,10 +154,9 @@ fn control_codes_and_overrides_are_never_written_raw() {
     }
     for command in commands {
         let Ran { status, out, err } = folder.run(&command);
-        assert!(
-            status == Some(0) && !out.contains(RAW) && !err.contains(RAW),
-            "{command}: {out:?} {err:?}"
-        );
+        assert_eq!(status, Some(0), "{command}: {err}");
+        assert!(!out.contains(RAW), "{command}: {out:?}");
+        assert!(!err.contains(RAW), "{command}: {err:?}");
     }
     assert_eq!(
         folder.run("check s.toml --json").json()["name"],

@@ -1,3 +1,5 @@
+//! `play` and `sad` from a pipe, and the help of every command.
+
 use serde_json::json;
 
 use crate::support::{Folder, Ran, as_saved, data, json_lines, pipe, run};
@@ -16,17 +18,18 @@ fn moves_by_symbol_or_name_with_again_and_scripted_rolls() {
         "[Your enemy hit with 1 points of damage!]",
         "[Rabbit magick powers up 16!]",
     ];
-    assert_eq!(
-        turns[0],
-        json!({ "turn": 1, "move": "^", "lines": lines, "life": 13, "bombs": 3, "foe": "Scuba Argentine", "foe_life": 43 })
-    );
-    assert_eq!(
-        turns
-            .iter()
-            .map(|turn| &turn["foe_life"])
-            .collect::<Vec<_>>(),
-        [43, 39, 35]
-    );
+    let first_turn = json!({
+        "turn": 1,
+        "move": "^",
+        "lines": lines,
+        "life": 13,
+        "bombs": 3,
+        "foe": "Scuba Argentine",
+        "foe_life": 43,
+    });
+    assert_eq!(turns[0], first_turn);
+    let foe_lives: Vec<_> = turns.iter().map(|turn| &turn["foe_life"]).collect();
+    assert_eq!(foe_lives, [43, 39, 35]);
 }
 
 #[test]
@@ -81,11 +84,11 @@ fn seeds_keep_playing_the_same_fights() {
             .run(command)
             .turns();
         // The timing varies, and the transcripts predate the other keys.
-        let is_kept =
-            |key: &str| !["timing", "scenario", "strategy", "ending", "regiments"].contains(&key);
-        played
-            .iter_mut()
-            .for_each(|line| line.as_object_mut().unwrap().retain(|key, _| is_kept(key)));
+        let unrecorded = ["timing", "scenario", "strategy", "ending", "regiments"];
+        for line in &mut played {
+            let members = line.as_object_mut().unwrap();
+            members.retain(|key, _| !unrecorded.contains(&key.as_str()));
+        }
         assert_eq!(played, json_lines(expected), "{command}");
     }
 }
@@ -125,41 +128,34 @@ fn every_subcommand_has_examples_and_completions() {
         .filter_map(|line| line.split_whitespace().next())
         .filter(|&name| name != "help")
         .collect();
-    let completions = run("completions bash").ok();
     assert!(names.len() > 12);
+
+    let completions = run("completions bash").ok();
     for name in names {
-        assert!(
-            run(&format!("{name} --help"))
-                .ok()
-                .contains(&format!("  dwemthy {name}"))
-                && completions.contains(name),
-            "{name}"
-        );
+        let help = run(&format!("{name} --help")).ok();
+        assert!(help.contains(&format!("  dwemthy {name}")), "{name}");
+        assert!(completions.contains(name), "{name}");
     }
 }
 
 #[test]
-fn make_all_sad_matches_the_original_and_can_be_won() {
+fn make_all_sad_matches_the_original() {
     let games = json_lines(&data("sad.jsonl"));
     assert!(!games.is_empty());
     for game in games {
-        assert_eq!(
-            pipe("sad", game["input"].as_str().unwrap()).ok(),
-            game["output"]
-        );
+        let input = game["input"].as_str().unwrap();
+        assert_eq!(pipe("sad", input).ok(), game["output"]);
     }
-    let winning = (0..144)
-        .map(|pair| {
-            pipe(
-                "sad",
-                format!("{}\r\n{}\r\n", "é".repeat(pair / 12), "é".repeat(pair % 12)),
-            )
-            .ok()
-        })
-        .find(|output| !output.ends_with('>'));
-    assert!(
-        winning.unwrap().ends_with(
-            ">My map is sad.\nMy cup is sad.\nMy top is sad.\nAll is sad. You have won.\n"
-        )
-    );
+}
+
+#[test]
+fn make_all_sad_can_be_won_in_two_lines() {
+    let play = |first: usize, second: usize| {
+        let input = format!("{}\r\n{}\r\n", "é".repeat(first), "é".repeat(second));
+        pipe("sad", input).ok()
+    };
+    let mut games = (0..12).flat_map(|first| (0..12).map(move |second| play(first, second)));
+    let ended = games.find(|output| !output.ends_with('>')).unwrap();
+    let victory = ">My map is sad.\nMy cup is sad.\nMy top is sad.\nAll is sad. You have won.\n";
+    assert!(ended.ends_with(victory), "{ended}");
 }

@@ -1,7 +1,10 @@
+//! A save plays back as it was played, or is refused and left alone.
+
 use serde_json::{Value, json};
 
 use crate::support::{Folder, data, json_lines};
 
+/// A folder with the save `f.json` and without its scenario, and the turns that were played.
 fn saved_fight() -> (Folder, Vec<Value>) {
     let folder = Folder::with("s.toml", data("loot-run.toml"));
     let turns = folder
@@ -70,18 +73,17 @@ fn a_changed_damaged_or_newer_save_is_refused_and_left_as_it_was() {
 #[test]
 fn a_file_that_cant_be_written_gets_a_message() {
     let (folder, _) = saved_fight();
-    let (before, mut permissions) = (
-        folder.read("f.json"),
-        std::fs::metadata(folder.path("f.json"))
-            .unwrap()
-            .permissions(),
-    );
+    let before = folder.read("f.json");
+    let save = folder.path("f.json");
+    let mut permissions = std::fs::metadata(&save).unwrap().permissions();
     permissions.set_readonly(true);
-    std::fs::set_permissions(folder.path("f.json"), permissions).unwrap();
+    std::fs::set_permissions(&save, permissions).unwrap();
+
     for path in ["f.json", "missing/f.json"] {
         let ran = folder.pipe(&format!("play --save {path}"), "^");
+        assert_eq!(ran.status, Some(1), "{}", ran.err);
         assert!(
-            ran.status == Some(1) && ran.err.contains(&format!("can't write {path}")),
+            ran.err.contains(&format!("can't write {path}")),
             "{}",
             ran.err
         );
@@ -100,7 +102,8 @@ fn saves_stay_small() {
         .ok();
     folder.pipe("play many.toml --save wide.json", "^").ok();
     assert!(folder.read("long.json").contains("\"turns\":201397"));
-    assert!(folder.read("long.json").len() < 64_000 && folder.read("wide.json").len() < 4_000);
+    assert!(folder.read("long.json").len() < 64_000);
+    assert!(folder.read("wide.json").len() < 4_000);
 }
 
 /// These files were written by a release. Every later one must open them as they are.
@@ -113,16 +116,9 @@ fn format_1_files_still_open() {
     );
 
     folder.write("old.json", data("format-1/shard.json"));
-    folder.write(
-        "new.json",
-        folder
-            .run("sim scuba --seed 1 --first-run 1000 --runs 500 --json")
-            .ok(),
-    );
-    assert_eq!(
-        folder.run("merge old.json new.json --json").untimed(),
-        folder
-            .run("sim scuba --seed 1 --runs 1500 --json")
-            .untimed()
-    );
+    let new_shard = folder.run("sim scuba --seed 1 --first-run 1000 --runs 500 --json");
+    folder.write("new.json", new_shard.ok());
+    let merged = folder.run("merge old.json new.json --json");
+    let whole = folder.run("sim scuba --seed 1 --runs 1500 --json");
+    assert_eq!(merged.untimed(), whole.untimed());
 }

@@ -14,8 +14,11 @@ impl Ran {
     /// Asserts success with one warning, which holds all of `words`.
     #[track_caller]
     fn warned(self, words: &[&str]) -> Self {
-        let is_so = matches!(self.warnings()[..], [warning] if words.iter().all(|word| warning.contains(word)));
-        assert!(is_so, "{words:?}: {}", self.err);
+        let warnings = self.warnings();
+        assert_eq!(warnings.len(), 1, "{words:?}: {}", self.err);
+        for word in words {
+            assert!(warnings[0].contains(word), "{word}: {}", self.err);
+        }
         self
     }
 
@@ -40,23 +43,14 @@ fn simulations(scenario: &str, rest: &str) -> [String; 4] {
 #[test]
 fn unfinished_runs_are_warned_of_and_counted() {
     for command in simulations("classic", "--strategy farmer --max-turns 1000 --runs 100") {
-        assert!(
-            run(&command)
-                .warned(&["unfinished", "1,000 turns"])
-                .out
-                .contains("unfinished"),
-            "{command}"
-        );
+        let ran = run(&command).warned(&["unfinished", "1,000 turns"]);
+        assert!(ran.out.contains("unfinished"), "{command}");
+
         let json = run(&format!("{command} --json"))
             .warned(&["unfinished"])
-            .json()
-            .to_string();
-        assert!(
-            json.split("\"unfinished\":")
-                .skip(1)
-                .any(|count| !count.starts_with('0')),
-            "{json}"
-        );
+            .out;
+        let mut counts = json.split("\"unfinished\":").skip(1);
+        assert!(counts.any(|count| !count.starts_with('0')), "{json}");
     }
 }
 
@@ -235,20 +229,14 @@ fn odds_blame_rounding_for_a_tolerance_that_it_forbids() {
         ));
         let result = ran.warned(&["rounding allows about"]).json();
         assert_eq!(result["shortfall"], "rounding");
-        assert!(
-            result["upper"].as_f64().unwrap() - result["lower"].as_f64().unwrap() < 1e-6,
-            "{result}"
-        );
+        let width = result["upper"].as_f64().unwrap() - result["lower"].as_f64().unwrap();
+        assert!(width < 1e-6, "{result}");
     }
 }
 
 #[test]
 fn odds_call_a_fight_hopeless_only_when_they_prove_it() {
-    const HOPELESS: &str = "No line of play";
     let ran = run("odds classic --memory-limit 1 --time-limit 3600").warned(&["memory limit"]);
-    assert!(
-        ran.out.contains("between 0.0000000000 and") && !ran.out.contains(HOPELESS),
-        "{}",
-        ran.out
-    );
+    assert!(ran.out.contains("between 0.0000000000 and"), "{}", ran.out);
+    assert!(!ran.out.contains("No line of play"), "{}", ran.out);
 }
