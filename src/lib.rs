@@ -28,6 +28,7 @@ mod optimize;
 mod output;
 mod parallel;
 mod plain_turn;
+mod planner;
 #[cfg(feature = "gui")]
 mod profile;
 mod progress;

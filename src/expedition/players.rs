@@ -7,7 +7,7 @@ use bevy::prelude::World;
 use super::seed::{Draws, Purpose};
 use super::{Gift, Phase, Run, StopKind};
 use crate::battle::{Battle, BattleInternals, Outcome};
-use crate::odds::{Care, Imagination, Moment, Plan};
+use crate::planner::{Care, Imagination, Moment, Plan};
 use crate::rules::{MAX_HERO_MOVES, Move};
 use crate::scenario::{Creature, TemplateId};
 use crate::strategy::{Pilot, Strategy};

@@ -17,15 +17,10 @@
 mod budget;
 mod chances;
 mod counted;
-mod estimate;
 mod forecast;
 mod grid;
-mod imagined;
 mod pilot;
-mod planner;
-mod review;
 mod states;
-mod thrift;
 mod walk;
 
 use std::fmt;
@@ -35,11 +30,7 @@ use std::time::Duration;
 use budget::Budget;
 pub(crate) use forecast::Impact;
 pub use forecast::{Distribution, Forecast};
-pub(crate) use imagined::{Imagination, Moment};
-pub(crate) use planner::{Care, Plan};
-pub(crate) use review::{Mistake, Review, Trail};
 use serde::Serialize;
-pub(crate) use thrift::{Thrift, Yield};
 
 use crate::progress::Progress;
 use crate::rules::{Move, Rulebook};

@@ -11,7 +11,8 @@ use crate::gui::look::art::{Art, Picture};
 use crate::gui::look::names::capitalised;
 use crate::gui::look::widgets::{self, brief_percent, span};
 use crate::gui::look::{choices, theme};
-use crate::odds::{Forecast, Yield};
+use crate::odds::Forecast;
+use crate::planner::Yield;
 use crate::rules::{Icon, Move, Rulebook};
 use crate::text::{grouped, printable};
 

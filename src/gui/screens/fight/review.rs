@@ -4,7 +4,8 @@ use egui::{Button, RichText, Ui};
 use egui_plot::{LineStyle, MarkerShape, PlotPoint, Points, Text};
 
 use crate::gui::look::{chart, theme, widgets};
-use crate::odds::{Bracket, Mistake, Review, Thrift};
+use crate::odds::Bracket;
+use crate::planner::{Mistake, Review, Thrift};
 use crate::rules::Rulebook;
 use crate::text::{grouped, printable, shortened};
 

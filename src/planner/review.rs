@@ -1,7 +1,7 @@
 //! A finished fight, looked back on: its chance to win turn by turn, and its costliest choices.
 
 use super::estimate::Estimator;
-use super::{Bracket, Solution};
+use crate::odds::{Bracket, Solution};
 use crate::progress::Progress;
 use crate::rules::{Move, Rulebook};
 use crate::scenario::{Lineup, State};

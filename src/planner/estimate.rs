@@ -1,7 +1,7 @@
 //! Chances to win by simulation, for a fight that is too large to solve.
 
-use super::imagined::{Imagination, Moment};
-use super::planner::{Care, Plan};
+use super::plan::{Care, Plan};
+use super::playout::{Imagination, Moment};
 use crate::rules::Move;
 use crate::rules::dice::Stream;
 use crate::scenario::{Lineup, State};

@@ -3,7 +3,7 @@
 //! A foe's pattern is known, so a good list of moves is nearly as good as a rule for every state. The planner
 //! changes its list at random, keeps what does better on imagined dice, and plans again each turn.
 
-use super::imagined::{Imagination, Moment};
+use super::playout::{Imagination, Moment};
 use crate::rules::Move;
 use crate::rules::dice::Stream;
 use crate::scenario::State;

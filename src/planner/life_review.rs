@@ -1,8 +1,8 @@
 //! What each move is worth in life. Where wounds are carried on, that says more than a chance that is never in doubt.
 
 use super::estimate::Estimator;
-use super::imagined::Imagination;
-use super::planner::{Care, Plan, worth};
+use super::plan::{Care, Plan, worth};
+use super::playout::Imagination;
 use crate::progress::Progress;
 use crate::rules::{Move, Rulebook};
 use crate::scenario::{Lineup, State};
