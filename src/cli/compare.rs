@@ -1,3 +1,5 @@
+//! `dwemthy compare`: strategies or builds, ranked on the same dice.
+
 use serde_json::{Value, json};
 
 use super::failure::Outcome;
@@ -25,71 +27,86 @@ pub(super) struct Compare {
 }
 
 impl Compare {
-    pub fn run(self, progress: &Progress) -> Outcome {
+    pub fn run(mut self, progress: &Progress) -> Outcome {
         let (job, extent) = self.simulation.prepare(strategy::DEFAULT, progress)?;
-        let strategies = if self.strategies.is_empty() {
-            vec![strategy::DEFAULT.into()]
-        } else {
-            self.strategies
-        };
-        let rivals = with_bar(progress, "runs", || {
-            contenders(&job, &strategies, &self.builds, progress)
+        if self.strategies.is_empty() {
+            self.strategies.push(strategy::DEFAULT.into());
+        }
+        let contenders = with_bar(progress, "runs", || {
+            contenders(&job, &self.strategies, &self.builds, progress)
         })?;
-        let (names, jobs): (Vec<String>, Vec<Job>) = rivals
-            .iter()
-            .map(|rival| (rival.name.clone(), rival.job.clone()))
-            .unzip();
-        let (names, paired) = (
-            &names,
-            with_bar(progress, "runs", || {
-                Paired::play(&jobs, extent, progress, |_| {})
-            }),
-        );
-        let (ranking, verdict) = (paired.ranking(), paired.verdict(names));
+        let names: Vec<String> = contenders.iter().map(|each| each.name.clone()).collect();
+        let jobs: Vec<Job> = contenders.iter().map(|each| each.job.clone()).collect();
+        let paired = with_bar(progress, "runs", || {
+            Paired::play(&jobs, extent, progress, |_| {})
+        });
+
         if self.simulation.json {
-            let ranked = |&index: &usize| {
-                let (
-                    tally,
-                    Contender {
-                        name,
-                        strategy,
-                        build,
-                        ..
-                    },
-                ) = (&paired.tallies[index], &rivals[index]);
-                json!({ "name": name, "strategy": strategy, "build": build, "wins": tally.wins(), "unfinished": tally.unfinished(), "win_rate": tally.win_rate(), "interval": tally.interval() })
-            };
-            let pair = |first: usize, second: usize| {
-                let gap = paired.difference(first, second);
-                json!({ "first": names[first], "second": names[second], "difference": gap.difference, "interval": gap.interval, "clear": gap.is_clear() })
-            };
-            let pairs = ranking.iter().enumerate().flat_map(|(foe_group, &first)| {
-                ranking[foe_group + 1..]
-                    .iter()
-                    .map(move |&second| pair(first, second))
+            let result = json!({
+                "runs": paired.runs(),
+                "seed": job.seed,
+                "first_run": extent.first_run,
+                "strategies": ranking_json(&paired, &contenders),
+                "differences": differences_json(&paired, &names),
+                "verdict": paired.verdict(&names),
             });
-            let (strategies, differences): (Vec<Value>, Vec<Value>) =
-                (ranking.iter().map(ranked).collect(), pairs.collect());
-            let runs = paired.runs();
-            let result = json!({ "runs": runs, "seed": job.seed, "first_run": extent.first_run, "strategies": strategies, "differences": differences, "verdict": verdict });
-            return Ok(print_json(&named(result, &job.scenario, None))?);
+            print_json(&named(result, &job.scenario, None))?;
+        } else {
+            print(self.text(&job, &paired, &names))?;
         }
-        let mut rows: Vec<_> = [titles(Paired::TITLES)]
-            .into_iter()
-            .chain(paired.rows(names, 50))
-            .collect();
+        Ok(())
+    }
+
+    fn text(&self, job: &Job, paired: &Paired, names: &[String]) -> String {
+        let mut header = titles(Paired::TITLES);
         if !self.builds.is_empty() {
-            rows[0][1] = "build".into();
+            header[1] = "build".into();
         }
-        let title = format!(
-            "{}: seed {}, the same {} for each",
+        let mut rows = vec![header];
+        rows.extend(paired.rows(names, 50));
+        format!(
+            "{}: seed {}, the same {} for each\n\n{}\n{}\n",
             printable(job.scenario.name()),
             job.seed,
-            plural(paired.runs(), "run")
-        );
-        Ok(print(format!(
-            "{title}\n\n{}\n{verdict}\n",
-            table("><>><", &rows)
-        ))?)
+            plural(paired.runs(), "run"),
+            table("><>><", &rows),
+            paired.verdict(names)
+        )
     }
+}
+
+fn ranking_json(paired: &Paired, contenders: &[Contender]) -> Vec<Value> {
+    let entry = |index: usize| {
+        let contender = &contenders[index];
+        let tally = &paired.tallies[index];
+        json!({
+            "name": contender.name,
+            "strategy": contender.strategy,
+            "build": contender.build,
+            "wins": tally.wins(),
+            "unfinished": tally.unfinished(),
+            "win_rate": tally.win_rate(),
+            "interval": tally.interval(),
+        })
+    };
+    paired.ranking().into_iter().map(entry).collect()
+}
+
+/// Each contender against each that ranks below it.
+fn differences_json(paired: &Paired, names: &[String]) -> Vec<Value> {
+    let ranking = paired.ranking();
+    let mut differences = Vec::new();
+    for (place, &first) in ranking.iter().enumerate() {
+        for &second in &ranking[place + 1..] {
+            let gap = paired.difference(first, second);
+            differences.push(json!({
+                "first": names[first],
+                "second": names[second],
+                "difference": gap.difference,
+                "interval": gap.interval,
+                "clear": gap.is_clear(),
+            }));
+        }
+    }
+    differences
 }

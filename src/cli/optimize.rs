@@ -1,14 +1,16 @@
+//! `dwemthy optimize`: the search for a strategy.
+
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::failure::Outcome;
 use super::options::{Machine, SCENARIO_HELP, Settings, count};
 use super::output::{print, print_json, with_bar};
-use crate::optimize::{self, Optimized};
+use crate::optimize::{Optimize, Optimized};
 use crate::progress::Progress;
-use crate::sim::{DEFAULT_MAX_TURNS, Doubts, Extent, Job};
+use crate::sim::{DEFAULT_MAX_TURNS, Job, Tally};
 use crate::strategy::{self, Strategy};
 use crate::text::{grouped, printable};
 
@@ -17,13 +19,13 @@ use crate::text::{grouped, printable};
 #[command(
     after_help = "Examples:\n  dwemthy optimize marsh\n  dwemthy optimize crypt --effort 0.1 --json"
 )]
-pub(super) struct Optimize {
+pub(super) struct OptimizeArgs {
     #[arg(help = SCENARIO_HELP)]
     scenario: PathBuf,
     #[command(flatten)]
     settings: Settings,
     /// Multiplies the search's work, from 0.001 to 1000
-    #[arg(long, value_name = "X", default_value = "1", value_parser = effort)]
+    #[arg(long, value_name = "X", default_value = "1", value_parser = parse_effort)]
     effort: f64,
     /// Fresh runs to measure the strategy on [default: 1000000, or fewer where they are long]
     #[arg(long, value_name = "N", value_parser = count::<u64>(1..=1 << 40))]
@@ -38,83 +40,66 @@ pub(super) struct Optimize {
     json: bool,
 }
 
-fn effort(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|effort| (0.001..=1000.0).contains(effort))
-        .ok_or("it must be a number from 0.001 to 1000")
+fn parse_effort(text: &str) -> Result<f64, &'static str> {
+    match text.parse() {
+        Ok(effort @ 0.001..=1000.0) => Ok(effort),
+        _ => Err("it must be a number from 0.001 to 1000"),
+    }
 }
 
-impl Optimize {
+impl OptimizeArgs {
     pub fn run(self, progress: &Progress) -> Outcome {
         let scenario = self.settings.open(&self.scenario, progress)?;
         let usual = Strategy::parse(strategy::DEFAULT, &scenario)?;
+        let max_turns = self.max_turns.and_then(NonZeroU32::new);
         let job = Job {
-            max_turns: self
-                .max_turns
-                .and_then(NonZeroU32::new)
-                .unwrap_or(DEFAULT_MAX_TURNS),
+            max_turns: max_turns.unwrap_or(DEFAULT_MAX_TURNS),
             threads: self.machine.threads(),
             ..Job::new(scenario, usual, self.machine.seed())
         };
-        let search = optimize::Optimize {
+        let search = Optimize {
             job: &job,
             effort: self.effort,
             runs: self.runs,
             progress,
         };
         let found = with_bar(progress, "steps", || search.run(|_, _| {}))?;
-        let Optimized {
-            strategy,
-            tally,
-            best_play,
-            strategies_tried,
-        } = &found;
-        let job = Job {
-            pilot: strategy.clone().into(),
-            ..job
-        };
-        Doubts::of([tally]).report(
-            &job,
-            Extent {
-                first_run: 0,
-                runs: tally.runs(),
-                target_error: None,
-            },
-            progress,
-        );
-        let measured = (tally.runs() > 0).then_some(tally);
+
         if self.json {
-            return Ok(print_json(&json!({
-                "scenario": job.scenario.name(),
-                "strategy": strategy.to_string(),
-                "win_rate": measured.map(|tally| tally.win_rate()),
-                "interval": measured.map(|tally| tally.interval()),
-                "runs": tally.runs(),
-                "unfinished": tally.unfinished(),
-                "best_play": best_play,
-                "share_of_best_play": found.share_of_best_play(),
-                "strategies_tried": strategies_tried,
-                "seed": job.seed,
-            }))?);
+            print_json(&result_json(&job, &found))?;
+        } else {
+            print(result_text(&job, &found))?;
         }
-        let mut text = format!(
-            "{}, seed {}: the best of {} strategies\n\n",
-            printable(job.scenario.name()),
-            job.seed,
-            grouped(strategies_tried)
-        );
-        text.extend(
-            strategy
-                .lines(&job.scenario)
-                .map(|rule| format!("  {}\n", printable(&rule))),
-        );
-        text.extend(
-            ["".into()]
-                .into_iter()
-                .chain(found.verdict())
-                .map(|line: String| line + "\n"),
-        );
-        Ok(print(text)?)
+        Ok(())
     }
+}
+
+fn result_json(job: &Job, found: &Optimized) -> Value {
+    let measured = (found.tally.runs() > 0).then_some(&found.tally);
+    json!({
+        "scenario": job.scenario.name(),
+        "strategy": found.strategy.to_string(),
+        "win_rate": measured.map(Tally::win_rate),
+        "interval": measured.map(Tally::interval),
+        "runs": found.tally.runs(),
+        "unfinished": found.tally.unfinished(),
+        "best_play": found.best_play,
+        "share_of_best_play": found.share_of_best_play(),
+        "strategies_tried": found.strategies_tried,
+        "seed": job.seed,
+    })
+}
+
+/// The search's runs can't show that its answer beats every strategy that it tried, so this doesn't say so.
+fn result_text(job: &Job, found: &Optimized) -> String {
+    let mut text = format!(
+        "{}, seed {}: the strategy chosen, of {} tried\n\n",
+        printable(job.scenario.name()),
+        job.seed,
+        grouped(found.strategies_tried)
+    );
+    for rule in found.strategy.lines(&job.scenario) {
+        text += &format!("  {}\n", printable(&rule));
+    }
+    format!("{text}\n{}\n", found.verdict().join("\n"))
 }

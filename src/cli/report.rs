@@ -1,10 +1,12 @@
+//! `dwemthy report`: one page on the balance of scenarios.
+
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use super::failure::{Failure, Outcome};
 use super::options::{Machine, SCENARIO_HELP, Settings, count};
 use super::output::{Stream, note, with_bar};
-use crate::lab::report::{Brief, Subject, html};
+use crate::lab::report::{Brief, ReportSubject, html};
 use crate::output::Output;
 use crate::progress::Progress;
 use crate::sim::DEFAULT_MAX_TURNS;
@@ -15,7 +17,7 @@ use crate::text::{plural, printable};
 #[command(
     after_help = "Examples:\n  dwemthy report crypt --html crypt.html\n  dwemthy report levels/*.toml --strategy @player.txt --strategy default --html levels.html"
 )]
-pub(super) struct Report {
+pub(super) struct ReportArgs {
     #[arg(required = true, value_name = "SCENARIO", help = SCENARIO_HELP)]
     scenarios: Vec<PathBuf>,
     /// The page to write; - is standard output
@@ -36,44 +38,52 @@ pub(super) struct Report {
     machine: Machine,
 }
 
-impl Report {
+impl ReportArgs {
     pub fn run(self, progress: &Progress) -> Outcome {
+        let max_turns = self.max_turns.and_then(NonZeroU32::new);
         let brief = Brief {
-            strategies: self.strategies,
+            strategies: self.strategies.clone(),
             runs: self.runs,
             seed: self.machine.seed(),
-            max_turns: self
-                .max_turns
-                .and_then(NonZeroU32::new)
-                .unwrap_or(DEFAULT_MAX_TURNS),
+            max_turns: max_turns.unwrap_or(DEFAULT_MAX_TURNS),
             threads: self.machine.threads(),
         };
-        let scenarios = self
-            .scenarios
-            .iter()
-            .zip(self.settings.open_all(&self.scenarios, progress)?);
-        let subjects = scenarios.map(|(name, scenario)| {
-            Subject::new(&name.to_string_lossy(), scenario, &brief, progress)
-        });
-        let subjects: Vec<Subject> =
-            with_bar(progress, "runs", || subjects.collect::<Result<_, _>>())?;
-        let output = Output::guarded_early(&self.html, subjects.iter().flat_map(Subject::inputs))?;
-        let (mut chapters, count) = (Vec::new(), subjects.len());
+        let subjects = self.open_subjects(&brief, progress)?;
+        let output =
+            Output::guarded_early(&self.html, subjects.iter().flat_map(ReportSubject::inputs))?;
+
+        let count = subjects.len();
+        let mut chapters = Vec::new();
         for subject in subjects {
             let unit = format!("runs in scenario {} of {count}", chapters.len() + 1);
-            let Some(chapter) = with_bar(progress, &unit, || subject.study(&brief, progress))?
-            else {
+            let studied = with_bar(progress, &unit, || subject.study(&brief, progress))?;
+            let Some(chapter) = studied else {
                 note("Interrupted. No page was written.");
                 return Err(Failure::Interrupted);
             };
             chapters.push(chapter);
         }
+
         output.write(html(&chapters, &brief).as_bytes())?;
-        let (name, scenarios) = (self.html.to_string_lossy(), plural(count, "scenario"));
-        Ok(Stream::beside(Some(&output)).print(format!(
-            "Wrote {}, on {scenarios}. Seed {}.\n",
-            printable(&name),
+        Stream::beside(Some(&output)).print(format!(
+            "Wrote {}, on {}. Seed {}.\n",
+            printable(&self.html.to_string_lossy()),
+            plural(count, "scenario"),
             brief.seed
-        ))?)
+        ))?;
+        Ok(())
+    }
+
+    fn open_subjects(&self, brief: &Brief, progress: &Progress) -> Outcome<Vec<ReportSubject>> {
+        let scenarios = self.settings.open_all(&self.scenarios, progress)?;
+        // Reading the strategy `best` solves the fight.
+        with_bar(progress, "runs", || {
+            let mut subjects = Vec::new();
+            for (name, scenario) in self.scenarios.iter().zip(scenarios) {
+                let name = name.to_string_lossy();
+                subjects.push(ReportSubject::new(&name, scenario, brief, progress)?);
+            }
+            Ok(subjects)
+        })
     }
 }

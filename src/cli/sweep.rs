@@ -1,5 +1,7 @@
-use std::io::{ErrorKind, IsTerminal};
-use std::path::PathBuf;
+//! `dwemthy sweep`: the win rate at every value of one or two stats.
+
+use std::io::{self, ErrorKind, IsTerminal};
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
@@ -7,9 +9,10 @@ use super::failure::Outcome;
 use super::options::{STRATEGY_HELP, Simulation};
 use super::output::{Stream, named, note, print, with_bar};
 use crate::input::InputError;
-use crate::lab::{self, Point, Vary, plot};
+use crate::lab::{Point, Sweep, Vary, plot};
 use crate::output::Output;
 use crate::progress::Progress;
+use crate::sim::Job;
 use crate::strategy;
 use crate::text::csv_text;
 
@@ -21,7 +24,7 @@ pub(super) const VARY_HELP: &str =
 #[command(
     after_help = "Examples:\n  dwemthy sweep scuba --vary ScubaArgentine.life=10..100 --plot life.svg\n  dwemthy sweep scuba --vary Rabbit.life=10..100:10 --vary Rabbit.bombs=0..5"
 )]
-pub(super) struct Sweep {
+pub(super) struct SweepArgs {
     #[arg(long, value_name = "RANGE", required = true, help = VARY_HELP)]
     vary: Vec<String>,
     #[arg(long, value_name = "S", default_value = strategy::DEFAULT, help = STRATEGY_HELP)]
@@ -33,87 +36,102 @@ pub(super) struct Sweep {
     simulation: Simulation,
 }
 
-impl Sweep {
+impl SweepArgs {
     pub fn run(self, progress: &Progress) -> Outcome {
         let (job, extent) = self.simulation.prepare(&self.strategy, progress)?;
-        let sweep = lab::Sweep::new(
-            &job,
-            self.vary
-                .iter()
-                .map(|text| Vary::parse(text, &job.scenario))
-                .collect::<Result<_, _>>()?,
-        )?;
-        let plot = self
-            .plot
-            .as_deref()
-            .map(|path| Output::guarded_early(path, job.inputs()))
-            .transpose()?;
-        let report = Stream::beside(plot.as_ref());
-        let is_svg = |plot: &Output| {
-            plot.path()
-                .extension()
-                .is_some_and(|extension| extension.eq_ignore_ascii_case("svg"))
-        };
-        if plot
-            .as_ref()
-            .is_some_and(|plot| !plot.is_stdout() && !is_svg(plot))
-        {
-            return Err(InputError::new("--plot draws SVG, so its file must end in .svg").into());
+        let mut axes = Vec::new();
+        for text in &self.vary {
+            axes.push(Vary::parse(text, &job.scenario)?);
         }
+        let sweep = Sweep::new(&job, axes)?;
+        let plot_file = self.plot.as_deref().map(|path| open_plot(path, &job));
+        let plot_file = plot_file.transpose()?;
+        let report = Stream::beside(plot_file.as_ref());
         note(format_args!("Seed {}.", job.seed));
 
         // On a terminal, rows would tear the progress bar.
-        let streams =
-            !self.simulation.json && report == Stream::Stdout && !std::io::stdout().is_terminal();
-        // The columns are fixed before any run, so it takes a turn limit of the user's to add this one.
-        let with_unfinished = |cells: Vec<String>, last: String| {
-            cells
-                .into_iter()
-                .chain(self.simulation.max_turns.map(|_| last))
-                .collect::<Vec<_>>()
-        };
-        let header = || with_unfinished(sweep.header(), "unfinished".into());
-        let cells = |point: &Point| with_unfinished(point.cells(), point.unfinished.to_string());
-        let mut points = Vec::new();
-        // A reader that has had enough, such as `head`, doesn't cost the plot.
-        let stream = |row: String| match print(row) {
-            Err(error) if error.kind() == ErrorKind::BrokenPipe && self.plot.is_some() => Ok(()),
-            printed => printed,
-        };
-        if streams {
-            stream(csv_text([header()]))?;
+        let prints_as_it_goes =
+            !self.simulation.json && report == Stream::Stdout && !io::stdout().is_terminal();
+        if prints_as_it_goes {
+            self.print_row(self.header(&sweep))?;
         }
+        let mut points = Vec::new();
         with_bar(progress, "runs", || -> Outcome {
             for point in sweep.points(&job, extent, progress) {
                 let point = point?;
-                if streams {
-                    stream(csv_text([cells(&point)]))?;
+                if prints_as_it_goes {
+                    self.print_row(self.row(&point))?;
                 }
                 points.push(point);
             }
             Ok(())
         })?;
-        if let Some(plot) = &plot {
+
+        if let Some(file) = &plot_file {
             let svg = plot::svg(job.scenario.name(), &sweep, &points);
-            plot.stream(|out| out.write_all(svg?.as_bytes()))?;
+            file.stream(|out| out.write_all(svg?.as_bytes()))?;
         }
         if self.simulation.json {
-            let points: Vec<Value> = points
-                .iter()
-                .map(|point| json!({ "values": point.values, "win_rate": point.win_rate, "interval": point.interval, "unfinished": point.unfinished }))
-                .collect();
-            let stats: Vec<&str> = sweep
-                .axes
-                .iter()
-                .map(|axis| axis.target.label.as_str())
-                .collect();
-            let result = json!({ "seed": job.seed, "stats": stats, "points": points });
-            report.print_json(&named(result, &job.scenario, Some(&job.pilot)))?;
-        } else if !streams {
-            report.print(csv_text(
-                [header()].into_iter().chain(points.iter().map(cells)),
-            ))?;
+            report.print_json(&result_json(&job, &sweep, &points))?;
+        } else if !prints_as_it_goes {
+            let mut rows = vec![self.header(&sweep)];
+            rows.extend(points.iter().map(|point| self.row(point)));
+            report.print(csv_text(rows))?;
         }
         Ok(())
     }
+
+    /// The columns are fixed before any run, so it takes a turn limit of the user's to add this one.
+    fn shows_unfinished(&self) -> bool {
+        self.simulation.max_turns.is_some()
+    }
+
+    fn header(&self, sweep: &Sweep) -> Vec<String> {
+        let mut header = sweep.header();
+        if self.shows_unfinished() {
+            header.push("unfinished".into());
+        }
+        header
+    }
+
+    fn row(&self, point: &Point) -> Vec<String> {
+        let mut row = point.cells();
+        if self.shows_unfinished() {
+            row.push(point.unfinished.to_string());
+        }
+        row
+    }
+
+    fn print_row(&self, row: Vec<String>) -> io::Result<()> {
+        match print(csv_text([row])) {
+            // A reader that has had enough, such as `head`, doesn't cost the plot.
+            Err(error) if error.kind() == ErrorKind::BrokenPipe && self.plot.is_some() => Ok(()),
+            printed => printed,
+        }
+    }
+}
+
+fn open_plot(path: &Path, job: &Job) -> Outcome<Output> {
+    let output = Output::guarded_early(path, job.inputs())?;
+    let extension = output.path().extension();
+    let is_svg = extension.is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
+    if !is_svg && !output.is_stdout() {
+        return Err(InputError::new("--plot draws SVG, so its file must end in .svg").into());
+    }
+    Ok(output)
+}
+
+fn result_json(job: &Job, sweep: &Sweep, points: &[Point]) -> Value {
+    let point_json = |point: &Point| {
+        json!({
+            "values": point.values,
+            "win_rate": point.win_rate,
+            "interval": point.interval,
+            "unfinished": point.unfinished,
+        })
+    };
+    let stats: Vec<&String> = sweep.axes.iter().map(|axis| &axis.target.label).collect();
+    let points: Vec<Value> = points.iter().map(point_json).collect();
+    let result = json!({ "seed": job.seed, "stats": stats, "points": points });
+    named(result, &job.scenario, Some(&job.pilot))
 }

@@ -1,5 +1,6 @@
+//! `dwemthy verify`: balance as a test.
+
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use serde_json::{Value, json};
 
@@ -33,103 +34,90 @@ pub(super) struct Verify {
 impl Verify {
     pub fn run(self, progress: &Progress) -> Outcome {
         let scenarios = self.settings.open_all(&self.scenarios, progress)?;
-        let claims = scenarios
-            .iter()
-            .map(|scenario| Claim::all(scenario, progress));
-        let claims: Vec<Vec<Claim>> = claims.collect::<Result<_, _>>()?;
-        if claims.iter().all(Vec::is_empty) {
+        let mut claims_by_scenario = Vec::new();
+        for scenario in &scenarios {
+            claims_by_scenario.push(Claim::all(scenario, progress)?);
+        }
+        if claims_by_scenario.iter().all(Vec::is_empty) {
             return Err(InputError::new(Claim::NONE).into());
         }
-        let (seed, threads) = (self.machine.seed_or(VERIFY_SEED), self.machine.threads());
-        let (mut results, mut passed, mut failed) = (Vec::new(), 0, 0);
-        for ((file, scenario), claims) in self.scenarios.iter().zip(&scenarios).zip(claims) {
-            let file = file.to_string_lossy();
+
+        let seed = self.machine.seed_or(VERIFY_SEED);
+        let mut results = Vec::new();
+        let mut passed = 0;
+        for (index, claims) in claims_by_scenario.iter().enumerate() {
+            let file = self.scenarios[index].to_string_lossy();
             if claims.is_empty() {
-                progress
-                    .warnings()
-                    .add(format!("{file} has no [[expect]] table"));
+                let warning = format!("{file} has no [[expect]] table");
+                progress.warnings().add(warning);
                 continue;
             }
             progress.restart(0);
-            let decide = || {
-                claims
-                    .iter()
-                    .map_while(|claim| claim.decide(seed, threads, progress))
-                    .flatten()
-                    .collect()
-            };
-            let verdicts: Vec<Verdict> = with_bar(progress, "runs", decide);
-            if verdicts.is_empty() {
+            let verdicts = with_bar(progress, "runs", || {
+                Claim::decide_all(claims, seed, self.machine.threads(), progress)
+            });
+            let was_interrupted = verdicts.is_empty();
+            if was_interrupted {
                 break;
             }
-            let passes = verdicts
-                .iter()
-                .filter(|verdict| verdict.decision == Decision::Pass)
-                .count();
-            (passed, failed) = (passed + passes, failed + verdicts.len() - passes);
-            results.extend(
-                verdicts
-                    .iter()
-                    .map(|verdict| to_json(&file, scenario, verdict)),
-            );
+
+            for verdict in &verdicts {
+                passed += usize::from(verdict.is_met());
+                results.push(verdict_json(&file, &scenarios[index], verdict));
+            }
             if !self.json {
-                print(format!(
-                    "{}\n{}\n",
-                    printable(&file),
-                    columns(&Verdict::table(&verdicts))
-                ))?;
+                let table = columns(&Verdict::table(&verdicts));
+                print(format!("{}\n{table}\n", printable(&file)))?;
             }
         }
+
+        let failed = results.len() - passed;
         if self.json {
-            print_json(
-                &json!({ "passed": passed, "failed": failed, "seed": seed, "expectations": results }),
-            )?;
+            print_json(&json!({
+                "passed": passed,
+                "failed": failed,
+                "seed": seed,
+                "expectations": results,
+            }))?;
         } else {
-            let cut = if progress.is_cancelled() {
-                " Interrupted before the rest."
-            } else {
-                ""
-            };
-            print(format!(
-                "{passed} of {} met.{cut}\n",
-                plural(passed + failed, "expectation")
-            ))?;
+            print(summary(passed, results.len(), progress))?;
         }
         if failed > 0 {
-            Err(Failure::Unmet)
-        } else {
-            Ok(())
+            return Err(Failure::Unmet);
         }
+        Ok(())
     }
 }
 
-fn to_json(file: &str, scenario: &Arc<Scenario>, verdict: &Verdict) -> Value {
-    let Verdict {
-        expectation,
-        band,
-        decision,
-        value,
-        interval,
-        evidence,
-    } = verdict;
-    let (method, runs, is_clear) = match *evidence {
-        Evidence::Solved => (Some("exact"), None, *decision != Decision::Undecided),
-        Evidence::Simulated { runs, is_clear } => (Some("simulation"), Some(runs), is_clear),
-        Evidence::None => (None, None, false),
+fn summary(passed: usize, decided: usize, progress: &Progress) -> String {
+    let interruption = if progress.is_cancelled() {
+        " Interrupted before the rest."
+    } else {
+        ""
+    };
+    let expectations = plural(decided, "expectation");
+    format!("{passed} of {expectations} met.{interruption}\n")
+}
+
+fn verdict_json(file: &str, scenario: &Scenario, verdict: &Verdict) -> Value {
+    let (method, runs) = match verdict.evidence {
+        Evidence::Solved => (Some("exact"), None),
+        Evidence::Simulated { runs } => (Some("simulation"), Some(runs)),
+        Evidence::None => (None, None),
     };
     json!({
         "file": file,
         "scenario": scenario.name(),
-        "name": expectation.name,
-        "strategy": expectation.strategy,
-        "set": expectation.settings,
-        "measure": band.measure.key(),
-        "band": [band.low, band.high],
-        "result": decision,
-        "value": value,
-        "interval": interval,
+        "name": verdict.expectation.name,
+        "strategy": verdict.expectation.strategy,
+        "set": verdict.expectation.settings,
+        "measure": verdict.band.measure.key(),
+        "band": [verdict.band.low, verdict.band.high],
+        "result": verdict.decision,
+        "value": verdict.value,
+        "interval": verdict.interval,
         "method": method,
         "runs": runs,
-        "clear": is_clear,
+        "clear": verdict.decision != Decision::Undecided,
     })
 }

@@ -9,7 +9,7 @@ use crate::scenario::{Scenario, Setting};
 use crate::sim::Job;
 use crate::text::quoted;
 
-const MAX_COMPARED: usize = 32;
+const MAX_CONTENDERS: usize = 32;
 const UNCHANGED: &str = "as it is";
 
 /// A strategy as it was given, and the build that it plays, unless that is the scenario as it is.
@@ -22,42 +22,35 @@ pub(crate) struct Contender {
     pub job: Job,
 }
 
-/// A build is settings with commas between them. If there are any, the scenario as it is takes part too.
+/// A build is settings with commas between them. The scenario as it is always takes part.
 pub(crate) fn contenders(
     job: &Job,
     strategies: &[String],
     builds: &[String],
     progress: &Progress,
 ) -> Result<Vec<Contender>, InputError> {
-    let count = strategies.len() * (builds.len() + 1);
-    if !(2..=MAX_COMPARED).contains(&count) {
-        let what = if builds.is_empty() {
-            "strategies"
-        } else {
-            "pairs of a strategy and a build"
-        };
-        return Err(InputError::new(format!(
-            "a comparison takes from 2 to {MAX_COMPARED} {what}, not {count}"
-        )));
-    }
+    check_count(strategies.len(), builds.len())?;
     let mut scenarios = vec![(None, job.scenario.clone())];
     for build in builds {
-        scenarios.push((Some(build), built(build, &job.scenario, progress)?));
+        scenarios.push((Some(build), with_build(&job.scenario, build, progress)?));
     }
+
     let mut contenders = Vec::new();
     for (build, scenario) in scenarios {
+        let build_name = build.map_or(UNCHANGED, String::as_str);
         for strategy in strategies {
-            let pilot = Pilot::from_argument(strategy, &scenario, &progress.part())?;
             let job = Job {
                 scenario: scenario.clone(),
-                pilot,
+                pilot: Pilot::from_argument(strategy, &scenario, &progress.part())?,
                 ..*job
             };
             job.warn_of_dead_rules(progress);
-            let name = match build.map_or(UNCHANGED, String::as_str) {
-                _ if builds.is_empty() => strategy.clone(),
-                build if strategies.len() == 1 => build.into(),
-                build => format!("{build}: {strategy}"),
+            let name = if builds.is_empty() {
+                strategy.clone()
+            } else if strategies.len() == 1 {
+                build_name.into()
+            } else {
+                format!("{build_name}: {strategy}")
             };
             contenders.push(Contender {
                 name,
@@ -70,57 +63,74 @@ pub(crate) fn contenders(
     Ok(contenders)
 }
 
-fn built(
-    build: &str,
+fn check_count(strategies: usize, builds: usize) -> Result<(), InputError> {
+    let count = strategies * (builds + 1);
+    if (2..=MAX_CONTENDERS).contains(&count) {
+        return Ok(());
+    }
+    let what = if builds == 0 {
+        "strategies"
+    } else {
+        "pairs of a strategy and a build"
+    };
+    Err(InputError::new(format!(
+        "a comparison takes from 2 to {MAX_CONTENDERS} {what}, not {count}"
+    )))
+}
+
+fn with_build(
     scenario: &Scenario,
+    build: &str,
     progress: &Progress,
 ) -> Result<Arc<Scenario>, InputError> {
     let refuse = |cause| InputError::new(cause).within(format!("--build {}", quoted(build)));
-    let settings = split(build)
-        .into_iter()
-        .map(|text| Setting::parse(text, scenario).map_err(refuse));
-    let settings: Vec<Setting> = settings.collect::<Result<_, _>>()?;
-    let built = scenario.with(settings.clone())?;
-    settings
-        .iter()
-        .for_each(|setting| setting.warn(&built, progress.warnings()));
-    Ok(built.into())
+    let mut settings = Vec::new();
+    for text in split_settings(build) {
+        settings.push(Setting::parse(text, scenario).map_err(refuse)?);
+    }
+    let changed = scenario.with(settings.clone())?;
+    for setting in &settings {
+        setting.warn(&changed, progress.warnings());
+    }
+    Ok(changed.into())
 }
 
 /// A comma may also stand in a key, between thousands, or in brackets.
-fn split(build: &str) -> Vec<&str> {
-    let (mut parts, mut start, mut depth) = (Vec::new(), 0, 0);
-    for (at, c) in build.char_indices() {
-        let (is_in_value, rest) = (
-            || build[start..at].contains('='),
-            &build[at + c.len_utf8()..],
-        );
-        let is_thousands = || {
-            rest.get(..3)
-                .is_some_and(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()))
-        };
-        match c {
-            '(' => depth += 1,
-            ')' => depth -= 1,
-            ',' | ';' if depth <= 0 && is_in_value() && (c == ';' || !is_thousands()) => {
-                parts.push(&build[start..at]);
-                start = at + 1;
+fn split_settings(build: &str) -> Vec<&str> {
+    let mut settings = Vec::new();
+    let mut start = 0;
+    let mut open_brackets = 0;
+    for (offset, character) in build.char_indices() {
+        match character {
+            '(' => open_brackets += 1,
+            ')' => open_brackets -= 1,
+            ',' if starts_with_three_digits(&build[offset + 1..]) => {}
+            ',' | ';' if open_brackets <= 0 && build[start..offset].contains('=') => {
+                settings.push(&build[start..offset]);
+                start = offset + 1;
             }
             _ => {}
         }
     }
-    parts.extend(Some(&build[start..]).filter(|last| parts.is_empty() || !last.trim().is_empty()));
-    parts
+    let last = &build[start..];
+    if settings.is_empty() || !last.trim().is_empty() {
+        settings.push(last);
+    }
+    settings
+}
+
+fn starts_with_three_digits(text: &str) -> bool {
+    text.bytes().take(3).filter(u8::is_ascii_digit).count() == 3
 }
 
 #[cfg(test)]
 mod tests {
+    use super::split_settings;
+
     #[test]
     fn only_a_comma_after_a_value_ends_a_setting() {
-        let parts = ["Dragon, Red.life=1,200", " A.blow=max(d4, d6)", "B.life=3"];
-        assert_eq!(
-            super::split(&format!("{},{};{},", parts[0], parts[1], parts[2])),
-            parts
-        );
+        let settings = ["Dragon, Red.life=1,200", " A.blow=max(d4, d6)", "B.life=3"];
+        let build = format!("{},{};{},", settings[0], settings[1], settings[2]);
+        assert_eq!(split_settings(&build), settings);
     }
 }

@@ -1,39 +1,11 @@
-use super::vary::{varied, warn_of_axes};
-use super::{MAX_POINTS, Vary, rebound};
+//! The win rate at every value of one or two stats.
+
+use super::stalemates::{Caveats, StalemateGuard};
+use super::vary::{MAX_POINTS, Vary, job_on, varied, warn_of_axes};
 use crate::input::InputError;
 use crate::progress::Progress;
-use crate::sim::{Doubts, Extent, Job, Tally};
+use crate::sim::{Extent, Job, Tally};
 use crate::text::{grouped, spreadsheet_safe};
-
-/// The result at one value of each varied stat.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Point {
-    pub values: Vec<i32>,
-    pub win_rate: f64,
-    pub interval: [f64; 2],
-    pub unfinished: u64,
-}
-
-impl Point {
-    pub(super) fn new(values: Vec<i32>, tally: &Tally) -> Self {
-        Self {
-            values,
-            win_rate: tally.win_rate(),
-            interval: tally.interval(),
-            unfinished: tally.unfinished(),
-        }
-    }
-
-    pub fn cells(&self) -> Vec<String> {
-        let rates =
-            [self.win_rate, self.interval[0], self.interval[1]].map(|rate| rate.to_string());
-        self.values
-            .iter()
-            .map(i32::to_string)
-            .chain(rates)
-            .collect()
-    }
-}
 
 /// One or two varied stats, checked against the limits.
 #[derive(Clone, Debug)]
@@ -59,21 +31,8 @@ impl Sweep {
             )));
         }
         // Every limit on a creature is a floor or a ceiling, so the corners speak for all the points.
-        for corner in 0..1 << sweep.axes.len() {
-            let end = |(place, axis): (usize, &Vary)| {
-                if corner >> place & 1 == 0 {
-                    axis.first
-                } else {
-                    axis.last
-                }
-            };
-            varied(
-                &job.scenario,
-                sweep
-                    .axes
-                    .iter()
-                    .zip(sweep.axes.iter().enumerate().map(end)),
-            )?;
+        for corner in sweep.combinations(|axis| vec![axis.first, axis.last]) {
+            varied(&job.scenario, sweep.axes.iter().zip(corner))?;
         }
         Ok(sweep)
     }
@@ -82,6 +41,7 @@ impl Sweep {
         self.axes.iter().map(Vary::count).product()
     }
 
+    /// The titles of [`Point::cells`].
     pub fn header(&self) -> Vec<String> {
         self.axes
             .iter()
@@ -99,34 +59,73 @@ impl Sweep {
     ) -> impl Iterator<Item = Result<Point, InputError>> + 'a {
         progress.restart(extent.known_runs().saturating_mul(self.count()));
         warn_of_axes(job, &self.axes, progress);
-        let with_inner = |outer: i32| -> Vec<Vec<i32>> {
-            self.axes.get(1).map_or_else(
-                || vec![vec![outer]],
-                |axis| axis.values().map(|inner| vec![outer, inner]).collect(),
-            )
-        };
-        let (mut grid, mut doubts) = (
-            self.axes[0].values().flat_map(with_inner),
-            Doubts::default(),
-        );
-        let play = move |values: &[i32]| {
-            let scenario = varied(&job.scenario, self.axes.iter().zip(values.iter().copied()))?;
-            Ok(rebound(job, scenario.into(), progress)?.run_extent(extent, progress))
+        let mut grid = self
+            .combinations(|axis| axis.values().collect())
+            .into_iter();
+        let mut caveats = Caveats::default();
+
+        let play = move |values: Vec<i32>, caveats: &mut Caveats| {
+            let scenario = varied(&job.scenario, self.axes.iter().zip(values.clone()))?;
+            let mut guard = StalemateGuard::default();
+            let tally = guard.run_extent(&job_on(scenario, job, progress)?, extent, progress);
+            if !progress.is_cancelled() {
+                caveats.add(&tally, guard);
+            }
+            Ok(Point::new(values, &tally))
         };
         std::iter::from_fn(move || {
-            let played = grid
-                .next()
-                .map(|values| (play(&values), values))
-                .filter(|_| !progress.is_cancelled());
-            let Some((tally, values)) = played else {
-                doubts.report(job, extent, progress);
+            let point = grid.next().map(|values| play(values, &mut caveats));
+            if point.is_none() || progress.is_cancelled() {
+                caveats.report(job, extent, progress);
                 return None;
-            };
-            Some(
-                tally
-                    .inspect(|tally| doubts.add(tally))
-                    .map(|tally| Point::new(values, &tally)),
-            )
+            }
+            point
         })
+    }
+
+    /// Every way to take one value for each axis. The last axis changes fastest.
+    fn combinations(&self, values_of: impl Fn(&Vary) -> Vec<i32>) -> Vec<Vec<i32>> {
+        let mut combinations = vec![Vec::new()];
+        for axis in &self.axes {
+            let values = values_of(axis);
+            let mut longer = Vec::new();
+            for earlier in &combinations {
+                longer.extend(
+                    values
+                        .iter()
+                        .map(|&value| [&earlier[..], &[value]].concat()),
+                );
+            }
+            combinations = longer;
+        }
+        combinations
+    }
+}
+
+/// The result at one value of each varied stat.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Point {
+    pub values: Vec<i32>,
+    pub win_rate: f64,
+    pub interval: [f64; 2],
+    pub unfinished: u64,
+}
+
+impl Point {
+    pub(super) fn new(values: Vec<i32>, tally: &Tally) -> Self {
+        Self {
+            values,
+            win_rate: tally.win_rate(),
+            interval: tally.interval(),
+            unfinished: tally.unfinished(),
+        }
+    }
+
+    /// A row of CSV.
+    pub fn cells(&self) -> Vec<String> {
+        let [low, high] = self.interval;
+        let rates = [self.win_rate, low, high].map(|rate| rate.to_string());
+        let values = self.values.iter().map(i32::to_string);
+        values.chain(rates).collect()
     }
 }

@@ -2,27 +2,29 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
-
+use super::stalemates::{Caveats, StalemateGuard};
+use super::verdict::{Decision, Evidence, Verdict};
 use crate::input::InputError;
-use crate::odds::{Bracket, Pilot, Policy};
+use crate::odds::{Bracket, Pilot, Policy, mean_length};
 use crate::progress::Progress;
-use crate::scenario::{Band, Expectation, Key, Measure, Scenario, Setting};
-use crate::sim::{Doubts, Extent, Job, Tally, wilson};
+use crate::scenario::{Band, Expectation, Measure, Scenario, Setting};
+use crate::sim::{Extent, Job, Tally, wilson};
 use crate::strategy::Strategy;
-use crate::text::{Table, percent, plural, shortened};
-
-/// The solver narrows its bounds to each in turn, until they are clear of the band's ends.
-const TOLERANCES: [f64; 2] = [1e-4, 1e-7];
-/// An interval is this many deviations wide, since it is looked at again and again.
-const SURE_Z: f64 = 4.0;
-/// No verdict rests on fewer runs, unless they are very long, and none takes more runs or turns than this.
-const LEAST_RUNS: u64 = 10_000;
-const MOST_RUNS: u64 = 20_000_000;
-const MOST_TURNS: u64 = 2_000_000_000;
 
 /// The seed of `verify`, which must give one answer every time that it is run.
 pub(crate) const VERIFY_SEED: u64 = 1;
+
+/// The solver narrows its bounds on a chance to the first, and if need be to the second.
+const ROUGH_TOLERANCE: f64 = 1e-4;
+const FINE_TOLERANCE: f64 = 1e-7;
+/// A mean length within this many turns of an end is on it.
+const LENGTH_TOLERANCE: f64 = 1e-4;
+/// A sample's interval is this many deviations wide, since it is looked at again and again.
+const SAMPLE_DEVIATIONS: f64 = 4.0;
+/// No verdict rests on fewer runs, unless they are very long.
+const MIN_SAMPLE_RUNS: u64 = 10_000;
+const MAX_SAMPLE_RUNS: u64 = 20_000_000;
+const MAX_SAMPLE_TURNS: u64 = 2_000_000_000;
 
 /// An expectation, with its settings applied and its strategy read.
 pub(crate) struct Claim {
@@ -32,46 +34,13 @@ pub(crate) struct Claim {
     strategy: Option<Strategy>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Decision {
-    Pass,
-    Fail,
-    /// Best play is beyond the solver.
-    Undecided,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Evidence {
-    /// Bounds that hold the truth.
-    Solved,
-    /// So many runs, and whether their interval is clear of the band's ends. If not, their estimate decides.
-    Simulated {
-        runs: u64,
-        is_clear: bool,
-    },
-    None,
-}
-
-/// What was found for one band.
-#[derive(Clone, Debug)]
-pub(crate) struct Verdict {
-    pub expectation: Expectation,
-    pub band: Band,
-    pub decision: Decision,
-    pub value: f64,
-    pub interval: [f64; 2],
-    pub evidence: Evidence,
-}
-
 impl Claim {
     pub const NONE: &str = "there is nothing to verify; add an [[expect]] table with a strategy and a band such as win_rate = \"55%..65%\"";
 
     /// Checks each of a scenario's expectations, and does no long work.
     pub fn all(scenario: &Arc<Scenario>, progress: &Progress) -> Result<Vec<Self>, InputError> {
-        scenario
-            .expectations
-            .iter()
+        let expectations = scenario.expectations.iter();
+        expectations
             .map(|expectation| Self::new(expectation, scenario, progress))
             .collect()
     }
@@ -81,31 +50,17 @@ impl Claim {
         base: &Arc<Scenario>,
         progress: &Progress,
     ) -> Result<Self, InputError> {
-        let parse =
-            |text: &Key| Setting::parse(&text.text, base).map_err(|cause| base.fault(text, &cause));
-        let settings: Vec<Setting> = expectation
-            .settings
-            .iter()
-            .map(parse)
-            .collect::<Result<_, _>>()?;
-        let scenario = if settings.is_empty() {
-            base.clone()
-        } else {
-            base.with(settings.clone())?.into()
-        };
-        settings
-            .iter()
-            .for_each(|setting| setting.warn(&scenario, progress.warnings()));
+        let warnings = progress.warnings();
+        let scenario = with_settings_of(expectation, base, progress)?;
+
         let argument = base.strategy_argument(expectation);
-        let read = || Strategy::from_argument(&argument, &scenario, progress.warnings());
-        let strategy = (!Pilot::names_best(&argument)).then(read).transpose();
-        let strategy =
-            strategy.map_err(|error| base.fault(&expectation.strategy, &format!("in {error}")))?;
-        progress.warnings().extend(
-            strategy
-                .iter()
-                .flat_map(|rules| rules.dead_rules(&scenario, &scenario.lineup())),
-        );
+        let mut strategy = None;
+        if !Pilot::names_best(&argument) {
+            let rules = Strategy::from_argument(&argument, &scenario, warnings)
+                .map_err(|error| base.fault(&expectation.strategy, &format!("in {error}")))?;
+            warnings.extend(rules.dead_rules(&scenario, &scenario.lineup()));
+            strategy = Some(rules);
+        }
         Ok(Self {
             expectation: expectation.clone(),
             scenario,
@@ -113,190 +68,232 @@ impl Claim {
         })
     }
 
+    /// The verdicts of the claims that are decided before any cancellation.
+    pub fn decide_all(
+        claims: &[Self],
+        seed: u64,
+        threads: usize,
+        progress: &Progress,
+    ) -> Vec<Verdict> {
+        let decided = claims
+            .iter()
+            .map_while(|claim| claim.decide(seed, threads, progress));
+        decided.flatten().collect()
+    }
+
     /// A verdict for each band, unless it is cancelled first. `progress` counts runs, with no total.
     pub fn decide(&self, seed: u64, threads: usize, progress: &Progress) -> Option<Vec<Verdict>> {
-        let decide = |&band: &Band| {
-            let solved = (band.measure == Measure::WinRate).then(|| self.solve(band, progress));
-            let verdict = match solved {
-                Some(verdict)
-                    if verdict.decision != Decision::Undecided || self.strategy.is_none() =>
-                {
-                    verdict
-                }
-                _ => self.simulate(band, seed, threads, progress),
+        let mut verdicts = Vec::new();
+        for &band in &self.expectation.bands {
+            let finding = match band.measure {
+                Measure::WinRate => self.find_win_rate(band, seed, threads, progress),
+                Measure::Turns => self.find_length(band, seed, threads, progress),
             };
-            (!progress.is_cancelled()).then_some(verdict)
-        };
-        self.expectation.bands.iter().map(decide).collect()
+            if progress.is_cancelled() {
+                return None;
+            }
+            verdicts.push(Verdict {
+                expectation: self.expectation.clone(),
+                band,
+                decision: finding.decision(band),
+                value: finding.value,
+                interval: finding.interval,
+                evidence: finding.evidence,
+            });
+        }
+        Some(verdicts)
     }
 
-    fn verdict(
-        &self,
-        band: Band,
-        holds: Option<bool>,
-        (value, interval): (f64, [f64; 2]),
-        evidence: Evidence,
-    ) -> Verdict {
-        let decision = holds.map_or(Decision::Undecided, |holds| {
-            if holds {
-                Decision::Pass
-            } else {
-                Decision::Fail
+    fn find_win_rate(&self, band: Band, seed: u64, threads: usize, progress: &Progress) -> Finding {
+        let lineup = self.scenario.lineup();
+        let solve = |tolerance| {
+            let strategy = self.strategy.as_ref();
+            let bracket = Bracket::within_budget(&lineup, strategy, tolerance, progress);
+            Finding::solved(bracket.middle(), [bracket.lower, bracket.upper])
+        };
+        let mut solved = solve(ROUGH_TOLERANCE);
+        if band.holds(solved.interval).is_none() && solved.width() <= ROUGH_TOLERANCE {
+            solved = solve(FINE_TOLERANCE);
+        }
+        match &self.strategy {
+            Some(strategy) if solved.decision(band) == Decision::Undecided => {
+                let job = self.job(strategy.clone().into(), seed, threads);
+                Sample::take(&job, band, progress).win_rate()
             }
-        });
-        Verdict {
-            expectation: self.expectation.clone(),
-            band,
-            decision,
-            value,
-            interval,
-            evidence,
+            _ => solved,
         }
     }
 
-    fn solve(&self, band: Band, progress: &Progress) -> Verdict {
-        let (lineup, mut bracket, mut holds) = (self.scenario.lineup(), Bracket::UNKNOWN, None);
-        for tolerance in TOLERANCES {
-            bracket = Bracket::within_budget(&lineup, self.strategy.as_ref(), tolerance, progress);
-            holds = band.holds([bracket.lower, bracket.upper]);
-            if holds.is_some() || bracket.width() > tolerance {
-                break;
-            }
+    fn find_length(&self, band: Band, seed: u64, threads: usize, progress: &Progress) -> Finding {
+        let Some(pilot) = self.pilot(progress) else {
+            return Finding::UNKNOWN;
+        };
+        let [lower, upper] = mean_length(&self.scenario.lineup(), &pilot, progress);
+        let is_solved = upper.is_finite() || lower.is_infinite();
+        if is_solved || lower > band.high {
+            return Finding::solved(lower, [lower, upper]);
         }
-        // A chance that is as good as on an end is inside, as a certain win is in "100%..".
-        let holds = holds.or((bracket.width() <= TOLERANCES[1]).then_some(true));
-        self.verdict(
-            band,
-            holds,
-            (bracket.middle(), [bracket.lower, bracket.upper]),
-            Evidence::Solved,
-        )
+        Sample::take(&self.job(pilot, seed, threads), band, progress).mean_length()
     }
 
-    fn simulate(&self, band: Band, seed: u64, threads: usize, progress: &Progress) -> Verdict {
-        let pilot = match &self.strategy {
-            Some(strategy) => Pilot::from(strategy.clone()),
-            None => match Policy::find(&self.scenario.lineup(), &progress.part()) {
-                Ok(policy) => Pilot::Best(policy),
-                Err(error) => {
-                    progress
-                        .warnings()
-                        .extend((!progress.is_cancelled()).then(|| error.cause()));
-                    return self.verdict(band, None, (f64::NAN, [f64::NAN; 2]), Evidence::None);
-                }
-            },
-        };
-        let measure = |tally: &Tally| match band.measure {
-            Measure::WinRate => (tally.win_rate(), wilson(tally.wins(), tally.runs(), SURE_Z)),
-            Measure::Turns => (tally.mean_turns(), tally.turns_interval(SURE_Z)),
-        };
-        let job = Job {
+    /// `None`, with a warning, if best play can't be found.
+    fn pilot(&self, progress: &Progress) -> Option<Pilot> {
+        if let Some(strategy) = &self.strategy {
+            return Some(strategy.clone().into());
+        }
+        match Policy::find(&self.scenario.lineup(), &progress.part()) {
+            Ok(policy) => Some(Pilot::Best(policy)),
+            Err(_) if progress.is_cancelled() => None,
+            Err(error) => {
+                progress.warnings().add(error.cause());
+                None
+            }
+        }
+    }
+
+    fn job(&self, pilot: Pilot, seed: u64, threads: usize) -> Job {
+        Job {
             threads,
             ..Job::new(self.scenario.clone(), pilot, seed)
-        };
-        let (extent, mut tally) = (
-            Extent {
-                first_run: 0,
-                runs: MOST_RUNS,
-                target_error: None,
-            },
-            Tally::default(),
-        );
-        for runs in extent.stretches(u64::MAX) {
-            tally.absorb(job.run(runs, progress));
-            let is_clear = tally.runs() >= LEAST_RUNS && band.holds(measure(&tally).1).is_some();
-            if is_clear || tally.turns() >= MOST_TURNS || progress.is_cancelled() {
-                break;
-            }
         }
-        progress
-            .warnings()
-            .extend(Doubts::of([&tally]).of_unfinished(&job));
-        let (value, interval) = measure(&tally);
-        let evidence = Evidence::Simulated {
-            runs: tally.runs(),
-            is_clear: band.holds(interval).is_some(),
-        };
-        self.verdict(
-            band,
-            band.holds(interval).or(band.holds([value; 2])),
-            (value, interval),
-            evidence,
-        )
     }
 }
 
-impl Verdict {
-    /// Its name, or else its strategy and settings.
-    pub fn subject(&self) -> String {
-        let Expectation {
-            name,
-            strategy,
-            settings,
-            ..
-        } = &self.expectation;
-        let settings: String = settings
-            .iter()
-            .map(|setting| format!(", {}", setting.text))
-            .collect();
-        let rules = || {
-            strategy
-                .text
-                .trim()
-                .lines()
-                .map(str::trim)
-                .collect::<Vec<_>>()
-                .join("; ")
-        };
-        name.clone().unwrap_or_else(|| rules() + settings.as_str())
+fn with_settings_of(
+    expectation: &Expectation,
+    base: &Arc<Scenario>,
+    progress: &Progress,
+) -> Result<Arc<Scenario>, InputError> {
+    if expectation.settings.is_empty() {
+        return Ok(base.clone());
     }
+    let mut settings = Vec::new();
+    for written in &expectation.settings {
+        let setting = Setting::parse(&written.text, base);
+        settings.push(setting.map_err(|cause| base.fault(written, &cause))?);
+    }
+    let scenario = base.with(settings.clone())?;
+    for setting in &settings {
+        setting.warn(&scenario, progress.warnings());
+    }
+    Ok(scenario.into())
+}
 
-    fn found(&self) -> String {
-        let [lower, upper] = self.interval;
-        match (self.evidence, self.band.measure) {
-            (Evidence::None, _) => "not known".into(),
-            (Evidence::Solved, _) if upper - lower > TOLERANCES[0] => {
-                Bracket { lower, upper }.to_string()
-            }
-            (_, Measure::WinRate) => percent(self.value),
-            (_, Measure::Turns) => format!("{:.1}", self.value),
+/// What is known of a measure.
+struct Finding {
+    value: f64,
+    interval: [f64; 2],
+    evidence: Evidence,
+}
+
+impl Finding {
+    const UNKNOWN: Self = Self {
+        value: f64::NAN,
+        interval: [f64::NAN; 2],
+        evidence: Evidence::None,
+    };
+
+    fn solved(value: f64, interval: [f64; 2]) -> Self {
+        Self {
+            value,
+            interval,
+            evidence: Evidence::Solved,
         }
     }
 
-    pub fn table(verdicts: &[Self]) -> Table {
-        let row = |verdict: &Self| {
-            let decision = ["ok", "FAILED", "UNDECIDED"][verdict.decision as usize];
-            let measure = if verdict.band.measure == Measure::WinRate {
-                "win rate"
-            } else {
-                "mean turns"
-            };
-            let how = match verdict.evidence {
-                Evidence::Simulated {
-                    runs,
-                    is_clear: true,
-                } => plural(runs, "run"),
-                Evidence::Simulated {
-                    runs,
-                    is_clear: false,
-                } => format!("{}, a close call", plural(runs, "run")),
-                _ if verdict.decision == Decision::Undecided => "beyond the solver".into(),
-                _ => "solved".into(),
-            };
-            vec![
-                decision.into(),
-                shortened(&verdict.subject(), 50),
-                measure.into(),
-                verdict.band.to_string(),
-                verdict.found(),
-                how,
-            ]
+    fn width(&self) -> f64 {
+        self.interval[1] - self.interval[0]
+    }
+
+    fn decision(&self, band: Band) -> Decision {
+        let tolerance = match band.measure {
+            Measure::WinRate => FINE_TOLERANCE,
+            Measure::Turns => LENGTH_TOLERANCE,
         };
-        Table::new(
-            "Expectations",
-            "<<<<><",
-            &["", "player", "measure", "expected", "found", "how"],
-            verdicts.iter().map(row),
-        )
+        match band.holds(self.interval) {
+            Some(true) => Decision::Pass,
+            Some(false) => Decision::Fail,
+            // A value that is as good as on an end is inside, as a certain win is in "100%..".
+            None if self.evidence == Evidence::Solved && self.width() <= tolerance => {
+                Decision::Pass
+            }
+            None => Decision::Undecided,
+        }
+    }
+}
+
+/// Runs of a claim that the solver couldn't decide.
+#[derive(Default)]
+struct Sample {
+    tally: Tally,
+    guard: StalemateGuard,
+}
+
+impl Sample {
+    /// Plays until more runs would change no verdict, or the limits are reached.
+    fn take(job: &Job, band: Band, progress: &Progress) -> Self {
+        let extent = Extent {
+            first_run: 0,
+            runs: MAX_SAMPLE_RUNS,
+            target_error: None,
+        };
+        let mut sample = Self::default();
+        for runs in extent.stretches(u64::MAX) {
+            let tally = match band.measure {
+                Measure::WinRate => sample.guard.run(job, runs, progress),
+                // A stalemate that is cut short would understate the length.
+                Measure::Turns => job.run(runs, progress),
+            };
+            sample.tally.absorb(tally);
+            let is_too_long = sample.tally.turns() >= MAX_SAMPLE_TURNS;
+            if sample.is_enough_for(band) || is_too_long || progress.is_cancelled() {
+                break;
+            }
+        }
+
+        let mut caveats = Caveats::default();
+        caveats.add(&sample.tally, sample.guard);
+        caveats.report_stalemates(progress);
+        progress
+            .warnings()
+            .extend(caveats.doubts.of_unfinished(job));
+        sample
+    }
+
+    fn is_enough_for(&self, band: Band) -> bool {
+        let interval = match band.measure {
+            Measure::WinRate => self.win_rate().interval,
+            Measure::Turns => self.tally.turns_interval(SAMPLE_DEVIATIONS),
+        };
+        self.tally.runs() >= MIN_SAMPLE_RUNS && band.holds(interval).is_some()
+    }
+
+    /// A run that the turn limit stopped may yet have been won, unless it is a proved stalemate.
+    fn win_rate(&self) -> Finding {
+        let runs = self.tally.runs();
+        let mut possible_wins = self.tally.wins();
+        if self.guard.stalemate().is_none() {
+            possible_wins += self.tally.unfinished();
+        }
+        let [lower, _] = wilson(self.tally.wins(), runs, SAMPLE_DEVIATIONS);
+        let [_, upper] = wilson(possible_wins, runs, SAMPLE_DEVIATIONS);
+        Finding {
+            value: self.tally.win_rate(),
+            interval: [lower, upper],
+            evidence: Evidence::Simulated { runs },
+        }
+    }
+
+    /// A fight too rare to be sampled can be long enough to raise the mean by any amount, so there
+    /// is no upper bound.
+    fn mean_length(&self) -> Finding {
+        let [lower, _] = self.tally.turns_interval(SAMPLE_DEVIATIONS);
+        Finding {
+            value: self.tally.mean_turns(),
+            interval: [lower, f64::INFINITY],
+            evidence: Evidence::Simulated {
+                runs: self.tally.runs(),
+            },
+        }
     }
 }

@@ -1,6 +1,9 @@
+//! What one more point of each of the hero's stats and traits is worth.
+
 use std::sync::Arc;
 
-use super::{Difference, Paired, rebound};
+use super::paired::{Difference, Paired};
+use super::vary::job_on;
 use crate::input::InputError;
 use crate::progress::Progress;
 use crate::rules::{MAX_TRAIT, Stat};
@@ -18,24 +21,24 @@ pub(crate) fn weights(
     progress: &Progress,
     mut watch: impl FnMut(Vec<Weight>),
 ) -> Result<Vec<Weight>, InputError> {
-    let (names, heroes): (Vec<String>, Vec<Creature>) = improved_heroes(&job.scenario).unzip();
     job.warn_of_dead_rules(progress);
+    let mut names = Vec::new();
     let mut jobs = vec![job.clone()];
-    for hero in heroes {
+    for (name, hero) in improved_heroes(&job.scenario) {
         let mut scenario = Scenario::clone(&job.scenario);
         scenario.hero = hero;
-        jobs.push(rebound(job, Arc::new(scenario), progress)?);
+        names.push(name);
+        jobs.push(job_on(scenario, job, progress)?);
     }
+
     let weigh = |paired: &Paired| {
-        names
-            .iter()
-            .zip(1..)
-            .map(|(name, variant)| (name.clone(), paired.difference(variant, 0)))
-            .collect()
+        let gains = (1..jobs.len()).map(|improved| paired.difference(improved, 0));
+        names.iter().cloned().zip(gains).collect()
     };
-    Ok(weigh(&Paired::play(&jobs, extent, progress, |paired| {
-        watch(weigh(paired))
-    })))
+    let paired = Paired::play_for(names.len(), &jobs, extent, progress, |paired| {
+        watch(weigh(paired));
+    });
+    Ok(weigh(&paired))
 }
 
 pub(crate) fn weights_table(weights: &[Weight]) -> Table {
@@ -50,25 +53,25 @@ pub(crate) fn weights_table(weights: &[Weight]) -> Table {
     )
 }
 
-fn improved_heroes(scenario: &Scenario) -> impl Iterator<Item = (String, Creature)> {
-    let stats = Stat::BOOSTED
-        .into_iter()
-        .filter(|&stat| scenario.hero.stats[stat] < *stat.limits().end());
-    let by_stat = stats.map(|stat| {
-        let mut hero = scenario.hero.clone();
-        hero.stats[stat] += 1;
-        // A hero at its ceiling can only gain life with it.
-        let profile = Arc::make_mut(&mut hero.profile);
-        profile.max_life = profile.max_life.max(hero.stats.life);
-        (stat.name().to_owned(), hero)
-    });
-    let traits = scenario.rulebook().traits.iter().enumerate();
-    let by_trait = traits
-        .filter(|&(index, _)| scenario.hero.profile.traits[index].number < MAX_TRAIT)
-        .map(|(index, key)| {
+/// The hero with one more point of each stat or trait in turn, under the name of that.
+fn improved_heroes(scenario: &Scenario) -> Vec<(String, Creature)> {
+    let mut heroes = Vec::new();
+    for stat in Stat::BOOSTED {
+        if scenario.hero.stats[stat] < *stat.limits().end() {
+            let mut hero = scenario.hero.clone();
+            hero.stats[stat] += 1;
+            // A hero at its ceiling can only gain life with it.
+            let profile = Arc::make_mut(&mut hero.profile);
+            profile.max_life = profile.max_life.max(hero.stats.life);
+            heroes.push((stat.name().to_owned(), hero));
+        }
+    }
+    for (index, key) in scenario.rulebook().traits.iter().enumerate() {
+        if scenario.hero.profile.traits[index].number < MAX_TRAIT {
             let mut hero = scenario.hero.clone();
             Arc::make_mut(&mut hero.profile).traits[index].number += 1;
-            (key.clone(), hero)
-        });
-    by_stat.chain(by_trait)
+            heroes.push((key.clone(), hero));
+        }
+    }
+    heroes
 }

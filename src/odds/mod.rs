@@ -19,6 +19,7 @@ mod chances;
 mod counted;
 mod forecast;
 mod grid;
+mod length;
 mod pilot;
 mod states;
 mod walk;
@@ -30,6 +31,7 @@ use std::time::Duration;
 use budget::Budget;
 pub(crate) use forecast::Impact;
 pub use forecast::{Distribution, Forecast};
+pub(crate) use length::{Stalemate, is_unwinnable, mean_length};
 use serde::Serialize;
 
 use crate::progress::Progress;

@@ -2,6 +2,7 @@
 
 mod armies;
 mod battle;
+mod bench;
 mod bestiary;
 mod broken_input;
 mod campaign;
@@ -32,6 +33,7 @@ mod scenarios;
 #[cfg(unix)]
 mod signals;
 mod sim;
+mod stalemates;
 mod support;
 mod tables;
 #[cfg(unix)]

@@ -11,28 +11,26 @@ fn number(value: &Value) -> f64 {
     value.as_f64().unwrap()
 }
 
-fn total(list: &Value, of: impl Fn(&Value) -> &Value) -> f64 {
-    list.as_array()
-        .unwrap()
-        .iter()
-        .map(|row| of(row).as_f64().unwrap_or(0.0))
-        .sum()
+fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
 }
+
+/// A folder whose `s.toml` is `crypt`, with the hero `Mine`: a Knight with these lines.
+fn crypt_with_hero(lines: &str) -> Folder {
+    let crypt = std::fs::read_to_string(project("assets/scenarios/crypt.toml")).unwrap();
+    let crypt = crypt.replace("hero = \"Knight\"", "hero = 'Mine'");
+    let hero = format!("[creatures.Mine]\nextends = 'Knight'\n{lines}");
+    Folder::with("s.toml", format!("{crypt}\n{hero}"))
+}
+
+const EDITS: &str = "life = 50\nac = 9\nblow = '2d6'";
 
 #[test]
 fn set_acts_as_an_edit_in_every_command() {
-    let crypt = std::fs::read_to_string(project("assets/scenarios/crypt.toml")).unwrap();
-    let own = "[creatures.Mine]\nextends = 'Knight'\n";
-    let file = |lines: &str| {
-        format!(
-            "{}\n{own}{lines}",
-            crypt.replace("hero = \"Knight\"", "hero = 'Mine'")
-        )
-    };
-    let (plain, edited) = (
-        Folder::with("s.toml", file("")),
-        Folder::with("s.toml", file("life = 50\nac = 9\nblow = '2d6'")),
-    );
+    // The last of two values for one stat wins, and a key may be in any letter case.
+    let same_edits = "--set Mine.life=7 --set hero.life=50 --set mine.AC=9 --set Mine.blow=2d6";
+    let plain = crypt_with_hero("");
+    let edited = crypt_with_hero(EDITS);
     for command in [
         "check",
         "sim --seed 1 --runs 200",
@@ -44,42 +42,28 @@ fn set_acts_as_an_edit_in_every_command() {
         "war --seed 1 --heroes 5 --arrays 5",
     ] {
         let answer = |folder: &Folder, flags: &str| {
-            let mut answer = folder
-                .run(&format!("{command} s.toml --json {flags}"))
-                .json();
-            answer
-                .as_object_mut()
-                .unwrap()
-                .retain(|key, _| !["timing", "set"].contains(&key.as_str()));
+            let line = format!("{command} s.toml --json {flags}");
+            let mut answer = folder.run(&line).json();
+            let keys = answer.as_object_mut().unwrap();
+            keys.retain(|key, _| key != "timing" && key != "set");
             answer
         };
-        let set = answer(
-            &plain,
-            "--set Mine.life=7 --set hero.life=50 --set mine.AC=9 --set Mine.blow=2d6",
-        );
-        assert!(
-            set == answer(&edited, "") && set != answer(&plain, ""),
-            "{command}"
-        );
-        assert!(
-            command == "check" || set["scenario"].is_string(),
-            "{command}"
-        );
+        let with_set = answer(&plain, same_edits);
+        assert_eq!(with_set, answer(&edited, ""), "{command}");
+        assert_ne!(with_set, answer(&plain, ""), "{command}");
+        let names_scenario = with_set["scenario"].is_string();
+        assert!(names_scenario || command == "check", "{command}");
     }
-    let played = |folder: &Folder, flags: &str| {
-        folder
-            .run(&format!(
-                "play s.toml --seed 1 --strategy attack --json {flags}"
-            ))
-            .ok()
-    };
-    assert_eq!(
-        played(
-            &plain,
-            "--set Mine.life=50 --set Mine.ac=9 --set Mine.blow=2d6 --save f.json"
-        ),
-        played(&edited, "")
-    );
+}
+
+#[test]
+fn set_acts_as_an_edit_in_play_and_a_save_keeps_it() {
+    let play = "play s.toml --seed 1 --strategy attack --json";
+    let same_edits = "--set Mine.life=50 --set Mine.ac=9 --set Mine.blow=2d6";
+    let plain = crypt_with_hero("");
+    let with_set = plain.run(&format!("{play} {same_edits} --save f.json"));
+    assert_eq!(with_set.ok(), crypt_with_hero(EDITS).run(play).ok());
+
     plain.run("replay f.json").ok();
     plain
         .run("play f.json --set Mine.life=1")
@@ -98,28 +82,22 @@ fn a_bad_or_idle_setting_is_explained() {
     ] {
         run(&format!("sim scuba --set {setting}")).refused(&[setting, words]);
     }
-    assert!(
-        run("sim scuba --runs 9 --set Dragon.life=1")
-            .err
-            .contains("plays no part")
-    );
+    let idle = run("sim scuba --runs 9 --set Dragon.life=1");
+    assert!(idle.err.contains("plays no part"), "{}", idle.err);
     assert_eq!(run("sim scuba --runs 9 --set Rabbit.life=10").err, "");
 }
 
 #[test]
 fn builds_play_the_runs_that_set_would() {
     let flags = "scuba --seed 3 --runs 2000 --strategy bomb --json";
-    let compared = run(&format!(
-        "compare {flags} --build Rabbit.life=1,000,Rabbit.bombs=1 --build Rabbit.bombs=0"
-    ))
-    .json();
-    let wins = |sets: &str| run(&format!("sim {flags} {sets}")).json()["wins"].clone();
-    let found: Value = compared["strategies"]
-        .as_array()
-        .unwrap()
+    let builds = "--build Rabbit.life=1,000,Rabbit.bombs=1 --build Rabbit.bombs=0";
+    let compared = run(&format!("compare {flags} {builds}")).json();
+    let found: Value = list(&compared["strategies"])
         .iter()
         .map(|row| json!([row["build"], row["wins"]]))
         .collect();
+
+    let wins = |settings: &str| run(&format!("sim {flags} {settings}")).json()["wins"].take();
     let expected = json!([
         [
             "Rabbit.life=1,000,Rabbit.bombs=1",
@@ -131,45 +109,38 @@ fn builds_play_the_runs_that_set_would() {
     assert_eq!(found, expected);
 }
 
+/// The mean under `key` in each row of one of the tables of `--why`.
+fn means(rows: &Value, key: &str) -> Vec<f64> {
+    let mean = |row: &Value| number(&row[key]["mean"]);
+    list(rows).iter().map(mean).collect()
+}
+
 #[test]
 fn why_gives_the_figures_of_a_fight_without_dice() {
     let folder = Folder::with(
         "s.toml",
-        "hero = 'H'\narray = [{ creature = 'A', cargo = ['Bun'] }, { creature = 'A', name = '=B', life = 30 }]\nrules.magick = false\nitems.Bun.life = 1
+        "hero = 'H'
+        array = [{ creature = 'A', cargo = ['Bun'] }, { creature = 'A', name = '=B', life = 30 }]
+        rules.magick = false
+        items.Bun.life = 1
         moves = { jab.damage = 4, maul = { damage = 6, uses = 1 }, bite = { damage = 2, poison = 1 } }
         creatures = { H = { life = 10, moves = ['jab', 'maul'] }, A = { life = 7, moves = ['bite'] } }",
     );
-    let why = &folder
-        .run("sim s.toml --strategy 'maul; jab if foe_index == 1' --runs 3 --why --each e.csv --json")
-        .json()["why"];
-    let means = |list: &str, key: &str| {
-        why[list]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|row| number(&row[key]["mean"]))
-            .collect::<Vec<_>>()
-    };
+    let flags = "--strategy 'maul; jab if foe_index == 1' --runs 3 --why --each e.csv";
+    let why = &folder.run(&format!("sim s.toml {flags} --json")).json()["why"];
+
+    assert_eq!(means(&why["foes"], "life_on_meeting"), [10.0, 8.0]);
+    assert_eq!(means(&why["foes"], "dealt"), [7.0, 8.0]);
+    assert_eq!(means(&why["foes"], "taken"), [3.0, 8.0]);
+    assert_eq!(means(&why["hero_moves"], "plays"), [3.0, 1.0]);
+    assert_eq!(means(&why["hero_moves"], "damage"), [9.0, 6.0]);
+    assert_eq!(means(&why["foe_moves"], "damage"), [8.0, 3.0]);
+    assert_eq!(means(&why["foe_moves"], "kills"), [1.0, 0.0]);
+    assert_eq!(means(&why["rules"], "fired"), [1.0, 1.0, 2.0]);
+    assert_eq!(why["life_left"], Value::Null);
     assert_eq!(
-        [
-            means("foes", "life_on_meeting"),
-            means("foes", "dealt"),
-            means("foes", "taken")
-        ],
-        [[10.0, 8.0], [7.0, 8.0], [3.0, 8.0]]
-    );
-    assert_eq!(
-        [means("hero_moves", "plays"), means("hero_moves", "damage")],
-        [[3.0, 1.0], [9.0, 6.0]]
-    );
-    assert_eq!(
-        [means("foe_moves", "damage"), means("foe_moves", "kills")],
-        [[8.0, 3.0], [1.0, 0.0]]
-    );
-    assert_eq!(means("rules", "fired"), [1.0, 1.0, 2.0]);
-    assert_eq!(
-        json!([why["life_left"], why["foe_life_left"]]),
-        json!([null, { "mean": 22.0, "interval": [22.0, 22.0] }])
+        why["foe_life_left"],
+        json!({ "mean": 22.0, "interval": [22.0, 22.0] })
     );
     assert_eq!(
         folder.read("e.csv").lines().nth(3),
@@ -177,82 +148,89 @@ fn why_gives_the_figures_of_a_fight_without_dice() {
     );
 }
 
+/// A row of `--each`.
+#[derive(serde::Deserialize)]
+struct RunRow {
+    run: u64,
+    outcome: String,
+    turns: u64,
+    foes_beaten: usize,
+    dealt: u64,
+    taken: u64,
+}
+
+fn run_rows(csv: &str) -> Vec<RunRow> {
+    let mut reader = csv::Reader::from_reader(csv.as_bytes());
+    reader.deserialize().map(Result::unwrap).collect()
+}
+
+fn mean_of(rows: &[RunRow], column: fn(&RunRow) -> u64) -> f64 {
+    rows.iter().map(column).sum::<u64>() as f64 / rows.len() as f64
+}
+
 /// The rows and the means add up to what the fast engines found.
 fn agrees_with_the_engines(scenario: &str, strategy: &str) -> Result<(), TestCaseError> {
+    // They straddle a carry into the high word of a run's number.
+    const FIRST_RUN: u64 = 4_294_967_200;
+    const RUNS: u64 = 200;
     let folder = Folder::with("s.toml", scenario);
     folder.write("plan", strategy);
-    let argument = if strategy == "best" {
-        strategy
-    } else {
-        "@plan"
+    let is_best_play = strategy == "best";
+    let argument = if is_best_play { "best" } else { "@plan" };
+    let runs = format!("--seed 4 --first-run {FIRST_RUN} --runs {RUNS} --max-turns 40");
+    let simulate = |flags: &str| {
+        let line = format!("sim s.toml --strategy {argument} {runs} --json {flags}");
+        folder.run(&line).untimed()
     };
-    let line = format!(
-        "sim s.toml --strategy {argument} --seed 4 --first-run 4294967200 --runs 200 --max-turns 40 --json"
-    );
-    let mut explained = folder
-        .run(&format!("{line} --why --each e.csv --threads 3"))
-        .untimed();
-    prop_assert_eq!(
-        &folder.run(&format!("{line} --why --threads 1")).untimed(),
-        &explained
-    );
-    let why = explained.as_object_mut().unwrap().remove("why").unwrap();
-    prop_assert_eq!(&explained, &folder.run(&line).untimed());
 
-    let rows: Vec<csv::StringRecord> = csv::Reader::from_path(folder.path("e.csv"))
-        .unwrap()
-        .into_records()
-        .map(Result::unwrap)
-        .collect();
-    let column = |index: usize| {
+    let mut result = simulate("--why --each e.csv --threads 3");
+    prop_assert_eq!(&simulate("--why --threads 1"), &result);
+    let why = result.as_object_mut().unwrap().remove("why").unwrap();
+    prop_assert_eq!(&simulate(""), &result);
+
+    let rows = run_rows(&folder.read("e.csv"));
+    prop_assert!(
         rows.iter()
-            .map(move |row| row[index].parse::<u64>().unwrap())
-    };
-    prop_assert!(column(0).eq(4_294_967_200..4_294_967_400));
-    prop_assert_eq!(json!(column(2).sum::<u64>()), explained["turns"].clone());
-    prop_assert_eq!(
-        json!(rows.iter().filter(|row| &row[1] == "won").count()),
-        explained["wins"].clone()
+            .map(|row| row.run)
+            .eq(FIRST_RUN..FIRST_RUN + RUNS)
     );
-    for (place, deaths) in explained["deaths"].as_array().unwrap().iter().enumerate() {
-        prop_assert_eq!(
-            &json!(
-                rows.iter()
-                    .filter(|row| &row[1] == "lost" && row[4] == place.to_string())
-                    .count()
-            ),
-            deaths
-        );
+    rows_add_up(&rows, &result)?;
+    means_add_up(&why, &rows, is_best_play)
+}
+
+fn rows_add_up(rows: &[RunRow], result: &Value) -> Result<(), TestCaseError> {
+    let turns: u64 = rows.iter().map(|row| row.turns).sum();
+    prop_assert_eq!(&result["turns"], turns);
+    let wins = rows.iter().filter(|row| row.outcome == "won").count();
+    prop_assert_eq!(&result["wins"], wins);
+
+    for (place, deaths) in list(&result["deaths"]).iter().enumerate() {
+        let died_here = |row: &&RunRow| row.outcome == "lost" && row.foes_beaten == place;
+        prop_assert_eq!(deaths, rows.iter().filter(died_here).count());
     }
-    let [dealt, taken, turns] = [8, 9, 2].map(|index| column(index).sum::<u64>() as f64 / 200.0);
-    for (found, expected) in [
-        (total(&why["foes"], |row| &row["dealt"]["mean"]), dealt),
-        (
-            total(&why["hero_moves"], |row| &row["damage"]["mean"]),
-            dealt,
-        ),
-        (total(&why["foes"], |row| &row["taken"]["mean"]), taken),
-        (
-            total(&why["foe_moves"], |row| &row["damage"]["mean"]),
-            taken,
-        ),
-        (
-            total(&why["hero_moves"], |row| &row["plays"]["mean"]),
-            turns,
-        ),
-        (
-            total(&why["rules"], |row| &row["fired"]["mean"]),
-            if strategy == "best" { 0.0 } else { turns },
-        ),
-        (
-            total(&why["foe_moves"], |row| &row["kills"]["mean"]),
-            number(&explained["losses"]) / 200.0,
-        ),
+    Ok(())
+}
+
+fn means_add_up(why: &Value, rows: &[RunRow], is_best_play: bool) -> Result<(), TestCaseError> {
+    let dealt = mean_of(rows, |row| row.dealt);
+    let taken = mean_of(rows, |row| row.taken);
+    let turns = mean_of(rows, |row| row.turns);
+    let deaths = mean_of(rows, |row| u64::from(row.outcome == "lost"));
+    let rules_fired = if is_best_play { 0.0 } else { turns };
+    for (table, key, expected) in [
+        ("foes", "dealt", dealt),
+        ("hero_moves", "damage", dealt),
+        ("foes", "taken", taken),
+        ("foe_moves", "damage", taken),
+        ("hero_moves", "plays", turns),
+        ("rules", "fired", rules_fired),
+        ("foe_moves", "kills", deaths),
     ] {
-        prop_assert!(
-            (found - expected).abs() <= 1e-9 * expected.max(1.0),
-            "{found} {expected}: {why}"
-        );
+        // A figure that no run had is null.
+        let table_rows = list(&why[table]).iter();
+        let found: f64 = table_rows.filter_map(|row| row[key]["mean"].as_f64()).sum();
+        let is_equal = (found - expected).abs() <= 1e-9 * expected.max(1.0);
+        prop_assert!(is_equal, "{table} {key}: {found}, not {expected}: {why}");
     }
     Ok(())
 }
@@ -273,26 +251,23 @@ proptest! {
 }
 
 #[test]
-fn why_replays_best_play_and_its_interval_is_that_of_the_rows() {
+fn why_replays_best_play() {
     agrees_with_the_engines(include_str!("../../assets/campaign/03-moles.toml"), "best").unwrap();
+}
+
+#[test]
+fn the_interval_of_a_mean_is_that_of_the_rows() {
     let ran = run("sim scuba --seed 1 --runs 500 --why --each - --json");
-    let taken: Vec<f64> = ran
-        .out
-        .lines()
-        .skip(1)
-        .map(|row| row.rsplit(',').next().unwrap().parse().unwrap())
-        .collect();
-    let mean = taken.iter().sum::<f64>() / 500.0;
-    let error = (taken
-        .iter()
-        .map(|value| (value - mean).powi(2))
-        .sum::<f64>()
-        / 499.0
-        / 500.0)
-        .sqrt();
-    let high =
-        number(&serde_json::from_str::<Value>(&ran.err).unwrap()["why"]["taken"]["interval"][1]);
-    assert!((high - mean - 1.96 * error).abs() < 1e-3 * error, "{high}");
+    let rows = run_rows(&ran.out);
+    let mean = mean_of(&rows, |row| row.taken);
+    let squares = rows.iter().map(|row| (row.taken as f64 - mean).powi(2));
+    let variance = squares.sum::<f64>() / 499.0;
+    let standard_error = (variance / 500.0).sqrt();
+
+    let result: Value = serde_json::from_str(&ran.err).unwrap();
+    let high = number(&result["why"]["taken"]["interval"][1]);
+    let deviations = (high - mean) / standard_error;
+    assert!((deviations - 1.96).abs() < 1e-3, "{deviations}");
 }
 
 #[test]
@@ -302,172 +277,141 @@ fn matchups_ranks_duels_as_sim_plays_them_and_lists_stalemates() {
         "name,life,strength,charisma\nImp,5,3,1\n=Ogre,90,9,1\nWall,99999,1,1\nIdea,,,\nElf,30,6,1\n",
     );
     folder.write("s.toml", "bestiary = 'm.csv'\narray = ['Imp']");
-    let flags = "--seed 2 --runs 1000 --set Rabbit.life=25 --json";
-    let found = folder
-        .run(&format!("matchups s.toml {flags} --csv r.csv --threads 3"))
-        .json();
-    assert_eq!(
-        found,
-        folder
-            .run(&format!("matchups s.toml {flags} --threads 1 --engine ecs"))
-            .json()
-    );
-    let ranked = found["matchups"].as_array().unwrap();
-    assert_eq!(
-        ranked
-            .iter()
-            .map(|row| row["creature"].as_str().unwrap())
-            .collect::<Vec<_>>(),
-        ["Wall", "=Ogre", "Elf", "Imp"]
-    );
-    assert_eq!(
-        json!([found["stalemates"], found["unplayed"][0]["creature"]]),
-        json!([["Wall"], "Idea"])
-    );
+    let ask = |question: &str| {
+        let flags = "--seed 2 --runs 1000 --set Rabbit.life=25 --json";
+        folder.run(&format!("{question} {flags}")).json()
+    };
+    let found = ask("matchups s.toml --csv r.csv --threads 3");
+    assert_eq!(found, ask("matchups s.toml --threads 1 --engine ecs"));
+
+    let ranked = list(&found["matchups"]);
+    let keys: Vec<&Value> = ranked.iter().map(|row| &row["creature"]).collect();
+    assert_eq!(keys, ["Wall", "=Ogre", "Elf", "Imp"]);
+    assert_eq!(found["stalemates"], json!(["Wall"]));
+    assert_eq!(found["unplayed"][0]["creature"], "Idea");
     assert!(folder.read("r.csv").contains("\n'=Ogre,"));
+
     for row in ranked {
-        folder.write(
-            "duel.toml",
-            format!("bestiary = 'm.csv'\narray = [{}]", row["creature"]),
-        );
-        let duel = folder
-            .run(&format!(
-                "sim duel.toml {flags} --max-turns {}",
-                found["max_turns"]
-            ))
-            .json();
-        assert_eq!(
-            [&row["wins"], &row["unfinished"]],
-            [&duel["wins"], &duel["unfinished"]]
-        );
+        let scenario = format!("bestiary = 'm.csv'\narray = [{}]", row["creature"]);
+        folder.write("duel.toml", scenario);
+        let duel = ask(&format!("sim duel.toml --max-turns {}", found["max_turns"]));
+        assert_eq!(row["wins"], duel["wins"]);
+        assert_eq!(row["unfinished"], duel["unfinished"]);
     }
-    let best = run("matchups scuba --strategy best --seed 1 --runs 1000 --json").json();
-    assert_eq!(best["matchups"][0]["runs"], 1000);
+}
+
+#[test]
+fn matchups_takes_best_play() {
+    let found = run("matchups scuba --strategy best --seed 1 --runs 1000 --json").json();
+    assert_eq!(found["matchups"][0]["runs"], 1000);
+}
+
+/// Tunes a stat of `s.toml` with `--write`, and returns the value found.
+fn tune_and_write(folder: &Folder, stat: &str) -> i64 {
+    let flags = "--seed 1 --runs 500 --target 50% --tolerance 1 --write --json";
+    let found = folder.run(&format!("tune s.toml --vary {stat}=1..60 {flags}"));
+    found.json()["value"].as_i64().unwrap()
 }
 
 #[test]
 fn tune_writes_the_value_and_nothing_else() {
-    let tune = |folder: &Folder, stat: &str| {
-        let found = folder
-            .run(&format!(
-                "tune s.toml --seed 1 --runs 500 --vary {stat}=1..60 --target 50% --tolerance 1 --write --json"
-            ))
-            .json();
-        found["value"].as_i64().unwrap()
-    };
     let text = "\u{FEFF}# Mine\r\narray = [ 'Zoé' ]  # one\r\n\r\n[creatures.'Zoe\u{301}']\r\nlife   = 0x10 # tuned\r\nstrength = 9\r\ncharisma = 1\r\n";
     let folder = Folder::with("s.toml", text);
-    let value = tune(&folder, "zoé.life");
-    assert_eq!(
-        folder.read("s.toml"),
-        text.replace("0x10", &value.to_string())
-    );
+    let value = tune_and_write(&folder, "zoé.life").to_string();
+    assert_eq!(folder.read("s.toml"), text.replace("0x10", &value));
+}
 
-    folder.write(
+#[test]
+fn tune_writes_a_value_that_comes_from_elsewhere_as_set_would_change_it() {
+    let folder = Folder::with(
         "m.csv",
         "creature,name,life,strength,charisma,cargo\nImp,An Imp,9,9,1,Bun\n",
     );
     folder.write("lib.toml", "items.Bun = { life = 2, bombs = 1 }");
+    let top = "# Kept\ninclude = 'lib.toml'\nbestiary = 'm.csv'\narray = ['Imp', 'ScubaArgentine']";
     for creatures in [
         "",
         "creatures = { X.life = 1 }",
         "creatures.X.life = 1",
         "[creatures]\nX = { life = 1 }",
     ] {
+        folder.write("before.toml", format!("name = 's'\n{top}\n{creatures}"));
         for stat in [
             "Imp.life",
             "ScubaArgentine.strength",
             "hero.life",
             "Bun.life",
         ] {
-            folder.write(
-                "s.toml",
-                format!(
-                    "# Kept\ninclude = 'lib.toml'\nbestiary = 'm.csv'\narray = ['Imp', 'ScubaArgentine']\n{creatures}"
-                ),
-            );
-            folder.write(
-                "before.toml",
-                format!("name = 's'\n{}", folder.read("s.toml")),
-            );
-            let value = tune(&folder, stat);
-            let expected = folder
-                .run(&format!("check before.toml --json --set {stat}={value}"))
-                .json();
-            assert_eq!(
-                folder.run("check s.toml --json").json(),
-                expected,
-                "{}",
-                folder.read("s.toml")
-            );
-            assert!(folder.read("s.toml").starts_with("# Kept\n"));
+            folder.write("s.toml", format!("{top}\n{creatures}"));
+            let value = tune_and_write(&folder, stat);
+            let written = folder.read("s.toml");
+            assert!(written.starts_with("# Kept\n"), "{written}");
+
+            let with_set = folder.run(&format!("check before.toml --json --set {stat}={value}"));
+            let as_written = folder.run("check s.toml --json");
+            assert_eq!(as_written.json(), with_set.json(), "{written}");
         }
     }
+}
 
-    let before = folder.read("s.toml");
-    assert!(
-        folder
-            .run("tune s.toml --vary Imp.life=900..901 --target 99% --runs 100 --write")
-            .ok()
-            .contains("left as it was")
-    );
-    assert_eq!(folder.read("s.toml"), before);
+#[test]
+fn tune_writes_nothing_without_a_value_or_a_file() {
+    let text = "array = ['ScubaArgentine']";
+    let folder = Folder::with("s.toml", text);
+    let flags = "--vary ScubaArgentine.life=900..901 --target 99% --runs 100 --write";
+    let report = folder.run(&format!("tune s.toml {flags}")).ok();
+    assert!(report.contains("left as it was"), "{report}");
+    assert_eq!(folder.read("s.toml"), text);
+
     run("tune scuba --vary Rabbit.life=1..9 --target 0.5 --write").refused(&["built in"]);
 }
 
 #[test]
 fn a_relative_error_is_met_for_a_rare_win_or_is_said_to_be_missed() {
-    let line = "sim scuba --seed 1 --set ScubaArgentine.life=110 --strategy boomerang --set Rabbit.life=120 --relative-error 10% --json";
-    let found = run(line).untimed();
-    let (rate, half) = (
-        number(&found["win_rate"]),
-        (number(&found["interval"][1]) - number(&found["interval"][0])) / 2.0,
-    );
-    assert!(
-        rate < 0.05 && (0.08..=0.1).contains(&(half / rate)),
-        "{rate} {half}"
-    );
+    let rare_win = "scuba --set ScubaArgentine.life=110 --set Rabbit.life=120 --strategy boomerang";
+    let line = format!("sim {rare_win} --seed 1 --relative-error 10% --json");
+    let found = run(&line).untimed();
+    let win_rate = number(&found["win_rate"]);
+    let half_width = (number(&found["interval"][1]) - number(&found["interval"][0])) / 2.0;
+    assert!(win_rate < 0.05, "{found}");
+    assert!((0.08..=0.1).contains(&(half_width / win_rate)), "{found}");
     assert_eq!(run(&format!("{line} --threads 1")).untimed(), found);
-    assert!(
-        run(&format!("{line} --runs 2000"))
-            .err
-            .contains("relative error of 0.1 was missed")
-    );
-    assert!(
-        run("sim classic --relative-error 0.1 --runs 3000")
-            .err
-            .contains("no win")
-    );
+
+    let capped = run(&format!("{line} --runs 2000")).err;
+    assert!(capped.contains("relative error of 0.1 was missed"));
+    let hopeless = run("sim classic --relative-error 0.1 --runs 3000").err;
+    assert!(hopeless.contains("no win"));
 }
 
 #[test]
-fn json_names_what_was_played_and_list_and_check_have_it_too() {
+fn json_names_what_was_played() {
     let sim = run("sim scuba --runs 9 --strategy BOMB --set Rabbit.life=1e1 --json").json();
-    assert_eq!(
-        json!([sim["scenario"], sim["strategy"], sim["set"]]),
-        json!(["The Scuba Argentine", "bomb", ["Rabbit.life=10"]])
-    );
-    assert_eq!(
-        run("odds scuba --tolerance 0.1 --json").json()["strategy"],
-        "best"
-    );
-    let (list, text) = (run("list --json").json(), run("list").ok());
-    let names: Vec<&Value> = ["scenarios", "campaign", "strategies"]
-        .iter()
-        .flat_map(|key| list[key].as_array().unwrap())
-        .collect();
-    assert_eq!(
-        names.len(),
-        text.lines().filter(|line| line.starts_with("  ")).count()
-    );
-    assert!(
-        names
-            .iter()
-            .all(|entry| text.contains(&format!("  {} ", entry["name"].as_str().unwrap())))
-    );
+    assert_eq!(sim["scenario"], "The Scuba Argentine");
+    assert_eq!(sim["strategy"], "bomb");
+    assert_eq!(sim["set"], json!(["Rabbit.life=10"]));
+
+    let odds = run("odds scuba --tolerance 0.1 --json").json();
+    assert_eq!(odds["strategy"], "best");
+}
+
+#[test]
+fn list_names_the_same_things_as_text_and_as_json() {
+    let text = run("list").ok();
+    let listed = run("list --json").json();
+    let kinds = ["scenarios", "campaign", "strategies"];
+    let entries = kinds.map(|kind| list(&listed[kind])).concat();
+
+    let indented_lines = text.lines().filter(|line| line.starts_with("  "));
+    assert_eq!(entries.len(), indented_lines.count());
+    for entry in entries {
+        let name = entry["name"].as_str().unwrap();
+        assert!(text.contains(&format!("  {name} ")), "{name}");
+    }
+}
+
+#[test]
+fn check_shows_what_items_give() {
     assert!(run("check crypt").ok().contains("+2 ac"));
-    assert_eq!(
-        run("check 03-moles --json").json()["items"],
-        json!({ "Powder": { "bombs": 1 } })
-    );
+    let moles = run("check 03-moles --json").json();
+    assert_eq!(moles["items"], json!({ "Powder": { "bombs": 1 } }));
 }

@@ -1,5 +1,6 @@
 //! What was measured, as it is printed and as it is saved.
 
+use std::cmp::Reverse;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -26,42 +27,8 @@ pub(super) struct Speeds {
     pub wars: Vec<WarSpeed>,
     /// At the other sizes and counts of threads.
     pub scaling: Vec<WarSpeed>,
-}
-
-/// One figure from each round, sorted.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Samples(Vec<f64>);
-
-impl Samples {
-    pub fn add(&mut self, sample: f64) {
-        self.0
-            .insert(self.0.partition_point(|&known| known < sample), sample);
-    }
-
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    pub fn median(&self) -> f64 {
-        self.0.get(self.0.len() / 2).copied().unwrap_or(f64::NAN)
-    }
-
-    /// The least and the most.
-    pub fn range(&self) -> [f64; 2] {
-        [self.0.first(), self.0.last()].map(|sample| sample.copied().unwrap_or(f64::NAN))
-    }
-
-    pub fn inverted(&self) -> Self {
-        Self(self.0.iter().rev().map(|sample| 1.0 / sample).collect())
-    }
-
-    fn cells(&self, unit: f64, decimals: usize) -> [String; 2] {
-        let [low, high] = self.range().map(|sample| sample / unit);
-        [
-            format!("{:.decimals$}", self.median() / unit),
-            format!("{low:.decimals$} to {high:.decimals$}"),
-        ]
-    }
+    #[serde(default)]
+    pub gauges: Vec<GaugeSpeed>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -79,7 +46,14 @@ pub(super) struct WarSpeed {
     pub formation: String,
     pub creatures: u64,
     pub threads: usize,
+    /// Those that were timed.
     pub ticks: u64,
+    /// Those that weren't, since nobody fought in them.
+    #[serde(default)]
+    pub idle_ticks: u64,
+    /// The turns fought.
+    #[serde(default)]
+    pub turns: u64,
     /// The median.
     pub ms_per_tick: f64,
     pub samples: Samples,
@@ -87,95 +61,152 @@ pub(super) struct WarSpeed {
 }
 
 impl WarSpeed {
-    pub fn work(&self) -> (&str, u64) {
-        (&self.formation, self.creatures)
+    fn is_same_war_as(&self, other: &Self) -> bool {
+        self.formation == other.formation && self.creatures == other.creatures
     }
+}
+
+/// The speed of a fixed loop, in tasks a second.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct GaugeSpeed {
+    pub gauge: String,
+    pub threads: usize,
+    pub samples: Samples,
 }
 
 impl Speeds {
-    pub fn all_wars(&self) -> impl Iterator<Item = &WarSpeed> {
+    /// By formation, size and threads.
+    pub fn all_wars(&self) -> Vec<&WarSpeed> {
         let mut wars: Vec<&WarSpeed> = self.wars.iter().chain(&self.scaling).collect();
-        wars.sort_by_key(|war| {
-            (
-                std::cmp::Reverse(&war.formation),
-                war.creatures,
-                war.threads,
-            )
-        });
-        wars.into_iter()
+        wars.sort_by_key(|war| (Reverse(&war.formation), war.creatures, war.threads));
+        wars
     }
-}
 
-impl fmt::Display for Speeds {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let engine = |speed: &EngineSpeed| {
+    /// Whether every engine played the same fights, and every count of threads the same wars.
+    pub fn do_checksums_agree(&self) -> bool {
+        let wars = self.all_wars();
+        let mut engine_pairs = self.engines.windows(2);
+        let mut war_pairs = (wars.windows(2)).filter(|pair| pair[0].is_same_war_as(pair[1]));
+        engine_pairs.all(|pair| pair[0].checksum == pair[1].checksum)
+            && war_pairs.all(|pair| pair[0].checksum == pair[1].checksum)
+    }
+
+    fn engine_table(&self) -> String {
+        let header = ["engine", "threads", "million turns/s", "range", "checksum"];
+        let mut rows = vec![titles(header)];
+        for speed in &self.engines {
             let [median, range] = speed.samples.cells(1e6, 1);
-            vec![
+            rows.push(vec![
                 speed.engine.clone(),
                 speed.threads.to_string(),
                 median,
                 range,
                 speed.checksum.clone(),
-            ]
-        };
-        let war = |speed: &WarSpeed| {
-            let [median, range] = speed.samples.cells(1.0, 3);
-            let alone = self.all_wars().find(|other| {
-                other.work() == speed.work() && other.threads == 1 && speed.threads > 1
-            });
-            let gain = alone
-                .map(|alone| format!("{:.2}", alone.ms_per_tick / speed.ms_per_tick))
-                .unwrap_or_default();
-            let each = format!("{:.1}", speed.ms_per_tick * 1e6 / speed.creatures as f64);
-            let [creatures, ticks, threads] =
-                [speed.creatures, speed.ticks, speed.threads as u64].map(grouped);
-            vec![
-                speed.formation.clone(),
-                creatures,
-                ticks,
-                threads,
-                median,
-                range,
-                each,
-                gain,
-                speed.checksum.clone(),
-            ]
-        };
-        let engines = [titles([
-            "engine",
-            "threads",
-            "million turns/s",
-            "range",
-            "checksum",
-        ])]
-        .into_iter()
-        .chain(self.engines.iter().map(engine));
-        let wars = titles([
+            ]);
+        }
+        table("<>>><", &rows)
+    }
+
+    fn war_table(&self) -> String {
+        let mut rows = vec![titles([
             "formation",
             "creatures",
             "ticks",
+            "turns",
             "threads",
             "ms a tick",
             "range",
             "ns a creature",
             "speed-up",
             "checksum",
-        ]);
-        write!(
+        ])];
+        for war in self.all_wars() {
+            let [median, range] = war.samples.cells(1.0, 3);
+            rows.push(vec![
+                war.formation.clone(),
+                grouped(war.creatures),
+                grouped(war.ticks),
+                grouped(war.turns),
+                grouped(war.threads),
+                median,
+                range,
+                format!("{:.1}", war.ms_per_tick * 1e6 / war.creatures as f64),
+                self.speed_up(war),
+                war.checksum.clone(),
+            ]);
+        }
+        table("<>>>>>>>><", &rows)
+    }
+
+    /// Over the same war on one thread. It is blank for that one.
+    fn speed_up(&self, war: &WarSpeed) -> String {
+        let mut wars = self.all_wars().into_iter();
+        match wars.find(|other| other.is_same_war_as(war) && other.threads == 1) {
+            Some(alone) if war.threads > 1 => format!("{:.2}", alone.ms_per_tick / war.ms_per_tick),
+            _ => String::new(),
+        }
+    }
+}
+
+impl fmt::Display for Speeds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [simulated, sent_to_war] = self.scenarios.each_ref().map(|name| printable(name));
+        writeln!(
             f,
-            "{}, {} cores. Each figure is the median of its rounds.\n\nFights of {}\n{}\nThe first ticks of wars of {}\n{}",
+            "{}, {} cores. Each figure is the median of its rounds.\n",
             printable(&self.cpu),
-            self.cores,
-            printable(&self.scenarios[0]),
-            table("<>>><", &engines.collect::<Vec<_>>()),
-            printable(&self.scenarios[1]),
-            table(
-                "<>>>>>>><",
-                &[wars]
-                    .into_iter()
-                    .chain(self.all_wars().map(war))
-                    .collect::<Vec<_>>()
-            ),
-        )
+            self.cores
+        )?;
+        writeln!(f, "Fights of {simulated}\n{}", self.engine_table())?;
+        writeln!(f, "The first ticks of fighting in wars of {sent_to_war}")?;
+        f.write_str(&self.war_table())
+    }
+}
+
+/// One figure from each round, sorted. Only a case that was cancelled has none.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Samples(Vec<f64>);
+
+impl Samples {
+    pub fn add(&mut self, sample: f64) {
+        let place = self.0.partition_point(|&known| known < sample);
+        self.0.insert(place, sample);
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Whether samples that were read from a file could have been measured.
+    pub fn are_sound(&self) -> bool {
+        self.0.first().is_some_and(|&lowest| lowest > 0.0) && self.0.is_sorted()
+    }
+
+    pub fn median(&self) -> f64 {
+        self.0[self.len() / 2]
+    }
+
+    pub fn minimum(&self) -> f64 {
+        self.0[0]
+    }
+
+    pub fn maximum(&self) -> f64 {
+        self.0[self.len() - 1]
+    }
+
+    /// Speeds from times.
+    pub fn inverted(&self) -> Self {
+        Self(self.0.iter().rev().map(|sample| 1.0 / sample).collect())
+    }
+
+    /// The median and the range, in `unit`s.
+    fn cells(&self, unit: f64, decimals: usize) -> [String; 2] {
+        let show = |sample: f64| format!("{:.decimals$}", sample / unit);
+        let range = format!("{} to {}", show(self.minimum()), show(self.maximum()));
+        [show(self.median()), range]
     }
 }

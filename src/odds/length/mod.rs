@@ -1,0 +1,9 @@
+//! How long a pilot's fights last, found by following all of them at once (docs/balance.md).
+
+mod chain;
+mod course;
+mod lives;
+mod prospect;
+mod questions;
+
+pub(crate) use questions::{Stalemate, is_unwinnable, mean_length};
