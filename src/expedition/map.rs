@@ -1,8 +1,40 @@
 //! What lies ahead, laid out whole from the seed.
 
-use super::Expedition;
-use super::seed::{Draws, Purpose};
+use super::definition::{Expedition, MapRegion};
+use super::seed::{DrawPurpose, Draws};
 use crate::scenario::Creature;
+
+/// A fork has a rest once in this many times, and lacks an elite once in this many.
+const REST_ODDS: usize = 4;
+const NO_ELITE_ODDS: usize = 3;
+
+/// The stops among which the hero chooses one. A boss stands alone.
+#[derive(Clone)]
+pub(crate) struct Fork {
+    pub region: usize,
+    pub stops: Vec<MapStop>,
+}
+
+#[derive(Clone)]
+pub(crate) struct MapStop {
+    pub kind: StopKind,
+    /// `None` for a rest.
+    pub foe: Option<Creature>,
+}
+
+impl MapStop {
+    const REST: Self = Self {
+        kind: StopKind::Rest,
+        foe: None,
+    };
+
+    fn fight(kind: StopKind, foe: &Creature) -> Self {
+        Self {
+            kind,
+            foe: Some(foe.clone()),
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum StopKind {
@@ -13,87 +45,93 @@ pub(crate) enum StopKind {
     Boss,
 }
 
-#[derive(Clone)]
-pub(crate) struct Stop {
-    pub kind: StopKind,
-    /// `None` for a rest.
-    pub foe: Option<Creature>,
-}
-
-/// The stops among which the hero chooses one. A boss stands alone.
-#[derive(Clone)]
-pub(crate) struct Fork {
-    pub region: usize,
-    pub stops: Vec<Stop>,
-}
-
-/// Deals every creature once before any again.
-struct Deck<'a> {
-    kind: StopKind,
-    all: &'a [Creature],
-    left: Vec<&'a Creature>,
-}
-
-impl<'a> Deck<'a> {
-    fn new(kind: StopKind, all: &'a [Creature]) -> Self {
-        Self {
-            kind,
-            all,
-            left: Vec::new(),
-        }
-    }
-
-    fn deal(&mut self, draws: &mut Draws) -> Option<Stop> {
-        if self.left.is_empty() {
-            self.left.extend(self.all);
-        }
-        Some(Stop {
-            kind: self.kind,
-            foe: Some(draws.take(&mut self.left)?.clone()),
-        })
-    }
-}
-
+/// A stored run holds only its seed, so the order of the draws here must never change.
 pub(super) fn lay_out(expedition: &Expedition, seed: u64) -> Vec<Fork> {
-    let mut map: Vec<Fork> = Vec::new();
+    let mut map = Vec::new();
     for (index, region) in expedition.regions.iter().enumerate() {
-        let draws = &mut Draws::new(seed, Purpose::Map, index);
-        let (mut foes, mut elites) = (
-            Deck::new(StopKind::Foe, &region.foes),
-            Deck::new(StopKind::Elite, &region.elites),
-        );
-        for fork in 0..region.forks {
-            let is_start = map.is_empty();
-            let has_rest = !is_start && (fork + 1 == region.forks || draws.below(4) == 0);
-            let has_elite = !is_start && !region.elites.is_empty() && draws.below(3) > 0;
-            let mut stops = Vec::from_iter(foes.deal(draws));
-            let second = if has_elite {
-                elites.deal(draws)
+        let mut dealer = StopDealer::new(region, Draws::new(seed, DrawPurpose::Map, index));
+        for fork in 1..=region.forks {
+            let stops = if map.is_empty() {
+                dealer.deal(false, false)
             } else {
-                (!has_rest).then(|| foes.deal(draws)).flatten()
+                let has_rest = fork == region.forks || dealer.draws.below(REST_ODDS) == 0;
+                let has_elite = !region.elites.is_empty() && dealer.draws.below(NO_ELITE_ODDS) > 0;
+                dealer.deal(has_rest, has_elite)
             };
-            let is_new = |stop: &Stop| {
-                stop.foe.as_ref().map(|foe| foe.template)
-                    != stops[0].foe.as_ref().map(|foe| foe.template)
-            };
-            stops.extend(second.filter(is_new));
-            stops.extend(has_rest.then_some(Stop {
-                kind: StopKind::Rest,
-                foe: None,
-            }));
             map.push(Fork {
                 region: index,
                 stops,
             });
         }
-        let boss = |boss: &Creature| Stop {
-            kind: StopKind::Boss,
-            foe: Some(boss.clone()),
-        };
-        map.extend(region.bosses.iter().map(|creature| Fork {
-            region: index,
-            stops: vec![boss(creature)],
-        }));
+        for boss in &region.bosses {
+            map.push(Fork {
+                region: index,
+                stops: vec![MapStop::fight(StopKind::Boss, boss)],
+            });
+        }
     }
     map
+}
+
+/// Deals the stops of one region's forks.
+struct StopDealer<'a> {
+    draws: Draws,
+    foes: FoeDeck<'a>,
+    elites: FoeDeck<'a>,
+}
+
+impl<'a> StopDealer<'a> {
+    fn new(region: &'a MapRegion, draws: Draws) -> Self {
+        Self {
+            draws,
+            foes: FoeDeck::new(&region.foes),
+            elites: FoeDeck::new(&region.elites),
+        }
+    }
+
+    /// A foe, and beside it an elite, a rest or both, or else a second foe.
+    fn deal(&mut self, has_rest: bool, has_elite: bool) -> Vec<MapStop> {
+        let first = self.foes.deal(&mut self.draws);
+        let second = if has_elite {
+            Some((StopKind::Elite, self.elites.deal(&mut self.draws)))
+        } else if has_rest {
+            None
+        } else {
+            Some((StopKind::Foe, self.foes.deal(&mut self.draws)))
+        };
+
+        let mut stops = vec![MapStop::fight(StopKind::Foe, first)];
+        if let Some((kind, second)) = second
+            && second.template != first.template
+        {
+            stops.push(MapStop::fight(kind, second));
+        }
+        if has_rest {
+            stops.push(MapStop::REST);
+        }
+        stops
+    }
+}
+
+/// Deals every creature once before any again.
+struct FoeDeck<'a> {
+    all: &'a [Creature],
+    undealt: Vec<&'a Creature>,
+}
+
+impl<'a> FoeDeck<'a> {
+    fn new(all: &'a [Creature]) -> Self {
+        Self {
+            all,
+            undealt: Vec::new(),
+        }
+    }
+
+    fn deal(&mut self, draws: &mut Draws) -> &'a Creature {
+        if self.undealt.is_empty() {
+            self.undealt.extend(self.all);
+        }
+        let dealt = draws.take(&mut self.undealt);
+        dealt.expect("a region with forks has foes, and elites are dealt only if it has any")
+    }
 }

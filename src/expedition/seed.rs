@@ -9,8 +9,10 @@ use crate::text::quoted;
 
 /// Crockford's base 32, which leaves out the letters that look like digits.
 const DIGITS: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+const BITS_A_DIGIT: usize = 5;
 const CODE_LENGTH: usize = 6;
-const SHORT_SEEDS: u64 = 1 << (5 * CODE_LENGTH);
+/// The number of seeds whose code is no longer than that.
+const SHORT_SEEDS: u64 = 1 << (BITS_A_DIGIT * CODE_LENGTH);
 
 /// A seed, written short enough to read out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,14 +20,13 @@ pub(crate) struct ShareCode(pub u64);
 
 impl fmt::Display for ShareCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let length = (self.0.max(1).ilog2() as usize / 5 + 1).max(CODE_LENGTH);
-        (0..length).rev().try_for_each(|place| {
-            write!(
-                f,
-                "{}",
-                DIGITS[(self.0 >> (5 * place)) as usize % 32] as char
-            )
-        })
+        let bits = (u64::BITS - self.0.leading_zeros()) as usize;
+        let length = bits.div_ceil(BITS_A_DIGIT).max(CODE_LENGTH);
+        for place in (0..length).rev() {
+            let digit = (self.0 >> (BITS_A_DIGIT * place)) as usize % DIGITS.len();
+            write!(f, "{}", char::from(DIGITS[digit]))?;
+        }
+        Ok(())
     }
 }
 
@@ -33,25 +34,33 @@ impl FromStr for ShareCode {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let digit = |letter: char| match letter.to_ascii_uppercase() {
-            'O' => Some(0),
-            'I' | 'L' => Some(1),
-            letter => DIGITS.iter().position(|&digit| char::from(digit) == letter),
-        };
-        let letters: Vec<char> = text
-            .chars()
-            .filter(|&letter| !letter.is_whitespace() && letter != '-')
-            .collect();
-        let seed = letters.iter().try_fold(0_u64, |seed, &letter| {
-            seed.checked_mul(32)?.checked_add(digit(letter)? as u64)
-        });
-        (seed.filter(|_| letters.len() >= CODE_LENGTH).map(Self)).ok_or_else(|| {
+        seed_of_code(text).map(Self).ok_or_else(|| {
             format!(
                 "{} is not a code, which is six letters and digits such as 7K2MQ9",
                 quoted(text)
             )
         })
     }
+}
+
+/// Spaces and dashes are passed over, and a letter that looks like a digit is that digit.
+fn seed_of_code(text: &str) -> Option<u64> {
+    let mut seed: u64 = 0;
+    let mut length = 0;
+    for letter in text.chars() {
+        let digit = match letter.to_ascii_uppercase() {
+            '-' => continue,
+            space if space.is_whitespace() => continue,
+            'O' => 0,
+            'I' | 'L' => 1,
+            letter => DIGITS
+                .iter()
+                .position(|&digit| char::from(digit) == letter)?,
+        };
+        seed = seed.checked_mul(DIGITS.len() as u64)? + digit as u64;
+        length += 1;
+    }
+    (length >= CODE_LENGTH).then_some(seed)
 }
 
 /// A fresh seed whose code is as short as any.
@@ -64,11 +73,9 @@ pub(crate) struct Today(pub String);
 
 impl Today {
     pub fn at(now: SystemTime) -> Self {
-        Self(
-            humantime::format_rfc3339(now.max(SystemTime::UNIX_EPOCH)).to_string()
-                [.."2000-01-01".len()]
-                .into(),
-        )
+        let timestamp = humantime::format_rfc3339(now.max(SystemTime::UNIX_EPOCH)).to_string();
+        let (date, _time) = timestamp.split_once('T').expect("a timestamp has a time");
+        Self(date.into())
     }
 
     pub fn seed(&self) -> u64 {
@@ -78,30 +85,32 @@ impl Today {
 
 /// What a seed decides outside the fights.
 #[derive(Clone, Copy)]
-pub(super) enum Purpose {
+pub(super) enum DrawPurpose {
     Map = 0,
     Rewards = 1,
-    /// The whims of a careless player.
-    Whims = 2,
+    CarelessChoices = 2,
 }
 
+/// Random choices for one purpose.
 pub(super) struct Draws(Stream<i32>);
 
 impl Draws {
-    pub fn new(seed: u64, purpose: Purpose, number: usize) -> Self {
-        Self(Stream::new(
-            seed,
-            Use::Expedition,
-            [purpose as i32, number as i32, 0],
-        ))
+    /// `number` tells apart the regions, or the fights, that draw for the same purpose.
+    pub fn new(seed: u64, purpose: DrawPurpose, number: usize) -> Self {
+        let key = [purpose as i32, number as i32, 0];
+        Self(Stream::new(seed, Use::Expedition, key))
     }
 
     pub fn below(&mut self, bound: usize) -> usize {
         self.0.roll(bound as i32) as usize
     }
 
-    pub fn take<T>(&mut self, from: &mut Vec<T>) -> Option<T> {
-        (!from.is_empty()).then(|| from.remove(self.below(from.len())))
+    /// Removes an item at random, if there is any.
+    pub fn take<T>(&mut self, items: &mut Vec<T>) -> Option<T> {
+        if items.is_empty() {
+            return None;
+        }
+        Some(items.remove(self.below(items.len())))
     }
 }
 
@@ -116,21 +125,18 @@ mod tests {
         for seed in [0, 1, SHORT_SEEDS - 1, SHORT_SEEDS, u64::MAX] {
             assert_eq!(ShareCode(seed).to_string().parse(), Ok(ShareCode(seed)));
         }
-        assert_eq!(
-            (ShareCode(33).to_string(), " oo0-0Il ".parse()),
-            ("000011".into(), Ok(ShareCode(33)))
-        );
-        assert!(
-            ["", "ABC", "ABCDE!", "ZZZZZZZZZZZZZZ"]
-                .iter()
-                .all(|text| text.parse::<ShareCode>().is_err())
-        );
+        assert_eq!(ShareCode(33).to_string(), "000011");
+        assert_eq!(" oo0-0Il ".parse(), Ok(ShareCode(33)));
+        for text in ["", "ABC", "ABCDE!", "ZZZZZZZZZZZZZZ"] {
+            assert!(text.parse::<ShareCode>().is_err(), "{text}");
+        }
     }
 
     #[test]
     fn the_days_seed_changes_at_midnight() {
         let at = |seconds| Today::at(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds));
         assert_eq!(at(86_399).0, "1970-01-01");
-        assert!(at(0).seed() == at(86_399).seed() && at(0).seed() != at(86_400).seed());
+        assert_eq!(at(0).seed(), at(86_399).seed());
+        assert_ne!(at(0).seed(), at(86_400).seed());
     }
 }

@@ -1,23 +1,44 @@
 //! A run as its file holds it: the expedition's text, the seed and every step. It is a stored format.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use bevy::prelude::World;
 use serde::{Deserialize, Serialize};
 
-use super::run::Step;
-use super::{Phase, Run, Source, file};
+use super::definition::{Expedition, ExpeditionSource};
+use super::run::{ExpeditionRun, RunPhase, RunStep};
 use crate::input::{InputError, read_text};
 use crate::output::{WriteError, write_atomically};
+use crate::rules::{Move, Rulebook};
 use crate::save::commands::{self, StoredCommand};
 use crate::save::{Marks, parse_stored};
 use crate::text::quoted;
+use crate::warnings::Warnings;
 
 const KIND: &str = "expedition";
 const FORMAT: u64 = 1;
 
+impl ExpeditionRun {
+    /// Replaces the file at one stroke, so that a kill at any moment leaves the old run or the new.
+    pub fn write(&self, path: &Path) -> Result<(), WriteError> {
+        let json = serde_json::to_vec(&StoredRun::of(self));
+        let json = json.map_err(|error| WriteError::new(path, error.into()))?;
+        write_atomically(path, &json)
+    }
+
+    /// Reads a run, and proves by playing it that it leads where it did.
+    pub fn read(path: &Path) -> Result<Self, InputError> {
+        let damaged = |cause| InputError::new(format!("the expedition is damaged: {cause}"));
+        read_text(path, &Warnings::default())
+            .and_then(|text| parse_stored(&text, KIND, FORMAT))
+            .and_then(|stored: StoredRun| stored.replay().map_err(damaged))
+            .map_err(|error| error.within(path.display()))
+    }
+}
+
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct StoredRun {
     dwemthy: String,
     format: u64,
     seed: u64,
@@ -27,9 +48,58 @@ struct Stored {
     steps: Vec<StoredStep>,
     /// The commands of a fight that is under way.
     fight: Vec<StoredCommand>,
-    /// The hero's, after the steps. It shows that they play out as they did.
+    /// The hero's life after the steps. It shows that they play out as they did.
     life: i32,
-    source: Source,
+    source: ExpeditionSource,
+}
+
+impl StoredRun {
+    fn of(run: &ExpeditionRun) -> Self {
+        let rulebook = run.expedition.library.rulebook();
+        let steps = run.steps.iter().map(|step| StoredStep::of(step, rulebook));
+        let fight = match run.phase() {
+            RunPhase::Fight(_, record) => commands::write(record, rulebook),
+            _ => Vec::new(),
+        };
+        Self {
+            dwemthy: KIND.into(),
+            format: FORMAT,
+            seed: run.seed,
+            kit: run.expedition.kits[run.kit].key.clone(),
+            marks: run.marks,
+            edited: run.is_edited,
+            steps: steps.collect(),
+            fight,
+            life: run.hero().stats.life,
+            source: run.expedition.source.clone(),
+        }
+    }
+
+    fn replay(self) -> Result<ExpeditionRun, String> {
+        let expedition = Expedition::parse(&self.source).map_err(|error| error.to_string())?;
+        let expedition = Arc::new(expedition);
+        let rulebook = expedition.library.rulebook();
+        let Some(kit) = expedition.kits.iter().position(|kit| kit.key == self.kit) else {
+            return Err(format!("it has no kit {}", quoted(&self.kit)));
+        };
+
+        let mut run = ExpeditionRun::new(expedition.clone(), self.seed, kit);
+        run.marks = self.marks;
+        run.is_edited = self.edited;
+        let mut world = World::new();
+        for step in self.steps {
+            step.replay(&mut run, &mut world, rulebook)?;
+        }
+        if !self.fight.is_empty() {
+            run.replay_fight(commands::read(self.fight, rulebook)?, &mut world)?;
+            run.follow(&world, self.marks);
+        }
+
+        if run.hero().stats.life != self.life {
+            return Err("it doesn't play out as it says".into());
+        }
+        Ok(run)
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -41,88 +111,41 @@ enum StoredStep {
     Pass,
 }
 
-impl Run {
-    /// Replaces the file at one stroke, so that a kill at any moment leaves the old run or the new.
-    pub fn write(&self, path: &Path) -> Result<(), WriteError> {
-        let rulebook = self.expedition.library.rulebook();
-        let step = |step: &Step| match step {
-            Step::Go(stop) => StoredStep::Go(*stop),
-            Step::Fight(record) => StoredStep::Fight(commands::write(record, rulebook)),
-            Step::Take(offer, dropped) => StoredStep::Take {
+impl StoredStep {
+    fn of(step: &RunStep, rulebook: &Rulebook) -> Self {
+        match step {
+            RunStep::Go(stop) => Self::Go(*stop),
+            RunStep::Fight(record) => Self::Fight(commands::write(record, rulebook)),
+            RunStep::Take(offer, dropped) => Self::Take {
                 offer: *offer,
-                drop: dropped.map(|id| rulebook.rule(id).key.clone()),
+                drop: dropped.map(|dropped| rulebook.rule(dropped).key.clone()),
             },
-            Step::Pass => StoredStep::Pass,
-        };
-        let stored = Stored {
-            dwemthy: KIND.into(),
-            format: FORMAT,
-            seed: self.seed,
-            kit: self.expedition.kits[self.kit].key.clone(),
-            marks: self.marks,
-            edited: self.is_edited,
-            steps: self.steps.iter().map(step).collect(),
-            fight: if let Phase::Fight(_, record) = self.phase() {
-                commands::write(record, rulebook)
-            } else {
-                Vec::new()
-            },
-            life: self.hero().stats.life,
-            source: self.expedition.source.clone(),
-        };
-        write_atomically(
-            path,
-            &serde_json::to_vec(&stored).map_err(|error| WriteError::new(path, error.into()))?,
-        )
+            RunStep::Pass => Self::Pass,
+        }
     }
 
-    /// Reads a run, and proves by playing it that it leads where it did.
-    pub fn read(path: &Path) -> Result<Self, InputError> {
-        let damaged = |cause| InputError::new(format!("the expedition is damaged: {cause}"));
-        (read_text(path, &Default::default()).and_then(|text| parse_stored(&text, KIND, FORMAT)))
-            .and_then(|stored| Self::replayed(stored).map_err(damaged))
-            .map_err(|error| error.within(path.display()))
-    }
-
-    fn replayed(stored: Stored) -> Result<Self, String> {
-        let expedition =
-            std::sync::Arc::new(file::parse(stored.source).map_err(|error| error.to_string())?);
-        let kit = expedition.kits.iter().position(|kit| kit.key == stored.kit);
-        let kit = kit.ok_or_else(|| format!("it has no kit {}", quoted(&stored.kit)))?;
-        let (mut run, mut world, rulebook) = (
-            Self::new(expedition.clone(), stored.seed, kit),
-            World::new(),
-            expedition.library.rulebook(),
-        );
-        (run.marks, run.is_edited) = (stored.marks, stored.edited);
-        for step in stored.steps {
-            match step {
-                StoredStep::Go(stop) => run.go(stop)?,
-                StoredStep::Fight(commands) => {
-                    run.set_record(commands::read(commands, rulebook)?);
-                    run.enter_fight(&mut world)?;
-                    run.leave_fight(&world)?;
-                }
-                StoredStep::Take { offer, drop } => {
-                    let find = |key: String| {
-                        rulebook
-                            .find(&key)
-                            .ok_or_else(|| format!("{} is no move", quoted(&key)))
-                    };
-                    run.take(offer, drop.map(find).transpose()?)?;
-                }
-                StoredStep::Pass => run.pass()?,
+    fn replay(
+        self,
+        run: &mut ExpeditionRun,
+        world: &mut World,
+        rulebook: &Rulebook,
+    ) -> Result<(), String> {
+        match self {
+            Self::Go(stop) => run.go(stop),
+            Self::Fight(stored) => {
+                run.replay_fight(commands::read(stored, rulebook)?, world)?;
+                run.leave_fight(world)
             }
-        }
-        if !stored.fight.is_empty() {
-            run.set_record(commands::read(stored.fight, rulebook)?);
-            run.enter_fight(&mut world)?;
-            run.follow(&world, stored.marks);
-        }
-        if run.hero().stats.life == stored.life {
-            Ok(run)
-        } else {
-            Err("it doesn't play out as it says".into())
+            Self::Take { offer, drop } => {
+                let dropped = drop.map(|key| find_move(&key, rulebook)).transpose()?;
+                run.take(offer, dropped)
+            }
+            Self::Pass => run.pass(),
         }
     }
+}
+
+fn find_move(key: &str, rulebook: &Rulebook) -> Result<Move, String> {
+    let found = rulebook.find(key);
+    found.ok_or_else(|| format!("{} is no move", quoted(key)))
 }

@@ -2,22 +2,117 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use bevy::prelude::World;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::players::Deed;
-use super::{Expedition, Phase, Player, Run};
-use crate::battle::Outcome;
+use super::definition::Expedition;
+use super::players::{AutoPlayer, RunEvent};
+use super::run::ExpeditionRun;
 use crate::progress::Progress;
 use crate::sim::win_interval;
 
+/// Each map is by key.
+#[derive(Default, Serialize)]
+pub(crate) struct Study {
+    #[serde(flatten)]
+    pub total: WinRecord,
+    pub kits: BTreeMap<String, WinRecord>,
+    pub foes: BTreeMap<String, FoeRecord>,
+    pub rewards: BTreeMap<String, RewardRecord>,
+    /// The turns in which each was played.
+    pub moves: BTreeMap<String, u64>,
+}
+
+impl Study {
+    /// Plays a run on each seed, on the current thread pool. Without a kit, a seed takes the kits in turn.
+    pub fn new(
+        expedition: &Arc<Expedition>,
+        (player, kit): (AutoPlayer, Option<usize>),
+        seeds: Range<u64>,
+        progress: &Progress,
+    ) -> Result<Self, String> {
+        progress.restart(seeds.end - seeds.start);
+        let mut study = Self::default();
+        // A reward that is never offered is listed too.
+        for reward in &expedition.rewards {
+            study
+                .rewards
+                .insert(reward.key.clone(), RewardRecord::default());
+        }
+
+        let study = Mutex::new(study);
+        let play = |world: &mut World, seed: u64| -> Result<(), String> {
+            let kit_in_turn = (seed % expedition.kits.len() as u64) as usize;
+            let mut run = ExpeditionRun::new(expedition.clone(), seed, kit.unwrap_or(kit_in_turn));
+            let events = player.play(&mut run, world)?;
+            study.lock().expect("no run panics").count(&run, events);
+            progress.advance(1);
+            Ok(())
+        };
+        seeds
+            .into_par_iter()
+            .take_any_while(|_| !progress.is_cancelled())
+            .try_for_each_init(World::new, play)?;
+        Ok(study.into_inner().expect("no run panics"))
+    }
+
+    fn count(&mut self, run: &ExpeditionRun, events: Vec<RunEvent>) {
+        let expedition = &run.expedition;
+        let library = &expedition.library;
+        self.total.add(run.is_won());
+        record_of(&mut self.kits, &expedition.kits[run.kit].key).add(run.is_won());
+        for &reward in run.taken() {
+            record_of(&mut self.rewards, &expedition.rewards[reward].key).taken += 1;
+        }
+
+        for event in events {
+            match event {
+                RunEvent::Offered(reward) => {
+                    record_of(&mut self.rewards, &expedition.rewards[reward].key).offered += 1;
+                }
+                RunEvent::Played(played) => {
+                    *record_of(&mut self.moves, &library.rulebook().rule(played).key) += 1;
+                }
+                RunEvent::Fought {
+                    foe,
+                    turns,
+                    life_lost,
+                } => {
+                    let key = &library.catalogue.template(foe).key;
+                    record_of(&mut self.foes, key).add(turns, life_lost);
+                }
+            }
+        }
+    }
+}
+
+fn record_of<'a, T: Default>(records: &'a mut BTreeMap<String, T>, key: &str) -> &'a mut T {
+    records.entry(key.into()).or_default()
+}
+
 #[derive(Clone, Copy, Default, Serialize)]
-pub(crate) struct Record {
+pub(crate) struct WinRecord {
     pub runs: u64,
     pub wins: u64,
+}
+
+impl WinRecord {
+    fn add(&mut self, is_won: bool) {
+        self.runs += 1;
+        self.wins += u64::from(is_won);
+    }
+
+    /// It is 0 without any run.
+    pub fn win_rate(self) -> f64 {
+        self.wins as f64 / self.runs.max(1) as f64
+    }
+
+    pub fn interval(self) -> [f64; 2] {
+        win_interval(self.wins, self.runs)
+    }
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
@@ -30,118 +125,19 @@ pub(crate) struct FoeRecord {
     pub defeats: u64,
 }
 
+impl FoeRecord {
+    fn add(&mut self, turns: u64, life_lost: Option<i32>) {
+        self.fights += 1;
+        self.turns += turns;
+        match life_lost {
+            Some(life) => self.life_lost += i64::from(life),
+            None => self.defeats += 1,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Default, Serialize)]
 pub(crate) struct RewardRecord {
     pub offered: u64,
     pub taken: u64,
-}
-
-/// Each map is by key.
-#[derive(Default, Serialize)]
-pub(crate) struct Study {
-    #[serde(flatten)]
-    pub total: Record,
-    pub kits: BTreeMap<String, Record>,
-    pub foes: BTreeMap<String, FoeRecord>,
-    pub rewards: BTreeMap<String, RewardRecord>,
-    /// The turns in which each was played.
-    pub moves: BTreeMap<String, u64>,
-}
-
-impl Study {
-    /// Plays a run on each seed, on the current thread pool. Without a kit, a seed takes the kits in turn.
-    pub fn new(
-        expedition: &Arc<Expedition>,
-        (player, kit): (Player, Option<usize>),
-        seeds: Range<u64>,
-        progress: &Progress,
-    ) -> Result<Self, String> {
-        progress.restart(seeds.end - seeds.start);
-        let mut blank = Self::default();
-        blank.rewards.extend(
-            expedition
-                .rewards
-                .iter()
-                .map(|reward| (reward.key.clone(), RewardRecord::default())),
-        );
-        let play = |world: &mut World, seed: u64| {
-            let mut run = Run::new(
-                expedition.clone(),
-                seed,
-                kit.unwrap_or((seed % expedition.kits.len() as u64) as usize),
-            );
-            let mut deeds = Vec::new();
-            player
-                .play(&mut run, world, |deed| deeds.push(deed))
-                .map(|()| (run, deeds))
-        };
-        let study = std::sync::Mutex::new(blank);
-        let seeds = seeds
-            .into_par_iter()
-            .take_any_while(|_| !progress.is_cancelled());
-        seeds.try_for_each_init(World::new, |world, seed| {
-            let (run, deeds) = play(world, seed)?;
-            study.lock().expect("no run panics").count(&run, deeds);
-            progress.advance(1);
-            Ok::<_, String>(())
-        })?;
-        Ok(study.into_inner().expect("no run panics"))
-    }
-
-    fn count(&mut self, run: &Run, deeds: Vec<Deed>) {
-        let (expedition, is_won) = (
-            &run.expedition,
-            matches!(run.phase(), Phase::Over(Outcome::Won)),
-        );
-        let (library, reward_key) = (&expedition.library, |index: usize| {
-            expedition.rewards[index].key.clone()
-        });
-        for record in [
-            &mut self.total,
-            self.kits
-                .entry(expedition.kits[run.kit].key.clone())
-                .or_default(),
-        ] {
-            (record.runs, record.wins) = (record.runs + 1, record.wins + u64::from(is_won));
-        }
-        run.taken()
-            .iter()
-            .for_each(|&reward| self.rewards.entry(reward_key(reward)).or_default().taken += 1);
-        for deed in deeds {
-            match deed {
-                Deed::Offered(reward) => {
-                    self.rewards.entry(reward_key(reward)).or_default().offered += 1
-                }
-                Deed::Played(id) => {
-                    *self
-                        .moves
-                        .entry(library.rulebook().rule(id).key.clone())
-                        .or_default() += 1
-                }
-                Deed::Fought {
-                    foe,
-                    turns,
-                    life_lost,
-                } => {
-                    let record = self
-                        .foes
-                        .entry(library.catalogue.template(foe).key.clone())
-                        .or_default();
-                    (record.fights, record.turns) = (record.fights + 1, record.turns + turns);
-                    record.life_lost += i64::from(life_lost.unwrap_or(0));
-                    record.defeats += u64::from(life_lost.is_none());
-                }
-            }
-        }
-    }
-}
-
-impl Record {
-    pub fn win_rate(self) -> f64 {
-        self.wins as f64 / self.runs.max(1) as f64
-    }
-
-    pub fn interval(self) -> [f64; 2] {
-        win_interval(self.wins, self.runs)
-    }
 }

@@ -1,5 +1,7 @@
 //! Expeditions from the command line.
 
+use serde_json::Value;
+
 use crate::support::{Folder, as_saved, run};
 
 const SMALL: &str = "name = 'Café'
@@ -16,26 +18,22 @@ foes = ['ScubaArgentine']
 bosses = ['ScubaArgentine']
 ";
 
+fn count(value: &Value) -> u64 {
+    value.as_u64().unwrap()
+}
+
 #[test]
 fn skill_in_fights_and_between_them_pays() {
     let study = |player: &str| {
-        run(&format!(
-            "expedition --player {player} --runs 12 --seed 1 --json"
-        ))
-        .json()
+        let line = format!("expedition --player {player} --runs 12 --seed 1 --json");
+        run(&line).json()
     };
     let expert = study("expert");
-    let count = |value: &serde_json::Value| value.as_u64().unwrap();
-    let lost: u64 = expert["ends"]
-        .as_object()
-        .unwrap()
-        .values()
-        .map(count)
-        .sum();
-    assert!(
-        count(&expert["wins"]) >= 7 && count(&expert["wins"]) + lost == 12,
-        "{expert}"
-    );
+    let wins = count(&expert["wins"]);
+    let losses_by_foe = expert["ends"].as_object().unwrap().values();
+    let losses: u64 = losses_by_foe.map(count).sum();
+    assert!(wins >= 7 && wins + losses == 12, "{expert}");
+
     for player in ["careless", "default", "masher"] {
         assert!(count(&study(player)["wins"]) <= 3, "{player}");
     }
@@ -45,16 +43,14 @@ fn skill_in_fights_and_between_them_pays() {
 fn threads_change_nothing_and_the_exported_file_is_the_built_in() {
     let folder = Folder::with("mine.toml", run("expedition --export").ok());
     let flags = "--player default --runs 9 --seed 3 --json";
-    let built_in = folder
-        .run(&format!("expedition {flags} --threads 1"))
-        .untimed();
-    assert_eq!(
-        folder
-            .run(&format!("expedition mine.toml {flags} --threads 3"))
-            .untimed(),
-        built_in
-    );
-    folder
+    let built_in = folder.run(&format!("expedition {flags} --threads 1"));
+    let exported = folder.run(&format!("expedition mine.toml {flags} --threads 3"));
+    assert_eq!(exported.untimed(), built_in.untimed());
+}
+
+#[test]
+fn an_expedition_is_no_scenario_and_keeps_its_creatures_to_itself() {
+    Folder::with("mine.toml", run("expedition --export").ok())
         .run("sim mine.toml")
         .refused(&["an expedition", "dwemthy gui"]);
     Folder::with("a.toml", "array = ['TaxGoose']")
@@ -65,22 +61,17 @@ fn threads_change_nothing_and_the_exported_file_is_the_built_in() {
 #[test]
 fn a_file_reads_however_it_was_saved() {
     for bytes in as_saved(SMALL) {
-        assert!(
-            Folder::with("a.toml", bytes)
-                .run("check a.toml")
-                .ok()
-                .contains("Café: a valid expedition")
-        );
+        let summary = Folder::with("a.toml", bytes).run("check a.toml").ok();
+        assert!(summary.contains("Café: a valid expedition"), "{summary}");
     }
+}
+
+#[test]
+fn a_file_may_use_built_in_creatures() {
     let result = Folder::with("a.toml", SMALL)
         .run("expedition a.toml --runs 5 --seed 1 --json")
         .json();
-    assert_eq!(
-        result["foes"]["ScubaArgentine"]["fights"]
-            .as_u64()
-            .map(|fights| fights >= 5),
-        Some(true)
-    );
+    assert!(count(&result["foes"]["ScubaArgentine"]["fights"]) >= 5);
 }
 
 #[test]
