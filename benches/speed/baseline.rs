@@ -5,7 +5,7 @@
 pub struct Rng([u64; 4]);
 
 impl Rng {
-    pub fn new() -> Self {
+    fn new() -> Self {
         Self([
             0x9E37_79B9_7F4A_7C15,
             0xBF58_476D_1CE4_E5B9,
@@ -14,6 +14,7 @@ impl Rng {
         ])
     }
 
+    /// From 0 to `sides - 1`.
     #[inline(always)]
     pub fn roll(&mut self, sides: i32) -> i32 {
         let [a, b, c, d] = self.0;
@@ -26,17 +27,37 @@ impl Rng {
         let word = a.wrapping_add(d).rotate_left(23).wrapping_add(a) >> 32;
         ((word * u64::from(sides as u32)) >> 32) as i32
     }
+}
 
+/// How one fight went.
+pub struct FightEnd {
+    pub turns: u64,
+    pub is_won: bool,
+}
+
+impl FightEnd {
     #[inline(always)]
-    fn hit(&mut self, reach: i32, life: i32, charisma: i32) -> i32 {
-        let damage = self.roll(reach);
-        let power = self.roll(charisma) as u32;
-        life + if power % 9 == 7 {
-            (power / 4) as i32
-        } else {
-            0
-        } - damage
+    pub fn new(turns: u64, is_won: bool) -> Self {
+        Self { turns, is_won }
     }
+}
+
+#[derive(Default)]
+pub struct Totals {
+    pub turns: u64,
+    pub wins: u64,
+}
+
+#[inline(always)]
+pub fn play(runs: u64, fight: impl Fn(&mut Rng) -> FightEnd) -> Totals {
+    let mut rng = std::hint::black_box(Rng::new());
+    let mut totals = Totals::default();
+    for _ in 0..runs {
+        let end = fight(&mut rng);
+        totals.turns += end.turns;
+        totals.wins += u64::from(end.is_won);
+    }
+    totals
 }
 
 enum Move {
@@ -46,88 +67,133 @@ enum Move {
     Bomb,
 }
 
-/// Life, charisma, strength + weapon, and the loot's life, strength, charisma and bombs.
-type Foe = (i32, i32, i32, [i32; 4]);
+/// The hero's stats, or what loot adds to them.
+#[derive(Clone, Copy)]
+struct HeroStats {
+    life: i32,
+    strength: i32,
+    charisma: i32,
+    bombs: i32,
+}
 
-/// Plays one fight, and returns its turns and whether it was won.
+const fn stats(life: i32, strength: i32, charisma: i32, bombs: i32) -> HeroStats {
+    HeroStats {
+        life,
+        strength,
+        charisma,
+        bombs,
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Foe {
+    life: i32,
+    charisma: i32,
+    /// Its strength and weapon together.
+    reach: i32,
+    loot: HeroStats,
+}
+
+const fn foe(life: i32, charisma: i32, reach: i32, loot: HeroStats) -> Foe {
+    Foe {
+        life,
+        charisma,
+        reach,
+        loot,
+    }
+}
+
+/// `choose` is given the foe's index, the hero, and the foe's life.
 #[inline(always)]
 fn fight(
     rng: &mut Rng,
-    hero: [i32; 4],
+    mut hero: HeroStats,
     foes: &[Foe],
-    choose: impl Fn(usize, i32, i32, i32) -> Move,
-) -> (u64, bool) {
-    let [mut life, mut strength, mut charisma, mut bombs] = hero;
-    let (mut index, mut turns) = (0, 0);
-    let (mut foe_life, mut foe_charisma, mut foe_reach, _) = foes[0];
+    choose: impl Fn(usize, HeroStats, i32) -> Move,
+) -> FightEnd {
+    let mut index = 0;
+    let mut foe = foes[0];
+    let mut turns = 0;
     loop {
         turns += 1;
-        let weapon = match choose(index, life, bombs, foe_life) {
+        let weapon = match choose(index, hero, foe.life) {
             Move::Boomerang => 13,
-            Move::Sword => rng.roll(4 + digit(foe_life) * digit(foe_life)),
+            Move::Sword => rng.roll(4 + last_digit(foe.life) * last_digit(foe.life)),
             Move::Lettuce => {
-                life += rng.roll(charisma);
+                hero.life += rng.roll(hero.charisma);
                 0
             }
             Move::Bomb => {
-                bombs -= 1;
+                hero.bombs -= 1;
                 86
             }
         };
-        foe_life = rng.hit(weapon + strength, foe_life, foe_charisma);
-        if foe_life <= 0 {
-            let loot = foes[index].3;
-            (life, strength, charisma, bombs) = (
-                life + loot[0],
-                strength + loot[1],
-                charisma + loot[2],
-                bombs + loot[3],
-            );
+
+        foe.life = life_after_hit(rng, weapon + hero.strength, foe.life, foe.charisma);
+        if foe.life <= 0 {
+            let loot = foes[index].loot;
+            hero.life += loot.life;
+            hero.strength += loot.strength;
+            hero.charisma += loot.charisma;
+            hero.bombs += loot.bombs;
             index += 1;
             let Some(&next) = foes.get(index) else {
-                return (turns, true);
+                return FightEnd::new(turns, true);
             };
-            (foe_life, foe_charisma, foe_reach, _) = next;
+            foe = next;
         }
-        life = rng.hit(foe_reach, life, charisma);
-        if life <= 0 {
-            return (turns, false);
+
+        hero.life = life_after_hit(rng, foe.reach, hero.life, hero.charisma);
+        if hero.life <= 0 {
+            return FightEnd::new(turns, false);
         }
     }
 }
 
 #[inline(always)]
-fn digit(life: i32) -> i32 {
+fn life_after_hit(rng: &mut Rng, reach: i32, life: i32, charisma: i32) -> i32 {
+    let damage = rng.roll(reach);
+    let power = rng.roll(charisma) as u32;
+    let magick = if power % 9 == 7 { power / 4 } else { 0 };
+    life + magick as i32 - damage
+}
+
+#[inline(always)]
+fn last_digit(life: i32) -> i32 {
     (life as u32 % 10) as i32
 }
 
-const RABBIT: [i32; 4] = [10, 2, 44, 3];
-const NONE: [i32; 4] = [0; 4];
+const RABBIT: HeroStats = stats(10, 2, 44, 3);
+const NO_LOOT: HeroStats = stats(0, 0, 0, 0);
 
 #[inline(always)]
-pub fn farmer_on_classic(rng: &mut Rng) -> (u64, bool) {
+pub fn farmer_on_classic(rng: &mut Rng) -> FightEnd {
     const FOES: [Foe; 6] = [
-        (46, 91, 37, NONE),
-        (540, 144, 56, NONE),
-        (320, 144, 56, NONE),
-        (655, 19, 301, NONE),
-        (901, 422, 665, NONE),
-        (1340, 1020, 1390, NONE),
+        foe(46, 91, 37, NO_LOOT),
+        foe(540, 144, 56, NO_LOOT),
+        foe(320, 144, 56, NO_LOOT),
+        foe(655, 19, 301, NO_LOOT),
+        foe(901, 422, 665, NO_LOOT),
+        foe(1340, 1020, 1390, NO_LOOT),
     ];
-    fight(rng, RABBIT, &FOES, |index, life, bombs, foe_life| {
-        match () {
-            () if index == 0 && life < 500_000 => Move::Lettuce,
-            () if digit(foe_life) >= 5 => Move::Sword,
-            () if index == 5 && bombs > 0 => Move::Bomb,
-            () => Move::Boomerang,
+    fight(rng, RABBIT, &FOES, |index, hero, foe_life| {
+        if index == 0 && hero.life < 500_000 {
+            Move::Lettuce
+        } else if last_digit(foe_life) >= 5 {
+            Move::Sword
+        } else if index == 5 && hero.bombs > 0 {
+            Move::Bomb
+        } else {
+            Move::Boomerang
         }
     })
 }
 
 #[inline(always)]
-pub fn bomb_on_scuba(rng: &mut Rng) -> (u64, bool) {
-    fight(rng, RABBIT, &[(46, 91, 37, NONE)], |_, _, bombs, _| {
-        if bombs > 0 {
+pub fn bomb_on_scuba(rng: &mut Rng) -> FightEnd {
+    const FOES: [Foe; 1] = [foe(46, 91, 37, NO_LOOT)];
+    fight(rng, RABBIT, &FOES, |_, hero, _| {
+        if hero.bombs > 0 {
             Move::Bomb
         } else {
             Move::Boomerang
@@ -138,35 +204,27 @@ pub fn bomb_on_scuba(rng: &mut Rng) -> (u64, bool) {
 pub const FIVE_RULES: &str = "lettuce if life < 45; bomb if foe == Chief and foe_life > 30; sword if foe_digit >= 5; bomb if foe_life > 80; boomerang";
 
 #[inline(always)]
-pub fn five_rules_on_caravan(rng: &mut Rng) -> (u64, bool) {
+pub fn five_rules_on_caravan(rng: &mut Rng) -> FightEnd {
+    const HERO: HeroStats = stats(90, 3, 40, 2);
     const FOES: [Foe; 6] = [
-        (30, 20, 12, [20, 0, 0, 0]),
-        (55, 30, 18, [20, 0, 0, 1]),
-        (70, 25, 24, [0, 4, 0, 0]),
-        (45, 60, 28, [0, 0, 10, 0]),
-        (90, 35, 40, [0, 0, 0, 1]),
-        (150, 80, 55, NONE),
+        foe(30, 20, 12, stats(20, 0, 0, 0)),
+        foe(55, 30, 18, stats(20, 0, 0, 1)),
+        foe(70, 25, 24, stats(0, 4, 0, 0)),
+        foe(45, 60, 28, stats(0, 0, 10, 0)),
+        foe(90, 35, 40, stats(0, 0, 0, 1)),
+        foe(150, 80, 55, NO_LOOT),
     ];
-    fight(
-        rng,
-        [90, 3, 40, 2],
-        &FOES,
-        |index, life, bombs, foe_life| match () {
-            () if life < 45 => Move::Lettuce,
-            () if index == 5 && foe_life > 30 && bombs > 0 => Move::Bomb,
-            () if digit(foe_life) >= 5 => Move::Sword,
-            () if foe_life > 80 && bombs > 0 => Move::Bomb,
-            () => Move::Boomerang,
-        },
-    )
-}
-
-/// The turns and the wins of so many fights.
-#[inline(always)]
-pub fn play(runs: u64, fight: impl Fn(&mut Rng) -> (u64, bool)) -> (u64, u64) {
-    let mut rng = std::hint::black_box(Rng::new());
-    (0..runs).fold((0, 0), |(turns, wins), _| {
-        let (length, won) = fight(&mut rng);
-        (turns + length, wins + u64::from(won))
+    fight(rng, HERO, &FOES, |index, hero, foe_life| {
+        if hero.life < 45 {
+            Move::Lettuce
+        } else if index == 5 && foe_life > 30 && hero.bombs > 0 {
+            Move::Bomb
+        } else if last_digit(foe_life) >= 5 {
+            Move::Sword
+        } else if foe_life > 80 && hero.bombs > 0 {
+            Move::Bomb
+        } else {
+            Move::Boomerang
+        }
     })
 }

@@ -1,6 +1,7 @@
 //! Every speed target, each against its baseline in the same run. See docs/performance.md.
 
 mod baseline;
+mod command;
 mod deaths;
 #[cfg(feature = "gui")]
 mod inspector;

@@ -6,34 +6,20 @@ use std::time::{Duration, Instant};
 use criterion::{Criterion, SamplingMode, Throughput};
 
 const ROUNDS: usize = 25;
+const SLOW_ROUNDS: usize = 5;
 /// A side's turn in a round lasts at least this long.
-const STINT: Duration = Duration::from_millis(60);
-
-/// One call's time, and the units of work that it did.
-type Work = Box<dyn FnMut() -> (Duration, u64)>;
-
-/// A benchmark that can be run again. It is empty if the command line didn't choose it.
-pub struct Case(Option<Work>);
-
-fn seconds_a_unit(work: &mut Work, is_enough: impl Fn(Duration, u64) -> bool) -> f64 {
-    let (mut time, mut units) = (Duration::ZERO, 0);
-    while !is_enough(time, units) {
-        let (spent, done) = work();
-        (time, units) = (time + spent, units + done);
-    }
-    time.as_secs_f64() / units as f64
-}
-
-pub fn timed<T>(work: impl FnOnce() -> T) -> (Duration, T) {
-    let started = Instant::now();
-    let result = work();
-    (started.elapsed(), result)
-}
+const MIN_TURN_TIME: Duration = Duration::from_millis(60);
 
 pub struct Bench {
     criterion: Criterion,
     ratios: Vec<String>,
 }
+
+/// A benchmark that can be run again. It is empty if the command line didn't choose it.
+pub struct Case(Option<Work>);
+
+/// Gives one call's time, and the units of work that it did.
+type Work = Box<dyn FnMut() -> (Duration, u64)>;
 
 impl Bench {
     pub fn new() -> Self {
@@ -48,53 +34,55 @@ impl Bench {
     }
 
     /// Times a million of the turns that `work` counts. `set_up` runs once, and only if the benchmark is chosen.
-    pub fn turns<S: 'static>(
+    pub fn turns<State: 'static>(
         &mut self,
         name: &str,
-        set_up: impl FnOnce() -> S,
-        work: impl Fn(&mut S) -> u64 + 'static,
+        set_up: impl FnOnce() -> State,
+        work: impl Fn(&mut State) -> u64 + 'static,
     ) -> Case {
         self.measure(name, 1_000_000, set_up, move |state| timed(|| work(state)))
     }
 
     /// Times whole calls of `work`.
-    pub fn calls<S: 'static>(
+    pub fn calls<State: 'static>(
         &mut self,
         name: &str,
-        set_up: impl FnOnce() -> S,
-        work: impl Fn(&mut S) + 'static,
+        set_up: impl FnOnce() -> State,
+        work: impl Fn(&mut State) + 'static,
     ) -> Case {
-        self.measure(name, 1, set_up, move |state| (timed(|| work(state)).0, 1))
+        self.measure(name, 1, set_up, move |state| {
+            let (time, ()) = timed(|| work(state));
+            (time, 1)
+        })
     }
 
     /// Times so many `units` of work that keeps its own clock.
-    pub fn measure<S: 'static>(
+    pub fn measure<State: 'static>(
         &mut self,
         name: &str,
         units: u64,
-        set_up: impl FnOnce() -> S,
-        work: impl Fn(&mut S) -> (Duration, u64) + 'static,
+        set_up: impl FnOnce() -> State,
+        work: impl Fn(&mut State) -> (Duration, u64) + 'static,
     ) -> Case {
         let (group, function) = name.split_once('/').expect("a name has a group");
         let mut start = Some(|| -> Work {
             let mut state = set_up();
             Box::new(move || work(&mut state))
         });
-        let mut case = None;
+        let mut started = None;
+
         let mut group = self.criterion.benchmark_group(group);
-        group
-            .sampling_mode(SamplingMode::Flat)
-            .throughput(Throughput::Elements(units));
+        group.sampling_mode(SamplingMode::Flat);
+        group.throughput(Throughput::Elements(units));
         group.bench_function(function, |bencher| {
-            let work = case.get_or_insert_with(|| start.take().expect("a case starts once")());
+            let work = started.get_or_insert_with(|| start.take().expect("a case starts once")());
             bencher.iter_custom(|iterations| {
                 let wanted = iterations * units;
-                Duration::from_secs_f64(
-                    seconds_a_unit(work, |_, done| done >= wanted) * wanted as f64,
-                )
+                let seconds = seconds_a_unit(work, |_, done| done >= wanted);
+                Duration::from_secs_f64(seconds * wanted as f64)
             });
         });
-        Case(case)
+        Case(started)
     }
 
     /// Reports the time of `over` divided by the time of `under`.
@@ -102,36 +90,35 @@ impl Bench {
         let (Some(over), Some(under)) = (&mut over.0, &mut under.0) else {
             return;
         };
-        let stint = |work: &mut Work| {
+        let take_turn = |work: &mut Work| {
             // The other side has had the caches.
             work();
-            seconds_a_unit(work, |time, _| time >= STINT)
+            seconds_a_unit(work, |time, _| time >= MIN_TURN_TIME)
         };
-        let mut ratios = [(); ROUNDS].map(|()| stint(over) / stint(under));
+        let mut ratios: [f64; ROUNDS] = std::array::from_fn(|_| take_turn(over) / take_turn(under));
         ratios.sort_by(f64::total_cmp);
         let [low, median, high] = [1, 2, 3].map(|quarter| ratios[ROUNDS * quarter / 4]);
         self.report(format!("{median:>8.3}  ({low:.3} to {high:.3})  {what}"));
     }
 
-    /// As [`Self::ratio`], of work that takes seconds and keeps its own clock. It runs if the command line names no other.
+    /// As [`Self::ratio`], of work that takes seconds and keeps its own clock.
     pub fn slow_ratio(
         &mut self,
         what: &str,
         mut over: impl FnMut() -> f64,
         mut under: impl FnMut() -> f64,
     ) {
-        const SLOW_ROUNDS: usize = 5;
-        if std::env::args()
-            .skip(1)
-            .any(|filter| !filter.starts_with('-') && !what.contains(&filter))
-        {
+        if !is_chosen(what) {
             return;
         }
-        let mut rounds = [(); SLOW_ROUNDS].map(|()| (over(), under()));
-        rounds.sort_by(|a, b| f64::total_cmp(&(a.0 / a.1), &(b.0 / b.1)));
-        let [low, median, high] =
-            [0, SLOW_ROUNDS / 2, SLOW_ROUNDS - 1].map(|round| rounds[round].0 / rounds[round].1);
-        let (over, under) = rounds[SLOW_ROUNDS / 2];
+        let ratio_of = |round: &[f64; 2]| round[0] / round[1];
+        let mut rounds: [[f64; 2]; SLOW_ROUNDS] = std::array::from_fn(|_| [over(), under()]);
+        rounds.sort_by(|a, b| ratio_of(a).total_cmp(&ratio_of(b)));
+
+        let low = ratio_of(&rounds[0]);
+        let high = ratio_of(&rounds[SLOW_ROUNDS - 1]);
+        let [over, under] = rounds[SLOW_ROUNDS / 2];
+        let median = over / under;
         self.report(format!(
             "{median:>8.3}  ({low:.3} to {high:.3}, all of {SLOW_ROUNDS})  {what}: {over:.3} over {under:.3}"
         ));
@@ -144,9 +131,31 @@ impl Bench {
 
     pub fn finish(self) {
         self.criterion.final_summary();
-        println!(
-            "Ratios of {ROUNDS} rounds in turns: the median, and the middle half\n{}",
-            self.ratios.join("\n")
-        );
+        println!("Ratios of {ROUNDS} rounds in turns: the median, and the middle half");
+        println!("{}", self.ratios.join("\n"));
     }
+}
+
+pub fn timed<T>(work: impl FnOnce() -> T) -> (Duration, T) {
+    let started = Instant::now();
+    let result = work();
+    (started.elapsed(), result)
+}
+
+/// Calls `work` until `is_enough` holds of the time and the units so far.
+fn seconds_a_unit(work: &mut Work, is_enough: impl Fn(Duration, u64) -> bool) -> f64 {
+    let mut time = Duration::ZERO;
+    let mut units = 0;
+    while !is_enough(time, units) {
+        let (spent, done) = work();
+        time += spent;
+        units += done;
+    }
+    time.as_secs_f64() / units as f64
+}
+
+/// Whether the name holds every filter on the command line.
+fn is_chosen(name: &str) -> bool {
+    let mut arguments = std::env::args().skip(1);
+    arguments.all(|argument| argument.starts_with('-') || name.contains(&argument))
 }

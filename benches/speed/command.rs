@@ -1,0 +1,23 @@
+//! Runs the program, for the benchmarks that time it as users run it.
+
+use std::process::{Child, Command, Stdio};
+
+use serde_json::Value;
+
+/// Starts `dwemthy ARGUMENTS --json`.
+pub fn start(arguments: &str) -> Child {
+    Command::new(env!("CARGO_BIN_EXE_dwemthy"))
+        .args(arguments.split(' '))
+        .arg("--json")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .expect("the program starts")
+}
+
+pub fn wait_for_json(child: Child) -> Value {
+    let output = child.wait_with_output().expect("the program runs");
+    let errors = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{errors}");
+    serde_json::from_slice(&output.stdout).expect("the program prints JSON")
+}
