@@ -16,7 +16,7 @@ use crate::text::{plural, printable};
 #[command(
     after_help = "Examples:\n  dwemthy compare scuba --strategy bomb --strategy default --strategy careful\n  dwemthy compare scuba --strategy bomb --build Rabbit.life=20 --build Rabbit.strength=8,Rabbit.bombs=5"
 )]
-pub(super) struct Compare {
+pub(super) struct CompareArgs {
     #[arg(long = "strategy", value_name = "S", required_unless_present = "builds", help = STRATEGY_HELP)]
     strategies: Vec<String>,
     /// Values as --set takes them, with commas between, to play beside the scenario as it is; may be repeated
@@ -26,7 +26,7 @@ pub(super) struct Compare {
     simulation: Simulation,
 }
 
-impl Compare {
+impl CompareArgs {
     pub fn run(mut self, progress: &Progress) -> Outcome {
         let (job, extent) = self.simulation.prepare(strategy::DEFAULT, progress)?;
         if self.strategies.is_empty() {

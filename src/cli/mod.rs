@@ -63,14 +63,14 @@ enum Command {
     Odds(odds::OddsArgs),
     War(war::WarArgs),
     Expedition(expedition::ExpeditionArgs),
-    Compare(compare::Compare),
+    Compare(compare::CompareArgs),
     Sweep(sweep::SweepArgs),
     Tune(tune::TuneArgs),
     Matchups(matchups::Matchups),
-    Verify(verify::Verify),
+    Verify(verify::VerifyArgs),
     Report(report::ReportArgs),
     Optimize(optimize::OptimizeArgs),
-    Bench(bench::Bench),
+    Bench(bench::BenchArgs),
     Sad(sad::SadArgs),
     /// Print the JSON Schema of scenario files, for an editor
     #[command(after_help = "Examples:\n  dwemthy schema > scenario.schema.json")]

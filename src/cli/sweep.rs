@@ -1,6 +1,6 @@
 //! `dwemthy sweep`: the win rate at every value of one or two stats.
 
-use std::io::{self, ErrorKind, IsTerminal};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
@@ -53,16 +53,20 @@ impl SweepArgs {
         let prints_as_it_goes =
             !self.simulation.json && report == Stream::Stdout && !io::stdout().is_terminal();
         if prints_as_it_goes {
-            self.print_row(self.header(&sweep))?;
+            print(csv_text([self.header(&sweep)]))?;
         }
         let mut points = Vec::new();
         with_bar(progress, "runs", || -> Outcome {
             for point in sweep.points(&job, extent, progress) {
                 let point = point?;
                 if prints_as_it_goes {
-                    self.print_row(self.row(&point))?;
+                    print(csv_text([self.row(&point)]))?;
                 }
                 points.push(point);
+                // A reader such as `head` has had enough.
+                if report.is_closed() && plot_file.is_none() {
+                    break;
+                }
             }
             Ok(())
         })?;
@@ -100,14 +104,6 @@ impl SweepArgs {
             row.push(point.unfinished.to_string());
         }
         row
-    }
-
-    fn print_row(&self, row: Vec<String>) -> io::Result<()> {
-        match print(csv_text([row])) {
-            // A reader that has had enough, such as `head`, doesn't cost the plot.
-            Err(error) if error.kind() == ErrorKind::BrokenPipe && self.plot.is_some() => Ok(()),
-            printed => printed,
-        }
     }
 }
 

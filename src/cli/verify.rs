@@ -19,7 +19,7 @@ use crate::text::{plural, printable};
     mut_arg("seed", |seed| seed.help("Fixes every roll, where an expectation is simulated [default: 1]")),
     after_help = "In a scenario:\n  [[expect]]\n  strategy = \"careful\"\n  win_rate = \"55%..65%\"\n  turns = \"10..40\"\n\nExamples:\n  dwemthy verify levels/*.toml\n  dwemthy verify 01-turnips 02-crabs --json"
 )]
-pub(super) struct Verify {
+pub(super) struct VerifyArgs {
     #[arg(required = true, value_name = "SCENARIO", help = SCENARIO_HELP)]
     scenarios: Vec<PathBuf>,
     #[command(flatten)]
@@ -31,7 +31,7 @@ pub(super) struct Verify {
     json: bool,
 }
 
-impl Verify {
+impl VerifyArgs {
     pub fn run(self, progress: &Progress) -> Outcome {
         let scenarios = self.settings.open_all(&self.scenarios, progress)?;
         let mut claims_by_scenario = Vec::new();

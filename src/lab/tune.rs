@@ -74,7 +74,7 @@ impl Tune<'_> {
 
     fn measure_afresh(
         &self,
-        mut nearest: Candidate,
+        mut nearest: RacingValue,
         mut log: SearchLog,
     ) -> Result<Option<Tuned>, InputError> {
         let first_run = self.extent.first_run.saturating_add(log.runs_used);
@@ -111,8 +111,8 @@ impl Tune<'_> {
         range: &Vary,
         log: &mut SearchLog,
         watch: &mut impl FnMut(Vec<Point>),
-    ) -> Result<Option<Candidate>, InputError> {
-        let mut candidates: Vec<Candidate> = range.values().map(Candidate::new).collect();
+    ) -> Result<Option<RacingValue>, InputError> {
+        let mut candidates: Vec<RacingValue> = range.values().map(RacingValue::new).collect();
         let deviations = deviations_for(candidates.len()).max(MIN_RACE_DEVIATIONS);
         let max_runs = self.max_race_runs();
         let mut played: u64 = 0;
@@ -129,7 +129,7 @@ impl Tune<'_> {
                 return Ok(None);
             }
             played = runs;
-            watch(candidates.iter().map(Candidate::point).collect());
+            watch(candidates.iter().map(RacingValue::point).collect());
             self.keep_nearest(&mut candidates, deviations);
         }
         log.runs_used = log.runs_used.max(played);
@@ -138,7 +138,7 @@ impl Tune<'_> {
 
     fn play_heat(
         &self,
-        candidates: &mut [Candidate],
+        candidates: &mut [RacingValue],
         heat: Range<u64>,
         log: &mut SearchLog,
     ) -> Result<(), InputError> {
@@ -162,15 +162,15 @@ impl Tune<'_> {
     }
 
     /// Drops those that are surely farther from the target than another, and puts the nearest first.
-    fn keep_nearest(&self, candidates: &mut Vec<Candidate>, deviations: f64) {
-        let bounds = |candidate: &Candidate| candidate.distance_bounds(self.target, deviations);
+    fn keep_nearest(&self, candidates: &mut Vec<RacingValue>, deviations: f64) {
+        let bounds = |candidate: &RacingValue| candidate.distance_bounds(self.target, deviations);
         let to_beat = candidates
             .iter()
             .map(|candidate| bounds(candidate).end)
             .fold(1.0, f64::min);
         candidates.retain(|candidate| bounds(candidate).start <= to_beat);
 
-        let distance = |candidate: &Candidate| (candidate.win_rate() - self.target).abs();
+        let distance = |candidate: &RacingValue| (candidate.win_rate() - self.target).abs();
         candidates.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
     }
 
@@ -207,7 +207,7 @@ fn sampled(range: &Vary) -> Vary {
 
 /// A value in a race.
 #[derive(Clone, Copy, Default)]
-struct Candidate {
+struct RacingValue {
     value: i32,
     runs: u64,
     wins: u64,
@@ -215,7 +215,7 @@ struct Candidate {
     guard: StalemateGuard,
 }
 
-impl Candidate {
+impl RacingValue {
     fn new(value: i32) -> Self {
         Self {
             value,

@@ -85,7 +85,7 @@ impl Claim {
     pub fn decide(&self, seed: u64, threads: usize, progress: &Progress) -> Option<Vec<Verdict>> {
         let mut verdicts = Vec::new();
         for &band in &self.expectation.bands {
-            let finding = match band.measure {
+            let measurement = match band.measure {
                 Measure::WinRate => self.find_win_rate(band, seed, threads, progress),
                 Measure::Turns => self.find_length(band, seed, threads, progress),
             };
@@ -95,21 +95,27 @@ impl Claim {
             verdicts.push(Verdict {
                 expectation: self.expectation.clone(),
                 band,
-                decision: finding.decision(band),
-                value: finding.value,
-                interval: finding.interval,
-                evidence: finding.evidence,
+                decision: measurement.decision(band),
+                value: measurement.value,
+                interval: measurement.interval,
+                evidence: measurement.evidence,
             });
         }
         Some(verdicts)
     }
 
-    fn find_win_rate(&self, band: Band, seed: u64, threads: usize, progress: &Progress) -> Finding {
+    fn find_win_rate(
+        &self,
+        band: Band,
+        seed: u64,
+        threads: usize,
+        progress: &Progress,
+    ) -> Measurement {
         let lineup = self.scenario.lineup();
         let solve = |tolerance| {
             let strategy = self.strategy.as_ref();
             let bracket = Bracket::within_budget(&lineup, strategy, tolerance, progress);
-            Finding::solved(bracket.middle(), [bracket.lower, bracket.upper])
+            Measurement::solved(bracket.middle(), [bracket.lower, bracket.upper])
         };
         let mut solved = solve(ROUGH_TOLERANCE);
         if band.holds(solved.interval).is_none() && solved.width() <= ROUGH_TOLERANCE {
@@ -118,22 +124,28 @@ impl Claim {
         match &self.strategy {
             Some(strategy) if solved.decision(band) == Decision::Undecided => {
                 let job = self.job(strategy.clone().into(), seed, threads);
-                Sample::take(&job, band, progress).win_rate()
+                SampledRuns::take(&job, band, progress).win_rate()
             }
             _ => solved,
         }
     }
 
-    fn find_length(&self, band: Band, seed: u64, threads: usize, progress: &Progress) -> Finding {
+    fn find_length(
+        &self,
+        band: Band,
+        seed: u64,
+        threads: usize,
+        progress: &Progress,
+    ) -> Measurement {
         let Some(pilot) = self.pilot(progress) else {
-            return Finding::UNKNOWN;
+            return Measurement::UNKNOWN;
         };
         let [lower, upper] = mean_length(&self.scenario.lineup(), &pilot, progress);
         let is_solved = upper.is_finite() || lower.is_infinite();
         if is_solved || lower > band.high {
-            return Finding::solved(lower, [lower, upper]);
+            return Measurement::solved(lower, [lower, upper]);
         }
-        Sample::take(&self.job(pilot, seed, threads), band, progress).mean_length()
+        SampledRuns::take(&self.job(pilot, seed, threads), band, progress).mean_length()
     }
 
     /// `None`, with a warning, if best play can't be found.
@@ -180,13 +192,13 @@ fn with_settings_of(
 }
 
 /// What is known of a measure.
-struct Finding {
+struct Measurement {
     value: f64,
     interval: [f64; 2],
     evidence: Evidence,
 }
 
-impl Finding {
+impl Measurement {
     const UNKNOWN: Self = Self {
         value: f64::NAN,
         interval: [f64::NAN; 2],
@@ -224,12 +236,12 @@ impl Finding {
 
 /// Runs of a claim that the solver couldn't decide.
 #[derive(Default)]
-struct Sample {
+struct SampledRuns {
     tally: Tally,
     guard: StalemateGuard,
 }
 
-impl Sample {
+impl SampledRuns {
     /// Plays until more runs would change no verdict, or the limits are reached.
     fn take(job: &Job, band: Band, progress: &Progress) -> Self {
         let extent = Extent {
@@ -269,7 +281,7 @@ impl Sample {
     }
 
     /// A run that the turn limit stopped may yet have been won, unless it is a proved stalemate.
-    fn win_rate(&self) -> Finding {
+    fn win_rate(&self) -> Measurement {
         let runs = self.tally.runs();
         let mut possible_wins = self.tally.wins();
         if self.guard.stalemate().is_none() {
@@ -277,7 +289,7 @@ impl Sample {
         }
         let [lower, _] = wilson(self.tally.wins(), runs, SAMPLE_DEVIATIONS);
         let [_, upper] = wilson(possible_wins, runs, SAMPLE_DEVIATIONS);
-        Finding {
+        Measurement {
             value: self.tally.win_rate(),
             interval: [lower, upper],
             evidence: Evidence::Simulated { runs },
@@ -286,9 +298,9 @@ impl Sample {
 
     /// A fight too rare to be sampled can be long enough to raise the mean by any amount, so there
     /// is no upper bound.
-    fn mean_length(&self) -> Finding {
+    fn mean_length(&self) -> Measurement {
         let [lower, _] = self.tally.turns_interval(SAMPLE_DEVIATIONS);
-        Finding {
+        Measurement {
             value: self.tally.mean_turns(),
             interval: [lower, f64::INFINITY],
             evidence: Evidence::Simulated {

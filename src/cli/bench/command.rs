@@ -20,7 +20,7 @@ use crate::text::json_text;
   dwemthy bench --baseline before.json
   dwemthy bench crypt --quick")]
 #[command(mut_arg("set", |set| set.requires("scenario")))]
-pub(crate) struct Bench {
+pub(crate) struct BenchArgs {
     /// A TOML file or a built-in, to simulate and send to war [default: farmer on classic, and wars on skirmish]
     scenario: Option<PathBuf>,
     #[command(flatten)]
@@ -42,7 +42,7 @@ pub(crate) struct Bench {
     json: bool,
 }
 
-impl Bench {
+impl BenchArgs {
     pub(in crate::cli) fn run(self, progress: &Progress) -> Outcome {
         let workload = self.workload(progress)?;
         let baseline = match &self.baseline {
@@ -51,7 +51,7 @@ impl Bench {
         };
         let inputs = workload.inputs().into_iter().chain(self.baseline.clone());
         let save_file = match &self.save {
-            Some(path) => Some(Output::guarded(path, inputs)?),
+            Some(path) => Some(Output::guarded_early(path, inputs)?),
             None => None,
         };
 

@@ -7,4 +7,4 @@ mod figures;
 mod gauges;
 mod workload;
 
-pub(super) use command::Bench;
+pub(super) use command::BenchArgs;

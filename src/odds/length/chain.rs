@@ -19,7 +19,7 @@ const MAX_FOES: usize = 4_096;
 const LIFE_GROWTH: i32 = 4;
 const LIVES_WORKED_OUT: std::ops::RangeInclusive<i32> = 1_024..=16_384;
 const MAX_CHAIN_BYTES: usize = 400 << 20;
-const MAX_CELLS_IN_A_CROWD: usize = 1 << 23;
+const MAX_CELLS_AT_ONCE: usize = 1 << 23;
 
 /// Work is counted in multiplications. The other steps cost about this many of them.
 const WORK_TO_FIND_A_ROW: u64 = 64;
@@ -32,18 +32,18 @@ pub(super) type NodeId = usize;
 
 /// Many fights at one moment: for each position, the chance of being there with each life.
 #[derive(Default)]
-pub(super) struct Crowd {
+pub(super) struct StateChances {
     pub rows: BTreeMap<NodeId, LifeRow>,
     cells: usize,
 }
 
-impl Crowd {
+impl StateChances {
     pub fn add(&mut self, node: NodeId, lives: &LifeRow, weight: f64) -> Result<(), OutOfReach> {
         let row = self.rows.entry(node).or_default();
         let cells_before = row.len();
         row.add_row(lives, weight)?;
         self.cells += row.len() - cells_before;
-        if self.cells > MAX_CELLS_IN_A_CROWD {
+        if self.cells > MAX_CELLS_AT_ONCE {
             return Err(OutOfReach);
         }
         Ok(())
@@ -54,11 +54,11 @@ impl Crowd {
     }
 }
 
-/// What a turn makes of a crowd.
+/// What a turn makes of these states.
 #[derive(Default)]
 pub(super) struct TurnOutcome {
     /// The fights that go on, at the start of their next turn.
-    pub undecided: Crowd,
+    pub undecided: StateChances,
     pub may_end: bool,
 }
 
@@ -104,22 +104,22 @@ impl<'a> Chain<'a> {
     }
 
     /// Every fight, before its first turn.
-    pub fn start(&mut self) -> Result<Crowd, OutOfReach> {
-        let mut crowd = Crowd::default();
+    pub fn start(&mut self) -> Result<StateChances, OutOfReach> {
+        let mut states = StateChances::default();
         if let Some(state) = self.lineup.state() {
             let node = self.find_or_add(Position::at_start_of(0, state))?;
-            crowd.add(node, &LifeRow::certain(state.hero.life), 1.0)?;
+            states.add(node, &LifeRow::certain(state.hero.life), 1.0)?;
         }
-        Ok(crowd)
+        Ok(states)
     }
 
     pub fn prospect(&self, node: NodeId) -> FightProspect {
         self.nodes[node].prospect
     }
 
-    pub fn play_turn(&mut self, crowd: &Crowd) -> Result<TurnOutcome, OutOfReach> {
+    pub fn play_turn(&mut self, states: &StateChances) -> Result<TurnOutcome, OutOfReach> {
         let mut outcome = TurnOutcome::default();
-        let mut within_turn = self.play_phase(crowd, &mut outcome)?;
+        let mut within_turn = self.play_phase(states, &mut outcome)?;
         while !within_turn.rows.is_empty() {
             within_turn = self.play_phase(&within_turn, &mut outcome)?;
         }
@@ -129,11 +129,11 @@ impl<'a> Chain<'a> {
     /// Returns the fights whose turn goes on. The rest go to `outcome`.
     fn play_phase(
         &mut self,
-        crowd: &Crowd,
+        states: &StateChances,
         outcome: &mut TurnOutcome,
-    ) -> Result<Crowd, OutOfReach> {
-        let mut within_turn = Crowd::default();
-        for (&node, row) in &crowd.rows {
+    ) -> Result<StateChances, OutOfReach> {
+        let mut within_turn = StateChances::default();
+        for (&node, row) in &states.rows {
             for (choice, lives) in self.split_by_choice(node, row)? {
                 let edges = self.edges(node, choice)?;
                 if !are_worked_out_for(&edges, &lives) {
@@ -151,7 +151,7 @@ impl<'a> Chain<'a> {
         &self,
         edge: &Edge,
         lives: &LifeRow,
-        within_turn: &mut Crowd,
+        within_turn: &mut StateChances,
         outcome: &mut TurnOutcome,
     ) -> Result<(), OutOfReach> {
         let max_life = self.lineup.hero.vitals.max_life;

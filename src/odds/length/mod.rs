@@ -1,7 +1,7 @@
 //! How long a pilot's fights last, found by following all of them at once (docs/balance.md).
 
 mod chain;
-mod course;
+mod fights;
 mod lives;
 mod prospect;
 mod questions;

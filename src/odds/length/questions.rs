@@ -1,7 +1,7 @@
 //! The mean length of a pilot's fights, and whether they reach a stalemate.
 
 use super::chain::{Chain, walker_for};
-use super::course::Course;
+use super::fights::FollowedFights;
 use super::prospect::{FightProspect, FightProspects};
 use crate::odds::budget::Budget;
 use crate::odds::walk::Position;
@@ -26,20 +26,20 @@ const TURNS_TO_LOSE: u32 = 1_024;
 /// too long to follow, or the work is cancelled.
 pub(crate) fn mean_length(lineup: &Lineup, pilot: &Pilot, progress: &Progress) -> [f64; 2] {
     let budget = Budget::new(None, MEAN_LENGTH_WORK, &progress.part());
-    let Ok(mut course) = Course::new(Chain::new(lineup, pilot, budget)) else {
+    let Ok(mut fights) = FollowedFights::new(Chain::new(lineup, pilot, budget)) else {
         return [0.0, f64::INFINITY];
     };
-    while course.endless == 0.0 {
-        if course.undecided() <= NEGLIGIBLE {
-            let neglected = course.undecided() + course.dropped;
-            let upper = course.mean_turns + neglected * NEGLECTED_TURNS;
+    while fights.endless == 0.0 {
+        if fights.undecided() <= NEGLIGIBLE {
+            let neglected = fights.undecided() + fights.dropped;
+            let upper = fights.mean_turns + neglected * NEGLECTED_TURNS;
             return [
-                course.mean_turns * (1.0 - ROUNDING),
+                fights.mean_turns * (1.0 - ROUNDING),
                 upper * (1.0 + ROUNDING),
             ];
         }
-        if course.play_turn().is_err() {
-            return [course.mean_turns, f64::INFINITY];
+        if fights.play_turn().is_err() {
+            return [fights.mean_turns, f64::INFINITY];
         }
     }
     [f64::INFINITY; 2]
@@ -64,21 +64,21 @@ impl Stalemate {
     pub fn find(lineup: &Lineup, pilot: &Pilot, work: u64, progress: &Progress) -> Option<Self> {
         let budget = Budget::new(None, work, &progress.part());
         // A fight that is out of reach proves nothing.
-        let mut course = Course::new(Chain::new(lineup, pilot, budget)).ok()?;
-        while course.winnable() > NEGLIGIBLE {
-            course.play_turn().ok()?;
+        let mut fights = FollowedFights::new(Chain::new(lineup, pilot, budget)).ok()?;
+        while fights.winnable() > NEGLIGIBLE {
+            fights.play_turn().ok()?;
         }
 
         let unwinnable = Self::Unwinnable {
-            after_turns: course.turns,
+            after_turns: fights.turns,
         };
-        while course.undecided() > NEGLIGIBLE {
-            if course.turns >= TURNS_TO_LOSE || course.play_turn().is_err() {
+        while fights.undecided() > NEGLIGIBLE {
+            if fights.turns >= TURNS_TO_LOSE || fights.play_turn().is_err() {
                 return Some(unwinnable);
             }
         }
-        (course.endless > 0.0).then_some(Self::Endless {
-            after_turns: course.turns,
+        (fights.endless > 0.0).then_some(Self::Endless {
+            after_turns: fights.turns,
         })
     }
 }

@@ -1,16 +1,16 @@
 //! All the fights of a pilot, followed a turn at a time.
 
-use super::chain::{Chain, Crowd};
+use super::chain::{Chain, StateChances};
 use super::lives::{LifeRow, OutOfReach};
 use super::prospect::FightProspect;
 
 /// A state less likely than this isn't followed.
 const SMALLEST_CHANCE: f64 = 1e-20;
 
-pub(super) struct Course<'a> {
+pub(super) struct FollowedFights<'a> {
     chain: Chain<'a>,
     /// The fights that are undecided, and not known to be endless.
-    undecided: Crowd,
+    undecided: StateChances,
     pub turns: u32,
     /// The sum, over the turns so far, of the chance that a fight began each.
     pub mean_turns: f64,
@@ -20,9 +20,9 @@ pub(super) struct Course<'a> {
     pub dropped: f64,
 }
 
-impl<'a> Course<'a> {
+impl<'a> FollowedFights<'a> {
     pub fn new(mut chain: Chain<'a>) -> Result<Self, OutOfReach> {
-        let mut course = Self {
+        let mut fights = Self {
             undecided: chain.start()?,
             chain,
             turns: 0,
@@ -30,8 +30,8 @@ impl<'a> Course<'a> {
             endless: 0.0,
             dropped: 0.0,
         };
-        course.set_aside();
-        Ok(course)
+        fights.set_aside();
+        Ok(fights)
     }
 
     /// The chance that a fight is undecided, and not known to be endless.
@@ -77,7 +77,7 @@ impl<'a> Course<'a> {
     /// Whether no state that the undecided fights can reach ends one. It looks as many turns ahead
     /// as have been played.
     fn is_trapped(&mut self) -> Result<bool, OutOfReach> {
-        let mut seen = Crowd::default();
+        let mut seen = StateChances::default();
         let mut frontier = mark_unseen(&self.undecided, &mut seen)?;
         for _ in 0..self.turns {
             let outcome = self.chain.play_turn(&frontier)?;
@@ -93,10 +93,10 @@ impl<'a> Course<'a> {
     }
 }
 
-/// Adds the crowd's states to `seen`. Returns those that are new to it, each with a weight of 1.
-fn mark_unseen(crowd: &Crowd, seen: &mut Crowd) -> Result<Crowd, OutOfReach> {
-    let mut unseen = Crowd::default();
-    for (&node, row) in &crowd.rows {
+/// Adds the states to `seen`. Returns those that are new to it, each with a weight of 1.
+fn mark_unseen(states: &StateChances, seen: &mut StateChances) -> Result<StateChances, OutOfReach> {
+    let mut unseen = StateChances::default();
+    for (&node, row) in &states.rows {
         let seen_lives = seen.rows.get(&node);
         let mut new_lives = LifeRow::default();
         for (life, _) in row.iter() {
