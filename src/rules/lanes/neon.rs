@@ -1,24 +1,38 @@
+//! Arm's vectors.
+
 use std::arch::aarch64::{int32x4_t, uint32x4_t};
 use std::ops::{BitAnd, BitOr, BitXor};
 
 use pulp::bytemuck::{cast_slice, pod_read_unaligned};
 use pulp::cast;
 
-use super::{Lanes, Number, by_intrinsic, packing_orders};
+use super::intrinsics::{by_intrinsic, packing_orders};
+use super::vector::Lanes;
+use crate::rules::Number;
 
 #[derive(Clone, Copy)]
-pub(super) struct Neon(int32x4_t, pulp::aarch64::Neon);
+pub(super) struct Neon {
+    register: int32x4_t,
+    cpu: pulp::aarch64::Neon,
+}
 
-static PACKING: [[i32; 4]; 16] = packing_orders();
+/// NEON has no instruction that packs lanes, so it permutes them by these.
+static PACKING_ORDERS: [[i32; 4]; 16] = packing_orders();
 
 impl Neon {
     pub fn new(cpu: pulp::aarch64::Neon) -> Self {
-        Self(cast([0_i32; 4]), cpu)
+        let register = cast([0_i32; 4]);
+        Self { register, cpu }
+    }
+
+    #[inline(always)]
+    fn with(self, register: int32x4_t) -> Self {
+        Self { register, ..self }
     }
 
     #[inline(always)]
     fn unsigned(self) -> uint32x4_t {
-        cast(self.0)
+        cast(self.register)
     }
 }
 
@@ -51,43 +65,47 @@ impl Number for Neon {
 
     #[inline(always)]
     fn splat(self, value: i32) -> Self {
-        Self(cast([value; 4]), self.1)
+        self.with(cast([value; 4]))
     }
+
     #[inline(always)]
     fn shift_left(self, bits: i32) -> Self {
-        Self(
-            cast(self.1.neon.vshlq_u32(self.unsigned(), self.splat(bits).0)),
-            self.1,
-        )
+        let bits = self.splat(bits).register;
+        self.with(cast(self.cpu.neon.vshlq_u32(self.unsigned(), bits)))
     }
+
     #[inline(always)]
     fn shift_right(self, bits: i32) -> Self {
         self.shift_left(-bits)
     }
+
     #[inline(always)]
     fn mul_wide(self, other: Self) -> (Self, Self) {
-        let f = self.1.neon;
-        let first = cast(f.vmull_u32(
-            f.vget_low_u32(self.unsigned()),
-            f.vget_low_u32(other.unsigned()),
+        let neon = self.cpu.neon;
+        let first_products = cast(neon.vmull_u32(
+            neon.vget_low_u32(self.unsigned()),
+            neon.vget_low_u32(other.unsigned()),
         ));
-        let second = cast(f.vmull_high_u32(self.unsigned(), other.unsigned()));
-        (
-            Self(f.vuzp2q_s32(first, second), self.1),
-            Self(f.vuzp1q_s32(first, second), self.1),
-        )
+        let last_products = cast(neon.vmull_high_u32(self.unsigned(), other.unsigned()));
+        let high = neon.vuzp2q_s32(first_products, last_products);
+        let low = neon.vuzp1q_s32(first_products, last_products);
+        (self.with(high), self.with(low))
     }
+
     #[inline(always)]
     fn below(self, other: Self) -> Self {
-        Self(cast(self.1.neon.vcltq_s32(self.0, other.0)), self.1)
+        self.with(cast(self.cpu.neon.vcltq_s32(self.register, other.register)))
     }
+
     #[inline(always)]
     fn equals(self, other: Self) -> Self {
-        Self(cast(self.1.neon.vceqq_s32(self.0, other.0)), self.1)
+        self.with(cast(self.cpu.neon.vceqq_s32(self.register, other.register)))
     }
+
     #[inline(always)]
     fn select(mask: Self, set: Self, clear: Self) -> Self {
-        Self(set.1.neon.vbslq_s32(mask.unsigned(), set.0, clear.0), set.1)
+        let neon = set.cpu.neon;
+        set.with(neon.vbslq_s32(mask.unsigned(), set.register, clear.register))
     }
 }
 
@@ -96,30 +114,29 @@ impl Lanes for Neon {
 
     #[inline(always)]
     fn load(self, from: &[i32]) -> Self {
-        Self(pod_read_unaligned(cast_slice(&from[..4])), self.1)
+        self.with(pod_read_unaligned(cast_slice(&from[..4])))
     }
+
     #[inline(always)]
     fn store(self, to: &mut [i32]) {
-        to[..4].copy_from_slice(&cast::<_, [i32; 4]>(self.0));
+        to[..4].copy_from_slice(&cast::<_, [i32; 4]>(self.register));
     }
+
     #[inline(always)]
     fn store_packed(self, bits: u64, to: &mut [i32]) {
-        let words = self.load(&PACKING[bits as usize % 16]);
-        let bytes = words
+        // The permutation is of bytes, so each lane's index becomes those of its four.
+        let lane_order = self.load(&PACKING_ORDERS[bits as usize % 16]);
+        let byte_order = lane_order
             .mul_low(self.splat(0x0404_0404))
             .plus(self.splat(0x0302_0100));
-        Self(
-            cast(self.1.neon.vqtbl1q_u8(cast(self.0), cast(bytes.0))),
-            self.1,
-        )
-        .store(to);
+        let neon = self.cpu.neon;
+        let packed = neon.vqtbl1q_u8(cast(self.register), cast(byte_order.register));
+        self.with(cast(packed)).store(to);
     }
+
     #[inline(always)]
     fn bits(mask: Self) -> u64 {
-        u64::from(
-            mask.1
-                .neon
-                .vaddvq_u32((mask & mask.load(&[1, 2, 4, 8])).unsigned()),
-        )
+        let bit_of_each_lane = mask & mask.load(&[1, 2, 4, 8]);
+        u64::from(mask.cpu.neon.vaddvq_u32(bit_of_each_lane.unsigned()))
     }
 }

@@ -1,11 +1,22 @@
+//! Two vectors that serve as one of twice the width.
+
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use super::{Lanes, Number};
+use super::vector::Lanes;
+use crate::rules::Number;
 
-/// Two vectors in flight as one: each fills the other's latency, and they share loop overhead.
+/// Each fills the other's latency, and they share a loop's overhead.
 #[derive(Clone, Copy)]
-pub(super) struct Pair<T>(pub T, pub T);
+pub(super) struct Pair<T>(T, T);
 
+impl<T: Copy> Pair<T> {
+    #[inline(always)]
+    pub fn twice(half: T) -> Self {
+        Self(half, half)
+    }
+}
+
+/// Defines methods that apply the method of the same name to each half.
 macro_rules! on_both {
     ($($method:ident)*) => {$(
         #[inline(always)]
@@ -37,30 +48,36 @@ impl<L: Lanes> Number for Pair<L> {
 
     #[inline(always)]
     fn splat(self, value: i32) -> Self {
-        let lanes = self.0.splat(value);
-        Self(lanes, lanes)
+        Self::twice(self.0.splat(value))
     }
+
     #[inline(always)]
     fn shift_left(self, bits: i32) -> Self {
         Self(self.0.shift_left(bits), self.1.shift_left(bits))
     }
+
     #[inline(always)]
     fn shift_right(self, bits: i32) -> Self {
         Self(self.0.shift_right(bits), self.1.shift_right(bits))
     }
+
     #[inline(always)]
     fn mul_wide(self, other: Self) -> (Self, Self) {
-        let (first, second) = (self.0.mul_wide(other.0), self.1.mul_wide(other.1));
-        (Self(first.0, second.0), Self(first.1, second.1))
+        let (first_high, first_low) = self.0.mul_wide(other.0);
+        let (second_high, second_low) = self.1.mul_wide(other.1);
+        (Self(first_high, second_high), Self(first_low, second_low))
     }
+
     #[inline(always)]
     fn below(self, other: Self) -> Self::Mask {
         Pair(self.0.below(other.0), self.1.below(other.1))
     }
+
     #[inline(always)]
     fn equals(self, other: Self) -> Self::Mask {
         Pair(self.0.equals(other.0), self.1.equals(other.1))
     }
+
     #[inline(always)]
     fn select(mask: Self::Mask, set: Self, clear: Self) -> Self {
         Self(
@@ -68,6 +85,7 @@ impl<L: Lanes> Number for Pair<L> {
             L::select(mask.1, set.1, clear.1),
         )
     }
+
     #[inline(always)]
     fn only(self, mask: Self::Mask) -> Self {
         Self(self.0.only(mask.0), self.1.only(mask.1))
@@ -81,25 +99,29 @@ impl<L: Lanes> Lanes for Pair<L> {
     fn load(self, from: &[i32]) -> Self {
         Self(self.0.load(from), self.0.load(&from[L::WIDTH..]))
     }
+
     #[inline(always)]
     fn store(self, to: &mut [i32]) {
         self.0.store(to);
         self.1.store(&mut to[L::WIDTH..]);
     }
+
     #[inline(always)]
     fn store_packed(self, bits: u64, to: &mut [i32]) {
-        let low = bits & ((1 << L::WIDTH) - 1);
+        let first_bits = bits & ((1 << L::WIDTH) - 1);
+        let second_bits = bits >> L::WIDTH;
+        // Neither limit ever binds, but together they spare the second store a check of its bounds.
         let to = &mut to[..Self::WIDTH];
-        self.0.store_packed(low, to);
-        self.1.store_packed(
-            bits >> L::WIDTH,
-            &mut to[(low.count_ones() as usize).min(L::WIDTH)..],
-        );
+        let first_count = (first_bits.count_ones() as usize).min(L::WIDTH);
+        self.0.store_packed(first_bits, to);
+        self.1.store_packed(second_bits, &mut to[first_count..]);
     }
+
     #[inline(always)]
     fn prefetch<T>(self, item: *const T) {
         self.0.prefetch(item);
     }
+
     #[inline(always)]
     fn bits(mask: Self::Mask) -> u64 {
         L::bits(mask.0) | L::bits(mask.1) << L::WIDTH

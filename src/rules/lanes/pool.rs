@@ -1,18 +1,19 @@
 //! Rows of words, stored by column so that a vector of them loads at once.
 
-use super::{Lanes, MAX_WIDTH};
+use super::vector::{Lanes, MAX_WIDTH, WORDS_A_LINE};
 
 /// The most rows that a pool holds. A few pools fit the second-level cache.
 pub(crate) const CAPACITY: usize = 4096;
 /// The odd cache line keeps the columns from sharing cache sets.
-const STRIDE: usize = CAPACITY + MAX_WIDTH + 16;
+const STRIDE: usize = CAPACITY + MAX_WIDTH + WORDS_A_LINE;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Column([i32; STRIDE]);
+struct PoolColumn([i32; STRIDE]);
 
+/// Each column has a vector's slack past [`CAPACITY`].
 pub(crate) struct Pool<const COLUMNS: usize> {
-    columns: Box<[Column; COLUMNS]>,
+    columns: Box<[PoolColumn; COLUMNS]>,
     pub len: usize,
 }
 
@@ -33,14 +34,15 @@ macro_rules! for_each_column {
 impl<const COLUMNS: usize> Pool<COLUMNS> {
     pub fn new() -> Self {
         Self {
-            columns: Box::new([Column([0; STRIDE]); COLUMNS]),
+            columns: Box::new([PoolColumn([0; STRIDE]); COLUMNS]),
             len: 0,
         }
     }
 
+    /// Each column's rows.
     #[inline(always)]
     pub fn columns(&mut self) -> [&mut [i32]; COLUMNS] {
-        let len = self.len.min(CAPACITY);
+        let len = within_capacity(self.len);
         self.columns.each_mut().map(|column| &mut column.0[..len])
     }
 
@@ -58,8 +60,8 @@ impl<const COLUMNS: usize> Pool<COLUMNS> {
     /// The rows from `at` on. Lanes past the last row hold stale values.
     #[inline(always)]
     pub fn load<L: Lanes>(&self, lanes: L, at: usize) -> [L; COLUMNS] {
-        // Never past `CAPACITY`; saying so drops a bounds check from each column.
-        let (at, mut rows) = (at.min(CAPACITY), [lanes; COLUMNS]);
+        let at = within_capacity(at);
+        let mut rows = [lanes; COLUMNS];
         for_each_column!(index, {
             rows[index] = lanes.load(&self.columns[index].0[at..])
         });
@@ -68,7 +70,7 @@ impl<const COLUMNS: usize> Pool<COLUMNS> {
 
     #[inline(always)]
     pub fn store<L: Lanes>(&mut self, column: usize, at: usize, lanes: L) {
-        lanes.store(&mut self.columns[column].0[at.min(CAPACITY)..]);
+        lanes.store(&mut self.columns[column].0[within_capacity(at)..]);
     }
 
     /// Appends the lanes whose bit is set.
@@ -77,10 +79,18 @@ impl<const COLUMNS: usize> Pool<COLUMNS> {
         if bits == 0 {
             return;
         }
-        let (at, columns) = (self.len.min(CAPACITY), &mut *self.columns);
+        let at = within_capacity(self.len);
+        let columns = &mut *self.columns;
         for_each_column!(index, {
             lanes[index].store_packed(bits, &mut columns[index].0[at..])
         });
         self.len += bits.count_ones() as usize;
     }
+}
+
+/// The same row. Telling the compiler that it is in the pool drops a check of each column's bounds.
+#[inline(always)]
+fn within_capacity(row: usize) -> usize {
+    debug_assert!(row <= CAPACITY);
+    row.min(CAPACITY)
 }

@@ -1,3 +1,5 @@
+//! x86's vectors: AVX-512 and AVX2.
+
 use std::arch::x86_64::{__m256i, __m512i, _MM_HINT_T1};
 use std::ops::{BitAnd, BitOr, BitXor};
 
@@ -5,18 +7,35 @@ use pulp::bytemuck::{cast_slice, pod_read_unaligned};
 use pulp::cast;
 use pulp::x86::{V3, V4};
 
-use super::{Lanes, Number, by_intrinsic, packing_orders};
+use super::intrinsics::{by_intrinsic, packing_orders};
+use super::vector::Lanes;
+use crate::rules::Number;
+
+// The CPU multiplies only the even lanes, each into a pair of words. So `mul_wide` multiplies twice,
+// and sorts the words of the products with these.
 
 /// Shuffles that copy each pair's odd word, or its even word, over both.
-const ODD: i32 = 0b11_11_01_01;
-const EVEN: i32 = 0b10_10_00_00;
+const COPY_ODD: i32 = 0b11_11_01_01;
+const COPY_EVEN: i32 = 0b10_10_00_00;
+const EVEN_OF_16_LANES: u16 = 0x5555;
+const ODD_OF_16_LANES: u16 = 0xAAAA;
+const ODD_OF_8_LANES: i32 = 0xAA;
 
 #[derive(Clone, Copy)]
-pub(super) struct Avx512(__m512i, V4);
+pub(super) struct Avx512 {
+    register: __m512i,
+    cpu: V4,
+}
 
 impl Avx512 {
     pub fn new(cpu: V4) -> Self {
-        Self(cast([0_i32; 16]), cpu)
+        let register = cast([0_i32; Self::WIDTH]);
+        Self { register, cpu }
+    }
+
+    #[inline(always)]
+    fn with(self, register: __m512i) -> Self {
+        Self { register, ..self }
     }
 }
 
@@ -49,48 +68,50 @@ impl Number for Avx512 {
 
     #[inline(always)]
     fn splat(self, value: i32) -> Self {
-        Self(self.1.avx512f._mm512_set1_epi32(value), self.1)
+        self.with(self.cpu.avx512f._mm512_set1_epi32(value))
     }
+
     #[inline(always)]
     fn shift_left(self, bits: i32) -> Self {
-        Self(
-            self.1.avx512f._mm512_sllv_epi32(self.0, self.splat(bits).0),
-            self.1,
-        )
+        let bits = self.splat(bits).register;
+        self.with(self.cpu.avx512f._mm512_sllv_epi32(self.register, bits))
     }
+
     #[inline(always)]
     fn shift_right(self, bits: i32) -> Self {
-        Self(
-            self.1.avx512f._mm512_srlv_epi32(self.0, self.splat(bits).0),
-            self.1,
-        )
+        let bits = self.splat(bits).register;
+        self.with(self.cpu.avx512f._mm512_srlv_epi32(self.register, bits))
     }
+
     #[inline(always)]
     fn mul_wide(self, other: Self) -> (Self, Self) {
-        let f = self.1.avx512f;
-        let even = f._mm512_mul_epu32(self.0, other.0);
-        let odd = f._mm512_mul_epu32(
-            f._mm512_shuffle_epi32::<ODD>(self.0),
-            f._mm512_shuffle_epi32::<ODD>(other.0),
+        let avx = self.cpu.avx512f;
+        let even = avx._mm512_mul_epu32(self.register, other.register);
+        let odd = avx._mm512_mul_epu32(
+            avx._mm512_shuffle_epi32::<COPY_ODD>(self.register),
+            avx._mm512_shuffle_epi32::<COPY_ODD>(other.register),
         );
-        let high = f._mm512_mask_shuffle_epi32::<ODD>(odd, 0x5555, even);
-        let low = f._mm512_mask_shuffle_epi32::<EVEN>(even, 0xAAAA, odd);
-        (Self(high, self.1), Self(low, self.1))
+        let high = avx._mm512_mask_shuffle_epi32::<COPY_ODD>(odd, EVEN_OF_16_LANES, even);
+        let low = avx._mm512_mask_shuffle_epi32::<COPY_EVEN>(even, ODD_OF_16_LANES, odd);
+        (self.with(high), self.with(low))
     }
+
     #[inline(always)]
     fn below(self, other: Self) -> u16 {
-        self.1.avx512f._mm512_cmplt_epi32_mask(self.0, other.0)
+        let avx = self.cpu.avx512f;
+        avx._mm512_cmplt_epi32_mask(self.register, other.register)
     }
+
     #[inline(always)]
     fn equals(self, other: Self) -> u16 {
-        self.1.avx512f._mm512_cmpeq_epi32_mask(self.0, other.0)
+        let avx = self.cpu.avx512f;
+        avx._mm512_cmpeq_epi32_mask(self.register, other.register)
     }
+
     #[inline(always)]
     fn select(mask: u16, set: Self, clear: Self) -> Self {
-        Self(
-            set.1.avx512f._mm512_mask_blend_epi32(mask, clear.0, set.0),
-            set.1,
-        )
+        let avx = set.cpu.avx512f;
+        set.with(avx._mm512_mask_blend_epi32(mask, clear.register, set.register))
     }
 }
 
@@ -99,26 +120,27 @@ impl Lanes for Avx512 {
 
     #[inline(always)]
     fn load(self, from: &[i32]) -> Self {
-        Self(pod_read_unaligned(cast_slice(&from[..16])), self.1)
+        self.with(pod_read_unaligned(cast_slice(&from[..Self::WIDTH])))
     }
+
     #[inline(always)]
     fn store(self, to: &mut [i32]) {
-        to[..16].copy_from_slice(&cast::<_, [i32; 16]>(self.0));
+        let words: [i32; Self::WIDTH] = cast(self.register);
+        to[..Self::WIDTH].copy_from_slice(&words);
     }
+
     #[inline(always)]
     fn store_packed(self, bits: u64, to: &mut [i32]) {
-        Self(
-            self.1
-                .avx512f
-                ._mm512_mask_compress_epi32(self.0, bits as u16, self.0),
-            self.1,
-        )
-        .store(to);
+        let avx = self.cpu.avx512f;
+        let packed = avx._mm512_mask_compress_epi32(self.register, bits as u16, self.register);
+        self.with(packed).store(to);
     }
+
     #[inline(always)]
     fn prefetch<T>(self, item: *const T) {
-        self.1.sse._mm_prefetch::<_MM_HINT_T1>(item.cast());
+        self.cpu.sse._mm_prefetch::<_MM_HINT_T1>(item.cast());
     }
+
     #[inline(always)]
     fn bits(mask: u16) -> u64 {
         u64::from(mask)
@@ -126,13 +148,23 @@ impl Lanes for Avx512 {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Avx2(__m256i, V3);
+pub(super) struct Avx2 {
+    register: __m256i,
+    cpu: V3,
+}
 
-static PACKING: [[i32; 8]; 256] = packing_orders();
+/// AVX2 has no instruction that packs lanes, so it permutes them by these.
+static PACKING_ORDERS: [[i32; 8]; 256] = packing_orders();
 
 impl Avx2 {
     pub fn new(cpu: V3) -> Self {
-        Self(cast([0_i32; 8]), cpu)
+        let register = cast([0_i32; Self::WIDTH]);
+        Self { register, cpu }
+    }
+
+    #[inline(always)]
+    fn with(self, register: __m256i) -> Self {
+        Self { register, ..self }
     }
 }
 
@@ -167,48 +199,50 @@ impl Number for Avx2 {
 
     #[inline(always)]
     fn splat(self, value: i32) -> Self {
-        Self(self.1.avx._mm256_set1_epi32(value), self.1)
+        self.with(self.cpu.avx._mm256_set1_epi32(value))
     }
+
     #[inline(always)]
     fn shift_left(self, bits: i32) -> Self {
-        Self(
-            self.1.avx2._mm256_sllv_epi32(self.0, self.splat(bits).0),
-            self.1,
-        )
+        let bits = self.splat(bits).register;
+        self.with(self.cpu.avx2._mm256_sllv_epi32(self.register, bits))
     }
+
     #[inline(always)]
     fn shift_right(self, bits: i32) -> Self {
-        Self(
-            self.1.avx2._mm256_srlv_epi32(self.0, self.splat(bits).0),
-            self.1,
-        )
+        let bits = self.splat(bits).register;
+        self.with(self.cpu.avx2._mm256_srlv_epi32(self.register, bits))
     }
+
     #[inline(always)]
     fn mul_wide(self, other: Self) -> (Self, Self) {
-        let f = self.1.avx2;
-        let even = f._mm256_mul_epu32(self.0, other.0);
-        let odd = f._mm256_mul_epu32(
-            f._mm256_shuffle_epi32::<ODD>(self.0),
-            f._mm256_shuffle_epi32::<ODD>(other.0),
+        let avx = self.cpu.avx2;
+        let even = avx._mm256_mul_epu32(self.register, other.register);
+        let odd = avx._mm256_mul_epu32(
+            avx._mm256_shuffle_epi32::<COPY_ODD>(self.register),
+            avx._mm256_shuffle_epi32::<COPY_ODD>(other.register),
         );
-        let high = f._mm256_blend_epi32::<0xAA>(f._mm256_shuffle_epi32::<ODD>(even), odd);
-        let low = f._mm256_blend_epi32::<0xAA>(even, f._mm256_shuffle_epi32::<EVEN>(odd));
-        (Self(high, self.1), Self(low, self.1))
+        let high_of_even = avx._mm256_shuffle_epi32::<COPY_ODD>(even);
+        let low_of_odd = avx._mm256_shuffle_epi32::<COPY_EVEN>(odd);
+        let high = avx._mm256_blend_epi32::<ODD_OF_8_LANES>(high_of_even, odd);
+        let low = avx._mm256_blend_epi32::<ODD_OF_8_LANES>(even, low_of_odd);
+        (self.with(high), self.with(low))
     }
+
     #[inline(always)]
     fn below(self, other: Self) -> Self {
-        Self(self.1.avx2._mm256_cmpgt_epi32(other.0, self.0), self.1)
+        let avx = self.cpu.avx2;
+        self.with(avx._mm256_cmpgt_epi32(other.register, self.register))
     }
+
     #[inline(always)]
     fn select(mask: Self, set: Self, clear: Self) -> Self {
-        Self(
-            cast(
-                set.1
-                    .avx
-                    ._mm256_blendv_ps(cast(clear.0), cast(set.0), cast(mask.0)),
-            ),
-            set.1,
-        )
+        let blended = set.cpu.avx._mm256_blendv_ps(
+            cast(clear.register),
+            cast(set.register),
+            cast(mask.register),
+        );
+        set.with(cast(blended))
     }
 }
 
@@ -217,27 +251,31 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn load(self, from: &[i32]) -> Self {
-        Self(pod_read_unaligned(cast_slice(&from[..8])), self.1)
+        self.with(pod_read_unaligned(cast_slice(&from[..Self::WIDTH])))
     }
+
     #[inline(always)]
     fn store(self, to: &mut [i32]) {
-        to[..8].copy_from_slice(&cast::<_, [i32; 8]>(self.0));
+        let words: [i32; Self::WIDTH] = cast(self.register);
+        to[..Self::WIDTH].copy_from_slice(&words);
     }
+
     #[inline(always)]
     fn store_packed(self, bits: u64, to: &mut [i32]) {
-        let order = cast(PACKING[usize::from(bits as u8)]);
-        Self(
-            self.1.avx2._mm256_permutevar8x32_epi32(self.0, order),
-            self.1,
-        )
-        .store(to);
+        let avx = self.cpu.avx2;
+        let order = cast(PACKING_ORDERS[usize::from(bits as u8)]);
+        let packed = avx._mm256_permutevar8x32_epi32(self.register, order);
+        self.with(packed).store(to);
     }
+
     #[inline(always)]
     fn prefetch<T>(self, item: *const T) {
-        self.1.sse._mm_prefetch::<_MM_HINT_T1>(item.cast());
+        self.cpu.sse._mm_prefetch::<_MM_HINT_T1>(item.cast());
     }
+
     #[inline(always)]
     fn bits(mask: Self) -> u64 {
-        u64::from(mask.1.avx._mm256_movemask_ps(cast(mask.0)) as u8)
+        let signs = mask.cpu.avx._mm256_movemask_ps(cast(mask.register));
+        u64::from(signs as u8)
     }
 }
