@@ -22,6 +22,7 @@ pub mod fuzzing;
 mod gui;
 mod input;
 mod lab;
+mod machine;
 mod memory;
 pub mod odds;
 mod optimize;

@@ -19,6 +19,7 @@ pub(crate) mod rulebook_moves;
 mod stats;
 mod trait_gain;
 pub(crate) mod turn;
+mod vital;
 mod vitals;
 
 pub(crate) use chances::{Chances, Effort, TooMany};
@@ -34,6 +35,7 @@ pub(crate) use rulebook::{Counter, MoveRule, Rulebook};
 pub(crate) use stats::{Bonus, LIFE_CAP, Side};
 pub use stats::{Stat, Stats};
 pub(crate) use trait_gain::TraitGain;
+pub(crate) use vital::{Vital, VitalSet};
 pub(crate) use vitals::{
-    CHANGING, MAX_CONDITION, MAX_COUNTERS, MAX_HERO_MOVES, MAX_TRAIT, MoveCounters, Vitals,
+    MAX_CONDITION, MAX_COUNTERS, MAX_HERO_MOVES, MAX_TRAIT, MoveCounters, Vitals,
 };

@@ -26,6 +26,42 @@ pub(crate) enum Cause {
     Poison,
 }
 
+/// A death that ends the turn, or brings on the next foe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Death {
+    Hero,
+    Foe(Cause),
+}
+
+impl Step {
+    /// The steps of a whole turn, in order.
+    pub fn all() -> Vec<Self> {
+        let mut steps = Vec::new();
+        whole(&mut steps);
+        steps
+    }
+
+    /// The death that is looked for once this step is taken.
+    pub fn settles(self) -> Option<Death> {
+        match self {
+            Self::Loot(cause) => Some(Death::Foe(cause)),
+            Self::Afflict(Side::Array) | Self::Bite(Side::Hero) => Some(Death::Hero),
+            _ => None,
+        }
+    }
+
+    /// Whether the foe goes on to the next move of its pattern once this step is taken.
+    pub fn advances_pattern(self) -> bool {
+        self == Self::Afflict(Side::Array)
+    }
+}
+
+impl Engine for Vec<Step> {
+    fn take(&mut self, step: Step) {
+        self.push(step);
+    }
+}
+
 /// Whatever takes the steps. It ends the turn itself, at the win or at the hero's death.
 pub(crate) trait Engine {
     fn take(&mut self, step: Step);

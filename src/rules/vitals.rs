@@ -9,8 +9,6 @@ pub(crate) const MAX_CONDITION: i32 = 1_000_000;
 pub(crate) const MAX_TRAIT: i32 = 1_000_000;
 pub(crate) const MAX_COUNTERS: usize = 4;
 pub(crate) const MAX_HERO_MOVES: usize = 8;
-/// How many numbers [`Vitals::changing`] gives.
-pub(crate) const CHANGING: usize = 5 + MAX_COUNTERS + MAX_HERO_MOVES;
 
 /// `N` is one number, or one in each lane.
 /// `C` is `()` where only built-in moves are played, which keeps a vector of these in registers.
@@ -54,33 +52,6 @@ impl<N: Number, C> Vitals<N, C> {
             stun: zero,
             counters,
         }
-    }
-}
-
-impl<N> Vitals<N> {
-    /// The numbers that turns change. Loot alone changes the rest.
-    pub fn changing(&mut self) -> [&mut N; CHANGING] {
-        let [value_0, value_1, value_2, value_3] = &mut self.counters.values;
-        let [use_0, use_1, use_2, use_3, use_4, use_5, use_6, use_7] = &mut self.counters.uses;
-        [
-            &mut self.life,
-            &mut self.bombs,
-            &mut self.guard,
-            &mut self.poison,
-            &mut self.stun,
-            value_0,
-            value_1,
-            value_2,
-            value_3,
-            use_0,
-            use_1,
-            use_2,
-            use_3,
-            use_4,
-            use_5,
-            use_6,
-            use_7,
-        ]
     }
 }
 

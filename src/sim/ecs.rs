@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use bevy::prelude::World;
 
-use super::tally::{End, Finishes, Tally};
-use super::{Job, Player};
+use super::job::Job;
+use super::player::{RunPlayer, RunsCancelled};
+use super::tally::{End, EndedRuns, Tally};
 use crate::battle::{Battle, BattleInternals, Command, Dice, Outcome};
 use crate::progress::Progress;
 
@@ -21,48 +22,50 @@ impl<'a> EcsPlayer<'a> {
             world: World::new(),
         }
     }
+
+    /// Returns how the run ended, and its turns.
+    fn play_run(&mut self, run: u64, progress: &Progress) -> Result<(End, u32), RunsCancelled> {
+        let Self { job, world } = self;
+        let seed = job.seed;
+        world.start_again(job.scenario.clone(), Dice::Seeded { seed, run });
+
+        for turn in 1..=job.max_turns.get() {
+            RunsCancelled::check(progress)?;
+            let choice = world.choose(&job.pilot);
+            world
+                .apply(&Command::Play(choice))
+                .expect("seeded dice play any undecided fight");
+            match world.ledger().outcome {
+                Some(Outcome::Won) => return Ok((End::Won, turn)),
+                Some(Outcome::Lost) => return Ok((End::Lost, turn)),
+                None => {}
+            }
+        }
+        Ok((End::Unfinished, job.max_turns.get()))
+    }
 }
 
-impl Player for EcsPlayer<'_> {
-    const LEAST_CLAIM: u64 = 1;
+impl RunPlayer for EcsPlayer<'_> {
+    const MIN_CLAIM: u64 = 1;
 
-    fn play(&mut self, runs: Range<u64>, tally: &mut Tally, progress: &Progress) -> Option<()> {
-        let Self { job, world } = self;
+    fn play(
+        &mut self,
+        runs: Range<u64>,
+        tally: &mut Tally,
+        progress: &Progress,
+    ) -> Result<(), RunsCancelled> {
         for run in runs {
-            world.start_again(
-                job.scenario.clone(),
-                Dice::Seeded {
-                    seed: job.seed,
-                    run,
-                },
-            );
-            let mut turns = 0;
-            let end = loop {
-                if progress.is_cancelled() {
-                    return None;
-                }
-                world
-                    .apply(&Command::Play(world.choose(&job.pilot)))
-                    .expect("seeded dice play any undecided fight");
-                turns += 1;
-                match world.ledger().outcome {
-                    Some(Outcome::Won) => break End::Won,
-                    Some(Outcome::Lost) => break End::Lost,
-                    None if turns == job.max_turns.get() => break End::Unfinished,
-                    None => {}
-                }
-            };
-            let ((fallen, life), turns) = (world.fallen_and_life(), &[turns.cast_signed()]);
-            let lives = &[life];
-            tally.add(Finishes {
+            let (end, turns) = self.play_run(run, progress)?;
+            let (foes_beaten, life) = self.world.fallen_and_life();
+            tally.add(EndedRuns {
                 end,
-                fallen,
+                foes_beaten,
                 first_run: run,
                 offsets: &[0],
-                turns,
-                lives,
+                turns: &[turns.cast_signed()],
+                lives: &[life],
             });
         }
-        Some(())
+        Ok(())
     }
 }

@@ -2,80 +2,116 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use super::{Player, Tally};
+use super::player::RunPlayer;
+use super::tally::Tally;
 use crate::parallel;
 use crate::progress::Progress;
 
 /// Claims grow until they take about this long: large for speed, small for progress and Ctrl-C.
 const CLAIM_TIME: Duration = Duration::from_millis(150);
+/// A claim is at most this many times the last, since a short one is timed badly.
+const MAX_CLAIM_GROWTH: f64 = 16.0;
 
-struct Board {
-    unclaimed: Range<u64>,
-    /// Finished stretches by first run, with their ends. Neighbours are joined, so there are few.
-    finished: BTreeMap<u64, (u64, Tally)>,
+/// Runs that threads claim a stretch at a time.
+pub(super) struct SharedRuns<'a> {
+    pub runs: Range<u64>,
+    pub threads: usize,
+    /// Each claim is counted into a copy of this.
+    pub empty_tally: &'a Tally,
+    pub progress: &'a Progress,
 }
 
-impl Board {
-    fn claim(&mut self, wanted: u64, least: u64, threads: u64) -> Range<u64> {
-        let left = self.unclaimed.end - self.unclaimed.start;
-        let size = wanted.min(left / threads).max(least).min(left);
-        self.unclaimed.start += size;
-        self.unclaimed.start - size..self.unclaimed.start
-    }
+impl SharedRuns<'_> {
+    /// Plays them all, or after a cancellation as many from the first on as were finished.
+    pub fn play<P: RunPlayer>(&self, new_player: impl Fn() -> P + Sync) -> Tally {
+        let useful_threads = (self.runs.end - self.runs.start).div_ceil(P::MIN_CLAIM);
+        let threads = useful_threads.min(self.threads as u64).max(1);
+        let claims = Mutex::new(Claims {
+            unclaimed: self.runs.clone(),
+            threads,
+            finished: BTreeMap::new(),
+        });
+        parallel::on_each_thread(threads as usize, || self.play_claims(new_player(), &claims));
 
-    fn file(&mut self, mut runs: Range<u64>, mut tally: Tally) {
-        if let Some((end, after)) = self.finished.remove(&runs.end) {
-            tally.absorb(after);
-            runs.end = end;
-        }
-        match self.finished.range_mut(..runs.start).next_back() {
-            Some((_, (end, before))) if *end == runs.start => {
-                before.absorb(tally);
-                *end = runs.end;
-            }
-            _ => drop(self.finished.insert(runs.start, (runs.end, tally))),
+        match lock(&claims).finished.remove(&self.runs.start) {
+            Some(stretch) => stretch.tally,
+            None => self.empty_tally.clone(),
         }
     }
-}
 
-/// Plays `runs`, or after a cancellation as many from the first on as were finished. `blank` starts each claim.
-pub(super) fn play<P: Player>(
-    runs: Range<u64>,
-    threads: usize,
-    blank: &Tally,
-    progress: &Progress,
-    player: impl Fn() -> P + Sync,
-) -> Tally {
-    let threads = (threads as u64)
-        .min((runs.end - runs.start).div_ceil(P::LEAST_CLAIM))
-        .max(1);
-    let board = Mutex::new(Board {
-        unclaimed: runs.clone(),
-        finished: BTreeMap::new(),
-    });
-    let lock = || board.lock().unwrap_or_else(PoisonError::into_inner);
-    let work = || {
-        let mut player = player();
-        let mut wanted = P::LEAST_CLAIM;
+    fn play_claims<P: RunPlayer>(&self, mut player: P, claims: &Mutex<Claims>) {
+        let mut wanted_runs = P::MIN_CLAIM;
         loop {
-            let claim = lock().claim(wanted, P::LEAST_CLAIM, threads);
-            let (started, mut tally) = (Instant::now(), blank.clone());
-            if claim.is_empty() || player.play(claim.clone(), &mut tally, progress).is_none() {
+            let claim = lock(claims).claim(wanted_runs, P::MIN_CLAIM);
+            if claim.is_empty() {
                 return;
             }
-            let size = claim.end - claim.start;
-            progress.advance(size);
-            lock().file(claim, tally);
-            wanted =
-                (size as f64 * CLAIM_TIME.div_duration_f64(started.elapsed()).min(16.0)) as u64;
+            let started = Instant::now();
+            let mut tally = self.empty_tally.clone();
+            let outcome = player.play(claim.clone(), &mut tally, self.progress);
+            if outcome.is_err() {
+                return;
+            }
+
+            let runs_played = claim.end - claim.start;
+            self.progress.advance(runs_played);
+            lock(claims).add_finished(claim, tally);
+
+            let growth = CLAIM_TIME.div_duration_f64(started.elapsed());
+            wanted_runs = (runs_played as f64 * growth.min(MAX_CLAIM_GROWTH)) as u64;
         }
-    };
-    parallel::on_each_thread(threads as usize, work);
-    lock()
-        .finished
-        .remove(&runs.start)
-        .map_or_else(|| blank.clone(), |(_, tally)| tally)
+    }
+}
+
+fn lock(claims: &Mutex<Claims>) -> MutexGuard<'_, Claims> {
+    claims.lock().expect("no thread panics holding the claims")
+}
+
+struct Claims {
+    unclaimed: Range<u64>,
+    threads: u64,
+    /// By first run. Neighbours are joined, so there are few.
+    finished: BTreeMap<u64, FinishedStretch>,
+}
+
+struct FinishedStretch {
+    end: u64,
+    tally: Tally,
+}
+
+impl Claims {
+    /// No claim is more than a thread's share of what is left, so that the threads end together.
+    fn claim(&mut self, wanted_runs: u64, min_runs: u64) -> Range<u64> {
+        let start = self.unclaimed.start;
+        let runs_left = self.unclaimed.end - start;
+        let fair_share = runs_left / self.threads;
+        self.unclaimed.start += wanted_runs.min(fair_share).max(min_runs).min(runs_left);
+        start..self.unclaimed.start
+    }
+
+    fn add_finished(&mut self, runs: Range<u64>, tally: Tally) {
+        let mut stretch = FinishedStretch {
+            end: runs.end,
+            tally,
+        };
+        if let Some(following) = self.finished.remove(&runs.end) {
+            stretch.extend(following);
+        }
+        match self.finished.range_mut(..runs.start).next_back() {
+            Some((_, preceding)) if preceding.end == runs.start => preceding.extend(stretch),
+            _ => {
+                self.finished.insert(runs.start, stretch);
+            }
+        }
+    }
+}
+
+impl FinishedStretch {
+    fn extend(&mut self, following: Self) {
+        self.end = following.end;
+        self.tally.absorb(following.tally);
+    }
 }

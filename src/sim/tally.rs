@@ -1,6 +1,26 @@
-use std::ops::RangeInclusive;
+//! The sums that runs are counted into.
 
+use super::band::{BAND_COUNT, LengthBand, SINGLE_LENGTH_BANDS, band_of, band_range};
+use super::interval::win_interval;
 use crate::rules::dice::halves;
+
+/// What some runs came to. Sums and minima only, so the order in which runs are added never matters.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tally {
+    pub(crate) turns: u64,
+    pub(crate) checksum: u64,
+    /// Runs by [`End`], then by band of length.
+    pub(crate) lengths: [[u64; BAND_COUNT]; 3],
+    /// The lowest run number with each [`End`], or [`NO_RUN`].
+    pub(crate) first: [u64; 3],
+    /// Losses by array position, up to the last that has any.
+    pub(crate) deaths: Vec<u64>,
+    /// The numbers of the runs won, in no order, where they were asked for.
+    pub(crate) winners: Option<Vec<u64>>,
+}
+
+/// Above the number of any run.
+pub(super) const NO_RUN: u64 = u64::MAX;
 
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,34 +30,18 @@ pub(crate) enum End {
     Unfinished,
 }
 
-/// Lengths are counted in four bands to each doubling, and singly below 8 turns.
-pub(crate) const BANDS: usize = 124;
-
-#[inline(always)]
-pub(crate) fn band_of(turns: u32) -> usize {
-    let shift = (turns | 4).ilog2() - 2;
-    (4 * shift + (turns >> shift)) as usize
-}
-
-pub(crate) fn band_range(band: usize) -> RangeInclusive<u32> {
-    let shift = (band as u32 / 4).saturating_sub(1);
-    let first = (band as u32 - 4 * shift) << shift;
-    first..=first + ((1 << shift) - 1)
-}
-
-/// What some runs came to. Sums and minima only, so the order in which runs are added never matters.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Tally {
-    pub(crate) turns: u64,
-    pub(crate) checksum: u64,
-    /// Runs by [`End`], then by band of length.
-    pub(crate) lengths: [[u64; BANDS]; 3],
-    /// The lowest run number with each [`End`], or `u64::MAX`.
-    pub(crate) first: [u64; 3],
-    /// Losses by array position, up to the last that has any.
-    pub(crate) deaths: Vec<u64>,
-    /// The numbers of the runs won, in no order, where they were asked for.
-    pub(crate) winners: Option<Vec<u64>>,
+/// Runs that ended alike, by column. Their numbers share a high word.
+#[derive(Clone, Copy)]
+pub(super) struct EndedRuns<'a> {
+    pub end: End,
+    pub foes_beaten: usize,
+    pub first_run: u64,
+    /// Each run's number, less `first_run`.
+    pub offsets: &'a [i32],
+    /// Each run's length, as an unsigned number.
+    pub turns: &'a [i32],
+    /// The hero's life at the end of each.
+    pub lives: &'a [i32],
 }
 
 impl Default for Tally {
@@ -45,26 +49,12 @@ impl Default for Tally {
         Self {
             turns: 0,
             checksum: 0,
-            lengths: [[0; BANDS]; 3],
-            first: [u64::MAX; 3],
+            lengths: [[0; BAND_COUNT]; 3],
+            first: [NO_RUN; 3],
             deaths: Vec::new(),
             winners: None,
         }
     }
-}
-
-/// Runs that ended alike, by column. Their numbers share a high word.
-#[derive(Clone, Copy)]
-pub(super) struct Finishes<'a> {
-    pub end: End,
-    /// The foes that had died by then.
-    pub fallen: usize,
-    pub first_run: u64,
-    /// Each run's number, less `first_run`.
-    pub offsets: &'a [i32],
-    /// Each run's length, as an unsigned number.
-    pub turns: &'a [i32],
-    pub lives: &'a [i32],
 }
 
 impl Tally {
@@ -113,188 +103,178 @@ impl Tally {
         win_interval(self.wins(), self.runs())
     }
 
+    pub(crate) fn half_width(&self) -> f64 {
+        let [lower, upper] = self.interval();
+        (upper - lower) / 2.0
+    }
+
     pub(crate) fn count(&self, end: End) -> u64 {
         self.lengths[end as usize].iter().sum()
     }
 
     pub(crate) fn first_with(&self, end: End) -> Option<u64> {
-        Some(self.first[end as usize]).filter(|&run| run != u64::MAX)
+        match self.first[end as usize] {
+            NO_RUN => None,
+            run => Some(run),
+        }
     }
 
     pub(crate) fn mean_turns(&self) -> f64 {
         self.turns as f64 / self.runs().max(1) as f64
     }
 
-    /// An interval of the mean length, at least `z` deviations wide: each run counts as at the far end of its band.
+    /// An interval of the mean length, at least `z` deviations wide: each run counts as at the far
+    /// end of its band.
     pub(crate) fn turns_interval(&self, z: f64) -> [f64; 2] {
         let mean = self.mean_turns();
-        let farthest = |from: u32, to: u32| {
-            (f64::from(from) - mean)
-                .abs()
-                .max((f64::from(to) - mean).abs())
-        };
-        let squares: f64 = self
-            .bands()
-            .iter()
-            .map(|band| band.runs() as f64 * farthest(band.from, band.to).powi(2))
-            .sum();
+        let distance = |turns: u32| (f64::from(turns) - mean).abs();
+        let mut squares = 0.0;
+        for band in self.bands() {
+            let farthest = distance(band.from).max(distance(band.to));
+            squares += band.runs() as f64 * farthest.powi(2);
+        }
         let spread = z * squares.sqrt() / self.runs().max(1) as f64;
         [(mean - spread).max(0.0), mean + spread]
     }
 
     /// The top of the band that holds the longest run with this end, or 0.
     pub(crate) fn longest(&self, end: End) -> u32 {
-        self.lengths[end as usize]
-            .iter()
-            .rposition(|&runs| runs > 0)
-            .map_or(0, |band| *band_range(band).end())
+        let runs_by_band = &self.lengths[end as usize];
+        match runs_by_band.iter().rposition(|&runs| runs > 0) {
+            Some(band) => *band_range(band).end(),
+            None => 0,
+        }
     }
 
-    pub(crate) fn half_width(&self) -> f64 {
-        let [low, high] = self.interval();
-        (high - low) / 2.0
-    }
-
-    /// Every loop here but the last is one that the compiler vectorises, since short fights spend much of their time in it.
-    #[inline(always)]
-    pub(super) fn add(
-        &mut self,
-        Finishes {
-            end,
-            fallen,
-            first_run,
-            offsets,
-            turns,
-            lives,
-        }: Finishes,
-    ) {
-        if offsets.is_empty() {
-            return;
-        }
-        if end == End::Lost {
-            self.deaths.resize(self.deaths.len().max(fallen + 1), 0);
-            self.deaths[fallen] += offsets.len() as u64;
-        }
-        if let (End::Won, Some(winners)) = (end, &mut self.winners) {
-            winners.extend(offsets.iter().map(|&offset| first_run + offset as u64));
-        }
-        let [low, high] = halves(first_run);
-        let salt = (fallen as i32)
-            .wrapping_mul(0x2545_F491)
-            .wrapping_add(high.wrapping_mul(0x4F6C_DD1D))
-            ^ 0x1CE4_E5B9;
-        let (mut least, mut total, mut checksum) = (i32::MAX, 0, self.checksum);
-        for ((&offset, &turns), &life) in offsets.iter().zip(turns).zip(lives) {
-            least = least.min(offset);
-            total += u64::from(turns.cast_unsigned());
-            let run = low
-                .wrapping_add(offset)
-                .wrapping_mul(0x61C8_8647)
-                .rotate_left(15)
-                ^ 0x7F4A_7C15;
-            let ending = turns.wrapping_mul(0x1331_11EB).wrapping_add(life) ^ salt;
-            checksum = checksum
-                .wrapping_add(u64::from(run.cast_unsigned()) * u64::from(ending.cast_unsigned()));
-        }
-        self.first[end as usize] = self.first[end as usize].min(first_run + least as u64);
-        (self.turns, self.checksum) = (self.turns + total, checksum);
-
-        let lengths = &mut self.lengths[end as usize];
-        for turns in turns.chunks(128) {
-            // The eight bands of one length each are counted in the bytes of a word. Longer runs go to byte 0.
-            let mut short = 0_u64;
-            for &turns in turns {
-                short += 1
-                    << if turns.cast_unsigned() < 8 {
-                        8 * turns
-                    } else {
-                        0
-                    };
+    /// The bands that hold any run, shortest first.
+    pub(crate) fn bands(&self) -> Vec<LengthBand> {
+        let [wins, losses, unfinished] = &self.lengths;
+        let band = |index: usize| {
+            let (from, to) = band_range(index).into_inner();
+            LengthBand {
+                from,
+                to,
+                wins: wins[index],
+                losses: losses[index],
+                unfinished: unfinished[index],
             }
-            let [long, counts @ ..] = short.to_le_bytes();
-            lengths[1..]
-                .iter_mut()
-                .zip(counts)
-                .for_each(|(total, count)| *total += u64::from(count));
-            for turns in turns
-                .iter()
-                .map(|turns| turns.cast_unsigned())
-                .filter(|&turns| turns >= 8)
-                .take(long.into())
-            {
-                lengths[band_of(turns)] += 1;
-            }
-        }
+        };
+        let all_bands = (0..BAND_COUNT).map(band);
+        all_bands.filter(|band| band.runs() > 0).collect()
     }
 
     pub(crate) fn absorb(&mut self, other: Self) {
         self.turns += other.turns;
         self.checksum = self.checksum.wrapping_add(other.checksum);
-        for (own, added) in self
-            .lengths
-            .as_flattened_mut()
-            .iter_mut()
-            .zip(other.lengths.as_flattened())
-        {
-            *own += added;
+        add_each(
+            self.lengths.as_flattened_mut(),
+            other.lengths.as_flattened(),
+        );
+        for (own, other) in self.first.iter_mut().zip(other.first) {
+            *own = other.min(*own);
         }
-        self.first = std::array::from_fn(|end| self.first[end].min(other.first[end]));
-        self.deaths
-            .resize(self.deaths.len().max(other.deaths.len()), 0);
-        self.deaths
-            .iter_mut()
-            .zip(other.deaths)
-            .for_each(|(own, added)| *own += added);
+        self.make_room_for_deaths(other.deaths.len());
+        add_each(&mut self.deaths, &other.deaths);
         if let Some(mut winners) = other.winners {
             self.winners.get_or_insert_default().append(&mut winners);
         }
     }
-}
 
-/// The normal quantile of a 95% interval.
-pub(crate) const Z: f64 = 1.959_963_984_540_054;
-
-/// The Wilson interval, `z` deviations wide.
-pub(crate) fn wilson(wins: u64, runs: u64, z: f64) -> [f64; 2] {
-    let (won, n) = (wins as f64, runs as f64);
-    let spread = z * (won * (n - won) / n.max(1.0) + z * z / 4.0).sqrt();
-    let edge = |sign: f64| (won + z * z / 2.0 + sign * spread) / (n + z * z);
-    [
-        if wins == 0 { 0.0 } else { edge(-1.0) },
-        if wins == runs { 1.0 } else { edge(1.0) },
-    ]
-}
-
-/// The 95% interval of a win rate.
-pub(crate) fn win_interval(wins: u64, runs: u64) -> [f64; 2] {
-    wilson(wins, runs, Z)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn bands_tile_every_length() {
-        let mut next = 0;
-        for band in 0..BANDS {
-            let range = band_range(band);
-            assert_eq!(
-                (
-                    *range.start(),
-                    band_of(*range.start()),
-                    band_of(*range.end())
-                ),
-                (next, band, band)
-            );
-            next = range.end().wrapping_add(1);
+    /// Short fights spend much of their time here, so its loops are ones that the compiler vectorises.
+    #[inline(always)]
+    pub(super) fn add(&mut self, runs: EndedRuns) {
+        if runs.offsets.is_empty() {
+            return;
         }
-        assert_eq!(next, 0);
+        if runs.end == End::Lost {
+            self.make_room_for_deaths(runs.foes_beaten + 1);
+            self.deaths[runs.foes_beaten] += runs.offsets.len() as u64;
+        }
+        if runs.end == End::Won
+            && let Some(winners) = &mut self.winners
+        {
+            let offsets = runs.offsets.iter();
+            winners.extend(offsets.map(|&offset| runs.first_run + offset as u64));
+        }
+
+        let hasher = RunHasher::new(&runs);
+        let mut lowest_offset = i32::MAX;
+        let mut total_turns = 0;
+        let mut checksum = self.checksum;
+        for ((&offset, &turns), &life) in runs.offsets.iter().zip(runs.turns).zip(runs.lives) {
+            lowest_offset = lowest_offset.min(offset);
+            total_turns += u64::from(turns.cast_unsigned());
+            checksum = checksum.wrapping_add(hasher.hash(offset, turns, life));
+        }
+        let first = &mut self.first[runs.end as usize];
+        *first = (runs.first_run + lowest_offset as u64).min(*first);
+        self.turns += total_turns;
+        self.checksum = checksum;
+
+        count_lengths(runs.turns, &mut self.lengths[runs.end as usize]);
     }
 
-    #[test]
-    fn wilson_matches_a_worked_example() {
-        let [low, high] = wilson(81, 263, Z);
-        assert!((low - 0.2553).abs() < 1e-4 && (high - 0.3662).abs() < 1e-4);
+    fn make_room_for_deaths(&mut self, places: usize) {
+        if self.deaths.len() < places {
+            self.deaths.resize(places, 0);
+        }
+    }
+}
+
+#[inline(always)]
+fn add_each<T: Copy + Into<u64>>(totals: &mut [u64], added: &[T]) {
+    for (total, &added) in totals.iter_mut().zip(added) {
+        *total += added.into();
+    }
+}
+
+#[inline(always)]
+fn count_lengths(lengths: &[i32], runs_by_band: &mut [u64; BAND_COUNT]) {
+    /// Few enough that a count fits a byte.
+    const CHUNK: usize = 128;
+    for chunk in lengths.chunks(CHUNK) {
+        // The bands of a single length are counted in the bytes of one word. No run has 0 turns,
+        // so that byte counts the longer runs.
+        let mut packed_counts = 0_u64;
+        for &turns in chunk {
+            let is_short = turns.cast_unsigned() < SINGLE_LENGTH_BANDS;
+            let shift = if is_short { 8 * turns } else { 0 };
+            packed_counts += 1 << shift;
+        }
+        let [long_count, short_counts @ ..] = packed_counts.to_le_bytes();
+        add_each(&mut runs_by_band[1..], &short_counts);
+
+        let lengths = chunk.iter().map(|turns| turns.cast_unsigned());
+        let long_lengths = lengths.filter(|&turns| turns >= SINGLE_LENGTH_BANDS);
+        for turns in long_lengths.take(long_count.into()) {
+            runs_by_band[band_of(turns)] += 1;
+        }
+    }
+}
+
+/// What a run adds to the checksum. Shards store it, so its arbitrary constants can never change.
+struct RunHasher {
+    low_word_of_first_run: i32,
+    salt: i32,
+}
+
+impl RunHasher {
+    #[inline(always)]
+    fn new(runs: &EndedRuns) -> Self {
+        let [low_word, high_word] = halves(runs.first_run);
+        let of_foes = (runs.foes_beaten as i32).wrapping_mul(0x2545_F491);
+        let of_high_word = high_word.wrapping_mul(0x4F6C_DD1D);
+        Self {
+            low_word_of_first_run: low_word,
+            salt: of_foes.wrapping_add(of_high_word) ^ 0x1CE4_E5B9,
+        }
+    }
+
+    #[inline(always)]
+    fn hash(&self, offset: i32, turns: i32, life: i32) -> u64 {
+        let run = self.low_word_of_first_run.wrapping_add(offset);
+        let of_run = run.wrapping_mul(0x61C8_8647).rotate_left(15) ^ 0x7F4A_7C15;
+        let of_ending = turns.wrapping_mul(0x1331_11EB).wrapping_add(life) ^ self.salt;
+        u64::from(of_run.cast_unsigned()) * u64::from(of_ending.cast_unsigned())
     }
 }

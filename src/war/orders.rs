@@ -1,14 +1,16 @@
-//! What the systems need of the plan, in tables by role.
+//! What a war's systems need of its plan, in tables that never change.
+//!
+//! An *entry* is a group of like foes in a regiment's array. Entries are numbered from 1, through
+//! all regiments, and a head's identity holds the number of its own.
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::Plan;
-use super::fight::Slots;
+use super::plan::Plan;
 use crate::rules::lanes::VectorKind;
-use crate::rules::{Rulebook, Side, TraitGain};
-use crate::scenario::{Armies, CreatureState, FoeGroup};
+use crate::rules::{Rulebook, Side, TraitGain, VitalSet};
+use crate::scenario::{Armies, CreatureState, FoeGroup, Regiment};
 use crate::strategy::Strategy;
 
 #[derive(Resource)]
@@ -17,133 +19,155 @@ pub(super) struct Orders {
     pub vectors: VectorKind,
     pub rulebook: Arc<Rulebook>,
     /// By regiment.
-    pub heroes: Vec<HeroRole>,
-    /// By role, from 1.
-    pub foes: Vec<FoeRole>,
-    /// Each regiment's array, creature by creature, and then a post that nobody holds.
-    pub posts: Vec<Post>,
-    /// The traits that loot adds to.
+    pub heroes: Vec<RegimentHero>,
+    /// By entry. See [`Self::foe`].
+    pub foes: Vec<FoeEntry>,
+    /// Each regiment's array, creature by creature, and then an empty place.
+    pub posts: Vec<PlacedFoe>,
+    /// The traits that loot adds to, by their places in the rulebook.
     pub looted_traits: Vec<usize>,
 }
 
-pub(super) struct HeroRole {
+/// The hero of which a regiment is copies.
+pub(super) struct RegimentHero {
     pub hero: CreatureState,
     pub strategy: Strategy,
-    pub varying: Slots,
+    /// Its other numbers stay as they were spawned, and their columns are never read or written.
+    pub varying: VitalSet,
 }
 
-pub(super) struct FoeRole {
+pub(super) struct FoeEntry {
     pub foe_group: FoeGroup,
     pub regiment: usize,
-    /// Where its regiment starts among the posts.
+    /// Where its regiment's array starts in [`Orders::posts`].
     pub first_post: usize,
-    /// A stance is a role at one place in its pattern. They are numbered through all roles.
-    pub first_stance: usize,
-    pub varying: Slots,
+    /// The places in all entries' patterns are numbered in a row. This is the first of its own.
+    pub first_pattern_index: usize,
+    /// As a hero's.
+    pub varying: VitalSet,
 }
 
-/// A place in an array, with all that a classic turn reads of its foe.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Post {
-    /// 0 past the end of the array.
+/// The foe at one place in an array, with all that a classic turn reads of it.
+#[derive(Clone, Copy)]
+pub(super) struct PlacedFoe {
+    /// Its entry, or 0 past the end of the array.
     pub role: u32,
     pub reach: i32,
     pub charisma: i32,
+    /// Its template.
     pub kind: i32,
 }
 
+impl PlacedFoe {
+    const NONE: Self = Self {
+        role: 0,
+        reach: 0,
+        charisma: 0,
+        kind: 0,
+    };
+}
+
 impl Orders {
-    pub fn new(plan: &Plan, Armies { regiments, .. }: &Armies) -> Self {
-        let (scenario, rulebook) = (&plan.scenario, plan.scenario.catalogue.rulebook.clone());
-        let [by_heroes, by_foes] = regiments.each_ref().map(|side| {
-            Slots::afflicted_by(
-                &rulebook,
-                side.iter()
-                    .flat_map(|regiment| &regiment.groups)
-                    .map(|group| &*group.creature.profile),
-            )
-        });
-        let (mut foes, mut posts, mut stances) = (Vec::new(), Vec::new(), 0);
-        for (regiment, groups) in regiments[Side::Array as usize]
-            .iter()
-            .map(|regiment| &regiment.groups)
-            .enumerate()
-        {
-            let first_post = posts.len();
-            for group in groups {
-                let (foe_group, stats) = (
-                    scenario.foe_group(&group.creature, group.count),
-                    group.creature.stats,
-                );
-                let role = foes.len() as u32 + 1;
-                let post = Post {
-                    role,
-                    reach: stats.reach(),
-                    charisma: stats.charisma,
-                    kind: foe_group.kind.0 as i32,
-                };
-                posts.extend(std::iter::repeat_n(post, group.count as usize));
-                let varying = by_heroes
-                    | Slots::changed_by_own_moves(&rulebook, &foe_group.foe.profile, Side::Array);
-                foes.push(FoeRole {
-                    foe_group,
-                    regiment,
-                    first_post,
-                    first_stance: stances,
-                    varying,
-                });
-                stances += group.creature.profile.moves.len();
-            }
-            posts.push(Post::default());
-        }
-        let by_loot = Slots::looted_from(foes.iter().map(|foe| &foe.foe_group));
-        let heroes = regiments[Side::Hero as usize]
-            .iter()
-            .zip(plan.strategies())
-            .map(|(regiment, strategy)| {
-                let hero = scenario.creature_state(&regiment.groups[0].creature);
-                let varying = by_foes
-                    | by_loot
-                    | Slots::changed_by_own_moves(&rulebook, &hero.profile, Side::Hero);
-                HeroRole {
-                    hero,
-                    strategy: strategy.clone(),
-                    varying,
-                }
-            });
-        let is_looted = |&index: &usize| {
-            foes.iter()
-                .any(|foe| foe.foe_group.gains[index] != TraitGain::NONE)
-        };
-        let (heroes, looted_traits) = (
-            heroes.collect(),
-            (0..rulebook.traits.len()).filter(is_looted).collect(),
-        );
-        Self {
+    pub fn new(plan: &Plan, armies: &Armies) -> Self {
+        let mut orders = Self {
             seed: plan.seed,
             vectors: plan.vectors,
-            rulebook,
-            heroes,
-            foes,
-            posts,
-            looted_traits,
+            rulebook: plan.scenario.catalogue.rulebook.clone(),
+            heroes: Vec::new(),
+            foes: Vec::new(),
+            posts: Vec::new(),
+            looted_traits: Vec::new(),
+        };
+        let [hero_regiments, array_regiments] = &armies.regiments;
+
+        let changed_by_heroes = orders.changed_in_enemies_of(hero_regiments);
+        for (index, regiment) in array_regiments.iter().enumerate() {
+            orders.add_array(plan, index, regiment, changed_by_heroes);
+        }
+
+        let mut changed_by_foes = orders.changed_in_enemies_of(array_regiments);
+        for foe in &orders.foes {
+            changed_by_foes |= VitalSet::changed_by_loot(foe.foe_group.loot);
+        }
+        for (regiment, strategy) in hero_regiments.iter().zip(plan.strategies()) {
+            let hero = plan.scenario.creature_state(&regiment.groups[0].creature);
+            let by_own_moves =
+                VitalSet::changed_in_user(&orders.rulebook, &hero.profile, Side::Hero);
+            orders.heroes.push(RegimentHero {
+                hero,
+                strategy: strategy.clone(),
+                varying: changed_by_foes | by_own_moves,
+            });
+        }
+
+        for index in 0..orders.rulebook.traits.len() {
+            let adds_to_it = |foe: &FoeEntry| foe.foe_group.gains[index] != TraitGain::NONE;
+            if orders.foes.iter().any(adds_to_it) {
+                orders.looted_traits.push(index);
+            }
+        }
+        orders
+    }
+
+    fn changed_in_enemies_of(&self, regiments: &[Regiment]) -> VitalSet {
+        let mut changed = VitalSet::default();
+        for group in regiments.iter().flat_map(|regiment| &regiment.groups) {
+            changed |= VitalSet::changed_in_target(&self.rulebook, &group.creature.profile);
+        }
+        changed
+    }
+
+    fn add_array(
+        &mut self,
+        plan: &Plan,
+        regiment_index: usize,
+        regiment: &Regiment,
+        changed_by_heroes: VitalSet,
+    ) {
+        let first_post = self.posts.len();
+        for group in &regiment.groups {
+            let creature = &group.creature;
+            let foe_group = plan.scenario.foe_group(creature, group.count);
+            let placed = PlacedFoe {
+                role: self.foes.len() as u32 + 1,
+                reach: creature.stats.reach(),
+                charisma: creature.stats.charisma,
+                kind: foe_group.kind.0 as i32,
+            };
+            self.posts
+                .extend(std::iter::repeat_n(placed, group.count as usize));
+
+            let by_own_moves =
+                VitalSet::changed_in_user(&self.rulebook, &creature.profile, Side::Array);
+            self.foes.push(FoeEntry {
+                foe_group,
+                regiment: regiment_index,
+                first_post,
+                first_pattern_index: self.pattern_index_count(),
+                varying: changed_by_heroes | by_own_moves,
+            });
+        }
+        self.posts.push(PlacedFoe::NONE);
+    }
+
+    pub fn foe(&self, entry: u32) -> &FoeEntry {
+        &self.foes[entry as usize - 1]
+    }
+
+    /// The entry at a place in the array that `entry` belongs to, or `None` just past its end.
+    #[inline(always)]
+    pub fn entry_at(&self, entry: u32, place: u32) -> Option<u32> {
+        match self.posts[self.foe(entry).first_post + place as usize - 1].role {
+            0 => None,
+            entry => Some(entry),
         }
     }
 
-    pub fn foe(&self, role: u32) -> &FoeRole {
-        &self.foes[role as usize - 1]
-    }
-
-    /// The role at a place in the array that `role` belongs to, if it is that long.
-    #[inline(always)]
-    pub fn role_at(&self, role: u32, place: u32) -> Option<u32> {
-        Some(self.posts[self.foe(role).first_post + place as usize - 1].role)
-            .filter(|&role| role != 0)
-    }
-
-    pub fn stances(&self) -> usize {
-        self.foes.last().map_or(0, |last| {
-            last.first_stance + last.foe_group.foe.profile.moves.len()
-        })
+    /// The places in the patterns of all entries.
+    pub fn pattern_index_count(&self) -> usize {
+        match self.foes.last() {
+            Some(last) => last.first_pattern_index + last.foe_group.foe.profile.moves.len(),
+            None => 0,
+        }
     }
 }

@@ -9,110 +9,189 @@ use proptest::prelude::{any, prop_assert, prop_assert_eq, proptest};
 use crate::odds::{chance, limits};
 use crate::random;
 use crate::random_rules::{Size, rules};
-use crate::sim::{is_plausible, job};
-use crate::support::data;
+use crate::sim::{FIRST_LONG_RUN_NUMBER, is_plausible, job, play, within_deadline};
+use crate::support::{Folder, data};
 use crate::war::plan;
 
-fn reference_rows() -> Vec<(Scenario, Option<String>, f64)> {
-    let row = |line: &str| {
-        let [scenario, strategy, truth] = line.split(',').collect::<Vec<_>>()[..] else {
+/// A chance to win, from an independent solver.
+struct ReferenceOdds {
+    scenario: Scenario,
+    /// `None` for best play.
+    strategy: Option<String>,
+    chance: f64,
+}
+
+fn reference_odds() -> Vec<ReferenceOdds> {
+    let read_row = |line: &str| {
+        let cells: Vec<&str> = line.split(',').collect();
+        let [scenario, strategy, chance] = cells[..] else {
             panic!("{line}")
         };
-        (
-            Scenario::open(scenario).unwrap(),
-            (!strategy.is_empty()).then(|| strategy.into()),
-            truth.parse().unwrap(),
-        )
+        ReferenceOdds {
+            scenario: Scenario::open(scenario).unwrap(),
+            strategy: match strategy {
+                "" => None,
+                rules => Some(rules.into()),
+            },
+            chance: chance.parse().unwrap(),
+        }
     };
-    data("odds-of-own-moves.csv")
-        .lines()
-        .skip(1)
-        .map(row)
-        .collect()
+    let table = data("odds-of-own-moves.csv");
+    table.lines().skip(1).map(read_row).collect()
+}
+
+/// How some fights between one hero and one array ended.
+#[derive(Clone, Copy, Debug, Default)]
+struct DuelResults {
+    duels: u64,
+    wins: u64,
+    undecided: u64,
+}
+
+impl DuelResults {
+    /// Plays them as wars of one against one.
+    fn of_wars(scenario: &Scenario, strategy: &str, duels: u64) -> Self {
+        const MAX_TICKS: u64 = 80;
+        let mut plan = plan(scenario, strategy, [1, 1], true, 0);
+        within_deadline(move || {
+            let mut results = Self {
+                duels,
+                ..Self::default()
+            };
+            for seed in 0..duels {
+                plan.seed = seed;
+                let mut war = War::muster(&plan).unwrap();
+                while war.winner().is_none() && war.census().tick < MAX_TICKS {
+                    war.tick();
+                }
+                results.wins += u64::from(war.winner() == Some(Winner::Heroes));
+                results.undecided += u64::from(war.winner().is_none());
+            }
+            results
+        })
+    }
+
+    /// Any of the undecided might yet have been won.
+    fn agree_with(self, exact: Bracket) -> bool {
+        let share_undecided = self.undecided as f64 / self.duels as f64;
+        let lower = (exact.lower - share_undecided).max(0.0);
+        is_plausible(self.wins, self.duels, lower, exact.upper)
+    }
 }
 
 #[test]
 fn every_reference_row_is_bracketed_and_simulated() {
-    let rows = reference_rows();
+    const RUNS: u64 = 200_000;
+    /// The reference has nine decimals.
+    const ROUNDING: f64 = 1e-9;
+
+    let rows = reference_odds();
     assert_eq!(rows.len(), 11);
-    for (scenario, strategy, truth) in rows {
-        let (name, found) = (
-            scenario.name(),
-            chance(&scenario, strategy.as_deref(), limits(1e-6, 1024)),
-        );
-        // The reference has nine decimals.
+    for row in rows {
+        let name = row.scenario.name();
+        let strategy = row.strategy.as_deref();
+
+        let found = chance(&row.scenario, strategy, limits(1e-6, 1024));
+        let bracket = found.lower - ROUNDING..=found.upper + ROUNDING;
+        assert!(found.width() <= 1e-6, "{name} {found:?}");
+        assert!(bracket.contains(&row.chance), "{name} {found:?}");
+
+        let argument = strategy.unwrap_or("best");
+        let pilot = Pilot::from_argument(argument, &row.scenario, &Progress::default()).unwrap();
+        let tally = play(&Job::new(row.scenario.clone(), pilot, 5), 0..RUNS);
         assert!(
-            found.width() <= 1e-6 && (found.lower - 1e-9..=found.upper + 1e-9).contains(&truth),
-            "{name} {found:?}"
-        );
-        let pilot = Pilot::from_argument(
-            strategy.as_deref().unwrap_or("best"),
-            &scenario,
-            &Progress::default(),
-        );
-        let job = Job::new(scenario.clone(), pilot.unwrap(), 5);
-        let tally = job.run(0..200_000, &Progress::default());
-        assert!(
-            is_plausible(tally.wins(), 200_000, truth, truth),
-            "{name} {strategy:?}: {}",
+            is_plausible(tally.wins(), RUNS, row.chance, row.chance),
+            "{name} with {argument}: {}",
             tally.win_rate()
         );
     }
 }
 
-/// The wins and the undecided among so many wars of one against one.
-fn duels(scenario: &Scenario, strategy: &str, count: u64) -> [u64; 2] {
-    let mut plan = plan(scenario, strategy, [1, 1], true, 0);
-    let winners: Vec<Option<Winner>> = (0..count)
-        .map(|seed| {
-            plan.seed = seed;
-            let mut war = War::muster(&plan).unwrap();
-            while war.winner().is_none() && war.census().tick < 80 {
-                war.tick();
-            }
-            war.winner()
-        })
-        .collect();
-    [Some(Winner::Heroes), None]
-        .map(|wanted| winners.iter().filter(|&&winner| winner == wanted).count() as u64)
+#[test]
+fn a_war_of_one_against_one_has_the_reference_odds() {
+    for row in reference_odds() {
+        let Some(strategy) = row.strategy else {
+            continue;
+        };
+        let results = DuelResults::of_wars(&row.scenario, &strategy, 600);
+        assert!(
+            is_plausible(results.wins, results.duels, row.chance, row.chance),
+            "{} with {strategy}: {results:?}",
+            row.scenario.name()
+        );
+    }
 }
 
-fn agrees([wins, undecided]: [u64; 2], runs: u64, exact: Bracket) -> bool {
-    is_plausible(
-        wins,
-        runs,
-        (exact.lower - undecided as f64 / runs as f64).max(0.0),
-        exact.upper,
-    )
+/// A foe whose pattern lists a move of some 1,800 parts so many times.
+fn folder_with_long_moves(pattern_length: usize) -> Folder {
+    let sum = ["t"; 300].join("+");
+    let pattern = vec!["'rant'"; pattern_length].join(", ");
+    let scenario = format!(
+        "array = ['Bore']
+        traits.t = 0
+        moves.rant = {{ heal = '{sum}', guard = '{sum}', damage = '{sum}+1' }}
+        creatures.Bore = {{ life = 30, charisma = 1, moves = [{pattern}] }}"
+    );
+    Folder::with("s.toml", scenario)
 }
 
 #[test]
-fn a_war_of_one_against_one_has_the_reference_odds() {
-    for (scenario, strategy, truth) in reference_rows() {
-        let Some(strategy) = strategy else { continue };
-        let [wins, _] = duels(&scenario, &strategy, 600);
-        assert!(
-            is_plausible(wins, 600, truth, truth),
-            "{} with {strategy}: {wins}",
-            scenario.name()
-        );
+fn rules_too_large_to_compile_name_the_engine_that_ran_and_the_limit() {
+    const SIM: &str = "sim s.toml --runs 20 --seed 1 --json";
+    let too_large = folder_with_long_moves(32);
+
+    let swapped = too_large.run(SIM);
+    for words in ["too large to compile", "50,000", "ecs"] {
+        assert_eq!(swapped.err.matches(words).count(), 1, "{}", swapped.err);
     }
+    let swapped = swapped.json();
+    assert_eq!(swapped["timing"]["engine"], "ecs");
+
+    let asked_for = too_large.run(&format!("{SIM} --engine ecs"));
+    assert!(!asked_for.err.contains("compile"), "{}", asked_for.err);
+
+    // The same fight, since the pattern only repeats one move.
+    let small = folder_with_long_moves(1).run(SIM);
+    assert!(!small.err.contains("compile"), "{}", small.err);
+    let small = small.json();
+    assert_eq!(small["timing"]["engine"], VectorKind::best().name());
+    assert_eq!(small["checksum"], swapped["checksum"]);
+}
+
+#[test]
+fn a_question_on_rules_too_large_to_compile_warns_once() {
+    let line = "sweep s.toml --vary Bore.life=10..12 --runs 5 --seed 1";
+    let sweep = folder_with_long_moves(32).run(line);
+    let warnings = sweep.err.matches("too large to compile").count();
+    assert_eq!(warnings, 1, "{}", sweep.err);
+    sweep.ok();
 }
 
 proptest! {
     #![proptest_config(random::seeded(200))]
 
     #[test]
-    fn every_engine_and_thread_count_plays_the_same_fights(seed in any::<u64>(), runs in 1..400_u64, max_turns in 1..60_u32) {
-        let (text, strategy) = rules(seed, if seed % 2 == 0 { Size::Wild } else { Size::Small });
-        let scenario = Scenario::from_toml(&text).unwrap();
-        let mut job = job(&scenario, &strategy, seed);
-        (job.max_turns, job.engine, job.threads) = (max_turns.try_into().unwrap(), Engine::Ecs, 1);
-        let runs = (1 << 32) - 99..(1 << 32) - 99 + runs;
-        let played = job.run(runs.clone(), &Progress::default());
+    fn every_engine_and_thread_count_plays_the_same_fights(
+        seed in any::<u64>(),
+        run_count in 1..400_u64,
+        max_turns in 1..60_u32,
+    ) {
+        let size = if seed % 2 == 0 { Size::Wild } else { Size::Small };
+        let (text, strategy) = rules(seed, size);
+        let mut job = job(&Scenario::from_toml(&text).unwrap(), &strategy, seed);
+        job.max_turns = max_turns.try_into().unwrap();
+        let first_run = FIRST_LONG_RUN_NUMBER - 99;
+        let runs = first_run..first_run + run_count;
+
+        job.engine = Engine::Ecs;
+        job.threads = 1;
+        let expected = play(&job, runs.clone());
+
         for (vectors, threads) in VectorKind::available().into_iter().zip(1..) {
-            (job.engine, job.threads) = (Engine::Fast(vectors), threads);
-            prop_assert_eq!(&job.run(runs.clone(), &Progress::default()), &played, "{:?}\n{}\n{}", vectors, text, strategy);
+            job.engine = Engine::Fast(vectors);
+            job.threads = threads;
+            let played = play(&job, runs.clone());
+            prop_assert_eq!(&played, &expected, "{:?}\n{}\n{}", vectors, text, strategy);
         }
     }
 }
@@ -124,28 +203,46 @@ proptest! {
     fn simulations_and_wars_fall_in_the_bracket_and_nothing_beats_best_play(seed in any::<u64>()) {
         let (text, strategy) = rules(seed, Size::Small);
         let scenario = Scenario::from_toml(&text).unwrap();
-        let own = chance(&scenario, Some(&strategy), limits(1e-4, 16));
+        let exact = chance(&scenario, Some(&strategy), limits(1e-4, 16));
+
         let mut job = job(&scenario, &strategy, 1);
         job.max_turns = 300.try_into().unwrap();
-        let tally = job.run(0..20_000, &Progress::default());
-        prop_assert!(agrees([tally.wins(), tally.unfinished()], 20_000, own), "{own:?} against {}\n{text}\n{strategy}", tally.win_rate());
-        prop_assert!(agrees(duels(&scenario, &strategy, 100), 100, own), "{own:?}\n{text}\n{strategy}");
+        let tally = play(&job, 0..20_000);
+        let simulated = DuelResults {
+            duels: 20_000,
+            wins: tally.wins(),
+            undecided: tally.unfinished(),
+        };
+        let in_wars = DuelResults::of_wars(&scenario, &strategy, 100);
+        for results in [simulated, in_wars] {
+            prop_assert!(
+                results.agree_with(exact),
+                "{exact:?} against {results:?}\n{text}\n{strategy}"
+            );
+        }
 
         let solution = solve(&scenario.lineup(), None, &limits(1e-3, 16), &Progress::default());
         let best = solution.chance();
-        prop_assert!(own.lower <= best.upper && best.lower <= best.upper, "{own:?} against {best:?}\n{text}");
+        prop_assert!(exact.lower <= best.upper, "{exact:?} against {best:?}\n{text}");
+        prop_assert!(best.lower <= best.upper, "{best:?}\n{text}");
     }
 
     #[test]
     fn threads_and_vectors_dont_change_a_war(seed in any::<u64>()) {
         let (text, strategy) = rules(seed, Size::Small);
-        let mut plan = plan(&Scenario::from_toml(&text).unwrap(), &strategy, [2_000, 1_000], true, seed);
+        let scenario = Scenario::from_toml(&text).unwrap();
         let mut ends = Vec::new();
         for (vectors, threads) in VectorKind::available().into_iter().zip(1..) {
-            (plan.vectors, plan.threads) = (vectors, threads);
-            let mut war = War::muster(&plan).unwrap();
-            (0..6).for_each(|_| war.tick());
-            ends.push((war.census(), war.checksum()));
+            let mut plan = plan(&scenario, &strategy, [2_000, 1_000], true, seed);
+            plan.vectors = vectors;
+            plan.threads = threads;
+            ends.push(within_deadline(move || {
+                let mut war = War::muster(&plan).unwrap();
+                for _ in 0..6 {
+                    war.tick();
+                }
+                (war.census(), war.checksum())
+            }));
         }
         prop_assert!(ends.iter().all(|end| *end == ends[0]), "{ends:?}");
     }

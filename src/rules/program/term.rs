@@ -3,75 +3,100 @@
 use std::cell::RefCell;
 use std::ops::{BitAnd, BitOr};
 
-use super::graph::{Binary, Graph, Id, Node, Span};
+use super::graph::{Graph, Node, NodeId};
+use super::operation::Operation;
+use super::span::Span;
 use crate::rules::Number;
 use crate::rules::dice::{self, Keyed, Rolls, Slot, Throw};
 use crate::rules::formula::{Arithmetic, Operator};
 
+/// A node of a graph that is being built. It serves as its own kind of mask.
 #[derive(Clone, Copy)]
 pub(crate) struct Term<'g> {
     graph: &'g RefCell<Graph>,
-    pub id: Id,
+    pub id: NodeId,
 }
 
 impl<'g> Term<'g> {
-    pub fn zero(graph: &'g RefCell<Graph>) -> Self {
-        Self {
-            graph,
-            id: graph.borrow_mut().constant(0),
+    pub fn new(graph: &'g RefCell<Graph>, node: Node, span: Span) -> Self {
+        let id = graph.borrow_mut().add(node, span);
+        Self { graph, id }
+    }
+
+    pub fn constant(graph: &'g RefCell<Graph>, value: i32) -> Self {
+        let id = graph.borrow_mut().constant(value);
+        Self { graph, id }
+    }
+
+    /// Its value, if it is a constant.
+    pub fn value(self) -> Option<i32> {
+        self.graph.borrow().value(self.id)
+    }
+
+    /// The same, for use in only those lanes in which it is within `bounds`.
+    pub fn narrowed(self, bounds: Span) -> Self {
+        match self.span().intersection(bounds) {
+            Some(span) if span != self.span() => {
+                Self::new(self.graph, Node::Narrowed(span, self.id), span)
+            }
+            _ => self,
         }
-    }
-
-    fn built(self, build: impl FnOnce(&mut Graph) -> Id) -> Self {
-        Self {
-            id: build(&mut self.graph.borrow_mut()),
-            ..self
-        }
-    }
-
-    pub fn node(self, node: Node, span: Span) -> Self {
-        self.built(|graph| graph.add(node, span))
-    }
-
-    fn binary(self, kind: Binary, other: Self) -> Self {
-        self.built(|graph| graph.binary(kind, self.id, other.id))
     }
 
     fn span(self) -> Span {
         self.graph.borrow().span(self.id)
     }
 
-    pub fn value(self) -> Option<i32> {
-        self.graph.borrow().value(self.id)
+    /// Another term of the same graph.
+    fn derive(self, build: impl FnOnce(&mut Graph) -> NodeId) -> Self {
+        let id = build(&mut self.graph.borrow_mut());
+        Self { id, ..self }
     }
 
-    /// The same, for use in only those lanes in which it is within `span`.
-    pub fn narrowed(self, Span(minimum, maximum): Span) -> Self {
-        let span = Span(self.span().0.max(minimum), self.span().1.min(maximum));
-        if span == self.span() || span.0 > span.1 {
-            self
-        } else {
-            self.node(Node::Narrowed(span, [self.id]), span)
+    fn operation(self, kind: Operation, other: Self) -> Self {
+        self.derive(|graph| graph.operation(kind, self.id, other.id))
+    }
+
+    /// A formula's operator by vector instructions, where those are sure to give its result.
+    fn vectorized(self, operator: Operator, other: Self) -> Option<Self> {
+        // Formulas saturate, and vectors wrap.
+        let cannot_wrap = || self.span().through(operator, other.span()).fits_a_word();
+        match operator {
+            Operator::Add if cannot_wrap() => Some(self.plus(other)),
+            Operator::Subtract if cannot_wrap() => Some(self.minus(other)),
+            Operator::Multiply if cannot_wrap() => Some(self.mul_low(other)),
+            Operator::Add | Operator::Subtract | Operator::Multiply => None,
+            Operator::Min => Some(self.minimum(other)),
+            Operator::Max => Some(self.maximum(other)),
+            Operator::Divide => self.divided(other.value()?),
+            Operator::Remainder => {
+                let divisor = other.value()?;
+                let remainder = self.minus(self.divided(divisor)?.mul_low(other));
+                Some(remainder.narrowed((0..=divisor - 1).into()))
+            }
         }
     }
 
     /// Rounds down, by a multiplication that is exact for every dividend of 31 bits.
     fn divided(self, divisor: i32) -> Option<Self> {
-        let (Span(minimum, maximum), size) = (self.span(), i64::from(divisor));
-        // A whole number of divisors, which lifts the dividend to 0 or more.
-        let lift = (divisor > 1).then(|| -minimum.min(0).div_euclid(size))?;
-        if !Span(lift * size, maximum + lift * size).fits() {
+        if divisor <= 1 {
             return None;
         }
+        // Adding a whole number of divisors lifts the dividend to 0 or more.
+        let span = self.span();
+        let divisors_added = -span.minimum.min(0).div_euclid(divisor.into());
+        let lift = divisors_added * i64::from(divisor);
+        if !Span::new(lift, span.maximum + lift).fits_a_word() {
+            return None;
+        }
+
         let shift = (divisor - 1).ilog2();
-        let factor = (1_u64 << (32 + shift)).div_ceil(size as u64) as i32;
-        let lifted = self.plus(self.splat((lift * size) as i32));
-        Some(
-            lifted
-                .mul_high(self.splat(factor))
-                .shift_right(shift as i32)
-                .minus(self.splat(lift as i32)),
-        )
+        let reciprocal = (1_u64 << (32 + shift)).div_ceil(divisor as u64) as i32;
+        let lifted = self.plus(self.splat(lift as i32));
+        let quotient = lifted
+            .mul_high(self.splat(reciprocal))
+            .shift_right(shift as i32);
+        Some(quotient.minus(self.splat(divisors_added as i32)))
     }
 }
 
@@ -79,7 +104,7 @@ impl BitAnd for Term<'_> {
     type Output = Self;
 
     fn bitand(self, other: Self) -> Self {
-        self.built(|graph| graph.and(self.id, other.id))
+        self.derive(|graph| graph.and(self.id, other.id))
     }
 }
 
@@ -87,14 +112,15 @@ impl BitOr for Term<'_> {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
-        self.binary(Binary::Or, other)
+        self.operation(Operation::Or, other)
     }
 }
 
-macro_rules! by_binary {
+/// Defines methods that each record one [`Operation`].
+macro_rules! by_operation {
     ($($method:ident = $kind:ident;)*) => {$(
         fn $method(self, other: Self) -> Self {
-            self.binary(Binary::$kind, other)
+            self.operation(Operation::$kind, other)
         }
     )*};
 }
@@ -102,7 +128,7 @@ macro_rules! by_binary {
 impl Number for Term<'_> {
     type Mask = Self;
 
-    by_binary! {
+    by_operation! {
         plus = Add;
         minus = Subtract;
         minimum = Min;
@@ -115,7 +141,7 @@ impl Number for Term<'_> {
     }
 
     fn splat(self, value: i32) -> Self {
-        self.built(|graph| graph.constant(value))
+        Self::constant(self.graph, value)
     }
 
     fn shift_left(self, bits: i32) -> Self {
@@ -135,59 +161,49 @@ impl Number for Term<'_> {
     }
 
     fn select(mask: Self, set: Self, clear: Self) -> Self {
-        mask.built(|graph| graph.select(mask.id, set.id, clear.id))
+        mask.derive(|graph| graph.select(mask.id, set.id, clear.id))
     }
 
     fn not(self, mask: Self) -> Self {
-        self.built(|graph| graph.not(mask.id))
+        self.derive(|graph| graph.not(mask.id))
     }
 }
 
 impl Arithmetic for Term<'_> {
     fn apply(self, operator: Operator, other: Self) -> Self {
-        if let (Some(a), Some(b)) = (self.value(), other.value()) {
-            return self.splat(operator.on(a, b));
+        if let (Some(left), Some(right)) = (self.value(), other.value()) {
+            return self.splat(operator.on(left, right));
         }
-        let fits = self.span().through(operator, other.span()).fits();
-        let quotient = || self.divided(other.value()?);
-        let by_vectors = match operator {
-            Operator::Add => fits.then(|| self.plus(other)),
-            Operator::Subtract => fits.then(|| self.minus(other)),
-            Operator::Multiply => fits.then(|| self.mul_low(other)),
-            Operator::Min => Some(self.minimum(other)),
-            Operator::Max => Some(self.maximum(other)),
-            Operator::Divide => quotient(),
-            Operator::Remainder => quotient().map(|quotient| {
-                self.minus(quotient.mul_low(other))
-                    .narrowed(Span(0, other.span().1 - 1))
-            }),
-        };
-        by_vectors
-            .unwrap_or_else(|| self.node(Node::Exact(operator, [self.id, other.id]), Span::ANY))
+        self.vectorized(operator, other).unwrap_or_else(|| {
+            let node = Node::Exact(operator, [self.id, other.id]);
+            Self::new(self.graph, node, Span::ANY)
+        })
     }
 }
 
 impl<'g> Keyed<Term<'g>> {
-    fn hashed(self, slot: Slot) -> Term<'g> {
-        self.key
-            .node(Node::Word(slot, [self.clock.id, self.key.id]), Span::ANY)
+    fn recorded_word(self, slot: Slot) -> Term<'g> {
+        let node = Node::Word(slot, [self.clock.id, self.key.id]);
+        Term::new(self.key.graph, node, Span::ANY)
     }
 }
 
 impl<'g> Rolls<Term<'g>> for Keyed<Term<'g>> {
-    fn roll(&mut self, slot: Slot, sides: Term<'g>, _: Term<'g>) -> Term<'g> {
-        dice::roll(self.hashed(slot), sides)
+    fn roll(&mut self, slot: Slot, sides: Term<'g>, _when: Term<'g>) -> Term<'g> {
+        dice::roll(self.recorded_word(slot), sides)
     }
 
-    fn throw(&mut self, slot: Slot, throw: Throw, _: Term<'g>) -> Term<'g> {
-        let (word, count) = (self.hashed(slot), i64::from(throw.count));
-        let (word, throw) = (
-            word.mul_low(word.splat(throw.spent)),
-            Throw { spent: 1, ..throw },
-        );
-        word.node(
-            Node::Throw(throw, 0, [word.id]),
-            Span(count, count * i64::from(throw.sides)),
-        )
+    fn throw(&mut self, slot: Slot, throw: Throw, _when: Term<'g>) -> Term<'g> {
+        // The dice that the word has given already are skipped here, so the node needn't.
+        let word = self.recorded_word(slot);
+        let rest_of_word = word.mul_low(word.splat(throw.spent));
+        let node = Node::Throw {
+            throw: Throw { spent: 1, ..throw },
+            added: 0,
+            word: rest_of_word.id,
+        };
+        let count = i64::from(throw.count);
+        let span = Span::new(count, count * i64::from(throw.sides));
+        Term::new(word.graph, node, span)
     }
 }

@@ -1,86 +1,85 @@
-//! Runs at rest, by column. A number that is the same in all of them isn't stored.
+//! Runs between two passes, by column. A number that is the same in all of them isn't stored.
 
-use crate::rules::lanes::MAX_WIDTH;
+use crate::machine::{BLOCK_LANES, ExitKind, KEYED_WORDS, StateColumn};
 use crate::rules::lanes::pool::CAPACITY;
-use crate::rules::program::BLOCK;
-use crate::rules::{CHANGING, Vitals};
+use crate::rules::lanes::{MAX_WIDTH, WORDS_A_LINE};
+use crate::rules::turn::{Cause, Death};
+use crate::rules::{Side, Vital};
 
-const WORDS_A_LINE: usize = 16;
-/// The odd cache line keeps the columns from sharing cache sets.
-const STRIDE: usize = CAPACITY + BLOCK + MAX_WIDTH + WORDS_A_LINE;
+/// The hero has acted, and the foe is about to.
+pub(super) const FIGHTING: ExitKind = ExitKind::BothAlive;
+/// The hero's hit has killed the foe, so the next acts in this turn.
+pub(super) const WON_BY_HIT: ExitKind = ExitKind::Died(Death::Foe(Cause::Hit));
+/// Poison has killed the foe, so the next doesn't act in this turn.
+pub(super) const WON_BY_POISON: ExitKind = ExitKind::Died(Death::Foe(Cause::Poison));
+pub(super) const VICTORS: [ExitKind; 2] = [WON_BY_HIT, WON_BY_POISON];
+pub(super) const LOST: ExitKind = ExitKind::Died(Death::Hero);
+pub(super) const UNFINISHED: ExitKind = ExitKind::OutOfTurns;
 
-/// Counted from the batch's first run.
-pub(super) const RUN: usize = 0;
-/// The turns begun, as an unsigned number.
-pub(super) const TURN: usize = 1;
-pub(super) const CLOCK: usize = 2;
-pub(super) const KEY: usize = 3;
-/// From here on are the hero's [`Vitals::changing`] numbers, and then the foe's.
-pub(super) const HERO_LIFE: usize = 4;
-pub(super) const HERO_BOMBS: usize = HERO_LIFE + 1;
-pub(super) const FOE_LIFE: usize = HERO_LIFE + CHANGING;
-pub(super) const COLUMNS: usize = FOE_LIFE + CHANGING;
+/// A run's number, less that of its batch's first.
+pub(super) const RUN_OFFSET: StateColumn = StateColumn::RowLabel;
+pub(super) const HERO_LIFE: StateColumn = StateColumn::Vital(Side::Hero, Vital::Life);
+/// All that a tally needs of a run.
+pub(super) const TALLIED_COLUMNS: [StateColumn; 3] =
+    [RUN_OFFSET, StateColumn::TurnsBegun, HERO_LIFE];
 
-/// Where a run rests.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Standing {
-    /// The hero has acted, and the foe is about to.
-    Fighting,
-    /// The hero's hit has killed the foe, so the next acts in this turn.
-    AfterHit,
-    /// Poison has killed the foe, so the next doesn't.
-    BetweenActions,
-    Lost,
-    Unfinished,
-}
+/// A table for each kind of exit.
+pub(super) struct RunTables([RunTable; 5]);
 
-impl Standing {
-    pub const COUNT: usize = Self::Unfinished as usize + 1;
-    pub const VICTORS: [Self; 2] = [Self::AfterHit, Self::BetweenActions];
-}
+impl RunTables {
+    pub fn new() -> Self {
+        Self(std::array::from_fn(|_| RunTable::new()))
+    }
 
-/// By column, the value that every run has, or `None` where the column holds it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Layout(pub [Option<i32>; COLUMNS]);
+    #[inline(always)]
+    pub fn get(&self, kind: ExitKind) -> &RunTable {
+        &self.0[Self::index(kind)]
+    }
 
-impl Layout {
-    pub fn known(mut fighters: [Vitals<i32>; 2]) -> Self {
-        let mut layout = Self([None; COLUMNS]);
-        for (known, value) in layout.0[HERO_LIFE..]
-            .iter_mut()
-            .zip(fighters.iter_mut().flat_map(Vitals::changing))
-        {
-            *known = Some(*value);
+    #[inline(always)]
+    pub fn get_mut(&mut self, kind: ExitKind) -> &mut RunTable {
+        &mut self.0[Self::index(kind)]
+    }
+
+    pub fn swap(&mut self, one: ExitKind, other: ExitKind) {
+        self.0.swap(Self::index(one), Self::index(other));
+    }
+
+    #[inline(always)]
+    fn index(kind: ExitKind) -> usize {
+        match kind {
+            FIGHTING => 0,
+            WON_BY_HIT => 1,
+            WON_BY_POISON => 2,
+            LOST => 3,
+            UNFINISHED => 4,
         }
-        layout
-    }
-
-    pub fn with_hero_of(mut self, other: &Self) -> Self {
-        self.0[..FOE_LIFE].copy_from_slice(&other.0[..FOE_LIFE]);
-        self
-    }
-
-    /// One that can hold the runs of both.
-    pub fn joined(&self, other: &Self) -> Self {
-        Self(std::array::from_fn(|column| {
-            self.0[column].filter(|_| self.0[column] == other.0[column])
-        }))
     }
 }
 
-pub(super) struct Table {
+/// What a column holds past its last row, so that a whole block can be loaded or stored there.
+pub(super) const SLACK: usize = BLOCK_LANES + MAX_WIDTH;
+/// The odd cache line keeps the columns from sharing cache sets.
+const STRIDE: usize = CAPACITY + SLACK + WORDS_A_LINE;
+
+const FIRST_DICE_COLUMN: usize = 2;
+const FIRST_VITAL_COLUMN: usize = FIRST_DICE_COLUMN + KEYED_WORDS;
+const COLUMN_COUNT: usize = FIRST_VITAL_COLUMN + Side::BOTH.len() * Vital::COUNT;
+
+pub(super) struct RunTable {
     /// Zeroed by the system, so that a column that is never used costs nothing.
     words: Vec<i32>,
     /// The first word that starts a cache line.
-    start: usize,
+    first_word: usize,
     pub len: usize,
 }
 
-impl Table {
-    pub fn new() -> Self {
-        let words = vec![0; COLUMNS * STRIDE + WORDS_A_LINE];
+impl RunTable {
+    fn new() -> Self {
+        let words = vec![0; COLUMN_COUNT * STRIDE + WORDS_A_LINE];
+        let bytes_a_line = WORDS_A_LINE * size_of::<i32>();
         Self {
-            start: words.as_ptr().align_offset(WORDS_A_LINE * size_of::<i32>()) % WORDS_A_LINE,
+            first_word: words.as_ptr().align_offset(bytes_a_line) % WORDS_A_LINE,
             words,
             len: 0,
         }
@@ -88,17 +87,41 @@ impl Table {
 
     /// With the stale values past the last row.
     #[inline(always)]
-    pub fn column(&self, column: usize) -> &[i32] {
-        &self.words[self.start + column * STRIDE..][..STRIDE]
+    pub fn whole_column(&self, column: StateColumn) -> &[i32] {
+        &self.words[self.start_of(column)..][..STRIDE]
     }
 
     #[inline(always)]
-    pub fn column_mut(&mut self, column: usize) -> &mut [i32] {
-        &mut self.words[self.start + column * STRIDE..][..STRIDE]
+    pub fn whole_column_mut(&mut self, column: StateColumn) -> &mut [i32] {
+        let start = self.start_of(column);
+        &mut self.words[start..][..STRIDE]
     }
 
-    pub fn rows_mut(&mut self, column: usize) -> &mut [i32] {
+    pub fn rows(&self, column: StateColumn) -> &[i32] {
+        &self.whole_column(column)[..self.len]
+    }
+
+    pub fn rows_mut(&mut self, column: StateColumn) -> &mut [i32] {
         let len = self.len;
-        &mut self.column_mut(column)[..len]
+        &mut self.whole_column_mut(column)[..len]
+    }
+
+    #[inline(always)]
+    fn start_of(&self, column: StateColumn) -> usize {
+        let index = match column {
+            StateColumn::RowLabel => 0,
+            StateColumn::TurnsBegun => 1,
+            StateColumn::DiceWord(word) => {
+                debug_assert!(word < KEYED_WORDS, "compiled rules have keyed dice");
+                FIRST_DICE_COLUMN + word
+            }
+            StateColumn::Vital(side, vital) => {
+                FIRST_VITAL_COLUMN + side as usize * Vital::COUNT + vital.index()
+            }
+            StateColumn::HeroTrait(_) | StateColumn::ArrayPlace => {
+                unreachable!("it is the same in all runs that meet one foe")
+            }
+        };
+        self.first_word + index * STRIDE
     }
 }

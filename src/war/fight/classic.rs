@@ -1,60 +1,40 @@
-//! The turns of a war of one kind of hero against one array, with the built-in moves, on vector lanes.
+//! The hand-written kernel, for one kind of hero against one array with the built-in moves.
 //!
-//! Each step is a short loop over all the bouts of a sector, which keeps many reads from memory in flight.
+//! It takes a turn's steps and their order from `rules`, and differs from the compiled machine in
+//! needing no sort: each lane has its own foe. GAIN_WAR
+//!
+//! Reading, playing and writing are each a short loop over all the pairings of some sectors, which
+//! keeps many reads from memory in flight.
 
 use std::cell::RefCell;
 
-use super::slots::{self, BOMBS, CHARISMA, STRENGTH, WEAPON};
-use super::{Report, Scene};
+use super::report::TaskReport;
+use super::scene::FightScene;
 use crate::rules::action::is_dead;
 use crate::rules::classic::{ByLane, Classic};
 use crate::rules::dice::Stream;
 use crate::rules::lanes::pool::{CAPACITY, Pool};
 use crate::rules::lanes::{Kernel, Lanes, WORDS_A_LINE, first_lanes, set_lanes};
-use crate::rules::turn::{self, Duel};
-use crate::rules::{Side, Stats, Vitals};
+use crate::rules::turn::{self, Cause, Duel, Step};
+use crate::rules::{Stats, Vital, Vitals};
 use crate::strategy::{Priorities, Seen};
 use crate::war::engage::Sector;
 use crate::war::field::Direction;
-use crate::war::orders::Post;
-use crate::war::shared::Shared;
 
-struct Scratch {
-    /// The heads attacked from one direction: row, place, life, charisma, reach and kind.
-    targets: Pool<6>,
-    /// The hero against each: row, id, life, strength, charisma, bombs and weapon.
-    attackers: Pool<7>,
-}
-
-const ROW: usize = 0;
-const LIFE: usize = 2;
-const BOMBS_LEFT: usize = 5;
-const WEAPON_HELD: usize = 6;
-
-thread_local! {
-    static SCRATCH: RefCell<Scratch> = RefCell::new(Scratch { targets: Pool::new(), attackers: Pool::new() });
-}
-
-/// Sectors with few bouts are played together, as many as are sure to fit a pool.
 pub(super) fn play(
-    scene: &Scene,
+    scene: &FightScene,
     priorities: &Priorities,
     mut sectors: &[Sector],
-    report: &mut Report,
+    report: &mut TaskReport,
 ) {
-    SCRATCH.with_borrow_mut(|scratch| {
+    POOLS.with_borrow_mut(|pools| {
         while !sectors.is_empty() {
-            let mut bouts = 0;
-            let fits = |sector: &&Sector| {
-                bouts += sector.most_bouts();
-                bouts <= CAPACITY
-            };
-            let (together, rest) = sectors.split_at(sectors.iter().take_while(fits).count());
-            scene.orders.vectors.run(Task {
+            let (together, rest) = sectors.split_at(sectors_that_fit_a_pool(sectors));
+            scene.orders.vectors.run(ClassicTask {
                 scene,
                 priorities,
                 sectors: together,
-                scratch,
+                pools,
                 report,
             });
             sectors = rest;
@@ -62,208 +42,240 @@ pub(super) fn play(
     });
 }
 
-struct Task<'a> {
-    scene: &'a Scene<'a>,
-    priorities: &'a Priorities,
-    sectors: &'a [Sector],
-    scratch: &'a mut Scratch,
-    report: &'a mut Report,
+/// Sectors with few pairings are played together, as many from the first on as are sure to fit.
+fn sectors_that_fit_a_pool(sectors: &[Sector]) -> usize {
+    let mut pairings = 0;
+    for (count, sector) in sectors.iter().enumerate() {
+        pairings += sector.most_bouts();
+        if pairings > CAPACITY {
+            debug_assert!(count > 0, "one sector always fits");
+            return count;
+        }
+    }
+    sectors.len()
 }
 
-impl Kernel for Task<'_> {
+/// The pairings of one direction. Each has the same row in both pools.
+struct PairingPools {
+    /// Table row, dice id, life, strength, charisma, bombs and weapon.
+    heroes: Pool<7>,
+    /// Table row, place in the array, life, charisma, reach and template.
+    heads: Pool<6>,
+}
+
+/// Of both pools.
+const ROW: usize = 0;
+const LIFE: usize = 2;
+/// Of the heroes' pool.
+const BOMBS: usize = 5;
+const WEAPON: usize = 6;
+
+thread_local! {
+    static POOLS: RefCell<PairingPools> = RefCell::new(PairingPools {
+        heroes: Pool::new(),
+        heads: Pool::new(),
+    });
+}
+
+struct ClassicTask<'a> {
+    scene: &'a FightScene<'a>,
+    priorities: &'a Priorities,
+    sectors: &'a [Sector],
+    pools: &'a mut PairingPools,
+    report: &'a mut TaskReport,
+}
+
+impl Kernel for ClassicTask<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<L: Lanes>(mut self, lanes: L) {
-        let mut ahead = None;
+        let mut row_to_prefetch = None;
         for facing in Direction::ALL {
-            let Scratch { targets, attackers } = self.scratch;
-            let mut count = 0;
-            for sector in self.sectors {
-                let rows = [
-                    &mut attackers.whole_column(ROW)[count..],
-                    &mut targets.whole_column(ROW)[count..],
-                ];
-                count +=
-                    sector.pair_off(lanes, facing, (self.scene.grid, self.scene.occupants), rows);
+            self.pair_off(lanes, facing);
+            self.read_heads();
+            self.read_heroes();
+            let count = self.pools.heads.len;
+            self.report.turns += count as u64;
+
+            if row_to_prefetch.is_none() {
+                row_to_prefetch = self.guess_next_hero_row();
             }
-            (targets.len, attackers.len) = (count, count);
-            self.read_targets();
-            self.report.turns += self.scratch.targets.len as u64;
-            self.read_attackers();
-            ahead = ahead.or_else(|| self.guess_next_heroes());
-            for at in (0..self.scratch.targets.len).step_by(L::WIDTH) {
-                if let Some(row) = &mut ahead {
+            for at in (0..count).step_by(L::WIDTH) {
+                if let Some(row) = &mut row_to_prefetch {
                     self.prefetch_heroes(lanes, *row);
                     *row += L::WIDTH;
                 }
-                self.play(lanes, at);
+                self.play_vector(lanes, at);
             }
             self.write_back();
         }
     }
 }
 
-impl<'a> Task<'a> {
-    /// Columns that are seen to have one length share one bounds check.
+impl ClassicTask<'_> {
+    /// Fills the pools' columns of table rows.
     #[inline(always)]
-    fn hero_columns<const N: usize>(&self, slots: [usize; N]) -> [Shared<'a>; N] {
-        slots.map(|slot| {
-            self.scene.heroes.slots[slot]
-                .words
-                .first(self.scene.heroes.identity.len())
-        })
-    }
-
-    /// An array destroyed earlier in the tick takes no more turns.
-    #[inline(always)]
-    fn read_targets(&mut self) {
-        let (
-            Scratch { targets, attackers },
-            Scene {
-                places: place,
-                orders,
-                heads,
-                ..
-            },
-        ) = (&mut *self.scratch, self.scene);
-        let (place, life) = (*place, heads.slots[slots::LIFE].words.first(place.0.len()));
-        let [rows, places, lives, ..] = targets.columns();
-        let (mut turn, mut count, [heroes, ..]) = (0, rows.len(), attackers.columns());
-        for turn in 0..rows.len() {
-            let row = rows[turn] as u32 as usize;
-            (places[turn], lives[turn]) = (place.get(row), life.get(row));
+    fn pair_off<L: Lanes>(&mut self, lanes: L, facing: Direction) {
+        let PairingPools { heroes, heads } = self.pools;
+        let mut count = 0;
+        for sector in self.sectors {
+            let hero_rows = &mut heroes.whole_column(ROW)[count..];
+            let head_rows = &mut heads.whole_column(ROW)[count..];
+            count += self
+                .scene
+                .pair_off(lanes, sector, facing, hero_rows, head_rows);
         }
-        let any_dead = is_dead(lives.iter().fold(1, |least, &life| life.min(least)));
-        while any_dead && let Some(dead) = lives[turn..count].iter().position(|&life| is_dead(life))
-        {
-            (turn, count) = (turn + dead, count - 1);
-            (rows[turn], places[turn], lives[turn], heroes[turn]) =
-                (rows[count], places[count], lives[count], heroes[count]);
-        }
-        (targets.len, attackers.len) = (count, count);
-        let ([_, places, _, charismas, reaches, kinds], posts) =
-            (targets.columns(), &orders.posts[..]);
-        for turn in 0..places.len() {
-            let Post {
-                charisma,
-                reach,
-                kind,
-                ..
-            } = posts[places[turn] as u32 as usize - 1];
-            (charismas[turn], reaches[turn], kinds[turn]) = (charisma, reach, kind);
-        }
+        heroes.len = count;
+        heads.len = count;
     }
 
     #[inline(always)]
-    fn read_attackers(&mut self) {
-        let [life, strength, charisma, bombs] =
-            self.hero_columns([slots::LIFE, STRENGTH, CHARISMA, BOMBS]);
-        let ([rows, ids, lives, strengths, charismas, bombs_left, _], identity) =
-            (self.scratch.attackers.columns(), self.scene.heroes.identity);
-        for turn in 0..rows.len() {
-            let row = rows[turn] as u32 as usize;
-            (ids[turn], lives[turn]) = (identity[row].id.0 as i32, life.get(row));
-            (strengths[turn], charismas[turn], bombs_left[turn]) =
-                (strength.get(row), charisma.get(row), bombs.get(row));
+    fn read_heads(&mut self) {
+        let life = self.scene.heads.words(Vital::Life);
+        let array_place = self.scene.array_places.first(life.0.len());
+        let [rows, places, lives, ..] = self.pools.heads.columns();
+        for pairing in 0..rows.len() {
+            let row = table_row(rows[pairing]);
+            places[pairing] = array_place.get(row);
+            lives[pairing] = life.get(row);
+        }
+
+        let lowest_life = lives.iter().copied().fold(i32::MAX, i32::min);
+        if is_dead(lowest_life) {
+            self.drop_emptied_arrays();
+        }
+
+        let placed_foes = &self.scene.orders.posts[..];
+        let [_, places, _, charismas, reaches, templates] = self.pools.heads.columns();
+        for pairing in 0..places.len() {
+            let foe = placed_foes[places[pairing] as u32 as usize - 1];
+            charismas[pairing] = foe.charisma;
+            reaches[pairing] = foe.reach;
+            templates[pairing] = foe.kind;
         }
     }
 
-    /// Heroes lie in their table much as on the field, so the next sector's start a field's row past this one's.
-    fn guess_next_heroes(&mut self) -> Option<usize> {
-        let [rows, ..] = self.scratch.attackers.columns();
-        Some(*rows.last()? as usize + self.scene.heroes.identity.len() / self.scene.grid.height)
+    /// An array emptied earlier in the tick takes no more turns. The last pairing fills its gap.
+    #[inline(always)]
+    fn drop_emptied_arrays(&mut self) {
+        let PairingPools { heroes, heads } = self.pools;
+        let [hero_rows, ..] = heroes.columns();
+        let [rows, places, lives, ..] = heads.columns();
+        let mut count = rows.len();
+        let mut gap = 0;
+        while let Some(offset) = lives[gap..count].iter().position(|&life| is_dead(life)) {
+            gap += offset;
+            count -= 1;
+            hero_rows[gap] = hero_rows[count];
+            rows[gap] = rows[count];
+            places[gap] = places[count];
+            lives[gap] = lives[count];
+        }
+        heroes.len = count;
+        heads.len = count;
+    }
+
+    #[inline(always)]
+    fn read_heroes(&mut self) {
+        let table = &self.scene.heroes;
+        let identities = table.identities;
+        let life = table.words(Vital::Life);
+        let strength = table.words(Vital::Strength);
+        let charisma = table.words(Vital::Charisma);
+        let bombs = table.words(Vital::Bombs);
+
+        let [rows, ids, lives, strengths, charismas, bombs_left, _] = self.pools.heroes.columns();
+        for pairing in 0..rows.len() {
+            let row = table_row(rows[pairing]);
+            ids[pairing] = identities[row].id.0 as i32;
+            lives[pairing] = life.get(row);
+            strengths[pairing] = strength.get(row);
+            charismas[pairing] = charisma.get(row);
+            bombs_left[pairing] = bombs.get(row);
+        }
+    }
+
+    /// Heroes lie in their table much as on the field, so the next sector's start about a row of
+    /// the field past the last of this one's.
+    fn guess_next_hero_row(&mut self) -> Option<usize> {
+        let [rows, ..] = self.pools.heroes.columns();
+        let heroes_a_field_row = self.scene.heroes.identities.len() / self.scene.grid.height;
+        Some(table_row(*rows.last()?) + heroes_a_field_row)
     }
 
     /// Asks for a vector's worth of rows, to arrive while turns are being played.
     #[inline(always)]
-    fn prefetch_heroes<L: Lanes>(&self, lanes: L, first: usize) {
-        let heroes = &self.scene.heroes;
-        for row in (first..first + L::WIDTH).step_by(WORDS_A_LINE) {
-            lanes.prefetch(heroes.identity.as_ptr().wrapping_add(row));
-            lanes.prefetch(
-                heroes
-                    .identity
-                    .as_ptr()
-                    .wrapping_add(row + WORDS_A_LINE / 2),
-            );
-            for slot in [slots::LIFE, STRENGTH, CHARISMA, BOMBS, WEAPON] {
-                lanes.prefetch(heroes.slots[slot].words.0.as_ptr().wrapping_add(row));
+    fn prefetch_heroes<L: Lanes>(&self, lanes: L, first_row: usize) {
+        const COLUMNS: [Vital; 5] = [
+            Vital::Life,
+            Vital::Strength,
+            Vital::Charisma,
+            Vital::Bombs,
+            Vital::Weapon,
+        ];
+        let table = &self.scene.heroes;
+        for row in (first_row..first_row + L::WIDTH).step_by(WORDS_A_LINE) {
+            // An identity is two words.
+            let identity = table.identities.as_ptr().wrapping_add(row);
+            lanes.prefetch(identity);
+            lanes.prefetch(identity.wrapping_add(WORDS_A_LINE / 2));
+            for vital in COLUMNS {
+                lanes.prefetch(table.words(vital).0.as_ptr().wrapping_add(row));
             }
         }
     }
 
+    /// Plays the pairings of the vector that starts at `at`.
     #[inline(always)]
-    fn play<L: Lanes>(&mut self, lanes: L, at: usize) {
-        let (Scene { orders, tick, .. }, Scratch { targets, attackers }) =
-            (self.scene, &mut *self.scratch);
-        let [_, id, life, strength, charisma, bombs, _] = attackers.load(lanes, at);
-        let [_, place, foe_life, foe_charisma, _, kind] = targets.load(lanes, at);
-        let nobody = Vitals::new(lanes, &Stats::default(), ());
-        let choice = ByLane(
-            self.priorities
-                .choose(&Seen::new(life, bombs, foe_life, place, kind)),
-        );
-        let mut duel = Duel::new(
-            Vitals {
-                life,
-                strength,
-                charisma,
-                bombs,
-                ..nobody
-            },
-            Vitals {
-                life: foe_life,
-                charisma: foe_charisma,
-                ..nobody
-            },
-            Classic {
-                choice,
-                dice: Stream::for_war(orders.seed, *tick, id),
-            },
-        );
-        turn::act(&mut duel, Side::Hero);
-        let foe_life = duel.foe.life;
-        attackers.store(LIFE, at, duel.hero.life);
-        attackers.store(BOMBS_LEFT, at, duel.hero.bombs);
-        attackers.store(WEAPON_HELD, at, duel.action.weapon);
-        targets.store(LIFE, at, foe_life);
+    fn play_vector<L: Lanes>(&mut self, lanes: L, at: usize) {
+        let [_, id, life, strength, charisma, bombs, _] = self.pools.heroes.load(lanes, at);
+        let [_, place, foe_life, foe_charisma, _, template] = self.pools.heads.load(lanes, at);
+        let blank = Vitals::new(lanes, &Stats::default(), ());
+        let hero = Vitals {
+            life,
+            strength,
+            charisma,
+            bombs,
+            ..blank
+        };
+        let foe = Vitals {
+            life: foe_life,
+            charisma: foe_charisma,
+            ..blank
+        };
+        let seen = Seen::new(life, bombs, foe_life, place, template);
+        let moves = Classic {
+            choice: ByLane(self.priorities.choose(&seen)),
+            dice: Stream::for_war(self.scene.orders.seed, self.scene.tick, id),
+        };
 
-        let live = first_lanes::<L>(targets.len - at);
-        for lane in set_lanes(L::bits(is_dead(foe_life)) & live) {
-            self.behead(at + lane);
-        }
-        let Scratch { targets, attackers } = self.scratch;
-        let ([_, _, life, _, charisma, ..], [.., reach, _]) =
-            (attackers.load(lanes, at), targets.load(lanes, at));
-        (duel.hero.life, duel.hero.charisma, duel.foe.strength) = (life, charisma, reach);
-        turn::answer(&mut duel);
-        turn::close(&mut duel);
-        let life = duel.hero.life;
-        attackers.store(LIFE, at, life);
-        for lane in set_lanes(L::bits(is_dead(life)) & live) {
-            self.report.gone[Side::Hero as usize].push(attackers.columns()[ROW][at + lane] as u32);
+        let occupied = first_lanes::<L>(self.pools.heads.len - at);
+        let mut turn = VectorTurn {
+            duel: Duel::new(hero, foe, moves),
+            task: self,
+            at,
+            occupied,
+        };
+        turn::whole(&mut turn);
+
+        let life = turn.duel.hero.life;
+        self.pools.heroes.store(LIFE, at, life);
+        for lane in set_lanes(L::bits(is_dead(life)) & occupied) {
+            let row = self.pools.heroes.whole_column(ROW)[at + lane];
+            self.report.add_dead_hero(row as u32);
         }
     }
 
-    /// The killer takes the loot, and the next creature steps up to retaliate.
+    /// The hero of one pairing takes the loot, and the array's next creature steps up.
     #[inline(never)]
-    fn behead(&mut self, turn: usize) {
-        let Self {
-            scene:
-                Scene {
-                    orders,
-                    heroes,
-                    places,
-                    ..
-                },
-            scratch,
-            report,
-            ..
-        } = self;
-        let [row, _, life, strength, charisma, bombs, _] = scratch.attackers.row(turn);
-        let [head, place, foe_life, _, foe_reach, _] = scratch.targets.row(turn);
-        let (role, next) = (orders.posts[*place as usize - 1].role, *place as u32 + 1);
+    fn replace_dead_head(&mut self, pairing: usize) {
+        let scene = self.scene;
+        let orders = scene.orders;
+        let [hero_row, _, life, strength, charisma, bombs, _] = self.pools.heroes.row(pairing);
+        let [head_row, place, foe_life, _, foe_reach, _] = self.pools.heads.row(pairing);
+        let entry = orders.posts[*place as usize - 1].role;
+
         let hero = Stats {
             life: *life,
             strength: *strength,
@@ -271,38 +283,101 @@ impl<'a> Task<'a> {
             weapon: 0,
             bombs: *bombs,
         };
-        let hero = hero.boosted(orders.foe(role).foe_group.loot);
-        (*life, *charisma, *bombs) = (hero.life, hero.charisma, hero.bombs);
-        heroes.slots[STRENGTH].set(*row as u32, hero.strength);
-        heroes.slots[CHARISMA].set(*row as u32, hero.charisma);
-        places.set(*head as usize, next as i32);
-        report.add_kill(orders, *head as u32, role, next);
-        match orders
-            .role_at(role, next)
-            .map(|role| orders.foe(role).foe_group.foe.vitals.stats())
-        {
-            Some(next) => (*foe_life, *foe_reach) = (next.life, next.reach()),
-            // Nobody is left to retaliate. Dice of one side do no damage and no magick.
-            None => (*foe_reach, *charisma) = (1, 1),
+        let hero = hero.boosted(orders.foe(entry).foe_group.loot);
+        *life = hero.life;
+        *charisma = hero.charisma;
+        *bombs = hero.bombs;
+        // Only loot changes these two, so `write_back` passes them over.
+        let hero_row = *hero_row as u32;
+        let table = &scene.heroes;
+        table.column(Vital::Strength).set(hero_row, hero.strength);
+        table.column(Vital::Charisma).set(hero_row, hero.charisma);
+
+        let head_row = *head_row as u32;
+        let next_place = *place as u32 + 1;
+        scene.set_array_place(head_row, next_place);
+        self.report.add_kill(orders, head_row, entry, next_place);
+        if let Some(next_entry) = orders.entry_at(entry, next_place) {
+            let successor = orders.foe(next_entry).foe_group.foe.vitals.stats();
+            *foe_life = successor.life;
+            *foe_reach = successor.reach();
         }
     }
 
     #[inline(always)]
     fn write_back(&mut self) {
-        let [life, bombs, weapon] = self.hero_columns([slots::LIFE, BOMBS, WEAPON]);
-        let [rows, _, lives, _, _, bombs_left, weapons] = self.scratch.attackers.columns();
-        for turn in 0..rows.len() {
-            let row = rows[turn] as u32 as usize;
-            life.set(row, lives[turn]);
-            bombs.set(row, bombs_left[turn]);
-            weapon.set(row, weapons[turn]);
+        let table = &self.scene.heroes;
+        let life = table.words(Vital::Life);
+        let bombs = table.words(Vital::Bombs);
+        let weapon = table.words(Vital::Weapon);
+        let [rows, _, lives, _, _, bombs_left, weapons] = self.pools.heroes.columns();
+        for pairing in 0..rows.len() {
+            let row = table_row(rows[pairing]);
+            life.set(row, lives[pairing]);
+            bombs.set(row, bombs_left[pairing]);
+            weapon.set(row, weapons[pairing]);
         }
-        let ([rows, _, lives, ..], life) = (
-            self.scratch.targets.columns(),
-            self.scene.heads.slots[slots::LIFE].words,
-        );
-        rows.iter()
-            .zip(&*lives)
-            .for_each(|(&row, &now)| life.set(row as u32 as usize, now));
+
+        let life = self.scene.heads.words(Vital::Life);
+        let [rows, _, lives, ..] = self.pools.heads.columns();
+        for pairing in 0..rows.len() {
+            life.set(table_row(rows[pairing]), lives[pairing]);
+        }
+    }
+}
+
+/// A pool holds a table row as an unsigned number.
+#[inline(always)]
+fn table_row(word: i32) -> usize {
+    word as u32 as usize
+}
+
+/// The turn of a vector of pairings.
+struct VectorTurn<'t, 'a, L: Lanes> {
+    duel: Duel<L, Classic<L, ByLane<L>>>,
+    task: &'t mut ClassicTask<'a>,
+    at: usize,
+    /// A bit for each lane that holds a pairing.
+    occupied: u64,
+}
+
+impl<L: Lanes> turn::Engine for VectorTurn<'_, '_, L> {
+    #[inline(always)]
+    fn take(&mut self, step: Step) {
+        match step {
+            // The built-in moves have no poison, so only a hit can kill.
+            Step::Loot(Cause::Hit) => self.replace_dead_heads(),
+            _ => self.duel.take(step),
+        }
+    }
+}
+
+impl<L: Lanes> VectorTurn<'_, '_, L> {
+    /// Deaths are few, so the vector goes to the pools, where they are dealt with one by one.
+    #[inline(always)]
+    fn replace_dead_heads(&mut self) {
+        let Duel { hero, foe, .. } = &mut self.duel;
+        let lanes = hero.life;
+        let at = self.at;
+
+        let pools = &mut *self.task.pools;
+        pools.heroes.store(LIFE, at, hero.life);
+        pools.heroes.store(BOMBS, at, hero.bombs);
+        pools.heroes.store(WEAPON, at, hero.weapon);
+        pools.heads.store(LIFE, at, foe.life);
+
+        for lane in set_lanes(L::bits(is_dead(foe.life)) & self.occupied) {
+            self.task.replace_dead_head(at + lane);
+        }
+
+        let pools = &*self.task.pools;
+        let [_, _, life, _, charisma, ..] = pools.heroes.load(lanes, at);
+        let [_, _, foe_life, _, foe_reach, _] = pools.heads.load(lanes, at);
+        hero.life = life;
+        hero.charisma = charisma;
+        // Only the sum of a foe's strength and weapon counts.
+        foe.strength = foe_reach;
+        // A lane can't leave the turn, so where an array is emptied its dead head is stunned.
+        foe.stun = lanes.splat(1).only(is_dead(foe_life));
     }
 }

@@ -2,138 +2,149 @@
 
 use std::borrow::Cow;
 
-use super::{Report, Scene};
-use crate::battle::{Identity, Traits};
-use crate::plain_turn::{Head, PlainTurn, Start};
-use crate::rules::Side;
+use super::report::TaskReport;
+use super::scene::{FightScene, Pairing};
+use crate::battle::Traits;
+use crate::plain_turn::{Harm, Head, PlainTurn, Start};
 use crate::rules::action::is_dead;
 use crate::rules::dice::{Stream, TurnDice};
 use crate::rules::turn::Cause;
+use crate::rules::{Move, TraitValue, Vitals};
 use crate::strategy::Situation;
+use crate::war::orders::{FoeEntry, RegimentHero};
 
-/// A hero and its target, by their table rows.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Bout {
-    pub hero: u32,
-    pub head: u32,
+/// A hero and its target, copied out of their columns.
+struct LoadedPairing<'a> {
+    rows: Pairing,
+    regiment: &'a RegimentHero,
+    hero: Vitals<i32>,
+    hero_traits: Cow<'a, [TraitValue]>,
+    /// The head's as it was loaded, by number and by its data.
+    entry: u32,
+    foe: &'a FoeEntry,
+    head: Head,
 }
 
-impl Scene<'_> {
-    /// The role of a head, which its identity may lag behind until the tick ends. An emptied array has none.
-    #[inline(always)]
-    pub(super) fn role_of(&self, head: u32) -> Option<u32> {
-        self.orders.role_at(
-            self.heads.identity[head as usize].role,
-            self.places.get(head as usize) as u32,
-        )
+impl<'a> FightScene<'a> {
+    pub fn play_turn(&self, rows: Pairing, report: &mut TaskReport) {
+        let mut pairing = self.load(rows);
+        let choice = self.choose_move(&pairing);
+        self.play_from(Start::Choice(choice), &mut pairing, report);
+    }
+
+    /// Plays what follows the head's death, in a turn that has been played up to there.
+    pub fn finish_turn(&self, rows: Pairing, cause: Cause, report: &mut TaskReport) {
+        self.play_from(Start::Slain(cause), &mut self.load(rows), report);
     }
 
     #[inline(always)]
-    pub(super) fn pattern_place(&self, head: u32) -> usize {
-        if self.pattern_places.0.is_empty() {
-            0
-        } else {
-            self.pattern_places.get(head as usize) as usize
-        }
-    }
-
-    /// Plays a whole turn, or what follows the head's death if that has been played already.
-    pub(super) fn play_plainly(
-        &self,
-        Bout {
-            hero: row,
-            head: head_row,
-        }: Bout,
-        slain: Option<Cause>,
-        report: &mut Report,
-    ) {
-        let (orders, rulebook, who) = (
-            self.orders,
-            &*self.orders.rulebook,
-            self.heroes.identity[row as usize],
-        );
-        let Some(role) = self.role_of(head_row) else {
-            return;
-        };
-        let (own, foe) = (
-            &orders.heroes[Identity::hero_regiment(who.role)],
-            orders.foe(role),
-        );
-        let mut hero = self.heroes.read(row, own.hero.vitals, own.varying);
-        let mut traits = Cow::from(&own.hero.profile.traits[..]);
+    fn load(&self, rows: Pairing) -> LoadedPairing<'a> {
+        let orders = self.orders;
+        let regiment = &orders.heroes[self.regiment_of(rows.hero)];
+        let spawned_hero = regiment.hero.vitals;
+        let mut hero_traits = Cow::from(&regiment.hero.profile.traits[..]);
         for &index in &orders.looted_traits {
-            traits.to_mut()[index].number = self.traits[row as usize].0[index];
+            hero_traits.to_mut()[index].number = self.hero_traits[rows.hero as usize].0[index];
         }
-        let (place, pattern_place) = (
-            self.places.get(head_row as usize) as u32,
-            self.pattern_place(head_row),
-        );
-        let mut head = Head {
-            vitals: self
-                .heads
-                .read(head_row, foe.foe_group.foe.vitals, foe.varying),
-            place,
-            pattern_place,
-        };
 
-        let hero_moves = &own.hero.profile.moves;
-        let start = slain.map_or_else(
-            || {
-                Start::Choice(own.strategy.choose(&Situation {
-                    rulebook,
-                    hero_moves,
-                    hero: &hero,
-                    foe: &head.vitals,
-                    start_lives: [own.hero.start_life, foe.foe_group.foe.start_life],
-                    foe_index: place as i32,
-                    kind: foe.foe_group.kind,
-                    intent: foe.foe_group.foe.profile.intent(pattern_place),
-                }))
+        let entry = self
+            .entry_of(rows.head)
+            .expect("no hero is paired with an emptied array");
+        let foe = orders.foe(entry);
+        let spawned_foe = foe.foe_group.foe.vitals;
+        LoadedPairing {
+            rows,
+            regiment,
+            hero: self.heroes.read(rows.hero, spawned_hero, regiment.varying),
+            hero_traits,
+            entry,
+            foe,
+            head: Head {
+                vitals: self.heads.read(rows.head, spawned_foe, foe.varying),
+                place: self.array_place(rows.head),
+                pattern_place: self.pattern_place(rows.head),
             },
-            Start::Slain,
-        );
-        let dice = TurnDice::draw(
-            &mut Stream::for_war(orders.seed, self.tick, who.id.0 as i32),
-            rulebook.rule_set.dice,
-        );
-        let foe_group_at = |place| {
-            orders
-                .role_at(role, place)
-                .map(|role| &orders.foe(role).foe_group)
+        }
+    }
+
+    #[inline(always)]
+    fn choose_move(&self, pairing: &LoadedPairing) -> Move {
+        let RegimentHero { hero, strategy, .. } = pairing.regiment;
+        let foe_group = &pairing.foe.foe_group;
+        strategy.choose(&Situation {
+            rulebook: &self.orders.rulebook,
+            hero_moves: &hero.profile.moves,
+            hero: &pairing.hero,
+            foe: &pairing.head.vitals,
+            start_lives: [hero.start_life, foe_group.foe.start_life],
+            foe_index: pairing.head.place as i32,
+            kind: foe_group.kind,
+            intent: foe_group.foe.profile.intent(pairing.head.pattern_place),
+        })
+    }
+
+    fn play_from(&self, start: Start, pairing: &mut LoadedPairing, report: &mut TaskReport) {
+        let orders = self.orders;
+        let hero_row = pairing.rows.hero;
+        let entry = pairing.entry;
+        let first_place = pairing.head.place;
+
+        let mut stream = Stream::for_war(orders.seed, self.tick, self.dice_id_of(hero_row));
+        let dice = TurnDice::draw(&mut stream, orders.rulebook.rule_set.dice);
+        let foe_group_at = |place| Some(&orders.foe(orders.entry_at(entry, place)?).foe_group);
+        let record_harm = |harm: Harm| {
+            if self.has_detail {
+                let hero_role = self.heroes.identities[hero_row as usize].role;
+                let foe_entry = orders.entry_at(entry, harm.place);
+                let foe_entry = foe_entry.expect("a blow has a foe at one end");
+                report.ledger.record([hero_role, foe_entry], harm);
+            }
         };
         let turn = PlainTurn {
-            rulebook,
-            hero_moves,
+            rulebook: &orders.rulebook,
+            hero_moves: &pairing.regiment.hero.profile.moves,
             foe_group_at,
-            hero: &mut hero,
-            traits: &mut traits,
-            head: &mut head,
+            hero: &mut pairing.hero,
+            traits: &mut pairing.hero_traits,
+            head: &mut pairing.head,
         };
-        turn.play_from(start, dice, |harm| {
-            if self.has_detail {
-                report.ledger.record(
-                    [who.role, orders.role_at(role, harm.place).unwrap_or(role)],
-                    harm,
-                );
-            }
-        });
+        turn.play_from(start, dice, record_harm);
 
-        self.heroes.write(row, &mut hero, own.varying);
-        report.gone[Side::Hero as usize].extend(is_dead(hero.life).then_some(row));
-        let varying = orders
-            .role_at(role, head.place)
-            .map_or(foe.varying, |now| foe.varying | orders.foe(now).varying);
-        self.heads.write(head_row, &mut head.vitals, varying);
-        if rulebook.rule_set.has_move_lists {
-            self.pattern_places
-                .set(head_row as usize, head.pattern_place as i32);
+        self.store(pairing);
+        self.report_deaths(pairing, first_place, report);
+    }
+
+    #[inline(always)]
+    fn store(&self, pairing: &LoadedPairing) {
+        let LoadedPairing { rows, head, .. } = pairing;
+        self.heroes
+            .write(rows.hero, &pairing.hero, pairing.regiment.varying);
+
+        // A successor must not find in its columns what the dead left there.
+        let mut varying = pairing.foe.varying;
+        if let Some(entry) = self.orders.entry_at(pairing.entry, head.place) {
+            varying |= self.orders.foe(entry).varying;
         }
-        if head.place > place {
-            self.places.set(head_row as usize, head.place as i32);
-            (place + 1..=head.place).for_each(|next| report.add_kill(orders, head_row, role, next));
-            report
-                .looted
-                .extend((!orders.looted_traits.is_empty()).then(|| (row, Traits::of(&traits))));
+        self.heads.write(rows.head, &head.vitals, varying);
+        self.set_pattern_place(rows.head, head.pattern_place);
+        self.set_array_place(rows.head, head.place);
+    }
+
+    /// `first_place` is the head's as the turn began.
+    #[inline(always)]
+    fn report_deaths(&self, pairing: &LoadedPairing, first_place: u32, report: &mut TaskReport) {
+        let LoadedPairing { rows, head, .. } = pairing;
+        if is_dead(pairing.hero.life) {
+            report.add_dead_hero(rows.hero);
+        }
+        for dead_place in first_place..head.place {
+            report.add_kill(self.orders, rows.head, pairing.entry, dead_place + 1);
+        }
+
+        let has_looted = head.place > first_place;
+        if has_looted && !self.orders.looted_traits.is_empty() {
+            let traits = Traits::of(&pairing.hero_traits);
+            report.looted_traits.push((rows.hero, traits));
         }
     }
 }

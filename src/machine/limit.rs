@@ -1,0 +1,53 @@
+//! How large a creature's moves may be, if they are to be compiled.
+
+use std::fmt;
+
+use crate::rules::{MoveRule, Profile, Rulebook};
+use crate::text::grouped;
+
+/// The parts of the formulas of all of a creature's moves, with a die as one part.
+/// Past this a program's registers outgrow every cache.
+const MAX_PARTS: usize = 50_000;
+
+/// Some creature's moves are past the limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct TooLargeToCompile;
+
+impl fmt::Display for TooLargeToCompile {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            formatter,
+            "the rules are too large to compile: one creature's moves are past the limit of {} \
+             dice, numbers, names and operators in all",
+            grouped(MAX_PARTS)
+        )
+    }
+}
+
+/// Checks that the moves of each of these creatures are small enough to compile.
+pub(crate) fn check_size<'a>(
+    rulebook: &Rulebook,
+    creatures: impl Iterator<Item = &'a Profile> + Clone,
+) -> Result<(), TooLargeToCompile> {
+    // Any creature may be another's target, so a trait counts as the largest that anyone has.
+    let mut parts_of_a_trait = 0;
+    for value in creatures.clone().flat_map(|creature| &creature.traits) {
+        if let Some(dice) = &value.dice {
+            parts_of_a_trait = parts_of_a_trait.max(dice.size(0));
+        }
+    }
+    let parts_of_move = |rule: &MoveRule| {
+        let formulas = rule.effects.formulas();
+        formulas.map(|formula| formula.size(parts_of_a_trait)).sum()
+    };
+    let parts_by_move: Vec<usize> = rulebook.moves.iter().map(parts_of_move).collect();
+
+    for creature in creatures {
+        let moves = creature.moves.iter();
+        let parts: usize = moves.map(|played| parts_by_move[played.index()]).sum();
+        if parts > MAX_PARTS {
+            return Err(TooLargeToCompile);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,31 @@
+//! The compiled machine, which plays a turn of any rules for many fights at once.
+//!
+//! It knows no rule of its own. `sim` and `war` both use it in the same three steps:
+//!
+//! 1. [`Premises`] say who fights, and which of their numbers are the same in every fight.
+//! 2. A [`Trace`] plays the steps of `rules::turn` once, on terms that record what is done to them.
+//!    Wherever a fight may stop, as at a death, it notes an [`Exit`].
+//! 3. A [`Program`] is that trace as short code with no branch. It runs over a [`Host`]'s rows a
+//!    block at a time: the host loads the columns that it asks for, and takes each row back at the
+//!    exit that the row reaches.
+
+mod block;
+mod code;
+mod column;
+mod dice;
+mod execute;
+mod host;
+mod limit;
+mod premises;
+mod program;
+mod trace;
+mod tracer;
+
+pub(crate) use block::{BLOCK_LANES, LaneSet, Register};
+pub(crate) use column::StateColumn;
+pub(crate) use dice::{KEYED_WORDS, dice_before_first_turn, store_turn_dice};
+pub(crate) use host::{CompiledExit, Host, OutputColumn};
+pub(crate) use limit::{TooLargeToCompile, check_size};
+pub(crate) use premises::{KnownVitals, Premises};
+pub(crate) use program::Program;
+pub(crate) use trace::{Exit, ExitKind, Trace};

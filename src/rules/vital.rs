@@ -1,0 +1,261 @@
+//! A creature's numbers one by one, for the engines that keep each in a column.
+//!
+//! Those engines store only what can change, so this file also says what changes each number.
+
+use std::ops::{BitOr, BitOrAssign, RangeInclusive};
+
+use super::effects::Effects;
+use super::lanes::set_lanes;
+use super::moves::Move;
+use super::profile::Profile;
+use super::rulebook::Rulebook;
+use super::stats::{Bonus, Side, Stat};
+use super::vitals::{MAX_CONDITION, MAX_COUNTERS, MAX_HERO_MOVES, Vitals};
+
+/// One of the numbers in [`Vitals`] that a fight can change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Vital {
+    Life,
+    Strength,
+    Charisma,
+    Weapon,
+    Bombs,
+    Guard,
+    Poison,
+    Stun,
+    /// By its place in the rulebook.
+    Counter(usize),
+    /// Of a move, by its place in the hero's list.
+    Uses(usize),
+}
+
+impl Vital {
+    const FIRST_COUNTER: usize = 8;
+    const FIRST_USES: usize = Self::FIRST_COUNTER + MAX_COUNTERS;
+    pub const COUNT: usize = Self::FIRST_USES + MAX_HERO_MOVES;
+
+    /// In the order of [`Self::index`].
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..Self::COUNT).map(Self::from_index)
+    }
+
+    /// Its place among all of them, from 0.
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        match self {
+            Self::Life => 0,
+            Self::Strength => 1,
+            Self::Charisma => 2,
+            Self::Weapon => 3,
+            Self::Bombs => 4,
+            Self::Guard => 5,
+            Self::Poison => 6,
+            Self::Stun => 7,
+            Self::Counter(counter) => Self::FIRST_COUNTER + counter,
+            Self::Uses(place) => Self::FIRST_USES + place,
+        }
+    }
+
+    #[inline(always)]
+    const fn from_index(index: usize) -> Self {
+        match index {
+            0 => Self::Life,
+            1 => Self::Strength,
+            2 => Self::Charisma,
+            3 => Self::Weapon,
+            4 => Self::Bombs,
+            5 => Self::Guard,
+            6 => Self::Poison,
+            7 => Self::Stun,
+            Self::FIRST_COUNTER..Self::FIRST_USES => Self::Counter(index - Self::FIRST_COUNTER),
+            _ => Self::Uses(index - Self::FIRST_USES),
+        }
+    }
+
+    pub const fn of_stat(stat: Stat) -> Self {
+        match stat {
+            Stat::Life => Self::Life,
+            Stat::Strength => Self::Strength,
+            Stat::Charisma => Self::Charisma,
+            Stat::Weapon => Self::Weapon,
+            Stat::Bombs => Self::Bombs,
+        }
+    }
+
+    /// The values that it can have later, in a creature that starts as `start` and still lives.
+    pub fn range(self, start: &Vitals<i32>, rulebook: &Rulebook) -> RangeInclusive<i32> {
+        match self {
+            Self::Life => 1..=start.max_life,
+            Self::Strength => start.strength..=*Stat::Strength.limits().end(),
+            Self::Charisma => start.charisma..=*Stat::Charisma.limits().end(),
+            Self::Weapon => Stat::Weapon.limits(),
+            Self::Bombs => Stat::Bombs.limits(),
+            Self::Guard | Self::Poison | Self::Stun => 0..=MAX_CONDITION,
+            Self::Counter(counter) => 0..=rulebook.counters[counter].maximum,
+            Self::Uses(place) => 0..=start.counters.uses[place],
+        }
+    }
+}
+
+impl<N: Copy> Vitals<N> {
+    #[inline(always)]
+    pub fn get(&self, vital: Vital) -> N {
+        match vital {
+            Vital::Life => self.life,
+            Vital::Strength => self.strength,
+            Vital::Charisma => self.charisma,
+            Vital::Weapon => self.weapon,
+            Vital::Bombs => self.bombs,
+            Vital::Guard => self.guard,
+            Vital::Poison => self.poison,
+            Vital::Stun => self.stun,
+            Vital::Counter(counter) => self.counters.values[counter],
+            Vital::Uses(place) => self.counters.uses[place],
+        }
+    }
+
+    #[inline(always)]
+    pub fn get_mut(&mut self, vital: Vital) -> &mut N {
+        match vital {
+            Vital::Life => &mut self.life,
+            Vital::Strength => &mut self.strength,
+            Vital::Charisma => &mut self.charisma,
+            Vital::Weapon => &mut self.weapon,
+            Vital::Bombs => &mut self.bombs,
+            Vital::Guard => &mut self.guard,
+            Vital::Poison => &mut self.poison,
+            Vital::Stun => &mut self.stun,
+            Vital::Counter(counter) => &mut self.counters.values[counter],
+            Vital::Uses(place) => &mut self.counters.uses[place],
+        }
+    }
+}
+
+/// Some of a creature's numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct VitalSet(u64);
+
+impl VitalSet {
+    /// What a creature's own moves can change in it.
+    pub fn changed_in_user(rulebook: &Rulebook, user: &Profile, side: Side) -> Self {
+        let mut changed = Self::default();
+        for (place, &played) in user.moves.iter().enumerate() {
+            let rule = rulebook.rule(played);
+            changed |= ChangedByEffects::of(&rule.effects).in_user;
+            if side == Side::Hero {
+                changed.insert_if(Vital::Uses(place), rule.uses.is_some());
+                changed.insert_if(Vital::Bombs, played == Move::Bomb);
+                changed.insert_if(Vital::Weapon, rulebook.rule_set.moves_set_weapon);
+            }
+        }
+        changed
+    }
+
+    /// What a creature's moves can change in its enemies.
+    pub fn changed_in_target(rulebook: &Rulebook, user: &Profile) -> Self {
+        // The built-in moves wound without any formula.
+        let mut changed = Self::from_iter([Vital::Life]);
+        for &played in &*user.moves {
+            changed |= ChangedByEffects::of(&rulebook.rule(played).effects).in_target;
+        }
+        changed
+    }
+
+    /// What loot changes in the hero.
+    pub fn changed_by_loot(loot: Bonus) -> Self {
+        let raised = Stat::BOOSTED.into_iter().filter(|&stat| loot.0[stat] > 0);
+        raised.map(Vital::of_stat).collect()
+    }
+
+    pub fn contains(self, vital: Vital) -> bool {
+        self.0 & (1 << vital.index()) != 0
+    }
+
+    #[inline(always)]
+    pub fn iter(self) -> impl Iterator<Item = Vital> {
+        set_lanes(self.0).map(Vital::from_index)
+    }
+
+    fn insert_if(&mut self, vital: Vital, condition: bool) {
+        if condition {
+            self.0 |= 1 << vital.index();
+        }
+    }
+}
+
+impl FromIterator<Vital> for VitalSet {
+    fn from_iter<I: IntoIterator<Item = Vital>>(vitals: I) -> Self {
+        let bits = vitals.into_iter().map(|vital| 1 << vital.index());
+        Self(bits.fold(0, u64::bitor))
+    }
+}
+
+impl BitOr for VitalSet {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for VitalSet {
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
+/// The numbers that a move's formulas write to.
+struct ChangedByEffects {
+    in_user: VitalSet,
+    in_target: VitalSet,
+}
+
+impl ChangedByEffects {
+    fn of(effects: &Effects) -> Self {
+        // Every field is named, so that a new effect doesn't compile until it has a line below.
+        let Effects {
+            heal,
+            guard,
+            set,
+            check: _,
+            hits: _,
+            damage,
+            poison,
+            stun,
+            inflict,
+        } = effects;
+
+        let mut in_user = VitalSet::default();
+        in_user.insert_if(Vital::Life, heal.is_some());
+        in_user.insert_if(Vital::Guard, guard.is_some());
+
+        let mut in_target = VitalSet::default();
+        in_target.insert_if(Vital::Life, damage.is_some());
+        in_target.insert_if(Vital::Poison, poison.is_some());
+        in_target.insert_if(Vital::Stun, stun.is_some());
+
+        for counter in 0..MAX_COUNTERS {
+            in_user.insert_if(Vital::Counter(counter), set[counter].is_some());
+            in_target.insert_if(Vital::Counter(counter), inflict[counter].is_some());
+        }
+        Self { in_user, in_target }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::{MoveCounters, Stats};
+
+    #[test]
+    fn each_vital_has_an_index_and_a_number_of_its_own() {
+        let mut vitals = Vitals::new(0, &Stats::default(), MoveCounters::default());
+        for (index, vital) in Vital::all().enumerate() {
+            assert_eq!(vital.index(), index);
+            *vitals.get_mut(vital) = index as i32;
+        }
+        for vital in Vital::all() {
+            assert_eq!(vitals.get(vital), vital.index() as i32);
+        }
+    }
+}

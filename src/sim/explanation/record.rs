@@ -1,0 +1,76 @@
+//! How one run went, as a row of `sim --each`.
+
+use crate::rules::{Move, Side};
+use crate::scenario::Scenario;
+use crate::sim::tally::End;
+use crate::text::spreadsheet_safe;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct RunRecord {
+    pub run: u64,
+    pub end: End,
+    pub turns: u32,
+    /// Never below 0.
+    pub life_left: i32,
+    pub foes_beaten: u32,
+    /// The array's entry that was fought last.
+    pub last_entry: usize,
+    /// What that entry's creature had left, and never below 0.
+    pub foe_life_left: i32,
+    pub killed_by: Option<DamageSource>,
+    /// By [`Side`].
+    pub life_lost: [u64; 2],
+}
+
+impl RunRecord {
+    pub const COLUMNS: [&str; 10] = [
+        "run",
+        "outcome",
+        "turns",
+        "life_left",
+        "foes_beaten",
+        "last_foe",
+        "foe_life_left",
+        "killed_by",
+        "dealt",
+        "taken",
+    ];
+
+    /// Under [`Self::COLUMNS`], and safe for a spreadsheet.
+    pub fn cells(&self, scenario: &Scenario) -> [String; 10] {
+        let outcome = match self.end {
+            End::Won => "won",
+            End::Lost => "lost",
+            End::Unfinished => "unfinished",
+        };
+        let killed_by = self.killed_by.map_or("", |source| source.name(scenario));
+        [
+            self.run.to_string(),
+            outcome.into(),
+            self.turns.to_string(),
+            self.life_left.to_string(),
+            self.foes_beaten.to_string(),
+            spreadsheet_safe(&scenario.array[self.last_entry].creature.name),
+            self.foe_life_left.to_string(),
+            killed_by.into(),
+            self.life_lost[Side::Array as usize].to_string(),
+            self.life_lost[Side::Hero as usize].to_string(),
+        ]
+    }
+}
+
+/// What took life.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum DamageSource {
+    Poison,
+    Move(Move),
+}
+
+impl DamageSource {
+    pub fn name(self, scenario: &Scenario) -> &str {
+        match self {
+            Self::Poison => "(poison)",
+            Self::Move(played) => &scenario.rulebook().rule(played).key,
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! One side's component columns, by the number of a creature's that each holds.
+
+use crate::battle::Identity;
+use crate::rules::{Vital, VitalSet, Vitals};
+use crate::war::shared::Shared;
+
+/// One side's table.
+pub(super) struct SideColumns<'a> {
+    pub identities: &'a [Identity],
+    /// By [`Vital::index`]. That of a number that nothing changes may be empty.
+    vitals: [VitalColumn<'a>; Vital::COUNT],
+}
+
+/// One number of every row of a table.
+#[derive(Clone, Copy, Default)]
+pub(super) struct VitalColumn<'a> {
+    /// From this number of the first row on.
+    words: Shared<'a>,
+    /// More than 1 where a component holds several numbers.
+    words_a_row: usize,
+}
+
+impl<'a> SideColumns<'a> {
+    /// A table with no component yet.
+    pub fn new(identities: &'a [Identity]) -> Self {
+        Self {
+            identities,
+            vitals: [VitalColumn::default(); Vital::COUNT],
+        }
+    }
+
+    /// Adds a component that is one number.
+    pub fn add(&mut self, vital: Vital, component: Shared<'a>) {
+        self.add_array(|_| vital, 1, component);
+    }
+
+    /// Adds a component that is an array of `length` numbers.
+    pub fn add_array(
+        &mut self,
+        vital_at: impl Fn(usize) -> Vital,
+        length: usize,
+        Shared(words): Shared<'a>,
+    ) {
+        debug_assert_eq!(words.len(), length * self.identities.len());
+        for index in 0..length {
+            self.vitals[vital_at(index).index()] = VitalColumn {
+                words: Shared(&words[index..]),
+                words_a_row: length,
+            };
+        }
+    }
+
+    #[inline(always)]
+    pub fn column(&self, vital: Vital) -> VitalColumn<'a> {
+        self.vitals[vital.index()]
+    }
+
+    /// The words of a component that is one number. They are seen to be as many as the rows, so
+    /// the columns that a loop reads share one check of their bounds.
+    #[inline(always)]
+    pub fn words(&self, vital: Vital) -> Shared<'a> {
+        let column = self.column(vital);
+        debug_assert_eq!(column.words_a_row, 1);
+        column.words.first(self.identities.len())
+    }
+
+    /// A creature, from how it was spawned and the numbers that may have changed since.
+    #[inline(always)]
+    pub fn read(&self, row: u32, mut spawned: Vitals<i32>, varying: VitalSet) -> Vitals<i32> {
+        for vital in varying.iter() {
+            *spawned.get_mut(vital) = self.column(vital).get(row);
+        }
+        spawned
+    }
+
+    #[inline(always)]
+    pub fn write(&self, row: u32, vitals: &Vitals<i32>, varying: VitalSet) {
+        for vital in varying.iter() {
+            self.column(vital).set(row, vitals.get(vital));
+        }
+    }
+
+    /// The address of each component that holds one of these numbers.
+    pub fn addresses(&self, vitals: VitalSet) -> impl Iterator<Item = ColumnAddress> {
+        let first_of_component = |vital| match vital {
+            Vital::Counter(_) => Vital::Counter(0),
+            Vital::Uses(_) => Vital::Uses(0),
+            _ => vital,
+        };
+        let components: VitalSet = vitals.iter().map(first_of_component).collect();
+        components.iter().map(|vital| {
+            let column = self.column(vital);
+            ColumnAddress {
+                first_word: column.words.0.as_ptr().cast(),
+                words_a_row: column.words_a_row,
+            }
+        })
+    }
+}
+
+impl VitalColumn<'_> {
+    #[inline(always)]
+    pub fn get(self, row: u32) -> i32 {
+        self.words.get(row as usize * self.words_a_row)
+    }
+
+    #[inline(always)]
+    pub fn set(self, row: u32, value: i32) {
+        self.words.set(row as usize * self.words_a_row, value);
+    }
+}
+
+/// Where a column lies in memory. It serves only to prefetch rows, and is never read through.
+#[derive(Clone, Copy)]
+pub(super) struct ColumnAddress {
+    first_word: *const i32,
+    words_a_row: usize,
+}
+
+impl ColumnAddress {
+    pub fn of<T>(column: &[T]) -> Self {
+        Self {
+            first_word: column.as_ptr().cast(),
+            words_a_row: size_of::<T>() / size_of::<i32>(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn of_row(self, row: u32) -> *const i32 {
+        self.first_word
+            .wrapping_add(row as usize * self.words_a_row)
+    }
+}

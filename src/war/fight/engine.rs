@@ -1,0 +1,94 @@
+//! Chooses what plays a war's turns. It never changes a result.
+
+use bevy::prelude::*;
+
+use super::programs::{NotCompiled, WarPrograms};
+use crate::input::InputError;
+use crate::rules::Kernel;
+use crate::strategy::Priorities;
+use crate::war::orders::Orders;
+use crate::war::plan::Plan;
+
+#[derive(Resource)]
+pub(in crate::war) enum FightEngine {
+    /// The hand-written kernel, for one kind of hero against one array with the built-in moves.
+    Classic(Priorities),
+    Compiled(WarPrograms),
+    /// One turn at a time, which alone can tell a ledger of each blow.
+    Plain,
+}
+
+impl FightEngine {
+    pub fn new(orders: &Orders, has_detail: bool) -> Self {
+        if has_detail {
+            return Self::Plain;
+        }
+        // `Plan::slow_engine_warning` tells the user of the error.
+        Self::on_vectors(orders).unwrap_or(Self::Plain)
+    }
+
+    fn on_vectors(orders: &Orders) -> Result<Self, NotCompiled> {
+        let has_one_array = orders.foes.iter().all(|foe| foe.regiment == 0);
+        if orders.rulebook.rule_set.kernel == Kernel::HandWritten
+            && has_one_array
+            && let [only] = &orders.heroes[..]
+            && let Some(priorities) = only.strategy.against_any_foe(only.hero.start_life)
+        {
+            return Ok(Self::Classic(priorities));
+        }
+        WarPrograms::new(orders).map(Self::Compiled)
+    }
+}
+
+impl Plan {
+    /// Says why the war must play its turns one at a time, if it must.
+    #[cfg_attr(not(test), expect(dead_code, reason = "no command asks yet"))]
+    pub(crate) fn slow_engine_warning(&self) -> Result<Option<String>, InputError> {
+        let orders = Orders::new(self, &self.armies()?);
+        Ok(match FightEngine::on_vectors(&orders) {
+            Ok(_) => None,
+            Err(cause) => Some(format!(
+                "{cause}, so turns are played one at a time, far more slowly"
+            )),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scenario::Scenario;
+    use crate::warnings::Warnings;
+
+    fn warning_for(scenario: &str) -> Option<String> {
+        let scenario = Scenario::from_toml(scenario).unwrap();
+        let plan = Plan::of_scenario(scenario.into(), None, 1, &Warnings::default()).unwrap();
+        plan.slow_engine_warning().unwrap()
+    }
+
+    /// So many foes, each with a pattern of 32 moves that have these formulas.
+    fn scenario(foes: usize, formula: &str) -> String {
+        let array = vec!["'Bore'"; foes].join(", ");
+        let pattern = ["'rant'"; 32].join(", ");
+        format!(
+            "array = [{array}]
+            traits.t = 1
+            moves.rant = {{ heal = '{formula}', guard = '{formula}', damage = '{formula}' }}
+            creatures.Bore = {{ life = 30, charisma = 1, moves = [{pattern}] }}"
+        )
+    }
+
+    #[test]
+    fn a_war_that_compiles_has_no_warning() {
+        assert_eq!(warning_for(&scenario(2048, "t")), None);
+    }
+
+    #[test]
+    fn a_war_that_is_played_plainly_says_which_limit_it_is_past() {
+        let too_large = warning_for(&scenario(1, &["t"; 300].join("+"))).unwrap();
+        assert!(too_large.contains("limit of 50,000"), "{too_large}");
+
+        let too_varied = warning_for(&scenario(2049, "t")).unwrap();
+        assert!(too_varied.contains("limit of 65,536"), "{too_varied}");
+    }
+}

@@ -1,0 +1,96 @@
+//! What every task sees of a war during one tick.
+
+use super::columns::SideColumns;
+use crate::battle::{Identity, Traits};
+use crate::rules::lanes::Lanes;
+use crate::war::engage::Sector;
+use crate::war::field::{Direction, Grid};
+use crate::war::orders::Orders;
+use crate::war::shared::Shared;
+
+pub(super) struct FightScene<'a> {
+    pub grid: Grid,
+    /// The table row of the creature in each cell.
+    pub occupants: &'a [i32],
+    pub orders: &'a Orders,
+    pub tick: u64,
+    pub has_detail: bool,
+    pub heroes: SideColumns<'a>,
+    /// Empty where the rules have no traits.
+    pub hero_traits: &'a [Traits],
+    pub heads: SideColumns<'a>,
+    /// Each head's place in its array, from 1.
+    pub array_places: Shared<'a>,
+    /// `None` where every foe only retaliates.
+    pub pattern_places: Option<Shared<'a>>,
+}
+
+/// A hero and the head that it attacks, by their table rows.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Pairing {
+    pub hero: u32,
+    pub head: u32,
+}
+
+impl FightScene<'_> {
+    /// Writes the table rows of each hero of a sector who faces one way, and of its target.
+    /// Returns how many there are. The columns need a vector's slack.
+    #[inline(always)]
+    pub fn pair_off<L: Lanes>(
+        &self,
+        lanes: L,
+        sector: &Sector,
+        facing: Direction,
+        hero_rows: &mut [i32],
+        head_rows: &mut [i32],
+    ) -> usize {
+        let field = (self.grid, self.occupants);
+        sector.pair_off(lanes, facing, field, [hero_rows, head_rows])
+    }
+
+    #[inline(always)]
+    pub fn regiment_of(&self, hero: u32) -> usize {
+        Identity::hero_regiment(self.heroes.identities[hero as usize].role)
+    }
+
+    /// What keys a hero's dice.
+    #[inline(always)]
+    pub fn dice_id_of(&self, hero: u32) -> i32 {
+        self.heroes.identities[hero as usize].id.0 as i32
+    }
+
+    /// A head's entry, which its identity may lag behind until the tick ends.
+    /// An emptied array has none.
+    #[inline(always)]
+    pub fn entry_of(&self, head: u32) -> Option<u32> {
+        let entry_as_tick_began = self.heads.identities[head as usize].role;
+        self.orders
+            .entry_at(entry_as_tick_began, self.array_place(head))
+    }
+
+    #[inline(always)]
+    pub fn array_place(&self, head: u32) -> u32 {
+        self.array_places.get(head as usize) as u32
+    }
+
+    #[inline(always)]
+    pub fn set_array_place(&self, head: u32, place: u32) {
+        self.array_places.set(head as usize, place as i32);
+    }
+
+    #[inline(always)]
+    pub fn pattern_place(&self, head: u32) -> usize {
+        match self.pattern_places {
+            Some(places) => places.get(head as usize) as usize,
+            None => 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn set_pattern_place(&self, head: u32, place: usize) {
+        match self.pattern_places {
+            Some(places) => places.set(head as usize, place as i32),
+            None => debug_assert_eq!(place, 0, "a pattern of one move has one place"),
+        }
+    }
+}
