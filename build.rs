@@ -1,4 +1,4 @@
-//! Rebuilds the crate when an embedded asset changes, and tells it whether this build has sound.
+//! Rebuilds the crate when an embedded asset changes, and tells it what kind of build this is.
 
 use std::env;
 
@@ -10,6 +10,11 @@ fn main() {
     println!("cargo::rustc-check-cfg=cfg(has_sound)");
     if has_sound() {
         println!("cargo::rustc-cfg=has_sound");
+    }
+
+    println!("cargo::rustc-check-cfg=cfg(is_optimized)");
+    if env::var("OPT_LEVEL").expect("cargo names the level") != "0" {
+        println!("cargo::rustc-cfg=is_optimized");
     }
 }
 

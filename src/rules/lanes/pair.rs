@@ -1,4 +1,7 @@
 //! Two vectors that serve as one of twice the width.
+//!
+//! Every vector instruction is reached through here. An unoptimised build gives each value that is
+//! inlined its own place on the stack, which comes to megabytes a kernel, so there these are calls.
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
@@ -10,7 +13,7 @@ use crate::rules::Number;
 pub(super) struct Pair<T>(T, T);
 
 impl<T: Copy> Pair<T> {
-    #[inline(always)]
+    #[cfg_attr(is_optimized, inline(always))]
     pub fn twice(half: T) -> Self {
         Self(half, half)
     }
@@ -19,7 +22,7 @@ impl<T: Copy> Pair<T> {
 /// Defines methods that apply the method of the same name to each half.
 macro_rules! on_both {
     ($($method:ident)*) => {$(
-        #[inline(always)]
+        #[cfg_attr(is_optimized, inline(always))]
         fn $method(self, other: Self) -> Self {
             Self(self.0.$method(other.0), self.1.$method(other.1))
         }
@@ -46,39 +49,39 @@ impl<L: Lanes> Number for Pair<L> {
 
     on_both!(plus minus minimum maximum mul_low mul_high mul_small);
 
-    #[inline(always)]
+    #[cfg_attr(is_optimized, inline(always))]
     fn splat(self, value: i32) -> Self {
         Self::twice(self.0.splat(value))
     }
 
-    #[inline(always)]
+    #[cfg_attr(is_optimized, inline(always))]
     fn shift_left(self, bits: i32) -> Self {
         Self(self.0.shift_left(bits), self.1.shift_left(bits))
     }
 
-    #[inline(always)]
+    #[cfg_attr(is_optimized, inline(always))]
     fn shift_right(self, bits: i32) -> Self {
         Self(self.0.shift_right(bits), self.1.shift_right(bits))
     }
 
-    #[inline(always)]
+    #[cfg_attr(is_optimized, inline(always))]
     fn mul_wide(self, other: Self) -> (Self, Self) {
         let (first_high, first_low) = self.0.mul_wide(other.0);
         let (second_high, second_low) = self.1.mul_wide(other.1);
         (Self(first_high, second_high), Self(first_low, second_low))
     }
 
-    #[inline(always)]
+    #[cfg_attr(is_optimized, inline(always))]
     fn below(self, other: Self) -> Self::Mask {
         Pair(self.0.below(other.0), self.1.below(other.1))
     }
 
-    #[inline(always)]
+    #[cfg_attr(is_optimized, inline(always))]
     fn equals(self, other: Self) -> Self::Mask {
         Pair(self.0.equals(other.0), self.1.equals(other.1))
     }
 
-    #[inline(always)]
+    #[cfg_attr(is_optimized, inline(always))]
     fn select(mask: Self::Mask, set: Self, clear: Self) -> Self {
         Self(
             L::select(mask.0, set.0, clear.0),
@@ -86,7 +89,7 @@ impl<L: Lanes> Number for Pair<L> {
         )
     }
 
-    #[inline(always)]
+    #[cfg_attr(is_optimized, inline(always))]
     fn only(self, mask: Self::Mask) -> Self {
         Self(self.0.only(mask.0), self.1.only(mask.1))
     }
@@ -95,18 +98,18 @@ impl<L: Lanes> Number for Pair<L> {
 impl<L: Lanes> Lanes for Pair<L> {
     const WIDTH: usize = 2 * L::WIDTH;
 
-    #[inline(always)]
+    #[cfg_attr(is_optimized, inline(always))]
     fn load(self, from: &[i32]) -> Self {
         Self(self.0.load(from), self.0.load(&from[L::WIDTH..]))
     }
 
-    #[inline(always)]
+    #[cfg_attr(is_optimized, inline(always))]
     fn store(self, to: &mut [i32]) {
         self.0.store(to);
         self.1.store(&mut to[L::WIDTH..]);
     }
 
-    #[inline(always)]
+    #[cfg_attr(is_optimized, inline(always))]
     fn store_packed(self, bits: u64, to: &mut [i32]) {
         let first_bits = bits & ((1 << L::WIDTH) - 1);
         let second_bits = bits >> L::WIDTH;
@@ -117,12 +120,12 @@ impl<L: Lanes> Lanes for Pair<L> {
         self.1.store_packed(second_bits, &mut to[first_count..]);
     }
 
-    #[inline(always)]
+    #[cfg_attr(is_optimized, inline(always))]
     fn prefetch<T>(self, item: *const T) {
         self.0.prefetch(item);
     }
 
-    #[inline(always)]
+    #[cfg_attr(is_optimized, inline(always))]
     fn bits(mask: Self::Mask) -> u64 {
         L::bits(mask.0) | L::bits(mask.1) << L::WIDTH
     }

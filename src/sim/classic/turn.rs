@@ -58,7 +58,8 @@ impl LanePilot for &Policy {
     }
 }
 
-#[inline(always)]
+/// A kernel has ten copies of this, for which an unoptimised build's stack has no room.
+#[cfg_attr(is_optimized, inline(always))]
 fn play_move<L: Lanes>(stage: &Stage, runs: &mut RunLanes<L>, choice: impl Choice<L>) {
     let mut duel = duel(stage, runs, choice);
     turn::act(&mut duel, Side::Hero);
