@@ -9,8 +9,8 @@ use proptest::prelude::{any, prop_assert, prop_assert_eq, proptest};
 use crate::odds::{chance, limits};
 use crate::random;
 use crate::random_rules::{Size, rules};
-use crate::sim::{FIRST_LONG_RUN_NUMBER, is_plausible, job, play, within_deadline};
-use crate::support::{Folder, data};
+use crate::sim::{FIRST_LONG_RUN_NUMBER, is_plausible, job, play};
+use crate::support::{Folder, data, watch_this_test};
 use crate::war::plan;
 
 /// A chance to win, from an independent solver.
@@ -53,22 +53,21 @@ impl DuelResults {
     fn of_wars(scenario: &Scenario, strategy: &str, duels: u64) -> Self {
         const MAX_TICKS: u64 = 80;
         let mut plan = plan(scenario, strategy, [1, 1], true, 0);
-        within_deadline(move || {
-            let mut results = Self {
-                duels,
-                ..Self::default()
-            };
-            for seed in 0..duels {
-                plan.seed = seed;
-                let mut war = War::muster(&plan).unwrap();
-                while war.winner().is_none() && war.census().tick < MAX_TICKS {
-                    war.tick();
-                }
-                results.wins += u64::from(war.winner() == Some(Winner::Heroes));
-                results.undecided += u64::from(war.winner().is_none());
+        watch_this_test();
+        let mut results = Self {
+            duels,
+            ..Self::default()
+        };
+        for seed in 0..duels {
+            plan.seed = seed;
+            let mut war = War::muster(&plan).unwrap();
+            while war.winner().is_none() && war.census().tick < MAX_TICKS {
+                war.tick();
             }
-            results
-        })
+            results.wins += u64::from(war.winner() == Some(Winner::Heroes));
+            results.undecided += u64::from(war.winner().is_none());
+        }
+        results
     }
 
     /// Any of the undecided might yet have been won.
@@ -231,18 +230,18 @@ proptest! {
     fn threads_and_vectors_dont_change_a_war(seed in any::<u64>()) {
         let (text, strategy) = rules(seed, Size::Small);
         let scenario = Scenario::from_toml(&text).unwrap();
+        let mut plan = plan(&scenario, &strategy, [2_000, 1_000], true, seed);
+        watch_this_test();
+
         let mut ends = Vec::new();
         for (vectors, threads) in VectorKind::available().into_iter().zip(1..) {
-            let mut plan = plan(&scenario, &strategy, [2_000, 1_000], true, seed);
             plan.vectors = vectors;
             plan.threads = threads;
-            ends.push(within_deadline(move || {
-                let mut war = War::muster(&plan).unwrap();
-                for _ in 0..6 {
-                    war.tick();
-                }
-                (war.census(), war.checksum())
-            }));
+            let mut war = War::muster(&plan).unwrap();
+            for _ in 0..6 {
+                war.tick();
+            }
+            ends.push((war.census(), war.checksum()));
         }
         prop_assert!(ends.iter().all(|end| *end == ends[0]), "{ends:?}");
     }

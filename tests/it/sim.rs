@@ -1,8 +1,6 @@
 //! `sim` and `merge`, on the built-in moves.
 
 use std::ops::Range;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
 
 use dwemthy::sim::{Engine, Job, Tally, VectorKind};
 use dwemthy::{Progress, Scenario, Strategy};
@@ -11,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::odds::reference_rows;
 use crate::random;
-use crate::support::{Folder, as_saved, run};
+use crate::support::{Folder, as_saved, run, watch_this_test};
 
 /// The first run whose number has a high word. Batches of runs are split there.
 pub const FIRST_LONG_RUN_NUMBER: u64 = 1 << 32;
@@ -21,22 +19,10 @@ pub fn job(scenario: &Scenario, strategy: &str, seed: u64) -> Job {
     Job::new(scenario.clone(), strategy, seed)
 }
 
-/// Does work that waits on threads, and fails if it hangs.
-#[track_caller]
-pub fn within_deadline<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
-    let (sender, receiver) = mpsc::channel();
-    std::thread::spawn(move || sender.send(work()));
-    match receiver.recv_timeout(Duration::from_secs(300)) {
-        Ok(result) => result,
-        Err(RecvTimeoutError::Timeout) => panic!("the work hangs"),
-        Err(RecvTimeoutError::Disconnected) => panic!("the work panicked"),
-    }
-}
-
-#[track_caller]
+/// Plays the runs, under a deadline.
 pub fn play(job: &Job, runs: Range<u64>) -> Tally {
-    let job = job.clone();
-    within_deadline(move || job.run(runs, &Progress::default()))
+    watch_this_test();
+    job.run(runs, &Progress::default())
 }
 
 /// Whether a count is within five deviations of a chance between the bounds.

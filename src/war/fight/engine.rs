@@ -68,7 +68,9 @@ mod tests {
 
     /// So many foes, each with a pattern of 32 moves that have these formulas.
     fn scenario(foes: usize, formula: &str) -> String {
-        let array = vec!["'Bore'"; foes].join(", ");
+        // Like foes in a row would be one entry.
+        let entry = |life| format!("{{ creature = 'Bore', life = {life} }}");
+        let array = (1..=foes).map(entry).collect::<Vec<_>>().join(", ");
         let pattern = ["'rant'"; 32].join(", ");
         format!(
             "array = [{array}]

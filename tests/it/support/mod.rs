@@ -6,7 +6,7 @@ mod folder;
 mod ran;
 mod running;
 
-pub use deadline::wait_until;
+pub use deadline::{wait_until, watch_this_test};
 pub use files::{as_saved, data, json_lines, project, utf16};
 pub use folder::{Folder, pipe, run};
 pub use ran::Ran;
