@@ -12,6 +12,8 @@ pub fn plugin(app: &mut App) {
         pace::plugin,
         look::plugin,
         pass::plugin,
+        shared::plugin,
+        sound::plugin,
+        screens::plugin,
     ));
-    app.add_plugins((shared::plugin, sound::plugin, screens::plugin));
 }

@@ -40,19 +40,20 @@ pub struct Hotkeys {
 
 impl Hotkeys {
     pub fn pressed(&self, ui: &Ui, key: Key) -> bool {
+        if self.is_typing {
+            return false;
+        }
         match digit_of(key) {
             Some(digit) => self.presses().any(|press| press.digit == Some(digit)),
-            None => {
-                !self.is_typing
-                    && ui.input(|input| {
-                        input.key_pressed(key) && !input.modifiers.command && !input.modifiers.alt
-                    })
-            }
+            None => ui.input(|input| {
+                input.key_pressed(key) && !input.modifiers.command && !input.modifiers.alt
+            }),
         }
     }
 
     pub fn presses(&self) -> impl Iterator<Item = &Press> {
-        self.presses.iter().filter(|_| !self.is_typing)
+        let presses: &[Press] = if self.is_typing { &[] } else { &self.presses };
+        presses.iter()
     }
 
     pub fn is_digit_down(&self, digit: usize) -> bool {
@@ -77,22 +78,12 @@ impl Hotkeys {
                     modifiers,
                     ..
                 } => {
-                    let Some(digit) = physical_key.and_then(digit_of).or(digit_of(key)) else {
-                        follows_text = false;
-                        continue;
-                    };
-                    let was_down = std::mem::replace(&mut self.digits_down[digit], pressed);
-                    if pressed && !was_down && !modifiers.command && !is_navigation(key) {
-                        // A key's text comes just before it.
-                        let text = self
-                            .presses
-                            .pop_if(|_| follows_text)
-                            .unwrap_or_default()
-                            .text;
-                        self.presses.push(Press {
-                            digit: Some(digit),
-                            text,
-                        });
+                    if let Some(digit) = physical_key.and_then(digit_of).or(digit_of(key)) {
+                        let is_new_press = pressed && !self.digits_down[digit];
+                        self.digits_down[digit] = pressed;
+                        if is_new_press && !modifiers.command && !is_navigation(key) {
+                            self.press_digit(digit, follows_text);
+                        }
                     }
                 }
                 _ => {}
@@ -100,6 +91,20 @@ impl Hotkeys {
             follows_text = matches!(event, Event::Text(_));
         }
     }
+
+    /// A key's text comes just before it, and the two are one press.
+    fn press_digit(&mut self, digit: usize, follows_text: bool) {
+        if !follows_text {
+            self.presses.push(Press::default());
+        }
+        let press = self.presses.last_mut().expect("a text is a press");
+        press.digit = Some(digit);
+    }
+}
+
+/// A dialog runs this before the screen is drawn, so that the screen sees no key.
+pub fn take_keys(mut keys: ResMut<Hotkeys>) {
+    keys.is_typing = true;
 }
 
 fn digit_of(key: Key) -> Option<usize> {

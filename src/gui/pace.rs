@@ -40,15 +40,12 @@ impl Pace {
     /// How long the window may sleep after this frame, if no input comes.
     pub fn take(&mut self) -> Duration {
         let wait = self.wait.take().unwrap_or(IDLE_WAIT);
-        let owed = if wait.is_zero() {
+        let owes_frame = self.frames_owed > 0;
+        self.frames_owed = if wait.is_zero() {
             SETTLING_FRAMES
         } else {
             self.frames_owed.saturating_sub(1)
         };
-        if std::mem::replace(&mut self.frames_owed, owed) > 0 {
-            Duration::ZERO
-        } else {
-            wait
-        }
+        if owes_frame { Duration::ZERO } else { wait }
     }
 }

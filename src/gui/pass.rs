@@ -16,19 +16,20 @@ pub fn plugin(app: &mut App) {
         DrawStage::Notices,
         DrawStage::Dialog,
     );
-    app.configure_sets(
+    let stages = stages
+        .chain()
+        .distributive_run_if(resource_exists::<RootUi>);
+    app.configure_sets(EguiPrimaryContextPass, stages);
+    app.add_systems(
         EguiPrimaryContextPass,
-        stages
-            .chain()
-            .distributive_run_if(resource_exists::<RootUi>),
-    )
-    .add_systems(
-        EguiPrimaryContextPass,
-        (begin.before(DrawStage::Input), end.after(DrawStage::Dialog)),
-    )
+        (
+            begin_pass.before(DrawStage::Input),
+            end_pass.after(DrawStage::Dialog),
+        ),
+    );
     // Every panel draws in the one `RootUi`, so threads would only hand it about.
-    .edit_schedule(EguiPrimaryContextPass, |pass| {
-        _ = pass.set_executor(SingleThreadedExecutor::new())
+    app.edit_schedule(EguiPrimaryContextPass, |pass| {
+        pass.set_executor(SingleThreadedExecutor::new());
     });
 }
 
@@ -50,7 +51,7 @@ fn has_text_focus(context: &egui::Context) -> bool {
     context.text_edit_focused() || context.any_popup_open()
 }
 
-fn begin(
+fn begin_pass(
     mut commands: Commands,
     mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>,
     mut keys: ResMut<Hotkeys>,
@@ -60,14 +61,16 @@ fn begin(
     // Escape has taken the focus away by now, so the last pass's typing counts too.
     keys.is_typing |= has_text_focus(&context);
     context.input(|input| keys.read(&input.events));
+
     scenery.begin(context.viewport_rect());
+
     let builder = UiBuilder::new()
         .layer_id(LayerId::background())
         .max_rect(context.viewport_rect());
     commands.insert_resource(RootUi(Ui::new(context, "window".into(), builder)));
 }
 
-fn end(
+fn end_pass(
     mut commands: Commands,
     ui: If<Res<RootUi>>,
     mut keys: ResMut<Hotkeys>,
@@ -75,7 +78,8 @@ fn end(
 ) {
     keys.is_typing = has_text_focus(ui.ctx());
     // Whatever the input asked for is done in the next frame.
-    if ui.input(|input| !input.events.is_empty()) || ui.ctx().has_requested_repaint() {
+    let had_input = ui.input(|input| !input.events.is_empty());
+    if had_input || ui.ctx().has_requested_repaint() {
         pace.at_once();
     }
     commands.remove_resource::<RootUi>();

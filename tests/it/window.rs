@@ -89,71 +89,63 @@ impl Window {
             process,
             id: String::new(),
         };
+        let pid = window.process.id().to_string();
         wait_until("the window opens", || {
-            window.id = xdotool(&[
-                "search",
-                "--onlyvisible",
-                "--pid",
-                &window.process.id().to_string(),
-            ]);
+            window.id = xdotool(&["search", "--onlyvisible", "--pid", &pid]);
             !window.id.is_empty()
         });
-        xdotool(&[
-            "mousemove",
-            "--window",
-            &window.id,
-            "1270",
-            "400",
-            "windowfocus",
-            "--sync",
-            &window.id,
-        ]);
+        xdotool(&["mousemove", "--window", &window.id, "1270", "400"]);
+        xdotool(&["windowfocus", "--sync", &window.id]);
         window.settle();
         window
     }
 
     /// Waits until the process stops using the CPU, which an idle window must.
     fn settle(&self) {
-        let busy_time = || {
-            let stat =
-                std::fs::read_to_string(format!("/proc/{}/stat", self.process.id())).unwrap();
-            stat.split(' ')
-                .skip(13)
-                .take(2)
-                .map(|ticks| ticks.parse::<u64>().unwrap())
-                .sum::<u64>()
-        };
         wait_until("the window is idle", || {
-            let before = busy_time();
+            let before = self.cpu_ticks();
             sleep(Duration::from_millis(600));
-            busy_time() - before <= 1
+            self.cpu_ticks() - before <= 1
         });
     }
 
-    fn hold(&self, [down, up]: [&str; 2], what: &str) {
-        xdotool(&[down, what]);
+    /// In user mode and in the kernel, which are the 14th and 15th of its figures.
+    fn cpu_ticks(&self) -> u64 {
+        let figures = std::fs::read_to_string(format!("/proc/{}/stat", self.process.id())).unwrap();
+        let times = figures.split(' ').skip(13).take(2);
+        times.map(|ticks| ticks.parse::<u64>().unwrap()).sum()
+    }
+
+    fn tap(&self, key: &str) {
+        xdotool(&["keydown", key]);
         sleep(PRESS);
-        xdotool(&[up, what]);
+        xdotool(&["keyup", key]);
     }
 
     fn press(&self, keys: &[&str]) {
-        keys.iter()
-            .for_each(|key| self.hold(["keydown", "keyup"], key));
+        for key in keys {
+            self.tap(key);
+        }
         self.settle();
     }
 
     /// Looks at what each key brings before pressing the next.
     fn choose(&self, keys: &[&str]) {
-        keys.iter().for_each(|key| self.press(&[key]));
+        for key in keys {
+            self.press(&[key]);
+        }
     }
 
-    fn point_at(&self, [x, y]: [&str; 2]) {
+    fn point_at(&self, place: [&str; 2]) {
+        let [x, y] = place;
         xdotool(&["mousemove", "--window", &self.id, x, y]);
         self.settle();
     }
 
     fn click(&self) {
-        self.hold(["mousedown", "mouseup"], "1");
+        xdotool(&["mousedown", "1"]);
+        sleep(PRESS);
+        xdotool(&["mouseup", "1"]);
     }
 
     /// As a window manager does for the close button.
@@ -210,8 +202,10 @@ impl Drop for Window {
 }
 
 fn stored(folder: &Folder, name: &str) -> Value {
-    std::fs::read(folder.path("home").join(name))
-        .map_or(Value::Null, |bytes| serde_json::from_slice(&bytes).unwrap())
+    match std::fs::read(folder.path("home").join(name)) {
+        Ok(bytes) => serde_json::from_slice(&bytes).unwrap(),
+        Err(_) => Value::Null,
+    }
 }
 
 #[test]
@@ -258,7 +252,7 @@ fn after_a_long_thought_a_press_is_one_move_and_is_animated() {
     let folder = Folder::new();
     let window = Window::open(&folder, "gui skirmish --seed 1");
     sleep(THOUGHT);
-    window.hold(["keydown", "keyup"], "4");
+    window.tap("4");
     assert!(window.pictures_in(Duration::from_secs(3)) > 3);
     window.point_at(LETTUCE_CARD);
     sleep(THOUGHT);
@@ -275,15 +269,15 @@ fn after_a_long_thought_a_press_is_one_move_and_is_animated() {
 #[test]
 #[ignore = "needs an X display and xdotool; .ci/run gives it Xvfb"]
 fn moves_follow_the_digit_keys_of_an_azerty_keyboard() {
-    struct Layout;
-    impl Drop for Layout {
+    struct RestoreKeyboard;
+    impl Drop for RestoreKeyboard {
         fn drop(&mut self) {
             run_tool("setxkbmap", &["us"]);
         }
     }
     // The server takes its layout from the keyboard that was used last, so xdotool's goes first.
     xdotool(&["key", "Shift_L"]);
-    let _layout = Layout;
+    let _restore = RestoreKeyboard;
     assert!(run_tool("setxkbmap", &["fr"]).status.success());
     let folder = Folder::new();
     let window = Window::open(&folder, "gui skirmish --seed 1");
@@ -337,10 +331,9 @@ fn a_newcomer_sets_out_by_mouse_and_nothing_is_printed() {
         window.settle();
     }
     let run = stored(&folder, "expedition.json");
-    assert_eq!(
-        [&run["kit"], &run["steps"], &run["fight"]],
-        [&json!("charge"), &json!([{ "go": 0 }]), &json!(["kick"])]
-    );
+    assert_eq!(run["kit"], "charge");
+    assert_eq!(run["steps"], json!([{ "go": 0 }]));
+    assert_eq!(run["fight"], json!(["kick"]));
     assert_eq!(folder.read(PRINTED), "");
 }
 
@@ -381,9 +374,8 @@ fn every_way_out_saves_the_last_turn() {
         let mut window = Window::open(&folder, "gui skirmish --seed 1");
         window.point_at(QUIT_BUTTON);
         sleep(THOUGHT);
-        ["3", "1"]
-            .iter()
-            .for_each(|key| window.hold(["keydown", "keyup"], key));
+        window.tap("3");
+        window.tap("1");
         match way {
             "the close button" => window.ask_to_close(),
             "Quit" => {

@@ -40,73 +40,86 @@ pub enum WindowError {
 
 /// The files that the window reads whatever it is launched on.
 pub fn own_files() -> Vec<PathBuf> {
-    DataFolder {
+    let folder = DataFolder {
         path: files::data_folder(),
         may_write: false,
-    }
-    .files()
-    .collect()
+    };
+    folder.files().collect()
 }
 
-fn app(launch: Launch, has_started: Arc<AtomicBool>, exit_error: ExitError) -> App {
-    let mut app = App::new();
-    app.insert_resource(DataFolder {
+/// Bevy panics where it can't open a window, so its start is guarded and the panic made a message.
+pub fn run(launch: Launch) -> Result<(), WindowError> {
+    // Once a frame has run, a panic is a bug and not a missing display.
+    let has_started = Arc::new(AtomicBool::new(false));
+    let early_panic = hide_panics_until(has_started.clone());
+    let exit_error = ExitError::default();
+
+    let exit = std::panic::catch_unwind(AssertUnwindSafe(|| {
+        build_app(launch, has_started.clone(), exit_error.clone()).run()
+    }));
+    // From here on, panics are printed whatever happened.
+    let had_started = has_started.swap(true, Relaxed);
+
+    match (exit, exit_error.get()) {
+        (Ok(AppExit::Success), None) => Ok(()),
+        (Ok(AppExit::Success), Some(error)) => Err(WindowError::Other(error)),
+        (_, error) if had_started => {
+            let error = error.unwrap_or_else(|| "the window stopped unexpectedly".into());
+            Err(WindowError::Other(error))
+        }
+        _ => {
+            let panic = early_panic.get().map_or("", String::as_str);
+            let advice = diagnosis::diagnose(panic, std::env::consts::OS);
+            Err(WindowError::NoWindow(advice))
+        }
+    }
+}
+
+/// Returns where the first hidden panic's message will be.
+fn hide_panics_until(has_started: Arc<AtomicBool>) -> Arc<OnceLock<String>> {
+    let message = Arc::new(OnceLock::new());
+    let hook_message = message.clone();
+    let usual_hook = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if has_started.load(Relaxed) {
+            usual_hook(panic);
+        } else if let Some(text) = panic.payload_as_str() {
+            hook_message.get_or_init(|| text.to_owned());
+        }
+    }));
+    message
+}
+
+fn build_app(launch: Launch, has_started: Arc<AtomicBool>, exit_error: ExitError) -> App {
+    let is_interactive = launch.screenshot.is_none();
+    let folder = DataFolder {
         path: files::data_folder(),
-        may_write: launch.screenshot.is_none(),
-    })
-    .insert_resource(Interrupt(launch.interrupt))
-    .insert_resource(exit_error)
-    .add_plugins((
-        window::plugin,
-        interface::plugin,
-        sprites::plugin,
-        screenshot::plugin,
-    ))
-    .add_systems(Update, move || has_started.store(true, Relaxed));
+        may_write: is_interactive,
+    };
+
+    let mut app = App::new();
+    app.insert_resource(folder)
+        .insert_resource(Interrupt(launch.interrupt))
+        .insert_resource(exit_error)
+        .add_plugins((
+            window::plugin,
+            interface::plugin,
+            sprites::plugin,
+            screenshot::plugin,
+        ))
+        .add_systems(Update, move || has_started.store(true, Relaxed));
     #[cfg(has_sound)]
-    if launch.screenshot.is_none() {
+    if is_interactive {
         app.add_plugins(super::sound::output::plugin);
     }
+
     let world = app.world_mut();
-    world
-        .resource_mut::<FileWriter>()
-        .protect(launch.files_read);
+    let mut writer = world.resource_mut::<FileWriter>();
+    writer.protect(launch.files_read);
     world.write_message_batch(launch.fight);
     world.write_message_batch(launch.expedition);
     if let Some(output) = launch.screenshot {
         world.insert_resource(screenshot::ScreenshotFile(output));
     }
     app
-}
-
-/// Bevy panics where it can't open a window, so its start is guarded and the panic made a message.
-pub fn run(launch: Launch) -> Result<(), WindowError> {
-    // Once a frame has run, a panic is a bug and not a missing display.
-    let (has_started, exit_error) = (Arc::new(AtomicBool::new(false)), ExitError::default());
-    let (cause, usual_hook) = (Arc::new(OnceLock::new()), std::panic::take_hook());
-    let (hook_started, hook_cause) = (has_started.clone(), cause.clone());
-    std::panic::set_hook(Box::new(move |panic| {
-        if hook_started.load(Relaxed) {
-            usual_hook(panic);
-        } else {
-            hook_cause.get_or_init(|| panic.payload_as_str().unwrap_or_default().to_owned());
-        }
-    }));
-    let exit = std::panic::catch_unwind(AssertUnwindSafe(|| {
-        app(launch, has_started.clone(), exit_error.clone()).run()
-    }));
-    match (exit, has_started.swap(true, Relaxed)) {
-        (Ok(AppExit::Success), _) => exit_error
-            .get()
-            .map_or(Ok(()), |error| Err(WindowError::Other(error))),
-        (_, true) => Err(WindowError::Other(
-            exit_error
-                .get()
-                .unwrap_or("the window stopped unexpectedly".into()),
-        )),
-        (_, false) => Err(WindowError::NoWindow(diagnosis::diagnose(
-            cause.get().map_or("", String::as_str),
-            std::env::consts::OS,
-        ))),
-    }
 }

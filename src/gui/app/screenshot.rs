@@ -1,5 +1,8 @@
 //! `--screenshot`: saves a picture of the window, and ends.
 
+use std::error::Error;
+use std::io::Cursor;
+
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 
@@ -35,17 +38,16 @@ fn write_and_exit(
     exit_error: Res<ExitError>,
     mut exit: MessageWriter<AppExit>,
 ) {
-    let write = || -> Result<(), Box<dyn std::error::Error>> {
-        let mut png = std::io::Cursor::new(Vec::new());
-        shot.image
-            .clone()
-            .try_into_dynamic()?
-            .to_rgb8()
-            .write_to(&mut png, image::ImageFormat::Png)?;
-        Ok(file.0.write(png.get_ref())?)
-    };
-    if let Err(error) = write() {
+    if let Err(error) = write_png(&shot.image, &file.0) {
         exit_error.set(error);
     }
     exit.write(AppExit::Success);
+}
+
+fn write_png(shot: &Image, output: &Output) -> Result<(), Box<dyn Error>> {
+    let pixels = shot.clone().try_into_dynamic()?.to_rgb8();
+    let mut png = Cursor::new(Vec::new());
+    pixels.write_to(&mut png, image::ImageFormat::Png)?;
+    output.write(png.get_ref())?;
+    Ok(())
 }

@@ -29,8 +29,9 @@ fn spawn_camera(mut commands: Commands) {
 struct SpritePool {
     /// Reused from frame to frame, back to front.
     sprites: Vec<Entity>,
+    /// By picture and width in pixels.
     images: HashMap<(Picture, u32), Handle<Image>>,
-    generation: u64,
+    art_generation: u64,
 }
 
 fn draw_scenery(
@@ -41,54 +42,49 @@ fn draw_scenery(
     mut images: ResMut<Assets<Image>>,
     mut pool: Local<SpritePool>,
 ) {
-    if pool.images.len() > CACHE_SIZE
-        || std::mem::replace(&mut pool.generation, art.generation()) != art.generation()
-    {
+    let pool = &mut *pool;
+    if pool.images.len() > CACHE_SIZE || pool.art_generation != art.generation() {
         pool.images.clear();
+        pool.art_generation = art.generation();
     }
-    let zoom = window.width() / scenery.viewport.width().max(1.0);
     while pool.sprites.len() < scenery.figures.len() {
         pool.sprites.push(commands.spawn(Sprite::default()).id());
     }
-    let SpritePool {
-        sprites,
-        images: handles,
-        ..
-    } = &mut *pool;
-    for (depth, &entity) in sprites.iter().enumerate() {
+
+    let zoom = window.width() / scenery.viewport.width().max(1.0);
+    for (depth, &entity) in pool.sprites.iter().enumerate() {
         let Some(figure) = scenery.figures.get(depth) else {
             commands.entity(entity).insert(Visibility::Hidden);
             continue;
         };
+
         let size = Vec2::new(figure.rect.width(), figure.rect.height()) * zoom;
-        let class = size_class(size.x * window.scale_factor());
-        let image = handles
-            .entry((figure.picture.clone(), class))
-            .or_insert_with(|| images.add(to_image(art.raster(&figure.picture, class))))
-            .clone();
+        let pixels_wide = size_class(size.x * window.scale_factor());
+        let image = pool
+            .images
+            .entry((figure.picture.clone(), pixels_wide))
+            .or_insert_with(|| images.add(to_image(art.raster(&figure.picture, pixels_wide))));
         let [red, green, blue, alpha] = figure.tint.to_srgba_unmultiplied();
+        let sprite = Sprite {
+            image: image.clone(),
+            color: Color::srgba_u8(red, green, blue, alpha),
+            custom_size: Some(size),
+            flip_x: figure.is_flipped,
+            ..default()
+        };
+
+        // egui's y grows downwards, and Bevy's upwards.
         let offset = (figure.rect.center() - scenery.viewport.center()) * zoom;
-        commands.entity(entity).insert((
-            Sprite {
-                image,
-                color: Color::srgba_u8(red, green, blue, alpha),
-                custom_size: Some(size),
-                flip_x: figure.is_flipped,
-                ..default()
-            },
-            Transform::from_xyz(offset.x, -offset.y, depth as f32)
-                .with_rotation(Quat::from_rotation_z(-figure.turn)),
-            Visibility::Visible,
-        ));
+        let transform = Transform::from_xyz(offset.x, -offset.y, depth as f32)
+            .with_rotation(Quat::from_rotation_z(-figure.turn));
+        commands
+            .entity(entity)
+            .insert((sprite, transform, Visibility::Visible));
     }
 }
 
-fn to_image(
-    Raster {
-        size: [width, height],
-        rgba,
-    }: Raster,
-) -> Image {
+fn to_image(raster: Raster) -> Image {
+    let [width, height] = raster.size;
     let size = Extent3d {
         width,
         height,
@@ -97,7 +93,7 @@ fn to_image(
     Image::new(
         size,
         TextureDimension::D2,
-        rgba,
+        raster.rgba,
         TextureFormat::Rgba8UnormSrgb,
         RenderAssetUsages::default(),
     )

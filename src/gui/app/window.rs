@@ -23,12 +23,9 @@ use crate::gui::shared::file_dialog::{FileChosen, FilePurpose};
 use crate::text::shortened;
 
 pub fn plugin(app: &mut App) {
+    let [red, green, blue, _] = theme::NIGHT.to_array();
     app.add_plugins((bevy_plugins(), EguiPlugin::default()))
-        .insert_resource(ClearColor(Color::srgb_u8(
-            theme::NIGHT.r(),
-            theme::NIGHT.g(),
-            theme::NIGHT.b(),
-        )))
+        .insert_resource(ClearColor(Color::srgb_u8(red, green, blue)))
         .insert_resource(RenderErrorHandler(exit_on_render_error))
         .add_systems(PreUpdate, open_dropped_files)
         .add_systems(
@@ -44,12 +41,15 @@ pub fn plugin(app: &mut App) {
 
     let proxy = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
     app.insert_resource(Waker::new(move || {
-        proxy.send_event(WinitUserEvent::WakeUp).unwrap_or_default()
+        // It fails only once the event loop has ended, and then there is nothing to wake.
+        _ = proxy.send_event(WinitUserEvent::WakeUp);
     }));
 }
 
 /// The interface is laid out for at least this many points, and scaled to fit the window.
 const DESIGN_SIZE: Vec2 = Vec2::new(1280.0, 720.0);
+const SMALLEST_ZOOM: f32 = 0.5;
+const SHORTEST_SLEEP: Duration = Duration::from_millis(10);
 /// The renderer runs a frame or two behind, and needs as many to start.
 const STARTING_FRAMES: u32 = 6;
 
@@ -85,11 +85,9 @@ fn exit_on_render_error(
     world: &mut World,
     _: &mut World,
 ) -> RenderErrorPolicy {
-    world.resource::<ExitError>().set(format!(
-        "the GPU failed ({:?}): {}",
-        error.ty,
-        shortened(&error.description, 200)
-    ));
+    let description = shortened(&error.description, 200);
+    let message = format!("the GPU failed ({:?}): {description}", error.ty);
+    world.resource::<ExitError>().set(message);
     world.write_message(AppExit::error());
     RenderErrorPolicy::StopRendering
 }
@@ -98,8 +96,8 @@ fn open_dropped_files(
     mut drops: MessageReader<FileDragAndDrop>,
     mut chosen: MessageWriter<FileChosen>,
 ) {
-    for drop in drops.read() {
-        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
+    for event in drops.read() {
+        if let FileDragAndDrop::DroppedFile { path_buf, .. } = event {
             chosen.write(FileChosen(FilePurpose::Open, path_buf.clone()));
         }
     }
@@ -109,9 +107,8 @@ fn scale_to_fit(
     mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>,
     window: Single<&Window, With<PrimaryWindow>>,
 ) {
-    context
-        .get_mut()
-        .set_zoom_factor((window.size() / DESIGN_SIZE).min_element().max(0.5));
+    let zoom = (window.size() / DESIGN_SIZE).min_element();
+    context.get_mut().set_zoom_factor(zoom.max(SMALLEST_ZOOM));
 }
 
 fn sleep_until_needed(
@@ -124,6 +121,7 @@ fn sleep_until_needed(
     if wait.is_zero() || frames.0 < STARTING_FRAMES {
         redraw.write(RequestRedraw);
     }
-    let mode = UpdateMode::reactive_low_power(wait.max(Duration::from_millis(10)));
-    (settings.focused_mode, settings.unfocused_mode) = (mode, mode);
+    let mode = UpdateMode::reactive_low_power(wait.max(SHORTEST_SLEEP));
+    settings.focused_mode = mode;
+    settings.unfocused_mode = mode;
 }

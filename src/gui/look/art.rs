@@ -10,15 +10,16 @@ use include_dir::{Dir, include_dir};
 
 use super::portrait;
 pub use super::raster::Raster;
-use super::raster::{from_file, from_svg};
+use super::raster::{Canvas, from_file, from_svg};
 use crate::rules::{Icon, MoveRule, Side, Stat};
-use crate::scenario::{Creature, Scenario};
+use crate::scenario::{Creature, Scenario, Template};
 use crate::text::shortened;
 
 static ART: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/art");
 
 /// A cache of textures is emptied past this many.
 pub const CACHE_SIZE: usize = 300;
+/// All of a texture.
 pub const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -32,11 +33,10 @@ pub enum Picture {
 
 impl Picture {
     fn find(folder: &str, name: &str) -> Option<Self> {
-        ART.get_dir(folder)?
-            .files()
-            .map(|file| file.path())
-            .find(|path| path.file_stem().is_some_and(|stem| stem == name))
-            .map(Self::Asset)
+        let folder = ART.get_dir(folder).expect("the code names a folder of art");
+        let mut paths = folder.files().map(|file| file.path());
+        let path = paths.find(|path| path.file_stem().is_some_and(|stem| stem == name))?;
+        Some(Self::Asset(path))
     }
 
     fn asset(folder: &str, name: &str) -> Self {
@@ -58,9 +58,11 @@ impl Picture {
     /// The art drawn for its key, which an upgrade shares, or else its icon. A key that names an icon asks for none.
     pub fn of_move(rule: &MoveRule) -> Self {
         let key = rule.key.strip_suffix("_plus").unwrap_or(&rule.key);
-        let own =
-            Self::find("moves", key).filter(|_| Icon::ALL.iter().all(|icon| icon.name() != key));
-        own.unwrap_or_else(|| Self::of_icon(rule.icon))
+        let names_icon = Icon::ALL.iter().any(|icon| icon.name() == key);
+        match Self::find("moves", key) {
+            Some(own) if !names_icon => own,
+            _ => Self::of_icon(rule.icon),
+        }
     }
 
     pub fn of_stat(stat: Stat) -> Self {
@@ -77,18 +79,17 @@ impl Picture {
 
     /// The nearest `portrait` or built-in art in its lineage, or else one made from its name.
     pub fn of_creature(scenario: &Scenario, creature: &Creature) -> Self {
-        let own = |template: &crate::scenario::Template| {
-            let file = template
-                .portrait
-                .clone()
-                .map(|path| Self::File(path, creature.name.clone()));
-            file.or_else(|| Self::find("creatures", &template.key))
-        };
-        scenario
-            .catalogue
-            .lineage(creature.template)
-            .find_map(own)
-            .unwrap_or_else(|| Self::Generated(creature.name.clone()))
+        let name = &creature.name;
+        let mut lineage = scenario.catalogue.lineage(creature.template);
+        let nearest = lineage.find_map(|template| Self::of_template(template, name));
+        nearest.unwrap_or_else(|| Self::Generated(name.clone()))
+    }
+
+    fn of_template(template: &Template, name: &Arc<str>) -> Option<Self> {
+        match &template.portrait {
+            Some(path) => Some(Self::File(path.clone(), name.clone())),
+            None => Self::find("creatures", &template.key),
+        }
     }
 
     /// Its height beside an ordinary foe's.
@@ -122,6 +123,7 @@ pub fn size_class(pixels: f32) -> u32 {
 
 #[derive(Resource, Default)]
 pub struct Art {
+    /// By picture and width in pixels.
     textures: HashMap<(Picture, u32), TextureHandle>,
     /// Textures dropped from the cache, kept alive while the frame that used them is drawn.
     retired: Vec<TextureHandle>,
@@ -148,67 +150,82 @@ impl Art {
     }
 
     pub fn raster(&mut self, picture: &Picture, width: u32) -> Raster {
-        let drawn = match picture {
-            Picture::Asset(path) => from_svg(
-                ART.get_file(path).map_or(&[], |file| file.contents()),
-                width,
-                false,
-            ),
-            Picture::Generated(name) => from_svg(portrait::svg(name).as_bytes(), width, true),
-            Picture::File(path, name) => Ok(self
-                .portrait(path, width)
-                .unwrap_or_else(|| self.raster(&Picture::Generated(name.clone()), width))),
-        };
-        drawn.unwrap_or(Raster {
-            size: [1, 1],
-            rgba: vec![0; 4],
-        })
+        match picture {
+            Picture::Asset(path) => {
+                let file = ART.get_file(path).expect("an asset's path is from the art");
+                from_svg(file.contents(), width, Canvas::OwnShape).expect("the art is valid SVG")
+            }
+            Picture::Generated(name) => {
+                let svg = portrait::svg(name);
+                from_svg(svg.as_bytes(), width, Canvas::Square).expect("a portrait is valid SVG")
+            }
+            Picture::File(path, name) => match self.portrait(path, width) {
+                Some(raster) => raster,
+                None => self.raster(&Picture::Generated(name.clone()), width),
+            },
+        }
     }
 
-    /// A user's picture, unless none of it shows. What is wrong with it is reported once.
+    /// A user's picture, unless none of it shows.
     fn portrait(&mut self, path: &Path, side: u32) -> Option<Raster> {
-        let (raster, problem) = match from_file(path, side) {
-            Ok((raster, left_out)) if raster.is_blank() => {
-                (None, Some(left_out.unwrap_or("it is blank").into()))
+        let problem = match from_file(path, side) {
+            Ok((raster, left_out)) if raster.is_blank() => left_out.unwrap_or("it is blank").into(),
+            Ok((raster, left_out)) => {
+                if let Some(left_out) = left_out {
+                    self.report_once(path, &format!("is shown only in part: {left_out}"));
+                }
+                return Some(raster);
             }
-            Ok((raster, left_out)) => (Some(raster), left_out.map(String::from)),
-            Err(error) => (None, Some(shortened(&error.to_string(), 160))),
+            Err(error) => shortened(&error.to_string(), 160),
         };
-        if let Some(problem) = problem.filter(|_| self.reported.insert(path.into())) {
-            let how = if raster.is_some() {
-                "is shown only in part"
-            } else {
-                "can't be shown"
-            };
-            self.problems
-                .push(format!("The portrait {} {how}: {problem}", path.display()));
+        self.report_once(path, &format!("can't be shown: {problem}"));
+        None
+    }
+
+    fn report_once(&mut self, path: &Path, problem: &str) {
+        if self.reported.insert(path.into()) {
+            let path = path.display();
+            self.problems.push(format!("The portrait {path} {problem}"));
         }
-        raster
     }
 
     pub fn texture(&mut self, ui: &Ui, picture: &Picture, points: f32) -> TextureId {
-        let key = (picture.clone(), size_class(points * ui.pixels_per_point()));
+        let width = size_class(points * ui.pixels_per_point());
+        let key = (picture.clone(), width);
         if let Some(texture) = self.textures.get(&key) {
             return texture.id();
         }
         if self.textures.len() > CACHE_SIZE {
             self.retired = self.textures.drain().map(|(_, texture)| texture).collect();
         }
-        let Raster { size, rgba } = self.raster(picture, key.1);
+
+        let Raster { size, rgba } = self.raster(picture, width);
         let image = ColorImage::from_rgba_unmultiplied(size.map(|side| side as usize), &rgba);
-        self.textures
-            .entry(key)
-            .or_insert(ui.ctx().load_texture("art", image, TextureOptions::LINEAR))
-            .id()
+        let texture = ui.ctx().load_texture("art", image, TextureOptions::LINEAR);
+        self.textures.entry(key).or_insert(texture).id()
     }
 
     pub fn paint(&mut self, ui: &Ui, picture: &Picture, rect: Rect, tint: Color32) {
-        ui.painter()
-            .image(self.texture(ui, picture, rect.width()), rect, WHOLE, tint);
+        let texture = self.texture(ui, picture, rect.width());
+        ui.painter().image(texture, rect, WHOLE, tint);
     }
 
     /// A square picture as a widget.
     pub fn image(&mut self, ui: &Ui, picture: &Picture, side: f32) -> egui::Image<'static> {
         egui::Image::new((self.texture(ui, picture, side), egui::Vec2::splat(side)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_asset_draws_at_the_smallest_size() {
+        let mut art = Art::default();
+        for file in ART.dirs().flat_map(Dir::files) {
+            let raster = art.raster(&Picture::Asset(file.path()), size_class(0.0));
+            assert!(!raster.is_blank(), "{}", file.path().display());
+        }
     }
 }

@@ -27,24 +27,28 @@ pub fn plot<'a>(id: &str) -> Plot<'a> {
 
 /// A few marks, at a step of 1, 2 or 5 times a power of ten, far enough apart to be labelled.
 fn round_steps(input: GridInput) -> Vec<GridMark> {
-    // The base step is one point on the screen.
+    const POINTS_FOR_A_LABEL: f64 = 70.0;
+    const MAXIMUM_MARKS: usize = 20;
+
     let (low, high) = input.bounds;
-    let least = ((high - low) / 9.0).max(((high - low) / 4.0).min(input.base_step_size * 70.0));
-    let decade = 10_f64.powf(least.log10().floor());
-    let step = [1.0, 2.0, 5.0]
-        .map(|digit| digit * decade)
+    let range = high - low;
+    // The base step is one point on the screen.
+    let labelled_step = input.base_step_size * POINTS_FOR_A_LABEL;
+    let shortest_step = labelled_step.min(range / 4.0).max(range / 9.0);
+
+    let decade = 10_f64.powf(shortest_step.log10().floor());
+    let step = [decade, 2.0 * decade, 5.0 * decade]
         .into_iter()
-        .find(|&step| step >= least)
+        .find(|&step| step >= shortest_step)
         .unwrap_or(10.0 * decade);
+
     let multiples = (low / step).ceil() as i64..=(high / step).floor() as i64;
-    // A long step size keeps every label at full strength.
-    multiples
-        .take(20)
-        .map(|multiple| GridMark {
-            value: multiple as f64 * step,
-            step_size: high - low,
-        })
-        .collect()
+    let mark = |multiple: i64| GridMark {
+        value: multiple as f64 * step,
+        // A long step size keeps every label at full strength.
+        step_size: range,
+    };
+    multiples.take(MAXIMUM_MARKS).map(mark).collect()
 }
 
 /// One whose height is a percentage.
@@ -82,14 +86,15 @@ pub fn legend() -> egui_plot::Legend {
 
 /// Samples of something that may run on for millions of steps. It keeps a few hundred, evenly spread, and the latest.
 #[derive(Clone)]
-pub struct Series<T> {
+pub struct ThinnedSeries<T> {
     samples: Vec<T>,
+    /// One in so many is kept.
     stride: u64,
     /// Offered since the last sample that is here to stay.
     pending: u64,
 }
 
-impl<T> Default for Series<T> {
+impl<T> Default for ThinnedSeries<T> {
     fn default() -> Self {
         Self {
             samples: Vec::new(),
@@ -99,8 +104,11 @@ impl<T> Default for Series<T> {
     }
 }
 
-impl<T> Series<T> {
-    const MOST: usize = 401;
+pub use ThinnedSeries as Series;
+
+impl<T> ThinnedSeries<T> {
+    /// It is odd, so that thinning keeps both the first and the last.
+    const MAXIMUM_SAMPLES: usize = 401;
 
     pub fn push(&mut self, sample: T) {
         if self.pending > 0 {
@@ -112,12 +120,9 @@ impl<T> Series<T> {
             (self.pending + 1) % self.stride
         };
         self.samples.push(sample);
-        if self.pending == 0 && self.samples.len() >= Self::MOST {
-            let mut keep = false;
-            self.samples.retain(|_| {
-                keep = !keep;
-                keep
-            });
+        if self.pending == 0 && self.samples.len() >= Self::MAXIMUM_SAMPLES {
+            let all = std::mem::take(&mut self.samples);
+            self.samples = all.into_iter().step_by(2).collect();
             self.stride *= 2;
         }
     }

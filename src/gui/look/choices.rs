@@ -19,41 +19,35 @@ pub const ARROWS: [Key; 4] = [
 
 /// Places for `count` cards, side by side in the middle of `area`.
 pub fn row(area: Rect, count: usize, largest: Vec2) -> impl Iterator<Item = Rect> {
-    let size = vec2(
-        (area.width() + GAP) / count.max(1) as f32 - GAP,
-        area.height(),
-    )
-    .min(largest);
-    let whole = Rect::from_center_size(
-        area.center(),
-        vec2((size.x + GAP) * count as f32 - GAP, size.y),
-    );
-    (0..count).map(move |place| {
-        Rect::from_min_size(whole.min + vec2((size.x + GAP) * place as f32, 0.0), size)
-    })
+    let share = (area.width() + GAP) / count.max(1) as f32 - GAP;
+    let size = vec2(share, area.height()).min(largest);
+    let pitch = size.x + GAP;
+    let whole = Rect::from_center_size(area.center(), vec2(pitch * count as f32 - GAP, size.y));
+    (0..count)
+        .map(move |place| Rect::from_min_size(whole.min + vec2(pitch * place as f32, 0.0), size))
 }
 
 /// A card's plate, with its digit in the corner. Also returns whether it was chosen, by a click or that digit.
+///
+/// `slot` is its place in the row, and the rectangle that [`row`] gave it.
 pub fn card(
     ui: &mut Ui,
     keys: &Hotkeys,
-    (place, rect): (usize, Rect),
+    slot: (usize, Rect),
     label: &str,
     accent: Color32,
 ) -> (Response, bool) {
+    let (place, rect) = slot;
+    let digit = place + 1;
     let tile = widgets::tile(&mut within(ui, rect), rect.size(), label, accent, true);
-    if place < 9 {
+    if digit <= 9 {
         let centre = rect.min + Vec2::splat(24.0);
-        ui.painter().circle(centre, 14.0, theme::INK, (1.5, accent));
-        ui.painter().text(
-            centre,
-            Align2::CENTER_CENTER,
-            place + 1,
-            theme::display(17.0),
-            theme::PARCHMENT,
-        );
+        let font = theme::display(17.0);
+        let painter = ui.painter();
+        painter.circle(centre, 14.0, theme::INK, (1.5, accent));
+        painter.text(centre, Align2::CENTER_CENTER, digit, font, theme::PARCHMENT);
     }
-    let is_chosen = tile.clicked() || keys.presses().any(|press| press.digit == Some(place + 1));
+    let is_chosen = tile.clicked() || keys.presses().any(|press| press.digit == Some(digit));
     (tile, is_chosen)
 }
 
@@ -83,14 +77,16 @@ pub fn focus_at(asking: &[Key], ui: &Ui, keys: &Hotkeys, control: &Response) {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Answer {
+pub enum Confirmation {
     Keep,
     Replace,
     Cancel,
 }
 
-/// Asks before something is given up. The focus starts on keeping it.
-pub fn confirm(ui: &Ui, heading: &str, text: &str, [keep, replace]: [&str; 2]) -> Option<Answer> {
+pub use Confirmation as Answer;
+
+/// Asks before something is given up. `labels` are those of Keep, which starts with the focus, and of Replace.
+pub fn confirm(ui: &Ui, heading: &str, text: &str, labels: [&str; 2]) -> Option<Confirmation> {
     let modal = Modal::new(Id::new("confirm"))
         .frame(widgets::card().inner_margin(22))
         .show(ui.ctx(), |ui| {
@@ -98,51 +94,47 @@ pub fn confirm(ui: &Ui, heading: &str, text: &str, [keep, replace]: [&str; 2]) -
             ui.heading(heading);
             ui.label(widgets::words(text, 16.0));
             ui.add_space(8.0);
-            let buttons = |ui: &mut Ui| {
-                [
-                    ui.add(widgets::primary(keep)),
-                    ui.button(replace),
-                    ui.button("Cancel"),
-                ]
-            };
-            let buttons = ui.horizontal(buttons).inner;
-            if !buttons.iter().any(Response::has_focus) {
-                buttons[0].request_focus();
-            }
-            buttons
-                .iter()
-                .position(Response::clicked)
-                .map(|place| [Answer::Keep, Answer::Replace, Answer::Cancel][place])
+            ui.horizontal(|ui| show_answers(ui, labels[0], labels[1]))
+                .inner
         });
-    modal
-        .inner
-        .or(modal.should_close().then_some(Answer::Cancel))
+    match modal.inner {
+        None if modal.should_close() => Some(Confirmation::Cancel),
+        answer => answer,
+    }
+}
+
+fn show_answers(ui: &mut Ui, keep_label: &str, replace_label: &str) -> Option<Confirmation> {
+    let keep = ui.add(widgets::primary(keep_label));
+    let replace = ui.button(replace_label);
+    let cancel = ui.button("Cancel");
+    if !(keep.has_focus() || replace.has_focus() || cancel.has_focus()) {
+        keep.request_focus();
+    }
+
+    if keep.clicked() {
+        Some(Confirmation::Keep)
+    } else if replace.clicked() {
+        Some(Confirmation::Replace)
+    } else if cancel.clicked() {
+        Some(Confirmation::Cancel)
+    } else {
+        None
+    }
 }
 
 /// Writes a heading over a block of at most `height`, with the two in the middle of `ui`. Returns the block.
 pub fn headed(ui: &mut Ui, heading: &str, height: f32) -> Rect {
-    const HEADING: f32 = 46.0;
+    const HEADING_HEIGHT: f32 = 46.0;
     let area = ui.max_rect();
-    let whole = Rect::from_center_size(
-        area.center(),
-        vec2(area.width(), area.height().min(height + HEADING)),
-    );
-    let (top, block) = whole.split_top_bottom_at_y(whole.top() + HEADING);
-    let (text, size) = (
-        shortened(heading, 130),
-        if heading.chars().count() > 85 {
-            17.0
-        } else {
-            24.0
-        },
-    );
-    widgets::paint_outlined(
-        ui,
-        top.center() - vec2(0.0, 6.0),
-        &text,
-        theme::display(size),
-        theme::PARCHMENT,
-    );
+    let size = vec2(area.width(), area.height().min(height + HEADING_HEIGHT));
+    let whole = Rect::from_center_size(area.center(), size);
+    let (top, block) = whole.split_top_bottom_at_y(whole.top() + HEADING_HEIGHT);
+
+    let text = shortened(heading, 130);
+    let is_long = heading.chars().count() > 85;
+    let font = theme::display(if is_long { 17.0 } else { 24.0 });
+    let centre = top.center() - vec2(0.0, 6.0);
+    widgets::paint_outlined(ui, centre, &text, font, theme::PARCHMENT);
     ui.interact(top, ui.id().with("heading"), Sense::hover())
         .widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, &text));
     block
@@ -157,27 +149,26 @@ pub fn button(
     key: Option<Key>,
 ) -> (Response, bool) {
     let tile = widgets::tile(&mut within(ui, rect), rect.size(), label, theme::GOLD, true);
-    ui.painter().text(
+    let painter = ui.painter();
+    let font = theme::display(18.0);
+    painter.text(
         rect.center(),
         Align2::CENTER_CENTER,
         label,
-        theme::display(18.0),
+        font,
         theme::PARCHMENT,
     );
+
+    let mut is_pressed = tile.clicked();
     if let Some(key) = key {
-        let name = if key == Key::Escape {
-            "Esc"
-        } else {
-            key.name()
+        let name = match key {
+            Key::Escape => "Esc",
+            _ => key.name(),
         };
-        ui.painter().text(
-            rect.right_center() - vec2(12.0, 0.0),
-            Align2::RIGHT_CENTER,
-            name,
-            theme::body(14.0),
-            theme::GOLD,
-        );
+        let right = rect.right_center() - vec2(12.0, 0.0);
+        let font = theme::body(14.0);
+        painter.text(right, Align2::RIGHT_CENTER, name, font, theme::GOLD);
+        is_pressed |= keys.pressed(ui, key);
     }
-    let is_pressed = tile.clicked() || key.is_some_and(|key| keys.pressed(ui, key));
     (tile, is_pressed)
 }

@@ -23,16 +23,16 @@ fn readable(scenario: &Scenario, template: TemplateId, name: &str) -> String {
 
 pub fn capitalised(name: &str) -> String {
     let mut letters = name.chars();
-    letters
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(letters)
-        .collect()
+    match letters.next() {
+        Some(first) => first.to_uppercase().chain(letters).collect(),
+        None => String::new(),
+    }
 }
 
+/// `TeethDeer` as `Teeth Deer`.
 pub fn spaced(key: &str) -> String {
-    let (mut words, mut follows_small) = (String::new(), false);
+    let mut words = String::new();
+    let mut follows_small = false;
     for letter in key.chars() {
         if follows_small && letter.is_uppercase() {
             words.push(' ');

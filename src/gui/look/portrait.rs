@@ -1,7 +1,5 @@
 //! A monster drawn from a name. The same name always gives the same one.
 
-use std::fmt::Write;
-
 const BODIES: [&str; 5] = [
     "M128 62C192 62 218 124 218 168C218 212 180 226 128 226C76 226 38 212 38 168C38 124 64 62 128 62Z",
     "M128 52C176 52 190 92 192 130C222 160 218 226 128 226C38 226 34 160 64 130C66 92 80 52 128 52Z",
@@ -33,7 +31,21 @@ const LIMBS: [&str; 3] = [
     r##"<path fill="SHADE" d="M190 212Q254 208 242 132Q228 180 190 176Z"/><ellipse fill="SHADE" cx="40" cy="170" rx="22" ry="15"/>"##,
 ];
 
+/// Each eye's x and radius.
+const EYES: [&[(i32, i32)]; 4] = [
+    &[(118, 28)],
+    &[(94, 20), (142, 20)],
+    &[(92, 23), (142, 15)],
+    &[(82, 14), (118, 18), (154, 14)],
+];
+const FACE_MIDDLE: i32 = 118;
+const EYE_LEVEL: i32 = 120;
+
+const FEET: &str = r#"<ellipse fill="SHADE" cx="88" cy="229" rx="28" ry="14"/><ellipse fill="SHADE" cx="162" cy="229" rx="28" ry="14"/>"#;
+const BELLY: &str = r#"<ellipse fill="PALE" stroke="none" cx="120" cy="180" rx="56" ry="30"/><ellipse fill="PALE" stroke="none" cx="164" cy="92" rx="12" ry="8"/>"#;
+
 pub fn svg(name: &str) -> String {
+    // The order of the picks decides which monster a name gets.
     let mut hash = xxhash_rust::xxh3::xxh3_64(name.as_bytes());
     let mut pick = |choices: usize| {
         let choice = (hash % choices as u64) as usize;
@@ -41,59 +53,48 @@ pub fn svg(name: &str) -> String {
         choice
     };
     let hue = pick(24) * 15;
-    let (skin, shade, belly) = (
-        format!("hsl({hue},62%,60%)"),
-        format!("hsl({hue},52%,42%)"),
-        format!("hsl({hue},70%,76%)"),
-    );
-    let mut parts = [LIMBS[pick(LIMBS.len())], CROWNS[pick(CROWNS.len())]]
-        .concat()
-        .replace("SHADE", &shade);
-    let _ = write!(
-        parts,
-        r#"<ellipse fill="{shade}" cx="88" cy="229" rx="28" ry="14"/><ellipse fill="{shade}" cx="162" cy="229" rx="28" ry="14"/>"#
-    );
-    let _ = write!(
-        parts,
-        r#"<path fill="{skin}" d="{}"/>"#,
-        BODIES[pick(BODIES.len())]
-    );
-    let _ = write!(
-        parts,
-        r#"<ellipse fill="{belly}" stroke="none" cx="120" cy="180" rx="56" ry="30"/><ellipse fill="{belly}" stroke="none" cx="164" cy="92" rx="12" ry="8"/>"#
-    );
-    let eyes: &[(i32, i32)] = [
-        &[(118, 28)][..],
-        &[(94, 20), (142, 20)],
-        &[(92, 23), (142, 15)],
-        &[(82, 14), (118, 18), (154, 14)],
-    ][pick(4)];
-    let is_cross = pick(2) == 0;
+    let limbs = LIMBS[pick(LIMBS.len())];
+    let crown = CROWNS[pick(CROWNS.len())];
+    let outline = BODIES[pick(BODIES.len())];
+    let eyes = EYES[pick(EYES.len())];
+    let is_frowning = pick(2) == 0;
+    let mouth = MOUTHS[pick(MOUTHS.len())];
+
+    // From back to front.
+    let body = format!(r#"<path fill="hsl({hue},62%,60%)" d="{outline}"/>"#);
+    let mut parts = [limbs, crown, FEET, &body, BELLY].concat();
     for &(x, radius) in eyes {
-        let _ = write!(
-            parts,
-            r##"<circle fill="#fff" stroke-width="5" cx="{x}" cy="120" r="{radius}"/>"##
-        );
-        let _ = write!(
-            parts,
-            r##"<circle fill="#1a1226" stroke="none" cx="{}" cy="122" r="{}"/>"##,
-            x - radius / 3,
-            radius * 2 / 5
-        );
-        if is_cross {
-            let slope = (118 - x).signum() * 7;
-            let _ = write!(
-                parts,
-                r#"<path stroke-width="8" d="M{} {}L{} {}"/>"#,
-                x - radius,
-                120 - radius - slope,
-                x + radius,
-                120 - radius + slope
-            );
+        parts += &eye(x, radius);
+        if is_frowning {
+            parts += &brow(x, radius);
         }
     }
-    parts += MOUTHS[pick(MOUTHS.len())];
+    parts += mouth;
+
+    let parts = parts
+        .replace("SHADE", &format!("hsl({hue},52%,42%)"))
+        .replace("PALE", &format!("hsl({hue},70%,76%)"));
     format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 256 256"><g stroke="#1a1226" stroke-width="6" stroke-linejoin="round" stroke-linecap="round">{parts}</g></svg>"##
     )
+}
+
+fn eye(x: i32, radius: i32) -> String {
+    let pupil_x = x - radius / 3;
+    let pupil_radius = radius * 2 / 5;
+    let white = format!(
+        r##"<circle fill="#fff" stroke-width="5" cx="{x}" cy="{EYE_LEVEL}" r="{radius}"/>"##
+    );
+    let pupil = format!(
+        r##"<circle fill="#1a1226" stroke="none" cx="{pupil_x}" cy="122" r="{pupil_radius}"/>"##
+    );
+    white + pupil.as_str()
+}
+
+/// It slopes down towards the middle of the face.
+fn brow(x: i32, radius: i32) -> String {
+    let slope = (FACE_MIDDLE - x).signum() * 7;
+    let left = format!("{} {}", x - radius, EYE_LEVEL - radius - slope);
+    let right = format!("{} {}", x + radius, EYE_LEVEL - radius + slope);
+    format!(r#"<path stroke-width="8" d="M{left}L{right}"/>"#)
 }

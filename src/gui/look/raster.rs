@@ -1,8 +1,12 @@
 //! Turns SVG, PNG and JPEG into pixels.
 
+use std::error::Error;
+use std::io::Cursor;
 use std::path::Path;
 
+use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageReader, RgbaImage, imageops};
+use resvg::usvg::roxmltree;
 use resvg::{tiny_skia, usvg};
 
 use crate::gui::platform::files;
@@ -19,31 +23,34 @@ impl Raster {
     }
 }
 
-type Drawn<T = Raster> = Result<T, Box<dyn std::error::Error>>;
+#[derive(Clone, Copy)]
+pub enum Canvas {
+    OwnShape,
+    /// The picture keeps its shape, and stands in the middle of the bottom edge.
+    Square,
+}
 
-/// A `square` picture keeps its shape, and stands on the bottom edge.
-pub fn from_svg(bytes: &[u8], width: u32, square: bool) -> Drawn {
+pub fn from_svg(bytes: &[u8], width: u32, canvas: Canvas) -> Result<Raster, Box<dyn Error>> {
     // A user's SVG reaches no other file.
     let mut resolvers = usvg::Resolvers::default();
     resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
     let tree = usvg::Tree::from_data(bytes, &usvg::Options::default(), &resolvers)?;
-    let (across, down) = (tree.size().width(), tree.size().height());
-    let scale = width as f32 / if square { across.max(down) } else { across };
-    let height = if square {
-        width
-    } else {
-        (down * scale).round() as u32
+
+    let own = tree.size();
+    let scale = match canvas {
+        Canvas::OwnShape => width as f32 / own.width(),
+        Canvas::Square => width as f32 / own.width().max(own.height()),
     };
+    let height = match canvas {
+        Canvas::OwnShape => (own.height() * scale).round() as u32,
+        Canvas::Square => width,
+    };
+    let left = (width as f32 - own.width() * scale) / 2.0;
+    let top = height as f32 - own.height() * scale;
+
+    let transform = tiny_skia::Transform::from_scale(scale, scale).post_translate(left, top);
     let mut pixmap = tiny_skia::Pixmap::new(width, height).ok_or("it has no size")?;
-    let offset = [
-        (width as f32 - across * scale) / 2.0,
-        height as f32 - down * scale,
-    ];
-    resvg::render(
-        &tree,
-        tiny_skia::Transform::from_scale(scale, scale).post_translate(offset[0], offset[1]),
-        &mut pixmap.as_mut(),
-    );
+    resvg::render(&tree, transform, &mut pixmap.as_mut());
     Ok(Raster {
         size: [width, height],
         rgba: pixmap.take_demultiplied(),
@@ -51,49 +58,50 @@ pub fn from_svg(bytes: &[u8], width: u32, square: bool) -> Drawn {
 }
 
 /// A user's portrait as a square, with a word on any part of it that is left out.
-pub fn from_file(path: &Path, side: u32) -> Drawn<(Raster, Option<&'static str>)> {
+pub fn from_file(path: &Path, side: u32) -> Result<(Raster, Option<&'static str>), Box<dyn Error>> {
     let bytes = files::read(path)?;
-    if path
+    let is_svg = path
         .extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("svg"))
-    {
-        return Ok((from_svg(&bytes, side, true)?, left_out(&bytes)));
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));
+    if is_svg {
+        Ok((from_svg(&bytes, side, Canvas::Square)?, left_out(&bytes)))
+    } else {
+        Ok((from_bitmap(&bytes, side)?, None))
     }
-    let mut decoder = ImageReader::new(std::io::Cursor::new(&bytes))
-        .with_guessed_format()?
-        .into_decoder()?;
+}
+
+fn from_bitmap(bytes: &[u8], side: u32) -> Result<Raster, Box<dyn Error>> {
+    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+    let mut decoder = reader.into_decoder()?;
     // Taking the decoder skips the reader's own check on the size.
     image::Limits::default().reserve(decoder.total_bytes())?;
-    let orientation = decoder
-        .orientation()
-        .unwrap_or(image::metadata::Orientation::NoTransforms);
-    let mut fitted =
-        DynamicImage::from_decoder(decoder)?.resize(side, side, imageops::FilterType::Triangle);
+    // A picture whose tags are damaged still shows.
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+
+    let whole = DynamicImage::from_decoder(decoder)?;
+    let mut fitted = whole.resize(side, side, imageops::FilterType::Triangle);
     fitted.apply_orientation(orientation);
-    let (mut square, left, top) = (
-        RgbaImage::new(side, side),
-        (side - fitted.width()) / 2,
-        side - fitted.height(),
-    );
+
+    let left = (side - fitted.width()) / 2;
+    let top = side - fitted.height();
+    let mut square = RgbaImage::new(side, side);
     imageops::replace(&mut square, &fitted.to_rgba8(), left.into(), top.into());
-    Ok((
-        Raster {
-            size: [side; 2],
-            rgba: square.into_raw(),
-        },
-        None,
-    ))
+    Ok(Raster {
+        size: [side; 2],
+        rgba: square.into_raw(),
+    })
 }
 
 /// resvg is built without its text shaper and picture decoders, and passes over both in silence.
 fn left_out(svg: &[u8]) -> Option<&'static str> {
-    let options = usvg::roxmltree::ParsingOptions {
+    let options = roxmltree::ParsingOptions {
         allow_dtd: true,
         ..Default::default()
     };
-    let document =
-        usvg::roxmltree::Document::parse_with_options(std::str::from_utf8(svg).ok()?, options)
-            .ok()?;
+    // resvg has read it already, so these two fail only for one that is compressed.
+    let text = std::str::from_utf8(svg).ok()?;
+    let document = roxmltree::Document::parse_with_options(text, options).ok()?;
+
     document
         .descendants()
         .find_map(|node| match node.tag_name().name() {

@@ -54,12 +54,10 @@ impl Scenery {
     /// Covers the window with a scene.
     pub fn backdrop(&mut self, scene: &str, tint: Color32) {
         let size = BACKDROP * (self.viewport.size() / BACKDROP).max_elem();
+        let rect = Rect::from_center_size(self.viewport.center(), size);
         self.figures.push(Figure {
             tint,
-            ..Figure::new(
-                Picture::scene(scene),
-                Rect::from_center_size(self.viewport.center(), size),
-            )
+            ..Figure::new(Picture::scene(scene), rect)
         });
     }
 }

@@ -1,9 +1,12 @@
 //! How sides and regiments are told apart: by hue, by lightness and by shape, so that no one of these is needed.
 
-use egui::{Color32, Painter, Pos2, Shape, Stroke, vec2};
+use egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2};
+use egui_plot::{Line, LineStyle};
 
 use super::art::Picture;
+use super::chart;
 use crate::rules::Side;
+use crate::text::shortened;
 
 /// Heroes are cool and arrays are warm.
 const COLOURS: [[u32; 4]; 2] = [
@@ -12,18 +15,25 @@ const COLOURS: [[u32; 4]; 2] = [
 ];
 
 /// That of a side's first, second or later group.
-pub fn colour(side: Side, rank: usize) -> Color32 {
-    let [_, red, green, blue] = COLOURS[side as usize][rank % 4].to_be_bytes();
+pub fn colour(side: Side, place: usize) -> Color32 {
+    let colours = COLOURS[side as usize];
+    let [_, red, green, blue] = colours[place % colours.len()].to_be_bytes();
     Color32::from_rgb(red, green, blue)
 }
 
 pub fn title(side: Side) -> &'static str {
-    ["Heroes", "Arrays"][side as usize]
+    match side {
+        Side::Hero => "Heroes",
+        Side::Array => "Arrays",
+    }
 }
 
 /// A white disc for heroes and a white diamond for arrays, to be tinted.
 pub fn token(side: Side) -> Picture {
-    Picture::icon(["hero_token", "array_token"][side as usize])
+    match side {
+        Side::Hero => Picture::icon("hero_token"),
+        Side::Array => Picture::icon("array_token"),
+    }
 }
 
 /// The same shapes, flat, for a legend.
@@ -31,12 +41,7 @@ pub fn paint_key(painter: &Painter, centre: Pos2, radius: f32, side: Side, colou
     if side == Side::Hero {
         painter.circle_filled(centre, radius, colour);
     } else {
-        let corners = [
-            vec2(0.0, -1.0),
-            vec2(1.0, 0.0),
-            vec2(0.0, 1.0),
-            vec2(-1.0, 0.0),
-        ];
+        let corners = [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT];
         let corners = corners.map(|corner| centre + corner * radius * 1.25);
         painter.add(Shape::convex_polygon(corners.into(), colour, Stroke::NONE));
     }
@@ -47,18 +52,13 @@ pub fn line(
     name: &str,
     points: impl IntoIterator<Item = [f64; 2]>,
     side: Side,
-    rank: usize,
-) -> egui_plot::Line<'static> {
-    let style = [
-        egui_plot::LineStyle::Solid,
-        egui_plot::LineStyle::Dashed { length: 7.0 },
-    ][side as usize];
-    super::chart::line(
-        &crate::text::shortened(name, 24),
-        points,
-        colour(side, rank),
-    )
-    .style(style)
+    place: usize,
+) -> Line<'static> {
+    let style = match side {
+        Side::Hero => LineStyle::Solid,
+        Side::Array => LineStyle::Dashed { length: 7.0 },
+    };
+    chart::line(&shortened(name, 24), points, colour(side, place)).style(style)
 }
 
 #[cfg(test)]
@@ -75,41 +75,43 @@ mod tests {
         [[1.26, -0.08, -0.18], [-0.08, 0.93, 0.15], [0.0, 0.7, 0.3]],
     ];
 
-    /// The least distance between two colours, in any sight.
-    fn distance(pair: [Color32; 2]) -> f32 {
-        let within = |sight: [[f32; 3]; 3]| {
-            let [a, b] = pair.map(Rgba::from).map(|it| {
-                let [red, green, blue] =
-                    sight.map(|mix| mix[0] * it.r() + mix[1] * it.g() + mix[2] * it.b());
-                Color32::from(Rgba::from_rgb(red, green, blue))
-                    .to_array()
-                    .map(f32::from)
-            });
-            a.into_iter()
-                .zip(b)
-                .map(|(a, b)| (a - b).powi(2))
-                .sum::<f32>()
-                .sqrt()
-        };
-        SIGHTS.map(within).into_iter().fold(f32::MAX, f32::min)
+    const CLEARLY_DIFFERENT: f32 = 55.0;
+
+    fn as_seen(colour: Color32, sight: [[f32; 3]; 3]) -> [f32; 4] {
+        let linear = Rgba::from(colour);
+        let [red, green, blue] =
+            sight.map(|mix| mix[0] * linear.r() + mix[1] * linear.g() + mix[2] * linear.b());
+        let seen = Color32::from(Rgba::from_rgb(red, green, blue));
+        seen.to_array().map(f32::from)
+    }
+
+    /// In the sight to which they are most alike.
+    fn distance(one: Color32, other: Color32) -> f32 {
+        let distances = SIGHTS.map(|sight| {
+            let channels = as_seen(one, sight).into_iter().zip(as_seen(other, sight));
+            channels.map(|(a, b)| (a - b).powi(2)).sum::<f32>().sqrt()
+        });
+        distances.into_iter().fold(f32::MAX, f32::min)
     }
 
     #[test]
     fn any_two_regiments_differ_to_the_colour_blind() {
         let all: Vec<Color32> = Side::BOTH
             .into_iter()
-            .flat_map(|side| (0..4).map(move |rank| colour(side, rank)))
+            .flat_map(|side| (0..4).map(move |place| colour(side, place)))
             .collect();
         for (index, &one) in all.iter().enumerate() {
-            all[..index]
-                .iter()
-                .for_each(|&other| assert!(distance([one, other]) > 55.0, "{one:?} and {other:?}"));
+            for &other in &all[..index] {
+                let distance = distance(one, other);
+                assert!(distance > CLEARLY_DIFFERENT, "{one:?} and {other:?}");
+            }
         }
-        assert!(
-            distance([
-                Color32::from_rgb(200, 90, 60),
-                Color32::from_rgb(110, 150, 60)
-            ]) < 55.0
-        );
+    }
+
+    #[test]
+    fn a_red_and_a_green_of_one_lightness_would_not_pass() {
+        let red = Color32::from_rgb(200, 90, 60);
+        let green = Color32::from_rgb(110, 150, 60);
+        assert!(distance(red, green) < CLEARLY_DIFFERENT);
     }
 }

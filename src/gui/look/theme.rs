@@ -1,7 +1,9 @@
-//! A moonlit storybook.
+//! The colours, fonts and spacing: those of a moonlit storybook.
 
+use egui::style::{ScrollStyle, Spacing, WidgetVisuals};
 use egui::{
-    Color32, Context, CornerRadius, FontFamily, FontId, Shadow, Stroke, TextStyle, Theme, vec2,
+    Color32, Context, CornerRadius, FontFamily, FontId, Shadow, Stroke, TextStyle, Theme, Visuals,
+    vec2,
 };
 
 use crate::rules::Icon;
@@ -20,7 +22,9 @@ pub const LEAF: Color32 = Color32::from_rgb(0x8B, 0xD4, 0x50);
 pub const VIOLET: Color32 = Color32::from_rgb(0xC7, 0x9B, 0xFF);
 pub const ROSE: Color32 = Color32::from_rgb(0xFF, 0x9E, 0xC4);
 pub const SKY: Color32 = Color32::from_rgb(0x8F, 0xC4, 0xFF);
+const SELECTION: Color32 = Color32::from_rgb(0x5C, 0x48, 0x96);
 
+/// The family of the font for headings.
 pub const DISPLAY: &str = "display";
 
 pub fn display(size: f32) -> FontId {
@@ -70,44 +74,52 @@ pub fn apply(context: &Context) {
             (TextStyle::Monospace, FontId::monospace(13.5)),
         ]
         .into();
-        style.spacing.item_spacing = vec2(8.0, 6.0);
-        style.spacing.button_padding = vec2(11.0, 5.0);
-        style.spacing.interact_size.y = 27.0;
-        style.spacing.icon_width = 18.0;
-        style.spacing.combo_height = 420.0;
-        style.spacing.scroll = egui::style::ScrollStyle::solid();
         style.interaction.selectable_labels = false;
         style.interaction.tooltip_delay = 0.25;
-
-        let visuals = &mut style.visuals;
-        (
-            visuals.panel_fill,
-            visuals.window_fill,
-            visuals.extreme_bg_color,
-            visuals.faint_bg_color,
-        ) = (NIGHT, PLUM, INK, PLUM);
-        (visuals.window_stroke, visuals.popup_shadow) = (Stroke::new(1.0, HAZE), Shadow::NONE);
-        (visuals.selection.bg_fill, visuals.selection.stroke) =
-            (Color32::from_rgb(0x5C, 0x48, 0x96), Stroke::new(1.5, GOLD));
-        (
-            visuals.weak_text_color,
-            visuals.error_fg_color,
-            visuals.slider_trailing_fill,
-        ) = (Some(MIST), CORAL, true);
-        // A blinking cursor would keep an idle window drawing.
-        visuals.text_cursor.blink = false;
-        let widgets = &mut visuals.widgets;
-        let looks = [
-            (&mut widgets.noninteractive, PLUM, Stroke::new(1.0, DUSK)),
-            (&mut widgets.inactive, DUSK, Stroke::new(1.0, HAZE)),
-            (&mut widgets.open, HAZE, Stroke::new(1.0, MIST)),
-            (&mut widgets.hovered, HAZE, Stroke::new(1.0, GOLD)),
-            (&mut widgets.active, HAZE, Stroke::new(2.0, Color32::WHITE)),
-        ];
-        for (widget, fill, stroke) in looks {
-            (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) = (fill, fill, stroke);
-            (widget.fg_stroke, widget.corner_radius, widget.expansion) =
-                (Stroke::new(1.5, PARCHMENT), CornerRadius::same(7), 0.0);
-        }
+        set_spacing(&mut style.spacing);
+        set_visuals(&mut style.visuals);
     });
+}
+
+fn set_spacing(spacing: &mut Spacing) {
+    spacing.item_spacing = vec2(8.0, 6.0);
+    spacing.button_padding = vec2(11.0, 5.0);
+    spacing.interact_size.y = 27.0;
+    spacing.icon_width = 18.0;
+    spacing.combo_height = 420.0;
+    spacing.scroll = ScrollStyle::solid();
+}
+
+fn set_visuals(visuals: &mut Visuals) {
+    visuals.panel_fill = NIGHT;
+    visuals.window_fill = PLUM;
+    visuals.extreme_bg_color = INK;
+    visuals.faint_bg_color = PLUM;
+    visuals.window_stroke = Stroke::new(1.0, HAZE);
+    visuals.popup_shadow = Shadow::NONE;
+    visuals.selection.bg_fill = SELECTION;
+    visuals.selection.stroke = Stroke::new(1.5, GOLD);
+    visuals.weak_text_color = Some(MIST);
+    visuals.error_fg_color = CORAL;
+    visuals.slider_trailing_fill = true;
+    // A blinking cursor would keep an idle window drawing.
+    visuals.text_cursor.blink = false;
+
+    let widgets = &mut visuals.widgets;
+    widgets.noninteractive = widget_visuals(PLUM, Stroke::new(1.0, DUSK));
+    widgets.inactive = widget_visuals(DUSK, Stroke::new(1.0, HAZE));
+    widgets.open = widget_visuals(HAZE, Stroke::new(1.0, MIST));
+    widgets.hovered = widget_visuals(HAZE, Stroke::new(1.0, GOLD));
+    widgets.active = widget_visuals(HAZE, Stroke::new(2.0, Color32::WHITE));
+}
+
+fn widget_visuals(fill: Color32, outline: Stroke) -> WidgetVisuals {
+    WidgetVisuals {
+        bg_fill: fill,
+        weak_bg_fill: fill,
+        bg_stroke: outline,
+        fg_stroke: Stroke::new(1.5, PARCHMENT),
+        corner_radius: CornerRadius::same(7),
+        expansion: 0.0,
+    }
 }

@@ -2,8 +2,9 @@
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align2, Button, Color32, FontId, Frame, Key, Margin, Panel, Pos2, Rect, Response, RichText,
-    Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, WidgetType, vec2,
+    Align, Align2, Button, Color32, CursorIcon, FontId, Frame, Key, Label, Layout, Margin, Panel,
+    Pos2, Rect, Response, RichText, Sense, Stroke, StrokeKind, TextEdit, TextFormat, Ui, Vec2,
+    WidgetInfo, WidgetType, vec2,
 };
 
 use super::{names, theme};
@@ -29,12 +30,8 @@ pub fn panel() -> Frame {
 
 /// The button that a screen leads to.
 pub fn primary(text: &str) -> Button<'static> {
-    Button::new(
-        RichText::new(text)
-            .font(theme::display(15.0))
-            .color(theme::INK),
-    )
-    .fill(theme::GOLD)
+    let font = theme::display(15.0);
+    Button::new(RichText::new(text).font(font).color(theme::INK)).fill(theme::GOLD)
 }
 
 pub fn title(text: &str, size: f32) -> RichText {
@@ -51,10 +48,10 @@ pub fn words(text: &str, size: f32) -> RichText {
 pub fn top_bar(ui: &mut Ui, name: &str, tools: impl FnOnce(&mut Ui)) -> bool {
     let bar = |ui: &mut Ui| {
         let back = ui.button("‹ Back").on_hover_text("Esc");
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             tools(ui);
-            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                ui.add(egui::Label::new(title(name, 20.0).color(theme::GOLD)).truncate());
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(Label::new(title(name, 20.0).color(theme::GOLD)).truncate());
             });
         });
         back.clicked()
@@ -69,14 +66,12 @@ pub fn top_bar(ui: &mut Ui, name: &str, tools: impl FnOnce(&mut Ui)) -> bool {
 /// A button with a key, which its label shows.
 pub fn keyed(ui: &mut Ui, keys: &Hotkeys, text: &str, key: Key, is_on: bool) -> bool {
     let mut job = LayoutJob::simple_singleline(text.into(), theme::body(14.5), theme::PARCHMENT);
-    job.append(
-        key.symbol_or_name(),
-        7.0,
-        egui::TextFormat {
-            valign: egui::Align::Center,
-            ..egui::TextFormat::simple(theme::body(11.5), theme::GOLD)
-        },
-    );
+    let key_format = TextFormat {
+        valign: Align::Center,
+        ..TextFormat::simple(theme::body(11.5), theme::GOLD)
+    };
+    job.append(key.symbol_or_name(), 7.0, key_format);
+
     let button = ui.add(Button::new(job).selected(is_on));
     button.widget_info(|| WidgetInfo::labeled(WidgetType::Button, ui.is_enabled(), text));
     button.clicked() || (ui.is_enabled() && keys.pressed(ui, key))
@@ -84,25 +79,28 @@ pub fn keyed(ui: &mut Ui, keys: &Hotkeys, text: &str, key: Key, is_on: bool) -> 
 
 /// A painted button's plate. It takes the focus, and names itself to a screen reader.
 pub fn tile(ui: &mut Ui, size: Vec2, label: &str, accent: Color32, is_enabled: bool) -> Response {
-    let (rect, response) = ui.allocate_exact_size(
-        size,
-        if is_enabled {
-            Sense::click()
-        } else {
-            Sense::hover()
-        },
-    );
+    let sense = if is_enabled {
+        Sense::click()
+    } else {
+        Sense::hover()
+    };
+    let (rect, response) = ui.allocate_exact_size(size, sense);
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, is_enabled, label));
-    let (fill, stroke) = match () {
-        () if !is_enabled => (theme::PLUM, Stroke::new(1.0, theme::DUSK)),
-        () if response.has_focus() => (theme::HAZE, Stroke::new(3.0, Color32::WHITE)),
-        () if response.hovered() => (theme::HAZE, Stroke::new(2.0, accent)),
-        () => (theme::DUSK, Stroke::new(1.5, accent.gamma_multiply(0.6))),
+
+    let (fill, stroke) = if !is_enabled {
+        (theme::PLUM, Stroke::new(1.0, theme::DUSK))
+    } else if response.has_focus() {
+        (theme::HAZE, Stroke::new(3.0, Color32::WHITE))
+    } else if response.hovered() {
+        (theme::HAZE, Stroke::new(2.0, accent))
+    } else {
+        (theme::DUSK, Stroke::new(1.5, accent.gamma_multiply(0.6)))
     };
     ui.painter()
         .rect(rect, 12, fill, stroke, StrokeKind::Inside);
+
     if is_enabled {
-        response.on_hover_cursor(egui::CursorIcon::PointingHand)
+        response.on_hover_cursor(CursorIcon::PointingHand)
     } else {
         response
     }
@@ -116,28 +114,16 @@ pub fn main_tile(ui: &mut Ui, size: Vec2, name: &str, about: &str) -> Response {
     } else {
         theme::GOLD
     };
-    ui.painter().rect_filled(
-        tile.rect.shrink(if tile.has_focus() { 5.0 } else { 0.0 }),
-        9,
-        fill,
-    );
-    let (centre, room) = (tile.rect.center() + vec2(0.0, 6.0), (size.x - 24.0, 1));
-    paint_text(
-        ui,
-        (centre, Align2::CENTER_BOTTOM),
-        name,
-        theme::display(27.0),
-        theme::INK,
-        room,
-    );
-    paint_text(
-        ui,
-        (centre + vec2(0.0, 2.0), Align2::CENTER_TOP),
-        about,
-        theme::body(15.0),
-        theme::INK,
-        room,
-    );
+    let room_for_focus_ring = if tile.has_focus() { 5.0 } else { 0.0 };
+    let plate = tile.rect.shrink(room_for_focus_ring);
+    ui.painter().rect_filled(plate, 9, fill);
+
+    let baseline = tile.rect.center() + vec2(0.0, 6.0);
+    let above = (baseline, Align2::CENTER_BOTTOM);
+    let below = (baseline + vec2(0.0, 2.0), Align2::CENTER_TOP);
+    let room = (size.x - 24.0, 1);
+    paint_text(ui, above, name, theme::display(27.0), theme::INK, room);
+    paint_text(ui, below, about, theme::body(15.0), theme::INK, room);
     tile
 }
 
@@ -148,23 +134,27 @@ pub fn paint_centred(
     text: &str,
     font: FontId,
     colour: Color32,
-    (width, rows): (f32, usize),
+    room: (f32, usize),
 ) {
+    let (width, rows) = room;
     let mut job = LayoutJob::simple(printable(text).into(), font, colour, width);
-    (job.wrap.max_rows, job.halign) = (rows, egui::Align::Center);
-    ui.painter()
-        .galley(top, ui.painter().layout_job(job), colour);
+    job.wrap.max_rows = rows;
+    job.halign = Align::Center;
+    let galley = ui.painter().layout_job(job);
+    ui.painter().galley(top, galley, colour);
 }
 
-/// Paints text in at most `rows` rows of `width`, cut with an ellipsis.
+/// Paints text at a point, cut with an ellipsis. `room` is a width and a number of rows.
 pub fn paint_text(
     ui: &Ui,
     at: (Pos2, Align2),
     text: &str,
     font: FontId,
     colour: Color32,
-    (width, rows): (f32, usize),
+    room: (f32, usize),
 ) -> Rect {
+    let (point, anchor) = at;
+    let (width, rows) = room;
     let mut job = LayoutJob::simple(printable(text).into(), font, colour, width);
     job.wrap = TextWrapping {
         max_width: width,
@@ -173,40 +163,39 @@ pub fn paint_text(
         ..TextWrapping::default()
     };
     let galley = ui.painter().layout_job(job);
-    let rect = at.1.anchor_size(at.0, galley.size());
+    let rect = anchor.anchor_size(point, galley.size());
     ui.painter().galley(rect.min, galley, colour);
     rect
 }
 
 /// Paints text that reads over anything.
 pub fn paint_outlined(ui: &Ui, centre: Pos2, text: &str, font: FontId, colour: Color32) {
-    let reach = (font.size / 14.0).max(1.0);
-    let galley = ui
-        .painter()
-        .layout_no_wrap(printable(text).into(), font, colour);
-    let (corner, outline) = (
-        centre - galley.size() / 2.0,
-        theme::INK.gamma_multiply_u8(colour.a()),
-    );
-    for step in 0..8 {
-        let offset = Vec2::angled(step as f32 * std::f32::consts::FRAC_PI_4) * reach;
-        ui.painter()
-            .galley_with_override_text_color(corner + offset, galley.clone(), outline);
+    let painter = ui.painter();
+    let thickness = (font.size / 14.0).max(1.0);
+    let galley = painter.layout_no_wrap(printable(text).into(), font, colour);
+    let corner = centre - galley.size() / 2.0;
+
+    let outline = theme::INK.gamma_multiply_u8(colour.a());
+    for direction in 0..8 {
+        let offset = Vec2::angled(direction as f32 * std::f32::consts::FRAC_PI_4) * thickness;
+        painter.galley_with_override_text_color(corner + offset, galley.clone(), outline);
     }
-    ui.painter().galley(corner, galley, colour);
+    painter.galley(corner, galley, colour);
 }
 
 /// A labelled text field. Returns whether Enter was pressed in it.
 pub fn field(ui: &mut Ui, label: &str, text: &mut String, hint: &str, width: f32) -> bool {
     let label = ui.weak(label);
-    let field = ui
-        .add(
-            egui::TextEdit::singleline(text)
-                .hint_text(hint)
-                .desired_width(width)
-                .margin(vec2(6.0, 4.0)),
-        )
-        .labelled_by(label.id);
+    let field = TextEdit::singleline(text)
+        .hint_text(hint)
+        .desired_width(width)
+        .margin(vec2(6.0, 4.0));
+    let field = ui.add(field).labelled_by(label.id);
+    is_entered(ui, &field)
+}
+
+/// Whether Enter has just ended the typing in a field.
+pub fn is_entered(ui: &Ui, field: &Response) -> bool {
     field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
 }
 
@@ -216,20 +205,14 @@ pub fn whole<T: TryFrom<i128>>(what: &str, text: &str) -> Result<T, String> {
 }
 
 pub fn error(ui: &mut Ui, text: &str) {
-    ui.add(egui::Label::new(RichText::new(format!("⚠ {text}")).color(theme::CORAL)).wrap());
+    ui.add(Label::new(RichText::new(format!("⚠ {text}")).color(theme::CORAL)).wrap());
 }
 
 /// What may make an answer doubtful. They stay beside it.
 pub fn warnings(ui: &mut Ui, warnings: &[String]) {
     for warning in warnings {
-        ui.add(
-            egui::Label::new(
-                RichText::new(format!("⚠ {warning}"))
-                    .size(13.0)
-                    .color(theme::GOLD),
-            )
-            .wrap(),
-        );
+        let text = RichText::new(format!("⚠ {warning}"));
+        ui.add(Label::new(text.size(13.0).color(theme::GOLD)).wrap());
     }
 }
 
@@ -246,25 +229,23 @@ pub fn brief_percent(chance: f64) -> String {
 }
 
 /// A range, or its one value.
-pub fn span(least: i32, most: i32) -> String {
-    if least >= most {
-        grouped(most)
+pub fn span(minimum: i32, maximum: i32) -> String {
+    if minimum >= maximum {
+        grouped(maximum)
     } else {
-        format!("{}–{}", grouped(least), grouped(most))
+        format!("{}–{}", grouped(minimum), grouped(maximum))
     }
 }
 
 /// What an item adds to stats and traits.
 pub fn gifts(item: &Item, rulebook: &Rulebook) -> String {
-    let stats = (item.bonus != Bonus::default() || item.traits.is_empty())
-        .then(|| names::with_one_bomb(&item.bonus.to_string()));
-    let traits = item
-        .traits
-        .iter()
-        .map(|&(index, added)| format!("{added:+} {}", shortened(&rulebook.traits[index], 16)));
-    stats
-        .into_iter()
-        .chain(traits)
-        .collect::<Vec<_>>()
-        .join(", ")
+    let mut gains = Vec::new();
+    if item.bonus != Bonus::default() || item.traits.is_empty() {
+        gains.push(names::with_one_bomb(&item.bonus.to_string()));
+    }
+    for &(index, added) in &item.traits {
+        let name = shortened(&rulebook.traits[index], 16);
+        gains.push(format!("{added:+} {name}"));
+    }
+    gains.join(", ")
 }

@@ -1,4 +1,4 @@
-//! Time.
+//! The time of a frame, the date, and a stopwatch.
 
 use std::time::{Duration, Instant, SystemTime};
 
@@ -10,8 +10,11 @@ use crate::expedition::Today;
 pub fn plugin(app: &mut App) {
     app.init_resource::<Clock>()
         .add_systems(Startup, ignore_render_time)
-        .add_systems(First, tick.after(TimeSystems));
+        .add_systems(First, update_clock.after(TimeSystems));
 }
+
+const SHORTEST_BUDGET: Duration = Duration::from_millis(8);
+const LONGEST_BUDGET: Duration = Duration::from_millis(50);
 
 /// The time of this frame.
 #[derive(Resource, Clone, Copy, Default)]
@@ -28,9 +31,9 @@ fn ignore_render_time(mut commands: Commands) {
     commands.remove_resource::<TimeReceiver>();
 }
 
-fn tick(time: Res<Time<Real>>, mut clock: ResMut<Clock>) {
+fn update_clock(time: Res<Time<Real>>, mut clock: ResMut<Clock>) {
     // A slow renderer leaves time over, so work may take more where frames are long anyway.
-    let budget = Duration::from_secs_f64((time.delta_secs_f64() / 2.0).clamp(0.008, 0.05));
+    let budget = (time.delta() / 2).clamp(SHORTEST_BUDGET, LONGEST_BUDGET);
     *clock = Clock {
         now: time.elapsed_secs_f64(),
         budget,

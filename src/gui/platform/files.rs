@@ -1,5 +1,6 @@
-//! Files and folders.
+//! Files and folders, the desktop's file picker, and the system's fonts.
 
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -7,24 +8,23 @@ use std::time::SystemTime;
 use crate::input::MAX_FILE_BYTES;
 use crate::output::WriteError;
 
-fn variable(name: &str) -> Option<std::ffi::OsString> {
+/// One that is empty counts as not set.
+fn environment_variable(name: &str) -> Option<OsString> {
     std::env::var_os(name).filter(|value| !value.is_empty())
 }
 
-/// Where progress and the autosave go.
+/// Where progress and unfinished work go.
 pub fn data_folder() -> Option<PathBuf> {
-    let usual = || {
-        Some(
-            directories::ProjectDirs::from("", "", "dwemthy")?
-                .data_dir()
-                .to_owned(),
-        )
-    };
-    variable("DWEMTHY_HOME").map(PathBuf::from).or_else(usual)
+    if let Some(home) = environment_variable("DWEMTHY_HOME") {
+        return Some(home.into());
+    }
+    let folders = directories::ProjectDirs::from("", "", "dwemthy")?;
+    Some(folders.data_dir().into())
 }
 
+/// For showing. One that has been deleted has no name but `.`.
 pub fn working_folder() -> PathBuf {
-    std::env::current_dir().unwrap_or_default()
+    std::env::current_dir().unwrap_or_else(|_| ".".into())
 }
 
 /// The last part of a typed path, which is empty if it has none.
@@ -44,18 +44,20 @@ pub fn is_file(path: &Path) -> bool {
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     let found = std::fs::metadata(path)?;
     if !found.is_file() || found.len() > MAX_FILE_BYTES {
-        return Err(io::Error::other(format!(
-            "it must be a file of at most {} MiB",
-            MAX_FILE_BYTES >> 20
-        )));
+        let limit = MAX_FILE_BYTES >> 20;
+        let cause = format!("it must be a file of at most {limit} MiB");
+        return Err(io::Error::other(cause));
     }
     std::fs::read(path)
 }
 
 pub fn make_folder_for(file: &Path) -> Result<(), WriteError> {
-    file.parent()
-        .map_or(Ok(()), std::fs::create_dir_all)
-        .map_err(|error| WriteError::new(file, error))
+    match file.parent() {
+        Some(folder) => {
+            std::fs::create_dir_all(folder).map_err(|error| WriteError::new(file, error))
+        }
+        None => Ok(()),
+    }
 }
 
 pub fn remove(path: &Path) -> io::Result<()> {
@@ -72,22 +74,31 @@ pub fn set_aside(path: &Path) -> Result<PathBuf, WriteError> {
     let free = (1..u64::MAX)
         .map(named)
         .find(|name| name.symlink_metadata().is_err())
-        .unwrap_or_default();
-    std::fs::rename(path, &free)
-        .map(|()| free)
-        .map_err(|error| WriteError::new(path, error))
+        .expect("a folder holds fewer files than there are numbers");
+    std::fs::rename(path, &free).map_err(|error| WriteError::new(path, error))?;
+    Ok(free)
 }
 
 /// Differs once a file has been written again.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Version(Option<(SystemTime, u64)>);
+pub enum Version {
+    /// Or out of reach. Whoever then reads it learns which.
+    Absent,
+    Present {
+        modified: SystemTime,
+        bytes: u64,
+    },
+}
 
 pub fn version(path: &Path) -> Version {
-    Version(
-        std::fs::metadata(path)
-            .and_then(|found| Ok((found.modified()?, found.len())))
-            .ok(),
-    )
+    if let Ok(found) = std::fs::metadata(path)
+        && let Ok(modified) = found.modified()
+    {
+        let bytes = found.len();
+        Version::Present { modified, bytes }
+    } else {
+        Version::Absent
+    }
 }
 
 /// Shows the desktop's file picker, and waits for it.
@@ -104,9 +115,9 @@ pub fn pick(title: &str, suggested: &str, must_exist: bool) -> Option<PathBuf> {
 
 /// winit 0.30 hears of no dropped file on Wayland, which it takes wherever these are set.
 pub fn can_be_dropped() -> bool {
-    variable("WAYLAND_DISPLAY")
-        .or_else(|| variable("WAYLAND_SOCKET"))
-        .is_none()
+    ["WAYLAND_DISPLAY", "WAYLAND_SOCKET"]
+        .into_iter()
+        .all(|name| environment_variable(name).is_none())
 }
 
 pub fn system_fonts() -> fontdb::Database {

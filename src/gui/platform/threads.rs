@@ -1,5 +1,6 @@
 //! Work off the main thread.
 
+use std::convert::Infallible;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -43,46 +44,44 @@ impl<T: Send + 'static> Task<T> {
     ) -> Self {
         let progress = Progress::default();
         let shared = progress.clone();
+        let work = move || work(&shared).map_err(|error| error.to_string());
         Self {
-            thread: Some(
-                std::thread::Builder::new()
-                    .spawn(move || work(&shared).map_err(|error| error.to_string())),
-            ),
+            thread: Some(std::thread::Builder::new().spawn(work)),
             progress,
         }
     }
 
+    /// Whether a result is yet to be taken.
     pub fn is_busy(&self) -> bool {
         self.thread.is_some()
     }
 
     /// The result, once. Work that panics ends in an error too, so nothing waits for ever.
     pub fn poll(&mut self) -> Option<Result<T, String>> {
-        if matches!(&self.thread, Some(Ok(thread)) if !thread.is_finished()) {
-            None
-        } else {
-            self.wait()
-        }
+        if self.is_running() { None } else { self.wait() }
     }
 
     /// Likewise, after giving it a moment to finish.
     pub fn poll_within(&mut self, time: Duration) -> Option<Result<T, String>> {
+        const LOOKS: u32 = 50;
         let started = Instant::now();
-        while matches!(&self.thread, Some(Ok(thread)) if !thread.is_finished())
-            && started.elapsed() < time
-        {
-            sleep(time / 50);
+        while self.is_running() && started.elapsed() < time {
+            sleep(time / LOOKS);
         }
         self.poll()
     }
 
     pub fn wait(&mut self) -> Option<Result<T, String>> {
-        Some(match self.thread.take()? {
-            Ok(thread) => thread
-                .join()
-                .unwrap_or_else(|_| Err("the work stopped on a bug in dwemthy".into())),
+        let result = match self.thread.take()?.map(JoinHandle::join) {
+            Ok(Ok(result)) => result,
+            Ok(Err(_panic)) => Err("the work stopped on a bug in dwemthy".into()),
             Err(error) => Err(format!("can't start a thread: {error}")),
-        })
+        };
+        Some(result)
+    }
+
+    fn is_running(&self) -> bool {
+        matches!(&self.thread, Some(Ok(thread)) if !thread.is_finished())
     }
 }
 
@@ -104,7 +103,7 @@ impl Ticker {
                 work();
                 sleep(period);
             }
-            Ok::<_, String>(())
+            Ok::<_, Infallible>(())
         });
         Self { _task: task }
     }
@@ -120,6 +119,8 @@ impl Waker {
     }
 
     pub fn wake(&self) {
-        self.0.iter().for_each(|wake| wake());
+        if let Some(wake) = &self.0 {
+            wake();
+        }
     }
 }

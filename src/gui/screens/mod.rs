@@ -19,6 +19,7 @@ pub fn plugin(app: &mut App) {
         lab::plugin,
         war::plugin,
         riddle::plugin,
+        expedition::plugin,
+        lessons::plugin,
     ));
-    app.add_plugins((expedition::plugin, lessons::plugin));
 }

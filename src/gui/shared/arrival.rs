@@ -10,15 +10,15 @@ use crate::gui::platform::clock::Clock;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Arrival>()
+        .add_systems(Update, renew_arrival.run_if(state_changed::<Screen>))
         .add_systems(
-            Update,
-            (|mut arrival: ResMut<Arrival>| arrival.renew()).run_if(state_changed::<Screen>),
-        )
-        .add_systems(EguiPrimaryContextPass, watch.in_set(DrawStage::Input));
+            EguiPrimaryContextPass,
+            (settle_arrival, ignore_held_enter).in_set(DrawStage::Input),
+        );
 }
 
 /// Longer than a double click, and shorter than it takes to read a card.
-const SECONDS_DEAF: f64 = 0.35;
+const SECONDS_TO_SETTLE: f64 = 0.35;
 
 #[derive(Resource, Default)]
 pub struct Arrival {
@@ -38,19 +38,21 @@ impl Arrival {
     }
 }
 
-fn watch(ui: Res<RootUi>, clock: Res<Clock>, mut arrival: ResMut<Arrival>) {
-    arrival.is_settled = clock.now - *arrival.shown_at.get_or_insert(clock.now) >= SECONDS_DEAF;
-    let is_held = |event: &Event| {
-        matches!(
-            event,
-            Event::Key {
-                key: Key::Enter,
-                repeat: true,
-                ..
-            }
-        )
-    };
+fn renew_arrival(mut arrival: ResMut<Arrival>) {
+    arrival.renew();
+}
+
+fn settle_arrival(clock: Res<Clock>, mut arrival: ResMut<Arrival>) {
+    let shown_at = *arrival.shown_at.get_or_insert(clock.now);
+    arrival.is_settled = clock.now - shown_at >= SECONDS_TO_SETTLE;
+}
+
+fn ignore_held_enter(ui: Res<RootUi>) {
     if !ui.ctx().text_edit_focused() {
-        ui.input_mut(|input| input.events.retain(|event| !is_held(event)));
+        ui.input_mut(|input| input.events.retain(|event| !is_held_enter(event)));
     }
+}
+
+fn is_held_enter(event: &Event) -> bool {
+    matches!(event, Event::Key { key, repeat, .. } if *key == Key::Enter && *repeat)
 }

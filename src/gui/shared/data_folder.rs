@@ -47,6 +47,11 @@ impl DataFolder {
         self.file("sandbox.json")
     }
 
+    /// One of its files, unless this window may write none.
+    pub fn if_writable(&self, file: Option<PathBuf>) -> Option<PathBuf> {
+        if self.may_write { file } else { None }
+    }
+
     fn file(&self, name: &str) -> Option<PathBuf> {
         Some(self.path.as_ref()?.join(name))
     }

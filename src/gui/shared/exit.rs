@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use bevy::prelude::*;
+use bevy::window::ExitSystems;
 
 use crate::gui::pace::Pace;
 use crate::gui::platform::threads::{Ticker, Waker};
@@ -15,8 +16,10 @@ pub fn plugin(app: &mut App) {
         .init_resource::<ExitError>()
         .init_resource::<Waker>()
         .add_systems(First, wake_on_interrupt.run_if(run_once))
-        .add_systems(Last, exit_on_interrupt.in_set(bevy::window::ExitSystems));
+        .add_systems(Last, exit_on_interrupt.in_set(ExitSystems));
 }
+
+const SIGNAL_POLL_WAIT: Duration = Duration::from_millis(100);
 
 /// Cancelled by SIGINT, SIGTERM or SIGHUP.
 #[derive(Resource, Default)]
@@ -41,8 +44,9 @@ fn wake_on_interrupt(
     waker: Res<Waker>,
     mut ticker: Local<Option<Ticker>>,
 ) {
-    let (interrupt, waker) = (interrupt.0.clone(), waker.clone());
-    *ticker = Some(Ticker::start(Duration::from_millis(100), move || {
+    let interrupt = interrupt.0.clone();
+    let waker = waker.clone();
+    *ticker = Some(Ticker::start(SIGNAL_POLL_WAIT, move || {
         if interrupt.is_cancelled() {
             waker.wake();
         }
@@ -56,10 +60,12 @@ fn exit_on_interrupt(
     mut pace: ResMut<Pace>,
     mut exit: MessageWriter<AppExit>,
 ) {
-    if interrupt.0.is_cancelled() {
-        pace.at_once();
-        if std::mem::replace(&mut *has_waited, true) {
-            exit.write(AppExit::Success);
-        }
+    if !interrupt.0.is_cancelled() {
+        return;
     }
+    if *has_waited {
+        exit.write(AppExit::Success);
+    }
+    *has_waited = true;
+    pace.at_once();
 }

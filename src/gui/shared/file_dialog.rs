@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use egui::{Button, Id, Key, Modal, TextEdit, Ui};
+use egui::{Button, Id, Modal, TextEdit, Ui};
 
 use super::writing::FileWriter;
-use crate::gui::keys::Hotkeys;
-use crate::gui::look::choices::{self, Answer};
+use crate::gui::keys::take_keys;
+use crate::gui::look::choices::{self, Confirmation};
 use crate::gui::look::widgets;
 use crate::gui::pace::Pace;
 use crate::gui::pass::{DrawStage, RootUi};
@@ -202,10 +202,6 @@ fn open(
     });
 }
 
-fn take_keys(mut keys: ResMut<Hotkeys>) {
-    keys.is_typing = true;
-}
-
 fn show(
     mut commands: Commands,
     ui: Res<RootUi>,
@@ -265,13 +261,13 @@ impl FileDialog {
         let buttons = ["Choose another name", "Replace it"];
         match choices::confirm(ui, "This file exists", &text, buttons) {
             None => DialogState::Open,
-            Some(Answer::Keep) => {
+            Some(Confirmation::Keep) => {
                 self.file_in_the_way = None;
                 self.takes_focus = true;
                 DialogState::Open
             }
-            Some(Answer::Replace) => DialogState::Chosen(file),
-            Some(Answer::Cancel) => DialogState::Cancelled,
+            Some(Confirmation::Replace) => DialogState::Chosen(file),
+            Some(Confirmation::Cancel) => DialogState::Cancelled,
         }
     }
 
@@ -292,7 +288,7 @@ impl FileDialog {
         }
 
         let is_clicked = ui.horizontal(|ui| self.show_buttons(ui)).inner;
-        let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        let is_entered = widgets::is_entered(ui, &field);
         let path = self.path();
         ((is_clicked || is_entered) && !path.is_empty()).then(|| path.into())
     }

@@ -6,60 +6,85 @@ use crate::rules::action::magick_gain;
 use crate::scenario::State;
 
 /// A happening, with the foe that fought as it happened.
-pub struct Step {
+pub struct TrackedHappening {
     pub happening: Happening,
     pub foe: Identity,
     /// Whose life it changed, and by how much: past any guard, and up to any ceiling.
     pub life: (Identity, i32),
 }
 
-/// `status` and `state` are from before the turn.
+pub use TrackedHappening as Step;
+
+/// `before` is the fight as the turn began.
 pub fn steps<'a>(
     happenings: &'a [Happening],
-    (status, state): (&Status, &State),
+    before: (&Status, &State),
     cast: &'a Cast,
-) -> impl Iterator<Item = Step> + 'a {
-    let (hero, mut foe) = (status.hero, status.foe);
-    let mut lives = [state.hero, state.foe].map(|vitals| (vitals.life, vitals.max_life));
-    happenings
-        .iter()
-        .enumerate()
-        .map(move |(index, &happening)| {
-            let gain = |who: Identity, gain: i32| {
-                let (life, ceiling) = lives[who.side() as usize];
-                (who, gain.min(ceiling.saturating_sub(life)).max(0))
-            };
-            let blocked = || {
-                let after = happenings[index + 1..]
-                    .iter()
-                    .find(|later| !matches!(later, Happening::Magick(..)));
-                if let Some(&Happening::Blocked(_, blocked)) = after {
-                    blocked
-                } else {
-                    0
-                }
-            };
-            let (who, change) = match happening {
-                Happening::Lettuce(life) => gain(hero, life),
-                Happening::Magick(who, power) => gain(who, magick_gain(power)),
-                Happening::PickedUp(who, loot) => {
-                    gain(who, cast.scenario.catalogue.item(loot.0).bonus.0.life)
-                }
-                Happening::Healed(who, life) => (who, life),
-                Happening::Hit(damage) => (foe, blocked() - damage),
-                Happening::Retaliated(damage) => (hero, blocked() - damage),
-                Happening::Bitten(who, life) => (who, -life),
-                _ => (hero, 0),
-            };
-            lives[who.side() as usize].0 = lives[who.side() as usize].0.saturating_add(change);
-            if let Happening::Emerged(next) = happening {
-                // It can't gain by magick until the next turn, so its ceiling is never asked for.
-                (foe, lives[Side::Array as usize]) = (next, (0, 0));
+) -> impl Iterator<Item = TrackedHappening> + 'a {
+    let (status, state) = before;
+    let mut tracker = LifeTracker {
+        hero: status.hero,
+        foe: status.foe,
+        lives: [state.hero.life, state.foe.life],
+        ceilings: [state.hero.max_life, state.foe.max_life],
+        cast,
+    };
+    (0..happenings.len())
+        .map(move |index| tracker.follow(happenings[index], &happenings[index + 1..]))
+}
+
+struct LifeTracker<'a> {
+    hero: Identity,
+    foe: Identity,
+    /// By [`Side`], as are the ceilings.
+    lives: [i32; 2],
+    ceilings: [i32; 2],
+    cast: &'a Cast,
+}
+
+impl LifeTracker<'_> {
+    fn follow(&mut self, happening: Happening, later: &[Happening]) -> TrackedHappening {
+        let (creature, change) = match happening {
+            Happening::Lettuce(life) => self.gain(self.hero, life),
+            Happening::Magick(creature, power) => self.gain(creature, magick_gain(power)),
+            Happening::PickedUp(creature, loot) => {
+                let item = self.cast.scenario.catalogue.item(loot.0);
+                self.gain(creature, item.bonus.0.life)
             }
-            Step {
-                happening,
-                foe,
-                life: (who, change),
-            }
-        })
+            Happening::Healed(creature, life) => (creature, life),
+            Happening::Hit(damage) => (self.foe, blocked(later) - damage),
+            Happening::Retaliated(damage) => (self.hero, blocked(later) - damage),
+            Happening::Bitten(creature, life) => (creature, -life),
+            _ => (self.hero, 0),
+        };
+        let life = &mut self.lives[creature.side() as usize];
+        *life = life.saturating_add(change);
+
+        if let Happening::Emerged(next) = happening {
+            self.foe = next;
+            // It can't gain by magick until the next turn, so its ceiling is never asked for.
+            self.lives[Side::Array as usize] = 0;
+            self.ceilings[Side::Array as usize] = 0;
+        }
+        TrackedHappening {
+            happening,
+            foe: self.foe,
+            life: (creature, change),
+        }
+    }
+
+    fn gain(&self, creature: Identity, offered: i32) -> (Identity, i32) {
+        let side = creature.side() as usize;
+        let room = self.ceilings[side].saturating_sub(self.lives[side]);
+        (creature, offered.min(room).max(0))
+    }
+}
+
+/// What a guard took of a blow, from the happenings that come after that blow.
+fn blocked(later: &[Happening]) -> i32 {
+    let is_magick = |happening: &Happening| matches!(happening, Happening::Magick(..));
+    match later.iter().find(|happening| !is_magick(happening)) {
+        Some(&Happening::Blocked(_, blocked)) => blocked,
+        _ => 0,
+    }
 }

@@ -18,10 +18,11 @@ pub fn plugin(app: &mut App) {
         .init_resource::<FightMarks>()
         .add_message::<StartFight>()
         .add_message::<LeaveFight>()
-        .add_systems(
-            Update,
-            (|mut pace: ResMut<Pace>| pace.at_once()).run_if(state_changed::<Screen>),
-        );
+        .add_systems(Update, draw_new_screen.run_if(state_changed::<Screen>));
+}
+
+fn draw_new_screen(mut pace: ResMut<Pace>) {
+    pace.at_once();
 }
 
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -49,12 +50,26 @@ pub enum FightSource {
     Fresh(Arc<Scenario>, Dice),
     Save(Save),
     /// A part of something longer, as far as it has got. Whoever started it keeps it, in place of the autosave.
-    Part(Arc<Scenario>, Dice, Record, Setting),
+    Part(Arc<Scenario>, Dice, Record, FightSetting),
+}
+
+impl FightSource {
+    pub fn on_new_dice(scenario: impl Into<Arc<Scenario>>) -> Self {
+        let seed = fresh_seed();
+        Self::Fresh(scenario.into(), Dice::Seeded { seed, run: 0 })
+    }
+
+    pub fn scenario(&self) -> &Arc<Scenario> {
+        match self {
+            Self::Fresh(scenario, _) | Self::Part(scenario, ..) => scenario,
+            Self::Save(save) => &save.scenario,
+        }
+    }
 }
 
 /// How a fight that is part of something longer looks and ends. It can't be tried again on new dice.
 #[derive(Clone)]
-pub struct Setting {
+pub struct FightSetting {
     /// The name of its backdrop.
     pub scene: String,
     pub caption: String,
@@ -68,9 +83,11 @@ pub struct Setting {
     pub carries_life: bool,
 }
 
+pub use FightSetting as Setting;
+
 /// That of the fight in the world, if it has one.
 #[derive(Resource, Default)]
-pub struct CurrentSetting(pub Option<Setting>);
+pub struct CurrentSetting(pub Option<FightSetting>);
 
 impl CurrentSetting {
     pub fn is_in_run(&self) -> bool {
@@ -86,29 +103,9 @@ impl CurrentSetting {
 #[derive(Resource, Default)]
 pub struct FightMarks(pub Marks);
 
-/// The player is done with a decided fight that has a [`Setting`].
+/// The player is done with a decided fight that has a [`FightSetting`].
 #[derive(Message, Clone, Copy)]
 pub struct LeaveFight;
-
-impl FightSource {
-    pub fn on_new_dice(scenario: impl Into<Arc<Scenario>>) -> Self {
-        Self::Fresh(
-            scenario.into(),
-            Dice::Seeded {
-                seed: fresh_seed(),
-                run: 0,
-            },
-        )
-    }
-
-    pub fn scenario(&self) -> &Arc<Scenario> {
-        match self {
-            Self::Fresh(scenario, _)
-            | Self::Part(scenario, ..)
-            | Self::Save(Save { scenario, .. }) => scenario,
-        }
-    }
-}
 
 /// Starts a fight in place of the last, and shows it.
 #[derive(Message, Clone)]

@@ -1,6 +1,6 @@
 //! Opens a user's scenario, expedition or save.
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -20,9 +20,9 @@ use crate::save::Save;
 use crate::scenario::Scenario;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Opening>()
+    app.init_resource::<FileOpening>()
         .add_message::<ScenarioChosen>()
-        .add_systems(Update, (begin, finish).chain());
+        .add_systems(Update, (begin_opening, finish_opening).chain());
 }
 
 /// A file was opened on a screen that studies a scenario, and doesn't fight it.
@@ -30,64 +30,65 @@ pub fn plugin(app: &mut App) {
 pub struct ScenarioChosen(pub Arc<Scenario>);
 
 #[derive(Resource, Default)]
-struct Opening(Task<Opened>);
+struct FileOpening(Task<OpenedFile>);
 
-enum Opened {
+enum OpenedFile {
     Fight(FightSource),
     Expedition(Arc<Expedition>),
 }
 
-fn read(path: PathBuf, progress: &Progress) -> Result<Opened, InputError> {
-    if Save::is_at(&path) {
-        Save::read(&path, progress)
-            .map(FightSource::Save)
-            .map(Opened::Fight)
-    } else if Expedition::is_at(&path) {
-        Expedition::open(&path, progress.warnings())
-            .map(Arc::new)
-            .map(Opened::Expedition)
+fn read(path: &Path, progress: &Progress) -> Result<OpenedFile, InputError> {
+    if Save::is_at(path) {
+        let save = Save::read(path, progress)?;
+        Ok(OpenedFile::Fight(FightSource::Save(save)))
+    } else if Expedition::is_at(path) {
+        let expedition = Expedition::open(path, progress.warnings())?;
+        Ok(OpenedFile::Expedition(expedition.into()))
     } else {
-        Scenario::open(&path)
-            .map(FightSource::on_new_dice)
-            .map(Opened::Fight)
+        let scenario = Scenario::open(path)?;
+        Ok(OpenedFile::Fight(FightSource::on_new_dice(scenario)))
     }
 }
 
-fn begin(
+fn begin_opening(
     mut chosen: MessageReader<FileChosen>,
-    mut opening: ResMut<Opening>,
+    mut opening: ResMut<FileOpening>,
     mut writer: ResMut<FileWriter>,
 ) {
-    if let Some(path) = chosen
+    let paths = chosen
         .read()
-        .filter_map(|chosen| chosen.path_for(FilePurpose::Open))
-        .last()
-    {
+        .filter_map(|chosen| chosen.path_for(FilePurpose::Open));
+    if let Some(path) = paths.last() {
         writer.protect([path.clone()]);
-        opening.0 = Task::start(move |progress| read(path, progress));
+        opening.0 = Task::start(move |progress| read(&path, progress));
     }
 }
 
-fn finish(
+fn finish_opening(
     mut commands: Commands,
-    mut opening: ResMut<Opening>,
+    mut opening: ResMut<FileOpening>,
     screen: Res<State<Screen>>,
     mut notices: ResMut<Notices>,
     mut pace: ResMut<Pace>,
 ) {
     pace.poll_if(opening.0.is_busy());
-    match opening.0.poll().inspect(|_| pace.at_once()) {
-        Some(Ok(Opened::Expedition(expedition))) => {
-            _ = commands.write_message(OfferExpedition(expedition, None))
+    let Some(opened) = opening.0.poll() else {
+        return;
+    };
+    pace.at_once();
+
+    let is_studying = matches!(**screen, Screen::Lab | Screen::War);
+    match opened {
+        Ok(OpenedFile::Expedition(expedition)) => {
+            commands.write_message(OfferExpedition(expedition, None));
         }
-        Some(Ok(Opened::Fight(source))) if matches!(**screen, Screen::Lab | Screen::War) => {
+        Ok(OpenedFile::Fight(source)) if is_studying => {
             commands.trigger(ScenarioLoaded(source.scenario().clone()));
             commands.write_message(ScenarioChosen(source.scenario().clone()));
         }
-        Some(Ok(Opened::Fight(source))) => {
-            _ = commands.write_message(StartFight::new(source, None))
+        Ok(OpenedFile::Fight(source)) => {
+            commands.write_message(StartFight::new(source, None));
         }
-        Some(Err(error)) => notices.error(error),
-        None => {}
+        Err(error) => notices.error(error),
     }
 }

@@ -12,8 +12,11 @@ use crate::profile::Profile;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Profile>()
-        .add_systems(Startup, read)
-        .add_systems(PostUpdate, write.run_if(resource_exists::<ProfileFile>));
+        .add_systems(Startup, read_profile)
+        .add_systems(
+            PostUpdate,
+            write_profile.run_if(resource_exists::<ProfileFile>),
+        );
 }
 
 /// Absent where the file can't be read, so that it is never written over.
@@ -23,45 +26,43 @@ struct ProfileFile {
     holds: Profile,
 }
 
-fn read(
+fn read_profile(
     mut commands: Commands,
     folder: Res<DataFolder>,
     mut profile: ResMut<Profile>,
     mut notices: ResMut<Notices>,
 ) {
     let Some(path) = folder.profile() else { return };
-    match files::exists(&path)
-        .then(|| Profile::read(&path))
-        .transpose()
-    {
-        Ok(found) => {
-            *profile = found.unwrap_or_default();
-            if folder.may_write {
-                commands.insert_resource(ProfileFile {
-                    path,
-                    holds: profile.clone(),
-                });
+    if files::exists(&path) {
+        match Profile::read(&path) {
+            Ok(stored) => *profile = stored,
+            Err(error) => {
+                notices.error(format!(
+                    "{error}. It is left as it was, and no progress is kept until it is moved away."
+                ));
+                return;
             }
         }
-        Err(error) => notices.error(format!(
-            "{error}. It is left as it was, and no progress is kept until it is moved away."
-        )),
+    }
+    if folder.may_write {
+        let holds = profile.clone();
+        commands.insert_resource(ProfileFile { path, holds });
     }
 }
 
-fn write(
+fn write_profile(
     profile: Res<Profile>,
     mut file: ResMut<ProfileFile>,
     mut notices: ResMut<Notices>,
     mut pace: ResMut<Pace>,
 ) {
-    if file.holds != *profile {
-        file.holds = profile.clone();
-        if let Err(error) =
-            files::make_folder_for(&file.path).and_then(|()| profile.write(&file.path))
-        {
-            notices.error(format!("Progress isn't being kept: {error}"));
-            pace.at_once();
-        }
+    if file.holds == *profile {
+        return;
+    }
+    file.holds = profile.clone();
+    let written = files::make_folder_for(&file.path).and_then(|()| profile.write(&file.path));
+    if let Err(error) = written {
+        notices.error(format!("Progress isn't being kept: {error}"));
+        pace.at_once();
     }
 }

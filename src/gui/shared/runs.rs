@@ -1,7 +1,7 @@
 //! The expedition under way and those that have ended, kept in `expedition.json` and `history.json`.
 
 use std::error::Error;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -9,14 +9,16 @@ use bevy::prelude::*;
 use super::data_folder::DataFolder;
 use super::navigation::Screen;
 use super::notices::Notices;
+use super::own_file::OwnFile;
 use crate::expedition::{Expedition, History, PastRun, Phase, Run};
 use crate::gui::pace::Pace;
 use crate::gui::platform::{clock, files};
+use crate::input::InputError;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Runs>()
+    app.init_resource::<ExpeditionRuns>()
         .add_message::<OfferExpedition>()
-        .add_systems(Last, report);
+        .add_systems(Last, pass_on_notices);
 }
 
 /// Shows the start of an expedition from a user's file, on a given seed or a fresh one.
@@ -24,68 +26,47 @@ pub fn plugin(app: &mut App) {
 pub struct OfferExpedition(pub Arc<Expedition>, pub Option<u64>);
 
 #[derive(Resource)]
-pub struct Runs {
+pub struct ExpeditionRuns {
     /// One that is over stays, for its ending to be shown.
     current: Option<Run>,
     history: History,
     /// `None` where nothing may be written.
-    run_file: Option<PathBuf>,
+    run_file: Option<OwnFile>,
     history_file: Option<PathBuf>,
-    /// The run's file as this window last read or wrote it. Any other is damaged or another window's, and is kept.
-    own_version: Option<files::Version>,
     has_warned: bool,
+    /// Notices that are yet to be passed on.
     errors: Vec<String>,
     infos: Vec<String>,
 }
 
-impl FromWorld for Runs {
+pub use ExpeditionRuns as Runs;
+
+impl FromWorld for ExpeditionRuns {
     fn from_world(world: &mut World) -> Self {
         let folder = world.resource::<DataFolder>();
         let mut runs = Self {
             current: None,
             history: History::default(),
-            run_file: folder.run().filter(|_| folder.may_write),
-            history_file: folder.history().filter(|_| folder.may_write),
-            own_version: folder.run().map(|path| files::version(&path)),
+            run_file: folder.if_writable(folder.run()).map(OwnFile::at),
+            history_file: folder.if_writable(folder.history()),
             has_warned: false,
             errors: Vec::new(),
             infos: Vec::new(),
         };
-        match folder
-            .history()
-            .filter(|path| files::exists(path))
-            .map(|path| History::read(&path))
-            .transpose()
-        {
-            Ok(history) => runs.history = history.unwrap_or_default(),
-            Err(error) => runs.errors.push(format!(
-                "{error}. It is left as it was, and no run is added until it is moved away."
-            )),
+        if let Some(path) = folder.history() {
+            runs.load_history(&path);
         }
-        match folder
-            .run()
-            .filter(|path| files::exists(path))
-            .map(|path| Run::read(&path))
-            .transpose()
+        if let Some(path) = folder.run()
+            && files::exists(&path)
         {
-            Ok(run) => runs.current = run,
-            Err(error) => {
-                runs.own_version = None;
-                runs.errors.push(format!(
-                    "{error}. It is left as it was, and a new expedition keeps it as a backup."
-                ));
-            }
+            runs.load_run(&path);
         }
         runs.finish_cut_short();
         runs
     }
 }
 
-fn is_over(run: &Run) -> bool {
-    matches!(run.phase(), Phase::Over(_))
-}
-
-impl Runs {
+impl ExpeditionRuns {
     pub fn current(&self) -> Option<&Run> {
         self.current.as_ref()
     }
@@ -110,9 +91,7 @@ impl Runs {
 
     /// Any unfinished run is given up.
     pub fn start(&mut self, run: Run) {
-        let given_up = self
-            .unfinished()
-            .map(|old| PastRun::of(old, clock::today()));
+        let given_up = self.unfinished().map(ended_today);
         self.current = Some(run);
         self.save();
         if let Some(past) = given_up {
@@ -122,22 +101,43 @@ impl Runs {
 
     /// Lets `change` at the unfinished run, and saves it if that says that it changed.
     pub fn change(&mut self, change: impl FnOnce(&mut Run) -> bool) -> bool {
-        let has_changed = self
-            .current
-            .as_mut()
-            .filter(|run| !is_over(run))
-            .is_some_and(change);
-        if has_changed {
-            self.save();
-            let ended = self
-                .current()
-                .filter(|run| is_over(run))
-                .map(|run| PastRun::of(run, clock::today()));
-            if ended.is_some_and(|past| self.record(past)) {
-                self.remove_file();
+        let Some(run) = &mut self.current else {
+            return false;
+        };
+        if is_over(run) || !change(run) {
+            return false;
+        }
+        let ended = is_over(run).then(|| ended_today(run));
+        self.save();
+        if let Some(past) = ended
+            && self.record(past)
+        {
+            self.remove_run_file();
+        }
+        true
+    }
+
+    fn load_history(&mut self, path: &Path) {
+        match read_history(path) {
+            Ok(history) => self.history = history,
+            Err(error) => self.errors.push(format!(
+                "{error}. It is left as it was, and no run is added until it is moved away."
+            )),
+        }
+    }
+
+    fn load_run(&mut self, path: &Path) {
+        match Run::read(path) {
+            Ok(run) => self.current = Some(run),
+            Err(error) => {
+                if let Some(file) = &mut self.run_file {
+                    file.disown();
+                }
+                self.errors.push(format!(
+                    "{error}. It is left as it was, and a new expedition keeps it as a backup."
+                ));
             }
         }
-        has_changed
     }
 
     /// A run's file outlasts its end only if the app was killed just then, or the history couldn't be written.
@@ -145,53 +145,51 @@ impl Runs {
         let Some(run) = self.current.take_if(|run| is_over(run)) else {
             return;
         };
-        let past = PastRun::of(&run, clock::today());
+        let past = ended_today(&run);
         let is_listed = self.past().last().is_some_and(|last| {
-            *last
-                == PastRun {
-                    date: last.date.clone(),
-                    ..past.clone()
-                }
+            let on_that_day = PastRun {
+                date: last.date.clone(),
+                ..past.clone()
+            };
+            *last == on_that_day
         });
         if is_listed || self.record(past) {
-            self.remove_file();
+            self.remove_run_file();
         }
     }
 
-    fn remove_file(&self) {
-        if let Some(path) = self
-            .run_file
-            .as_ref()
-            .filter(|path| self.own_version == Some(files::version(path)))
+    fn remove_run_file(&self) {
+        if let Some(file) = &self.run_file
+            && file.is_own()
         {
             // One that stays is tried again at the next start.
-            let _ = files::remove(path);
+            _ = files::remove(file.path());
         }
     }
 
     fn save(&mut self) {
         match self.write_run() {
             Ok(()) => self.has_warned = false,
-            Err(_) if std::mem::replace(&mut self.has_warned, true) => {}
-            Err(error) => self
-                .errors
-                .push(format!("The expedition isn't being saved: {error}")),
+            Err(_) if self.has_warned => {}
+            Err(error) => {
+                self.has_warned = true;
+                let notice = format!("The expedition isn't being saved: {error}");
+                self.errors.push(notice);
+            }
         }
     }
 
     fn write_run(&mut self) -> Result<(), Box<dyn Error>> {
-        let (Some(run), Some(path)) = (&self.current, &self.run_file) else {
+        let run = self.current.as_ref().expect("only a run is saved");
+        let Some(file) = &mut self.run_file else {
             return Ok(());
         };
-        if self.own_version != Some(files::version(path)) && files::exists(path) {
-            self.infos.push(format!(
-                "The run that was stored is kept as {}",
-                files::set_aside(path)?.display()
-            ));
+        if let Some(backup) = file.make_room()? {
+            let notice = format!("The run that was stored is kept as {}", backup.display());
+            self.infos.push(notice);
         }
-        files::make_folder_for(path)?;
-        run.write(path)?;
-        self.own_version = Some(files::version(path));
+        run.write(file.path())?;
+        file.claim();
         Ok(())
     }
 
@@ -201,30 +199,58 @@ impl Runs {
         let Some(path) = &self.history_file else {
             return false;
         };
-        // It is read afresh, since another window may have added to it, and a damaged one must stay.
-        let append = || -> Result<History, Box<dyn Error>> {
-            let mut history = if files::exists(path) {
-                History::read(path)?
-            } else {
-                History::default()
-            };
-            history.runs.push(past);
-            files::make_folder_for(path)?;
-            history.write(path)?;
-            Ok(history)
-        };
-        let written = append().map_err(|error| {
-            self.errors
-                .push(format!("The run isn't in the history: {error}"))
-        });
-        written.map(|history| self.history = history).is_ok()
+        match append_to_history(path, past) {
+            Ok(history) => {
+                self.history = history;
+                true
+            }
+            Err(error) => {
+                let notice = format!("The run isn't in the history: {error}");
+                self.errors.push(notice);
+                false
+            }
+        }
     }
 }
 
-fn report(mut runs: ResMut<Runs>, mut notices: ResMut<Notices>, mut pace: ResMut<Pace>) {
-    if !(runs.errors.is_empty() && runs.infos.is_empty()) {
-        runs.errors.drain(..).for_each(|error| notices.error(error));
-        runs.infos.drain(..).for_each(|info| notices.info(info));
-        pace.at_once();
+fn is_over(run: &Run) -> bool {
+    matches!(run.phase(), Phase::Over(_))
+}
+
+fn ended_today(run: &Run) -> PastRun {
+    PastRun::of(run, clock::today())
+}
+
+fn read_history(path: &Path) -> Result<History, InputError> {
+    if files::exists(path) {
+        History::read(path)
+    } else {
+        Ok(History::default())
     }
+}
+
+/// It is read afresh, since another window may have added to it, and a damaged one must stay.
+fn append_to_history(path: &Path, past: PastRun) -> Result<History, Box<dyn Error>> {
+    let mut history = read_history(path)?;
+    history.runs.push(past);
+    files::make_folder_for(path)?;
+    history.write(path)?;
+    Ok(history)
+}
+
+fn pass_on_notices(
+    mut runs: ResMut<ExpeditionRuns>,
+    mut notices: ResMut<Notices>,
+    mut pace: ResMut<Pace>,
+) {
+    if runs.errors.is_empty() && runs.infos.is_empty() {
+        return;
+    }
+    for error in runs.errors.drain(..) {
+        notices.error(error);
+    }
+    for info in runs.infos.drain(..) {
+        notices.info(info);
+    }
+    pace.at_once();
 }

@@ -14,14 +14,16 @@ use crate::text::shortened;
 
 pub fn plugin(app: &mut App) {
     app.insert_resource(Scenarios::built_in())
-        .add_observer(take_in);
+        .add_observer(take_in_scenario);
 }
+
+const OPEN_BUTTON_WIDTH: f32 = 84.0;
 
 /// Makes a scenario known to the whole window.
 #[derive(Event)]
 pub struct ScenarioLoaded(pub Arc<Scenario>);
 
-fn take_in(
+fn take_in_scenario(
     loaded: On<ScenarioLoaded>,
     mut scenarios: ResMut<Scenarios>,
     mut notices: ResMut<Notices>,
@@ -29,10 +31,9 @@ fn take_in(
     mut fonts: ResMut<SystemFonts>,
 ) {
     let scenario = &loaded.0;
-    scenario
-        .warnings()
-        .iter()
-        .for_each(|warning| notices.info(warning));
+    for warning in scenario.warnings() {
+        notices.info(warning);
+    }
     writer.protect(scenario.inputs());
     if scenarios.name_of(scenario).is_none() {
         scenarios.own = Some(scenario.clone());
@@ -45,9 +46,20 @@ pub struct BuiltIn {
     pub scenario: Arc<Scenario>,
 }
 
+impl BuiltIn {
+    fn open(name: &'static str) -> Self {
+        let scenario = Scenario::built_in(name).expect("every built-in scenario is valid");
+        Self {
+            name,
+            scenario: scenario.into(),
+        }
+    }
+}
+
 #[derive(Resource)]
 pub struct Scenarios {
     pub levels: Vec<BuiltIn>,
+    /// Those with the classic moves are first.
     pub examples: Vec<BuiltIn>,
     /// The user's, as last opened.
     own: Option<Arc<Scenario>>,
@@ -55,37 +67,22 @@ pub struct Scenarios {
 
 impl Scenarios {
     fn built_in() -> Self {
-        let open = |names: Vec<&'static str>| {
-            names
-                .into_iter()
-                .filter_map(|name| {
-                    Some(BuiltIn {
-                        name,
-                        scenario: Scenario::built_in(name)?.into(),
-                    })
-                })
-                .collect()
-        };
-        let mut examples: Vec<BuiltIn> = open(example_names());
+        let mut examples: Vec<BuiltIn> = example_names().into_iter().map(BuiltIn::open).collect();
         examples.sort_by_key(|example| example.scenario.rulebook().rule_set.has_move_lists);
         Self {
-            levels: open(level_names()),
+            levels: level_names().into_iter().map(BuiltIn::open).collect(),
             examples,
             own: None,
         }
     }
 
-    fn built_ins(&self) -> impl Iterator<Item = &BuiltIn> {
+    pub fn built_ins(&self) -> impl Iterator<Item = &BuiltIn> {
         self.examples.iter().chain(&self.levels)
     }
 
-    pub fn example(&self, name: &str) -> &Arc<Scenario> {
-        &self
-            .examples
-            .iter()
-            .find(|example| example.name == name)
-            .unwrap_or(&self.examples[0])
-            .scenario
+    pub fn example(&self, name: &'static str) -> &Arc<Scenario> {
+        let example = self.examples.iter().find(|example| example.name == name);
+        &example.expect("the code names a built-in example").scenario
     }
 
     /// The built-in that a scenario is, even where it came back from a save.
@@ -97,11 +94,8 @@ impl Scenarios {
 
     pub fn level_after(&self, scenario: &Scenario) -> Option<&Arc<Scenario>> {
         let name = self.name_of(scenario)?;
-        self.levels
-            .iter()
-            .skip_while(|level| level.name != name)
-            .nth(1)
-            .map(|level| &level.scenario)
+        let place = self.levels.iter().position(|level| level.name == name)?;
+        Some(&self.levels.get(place + 1)?.scenario)
     }
 
     /// Lets the user change `chosen`, and tells whether they did. A file that was reloaded is followed.
@@ -111,44 +105,41 @@ impl Scenarios {
         chosen: &mut Arc<Scenario>,
         ask: &mut MessageWriter<AskForFile>,
     ) -> bool {
-        if let Some(own) = self
-            .own
-            .as_ref()
-            .filter(|own| !own.files.is_empty() && own.files.first() == chosen.files.first())
+        if let Some(own) = &self.own
+            && !own.files.is_empty()
+            && own.files.first() == chosen.files.first()
         {
             *chosen = own.clone();
         }
+
         let label = ui.weak("Scenario");
-        let (mut has_changed, shown) = (false, shortened(chosen.name(), 24));
-        let list = |ui: &mut Ui| {
-            for scenario in self
-                .own
-                .iter()
-                .chain(self.built_ins().map(|built_in| &built_in.scenario))
-            {
-                if ui
-                    .selectable_label(
-                        Arc::ptr_eq(scenario, chosen),
-                        shortened(scenario.name(), 30),
-                    )
-                    .clicked()
-                {
-                    (*chosen, has_changed) = (scenario.clone(), true);
-                }
-            }
-        };
+        let mut has_changed = false;
         ui.horizontal(|ui| {
-            ComboBox::from_id_salt("scenario")
-                .selected_text(shown)
-                .width(ui.available_width() - 84.0)
+            let list = ComboBox::from_id_salt("scenario")
+                .selected_text(shortened(chosen.name(), 24))
+                .width(ui.available_width() - OPEN_BUTTON_WIDTH)
                 .truncate()
-                .show_ui(ui, list)
-                .response
-                .labelled_by(label.id);
+                .show_ui(ui, |ui| has_changed = self.show_list(ui, chosen));
+            list.response.labelled_by(label.id);
             if ui.button("Open…").clicked() {
                 ask.write(AskForFile(FilePurpose::Open));
             }
         });
         has_changed
+    }
+
+    /// Returns whether one was clicked.
+    fn show_list(&self, ui: &mut Ui, chosen: &mut Arc<Scenario>) -> bool {
+        let built_ins = self.built_ins().map(|built_in| &built_in.scenario);
+        let mut is_clicked = false;
+        for scenario in self.own.iter().chain(built_ins) {
+            let is_chosen = Arc::ptr_eq(scenario, chosen);
+            let name = shortened(scenario.name(), 30);
+            if ui.selectable_label(is_chosen, name).clicked() {
+                *chosen = scenario.clone();
+                is_clicked = true;
+            }
+        }
+        is_clicked
     }
 }

@@ -6,20 +6,19 @@ use bevy_egui::EguiPrimaryContextPass;
 
 use super::autosave::Autosave;
 use super::navigation::{FightSource, FightUnderWay, Screen, StartFight};
-use crate::gui::keys::Hotkeys;
-use crate::gui::look::choices::{self, Answer};
+use crate::gui::keys::take_keys;
+use crate::gui::look::choices::{self, Confirmation};
 use crate::gui::pass::{DrawStage, RootUi};
 use crate::text::{plural, shortened};
 
 pub fn plugin(app: &mut App) {
-    let take_keys = |mut keys: ResMut<Hotkeys>| keys.is_typing = true;
     app.add_systems(
         EguiPrimaryContextPass,
         (
             take_keys.in_set(DrawStage::Input),
-            ask.in_set(DrawStage::Dialog),
+            ask_before_replacing.in_set(DrawStage::Dialog),
         )
-            .run_if(resource_exists::<Waiting>),
+            .run_if(resource_exists::<WaitingFight>),
     );
 }
 
@@ -31,25 +30,20 @@ pub struct UnfinishedFight<'w> {
 
 /// A fight that starts if the player agrees.
 #[derive(Resource)]
-struct Waiting(StartFight);
+struct WaitingFight(StartFight);
 
 impl UnfinishedFight<'_> {
     /// Its name and how far it has got, if there is one.
     pub fn description(&self) -> Option<String> {
-        let live = self
-            .under_way
-            .0
-            .as_ref()
-            .map(|(scenario, turns)| (scenario, *turns));
-        let (scenario, turns) = live.or(self
-            .autosave
-            .unfinished()
-            .map(|save| (&save.scenario, save.record.turns())))?;
-        Some(format!(
-            "{}, after {}",
-            shortened(scenario.name(), 24),
-            plural(turns, "turn")
-        ))
+        let (scenario, turns) = match &self.under_way.0 {
+            Some((scenario, turns)) => (scenario, *turns),
+            None => {
+                let save = self.autosave.unfinished()?;
+                (&save.scenario, save.record.turns())
+            }
+        };
+        let name = shortened(scenario.name(), 24);
+        Some(format!("{name}, after {}", plural(turns, "turn")))
     }
 
     pub fn resume(&self, commands: &mut Commands) {
@@ -63,35 +57,36 @@ impl UnfinishedFight<'_> {
     /// Starts a fight, but asks first if it would take this one's place.
     pub fn replace_with(&self, fight: StartFight, commands: &mut Commands) {
         if self.description().is_some() {
-            commands.insert_resource(Waiting(fight));
+            commands.insert_resource(WaitingFight(fight));
         } else {
             commands.write_message(fight);
         }
     }
 }
 
-fn ask(
+fn ask_before_replacing(
     mut commands: Commands,
     ui: Res<RootUi>,
-    waiting: Res<Waiting>,
+    waiting: Res<WaitingFight>,
     unfinished: UnfinishedFight,
 ) {
-    let text = format!(
-        "{}. A new fight takes its place.",
-        unfinished.description().unwrap_or_default()
-    );
-    let Some(answer) = choices::confirm(
-        &ui,
-        "A fight is under way",
-        &text,
-        ["Go back to it", "Start the new one"],
-    ) else {
-        return;
+    let answer = match unfinished.description() {
+        Some(description) => {
+            let text = format!("{description}. A new fight takes its place.");
+            let buttons = ["Go back to it", "Start the new one"];
+            choices::confirm(&ui, "A fight is under way", &text, buttons)
+        }
+        // The autosave has since written that fight's end, so nothing would be lost.
+        None => Some(Confirmation::Replace),
     };
-    commands.remove_resource::<Waiting>();
+    let Some(answer) = answer else { return };
+
+    commands.remove_resource::<WaitingFight>();
     match answer {
-        Answer::Keep => unfinished.resume(&mut commands),
-        Answer::Replace => _ = commands.write_message(waiting.0.clone()),
-        Answer::Cancel => {}
+        Confirmation::Keep => unfinished.resume(&mut commands),
+        Confirmation::Replace => {
+            commands.write_message(waiting.0.clone());
+        }
+        Confirmation::Cancel => {}
     }
 }

@@ -20,14 +20,16 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, reload);
 }
 
-/// The watched scenario has changed, and is sound.
+const CHECK_PERIOD: Duration = Duration::from_millis(200);
+
+/// The watched scenario has changed, and has no error.
 #[derive(Message)]
 pub struct ScenarioReloaded(pub Arc<Scenario>);
 
 /// Polls a few files from a thread, which survives editors that save by renaming.
 #[derive(Resource)]
 pub struct Watcher {
-    watched: Arc<Mutex<Watched>>,
+    watched: Arc<Mutex<WatchedFiles>>,
     /// What `--set` gave, which outlasts a reload.
     settings: Vec<String>,
     reloading: Task<Scenario>,
@@ -35,29 +37,35 @@ pub struct Watcher {
 }
 
 #[derive(Default)]
-struct Watched {
+struct WatchedFiles {
     /// The scenario's own is first.
-    files: Vec<(PathBuf, Version)>,
+    versions: Vec<(PathBuf, Version)>,
     is_changing: bool,
     has_changed: bool,
 }
 
+impl WatchedFiles {
+    /// Returns whether a change has just come to rest. Until then, only half of a file might be read.
+    fn check(&mut self) -> bool {
+        let was_changing = std::mem::take(&mut self.is_changing);
+        for (path, last_seen) in &mut self.versions {
+            let version = files::version(path);
+            self.is_changing |= version != *last_seen;
+            *last_seen = version;
+        }
+        let has_come_to_rest = was_changing && !self.is_changing;
+        self.has_changed |= has_come_to_rest;
+        has_come_to_rest
+    }
+}
+
 impl FromWorld for Watcher {
     fn from_world(world: &mut World) -> Self {
-        let (watched, waker) = (
-            Arc::<Mutex<Watched>>::default(),
-            world.resource::<Waker>().clone(),
-        );
+        let waker = world.resource::<Waker>().clone();
+        let watched = Arc::<Mutex<WatchedFiles>>::default();
         let shared = watched.clone();
-        let ticker = Ticker::start(Duration::from_millis(200), move || {
-            let (watched, mut is_changing) = (&mut *lock(&shared), false);
-            for (path, seen) in &mut watched.files {
-                let now = files::version(path);
-                is_changing |= std::mem::replace(seen, now) != now;
-            }
-            // Only once it has held still, so that half a file isn't read.
-            if std::mem::replace(&mut watched.is_changing, is_changing) && !is_changing {
-                watched.has_changed = true;
+        let ticker = Ticker::start(CHECK_PERIOD, move || {
+            if lock(&shared).check() {
                 waker.wake();
             }
         });
@@ -73,22 +81,23 @@ impl FromWorld for Watcher {
 impl Watcher {
     /// Watches this scenario's files, and no others.
     pub fn watch(&mut self, scenario: &Scenario) {
-        let files = scenario
-            .files
-            .iter()
-            .map(|path| (path.clone(), files::version(path)))
-            .collect();
-        (*lock(&self.watched), self.reloading) = (Watched { files, ..default() }, Task::default());
+        let with_version = |path: &PathBuf| (path.clone(), files::version(path));
+        *lock(&self.watched) = WatchedFiles {
+            versions: scenario.files.iter().map(with_version).collect(),
+            ..default()
+        };
+        self.reloading = Task::default();
         self.settings = scenario.setting_texts();
     }
 
+    /// The scenario's own file, once for each change to any of its files.
     fn take_change(&self) -> Option<PathBuf> {
-        let watched = &mut *lock(&self.watched);
-        watched
-            .files
-            .first()
-            .filter(|_| std::mem::take(&mut watched.has_changed))
-            .map(|(path, _)| path.clone())
+        let mut watched = lock(&self.watched);
+        if !std::mem::take(&mut watched.has_changed) {
+            return None;
+        }
+        let (path, _) = watched.versions.first().expect("a file has changed");
+        Some(path.clone())
     }
 }
 
@@ -103,6 +112,7 @@ fn reload(
         let settings = watcher.settings.clone();
         watcher.reloading = Task::start(move |_| Scenario::open(path)?.with_texts(&settings));
     }
+
     pace.poll_if(watcher.reloading.is_busy());
     match watcher.reloading.poll() {
         Some(Ok(scenario)) => {

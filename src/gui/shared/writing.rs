@@ -13,11 +13,12 @@ use crate::gui::pace::Pace;
 use crate::gui::platform::threads::Task;
 use crate::input::InputError;
 use crate::output::Output;
+use crate::progress::Progress;
 use crate::save::{SaveFile, Snapshot};
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<FileWriter>()
-        .add_systems(Update, report);
+        .add_systems(Update, report_writes);
 }
 
 #[derive(Resource)]
@@ -61,50 +62,65 @@ impl FileWriter {
         text: impl FnOnce() -> Result<String, E> + Send + 'static,
     ) {
         let inputs = self.inputs.clone();
-        self.writing
-            .push(Task::start(move |_| -> Result<_, Box<dyn Error>> {
-                Output::guarded(&path, inputs)?.write(text()?.as_bytes())?;
-                Ok(vec![wrote(&path)])
-            }));
+        let write = Task::start(move |_| -> Result<_, Box<dyn Error>> {
+            let output = Output::guarded(&path, inputs)?;
+            output.write(text()?.as_bytes())?;
+            Ok(vec![wrote(&path)])
+        });
+        self.writing.push(write);
     }
 
     /// A save replaces only a save, and keeps any other fight beside it.
     pub fn save(&mut self, path: PathBuf, fight: Snapshot) {
-        self.writing
-            .push(Task::start(move |progress| -> Result<_, Box<dyn Error>> {
-                let (save, output) = (fight.to_save()?, Output::guarded(&path, None::<&Path>)?);
-                if output.is_stdout() {
-                    output.write(save.to_text()?.as_bytes())?;
-                    return Ok(vec![wrote(&path)]);
-                }
-                let mut file = SaveFile::at(path);
-                let notice = file.write(&save, progress)?;
-                Ok([wrote(file.path())]
-                    .into_iter()
-                    .chain(notice.map(|notice| notice.to_string()))
-                    .collect())
-            }));
+        let write = Task::start(move |progress| write_save(&path, &fight, progress));
+        self.writing.push(write);
     }
 }
 
 impl Drop for FileWriter {
     fn drop(&mut self) {
-        self.writing
-            .iter_mut()
-            .filter_map(|task| task.wait()?.err())
-            .for_each(|error| self.exit_error.set(error));
+        for write in &mut self.writing {
+            if let Some(Err(error)) = write.wait() {
+                self.exit_error.set(error);
+            }
+        }
     }
+}
+
+/// Returns what to tell the user.
+fn write_save(
+    path: &Path,
+    fight: &Snapshot,
+    progress: &Progress,
+) -> Result<Vec<String>, Box<dyn Error>> {
+    let save = fight.to_save()?;
+    let output = Output::guarded(path, None::<&Path>)?;
+    let mut lines = vec![wrote(path)];
+    if output.is_stdout() {
+        output.write(save.to_text()?.as_bytes())?;
+    } else if let Some(backup_notice) = SaveFile::at(path).write(&save, progress)? {
+        lines.push(backup_notice.to_string());
+    }
+    Ok(lines)
 }
 
 fn wrote(path: &Path) -> String {
     format!("Wrote {}", path.display())
 }
 
-fn report(mut writer: ResMut<FileWriter>, mut notices: ResMut<Notices>, mut pace: ResMut<Pace>) {
+fn report_writes(
+    mut writer: ResMut<FileWriter>,
+    mut notices: ResMut<Notices>,
+    mut pace: ResMut<Pace>,
+) {
     pace.poll_if(!writer.writing.is_empty());
     for result in writer.writing.iter_mut().filter_map(Task::poll) {
         match result {
-            Ok(lines) => lines.into_iter().for_each(|line| notices.info(line)),
+            Ok(lines) => {
+                for line in lines {
+                    notices.info(line);
+                }
+            }
             Err(error) => notices.error(error),
         }
     }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use egui::{Button, Key, Slider, Ui, WidgetInfo, WidgetType};
+use egui::{Button, Key, Slider, SliderClamping, Ui, WidgetInfo, WidgetType};
 
 use crate::gui::keys::Hotkeys;
 use crate::gui::look::art::{Art, Picture};
@@ -46,11 +46,9 @@ pub fn volume_controls(ui: &mut Ui, art: &mut Art, settings: &mut SoundSettings)
     }
     ui.scope(|ui| {
         let spacing = ui.spacing_mut();
-        (
-            spacing.slider_width,
-            spacing.item_spacing.x,
-            spacing.button_padding.x,
-        ) = (SLIDER_WIDTH, 4.0, 5.0);
+        spacing.slider_width = SLIDER_WIDTH;
+        spacing.item_spacing.x = 4.0;
+        spacing.button_padding.x = 5.0;
         if ui.layout().prefer_right_to_left() {
             volume_slider(ui, settings);
             mute_button(ui, art, settings);
@@ -81,8 +79,10 @@ fn volume_slider(ui: &mut Ui, settings: &mut SoundSettings) {
     let mut volume = if settings.muted { 0 } else { settings.volume };
     let slider = Slider::new(&mut volume, 0..=100)
         .step_by(VOLUME_STEP)
-        .clamping(egui::SliderClamping::Edits);
-    let slider = ui.add(slider.show_value(false).trailing_fill(true));
+        .clamping(SliderClamping::Edits)
+        .show_value(false)
+        .trailing_fill(true);
+    let slider = ui.add(slider);
     slider.widget_info(|| WidgetInfo::slider(true, f64::from(volume), "Volume"));
     if slider.on_hover_text(format!("Volume {volume}%")).changed() {
         *settings = SoundSettings {

@@ -5,10 +5,10 @@ use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext};
 use egui::output::OutputEvent;
 
 use super::limiter::Limiter;
-use super::order::{Effect, Order, Speaker, Theme};
+use super::order::{SoundEffect, SoundOrder, Speaker, Theme};
 use crate::gui::pass::DrawStage;
 use crate::gui::platform::clock::Clock;
-use crate::gui::shared::navigation::{CurrentSetting, Screen, Setting};
+use crate::gui::shared::navigation::{CurrentSetting, FightSetting, Screen};
 use crate::profile::{Profile, SoundSettings};
 
 pub fn plugin(app: &mut App) {
@@ -27,19 +27,16 @@ pub fn plugin(app: &mut App) {
 
 /// Plays an effect now. A click on a button needs none: it has its own.
 #[derive(Message, Clone, Copy)]
-pub struct PlaySound(pub Effect);
+pub struct PlaySound(pub SoundEffect);
 
 fn sound_clicks(
     mut context: Single<&mut EguiContext, With<PrimaryEguiContext>>,
     mut sounds: MessageWriter<PlaySound>,
 ) {
-    if context.get_mut().output(|output| {
-        output
-            .events
-            .iter()
-            .any(|event| matches!(event, OutputEvent::Clicked(_)))
-    }) {
-        sounds.write(PlaySound(Effect::Button));
+    let is_click = |event: &OutputEvent| matches!(event, OutputEvent::Clicked(_));
+    let context = context.get_mut();
+    if context.output(|output| output.events.iter().any(is_click)) {
+        sounds.write(PlaySound(SoundEffect::Button));
     }
 }
 
@@ -54,8 +51,9 @@ fn gain(settings: SoundSettings) -> f32 {
 
 fn order_gain(speaker: Res<Speaker>, profile: Res<Profile>, mut ordered: Local<f32>) {
     let gain = gain(profile.settings.sound);
-    if std::mem::replace(&mut *ordered, gain) != gain {
-        speaker.send(Order::Gain(gain));
+    if gain != *ordered {
+        *ordered = gain;
+        speaker.send(SoundOrder::Gain(gain));
     }
 }
 
@@ -65,22 +63,28 @@ fn order_effects(
     mut asked: MessageReader<PlaySound>,
     mut limiter: Local<Limiter>,
 ) {
-    for effect in limiter.admit(asked.read().map(|sound| sound.0).collect(), clock.now) {
-        speaker.send(Order::Play(effect));
+    let effects = asked.read().map(|sound| sound.0).collect();
+    for effect in limiter.admit(effects, clock.now) {
+        speaker.send(SoundOrder::Play(effect));
     }
 }
 
-fn theme(screen: Screen, setting: Option<&Setting>) -> Option<Theme> {
+fn theme(screen: Screen, setting: Option<&FightSetting>) -> Option<Theme> {
     match (screen, setting) {
         // These are for study, and may be left running.
         (Screen::Lab | Screen::War, _) => None,
-        (Screen::Fight, Some(setting)) if setting.is_boss => Some(Theme::Boss),
-        (Screen::Fight, _) => Some(match setting.map(|setting| setting.scene.as_str()) {
-            Some("arcade") => Theme::Arcade,
-            Some("stair" | "lair") => Theme::Lair,
-            _ => Theme::Fight,
-        }),
+        (Screen::Fight, Some(setting)) => Some(theme_of_fight(setting)),
+        (Screen::Fight, None) => Some(Theme::Fight),
         _ => Some(Theme::Title),
+    }
+}
+
+fn theme_of_fight(setting: &FightSetting) -> Theme {
+    match setting.scene.as_str() {
+        _ if setting.is_boss => Theme::Boss,
+        "arcade" => Theme::Arcade,
+        "stair" | "lair" => Theme::Lair,
+        _ => Theme::Fight,
     }
 }
 
@@ -91,7 +95,8 @@ fn order_music(
     mut ordered: Local<Option<Theme>>,
 ) {
     let theme = theme(*screen.get(), setting.0.as_ref());
-    if std::mem::replace(&mut *ordered, theme) != theme {
-        speaker.send(Order::Music(theme));
+    if theme != *ordered {
+        *ordered = theme;
+        speaker.send(SoundOrder::Music(theme));
     }
 }

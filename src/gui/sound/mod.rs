@@ -13,9 +13,9 @@ use bevy::prelude::*;
 
 pub use controls::volume_controls;
 pub use cues::PlaySound;
-pub use order::Effect;
+pub use order::SoundEffect as Effect;
 #[cfg(test)]
-pub use order::{Order, Speaker, Theme};
+pub use order::{SoundEffect, SoundOrder, SoundOrder as Order, Speaker, Theme};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((cues::plugin, controls::plugin));

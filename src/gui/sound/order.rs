@@ -6,7 +6,7 @@ use bevy::prelude::Resource;
 
 /// From the least telling to the most. Where several fall together, the later ones are heard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Effect {
+pub enum SoundEffect {
     Button,
     Swing,
     Miss,
@@ -24,7 +24,7 @@ pub enum Effect {
     Victory,
 }
 
-impl Effect {
+impl SoundEffect {
     /// Whether it is the short tune that ends a fight.
     pub fn is_verdict(self) -> bool {
         matches!(self, Self::Defeat | Self::Victory)
@@ -41,8 +41,8 @@ pub enum Theme {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Order {
-    Play(Effect),
+pub enum SoundOrder {
+    Play(SoundEffect),
     Music(Option<Theme>),
     /// What every sample is multiplied by, from 0 to 1.
     Gain(f32),
@@ -50,10 +50,10 @@ pub enum Order {
 
 /// Where orders go. Without it the game is silent.
 #[derive(Resource)]
-pub struct Speaker(pub Sender<Order>);
+pub struct Speaker(pub Sender<SoundOrder>);
 
 impl Speaker {
-    pub fn send(&self, order: Order) {
+    pub fn send(&self, order: SoundOrder) {
         // If the sound thread is gone, the game goes on without it.
         _ = self.0.send(order);
     }

@@ -7,6 +7,7 @@ use super::Player;
 use crate::gui::shared::exit::Interrupt;
 use crate::progress::Progress;
 use crate::save::Save;
+use crate::scenario::Scenario;
 
 /// Two turns are played, and only the first has been written.
 fn with_an_unwritten_turn() -> Player {
@@ -37,13 +38,8 @@ fn quit_and_a_signal_save_before_the_app_is_gone() {
     player.harness.step();
     player.world().resource::<Interrupt>().0.cancel();
     player.frames(2);
-    assert_eq!(
-        (
-            player.harness.state().should_exit(),
-            saved(&player.home).record.turns()
-        ),
-        (Some(AppExit::Success), 3)
-    );
+    assert_eq!(player.harness.state().should_exit(), Some(AppExit::Success));
+    assert_eq!(saved(&player.home).record.turns(), 3);
 }
 
 /// After Cmd-Q, or a lost GPU, no system runs again: winit's runner clears the world.
@@ -57,13 +53,11 @@ fn a_cleared_world_saves() {
 #[test]
 fn a_panic_saves() {
     let player = with_an_unwritten_turn();
-    let harness = player.harness;
+    let mut harness = player.harness;
     let crash = std::panic::AssertUnwindSafe(move || {
-        let mut harness = harness;
-        harness
-            .state_mut()
-            .add_systems(Update, || -> () { panic!("a bug") })
-            .update();
+        let app = harness.state_mut();
+        app.add_systems(Update, || -> () { panic!("a bug") });
+        app.update();
     });
     assert!(std::panic::catch_unwind(crash).is_err());
     assert_eq!(saved(&player.home).record.turns(), 2);
@@ -78,7 +72,7 @@ fn a_half_stepped_turn_is_saved_whole_unless_it_decides_the_fight() {
     assert_eq!(saved(&player.close()).record.turns(), 3);
 
     let last_blow = "array = [{ creature = 'Dragon', life = 1, charisma = 1 }]";
-    let mut player = Player::fighting(crate::scenario::Scenario::from_toml(last_blow).unwrap(), 1);
+    let mut player = Player::fighting(Scenario::from_toml(last_blow).unwrap(), 1);
     player.press(&[Key::I]);
     player.click("Systems");
     player.press(&[Key::N]);
@@ -90,10 +84,8 @@ fn another_fight_keeps_the_last_as_a_backup() {
     let mut player = with_an_unwritten_turn();
     player.press(&[Key::R, Key::Num3]);
     let home = player.close();
-    let backup = Save::read(
-        &home.path().join("autosave.json.1.bak"),
-        &Progress::default(),
-    )
-    .unwrap();
-    assert_eq!((backup.record.turns(), saved(&home).record.turns()), (2, 1));
+    let backup = home.path().join("autosave.json.1.bak");
+    let backup = Save::read(&backup, &Progress::default()).unwrap();
+    assert_eq!(backup.record.turns(), 2);
+    assert_eq!(saved(&home).record.turns(), 1);
 }

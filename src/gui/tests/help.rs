@@ -7,12 +7,9 @@ use crate::progress::Progress;
 use crate::save::{Marks, Save};
 
 fn autosaved_marks(player: Player) -> Marks {
-    Save::read(
-        &player.close().path().join("autosave.json"),
-        &Progress::default(),
-    )
-    .unwrap()
-    .marks
+    let home = player.close();
+    let autosave = home.path().join("autosave.json");
+    Save::read(&autosave, &Progress::default()).unwrap().marks
 }
 
 fn hinted() -> Player {
@@ -28,13 +25,11 @@ fn hinted() -> Player {
 
 #[test]
 fn a_hint_alone_is_autosaved() {
-    assert_eq!(
-        autosaved_marks(hinted()),
-        Marks {
-            hinted: true,
-            ..Marks::default()
-        }
-    );
+    let only_hinted = Marks {
+        hinted: true,
+        ..Marks::default()
+    };
+    assert_eq!(autosaved_marks(hinted()), only_hinted);
 }
 
 #[test]

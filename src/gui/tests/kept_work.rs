@@ -7,7 +7,6 @@ use egui::Key;
 use tempfile::TempDir;
 
 use super::Player;
-use super::files::with_files;
 use super::lab::lab_with_pond;
 use crate::gui::shared::exit::Interrupt;
 
@@ -45,10 +44,6 @@ impl Player {
                 self.home
             }
         }
-    }
-
-    fn wait_for_field_with(&mut self, text: &str) {
-        self.wait_until(text, |player| player.has_field_with(text));
     }
 
     /// From the title screen.
@@ -193,7 +188,8 @@ fn looking_without_editing_stores_nothing() {
 fn damaged_or_newer_work_is_reported_and_never_written_over() {
     let newer_lab = r#"{"dwemthy":"lab","format":2}"#;
     let damaged_sandbox = r#"{"dwemthy":"sandbox","format":1,"draft":{"na"#;
-    let mut player = with_files(&[("lab.json", newer_lab), ("sandbox.json", damaged_sandbox)]);
+    let mut player =
+        Player::with_files(&[("lab.json", newer_lab), ("sandbox.json", damaged_sandbox)]);
     player.wait_for("not a sandbox file, or a damaged one");
     assert!(player.sees("from a newer dwemthy"));
 
@@ -221,7 +217,8 @@ fn another_windows_work_is_kept_as_a_backup() {
 
 #[test]
 fn work_stored_in_format_1_still_opens() {
-    let mut player = with_files(&[("lab.json", STORED_LAB), ("sandbox.json", STORED_SANDBOX)]);
+    let mut player =
+        Player::with_files(&[("lab.json", STORED_LAB), ("sandbox.json", STORED_SANDBOX)]);
     player.click("Lab");
     player.wait_for_field_with("Rabbit.life=25");
     assert!(player.has_field_with("Rabbit.bombs=0..5"));

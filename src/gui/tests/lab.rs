@@ -1,7 +1,6 @@
 //! The lab's loop: from a table or a file to a tuned, played and saved fight.
 
 use egui::Key;
-use egui_kittest::kittest::Queryable;
 
 use super::Player;
 use crate::{Scenario, Strategy};
@@ -24,9 +23,7 @@ pub(super) fn lab_with_pond() -> Player {
     player.click("Lab");
     std::fs::write(player.file("pond.toml"), POND).unwrap();
     player.open(player.file("pond.toml"));
-    player.wait_until("the pond", |player| {
-        player.harness.query_all_by_value("Pond").next().is_some()
-    });
+    player.wait_for_field_with("Pond");
     player.fill("Seed", "1");
     player
 }
@@ -47,10 +44,7 @@ fn a_tuned_value_is_applied_verified_played_and_saved() {
     player.wait_for("Apply it");
     player.click("Apply it");
     ask(&mut player, "Verify", "1 of 1 expectation met");
-    assert_eq!(
-        std::fs::read_to_string(player.file("pond.toml")).unwrap(),
-        POND
-    );
+    assert_eq!(player.read("pond.toml"), POND);
 
     player.click("▶ Play it");
     player.frames(3);
@@ -63,11 +57,8 @@ fn a_tuned_value_is_applied_verified_played_and_saved() {
         "findings outlived their scenario"
     );
     assert!(played > 12);
-    let saved = std::fs::read_to_string(player.file("pond.toml")).unwrap();
-    assert_eq!(
-        saved,
-        POND.replace("life = 12", &format!("life = {played}"))
-    );
+    let tuned = POND.replace("life = 12", &format!("life = {played}"));
+    assert_eq!(player.read("pond.toml"), tuned);
     ask(&mut player, "Verify", "1 of 1 expectation met");
 }
 
@@ -82,19 +73,11 @@ fn a_found_strategy_is_saved_and_used() {
     player.wait_for("Cancelled");
     player.click("Save it…");
     let saved = player.write_to("plan.txt");
-    let strategy = Strategy::parse(&saved, &Scenario::from_toml(POND).unwrap())
-        .unwrap()
-        .to_string();
+    let pond = Scenario::from_toml(POND).unwrap();
+    let strategy = Strategy::parse(&saved, &pond).unwrap().to_string();
     player.click("Use it");
     player.click("Simulate");
-    assert!(
-        player
-            .harness
-            .query_all_by_value(&strategy)
-            .next()
-            .is_some(),
-        "{strategy}"
-    );
+    assert!(player.has_field_with(&strategy), "{strategy}");
 }
 
 #[test]
@@ -138,12 +121,6 @@ fn builds_are_compared_and_a_built_in_is_saved_as_a_copy() {
     player.wait_for("did you mean \"Rabbit\"");
     player.fill("Changes, one to a line", "Rabbit.life=77");
     player.click("Save a copy…");
-    assert_eq!(
-        Scenario::from_toml(&player.write_to("mine.toml"))
-            .unwrap()
-            .hero
-            .stats
-            .life,
-        77
-    );
+    let copy = Scenario::from_toml(&player.write_to("mine.toml")).unwrap();
+    assert_eq!(copy.hero.stats.life, 77);
 }

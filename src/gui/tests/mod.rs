@@ -13,6 +13,7 @@ mod lab;
 mod layers;
 mod lessons;
 mod own_moves;
+mod portraits;
 mod reading;
 mod sandbox;
 mod screens;
@@ -30,8 +31,8 @@ use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext};
 use egui::accesskit::Role;
 use egui::{Key, Modifiers};
-use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
+use egui_kittest::kittest::{AccessKitNode, NodeT, Queryable};
+use egui_kittest::{Harness, Node};
 
 use self::deadline::Deadline;
 use super::interface;
@@ -44,11 +45,13 @@ use crate::scenario::Scenario;
 
 /// Animations pass in a few.
 const FRAME: Duration = Duration::from_millis(250);
+const LONGEST_WAIT: Duration = Duration::from_secs(120);
 
 /// Stands in for `bevy_egui`: it lends the app an egui context, and runs the app's pass in each of its own.
 fn harness_over(app: App) -> Harness<'static, App> {
     let pass = |_: &mut egui::Ui, app: &mut App| {
-        _ = app.world_mut().try_run_schedule(EguiPrimaryContextPass)
+        // An app that has no such schedule draws nothing.
+        _ = app.world_mut().try_run_schedule(EguiPrimaryContextPass);
     };
     // The harness makes its context by running a pass, for which the real app isn't ready.
     let mut harness = Harness::builder()
@@ -57,10 +60,8 @@ fn harness_over(app: App) -> Harness<'static, App> {
     *harness.state_mut() = app;
     let mut context = EguiContext::default();
     *context.get_mut() = harness.ctx.clone();
-    harness
-        .state_mut()
-        .world_mut()
-        .spawn((context, PrimaryEguiContext));
+    let world = harness.state_mut().world_mut();
+    world.spawn((context, PrimaryEguiContext));
     harness
 }
 
@@ -94,12 +95,19 @@ impl Player {
         Self::at_title(tempfile::tempdir().unwrap())
     }
 
+    /// At the title screen, with these files in the data folder.
+    fn with_files(files: &[(&str, &str)]) -> Self {
+        let home = tempfile::tempdir().unwrap();
+        for (name, text) in files {
+            std::fs::write(home.path().join(name), text).unwrap();
+        }
+        Self::at_title(home)
+    }
+
     fn fighting(scenario: Scenario, seed: u64) -> Self {
         let mut player = Self::new();
-        player.send(StartFight::new(
-            FightSource::Fresh(scenario.into(), Dice::Seeded { seed, run: 0 }),
-            None,
-        ));
+        let source = FightSource::Fresh(scenario.into(), Dice::Seeded { seed, run: 0 });
+        player.send(StartFight::new(source, None));
         player
     }
 
@@ -178,31 +186,28 @@ impl Player {
     /// Clicks the first button whose label starts so.
     #[track_caller]
     fn click(&mut self, label: &str) {
-        let is_it = |node: &egui_kittest::kittest::AccessKitNode| {
+        let is_wanted = |node: &AccessKitNode| {
             matches!(node.role(), Role::Button | Role::CheckBox)
                 && node.label().is_some_and(|own| own.starts_with(label))
         };
-        self.harness
-            .query_all_by(is_it)
-            .next()
-            .unwrap_or_else(|| panic!("no button {label:?}"))
-            .click();
+        let Some(button) = self.harness.query_all_by(is_wanted).next() else {
+            panic!("no button {label:?}");
+        };
+        button.click();
         self.frames(3);
     }
 
     /// Replaces the text of a labelled field.
     #[track_caller]
     fn fill(&mut self, label: &str, text: &str) {
-        self.harness
-            .query_all_by_label(label)
-            .find(|node| {
-                matches!(
-                    egui_kittest::kittest::NodeT::accesskit_node(node).role(),
-                    Role::TextInput | Role::MultilineTextInput
-                )
-            })
-            .unwrap()
-            .focus();
+        let is_field = |node: &Node| {
+            let role = node.accesskit_node().role();
+            matches!(role, Role::TextInput | Role::MultilineTextInput)
+        };
+        let Some(field) = self.harness.query_all_by_label(label).find(is_field) else {
+            panic!("no field {label:?}");
+        };
+        field.focus();
         self.frames(2);
         self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
         self.harness.key_press(Key::Backspace);
@@ -228,7 +233,7 @@ impl Player {
         let started = Instant::now();
         while !is_so(self) {
             assert!(
-                started.elapsed() < Duration::from_secs(120),
+                started.elapsed() < LONGEST_WAIT,
                 "gave up waiting for {what}"
             );
             self.frames(1);
@@ -239,6 +244,11 @@ impl Player {
     #[track_caller]
     fn wait_for(&mut self, text: &str) {
         self.wait_until(text, |player| player.sees(text));
+    }
+
+    #[track_caller]
+    fn wait_for_field_with(&mut self, text: &str) {
+        self.wait_until(text, |player| player.has_field_with(text));
     }
 
     /// Answers the dialog that is open.
@@ -256,6 +266,6 @@ impl Player {
         let path = self.file(name);
         self.answer(name);
         self.wait_for(&format!("Wrote {}", path.display()));
-        std::fs::read_to_string(path).unwrap()
+        self.read(name)
     }
 }

@@ -1,6 +1,7 @@
 //! A war made with the mouse, and played again from its file.
 
 use egui::Key;
+use egui_kittest::kittest::Queryable;
 
 use super::Player;
 use crate::cli::war_report;
@@ -12,7 +13,8 @@ use crate::war::runs::{DEFAULT_TICKS, Runs};
 
 impl Player {
     fn drag_over(&mut self, from: [f32; 2], to: [f32; 2]) {
-        let [from, to] = [from, to].map(|cell| self.on_screen(cell));
+        let from = self.on_screen(from);
+        let to = self.on_screen(to);
         self.drag(from, to);
     }
 
@@ -32,7 +34,7 @@ impl Player {
         player
     }
 
-    pub(super) fn saved(&mut self, name: &str) -> Scenario {
+    fn saved(&mut self, name: &str) -> Scenario {
         self.click("Save");
         let scenario = Scenario::from_toml(&self.write_to(name)).unwrap();
         // Until the notice has gone from over the field.
@@ -83,6 +85,21 @@ fn a_war_is_drawn_changed_saved_and_played_to_the_terminals_checksum() {
     player.wait_for("Heroes  60");
     player.press(&[Key::Z]);
     player.wait_for("Heroes  30");
+}
+
+#[test]
+fn clearing_the_field_lets_go_of_the_selected_regiment() {
+    let mut player = Player::in_empty_sandbox();
+    player.enlist("+ Heroes", "Knight", [10.0, 30.0], [20.0, 35.0]);
+    assert!(player.sees("Remove the regiment"));
+    // It has scrolled out of a click's reach.
+    player
+        .harness
+        .get_by_label("Clear the field")
+        .click_accesskit();
+    player.frames(3);
+    assert!(player.sees("needs a regiment of heroes"));
+    assert!(!player.sees("Remove the regiment"));
 }
 
 #[test]

@@ -1,3 +1,5 @@
+//! The Lab's questions, and the riddle.
+
 use egui::Key;
 
 use super::Player;

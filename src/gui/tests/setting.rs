@@ -7,7 +7,9 @@ use super::Player;
 use crate::battle::{BattleInternals, Dice, Record};
 use crate::gui::look::art::Picture;
 use crate::gui::look::scenery::Scenery;
-use crate::gui::shared::navigation::{FightMarks, FightSource, LeaveFight, Setting, StartFight};
+use crate::gui::shared::navigation::{
+    FightMarks, FightSetting, FightSource, LeaveFight, StartFight,
+};
 use crate::save::Marks;
 use crate::scenario::Scenario;
 
@@ -27,8 +29,16 @@ Ogre = { life = 4, moves = ['club'] }";
 #[derive(Resource, Default)]
 struct Departures(usize);
 
+fn count_departures(mut left: MessageReader<LeaveFight>, mut departures: ResMut<Departures>) {
+    departures.0 += left.read().count();
+}
+
+fn marks(player: &mut Player) -> Marks {
+    player.world().resource::<FightMarks>().0
+}
+
 fn in_a_run() -> Player {
-    let setting = Setting {
+    let setting = FightSetting {
         scene: "lair".into(),
         caption: "The Lair, fight 9".into(),
         after_win: "Take a reward",
@@ -37,42 +47,27 @@ fn in_a_run() -> Player {
         is_in_run: true,
         carries_life: true,
     };
-    let (scenario, dice) = (
-        Scenario::from_toml(ENCOUNTER).unwrap().into(),
-        Dice::Seeded { seed: 1, run: 0 },
-    );
+    let scenario = Scenario::from_toml(ENCOUNTER).unwrap().into();
+    let dice = Dice::Seeded { seed: 1, run: 0 };
+    let source = FightSource::Part(scenario, dice, Record::default(), setting);
+
     let mut player = Player::new();
-    let count = |mut left: MessageReader<LeaveFight>, mut seen: ResMut<Departures>| {
-        seen.0 += left.read().count()
-    };
-    player
-        .harness
-        .state_mut()
-        .init_resource::<Departures>()
-        .add_systems(Update, count);
-    player.send(StartFight::new(
-        FightSource::Part(scenario, dice, Record::default(), setting),
-        None,
-    ));
+    let app = player.harness.state_mut();
+    app.init_resource::<Departures>();
+    app.add_systems(Update, count_departures);
+    player.send(StartFight::new(source, None));
     player
 }
 
 #[test]
 fn it_shows_its_setting_and_enter_leaves_it() {
     let mut player = in_a_run();
-    assert!(
-        [
-            "The Lair, fight 9",
-            "Hero life 10 / 30",
-            "marks the run as aided"
-        ]
-        .iter()
-        .all(|text| player.sees(text))
-    );
-    assert_eq!(
-        player.world().resource::<Scenery>().figures[0].picture,
-        Picture::scene("lair")
-    );
+    assert!(player.sees("The Lair, fight 9"));
+    assert!(player.sees("Hero life 10 / 30"));
+    assert!(player.sees("marks the run as aided"));
+    let backdrop = &player.world().resource::<Scenery>().figures[0];
+    assert_eq!(backdrop.picture, Picture::scene("lair"));
+
     player.press(&[Key::Num1, Key::Num1]);
     player.wait_for("Take a reward");
     player.press(&[Key::Enter]);
@@ -85,10 +80,9 @@ fn nothing_puts_it_on_new_dice() {
     player.press(&[Key::Num1, Key::R, Key::C]);
     player.enter("Console input", "restart()");
     player.wait_for("part of a run");
-    assert_eq!(
-        (player.status().turns, player.world().ledger().dice.clone()),
-        (1, Dice::Seeded { seed: 1, run: 0 })
-    );
+    assert_eq!(player.status().turns, 1);
+    let dice = player.world().ledger().dice.clone();
+    assert_eq!(dice, Dice::Seeded { seed: 1, run: 0 });
 }
 
 #[test]
@@ -96,11 +90,13 @@ fn a_loss_is_reviewed_and_rewinding_from_there_is_marked() {
     let mut player = in_a_run();
     player.press(&[Key::Num2, Key::Num2]);
     player.wait_for("your choices cost 100 points and the dice gave nothing; on turn 1, jab was better than idle");
-    assert!(
-        player.sees("End the run") && player.sees("Hero life 0 / 30") && !player.sees("new dice")
-    );
+    assert!(player.sees("End the run"));
+    assert!(player.sees("Hero life 0 / 30"));
+    assert!(!player.sees("new dice"));
+
     player.click("A. Turn 1");
-    assert!(player.status().turns == 0 && player.world().resource::<FightMarks>().0.rewound);
+    assert_eq!(player.status().turns, 0);
+    assert!(marks(&mut player).rewound);
 }
 
 #[test]
@@ -108,20 +104,17 @@ fn a_hint_and_autoplay_are_each_marked() {
     let mut player = in_a_run();
     player.press(&[Key::H]);
     player.wait_for("★ keeps ≈5 life");
-    assert_eq!(
-        player.world().resource::<FightMarks>().0,
-        Marks {
-            hinted: true,
-            ..Marks::default()
-        }
-    );
+    let only_hinted = Marks {
+        hinted: true,
+        ..Marks::default()
+    };
+    assert_eq!(marks(&mut player), only_hinted);
+
     let mut player = in_a_run();
     player.press(&[Key::A, Key::T]);
-    assert_eq!(
-        player.world().resource::<FightMarks>().0,
-        Marks {
-            autoplayed: true,
-            ..Marks::default()
-        }
-    );
+    let only_autoplayed = Marks {
+        autoplayed: true,
+        ..Marks::default()
+    };
+    assert_eq!(marks(&mut player), only_autoplayed);
 }

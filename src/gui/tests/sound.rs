@@ -8,9 +8,9 @@ use egui::Key;
 
 use super::Player;
 use crate::battle::{Dice, Record};
-use crate::gui::shared::navigation::{FightSource, Setting, StartFight};
-use crate::gui::sound::Effect::{self, *};
-use crate::gui::sound::{Order, Speaker, Theme};
+use crate::gui::shared::navigation::{FightSetting, FightSource, StartFight};
+use crate::gui::sound::SoundEffect::{self, *};
+use crate::gui::sound::{SoundOrder, Speaker, Theme};
 use crate::profile::Profile;
 use crate::scenario::Scenario;
 
@@ -34,12 +34,12 @@ Adder = { life = 20, moves = ['jab'] }";
 
 const FRAME: Duration = Duration::from_millis(50);
 
-struct Listener {
+struct SoundListener {
     player: Player,
-    orders: Receiver<Order>,
+    orders: Receiver<SoundOrder>,
 }
 
-impl Listener {
+impl SoundListener {
     fn to(mut player: Player) -> Self {
         let (sender, orders) = channel();
         player.world().insert_resource(Speaker(sender));
@@ -53,33 +53,42 @@ impl Listener {
         Self::to(Player::fighting(Scenario::from_toml(SPARRING).unwrap(), 1))
     }
 
-    fn orders(&mut self) -> Vec<Order> {
+    fn orders(&mut self) -> Vec<SoundOrder> {
         self.player.frames(2);
         self.orders.try_iter().collect()
     }
 
     /// The effects of a turn, but for its swings.
-    fn turn(&mut self, key: Key) -> Vec<Effect> {
+    fn turn(&mut self, key: Key) -> Vec<SoundEffect> {
         self.player.press(&[key]);
         self.player.frames(45);
-        let effect = |order| {
-            if let Order::Play(effect) = order {
-                Some(effect)
-            } else {
-                None
+        let mut effects = Vec::new();
+        for order in self.orders() {
+            if let SoundOrder::Play(effect) = order
+                && effect != Swing
+            {
+                effects.push(effect);
             }
-        };
-        self.orders()
-            .into_iter()
-            .filter_map(effect)
-            .filter(|&effect| effect != Swing)
-            .collect()
+        }
+        effects
+    }
+
+    /// In percent.
+    #[cfg(has_sound)]
+    fn gains(&mut self) -> Vec<f32> {
+        let mut gains = Vec::new();
+        for order in self.orders() {
+            if let SoundOrder::Gain(gain) = order {
+                gains.push((gain * 100.0).round());
+            }
+        }
+        gains
     }
 }
 
 #[test]
 fn each_kind_of_beat_has_its_effect() {
-    let mut listener = Listener::sparring();
+    let mut listener = SoundListener::sparring();
     assert_eq!(listener.turn(Key::Num1), [Hit, Hit]);
     assert_eq!(listener.turn(Key::Num2), [HeavyHit, Hit]);
     assert_eq!(listener.turn(Key::Num3), [Guard, Block]);
@@ -92,7 +101,7 @@ fn each_kind_of_beat_has_its_effect() {
 
 #[test]
 fn a_blow_is_heard_when_it_lands_and_the_verdict_after_the_death() {
-    let mut listener = Listener::sparring();
+    let mut listener = SoundListener::sparring();
     listener.turn(Key::Num2);
     listener.player.press(&[Key::Num2]);
     let mut heard = Vec::new();
@@ -102,19 +111,15 @@ fn a_blow_is_heard_when_it_lands_and_the_verdict_after_the_death() {
     heard.retain(|orders| !orders.is_empty());
     assert_eq!(
         heard,
-        [Swing, HeavyHit, Death, Victory].map(|effect| [Order::Play(effect)])
+        [Swing, HeavyHit, Death, Victory].map(|effect| [SoundOrder::Play(effect)])
     );
 }
 
 #[test]
 fn a_loss_is_heard_with_reduced_motion_too() {
-    let mut listener = Listener::sparring();
-    listener
-        .player
-        .world()
-        .resource_mut::<Profile>()
-        .settings
-        .reduce_motion = true;
+    let mut listener = SoundListener::sparring();
+    let mut profile = listener.player.world().resource_mut::<Profile>();
+    profile.settings.reduce_motion = true;
     listener.player.press(&[Key::Num1; 11]);
     listener.player.frames(45);
     listener.orders();
@@ -123,20 +128,20 @@ fn a_loss_is_heard_with_reduced_motion_too() {
 
 #[test]
 fn the_music_follows_the_screen_and_the_setting() {
-    let mut listener = Listener::to(Player::new());
-    assert!(
-        listener
-            .orders()
-            .contains(&Order::Music(Some(Theme::Title)))
-    );
+    let mut listener = SoundListener::to(Player::new());
+    let orders = listener.orders();
+    assert!(orders.contains(&SoundOrder::Music(Some(Theme::Title))));
     listener.player.click("Lab");
-    assert_eq!(listener.orders(), [Order::Play(Button), Order::Music(None)]);
+    assert_eq!(
+        listener.orders(),
+        [SoundOrder::Play(Button), SoundOrder::Music(None)]
+    );
     for (scene, is_boss, theme) in [
         ("home", false, Theme::Fight),
         ("lair", false, Theme::Lair),
         ("lair", true, Theme::Boss),
     ] {
-        let setting = Setting {
+        let setting = FightSetting {
             scene: scene.into(),
             caption: String::new(),
             after_win: "On",
@@ -145,15 +150,11 @@ fn the_music_follows_the_screen_and_the_setting() {
             is_in_run: true,
             carries_life: false,
         };
-        let (scenario, dice) = (
-            Scenario::from_toml(SPARRING).unwrap().into(),
-            Dice::Seeded { seed: 1, run: 0 },
-        );
-        listener.player.send(StartFight::new(
-            FightSource::Part(scenario, dice, Record::default(), setting),
-            None,
-        ));
-        assert_eq!(listener.orders(), [Order::Music(Some(theme))]);
+        let scenario = Scenario::from_toml(SPARRING).unwrap().into();
+        let dice = Dice::Seeded { seed: 1, run: 0 };
+        let source = FightSource::Part(scenario, dice, Record::default(), setting);
+        listener.player.send(StartFight::new(source, None));
+        assert_eq!(listener.orders(), [SoundOrder::Music(Some(theme))]);
     }
 }
 
@@ -161,10 +162,8 @@ fn the_music_follows_the_screen_and_the_setting() {
 fn progress_from_before_sound_opens_with_sound_on() {
     let profile: Profile =
         serde_json::from_str(include_str!("../../../tests/data/format-1/progress.json")).unwrap();
-    assert_eq!(
-        (profile.settings.sound.volume, profile.settings.sound.muted),
-        (70, false)
-    );
+    assert_eq!(profile.settings.sound.volume, 70);
+    assert!(!profile.settings.sound.muted);
 }
 
 #[cfg(has_sound)]
@@ -172,30 +171,19 @@ fn progress_from_before_sound_opens_with_sound_on() {
 fn volume_and_mute_are_obeyed_and_remembered() {
     use egui_kittest::kittest::Queryable;
 
-    let gains = |listener: &mut Listener| -> Vec<f32> {
-        let gain = |order| {
-            if let Order::Gain(gain) = order {
-                Some((gain * 100.0).round())
-            } else {
-                None
-            }
-        };
-        listener.orders().into_iter().filter_map(gain).collect()
-    };
-    let mut listener = Listener::to(Player::new());
-    assert_eq!(gains(&mut listener), [49.0]);
+    let mut listener = SoundListener::to(Player::new());
+    assert_eq!(listener.gains(), [49.0]);
     listener.player.harness.get_by_label("Volume").focus();
     listener.player.frames(2);
     listener.player.press(&[Key::ArrowRight]);
-    assert_eq!(gains(&mut listener), [64.0]);
+    assert_eq!(listener.gains(), [64.0]);
     listener.player.press(&[Key::M]);
-    assert_eq!(gains(&mut listener), [0.0]);
+    assert_eq!(listener.gains(), [0.0]);
 
-    let mut listener = Listener::to(listener.player.restart());
-    listener.player.send(StartFight::on_new_dice(
-        &Scenario::from_toml(SPARRING).unwrap().into(),
-    ));
-    assert!(gains(&mut listener).is_empty());
+    let mut listener = SoundListener::to(listener.player.restart());
+    let scenario = Scenario::from_toml(SPARRING).unwrap().into();
+    listener.player.send(StartFight::on_new_dice(&scenario));
+    assert!(listener.gains().is_empty());
     listener.player.click("Unmute");
-    assert_eq!(gains(&mut listener), [64.0]);
+    assert_eq!(listener.gains(), [64.0]);
 }

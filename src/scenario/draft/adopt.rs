@@ -1,24 +1,24 @@
 //! Brings a creature from another scenario into a draft, with the moves, traits and items that it needs.
 
-use super::Draft;
+use super::war_draft::WarDraft;
 use crate::input::{InputError, folded};
 use crate::rules::{Side, Stat};
 use crate::scenario::blueprint::{Definition, MoveDefinition, OwnRules};
-use crate::scenario::{Creature, FormulaText, Key, Overrides, REPLACED, Scenario};
+use crate::scenario::{Blueprint, Creature, FormulaText, Key, Overrides, REPLACED, Scenario};
 
 impl Scenario {
     /// Every creature of its catalogue that is fit to fight on a side.
     pub(crate) fn recruits(&self, side: Side) -> impl Iterator<Item = Creature> {
-        let keys = self
-            .catalogue
-            .templates
-            .iter()
-            .map(|template| &template.key);
-        (keys.filter(|key| !key.starts_with(REPLACED))).filter_map(move |key| {
-            self.catalogue
-                .creature(&Key::new(key), &Overrides::default(), side)
-                .ok()
-        })
+        let templates = self.catalogue.templates.iter();
+        templates
+            .filter(|template| !template.key.starts_with(REPLACED))
+            .filter_map(move |template| {
+                let key = Key::new(&template.key);
+                // An error says only that it is not fit.
+                self.catalogue
+                    .creature(&key, &Overrides::default(), side)
+                    .ok()
+            })
     }
 
     pub(crate) fn key_of(&self, creature: &Creature) -> &str {
@@ -26,112 +26,116 @@ impl Scenario {
     }
 }
 
-impl Draft {
+impl WarDraft {
     /// The library keeps what it has: its own creature, item, trait or counter of the same key stands.
     pub fn adopt(&mut self, source: &Scenario, creature: &Creature) -> Result<(), InputError> {
-        let (known, key) = (&self.library.catalogue, source.key_of(creature));
-        if known.find(key).is_some() {
+        let key = source.key_of(creature);
+        if self.library.catalogue.find(key).is_some() {
             return Ok(());
         }
-        let mut blueprint = self.library.blueprint.clone();
+        let mut library = self.library.blueprint.clone();
         let mut definition = Definition::new(Key::new(key));
         // For its picture. Every number is its own.
-        let mut ancestors = source
-            .catalogue
-            .lineage(creature.template)
-            .map(|template| &template.key);
-        let is_plain = |key: &&String| {
-            blueprint.creatures.iter().any(|it| {
-                it.key.text == **key && it.overrides.sets_only_stats() && it.extends.is_none()
-            })
-        };
-        definition.extends = ancestors.find(is_plain).map(|key| Key::new(key));
+        definition.extends = nearest_plain_ancestor(&library, source, creature);
 
         let own = &mut definition.overrides;
         own.name = Some(creature.name.to_string());
-        Stat::ALL
-            .into_iter()
-            .for_each(|stat| own.set(stat, creature.stats[stat]));
-        let cargo: Vec<Key> = source
-            .catalogue
-            .cargo_keys(&creature.cargo)
-            .map(Key::new)
-            .collect();
-        let is_new = |item: &&Definition| {
-            known
-                .items
-                .iter()
-                .all(|known| folded(&known.key) != folded(&item.key.text))
-        };
-        blueprint.items.extend(
-            source
-                .blueprint
-                .items
-                .iter()
-                .filter(|item| cargo.contains(&item.key))
-                .filter(is_new)
-                .cloned(),
-        );
-        own.cargo = Some(cargo);
-        own.max_life = creature.sets_max_life.then_some(creature.profile.max_life);
-
-        let mut moves: Vec<Key> = creature
-            .profile
-            .moves
-            .iter()
-            .map(|&id| Key::new(&source.rulebook().rule(id).key))
-            .collect();
-        if let Some(theirs) = &source.blueprint.rules {
-            merge(blueprint.rules.get_or_insert_default(), theirs, &mut moves);
-            let values = source
-                .rulebook()
-                .traits
-                .iter()
-                .zip(&creature.profile.traits);
-            own.traits = values
-                .map(|(key, value)| (Key::new(key), FormulaText::new(value)))
-                .collect();
+        for stat in Stat::ALL {
+            own.set(stat, creature.stats[stat]);
         }
-        own.moves = Some(moves).filter(|_| !creature.profile.has_usual_moves());
-        blueprint.creatures.push(definition);
-        self.library = Scenario::from_blueprint(blueprint)?.into();
+        own.max_life = creature.sets_max_life.then_some(creature.profile.max_life);
+        own.cargo = Some(adopt_cargo(&mut library, source, creature));
+        adopt_moves_and_traits(&mut library, source, creature, own);
+
+        library.creatures.push(definition);
+        self.library = Scenario::from_blueprint(library)?.into();
         Ok(())
     }
 }
 
-/// Adds their traits and counters, and those of their moves that are `used`. One that clashes gets a number, there too.
-fn merge(ours: &mut OwnRules, theirs: &OwnRules, used: &mut [Key]) {
-    fn add_new<T: Clone>(ours: &mut Vec<(Key, T)>, theirs: &[(Key, T)]) {
-        let new: Vec<_> = theirs
-            .iter()
-            .filter(|(key, _)| ours.iter().all(|(known, _)| known != key))
-            .cloned()
-            .collect();
-        ours.extend(new);
+/// One that the library has too, and that would hand down nothing but stats.
+fn nearest_plain_ancestor(
+    library: &Blueprint,
+    source: &Scenario,
+    creature: &Creature,
+) -> Option<Key> {
+    let is_plain = |key: &Key| {
+        library.creatures.iter().any(|known| {
+            known.key == *key && known.overrides.sets_only_stats() && known.extends.is_none()
+        })
+    };
+    let ancestors = source.catalogue.lineage(creature.template);
+    ancestors
+        .map(|template| Key::new(&template.key))
+        .find(is_plain)
+}
+
+/// Adds the items that the library lacks, and returns the cargo's keys.
+fn adopt_cargo(library: &mut Blueprint, source: &Scenario, creature: &Creature) -> Vec<Key> {
+    let keys = source.catalogue.cargo_keys(&creature.cargo);
+    let cargo: Vec<Key> = keys.map(Key::new).collect();
+    for item in &source.blueprint.items {
+        let is_namesake = |known: &Definition| folded(&known.key.text) == folded(&item.key.text);
+        if cargo.contains(&item.key) && !library.items.iter().any(is_namesake) {
+            library.items.push(item.clone());
+        }
     }
-    add_new(&mut ours.traits, &theirs.traits);
-    add_new(&mut ours.counters, &theirs.counters);
-    for key in used {
-        let Some(rule) = theirs.moves.iter().find(|rule| rule.key == *key) else {
-            continue;
-        };
-        let names = [key.text.clone()]
-            .into_iter()
-            .chain((2..).map(|number| format!("{}_{number}", rule.key.text)));
-        let mut candidates = names.map(|name| MoveDefinition {
-            key: Key::new(&name),
-            ..rule.clone()
-        });
-        let Some(rule) = candidates.find(|rule| {
-            ours.moves
-                .iter()
-                .all(|known| known.key != rule.key || known == rule)
-        }) else {
-            continue;
-        };
-        key.clone_from(&rule.key);
-        if !ours.moves.contains(&rule) {
-            ours.moves.push(rule);
+    cargo
+}
+
+fn adopt_moves_and_traits(
+    library: &mut Blueprint,
+    source: &Scenario,
+    creature: &Creature,
+    own: &mut Overrides,
+) {
+    let rulebook = source.rulebook();
+    let profile = &creature.profile;
+    let key_of_move = |&own_move| Key::new(&rulebook.rule(own_move).key);
+    let mut move_keys: Vec<Key> = profile.moves.iter().map(key_of_move).collect();
+
+    if let Some(theirs) = &source.blueprint.rules {
+        let ours = library.rules.get_or_insert_default();
+        add_missing(&mut ours.traits, &theirs.traits);
+        add_missing(&mut ours.counters, &theirs.counters);
+        for key in &mut move_keys {
+            // A built-in move has no definition to bring.
+            if let Some(definition) = theirs.moves.iter().find(|known| known.key == *key) {
+                *key = adopt_move(ours, definition);
+            }
+        }
+        for (key, value) in rulebook.traits.iter().zip(&profile.traits) {
+            own.traits.push((Key::new(key), FormulaText::new(value)));
+        }
+    }
+    if !profile.has_usual_moves() {
+        own.moves = Some(move_keys);
+    }
+}
+
+fn add_missing<T: Clone>(ours: &mut Vec<(Key, T)>, theirs: &[(Key, T)]) {
+    for (key, value) in theirs {
+        if ours.iter().all(|(known, _)| known != key) {
+            ours.push((key.clone(), value.clone()));
+        }
+    }
+}
+
+/// Returns its key among our moves, which has a number if a different move had its own.
+fn adopt_move(ours: &mut OwnRules, theirs: &MoveDefinition) -> Key {
+    let mut adopted = theirs.clone();
+    let mut number = 1;
+    loop {
+        match ours.moves.iter().find(|known| known.key == adopted.key) {
+            Some(known) if *known == adopted => return adopted.key,
+            Some(_) => {
+                number += 1;
+                adopted.key = Key::new(&format!("{}_{number}", theirs.key.text));
+            }
+            None => {
+                ours.moves.push(adopted.clone());
+                return adopted.key;
+            }
         }
     }
 }

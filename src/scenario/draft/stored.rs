@@ -1,8 +1,9 @@
 //! A draft as the window stores it. Unlike a scenario file, this can hold one that can't be played.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::Draft;
+use super::text::{corner_and_size, terrain_map};
+use super::war_draft::WarDraft;
 use crate::input::InputError;
 use crate::rules::Side;
 use crate::scenario::limits::{self, MAX_CELLS};
@@ -10,8 +11,21 @@ use crate::scenario::terrain::{Area, Terrain};
 use crate::scenario::{Armies, Blueprint, Entry, FormulaText, Key, Regiment, Scenario};
 use crate::text::quoted;
 
+impl Serialize for WarDraft {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        StoredDraft::of(self).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for WarDraft {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let stored = StoredDraft::deserialize(deserializer)?;
+        stored.check().map_err(de::Error::custom)
+    }
+}
+
 #[derive(Serialize, Deserialize)]
-pub(super) struct StoredDraft {
+struct StoredDraft {
     name: String,
     /// Width and height, in cells.
     size: [u32; 2],
@@ -34,8 +48,8 @@ struct StoredRegiment {
     strategy: Option<Key>,
 }
 
-impl From<Draft> for StoredDraft {
-    fn from(draft: Draft) -> Self {
+impl StoredDraft {
+    fn of(draft: &WarDraft) -> Self {
         let regiments = |side: Side| {
             let regiments = &draft.armies.regiments[side as usize];
             regiments.iter().map(StoredRegiment::of).collect()
@@ -43,34 +57,34 @@ impl From<Draft> for StoredDraft {
         Self {
             name: draft.name.clone(),
             size: draft.armies.terrain.size(),
-            terrain: super::text::terrain_map(&draft.armies.terrain),
+            terrain: terrain_map(&draft.armies.terrain),
             mingle: draft.armies.mingle,
             heroes: regiments(Side::Hero),
             arrays: regiments(Side::Array),
             library: draft.library.blueprint.clone(),
         }
     }
-}
 
-/// It refuses only what the sandbox's tools can't make, and so couldn't mend.
-impl TryFrom<StoredDraft> for Draft {
-    type Error = InputError;
-
-    fn try_from(stored: StoredDraft) -> Result<Self, InputError> {
-        let size = stored.size;
+    /// It refuses only what the sandbox's tools can't make, and so couldn't mend.
+    fn check(self) -> Result<WarDraft, InputError> {
+        let size = self.size;
         limits::check_field(size.map(u64::from)).map_err(InputError::new)?;
-        let regiments = |stored: Vec<StoredRegiment>| {
-            let checked = stored.into_iter().map(|regiment| regiment.check(size));
+        let regiments = |side: Side, stored: Vec<StoredRegiment>| {
+            let checked = stored
+                .into_iter()
+                .map(|regiment| regiment.check(side, size));
             checked.collect::<Result<Vec<_>, _>>()
         };
+        let heroes = regiments(Side::Hero, self.heroes)?;
+        let arrays = regiments(Side::Array, self.arrays)?;
         let armies = Armies {
-            terrain: Terrain::parse(&FormulaText::new(stored.terrain), size)?,
-            mingle: stored.mingle,
-            regiments: [regiments(stored.heroes)?, regiments(stored.arrays)?],
+            terrain: Terrain::parse(&FormulaText::new(self.terrain), size)?,
+            mingle: self.mingle,
+            regiments: [heroes, arrays],
         };
-        Ok(Self {
-            library: Scenario::from_blueprint(stored.library)?.into(),
-            name: stored.name,
+        Ok(WarDraft {
+            library: Scenario::from_blueprint(self.library)?.into(),
+            name: self.name,
             armies,
         })
     }
@@ -81,13 +95,13 @@ impl StoredRegiment {
         Self {
             name: regiment.name.clone(),
             count: regiment.count,
-            at: super::text::corner_and_size(&regiment.area),
+            at: corner_and_size(&regiment.area),
             creatures: regiment.groups.clone(),
             strategy: regiment.strategy.clone(),
         }
     }
 
-    fn check(self, field_size: [u32; 2]) -> Result<Regiment<Entry>, InputError> {
+    fn check(self, side: Side, field_size: [u32; 2]) -> Result<Regiment<Entry>, InputError> {
         let refusal = |cause: &str| {
             let name = quoted(&self.name.text);
             InputError::new(format!("the regiment {name} {cause}"))
@@ -100,6 +114,9 @@ impl StoredRegiment {
         }
         if !(1..=MAX_CELLS).contains(&self.count) {
             return Err(refusal("has a count that no field can hold"));
+        }
+        if side == Side::Hero && self.creatures.len() != 1 {
+            return Err(refusal("must have one hero"));
         }
         Ok(Regiment {
             name: self.name,

@@ -1,8 +1,6 @@
 //! A draft as a scenario file that stands alone.
 
-use std::fmt::Write;
-
-use super::Draft;
+use super::war_draft::WarDraft;
 use crate::rules::{Side, Stat};
 use crate::scenario::blueprint::Definition;
 use crate::scenario::export::{rules_tables, string};
@@ -10,75 +8,79 @@ use crate::scenario::load::is_built_in;
 use crate::scenario::terrain::{Area, Terrain, Tile};
 use crate::scenario::{Armies, Entry, Key, Overrides, REPLACED, Regiment};
 
-impl Draft {
+impl WarDraft {
     pub fn to_toml(&self) -> String {
-        let blueprint = &self.library.blueprint;
-        let mut text = format!("name = {}\n", string(&self.name));
-        text.extend(
-            blueprint
-                .story
-                .iter()
-                .map(|story| format!("story = {}\n", string(story))),
-        );
-        let _ = writeln!(
-            text,
-            "hero = {}\narray = {}",
-            string(&blueprint.hero.text),
-            array(&blueprint.array)
-        );
-        text.extend(blueprint.rules.as_ref().map(rules_tables));
-        let creatures = blueprint
-            .creatures
-            .iter()
-            .filter(|creature| !is_built_in(creature));
-        text.extend(creatures.map(|creature| definition("creatures", creature)));
-        text.extend(blueprint.items.iter().map(|item| definition("items", item)));
-
-        let Armies {
-            terrain, mingle, ..
-        } = &self.armies;
-        let _ = writeln!(
-            text,
-            "\n[war]\nsize = {:?}\nmingle = {mingle}",
-            terrain.size()
-        );
-        if terrain.tiles.iter().any(|&tile| tile != Tile::Ground) {
-            let map = terrain_map(terrain);
-            text += &format!("terrain = \"\"\"\n{map}\"\"\"\n");
+        let library = &self.library.blueprint;
+        let mut text = line("name", &string(&self.name));
+        if let Some(story) = &library.story {
+            text += &line("story", &string(story));
         }
-        for (
-            side,
-            Regiment {
-                name,
-                count,
-                groups,
-                area,
-                strategy,
-            },
-        ) in self.armies.all()
-        {
-            let _ = writeln!(text, "\n[[war.{}]]", side.army());
-            text.extend(
-                (!name.text.trim().is_empty()).then(|| format!("name = {}\n", string(&name.text))),
-            );
-            let _ = match side {
-                Side::Hero => writeln!(
-                    text,
-                    "hero = {}",
-                    groups.iter().map(entry).collect::<String>()
-                ),
-                Side::Array => writeln!(text, "array = {}", array(groups)),
-            };
-            text.extend(
-                strategy
-                    .iter()
-                    .map(|strategy| format!("strategy = {}\n", string(&strategy.text))),
-            );
-            let at = corner_and_size(area);
-            let _ = writeln!(text, "count = {count}\nat = {at:?}");
+        text += &line("hero", &string(&library.hero.text));
+        text += &line("array", &array(&library.array));
+
+        if let Some(rules) = &library.rules {
+            text += &rules_tables(rules);
+        }
+        for creature in &library.creatures {
+            if !is_built_in(creature) {
+                text += &definition_table("creatures", creature);
+            }
+        }
+        for item in &library.items {
+            text += &definition_table("items", item);
+        }
+
+        text += &war_table(&self.armies);
+        for (side, regiment) in self.armies.all() {
+            text += &regiment_table(side, regiment);
         }
         text
     }
+}
+
+fn definition_table(table: &str, definition: &Definition) -> String {
+    let mut text = format!("\n[{table}.{}]\n", string(&definition.key.text));
+    if let Some(parent) = &definition.extends {
+        text += &line("extends", &string(parent.text.trim_start_matches(REPLACED)));
+    }
+    if let Some(path) = &definition.portrait {
+        text += &line("portrait", &string(&path.to_string_lossy()));
+    }
+    for assignment in assignments(&definition.overrides) {
+        text += &assignment;
+        text.push('\n');
+    }
+    text
+}
+
+fn war_table(armies: &Armies<Entry>) -> String {
+    let terrain = &armies.terrain;
+    let mut text = String::from("\n[war]\n");
+    text += &line("size", &format!("{:?}", terrain.size()));
+    text += &line("mingle", &armies.mingle.to_string());
+    if terrain.tiles.iter().any(|&tile| tile != Tile::Ground) {
+        let map = terrain_map(terrain);
+        text += &line("terrain", &format!("\"\"\"\n{map}\"\"\""));
+    }
+    text
+}
+
+fn regiment_table(side: Side, regiment: &Regiment<Entry>) -> String {
+    let mut text = format!("\n[[war.{}]]\n", side.army());
+    if !regiment.name.text.trim().is_empty() {
+        text += &line("name", &string(&regiment.name.text));
+    }
+    text += &match (side, &regiment.groups[..]) {
+        (Side::Hero, [hero]) => line("hero", &entry(hero)),
+        (Side::Hero, _) => unreachable!("a regiment of heroes has one hero"),
+        (Side::Array, foes) => line("array", &array(foes)),
+    };
+    if let Some(strategy) = &regiment.strategy {
+        text += &line("strategy", &string(&strategy.text));
+    }
+    text += &line("count", &regiment.count.to_string());
+    text += &line("at", &format!("{:?}", corner_and_size(&regiment.area)));
+    text
 }
 
 /// A line for each row of tiles.
@@ -100,83 +102,58 @@ pub(super) fn corner_and_size(area: &Area) -> [u32; 4] {
     [columns.start, rows.start, width, height]
 }
 
+fn line(key: &str, value: &str) -> String {
+    format!("{key} = {value}\n")
+}
+
 fn list(values: impl Iterator<Item = String>) -> String {
     format!("[{}]", values.collect::<Vec<_>>().join(", "))
+}
+
+fn key_list(keys: &[Key]) -> String {
+    list(keys.iter().map(|key| string(&key.text)))
 }
 
 fn array(entries: &[Entry]) -> String {
     list(entries.iter().map(entry))
 }
 
-fn entry(
-    Entry {
-        creature,
-        count,
-        overrides,
-    }: &Entry,
-) -> String {
-    let fields: Vec<_> = (*count != 1)
-        .then(|| format!("count = {count}"))
-        .into_iter()
-        .chain(fields(overrides))
-        .collect();
-    let key = string(&creature.text);
-    if fields.is_empty() {
+/// Its creature's key alone, unless it sets something.
+fn entry(entry: &Entry) -> String {
+    let key = string(&entry.creature.text);
+    let mut assignments = assignments(&entry.overrides);
+    if entry.count != 1 {
+        assignments.insert(0, format!("count = {}", entry.count));
+    }
+    if assignments.is_empty() {
         key
     } else {
-        format!("{{ creature = {key}, {} }}", fields.join(", "))
+        format!("{{ creature = {key}, {} }}", assignments.join(", "))
     }
 }
 
-fn definition(
-    table: &str,
-    Definition {
-        key,
-        extends,
-        portrait,
-        overrides,
-    }: &Definition,
-) -> String {
-    let extends = extends.iter().map(|parent| {
-        format!(
-            "extends = {}",
-            string(parent.text.trim_start_matches(REPLACED))
-        )
-    });
-    let portrait = portrait
-        .iter()
-        .map(|path| format!("portrait = {}", string(&path.to_string_lossy())));
-    let lines: String = extends
-        .chain(portrait)
-        .chain(fields(overrides))
-        .map(|line| line + "\n")
-        .collect();
-    format!("\n[{table}.{}]\n{lines}", string(&key.text))
-}
-
-fn fields(overrides: &Overrides) -> Vec<String> {
-    let keys = |keys: &Vec<Key>| list(keys.iter().map(|key| string(&key.text)));
-    let stats = Stat::ALL.map(|stat| {
-        (
-            stat.name(),
-            overrides.get(stat).map(|value| value.to_string()),
-        )
-    });
-    let others = [
-        ("max_life", overrides.max_life.map(|life| life.to_string())),
-        ("cargo", overrides.cargo.as_ref().map(keys)),
-        ("moves", overrides.moves.as_ref().map(keys)),
-    ];
-    let known = [("name", overrides.name.as_deref().map(string))]
-        .into_iter()
-        .chain(stats)
-        .chain(others);
-    let traits = overrides
-        .traits
-        .iter()
-        .map(|(key, value)| format!("{} = {}", string(&key.text), string(&value.text)));
-    known
-        .filter_map(|(key, value)| Some(format!("{key} = {}", value?)))
-        .chain(traits)
-        .collect()
+/// `KEY = VALUE` for each thing that is set.
+fn assignments(overrides: &Overrides) -> Vec<String> {
+    let mut assignments = Vec::new();
+    if let Some(name) = &overrides.name {
+        assignments.push(format!("name = {}", string(name)));
+    }
+    for stat in Stat::ALL {
+        if let Some(value) = overrides.get(stat) {
+            assignments.push(format!("{} = {value}", stat.name()));
+        }
+    }
+    if let Some(max_life) = overrides.max_life {
+        assignments.push(format!("max_life = {max_life}"));
+    }
+    if let Some(cargo) = &overrides.cargo {
+        assignments.push(format!("cargo = {}", key_list(cargo)));
+    }
+    if let Some(moves) = &overrides.moves {
+        assignments.push(format!("moves = {}", key_list(moves)));
+    }
+    for (key, value) in &overrides.traits {
+        assignments.push(format!("{} = {}", string(&key.text), string(&value.text)));
+    }
+    assignments
 }

@@ -5,7 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::form::{Form, Question, lines};
+use super::form::{LabForm, lines};
+use super::question::LabQuestion;
 use super::work::{LabWork, UnsavedChanges};
 use crate::lab::report::{Brief, Subject, html};
 use crate::output::{Output, write_atomically};
@@ -88,13 +89,13 @@ pub fn scenario_from(
 
 /// `name` is what the page's commands call the scenario.
 pub fn report(
-    form: &Form,
+    form: &LabForm,
     name: &str,
     scenario: &Arc<Scenario>,
     output: &Output,
     progress: &Progress,
 ) -> Result<WrittenFile, Box<dyn Error>> {
-    let strategies = if form.question == Question::Compare {
+    let strategies = if form.question == LabQuestion::Compare {
         lines(&form.rivals)
     } else {
         vec![form.strategy.clone()]

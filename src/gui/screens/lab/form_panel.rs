@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use egui::{Button, Frame, Label, Panel, ProgressBar, RichText, ScrollArea, Ui};
 
-use super::form::Question;
+use super::question::LabQuestion;
 use super::saving::LabWrites;
 use super::state::Lab;
 use crate::gui::look::widgets;
@@ -81,8 +81,7 @@ fn show_form(
         // Its file may have been read again.
         lab.scenario = Some(scenario);
     }
-    lab.work.form.show_changes(ui);
-    lab.work.form.show_fields(ui)
+    lab.work.form.show(ui)
 }
 
 /// Returns whether Run was pressed.
@@ -138,7 +137,7 @@ impl<'a> LabActivity<'a> {
             None => Self {
                 progress: &lab.study.progress,
                 is_busy: lab.study.is_busy(),
-                is_search: lab.work.form.question == Question::Optimize,
+                is_search: lab.work.form.question == LabQuestion::Optimize,
             },
         }
     }

@@ -2,10 +2,12 @@
 
 mod answers;
 mod files;
+mod findings;
 mod findings_panel;
 mod form;
 mod form_panel;
 mod plots;
+mod question;
 mod saving;
 mod state;
 mod study;

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::files::{self, WrittenFile};
+use super::findings::LabFindings;
 use super::state::Lab;
-use super::study::Findings;
 use crate::gui::pace::Pace;
 use crate::gui::platform::threads::{Task, lock};
 use crate::gui::shared::file_dialog::{AskForFile, FileChosen, FilePurpose};
@@ -149,18 +149,18 @@ fn export_findings(
             continue;
         };
         match (purpose, findings) {
-            (FilePurpose::ExportRuns, Findings::Why { job, explanation }) => {
+            (FilePurpose::ExportRuns, LabFindings::Why { job, explanation }) => {
                 let job = job.clone();
                 let runs = explanation.runs;
                 writes.start(&writer, path, move |output, progress| {
                     files::each_run(&job, runs, output, progress)
                 });
             }
-            (FilePurpose::ExportMatchups, Findings::Matchups(matchups)) => {
+            (FilePurpose::ExportMatchups, LabFindings::Matchups(matchups)) => {
                 let text = csv_text(matchups.csv_rows());
                 writer.export(path.clone(), || Ok::<_, Infallible>(text));
             }
-            (FilePurpose::SaveStrategy, Findings::Search { job, search }) => {
+            (FilePurpose::SaveStrategy, LabFindings::Search { job, search }) => {
                 let rules = search.strategy().lines(&job.scenario);
                 let text = rules.map(|rule| rule + "\n").collect();
                 writer.export(path.clone(), || Ok::<_, Infallible>(text));

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
-use super::study::{self, SharedFindings};
+use super::findings::SharedFindings;
+use super::study;
 use super::work::{LabWork, ScenarioOrigin};
 use crate::gui::pace::Pace;
 use crate::gui::pass::DrawStage;
@@ -70,7 +71,9 @@ impl Lab {
         self.forget_findings();
         let origin = ScenarioOrigin::of(scenario, scenarios);
         if self.work.scenario.as_ref() != Some(&origin) {
-            self.work.form.suit(scenario, self.scenario.as_deref());
+            self.work
+                .form
+                .suggest_for(scenario, self.scenario.as_deref());
             self.work.switch_to(origin);
         }
         self.scenario = Some(scenario.clone());

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::form::Form;
+use super::form::LabForm;
 use crate::gui::shared::scenarios::Scenarios;
 use crate::input::InputError;
 use crate::scenario::{Blueprint, Scenario};
@@ -15,7 +15,7 @@ use crate::text::quoted;
 pub struct LabWork {
     /// The one that the form's changes are to.
     pub scenario: Option<ScenarioOrigin>,
-    pub form: Form,
+    pub form: LabForm,
     /// Each comes back into the form when its scenario is chosen again.
     other_changes: Vec<UnsavedChanges>,
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use egui::text::{CCursor, CCursorRange};
-use egui::{Align2, Area, Color32, Id, Key, Modifiers, TextEdit, Ui};
+use egui::{Align2, Area, Color32, Id, Key, Modifiers, RichText, TextEdit, Ui};
 
 use crate::gui::keys::Hotkeys;
 use crate::gui::look::scenery::Scenery;
@@ -16,7 +16,9 @@ use crate::text::{printable, shortened};
 pub fn plugin(app: &mut App) {
     app.init_resource::<Riddle>().add_systems(
         EguiPrimaryContextPass,
-        show.in_set(DrawStage::Screen)
+        (show_top_bar, show_riddle)
+            .chain()
+            .in_set(DrawStage::Screen)
             .run_if(in_state(Screen::Riddle)),
     );
 }
@@ -32,49 +34,58 @@ struct Riddle {
     recalled: usize,
 }
 
-fn show(
+fn show_top_bar(
     mut ui: ResMut<RootUi>,
     keys: Res<Hotkeys>,
+    mut next_screen: ResMut<NextState<Screen>>,
+) {
+    let is_back_clicked = widgets::top_bar(&mut ui, "Make All Sad", |ui| {
+        ui.weak("after a one-tweet entry in TWIFcomp");
+    });
+    if is_back_clicked || keys.pressed(&ui, Key::Escape) {
+        next_screen.set(Screen::Title);
+    }
+}
+
+fn show_riddle(
+    ui: Res<RootUi>,
     mut riddle: ResMut<Riddle>,
     mut scenery: ResMut<Scenery>,
-    mut next: ResMut<NextState<Screen>>,
+    mut next_screen: ResMut<NextState<Screen>>,
 ) {
     scenery.backdrop("arena", Color32::from_gray(110));
-    let credit = |ui: &mut Ui| drop(ui.weak("after a one-tweet entry in TWIFcomp"));
-    if widgets::top_bar(&mut ui, "Make All Sad", credit) || keys.pressed(&ui, Key::Escape) {
-        next.set(Screen::Title);
-    }
-    Area::new(Id::new("riddle"))
-        .anchor(Align2::CENTER_CENTER, [0.0, 0.0])
-        .show(ui.ctx(), |ui| {
-            widgets::card().inner_margin(30).show(ui, |ui| {
-                ui.set_width(440.0);
-                for (line, (_, mood)) in riddle.game.describe().lines().zip(riddle.game.moods()) {
-                    let (face, colour) = match mood {
-                        Mood::Sad => ("☹", theme::SKY),
-                        Mood::Red => ("☻", theme::CORAL),
-                        Mood::Odd => ("☯", theme::LEAF),
-                    };
-                    ui.horizontal(|ui| {
-                        ui.label(
-                            egui::RichText::new(face)
-                                .font(theme::body(44.0))
-                                .color(colour),
-                        );
-                        ui.label(widgets::title(line, 30.0));
-                    });
-                }
-                ui.add_space(12.0);
-                if riddle.game.is_won() {
-                    riddle.show_victory(ui)
-                } else {
-                    riddle.show_prompt(ui, &mut next)
-                }
-            });
+    let area = Area::new(Id::new("riddle")).anchor(Align2::CENTER_CENTER, [0.0, 0.0]);
+    area.show(ui.ctx(), |ui| {
+        widgets::card().inner_margin(30).show(ui, |ui| {
+            ui.set_width(440.0);
+            riddle.show_moods(ui);
+            ui.add_space(12.0);
+            if riddle.game.is_won() {
+                riddle.show_victory(ui);
+            } else {
+                riddle.show_prompt(ui, &mut next_screen);
+                riddle.show_history(ui);
+            }
         });
+    });
 }
 
 impl Riddle {
+    fn show_moods(&self, ui: &mut Ui) {
+        let description = self.game.describe();
+        for (line, (_, mood)) in description.lines().zip(self.game.moods()) {
+            let (face, colour) = match mood {
+                Mood::Sad => ("☹", theme::SKY),
+                Mood::Red => ("☻", theme::CORAL),
+                Mood::Odd => ("☯", theme::LEAF),
+            };
+            ui.horizontal(|ui| {
+                ui.label(RichText::new(face).font(theme::body(44.0)).color(colour));
+                ui.label(widgets::title(line, 30.0));
+            });
+        }
+    }
+
     fn show_victory(&mut self, ui: &mut Ui) {
         ui.label(widgets::title(VICTORY, 22.0).color(theme::GOLD));
         if ui.add(widgets::primary("Cheer them up")).clicked() {
@@ -82,64 +93,66 @@ impl Riddle {
         }
     }
 
-    fn show_prompt(&mut self, ui: &mut Ui, next: &mut NextState<Screen>) {
+    fn show_prompt(&mut self, ui: &mut Ui, next_screen: &mut NextState<Screen>) {
         let label = ui.weak("Say something. g repeats, and quit leaves.");
         let id = Id::new("riddle prompt");
-        self.recall(ui, id);
-        let field = ui
-            .add(
-                TextEdit::singleline(&mut self.line)
-                    .id(id)
-                    .font(theme::body(20.0))
-                    .desired_width(f32::INFINITY),
-            )
-            .labelled_by(label.id);
-        let has_spoken = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        if (has_spoken && Game::is_quit(&self.line))
-            || ui.input(|input| input.key_pressed(Key::Escape))
-        {
+        self.recall_by_arrows(ui, id);
+        let field = TextEdit::singleline(&mut self.line)
+            .id(id)
+            .font(theme::body(20.0))
+            .desired_width(f32::INFINITY);
+        let field = ui.add(field).labelled_by(label.id);
+
+        let has_spoken = widgets::is_entered(ui, &field);
+        let is_escaped = ui.input(|input| input.key_pressed(Key::Escape));
+        if is_escaped || (has_spoken && Game::is_quit(&self.line)) {
             self.line.clear();
-            next.set(Screen::Title);
+            next_screen.set(Screen::Title);
         } else if has_spoken {
-            let line = std::mem::take(&mut self.line);
-            self.game.say(&line);
-            self.history
-                .extend(Some(line).filter(|line| !line.trim().is_empty()));
-            self.recalled = 0;
+            self.say_line();
         }
+
         if ui.memory(|memory| memory.focused().is_none()) {
             field.request_focus();
         }
-        if !self.history.is_empty() {
-            let said = self.history[self.history.len().saturating_sub(LINES_SHOWN)..].join(" · ");
-            ui.weak(printable(&shortened(
-                &format!("↑ recalls what you said: {said}"),
-                200,
-            )));
-        }
     }
 
-    /// The arrow keys go through the history.
-    fn recall(&mut self, ui: &Ui, field: Id) {
-        let [back, on] = [Key::ArrowUp, Key::ArrowDown]
-            .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
-        if !back && !on {
+    fn say_line(&mut self) {
+        let line = std::mem::take(&mut self.line);
+        self.game.say(&line);
+        if !line.trim().is_empty() {
+            self.history.push(line);
+        }
+        self.recalled = 0;
+    }
+
+    fn show_history(&self, ui: &mut Ui) {
+        if self.history.is_empty() {
             return;
         }
-        self.recalled = (self.recalled + usize::from(back))
-            .saturating_sub(usize::from(on))
-            .min(self.history.len());
-        self.line = self
-            .history
-            .get(self.history.len() - self.recalled)
-            .cloned()
-            .unwrap_or_default();
+        let first_shown = self.history.len().saturating_sub(LINES_SHOWN);
+        let said = self.history[first_shown..].join(" · ");
+        let text = shortened(&format!("↑ recalls what you said: {said}"), 200);
+        ui.weak(printable(&text));
+    }
+
+    fn recall_by_arrows(&mut self, ui: &Ui, field: Id) {
+        let take_key = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+        if take_key(Key::ArrowUp) {
+            self.recalled = (self.recalled + 1).min(self.history.len());
+        } else if take_key(Key::ArrowDown) {
+            self.recalled = self.recalled.saturating_sub(1);
+        } else {
+            return;
+        }
+        self.line = match self.recalled {
+            0 => String::new(),
+            steps_back => self.history[self.history.len() - steps_back].clone(),
+        };
+
         if let Some(mut state) = TextEdit::load_state(ui.ctx(), field) {
-            state
-                .cursor
-                .set_char_range(Some(CCursorRange::one(CCursor::new(
-                    self.line.chars().count(),
-                ))));
+            let end = CCursor::new(self.line.chars().count());
+            state.cursor.set_char_range(Some(CCursorRange::one(end)));
             state.store(ui.ctx(), field);
         }
     }

@@ -1,30 +1,30 @@
 //! The notes of each effect. Those with a tune keep to the white keys, as the music mostly does.
 
 use super::synth::{self, BELL, BURST, DRUM, FLUTE, METAL, Note, PAD, PLUCK, REED, Timbre, WHOOSH};
-use crate::gui::sound::order::Effect;
+use crate::gui::sound::order::SoundEffect;
 
 /// The fields of a [`Note`]: timbre, start, length, pitch, slide and level.
-type Row = (Timbre, f32, f32, u8, i8, f32);
+type NoteRow = (Timbre, f32, f32, u8, i8, f32);
 
 /// Its peak, and its notes.
-fn table(effect: Effect) -> (f32, &'static [Row]) {
+fn table(effect: SoundEffect) -> (f32, &'static [NoteRow]) {
     match effect {
-        Effect::Button => (
+        SoundEffect::Button => (
             0.16,
             &[
                 (BELL, 0.0, 0.06, 79, 0, 1.0),
                 (DRUM, 0.0, 0.04, 67, -5, 0.5),
             ],
         ),
-        Effect::Swing => (0.16, &[(WHOOSH, 0.0, 0.17, 72, 14, 1.0)]),
-        Effect::Miss => (
+        SoundEffect::Swing => (0.16, &[(WHOOSH, 0.0, 0.17, 72, 14, 1.0)]),
+        SoundEffect::Miss => (
             0.26,
             &[
                 (WHOOSH, 0.0, 0.28, 96, -20, 1.0),
                 (FLUTE, 0.04, 0.2, 76, -7, 0.25),
             ],
         ),
-        Effect::Guard => (
+        SoundEffect::Guard => (
             0.34,
             &[
                 (REED, 0.0, 0.14, 55, 7, 0.7),
@@ -32,7 +32,7 @@ fn table(effect: Effect) -> (f32, &'static [Row]) {
                 (PLUCK, 0.1, 0.36, 62, 0, 0.7),
             ],
         ),
-        Effect::Heal => (
+        SoundEffect::Heal => (
             0.32,
             &[
                 (FLUTE, 0.0, 0.2, 72, 0, 0.8),
@@ -41,7 +41,7 @@ fn table(effect: Effect) -> (f32, &'static [Row]) {
                 (BELL, 0.24, 0.45, 84, 0, 0.8),
             ],
         ),
-        Effect::Poison => (
+        SoundEffect::Poison => (
             0.34,
             &[
                 (PLUCK, 0.0, 0.1, 62, 9, 1.0),
@@ -51,7 +51,7 @@ fn table(effect: Effect) -> (f32, &'static [Row]) {
                 (WHOOSH, 0.0, 0.42, 100, -6, 0.08),
             ],
         ),
-        Effect::Stun => (
+        SoundEffect::Stun => (
             0.3,
             &[
                 (BELL, 0.0, 0.18, 88, -1, 1.0),
@@ -61,7 +61,7 @@ fn table(effect: Effect) -> (f32, &'static [Row]) {
                 (BELL, 0.32, 0.26, 86, -2, 0.45),
             ],
         ),
-        Effect::Block => (
+        SoundEffect::Block => (
             0.46,
             &[
                 (METAL, 0.0, 0.3, 76, 0, 1.0),
@@ -69,7 +69,7 @@ fn table(effect: Effect) -> (f32, &'static [Row]) {
                 (DRUM, 0.0, 0.1, 57, -5, 0.6),
             ],
         ),
-        Effect::Reward => (
+        SoundEffect::Reward => (
             0.34,
             &[
                 (BELL, 0.0, 0.16, 79, 0, 0.8),
@@ -77,14 +77,14 @@ fn table(effect: Effect) -> (f32, &'static [Row]) {
                 (BELL, 0.16, 0.55, 91, 0, 0.5),
             ],
         ),
-        Effect::Hit => (
+        SoundEffect::Hit => (
             0.55,
             &[
                 (DRUM, 0.0, 0.17, 57, -14, 1.0),
                 (BURST, 0.0, 0.11, 90, -12, 1.1),
             ],
         ),
-        Effect::HeavyHit => (
+        SoundEffect::HeavyHit => (
             0.7,
             &[
                 (DRUM, 0.0, 0.38, 50, -16, 1.0),
@@ -92,7 +92,7 @@ fn table(effect: Effect) -> (f32, &'static [Row]) {
                 (DRUM, 0.05, 0.25, 45, -9, 0.5),
             ],
         ),
-        Effect::Bomb => (
+        SoundEffect::Bomb => (
             0.75,
             &[
                 (BURST, 0.0, 0.18, 92, -20, 0.7),
@@ -100,7 +100,7 @@ fn table(effect: Effect) -> (f32, &'static [Row]) {
                 (DRUM, 0.0, 0.7, 45, -16, 1.0),
             ],
         ),
-        Effect::Death => (
+        SoundEffect::Death => (
             0.42,
             &[
                 (REED, 0.0, 0.45, 69, -21, 0.8),
@@ -108,7 +108,7 @@ fn table(effect: Effect) -> (f32, &'static [Row]) {
                 (BURST, 0.36, 0.3, 70, -9, 0.5),
             ],
         ),
-        Effect::Defeat => (
+        SoundEffect::Defeat => (
             0.4,
             &[
                 (FLUTE, 0.0, 0.4, 69, 0, 0.8),
@@ -120,7 +120,7 @@ fn table(effect: Effect) -> (f32, &'static [Row]) {
                 (PAD, 0.9, 1.4, 60, 0, 0.35),
             ],
         ),
-        Effect::Victory => (
+        SoundEffect::Victory => (
             0.5,
             &[
                 (REED, 0.0, 0.15, 67, 0, 0.8),
@@ -138,17 +138,21 @@ fn table(effect: Effect) -> (f32, &'static [Row]) {
     }
 }
 
-pub fn render(effect: Effect) -> Vec<f32> {
-    let (peak, rows) = table(effect);
-    let note = |&(timbre, start, length, pitch, slide, level): &Row| Note {
+fn note_of(row: &NoteRow) -> Note {
+    let &(timbre, start, length, pitch, slide, level) = row;
+    Note {
         timbre,
         start,
         length,
         pitch: pitch.into(),
         slide: slide.into(),
         level,
-    };
-    let notes: Vec<_> = rows.iter().map(note).collect();
+    }
+}
+
+pub fn render(effect: SoundEffect) -> Vec<f32> {
+    let (peak, rows) = table(effect);
+    let notes: Vec<Note> = rows.iter().map(note_of).collect();
     let seconds = notes
         .iter()
         .map(|note| note.start + note.length)

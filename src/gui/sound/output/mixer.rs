@@ -6,7 +6,7 @@ use super::synth::SAMPLE_RATE;
 const GAIN_SECONDS: f32 = 0.05;
 const MUSIC_FADE_SECONDS: f32 = 0.6;
 /// Bounds the work of a callback, and what piles up while a device stalls.
-const MOST_EFFECTS: usize = 8;
+const MAXIMUM_EFFECTS: usize = 8;
 
 #[derive(Default)]
 struct Ramp {
@@ -38,6 +38,17 @@ struct PlayingMusic {
     fade: Ramp,
 }
 
+impl PlayingMusic {
+    fn add_to(&mut self, output: &mut [f32], is_hushed: bool) {
+        let is_fading_out = self.is_stopping || is_hushed;
+        self.fade.target = if is_fading_out { 0.0 } else { 1.0 };
+        for sum in output {
+            *sum += self.samples[self.position] * self.fade.advance(MUSIC_FADE_SECONDS);
+            self.position = (self.position + 1) % self.samples.len();
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Mixer {
     effects: Vec<PlayingEffect>,
@@ -57,7 +68,7 @@ impl Mixer {
     }
 
     pub fn play(&mut self, samples: Vec<f32>, hushes_music: bool) {
-        if self.effects.len() < MOST_EFFECTS {
+        if self.effects.len() < MAXIMUM_EFFECTS {
             self.effects.push(PlayingEffect {
                 samples: samples.into_iter(),
                 hushes_music,
@@ -75,35 +86,27 @@ impl Mixer {
     }
 
     pub fn stop_music(&mut self) {
-        self.music
-            .iter_mut()
-            .for_each(|music| music.is_stopping = true);
+        for music in &mut self.music {
+            music.is_stopping = true;
+        }
     }
 
     pub fn fill(&mut self, output: &mut [f32]) {
         output.fill(0.0);
         let is_hushed = self.effects.iter().any(|effect| effect.hushes_music);
         for music in &mut self.music {
-            music.fade.target = if music.is_stopping || is_hushed {
-                0.0
-            } else {
-                1.0
-            };
-            for sum in output.iter_mut() {
-                *sum += music.samples[music.position] * music.fade.advance(MUSIC_FADE_SECONDS);
-                music.position = (music.position + 1) % music.samples.len();
-            }
+            music.add_to(output, is_hushed);
         }
         for effect in &mut self.effects {
-            output
-                .iter_mut()
-                .zip(&mut effect.samples)
-                .for_each(|(sum, sample)| *sum += sample);
+            for (sum, sample) in output.iter_mut().zip(&mut effect.samples) {
+                *sum += sample;
+            }
         }
         for sum in output {
             // Rounds off a pile of effects that would otherwise clip.
             *sum = sum.tanh() * self.gain.advance(GAIN_SECONDS);
         }
+
         self.effects.retain(|effect| effect.samples.len() > 0);
         self.music
             .retain(|music| !(music.is_stopping && music.fade.is_off()));

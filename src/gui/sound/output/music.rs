@@ -1,7 +1,7 @@
 //! Arranges a tune as a loop.
 
-use super::synth::{self, BURST, DRUM, Note, PAD, PLUCK};
-use super::tunes::{STEPS_A_BAR, Tune, tune};
+use super::synth::{self, BURST, DRUM, Note, PAD, PLUCK, Timbre};
+use super::tunes::{STEPS_A_BAR, ThemeScore, tune};
 use crate::gui::sound::order::Theme;
 
 /// Well under the effects.
@@ -9,93 +9,121 @@ const PEAK: f32 = 0.2;
 const ECHO_STEPS: f32 = 3.0;
 const ECHO_LEVEL: f32 = 0.22;
 
+/// The first so many bars come again at the end without their melody, so that it wears less.
+const RESTING_BARS: usize = 4;
+const SEMITONES: [&str; 12] = [
+    "C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B",
+];
+
+pub fn render(theme: Theme) -> Vec<f32> {
+    let score = tune(theme);
+    let mut arrangement = Arrangement {
+        score: &score,
+        notes: Vec::new(),
+        bars: 0,
+    };
+    for (chord, melody) in score.bars {
+        arrangement.add_bar(chord, melody);
+    }
+    for (chord, _) in &score.bars[..RESTING_BARS] {
+        arrangement.add_bar(chord, "");
+    }
+
+    let dry = synth::render(&arrangement.notes, arrangement.seconds());
+    let wet = with_echo(&dry, ECHO_STEPS * score.step_seconds);
+    synth::scaled_to_peak(wet, PEAK)
+}
+
+/// The echo of a loop's end is heard at its start.
+fn with_echo(dry: &[f32], delay_seconds: f32) -> Vec<f32> {
+    let delay = synth::sample_count(delay_seconds);
+    let echoes = dry.iter().cycle().skip(dry.len() - delay);
+    let mix = |(dry, echo): (&f32, &f32)| dry + ECHO_LEVEL * echo;
+    dry.iter().zip(echoes).map(mix).collect()
+}
+
 /// The pitch of a name such as `A4` or `G#3`.
 fn pitch(name: &str) -> f32 {
     let (letter, octave) = name.split_at(name.len() - 1);
-    let semitone = [
-        "C", "C#", "D", "D#", "E", "F", "F#", "G", "G#", "A", "A#", "B",
-    ]
-    .iter()
-    .position(|&it| it == letter);
+    let semitone = SEMITONES.iter().position(|&known| known == letter);
+    let semitone = semitone.expect("a note's name starts with its letter");
     let octave: usize = octave.parse().expect("a note's name ends in its octave");
-    (12 * (octave + 1) + semitone.expect("a note's name starts with its letter")) as f32
+    (12 * (octave + 1) + semitone) as f32
 }
 
-/// Adds one bar, from `start` in seconds.
-fn arrange_bar(notes: &mut Vec<Note>, tune: &Tune, (chord, melody): (&str, &str), start: f32) {
-    let mut add = |timbre, step: usize, steps: f32, pitch, slide, level| {
-        let (start, length) = (
-            start + step as f32 * tune.step_seconds,
-            steps * tune.step_seconds,
-        );
-        notes.push(Note {
+struct Arrangement<'a> {
+    score: &'a ThemeScore,
+    notes: Vec<Note>,
+    /// Those that are finished.
+    bars: usize,
+}
+
+impl Arrangement<'_> {
+    fn seconds(&self) -> f32 {
+        self.bars as f32 * (STEPS_A_BAR as f32 * self.score.step_seconds)
+    }
+
+    fn add_bar(&mut self, chord: &str, melody: &str) {
+        self.add_chord(chord);
+        self.add_drums();
+        self.add_melody(melody);
+        self.bars += 1;
+    }
+
+    fn add_chord(&mut self, chord: &str) {
+        let chord: Vec<f32> = chord.split(' ').map(pitch).collect();
+        for &pitch in &chord[1..] {
+            self.add_note(PAD, 0, STEPS_A_BAR as f32 + 1.5, pitch, 0.16);
+        }
+        for (step, mark) in self.score.accompaniment.char_indices() {
+            match mark.to_digit(10) {
+                Some(0) => self.add_note(PLUCK, step, 3.0, chord[0], 0.6),
+                Some(index) => self.add_note(PLUCK, step, 2.5, chord[index as usize], 0.3),
+                None => continue,
+            };
+        }
+    }
+
+    fn add_drums(&mut self) {
+        for (step, mark) in self.score.drums.char_indices() {
+            if mark == 'o' {
+                let drum = self.add_note(DRUM, step, 0.7, 45.0, 0.5);
+                drum.slide = -10.0;
+            } else if mark == 'x' {
+                self.add_note(BURST, step, 0.3, 105.0, 0.16);
+            }
+        }
+    }
+
+    fn add_melody(&mut self, melody: &str) {
+        let words: Vec<&str> = melody.split_whitespace().collect();
+        for (step, &word) in words.iter().enumerate() {
+            if word == "-" || word == "." {
+                continue;
+            }
+            let holds = words[step + 1..].iter().take_while(|&&next| next == "-");
+            let steps = holds.count() as f32 + self.score.lead_steps;
+            self.add_note(self.score.lead, step, steps, pitch(word), 0.5);
+        }
+    }
+
+    /// It starts at `step` of the unfinished bar, and lasts for `steps`.
+    fn add_note(
+        &mut self,
+        timbre: Timbre,
+        step: usize,
+        steps: f32,
+        pitch: f32,
+        level: f32,
+    ) -> &mut Note {
+        let note = Note {
             timbre,
-            start,
-            length,
+            start: self.seconds() + step as f32 * self.score.step_seconds,
+            length: steps * self.score.step_seconds,
             pitch,
-            slide,
+            slide: 0.0,
             level,
-        });
-    };
-    let chord: Vec<_> = chord.split(' ').map(pitch).collect();
-    for &pitch in &chord[1..] {
-        add(PAD, 0, STEPS_A_BAR as f32 + 1.5, pitch, 0.0, 0.16);
+        };
+        self.notes.push_mut(note)
     }
-    for (step, mark) in tune.accompaniment.char_indices() {
-        match mark.to_digit(10) {
-            Some(0) => add(PLUCK, step, 3.0, chord[0], 0.0, 0.6),
-            Some(index) => add(PLUCK, step, 2.5, chord[index as usize], 0.0, 0.3),
-            None => {}
-        }
-    }
-    for (step, mark) in tune.drums.char_indices() {
-        match mark {
-            'o' => add(DRUM, step, 0.7, 45.0, -10.0, 0.5),
-            'x' => add(BURST, step, 0.3, 105.0, 0.0, 0.16),
-            _ => {}
-        }
-    }
-    let words: Vec<_> = melody.split_whitespace().collect();
-    for (step, word) in words
-        .iter()
-        .enumerate()
-        .filter(|(_, word)| !["-", "."].contains(word))
-    {
-        let held = words[step + 1..]
-            .iter()
-            .take_while(|&&next| next == "-")
-            .count();
-        add(
-            tune.lead,
-            step,
-            held as f32 + tune.lead_steps,
-            pitch(word),
-            0.0,
-            0.5,
-        );
-    }
-}
-
-/// The melody rests for the last bars, so that it wears less.
-pub fn render(theme: Theme) -> Vec<f32> {
-    let tune = tune(theme);
-    let bar_seconds = STEPS_A_BAR as f32 * tune.step_seconds;
-    let rest = tune.bars[..4].iter().map(|&(chord, _)| (chord, ""));
-    let bars: Vec<_> = tune.bars.iter().copied().chain(rest).collect();
-    let mut notes = Vec::new();
-    for (index, &bar) in bars.iter().enumerate() {
-        arrange_bar(&mut notes, &tune, bar, index as f32 * bar_seconds);
-    }
-    let dry = synth::render(&notes, bars.len() as f32 * bar_seconds);
-    let echo = dry
-        .iter()
-        .cycle()
-        .skip(dry.len() - synth::sample_count(ECHO_STEPS * tune.step_seconds));
-    synth::scaled_to_peak(
-        dry.iter()
-            .zip(echo)
-            .map(|(dry, echo)| dry + ECHO_LEVEL * echo)
-            .collect(),
-        PEAK,
-    )
 }

@@ -8,7 +8,7 @@ use super::connection::{DeviceConnection, DeviceHealth, FillSamples, SoundDevice
 use super::{effects, music};
 use crate::gui::platform::clock::Stopwatch;
 use crate::gui::platform::threads::{Task, lock};
-use crate::gui::sound::order::{Order, Theme};
+use crate::gui::sound::order::{SoundOrder, Theme};
 
 /// Between looks at an open device, and at music that is being rendered.
 const POLL_WAIT: Duration = Duration::from_millis(100);
@@ -20,7 +20,7 @@ const RETRY_AFTER_RACING: Duration = Duration::from_secs(60);
 
 /// Obeys orders until their sender is dropped.
 pub fn play<D: SoundDevice>(
-    orders: &Receiver<Order>,
+    orders: &Receiver<SoundOrder>,
     open_device: impl FnMut(FillSamples) -> Option<D>,
 ) {
     let clock = Stopwatch::start();
@@ -69,19 +69,19 @@ impl<D: SoundDevice, Open: FnMut(FillSamples) -> Option<D>> SoundPlayer<D, Open>
         }
     }
 
-    fn obey(&mut self, order: Order) {
+    fn obey(&mut self, order: SoundOrder) {
         match order {
-            Order::Play(effect) => {
+            SoundOrder::Play(effect) => {
                 if let Some(connection) = &self.connection {
                     let samples = effects::render(effect);
                     lock(&connection.mixer).play(samples, effect.is_verdict());
                 }
             }
-            Order::Music(theme) => {
+            SoundOrder::Music(theme) => {
                 self.theme = theme;
                 self.change_music();
             }
-            Order::Gain(gain) => self.set_gain(gain),
+            SoundOrder::Gain(gain) => self.set_gain(gain),
         }
     }
 
@@ -166,7 +166,7 @@ mod tests {
     use std::rc::Rc;
 
     use super::*;
-    use crate::gui::sound::order::Effect;
+    use crate::gui::sound::order::SoundEffect;
     use crate::gui::sound::output::synth::{peak, sample_count};
 
     /// The system's devices, as the test plugs and unplugs them.
@@ -247,7 +247,7 @@ mod tests {
                 sockets,
                 now: Duration::ZERO,
             };
-            rig.player.obey(Order::Gain(1.0));
+            rig.player.obey(SoundOrder::Gain(1.0));
             rig.pass(1);
             rig
         }
@@ -270,11 +270,15 @@ mod tests {
 
         fn open_streams(&self) -> Vec<bool> {
             let sockets = self.sockets.borrow();
-            sockets.streams.iter().map(|it| it.is_open).collect()
+            sockets
+                .streams
+                .iter()
+                .map(|stream| stream.is_open)
+                .collect()
         }
 
         fn is_hit_heard_on(&mut self, stream: usize) -> bool {
-            self.player.obey(Order::Play(Effect::Hit));
+            self.player.obey(SoundOrder::Play(SoundEffect::Hit));
             self.pass(1);
             self.sockets.borrow().streams[stream].loudest > 0.1
         }
@@ -327,12 +331,12 @@ mod tests {
         rig.pass(10);
         assert_eq!(rig.open_streams(), [true]);
 
-        rig.player.obey(Order::Gain(0.0));
+        rig.player.obey(SoundOrder::Gain(0.0));
         rig.pass(10);
         assert_eq!(rig.open_streams(), [false]);
         assert_eq!(rig.player.time_to_next_poll(rig.now), Duration::MAX);
 
-        rig.player.obey(Order::Gain(1.0));
+        rig.player.obey(SoundOrder::Gain(1.0));
         rig.pass(1);
         assert!(rig.is_hit_heard_on(1));
     }

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 pub const SAMPLE_RATE: u32 = 48_000;
 
 #[derive(Clone, Copy)]
-enum Source {
+enum Waveform {
     /// Sines, each as a multiple of the note's frequency and a level.
     Partials(&'static [(f32, f32)]),
     /// A band of noise about the note's frequency.
@@ -14,7 +14,7 @@ enum Source {
 
 #[derive(Clone, Copy)]
 pub struct Timbre {
-    source: Source,
+    waveform: Waveform,
     /// In seconds.
     attack: f32,
     /// Over a note its level falls by `e` to this power. That of its overtones falls twice as fast.
@@ -23,7 +23,7 @@ pub struct Timbre {
 
 const fn tone(partials: &'static [(f32, f32)], attack: f32, decay: f32) -> Timbre {
     Timbre {
-        source: Source::Partials(partials),
+        waveform: Waveform::Partials(partials),
         attack,
         decay,
     }
@@ -42,12 +42,12 @@ pub const METAL: Timbre = tone(
     5.0,
 );
 pub const BURST: Timbre = Timbre {
-    source: Source::Noise,
+    waveform: Waveform::Noise,
     attack: 0.003,
     decay: 5.0,
 };
 pub const WHOOSH: Timbre = Timbre {
-    source: Source::Noise,
+    waveform: Waveform::Noise,
     attack: 0.08,
     decay: 1.5,
 };
@@ -80,43 +80,57 @@ fn smoothstep(x: f32) -> f32 {
     }
 }
 
+impl Timbre {
+    /// The wave after so many cycles, when the note has faded to `fade`.
+    fn wave(&self, cycles: f64, cycles_a_sample: f64, fade: f32, noise: &mut Noise) -> f32 {
+        let Waveform::Partials(partials) = self.waveform else {
+            return noise.next(cycles_a_sample as f32);
+        };
+        let mut sum = 0.0;
+        for &(multiple, level) in partials {
+            let is_overtone = multiple > 1.0;
+            let level = if is_overtone { level * fade } else { level };
+            let phase = (cycles * f64::from(multiple)).fract() as f32;
+            sum += level * (TAU * phase).sin();
+        }
+        sum
+    }
+}
+
 impl Note {
+    fn hertz(&self) -> f64 {
+        const CONCERT_A_PITCH: f32 = 69.0;
+        const CONCERT_A_HERTZ: f64 = 440.0;
+        CONCERT_A_HERTZ * f64::from((self.pitch - CONCERT_A_PITCH) / 12.0).exp2()
+    }
+
     /// What runs past the end of `samples` comes round to their start, as a loop needs.
     fn add_to(&self, samples: &mut [f32]) {
-        let (first, count) = (sample_count(self.start), sample_count(self.length));
-        let (attack, release) = (
-            self.timbre.attack * SAMPLE_RATE as f32,
-            RELEASE * count as f32,
-        );
+        let first = sample_count(self.start);
+        let count = sample_count(self.length);
+        let attack = self.timbre.attack * SAMPLE_RATE as f32;
+        let release = RELEASE * count as f32;
+
         // In `f64`, as these are compounded at every sample.
-        let mut cycles_a_sample =
-            440.0 * f64::from((self.pitch - 69.0) / 12.0).exp2() / f64::from(SAMPLE_RATE);
         let slide = (f64::from(self.slide) / 12.0 / count as f64).exp2();
         let decay = (-f64::from(self.timbre.decay) / count as f64).exp();
-        let (mut cycles, mut fade, mut noise) = (0.0, 1.0, Noise::new(first));
+        let mut cycles_a_sample = self.hertz() / f64::from(SAMPLE_RATE);
+        let mut cycles = 0.0;
+        let mut fade = 1.0_f64;
+        let mut noise = Noise::new(first);
+
         for index in 0..count {
-            let wave = match self.timbre.source {
-                Source::Noise => noise.next(cycles_a_sample as f32),
-                Source::Partials(partials) => {
-                    let partial = |&(multiple, level): &(f32, f32)| {
-                        let level = if multiple > 1.0 {
-                            level * fade as f32
-                        } else {
-                            level
-                        };
-                        level * (TAU * (cycles * f64::from(multiple)).fract() as f32).sin()
-                    };
-                    partials.iter().map(partial).sum()
-                }
-            };
-            let envelope = smoothstep(index as f32 / attack)
-                * smoothstep((count - 1 - index) as f32 / release);
-            samples[(first + index) % samples.len()] += wave * envelope * fade as f32 * self.level;
-            (cycles, cycles_a_sample, fade) = (
-                cycles + cycles_a_sample,
-                cycles_a_sample * slide,
-                fade * decay,
-            );
+            let wave = self
+                .timbre
+                .wave(cycles, cycles_a_sample, fade as f32, &mut noise);
+            let rise = smoothstep(index as f32 / attack);
+            let fall = smoothstep((count - 1 - index) as f32 / release);
+            samples[(first + index) % samples.len()] +=
+                wave * rise * fall * fade as f32 * self.level;
+
+            cycles += cycles_a_sample;
+            cycles_a_sample *= slide;
+            fade *= decay;
         }
     }
 }
@@ -140,6 +154,7 @@ impl Noise {
     }
 
     fn next(&mut self, cycles_a_sample: f32) -> f32 {
+        // A linear congruential generator.
         self.random = self
             .random
             .wrapping_mul(1_664_525)
@@ -157,7 +172,9 @@ impl Noise {
 
 pub fn render(notes: &[Note], seconds: f32) -> Vec<f32> {
     let mut samples = vec![0.0; sample_count(seconds)];
-    notes.iter().for_each(|note| note.add_to(&mut samples));
+    for note in notes {
+        note.add_to(&mut samples);
+    }
     samples
 }
 
@@ -169,6 +186,8 @@ pub fn peak(samples: &[f32]) -> f32 {
 
 pub fn scaled_to_peak(mut samples: Vec<f32>, wanted: f32) -> Vec<f32> {
     let scale = wanted / peak(&samples);
-    samples.iter_mut().for_each(|sample| *sample *= scale);
+    for sample in &mut samples {
+        *sample *= scale;
+    }
     samples
 }

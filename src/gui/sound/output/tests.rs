@@ -4,10 +4,10 @@ use super::mixer::Mixer;
 use super::synth::{peak, sample_count};
 use super::tunes::{STEPS_A_BAR, tune};
 use super::{effects, music};
-use crate::gui::sound::order::Effect::{self, *};
+use crate::gui::sound::order::SoundEffect::{self, *};
 use crate::gui::sound::order::Theme;
 
-const EFFECTS: [Effect; 15] = [
+const EFFECTS: [SoundEffect; 15] = [
     Button, Swing, Miss, Guard, Heal, Poison, Stun, Block, Reward, Hit, HeavyHit, Bomb, Death,
     Defeat, Victory,
 ];
@@ -37,7 +37,9 @@ fn largest_step(samples: &[f32]) -> f32 {
 
 fn mixed(mixer: &mut Mixer, seconds: f32) -> Vec<f32> {
     let mut samples = vec![f32::NAN; sample_count(seconds)];
-    samples.chunks_mut(1000).for_each(|chunk| mixer.fill(chunk));
+    for chunk in samples.chunks_mut(1000) {
+        mixer.fill(chunk);
+    }
     samples
 }
 
@@ -45,23 +47,17 @@ fn mixed(mixer: &mut Mixer, seconds: f32) -> Vec<f32> {
 fn each_effect_is_short_audible_in_range_and_silent_at_both_ends() {
     for effect in EFFECTS {
         let samples = effects::render(effect);
-        assert!(
-            samples.len() < sample_count(if effect.is_verdict() { 2.5 } else { 1.1 }),
-            "{effect:?}"
-        );
-        assert!(
-            loudness(&samples) > 0.025 && peak(&samples) < 0.8,
-            "{effect:?}: {}",
-            loudness(&samples)
-        );
-        assert!(
-            peak(&samples[..4]) < 0.005 && peak(&samples[samples.len() - 4..]) < 0.005,
-            "{effect:?}"
-        );
-        assert!(
-            (samples.iter().sum::<f32>() / samples.len() as f32).abs() < 0.005,
-            "{effect:?} is off centre"
-        );
+        let longest_seconds = if effect.is_verdict() { 2.5 } else { 1.1 };
+        assert!(samples.len() < sample_count(longest_seconds), "{effect:?}");
+
+        let loudness = loudness(&samples);
+        assert!(loudness > 0.025, "{effect:?}: {loudness}");
+        assert!(peak(&samples) < 0.8, "{effect:?}");
+        assert!(peak(&samples[..4]) < 0.005, "{effect:?}");
+        assert!(peak(&samples[samples.len() - 4..]) < 0.005, "{effect:?}");
+
+        let mean = samples.iter().sum::<f32>() / samples.len() as f32;
+        assert!(mean.abs() < 0.005, "{effect:?} is off centre");
     }
 }
 
@@ -79,30 +75,22 @@ fn no_two_effects_are_alike() {
 #[test]
 fn each_theme_is_quiet_and_unbroken_and_joins_without_a_click() {
     for theme in THEMES {
-        assert!(
-            tune(theme)
-                .bars
-                .iter()
-                .all(|bar| bar.1.split_whitespace().count() == STEPS_A_BAR),
-            "{theme:?}"
-        );
+        for (_, melody) in tune(theme).bars {
+            assert_eq!(melody.split_whitespace().count(), STEPS_A_BAR, "{theme:?}");
+        }
+
         let samples = music::render(theme);
-        assert!(
-            peak(&samples) < 0.25 && largest_step(&samples) < 0.04,
-            "{theme:?}"
-        );
-        assert!(
-            samples
-                .chunks(sample_count(1.0))
-                .all(|second| loudness(second) > 0.01),
-            "{theme:?}"
-        );
-        let (before, after) = (&samples[samples.len() - 48..], &samples[..48]);
-        let step = (after[0] - before[47]).abs();
-        assert!(
-            step <= 1.1 * largest_step(before).max(largest_step(after)),
-            "{theme:?}: {step}"
-        );
+        assert!(peak(&samples) < 0.25, "{theme:?}");
+        assert!(largest_step(&samples) < 0.04, "{theme:?}");
+        for second in samples.chunks(sample_count(1.0)) {
+            assert!(loudness(second) > 0.01, "{theme:?}");
+        }
+
+        let end = &samples[samples.len() - 48..];
+        let start = &samples[..48];
+        let step = (start[0] - end[47]).abs();
+        let usual_step = largest_step(end).max(largest_step(start));
+        assert!(step <= 1.1 * usual_step, "{theme:?}: {step}");
     }
 }
 
@@ -128,7 +116,8 @@ fn music_loops_and_every_change_of_level_is_smooth() {
     assert_eq!(settle(&mut mixer), -20.0);
     mixer.set_gain(0.0);
     assert!(!mixer.is_muted());
-    assert_eq!((settle(&mut mixer), mixer.is_muted()), (0.0, true));
+    assert_eq!(settle(&mut mixer), 0.0);
+    assert!(mixer.is_muted());
     assert!(largest_step(&heard) < 0.001);
 }
 
@@ -136,7 +125,9 @@ fn music_loops_and_every_change_of_level_is_smooth() {
 fn a_pile_of_effects_stays_in_range_and_ends() {
     let mut mixer = Mixer::default();
     mixer.set_gain(1.0);
-    (0..20).for_each(|_| mixer.play(effects::render(Bomb), false));
+    for _ in 0..20 {
+        mixer.play(effects::render(Bomb), false);
+    }
     assert!((0.9..=1.0).contains(&peak(&mixed(&mut mixer, 1.1))));
     assert_eq!(peak(&mixed(&mut mixer, 0.1)), 0.0);
 }

@@ -5,7 +5,7 @@ use crate::gui::sound::order::Theme;
 
 pub const STEPS_A_BAR: usize = 8;
 
-pub struct Tune {
+pub struct ThemeScore {
     pub step_seconds: f32,
     pub lead: Timbre,
     /// How long a note of the melody sounds, unless it is held.
@@ -18,7 +18,7 @@ pub struct Tune {
     pub bars: [(&'static str, &'static str); 16],
 }
 
-pub fn tune(theme: Theme) -> Tune {
+pub fn tune(theme: Theme) -> ThemeScore {
     match theme {
         Theme::Title => TITLE,
         Theme::Fight => FIGHT,
@@ -38,7 +38,7 @@ const G_MAJOR: &str = "G2 G3 B3 D4";
 const A_MINOR: &str = "A2 A3 C4 E4";
 
 /// A music box, in C major.
-const TITLE: Tune = Tune {
+const TITLE: ThemeScore = ThemeScore {
     step_seconds: 0.38,
     lead: BELL,
     lead_steps: 3.0,
@@ -65,7 +65,7 @@ const TITLE: Tune = Tune {
 };
 
 /// A walking tune, in A minor.
-const FIGHT: Tune = Tune {
+const FIGHT: ThemeScore = ThemeScore {
     step_seconds: 0.28,
     lead: FLUTE,
     lead_steps: 1.1,
@@ -92,7 +92,7 @@ const FIGHT: Tune = Tune {
 };
 
 /// A slot machine, in G mixolydian.
-const ARCADE: Tune = Tune {
+const ARCADE: ThemeScore = ThemeScore {
     step_seconds: 0.25,
     lead: REED,
     lead_steps: 0.8,
@@ -119,7 +119,7 @@ const ARCADE: Tune = Tune {
 };
 
 /// Drips in the dark, in D dorian.
-const LAIR: Tune = Tune {
+const LAIR: ThemeScore = ThemeScore {
     step_seconds: 0.34,
     lead: BELL,
     lead_steps: 3.5,
@@ -146,7 +146,7 @@ const LAIR: Tune = Tune {
 };
 
 /// A march, in A harmonic minor.
-const BOSS: Tune = Tune {
+const BOSS: ThemeScore = ThemeScore {
     step_seconds: 0.22,
     lead: REED,
     lead_steps: 1.0,

@@ -5,218 +5,248 @@ use egui::{
 };
 
 use super::super::lens::{Lens, area_under, rect_of};
-use super::state::{Drag, Sandbox, Tool};
+use super::state::Sandbox;
+use super::tools::{SandboxTool, ToolDrag};
 use crate::gui::look::{sides, theme};
-use crate::rules::Side;
-use crate::scenario::draft::Draft;
-use crate::scenario::terrain::Area;
+use crate::scenario::draft::{RegimentPlace, WarDraft};
+use crate::scenario::terrain::{Area, Tile};
+use crate::scenario::{Entry, Regiment};
 use crate::text::{grouped, shortened};
 
-/// How near a corner the pointer must be to take it, in points.
+/// The side of a corner's handle, and how near the pointer must be to take it, in points.
 const HANDLE: f32 = 9.0;
-
-/// Each corner of a rectangle, with the one across from it.
-fn corners(rect: Rect) -> [(Pos2, Pos2); 4] {
-    let all = [
-        rect.left_top(),
-        rect.right_top(),
-        rect.right_bottom(),
-        rect.left_bottom(),
-    ];
-    [0, 1, 2, 3].map(|corner| (all[corner], all[(corner + 2) % 4]))
-}
-
-/// The smallest regiment under a cell, so that one inside another can be had.
-fn regiment_at(draft: &Draft, cell: Pos2) -> Option<(Side, usize)> {
-    let all = Side::BOTH.into_iter().flat_map(|side| {
-        draft.armies.regiments[side as usize]
-            .iter()
-            .enumerate()
-            .map(move |it| (side, it))
-    });
-    let under = all.filter(|(_, (_, regiment))| rect_of(&regiment.area).contains(cell));
-    under
-        .min_by_key(|(_, (_, regiment))| regiment.area.cells())
-        .map(|(side, (place, _))| (side, place))
-}
+/// The smallest brush's radius goes so many times into the field's longer side.
+const BRUSHES_TO_A_FIELD: f32 = 80.0;
+/// In one frame's stroke.
+const MAXIMUM_DABS: f32 = 400.0;
 
 impl Sandbox {
     pub fn edit_on_field(&mut self, ui: &Ui, lens: Lens, response: &Response) {
         if !self.is_open {
             return;
         }
+        self.follow_pointer(ui, lens, response);
+        self.show_regiments(ui, lens);
+        if let Some(pointer) = response.interact_pointer_pos().or(response.hover_pos()) {
+            self.show_tool(ui, lens, pointer);
+        }
+    }
+
+    fn follow_pointer(&mut self, ui: &Ui, lens: Lens, response: &Response) {
         let is_down =
             response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down());
+        let is_pressed = is_down && ui.input(|input| input.pointer.primary_pressed());
         // A quick click may come and go within one frame.
-        let is_new = (is_down && ui.input(|input| input.pointer.primary_pressed()))
-            || (response.clicked_by(PointerButton::Primary) && self.drag.is_none());
+        let is_quick_click = response.clicked_by(PointerButton::Primary) && self.drag.is_none();
         let pointer = response.interact_pointer_pos();
-        if let Some(origin) = ui
-            .input(|input| input.pointer.press_origin())
-            .or(pointer)
-            .filter(|_| is_new)
+
+        if (is_pressed || is_quick_click)
+            && let Some(origin) = ui.input(|input| input.pointer.press_origin()).or(pointer)
         {
-            (self.drag, self.refusal) = (self.begin(lens, origin), None);
+            self.drag = self.begin_drag(lens, origin);
+            self.refusal = None;
         }
         if let Some(pointer) = pointer {
-            self.go_on(lens.to_cell(pointer), !is_down);
+            self.continue_drag(lens.to_cell(pointer), !is_down);
         }
-        self.drag.take_if(|_| !is_down);
-        self.show_regiments(ui, lens);
-        match (self.tool, &self.drag, pointer.or(response.hover_pos())) {
-            (Tool::Paint(_), _, Some(pointer)) => {
-                _ = ui.painter().circle_stroke(
-                    pointer,
-                    self.radius() * lens.zoom,
-                    (1.5, Color32::WHITE),
-                )
-            }
-            (Tool::Enlist(side), Some(Drag::Enlist(start)), Some(pointer)) => {
-                let (rect, colour) = (
-                    Rect::from_two_pos(lens.to_screen(*start), pointer),
-                    sides::colour(side, 0),
-                );
-                ui.painter().rect(
-                    rect,
-                    2,
-                    colour.gamma_multiply(0.3),
-                    (2.0, colour),
-                    StrokeKind::Middle,
-                );
-            }
-            (Tool::Enlist(_), _, Some(_)) => ui.ctx().set_cursor_icon(CursorIcon::Crosshair),
-            _ => {}
+        if !is_down {
+            self.drag = None;
         }
     }
 
-    /// The brush's, in cells.
-    fn radius(&self) -> f32 {
-        let size = self.terrain().map_or([1; 2], |terrain| terrain.size());
-        f32::from(self.brush + 1) * size[0].max(size[1]) as f32 / 80.0
+    /// In cells.
+    fn brush_radius(&self) -> f32 {
+        let [width, height] = self.open_draft().armies.terrain.size();
+        f32::from(self.brush + 1) * width.max(height) as f32 / BRUSHES_TO_A_FIELD
     }
 
-    fn begin(&mut self, lens: Lens, point: Pos2) -> Option<Drag> {
-        let (draft, cell) = (self.draft.as_ref()?, lens.to_cell(point));
-        let regiment = |(side, place): (Side, usize)| &draft.armies.regiments[side as usize][place];
+    fn begin_drag(&mut self, lens: Lens, point: Pos2) -> Option<ToolDrag> {
+        let cell = lens.to_cell(point);
         match self.tool {
-            Tool::Paint(_) => Some(Drag::Paint(cell)),
-            Tool::Enlist(_) => Some(Drag::Enlist(cell)),
-            Tool::Select => {
-                let grip = self.selected.map(regiment).and_then(|regiment| {
-                    let is_near = |&(corner, _): &(Pos2, Pos2)| {
-                        lens.to_screen(corner).distance(point) < HANDLE
-                    };
-                    let (_, anchor) = corners(rect_of(&regiment.area)).into_iter().find(is_near)?;
-                    Some(Drag::Resize(
-                        anchor,
-                        [regiment.count, draft.room(&regiment.area)],
-                    ))
-                });
-                grip.or_else(|| {
-                    self.selected = regiment_at(draft, cell);
-                    Some(Drag::Move(cell, regiment(self.selected?).area.clone()))
-                })
-            }
+            SandboxTool::Paint(tile) => Some(ToolDrag::Paint {
+                tile,
+                last_dab: cell,
+            }),
+            SandboxTool::Enlist(side) => Some(ToolDrag::Enlist {
+                side,
+                first_corner: cell,
+            }),
+            SandboxTool::Select => self
+                .grab_corner(lens, point)
+                .or_else(|| self.grab_regiment(cell)),
         }
     }
 
-    fn go_on(&mut self, cell: Pos2, is_done: bool) {
-        let radius = self.radius();
+    fn grab_corner(&self, lens: Lens, point: Pos2) -> Option<ToolDrag> {
+        let draft = self.open_draft();
+        let regiment = draft.regiment(self.selected?);
+        let corners = corners(rect_of(&regiment.area));
+        let is_near = |&corner: &Pos2| lens.to_screen(corner).distance(point) < HANDLE;
+        let grabbed = corners.iter().position(is_near)?;
+        Some(ToolDrag::Resize {
+            fixed_corner: corners[(grabbed + 2) % corners.len()],
+            count_before: regiment.count,
+            room_before: draft.room(&regiment.area),
+        })
+    }
+
+    fn grab_regiment(&mut self, cell: Pos2) -> Option<ToolDrag> {
+        self.selected = regiment_at(self.open_draft(), cell);
+        let regiment = self.open_draft().regiment(self.selected?);
+        Some(ToolDrag::Move {
+            grabbed_at: cell,
+            from: regiment.area.clone(),
+        })
+    }
+
+    fn continue_drag(&mut self, cell: Pos2, is_released: bool) {
+        let radius = self.brush_radius();
         let (Some(draft), Some(drag)) = (&mut self.draft, &mut self.drag) else {
             return;
         };
         let field = draft.armies.terrain.size();
-        let between =
-            |from: Pos2| area_under(Rect::from_two_pos(from.round(), cell.round()), field);
-        match (drag, self.tool, self.selected) {
-            (Drag::Paint(last), Tool::Paint(tile), _) => {
-                let dabs = (2.0 * last.distance(cell) / radius)
-                    .ceil()
-                    .clamp(1.0, 400.0);
-                (0..=dabs as u32).for_each(|dab| {
-                    draft.paint(last.lerp(cell, dab as f32 / dabs).into(), radius, tile)
-                });
-                *last = cell;
+        let area_from =
+            |corner: Pos2| area_under(Rect::from_two_pos(corner.round(), cell.round()), field);
+
+        match (drag, self.selected) {
+            (ToolDrag::Paint { tile, last_dab }, _) => {
+                paint_stroke(draft, *last_dab, cell, radius, *tile);
+                *last_dab = cell;
             }
-            (&mut Drag::Enlist(start), Tool::Enlist(side), _) if is_done => {
+            (&mut ToolDrag::Enlist { side, first_corner }, _) if is_released => {
                 match self.picker.chosen(side).map(|recruit| recruit.join(draft)) {
                     Some(Ok(key)) => {
-                        self.selected = Some((side, draft.enlist(side, key, between(start))))
+                        self.selected = Some(draft.enlist(side, key, area_from(first_corner)));
                     }
                     Some(Err(refusal)) => self.refusal = Some(refusal),
                     None => {}
                 }
             }
-            (Drag::Move(start, Area(spans)), _, Some((side, place))) => {
-                draft.armies.regiments[side as usize][place].area = Area([0, 1].map(|axis| {
-                    let length = spans[axis].len() as u32;
-                    let first = ((spans[axis].start as f32 + cell[axis] - start[axis]).round()
-                        as u32)
-                        .min(field[axis] - length);
-                    first..first + length
-                }));
+            (ToolDrag::Move { grabbed_at, from }, Some(place)) => {
+                draft.regiment_mut(place).area = moved(from, cell - *grabbed_at, field);
             }
-            (&mut Drag::Resize(anchor, [count, room]), _, Some((side, place))) => {
-                let area = between(anchor);
-                let count = (count * draft.room(&area) / room.max(count)).max(1);
-                let regiment = &mut draft.armies.regiments[side as usize][place];
-                (regiment.area, regiment.count) = (area, count);
+            (
+                &mut ToolDrag::Resize {
+                    fixed_corner,
+                    count_before,
+                    room_before,
+                },
+                Some(place),
+            ) => {
+                let area = area_from(fixed_corner);
+                let count = count_before * draft.room(&area) / room_before.max(count_before);
+                let regiment = draft.regiment_mut(place);
+                regiment.area = area;
+                regiment.count = count.max(1);
             }
             _ => {}
         }
     }
 
-    fn show_regiments(&self, ui: &Ui, lens: Lens) {
-        let Some(draft) = &self.draft else { return };
-        for side in Side::BOTH {
-            for (place, regiment) in draft.armies.regiments[side as usize].iter().enumerate() {
-                let (rect, colour) = (
-                    lens.place(rect_of(&regiment.area)),
-                    sides::colour(side, place),
-                );
-                let is_selected = self.selected == Some((side, place));
-                // While the draft is unsound nobody musters, and the rectangle is all that there is to see.
-                let fill = colour.gamma_multiply(if self.error.is_some() { 0.35 } else { 0.08 });
-                ui.painter().rect(
-                    rect,
-                    2,
-                    fill,
-                    if is_selected {
-                        (2.5, Color32::WHITE)
-                    } else {
-                        (1.5, colour)
-                    },
-                    StrokeKind::Outside,
-                );
-                let label = format!(
-                    "{}  {}",
-                    shortened(&regiment.name.text, 20),
-                    grouped(regiment.count)
-                );
-                let galley =
-                    ui.painter()
-                        .layout_no_wrap(label, theme::body(12.5), theme::PARCHMENT);
-                let foot = rect
-                    .center_top()
-                    .max(lens.screen.min + vec2(f32::MIN, 26.0))
-                    - vec2(0.0, 6.0);
-                let plate = Align2::CENTER_BOTTOM.anchor_size(foot, galley.size());
+    fn show_tool(&self, ui: &Ui, lens: Lens, pointer: Pos2) {
+        match (self.tool, &self.drag) {
+            (SandboxTool::Paint(_), _) => {
+                let radius = self.brush_radius() * lens.zoom;
                 ui.painter()
-                    .rect_filled(plate.expand2(vec2(5.0, 2.0)), 5, theme::INK);
-                ui.painter().galley(plate.min, galley, theme::PARCHMENT);
-                for (corner, _) in corners(rect)
-                    .into_iter()
-                    .filter(|_| is_selected && self.tool == Tool::Select)
-                {
-                    ui.painter().rect(
-                        Rect::from_center_size(corner, Vec2::splat(HANDLE)),
-                        2,
-                        Color32::WHITE,
-                        (1.0, theme::INK),
-                        StrokeKind::Outside,
-                    );
-                }
+                    .circle_stroke(pointer, radius, (1.5, Color32::WHITE));
+            }
+            (_, &Some(ToolDrag::Enlist { side, first_corner })) => {
+                let rect = Rect::from_two_pos(lens.to_screen(first_corner), pointer);
+                let colour = sides::colour(side, 0);
+                let fill = colour.gamma_multiply(0.3);
+                ui.painter()
+                    .rect(rect, 2, fill, (2.0, colour), StrokeKind::Middle);
+            }
+            (SandboxTool::Enlist(_), _) => ui.ctx().set_cursor_icon(CursorIcon::Crosshair),
+            (SandboxTool::Select, _) => {}
+        }
+    }
+
+    fn show_regiments(&self, ui: &Ui, lens: Lens) {
+        // While the draft can't be played nobody musters, and the rectangle is all that there is to see.
+        let opacity = if self.error.is_some() { 0.35 } else { 0.08 };
+        let draft = self.open_draft();
+        for place in draft.places() {
+            let regiment = draft.regiment(place);
+            let rect = lens.place(rect_of(&regiment.area));
+            let colour = sides::colour(place.side, place.index);
+            let is_selected = self.selected == Some(place);
+
+            let outline = if is_selected {
+                (2.5, Color32::WHITE)
+            } else {
+                (1.5, colour)
+            };
+            let fill = colour.gamma_multiply(opacity);
+            ui.painter()
+                .rect(rect, 2, fill, outline, StrokeKind::Outside);
+            paint_name_plate(ui, lens, rect, regiment);
+            if is_selected && self.tool == SandboxTool::Select {
+                paint_handles(ui, rect);
             }
         }
+    }
+}
+
+/// Clockwise.
+fn corners(rect: Rect) -> [Pos2; 4] {
+    [
+        rect.left_top(),
+        rect.right_top(),
+        rect.right_bottom(),
+        rect.left_bottom(),
+    ]
+}
+
+/// The smallest regiment under a cell, so that one inside another can be had.
+fn regiment_at(draft: &WarDraft, cell: Pos2) -> Option<RegimentPlace> {
+    let area_of = |place: RegimentPlace| &draft.regiment(place).area;
+    draft
+        .places()
+        .filter(|&place| rect_of(area_of(place)).contains(cell))
+        .min_by_key(|&place| area_of(place).cells())
+}
+
+/// As far as the field allows.
+fn moved(area: &Area, offset: Vec2, field: [u32; 2]) -> Area {
+    Area([0, 1].map(|axis| {
+        let span = &area.0[axis];
+        let length = span.end - span.start;
+        let wanted = (span.start as f32 + offset[axis]).round().max(0.0) as u32;
+        let start = wanted.min(field[axis] - length);
+        start..start + length
+    }))
+}
+
+/// Its dabs are half a radius apart.
+fn paint_stroke(draft: &mut WarDraft, from: Pos2, to: Pos2, radius: f32, tile: Tile) {
+    let dabs = (2.0 * from.distance(to) / radius).ceil();
+    let dabs = dabs.clamp(1.0, MAXIMUM_DABS);
+    for dab in 0..=dabs as u32 {
+        let point = from.lerp(to, dab as f32 / dabs);
+        draft.paint(point.into(), radius, tile);
+    }
+}
+
+/// Above the rectangle, but never above the screen.
+fn paint_name_plate(ui: &Ui, lens: Lens, rect: Rect, regiment: &Regiment<Entry>) {
+    let painter = ui.painter();
+    let name = shortened(&regiment.name.text, 20);
+    let label = format!("{name}  {}", grouped(regiment.count));
+    let galley = painter.layout_no_wrap(label, theme::body(12.5), theme::PARCHMENT);
+
+    let mut foot = rect.center_top();
+    foot.y = foot.y.max(lens.screen.top() + 26.0) - 6.0;
+    let plate = Align2::CENTER_BOTTOM.anchor_size(foot, galley.size());
+    painter.rect_filled(plate.expand2(vec2(5.0, 2.0)), 5, theme::INK);
+    painter.galley(plate.min, galley, theme::PARCHMENT);
+}
+
+fn paint_handles(ui: &Ui, rect: Rect) {
+    for corner in corners(rect) {
+        let handle = Rect::from_center_size(corner, Vec2::splat(HANDLE));
+        let outline = (1.0, theme::INK);
+        ui.painter()
+            .rect(handle, 2, Color32::WHITE, outline, StrokeKind::Outside);
     }
 }

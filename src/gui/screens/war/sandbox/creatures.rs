@@ -10,12 +10,72 @@ use crate::gui::look::{names, theme, widgets};
 use crate::gui::shared::scenarios::Scenarios;
 use crate::input::folded;
 use crate::rules::Side;
-use crate::scenario::draft::Draft;
+use crate::scenario::draft::WarDraft;
 use crate::scenario::{Creature, Scenario};
 use crate::text::{grouped, shortened};
 
-const TILE: f32 = 42.0;
-const ACROSS: usize = 6;
+const TILE_SIDE: f32 = 42.0;
+const TILES_ACROSS: usize = 6;
+/// Part of a row shows, as a sign that the list scrolls.
+const ROWS_IN_VIEW: f32 = 3.4;
+
+#[derive(Default)]
+pub struct CreaturePicker {
+    /// The library that the lists were made for.
+    listed_library: Option<Arc<Scenario>>,
+    /// By [`Side`].
+    lists: [Vec<Recruit>; 2],
+    /// By [`Side`]: what a new regiment is made of.
+    chosen: [Option<Recruit>; 2],
+    search: String,
+}
+
+impl CreaturePicker {
+    /// There is none only before the first list is made.
+    pub fn chosen(&self, side: Side) -> Option<&Recruit> {
+        let first = self.lists[side as usize].first();
+        self.chosen[side as usize].as_ref().or(first)
+    }
+
+    pub fn choose(&mut self, side: Side, recruit: Recruit) {
+        self.chosen[side as usize] = Some(recruit);
+    }
+
+    /// Makes the lists again, if the draft's library is another.
+    pub fn list_for(&mut self, library: &Arc<Scenario>, scenarios: &Scenarios) {
+        let listed = self.listed_library.as_ref();
+        if !listed.is_some_and(|listed| Arc::ptr_eq(listed, library)) {
+            self.lists = Side::BOTH.map(|side| recruits_for(side, library, scenarios));
+            self.listed_library = Some(library.clone());
+        }
+    }
+
+    /// Returns the one that was clicked. The chosen one is outlined if `marks_chosen`.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        art: &mut Art,
+        side: Side,
+        marks_chosen: bool,
+    ) -> Option<Recruit> {
+        ui.horizontal(|ui| {
+            let width = ui.available_width() - 56.0;
+            widgets::field(ui, "Find", &mut self.search, "any creature", width)
+        });
+        let search = folded(self.search.trim());
+        let found: Vec<&Recruit> = self.lists[side as usize]
+            .iter()
+            .filter(|recruit| search.is_empty() || folded(&recruit.name).contains(&search))
+            .collect();
+
+        let marked_key = match self.chosen(side) {
+            Some(chosen) if marks_chosen => Some(chosen.key()),
+            _ => None,
+        };
+        let tiles = ui.scope(|ui| show_tiles(ui, art, &found, marked_key));
+        tiles.inner.cloned()
+    }
+}
 
 #[derive(Clone)]
 pub struct Recruit {
@@ -30,177 +90,108 @@ impl Recruit {
     }
 
     /// Makes it known to a draft, and returns its key there.
-    pub fn join(&self, draft: &mut Draft) -> Result<&str, String> {
-        let refusal = |error: crate::InputError| {
-            format!("{} can't join this war: {}", self.name, error.cause())
-        };
-        draft
-            .adopt(&self.source, &self.creature)
-            .map(|()| self.key())
-            .map_err(refusal)
+    pub fn join(&self, draft: &mut WarDraft) -> Result<&str, String> {
+        match draft.adopt(&self.source, &self.creature) {
+            Ok(()) => Ok(self.key()),
+            Err(error) => Err(format!(
+                "{} can't join this war: {}",
+                self.name,
+                error.cause()
+            )),
+        }
     }
 
     fn about(&self) -> String {
-        let (Creature { stats, profile, .. }, rulebook) = (&self.creature, self.source.rulebook());
-        let moves: Vec<&str> = profile
-            .moves
-            .iter()
-            .map(|&id| rulebook.rule(id).name.as_str())
-            .collect();
-        let (life, strength) = (grouped(stats.life), grouped(stats.strength));
-        format!(
-            "{}\nlife {life}, strength {strength}\n{}",
-            shortened(&self.name, 40),
-            shortened(&moves.join(", "), 60)
-        )
+        let name = shortened(&self.name, 40);
+        let life = grouped(self.creature.stats.life);
+        let strength = grouped(self.creature.stats.strength);
+
+        let rulebook = self.source.rulebook();
+        let moves = self.creature.profile.moves.iter();
+        let moves: Vec<&str> = moves.map(|&own| &*rulebook.rule(own).name).collect();
+        let moves = shortened(&moves.join(", "), 60);
+        format!("{name}\nlife {life}, strength {strength}\n{moves}")
     }
 }
 
-#[derive(Default)]
-pub struct Picker {
-    /// By [`Side`], for this library.
-    recruits: Option<(Arc<Scenario>, [Vec<Recruit>; 2])>,
-    /// By [`Side`]: what a new regiment is made of.
-    chosen: [Option<Recruit>; 2],
-    search: String,
-}
-
-impl Picker {
-    pub fn chosen(&self, side: Side) -> Option<&Recruit> {
-        self.chosen[side as usize]
-            .as_ref()
-            .or_else(|| self.recruits.as_ref()?.1[side as usize].first())
-    }
-
-    pub fn choose(&mut self, side: Side, recruit: Recruit) {
-        self.chosen[side as usize] = Some(recruit);
-    }
-
-    fn list(&mut self, library: &Arc<Scenario>, scenarios: &Scenarios) {
-        if self
-            .recruits
-            .as_ref()
-            .is_some_and(|(known, _)| Arc::ptr_eq(known, library))
-        {
-            return;
-        }
-        let built_ins = scenarios
-            .examples
-            .iter()
-            .chain(&scenarios.levels)
-            .map(|built_in| &built_in.scenario);
-        let recruits = Side::BOTH.map(|side| {
-            let (mut recruits, mut taken) = (Vec::new(), HashSet::new());
-            for source in [library].into_iter().chain(built_ins.clone()) {
-                let recruit = |creature| Recruit {
+/// Where several scenarios use one key, the first of them has it.
+fn recruits_for(side: Side, library: &Arc<Scenario>, scenarios: &Scenarios) -> Vec<Recruit> {
+    let built_ins = scenarios.built_ins().map(|built_in| &built_in.scenario);
+    let mut recruits = Vec::new();
+    let mut taken_keys = HashSet::new();
+    for source in std::iter::once(library).chain(built_ins) {
+        for creature in source.recruits(side) {
+            if !taken_keys.contains(&folded(source.key_of(&creature))) {
+                recruits.push(Recruit {
                     name: names::of_creature(source, &creature),
                     source: source.clone(),
                     creature,
-                };
-                recruits.extend(
-                    source
-                        .recruits(side)
-                        .map(recruit)
-                        .filter(|it| !taken.contains(&folded(it.key()))),
-                );
-                taken.extend(
-                    source
-                        .catalogue
-                        .templates
-                        .iter()
-                        .map(|template| folded(&template.key)),
-                );
+                });
             }
-            // A creature keeps its place in the list once the draft has adopted it.
-            recruits.sort_by_cached_key(|recruit| {
-                (
-                    recruit.key() != ["Rabbit", "ScubaArgentine"][side as usize],
-                    folded(&recruit.name),
-                )
-            });
-            recruits
-        });
-        self.recruits = Some((library.clone(), recruits));
+        }
+        let templates = source.catalogue.templates.iter();
+        taken_keys.extend(templates.map(|template| folded(&template.key)));
     }
 
-    /// Returns the one that was clicked. The chosen one is outlined if `marks_chosen`.
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        art: &mut Art,
-        (library, scenarios): (&Arc<Scenario>, &Scenarios),
-        side: Side,
-        marks_chosen: bool,
-    ) -> Option<Recruit> {
-        self.list(library, scenarios);
-        ui.horizontal(|ui| {
-            widgets::field(
-                ui,
-                "Find",
-                &mut self.search,
-                "any creature",
-                ui.available_width() - 56.0,
-            )
-        });
-        let (search, chosen) = (
-            folded(self.search.trim()),
-            self.chosen(side).filter(|_| marks_chosen).map(Recruit::key),
-        );
-        let all = &self.recruits.as_ref()?.1[side as usize];
-        let found: Vec<&Recruit> = all
-            .iter()
-            .filter(|it| search.is_empty() || folded(&it.name).contains(&search))
-            .collect();
-        let mut clicked = None;
-        ui.scope(|ui| {
-            ui.spacing_mut().item_spacing = Vec2::splat(2.0);
-            let list = ScrollArea::vertical()
-                .id_salt("creatures")
-                .max_height(3.4 * TILE)
-                .auto_shrink([false, true]);
-            list.show_rows(ui, TILE, found.len().div_ceil(ACROSS), |ui, rows| {
-                for row in found.chunks(ACROSS).skip(rows.start).take(rows.len()) {
-                    ui.horizontal(|ui| {
-                        let is_clicked =
-                            |it: &&&Recruit| show_tile(ui, art, it, chosen == Some(it.key()));
-                        clicked = row
-                            .iter()
-                            .filter(is_clicked)
-                            .last()
-                            .map(|&it| it.clone())
-                            .or(clicked.take());
-                    });
-                }
-            });
-        });
-        clicked
-    }
+    let first_key = match side {
+        Side::Hero => "Rabbit",
+        Side::Array => "ScubaArgentine",
+    };
+    // By name, so that a creature keeps its place in the list once the draft has adopted it.
+    recruits.sort_by_cached_key(|recruit| (recruit.key() != first_key, folded(&recruit.name)));
+    recruits
 }
 
-fn show_tile(ui: &mut Ui, art: &mut Art, recruit: &Recruit, is_chosen: bool) -> bool {
-    let (tile, response) = ui.allocate_exact_size(Vec2::splat(TILE), Sense::click());
+/// Returns the one that was clicked. Only the rows in view are laid out.
+fn show_tiles<'a>(
+    ui: &mut Ui,
+    art: &mut Art,
+    recruits: &[&'a Recruit],
+    marked_key: Option<&str>,
+) -> Option<&'a Recruit> {
+    ui.spacing_mut().item_spacing = Vec2::splat(2.0);
+    let rows = recruits.chunks(TILES_ACROSS);
+    let list = ScrollArea::vertical()
+        .id_salt("creatures")
+        .max_height(ROWS_IN_VIEW * TILE_SIDE)
+        .auto_shrink([false, true]);
+
+    let mut clicked = None;
+    list.show_rows(ui, TILE_SIDE, rows.len(), |ui, in_view| {
+        for row in rows.skip(in_view.start).take(in_view.len()) {
+            ui.horizontal(|ui| {
+                for &recruit in row {
+                    if show_tile(ui, art, recruit, marked_key == Some(recruit.key())) {
+                        clicked = Some(recruit);
+                    }
+                }
+            });
+        }
+    });
+    clicked
+}
+
+/// Returns whether it was clicked.
+fn show_tile(ui: &mut Ui, art: &mut Art, recruit: &Recruit, is_marked: bool) -> bool {
+    let (tile, response) = ui.allocate_exact_size(Vec2::splat(TILE_SIDE), Sense::click());
     response.widget_info(|| {
         WidgetInfo::labeled(WidgetType::Button, true, format!("Pick {}", recruit.name))
     });
-    let (fill, width) = if is_chosen || response.hovered() || response.has_focus() {
-        (theme::HAZE, 2.0)
+
+    let (fill, outline) = if is_marked {
+        (theme::HAZE, (2.0, theme::GOLD))
+    } else if response.hovered() || response.has_focus() {
+        (theme::HAZE, (2.0, theme::MIST))
     } else {
-        (theme::DUSK, 0.0)
+        (theme::DUSK, (0.0, theme::MIST))
     };
-    ui.painter().rect(
-        tile,
-        6,
-        fill,
-        (width, if is_chosen { theme::GOLD } else { theme::MIST }),
-        StrokeKind::Inside,
-    );
-    art.paint(
-        ui,
-        &Picture::of_creature(&recruit.source, &recruit.creature),
-        tile.shrink(2.0),
-        Color32::WHITE,
-    );
-    response
-        .on_hover_ui(|ui| _ = ui.label(recruit.about()))
-        .clicked()
+    ui.painter()
+        .rect(tile, 6, fill, outline, StrokeKind::Inside);
+    let picture = Picture::of_creature(&recruit.source, &recruit.creature);
+    art.paint(ui, &picture, tile.shrink(2.0), Color32::WHITE);
+
+    let response = response.on_hover_ui(|ui| {
+        ui.label(recruit.about());
+    });
+    response.clicked()
 }

@@ -2,13 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::scenario::draft::Draft;
+use crate::scenario::draft::WarDraft;
 
 const STEPS_KEPT: usize = 200;
 
 #[derive(Clone)]
 struct DraftStep {
-    draft: Draft,
+    draft: WarDraft,
     /// The same for all the steps that stem from one war.
     lineage: u64,
     /// Whether it holds work of the user's, and is not just a war as it was taken up.
@@ -29,8 +29,8 @@ pub struct DraftHistory {
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct SandboxWork {
     /// The one in the sandbox, if it has been edited.
-    pub draft: Option<Draft>,
-    pub set_aside: Vec<Draft>,
+    pub draft: Option<WarDraft>,
+    pub set_aside: Vec<WarDraft>,
 }
 
 impl DraftHistory {
@@ -48,7 +48,7 @@ impl DraftHistory {
     }
 
     /// `draft` is the one on the screen, which may be ahead of the last step.
-    pub fn work(&self, draft: Option<&Draft>) -> SandboxWork {
+    pub fn work(&self, draft: Option<&WarDraft>) -> SandboxWork {
         let is_as_taken_up = self
             .past
             .last()
@@ -60,22 +60,22 @@ impl DraftHistory {
     }
 
     /// The draft as of the last step.
-    pub fn present(&self) -> Option<&Draft> {
+    pub fn present(&self) -> Option<&WarDraft> {
         self.past.last().map(|step| &step.draft)
     }
 
-    pub fn set_aside(&self) -> impl Iterator<Item = &Draft> {
+    pub fn set_aside(&self) -> impl Iterator<Item = &WarDraft> {
         self.set_aside.iter().map(|step| &step.draft)
     }
 
     /// Starts on another war.
-    pub fn take_up(&mut self, draft: Draft) {
+    pub fn take_up(&mut self, draft: WarDraft) {
         let step = self.first_step(draft, false);
         self.push(step);
     }
 
     /// Makes a step of any change to the present draft. Returns whether there was one.
-    pub fn record(&mut self, draft: &Draft) -> bool {
+    pub fn record(&mut self, draft: &WarDraft) -> bool {
         let present = self.past.last().expect("a draft starts with a step");
         if present.draft == *draft {
             return false;
@@ -118,7 +118,7 @@ impl DraftHistory {
         self.past.push(step);
     }
 
-    fn first_step(&mut self, draft: Draft, is_edited: bool) -> DraftStep {
+    fn first_step(&mut self, draft: WarDraft, is_edited: bool) -> DraftStep {
         self.last_lineage += 1;
         DraftStep {
             draft,

@@ -6,6 +6,7 @@ mod history;
 mod panel;
 mod state;
 mod systems;
+mod tools;
 
 pub use state::Sandbox;
 pub use systems::{commit, save};

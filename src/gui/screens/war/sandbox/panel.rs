@@ -1,144 +1,164 @@
-//! The sandbox's tools, and the figures of the field and of the selected regiment.
+//! The sandbox's panel: its tools, the figures of the field and of the selected regiment, and the other drafts.
 
-use egui::{Button, DragValue, Key as Keyboard, RichText, Slider, Ui};
+use egui::emath::Numeric;
+use egui::{Button, DragValue, RichText, Slider, Ui};
 
-use super::state::{Sandbox, Tool};
+use super::state::Sandbox;
+use super::tools::SandboxTool;
 use crate::gui::look::art::Art;
 use crate::gui::look::{theme, widgets};
 use crate::gui::shared::scenarios::Scenarios;
 use crate::input::whole_number;
 use crate::rules::Side;
-use crate::scenario::Key;
-use crate::scenario::draft::Draft;
+use crate::scenario::draft::RegimentPlace;
 use crate::scenario::limits::{MAX_ARRAY, MAX_CREATURES, MAX_FIELD_SIDE};
 use crate::scenario::terrain::Tile;
+use crate::scenario::{Entry, Key};
 use crate::strategy;
 use crate::text::{grouped, shortened};
 
-const TOOLS: [&[(Tool, &str)]; 2] = [
-    &[
-        (Tool::Select, "Select"),
-        (Tool::Enlist(Side::Hero), "+ Heroes"),
-        (Tool::Enlist(Side::Array), "+ Arrays"),
-    ],
-    &[
-        (Tool::Paint(Tile::Wall), "Wall"),
-        (Tool::Paint(Tile::Water), "Water"),
-        (Tool::Paint(Tile::Crossing), "Bridge"),
-        (Tool::Paint(Tile::Ground), "Grass"),
-    ],
+const REGIMENT_TOOLS: &[(SandboxTool, &str)] = &[
+    (SandboxTool::Select, "Select"),
+    (SandboxTool::Enlist(Side::Hero), "+ Heroes"),
+    (SandboxTool::Enlist(Side::Array), "+ Arrays"),
 ];
-
-fn hint(ui: &mut Ui, text: &str) {
-    ui.label(RichText::new(text).size(12.0).color(theme::MIST));
-}
-
-/// A whole number to drag, or to type as any count is typed.
-fn number<N: egui::emath::Numeric>(ui: &mut Ui, label: &str, value: &mut N, most: u64) -> bool {
-    let label = ui.weak(label);
-    let speed = (value.to_f64() / 200.0).max(0.1);
-    let field = DragValue::new(value)
-        .range(1..=most)
-        .speed(speed)
-        .update_while_editing(false);
-    let field = field.custom_formatter(|value, _| grouped(value as u64));
-    ui.add(field.custom_parser(|text| whole_number::<u64>(text).map(|value| value as f64)))
-        .labelled_by(label.id)
-        .changed()
-}
+const TERRAIN_TOOLS: &[(SandboxTool, &str)] = &[
+    (SandboxTool::Paint(Tile::Wall), "Wall"),
+    (SandboxTool::Paint(Tile::Water), "Water"),
+    (SandboxTool::Paint(Tile::Crossing), "Bridge"),
+    (SandboxTool::Paint(Tile::Ground), "Grass"),
+];
+const LARGEST_BRUSH: u8 = 7;
+/// Of a regiment's array.
+const ENTRIES_SHOWN: usize = 20;
 
 impl Sandbox {
     pub fn show_panel(&mut self, ui: &mut Ui, scenarios: &Scenarios, art: &mut Art) {
-        let Some(draft) = &mut self.draft else { return };
-        ui.horizontal(|ui| {
-            widgets::field(
-                ui,
-                "Title",
-                &mut draft.name,
-                "",
-                ui.available_width() - 56.0,
-            )
-        });
-        for tools in TOOLS {
-            ui.horizontal(|ui| {
-                ui.spacing_mut().item_spacing.x = 3.0;
-                for &(tool, name) in tools {
-                    if ui
-                        .add(Button::new(name).selected(self.tool == tool))
-                        .clicked()
-                    {
-                        (self.tool, self.selected) =
-                            (tool, self.selected.filter(|_| tool == Tool::Select));
-                    }
-                }
-            });
+        let library = self.open_draft().library.clone();
+        self.picker.list_for(&library, scenarios);
+
+        wide_field(ui, "Title", &mut self.open_draft_mut().name, "", 56.0);
+        self.show_tools(ui, REGIMENT_TOOLS);
+        self.show_tools(ui, TERRAIN_TOOLS);
+        self.show_tool_options(ui, art);
+        if let Some(refusal) = &self.refusal {
+            widgets::error(ui, refusal);
         }
-        match (self.tool, self.selected) {
-            (Tool::Paint(_), _) => {
-                ui.add(
-                    Slider::new(&mut self.brush, 0..=7)
-                        .show_value(false)
-                        .text("Brush"),
-                );
-                hint(
-                    ui,
-                    "Paint on the field. Nobody enters walls or water. The right button pans.",
-                );
-            }
-            (Tool::Enlist(side), _) => {
-                hint(ui, "Pick a creature, and drag out its regiment.");
-                if let Some(recruit) =
-                    self.picker
-                        .show(ui, art, (&draft.library, scenarios), side, true)
-                {
-                    self.picker.choose(side, recruit);
-                }
-            }
-            (Tool::Select, Some((side, place))) => {
-                hint(
-                    ui,
-                    [
-                        "A click changes its hero.",
-                        "A click adds to the end of its array.",
-                    ][side as usize],
-                );
-                match self
-                    .picker
-                    .show(ui, art, (&draft.library, scenarios), side, false)
-                    .as_ref()
-                    .map(|it| it.join(draft))
-                {
-                    Some(Ok(key)) => draft.recruit(side, place, key),
-                    Some(Err(refusal)) => self.refusal = Some(refusal),
-                    None => {}
-                }
-            }
-            (Tool::Select, None) => hint(
-                ui,
-                "Click a regiment to change it. Drag it to move it, or a corner to resize it.",
-            ),
-        }
-        self.refusal
-            .iter()
-            .for_each(|refusal| widgets::error(ui, refusal));
         ui.separator();
-        if let Some((side, place)) = self.selected {
-            if show_regiment(ui, draft, side, place) {
-                draft.armies.regiments[side as usize].remove(place);
-                (self.selected, self.drag) = (None, None);
-            }
+
+        if let Some(place) = self.selected {
+            self.show_regiment(ui, place);
             ui.separator();
         }
-        let last = self.history.present().expect("a draft starts with a step");
-        show_field(ui, draft, last);
+        self.show_field(ui);
         ui.separator();
         self.show_drafts_set_aside(ui);
     }
 
+    fn show_tools(&mut self, ui: &mut Ui, tools: &[(SandboxTool, &str)]) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            for &(tool, name) in tools {
+                let button = Button::new(name).selected(self.tool == tool);
+                if ui.add(button).clicked() {
+                    self.tool = tool;
+                    if tool != SandboxTool::Select {
+                        self.selected = None;
+                    }
+                }
+            }
+        });
+    }
+
+    fn show_tool_options(&mut self, ui: &mut Ui, art: &mut Art) {
+        match (self.tool, self.selected) {
+            (SandboxTool::Paint(_), _) => {
+                let slider = Slider::new(&mut self.brush, 0..=LARGEST_BRUSH);
+                ui.add(slider.show_value(false).text("Brush"));
+                let text =
+                    "Paint on the field. Nobody enters walls or water. The right button pans.";
+                hint(ui, text);
+            }
+            (SandboxTool::Enlist(side), _) => {
+                hint(ui, "Pick a creature, and drag out its regiment.");
+                if let Some(recruit) = self.picker.show(ui, art, side, true) {
+                    self.picker.choose(side, recruit);
+                }
+            }
+            (SandboxTool::Select, Some(place)) => self.show_recruits(ui, art, place),
+            (SandboxTool::Select, None) => {
+                let text =
+                    "Click a regiment to change it. Drag it to move it, or a corner to resize it.";
+                hint(ui, text);
+            }
+        }
+    }
+
+    fn show_recruits(&mut self, ui: &mut Ui, art: &mut Art, place: RegimentPlace) {
+        match place.side {
+            Side::Hero => hint(ui, "A click changes its hero."),
+            Side::Array => hint(ui, "A click adds to the end of its array."),
+        }
+        if let Some(recruit) = self.picker.show(ui, art, place.side, false) {
+            let draft = self.open_draft_mut();
+            match recruit.join(draft) {
+                Ok(key) => draft.recruit(place, key),
+                Err(refusal) => self.refusal = Some(refusal),
+            }
+        }
+    }
+
+    fn show_regiment(&mut self, ui: &mut Ui, place: RegimentPlace) {
+        let draft = self.open_draft_mut();
+        let room = draft.room(&draft.regiment(place).area);
+        let regiment = draft.regiment_mut(place);
+
+        wide_field(ui, "Name", &mut regiment.name.text, "", 66.0);
+        ui.horizontal(|ui| {
+            number(ui, "Count", &mut regiment.count, MAX_CREATURES);
+            hint(ui, &format!("room for {}", grouped(room)));
+        });
+        match place.side {
+            Side::Hero => show_strategy(ui, &mut regiment.strategy),
+            Side::Array => show_array(ui, &mut regiment.groups),
+        }
+
+        let remove = ui.button("Remove the regiment").on_hover_text("Delete");
+        let is_typing = ui.ctx().text_edit_focused();
+        let is_deleted = !is_typing && ui.input(|input| input.key_pressed(egui::Key::Delete));
+        if remove.clicked() || is_deleted {
+            draft.remove(place);
+            self.deselect();
+        }
+    }
+
+    fn show_field(&mut self, ui: &mut Ui) {
+        let [mut width, mut height] = self.open_draft().armies.terrain.size();
+        let mut is_resized = false;
+        ui.horizontal(|ui| {
+            is_resized |= number(ui, "Width", &mut width, MAX_FIELD_SIDE);
+            is_resized |= number(ui, "Height", &mut height, MAX_FIELD_SIDE);
+        });
+        if is_resized {
+            // It is stretched from the last step, so that a drag adds up no rounding.
+            let last_step = self.history.present().expect("a draft starts with a step");
+            let armies = last_step.armies.clone();
+            let draft = self.open_draft_mut();
+            draft.armies = armies;
+            draft.stretch([width, height]);
+        }
+
+        let draft = self.open_draft_mut();
+        ui.checkbox(&mut draft.armies.mingle, "Regiments may overlap");
+        if ui.button("Clear the field").clicked() {
+            draft.clear();
+            self.deselect();
+        }
+    }
+
     fn show_drafts_set_aside(&mut self, ui: &mut Ui) {
-        let names: Vec<String> = (self.history.set_aside())
-            .map(|draft| shortened(&draft.name, 18))
-            .collect();
+        let drafts = self.history.set_aside();
+        let names: Vec<String> = drafts.map(|draft| shortened(&draft.name, 14)).collect();
         if names.is_empty() {
             return;
         }
@@ -157,89 +177,63 @@ impl Sandbox {
                 });
             });
         }
+        ui.separator();
+
         if let Some(place) = reopened {
             self.go_back_to(place);
         } else if let Some(place) = discarded {
             self.history.discard(place);
         }
-        ui.separator();
     }
 }
 
-/// `last` is the draft as of the last step, from which it is stretched, so that a drag adds up no rounding.
-fn show_field(ui: &mut Ui, draft: &mut Draft, last: &Draft) {
-    let [mut width, mut height] = draft.armies.terrain.size();
-    ui.horizontal(|ui| {
-        if number(ui, "Width", &mut width, MAX_FIELD_SIDE)
-            | number(ui, "Height", &mut height, MAX_FIELD_SIDE)
-        {
-            draft.armies.clone_from(&last.armies);
-            draft.stretch([width, height]);
-        }
-    });
-    ui.checkbox(&mut draft.armies.mingle, "Regiments may overlap");
-    if ui.button("Clear the field").clicked() {
-        draft.clear();
+fn show_strategy(ui: &mut Ui, strategy: &mut Option<Key>) {
+    // Its text stays as it is typed: `Key::new` would tidy it under the cursor.
+    let mut typed = strategy.take().unwrap_or_else(|| Key::new(""));
+    wide_field(ui, "Strategy", &mut typed.text, strategy::DEFAULT, 84.0);
+    if !typed.text.trim().is_empty() {
+        *strategy = Some(typed);
     }
 }
 
-/// Returns whether it is to be removed.
-fn show_regiment(ui: &mut Ui, draft: &mut Draft, side: Side, place: usize) -> bool {
-    let room = draft.room(&draft.armies.regiments[side as usize][place].area);
-    let regiment = &mut draft.armies.regiments[side as usize][place];
-    ui.horizontal(|ui| {
-        widgets::field(
-            ui,
-            "Name",
-            &mut regiment.name.text,
-            "",
-            ui.available_width() - 66.0,
-        )
-    });
-    ui.horizontal(|ui| {
-        number(ui, "Count", &mut regiment.count, MAX_CREATURES);
-        hint(ui, &format!("room for {}", grouped(room)));
-    });
-    if side == Side::Hero {
-        let mut text = regiment
-            .strategy
-            .take()
-            .map(|key| key.text)
-            .unwrap_or_default();
+fn show_array(ui: &mut Ui, array: &mut Vec<Entry>) {
+    let has_several = array.len() > 1;
+    let mut dropped = None;
+    for (index, entry) in array.iter_mut().enumerate().take(ENTRIES_SHOWN) {
         ui.horizontal(|ui| {
-            widgets::field(
-                ui,
-                "Strategy",
-                &mut text,
-                strategy::DEFAULT,
-                ui.available_width() - 84.0,
-            )
+            let label = format!("{}. {} ×", index + 1, shortened(&entry.creature.text, 14));
+            number(ui, &label, &mut entry.count, MAX_ARRAY.into());
+            if has_several && ui.small_button("Drop").clicked() {
+                dropped = Some(index);
+            }
         });
-        // As it is typed: a key would be tidied under the cursor.
-        regiment.strategy = (!text.trim().is_empty()).then(|| Key {
-            text,
-            ..Key::new("")
-        });
-    } else {
-        let (mut removed, has_several) = (None, regiment.groups.len() > 1);
-        for (index, entry) in regiment.groups.iter_mut().enumerate().take(20) {
-            ui.horizontal(|ui| {
-                number(
-                    ui,
-                    &format!("{}. {} ×", index + 1, shortened(&entry.creature.text, 14)),
-                    &mut entry.count,
-                    MAX_ARRAY.into(),
-                );
-                removed =
-                    removed.or((has_several && ui.small_button("Drop").clicked()).then_some(index));
-            });
-        }
-        removed
-            .into_iter()
-            .for_each(|index| _ = regiment.groups.remove(index));
     }
-    ui.button("Remove the regiment")
-        .on_hover_text("Delete")
-        .clicked()
-        || (!ui.ctx().text_edit_focused() && ui.input(|input| input.key_pressed(Keyboard::Delete)))
+    if let Some(index) = dropped {
+        array.remove(index);
+    }
+}
+
+fn hint(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text).size(12.0).color(theme::MIST));
+}
+
+/// A text field that takes the rest of its label's row.
+fn wide_field(ui: &mut Ui, label: &str, text: &mut String, hint: &str, label_width: f32) {
+    ui.horizontal(|ui| {
+        let width = ui.available_width() - label_width;
+        widgets::field(ui, label, text, hint, width);
+    });
+}
+
+/// A whole number to drag, or to type as any count is typed. Returns whether it changed.
+fn number<N: Numeric>(ui: &mut Ui, label: &str, value: &mut N, maximum: u64) -> bool {
+    let label = ui.weak(label);
+    let speed = (value.to_f64() / 200.0).max(0.1);
+    let field = DragValue::new(value)
+        .range(1..=maximum)
+        .speed(speed)
+        .update_while_editing(false)
+        .custom_formatter(|value, _| grouped(value as u64))
+        .custom_parser(|text| whole_number::<u64>(text).map(|value| value as f64));
+    ui.add(field).labelled_by(label.id).changed()
 }

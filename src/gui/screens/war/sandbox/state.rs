@@ -3,18 +3,18 @@
 use std::sync::Arc;
 
 use bevy::prelude::{FromWorld, Resource, World};
-use egui::{Key, Modifiers, Pos2, Ui};
+use egui::{Key, Modifiers, Ui};
 
 use super::super::form::WarForm;
-use super::creatures::Picker;
+use super::creatures::CreaturePicker;
 use super::history::{DraftHistory, SandboxWork};
+use super::tools::{SandboxTool, ToolDrag};
 use crate::gui::keys::Hotkeys;
 use crate::gui::look::widgets;
 use crate::gui::shared::kept_work::KeptWork;
-use crate::rules::Side;
 use crate::scenario::Scenario;
-use crate::scenario::draft::Draft;
-use crate::scenario::terrain::{Area, Terrain, Tile};
+use crate::scenario::draft::{RegimentPlace, WarDraft};
+use crate::scenario::terrain::Terrain;
 use crate::strategy::Strategy;
 use crate::warnings::Warnings;
 
@@ -25,7 +25,7 @@ pub struct Sandbox {
     pub error: Option<String>,
     /// Why the last creature that was picked could not join.
     pub(super) refusal: Option<String>,
-    pub(super) draft: Option<Draft>,
+    pub(super) draft: Option<WarDraft>,
     pub(super) history: DraftHistory,
     /// Whether the draft has gone to another step, which is yet to be mustered.
     has_jumped: bool,
@@ -35,35 +35,17 @@ pub struct Sandbox {
     resumes_from: Option<Arc<Scenario>>,
     /// The work as it was last handed over to be kept.
     kept_work: SandboxWork,
-    pub(super) tool: Tool,
-    /// A side, and a place among its regiments.
-    pub(super) selected: Option<(Side, usize)>,
-    pub(super) drag: Option<Drag>,
+    pub(super) tool: SandboxTool,
+    pub(super) selected: Option<RegimentPlace>,
+    pub(super) drag: Option<ToolDrag>,
     /// The brush's radius is one more than this, in steps.
     pub(super) brush: u8,
-    pub(super) picker: Picker,
+    pub(super) picker: CreaturePicker,
 }
 
 struct PlayableDraft {
-    draft: Draft,
+    draft: WarDraft,
     scenario: Arc<Scenario>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Tool {
-    Select,
-    Enlist(Side),
-    Paint(Tile),
-}
-
-/// What the button is down for. Each has the cell where it began, or where the brush last was.
-pub(super) enum Drag {
-    /// The selected regiment, from this rectangle.
-    Move(Pos2, Area),
-    /// The selected regiment, whose far corner stays. It had so many in so many cells.
-    Resize(Pos2, [u64; 2]),
-    Enlist(Pos2),
-    Paint(Pos2),
 }
 
 impl FromWorld for Sandbox {
@@ -81,11 +63,11 @@ impl FromWorld for Sandbox {
             last_playable: None,
             resumes_from: work.draft.is_some().then_some(first_war),
             kept_work: work,
-            tool: Tool::Select,
+            tool: SandboxTool::Select,
             selected: None,
             drag: None,
             brush: 0,
-            picker: Picker::default(),
+            picker: CreaturePicker::default(),
         }
     }
 }
@@ -113,7 +95,7 @@ impl Sandbox {
             }
             None => None,
         };
-        let draft = Draft::new(&form.scenario, form.counts()?, strategy.as_deref())
+        let draft = WarDraft::new(&form.scenario, form.counts()?, strategy.as_deref())
             .map_err(|error| error.to_string())?;
 
         self.record_edits();
@@ -131,7 +113,10 @@ impl Sandbox {
 
     /// The draft as its file would be read, if the sandbox is open and the draft can be played.
     pub fn scenario(&mut self) -> Option<Arc<Scenario>> {
-        let draft = self.open_draft()?.clone();
+        if !self.is_open {
+            return None;
+        }
+        let draft = self.open_draft().clone();
         let scenario = match &self.last_playable {
             Some(made) if made.draft == draft => Ok(made.scenario.clone()),
             _ => draft.to_scenario().map(Arc::new),
@@ -153,20 +138,20 @@ impl Sandbox {
     }
 
     pub fn terrain(&self) -> Option<&Terrain> {
-        Some(&self.open_draft()?.armies.terrain)
+        self.is_open.then(|| &self.open_draft().armies.terrain)
     }
 
-    fn open_draft(&self) -> Option<&Draft> {
-        if self.is_open {
-            self.draft.as_ref()
-        } else {
-            None
-        }
+    pub(super) fn open_draft(&self) -> &WarDraft {
+        self.draft.as_ref().expect("an open sandbox has a draft")
+    }
+
+    pub(super) fn open_draft_mut(&mut self) -> &mut WarDraft {
+        self.draft.as_mut().expect("an open sandbox has a draft")
     }
 
     /// Whether a drag on the field is a tool's, and not the camera's.
     pub fn takes_drags(&self) -> bool {
-        self.is_open && (self.drag.is_some() || self.tool != Tool::Select)
+        self.is_open && (self.drag.is_some() || self.tool != SandboxTool::Select)
     }
 
     /// Makes a step of any change. Returns whether there is another draft to muster.
@@ -186,7 +171,7 @@ impl Sandbox {
     }
 
     /// The draft that the last start left, until the sandbox is first opened.
-    pub(super) fn waiting_draft(&self) -> Option<&Draft> {
+    pub(super) fn waiting_draft(&self) -> Option<&WarDraft> {
         self.resumes_from.as_ref().and(self.draft.as_ref())
     }
 
@@ -225,6 +210,11 @@ impl Sandbox {
 
     fn show_present_step(&mut self) {
         self.draft = self.history.present().cloned();
+        self.deselect();
+    }
+
+    /// Call it whenever regiments may have gone, or changed places.
+    pub(super) fn deselect(&mut self) {
         self.selected = None;
         self.drag = None;
     }

@@ -52,7 +52,7 @@ pub fn save(
         let Some(path) = chosen.path_for(FilePurpose::SaveWar) else {
             continue;
         };
-        let draft = sandbox.draft.clone().expect("Save shows only with a draft");
+        let draft = sandbox.open_draft().clone();
         let seed_flag = match &current.0 {
             Some(war) => format!(" --seed {}", war.plan.seed),
             None => String::new(),

@@ -1,0 +1,36 @@
+//! The sandbox's tools, and what they hold on to.
+
+use egui::Pos2;
+
+use crate::rules::Side;
+use crate::scenario::terrain::{Area, Tile};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SandboxTool {
+    Select,
+    Enlist(Side),
+    Paint(Tile),
+}
+
+/// What the button is down for. Points are in cells.
+pub enum ToolDrag {
+    /// Of the selected regiment.
+    Move {
+        grabbed_at: Pos2,
+        from: Area,
+    },
+    /// Of the selected regiment, which stays as dense as it was.
+    Resize {
+        fixed_corner: Pos2,
+        count_before: u64,
+        room_before: u64,
+    },
+    Enlist {
+        side: Side,
+        first_corner: Pos2,
+    },
+    Paint {
+        tile: Tile,
+        last_dab: Pos2,
+    },
+}
