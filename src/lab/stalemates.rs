@@ -31,6 +31,14 @@ pub(crate) enum StalemateGuard {
 }
 
 impl StalemateGuard {
+    /// Plays the job's first few runs, to see what its fights are like. They count as no progress.
+    pub fn probe(job: &Job, progress: &Progress) -> (Self, Tally) {
+        const RUNS: u64 = 100;
+        let mut guard = Self::default();
+        let tally = guard.run(job, 0..RUNS, &progress.part());
+        (guard, tally)
+    }
+
     /// As [`Job::run`].
     pub fn run(&mut self, job: &Job, runs: Range<u64>, progress: &Progress) -> Tally {
         self.run_by(Job::run, job, runs, progress)

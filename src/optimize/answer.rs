@@ -17,8 +17,6 @@ const SEARCH_WORK: u64 = 4_000_000_000;
 /// The strategy found is measured on as many runs as this much work pays for, within [`MEASURED_RUNS`].
 const MEASURING_WORK: u64 = 2_000_000_000;
 const MEASURED_RUNS: RangeInclusive<u64> = 100..=1_000_000;
-/// Before the search, so many runs show whether the fights reach a stalemate.
-const PROBE_RUNS: u64 = 100;
 /// No search plays enough runs to follow a smaller chance.
 const HOPELESS_CHANCE: f64 = 1e-6;
 
@@ -62,8 +60,7 @@ impl Optimize<'_> {
     /// Best play's chance, if the usual strategy reaches a stalemate and no other could do better.
     fn prove_hopeless_stalemate(&self, usual: &Strategy) -> Option<Bracket> {
         let progress = self.progress.part();
-        let mut guard = StalemateGuard::default();
-        let probe = guard.run(&self.job_of(usual), 0..PROBE_RUNS, &progress);
+        let (guard, probe) = StalemateGuard::probe(&self.job_of(usual), &progress);
         if probe.wins() > 0 || guard.stalemate().is_none() {
             return None;
         }
@@ -81,9 +78,7 @@ impl Optimize<'_> {
 
         // The trial stopped long runs early. Unless they are stalemates, measuring plays them out.
         if found.tally.unfinished() > 0 {
-            let mut guard = StalemateGuard::default();
-            let job = self.job_of(&found.strategy);
-            let probe = guard.run(&job, 0..PROBE_RUNS, &self.progress.part());
+            let (_, probe) = StalemateGuard::probe(&self.job_of(&found.strategy), self.progress);
             let turns = (probe.mean_turns() * trial_runs as f64) as u128;
             trial_work = trial_work.max(turns);
         }

@@ -61,7 +61,7 @@ impl Baseline {
         let new_cases = timed_cases(now);
         let min_noise = if is_quick { MIN_QUICK_NOISE } else { MIN_NOISE };
         let spread = typical_spread(&old_cases).max(typical_spread(&new_cases));
-        let noise = min_noise.max(spread) * machine_drift(&self.0, now);
+        let noise = spread.max(min_noise * machine_drift(&self.0, now));
 
         let mut changes = Vec::new();
         for new in &new_cases {

@@ -19,8 +19,8 @@ use crate::text::percent;
 
 const MAX_STRATEGIES: usize = 12;
 const USUAL_RUNS: u64 = 20_000;
-/// A few runs show how long fights are, and long ones then get fewer.
-const PROBE_RUNS: u64 = 100;
+/// Long fights get fewer runs, but at least this many.
+const MIN_RUNS: u64 = 100;
 const TURNS_A_JOB: f64 = 300e6;
 const TURNS_EXPLAINED: f64 = 30e6;
 pub(super) const BEST_PLAY_TOLERANCE: f64 = 1e-4;
@@ -152,7 +152,7 @@ impl ReportSubject {
         progress.restart(0);
         let mut runs = USUAL_RUNS;
         for job in &self.jobs {
-            let probe = StalemateGuard::default().run(job, 0..PROBE_RUNS, progress);
+            let (_, probe) = StalemateGuard::probe(job, progress);
             runs = runs.min(affordable_runs(TURNS_A_JOB, probe.mean_turns()));
         }
         runs
@@ -160,7 +160,7 @@ impl ReportSubject {
 }
 
 fn affordable_runs(turns: f64, mean_turns: f64) -> u64 {
-    ((turns / mean_turns.max(1.0)) as u64).max(PROBE_RUNS)
+    ((turns / mean_turns.max(1.0)) as u64).max(MIN_RUNS)
 }
 
 /// The strategies that its expectations have in mind, and then the built-in ones that suit its hero.
