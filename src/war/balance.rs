@@ -1,20 +1,30 @@
 //! The size of one side at which the heroes win half of their wars.
 //!
-//! The search doubles and halves until it has a size that always loses and one that always wins. Then it keeps
-//! a belief in where the middle lies between them, and plays each batch of wars at the median of that belief.
+//! The search doubles and halves until it has a size that always loses and one that always wins.
+//! Then it keeps a belief in where the middle lies between them, and plays each batch of wars at
+//! the median of that belief.
 
 use serde::Serialize;
 
-use super::Plan;
-use super::runs::{Ending, MAX_RUNS, Runs};
+use super::plan::Plan;
+use super::runs::{Ending, MAX_RUNS, WarRuns};
 use crate::input::InputError;
 use crate::progress::Progress;
 use crate::rules::Side;
 
 /// The wars that try one size. It is fixed, so that threads change nothing.
 const BATCH: u64 = 8;
-/// Once the middle is bracketed.
-const BATCHES: usize = 24;
+/// The batches that are played once the middle is bracketed.
+const NARROWING_BATCHES: usize = 24;
+
+/// What a search came to.
+pub(crate) struct Balance {
+    pub finding: Finding,
+    /// With the side at the size that the search ended on.
+    pub plan: Plan,
+    /// Each size that was tried, with its wars.
+    pub trials: Vec<(u64, WarRuns)>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -29,37 +39,15 @@ pub(crate) enum Finding {
     Interrupted,
 }
 
-pub(crate) struct Balance {
-    pub finding: Finding,
-    /// With the side at the size that the search ended on.
-    pub plan: Plan,
-    /// Each size that was tried, with its wars.
-    pub trials: Vec<(u64, Runs)>,
-}
-
-struct Search<'a> {
-    plan: Plan,
-    side: Side,
-    max_ticks: u64,
-    progress: &'a Progress,
-    trials: Vec<(u64, Runs)>,
-}
-
-/// Why a search ends early.
-enum Halt {
-    Found(Finding),
-    Refused(InputError),
-}
-
 impl Balance {
-    /// Uses seeds that lie past any that [`Runs::play`] can reach from the plan's.
+    /// Uses seeds that lie past any that [`WarRuns::play`] can reach from the plan's.
     pub fn find(
         plan: &Plan,
         side: Side,
         max_ticks: u64,
         progress: &Progress,
     ) -> Result<Self, InputError> {
-        let mut search = Search {
+        let mut search = BalanceSearch {
             plan: plan.clone(),
             side,
             max_ticks,
@@ -67,11 +55,13 @@ impl Balance {
             trials: Vec::new(),
         };
         search.plan.seed = plan.seed.wrapping_add(MAX_RUNS);
-        let finding = match search.bracket().and_then(|bracket| search.narrow(bracket)) {
+
+        let finding = match search.run() {
             Ok(()) => Finding::Balanced,
-            Err(Halt::Found(finding)) => finding,
-            Err(Halt::Refused(error)) => return Err(error),
+            Err(EarlyEnd::Found(finding)) => finding,
+            Err(EarlyEnd::Refused(error)) => return Err(error),
         };
+
         search.plan.seed = plan.seed;
         Ok(Self {
             finding,
@@ -81,69 +71,125 @@ impl Balance {
     }
 }
 
-impl Search<'_> {
-    /// The wars of a batch that call for a smaller side: the heroes' wins, or for arrays all the others.
-    fn excess(&self, runs: &Runs) -> u64 {
-        if self.side == Side::Hero {
-            runs.wins()
-        } else {
-            runs.len() - runs.wins()
+/// Why a search ends without a balance.
+enum EarlyEnd {
+    Found(Finding),
+    Refused(InputError),
+}
+
+/// Two sizes between which the balance lies.
+#[derive(Clone, Copy)]
+struct SizeBracket {
+    low: u64,
+    high: u64,
+}
+
+#[derive(Clone, Copy)]
+enum Resize {
+    Halve,
+    Double,
+}
+
+struct BalanceSearch<'a> {
+    /// With the size that was tried last, and the next seed.
+    plan: Plan,
+    side: Side,
+    max_ticks: u64,
+    progress: &'a Progress,
+    trials: Vec<(u64, WarRuns)>,
+}
+
+impl BalanceSearch<'_> {
+    fn run(&mut self) -> Result<(), EarlyEnd> {
+        let bracket = self.find_bracket()?;
+        for _ in 0..NARROWING_BATCHES {
+            self.try_size(self.likeliest_middle(bracket))?;
+        }
+        *self.plan.count_mut(self.side) = self.likeliest_middle(bracket);
+        Ok(())
+    }
+
+    /// The wars that went the side's way. For the arrays, that is any that the heroes didn't win.
+    fn side_wins(&self, runs: &WarRuns) -> u64 {
+        match self.side {
+            Side::Hero => runs.wins(),
+            Side::Array => runs.len() - runs.wins(),
         }
     }
 
-    fn try_size(&mut self, size: u64) -> Result<u64, Halt> {
+    /// Plays a batch, and returns the side's wins.
+    fn try_size(&mut self, size: u64) -> Result<u64, EarlyEnd> {
         *self.plan.count_mut(self.side) = size;
-        let runs =
-            Runs::play(&self.plan, BATCH, self.max_ticks, self.progress).map_err(Halt::Refused)?;
+        let runs = WarRuns::play(&self.plan, BATCH, self.max_ticks, self.progress);
+        let runs = runs.map_err(EarlyEnd::Refused)?;
         self.plan.seed = self.plan.seed.wrapping_add(BATCH);
-        let (excess, decided, played) = (self.excess(&runs), runs.ended(Ending::Won), runs.len());
-        self.trials.extend((played > 0).then_some((size, runs)));
-        match (played, decided) {
-            (..BATCH, _) => Err(Halt::Found(Finding::Interrupted)),
-            (_, 0) => Err(Halt::Found(Finding::Undecided)),
-            _ => Ok(excess),
+
+        let result = if runs.len() < BATCH {
+            Err(EarlyEnd::Found(Finding::Interrupted))
+        } else if runs.ended(Ending::Won) == 0 {
+            Err(EarlyEnd::Found(Finding::Undecided))
+        } else {
+            Ok(self.side_wins(&runs))
+        };
+        if runs.len() > 0 {
+            self.trials.push((size, runs));
         }
+        result
     }
 
-    fn can_muster(&self, size: u64) -> bool {
+    fn is_possible(&self, size: u64) -> bool {
         let mut plan = self.plan.clone();
         *plan.count_mut(self.side) = size;
         plan.armies().is_ok()
     }
 
-    /// From a size whose batch had some `excess`, steps away until a batch is all on the `wanted` side.
-    fn step_until(&mut self, (mut size, mut excess): (u64, u64), wanted: u64) -> Result<u64, Halt> {
-        while excess != wanted {
-            let next = if wanted == 0 { size / 2 } else { size * 2 };
-            if !self.can_muster(next) {
+    /// From a size that had so many wins, halves until a whole batch is lost, or doubles until one
+    /// is won. Returns the size that it came to.
+    fn resize_until_one_sided(
+        &mut self,
+        mut size: u64,
+        mut wins: u64,
+        resize: Resize,
+    ) -> Result<u64, EarlyEnd> {
+        let wanted_wins = match resize {
+            Resize::Halve => 0,
+            Resize::Double => BATCH,
+        };
+        while wins != wanted_wins {
+            let next_size = match resize {
+                Resize::Halve => size / 2,
+                Resize::Double => size * 2,
+            };
+            if !self.is_possible(next_size) {
                 // A limit will do as an end, if the middle can lie within it.
-                let beyond = if wanted == 0 {
-                    Finding::TooStrong
-                } else {
-                    Finding::TooWeak
-                };
-                return if excess.abs_diff(wanted) < BATCH {
-                    Ok(size)
-                } else {
-                    Err(Halt::Found(beyond))
+                let is_mixed = wins.abs_diff(wanted_wins) < BATCH;
+                return match resize {
+                    _ if is_mixed => Ok(size),
+                    Resize::Halve => Err(EarlyEnd::Found(Finding::TooStrong)),
+                    Resize::Double => Err(EarlyEnd::Found(Finding::TooWeak)),
                 };
             }
-            (size, excess) = (next, self.try_size(next)?);
+            size = next_size;
+            wins = self.try_size(size)?;
         }
         Ok(size)
     }
 
-    fn bracket(&mut self) -> Result<[u64; 2], Halt> {
-        let start = *self.plan.count_mut(self.side);
-        let first = (start, self.try_size(start)?);
-        let [mut low, mut high] = [self.step_until(first, 0)?, self.step_until(first, BATCH)?];
+    fn find_bracket(&mut self) -> Result<SizeBracket, EarlyEnd> {
+        let first_size = *self.plan.count_mut(self.side);
+        let first_wins = self.try_size(first_size)?;
+        let mut low = self.resize_until_one_sided(first_size, first_wins, Resize::Halve)?;
+        let mut high = self.resize_until_one_sided(first_size, first_wins, Resize::Double)?;
+
+        // A size that was passed on the way may be a closer end.
         for (size, runs) in &self.trials {
-            match self.excess(runs) {
+            match self.side_wins(runs) {
                 0 if *size < high => low = low.max(*size),
                 BATCH if *size > low => high = high.min(*size),
                 _ => {}
             }
         }
+
         while high - low > 1 {
             let middle = low.midpoint(high);
             match self.try_size(middle)? {
@@ -152,50 +198,74 @@ impl Search<'_> {
                 _ => break,
             }
         }
-        Ok([low, high])
-    }
-
-    fn narrow(&mut self, bracket: [u64; 2]) -> Result<(), Halt> {
-        for _ in 0..BATCHES {
-            self.try_size(self.middle(bracket))?;
-        }
-        *self.plan.count_mut(self.side) = self.middle(bracket);
-        Ok(())
+        Ok(SizeBracket { low, high })
     }
 
     /// The median of the belief, over curves of many middles and steepnesses. Only exact arithmetic
     /// and square roots go into it, so every machine finds the same.
-    fn middle(&self, [low, high]: [u64; 2]) -> u64 {
+    fn likeliest_middle(&self, bracket: SizeBracket) -> u64 {
         const MIDDLES: u32 = 400;
-        let (low, width) = (low as f64, (high - low).max(1) as f64);
-        let near = self
-            .trials
-            .iter()
-            .filter(|&&(size, _)| (low..=low + width).contains(&(size as f64)));
-        let near: Vec<_> = near
-            .map(|(size, runs)| (*size as f64, self.excess(runs), runs.len()))
-            .collect();
-        let likelihood = |middle: f64, scale: f64| {
-            near.iter().fold(1.0, |so_far, &(size, excess, wars)| {
-                let x = (size - middle) / scale;
-                let chance = 0.5 + 0.5 * x / (1.0 + x * x).sqrt();
-                (0..wars).fold(so_far, |so_far, war| {
-                    so_far * 2.0 * if war < excess { chance } else { 1.0 - chance }
-                })
-            })
-        };
-        let middles = (0..=MIDDLES).map(|step| low + width * f64::from(step) / f64::from(MIDDLES));
-        let belief = |middle: f64| {
-            (0..9)
-                .map(|halvings| likelihood(middle, width / f64::from(1 << halvings)))
-                .sum::<f64>()
-        };
-        let beliefs: Vec<(f64, f64)> = middles.map(|middle| (middle, belief(middle))).collect();
-        let mut left = beliefs.iter().map(|(_, belief)| belief).sum::<f64>() / 2.0;
-        let median = beliefs.iter().find(|(_, belief)| {
-            left -= belief;
-            left <= 0.0
-        });
-        (median.map_or(low, |&(middle, _)| middle).round() as u64).min(high)
+        const STEEPNESSES: u32 = 9;
+
+        let low = bracket.low as f64;
+        let width = (bracket.high - bracket.low).max(1) as f64;
+        let mut batches = Vec::new();
+        for (size, runs) in &self.trials {
+            if (low..=low + width).contains(&(*size as f64)) {
+                batches.push(BatchResult {
+                    size: *size as f64,
+                    wins: self.side_wins(runs),
+                    wars: runs.len(),
+                });
+            }
+        }
+
+        let mut beliefs = Vec::new();
+        for step in 0..=MIDDLES {
+            let middle = low + width * f64::from(step) / f64::from(MIDDLES);
+            let scales = (0..STEEPNESSES).map(|halvings| width / f64::from(1 << halvings));
+            let belief: f64 = scales
+                .map(|scale| likelihood(&batches, middle, scale))
+                .sum();
+            beliefs.push((middle, belief));
+        }
+
+        let median = weighted_median(&beliefs);
+        (median.round() as u64).min(bracket.high)
     }
+}
+
+struct BatchResult {
+    size: f64,
+    wins: u64,
+    wars: u64,
+}
+
+/// How much likelier than coin tosses the results are, if the side's chance follows an S-shaped
+/// curve that is a half at `middle`, and about `scale` wide.
+fn likelihood(batches: &[BatchResult], middle: f64, scale: f64) -> f64 {
+    let mut likelihood = 1.0;
+    for batch in batches {
+        let x = (batch.size - middle) / scale;
+        let win_chance = 0.5 + 0.5 * x / (1.0 + x * x).sqrt();
+        for war in 0..batch.wars {
+            let is_win = war < batch.wins;
+            let chance = if is_win { win_chance } else { 1.0 - win_chance };
+            likelihood = likelihood * 2.0 * chance;
+        }
+    }
+    likelihood
+}
+
+/// Of values in order, each with its weight.
+fn weighted_median(weighted: &[(f64, f64)]) -> f64 {
+    let total: f64 = weighted.iter().map(|(_, weight)| weight).sum();
+    let mut left_to_half = total / 2.0;
+    for &(value, weight) in weighted {
+        left_to_half -= weight;
+        if left_to_half <= 0.0 {
+            return value;
+        }
+    }
+    unreachable!("finite weights add up to more than half of their sum")
 }

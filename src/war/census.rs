@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 use serde::Serialize;
 
-use super::Position;
+use super::components::Position;
 use crate::rules::Side;
-use crate::scenario::Armies;
 use crate::scenario::terrain::Terrain;
+use crate::scenario::{Armies, Regiment};
 
 /// The side that is left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -34,18 +34,57 @@ pub struct Census {
     pub turns: u64,
 }
 
+impl Census {
+    pub(super) fn at_start(armies: &Armies) -> Self {
+        let mut foes = 0;
+        for regiment in &armies.regiments[Side::Array as usize] {
+            for group in &regiment.groups {
+                foes += regiment.count * u64::from(group.count);
+            }
+        }
+
+        let [heroes, arrays] = armies.counts();
+        Self {
+            tick: 0,
+            heroes,
+            arrays,
+            foes,
+            turns: 0,
+        }
+    }
+
+    pub(super) fn standing_mut(&mut self, side: Side) -> &mut u64 {
+        match side {
+            Side::Hero => &mut self.heroes,
+            Side::Array => &mut self.arrays,
+        }
+    }
+}
+
+/// One regiment's numbers, named as the JSON report names them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct RegimentCensus {
     pub name: String,
     pub side: Side,
-    /// This and `lost` count heroes, or arrays.
+    /// The heroes, or arrays, that it started with.
     pub mustered: u64,
+    /// Those of them that are dead, or empty.
     pub lost: u64,
-    /// An array loses many.
+    /// This counts every creature of an array.
     pub creatures_lost: u64,
 }
 
 impl RegimentCensus {
+    fn at_start(regiment: &Regiment, side: Side) -> Self {
+        Self {
+            name: regiment.name.text.clone(),
+            side,
+            mustered: regiment.count,
+            lost: 0,
+            creatures_lost: 0,
+        }
+    }
+
     pub fn standing(&self) -> u64 {
         self.mustered - self.lost
     }
@@ -57,57 +96,54 @@ pub(super) struct Regiments(pub [Vec<RegimentCensus>; 2]);
 
 impl Regiments {
     pub fn new(armies: &Armies) -> Self {
-        Self(Side::BOTH.map(|side| {
-            let regiments = armies.regiments[side as usize]
-                .iter()
-                .map(|regiment| (regiment.name.text.clone(), regiment.count));
-            regiments
-                .map(|(name, mustered)| RegimentCensus {
-                    name,
-                    side,
-                    mustered,
-                    lost: 0,
-                    creatures_lost: 0,
-                })
-                .collect()
-        }))
+        let mut by_side = [Vec::new(), Vec::new()];
+        for (side, regiment) in armies.all() {
+            by_side[side as usize].push(RegimentCensus::at_start(regiment, side));
+        }
+        Self(by_side)
     }
 }
 
 /// The stretches of ground that terrain keeps apart. Nobody ever leaves one.
 #[derive(Resource)]
 pub(super) struct Islands {
-    of_tile: Vec<usize>,
+    island_of_tile: Vec<usize>,
     /// By island, and then by [`Side`].
     standing: Vec<[u32; 2]>,
+    /// The number of islands on which both sides stand.
     contested: usize,
 }
 
 impl Islands {
-    /// `None` where all of the open ground is joined.
+    /// With nobody on them. `None` where all of the open ground is joined.
     pub fn new(terrain: &Terrain) -> Option<Self> {
-        let of_tile = terrain.islands();
-        let mut open = of_tile
-            .iter()
-            .zip(&terrain.tiles)
-            .filter(|(_, tile)| tile.is_open())
-            .map(|(&island, _)| island);
-        let is_divided = open
-            .next()
-            .is_some_and(|first| open.any(|island| island != first));
-        is_divided.then(|| Self {
-            standing: vec![[0; 2]; of_tile.len()],
-            of_tile,
+        let island_of_tile = terrain.islands();
+        let open_tiles = (0..terrain.tiles.len()).filter(|&tile| terrain.tiles[tile].is_open());
+        let mut islands = open_tiles.map(|tile| island_of_tile[tile]);
+        let first_island = islands.next()?;
+        if islands.all(|island| island == first_island) {
+            return None;
+        }
+
+        Some(Self {
+            standing: vec![[0; 2]; island_of_tile.len()],
+            island_of_tile,
             contested: 0,
         })
     }
 
-    pub fn count(&mut self, terrain: &Terrain, side: Side, at: Position, change: i32) {
-        let standing =
-            &mut self.standing[self.of_tile[terrain.index_at([at.x, at.y].map(u32::from))]];
-        self.contested -= usize::from(!standing.contains(&0));
-        standing[side as usize] = standing[side as usize].wrapping_add_signed(change);
-        self.contested += usize::from(!standing.contains(&0));
+    /// Changes the number of a side's creatures on the island that holds a cell.
+    pub fn add(&mut self, terrain: &Terrain, side: Side, position: Position, change: i32) {
+        let tile = terrain.index_at([position.x.into(), position.y.into()]);
+        let standing = &mut self.standing[self.island_of_tile[tile]];
+        let was_contested = !standing.contains(&0);
+
+        let count = standing[side as usize].checked_add_signed(change);
+        standing[side as usize] = count.expect("a creature dies on the island where it started");
+
+        let is_contested = !standing.contains(&0);
+        self.contested += usize::from(is_contested);
+        self.contested -= usize::from(was_contested);
     }
 
     pub fn keep_sides_apart(&self) -> bool {

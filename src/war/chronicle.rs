@@ -1,9 +1,24 @@
-//! What a war forgets as it goes: where the fallen lie, and when each regiment broke. Only a watcher keeps one.
+//! What a war forgets as it goes: where the fallen lie, and when each regiment broke.
+//!
+//! Only a watcher keeps one.
 
+use std::ops::Range;
+
+use super::components::ArrayPlace;
 use super::orders::Orders;
-use super::{ArrayPlace, War};
+use super::world::War;
 use crate::battle::{Identity, Life};
 use crate::rules::Side;
+
+pub(crate) struct Chronicle {
+    field_width: usize,
+    /// By cell, the bits of its [`CellDeaths`].
+    deaths: Vec<u8>,
+    /// By regiment.
+    pub milestones: Vec<Milestones>,
+    /// For each place in each regiment's array, the life of the foes who wait behind it.
+    life_behind: Vec<u64>,
+}
 
 /// The ticks at which a regiment's losses came to so much.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,124 +30,116 @@ pub(crate) struct Milestones {
 
 /// How many of each side have fallen in a cell, up to 15.
 #[derive(Clone, Copy)]
-pub(crate) struct Mark(u8);
+pub(crate) struct CellDeaths(u8);
 
-impl Mark {
+impl CellDeaths {
+    const BITS_A_SIDE: u8 = 4;
+    const MAX: u8 = (1 << Self::BITS_A_SIDE) - 1;
+
     pub fn fallen(self, side: Side) -> u8 {
-        self.0 >> (4 * side as u8) & 15
+        self.0 >> (Self::BITS_A_SIDE * side as u8) & Self::MAX
     }
-}
 
-pub(crate) struct Chronicle {
-    width: usize,
-    /// By cell.
-    marks: Vec<u8>,
-    /// By regiment.
-    pub milestones: Vec<Milestones>,
-    /// By post: the life of those who wait behind it.
-    life_behind: Vec<u64>,
+    fn with_one_more(self, side: Side) -> Self {
+        let has_room = self.fallen(side) < Self::MAX;
+        Self(self.0 + (u8::from(has_room) << (Self::BITS_A_SIDE * side as u8)))
+    }
 }
 
 impl Chronicle {
     pub fn new(war: &War) -> Self {
-        let ([width, height], orders) = (war.field_size(), war.world.resource::<Orders>());
-        let (mut life_behind, mut waiting) = (vec![0; orders.posts.len()], 0);
-        for (behind, post) in life_behind.iter_mut().zip(&orders.posts).rev() {
-            *behind = waiting;
-            waiting = if post.role == 0 {
-                0
-            } else {
-                waiting + orders.foe(post.role).foe_group.foe.start_life as u64
-            };
-        }
-        let milestones = war.regiments().map(|_| Milestones::default()).collect();
+        let [width, height] = war.field_size();
         Self {
-            width,
-            marks: vec![0; width * height],
-            milestones,
-            life_behind,
+            field_width: width,
+            deaths: vec![0; width * height],
+            milestones: war.regiments().map(|_| Milestones::default()).collect(),
+            life_behind: life_behind_each_place(war.world().resource()),
         }
     }
 
     /// To be called after every tick. It takes time in step with the tick's deaths.
     pub fn note_tick(&mut self, war: &War) {
-        for (at, role) in war.last_fallen() {
-            let (mark, side) = (
-                &mut self.marks[usize::from(at.y) * self.width + usize::from(at.x)],
-                Identity::side_of(role),
-            );
-            *mark += u8::from(Mark(*mark).fallen(side) < 15) << (4 * side as u8);
+        for (position, role) in war.last_fallen() {
+            let cell = usize::from(position.y) * self.field_width + usize::from(position.x);
+            let side = Identity::side_of(role);
+            self.deaths[cell] = CellDeaths(self.deaths[cell]).with_one_more(side).0;
         }
+
         let tick = war.census().tick;
-        for (
-            Milestones {
-                first_loss,
-                halved,
-                wiped_out,
-            },
-            regiment,
-        ) in self.milestones.iter_mut().zip(war.regiments())
-        {
-            let thresholds = [
-                (first_loss, 1),
-                (halved, regiment.mustered.div_ceil(2)),
-                (wiped_out, regiment.mustered),
-            ];
-            for (milestone, losses) in thresholds {
-                *milestone = milestone.or((regiment.lost >= losses.max(1)).then_some(tick));
+        for (milestones, regiment) in self.milestones.iter_mut().zip(war.regiments()) {
+            if regiment.lost == 0 {
+                continue;
+            }
+            milestones.first_loss.get_or_insert(tick);
+            if 2 * regiment.lost >= regiment.mustered {
+                milestones.halved.get_or_insert(tick);
+            }
+            if regiment.lost == regiment.mustered {
+                milestones.wiped_out.get_or_insert(tick);
             }
         }
     }
 
     /// The cells of part of a row in which anyone has fallen, each with its column.
-    pub fn marks(
+    pub fn deaths_in_row(
         &self,
         y: u32,
-        columns: std::ops::Range<u32>,
-    ) -> impl Iterator<Item = (u32, Mark)> {
-        let row =
-            &self.marks[y as usize * self.width..][columns.start as usize..columns.end as usize];
-        let stretches = row
-            .chunks(32)
-            .zip(columns.step_by(32))
-            .filter(|(cells, _)| **cells != [0; 32]);
-        stretches.flat_map(|(cells, first)| {
-            (first..)
-                .zip(cells)
-                .filter(|cell| *cell.1 != 0)
-                .map(|(x, &mark)| (x, Mark(mark)))
+        columns: Range<u32>,
+    ) -> impl Iterator<Item = (u32, CellDeaths)> {
+        /// Most cells are empty, so they are passed over this many at a time.
+        const STRETCH: usize = 32;
+
+        let row = &self.deaths[y as usize * self.field_width..];
+        let row = &row[columns.start as usize..columns.end as usize];
+        let stretches = row.chunks(STRETCH).zip(columns.step_by(STRETCH));
+        let marked = stretches.filter(|(cells, _)| **cells != [0; STRETCH]);
+        marked.flat_map(|(cells, first_column)| {
+            let cells = (first_column..).zip(cells);
+            let marked = cells.filter(|&(_, &deaths)| deaths != 0);
+            marked.map(|(x, &deaths)| (x, CellDeaths(deaths)))
         })
     }
 
-    /// The life that each regiment has left, with that of every creature still queued in its arrays.
+    /// The life that each regiment has left, with that of every foe still queued in its arrays.
     pub fn life_left(&self, war: &War) -> Vec<u64> {
-        let (mut lives, orders) = (
-            vec![0; self.milestones.len()],
-            war.world.resource::<Orders>(),
-        );
-        let mut query = war
-            .world
-            .try_query::<(&Identity, &Life, Option<&ArrayPlace>)>();
-        for (who, life, place) in query
-            .as_mut()
-            .and_then(|query| query.contiguous_iter(&war.world).ok())
-            .into_iter()
-            .flatten()
-        {
-            for (row, (who, life)) in who.iter().zip(life).enumerate() {
-                let (regiment, behind) =
-                    place.map_or((Identity::hero_regiment(who.role), 0), |places| {
-                        let foe = orders.foe(who.role);
-                        (
-                            orders.heroes.len() + foe.regiment,
-                            self.life_behind[foe.first_post + places[row].0 as usize - 1],
-                        )
-                    });
-                lives[regiment] += life.0 as u64 + behind;
+        let world = war.world();
+        let orders = world.resource::<Orders>();
+        let query = world.try_query::<(&Identity, &Life, Option<&ArrayPlace>)>();
+        let mut query = query.expect("a war has spawned all of these components");
+        let tables = query.contiguous_iter(world);
+
+        let mut by_regiment = vec![0; self.milestones.len()];
+        for (identities, lives, places) in tables.expect("all is stored in tables") {
+            for (row, (identity, life)) in identities.iter().zip(lives).enumerate() {
+                let life = life.0 as u64;
+                match places {
+                    None => by_regiment[Identity::hero_regiment(identity.role)] += life,
+                    Some(places) => {
+                        let foe = orders.foe(identity.role);
+                        let place = foe.first_post + places[row].0 as usize - 1;
+                        let regiment = orders.heroes.len() + foe.regiment;
+                        by_regiment[regiment] += life + self.life_behind[place];
+                    }
+                }
             }
         }
-        lives
+        by_regiment
     }
+}
+
+fn life_behind_each_place(orders: &Orders) -> Vec<u64> {
+    let mut life_behind = vec![0; orders.posts.len()];
+    let mut waiting = 0;
+    for (behind, place) in life_behind.iter_mut().zip(&orders.posts).rev() {
+        *behind = waiting;
+        let is_end_of_array = place.role == 0;
+        if is_end_of_array {
+            waiting = 0;
+        } else {
+            waiting += orders.foe(place.role).foe_group.foe.start_life as u64;
+        }
+    }
+    life_behind
 }
 
 #[cfg(test)]
@@ -140,76 +147,75 @@ mod tests {
     use std::collections::HashMap;
 
     use super::*;
-    use crate::scenario::Scenario;
     use crate::scenario::terrain::Area;
-    use crate::war::{Plan, Position};
+    use crate::scenario::{CreatureGroup, Regiment, Scenario};
+    use crate::war::Plan;
+
+    fn life_at_start(regiment: &Regiment) -> u64 {
+        let life =
+            |group: &CreatureGroup| u64::from(group.count) * group.creature.stats.life as u64;
+        regiment.count * regiment.groups.iter().map(life).sum::<u64>()
+    }
+
+    /// Checks that the areas, which cover the field, show every creature and blow of a tick.
+    fn check_tick(war: &War, areas: &[Area], turns: u64) {
+        let mut sides = HashMap::new();
+        for (position, role) in war.last_fallen() {
+            sides.insert(position, Identity::side_of(role));
+        }
+        let dead = sides.len() as u64;
+        for area in areas {
+            war.each_within(area, |position, side, _| {
+                sides.insert(position, side);
+            });
+        }
+        let census = war.census();
+        assert_eq!(sides.len() as u64, census.heroes + census.arrays + dead);
+
+        let mut blows = 0;
+        let keep_all = || u64::MAX;
+        for area in areas {
+            war.each_blow_within(area, keep_all, |cells| {
+                assert_eq!(cells.map(|position| sides[&position]), Side::BOTH);
+                blows += 1;
+            });
+        }
+        let counted: u64 = areas.iter().map(|area| war.blows_within(area)).sum();
+        assert_eq!(blows, counted);
+        // An attacker loses its turn only if the array is emptied first.
+        assert!((0..=3 * dead).contains(&(blows - turns)));
+    }
 
     #[test]
     fn a_watcher_sees_everyone_every_blow_and_every_death() {
         let mut plan = Plan::of_regiments(Scenario::open("ford").unwrap(), 1).unwrap();
-        (plan.heroes, plan.arrays) = (300, 300);
-        let (mut war, armies) = (War::muster(&plan).unwrap(), plan.armies().unwrap());
-        let (mut chronicle, [width, height]) = (Chronicle::new(&war), armies.terrain.size());
-        let life = |group: &crate::scenario::CreatureGroup| {
-            u64::from(group.count) * group.creature.stats.life as u64
-        };
-        let lives = armies
-            .all()
-            .map(|(_, regiment)| regiment.count * regiment.groups.iter().map(life).sum::<u64>());
+        plan.heroes = 300;
+        plan.arrays = 300;
+        let armies = plan.armies().unwrap();
+        let [width, height] = armies.terrain.size();
+
+        let mut war = War::muster(&plan).unwrap();
+        let mut chronicle = Chronicle::new(&war);
+        let lives = armies.all().map(|(_, regiment)| life_at_start(regiment));
         assert_eq!(chronicle.life_left(&war), lives.collect::<Vec<_>>());
 
         let halves = [0..150, 150..width].map(|columns| Area([columns, 0..height]));
         while !war.is_over() {
-            let turns = war.census().turns;
+            let turns_before = war.census().turns;
             war.tick();
             chronicle.note_tick(&war);
-            let mut sides: HashMap<Position, Side> = war
-                .last_fallen()
-                .map(|(at, role)| (at, Identity::side_of(role)))
-                .collect();
-            let (dead, mut blows) = (sides.len() as u64, 0);
-            halves
-                .iter()
-                .for_each(|half| war.each_within(half, |at, side, _| _ = sides.insert(at, side)));
-            assert_eq!(
-                sides.len() as u64,
-                war.census().heroes + war.census().arrays + dead
-            );
-            for half in &halves {
-                war.each_blow_within(
-                    half,
-                    || u64::MAX,
-                    |cells| {
-                        assert_eq!(cells.map(|at| sides[&at]), Side::BOTH);
-                        blows += 1;
-                    },
-                );
-            }
-            // An attacker loses its turn only if the array is emptied first.
-            assert!((0..=3 * dead).contains(&(blows - (war.census().turns - turns))));
-            assert_eq!(
-                blows,
-                halves
-                    .iter()
-                    .map(|half| war.blows_within(half))
-                    .sum::<u64>()
-            );
+            check_tick(&war, &halves, war.census().turns - turns_before);
         }
-        let marks = || (0..height).flat_map(|y| chronicle.marks(y, 0..width));
-        let marked = Side::BOTH.map(|side| {
-            marks()
-                .map(|(_, mark)| u64::from(mark.fallen(side)))
-                .sum::<u64>()
-        });
-        assert_eq!(
-            marked,
-            [300 - war.census().heroes, 300 - war.census().arrays]
-        );
-        let last = chronicle
-            .milestones
-            .iter()
-            .filter_map(|milestones| milestones.wiped_out)
-            .max();
-        assert_eq!(last, Some(war.census().tick));
+
+        let fallen = |side| -> u64 {
+            let cells = (0..height).flat_map(|y| chronicle.deaths_in_row(y, 0..width));
+            cells.map(|(_, cell)| u64::from(cell.fallen(side))).sum()
+        };
+        assert_eq!(fallen(Side::Hero), 300 - war.census().heroes);
+        assert_eq!(fallen(Side::Array), 300 - war.census().arrays);
+
+        let milestones = chronicle.milestones.iter();
+        let last_wiped_out = milestones.filter_map(|regiment| regiment.wiped_out).max();
+        assert_eq!(last_wiped_out, Some(war.census().tick));
     }
 }

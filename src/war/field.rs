@@ -4,34 +4,18 @@ use std::ops::Range;
 
 use bevy::prelude::*;
 
+use super::components::Position;
 use crate::rules::Side;
 use crate::scenario::terrain::{Area, Terrain};
 
+/// The cells in one word of a plane.
+pub(super) const WORD_CELLS: usize = u64::BITS as usize;
 /// How far a creature sees exactly. It covers a whole block of the coarse map, which guides the rest.
 pub(super) const SIGHT: usize = 14;
 /// Empty rows above and below, so that no look needs a bounds test. A whole number of blocks.
 pub(super) const MARGIN: usize = 16;
 /// The side of a block of the coarse map: a byte of each of eight rows.
 pub(super) const BLOCK: usize = 8;
-
-/// A creature's cell on the field.
-#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(C, align(4))]
-pub struct Position {
-    /// From the west edge.
-    pub x: u16,
-    /// From the north edge.
-    pub y: u16,
-}
-
-impl Position {
-    /// The word that holds it in a column.
-    #[inline(always)]
-    fn word(self) -> i32 {
-        let ([a, b], [c, d]) = (self.x.to_ne_bytes(), self.y.to_ne_bytes());
-        i32::from_ne_bytes([a, b, c, d])
-    }
-}
 
 /// Also the order in which a hero picks its target, and in which an array takes its attackers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,22 +29,42 @@ pub(super) enum Direction {
 impl Direction {
     pub const ALL: [Self; 4] = [Self::East, Self::West, Self::South, Self::North];
 
-    /// What a step adds to the word of a [`Position`].
-    pub fn stride(self) -> i32 {
-        let [east, south] = [Position { x: 1, y: 0 }, Position { x: 0, y: 1 }].map(Position::word);
-        [east, -east, south, -south][self as usize]
+    /// What a step adds to [`Position::as_word`].
+    pub fn position_change(self) -> i32 {
+        let east = Position { x: 1, y: 0 }.as_word();
+        let south = Position { x: 0, y: 1 }.as_word();
+        match self {
+            Self::East => east,
+            Self::West => -east,
+            Self::South => south,
+            Self::North => -south,
+        }
     }
 
     pub const fn opposite(self) -> Self {
-        Self::ALL[self as usize ^ 1]
+        match self {
+            Self::East => Self::West,
+            Self::West => Self::East,
+            Self::South => Self::North,
+            Self::North => Self::South,
+        }
     }
 }
 
-/// How cells map to bits. Each row ends in an empty word, which keeps its ends apart.
+/// Some of the cells of one word of a plane.
+#[derive(Clone, Copy)]
+pub(super) struct WordCells {
+    pub word: usize,
+    /// A bit for each.
+    pub cells: u64,
+}
+
+/// How cells map to bits.
 #[derive(Clone, Copy)]
 pub(super) struct Grid {
     pub width: usize,
     pub height: usize,
+    /// The words of a row. The last is empty, which keeps one row's end from the next one's start.
     pub stride: usize,
 }
 
@@ -69,10 +73,11 @@ impl Grid {
         Self {
             width,
             height,
-            stride: width.div_ceil(64) + 1,
+            stride: width.div_ceil(WORD_CELLS) + 1,
         }
     }
 
+    /// The length of a plane, with its margins.
     pub fn words(self) -> usize {
         (self.height.next_multiple_of(BLOCK) + 2 * MARGIN) * self.stride
     }
@@ -82,50 +87,49 @@ impl Grid {
         MARGIN * self.stride..(MARGIN + self.height) * self.stride
     }
 
-    /// A cell's word times 64, plus its bit.
+    /// The number of a cell's bit, counted through the whole plane.
     #[inline(always)]
-    pub fn cell(self, at: Position) -> usize {
-        (usize::from(at.y) + MARGIN) * self.stride * 64 + usize::from(at.x)
+    pub fn cell(self, position: Position) -> usize {
+        (usize::from(position.y) + MARGIN) * self.stride * WORD_CELLS + usize::from(position.x)
     }
 
-    /// What a step adds to a cell.
-    pub fn offset(self, direction: Direction) -> i32 {
+    /// What a step adds to [`Self::cell`].
+    pub fn cell_change(self, direction: Direction) -> isize {
+        let row = (self.stride * WORD_CELLS) as isize;
         match direction {
             Direction::East => 1,
             Direction::West => -1,
-            Direction::South => self.stride as i32 * 64,
-            Direction::North => self.stride as i32 * -64,
+            Direction::South => row,
+            Direction::North => -row,
         }
     }
 
-    /// The bits that flip, in two words, when some cells of a word step in `direction`.
+    /// The bits that flip, in two words, when some creatures step in `direction`.
     #[inline(always)]
-    pub fn stepped(self, word: usize, movers: u64, direction: Direction) -> [(usize, u64); 2] {
+    pub fn flipped_by_step(self, movers: WordCells, direction: Direction) -> [WordCells; 2] {
+        let WordCells { word, cells } = movers;
+        let flip = |word, cells| WordCells { word, cells };
         match direction {
-            Direction::East => [(word, movers ^ movers << 1), (word + 1, movers >> 63)],
-            Direction::West => [(word, movers ^ movers >> 1), (word - 1, movers << 63)],
-            Direction::South => [(word, movers), (word + self.stride, movers)],
-            Direction::North => [(word, movers), (word - self.stride, movers)],
+            Direction::East => [flip(word, cells ^ cells << 1), flip(word + 1, cells >> 63)],
+            Direction::West => [flip(word, cells ^ cells >> 1), flip(word - 1, cells << 63)],
+            Direction::South => [movers, flip(word + self.stride, cells)],
+            Direction::North => [movers, flip(word - self.stride, cells)],
         }
     }
 
     /// The cells of a word whose neighbour in `direction` is set.
     #[inline(always)]
     pub fn look(self, plane: &[u64], word: usize, direction: Direction) -> u64 {
-        self.look_by(|word| plane[word], word, direction)
-    }
-
-    #[inline(always)]
-    pub fn look_by(self, plane: impl Fn(usize) -> u64, word: usize, direction: Direction) -> u64 {
         match direction {
-            Direction::East => plane(word) >> 1 | plane(word + 1) << 63,
-            Direction::West => plane(word) << 1 | plane(word - 1) >> 63,
-            Direction::South => plane(word + self.stride),
-            Direction::North => plane(word - self.stride),
+            Direction::East => plane[word] >> 1 | plane[word + 1] << 63,
+            Direction::West => plane[word] << 1 | plane[word - 1] >> 63,
+            Direction::South => plane[word + self.stride],
+            Direction::North => plane[word - self.stride],
         }
     }
 }
 
+/// The ground, and which cells each side holds.
 #[derive(Resource)]
 pub(super) struct Field {
     pub grid: Grid,
@@ -138,35 +142,25 @@ pub(super) struct Field {
     pub sides: [Vec<u64>; 2],
 }
 
-/// By cell, the occupant's row in its side's table. That of a free cell is stale.
-///
-/// By this a tick goes from the cells where something happens to the creatures there, and visits no others.
-#[derive(Resource)]
-pub(super) struct Occupants(pub Vec<i32>);
-
-/// The words of a row that hold some of these columns, each with their bits.
-pub(super) fn words_across(columns: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
-    (columns.start / 64..columns.end.div_ceil(64)).map(move |word| {
-        let (first, end) = (
-            columns.start.saturating_sub(64 * word),
-            (columns.end - 64 * word).min(64),
-        );
-        (word, u64::MAX << first & u64::MAX >> (64 - end))
-    })
-}
-
 impl Field {
     pub fn new(terrain: Terrain) -> Self {
-        let [width, height] = terrain.size().map(|length| length as usize);
-        let grid = Grid::new(width, height);
+        let [width, height] = terrain.size();
+        let grid = Grid::new(width as usize, height as usize);
+
         let mut open = vec![0; grid.words()];
-        for tile in (0..terrain.tiles.len()).filter(|&tile| terrain.tiles[tile].is_open()) {
-            let Area([columns, rows]) = terrain.area_of(tile);
-            for row in rows.map(|y| (MARGIN + y as usize) * grid.stride) {
-                words_across(columns.start as usize..columns.end as usize)
-                    .for_each(|(word, cells)| open[row + word] |= cells);
+        for (index, tile) in terrain.tiles.iter().enumerate() {
+            if !tile.is_open() {
+                continue;
+            }
+            let Area([columns, rows]) = terrain.area_of(index);
+            for y in rows {
+                let row_start = (MARGIN + y as usize) * grid.stride;
+                for part in words_across(columns.start as usize..columns.end as usize) {
+                    open[row_start + part.word] |= part.cells;
+                }
             }
         }
+
         Self {
             grid,
             terrain,
@@ -176,15 +170,48 @@ impl Field {
         }
     }
 
-    pub fn is_free(&self, at: Position) -> bool {
-        let cell = self.grid.cell(at);
-        self.free[cell / 64] >> (cell % 64) & 1 == 1
+    pub fn is_free(&self, position: Position) -> bool {
+        let cell = self.grid.cell(position);
+        self.free[cell / WORD_CELLS] >> (cell % WORD_CELLS) & 1 == 1
     }
 
     /// Puts a creature on a free cell, or takes it off again.
-    pub fn toggle(&mut self, side: Side, at: Position) {
-        let cell = self.grid.cell(at);
-        self.sides[side as usize][cell / 64] ^= 1 << (cell % 64);
-        self.free[cell / 64] ^= 1 << (cell % 64);
+    pub fn toggle(&mut self, side: Side, position: Position) {
+        let cell = self.grid.cell(position);
+        let word = cell / WORD_CELLS;
+        let bit = 1 << (cell % WORD_CELLS);
+        debug_assert!((self.free[word] ^ self.sides[side as usize][word]) & bit != 0);
+
+        self.sides[side as usize][word] ^= bit;
+        self.free[word] ^= bit;
     }
+}
+
+/// By cell, the occupant's row in its side's table. That of a free cell is stale.
+///
+/// By this a tick goes from the cells where something happens to the creatures there, and visits no others.
+#[derive(Resource)]
+pub(super) struct Occupants(pub Vec<i32>);
+
+/// Cuts some columns of cells into words, which are counted from the start of a row.
+pub(super) fn words_across(columns: Range<usize>) -> impl Iterator<Item = WordCells> {
+    let words = columns.start / WORD_CELLS..columns.end.div_ceil(WORD_CELLS);
+    words.map(move |word| {
+        let first_bit = columns.start.saturating_sub(WORD_CELLS * word);
+        let end_bit = (columns.end - WORD_CELLS * word).min(WORD_CELLS);
+        let cells = u64::MAX << first_bit & u64::MAX >> (WORD_CELLS - end_bit);
+        WordCells { word, cells }
+    })
+}
+
+/// The bits that are set in any of some rows, in one column of words.
+#[inline(always)]
+pub(super) fn set_in_any_row(rows: &[u64], stride: usize, column: usize) -> u64 {
+    let mut bits = 0;
+    let mut word = column;
+    while word < rows.len() {
+        bits |= rows[word];
+        word += stride;
+    }
+    bits
 }

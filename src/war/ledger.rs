@@ -1,6 +1,8 @@
 //! Who has harmed whom, and by which move.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::ops::AddAssign;
 
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
@@ -9,9 +11,9 @@ use crate::battle::{Cast, Identity};
 use crate::plain_turn::Harm;
 use crate::rules::{Move, Side};
 
-/// What one kind of creature has done to another by one move.
+/// What the creatures of one template have done to those of another, by one move.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Toll {
+pub(crate) struct DamageTotal {
     /// The attacker's.
     pub side: Side,
     pub attacker: String,
@@ -23,91 +25,92 @@ pub(crate) struct Toll {
     pub kills: u64,
 }
 
-/// Hits, damage and kills, by the attacker's role, the victim's and the move.
+/// The running count, which holds no text.
 #[derive(Resource, Default)]
-pub(crate) struct Ledger(HashMap<(u32, u32, Option<Move>), [u64; 3]>);
+pub(crate) struct Ledger(HashMap<HarmKind, HarmSums>);
 
-fn add(sums: &mut [u64; 3], more: [u64; 3]) {
-    sums.iter_mut()
-        .zip(more)
-        .for_each(|(sum, more)| *sum += more);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct HarmKind {
+    attacker_role: u32,
+    victim_role: u32,
+    /// `None` for poison.
+    by: Option<Move>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct HarmSums {
+    hits: u64,
+    damage: u64,
+    kills: u64,
+}
+
+impl AddAssign for HarmSums {
+    fn add_assign(&mut self, more: Self) {
+        self.hits += more.hits;
+        self.damage += more.damage;
+        self.kills += more.kills;
+    }
 }
 
 impl Ledger {
-    /// `roles` are by [`Side`]. Poison is put down to the enemy that its victim is fighting as it bites.
-    pub fn record(
-        &mut self,
-        roles: [u32; 2],
-        Harm {
-            victim,
-            by,
-            loss,
-            is_fatal,
-            ..
-        }: Harm,
-    ) {
-        let key = (roles[victim.other() as usize], roles[victim as usize], by);
-        add(
-            self.0.entry(key).or_default(),
-            [1, loss as u64, is_fatal.into()],
-        );
+    /// `roles` are by [`Side`]. Poison is put down to the enemy that its victim is fighting.
+    pub fn record(&mut self, roles: [u32; 2], harm: Harm) {
+        let kind = HarmKind {
+            attacker_role: roles[harm.victim.other() as usize],
+            victim_role: roles[harm.victim as usize],
+            by: harm.by,
+        };
+        *self.0.entry(kind).or_default() += HarmSums {
+            hits: 1,
+            damage: harm.loss as u64,
+            kills: harm.is_fatal.into(),
+        };
     }
 
+    /// Adds another's counts, and leaves it empty.
     pub fn take_from(&mut self, other: &mut Self) {
-        other
-            .0
-            .drain()
-            .for_each(|(key, more)| add(self.0.entry(key).or_default(), more));
+        for (kind, sums) in other.0.drain() {
+            *self.0.entry(kind).or_default() += sums;
+        }
     }
 
-    pub fn of_attackers(&self, chosen: impl Fn(u32) -> bool) -> Self {
-        Self(
-            self.0
-                .iter()
-                .filter(|(key, _)| chosen(key.0))
-                .map(|(&key, &sums)| (key, sums))
-                .collect(),
-        )
+    /// The part that was done by the attackers whose roles are chosen.
+    pub fn of_attackers(&self, is_chosen: impl Fn(u32) -> bool) -> Self {
+        let mut chosen = self.0.clone();
+        chosen.retain(|kind, _| is_chosen(kind.attacker_role));
+        Self(chosen)
     }
 
     /// The heroes' first, and then the deadliest.
-    pub fn tolls(&self, cast: &Cast) -> Vec<Toll> {
-        let kind = |role: u32| {
-            &cast
-                .scenario
-                .catalogue
-                .template(cast.role(role).template)
-                .key
-        };
-        let mut by_kind = BTreeMap::new();
-        for (&(attacker, victim, by), &sums) in &self.0 {
-            let (side, by) = (
-                Identity::side_of(attacker),
-                by.map_or("poison", |id| &cast.rulebook().rule(id).key),
-            );
-            add(
-                by_kind
-                    .entry((side, kind(attacker), kind(victim), by))
-                    .or_default(),
-                sums,
-            );
+    pub fn totals(&self, cast: &Cast) -> Vec<DamageTotal> {
+        let catalogue = &cast.scenario.catalogue;
+        let template_key = |role: u32| catalogue.template(cast.role(role).template).key.as_str();
+
+        let mut by_template = BTreeMap::<_, HarmSums>::new();
+        for (kind, &sums) in &self.0 {
+            let side = Identity::side_of(kind.attacker_role);
+            let attacker = template_key(kind.attacker_role);
+            let victim = template_key(kind.victim_role);
+            let by = match kind.by {
+                Some(played) => cast.rulebook().rule(played).key.as_str(),
+                None => "poison",
+            };
+            *by_template.entry((side, attacker, victim, by)).or_default() += sums;
         }
-        let toll = |((side, attacker, victim, by), [hits, damage, kills]): (
-            (_, &String, &String, &str),
-            [u64; 3],
-        )| {
-            Toll {
+
+        let mut totals = Vec::new();
+        for ((side, attacker, victim, by), sums) in by_template {
+            totals.push(DamageTotal {
                 side,
-                attacker: attacker.clone(),
-                victim: victim.clone(),
-                by: by.into(),
-                hits,
-                damage,
-                kills,
-            }
-        };
-        let mut tolls: Vec<Toll> = by_kind.into_iter().map(toll).collect();
-        tolls.sort_by_key(|toll| (toll.side, std::cmp::Reverse((toll.kills, toll.damage))));
-        tolls
+                attacker: attacker.to_owned(),
+                victim: victim.to_owned(),
+                by: by.to_owned(),
+                hits: sums.hits,
+                damage: sums.damage,
+                kills: sums.kills,
+            });
+        }
+        totals.sort_by_key(|total| (total.side, Reverse((total.kills, total.damage))));
+        totals
     }
 }

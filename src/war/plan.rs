@@ -1,40 +1,33 @@
-//! What a war is to be, and whether it can.
+//! What a war is to be, and whether it can be.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::muster;
+use super::formation::Formation;
+use super::strategies;
 use crate::battle::{Cargo, Cast};
 use crate::input::InputError;
 use crate::memory;
+use crate::parallel::all_cores;
 use crate::rules::Side;
 use crate::rules::lanes::VectorKind;
 use crate::scenario::limits::MAX_CREATURES;
 use crate::scenario::terrain::{Area, Terrain};
 use crate::scenario::{Armies, CreatureGroup, Key, Regiment, Scenario};
-use crate::sim::all_cores;
-use crate::strategy::{self, Pilot, Strategy};
+use crate::strategy::{self, Strategy};
 use crate::text::{grouped, quoted};
 use crate::warnings::Warnings;
 
-/// How the two sides start.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-#[non_exhaustive]
-pub enum Formation {
-    /// Two armies face each other.
-    #[default]
-    Lines,
-    /// The sides are mixed.
-    Melee,
-}
+/// The heroes, and the arrays, of a war that neither the user nor a `[war]` table gives a size.
+const DEFAULT_SIDE_SIZE: u64 = 1_000;
 
 /// What a war is to be.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Plan {
-    /// Gives the hero and the array.
+    /// Gives the regiments and the terrain in its `[war]` table, or else the hero and the array.
     pub scenario: Arc<Scenario>,
-    /// How every hero plays, in a war without regiments.
+    /// How the heroes play, unless their regiment names a strategy of its own.
     pub strategy: Strategy,
     /// Copies of the hero, or the sum of their regiments.
     pub heroes: u64,
@@ -50,12 +43,15 @@ pub struct Plan {
     pub vectors: VectorKind,
     /// Whether to keep count of who harms whom.
     pub(crate) detail: bool,
-    /// If the war is the scenario's `[war]` table: one for each regiment of heroes.
+    /// One for each regiment of heroes in the `[war]` table, once they have been parsed.
     regiment_strategies: Option<Vec<Strategy>>,
 }
 
 impl Plan {
-    /// A plan with the default formation and threads. It passes over the scenario's `[war]` table.
+    /// A war of so many heroes and arrays, with the default formation and threads.
+    ///
+    /// If the scenario has a `[war]` table, the war is fought on its terrain, and each side's
+    /// number is shared among that side's regiments in proportion.
     pub fn new(
         scenario: impl Into<Arc<Scenario>>,
         strategy: Strategy,
@@ -63,39 +59,36 @@ impl Plan {
         arrays: u64,
         seed: u64,
     ) -> Self {
-        let (scenario, formation, threads, vectors) = (
-            scenario.into(),
-            Formation::default(),
-            all_cores(),
-            VectorKind::best(),
-        );
         Self {
-            scenario,
+            scenario: scenario.into(),
             strategy,
             heroes,
             arrays,
             seed,
-            formation,
-            threads,
-            vectors,
+            formation: Formation::default(),
+            threads: all_cores(),
+            vectors: VectorKind::best(),
             detail: false,
             regiment_strategies: None,
         }
     }
 
-    /// The war of the scenario's `[war]` table. A change to `heroes` or `arrays` scales that side's regiments.
+    /// The war of the scenario's `[war]` table, at the table's own size and with the default
+    /// strategy. It refuses a scenario that has no such table.
     pub fn of_regiments(scenario: impl Into<Arc<Scenario>>, seed: u64) -> Result<Self, InputError> {
         let scenario = scenario.into();
-        if scenario.armies.is_none() {
-            return Err(InputError::new(format!(
-                "{} has no [war] table",
-                quoted(scenario.name())
-            )));
-        }
-        Self::of_scenario(scenario, None, seed, &Warnings::default())
+        let Some(armies) = &scenario.armies else {
+            let name = quoted(scenario.name());
+            return Err(InputError::new(format!("{name} has no [war] table")));
+        };
+
+        strategies::parse_for_regiments(&scenario, armies, strategy::DEFAULT)?;
+        let strategy = Strategy::parse(strategy::DEFAULT, &scenario)?;
+        let [heroes, arrays] = armies.counts();
+        Ok(Self::new(scenario, strategy, heroes, arrays, seed))
     }
 
-    /// The scenario's regiments if it has any, or else 1,000 a side. `strategy` is what `--strategy` takes.
+    /// The war that a user gets by naming a scenario. `strategy` is what `--strategy` takes.
     pub(crate) fn of_scenario(
         scenario: Arc<Scenario>,
         strategy: Option<&str>,
@@ -103,142 +96,103 @@ impl Plan {
         warnings: &Warnings,
     ) -> Result<Self, InputError> {
         let argument = strategy.unwrap_or(strategy::DEFAULT);
-        refuse_best(argument)?;
+        strategies::refuse_best(argument)?;
+
         let Some(armies) = &scenario.armies else {
             let strategy = Strategy::from_argument(argument, &scenario, warnings)?;
             warnings.extend(strategy.dead_rules(&scenario, &scenario.lineup()));
-            return Ok(Self::new(scenario, strategy, 1_000, 1_000, seed));
+            let size = DEFAULT_SIDE_SIZE;
+            return Ok(Self::new(scenario, strategy, size, size, seed));
         };
+
         let (text, file) = Strategy::text_of(argument, warnings)?;
-        let [heroes, arrays] = &armies.regiments;
-        if strategy.is_some() && heroes.iter().all(|regiment| regiment.strategy.is_some()) {
+        let mut hero_regiments = armies.regiments[Side::Hero as usize].iter();
+        if strategy.is_some() && hero_regiments.all(|regiment| regiment.strategy.is_some()) {
             warnings.add("the strategy given is not used, since every regiment names its own");
         }
-        let read = |Regiment {
-                        name,
-                        groups,
-                        strategy: own,
-                        ..
-                    }: &Regiment| {
-            let (hero, text) = (
-                &groups[0].creature,
-                own.as_ref().map_or(&text, |own| &own.text),
-            );
-            let lineup =
-                scenario.lineup_against(hero, arrays.iter().flat_map(|regiment| &regiment.groups));
-            let read = refuse_best(text).and_then(|()| {
-                Strategy::parse_for(text, &scenario, &hero.profile, || lineup.clone())
-            });
-            let read = read.map_err(|error| {
-                let cause = format!(
-                    "in the strategy of {}, {}",
-                    quoted(&name.text),
-                    error.cause()
-                );
-                own.as_ref().map_or_else(
-                    || InputError::new(&cause),
-                    |own| scenario.fault(own, &cause),
-                )
-            })?;
-            // The lineup runs all arrays together, so only with one are its places true.
-            if arrays.len() == 1 {
-                warnings.extend(
-                    read.dead_rules(&scenario, &lineup)
-                        .iter()
-                        .map(|why| format!("for {}, {why}", quoted(&name.text))),
-                );
-            }
-            Ok(read)
-        };
-        let strategies: Vec<Strategy> =
-            heroes.iter().map(read).collect::<Result<_, InputError>>()?;
-        let stranded: Vec<_> = armies.stranded().collect();
-        if stranded.len() < armies.all().count() {
-            warnings.extend(stranded.iter().map(|regiment| {
-                format!(
-                    "the regiment {} can't walk to any enemy",
-                    quoted(&regiment.name.text)
-                )
-            }));
-        }
-        let ([heroes, arrays], mut first) = (armies.counts(), strategies[0].clone());
-        first.file = file;
+        let regiment_strategies = strategies::parse_for_regiments(&scenario, armies, &text)?;
+        strategies::warn_of_dead_rules(&scenario, armies, &regiment_strategies, warnings);
+        warn_of_stranded_regiments(armies, warnings);
+
+        // The text need not suit the scenario's own hero, so reports show the first regiment's.
+        let mut reported_strategy = regiment_strategies[0].clone();
+        reported_strategy.file = file;
+        let [heroes, arrays] = armies.counts();
         Ok(Self {
-            regiment_strategies: Some(strategies),
-            ..Self::new(scenario, first, heroes, arrays, seed)
+            regiment_strategies: Some(regiment_strategies),
+            ..Self::new(scenario, reported_strategy, heroes, arrays, seed)
         })
     }
 
     pub(crate) fn has_regiments(&self) -> bool {
-        self.table().is_some()
+        self.scenario.armies.is_some()
     }
 
-    fn table(&self) -> Option<(&Armies, &[Strategy])> {
-        let (armies, strategies) = self
-            .scenario
-            .armies
-            .as_ref()
-            .zip(self.regiment_strategies.as_deref())?;
-        (armies.regiments[Side::Hero as usize].len() == strategies.len())
-            .then_some((armies, strategies))
+    /// This plan, ready for [`Self::strategies`].
+    pub(super) fn with_regiment_strategies(&self) -> Result<Self, InputError> {
+        let mut plan = self.clone();
+        if let Some(armies) = &self.scenario.armies
+            && self.regiment_strategies.is_none()
+        {
+            let text = strategies::text_for_any_hero(&self.strategy, &self.scenario);
+            let parsed = strategies::parse_for_regiments(&self.scenario, armies, &text)?;
+            plan.regiment_strategies = Some(parsed);
+        }
+        Ok(plan)
     }
 
     /// One for each regiment of heroes.
     pub(super) fn strategies(&self) -> &[Strategy] {
-        self.table()
-            .map_or(std::slice::from_ref(&self.strategy), |(_, strategies)| {
-                strategies
-            })
+        if !self.has_regiments() {
+            return std::slice::from_ref(&self.strategy);
+        }
+        let strategies = self.regiment_strategies.as_deref();
+        strategies.expect("a war starts from `with_regiment_strategies`")
     }
 
+    /// Every kind of creature that will fight.
     pub(crate) fn cast(&self) -> Cast {
-        let armies = self.table().map_or_else(
-            || Cow::Owned(self.copies()),
-            |(armies, _)| Cow::Borrowed(armies),
-        );
-        let groups = armies
-            .regiments
-            .each_ref()
-            .map(|side| side.iter().flat_map(|regiment| &regiment.groups));
-        Cast::of_war(
-            self.scenario.clone(),
-            groups.map(|groups| groups.map(|group| group.creature.clone()).collect()),
-        )
+        let armies = match &self.scenario.armies {
+            Some(armies) => Cow::Borrowed(armies),
+            None => Cow::Owned(self.armies_of_copies()),
+        };
+        let creatures = armies.regiments.each_ref().map(|regiments| {
+            let groups = regiments.iter().flat_map(|regiment| &regiment.groups);
+            groups.map(|group| group.creature.clone()).collect()
+        });
+        Cast::of_war(self.scenario.clone(), creatures)
     }
 
     pub(crate) fn count_mut(&mut self, side: Side) -> &mut u64 {
-        if side == Side::Hero {
-            &mut self.heroes
-        } else {
-            &mut self.arrays
+        match side {
+            Side::Hero => &mut self.heroes,
+            Side::Array => &mut self.arrays,
         }
     }
 
-    /// Those who will muster, or why they can't. A war without regiments has one on each side.
+    /// The regiments that will fight and their ground, or why there can be no such war.
     pub(crate) fn armies(&self) -> Result<Armies, InputError> {
         if self.heroes == 0 || self.arrays == 0 {
             return Err(InputError::new("a war needs at least 1 hero and 1 array"));
-        } else if self.heroes.saturating_add(self.arrays) > MAX_CREATURES {
+        }
+        if self.heroes.saturating_add(self.arrays) > MAX_CREATURES {
             return Err(InputError::new(format!(
                 "heroes and arrays together are limited to {}",
                 grouped(MAX_CREATURES)
             )));
         }
-        let counts = [self.heroes, self.arrays];
-        let armies = self.table().map_or_else(
-            || Ok(self.copies()),
-            |(armies, _)| armies.with_counts(counts),
-        )?;
-        if armies.stranded().count()
-            == armies
-                .all()
-                .filter(|(_, regiment)| regiment.count > 0)
-                .count()
-        {
+
+        let armies = match &self.scenario.armies {
+            Some(armies) => armies.with_counts([self.heroes, self.arrays])?,
+            None => self.armies_of_copies(),
+        };
+        let manned = armies.all().filter(|(_, regiment)| regiment.count > 0);
+        if armies.stranded().count() == manned.count() {
             let cause = "the war starts cut off: walls or water keep every hero from every array; \
                 open a way in the terrain (nobody steps diagonally)";
             return Err(self.scenario.fault(&Key::new(""), cause));
         }
+
         if !memory::is_available(self.memory(&armies)) {
             return Err(InputError::new(format!(
                 "a war of {} creatures needs about {} MiB of memory, which this process can't have; use fewer",
@@ -249,68 +203,74 @@ impl Plan {
         Ok(armies)
     }
 
-    fn copies(&self) -> Armies {
-        let size = muster::field_size(self.formation, [self.heroes as usize, self.arrays as usize])
-            .map(|length| length as u32);
-        let regiment = |name, count, groups| {
-            vec![Regiment {
-                name: Key::new(name),
-                count,
-                area: Area(size.map(|length| 0..length)),
-                groups,
-                strategy: None,
-            }]
+    /// Without a `[war]` table each side is one regiment, on bare ground.
+    fn armies_of_copies(&self) -> Armies {
+        let counts = [self.heroes as usize, self.arrays as usize];
+        let size = self.formation.field_size(counts);
+        let size = size.map(|length| length as u32);
+        let regiment = |name, count, groups| Regiment {
+            name: Key::new(name),
+            count,
+            area: Area(size.map(|length| 0..length)),
+            groups,
+            strategy: None,
         };
-        let heroes = regiment(
-            "Heroes",
-            self.heroes,
-            vec![CreatureGroup {
-                creature: self.scenario.hero.clone(),
-                count: 1,
-            }],
-        );
+
+        let hero = CreatureGroup {
+            creature: self.scenario.hero.clone(),
+            count: 1,
+        };
+        let heroes = regiment("Heroes", self.heroes, vec![hero]);
         let arrays = regiment("Arrays", self.arrays, self.scenario.array.clone());
         Armies {
             terrain: Terrain::bare(size),
             mingle: true,
-            regiments: [heroes, arrays],
+            regiments: [vec![heroes], vec![arrays]],
         }
     }
 
-    /// The address space that the war takes at its peak, as measured.
+    /// The bytes of address space that the war takes at its peak, as measured.
     pub(super) fn memory(&self, armies: &Armies) -> u64 {
         const BYTES_A_CREATURE: u64 = 272;
-        const MORE_WITH_OWN_RULES: u64 = 330;
-        const BYTES_A_BLOCK: u64 = 32;
+        const BYTES_OF_CONDITIONS: u64 = 330;
         const BYTES_A_CELL: u64 = 6;
+
         let rulebook = self.scenario.rulebook();
-        let words = |count: usize| {
-            if count > Cargo::INLINE {
-                BYTES_A_BLOCK + 4 * count as u64
-            } else {
-                0
-            }
-        };
-        let own = if !rulebook.rule_set.has_conditions {
-            0
-        } else {
-            MORE_WITH_OWN_RULES + words(rulebook.traits.len())
-        };
-        let bytes =
-            |group: &CreatureGroup| BYTES_A_CREATURE + own + words(group.creature.cargo.len());
-        let creatures = armies.all().map(|(_, regiment)| {
-            regiment.count * regiment.groups.iter().map(bytes).max().unwrap_or(0)
-        });
-        creatures.sum::<u64>()
-            + BYTES_A_CELL * armies.terrain.size().map(u64::from).iter().product::<u64>()
+        let mut creature_bytes = BYTES_A_CREATURE;
+        if rulebook.rule_set.has_conditions {
+            creature_bytes += BYTES_OF_CONDITIONS + heap_bytes(rulebook.traits.len());
+        }
+
+        let cells: u64 = armies.terrain.size().map(u64::from).iter().product();
+        let mut bytes = BYTES_A_CELL * cells;
+        for (_, regiment) in armies.all() {
+            let groups = regiment.groups.iter();
+            let largest_cargo = groups.map(|group| group.creature.cargo.len()).max();
+            let largest_cargo = largest_cargo.expect("a regiment has a creature");
+            bytes += regiment.count * (creature_bytes + heap_bytes(largest_cargo));
+        }
+        bytes
     }
 }
 
-fn refuse_best(strategy: &str) -> Result<(), InputError> {
-    if Pilot::names_best(strategy) {
-        return Err(InputError::new(
-            "best play is solved for a duel, where loot and foes aren't shared; give a war a list of rules",
-        ));
+/// What a component's list of so many words takes on the heap. A short one is held inline.
+fn heap_bytes(words: usize) -> u64 {
+    const BYTES_AN_ALLOCATION: u64 = 32;
+
+    if words > Cargo::INLINE {
+        BYTES_AN_ALLOCATION + (words * size_of::<i32>()) as u64
+    } else {
+        0
     }
-    Ok(())
+}
+
+fn warn_of_stranded_regiments(armies: &Armies, warnings: &Warnings) {
+    // If all are stranded, `Plan::armies` refuses the war.
+    if armies.stranded().count() == armies.all().count() {
+        return;
+    }
+    for regiment in armies.stranded() {
+        let name = quoted(&regiment.name.text);
+        warnings.add(format!("the regiment {name} can't walk to any enemy"));
+    }
 }

@@ -4,128 +4,142 @@
 
 use std::ops::Range;
 
-use super::coarse_map::held;
-use super::field::{BLOCK, Grid, MARGIN, words_across};
+use super::field::{BLOCK, Grid, MARGIN, set_in_any_row, words_across};
 use crate::scenario::terrain::Terrain;
 
 const CLOSED: u32 = u32::MAX;
 const UNREACHED: u32 = CLOSED - 1;
 
+/// A map of patches, with a closed border all round.
 pub(super) struct Routes {
     /// The row of the planes at which each row of patches starts, and last where they end.
-    tops: Vec<usize>,
-    /// For each word across the field: the columns of patches in it, with their cells.
-    across: Vec<Vec<(usize, u64)>>,
-    /// With the closed border that goes all round.
+    patch_tops: Vec<usize>,
+    /// For each word across the field, the patches in it.
+    patches_by_word: Vec<Vec<PatchInWord>>,
+    /// The width of the map, with its border.
     columns: usize,
-    blank: Vec<u32>,
+    /// What `distances` are before a search: [`CLOSED`] or [`UNREACHED`].
+    unsearched: Vec<u32>,
     /// In patches, from the nearest that holds an enemy.
     distances: Vec<u32>,
     queue: Vec<usize>,
 }
 
-/// The cell at which each patch starts, and last where they end.
-pub(super) fn cuts(tile_edges: &[u32]) -> Vec<usize> {
-    let cut = |tile: &[u32]| {
-        let (start, length) = (tile[0] as usize, (tile[1] - tile[0]) as usize);
-        (1..=length.div_ceil(BLOCK)).map(move |part| start + part * length / length.div_ceil(BLOCK))
-    };
-    [0].into_iter()
-        .chain(tile_edges.windows(2).flat_map(cut))
-        .collect()
+/// The part of a column of patches that lies in one word.
+#[derive(Clone, Copy)]
+struct PatchInWord {
+    column: usize,
+    cells: u64,
+}
+
+/// Along one axis: the cell at which each patch starts, and last where they end.
+pub(super) fn patch_edges(tile_edges: &[u32]) -> Vec<usize> {
+    let mut edges = vec![0];
+    for tile in tile_edges.windows(2) {
+        let start = tile[0] as usize;
+        let length = (tile[1] - tile[0]) as usize;
+        let patches = length.div_ceil(BLOCK);
+        edges.extend((1..=patches).map(|patch| start + patch * length / patches));
+    }
+    edges
+}
+
+/// `row` and `column` don't count the border.
+fn patch_index(columns: usize, row: usize, column: usize) -> usize {
+    (row + 1) * columns + column + 1
+}
+
+/// East, west, south and north.
+fn neighbours(columns: usize, patch: usize) -> [usize; 4] {
+    [patch + 1, patch - 1, patch + columns, patch - columns]
 }
 
 impl Routes {
     pub fn new(grid: Grid, terrain: &Terrain) -> Self {
-        let [lefts, tops] = terrain.edges.each_ref().map(|edges| cuts(edges));
-        let (columns, mut across) = (lefts.len() + 1, vec![Vec::new(); grid.stride]);
-        let mut blank = vec![CLOSED; columns * (tops.len() + 1)];
-        for (column, cells) in lefts.windows(2).enumerate() {
-            words_across(cells[0]..cells[1])
-                .for_each(|(word, cells)| across[word].push((column + 1, cells)));
-            for (row, &top) in tops[..tops.len() - 1].iter().enumerate() {
-                if terrain.tiles[terrain.index_at([cells[0] as u32, top as u32])].is_open() {
-                    blank[(row + 1) * columns + column + 1] = UNREACHED;
+        let lefts = patch_edges(&terrain.edges[0]);
+        let tops = patch_edges(&terrain.edges[1]);
+        let columns = lefts.len() + 1;
+        let rows = tops.len() + 1;
+
+        let mut patches_by_word = vec![Vec::new(); grid.stride];
+        let mut unsearched = vec![CLOSED; columns * rows];
+        for (column, across) in lefts.windows(2).enumerate() {
+            for part in words_across(across[0]..across[1]) {
+                let cells = part.cells;
+                patches_by_word[part.word].push(PatchInWord { column, cells });
+            }
+            for (row, down) in tops.windows(2).enumerate() {
+                let tile = terrain.index_at([across[0] as u32, down[0] as u32]);
+                if terrain.tiles[tile].is_open() {
+                    unsearched[patch_index(columns, row, column)] = UNREACHED;
                 }
             }
         }
-        let tops = tops.into_iter().map(|top| MARGIN + top).collect();
+
         Self {
-            tops,
-            across,
+            patch_tops: tops.into_iter().map(|top| MARGIN + top).collect(),
+            patches_by_word,
             columns,
-            distances: blank.clone(),
-            blank,
+            distances: unsearched.clone(),
+            unsearched,
             queue: Vec::new(),
         }
     }
 
     /// Searches outwards from every patch that holds an enemy.
     pub fn lead_to(&mut self, grid: Grid, enemy: &[u64]) {
-        let Self {
-            tops,
-            across,
-            columns,
-            blank,
-            distances,
-            queue,
-        } = self;
-        distances.copy_from_slice(blank);
-        queue.clear();
-        for (row, rows) in tops.windows(2).enumerate() {
-            for (word, patches) in across.iter().enumerate() {
-                let held = held(
-                    &enemy[rows[0] * grid.stride..rows[1] * grid.stride],
-                    grid.stride,
-                    word,
-                );
-                for &(column, _) in patches
-                    .iter()
-                    .take_while(|_| held != 0)
-                    .filter(|(_, cells)| held & cells != 0)
-                {
-                    distances[(row + 1) * *columns + column] = 0;
-                    queue.push((row + 1) * *columns + column);
-                }
-            }
-        }
+        self.distances.copy_from_slice(&self.unsearched);
+        self.queue.clear();
+        self.queue_enemy_patches(grid, enemy);
+
+        let distances = &mut self.distances[..];
         let mut next = 0;
-        while let Some(&patch) = queue.get(next) {
-            for neighbour in [patch + 1, patch - 1, patch + *columns, patch - *columns] {
+        while let Some(&patch) = self.queue.get(next) {
+            for neighbour in neighbours(self.columns, patch) {
                 if distances[neighbour] == UNREACHED {
                     distances[neighbour] = distances[patch] + 1;
-                    queue.push(neighbour);
+                    self.queue.push(neighbour);
                 }
             }
             next += 1;
         }
     }
 
-    /// The rows of patches that reach into some rows of the planes, each with those of them that it holds.
+    fn queue_enemy_patches(&mut self, grid: Grid, enemy: &[u64]) {
+        for (row, down) in self.patch_tops.windows(2).enumerate() {
+            let enemy_rows = &enemy[down[0] * grid.stride..down[1] * grid.stride];
+            for (word, patches) in self.patches_by_word.iter().enumerate() {
+                let enemy_cells = set_in_any_row(enemy_rows, grid.stride, word);
+                if enemy_cells == 0 {
+                    continue;
+                }
+                for patch in patches {
+                    if enemy_cells & patch.cells != 0 {
+                        let index = patch_index(self.columns, row, patch.column);
+                        self.distances[index] = 0;
+                        self.queue.push(index);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Cuts some rows of the planes by rows of patches, and gives each part with that row's number.
     pub fn rows_within(&self, rows: Range<usize>) -> impl Iterator<Item = (usize, Range<usize>)> {
-        let first = self.tops.partition_point(|&top| top <= rows.start) - 1;
-        let within = self.tops[first..]
-            .windows(2)
-            .map(move |tops| tops[0].max(rows.start)..tops[1].min(rows.end));
-        (first..).zip(within.take_while(|rows| !rows.is_empty()))
+        let first = self.patch_tops.partition_point(|&top| top <= rows.start) - 1;
+        let patch_rows = self.patch_tops[first..].windows(2);
+        let parts = patch_rows.map(move |down| down[0].max(rows.start)..down[1].min(rows.end));
+        (first..).zip(parts.take_while(|part| !part.is_empty()))
     }
 
     /// For one word across a row of patches, the cells from which each direction leads closer.
     pub fn ways(&self, row: usize, word: usize) -> [u64; 4] {
         let mut ways = [0; 4];
-        for &(column, cells) in &self.across[word] {
-            let patch = (row + 1) * self.columns + column;
-            for (way, neighbour) in ways.iter_mut().zip([
-                patch + 1,
-                patch - 1,
-                patch + self.columns,
-                patch - self.columns,
-            ]) {
-                *way |= if self.distances[neighbour] < self.distances[patch] {
-                    cells
-                } else {
-                    0
-                };
+        for patch in &self.patches_by_word[word] {
+            let index = patch_index(self.columns, row, patch.column);
+            for (way, neighbour) in ways.iter_mut().zip(neighbours(self.columns, index)) {
+                let is_closer = self.distances[neighbour] < self.distances[index];
+                *way |= if is_closer { patch.cells } else { 0 };
             }
         }
         ways

@@ -4,7 +4,7 @@
 
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
-use super::{ArrayPlace, Position};
+use super::components::{ArrayPlace, Position};
 use crate::battle::{
     Bombs, Charisma, Counters, Guard, Life, PatternPlace, Poison, Strength, Stun, Uses, Weapon,
 };
@@ -50,6 +50,7 @@ from_columns! {
 }
 
 impl Shared<'_> {
+    /// Cutting columns to one length lets the compiler test an index once for all of them.
     #[inline(always)]
     pub fn first(self, rows: usize) -> Self {
         Self(&self.0[..rows])

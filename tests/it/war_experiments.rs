@@ -4,115 +4,102 @@ use serde_json::{Value, json};
 
 use crate::support::{Folder, data, run};
 
-const SMALL: &str = "war scuba --strategy bomb --heroes 30 --arrays 38 --formation melee";
+const SCUBA_MELEE: &str = "war scuba --strategy bomb --formation melee --json";
+
+fn scuba_melee(flags: &str) -> Value {
+    run(&format!("{SCUBA_MELEE} {flags}")).untimed()
+}
+
+/// Checks a report's quartiles against one number of each of 21 wars.
+fn assert_quartiles(quartiles: &Value, wars: &[Value], key: &str) {
+    let mut values: Vec<u64> = wars.iter().map(|war| war[key].as_u64().unwrap()).collect();
+    values.sort_unstable();
+
+    let names = ["min", "lower_quartile", "median", "upper_quartile", "max"];
+    for (quarters, name) in names.into_iter().enumerate() {
+        assert_eq!(quartiles[name], values[5 * quarters], "{name} of {key}");
+    }
+}
 
 #[test]
 fn runs_are_the_wars_of_consecutive_seeds_on_any_threads() {
+    const SIZES: &str = "--heroes 30 --arrays 38";
+
     let folder = Folder::new();
-    let report = folder
-        .run(&format!(
-            "{SMALL} --runs 21 --seed 5 --threads 1 --csv runs.csv --json"
-        ))
-        .untimed();
-    assert_eq!(
-        folder
-            .run(&format!("{SMALL} --runs 21 --seed 5 --threads 5 --json"))
-            .untimed(),
-        report
-    );
-    let wars: Vec<Value> = (5..26)
-        .map(|seed| run(&format!("{SMALL} --seed {seed} --json")).json())
-        .collect();
+    let flags = format!("{SIZES} --runs 21 --seed 5");
+    let line = format!("{SCUBA_MELEE} {flags} --threads 1 --csv runs.csv");
+    let report = folder.run(&line).untimed();
+    assert_eq!(scuba_melee(&format!("{flags} --threads 5")), report);
+
+    let war_of_seed = |seed| scuba_melee(&format!("{SIZES} --seed {seed}"));
+    let wars: Vec<Value> = (5..26).map(war_of_seed).collect();
     let wins = wars.iter().filter(|war| war["winner"] == "heroes").count();
-    assert!((1..21).contains(&wins) && report["wins"] == wins && report["losses"] == 21 - wins);
-    let [low, rate, high] = [
-        &report["interval"][0],
-        &report["win_rate"],
-        &report["interval"][1],
-    ]
-    .map(|value| value.as_f64().unwrap());
-    assert!(low < rate && rate < high && rate == wins as f64 / 21.0);
-    for (key, spread) in [
-        ("ticks", &report["ticks"]),
-        ("heroes", &report["survivors"]["heroes"]),
-        ("arrays", &report["survivors"]["arrays"]),
-    ] {
-        let mut values: Vec<u64> = wars.iter().map(|war| war[key].as_u64().unwrap()).collect();
-        values.sort_unstable();
-        let quarters = ["min", "lower_quartile", "median", "upper_quartile", "max"]
-            .map(|name| spread[name].as_u64().unwrap());
-        assert_eq!(quarters, [0, 5, 10, 15, 20].map(|place| values[place]));
-    }
+    assert!((1..21).contains(&wins));
+    assert_eq!(report["wins"], wins);
+    assert_eq!(report["losses"], 21 - wins);
+
+    let rate = wins as f64 / 21.0;
+    assert_eq!(report["win_rate"], rate);
+    assert!(report["interval"][0].as_f64().unwrap() < rate);
+    assert!(report["interval"][1].as_f64().unwrap() > rate);
+
+    assert_quartiles(&report["ticks"], &wars, "ticks");
+    assert_quartiles(&report["survivors"]["heroes"], &wars, "heroes");
+    assert_quartiles(&report["survivors"]["arrays"], &wars, "arrays");
+
     let sheet = folder.read("runs.csv");
-    assert!(
-        sheet.lines().count() == 22
-            && sheet.contains(&format!(
-                "\n5,{},won,{},",
-                wars[0]["winner"].as_str().unwrap(),
-                wars[0]["ticks"]
-            ))
-    );
-    assert!(
-        run("war skirmish --runs 2 --ticks 3")
-            .err
-            .contains("2 wars reached the limit")
-    );
+    let first_winner = wars[0]["winner"].as_str().unwrap();
+    assert_eq!(sheet.lines().count(), 22);
+    assert!(sheet.contains(&format!("\n5,{first_winner},won,{},", wars[0]["ticks"])));
+}
+
+#[test]
+fn runs_that_reach_the_tick_limit_are_counted_in_a_warning() {
+    let ran = run("war skirmish --runs 2 --ticks 3");
+    assert!(ran.err.contains("2 wars reached the limit"));
 }
 
 #[test]
 fn the_balance_is_where_the_heroes_win_half_from_any_start() {
-    for (side, flags) in [
-        ("heroes", "--arrays 200 --heroes 3"),
-        ("heroes", "--arrays 200 --heroes 3000"),
-        ("arrays", "--heroes 300"),
-    ] {
-        let line = format!(
-            "war scuba --strategy bomb --formation melee {flags} --balance {side} --seed 1 --json"
+    let searches = [
+        "--balance heroes --arrays 200 --heroes 3",
+        "--balance heroes --arrays 200 --heroes 3000",
+        "--balance arrays --heroes 300",
+    ];
+    for search in searches {
+        let on_threads = |threads| scuba_melee(&format!("{search} --seed 1 --threads {threads}"));
+        let report = on_threads(1);
+        assert_eq!(on_threads(3), report);
+
+        let balance = &report["balance"];
+        let sizes = format!(
+            "--heroes {} --arrays {}",
+            balance["heroes"], balance["arrays"]
         );
-        let report = run(&format!("{line} --threads 1")).untimed();
-        assert_eq!(run(&format!("{line} --threads 3")).untimed(), report);
-        let (balance, found) = (
-            &report["balance"],
-            format!(
-                "--heroes {} --arrays {}",
-                report["balance"]["heroes"], report["balance"]["arrays"]
-            ),
-        );
-        let again = |more: &str| {
-            run(&format!(
-                "war scuba --strategy bomb --formation melee {found} {more} --json"
-            ))
-            .json()
-        };
-        let same = again("--runs 100 --seed 1");
-        assert_eq!(
-            [&same["win_rate"], &same["interval"]],
-            [&balance["win_rate"], &balance["interval"]]
-        );
-        let rate = again("--runs 600 --seed 77777")["win_rate"]
-            .as_f64()
-            .unwrap();
-        assert!((0.36..0.64).contains(&rate), "{rate} at {found}");
+        let same_seeds = scuba_melee(&format!("{sizes} --runs 100 --seed 1"));
+        assert_eq!(same_seeds["win_rate"], balance["win_rate"]);
+        assert_eq!(same_seeds["interval"], balance["interval"]);
+
+        let other_seeds = scuba_melee(&format!("{sizes} --runs 600 --seed 77777"));
+        let rate = other_seeds["win_rate"].as_f64().unwrap();
+        assert!((0.36..0.64).contains(&rate), "{rate} at {sizes}");
     }
 }
 
 #[test]
 fn a_search_that_can_find_no_balance_says_why() {
-    let folder = Folder::with(
-        "s.toml",
-        "array = [{ creature = 'Rabbit', life = 1 }]\ncreatures.Rabbit = { extends = 'Rabbit', life = 9999 }",
-    );
-    let report = folder
-        .run("war s.toml --heroes 4 --arrays 2 --balance heroes --json")
-        .json();
-    assert_eq!(
-        [&report["balance"], &report["search"]["finding"]],
-        [&Value::Null, &json!("too_strong")]
-    );
-    let stalemate = folder
-        .run("war s.toml --heroes 4 --arrays 2 --strategy lettuce --ticks 1 --balance heroes")
-        .ok();
-    assert!(stalemate.contains("no war had a winner"), "{stalemate}");
+    let text = "array = [{ creature = 'Rabbit', life = 1 }]\n\
+        creatures.Rabbit = { extends = 'Rabbit', life = 9999 }";
+    let folder = Folder::with("s.toml", text);
+    let search = "war s.toml --heroes 4 --arrays 2 --balance heroes";
+
+    let report = folder.run(&format!("{search} --json")).json();
+    assert_eq!(report["balance"], Value::Null);
+    assert_eq!(report["search"]["finding"], "too_strong");
+
+    let undecided = format!("{search} --strategy lettuce --ticks 1");
+    let report = folder.run(&undecided).ok();
+    assert!(report.contains("no war had a winner"), "{report}");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::sheet::{self, Heading, Line, NUMBER, TEXT};
 use crate::gui::look::{sides, theme, widgets};
 use crate::rules::Side;
 use crate::text::{grouped, plural};
-use crate::war::Toll;
+use crate::war::DamageTotal;
 
 const HEADINGS: [Heading; 7] = [
     ("side", 0.0, TEXT),
@@ -22,7 +22,7 @@ const CHARTED: usize = 24;
 
 #[derive(Clone, Default)]
 pub struct Tolls {
-    pub rows: Vec<Toll>,
+    pub rows: Vec<DamageTotal>,
     /// The ticks counted and the ticks played, while they differ.
     pub lag: Option<[u64; 2]>,
     /// Why they can't be counted.
@@ -30,7 +30,7 @@ pub struct Tolls {
 }
 
 fn line(
-    Toll {
+    DamageTotal {
         side,
         attacker,
         victim,
@@ -38,7 +38,7 @@ fn line(
         hits,
         damage,
         kills,
-    }: &Toll,
+    }: &DamageTotal,
 ) -> Line {
     let [army, attacker, victim, by] = [side.army(), attacker, victim, by].map(Into::into);
     let [hits, damage, kills] = [*hits, *damage, *kills].map(Into::into);
@@ -57,7 +57,7 @@ impl Tolls {
     }
 
     pub(super) fn show_totals(&self, ui: &mut Ui) {
-        let sum = |of: fn(&Toll) -> u64| self.rows.iter().map(of).sum::<u64>();
+        let sum = |of: fn(&DamageTotal) -> u64| self.rows.iter().map(of).sum::<u64>();
         let (kills, hits) = (
             plural(sum(|toll| toll.kills), "kill"),
             plural(sum(|toll| toll.hits), "hit"),
@@ -79,7 +79,7 @@ impl Tolls {
     }
 
     fn killers(&self) -> Vec<Killer<'_>> {
-        let mut tolls: Vec<&Toll> = self.rows.iter().filter(|toll| toll.kills > 0).collect();
+        let mut tolls: Vec<&DamageTotal> = self.rows.iter().filter(|toll| toll.kills > 0).collect();
         tolls.sort_by_key(|toll| (toll.side, &toll.attacker, &toll.by));
         let mut killers: Vec<Killer> = Vec::new();
         for own in tolls.chunk_by(|a, b| (a.side, &a.attacker) == (b.side, &b.attacker)) {

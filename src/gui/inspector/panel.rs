@@ -256,7 +256,7 @@ impl Inspector {
             Subject::War { tolls, timings } => (tolls, timings),
             Subject::Duel { history, .. } => {
                 let rows = if self.view == View::Kills {
-                    history.ledger.tolls(&answer.population.cast)
+                    history.ledger.totals(&answer.population.cast)
                 } else {
                     Vec::new()
                 };

@@ -17,7 +17,7 @@ use crate::scenario::Scenario;
 use crate::survey::Grouping;
 use crate::text::{grouped, plural, shortened};
 use crate::war::chronicle::Milestones;
-use crate::war::{Toll, Winner};
+use crate::war::{DamageTotal, Winner};
 
 pub fn show(
     (mut ui, mut art): (ResMut<RootUi>, ResMut<Art>),
@@ -173,14 +173,14 @@ fn fate(
     }
 }
 
-fn deeds(tolls: &[Toll], scenario: &Scenario) -> String {
-    let sum = |of: fn(&Toll) -> u64| grouped(tolls.iter().map(of).sum::<u64>());
+fn deeds(tolls: &[DamageTotal], scenario: &Scenario) -> String {
+    let sum = |of: fn(&DamageTotal) -> u64| grouped(tolls.iter().map(of).sum::<u64>());
     match tolls.iter().max_by_key(|toll| toll.kills) {
         None => "Never landed a blow.".into(),
-        Some(Toll { kills: 0, .. }) => {
+        Some(DamageTotal { kills: 0, .. }) => {
             format!("Dealt {} damage, and slew nobody.", sum(|toll| toll.damage))
         }
-        Some(Toll { victim, by, .. }) => {
+        Some(DamageTotal { victim, by, .. }) => {
             let name = scenario
                 .catalogue
                 .find(victim)

@@ -9,15 +9,15 @@ use crate::gui::platform::threads::{Task, Waker, lock, sleep};
 use crate::input::InputError;
 use crate::progress::Progress;
 use crate::survey::{Grouping, Population};
-use crate::war::{Plan, Toll, War};
+use crate::war::{DamageTotal, Plan, War};
 
 /// Between one count and the next that the window hears of.
 const STINT: Duration = Duration::from_millis(100);
 
 struct Count {
     tick: u64,
-    tolls: Vec<Toll>,
-    by_regiment: Vec<Vec<Toll>>,
+    tolls: Vec<DamageTotal>,
+    by_regiment: Vec<Vec<DamageTotal>>,
 }
 
 #[derive(Default)]
@@ -30,7 +30,7 @@ struct Mail {
 pub struct Counter {
     pub tolls: Tolls,
     /// What each regiment did. It is empty until the whole war is counted.
-    pub by_regiment: Vec<Vec<Toll>>,
+    pub by_regiment: Vec<Vec<DamageTotal>>,
     counted: u64,
     /// Until the twin is first needed.
     unstarted: Option<(Plan, Arc<Population>, Waker)>,
@@ -99,7 +99,7 @@ fn count(
             0
         };
         let of_regiment =
-            |index| twin.tolls_by(|role| population.index_in(Grouping::Regiment, role) == index);
+            |index| twin.damage_by(|role| population.index_in(Grouping::Regiment, role) == index);
         let by_regiment = (0..regiments).filter_map(of_regiment).collect();
         lock(mail).count = twin.tolls().map(|tolls| Count {
             tick: twin.census().tick,

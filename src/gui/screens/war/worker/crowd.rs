@@ -123,7 +123,7 @@ impl<'a> Crowd<'a> {
         {
             for (x, mark) in band
                 .clone()
-                .flat_map(|y| self.chronicle.marks(y, columns.clone()))
+                .flat_map(|y| self.chronicle.deaths_in_row(y, columns.clone()))
             {
                 let fallen = &mut blocks[texel_of[(x - columns.start) as usize]].fallen;
                 Side::BOTH
@@ -169,7 +169,7 @@ impl<'a> Crowd<'a> {
         let marks = || {
             rows.clone().flat_map(|y| {
                 chronicle
-                    .marks(y, columns.clone())
+                    .deaths_in_row(y, columns.clone())
                     .map(move |(x, mark)| (x, y, mark))
             })
         };
