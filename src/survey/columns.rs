@@ -4,70 +4,17 @@ use std::ops::Range;
 
 use bevy::prelude::{Component, Entity, World};
 
+use super::measure::CreatureMeasure;
 use crate::battle::{
-    Bombs, Cargo, Cast, Charisma, Counters, DwemthysArray, Gauge, Guard, Identity, Life, MaxLife,
-    Poison, Strength, Stun, Traits, Weapon,
+    Bombs, Cargo, Charisma, Counters, DwemthysArray, Gauge, Guard, Identity, Life, MaxLife, Poison,
+    Strength, Stun, Traits, Weapon,
 };
 use crate::rules::{Side, Stat};
 use crate::war::ArrayPlace;
 
-/// A number that every creature has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Measure {
-    Id,
-    /// In its array, from 1. A hero's is 0.
-    Place,
-    Stat(Stat),
-    /// The number of its items.
-    Cargo,
-    /// The sum of its [`conditions`].
-    Conditions,
-    Gauge(Gauge),
-}
-
-/// What a table can be ordered by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Column {
-    Name,
-    Side,
-    Regiment,
-    Entity,
-    Number(Measure),
-}
-
-/// Guard, poison, stun and the counters, as far as a scenario has them.
-pub fn conditions(cast: &Cast) -> impl Iterator<Item = Gauge> {
-    Gauge::all(cast, Side::Array).filter(|gauge| gauge.is_condition())
-}
-
-impl Measure {
-    pub const LIFE: Self = Self::Stat(Stat::Life);
-
-    /// Those that are worth a chart: stats, conditions, traits, cargo and place.
-    pub fn charted(cast: &Cast) -> impl Iterator<Item = Self> {
-        let gauges = Gauge::all(cast, Side::Array).map(Self::Gauge);
-        Stat::ALL
-            .map(Self::Stat)
-            .into_iter()
-            .chain(gauges)
-            .chain([Self::Cargo, Self::Place])
-    }
-
-    pub fn name(self, cast: &Cast) -> String {
-        match self {
-            Self::Id => "id".into(),
-            Self::Place => "place".into(),
-            Self::Stat(stat) => stat.name().into(),
-            Self::Cargo => "cargo".into(),
-            Self::Conditions => "conditions".into(),
-            Self::Gauge(gauge) => gauge.name(cast),
-        }
-    }
-}
-
 /// The creatures of one archetype. A column that it lacks is empty, and reads as 0.
 #[derive(Clone, Copy, Default)]
-pub struct Table<'w> {
+pub struct CreatureTable<'w> {
     pub entities: &'w [Entity],
     pub identity: &'w [Identity],
     pub life: &'w [Life],
@@ -87,141 +34,172 @@ pub struct Table<'w> {
     queue: Option<&'w DwemthysArray>,
 }
 
-/// The column of `C` in each table of creatures. Every call goes through the tables in one order.
-fn columns<C: Component>(world: &World) -> Vec<&[C]> {
-    let mut query = world.try_query::<(&Identity, Option<&C>)>();
-    let tables = query
-        .as_mut()
-        .and_then(|query| query.contiguous_iter(world).ok())
-        .into_iter()
-        .flatten();
-    tables
-        .map(|(_, column)| column.unwrap_or_default())
-        .collect()
-}
-
-impl<'w> Table<'w> {
+impl<'w> CreatureTable<'w> {
     pub fn all(world: &'w World) -> Vec<Self> {
-        let mut query = world.try_query::<(Entity, &Identity)>();
-        let tables = query
-            .as_mut()
-            .and_then(|query| query.contiguous_iter(world).ok())
-            .into_iter()
-            .flatten();
-        let mut tables: Vec<Self> = tables
-            .map(|(entities, identity)| Self {
+        let Some(mut query) = world.try_query::<(Entity, &Identity)>() else {
+            return Vec::new();
+        };
+        let found = query.contiguous_iter(world);
+        let mut tables = Vec::new();
+        for (entities, identity) in found.expect("all is stored in tables") {
+            tables.push(Self {
                 entities,
                 identity,
                 queue: world.get_resource(),
                 ..Self::default()
-            })
-            .collect();
-        macro_rules! fill {
-            ($($field:ident),*) => {$(
-                tables.iter_mut().zip(columns(world)).for_each(|(table, column)| table.$field = column);
-            )*};
+            });
         }
-        fill!(
-            life, strength, charisma, weapon, bombs, cargo, place, max_life, guard, poison, stun,
-            counters, traits
-        );
+
+        fill_column(world, &mut tables, |table| &mut table.life);
+        fill_column(world, &mut tables, |table| &mut table.strength);
+        fill_column(world, &mut tables, |table| &mut table.charisma);
+        fill_column(world, &mut tables, |table| &mut table.weapon);
+        fill_column(world, &mut tables, |table| &mut table.bombs);
+        fill_column(world, &mut tables, |table| &mut table.cargo);
+        fill_column(world, &mut tables, |table| &mut table.place);
+        fill_column(world, &mut tables, |table| &mut table.max_life);
+        fill_column(world, &mut tables, |table| &mut table.guard);
+        fill_column(world, &mut tables, |table| &mut table.poison);
+        fill_column(world, &mut tables, |table| &mut table.stun);
+        fill_column(world, &mut tables, |table| &mut table.counters);
+        fill_column(world, &mut tables, |table| &mut table.traits);
         tables
     }
 
-    /// A war has a table for each side.
+    /// A war has a table for each side. That of a side which is wiped out is empty.
     pub fn by_side(world: &'w World) -> [Self; 2] {
-        let tables = Self::all(world);
-        let holds =
-            |table: &Self, side| table.identity.first().is_some_and(|who| who.side() == side);
-        Side::BOTH.map(|side| {
-            tables
-                .iter()
-                .copied()
-                .find(|table| holds(table, side))
-                .unwrap_or_default()
-        })
+        let mut by_side = [Self::default(); 2];
+        for table in Self::all(world) {
+            if let Some(first) = table.identity.first() {
+                by_side[first.side() as usize] = table;
+            }
+        }
+        by_side
     }
 
     /// A duel's fallen keep their rows.
     #[inline(always)]
     pub fn is_standing(&self, row: usize) -> bool {
-        self.value(Measure::LIFE, row) > 0
+        self.value(CreatureMeasure::LIFE, row) > 0
     }
 
     #[inline(always)]
-    pub fn value(&self, measure: Measure, row: usize) -> i32 {
+    pub fn value(&self, measure: CreatureMeasure, row: usize) -> i32 {
         let value = match measure {
-            Measure::Id => Some(self.identity[row].id.0 as i32),
-            Measure::Place => match (self.queue, self.identity[row]) {
-                (Some(queue), who) if who.side() == Side::Array => {
-                    Some(queue.place(who).map_or(i32::MAX, |place| place as i32))
-                }
-                _ => self.place.get(row).map(|place| place.0 as i32),
-            },
-            Measure::Stat(Stat::Life) => self.life.get(row).map(|stat| stat.0),
-            Measure::Stat(Stat::Strength) => self.strength.get(row).map(|stat| stat.0),
-            Measure::Stat(Stat::Charisma) => self.charisma.get(row).map(|stat| stat.0),
-            Measure::Stat(Stat::Weapon) => self.weapon.get(row).map(|stat| stat.0),
-            Measure::Stat(Stat::Bombs) => self.bombs.get(row).map(|stat| stat.0),
-            Measure::Cargo => self.cargo.get(row).map(|cargo| cargo.0.len() as i32),
-            Measure::Conditions => self.counters.get(row).map(|counters| {
-                let held = [Gauge::Guard, Gauge::Poison, Gauge::Stun]
-                    .map(|gauge| self.gauge(gauge, row).unwrap_or(0));
-                held.into_iter()
-                    .chain(counters.0)
-                    .fold(0, i32::saturating_add)
-            }),
-            Measure::Gauge(gauge) => self.gauge(gauge, row),
+            CreatureMeasure::Id => Some(self.identity[row].id.0 as i32),
+            CreatureMeasure::Place => self.place(row),
+            CreatureMeasure::Stat(stat) => self.stat(stat, row),
+            CreatureMeasure::Cargo => self.cargo.get(row).map(|cargo| cargo.0.len() as i32),
+            CreatureMeasure::Conditions => self.sum_of_conditions(row),
+            CreatureMeasure::Gauge(gauge) => self.gauge(gauge, row),
         };
         value.unwrap_or(0)
     }
 
     #[inline(always)]
+    fn place(&self, row: usize) -> Option<i32> {
+        /// A duel's fallen foes sort after all who stand.
+        const FALLEN: i32 = i32::MAX;
+
+        let identity = self.identity[row];
+        match self.queue {
+            Some(queue) if identity.side() == Side::Array => {
+                Some(queue.place(identity).map_or(FALLEN, |place| place as i32))
+            }
+            _ => self.place.get(row).map(|place| place.0 as i32),
+        }
+    }
+
+    #[inline(always)]
+    fn stat(&self, stat: Stat, row: usize) -> Option<i32> {
+        Some(match stat {
+            Stat::Life => self.life.get(row)?.0,
+            Stat::Strength => self.strength.get(row)?.0,
+            Stat::Charisma => self.charisma.get(row)?.0,
+            Stat::Weapon => self.weapon.get(row)?.0,
+            Stat::Bombs => self.bombs.get(row)?.0,
+        })
+    }
+
+    #[inline(always)]
+    fn sum_of_conditions(&self, row: usize) -> Option<i32> {
+        let counters = self.counters.get(row)?.0;
+        let mut sum = counters.into_iter().fold(0, i32::saturating_add);
+        for gauge in [Gauge::Guard, Gauge::Poison, Gauge::Stun] {
+            if let Some(value) = self.gauge(gauge, row) {
+                sum = sum.saturating_add(value);
+            }
+        }
+        Some(sum)
+    }
+
+    #[inline(always)]
     fn gauge(&self, gauge: Gauge, row: usize) -> Option<i32> {
-        match gauge {
-            Gauge::MaxLife => self.max_life.get(row).map(|part| part.0),
-            Gauge::Guard => self.guard.get(row).map(|part| part.0),
-            Gauge::Poison => self.poison.get(row).map(|part| part.0),
-            Gauge::Stun => self.stun.get(row).map(|part| part.0),
-            Gauge::Counter(index) => self.counters.get(row)?.0.get(index).copied(),
-            Gauge::Trait(index) => self.traits.get(row)?.0.get(index).copied(),
-            Gauge::Uses(..) => None,
+        Some(match gauge {
+            Gauge::MaxLife => self.max_life.get(row)?.0,
+            Gauge::Guard => self.guard.get(row)?.0,
+            Gauge::Poison => self.poison.get(row)?.0,
+            Gauge::Stun => self.stun.get(row)?.0,
+            Gauge::Counter(index) => *self.counters.get(row)?.0.get(index)?,
+            Gauge::Trait(index) => *self.traits.get(row)?.0.get(index)?,
+            Gauge::Uses(..) => return None,
+        })
+    }
+}
+
+/// Gives each table its column of `C`. Every query of creatures meets the tables in one order.
+fn fill_column<'w, C: Component>(
+    world: &'w World,
+    tables: &mut [CreatureTable<'w>],
+    field: impl for<'t> Fn(&'t mut CreatureTable<'w>) -> &'t mut &'w [C],
+) {
+    // There is no query for a component that the world has never seen.
+    let Some(mut query) = world.try_query::<(&Identity, Option<&C>)>() else {
+        return;
+    };
+    let found = query.contiguous_iter(world);
+    let found = found.expect("all is stored in tables");
+    for (table, (identity, column)) in tables.iter_mut().zip(found) {
+        debug_assert!(std::ptr::eq(table.identity, identity));
+        if let Some(column) = column {
+            *field(table) = column;
         }
     }
 }
 
 /// A walk over every row, which can be broken off and taken up again.
 #[derive(Default)]
-pub struct Pass {
+pub struct RowWalk {
     table: usize,
     row: usize,
 }
 
-impl Pass {
+impl RowWalk {
     /// So many rows are always visited, however little time there is.
-    pub const STRIDE: usize = 2_048;
+    pub const ROWS_A_STEP: usize = 2_048;
 
     /// Returns whether it has come to the end.
     pub fn advance(
         &mut self,
-        tables: &[Table],
+        tables: &[CreatureTable],
         has_time: &dyn Fn() -> bool,
-        mut visit: impl FnMut(&Table, Range<usize>),
+        mut visit: impl FnMut(&CreatureTable, Range<usize>),
     ) -> bool {
         let mut visited = 0;
         while let Some(table) = tables.get(self.table) {
-            let rows = self.row..table.identity.len().min(self.row + Self::STRIDE);
+            let rows = self.row..table.identity.len().min(self.row + Self::ROWS_A_STEP);
             if rows.is_empty() {
-                *self = Self {
-                    table: self.table + 1,
-                    row: 0,
-                };
-            } else if visited >= Self::STRIDE && !has_time() {
-                return false;
-            } else {
-                (self.row, visited) = (rows.end, visited + rows.len());
-                visit(table, rows);
+                self.table += 1;
+                self.row = 0;
+                continue;
             }
+            if visited >= Self::ROWS_A_STEP && !has_time() {
+                return false;
+            }
+
+            self.row = rows.end;
+            visited += rows.len();
+            visit(table, rows);
         }
         true
     }

@@ -1,173 +1,193 @@
 //! Parts of a name and tests such as `life < 20`, joined by `and`.
 
-use super::columns::{Measure, Table};
-use super::population::Population;
+use super::columns::CreatureTable;
+use super::measure::CreatureMeasure;
+use super::population::{Population, side_name};
 use crate::battle::{Cast, Identity};
 use crate::input::{folded, unknown, whole_number};
 use crate::rules::formula::Comparison;
 use crate::text::quoted;
 
+const SEPARATOR: &str = " and ";
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Filter {
+    /// Each must be a side, or part of a name.
     words: Vec<String>,
-    tests: Vec<(Measure, Comparison, i64)>,
+    tests: Vec<MeasureTest>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct MeasureTest {
+    measure: CreatureMeasure,
+    comparison: Comparison,
+    value: i64,
 }
 
 impl Filter {
     pub fn parse(text: &str, cast: &Cast) -> Result<Self, String> {
         let mut filter = Self::default();
-        let measures = Measure::charted(cast).chain([Measure::Id, Measure::Conditions]);
-        let measures: Vec<_> = measures
-            .map(|measure| (folded(&measure.name(cast)), measure))
-            .collect();
-        for part in folded(text)
-            .split(" and ")
-            .map(str::trim)
-            .filter(|part| !part.is_empty())
-        {
-            let split = Comparison::ALL
-                .into_iter()
-                .find_map(|comparison| Some((comparison, part.split_once(comparison.symbol())?)));
-            let Some((comparison, (name, value))) =
-                split.or_else(|| Some((Comparison::Equal, part.split_once('=')?)))
-            else {
+        for part in folded(text).split(SEPARATOR).map(str::trim) {
+            if let Some(test) = MeasureTest::parse(part, cast)? {
+                filter.tests.push(test);
+            } else if !part.is_empty() {
                 filter.words.push(part.into());
-                continue;
-            };
-            let (name, value) = (name.trim(), value.trim());
-            let &(_, measure) =
-                (measures.iter().find(|(known, _)| known == name)).ok_or_else(|| {
-                    unknown(
-                        "column",
-                        name,
-                        measures.iter().map(|(known, _)| known.as_str()),
-                    )
-                })?;
-            let refusal = || {
-                format!(
-                    "{name} must be compared with a whole number, not {}",
-                    quoted(value)
-                )
-            };
-            filter.tests.push((
-                measure,
-                comparison,
-                whole_number(value).ok_or_else(refusal)?,
-            ));
+            }
         }
         Ok(filter)
     }
 
     /// As it would be typed.
     pub fn text(&self, cast: &Cast) -> String {
-        let test = |&(measure, comparison, value): &(Measure, Comparison, i64)| {
-            format!("{} {} {value}", measure.name(cast), comparison.symbol())
-        };
-        self.words
-            .iter()
-            .cloned()
-            .chain(self.tests.iter().map(test))
-            .collect::<Vec<_>>()
-            .join(" and ")
+        let mut parts = self.words.clone();
+        for test in &self.tests {
+            let name = test.measure.name(cast);
+            let symbol = test.comparison.symbol();
+            parts.push(format!("{name} {symbol} {}", test.value));
+        }
+        parts.join(SEPARATOR)
     }
 
     pub fn is_empty(&self) -> bool {
         self.words.is_empty() && self.tests.is_empty()
     }
 
-    pub fn without(&self, measure: Measure) -> Self {
-        Self {
-            words: self.words.clone(),
-            tests: self
-                .tests
-                .iter()
-                .copied()
-                .filter(|test| test.0 != measure)
-                .collect(),
-        }
+    /// The same, less its tests of one measure.
+    pub fn without(&self, measure: CreatureMeasure) -> Self {
+        let mut filter = self.clone();
+        filter.tests.retain(|test| test.measure != measure);
+        filter
     }
 
     /// The same, with a range in place of its tests of one measure.
-    pub fn within(&self, measure: Measure, [low, high]: [i64; 2]) -> Self {
+    pub fn within(&self, measure: CreatureMeasure, range: [i64; 2]) -> Self {
+        let [low, high] = range;
+        let test = |comparison, value| MeasureTest {
+            measure,
+            comparison,
+            value,
+        };
+
         let mut filter = self.without(measure);
         if low == high {
-            filter.tests.push((measure, Comparison::Equal, low));
+            filter.tests.push(test(Comparison::Equal, low));
         } else {
-            filter.tests.extend([
-                (measure, Comparison::AtLeast, low),
-                (measure, Comparison::AtMost, high),
-            ]);
+            filter.tests.push(test(Comparison::AtLeast, low));
+            filter.tests.push(test(Comparison::AtMost, high));
         }
         filter
     }
 
     /// Whether each test of a measure lets some of a range through.
-    pub fn admits_any(&self, measure: Measure, [low, high]: [i64; 2]) -> bool {
-        self.tests
-            .iter()
-            .filter(|test| test.0 == measure)
-            .all(|&(_, comparison, value)| {
-                [low, high, value.clamp(low, high)]
-                    .into_iter()
-                    .any(|own| comparison.holds(own, value))
-            })
+    pub fn admits_any(&self, measure: CreatureMeasure, range: [i64; 2]) -> bool {
+        let [low, high] = range;
+        let mut tests = self.tests.iter().filter(|test| test.measure == measure);
+        tests.all(|test| {
+            let nearest = test.value.clamp(low, high);
+            test.holds(low) || test.holds(high) || test.holds(nearest)
+        })
     }
 }
 
-/// A filter at work. It reads each role's names once.
-pub struct Matcher {
-    filter: Filter,
-    /// By a role's place in the cast.
-    is_named: Vec<Option<bool>>,
-}
-
-impl Matcher {
-    pub fn new(filter: Filter, population: &Population) -> Self {
-        Self {
-            is_named: vec![
-                None;
-                if filter.words.is_empty() {
-                    0
-                } else {
-                    population.roles()
-                }
-            ],
-            filter,
-        }
+impl MeasureTest {
+    /// `None` for text that compares nothing.
+    fn parse(text: &str, cast: &Cast) -> Result<Option<Self>, String> {
+        let Some((name, comparison, value)) = split_at_comparison(text) else {
+            return Ok(None);
+        };
+        let measure = measure_named(name, cast)?;
+        let Some(value) = whole_number(value) else {
+            let value = quoted(value);
+            return Err(format!(
+                "{name} must be compared with a whole number, not {value}"
+            ));
+        };
+        Ok(Some(Self {
+            measure,
+            comparison,
+            value,
+        }))
     }
 
     #[inline(always)]
-    pub fn passes(&mut self, population: &Population, table: &Table, row: usize) -> bool {
-        let Self {
-            filter: Filter { words, tests },
-            is_named,
-        } = self;
-        let who = table.identity[row];
-        tests.iter().all(|&(measure, comparison, value)| {
-            comparison.holds(table.value(measure, row).into(), value)
-        }) && (words.is_empty()
-            || *is_named[population.place_of(who.role)]
-                .get_or_insert_with(|| names(words, who, population)))
+    fn holds(&self, value: i64) -> bool {
+        self.comparison.holds(value, self.value)
     }
 }
 
-/// A word names a side, or is part of a creature's name, its kind's key or its regiment's name.
+/// A lone `=` is taken for `==`.
+fn split_at_comparison(text: &str) -> Option<(&str, Comparison, &str)> {
+    let symbols = Comparison::ALL.map(|comparison| (comparison.symbol(), comparison));
+    for (symbol, comparison) in symbols.into_iter().chain([("=", Comparison::Equal)]) {
+        if let Some((name, value)) = text.split_once(symbol) {
+            return Some((name.trim(), comparison, value.trim()));
+        }
+    }
+    None
+}
+
+fn measure_named(name: &str, cast: &Cast) -> Result<CreatureMeasure, String> {
+    let uncharted = [CreatureMeasure::Id, CreatureMeasure::Conditions];
+    let mut known_names = Vec::new();
+    for measure in CreatureMeasure::charted(cast).chain(uncharted) {
+        let known_name = folded(&measure.name(cast));
+        if known_name == name {
+            return Ok(measure);
+        }
+        known_names.push(known_name);
+    }
+    let known_names = known_names.iter().map(String::as_str);
+    Err(unknown("column", name, known_names))
+}
+
+/// A filter at work. It reads each role's names once.
+pub struct FilterMatcher {
+    filter: Filter,
+    /// By a role's place in the cast, whether the words fit it. Empty if there are none.
+    is_named: Vec<Option<bool>>,
+}
+
+impl FilterMatcher {
+    pub fn new(filter: Filter, population: &Population) -> Self {
+        let mut is_named = Vec::new();
+        if !filter.words.is_empty() {
+            is_named.resize(population.role_count(), None);
+        }
+        Self { filter, is_named }
+    }
+
+    #[inline(always)]
+    pub fn passes(&mut self, population: &Population, table: &CreatureTable, row: usize) -> bool {
+        for test in &self.filter.tests {
+            if !test.holds(table.value(test.measure, row).into()) {
+                return false;
+            }
+        }
+
+        let words = &self.filter.words;
+        if words.is_empty() {
+            return true;
+        }
+        let identity = table.identity[row];
+        let is_named = &mut self.is_named[population.place_of(identity.role)];
+        *is_named.get_or_insert_with(|| all_words_fit(words, identity, population))
+    }
+}
+
+/// A word names a side, or is part of a creature's name, its template's key or its regiment's name.
 #[cold]
-fn names(words: &[String], who: Identity, population: &Population) -> bool {
-    let (cast, side) = (&population.cast, who.side());
-    let key = &cast
-        .scenario
-        .catalogue
-        .template(cast.role(who.role).template)
-        .key;
-    let regiment = if population.is_war {
-        population.regiment(who.role).name.as_str()
-    } else {
-        ""
-    };
-    let names = [cast.name(who), key.as_str(), regiment].map(folded);
-    let sides = [side.army(), ["hero", "array"][side as usize]];
-    words
-        .iter()
-        .all(|word| sides.contains(&word.as_str()) || names.iter().any(|name| name.contains(word)))
+fn all_words_fit(words: &[String], identity: Identity, population: &Population) -> bool {
+    let cast = &population.cast;
+    let template = cast.role(identity.role).template;
+    let template_key = &cast.scenario.catalogue.template(template).key;
+    let mut names = vec![folded(cast.name(identity)), folded(template_key)];
+    if population.is_war {
+        names.push(folded(&population.regiment(identity.role).name));
+    }
+
+    let side = identity.side();
+    words.iter().all(|word| {
+        let names_side = word == side.army() || word == side_name(side);
+        names_side || names.iter().any(|name| name.contains(word))
+    })
 }

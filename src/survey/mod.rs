@@ -3,15 +3,19 @@
 mod columns;
 mod filter;
 mod histogram;
+mod measure;
+mod order;
 mod population;
+mod question;
 mod storage;
 mod summary;
-mod tally;
 
-pub use columns::{Column, Measure, Pass, Table, conditions};
-pub use filter::{Filter, Matcher};
+pub use columns::{CreatureTable, RowWalk};
+pub use filter::{Filter, FilterMatcher};
 pub use histogram::Histogram;
-pub use population::{Group, Grouping, Population};
-pub use storage::Storage;
-pub use summary::Summary;
-pub use tally::{Ask, Findings, Order, Query, Tally};
+pub use measure::{CreatureColumn, CreatureMeasure, conditions};
+pub use order::{CreatureOrder, Sorting};
+pub use population::{Group, Grouping, Population, side_name};
+pub use question::{Survey, SurveyKind, SurveyQuestion, SurveyResult};
+pub use storage::{StoredArchetype, WorldStorage};
+pub use summary::ValueSummary;

@@ -1,16 +1,33 @@
-//! The side, regiment and kind of every role.
+//! The groups that creatures fall into: by side, by regiment and by kind.
 
 use std::collections::HashMap;
 
-use super::summary::Summary;
+use super::summary::ValueSummary;
 use crate::battle::{Cast, Identity};
 use crate::rules::Side;
 use crate::scenario::Armies;
+
+/// Which groups each role of a cast belongs to.
+///
+/// A *subgroup* is the creatures of one template in one regiment. Every group is made of whole
+/// subgroups, so one walk over the creatures serves every [`Grouping`].
+pub struct Population {
+    pub cast: Cast,
+    /// In a duel each side counts as one regiment.
+    pub is_war: bool,
+    /// By a role's place in the cast.
+    subgroup_of_role: Vec<u32>,
+    /// For each subgroup, the index of its group in each [`Grouping`].
+    groups_of_subgroup: Vec<[usize; 3]>,
+    /// By [`Grouping`].
+    groups: [Vec<Group>; 3],
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Grouping {
     Side,
     Regiment,
+    /// By template.
     Kind,
 }
 
@@ -18,101 +35,89 @@ impl Grouping {
     pub const ALL: [Self; 3] = [Self::Side, Self::Regiment, Self::Kind];
 
     pub fn name(self) -> &'static str {
-        ["side", "regiment", "kind"][self as usize]
+        match self {
+            Self::Side => "side",
+            Self::Regiment => "regiment",
+            Self::Kind => "kind",
+        }
     }
 }
 
 #[derive(Clone)]
 pub struct Group {
-    /// A kind goes by its key.
+    /// A kind goes by its template's key.
     pub name: String,
     pub side: Side,
-    /// Its place among its side's groups.
-    pub rank: usize,
-    /// The first of its roles.
+    /// Its place among its side's groups, which gives it its colour.
+    pub index_in_side: usize,
+    /// The first of its roles, which gives it its portrait.
     pub role: u32,
 }
 
-/// A unit is the creatures of one kind in one regiment. Every group is made of whole units.
-pub struct Population {
-    pub cast: Cast,
-    /// In a duel each side counts as one regiment.
-    pub is_war: bool,
-    /// By a role's place in the cast.
-    unit_of: Vec<u32>,
-    /// Each unit's group, by [`Grouping`].
-    units: Vec<[usize; 3]>,
-    groups: [Vec<Group>; 3],
+/// The side of one creature, as a table shows it and a filter takes it.
+pub fn side_name(side: Side) -> &'static str {
+    match side {
+        Side::Hero => "hero",
+        Side::Array => "array",
+    }
+}
+
+#[derive(Clone, Copy)]
+struct RegimentOfRole<'a> {
+    /// Counted through both sides.
+    index: usize,
+    name: &'a str,
 }
 
 impl Population {
     pub fn of_duel(cast: &Cast) -> Self {
         let sides = cast.roles().map(Identity::side_of);
-        Self::new(
-            cast,
-            false,
-            sides.map(|side| (side, side as usize, side.army())),
-        )
+        let regiments = sides.map(|side| RegimentOfRole {
+            index: side as usize,
+            name: side.army(),
+        });
+        Self::new(cast, false, regiments.collect())
     }
 
     pub fn of_war(cast: &Cast, armies: &Armies) -> Self {
-        let roles = armies
-            .all()
-            .enumerate()
-            .flat_map(|(index, (side, regiment))| {
-                std::iter::repeat_n(
-                    (side, index, regiment.name.text.as_str()),
-                    regiment.groups.len(),
-                )
-            });
-        Self::new(cast, true, roles)
+        let mut regiments = Vec::new();
+        for (index, (_, regiment)) in armies.all().enumerate() {
+            let name = &regiment.name.text;
+            let roles = regiment.groups.len();
+            regiments.extend(std::iter::repeat_n(RegimentOfRole { index, name }, roles));
+        }
+        Self::new(cast, true, regiments)
     }
 
-    /// `regiments` has the side, number and name of each role's.
-    fn new<'a>(
-        cast: &Cast,
-        is_war: bool,
-        regiments: impl Iterator<Item = (Side, usize, &'a str)>,
-    ) -> Self {
-        let (mut groups, mut units, mut unit_of) =
-            (<[Vec<Group>; 3]>::default(), Vec::new(), Vec::new());
-        let (mut known_units, mut known_groups) = (HashMap::new(), HashMap::new());
-        for (role, (side, regiment, name)) in cast.roles().zip(regiments) {
-            let kind = cast.role(role).template;
-            unit_of.push(*known_units.entry((regiment, kind)).or_insert_with(|| {
-                let kind_name = cast.scenario.catalogue.template(kind).key.as_str();
-                let memberships = [
-                    (0, 0, side.army()),
-                    (1, regiment, name),
-                    (2, kind.0 as usize, kind_name),
-                ];
-                units.push(memberships.map(|(grouping, key, name): (usize, _, _)| {
-                    *known_groups
-                        .entry((grouping, side as usize, key))
-                        .or_insert_with(|| {
-                            let groups = &mut groups[grouping];
-                            let rank = groups
-                                .last()
-                                .filter(|last| last.side == side)
-                                .map_or(0, |last| last.rank + 1);
-                            groups.push(Group {
-                                name: name.into(),
-                                side,
-                                rank,
-                                role,
-                            });
-                            groups.len() - 1
-                        })
-                }));
-                units.len() as u32 - 1
-            }));
+    fn new(cast: &Cast, is_war: bool, regiments: Vec<RegimentOfRole>) -> Self {
+        let mut sides = GroupList::default();
+        let mut regiment_groups = GroupList::default();
+        let mut kinds = GroupList::default();
+        let mut subgroups = HashMap::new();
+        let mut subgroup_of_role = Vec::new();
+        let mut groups_of_subgroup = Vec::new();
+
+        for (role, regiment) in cast.roles().zip(regiments) {
+            let template = cast.role(role).template;
+            let subgroup = subgroups.entry((regiment.index, template));
+            let subgroup = subgroup.or_insert_with(|| {
+                let template_key = &cast.scenario.catalogue.template(template).key;
+                groups_of_subgroup.push([
+                    sides.find_or_add(0, Identity::side_of(role).army(), role),
+                    regiment_groups.find_or_add(regiment.index, regiment.name, role),
+                    kinds.find_or_add(template.0 as usize, template_key, role),
+                ]);
+                groups_of_subgroup.len() as u32 - 1
+            });
+            subgroup_of_role.push(*subgroup);
         }
+
         Self {
             cast: cast.clone(),
             is_war,
-            unit_of,
-            units,
-            groups,
+            subgroup_of_role,
+            groups_of_subgroup,
+            groups: [sides.groups, regiment_groups.groups, kinds.groups],
         }
     }
 
@@ -121,41 +126,68 @@ impl Population {
         &self.groups[grouping as usize]
     }
 
-    pub fn roles(&self) -> usize {
-        self.unit_of.len()
+    pub fn role_count(&self) -> usize {
+        self.subgroup_of_role.len()
     }
 
     /// A role's place in the cast. An outside inspector may have typed in a role that isn't there.
     #[inline(always)]
     pub fn place_of(&self, role: u32) -> usize {
-        self.cast.place_of(role).min(self.unit_of.len() - 1)
+        self.cast.place_of(role).min(self.role_count() - 1)
     }
 
     #[inline(always)]
-    pub fn unit_of(&self, role: u32) -> usize {
-        self.unit_of[self.place_of(role)] as usize
+    pub fn subgroup_of(&self, role: u32) -> usize {
+        self.subgroup_of_role[self.place_of(role)] as usize
     }
 
-    pub fn units(&self) -> usize {
-        self.units.len()
+    pub fn subgroup_count(&self) -> usize {
+        self.groups_of_subgroup.len()
     }
 
     /// A role's place among the [`Self::groups`].
     #[inline(always)]
     pub fn index_in(&self, grouping: Grouping, role: u32) -> usize {
-        self.units[self.unit_of(role)][grouping as usize]
+        self.groups_of_subgroup[self.subgroup_of(role)][grouping as usize]
     }
 
     pub fn regiment(&self, role: u32) -> &Group {
         &self.groups(Grouping::Regiment)[self.index_in(Grouping::Regiment, role)]
     }
 
-    /// Joins the summaries of units into those of groups.
-    pub fn regroup(&self, grouping: Grouping, by_unit: &[Summary]) -> Vec<Summary> {
-        let mut summaries = vec![Summary::default(); self.groups(grouping).len()];
-        for (groups, summary) in self.units.iter().zip(by_unit) {
+    /// Joins the summaries of subgroups into those of groups.
+    pub fn regroup(&self, grouping: Grouping, by_subgroup: &[ValueSummary]) -> Vec<ValueSummary> {
+        let mut summaries = vec![ValueSummary::default(); self.groups(grouping).len()];
+        for (groups, summary) in self.groups_of_subgroup.iter().zip(by_subgroup) {
             summaries[groups[grouping as usize]].join(summary);
         }
         summaries
+    }
+}
+
+/// The groups of one [`Grouping`], as they are met. All of the heroes' come first.
+#[derive(Default)]
+struct GroupList {
+    groups: Vec<Group>,
+    /// By side, and by a key that tells a side's groups apart.
+    indices: HashMap<(usize, usize), usize>,
+}
+
+impl GroupList {
+    fn find_or_add(&mut self, key: usize, name: &str, role: u32) -> usize {
+        let side = Identity::side_of(role);
+        *self.indices.entry((side as usize, key)).or_insert_with(|| {
+            let index_in_side = match self.groups.last() {
+                Some(last) if last.side == side => last.index_in_side + 1,
+                _ => 0,
+            };
+            self.groups.push(Group {
+                name: name.into(),
+                side,
+                index_in_side,
+                role,
+            });
+            self.groups.len() - 1
+        })
     }
 }

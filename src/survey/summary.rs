@@ -1,14 +1,14 @@
-//! The count, least, mean and greatest of some numbers.
+//! The count, minimum, mean and maximum of some numbers.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Summary {
+pub struct ValueSummary {
     pub count: u64,
     sum: i64,
     min: i32,
     max: i32,
 }
 
-impl Default for Summary {
+impl Default for ValueSummary {
     fn default() -> Self {
         Self {
             count: 0,
@@ -19,7 +19,7 @@ impl Default for Summary {
     }
 }
 
-impl Summary {
+impl ValueSummary {
     #[inline(always)]
     pub fn add(&mut self, value: i32) {
         self.join(&Self {
@@ -32,15 +32,23 @@ impl Summary {
 
     #[inline(always)]
     pub fn join(&mut self, other: &Self) {
-        (self.count, self.sum) = (self.count + other.count, self.sum + other.sum);
-        (self.min, self.max) = (self.min.min(other.min), self.max.max(other.max));
+        self.count += other.count;
+        self.sum += other.sum;
+        self.min = self.min.min(other.min);
+        self.max = self.max.max(other.max);
     }
 
     pub fn range(&self) -> Option<[i64; 2]> {
-        (self.count > 0).then_some([self.min.into(), self.max.into()])
+        if self.count == 0 {
+            return None;
+        }
+        Some([self.min.into(), self.max.into()])
     }
 
     pub fn mean(&self) -> Option<f64> {
-        (self.count > 0).then(|| self.sum as f64 / self.count as f64)
+        if self.count == 0 {
+            return None;
+        }
+        Some(self.sum as f64 / self.count as f64)
     }
 }

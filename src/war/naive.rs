@@ -5,10 +5,10 @@ use std::collections::{HashMap, VecDeque};
 use super::field::{BLOCK, Direction, SIGHT};
 use super::plan::Plan;
 use super::routes::patch_edges;
+use crate::plain_turn::{Head, PlainTurn};
 use crate::rules::dice::{Stream, TurnDice};
 use crate::rules::{Side, TraitValue, Vitals};
 use crate::scenario::terrain::Terrain;
-use crate::plain_turn::{Head, PlainTurn};
 use crate::scenario::{Armies, Creature, FoeGroup};
 use crate::strategy::Situation;
 

@@ -3,87 +3,117 @@
 use std::sync::Arc;
 
 use crate::gui::look::chart::Series;
-use crate::survey::{Grouping, Measure, Pass, Population, Summary, Table};
+use crate::survey::{CreatureMeasure, CreatureTable, Grouping, Population, RowWalk, ValueSummary};
 
 /// Of each grouping, so many groups have a course.
-const GROUPS: usize = 24;
+const MAX_GROUPS: usize = 24;
 
-/// At each time, a summary for each group.
-pub type Track = Vec<(u64, Vec<Summary>)>;
-
-pub struct Course {
+pub struct GroupCourse {
     population: Arc<Population>,
-    measures: Vec<Measure>,
-    /// Each sample is by measure, by grouping and by group.
-    samples: Series<(u64, Vec<[Vec<Summary>; 3]>)>,
-    /// The sample being taken: its time, and its summaries by measure and by unit.
-    taking: Option<(u64, Pass, Vec<Vec<Summary>>)>,
+    measures: Vec<CreatureMeasure>,
+    samples: Series<WholeSample>,
+    unfinished: Option<UnfinishedSample>,
 }
 
-impl Course {
+/// One measure at one time, for each group of one grouping.
+pub struct GroupSample {
+    pub time: u64,
+    pub by_group: Vec<ValueSummary>,
+}
+
+struct WholeSample {
+    time: u64,
+    /// By measure, by [`Grouping`] and by group.
+    summaries: Vec<[Vec<ValueSummary>; 3]>,
+}
+
+struct UnfinishedSample {
+    time: u64,
+    walk: RowWalk,
+    /// By measure, and by subgroup.
+    summaries: Vec<Vec<ValueSummary>>,
+}
+
+impl GroupCourse {
     pub fn new(population: Arc<Population>) -> Self {
-        let measures = Measure::charted(&population.cast).collect();
         Self {
+            measures: CreatureMeasure::charted(&population.cast).collect(),
             population,
-            measures,
             samples: Series::default(),
-            taking: None,
+            unfinished: None,
         }
     }
 
     /// Takes a sample, unless it has one of this time. Returns whether it is done.
-    pub fn advance(&mut self, tables: &[Table], time: u64, has_time: &dyn Fn() -> bool) -> bool {
-        match self.samples.samples().last() {
-            Some(&(last, _)) if last == time => return true,
-            // A rewind.
-            Some(&(last, _)) if last > time => (self.samples, self.taking) = Default::default(),
-            _ => {}
+    pub fn advance(
+        &mut self,
+        tables: &[CreatureTable],
+        time: u64,
+        has_time: &dyn Fn() -> bool,
+    ) -> bool {
+        let last_time = self.samples.samples().last().map(|sample| sample.time);
+        if last_time == Some(time) {
+            return true;
         }
-        let Self {
-            population,
-            measures,
-            samples,
-            taking,
-        } = self;
-        let blank = || {
-            (
-                time,
-                Pass::default(),
-                vec![vec![Summary::default(); population.units()]; measures.len()],
-            )
+        let was_rewound = last_time.is_some_and(|last_time| last_time > time);
+        if was_rewound {
+            self.samples = Series::default();
+            self.unfinished = None;
+        }
+
+        let mut sample = match self.unfinished.take() {
+            Some(sample) => sample,
+            None => self.blank_sample(time),
         };
-        let (_, pass, summaries) = taking.get_or_insert_with(blank);
-        let is_whole = pass.advance(tables, has_time, |table, rows| {
+        let is_whole = sample.walk.advance(tables, has_time, |table, rows| {
             for row in rows.filter(|&row| table.is_standing(row)) {
-                let unit = population.unit_of(table.identity[row].role);
-                for (&measure, summaries) in measures.iter().zip(&mut *summaries) {
-                    summaries[unit].add(table.value(measure, row));
+                let subgroup = self.population.subgroup_of(table.identity[row].role);
+                for (&measure, summaries) in self.measures.iter().zip(&mut sample.summaries) {
+                    summaries[subgroup].add(table.value(measure, row));
                 }
             }
         });
-        if let Some((time, _, summaries)) = taking.take_if(|_| is_whole) {
-            let groups = |by_unit: &Vec<Summary>| {
-                Grouping::ALL.map(|grouping| {
-                    population
-                        .regroup(grouping, by_unit)
-                        .into_iter()
-                        .take(GROUPS)
-                        .collect()
-                })
-            };
-            samples.push((time, summaries.iter().map(groups).collect()));
+
+        if is_whole {
+            self.keep(&sample);
+        } else {
+            self.unfinished = Some(sample);
         }
         is_whole
     }
 
-    pub fn track(&self, grouping: Grouping, measure: Measure) -> Track {
-        let Some(measure) = self.measures.iter().position(|&known| known == measure) else {
-            return Track::new();
+    fn blank_sample(&self, time: u64) -> UnfinishedSample {
+        let by_subgroup = vec![ValueSummary::default(); self.population.subgroup_count()];
+        UnfinishedSample {
+            time,
+            walk: RowWalk::default(),
+            summaries: vec![by_subgroup; self.measures.len()],
+        }
+    }
+
+    fn keep(&mut self, sample: &UnfinishedSample) {
+        let mut summaries = Vec::new();
+        for by_subgroup in &sample.summaries {
+            summaries.push(Grouping::ALL.map(|grouping| {
+                let by_group = self.population.regroup(grouping, by_subgroup);
+                by_group[..by_group.len().min(MAX_GROUPS)].to_vec()
+            }));
+        }
+        self.samples.push(WholeSample {
+            time: sample.time,
+            summaries,
+        });
+    }
+
+    /// It is empty for a measure that this cast lacks.
+    pub fn samples(&self, grouping: Grouping, measure: CreatureMeasure) -> Vec<GroupSample> {
+        let Some(index) = self.measures.iter().position(|&known| known == measure) else {
+            return Vec::new();
         };
-        self.samples
-            .samples()
-            .iter()
-            .map(|(time, sample)| (*time, sample[measure][grouping as usize].clone()))
-            .collect()
+        let part_of = |sample: &WholeSample| GroupSample {
+            time: sample.time,
+            by_group: sample.summaries[index][grouping as usize].clone(),
+        };
+        self.samples.samples().iter().map(part_of).collect()
     }
 }

@@ -1,30 +1,43 @@
-//! Groups: each one's figures now, and their course.
+//! Groups: each one's present figures, and their course.
 
 use egui::Ui;
 
-use super::reader::Answer;
-use super::sheet::{self, Cell, Heading, Line, NUMBER, TEXT};
+use super::course::GroupSample;
+use super::question::InspectorAnswer;
+use super::sheet::{self, SheetCell, SheetColumn, SheetLine};
 use crate::gui::look::{chart, sides};
-use crate::survey::{Group, Grouping, Summary};
+use crate::survey::{Group, Grouping, ValueSummary};
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Statistic {
-    #[default]
+pub fn show(ui: &mut Ui, answer: &InspectorAnswer, grouping: Grouping, statistic: GroupStatistic) {
+    ui.columns_const(|[left, right]| {
+        show_figures(left, answer, grouping);
+        show_course(right, answer, grouping, statistic);
+    });
+}
+
+/// What the chart follows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum GroupStatistic {
     Count,
     Min,
     Mean,
     Max,
 }
 
-impl Statistic {
-    pub const ALL: [(Self, &str); 4] = [
-        (Self::Count, "count"),
-        (Self::Min, "min"),
-        (Self::Mean, "mean"),
-        (Self::Max, "max"),
-    ];
+impl GroupStatistic {
+    pub const ALL: [Self; 4] = [Self::Count, Self::Min, Self::Mean, Self::Max];
 
-    fn of(self, summary: &Summary) -> Option<f64> {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Count => "count",
+            Self::Min => "min",
+            Self::Mean => "mean",
+            Self::Max => "max",
+        }
+    }
+
+    /// A group that is wiped out has only a count.
+    fn of(self, summary: &ValueSummary) -> Option<f64> {
         match self {
             Self::Count => Some(summary.count as f64),
             Self::Min => summary.range().map(|[min, _]| min as f64),
@@ -34,127 +47,112 @@ impl Statistic {
     }
 }
 
-fn headings(answer: &Answer, grouping: Grouping) -> [Heading; 7] {
-    let name = if grouping == Grouping::Side {
-        "group"
-    } else {
-        grouping.name()
+fn show_figures(ui: &mut Ui, answer: &InspectorAnswer, grouping: Grouping) {
+    let groups = answer.population.groups(grouping);
+    let counts = answer.groups.iter().map(|summary| summary.count);
+    let max_count = counts.fold(1, u64::max);
+
+    let columns = columns(answer, grouping);
+    sheet::show(ui, "groups", &columns, answer.groups.len(), |index| {
+        let summary = &answer.groups[index];
+        SheetLine {
+            bar: summary.count as f32 / max_count as f32,
+            ..line_of(answer.time, &groups[index], summary)
+        }
+    });
+}
+
+fn show_course(
+    ui: &mut Ui,
+    answer: &InspectorAnswer,
+    grouping: Grouping,
+    statistic: GroupStatistic,
+) {
+    let mut title = format!("By {}", answer.time_unit());
+    if !answer.population.is_war {
+        title += ", while the inspector is open";
+    }
+    if let Some(survey) = &answer.survey
+        && !survey.filter.is_empty()
+    {
+        title += ", whatever the filter";
+    }
+    ui.small(title);
+
+    let groups = answer.population.groups(grouping);
+    let charted_groups = match answer.course.first() {
+        Some(sample) => &groups[..sample.by_group.len().min(groups.len())],
+        None => &[],
+    };
+    chart::plot("course")
+        .include_y(0.0)
+        .include_x(answer.time as f64 + 1.0)
+        .show(ui, |plot| {
+            for (index, group) in charted_groups.iter().enumerate() {
+                let point = |sample: &GroupSample| {
+                    let value = statistic.of(&sample.by_group[index])?;
+                    Some([sample.time as f64, value])
+                };
+                let points = answer.course.iter().filter_map(point);
+                let line = sides::line(&group.name, points, group.side, group.index_in_side);
+                plot.line(line);
+            }
+        });
+}
+
+pub fn to_csv(answer: &InspectorAnswer, grouping: Grouping) -> String {
+    let groups = answer.population.groups(grouping);
+    let lines = lines_at(answer.time, groups, &answer.groups);
+    sheet::to_csv(&columns(answer, grouping), lines)
+}
+
+pub fn course_to_csv(answer: &InspectorAnswer, grouping: Grouping) -> String {
+    let groups = answer.population.groups(grouping);
+    let samples = answer.course.iter();
+    let lines = samples.flat_map(|sample| lines_at(sample.time, groups, &sample.by_group));
+    sheet::to_csv(&columns(answer, grouping), lines)
+}
+
+fn columns(answer: &InspectorAnswer, grouping: Grouping) -> [SheetColumn; 7] {
+    // Another column is already called "side".
+    let name = match grouping {
+        Grouping::Side => "group",
+        _ => grouping.name(),
     };
     [
-        (answer.time_unit(), 0.0, NUMBER),
-        ("side", 0.0, TEXT),
-        (name, 2.2, TEXT),
-        ("count", 1.0, NUMBER),
-        ("min", 1.0, NUMBER),
-        ("mean", 1.0, NUMBER),
-        ("max", 1.0, NUMBER),
+        SheetColumn::only_exported(answer.time_unit()),
+        SheetColumn::only_exported("side"),
+        SheetColumn::text(name, 2.2),
+        SheetColumn::number("count", 1.0),
+        SheetColumn::number("min", 1.0),
+        SheetColumn::number("mean", 1.0),
+        SheetColumn::number("max", 1.0),
     ]
 }
 
-fn line(time: u64, (group, summary): (&Group, &Summary)) -> Line {
-    let [min, max] = summary
-        .range()
-        .map_or([Cell::Blank, Cell::Blank], |range| range.map(Cell::Whole));
-    let (side, mean) = (
-        group.side.army().into(),
-        summary.mean().map_or(Cell::Blank, Cell::Real),
-    );
-    let cells = [
-        time.into(),
-        side,
-        group.name.as_str().into(),
-        summary.count.into(),
+fn lines_at(
+    time: u64,
+    groups: &[Group],
+    summaries: &[ValueSummary],
+) -> impl Iterator<Item = SheetLine> {
+    let pairs = groups.iter().zip(summaries);
+    pairs.map(move |(group, summary)| line_of(time, group, summary))
+}
+
+fn line_of(time: u64, group: &Group, summary: &ValueSummary) -> SheetLine {
+    let [min, max] = match summary.range() {
+        Some(range) => range.map(SheetCell::Whole),
+        None => [SheetCell::Blank, SheetCell::Blank],
+    };
+    let mut line = SheetLine::new([
+        SheetCell::count(time),
+        SheetCell::text(group.side.army()),
+        SheetCell::text(&group.name),
+        SheetCell::count(summary.count),
         min,
-        mean,
+        summary.mean().map_or(SheetCell::Blank, SheetCell::Real),
         max,
-    ];
-    Line {
-        key: Some((group.side, sides::colour(group.side, group.rank))),
-        ..cells.into()
-    }
-}
-
-pub fn to_csv(answer: &Answer, grouping: Grouping) -> String {
-    let groups = answer
-        .population
-        .groups(grouping)
-        .iter()
-        .zip(&answer.groups);
-    sheet::to_csv(
-        &headings(answer, grouping),
-        groups.map(|group| line(answer.time, group)),
-    )
-}
-
-pub fn course_to_csv(answer: &Answer, grouping: Grouping) -> String {
-    let groups = answer.population.groups(grouping);
-    let lines = answer
-        .track
-        .iter()
-        .flat_map(|(time, summaries)| groups.iter().zip(summaries).map(|group| line(*time, group)));
-    sheet::to_csv(&headings(answer, grouping), lines)
-}
-
-pub fn show(ui: &mut Ui, answer: &Answer, grouping: Grouping, statistic: Statistic) {
-    let groups = answer.population.groups(grouping);
-    let most = answer
-        .groups
-        .iter()
-        .map(|summary| summary.count)
-        .max()
-        .unwrap_or(0)
-        .max(1) as f32;
-    ui.columns_const(|[left, right]| {
-        sheet::show(
-            left,
-            "groups",
-            &headings(answer, grouping),
-            answer.groups.len(),
-            |index| {
-                let summary = &answer.groups[index];
-                Line {
-                    bar: summary.count as f32 / most,
-                    ..line(answer.time, (&groups[index], summary))
-                }
-            },
-        );
-        let is_filtered = answer
-            .query
-            .as_ref()
-            .is_some_and(|query| !query.filter.is_empty());
-        let since = if answer.population.is_war {
-            ""
-        } else {
-            ", while the inspector is open"
-        };
-        right.small(format!(
-            "By {}{since}{}",
-            answer.time_unit(),
-            if is_filtered {
-                ", whatever the filter"
-            } else {
-                ""
-            }
-        ));
-        let plot = chart::plot("course")
-            .include_y(0.0)
-            .include_x(answer.time as f64 + 1.0);
-        plot.show(right, |plot| {
-            for (index, group) in groups
-                .iter()
-                .enumerate()
-                .take(answer.track.first().map_or(0, |first| first.1.len()))
-            {
-                let point = |(time, summaries): &(u64, Vec<Summary>)| {
-                    Some([*time as f64, statistic.of(&summaries[index])?])
-                };
-                plot.line(sides::line(
-                    &group.name,
-                    answer.track.iter().filter_map(point),
-                    group.side,
-                    group.rank,
-                ));
-            }
-        });
-    });
+    ]);
+    line.key = Some((group.side, sides::colour(group.side, group.index_in_side)));
+    line
 }

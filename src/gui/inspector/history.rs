@@ -16,12 +16,21 @@ use crate::rules::{Move, Side};
 use crate::scenario::State;
 use crate::war::Ledger;
 
-/// Past this many creatures, those that fell first are forgotten.
-const REMEMBERED: usize = 2_000;
+/// Past this many creatures, the foes that fell first are forgotten.
+const MAX_CREATURES_REMEMBERED: usize = 2_000;
+
+#[derive(Default)]
+pub struct DuelHistory {
+    creatures: BTreeMap<CreatureId, Series<CreatureSample>>,
+    pub(super) ledger: Ledger,
+    pub(super) timings: Timings,
+    /// Timing a turn slows it, so it is done only while somebody looks.
+    pub is_timing: bool,
+}
 
 /// A creature after a turn. All but life are totals.
 #[derive(Clone, Copy, Default)]
-pub struct Sample {
+pub struct CreatureSample {
     pub time: u64,
     pub life: i32,
     pub dealt: u64,
@@ -29,17 +38,36 @@ pub struct Sample {
     pub magick: u64,
 }
 
-#[derive(Default)]
-pub struct History {
-    creatures: BTreeMap<CreatureId, Series<Sample>>,
-    pub(super) ledger: Ledger,
-    pub(super) timings: Timings,
-    /// Timing a turn slows it, so it is done only while somebody looks.
-    pub is_timing: bool,
+impl CreatureSample {
+    /// With no totals yet.
+    pub fn first(time: u64, life: i32) -> Self {
+        Self {
+            time,
+            life,
+            ..Self::default()
+        }
+    }
+
+    /// Adds one happening to the totals of `creature`.
+    fn add(&mut self, step: &Step, creature: Identity, hero: Identity) {
+        let (changed, change) = step.life;
+        let amount = u64::from(change.unsigned_abs());
+        if is_harm(step.happening) {
+            let attacker = if changed == hero { step.foe } else { hero };
+            if attacker == creature {
+                self.dealt += amount;
+            }
+            if changed == creature {
+                self.taken += amount;
+            }
+        } else if matches!(step.happening, Happening::Magick(..)) && changed == creature {
+            self.magick += amount;
+        }
+    }
 }
 
-impl History {
-    pub fn of(&self, id: CreatureId) -> &[Sample] {
+impl DuelHistory {
+    pub(super) fn samples_of(&self, id: CreatureId) -> &[CreatureSample] {
         self.creatures.get(&id).map_or(&[], Series::samples)
     }
 
@@ -50,112 +78,121 @@ impl History {
         command: &Command,
         turn: u64,
     ) -> Result<(), Refusal> {
-        let (&Command::Play(choice), true) = (command, self.is_timing) else {
-            return world.apply(command);
-        };
+        match *command {
+            Command::Play(choice) if self.is_timing => self.play_timed(world, choice, turn),
+            _ => world.apply(command),
+        }
+    }
+
+    fn play_timed(&mut self, world: &mut World, choice: Move, turn: u64) -> Result<(), Refusal> {
         world.open_turn(choice)?;
         let mut systems = Vec::new();
         while world.ledger().next_system.is_some() {
             let started = Stopwatch::start();
-            systems.extend(world.step_system()?.map(|name| (name, started.elapsed())));
+            if let Some(name) = world.step_system()? {
+                systems.push((name, started.elapsed()));
+            }
         }
         self.timings.note_turn(turn, systems);
         Ok(())
     }
 
-    /// As a war counts them: a loss is no more than its victim had.
-    fn note_harm(&mut self, world: &World, before: &Status, state: &State, choice: Move) {
-        let (mut lives, mut moves) = ([state.hero.life, state.foe.life], [choice, Move::Retaliate]);
-        for Step {
-            happening,
-            foe,
-            life: (whose, change),
-        } in steps(world.happenings(), (before, state), world.cast())
-        {
-            let (victim, had) = (whose.side(), lives[whose.side() as usize]);
-            lives[victim as usize] = had.saturating_add(change);
-            match happening {
-                Happening::Acted(user, id, _) => moves[user.side() as usize] = id,
-                Happening::Emerged(next) => {
-                    lives[Side::Array as usize] = world.cast().role(next.role).stats.life
-                }
-                Happening::Hit(_) | Happening::Retaliated(_) | Happening::Bitten(..) => {
-                    let by = Some(moves[victim.other() as usize])
-                        .filter(|_| !matches!(happening, Happening::Bitten(..)));
-                    let harm = Harm {
-                        victim,
-                        by,
-                        place: 0,
-                        loss: (-change).min(had).max(0),
-                        is_fatal: had > 0 && had <= -change,
-                        hero_life: lives[Side::Hero as usize],
-                    };
-                    self.ledger.record([before.hero.role, foe.role], harm);
-                }
-                _ => {}
-            }
-        }
-    }
-
+    /// To be called after a turn. `before` and `state` are from before it.
     pub fn note_turn(&mut self, world: &World, before: &Status, state: &State, choice: Move) {
-        self.note_harm(world, before, state, choice);
-        let happenings = world.happenings();
-        let emerged = happenings.iter().find_map(|happening| {
-            if let Happening::Emerged(who) = happening {
-                Some(*who)
-            } else {
-                None
-            }
-        });
-        let (hero, struck) = (before.hero, before.foe);
-        let life = |who: Identity| {
-            Roster::find(world, who.id)
-                .and_then(|creature| creature.get::<Life>())
-                .map_or(0, |life| life.0)
-        };
-        let involved = [
-            (hero, before.hero_stats.life),
-            (struck, before.foe_stats.life),
-        ]
-        .into_iter()
-        .chain(emerged.map(|who| (who, life(who))));
-        for (who, life_before) in involved {
-            let series = self.creatures.entry(who.id).or_default();
+        let steps: Vec<Step> = steps(world.happenings(), (before, state), world.cast()).collect();
+        self.note_harm(world, &steps, before.hero, state, choice);
+
+        let mut involved = vec![
+            (before.hero, before.hero_stats.life),
+            (before.foe, before.foe_stats.life),
+        ];
+        if let Some(next_foe) = steps.iter().find_map(emerged_foe) {
+            involved.push((next_foe, life_of(world, next_foe)));
+        }
+
+        for (creature, life_before) in involved {
+            let series = self.creatures.entry(creature.id).or_default();
             if series.samples().is_empty() {
-                series.push(Sample {
-                    time: before.turns,
-                    life: life_before,
-                    ..Sample::default()
-                });
+                series.push(CreatureSample::first(before.turns, life_before));
             }
-            let mut sample = Sample {
-                time: before.turns + 1,
-                life: life(who),
-                ..series.samples().last().copied().unwrap_or_default()
-            };
-            for Step {
-                happening,
-                foe,
-                life: (whose, change),
-            } in steps(happenings, (before, state), world.cast())
-            {
-                let amount = u64::from(change.unsigned_abs());
-                match happening {
-                    Happening::Magick(..) if whose == who => sample.magick += amount,
-                    Happening::Hit(_) | Happening::Retaliated(_) | Happening::Bitten(..) => {
-                        let dealer = if whose == hero { foe } else { hero };
-                        sample.dealt += if dealer == who { amount } else { 0 };
-                        sample.taken += if whose == who { amount } else { 0 };
-                    }
-                    _ => {}
-                }
+
+            let mut sample = *series.samples().last().expect("one was pushed");
+            sample.time = before.turns + 1;
+            sample.life = life_of(world, creature);
+            for step in &steps {
+                sample.add(step, creature, before.hero);
             }
             series.push(sample);
         }
-        if self.creatures.len() > REMEMBERED
+
+        if self.creatures.len() > MAX_CREATURES_REMEMBERED
             && let Some(&first_foe) = self.creatures.keys().nth(1)
         {
             self.creatures.remove(&first_foe);
         }
     }
+
+    /// As a war counts it: a loss is no more than its victim had.
+    fn note_harm(
+        &mut self,
+        world: &World,
+        steps: &[Step],
+        hero: Identity,
+        state: &State,
+        choice: Move,
+    ) {
+        // Both are by side.
+        let mut lives = [state.hero.life, state.foe.life];
+        let mut last_moves = [choice, Move::Retaliate];
+
+        for step in steps {
+            let (changed, change) = step.life;
+            let victim = changed.side();
+            let life_before = lives[victim as usize];
+            lives[victim as usize] = life_before.saturating_add(change);
+
+            match step.happening {
+                Happening::Acted(user, played, _) => last_moves[user.side() as usize] = played,
+                Happening::Emerged(next_foe) => {
+                    lives[Side::Array as usize] = world.cast().role(next_foe.role).stats.life;
+                }
+                happening if is_harm(happening) => {
+                    let by = match happening {
+                        Happening::Bitten(..) => None,
+                        _ => Some(last_moves[victim.other() as usize]),
+                    };
+                    let harm = Harm {
+                        victim,
+                        by,
+                        place: 0,
+                        loss: (-change).min(life_before).max(0),
+                        is_fatal: life_before > 0 && life_before <= -change,
+                        hero_life: lives[Side::Hero as usize],
+                    };
+                    self.ledger.record([hero.role, step.foe.role], harm);
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+fn is_harm(happening: Happening) -> bool {
+    matches!(
+        happening,
+        Happening::Hit(_) | Happening::Retaliated(_) | Happening::Bitten(..)
+    )
+}
+
+fn emerged_foe(step: &Step) -> Option<Identity> {
+    match step.happening {
+        Happening::Emerged(foe) => Some(foe),
+        _ => None,
+    }
+}
+
+/// An outside inspector may have despawned the creature, which then has none.
+fn life_of(world: &World, creature: Identity) -> i32 {
+    let life = Roster::find(world, creature.id).and_then(|creature| creature.get::<Life>());
+    life.map_or(0, |life| life.0)
 }

@@ -1,27 +1,29 @@
 //! Who killed whom, and by which move.
 
-use egui::{Align2, Rect, ScrollArea, Sense, Ui, vec2};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use super::sheet::{self, Heading, Line, NUMBER, TEXT};
+use egui::{Align2, Color32, Rect, ScrollArea, Sense, Ui, vec2};
+
+use super::sheet::{self, SheetCell, SheetColumn, SheetLine};
 use crate::gui::look::{sides, theme, widgets};
 use crate::rules::Side;
-use crate::text::{grouped, plural};
+use crate::text::{grouped, plural, printable};
 use crate::war::DamageTotal;
 
-const HEADINGS: [Heading; 7] = [
-    ("side", 0.0, TEXT),
-    ("attacker", 1.7, TEXT),
-    ("victim", 1.7, TEXT),
-    ("move", 1.3, TEXT),
-    ("hits", 1.2, NUMBER),
-    ("damage", 1.4, NUMBER),
-    ("kills", 1.0, NUMBER),
+const COLUMNS: [SheetColumn; 7] = [
+    SheetColumn::only_exported("side"),
+    SheetColumn::text("attacker", 1.7),
+    SheetColumn::text("victim", 1.7),
+    SheetColumn::text("move", 1.3),
+    SheetColumn::number("hits", 1.2),
+    SheetColumn::number("damage", 1.4),
+    SheetColumn::number("kills", 1.0),
 ];
-/// The kinds that have a bar.
-const CHARTED: usize = 24;
+const MAX_BARS: usize = 24;
 
 #[derive(Clone, Default)]
-pub struct Tolls {
+pub struct KillReport {
     pub rows: Vec<DamageTotal>,
     /// The ticks counted and the ticks played, while they differ.
     pub lag: Option<[u64; 2]>,
@@ -29,168 +31,170 @@ pub struct Tolls {
     pub error: Option<String>,
 }
 
-fn line(
-    DamageTotal {
-        side,
-        attacker,
-        victim,
-        by,
-        hits,
-        damage,
-        kills,
-    }: &DamageTotal,
-) -> Line {
-    let [army, attacker, victim, by] = [side.army(), attacker, victim, by].map(Into::into);
-    let [hits, damage, kills] = [*hits, *damage, *kills].map(Into::into);
-    Line {
-        key: Some((*side, sides::colour(*side, 0))),
-        ..[army, attacker, victim, by, hits, damage, kills].into()
+impl KillReport {
+    pub(super) fn is_complete(&self) -> bool {
+        self.lag.is_none() && self.error.is_none()
     }
-}
 
-/// A kind, and its kills by each move, the deadliest first.
-type Killer<'a> = (Side, &'a str, Vec<(&'a str, u64)>);
-
-impl Tolls {
     pub(super) fn to_csv(&self) -> String {
-        sheet::to_csv(&HEADINGS, self.rows.iter().map(line))
+        sheet::to_csv(&COLUMNS, self.rows.iter().map(line_of))
     }
 
     pub(super) fn show_totals(&self, ui: &mut Ui) {
-        let sum = |of: fn(&DamageTotal) -> u64| self.rows.iter().map(of).sum::<u64>();
-        let (kills, hits) = (
-            plural(sum(|toll| toll.kills), "kill"),
-            plural(sum(|toll| toll.hits), "hit"),
-        );
-        ui.label(format!(
-            "{kills}, {} damage, {hits}",
-            grouped(sum(|toll| toll.damage))
-        ));
-        match (&self.error, self.lag.map(|ticks| ticks.map(grouped))) {
-            (Some(error), _) => widgets::error(ui, error),
-            (_, Some([counted, played])) => {
-                _ = ui.colored_label(
-                    theme::GOLD,
-                    format!("counted up to tick {counted} of {played}"),
-                )
-            }
-            _ => {}
-        }
-    }
+        let sum = |number: fn(&DamageTotal) -> u64| self.rows.iter().map(number).sum::<u64>();
+        let kills = plural(sum(|row| row.kills), "kill");
+        let damage = grouped(sum(|row| row.damage));
+        let hits = plural(sum(|row| row.hits), "hit");
+        ui.label(format!("{kills}, {damage} damage, {hits}"));
 
-    fn killers(&self) -> Vec<Killer<'_>> {
-        let mut tolls: Vec<&DamageTotal> = self.rows.iter().filter(|toll| toll.kills > 0).collect();
-        tolls.sort_by_key(|toll| (toll.side, &toll.attacker, &toll.by));
-        let mut killers: Vec<Killer> = Vec::new();
-        for own in tolls.chunk_by(|a, b| (a.side, &a.attacker) == (b.side, &b.attacker)) {
-            let moves = own.chunk_by(|a, b| a.by == b.by);
-            let mut moves: Vec<_> = moves
-                .map(|same| {
-                    (
-                        same[0].by.as_str(),
-                        same.iter().map(|toll| toll.kills).sum::<u64>(),
-                    )
-                })
-                .collect();
-            moves.sort_by_key(|&(_, kills)| std::cmp::Reverse(kills));
-            killers.push((own[0].side, &own[0].attacker, moves));
+        if let Some(error) = &self.error {
+            widgets::error(ui, error);
+        } else if let Some(ticks) = self.lag {
+            let [counted, played] = ticks.map(grouped);
+            let text = format!("counted up to tick {counted} of {played}");
+            ui.colored_label(theme::GOLD, text);
         }
-        killers.sort_by_key(|killer| std::cmp::Reverse(total(killer)));
-        killers
     }
 
     pub(super) fn show(&self, ui: &mut Ui) {
-        if self.rows.is_empty() {
-            ui.weak(if self.lag.is_some() {
-                "Counting…"
-            } else {
-                "No blow has landed yet."
-            });
+        let Some(max_kills) = self.rows.iter().map(|row| row.kills).max() else {
+            match self.lag {
+                Some(_) => ui.weak("Counting…"),
+                None => ui.weak("No blow has landed yet."),
+            };
             return;
-        }
-        let most = self
-            .rows
-            .iter()
-            .map(|toll| toll.kills)
-            .max()
-            .unwrap_or(0)
-            .max(1) as f32;
+        };
+
         ui.columns_const(|[left, right]| {
-            sheet::show(left, "kills", &HEADINGS, self.rows.len(), |index| Line {
-                bar: self.rows[index].kills as f32 / most,
-                ..line(&self.rows[index])
+            sheet::show(left, "kills", &COLUMNS, self.rows.len(), |index| {
+                let row = &self.rows[index];
+                SheetLine {
+                    bar: row.kills as f32 / max_kills.max(1) as f32,
+                    ..line_of(row)
+                }
             });
-            right.small("Kills, by kind and move");
-            let killers = self.killers();
-            ScrollArea::vertical()
-                .id_salt("killers")
-                .auto_shrink(false)
-                .show(right, |ui| {
-                    killers
-                        .iter()
-                        .take(CHARTED)
-                        .for_each(|killer| show_killer(ui, killer, total(&killers[0])));
-                });
+            self.show_chart(right);
         });
     }
-}
 
-fn total((.., moves): &Killer) -> u64 {
-    moves.iter().map(|&(_, kills)| kills).sum()
-}
-
-fn show_killer(ui: &mut Ui, killer @ (side, kind, moves): &Killer, most: u64) {
-    let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), 21.0), Sense::hover());
-    let (name, font) = (row.left_center() + vec2(120.0, 0.0), theme::body(12.5));
-    widgets::paint_text(
-        ui,
-        (name, Align2::RIGHT_CENTER),
-        kind,
-        font.clone(),
-        theme::PARCHMENT,
-        (120.0, 1),
-    );
-    let mut left = row.left_top() + vec2(128.0, 0.0);
-    for (index, &(by, kills)) in moves.iter().enumerate() {
-        let part = Rect::from_min_size(
-            left,
-            vec2(
-                (row.width() - 200.0) * kills as f32 / most as f32,
-                row.height(),
-            ),
-        );
-        let fill =
-            sides::colour(*side, 0).lerp_to_gamma(egui::Color32::WHITE, 0.3 * (index % 3) as f32);
-        ui.painter().rect_filled(
-            part.with_max_x((part.right() - 1.5).max(part.left() + 1.0)),
-            3,
-            fill,
-        );
-        if part.width() > 34.0 {
-            widgets::paint_text(
-                ui,
-                (part.center(), Align2::CENTER_CENTER),
-                by,
-                font.clone(),
-                theme::INK,
-                (part.width() - 6.0, 1),
-            );
-        }
-        let about =
-            crate::text::printable(&format!("{by}: {}", plural(kills, "kill"))).into_owned();
-        ui.interact(
-            part,
-            ui.id().with((side.army(), kind, index)),
-            Sense::hover(),
-        )
-        .on_hover_text(about);
-        left = part.right_top();
+    fn show_chart(&self, ui: &mut Ui) {
+        let killers = self.killers();
+        ui.small("Kills, by kind and move");
+        ScrollArea::vertical()
+            .id_salt("killers")
+            .auto_shrink(false)
+            .show(ui, |ui| {
+                for killer in killers.iter().take(MAX_BARS) {
+                    killer.show_bar(ui, killers[0].kills());
+                }
+            });
     }
-    ui.painter().text(
-        left + vec2(5.0, 10.5),
-        Align2::LEFT_CENTER,
-        grouped(total(killer)),
-        font,
-        theme::PARCHMENT,
-    );
+
+    /// The deadliest first.
+    fn killers(&self) -> Vec<Killer<'_>> {
+        let mut by_attacker = BTreeMap::<_, BTreeMap<&str, u64>>::new();
+        for row in self.rows.iter().filter(|row| row.kills > 0) {
+            let by_move = by_attacker.entry((row.side, &row.attacker)).or_default();
+            *by_move.entry(&row.by).or_default() += row.kills;
+        }
+
+        let mut killers = Vec::new();
+        for ((side, template), by_move) in by_attacker {
+            let mut kills_by_move: Vec<_> = by_move.into_iter().collect();
+            kills_by_move.sort_by_key(|&(_, kills)| Reverse(kills));
+            killers.push(Killer {
+                side,
+                template,
+                kills_by_move,
+            });
+        }
+        killers.sort_by_key(|killer| Reverse(killer.kills()));
+        killers
+    }
+}
+
+fn line_of(row: &DamageTotal) -> SheetLine {
+    let mut line = SheetLine::new([
+        SheetCell::text(row.side.army()),
+        SheetCell::text(&row.attacker),
+        SheetCell::text(&row.victim),
+        SheetCell::text(&row.by),
+        SheetCell::count(row.hits),
+        SheetCell::count(row.damage),
+        SheetCell::count(row.kills),
+    ]);
+    line.key = Some((row.side, sides::colour(row.side, 0)));
+    line
+}
+
+/// The kills of one template's creatures.
+struct Killer<'a> {
+    side: Side,
+    template: &'a str,
+    /// The deadliest first.
+    kills_by_move: Vec<(&'a str, u64)>,
+}
+
+impl Killer<'_> {
+    fn kills(&self) -> u64 {
+        self.kills_by_move.iter().map(|&(_, kills)| kills).sum()
+    }
+
+    /// Its name, a bar with a part for each move, and its total.
+    fn show_bar(&self, ui: &mut Ui, max_kills: u64) {
+        const HEIGHT: f32 = 21.0;
+        const NAME_WIDTH: f32 = 120.0;
+        const NAME_GAP: f32 = 8.0;
+        const TOTAL_WIDTH: f32 = 72.0;
+
+        let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover());
+        let font = theme::body(12.5);
+        let name_end = row.left_center() + vec2(NAME_WIDTH, 0.0);
+        widgets::paint_text(
+            ui,
+            (name_end, Align2::RIGHT_CENTER),
+            self.template,
+            font.clone(),
+            theme::PARCHMENT,
+            (NAME_WIDTH, 1),
+        );
+
+        let longest_bar = row.width() - NAME_WIDTH - NAME_GAP - TOTAL_WIDTH;
+        let mut corner = row.left_top() + vec2(NAME_WIDTH + NAME_GAP, 0.0);
+        for (index, &(_, kills)) in self.kills_by_move.iter().enumerate() {
+            let width = longest_bar * kills as f32 / max_kills as f32;
+            self.show_part(ui, index, Rect::from_min_size(corner, vec2(width, HEIGHT)));
+            corner.x += width;
+        }
+
+        ui.painter().text(
+            corner + vec2(5.0, HEIGHT / 2.0),
+            Align2::LEFT_CENTER,
+            grouped(self.kills()),
+            font,
+            theme::PARCHMENT,
+        );
+    }
+
+    fn show_part(&self, ui: &Ui, index: usize, part: Rect) {
+        const MIN_WIDTH_FOR_NAME: f32 = 34.0;
+
+        let (by, kills) = self.kills_by_move[index];
+        let paleness = 0.3 * (index % 3) as f32;
+        let fill = sides::colour(self.side, 0).lerp_to_gamma(Color32::WHITE, paleness);
+        let right_with_gap = (part.right() - 1.5).max(part.left() + 1.0);
+        let filled = part.with_max_x(right_with_gap);
+        ui.painter().rect_filled(filled, 3, fill);
+
+        if part.width() > MIN_WIDTH_FOR_NAME {
+            let anchor = (part.center(), Align2::CENTER_CENTER);
+            let room = (part.width() - 6.0, 1);
+            widgets::paint_text(ui, anchor, by, theme::body(12.5), theme::INK, room);
+        }
+
+        let id = ui.id().with((self.side.army(), self.template, index));
+        let about = format!("{by}: {}", plural(kills, "kill"));
+        let response = ui.interact(part, id, Sense::hover());
+        response.on_hover_text(printable(&about));
+    }
 }

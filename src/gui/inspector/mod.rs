@@ -1,26 +1,44 @@
 //! Every creature entity, live, in a duel or a war.
 //!
-//! The [`Inspector`] draws, and asks a [`Question`]. A [`WorldReader`], wherever the world is, gives the [`Answer`].
+//! The [`Inspector`] draws, and asks an [`InspectorQuestion`]. A [`WorldReader`], wherever the
+//! world is, gives the [`InspectorAnswer`].
 
-mod bench;
+// Reading a world.
 mod course;
-mod detail;
-mod ecs;
-mod groups;
-mod histogram;
 mod history;
-mod kills;
-mod panel;
+mod question;
 mod reader;
 mod row;
 mod selection;
-mod sheet;
-mod table;
 mod timings;
 
+// The widget.
+mod export;
+mod panel;
+mod sheet;
+mod state;
+
+// Its views.
+mod ecs;
+mod groups;
+mod histogram;
+mod kills;
+mod table;
+
+// The selected creature.
+mod detail;
+mod editor;
+mod plots;
+
+mod bench;
+
 pub use bench::InspectorBench;
-pub use history::History;
-pub use kills::Tolls;
-pub use panel::{Inspector, InspectorView, Request, Subject, View};
-pub use reader::{Answer, Moment, Question, WorldReader};
+pub use history::DuelHistory as History;
+pub use kills::KillReport;
+pub use panel::{InspectorRequest as Request, InspectorSubject as Subject};
+pub use panel::{InspectorRequest, InspectorSubject, InspectorView};
+pub use question::WorldMoment as Moment;
+pub use question::{InspectorAnswer, InspectorQuestion, WorldMoment};
+pub use reader::WorldReader;
+pub use state::{Inspector, View};
 pub use timings::Timings;

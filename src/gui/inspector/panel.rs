@@ -1,36 +1,49 @@
-//! The whole inspector, as a widget: its views, its filter and its exports.
-
-use std::path::PathBuf;
+//! The whole inspector, as a widget: its tabs, its filter, its options and the open view.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::{Res, ResMut};
-use egui::{Button, ComboBox, Panel, Ui};
+use egui::{Align, Button, ComboBox, Frame, Layout, Margin, Panel, Sense, Ui, Vec2};
 
-use super::detail::{DetailView, TypedEdit};
-use super::groups::{self, Statistic};
-use super::histogram::{self, HistogramView};
-use super::history::History;
-use super::kills::Tolls;
-use super::reader::{Answer, Question};
-use super::table::{Flash, TableView};
+use super::detail::DuelDetail;
+use super::editor::TypedEdit;
+use super::export::ExportContent;
+use super::groups::{self, GroupStatistic};
+use super::history::DuelHistory;
+use super::kills::KillReport;
+use super::question::InspectorAnswer;
+use super::state::{Inspector, View};
+use super::table::Flash;
 use super::timings::Timings;
-use super::{ecs, row};
-use crate::battle::{Cast, CreatureId};
+use super::{ecs, histogram};
+use crate::battle::Cast;
 use crate::gui::keys::Hotkeys;
 use crate::gui::look::art::Art;
 use crate::gui::look::{sides, widgets};
 use crate::gui::platform::clock::Clock;
-use crate::gui::shared::writing::FileWriter;
 use crate::profile::Profile;
 use crate::rules::Side;
-use crate::survey::{Ask, Filter, Grouping, Measure, Query};
+use crate::survey::{CreatureMeasure, Grouping, SurveyKind};
 use crate::text::{plural, shortened};
 
+/// What is being inspected, and what comes with it.
+pub enum InspectorSubject<'a> {
+    Duel {
+        history: &'a DuelHistory,
+        /// Draws the stepper of a turn's systems.
+        systems: &'a mut dyn FnMut(&mut Ui),
+    },
+    /// Read-only.
+    War {
+        kills: &'a KillReport,
+        timings: &'a Timings,
+    },
+}
+
 /// What the user asked for in the inspector.
-pub enum Request {
+pub enum InspectorRequest {
     Edit(TypedEdit),
     ExportScenario,
-    /// A path is wanted, for [`Inspector::export`].
+    /// A path is wanted for [`Inspector::export`]. [`Inspector::export_name`] suggests one.
     ExportTable,
     /// A row was clicked.
     Locate,
@@ -47,399 +60,284 @@ pub struct InspectorView<'w> {
 
 impl InspectorView<'_> {
     pub fn parts(&mut self) -> (&Hotkeys, &mut Art, Flash) {
-        (
-            &self.keys,
-            &mut self.art,
-            Flash {
-                now: self.clock.now,
-                fades: !self.profile.settings.reduce_motion,
-            },
-        )
+        let flash = Flash {
+            now: self.clock.now,
+            fades: !self.profile.settings.reduce_motion,
+        };
+        (&self.keys, &mut self.art, flash)
     }
 }
 
-/// What is being inspected, and what comes with it.
-pub enum Subject<'a> {
-    Duel {
-        history: &'a History,
-        systems: &'a mut dyn FnMut(&mut Ui),
-    },
-    /// Read-only.
-    War {
-        tolls: &'a Tolls,
-        timings: &'a Timings,
-    },
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum View {
-    #[default]
-    Table,
-    Histogram,
-    Groups,
-    Kills,
-    Ecs,
-}
-
-impl View {
-    pub const ALL: [(Self, &str); 5] = [
-        (Self::Table, "Table"),
-        (Self::Histogram, "Histogram"),
-        (Self::Groups, "Groups"),
-        (Self::Kills, "Kills"),
-        (Self::Ecs, "ECS"),
-    ];
-
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL
-            .into_iter()
-            .find_map(|(view, own)| (own == name).then_some(view))
-    }
-}
-
-pub struct Inspector {
-    pub view: View,
-    pub selected: Option<CreatureId>,
-    answer: Option<Answer>,
-    filter_text: String,
-    filter: Result<Filter, String>,
-    measure: Measure,
-    grouping: Grouping,
-    statistic: Statistic,
-    table: TableView,
-    histogram: HistogramView,
-    detail: DetailView,
-    /// What was showing when an export was asked for. The table is read afterwards, since it may be vast.
-    csv: Option<String>,
-    export_to: Option<PathBuf>,
-}
-
-impl Default for Inspector {
-    fn default() -> Self {
-        Self {
-            view: View::Table,
-            selected: None,
-            answer: None,
-            filter_text: String::new(),
-            filter: Ok(Filter::default()),
-            measure: Measure::LIFE,
-            grouping: Grouping::Regiment,
-            statistic: Statistic::Count,
-            table: TableView::default(),
-            histogram: HistogramView::default(),
-            detail: DetailView::default(),
-            csv: None,
-            export_to: None,
-        }
-    }
+/// All that the views show in one frame.
+struct ViewData<'a> {
+    answer: &'a InspectorAnswer,
+    kills: &'a KillReport,
+    timings: &'a Timings,
 }
 
 impl Inspector {
-    pub fn select(&mut self, creature: CreatureId) {
-        (self.view, self.selected) = (View::Table, Some(creature));
-    }
-
-    pub fn set_filter(&mut self, text: String, cast: &Cast) {
-        (self.filter, self.filter_text) = (Filter::parse(&text, cast), text);
-    }
-
-    /// The filter, if it is sound and leaves anyone out.
-    pub fn filter(&self) -> Option<&Filter> {
-        self.filter
-            .as_ref()
-            .ok()
-            .filter(|filter| !filter.is_empty())
-    }
-
-    pub fn question(&self) -> Question {
-        let ask = match self.view {
-            _ if self.export_to.is_some() => self.table.ask(),
-            View::Table => self.table.ask(),
-            View::Histogram => Ask::Histogram(self.measure),
-            View::Groups => Ask::Groups(self.grouping, self.measure),
-            View::Kills | View::Ecs => Ask::Count,
-        };
-        Question {
-            query: Query {
-                filter: self.filter.clone().unwrap_or_default(),
-                ask,
-            },
-            visible: self.table.visible.clone(),
-            selected: self.selected,
-            wants_storage: self.view == View::Ecs,
-            export_to: self.export_to.clone(),
-        }
-    }
-
-    pub fn take_in(&mut self, mut answer: Answer) {
-        let (before, population) = (self.answer.take(), answer.population.clone());
-        if before
-            .as_ref()
-            .is_none_or(|before| !std::sync::Arc::ptr_eq(&before.population, &population))
-        {
-            // Another cast may lack a trait, or number it otherwise.
-            self.filter = Filter::parse(&self.filter_text, &population.cast);
-            self.measure = Measure::charted(&population.cast)
-                .find(|&known| known == self.measure)
-                .unwrap_or(Measure::LIFE);
-            if !population.is_war && self.grouping == Grouping::Regiment {
-                self.grouping = Grouping::Kind;
-            }
-        }
-        answer.export = before
-            .and_then(|before| before.export)
-            .or(answer.export.take());
-        self.answer = Some(answer);
-    }
-
-    /// Takes the `path` that was asked for, and hands on any table that has been read since.
-    pub fn export(&mut self, path: Option<PathBuf>, writer: &mut FileWriter) {
-        match path.map(|path| (path, self.csv.take())) {
-            Some((path, Some(csv))) => {
-                writer.export(path, move || Ok::<_, std::convert::Infallible>(csv))
-            }
-            Some((path, None)) => self.export_to = Some(path),
-            None => {}
-        }
-        let Some(Answer {
-            export, population, ..
-        }) = &mut self.answer
-        else {
-            return;
-        };
-        if let Some((path, rows)) = export.take().filter(|_| self.export_to.take().is_some()) {
-            let population = population.clone();
-            writer.export(path, move || {
-                Ok::<_, std::convert::Infallible>(row::to_csv(&rows, &population))
-            });
-        }
-    }
-
-    /// Whether it has more to show without any input.
-    pub fn is_busy(&self) -> bool {
-        self.export_to.is_some() || self.answer.as_ref().is_none_or(|answer| answer.is_behind)
-    }
-
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        mut subject: Subject,
+        mut subject: InspectorSubject,
         keys: &Hotkeys,
         art: &mut Art,
         flash: Flash,
-    ) -> Option<Request> {
-        let (answer, asked) = (self.answer.take()?, self.question());
-        let mut request = None;
+    ) -> Option<InspectorRequest> {
+        // It is lent to the views while they change the rest of the inspector.
+        let answer = self.answer.take()?;
+        let asked = self.question();
+
+        let mut edit = None;
         if self.view == View::Table {
-            let frame = egui::Frame::NONE.inner_margin(egui::Margin {
-                left: 12,
-                ..egui::Margin::ZERO
-            });
-            let share = if answer.population.is_war { 0.26 } else { 0.37 };
-            let panel = Panel::right("detail")
-                .frame(frame)
-                .exact_size((ui.available_width() * share).min(620.0));
-            let duel = match &mut subject {
-                Subject::Duel { history, systems } => {
-                    Some((*history, &mut **systems as &mut dyn FnMut(&mut Ui)))
-                }
-                Subject::War { .. } => None,
-            };
-            request = panel
-                .resizable(false)
-                .show_inside(ui, |ui| self.detail.show(ui, &answer, art, duel))
-                .inner
-                .map(Request::Edit);
+            edit = self.show_detail(ui, &answer, &mut subject, art);
         }
-        let duel_tolls;
-        let (tolls, timings) = match subject {
-            Subject::War { tolls, timings } => (tolls, timings),
-            Subject::Duel { history, .. } => {
-                let rows = if self.view == View::Kills {
-                    history.ledger.totals(&answer.population.cast)
-                } else {
-                    Vec::new()
-                };
-                duel_tolls = Tolls {
-                    rows,
-                    ..Tolls::default()
-                };
-                (&duel_tolls, &history.timings)
+
+        let mut duel_kills = KillReport::default();
+        let (kills, timings) = match subject {
+            InspectorSubject::War { kills, timings } => (kills, timings),
+            InspectorSubject::Duel { history, .. } => {
+                if self.view == View::Kills {
+                    duel_kills.rows = history.ledger.totals(&answer.population.cast);
+                }
+                (&duel_kills, &history.timings)
             }
         };
-        ui.horizontal(|ui| self.show_views(ui, &answer));
-        request = ui
-            .horizontal(|ui| self.show_options(ui, &answer, tolls, timings))
-            .inner
-            .or(request);
-        let answered = answer.query.as_ref().map(|query| query.ask);
-        match (
-            self.view,
-            &self.filter,
-            answered,
-            &answer.histogram,
-            &answer.storage,
-        ) {
-            (View::Kills, ..) => tolls.show(ui),
-            (View::Ecs, .., Some(storage)) => ecs::show(ui, storage, timings, answer.time_unit()),
-            (View::Ecs, ..) => {}
-            (_, Err(error), ..) => widgets::error(ui, error),
-            (View::Table, ..) => {
-                if let Some(creature) = self.table.show(ui, &answer, self.selected, keys, flash) {
-                    (self.selected, request) = (Some(creature), Some(Request::Locate));
-                }
-            }
-            (View::Histogram, Ok(filter), Some(Ask::Histogram(measure)), Some(bins), _) => {
-                if let Some(range) = self.histogram.show(ui, bins, measure, filter) {
-                    self.set_filter(
-                        filter.within(measure, range).text(&answer.population.cast),
-                        &answer.population.cast,
-                    );
-                }
-            }
-            (View::Groups, _, Some(Ask::Groups(grouping, _)), ..) => {
-                groups::show(ui, &answer, grouping, self.statistic)
-            }
-            (View::Histogram | View::Groups, ..) => {}
-        }
+        let data = ViewData {
+            answer: &answer,
+            kills,
+            timings,
+        };
+
+        ui.horizontal(|ui| {
+            self.show_tabs(ui);
+            ui.separator();
+            self.show_filter(ui, &answer.population.cast);
+        });
+        let export = ui.horizontal(|ui| self.show_options(ui, &data)).inner;
+        let locate = self.show_view(ui, &data, keys, flash);
+
         // A duel's reader works a little in each frame. A war's wakes the window.
-        if self.question() != asked
-            || (!answer.population.is_war && answer.query.as_ref() != Some(&asked.query))
-        {
+        let is_duel_being_read =
+            !answer.population.is_war && answer.survey.as_ref() != Some(&asked.survey);
+        if self.question() != asked || is_duel_being_read {
             ui.ctx().request_repaint();
         }
+
         self.answer = Some(answer);
-        request
+        locate.or(export).or(edit.map(InspectorRequest::Edit))
     }
 
-    fn show_views(&mut self, ui: &mut Ui, answer: &Answer) {
+    fn show_detail(
+        &mut self,
+        ui: &mut Ui,
+        answer: &InspectorAnswer,
+        subject: &mut InspectorSubject,
+        art: &mut Art,
+    ) -> Option<TypedEdit> {
+        const MAX_WIDTH: f32 = 620.0;
+
+        let duel = match subject {
+            InspectorSubject::Duel { history, systems } => Some(DuelDetail {
+                history,
+                systems: &mut **systems,
+            }),
+            InspectorSubject::War { .. } => None,
+        };
+        // A war's table has more columns, and its creatures have no fields to edit.
+        let share_of_width = if answer.population.is_war { 0.26 } else { 0.37 };
+        let margin = Margin {
+            left: 12,
+            ..Margin::ZERO
+        };
+
+        Panel::right("detail")
+            .frame(Frame::NONE.inner_margin(margin))
+            .exact_size((ui.available_width() * share_of_width).min(MAX_WIDTH))
+            .resizable(false)
+            .show_inside(ui, |ui| self.detail.show(ui, answer, art, duel))
+            .inner
+    }
+
+    fn show_tabs(&mut self, ui: &mut Ui) {
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            View::ALL
-                .into_iter()
-                .for_each(|(view, name)| _ = ui.selectable_value(&mut self.view, view, name));
+            for view in View::ALL {
+                ui.selectable_value(&mut self.view, view, view.name());
+            }
         });
-        ui.separator();
+    }
+
+    fn show_filter(&mut self, ui: &mut Ui, cast: &Cast) {
         let mut text = self.filter_text.clone();
-        widgets::field(
-            ui,
-            "Filter",
-            &mut text,
-            "a name, or life < 20",
-            (ui.available_width() - 130.0).min(300.0),
-        );
+        let width = (ui.available_width() - 130.0).min(300.0);
+        widgets::field(ui, "Filter", &mut text, "a name, or life < 20", width);
         if !text.is_empty() && ui.button("Clear").clicked() {
             text.clear();
         }
         if text != self.filter_text {
-            self.set_filter(text, &answer.population.cast);
+            self.set_filter(text, cast);
         }
     }
 
-    fn show_options(
+    fn show_view(
         &mut self,
         ui: &mut Ui,
-        answer: &Answer,
-        tolls: &Tolls,
-        timings: &Timings,
-    ) -> Option<Request> {
-        let is_answered = self.filter.is_ok()
-            && answer.query.as_ref() == Some(&self.question().query)
-            && answer.storage.is_some() == (self.view == View::Ecs);
-        let cast = &answer.population.cast;
-        if matches!(self.view, View::Histogram | View::Groups) {
-            let label = ui.weak("Measure");
-            let combo = ComboBox::from_id_salt("measure")
-                .selected_text(shortened(&self.measure.name(cast), 14));
-            let list = |ui: &mut Ui| {
-                for measure in Measure::charted(cast) {
-                    ui.selectable_value(
-                        &mut self.measure,
-                        measure,
-                        shortened(&measure.name(cast), 24),
-                    );
+        data: &ViewData,
+        keys: &Hotkeys,
+        flash: Flash,
+    ) -> Option<InspectorRequest> {
+        let answer = data.answer;
+        // A view stays blank while the answer is still to an earlier question.
+        let answered = answer.survey.as_ref().map(|survey| survey.kind);
+
+        match (self.view, &self.filter) {
+            (View::Kills, _) => data.kills.show(ui),
+            (View::Ecs, _) => {
+                if let Some(storage) = &answer.storage {
+                    ecs::show(ui, storage, data.timings, answer.time_unit());
                 }
-            };
-            combo.show_ui(ui, list).response.labelled_by(label.id);
+            }
+            (_, Err(error)) => widgets::error(ui, error),
+            (View::Table, Ok(_)) => {
+                if let Some(clicked) = self.table.show(ui, answer, self.selected, keys, flash) {
+                    self.selected = Some(clicked);
+                    return Some(InspectorRequest::Locate);
+                }
+            }
+            (View::Histogram, Ok(filter)) => {
+                if let Some(SurveyKind::Histogram(measure)) = answered
+                    && let Some(histogram) = &answer.histogram
+                    && let Some(range) = self.histogram.show(ui, histogram, measure, filter)
+                {
+                    let cast = &answer.population.cast;
+                    self.set_filter(filter.within(measure, range).text(cast), cast);
+                }
+            }
+            (View::Groups, Ok(_)) => {
+                if let Some(SurveyKind::Groups(grouping, _)) = answered {
+                    groups::show(ui, answer, grouping, self.statistic);
+                }
+            }
         }
+        None
+    }
+
+    /// The line under the tabs.
+    fn show_options(&mut self, ui: &mut Ui, data: &ViewData) -> Option<InspectorRequest> {
+        let answer = data.answer;
         match self.view {
             View::Histogram => {
-                ui.checkbox(&mut self.histogram.is_logarithmic, "Log scale");
-                for side in Side::BOTH {
-                    let (key, _) =
-                        ui.allocate_exact_size(egui::vec2(10.0, 10.0), egui::Sense::hover());
-                    sides::paint_key(
-                        ui.painter(),
-                        key.right_center(),
-                        5.0,
-                        side,
-                        sides::colour(side, 0),
-                    );
-                    ui.label(side.army());
-                }
-                ui.weak("Drag over the bars to filter.");
+                self.show_measure_choice(ui, &answer.population.cast);
+                self.show_histogram_options(ui);
             }
             View::Groups => {
-                ui.weak("By");
-                for grouping in Grouping::ALL
-                    .into_iter()
-                    .filter(|&it| answer.population.is_war || it != Grouping::Regiment)
-                {
-                    ui.selectable_value(&mut self.grouping, grouping, grouping.name());
-                }
-                ui.weak("Chart");
-                Statistic::ALL
-                    .into_iter()
-                    .for_each(|(it, name)| _ = ui.selectable_value(&mut self.statistic, it, name));
+                self.show_measure_choice(ui, &answer.population.cast);
+                self.show_group_options(ui, answer.population.is_war);
             }
-            View::Kills => tolls.show_totals(ui),
+            View::Kills => data.kills.show_totals(ui),
             View::Table | View::Ecs => {}
         }
+
         if self.view != View::Kills && self.filter.is_ok() {
-            ui.weak(if is_answered {
-                plural(answer.matches, "creature")
+            if self.is_answered_by(answer) {
+                ui.weak(plural(answer.matches, "creature"));
             } else {
-                "counting…".into()
-            });
+                ui.weak("counting…");
+            }
         }
-        let exports = |ui: &mut Ui| self.show_exports(ui, answer, is_answered, (tolls, timings));
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), exports)
-            .inner
+
+        let from_the_right = Layout::right_to_left(Align::Center);
+        let buttons = ui.with_layout(from_the_right, |ui| self.show_export_buttons(ui, data));
+        buttons.inner
     }
 
-    fn show_exports(
-        &mut self,
-        ui: &mut Ui,
-        answer: &Answer,
-        is_answered: bool,
-        (tolls, timings): (&Tolls, &Timings),
-    ) -> Option<Request> {
-        ui.add_space(10.0);
+    fn is_answered_by(&self, answer: &InspectorAnswer) -> bool {
+        let question = self.question();
+        self.filter.is_ok()
+            && answer.survey.as_ref() == Some(&question.survey)
+            && answer.storage.is_some() == question.wants_storage
+    }
+
+    fn show_measure_choice(&mut self, ui: &mut Ui, cast: &Cast) {
+        let label = ui.weak("Measure");
+        let choice = ComboBox::from_id_salt("measure")
+            .selected_text(shortened(&self.measure.name(cast), 14))
+            .show_ui(ui, |ui| {
+                for measure in CreatureMeasure::charted(cast) {
+                    let name = shortened(&measure.name(cast), 24);
+                    ui.selectable_value(&mut self.measure, measure, name);
+                }
+            });
+        choice.response.labelled_by(label.id);
+    }
+
+    fn show_histogram_options(&mut self, ui: &mut Ui) {
+        ui.checkbox(&mut self.histogram.is_logarithmic, "Log scale");
+        for side in Side::BOTH {
+            let (key, _) = ui.allocate_exact_size(Vec2::splat(10.0), Sense::hover());
+            let colour = sides::colour(side, 0);
+            sides::paint_key(ui.painter(), key.right_center(), 5.0, side, colour);
+            ui.label(side.army());
+        }
+        ui.weak("Drag over the bars to filter.");
+    }
+
+    fn show_group_options(&mut self, ui: &mut Ui, is_war: bool) {
+        ui.weak("By");
+        for grouping in Grouping::ALL {
+            if is_war || grouping != Grouping::Regiment {
+                ui.selectable_value(&mut self.grouping, grouping, grouping.name());
+            }
+        }
+
+        ui.weak("Chart");
+        for statistic in GroupStatistic::ALL {
+            ui.selectable_value(&mut self.statistic, statistic, statistic.name());
+        }
+    }
+
+    fn show_export_buttons(&mut self, ui: &mut Ui, data: &ViewData) -> Option<InspectorRequest> {
+        let answer = data.answer;
         let can_export = match self.view {
             View::Table => self.filter.is_ok(),
-            View::Histogram | View::Groups => is_answered,
-            View::Kills => tolls.lag.is_none() && tolls.error.is_none(),
+            // While the table is being read for an export, the answer is not this view's.
+            View::Histogram | View::Groups => {
+                self.is_answered_by(answer) && !self.pending_export.is_busy()
+            }
+            View::Kills => data.kills.is_complete(),
             View::Ecs => answer.storage.is_some(),
         };
+
+        ui.add_space(10.0);
         let mut button = |text: &str| ui.add_enabled(can_export, Button::new(text)).clicked();
-        let is_main = button("Export CSV");
-        self.csv = match self.view {
+        let exports_view = button("Export CSV");
+        let sheet = |file_name, csv| ExportContent::Sheet { file_name, csv };
+
+        self.pending_export.content = match self.view {
             View::Table if !answer.population.is_war && button("Export scenario") => {
-                return Some(Request::ExportScenario);
+                return Some(InspectorRequest::ExportScenario);
             }
             View::Groups if button("Export the course") => {
-                Some(groups::course_to_csv(answer, self.grouping))
+                sheet("course.csv", groups::course_to_csv(answer, self.grouping))
             }
             View::Ecs if button("Export the times") => {
-                Some(ecs::times_to_csv(timings, answer.time_unit()))
+                let csv = ecs::times_to_csv(data.timings, answer.time_unit());
+                sheet("times.csv", csv)
             }
-            _ if !is_main => return None,
-            View::Table => None,
-            View::Histogram => answer.histogram.as_ref().map(histogram::to_csv),
-            View::Groups => Some(groups::to_csv(answer, self.grouping)),
-            View::Kills => Some(tolls.to_csv()),
-            View::Ecs => answer.storage.as_deref().map(ecs::to_csv),
+            _ if !exports_view => return None,
+            View::Table => ExportContent::Table,
+            View::Histogram => {
+                let bins = answer.histogram.as_ref().expect("the view is answered");
+                sheet("histogram.csv", histogram::to_csv(bins))
+            }
+            View::Groups => sheet("groups.csv", groups::to_csv(answer, self.grouping)),
+            View::Kills => sheet("kills.csv", data.kills.to_csv()),
+            View::Ecs => {
+                let storage = answer.storage.as_ref().expect("the view is answered");
+                sheet("ecs.csv", ecs::to_csv(storage))
+            }
         };
-        Some(Request::ExportTable)
+        Some(InspectorRequest::ExportTable)
     }
 }

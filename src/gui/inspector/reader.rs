@@ -1,279 +1,305 @@
-//! Copies out of a world the little that the inspector shows. A duel reads it each frame, a slice of time at once.
-//! A war's own thread reads it whole between ticks, so drawing never needs the world.
+//! Copies out of a world the little that the inspector shows, so that drawing never needs the world.
+//!
+//! A duel is read in each frame, for a slice of time. A war's own thread reads it whole between ticks.
 
+use std::convert::Infallible;
 use std::ops::Range;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use bevy::prelude::World;
+use bevy::prelude::{World, error};
 
-use super::course::{Course, Track};
-use super::row::{ID, Row, Rows};
-use super::selection::Detail;
+use super::course::GroupCourse;
+use super::question::{InspectorAnswer, InspectorQuestion, TableExport, WorldMoment};
+use super::row::{CreatureRow, RowReader};
+use super::selection::SelectedCreature;
 use crate::battle::{Cast, CreatureId, Roster};
+use crate::gui::look::chart::Series;
 use crate::gui::platform::clock::Stopwatch;
 use crate::gui::platform::threads::Task;
 use crate::survey::{
-    Ask, Findings, Histogram, Order, Pass, Population, Query, Storage, Summary, Table, Tally,
+    CreatureOrder, CreatureTable, Population, RowWalk, Sorting, Survey, SurveyKind, SurveyQuestion,
+    SurveyResult, WorldStorage,
 };
 
-/// A large duel's table that keeps changing is ordered again after this pause.
-const REST: Duration = Duration::from_secs(1);
-
-#[derive(Clone, Default, PartialEq)]
-pub struct Question {
-    pub query: Query,
-    /// The table rows in view.
-    pub visible: Range<usize>,
-    pub selected: Option<CreatureId>,
-    pub wants_storage: bool,
-    /// Asks for the whole table, as it is sorted and filtered.
-    pub export_to: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Moment {
-    /// It changes whenever the world has.
-    pub revision: u64,
-    /// The turn, or the tick.
-    pub time: u64,
-}
-
-pub struct Answer {
-    pub population: Arc<Population>,
-    /// What is answered below, which may not yet be what was last asked.
-    pub query: Option<Query>,
-    pub time: u64,
-    pub matches: u64,
-    pub rows: Vec<Row>,
-    pub histogram: Option<Histogram>,
-    pub groups: Vec<Summary>,
-    pub track: Track,
-    pub storage: Option<Arc<Storage>>,
-    pub detail: Option<Detail>,
-    pub export: Option<(PathBuf, Vec<Row>)>,
-    /// Whether another reading of the same world would bring more.
-    pub is_behind: bool,
-}
-
-impl Answer {
-    pub fn time_unit(&self) -> &'static str {
-        if self.population.is_war {
-            "tick"
-        } else {
-            "turn"
-        }
-    }
-}
-
-struct Found {
-    query: Query,
-    moment: Moment,
-    matches: u64,
-    /// `None` for everyone, by id, which needs no tally.
-    findings: Option<Findings>,
-    since: Stopwatch,
-}
+/// A large duel's table that keeps changing is sorted again after this pause.
+const PAUSE_BETWEEN_SORTS: Duration = Duration::from_secs(1);
 
 pub struct WorldReader {
     population: Arc<Population>,
-    course: Course,
-    tally: Option<(Tally, Moment)>,
-    sorting: Option<(Found, Task<Order>)>,
-    found: Option<Found>,
-    storage: Option<(u64, Arc<Storage>)>,
-    detail: Option<Detail>,
+    course: GroupCourse,
+    /// The survey that is under way, and when it began.
+    running: Option<(Survey, WorldMoment)>,
+    /// A survey that lacks only the order which the task is sorting.
+    sorting: Option<(FinishedSurvey, Task<CreatureOrder>)>,
+    finished: Option<FinishedSurvey>,
+    /// With the revision that it is of.
+    storage: Option<(u64, Arc<WorldStorage>)>,
+    selected: Option<SelectedCreature>,
 }
 
 impl WorldReader {
     pub fn new(population: Arc<Population>) -> Self {
-        let course = Course::new(population.clone());
         Self {
+            course: GroupCourse::new(population.clone()),
             population,
-            course,
-            tally: None,
+            running: None,
             sorting: None,
-            found: None,
+            finished: None,
             storage: None,
-            detail: None,
+            selected: None,
         }
     }
 
     /// The reader of a duel, which starts afresh when the cast changes.
-    pub fn of_duel<'a>(known: &'a mut Option<Self>, cast: &Cast) -> &'a mut Self {
+    pub fn of_duel<'a>(reader: &'a mut Option<Self>, cast: &Cast) -> &'a mut Self {
         let is_same = |known: &Cast| {
             Arc::ptr_eq(&known.scenario, &cast.scenario) && known.summoned == cast.summoned
         };
-        known.take_if(|reader| !is_same(&reader.population.cast));
-        known.get_or_insert_with(|| Self::new(Population::of_duel(cast).into()))
+        reader.take_if(|reader| !is_same(&reader.population.cast));
+        reader.get_or_insert_with(|| Self::new(Population::of_duel(cast).into()))
     }
 
     /// Adds a war's present tick to the groups' course.
-    pub fn record(&mut self, world: &World, time: u64) {
-        self.course.advance(&Table::all(world), time, &|| true);
+    pub fn record_course(&mut self, world: &World, tick: u64) {
+        let tables = CreatureTable::all(world);
+        self.course.advance(&tables, tick, &|| true);
     }
 
-    /// With a `budget` it does about that much work, records the course too, and leaves the rest for the next call.
+    /// With a `budget` it does about that much work, records the course too, and leaves the rest
+    /// for the next call.
     pub fn read(
         &mut self,
         world: &World,
-        question: &Question,
-        moment: Moment,
+        question: &InspectorQuestion,
+        moment: WorldMoment,
         budget: Option<Duration>,
-    ) -> Answer {
-        let (started, tables, query) = (Stopwatch::start(), Table::all(world), &question.query);
+    ) -> InspectorAnswer {
+        let started = Stopwatch::start();
         let has_time = || budget.is_none_or(|budget| started.elapsed() < budget);
-        let is_fresh = self.find(
-            world,
-            &tables,
-            query,
-            moment,
-            budget.map(|_| &has_time as _),
-        );
-        let is_recorded = budget.is_none()
-            || (has_time() && self.course.advance(&tables, moment.time, &has_time));
+        let tables = CreatureTable::all(world);
+        let creatures: usize = tables.iter().map(|table| table.identity.len()).sum();
+        let survey = &question.survey;
 
-        let rows = Rows::new(world);
-        self.read_detail(world, &rows, question.selected, moment.time);
-        self.storage
-            .take_if(|(revision, _)| *revision != moment.revision || !question.wants_storage);
-        if question.wants_storage && self.storage.is_none() {
-            self.storage = Some((moment.revision, Storage::of(world).into()));
+        self.running.take_if(|(old, _)| old.question != *survey);
+        self.sorting.take_if(|(old, _)| old.question != *survey);
+        let is_everyone_there = creatures == world.resource::<Roster>().0.len();
+        if is_everyone_there && asks_for_everyone_by_id(survey) {
+            self.finished = Some(FinishedSurvey::new(survey, moment, creatures as u64));
         }
-        let mut answer = Answer {
+
+        let sorts_in_background = budget.is_some()
+            && creatures > RowWalk::ROWS_A_STEP
+            && matches!(survey.kind, SurveyKind::Order(_));
+        self.poll_sorting();
+        self.start_survey_if_due(survey, moment, sorts_in_background);
+        self.advance_survey(&tables, &has_time, sorts_in_background);
+
+        let is_course_behind = budget.is_some()
+            && !(has_time() && self.course.advance(&tables, moment.time, &has_time));
+        let is_survey_behind = self
+            .answer_to(survey)
+            .is_none_or(|finished| finished.moment.revision != moment.revision);
+
+        let rows = RowReader::new(world);
+        self.read_selected(world, &rows, question.selected, moment.time);
+        self.read_storage(world, question.wants_storage, moment.revision);
+
+        let mut answer = InspectorAnswer {
             population: self.population.clone(),
-            query: None,
+            survey: None,
             time: moment.time,
             matches: 0,
             rows: Vec::new(),
             histogram: None,
             groups: Vec::new(),
-            track: Track::new(),
+            course: Vec::new(),
             storage: self.storage.as_ref().map(|(_, storage)| storage.clone()),
-            detail: self.detail.clone(),
+            selected: self.selected.clone(),
             export: None,
-            is_behind: !is_fresh || !is_recorded,
+            is_behind: is_survey_behind || is_course_behind,
         };
-        let Some(found) = &mut self.found else {
-            return answer;
-        };
-        (answer.query, answer.time, answer.matches) =
-            (Some(found.query.clone()), found.moment.time, found.matches);
-        match (&found.findings, found.query.ask) {
-            (Some(Findings::Histogram(histogram)), _) => answer.histogram = Some(histogram.clone()),
-            (Some(Findings::Groups(groups)), Ask::Groups(grouping, measure)) => {
-                (answer.groups, answer.track) =
-                    (groups.clone(), self.course.track(grouping, measure));
-            }
-            _ => {
-                // The table may have shrunk since it was scrolled.
-                let (length, page) = (found.matches as usize, question.visible.len());
-                let first = question.visible.start.min(length.saturating_sub(page));
-                answer.rows = found.rows(&rows, first..first + page);
-                let path = question.export_to.clone().filter(|_| found.query == *query);
-                answer.export = path.map(|path| (path, found.rows(&rows, 0..length)));
-            }
+        if let Some(finished) = &mut self.finished {
+            finished.add_to(&mut answer, question, &rows, &self.course);
         }
         answer
     }
 
-    /// Returns whether what is found is now that of this query and this moment.
-    fn find(
-        &mut self,
-        world: &World,
-        tables: &[Table],
-        query: &Query,
-        moment: Moment,
-        has_time: Option<&dyn Fn() -> bool>,
-    ) -> bool {
-        let creatures: usize = tables.iter().map(|table| table.identity.len()).sum();
-        let found = |moment, matches, findings| Found {
-            query: query.clone(),
-            moment,
-            matches,
-            findings,
-            since: Stopwatch::start(),
-        };
-        self.tally.take_if(|(tally, _)| tally.query != *query);
-        self.sorting.take_if(|(found, _)| found.query != *query);
-        let is_by_id = query.filter.is_empty()
-            && query.ask
-                == Ask::Order {
-                    column: ID,
-                    is_descending: false,
-                };
-        if is_by_id && creatures == world.resource::<Roster>().0.len() {
-            self.found = Some(found(moment, creatures as u64, None));
-        }
-        if let Some(order) = self.sorting.as_mut().and_then(|(_, task)| task.poll()) {
-            let sorted = |((found, _), order)| Found {
-                findings: Some(Findings::Order(order)),
-                since: Stopwatch::start(),
-                ..found
-            };
-            self.found = self.sorting.take().zip(order.ok()).map(sorted);
-        }
-        let sorts_apart = has_time.is_some()
-            && creatures > Pass::STRIDE
-            && matches!(query.ask, Ask::Order { .. });
-        let answered = self.found.as_ref().filter(|found| found.query == *query);
-        let is_due = answered.is_none_or(|found| {
-            found.moment.revision != moment.revision
-                && !(sorts_apart && found.since.elapsed() < REST)
-        });
-        if is_due && self.tally.is_none() && self.sorting.is_none() {
-            self.tally = Some((Tally::new(query.clone(), self.population.clone()), moment));
-        }
-        let findings = self
-            .tally
-            .as_mut()
-            .and_then(|(tally, _)| tally.advance(tables, has_time.unwrap_or(&|| true)));
-        match self.tally.take_if(|_| findings.is_some()).zip(findings) {
-            Some(((tally, moment), Findings::Order(mut order))) if sorts_apart => {
-                let task = Task::start(move |_| {
-                    order.sort();
-                    Ok::<_, String>(order)
-                });
-                self.sorting = Some((found(moment, tally.matches, None), task));
-            }
-            Some(((tally, moment), findings)) => {
-                self.found = Some(found(moment, tally.matches, Some(findings)))
-            }
-            None => {}
-        }
-        self.found
-            .as_ref()
-            .is_some_and(|found| found.query == *query && found.moment.revision == moment.revision)
+    /// The finished survey, if it is of this question. It may be of an earlier moment.
+    fn answer_to(&self, question: &SurveyQuestion) -> Option<&FinishedSurvey> {
+        let finished = self.finished.as_ref();
+        finished.filter(|finished| finished.question == *question)
     }
 
-    fn read_detail(&mut self, world: &World, rows: &Rows, selected: Option<CreatureId>, time: u64) {
-        let known = self
-            .detail
-            .take()
-            .filter(|detail| Some(detail.row.who.id) == selected);
-        self.detail = match selected.and_then(|id| rows.get(id)) {
-            Some(row) => {
-                let lives = known.map(|detail| detail.lives).unwrap_or_default();
-                Some(Detail::read(world, &self.population, row, time, lives))
-            }
-            None => known.map(|detail| Detail {
-                is_gone: true,
-                ..detail
-            }),
+    fn poll_sorting(&mut self) {
+        let Some((mut survey, mut task)) = self.sorting.take() else {
+            return;
         };
+        match task.poll() {
+            None => self.sorting = Some((survey, task)),
+            Some(Ok(order)) => {
+                survey.result = Some(SurveyResult::Order(order));
+                survey.age = Stopwatch::start();
+                self.finished = Some(survey);
+            }
+            Some(Err(cause)) => {
+                error!("the inspector's table could not be sorted: {cause}");
+                self.finished = None;
+            }
+        }
+    }
+
+    fn start_survey_if_due(
+        &mut self,
+        question: &SurveyQuestion,
+        moment: WorldMoment,
+        sorts_in_background: bool,
+    ) {
+        if self.running.is_some() || self.sorting.is_some() {
+            return;
+        }
+        if let Some(finished) = self.answer_to(question) {
+            let is_current = finished.moment.revision == moment.revision;
+            let is_pausing = sorts_in_background && finished.age.elapsed() < PAUSE_BETWEEN_SORTS;
+            if is_current || is_pausing {
+                return;
+            }
+        }
+        let survey = Survey::new(question.clone(), self.population.clone());
+        self.running = Some((survey, moment));
+    }
+
+    fn advance_survey(
+        &mut self,
+        tables: &[CreatureTable],
+        has_time: &dyn Fn() -> bool,
+        sorts_in_background: bool,
+    ) {
+        let Some((survey, moment)) = &mut self.running else {
+            return;
+        };
+        let Some(result) = survey.advance(tables, has_time) else {
+            return;
+        };
+        let mut finished = FinishedSurvey::new(&survey.question, *moment, survey.matches);
+        self.running = None;
+
+        match result {
+            SurveyResult::Order(mut order) if sorts_in_background => {
+                let task = Task::start(move |_| {
+                    order.sort();
+                    Ok::<_, Infallible>(order)
+                });
+                self.sorting = Some((finished, task));
+            }
+            result => {
+                finished.result = Some(result);
+                self.finished = Some(finished);
+            }
+        }
+    }
+
+    fn read_selected(
+        &mut self,
+        world: &World,
+        rows: &RowReader,
+        id: Option<CreatureId>,
+        time: u64,
+    ) {
+        self.selected
+            .take_if(|known| Some(known.row.identity.id) != id);
+
+        if let Some(row) = id.and_then(|id| rows.get(id)) {
+            let lives = match self.selected.take() {
+                Some(known) => known.lives,
+                None => Series::default(),
+            };
+            let selected = SelectedCreature::read(world, &self.population, row, time, lives);
+            self.selected = Some(selected);
+        } else if let Some(known) = &mut self.selected {
+            known.is_gone = true;
+        }
+    }
+
+    fn read_storage(&mut self, world: &World, is_wanted: bool, revision: u64) {
+        self.storage
+            .take_if(|(read_at, _)| *read_at != revision || !is_wanted);
+        if is_wanted && self.storage.is_none() {
+            self.storage = Some((revision, WorldStorage::of(world).into()));
+        }
     }
 }
 
-impl Found {
-    fn rows(&mut self, rows: &Rows, places: Range<usize>) -> Vec<Row> {
-        match &mut self.findings {
-            None => places
-                .filter_map(|id| rows.get(CreatureId(id as u32)))
-                .collect(),
-            Some(Findings::Order(order)) => {
-                order.page(places).filter_map(|id| rows.get(id)).collect()
+fn asks_for_everyone_by_id(question: &SurveyQuestion) -> bool {
+    question.filter.is_empty() && question.kind == SurveyKind::Order(Sorting::BY_ID)
+}
+
+struct FinishedSurvey {
+    question: SurveyQuestion,
+    moment: WorldMoment,
+    matches: u64,
+    /// `None` for everyone, by id, which is the roster's own order.
+    result: Option<SurveyResult>,
+    age: Stopwatch,
+}
+
+impl FinishedSurvey {
+    fn new(question: &SurveyQuestion, moment: WorldMoment, matches: u64) -> Self {
+        Self {
+            question: question.clone(),
+            moment,
+            matches,
+            result: None,
+            age: Stopwatch::start(),
+        }
+    }
+
+    fn add_to(
+        &mut self,
+        answer: &mut InspectorAnswer,
+        question: &InspectorQuestion,
+        rows: &RowReader,
+        course: &GroupCourse,
+    ) {
+        answer.survey = Some(self.question.clone());
+        answer.time = self.moment.time;
+        answer.matches = self.matches;
+
+        match (&self.result, self.question.kind) {
+            (Some(SurveyResult::Histogram(histogram)), _) => {
+                answer.histogram = Some(histogram.clone());
             }
+            (Some(SurveyResult::Groups(groups)), SurveyKind::Groups(grouping, measure)) => {
+                answer.groups = groups.clone();
+                answer.course = course.samples(grouping, measure);
+            }
+            _ => {
+                // The table may have shrunk since it was scrolled.
+                let length = self.matches as usize;
+                let page = question.visible.len();
+                let first = question.visible.start.min(length.saturating_sub(page));
+                answer.rows = self.rows_at(first..first + page, rows);
+
+                if let Some(path) = &question.export_to
+                    && self.question == question.survey
+                {
+                    answer.export = Some(TableExport {
+                        path: path.clone(),
+                        rows: self.rows_at(0..length, rows),
+                    });
+                }
+            }
+        }
+    }
+
+    fn rows_at(&mut self, places: Range<usize>, rows: &RowReader) -> Vec<CreatureRow> {
+        let row = |id| rows.get(id);
+        match &mut self.result {
+            None => {
+                let ids = places.map(|place| CreatureId(place as u32));
+                ids.filter_map(row).collect()
+            }
+            Some(SurveyResult::Order(order)) => order.page(places).filter_map(row).collect(),
             Some(_) => Vec::new(),
         }
     }

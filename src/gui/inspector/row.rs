@@ -1,190 +1,191 @@
 //! A creature as the table has it, from a duel's world or a war's.
 
+use bevy::ecs::query::QueryData;
 use bevy::prelude::{Entity, QueryState, World};
 
 use crate::battle::{
     Bombs, Cargo, Cast, Charisma, CreatureId, DwemthysArray, Gauge, Identity, Life, Roster,
     Strength, Weapon,
 };
-use crate::rules::{MAX_COUNTERS, Stat, Stats};
-use crate::survey::{Column, Measure, Population, conditions};
+use crate::rules::{MAX_COUNTERS, Side, Stat, Stats};
+use crate::survey::{CreatureColumn, CreatureMeasure, Population, conditions, side_name};
 use crate::text::{csv_text, grouped, spreadsheet_safe};
 use crate::war::ArrayPlace;
 
-pub const ID: Column = Column::Number(Measure::Id);
-pub const PLACE: Column = Column::Number(Measure::Place);
-pub const CARGO: Column = Column::Number(Measure::Cargo);
-pub const CONDITIONS: Column = Column::Number(Measure::Conditions);
-
-/// A classic fight has no conditions, and a duel no regiments.
-pub fn columns(population: &Population) -> impl Iterator<Item = Column> + use<> {
-    [ID, Column::Name, Column::Side, PLACE]
-        .into_iter()
-        .chain(Stat::ALL.map(|stat| Column::Number(Measure::Stat(stat))))
-        .chain([CARGO])
-        .chain((population.cast.rulebook().rule_set.has_conditions).then_some(CONDITIONS))
-        .chain(
-            population
-                .is_war
-                .then_some([Column::Regiment, Column::Entity])
-                .into_iter()
-                .flatten(),
-        )
-}
-
-pub fn title(column: Column, cast: &Cast) -> String {
-    match column {
-        Column::Name => "name".into(),
-        Column::Side => "side".into(),
-        Column::Regiment => "regiment".into(),
-        Column::Entity => "entity".into(),
-        Column::Number(measure) => measure.name(cast),
-    }
-}
-
-pub fn is_text(column: Column) -> bool {
-    matches!(
-        column,
-        Column::Name | Column::Side | Column::Regiment | CARGO | CONDITIONS
-    )
-}
+/// Guard, poison, stun and the counters.
+const MAX_CONDITIONS: usize = 3 + MAX_COUNTERS;
+/// On the screen a long cargo is cut short.
+const MAX_ITEMS_SHOWN: usize = 12;
 
 #[derive(Clone)]
-pub struct Row {
-    pub who: Identity,
+pub struct CreatureRow {
+    pub identity: Identity,
     pub entity: Entity,
     /// From 1. The hero has none, nor have the fallen.
     pub place: Option<usize>,
     pub stats: Stats,
     pub cargo: Cargo,
     /// In the order of [`conditions`].
-    pub conditions: [i32; 3 + MAX_COUNTERS],
+    pub conditions: [i32; MAX_CONDITIONS],
 }
 
-type Parts = (
-    &'static Identity,
-    (
-        &'static Life,
-        &'static Strength,
-        &'static Charisma,
-        &'static Weapon,
-        &'static Bombs,
-    ),
-    &'static Cargo,
-);
+impl CreatureRow {
+    /// A cell, as it is shown.
+    pub fn text(&self, column: CreatureColumn, population: &Population) -> String {
+        self.cell(column, population, MAX_ITEMS_SHOWN, grouped)
+    }
+
+    /// A cell whole, as it would be typed.
+    pub fn plain_text(&self, column: CreatureColumn, population: &Population) -> String {
+        self.cell(column, population, usize::MAX, |number| number.to_string())
+    }
+
+    fn cell(
+        &self,
+        column: CreatureColumn,
+        population: &Population,
+        max_items: usize,
+        number_text: fn(i64) -> String,
+    ) -> String {
+        let cast = &population.cast;
+        let side = self.identity.side();
+        let measure = match column {
+            CreatureColumn::Name => return cast.name(self.identity).into(),
+            CreatureColumn::Side => return side_name(side).into(),
+            CreatureColumn::Regiment => {
+                return population.regiment(self.identity.role).name.clone();
+            }
+            CreatureColumn::Entity => return self.entity.to_string(),
+            CreatureColumn::Number(measure) => measure,
+        };
+
+        match measure {
+            CreatureMeasure::Id => number_text(self.identity.id.0.into()),
+            CreatureMeasure::Stat(stat) => number_text(self.stats[stat].into()),
+            CreatureMeasure::Place => match (self.place, side) {
+                (Some(place), _) => number_text(place as i64),
+                (None, Side::Hero) => String::new(),
+                (None, Side::Array) => "fallen".into(),
+            },
+            CreatureMeasure::Cargo => {
+                let items: Vec<_> = self.cargo.keys(cast).take(max_items).collect();
+                items.join(" | ")
+            }
+            CreatureMeasure::Conditions | CreatureMeasure::Gauge(_) => self.conditions_text(cast),
+        }
+    }
+
+    fn conditions_text(&self, cast: &Cast) -> String {
+        let mut held = Vec::new();
+        for (gauge, value) in conditions(cast).zip(self.conditions) {
+            if value != 0 {
+                held.push(format!("{} {value}", gauge.name(cast)));
+            }
+        }
+        held.join(", ")
+    }
+}
+
+/// In the order of an export. A classic fight has no conditions, and a duel no regiments.
+pub fn columns(population: &Population) -> Vec<CreatureColumn> {
+    let mut columns = vec![
+        CreatureColumn::ID,
+        CreatureColumn::Name,
+        CreatureColumn::Side,
+        CreatureColumn::PLACE,
+    ];
+    columns.extend(Stat::ALL.map(CreatureColumn::of_stat));
+    columns.push(CreatureColumn::CARGO);
+    if population.cast.rulebook().rule_set.has_conditions {
+        columns.push(CreatureColumn::CONDITIONS);
+    }
+    if population.is_war {
+        columns.extend([CreatureColumn::Regiment, CreatureColumn::Entity]);
+    }
+    columns
+}
+
+pub fn to_csv(rows: &[CreatureRow], population: &Population) -> String {
+    let columns = columns(population);
+    let cell = |row: &CreatureRow, column: CreatureColumn| {
+        let text = row.plain_text(column, population);
+        if column.is_text() {
+            spreadsheet_safe(&text)
+        } else {
+            text
+        }
+    };
+    let cells = |row| columns.iter().map(|&column| cell(row, column)).collect();
+
+    let titles = columns.iter().map(|column| column.title(&population.cast));
+    let titles: Vec<String> = titles.collect();
+    csv_text([titles].into_iter().chain(rows.iter().map(cells)))
+}
+
+#[derive(QueryData)]
+struct RowComponents {
+    identity: &'static Identity,
+    life: &'static Life,
+    strength: &'static Strength,
+    charisma: &'static Charisma,
+    weapon: &'static Weapon,
+    bombs: &'static Bombs,
+    cargo: &'static Cargo,
+}
 
 /// Reads rows by id, many times faster than a lookup for each component.
-pub struct Rows<'a> {
+pub struct RowReader<'a> {
     world: &'a World,
     roster: &'a [Entity],
-    array: Option<&'a DwemthysArray>,
-    query: Option<QueryState<Parts>>,
+    /// A duel keeps its places here.
+    queue: Option<&'a DwemthysArray>,
+    query: QueryState<RowComponents>,
     conditions: Vec<Gauge>,
 }
 
-impl<'a> Rows<'a> {
+impl<'a> RowReader<'a> {
     pub fn new(world: &'a World) -> Self {
         Self {
             world,
             roster: &world.resource::<Roster>().0,
-            array: world.get_resource(),
-            query: world.try_query(),
+            queue: world.get_resource(),
+            query: world.try_query().expect("a fight has spawned a creature"),
             conditions: conditions(world.resource()).collect(),
         }
     }
 
-    pub fn get(&self, id: CreatureId) -> Option<Row> {
+    /// `None` for a creature that has left the world.
+    pub fn get(&self, id: CreatureId) -> Option<CreatureRow> {
         let entity = *self.roster.get(id.0 as usize)?;
-        let (&who, (life, strength, charisma, weapon, bombs), cargo) =
-            self.query.as_ref()?.get_manual(self.world, entity).ok()?;
-        let place = match self.array {
-            Some(array) => array.place(who),
-            None => self
-                .world
-                .get::<ArrayPlace>(entity)
-                .map(|place| place.0 as usize),
+        let creature = self.query.get_manual(self.world, entity).ok()?;
+
+        let place = match self.queue {
+            Some(queue) => queue.place(*creature.identity),
+            None => {
+                let place = self.world.get::<ArrayPlace>(entity);
+                place.map(|place| place.0 as usize)
+            }
         };
-        let stats = Stats {
-            life: life.0,
-            strength: strength.0,
-            charisma: charisma.0,
-            weapon: weapon.0,
-            bombs: bombs.0,
-        };
-        let mut conditions = [0; _];
+        let mut conditions = [0; MAX_CONDITIONS];
         for (value, gauge) in conditions.iter_mut().zip(&self.conditions) {
-            *value = gauge.read(self.world.entity(entity)).unwrap_or(0);
+            if let Some(held) = gauge.read(self.world.entity(entity)) {
+                *value = held;
+            }
         }
-        Some(Row {
-            who,
+
+        Some(CreatureRow {
+            identity: *creature.identity,
             entity,
             place,
-            stats,
-            cargo: cargo.clone(),
+            stats: Stats {
+                life: creature.life.0,
+                strength: creature.strength.0,
+                charisma: creature.charisma.0,
+                weapon: creature.weapon.0,
+                bombs: creature.bombs.0,
+            },
+            cargo: creature.cargo.clone(),
             conditions,
         })
     }
-}
-
-impl Row {
-    /// A cell. `most` cuts a long cargo short.
-    fn cell(
-        &self,
-        column: Column,
-        population: &Population,
-        most: usize,
-        number: fn(i64) -> String,
-    ) -> String {
-        let (cast, side) = (&population.cast, self.who.side());
-        match column {
-            Column::Name => cast.name(self.who).into(),
-            Column::Side => ["hero", "array"][side as usize].into(),
-            Column::Regiment => population.regiment(self.who.role).name.clone(),
-            Column::Entity => self.entity.to_string(),
-            Column::Number(Measure::Id) => number(self.who.id.0.into()),
-            Column::Number(Measure::Stat(stat)) => number(self.stats[stat].into()),
-            Column::Number(Measure::Place) => self.place.map_or_else(
-                || ["", "fallen"][side as usize].into(),
-                |place| number(place as i64),
-            ),
-            Column::Number(Measure::Cargo) => self
-                .cargo
-                .keys(cast)
-                .take(most)
-                .collect::<Vec<_>>()
-                .join(" | "),
-            Column::Number(Measure::Conditions | Measure::Gauge(_)) => {
-                let held = conditions(cast)
-                    .zip(self.conditions)
-                    .filter(|&(_, value)| value != 0);
-                held.map(|(gauge, value)| format!("{} {value}", gauge.name(cast)))
-                    .collect::<Vec<_>>()
-                    .join(", ")
-            }
-        }
-    }
-
-    pub fn text(&self, column: Column, population: &Population) -> String {
-        self.cell(column, population, 12, grouped)
-    }
-
-    /// A cell whole, as it would be typed.
-    pub fn plain(&self, column: Column, population: &Population) -> String {
-        self.cell(column, population, usize::MAX, |number| number.to_string())
-    }
-}
-
-pub fn to_csv(rows: &[Row], population: &Population) -> String {
-    let cell = |row: &Row, column| match row.plain(column, population) {
-        text if is_text(column) => spreadsheet_safe(&text),
-        number => number,
-    };
-    let header: Vec<String> = columns(population)
-        .map(|column| title(column, &population.cast))
-        .collect();
-    csv_text([header].into_iter().chain(rows.iter().map(|row| {
-        columns(population)
-            .map(|column| cell(row, column))
-            .collect()
-    })))
 }

@@ -3,136 +3,136 @@
 use bevy::prelude::*;
 use bevy::reflect::ReflectRef;
 
-use super::history::Sample;
-use super::row::{CARGO, Row};
+use super::history::CreatureSample;
+use super::row::CreatureRow;
 use crate::battle::{Cargo, Counters, Gauge, Traits, Uses};
 use crate::gui::look::chart::Series;
-use crate::survey::Population;
+use crate::survey::{CreatureColumn, Population};
+
+/// The selected creature, as it was last seen.
+#[derive(Clone)]
+pub struct SelectedCreature {
+    pub row: CreatureRow,
+    pub gauges: Vec<GaugeReading>,
+    /// Its entity's place in the ECS, and then each reflected component's name and value.
+    pub components: Vec<(&'static str, String)>,
+    /// Its entity has left the world.
+    pub is_gone: bool,
+    /// Its life at each reading since it was selected.
+    pub lives: Series<CreatureSample>,
+}
 
 /// A number that a creature has beside its five stats.
 #[derive(Clone)]
-pub struct Reading {
+pub struct GaugeReading {
     pub gauge: Gauge,
     pub value: i32,
     /// With a trait's dice.
     pub text: String,
 }
 
-/// The selected creature, as it was last seen.
-#[derive(Clone)]
-pub struct Detail {
-    pub row: Row,
-    pub gauges: Vec<Reading>,
-    /// Its entity's place in the ECS, and then each reflected component's name and value.
-    pub components: Vec<(&'static str, String)>,
-    /// Its entity has left the world.
-    pub is_gone: bool,
-    /// Its life at each reading since it was selected.
-    pub lives: Series<Sample>,
-}
-
-impl Detail {
+impl SelectedCreature {
+    /// `lives` are those of the earlier readings.
     pub fn read(
         world: &World,
         population: &Population,
-        row: Row,
+        row: CreatureRow,
         time: u64,
-        mut lives: Series<Sample>,
+        mut lives: Series<CreatureSample>,
     ) -> Self {
         if lives.samples().last().is_none_or(|last| last.time != time) {
-            lives.push(Sample {
-                time,
-                life: row.stats.life,
-                ..Sample::default()
-            });
+            lives.push(CreatureSample::first(time, row.stats.life));
         }
-        let (cast, creature) = (&population.cast, world.entity(row.entity));
-        let read = |gauge: Gauge| {
-            Some(Reading {
-                gauge,
-                value: gauge.read(creature)?,
-                text: gauge.text(creature, cast)?,
-            })
-        };
-        let gauges: Vec<Reading> = Gauge::of(cast, row.who).filter_map(read).collect();
-        let (archetype, table_row) = (
-            creature.archetype().id().index(),
-            creature.location().table_row.index(),
-        );
-        let mut components = vec![(
-            "Entity",
-            format!(
-                "{}, in row {table_row} of archetype {archetype}",
-                row.entity
-            ),
-        )];
-        components.extend(reflected(world, population, &row, &gauges));
-        Self {
-            components,
+
+        let cast = &population.cast;
+        let creature = world.entity(row.entity);
+        let mut gauges = Vec::new();
+        for gauge in Gauge::of(cast, row.identity) {
+            if let Some(value) = gauge.read(creature)
+                && let Some(text) = gauge.text(creature, cast)
+            {
+                gauges.push(GaugeReading { gauge, value, text });
+            }
+        }
+
+        let mut selected = Self {
+            components: vec![("Entity", place_in_ecs(creature))],
             gauges,
             row,
             is_gone: false,
             lives,
+        };
+        selected.read_components(world, population);
+        selected
+    }
+
+    /// Adds every component that is registered for reflection, whoever registered it.
+    fn read_components(&mut self, world: &World, population: &Population) {
+        let registry = world.resource::<AppTypeRegistry>().read();
+        let entity = self.row.entity;
+        let components = world.inspect_entity(entity);
+
+        for component in components.expect("its row has just been read") {
+            if let Some(type_id) = component.type_id()
+                && let Some(registration) = registry.get(type_id)
+                && let Ok(value) = world.get_reflect(entity, type_id)
+            {
+                let name = registration.type_info().type_path_table().short_path();
+                let text = self.component_text(value, population);
+                self.components.push((name, text));
+            }
+        }
+    }
+
+    fn component_text(&self, component: &dyn Reflect, population: &Population) -> String {
+        let gauges_text = |is_wanted: fn(Gauge) -> bool| {
+            let mut texts = Vec::new();
+            for reading in &self.gauges {
+                if is_wanted(reading.gauge) {
+                    let name = reading.gauge.name(&population.cast);
+                    texts.push(format!("{name}: {}", reading.text));
+                }
+            }
+            texts.join(", ")
+        };
+
+        // These hold ids and bare lists, which mean nothing without the cast.
+        if component.is::<Cargo>() {
+            self.row.text(CreatureColumn::CARGO, population)
+        } else if component.is::<Counters>() {
+            gauges_text(|gauge| matches!(gauge, Gauge::Counter(_)))
+        } else if component.is::<Traits>() {
+            gauges_text(|gauge| matches!(gauge, Gauge::Trait(_)))
+        } else if component.is::<Uses>() {
+            gauges_text(|gauge| matches!(gauge, Gauge::Uses(..)))
+        } else {
+            describe(component.as_partial_reflect())
         }
     }
 }
 
-/// Every component of an entity that is registered for reflection, whoever registered it.
-fn reflected(
-    world: &World,
-    population: &Population,
-    row: &Row,
-    gauges: &[Reading],
-) -> Vec<(&'static str, String)> {
-    let (registry, entity) = (world.resource::<AppTypeRegistry>().read(), row.entity);
-    let read = |component: &bevy::ecs::component::ComponentInfo| {
-        let (name, value) = (
-            registry
-                .get(component.type_id()?)?
-                .type_info()
-                .type_path_table()
-                .short_path(),
-            world.get_reflect(entity, component.type_id()?).ok()?,
-        );
-        let cast = &population.cast;
-        let named = |is_wanted: fn(Gauge) -> bool| {
-            let wanted = gauges.iter().filter(|reading| is_wanted(reading.gauge));
-            wanted
-                .map(|reading| format!("{}: {}", reading.gauge.name(cast), reading.text))
-                .collect::<Vec<_>>()
-                .join(", ")
-        };
-        // These hold ids and bare lists, which mean nothing without the cast.
-        let text = match () {
-            () if value.is::<Cargo>() => row.text(CARGO, population),
-            () if value.is::<Counters>() => named(|gauge| matches!(gauge, Gauge::Counter(_))),
-            () if value.is::<Traits>() => named(|gauge| matches!(gauge, Gauge::Trait(_))),
-            () if value.is::<Uses>() => named(|gauge| matches!(gauge, Gauge::Uses(..))),
-            () => describe(value.as_partial_reflect()),
-        };
-        Some((name, text))
-    };
-    world
-        .inspect_entity(entity)
-        .into_iter()
-        .flatten()
-        .filter_map(read)
-        .collect()
+fn place_in_ecs(creature: EntityRef) -> String {
+    let entity = creature.id();
+    let archetype = creature.archetype().id().index();
+    let table_row = creature.location().table_row.index();
+    format!("{entity}, in row {table_row} of archetype {archetype}")
 }
 
+/// A value's fields, without the names of its types.
 fn describe(value: &dyn PartialReflect) -> String {
-    let parts: Vec<String> = match value.reflect_ref() {
-        ReflectRef::Struct(fields) => (0..fields.field_len())
-            .filter_map(|index| {
-                Some(format!(
-                    "{}: {}",
-                    fields.name_at(index)?,
-                    describe(fields.field_at(index)?)
-                ))
-            })
-            .collect(),
-        ReflectRef::TupleStruct(fields) => fields.iter_fields().map(describe).collect(),
-        _ => return format!("{value:?}"),
-    };
+    let mut parts = Vec::new();
+    match value.reflect_ref() {
+        ReflectRef::Struct(fields) => {
+            for index in 0..fields.field_len() {
+                if let Some(name) = fields.name_at(index)
+                    && let Some(field) = fields.field_at(index)
+                {
+                    parts.push(format!("{name}: {}", describe(field)));
+                }
+            }
+        }
+        ReflectRef::TupleStruct(fields) => parts.extend(fields.iter_fields().map(describe)),
+        _ => parts.push(format!("{value:?}")),
+    }
     parts.join(", ")
 }

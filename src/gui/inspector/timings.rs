@@ -6,46 +6,57 @@ use crate::gui::look::chart::Series;
 
 #[derive(Clone, Default)]
 pub struct Timings {
-    /// Each system, with its time in all as of the last sample.
+    /// Each system's name, with its time in all as of the last sample.
     totals: Vec<(&'static str, Duration)>,
-    /// The tick or turn of the last sample.
-    time: u64,
-    /// At each time, every system's mean microseconds a tick since the sample before.
-    samples: Series<(u64, Vec<f64>)>,
+    /// The tick of the last sample.
+    last_tick: u64,
+    samples: Series<TimingSample>,
+}
+
+#[derive(Clone)]
+pub(super) struct TimingSample {
+    /// The tick, or the turn.
+    pub time: u64,
+    /// Each system's mean since the sample before.
+    pub microseconds: Vec<f64>,
 }
 
 impl Timings {
-    /// From each system's time in all, after so many ticks.
+    /// From each system's time in all, after so many ticks of a war.
     pub fn note_totals(
         &mut self,
-        time: u64,
+        tick: u64,
         totals: impl Iterator<Item = (&'static str, Duration)>,
     ) {
-        if time > self.time {
-            let before = std::mem::replace(&mut self.totals, totals.collect());
-            let ticks = (time - std::mem::replace(&mut self.time, time)) as f64;
-            let before = before
-                .into_iter()
-                .map(|(_, spent)| spent)
-                .chain(std::iter::repeat(Duration::ZERO));
-            let means = self
-                .totals
-                .iter()
-                .zip(before)
-                .map(|(&(_, now), before)| microseconds(now - before) / ticks);
-            self.samples.push((time, means.collect()));
+        if tick <= self.last_tick {
+            return;
         }
+
+        let ticks = (tick - self.last_tick) as f64;
+        let earlier_totals = std::mem::replace(&mut self.totals, totals.collect());
+        let mut means = Vec::new();
+        for (index, &(_, total)) in self.totals.iter().enumerate() {
+            let since = match earlier_totals.get(index) {
+                Some(&(_, earlier)) => total - earlier,
+                None => total,
+            };
+            means.push(microseconds(since) / ticks);
+        }
+
+        self.last_tick = tick;
+        self.samples.push(TimingSample {
+            time: tick,
+            microseconds: means,
+        });
     }
 
-    /// From each system's time in one turn. A turn that ends early leaves out the last.
-    pub fn note_turn(&mut self, time: u64, systems: Vec<(&'static str, Duration)>) {
-        self.samples.push((
-            time,
-            systems
-                .iter()
-                .map(|&(_, spent)| microseconds(spent))
-                .collect(),
-        ));
+    /// From each system's time in one turn of a duel. A turn that ends early leaves out the last.
+    pub fn note_turn(&mut self, turn: u64, systems: Vec<(&'static str, Duration)>) {
+        let times = systems.iter().map(|&(_, spent)| microseconds(spent));
+        self.samples.push(TimingSample {
+            time: turn,
+            microseconds: times.collect(),
+        });
         if systems.len() > self.totals.len() {
             self.totals = systems;
         }
@@ -55,7 +66,7 @@ impl Timings {
         self.totals.iter().map(|&(name, _)| name)
     }
 
-    pub(super) fn samples(&self) -> &[(u64, Vec<f64>)] {
+    pub(super) fn samples(&self) -> &[TimingSample] {
         self.samples.samples()
     }
 }

@@ -1,16 +1,17 @@
+//! What the screen's panels ask for.
+
 use bevy::prelude::Message;
 
-/// What the screen's panels ask for.
 #[derive(Message, Clone, Copy, PartialEq, Eq)]
 pub enum WarCommand {
     /// Puts the form's war on the field, waiting at its start.
-    Muster,
+    Reset,
     /// Likewise, unless it is there already.
     Apply,
     /// Leaves the sandbox and plays, from the start if the war has ended or the form has changed.
     Start,
     /// Opens the form's war in the sandbox.
     Edit,
-    /// Musters what the sandbox now holds.
+    /// Puts what the sandbox holds on the field.
     TakeDraft,
 }

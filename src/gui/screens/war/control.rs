@@ -1,10 +1,11 @@
 //! Acts on commands, and keeps the window and the war's thread in touch.
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::command::WarCommand;
 use super::experiments::Experiments;
-use super::field::Field;
+use super::field::FieldView;
 use super::form::WarForm;
 use super::inspection::WarInspector;
 use super::running::{CurrentWar, RunningWar, Speed};
@@ -16,23 +17,24 @@ use crate::gui::shared::opening::ScenarioChosen;
 use crate::gui::shared::writing::FileWriter;
 
 pub fn take_chosen_scenario(
-    mut commands: Commands,
     mut chosen: MessageReader<ScenarioChosen>,
+    mut war_commands: MessageWriter<WarCommand>,
     mut form: ResMut<WarForm>,
     sandbox: Res<Sandbox>,
 ) {
-    if let Some(chosen) = chosen.read().last() {
-        form.choose(chosen.0.clone());
-        commands.write_message(if sandbox.is_open {
-            WarCommand::Edit
-        } else {
-            WarCommand::Muster
-        });
+    let Some(chosen) = chosen.read().last() else {
+        return;
+    };
+    form.choose(chosen.0.clone());
+    if sandbox.is_open {
+        war_commands.write(WarCommand::Edit);
+    } else {
+        war_commands.write(WarCommand::Reset);
     }
 }
 
-pub fn enter(mut orders: MessageWriter<WarCommand>) {
-    orders.write(WarCommand::Apply);
+pub fn apply_form(mut war_commands: MessageWriter<WarCommand>) {
+    war_commands.write(WarCommand::Apply);
 }
 
 pub fn stop_work(
@@ -40,71 +42,117 @@ pub fn stop_work(
     mut sandbox: ResMut<Sandbox>,
     experiments: Res<Experiments>,
 ) {
-    current.0.iter_mut().for_each(RunningWar::rest);
+    if let Some(war) = &mut current.0 {
+        war.rest();
+    }
     experiments.cancel();
     sandbox.is_open = false;
 }
 
-pub fn obey(
-    mut asked: MessageReader<WarCommand>,
-    (mut form, mut sandbox): (ResMut<WarForm>, ResMut<Sandbox>),
-    (mut current, mut inspector, mut field): (
-        ResMut<CurrentWar>,
-        ResMut<WarInspector>,
-        ResMut<Field>,
-    ),
-    (mut writer, waker): (ResMut<FileWriter>, Res<Waker>),
+pub fn run_commands(
+    mut war_commands: MessageReader<WarCommand>,
+    mut screen: WarScreen,
+    mut writer: ResMut<FileWriter>,
 ) {
-    for &command in asked.read() {
-        writer.protect_strategy(&form.typed.strategy);
-        if command == WarCommand::Edit {
-            (inspector.is_open, form.error) = (false, sandbox.open(&form).err());
-            field.camera.show_all();
-        }
-        if let Some(made) = sandbox.scenario().filter(|made| !form.is_just(made)) {
-            form.choose(made);
-        }
-        let is_due = match (command, &current.0) {
-            (WarCommand::Muster, _) | (WarCommand::Apply | WarCommand::Start, None) => true,
-            (WarCommand::Apply, Some(_)) => form.has_changed(),
-            (WarCommand::Start, Some(war)) => form.has_changed() || war.is_over(),
-            (WarCommand::Edit | WarCommand::TakeDraft, _) => sandbox.is_open,
-        };
-        if sandbox.is_open && sandbox.error.is_some() {
-            current.0 = None;
-        } else if is_due {
-            current.0 = form
-                .plan()
-                .map(|(plan, armies)| RunningWar::muster(plan, armies, waker.clone()));
-            inspector.panel.selected = None;
-        }
-        if let Some(war) = current.0.as_mut().filter(|_| command == WarCommand::Start) {
-            (war.wishes.is_playing, sandbox.is_open) = (true, false);
-        }
+    for &command in war_commands.read() {
+        writer.protect_strategy(&screen.form.typed.strategy);
+        screen.run(command);
     }
 }
 
-pub fn exchange(
-    (mut current, mut form): (ResMut<CurrentWar>, ResMut<WarForm>),
-    (mut inspector, field): (ResMut<WarInspector>, Res<Field>),
-    (speed, clock): (Res<Speed>, Res<Clock>),
+/// All that a [`WarCommand`] can change.
+#[derive(SystemParam)]
+pub struct WarScreen<'w> {
+    form: ResMut<'w, WarForm>,
+    sandbox: ResMut<'w, Sandbox>,
+    current: ResMut<'w, CurrentWar>,
+    inspector: ResMut<'w, WarInspector>,
+    field: ResMut<'w, FieldView>,
+    waker: Res<'w, Waker>,
+}
+
+impl WarScreen<'_> {
+    fn run(&mut self, command: WarCommand) {
+        if command == WarCommand::Edit {
+            self.form.error = self.sandbox.open(&self.form).err();
+            self.inspector.is_open = false;
+            self.field.camera.show_all();
+        }
+        if let Some(drafted) = self.sandbox.scenario()
+            && !self.form.is_just(&drafted)
+        {
+            self.form.choose(drafted);
+        }
+
+        if self.sandbox.is_open && self.sandbox.error.is_some() {
+            self.current.0 = None;
+        } else if self.needs_new_war(command) {
+            self.replace_war();
+        }
+
+        if command == WarCommand::Start
+            && let Some(war) = &mut self.current.0
+        {
+            war.controls.is_playing = true;
+            self.sandbox.is_open = false;
+        }
+    }
+
+    fn needs_new_war(&self, command: WarCommand) -> bool {
+        let war = self.current.0.as_ref();
+        match command {
+            WarCommand::Reset => true,
+            WarCommand::Apply => war.is_none() || self.form.has_changed(),
+            WarCommand::Start => war.is_none_or(RunningWar::is_over) || self.form.has_changed(),
+            WarCommand::Edit | WarCommand::TakeDraft => self.sandbox.is_open,
+        }
+    }
+
+    fn replace_war(&mut self) {
+        let waker = self.waker.clone();
+        let planned = self.form.plan();
+        self.current.0 = planned.map(|(plan, armies)| RunningWar::new(plan, armies, waker));
+        self.inspector.panel.selected = None;
+    }
+}
+
+pub fn exchange_with_thread(
+    mut current: ResMut<CurrentWar>,
+    mut form: ResMut<WarForm>,
+    mut inspector: ResMut<WarInspector>,
+    field: Res<FieldView>,
+    speed: Res<Speed>,
+    clock: Res<Clock>,
 ) {
     let Some(war) = &mut current.0 else { return };
-    let WarInspector { panel, is_open } = &mut *inspector;
-    let question = panel.question();
-    war.wishes.period = speed.period(war);
-    war.wishes.lens = field.lens;
-    war.wishes.selected = panel.selected;
-    war.wishes.lit = panel.filter().filter(|_| *is_open).cloned();
-    war.wishes.question = (*is_open || question.export_to.is_some()).then_some(question);
-    match war.exchange(clock.now, *is_open && panel.view == View::Kills) {
-        Ok((answer, picked)) => {
-            answer.into_iter().for_each(|answer| panel.take_in(answer));
-            picked
-                .into_iter()
-                .for_each(|creature| panel.select(creature));
-            *is_open |= picked.is_some();
+
+    war.controls.period = speed.period(war);
+    war.controls.lens = field.lens;
+    war.controls.selected = inspector.panel.selected;
+    war.controls.filter = if inspector.is_open {
+        inspector.panel.filter().cloned()
+    } else {
+        None
+    };
+    // An export is finished even if the inspector is closed meanwhile.
+    let question = inspector.panel.question();
+    let needs_answer = inspector.is_open || question.export_to.is_some();
+    war.controls.question = needs_answer.then_some(question);
+
+    let wants_kills = inspector.is_open && inspector.panel.view == View::Kills;
+    match war.exchange(clock.now, wants_kills) {
+        Ok(update) => {
+            if let Some(answer) = update.answer {
+                inspector.panel.take_in(answer);
+            }
+            if let Some(creature) = update.clicked {
+                inspector.panel.select(creature);
+                inspector.is_open = true;
+            }
         }
-        Err(error) => (form.error, current.0) = (Some(error), None),
+        Err(error) => {
+            form.error = Some(error);
+            current.0 = None;
+        }
     }
 }

@@ -6,9 +6,9 @@ use egui::{Panel, RichText, ScrollArea, Ui};
 use super::command::WarCommand;
 use super::form::WarForm;
 use super::inspection::WarInspector;
+use super::regiments::{MAX_LISTED, show_regiment};
 use super::running::{CurrentWar, RunningWar};
-use super::side_panel::{LISTED, show_regiment};
-use super::worker::{RegimentReport, Report};
+use super::worker::{StandingSample, WarEnd, WarReport};
 use crate::gui::look::art::Art;
 use crate::gui::look::{chart, names, sides, theme, widgets};
 use crate::gui::pass::RootUi;
@@ -19,184 +19,146 @@ use crate::text::{grouped, plural, shortened};
 use crate::war::chronicle::Milestones;
 use crate::war::{DamageTotal, Winner};
 
+const WIDTH: f32 = 440.0;
+
 pub fn show(
-    (mut ui, mut art): (ResMut<RootUi>, ResMut<Art>),
-    (mut current, mut form, inspector): (ResMut<CurrentWar>, ResMut<WarForm>, Res<WarInspector>),
-    mut orders: MessageWriter<WarCommand>,
+    mut ui: ResMut<RootUi>,
+    mut art: ResMut<Art>,
+    mut current: ResMut<CurrentWar>,
+    mut form: ResMut<WarForm>,
+    mut war_commands: MessageWriter<WarCommand>,
+    inspector: Res<WarInspector>,
 ) {
-    let Some(war) = current
-        .0
-        .as_mut()
-        .filter(|war| war.shows_ending() && !inspector.is_open)
-    else {
-        return;
-    };
+    let Some(war) = &mut current.0 else { return };
     let Some(report) = &war.report else { return };
+    let Some(end) = &report.end else { return };
+    if war.is_ending_closed || inspector.is_open {
+        return;
+    }
+
+    let mut is_closed = false;
     let panel = Panel::left("war ending")
         .frame(widgets::panel())
-        .exact_size(440.0)
+        .exact_size(WIDTH)
         .resizable(false);
-    let is_closed = panel.show_inside(&mut ui, |ui| {
-        show_verdict(ui, war, report);
-        let is_closed = ui.horizontal(|ui| {
+    panel.show_inside(&mut ui, |ui| {
+        show_verdict(ui, report, end, war.plan.seed);
+        ui.horizontal(|ui| {
             if ui.add(widgets::primary("Again, on new dice")).clicked() {
                 form.draw_seed();
-                orders.write(WarCommand::Start);
+                war_commands.write(WarCommand::Start);
             }
-            ui.button("Another war").clicked()
+            is_closed = ui.button("Another war").clicked();
         });
-        show_chart(ui, war, report);
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 1.0;
-            let groups = war.population.groups(Grouping::Regiment);
-            for (index, (group, regiment)) in groups
-                .iter()
-                .zip(&report.regiments)
-                .enumerate()
-                .take(LISTED)
-            {
-                show_regiment(
-                    ui,
-                    &mut art,
-                    war,
-                    group,
-                    [regiment.census.standing(), regiment.census.mustered],
-                    30.0,
-                );
-                let deeds = war
-                    .counter
-                    .by_regiment
-                    .get(index)
-                    .map(|tolls| deeds(tolls, &war.plan.scenario))
-                    .unwrap_or_default();
-                ui.label(
-                    RichText::new(format!("{} {deeds}", fate(regiment)))
-                        .size(12.0)
-                        .color(theme::MIST),
-                );
-                ui.add_space(4.0);
-            }
-        });
-        is_closed.inner
+        show_chart(ui, war, report, end);
+        let stories = ScrollArea::vertical().auto_shrink(false);
+        stories.show(ui, |ui| show_stories(ui, &mut art, war, report));
     });
-    war.is_ending_closed = is_closed.inner;
+    war.is_ending_closed = is_closed;
 }
 
-fn show_verdict(
-    ui: &mut Ui,
-    war: &RunningWar,
-    Report {
-        census,
-        winner,
-        checksum,
-        ..
-    }: &Report,
-) {
-    let verdict = match winner {
+fn small_print(text: String) -> RichText {
+    RichText::new(text).size(12.0).color(theme::MIST)
+}
+
+fn show_verdict(ui: &mut Ui, report: &WarReport, end: &WarEnd, seed: u64) {
+    let verdict = match end.winner {
         Some(Winner::Heroes) => "The heroes win",
         Some(Winner::Arrays) => "The arrays win",
         None => "Nobody wins",
     };
     ui.label(widgets::title(verdict, 28.0).color(theme::GOLD));
-    if winner.is_none() {
+    if end.winner.is_none() {
         ui.label("Walls or water keep the survivors apart.");
     }
-    let (ticks, turns, checksum) = (
-        plural(census.tick, "tick"),
-        plural(census.turns, "turn"),
-        checksum.unwrap_or(0),
-    );
-    ui.label(
-        RichText::new(format!(
-            "{ticks}, {turns}. Seed {}, checksum {checksum:016x}",
-            war.plan.seed
-        ))
-        .size(12.0)
-        .color(theme::MIST),
-    );
+
+    let ticks = plural(report.census.tick, "tick");
+    let turns = plural(report.census.turns, "turn");
+    let checksum = end.checksum;
+    let figures = format!("{ticks}, {turns}. Seed {seed}, checksum {checksum:016x}");
+    ui.label(small_print(figures));
 }
 
-fn show_chart(ui: &mut Ui, war: &RunningWar, report: &Report) {
-    let groups = war
-        .population
-        .groups(Grouping::Regiment)
-        .iter()
-        .zip(&report.regiments)
-        .enumerate()
-        .take(LISTED);
+fn show_chart(ui: &mut Ui, war: &RunningWar, report: &WarReport, end: &WarEnd) {
+    let groups = war.population.groups(Grouping::Regiment);
+
     ui.small("Each regiment's share still standing, by tick");
-    chart::percent_plot("ending")
+    let plot = chart::percent_plot("ending")
         .height(150.0)
         .include_y(0.0)
-        .include_y(100.0)
-        .show(ui, |plot| {
-            for (index, (group, regiment)) in
-                groups.filter(|(_, (_, regiment))| regiment.census.mustered > 0)
-            {
-                let share = |(tick, standing): &(u64, Vec<u64>)| {
-                    [
-                        *tick as f64,
-                        100.0 * standing[index] as f64 / regiment.census.mustered as f64,
-                    ]
-                };
-                plot.line(sides::line(
-                    &group.name,
-                    report.standing.iter().map(share),
-                    group.side,
-                    group.rank,
-                ));
+        .include_y(100.0);
+    plot.show(ui, |plot| {
+        for (index, group) in groups.iter().enumerate().take(MAX_LISTED) {
+            let first_count = report.regiments[index].census.mustered;
+            if first_count == 0 {
+                continue;
             }
-        });
-}
-
-fn fate(
-    RegimentReport {
-        milestones:
-            Milestones {
-                first_loss,
-                halved,
-                wiped_out,
-            },
-        ..
-    }: &RegimentReport,
-) -> String {
-    match [first_loss, halved, wiped_out].map(|tick| tick.map(grouped)) {
-        [None, ..] => "Not one fell.".into(),
-        [Some(first), _, Some(last)] if first == last => format!("Wiped out at tick {last}."),
-        [Some(first), Some(half), Some(last)] => {
-            format!("First loss at tick {first}, halved by {half}, wiped out at {last}.")
-        }
-        [Some(first), Some(half), None] => {
-            format!("First loss at tick {first}, halved by {half}, but held on.")
-        }
-        [Some(first), None, _] => format!("First loss at tick {first}, and most came through."),
-    }
-}
-
-fn deeds(tolls: &[DamageTotal], scenario: &Scenario) -> String {
-    let sum = |of: fn(&DamageTotal) -> u64| grouped(tolls.iter().map(of).sum::<u64>());
-    match tolls.iter().max_by_key(|toll| toll.kills) {
-        None => "Never landed a blow.".into(),
-        Some(DamageTotal { kills: 0, .. }) => {
-            format!("Dealt {} damage, and slew nobody.", sum(|toll| toll.damage))
-        }
-        Some(DamageTotal { victim, by, .. }) => {
-            let name = scenario
-                .catalogue
-                .find(victim)
-                .map_or(victim.as_str(), |id| &scenario.catalogue.template(id).name);
-            let by = match scenario.move_id(by) {
-                _ if by == Rulebook::RETALIATE => String::new(),
-                id => format!(
-                    ", by {}",
-                    shortened(id.map_or(by, |id| &scenario.rulebook().rule(id).name), 20)
-                ),
+            let point = |sample: &StandingSample| {
+                let percent = 100.0 * sample.by_regiment[index] as f64 / first_count as f64;
+                [sample.tick as f64, percent]
             };
-            format!(
-                "Slew {}: chiefly {}{by}.",
-                sum(|toll| toll.kills),
-                shortened(&names::spaced(name), 30)
-            )
+            let points = end.course.iter().map(point);
+            let line = sides::line(&group.name, points, group.side, group.index_in_side);
+            plot.line(line);
         }
+    });
+}
+
+fn show_stories(ui: &mut Ui, art: &mut Art, war: &RunningWar, report: &WarReport) {
+    ui.spacing_mut().item_spacing.y = 1.0;
+    for (index, regiment) in report.regiments.iter().enumerate().take(MAX_LISTED) {
+        show_regiment(ui, art, war, index, 30.0);
+
+        let mut story = describe_losses(regiment.milestones);
+        if let Some(damage) = war.kill_counter.by_regiment.get(index) {
+            story += " ";
+            story += &describe_kills(damage, &war.plan.scenario);
+        }
+        ui.label(small_print(story));
+        ui.add_space(4.0);
     }
+}
+
+fn describe_losses(milestones: Milestones) -> String {
+    let Some(first) = milestones.first_loss.map(grouped) else {
+        return "Not one fell.".into();
+    };
+    let Some(half) = milestones.halved.map(grouped) else {
+        return format!("First loss at tick {first}, and most came through.");
+    };
+    match milestones.wiped_out.map(grouped) {
+        None => format!("First loss at tick {first}, halved by {half}, but held on."),
+        Some(last) if last == first => format!("Wiped out at tick {last}."),
+        Some(last) => format!("First loss at tick {first}, halved by {half}, wiped out at {last}."),
+    }
+}
+
+fn describe_kills(totals: &[DamageTotal], scenario: &Scenario) -> String {
+    let Some(deadliest) = totals.iter().max_by_key(|total| total.kills) else {
+        return "Never landed a blow.".into();
+    };
+    let sum = |number: fn(&DamageTotal) -> u64| grouped(totals.iter().map(number).sum::<u64>());
+    if deadliest.kills == 0 {
+        let damage = sum(|total| total.damage);
+        return format!("Dealt {damage} damage, and slew nobody.");
+    }
+
+    let kills = sum(|total| total.kills);
+    let catalogue = &scenario.catalogue;
+    // A template that a later file has replaced can't be found by its key.
+    let victim: &str = match catalogue.find(&deadliest.victim) {
+        Some(template) => &catalogue.template(template).name,
+        None => &deadliest.victim,
+    };
+    let victim = shortened(&names::spaced(victim), 30);
+    if deadliest.by == Rulebook::RETALIATE {
+        return format!("Slew {kills}: chiefly {victim}.");
+    }
+
+    // Poison is no move.
+    let by: &str = match scenario.move_id(&deadliest.by) {
+        Some(played) => &scenario.rulebook().rule(played).name,
+        None => &deadliest.by,
+    };
+    format!("Slew {kills}: chiefly {victim}, by {}.", shortened(by, 20))
 }

@@ -15,28 +15,12 @@ use crate::rules::Side;
 use crate::scenario::Scenario;
 use crate::text::{grouped, plural};
 use crate::war::balance::{Balance, Finding};
-use crate::war::runs::{DEFAULT_TICKS, Ending, Runs};
-use crate::war::{Formation, Plan, Winner};
+use crate::war::runs::{DEFAULT_TICKS, Ending, WarRuns};
+use crate::war::{Census, Formation, Plan, Winner};
 
 const RUNS: u64 = 100;
 /// About so many wars go into a search.
-const SEARCH: u64 = 260;
-
-struct Outcome {
-    /// By side.
-    counts: [u64; 2],
-    search: Option<(Side, Finding)>,
-    runs: Runs,
-}
-
-#[derive(Resource, Default)]
-pub struct Experiments {
-    task: Task<Outcome>,
-    outcome: Option<Result<Outcome, String>>,
-    /// What they are about. An outcome names its own sizes and seeds.
-    subject: Option<(Arc<Scenario>, String, Formation)>,
-    balances_arrays: bool,
-}
+const WARS_A_SEARCH: u64 = 260;
 
 pub fn poll(mut experiments: ResMut<Experiments>, mut pace: ResMut<Pace>) {
     pace.poll_if(experiments.task.is_busy());
@@ -45,24 +29,35 @@ pub fn poll(mut experiments: ResMut<Experiments>, mut pace: ResMut<Pace>) {
     }
 }
 
-fn run(mut plan: Plan, side: Option<Side>, progress: &Progress) -> Result<Outcome, InputError> {
-    let mut search = None;
-    if let Some(side) = side {
-        let balance = Balance::find(&plan, side, DEFAULT_TICKS, progress)?;
-        (plan, search) = (balance.plan, Some((side, balance.finding)));
+#[derive(Resource, Default)]
+pub struct Experiments {
+    task: Task<ExperimentOutcome>,
+    outcome: Option<Result<ExperimentOutcome, String>>,
+    subject: Option<ExperimentSubject>,
+    balances_arrays: bool,
+}
+
+/// What an outcome is true of. It names its own sizes and seeds.
+struct ExperimentSubject {
+    scenario: Arc<Scenario>,
+    strategy: String,
+    formation: Formation,
+}
+
+impl ExperimentSubject {
+    fn of(form: &WarForm) -> Self {
+        Self {
+            scenario: form.scenario.clone(),
+            strategy: form.typed.strategy.clone(),
+            formation: form.typed.formation,
+        }
     }
-    progress.restart(RUNS);
-    let is_measured = search.is_none_or(|(_, finding)| finding == Finding::Balanced);
-    let runs = if is_measured {
-        Runs::play(&plan, RUNS, DEFAULT_TICKS, progress)?
-    } else {
-        Runs::default()
-    };
-    Ok(Outcome {
-        counts: [plan.heroes, plan.arrays],
-        search,
-        runs,
-    })
+
+    fn is_that_of(&self, form: &WarForm) -> bool {
+        Arc::ptr_eq(&self.scenario, &form.scenario)
+            && self.strategy == form.typed.strategy
+            && self.formation == form.typed.formation
+    }
 }
 
 impl Experiments {
@@ -72,77 +67,69 @@ impl Experiments {
 
     /// `plan` is the form's, if that is sound. Returns whether the form was given new sizes.
     pub fn show(&mut self, ui: &mut Ui, plan: Option<&Plan>, form: &mut WarForm) -> bool {
-        let (scenario, strategy, formation) =
-            (&form.scenario, &form.typed.strategy, form.typed.formation);
-        if !self.subject.as_ref().is_some_and(|own| {
-            Arc::ptr_eq(&own.0, scenario) && (&own.1, own.2) == (strategy, formation)
-        }) {
-            *self = Self {
-                subject: Some((scenario.clone(), strategy.clone(), formation)),
-                balances_arrays: self.balances_arrays,
-                ..default()
-            };
+        let subject = self.subject.as_ref();
+        if !subject.is_some_and(|subject| subject.is_that_of(form)) {
+            self.subject = Some(ExperimentSubject::of(form));
+            self.task = Task::default();
+            self.outcome = None;
         }
         if self.task.is_busy() {
             self.show_progress(ui);
             return false;
         }
-        let plan = plan.filter(|_| !form.has_changed());
-        let mut asked = None;
-        ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 4.0;
-            ui.spacing_mut().button_padding.x = 8.0;
-            if ui
-                .add_enabled(plan.is_some(), Button::new("Run 100 times"))
-                .clicked()
-            {
-                asked = Some(None);
-            }
-            let balance = ui.add_enabled(plan.is_some(), Button::new("Find the balance"));
-            if balance
-                .on_hover_text("The size at which the heroes win half the time")
-                .clicked()
-            {
-                asked = Some(Some(Side::BOTH[usize::from(self.balances_arrays)]));
-            }
-        });
-        if let Some((plan, side)) = plan.cloned().zip(asked) {
-            (self.task, self.outcome) =
-                (Task::start(move |progress| run(plan, side, progress)), None);
-        }
-        let is_resized = match &self.outcome {
+
+        let current_plan = if form.has_changed() { None } else { plan };
+        ui.horizontal(|ui| self.show_buttons(ui, current_plan));
+
+        let counts_before = form.counts();
+        match &self.outcome {
             Some(Ok(outcome)) => outcome.show(ui, form),
-            Some(Err(error)) => {
-                widgets::error(ui, error);
-                false
-            }
-            None => false,
-        };
-        ui.checkbox(
-            &mut self.balances_arrays,
-            RichText::new("Balance the arrays, not the heroes").size(12.5),
-        );
-        is_resized
+            Some(Err(error)) => widgets::error(ui, error),
+            None => {}
+        }
+
+        let label = RichText::new("Balance the arrays, not the heroes").size(12.5);
+        ui.checkbox(&mut self.balances_arrays, label);
+        form.counts() != counts_before
+    }
+
+    fn show_buttons(&mut self, ui: &mut Ui, plan: Option<&Plan>) {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        ui.spacing_mut().button_padding.x = 8.0;
+        let run = ui.add_enabled(plan.is_some(), Button::new("Run 100 times"));
+        let balance = ui.add_enabled(plan.is_some(), Button::new("Find the balance"));
+        let balance = balance.on_hover_text("The size at which the heroes win half the time");
+
+        let Some(plan) = plan else { return };
+        if run.clicked() {
+            self.start(plan.clone(), None);
+        } else if balance.clicked() && self.balances_arrays {
+            self.start(plan.clone(), Some(Side::Array));
+        } else if balance.clicked() {
+            self.start(plan.clone(), Some(Side::Hero));
+        }
+    }
+
+    fn start(&mut self, plan: Plan, side_to_balance: Option<Side>) {
+        self.outcome = None;
+        self.task = Task::start(move |progress| {
+            ExperimentOutcome::measure(plan, side_to_balance, progress)
+        });
     }
 
     fn show_progress(&self, ui: &mut Ui) {
-        let (done, total) = (self.task.progress.done(), self.task.progress.total());
-        let (share, text) = match total {
-            0 => (
-                done.min(SEARCH - 1) as f32 / SEARCH as f32,
-                format!("Searching: {}", plural(done, "war")),
-            ),
-            _ => (
-                done as f32 / total as f32,
-                format!("{done} of {total} wars"),
-            ),
+        let done = self.task.progress.done();
+        let total = self.task.progress.total();
+        // A search doesn't know its total.
+        let bar = if total == 0 {
+            let share = done.min(WARS_A_SEARCH - 1) as f32 / WARS_A_SEARCH as f32;
+            ProgressBar::new(share).text(format!("Searching: {}", plural(done, "war")))
+        } else {
+            ProgressBar::new(done as f32 / total as f32).text(format!("{done} of {total} wars"))
         };
+
         ui.horizontal(|ui| {
-            ui.add(
-                ProgressBar::new(share)
-                    .desired_width(ui.available_width() - 86.0)
-                    .text(text),
-            );
+            ui.add(bar.desired_width(ui.available_width() - 86.0));
             if ui.button("Cancel").clicked() {
                 self.cancel();
             }
@@ -150,78 +137,119 @@ impl Experiments {
     }
 }
 
-impl Outcome {
-    /// Returns whether the form was given its sizes.
-    fn show(&self, ui: &mut Ui, form: &mut WarForm) -> bool {
-        let sizes = format!(
-            "{} against {}",
-            grouped(self.counts[0]),
-            grouped(self.counts[1])
-        );
-        let found = self.search.map(|(side, finding)| match finding {
-            Finding::Balanced => format!("The balance is at {sizes}."),
-            Finding::Interrupted => format!("Cancelled, with the search at {sizes}."),
-            Finding::TooStrong => format!(
-                "No balance: the {} are too strong even at {sizes}.",
-                side.army()
-            ),
-            Finding::TooWeak => format!(
-                "No balance: the {} are too weak even at {sizes}.",
-                side.army()
-            ),
-            Finding::Undecided => format!("No balance: at {sizes}, no war had a winner."),
-        });
-        found
-            .iter()
-            .for_each(|found| _ = ui.colored_label(theme::GOLD, found));
+struct ExperimentOutcome {
+    /// The heroes, and the arrays.
+    counts: [u64; 2],
+    /// The side whose balance was sought, and what came of it.
+    search: Option<(Side, Finding)>,
+    runs: WarRuns,
+}
+
+impl ExperimentOutcome {
+    fn measure(
+        mut plan: Plan,
+        side_to_balance: Option<Side>,
+        progress: &Progress,
+    ) -> Result<Self, InputError> {
+        let mut search = None;
+        if let Some(side) = side_to_balance {
+            let balance = Balance::find(&plan, side, DEFAULT_TICKS, progress)?;
+            search = Some((side, balance.finding));
+            plan = balance.plan;
+        }
+
+        progress.restart(RUNS);
+        let runs = match search {
+            None | Some((_, Finding::Balanced)) => {
+                WarRuns::play(&plan, RUNS, DEFAULT_TICKS, progress)?
+            }
+            Some(_) => WarRuns::default(),
+        };
+        Ok(Self {
+            counts: [plan.heroes, plan.arrays],
+            search,
+            runs,
+        })
+    }
+
+    fn show(&self, ui: &mut Ui, form: &mut WarForm) {
+        if let Some((side, finding)) = self.search {
+            ui.colored_label(theme::GOLD, self.describe_finding(side, finding));
+        }
         let Some((rate, interval)) = self.runs.win_rate() else {
-            if found.is_none() {
+            if self.search.is_none() {
                 ui.weak("Cancelled before any war had ended.");
             }
-            return false;
+            return;
         };
-        let (runs, [low, high]) = (&self.runs, interval.map(widgets::brief_percent));
-        ui.label(format!(
-            "The heroes win {} of {}: {}",
-            runs.wins(),
-            plural(runs.len(), "war"),
-            widgets::brief_percent(rate)
-        ));
-        let median = |of: fn(&crate::war::Census) -> u64| {
-            grouped(runs.spread(of).map_or(0, |spread| spread.median))
-        };
-        let (heroes, arrays, ticks) = (
-            median(|it| it.heroes),
-            median(|it| it.arrays),
-            median(|it| it.tick),
-        );
-        let mut notes = format!(
-            "95% interval {low} to {high}, at {sizes}. Medians: heroes left {heroes}, arrays left {arrays}, ticks {ticks}."
-        );
-        let undecided = runs.len() - runs.ended(Ending::Won);
-        notes.extend((undecided > 0).then(|| format!(" {undecided} had no winner.")));
-        notes.extend((runs.len() < RUNS).then_some(" The rest were cancelled."));
-        ui.label(RichText::new(notes).size(12.0).color(theme::MIST));
 
-        let before = form.counts();
-        ui.horizontal_wrapped(|ui| {
-            if self.search.is_some() && ui.button("Use these sizes").clicked() {
+        let wins = self.runs.wins();
+        let wars = plural(self.runs.len(), "war");
+        let rate = widgets::brief_percent(rate);
+        ui.label(format!("The heroes win {wins} of {wars}: {rate}"));
+        let details = RichText::new(self.describe_runs(interval));
+        ui.label(details.size(12.0).color(theme::MIST));
+
+        ui.horizontal_wrapped(|ui| self.show_links(ui, form));
+    }
+
+    /// Buttons that put these wars in the form.
+    fn show_links(&self, ui: &mut Ui, form: &mut WarForm) {
+        if self.search.is_some() && ui.button("Use these sizes").clicked() {
+            form.set_counts(self.counts);
+        }
+        for (winner, text) in [
+            (Winner::Heroes, "See a win"),
+            (Winner::Arrays, "See a loss"),
+        ] {
+            if let Some(run) = self.runs.won_by(winner).next()
+                && ui.button(text).clicked()
+            {
                 form.set_counts(self.counts);
+                form.set_seed(run.seed);
             }
-            for (winner, text) in [
-                (Winner::Heroes, "See a win"),
-                (Winner::Arrays, "See a loss"),
-            ] {
-                if let Some(run) = runs
-                    .won_by(winner)
-                    .next()
-                    .filter(|_| ui.button(text).clicked())
-                {
-                    form.set_counts(self.counts);
-                    form.set_seed(run.seed);
-                }
-            }
-        });
-        form.counts() != before
+        }
+    }
+
+    fn describe_sizes(&self) -> String {
+        let [heroes, arrays] = self.counts.map(grouped);
+        format!("{heroes} against {arrays}")
+    }
+
+    fn describe_finding(&self, side: Side, finding: Finding) -> String {
+        let sizes = self.describe_sizes();
+        let army = side.army();
+        match finding {
+            Finding::Balanced => format!("The balance is at {sizes}."),
+            Finding::Interrupted => format!("Cancelled, with the search at {sizes}."),
+            Finding::TooStrong => format!("No balance: the {army} are too strong even at {sizes}."),
+            Finding::TooWeak => format!("No balance: the {army} are too weak even at {sizes}."),
+            Finding::Undecided => format!("No balance: at {sizes}, no war had a winner."),
+        }
+    }
+
+    fn describe_runs(&self, interval: [f64; 2]) -> String {
+        let median = |measure: fn(&Census) -> u64| {
+            let quartiles = self.runs.spread(measure);
+            grouped(quartiles.expect("wars that have a win rate").median)
+        };
+        let heroes = median(|census| census.heroes);
+        let arrays = median(|census| census.arrays);
+        let ticks = median(|census| census.tick);
+        let [low, high] = interval.map(widgets::brief_percent);
+        let sizes = self.describe_sizes();
+
+        let mut text = format!(
+            "95% interval {low} to {high}, at {sizes}. \
+             Medians: heroes left {heroes}, arrays left {arrays}, ticks {ticks}."
+        );
+        let undecided = self.runs.len() - self.runs.ended(Ending::Won);
+        if undecided > 0 {
+            text += &format!(" {undecided} had no winner.");
+        }
+        if self.runs.len() < RUNS {
+            text += " The rest were cancelled.";
+        }
+        text
     }
 }

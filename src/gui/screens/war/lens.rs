@@ -8,7 +8,7 @@ use crate::war::Position;
 /// From this many points to a cell, creatures move as figures. Further off they are part of one texture.
 const FIGURE_ZOOM: f32 = 24.0;
 /// A texture of the view has no more texels than this, however large the window.
-const MOST_TEXELS: f32 = 1_300_000.0;
+const MAX_TEXELS: f32 = 1_300_000.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Lens {
@@ -29,10 +29,12 @@ impl Lens {
         self.middle + (point - self.screen.center()) / self.zoom
     }
 
+    /// Where some cells lie on the screen.
     pub fn place(self, cells: Rect) -> Rect {
         Rect::from_min_max(self.to_screen(cells.min), self.to_screen(cells.max))
     }
 
+    /// Those in view.
     pub fn cells(self) -> Rect {
         Rect::from_center_size(self.middle, self.screen.size() / self.zoom)
     }
@@ -42,40 +44,42 @@ impl Lens {
     }
 
     pub fn texels_a_cell(self) -> f32 {
-        self.zoom
-            * self
-                .pixels_a_point
-                .min((MOST_TEXELS / self.screen.area().max(1.0)).sqrt())
+        let max_texels_a_point = (MAX_TEXELS / self.screen.area().max(1.0)).sqrt();
+        self.zoom * self.pixels_a_point.min(max_texels_a_point)
     }
 }
 
 /// The whole cells of a field that a rectangle touches. There is at least one.
-pub fn area_under(cells: Rect, field: [u32; 2]) -> Area {
+pub fn area_under(cells: Rect, field_size: [u32; 2]) -> Area {
     Area([0, 1].map(|axis| {
-        let start = (cells.min[axis] as u32).min(field[axis] - 1);
-        start..(cells.max[axis].ceil() as u32).clamp(start + 1, field[axis])
+        let start = (cells.min[axis] as u32).min(field_size[axis] - 1);
+        let end = (cells.max[axis].ceil() as u32).clamp(start + 1, field_size[axis]);
+        start..end
     }))
 }
 
-pub fn rect_of(Area([columns, rows]): &Area) -> Rect {
+pub fn rect_of(area: &Area) -> Rect {
+    let [columns, rows] = &area.0;
     Rect::from_min_max(
         pos2(columns.start as f32, rows.start as f32),
         pos2(columns.end as f32, rows.end as f32),
     )
 }
 
-pub fn whole(field: [u32; 2]) -> Area {
-    Area(field.map(|length| 0..length))
+pub fn whole_field(field_size: [u32; 2]) -> Area {
+    Area(field_size.map(|length| 0..length))
 }
 
-pub fn centre(at: Position) -> Pos2 {
-    pos2(at.x.into(), at.y.into()) + Vec2::splat(0.5)
+pub fn cell_centre(position: Position) -> Pos2 {
+    pos2(position.x.into(), position.y.into()) + Vec2::splat(0.5)
 }
 
 /// From 0 to 1, and always the same for the same two numbers. It is for looks alone.
 #[inline(always)]
-pub fn scatter(a: u32, b: u32) -> f32 {
+pub fn white_noise(a: u32, b: u32) -> f32 {
     let mixed = a.wrapping_mul(0x9E37_79B1) ^ b.wrapping_mul(0x85EB_CA77);
     let mixed = (mixed ^ mixed >> 15).wrapping_mul(0x2C1B_3C6D);
-    ((mixed ^ mixed >> 13).wrapping_mul(0x297A_2D39) >> 8) as f32 / (1 << 24) as f32
+    let mixed = (mixed ^ mixed >> 13).wrapping_mul(0x297A_2D39);
+    // An `f32` holds 24 bits exactly.
+    (mixed >> 8) as f32 / (1 << 24) as f32
 }

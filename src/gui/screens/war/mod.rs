@@ -1,5 +1,6 @@
 //! The war screen. `worker` plays a war and paints it, `field` shows that, and `sandbox` edits one.
 
+mod banners;
 mod command;
 mod control;
 mod ending;
@@ -8,6 +9,7 @@ mod field;
 mod form;
 mod inspection;
 mod lens;
+mod regiments;
 mod running;
 mod sandbox;
 mod side_panel;
@@ -20,7 +22,8 @@ mod worker;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 pub use command::WarCommand;
-pub use field::Field;
+pub use field::FieldView;
+pub use field::FieldView as Field;
 pub use form::WarForm;
 pub use inspection::WarInspector;
 pub use running::{CurrentWar, FLAT_OUT, Speed};
@@ -29,14 +32,30 @@ use crate::gui::pass::DrawStage;
 use crate::gui::shared::navigation::Screen;
 
 pub fn plugin(app: &mut App) {
-    let updates = (
-        control::obey,
-        control::exchange,
+    app.add_message::<WarCommand>()
+        .init_resource::<WarForm>()
+        .init_resource::<CurrentWar>()
+        .init_resource::<Speed>()
+        .init_resource::<FieldView>()
+        .init_resource::<WarInspector>()
+        .init_resource::<sandbox::Sandbox>()
+        .init_resource::<experiments::Experiments>();
+
+    app.add_systems(OnEnter(Screen::War), control::apply_form)
+        .add_systems(OnExit(Screen::War), control::stop_work);
+
+    let while_open = (
+        control::run_commands,
+        control::exchange_with_thread,
         sounds::play,
         inspection::export,
         sandbox::save,
         experiments::poll,
     );
+    let while_open = while_open.chain().run_if(in_state(Screen::War));
+    app.add_systems(Update, (control::take_chosen_scenario, while_open).chain());
+
+    // Each panel takes its room from what the ones before it have left.
     let panels = (
         toolbar::show,
         inspection::show,
@@ -46,29 +65,11 @@ pub fn plugin(app: &mut App) {
         stage::show,
         sandbox::commit,
     );
-    app.add_message::<WarCommand>()
-        .init_resource::<WarForm>()
-        .init_resource::<CurrentWar>()
-        .init_resource::<Speed>()
-        .init_resource::<Field>()
-        .init_resource::<WarInspector>()
-        .init_resource::<sandbox::Sandbox>()
-        .init_resource::<experiments::Experiments>()
-        .add_systems(
-            Update,
-            (
-                control::take_chosen_scenario,
-                updates.chain().run_if(in_state(Screen::War)),
-            )
-                .chain(),
-        )
-        .add_systems(OnEnter(Screen::War), control::enter)
-        .add_systems(OnExit(Screen::War), control::stop_work)
-        .add_systems(
-            EguiPrimaryContextPass,
-            panels
-                .chain()
-                .in_set(DrawStage::Screen)
-                .run_if(in_state(Screen::War)),
-        );
+    app.add_systems(
+        EguiPrimaryContextPass,
+        panels
+            .chain()
+            .in_set(DrawStage::Screen)
+            .run_if(in_state(Screen::War)),
+    );
 }

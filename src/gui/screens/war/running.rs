@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use bevy::prelude::Resource;
 
-use super::field::{Minimap, Scene};
-use super::worker::{Counter, Link, Report, Wishes};
+use super::field::{FieldAnimation, Minimap};
+use super::worker::{KillCounter, WarControls, WarReport, WarThread};
 use crate::battle::CreatureId;
-use crate::gui::inspector::Answer;
+use crate::gui::inspector::InspectorAnswer;
 use crate::gui::platform::threads::Waker;
 use crate::scenario::Armies;
 use crate::survey::Population;
@@ -16,27 +16,8 @@ use crate::war::Plan;
 
 /// The top of the speed slider, which means no waiting at all.
 pub const FLAT_OUT: f64 = 1_000.0;
-/// A war of more turns is counted again for its ending only if that is asked for.
-const TURNS_COUNTED_UNASKED: u64 = 100_000_000;
-
-/// In ticks a second, once the user has set it.
-#[derive(Resource, Default)]
-pub struct Speed(pub Option<f64>);
-
-impl Speed {
-    /// Until then, a march across any field takes about as long.
-    pub fn of(&self, war: &RunningWar) -> f64 {
-        let [width, height] = war.armies.terrain.size();
-        self.0
-            .unwrap_or(f64::from(width.max(height) / 160 * 10).clamp(20.0, 200.0))
-    }
-
-    pub fn period(&self, war: &RunningWar) -> Duration {
-        Some(self.of(war))
-            .filter(|&speed| speed < FLAT_OUT)
-            .map_or(Duration::ZERO, |speed| Duration::from_secs_f64(1.0 / speed))
-    }
-}
+/// The kills of a war with more turns are counted for its ending only if that is asked for.
+const MAX_TURNS_COUNTED_UNASKED: u64 = 100_000_000;
 
 /// There is none while the plan is unsound.
 #[derive(Resource, Default)]
@@ -46,26 +27,33 @@ pub struct RunningWar {
     pub plan: Plan,
     pub armies: Armies,
     pub population: Arc<Population>,
-    pub wishes: Wishes,
-    /// There is none until the armies have mustered.
-    pub report: Option<Report>,
-    pub scene: Scene,
+    pub controls: WarControls,
+    /// There is none until the thread has put the armies on the field.
+    pub report: Option<WarReport>,
+    pub animation: FieldAnimation,
     pub minimap: Minimap,
-    pub counter: Counter,
+    pub kill_counter: KillCounter,
     pub is_ending_closed: bool,
     pub has_sounded_ending: bool,
-    link: Link,
+    thread: WarThread,
+}
+
+/// The part of an exchange that is for the inspector.
+pub struct InspectorUpdate {
+    pub answer: Option<InspectorAnswer>,
+    pub clicked: Option<CreatureId>,
 }
 
 impl RunningWar {
-    pub fn muster(plan: Plan, armies: Armies, waker: Waker) -> Self {
+    /// It waits at its first tick.
+    pub fn new(plan: Plan, armies: Armies, waker: Waker) -> Self {
         let population = Arc::new(Population::of_war(&plan.cast(), &armies));
         Self {
-            link: Link::start(plan.clone(), population.clone(), waker.clone()),
-            counter: Counter::new(plan.clone(), population.clone(), waker),
-            wishes: Wishes::default(),
+            thread: WarThread::start(plan.clone(), population.clone(), waker.clone()),
+            kill_counter: KillCounter::new(plan.clone(), population.clone(), waker),
+            controls: WarControls::default(),
             report: None,
-            scene: Scene::default(),
+            animation: FieldAnimation::default(),
             minimap: Minimap::default(),
             is_ending_closed: false,
             has_sounded_ending: false,
@@ -76,9 +64,8 @@ impl RunningWar {
     }
 
     pub fn is_over(&self) -> bool {
-        self.report
-            .as_ref()
-            .is_some_and(|report| report.checksum.is_some())
+        let report = self.report.as_ref();
+        report.is_some_and(|report| report.end.is_some())
     }
 
     pub fn shows_ending(&self) -> bool {
@@ -86,51 +73,74 @@ impl RunningWar {
     }
 
     pub fn is_playing(&self) -> bool {
-        self.wishes.is_playing && !self.is_over()
+        self.controls.is_playing && !self.is_over()
     }
 
     pub fn has_begun(&self) -> bool {
-        self.wishes.is_playing
-            || self.wishes.steps > 0
-            || self
-                .report
-                .as_ref()
-                .is_some_and(|report| report.census.tick > 0)
+        let report = self.report.as_ref();
+        let has_ticked = report.is_some_and(|report| report.census.tick > 0);
+        has_ticked || self.controls.is_playing || self.controls.steps > 0
     }
 
     /// The ticks played, which the report may lag behind.
     pub fn tick(&self) -> u64 {
-        self.link.tick()
+        self.thread.tick()
     }
 
     /// Stops its threads working, until the next exchange.
     pub fn rest(&mut self) {
-        self.wishes.is_playing = false;
-        self.link.pause();
-        self.counter.rest();
+        self.controls.is_playing = false;
+        self.thread.pause();
+        self.kill_counter.pause();
     }
 
-    /// Sends the wishes, and takes what has come. It returns what is for the inspector, or why the war has stopped.
-    pub fn exchange(
-        &mut self,
-        now: f64,
-        wants_tolls: bool,
-    ) -> Result<(Option<Answer>, Option<CreatureId>), String> {
-        let delivery = self.link.exchange(&self.wishes)?;
-        if let Some(painting) = delivery.painting {
-            self.scene.take_in(painting, now);
+    /// Sends the controls, and takes what has come. An error is why the thread has stopped.
+    pub fn exchange(&mut self, now: f64, wants_kills: bool) -> Result<InspectorUpdate, String> {
+        let update = self.thread.exchange(&self.controls)?;
+        if let Some(painting) = update.painting {
+            self.animation.take_in(painting, now);
         }
-        if let Some((report, image)) = delivery.report {
-            (self.report, self.minimap.image) = (Some(report), Some(image));
+        if let Some((report, minimap)) = update.report {
+            self.report = Some(report);
+            self.minimap.new_image = Some(minimap);
         }
-        if let Some(Report {
-            census, checksum, ..
-        }) = &self.report
-        {
-            let is_wanted =
-                wants_tolls || (checksum.is_some() && census.turns <= TURNS_COUNTED_UNASKED);
-            self.counter.follow(census.tick, is_wanted);
+
+        if let Some(report) = &self.report {
+            let is_for_ending = self.is_over() && report.census.turns <= MAX_TURNS_COUNTED_UNASKED;
+            let is_wanted = wants_kills || is_for_ending;
+            self.kill_counter.follow(report.census.tick, is_wanted);
         }
-        Ok((delivery.answer, delivery.picked))
+        Ok(InspectorUpdate {
+            answer: update.answer,
+            clicked: update.clicked,
+        })
+    }
+}
+
+/// In ticks a second, once the user has set it.
+#[derive(Resource, Default)]
+pub struct Speed(pub Option<f64>);
+
+impl Speed {
+    pub fn ticks_a_second(&self, war: &RunningWar) -> f64 {
+        const SECONDS_TO_CROSS: u32 = 16;
+
+        if let Some(chosen) = self.0 {
+            return chosen;
+        }
+        // A march across any field takes about as long, at a round speed.
+        let [width, height] = war.armies.terrain.size();
+        let speed = width.max(height) / SECONDS_TO_CROSS / 10 * 10;
+        f64::from(speed).clamp(20.0, 200.0)
+    }
+
+    /// From one tick to the next.
+    pub fn period(&self, war: &RunningWar) -> Duration {
+        let speed = self.ticks_a_second(war);
+        if speed < FLAT_OUT {
+            Duration::from_secs_f64(1.0 / speed)
+        } else {
+            Duration::ZERO
+        }
     }
 }

@@ -2,43 +2,70 @@
 
 use bevy::prelude::*;
 
+use super::field::UnheardFighting;
 use super::running::CurrentWar;
 use crate::gui::platform::clock::Clock;
 use crate::gui::sound::{Effect, PlaySound};
 use crate::war::Winner;
 
+/// Stretches each gap in turn, so that the sounds don't tick like a clock.
+const UNEVEN_BEAT: [f64; 5] = [1.0, 0.7, 1.25, 0.85, 1.1];
+const BLOWS_FOR_HEAVY_HIT: u64 = 60;
+const BLOWS_FOR_BLOCK: u64 = 8;
+
+#[derive(Default)]
+pub struct BattleRhythm {
+    /// In seconds.
+    last_sound_at: f64,
+    beat: usize,
+}
+
 pub fn play(
     mut current: ResMut<CurrentWar>,
-    clock: Res<Clock>,
     mut sounds: MessageWriter<PlaySound>,
-    mut last: Local<(f64, u32)>,
+    mut rhythm: Local<BattleRhythm>,
+    clock: Res<Clock>,
 ) {
     let Some(war) = &mut current.0 else { return };
-    if war.is_over() {
-        if !std::mem::replace(&mut war.has_sounded_ending, true) {
-            let has_won = war
-                .report
-                .as_ref()
-                .is_some_and(|report| report.winner == Some(Winner::Heroes));
-            sounds.write(PlaySound(if has_won {
-                Effect::Victory
-            } else {
-                Effect::Defeat
+
+    if let Some(report) = &war.report
+        && let Some(end) = &report.end
+    {
+        if !war.has_sounded_ending {
+            war.has_sounded_ending = true;
+            sounds.write(PlaySound(match end.winner {
+                Some(Winner::Heroes) => Effect::Victory,
+                Some(Winner::Arrays) | None => Effect::Defeat,
             }));
         }
         return;
     }
-    let ([blows, deaths], (since, beat)) = (war.scene.unheard, *last);
-    // The thicker the fighting, the quicker and heavier its sounds. An uneven beat keeps them from ticking like a clock.
-    let gap =
-        (0.3 + 0.8 / (1.0 + blows as f64).sqrt()) * [1.0, 0.7, 1.25, 0.85, 1.1][beat as usize % 5];
-    if blows + deaths > 0 && clock.now - since >= gap {
-        sounds.write(PlaySound(match (beat % 4, blows, deaths) {
-            (0, _, 1..) | (_, 0, _) => Effect::Death,
-            (1 | 2, 60.., _) => Effect::HeavyHit,
-            (3, 8.., _) => Effect::Block,
+
+    let unheard = war.animation.unheard;
+    let is_due = clock.now - rhythm.last_sound_at >= rhythm.gap(unheard.blows);
+    if is_due && unheard.blows + unheard.deaths > 0 {
+        sounds.write(PlaySound(rhythm.effect(unheard)));
+        war.animation.unheard = UnheardFighting::default();
+        rhythm.last_sound_at = clock.now;
+        rhythm.beat = rhythm.beat.wrapping_add(1);
+    }
+}
+
+impl BattleRhythm {
+    /// In seconds. The thicker the fighting, the quicker its sounds.
+    fn gap(&self, blows: u64) -> f64 {
+        let even_gap = 0.3 + 0.8 / (1.0 + blows as f64).sqrt();
+        even_gap * UNEVEN_BEAT[self.beat % UNEVEN_BEAT.len()]
+    }
+
+    /// Each beat of a bar of four has its own sound, if there is enough fighting for it.
+    fn effect(&self, unheard: UnheardFighting) -> Effect {
+        match self.beat % 4 {
+            _ if unheard.blows == 0 => Effect::Death,
+            0 if unheard.deaths > 0 => Effect::Death,
+            1 | 2 if unheard.blows >= BLOWS_FOR_HEAVY_HIT => Effect::HeavyHit,
+            3 if unheard.blows >= BLOWS_FOR_BLOCK => Effect::Block,
             _ => Effect::Hit,
-        }));
-        (war.scene.unheard, *last) = ([0; 2], (clock.now, beat.wrapping_add(1)));
+        }
     }
 }

@@ -1,138 +1,138 @@
 //! Each side's strength, as a bar of the life that its regiments have left.
 
 use bevy::prelude::*;
-use egui::{Align2, Panel, Rect, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
+use egui::{Align2, Panel, Pos2, Rect, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
 
 use super::running::{CurrentWar, RunningWar};
-use super::worker::Report;
+use super::worker::{RegimentReport, WarReport};
 use crate::gui::look::{sides, theme, widgets};
 use crate::gui::pass::RootUi;
 use crate::rules::Side;
-use crate::survey::Grouping;
 use crate::text::grouped;
 
-/// The room between the bars, for the tick.
-const MIDDLE: f32 = 132.0;
+/// The room between the bars.
+const TICK_WIDTH: f32 = 132.0;
+const BAR_HEIGHT: f32 = 15.0;
 
 pub fn show(mut ui: ResMut<RootUi>, current: Res<CurrentWar>) {
-    Panel::top("strength")
-        .frame(widgets::panel())
-        .exact_size(54.0)
-        .show_inside(&mut ui, |ui| {
-            let Some((war, report)) = current
-                .0
-                .as_ref()
-                .and_then(|war| Some((war, war.report.as_ref()?)))
-            else {
-                return;
-            };
-            let strip = ui.max_rect();
-            let halves = [
-                strip.with_max_x(strip.center().x - MIDDLE / 2.0),
-                strip.with_min_x(strip.center().x + MIDDLE / 2.0),
-            ];
-            Side::BOTH
-                .into_iter()
-                .zip(halves)
-                .for_each(|(side, half)| show_side(ui, half, side, war, report));
-            let state = match () {
-                () if war.is_over() => "over".into(),
-                () if war.is_playing() => format!("{:.0} ticks a second", report.speed),
-                () if war.has_begun() => "paused".into(),
-                () => "ready".to_owned(),
-            };
-            let tick = format!("Tick {}", grouped(report.census.tick));
-            ui.painter().text(
-                strip.center_top(),
-                Align2::CENTER_TOP,
-                &tick,
-                theme::display(15.0),
-                theme::GOLD,
-            );
-            ui.painter().text(
-                strip.center_bottom(),
-                Align2::CENTER_BOTTOM,
-                &state,
-                theme::body(11.5),
-                theme::MIST,
-            );
-            name(
-                ui,
-                strip
-                    .with_min_x(halves[0].right())
-                    .with_max_x(halves[1].left()),
-                format!("{tick}, {state}"),
-            );
-        });
-}
+    let panel = Panel::top("strength").frame(widgets::panel());
+    panel.exact_size(54.0).show_inside(&mut ui, |ui| {
+        let Some(war) = &current.0 else { return };
+        let Some(report) = &war.report else { return };
 
-/// For a screen reader.
-fn name(ui: &Ui, rect: Rect, label: String) {
-    let response = ui.interact(rect, ui.id().with(rect.left() as i32), Sense::hover());
-    response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, &label));
-}
-
-fn show_side(ui: &Ui, half: Rect, side: Side, war: &RunningWar, report: &Report) {
-    let regiments = report
-        .regiments
-        .iter()
-        .zip(war.population.groups(Grouping::Regiment));
-    let own: Vec<_> = regiments.filter(|(_, group)| group.side == side).collect();
-    let [life, first_life] = [0, 1].map(|which| {
-        own.iter()
-            .map(|(regiment, _)| regiment.life[which])
-            .sum::<u64>()
+        let strip = ui.max_rect();
+        let middle = Rect::from_center_size(strip.center(), vec2(TICK_WIDTH, strip.height()));
+        show_side(ui, strip.with_max_x(middle.left()), Side::Hero, report);
+        show_side(ui, strip.with_min_x(middle.right()), Side::Array, report);
+        show_tick(ui, middle, war, report);
     });
-    let bar = half.with_min_y(half.bottom() - 15.0);
-    ui.painter().rect_filled(bar, 4, theme::DUSK);
-    // The bars stand on the outer edges, and draw back from the middle.
-    let (mut edge, direction) = [(bar.left(), 1.0), (bar.right(), -1.0)][side as usize];
-    for (regiment, group) in &own {
-        let next = edge
-            + direction
-                * bar.width()
-                * (regiment.life[0] as f64 / first_life.max(life) as f64) as f32;
-        let part = Rect::from_two_pos(pos2(edge, bar.top()), pos2(next, bar.bottom()));
-        if part.width() > 0.0 {
-            ui.painter().rect_filled(
-                part.shrink2(vec2((part.width() / 4.0).min(0.75), 0.0)),
-                3,
-                sides::colour(side, group.rank),
-            );
-        }
-        edge = next;
-    }
-    let standing = [report.census.heroes, report.census.arrays][side as usize];
-    let title = format!("{}  {}", sides::title(side), grouped(standing));
-    let share = format!(
-        "{} of their life",
-        widgets::brief_percent((life as f64 / first_life as f64).min(1.0))
-    );
-    let ends = [
-        (half.left_top(), Align2::LEFT_TOP),
-        (half.right_top(), Align2::RIGHT_TOP),
-    ];
-    let ((outer, outward), (inner, inward)) = (ends[side as usize], ends[side.other() as usize]);
-    sides::paint_key(
-        ui.painter(),
-        outer + vec2(7.0 * direction, 9.5),
-        5.5,
-        side,
-        sides::colour(side, 0),
+}
+
+fn show_tick(ui: &Ui, rect: Rect, war: &RunningWar, report: &WarReport) {
+    let tick = format!("Tick {}", grouped(report.census.tick));
+    let state = if war.is_over() {
+        "over".into()
+    } else if war.is_playing() {
+        format!("{:.0} ticks a second", report.ticks_a_second)
+    } else if war.has_begun() {
+        "paused".into()
+    } else {
+        "ready".to_owned()
+    };
+
+    ui.painter().text(
+        rect.center_top(),
+        Align2::CENTER_TOP,
+        &tick,
+        theme::display(15.0),
+        theme::GOLD,
     );
     ui.painter().text(
-        outer + vec2(20.0 * direction, 0.0),
-        outward,
+        rect.center_bottom(),
+        Align2::CENTER_BOTTOM,
+        &state,
+        theme::body(11.5),
+        theme::MIST,
+    );
+    label_for_screen_reader(ui, rect, &format!("{tick}, {state}"));
+}
+
+fn show_side(ui: &Ui, rect: Rect, side: Side, report: &WarReport) {
+    let mut regiments: Vec<&RegimentReport> = report.regiments.iter().collect();
+    regiments.retain(|regiment| regiment.census.side == side);
+    let life: u64 = regiments.iter().map(|regiment| regiment.life).sum();
+    let first_life: u64 = regiments.iter().map(|regiment| regiment.first_life).sum();
+    // Healing can take a side above its first life.
+    let full_life = first_life.max(life);
+
+    let bar = rect.with_min_y(rect.bottom() - BAR_HEIGHT);
+    paint_bar(ui, bar, side, &regiments, full_life);
+
+    let standing = match side {
+        Side::Hero => report.census.heroes,
+        Side::Array => report.census.arrays,
+    };
+    let title = format!("{}  {}", sides::title(side), grouped(standing));
+    let share = widgets::brief_percent(life as f64 / full_life as f64);
+    let share = format!("{share} of their life");
+
+    let (outer, outer_align) = outer_corner(rect, side);
+    let (inner, inner_align) = outer_corner(rect, side.other());
+    let key_centre = outer + vec2(7.0 * inward(side), 9.5);
+    sides::paint_key(ui.painter(), key_centre, 5.5, side, sides::colour(side, 0));
+    ui.painter().text(
+        outer + vec2(20.0 * inward(side), 0.0),
+        outer_align,
         &title,
         theme::display(16.0),
         theme::PARCHMENT,
     );
     ui.painter().text(
         inner + vec2(0.0, 3.0),
-        inward,
+        inner_align,
         &share,
         theme::body(12.0),
         theme::MIST,
     );
-    name(ui, half, format!("{title}, with {share}"));
+    label_for_screen_reader(ui, rect, &format!("{title}, with {share}"));
+}
+
+/// It stands on the side's outer edge, and draws back from the middle. Each regiment has a part.
+fn paint_bar(ui: &Ui, bar: Rect, side: Side, regiments: &[&RegimentReport], full_life: u64) {
+    ui.painter().rect_filled(bar, 4, theme::DUSK);
+
+    let (mut corner, _) = outer_corner(bar, side);
+    for (index, regiment) in regiments.iter().enumerate() {
+        let width = bar.width() * (regiment.life as f64 / full_life as f64) as f32;
+        let far_edge = corner.x + inward(side) * width;
+        let part = Rect::from_two_pos(corner, pos2(far_edge, bar.bottom()));
+        if part.width() > 0.0 {
+            let gap = (part.width() / 4.0).min(0.75);
+            let part = part.shrink2(vec2(gap, 0.0));
+            ui.painter()
+                .rect_filled(part, 3, sides::colour(side, index));
+        }
+        corner.x = far_edge;
+    }
+}
+
+/// The top corner that is furthest from the enemy, and how text is set there.
+fn outer_corner(rect: Rect, side: Side) -> (Pos2, Align2) {
+    match side {
+        Side::Hero => (rect.left_top(), Align2::LEFT_TOP),
+        Side::Array => (rect.right_top(), Align2::RIGHT_TOP),
+    }
+}
+
+/// The sign of the way from a side's outer edge to the middle.
+fn inward(side: Side) -> f32 {
+    match side {
+        Side::Hero => 1.0,
+        Side::Array => -1.0,
+    }
+}
+
+fn label_for_screen_reader(ui: &Ui, rect: Rect, label: &str) {
+    let response = ui.interact(rect, ui.id().with(rect.left() as i32), Sense::hover());
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, label));
 }

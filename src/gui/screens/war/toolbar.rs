@@ -1,7 +1,8 @@
 //! The top bar: play and speed, or the sandbox's own buttons.
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use egui::{Key, Slider, Ui};
+use egui::{Button, Key, Label, Slider, SliderClamping, Ui, WidgetInfo};
 
 use super::command::WarCommand;
 use super::form::WarForm;
@@ -18,124 +19,162 @@ use crate::gui::sound::volume_controls;
 use crate::profile::Profile;
 
 pub fn show(
-    mut commands: Commands,
-    (mut ui, keys, mut art, mut profile): (
-        ResMut<RootUi>,
-        Res<Hotkeys>,
-        ResMut<Art>,
-        ResMut<Profile>,
-    ),
-    (mut current, mut speed, form): (ResMut<CurrentWar>, ResMut<Speed>, Res<WarForm>),
-    (mut sandbox, mut inspector): (ResMut<Sandbox>, ResMut<WarInspector>),
-    mut next: ResMut<NextState<Screen>>,
+    mut ui: ResMut<RootUi>,
+    mut tools: WarTools,
+    mut art: ResMut<Art>,
+    mut profile: ResMut<Profile>,
+    mut next_screen: ResMut<NextState<Screen>>,
+    form: Res<WarForm>,
 ) {
-    let is_escaped = keys.pressed(&ui, Key::Escape);
-    let mut leaves_sandbox = is_escaped && sandbox.is_open;
-    let leaves_screen = is_escaped && !sandbox.is_open && !std::mem::take(&mut inspector.is_open);
-    let title = if sandbox.is_open {
+    let title = if tools.sandbox.is_open {
         "Sandbox"
     } else {
         form.scenario.name()
     };
-    // From right to left.
-    let tools = |ui: &mut Ui| {
+    let mut goes_back = widgets::top_bar(&mut ui, title, |ui| {
         volume_controls(ui, &mut art, &mut profile.settings.sound);
-        if widgets::keyed(ui, &keys, "Sandbox", Key::B, sandbox.is_open) {
-            leaves_sandbox = sandbox.is_open;
-            if !leaves_sandbox {
-                commands.write_message(WarCommand::Edit);
-            }
+        tools.show(ui);
+    });
+
+    // Escape closes one thing at a time.
+    if tools.keys.pressed(&ui, Key::Escape) {
+        if tools.sandbox.is_open {
+            tools.leave_sandbox();
+        } else if tools.inspector.is_open {
+            tools.inspector.is_open = false;
+        } else {
+            goes_back = true;
         }
-        if sandbox.is_open {
-            if ui
-                .add_enabled(sandbox.error.is_none(), egui::Button::new("Save…"))
-                .clicked()
-            {
-                commands.write_message(AskForFile(FilePurpose::SaveWar));
-            }
-            if ui.button("Open…").clicked() {
-                commands.write_message(AskForFile(FilePurpose::Open));
-            }
-            ui.separator();
-            if sandbox.show_history(ui, &keys) {
-                commands.write_message(WarCommand::TakeDraft);
-            }
-            ui.separator();
-            if current.0.is_some()
-                && (ui
-                    .add(widgets::primary("Start the war"))
-                    .on_hover_text("P")
-                    .clicked()
-                    || keys.pressed(ui, Key::P))
-            {
-                commands.write_message(WarCommand::Start);
-            }
-        } else if let Some(war) = &mut current.0 {
-            inspector.is_open ^= widgets::keyed(ui, &keys, "Inspect", Key::I, inspector.is_open);
-            ui.separator();
-            show_speed(ui, &keys, &mut speed, war);
-            show_transport(ui, &keys, war)
-                .into_iter()
-                .for_each(|command| _ = commands.write_message(command));
-        }
-    };
-    if widgets::top_bar(&mut ui, title, tools) || leaves_screen {
-        next.set(Screen::Title);
     }
-    if leaves_sandbox {
-        sandbox.is_open = false;
-        commands.write_message(WarCommand::Muster);
+    if goes_back {
+        next_screen.set(Screen::Title);
+    }
+}
+
+/// What the bar's buttons read and change.
+#[derive(SystemParam)]
+pub struct WarTools<'w> {
+    keys: Res<'w, Hotkeys>,
+    current: ResMut<'w, CurrentWar>,
+    speed: ResMut<'w, Speed>,
+    sandbox: ResMut<'w, Sandbox>,
+    inspector: ResMut<'w, WarInspector>,
+    war_commands: MessageWriter<'w, WarCommand>,
+    ask_for_file: MessageWriter<'w, AskForFile>,
+}
+
+impl WarTools<'_> {
+    /// From right to left.
+    fn show(&mut self, ui: &mut Ui) {
+        let is_in_sandbox = self.sandbox.is_open;
+        let toggles_sandbox = widgets::keyed(ui, &self.keys, "Sandbox", Key::B, is_in_sandbox);
+        if is_in_sandbox {
+            self.show_sandbox_tools(ui);
+        } else {
+            self.show_war_tools(ui);
+        }
+
+        if toggles_sandbox && is_in_sandbox {
+            self.leave_sandbox();
+        } else if toggles_sandbox {
+            self.war_commands.write(WarCommand::Edit);
+        }
+    }
+
+    fn leave_sandbox(&mut self) {
+        self.sandbox.is_open = false;
+        self.war_commands.write(WarCommand::Reset);
+    }
+
+    fn show_sandbox_tools(&mut self, ui: &mut Ui) {
+        let can_save = self.sandbox.error.is_none();
+        if ui.add_enabled(can_save, Button::new("Save…")).clicked() {
+            self.ask_for_file.write(AskForFile(FilePurpose::SaveWar));
+        }
+        if ui.button("Open…").clicked() {
+            self.ask_for_file.write(AskForFile(FilePurpose::Open));
+        }
+
+        ui.separator();
+        if self.sandbox.show_history(ui, &self.keys) {
+            self.war_commands.write(WarCommand::TakeDraft);
+        }
+
+        ui.separator();
+        if self.current.0.is_some() {
+            let start = ui.add(widgets::primary("Start the war")).on_hover_text("P");
+            if start.clicked() || self.keys.pressed(ui, Key::P) {
+                self.war_commands.write(WarCommand::Start);
+            }
+        }
+    }
+
+    fn show_war_tools(&mut self, ui: &mut Ui) {
+        let Some(war) = &mut self.current.0 else {
+            return;
+        };
+        if widgets::keyed(ui, &self.keys, "Inspect", Key::I, self.inspector.is_open) {
+            self.inspector.is_open = !self.inspector.is_open;
+        }
+
+        ui.separator();
+        show_speed(ui, &self.keys, &mut self.speed, war);
+        if let Some(command) = show_playback(ui, &self.keys, war) {
+            self.war_commands.write(command);
+        }
     }
 }
 
 fn show_speed(ui: &mut Ui, keys: &Hotkeys, chosen: &mut Speed, war: &RunningWar) {
-    let doublings =
-        i32::from(keys.pressed(ui, Key::Period)) - i32::from(keys.pressed(ui, Key::Comma));
-    let mut speed = (chosen.of(war) * 2_f64.powi(doublings)).clamp(1.0, FLAT_OUT);
+    let faster = keys.pressed(ui, Key::Period);
+    let slower = keys.pressed(ui, Key::Comma);
+    let doublings = i32::from(faster) - i32::from(slower);
+    let speed = chosen.ticks_a_second(war) * 2_f64.powi(doublings);
+    let mut speed = speed.clamp(1.0, FLAT_OUT);
+
     let text = if speed < FLAT_OUT {
         format!("{speed:.0} ticks/s")
     } else {
         "flat out".into()
     };
-    ui.add_sized([84.0, 24.0], egui::Label::new(text));
+    ui.add_sized([84.0, 24.0], Label::new(text));
+
     let slider = Slider::new(&mut speed, 1.0..=FLAT_OUT)
         .logarithmic(true)
-        .clamping(egui::SliderClamping::Edits);
-    let slider = ui.add(slider.show_value(false));
-    slider.widget_info(|| egui::WidgetInfo::slider(true, speed, "Speed"));
-    if slider
-        .on_hover_text("Speed: , is slower and . is faster")
-        .changed()
-        || doublings != 0
-    {
+        .clamping(SliderClamping::Edits)
+        .show_value(false);
+    let slider = ui.add(slider);
+    slider.widget_info(|| WidgetInfo::slider(true, speed, "Speed"));
+    let slider = slider.on_hover_text("Speed: , is slower and . is faster");
+    if slider.changed() || doublings != 0 {
         chosen.0 = Some(speed);
     }
 }
 
-fn show_transport(ui: &mut Ui, keys: &Hotkeys, war: &mut RunningWar) -> Option<WarCommand> {
-    let restarts = ui
-        .add_enabled_ui(war.has_begun(), |ui| {
-            widgets::keyed(ui, keys, "Restart", Key::R, false)
-        })
-        .inner;
-    if ui
-        .add_enabled_ui(!war.is_over(), |ui| {
-            widgets::keyed(ui, keys, "Step", Key::T, false)
-        })
-        .inner
-    {
-        (war.wishes.is_playing, war.wishes.steps) = (false, war.wishes.steps + 1);
+/// Restart, Step, and Play or Pause.
+fn show_playback(ui: &mut Ui, keys: &Hotkeys, war: &mut RunningWar) -> Option<WarCommand> {
+    let mut button = |is_enabled, text, key| {
+        let add = |ui: &mut Ui| widgets::keyed(ui, keys, text, key, false);
+        ui.add_enabled_ui(is_enabled, add).inner
+    };
+    let restarts = button(war.has_begun(), "Restart", Key::R);
+    if button(!war.is_over(), "Step", Key::T) {
+        war.controls.is_playing = false;
+        war.controls.steps += 1;
     }
-    let is_playing = war.is_playing();
-    let toggles = widgets::keyed(
-        ui,
-        keys,
-        if is_playing { "Pause" } else { "Play" },
-        Key::P,
-        is_playing,
-    );
-    war.wishes.is_playing &= !toggles;
-    restarts
-        .then_some(WarCommand::Muster)
-        .or((toggles && !is_playing).then_some(WarCommand::Start))
+
+    let was_playing = war.is_playing();
+    let text = if was_playing { "Pause" } else { "Play" };
+    let toggles = widgets::keyed(ui, keys, text, Key::P, was_playing);
+    if toggles {
+        war.controls.is_playing = false;
+    }
+
+    if restarts {
+        Some(WarCommand::Reset)
+    } else if toggles && !was_playing {
+        Some(WarCommand::Start)
+    } else {
+        None
+    }
 }

@@ -1,260 +1,358 @@
 //! What terrain looks like: a moonlit meadow, with water, walls and paved crossings.
+//!
 //! Water and stone never show on a cell that can be stood on.
 
 use egui::emath::{lerp, remap_clamp};
 use egui::{Color32, ColorImage, Rect, Vec2, vec2};
 
-use super::super::lens::scatter;
+use super::super::lens::white_noise;
 use crate::scenario::terrain::{Terrain, Tile};
 
-type Colour = bevy::math::Vec3;
+/// Red, green and blue, each up to 255.
+type GroundColour = bevy::math::Vec3;
 
-const fn rgb(red: u8, green: u8, blue: u8) -> Colour {
-    Colour::new(red as f32, green as f32, blue as f32)
+const fn rgb(red: u8, green: u8, blue: u8) -> GroundColour {
+    GroundColour::new(red as f32, green as f32, blue as f32)
 }
 
-const GRASS: [Colour; 2] = [rgb(0x27, 0x40, 0x36), rgb(0x3E, 0x58, 0x3B)];
-const BANK: Colour = rgb(0x5A, 0x55, 0x40);
-const WATER: [Colour; 2] = [rgb(0x27, 0x52, 0x76), rgb(0x16, 0x2C, 0x56)];
-const FOAM: Colour = rgb(0x6C, 0x96, 0xB0);
-const STONE: Colour = rgb(0x7C, 0x78, 0x8E);
-const PAVING: Colour = rgb(0x66, 0x56, 0x44);
-
-/// Smooth, from 0 to 1, with about one hill to a unit.
-#[inline(always)]
-fn noise(x: f32, y: f32) -> f32 {
-    let (column, row) = (x as u32, y as u32);
-    let [across, down] =
-        [x - column as f32, y - row as f32].map(|part| part * part * (3.0 - 2.0 * part));
-    let along =
-        |row: u32| scatter(column, row) * (1.0 - across) + scatter(column + 1, row) * across;
-    along(row) * (1.0 - down) + along(row + 1) * down
-}
-
-/// Which of a tile and its eight neighbours are of some sort, row by row.
-#[derive(Clone, Copy)]
-struct Around(u16);
-
-impl Around {
-    fn has(self, across: i32, down: i32) -> bool {
-        self.0 >> (3 * (down + 1) + across + 1) & 1 == 1
-    }
-
-    /// For a point of the tile: how much of the sort there is about it, and how far it is from any other, both from 0 to 1.
-    fn at(self, within: Vec2) -> (f32, f32) {
-        let off = within - Vec2::splat(0.5);
-        let (across, down, near) = (off.x.signum() as i32, off.y.signum() as i32, off.abs());
-        let [own, beside, above, corner] =
-            [(0, 0), (across, 0), (0, down), (across, down)].map(|(x, y)| self.has(x, y));
-        let along = |from: bool, to: bool| lerp(f32::from(from)..=f32::from(to), near.x);
-        let gap = Vec2::splat(0.5) - near;
-        let gaps = [(beside, gap.x), (above, gap.y), (corner, gap.length())]
-            .map(|(is, gap)| if is { 0.5 } else { gap });
-        (
-            lerp(along(own, beside)..=along(above, corner), near.y),
-            2.0 * gaps[0].min(gaps[1]).min(gaps[2]),
-        )
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Site {
-    tile: Tile,
-    water: Around,
-    /// Water runs right up to a crossing.
-    wet: Around,
-    walls: Around,
-}
-
-fn sites(terrain: &Terrain) -> Vec<Site> {
-    let [columns, rows] = terrain.counts();
-    let site = |index: usize| {
-        let around = |sorts: &[Tile]| {
-            let is = |bit: usize| {
-                let near = |at: usize, step: usize, count: usize| (at + step).clamp(1, count) - 1;
-                let (column, row) = (
-                    near(index % columns, bit % 3, columns),
-                    near(index / columns, bit / 3, rows),
-                );
-                u16::from(sorts.contains(&terrain.tiles[row * columns + column])) << bit
-            };
-            Around((0..9).map(is).sum())
-        };
-        let (water, wet, walls) = (
-            around(&[Tile::Water]),
-            around(&[Tile::Water, Tile::Crossing, Tile::Wall]),
-            around(&[Tile::Wall]),
-        );
-        Site {
-            tile: terrain.tiles[index],
-            water,
-            wet,
-            walls,
-        }
-    };
-    (0..terrain.tiles.len()).map(site).collect()
-}
-
-/// Sizes of things, in cells.
-struct Scales {
-    hills: f32,
-    tile: f32,
-    texel: f32,
-    /// A course of stone. It doubles as the view draws back, so that it can always be seen.
-    course: f32,
-}
+const DARK_GRASS: GroundColour = rgb(0x27, 0x40, 0x36);
+const LUSH_GRASS: GroundColour = rgb(0x3E, 0x58, 0x3B);
+const BANK: GroundColour = rgb(0x5A, 0x55, 0x40);
+const SHALLOW_WATER: GroundColour = rgb(0x27, 0x52, 0x76);
+const DEEP_WATER: GroundColour = rgb(0x16, 0x2C, 0x56);
+const FOAM: GroundColour = rgb(0x6C, 0x96, 0xB0);
+const STONE: GroundColour = rgb(0x7C, 0x78, 0x8E);
+const PAVING: GroundColour = rgb(0x66, 0x56, 0x44);
 
 /// Some cells of the field, at so many texels to a cell.
-pub fn paint(terrain: &Terrain, cells: Rect, scale: f32) -> ColorImage {
-    let (sites, counts, field) = (sites(terrain), terrain.counts(), terrain.size());
-    // For each column and each row of texels: its place in cells, its tile, and how far into that it is.
-    let [columns, rows] = [0, 1].map(|axis| {
-        let (edges, texels) = (
-            &terrain.edges[axis],
-            (cells.size()[axis] * scale).ceil().max(1.0),
-        );
-        let place = |texel: usize| {
-            let at = lerp(
-                cells.min[axis]..=cells.max[axis],
-                (texel as f32 + 0.5) / texels,
-            );
-            let tile = edges
-                .partition_point(|&edge| edge as f32 <= at)
-                .clamp(1, counts[axis])
-                - 1;
-            (
-                at,
-                tile,
-                (at - edges[tile] as f32) / (edges[tile + 1] - edges[tile]) as f32,
-            )
-        };
-        (0..texels as usize).map(place).collect::<Vec<_>>()
-    });
-    let scales = Scales {
-        hills: field[0].max(field[1]) as f32 / 8.0,
-        tile: field[0] as f32 / counts[0] as f32,
-        texel: 1.0 / scale,
-        course: 0.7 * (4.5 / 0.7 / scale).log2().ceil().max(0.0).exp2(),
-    };
+pub fn paint(terrain: &Terrain, cells: Rect, texels_a_cell: f32) -> ColorImage {
+    let tiles: Vec<TileSetting> = (0..terrain.tiles.len())
+        .map(|index| TileSetting::of(terrain, index))
+        .collect();
+    let [tiles_across, _] = terrain.counts();
+    let columns = texels_along(0, terrain, cells, texels_a_cell);
+    let rows = texels_along(1, terrain, cells, texels_a_cell);
+    let sizes = FeatureSizes::new(terrain, texels_a_cell);
+
     let mut texels = Vec::with_capacity(columns.len() * rows.len());
-    for &(y, row, down) in &rows {
-        texels.extend(columns.iter().map(|&(x, column, across)| {
-            let colour = shade(
-                sites[row * counts[0] + column],
-                vec2(x, y),
-                vec2(across, down),
-                &scales,
-            );
+    for row in &rows {
+        texels.extend(columns.iter().map(|column| {
+            let point = GroundPoint {
+                on_field: vec2(column.on_field, row.on_field),
+                in_tile: vec2(column.in_tile, row.in_tile),
+                setting: tiles[row.tile * tiles_across + column.tile],
+                sizes: &sizes,
+            };
+            let colour = point.colour();
             Color32::from_rgb(colour.x as u8, colour.y as u8, colour.z as u8)
         }));
     }
     ColorImage::new([columns.len(), rows.len()], texels)
 }
 
-/// `at` is in cells, and `within` is the same point within its tile.
-#[inline(always)]
-fn shade(site: Site, at: Vec2, within: Vec2, scales: &Scales) -> Colour {
-    let hills = |size: f32| noise(at.x / size, at.y / size);
-    // Detail too small to see would only shimmer.
-    let grain = 0.94 + 0.12 * hills((4.0 * scales.texel).max(0.8));
-    let mut colour = match site.tile {
-        Tile::Wall => return wall(site.walls, at, within, scales) * grain,
-        Tile::Crossing => PAVING * masonry(at, scales) * grain,
-        Tile::Ground | Tile::Water => {
-            let lushness = 0.55 * hills(scales.hills)
-                + 0.3 * hills(scales.hills / 3.7)
-                + 0.15 * hills(scales.hills / 13.0);
-            GRASS[0].lerp(GRASS[1], remap_clamp(lushness, 0.2..=0.8, 0.0..=1.0))
-                * grain
-                * tuft(at, scales.texel)
-        }
-    };
-    if site.water.0 != 0 && site.tile != Tile::Crossing {
-        let shore = hills(scales.tile * 0.7);
-        colour = colour.lerp(
-            BANK * grain,
-            remap_clamp(
-                site.water.at(within).0 + 0.3 * shore,
-                0.32..=0.62,
-                0.0..=0.85,
-            ),
-        );
-        let (amount, distance) = site.wet.at(within);
-        let depth = (2.0 * amount - 1.0).min(distance) - 0.06 - 0.3 * shore;
-        if site.tile == Tile::Water && depth > 0.0 {
-            let wave = scales.course / 2.4;
-            let ripple = remap_clamp(
-                noise(at.x / wave / 3.5, at.y / wave),
-                0.76..=0.95,
-                0.0..=0.2,
-            );
-            let water = WATER[0]
-                .lerp(WATER[1], (1.7 * depth).min(1.0))
-                .lerp(FOAM, ripple.max(0.5 - 7.0 * depth));
-            colour = colour.lerp(water, (depth * scales.tile / scales.texel / 2.0).min(1.0));
+/// Where a column, or a row, of texels lies.
+struct TexelLine {
+    /// In cells.
+    on_field: f32,
+    tile: usize,
+    /// From 0 to 1.
+    in_tile: f32,
+}
+
+fn texels_along(axis: usize, terrain: &Terrain, cells: Rect, texels_a_cell: f32) -> Vec<TexelLine> {
+    let edges = &terrain.edges[axis];
+    let texels = (cells.size()[axis] * texels_a_cell).ceil().max(1.0);
+
+    let mut lines = Vec::new();
+    for texel in 0..texels as usize {
+        let share = (texel as f32 + 0.5) / texels;
+        let on_field = lerp(cells.min[axis]..=cells.max[axis], share);
+        let edges_passed = edges.partition_point(|&edge| edge as f32 <= on_field);
+        let tile = edges_passed.clamp(1, terrain.counts()[axis]) - 1;
+        let tile_length = (edges[tile + 1] - edges[tile]) as f32;
+        lines.push(TexelLine {
+            on_field,
+            tile,
+            in_tile: (on_field - edges[tile] as f32) / tile_length,
+        });
+    }
+    lines
+}
+
+/// In cells.
+struct FeatureSizes {
+    hills: f32,
+    tile: f32,
+    texel: f32,
+    /// The height of a course of stone.
+    course: f32,
+}
+
+impl FeatureSizes {
+    fn new(terrain: &Terrain, texels_a_cell: f32) -> Self {
+        const FINEST_COURSE: f32 = 0.7;
+        const MIN_TEXELS_A_COURSE: f32 = 4.5;
+
+        // A course doubles as the view draws back, so that it can always be seen.
+        let too_fine_by = MIN_TEXELS_A_COURSE / FINEST_COURSE / texels_a_cell;
+        let doublings = too_fine_by.log2().ceil().max(0.0);
+        let [width, height] = terrain.size();
+        Self {
+            hills: width.max(height) as f32 / 8.0,
+            tile: width as f32 / terrain.counts()[0] as f32,
+            texel: 1.0 / texels_a_cell,
+            course: FINEST_COURSE * doublings.exp2(),
         }
     }
-    if site.walls.0 != 0 {
-        // The moon is in the north-west.
-        let shadow = |across, down, distance: f32| {
-            if site.walls.has(across, down) {
-                (0.42 - distance).max(0.0)
+}
+
+/// A tile, and what lies round it.
+#[derive(Clone, Copy)]
+struct TileSetting {
+    tile: Tile,
+    water: TileNeighbours,
+    /// What water runs right up to: more water, a crossing or a wall.
+    shoreless: TileNeighbours,
+    walls: TileNeighbours,
+}
+
+impl TileSetting {
+    fn of(terrain: &Terrain, index: usize) -> Self {
+        let neighbours = |sorts: &[Tile]| TileNeighbours::of(terrain, index, sorts);
+        Self {
+            tile: terrain.tiles[index],
+            water: neighbours(&[Tile::Water]),
+            shoreless: neighbours(&[Tile::Water, Tile::Crossing, Tile::Wall]),
+            walls: neighbours(&[Tile::Wall]),
+        }
+    }
+}
+
+/// Which of a tile and its eight neighbours are of some sort: a bit for each, row by row.
+#[derive(Clone, Copy)]
+struct TileNeighbours(u16);
+
+impl TileNeighbours {
+    /// Past the edge of the field, its last tiles go on.
+    fn of(terrain: &Terrain, index: usize, sorts: &[Tile]) -> Self {
+        let [columns, rows] = terrain.counts();
+        let mut bits = 0;
+        for bit in 0..9 {
+            let column = (index % columns + bit % 3).clamp(1, columns) - 1;
+            let row = (index / columns + bit / 3).clamp(1, rows) - 1;
+            bits |= u16::from(sorts.contains(&terrain.tiles[row * columns + column])) << bit;
+        }
+        Self(bits)
+    }
+
+    fn any(self) -> bool {
+        self.0 != 0
+    }
+
+    fn has(self, east: i32, south: i32) -> bool {
+        self.0 >> (3 * (south + 1) + east + 1) & 1 == 1
+    }
+
+    /// The four tiles nearest a point of this one: itself, across, up or down, and diagonally.
+    #[inline(always)]
+    fn nearest(self, from_centre: Vec2) -> [bool; 4] {
+        let east = from_centre.x.signum() as i32;
+        let south = from_centre.y.signum() as i32;
+        [
+            self.has(0, 0),
+            self.has(east, 0),
+            self.has(0, south),
+            self.has(east, south),
+        ]
+    }
+
+    /// How much of the sort there is about a point of the tile, from 0 to 1.
+    fn amount_at(self, in_tile: Vec2) -> f32 {
+        let from_centre = in_tile - Vec2::splat(0.5);
+        let [own, across, up_or_down, diagonal] = self.nearest(from_centre).map(f32::from);
+        let in_own_row = lerp(own..=across, from_centre.x.abs());
+        let in_next_row = lerp(up_or_down..=diagonal, from_centre.x.abs());
+        lerp(in_own_row..=in_next_row, from_centre.y.abs())
+    }
+
+    /// How far a point of the tile is from any other sort, in half tiles, up to 1.
+    fn clearance_at(self, in_tile: Vec2) -> f32 {
+        let from_centre = in_tile - Vec2::splat(0.5);
+        let [_, across, up_or_down, diagonal] = self.nearest(from_centre);
+        let to_corner = Vec2::splat(0.5) - from_centre.abs();
+
+        let gap = |is_same_sort: bool, distance: f32| if is_same_sort { 0.5 } else { distance };
+        let to_side = gap(across, to_corner.x).min(gap(up_or_down, to_corner.y));
+        2.0 * to_side.min(gap(diagonal, to_corner.length()))
+    }
+}
+
+/// The middle of one texel.
+struct GroundPoint<'a> {
+    /// In cells.
+    on_field: Vec2,
+    /// From 0 to 1.
+    in_tile: Vec2,
+    setting: TileSetting,
+    sizes: &'a FeatureSizes,
+}
+
+impl GroundPoint<'_> {
+    #[inline(always)]
+    fn colour(&self) -> GroundColour {
+        // Detail too small to see would only shimmer.
+        let grain = 0.94 + 0.12 * self.noise((4.0 * self.sizes.texel).max(0.8));
+        let mut colour = match self.setting.tile {
+            Tile::Wall => return STONE * self.light_on_wall() * self.masonry() * grain,
+            Tile::Crossing => PAVING * self.masonry() * grain,
+            Tile::Ground | Tile::Water => self.grass() * grain * self.tuft(),
+        };
+
+        if self.setting.water.any() && self.setting.tile != Tile::Crossing {
+            colour = self.with_bank_and_water(colour, grain);
+        }
+        if self.setting.walls.any() {
+            colour *= 1.0 - 1.3 * self.shadow_of_walls();
+        }
+        colour
+    }
+
+    /// With hills so many cells wide.
+    #[inline(always)]
+    fn noise(&self, size: f32) -> f32 {
+        smooth_noise(self.on_field.x / size, self.on_field.y / size)
+    }
+
+    #[inline(always)]
+    fn grass(&self) -> GroundColour {
+        let hills = self.sizes.hills;
+        let lushness = 0.55 * self.noise(hills)
+            + 0.3 * self.noise(hills / 3.7)
+            + 0.15 * self.noise(hills / 13.0);
+        DARK_GRASS.lerp(LUSH_GRASS, remap_clamp(lushness, 0.2..=0.8, 0.0..=1.0))
+    }
+
+    #[inline(always)]
+    fn with_bank_and_water(&self, grass: GroundColour, grain: f32) -> GroundColour {
+        let sizes = self.sizes;
+        let raggedness = 0.3 * self.noise(sizes.tile * 0.7);
+        let wetness = self.setting.water.amount_at(self.in_tile) + raggedness;
+        let land = grass.lerp(BANK * grain, remap_clamp(wetness, 0.32..=0.62, 0.0..=0.85));
+        if self.setting.tile != Tile::Water {
+            return land;
+        }
+
+        let shoreless = self.setting.shoreless;
+        let past_shore = 2.0 * shoreless.amount_at(self.in_tile) - 1.0;
+        let depth = past_shore.min(shoreless.clearance_at(self.in_tile)) - 0.06 - raggedness;
+        if depth <= 0.0 {
+            return land;
+        }
+
+        let wave = self.on_field / (sizes.course / 2.4);
+        let ripple = remap_clamp(smooth_noise(wave.x / 3.5, wave.y), 0.76..=0.95, 0.0..=0.2);
+        let surf = 0.5 - 7.0 * depth;
+        let water = SHALLOW_WATER.lerp(DEEP_WATER, (1.7 * depth).min(1.0));
+        let water = water.lerp(FOAM, ripple.max(surf));
+
+        // The waterline is blurred over a texel.
+        let texels_from_shore = depth * sizes.tile / sizes.texel / 2.0;
+        land.lerp(water, texels_from_shore.min(1.0))
+    }
+
+    /// The moon is in the north-west.
+    #[inline(always)]
+    fn shadow_of_walls(&self) -> f32 {
+        const SHADOW_LENGTH: f32 = 0.42;
+
+        let shadow = |east, south, distance: f32| {
+            if self.setting.walls.has(east, south) {
+                (SHADOW_LENGTH - distance).max(0.0)
             } else {
                 0.0
             }
         };
-        colour *= 1.0
-            - 1.3
-                * shadow(0, -1, within.y)
-                    .max(shadow(-1, 0, within.x))
-                    .max(shadow(-1, -1, within.length()));
+        let from_north = shadow(0, -1, self.in_tile.y);
+        let from_west = shadow(-1, 0, self.in_tile.x);
+        let from_corner = shadow(-1, -1, self.in_tile.length());
+        from_north.max(from_west).max(from_corner)
     }
-    colour
-}
 
-fn wall(walls: Around, at: Vec2, within: Vec2, scales: &Scales) -> Colour {
-    const RIM: f32 = 0.09;
-    let light = match () {
-        () if !walls.has(0, 1) && within.y > 0.7 => 0.55,
-        () if (!walls.has(0, -1) && within.y < RIM) || (!walls.has(-1, 0) && within.x < RIM) => {
+    fn light_on_wall(&self) -> f32 {
+        const RIM: f32 = 0.09;
+
+        let is_open = |east, south| !self.setting.walls.has(east, south);
+        let is_south_face = is_open(0, 1) && self.in_tile.y > 0.7;
+        let is_north_rim = is_open(0, -1) && self.in_tile.y < RIM;
+        let is_west_rim = is_open(-1, 0) && self.in_tile.x < RIM;
+        let is_east_rim = is_open(1, 0) && self.in_tile.x > 1.0 - RIM;
+
+        if is_south_face {
+            0.55
+        } else if is_north_rim || is_west_rim {
             1.25
+        } else if is_east_rim {
+            0.75
+        } else {
+            1.0
         }
-        () if !walls.has(1, 0) && within.x > 1.0 - RIM => 0.75,
-        () => 1.0,
-    };
-    STONE * light * masonry(at, scales)
+    }
+
+    /// How light it is, as a point of some courses of stone.
+    fn masonry(&self) -> f32 {
+        const STONE_LENGTH: f32 = 1.6;
+
+        let height = self.sizes.course;
+        let course = self.on_field.y / height;
+        let stagger = 0.5 * (course as u32 % 2) as f32;
+        let stone = self.on_field.x / height / STONE_LENGTH + stagger;
+
+        let from_joint = course.fract().min(STONE_LENGTH * stone.fract()) * height;
+        let is_joint = from_joint < self.sizes.texel.max(height / 14.0);
+        let lightness = 0.9 + 0.2 * white_noise(stone as u32, course as u32);
+        if is_joint {
+            lightness * 0.74
+        } else {
+            lightness
+        }
+    }
+
+    /// How light it is. Close up, some cells have three blades of grass.
+    fn tuft(&self) -> f32 {
+        const MAX_TEXEL: f32 = 0.07;
+        const SHARE_OF_CELLS: f32 = 0.3;
+        const BLADE_HEIGHT: f32 = 0.2;
+
+        let x = self.on_field.x as u32;
+        let y = self.on_field.y as u32;
+        if self.sizes.texel > MAX_TEXEL || white_noise(y, x) > SHARE_OF_CELLS {
+            return 1.0;
+        }
+
+        let root_x = 0.25 + 0.5 * white_noise(x, !y);
+        let root_y = 0.3 + 0.6 * white_noise(!x, y);
+        let aside = (self.on_field.x.fract() - root_x).abs();
+        let below = self.on_field.y.fract() - root_y;
+        if !(-BLADE_HEIGHT..0.0).contains(&below) {
+            return 1.0;
+        }
+
+        let from_outer_blade = (aside - 0.04 + 0.55 * below).abs();
+        let from_blade = aside.min(from_outer_blade);
+        1.0 + 0.35 * (1.0 - from_blade / self.sizes.texel.max(0.022)).max(0.0)
+    }
 }
 
-/// How light a point of some courses of stone is.
-fn masonry(
-    at: Vec2,
-    &Scales {
-        course: height,
-        texel,
-        ..
-    }: &Scales,
-) -> f32 {
-    let down = at.y / height;
-    let across = at.x / height / 1.6 + 0.5 * (down as u32 % 2) as f32;
-    let joint = (down.fract().min(1.6 * across.fract()) * height) < texel.max(height / 14.0);
-    (0.9 + 0.2 * scatter(across as u32, down as u32)) * if joint { 0.74 } else { 1.0 }
-}
+/// From 0 to 1, with about one hill to a unit.
+#[inline(always)]
+fn smooth_noise(x: f32, y: f32) -> f32 {
+    let smoothstep = |part: f32| part * part * (3.0 - 2.0 * part);
+    let column = x as u32;
+    let row = y as u32;
+    let across = smoothstep(x - column as f32);
+    let down = smoothstep(y - row as f32);
 
-/// Close up, some cells have three blades of grass.
-fn tuft(at: Vec2, texel: f32) -> f32 {
-    let (x, y) = (at.x as u32, at.y as u32);
-    if texel > 0.07 || scatter(y, x) > 0.3 {
-        return 1.0;
-    }
-    let from_root = vec2(at.x.fract(), at.y.fract())
-        - vec2(0.25 + 0.5 * scatter(x, !y), 0.3 + 0.6 * scatter(!x, y));
-    let off_blade = from_root
-        .x
-        .abs()
-        .min((from_root.x.abs() - 0.04 + 0.55 * from_root.y).abs());
-    if (-0.2..0.0).contains(&from_root.y) {
-        1.0 + 0.35 * (1.0 - off_blade / texel.max(0.022)).max(0.0)
-    } else {
-        1.0
-    }
+    let along =
+        |row| white_noise(column, row) * (1.0 - across) + white_noise(column + 1, row) * across;
+    along(row) * (1.0 - down) + along(row + 1) * down
 }

@@ -2,7 +2,7 @@
 
 use egui::{
     Color32, ColorImage, Pos2, Rect, Sense, StrokeKind, TextureHandle, TextureOptions, Ui, Vec2,
-    vec2,
+    WidgetInfo, WidgetType, vec2,
 };
 
 use super::super::lens::Lens;
@@ -10,52 +10,48 @@ use super::ground::Ground;
 use crate::gui::look::art::WHOLE;
 use crate::gui::look::theme;
 
+const MAX_SIZE: Vec2 = vec2(200.0, 150.0);
+const MAX_SHARE_OF_HEIGHT: f32 = 0.36;
+const MIN_VIEW_FRAME: Vec2 = Vec2::splat(5.0);
+
 #[derive(Default)]
 pub struct Minimap {
-    /// One that has yet to be shown.
-    pub image: Option<ColorImage>,
+    /// One that has yet to be uploaded.
+    pub new_image: Option<ColorImage>,
     texture: Option<TextureHandle>,
 }
 
 impl Minimap {
     /// Returns the cell that is pressed on.
     pub fn show(&mut self, ui: &Ui, lens: Lens, ground: &Ground, field: Rect) -> Option<Pos2> {
-        if let Some(image) = self.image.take() {
-            self.texture = Some(
-                ui.ctx()
-                    .load_texture("minimap", image, TextureOptions::LINEAR),
-            );
+        if let Some(image) = self.new_image.take() {
+            let options = TextureOptions::LINEAR;
+            self.texture = Some(ui.ctx().load_texture("minimap", image, options));
         }
-        let room = vec2(200.0, (0.36 * lens.screen.height()).min(150.0));
-        let (scale, corner) = (
-            (room / field.size()).min_elem(),
-            lens.screen.max - Vec2::splat(12.0),
-        );
-        let map = Rect::from_min_max(corner - field.size() * scale, corner);
+
+        let height = (MAX_SHARE_OF_HEIGHT * lens.screen.height()).min(MAX_SIZE.y);
+        let points_a_cell = (vec2(MAX_SIZE.x, height) / field.size()).min_elem();
+        let corner = lens.screen.max - Vec2::splat(12.0);
+        let map = Rect::from_min_max(corner - field.size() * points_a_cell, corner);
         let response = ui.interact(map, ui.id().with("minimap"), Sense::CLICK | Sense::DRAG);
-        response
-            .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, "Minimap"));
-        ui.painter().rect(
-            map.expand(3.0),
-            4,
-            theme::INK,
-            (1.0, theme::MIST),
-            StrokeKind::Outside,
-        );
-        ground.show_whole(ui.painter(), map);
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, "Minimap"));
+
+        let painter = ui.painter();
+        let border = (1.0, theme::MIST);
+        painter.rect(map.expand(3.0), 4, theme::INK, border, StrokeKind::Outside);
+        ground.show_whole(painter, map);
         if let Some(texture) = &self.texture {
-            ui.painter().image(texture.id(), map, WHOLE, Color32::WHITE);
+            painter.image(texture.id(), map, WHOLE, Color32::WHITE);
         }
-        let seen = Rect::from_center_size(
-            map.min + lens.middle.to_vec2() * scale,
-            (lens.cells().size() * scale).max(Vec2::splat(5.0)),
-        );
-        for (width, colour) in [(3.5, theme::INK), (1.5, Color32::WHITE)] {
-            ui.painter()
-                .rect_stroke(seen.intersect(map), 0, (width, colour), StrokeKind::Middle);
+
+        let view_centre = map.min + lens.middle.to_vec2() * points_a_cell;
+        let view_size = (lens.cells().size() * points_a_cell).max(MIN_VIEW_FRAME);
+        let view = Rect::from_center_size(view_centre, view_size).intersect(map);
+        for stroke in [(3.5, theme::INK), (1.5, Color32::WHITE)] {
+            painter.rect_stroke(view, 0, stroke, StrokeKind::Middle);
         }
-        response
-            .interact_pointer_pos()
-            .map(|pointer| ((pointer - map.min) / scale).to_pos2())
+
+        let pointer = response.interact_pointer_pos()?;
+        Some(((pointer - map.min) / points_a_cell).to_pos2())
     }
 }

@@ -1,23 +1,18 @@
 //! The field on the screen: the camera, the ground, the war upon it, and the minimap.
 
+mod animation;
 mod camera;
+mod effects;
+mod figures;
+mod frame;
 mod ground;
 mod landscape;
 mod minimap;
-mod scene;
 mod sprites;
+mod view;
 
-use bevy::prelude::Resource;
-pub use camera::APPROACH;
+pub use animation::{FieldAnimation, UnheardFighting};
+pub use camera::{APPROACH_ZOOM, CameraInput};
+pub use frame::FieldMotion;
 pub use minimap::Minimap;
-pub use scene::{Motion, Scene};
-
-use super::lens::Lens;
-
-#[derive(Resource, Default)]
-pub struct Field {
-    pub camera: camera::Camera,
-    pub ground: ground::Ground,
-    /// As of the last frame.
-    pub lens: Option<Lens>,
-}
+pub use view::FieldView;

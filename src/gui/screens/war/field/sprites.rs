@@ -1,24 +1,16 @@
 //! Many small pictures in few meshes.
 
-use egui::{Color32, Mesh, Painter, Rect, TextureId, Vec2, emath::Rot2, pos2};
+use egui::emath::Rot2;
+use egui::{Color32, Mesh, Painter, Rect, Shape, TextureId, Vec2, pos2, vec2};
+
+/// Where a creature's feet are in its picture.
+const FEET: Vec2 = vec2(0.5, 0.85);
 
 /// Quads, batched by texture. Textures are drawn in the order of their first use.
 #[derive(Default)]
 pub struct Sprites(Vec<Mesh>);
 
 impl Sprites {
-    fn mesh(&mut self, texture: TextureId) -> &mut Mesh {
-        let place = self
-            .0
-            .iter()
-            .position(|mesh| mesh.texture_id == texture)
-            .unwrap_or_else(|| {
-                self.0.push(Mesh::with_texture(texture));
-                self.0.len() - 1
-            });
-        &mut self.0[place]
-    }
-
     /// `turn` is clockwise about its feet, in radians.
     pub fn add(
         &mut self,
@@ -28,22 +20,18 @@ impl Sprites {
         is_flipped: bool,
         turn: f32,
     ) {
-        let (mesh, left) = (self.mesh(texture), f32::from(is_flipped));
-        mesh.add_rect_with_uv(
-            rect,
-            Rect::from_min_max(pos2(left, 0.0), pos2(1.0 - left, 1.0)),
-            tint,
-        );
+        let left = if is_flipped { 1.0 } else { 0.0 };
+        let uv = Rect::from_min_max(pos2(left, 0.0), pos2(1.0 - left, 1.0));
+        let mesh = self.mesh_of(texture);
+        let first_corner = mesh.vertices.len();
+        mesh.add_rect_with_uv(rect, uv, tint);
+
         if turn != 0.0 {
-            let (feet, turn) = (
-                rect.lerp_inside(Vec2::new(0.5, 0.85)),
-                Rot2::from_angle(turn),
-            );
-            mesh.vertices
-                .iter_mut()
-                .rev()
-                .take(4)
-                .for_each(|corner| corner.pos = feet + turn * (corner.pos - feet));
+            let feet = rect.lerp_inside(FEET);
+            let rotation = Rot2::from_angle(turn);
+            for corner in &mut mesh.vertices[first_corner..] {
+                corner.pos = feet + rotation * (corner.pos - feet);
+            }
         }
     }
 
@@ -52,11 +40,20 @@ impl Sprites {
     }
 
     pub fn fill(&mut self, rect: Rect, colour: Color32) {
-        self.mesh(TextureId::default())
-            .add_colored_rect(rect, colour);
+        let untextured = self.mesh_of(TextureId::default());
+        untextured.add_colored_rect(rect, colour);
     }
 
     pub fn draw(self, painter: &Painter) {
-        painter.extend(self.0.into_iter().map(egui::Shape::mesh));
+        painter.extend(self.0.into_iter().map(Shape::mesh));
+    }
+
+    fn mesh_of(&mut self, texture: TextureId) -> &mut Mesh {
+        let known = self.0.iter().position(|mesh| mesh.texture_id == texture);
+        let index = known.unwrap_or_else(|| {
+            self.0.push(Mesh::with_texture(texture));
+            self.0.len() - 1
+        });
+        &mut self.0[index]
     }
 }

@@ -1,194 +1,250 @@
-//! A crowd from afar, where a texel holds many cells.
+//! A crowd from afar, where a texel holds a block of many cells.
 //!
 //! The mean of a melee is grey noise. So where the sides are mixed, a wash shows which of them has the numbers.
 
+use std::ops::AddAssign;
+
 use egui::{Color32, ColorImage};
 
-use super::super::lens::scatter;
+use super::super::lens::white_noise;
 use crate::rules::Side;
 
 /// Those whom a filter leaves out.
-pub const UNLIT: Color32 = Color32::from_rgba_premultiplied(62, 66, 76, 150);
+pub const FILTERED_OUT: Color32 = Color32::from_rgba_premultiplied(62, 66, 76, 150);
 /// By [`Side`]: the ground where they fell.
 pub const STAINS: [Color32; 2] = [
     Color32::from_rgb(0x16, 0x10, 0x38),
     Color32::from_rgb(0x3C, 0x0A, 0x0A),
 ];
 /// The wash of a melee in which the sides are even.
-const EVEN: Color32 = Color32::from_rgb(0x46, 0x38, 0x52);
+const EVEN_WASH: Color32 = Color32::from_rgb(0x46, 0x38, 0x52);
 /// The texels across a patch, which has one colour of wash.
-const PATCH: usize = 8;
+const PATCH_WIDTH: usize = 8;
 
-/// The sums of red, green and blue, and the count.
-#[derive(Clone, Copy, Default)]
-struct Paints([u32; 4]);
+/// An image that is given its blocks row by row.
+pub struct BlockImage {
+    /// The place of its first texel among all of the field's, by which grain and patches hold still while panning.
+    origin: [usize; 2],
+    size: [usize; 2],
+    cells_a_block: f32,
+    texels: Vec<TexelLayers>,
+    patches: Vec<WashPatch>,
+    patches_across: usize,
+}
 
-impl Paints {
+/// The wash goes on the living alone.
+#[derive(Clone, Copy)]
+struct TexelLayers {
+    ground: Color32,
+    living: Color32,
+}
+
+/// The two patches that a texel lies between, along one axis.
+struct BetweenPatches {
+    first: usize,
+    second: usize,
+    /// How far it is from the first to the second, from 0 to 1.
+    share: f32,
+}
+
+impl BlockImage {
+    /// `origin` and `size` are in blocks, and `block_width` in cells.
+    pub fn new(origin: [usize; 2], size: [usize; 2], block_width: u32) -> Self {
+        // It may start and end within a patch.
+        let [patches_across, patches_down] = size.map(|length| length / PATCH_WIDTH + 2);
+        Self {
+            origin,
+            size,
+            cells_a_block: (block_width * block_width) as f32,
+            texels: Vec::with_capacity(size[0] * size[1]),
+            patches: vec![WashPatch::default(); patches_across * patches_down],
+            patches_across,
+        }
+    }
+
+    /// It leaves the blocks empty, for the next row.
+    pub fn push_row(&mut self, row: &mut [CellBlock]) {
+        let [origin_x, origin_y] = self.origin;
+        let y = self.texels.len() / self.size[0];
+        let patch_row = (origin_y % PATCH_WIDTH + y) / PATCH_WIDTH;
+        let patches = &mut self.patches[patch_row * self.patches_across..];
+
+        let mut counts_to_west = [0; 2];
+        for (x, block) in row.iter_mut().enumerate() {
+            let block = std::mem::take(block);
+            let mut texel = TexelLayers {
+                ground: block.stain(self.cells_a_block),
+                living: Color32::TRANSPARENT,
+            };
+
+            let counts = block.living.map(ColourSum::count);
+            if counts != [0; 2] {
+                let grain = white_noise((origin_x + x) as u32, (origin_y + y) as u32);
+                texel.living = block.colour_of_living(self.cells_a_block, grain);
+                let patch = (origin_x % PATCH_WIDTH + x) / PATCH_WIDTH;
+                patches[patch].add(&block, counts_to_west);
+            } else if block.filtered_out > 0 {
+                texel.ground = texel.ground.blend(FILTERED_OUT);
+            }
+
+            counts_to_west = counts;
+            self.texels.push(texel);
+        }
+    }
+
+    /// Blends the washes of neighbouring patches, and lays them over the living.
+    pub fn finish(self) -> ColorImage {
+        let washes: Vec<Color32> = self.patches.iter().map(WashPatch::wash).collect();
+        let row_of_washes =
+            |row: usize| &washes[row * self.patches_across..][..self.patches_across];
+
+        let mut colours = Vec::with_capacity(self.texels.len());
+        for (y, texels) in self.texels.chunks(self.size[0]).enumerate() {
+            let down = self.patches_round(1, y);
+            let pairs = row_of_washes(down.first)
+                .iter()
+                .zip(row_of_washes(down.second));
+            let blended = pairs.map(|(north, &south)| north.lerp_to_gamma(south, down.share));
+            let washes: Vec<Color32> = blended.collect();
+
+            let texels = texels.iter().enumerate();
+            colours.extend(texels.map(|(x, &texel)| self.washed(texel, x, &washes)));
+        }
+        ColorImage::new(self.size, colours)
+    }
+
     #[inline(always)]
-    fn add(&mut self, Self(more): Self) {
-        self.0
-            .iter_mut()
-            .zip(more)
-            .for_each(|(sum, more)| *sum += more);
+    fn washed(&self, texel: TexelLayers, x: usize, washes: &[Color32]) -> Color32 {
+        let TexelLayers { ground, mut living } = texel;
+        if living.a() == 0 {
+            return ground;
+        }
+
+        let across = self.patches_round(0, x);
+        let west = washes[across.first];
+        let east = washes[across.second];
+        if west.a() > 0 || east.a() > 0 {
+            let wash = west.lerp_to_gamma(east, across.share);
+            living = living.blend(wash.gamma_multiply_u8(living.a()));
+        }
+
+        if ground.a() == 0 {
+            living
+        } else {
+            ground.blend(living)
+        }
+    }
+
+    #[inline(always)]
+    fn patches_round(&self, axis: usize, texel: usize) -> BetweenPatches {
+        let offset = self.origin[axis] % PATCH_WIDTH;
+        let from_first_centre = (offset + texel).saturating_sub(PATCH_WIDTH / 2);
+        let first = from_first_centre / PATCH_WIDTH;
+        let last = (offset + self.size[axis] - 1) / PATCH_WIDTH;
+        BetweenPatches {
+            first,
+            second: last.min(first + 1),
+            share: (from_first_centre % PATCH_WIDTH) as f32 / PATCH_WIDTH as f32,
+        }
+    }
+}
+
+/// What the cells of one texel hold. The pairs are by [`Side`].
+#[derive(Clone, Copy, Default)]
+pub struct CellBlock {
+    living: [ColourSum; 2],
+    pub filtered_out: u32,
+    pub fallen: [u32; 2],
+}
+
+impl CellBlock {
+    #[inline(always)]
+    pub fn add(&mut self, side: Side, colour: Color32) {
+        self.living[side as usize] += ColourSum::of(colour);
+    }
+
+    /// In the colour of the side that lost more.
+    #[inline(always)]
+    fn stain(&self, cells: f32) -> Color32 {
+        let [heroes, arrays] = self.fallen;
+        if heroes + arrays == 0 {
+            return Color32::TRANSPARENT;
+        }
+        let opacity = (0.4 + (heroes + arrays) as f32 / cells).min(0.85);
+        STAINS[usize::from(arrays > heroes)].gamma_multiply(opacity)
+    }
+
+    /// `grain` is from 0 to 1.
+    #[inline(always)]
+    fn colour_of_living(&self, cells: f32, grain: f32) -> Color32 {
+        let [mut everyone, arrays] = self.living;
+        everyone += arrays;
+        // Even one creature in a block must show.
+        let opacity = (0.45 + 0.9 * everyone.count() as f32 / cells).min(1.0);
+        everyone.mean(0.72 + 0.33 * grain).gamma_multiply(opacity)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct WashPatch {
+    /// By [`Side`].
+    living: [ColourSum; 2],
+    occupied_texels: u32,
+    /// Those that hold both sides, taken with their neighbour to the west.
+    mixed_texels: u32,
+}
+
+impl WashPatch {
+    #[inline(always)]
+    fn add(&mut self, block: &CellBlock, counts_to_west: [u32; 2]) {
+        let has = |side: usize| block.living[side].count() + counts_to_west[side] > 0;
+        self.mixed_texels += u32::from(has(0) && has(1));
+        self.occupied_texels += 1;
+        self.living[0] += block.living[0];
+        self.living[1] += block.living[1];
+    }
+
+    /// Its alpha is how much of a melee it is.
+    fn wash(&self) -> Color32 {
+        let [heroes, arrays] = self.living.map(|side| side.count() as f32);
+        let lead = (3.0 * (heroes - arrays).abs() / (heroes + arrays).max(1.0)).min(1.0);
+        let leading_colour = self.living[usize::from(arrays > heroes)].mean(0.85);
+
+        // A straight front mixes a few texels too, and gets none.
+        let mixed_share = self.mixed_texels as f32 / self.occupied_texels.max(16) as f32;
+        let opacity = (4.0 * mixed_share - 0.7).clamp(0.0, 0.86);
+        let colour = EVEN_WASH.lerp_to_gamma(leading_colour, lead);
+        colour.gamma_multiply(opacity)
+    }
+}
+
+/// The sums of red, green and blue, and the count, as one vector.
+#[derive(Clone, Copy, Default)]
+struct ColourSum([u32; 4]);
+
+impl ColourSum {
+    #[inline(always)]
+    fn of(colour: Color32) -> Self {
+        Self([colour.r().into(), colour.g().into(), colour.b().into(), 1])
     }
 
     fn count(self) -> u32 {
         self.0[3]
     }
 
-    fn mean(self, light: f32) -> Color32 {
-        let scale = light / self.count().max(1) as f32;
+    fn mean(self, brightness: f32) -> Color32 {
+        let scale = brightness / self.count().max(1) as f32;
         let channel = |channel: usize| (self.0[channel] as f32 * scale) as u8;
         Color32::from_rgb(channel(0), channel(1), channel(2))
     }
 }
 
-/// What the cells of one texel hold. The pairs are by [`Side`].
-#[derive(Clone, Copy, Default)]
-pub struct Block {
-    lit: [Paints; 2],
-    pub unlit: u32,
-    pub fallen: [u32; 2],
-}
-
-impl Block {
+impl AddAssign for ColourSum {
     #[inline(always)]
-    pub fn add(&mut self, side: Side, colour: Color32) {
-        self.lit[side as usize].add(Paints([
-            colour.r().into(),
-            colour.g().into(),
-            colour.b().into(),
-            1,
-        ]));
-    }
-}
-
-#[derive(Clone, Copy, Default)]
-struct Patch {
-    sides: [Paints; 2],
-    /// Its texels that hold anyone, and those that hold both sides, with their neighbour to the west.
-    held: u32,
-    mixed: u32,
-}
-
-impl Patch {
-    /// Its alpha is how much of a melee it is.
-    fn wash(&self) -> Color32 {
-        let [heroes, arrays] = self.sides.map(|side| side.count() as f32);
-        let lead = (3.0 * (heroes - arrays).abs() / (heroes + arrays).max(1.0)).min(1.0);
-        let mixing = (4.0 * self.mixed as f32 / self.held.max(16) as f32 - 0.7).clamp(0.0, 0.86);
-        EVEN.lerp_to_gamma(self.sides[usize::from(arrays > heroes)].mean(0.85), lead)
-            .gamma_multiply(mixing)
-    }
-}
-
-/// An image that is given its blocks row by row.
-pub struct Blocks {
-    /// The place of its first texel among all of the field's, by which grain and patches hold still while panning.
-    origin: [usize; 2],
-    size: [usize; 2],
-    cells: f32,
-    /// The dead, and over them the living.
-    layers: Vec<[Color32; 2]>,
-    patches: Vec<Patch>,
-    patches_across: usize,
-}
-
-impl Blocks {
-    pub fn new(origin: [usize; 2], size: [usize; 2], block: u32) -> Self {
-        let [across, down] = size.map(|length| length / PATCH + 2);
-        let (layers, patches) = (
-            Vec::with_capacity(size[0] * size[1]),
-            vec![Patch::default(); across * down],
-        );
-        Self {
-            origin,
-            size,
-            cells: (block * block) as f32,
-            layers,
-            patches,
-            patches_across: across,
+    fn add_assign(&mut self, more: Self) {
+        for (sum, more) in self.0.iter_mut().zip(more.0) {
+            *sum += more;
         }
-    }
-
-    pub fn push_row(&mut self, row: &mut [Block]) {
-        let (y, mut west) = (self.layers.len() / self.size[0], [0; 2]);
-        let patches =
-            &mut self.patches[(self.origin[1] % PATCH + y) / PATCH * self.patches_across..];
-        for (x, block) in row.iter_mut().enumerate() {
-            let Block {
-                lit: sides @ [mut all, arrays],
-                unlit,
-                fallen,
-            } = std::mem::take(block);
-            let (counts, mut layers) = (sides.map(Paints::count), [Color32::TRANSPARENT; 2]);
-            if fallen != [0; 2] {
-                let depth = (0.4 + (fallen[0] + fallen[1]) as f32 / self.cells).min(0.85);
-                layers[0] = STAINS[usize::from(fallen[1] > fallen[0])].gamma_multiply(depth);
-            }
-            all.add(arrays);
-            if all.count() > 0 {
-                let grain =
-                    0.72 + 0.33 * scatter((self.origin[0] + x) as u32, (self.origin[1] + y) as u32);
-                // Even one creature in a block must show.
-                layers[1] = all
-                    .mean(grain)
-                    .gamma_multiply((0.45 + 0.9 * all.count() as f32 / self.cells).min(1.0));
-                let patch = &mut patches[(self.origin[0] % PATCH + x) / PATCH];
-                patch
-                    .sides
-                    .iter_mut()
-                    .zip(sides)
-                    .for_each(|(sum, more)| sum.add(more));
-                patch.held += 1;
-                patch.mixed += u32::from(counts[0] + west[0] > 0 && counts[1] + west[1] > 0);
-            } else if unlit > 0 {
-                layers[0] = layers[0].blend(UNLIT);
-            }
-            west = counts;
-            self.layers.push(layers);
-        }
-    }
-
-    pub fn into_image(self) -> ColorImage {
-        let washes: Vec<Color32> = self.patches.iter().map(Patch::wash).collect();
-        // The two patches that a texel lies between, and how far it is from the first.
-        let between = |axis: usize, texel: usize| {
-            let place = (self.origin[axis] % PATCH + texel).saturating_sub(PATCH / 2);
-            let last = (self.origin[axis] % PATCH + self.size[axis] - 1) / PATCH;
-            (
-                place / PATCH,
-                last.min(place / PATCH + 1),
-                (place % PATCH) as f32 / PATCH as f32,
-            )
-        };
-        let mut texels = Vec::with_capacity(self.layers.len());
-        for (y, layers) in self.layers.chunks(self.size[0]).enumerate() {
-            let (north, south, down) = between(1, y);
-            let [north, south] = [north, south]
-                .map(|row| &washes[row * self.patches_across..][..self.patches_across]);
-            let washes: Vec<Color32> = north
-                .iter()
-                .zip(south)
-                .map(|(north, &south)| north.lerp_to_gamma(south, down))
-                .collect();
-            texels.extend(layers.iter().enumerate().map(|(x, &[dead, mut living])| {
-                if living.a() == 0 {
-                    return dead;
-                }
-                let (west, east, across) = between(0, x);
-                if washes[west].a() > 0 || washes[east].a() > 0 {
-                    let wash = washes[west].lerp_to_gamma(washes[east], across);
-                    living = living.blend(wash.gamma_multiply_u8(living.a()));
-                }
-                if dead.a() == 0 {
-                    living
-                } else {
-                    dead.blend(living)
-                }
-            }));
-        }
-        ColorImage::new(self.size, texels)
     }
 }
 
@@ -196,42 +252,51 @@ impl Blocks {
 mod tests {
     use super::*;
 
+    const WIDTH: usize = 64;
+    const HEIGHT: usize = 24;
+    /// Blue heroes and orange arrays.
     const COLOURS: [Color32; 2] = [
         Color32::from_rgb(60, 160, 255),
         Color32::from_rgb(255, 160, 60),
     ];
 
-    /// How much bluer than red a row of texels is, where each holds so many heroes and arrays.
+    /// How much bluer than red the middle row is, where each column holds so many heroes and arrays.
     fn blueness(counts: impl Fn(usize) -> [u32; 2]) -> Vec<i32> {
-        let mut blocks = Blocks::new([3, 5], [64, 24], 3);
-        for _ in 0..24 {
-            let mut row = [Block::default(); 64];
-            for (side, x) in Side::BOTH
-                .into_iter()
-                .flat_map(|side| (0..64).map(move |x| (side, x)))
-            {
-                (0..counts(x)[side as usize])
-                    .for_each(|_| row[x].add(side, COLOURS[side as usize]));
+        let mut row = [CellBlock::default(); WIDTH];
+        for (x, block) in row.iter_mut().enumerate() {
+            for side in Side::BOTH {
+                for _ in 0..counts(x)[side as usize] {
+                    block.add(side, COLOURS[side as usize]);
+                }
             }
-            blocks.push_row(&mut row);
         }
-        blocks.into_image().pixels[12 * 64..][..64]
-            .iter()
-            .map(|it| i32::from(it.b()) - i32::from(it.r()))
-            .collect()
+
+        let mut image = BlockImage::new([3, 5], [WIDTH, HEIGHT], 3);
+        for _ in 0..HEIGHT {
+            image.push_row(&mut row.clone());
+        }
+        let middle_row = &image.finish().pixels[HEIGHT / 2 * WIDTH..][..WIDTH];
+        let blueness = |texel: &Color32| i32::from(texel.b()) - i32::from(texel.r());
+        middle_row.iter().map(blueness).collect()
+    }
+
+    fn is_blue(texels: &[i32]) -> bool {
+        texels.iter().all(|&blueness| blueness > 120)
+    }
+
+    fn is_orange(texels: &[i32]) -> bool {
+        texels.iter().all(|&blueness| blueness < -120)
     }
 
     #[test]
-    fn a_melee_shows_who_has_the_numbers_and_a_front_stays_sharp() {
-        let melee = blueness(|x| if x < 32 { [6, 3] } else { [3, 6] });
-        assert!(
-            melee[..20].iter().all(|&it| it > 120) && melee[44..].iter().all(|&it| it < -120),
-            "{melee:?}"
-        );
-        let front = blueness(|x| if x < 30 { [9, 0] } else { [0, 9] });
-        assert!(
-            front[..30].iter().all(|&it| it > 120) && front[30..].iter().all(|&it| it < -120),
-            "{front:?}"
-        );
+    fn a_melee_shows_who_has_the_numbers() {
+        let row = blueness(|x| if x < 32 { [6, 3] } else { [3, 6] });
+        assert!(is_blue(&row[..20]) && is_orange(&row[44..]), "{row:?}");
+    }
+
+    #[test]
+    fn a_front_stays_sharp() {
+        let row = blueness(|x| if x < 30 { [9, 0] } else { [0, 9] });
+        assert!(is_blue(&row[..30]) && is_orange(&row[30..]), "{row:?}");
     }
 }

@@ -1,162 +1,210 @@
-//! The creatures that are drawn one by one: all of a close view, and at any zoom the few of a small regiment.
+//! The creatures that are drawn one by one: all of a close view, and at any zoom those of a small regiment.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use bevy::prelude::Entity;
 use egui::{Pos2, Vec2};
 
-use super::super::lens::{centre, rect_of};
+use super::super::lens::{cell_centre, rect_of};
 use super::crowd::Crowd;
 use crate::battle::{CreatureId, Gauge, Identity};
 use crate::rules::Side;
 use crate::scenario::terrain::Area;
-use crate::survey::{Grouping, Measure, Population, Table};
+use crate::survey::{CreatureMeasure, CreatureTable, Grouping, Population};
 use crate::war::{Position, War};
 
-/// A regiment is drawn as figures from afar if it is one in so many of all creatures, or fewer.
+/// A regiment is rare if it is one in so many of all creatures, or fewer.
 const RARITY: u64 = 100;
-const MOST_CHAMPIONS: u64 = 60;
+const MAX_RARE_CREATURES: u64 = 60;
+/// A creature that has gone further, in cells, since it was last seen appears without walking.
+const MAX_WALK_SHOWN: f32 = 4.0;
 
+/// Its points are in cells.
 #[derive(Clone, Copy)]
-pub struct Soldier {
-    pub who: Identity,
-    pub at: Pos2,
+pub struct CreatureFigure {
+    pub identity: Identity,
+    pub cell: Pos2,
     /// Where it stood when it was last seen.
-    pub from: Pos2,
+    pub last_cell: Pos2,
     pub life: i32,
-    /// The life that it has lost since.
-    pub loss: i32,
+    /// Since it was last seen.
+    pub life_lost: i32,
     /// Towards the enemy that it fights.
-    pub enemy: Option<Vec2>,
+    pub to_enemy: Option<Vec2>,
     pub faces_east: bool,
     /// Guard, poison and stun.
     pub conditions: [bool; 3],
-    pub is_lit: bool,
-    pub is_champion: bool,
+    pub passes_filter: bool,
+    /// It is of a small regiment, and is drawn large so as not to be lost in the crowd.
+    pub is_rare: bool,
 }
 
-pub struct Figures {
-    champions: Vec<Entity>,
-    /// By regiment.
-    is_champion: Vec<bool>,
-    /// Those of an earlier tick, and those of this one.
-    seen: [HashMap<CreatureId, Soldier>; 2],
+impl CreatureFigure {
+    /// Fills in what has changed since the same entity was last seen.
+    fn continue_from(&mut self, earlier: &Self) {
+        if earlier.cell.distance(self.cell) < MAX_WALK_SHOWN {
+            self.last_cell = earlier.cell;
+        }
+        let is_new_head = earlier.identity != self.identity;
+        let life_left = if is_new_head { 0 } else { self.life };
+        self.life_lost = (earlier.life - life_left).max(0);
+        self.faces_east = earlier.faces_east;
+    }
+
+    /// It faces its enemy, or else the way that it walks.
+    fn turn(&mut self) {
+        let eastward = self.to_enemy.unwrap_or(self.cell - self.last_cell).x;
+        if eastward != 0.0 {
+            self.faces_east = eastward > 0.0;
+        }
+    }
+}
+
+/// Where a creature is, on the field and in its side's table.
+struct CreatureLocation {
+    position: Position,
+    side: Side,
+    row: usize,
+}
+
+/// Remembers each figure from one painting to the next.
+pub struct FigureTracker {
+    population: Arc<Population>,
+    is_rare_regiment: Vec<bool>,
+    rare_creatures: Vec<Entity>,
     tick: u64,
+    of_this_tick: HashMap<CreatureId, CreatureFigure>,
+    of_earlier_tick: HashMap<CreatureId, CreatureFigure>,
 }
 
-impl Figures {
-    pub fn new(war: &War, population: &Population) -> Self {
-        let (everyone, mut places) = (war.census().heroes + war.census().arrays, MOST_CHAMPIONS);
-        let admit = |count: u64| {
-            let is_admitted = count * RARITY <= everyone && count <= places;
-            places -= if is_admitted { count } else { 0 };
-            is_admitted
-        };
-        let is_champion: Vec<bool> = war
-            .regiments()
-            .map(|regiment| regiment.mustered)
-            .map(admit)
-            .collect();
-        let creatures = Table::by_side(war.world())
-            .into_iter()
-            .flat_map(|table| table.entities.iter().zip(table.identity));
-        let champions = creatures
-            .filter(|(_, who)| is_champion[population.index_in(Grouping::Regiment, who.role)]);
+impl FigureTracker {
+    pub fn new(war: &War, population: Arc<Population>) -> Self {
+        let is_rare_regiment = find_rare_regiments(war);
+        let mut rare_creatures = Vec::new();
+        for table in CreatureTable::by_side(war.world()) {
+            for (&entity, identity) in table.entities.iter().zip(table.identity) {
+                if is_rare_regiment[population.index_in(Grouping::Regiment, identity.role)] {
+                    rare_creatures.push(entity);
+                }
+            }
+        }
+
         Self {
-            champions: champions.map(|(&entity, _)| entity).collect(),
-            is_champion,
-            seen: Default::default(),
+            population,
+            is_rare_regiment,
+            rare_creatures,
             tick: 0,
+            of_this_tick: HashMap::new(),
+            of_earlier_tick: HashMap::new(),
         }
     }
 
-    /// From north to south.
+    /// Close up they come from north to south, so that nearer ones are drawn later.
     pub fn within(
         &mut self,
         war: &War,
-        population: &Population,
         crowd: &mut Crowd,
         area: &Area,
         is_close: bool,
-    ) -> Vec<Soldier> {
-        if std::mem::replace(&mut self.tick, war.census().tick) != self.tick {
-            self.seen.swap(0, 1);
+    ) -> Vec<CreatureFigure> {
+        if self.tick != war.census().tick {
+            self.tick = war.census().tick;
+            std::mem::swap(&mut self.of_this_tick, &mut self.of_earlier_tick);
         }
-        let (mut places, mut enemies) = (Vec::new(), HashMap::new());
+
+        let mut figures = Vec::new();
         if is_close {
-            war.each_within(area, |at, side, row| places.push((at, side, row)));
-            war.each_blow_within(
-                area,
-                || u64::MAX,
-                |[hero, array]| {
-                    enemies.extend([
-                        (hero, centre(array) - centre(hero)),
-                        (array, centre(hero) - centre(array)),
-                    ]);
-                },
-            );
+            let enemies = ways_to_enemies(war, area);
+            war.each_within(area, |position, side, row| {
+                let location = CreatureLocation {
+                    position,
+                    side,
+                    row,
+                };
+                figures.push(self.figure(crowd, &location, enemies.get(&position).copied()));
+            });
         } else {
-            let champions = self
-                .champions
-                .iter()
-                .filter_map(|&entity| war.world().get_entity(entity).ok());
-            let place = |it: bevy::prelude::EntityRef| {
-                Some((
-                    *it.get::<Position>()?,
-                    it.get::<Identity>()?.side(),
-                    it.location().table_row.index(),
-                ))
-            };
-            places.extend(
-                champions
-                    .filter_map(place)
-                    .filter(|&(at, ..)| rect_of(area).contains(centre(at))),
-            );
-        }
-        let soldier = |(cell, side, row): (Position, Side, usize)| {
-            let (table, at, enemy) = (
-                crowd.tables[side as usize],
-                centre(cell),
-                enemies.get(&cell).copied(),
-            );
-            let (who, life) = (table.identity[row], table.life[row].0);
-            let before = self.seen[0].get(&who.id);
-            let from = before
-                .map(|before| before.at)
-                .filter(|from| from.distance(at) < 4.0)
-                .unwrap_or(at);
-            let heading = enemy.unwrap_or(at - from).x;
-            Soldier {
-                who,
-                at,
-                from,
-                life,
-                loss: before
-                    .map_or(0, |before| {
-                        if before.who == who {
-                            before.life - life
-                        } else {
-                            before.life
-                        }
-                    })
-                    .max(0),
-                enemy,
-                faces_east: if heading == 0.0 {
-                    before.map_or(side == Side::Hero, |before| before.faces_east)
-                } else {
-                    heading > 0.0
-                },
-                conditions: [Gauge::Guard, Gauge::Poison, Gauge::Stun]
-                    .map(|gauge| table.value(Measure::Gauge(gauge), row) > 0),
-                is_lit: crowd.is_lit(at, side, row),
-                is_champion: self.is_champion[population.index_in(Grouping::Regiment, who.role)],
+            for &entity in &self.rare_creatures {
+                if let Some(location) = locate(war, entity)
+                    && rect_of(area).contains(cell_centre(location.position))
+                {
+                    figures.push(self.figure(crowd, &location, None));
+                }
             }
-        };
-        let soldiers: Vec<Soldier> = places.into_iter().map(soldier).collect();
-        self.seen[1] = soldiers
-            .iter()
-            .map(|&soldier| (soldier.who.id, soldier))
-            .collect();
-        soldiers
+        }
+
+        let by_id = figures.iter().map(|&figure| (figure.identity.id, figure));
+        self.of_this_tick = by_id.collect();
+        figures
     }
+
+    fn figure(
+        &self,
+        crowd: &mut Crowd,
+        location: &CreatureLocation,
+        to_enemy: Option<Vec2>,
+    ) -> CreatureFigure {
+        let row = location.row;
+        let table = crowd.tables[location.side as usize];
+        let identity = table.identity[row];
+        let cell = cell_centre(location.position);
+        let regiment = self.population.index_in(Grouping::Regiment, identity.role);
+        let holds = |gauge| table.value(CreatureMeasure::Gauge(gauge), row) > 0;
+
+        let mut figure = CreatureFigure {
+            identity,
+            cell,
+            last_cell: cell,
+            life: table.life[row].0,
+            life_lost: 0,
+            to_enemy,
+            faces_east: location.side == Side::Hero,
+            conditions: [Gauge::Guard, Gauge::Poison, Gauge::Stun].map(holds),
+            passes_filter: crowd.passes_filter(cell, location.side, row),
+            is_rare: self.is_rare_regiment[regiment],
+        };
+        if let Some(earlier) = self.of_earlier_tick.get(&identity.id) {
+            figure.continue_from(earlier);
+        }
+        figure.turn();
+        figure
+    }
+}
+
+fn find_rare_regiments(war: &War) -> Vec<bool> {
+    let everyone = war.census().heroes + war.census().arrays;
+    let mut room = MAX_RARE_CREATURES;
+    let mut by_regiment = Vec::new();
+    for regiment in war.regiments() {
+        let count = regiment.mustered;
+        let is_rare = count * RARITY <= everyone && count <= room;
+        if is_rare {
+            room -= count;
+        }
+        by_regiment.push(is_rare);
+    }
+    by_regiment
+}
+
+/// For each cell whose creature fought in the last tick.
+fn ways_to_enemies(war: &War, area: &Area) -> HashMap<Position, Vec2> {
+    let mut ways = HashMap::new();
+    let keep_all = || u64::MAX;
+    war.each_blow_within(area, keep_all, |[hero, array]| {
+        let to_array = cell_centre(array) - cell_centre(hero);
+        ways.insert(hero, to_array);
+        ways.insert(array, -to_array);
+    });
+    ways
+}
+
+/// `None` once it has left the field.
+fn locate(war: &War, entity: Entity) -> Option<CreatureLocation> {
+    let creature = war.world().get_entity(entity).ok()?;
+    Some(CreatureLocation {
+        position: *creature.get::<Position>()?,
+        side: creature.get::<Identity>()?.side(),
+        row: creature.location().table_row.index(),
+    })
 }

@@ -1,19 +1,19 @@
 //! The threads of a war. All work that grows with the number of creatures is done here.
 
 mod blocks;
-mod counter;
 mod crowd;
 mod figures;
-mod link;
+mod kill_counter;
+mod mailbox;
 mod painter;
 mod report;
-mod rota;
 mod stamps;
+mod throttle;
 mod ticking;
 
-pub use counter::Counter;
-pub use figures::Soldier;
-pub use link::Wishes;
-pub use painter::Painting;
-pub use report::{RegimentReport, Report};
-pub use ticking::Link;
+pub use figures::CreatureFigure;
+pub use kill_counter::KillCounter;
+pub use mailbox::WarControls;
+pub use painter::{DeathInView, FieldPainting};
+pub use report::{RegimentReport, StandingSample, WarEnd, WarReport};
+pub use ticking::WarThread;

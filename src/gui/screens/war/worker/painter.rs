@@ -3,72 +3,95 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use egui::{ColorImage, Pos2, Rect, Vec2};
+use egui::{Pos2, Rect, Vec2};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::super::lens::{Lens, area_under, centre};
-use super::crowd::Crowd;
-use super::figures::{Figures, Soldier};
+use super::super::lens::{Lens, area_under, cell_centre};
+use super::crowd::{Crowd, CrowdImage};
+use super::figures::{CreatureFigure, FigureTracker};
 use super::stamps::Stamps;
 use crate::battle::{CreatureId, Roster};
-use crate::survey::{Filter, Population, Table};
+use crate::scenario::terrain::Area;
+use crate::survey::{CreatureTable, Filter, Population};
 use crate::war::chronicle::Chronicle;
 use crate::war::{Position, War};
 
-/// Below so many texels to a cell, cells are painted in blocks.
-const STAMP_TEXELS: f32 = 2.6;
-/// Close up the texture holds only marks, which need no more.
-const SHARPEST: f32 = 48.0;
+/// With fewer texels to a cell, cells are painted in blocks.
+const MIN_TEXELS_FOR_STAMPS: f32 = 2.6;
+/// Close up the texture holds only the marks of deaths, which need no more.
+const MAX_TEXELS_A_CELL: f32 = 48.0;
 /// A block is at least so many texels of the screen across.
-const BLOCK_TEXELS: f32 = 1.9;
+const MIN_TEXELS_A_BLOCK: f32 = 1.9;
+/// A creature so many cells outside the view may still reach into it.
+const VIEW_MARGIN: f32 = 1.5;
 /// About so many blows are shown at most, and so many deaths, picked evenly.
-const MOST_SPARKS: u64 = 400;
-const MOST_FALLS: usize = 120;
+const MAX_SPARKS: u64 = 400;
+const MAX_DEATHS: usize = 120;
 /// In points.
 const SPARK_GAP: f32 = 6.0;
+const RING_GAP: f32 = 12.0;
 
-pub struct Painting {
+/// Its points are in cells.
+pub struct FieldPainting {
     pub tick: u64,
-    /// With the cells that it covers.
-    pub crowd: (ColorImage, Rect),
-    pub soldiers: Vec<Soldier>,
-    /// How many blows the last tick struck in view, and where some of them landed.
+    pub crowd: CrowdImage,
+    pub figures: Vec<CreatureFigure>,
+    /// How many blows the last tick struck in view.
     pub blows: u64,
+    /// Where some of them landed.
     pub sparks: Vec<Pos2>,
-    /// Some of those who fell in view since the last painting, each with its role.
-    pub falls: Vec<(Pos2, u32)>,
+    /// Some of those since the last painting.
+    pub deaths: Vec<DeathInView>,
     /// The filter's matches, if they are few.
-    pub beacons: Vec<Pos2>,
-    /// Where the selected creature stands.
-    pub marker: Option<(CreatureId, Pos2)>,
+    pub ringed_matches: Vec<Pos2>,
+    /// The selected creature, and where it stands.
+    pub selected: Option<(CreatureId, Pos2)>,
 }
 
-pub struct Painter {
+#[derive(Clone, Copy)]
+pub struct DeathInView {
+    pub cell: Pos2,
+    pub role: u32,
+}
+
+/// What a painting depends on, beside the tick.
+#[derive(Clone, PartialEq)]
+pub struct PaintingRequest {
+    pub lens: Lens,
+    pub filter: Option<Filter>,
+    pub selected: Option<CreatureId>,
+}
+
+pub struct FieldPainter {
     population: Arc<Population>,
     stamps: Stamps,
-    figures: Figures,
+    figures: FigureTracker,
+    /// The cells of the last painting.
     view: Rect,
-    falls: Vec<(Pos2, u32)>,
+    deaths: Vec<DeathInView>,
 }
 
-impl Painter {
+impl FieldPainter {
     pub fn new(war: &War, population: Arc<Population>) -> Self {
-        let figures = Figures::new(war, &population);
         Self {
+            figures: FigureTracker::new(war, population.clone()),
             population,
             stamps: Stamps::default(),
-            figures,
             view: Rect::NOTHING,
-            falls: Vec::new(),
+            deaths: Vec::new(),
         }
     }
 
     pub fn note_tick(&mut self, war: &War) {
-        if self.falls.len() < MOST_FALLS {
-            let fallen = war.last_fallen().map(|(at, role)| (centre(at), role));
-            self.falls
-                .extend(fallen.filter(|&(at, _)| self.view.contains(at)));
+        if self.deaths.len() >= MAX_DEATHS {
+            return;
+        }
+        for (position, role) in war.last_fallen() {
+            let cell = cell_centre(position);
+            if self.view.contains(cell) {
+                self.deaths.push(DeathInView { cell, role });
+            }
         }
     }
 
@@ -76,80 +99,83 @@ impl Painter {
         &mut self,
         war: &War,
         chronicle: &Chronicle,
-        lens: Lens,
-        lit: Option<Filter>,
-        selected: Option<CreatureId>,
-    ) -> Painting {
-        self.view = lens.cells().expand(1.5);
-        let (area, scale) = (
-            area_under(self.view, war.terrain().size()),
-            lens.texels_a_cell().min(SHARPEST),
-        );
-        let mut crowd = Crowd::new(war, chronicle, &self.population, lit);
-        let image = if scale < STAMP_TEXELS {
-            crowd.in_blocks(&area, (BLOCK_TEXELS / scale).ceil() as u32)
+        request: &PaintingRequest,
+    ) -> FieldPainting {
+        let lens = request.lens;
+        self.view = lens.cells().expand(VIEW_MARGIN);
+        let area = area_under(self.view, war.terrain().size());
+
+        let mut crowd = Crowd::new(war, chronicle, &self.population, request.filter.clone());
+        let texels_a_cell = lens.texels_a_cell().min(MAX_TEXELS_A_CELL);
+        let image = if texels_a_cell < MIN_TEXELS_FOR_STAMPS {
+            let cells_a_block = (MIN_TEXELS_A_BLOCK / texels_a_cell).ceil();
+            crowd.paint_blocks(&area, cells_a_block as u32)
         } else {
-            crowd.in_stamps(&area, scale, !lens.is_close(), &mut self.stamps)
+            crowd.paint_stamps(&area, texels_a_cell, !lens.is_close(), &mut self.stamps)
         };
-        let soldiers =
-            self.figures
-                .within(war, &self.population, &mut crowd, &area, lens.is_close());
+        let figures = self.figures.within(war, &mut crowd, &area, lens.is_close());
+        let ringed_matches = if lens.is_close() {
+            Vec::new()
+        } else {
+            crowd.few_matches(RING_GAP / lens.zoom)
+        };
 
-        let (tick, blows, mut sparks) = (war.census().tick, war.blows_within(&area), Vec::new());
-        // Each word of noise halves the blows that are shown.
-        let halvings = blows.div_ceil(MOST_SPARKS).next_power_of_two().ilog2();
-        let mut noise = Xoshiro256PlusPlus::seed_from_u64(tick);
-        let keep = || (0..halvings).fold(u64::MAX, |kept, _| kept & noise.next_u64());
-        war.each_blow_within(&area, keep, |[hero, array]| {
-            sparks.push(centre(hero).lerp(centre(array), 0.5))
-        });
-        // From afar a straight front would be one smear of them.
-        let mut taken = HashSet::new();
-        sparks.retain(|at| {
-            taken.insert([at.x, at.y].map(|along| (along * lens.zoom / SPARK_GAP) as u32))
-        });
-
-        let falls = std::mem::take(&mut self.falls);
-        Painting {
-            tick,
+        let deaths = std::mem::take(&mut self.deaths);
+        let deaths_apart = deaths.len() / MAX_DEATHS + 1;
+        let blows = war.blows_within(&area);
+        FieldPainting {
+            tick: war.census().tick,
             crowd: image,
-            soldiers,
+            figures,
             blows,
-            sparks,
-            falls: falls
-                .iter()
-                .copied()
-                .step_by(falls.len() / MOST_FALLS + 1)
-                .collect(),
-            beacons: if lens.is_close() {
-                Vec::new()
-            } else {
-                crowd.beacons(12.0 / lens.zoom)
-            },
-            marker: selected.and_then(|id| {
-                Some((
-                    id,
-                    centre(*Roster::find(war.world(), id)?.get::<Position>()?),
-                ))
-            }),
+            sparks: pick_sparks(war, &area, blows, lens.zoom),
+            deaths: deaths.into_iter().step_by(deaths_apart).collect(),
+            ringed_matches,
+            selected: request.selected.and_then(|id| locate(war, id)),
         }
     }
 }
 
-/// The creature nearest a point, within `reach` cells.
-pub fn nearest(war: &War, point: Pos2, reach: f32) -> Option<CreatureId> {
-    let (tables, mut best) = (Table::by_side(war.world()), (reach, None));
-    let area = area_under(
-        Rect::from_center_size(point, Vec2::splat(2.0 * reach)),
-        war.terrain().size(),
-    );
-    war.each_within(&area, |at, side, row| {
-        if centre(at).distance(point) < best.0 {
-            best = (
-                centre(at).distance(point),
-                Some(tables[side as usize].identity[row].id),
-            );
+/// Where some of so many blows landed.
+fn pick_sparks(war: &War, area: &Area, blows: u64, zoom: f32) -> Vec<Pos2> {
+    // Each word of noise halves the blows that are kept.
+    let halvings = blows.div_ceil(MAX_SPARKS).next_power_of_two().ilog2();
+    let mut noise = Xoshiro256PlusPlus::seed_from_u64(war.census().tick);
+    let keep = || (0..halvings).fold(u64::MAX, |kept, _| kept & noise.next_u64());
+
+    // From afar a straight front would be one smear of them, so a square of the screen has one.
+    let mut squares_taken = HashSet::new();
+    let mut sparks = Vec::new();
+    war.each_blow_within(area, keep, |[hero, array]| {
+        let spark = cell_centre(hero).lerp(cell_centre(array), 0.5);
+        let square = [spark.x, spark.y].map(|along| (along * zoom / SPARK_GAP) as u32);
+        if squares_taken.insert(square) {
+            sparks.push(spark);
         }
     });
-    best.1
+    sparks
+}
+
+/// `None` once it has left the field.
+fn locate(war: &War, id: CreatureId) -> Option<(CreatureId, Pos2)> {
+    let position = Roster::find(war.world(), id)?.get::<Position>()?;
+    Some((id, cell_centre(*position)))
+}
+
+/// The creature nearest a point, within `reach` cells.
+pub fn nearest_creature(war: &War, point: Pos2, reach: f32) -> Option<CreatureId> {
+    let tables = CreatureTable::by_side(war.world());
+    let within_reach = Rect::from_center_size(point, Vec2::splat(2.0 * reach));
+    let area = area_under(within_reach, war.terrain().size());
+
+    let mut nearest = None;
+    let mut shortest_distance = reach;
+    war.each_within(&area, |position, side, row| {
+        let distance = cell_centre(position).distance(point);
+        if distance < shortest_distance {
+            shortest_distance = distance;
+            nearest = Some(tables[side as usize].identity[row].id);
+        }
+    });
+    nearest
 }

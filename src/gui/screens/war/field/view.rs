@@ -1,0 +1,15 @@
+//! What stays of the field from one war to the next.
+
+use bevy::prelude::Resource;
+
+use super::super::lens::Lens;
+use super::camera::FieldCamera;
+use super::ground::Ground;
+
+#[derive(Resource, Default)]
+pub struct FieldView {
+    pub camera: FieldCamera,
+    pub ground: Ground,
+    /// As of the last frame.
+    pub lens: Option<Lens>,
+}
