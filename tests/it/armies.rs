@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::random;
 use crate::random_rules::{Size, rules};
-use crate::support::{Folder, as_saved, data, json_lines, run};
+use crate::support::{Folder, as_saved, data, json_lines, run, watch_this_test};
 
 const SHIPPED: [&str; 4] = ["brawl", "ford", "horde", "siege"];
 /// The side of a tile of [`on_terrain`], in cells.
@@ -39,6 +39,7 @@ at = [{last_tile}, 0, 10, 10]
 }
 
 fn start_war(text: &str) -> War {
+    watch_this_test();
     let scenario = Scenario::from_toml(text).unwrap();
     War::muster(&Plan::of_regiments(scenario, 1).unwrap()).unwrap()
 }

@@ -12,7 +12,7 @@ use proptest::test_runner::TestCaseResult;
 use crate::odds::{chance, limits};
 use crate::random;
 use crate::sim::is_plausible;
-use crate::support::{Folder, data, json_lines, project, run};
+use crate::support::{Folder, data, json_lines, project, run, watch_this_test};
 
 /// A plan on one thread. `sizes` are the heroes and the arrays.
 pub fn plan(
@@ -22,6 +22,7 @@ pub fn plan(
     is_melee: bool,
     seed: u64,
 ) -> Plan {
+    watch_this_test();
     let [heroes, arrays] = sizes;
     let strategy = Strategy::parse(strategy, scenario).unwrap();
     let mut plan = Plan::new(scenario.clone(), strategy, heroes, arrays, seed);
