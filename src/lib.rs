@@ -20,6 +20,7 @@ mod expedition;
 pub mod fuzzing;
 #[cfg(feature = "gui")]
 mod gui;
+mod import;
 mod input;
 mod lab;
 mod machine;

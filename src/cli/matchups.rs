@@ -1,17 +1,23 @@
+//! `dwemthy matchups`: ranks a bestiary by how the hero fares against each creature.
+
 use std::path::PathBuf;
 
-use serde_json::json;
+use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::failure::Outcome;
 use super::options::{STRATEGY_HELP, Simulation};
 use super::output::{Stream, captioned, named, note, with_bar};
-use crate::lab::{self, MATCHUP_TURNS};
+use crate::lab::{MATCHUP_TURNS, Matchup, Matchups};
 use crate::odds::Pilot;
 use crate::output::Output;
 use crate::progress::Progress;
-use crate::sim::Job;
+use crate::sim::{Extent, Job};
 use crate::strategy;
 use crate::text::{csv_text, plural, printable, shortened};
+
+const HERO_NAME_LENGTH_SHOWN: usize = 60;
+const STRATEGY_LENGTH_SHOWN: usize = 300;
 
 /// Play the hero against each creature of the bestiary, and rank them
 #[derive(clap::Args)]
@@ -19,7 +25,7 @@ use crate::text::{csv_text, plural, printable, shortened};
     mut_arg("max_turns", |turns| turns.help(format!("A run that reaches this many turns undecided is a stalemate [default: {MATCHUP_TURNS}]"))),
     after_help = "Without a bestiary, it takes the scenario's foes and the creatures that it defines.\n\nExamples:\n  dwemthy matchups classic --set Rabbit.life=500\n  dwemthy matchups fighters --strategy careful --csv ranked.csv"
 )]
-pub(super) struct Matchups {
+pub(super) struct MatchupsArgs {
     #[arg(long, value_name = "S", default_value = strategy::DEFAULT, help = STRATEGY_HELP)]
     strategy: String,
     /// Write a row for each creature; - is standard output
@@ -29,73 +35,89 @@ pub(super) struct Matchups {
     simulation: Simulation,
 }
 
-impl Matchups {
+/// The ranking stays out of the `Value`, which would take a kilobyte for each creature.
+#[derive(Serialize)]
+struct MatchupsJson<'a> {
+    #[serde(flatten)]
+    summary: Value,
+    matchups: &'a [Matchup],
+}
+
+impl MatchupsArgs {
     pub fn run(self, progress: &Progress) -> Outcome {
+        let simulation = &self.simulation;
+        let scenario = simulation
+            .settings
+            .open_for_any_foe(&simulation.scenario, progress)?;
         // Best play against the whole array is not wanted, and may be out of reach.
-        let checked = if Pilot::names_best(&self.strategy) {
+        let checked_strategy = if Pilot::names_best(&self.strategy) {
             strategy::DEFAULT
         } else {
             &self.strategy
         };
-        let scenario = self
-            .simulation
-            .settings
-            .open_for_any_foe(&self.simulation.scenario, progress)?;
-        let (job, extent) = self.simulation.prepare_for(scenario, checked, progress)?;
-        let job = Job {
-            max_turns: if self.simulation.max_turns.is_some() {
-                job.max_turns
-            } else {
-                MATCHUP_TURNS
-            },
-            ..job
+        let (mut job, extent) = simulation.prepare_for(scenario, checked_strategy, progress)?;
+        if simulation.max_turns.is_none() {
+            job.max_turns = MATCHUP_TURNS;
+        }
+        let csv = match &self.csv {
+            Some(path) => Some(Output::guarded_early(path, job.inputs())?),
+            None => None,
         };
-        let csv = self
-            .csv
-            .as_deref()
-            .map(|path| Output::guarded_early(path, job.inputs()))
-            .transpose()?;
+
         let found = with_bar(progress, "runs", || {
-            lab::Matchups::play(&job, &self.strategy, extent, progress)
+            Matchups::play(&job, &self.strategy, extent, progress)
         })?;
         if progress.is_cancelled() {
+            let played = plural(found.ranked.len(), "creature");
             note(format_args!(
-                "Interrupted. This is the result for {}.",
-                plural(found.ranked.len(), "creature")
+                "Interrupted. This is the result for {played}."
             ));
         }
-        csv.as_ref()
-            .map(|csv| csv.write(csv_text(found.csv_rows()).as_bytes()))
-            .transpose()?;
-        let report = Stream::beside(csv.as_ref());
-        if self.simulation.json {
-            let stalemates: Vec<&String> = found
-                .stalemates()
-                .map(|matchup| &matchup.creature)
-                .collect();
-            let result = json!({
-                "hero": job.scenario.hero.name,
-                "seed": job.seed,
-                "max_turns": job.max_turns,
-                "matchups": found.ranked,
-                "stalemates": stalemates,
-                "unplayed": found.unplayed,
-            });
-            return Ok(report.print_json(&named(result, &job.scenario, Some(&self.strategy)))?);
+
+        if let Some(csv) = &csv {
+            csv.write(csv_text(found.csv_rows()).as_bytes())?;
         }
-        let runs = if extent.target_error.is_none() {
-            format!(", {} each", plural(extent.runs, "run"))
+        let report = Stream::beside(csv.as_ref());
+        if simulation.json {
+            report.print_json(&self.json(&job, &found))?;
         } else {
-            String::new()
+            let heading = self.heading(&job, extent, &found);
+            let tables = captioned(&found.tables(job.max_turns));
+            report.print(format_args!("{heading}{tables}"))?;
+        }
+        Ok(())
+    }
+
+    fn json<'a>(&self, job: &Job, found: &'a Matchups) -> MatchupsJson<'a> {
+        let stalemates: Vec<&String> = found
+            .stalemates()
+            .map(|matchup| &matchup.creature)
+            .collect();
+        let summary = json!({
+            "hero": job.scenario.hero.name,
+            "seed": job.seed,
+            "max_turns": job.max_turns,
+            "stalemates": stalemates,
+            "unplayed": found.unplayed,
+        });
+        MatchupsJson {
+            summary: named(summary, &job.scenario, Some(&self.strategy)),
+            matchups: &found.ranked,
+        }
+    }
+
+    fn heading(&self, job: &Job, extent: Extent, found: &Matchups) -> String {
+        let runs = match extent.target_error {
+            None => format!(", {} each", plural(extent.runs, "run")),
+            Some(_) => String::new(),
         };
-        Ok(report.print(format!(
-            "{}: {} against {}, playing: {}\nSeed {}{runs}.\n{}",
+        format!(
+            "{}: {} against {}, playing: {}\nSeed {}{runs}.\n",
             printable(job.scenario.name()),
-            shortened(&job.scenario.hero.name, 60),
+            shortened(&job.scenario.hero.name, HERO_NAME_LENGTH_SHOWN),
             plural(found.ranked.len(), "creature"),
-            shortened(&self.strategy, 300),
+            shortened(&self.strategy, STRATEGY_LENGTH_SHOWN),
             job.seed,
-            captioned(&found.tables(job.max_turns))
-        ))?)
+        )
     }
 }

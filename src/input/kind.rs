@@ -1,9 +1,12 @@
-//! Telling a user that a file is of another kind than the command takes, or has another name.
+//! Tells a user that a file is of another kind than the command takes.
 
 use std::path::Path;
 
-use super::words::nearest;
+use serde_json::Value;
+
 use crate::text::shortened;
+
+const PATH_LENGTH_SHOWN: usize = 80;
 
 /// The kinds of file that commands take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,24 +22,11 @@ pub(crate) enum FileKind {
 impl FileKind {
     /// What a file seems to be, once it has failed to read as something else.
     pub fn of(path: &Path, text: &str) -> Option<Self> {
-        if let Ok(json) = serde_json::from_str::<serde_json::Value>(text) {
-            return if json["dwemthy"] == "save" {
-                Some(Self::Save)
-            } else {
-                json.get("job").map(|_| Self::Shard)
-            };
+        if let Ok(json) = serde_json::from_str::<Value>(text) {
+            return Self::of_json(&json);
         }
-        let is_of_expedition = |line: &str| {
-            let key = line
-                .trim_start()
-                .trim_start_matches(['[', ' '])
-                .split(['.', ']', ' ', '='])
-                .next();
-            // A creature may have a trait of the same name, but not in brackets.
-            line.trim_start().starts_with('[') && matches!(key, Some("regions" | "kits"))
-        };
         match path.extension()?.to_str()?.to_lowercase().as_str() {
-            "toml" if text.lines().any(is_of_expedition) => Some(Self::Expedition),
+            "toml" if text.lines().any(opens_expedition_table) => Some(Self::Expedition),
             "toml" => Some(Self::Scenario),
             "csv" | "tsv" => Some(Self::Bestiary),
             "rhai" => Some(Self::Script),
@@ -44,36 +34,46 @@ impl FileKind {
         }
     }
 
+    fn of_json(json: &Value) -> Option<Self> {
+        let is_list_of_objects = json
+            .as_array()
+            .is_some_and(|list| list.iter().any(Value::is_object));
+        if json["dwemthy"] == "save" {
+            Some(Self::Save)
+        } else if json.get("job").is_some() {
+            Some(Self::Shard)
+        } else if is_list_of_objects {
+            Some(Self::Bestiary)
+        } else {
+            None
+        }
+    }
+
     /// Says what the file is and what to run on it, if it is clearly not of this kind.
     pub fn mistaken_for(self, path: &Path, text: &str) -> Option<String> {
-        let name = shortened(&path.to_string_lossy(), 80);
-        let (found, advice) = match Self::of(path, text).filter(|&found| found != self)? {
-            found @ Self::Scenario => (
-                found,
-                format!("run `dwemthy play {name}`, or check, sim or odds"),
-            ),
-            found @ Self::Bestiary => (
-                found,
-                format!(
-                    "run `dwemthy new FILE --from {name}`, or write a scenario with bestiary = \"{name}\" and an array"
-                ),
-            ),
-            found @ Self::Expedition => (
-                found,
-                format!("run `dwemthy gui {name}` or `dwemthy expedition {name}`"),
-            ),
-            found @ Self::Save => (
-                found,
-                format!("run `dwemthy play {name}` or `dwemthy replay {name}`"),
-            ),
-            found @ Self::Shard => (found, format!("run `dwemthy merge {name}`")),
-            found @ Self::Script => (found, format!("run `dwemthy play --script {name}`")),
-        };
+        let found = Self::of(path, text)?;
+        if found == self {
+            return None;
+        }
+        let advice = found.advice(&shortened(&path.to_string_lossy(), PATH_LENGTH_SHOWN));
         Some(format!(
             "this is {}, not {}; {advice}",
             found.name(),
             self.name()
         ))
+    }
+
+    fn advice(self, file: &str) -> String {
+        match self {
+            Self::Scenario => format!("run `dwemthy play {file}`, or check, sim or odds"),
+            Self::Bestiary => format!(
+                "run `dwemthy new FILE --from {file}`, or write a scenario with bestiary = \"{file}\" and an array"
+            ),
+            Self::Expedition => format!("run `dwemthy gui {file}` or `dwemthy expedition {file}`"),
+            Self::Save => format!("run `dwemthy play {file}` or `dwemthy replay {file}`"),
+            Self::Shard => format!("run `dwemthy merge {file}`"),
+            Self::Script => format!("run `dwemthy play --script {file}`"),
+        }
     }
 
     fn name(self) -> &'static str {
@@ -88,35 +88,13 @@ impl FileKind {
     }
 }
 
-/// The file that a missing one was most likely meant to be: the same with an extension, or one spelt much alike.
-pub(crate) fn file_near(missing: &Path) -> Option<String> {
-    let wanted = missing.file_name()?.to_str()?;
-    let folder = missing
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."));
-    let entries = std::fs::read_dir(folder).ok()?.take(20_000).flatten();
-    let mut names: Vec<String> = entries
-        .filter_map(|entry| entry.file_name().into_string().ok())
-        .collect();
-    names.sort_by_key(|name| (!name.ends_with(".toml"), name.clone()));
-    let stem = |name: &str| {
-        Path::new(name)
-            .file_stem()
-            .map(|stem| stem.to_string_lossy().to_lowercase())
+/// A creature may have a trait called `regions` or `kits`, but not in brackets.
+fn opens_expedition_table(line: &str) -> bool {
+    let Some(header) = line.trim_start().strip_prefix('[') else {
+        return false;
     };
-    let same_stem = names
-        .iter()
-        .find(|name| stem(name) == stem(wanted))
-        .map(String::as_str);
-    let alike = || {
-        nearest(wanted, names.iter().map(String::as_str))
-            .filter(|name| strsim::osa_distance(wanted, name) < 3)
-    };
-    Some(
-        missing
-            .with_file_name(same_stem.or_else(alike)?)
-            .to_string_lossy()
-            .into_owned(),
-    )
+    let mut keys = header
+        .trim_start_matches(['[', ' '])
+        .split(['.', ']', ' ', '=']);
+    matches!(keys.next(), Some("regions" | "kits"))
 }

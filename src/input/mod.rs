@@ -2,17 +2,18 @@
 
 mod decode;
 mod error;
-mod grid;
+mod file;
 mod kind;
 mod number;
+mod spot;
+mod table;
 mod words;
 
-pub(crate) use decode::{
-    MAX_FILE_BYTES, decode, decode_file, encoding_named, read_bytes, read_text,
-};
+pub(crate) use decode::{decode, decode_file, encoding_named};
 pub use error::InputError;
-pub(crate) use error::Spot;
-pub(crate) use grid::{Grid, Row, trimmed};
-pub(crate) use kind::{FileKind, file_near};
-pub(crate) use number::{chance, scientific, whole_number};
+pub(crate) use file::{MAX_FILE_BYTES, file_near, read_bytes, read_text};
+pub(crate) use kind::FileKind;
+pub(crate) use number::{ScientificNumber, chance, whole_number};
+pub(crate) use spot::Spot;
+pub(crate) use table::{Grid, JSON_KEY_TITLE, Row, trimmed};
 pub(crate) use words::{curly_quote_hint, folded, normalised, unknown};

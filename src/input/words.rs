@@ -4,25 +4,41 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::text::{quoted, shortened};
 
+/// These caps keep a message prompt beside a vast bestiary.
+const WORDS_COMPARED: usize = 20_000;
+const LETTERS_COMPARED: usize = 60;
+
+/// A word is suggested only above this Jaro-Winkler likeness.
+const MINIMUM_LIKENESS: f64 = 0.82;
+/// One wrong, missing or swapped letter counts as at least this, however short the word.
+const LIKENESS_OF_ONE_TYPO: f64 = 0.85;
+
+/// With no more known words than this, a message lists them all.
+const WORDS_LISTED: usize = 12;
+const LETTERS_LISTED: usize = 34;
+
 /// The known word that `word` is most like, if it is much like any.
-pub(crate) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let start = |word: &str| folded(&word.chars().take(60).collect::<String>());
-    let typed = start(word);
-    let likeness = |name: &str| {
-        let name = start(name);
-        let is_one_slip = typed.chars().count() > 1 && strsim::osa_distance(&typed, &name) == 1;
-        strsim::jaro_winkler(&typed, &name).max(if is_one_slip { 0.85 } else { 0.0 })
-    };
-    // The cap keeps the message prompt beside a vast bestiary.
-    let scored = known
-        .into_iter()
-        .filter(|&name| name != word)
-        .take(20_000)
-        .map(|name| (likeness(name), name));
-    scored
-        .filter(|&(score, _)| score > 0.82)
-        .min_by(|a, b| b.0.total_cmp(&a.0))
+pub(super) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let start_of = |word: &str| folded(&word.chars().take(LETTERS_COMPARED).collect::<String>());
+    let typed = start_of(word);
+
+    let others = known.into_iter().filter(|&name| name != word);
+    others
+        .take(WORDS_COMPARED)
+        .map(|name| (likeness(&typed, &start_of(name)), name))
+        .filter(|&(likeness, _)| likeness > MINIMUM_LIKENESS)
+        .min_by(|(a, _), (b, _)| b.total_cmp(a))
         .map(|(_, name)| name)
+}
+
+fn likeness(typed: &str, known: &str) -> f64 {
+    let likeness = strsim::jaro_winkler(typed, known);
+    let is_one_typo = typed.chars().count() > 1 && strsim::osa_distance(typed, known) == 1;
+    if is_one_typo {
+        likeness.max(LIKENESS_OF_ONE_TYPO)
+    } else {
+        likeness
+    }
 }
 
 /// Says that `word` is no known `kind`, and suggests one that is near, or lists them if they are few.
@@ -31,17 +47,18 @@ pub(crate) fn unknown<'a>(
     word: &str,
     known: impl IntoIterator<Item = &'a str>,
 ) -> String {
-    let known: Vec<&str> = known
-        .into_iter()
-        .filter(|&name| name != word)
-        .take(20_000)
-        .collect();
+    let others = known.into_iter().filter(|&name| name != word);
+    let known: Vec<&str> = others.take(WORDS_COMPARED).collect();
+
     let message = format!("unknown {kind} {}", quoted(word));
     match nearest(word, known.iter().copied()) {
         Some(name) => format!("{message}; did you mean {}?", quoted(name)),
         None if known.is_empty() => format!("{message}; none is defined"),
-        None if known.len() <= 12 => {
-            let names: Vec<_> = known.iter().map(|name| shortened(name, 34)).collect();
+        None if known.len() <= WORDS_LISTED => {
+            let names: Vec<_> = known
+                .iter()
+                .map(|name| shortened(name, LETTERS_LISTED))
+                .collect();
             format!("{message}; it must be one of {}", names.join(", "))
         }
         None => message,

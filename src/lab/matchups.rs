@@ -1,18 +1,34 @@
 //! The hero against each creature of a bestiary, one at a time.
 
 use std::num::NonZeroU32;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use serde::Serialize;
 
 use crate::input::InputError;
 use crate::odds::{Pilot, Policy};
+use crate::parallel::map_in_order;
 use crate::progress::Progress;
 use crate::rules::Side;
 use crate::scenario::{CreatureGroup, Key, Overrides, Scenario};
-use crate::sim::{Doubts, Extent, Job, Tally, each_in_parallel};
+use crate::sim::{Doubts, Extent, Job, Tally};
 use crate::strategy::Strategy;
 use crate::text::{Table, grouped, percent, plural, quoted, shortened, spreadsheet_safe};
+
+const KEY_LENGTH_SHOWN: usize = 50;
+const REASON_LENGTH_SHOWN: usize = 300;
+const CSV_HEADER: [&str; 10] = [
+    "creature",
+    "name",
+    "runs",
+    "wins",
+    "losses",
+    "unfinished",
+    "win_rate",
+    "low",
+    "high",
+    "mean_turns",
+];
 
 /// Among many monsters some always stall, and would take all the time.
 pub(crate) const MATCHUP_TURNS: NonZeroU32 = NonZeroU32::new(500).unwrap();
@@ -54,101 +70,61 @@ impl Matchups {
         extent: Extent,
         progress: &Progress,
     ) -> Result<Self, InputError> {
-        let scenario = &job.scenario;
-        let hero = &scenario.catalogue.template(scenario.hero.template).key;
-        let fights_itself = scenario
-            .array
-            .iter()
-            .any(|group| group.creature.template == scenario.hero.template);
-        let keys: Vec<&String> = scenario
-            .roster
-            .iter()
-            .filter(|&key| key != hero || fights_itself)
-            .collect();
-        let rules = (!Pilot::names_best(strategy))
-            .then(|| Strategy::from_argument(strategy, scenario, progress.warnings()));
-        let rules = rules.transpose()?;
+        let keys = opponents(&job.scenario);
+        let player = MatchupPlayer {
+            job,
+            strategy_text: strategy,
+            strategy: if Pilot::names_best(strategy) {
+                None
+            } else {
+                Some(Strategy::from_argument(
+                    strategy,
+                    &job.scenario,
+                    progress.warnings(),
+                )?)
+            },
+            extent,
+            threads: job.threads.div_ceil(keys.len().max(1)),
+            doubts: Mutex::default(),
+            progress,
+        };
         progress.restart(extent.known_runs().saturating_mul(keys.len() as u64));
 
-        let threads = job.threads.div_ceil(keys.len().max(1));
-        let play = |duel: &mut Arc<Scenario>, index: usize| -> Option<Result<Tally, InputError>> {
-            let mut tally = || {
-                let creature = duel.catalogue.creature(
-                    &Key::new(keys[index]),
-                    &Overrides::default(),
-                    Side::Array,
-                )?;
-                // Each thread copies the scenario once, and from then on changes only its array.
-                Arc::make_mut(duel).array = vec![CreatureGroup { creature, count: 1 }];
-                let pilot = match &rules {
-                    None => Pilot::Best(Policy::find(&duel.lineup(), &progress.part())?),
-                    Some(rules) if rules.is_built_in() => Strategy::parse(strategy, duel)
-                        .unwrap_or(rules.clone())
-                        .into(),
-                    Some(rules) => rules.clone().into(),
-                };
-                Ok(Job {
-                    scenario: duel.clone(),
-                    pilot,
-                    threads,
-                    ..*job
-                }
-                .run_extent(extent, progress))
-            };
-            (!progress.is_cancelled())
-                .then(&mut tally)
-                .filter(|_| !progress.is_cancelled())
-        };
-        let (mut found, mut doubts) = (Self::default(), Doubts::default());
-        for (&key, played) in keys.iter().zip(each_in_parallel(
+        let stage = without_definitions(&job.scenario);
+        let results = map_in_order(
             keys.len(),
             job.threads,
-            || scenario.clone(),
-            play,
-        )) {
-            match played {
-                Some(Ok(tally)) => {
-                    doubts.add_precision(&tally);
-                    let name = scenario
-                        .catalogue
-                        .find(key)
-                        .map(|id| scenario.catalogue.template(id).name.to_string());
-                    found
-                        .ranked
-                        .push(Matchup::new(key, name.unwrap_or_default(), &tally));
-                }
-                Some(Err(error)) => found.unplayed.push(Unplayed {
-                    creature: key.clone(),
-                    reason: error.cause().into(),
-                }),
-                None => {}
+            || stage.clone(),
+            |duel, index| player.play(duel, keys[index]),
+        );
+        let mut found = Self::default();
+        for result in results.into_iter().flatten() {
+            match result {
+                Ok(matchup) => found.ranked.push(matchup),
+                Err(unplayed) => found.unplayed.push(unplayed),
             }
         }
+
         if found.ranked.is_empty() && !progress.is_cancelled() {
-            let none = InputError::new(format!(
+            let cause = format!(
                 "{} has no creature to play against",
-                quoted(scenario.name())
-            ));
-            return Err(none.followed_by(
-                found
-                    .unplayed
-                    .into_iter()
-                    .map(|unplayed| InputError::new(unplayed.reason)),
-            ));
+                quoted(job.scenario.name())
+            );
+            let reasons = found
+                .unplayed
+                .into_iter()
+                .map(|unplayed| InputError::new(unplayed.reason));
+            return Err(InputError::new(cause).followed_by(reasons));
         }
+        let doubts = player
+            .doubts
+            .into_inner()
+            .expect("a thread's panic would have ended the work");
         doubts.report(job, extent, progress);
-        // Of two that are beaten as often, the harder is quicker to kill, or slower to die.
-        let pace = |matchup: &Matchup| {
-            if matchup.win_rate < 0.5 {
-                matchup.mean_turns
-            } else {
-                -matchup.mean_turns
-            }
-        };
         found.ranked.sort_by(|a, b| {
             a.win_rate
                 .total_cmp(&b.win_rate)
-                .then(pace(a).total_cmp(&pace(b)))
+                .then(a.ease_by_length().total_cmp(&b.ease_by_length()))
         });
         Ok(found)
     }
@@ -160,97 +136,69 @@ impl Matchups {
 
     /// The ranking, and then any stalemates and any creatures not played.
     pub fn tables(&self, max_turns: NonZeroU32) -> Vec<Table> {
-        let ranked = self
-            .ranked
-            .iter()
-            .zip(1..)
-            .map(|(matchup, rank): (&Matchup, u32)| {
-                let rates = [
-                    percent(matchup.win_rate),
-                    matchup.interval.map(percent).join(" to "),
-                ];
-                let name = [
-                    format!("{}.", grouped(rank)),
-                    shortened(&matchup.creature, 50),
-                ];
-                name.into_iter()
-                    .chain(rates)
-                    .chain([format!("{:.1}", matchup.mean_turns)])
-                    .collect()
-            });
-        let stalled = self.stalemates().map(
-            |Matchup {
-                 creature,
-                 unfinished,
-                 runs,
-                 ..
-             }| {
-                vec![
-                    shortened(creature, 50),
-                    format!("{} of {}", grouped(unfinished), grouped(runs)),
-                ]
-            },
-        );
-        let unplayed = self.unplayed.iter().map(|Unplayed { reason, creature }| {
-            vec![shortened(creature, 50), shortened(reason, 300)]
+        let mut tables = vec![
+            self.ranking_table(),
+            self.stalemate_table(max_turns),
+            self.unplayed_table(),
+        ];
+        tables.retain(|table| !table.rows.is_empty());
+        tables
+    }
+
+    fn ranking_table(&self) -> Table {
+        let rows = self.ranked.iter().enumerate().map(|(index, matchup)| {
+            vec![
+                format!("{}.", grouped(index + 1)),
+                shortened(&matchup.creature, KEY_LENGTH_SHOWN),
+                percent(matchup.win_rate),
+                matchup.interval.map(percent).join(" to "),
+                format!("{:.1}", matchup.mean_turns),
+            ]
         });
-        let stalemates = format!(
+        let titles = ["", "creature", "win rate", "95% interval", "turns"];
+        Table::new("The hardest first", "><>>>", &titles, rows)
+    }
+
+    fn stalemate_table(&self, max_turns: NonZeroU32) -> Table {
+        let rows = self.stalemates().map(|matchup| {
+            vec![
+                shortened(&matchup.creature, KEY_LENGTH_SHOWN),
+                format!(
+                    "{} of {}",
+                    grouped(matchup.unfinished),
+                    grouped(matchup.runs)
+                ),
+            ]
+        });
+        let caption = format!(
             "Stalemates: undecided after {}, which counts as not won",
             plural(max_turns, "turn")
         );
-        let tables = [
-            Table::new(
-                "The hardest first",
-                "><>>>",
-                &["", "creature", "win rate", "95% interval", "turns"],
-                ranked,
-            ),
-            Table::new(&stalemates, "<>", &["creature", "runs"], stalled),
-            Table::new("Not played", "<<", &["creature", "why"], unplayed),
-        ];
-        tables
-            .into_iter()
-            .filter(|table| !table.rows.is_empty())
-            .collect()
+        Table::new(&caption, "<>", &["creature", "runs"], rows)
+    }
+
+    fn unplayed_table(&self) -> Table {
+        let rows = self.unplayed.iter().map(|unplayed| {
+            vec![
+                shortened(&unplayed.creature, KEY_LENGTH_SHOWN),
+                shortened(&unplayed.reason, REASON_LENGTH_SHOWN),
+            ]
+        });
+        Table::new("Not played", "<<", &["creature", "why"], rows)
     }
 
     /// A header and the ranking, safe for a spreadsheet.
     pub fn csv_rows(&self) -> impl Iterator<Item = Vec<String>> {
-        let header = [
-            "creature",
-            "name",
-            "runs",
-            "wins",
-            "losses",
-            "unfinished",
-            "win_rate",
-            "low",
-            "high",
-            "mean_turns",
-        ];
-        let row = |it: &Matchup| {
-            let counts =
-                [it.runs, it.wins, it.losses, it.unfinished].map(|count| count.to_string());
-            let rates = [it.win_rate, it.interval[0], it.interval[1], it.mean_turns]
-                .map(|rate| rate.to_string());
-            [&it.creature, &it.name]
-                .map(|text| spreadsheet_safe(text))
-                .into_iter()
-                .chain(counts)
-                .chain(rates)
-                .collect()
-        };
-        [header.map(String::from).into()]
-            .into_iter()
-            .chain(self.ranked.iter().map(row))
+        let header = Vec::from(CSV_HEADER.map(String::from));
+        std::iter::once(header).chain(self.ranked.iter().map(Matchup::csv_row))
     }
 }
 
 impl Matchup {
-    fn new(key: &str, name: String, tally: &Tally) -> Self {
+    fn new(key: &str, name: &str, tally: &Tally) -> Self {
         Self {
             creature: key.into(),
-            name,
+            name: name.into(),
             runs: tally.runs(),
             wins: tally.wins(),
             losses: tally.losses(),
@@ -259,5 +207,112 @@ impl Matchup {
             interval: tally.interval(),
             mean_turns: tally.mean_turns(),
         }
+    }
+
+    /// Of two that are beaten as often, the harder is quicker to kill, or slower to die.
+    fn ease_by_length(&self) -> f64 {
+        if self.win_rate < 0.5 {
+            self.mean_turns
+        } else {
+            -self.mean_turns
+        }
+    }
+
+    fn csv_row(&self) -> Vec<String> {
+        let [low, high] = self.interval;
+        let mut row = vec![
+            spreadsheet_safe(&self.creature),
+            spreadsheet_safe(&self.name),
+        ];
+        row.extend(
+            [self.runs, self.wins, self.losses, self.unfinished].map(|count| count.to_string()),
+        );
+        row.extend([self.win_rate, low, high, self.mean_turns].map(|figure| figure.to_string()));
+        row
+    }
+}
+
+/// The keys of the roster, less the hero's own unless the array has its like.
+fn opponents(scenario: &Scenario) -> Vec<&str> {
+    let hero = scenario.hero.template;
+    let mut keys: Vec<&str> = scenario.roster.iter().map(String::as_str).collect();
+    if scenario
+        .array
+        .iter()
+        .all(|group| group.creature.template != hero)
+    {
+        keys.retain(|&key| key != scenario.catalogue.template(hero).key);
+    }
+    keys
+}
+
+/// A scenario that is cheap to copy, however large its bestiary: fights are played from the catalogue alone.
+fn without_definitions(scenario: &Scenario) -> Arc<Scenario> {
+    let mut stage = scenario.clone();
+    stage.blueprint.creatures = Vec::new();
+    Arc::new(stage)
+}
+
+/// What the threads share.
+struct MatchupPlayer<'a> {
+    job: &'a Job,
+    strategy_text: &'a str,
+    /// `None` for best play.
+    strategy: Option<Strategy>,
+    extent: Extent,
+    /// For one matchup.
+    threads: usize,
+    doubts: Mutex<Doubts>,
+    progress: &'a Progress,
+}
+
+impl MatchupPlayer<'_> {
+    /// Gives `None` once the work is cancelled. A tally takes kilobytes, so only its figures are kept.
+    fn play(&self, duel: &mut Arc<Scenario>, key: &str) -> Option<Result<Matchup, Unplayed>> {
+        if self.progress.is_cancelled() {
+            return None;
+        }
+        let tally = self.tally_against(duel, key);
+        if self.progress.is_cancelled() {
+            return None;
+        }
+
+        Some(match tally {
+            Ok(tally) => {
+                self.doubts
+                    .lock()
+                    .expect("no thread panics with it")
+                    .add_precision(&tally);
+                Ok(Matchup::new(key, &duel.array[0].creature.name, &tally))
+            }
+            Err(error) => Err(Unplayed {
+                creature: key.into(),
+                reason: error.cause().into(),
+            }),
+        })
+    }
+
+    fn tally_against(&self, duel: &mut Arc<Scenario>, key: &str) -> Result<Tally, InputError> {
+        let creature =
+            duel.catalogue
+                .creature(&Key::new(key), &Overrides::default(), Side::Array)?;
+        // Each thread copies the scenario once, and from then on changes only its array.
+        Arc::make_mut(duel).array = vec![CreatureGroup { creature, count: 1 }];
+
+        let pilot = match &self.strategy {
+            None => Pilot::Best(Policy::find(&duel.lineup(), &self.progress.part())?),
+            // One that was read from a file has its path for a text, and stays as it was read.
+            Some(strategy) if strategy.is_built_in() && strategy.file.is_none() => {
+                Strategy::parse(self.strategy_text, duel)?.into()
+            }
+            Some(strategy) => strategy.clone().into(),
+        };
+        let job = Job {
+            scenario: duel.clone(),
+            pilot,
+            threads: self.threads,
+            ..*self.job
+        };
+        Ok(job.run_extent(self.extent, self.progress))
     }
 }

@@ -15,7 +15,7 @@ mod verify;
 mod weights;
 
 pub(crate) use builds::{Contender, contenders};
-pub(crate) use matchups::{MATCHUP_TURNS, Matchups};
+pub(crate) use matchups::{MATCHUP_TURNS, Matchup, Matchups};
 pub(crate) use paired::Paired;
 pub(crate) use stalemates::{Caveats, StalemateGuard};
 pub(crate) use sweep::{Point, Sweep};

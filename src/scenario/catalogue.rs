@@ -19,7 +19,8 @@ use crate::text::quoted;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Catalogue {
-    pub templates: Vec<Template>,
+    /// Shared, since `matchups` copies a catalogue for each thread.
+    pub templates: Arc<[Template]>,
     pub items: Vec<Item>,
     pub rulebook: Arc<Rulebook>,
 
@@ -27,7 +28,7 @@ pub(crate) struct Catalogue {
     pub overheal: bool,
     /// By [`Side`]: what every creature of a classic fight shares.
     usual: [Arc<Profile>; 2],
-    template_ids: HashMap<String, u32>,
+    template_ids: Arc<HashMap<String, u32>>,
     item_ids: HashMap<String, u32>,
 }
 
@@ -39,7 +40,7 @@ impl Catalogue {
             None if blueprint.sets_only_stats() => (Rulebook::classic(), Vec::new()),
             None => own_rules::rulebook(&OwnRules::default())?,
         };
-        let template_ids = ids_by_key("creature", &blueprint.creatures)?;
+        let template_ids = ids_by_key("creature", &blueprint.creatures)?.into();
         let item_ids = ids_by_key("item", &blueprint.items)?;
         let items = blueprint
             .items
@@ -55,7 +56,7 @@ impl Catalogue {
         };
 
         let mut catalogue = Self {
-            templates: Vec::new(),
+            templates: Arc::default(),
             items,
             rulebook: Arc::new(rulebook),
             default_traits,
@@ -64,7 +65,7 @@ impl Catalogue {
             template_ids,
             item_ids,
         };
-        catalogue.templates = catalogue.templates_of(&blueprint.creatures)?;
+        catalogue.templates = catalogue.templates_of(&blueprint.creatures)?.into();
         Ok(catalogue)
     }
 

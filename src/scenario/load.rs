@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
 
-use super::bestiary::{self, Listed};
+use super::bestiary::{self, ListedCreature};
 use super::blueprint::{Definition, Key, anchor_portraits};
 use super::include::{self, Declared, Included};
 use super::toml_file::{self, Reader, TOP_KEYS};
@@ -48,6 +48,11 @@ impl Scenario {
     /// Reads the text of a scenario file. It reaches no file, so it can name no bestiary and include nothing.
     pub fn from_toml(text: &str) -> Result<Self, InputError> {
         from_text(text, "Untitled", None)
+    }
+
+    /// Reads the text of a scenario file that is meant for this folder.
+    pub(crate) fn from_text_in(folder: &Path, text: &str) -> Result<Self, InputError> {
+        from_text(text, "Untitled", Some(folder))
     }
 
     pub(crate) fn built_in(name: &str) -> Option<Self> {
@@ -200,7 +205,7 @@ fn join(
         bestiaries,
         expectations,
     } = declared;
-    let mut rows: Vec<Listed> = Vec::new();
+    let mut rows: Vec<ListedCreature> = Vec::new();
     for (mapping, path) in &bestiaries {
         let grids = Grid::read(path, mapping.sheet.as_deref(), mapping.encoding, warnings)?;
         // A fault at a line is in the mapping, and any other in the table.
@@ -289,7 +294,7 @@ pub(crate) fn declarations(
 }
 
 /// A sheet of monsters may well list a rabbit, which then stands in for the default hero unasked.
-fn replaced_hero(hero: &Key, rows: &[Listed]) -> Option<InputError> {
+fn replaced_hero(hero: &Key, rows: &[ListedCreature]) -> Option<InputError> {
     let built_in = BUILT_IN_CREATURES
         .iter()
         .find(|creature| creature.key == *hero && hero.spot == Spot::Unknown)?;
@@ -322,7 +327,7 @@ fn add_built_ins(creatures: &mut Vec<Definition>) {
     // A table's `dragon` stands in the place of the built-in `Dragon`.
     let from_tables = creatures
         .iter()
-        .filter(|creature| matches!(creature.key.spot, Spot::Cell { .. }));
+        .filter(|creature| creature.key.spot.table_row().is_some());
     let listed: HashSet<String> = from_tables
         .map(|creature| folded(&creature.key.text))
         .collect();

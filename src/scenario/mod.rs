@@ -2,7 +2,7 @@
 
 mod ancestry;
 mod armies;
-mod bestiary;
+pub(crate) mod bestiary;
 mod blueprint;
 mod catalogue;
 mod creature;
@@ -33,7 +33,6 @@ mod variation;
 pub(crate) use armies::{Armies, Regiment};
 #[cfg(fuzzing)]
 pub(crate) use bestiary::parse as parse_bestiary;
-pub(crate) use bestiary::{Draft, TableChoice};
 pub(crate) use blueprint::{Blueprint, Entry, Overrides};
 pub(crate) use creature::{Creature, CreatureGroup, Item, ItemId, Source, Template, TemplateId};
 pub(crate) use expectation::{Band, Expectation, Measure};

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
+use super::bestiary::CellReading;
 use super::blueprint::Effect;
 use super::limits::{
     MAX_ARRAY, MAX_CARGO, MAX_COLUMN, MAX_COUNT, MAX_CREATURES, MAX_EXPECTATIONS, MAX_FIELD_SIDE,
@@ -170,20 +171,32 @@ pub(crate) fn json_schema() -> Value {
 fn bestiary() -> Value {
     let text = |about: &str| json!({ "type": "string", "minLength": 1, "description": about });
     let column = json!({ "type": ["string", "integer"], "minimum": 1, "maximum": MAX_COLUMN, "description": "A column's title, or its number." });
+    let columns = json!({ "anyOf": [column, { "type": "array", "minItems": 1, "maxItems": MAX_KEY_COLUMNS, "items": column }] });
+    let read_column = json!({
+        "type": "object",
+        "additionalProperties": false,
+        "required": ["column"],
+        "properties": {
+            "column": columns,
+            "read": { "enum": CellReading::ALL.map(CellReading::name), "description": "How its cells are written." },
+        },
+    });
     let table = json!({
         "type": "object",
         "additionalProperties": false,
         "required": ["file"],
         "properties": {
-            "file": text("A CSV file or a workbook, relative to this one."),
+            "file": text("A CSV file, a workbook or JSON, relative to this one."),
             "sheet": text("A workbook's sheet. The first that has the columns, by default."),
             "encoding": text("A text file's encoding, such as windows-1251."),
             "key": { "anyOf": [column, { "type": "array", "minItems": 1, "maxItems": MAX_KEY_COLUMNS, "items": column }], "description": "The column, or columns, that name a row." },
+            "decimal": { "enum": [".", ","], "description": "The mark before decimals. The table's own numbers settle it, by default." },
+            "number_repeats": { "type": "boolean", "description": "Whether a repeated key gets a number, in place of making its rows bad." },
             "extends": text("The creature that gives what a row lacks."),
-            "columns": { "type": "object", "additionalProperties": { "anyOf": [column, { "const": false }] }, "description": "The column of each stat or trait, or false to read none." },
+            "columns": { "type": "object", "additionalProperties": { "anyOf": [column, read_column, { "const": false }] }, "description": "The column of each stat or trait, or false to read none." },
         },
     });
-    json!({ "anyOf": [text("A CSV file or a workbook of creatures, relative to this one."), table] })
+    json!({ "anyOf": [text("A CSV file, a workbook or JSON of creatures, relative to this one."), table] })
 }
 
 fn expectations() -> Value {

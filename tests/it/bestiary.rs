@@ -1,3 +1,5 @@
+//! A bestiary in this game's own columns: however it is saved, what is refused, and its export.
+
 use serde_json::{Value, json};
 
 use crate::support::{Folder, Ran, as_saved};
@@ -22,7 +24,8 @@ fn a_sheet_reads_alike_however_it_is_saved() {
     );
     let semicolons = CLEAN.replace(',', ";");
     let forms = [
-        semicolons.replace("1200", "1,200").replace("33", "33,0"),
+        semicolons.replace("1200", "1.200").replace("33", "33,0"),
+        semicolons.replace("1200", "1,200").replace("33", "33.0"),
         CLEAN.replace(',', "\t"),
         format!("sep=;\n{semicolons}"),
         format!("My monsters; version 2\nname,of,the,designer\n\n{CLEAN}"),
@@ -37,15 +40,14 @@ fn a_sheet_reads_alike_however_it_is_saved() {
         .chain(forms.map(String::into_bytes))
     {
         let ran = check(&bytes);
-        let is_guess = std::str::from_utf8(&bytes)
-            .map_or(!bytes.contains(&0), |text| text.contains(";1,200;"));
+        let shown = String::from_utf8_lossy(&bytes);
+        let is_legacy_encoding = str::from_utf8(&bytes).is_err() && !bytes.contains(&0);
         assert_eq!(
             ran.err.lines().count(),
-            usize::from(is_guess),
-            "{}",
-            String::from_utf8_lossy(&bytes)
+            usize::from(is_legacy_encoding),
+            "{shown}"
         );
-        assert_eq!(ran.json(), expected, "{}", String::from_utf8_lossy(&bytes));
+        assert_eq!(ran.json(), expected, "{shown}");
     }
 }
 

@@ -11,6 +11,7 @@ mod docs;
 mod expedition;
 mod formulas;
 mod hints;
+mod import;
 mod include;
 mod kept_saves;
 mod lab;
@@ -44,3 +45,4 @@ mod war_experiments;
 mod warnings;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod window;
+mod workbooks;

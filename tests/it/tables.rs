@@ -1,202 +1,27 @@
-//! Monster tables as people publish them.
+//! A scenario's `[bestiary]` reads monster tables as people publish them.
 
-use std::io::Write;
-
-use proptest::prelude::*;
 use serde_json::{Value, json};
 
-use crate::random;
-use crate::support::{Folder, Ran, as_saved, project};
+use crate::support::{Folder, Ran, project};
 
 const BASE: &str = "creatures.Base = { strength = 3, charisma = 2 }";
 
-fn with_table(name: &str) -> Folder {
-    Folder::with(
-        name,
-        std::fs::read(project("tests/data/tables").join(name)).unwrap(),
-    )
+/// A folder with one of the tables in `tests/data/tables`.
+pub fn with_table(name: &str) -> Folder {
+    let table = std::fs::read(project("tests/data/tables").join(name)).unwrap();
+    Folder::with(name, table)
 }
 
-fn check(folder: &Folder, scenario: &str) -> Ran {
+/// Checks a scenario that also has a creature `Base`.
+pub fn check(folder: &Folder, scenario: &str) -> Ran {
     folder.write("s.toml", format!("{BASE}\n{scenario}"));
     folder.run("check s.toml --json")
 }
 
-fn column(checked: &Value, key: &str) -> Value {
-    checked["array"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|creature| creature[key].clone())
-        .collect()
-}
-
-fn drafted(table: impl AsRef<[u8]>) -> Value {
-    let folder = Folder::with("t", table);
-    folder.run("new s.toml --from t").ok();
-    folder.run("check s.toml --json").json()
-}
-
-/// A workbook of one sheet, from cells as the file format writes them.
-fn workbook(rows: &str) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    for (name, text) in [
-        (
-            "_rels/.rels",
-            r#"<Relationships><Relationship Type="/relationships/officeDocument" Target="xl/workbook.xml"/></Relationships>"#
-                .into(),
-        ),
-        ("xl/workbook.xml", r#"<workbook><sheets><sheet name="One" sheetId="1" r:id="a"/></sheets></workbook>"#.into()),
-        (
-            "xl/_rels/workbook.xml.rels",
-            r#"<Relationships><Relationship Id="a" Type="/worksheet" Target="worksheets/1.xml"/></Relationships>"#.into(),
-        ),
-        (
-            "xl/styles.xml",
-            r#"<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></styleSheet>"#.into(),
-        ),
-        ("xl/worksheets/1.xml", format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")),
-    ] {
-        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(text.as_bytes()).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
-
-#[test]
-fn every_shape_gives_a_scenario_that_runs_with_the_right_lives() {
-    for (table, flags, lives, warning) in [
-        (
-            "tabletop.csv",
-            "",
-            json!([66, 9, 1200]),
-            "row 4, column G: \"weather\" is skipped",
-        ),
-        (
-            "collectible.csv",
-            "",
-            json!([40, 80]),
-            "\"Cindrake\" is skipped",
-        ),
-        (
-            "collectible.csv",
-            "--key name --key 3",
-            json!([40, 62, 90, 80]),
-            "",
-        ),
-        (
-            "crawler.csv",
-            "",
-            json!([3, 13, 200]),
-            "row 3, column E: \"3D8\" was read as 13",
-        ),
-        ("cyrillic-1251.csv", "", json!([100, 35]), "Windows-1252"),
-        (
-            "cyrillic-1251.csv",
-            "--encoding windows-1251",
-            json!([100, 35]),
-            "",
-        ),
-        ("workbook.xlsx", "", json!([48, 12, 1200]), ""),
-    ] {
-        let folder = with_table(table);
-        std::fs::create_dir(folder.path("levels")).unwrap();
-        folder
-            .run(&format!("new levels/s.toml --from {table} {flags}"))
-            .ok();
-        assert!(
-            folder.read("levels/s.toml").contains("# a guess"),
-            "{table}"
-        );
-        let ran = folder.run("check levels/s.toml --json");
-        assert!(
-            ran.err.contains(warning) && ran.err.is_empty() == warning.is_empty(),
-            "{table}: {}",
-            ran.err
-        );
-        assert_eq!(column(&ran.json(), "life"), lives, "{table}");
-        let win_rate = folder
-            .run("sim levels/s.toml --seed 1 --runs 1000 --json")
-            .json()["win_rate"]
-            .as_f64()
-            .unwrap();
-        assert!((0.05..1.0).contains(&win_rate), "{table}: {win_rate}");
-    }
-}
-
-#[test]
-fn headers_of_other_games_are_recognised() {
-    for (table, expected) in [
-        (
-            "Monster Name,Hit Points (avg),HP regen,STR\nImp,12,1,4\n",
-            ("Imp", 12, 4),
-        ),
-        (
-            "id,identifier,spAttack,maxHp,baseAttack\n7,imp,50,12,4\n",
-            ("imp", 12, 4),
-        ),
-        (
-            "My bestiary\nmade in 2020,by me\n\nNo.;Type;Who;Health;Dmg\n1;beast;Imp;12;1d6+1\n2;beast;Ox;9;2\n3;beast;Elk;9;2",
-            ("Imp", 12, 4),
-        ),
-        (
-            "name\tweapon\tcargo\thp\tattack\nImp\tlong sword\tgold\t12\t4\n",
-            ("Imp", 12, 4),
-        ),
-        (",name,hp,hp,atk\n0,Imp,12,24,4\n", ("Imp", 12, 4)),
-        (
-            "name,level,hp,atk\nImp,1,12,4\nImp,2,20,5\n",
-            ("Imp 1", 12, 4),
-        ),
-        (
-            "name,hp,atk\nrabbit,12,4\ndragon,5,5\nHero,1,1\nmonster,1,1\n",
-            ("rabbit", 12, 4),
-        ),
-        ("名前,ＨＰ,atk\nImp,１２,4\n", ("Imp", 12, 4)),
-        (
-            "Species,English Name,HD,HP (avg),STR\nfiend,Imp,3,12,4\n",
-            ("Imp", 12, 4),
-        ),
-        ("name,hp,atk\nTotal,12,4\nImp,12,4\n", ("Imp", 12, 4)),
-        ("name,hp,atk\nBEASTS,,\nImp,12,—\n", ("Imp", 12, 1)),
-    ] {
-        let first = &drafted(table)["array"][0];
-        assert_eq!(
-            json!([first["name"], first["life"], first["strength"]]),
-            json!(expected),
-            "{table}"
-        );
-    }
-    let long: String = (1..=30).map(|life| format!("m{life},{life}\n")).collect();
-    assert_eq!(
-        column(&drafted(format!("name,hp\nbad,?\n{long}")), "life"),
-        json!((1..=20).collect::<Vec<_>>())
-    );
-    let clean = "Name,HP,Attack\nOgré,\"1,200\",7\n";
-    as_saved(clean)
-        .into_iter()
-        .for_each(|bytes| assert_eq!(drafted(bytes), drafted(clean)));
-}
-
-#[test]
-fn new_writes_nothing_where_it_finds_no_monster() {
-    let folder = with_table("workbook.xlsx");
-    folder.write("words.csv", "a,b\nc,d\n");
-    for (flags, words) in [
-        ("words.csv", &["words.csv", "no table"][..]),
-        (
-            "workbook.xlsx --sheet Monstres",
-            &["did you mean \"Monsters\""],
-        ),
-        ("workbook.xlsx --key Nmae", &["did you mean \"Name\""]),
-        ("words.csv --encoding klingon", &["unknown encoding"]),
-        ("words.csv --sheet One", &["no workbook"]),
-    ] {
-        folder
-            .run(&format!("new s.toml --from {flags}"))
-            .refused(words);
-        assert!(!folder.path("s.toml").exists());
-    }
+/// One key of each foe, from `check --json`.
+pub fn column(checked: &Value, key: &str) -> Value {
+    let foes = checked["array"].as_array().unwrap();
+    foes.iter().map(|foe| foe[key].clone()).collect()
 }
 
 #[test]
@@ -303,7 +128,7 @@ fn many_problems_make_a_short_report() {
 }
 
 #[test]
-fn a_slip_in_the_mapping_names_its_line_and_the_cure() {
+fn a_mistake_in_the_mapping_names_its_line_and_the_cure() {
     let folder = with_table("tabletop.csv");
     for (lines, words) in [
         (
@@ -317,6 +142,15 @@ fn a_slip_in_the_mapping_names_its_line_and_the_cure() {
             &["s.toml, line 6", "mean \"Base\""],
         ),
         ("encoding = 'cyrilic'", &["line 5", "unknown encoding"]),
+        ("decimal = ';'", &["line 5", "\".\" or \",\""]),
+        (
+            "columns.life = { column = 'hp', read = 'hitdice' }",
+            &["line 5", "mean \"hit dice\""],
+        ),
+        (
+            "columns.life = { read = 'level' }",
+            &["line 5", "needs column"],
+        ),
         ("key = []", &["line 5", "from 1 to 8"]),
         ("colums.life = 'hp'", &["line 5", "mean \"columns\""]),
     ] {
@@ -344,51 +178,111 @@ fn a_scenario_can_alter_a_row_and_its_heirs_follow() {
 }
 
 #[test]
-fn a_workbook_keeps_dates_out_and_survives_a_far_cell() {
-    let text = |cell: &str, text: &str| {
-        format!(r#"<c r="{cell}" t="inlineStr"><is><t>{text}</t></is></c>"#)
-    };
-    let rows = [
-        [text("B2", "name"), text("C2", "life")].concat(),
-        text("B3", "Imp") + r#"<c r="C3"><v>55.00000000000001</v></c>"#,
-        text("B4", "Elf") + r#"<c r="C4" s="1"><v>45293</v></c>"#,
-        text("XFD1048576", "stray"),
-    ];
-    let folder = Folder::with(
-        "m.xlsx",
-        workbook(&rows.map(|row| format!("<row>{row}</row>")).concat()),
+fn a_cell_is_a_number_a_range_or_dice_and_no_formula() {
+    let rows = "Gnat,2-5,2-5\nDrake,10d8+3 (68 hp),1d8−1\nShade,5d8 + -1,2 * d6\nWolf,9,1d4/1d4\nImp,9,1/2\nElk,9,2024-02-05\nOx,9,5+5\n";
+    let folder = Folder::with("m.csv", format!("name,life,blow\n{rows}"));
+    let scenario = "array = ['Gnat', 'Drake', 'Shade']\ntraits.blow = 1\nbestiary = { file = 'm.csv', extends = 'Base' }";
+    let checked = check(&folder, scenario).json();
+
+    assert_eq!(column(&checked, "life"), json!([3, 68, 21]));
+    assert_eq!(
+        column(&checked, "traits"),
+        json!([{ "blow": "d4 + 1" }, { "blow": "d8 - 1" }, { "blow": "2 * d6" }])
     );
-    let fight = |key: &str| {
-        check(
-            &folder,
-            &format!("array = ['{key}']\nbestiary = {{ file = 'm.xlsx', extends = 'Base' }}"),
-        )
-    };
-    assert_eq!(column(&fight("Imp").json(), "life"), json!([55]));
-    fight("Elf").refused(&["m.xlsx, sheet \"One\", row 4, column C", "date"]);
+    let skipped = checked["skipped"].as_array().unwrap();
+    let causes = [
+        "\"1d4/1d4\" is not",
+        "\"1/2\" is not",
+        "is a date",
+        "\"5+5\" is not",
+    ];
+    assert_eq!(skipped.len(), causes.len());
+    for (problem, cause) in skipped.iter().zip(causes) {
+        assert!(problem.as_str().unwrap().contains(cause), "{problem}");
+    }
 }
 
-proptest! {
-    #![proptest_config(random::seeded(60))]
+#[test]
+fn a_lone_comma_is_read_only_where_something_settles_it() {
+    let life_of = |cell: &str, speed: &str, key: &str| {
+        let folder = Folder::with("m.csv", format!("name;life;speed\nImp;{cell};{speed}\n"));
+        check(
+            &folder,
+            &format!(
+                "array = ['Imp']\n[bestiary]\nfile = 'm.csv'\nextends = 'Base'\ncolumns.life = 'life'\n{key}"
+            ),
+        )
+    };
+    for (cell, speed, key, life) in [
+        ("1,500", "2.5", "", 1500),
+        ("1,500", "3", "decimal = '.'", 1500),
+        ("1.500", "2,5", "", 1500),
+        ("2,000", "2.5", "decimal = ','", 2),
+    ] {
+        let ran = life_of(cell, speed, key);
+        assert_eq!(ran.err, "");
+        assert_eq!(
+            column(&ran.json(), "life"),
+            json!([life]),
+            "{cell} {speed} {key}"
+        );
+    }
+    life_of("1,500", "3", "").refused(&["row 2, column B", "ambiguous", "decimal ="]);
+    life_of("1,500", "2,5", "").refused(&["row 2, column B", "not a whole number"]);
+}
 
-    #[test]
-    fn any_table_gives_a_scenario_that_loads_or_a_refusal(
-        header in prop::collection::vec("name|hp|HP|atk|weapon|extends|cargo|life|x|", 1..6),
-        rows in prop::collection::vec(prop::collection::vec("Imp|imp|Rabbit|Hero|[0-9]{1,2}|2d6|-|\"a\nb\"|9 \\(x\\)|", 1..7), 0..6),
-    ) {
-        let lines: Vec<String> = [header].into_iter().chain(rows).map(|row| row.join(",")).collect();
-        let folder = Folder::with("t.csv", lines.join("\n"));
-        let ran = folder.run("new s.toml --from t.csv");
-        prop_assert!(ran.status == Some(0) || (ran.status == Some(2) && ran.err.contains("t.csv")), "{}", ran.err);
-        prop_assert_eq!(folder.run("sim s.toml --runs 5 --max-turns 9").status, ran.status);
+#[test]
+fn repeated_keys_can_be_numbered() {
+    let folder = Folder::with(
+        "m.csv",
+        "name,life\nImp,1\nImp 2,2\nname,life\nimp,3\nImp,4\n",
+    );
+    let scenario = "array = ['Imp', 'Imp 2', 'imp 3', 'Imp 4']\nbestiary = { file = 'm.csv', extends = 'Base', number_repeats = true }";
+    let ran = check(&folder, scenario);
+    assert_eq!(ran.err, "");
+    assert_eq!(column(&ran.json(), "life"), json!([1, 2, 3, 4]));
+}
+
+#[test]
+fn json_is_a_table_in_each_of_its_shapes() {
+    let imp = r#"{"name": "Imp", "base": {"HP": 7}, "ac": [{"type": "hide", "value": 12}]}"#;
+    let elk = r#"{"ac": 9, "name": "Elk", "base": {"HP": 30.0}}"#;
+    let scenario = "array = ['Imp', 'Elk']
+        bestiary = { file = 'm.json', key = 'name', extends = 'Base', columns = { life = 'base.HP', weapon = 'ac' } }";
+    for text in [
+        format!("[null, {imp}, {elk}]"),
+        format!("{imp}\n{elk}\n"),
+        format!(r#"{{"imp": {imp}, "elk": {elk}}}"#),
+        format!(
+            r#"{{"count": 2, "items": [{{"name": "Axe"}}], "data": {{"results": [{imp}, {elk}]}}}}"#
+        ),
+    ] {
+        let checked = check(&Folder::with("m.json", &text), scenario).json();
+        assert_eq!(column(&checked, "life"), json!([7, 30]), "{text}");
+        assert_eq!(column(&checked, "weapon"), json!([12, 9]), "{text}");
     }
 
-    #[test]
-    fn a_damaged_workbook_is_read_or_refused(at in any::<prop::sample::Index>(), byte: u8) {
-        let mut bytes = std::fs::read(project("tests/data/tables/workbook.xlsx")).unwrap();
-        let at = at.index(bytes.len());
-        bytes[at] = byte;
-        let ran = Folder::with("t.xlsx", bytes).run("new s.toml --from t.xlsx");
-        prop_assert!(matches!(ran.status, Some(0 | 2)) && !ran.err.contains("panicked"), "{}", ran.err);
+    let refusal = |text: String| check(&Folder::with("m.json", text), scenario);
+    refusal(format!("[{imp},\n{elk},]")).refused(&["m.json, line 2", "not valid JSON"]);
+    refusal(format!("[{imp}, {}]", elk.replace("30.0", "1.125")))
+        .refused(&["m.json, entry 2", "whole number"]);
+    refusal("{\"version\": 2}".into()).refused(&["m.json", "holds no table"]);
+}
+
+#[test]
+fn a_sheets_encoding_is_detected_and_named() {
+    for (encoding, name, warning) in [
+        (encoding_rs::WINDOWS_1251, "Гоблин-вождь", "Windows-1251"),
+        (encoding_rs::SHIFT_JIS, "はぐれスライム", "Shift_JIS"),
+        (encoding_rs::WINDOWS_1252, "„Groß“", "Windows-1252"),
+    ] {
+        let sheet = format!("name,life\n{name},5\n");
+        let folder = Folder::with("m.csv", encoding.encode(&sheet).0);
+        let ran = check(
+            &folder,
+            &format!("array = ['{name}']\nbestiary = {{ file = 'm.csv', extends = 'Base' }}"),
+        );
+        assert!(ran.err.contains(warning), "{}", ran.err);
+        assert_eq!(column(&ran.json(), "name"), json!([name]));
     }
 }

@@ -145,7 +145,7 @@ fn check_sheet(scenario: &str, sheet: impl AsRef<[u8]>) -> Ran {
 #[test]
 fn a_doubtful_cell_is_read_with_a_warning() {
     for (cell, life, doubt) in [
-        ("33,000", 33_000, "decimals"),
+        ("45 per head", 45, "without the words"),
         ("1e+06", 1_000_000, "rounded"),
     ] {
         let ran = check_sheet(
@@ -171,9 +171,9 @@ fn a_row_that_replaces_the_hero_unasked_is_warned_of() {
 }
 
 #[test]
-fn any_file_read_as_windows_1252_is_warned_of_with_its_first_such_word() {
+fn a_guessed_encoding_is_named_with_the_first_word_that_depends_on_it() {
     let cyrillic = |text: &str| encoding_rs::WINDOWS_1251.encode(text).0.into_owned();
-    let words = ["Windows-1252", "\"Ãîáëèí\""];
+    let words = ["Windows-1251", "\"Гоблин\""];
     check_sheet(
         "",
         cyrillic("creature,name,life,strength,charisma\nImp,Гоблин Вождь,5,1,1"),

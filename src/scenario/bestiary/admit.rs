@@ -2,19 +2,16 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Listed;
-use crate::input::{InputError, Spot, folded, unknown};
-use crate::rules::Rulebook;
-use crate::scenario::blueprint::{Blueprint, Definition, Key};
+use super::row_checks::{RowsByKey, check_ancestry, check_references, check_repeats, check_rivals};
+use super::rows::ListedCreature;
+use crate::input::{InputError, Spot};
+use crate::scenario::blueprint::{Blueprint, Definition};
+use crate::scenario::key::Key;
 use crate::scenario::limits::MAX_CHAIN;
-use crate::scenario::own_rules;
 use crate::text::quoted;
 
-/// Looking for a near key is slow, so only the first faults get one.
-const SUGGESTIONS: usize = 20;
-
 #[derive(Default)]
-pub(crate) struct Admitted {
+pub(in crate::scenario) struct Admitted {
     /// The keys of the rows that joined.
     pub keys: Vec<String>,
     /// The problems of the others.
@@ -24,339 +21,154 @@ pub(crate) struct Admitted {
 }
 
 /// Adds the sound rows to the blueprint. If it needs another, the error holds every problem, those first.
-pub(crate) fn admit(
+pub(in crate::scenario) fn admit(
     blueprint: &mut Blueprint,
-    mut rows: Vec<Listed>,
+    mut rows: Vec<ListedCreature>,
     built_ins: &[Definition],
 ) -> Result<Admitted, InputError> {
+    let mut admitted = Admitted::default();
     if rows.is_empty() {
-        return Ok(Admitted::default());
+        return Ok(admitted);
     }
-    let mut by_key: HashMap<String, Vec<usize>> = HashMap::new();
-    for (index, row) in rows
-        .iter()
-        .enumerate()
-        .filter(|(_, row)| !row.creature.key.text.is_empty())
-    {
-        by_key
-            .entry(folded(&row.creature.key.text))
-            .or_default()
-            .push(index);
-    }
+
+    let by_key = RowsByKey::of(&rows);
     free_common_ancestors(blueprint, &mut rows, &by_key);
     check_repeats(&mut rows, &by_key);
     check_rivals(blueprint, &mut rows, &by_key, built_ins);
     check_references(blueprint, &mut rows, built_ins)?;
-    let needed = needed_rows(blueprint, &rows, &by_key, built_ins);
     check_ancestry(&mut rows, &by_key, built_ins);
+    let needed = needed_rows(blueprint, &rows, &by_key, built_ins);
 
-    let (mut admitted, mut fatal, mut sound) = (Admitted::default(), Vec::new(), Vec::new());
-    for (
-        index,
-        Listed {
-            creature,
-            mut problems,
-            ..
-        },
-    ) in rows.into_iter().enumerate()
-    {
-        if problems.is_empty() {
-            sound.push(creature);
+    let mut sound = Vec::new();
+    let mut fatal = Vec::new();
+    for (index, row) in rows.into_iter().enumerate() {
+        if row.problems.is_empty() {
+            admitted.keys.push(row.creature.key.text.clone());
+            sound.push(row.creature);
         } else if needed.contains(&index) {
-            fatal.append(&mut problems);
-        } else if creature.key.text.is_empty() {
-            admitted.keyless.push(problems[0].clone());
-            admitted
-                .skipped
-                .push(problems[0].clone().prefaced("skipped, since "));
+            fatal.extend(row.problems);
         } else {
-            let preface = format!("{} is skipped: ", quoted(&creature.key.text));
-            admitted.skipped.extend(
-                problems
+            admitted.skip(row);
+        }
+    }
+
+    if let Some(error) = InputError::together(fatal) {
+        return Err(error.followed_by(admitted.skipped));
+    }
+    add_creatures(blueprint, sound);
+    Ok(admitted)
+}
+
+impl Admitted {
+    fn skip(&mut self, row: ListedCreature) {
+        let key = &row.creature.key.text;
+        if key.is_empty() {
+            let lack_of_key = &row.problems[0];
+            self.keyless.push(lack_of_key.clone());
+            self.skipped
+                .push(lack_of_key.clone().prefaced("skipped, since "));
+        } else {
+            let preface = format!("{} is skipped: ", quoted(key));
+            self.skipped.extend(
+                row.problems
                     .into_iter()
                     .map(|problem| problem.prefaced(&preface)),
             );
         }
     }
-    if !fatal.is_empty() {
-        return InputError::together(fatal.into_iter().chain(admitted.skipped))
-            .map_or(Ok(Admitted::default()), Err);
-    }
-    let own: HashMap<String, usize> = blueprint
-        .creatures
-        .iter()
-        .zip(0..)
-        .map(|(creature, index)| (creature.key.text.clone(), index))
-        .collect();
-    for row in sound {
-        admitted.keys.push(row.key.text.clone());
-        match own.get(&row.key.text) {
-            Some(&index) => {
-                let own = &mut blueprint.creatures[index];
-                *own = Definition {
-                    key: row.key.clone(),
-                    ..row.altered_by(own.clone())
-                };
-            }
-            None => blueprint.creatures.push(row),
-        }
-    }
-    Ok(admitted)
 }
 
-type ByKey = HashMap<String, Vec<usize>>;
-
-fn rows_of<'a>(by_key: &'a ByKey, key: &Key) -> &'a [usize] {
-    by_key.get(&folded(&key.text)).map_or(&[], Vec::as_slice)
+/// A row whose key the scenario defines too is altered by that definition.
+fn add_creatures(blueprint: &mut Blueprint, rows: Vec<Definition>) {
+    let own_keys = blueprint
+        .creatures
+        .iter()
+        .map(|creature| creature.key.text.clone());
+    let own_indices: HashMap<String, usize> = own_keys.zip(0..).collect();
+    for row in rows {
+        let Some(&index) = own_indices.get(&row.key.text) else {
+            blueprint.creatures.push(row);
+            continue;
+        };
+        let own = &mut blueprint.creatures[index];
+        *own = Definition {
+            key: row.key.clone(),
+            ..row.altered_by(own.clone())
+        };
+    }
 }
 
 /// A row that is the bestiary's `extends`, or an ancestor of it, can't extend it in turn.
-fn free_common_ancestors(blueprint: &Blueprint, rows: &mut [Listed], by_key: &ByKey) {
-    let parents = rows
-        .iter()
-        .filter(|row| row.has_common_parent)
-        .filter_map(|row| row.creature.extends.clone());
-    let mut parents: Vec<Key> = parents.collect();
-    parents.dedup();
-    for parent in parents {
-        let mut next = Some(parent);
+fn free_common_ancestors(blueprint: &Blueprint, rows: &mut [ListedCreature], by_key: &RowsByKey) {
+    let heirs = rows.iter().filter(|row| row.has_common_parent);
+    let mut common_parents: Vec<Key> = heirs
+        .filter_map(|row| row.creature.extends.clone())
+        .collect();
+    common_parents.dedup();
+
+    for mut ancestor in common_parents {
         for _ in 0..MAX_CHAIN {
-            let Some(key) = next.take() else { break };
-            let own = blueprint
-                .creatures
-                .iter()
-                .find(|creature| creature.key == key && !creature.alters_namesake());
-            next = own.and_then(|creature| creature.extends.clone());
-            for &index in rows_of(by_key, &key) {
-                let row = &mut rows[index];
-                if own.is_none() && row.creature.key == key {
-                    row.creature.extends.take_if(|_| row.has_common_parent);
-                    next = row.creature.extends.clone();
-                }
+            match free_ancestor(&ancestor, blueprint, rows, by_key) {
+                Some(parent) => ancestor = parent,
+                None => break,
             }
         }
     }
 }
 
-fn check_repeats(rows: &mut [Listed], by_key: &ByKey) {
-    let place = |row: &Listed| match row.creature.key.spot {
-        Spot::Cell { file, row, .. } => (file, row),
-        _ => (0, 0),
-    };
-    for group in by_key.values().filter(|group| group.len() > 1) {
-        for &index in group {
-            let other = &rows[if index == group[0] {
-                group[1]
-            } else {
-                group[0]
-            }];
-            let (key, (file, row)) = (&rows[index].creature.key, place(other));
-            let table = if file == place(&rows[index]).0 {
-                ""
-            } else {
-                " of another bestiary"
-            };
-            let case = if other.creature.key == *key {
-                ""
-            } else {
-                ", but for letter case"
-            };
-            let problem = key.fault(format!(
-                "the creature {} is defined twice{case}, here and in row {row}{table}; a key of several columns can tell them apart",
-                quoted(&key.text)
-            ));
-            rows[index].problems.push(problem);
-        }
-    }
-}
-
-/// Finds the rows whose key the scenario, or a built-in that it uses, has too.
-fn check_rivals(
+/// Takes the common parent from the rows of this key, and gives the parent that is left to it.
+fn free_ancestor(
+    key: &Key,
     blueprint: &Blueprint,
-    rows: &mut [Listed],
-    by_key: &ByKey,
-    built_ins: &[Definition],
-) {
-    for own in &blueprint.creatures {
-        for &index in rows_of(by_key, &own.key) {
-            let key = &rows[index].creature.key;
-            if *key != own.key || !own.alters_namesake() {
-                let problem = key.fault(format!(
-                    "the creature {0} is defined in both the scenario and its bestiary; to alter the row, put extends = {0} in the scenario's",
-                    quoted(&key.text)
-                ));
-                rows[index].problems.push(problem);
-            }
-        }
+    rows: &mut [ListedCreature],
+    by_key: &RowsByKey,
+) -> Option<Key> {
+    let is_own = |creature: &&Definition| creature.key == *key && !creature.alters_namesake();
+    if let Some(own) = blueprint.creatures.iter().find(is_own) {
+        return own.extends.clone();
     }
-    for built_in in built_ins
-        .iter()
-        .filter(|built_in| !rows_of(by_key, &built_in.key).is_empty())
-    {
-        let parents = rows.iter().filter_map(|row| row.creature.extends.as_ref());
-        let is_used = blueprint
-            .named_creatures()
-            .chain(parents)
-            .any(|key| *key == built_in.key);
-        for &index in rows_of(by_key, &built_in.key) {
-            let key = &rows[index].creature.key;
-            if is_used && *key != built_in.key {
-                let (this, other) = (quoted(&key.text), quoted(&built_in.key.text));
-                let problem = key.fault(format!(
-                    "the creature keys {this} and {other} differ only in letter case, and the built-in {other} is in use"
-                ));
-                rows[index].problems.push(problem);
-            }
-        }
-    }
-}
 
-/// Checks all that resolving a row would.
-fn check_references(
-    blueprint: &Blueprint,
-    rows: &mut [Listed],
-    built_ins: &[Definition],
-) -> Result<(), InputError> {
-    let rulebook = blueprint
-        .rules
-        .as_ref()
-        .map(own_rules::rulebook)
-        .transpose()?;
-    let rulebook = rulebook.map_or_else(Rulebook::classic, |(rulebook, _)| rulebook);
-    let key = |definition: &Definition| definition.key.text.clone();
-    let everyone = || {
-        rows.iter()
-            .map(|row| &row.creature)
-            .chain(&blueprint.creatures)
-            .chain(built_ins)
-    };
-    let lists: [Vec<String>; 2] = [
-        everyone().map(key).collect(),
-        blueprint.items.iter().map(key).collect(),
-    ];
-    let sets = [0, 1].map(|kind| lists[kind].iter().collect::<HashSet<_>>());
-    let mut faults = 0;
-    let mut find = |kind: usize, key: &Key| {
-        (!sets[kind].contains(&key.text)).then(|| {
-            faults += 1;
-            let noun = ["creature", "item"][kind];
-            key.fault(if faults > SUGGESTIONS {
-                format!("unknown {noun} {}", quoted(&key.text))
-            } else {
-                unknown(noun, &key.text, lists[kind].iter().map(String::as_str))
-            })
-        })
-    };
-    for Listed {
-        creature,
-        problems,
-        has_common_parent,
-    } in rows
-    {
-        let overrides = &creature.overrides;
-        match creature.extends.as_ref().and_then(|parent| find(0, parent)) {
-            Some(problem) if *has_common_parent => return Err(problem),
-            problem => problems.extend(problem),
+    let mut parent = None;
+    for &index in by_key.alike(key) {
+        let row = &mut rows[index];
+        if row.creature.key == *key {
+            if row.has_common_parent {
+                row.creature.extends = None;
+            }
+            parent = row.creature.extends.clone();
         }
-        problems.extend(
-            overrides
-                .cargo
-                .iter()
-                .flatten()
-                .find_map(|item| find(1, item)),
-        );
-        problems.extend(
-            overrides
-                .moves
-                .as_ref()
-                .and_then(|keys| own_rules::move_list(&creature.key, keys, &rulebook).err()),
-        );
-        problems.extend(
-            overrides
-                .traits
-                .iter()
-                .filter_map(|(key, value)| own_rules::trait_value(key, value).err()),
-        );
     }
-    Ok(())
+    parent
 }
 
 /// The rows that the scenario names, and their ancestors.
 fn needed_rows(
     blueprint: &Blueprint,
-    rows: &[Listed],
-    by_key: &ByKey,
+    rows: &[ListedCreature],
+    by_key: &RowsByKey,
     built_ins: &[Definition],
 ) -> HashSet<usize> {
-    let others: HashSet<&str> = blueprint
-        .creatures
-        .iter()
-        .chain(built_ins)
-        .map(|other| &*other.key.text)
-        .collect();
+    let outside_table = blueprint.creatures.iter().chain(built_ins);
+    let outside_table: HashSet<&str> = outside_table.map(|creature| &*creature.key.text).collect();
     // A hero that the file doesn't name is the built-in one, if its row is bad.
-    let mut open: Vec<&Key> = blueprint
+    let named = blueprint
         .named_creatures()
-        .filter(|key| key.spot != Spot::Unknown)
-        .collect();
-    let (mut seen, mut needed) = (HashSet::new(), HashSet::new());
-    while let Some(key) = open.pop() {
-        for &index in if seen.insert(&key.text) {
-            rows_of(by_key, key)
-        } else {
-            &[]
-        } {
+        .filter(|key| key.spot != Spot::Unknown);
+    let mut to_visit: Vec<&Key> = named.collect();
+
+    let mut visited = HashSet::new();
+    let mut needed = HashSet::new();
+    while let Some(key) = to_visit.pop() {
+        if !visited.insert(&key.text) {
+            continue;
+        }
+        for &index in by_key.alike(key) {
             let row = &rows[index].creature;
-            if (row.key == *key || !others.contains(&*key.text)) && needed.insert(index) {
-                open.extend(&row.extends);
+            let is_meant = row.key == *key || !outside_table.contains(&*key.text);
+            if is_meant && needed.insert(index) {
+                to_visit.extend(&row.extends);
             }
         }
     }
     needed
-}
-
-/// Finds the rows that descend from a bad one, or from themselves.
-fn check_ancestry(rows: &mut [Listed], by_key: &ByKey, built_ins: &[Definition]) {
-    let parent = |row: &Listed| {
-        let key = row.creature.extends.as_ref()?;
-        let is_built_in = || built_ins.iter().any(|built_in| built_in.key == *key);
-        let index = rows_of(by_key, key)
-            .iter()
-            .copied()
-            .take(MAX_CHAIN)
-            .find(|&at| rows[at].creature.key == *key);
-        index.filter(|_| !(row.creature.alters_namesake() && is_built_in()))
-    };
-    let parents: Vec<Option<usize>> = rows.iter().map(parent).collect();
-    let is_bad: Vec<bool> = rows.iter().map(|row| !row.problems.is_empty()).collect();
-    for (
-        index,
-        Listed {
-            creature, problems, ..
-        },
-    ) in rows
-        .iter_mut()
-        .enumerate()
-        .filter(|&(index, _)| !is_bad[index])
-    {
-        let ancestors =
-            || std::iter::successors(parents[index], |&at| parents[at]).take(MAX_CHAIN + 1);
-        let cause = if ancestors().any(|at| is_bad[at]) {
-            "has a problem, set or inherited".into()
-        } else if ancestors().count() > MAX_CHAIN {
-            format!("forms a cycle, or a chain deeper than the limit of {MAX_CHAIN}")
-        } else {
-            continue;
-        };
-        let parent = creature
-            .extends
-            .as_ref()
-            .map(|parent| quoted(&parent.text))
-            .unwrap_or_default();
-        problems.push(
-            creature
-                .key
-                .fault(format!("it extends {parent}, which {cause}")),
-        );
-    }
 }

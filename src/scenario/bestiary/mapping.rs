@@ -1,15 +1,58 @@
-//! Which of a table's columns hold what.
+//! A scenario's `[bestiary]`: which of a table's columns hold what.
 
 use encoding_rs::Encoding;
 
-use crate::input::{Grid, InputError, Row, folded, unknown};
+use super::cell::DecimalMark;
+use crate::input::{Row, folded, unknown};
 use crate::rules::Stat;
-use crate::scenario::blueprint::{Key, OwnRules};
-use crate::text::quoted;
+use crate::scenario::blueprint::OwnRules;
+use crate::scenario::key::Key;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Mapping {
+    pub file: Key,
+    pub sheet: Option<String>,
+    pub encoding: Option<&'static Encoding>,
+    /// Without one, the table's own numbers settle it.
+    pub decimal: Option<DecimalMark>,
+    /// Empty for the column `creature`, or failing that `name`.
+    pub key: Vec<ColumnName>,
+    /// Whether a repeated key gets a number, in place of making its rows bad.
+    pub number_repeats: bool,
+    pub extends: Option<Key>,
+    /// `None` turns off a column that its title would select.
+    pub columns: Vec<(CreatureField, Option<ColumnChoice>)>,
+}
+
+impl Mapping {
+    pub fn of_file(file: Key) -> Self {
+        Self {
+            file,
+            sheet: None,
+            encoding: None,
+            decimal: None,
+            key: Vec::new(),
+            number_repeats: false,
+            extends: None,
+            columns: Vec::new(),
+        }
+    }
+
+    /// Every column that it names, all of which the header must have.
+    pub(super) fn named_columns(&self) -> impl Iterator<Item = &ColumnName> {
+        let choices = self
+            .columns
+            .iter()
+            .filter_map(|(_, choice)| choice.as_ref());
+        self.key
+            .iter()
+            .chain(choices.flat_map(|choice| &choice.columns))
+    }
+}
 
 /// What a column can set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Field {
+pub(crate) enum CreatureField {
     Name,
     Extends,
     Cargo,
@@ -21,292 +64,162 @@ pub(crate) enum Field {
     Trait(usize),
 }
 
-impl Field {
+impl CreatureField {
     /// Each with its key, which is also the title under which it is read unasked.
-    pub fn all(rules: Option<&OwnRules>) -> impl Iterator<Item = (Self, &str)> {
-        let others = [
+    pub fn all(rules: Option<&OwnRules>) -> Vec<(Self, &str)> {
+        let mut fields = Vec::from(Stat::ALL.map(|stat| (Self::Stat(stat), stat.name())));
+        fields.extend([
             (Self::Name, "name"),
             (Self::Extends, "extends"),
             (Self::Cargo, "cargo"),
             (Self::Portrait, "portrait"),
             (Self::MaxLife, "max_life"),
             (Self::Moves, "moves"),
-        ];
-        let traits = rules
-            .into_iter()
-            .flat_map(|rules| &rules.traits)
-            .enumerate();
-        (Stat::ALL
-            .map(|stat| (Self::Stat(stat), stat.name()))
-            .into_iter()
-            .chain(others))
-        .chain(traits.map(|(index, (key, _))| (Self::Trait(index), key.text.as_str())))
+        ]);
+        if let Some(rules) = rules {
+            let traits = rules.traits.iter().enumerate();
+            fields.extend(traits.map(|(index, (key, _))| (Self::Trait(index), key.text.as_str())));
+        }
+        fields
     }
 
     /// Those that a title alone selects.
-    pub(super) fn by_title(rules: Option<&OwnRules>) -> impl Iterator<Item = (Self, &str)> {
+    pub(super) fn read_by_title(rules: Option<&OwnRules>) -> Vec<(Self, &str)> {
+        let mut fields = Self::all(rules);
         // Without rules of its own, a scenario's sheet may well have these for some other game.
-        Self::all(rules).filter(move |(field, _)| {
-            rules.is_some() || !matches!(field, Self::MaxLife | Self::Moves)
-        })
+        if rules.is_none() {
+            fields.retain(|(field, _)| !matches!(field, Self::MaxLife | Self::Moves));
+        }
+        fields
+    }
+
+    pub fn holds_amount(self) -> bool {
+        matches!(self, Self::Stat(_) | Self::MaxLife | Self::Trait(_))
+    }
+}
+
+/// Where a field is, and how it is written there.
+#[derive(Clone, Debug)]
+pub(crate) struct ColumnChoice {
+    /// Each row takes the first of these that gives it a value.
+    pub columns: Vec<ColumnName>,
+    pub reading: CellReading,
+}
+
+/// How a cell becomes an amount: the `read` key of a mapped column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CellReading {
+    /// A number, a range or dice.
+    Plain,
+    /// The same, or a fraction.
+    Rounded,
+    /// Likewise, with or without a percent sign.
+    Percent,
+    /// Life, from a count of d8s.
+    HitDice,
+    /// The whole part of a level, or a count of hit dice.
+    Level,
+    /// The bonus to hit of the first attack that the cell describes.
+    Bonus,
+    /// The damage of that attack.
+    Damage,
+}
+
+impl CellReading {
+    pub const ALL: [Self; 7] = [
+        Self::Plain,
+        Self::Rounded,
+        Self::Percent,
+        Self::HitDice,
+        Self::Level,
+        Self::Bonus,
+        Self::Damage,
+    ];
+
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Plain => "plain",
+            Self::Rounded => "rounded",
+            Self::Percent => "percent",
+            Self::HitDice => "hit dice",
+            Self::Level => "level",
+            Self::Bonus => "bonus",
+            Self::Damage => "damage",
+        }
+    }
+
+    pub fn named(name: &str) -> Result<Self, String> {
+        let found = Self::ALL.into_iter().find(|reading| reading.name() == name);
+        found.ok_or_else(|| unknown("way to read", name, Self::ALL.map(Self::name)))
     }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum ColumnName {
+    /// A title, or the path of a list or an object, which stands for the columns within it.
     Title(Key),
     /// From 0.
-    Place(usize),
+    Index(usize),
 }
 
 impl ColumnName {
-    pub(super) fn places(&self, header: &Row) -> Vec<usize> {
+    pub fn titled(title: &str) -> Self {
+        Self::Title(Key::new(title))
+    }
+
+    /// The columns of this very name. Letter case matters only between two that differ in nothing else.
+    pub fn own_columns(&self, header: &Row) -> Vec<usize> {
         match self {
             Self::Title(title) => {
-                let (alike, is_exact) = (titled(header, &title.text), |&at: &usize| {
-                    header.text(at) == title.text
-                });
-                if alike.iter().any(is_exact) {
-                    alike.into_iter().filter(is_exact).collect()
-                } else {
-                    alike
+                let mut columns = columns_titled(&title.text, header);
+                let is_exact = |&column: &usize| header.text(column) == title.text;
+                if columns.iter().any(is_exact) {
+                    columns.retain(is_exact);
                 }
+                columns
             }
-            Self::Place(place) => {
-                let is_wide = header.texts().filter(|title| !title.is_empty()).count() > 1;
-                Vec::from_iter((is_wide && *place < header.cells.len()).then_some(*place))
+            // A row of one cell is a title above the header.
+            &Self::Index(column) if column < header.width && header.texts().count() > 1 => {
+                vec![column]
             }
+            Self::Index(_) => Vec::new(),
         }
+    }
+
+    /// Its own columns and those within it, such as `armor_class.0.value` within `armor_class`, in order.
+    pub fn columns(&self, header: &Row) -> Vec<usize> {
+        let mut columns = self.own_columns(header);
+        // Outside JSON, `HP.1` beside `HP` is how a script numbers a repeated title.
+        if let Self::Title(title) = self
+            && (header.is_json || columns.is_empty())
+        {
+            let prefix = comparable(&title.text) + ".";
+            let is_within = |text: &str| {
+                let path = comparable(text);
+                path.strip_prefix(&prefix)
+                    .is_some_and(|rest| !rest.is_empty() && !rest.starts_with(' '))
+            };
+            let within = header.cells().filter(|(_, text)| is_within(text));
+            columns.extend(within.map(|(column, _)| column));
+            columns.sort_unstable();
+        }
+        columns
     }
 }
 
-/// A title as it is compared.
-pub(super) fn plain(title: &str) -> String {
+/// The columns that have this title, in any letter case.
+pub(super) fn columns_titled(title: &str, header: &Row) -> Vec<usize> {
+    let wanted = comparable(title);
+    let alike = header
+        .cells()
+        .filter(|(_, text)| comparable(text) == wanted);
+    alike.map(|(column, _)| column).collect()
+}
+
+/// A title or a key as it is compared: in lower case, with single spaces.
+pub(crate) fn comparable(title: &str) -> String {
     folded(title)
         .split_whitespace()
         .collect::<Vec<_>>()
         .join(" ")
-}
-
-pub(super) fn titled(header: &Row, title: &str) -> Vec<usize> {
-    let wanted = plain(title);
-    header
-        .texts()
-        .enumerate()
-        .filter(|(_, title)| plain(title) == wanted)
-        .map(|(place, _)| place)
-        .collect()
-}
-
-/// A scenario's `bestiary`.
-#[derive(Clone, Debug)]
-pub(crate) struct Mapping {
-    pub file: Key,
-    pub sheet: Option<String>,
-    pub encoding: Option<&'static Encoding>,
-    /// Empty for the column `creature`, or failing that `name`.
-    pub key: Vec<ColumnName>,
-    pub extends: Option<Key>,
-    /// `None` turns off a column that its title would select.
-    pub columns: Vec<(Field, Option<ColumnName>)>,
-}
-
-/// A mapping, fitted to a header.
-pub(super) struct Layout {
-    pub header: Row,
-    pub key: Vec<usize>,
-    pub fields: Vec<(Field, usize)>,
-    /// Whether the scenario says which columns it wants.
-    is_mapped: bool,
-}
-
-impl Layout {
-    /// Whether a value in this column shows that cells have slipped. An untitled first one holds row numbers.
-    pub fn is_off_limits(&self, column: usize) -> bool {
-        column >= self.header.cells.len()
-            || (!self.is_mapped && column > 0 && self.header.text(column).is_empty())
-    }
-
-    fn ignored_columns(&self) -> Option<InputError> {
-        const NAMED: usize = 20;
-        let is_read = |place| {
-            self.key.contains(&place) || self.fields.iter().any(|&(_, column)| column == place)
-        };
-        let ignored = self
-            .header
-            .texts()
-            .enumerate()
-            .filter(|&(place, title)| !title.is_empty() && !is_read(place));
-        let mut titles: Vec<String> = ignored
-            .map(|(_, title)| quoted(title))
-            .take(NAMED + 1)
-            .collect();
-        let more = if titles.len() > NAMED {
-            " and more"
-        } else {
-            ""
-        };
-        titles.truncate(NAMED);
-        (!titles.is_empty() && !self.is_mapped)
-            .then(|| InputError::new(format!("ignoring the columns {}{more}", titles.join(", "))))
-    }
-}
-
-impl Mapping {
-    pub fn of_file(file: Key) -> Self {
-        Self {
-            file,
-            sheet: None,
-            encoding: None,
-            key: Vec::new(),
-            extends: None,
-            columns: Vec::new(),
-        }
-    }
-
-    fn named(&self) -> impl Iterator<Item = &ColumnName> {
-        self.key.iter().chain(
-            self.columns
-                .iter()
-                .filter_map(|(_, column)| column.as_ref()),
-        )
-    }
-
-    /// Finds the table in a file, and says what it passes over.
-    pub(super) fn locate<'g>(
-        &self,
-        grids: &'g [Grid],
-        rules: Option<&OwnRules>,
-    ) -> Result<(&'g Grid, Layout, Vec<InputError>), InputError> {
-        let headed = |grid: &'g Grid| {
-            Some((
-                grid,
-                grid.opening_rows().find(|row| self.is_header(row, rules))?,
-            ))
-        };
-        let mut found: Vec<(&Grid, Row)> = grids.iter().filter_map(headed).collect();
-        // Sheets keep their order, and of delimiters the one that meets a header first wins.
-        found.sort_by_key(|(grid, header)| grid.delimiter().map(|_| header.number));
-        let mut found = found.into_iter();
-        let (grid, header) = found.next().ok_or_else(|| self.why_no_header(grids))?;
-        let layout = self.layout(header, rules)?;
-        let rival = grid
-            .sheet_name()
-            .zip(found.next().and_then(|(other, _)| other.sheet_name()));
-        let rival = rival.map(|(read, other)| {
-            let (read, other) = (quoted(read), quoted(other));
-            InputError::new(format!(
-                "the sheet {other} has these columns too, and is not read; say sheet = {read} or {other}"
-            ))
-        });
-        let warnings = layout.ignored_columns().into_iter().chain(rival).collect();
-        Ok((grid, layout, warnings))
-    }
-
-    fn is_header(&self, row: &Row, rules: Option<&OwnRules>) -> bool {
-        let has = |title: &str| !titled(row, title).is_empty();
-        let is_telling = |field| {
-            matches!(
-                field,
-                Field::Stat(_) | Field::Trait(_) | Field::Moves | Field::Extends
-            )
-        };
-        self.named().all(|column| !column.places(row).is_empty())
-            && (!self.key.is_empty() || has("creature") || has("name"))
-            && (self.named().next().is_some()
-                || self.extends.is_some()
-                || Field::by_title(rules).any(|(field, title)| is_telling(field) && has(title)))
-    }
-
-    /// Names each column that is missing from the row that is most like a header.
-    fn why_no_header(&self, grids: &[Grid]) -> InputError {
-        let likeness = |row: &Row| {
-            let words = row
-                .texts()
-                .filter(|text| text.starts_with(char::is_alphabetic))
-                .count();
-            (
-                self.named()
-                    .filter(|column| !column.places(row).is_empty())
-                    .count(),
-                words,
-            )
-        };
-        let header = grids
-            .iter()
-            .flat_map(Grid::opening_rows)
-            .min_by_key(|row| std::cmp::Reverse(likeness(row)));
-        let header = header.unwrap_or_default();
-        let missing = self
-            .named()
-            .filter(|column| column.places(&header).is_empty())
-            .map(|column| match column {
-                ColumnName::Title(title) => title.fault(unknown(
-                    "column",
-                    &title.text,
-                    header.texts().filter(|title| !title.is_empty()),
-                )),
-                ColumnName::Place(place) => self
-                    .file
-                    .fault(format!("the table has no column {}", place + 1)),
-            });
-        InputError::together(missing).unwrap_or_else(|| {
-            InputError::new(match self.named().next() {
-                Some(_) => "no header row found with a creature or name column; say which column names the rows, as key = \"TITLE\"",
-                None => "no header row found: it needs a creature (or name) column, and one such as life or extends; `dwemthy new FILE --from TABLE` maps other headers",
-            })
-        })
-    }
-
-    fn layout(&self, header: Row, rules: Option<&OwnRules>) -> Result<Layout, InputError> {
-        let only = |places: Vec<usize>| match places[..] {
-            [first, second, ..] => Err(InputError::at(
-                header.spot(0, second),
-                format!(
-                    "the column {} appears twice; to pick one, map it by its number, {} or {}",
-                    quoted(header.text(second)),
-                    first + 1,
-                    second + 1
-                ),
-            )),
-            _ => Ok(places.first().copied()),
-        };
-        let mut key = Vec::new();
-        for column in &self.key {
-            key.extend(only(column.places(&header))?);
-        }
-        for title in ["creature", "name"] {
-            if key.is_empty() {
-                key.extend(only(titled(&header, title))?);
-            }
-        }
-        let mut fields = Vec::new();
-        for (field, column) in &self.columns {
-            let places = column
-                .as_ref()
-                .map(|column| column.places(&header))
-                .unwrap_or_default();
-            fields.extend(only(places)?.map(|place| (*field, place)));
-        }
-        let taken: Vec<usize> = key
-            .iter()
-            .copied()
-            .chain(fields.iter().map(|&(_, place)| place))
-            .collect();
-        for (field, title) in Field::by_title(rules)
-            .filter(|(field, _)| self.columns.iter().all(|(set, _)| set != field))
-        {
-            let places = titled(&header, title);
-            if !places.iter().any(|place| taken.contains(place)) {
-                fields.extend(only(places)?.map(|place| (field, place)));
-            }
-        }
-        fields.sort_by_key(|&(_, place)| place);
-        Ok(Layout {
-            header,
-            key,
-            fields,
-            is_mapped: !self.columns.is_empty(),
-        })
-    }
 }

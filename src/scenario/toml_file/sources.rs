@@ -4,11 +4,23 @@ use toml::de::{DeTable, DeValue};
 
 use super::reader::{Reader, Result, Value};
 use crate::input::{encoding_named, folded, unknown};
-use crate::scenario::bestiary::{ColumnName, Field, Mapping};
+use crate::scenario::bestiary::{
+    CellReading, ColumnChoice, ColumnName, CreatureField, DecimalMark, Mapping,
+};
 use crate::scenario::blueprint::Key;
 use crate::scenario::limits::{self, MAX_COLUMN, MAX_KEY_COLUMNS, MAX_STORY};
 
-const KEYS: [&str; 6] = ["file", "sheet", "encoding", "key", "extends", "columns"];
+const KEYS: [&str; 8] = [
+    "file",
+    "sheet",
+    "encoding",
+    "decimal",
+    "key",
+    "number_repeats",
+    "extends",
+    "columns",
+];
+const COLUMN_KEYS: [&str; 2] = ["column", "read"];
 
 impl Reader<'_> {
     /// A path is kept as it is written, since a file system may not normalise it.
@@ -58,18 +70,14 @@ impl Reader<'_> {
                     let encoding = encoding_named(self.text("encoding", value, MAX_STORY)?);
                     mapping.encoding = Some(encoding.map_err(|cause| self.fault(value, cause))?);
                 }
-                "key" => {
-                    let columns = one_or_many(value);
-                    if !(1..=MAX_KEY_COLUMNS).contains(&columns.len()) {
-                        return Err(self.fault(
-                            value,
-                            format!("key takes from 1 to {MAX_KEY_COLUMNS} columns"),
-                        ));
-                    }
-                    mapping.key = columns
-                        .iter()
-                        .map(|column| self.column("key", column))
-                        .collect::<Result<_>>()?;
+                "decimal" => {
+                    let decimal = DecimalMark::named(self.text("decimal", value, MAX_STORY)?);
+                    mapping.decimal = Some(decimal.map_err(|cause| self.fault(value, cause))?);
+                }
+                "key" => mapping.key = self.column_list("key", value)?,
+                "number_repeats" => {
+                    let mistyped = || self.mistyped("number_repeats", "true or false", value);
+                    mapping.number_repeats = value.get_ref().as_bool().ok_or_else(mistyped)?;
                 }
                 "extends" => mapping.extends = Some(self.key("extends", value)?),
                 "columns" => mapping.columns = self.columns(value)?,
@@ -79,8 +87,8 @@ impl Reader<'_> {
         Ok(Some(mapping))
     }
 
-    fn columns(&self, value: &Value) -> Result<Vec<(Field, Option<ColumnName>)>> {
-        let fields = || Field::all(self.rules.as_ref());
+    fn columns(&self, value: &Value) -> Result<Vec<(CreatureField, Option<ColumnChoice>)>> {
+        let fields = || CreatureField::all(self.rules.as_ref()).into_iter();
         let mut columns = Vec::new();
         for (name, value) in self.table("columns", "a table such as { life = \"HP\" }", value)? {
             let word = self.name(name).text;
@@ -114,11 +122,62 @@ impl Reader<'_> {
                 if is_off {
                     None
                 } else {
-                    Some(self.column(&word, value)?)
+                    Some(self.column_choice(field, &word, value)?)
                 },
             ));
         }
         Ok(columns)
+    }
+
+    /// A column, or a table such as `{ column = "HD", read = "hit dice" }`.
+    fn column_choice(
+        &self,
+        field: CreatureField,
+        what: &str,
+        value: &Value,
+    ) -> Result<ColumnChoice> {
+        let table = match value.get_ref().as_table() {
+            Some(table) if field.holds_amount() => table,
+            _ => {
+                return Ok(ColumnChoice {
+                    columns: vec![self.column(what, value)?],
+                    reading: CellReading::Plain,
+                });
+            }
+        };
+        if let Some(name) = table
+            .keys()
+            .find(|name| !COLUMN_KEYS.contains(&name.get_ref().as_ref()))
+        {
+            return Err(self.unknown_key(name, COLUMN_KEYS));
+        }
+
+        let columns = table
+            .get("column")
+            .ok_or_else(|| self.fault(value, format!("{what} needs column = \"TITLE\"")))?;
+        let reading = match table.get("read") {
+            Some(read) => CellReading::named(self.text("read", read, MAX_STORY)?)
+                .map_err(|cause| self.fault(read, cause))?,
+            None => CellReading::Plain,
+        };
+        Ok(ColumnChoice {
+            columns: self.column_list("column", columns)?,
+            reading,
+        })
+    }
+
+    fn column_list(&self, what: &str, value: &Value) -> Result<Vec<ColumnName>> {
+        let columns = one_or_many(value);
+        if !(1..=MAX_KEY_COLUMNS).contains(&columns.len()) {
+            return Err(self.fault(
+                value,
+                format!("{what} takes from 1 to {MAX_KEY_COLUMNS} columns"),
+            ));
+        }
+        columns
+            .iter()
+            .map(|column| self.column(what, column))
+            .collect()
     }
 
     fn column(&self, what: &str, value: &Value) -> Result<ColumnName> {
@@ -128,7 +187,7 @@ impl Reader<'_> {
                 let number = self.number(what, value, |n| {
                     limits::within("a column's number", n, 1..=MAX_COLUMN)
                 })?;
-                Ok(ColumnName::Place(number as usize - 1))
+                Ok(ColumnName::Index(number as usize - 1))
             }
             _ => Err(self.mistyped(what, "a column's title in quotes, or its number", value)),
         }

@@ -8,10 +8,11 @@ use std::sync::Arc;
 use super::form::{LabForm, lines};
 use super::question::LabQuestion;
 use super::work::{LabWork, UnsavedChanges};
+use crate::import::{ImportedScenario, TableChoice};
 use crate::lab::report::{Brief, Subject, html};
 use crate::output::{Output, write_atomically};
 use crate::progress::Progress;
-use crate::scenario::{Draft, Scenario, TableChoice};
+use crate::scenario::Scenario;
 use crate::sim::{DEFAULT_MAX_TURNS, Job, all_cores};
 
 pub struct WrittenFile {
@@ -75,12 +76,10 @@ pub fn scenario_from(
 ) -> Result<WrittenFile, Box<dyn Error>> {
     let choice = TableChoice {
         path: table,
-        sheet: None,
-        encoding: None,
-        key: Vec::new(),
+        ..TableChoice::default()
     };
     output.write(
-        Draft::new(&choice, output.path(), progress.warnings())?
+        ImportedScenario::from_table(&choice, output.path(), progress)?
             .text
             .as_bytes(),
     )?;

@@ -1,0 +1,86 @@
+//! Reads a user's file within a limit, and finds the file that a wrong name was meant for.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
+
+use super::decode::decode_file;
+use super::error::InputError;
+use super::words::nearest;
+use crate::text::quoted;
+use crate::warnings::Warnings;
+
+pub(crate) const MAX_FILE_BYTES: u64 = 16 << 20;
+
+/// The cap keeps a message prompt in a vast folder.
+const NAMES_COMPARED: usize = 20_000;
+const MAX_TYPOS_IN_A_NAME: usize = 2;
+
+/// Reads a text file of at most [`MAX_FILE_BYTES`], with every line ending in `\n`.
+pub(crate) fn read_text(path: &Path, warnings: &Warnings) -> Result<String, InputError> {
+    decode_file(&read_bytes(path, MAX_FILE_BYTES)?, path.display(), warnings)
+}
+
+pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, InputError> {
+    let cause = match read_within(path, limit) {
+        Ok(Some(bytes)) => return Ok(bytes),
+        Ok(None) => format!("the file is larger than the limit of {} MiB", limit >> 20),
+        Err(error) => why_unreadable(path, &error),
+    };
+    Err(InputError::new(cause).within(path.display()))
+}
+
+/// Gives `None` for a file that passes the limit.
+fn read_within(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
+    let file = File::open(path)?;
+    if file.metadata()?.len() > limit {
+        return Ok(None);
+    }
+
+    // A pipe or a device states no length.
+    let mut bytes = Vec::new();
+    file.take(limit + 1).read_to_end(&mut bytes)?;
+    Ok((bytes.len() as u64 <= limit).then_some(bytes))
+}
+
+fn why_unreadable(path: &Path, error: &io::Error) -> String {
+    if error.kind() == ErrorKind::NotFound
+        && let Some(meant) = file_near(path)
+    {
+        return format!("can't be read: {error}; did you mean {}?", quoted(&meant));
+    }
+    format!("can't be read: {error}")
+}
+
+/// The file that a missing one was most likely meant to be: the same with an extension, or one spelt much alike.
+pub(crate) fn file_near(missing: &Path) -> Option<String> {
+    let wanted = missing.file_name()?.to_str()?;
+    let mut names = names_beside(missing)?;
+    names.sort_by_key(|name| (!name.ends_with(".toml"), name.clone()));
+    let names = || names.iter().map(String::as_str);
+
+    let stem = |name: &str| {
+        Some(
+            Path::new(name)
+                .file_stem()?
+                .to_string_lossy()
+                .to_lowercase(),
+        )
+    };
+    let same_stem = names().find(|name| stem(name) == stem(wanted));
+    let is_close = |name: &&str| strsim::osa_distance(wanted, name) <= MAX_TYPOS_IN_A_NAME;
+    let meant = same_stem.or_else(|| nearest(wanted, names()).filter(is_close))?;
+
+    Some(missing.with_file_name(meant).to_string_lossy().into_owned())
+}
+
+/// The names in a file's folder. They only serve a hint, so whatever can't be read is left out.
+fn names_beside(file: &Path) -> Option<Vec<String>> {
+    let folder = Path::new(".").join(file.parent()?);
+    let entries = std::fs::read_dir(folder)
+        .ok()?
+        .take(NAMES_COMPARED)
+        .flatten();
+    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+    Some(names.collect())
+}
