@@ -40,5 +40,5 @@ pub(crate) use report::{SimReport as Report, Timing};
 pub(crate) use tally::End;
 pub use tally::Tally;
 
-pub(crate) use crate::parallel::{all_cores, map_in_order as each_in_parallel};
+pub(crate) use crate::parallel::all_cores;
 pub use crate::rules::lanes::VectorKind;

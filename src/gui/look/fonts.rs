@@ -110,7 +110,7 @@ fn shown_texts(scenario: &Scenario) -> Vec<&str> {
     texts.extend(blueprint.story.as_deref());
     texts.extend(blueprint.tip.as_deref());
 
-    for template in &scenario.catalogue.templates {
+    for template in scenario.catalogue.templates.iter() {
         texts.push(&template.key);
         texts.push(&template.name);
     }
