@@ -1,117 +1,113 @@
-//! A fight with rules of its own, as positions and the ways between them.
+//! The ways from one position to the next, in a fight with rules of its own.
 //!
-//! A position leaves out the hero's life. Within one action, what becomes of it is independent of
-//! what becomes of the foe, so a way gives each apart.
+//! Within one action, what becomes of the hero's life is independent of what becomes of the foe.
+//! A way gives each apart, so that one way serves every life that the hero may have.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use bevy::platform::collections::HashMap;
 
+use super::position::{FightPosition, PositionPhase};
 use crate::rules::action::{bite, is_dead};
 use crate::rules::outcomes::{Attempt, Outcomes};
 use crate::rules::turn::Cause;
 use crate::rules::{Chances, Effort, Move, Rulebook, Side, TooMany, Vitals};
-use crate::scenario::{Encounter, Lineup, State};
+use crate::scenario::{Encounter, Lineup};
 
-/// What comes next in a turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Phase {
-    Choose,
-    Loot(Cause),
-    /// The foe acts, and poison bites it.
-    Answer,
-    /// Poison bites the hero.
-    Close,
+/// What an entry of a cache takes beside its outcomes, and what each of those takes.
+const BYTES_PER_ENTRY: usize = 700;
+const BYTES_PER_OUTCOME: usize = 16;
+
+/// The outcomes of one phase that leave the hero with the same conditions.
+pub(super) struct Way {
+    /// Each for different lives. From any other life, this way isn't taken.
+    pub changes: Arc<[HeroLifeChange]>,
+    /// The positions that follow, with their chances. `None` is the win.
+    pub nexts: Vec<(Option<FightPosition>, f64)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Position {
-    /// The foes that have fallen since the lineup.
-    pub stage: usize,
-    pub phase: Phase,
-    /// With a life of 0.
-    pub hero: Vitals<i32>,
-    pub foe: Vitals<i32>,
-    pub place: usize,
-}
-
-impl Position {
-    pub fn at_start_of(
-        stage: usize,
-        State {
-            hero, foe, place, ..
-        }: State,
-    ) -> Self {
+impl Way {
+    /// One on which nothing is rolled.
+    fn certain(gain: i32, loss: i32, next: FightPosition) -> Self {
+        let change = HeroLifeChange {
+            lives: 1..=i32::MAX,
+            gain: Chances::certain(gain),
+            loss: Chances::certain(loss),
+        };
         Self {
-            stage,
-            phase: Phase::Choose,
-            hero,
-            foe,
-            place,
+            changes: [change].into(),
+            nexts: vec![(Some(next.normalised()), 1.0)],
         }
-        .bare()
-    }
-
-    /// Without a phase that would do nothing, and without a guard that is about to drop.
-    fn bare(mut self) -> Self {
-        if self.phase == Phase::Close && self.hero.poison == 0 {
-            self.phase = Phase::Choose;
-        }
-        match self.phase {
-            Phase::Answer => self.foe.guard = 0,
-            Phase::Choose | Phase::Close => self.hero.guard = 0,
-            Phase::Loot(_) => {}
-        }
-        self.hero.life = 0;
-        self
     }
 }
 
-/// What becomes of the hero's life, from any of some lives: a gain, up to its ceiling, and then a loss.
+/// What becomes of the hero's life: a gain, up to its ceiling, and then a loss.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct LifeChange {
+pub(super) struct HeroLifeChange {
+    /// The lives from which it happens.
     pub lives: RangeInclusive<i32>,
     pub gain: Chances,
     /// These chances sum to the way's.
     pub loss: Chances,
 }
 
-impl LifeChange {
-    /// The lives that follow one, of the dead too.
-    pub fn after(&self, life: i32, max_life: i32, effort: &mut Effort) -> Result<Chances, TooMany> {
-        self.gain
-            .map(|gain| life.saturating_add(gain).min(max_life))
-            .with(&self.loss, effort, i32::saturating_sub)
+impl HeroLifeChange {
+    /// The lives that follow one, those at which the hero is dead included.
+    pub fn applied_to(
+        &self,
+        life: i32,
+        max_life: i32,
+        effort: &mut Effort,
+    ) -> Result<Chances, TooMany> {
+        let healed = self
+            .gain
+            .map(|gain| life.saturating_add(gain).min(max_life));
+        healed.with(&self.loss, effort, i32::saturating_sub)
+    }
+
+    /// Whether `next` is the same change, for the lives just above this one's.
+    fn is_continued_by(&self, next: &Self) -> bool {
+        *self.lives.end() == next.lives.start() - 1
+            && self.gain == next.gain
+            && self.loss == next.loss
     }
 }
 
-/// The outcomes that leave the hero with the same conditions.
-pub(super) struct Way {
-    /// Each for different lives. From any other life, this way isn't taken.
-    pub changes: Arc<[LifeChange]>,
-    /// With their chances. `None` is the win.
-    pub nexts: Vec<(Option<Position>, f64)>,
+/// The hero as an action may leave it, but for its life, and what then becomes of that.
+type HeroOutcome = (Vitals<i32>, Arc<[HeroLifeChange]>);
+
+/// One side's move, made at some position.
+#[derive(Clone, Copy)]
+struct MoveMade<'a> {
+    from: &'a FightPosition,
+    side: Side,
+    choice: Move,
 }
 
-type HeroOutcomes = Arc<[(Vitals<i32>, Arc<[LifeChange]>)]>;
+/// A move, and its position without the foe's life.
+type CacheKey = (FightPosition, Move);
 
+impl MoveMade<'_> {
+    fn cache_key(self) -> CacheKey {
+        let mut position = *self.from;
+        position.foe.life = 0;
+        (position, self.choice)
+    }
+}
+
+/// Works out the ways from any position, and remembers what many positions share.
 pub(super) struct Walker {
     rulebook: Arc<Rulebook>,
     pub encounters: Vec<Encounter>,
-    foes: usize,
+    foe_count: usize,
     /// The hero's lives for which ways are worked out.
     pub lives: RangeInclusive<i32>,
-    /// Each by the position, less the foe's life, and the move.
-    on_hero: HashMap<(Position, Move), HeroOutcomes>,
-    on_foe: HashMap<(Position, Move), Arc<Outcomes>>,
-    /// About the bytes that those hold.
-    pub held: usize,
+    hero_cache: HashMap<CacheKey, Arc<[HeroOutcome]>>,
+    foe_cache: HashMap<CacheKey, Arc<Outcomes>>,
+    /// About what the caches hold.
+    pub cached_bytes: usize,
 }
-
-/// What an entry of a cache takes beside its outcomes, and what each of those takes.
-const BYTES_AN_ENTRY: usize = 700;
-const BYTES_AN_OUTCOME: usize = 16;
 
 impl Walker {
     /// It can leave any position of the first `stages`.
@@ -119,275 +115,259 @@ impl Walker {
         Self {
             rulebook: lineup.rulebook.clone(),
             encounters: lineup.encounters().take(stages.saturating_add(1)).collect(),
-            foes: lineup.len(),
+            foe_count: lineup.len(),
             lives,
-            on_hero: HashMap::new(),
-            on_foe: HashMap::new(),
-            held: 0,
+            hero_cache: HashMap::new(),
+            foe_cache: HashMap::new(),
+            cached_bytes: 0,
         }
     }
 
-    /// `choice` counts only where the hero chooses.
+    /// `hero_choice` counts only in the phase in which the hero acts.
     pub fn ways(
         &mut self,
-        from: &Position,
-        choice: Move,
+        from: &FightPosition,
+        hero_choice: Move,
         effort: &mut Effort,
     ) -> Result<Vec<Way>, TooMany> {
-        let foe_group = &self.encounters[from.stage].foe_group;
-        let certain = |gain, loss, next: Option<Position>| {
-            let change = LifeChange {
-                lives: 1..=i32::MAX,
-                gain: Chances::certain(gain),
-                loss: Chances::certain(loss),
-            };
-            Ok(vec![Way {
-                changes: [change].into(),
-                nexts: vec![(next.map(Position::bare), 1.0)],
-            }])
+        let (side, choice) = match from.phase {
+            PositionPhase::Loot(cause) => return Ok(vec![self.way_of_loot(from, cause)]),
+            PositionPhase::HeroPoison => return Ok(vec![way_of_hero_poison(from)]),
+            PositionPhase::HeroActs => (Side::Hero, hero_choice),
+            PositionPhase::FoeActs => {
+                let foe = &self.encounters[from.stage].foe_group.foe;
+                (Side::Array, foe.profile.intent(from.pattern_place))
+            }
         };
-        match from.phase {
-            Phase::Choose => self.act(from, (Side::Hero, choice), effort),
-            Phase::Answer => self.act(
-                from,
-                (Side::Array, foe_group.foe.profile.intent(from.place)),
-                effort,
-            ),
-            Phase::Loot(cause) => {
-                let (stage, hero) = (from.stage + 1, from.hero.boosted(foe_group.loot));
-                let (foe, phase) = (
-                    &self.encounters[stage].foe_group.foe,
-                    if cause == Cause::Hit {
-                        Phase::Answer
-                    } else {
-                        Phase::Close
-                    },
-                );
-                certain(
-                    hero.life,
-                    0,
-                    Some(Position {
-                        stage,
-                        phase,
-                        hero,
-                        foe: foe.vitals,
-                        place: foe.place,
-                    }),
-                )
-            }
-            Phase::Close => {
-                let mut hero = from.hero;
-                bite(&mut hero);
-                certain(
-                    0,
-                    -hero.life,
-                    Some(Position {
-                        phase: Phase::Choose,
-                        hero,
-                        ..*from
-                    }),
-                )
-            }
-        }
+        self.ways_of_move(MoveMade { from, side, choice }, effort)
     }
 
-    fn act(
+    fn way_of_loot(&self, from: &FightPosition, cause: Cause) -> Way {
+        // A position's hero has no life, so what it has after the loot is the gain.
+        let loot = self.encounters[from.stage].foe_group.loot;
+        let hero = from.hero.boosted(loot);
+
+        let stage = from.stage + 1;
+        let next_foe = &self.encounters[stage].foe_group.foe;
+        let next = FightPosition {
+            stage,
+            phase: match cause {
+                Cause::Hit => PositionPhase::FoeActs,
+                Cause::Poison => PositionPhase::HeroPoison,
+            },
+            hero,
+            foe: next_foe.vitals,
+            pattern_place: next_foe.place,
+        };
+        Way::certain(hero.life, 0, next)
+    }
+
+    fn ways_of_move(&mut self, made: MoveMade, effort: &mut Effort) -> Result<Vec<Way>, TooMany> {
+        const OUTCOMES_PER_POSITION: usize = size_of::<FightPosition>() / BYTES_PER_OUTCOME;
+
+        let heroes = self.heroes_after(made, effort)?;
+        let foes = self.foes_after(made, effort)?;
+        let positions = heroes.len().saturating_mul(foes.len());
+        effort.spend(positions.saturating_mul(OUTCOMES_PER_POSITION))?;
+
+        let ways = heroes.iter().map(|(hero, changes)| {
+            let nexts = foes
+                .iter()
+                .map(|&(foe, chance)| (self.position_after(made, *hero, foe), chance));
+            Way {
+                changes: changes.clone(),
+                nexts: nexts.collect(),
+            }
+        });
+        Ok(ways.collect())
+    }
+
+    /// `foe` is `None` if it has died, and the result is `None` if that wins the fight.
+    fn position_after(
+        &self,
+        made: MoveMade,
+        hero: Vitals<i32>,
+        foe: Option<Vitals<i32>>,
+    ) -> Option<FightPosition> {
+        let from = made.from;
+        let fresh_foe = &self.encounters[from.stage].foe_group.foe;
+        let mut next = FightPosition { hero, ..*from };
+
+        match (foe, made.side) {
+            (Some(foe), Side::Hero) => {
+                next.phase = PositionPhase::FoeActs;
+                next.foe = foe;
+            }
+            (Some(foe), Side::Array) => {
+                next.phase = PositionPhase::HeroPoison;
+                next.foe = foe;
+                next.pattern_place = fresh_foe.profile.next_place(from.pattern_place);
+            }
+            (None, _) if from.stage + 1 == self.foe_count => return None,
+            (None, side) => {
+                next.phase = PositionPhase::Loot(match side {
+                    Side::Hero => Cause::Hit,
+                    Side::Array => Cause::Poison,
+                });
+                // All dead foes are alike.
+                next.foe = fresh_foe.vitals;
+                next.pattern_place = 0;
+            }
+        }
+        Some(next.normalised())
+    }
+
+    /// The move, with `hero` in place of the position's.
+    fn attempt<'a>(&'a self, made: MoveMade<'a>, hero: &'a Vitals<i32>) -> Attempt<'a> {
+        let MoveMade { from, side, choice } = made;
+        let user_and_target = match side {
+            Side::Hero => [hero, &from.foe],
+            Side::Array => [&from.foe, hero],
+        };
+        self.encounters[from.stage].attempt(&self.rulebook, (side, choice), user_and_target)
+    }
+
+    /// Each foe that a move may leave, with its chance. `None` is a dead one.
+    fn foes_after(
         &mut self,
-        from: &Position,
-        (side, id): (Side, Move),
+        made: MoveMade,
         effort: &mut Effort,
-    ) -> Result<Vec<Way>, TooMany> {
-        let (heroes, outcomes) = (
-            self.on_hero(from, (side, id), effort)?,
-            self.on_foe(from, (side, id), effort)?,
-        );
+    ) -> Result<Vec<(Option<Vitals<i32>>, f64)>, TooMany> {
+        let outcomes = self.outcomes_for_foe(made, effort)?;
         let mut foes = Vec::new();
         for branch in &outcomes.branches {
-            for (life, chance) in outcomes.lives(branch, from.foe.life, effort)?.iter() {
+            for (life, chance) in outcomes.lives(branch, made.from.foe.life, effort)?.iter() {
                 let mut foe = Vitals {
                     life,
                     ..branch.vitals
                 };
-                if side == Side::Array {
+                if made.side == Side::Array {
                     bite(&mut foe);
                 }
-                match foes.last_mut() {
-                    Some((None, sum)) if is_dead(foe.life) => *sum += chance,
-                    _ => foes.push(((!is_dead(foe.life)).then_some(foe), chance)),
+
+                if !is_dead(foe.life) {
+                    foes.push((Some(foe), chance));
+                } else if let Some((None, chance_of_death)) = foes.last_mut() {
+                    *chance_of_death += chance;
+                } else {
+                    foes.push((None, chance));
                 }
             }
         }
-        // A position is this many times the size of a plain outcome.
-        effort.spend(
-            heroes
-                .len()
-                .saturating_mul(foes.len())
-                .saturating_mul(size_of::<Position>() / BYTES_AN_OUTCOME),
-        )?;
-        let fresh = &self.encounters[from.stage].foe_group.foe;
-        let (phase, cause, place) = match side {
-            Side::Hero => (Phase::Answer, Cause::Hit, from.place),
-            Side::Array => (
-                Phase::Close,
-                Cause::Poison,
-                fresh.profile.next_place(from.place),
-            ),
-        };
-        let next = |hero, foe| match foe {
-            Some(foe) => Some(
-                Position {
-                    phase,
-                    hero,
-                    foe,
-                    place,
-                    ..*from
-                }
-                .bare(),
-            ),
-            None if from.stage + 1 == self.foes => None,
-            None => Some(
-                Position {
-                    phase: Phase::Loot(cause),
-                    hero,
-                    foe: fresh.vitals,
-                    place: 0,
-                    ..*from
-                }
-                .bare(),
-            ),
-        };
-        let way = |(hero, changes): &(Vitals<i32>, Arc<[LifeChange]>)| Way {
-            changes: changes.clone(),
-            nexts: foes
-                .iter()
-                .map(|&(foe, chance)| (next(*hero, foe), chance))
-                .collect(),
-        };
-        Ok(heroes.iter().map(way).collect())
+        Ok(foes)
     }
 
-    fn attempt<'a>(
-        &'a self,
-        stage: usize,
-        (side, id): (Side, Move),
-        both: [&'a Vitals<i32>; 2],
-    ) -> Attempt<'a> {
-        self.encounters[stage].attempt(
-            &self.rulebook,
-            (side, id),
-            [side, side.other()].map(|side| both[side as usize]),
-        )
-    }
-
-    fn on_foe(
+    fn outcomes_for_foe(
         &mut self,
-        from: &Position,
-        (side, id): (Side, Move),
+        made: MoveMade,
         effort: &mut Effort,
     ) -> Result<Arc<Outcomes>, TooMany> {
-        let key = (
-            Position {
-                foe: Vitals {
-                    life: 0,
-                    ..from.foe
-                },
-                ..*from
-            },
-            id,
-        );
-        if let Some(known) = self.on_foe.get(&key) {
+        let key = made.cache_key();
+        if let Some(known) = self.foe_cache.get(&key) {
             return Ok(known.clone());
         }
-        let attempt = self.attempt(from.stage, (side, id), [&from.hero, &from.foe]);
+
+        let attempt = self.attempt(made, &made.from.hero);
         let outcomes = Arc::new(attempt.on(Side::Array, effort)?);
         if !attempt.reads_life_of(Side::Array) {
-            let sizes = outcomes
-                .branches
-                .iter()
-                .map(|branch| 2 * branch.loss.len() + outcomes.gain.len());
-            self.held += sizes
-                .map(|size| BYTES_AN_ENTRY + BYTES_AN_OUTCOME * size)
-                .sum::<usize>();
-            self.on_foe.insert(key, outcomes.clone());
+            for branch in &outcomes.branches {
+                self.cached_bytes += entry_bytes(2 * branch.loss.len() + outcomes.gain.len());
+            }
+            self.foe_cache.insert(key, outcomes.clone());
         }
         Ok(outcomes)
     }
 
-    fn on_hero(
+    fn heroes_after(
         &mut self,
-        from: &Position,
-        (side, id): (Side, Move),
+        made: MoveMade,
         effort: &mut Effort,
-    ) -> Result<HeroOutcomes, TooMany> {
-        let key = (
-            Position {
-                foe: Vitals {
-                    life: 0,
-                    ..from.foe
-                },
-                ..*from
-            },
-            id,
-        );
-        if let Some(known) = self.on_hero.get(&key) {
+    ) -> Result<Arc<[HeroOutcome]>, TooMany> {
+        let key = made.cache_key();
+        if let Some(known) = self.hero_cache.get(&key) {
             return Ok(known.clone());
         }
+
+        let heroes = self.work_out_heroes_after(made, effort)?;
+        self.hero_cache.insert(key, heroes.clone());
+        Ok(heroes)
+    }
+
+    fn work_out_heroes_after(
+        &mut self,
+        made: MoveMade,
+        effort: &mut Effort,
+    ) -> Result<Arc<[HeroOutcome]>, TooMany> {
+        // Unless a formula reads the hero's life, the first life speaks for all.
         let reads_life = self
-            .attempt(from.stage, (side, id), [&from.hero, &from.foe])
+            .attempt(made, &made.from.hero)
             .reads_life_of(Side::Hero);
-        let mut heroes: Vec<(Vitals<i32>, Vec<LifeChange>)> = Vec::new();
-        let mut places: HashMap<_, usize> = HashMap::default();
-        for life in self
-            .lives
-            .clone()
-            .take(if reads_life { usize::MAX } else { 1 })
-        {
-            let (hero, last) = (
-                Vitals { life, ..from.hero },
-                if reads_life { life } else { i32::MAX },
-            );
-            let outcomes = self
-                .attempt(from.stage, (side, id), [&hero, &from.foe])
-                .on(Side::Hero, effort)?;
+        let lives_to_try = if reads_life { usize::MAX } else { 1 };
+
+        let mut heroes: Vec<(Vitals<i32>, Vec<HeroLifeChange>)> = Vec::new();
+        let mut index_in_heroes: HashMap<_, usize> = HashMap::new();
+        for life in self.lives.clone().take(lives_to_try) {
+            let last_life = if reads_life { life } else { i32::MAX };
+            let hero_before = Vitals {
+                life,
+                ..made.from.hero
+            };
+            let outcomes = self.attempt(made, &hero_before).on(Side::Hero, effort)?;
+
             for (order, branch) in outcomes.branches.into_iter().enumerate() {
                 let hero = Vitals {
                     life: 0,
                     ..branch.vitals
                 };
                 // Two branches may leave the same hero, and each needs a way.
-                let place = *places.entry((hero, order)).or_insert(heroes.len());
-                if place == heroes.len() {
+                let index = *index_in_heroes.entry((hero, order)).or_insert_with(|| {
                     heroes.push((hero, Vec::new()));
-                }
-                let gain = if branch.gains {
-                    outcomes.gain.clone()
-                } else {
-                    Chances::certain(0)
+                    heroes.len() - 1
+                });
+                let change = HeroLifeChange {
+                    lives: life..=last_life,
+                    gain: if branch.gains {
+                        outcomes.gain.clone()
+                    } else {
+                        Chances::certain(0)
+                    },
+                    loss: branch.loss,
                 };
-                match heroes[place].1.last_mut() {
-                    Some(known)
-                        if (*known.lives.end(), &known.gain, &known.loss)
-                            == (life - 1, &gain, &branch.loss) =>
-                    {
-                        known.lives = *known.lives.start()..=last;
-                    }
-                    _ => {
-                        self.held +=
-                            BYTES_AN_ENTRY + BYTES_AN_OUTCOME * (gain.len() + branch.loss.len());
-                        heroes[place].1.push(LifeChange {
-                            lives: life..=last,
-                            gain,
-                            loss: branch.loss,
-                        });
-                    }
-                }
+                self.append_change(&mut heroes[index].1, change);
             }
         }
-        let heroes: HeroOutcomes = heroes
-            .into_iter()
+
+        let heroes = heroes.into_iter();
+        Ok(heroes
             .map(|(hero, changes)| (hero, changes.into()))
-            .collect();
-        self.on_hero.insert(key, heroes.clone());
-        Ok(heroes)
+            .collect())
     }
+
+    fn append_change(&mut self, changes: &mut Vec<HeroLifeChange>, change: HeroLifeChange) {
+        if let Some(last) = changes.last_mut()
+            && last.is_continued_by(&change)
+        {
+            last.lives = *last.lives.start()..=*change.lives.end();
+        } else {
+            self.cached_bytes += entry_bytes(change.gain.len() + change.loss.len());
+            changes.push(change);
+        }
+    }
+}
+
+fn way_of_hero_poison(from: &FightPosition) -> Way {
+    // A position's hero has no life, so what it lacks after the bite is the loss.
+    let mut hero = from.hero;
+    bite(&mut hero);
+
+    let next = FightPosition {
+        phase: PositionPhase::HeroActs,
+        hero,
+        ..*from
+    };
+    Way::certain(0, -hero.life, next)
+}
+
+fn entry_bytes(outcomes: usize) -> usize {
+    BYTES_PER_ENTRY + BYTES_PER_OUTCOME * outcomes
 }

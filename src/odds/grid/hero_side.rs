@@ -1,101 +1,130 @@
 //! Averages a row of values, one for each hero life from 1 up, over what a turn does to the hero.
+//!
+//! The mean over a uniform roll is a difference of two prefix sums, so its cost doesn't grow with
+//! the roll.
 
-use crate::odds::chances::{GAIN_STRIDE, Magick};
+use crate::odds::rolls::{GAIN_RUNS, GAIN_STRIDE, Magick};
 use crate::scenario::Stage;
 
 pub(super) struct HeroSide {
-    reach: usize,
-    charisma: usize,
+    /// The sides of the foe's blow, and of a helping of lettuce.
+    blow_sides: usize,
+    lettuce_sides: usize,
     magick: Magick,
+    /// Scratch: the prefix sums of the row in hand.
     sums: Vec<f64>,
-    struck: Vec<f64>,
+    /// Scratch: the row averaged over the blow alone, and then [`GAIN_STRIDE`] zeros.
+    after_blow: Vec<f64>,
 }
 
 impl HeroSide {
     pub fn new(stage: &Stage) -> Self {
-        let (reach, magick) = (
-            stage.foe.stats.reach() as usize,
-            Magick::new(stage.hero.charisma),
-        );
         Self {
-            reach,
-            charisma: stage.hero.charisma as usize,
-            magick,
+            blow_sides: stage.foe.stats.reach() as usize,
+            lettuce_sides: stage.hero.charisma as usize,
+            magick: Magick::new(stage.hero.charisma),
             sums: Vec::new(),
-            struck: Vec::new(),
+            after_blow: Vec::new(),
         }
     }
 
     /// Sets `out[i]` to the expected value after the retaliation, from life `1 + gained + i`.
     /// Life past the row is worth `beyond`, and death nothing.
     #[inline(always)]
-    pub fn absorb(&mut self, row: &[f64], beyond: f64, gained: usize, out: &mut [f64]) {
-        let gained = gained.min(row.len() + self.reach);
-        let span = out.len() + self.magick.most();
-        prefix_sums(row, beyond, gained + span, &mut self.sums);
+    pub fn take_hit(&mut self, row: &[f64], beyond: f64, gained: usize, out: &mut [f64]) {
+        /// Gains below this are so few that they are quicker added one by one.
+        const SMALL_GAINS: usize = 4 * GAIN_STRIDE;
 
-        // After the damage alone. Zeros pad it for the strided sums below.
-        self.struck.resize(span + GAIN_STRIDE, 0.0);
-        self.struck[span..].fill(0.0);
-        let share = 1.0 / self.reach as f64;
-        let fragile = self.reach.saturating_sub(gained + 1).min(span);
-        let (low, high) = self.struck[..span].split_at_mut(fragile);
-        for (value, sum) in low.iter_mut().zip(&self.sums[gained + 1..]) {
-            *value = sum * share;
-        }
-        let (ends, starts) = (
-            &self.sums[gained + 1 + fragile..],
-            &self.sums[(gained + 1 + fragile).saturating_sub(self.reach)..],
-        );
-        for ((value, end), start) in high.iter_mut().zip(ends).zip(starts) {
-            *value = (end - start) * share;
-        }
+        let max_gain = self.magick.maximum();
+        let lives = out.len() + max_gain;
+        self.average_over_blow(row, beyond, gained, lives);
 
-        for (value, struck) in out.iter_mut().zip(&self.struck) {
-            *value = self.magick.none * struck;
+        for (value, after_blow) in out.iter_mut().zip(&self.after_blow) {
+            *value = self.magick.none * after_blow;
         }
-        let each = self.magick.each;
-        // A few gains are quicker added one by one.
-        if self.magick.most() < 4 * GAIN_STRIDE {
-            let (length, shortest) = (out.len(), self.magick.runs[3].1);
-            for k in 0..shortest {
-                let [a, b, c, d] = self
-                    .magick
-                    .runs
-                    .map(|(first, _)| &self.struck[first + k * GAIN_STRIDE..][..length]);
-                for i in 0..length {
-                    out[i] += each * ((a[i] + b[i]) + (c[i] + d[i]));
-                }
-            }
-            for (first, count) in self.magick.runs {
-                if count > shortest {
-                    add_scaled(out, each, &self.struck[first + shortest * GAIN_STRIDE..]);
-                }
-            }
-            return;
-        }
-        for index in (0..span).rev() {
-            self.struck[index] += self.struck[index + GAIN_STRIDE];
-        }
-        for (first, count) in self.magick.runs {
-            let (from, past) = (
-                &self.struck[first..],
-                &self.struck[first + count * GAIN_STRIDE..],
-            );
-            for ((value, from), past) in out.iter_mut().zip(from).zip(past) {
-                *value += each * (from - past);
-            }
+        if max_gain < SMALL_GAINS {
+            self.add_each_gain(out);
+        } else {
+            self.add_runs_of_gains(lives, out);
         }
     }
 
     /// Sets `out[i]` to the mean of as many values from `row[i]` on as lettuce has outcomes.
     #[inline(always)]
-    pub fn eat(&mut self, row: &[f64], out: &mut [f64]) {
-        let sides = self.charisma;
+    pub fn eat_lettuce(&mut self, row: &[f64], out: &mut [f64]) {
+        let sides = self.lettuce_sides;
         prefix_sums(row, 0.0, out.len() + sides - 1, &mut self.sums);
+
         let share = 1.0 / sides as f64;
         for ((value, end), start) in out.iter_mut().zip(&self.sums[sides..]).zip(&self.sums) {
             *value = (end - start) * share;
+        }
+    }
+
+    /// Fills `after_blow` for so many `lives`, from `1 + gained` up.
+    #[inline(always)]
+    fn average_over_blow(&mut self, row: &[f64], beyond: f64, gained: usize, lives: usize) {
+        // With any more, no blow would bring the hero back into the row.
+        let gained = gained.min(row.len() + self.blow_sides);
+        prefix_sums(row, beyond, gained + lives, &mut self.sums);
+        self.after_blow.resize(lives + GAIN_STRIDE, 0.0);
+        self.after_blow[lives..].fill(0.0);
+
+        let first_life = gained + 1;
+        let killable_count = self.blow_sides.saturating_sub(first_life).min(lives);
+        let (killable, safe) = self.after_blow[..lives].split_at_mut(killable_count);
+        let share = 1.0 / self.blow_sides as f64;
+        for (value, sum) in killable.iter_mut().zip(&self.sums[first_life..]) {
+            *value = sum * share;
+        }
+
+        let first_safe_life = first_life + killable_count;
+        let ends = &self.sums[first_safe_life..];
+        let starts = &self.sums[first_safe_life.saturating_sub(self.blow_sides)..];
+        for ((value, end), start) in safe.iter_mut().zip(ends).zip(starts) {
+            *value = (end - start) * share;
+        }
+    }
+
+    #[inline(always)]
+    fn add_each_gain(&self, out: &mut [f64]) {
+        let Magick { each, runs, .. } = self.magick;
+        let length = out.len();
+        let shortest = runs[GAIN_RUNS - 1].count;
+
+        // One gain from each run at a time, for as long as they all have one.
+        for step in 0..shortest {
+            let offset = step * GAIN_STRIDE;
+            let [a, b, c, d] = runs.map(|run| &self.after_blow[run.first + offset..][..length]);
+            for i in 0..length {
+                out[i] += each * ((a[i] + b[i]) + (c[i] + d[i]));
+            }
+        }
+        for run in runs {
+            if run.count > shortest {
+                add_scaled(
+                    out,
+                    each,
+                    &self.after_blow[run.first + shortest * GAIN_STRIDE..],
+                );
+            }
+        }
+    }
+
+    /// Adds to each of `after_blow` every ninth value above it, which makes a run one difference.
+    #[inline(always)]
+    fn add_runs_of_gains(&mut self, lives: usize, out: &mut [f64]) {
+        for index in (0..lives).rev() {
+            self.after_blow[index] += self.after_blow[index + GAIN_STRIDE];
+        }
+
+        let Magick { each, runs, .. } = self.magick;
+        for run in runs {
+            let starts = &self.after_blow[run.first..];
+            let ends = &self.after_blow[run.end()..];
+            for ((value, start), end) in out.iter_mut().zip(starts).zip(ends) {
+                *value += each * (start - end);
+            }
         }
     }
 }
@@ -107,26 +136,29 @@ pub(super) fn add_scaled(out: &mut [f64], weight: f64, row: &[f64]) {
     }
 }
 
-/// Sets `sums[n]` to the sum of the first `n` values, for `n` up to `count`, continuing the row with `beyond`.
+/// Sets `sums[n]` to the sum of the first `n` values, for `n` up to `count`, continuing the row
+/// with `beyond`.
 #[inline(always)]
 fn prefix_sums(row: &[f64], beyond: f64, count: usize, sums: &mut Vec<f64>) {
     sums.resize(count + 1, 0.0);
     let row = &row[..row.len().min(count)];
-    let (inside, outside) = sums[1..].split_at_mut(row.len());
-    let ((fours, rest), (sum_fours, sum_rest)) =
-        (row.as_chunks::<4>(), inside.as_chunks_mut::<4>());
-    let mut total = 0.0;
+    let (sums_inside, sums_beyond) = sums[1..].split_at_mut(row.len());
+    let (fours, rest) = row.as_chunks::<4>();
+    let (sums_of_fours, sums_of_rest) = sums_inside.as_chunks_mut::<4>();
+
     // Four at a time, so that only one addition in four waits for the last.
-    for (&[a, b, c, d], sums) in fours.iter().zip(sum_fours) {
-        let (two, three) = (a + b, a + b + c);
+    let mut total = 0.0;
+    for (&[a, b, c, d], sums) in fours.iter().zip(sums_of_fours) {
+        let two = a + b;
+        let three = two + c;
         *sums = [total + a, total + two, total + three, total + (three + d)];
         total = sums[3];
     }
-    for (value, sum) in rest.iter().zip(sum_rest) {
+    for (value, sum) in rest.iter().zip(sums_of_rest) {
         total += value;
         *sum = total;
     }
-    for (index, sum) in outside.iter_mut().enumerate() {
+    for (index, sum) in sums_beyond.iter_mut().enumerate() {
         *sum = total + f64::from(index as i32 + 1) * beyond;
     }
 }

@@ -1,221 +1,254 @@
 //! Value iteration over one layer: every hero life and foe life, for one foe and one count of bombs.
 //!
-//! A lower bound charges a small `margin` for each turn, and an upper bound pays it. The margin
+//! A lower bound charges a small margin for each turn, and an upper bound pays it. The margin
 //! outweighs rounding, and it certifies the bound. Once a sweep moves no value by as much as the
 //! margin, a true turn would raise no upper value, and would raise every lower one that is above
 //! its floor. Values like those are at or above the truth, and at or below it.
 
+use super::edges::{Bound, Edges};
 use super::extrapolation::Extrapolation;
 use super::foe_side::FoeSide;
 use super::hero_side::HeroSide;
-use super::shape::Grid;
-use crate::odds::Shortfall;
+use super::packed_move::PackedMove;
+use super::shape::StageGrid;
 use crate::odds::budget::Budget;
-use crate::odds::chances::{Damage, Magick};
+use crate::odds::limits::Shortfall;
+use crate::odds::rolls::{DIGITS, Damage};
 use crate::rules::lanes::{Kernel, Lanes, VectorKind};
 use crate::rules::{Move, MoveSet};
 use crate::strategy::Priorities;
 
-/// A value that moves by less than this share of the margin has settled. The rest of the margin covers rounding.
+/// A value that moves by less than this share of the margin has settled. The rest of the margin
+/// covers rounding.
 pub(super) const SETTLED: f64 = 0.75;
 /// What a row costs a sweep besides its cells, counted in cells.
 const ROW_COST: u64 = 16;
+const MOVES: usize = Move::ALL.len();
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Bound {
-    Lower,
-    Upper,
+/// One bound of one layer, to be solved.
+pub(super) struct LayerProblem<'a> {
+    pub grid: &'a StageGrid,
+    pub bombs: i32,
+    pub edges: Edges,
+    /// The values to iterate from. For a lower bound, they must themselves be one.
+    pub start: Vec<f64>,
+    /// Whether a bomb thrown in the next layer leads here.
+    pub feeds_next_layer: bool,
 }
 
-/// What the world outside a layer's grid is worth.
-pub(super) struct Edges {
-    /// A foe below the grid, by the hero's life as it hits.
-    pub kill: Vec<f64>,
-    /// A foe above the grid, by hero life.
-    pub above: Vec<f64>,
-    /// For a lower bound: whether life past the grid is worth as much as the last column, or nothing.
-    pub monotone: bool,
-    /// For an upper bound: what no value exceeds, by foe life (which serves past the last column too).
-    pub row_caps: Vec<f64>,
-    /// Likewise by hero life.
-    pub column_caps: Vec<f64>,
-    pub above_cap: f64,
-    /// The worth of a bomb, cell by cell. Without one it is the worst case for the bound.
-    pub bomb: Option<Vec<f64>>,
-}
-
-pub(super) struct Solved {
+/// All by row, and then by column.
+pub(super) struct SolvedLayer {
     pub values: Vec<f64>,
-    /// The worth of a bomb in the layer with one more, where asked for.
+    /// The worth of throwing a bomb in the next layer, if this one feeds it.
     pub bomb: Option<Vec<f64>>,
-    /// The best move of each cell, for the lower bound of best play.
-    pub choices: Vec<Move>,
+    /// The best moves. Empty but for the lower bound of a mortal hero's best play.
+    pub choices: Vec<PackedMove>,
 }
 
-/// Iterates from `start`, which for a lower bound must itself be one.
-pub(super) fn solve(
-    grid: &Grid,
-    bombs: i32,
-    bound: Bound,
-    edges: Edges,
-    start: Vec<f64>,
-    feeds_next: bool,
-    budget: &Budget,
-) -> Result<Solved, Shortfall> {
-    match grid.lives {
-        Some(_) => {
-            Layer::<false>::new(grid, bombs, bound, edges, start).converge(feeds_next, budget)
+impl LayerProblem<'_> {
+    pub fn solve(self, budget: &Budget) -> Result<SolvedLayer, Shortfall> {
+        if self.grid.is_immortal() {
+            LayerSolver::<true>::new(self).converge(budget)
+        } else {
+            LayerSolver::<false>::new(self).converge(budget)
         }
-        None => Layer::<true>::new(grid, bombs, bound, edges, start).converge(feeds_next, budget),
     }
 }
 
-struct Layer<'a, const NARROW: bool> {
-    grid: &'a Grid,
+/// An `IMMORTAL` hero's rows hold one value, and knowing that makes their loops vanish.
+struct LayerSolver<'a, const IMMORTAL: bool> {
+    grid: &'a StageGrid,
     bombs: i32,
-    bound: Bound,
     edges: Edges,
+    feeds_next_layer: bool,
+
     values: Vec<f64>,
     /// For a lower bound, the start: what is known without iterating.
     floor: Vec<f64>,
-    choices: Vec<Move>,
+    /// Sweeps record their choices only once this has been given its cells.
+    choices: Vec<PackedMove>,
+
     hero: HeroSide,
-    foe: FoeSide<NARROW>,
-    /// By move, then by the foe's last digit.
-    damage: [[Damage; 10]; 4],
-    thresholds: Vec<i32>,
-    /// Scratch rows: each move's worth, the chosen worth, and a row as wide as lettuce reaches.
-    worth: [Vec<f64>; 4],
+    foe: FoeSide<IMMORTAL>,
+    /// By move, and then by the last digit of the foe's life.
+    damage: [[Damage; DIGITS]; MOVES],
+    /// The hero lives at which a strategy's choice may change.
+    life_thresholds: Vec<i32>,
+
+    /// For the open row, the worth of each move.
+    worth: [Vec<f64>; MOVES],
+    /// For the open row, the worth of what is played.
     chosen: Vec<f64>,
-    wide: Vec<f64>,
+    /// A row by the hero's life as it hits, which lettuce makes wider than the grid.
+    wide_row: Vec<f64>,
 }
 
-impl<'a, const NARROW: bool> Layer<'a, NARROW> {
-    fn new(grid: &'a Grid, bombs: i32, bound: Bound, mut edges: Edges, values: Vec<f64>) -> Self {
-        let mut hero = HeroSide::new(&grid.stage);
-        let mut above = edges.above.clone();
-        if !NARROW {
-            above.resize(grid.width(), 0.0);
-            hero.absorb(
-                &edges.above,
-                edges.beyond(bound, &edges.above, edges.above_cap),
-                0,
-                &mut above,
-            );
-        }
-        let magick = Magick::new(grid.stage.foe.stats.charisma);
-        let row = vec![0.0; grid.columns()];
-        Self {
-            foe: FoeSide::new(
-                grid.rows(),
-                grid.most_damage(),
-                magick,
-                std::mem::take(&mut edges.kill),
-                above,
-            ),
-            damage: Move::ALL.map(|choice| {
-                std::array::from_fn(|digit| {
-                    Damage::of_move(choice, grid.stage.hero.strength, digit as i32)
-                })
-            }),
-            thresholds: grid
-                .priorities
-                .as_ref()
-                .map(Priorities::life_thresholds)
-                .unwrap_or_default(),
-            worth: std::array::from_fn(|_| row.clone()),
-            chosen: row,
-            wide: vec![0.0; grid.width()],
-            choices: Vec::new(),
-            floor: if bound == Bound::Lower {
-                values.clone()
-            } else {
-                Vec::new()
-            },
+impl<'a, const IMMORTAL: bool> LayerSolver<'a, IMMORTAL> {
+    fn new(problem: LayerProblem<'a>) -> Self {
+        let LayerProblem {
             grid,
             bombs,
-            bound,
+            mut edges,
+            start,
+            feeds_next_layer,
+        } = problem;
+
+        let mut hero = HeroSide::new(&grid.stage);
+        let mut above = edges.above.clone();
+        if !IMMORTAL {
+            above.resize(grid.width(), 0.0);
+            let beyond = edges.beyond(&edges.above, edges.above_cap);
+            hero.take_hit(&edges.above, beyond, 0, &mut above);
+        }
+        let below = std::mem::take(&mut edges.below);
+        let foe = FoeSide::new(
+            grid.rows(),
+            grid.max_damage(),
+            grid.foe_magick(),
+            below,
+            above,
+        );
+
+        let strength = grid.stage.hero.strength;
+        let damage = Move::ALL.map(|choice| {
+            std::array::from_fn(|digit| Damage::of_move(choice, strength, digit as i32))
+        });
+        let floor = match edges.bound {
+            Bound::Lower => start.clone(),
+            Bound::Upper => Vec::new(),
+        };
+        let life_thresholds = match &grid.priorities {
+            Some(priorities) => priorities.life_thresholds(),
+            None => Vec::new(),
+        };
+        Self {
+            grid,
+            bombs,
             edges,
-            values,
+            feeds_next_layer,
+            values: start,
+            floor,
+            choices: Vec::new(),
             hero,
+            foe,
+            damage,
+            life_thresholds,
+            worth: std::array::from_fn(|_| vec![0.0; grid.columns()]),
+            chosen: vec![0.0; grid.columns()],
+            wide_row: vec![0.0; grid.width()],
         }
     }
 
-    fn converge(mut self, feeds_next: bool, budget: &Budget) -> Result<Solved, Shortfall> {
+    fn converge(mut self, budget: &Budget) -> Result<SolvedLayer, Shortfall> {
+        let sweep_cost = self.grid.cells() + ROW_COST * self.grid.rows() as u64;
+        let vectors = VectorKind::best();
+        let mut extrapolation = Extrapolation::default();
+
         self.load_rows();
-        let cost = self.grid.cells() + ROW_COST * self.grid.rows() as u64;
-        let (vectors, mut extrapolation) = (VectorKind::best(), Extrapolation::default());
-        budget.spend(cost)?;
-        while vectors.run(Sweep(&mut self)) {
-            budget.spend(cost)?;
+        budget.spend(sweep_cost)?;
+        while vectors.run(LayerSweep(&mut self)) {
+            budget.spend(sweep_cost)?;
             if extrapolation.after_sweep(&mut self.values) {
                 self.load_rows();
             }
         }
-        if !NARROW && self.bound == Bound::Lower && self.grid.priorities.is_none() {
-            self.choices = vec![Move::Boomerang; self.values.len()];
-            vectors.run(Sweep(&mut self));
+
+        let is_best_play = self.grid.priorities.is_none();
+        if !IMMORTAL && is_best_play && self.edges.bound == Bound::Lower {
+            self.choices = vec![PackedMove::new(Move::Boomerang); self.values.len()];
+            vectors.run(LayerSweep(&mut self));
         }
-        let bomb = feeds_next.then(|| {
-            let mut worth = vec![0.0; self.values.len()];
-            self.foe.begin();
-            for (row, out) in worth.chunks_exact_mut(self.grid.columns()).enumerate() {
-                self.foe.open(row);
-                self.foe.mix(row, &self.damage[Move::Bomb.index()][0], out);
-            }
-            worth
-        });
-        Ok(Solved {
+
+        Ok(SolvedLayer {
+            bomb: self.feeds_next_layer.then(|| self.worth_of_bomb()),
             values: self.values,
-            bomb,
             choices: self.choices,
         })
     }
 
+    /// For each cell of the next layer, the worth of a bomb that leads into this one.
+    fn worth_of_bomb(&mut self) -> Vec<f64> {
+        let any_digit = 0;
+        let damage = &self.damage[Move::Bomb.index()][any_digit];
+        let mut worth = vec![0.0; self.values.len()];
+        self.foe.begin_sweep();
+        for (row, out) in worth.chunks_exact_mut(self.grid.columns()).enumerate() {
+            self.foe.open_row(row);
+            self.foe.take_hit(row, damage, out);
+        }
+        worth
+    }
+
+    /// Tells the foe's side of values that no sweep has shown it.
     fn load_rows(&mut self) {
         for row in 0..self.grid.rows() {
-            self.absorb(row);
-            self.foe.set(row, &self.wide);
+            self.retaliate(row);
+            self.foe.set_row(row, &self.wide_row);
         }
     }
 
     #[inline(always)]
     fn columns(&self) -> usize {
-        if NARROW { 1 } else { self.chosen.len() }
+        if IMMORTAL { 1 } else { self.chosen.len() }
     }
 
-    /// Puts in `wide` the row's values as seen from before the retaliation.
+    /// Works out every cell again, from the lowest foe life up. Returns whether any moved by enough
+    /// to sweep once more.
     #[inline(always)]
-    fn absorb(&mut self, row: usize) {
-        let values = &self.values[row * self.columns()..][..self.columns()];
-        if NARROW {
-            self.wide[0] = values[0];
+    fn sweep(&mut self) -> bool {
+        let grid = self.grid;
+        let margin = grid.margin();
+        let moves = if self.bombs > 0 {
+            MoveSet::ALL
         } else {
-            let cap = self.edges.row_caps.get(row).copied().unwrap_or(1.0);
-            self.hero.absorb(
-                values,
-                self.edges.beyond(self.bound, values, cap),
-                0,
-                &mut self.wide,
-            );
+            MoveSet::ALL.without(Move::Bomb)
+        };
+
+        let mut has_moved = false;
+        self.foe.begin_sweep();
+        for (row, foe_life) in grid.foe_lives.clone().enumerate() {
+            self.foe.open_row(row);
+            match &grid.priorities {
+                Some(priorities) => self.follow_strategy(row, foe_life, priorities),
+                None => self.choose_best(row, foe_life, moves),
+            }
+            has_moved |= match self.edges.bound {
+                Bound::Lower => self.store_lower(row, margin),
+                Bound::Upper => self.store_upper(row, margin),
+            };
+            self.retaliate(row);
+            self.foe.update_row(row, &self.wide_row);
+        }
+        has_moved
+    }
+
+    /// Puts in `wide_row` a row's values as seen from just before the foe retaliates.
+    #[inline(always)]
+    fn retaliate(&mut self, row: usize) {
+        let values = &self.values[row * self.columns()..][..self.columns()];
+        if IMMORTAL {
+            self.wide_row[0] = values[0];
+        } else {
+            let beyond = self.edges.beyond(values, self.edges.row_caps[row]);
+            self.hero.take_hit(values, beyond, 0, &mut self.wide_row);
         }
     }
 
-    /// Works out one move's worth for the open row.
+    /// Puts in `worth` what one move is worth in the open row.
     #[inline(always)]
-    fn weigh(&mut self, row: usize, foe_life: i32, choice: Move) {
+    fn weigh_move(&mut self, row: usize, foe_life: i32, choice: Move) {
         let columns = self.columns();
         let out = &mut self.worth[choice.index()][..columns];
-        let damage = &self.damage[choice.index()][(foe_life % 10) as usize];
+        let damage = &self.damage[choice.index()][(foe_life % DIGITS as i32) as usize];
         match (choice, &self.edges.bomb) {
             (Move::Bomb, Some(worth)) => out.copy_from_slice(&worth[row * columns..][..columns]),
-            (Move::Bomb, None) => out.fill(if self.bound == Bound::Upper { 1.0 } else { 0.0 }),
+            (Move::Bomb, None) => out.fill(self.edges.bound.of_unknown()),
             (Move::Lettuce, _) if self.grid.lettuce_stalls() => out.fill(0.0),
-            (Move::Lettuce, _) if !NARROW => {
-                self.foe.mix(row, damage, &mut self.wide);
-                self.hero.eat(&self.wide, out);
+            (Move::Lettuce, _) if !IMMORTAL => {
+                self.foe.take_hit(row, damage, &mut self.wide_row);
+                self.hero.eat_lettuce(&self.wide_row, out);
             }
-            _ => self.foe.mix(row, damage, out),
+            _ => self.foe.take_hit(row, damage, out),
         }
     }
 
@@ -228,131 +261,108 @@ impl<'a, const NARROW: bool> Layer<'a, NARROW> {
             if !moves.has(choice) {
                 continue;
             }
-            self.weigh(row, foe_life, choice);
-            let (best, worth) = (
-                &mut self.chosen[..columns],
-                &self.worth[choice.index()][..columns],
-            );
+            self.weigh_move(row, foe_life, choice);
             if !self.choices.is_empty() {
-                let noise = self.grid.rounding();
-                for ((kept, best), worth) in self.choices[row * columns..]
-                    .iter_mut()
-                    .zip(&*best)
-                    .zip(worth)
-                {
-                    *kept = if *worth > best + noise / 4.0 {
-                        choice
-                    } else {
-                        *kept
-                    };
-                }
+                self.record_where_better(row, choice);
             }
-            for (best, &worth) in best.iter_mut().zip(worth) {
+
+            let worth = &self.worth[choice.index()][..columns];
+            for (best, &worth) in self.chosen[..columns].iter_mut().zip(worth) {
                 *best = if worth > *best { worth } else { *best };
             }
         }
     }
 
-    /// Puts in `chosen` the worth of what the strategy plays. Of a hero who can't die, any life may be true.
+    /// Makes a move the choice of each cell in which it beats the moves before it by more than noise.
     #[inline(always)]
-    fn follow(&mut self, row: usize, foe_life: i32, priorities: &Priorities) {
-        let mut moves = MoveSet::default();
-        for index in 0..self.thresholds.len() {
-            let life = self.thresholds[index];
-            let choice = priorities.choose_one(life, self.bombs, foe_life);
-            if !NARROW && life as usize <= self.columns() {
-                if !moves.has(choice) {
-                    self.weigh(row, foe_life, choice);
-                }
-                let end = self
-                    .thresholds
-                    .get(index + 1)
-                    .map_or(usize::MAX, |&next| next as usize - 1);
-                let lives = life as usize - 1..end.min(self.columns());
-                self.chosen[lives.clone()].copy_from_slice(&self.worth[choice.index()][lives]);
-            }
-            moves = moves.with(choice);
-        }
-        if NARROW {
-            self.choose_best(row, foe_life, moves);
-        }
-    }
-
-    /// Stores `chosen` with the margin, and tells whether any value moved by enough to sweep again.
-    #[inline(always)]
-    fn settle(&mut self, row: usize, margin: f64) -> bool {
+    fn record_where_better(&mut self, row: usize, choice: Move) {
         let columns = self.columns();
-        let cells = self.values[row * columns..][..columns]
-            .iter_mut()
-            .zip(&self.chosen[..columns]);
-        let mut moved = false;
-        if self.bound == Bound::Lower {
-            for ((value, chosen), &floor) in cells.zip(&self.floor[row * columns..]) {
-                let new = if chosen - margin > floor {
-                    chosen - margin
-                } else {
-                    floor
-                };
-                moved |= (new - *value).abs() > SETTLED * margin;
-                *value = new;
-            }
-        } else {
-            let row_cap = self.edges.row_caps[row];
-            for ((value, chosen), &cap) in cells.zip(&self.edges.column_caps) {
-                let cap = if cap < row_cap { cap } else { row_cap };
-                let new = if chosen + margin < cap {
-                    chosen + margin
-                } else {
-                    cap
-                };
-                moved |= (new - *value).abs() > SETTLED * margin;
-                *value = new;
-            }
-        }
-        moved
-    }
-}
+        let noise = self.grid.rounding() / 4.0;
+        let packed = PackedMove::new(choice);
 
-impl Edges {
+        let choices = &mut self.choices[row * columns..];
+        let best = &self.chosen[..columns];
+        let worth = &self.worth[choice.index()][..columns];
+        for ((kept, best), worth) in choices.iter_mut().zip(best).zip(worth) {
+            *kept = if *worth > best + noise { packed } else { *kept };
+        }
+    }
+
+    /// Puts in `chosen` the worth of what the strategy plays.
     #[inline(always)]
-    pub fn beyond(&self, bound: Bound, row: &[f64], cap: f64) -> f64 {
-        match bound {
-            Bound::Upper => cap,
-            Bound::Lower if self.monotone => row[row.len() - 1],
-            Bound::Lower => 0.0,
+    fn follow_strategy(&mut self, row: usize, foe_life: i32, priorities: &Priorities) {
+        let mut played = MoveSet::default();
+        for index in 0..self.life_thresholds.len() {
+            let life = self.life_thresholds[index];
+            let choice = priorities.choose_one(life, self.bombs, foe_life);
+            if !IMMORTAL && life as usize <= self.columns() {
+                if !played.has(choice) {
+                    self.weigh_move(row, foe_life, choice);
+                }
+                let end = match self.life_thresholds.get(index + 1) {
+                    Some(&next_life) => self.columns().min(next_life as usize - 1),
+                    None => self.columns(),
+                };
+                let stretch = life as usize - 1..end;
+                self.chosen[stretch.clone()].copy_from_slice(&self.worth[choice.index()][stretch]);
+            }
+            played = played.with(choice);
         }
+
+        // A hero who can't die stands for one with any life, so it may play any of these.
+        if IMMORTAL {
+            self.choose_best(row, foe_life, played);
+        }
+    }
+
+    /// Stores `chosen` less the margin, and tells whether any value has yet to settle.
+    #[inline(always)]
+    fn store_lower(&mut self, row: usize, margin: f64) -> bool {
+        let columns = self.columns();
+        let values = &mut self.values[row * columns..][..columns];
+        let chosen = &self.chosen[..columns];
+        let floor = &self.floor[row * columns..];
+
+        let mut has_moved = false;
+        for ((value, chosen), &floor) in values.iter_mut().zip(chosen).zip(floor) {
+            // `f64::max` would spend instructions on NaN.
+            let charged = chosen - margin;
+            let new = if charged > floor { charged } else { floor };
+            has_moved |= (new - *value).abs() > SETTLED * margin;
+            *value = new;
+        }
+        has_moved
+    }
+
+    /// Stores `chosen` plus the margin, and tells whether any value has yet to settle.
+    #[inline(always)]
+    fn store_upper(&mut self, row: usize, margin: f64) -> bool {
+        let columns = self.columns();
+        let values = &mut self.values[row * columns..][..columns];
+        let chosen = &self.chosen[..columns];
+        let row_cap = self.edges.row_caps[row];
+
+        let mut has_moved = false;
+        for ((value, chosen), &cap) in values.iter_mut().zip(chosen).zip(&self.edges.column_caps) {
+            let cap = if cap < row_cap { cap } else { row_cap };
+            let paid = chosen + margin;
+            let new = if paid < cap { paid } else { cap };
+            has_moved |= (new - *value).abs() > SETTLED * margin;
+            *value = new;
+        }
+        has_moved
     }
 }
 
-/// One pass over a layer. It takes only the compiler's vectors from [`VectorKind`], and sums
-/// nothing across them, so every kind gives the same bits.
-struct Sweep<'a, 'b, const NARROW: bool>(&'a mut Layer<'b, NARROW>);
+/// A sweep, compiled for each [`VectorKind`]. It uses only the compiler's vectors, and sums nothing
+/// across them, so every kind gives the same bits.
+struct LayerSweep<'a, 'b, const IMMORTAL: bool>(&'a mut LayerSolver<'b, IMMORTAL>);
 
-impl<const NARROW: bool> Kernel for Sweep<'_, '_, NARROW> {
+impl<const IMMORTAL: bool> Kernel for LayerSweep<'_, '_, IMMORTAL> {
     type Output = bool;
 
     #[inline(always)]
     fn run<L: Lanes>(self, _: L) -> bool {
-        let layer = self.0;
-        let grid = layer.grid;
-        let moves = if layer.bombs > 0 {
-            MoveSet::ALL
-        } else {
-            MoveSet::ALL.without(Move::Bomb)
-        };
-        let margin = grid.safe_margin();
-        let mut moved = false;
-        layer.foe.begin();
-        for (row, foe_life) in grid.foe_lives.clone().enumerate() {
-            layer.foe.open(row);
-            match &grid.priorities {
-                Some(priorities) => layer.follow(row, foe_life, priorities),
-                None => layer.choose_best(row, foe_life, moves),
-            }
-            moved |= layer.settle(row, margin);
-            layer.absorb(row);
-            layer.foe.update(row, &layer.wide);
-        }
-        moved
+        self.0.sweep()
     }
 }

@@ -1,180 +1,159 @@
-//! One round of the solver: a grid of one size, solved from the last foe back to the first.
+//! One round of the solver: grids of one size, solved from the last foe back to the first.
 
+use super::edges::Bound;
+use super::farm::{Farm, can_be_farmed};
 use super::hero_side::HeroSide;
 use super::horizon::{Horizon, StagePlan};
-use super::immortal::ImmortalLayer;
-use super::layer::Bound;
-use super::ruin::{Farm, can_be_farmed};
-use super::shape::Grid;
-use super::size::Size;
+use super::immortal::{ImmortalGame, ImmortalLayer};
+use super::shape::StageGrid;
+use super::size::RoundSize;
 use super::stage_solver::{EntryValues, StageSolver};
-use super::tables::{LayerTable, StageTable, Tables};
+use super::tables::{GridTables, LayerTable, StageTable};
+use crate::odds::bracket::Bracket;
 use crate::odds::budget::Budget;
-use crate::odds::{Aim, Bracket, Shortfall};
+use crate::odds::limits::Shortfall;
+use crate::odds::problem::{Aim, Problem};
 use crate::rules::Move;
 
-/// Besides its cells, a layer keeps a few rows and columns of wider values. They weigh this many of each.
-const EDGE_COPIES: usize = 10;
-/// While a layer is swept, each of its two bounds has eight working copies of the grid.
-const SCRATCH_BYTES_A_CELL: u64 = 2 * 8 * size_of::<f64>() as u64;
-
-pub(super) struct Round<'a> {
-    pub horizon: &'a Horizon,
-    pub immortal: &'a [Vec<ImmortalLayer>],
-    pub size: Size,
-    pub tolerance: f64,
-    pub aim: Aim,
+pub(super) struct GridRound {
+    pub size: RoundSize,
+    pub horizon: Horizon,
+    tolerance: f64,
+    aim: Aim,
 }
 
-/// The lower and the upper [`EntryValues`] of each layer of a stage.
-type Entries = Vec<[EntryValues; 2]>;
+/// What meeting a foe is worth: for each layer of its stage, and then by [`Bound`].
+type StageEntries = Vec<[EntryValues; 2]>;
 
-impl Round<'_> {
-    fn grid(&self, plan: &StagePlan) -> Grid {
-        self.size.grid(self.horizon, plan, self.tolerance)
+impl GridRound {
+    pub fn new(problem: Problem, size: RoundSize) -> Self {
+        Self {
+            size,
+            horizon: size.horizon(problem.lineup, problem.strategy),
+            tolerance: problem.limits.tolerance,
+            aim: problem.aim,
+        }
+    }
+
+    /// The bracket at the start, and the tables behind it.
+    pub fn solve(
+        &self,
+        immortal: &ImmortalGame,
+        budget: &Budget,
+    ) -> Result<(Bracket, GridTables), Shortfall> {
+        let mut stages = Vec::new();
+        let mut entries = StageEntries::new();
+        for index in (0..self.horizon.plans.len()).rev() {
+            let (stage_entries, table) =
+                self.solve_stage(index, immortal.layers(index), &entries, budget)?;
+            entries = stage_entries;
+            stages.push(table);
+        }
+        stages.reverse();
+
+        // The hero starts with all its bombs, which is the last layer.
+        let [lower, upper] = entries.last().expect("a stage has a layer");
+        let life = self.horizon.plans[0].stage.hero.life;
+        let bracket = Bracket {
+            lower: lower.at(life),
+            upper: upper.at(life),
+        };
+        let tables = GridTables {
+            stages,
+            reaches_end: self.horizon.reaches_end,
+        };
+        Ok((bracket, tables))
     }
 
     /// The smallest margin that rounding allows on every grid of the round.
-    pub fn least_margin(&self) -> f64 {
-        self.horizon
-            .plans
-            .iter()
-            .map(|plan| self.grid(plan).least_margin())
+    pub fn min_margin(&self) -> f64 {
+        let plans = self.horizon.plans.iter();
+        plans
+            .map(|plan| self.grid(plan).min_margin())
             .fold(0.0, f64::max)
     }
 
-    /// The bytes that the round needs at its peak.
-    pub fn memory(&self) -> u64 {
-        let (mut kept, mut scratch) = (0_u64, 0_u64);
+    /// The memory that the round needs: every layer's table, and room to sweep the largest.
+    pub fn peak_bytes(&self) -> u64 {
+        /// Besides its cells, a layer keeps a few rows and columns of wider values. They weigh
+        /// this many of each.
+        const EDGE_COPIES: usize = 10;
+        /// While a layer is swept, each of its two bounds has eight working copies of the grid.
+        const SCRATCH_BYTES_PER_CELL: u64 = 2 * 8 * size_of::<f64>() as u64;
+
+        let mut kept = 0_u64;
+        let mut scratch = 0_u64;
         for plan in &self.horizon.plans {
             let grid = self.grid(plan);
-            let cells =
-                (grid.rows() * grid.columns() + EDGE_COPIES * (grid.rows() + grid.width())) as u64;
-            kept = kept.saturating_add(
-                cells.saturating_mul(plan.layers() as u64 * LayerTable::BYTES_A_CELL),
-            );
-            scratch = scratch.max(grid.cells().saturating_mul(SCRATCH_BYTES_A_CELL));
+            let cells = grid.rows() * grid.columns() + EDGE_COPIES * (grid.rows() + grid.width());
+            let bytes_per_cell = plan.layer_count() as u64 * LayerTable::BYTES_PER_CELL;
+            kept = kept.saturating_add((cells as u64).saturating_mul(bytes_per_cell));
+            scratch = scratch.max(grid.cells().saturating_mul(SCRATCH_BYTES_PER_CELL));
         }
         kept.saturating_add(scratch)
     }
 
-    /// The bracket at the start, and the tables behind it.
-    pub fn solve(&self, budget: &Budget) -> Result<(Bracket, Tables), Shortfall> {
-        let mut stages = Vec::new();
-        let mut entries = Entries::new();
-        for index in (0..self.horizon.plans.len()).rev() {
-            let table;
-            (entries, table) = self.solve_stage(index, &entries, budget)?;
-            stages.push(table);
-        }
-        stages.reverse();
-        let life = self.horizon.plans[0].stage.hero.life;
-        let bracket = entries
-            .last()
-            .map_or(Bracket::UNKNOWN, |[lower, upper]| Bracket {
-                lower: lower.at(life),
-                upper: upper.at(life),
-            });
-        Ok((
-            bracket,
-            Tables {
-                stages,
-                reaches_end: self.horizon.reaches_end,
-            },
-        ))
-    }
-
-    /// The worth of killing a stage's foe, by the hero's life as it hits.
-    fn kill_row(
-        &self,
-        index: usize,
-        bombs: i32,
-        bound: Bound,
-        next_entries: &Entries,
-        width: usize,
-    ) -> Vec<f64> {
-        let (plan, next) = (
-            &self.horizon.plans[index],
-            self.horizon.plans.get(index + 1),
-        );
-        let is_won = next.is_none() && self.horizon.reaches_end;
-        let mut row = vec![
-            if is_won || bound == Bound::Upper {
-                1.0
-            } else {
-                0.0
-            };
-            width
-        ];
-        if let Some(next) = next
-            && let Some(layer) = next.layer(plan.bombs_after(bombs))
-        {
-            let EntryValues { values, beyond } = &next_entries[layer][bound as usize];
-            HeroSide::new(&next.stage).absorb(
-                values,
-                *beyond,
-                plan.stage.foe.loot.0.life as usize,
-                &mut row,
-            );
-        }
-        row
+    fn grid(&self, plan: &StagePlan) -> StageGrid {
+        self.size.grid(&self.horizon, plan, self.tolerance)
     }
 
     fn solve_stage(
         &self,
         index: usize,
-        next_entries: &Entries,
+        immortal: &[ImmortalLayer],
+        next_entries: &StageEntries,
         budget: &Budget,
-    ) -> Result<(Entries, StageTable), Shortfall> {
+    ) -> Result<(StageEntries, StageTable), Shortfall> {
         let plan = &self.horizon.plans[index];
         let grid = self.grid(plan);
-        let is_best = plan.priorities.is_none();
-        let mut solver = StageSolver {
+        let stages_from_here = &self.horizon.plans[index..];
+        let may_farm = plan.is_best_play() && self.aim == Aim::Bracket;
+        let solver = StageSolver {
             plan,
-            immortal: &self.immortal[index],
+            grid: &grid,
+            immortal,
             kill_row: &|bombs, bound| {
                 self.kill_row(index, bombs, bound, next_entries, grid.width())
             },
-            grid: &grid,
-            monotone: is_best
-                || self.horizon.plans[index..]
-                    .iter()
-                    .all(StagePlan::ignores_life),
-            farm: if is_best && self.aim == Aim::Bracket {
+            is_monotone: plan.is_best_play()
+                || stages_from_here.iter().all(StagePlan::ignores_life),
+            farm: if may_farm {
                 Farm::at(&plan.stage)
             } else {
                 None
             },
             // The first round is kept quick, and only lettuce takes a fight to the edges.
-            has_tight_edges: self.size != Size::FIRST
+            has_tight_edges: self.size != RoundSize::FIRST
                 && grid.moves().has(Move::Lettuce)
                 && !can_be_farmed(&plan.stage),
             column_caps: vec![1.0; grid.columns()],
+            budget,
         };
-        let is_idle = is_best && solver.cap_columns(self.aim, self.tolerance, budget)?;
-        let side = |bound, is_wanted: bool| {
-            if is_wanted && !is_idle {
-                solver.iterate(bound, budget)
-            } else {
-                Ok(solver.assume(bound))
-            }
-        };
-        // The bounds don't depend on each other.
-        let (lower, upper) = rayon::join(
-            || side(Bound::Lower, true),
-            || side(Bound::Upper, self.aim == Aim::Bracket),
-        );
+        solver.solve(self.aim, self.tolerance)
+    }
 
-        let mut table = StageTable::new(plan, &grid, solver.monotone, solver.column_caps.clone());
-        let mut entries = Entries::new();
-        for ((lower, upper), immortal) in lower?.into_iter().zip(upper?).zip(solver.immortal) {
-            table.layers.push(LayerTable {
-                immortal: immortal.clone(),
-                bounds: [lower.values, upper.values],
-                choices: lower.choices,
-            });
-            entries.push([lower.entry, upper.entry]);
+    /// The worth of killing a stage's foe with so many bombs left, by the hero's life as it hits.
+    fn kill_row(
+        &self,
+        index: usize,
+        bombs: i32,
+        bound: Bound,
+        next_entries: &StageEntries,
+        width: usize,
+    ) -> Vec<f64> {
+        let plan = &self.horizon.plans[index];
+        let Some(next) = self.horizon.plans.get(index + 1) else {
+            let is_won = self.horizon.reaches_end;
+            return vec![if is_won { 1.0 } else { bound.of_unknown() }; width];
+        };
+
+        let mut row = vec![bound.of_unknown(); width];
+        if let Some(layer) = next.layer(plan.bombs_after_loot(bombs)) {
+            // The hero takes the loot, and the next foe retaliates in the same turn.
+            let entry = &next_entries[layer][bound as usize];
+            let looted_life = plan.stage.foe.loot.0.life as usize;
+            HeroSide::new(&next.stage).take_hit(&entry.values, entry.beyond, looted_life, &mut row);
         }
-        Ok((entries, table))
+        row
     }
 }

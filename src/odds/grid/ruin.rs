@@ -1,142 +1,114 @@
-//! Lundberg bounds: a walk whose step `X` has `E[z^X] <= 1` ever falls by `n` with chance at most `z^n`.
+//! Lundberg's inequality: a random walk whose step `X` has `E[z^X] <= 1`, for some `z` below 1,
+//! ever falls by `n` with chance at most `z^n`.
+//!
+//! A life that drifts upwards is such a walk. `E[z^X]` is called its *moment* here, and `z` its *decay*.
 
-use crate::odds::chances::{Damage, Magick};
+use crate::odds::rolls::{DIGITS, Damage, Magick};
 use crate::rules::Move;
 use crate::scenario::Stage;
 
-/// Past this, summing a roll's outcomes over and over costs too much, and the bounds are done without.
-const LARGEST_ROLL: i32 = 20_000;
 /// A mean change a turn that is smaller than this may be only rounding.
-const LEAST_DRIFT: f64 = 1e-9;
-/// A growth below this is below 1 whatever the rounding.
-const SAFELY_BELOW_ONE: f64 = 1.0 - 1e-11;
+pub(super) const MIN_DRIFT: f64 = 1e-9;
+
+/// A number for each last digit of a life.
+pub(super) type ByDigit = [f64; DIGITS];
 
 /// `base^exponent` by multiplication alone, which gives the same bits on every machine.
 pub(super) fn power(base: f64, exponent: u32) -> f64 {
-    let step = |result: f64, bit: u32| {
-        if exponent >> bit & 1 == 1 {
-            result * result * base
-        } else {
-            result * result
+    let bits = u32::BITS - exponent.leading_zeros();
+    let mut result = 1.0;
+    for bit in (0..bits).rev() {
+        result *= result;
+        if (exponent >> bit) & 1 == 1 {
+            result *= base;
         }
-    };
-    (0..u32::BITS - exponent.leading_zeros())
-        .rev()
-        .fold(1.0, step)
+    }
+    result
 }
 
-/// Nearly the smallest `z` below 1 at which `growth(z)` is safely below 1.
-pub(super) fn decay(growth: impl Fn(f64) -> f64) -> Option<f64> {
-    // Rates from 4 down to a few in a million are tried, and the first that holds is refined to three digits.
+/// Nearly the smallest `z` below 1 at which `moment(z)` is safely below 1.
+pub(super) fn find_decay(moment: impl Fn(f64) -> f64) -> Option<f64> {
+    // Rates from 4 down to a few in a million are tried, and the first that holds is refined to
+    // three digits.
     const FASTEST_RATE: f64 = 4.0;
     const HALVINGS: usize = 22;
     const BISECTIONS: usize = 10;
-    let holds = |rate: f64| growth(1.0 / (1.0 + rate)) < SAFELY_BELOW_ONE;
-    let mut rate = std::iter::successors(Some(FASTEST_RATE), |rate| Some(rate / 2.0))
-        .take(HALVINGS)
-        .find(|&rate| holds(rate))?;
+    /// A moment below this is below 1 whatever the rounding.
+    const SAFELY_BELOW_ONE: f64 = 1.0 - 1e-11;
+
+    let decay_at = |rate: f64| 1.0 / (1.0 + rate);
+    let holds = |rate: f64| moment(decay_at(rate)) < SAFELY_BELOW_ONE;
+
+    let halvings = std::iter::successors(Some(FASTEST_RATE), |rate| Some(rate / 2.0));
+    let mut rate = halvings.take(HALVINGS).find(|&rate| holds(rate))?;
     let mut step = rate;
     for _ in 0..BISECTIONS {
         step /= 2.0;
-        rate += if holds(rate + step) { step } else { 0.0 };
+        if holds(rate + step) {
+            rate += step;
+        }
     }
-    Some(1.0 / (1.0 + rate))
+    Some(decay_at(rate))
 }
 
 /// `E[base^X]`, split by the last digit of `X`.
-pub(super) fn moments(outcomes: impl Iterator<Item = (usize, f64)>, base: f64) -> [f64; 10] {
-    let mut moments = [0.0; 10];
+fn moments(outcomes: impl Iterator<Item = (usize, f64)>, base: f64) -> ByDigit {
+    let mut moments = [0.0; DIGITS];
     for (value, chance) in outcomes {
-        moments[value % 10] += chance * power(base, value as u32);
+        moments[value % DIGITS] += chance * power(base, value as u32);
     }
     moments
 }
 
-pub(super) fn damage_moments(damage: &Damage, base: f64) -> [f64; 10] {
-    moments(damage.masses().into_iter().enumerate(), base)
+pub(super) fn magick_moments(magick: Magick, base: f64) -> ByDigit {
+    moments(magick.outcomes(), base)
+}
+
+pub(super) fn damage_moments(damage: &Damage, base: f64) -> ByDigit {
+    moments(damage.chances().into_iter().enumerate(), base)
 }
 
 /// `E[z^change]` for the change in life from taking a hit.
 pub(super) fn hit_moment(damage: &Damage, magick: Magick, z: f64) -> f64 {
-    moments(magick.outcomes(), z).iter().sum::<f64>()
-        * damage_moments(damage, 1.0 / z).iter().sum::<f64>()
+    let of_gain: f64 = magick_moments(magick, z).iter().sum();
+    let of_loss: f64 = damage_moments(damage, 1.0 / z).iter().sum();
+    of_gain * of_loss
 }
 
-pub(super) fn largest_roll(Stage { hero, foe, .. }: &Stage) -> i32 {
-    hero.strength
-        .max(hero.charisma)
-        .max(foe.stats.reach())
-        .max(foe.stats.charisma)
+/// `E[z^gain]` for the hero's gain from eating lettuce.
+pub(super) fn lettuce_moment(charisma: i32, z: f64) -> f64 {
+    damage_moments(&Damage::roll(charisma), z).iter().sum()
 }
 
-pub(super) fn is_small(stage: &Stage) -> bool {
+pub(super) fn largest_roll(stage: &Stage) -> i32 {
+    let of_hero = stage.hero.strength.max(stage.hero.charisma);
+    let of_foe = stage.foe.stats.reach().max(stage.foe.stats.charisma);
+    of_hero.max(of_foe)
+}
+
+/// Whether its rolls' outcomes can be summed over and over. If not, these bounds are done without.
+pub(super) fn has_small_rolls(stage: &Stage) -> bool {
+    const LARGEST_ROLL: i32 = 20_000;
     largest_roll(stage) <= LARGEST_ROLL
 }
 
-/// The life that a move takes off the foe in an average turn.
-pub(super) fn wear(stage: &Stage, choice: Move) -> f64 {
-    Damage::of_move(choice, stage.hero.strength, 0).mean()
-        - Magick::new(stage.foe.stats.charisma).mean()
+/// The life that a move takes off the foe in an average turn, net of its magick.
+pub(super) fn mean_net_damage(stage: &Stage, choice: Move) -> f64 {
+    let damage = Damage::of_move(choice, stage.hero.strength, 0);
+    damage.mean() - Magick::new(stage.foe.stats.charisma).mean()
 }
 
-/// The life that the hero loses in an average turn of lettuce.
-pub(super) fn least_toll(Stage { hero, foe, .. }: &Stage) -> f64 {
-    Damage::roll(foe.stats.reach()).mean()
-        - Magick::new(hero.charisma).mean()
-        - Damage::roll(hero.charisma).mean()
+/// The life that the hero loses to an average retaliation, net of its magick.
+pub(super) fn mean_loss(stage: &Stage) -> f64 {
+    Damage::roll(stage.foe.stats.reach()).mean() - Magick::new(stage.hero.charisma).mean()
+}
+
+/// Likewise in a turn of lettuce, which is the least that it can lose.
+pub(super) fn mean_loss_on_lettuce(stage: &Stage) -> f64 {
+    mean_loss(stage) - Damage::roll(stage.hero.charisma).mean()
 }
 
 /// Whether a hero who can't die is sure to kill the foe with boomerangs.
 pub(super) fn boomerang_suffices(stage: &Stage) -> bool {
-    wear(stage, Move::Boomerang) > LEAST_DRIFT
-}
-
-/// Whether lettuce can build up any amount of life against this foe.
-pub(in crate::odds) fn can_be_farmed(stage: &Stage) -> bool {
-    Farm::at(stage).is_some()
-}
-
-/// A foe against which lettuce builds up any amount of life, net of the cost of killing it afterwards.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Farm {
-    hero: f64,
-    foe: f64,
-}
-
-impl Farm {
-    pub fn at(stage: &Stage) -> Option<Self> {
-        let Stage { hero, foe, .. } = *stage;
-        let (lettuce, blow, magick) = (
-            Damage::roll(hero.charisma),
-            Damage::roll(foe.stats.reach()),
-            Magick::new(hero.charisma),
-        );
-        let toll = blow.mean() - magick.mean();
-        let turns_to_undo = -wear(stage, Move::Lettuce) / wear(stage, Move::Boomerang);
-        let pays = lettuce.mean() - toll > turns_to_undo * toll.max(0.0) + LEAST_DRIFT;
-        if !(is_small(stage) && boomerang_suffices(stage) && turns_to_undo >= 0.0 && pays) {
-            return None;
-        }
-        let nibble = Damage::of_move(Move::Lettuce, hero.strength, 0);
-        Some(Self {
-            hero: decay(|z| {
-                damage_moments(&lettuce, z).iter().sum::<f64>() * hit_moment(&blow, magick, z)
-            })?,
-            foe: if nibble.most() == 0 {
-                0.0
-            } else {
-                decay(|z| hit_moment(&nibble, Magick::new(foe.stats.charisma), z))?
-            },
-        })
-    }
-
-    /// Endless lettuce never lets the hero die with at least this chance.
-    pub fn hero_lasts(&self, life: usize) -> f64 {
-        1.0 - power(self.hero, life as u32)
-    }
-
-    /// Independently, it never kills the foe with at least this chance.
-    pub fn foe_lasts(&self, life: i32) -> f64 {
-        1.0 - power(self.foe, life as u32)
-    }
+    mean_net_damage(stage, Move::Boomerang) > MIN_DRIFT
 }

@@ -1,4 +1,7 @@
 //! The positions of one round, and the ways between them, in flat lists.
+//!
+//! A node has options, an option has a link for each way that its move can go, and a link has the
+//! nodes that may come next.
 
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
@@ -6,7 +9,8 @@ use std::sync::Arc;
 use bevy::platform::collections::HashMap;
 use petgraph::graph::DiGraph;
 
-use crate::odds::walk::{LifeChange, Position};
+use crate::odds::position::FightPosition;
+use crate::odds::walk::HeroLifeChange;
 use crate::rules::Move;
 
 pub(super) const WON: usize = 0;
@@ -16,34 +20,16 @@ pub(super) const UNKNOWN: usize = 1;
 pub(super) const OPENING: usize = 2;
 pub(super) const START: usize = 3;
 
-/// A move that may be made at a node. Where nobody chooses, there is one.
-pub(super) struct Choice {
-    pub id: Move,
-    /// The hero's lives at which it may.
-    pub lives: RangeInclusive<i32>,
-    pub links: Range<usize>,
-}
-
-/// A [`crate::odds::walk::Way`], to nodes.
-pub(super) struct Link {
-    pub changes: Arc<[LifeChange]>,
-    pub nexts: Range<usize>,
-}
-
-pub(super) struct Node {
-    /// Empty where it wasn't explored.
-    pub options: Range<usize>,
-    pub foe_life: i32,
-}
-
-pub(super) struct Graph {
-    pub ids: HashMap<Position, u32>,
-    pub nodes: Vec<Node>,
-    pub options: Vec<Choice>,
-    pub links: Vec<Link>,
+pub(super) struct PositionGraph {
+    pub node_of: HashMap<FightPosition, u32>,
+    pub nodes: Vec<PositionNode>,
+    pub options: Vec<MoveOption>,
+    pub links: Vec<WayLink>,
+    /// Nodes, each with its chance.
     pub nexts: Vec<(u32, f64)>,
     /// A row has the lives from 1 to this, after a place for death and before one for any greater life.
-    pub top: i32,
+    pub top_life: i32,
+    /// The ceiling on the hero's gains.
     pub max_life: i32,
     /// Whether more life never hurts.
     pub is_monotone: bool,
@@ -51,54 +37,99 @@ pub(super) struct Graph {
     pub shared_bytes: usize,
 }
 
-impl Graph {
-    pub fn options(&self, node: usize) -> &[Choice] {
+#[derive(Clone, Default)]
+pub(super) struct PositionNode {
+    /// Empty where it wasn't explored.
+    pub options: Range<usize>,
+    pub foe_life: i32,
+}
+
+/// A move that may be made at a node. Where nobody chooses, there is one.
+pub(super) struct MoveOption {
+    pub choice: Move,
+    /// The hero's lives at which it may.
+    pub lives: RangeInclusive<i32>,
+    pub links: Range<usize>,
+}
+
+/// A [`Way`](crate::odds::walk::Way), to nodes.
+pub(super) struct WayLink {
+    pub changes: Arc<[HeroLifeChange]>,
+    pub nexts: Range<usize>,
+}
+
+impl PositionGraph {
+    /// One with only the nodes that come before [`START`].
+    pub fn new(top_life: i32, max_life: i32, is_monotone: bool) -> Self {
+        Self {
+            node_of: HashMap::new(),
+            nodes: vec![PositionNode::default(); START],
+            options: Vec::new(),
+            links: Vec::new(),
+            nexts: Vec::new(),
+            top_life,
+            max_life,
+            is_monotone,
+            shared_bytes: 0,
+        }
+    }
+
+    pub fn options(&self, node: usize) -> &[MoveOption] {
         &self.options[self.nodes[node].options.clone()]
     }
 
-    pub fn links(&self, option: &Choice) -> impl Iterator<Item = (&[LifeChange], &[(u32, f64)])> {
-        self.links[option.links.clone()]
-            .iter()
-            .map(|link| (&*link.changes, &self.nexts[link.nexts.clone()]))
+    pub fn links(&self, option: &MoveOption) -> &[WayLink] {
+        &self.links[option.links.clone()]
+    }
+
+    pub fn nexts(&self, link: &WayLink) -> &[(u32, f64)] {
+        &self.nexts[link.nexts.clone()]
     }
 
     pub fn row_length(&self) -> usize {
-        self.top as usize + 2
+        self.top_life as usize + 2
     }
 
     /// What it takes to solve, with room for lists that grow by doubling.
     pub fn bytes(&self) -> u64 {
-        const BYTES_A_CELL: usize = 17;
-        const BYTES_A_NEXT: usize = 56;
-        let node = 3 * size_of::<Position>() + BYTES_A_CELL * self.row_length();
+        /// A bracket and an option's number.
+        const BYTES_PER_CELL: usize = 17;
+        /// In its list, and in the search for loops.
+        const BYTES_PER_NEXT: usize = 56;
+
+        let bytes_per_node = 3 * size_of::<FightPosition>() + BYTES_PER_CELL * self.row_length();
+        let nodes = self.nodes.len() * bytes_per_node;
         let lists = 2 * (size_of_val(&self.options[..]) + size_of_val(&self.links[..]));
-        (self.nodes.len() * node + lists + self.nexts.len() * BYTES_A_NEXT + self.shared_bytes)
-            as u64
+        let nexts = self.nexts.len() * BYTES_PER_NEXT;
+        (nodes + lists + nexts + self.shared_bytes) as u64
     }
 
     /// The sets of nodes that play can go round in, each after all that it leads to.
     pub fn loops(&self) -> Vec<Vec<usize>> {
-        let nexts = |node| {
+        let edges_from = |node: usize| {
             self.options(node)
                 .iter()
                 .flat_map(|option| self.links(option))
-                .flat_map(|(_, nexts)| nexts)
+                .flat_map(|link| self.nexts(link))
+                .map(move |&(next, _)| (node as u32, next))
         };
-        let edges = (0..self.nodes.len())
-            .flat_map(|node| nexts(node).map(move |&(next, _)| (node as u32, next)));
-        strong_components(self.nodes.len(), edges)
+        strong_components(self.nodes.len(), (0..self.nodes.len()).flat_map(edges_from))
     }
 }
 
+/// The strongly connected components of a directed graph, each after all that it leads to.
 pub(super) fn strong_components(
-    nodes: usize,
+    node_count: usize,
     edges: impl IntoIterator<Item = (u32, u32)>,
 ) -> Vec<Vec<usize>> {
-    let mut graph = DiGraph::<(), ()>::with_capacity(nodes, 0);
-    (0..nodes).for_each(|_| _ = graph.add_node(()));
+    let mut graph = DiGraph::<(), ()>::with_capacity(node_count, 0);
+    for _ in 0..node_count {
+        graph.add_node(());
+    }
     graph.extend_with_edges(edges);
-    let components = petgraph::algo::kosaraju_scc(&graph).into_iter();
-    components
+
+    petgraph::algo::kosaraju_scc(&graph)
+        .into_iter()
         .map(|component| component.into_iter().map(|node| node.index()).collect())
         .collect()
 }
