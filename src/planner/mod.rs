@@ -1,12 +1,18 @@
 //! Advice from simulated fights, for what the exact solver doesn't ask or can't reach.
+//!
+//! Nothing here is proved. A `playout` is a fight played ahead on dice of its own, and a `plan` is
+//! a list of moves that does well in playouts. Plans give each move an `estimate` of its chance to
+//! win and a `move_value` in life, and those give the `review` and the `life_review` of a finished fight.
 
 mod estimate;
 mod life_review;
+mod move_value;
 mod plan;
 mod playout;
 mod review;
 
-pub(crate) use life_review::{Thrift, Yield};
-pub(crate) use plan::{Care, Plan};
-pub(crate) use playout::{Imagination, Moment};
-pub(crate) use review::{Mistake, Review, Trail};
+pub(crate) use life_review::LifeReview as Thrift;
+pub(crate) use move_value::MoveValue as Yield;
+pub(crate) use plan::{MovePlan as Plan, SearchEffort as Care};
+pub(crate) use playout::{PlayoutState as Moment, Playouts as Imagination};
+pub(crate) use review::{Mistake, PlayedFight as Trail, Review};

@@ -1,36 +1,24 @@
 //! Looks for the moves that win with the most life left, which the solver doesn't ask.
 //!
-//! A foe's pattern is known, so a good list of moves is nearly as good as a rule for every state. The planner
-//! changes its list at random, keeps what does better on imagined dice, and plans again each turn.
+//! A foe's pattern is known, so a good list of moves is nearly as good as a rule for every state.
+//! The search changes its list at random, and keeps what does no worse in the same few playouts.
 
-use super::playout::{Imagination, Moment};
+use super::playout::{PlayoutState, Playouts};
 use crate::rules::Move;
 use crate::rules::dice::Stream;
 use crate::scenario::State;
 
 /// A longer fight goes round the list again.
-const LENGTH: usize = 12;
-const MAX_TURNS: usize = 2 * LENGTH;
-/// A defeat is worse than a win with no life by this share of the hero's greatest life.
-const DEFEAT: f64 = 0.6;
+const PLAN_LENGTH: usize = 12;
+const MAX_TURNS: usize = 2 * PLAN_LENGTH;
 
-#[derive(Clone, Copy)]
-pub(crate) struct Care {
-    /// The changes to try.
-    pub tries: usize,
-    /// The fights in which each is tried.
-    pub fights: u64,
-    /// In life.
-    pub bomb_worth: f64,
-}
-
-/// The places of moves in the hero's list.
+/// A move for each of the next turns, by its place in the hero's list.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Plan([u8; LENGTH]);
+pub(crate) struct MovePlan([u8; PLAN_LENGTH]);
 
-impl Plan {
-    pub fn at(&self, turn: usize, moves: &[Move]) -> Move {
-        moves[usize::from(self.0[turn % LENGTH])]
+impl MovePlan {
+    pub fn at(&self, turn: usize, hero_moves: &[Move]) -> Move {
+        hero_moves[usize::from(self.0[turn % PLAN_LENGTH])]
     }
 
     /// What is left of it after a turn.
@@ -39,105 +27,162 @@ impl Plan {
         self
     }
 
-    /// The same, after the move at this place.
-    pub fn after(mut self, opening: usize) -> Self {
+    /// The same, begun a turn later, after the move at the place `opening`.
+    pub fn preceded_by(mut self, opening: usize) -> Self {
         self.0.rotate_right(1);
         self.0[0] = opening as u8;
         self
     }
 
-    /// Changes it within the first so many turns.
-    fn changed(mut self, turns: usize, moves: usize, chance: &mut Stream<i32>) -> Self {
-        let mut below = |bound: usize| chance.roll(bound as i32) as usize;
+    /// With one or two random changes, within the first so many turns.
+    fn mutated(mut self, turns: usize, move_count: usize, random: &mut Stream<i32>) -> Self {
+        let mut below = |bound: usize| random.roll(bound as i32) as usize;
         for _ in 0..=below(2) {
-            let (at, choice) = (below(turns.clamp(1, LENGTH - 1)), below(moves) as u8);
+            let turn = below(turns.clamp(1, PLAN_LENGTH - 1));
+            let choice = below(move_count) as u8;
             match below(6) {
-                0 => self.0.swap(at, at + 1),
-                1 => self.0[at..].rotate_left(1),
+                // Swap two moves, drop one, insert one or, half the time, replace one.
+                0 => self.0.swap(turn, turn + 1),
+                1 => self.0[turn..].rotate_left(1),
                 2 => {
-                    self.0[at..].rotate_right(1);
-                    self.0[at] = choice;
+                    self.0[turn..].rotate_right(1);
+                    self.0[turn] = choice;
                 }
-                _ => self.0[at] = choice,
+                _ => self.0[turn] = choice,
             }
         }
         self
     }
 }
 
-/// What an ending is worth, in life.
-pub(super) fn worth(from: &State, end: &Moment, bomb_worth: f64) -> f64 {
-    if end.is_won {
-        // Haste breaks ties.
-        return f64::from(end.hero.life) + bomb_worth * f64::from(end.hero.bombs)
-            - 0.05 * end.turns as f64;
-    }
-    let left = f64::from(end.head.vitals.life) / f64::from(from.foe.life.max(1));
-    -f64::from(
-        from.hero
-            .max_life
-            .min(from.hero.life.saturating_mul(4).max(50)),
-    ) * DEFEAT
-        * (1.0 + left.min(2.0) / 2.0)
+/// How long a search goes on, and what it values.
+#[derive(Clone, Copy)]
+pub(crate) struct SearchEffort {
+    /// The plans to try.
+    pub tries: usize,
+    /// The playouts in which each is tried.
+    pub fights: u64,
+    /// What a bomb that is left counts for, in life.
+    pub bomb_worth: f64,
 }
 
-impl Imagination<'_> {
-    pub fn carry_out(&mut self, plan: &Plan, from: &State, dice: Stream<i32>) -> Moment {
-        let moves = &self.lineup.hero.profile.moves;
-        self.play(from, dice, MAX_TURNS, |now, _| plan.at(now.turns, moves))
+/// What the end of a playout is worth, in life.
+pub(super) fn worth_of_ending(start: &State, end: &PlayoutState, bomb_worth: f64) -> f64 {
+    /// Just enough for haste to break ties.
+    const COST_PER_TURN: f64 = 0.05;
+    /// A defeat is worse than a win with no life by this share of the life at stake.
+    const DEFEAT_SHARE: f64 = 0.6;
+    /// That is the hero's greatest life or, if that is vast or unbounded, a few times what it has.
+    const STAKE_IN_LIVES: i32 = 4;
+    const MIN_STAKE: i32 = 50;
+
+    if end.is_won {
+        let bombs = bomb_worth * f64::from(end.hero.bombs);
+        return f64::from(end.hero.life) + bombs - COST_PER_TURN * end.turns as f64;
     }
 
-    /// Betters a plan. `round` picks the dice that it is tried on.
-    pub fn improve(&mut self, first: Plan, from: &State, care: Care, round: u64) -> Plan {
-        self.search(first, from, (care, round), |plan| plan)
-    }
+    let few_lives = start.hero.life.saturating_mul(STAKE_IN_LIVES);
+    let stake = start.hero.max_life.min(few_lives.max(MIN_STAKE));
+    // A defeat is up to twice as bad for leaving the foe healthy, which leads the search towards a win.
+    let foe_share_left = f64::from(end.head.vitals.life) / f64::from(start.foe.life.max(1));
+    -f64::from(stake) * DEFEAT_SHARE * (1.0 + foe_share_left.min(2.0) / 2.0)
+}
 
-    /// A good plan that opens with the move at this place in the hero's list.
-    pub fn plan_after(&mut self, opening: usize, from: &State, care: Care) -> Plan {
-        self.search(Plan::default(), from, (care, 1), |mut plan| {
-            plan.0[0] = opening as u8;
-            plan
+/// A plan, and how it did in a search's playouts.
+struct TriedPlan {
+    plan: MovePlan,
+    total_worth: f64,
+    /// The turns of its longest playout. Changing a later move would do nothing.
+    max_turns: usize,
+}
+
+impl Playouts<'_> {
+    pub fn play_plan(&self, plan: &MovePlan, start: &State, dice: Stream<i32>) -> PlayoutState {
+        let hero_moves = &self.lineup.hero.profile.moves;
+        self.play(start, dice, MAX_TURNS, |now, _| {
+            plan.at(now.turns, hero_moves)
         })
     }
 
-    /// Every plan that it tries goes through `constrain`.
-    fn search(
+    /// Betters a plan. `round` picks the dice that it is tried on.
+    pub fn improve(
         &mut self,
-        first: Plan,
-        from: &State,
-        (care, round): (Care, u64),
-        constrain: impl Fn(Plan) -> Plan,
-    ) -> Plan {
-        let moves = self.lineup.hero.profile.moves.len();
-        let mut chance = self.dice(round << 32);
-        let dice: Vec<Stream<i32>> = (1..=care.fights)
-            .map(|fight| self.dice((round << 32) + fight))
+        first: MovePlan,
+        start: &State,
+        effort: SearchEffort,
+        round: u64,
+    ) -> MovePlan {
+        self.search(first, None, start, effort, round)
+    }
+
+    /// A good plan that opens with the move at this place in the hero's list.
+    pub fn plan_opening_with(
+        &self,
+        opening: usize,
+        start: &State,
+        effort: SearchEffort,
+    ) -> MovePlan {
+        self.search(MovePlan::default(), Some(opening), start, effort, 1)
+    }
+
+    fn search(
+        &self,
+        first: MovePlan,
+        fixed_opening: Option<usize>,
+        start: &State,
+        effort: SearchEffort,
+        round: u64,
+    ) -> MovePlan {
+        // A round's first dice make the changes, and the rest play the fights.
+        let first_dice = round << u32::BITS;
+        let mut random = self.dice(first_dice);
+        let fights: Vec<Stream<i32>> = (1..=effort.fights)
+            .map(|fight| self.dice(first_dice + fight))
             .collect();
-        let mut judge = |plan: Plan| {
-            let plan = constrain(plan);
-            let ends = dice.iter().map(|&dice| self.carry_out(&plan, from, dice));
-            let (total, turns) = ends.fold((0.0, 0), |(total, turns), end| {
-                (
-                    total + worth(from, &end, care.bomb_worth),
-                    end.turns.max(turns),
-                )
-            });
-            (plan, total, turns)
+        let try_plan = |mut plan: MovePlan| {
+            if let Some(opening) = fixed_opening {
+                plan.0[0] = opening as u8;
+            }
+            self.try_plan(plan, start, &fights, effort.bomb_worth)
         };
-        let mut best = judge(first);
-        for attempt in 0..care.tries {
+
+        let move_count = self.lineup.hero.profile.moves.len();
+        let mut best = try_plan(first);
+        for attempt in 0..effort.tries {
             // It starts from each move played throughout, which no small change would reach.
-            let plan = if attempt < moves {
-                Plan([attempt as u8; LENGTH])
+            let plan = if attempt < move_count {
+                MovePlan([attempt as u8; PLAN_LENGTH])
             } else {
-                best.0.changed(best.2, moves, &mut chance)
+                best.plan.mutated(best.max_turns, move_count, &mut random)
             };
-            if plan != best.0 {
-                best = Some(judge(plan))
-                    .filter(|tried| tried.1 >= best.1)
-                    .unwrap_or(best);
+            if plan == best.plan {
+                continue;
+            }
+            let tried = try_plan(plan);
+            if tried.total_worth >= best.total_worth {
+                best = tried;
             }
         }
-        best.0
+        best.plan
+    }
+
+    fn try_plan(
+        &self,
+        plan: MovePlan,
+        start: &State,
+        fights: &[Stream<i32>],
+        bomb_worth: f64,
+    ) -> TriedPlan {
+        let mut tried = TriedPlan {
+            plan,
+            total_worth: 0.0,
+            max_turns: 0,
+        };
+        for &dice in fights {
+            let end = self.play_plan(&plan, start, dice);
+            tried.total_worth += worth_of_ending(start, &end, bomb_worth);
+            tried.max_turns = tried.max_turns.max(end.turns);
+        }
+        tried
     }
 }

@@ -1,4 +1,4 @@
-//! Fights played in the head, on dice of their own.
+//! Fights played ahead from some state, on dice that tell nothing of the real fight's.
 
 use std::borrow::Cow;
 
@@ -9,37 +9,49 @@ use crate::rules::{Move, Rulebook, Vitals};
 use crate::scenario::{Encounter, Lineup, State};
 use crate::strategy::{Situation, Strategy};
 
-pub(crate) struct Imagination<'a> {
+/// Plays out any state of one fight.
+pub(crate) struct Playouts<'a> {
     pub lineup: &'a Lineup,
     encounters: Vec<Encounter>,
     seed: u64,
 }
 
-/// Where an imagined fight stands.
+/// Where a playout stands.
 #[derive(Clone, Copy)]
-pub(crate) struct Moment {
+pub(crate) struct PlayoutState {
     pub hero: Vitals<i32>,
     pub head: Head,
+    /// Since the playout began.
     pub turns: usize,
     pub is_won: bool,
 }
 
-impl Moment {
+impl PlayoutState {
+    fn at(start: &State) -> Self {
+        Self {
+            hero: start.hero,
+            head: Head {
+                vitals: start.foe,
+                place: start.foe_index as u32,
+                pattern_place: start.place,
+            },
+            turns: 0,
+            is_won: false,
+        }
+    }
+
+    /// What a strategy sees of it.
     pub fn situation<'a>(
         &'a self,
         encounter: &'a Encounter,
         rulebook: &'a Rulebook,
     ) -> Situation<'a, i32> {
-        Situation::during(
-            encounter,
-            rulebook,
-            [&self.hero, &self.head.vitals],
-            self.head.pattern_place,
-        )
+        let vitals = [&self.hero, &self.head.vitals];
+        Situation::during(encounter, rulebook, vitals, self.head.pattern_place)
     }
 }
 
-impl<'a> Imagination<'a> {
+impl<'a> Playouts<'a> {
     /// It sees so many foes, and takes a fight as won once they have fallen.
     pub fn new(lineup: &'a Lineup, foes: usize, seed: u64) -> Self {
         Self {
@@ -49,82 +61,85 @@ impl<'a> Imagination<'a> {
         }
     }
 
-    /// The dice of one imagined fight. The same number gives the same dice, which makes comparisons fair.
+    /// The dice of one playout. The same number gives the same dice, which makes comparisons fair.
     pub fn dice(&self, number: u64) -> Stream<i32> {
         let [low, high] = halves(number);
         Stream::new(self.seed, Use::Imagined, [low, high, 0])
     }
 
-    fn encounter(encounters: &[Encounter], place: u32) -> Option<&Encounter> {
-        encounters.get((place as usize).checked_sub(encounters.first()?.index as usize)?)
+    /// The moves that the hero can play in a state, each after its place in the hero's list.
+    pub fn playable_moves(&self, state: &State) -> Vec<(usize, Move)> {
+        let rulebook = &self.lineup.rulebook;
+        let moves = &self.lineup.hero.profile.moves;
+        let places = moves.iter().copied().enumerate();
+        places
+            .filter(|&(_, choice)| rulebook.can_play(choice, moves, &state.hero))
+            .collect()
     }
 
-    /// Plays from a state until the fight is decided, or for so many turns. A move that can't be played gives
-    /// way to the hero's plainest.
+    /// Plays from a state until the fight is decided, or for so many turns. A move that can't be
+    /// played gives way to the hero's plainest.
     pub fn play(
-        &mut self,
-        from: &State,
+        &self,
+        start: &State,
         mut dice: Stream<i32>,
         max_turns: usize,
-        mut choose: impl FnMut(&Moment, &Encounter) -> Move,
-    ) -> Moment {
-        let head = Head {
-            vitals: from.foe,
-            place: from.foe_index as u32,
-            pattern_place: from.place,
+        mut choose: impl FnMut(&PlayoutState, &Encounter) -> Move,
+    ) -> PlayoutState {
+        let rulebook = &*self.lineup.rulebook;
+        let hero_moves = &*self.lineup.hero.profile.moves;
+        let mut now = PlayoutState::at(start);
+        let Some(first) = self.encounter(now.head.place) else {
+            now.is_won = true;
+            return now;
         };
-        let mut now = Moment {
-            hero: from.hero,
-            head,
-            turns: 0,
-            is_won: false,
-        };
-        let (rulebook, hero_moves) = (&*self.lineup.rulebook, &*self.lineup.hero.profile.moves);
-        let encounter_at = |place| Self::encounter(&self.encounters, place);
-        let mut traits =
-            Cow::from(encounter_at(head.place).map_or(&[][..], |first| &first.hero.profile.traits));
-        while now.turns < max_turns && !is_dead(now.hero.life) {
-            let Some(encounter) = encounter_at(now.head.place) else {
-                break;
-            };
-            let wanted = choose(&now, encounter);
-            let choice = if rulebook.can_play(wanted, hero_moves, &now.hero) {
-                wanted
-            } else {
-                rulebook.fallback(hero_moves)
-            };
-            let (foe_group_at, traits) =
-                (|place| Some(&encounter_at(place)?.foe_group), &mut traits);
-            PlainTurn {
+        let mut traits = Cow::Borrowed(&first.hero.profile.traits[..]);
+
+        while let Some(encounter) = self.encounter(now.head.place)
+            && now.turns < max_turns
+            && !is_dead(now.hero.life)
+        {
+            let mut choice = choose(&now, encounter);
+            if !rulebook.can_play(choice, hero_moves, &now.hero) {
+                choice = rulebook.fallback(hero_moves);
+            }
+            let turn = PlainTurn {
                 rulebook,
                 hero_moves,
-                foe_group_at,
+                foe_group_at: |place| Some(&self.encounter(place)?.foe_group),
                 hero: &mut now.hero,
-                traits,
+                traits: &mut traits,
                 head: &mut now.head,
-            }
-            .play(choice, TurnDice::draw(&mut dice, rulebook.rule_set.dice));
+            };
+            turn.play(choice, TurnDice::draw(&mut dice, rulebook.rule_set.dice));
             now.turns += 1;
         }
-        Moment {
-            is_won: encounter_at(now.head.place).is_none(),
-            ..now
-        }
+        now.is_won = self.encounter(now.head.place).is_none();
+        now
     }
 
-    /// Likewise by a strategy, after any `first` move.
-    pub fn follow(
-        &mut self,
-        (first, strategy): (Option<Move>, &Strategy),
-        from: &State,
+    /// Plays `opening`, and then by a strategy.
+    pub fn play_strategy(
+        &self,
+        opening: Move,
+        strategy: &Strategy,
+        start: &State,
         dice: Stream<i32>,
         max_turns: usize,
-    ) -> Moment {
-        let rulebook = &self.lineup.rulebook;
-        self.play(from, dice, max_turns, |now, encounter| {
-            first
-                .filter(|_| now.turns == 0)
-                .unwrap_or_else(|| strategy.choose(&now.situation(encounter, rulebook)))
+    ) -> PlayoutState {
+        self.play(start, dice, max_turns, |now, encounter| {
+            if now.turns == 0 {
+                opening
+            } else {
+                strategy.choose(&now.situation(encounter, &self.lineup.rulebook))
+            }
         })
+    }
+
+    /// The fight against the foe at this place in the array, if it is one of those seen.
+    fn encounter(&self, place: u32) -> Option<&Encounter> {
+        let first_place = self.encounters.first()?.index as usize;
+        self.encounters
+            .get((place as usize).checked_sub(first_place)?)
     }
 }

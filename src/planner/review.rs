@@ -1,6 +1,8 @@
 //! A finished fight, looked back on: its chance to win turn by turn, and its costliest choices.
+//!
+//! The solver's tables give the chances where they can, and playouts estimate them otherwise.
 
-use super::estimate::Estimator;
+use super::estimate::WinEstimator;
 use crate::odds::{Bracket, Solution};
 use crate::progress::Progress;
 use crate::rules::{Move, Rulebook};
@@ -8,27 +10,13 @@ use crate::scenario::{Lineup, State};
 use crate::strategy::Strategy;
 use crate::text::{grouped, shortened};
 
-/// A long fight's chances are thinned to about this many.
-const POINTS: usize = 400;
-/// Weighing a choice sums over its rolls, so no more than about this many are weighed.
-const CHOICES_WEIGHED: usize = 2_000;
+/// A long fight's chances are thinned to about this many, or if they are estimated, this many.
+const SOLVED_POINTS: usize = 400;
+const ESTIMATED_POINTS: usize = 30;
 /// A tenth of a point, the least that a review shows.
-const LEAST_COST: f64 = 0.001;
-const MISTAKES_KEPT: usize = 3;
+const MIN_COST: f64 = 0.001;
 /// Bounds that are further apart than this say too little for a review.
-const WIDEST: f64 = 0.02;
-/// An estimate's fights have about so many turns in all, which takes a second or two.
-const TURNS_IMAGINED: usize = 2_000_000;
-const POINTS_ESTIMATED: usize = 30;
-
-/// A choice that lowered the chance to win.
-pub(crate) struct Mistake {
-    pub turn: u64,
-    pub played: Move,
-    pub better: Move,
-    pub chance: f64,
-    pub cost: f64,
-}
+const MAX_WIDTH: f64 = 0.02;
 
 pub(crate) struct Review {
     /// After so many turns.
@@ -37,224 +25,282 @@ pub(crate) struct Review {
     pub mistakes: Vec<Mistake>,
     /// All that the player's choices took from the chance to win.
     pub cost: f64,
-    /// What the dice added. With the first chance, and less the cost, it makes 1 for a win and 0 for a loss.
+    /// What the dice added. With the first chance, and less the cost, it makes 1 for a win and 0
+    /// for a loss.
     pub luck: f64,
-    /// Whether the chances are those of simulated fights or only loose bounds, or the cost that of only some of the choices.
+    /// Whether the chances are those of playouts or only loose bounds, or the cost that of only
+    /// some of the choices.
     pub is_estimate: bool,
 }
 
-/// Each state of a fight from some turn on, and the move made in it.
+/// A choice that lowered the chance to win.
+pub(crate) struct Mistake {
+    pub turn: u64,
+    pub played: Move,
+    pub better: Move,
+    /// Before the choice.
+    pub chance: f64,
+    pub cost: f64,
+}
+
+/// A fight from some turn to its end.
 #[derive(Clone, Copy)]
-pub(crate) struct Trail<'a> {
+pub(crate) struct PlayedFight<'a> {
+    /// The turns that came before.
     pub first_turn: u64,
+    /// Each state, and the move made in it.
     pub steps: &'a [(State, Move)],
     pub is_won: bool,
 }
 
-/// A step of a trail, after so many turns.
-type Turn<'a> = (u64, &'a (State, Move));
+#[derive(Clone, Copy)]
+struct ReviewedTurn<'a> {
+    turns_before: u64,
+    state: &'a State,
+    played: Move,
+}
 
-impl<'a> Trail<'a> {
-    fn turns(self) -> Vec<Turn<'a>> {
-        (self.first_turn..).zip(self.steps).collect()
+impl<'a> PlayedFight<'a> {
+    fn turns(self) -> Vec<ReviewedTurn<'a>> {
+        let steps = (self.first_turn..).zip(self.steps);
+        steps
+            .map(|(turns_before, (state, played))| ReviewedTurn {
+                turns_before,
+                state,
+                played: *played,
+            })
+            .collect()
     }
 }
 
-/// At most so many of some turns. Each foe has an equal share, or a long farm would crowd out the fight's climax.
-fn thinned<'a>(turns: &[Turn<'a>], most: usize) -> Vec<Turn<'a>> {
-    let evenly = |turns: &[Turn<'a>], most: usize| -> Vec<Turn<'a>> {
-        turns
-            .iter()
-            .copied()
-            .step_by(turns.len().div_ceil(most).max(1))
-            .collect()
-    };
-    let by_foe = || turns.chunk_by(|(_, (a, _)), (_, (b, _))| a.foe_index == b.foe_index);
-    let share = if turns.len() > most {
-        (most / by_foe().count()).max(1)
-    } else {
-        most
-    };
-    evenly(
-        &by_foe()
-            .flat_map(|turns| evenly(turns, share))
-            .collect::<Vec<_>>(),
-        most,
-    )
+impl ReviewedTurn<'_> {
+    fn mistake(self, better: Move, chance: f64, cost: f64) -> Mistake {
+        Mistake {
+            turn: self.turns_before + 1,
+            played: self.played,
+            better,
+            chance,
+            cost,
+        }
+    }
 }
 
 impl Review {
-    /// `solution` is that of `lineup`, the fight at the trail's first turn. If it says too little, the review
-    /// estimates, with `strategy` as one way to play on.
+    /// `solution` is that of the lineup, which is the fight at its first turn. If it says too
+    /// little, the review estimates, with the strategy as one way to play on.
     pub fn new(
         solution: &Solution,
-        (lineup, strategy): (&Lineup, &Strategy),
-        trail: Trail,
+        lineup_and_strategy: (&Lineup, &Strategy),
+        fight: PlayedFight,
         progress: &Progress,
     ) -> Self {
         // Tables that settle the start may still leave out where a player strayed to.
-        let is_unknown = |(state, _): &(State, Move)| solution.chance_at(state).width() > WIDEST;
-        let has_gaps = trail.steps.len() <= POINTS_ESTIMATED && trail.steps.iter().any(is_unknown);
-        if has_gaps || solution.chance().width() > WIDEST {
-            Self::estimated((lineup, strategy), trail, progress)
+        let mut states = fight.steps.iter().map(|(state, _)| state);
+        let has_gaps = fight.steps.len() <= ESTIMATED_POINTS
+            && states.any(|state| is_loose(solution.chance_at(state)));
+
+        if has_gaps || is_loose(solution.chance()) {
+            let (lineup, strategy) = lineup_and_strategy;
+            Self::estimated(lineup, strategy, fight, progress)
         } else {
-            Self::solved(solution, trail)
+            Self::solved(solution, fight)
         }
     }
 
-    fn solved(solution: &Solution, trail: Trail) -> Self {
-        let mut turns = trail.turns();
-        let chances: Vec<_> = thinned(&turns, POINTS)
+    fn solved(solution: &Solution, fight: PlayedFight) -> Self {
+        /// Weighing a choice sums over its rolls, so no more than about this many are weighed.
+        const CHOICES_WEIGHED: usize = 2_000;
+
+        let turns = fight.turns();
+        let chances: Vec<(u64, Bracket)> = thinned(&turns, SOLVED_POINTS)
             .iter()
-            .map(|(turn, (state, _))| (*turn, solution.chance_at(state)))
+            .map(|turn| (turn.turns_before, solution.chance_at(turn.state)))
             .collect();
-        turns.retain(|(_, (state, played))| {
-            solution
-                .choice(state)
-                .is_some_and(|better| better != *played)
+
+        let mut deviations = turns;
+        deviations.retain(|turn| {
+            let best = solution.choice(turn.state);
+            best.is_some_and(|best| best != turn.played)
         });
-        let weigh = |(turn, &(ref state, played)): Turn| {
-            // Only what the bounds prove counts as a cost.
-            let (chance, better) = (solution.chance_at(state).lower, solution.choice(state)?);
-            let cost = chance - solution.chance_at_after(state, played)?.upper;
-            (cost > 0.0).then_some(Mistake {
-                turn: turn + 1,
-                played,
-                better,
-                chance,
-                cost,
-            })
-        };
-        let mistakes = thinned(&turns, CHOICES_WEIGHED)
+        let mistakes = thinned(&deviations, CHOICES_WEIGHED)
             .into_iter()
-            .filter_map(weigh)
+            .filter_map(|turn| proved_mistake(solution, turn))
             .collect();
-        let is_loose = chances.iter().any(|(_, chance)| chance.width() > WIDEST);
-        Self::of(
-            chances,
-            mistakes,
-            trail,
-            is_loose || turns.len() > CHOICES_WEIGHED,
-        )
+
+        let is_estimate = deviations.len() > CHOICES_WEIGHED
+            || chances.iter().any(|&(_, chance)| is_loose(chance));
+        Self::summed_up(chances, mistakes, fight, is_estimate)
     }
 
     fn estimated(
-        (lineup, strategy): (&Lineup, &Strategy),
-        trail: Trail,
+        lineup: &Lineup,
+        strategy: &Strategy,
+        fight: PlayedFight,
         progress: &Progress,
     ) -> Self {
-        let turns = thinned(&trail.turns(), POINTS_ESTIMATED);
-        let share = TURNS_IMAGINED / turns.len().max(1) / lineup.hero.profile.moves.len();
-        let mut estimator = Estimator::new(lineup, strategy, share);
-        let (mut chances, mut mistakes) = (Vec::new(), Vec::new());
-        for (turn, &(ref state, played)) in turns
-            .into_iter()
-            .rev()
-            .take_while(|_| !progress.is_cancelled())
-        {
-            let after = estimator.after_each_move(state);
-            let Some(&(better, best)) = after
+        /// The playouts have about so many turns in all, which takes a second or two.
+        const TOTAL_TURNS: usize = 2_000_000;
+        /// Rough plans differ by this much even where the moves don't.
+        const NOISE: f64 = 0.02;
+
+        let turns = thinned(&fight.turns(), ESTIMATED_POINTS);
+        let estimate_count = turns.len().max(1) * lineup.hero.profile.moves.len();
+        let mut estimator = WinEstimator::new(lineup, strategy, TOTAL_TURNS / estimate_count);
+
+        let mut chances = Vec::new();
+        let mut mistakes = Vec::new();
+        for turn in turns.into_iter().rev() {
+            if progress.is_cancelled() {
+                break;
+            }
+            let estimates = estimator.after_each_move(turn.state);
+            let Some(&(better, best)) = estimates
                 .iter()
-                .max_by(|a, b| a.1.chance.total_cmp(&b.1.chance))
+                .max_by(|(_, a), (_, b)| a.chance.total_cmp(&b.chance))
             else {
                 continue;
             };
-            let chance = best.chance;
-            chances.push((
-                turn,
-                Bracket {
-                    lower: chance,
-                    upper: chance,
-                },
-            ));
-            let own = after
-                .iter()
-                .find(|&&(id, own)| id == played && best.is_clearly_above(own));
-            // Rough plans differ by a little even where the moves don't.
-            let cost = own
-                .map(|(_, own)| chance - own.chance)
-                .filter(|&cost| cost > WIDEST);
-            mistakes.extend(cost.map(|cost| Mistake {
-                turn: turn + 1,
-                played,
-                better,
-                chance,
-                cost,
-            }));
+            chances.push((turn.turns_before, Bracket::exactly(best.chance)));
+
+            if let Some(&(_, own)) = estimates.iter().find(|(choice, _)| *choice == turn.played) {
+                let cost = best.chance - own.chance;
+                if cost > NOISE && best.is_clearly_above(own) {
+                    mistakes.push(turn.mistake(better, best.chance, cost));
+                }
+            }
         }
         chances.reverse();
         mistakes.reverse();
-        Self::of(chances, mistakes, trail, true)
+        Self::summed_up(chances, mistakes, fight, true)
     }
 
-    fn of(
+    fn summed_up(
         mut chances: Vec<(u64, Bracket)>,
         mut mistakes: Vec<Mistake>,
-        trail: Trail,
+        fight: PlayedFight,
         is_estimate: bool,
     ) -> Self {
-        let end = if trail.is_won {
-            Bracket::WON
-        } else {
-            Bracket::LOST
-        };
-        chances.push((trail.first_turn + trail.steps.len() as u64, end));
-        let cost = mistakes
-            .iter()
-            .fold(0.0, |total, mistake| total + mistake.cost);
-        mistakes.retain(|mistake| mistake.cost > LEAST_COST);
+        const MISTAKES_KEPT: usize = 3;
+
+        let outcome = if fight.is_won { 1.0 } else { 0.0 };
+        let last_turn = fight.first_turn + fight.steps.len() as u64;
+        chances.push((last_turn, Bracket::exactly(outcome)));
+        let (_, first_chance) = chances[0];
+
+        let costs = mistakes.iter().map(|mistake| mistake.cost);
+        let cost = costs.fold(0.0, |total, cost| total + cost);
+        mistakes.retain(|mistake| mistake.cost > MIN_COST);
         mistakes.sort_by(|a, b| b.cost.total_cmp(&a.cost));
         mistakes.truncate(MISTAKES_KEPT);
+
         Self {
-            luck: end.lower - chances[0].1.middle() + cost,
             chances,
             mistakes,
             cost,
+            luck: outcome - first_chance.middle() + cost,
             is_estimate,
         }
     }
 
     /// Skill, luck and the worst moment, in a sentence.
     pub fn verdict(&self, rulebook: &Rulebook) -> String {
-        let points = |share: f64| match (share.abs() * 100.0).round() {
-            _ if share.abs() <= LEAST_COST => "nothing".into(),
-            0.0 => "under a point".into(),
-            1.0 => "1 point".into(),
-            whole => format!("{whole} points"),
+        let your = if self.is_estimate {
+            "By estimate, as this fight is too large to solve in time, your"
+        } else {
+            "Your"
         };
-        let name = |id| shortened(&rulebook.rule(id).name, 24);
-        let worst = self.mistakes.first().map_or_else(String::new, |worst| {
-            format!(
+        let (_, first_chance) = self.chances[0];
+        let first_chance = rough_percent(first_chance.middle());
+        let cost = in_points(self.cost);
+        let gave = if self.luck < -MIN_COST {
+            "took"
+        } else {
+            "gave"
+        };
+        let luck = in_points(self.luck);
+        let worst = match self.mistakes.first() {
+            Some(worst) => format!(
                 "; on turn {}, {} was better than {}",
                 grouped(worst.turn),
-                name(worst.better),
-                name(worst.played)
-            )
-        });
+                move_name(rulebook, worst.better),
+                move_name(rulebook, worst.played)
+            ),
+            None => String::new(),
+        };
         format!(
-            "{} chance to win began at {}: your choices cost {} and the dice {} {}{worst}.",
-            if self.is_estimate {
-                "By estimate, as this fight is too large to solve in time, your"
-            } else {
-                "Your"
-            },
-            match self.chances[0].1.middle() * 100.0 {
-                points @ (0.05..1.0 | 99.0..99.95) => format!("{points:.1}%"),
-                points => format!("{points:.0}%"),
-            },
-            points(self.cost),
-            if self.luck < -LEAST_COST {
-                "took"
-            } else {
-                "gave"
-            },
-            points(self.luck)
+            "{your} chance to win began at {first_chance}: \
+             your choices cost {cost} and the dice {gave} {luck}{worst}."
         )
     }
 }
 
+fn is_loose(chance: Bracket) -> bool {
+    chance.width() > MAX_WIDTH
+}
+
+/// Only what the bounds prove counts as a cost.
+fn proved_mistake(solution: &Solution, turn: ReviewedTurn) -> Option<Mistake> {
+    let better = solution.choice(turn.state)?;
+    let chance = solution.chance_at(turn.state).lower;
+    let cost = chance - solution.chance_at_after(turn.state, turn.played)?.upper;
+    (cost > 0.0).then(|| turn.mistake(better, chance, cost))
+}
+
+/// At most so many of some turns. Each foe has an equal share, or a long farm would crowd out the
+/// fight's climax.
+fn thinned<'a>(turns: &[ReviewedTurn<'a>], max_count: usize) -> Vec<ReviewedTurn<'a>> {
+    if turns.len() <= max_count {
+        return turns.to_vec();
+    }
+    let by_foe: Vec<&[ReviewedTurn]> = turns
+        .chunk_by(|a, b| a.state.foe_index == b.state.foe_index)
+        .collect();
+    let share = (max_count / by_foe.len()).max(1);
+    let shares: Vec<ReviewedTurn> = by_foe
+        .into_iter()
+        .flat_map(|turns| evenly_spaced(turns, share))
+        .collect();
+
+    // With more foes than that, even one turn of each is too many.
+    evenly_spaced(&shares, max_count).collect()
+}
+
+fn evenly_spaced<T: Copy>(items: &[T], max_count: usize) -> impl Iterator<Item = T> {
+    items
+        .iter()
+        .copied()
+        .step_by(items.len().div_ceil(max_count))
+}
+
+/// A whole percentage, but with a decimal where that would look like never or always.
+fn rough_percent(chance: f64) -> String {
+    match chance * 100.0 {
+        percent @ (0.05..1.0 | 99.0..99.95) => format!("{percent:.1}%"),
+        percent => format!("{percent:.0}%"),
+    }
+}
+
+/// The size of a change in a chance, in percentage points.
+fn in_points(change: f64) -> String {
+    if change.abs() <= MIN_COST {
+        return "nothing".into();
+    }
+    match (change.abs() * 100.0).round() {
+        0.0 => "under a point".into(),
+        1.0 => "1 point".into(),
+        points => format!("{points} points"),
+    }
+}
+
+/// Short enough for a sentence.
+pub(super) fn move_name(rulebook: &Rulebook, choice: Move) -> String {
+    const MAX_CHARACTERS: usize = 24;
+    shortened(&rulebook.rule(choice).name, MAX_CHARACTERS)
+}
+
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
     use std::time::Duration;
 
     use bevy::prelude::World;
@@ -277,73 +323,86 @@ club = { damage = 5 }
 Monk = { life = 10, moves = ['jab', 'swing'] }
 Ogre = { life = 3, moves = ['club'] }";
 
-    /// The steps of a fight, and whether it is won.
-    fn played(scenario: &Scenario, strategy: &str, run: u64) -> (Vec<(State, Move)>, bool) {
-        let (mut world, mut steps) = (World::new(), Vec::new());
-        let pilot = Pilot::from(Strategy::parse(strategy, scenario).unwrap());
-        world.start_battle(scenario.clone(), Dice::Seeded { seed: 1, run });
-        while world.status().outcome.is_none() {
-            let choice = world.choose(&pilot);
-            steps.push((world.state(), choice));
-            world.play(choice).unwrap();
-        }
-        (steps, world.status().outcome == Some(Outcome::Won))
+    const AMPLE_TIME: Duration = Duration::from_secs(60);
+
+    fn with_sure_swing() -> String {
+        TWO_TURNS.replace("hits = 'd2 == 1', ", "")
     }
 
-    fn review(scenario: &Scenario, strategy: &str, run: u64, seconds: u64) -> (Review, bool) {
-        let (lineup, (steps, is_won)) = (scenario.lineup(), played(scenario, strategy, run));
-        let limits = Limits {
-            tolerance: 1e-4,
-            time: Duration::from_secs(seconds),
-            ..Limits::default()
-        };
-        let (progress, default) = (
-            Progress::default(),
-            Strategy::default_for(&lineup, scenario),
-        );
-        let solution = solve(&lineup, None, &limits, &progress);
-        let trail = Trail {
-            first_turn: 0,
-            steps: &steps,
-            is_won,
-        };
-        (
-            Review::new(&solution, (&lineup, &default), trail, &progress),
-            is_won,
-        )
+    struct Recording {
+        steps: Vec<(State, Move)>,
+        is_won: bool,
+    }
+
+    impl Recording {
+        fn of(scenario: &Scenario, strategy: &str, run: u64) -> Self {
+            let pilot = Pilot::from(Strategy::parse(strategy, scenario).unwrap());
+            let mut world = World::new();
+            world.start_battle(scenario.clone(), Dice::Seeded { seed: 1, run });
+
+            let mut steps = Vec::new();
+            while world.status().outcome.is_none() {
+                let choice = world.choose(&pilot);
+                steps.push((world.state(), choice));
+                world.play(choice).unwrap();
+            }
+            Self {
+                steps,
+                is_won: world.status().outcome == Some(Outcome::Won),
+            }
+        }
+
+        fn fight(&self) -> PlayedFight<'_> {
+            PlayedFight {
+                first_turn: 0,
+                steps: &self.steps,
+                is_won: self.is_won,
+            }
+        }
+
+        /// With the solution that `scenario` gets in so much time.
+        fn review(&self, scenario: &Scenario, time: Duration) -> Review {
+            let lineup = scenario.lineup();
+            let limits = Limits {
+                tolerance: 1e-4,
+                time,
+                ..Limits::default()
+            };
+            let progress = Progress::default();
+            let solution = solve(&lineup, None, &limits, &progress);
+            let strategy = Strategy::default_for(&lineup, scenario);
+            Review::new(&solution, (&lineup, &strategy), self.fight(), &progress)
+        }
     }
 
     #[test]
     fn a_blunder_is_named_and_costed() {
         let scenario = Scenario::from_toml(TWO_TURNS).unwrap();
-        let (review, _) = review(&scenario, "jab", 0, 60);
-        assert_eq!(
-            review
-                .mistakes
-                .iter()
-                .map(|mistake| mistake.turn)
-                .collect::<Vec<_>>(),
-            [2, 1]
-        );
+
+        let review = Recording::of(&scenario, "jab", 0).review(&scenario, AMPLE_TIME);
+
+        let turns: Vec<u64> = review.mistakes.iter().map(|mistake| mistake.turn).collect();
+        assert_eq!(turns, [2, 1]);
         assert_eq!(
             review.verdict(scenario.rulebook()),
-            "Your chance to win began at 75%: your choices cost 75 points and the dice gave nothing; on turn 2, swing was better than jab."
+            "Your chance to win began at 75%: your choices cost 75 points and the dice gave \
+             nothing; on turn 2, swing was better than jab."
         );
     }
 
     #[test]
     fn cost_and_luck_add_up_to_the_outcome() {
         let scenario = Scenario::from_toml(TWO_TURNS).unwrap();
-        let mut outcomes = std::collections::BTreeSet::new();
+        let mut outcomes = BTreeSet::new();
         for run in 0..12 {
             // The jab gives up the first of two even chances, and the dice decide the second.
-            let (review, is_won) = review(&scenario, "jab if life > 5; swing", run, 60);
-            let luck = if is_won { 0.5 } else { -0.5 };
-            assert!(
-                (review.cost - 0.25).abs() < 1e-3 && (review.luck - luck).abs() < 1e-3,
-                "run {run}"
-            );
-            outcomes.insert(is_won);
+            let recording = Recording::of(&scenario, "jab if life > 5; swing", run);
+            let review = recording.review(&scenario, AMPLE_TIME);
+
+            let luck = if recording.is_won { 0.5 } else { -0.5 };
+            assert!((review.cost - 0.25).abs() < 1e-3, "run {run}");
+            assert!((review.luck - luck).abs() < 1e-3, "run {run}");
+            outcomes.insert(recording.is_won);
         }
         assert_eq!(outcomes.len(), 2);
     }
@@ -354,88 +413,68 @@ Ogre = { life = 3, moves = ['club'] }";
             .replace("damage = 3", "damage = '100d1000000'")
             .replace("life = 3", "life = 1000");
         let scenario = Scenario::from_toml(&text).unwrap();
-        let (review, _) = review(&scenario, "jab", 0, 0);
+
+        let review = Recording::of(&scenario, "jab", 0).review(&scenario, Duration::ZERO);
+
         let verdict = review.verdict(scenario.rulebook());
-        assert!(
-            review.is_estimate && verdict.starts_with("By estimate"),
-            "{verdict}"
-        );
+        assert!(review.is_estimate);
+        assert!(verdict.starts_with("By estimate"), "{verdict}");
         assert!(verdict.contains("swing was better than jab"), "{verdict}");
     }
 
     #[test]
     fn a_turn_that_the_tables_leave_out_is_estimated_and_not_charted_as_lost() {
-        let sure = TWO_TURNS.replace("hits = 'd2 == 1', ", "");
-        let [solved, strayed] = [&sure, &sure.replace("life = 3", "life = 4")]
-            .map(|text| Scenario::from_toml(text).unwrap());
-        let (lineup, (steps, is_won), progress) = (
-            solved.lineup(),
-            played(&strayed, "swing", 0),
-            Progress::default(),
-        );
-        let (solution, jab) = (
-            solve(&lineup, None, &Limits::default(), &progress),
-            Strategy::parse("jab", &solved).unwrap(),
-        );
-        let review = Review::new(
-            &solution,
-            (&lineup, &jab),
-            Trail {
-                first_turn: 0,
-                steps: &steps,
-                is_won,
-            },
-            &progress,
-        );
-        assert!(review.is_estimate && review.chances.iter().all(|(_, chance)| chance.lower == 1.0));
+        let solved = Scenario::from_toml(&with_sure_swing()).unwrap();
+        let strayed = Scenario::from_toml(&with_sure_swing().replace("life = 3", "life = 4"));
+        let recording = Recording::of(&strayed.unwrap(), "swing", 0);
+        let lineup = solved.lineup();
+        let progress = Progress::default();
+        let solution = solve(&lineup, None, &Limits::default(), &progress);
+        let jab = Strategy::parse("jab", &solved).unwrap();
+
+        let review = Review::new(&solution, (&lineup, &jab), recording.fight(), &progress);
+
+        assert!(review.is_estimate);
+        assert!(review.chances.iter().all(|(_, chance)| chance.lower == 1.0));
     }
 
     #[test]
     fn an_estimate_doesnt_call_it_luck_when_the_player_outdoes_the_strategy() {
         // Jabbing throughout loses, and a swing always wins.
-        let scenario = Scenario::from_toml(&TWO_TURNS.replace("hits = 'd2 == 1', ", "")).unwrap();
-        let (lineup, jab) = (
-            scenario.lineup(),
-            Strategy::parse("jab", &scenario).unwrap(),
-        );
-        let (steps, is_won) = played(&scenario, "jab if life > 5; swing", 0);
-        let trail = Trail {
-            first_turn: 0,
-            steps: &steps,
-            is_won,
-        };
-        let review = Review::estimated((&lineup, &jab), trail, &Progress::default());
-        assert_eq!((steps.len(), review.cost, review.luck), (2, 0.0, 0.0));
-        let first = Estimator::new(&lineup, &jab, 1_000).after_each_move(&steps[0].0);
-        assert!(first.iter().all(|(_, estimate)| estimate.chance == 1.0));
+        let scenario = Scenario::from_toml(&with_sure_swing()).unwrap();
+        let lineup = scenario.lineup();
+        let jab = Strategy::parse("jab", &scenario).unwrap();
+        let recording = Recording::of(&scenario, "jab if life > 5; swing", 0);
+        assert_eq!(recording.steps.len(), 2);
+
+        let review = Review::estimated(&lineup, &jab, recording.fight(), &Progress::default());
+        assert_eq!(review.cost, 0.0);
+        assert_eq!(review.luck, 0.0);
+
+        let (start, _) = &recording.steps[0];
+        let openings = WinEstimator::new(&lineup, &jab, 1_000).after_each_move(start);
+        assert!(openings.iter().all(|(_, estimate)| estimate.chance == 1.0));
     }
 
     #[test]
     fn a_long_first_fight_leaves_room_on_the_chart_for_a_short_last_one() {
+        const LOG_LIFE: usize = 1_500;
         let text = TWO_TURNS
             .replace("['Ogre']", "['Log', 'Ogre']")
             .replace("[moves]", "[moves]\nidle = {}");
-        let scenario = Scenario::from_toml(&format!(
-            "{text}\nLog = {{ life = 1500, moves = ['idle'] }}"
-        ))
-        .unwrap();
-        let (steps, _) = played(&scenario, "jab", 0);
-        let turns = thinned(
-            &Trail {
-                first_turn: 0,
-                steps: &steps,
-                is_won: false,
-            }
-            .turns(),
-            POINTS,
-        );
+        let text = format!("{text}\nLog = {{ life = {LOG_LIFE}, moves = ['idle'] }}");
+        let recording = Recording::of(&Scenario::from_toml(&text).unwrap(), "jab", 0);
+        assert!(recording.steps.len() > LOG_LIFE);
+
+        let turns = thinned(&recording.fight().turns(), SOLVED_POINTS);
+
         let against = |foe| {
             turns
                 .iter()
-                .filter(|(_, (state, _))| state.foe_index == foe)
+                .filter(|turn| turn.state.foe_index == foe)
                 .count()
         };
-        assert!(steps.len() > 1_500 && (POINTS / 4..=POINTS).contains(&against(1)));
-        assert_eq!(against(2), steps.len() - 1_500);
+        assert!((SOLVED_POINTS / 4..=SOLVED_POINTS).contains(&against(1)));
+        assert_eq!(against(2), recording.steps.len() - LOG_LIFE);
     }
 }
