@@ -1,148 +1,25 @@
-//! What a rule can test, and the test itself.
+//! One test of a rule, such as `life < 50%`.
 
-use crate::rules::action::last_digit;
+use super::situation::{ConditionSubject, Situation};
 use crate::rules::formula::Comparison;
-use crate::rules::{Move, Number, Rulebook, Side, Vitals};
-use crate::scenario::{Encounter, Scenario, TemplateId};
+use crate::rules::{Move, Number, Side};
+use crate::scenario::{Scenario, TemplateId};
 
-/// What a condition looks at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Subject {
-    Life,
-    Bombs,
-    FoeLife,
-    FoeDigit,
-    FoeIndex,
-    Foe,
-    Poison,
-    FoePoison,
-    FoeGuard,
-    FoeStun,
-    Intent,
-    Counter(Side, usize),
-    /// What is left of a move. A rule tests it unasked.
-    Uses(Move),
-}
-
-impl Subject {
-    const NAMED: [(Self, &str); 11] = [
-        (Self::Life, "life"),
-        (Self::Bombs, "bombs"),
-        (Self::FoeLife, "foe_life"),
-        (Self::FoeDigit, "foe_digit"),
-        (Self::FoeIndex, "foe_index"),
-        (Self::Foe, "foe"),
-        (Self::Poison, "poison"),
-        (Self::FoePoison, "foe_poison"),
-        (Self::FoeGuard, "foe_guard"),
-        (Self::FoeStun, "foe_stun"),
-        (Self::Intent, "intent"),
-    ];
-
-    /// Those that a strategy can name, with their names.
-    pub fn all(rulebook: &Rulebook) -> impl Iterator<Item = (Self, String)> {
-        let counters = rulebook
-            .counters
-            .iter()
-            .enumerate()
-            .flat_map(|(index, counter)| {
-                [(Side::Hero, ""), (Side::Array, "foe_")].map(|(side, prefix)| {
-                    (
-                        Self::Counter(side, index),
-                        format!("{prefix}{}", counter.key),
-                    )
-                })
-            });
-        Self::NAMED
-            .into_iter()
-            .map(|(subject, name)| (subject, name.into()))
-            .chain(counters)
-    }
-
-    pub fn name(self, rulebook: &Rulebook) -> String {
-        Self::all(rulebook)
-            .find(|&(subject, _)| subject == self)
-            .map_or_else(|| "uses".into(), |(_, name)| name)
-    }
-}
-
-/// All that a strategy sees at the start of a turn.
-#[derive(Clone, Copy)]
-pub(crate) struct Situation<'a, N> {
-    pub rulebook: &'a Rulebook,
-    pub hero_moves: &'a [Move],
-    pub hero: &'a Vitals<N>,
-    pub foe: &'a Vitals<N>,
-    /// By [`Side`].
-    pub start_lives: [i32; 2],
-    pub foe_index: N,
-    pub kind: TemplateId,
-    pub intent: Move,
-}
-
-impl<'a, N: Number> Situation<'a, N> {
-    /// `place` is where the foe is in its pattern.
-    pub fn during(
-        encounter: &'a Encounter,
-        rulebook: &'a Rulebook,
-        [hero, foe]: [&'a Vitals<N>; 2],
-        place: usize,
-    ) -> Self {
-        Self {
-            rulebook,
-            hero_moves: &encounter.hero.profile.moves,
-            hero,
-            foe,
-            start_lives: [
-                encounter.hero.start_life,
-                encounter.foe_group.foe.start_life,
-            ],
-            foe_index: hero.life.splat(encounter.index),
-            kind: encounter.foe_group.kind,
-            intent: encounter.foe_group.foe.profile.intent(place),
-        }
-    }
-
-    fn value(&self, subject: Subject) -> N {
-        let Self { hero, foe, .. } = *self;
-        let number = |value: i32| hero.life.splat(value);
-        match subject {
-            Subject::Life => hero.life,
-            Subject::Bombs => hero.bombs,
-            Subject::FoeLife => foe.life,
-            Subject::FoeDigit => last_digit(foe.life),
-            Subject::FoeIndex => self.foe_index,
-            Subject::Foe => number(self.kind.0 as i32),
-            Subject::Poison => hero.poison,
-            Subject::FoePoison => foe.poison,
-            Subject::FoeGuard => foe.guard,
-            Subject::FoeStun => foe.stun,
-            Subject::Intent => self.intent.in_lanes(hero.life),
-            Subject::Counter(side, index) => [hero, foe][side as usize].counters.values[index],
-            Subject::Uses(id) => match self.hero_moves.iter().position(|&known| known == id) {
-                None => number(0),
-                Some(_) if id == Move::Bomb => hero.bombs,
-                Some(place) if self.rulebook.rule(id).uses.is_some() => hero.counters.uses[place],
-                Some(_) => number(1),
-            },
-        }
-    }
-}
-
-/// The parts of a percent in which a share is kept.
-pub(super) const SHARE_PARTS: i64 = 10_000;
+/// A share is kept as a whole number, of so many parts to a percent.
+pub(super) const PARTS_PER_PERCENT: i64 = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Condition {
-    pub subject: Subject,
+    pub subject: ConditionSubject,
     pub comparison: Comparison,
+    /// A number, a share, a template's id or a move's, as the subject has it.
     pub value: i64,
-    /// Whether the value is a share of the starting life, in [`SHARE_PARTS`].
+    /// Whether the value is a share of the starting life. See [`PARTS_PER_PERCENT`].
     pub is_share: bool,
 }
 
 impl Condition {
-    pub fn new(subject: Subject, comparison: Comparison, value: i64) -> Self {
+    pub fn new(subject: ConditionSubject, comparison: Comparison, value: i64) -> Self {
         Self {
             subject,
             comparison,
@@ -151,75 +28,80 @@ impl Condition {
         }
     }
 
-    pub fn on_foe(kind: TemplateId) -> Self {
-        Self::new(Subject::Foe, Comparison::Equal, kind.0 as i64)
+    pub fn with_share(subject: ConditionSubject, comparison: Comparison, parts: i64) -> Self {
+        Self {
+            is_share: true,
+            ..Self::new(subject, comparison, parts)
+        }
     }
 
-    /// That a move can be paid for.
-    pub fn affords(choice: Move) -> Self {
-        Self::new(Subject::Uses(choice), Comparison::More, 0)
+    pub fn foe_is(kind: TemplateId) -> Self {
+        Self::new(ConditionSubject::Foe, Comparison::Equal, kind.0.into())
     }
 
-    /// The same test against a whole number, with nothing rounded away.
+    pub fn has_uses_of(choice: Move) -> Self {
+        Self::new(ConditionSubject::Uses(choice), Comparison::More, 0)
+    }
+
+    pub fn holds<N: Number>(self, situation: &Situation<N>) -> N::Mask {
+        let whole = self.in_whole_numbers(situation.start_lives);
+        let seen = situation.value_of(whole.subject);
+        match i32::try_from(whole.value) {
+            Ok(value) => whole.comparison.in_lanes(seen, seen.splat(value)),
+            // It is beyond all that a lane can hold, so any one value answers for the rest.
+            Err(_) => seen.everywhere(whole.holds_of(0)),
+        }
+    }
+
+    /// Whether it holds where its subject has this value.
+    pub fn holds_of(self, seen: i32) -> bool {
+        debug_assert!(!self.is_share, "a share must first be put in whole numbers");
+        self.comparison.holds(seen.into(), self.value)
+    }
+
+    /// The same test against a whole number, with nothing rounded away. `start_lives` are by [`Side`].
     pub fn in_whole_numbers(self, start_lives: [i32; 2]) -> Self {
         if !self.is_share {
             return self;
         }
-        let start = start_lives[usize::from(self.subject == Subject::FoeLife)];
-        let (amount, whole) = (
-            i128::from(self.value) * i128::from(start),
-            i128::from(100 * SHARE_PARTS),
-        );
-        let floor = amount
-            .div_euclid(whole)
-            .clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+        let side = match self.subject {
+            ConditionSubject::FoeLife => Side::Array,
+            _ => Side::Hero,
+        };
+        let numerator = i128::from(self.value) * i128::from(start_lives[side as usize]);
+        let denominator = i128::from(100 * PARTS_PER_PERCENT);
+        let floor = numerator.div_euclid(denominator);
+        let floor = floor.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+
         let (comparison, value) = match self.comparison {
-            exact if amount % whole == 0 => (exact, floor),
+            any if numerator % denominator == 0 => (any, floor),
             Comparison::Less | Comparison::AtMost => (Comparison::AtMost, floor),
             Comparison::More | Comparison::AtLeast => (Comparison::More, floor),
             // No life is equal to a fraction, or to this.
-            equality => (equality, i64::MAX),
+            Comparison::Equal | Comparison::Unequal => (self.comparison, i64::MAX),
         };
-        Self {
-            comparison,
-            value,
-            is_share: false,
-            ..self
-        }
-    }
-
-    pub fn holds<N: Number>(self, situation: &Situation<N>) -> N::Mask {
-        let Self {
-            subject,
-            comparison,
-            value,
-            ..
-        } = self.in_whole_numbers(situation.start_lives);
-        let seen = situation.value(subject);
-        match i32::try_from(value) {
-            Ok(value) => comparison.in_lanes(seen, seen.splat(value)),
-            Err(_) => seen.everywhere(comparison.holds(0, value)),
-        }
+        Self::new(self.subject, comparison, value)
     }
 
     pub fn text(&self, scenario: &Scenario) -> String {
+        let rulebook = scenario.rulebook();
         let value = match self.subject {
-            Subject::Foe => {
-                let key = &scenario.catalogue.templates[self.value as usize].key;
-                if key.chars().all(|c| c.is_alphanumeric() || c == '_') {
-                    key.clone()
-                } else {
-                    format!("\"{key}\"")
-                }
+            ConditionSubject::Foe => {
+                quoted_if_needed(&scenario.catalogue.templates[self.value as usize].key)
             }
-            Subject::Intent => scenario.rulebook().moves[self.value as usize].key.clone(),
-            _ if self.is_share => format!("{}%", self.value as f64 / SHARE_PARTS as f64),
+            ConditionSubject::Intent => rulebook.moves[self.value as usize].key.clone(),
+            _ if self.is_share => format!("{}%", self.value as f64 / PARTS_PER_PERCENT as f64),
             _ => self.value.to_string(),
         };
-        format!(
-            "{} {} {value}",
-            self.subject.name(scenario.rulebook()),
-            self.comparison.symbol()
-        )
+        let subject = self.subject.name(rulebook);
+        format!("{subject} {} {value}", self.comparison.symbol())
+    }
+}
+
+fn quoted_if_needed(key: &str) -> String {
+    if key.chars().all(|c| c.is_alphanumeric() || c == '_') {
+        key.to_owned()
+    } else {
+        format!("\"{key}\"")
     }
 }

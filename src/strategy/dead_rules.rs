@@ -1,348 +1,205 @@
 //! Finds the rules that can never fire in a fight, and says why.
 //!
-//! A condition changes its answer only at a few values of its subject, so those values stand for all.
+//! A rule fires if some situation fits it and none of the rules above it. The search for one narrows
+//! each foe's region, condition by condition.
 
-use std::collections::BTreeSet;
-
-use super::{Condition, Rule, Strategy, Subject};
-use crate::rules::action::{MAGICK_REMAINDER, last_digit};
-use crate::rules::{Effects, LIFE_CAP, MAX_CONDITION, Move};
-use crate::scenario::{CreatureState, Encounter, Lineup, Scenario};
+use super::condition::Condition;
+use super::list::Strategy;
+use super::region::{SituationRegion, axis_of};
+use super::situation::ConditionSubject;
+use crate::rules::LIFE_CAP;
+use crate::scenario::{Lineup, Scenario};
 use crate::text::{grouped, quoted};
 
-/// The conditions that may be tested. A search that runs out finds nothing more.
+/// The values that may be tested. A search that runs out finds nothing more.
 const EFFORT: u32 = 5_000_000;
+/// What narrowing a region costs besides its values.
+const EFFORT_PER_NARROWING: u32 = 20;
 
-/// Situations against one foe.
-#[derive(Clone)]
-struct Region {
-    /// Each subject that the rules test, and the values that it may have.
-    axes: Vec<(Subject, Vec<i32>)>,
-    start_lives: [i32; 2],
-}
+/// All that must hold for a rule to fit.
+type Requirements = Vec<Condition>;
 
-/// Some subjects are views of another, not numbers of their own.
-fn axis(subject: Subject) -> Subject {
-    match subject {
-        Subject::FoeDigit => Subject::FoeLife,
-        Subject::Uses(id) if id == Move::Bomb => Subject::Bombs,
-        other => other,
-    }
-}
-
-struct Search {
-    effort: u32,
-}
-
-impl Search {
-    /// The part of a region in which a condition gives `answer`, if there is any.
-    fn narrow(
-        &mut self,
-        mut region: Region,
-        condition: &Condition,
-        answer: bool,
-    ) -> Option<Region> {
-        let condition = condition.in_whole_numbers(region.start_lives);
-        let (_, values) = region
-            .axes
-            .iter_mut()
-            .find(|(subject, _)| *subject == axis(condition.subject))?;
-        self.effort = self.effort.saturating_sub(values.len() as u32 + 20);
-        let seen = |value: i32| {
-            if condition.subject == Subject::FoeDigit {
-                last_digit(value)
-            } else {
-                value
-            }
-        };
-        values.retain(|&value| {
-            condition
-                .comparison
-                .holds(seen(value).into(), condition.value)
-                == answer
-        });
-        (!values.is_empty()).then_some(region)
-    }
-
-    fn fitting(&mut self, region: &Region, conditions: &[Condition]) -> Option<Region> {
-        conditions
-            .iter()
-            .try_fold(region.clone(), |region, condition| {
-                self.narrow(region, condition, true)
-            })
-    }
-
-    /// Whether some of the region fits none of the rules.
-    fn escapes(&mut self, mut region: Region, rules: &[Vec<Condition>]) -> bool {
-        let Some((rule, rest)) = rules.split_first().filter(|_| self.effort > 0) else {
-            return true;
-        };
-        if self.fitting(&region, rule).is_none() {
-            return self.escapes(region, rest);
+impl Strategy {
+    /// A warning for each rule that can never fire from `lineup` on. Built-in strategies are for
+    /// any fight, and get none.
+    pub(crate) fn dead_rules(&self, scenario: &Scenario, lineup: &Lineup) -> Vec<String> {
+        if self.is_built_in {
+            return Vec::new();
         }
-        for condition in rule {
-            if self
-                .narrow(region.clone(), condition, false)
-                .is_some_and(|missed| self.escapes(missed, rest))
+        let regions = match SituationRegion::all(&self.rules, lineup) {
+            Some(regions) if !regions.is_empty() => regions,
+            _ => return Vec::new(),
+        };
+        let requirements: Vec<Requirements> = (self.rules.iter())
+            .map(|rule| rule.requirements().collect())
+            .collect();
+        let mut search = SituationSearch {
+            regions: &regions,
+            effort_left: EFFORT,
+        };
+
+        let mut warnings = Vec::new();
+        for (index, rule) in self.rules.iter().enumerate() {
+            let Some(cause) = search.why_dead(&requirements[index], &requirements[..index]) else {
+                continue;
+            };
+            let why = match cause {
+                DeadCause::NeverHolds(condition) => {
+                    explain_never_holds(condition, &regions, scenario)
+                }
+                DeadCause::Contradiction => "its conditions never hold together".into(),
+                DeadCause::ShadowedBy(earlier) => {
+                    let text = quoted(&self.rules[earlier].text(scenario));
+                    format!("rule {}, {text}, always fits first", earlier + 1)
+                }
+                DeadCause::ShadowedBySeveral => {
+                    "one of the rules above it always fits first".into()
+                }
+            };
+            let text = quoted(&rule.text(scenario));
+            warnings.push(format!(
+                "rule {} of the strategy, {text}, can never fire: {why}",
+                index + 1
+            ));
+        }
+        warnings
+    }
+}
+
+/// Why a rule never fires, the simplest first.
+enum DeadCause {
+    NeverHolds(Condition),
+    Contradiction,
+    /// By the rule with this index.
+    ShadowedBy(usize),
+    ShadowedBySeveral,
+}
+
+struct SituationSearch<'a> {
+    regions: &'a [SituationRegion],
+    effort_left: u32,
+}
+
+impl SituationSearch<'_> {
+    /// `None` if the rule may fire.
+    fn why_dead(&mut self, own: &[Condition], earlier: &[Requirements]) -> Option<DeadCause> {
+        if self.may_fire(own, earlier) {
+            return None;
+        }
+        for &condition in own {
+            if !self.may_fire(&[condition], &[]) {
+                return Some(DeadCause::NeverHolds(condition));
+            }
+        }
+        if !self.may_fire(own, &[]) {
+            return Some(DeadCause::Contradiction);
+        }
+        for index in 0..earlier.len() {
+            if !self.may_fire(own, &earlier[index..=index]) {
+                return Some(DeadCause::ShadowedBy(index));
+            }
+        }
+        Some(DeadCause::ShadowedBySeveral)
+    }
+
+    fn may_fire(&mut self, own: &[Condition], earlier: &[Requirements]) -> bool {
+        for region in self.regions {
+            if self.effort_left == 0 {
+                return true;
+            }
+            if let Some(fitting) = self.part_that_fits(region, own)
+                && self.may_escape(fitting, earlier)
             {
                 return true;
             }
-            let Some(fitted) = self.narrow(region, condition, true) else {
-                return false;
-            };
-            region = fitted;
         }
         false
     }
 
-    fn fires(
-        &mut self,
-        regions: &[Region],
-        conditions: &[Condition],
-        earlier: &[Vec<Condition>],
-    ) -> bool {
-        regions.iter().any(|region| {
-            self.effort == 0
-                || self
-                    .fitting(region, conditions)
-                    .is_some_and(|fitted| self.escapes(fitted, earlier))
-        })
-    }
-}
-
-impl Strategy {
-    /// A warning for each rule that can never fire from `lineup` on. Built-in strategies are for any fight, and get none.
-    pub(crate) fn dead_rules(&self, scenario: &Scenario, lineup: &Lineup) -> Vec<String> {
-        let Some(regions) = self
-            .regions(lineup)
-            .filter(|regions| !self.is_built_in && !regions.is_empty())
-        else {
-            return Vec::new();
+    /// Whether some of the region may fit none of the rules.
+    fn may_escape(&mut self, mut region: SituationRegion, rules: &[Requirements]) -> bool {
+        let Some((rule, later_rules)) = rules.split_first() else {
+            return true;
         };
-        let tests: Vec<Vec<Condition>> = self
-            .rules
-            .iter()
-            .map(|rule| rule.tests().collect())
-            .collect();
-        let mut search = Search { effort: EFFORT };
-        let mut warn = |(index, rule): (usize, &Rule)| {
-            let (own, earlier) = (&tests[index], &tests[..index]);
-            if search.fires(&regions, own, earlier) {
-                return None;
-            }
-            let why = match own
-                .iter()
-                .find(|&&condition| !search.fires(&regions, &[condition], &[]))
+        if self.effort_left == 0 {
+            return true;
+        }
+        if self.part_that_fits(&region, rule).is_none() {
+            return self.may_escape(region, later_rules);
+        }
+
+        // What escapes this rule is split by the first of its conditions that fails.
+        for &condition in rule {
+            if let Some(failing) = self.narrow(region.clone(), condition, false)
+                && self.may_escape(failing, later_rules)
             {
-                Some(condition) => never_holds(condition, &regions, scenario),
-                None if !search.fires(&regions, own, &[]) => {
-                    "its conditions never hold together".into()
-                }
-                None => match (0..index)
-                    .find(|&first| !search.fires(&regions, own, &earlier[first..=first]))
-                {
-                    Some(first) => {
-                        format!(
-                            "rule {}, {}, always fits first",
-                            first + 1,
-                            quoted(&self.rules[first].text(scenario))
-                        )
-                    }
-                    None => "one of the rules above it always fits first".into(),
-                },
-            };
-            Some(format!(
-                "rule {} of the strategy, {}, can never fire: {why}",
-                index + 1,
-                quoted(&rule.text(scenario))
-            ))
-        };
-        self.rules
-            .iter()
-            .enumerate()
-            .filter_map(&mut warn)
-            .collect()
-    }
-
-    /// One for each foe that the rules can tell from the others, unless there are too many.
-    fn regions(&self, lineup: &Lineup) -> Option<Vec<Region>> {
-        const MOST: usize = 2_000;
-        let tests = || self.rules.iter().flat_map(Rule::tests);
-        let around =
-            |subject: Subject, start_lives: [i32; 2], (low, high): (i32, i32)| -> Vec<i32> {
-                // Ten each way take in every last digit.
-                let reach = if subject == Subject::FoeLife { 10 } else { 1 };
-                let named = tests()
-                    .filter(|test| test.subject == subject)
-                    .map(|test| test.in_whole_numbers(start_lives).value);
-                let edges = named
-                    .chain([low.into(), high.into()])
-                    .map(|edge| edge.clamp(low.into(), high.into()));
-                let near = edges.flat_map(|edge| edge - reach..=edge + reach);
-                near.map(|value| value.clamp(low.into(), high.into()) as i32)
-                    .collect::<BTreeSet<_>>()
-                    .into_iter()
-                    .collect()
-            };
-        let mut subjects: Vec<Subject> = Vec::new();
-        for subject in tests().map(|test| axis(test.subject)) {
-            subjects.extend((!subjects.contains(&subject)).then_some(subject));
-        }
-        let (indices, mut last) = (around(Subject::FoeIndex, [0; 2], (1, i32::MAX)), None);
-        let stands_out = |Encounter {
-                              index, foe_group, ..
-                          }: &Encounter| {
-            last.replace(foe_group.clone()).as_ref() != Some(foe_group)
-                || indices.binary_search(index).is_ok()
-        };
-        let encounters: Vec<Encounter> = lineup
-            .encounters()
-            .filter(stands_out)
-            .take(MOST + 1)
-            .collect();
-        let region = |encounter: &Encounter| {
-            let start_lives = [
-                encounter.hero.start_life,
-                encounter.foe_group.foe.start_life,
-            ];
-            let values = |&subject: &Subject| match subject {
-                Subject::Intent => (
-                    subject,
-                    encounter
-                        .foe_group
-                        .foe
-                        .profile
-                        .moves
-                        .iter()
-                        .map(|id| id.0.into())
-                        .collect(),
-                ),
-                _ => (
-                    subject,
-                    around(subject, start_lives, range(subject, encounter, lineup)),
-                ),
-            };
-            Region {
-                axes: subjects.iter().map(values).collect(),
-                start_lives,
+                return true;
             }
-        };
-        (encounters.len() <= MOST).then(|| encounters.iter().map(region).collect())
+            region = self
+                .narrow(region, condition, true)
+                .expect("a part of the region fits the whole rule");
+        }
+        false
+    }
+
+    fn part_that_fits(
+        &mut self,
+        region: &SituationRegion,
+        conditions: &[Condition],
+    ) -> Option<SituationRegion> {
+        let mut part = region.clone();
+        for &condition in conditions {
+            part = self.narrow(part, condition, true)?;
+        }
+        Some(part)
+    }
+
+    fn narrow(
+        &mut self,
+        region: SituationRegion,
+        condition: Condition,
+        answer: bool,
+    ) -> Option<SituationRegion> {
+        let cost = region.values(condition.subject).len() as u32 + EFFORT_PER_NARROWING;
+        self.effort_left = self.effort_left.saturating_sub(cost);
+        region.narrowed(condition, answer)
     }
 }
 
-/// No value of the subject against this foe lies outside these.
-fn range(
-    subject: Subject,
-    Encounter {
-        index,
-        hero,
-        foe_group,
-    }: &Encounter,
-    lineup: &Lineup,
-) -> (i32, i32) {
-    let (rulebook, foe) = (&lineup.rulebook, &foe_group.foe);
-    let can = |who: &CreatureState, does: fn(&Effects) -> bool| {
-        who.profile
-            .moves
-            .iter()
-            .any(|&id| does(&rulebook.rule(id).effects))
-    };
-    let condition = |now: i32, may_rise: bool| (0, if may_rise { MAX_CONDITION } else { now });
-    match subject {
-        Subject::Life => (1, hero.vitals.max_life),
-        // In a war a hero can loot the same items again and again.
-        Subject::Bombs
-            if lineup
-                .foe_groups
-                .iter()
-                .any(|foe_group| foe_group.loot.0.bombs > 0) =>
-        {
-            (0, i32::MAX)
-        }
-        Subject::Bombs => (0, hero.vitals.bombs),
-        Subject::FoeLife | Subject::FoeDigit => {
-            let gains = (rulebook.magick && foe.vitals.charisma > MAGICK_REMAINDER)
-                || can(foe, |effects| effects.heal.is_some());
-            (
-                1,
-                if gains {
-                    foe.vitals.max_life
-                } else {
-                    foe.vitals.life.max(1)
-                },
-            )
-        }
-        Subject::FoeIndex => (*index, *index),
-        Subject::Foe => (foe_group.kind.0 as i32, foe_group.kind.0 as i32),
-        Subject::Poison => condition(
-            hero.vitals.poison,
-            lineup
-                .foe_groups
-                .iter()
-                .any(|foe_group| can(&foe_group.foe, |effects| effects.poison.is_some())),
-        ),
-        Subject::FoePoison => condition(
-            foe.vitals.poison,
-            can(hero, |effects| effects.poison.is_some()),
-        ),
-        Subject::FoeGuard => condition(
-            foe.vitals.guard,
-            can(foe, |effects| effects.guard.is_some()),
-        ),
-        Subject::FoeStun => condition(foe.vitals.stun, can(hero, |effects| effects.stun.is_some())),
-        Subject::Counter(_, counter) => {
-            (0, rulebook.counters.get(counter).map_or(0, |it| it.maximum))
-        }
-        Subject::Uses(id) => rulebook
-            .uses_left(id, &hero.profile.moves, &hero.vitals)
-            .map_or((1, 1), |left| (0, left)),
-        Subject::Intent => (0, rulebook.moves.len() as i32),
+fn explain_never_holds(
+    mut condition: Condition,
+    regions: &[SituationRegion],
+    scenario: &Scenario,
+) -> String {
+    // A bomb's uses are better told as `bombs > 0`.
+    if axis_of(condition.subject) == ConditionSubject::Bombs {
+        condition.subject = ConditionSubject::Bombs;
     }
-}
+    let text = condition.text(scenario);
 
-fn never_holds(condition: &Condition, regions: &[Region], scenario: &Scenario) -> String {
-    let subject = axis(condition.subject);
-    let axes = || {
-        regions
-            .iter()
-            .flat_map(|region| &region.axes)
-            .filter(|(known, _)| *known == subject)
-    };
-    let values = || axes().flat_map(|(_, values)| values);
-    let (low, high) = match condition.subject {
-        Subject::FoeDigit => (&0, &9),
-        _ => (values().min().unwrap_or(&0), values().max().unwrap_or(&0)),
-    };
-    let condition = if subject == Subject::Bombs {
-        &Condition {
-            subject,
-            ..*condition
+    let (lowest, highest) = match condition.subject {
+        ConditionSubject::Foe | ConditionSubject::Intent => {
+            return format!("{text} holds for no foe in the array");
         }
+        ConditionSubject::Uses(_) => return "the move has no uses left".into(),
+        ConditionSubject::FoeDigit => (0, 9),
+        subject => extremes(subject, regions),
+    };
+    let values = if lowest == highest {
+        format!("always {}", grouped(lowest))
+    } else if highest >= LIFE_CAP && condition.value <= i64::from(lowest) {
+        format!("at least {}", grouped(lowest))
     } else {
-        condition
+        format!("from {} to {}", grouped(lowest), grouped(highest))
     };
-    let (text, name) = (
-        condition.text(scenario),
-        condition.subject.name(scenario.rulebook()),
-    );
-    match condition.subject {
-        Subject::Foe | Subject::Intent => format!("{text} holds for no foe in the array"),
-        Subject::Uses(_) => "the move has no uses left".into(),
-        _ if low == high => format!(
-            "{text} never holds, since {name} is always {}",
-            grouped(low)
-        ),
-        _ if *high >= LIFE_CAP && condition.value <= i64::from(*low) => {
-            format!(
-                "{text} never holds, since {name} is at least {}",
-                grouped(low)
-            )
-        }
-        _ => format!(
-            "{text} never holds, since {name} is from {} to {}",
-            grouped(low),
-            grouped(high)
-        ),
-    }
+    let name = condition.subject.name(scenario.rulebook());
+    format!("{text} never holds, since {name} is {values}")
+}
+
+/// The lowest and the highest value that a subject has against any foe.
+fn extremes(subject: ConditionSubject, regions: &[SituationRegion]) -> (i32, i32) {
+    let values = regions.iter().flat_map(|region| region.values(subject));
+    let lowest = values.clone().min().expect("an axis has a value");
+    let highest = values.max().expect("an axis has a value");
+    (*lowest, *highest)
 }

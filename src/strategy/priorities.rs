@@ -1,15 +1,106 @@
 //! A strategy compiled for the lanes of a classic fight: every condition becomes one add and one compare.
 
-use super::{Condition, Rule, Subject};
+use super::condition::Condition;
+use super::rule::Rule;
+use super::situation::ConditionSubject;
 use crate::rules::action::last_digit;
 use crate::rules::formula::Comparison;
 use crate::rules::lanes::Lanes;
 use crate::rules::{Move, MoveSet};
 use crate::scenario::Stage;
 
+#[derive(Clone, Debug)]
+pub(crate) struct Priorities {
+    rules: Vec<CompiledRule>,
+    /// The move where none of them fits.
+    otherwise: Move,
+    /// The first rule, if it can be tried before the foe's digit is worked out.
+    quick_rule: Option<CompiledRule>,
+}
+
+impl Priorities {
+    /// Compiles rules, folding away the conditions that a stage settles.
+    pub(super) fn new(rules: &[Rule], start_lives: [i32; 2], stage: Option<&Stage>) -> Self {
+        let mut compiled = Vec::new();
+        let mut otherwise = Move::Boomerang;
+        for rule in rules {
+            let Some(mut tests) = open_tests(rule, start_lives, stage) else {
+                continue;
+            };
+            let Some(first) = tests.pop() else {
+                // It always fits, so no later rule matters.
+                otherwise = rule.choice;
+                break;
+            };
+            compiled.push(CompiledRule {
+                choice: rule.choice,
+                first,
+                rest: tests,
+            });
+        }
+
+        Self {
+            quick_rule: compiled.first().filter(|rule| !rule.reads_digit()).cloned(),
+            rules: compiled,
+            otherwise,
+        }
+    }
+
+    /// The [`Move`] that each lane plays.
+    #[inline(always)]
+    pub fn choose<L: Lanes>(&self, seen: &Seen<L>) -> L {
+        // From the last rule up, so that the first that fits has the last word.
+        let mut choice = self.otherwise.in_lanes(seen.get(LaneSubject::Life));
+        for rule in self.rules.iter().rev() {
+            choice = L::select(rule.fits(seen), rule.choice.in_lanes(choice), choice);
+        }
+        choice
+    }
+
+    /// The move of all the `live` lanes, at one stage, where a glance shows that they agree.
+    #[inline(always)]
+    pub fn unanimous<L: Lanes>(&self, life: L, bombs: L, foe_life: L, live: u64) -> Option<Move> {
+        let unread = foe_life;
+        let seen = &Seen([life, bombs, foe_life, unread, unread, unread]);
+        match &self.quick_rule {
+            Some(rule) if L::bits(rule.fits(seen)) & live == live => Some(rule.choice),
+            _ if self.rules.is_empty() => Some(self.otherwise),
+            _ => None,
+        }
+    }
+
+    /// The move for one state at one stage.
+    #[inline(always)]
+    pub fn choose_one(&self, life: i32, bombs: i32, foe_life: i32) -> Move {
+        Move::ALL[self.choose(&Seen::at_stage(life, bombs, foe_life)) as usize]
+    }
+
+    /// Every move that it may play.
+    pub fn moves(&self) -> MoveSet {
+        let choices = self.rules.iter().map(|rule| rule.choice);
+        choices.fold(MoveSet::of(self.otherwise), MoveSet::with)
+    }
+
+    /// The values of hero life at which the choice may change, rising. The first is 1.
+    pub fn life_thresholds(&self) -> Vec<i32> {
+        let mut lives: Vec<i32> = self
+            .rules
+            .iter()
+            .flat_map(CompiledRule::tests)
+            .filter(|test| test.subject == LaneSubject::Life)
+            .flat_map(RangeTest::thresholds)
+            .filter(|&life| life > 1)
+            .collect();
+        lives.push(1);
+        lives.sort_unstable();
+        lives.dedup();
+        lives
+    }
+}
+
 /// The subjects that can differ between the lanes of a classic fight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Column {
+enum LaneSubject {
     Life,
     Bombs,
     FoeLife,
@@ -18,9 +109,9 @@ enum Column {
     Foe,
 }
 
-/// The value of each [`Column`] at the start of a turn.
+/// The value of each [`LaneSubject`] at the start of a turn.
 #[derive(Clone, Copy)]
-pub(crate) struct Seen<L>([L; Column::Foe as usize + 1]);
+pub(crate) struct Seen<L>([L; LaneSubject::Foe as usize + 1]);
 
 impl<L: Lanes> Seen<L> {
     /// `kind` is the foe's template id.
@@ -32,63 +123,55 @@ impl<L: Lanes> Seen<L> {
     /// For priorities at one stage, where the foe's index and kind were compiled away.
     #[inline(always)]
     pub fn at_stage(life: L, bombs: L, foe_life: L) -> Self {
-        Self::new(life, bombs, foe_life, foe_life, foe_life)
+        let unread = foe_life;
+        Self::new(life, bombs, foe_life, unread, unread)
+    }
+
+    #[inline(always)]
+    fn get(&self, subject: LaneSubject) -> L {
+        self.0[subject as usize]
     }
 }
 
-/// Holds when the subject lies in a range that may wrap around, which covers `!=` too.
+/// A rule with at least one test left.
+#[derive(Clone, Debug)]
+struct CompiledRule {
+    choice: Move,
+    first: RangeTest,
+    rest: Vec<RangeTest>,
+}
+
+impl CompiledRule {
+    #[inline(always)]
+    fn fits<L: Lanes>(&self, seen: &Seen<L>) -> L::Mask {
+        let mut fits = self.first.holds(seen);
+        for test in &self.rest {
+            fits = fits & test.holds(seen);
+        }
+        fits
+    }
+
+    fn tests(&self) -> impl Iterator<Item = RangeTest> {
+        self.rest.iter().copied().chain([self.first])
+    }
+
+    fn reads_digit(&self) -> bool {
+        self.tests()
+            .any(|test| test.subject == LaneSubject::FoeDigit)
+    }
+}
+
+/// Holds when the subject lies in a range, which may wrap around and so covers `!=` too.
+/// Adding the bias moves the range's start to `i32::MIN`, so that only its end need be compared.
 #[derive(Clone, Copy, Debug)]
-struct Test {
-    column: Column,
+struct RangeTest {
+    subject: LaneSubject,
     bias: i32,
-    bound: i32,
+    biased_end: i32,
 }
 
-enum Compiled {
-    Known(bool),
-    Test(Test),
-}
-
-impl Test {
-    fn compile(
-        Condition {
-            subject,
-            comparison,
-            value,
-            ..
-        }: Condition,
-        stage: Option<&Stage>,
-    ) -> Compiled {
-        let known = |seen: i32| Compiled::Known(comparison.holds(seen.into(), value));
-        let column = match (subject, stage) {
-            (Subject::FoeIndex, Some(stage)) => return known(stage.index),
-            (Subject::Foe, Some(stage)) => return known(stage.foe.kind.0 as i32),
-            (Subject::Life, _) => Column::Life,
-            (Subject::FoeLife, _) => Column::FoeLife,
-            (Subject::FoeDigit, _) => Column::FoeDigit,
-            (Subject::FoeIndex, None) => Column::FoeIndex,
-            (Subject::Foe, None) => Column::Foe,
-            (Subject::Uses(id), _) if id != Move::Bomb => return known(1),
-            (Subject::Bombs | Subject::Uses(_), _) => Column::Bombs,
-            (Subject::Intent, _) => return known(Move::Retaliate.0.into()),
-            (
-                Subject::Poison
-                | Subject::FoePoison
-                | Subject::FoeGuard
-                | Subject::FoeStun
-                | Subject::Counter(..),
-                _,
-            ) => {
-                return known(0);
-            }
-        };
-        // No subject is ever negative, or as large as the largest word.
-        let Some(value) = i32::try_from(value)
-            .ok()
-            .filter(|value| (0..i32::MAX).contains(value))
-        else {
-            return known(0);
-        };
+impl RangeTest {
+    fn new(subject: LaneSubject, comparison: Comparison, value: i32) -> Self {
         let (first, last) = match comparison {
             Comparison::Less => (i32::MIN, value - 1),
             Comparison::AtMost => (i32::MIN, value),
@@ -98,146 +181,72 @@ impl Test {
             Comparison::More => (value + 1, i32::MAX),
         };
         let bias = i32::MIN.wrapping_sub(first);
-        Compiled::Test(Self {
-            column,
+        Self {
+            subject,
             bias,
-            bound: last.wrapping_add(bias) + 1,
-        })
-    }
-
-    #[inline(always)]
-    fn holds<L: Lanes>(self, value: L) -> L::Mask {
-        value
-            .plus(value.splat(self.bias))
-            .below(value.splat(self.bound))
-    }
-}
-
-/// A rule with at least one test left.
-#[derive(Clone, Debug)]
-struct Branch {
-    choice: Move,
-    first: Test,
-    rest: Vec<Test>,
-}
-
-impl Branch {
-    #[inline(always)]
-    fn holds<L: Lanes>(&self, seen: &Seen<L>) -> L::Mask {
-        let mut mask = self.first.holds(seen.0[self.first.column as usize]);
-        for test in &self.rest {
-            mask = mask & test.holds(seen.0[test.column as usize]);
-        }
-        mask
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Priorities {
-    branches: Vec<Branch>,
-    otherwise: Move,
-    /// The first branch, if it can be tried before the foe's digit is worked out.
-    opener: Option<Branch>,
-}
-
-impl Priorities {
-    /// Compiles rules, folding away the conditions that a stage settles.
-    pub(super) fn new(rules: &[Rule], start_lives: [i32; 2], stage: Option<&Stage>) -> Self {
-        let mut priorities = Self {
-            branches: Vec::new(),
-            otherwise: Move::Boomerang,
-            opener: None,
-        };
-        'rules: for rule in rules
-            .iter()
-            .filter(|rule| rule.choice.is_built_in_for_hero())
-        {
-            let choice = rule.choice;
-            let mut tests = Vec::new();
-            for condition in rule.tests() {
-                match Test::compile(condition.in_whole_numbers(start_lives), stage) {
-                    Compiled::Known(true) => {}
-                    Compiled::Known(false) => continue 'rules,
-                    Compiled::Test(test) => tests.push(test),
-                }
-            }
-            let Some(first) = tests.pop() else {
-                priorities.otherwise = choice;
-                break;
-            };
-            priorities.branches.push(Branch {
-                choice,
-                first,
-                rest: tests,
-            });
-        }
-        let needs_no_digit = |branch: &&Branch| {
-            branch
-                .rest
-                .iter()
-                .chain([&branch.first])
-                .all(|test| test.column != Column::FoeDigit)
-        };
-        priorities.opener = priorities.branches.first().filter(needs_no_digit).cloned();
-        priorities
-    }
-
-    /// The [`Move`] that each lane plays.
-    #[inline(always)]
-    pub fn choose<L: Lanes>(&self, seen: &Seen<L>) -> L {
-        let mut choice = self.otherwise.in_lanes(seen.0[0]);
-        for branch in self.branches.iter().rev() {
-            choice = L::select(branch.holds(seen), branch.choice.in_lanes(choice), choice);
-        }
-        choice
-    }
-
-    /// The move of all the `live` lanes, at one stage, where a glance shows that they agree.
-    #[inline(always)]
-    pub fn unanimous<L: Lanes>(&self, life: L, bombs: L, foe_life: L, live: u64) -> Option<Move> {
-        let seen = &Seen([life, bombs, foe_life, foe_life, foe_life, foe_life]);
-        match &self.opener {
-            Some(opener) if L::bits(opener.holds(seen)) & live == live => Some(opener.choice),
-            _ if self.branches.is_empty() => Some(self.otherwise),
-            _ => None,
+            biased_end: last.wrapping_add(bias) + 1,
         }
     }
 
-    /// The move for one state at one stage.
     #[inline(always)]
-    pub fn choose_one(&self, life: i32, bombs: i32, foe_life: i32) -> Move {
-        Move::ALL[self.choose(&Seen::at_stage(life, bombs, foe_life)) as usize]
+    fn holds<L: Lanes>(self, seen: &Seen<L>) -> L::Mask {
+        let value = seen.get(self.subject);
+        let biased = value.plus(value.splat(self.bias));
+        biased.below(value.splat(self.biased_end))
     }
 
-    /// Every move that a rule names.
-    pub fn moves(&self) -> MoveSet {
-        self.branches
-            .iter()
-            .fold(MoveSet::of(self.otherwise), |moves, branch| {
-                moves.with(branch.choice)
-            })
+    /// The range's first value, and the one after its last.
+    fn thresholds(self) -> [i32; 2] {
+        [i32::MIN, self.biased_end].map(|biased| biased.wrapping_sub(self.bias))
     }
+}
 
-    /// The values of hero life at which the choice may change, rising. The first is 1.
-    pub fn life_thresholds(&self) -> Vec<i32> {
-        let tests = self
-            .branches
-            .iter()
-            .flat_map(|branch| branch.rest.iter().chain([&branch.first]));
-        let edges = |test: &Test| {
-            [
-                i32::MIN.wrapping_sub(test.bias),
-                test.bound.wrapping_sub(test.bias),
-            ]
-        };
-        let mut lives: Vec<i32> = tests
-            .filter(|test| test.column == Column::Life)
-            .flat_map(edges)
-            .filter(|&life| life > 1)
-            .chain([1])
-            .collect();
-        lives.sort_unstable();
-        lives.dedup();
-        lives
+/// The tests of a rule whose answers aren't known in advance, or `None` if it can never fit.
+fn open_tests(rule: &Rule, start_lives: [i32; 2], stage: Option<&Stage>) -> Option<Vec<RangeTest>> {
+    if !rule.choice.is_built_in_for_hero() {
+        return None;
     }
+    let mut tests = Vec::new();
+    for condition in rule.requirements() {
+        match compile(condition.in_whole_numbers(start_lives), stage) {
+            CompiledCondition::Known(true) => {}
+            CompiledCondition::Known(false) => return None,
+            CompiledCondition::Test(test) => tests.push(test),
+        }
+    }
+    Some(tests)
+}
+
+enum CompiledCondition {
+    Known(bool),
+    Test(RangeTest),
+}
+
+fn compile(condition: Condition, stage: Option<&Stage>) -> CompiledCondition {
+    use ConditionSubject as Subject;
+
+    let always = |seen: i32| CompiledCondition::Known(condition.holds_of(seen));
+    let subject = match (condition.subject, stage) {
+        (Subject::Life, _) => LaneSubject::Life,
+        (Subject::Bombs | Subject::Uses(Move::Bomb), _) => LaneSubject::Bombs,
+        (Subject::FoeLife, _) => LaneSubject::FoeLife,
+        (Subject::FoeDigit, _) => LaneSubject::FoeDigit,
+        (Subject::FoeIndex, None) => LaneSubject::FoeIndex,
+        (Subject::Foe, None) => LaneSubject::Foe,
+        (Subject::FoeIndex, Some(stage)) => return always(stage.index),
+        (Subject::Foe, Some(stage)) => return always(stage.foe.kind.0 as i32),
+
+        // None of these ever changes in a classic fight.
+        (Subject::Uses(_), _) => return always(1),
+        (Subject::Intent, _) => return always(Move::Retaliate.0.into()),
+        (Subject::Poison | Subject::FoePoison, _) => return always(0),
+        (Subject::FoeGuard | Subject::FoeStun | Subject::Counter(..), _) => return always(0),
+    };
+
+    // No subject is ever negative, or as large as the largest word.
+    if !(0..i64::from(i32::MAX)).contains(&condition.value) {
+        return always(0);
+    }
+    let value = condition.value as i32;
+    CompiledCondition::Test(RangeTest::new(subject, condition.comparison, value))
 }

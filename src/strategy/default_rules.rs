@@ -1,0 +1,270 @@
+//! The default strategy of a hero with moves of its own, worked out from what each does on average.
+//!
+//! It heals when wounded, parries heavy blows, spends what is scarce on foes that can take it, and
+//! otherwise plays its *staple*: the hardest hit that never runs out.
+
+use super::condition::{Condition, PARTS_PER_PERCENT};
+use super::rule::Rule;
+use super::situation::ConditionSubject;
+use crate::rules::formula::Comparison;
+use crate::rules::{Effort, Move, Rulebook, Side};
+use crate::scenario::{Encounter, Lineup};
+
+/// From this last digit on, the sword beats the boomerang.
+const GOOD_DIGIT: i32 = 5;
+
+/// Empty if every move of the hero's can run out.
+pub(super) fn default_rules(lineup: &Lineup) -> Vec<Rule> {
+    let rulebook = &lineup.rulebook;
+    let encounters = different_encounters(lineup);
+
+    let mut moves: Vec<MeanEffect> = (lineup.hero.profile.moves.iter())
+        .map(|&choice| MeanEffect::over(&encounters, rulebook, Side::Hero, choice))
+        .collect();
+    moves.sort_by(|a, b| b.harm().total_cmp(&a.harm()));
+    let Some(staple) = find_staple(&moves, rulebook) else {
+        return Vec::new();
+    };
+    moves.retain(|effect| effect.choice != staple.choice);
+
+    let threats = Threats::of(&encounters, rulebook);
+    let mut rules = healing_rules(&moves, &threats);
+    rules.extend(parrying_rules(&moves, staple, &threats));
+    rules.extend(attacking_rules(&moves, staple));
+    rules.push(Rule::always(staple.choice));
+    rules
+}
+
+/// Only the first few different foes are weighed, which keeps it quick beside a vast array.
+fn different_encounters(lineup: &Lineup) -> Vec<Encounter> {
+    const FOES_LOOKED_AT: usize = 1_000;
+    const FOES_WEIGHED: usize = 6;
+
+    let mut different: Vec<Encounter> = Vec::new();
+    for encounter in lineup.encounters().take(FOES_LOOKED_AT) {
+        let foe = &encounter.foe_group.foe;
+        if different.iter().all(|known| known.foe_group.foe != *foe) {
+            different.push(encounter);
+        }
+        if different.len() == FOES_WEIGHED {
+            break;
+        }
+    }
+    different
+}
+
+fn find_staple(moves: &[MeanEffect], rulebook: &Rulebook) -> Option<MeanEffect> {
+    // The sword is only as good as its digit, which is good half the time.
+    let steady_damage = |effect: &MeanEffect| match effect.choice {
+        Move::Sword => effect.damage / 2.0,
+        _ => effect.damage,
+    };
+    // Reversed, since `min_by` keeps the first of equals.
+    moves
+        .iter()
+        .copied()
+        .filter(|effect| rulebook.is_free(effect.choice))
+        .min_by(|a, b| steady_damage(b).total_cmp(&steady_damage(a)))
+}
+
+/// A heal is worth a turn if it gives more than a usual turn takes.
+fn healing_rules(moves: &[MeanEffect], threats: &Threats) -> Vec<Rule> {
+    const WOUNDED_PERCENT: i64 = 40;
+
+    let is_wounded = Condition::with_share(
+        ConditionSubject::Life,
+        Comparison::Less,
+        WOUNDED_PERCENT * PARTS_PER_PERCENT,
+    );
+    moves
+        .iter()
+        .filter(|effect| effect.heal > threats.usual_damage)
+        .map(|effect| Rule::new(effect.choice, [is_wounded]))
+        .collect()
+}
+
+/// A guard or a stun answers the heaviest blows, if with what it spares it outdoes the staple.
+fn parrying_rules(moves: &[MeanEffect], staple: MeanEffect, threats: &Threats) -> Vec<Rule> {
+    const BLOWS_PARRIED: usize = 2;
+    const CLEARLY_MORE: f64 = 1.25;
+
+    let mut blows = threats.avoidable.clone();
+    blows.retain(|blow| blow.damage > CLEARLY_MORE * threats.usual_damage);
+    blows.sort_by(|a, b| b.damage.total_cmp(&a.damage));
+    blows.truncate(BLOWS_PARRIED);
+
+    let mut rules = Vec::new();
+    for blow in blows {
+        let intent = blow.choice.0.into();
+        let is_coming = Condition::new(ConditionSubject::Intent, Comparison::Equal, intent);
+        for effect in moves {
+            let spared = effect.spares(blow.damage);
+            if spared > 0.0 && spared + effect.harm() > CLEARLY_MORE * staple.harm() {
+                rules.push(Rule::new(effect.choice, [is_coming]));
+            }
+        }
+    }
+    rules
+}
+
+/// What does more harm than the staple is played where it won't be wasted.
+fn attacking_rules(moves: &[MeanEffect], staple: MeanEffect) -> Vec<Rule> {
+    use ConditionSubject::{FoeDigit, FoeLife, FoePoison};
+
+    let is_sturdy = Condition::new(FoeLife, Comparison::More, staple.damage.ceil() as i64);
+    let is_unpoisoned = Condition::new(FoePoison, Comparison::Equal, 0);
+    let has_good_digit = Condition::new(FoeDigit, Comparison::AtLeast, GOOD_DIGIT.into());
+
+    let rule_for = |effect: &MeanEffect| {
+        if effect.choice == Move::Sword {
+            Rule::new(effect.choice, [has_good_digit])
+        } else if effect.poison > 0.0 {
+            Rule::new(effect.choice, [is_unpoisoned, is_sturdy])
+        } else {
+            Rule::new(effect.choice, [is_sturdy])
+        }
+    };
+    let stronger = moves.iter().filter(|effect| effect.harm() > staple.harm());
+    stronger.map(rule_for).collect()
+}
+
+/// What the foes do to the hero.
+struct Threats {
+    /// In a turn of their patterns.
+    usual_damage: f64,
+    /// Their moves, but for any that is all that some foe does. That must be fought through.
+    avoidable: Vec<MeanEffect>,
+}
+
+impl Threats {
+    fn of(encounters: &[Encounter], rulebook: &Rulebook) -> Self {
+        let turns: Vec<Move> = encounters.iter().flat_map(pattern).copied().collect();
+        let mut intents = turns.clone();
+        intents.sort_unstable();
+        intents.dedup();
+
+        let mut effects: Vec<MeanEffect> = Vec::new();
+        for intent in intents {
+            let mut users = encounters.to_vec();
+            users.retain(|encounter| pattern(encounter).contains(&intent));
+            effects.push(MeanEffect::over(&users, rulebook, Side::Array, intent));
+        }
+
+        let damage_of = |&intent: &Move| {
+            let effect = effects.iter().find(|effect| effect.choice == intent);
+            effect.expect("every intent was weighed").damage
+        };
+        let usual_damage = mean(turns.iter().map(damage_of));
+
+        let is_all_of_a_pattern = |intent: Move| {
+            let mut patterns = encounters.iter().map(pattern);
+            patterns.any(|pattern| pattern.iter().all(|&step| step == intent))
+        };
+        effects.retain(|effect| !is_all_of_a_pattern(effect.choice));
+        Self {
+            usual_damage,
+            avoidable: effects,
+        }
+    }
+}
+
+fn pattern(encounter: &Encounter) -> &[Move] {
+    &encounter.foe_group.foe.profile.moves
+}
+
+/// What a move does on average.
+#[derive(Clone, Copy)]
+struct MeanEffect {
+    choice: Move,
+    damage: f64,
+    /// All that its poison takes in the end.
+    poison: f64,
+    /// The chance that the opponent loses an action.
+    stun: f64,
+    heal: f64,
+    guard: f64,
+}
+
+impl MeanEffect {
+    /// The mean over some encounters.
+    fn over(encounters: &[Encounter], rulebook: &Rulebook, side: Side, choice: Move) -> Self {
+        let effects: Vec<Self> = encounters
+            .iter()
+            .map(|encounter| Self::during(encounter, rulebook, side, choice))
+            .collect();
+        let mean_of = |part: fn(&Self) -> f64| mean(effects.iter().map(part));
+        Self {
+            choice,
+            damage: mean_of(|effect| effect.damage),
+            poison: mean_of(|effect| effect.poison),
+            stun: mean_of(|effect| effect.stun),
+            heal: mean_of(|effect| effect.heal),
+            guard: mean_of(|effect| effect.guard),
+        }
+    }
+
+    fn during(encounter: &Encounter, rulebook: &Rulebook, side: Side, choice: Move) -> Self {
+        /// A move with more outcomes than this is taken to do nothing.
+        const OUTCOMES_WEIGHED: usize = 500_000;
+        /// The middle of the digits at which the sword is played.
+        const TYPICAL_GOOD_DIGIT: i32 = GOOD_DIGIT + 2;
+
+        let by_side = [encounter.hero.vitals, encounter.foe_group.foe.vitals];
+        let mut user = by_side[side as usize];
+        let mut target = by_side[side.other() as usize];
+        // A heal counts for what it gives a wounded user, and a hit for what it does in mid-fight.
+        user.life = (user.life / 4).max(1);
+        target.life = match choice {
+            Move::Sword => TYPICAL_GOOD_DIGIT,
+            _ => (target.life / 2).max(1),
+        };
+
+        let attempt = encounter.attempt(rulebook, (side, choice), [&user, &target]);
+        let mut effort = Effort(OUTCOMES_WEIGHED);
+        let Ok(on_user) = attempt.on_user(&mut effort) else {
+            return Self::nothing(choice);
+        };
+        let Ok(on_target) = attempt.on_target(&mut effort) else {
+            return Self::nothing(choice);
+        };
+        Self {
+            choice,
+            damage: on_target.loss().mean(),
+            poison: on_target.mean(|target| total_of_poison(target.poison)),
+            stun: on_target.mean(|target| f64::from(target.stun.min(1))),
+            heal: on_user.gain.mean(),
+            guard: on_user.mean(|user| user.guard.into()),
+        }
+    }
+
+    fn nothing(choice: Move) -> Self {
+        Self {
+            choice,
+            damage: 0.0,
+            poison: 0.0,
+            stun: 0.0,
+            heal: 0.0,
+            guard: 0.0,
+        }
+    }
+
+    fn harm(self) -> f64 {
+        self.damage + self.poison
+    }
+
+    /// What it takes off a blow that is about to come.
+    fn spares(self, blow: f64) -> f64 {
+        self.stun * blow + (1.0 - self.stun) * self.guard.min(blow)
+    }
+}
+
+/// Poison bites for its amount, and then for one less each turn.
+fn total_of_poison(poison: i32) -> f64 {
+    f64::from(poison) * f64::from(poison + 1) / 2.0
+}
+
+/// 0 if there are none, as in a fight that has no foe left.
+fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = values.len().max(1);
+    values.sum::<f64>() / count as f64
+}

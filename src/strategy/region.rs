@@ -1,0 +1,211 @@
+//! The situations that can arise against one foe, as a few values for each subject.
+//!
+//! A condition changes its answer only at a few values of its subject, so the values at and around
+//! those stand for all.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use super::condition::Condition;
+use super::rule::Rule;
+use super::situation::ConditionSubject;
+use crate::rules::action::{MAGICK_REMAINDER, last_digit};
+use crate::rules::{Effects, MAX_CONDITION, Move, Rulebook};
+use crate::scenario::{CreatureState, Encounter, Lineup};
+
+/// Every combination of the values that its axes have.
+#[derive(Clone)]
+pub(super) struct SituationRegion {
+    /// Each subject that the rules test, and the values that it may have.
+    axes: Vec<(ConditionSubject, Vec<i32>)>,
+    start_lives: [i32; 2],
+}
+
+impl SituationRegion {
+    /// One for each foe that the rules can tell from the others, unless there are too many.
+    pub fn all(rules: &[Rule], lineup: &Lineup) -> Option<Vec<Self>> {
+        let conditions: Vec<Condition> = rules.iter().flat_map(Rule::requirements).collect();
+        let encounters = distinct_encounters(&conditions, lineup)?;
+        let regions = encounters
+            .iter()
+            .map(|encounter| Self::new(&conditions, encounter, lineup));
+        Some(regions.collect())
+    }
+
+    fn new(conditions: &[Condition], encounter: &Encounter, lineup: &Lineup) -> Self {
+        let foe = &encounter.foe_group.foe;
+        let start_lives = [encounter.hero.start_life, foe.start_life];
+
+        let mut axes: Vec<(ConditionSubject, Vec<i32>)> = Vec::new();
+        for subject in conditions
+            .iter()
+            .map(|condition| axis_of(condition.subject))
+        {
+            if axes.iter().any(|&(known, _)| known == subject) {
+                continue;
+            }
+            let values = if subject == ConditionSubject::Intent {
+                foe.profile
+                    .moves
+                    .iter()
+                    .map(|intent| intent.0.into())
+                    .collect()
+            } else {
+                let range = possible_range(subject, encounter, lineup);
+                telling_values(subject, range, conditions, start_lives)
+            };
+            axes.push((subject, values));
+        }
+        Self { axes, start_lives }
+    }
+
+    /// The values of the axis that one of the rules' subjects is read from.
+    pub fn values(&self, subject: ConditionSubject) -> &[i32] {
+        let (_, values) = &self.axes[self.axis_index(subject)];
+        values
+    }
+
+    /// The part in which one of the rules' conditions gives `answer`, if there is any.
+    pub fn narrowed(mut self, condition: Condition, answer: bool) -> Option<Self> {
+        let condition = condition.in_whole_numbers(self.start_lives);
+        let index = self.axis_index(condition.subject);
+        let (_, values) = &mut self.axes[index];
+        values.retain(|&value| {
+            let seen = match condition.subject {
+                ConditionSubject::FoeDigit => last_digit(value),
+                _ => value,
+            };
+            condition.holds_of(seen) == answer
+        });
+        if values.is_empty() { None } else { Some(self) }
+    }
+
+    fn axis_index(&self, subject: ConditionSubject) -> usize {
+        let mut axes = self.axes.iter();
+        axes.position(|&(known, _)| known == axis_of(subject))
+            .expect("each subject of the rules has an axis")
+    }
+}
+
+/// Some subjects are views of another, not numbers of their own.
+pub(super) fn axis_of(subject: ConditionSubject) -> ConditionSubject {
+    match subject {
+        ConditionSubject::FoeDigit => ConditionSubject::FoeLife,
+        ConditionSubject::Uses(Move::Bomb) => ConditionSubject::Bombs,
+        other => other,
+    }
+}
+
+/// The first of each run of like foes, and any at a place that a condition singles out.
+fn distinct_encounters(conditions: &[Condition], lineup: &Lineup) -> Option<Vec<Encounter>> {
+    const MAX_ENCOUNTERS: usize = 2_000;
+
+    let telling_indices =
+        telling_values(ConditionSubject::FoeIndex, 1..=i32::MAX, conditions, [0; 2]);
+    let mut encounters: Vec<Encounter> = Vec::new();
+    for encounter in lineup.encounters() {
+        let is_new_foe = encounters
+            .last()
+            .is_none_or(|last| last.foe_group != encounter.foe_group);
+        if is_new_foe || telling_indices.binary_search(&encounter.index).is_ok() {
+            encounters.push(encounter);
+        }
+        if encounters.len() > MAX_ENCOUNTERS {
+            return None;
+        }
+    }
+    Some(encounters)
+}
+
+/// The values around each end of a range, and around each that a condition names, rising.
+fn telling_values(
+    subject: ConditionSubject,
+    range: RangeInclusive<i32>,
+    conditions: &[Condition],
+    start_lives: [i32; 2],
+) -> Vec<i32> {
+    // Ten each way take in every last digit.
+    let radius = if subject == ConditionSubject::FoeLife {
+        10
+    } else {
+        1
+    };
+    let lowest = i64::from(*range.start());
+    let highest = i64::from(*range.end());
+    let named = conditions
+        .iter()
+        .filter(|condition| condition.subject == subject)
+        .map(|condition| condition.in_whole_numbers(start_lives).value);
+
+    let mut values = BTreeSet::new();
+    for centre in named.chain([lowest, highest]) {
+        let centre = centre.clamp(lowest, highest);
+        for value in centre - radius..=centre + radius {
+            values.insert(value.clamp(lowest, highest) as i32);
+        }
+    }
+    values.into_iter().collect()
+}
+
+/// No value of the subject against this foe lies outside it.
+fn possible_range(
+    subject: ConditionSubject,
+    encounter: &Encounter,
+    lineup: &Lineup,
+) -> RangeInclusive<i32> {
+    let rulebook = &*lineup.rulebook;
+    let hero = &encounter.hero;
+    let foe = &encounter.foe_group.foe;
+    let loots_bombs = || lineup.foe_groups.iter().any(|group| group.loot.0.bombs > 0);
+    let can_poison = |creature| has_move(creature, rulebook, |effects| effects.poison.is_some());
+    let up_to = |now: i32, may_rise: bool| 0..=if may_rise { MAX_CONDITION } else { now };
+
+    match subject {
+        ConditionSubject::Life => 1..=hero.vitals.max_life,
+        // In a war a hero can loot the same items again and again.
+        ConditionSubject::Bombs if loots_bombs() => 0..=i32::MAX,
+        ConditionSubject::Bombs => 0..=hero.vitals.bombs,
+        ConditionSubject::FoeLife | ConditionSubject::FoeDigit => 1..=max_foe_life(foe, rulebook),
+        ConditionSubject::FoeIndex => encounter.index..=encounter.index,
+        ConditionSubject::Foe => {
+            let kind = encounter.foe_group.kind.0 as i32;
+            kind..=kind
+        }
+        ConditionSubject::Poison => {
+            // Poison lasts from one foe to the next.
+            let mut foes = lineup.foe_groups.iter().map(|group| &group.foe);
+            up_to(hero.vitals.poison, foes.any(can_poison))
+        }
+        ConditionSubject::FoePoison => up_to(foe.vitals.poison, can_poison(hero)),
+        ConditionSubject::FoeGuard => {
+            let can_guard = has_move(foe, rulebook, |effects| effects.guard.is_some());
+            up_to(foe.vitals.guard, can_guard)
+        }
+        ConditionSubject::FoeStun => {
+            let can_stun = has_move(hero, rulebook, |effects| effects.stun.is_some());
+            up_to(foe.vitals.stun, can_stun)
+        }
+        ConditionSubject::Counter(_, index) => 0..=rulebook.counters[index].maximum,
+        ConditionSubject::Uses(choice) => {
+            match rulebook.uses_left(choice, &hero.profile.moves, &hero.vitals) {
+                Some(left) => 0..=left,
+                None => 1..=1,
+            }
+        }
+        ConditionSubject::Intent => 0..=rulebook.moves.len() as i32,
+    }
+}
+
+fn max_foe_life(foe: &CreatureState, rulebook: &Rulebook) -> i32 {
+    let has_magick = rulebook.magick && foe.vitals.charisma > MAGICK_REMAINDER;
+    if has_magick || has_move(foe, rulebook, |effects| effects.heal.is_some()) {
+        foe.vitals.max_life
+    } else {
+        foe.vitals.life.max(1)
+    }
+}
+
+fn has_move(creature: &CreatureState, rulebook: &Rulebook, does: fn(&Effects) -> bool) -> bool {
+    let mut moves = creature.profile.moves.iter();
+    moves.any(|&choice| does(&rulebook.rule(choice).effects))
+}
