@@ -9,7 +9,8 @@ use bevy::platform::collections::HashMap;
 use super::lives::{LifeRow, OutOfReach};
 use super::prospect::{FightProspect, FightProspects};
 use crate::odds::budget::Budget;
-use crate::odds::walk::{LifeChange, Phase, Position, Walker};
+use crate::odds::position::{FightPosition, PositionPhase};
+use crate::odds::walk::{HeroLifeChange, Walker};
 use crate::rules::{Effort, Move, Vitals};
 use crate::scenario::Lineup;
 use crate::strategy::{Pilot, Situation};
@@ -68,13 +69,13 @@ pub(super) struct Chain<'a> {
     budget: Budget,
     walker: Walker,
     prospects: FightProspects,
-    ids: HashMap<Position, NodeId>,
+    ids: HashMap<FightPosition, NodeId>,
     nodes: Vec<ChainNode>,
     bytes: usize,
 }
 
 struct ChainNode {
-    position: Position,
+    position: FightPosition,
     /// Worked out only where a turn starts.
     prospect: FightProspect,
     /// The pilot's move at each life from `first_life` up, as far as it has been asked.
@@ -85,7 +86,7 @@ struct ChainNode {
 
 /// A [`crate::odds::walk::Way`], to nodes. `None` is the win.
 struct Edge {
-    changes: Arc<[LifeChange]>,
+    changes: Arc<[HeroLifeChange]>,
     nexts: Vec<(Option<NodeId>, f64)>,
 }
 
@@ -107,7 +108,7 @@ impl<'a> Chain<'a> {
     pub fn start(&mut self) -> Result<StateChances, OutOfReach> {
         let mut states = StateChances::default();
         if let Some(state) = self.lineup.state() {
-            let node = self.find_or_add(Position::at_start_of(0, state))?;
+            let node = self.find_or_add(FightPosition::at_start_of_turn(0, &state))?;
             states.add(node, &LifeRow::certain(state.hero.life), 1.0)?;
         }
         Ok(states)
@@ -168,7 +169,7 @@ impl<'a> Chain<'a> {
         for &(next, chance) in &edge.nexts {
             match next {
                 None => outcome.may_end = true,
-                Some(next) if self.nodes[next].position.phase == Phase::Choose => {
+                Some(next) if self.nodes[next].position.phase == PositionPhase::HeroActs => {
                     outcome.undecided.add(next, &survivors, chance)?;
                 }
                 Some(next) => within_turn.add(next, &survivors, chance)?,
@@ -183,7 +184,7 @@ impl<'a> Chain<'a> {
         node: NodeId,
         row: &LifeRow,
     ) -> Result<BTreeMap<Move, LifeRow>, OutOfReach> {
-        if self.nodes[node].position.phase != Phase::Choose {
+        if self.nodes[node].position.phase != PositionPhase::HeroActs {
             return Ok([(Move::Retaliate, row.clone())].into());
         }
         self.ask_pilot(node, row)?;
@@ -219,8 +220,9 @@ impl<'a> Chain<'a> {
             };
             let creatures = [&hero, &position.foe];
             let rulebook = &self.lineup.rulebook;
-            let situation = Situation::during(encounter, rulebook, creatures, position.place);
-            self.pilot.choose(&situation, position.place)
+            let situation =
+                Situation::during(encounter, rulebook, creatures, position.pattern_place);
+            self.pilot.choose(&situation, position.pattern_place)
         };
         let choices: Vec<Move> = (first_life..=last_life).map(choose).collect();
 
@@ -263,7 +265,7 @@ impl<'a> Chain<'a> {
         Ok(edges)
     }
 
-    fn find_or_add(&mut self, position: Position) -> Result<NodeId, OutOfReach> {
+    fn find_or_add(&mut self, position: FightPosition) -> Result<NodeId, OutOfReach> {
         if let Some(&node) = self.ids.get(&position) {
             return Ok(node);
         }
@@ -274,7 +276,7 @@ impl<'a> Chain<'a> {
         self.hold(4 * size_of::<ChainNode>())?;
 
         let mut prospect = FightProspect::Open;
-        if position.phase == Phase::Choose {
+        if position.phase == PositionPhase::HeroActs {
             prospect = self.prospects.at(&position, self.lineup, &mut self.walker);
             let steps = std::mem::take(&mut self.prospects.steps);
             self.spend(steps * WORK_TO_VISIT_A_POSITION)?;
@@ -302,7 +304,7 @@ impl<'a> Chain<'a> {
 
     fn hold(&mut self, bytes: usize) -> Result<(), OutOfReach> {
         self.bytes += bytes;
-        if self.bytes + self.walker.held > MAX_CHAIN_BYTES {
+        if self.bytes + self.walker.cached_bytes > MAX_CHAIN_BYTES {
             return Err(OutOfReach);
         }
         Ok(())

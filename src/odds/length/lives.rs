@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::odds::walk::LifeChange;
+use crate::odds::walk::HeroLifeChange;
 
 /// The most lives that one row may span.
 const MAX_SPAN: i64 = 1 << 20;
@@ -64,7 +64,7 @@ impl LifeRow {
     pub fn add_changed(
         &mut self,
         before: &Self,
-        change: &LifeChange,
+        change: &HeroLifeChange,
         max_life: i32,
     ) -> Result<bool, OutOfReach> {
         let max_life = i64::from(max_life);

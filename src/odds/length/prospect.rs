@@ -2,7 +2,8 @@
 
 use bevy::platform::collections::{HashMap, HashSet};
 
-use crate::odds::walk::{Phase, Position, Walker};
+use crate::odds::position::{FightPosition, PositionPhase};
+use crate::odds::walk::Walker;
 use crate::rules::{Effort, Move, Side};
 use crate::scenario::Lineup;
 
@@ -23,7 +24,7 @@ pub(super) enum FightProspect {
 /// The prospects found so far. Lives play no part in them, so they hold where lives grow for ever.
 #[derive(Default)]
 pub(super) struct FightProspects {
-    known: HashMap<Position, FightProspect>,
+    known: HashMap<FightPosition, FightProspect>,
     /// The positions visited, which the caller pays for.
     pub steps: u64,
 }
@@ -31,7 +32,7 @@ pub(super) struct FightProspects {
 impl FightProspects {
     pub fn at(
         &mut self,
-        position: &Position,
+        position: &FightPosition,
         lineup: &Lineup,
         walker: &mut Walker,
     ) -> FightProspect {
@@ -48,7 +49,12 @@ impl FightProspects {
         prospect
     }
 
-    fn search(&mut self, start: &Position, lineup: &Lineup, walker: &mut Walker) -> FightProspect {
+    fn search(
+        &mut self,
+        start: &FightPosition,
+        lineup: &Lineup,
+        walker: &mut Walker,
+    ) -> FightProspect {
         let mut seen = HashSet::from([*start]);
         let mut unvisited = vec![*start];
         let mut effort = Effort::ample();
@@ -68,7 +74,7 @@ impl FightProspects {
                     let Some(next) = next else {
                         return FightProspect::Open;
                     };
-                    let is_foe_dead = matches!(next.phase, Phase::Loot(_));
+                    let is_foe_dead = matches!(next.phase, PositionPhase::Loot(_));
                     if is_foe_dead || next.foe.life < start.foe.life {
                         return FightProspect::Open;
                     }
@@ -86,15 +92,15 @@ impl FightProspects {
     }
 }
 
-fn with_foe_life(position: &Position, life: i32) -> Position {
+fn with_foe_life(position: &FightPosition, life: i32) -> FightPosition {
     let mut position = *position;
     position.foe.life = life;
     position
 }
 
 /// Where the hero doesn't choose, the one move given is passed over.
-fn playable_moves(position: &Position, lineup: &Lineup) -> Vec<Move> {
-    if position.phase != Phase::Choose {
+fn playable_moves(position: &FightPosition, lineup: &Lineup) -> Vec<Move> {
+    if position.phase != PositionPhase::HeroActs {
         return vec![Move::Retaliate];
     }
     let moves = &lineup.hero.profile.moves;

@@ -4,7 +4,7 @@ use super::chain::{Chain, walker_for};
 use super::fights::FollowedFights;
 use super::prospect::{FightProspect, FightProspects};
 use crate::odds::budget::Budget;
-use crate::odds::walk::Position;
+use crate::odds::position::FightPosition;
 use crate::progress::Progress;
 use crate::scenario::Lineup;
 use crate::strategy::Pilot;
@@ -25,7 +25,7 @@ const TURNS_TO_LOSE: u32 = 1_024;
 /// Both are infinite if a fight may never end. The upper one alone is if the fights are too many or
 /// too long to follow, or the work is cancelled.
 pub(crate) fn mean_length(lineup: &Lineup, pilot: &Pilot, progress: &Progress) -> [f64; 2] {
-    let budget = Budget::new(None, MEAN_LENGTH_WORK, &progress.part());
+    let budget = Budget::of_work(MEAN_LENGTH_WORK, &progress.part());
     let Ok(mut fights) = FollowedFights::new(Chain::new(lineup, pilot, budget)) else {
         return [0.0, f64::INFINITY];
     };
@@ -62,7 +62,7 @@ impl Stalemate {
 
     /// The stalemate of a pilot's fights, if they have one and `work` multiplications prove it.
     pub fn find(lineup: &Lineup, pilot: &Pilot, work: u64, progress: &Progress) -> Option<Self> {
-        let budget = Budget::new(None, work, &progress.part());
+        let budget = Budget::of_work(work, &progress.part());
         // A fight that is out of reach proves nothing.
         let mut fights = FollowedFights::new(Chain::new(lineup, pilot, budget)).ok()?;
         while fights.winnable() > NEGLIGIBLE {
@@ -86,7 +86,7 @@ impl Stalemate {
 /// Whether no move, now or later, can harm the first foe.
 pub(crate) fn is_unwinnable(lineup: &Lineup) -> bool {
     lineup.state().is_some_and(|state| {
-        let start = Position::at_start_of(0, state);
+        let start = FightPosition::at_start_of_turn(0, &state);
         FightProspects::default().at(&start, lineup, &mut walker_for(lineup)) != FightProspect::Open
     })
 }
