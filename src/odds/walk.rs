@@ -77,6 +77,9 @@ impl HeroLifeChange {
 /// The hero as an action may leave it, but for its life, and what then becomes of that.
 type HeroOutcome = (Vitals<i32>, Arc<[HeroLifeChange]>);
 
+/// The foe as an action may leave it, or `None` if dead, and the chance of that.
+type FoeOutcome = (Option<Vitals<i32>>, f64);
+
 /// One side's move, made at some position.
 #[derive(Clone, Copy)]
 struct MoveMade<'a> {
@@ -227,12 +230,11 @@ impl Walker {
         self.encounters[from.stage].attempt(&self.rulebook, (side, choice), user_and_target)
     }
 
-    /// Each foe that a move may leave, with its chance. `None` is a dead one.
     fn foes_after(
         &mut self,
         made: MoveMade,
         effort: &mut Effort,
-    ) -> Result<Vec<(Option<Vitals<i32>>, f64)>, TooMany> {
+    ) -> Result<Vec<FoeOutcome>, TooMany> {
         let outcomes = self.outcomes_for_foe(made, effort)?;
         let mut foes = Vec::new();
         for branch in &outcomes.branches {

@@ -13,7 +13,7 @@ use proptest::prelude::proptest;
 
 use crate::random;
 use crate::sim::{is_plausible, job};
-use crate::support::{Folder, data, project, run};
+use crate::support::{Folder, data, project, run, watch_this_test};
 
 /// What independent solvers found: a scenario, a strategy unless it is best play, and the bounds.
 pub fn reference_rows() -> Vec<(Scenario, Option<String>, [f64; 2])> {
@@ -46,6 +46,7 @@ pub fn limits(tolerance: f64, mebibytes: u64) -> Limits {
 }
 
 pub fn chance(scenario: &Scenario, strategy: Option<&str>, limits: Limits) -> Bracket {
+    watch_this_test();
     let strategy = strategy.map(|text| Strategy::parse(text, scenario).unwrap());
     let progress = Progress::default();
     solve(&scenario.lineup(), strategy.as_ref(), &limits, &progress).chance()
@@ -131,6 +132,7 @@ fn a_fight_that_never_ends_is_not_won() {
 
 #[test]
 fn best_play_attains_its_bound_in_every_engine() {
+    watch_this_test();
     let scenario = data_scenario("loot-run.toml");
     let progress = Progress::default();
     let best = Pilot::from_argument("best", &scenario, &progress).unwrap();
