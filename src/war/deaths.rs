@@ -13,7 +13,7 @@ use super::components::{ArrayPlace, Position};
 use super::field::{Field, Occupants};
 use super::fight::Reports;
 use super::orders::Orders;
-use super::prefetch::{ColumnAddress, WithPrefetch};
+use super::prefetch::{PrefetchedColumn, WithPrefetch};
 use crate::battle::{Bombs, Cargo, Cast, Charisma, Identity, MaxLife, Strength, Traits, Weapon};
 use crate::rules::Side;
 use crate::rules::lanes::VectorKind;
@@ -226,7 +226,7 @@ impl NewHeads<'_> {
         for mut column in tables.expect("all is stored in tables") {
             let column = column.bypass_change_detection();
             self.vectors.run(WithPrefetch {
-                columns: &[ColumnAddress::of(column)],
+                columns: &[PrefetchedColumn::of(column)],
                 items_ahead: HEADS_AHEAD,
                 items: self.heads,
                 row_of: |head| head.row,
@@ -270,7 +270,7 @@ fn despawn_from_table(world: &mut World, removed: &[Removal]) {
     let Some(first) = removed.first() else {
         return;
     };
-    let columns = ColumnAddress::all_in_table(world, first.entity);
+    let columns = PrefetchedColumn::all_in_table(world, first.entity);
     let vectors = world.resource::<Orders>().vectors;
     vectors.run(WithPrefetch {
         columns: &columns,

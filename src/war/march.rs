@@ -42,7 +42,7 @@ pub(super) fn march(
     for &(side, direction) in &steps.taken {
         let occupants_by_band = occupants.0[first_cell..].par_chunks_mut(band_cells);
         let tasks = occupants_by_band.zip(&steps.bands[side as usize]);
-        let arrivals = tasks.enumerate().map(|(index, (occupants, band))| {
+        let crossings = tasks.enumerate().map(|(index, (occupants, band))| {
             orders.vectors.run(MarchBand {
                 grid,
                 direction,
@@ -52,17 +52,17 @@ pub(super) fn march(
                 positions: positions[side as usize],
             })
         });
-        let arrivals: Vec<_> = arrivals.collect();
+        let crossings: Vec<_> = crossings.collect();
 
-        for arrival in arrivals.into_iter().flatten() {
-            occupants.0[arrival.cell] = arrival.row;
+        for crossing in crossings.into_iter().flatten() {
+            occupants.0[crossing.cell] = crossing.row;
         }
     }
     Ok(())
 }
 
 /// A step into a cell of another band.
-struct Arrival {
+struct BandCrossing {
     cell: usize,
     /// The creature's row in its table.
     row: i32,
@@ -80,7 +80,7 @@ struct MarchBand<'a> {
 }
 
 impl Kernel for MarchBand<'_> {
-    type Output = Vec<Arrival>;
+    type Output = Vec<BandCrossing>;
 
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) -> Self::Output {
@@ -97,7 +97,7 @@ impl Kernel for MarchBand<'_> {
         let bit_of_lane: [i32; MAX_WIDTH] = std::array::from_fn(|lane| 1 << (lane % 32));
         let bit_of_lane = lanes.load(&bit_of_lane);
 
-        let mut arrivals = Vec::new();
+        let mut crossings = Vec::new();
         let mut moved_rows = [0; MOVERS_A_BATCH + WORD_CELLS + MAX_WIDTH];
         let mut moved_count = 0;
         for (index, step) in steps.iter().enumerate() {
@@ -138,7 +138,7 @@ impl Kernel for MarchBand<'_> {
                     let destination = to.wrapping_add(bit);
                     match occupants.get_mut(destination) {
                         Some(occupant) => *occupant = row,
-                        None => arrivals.push(Arrival {
+                        None => crossings.push(BandCrossing {
                             cell: first_cell.wrapping_add(destination),
                             row,
                         }),
@@ -154,7 +154,7 @@ impl Kernel for MarchBand<'_> {
             }
         }
         change_positions(positions, &moved_rows[..moved_count], position_change);
-        arrivals
+        crossings
     }
 }
 

@@ -6,12 +6,12 @@ use crate::rules::lanes::{Kernel, Lanes};
 
 /// Where a column lies in memory. It is only ever a hint to the CPU, and never read through.
 #[derive(Clone, Copy)]
-pub(super) struct ColumnAddress {
+pub(super) struct PrefetchedColumn {
     start: *const u8,
     row_bytes: usize,
 }
 
-impl ColumnAddress {
+impl PrefetchedColumn {
     pub fn of<T>(column: &[T]) -> Self {
         Self {
             start: column.as_ptr().cast(),
@@ -52,7 +52,7 @@ impl ColumnAddress {
 
 /// Calls `work` on each item, having asked for its row of every column some items before.
 pub(super) struct WithPrefetch<'a, T, RowOf: Fn(&T) -> u32, Work: FnMut(&T)> {
-    pub columns: &'a [ColumnAddress],
+    pub columns: &'a [PrefetchedColumn],
     pub items_ahead: usize,
     pub items: &'a [T],
     pub row_of: RowOf,

@@ -102,73 +102,61 @@ fn a_search_that_can_find_no_balance_says_why() {
     assert!(report.contains("no war had a winner"), "{report}");
 }
 
+/// Seven rounds of a measurement, which lie at the two ends of a range.
+fn rounds(low: f64, high: f64) -> Value {
+    json!([low, low, low, low, high, high, high])
+}
+
 #[test]
 fn bench_tells_real_differences_from_noise() {
     let folder = Folder::new();
-    let speeds = folder
-        .run("bench marsh --quick --save a.json --json")
-        .json();
-    assert!(
-        !speeds["cpu"].as_str().unwrap().is_empty() && speeds["scaling"][0]["creatures"] == 1_000
-    );
+    let bench = |flags: &str| folder.run(&format!("bench marsh --quick --json {flags}"));
+    let speeds = bench("--save a.json").json();
+    assert!(!speeds["cpu"].as_str().unwrap().is_empty());
+    assert_eq!(speeds["scaling"][0]["creatures"], 1_000);
     let mut saved: Value = serde_json::from_str(&folder.read("a.json")).unwrap();
     assert_eq!(saved, speeds);
+
     // So far apart that no load on the machine can change a verdict.
-    let rounds = |least: f64, most: f64| json!([least, least, least, least, most, most, most]);
-    (
-        saved["engines"][0]["samples"],
-        saved["engines"][1]["samples"],
-    ) = (rounds(1.0, 2.0), rounds(1e15, 2e15));
-    (saved["wars"][0]["samples"], saved["scaling"][0]["checksum"]) =
-        (rounds(1e-9, 1e9), json!("0"));
+    saved["engines"][0]["samples"] = rounds(1.0, 2.0);
+    saved["engines"][1]["samples"] = rounds(1e15, 2e15);
+    saved["wars"][0]["samples"] = rounds(1e-9, 1e9);
+    saved["scaling"][0]["checksum"] = json!("0");
     folder.write("b.json", saved.to_string());
-    let report = folder
-        .run("bench marsh --quick --baseline b.json --json")
-        .json();
+
+    let report = bench("--baseline b.json").json();
     let changes = report["baseline"]["changes"].as_array().unwrap();
     let verdict = |case: &str| {
-        &changes
-            .iter()
-            .find(|change| change["case"] == case)
-            .unwrap()["verdict"]
+        let change = changes.iter().find(|change| change["case"] == case);
+        &change.unwrap()["verdict"]
     };
-    assert_eq!(
-        [&changes[0]["verdict"], &changes[1]["verdict"]],
-        ["faster", "slower"]
-    );
-    assert_eq!(
-        [
-            verdict("melee of 10,000 on 1 thread"),
-            verdict("melee of 1,000 on 1 thread")
-        ],
-        ["within_noise", "other_work"]
-    );
+    assert_eq!(changes[0]["verdict"], "faster");
+    assert_eq!(changes[1]["verdict"], "slower");
+    assert_eq!(verdict("melee of 10,000 on 1 thread"), "within_noise");
+    assert_eq!(verdict("melee of 1,000 on 1 thread"), "other_work");
 
-    folder
-        .run("bench crypt --quick --baseline a.json")
-        .refused(&["a.json", "other work"]);
-    folder
-        .run("bench marsh --quick --baseline a.json --save a.json")
-        .refused(&["overwrite"]);
-    for (text, cause) in [
+    let other_scenario = folder.run("bench crypt --quick --baseline a.json");
+    other_scenario.refused(&["a.json", "other work"]);
+    bench("--baseline a.json --save a.json").refused(&["overwrite"]);
+}
+
+#[test]
+fn a_baseline_that_bench_did_not_save_is_refused() {
+    let files = [
         ("{", "bench --save"),
-        ("{\"engines\":[]}", "bench --save"),
-        ("{\"dwemthy\":\"bench\",\"format\":2}", "newer"),
-    ] {
-        folder.write("c.json", text);
-        folder
-            .run("bench --baseline c.json")
-            .refused(&["c.json", cause]);
+        (r#"{"engines":[]}"#, "bench --save"),
+        (r#"{"dwemthy":"bench","format":2}"#, "newer"),
+    ];
+    for (text, cause) in files {
+        let ran = Folder::with("c.json", text).run("bench --baseline c.json");
+        ran.refused(&["c.json", cause]);
     }
 }
 
 #[test]
 fn stored_figures_still_serve_as_a_baseline() {
-    let report = Folder::with("a.json", data("format-2/bench.json"))
-        .run("bench --quick --baseline a.json")
-        .ok();
-    assert!(
-        report.contains("Beyond the noise") && !report.contains("checksums differ"),
-        "{report}"
-    );
+    let folder = Folder::with("a.json", data("format-2/bench.json"));
+    let report = folder.run("bench --quick --baseline a.json").ok();
+    assert!(report.contains("Beyond the noise"), "{report}");
+    assert!(!report.contains("checksums differ"), "{report}");
 }
