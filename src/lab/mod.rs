@@ -17,7 +17,7 @@ mod weights;
 pub(crate) use builds::{Contender, contenders};
 pub(crate) use matchups::{MATCHUP_TURNS, Matchup, Matchups};
 pub(crate) use paired::Paired;
-pub(crate) use stalemates::{Caveats, StalemateGuard};
+pub(crate) use stalemates::{Caveats, StalemateGuard, stop_at_stalemate};
 pub(crate) use sweep::{Point, Sweep};
 pub(crate) use tune::{Tune, Tuned, default_tolerance};
 pub(crate) use vary::Vary;

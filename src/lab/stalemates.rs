@@ -146,6 +146,15 @@ impl StalemateGuard {
     }
 }
 
+/// The job, with a turn limit that stops any stalemate that its first runs reach, of which it warns.
+pub(crate) fn stop_at_stalemate(job: &Job, progress: &Progress) -> Job {
+    let (guard, probe) = StalemateGuard::probe(job, progress);
+    let mut caveats = Caveats::default();
+    caveats.add(&probe, guard);
+    caveats.report_stalemates(progress);
+    guard.limited(job)
+}
+
 /// About the work of playing a thousand runs to the turn limit.
 fn proof_is_worth(job: &Job) -> u64 {
     const WORK_A_TURN: u64 = 4;

@@ -20,6 +20,15 @@ fn assert_says_fights_never_end(ran: &Ran) {
 }
 
 #[test]
+fn sim_stops_where_no_fight_can_end() {
+    let ran = armoured().run("sim s.toml --runs 200 --json");
+    assert_says_fights_never_end(&ran);
+    let result = ran.json();
+    assert_eq!(result["unfinished"], 200);
+    assert_eq!(result["turns"], 200);
+}
+
+#[test]
 fn tune_names_the_values_at_which_fights_never_end() {
     let ran = armoured().run(&format!(
         "tune s.toml --vary Crab.armour=0..20 --target 50% --runs 200 {FAR_LIMIT}"

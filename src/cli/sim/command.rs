@@ -10,10 +10,10 @@ use super::text::{explanation_text, report_text, title_text};
 use crate::cli::failure::CommandResult;
 use crate::cli::options::{STRATEGY_HELP, Simulation};
 use crate::cli::output::{ReportStream, captioned, note, with_bar};
-use crate::lab::{weights, weights_table};
+use crate::lab::{Caveats, StalemateGuard, weights, weights_table};
 use crate::output::Output;
 use crate::progress::Progress;
-use crate::sim::{Doubts, Explanation, Extent, Job, Report, Timing};
+use crate::sim::{Explanation, Extent, Job, Report, Timing};
 use crate::strategy;
 use crate::text::plural;
 
@@ -52,14 +52,22 @@ struct SimJson {
 
 impl SimArgs {
     pub fn run(self, progress: &Progress) -> CommandResult {
-        let (job, extent) = self.simulation.prepare(&self.strategy, progress)?;
+        let (mut job, extent) = self.simulation.prepare(&self.strategy, progress)?;
         let each = match &self.each {
             Some(path) => Some(Output::guarded_early(path, job.inputs())?),
             None => None,
         };
         job.warn_of_dead_rules(progress);
 
-        let report = play(&job, extent, progress);
+        // The lengths of runs are part of the result, so a limit of the user's is played to.
+        let mut guard = StalemateGuard::default();
+        let unlimited_job = job.clone();
+        if self.simulation.max_turns.is_none() {
+            (guard, _) = StalemateGuard::probe(&job, progress);
+            job = guard.limited(&job);
+        }
+
+        let report = play(&job, guard, extent, progress);
         let same_runs = Extent {
             runs: report.runs,
             target_error: None,
@@ -67,7 +75,7 @@ impl SimArgs {
         };
         let why = self.replay(&job, same_runs, each.as_ref(), progress)?;
         let weights = if self.weights && !progress.is_cancelled() {
-            let weigh = || weights(&job, same_runs, progress, drop);
+            let weigh = || weights(&unlimited_job, same_runs, progress, drop);
             Some(with_bar(progress, "runs", weigh)?)
         } else {
             None
@@ -136,7 +144,7 @@ impl SimArgs {
     }
 }
 
-fn play(job: &Job, extent: Extent, progress: &Progress) -> Report {
+fn play(job: &Job, guard: StalemateGuard, extent: Extent, progress: &Progress) -> Report {
     progress.restart(extent.known_runs());
     let started = Instant::now();
     let tally = with_bar(progress, "runs", || job.run_extent(extent, progress));
@@ -149,6 +157,8 @@ fn play(job: &Job, extent: Extent, progress: &Progress) -> Report {
             "Interrupted. This is the result of the first {runs}."
         ));
     }
-    Doubts::of([&tally]).report(job, extent, progress);
+    let mut caveats = Caveats::default();
+    caveats.add(&tally, guard);
+    caveats.report(job, extent, progress);
     report
 }

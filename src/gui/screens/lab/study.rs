@@ -11,7 +11,7 @@ use crate::gui::platform::threads::lock;
 use crate::input::chance;
 use crate::lab::{
     Claim, MATCHUP_TURNS, Matchups, Paired, Sweep, Tune, VERIFY_SEED, Vary, contenders,
-    default_tolerance, weights,
+    default_tolerance, stop_at_stalemate, weights,
 };
 use crate::odds::Pilot;
 use crate::optimize::Optimize;
@@ -82,9 +82,10 @@ impl LabStudy<'_> {
 
     fn simulate(&self) -> Result<(), Box<dyn Error>> {
         let extent = self.form.extent()?;
+        let job = stop_at_stalemate(&self.job, self.progress);
         self.progress.restart(extent.runs);
         let mut estimates = Vec::new();
-        self.job.run_watched(extent, self.progress, |tally| {
+        job.run_watched(extent, self.progress, |tally| {
             estimates.push(RunningEstimate {
                 runs: tally.runs(),
                 win_rate: tally.win_rate(),
@@ -102,10 +103,11 @@ impl LabStudy<'_> {
     fn explain(&self) -> Result<(), Box<dyn Error>> {
         let runs = self.form.extent()?.runs;
         self.job.warn_of_dead_rules(self.progress);
+        let job = stop_at_stalemate(&self.job, self.progress);
         self.progress.restart(runs);
         self.post(LabFindings::Why {
-            job: self.job.clone(),
-            explanation: self.job.explain(0..runs, self.progress).into(),
+            explanation: job.explain(0..runs, self.progress).into(),
+            job,
         });
         Ok(())
     }
