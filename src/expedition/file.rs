@@ -76,7 +76,11 @@ impl Expedition {
                 .map(Path::to_owned),
             text,
         };
-        Self::parse(&source).map_err(|error| {
+        let checked = Self::parse(&source).and_then(|expedition| {
+            expedition.library.check_written_formulas()?;
+            Ok(expedition)
+        });
+        checked.map_err(|error| {
             let mistake = FileKind::Expedition.mistaken_for(path, &source.text);
             mistake
                 .map_or(error, InputError::new)
@@ -103,7 +107,7 @@ impl Expedition {
         }
 
         let folder = source.folder.as_deref();
-        let mut blueprint = declarations((&reader, &table), &source.name, folder)?;
+        let mut blueprint = declarations(&reader, &table, &source.name, folder)?;
         // Life carries over, so it always has a ceiling.
         blueprint.rules.get_or_insert_default().overheal = false;
         // A scenario needs a fight, and any will do for the library.

@@ -41,6 +41,19 @@ impl Effect {
         }
     }
 
+    /// What an editor shows for the key.
+    pub const fn description(self) -> &'static str {
+        match self {
+            Self::Heal => "The life that the user gains.",
+            Self::Guard => "Taken off each hit on the user, until it next acts.",
+            Self::Check => "Rolled once, for the other formulas to read.",
+            Self::Hits => "The move misses where this is 0.",
+            Self::Damage => "The hit, before the opponent's guard.",
+            Self::Poison => "Added to the opponent's poison.",
+            Self::Stun => "The actions that the opponent loses.",
+        }
+    }
+
     /// Whom it acts on. That is the only life that its formula may read.
     pub const fn acts_on(self) -> Whose {
         match self {

@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::armies::Armies;
-pub(super) use super::key::{FormulaText, Key};
-pub(super) use crate::rules::Effect;
-use crate::rules::{Icon, Stat};
+use super::key::{FormulaText, Key};
+use crate::rules::{Effect, Icon, Stat};
 
 /// What a template, an array entry or an item sets for itself.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

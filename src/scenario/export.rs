@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::blueprint::{MoveDefinition, OwnRules};
+use super::built_in::REPLACED;
 use super::creature::{Creature, CreatureGroup, Item};
 use super::key::{FormulaText, Key};
 use super::limits;
-use super::load::REPLACED;
 use super::resolved::Scenario;
 use crate::input::{InputError, MAX_FILE_BYTES};
 use crate::rules::{Stat, Stats};

@@ -15,7 +15,36 @@ use crate::text::quoted;
 
 impl Scenario {
     pub(crate) fn from_blueprint(blueprint: Blueprint) -> Result<Self, InputError> {
-        resolve(blueprint)
+        limits::check_length("the scenario's name", &blueprint.name, MAX_NAME)
+            .map_err(InputError::new)?;
+        for text in [&blueprint.story, &blueprint.tip].into_iter().flatten() {
+            limits::check_length("a story or tip", text, MAX_STORY).map_err(InputError::new)?;
+        }
+        let catalogue = Catalogue::of(&blueprint)?;
+        let hero = catalogue.creature(&blueprint.hero, &Overrides::default(), Side::Hero)?;
+        let array = catalogue.groups(&blueprint.array, Side::Array)?;
+        if array.is_empty() {
+            return Err(InputError::new(
+                "the scenario has no array; add a line such as array = [\"ScubaArgentine\"]",
+            ));
+        }
+        let armies = match &blueprint.war {
+            Some(war) => Some(resolve_armies(war, &blueprint, &catalogue)?),
+            None => None,
+        };
+        Ok(Scenario {
+            blueprint,
+            catalogue,
+            hero,
+            array,
+            armies,
+            warnings: Vec::new(),
+            files: Vec::new(),
+            roster: Arc::default(),
+            skipped: Arc::default(),
+            expectations: Vec::new(),
+            settings: Vec::new(),
+        })
     }
 
     /// The same hero against one creature alone.
@@ -35,39 +64,6 @@ impl Scenario {
         duel.check_filled_in_formulas()?;
         Ok(duel)
     }
-}
-
-pub(super) fn resolve(blueprint: Blueprint) -> Result<Scenario, InputError> {
-    limits::check_length("the scenario's name", &blueprint.name, MAX_NAME)
-        .map_err(InputError::new)?;
-    for text in [&blueprint.story, &blueprint.tip].into_iter().flatten() {
-        limits::check_length("a story or tip", text, MAX_STORY).map_err(InputError::new)?;
-    }
-    let catalogue = Catalogue::of(&blueprint)?;
-    let hero = catalogue.creature(&blueprint.hero, &Overrides::default(), Side::Hero)?;
-    let array = catalogue.groups(&blueprint.array, Side::Array)?;
-    if array.is_empty() {
-        return Err(InputError::new(
-            "the scenario has no array; add a line such as array = [\"ScubaArgentine\"]",
-        ));
-    }
-    let armies = match &blueprint.war {
-        Some(war) => Some(resolve_armies(war, &blueprint, &catalogue)?),
-        None => None,
-    };
-    Ok(Scenario {
-        blueprint,
-        catalogue,
-        hero,
-        array,
-        armies,
-        warnings: Vec::new(),
-        files: Vec::new(),
-        roster: Arc::default(),
-        skipped: Arc::default(),
-        expectations: Vec::new(),
-        settings: Vec::new(),
-    })
 }
 
 fn resolve_armies(

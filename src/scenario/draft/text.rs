@@ -3,8 +3,8 @@
 use super::war_draft::WarDraft;
 use crate::rules::{Side, Stat};
 use crate::scenario::blueprint::Definition;
+use crate::scenario::built_in::is_built_in;
 use crate::scenario::export::{rules_tables, string};
-use crate::scenario::load::is_built_in;
 use crate::scenario::terrain::{Area, Terrain, Tile};
 use crate::scenario::{Armies, Entry, Key, Overrides, REPLACED, Regiment};
 

@@ -1,9 +1,11 @@
 //! Reads the table `war`.
 
-use super::reader::{Reader, Result, Value};
+use super::reader::{Reader, Value};
+use crate::input::InputError;
 use crate::rules::Side;
 use crate::scenario::armies::{Armies, Regiment};
-use crate::scenario::blueprint::{Entry, Key};
+use crate::scenario::blueprint::Entry;
+use crate::scenario::key::Key;
 use crate::scenario::limits::{self, MAX_CREATURES, MAX_FIELD_SIDE, MAX_NAME, MAX_REGIMENTS};
 use crate::scenario::terrain::{Area, Terrain};
 use crate::text::grouped;
@@ -11,14 +13,9 @@ use crate::text::grouped;
 const KEYS: [&str; 5] = ["size", "terrain", "mingle", "heroes", "arrays"];
 
 impl Reader<'_> {
-    pub(super) fn armies(&self, war: &Value) -> Result<Armies<Entry>> {
+    pub(super) fn armies(&self, war: &Value) -> Result<Armies<Entry>, InputError> {
         let table = self.table("war", "a [war] table", war)?;
-        if let Some(name) = table
-            .keys()
-            .find(|name| !KEYS.contains(&name.get_ref().as_ref()))
-        {
-            return Err(self.unknown_key(name, KEYS));
-        }
+        self.check_keys(table, &KEYS)?;
         let needed = |key: &str, example: &str| {
             table
                 .get(key)
@@ -43,12 +40,7 @@ impl Reader<'_> {
             }
             None => Terrain::bare(size),
         };
-        let switch = |value: &Value| {
-            value
-                .get_ref()
-                .as_bool()
-                .ok_or_else(|| self.mistyped("mingle", "true or false", value))
-        };
+
         let side = |side: Side| {
             let tables = format!("at least one [[war.{}]] table", side.army());
             let value = needed(side.army(), &tables)?;
@@ -64,11 +56,10 @@ impl Reader<'_> {
                 .map(|value| self.regiment(side, size, value))
                 .collect()
         };
-        let mingle = table
-            .get("mingle")
-            .map(switch)
-            .transpose()?
-            .unwrap_or(false);
+        let mingle = match table.get("mingle") {
+            Some(value) => self.switch("mingle", value)?,
+            None => false,
+        };
         Ok(Armies {
             terrain,
             mingle,
@@ -76,9 +67,17 @@ impl Reader<'_> {
         })
     }
 
-    fn regiment(&self, side: Side, size: [u32; 2], regiment: &Value) -> Result<Regiment<Entry>> {
-        let (mut title, mut count, mut area, mut groups, mut strategy) =
-            ("", None, None, Vec::new(), None);
+    fn regiment(
+        &self,
+        side: Side,
+        size: [u32; 2],
+        regiment: &Value,
+    ) -> Result<Regiment<Entry>, InputError> {
+        let mut title = "";
+        let mut count = None;
+        let mut area = None;
+        let mut groups = Vec::new();
+        let mut strategy = None;
         for (name, value) in self.table("a regiment", "a table with count and at", regiment)? {
             match (name.get_ref().as_ref(), side) {
                 ("name", _) => title = self.text("name", value, MAX_NAME)?,
@@ -135,7 +134,7 @@ impl Reader<'_> {
         })
     }
 
-    fn area(&self, size: [u32; 2], value: &Value) -> Result<Area> {
+    fn area(&self, size: [u32; 2], value: &Value) -> Result<Area, InputError> {
         let [x, y, width, height] = self.cells("at", "[x, y, width, height]", value)?;
         if width == 0 || height == 0 {
             Err(self.fault(
@@ -153,7 +152,12 @@ impl Reader<'_> {
         }
     }
 
-    fn cells<const N: usize>(&self, what: &str, shape: &str, value: &Value) -> Result<[u32; N]> {
+    fn cells<const N: usize>(
+        &self,
+        what: &str,
+        shape: &str,
+        value: &Value,
+    ) -> Result<[u32; N], InputError> {
         let refusal = || self.mistyped(what, &format!("{shape}, in cells"), value);
         let length = |value| {
             self.number(what, value, |n| {
@@ -166,7 +170,7 @@ impl Reader<'_> {
             .ok_or_else(refusal)?
             .iter()
             .map(length)
-            .collect::<Result<_>>()?;
+            .collect::<Result<_, InputError>>()?;
         lengths.try_into().map_err(|_| refusal())
     }
 }

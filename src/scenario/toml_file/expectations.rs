@@ -2,16 +2,19 @@
 
 use toml::de::DeTable;
 
-use super::reader::{Reader, Result, Value};
-use super::sources::one_or_many;
-use crate::scenario::blueprint::Key;
+use super::reader::{Reader, Value, one_or_many};
+use crate::input::InputError;
 use crate::scenario::expectation::{Band, Expectation, Measure};
+use crate::scenario::key::Key;
 use crate::scenario::limits::{MAX_EXPECTATIONS, MAX_NAME};
 
 const KEYS: [&str; 5] = ["name", "strategy", "set", "win_rate", "turns"];
 
 impl Reader<'_> {
-    pub(in crate::scenario) fn expectations(&self, file: &DeTable) -> Result<Vec<Expectation>> {
+    pub(in crate::scenario) fn expectations(
+        &self,
+        file: &DeTable,
+    ) -> Result<Vec<Expectation>, InputError> {
         let tables = file.get("expect").map(one_or_many).unwrap_or_default();
         if let Some(extra) = tables.get(MAX_EXPECTATIONS) {
             return Err(self.fault(
@@ -22,7 +25,7 @@ impl Reader<'_> {
         tables.iter().map(|table| self.expectation(table)).collect()
     }
 
-    fn expectation(&self, table: &Value) -> Result<Expectation> {
+    fn expectation(&self, table: &Value) -> Result<Expectation, InputError> {
         let strategy = Key::at(self.spot(table), "default");
         let mut expectation = Expectation {
             name: None,
@@ -32,12 +35,10 @@ impl Reader<'_> {
         };
         for (name, value) in self.table("expect", "made of [[expect]] tables", table)? {
             let word = name.get_ref().as_ref();
-            match (
-                word,
-                Measure::ALL
-                    .into_iter()
-                    .find(|measure| measure.key() == word),
-            ) {
+            let measure = Measure::ALL
+                .into_iter()
+                .find(|measure| measure.key() == word);
+            match (word, measure) {
                 (_, Some(measure)) => {
                     let wanted = format!("a band in quotes, such as \"{}\"", measure.example());
                     let text = value
@@ -55,12 +56,7 @@ impl Reader<'_> {
                         spot: self.spot(value),
                     }
                 }
-                ("set", _) => {
-                    let settings = one_or_many(value)
-                        .iter()
-                        .map(|setting| self.key(word, setting));
-                    expectation.settings = settings.collect::<Result<_>>()?;
-                }
+                ("set", _) => expectation.settings = self.keys(word, one_or_many(value))?,
                 _ => return Err(self.unknown_key(name, KEYS)),
             }
         }

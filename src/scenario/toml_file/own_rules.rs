@@ -2,16 +2,21 @@
 
 use toml::de::DeTable;
 
-use super::reader::{Name, Reader, Result, Value};
-use crate::input::unknown;
-use crate::rules::Icon;
-use crate::scenario::blueprint::{Effect, FormulaText, Key, MoveDefinition, OwnRules};
+use super::keys::TOP_KEYS;
+use super::reader::{Name, Reader, Value};
+use crate::input::{InputError, unknown};
+use crate::rules::{Effect, Icon};
+use crate::scenario::blueprint::{MoveDefinition, OwnRules};
+use crate::scenario::key::{FormulaText, Key};
 use crate::scenario::limits::{self, MAX_NAME, MAX_STORY};
 
 const OTHER_MOVE_KEYS: [&str; 6] = ["name", "icon", "says", "uses", "set", "inflict"];
 
 impl Reader<'_> {
-    pub(in crate::scenario) fn own_rules(&self, file: &DeTable) -> Result<Option<OwnRules>> {
+    pub(in crate::scenario) fn own_rules(
+        &self,
+        file: &DeTable,
+    ) -> Result<Option<OwnRules>, InputError> {
         let mut rules: Option<OwnRules> = None;
         for (name, value) in file {
             match name.get_ref().as_ref() {
@@ -20,24 +25,14 @@ impl Reader<'_> {
                     rules.get_or_insert_default().traits =
                         self.formulas("traits", "{ ac = 10 }", value)?
                 }
-                "counters" => {
-                    let maximum = |(name, value): (&Name, &Value)| {
-                        Ok((
-                            self.name(name),
-                            self.number("a counter's maximum", value, limits::check_maximum)?
-                                .into(),
-                        ))
-                    };
-                    let table = self.table("counters", "a table such as { rage = 5 }", value)?;
-                    rules.get_or_insert_default().counters =
-                        table.iter().map(maximum).collect::<Result<_>>()?;
-                }
+                "counters" => rules.get_or_insert_default().counters = self.counters(value)?,
                 "moves" => {
                     let table = self.table("moves", "made of [moves.KEY] tables", value)?;
                     let moves = table
                         .iter()
                         .map(|(name, value)| self.move_definition(name, value));
-                    rules.get_or_insert_default().moves = moves.collect::<Result<_>>()?;
+                    rules.get_or_insert_default().moves =
+                        moves.collect::<Result<_, InputError>>()?;
                 }
                 _ => {}
             }
@@ -45,17 +40,18 @@ impl Reader<'_> {
         Ok(rules)
     }
 
-    pub(in crate::scenario) fn switches(&self, rules: &mut OwnRules, value: &Value) -> Result<()> {
+    pub(in crate::scenario) fn switches(
+        &self,
+        rules: &mut OwnRules,
+        value: &Value,
+    ) -> Result<(), InputError> {
         for (name, value) in self.table("rules", "a table such as { magick = false }", value)? {
             let switch = match name.get_ref().as_ref() {
                 "magick" => &mut rules.magick,
                 "overheal" => &mut rules.overheal,
                 _ => return Err(self.unknown_key(name, ["magick", "overheal"])),
             };
-            *switch = value
-                .get_ref()
-                .as_bool()
-                .ok_or_else(|| self.mistyped(name.get_ref(), "true or false", value))?;
+            *switch = self.switch(name.get_ref(), value)?;
         }
         Ok(())
     }
@@ -65,7 +61,7 @@ impl Reader<'_> {
         what: &str,
         example: &str,
         value: &Value,
-    ) -> Result<Vec<(Key, FormulaText)>> {
+    ) -> Result<Vec<(Key, FormulaText)>, InputError> {
         let table = self.table(what, &format!("a table such as {example}"), value)?;
         table
             .iter()
@@ -73,7 +69,7 @@ impl Reader<'_> {
             .collect()
     }
 
-    fn move_definition(&self, name: &Name, value: &Value) -> Result<MoveDefinition> {
+    fn move_definition(&self, name: &Name, value: &Value) -> Result<MoveDefinition, InputError> {
         const COUNTED: &str = "{ rage = \"rage + 1\" }";
         let mut definition = MoveDefinition {
             key: self.name(name),
@@ -85,49 +81,48 @@ impl Reader<'_> {
             set: Vec::new(),
             inflict: Vec::new(),
         };
-        if !value.get_ref().is_table() && super::TOP_KEYS.contains(&name.get_ref().as_ref()) {
+        if !value.get_ref().is_table() && TOP_KEYS.contains(&name.get_ref().as_ref()) {
             return Err(self.unknown_key(name, []));
         }
         for (name, value) in self.table("a move", "a table such as { damage = \"2d6\" }", value)? {
             let word = name.get_ref().as_ref();
-            match (
-                word,
-                Effect::ALL.into_iter().find(|effect| effect.name() == word),
-            ) {
-                (_, Some(effect)) => drop(
-                    definition
-                        .effects
-                        .insert(effect, self.formula(word, value)?),
-                ),
-                ("name", _) => definition.name = Some(self.text(word, value, MAX_NAME)?.into()),
-                ("says", _) => definition.says = Some(self.text(word, value, MAX_STORY)?.into()),
-                ("uses", _) => {
+            if let Some(effect) = Effect::ALL.into_iter().find(|effect| effect.name() == word) {
+                definition
+                    .effects
+                    .insert(effect, self.formula(word, value)?);
+                continue;
+            }
+            match word {
+                "name" => definition.name = Some(self.text(word, value, MAX_NAME)?.into()),
+                "says" => definition.says = Some(self.text(word, value, MAX_STORY)?.into()),
+                "uses" => {
                     definition.uses = Some(self.number(word, value, limits::check_uses)?.into())
                 }
-                ("set", _) => definition.set = self.formulas(word, COUNTED, value)?,
-                ("inflict", _) => definition.inflict = self.formulas(word, COUNTED, value)?,
-                ("icon", _) => {
-                    let icon = self.text(word, value, MAX_NAME)?;
-                    let refusal =
-                        || self.fault(value, unknown("icon", icon, Icon::ALL.map(Icon::name)));
-                    definition.icon = Some(
-                        Icon::ALL
-                            .into_iter()
-                            .find(|known| known.name() == icon)
-                            .ok_or_else(refusal)?,
-                    );
-                }
+                "set" => definition.set = self.formulas(word, COUNTED, value)?,
+                "inflict" => definition.inflict = self.formulas(word, COUNTED, value)?,
+                "icon" => definition.icon = Some(self.icon(value)?),
                 _ => {
-                    return Err(self.unknown_key(
-                        name,
-                        Effect::ALL
-                            .map(Effect::name)
-                            .into_iter()
-                            .chain(OTHER_MOVE_KEYS),
-                    ));
+                    let effects = Effect::ALL.map(Effect::name).into_iter();
+                    return Err(self.unknown_key(name, effects.chain(OTHER_MOVE_KEYS)));
                 }
             }
         }
         Ok(definition)
+    }
+
+    fn icon(&self, value: &Value) -> Result<Icon, InputError> {
+        let name = self.text("icon", value, MAX_NAME)?;
+        let icon = Icon::ALL.into_iter().find(|icon| icon.name() == name);
+        icon.ok_or_else(|| self.fault(value, unknown("icon", name, Icon::ALL.map(Icon::name))))
+    }
+
+    /// Each counter's key, with its maximum.
+    fn counters(&self, value: &Value) -> Result<Vec<(Key, i64)>, InputError> {
+        let mut counters = Vec::new();
+        for (name, value) in self.table("counters", "a table such as { rage = 5 }", value)? {
+            let maximum = self.number("a counter's maximum", value, limits::check_maximum)?;
+            counters.push((self.name(name), maximum.into()));
+        }
+        Ok(counters)
     }
 }

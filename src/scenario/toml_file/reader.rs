@@ -5,13 +5,13 @@ use toml::de::{DeString, DeTable, DeValue};
 use toml_parser::lexer::TokenKind;
 
 use crate::input::{InputError, Spot, curly_quote_hint, whole_number};
-use crate::scenario::blueprint::{FormulaText, Key, OwnRules};
+use crate::scenario::blueprint::OwnRules;
+use crate::scenario::key::{FormulaText, Key};
 use crate::scenario::limits::{self, MAX_ARRAY};
 use crate::text::{grouped, quoted, shortened};
 
 pub(crate) type Value<'a> = Spanned<DeValue<'a>>;
 pub(crate) type Name<'a> = Spanned<DeString<'a>>;
-pub(crate) type Result<T> = std::result::Result<T, InputError>;
 
 /// Characters are counted ahead at every so many bytes, so that a file of one vast line is no slower than another.
 const STRIDE: usize = 64;
@@ -21,29 +21,31 @@ pub(crate) struct Reader<'a> {
     /// Its number among a scenario's files.
     pub(super) file: u16,
     line_ends: Vec<usize>,
-    characters: Vec<usize>,
+
+    /// For every [`STRIDE`] bytes.
+    characters_before: Vec<usize>,
     /// Its traits are keys of a creature and of an item too.
     pub(in crate::scenario) rules: Option<OwnRules>,
 }
 
+/// Counts the bytes that start a character in UTF-8.
 fn characters(bytes: &[u8]) -> usize {
     bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
 }
 
 impl<'a> Reader<'a> {
-    pub fn open(text: &'a str) -> Result<(Self, DeTable<'a>)> {
-        let running =
-            |total: &mut usize, bytes| Some(std::mem::replace(total, *total + characters(bytes)));
+    pub fn open(text: &'a str) -> Result<(Self, DeTable<'a>), InputError> {
+        let mut characters_before = vec![0];
+        let mut total = 0;
+        for stretch in text.as_bytes().chunks(STRIDE) {
+            total += characters(stretch);
+            characters_before.push(total);
+        }
         let reader = Self {
             text,
             file: 0,
             line_ends: text.match_indices('\n').map(|(offset, _)| offset).collect(),
-            characters: text
-                .as_bytes()
-                .chunks(STRIDE)
-                .chain([&[][..]])
-                .scan(0, running)
-                .collect(),
+            characters_before,
             rules: None,
         };
         reader.check_lists()?;
@@ -57,9 +59,11 @@ impl<'a> Reader<'a> {
 
     pub fn spot<T>(&self, item: &Spanned<T>) -> Spot {
         let before = |at: usize| {
-            self.characters[at / STRIDE] + characters(&self.text.as_bytes()[at - at % STRIDE..at])
+            self.characters_before[at / STRIDE]
+                + characters(&self.text.as_bytes()[at - at % STRIDE..at])
         };
-        let (offset, line) = (item.span().start, self.line(item.span().start));
+        let offset = item.span().start;
+        let line = self.line(offset);
         let start = line
             .checked_sub(1)
             .map_or(0, |above| self.line_ends[above] + 1);
@@ -74,26 +78,46 @@ impl<'a> Reader<'a> {
         Key::at(self.spot(name), name.get_ref())
     }
 
-    pub fn table<'v>(&self, what: &str, wanted: &str, value: &'v Value) -> Result<&'v DeTable<'v>> {
+    pub fn table<'v>(
+        &self,
+        what: &str,
+        wanted: &str,
+        value: &'v Value,
+    ) -> Result<&'v DeTable<'v>, InputError> {
         value
             .get_ref()
             .as_table()
             .ok_or_else(|| self.mistyped(what, wanted, value))
     }
 
-    pub fn formula(&self, what: &str, value: &Value) -> Result<FormulaText> {
+    pub fn list<'v, 't>(
+        &self,
+        what: &str,
+        wanted: &str,
+        value: &'v Value<'t>,
+    ) -> Result<&'v [Value<'t>], InputError> {
+        match value.get_ref().as_array() {
+            Some(list) => Ok(list),
+            None => Err(self.mistyped(what, wanted, value)),
+        }
+    }
+
+    pub fn switch(&self, what: &str, value: &Value) -> Result<bool, InputError> {
+        let switch = value.get_ref().as_bool();
+        switch.ok_or_else(|| self.mistyped(what, "true or false", value))
+    }
+
+    pub fn keys(&self, what: &str, values: &[Value]) -> Result<Vec<Key>, InputError> {
+        values.iter().map(|value| self.key(what, value)).collect()
+    }
+
+    pub fn formula(&self, what: &str, value: &Value) -> Result<FormulaText, InputError> {
         let spot = self.spot(value);
         match value.get_ref() {
             DeValue::String(text) => {
-                let source = self.text.get(value.span()).unwrap_or_default();
-                let quotes = if ["\"\"\"", "'''"]
-                    .iter()
-                    .any(|three| source.starts_with(three))
-                {
-                    3
-                } else {
-                    1
-                };
+                let source = &self.text[value.span()];
+                let is_multiline = source.starts_with("\"\"\"") || source.starts_with("'''");
+                let quotes = if is_multiline { 3 } else { 1 };
                 // TOML drops a line break that follows the quotes.
                 let opening = quotes + usize::from(source[quotes..].starts_with('\n'));
                 Ok(FormulaText {
@@ -118,7 +142,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Counts by the tokens alone, since parsing an overlong list takes fifty times its size in memory.
-    fn check_lists(&self) -> Result<()> {
+    fn check_lists(&self) -> Result<(), InputError> {
         const DEEPEST: usize = 100;
         // For each open bracket or brace: where it is, and the commas in it that a value has followed.
         let mut open: Vec<(usize, u64)> = Vec::new();
@@ -186,7 +210,12 @@ impl<'a> Reader<'a> {
         )
     }
 
-    pub fn text<'v>(&self, what: &str, value: &'v Value, limit: usize) -> Result<&'v str> {
+    pub fn text<'v>(
+        &self,
+        what: &str,
+        value: &'v Value,
+        limit: usize,
+    ) -> Result<&'v str, InputError> {
         let text = value
             .get_ref()
             .as_str()
@@ -195,12 +224,13 @@ impl<'a> Reader<'a> {
         Ok(text)
     }
 
-    pub fn path<'v>(&self, what: &str, value: &'v Value) -> Result<&'v str> {
-        self.text(what, value, 4096)
+    pub fn path<'v>(&self, what: &str, value: &'v Value) -> Result<&'v str, InputError> {
+        const MAX_PATH: usize = 4096;
+        self.text(what, value, MAX_PATH)
     }
 
     /// A reference. One that is too long is left to fail as unknown, which quotes its start.
-    pub fn key(&self, what: &str, value: &Value) -> Result<Key> {
+    pub fn key(&self, what: &str, value: &Value) -> Result<Key, InputError> {
         Ok(Key::at(
             self.spot(value),
             self.text(what, value, usize::MAX)?,
@@ -211,8 +241,8 @@ impl<'a> Reader<'a> {
         &self,
         what: &str,
         value: &Value,
-        check: impl Fn(i64) -> std::result::Result<T, String>,
-    ) -> Result<T> {
+        check: impl Fn(i64) -> Result<T, String>,
+    ) -> Result<T, InputError> {
         if let Some(number) = value
             .get_ref()
             .as_float()
@@ -228,5 +258,13 @@ impl<'a> Reader<'a> {
             .map_err(|_| format!("{what} is far past its limit: {}", quoted(integer.as_str())))
             .and_then(check)
             .map_err(|cause| self.fault(value, cause))
+    }
+}
+
+/// A list's values, or a lone value as a list of one.
+pub(super) fn one_or_many<'v, 't>(value: &'v Value<'t>) -> &'v [Value<'t>] {
+    match value.get_ref().as_array() {
+        Some(list) => list,
+        None => std::slice::from_ref(value),
     }
 }

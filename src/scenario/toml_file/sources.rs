@@ -2,12 +2,12 @@
 
 use toml::de::{DeTable, DeValue};
 
-use super::reader::{Reader, Result, Value};
-use crate::input::{encoding_named, folded, unknown};
+use super::reader::{Reader, Value, one_or_many};
+use crate::input::{InputError, encoding_named, folded, unknown};
 use crate::scenario::bestiary::{
     CellReading, ColumnChoice, ColumnName, CreatureField, DecimalMark, Mapping,
 };
-use crate::scenario::blueprint::Key;
+use crate::scenario::key::Key;
 use crate::scenario::limits::{self, MAX_COLUMN, MAX_KEY_COLUMNS, MAX_STORY};
 
 const KEYS: [&str; 8] = [
@@ -24,14 +24,14 @@ const COLUMN_KEYS: [&str; 2] = ["column", "read"];
 
 impl Reader<'_> {
     /// A path is kept as it is written, since a file system may not normalise it.
-    fn file_name(&self, what: &str, value: &Value) -> Result<Key> {
+    fn file_name(&self, what: &str, value: &Value) -> Result<Key, InputError> {
         Ok(Key {
             text: self.path(what, value)?.into(),
             spot: self.spot(value),
         })
     }
 
-    pub(in crate::scenario) fn includes(&self, file: &DeTable) -> Result<Vec<Key>> {
+    pub(in crate::scenario) fn includes(&self, file: &DeTable) -> Result<Vec<Key>, InputError> {
         let names = file.get("include").map(one_or_many).unwrap_or_default();
         names
             .iter()
@@ -39,7 +39,10 @@ impl Reader<'_> {
             .collect()
     }
 
-    pub(in crate::scenario) fn bestiary(&self, file: &DeTable) -> Result<Option<Mapping>> {
+    pub(in crate::scenario) fn bestiary(
+        &self,
+        file: &DeTable,
+    ) -> Result<Option<Mapping>, InputError> {
         let Some(bestiary) = file.get("bestiary") else {
             return Ok(None);
         };
@@ -53,12 +56,7 @@ impl Reader<'_> {
             "a file's name in quotes, or a [bestiary] table",
             bestiary,
         )?;
-        if let Some(name) = table
-            .keys()
-            .find(|name| !KEYS.contains(&name.get_ref().as_ref()))
-        {
-            return Err(self.unknown_key(name, KEYS));
-        }
+        self.check_keys(table, &KEYS)?;
         let name = table
             .get("file")
             .ok_or_else(|| self.fault(bestiary, "[bestiary] needs file = \"NAME\""))?;
@@ -76,8 +74,7 @@ impl Reader<'_> {
                 }
                 "key" => mapping.key = self.column_list("key", value)?,
                 "number_repeats" => {
-                    let mistyped = || self.mistyped("number_repeats", "true or false", value);
-                    mapping.number_repeats = value.get_ref().as_bool().ok_or_else(mistyped)?;
+                    mapping.number_repeats = self.switch("number_repeats", value)?
                 }
                 "extends" => mapping.extends = Some(self.key("extends", value)?),
                 "columns" => mapping.columns = self.columns(value)?,
@@ -87,7 +84,10 @@ impl Reader<'_> {
         Ok(Some(mapping))
     }
 
-    fn columns(&self, value: &Value) -> Result<Vec<(CreatureField, Option<ColumnChoice>)>> {
+    fn columns(
+        &self,
+        value: &Value,
+    ) -> Result<Vec<(CreatureField, Option<ColumnChoice>)>, InputError> {
         let fields = || CreatureField::all(self.rules.as_ref()).into_iter();
         let mut columns = Vec::new();
         for (name, value) in self.table("columns", "a table such as { life = \"HP\" }", value)? {
@@ -116,15 +116,11 @@ impl Reader<'_> {
                     ),
                 ));
             };
-            let is_off = value.get_ref().as_bool() == Some(false);
-            columns.push((
-                field,
-                if is_off {
-                    None
-                } else {
-                    Some(self.column_choice(field, &word, value)?)
-                },
-            ));
+            let choice = match value.get_ref().as_bool() {
+                Some(false) => None,
+                _ => Some(self.column_choice(field, &word, value)?),
+            };
+            columns.push((field, choice));
         }
         Ok(columns)
     }
@@ -135,7 +131,7 @@ impl Reader<'_> {
         field: CreatureField,
         what: &str,
         value: &Value,
-    ) -> Result<ColumnChoice> {
+    ) -> Result<ColumnChoice, InputError> {
         let table = match value.get_ref().as_table() {
             Some(table) if field.holds_amount() => table,
             _ => {
@@ -145,12 +141,7 @@ impl Reader<'_> {
                 });
             }
         };
-        if let Some(name) = table
-            .keys()
-            .find(|name| !COLUMN_KEYS.contains(&name.get_ref().as_ref()))
-        {
-            return Err(self.unknown_key(name, COLUMN_KEYS));
-        }
+        self.check_keys(table, &COLUMN_KEYS)?;
 
         let columns = table
             .get("column")
@@ -166,7 +157,7 @@ impl Reader<'_> {
         })
     }
 
-    fn column_list(&self, what: &str, value: &Value) -> Result<Vec<ColumnName>> {
+    fn column_list(&self, what: &str, value: &Value) -> Result<Vec<ColumnName>, InputError> {
         let columns = one_or_many(value);
         if !(1..=MAX_KEY_COLUMNS).contains(&columns.len()) {
             return Err(self.fault(
@@ -180,7 +171,7 @@ impl Reader<'_> {
             .collect()
     }
 
-    fn column(&self, what: &str, value: &Value) -> Result<ColumnName> {
+    fn column(&self, what: &str, value: &Value) -> Result<ColumnName, InputError> {
         match value.get_ref() {
             DeValue::String(_) => Ok(ColumnName::Title(self.key(what, value)?)),
             DeValue::Integer(_) => {
@@ -192,11 +183,4 @@ impl Reader<'_> {
             _ => Err(self.mistyped(what, "a column's title in quotes, or its number", value)),
         }
     }
-}
-
-pub(super) fn one_or_many<'v, 'a>(value: &'v Value<'a>) -> &'v [Value<'a>] {
-    value
-        .get_ref()
-        .as_array()
-        .map_or(std::slice::from_ref(value), |list| &list[..])
 }
