@@ -47,7 +47,8 @@ pub(crate) fn on_each_thread<T: Send>(threads: usize, work: impl Fn() -> T + Syn
     let mut count = threads;
     while count > 1 {
         match Threads::start(count) {
-            // Unlike a spawned job, a broadcast can't be stolen by a thread that waits inside `work`.
+            // Unlike a spawned job, a broadcast can't be stolen by a thread that waits inside
+            // `work`.
             Ok(Threads(pool)) => return pool.broadcast(|_| work()),
             // No result depends on the number of threads.
             Err(_) => count /= 2,

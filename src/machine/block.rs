@@ -73,14 +73,19 @@ impl LaneSet {
         (self.0[at / WORD_BITS] >> (at % WORD_BITS)) & first_lanes::<L>(L::WIDTH)
     }
 
-    /// Appends the number of each lane, lowest first.
+    /// Lists its lanes in `list`, lowest first. As bytes they index a register with no check of
+    /// bounds.
     #[inline(always)]
-    pub fn list_into(self, list: &mut Vec<usize>) {
+    pub fn list(self, list: &mut [u8; BLOCK_LANES]) -> &[u8] {
+        const { assert!(BLOCK_LANES <= 1 << u8::BITS) };
+        let mut count = 0;
         for (index, mut word) in self.0.into_iter().enumerate() {
             while word != 0 {
-                list.push(WORD_BITS * index + word.trailing_zeros() as usize);
+                list[count] = (WORD_BITS * index + word.trailing_zeros() as usize) as u8;
+                count += 1;
                 word &= word - 1;
             }
         }
+        &list[..count]
     }
 }

@@ -62,9 +62,9 @@ impl Code {
                 }
                 Instruction::ClampedSum(operand, sum) => {
                     let added = lanes.splat(sum.added);
-                    let minimum = lanes.splat(sum.minimum);
-                    let maximum = lanes.splat(sum.maximum);
-                    for_each_vector!([operand] => operand.plus(added).maximum(minimum).minimum(maximum));
+                    let floor = lanes.splat(sum.minimum);
+                    let cap = lanes.splat(sum.maximum);
+                    for_each_vector!([operand] => operand.plus(added).maximum(floor).minimum(cap));
                 }
                 Instruction::Select([mask, set, clear]) => {
                     for_each_vector!([mask, set, clear] => clear ^ ((set ^ clear) & mask));

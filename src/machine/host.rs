@@ -12,6 +12,9 @@ use crate::rules::{Move, Vitals};
 ///
 /// The methods that take lanes must be `inline(always)`, to get the instructions of their vectors.
 pub(crate) trait Host {
+    /// Up to this many rows are quicker in short blocks than in a whole one that is partly empty.
+    const MAX_ROWS_IN_SHORT_BLOCKS: usize;
+
     /// The calls that follow are about these rows.
     fn begin_block<L: Lanes>(&mut self, lanes: L, rows: Range<usize>);
 

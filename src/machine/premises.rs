@@ -4,7 +4,8 @@ use crate::rules::{Rulebook, Side, Vital, VitalSet, Vitals};
 use crate::scenario::{CreatureState, FoeGroup};
 use crate::strategy::Strategy;
 
-/// All that is the same in every fight that a program plays. The more that is, the shorter its code.
+/// All that is the same in every fight that a program plays. The more that is, the shorter its
+/// code.
 #[derive(Clone, Copy)]
 pub(crate) struct Premises<'a> {
     pub rulebook: &'a Rulebook,

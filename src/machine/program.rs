@@ -10,9 +10,6 @@ use super::trace::{Exit, Trace};
 use crate::rules::lanes::{Lanes, MAX_WIDTH};
 use crate::rules::program::NodeId;
 
-/// Up to this many rows are quicker in short blocks than in a whole one that is partly empty.
-const MAX_ROWS_IN_SHORT_BLOCKS: usize = BLOCK_LANES * 3 / 4;
-
 #[derive(Debug)]
 pub(crate) struct Program {
     code: Code,
@@ -54,17 +51,17 @@ impl Program {
 
     /// Plays these rows of the host's, in order. `registers` is scratch space, and grows to fit.
     #[inline(always)]
-    pub fn run<L: Lanes>(
+    pub fn run<L: Lanes, H: Host>(
         &self,
         lanes: L,
         registers: &mut Vec<Register>,
         mut rows: Range<usize>,
-        host: &mut impl Host,
+        host: &mut H,
     ) {
         if registers.len() < self.code.register_count {
             registers.resize(self.code.register_count, Register::ZERO);
         }
-        while rows.len() > MAX_ROWS_IN_SHORT_BLOCKS {
+        while rows.len() > H::MAX_ROWS_IN_SHORT_BLOCKS {
             self.run_block::<L, BLOCK_LANES>(lanes, registers, &mut rows, host);
         }
         while !rows.is_empty() {

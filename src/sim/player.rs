@@ -11,7 +11,8 @@ pub(super) trait RunPlayer {
     /// Fewer runs than this aren't worth a thread.
     const MIN_CLAIM: u64;
 
-    /// Adds the runs to the tally. After a cancellation the tally is incomplete, and the player spent.
+    /// Adds the runs to the tally. After a cancellation the tally is incomplete, and the player
+    /// spent.
     fn play(
         &mut self,
         runs: Range<u64>,

@@ -4,7 +4,8 @@ use super::band::{BAND_COUNT, LengthBand, SINGLE_LENGTH_BANDS, band_of, band_ran
 use super::interval::win_interval;
 use crate::rules::dice::halves;
 
-/// What some runs came to. Sums and minima only, so the order in which runs are added never matters.
+/// What some runs came to. Sums and minima only, so the order in which runs are added never
+/// matters.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tally {
     pub(crate) turns: u64,
@@ -180,7 +181,8 @@ impl Tally {
         }
     }
 
-    /// Short fights spend much of their time here, so its loops are ones that the compiler vectorises.
+    /// Short fights spend much of their time here, so its loops are ones that the compiler
+    /// vectorises.
     #[inline(always)]
     pub(super) fn add(&mut self, runs: EndedRuns) {
         if runs.offsets.is_empty() {

@@ -11,8 +11,8 @@ use super::intrinsics::{by_intrinsic, packing_orders};
 use super::vector::Lanes;
 use crate::rules::Number;
 
-// The CPU multiplies only the even lanes, each into a pair of words. So `mul_wide` multiplies twice,
-// and sorts the words of the products with these.
+// The CPU multiplies only the even lanes, each into a pair of words. So `mul_wide` multiplies
+// twice, and sorts the words of the products with these.
 
 /// Shuffles that copy each pair's odd word, or its even word, over both.
 const COPY_ODD: i32 = 0b11_11_01_01;

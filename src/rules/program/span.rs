@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use crate::rules::formula::Operator;
 
-/// Bounds on a value, in every lane that counts. They are wider than a word, so that an overflow shows.
+/// Bounds on a value, in every lane that counts. They are wider than a word, so that an overflow
+/// shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Span {
     pub minimum: i64,

@@ -17,7 +17,8 @@ use crate::sim::tally::{End, EndedRuns, Tally};
 /// A vector goes back to the pool after this many turns at most, so that a cancellation is seen.
 const MAX_TURNS_A_VISIT: i32 = 4096;
 
-/// A batch against one foe. It empties `fighting`, and leaves those who killed the foe in `victors`.
+/// A batch against one foe. It empties `fighting`, and leaves those who killed the foe in
+/// `victors`.
 pub(super) struct FoeFight<'a> {
     pub job: &'a Job,
     /// The whole batch. Against the first foe, these runs are started.

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::table::{RunTables, SLACK};
-use crate::machine::{CompiledExit, ExitKind, Host, LaneSet, Program, Register, StateColumn};
+use crate::machine::{
+    BLOCK_LANES, CompiledExit, ExitKind, Host, LaneSet, Program, Register, StateColumn,
+};
 use crate::rules::lanes::{Kernel, Lanes};
 use crate::rules::{Move, Vitals};
 use crate::scenario::Encounter;
@@ -48,6 +50,8 @@ struct TableHost<'a> {
 }
 
 impl Host for TableHost<'_> {
+    const MAX_ROWS_IN_SHORT_BLOCKS: usize = BLOCK_LANES / 2;
+
     #[inline(always)]
     fn begin_block<L: Lanes>(&mut self, _: L, rows: Range<usize>) {
         self.first_row = rows.start;

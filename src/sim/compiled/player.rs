@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::pass::TablePass;
-use super::stage::{Arrival, CompiledStage, TurnPrograms};
+use super::stage::{CompiledStage, StageArrival, TurnPrograms};
 use super::table::{
     FIGHTING, LOST, RUN_OFFSET, RunTable, RunTables, TALLIED_COLUMNS, UNFINISHED, VICTORS,
     WON_BY_HIT, WON_BY_POISON,
@@ -117,7 +117,7 @@ impl<'a> CompiledPlayer<'a> {
             return kept.clone();
         }
         let is_last_foe = foes_beaten + 1 == self.foe_count;
-        let arrival = Arrival::new(self.job, encounter, previous.as_deref(), is_last_foe);
+        let arrival = StageArrival::new(self.job, encounter, previous.as_deref(), is_last_foe);
         let stage = match previous {
             Some(previous) if previous.also_serves(&arrival) => previous,
             _ => Rc::new(CompiledStage::new(&arrival)),
@@ -128,7 +128,8 @@ impl<'a> CompiledPlayer<'a> {
         stage
     }
 
-    /// Plays until every run has beaten this foe, or has ended. They go through its pattern in step.
+    /// Plays until every run has beaten this foe, or has ended. They go through its pattern in
+    /// step.
     fn fight(
         &mut self,
         stage: &CompiledStage,

@@ -8,7 +8,8 @@ use crate::scenario::{CreatureState, Encounter, FoeGroup};
 use crate::sim::job::Job;
 
 pub(super) struct CompiledStage {
-    /// For the runs whose last foe doesn't leave this one an action. It takes them on to the others.
+    /// For the runs whose last foe doesn't leave this one an action. It takes them on to the
+    /// others.
     pub opening: TurnPrograms,
     /// By the foe's place in its pattern.
     pub turns: Vec<TurnPrograms>,
@@ -27,14 +28,14 @@ pub(super) struct TurnPrograms {
 
 /// One foe of a job's array, as the runs arrive at it.
 #[derive(Clone, Copy)]
-pub(super) struct Arrival<'a> {
+pub(super) struct StageArrival<'a> {
     job: &'a Job,
     encounter: &'a Encounter,
     known_vitals: KnownVitals,
     is_last_foe: bool,
 }
 
-impl<'a> Arrival<'a> {
+impl<'a> StageArrival<'a> {
     pub fn new(
         job: &'a Job,
         encounter: &'a Encounter,
@@ -124,7 +125,7 @@ impl<'a> Arrival<'a> {
 }
 
 impl CompiledStage {
-    pub fn new(arrival: &Arrival) -> Self {
+    pub fn new(arrival: &StageArrival) -> Self {
         let opening = arrival.trace(arrival.known_vitals, Cause::Poison, 0);
         let mut known_at_start = arrival.known_vitals;
         known_at_start.widen(&survivors_exit(&opening).known_vitals);
@@ -158,7 +159,7 @@ impl CompiledStage {
     }
 
     /// Whether compiling for this other foe would give the same.
-    pub fn also_serves(&self, arrival: &Arrival) -> bool {
+    pub fn also_serves(&self, arrival: &StageArrival) -> bool {
         self.key == StageKey::new(arrival)
     }
 }
@@ -202,7 +203,7 @@ struct StageKey {
 }
 
 impl StageKey {
-    fn new(arrival: &Arrival) -> Self {
+    fn new(arrival: &StageArrival) -> Self {
         let encounter = arrival.encounter;
         let strategy = arrival.job.pilot.strategy();
 

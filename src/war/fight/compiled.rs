@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use super::columns::ColumnAddress;
-use super::host::{HostBuffers, PairingHost};
+use super::host::{PairingBlock, PairingHost};
 use super::programs::{WarPrograms, program_index};
 use super::report::TaskReport;
 use super::scene::{FightScene, Pairing};
@@ -44,7 +44,7 @@ struct CompiledBuffers {
     head_rows: Vec<i32>,
     sorter: PairingSorter,
     registers: Vec<Register>,
-    host: Box<HostBuffers>,
+    block: Box<PairingBlock>,
 }
 
 thread_local! {
@@ -53,7 +53,7 @@ thread_local! {
         head_rows: vec![0; CAPACITY + MAX_WIDTH],
         sorter: PairingSorter::new(),
         registers: Vec::new(),
-        host: Box::new(HostBuffers::new()),
+        block: Box::new(PairingBlock::new()),
     });
 }
 
@@ -135,7 +135,7 @@ impl CompiledTask<'_> {
         let CompiledBuffers {
             sorter,
             registers,
-            host: host_buffers,
+            block,
             ..
         } = self.buffers;
 
@@ -143,7 +143,7 @@ impl CompiledTask<'_> {
             let (in_blocks, one_by_one) = pairings.split_at(turns_worth_blocks(pairings.len()));
             if !in_blocks.is_empty() {
                 let program = programs.get(index, scene.orders);
-                let mut host = PairingHost::new(scene, in_blocks, host_buffers, self.report);
+                let mut host = PairingHost::new(scene, in_blocks, block, self.report);
                 program.run(lanes, registers, 0..in_blocks.len(), &mut host);
             }
             for &pairing in one_by_one {

@@ -3,11 +3,11 @@
 use bevy::prelude::*;
 
 use super::programs::{NotCompiled, WarPrograms};
-use crate::input::InputError;
 use crate::rules::Kernel;
 use crate::strategy::Priorities;
 use crate::war::orders::Orders;
 use crate::war::plan::Plan;
+use crate::warnings::Warnings;
 
 #[derive(Resource)]
 pub(in crate::war) enum FightEngine {
@@ -23,7 +23,7 @@ impl FightEngine {
         if has_detail {
             return Self::Plain;
         }
-        // `Plan::slow_engine_warning` tells the user of the error.
+        // `Plan::warn_of_slow_engine` tells the user of the error.
         Self::on_vectors(orders).unwrap_or(Self::Plain)
     }
 
@@ -43,14 +43,16 @@ impl FightEngine {
 impl Plan {
     /// Says why the war must play its turns one at a time, if it must.
     #[cfg_attr(not(test), expect(dead_code, reason = "no command asks yet"))]
-    pub(crate) fn slow_engine_warning(&self) -> Result<Option<String>, InputError> {
-        let orders = Orders::new(self, &self.armies()?);
-        Ok(match FightEngine::on_vectors(&orders) {
-            Ok(_) => None,
-            Err(cause) => Some(format!(
+    pub(crate) fn warn_of_slow_engine(&self, warnings: &Warnings) {
+        // Starting the war reports this error.
+        let Ok(armies) = self.armies() else {
+            return;
+        };
+        if let Err(cause) = FightEngine::on_vectors(&Orders::new(self, &armies)) {
+            warnings.add(format!(
                 "{cause}, so turns are played one at a time, far more slowly"
-            )),
-        })
+            ));
+        }
     }
 }
 
@@ -58,12 +60,13 @@ impl Plan {
 mod tests {
     use super::*;
     use crate::scenario::Scenario;
-    use crate::warnings::Warnings;
 
     fn warning_for(scenario: &str) -> Option<String> {
         let scenario = Scenario::from_toml(scenario).unwrap();
         let plan = Plan::of_scenario(scenario.into(), None, 1, &Warnings::default()).unwrap();
-        plan.slow_engine_warning().unwrap()
+        let warnings = Warnings::default();
+        plan.warn_of_slow_engine(&warnings);
+        warnings.all().pop()
     }
 
     /// So many foes, each with a pattern of 32 moves that have these formulas.

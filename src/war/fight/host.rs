@@ -1,11 +1,11 @@
-//! Gathers pairings from their columns for the compiled machine, and scatters what it makes of them.
+//! Gathers pairings from their columns for the compiled machine, and scatters its results.
 
 use std::ops::Range;
 
 use super::report::TaskReport;
 use super::scene::{FightScene, Pairing};
 use crate::machine::{
-    CompiledExit, ExitKind, Host, LaneSet, Register, StateColumn, store_turn_dice,
+    BLOCK_LANES, CompiledExit, ExitKind, Host, LaneSet, Register, StateColumn, store_turn_dice,
 };
 use crate::rules::dice::{self, Stream};
 use crate::rules::lanes::Lanes;
@@ -16,26 +16,46 @@ use crate::rules::{Move, Side, Vitals};
 pub(super) struct PairingHost<'a> {
     scene: &'a FightScene<'a>,
     pairings: &'a [Pairing],
-    /// Those that are being played.
-    block: &'a [Pairing],
     /// Where each of their heads is in its pattern as the turn starts.
     pattern_place: usize,
-    buffers: &'a mut HostBuffers,
+    block: &'a mut PairingBlock,
     report: &'a mut TaskReport,
 }
 
-pub(super) struct HostBuffers {
+/// The pairings that are being played, by lane.
+pub(super) struct PairingBlock {
+    len: usize,
+    /// By [`Side`].
+    table_rows: [[u32; BLOCK_LANES]; 2],
     dice_ids: Register,
     dice_words: [Register; dice::SLOTS],
-    leaving_lanes: Vec<usize>,
 }
 
-impl HostBuffers {
+impl PairingBlock {
     pub fn new() -> Self {
         Self {
+            len: 0,
+            table_rows: [[0; BLOCK_LANES]; 2],
             dice_ids: Register::ZERO,
             dice_words: [Register::ZERO; dice::SLOTS],
-            leaving_lanes: Vec::new(),
+        }
+    }
+
+    #[inline(always)]
+    fn pairing(&self, lane: u8) -> Pairing {
+        let [heroes, heads] = &self.table_rows;
+        Pairing {
+            hero: heroes[usize::from(lane)],
+            head: heads[usize::from(lane)],
+        }
+    }
+
+    /// Fills a register with what `read` gives for one side's table row in each lane.
+    #[inline(always)]
+    fn gather(&self, side: Side, register: &mut Register, read: impl Fn(u32) -> i32) {
+        let rows = &self.table_rows[side as usize][..self.len];
+        for (value, &row) in register.0.iter_mut().zip(rows) {
+            *value = read(row);
         }
     }
 }
@@ -46,37 +66,39 @@ impl<'a> PairingHost<'a> {
     pub fn new(
         scene: &'a FightScene<'a>,
         pairings: &'a [Pairing],
-        buffers: &'a mut HostBuffers,
+        block: &'a mut PairingBlock,
         report: &'a mut TaskReport,
     ) -> Self {
         Self {
             scene,
             pairings,
-            block: &[],
             pattern_place: scene.pattern_place(pairings[0].head),
-            buffers,
+            block,
             report,
         }
     }
 }
 
 impl Host for PairingHost<'_> {
-    /// Draws the dice.
+    const MAX_ROWS_IN_SHORT_BLOCKS: usize = BLOCK_LANES * 3 / 4;
+
+    /// Notes the table rows, and draws the dice.
     #[inline(always)]
     fn begin_block<L: Lanes>(&mut self, lanes: L, rows: Range<usize>) {
-        self.block = &self.pairings[rows];
         let scene = self.scene;
-        let orders = scene.orders;
-        let buffers = &mut *self.buffers;
+        let block = &mut *self.block;
+        block.len = rows.len();
+        for (lane, pairing) in self.pairings[rows].iter().enumerate() {
+            block.table_rows[Side::Hero as usize][lane] = pairing.hero;
+            block.table_rows[Side::Array as usize][lane] = pairing.head;
+            block.dice_ids.0[lane] = scene.dice_id_of(pairing.hero);
+        }
 
-        gather(self.block, &mut buffers.dice_ids, |rows| {
-            scene.dice_id_of(rows.hero)
-        });
-        for at in (0..self.block.len()).step_by(L::WIDTH) {
-            let dice_ids = lanes.load(&buffers.dice_ids.0[at..]);
-            let stream = Stream::for_war(orders.seed, scene.tick, dice_ids);
-            let scheme = orders.rulebook.rule_set.dice;
-            store_turn_dice(scheme, stream, &mut buffers.dice_words, at);
+        let scheme = scene.orders.rulebook.rule_set.dice;
+        for at in (0..block.len).step_by(L::WIDTH) {
+            let dice_ids = lanes.load(&block.dice_ids.0[at..]);
+            let stream = Stream::for_war(scene.orders.seed, scene.tick, dice_ids);
+            store_turn_dice(scheme, stream, &mut block.dice_words, at);
         }
     }
 
@@ -88,28 +110,21 @@ impl Host for PairingHost<'_> {
         register: &mut Register,
     ) {
         let scene = self.scene;
+        let block = &*self.block;
         match column {
-            StateColumn::Vital(Side::Hero, vital) => {
-                let column = scene.heroes.column(vital);
-                gather(self.block, register, |rows| column.get(rows.hero));
-            }
-            StateColumn::Vital(Side::Array, vital) => {
-                let column = scene.heads.column(vital);
-                gather(self.block, register, |rows| column.get(rows.head));
+            StateColumn::Vital(side, vital) => {
+                let column = scene.columns(side).column(vital);
+                block.gather(side, register, |row| column.get(row));
             }
             StateColumn::HeroTrait(index) => {
                 let traits = scene.hero_traits;
-                gather(self.block, register, |rows| {
-                    traits[rows.hero as usize].0[index]
-                });
+                block.gather(Side::Hero, register, |row| traits[row as usize].0[index]);
             }
             StateColumn::ArrayPlace => {
-                gather(self.block, register, |rows| {
-                    scene.array_place(rows.head) as i32
-                });
+                block.gather(Side::Array, register, |row| scene.array_place(row) as i32);
             }
             StateColumn::DiceWord(word) => {
-                register.0[..SIZE].copy_from_slice(&self.buffers.dice_words[word].0[..SIZE]);
+                register.0[..SIZE].copy_from_slice(&block.dice_words[word].0[..SIZE]);
             }
             StateColumn::TurnsBegun | StateColumn::RowLabel => {
                 unreachable!("a war traces one turn, and takes back only vitals")
@@ -130,51 +145,37 @@ impl Host for PairingHost<'_> {
         registers: &[Register],
     ) {
         let scene = self.scene;
-        let block = self.block;
-        self.buffers.leaving_lanes.clear();
-        leaving.list_into(&mut self.buffers.leaving_lanes);
-        let leaving_lanes = &self.buffers.leaving_lanes[..];
+        let block = &*self.block;
+        let mut list = [0; BLOCK_LANES];
+        let leaving = leaving.list(&mut list);
 
         for output in &exit.outputs {
+            let StateColumn::Vital(side, vital) = output.column else {
+                unreachable!("a war takes back only vitals");
+            };
+            let column = scene.columns(side).column(vital);
+            let rows = &block.table_rows[side as usize];
             let values = &registers[output.register].0;
-            match output.column {
-                StateColumn::Vital(Side::Hero, vital) => {
-                    let column = scene.heroes.column(vital);
-                    for &lane in leaving_lanes {
-                        column.set(block[lane].hero, values[lane]);
-                    }
-                }
-                StateColumn::Vital(Side::Array, vital) => {
-                    let column = scene.heads.column(vital);
-                    for &lane in leaving_lanes {
-                        column.set(block[lane].head, values[lane]);
-                    }
-                }
-                _ => unreachable!("a war takes back only vitals"),
+            for &lane in leaving {
+                column.set(rows[usize::from(lane)], values[usize::from(lane)]);
             }
         }
         if exit.pattern_place != self.pattern_place {
-            for &lane in leaving_lanes {
-                scene.set_pattern_place(block[lane].head, exit.pattern_place);
+            for &lane in leaving {
+                scene.set_pattern_place(block.pairing(lane).head, exit.pattern_place);
             }
         }
 
         let ExitKind::Died(death) = exit.kind else {
             return;
         };
-        for &lane in leaving_lanes {
+        for &lane in leaving {
+            let pairing = block.pairing(lane);
             match death {
-                Death::Hero => self.report.add_dead_hero(block[lane].hero),
+                Death::Hero => self.report.add_dead_hero(pairing.hero),
                 // The next foe has another program, so the rest of the turn is played plainly.
-                Death::Foe(cause) => scene.finish_turn(block[lane], cause, self.report),
+                Death::Foe(cause) => scene.finish_turn(pairing, cause, self.report),
             }
         }
-    }
-}
-
-#[inline(always)]
-fn gather(pairings: &[Pairing], register: &mut Register, read: impl Fn(Pairing) -> i32) {
-    for (value, &pairing) in register.0.iter_mut().zip(pairings) {
-        *value = read(pairing);
     }
 }

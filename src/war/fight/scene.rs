@@ -2,6 +2,7 @@
 
 use super::columns::SideColumns;
 use crate::battle::{Identity, Traits};
+use crate::rules::Side;
 use crate::rules::lanes::Lanes;
 use crate::war::engage::Sector;
 use crate::war::field::{Direction, Grid};
@@ -32,7 +33,15 @@ pub(super) struct Pairing {
     pub head: u32,
 }
 
-impl FightScene<'_> {
+impl<'a> FightScene<'a> {
+    #[inline(always)]
+    pub fn columns(&self, side: Side) -> &SideColumns<'a> {
+        match side {
+            Side::Hero => &self.heroes,
+            Side::Array => &self.heads,
+        }
+    }
+
     /// Writes the table rows of each hero of a sector who faces one way, and of its target.
     /// Returns how many there are. The columns need a vector's slack.
     #[inline(always)]

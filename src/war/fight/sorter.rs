@@ -8,7 +8,8 @@ pub(super) struct PairingSorter {
     /// Each with the index of its program.
     unsorted: Vec<(u32, Pairing)>,
     sorted: Vec<Pairing>,
-    /// By program: how many pairings it has, and then where its next one goes. All are 0 between sorts.
+    /// By program: how many pairings it has, and then where its next one goes. All are 0 between
+    /// sorts.
     cursors: Vec<u32>,
     /// The programs that have any pairing, in the order of `sorted`.
     groups: Vec<PairingGroup>,
