@@ -18,6 +18,7 @@ mod lab;
 #[cfg(target_os = "linux")]
 mod memory;
 mod odds;
+mod one_move;
 mod open_turn;
 mod optimize;
 mod outputs;
