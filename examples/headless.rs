@@ -12,7 +12,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     while world.status().outcome.is_none() {
         let choice = world.choose(&pilot);
-        for happening in world.play(choice)?.to_vec() {
+        let happenings = world.play(choice)?.to_vec();
+        for happening in happenings {
             println!("{}", happening.line(world.resource()));
         }
     }

@@ -17,10 +17,10 @@ fn main() -> Result<AppExit, InputError> {
     ))
     .add_systems(Startup, spawn_camera)
     .add_systems(Update, swing_on_space);
-    app.world_mut().start_battle(
-        Scenario::open("fighters")?,
-        Dice::Seeded { seed: 1, run: 0 },
-    );
+
+    let scenario = Scenario::open("fighters")?;
+    let dice = Dice::Seeded { seed: 1, run: 0 };
+    app.world_mut().start_battle(scenario, dice);
     Ok(app.run())
 }
 

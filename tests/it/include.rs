@@ -1,15 +1,29 @@
 //! Scenarios that share files.
 
+use dwemthy::Scenario;
 use serde_json::json;
 
 use crate::support::Folder;
 
-const MOVES: &str =
-    "rules.magick = false\ntraits.ac = 10\nmoves.jab.damage = 'd6'\nitems.Shield.ac = 2\n";
-const CAST: &str = "creatures.Knight = { life = 30, ac = 12, moves = ['jab'] }\ncreatures.Imp = { life = 9, moves = ['jab'], cargo = ['Shield'] }\n";
-const FIGHT: &str = "name = 'n'\nhero = 'Knight'\narray = ['Imp', 'Imp']\n";
+const MOVES: &str = "\
+rules.magick = false
+traits.ac = 10
+moves.jab.damage = 'd6'
+items.Shield.ac = 2
+";
 
-fn library() -> Folder {
+const CAST: &str = "\
+creatures.Knight = { life = 30, ac = 12, moves = ['jab'] }
+creatures.Imp = { life = 9, moves = ['jab'], cargo = ['Shield'] }
+";
+
+const FIGHT: &str = "\
+name = 'n'
+hero = 'Knight'
+array = ['Imp', 'Imp']
+";
+
+fn folder_with_library() -> Folder {
     let folder = Folder::new();
     std::fs::create_dir(folder.path("lib")).unwrap();
     folder.write("lib/moves.toml", MOVES);
@@ -19,7 +33,7 @@ fn library() -> Folder {
 
 #[test]
 fn a_split_scenario_plays_as_the_whole_and_its_save_stands_alone() {
-    let folder = library();
+    let folder = folder_with_library();
     folder.write("whole.toml", [FIGHT, MOVES, CAST].concat());
     folder.write(
         "s.toml",
@@ -31,9 +45,11 @@ fn a_split_scenario_plays_as_the_whole_and_its_save_stands_alone() {
             .untimed()
     };
     assert_eq!(sim("s.toml"), sim("whole.toml"));
+
     folder
         .run("sim s.toml --each lib/moves.toml")
         .refused(&["overwrite the input"]);
+
     folder
         .run("play s.toml --strategy jab --save save.json")
         .ok();
@@ -43,7 +59,7 @@ fn a_split_scenario_plays_as_the_whole_and_its_save_stands_alone() {
 
 #[test]
 fn the_including_file_wins_and_a_bestiary_comes_along() {
-    let folder = library();
+    let folder = folder_with_library();
     folder.write("lib/m.csv", "name,extends,life\nElf,Imp,4\n");
     folder.write(
         "lib/level.toml",
@@ -54,23 +70,24 @@ fn the_including_file_wins_and_a_bestiary_comes_along() {
         "s.toml",
         format!("include = 'lib/level.toml'\narray = ['Imp', 'Elf']\n{own}"),
     );
+
     let checked = folder.run("check s.toml --json").json();
-    let foe = |place: usize| {
-        json!([
-            checked["array"][place]["life"],
-            checked["array"][place]["traits"]["ac"]
-        ])
-    };
-    assert_eq!([foe(0), foe(1)], [json!([9, 3]), json!([4, 3])]);
-    assert_eq!(
-        json!([checked["name"], checked["hero"]["name"], checked["items"]]),
-        json!(["s", "Rabbit", { "Shield": { "life": 1 } }])
-    );
+    let imp = &checked["array"][0];
+    assert_eq!(imp["life"], 9);
+    assert_eq!(imp["traits"]["ac"], 3);
+
+    let elf = &checked["array"][1];
+    assert_eq!(elf["life"], 4);
+    assert_eq!(elf["traits"]["ac"], 3);
+
+    assert_eq!(checked["name"], "s");
+    assert_eq!(checked["hero"]["name"], "Rabbit");
+    assert_eq!(checked["items"], json!({ "Shield": { "life": 1 } }));
 }
 
 #[test]
 fn a_fault_names_the_file_that_holds_it() {
-    let folder = library();
+    let folder = folder_with_library();
     folder.write(
         "s.toml",
         format!("include = ['lib/cast.toml', 'other.toml']\n{FIGHT}"),
@@ -105,10 +122,10 @@ fn a_fault_names_the_file_that_holds_it() {
         folder.write("other.toml", other);
         folder.run("check s.toml").refused(words);
     }
+
+    let error = Scenario::from_toml("include = 'Cargo.toml'").unwrap_err();
     assert!(
-        dwemthy::Scenario::from_toml("include = 'Cargo.toml'")
-            .unwrap_err()
-            .to_string()
-            .contains("only a scenario file")
+        error.to_string().contains("only a scenario file"),
+        "{error}"
     );
 }

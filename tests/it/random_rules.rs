@@ -1,4 +1,6 @@
 //! Random scenarios with rules of their own, and strategies for them.
+//!
+//! The order of the draws decides which scenario a seed gives.
 
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
@@ -6,12 +8,14 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 /// A scenario's text, and a strategy for its hero.
 pub fn rules(seed: u64, size: Size) -> (String, String) {
-    let mut writer = Writer {
+    let mut writer = RulesWriter {
         rng: Xoshiro256PlusPlus::seed_from_u64(seed),
         size,
     };
-    let (text, moves) = writer.scenario();
-    (text, writer.strategy(&moves))
+    let moves = writer.hero_moves();
+    let scenario = writer.scenario(&moves);
+    let strategy = writer.strategy(&moves);
+    (scenario, strategy)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,15 +26,18 @@ pub enum Size {
     Wild,
 }
 
-struct Writer {
+struct RulesWriter {
     rng: Xoshiro256PlusPlus,
     size: Size,
 }
 
-const OWN: [&str; 5] = ["jab", "hex", "ward", "maul", "howl"];
+/// Every hero has it. It always does damage, and never runs out.
+const PLAIN_MOVE: &str = "jab";
+const OWN_MOVES: [&str; 5] = [PLAIN_MOVE, "hex", "ward", "maul", "howl"];
+const STAT_LIMIT: i32 = 1_000_000;
 const COMPARISONS: [&str; 6] = ["<", "<=", "==", "!=", ">=", ">"];
 
-impl Writer {
+impl RulesWriter {
     fn one_of<'a>(&mut self, words: &[&'a str]) -> &'a str {
         words.choose(&mut self.rng).unwrap()
     }
@@ -43,61 +50,72 @@ impl Writer {
         self.rng.random_bool(chance).then(|| write(self))
     }
 
-    fn number(&mut self, least: i32, small: i32, limit: i32) -> i32 {
-        match self
-            .rng
-            .random_range(0..if self.size == Size::Wild { 12 } else { 1 })
-        {
+    fn is_wild(&self) -> bool {
+        self.size == Size::Wild
+    }
+
+    /// Mostly up to `small`, and in wild rules at times as large as `limit`.
+    fn number(&mut self, minimum: i32, small: i32, limit: i32) -> i32 {
+        let kinds = if self.is_wild() { 12 } else { 1 };
+        match self.rng.random_range(0..kinds) {
             1 => limit,
-            2 => self.rng.random_range(least..=limit),
-            _ => self.rng.random_range(least..=small),
+            2 => self.rng.random_range(minimum..=limit),
+            _ => self.rng.random_range(minimum..=small),
         }
     }
 
     fn formula(&mut self, depth: u32, names: &[&str]) -> String {
-        let part = |writer: &mut Self| writer.formula(depth - 1, names);
-        match self.rng.random_range(0..if depth == 0 { 4 } else { 14 }) {
+        let operand = |writer: &mut Self| writer.formula(depth - 1, names);
+        // The first four kinds have no operands.
+        let kinds = if depth == 0 { 4 } else { 14 };
+        match self.rng.random_range(0..kinds) {
             0 => self.number(0, 5, 1_000).to_string(),
-            1 => format!("{}d{}", self.number(1, 2, 9), self.number(1, 4, 70_000)),
+            1 => {
+                let dice = self.number(1, 2, 9);
+                let faces = self.number(1, 4, 70_000);
+                format!("{dice}d{faces}")
+            }
             2 => self.one_of(names).into(),
             3 => {
                 let name = self.one_of(&["strength", "weapon", "ac", "bite", "rage", "mark"]);
-                format!("{}{name}", self.one_of(&["", "target."]))
+                let owner = self.one_of(&["", "target."]);
+                format!("{owner}{name}")
             }
-            4..=7 => format!(
-                "({} {} {})",
-                part(self),
-                self.one_of(&["+", "+", "+", "-", "/", "%"]),
-                part(self)
-            ),
-            8 => format!(
-                "({} * {})",
-                part(self),
-                self.one_of(&["2", "-1", "d2", "rage"])
-            ),
-            9 => format!(
-                "({} {} {})",
-                part(self),
-                self.one_of(&COMPARISONS),
-                part(self)
-            ),
+            4..=7 => {
+                let left = operand(self);
+                let operator = self.one_of(&["+", "+", "+", "-", "/", "%"]);
+                let right = operand(self);
+                format!("({left} {operator} {right})")
+            }
+            8 => {
+                let left = operand(self);
+                let factor = self.one_of(&["2", "-1", "d2", "rage"]);
+                format!("({left} * {factor})")
+            }
+            9 => {
+                let left = operand(self);
+                let comparison = self.one_of(&COMPARISONS);
+                let right = operand(self);
+                format!("({left} {comparison} {right})")
+            }
             10 => {
-                format!(
-                    "({}{} {} {})",
-                    self.one_of(&["", "not "]),
-                    part(self),
-                    self.one_of(&["and", "or"]),
-                    part(self)
-                )
+                let negation = self.one_of(&["", "not "]);
+                let left = operand(self);
+                let operator = self.one_of(&["and", "or"]);
+                let right = operand(self);
+                format!("({negation}{left} {operator} {right})")
             }
-            11 => format!(
-                "{}({}, {})",
-                self.one_of(&["min", "max"]),
-                part(self),
-                part(self)
+            11 => {
+                let function = self.one_of(&["min", "max"]);
+                format!("{function}({}, {})", operand(self), operand(self))
+            }
+            12 => format!(
+                "if({}, {}, {})",
+                operand(self),
+                operand(self),
+                operand(self)
             ),
-            12 => format!("if({}, {}, {})", part(self), part(self), part(self)),
-            _ => format!("roll({})", part(self)),
+            _ => format!("roll({})", operand(self)),
         }
     }
 
@@ -109,9 +127,8 @@ impl Writer {
         names: &[&str],
     ) -> Option<String> {
         self.sometimes(chance, |writer| {
-            let depth = writer
-                .rng
-                .random_range(0..if writer.size == Size::Wild { 4 } else { 3 });
+            let depths = if writer.is_wild() { 0..4 } else { 0..3 };
+            let depth = writer.rng.random_range(depths);
             let formula = writer.formula(depth, names);
             match writer.size {
                 Size::Small => format!("{key} = 'min({formula}, {small_limit})'"),
@@ -122,93 +139,105 @@ impl Writer {
 
     fn own_move(&mut self, key: &str) -> String {
         let check = self.effect("check", 0.3, 9, &["target.life"]);
-        let aimed: &[&str] = if check.is_some() {
+        let target_names: &[&str] = if check.is_some() {
             &["target.life", "check", "check"]
         } else {
             &["target.life"]
         };
-        let is_plain = key == OWN[0];
-        let parts = [
+        let is_plain = key == PLAIN_MOVE;
+        let damage = if is_plain {
+            Some("damage = 'd4 + 1'".into())
+        } else {
+            self.effect("damage", 0.8, 9, target_names)
+        };
+        let chance_of_uses = if is_plain { 0.0 } else { 0.3 };
+
+        let fields = [
             check,
-            if is_plain {
-                Some("damage = 'd4 + 1'".into())
-            } else {
-                self.effect("damage", 0.8, 9, aimed)
-            },
+            damage,
             self.effect("heal", 0.2, 3, &["life"]),
             self.effect("guard", 0.25, 3, &["life"]),
             self.effect("set.rage", 0.2, 9, &["life"]),
-            self.effect("hits", 0.3, 1, aimed),
-            self.effect("poison", 0.2, 2, aimed),
-            self.effect("stun", 0.15, 1, aimed),
-            self.effect("inflict.mark", 0.2, 9, aimed),
-            self.sometimes(if is_plain { 0.0 } else { 0.3 }, |writer| {
+            self.effect("hits", 0.3, 1, target_names),
+            self.effect("poison", 0.2, 2, target_names),
+            self.effect("stun", 0.15, 1, target_names),
+            self.effect("inflict.mark", 0.2, 9, target_names),
+            self.sometimes(chance_of_uses, |writer| {
                 format!("uses = {}", writer.number(1, 2, 255))
             }),
         ];
-        format!(
-            "moves.{key} = {{ {} }}",
-            parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
-        )
+        let fields: Vec<String> = fields.into_iter().flatten().collect();
+        format!("moves.{key} = {{ {} }}", fields.join(", "))
     }
 
-    fn creature(&mut self, key: &str, most_life: i32, moves: &[&str]) -> String {
-        let life = self.number(1, most_life, 999_999_990);
-        let ceiling = self.sometimes(0.3, |writer| {
-            format!(", max_life = {}", life + writer.number(0, 5, 10))
-        });
-        let [strength, charisma] = [4, 18].map(|small| self.number(1, small, 1_000_000));
-        let [weapon, bombs, ac] = [4, 1, 3].map(|small| self.number(0, small, 1_000_000));
+    fn creature(&mut self, key: &str, usual_life: i32, moves: &[&str]) -> String {
+        let life = self.number(1, usual_life, 999_999_990);
+        let max_life_field = if self.rng.random_bool(0.3) {
+            format!(", max_life = {}", life + self.number(0, 5, 10))
+        } else {
+            String::new()
+        };
+        let strength = self.number(1, 4, STAT_LIMIT);
+        let charisma = self.number(1, 18, STAT_LIMIT);
+        let weapon = self.number(0, 4, STAT_LIMIT);
+        let bombs = self.number(0, 1, STAT_LIMIT);
+        let ac = self.number(0, 3, STAT_LIMIT);
         let bite = self.one_of(&["1", "'d2'", "'2d2 - 1'"]);
         format!(
-            "creatures.{key} = {{ life = {life}, strength = {strength}, charisma = {charisma}, weapon = {weapon}, \
-             bombs = {bombs}, ac = {ac}, bite = {bite}, moves = {moves:?}{} }}",
-            ceiling.unwrap_or_default()
+            "creatures.{key} = {{ life = {life}, strength = {strength}, charisma = {charisma}, \
+             weapon = {weapon}, bombs = {bombs}, ac = {ac}, bite = {bite}, \
+             moves = {moves:?}{max_life_field} }}"
         )
     }
 
-    fn scenario(&mut self) -> (String, Vec<&'static str>) {
-        let mut moves = [&OWN[1..], &["boomerang", "sword", "lettuce", "bomb"]].concat();
+    fn foe(&mut self, key: &str) -> String {
+        let known_moves = [&OWN_MOVES[..], &["retaliate"]].concat();
+        let length = self.rng.random_range(1..4);
+        let pattern: Vec<&str> = (0..length).map(|_| self.one_of(&known_moves)).collect();
+        self.creature(key, 12, &pattern)
+    }
+
+    fn hero_moves(&mut self) -> Vec<&'static str> {
+        let mut moves = [&OWN_MOVES[1..], &["boomerang", "sword", "lettuce", "bomb"]].concat();
         moves.shuffle(&mut self.rng);
-        moves.truncate(
-            self.rng
-                .random_range(0..if self.size == Size::Wild { 8 } else { 4 }),
-        );
-        moves.insert(self.rng.random_range(0..=moves.len()), OWN[0]);
+        let lengths = if self.is_wild() { 0..8 } else { 0..4 };
+        moves.truncate(self.rng.random_range(lengths));
+
+        let place = self.rng.random_range(0..=moves.len());
+        moves.insert(place, PLAIN_MOVE);
+        moves
+    }
+
+    fn loot(&mut self) -> String {
+        let life = self.number(0, 5, 1_000_000_000);
+        let bombs = self.number(0, 1, 9);
+        let ac = self.number(-2, 2, STAT_LIMIT);
+        let bite = self.number(-1, 1, 1_000);
+        format!("items.Loot = {{ life = {life}, bombs = {bombs}, ac = {ac}, bite = {bite} }}")
+    }
+
+    fn scenario(&mut self, hero_moves: &[&str]) -> String {
+        let magick = self.rng.random_bool(0.4);
+        let overheal = self.rng.random_bool(0.2);
+        let count = self.rng.random_range(1..3);
         let mut lines = vec![
-            "hero = 'Hero'\ntraits = { ac = 0, bite = 0 }\ncounters = { rage = 2, mark = 1 }"
-                .into(),
-            format!(
-                "rules = {{ magick = {}, overheal = {} }}",
-                self.rng.random_bool(0.4),
-                self.rng.random_bool(0.2)
-            ),
-            format!(
-                "array = [{{ creature = 'A', count = {}, cargo = ['Loot'] }}, 'B']",
-                self.rng.random_range(1..3)
-            ),
-            format!(
-                "items.Loot = {{ life = {}, bombs = {}, ac = {}, bite = {} }}",
-                self.number(0, 5, 1_000_000_000),
-                self.number(0, 1, 9),
-                self.number(-2, 2, 1_000_000),
-                self.number(-1, 1, 1_000)
-            ),
-            self.creature("Hero", 24, &moves),
+            "hero = 'Hero'".into(),
+            "traits = { ac = 0, bite = 0 }".into(),
+            "counters = { rage = 2, mark = 1 }".into(),
+            format!("rules = {{ magick = {magick}, overheal = {overheal} }}"),
+            format!("array = [{{ creature = 'A', count = {count}, cargo = ['Loot'] }}, 'B']"),
+            self.loot(),
+            self.creature("Hero", 24, hero_moves),
+            self.foe("A"),
+            self.foe("B"),
         ];
-        for key in ["A", "B"] {
-            let known = [&OWN[..], &["retaliate"]].concat();
-            let pattern: Vec<&str> = (0..self.rng.random_range(1..4))
-                .map(|_| self.one_of(&known))
-                .collect();
-            lines.push(self.creature(key, 12, &pattern));
-        }
-        lines.extend(OWN.map(|key| self.own_move(key)));
-        (lines.join("\n"), moves)
+        lines.extend(OWN_MOVES.map(|key| self.own_move(key)));
+        lines.join("\n")
     }
 
     fn condition(&mut self) -> String {
-        let (comparison, is) = (self.one_of(&COMPARISONS), self.one_of(&["==", "!="]));
+        let comparison = self.one_of(&COMPARISONS);
+        let equality = self.one_of(&["==", "!="]);
         let counts = [
             "poison",
             "foe_poison",
@@ -224,8 +253,8 @@ impl Writer {
         match self.rng.random_range(0..7) {
             0 => format!("{life} {comparison} {}", self.rng.random_range(0..20)),
             1 => format!("{life} {comparison} {}%", self.rng.random_range(0..=100)),
-            2 => format!("intent {is} {}", self.one_of(&OWN)),
-            3 => format!("foe {is} {}", self.one_of(&["A", "B"])),
+            2 => format!("intent {equality} {}", self.one_of(&OWN_MOVES)),
+            3 => format!("foe {equality} {}", self.one_of(&["A", "B"])),
             4 => format!("foe_digit {comparison} {}", self.rng.random_range(0..10)),
             _ => format!(
                 "{} {comparison} {}",
@@ -235,14 +264,15 @@ impl Writer {
         }
     }
 
+    fn strategy_rule(&mut self, moves: &[&str]) -> String {
+        let count = self.rng.random_range(1..3);
+        let conditions: Vec<String> = (0..count).map(|_| self.condition()).collect();
+        format!("{} if {}", self.one_of(moves), conditions.join(" and "))
+    }
+
     fn strategy(&mut self, moves: &[&str]) -> String {
         let count = self.rng.random_range(1..5);
-        let rule = |_| {
-            let conditions: Vec<String> = (0..self.rng.random_range(1..3))
-                .map(|_| self.condition())
-                .collect();
-            format!("{} if {}", self.one_of(moves), conditions.join(" and "))
-        };
-        (0..count).map(rule).collect::<Vec<_>>().join("; ")
+        let rules: Vec<String> = (0..count).map(|_| self.strategy_rule(moves)).collect();
+        rules.join("; ")
     }
 }

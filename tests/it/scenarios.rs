@@ -1,3 +1,5 @@
+//! Reading a scenario's file, and refusing a bad one.
+
 use serde_json::{Value, json};
 
 use crate::support::{Folder, as_saved, project, run};
@@ -18,18 +20,50 @@ fn templates_overrides_and_counts_resolve() {
         creatures.Rabbit = { extends = 'Rabbit', bombs = 9 }
         items.Carrot.life = 20",
     );
-    let creature = |name: &str, stats: [i32; 5], cargo: &[&str]| json!({ "name": name, "life": stats[0], "strength": stats[1], "charisma": stats[2], "weapon": stats[3], "bombs": stats[4], "cargo": cargo });
-    let ace = creature("Ace", [30, 1, 9, 4, 0], &["Carrot"]);
-    let array = [
-        creature("Scuba Argentine", [46, 35, 91, 2, 0], &[]),
-        creature("Fighter", [12, 2, 9, 4, 0], &[]),
-        ace.clone(),
-        ace,
-    ];
-    assert_eq!(
-        resolved,
-        json!({ "name": "Cargo run", "hero": creature("Rabbit", [10, 2, 44, 0, 9], &[]), "array": array, "items": { "Carrot": { "life": 20 } } })
-    );
+
+    let rabbit = json!({
+        "name": "Rabbit",
+        "life": 10,
+        "strength": 2,
+        "charisma": 44,
+        "weapon": 0,
+        "bombs": 9,
+        "cargo": [],
+    });
+    let scuba = json!({
+        "name": "Scuba Argentine",
+        "life": 46,
+        "strength": 35,
+        "charisma": 91,
+        "weapon": 2,
+        "bombs": 0,
+        "cargo": [],
+    });
+    let fighter = json!({
+        "name": "Fighter",
+        "life": 12,
+        "strength": 2,
+        "charisma": 9,
+        "weapon": 4,
+        "bombs": 0,
+        "cargo": [],
+    });
+    let ace = json!({
+        "name": "Ace",
+        "life": 30,
+        "strength": 1,
+        "charisma": 9,
+        "weapon": 4,
+        "bombs": 0,
+        "cargo": ["Carrot"],
+    });
+    let expected = json!({
+        "name": "Cargo run",
+        "hero": rabbit,
+        "array": [scuba, fighter, ace, ace],
+        "items": { "Carrot": { "life": 20 } },
+    });
+    assert_eq!(resolved, expected);
 }
 
 #[test]
@@ -37,15 +71,16 @@ fn a_file_reads_alike_however_it_is_saved() {
     let text = "name = \"Fête\"\narray = [\"Zoé\"]\n\n[creatures.\"Zoé\"]\nextends = \"Dragon\"\n";
     let expected = check(text);
     assert_eq!(expected["array"][0]["name"], "Zoé");
-    for bytes in as_saved(text)
-        .into_iter()
-        .chain([text.replacen('é', "e\u{301}", 1).into_bytes()])
-    {
+
+    for bytes in as_saved(text) {
         assert_eq!(check(bytes), expected);
     }
+
+    let with_combining_accent = text.replacen('é', "e\u{301}", 1);
+    assert_eq!(check(with_combining_accent), expected);
 }
 
-fn chain(depth: usize) -> String {
+fn extends_chain(depth: usize) -> String {
     let links: String = (1..=depth)
         .map(|link| format!("creatures.C{link}.extends = 'C{}'\n", link - 1))
         .collect();
@@ -56,12 +91,12 @@ fn chain(depth: usize) -> String {
 
 #[test]
 fn faults_give_the_file_the_line_and_the_cause() {
-    let with =
+    let orc_with =
         |lines: &str| format!("array = ['Orc']\n[creatures.Orc]\nextends = 'Dragon'\n{lines}");
-    let items = |count: usize| format!("cargo = [{}]\n[items.I]", "'I',".repeat(count));
+    let cargo_of = |count: usize| format!("cargo = [{}]\n[items.I]", "'I',".repeat(count));
     let cases: Vec<(String, &[&str])> = vec![
         (
-            with("lief = 3"),
+            orc_with("lief = 3"),
             &["line 4", "\"lief\"", "did you mean \"life\""],
         ),
         (
@@ -69,45 +104,51 @@ fn faults_give_the_file_the_line_and_the_cause() {
             &["line 2", "\"Dargon\"", "did you mean \"Dragon\""],
         ),
         (
-            with("cargo = ['Carot']\n[items.Carrot]"),
+            orc_with("cargo = ['Carot']\n[items.Carrot]"),
             &["line 4", "did you mean \"Carrot\""],
         ),
-        (with("hero = 'Orc'"), &["line 4", "above the first"]),
-        (with("life = 0"), &["line 4", "1 to 1,000,000,000"]),
+        (orc_with("hero = 'Orc'"), &["line 4", "above the first"]),
+        (orc_with("life = 0"), &["line 4", "1 to 1,000,000,000"]),
         (
-            with("life = 1_000_000_001"),
+            orc_with("life = 1_000_000_001"),
             &["line 4", "1 to 1,000,000,000"],
         ),
-        (with("life = 99999999999999999999"), &["line 4", "limit"]),
-        (with("weapon = 1_000_001"), &["line 4", "0 to 1,000,000"]),
-        (with("charisma = 0"), &["line 4", "charisma"]),
-        (with("life = 1.5"), &["line 4", "whole number"]),
         (
-            with("strength = 0\nweapon = 0"),
+            orc_with("life = 99999999999999999999"),
+            &["line 4", "limit"],
+        ),
+        (
+            orc_with("weapon = 1_000_001"),
+            &["line 4", "0 to 1,000,000"],
+        ),
+        (orc_with("charisma = 0"), &["line 4", "charisma"]),
+        (orc_with("life = 1.5"), &["line 4", "whole number"]),
+        (
+            orc_with("strength = 0\nweapon = 0"),
             &["line 1", "strength + weapon"],
         ),
         (
-            format!("hero = 'Orc'\n{}", with("strength = 0")),
+            format!("hero = 'Orc'\n{}", orc_with("strength = 0")),
             &["line 1", "hero's strength"],
         ),
-        (with("[items.I]\nlife = -1"), &["line 5", "from 0"]),
-        (with("name = “Orc”"), &["line 4", "curly quote"]),
-        (with("[creatures.orc]"), &["line 4", "letter case"]),
+        (orc_with("[items.I]\nlife = -1"), &["line 5", "from 0"]),
+        (orc_with("name = “Orc”"), &["line 4", "curly quote"]),
+        (orc_with("[creatures.orc]"), &["line 4", "letter case"]),
         (
-            with("[creatures.\"é\"]\n[creatures.\"e\u{301}\"]"),
+            orc_with("[creatures.\"é\"]\n[creatures.\"e\u{301}\"]"),
             &["line 5", "twice"],
         ),
         (
-            with(&format!("name = '{}'", "n".repeat(201))),
+            orc_with(&format!("name = '{}'", "n".repeat(201))),
             &["line 4", "200 characters"],
         ),
         (
-            with(&format!("{} = 1", "k".repeat(100_000))),
+            orc_with(&format!("{} = 1", "k".repeat(100_000))),
             &["line 4", "unknown key"],
         ),
-        (with(&items(1001)), &["line 4", "1,000 items"]),
+        (orc_with(&cargo_of(1001)), &["line 4", "1,000 items"]),
         (
-            with(&items(1000)).replace("['Orc']", "[{ creature = 'Orc', count = 10_001 }]"),
+            orc_with(&cargo_of(1000)).replace("['Orc']", "[{ creature = 'Orc', count = 10_001 }]"),
             &["line 1", "10,000,000"],
         ),
         (
@@ -130,7 +171,7 @@ fn faults_give_the_file_the_line_and_the_cause() {
             format!("\narray = [{}]", "'A',".repeat(1_000_001)),
             &["line 2", "1,000,000"],
         ),
-        (chain(65), &["line 67", "64"]),
+        (extends_chain(65), &["line 67", "64"]),
         ("array = []".into(), &["line 1", "empty"]),
         (String::new(), &["no array"]),
         (
@@ -139,12 +180,14 @@ fn faults_give_the_file_the_line_and_the_cause() {
         ),
         (" ".repeat((16 << 20) + 1), &["16 MiB"]),
     ];
+
     for (text, words) in cases {
         Folder::with("bad.toml", text)
             .run("check bad.toml")
             .refused(&[&["bad.toml"], words].concat());
     }
-    assert_eq!(check(chain(64))["array"][0]["life"], 1);
+
+    assert_eq!(check(extends_chain(64))["array"][0]["life"], 1);
     run("check clasic").refused(&["did you mean \"classic\""]);
 }
 
@@ -163,11 +206,9 @@ fn names_reach_a_terminal_as_text() {
         "war s.toml --heroes 2 --arrays 2",
     ] {
         let text = folder.run(command).ok();
-        assert!(
-            text.contains("[2J")
-                && !text.contains(|c: char| (c.is_control() && c != '\n') || c == '\u{202E}'),
-            "{command}: {text:?}"
-        );
+        let drives_terminal = |c: char| (c.is_control() && c != '\n') || c == '\u{202E}';
+        assert!(text.contains("[2J"), "{command}: {text:?}");
+        assert!(!text.contains(drives_terminal), "{command}: {text:?}");
     }
 }
 
@@ -175,13 +216,9 @@ fn names_reach_a_terminal_as_text() {
 fn new_writes_a_valid_starter_and_replaces_nothing() {
     let folder = Folder::new();
     folder.run("new mine.toml").ok();
-    assert_eq!(
-        folder.run("check mine.toml --json").json()["array"]
-            .as_array()
-            .unwrap()
-            .len(),
-        4
-    );
+    let starter = folder.run("check mine.toml --json").json();
+    assert_eq!(starter["array"].as_array().unwrap().len(), 4);
+
     folder.write("mine.toml", "precious");
     folder
         .run("new mine.toml")
@@ -191,9 +228,10 @@ fn new_writes_a_valid_starter_and_replaces_nothing() {
 
 #[test]
 fn the_published_schema_is_current() {
+    let published = std::fs::read_to_string(project("assets/scenario.schema.json")).unwrap();
     assert_eq!(
         run("schema").ok(),
-        std::fs::read_to_string(project("assets/scenario.schema.json")).unwrap(),
+        published,
         "run `dwemthy schema > assets/scenario.schema.json`"
     );
 }
