@@ -1,6 +1,6 @@
 //! SIGINT, SIGTERM and SIGHUP.
 
-use std::io;
+use std::io::{self, IsTerminal};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -52,10 +52,12 @@ pub fn listen(progress: Progress, patience: Duration) -> io::Result<()> {
     Ok(())
 }
 
-/// `nohup` has a signal ignored, and a handler would undo that. Only Linux tells of it without `unsafe`.
+/// `nohup` has a signal ignored, and a handler would undo that.
 fn is_ignored(signal: i32) -> bool {
     let Ok(status) = std::fs::read_to_string("/proc/self/status") else {
-        return false;
+        // Only Linux tells without `unsafe`. Elsewhere, `nohup` shows by leaving no output on a terminal.
+        let has_terminal = io::stdout().is_terminal() || io::stderr().is_terminal();
+        return signal == SIGHUP && !has_terminal;
     };
     status
         .lines()
