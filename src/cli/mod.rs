@@ -1,4 +1,4 @@
-//! Flags in, reports out. One file a subcommand.
+//! Flags in, reports out. One file or folder a subcommand.
 
 mod bench;
 mod check;
@@ -36,22 +36,24 @@ use failure::{CommandResult, Failure};
 #[cfg(all(test, feature = "gui"))]
 pub(crate) use self::war::war_report;
 use crate::progress::Progress;
+use crate::scenario::json_schema;
 use crate::warnings::Warnings;
 
 /// Dwemthy's Array: a small rabbit against a queue of absurd monsters. With no command, opens the window.
 #[derive(Parser)]
-#[command(
-    name = "dwemthy",
-    version,
-    after_help = "Examples:\n  dwemthy\n  dwemthy play scuba\n  dwemthy sim classic --strategy farmer\n  dwemthy odds classic"
-)]
+#[command(name = "dwemthy", version)]
+#[command(after_help = "Examples:
+  dwemthy
+  dwemthy play scuba
+  dwemthy sim classic --strategy farmer
+  dwemthy odds classic")]
 struct Cli {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<CliCommand>,
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     Gui(gui::GuiArgs),
     Play(play::PlayArgs),
     Replay(replay::ReplayArgs),
@@ -107,46 +109,46 @@ pub fn run_command_line() -> ExitCode {
 }
 
 /// How long a command may take to stop once the system tells it to. Saving a long fight is slow.
-fn time_to_stop(command: Option<&Command>) -> Duration {
+fn time_to_stop(command: Option<&CliCommand>) -> Duration {
     match command {
-        None | Some(Command::Gui(_) | Command::Play(_)) => Duration::from_secs(20),
+        None | Some(CliCommand::Gui(_) | CliCommand::Play(_)) => Duration::from_secs(20),
         Some(_) => Duration::from_secs(5),
     }
 }
 
-fn run(command: Option<Command>, progress: &Progress) -> CommandResult {
+fn run(command: Option<CliCommand>, progress: &Progress) -> CommandResult {
     let Some(command) = command else {
         return gui::GuiArgs::run_or_play(progress);
     };
     match command {
-        Command::Gui(gui) => gui.run(progress),
-        Command::Play(play) => play.run(progress),
-        Command::Replay(replay) => replay.run(progress),
-        Command::List(list) => list.run(),
-        Command::New(new) => new.run(progress),
-        Command::Check(check) => check.run(progress),
-        Command::Sim(sim) => sim.run(progress),
-        Command::Merge(merge) => merge.run(progress),
-        Command::Odds(odds) => odds.run(progress),
-        Command::War(war) => war.run(progress),
-        Command::Expedition(expeditions) => expeditions.run(progress),
-        Command::Compare(compare) => compare.run(progress),
-        Command::Sweep(sweep) => sweep.run(progress),
-        Command::Tune(tune) => tune.run(progress),
-        Command::Matchups(matchups) => matchups.run(progress),
-        Command::Verify(verify) => verify.run(progress),
-        Command::Report(report) => report.run(progress),
-        Command::Optimize(optimize) => optimize.run(progress),
-        Command::Bench(bench) => bench.run(progress),
-        Command::Sad(sad) => sad.run(progress),
-        Command::Schema => Ok(output::print(format!(
-            "{:#}\n",
-            crate::scenario::json_schema()
-        ))?),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "dwemthy", &mut script);
-            Ok(output::print(String::from_utf8_lossy(&script))?)
-        }
+        CliCommand::Gui(gui) => gui.run(progress),
+        CliCommand::Play(play) => play.run(progress),
+        CliCommand::Replay(replay) => replay.run(progress),
+        CliCommand::List(list) => list.run(),
+        CliCommand::New(new) => new.run(progress),
+        CliCommand::Check(check) => check.run(progress),
+        CliCommand::Sim(sim) => sim.run(progress),
+        CliCommand::Merge(merge) => merge.run(progress),
+        CliCommand::Odds(odds) => odds.run(progress),
+        CliCommand::War(war) => war.run(progress),
+        CliCommand::Expedition(expeditions) => expeditions.run(progress),
+        CliCommand::Compare(compare) => compare.run(progress),
+        CliCommand::Sweep(sweep) => sweep.run(progress),
+        CliCommand::Tune(tune) => tune.run(progress),
+        CliCommand::Matchups(matchups) => matchups.run(progress),
+        CliCommand::Verify(verify) => verify.run(progress),
+        CliCommand::Report(report) => report.run(progress),
+        CliCommand::Optimize(optimize) => optimize.run(progress),
+        CliCommand::Bench(bench) => bench.run(progress),
+        CliCommand::Sad(sad) => sad.run(progress),
+        CliCommand::Schema => Ok(output::print(format!("{:#}\n", json_schema()))?),
+        CliCommand::Completions { shell } => print_completions(shell),
     }
+}
+
+fn print_completions(shell: clap_complete::Shell) -> CommandResult {
+    // The generator panics if it can't write, so it writes to memory.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "dwemthy", &mut script);
+    Ok(output::print(String::from_utf8_lossy(&script))?)
 }

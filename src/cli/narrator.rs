@@ -71,6 +71,7 @@ impl Narrator {
     pub fn tell(&mut self, change: &FightChange, world: &World) -> io::Result<()> {
         match *change {
             FightChange::Start(..) => self.introduce(world),
+            _ if self.is_unheard() => Ok(()),
             FightChange::Command(Command::Play(choice)) if self.is_json => {
                 self.show_turn_as_json(choice, world)
             }
