@@ -1,63 +1,33 @@
-//! The fight screen. Its panels send [`FightCommand`](command::FightCommand)s, which change the fight in the next frame.
+//! The fight screen. Its panels send [`FightCommand`](state::FightCommand)s, which change the fight
+//! in the next frame.
+//!
+//! Each folder imports only from those above it.
+//!
+//! | Folder | Its job |
+//! |---|---|
+//! | `state` | the fight as the window knows it, the commands, and the order of the systems |
+//! | `control` | opens a fight, carries out the commands, and saves it |
+//! | `odds` | the cards' figures, the foe's intent, the hints and the review |
+//! | `tools` | autoplay, the console and the inspector |
+//! | `arena` | the creatures on their backdrop, animated and sounded |
+//! | `panels` | the toolbar, the cards, the log, the timeline, the result and the help |
 
-mod aid;
-mod animation;
-mod autoplay;
-mod cards;
-mod command;
-mod console;
+mod arena;
 mod control;
-mod distributions;
-mod duel;
-mod floating_words;
-mod hand;
-mod help;
-mod inspection;
-mod intent;
-mod log;
-mod motion;
-mod move_keys;
 mod odds;
-mod outlook;
-mod places;
-mod result;
-mod retry;
-mod review;
-mod saving;
-mod script;
-mod sets;
-mod sounds;
-mod stage;
-mod start;
-mod stepper;
-mod story;
-mod timeline;
-mod toolbar;
+mod panels;
+mod state;
+mod tools;
 
 use bevy::prelude::*;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((
-        sets::plugin,
-        start::plugin,
+        state::plugin,
         control::plugin,
-        saving::plugin,
-        sounds::plugin,
-    ));
-    app.add_plugins((
-        autoplay::plugin,
-        console::plugin,
-        inspection::plugin,
         odds::plugin,
-        animation::plugin,
+        tools::plugin,
+        arena::plugin,
+        panels::plugin,
     ));
-    app.add_plugins((
-        move_keys::plugin,
-        toolbar::plugin,
-        hand::plugin,
-        stage::plugin,
-        story::plugin,
-        result::plugin,
-    ));
-    app.add_plugins((floating_words::plugin, help::plugin, aid::plugin));
 }

@@ -1,0 +1,28 @@
+//! The creatures on their backdrop, animated and sounded.
+
+mod animation;
+mod beat;
+mod cues;
+mod floating_words;
+mod intent;
+mod layout;
+mod poses;
+mod props;
+mod sounds;
+mod stage;
+mod status;
+
+use bevy::prelude::*;
+
+pub use animation::Animation;
+
+pub fn plugin(app: &mut App) {
+    app.add_plugins((
+        animation::plugin,
+        stage::plugin,
+        intent::plugin,
+        status::plugin,
+        floating_words::plugin,
+        sounds::plugin,
+    ));
+}

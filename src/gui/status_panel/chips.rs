@@ -1,0 +1,132 @@
+//! A creature's traits and conditions, each as a small tag.
+
+use bevy::prelude::EntityRef;
+use egui::{
+    Color32, Label, Rect, Response, RichText, Sense, StrokeKind, Ui, Vec2, WidgetInfo, WidgetType,
+    vec2,
+};
+
+use super::explanations::{explain_condition, explain_trait};
+use crate::battle::{Cast, Gauge};
+use crate::gui::look::art::{Art, Picture};
+use crate::gui::look::theme;
+use crate::rules::{Icon, Side};
+use crate::text::{grouped, printable, shortened};
+
+const MAXIMUM_TRAITS_SHOWN: usize = 6;
+const LONGEST_WORD: usize = 16;
+const COUNTER_COLOURS: [Color32; 4] = [theme::SKY, theme::ROSE, theme::CORAL, theme::VIOLET];
+const HEIGHT: f32 = 25.0;
+const PADDING: f32 = 9.0;
+const PADDING_WITH_ICON: f32 = 28.0;
+
+pub struct ChipRow<'w> {
+    pub creature: EntityRef<'w>,
+    pub cast: &'w Cast,
+    /// How a screen reader's labels begin.
+    pub owner: &'static str,
+}
+
+impl ChipRow<'_> {
+    pub fn show_traits(&self, ui: &mut Ui, art: &mut Art) {
+        let traits = self.traits_other_than_zero();
+        let (shown, hidden) = traits.split_at(traits.len().min(MAXIMUM_TRAITS_SHOWN));
+
+        for (index, text) in shown {
+            let chip = self.show_chip(ui, art, text, None, theme::PARCHMENT);
+            chip.on_hover_ui(|ui| {
+                ui.label(explain_trait(*index, self.cast.rulebook()));
+            });
+        }
+        if !hidden.is_empty() {
+            let texts: Vec<&str> = hidden.iter().map(|(_, text)| text.as_str()).collect();
+            let count = RichText::new(format!("+{}", hidden.len())).weak();
+            ui.add(Label::new(count).extend())
+                .on_hover_text(texts.join("\n"));
+        }
+    }
+
+    /// Guard, poison, stun and counters, while they are above 0.
+    pub fn show_conditions(&self, ui: &mut Ui, art: &mut Art) {
+        let conditions = Gauge::all(self.cast, Side::Array).filter(|gauge| gauge.is_condition());
+        for condition in conditions {
+            let Some(value @ 1..) = condition.read(self.creature) else {
+                continue;
+            };
+            let name = shortened(&condition.name(self.cast), LONGEST_WORD);
+            let text = format!("{name} {}", grouped(value));
+            let icon = icon_of(condition);
+            let colour = match condition {
+                Gauge::Counter(index) => COUNTER_COLOURS[index % COUNTER_COLOURS.len()],
+                _ => theme::of_icon(icon),
+            };
+
+            let chip = self.show_chip(ui, art, &text, Some(icon), colour);
+            chip.on_hover_text(explain_condition(condition, self.cast));
+        }
+    }
+
+    /// Each one's place in the rulebook, and its text.
+    fn traits_other_than_zero(&self) -> Vec<(usize, String)> {
+        let mut traits = Vec::new();
+        for (index, key) in self.cast.rulebook().traits.iter().enumerate() {
+            if let Some(value) = Gauge::Trait(index).text(self.creature, self.cast)
+                && value != "0"
+            {
+                let key = shortened(key, LONGEST_WORD);
+                let value = shortened(&value, LONGEST_WORD);
+                traits.push((index, format!("{key} {value}")));
+            }
+        }
+        traits
+    }
+
+    fn show_chip(
+        &self,
+        ui: &mut Ui,
+        art: &mut Art,
+        text: &str,
+        icon: Option<Icon>,
+        colour: Color32,
+    ) -> Response {
+        let galley = ui
+            .painter()
+            .layout_no_wrap(printable(text).into(), theme::body(15.5), colour);
+        let indent = if icon.is_some() {
+            PADDING_WITH_ICON
+        } else {
+            PADDING
+        };
+        let size = vec2(indent + galley.size().x + PADDING, HEIGHT);
+        let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
+
+        let corner_radius = if icon.is_some() { 12 } else { 5 };
+        ui.painter().rect(
+            rect,
+            corner_radius,
+            theme::INK,
+            (1.2, colour),
+            StrokeKind::Inside,
+        );
+        if let Some(icon) = icon {
+            let centre = rect.left_center() + vec2(15.0, 0.0);
+            let icon_rect = Rect::from_center_size(centre, Vec2::splat(19.0));
+            art.paint(ui, &Picture::of_icon(icon), icon_rect, Color32::WHITE);
+        }
+        let text_corner = rect.left_center() + vec2(indent, -galley.size().y / 2.0);
+        ui.painter().galley(text_corner, galley, colour);
+
+        let label = format!("{} {text}", self.owner);
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, &label));
+        response
+    }
+}
+
+fn icon_of(condition: Gauge) -> Icon {
+    match condition {
+        Gauge::Guard => Icon::Shield,
+        Gauge::Poison => Icon::Poison,
+        Gauge::Stun => Icon::Stun,
+        _ => Icon::Spark,
+    }
+}
