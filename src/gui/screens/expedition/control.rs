@@ -15,88 +15,112 @@ use crate::gui::sound::{Effect, PlaySound};
 use crate::rules::Move;
 
 pub fn plugin(app: &mut App) {
-    app.add_message::<Choice>()
-        .init_resource::<Considered>()
-        .add_systems(Update, obey)
+    app.add_message::<RunCommand>()
+        .init_resource::<ConsideredOffer>()
+        .add_systems(Update, carry_out_command)
         .add_systems(
             PostUpdate,
             (follow_fight, leave_fight.run_if(on_message::<LeaveFight>)).chain(),
         );
 }
 
+/// What the player can choose between fights. A stop or an offer is given by its place among the cards.
 #[derive(Message, Clone, Copy)]
-pub enum Choice {
-    Go(usize),
+pub enum RunCommand {
+    GoToStop(usize),
     BackToFight,
-    /// Looks at what an offer would cost, or goes back to the offers.
-    Consider(Option<usize>),
-    Take(usize, Option<Move>),
-    Pass,
+    /// Looks at the moves that could be given up for an offer.
+    ConsiderOffer(usize),
+    BackToOffers,
+    TakeOffer {
+        offer: usize,
+        given_up: Option<Move>,
+    },
+    TakeNothing,
 }
 
 /// The offer for which a move must be given up, while the player is asked which.
 #[derive(Resource, Default)]
-pub struct Considered(pub Option<usize>);
+pub struct ConsideredOffer(pub Option<usize>);
 
-fn obey(
+fn carry_out_command(
     mut commands: Commands,
-    mut choices: MessageReader<Choice>,
+    mut run_commands: MessageReader<RunCommand>,
     mut runs: ResMut<Runs>,
-    (mut arrival, mut considered): (ResMut<Arrival>, ResMut<Considered>),
-    (mut notices, mut pace): (ResMut<Notices>, ResMut<Pace>),
+    mut arrival: ResMut<Arrival>,
+    mut considered: ResMut<ConsideredOffer>,
+    mut notices: ResMut<Notices>,
+    mut pace: ResMut<Pace>,
 ) {
-    let Some(&choice) = choices.read().last().filter(|_| arrival.is_settled()) else {
+    let Some(&command) = run_commands.read().last() else {
         return;
     };
-    considered.0 = if let Choice::Consider(offer) = choice {
-        offer
-    } else {
-        None
+    if !arrival.is_settled() {
+        return;
+    }
+
+    considered.0 = match command {
+        RunCommand::ConsiderOffer(offer) => Some(offer),
+        _ => None,
     };
-    let has_changed = runs.change(|run| {
-        let done = match choice {
-            Choice::Go(stop) => run.go(stop),
-            Choice::Take(offer, dropped) => run.take(offer, dropped),
-            Choice::Pass => run.pass(),
-            Choice::BackToFight | Choice::Consider(_) => return false,
-        };
-        done.map_err(|refusal| notices.error(refusal)).is_ok()
-    });
+    let has_changed = runs.change(|run| apply(command, run, &mut notices));
+
     if let Some(fight) = runs.current().and_then(fight_of) {
         commands.write_message(fight);
-    } else if has_changed && !matches!(choice, Choice::Pass) {
-        // The only stop without a fight is a rest.
-        commands.write_message(PlaySound(if matches!(choice, Choice::Go(_)) {
-            Effect::Heal
-        } else {
-            Effect::Reward
-        }));
+    } else if has_changed && let Some(sound) = sound_of(command) {
+        commands.write_message(PlaySound(sound));
     }
     arrival.renew();
     pace.at_once();
+}
+
+/// Returns whether the run changed.
+fn apply(command: RunCommand, run: &mut Run, notices: &mut Notices) -> bool {
+    let result = match command {
+        RunCommand::GoToStop(stop) => run.go(stop),
+        RunCommand::TakeOffer { offer, given_up } => run.take(offer, given_up),
+        RunCommand::TakeNothing => run.pass(),
+        RunCommand::BackToFight | RunCommand::ConsiderOffer(_) | RunCommand::BackToOffers => {
+            return false;
+        }
+    };
+    if let Err(refusal) = &result {
+        notices.error(refusal);
+    }
+    result.is_ok()
+}
+
+/// For a command that starts no fight.
+fn sound_of(command: RunCommand) -> Option<Effect> {
+    match command {
+        // The only stop without a fight is a rest.
+        RunCommand::GoToStop(_) => Some(Effect::Heal),
+        RunCommand::TakeOffer { .. } => Some(Effect::Reward),
+        _ => None,
+    }
 }
 
 fn fight_of(run: &Run) -> Option<StartFight> {
     let Phase::Fight(scenario, record) = run.phase() else {
         return None;
     };
+
+    let is_last = run.fork().is_none();
     let setting = Setting {
         scene: run.region().scene.clone(),
         caption: wording::whereabouts(run),
-        after_win: if run.fork().is_some() {
-            "Take your reward"
-        } else {
+        after_win: if is_last {
             "Go home"
+        } else {
+            "Take your reward"
         },
         after_loss: "End the expedition",
         is_boss: run.stop().is_some_and(|stop| stop.kind == StopKind::Boss),
         is_in_run: true,
-        carries_life: run.fork().is_some(),
+        carries_life: !is_last,
     };
-    Some(StartFight::new(
-        FightSource::Part(scenario.clone(), run.dice(), record.clone(), setting),
-        None,
-    ))
+    let source = FightSource::Part(scenario.clone(), run.dice(), record.clone(), setting);
+    Some(StartFight::new(source, None))
 }
 
 fn follow_fight(world: &mut World) {
@@ -105,11 +129,12 @@ fn follow_fight(world: &mut World) {
 }
 
 fn leave_fight(world: &mut World) {
-    // The run refuses a fight that isn't its own, such as a lesson.
-    if world.resource_scope(|world, mut runs: Mut<Runs>| {
+    // The run refuses a fight that isn't its own, such as a lesson, which is no error.
+    let was_its_fight = world.resource_scope(|world, mut runs: Mut<Runs>| {
         runs.change(|run| run.leave_fight(world).is_ok())
-    }) {
-        world.insert_resource(Considered(None));
+    });
+    if was_its_fight {
+        world.insert_resource(ConsideredOffer(None));
         world.insert_resource(NextState::Pending(Screen::Expedition));
         world.resource_mut::<Pace>().at_once();
     }

@@ -1,14 +1,21 @@
 //! The expedition: its start, the steps between its fights, its end, and the runs before it.
+//!
+//! Its rules are all in [`Run`](crate::expedition::Run). These screens draw a run, and send
+//! [`RunCommand`](control::RunCommand)s.
 
 mod control;
 mod ending;
+mod foe_card;
 mod fork;
-mod frame;
 mod hero_bar;
+mod kits;
 mod map;
+mod move_effects;
 mod outset;
 mod past_runs;
 mod rewards;
+mod run_screen;
+mod seed_box;
 mod wording;
 
 use bevy::prelude::*;
@@ -16,7 +23,7 @@ use bevy::prelude::*;
 pub fn plugin(app: &mut App) {
     app.add_plugins((
         control::plugin,
-        frame::plugin,
+        run_screen::plugin,
         outset::plugin,
         past_runs::plugin,
     ));

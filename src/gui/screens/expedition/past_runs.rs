@@ -1,8 +1,8 @@
-//! The history of runs, the latest first.
+//! The screen that lists the runs that have ended, the latest first.
 
-use bevy::prelude::{App, Commands, IntoScheduleConfigs, NextState, Res, ResMut, in_state};
+use bevy::prelude::{App, IntoScheduleConfigs, NextState, Res, ResMut, in_state};
 use bevy_egui::EguiPrimaryContextPass;
-use egui::{Align2, Color32, Key, Rect, ScrollArea, Ui, vec2};
+use egui::{Align, Align2, Color32, FontId, Key, Rect, Response, ScrollArea, Ui, vec2};
 
 use super::outset::Outset;
 use crate::expedition::{PastRun, ShareCode};
@@ -17,123 +17,114 @@ use crate::text::plural;
 pub fn plugin(app: &mut App) {
     app.add_systems(
         EguiPrimaryContextPass,
-        show.in_set(DrawStage::Screen)
+        (show_frame, show_list)
+            .chain()
+            .in_set(DrawStage::Screen)
             .run_if(in_state(Screen::PastRuns)),
     );
 }
 
-const WIDTH: f32 = 1100.0;
-const ROW: f32 = 58.0;
+const LIST_WIDTH: f32 = 1100.0;
+const ROW_HEIGHT: f32 = 58.0;
+/// At the right of each row.
+const ROOM_FOR_CODE: f32 = 320.0;
 
-fn show(
-    mut commands: Commands,
+fn show_frame(
     mut ui: ResMut<RootUi>,
     keys: Res<Hotkeys>,
     mut scenery: ResMut<Scenery>,
-    (runs, mut outset): (Res<Runs>, ResMut<Outset>),
+    mut next_screen: ResMut<NextState<Screen>>,
 ) {
     scenery.backdrop("home", Color32::from_gray(110));
-    let note = |ui: &mut Ui| drop(ui.weak("Choose a run to take its code."));
-    if widgets::top_bar(&mut ui, "Past runs", note) || keys.pressed(&ui, Key::Escape) {
-        commands.insert_resource(NextState::Pending(Screen::Outset));
+    let is_back_clicked = widgets::top_bar(&mut ui, "Past runs", |ui| {
+        ui.weak("Choose a run to take its code.");
+    });
+    if is_back_clicked || keys.pressed(&ui, Key::Escape) {
+        next_screen.set(Screen::Outset);
     }
-    let (past, area) = (runs.past(), ui.available_rect_before_wrap().shrink(14.0));
-    let ui = &mut choices::within(
-        &mut ui,
-        Rect::from_center_size(area.center(), vec2(WIDTH, area.height())),
-    );
-    let area = choices::headed(ui, &tally(past), f32::INFINITY);
-    ScrollArea::vertical().show_rows(
-        &mut choices::within(ui, area),
-        ROW,
-        past.len(),
-        |ui, rows| {
-            ui.skip_ahead_auto_ids(rows.start);
-            for run in past.iter().rev().skip(rows.start).take(rows.len()) {
-                let row = show_run(ui, run);
-                choices::focus_on_demand(ui, &keys, &row);
-                if row.gained_focus() {
-                    // Its neighbours come into view too, so that the arrows find them.
-                    row.scroll_to_me(Some(egui::Align::Center));
-                }
-                if row.clicked() {
-                    outset.code = ShareCode(run.seed).to_string();
-                    commands.insert_resource(NextState::Pending(Screen::Outset));
-                }
+}
+
+fn show_list(
+    mut ui: ResMut<RootUi>,
+    keys: Res<Hotkeys>,
+    runs: Res<Runs>,
+    mut outset: ResMut<Outset>,
+    mut next_screen: ResMut<NextState<Screen>>,
+) {
+    let past = runs.past();
+    let area = ui.available_rect_before_wrap().shrink(14.0);
+    let column = Rect::from_center_size(area.center(), vec2(LIST_WIDTH, area.height()));
+    let ui = &mut choices::within(&mut ui, column);
+    let list_area = choices::headed(ui, &count_wins(past), f32::INFINITY);
+
+    let list_ui = &mut choices::within(ui, list_area);
+    ScrollArea::vertical().show_rows(list_ui, ROW_HEIGHT, past.len(), |ui, visible| {
+        ui.skip_ahead_auto_ids(visible.start);
+        for run in past.iter().rev().skip(visible.start).take(visible.len()) {
+            let row = show_run(ui, run);
+            choices::focus_on_demand(ui, &keys, &row);
+            if row.gained_focus() {
+                // Its neighbours come into view too, so that the arrows find them.
+                row.scroll_to_me(Some(Align::Center));
             }
-        },
-    );
+            if row.clicked() {
+                outset.code = ShareCode(run.seed).to_string();
+                next_screen.set(Screen::Outset);
+            }
+        }
+    });
 }
 
-fn tally(past: &[PastRun]) -> String {
-    let wins = || past.iter().filter(|run| run.won);
-    match past.len() {
-        0 => "No expedition has ended yet.".into(),
-        count if wins().count() == 0 => format!("{}, and none won yet", plural(count, "run")),
-        count => {
-            let unaided = wins().filter(|run| !run.aided).count();
-            format!(
-                "{}, {} won, {unaided} of them unaided",
-                plural(count, "run"),
-                wins().count()
-            )
-        }
+fn count_wins(past: &[PastRun]) -> String {
+    let runs = plural(past.len(), "run");
+    let wins = past.iter().filter(|run| run.won).count();
+    let unaided_wins = past.iter().filter(|run| run.won && !run.aided).count();
+
+    if past.is_empty() {
+        "No expedition has ended yet.".into()
+    } else if wins == 0 {
+        format!("{runs}, and none won yet")
+    } else {
+        format!("{runs}, {wins} won, {unaided_wins} of them unaided")
     }
 }
 
-fn show_run(ui: &mut Ui, run: &PastRun) -> egui::Response {
-    let (end, colour) = match &run.last_foe {
-        _ if run.won => ("came home".into(), theme::GOLD),
-        Some(foe) => (format!("fell to {foe}"), theme::CORAL),
-        None => ("gave up".into(), theme::MIST),
-    };
-    let (heading, code) = (
-        format!("{} {end}", run.hero),
-        ShareCode(run.seed).to_string(),
-    );
+fn show_run(ui: &mut Ui, run: &PastRun) -> Response {
+    let (ending, colour) = describe_ending(run);
+    let heading = format!("{} {ending}", run.hero);
+    let code = ShareCode(run.seed).to_string();
     let aid = if run.aided { "aided" } else { "" };
-    let size = vec2(ui.available_width(), ROW);
-    let tile = widgets::tile(
-        ui,
-        size,
-        format!("{heading}, {code} {aid}").trim(),
-        colour,
-        true,
-    );
+
+    let label = format!("{heading}, {code} {aid}");
+    let size = vec2(ui.available_width(), ROW_HEIGHT);
+    let tile = widgets::tile(ui, size, label.trim(), colour, true);
     let inner = tile.rect.shrink2(vec2(18.0, 7.0));
-    let (fights, turns) = (plural(run.fights_won, "fight"), plural(run.turns, "turn"));
-    let about = format!("{} · {} · {fights} won · {turns}", run.date, run.expedition);
-    let room = (WIDTH - 320.0, 1);
-    widgets::paint_text(
-        ui,
-        (inner.min, Align2::LEFT_TOP),
-        &heading,
-        theme::display(19.0),
-        colour,
-        room,
-    );
-    widgets::paint_text(
-        ui,
-        (inner.left_bottom(), Align2::LEFT_BOTTOM),
-        &about,
-        theme::body(15.0),
-        theme::MIST,
-        room,
-    );
-    let font = egui::FontId::monospace(20.0);
-    let code = ui.painter().text(
-        inner.right_center(),
-        Align2::RIGHT_CENTER,
-        code,
-        font,
-        theme::PARCHMENT,
-    );
-    ui.painter().text(
-        code.left_center() - vec2(24.0, 0.0),
-        Align2::RIGHT_CENTER,
-        aid,
-        theme::body(16.0),
-        theme::SKY,
-    );
+
+    let room = (LIST_WIDTH - ROOM_FOR_CODE, 1);
+    let at = (inner.min, Align2::LEFT_TOP);
+    widgets::paint_text(ui, at, &heading, theme::display(19.0), colour, room);
+
+    let fights = plural(run.fights_won, "fight");
+    let turns = plural(run.turns, "turn");
+    let details = format!("{} · {} · {fights} won · {turns}", run.date, run.expedition);
+    let at = (inner.left_bottom(), Align2::LEFT_BOTTOM);
+    widgets::paint_text(ui, at, &details, theme::body(15.0), theme::MIST, room);
+
+    let painter = ui.painter();
+    let at = inner.right_center();
+    let font = FontId::monospace(20.0);
+    let code_rect = painter.text(at, Align2::RIGHT_CENTER, code, font, theme::PARCHMENT);
+    let at = code_rect.left_center() - vec2(24.0, 0.0);
+    painter.text(at, Align2::RIGHT_CENTER, aid, theme::body(16.0), theme::SKY);
     tile
+}
+
+fn describe_ending(run: &PastRun) -> (String, Color32) {
+    if run.won {
+        ("came home".into(), theme::GOLD)
+    } else if let Some(foe) = &run.last_foe {
+        (format!("fell to {foe}"), theme::CORAL)
+    } else {
+        ("gave up".into(), theme::MIST)
+    }
 }

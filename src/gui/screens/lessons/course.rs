@@ -1,0 +1,114 @@
+//! The lessons, and how each leads to the next. Their files are in `assets/lessons`, and no name
+//! opens them.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use crate::battle::{Battle, BattleInternals, Dice, Outcome, Record};
+use crate::gui::shared::navigation::{FightSource, LeaveFight, Screen, Setting, StartFight};
+use crate::gui::shared::runs::Runs;
+use crate::profile::Profile;
+use crate::rules::dice::fresh_seed;
+use crate::scenario::Scenario;
+
+pub fn plugin(app: &mut App) {
+    app.insert_resource(Lessons::embedded())
+        .add_systems(Update, leave_lesson.run_if(on_message::<LeaveFight>));
+}
+
+pub const LESSON_SCENE: &str = "allotments";
+
+/// In the order in which they are taught.
+#[derive(Resource)]
+pub struct Lessons(pub Vec<Lesson>);
+
+pub struct Lesson {
+    /// Its name in the player's progress.
+    key: &'static str,
+    pub topic: &'static str,
+    pub scenario: Arc<Scenario>,
+}
+
+impl Lesson {
+    fn new(key: &'static str, topic: &'static str, toml: &str) -> Self {
+        let scenario = Scenario::from_toml(toml).expect("the embedded lessons are valid");
+        Self {
+            key,
+            topic,
+            scenario: scenario.into(),
+        }
+    }
+
+    pub fn is_done(&self, profile: &Profile) -> bool {
+        profile.lessons.contains(self.key)
+    }
+}
+
+impl Lessons {
+    fn embedded() -> Self {
+        let cards = include_str!("../../../../assets/lessons/cards.toml");
+        let intents = include_str!("../../../../assets/lessons/intents.toml");
+        let guard = include_str!("../../../../assets/lessons/guard.toml");
+        let conditions = include_str!("../../../../assets/lessons/conditions.toml");
+        Self(vec![
+            Lesson::new("cards", "Playing the cards", cards),
+            Lesson::new("intents", "The foe's next move", intents),
+            Lesson::new("guard", "Guard", guard),
+            Lesson::new("conditions", "Poison and rage", conditions),
+        ])
+    }
+
+    /// The fight of the lesson at a place, on new dice.
+    pub fn fight(&self, place: usize) -> StartFight {
+        let scenario = &self.0[place].scenario;
+        let number = place + 1;
+        let count = self.0.len();
+        let setting = Setting {
+            scene: LESSON_SCENE.into(),
+            caption: format!("Lesson {number} of {count}: {}", scenario.name()),
+            after_win: if number < count {
+                "Next lesson"
+            } else {
+                "On to the expedition"
+            },
+            after_loss: "Try again",
+            is_boss: false,
+            is_in_run: false,
+            carries_life: false,
+        };
+
+        let dice = Dice::Seeded {
+            seed: fresh_seed(),
+            run: 0,
+        };
+        let source = FightSource::Part(scenario.clone(), dice, Record::default(), setting);
+        StartFight::new(source, None)
+    }
+}
+
+/// A win leads to the next lesson, or after the last to the expedition. A loss leads to the same again.
+fn leave_lesson(world: &mut World) {
+    world.resource_scope(|world, lessons: Mut<Lessons>| {
+        let is_being_fought =
+            |lesson: &Lesson| Arc::ptr_eq(&lesson.scenario, &world.cast().scenario);
+        // The fight may be an expedition's.
+        let Some(place) = lessons.0.iter().position(is_being_fought) else {
+            return;
+        };
+        if world.status().outcome != Some(Outcome::Won) {
+            world.write_message(lessons.fight(place));
+            return;
+        }
+
+        let mut profile = world.resource_mut::<Profile>();
+        profile.lessons.insert(lessons.0[place].key.into());
+        if place + 1 < lessons.0.len() {
+            world.write_message(lessons.fight(place + 1));
+        } else {
+            profile.is_past_lessons = true;
+            let screen = world.resource::<Runs>().screen();
+            world.resource_mut::<NextState<Screen>>().set(screen);
+        }
+    });
+}
