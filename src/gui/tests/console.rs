@@ -1,3 +1,5 @@
+//! The console, docked in a fight.
+
 use egui::Key;
 
 use super::Player;
@@ -15,6 +17,7 @@ fn scripts_play_the_live_fight_and_typing_triggers_no_hotkey() {
     let mut player = at_console();
     player.press(&[Key::Num4, Key::R, Key::I]);
     assert_eq!(player.status().turns, 1);
+
     player.enter(INPUT, "fn eat(n) {");
     player.harness.event(egui::Event::Text(
         "for i in 0..n { rabbit % array } }".into(),
@@ -26,6 +29,7 @@ fn scripts_play_the_live_fight_and_typing_triggers_no_hotkey() {
 
     player.press(&[Key::ArrowUp, Key::Enter]);
     player.wait_for("after 41");
+
     player.fill(INPUT, "und");
     player.press(&[Key::Tab, Key::Enter]);
     player.wait_until("the undo", |player| player.status().turns == 40);
@@ -39,6 +43,7 @@ fn escape_stops_a_script_and_the_fight_survives() {
     player.press(&[Key::Escape]);
     player.wait_for("error: the script was stopped");
     assert!(!player.sees("time limit"));
+
     player.enter(INPUT, "`still ${turn()}`");
     player.wait_for("still 2");
 }

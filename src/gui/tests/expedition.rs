@@ -1,6 +1,9 @@
+//! The expedition's screens, and the files that keep a run.
+
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use bevy::prelude::State;
 use egui::Key;
 
 use super::Player;
@@ -52,20 +55,13 @@ bosses = ["Cow"]
 
 impl Player {
     fn run(&self) -> &Run {
-        self.harness
-            .state()
-            .world()
-            .resource::<Runs>()
-            .current()
-            .unwrap()
+        let world = self.harness.state().world();
+        world.resource::<Runs>().current().unwrap()
     }
 
     pub(super) fn screen(&self) -> Screen {
-        **self
-            .harness
-            .state()
-            .world()
-            .resource::<bevy::prelude::State<Screen>>()
+        let world = self.harness.state().world();
+        *world.resource::<State<Screen>>().get()
     }
 
     /// Presses each key after a moment's thought.
@@ -77,6 +73,7 @@ impl Player {
         }
     }
 
+    /// Clicks a button after a moment's thought.
     fn pick(&mut self, label: &str) {
         self.frames(4);
         self.click(label);
@@ -101,10 +98,12 @@ impl Player {
 
     /// Plays one move until the fight is decided, and waits for the button that leaves it.
     fn fight_with(&mut self, key: Key, button: &str) {
-        while self.status().outcome.is_none() {
-            self.press(&[key]);
-        }
+        self.press_until_decided(key);
         self.wait_for(button);
+    }
+
+    fn stored_run(&self, name: &str) -> Run {
+        Run::read(&self.file(name)).unwrap()
     }
 
     fn history(&self) -> History {
@@ -117,37 +116,29 @@ fn a_users_expedition_is_won_by_keys_alone_and_recorded_once() {
     let mut player = Player::on_errand();
     player.choose(&[Key::Num1]);
     player.fight_with(Key::Num1, "Take your reward");
+
     player.choose(&[Key::Enter, Key::Num1]);
     assert!(player.sees("Give up which move for slam?"));
     player.choose(&[Key::Escape]);
     assert!(player.sees("Take one reward"));
     player.choose(&[Key::ArrowRight, Key::Enter, Key::Num2]);
-    assert!(
-        player.sees("Your move: slam")
-            && !player.sees("Your move: hum")
-            && player.sees("Life 16 / 20")
-    );
+    assert!(player.sees("Your move: slam"));
+    assert!(!player.sees("Your move: hum"));
+    assert!(player.sees("Life 16 / 20"));
+
     player.choose(&[Key::Enter]);
     player.fight_with(Key::Num2, "Go home");
     player.choose(&[Key::Enter]);
-    assert!(
-        player.sees("The milk is fetched.")
-            && player.sees("2 fights won, 4 turns")
-            && player.sees("Unaided")
-    );
+    assert!(player.sees("The milk is fetched."));
+    assert!(player.sees("2 fights won, 4 turns"));
+    assert!(player.sees("Unaided"));
     assert!(player.sees("Your first homecoming"));
 
     let player = player.restart();
-    assert!(!player.sees("Continue") && !player.file("expedition.json").exists());
-    assert_eq!(
-        player
-            .history()
-            .runs
-            .iter()
-            .map(|run| run.won)
-            .collect::<Vec<_>>(),
-        [true]
-    );
+    assert!(!player.sees("Continue"));
+    assert!(!player.file("expedition.json").exists());
+    let wins: Vec<bool> = player.history().runs.iter().map(|run| run.won).collect();
+    assert_eq!(wins, [true]);
 }
 
 #[test]
@@ -159,15 +150,15 @@ fn a_defeat_by_the_mouse_is_listed_as_aided_after_a_rewind() {
     player.fight_with(Key::Num2, "End the expedition");
     player.pick("End the expedition");
     assert!(player.sees("Felled by Gnat in The Lane"));
+
     let code = ShareCode(player.run().seed);
     player.pick("Past runs");
     assert!(player.sees(&format!("Page fell to Gnat, {code} aided")));
+
     player.pick("Page fell");
     player.pick("Set out as Page");
-    assert_eq!(
-        (ShareCode(player.run().seed), player.run().is_aided()),
-        (code, false)
-    );
+    assert_eq!(ShareCode(player.run().seed), code);
+    assert!(!player.run().is_aided());
 }
 
 #[test]
@@ -175,10 +166,9 @@ fn every_turn_is_stored_at_once_and_other_fights_leave_the_run_alone() {
     let mut player = Player::at_outset();
     player.choose(&[Key::Num2, Key::Enter, Key::Num1, Key::Num2]);
     let status = player.status();
-    let stored = Run::read(&player.file("expedition.json")).unwrap();
-    assert!(
-        stored.kit == 1 && matches!(stored.phase(), Phase::Fight(_, record) if record.turns() == 1)
-    );
+    let stored = player.stored_run("expedition.json");
+    assert_eq!(stored.kit, 1);
+    assert!(matches!(stored.phase(), Phase::Fight(_, record) if record.turns() == 1));
 
     player.choose(&[Key::Escape]);
     assert!(player.sees("Back to the fight"));
@@ -186,12 +176,14 @@ fn every_turn_is_stored_at_once_and_other_fights_leave_the_run_alone() {
         &Scenario::open("skirmish").unwrap().into(),
     ));
     player.choose(&[Key::H, Key::Num1, Key::Num1, Key::Escape, Key::Enter]);
-    assert_eq!((player.screen(), player.status()), (Screen::Fight, status));
+    assert_eq!(player.screen(), Screen::Fight);
+    assert_eq!(player.status(), status);
 
     let mut player = player.restart();
     player.pick("Continue the expedition");
     player.pick("Back to the fight");
-    assert_eq!((player.status(), player.run().is_aided()), (status, false));
+    assert_eq!(player.status(), status);
+    assert!(!player.run().is_aided());
 }
 
 #[test]
@@ -199,31 +191,39 @@ fn a_fight_that_was_left_shows_its_wounds_and_a_lost_run_can_be_had_again() {
     let mut player = Player::on_errand();
     player.choose(&[Key::Num1, Key::Num2, Key::Escape]);
     assert!(player.sees("Life 17 / 20"));
+
     let mut player = player.restart();
     player.choose(&[Key::Enter]);
     assert!(player.sees("Life 17 / 20"));
+
     player.choose(&[Key::Enter]);
     player.fight_with(Key::Num2, "End the expedition");
     let seed = player.run().seed;
     player.choose(&[Key::Enter, Key::R, Key::Enter]);
-    assert!(player.sees("Life 20 / 20") && player.sees("Foe: Gnat") && player.run().seed == seed);
+    assert!(player.sees("Life 20 / 20"));
+    assert!(player.sees("Foe: Gnat"));
+    assert_eq!(player.run().seed, seed);
 }
 
 #[test]
 fn a_code_gives_its_seed_and_setting_out_again_asks_first() {
     let mut player = Player::at_outset();
     player.enter("Code", "oops");
-    assert!(player.sees("is not a code") && player.screen() == Screen::Outset);
+    assert!(player.sees("is not a code"));
+    assert_eq!(player.screen(), Screen::Outset);
     player.enter("Code", "7k2-mq9");
     assert!(player.sees("Copy code 7K2MQ9"));
 
     player.choose(&[Key::N, Key::D, Key::Enter, Key::Enter]);
-    assert!(player.sees("Copy code 7K2MQ9") && !player.file("history.json").exists());
+    assert!(player.sees("Copy code 7K2MQ9"));
+    assert!(!player.file("history.json").exists());
     player.choose(&[Key::N, Key::Enter]);
     player.pick("Give it up");
-    assert!(!player.sees("Copy code 7K2MQ9") && player.screen() == Screen::Expedition);
+    assert!(!player.sees("Copy code 7K2MQ9"));
+    assert_eq!(player.screen(), Screen::Expedition);
     player.choose(&[Key::N, Key::P]);
-    assert!(player.sees("gave up, 7K2MQ9") && player.history().runs.len() == 1);
+    assert!(player.sees("gave up, 7K2MQ9"));
+    assert_eq!(player.history().runs.len(), 1);
 }
 
 #[test]
@@ -248,13 +248,15 @@ fn a_stray_key_neither_marks_a_run_nor_plays_twice() {
         assert!(player.sees("It marks this run as aided"));
         player.choose(&[Key::Enter]);
     }
-    assert_eq!((player.status().turns, player.run().is_aided()), (1, false));
+    assert_eq!(player.status().turns, 1);
+    assert!(!player.run().is_aided());
 
     player.choose(&[Key::H]);
     player.pick("Show the hint");
     player.wait_for("★ keeps ≈13 life");
     player.choose(&[Key::Z]);
-    assert_eq!((player.status().turns, player.run().is_aided()), (0, true));
+    assert_eq!(player.status().turns, 0);
+    assert!(player.run().is_aided());
 }
 
 #[test]
@@ -262,54 +264,59 @@ fn a_double_press_at_a_fork_plays_no_move() {
     let mut player = Player::on_errand();
     player.stop_the_clock();
     player.choose(&[Key::Num1, Key::Num1]);
-    assert_eq!((player.screen(), player.status().turns), (Screen::Fight, 0));
+    assert_eq!(player.screen(), Screen::Fight);
+    assert_eq!(player.status().turns, 0);
+}
+
+/// By name: each kit's hero, and each foe on fifty maps.
+fn pictures_of_creatures(expedition: &Arc<Expedition>) -> HashMap<String, Picture> {
+    let foes = (0..50)
+        .flat_map(|seed| Run::new(expedition.clone(), seed, 0).map)
+        .flat_map(|fork| fork.stops)
+        .filter_map(|stop| stop.foe);
+    let heroes = expedition.kits.iter().map(|kit| kit.hero.clone());
+
+    let mut pictures = HashMap::new();
+    for creature in foes.chain(heroes) {
+        let picture = Picture::of_creature(&expedition.library, &creature);
+        pictures.insert(creature.name.to_string(), picture);
+    }
+    pictures
+}
+
+/// By key: each move that a kit starts with, or that a reward teaches.
+fn pictures_of_moves(expedition: &Expedition) -> HashMap<String, Picture> {
+    let mut moves = Vec::new();
+    for kit in &expedition.kits {
+        moves.extend(kit.hero.profile.moves.iter().copied());
+    }
+    for reward in &expedition.rewards {
+        if let Gift::Move(taught) = reward.gift {
+            moves.push(taught);
+        }
+    }
+
+    let rules = moves
+        .into_iter()
+        .map(|choice| expedition.library.rulebook().rule(choice));
+    rules
+        .map(|rule| (rule.key.clone(), Picture::of_move(rule)))
+        .collect()
 }
 
 #[test]
 fn every_foe_hero_and_move_of_the_expedition_has_art_of_its_own() {
     let expedition = Arc::new(Expedition::built_in());
-    let (library, mut pictures) = (&expedition.library, HashMap::new());
-    let stops = (0..50)
-        .flat_map(|seed| Run::new(expedition.clone(), seed, 0).map)
-        .flat_map(|fork| fork.stops);
-    for creature in stops
-        .filter_map(|stop| stop.foe)
-        .chain(expedition.kits.iter().map(|kit| kit.hero.clone()))
-    {
-        pictures.insert(
-            creature.name.to_string(),
-            Picture::of_creature(library, &creature),
-        );
+    let creatures = pictures_of_creatures(&expedition);
+    let moves = pictures_of_moves(&expedition);
+    assert!(creatures.len() >= 21);
+    assert!(moves.len() >= 24);
+
+    let mut seen = HashSet::new();
+    for (name, picture) in creatures.iter().chain(&moves) {
+        assert!(matches!(picture, Picture::Asset(_)), "{name} has no art");
+        assert!(seen.insert(picture), "{name} shares its art");
     }
-    let creatures = pictures.len();
-    let taught = expedition
-        .rewards
-        .iter()
-        .filter_map(|reward| match reward.gift {
-            Gift::Move(id) => Some(id),
-            _ => None,
-        });
-    for id in taught.chain(
-        expedition
-            .kits
-            .iter()
-            .flat_map(|kit| kit.hero.profile.moves.to_vec()),
-    ) {
-        pictures.insert(
-            library.rulebook().rule(id).key.clone(),
-            Picture::of_move(library.rulebook().rule(id)),
-        );
-    }
-    assert!(creatures >= 21 && pictures.len() - creatures >= 24);
-    assert!(
-        pictures
-            .values()
-            .all(|picture| matches!(picture, Picture::Asset(_)))
-    );
-    assert_eq!(
-        pictures.values().collect::<HashSet<_>>().len(),
-        pictures.len()
-    );
 }
 
 #[test]
@@ -318,25 +325,18 @@ fn damaged_or_newer_files_are_reported_and_kept() {
         ("{\"dwem", "damaged"),
         (r#"{"dwemthy":"expedition","format":99}"#, "newer dwemthy"),
     ] {
-        let home = tempfile::tempdir().unwrap();
-        std::fs::write(home.path().join("expedition.json"), text).unwrap();
-        std::fs::write(home.path().join("history.json"), "[").unwrap();
-        let mut player = Player::at_title(home);
-        assert!(player.sees(notice) && player.sees("history.json") && !player.sees("Continue"));
-        player.choose(&[
-            Key::Escape,
-            Key::Enter,
-            Key::S,
-            Key::Enter,
-            Key::N,
-            Key::Enter,
-        ]);
+        let mut player = Player::with_files(&[("expedition.json", text), ("history.json", "[")]);
+        assert!(player.sees(notice));
+        assert!(player.sees("history.json"));
+        assert!(!player.sees("Continue"));
+
+        // Dismiss the notices, skip the lessons and set out. Then set out again, which ends a run.
+        player.choose(&[Key::Escape, Key::Enter, Key::S, Key::Enter]);
+        player.choose(&[Key::N, Key::Enter]);
         player.pick("Give it up");
-        let read = |name| std::fs::read_to_string(player.file(name)).unwrap();
-        assert_eq!(
-            (read("expedition.json.1.bak"), read("history.json")),
-            (text.into(), "[".into())
-        );
+
+        assert_eq!(player.read("expedition.json.1.bak"), text);
+        assert_eq!(player.read("history.json"), "[");
         assert!(Run::read(&player.file("expedition.json")).is_ok());
     }
 }
@@ -347,19 +347,10 @@ fn another_windows_run_is_kept() {
     let other = Run::new(Expedition::built_in().into(), 77, 0);
     other.write(&player.file("expedition.json")).unwrap();
     player.choose(&[Key::Num1, Key::Num1]);
-    assert_eq!(
-        Run::read(&player.file("expedition.json.1.bak"))
-            .unwrap()
-            .seed,
-        77
-    );
-    assert_eq!(
-        Run::read(&player.file("expedition.json"))
-            .unwrap()
-            .expedition
-            .name(),
-        "The Errand"
-    );
+
+    assert_eq!(player.stored_run("expedition.json.1.bak").seed, 77);
+    let own = player.stored_run("expedition.json");
+    assert_eq!(own.expedition.name(), "The Errand");
     assert!(!player.file("expedition.json.2.bak").exists());
 }
 
@@ -370,13 +361,15 @@ fn a_run_that_was_killed_as_it_ended_is_recorded_once() {
     player.fight_with(Key::Num2, "End the expedition");
     player.choose(&[Key::Enter]);
     let run = player.run().clone();
+
     for is_recorded in [true, false] {
         run.write(&player.file("expedition.json")).unwrap();
         if !is_recorded {
             std::fs::remove_file(player.file("history.json")).unwrap();
         }
         player = player.restart();
-        assert!(player.history().runs.len() == 1 && !player.file("expedition.json").exists());
+        assert_eq!(player.history().runs.len(), 1);
+        assert!(!player.file("expedition.json").exists());
     }
 }
 
@@ -384,9 +377,6 @@ fn a_run_that_was_killed_as_it_ended_is_recorded_once() {
 fn an_idle_map_draws_nothing() {
     let mut player = Player::at_outset();
     player.choose(&[Key::Enter]);
-    let sleeps = |player: &mut Player| {
-        player.frames(1);
-        player.take_pace().as_secs() > 60
-    };
-    assert!(player.sees("Which way?") && (0..20).any(|_| sleeps(&mut player)));
+    assert!(player.sees("Which way?"));
+    assert!(player.falls_asleep_within(20));
 }

@@ -1,13 +1,16 @@
 //! Scenarios with moves, traits and conditions of their own.
 
+use std::sync::Arc;
+
+use bevy::prelude::World;
 use egui::Key;
 use egui_kittest::kittest::Queryable;
 
 use super::Player;
-use crate::battle::{Battle, BattleInternals, Outcome};
+use crate::battle::{Battle, BattleInternals, Dice, Outcome};
 use crate::gui::look::art::{Art, Picture};
 use crate::gui::shared::life_changes::steps;
-use crate::rules::{Icon, Side};
+use crate::rules::{Icon, Move};
 use crate::scenario::Scenario;
 
 /// Only `gamble` has dice, so each turn can be worked out on paper.
@@ -36,6 +39,22 @@ fn sparring() -> Player {
     Player::fighting(Scenario::from_toml(SPARRING).unwrap(), 1)
 }
 
+/// Goes to a screen from the title, and opens [`SPARRING`] there.
+fn sparring_on_screen(button: &str) -> Player {
+    let mut player = Player::new();
+    player.click(button);
+    std::fs::write(player.file("sparring.toml"), SPARRING).unwrap();
+    player.open(player.file("sparring.toml"));
+    player.wait_until("the scenario is chosen", |player| {
+        player
+            .harness
+            .query_all_by_value("sparring")
+            .next()
+            .is_some()
+    });
+    player
+}
+
 impl Player {
     #[track_caller]
     fn wait_for_all(&mut self, texts: &[&str]) {
@@ -58,6 +77,7 @@ fn each_move_has_a_card_with_its_forecast() {
         "Idle: no effect",
         "press 1 to 8",
     ]);
+
     // It hits on 13 faces of 20. Only a critical hit kills, with 2d8 + 6 of at least 13: 1/20 × 49/64.
     Player::fighting_built_in("crypt", 1)
         .wait_for("Attack: 4–22 damage, kill 3.8%, die 0%, hits 65%");
@@ -90,7 +110,9 @@ fn digits_go_by_the_heros_list_and_a_spent_or_lacked_move_is_no_turn() {
 fn the_intent_follows_the_pattern_and_conditions_come_and_go() {
     let mut player = sparring();
     player.wait_for_all(&["Next: fangs · 6 damage, poison 2", "Hero power 5"]);
-    assert!(!player.sees("Hero strength") && !player.sees("Hero poison"));
+    assert!(!player.sees("Hero strength"));
+    assert!(!player.sees("Hero poison"));
+
     player.press(&[Key::Num2]);
     player.wait_for_all(&[
         "Next: coil · guard 2",
@@ -99,6 +121,7 @@ fn the_intent_follows_the_pattern_and_conditions_come_and_go() {
         "Hero life 36 / 40",
     ]);
     player.wait_for_all(&["[Adder bites Monk.]", "[Monk blocks 4 of it.]"]);
+
     player.press(&[Key::Num2]);
     // The guard that is up now will have dropped by then.
     player.wait_for_all(&[
@@ -108,6 +131,7 @@ fn the_intent_follows_the_pattern_and_conditions_come_and_go() {
         "Jab: 3 damage",
     ]);
     assert!(!player.sees("Hero poison"));
+
     player.press(&[Key::Num4]);
     player.wait_for_all(&["Next: coil · lost to stun", "Foe stun 1"]);
     player.press(&[Key::Num6]);
@@ -137,20 +161,21 @@ fn the_inspector_edits_filters_and_steps_conditions() {
     player.enter("rage", "5");
     player.wait_for("rage must be from 0 to 4");
     player.click("Dismiss");
+
     for (gauge, value) in [("rage", "2"), ("poison", "7"), ("power", "9")] {
         player.enter(gauge, value);
     }
     player.wait_for_all(&["Foe rage 2", "Foe poison 7", "Next: fangs · 10 damage"]);
     player.click("Components");
     player.wait_for_all(&["rage: 2", "power: 9"]);
+
     player.fill("Filter", "poison > 0");
-    assert!(player.sees("Row 1") && !player.sees("Row 0") && !player.sees("Row 2"));
+    assert!(player.sees("Row 1"));
+    assert!(!player.sees("Row 0"));
+    assert!(!player.sees("Row 2"));
     player.click("Export CSV");
-    assert!(
-        player
-            .write_to("table.csv")
-            .contains("\"poison 7, rage 2\"")
-    );
+    let table = player.write_to("table.csv");
+    assert!(table.contains("\"poison 7, rage 2\""));
 
     player.click("Systems");
     player.press(&[Key::N; 14]);
@@ -160,13 +185,10 @@ fn the_inspector_edits_filters_and_steps_conditions() {
         "Adder poison: 7 → 6",
         "The turn is done",
     ]);
-    assert_eq!(
-        (
-            player.status().hero_stats.life,
-            player.status().foe_stats.life
-        ),
-        (28, 8)
-    );
+    assert_eq!(player.status().hero_stats.life, 28);
+    assert_eq!(player.status().foe_stats.life, 8);
+
+    // Back past the turn and the three edits.
     player.press(&[Key::Z; 4]);
     assert_eq!(
         player.world().lineup(),
@@ -182,58 +204,34 @@ fn each_example_opens_from_the_campaign_with_hints_autoplay_and_a_review() {
         player.click(name);
         assert_eq!(player.world().cast().scenario.name(), name);
         player.press(&[Key::A]);
-        while player.status().outcome.is_none() {
-            player.press(&[Key::F]);
-        }
-        player.wait_for(if player.status().outcome == Some(Outcome::Won) {
-            "Victory!"
-        } else {
-            "Defeat"
-        });
+        player.press_until_decided(Key::F);
+        let is_won = player.status().outcome == Some(Outcome::Won);
+        player.wait_for(if is_won { "Victory!" } else { "Defeat" });
     }
+
     let mut player = Player::fighting_built_in("marsh", 1);
     player.press(&[Key::H]);
     player.wait_for("★ wins");
-    while player.status().outcome.is_none() {
-        player.press(&[Key::Num2]);
-    }
+    player.press_until_decided(Key::Num2);
     player.wait_for("brace cost");
 }
 
 #[test]
 fn the_lab_suggests_what_the_hero_can_play() {
-    let mut player = Player::new();
-    player.click("Lab");
-    std::fs::write(player.file("sparring.toml"), SPARRING).unwrap();
-    player.open(player.file("sparring.toml"));
-    player.wait_until("the scenario is chosen", |player| {
-        player
-            .harness
-            .query_all_by_value("sparring")
-            .next()
-            .is_some()
-    });
+    let mut player = sparring_on_screen("Lab");
     player.click("Compare");
     player.fill("Runs", "20");
     player.fill("Seed", "1");
     player.click("Run");
     player.wait_for("\"default\" is the best");
-    assert!(player.sees("jab") && player.sees("brace") && !player.sees("careful"));
+    assert!(player.sees("jab"));
+    assert!(player.sees("brace"));
+    assert!(!player.sees("careful"));
 }
 
 #[test]
 fn a_war_shows_conditions_in_its_inspector() {
-    let mut player = Player::new();
-    player.click("War");
-    std::fs::write(player.file("sparring.toml"), SPARRING).unwrap();
-    player.open(player.file("sparring.toml"));
-    player.wait_until("the scenario is chosen", |player| {
-        player
-            .harness
-            .query_all_by_value("sparring")
-            .next()
-            .is_some()
-    });
+    let mut player = sparring_on_screen("War");
     player.click("Start the war");
     player.press(&[Key::P, Key::R, Key::I]);
     player.wait_for_all(&["Sort by conditions", "Row 0: Monk"]);
@@ -244,56 +242,50 @@ fn a_war_shows_conditions_in_its_inspector() {
 /// The life bars run back from the components by these changes, so they must add up.
 #[test]
 fn what_is_animated_adds_up_to_each_change_of_life() {
-    let mut world = bevy::prelude::World::new();
+    let mut world = World::new();
     for name in ["crypt", "marsh", "mixed", "spire", "fighters"] {
-        let scenario = std::sync::Arc::new(Scenario::open(name).unwrap());
+        let scenario = Arc::new(Scenario::open(name).unwrap());
         for run in 0..40 {
-            world.start_battle(
-                scenario.clone(),
-                crate::battle::Dice::Seeded { seed: 1, run },
-            );
+            world.start_battle(scenario.clone(), Dice::Seeded { seed: 1, run });
             for &choice in scenario.hero_moves().iter().cycle().take(60) {
-                let (before, state) = (world.status(), world.state());
-                if !world.can_play(choice) {
-                    continue;
+                if world.can_play(choice) {
+                    play_and_check_life_changes(&mut world, choice, &format!("{name}, run {run}"));
                 }
-                world.play(choice).unwrap();
-                let mut lives = [before.hero_stats.life, before.foe_stats.life];
-                for (who, change) in
-                    steps(world.happenings(), (&before, &state), world.cast()).map(|step| step.life)
-                {
-                    lives[who.side() as usize] += if [before.hero, before.foe].contains(&who) {
-                        change
-                    } else {
-                        0
-                    };
-                }
-                let after = world.status();
-                assert_eq!(
-                    lives[Side::Hero as usize],
-                    after.hero_stats.life,
-                    "{name}, run {run}"
-                );
-                assert!(
-                    after.foe != before.foe || lives[Side::Array as usize] == after.foe_stats.life,
-                    "{name}, run {run}"
-                );
             }
         }
+    }
+}
+
+fn play_and_check_life_changes(world: &mut World, choice: Move, fight: &str) {
+    let before = world.status();
+    let state_before = world.state();
+    world.play(choice).unwrap();
+
+    let mut hero_life = before.hero_stats.life;
+    let mut foe_life = before.foe_stats.life;
+    for step in steps(world.happenings(), (&before, &state_before), world.cast()) {
+        let (who, change) = step.life;
+        if who == before.hero {
+            hero_life += change;
+        } else if who == before.foe {
+            foe_life += change;
+        }
+    }
+
+    let after = world.status();
+    assert_eq!(hero_life, after.hero_stats.life, "{fight}");
+    if after.foe == before.foe {
+        assert_eq!(foe_life, after.foe_stats.life, "{fight}");
     }
 }
 
 #[test]
 fn every_icon_is_drawn() {
     for picture in Icon::ALL.map(Picture::of_icon) {
-        let is_drawn = Art::default()
-            .raster(&picture, 32)
-            .rgba
-            .chunks(4)
-            .any(|pixel| pixel[3] > 128);
-        assert!(
-            matches!(picture, Picture::Asset(_)) && is_drawn,
-            "{picture:?}"
-        );
+        assert!(matches!(picture, Picture::Asset(_)), "{picture:?}");
+
+        let raster = Art::default().raster(&picture, 32);
+        let has_solid_pixel = raster.rgba.chunks(4).any(|pixel| pixel[3] > 128);
+        assert!(has_solid_pixel, "{picture:?}");
     }
 }

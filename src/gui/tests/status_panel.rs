@@ -26,10 +26,8 @@ fn it_needs_no_fight_no_font_and_no_creature() {
         Scenario::open("classic").unwrap(),
         Dice::Seeded { seed: 1, run: 0 },
     );
-    let (hero, foe) = (
-        Roster::find(world, CreatureId::HERO).unwrap().id(),
-        world.resource::<DwemthysArray>().head().unwrap(),
-    );
+    let hero = Roster::find(world, CreatureId::HERO).unwrap().id();
+    let foe = world.resource::<DwemthysArray>().head().unwrap();
     world.entity_mut(hero).insert(Life(7));
     for text in [
         "Rabbit",
@@ -41,8 +39,11 @@ fn it_needs_no_fight_no_font_and_no_creature() {
     ] {
         assert!(sees(&mut harness, text), "{text}");
     }
+
     harness.state_mut().world_mut().despawn(foe);
-    assert!(sees(&mut harness, "Hero life") && !sees(&mut harness, "Industrial Raver Monkey"));
+    assert!(sees(&mut harness, "Hero life"));
+    assert!(!sees(&mut harness, "Industrial Raver Monkey"));
+
     harness.state_mut().world_mut().despawn(hero);
     assert!(!sees(&mut harness, "Hero life"));
 }
