@@ -20,7 +20,7 @@ use crate::gui::screens::fight::state::{
     CurrentDuel, Dock, FightCommand, FightPanel, FightStep, OpenTools, dock_panel, is_docked,
     reset_on_opening,
 };
-use crate::gui::shared::file_dialog::{AskForFile, FileChosen, FilePurpose};
+use crate::gui::shared::file_dialog::{AskForFile, AskForNamedFile, FileChosen, FilePurpose};
 use crate::gui::shared::navigation::Screen;
 use crate::gui::shared::notices::Notices;
 use crate::gui::shared::writing::FileWriter;
@@ -153,14 +153,19 @@ fn show_inspector(
         dock_panel(&ui).show_inside(&mut ui, |ui| inspector.show(ui, subject, keys, art, flash));
 
     if let Some(request) = shown.inner {
-        pass_on(request, &mut commands, &mut notices);
+        pass_on(request, inspector, &mut commands, &mut notices);
     }
     if keys.pressed(&ui, Key::Escape) {
         tools.dock = None;
     }
 }
 
-fn pass_on(request: Request, commands: &mut Commands, notices: &mut Notices) {
+fn pass_on(
+    request: Request,
+    inspector: &Inspector,
+    commands: &mut Commands,
+    notices: &mut Notices,
+) {
     match request {
         Request::Edit(Ok(edit)) => {
             commands.write_message(FightCommand::Edit(Box::new(edit)));
@@ -170,7 +175,10 @@ fn pass_on(request: Request, commands: &mut Commands, notices: &mut Notices) {
             commands.write_message(AskForFile(FilePurpose::ExportScenario));
         }
         Request::ExportTable => {
-            commands.write_message(AskForFile(FilePurpose::ExportDuelTable));
+            commands.write_message(AskForNamedFile {
+                purpose: FilePurpose::ExportDuelTable,
+                name: inspector.export_name().into(),
+            });
         }
         // Only a war has a field on which to find a creature.
         Request::Locate => {}
