@@ -21,7 +21,7 @@ pub(super) const LOOT: &str = "Spoils";
 /// Trials are seeded, so that a table always gives the same file.
 const SEED: u64 = 1;
 /// A larger table is judged by so many of its rows, from the weakest to the strongest.
-const ROWS_PLAYED: usize = 151;
+const ROWS_PLAYED: usize = 401;
 const RUNS_A_ROW: u64 = 500;
 const RUNS_OF_THE_ARRAY: u64 = 2_000;
 /// A longer trial of the array counts as lost, which makes for loot that shortens it.
@@ -30,6 +30,8 @@ const ARRAY_TURNS: NonZeroU32 = NonZeroU32::new(2_000).unwrap();
 const EVEN_CHANCE: f64 = 0.5;
 /// A search ends at a win rate this near its target, which is about the noise of its trials.
 const NEAR_ENOUGH: f64 = 0.02;
+/// No loot helps against the first foe, so the array can be won only a little less often than that duel.
+const SHARE_OF_THE_FIRST_FOES_CHANCE: f64 = 0.9;
 /// A table of no more rows than this is fought whole.
 const LONGEST_ARRAY: usize = 10;
 /// Where a larger one's foes stand among its rows, from the easiest at 0 to the hardest at 1.
@@ -50,7 +52,7 @@ const SUMMARY_ROWS: [&str; 7] = [
 
 /// All of a scenario that is settled by playing.
 #[derive(Default)]
-pub(super) struct Balance {
+pub(super) struct TunedFight {
     pub hero_life: i64,
     /// Easiest first.
     pub array: Vec<String>,
@@ -76,7 +78,11 @@ pub(super) struct Balancer<'a> {
 
 impl Balancer<'_> {
     /// `foes` are the rows that can fight, of which there is at least one.
-    pub fn balance(&self, scenario: &Scenario, foes: &[Creature]) -> Result<Balance, InputError> {
+    pub fn balance(
+        &self,
+        scenario: &Scenario,
+        foes: &[Creature],
+    ) -> Result<TunedFight, InputError> {
         let sample = self.reduced_to_sample(scenario, foes)?;
         let most_life = i64::from(*Stat::Life.limits().end());
         let first_guess = scenario.hero.stats.life.into();
@@ -89,11 +95,10 @@ impl Balancer<'_> {
         let array: Vec<String> = foes.iter().map(|foe| foe.creature.clone()).collect();
         let fight = with_array(&sample, &array)?;
 
-        // No loot can help against the first foe.
-        let target = EVEN_CHANCE.min(0.9 * foes[0].win_rate);
+        let target = EVEN_CHANCE.min(SHARE_OF_THE_FIRST_FOES_CHANCE * foes[0].win_rate);
         let loot = self.size_loot(&fight, hero_life, target)?;
         let [lower, upper] = middle_win_rates(&ranked);
-        Ok(Balance {
+        Ok(TunedFight {
             hero_life,
             array,
             loot,

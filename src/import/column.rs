@@ -5,9 +5,9 @@ use crate::scenario::bestiary::{
     CellFault, CellReading, CellSource, CellValue, ColumnName, TableFormat, is_placeholder,
 };
 
-/// A column is of use if this share of the cells that say anything can be read,
+/// Of the cells that say anything, a usable column has this share that can be read.
 const READABLE_SHARE: f64 = 0.5;
-/// and if this share of the rows have one.
+/// It also gives a value to this share of the rows.
 const FILLED_SHARE: f64 = 0.2;
 
 /// A column, or a JSON list or object, by a name that a scenario can give it.

@@ -43,7 +43,7 @@ pub(super) struct DamageRule {
 
 impl DamageRule {
     pub fn choose(columns: &FightColumns, middle_life: f64, values: &mut FightValues) -> Self {
-        let blow = Blow::choose(columns, middle_life, values);
+        let blow = BlowFormula::choose(columns, middle_life, values);
         let mitigation = Mitigation::choose(columns, blow.median, middle_life);
 
         let usual_hit = mitigation.hit_of(blow.median).max(1.0);
@@ -75,7 +75,7 @@ impl DamageRule {
 }
 
 /// Damage before any defence.
-struct Blow<'a> {
+struct BlowFormula<'a> {
     kind: BlowKind<'a>,
     text: String,
     median: f64,
@@ -93,7 +93,7 @@ enum BlowKind<'a> {
     CommonStrength,
 }
 
-impl<'a> Blow<'a> {
+impl<'a> BlowFormula<'a> {
     fn choose(columns: &'a FightColumns, middle_life: f64, values: &mut FightValues) -> Self {
         let stated = |kind, text: &str, median: f64| Self {
             kind,

@@ -7,9 +7,9 @@ use super::table::MonsterTable;
 use super::titles::{self, Synonyms};
 use crate::scenario::bestiary::CellReading;
 
-/// A column describes attacks if this share of its rows have dice in it,
+/// A column with a title such as `Melee` describes attacks if this share of its rows have dice.
 const ROLLS_UNDER_A_KNOWN_TITLE: f64 = 0.2;
-/// or this share have both dice and a bonus, whatever its title.
+/// Any other does if this share have both dice and a bonus.
 const ATTACKS_UNDER_ANY_TITLE: f64 = 0.5;
 
 /// What the middle row has where a column is a d20 game's armour class.

@@ -21,6 +21,8 @@ const UNARMOURED: i64 = 10;
 const BASE_THAC0: i64 = 20;
 /// Where the middle row has more than this, the numbers are percentages or the like.
 const MOST_FOR_A_D20: i64 = 50;
+/// Against this, a d100 and a bonus of 70 hit 70% of the time.
+const ABOVE_ANY_D100: i64 = 101;
 /// The fifth edition's bonus for proficiency, at the lowest challenge rating.
 const LOWEST_PROFICIENCY: i64 = 2;
 
@@ -127,7 +129,7 @@ impl HitRule {
         let need = if is_d100 { 5 * HERO_NEEDS } else { HERO_NEEDS };
 
         let difficulty = if is_d100 && is_percentage {
-            101
+            ABOVE_ANY_D100
         } else if !is_d100 && PLAUSIBLE_NEEDS.contains(&(middle_avoidance - middle_bonus)) {
             0
         } else {

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 
-use super::balance::{Balance, Balancer};
+use super::balance::{Balancer, TunedFight};
 use super::design::FightDesign;
 use super::scenario_text::ScenarioWriter;
 use super::table::{MonsterTable, TableChoice};
-use crate::input::{Grid, InputError, encoding_named};
+use crate::input::{InputError, TableGrid, encoding_named};
 use crate::progress::Progress;
 use crate::rules::{Side, Stat};
 use crate::scenario::bestiary::DecimalMark;
@@ -64,7 +64,7 @@ impl ImportedScenario {
             .transpose()
             .map_err(InputError::new)?;
         // Loading the scenario gives the table's warnings.
-        let grids = Grid::read(
+        let grids = TableGrid::read(
             &choice.path,
             choice.sheet.as_deref(),
             encoding,
@@ -83,14 +83,14 @@ impl ImportedScenario {
             table: &table,
             design: &design,
         };
-        let load = |balance: &Balance| {
+        let load = |balance: &TunedFight| {
             Scenario::from_text_in(folder, &writer.text(balance)).map_err(in_table)
         };
 
-        let unbalanced = load(&Balance {
+        let unbalanced = load(&TunedFight {
             hero_life: design.first_guess_of_hero_life(),
             array: vec![design.hero.clone()],
-            ..Balance::default()
+            ..TunedFight::default()
         })?;
         let rows = SortedRows::of(&unbalanced, &design, &choice.path);
         if rows.fighting.is_empty() {

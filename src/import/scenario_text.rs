@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::balance::{Balance, LOOT};
+use super::balance::{LOOT, TunedFight};
 use super::column::{MeasuredColumn, NamedColumn};
 use super::design::{DEFAULT_LIFE, FightDesign};
 use super::fight_values::STRENGTH;
@@ -14,7 +14,7 @@ use crate::text::{json_text, quoted, shortened};
 const GUESS: &str = "a guess";
 const UNREAD_TITLES_LENGTH: usize = 600;
 
-/// All that the text needs besides a [`Balance`].
+/// All that the text needs besides a [`TunedFight`].
 pub(super) struct ScenarioWriter<'a> {
     pub name: &'a str,
     /// The table's path, from the scenario's folder.
@@ -25,7 +25,7 @@ pub(super) struct ScenarioWriter<'a> {
 }
 
 impl ScenarioWriter<'_> {
-    pub fn text(&self, balance: &Balance) -> String {
+    pub fn text(&self, balance: &TunedFight) -> String {
         let sections = [
             self.opening(balance),
             self.bestiary(),
@@ -42,7 +42,7 @@ impl ScenarioWriter<'_> {
             .join("\n")
     }
 
-    fn opening(&self, balance: &Balance) -> Vec<String> {
+    fn opening(&self, balance: &TunedFight) -> Vec<String> {
         let mut lines = vec![
             "# Look over each line that is marked as a guess. `dwemthy check` shows what was read.".into(),
             format!("name = {}", string(self.name)),
@@ -231,7 +231,7 @@ impl ScenarioWriter<'_> {
         ]
     }
 
-    fn creatures(&self, balance: &Balance) -> Vec<String> {
+    fn creatures(&self, balance: &TunedFight) -> Vec<String> {
         let design = self.design;
         let mut lines = vec![
             "# Every row extends this.".into(),
@@ -265,7 +265,7 @@ impl ScenarioWriter<'_> {
         lines
     }
 
-    fn loot(&self, balance: &Balance) -> Vec<String> {
+    fn loot(&self, balance: &TunedFight) -> Vec<String> {
         let mut lines = vec![
             "# What the hero gains from each kill, sized so that the whole array can go either way.".into(),
             format!("[items.{LOOT}]"),

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use super::column::{MeasuredColumn, NamedColumn};
 use super::titles::{self, Synonyms, TitleFit, TitleWords, is_list_index};
-use crate::input::{Grid, InputError, Row};
+use crate::input::{InputError, Row, TableGrid};
 use crate::scenario::bestiary::{
     CellFault, CellReading, CellValue, ColumnName, DecimalMark, TableFormat,
 };
@@ -34,7 +34,7 @@ pub(crate) struct TableChoice {
 }
 
 pub(super) struct MonsterTable<'g> {
-    pub grid: &'g Grid,
+    pub grid: &'g TableGrid,
     pub format: TableFormat,
     pub rows: Vec<Cow<'g, Row>>,
     headings: Vec<Heading>,
@@ -49,7 +49,7 @@ struct Heading {
 }
 
 impl<'g> MonsterTable<'g> {
-    pub fn find(grids: &'g [Grid], decimal: Option<DecimalMark>) -> Result<Self, InputError> {
+    pub fn find(grids: &'g [TableGrid], decimal: Option<DecimalMark>) -> Result<Self, InputError> {
         let candidates = grids.iter().flat_map(header_candidates);
         let best = candidates.min_by_key(|candidate| Reverse(candidate.merit));
         let HeaderCandidate { grid, header, .. } = best.ok_or_else(|| {
@@ -170,7 +170,7 @@ fn headings(header: &Row) -> Vec<Heading> {
 }
 
 struct HeaderCandidate<'g> {
-    grid: &'g Grid,
+    grid: &'g TableGrid,
     header: Row,
     merit: HeaderMerit,
 }
@@ -185,11 +185,11 @@ struct HeaderMerit {
 }
 
 /// The rows that could be a grid's header: those with titles, and a number somewhere below.
-fn header_candidates(grid: &Grid) -> Vec<HeaderCandidate<'_>> {
+fn header_candidates(grid: &TableGrid) -> Vec<HeaderCandidate<'_>> {
     let has_number = |row: &Cow<Row>| row.texts().any(is_amount);
     let mut rows: Vec<Cow<Row>> = grid.header_candidates().collect();
     let rows_above_numbers = match grid {
-        Grid::Json(_) => usize::from(grid.rows().flatten().any(|row| has_number(&row))),
+        TableGrid::Json(_) => usize::from(grid.rows().flatten().any(|row| has_number(&row))),
         _ => rows.iter().rposition(has_number).unwrap_or(0),
     };
     rows.truncate(rows_above_numbers);
@@ -204,7 +204,7 @@ fn header_candidates(grid: &Grid) -> Vec<HeaderCandidate<'_>> {
     rows.into_iter().filter_map(candidate).collect()
 }
 
-fn merit(grid: &Grid, row: &Row) -> Option<HeaderMerit> {
+fn merit(grid: &TableGrid, row: &Row) -> Option<HeaderMerit> {
     let titles: Vec<&str> = row.texts().take(TITLES_COMPARED).collect();
     let words: Vec<TitleWords> = titles
         .iter()

@@ -15,5 +15,5 @@ pub(crate) use file::{MAX_FILE_BYTES, file_near, read_bytes, read_text};
 pub(crate) use kind::FileKind;
 pub(crate) use number::{ScientificNumber, chance, whole_number};
 pub(crate) use spot::Spot;
-pub(crate) use table::{Grid, JSON_KEY_TITLE, Row, trimmed};
+pub(crate) use table::{JSON_KEY_TITLE, Row, TableGrid, trimmed};
 pub(crate) use words::{curly_quote_hint, folded, normalised, unknown};

@@ -316,3 +316,39 @@ impl MatchupPlayer<'_> {
         Ok(job.run_extent(self.extent, self.progress))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_matchup_keeps_far_less_than_its_tally() {
+        const CREATURES: usize = 2_000;
+        let mut text = String::from("array = ['m0']\n");
+        for number in 0..CREATURES {
+            text += &format!("creatures.m{number} = {{ life = 5, strength = 2, charisma = 1 }}\n");
+        }
+        let scenario = Scenario::from_toml(&text).unwrap();
+        let strategy = Strategy::parse("default", &scenario).unwrap();
+        // Allocations are counted on this thread alone.
+        let job = Job {
+            threads: 1,
+            ..Job::new(scenario, strategy, 1)
+        };
+        let extent = Extent {
+            first_run: 0,
+            runs: 1,
+            target_error: None,
+        };
+
+        let allocated = allocation_counter::measure(|| {
+            let found = Matchups::play(&job, "default", extent, &Progress::default()).unwrap();
+            assert_eq!(found.ranked.len(), CREATURES);
+        });
+        let bytes_a_creature = allocated.bytes_max as usize / CREATURES;
+        assert!(
+            bytes_a_creature < size_of::<Tally>() / 3,
+            "{bytes_a_creature}"
+        );
+    }
+}

@@ -9,7 +9,7 @@ use super::built_in::{BUILT_IN_CREATURES, add_built_ins};
 use super::include::{Declared, Included};
 use super::key::Key;
 use super::resolved::Scenario;
-use crate::input::{Grid, InputError, Spot};
+use crate::input::{InputError, Spot, TableGrid};
 use crate::rules::Stat;
 use crate::text::{plural, quoted};
 use crate::warnings::Warnings;
@@ -69,7 +69,7 @@ fn read_bestiary(
     sources: &mut SourceFiles,
     warnings: &Warnings,
 ) -> Result<Vec<ListedCreature>, InputError> {
-    let grids = Grid::read(path, mapping.sheet.as_deref(), mapping.encoding, warnings)?;
+    let grids = TableGrid::read(path, mapping.sheet.as_deref(), mapping.encoding, warnings)?;
     let file_number = sources.paths.len() as u16 + 1;
     let mut name = path.display().to_string();
     let file_of = |spot: Spot| match spot {

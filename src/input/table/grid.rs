@@ -18,14 +18,14 @@ use crate::warnings::Warnings;
 const OPENING_ROWS: usize = 100;
 
 /// One way in which a file may hold a table.
-pub(crate) enum Grid {
+pub(crate) enum TableGrid {
     Delimited(DelimitedText),
     Sheet(NamedRows),
     /// Its first row is the header, of paths such as `base.HP`.
     Json(NamedRows),
 }
 
-impl Grid {
+impl TableGrid {
     /// Text under each delimiter that it may have, or the tables of a workbook or of JSON, of which `sheet` names one.
     /// Visible sheets come first.
     pub fn read(

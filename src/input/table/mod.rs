@@ -7,6 +7,6 @@ mod json_value;
 mod row;
 mod workbook;
 
-pub(crate) use grid::Grid;
+pub(crate) use grid::TableGrid;
 pub(crate) use json::JSON_KEY_TITLE;
 pub(crate) use row::{Row, trimmed};

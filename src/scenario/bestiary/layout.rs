@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use super::cell::DecimalMark;
 use super::mapping::{CellReading, ColumnName, CreatureField, Mapping, columns_titled};
 use super::source::{CellSource, TableFormat};
-use crate::input::{Grid, InputError, JSON_KEY_TITLE, Row, unknown};
+use crate::input::{InputError, JSON_KEY_TITLE, Row, TableGrid, unknown};
 use crate::scenario::blueprint::OwnRules;
 use crate::text::quoted;
 
@@ -16,7 +16,7 @@ const IGNORED_COLUMNS_NAMED: usize = 20;
 
 /// A mapping, fitted to a header.
 pub(super) struct TableLayout<'g> {
-    pub grid: &'g Grid,
+    pub grid: &'g TableGrid,
     pub format: TableFormat,
     pub key: Vec<usize>,
     /// In the order of their columns.
@@ -29,11 +29,11 @@ pub(super) struct TableLayout<'g> {
 
 impl<'g> TableLayout<'g> {
     pub fn find(
-        grids: &'g [Grid],
+        grids: &'g [TableGrid],
         mapping: &Mapping,
         rules: Option<&OwnRules>,
     ) -> Result<Self, InputError> {
-        let mut found: Vec<(&Grid, Cow<Row>)> = Vec::new();
+        let mut found: Vec<(&TableGrid, Cow<Row>)> = Vec::new();
         for grid in grids {
             let header = grid
                 .header_candidates()
@@ -153,7 +153,7 @@ fn is_header(row: &Row, mapping: &Mapping, rules: Option<&OwnRules>) -> bool {
 }
 
 /// Names each column that is missing from the row that is most like a header.
-fn why_no_header(grids: &[Grid], mapping: &Mapping) -> InputError {
+fn why_no_header(grids: &[TableGrid], mapping: &Mapping) -> InputError {
     let likeness = |row: &Row| {
         let present = mapping
             .named_columns()
@@ -163,7 +163,7 @@ fn why_no_header(grids: &[Grid], mapping: &Mapping) -> InputError {
             .filter(|text| text.starts_with(char::is_alphabetic));
         (present.count(), words.count())
     };
-    let candidates = grids.iter().flat_map(Grid::header_candidates);
+    let candidates = grids.iter().flat_map(TableGrid::header_candidates);
     // An empty file lacks every column.
     let header = candidates
         .min_by_key(|row| Reverse(likeness(row)))

@@ -7,7 +7,7 @@ use super::cell::{CellDoubt, CellFault, is_placeholder, unmistakable_formula};
 use super::layout::TableLayout;
 use super::mapping::{CellReading, CreatureField, Mapping};
 use super::source::{CellSource, ReadCell};
-use crate::input::{Grid, InputError, Row, Spot, folded, trimmed};
+use crate::input::{InputError, Row, Spot, TableGrid, folded, trimmed};
 use crate::rules::Stat;
 use crate::scenario::blueprint::{Definition, OwnRules};
 use crate::scenario::key::{FormulaText, Key};
@@ -32,14 +32,14 @@ pub(in crate::scenario) struct Bestiary {
 
 /// `file` is the table's number among the scenario's files.
 pub(in crate::scenario) fn read(
-    grids: &[Grid],
+    grids: &[TableGrid],
     mapping: &Mapping,
     rules: Option<&OwnRules>,
     file: u16,
 ) -> Result<Bestiary, InputError> {
     let layout = TableLayout::find(grids, mapping, rules)?;
     let header = &layout.format.header;
-    let mut reader = RowReader {
+    let mut reader = BestiaryRowReader {
         layout: &layout,
         rules,
         file,
@@ -79,7 +79,7 @@ pub(in crate::scenario) fn read(
 #[cfg(fuzzing)]
 pub(crate) fn parse(text: &str) -> Result<(), InputError> {
     let mapping = Mapping::of_file(Key::new("fuzz"));
-    read(&Grid::of_text(text, None)?, &mapping, None, 0).map(drop)
+    read(&TableGrid::of_text(text, None)?, &mapping, None, 0).map(drop)
 }
 
 /// Turns the second `Drake` into `Drake 2`, or the next such key that no row has.
@@ -122,14 +122,14 @@ impl DoubtfulCells {
     }
 }
 
-struct RowReader<'a> {
+struct BestiaryRowReader<'a> {
     layout: &'a TableLayout<'a>,
     rules: Option<&'a OwnRules>,
     file: u16,
     doubts: BTreeMap<CellDoubt, DoubtfulCells>,
 }
 
-impl RowReader<'_> {
+impl BestiaryRowReader<'_> {
     fn read_row(&mut self, row: &Row, common_parent: Option<&Key>) -> ListedCreature {
         let mut creature = Definition::new(self.key_of(row));
         let mut problems = Vec::from_iter(self.check_key(row, &creature.key).err());

@@ -1,6 +1,6 @@
 //! Which mark a table puts before decimals, and so whether `1,500` is a thousand and a half.
 
-use crate::input::{Grid, Row};
+use crate::input::{Row, TableGrid};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum DecimalMark {
@@ -22,7 +22,7 @@ impl DecimalMark {
     }
 
     /// What the numbers below a header agree on.
-    pub fn of_table(grid: &Grid, header: &Row) -> Self {
+    pub fn of_table(grid: &TableGrid, header: &Row) -> Self {
         let mut has_point = false;
         let mut has_comma = false;
         // Whoever reads the rows reports a fault among them.

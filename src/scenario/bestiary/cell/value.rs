@@ -7,12 +7,11 @@ use super::number::{CellDoubt, CellFault, whole_number};
 use crate::rules::formula::{Formula, Vocabulary};
 
 /// What a stat block puts before or after its numbers. Other words might change their meaning.
-const LABELS: [&str; 9] = [
+const LABELS: [&str; 8] = [
     "hit points",
     "hit point",
     "hp",
     "ac",
-    "hd",
     "average",
     "avg",
     "damage",
