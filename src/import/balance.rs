@@ -39,6 +39,8 @@ const FOE_RANKS: [f64; 6] = [0.05, 0.15, 0.25, 0.35, 0.45, 0.55];
 /// Loot adds to the hero's life this many times as fast as to its blows, each as a share of what it starts with.
 const LIFE_GAINED_PER_OFFENCE: f64 = 3.0;
 
+/// A row such as `--- Forest ---` is a heading, which RPG Maker gives stats like any other.
+const HEADING_MARKS: [&str; 6] = ["-", "=", "#", "//", "__", "■"];
 /// The keys of rows that sum up the others.
 const SUMMARY_ROWS: [&str; 7] = [
     "total",
@@ -246,10 +248,9 @@ fn middle_win_rate(ranked: &[Matchup]) -> f64 {
 
 /// The foes, easiest first.
 fn choose_array(ranked: &[Matchup]) -> Vec<&Matchup> {
-    // A row such as `--- Forest ---` is a heading, which RPG Maker gives stats like any other.
     let is_monster = |matchup: &&Matchup| {
         let key = comparable(&matchup.creature);
-        !SUMMARY_ROWS.contains(&&*key) && !key.starts_with(['-', '=', '#', '*', '/', '<', '['])
+        !SUMMARY_ROWS.contains(&&*key) && !HEADING_MARKS.iter().any(|mark| key.starts_with(mark))
     };
     let mut rows: Vec<&Matchup> = ranked.iter().rev().filter(is_monster).collect();
     if rows.is_empty() {
