@@ -266,6 +266,7 @@ fn json_is_a_table_in_each_of_its_shapes() {
     refusal(format!("[{imp},\n{elk},]")).refused(&["m.json, line 2", "not valid JSON"]);
     refusal(format!("[{imp}, {}]", elk.replace("30.0", "1.125")))
         .refused(&["m.json, entry 2", "whole number"]);
+    refusal(format!("// Imps\n[{imp}]")).refused(&["m.json, line 1", "not valid JSON"]);
     refusal("{\"version\": 2}".into()).refused(&["m.json", "holds no table"]);
 }
 

@@ -18,14 +18,21 @@ const MAX_PATH_BYTES: usize = 400;
 
 /// Tells JSON from delimited text, whose title may start with a bracket too.
 pub(super) fn looks_like_json(text: &str) -> bool {
-    let text = text.trim_start();
-    match text.strip_prefix('[') {
-        Some(rest) => ["{", "[", "]", "null"]
-            .iter()
-            .any(|start| rest.trim_start().starts_with(start)),
-        None => text.strip_prefix('{').is_some_and(|rest| {
-            rest.starts_with(['"', '}']) || rest.starts_with(char::is_whitespace)
-        }),
+    // JSON allows no comment or Markdown fence, but its error will say where that is.
+    let mut text = text.trim_start();
+    while (text.starts_with("//") || text.starts_with("```"))
+        && let Some((_, rest)) = text.split_once('\n')
+    {
+        text = rest.trim_start();
+    }
+
+    if let Some(list) = text.strip_prefix('[') {
+        let first_item = list.trim_start();
+        first_item.starts_with(['{', '[', ']']) || first_item.starts_with("null")
+    } else if let Some(object) = text.strip_prefix('{') {
+        object.starts_with(|c: char| c == '"' || c == '}' || c.is_whitespace())
+    } else {
+        false
     }
 }
 
