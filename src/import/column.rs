@@ -9,6 +9,8 @@ use crate::scenario::bestiary::{
 const READABLE_SHARE: f64 = 0.5;
 /// It also gives a value to this share of the rows.
 const FILLED_SHARE: f64 = 0.2;
+/// No creature may have more of anything, and sums of such medians stay far from overflow.
+const MAX_MEDIAN: f64 = 1e9;
 
 /// A column, or a JSON list or object, by a name that a scenario can give it.
 #[derive(Clone)]
@@ -115,7 +117,8 @@ impl MeasuredColumn {
     pub fn median(&self) -> f64 {
         let mut means: Vec<f64> = self.filled().map(|value| value.amount.mean()).collect();
         means.sort_by(f64::total_cmp);
-        means.get(means.len() / 2).copied().unwrap_or(0.0)
+        let median = means.get(means.len() / 2).copied().unwrap_or(0.0);
+        median.clamp(-MAX_MEDIAN, MAX_MEDIAN)
     }
 
     pub fn whole_median(&self) -> i64 {
