@@ -51,6 +51,8 @@ pub(crate) enum Purpose {
 pub(crate) struct Slot(u32);
 
 impl Slot {
+    /// These numbers are frozen, and fill the 16 that a side has. A new purpose takes the next
+    /// multiple of 2^24, which no formula's later words can reach.
     #[inline(always)]
     pub const fn first(side: Side, purpose: Purpose) -> Self {
         let number = match purpose {
