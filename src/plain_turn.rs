@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::rules::action::{Action, is_dead};
 use crate::rules::dice::TurnDice;
 use crate::rules::rulebook_moves::RulebookMoves;
-use crate::rules::turn::{self, Cause, Engine, Step};
+use crate::rules::turn::{self, Cause, Death, Engine, Step};
 use crate::rules::{Move, MoveCounters, Rulebook, Side, TraitValue, Vitals};
 use crate::scenario::FoeGroup;
 
@@ -173,14 +173,15 @@ impl<'a, R: Fn(u32) -> Option<&'a FoeGroup>, W: FnMut(Harm)> Engine
                 (self.watch)(harm(side.other(), Some(self.playing[side as usize])))
             }
             Step::Bite(side) if harm(side, None).loss > 0 => (self.watch)(harm(side, None)),
+            _ => {}
+        }
 
-            Step::Loot(_) if is_dead(head.vitals.life) => self.take_loot(foe_group),
-            Step::Afflict(Side::Array) => {
-                head.pattern_place = foe_group.foe.profile.next_place(head.pattern_place);
-                if is_dead(hero.life) {
-                    self.foe_group = None;
-                }
-            }
+        if step.advances_pattern() {
+            head.pattern_place = foe_group.foe.profile.next_place(head.pattern_place);
+        }
+        match step.settles() {
+            Some(Death::Foe(_)) if is_dead(head.vitals.life) => self.take_loot(foe_group),
+            Some(Death::Hero) if is_dead(hero.life) => self.foe_group = None,
             _ => {}
         }
     }

@@ -42,6 +42,7 @@ impl Step {
     }
 
     /// The death that is looked for once this step is taken.
+    #[inline(always)]
     pub fn settles(self) -> Option<Death> {
         match self {
             Self::Loot(cause) => Some(Death::Foe(cause)),
@@ -51,6 +52,7 @@ impl Step {
     }
 
     /// Whether the foe goes on to the next move of its pattern once this step is taken.
+    #[inline(always)]
     pub fn advances_pattern(self) -> bool {
         self == Self::Afflict(Side::Array)
     }

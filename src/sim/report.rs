@@ -6,7 +6,6 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::band::{LengthBand, band_of};
-use super::engine::Engine;
 use super::job::Job;
 use super::tally::{End, NO_RUN, Tally};
 use crate::input::{FileKind, InputError, Spot, read_text};
@@ -63,13 +62,13 @@ pub(crate) struct Timing {
 }
 
 impl Timing {
-    pub fn new(elapsed: Duration, turns: u64, threads: usize, engine: Engine) -> Self {
+    pub fn new(job: &Job, elapsed: Duration, turns: u64) -> Self {
         let seconds = elapsed.as_secs_f64();
         Self {
             seconds,
             turns_per_second: turns_per_second(turns, seconds),
-            threads,
-            engine: engine.name().into(),
+            threads: job.threads,
+            engine: job.playing_engine().name().into(),
         }
     }
 
@@ -114,8 +113,7 @@ struct Provenance {
 }
 
 impl SimReport {
-    pub fn new(job: &Job, tally: &Tally, first_run: u64, mut timing: Timing) -> Self {
-        timing.engine = job.playing_engine().name().into();
+    pub fn new(job: &Job, tally: &Tally, first_run: u64, timing: Timing) -> Self {
         let provenance = Provenance {
             foe_count: job.scenario.array_len(),
             seed: job.seed,

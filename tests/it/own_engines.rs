@@ -158,6 +158,18 @@ fn rules_too_large_to_compile_name_the_engine_that_ran_and_the_limit() {
 }
 
 #[test]
+fn a_war_of_rules_too_large_to_compile_warns_and_is_the_same_war() {
+    const WAR: &str =
+        "war s.toml --formation melee --heroes 20 --arrays 20 --ticks 3 --seed 1 --json";
+    let plain = folder_with_long_moves(32).run(WAR);
+    assert!(plain.err.contains("limit of 50,000"), "{}", plain.err);
+
+    let compiled = folder_with_long_moves(1).run(WAR);
+    assert!(!compiled.err.contains("compile"), "{}", compiled.err);
+    assert_eq!(plain.json()["regiments"], compiled.json()["regiments"]);
+}
+
+#[test]
 fn a_question_on_rules_too_large_to_compile_warns_once() {
     let line = "sweep s.toml --vary Bore.life=10..12 --runs 5 --seed 1";
     let sweep = folder_with_long_moves(32).run(line);

@@ -106,6 +106,7 @@ impl Workload {
     ) -> Outcome<Self> {
         let warnings = progress.warnings();
         let plan = Plan::of_scenario(scenario.clone().into(), strategy, SEED, warnings)?;
+        plan.warn_of_slow_engine(warnings);
         // A regiment's strategy may be for another hero than the duel's.
         let strategy = if plan.has_regiments() {
             Strategy::from_argument(strategy.unwrap_or(strategy::DEFAULT), &scenario, warnings)?
@@ -194,7 +195,10 @@ impl Workload {
                     threads,
                     ..self.job.clone()
                 };
-                cases.push(EngineCase::new(job, min_time));
+                // Another engine's speed must not be shown under this one's name.
+                if job.playing_engine() == engine {
+                    cases.push(EngineCase::new(job, min_time));
+                }
             }
         }
         cases

@@ -148,7 +148,7 @@ fn play(job: &Job, guard: StalemateGuard, extent: Extent, progress: &Progress) -
     progress.restart(extent.known_runs());
     let started = Instant::now();
     let tally = with_bar(progress, "runs", || job.run_extent(extent, progress));
-    let timing = Timing::new(started.elapsed(), tally.turns(), job.threads, job.engine);
+    let timing = Timing::new(job, started.elapsed(), tally.turns());
     let report = Report::new(job, &tally, extent.first_run, timing);
 
     if progress.is_cancelled() {

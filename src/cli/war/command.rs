@@ -140,6 +140,7 @@ impl WarArgs {
         plan.formation = self.formation.unwrap_or_default();
         plan.threads = self.seed_and_threads.threads();
         plan.detail = self.detail || self.detail_csv.is_some();
+        plan.warn_of_slow_engine(progress.warnings());
         Ok(plan)
     }
 }

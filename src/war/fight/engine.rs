@@ -42,7 +42,6 @@ impl FightEngine {
 
 impl Plan {
     /// Says why the war must play its turns one at a time, if it must.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no command asks yet"))]
     pub(crate) fn warn_of_slow_engine(&self, warnings: &Warnings) {
         // Starting the war reports this error.
         let Ok(armies) = self.armies() else {
