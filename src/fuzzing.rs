@@ -9,7 +9,7 @@ use crate::input::{self, InputError};
 use crate::progress::Progress;
 use crate::save::Save;
 use crate::scenario::{self, Scenario};
-use crate::sim::{Job, Report};
+use crate::sim::{Job, SimReport};
 use crate::strategy::{self, Strategy};
 
 static CLASSIC: LazyLock<Scenario> =
@@ -31,7 +31,7 @@ fn parse_text(parser: &str, text: &str) -> Result<(), InputError> {
         "expedition" => Expedition::from_toml(text).map(drop),
         "rolls" => Dice::parse_rolls(text).map(drop),
         "save" => Save::parse(text, &Progress::default()).map(drop),
-        "shard" => Report::merge(vec![("shard".into(), Report::parse(text)?)]).map(drop),
+        "shard" => SimReport::merge(vec![("shard".into(), SimReport::parse(text)?)]).map(drop),
         _ => panic!(
             "PARSER is one of scenario, bestiary, strategy, formula, expedition, rolls, save and shard"
         ),

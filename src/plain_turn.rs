@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::rules::action::{Action, is_dead};
 use crate::rules::dice::TurnDice;
 use crate::rules::rulebook_moves::RulebookMoves;
-use crate::rules::turn::{self, Cause, Death, Engine, Step};
+use crate::rules::turn::{self, Cause, Death, Step, StepTaker};
 use crate::rules::{Move, MoveCounters, Rulebook, Side, TraitValue, Vitals};
 use crate::scenario::FoeGroup;
 
@@ -122,7 +122,7 @@ impl<'a, R: Fn(u32) -> Option<&'a FoeGroup>, W> TurnInProgress<'a, '_, R, W> {
     }
 }
 
-impl<'a, R: Fn(u32) -> Option<&'a FoeGroup>, W: FnMut(Harm)> Engine
+impl<'a, R: Fn(u32) -> Option<&'a FoeGroup>, W: FnMut(Harm)> StepTaker
     for TurnInProgress<'a, '_, R, W>
 {
     #[inline(always)]
@@ -153,7 +153,7 @@ impl<'a, R: Fn(u32) -> Option<&'a FoeGroup>, W: FnMut(Harm)> Engine
             rolls: &mut self.dice,
         };
         let before = [hero.life, head.vitals.life];
-        turn::take(step, [hero, &mut head.vitals], &mut self.action, &mut moves);
+        turn::take(step, hero, &mut head.vitals, &mut self.action, &mut moves);
         let after = [hero.life, head.vitals.life];
 
         let harm = |victim: Side, by| {

@@ -14,8 +14,6 @@ use crate::save::{Marks, parse_stored};
 use crate::scenario::level_names;
 use crate::warnings::Warnings;
 
-pub(crate) use PlayerProfile as Profile;
-
 const KIND: &str = "progress";
 const FORMAT: u64 = 1;
 

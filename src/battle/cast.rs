@@ -41,22 +41,22 @@ impl Cast {
 
     /// A creature's shown name.
     pub fn name(&self, who: Identity) -> &str {
-        &self.role(who.role).name
+        &self.creature(who.cast_id).name
     }
 
-    /// Roles run over the hero, the array's groups, then the summoned.
-    pub(crate) fn role(&self, role: u32) -> &Creature {
+    /// Cast ids run over the hero, the array's groups, then the summoned.
+    pub(crate) fn creature(&self, cast_id: u32) -> &Creature {
         if let Some([heroes, foes]) = self.enlisted.as_deref() {
             return heroes
-                .get(Identity::hero_regiment(role))
-                .unwrap_or_else(|| &foes[role as usize - 1]);
+                .get(Identity::hero_regiment(cast_id))
+                .unwrap_or_else(|| &foes[cast_id as usize - 1]);
         }
         let array = &self.scenario.array;
-        match (role as usize).checked_sub(1) {
+        match (cast_id as usize).checked_sub(1) {
             None => &self.scenario.hero,
             Some(index) => match array.get(index) {
                 Some(group) => &group.creature,
-                // An inspector may have changed the role to one that isn't there.
+                // An inspector may have changed the cast id to one that isn't there.
                 None => self
                     .summoned
                     .get(index - array.len())
@@ -65,41 +65,43 @@ impl Cast {
         }
     }
 
-    /// The role that the next creature summoned will have.
-    pub(crate) fn next_role(&self) -> u32 {
+    /// The cast id that the next creature summoned will have.
+    pub(crate) fn next_cast_id(&self) -> u32 {
         (1 + self.scenario.array.len() + self.summoned.len()) as u32
     }
 
-    /// Every role, the heroes' first.
-    pub(crate) fn roles(&self) -> impl Iterator<Item = u32> + use<> {
+    /// Every cast id, the heroes' first.
+    pub(crate) fn cast_ids(&self) -> impl Iterator<Item = u32> + use<> {
         let [heroes, foes] = match self.enlisted.as_deref() {
             Some(sides) => sides.each_ref().map(Vec::len),
-            None => [1, self.next_role() as usize - 1],
+            None => [1, self.next_cast_id() as usize - 1],
         };
-        (0..heroes).map(Identity::hero_role).chain(1..=foes as u32)
+        (0..heroes)
+            .map(Identity::hero_cast_id)
+            .chain(1..=foes as u32)
     }
 
-    /// A role's place among [`Self::roles`].
-    pub(crate) fn place_of(&self, role: u32) -> usize {
+    /// A cast id's place among [`Self::cast_ids`].
+    pub(crate) fn place_of(&self, cast_id: u32) -> usize {
         let heroes = self
             .enlisted
             .as_deref()
             .map_or(1, |[heroes, _]| heroes.len());
-        let regiment = Identity::hero_regiment(role);
+        let regiment = Identity::hero_regiment(cast_id);
         if regiment < heroes {
             regiment
         } else {
-            heroes + role as usize - 1
+            heroes + cast_id as usize - 1
         }
     }
 
-    /// The role of each creature of the scenario's array.
-    pub(crate) fn array_roles(&self) -> impl Iterator<Item = u32> {
+    /// The cast id of each creature of the scenario's array.
+    pub(crate) fn array_cast_ids(&self) -> impl Iterator<Item = u32> {
         self.scenario
             .array
             .iter()
             .zip(1..)
-            .flat_map(|(group, role)| std::iter::repeat_n(role, group.count as usize))
+            .flat_map(|(group, cast_id)| std::iter::repeat_n(cast_id, group.count as usize))
     }
 
     pub(crate) fn rulebook(&self) -> &Rulebook {
@@ -108,12 +110,12 @@ impl Cast {
 
     /// A creature as it enters the fight.
     pub(crate) fn vitals(&self, who: Identity) -> Vitals<i32> {
-        let Creature { stats, profile, .. } = self.role(who.role);
+        let Creature { stats, profile, .. } = self.creature(who.cast_id);
         profile.vitals(stats, self.rulebook())
     }
 
     pub(crate) fn body(&self, who: Identity) -> Body {
-        let Creature { stats, cargo, .. } = self.role(who.role);
+        let Creature { stats, cargo, .. } = self.creature(who.cast_id);
 
         (
             who,
@@ -127,7 +129,7 @@ impl Cast {
     }
 
     pub(super) fn own_body(&self, who: Identity) -> OwnBody {
-        let profile = &self.role(who.role).profile;
+        let profile = &self.creature(who.cast_id).profile;
         (
             MaxLife(profile.max_life),
             Guard(0),

@@ -115,14 +115,14 @@ impl CreatureId {
 pub struct Identity {
     pub(crate) id: CreatureId,
     /// Where the [`Cast`](super::Cast) has what it was spawned from. Foes count up from 1, and a war's heroes down from 0.
-    pub(crate) role: u32,
+    pub(crate) cast_id: u32,
 }
 
 impl Identity {
-    pub(crate) const HERO_ROLE: u32 = 0;
+    pub(crate) const HERO_CAST_ID: u32 = 0;
     pub(crate) const HERO: Self = Self {
         id: CreatureId::HERO,
-        role: Self::HERO_ROLE,
+        cast_id: Self::HERO_CAST_ID,
     };
 
     /// The creature's stable id.
@@ -131,25 +131,25 @@ impl Identity {
     }
 
     pub(crate) fn side(self) -> Side {
-        Self::side_of(self.role)
+        Self::side_of(self.cast_id)
     }
 
-    pub(crate) fn side_of(role: u32) -> Side {
-        if role.cast_signed() <= 0 {
+    pub(crate) fn side_of(cast_id: u32) -> Side {
+        if cast_id.cast_signed() <= 0 {
             Side::Hero
         } else {
             Side::Array
         }
     }
 
-    pub(crate) fn hero_role(regiment: usize) -> u32 {
+    pub(crate) fn hero_cast_id(regiment: usize) -> u32 {
         (regiment as u32).wrapping_neg()
     }
 
-    /// Undoes [`Self::hero_role`].
+    /// Undoes [`Self::hero_cast_id`].
     #[inline(always)]
-    pub(crate) fn hero_regiment(role: u32) -> usize {
-        role.wrapping_neg() as usize
+    pub(crate) fn hero_regiment(cast_id: u32) -> usize {
+        cast_id.wrapping_neg() as usize
     }
 }
 

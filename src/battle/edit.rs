@@ -128,7 +128,7 @@ fn summon(
 
     let who = Identity {
         id: CreatureId(world.resource::<Roster>().0.len() as u32),
-        role: world.resource::<Cast>().next_role(),
+        cast_id: world.resource::<Cast>().next_cast_id(),
     };
     let mut spawned = Vec::new();
     world.resource_scope(|world, mut cast: Mut<Cast>| {
@@ -178,7 +178,7 @@ fn living(world: &World, id: CreatureId) -> Result<(Entity, Identity), String> {
 fn check_fit(world: &World, who: Identity, stats: &Stats, max_life: i32) -> Result<(), String> {
     world
         .resource::<Cast>()
-        .role(who.role)
+        .creature(who.cast_id)
         .profile
         .check(stats, max_life, who.side())
 }

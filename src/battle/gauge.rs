@@ -35,7 +35,7 @@ impl Gauge {
     /// Those that one creature has. A war's heroes may differ in their moves.
     pub fn of(cast: &Cast, who: Identity) -> impl Iterator<Item = Self> {
         let choices = match who.side() {
-            Side::Hero => &*cast.role(who.role).profile.moves,
+            Side::Hero => &*cast.creature(who.cast_id).profile.moves,
             Side::Array => &[],
         };
         Self::with_choices(cast, choices)
@@ -113,7 +113,9 @@ impl Gauge {
         let number = self.read(creature)?;
         let who = creature.get::<Identity>()?;
         let dice = match self {
-            Self::Trait(index) => cast.role(who.role).profile.traits[index].dice.as_ref(),
+            Self::Trait(index) => cast.creature(who.cast_id).profile.traits[index]
+                .dice
+                .as_ref(),
             _ => None,
         };
         match dice {

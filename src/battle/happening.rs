@@ -47,7 +47,7 @@ pub enum Happening {
     /// A creature's poison rose to this.
     Poisoned(Identity, i32),
     /// A creature's stun rose to this.
-    Dazed(Identity, i32),
+    StunRaised(Identity, i32),
     /// A creature's counter, given by its place in the order of their keys, changed to this.
     Counted(Identity, usize, i32),
     /// Poison took this much of a creature's life.
@@ -92,7 +92,7 @@ impl Happening {
             Self::Missed(who) => format!("[{} misses.]", cast.name(who)),
             Self::Blocked(who, damage) => format!("[{} blocks {damage} of it.]", cast.name(who)),
             Self::Poisoned(who, poison) => format!("[{} is poisoned: {poison}.]", cast.name(who)),
-            Self::Dazed(who, stun) => format!(
+            Self::StunRaised(who, stun) => format!(
                 "[{} is stunned for {}.]",
                 cast.name(who),
                 plural(stun, "action")

@@ -60,8 +60,8 @@ struct LiveGroup<'a> {
 impl LiveGroup<'_> {
     fn is_like(&self, other: &Self, cast: &Cast) -> bool {
         let rulebook = cast.rulebook();
-        let profile = &cast.role(self.who.role).profile;
-        self.who.role == other.who.role
+        let profile = &cast.creature(self.who.cast_id).profile;
+        self.who.cast_id == other.who.cast_id
             && self.parts.vitals(rulebook) == other.parts.vitals(rulebook)
             && self.parts.place(profile) == other.parts.place(profile)
             && self.cargo == other.cargo
@@ -70,7 +70,7 @@ impl LiveGroup<'_> {
     }
 
     fn creature(&self, cast: &Cast) -> Creature {
-        let as_spawned = cast.role(self.who.role);
+        let as_spawned = cast.creature(self.who.cast_id);
         let vitals = self.parts.vitals(cast.rulebook());
         let profile = Profile {
             moves: as_spawned.profile.moves.clone(),
@@ -95,7 +95,7 @@ impl LiveGroup<'_> {
         let mut group = cast.scenario.foe_group(&self.creature(cast), self.count);
         group.foe.vitals = self.parts.vitals(cast.rulebook());
         group.foe.place = self.parts.place(&group.foe.profile);
-        group.foe.start_life = cast.role(self.who.role).stats.life;
+        group.foe.start_life = cast.creature(self.who.cast_id).stats.life;
         group
     }
 }

@@ -86,7 +86,7 @@ impl UsedCreatures<'_, '_> {
         if identity != who {
             return false;
         }
-        let creature = self.cast.role(who.role);
+        let creature = self.cast.creature(who.cast_id);
         stats.reset(&creature.stats);
         cargo.0.clear();
         cargo.0.extend_from_slice(&creature.cargo);

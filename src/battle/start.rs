@@ -78,11 +78,11 @@ fn spawn_fight(world: &mut World, cast: Cast, dice: &Dice) {
     }
 
     let foes: Vec<Identity> = cast
-        .array_roles()
+        .array_cast_ids()
         .zip(1..)
-        .map(|(role, id)| Identity {
+        .map(|(cast_id, id)| Identity {
             id: CreatureId(id),
-            role,
+            cast_id,
         })
         .collect();
     let named_hero = std::iter::once(cast.named(Identity::HERO));

@@ -27,7 +27,7 @@ struct StopList {
     has_conditions: bool,
 }
 
-impl order::Engine for StopList {
+impl order::StepTaker for StopList {
     fn take(&mut self, step: Step) {
         let name = match step {
             Step::Afflict(_) | Step::Bite(_) | Step::Loot(Cause::Poison) | Step::Prepare(Array)

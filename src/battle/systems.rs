@@ -252,7 +252,7 @@ pub(super) fn afflict(InMut(turn): InMut<Turn>, mut creatures: Query<Parts>) {
         turn.happenings.push(Happening::Poisoned(who, after.poison));
     }
     if after.stun > before.stun {
-        turn.happenings.push(Happening::Dazed(who, after.stun));
+        turn.happenings.push(Happening::StunRaised(who, after.stun));
     }
     tell_counters(&mut turn.happenings, who, &before, &after);
 }

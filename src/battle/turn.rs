@@ -128,7 +128,7 @@ impl Turn {
     /// Turns to the head of the queue.
     pub fn face(&mut self, array: &DwemthysArray, cast: &Cast) {
         let (entity, who) = array.foe();
-        let creature = cast.role(who.role);
+        let creature = cast.creature(who.cast_id);
         let foe = &mut self.sides[Side::Array as usize];
         foe.entity = entity;
         foe.who = who;

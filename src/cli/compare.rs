@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::failure::Outcome;
+use super::failure::CommandResult;
 use super::options::{STRATEGY_HELP, Simulation};
 use super::output::{named, print, print_json, table, titles, with_bar};
 use crate::lab::{Contender, Paired, contenders};
@@ -27,7 +27,7 @@ pub(super) struct CompareArgs {
 }
 
 impl CompareArgs {
-    pub fn run(mut self, progress: &Progress) -> Outcome {
+    pub fn run(mut self, progress: &Progress) -> CommandResult {
         let (job, extent) = self.simulation.prepare(strategy::DEFAULT, progress)?;
         if self.strategies.is_empty() {
             self.strategies.push(strategy::DEFAULT.into());

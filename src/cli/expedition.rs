@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::failure::{CommandResult, Failure};
 use super::options::{SeedAndThreads, count};
 use super::output::{print, print_json, table, titles, with_bar};
-use crate::expedition::{Expedition, Player, Study};
+use crate::expedition::{AutoPlayer, Expedition, Study};
 use crate::input::{InputError, folded, unknown};
 use crate::parallel::Threads;
 use crate::progress::Progress;
@@ -26,7 +26,7 @@ pub(super) struct ExpeditionArgs {
     file: Option<PathBuf>,
     /// Who plays
     #[arg(long, value_enum, value_name = "P", default_value = "expert")]
-    player: Player,
+    player: AutoPlayer,
     /// Runs to play, each on the next seed
     #[arg(long, value_name = "N", default_value = "100", value_parser = count::<u64>(1..=10_000_000))]
     runs: u64,
@@ -64,7 +64,7 @@ impl ExpeditionArgs {
         let thread_count = self.seed_and_threads.threads();
         let threads = Threads::start(thread_count)?;
         let started = Instant::now();
-        let play = || Study::new(&expedition, (self.player, kit), seed..end_seed, progress);
+        let play = || Study::new(&expedition, self.player, kit, seed..end_seed, progress);
         let study = with_bar(progress, "runs", || threads.install(play)).map_err(Failure::Other)?;
 
         if self.json {

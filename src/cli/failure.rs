@@ -21,7 +21,6 @@ pub(super) enum Failure {
 }
 
 pub(super) type CommandResult<T = ()> = Result<T, Failure>;
-pub(super) use CommandResult as Outcome;
 
 impl Failure {
     /// Says what is yet to be said of it, and gives the exit status.

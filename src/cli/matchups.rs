@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::failure::Outcome;
+use super::failure::CommandResult;
 use super::options::{STRATEGY_HELP, Simulation};
-use super::output::{Stream, captioned, named, note, with_bar};
+use super::output::{ReportStream, captioned, named, note, with_bar};
 use crate::lab::{MATCHUP_TURNS, Matchup, Matchups};
 use crate::odds::Pilot;
 use crate::output::Output;
@@ -44,7 +44,7 @@ struct MatchupsJson<'a> {
 }
 
 impl MatchupsArgs {
-    pub fn run(self, progress: &Progress) -> Outcome {
+    pub fn run(self, progress: &Progress) -> CommandResult {
         let simulation = &self.simulation;
         let scenario = simulation
             .settings
@@ -77,7 +77,7 @@ impl MatchupsArgs {
         if let Some(csv) = &csv {
             csv.write(csv_text(found.csv_rows()).as_bytes())?;
         }
-        let report = Stream::beside(csv.as_ref());
+        let report = ReportStream::beside(csv.as_ref());
         if simulation.json {
             report.print_json(&self.json(&job, &found))?;
         } else {

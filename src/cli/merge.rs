@@ -6,7 +6,7 @@ use super::failure::CommandResult;
 use super::output::{print, print_json};
 use super::sim::report_text;
 use crate::progress::Progress;
-use crate::sim::Report;
+use crate::sim::SimReport;
 
 /// Join the --json results of sim shards into the whole job's
 #[derive(clap::Args)]
@@ -27,10 +27,10 @@ impl MergeArgs {
     pub fn run(self, progress: &Progress) -> CommandResult {
         let mut shards = Vec::new();
         for path in &self.files {
-            let shard = Report::read(path, progress.warnings())?;
+            let shard = SimReport::read(path, progress.warnings())?;
             shards.push((path.display().to_string(), shard));
         }
-        let report = Report::merge(shards)?;
+        let report = SimReport::merge(shards)?;
 
         if self.json {
             print_json(&report)?;

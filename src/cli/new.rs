@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use super::failure::Outcome;
-use super::output::{Stream, note, table};
+use super::failure::CommandResult;
+use super::output::{ReportStream, note, table};
 use crate::import::{ImportedScenario, TableChoice};
 use crate::input::InputError;
 use crate::output::{Output, WriteError, link_target};
@@ -41,7 +41,7 @@ pub(super) struct NewArgs {
 }
 
 impl NewArgs {
-    pub fn run(self, progress: &Progress) -> Outcome {
+    pub fn run(self, progress: &Progress) -> CommandResult {
         let output = Output::guarded(&self.file, &self.from)?;
         let imported = match self.table_choice() {
             Some(choice) => Some(ImportedScenario::from_table(&choice, &self.file, progress)?),
@@ -57,7 +57,7 @@ impl NewArgs {
             let file = self.file.to_string_lossy();
             report += &format!("Wrote {0}. Next: dwemthy check {0}\n", printable(&file));
         }
-        Ok(Stream::beside(Some(&output)).print(report)?)
+        Ok(ReportStream::beside(Some(&output)).print(report)?)
     }
 
     fn table_choice(&self) -> Option<TableChoice> {
@@ -72,7 +72,7 @@ impl NewArgs {
 }
 
 /// Writes a file that doesn't exist yet.
-fn create(file: &Path, text: &str) -> Outcome {
+fn create(file: &Path, text: &str) -> CommandResult {
     match link_target(file).and_then(|path| write_whole(&path, text)) {
         Ok(()) => Ok(()),
         Err(error) if error.kind() == ErrorKind::AlreadyExists => {

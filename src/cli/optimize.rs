@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::failure::Outcome;
-use super::options::{Machine, SCENARIO_HELP, Settings, count};
+use super::failure::CommandResult;
+use super::options::{SCENARIO_HELP, SeedAndThreads, Settings, count};
 use super::output::{print, print_json, with_bar};
 use crate::optimize::{Optimize, Optimized};
 use crate::progress::Progress;
@@ -34,7 +34,7 @@ pub(super) struct OptimizeArgs {
     #[arg(long, value_name = "N", value_parser = count::<u32>(1..=u32::MAX))]
     max_turns: Option<u32>,
     #[command(flatten)]
-    machine: Machine,
+    machine: SeedAndThreads,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -48,7 +48,7 @@ fn parse_effort(text: &str) -> Result<f64, &'static str> {
 }
 
 impl OptimizeArgs {
-    pub fn run(self, progress: &Progress) -> Outcome {
+    pub fn run(self, progress: &Progress) -> CommandResult {
         let scenario = self.settings.open(&self.scenario, progress)?;
         let usual = Strategy::parse(strategy::DEFAULT, &scenario)?;
         let max_turns = self.max_turns.and_then(NonZeroU32::new);

@@ -3,9 +3,9 @@
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
-use super::failure::{Failure, Outcome};
-use super::options::{Machine, SCENARIO_HELP, Settings, count};
-use super::output::{Stream, note, with_bar};
+use super::failure::{CommandResult, Failure};
+use super::options::{SCENARIO_HELP, SeedAndThreads, Settings, count};
+use super::output::{ReportStream, note, with_bar};
 use crate::lab::report::{Brief, ReportSubject, html};
 use crate::output::Output;
 use crate::progress::Progress;
@@ -35,11 +35,11 @@ pub(super) struct ReportArgs {
     #[arg(long, value_name = "N", value_parser = count::<u32>(1..=u32::MAX))]
     max_turns: Option<u32>,
     #[command(flatten)]
-    machine: Machine,
+    machine: SeedAndThreads,
 }
 
 impl ReportArgs {
-    pub fn run(self, progress: &Progress) -> Outcome {
+    pub fn run(self, progress: &Progress) -> CommandResult {
         let max_turns = self.max_turns.and_then(NonZeroU32::new);
         let brief = Brief {
             strategies: self.strategies.clone(),
@@ -65,7 +65,7 @@ impl ReportArgs {
         }
 
         output.write(html(&chapters, &brief).as_bytes())?;
-        Stream::beside(Some(&output)).print(format!(
+        ReportStream::beside(Some(&output)).print(format!(
             "Wrote {}, on {}. Seed {}.\n",
             printable(&self.html.to_string_lossy()),
             plural(count, "scenario"),
@@ -74,7 +74,11 @@ impl ReportArgs {
         Ok(())
     }
 
-    fn open_subjects(&self, brief: &Brief, progress: &Progress) -> Outcome<Vec<ReportSubject>> {
+    fn open_subjects(
+        &self,
+        brief: &Brief,
+        progress: &Progress,
+    ) -> CommandResult<Vec<ReportSubject>> {
         let scenarios = self.settings.open_all(&self.scenarios, progress)?;
         // Reading the strategy `best` solves the fight.
         with_bar(progress, "runs", || {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::failure::Outcome;
+use super::failure::CommandResult;
 use super::options::{STRATEGY_HELP, Simulation};
-use super::output::{Stream, named, note, print, with_bar};
+use super::output::{ReportStream, named, note, print, with_bar};
 use crate::input::InputError;
 use crate::lab::{Point, Sweep, Vary, plot};
 use crate::output::Output;
@@ -37,7 +37,7 @@ pub(super) struct SweepArgs {
 }
 
 impl SweepArgs {
-    pub fn run(self, progress: &Progress) -> Outcome {
+    pub fn run(self, progress: &Progress) -> CommandResult {
         let (job, extent) = self.simulation.prepare(&self.strategy, progress)?;
         let mut axes = Vec::new();
         for text in &self.vary {
@@ -46,17 +46,17 @@ impl SweepArgs {
         let sweep = Sweep::new(&job, axes)?;
         let plot_file = self.plot.as_deref().map(|path| open_plot(path, &job));
         let plot_file = plot_file.transpose()?;
-        let report = Stream::beside(plot_file.as_ref());
+        let report = ReportStream::beside(plot_file.as_ref());
         note(format_args!("Seed {}.", job.seed));
 
         // On a terminal, rows would tear the progress bar.
         let prints_as_it_goes =
-            !self.simulation.json && report == Stream::Stdout && !io::stdout().is_terminal();
+            !self.simulation.json && report == ReportStream::Stdout && !io::stdout().is_terminal();
         if prints_as_it_goes {
             print(csv_text([self.header(&sweep)]))?;
         }
         let mut points = Vec::new();
-        with_bar(progress, "runs", || -> Outcome {
+        with_bar(progress, "runs", || -> CommandResult {
             for point in sweep.points(&job, extent, progress) {
                 let point = point?;
                 if prints_as_it_goes {
@@ -107,7 +107,7 @@ impl SweepArgs {
     }
 }
 
-fn open_plot(path: &Path, job: &Job) -> Outcome<Output> {
+fn open_plot(path: &Path, job: &Job) -> CommandResult<Output> {
     let output = Output::guarded_early(path, job.inputs())?;
     let extension = output.path().extension();
     let is_svg = extension.is_some_and(|extension| extension.eq_ignore_ascii_case("svg"));

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::failure::{Failure, Outcome};
+use super::failure::{CommandResult, Failure};
 use super::options::{STRATEGY_HELP, Simulation};
 use super::output::{named, note, print, print_json, with_bar};
 use super::sweep::VARY_HELP;
@@ -40,7 +40,7 @@ pub(super) struct TuneArgs {
 }
 
 impl TuneArgs {
-    pub fn run(self, progress: &Progress) -> Outcome {
+    pub fn run(self, progress: &Progress) -> CommandResult {
         let (job, extent) = self.simulation.prepare(&self.strategy, progress)?;
         let vary = Vary::parse(&self.vary, &job.scenario)?;
         let file = if self.write {
@@ -91,14 +91,14 @@ impl TuneArgs {
 }
 
 /// The scenario's own file. One that can't take the value is found out before the search, not after it.
-fn writable_file<'a>(scenario: &'a Scenario, vary: &Vary) -> Outcome<&'a Path> {
+fn writable_file<'a>(scenario: &'a Scenario, vary: &Vary) -> CommandResult<&'a Path> {
     scenario.file_with(&[vary.target.at(vary.last)])?;
     let path = scenario.own_file()?;
     check_writable(path).map_err(|cause| WriteError::new(path, cause))?;
     Ok(path)
 }
 
-fn write_value(path: &Path, scenario: &Scenario, vary: &Vary, tuned: &Tuned) -> Outcome {
+fn write_value(path: &Path, scenario: &Scenario, vary: &Vary, tuned: &Tuned) -> CommandResult {
     let text = scenario.file_with(&[vary.target.at(tuned.nearest.values[0])])?;
     Ok(write_atomically(path, text.as_bytes())?)
 }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::failure::{Failure, Outcome};
-use super::options::{Machine, SCENARIO_HELP, Settings};
+use super::failure::{CommandResult, Failure};
+use super::options::{SCENARIO_HELP, SeedAndThreads, Settings};
 use super::output::{columns, print, print_json, with_bar};
 use crate::input::InputError;
 use crate::lab::{Claim, Decision, Evidence, VERIFY_SEED, Verdict};
@@ -25,14 +25,14 @@ pub(super) struct VerifyArgs {
     #[command(flatten)]
     settings: Settings,
     #[command(flatten)]
-    machine: Machine,
+    machine: SeedAndThreads,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
 }
 
 impl VerifyArgs {
-    pub fn run(self, progress: &Progress) -> Outcome {
+    pub fn run(self, progress: &Progress) -> CommandResult {
         let scenarios = self.settings.open_all(&self.scenarios, progress)?;
         let mut claims_by_scenario = Vec::new();
         for scenario in &scenarios {

@@ -63,7 +63,7 @@ pub(crate) fn moves(world: &World) -> String {
 /// One line on a creature.
 pub(super) fn creature(world: &World, identity: Identity, stats: Stats) -> String {
     let cast = world.cast();
-    let at_start = cast.role(identity.role);
+    let at_start = cast.creature(identity.cast_id);
 
     let dead = if stats.life < 1 { " (dead)" } else { "" };
     let mut parts = vec![format!("life {}{dead}", grouped(stats.life))];

@@ -13,7 +13,6 @@ mod words;
 
 pub(crate) use describe::{moves, status};
 pub(crate) use fight::{FightChange, FightListener};
-pub(crate) use fight::{FightChange as Change, FightListener as Listener};
 pub(crate) use interpreter::Console;
 pub(crate) use syntax::{complete, is_quit, is_unfinished};
 pub(crate) use watchdog::thread;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::definition::Gift;
 use super::map::{Fork, MapStop, StopKind};
 use super::run::ExpeditionRun;
-use crate::planner::{Care, Imagination, Moment, Plan};
+use crate::planner::{MovePlan, PlayoutState, Playouts, SearchEffort};
 use crate::rules::{MAX_HERO_MOVES, Move};
 use crate::scenario::{Creature, Encounter};
 use crate::strategy::Strategy;
@@ -30,7 +30,7 @@ const LOW_LIFE_PENALTY: f64 = 2.0;
 const FOES_TRIED: usize = 4;
 const FIGHTS_TRIED: u64 = 8;
 const MAX_IMAGINED_TURNS: usize = 40;
-const ROUGH_SEARCH: Care = Care {
+const ROUGH_SEARCH: SearchEffort = SearchEffort {
     tries: 150,
     fights: 3,
     bomb_worth: 0.0,
@@ -195,26 +195,26 @@ impl<'a> Judge<'a> {
         foe: &Creature,
         dice_number: u64,
         times_played: &mut [usize; MAX_HERO_MOVES],
-    ) -> Vec<Moment> {
+    ) -> Vec<PlayoutState> {
         let library = &self.run.expedition.library;
         let moves = &hero.profile.moves;
         let lineup = library.lineup_of(hero, foe);
         let start = lineup.state().expect("the lineup has a foe");
-        let mut imagination = Imagination::new(&lineup, 1, self.run.seed);
+        let playouts = Playouts::new(&lineup, 1, self.run.seed);
 
         // An empty plan plays the first move.
-        let mut plan = Plan::default();
+        let mut plan = MovePlan::default();
         let mut strategy = None;
         match self.style {
             FightingStyle::Search => {
-                plan = imagination.improve(plan, &start, ROUGH_SEARCH, dice_number)
+                plan = playouts.improve(plan, &start, ROUGH_SEARCH, dice_number)
             }
             FightingStyle::DefaultStrategy => {
                 strategy = Some(Strategy::default_for(&lineup, library))
             }
             FightingStyle::FirstMove => {}
         }
-        let mut choose = |now: &Moment, encounter: &Encounter| {
+        let mut choose = |now: &PlayoutState, encounter: &Encounter| {
             let choice = match &strategy {
                 Some(strategy) => strategy.choose(&now.situation(encounter, &lineup.rulebook)),
                 None => plan.at(now.turns, moves),
@@ -226,8 +226,8 @@ impl<'a> Judge<'a> {
 
         let mut ends = Vec::new();
         for fight in 0..FIGHTS_TRIED {
-            let dice = imagination.dice(fight);
-            ends.push(imagination.play(&start, dice, MAX_IMAGINED_TURNS, &mut choose));
+            let dice = playouts.dice(fight);
+            ends.push(playouts.play(&start, dice, MAX_IMAGINED_TURNS, &mut choose));
         }
         ends
     }

@@ -16,10 +16,10 @@ mod table_reader;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use definition::{Expedition, Gift, Kit, MAX_MOVES, MapRegion as Region, Reward};
-pub(crate) use history::{PastRun, RunHistory as History};
-pub(crate) use map::{MapStop as Stop, StopKind};
-pub(crate) use players::AutoPlayer as Player;
-pub(crate) use run::{ExpeditionRun as Run, RunPhase as Phase};
+pub(crate) use definition::{Expedition, Gift, Kit, MAX_MOVES, MapRegion, Reward};
+pub(crate) use history::{PastRun, RunHistory};
+pub(crate) use map::{MapStop, StopKind};
+pub(crate) use players::AutoPlayer;
+pub(crate) use run::{ExpeditionRun, RunPhase};
 pub(crate) use seed::{ShareCode, Today, short_seed};
 pub(crate) use study::Study;

@@ -6,7 +6,7 @@ use super::judgement::{FightingStyle, Judge, Pick, bomb_worth};
 use super::run::{ExpeditionRun, RunPhase};
 use super::seed::{DrawPurpose, Draws};
 use crate::battle::{Battle, BattleInternals, Outcome};
-use crate::planner::{Care, Imagination, Plan};
+use crate::planner::{MovePlan, Playouts, SearchEffort};
 use crate::rules::Move;
 use crate::scenario::TemplateId;
 use crate::strategy::{Pilot, Strategy};
@@ -111,8 +111,8 @@ impl AutoPlayer {
         let lineup = world.lineup();
         let moves = scenario.hero_moves();
         let default_pilot = Pilot::from(Strategy::default_for(&lineup, &scenario));
-        let mut imagination = Imagination::new(&lineup, 1, run.seed);
-        let mut plan = Plan::default();
+        let playouts = Playouts::new(&lineup, 1, run.seed);
+        let mut plan = MovePlan::default();
 
         for turn in 0..MAX_TURNS {
             if world.ledger().outcome.is_some() {
@@ -124,7 +124,7 @@ impl AutoPlayer {
                 FightingStyle::Search => {
                     let care = search_care(run, turn);
                     let dice_number = run.turns() + turn;
-                    plan = imagination.improve(plan.rest(), &world.state(), care, dice_number);
+                    plan = playouts.improve(plan.rest(), &world.state(), care, dice_number);
                     plan.at(0, moves)
                 }
             };
@@ -147,9 +147,9 @@ impl AutoPlayer {
 }
 
 /// Each turn starts from the last one's plan, so only the first needs a long search.
-fn search_care(run: &ExpeditionRun, turn: u64) -> Care {
+fn search_care(run: &ExpeditionRun, turn: u64) -> SearchEffort {
     let is_last_fight = run.fork().is_none();
-    Care {
+    SearchEffort {
         tries: if turn == 0 {
             TRIES_AT_FIRST_TURN
         } else {

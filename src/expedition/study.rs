@@ -30,7 +30,8 @@ impl Study {
     /// Plays a run on each seed, on the current thread pool. Without a kit, a seed takes the kits in turn.
     pub fn new(
         expedition: &Arc<Expedition>,
-        (player, kit): (AutoPlayer, Option<usize>),
+        player: AutoPlayer,
+        kit: Option<usize>,
         seeds: Range<u64>,
         progress: &Progress,
     ) -> Result<Self, String> {

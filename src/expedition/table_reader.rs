@@ -6,7 +6,7 @@ use toml::de::DeTable;
 
 use crate::input::{InputError, Spot, unknown};
 use crate::scenario::Key;
-use crate::scenario::toml_file::{Reader, Value};
+use crate::scenario::toml_file::{Reader, TomlValue};
 use crate::text::{grouped, quoted};
 
 /// A table, of which every key is known.
@@ -32,7 +32,7 @@ impl<'a> TableReader<'a> {
     fn nested(
         &self,
         subject: String,
-        value: &'a Value,
+        value: &'a TomlValue,
         known_keys: &[&str],
     ) -> Result<Self, InputError> {
         let reader = self.reader;
@@ -154,7 +154,7 @@ impl<'a> TableReader<'a> {
     }
 
     /// Empty if it is left out.
-    fn list(&self, key: &str, wanted: &str) -> Result<&'a [Value<'a>], InputError> {
+    fn list(&self, key: &str, wanted: &str) -> Result<&'a [TomlValue<'a>], InputError> {
         let Some(value) = self.table.get(key) else {
             return Ok(&[]);
         };

@@ -11,7 +11,9 @@ use super::inspector::View;
 use super::interface;
 use super::platform::clock::Stopwatch;
 use super::platform::threads::sleep;
-use super::screens::war::{CurrentWar, FLAT_OUT, Field, Speed, WarCommand, WarForm, WarInspector};
+use super::screens::war::{
+    CurrentWar, FLAT_OUT, FieldView, Speed, WarCommand, WarForm, WarInspector,
+};
 use super::shared::data_folder::DataFolder;
 use super::shared::navigation::Screen;
 use crate::scenario::Scenario;
@@ -56,7 +58,7 @@ impl WarBench {
 
         bench.wait_for_muster();
         if view == "Close" {
-            let mut field = bench.app.world_mut().resource_mut::<Field>();
+            let mut field = bench.app.world_mut().resource_mut::<FieldView>();
             let lens = field.lens.expect("the field has been drawn");
             field.camera.look_at(lens.middle, CLOSE_ZOOM);
         }

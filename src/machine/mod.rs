@@ -24,7 +24,7 @@ mod tracer;
 pub(crate) use block::{BLOCK_LANES, LaneSet, Register};
 pub(crate) use column::StateColumn;
 pub(crate) use dice::{KEYED_WORDS, dice_before_first_turn, store_turn_dice};
-pub(crate) use host::{CompiledExit, Host, OutputColumn};
+pub(crate) use host::{CompiledExit, Host};
 pub(crate) use limit::{TooLargeToCompile, check_size};
 pub(crate) use premises::{KnownVitals, Premises};
 pub(crate) use program::Program;

@@ -168,7 +168,8 @@ impl<'a, 'g> Tracer<'a, 'g> {
                 traits: self.traits.each_ref().map(Vec::as_slice),
                 rolls: &mut self.dice,
             };
-            turn::take(step, self.vitals.each_mut(), &mut self.action, &mut moves);
+            let [hero, foe] = &mut self.vitals;
+            turn::take(step, hero, foe, &mut self.action, &mut moves);
 
             if step.advances_pattern() {
                 let foe = self.premises.creature(Side::Array);

@@ -227,7 +227,7 @@ impl Walker {
             Side::Hero => [hero, &from.foe],
             Side::Array => [&from.foe, hero],
         };
-        self.encounters[from.stage].attempt(&self.rulebook, (side, choice), user_and_target)
+        self.encounters[from.stage].attempt(&self.rulebook, side, choice, user_and_target)
     }
 
     fn foes_after(

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::trials::{Trials, Tried, sort_best_first};
 use crate::rules::dice::{Stream, Use};
-use crate::strategy::{Strategy, Vocabulary};
+use crate::strategy::{Strategy, StrategyVariations};
 
 /// Searches that start apart, so that one can get round what stops another.
 const LINEAGES: usize = 4;
@@ -29,7 +29,7 @@ type Lineage = Vec<Tried>;
 
 pub(super) struct Breeder<'a> {
     trials: Trials<'a>,
-    vocabulary: Vocabulary<'a>,
+    vocabulary: StrategyVariations<'a>,
     dice: Stream<i32>,
     /// The work that the trials may take in all.
     budget: u64,
@@ -41,7 +41,7 @@ impl<'a> Breeder<'a> {
         let job = trials.job;
         Self {
             trials,
-            vocabulary: Vocabulary::of(&job.scenario),
+            vocabulary: StrategyVariations::of(&job.scenario),
             dice: Stream::new(job.seed, Use::Search, [0; 3]),
             budget,
             strategies_tried: 0,
@@ -92,7 +92,8 @@ impl<'a> Breeder<'a> {
 
         let mut tried = self.trials.rank(starters, runs, turn_limit);
         for farm in self.vocabulary.farms().collect::<Vec<_>>() {
-            let farming = |vocabulary: &Vocabulary, life| vocabulary.farming(&usual, farm, life);
+            let farming =
+                |vocabulary: &StrategyVariations, life| vocabulary.farming(&usual, farm, life);
             tried.extend(self.try_farming(farming, runs));
         }
         self.strategies_tried += tried.len() as u64;
@@ -103,7 +104,7 @@ impl<'a> Breeder<'a> {
     /// Tries `farming` up to ever more life, for as long as that helps and half the budget is left.
     fn try_farming(
         &mut self,
-        farming: impl Fn(&Vocabulary, i64) -> Strategy,
+        farming: impl Fn(&StrategyVariations, i64) -> Strategy,
         runs: u64,
     ) -> Option<Tried> {
         let start_life = self.trials.job.scenario.lineup().hero.start_life;

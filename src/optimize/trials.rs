@@ -8,9 +8,9 @@ use crate::input::InputError;
 use crate::lab::StalemateGuard;
 use crate::parallel::Threads;
 use crate::progress::Progress;
-use crate::rules::Kernel;
+use crate::rules::KernelKind;
 use crate::scenario::Lineup;
-use crate::sim::{End, Job, Tally, fits_vectors};
+use crate::sim::{End, Job, Tally, can_compile};
 use crate::strategy::Strategy;
 
 /// A search plays runs from here on, so that those from 0 are fresh to what it finds.
@@ -157,9 +157,9 @@ impl Prices {
 
     fn of(lineup: &Lineup) -> Self {
         match lineup.rulebook.rule_set.kernel {
-            Kernel::HandWritten => Self::HAND_WRITTEN,
-            Kernel::Compiled if fits_vectors(lineup) => Self::COMPILED,
-            Kernel::Compiled => Self::ECS,
+            KernelKind::HandWritten => Self::HAND_WRITTEN,
+            KernelKind::Compiled if can_compile(lineup) => Self::COMPILED,
+            KernelKind::Compiled => Self::ECS,
         }
     }
 }

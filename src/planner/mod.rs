@@ -11,8 +11,8 @@ mod plan;
 mod playout;
 mod review;
 
-pub(crate) use life_review::LifeReview as Thrift;
-pub(crate) use move_value::MoveValue as Yield;
-pub(crate) use plan::{MovePlan as Plan, SearchEffort as Care};
-pub(crate) use playout::{PlayoutState as Moment, Playouts as Imagination};
-pub(crate) use review::{Mistake, PlayedFight as Trail, Review};
+pub(crate) use life_review::LifeReview;
+pub(crate) use move_value::MoveValue;
+pub(crate) use plan::{MovePlan, SearchEffort};
+pub(crate) use playout::{PlayoutState, Playouts};
+pub(crate) use review::{Mistake, PlayedFight, Review};

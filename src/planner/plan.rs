@@ -106,7 +106,7 @@ impl Playouts<'_> {
 
     /// Betters a plan. `round` picks the dice that it is tried on.
     pub fn improve(
-        &mut self,
+        &self,
         first: MovePlan,
         start: &State,
         effort: SearchEffort,

@@ -64,7 +64,7 @@ impl<'a> Playouts<'a> {
     /// The dice of one playout. The same number gives the same dice, which makes comparisons fair.
     pub fn dice(&self, number: u64) -> Stream<i32> {
         let [low, high] = halves(number);
-        Stream::new(self.seed, Use::Imagined, [low, high, 0])
+        Stream::new(self.seed, Use::Playout, [low, high, 0])
     }
 
     /// The moves that the hero can play in a state, each after its place in the hero's list.

@@ -90,7 +90,8 @@ impl Review {
     /// little, the review estimates, with the strategy as one way to play on.
     pub fn new(
         solution: &Solution,
-        lineup_and_strategy: (&Lineup, &Strategy),
+        lineup: &Lineup,
+        strategy: &Strategy,
         fight: PlayedFight,
         progress: &Progress,
     ) -> Self {
@@ -100,7 +101,6 @@ impl Review {
             && states.any(|state| is_loose(solution.chance_at(state)));
 
         if has_gaps || is_loose(solution.chance()) {
-            let (lineup, strategy) = lineup_and_strategy;
             Self::estimated(lineup, strategy, fight, progress)
         } else {
             Self::solved(solution, fight)
@@ -371,7 +371,7 @@ Ogre = { life = 3, moves = ['club'] }";
             let progress = Progress::default();
             let solution = solve(&lineup, None, &limits, &progress);
             let strategy = Strategy::default_for(&lineup, scenario);
-            Review::new(&solution, (&lineup, &strategy), self.fight(), &progress)
+            Review::new(&solution, &lineup, &strategy, self.fight(), &progress)
         }
     }
 
@@ -432,7 +432,7 @@ Ogre = { life = 3, moves = ['club'] }";
         let solution = solve(&lineup, None, &Limits::default(), &progress);
         let jab = Strategy::parse("jab", &solved).unwrap();
 
-        let review = Review::new(&solution, (&lineup, &jab), recording.fight(), &progress);
+        let review = Review::new(&solution, &lineup, &jab, recording.fight(), &progress);
 
         assert!(review.is_estimate);
         assert!(review.chances.iter().all(|(_, chance)| chance.lower == 1.0));

@@ -30,7 +30,7 @@ pub use moves::Move;
 pub(crate) use moves::MoveSet;
 pub(crate) use number::Number;
 pub(crate) use profile::Profile;
-pub(crate) use rule_set::{Kernel, RuleSet, SaveFormat};
+pub(crate) use rule_set::{KernelKind, RuleSet, SaveFormat};
 pub(crate) use rulebook::{Counter, MoveRule, Rulebook};
 pub(crate) use stats::{Bonus, LIFE_CAP, Side};
 pub use stats::{Stat, Stats};

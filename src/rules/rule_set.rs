@@ -13,13 +13,13 @@ pub(crate) struct RuleSet {
     pub has_conditions: bool,
     /// Whether creatures can differ in their moves, so that tables and messages must name them.
     pub has_move_lists: bool,
-    pub kernel: Kernel,
+    pub kernel: KernelKind,
     pub save_format: SaveFormat,
 }
 
 /// What plays many turns at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kernel {
+pub(crate) enum KernelKind {
     /// Vector code for the built-in moves alone.
     HandWritten,
     /// A program traced from the rules.
@@ -42,7 +42,7 @@ impl RuleSet {
         moves_set_weapon: true,
         has_conditions: false,
         has_move_lists: false,
-        kernel: Kernel::HandWritten,
+        kernel: KernelKind::HandWritten,
         save_format: SaveFormat::Symbols,
     };
 
@@ -52,7 +52,7 @@ impl RuleSet {
         moves_set_weapon: false,
         has_conditions: true,
         has_move_lists: true,
-        kernel: Kernel::Compiled,
+        kernel: KernelKind::Compiled,
         save_format: SaveFormat::Keys,
     };
 }

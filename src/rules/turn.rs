@@ -58,49 +58,49 @@ impl Step {
     }
 }
 
-impl Engine for Vec<Step> {
+impl StepTaker for Vec<Step> {
     fn take(&mut self, step: Step) {
         self.push(step);
     }
 }
 
 /// Whatever takes the steps. It ends the turn itself, at the win or at the hero's death.
-pub(crate) trait Engine {
+pub(crate) trait StepTaker {
     fn take(&mut self, step: Step);
 }
 
 /// A whole turn.
 #[inline(always)]
-pub(crate) fn whole(engine: &mut impl Engine) {
-    act(engine, Side::Hero);
-    engine.take(Step::Loot(Cause::Hit));
-    answer(engine);
-    engine.take(Step::Loot(Cause::Poison));
-    close(engine);
+pub(crate) fn whole(taker: &mut impl StepTaker) {
+    act(taker, Side::Hero);
+    taker.take(Step::Loot(Cause::Hit));
+    answer(taker);
+    taker.take(Step::Loot(Cause::Poison));
+    close(taker);
 }
 
 /// An engine that meets one foe at a time takes a turn in three parts, between which the foe may change.
 /// The first is the hero's action.
 #[inline(always)]
-pub(crate) fn act(engine: &mut impl Engine, side: Side) {
-    engine.take(Step::Prepare(side));
-    engine.take(Step::Attack(side));
-    engine.take(Step::PowerUp(side));
-    engine.take(Step::Wound(side));
-    engine.take(Step::Afflict(side));
+pub(crate) fn act(taker: &mut impl StepTaker, side: Side) {
+    taker.take(Step::Prepare(side));
+    taker.take(Step::Attack(side));
+    taker.take(Step::PowerUp(side));
+    taker.take(Step::Wound(side));
+    taker.take(Step::Afflict(side));
 }
 
 /// The second part: the foe's action, and its poison.
 #[inline(always)]
-pub(crate) fn answer(engine: &mut impl Engine) {
-    act(engine, Side::Array);
-    engine.take(Step::Bite(Side::Array));
+pub(crate) fn answer(taker: &mut impl StepTaker) {
+    act(taker, Side::Array);
+    taker.take(Step::Bite(Side::Array));
 }
 
 /// The third part: the hero's poison.
 #[inline(always)]
-pub(crate) fn close(engine: &mut impl Engine) {
-    engine.take(Step::Bite(Side::Hero));
+pub(crate) fn close(taker: &mut impl StepTaker) {
+    taker.take(Step::Bite(Side::Hero));
 }
 
 /// Takes the steps on two creatures that it holds. Loot is left to its owner.
@@ -127,12 +127,13 @@ impl<N: Number, M: Moves<N>> Duel<N, M> {
     }
 }
 
-impl<N: Number, M: Moves<N>> Engine for Duel<N, M> {
+impl<N: Number, M: Moves<N>> StepTaker for Duel<N, M> {
     #[inline(always)]
     fn take(&mut self, step: Step) {
         take(
             step,
-            [&mut self.hero, &mut self.foe],
+            &mut self.hero,
+            &mut self.foe,
             &mut self.action,
             &mut self.moves,
         );
@@ -143,7 +144,8 @@ impl<N: Number, M: Moves<N>> Engine for Duel<N, M> {
 #[inline(always)]
 pub(crate) fn take<N: Number, M: Moves<N>>(
     step: Step,
-    [hero, foe]: [&mut Vitals<N, M::MoveCounters>; 2],
+    hero: &mut Vitals<N, M::MoveCounters>,
+    foe: &mut Vitals<N, M::MoveCounters>,
     action: &mut Action<N, M::MoveCounters>,
     moves: &mut M,
 ) {

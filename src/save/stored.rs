@@ -68,6 +68,7 @@ impl Save {
 
     /// The save as its file holds it.
     pub fn to_text(&self) -> io::Result<String> {
+        self.record.check_replayable().map_err(io::Error::other)?;
         if self.record.turns() > MAX_TURNS {
             let cause = format!("a save holds at most {} turns", grouped(MAX_TURNS));
             return Err(io::Error::other(cause));

@@ -58,8 +58,8 @@ impl FoeGroup {
         }
     }
 
-    pub fn classic_foe(&self) -> Foe {
-        Foe {
+    pub fn classic_foe(&self) -> StageFoe {
+        StageFoe {
             kind: self.kind,
             stats: self.foe.vitals.stats(),
             loot: self.loot,
@@ -93,9 +93,11 @@ impl Encounter {
     pub fn attempt<'a>(
         &'a self,
         rulebook: &'a Rulebook,
-        (side, id): (Side, Move),
-        [user, target]: [&'a Vitals<i32>; 2],
+        side: Side,
+        id: Move,
+        user_and_target: [&'a Vitals<i32>; 2],
     ) -> Attempt<'a> {
+        let [user, target] = user_and_target;
         let profiles = [&self.hero.profile, &self.foe_group.foe.profile];
         let [own, other] = [side, side.other()].map(|side| profiles[side as usize]);
         Attempt {
@@ -111,18 +113,19 @@ impl Encounter {
 
     /// The same, with both as they meet.
     pub fn opening<'a>(&'a self, rulebook: &'a Rulebook, side: Side, id: Move) -> Attempt<'a> {
-        let fighters = [&self.hero.vitals, &self.foe_group.foe.vitals];
+        let vitals = [&self.hero.vitals, &self.foe_group.foe.vitals];
         self.attempt(
             rulebook,
-            (side, id),
-            [side, side.other()].map(|side| fighters[side as usize]),
+            side,
+            id,
+            [side, side.other()].map(|side| vitals[side as usize]),
         )
     }
 }
 
 /// All that the hand-written engines need of a foe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Foe {
+pub(crate) struct StageFoe {
     pub kind: TemplateId,
     pub stats: Stats,
     pub loot: Bonus,
@@ -135,7 +138,7 @@ pub(crate) struct Stage {
     pub index: i32,
     pub hero: Stats,
     pub hero_start_life: i32,
-    pub foe: Foe,
+    pub foe: StageFoe,
 }
 
 impl Lineup {

@@ -60,7 +60,7 @@ impl Target {
     pub fn at(&self, value: i32) -> Setting {
         Setting {
             target: self.clone(),
-            value: Value::Number(value),
+            value: SettingValue::Number(value),
         }
     }
 
@@ -76,7 +76,7 @@ impl Target {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Value {
+pub(super) enum SettingValue {
     Number(i32),
     /// A trait's.
     Dice(String),
@@ -86,7 +86,7 @@ pub(super) enum Value {
 #[derive(Clone, Debug)]
 pub(crate) struct Setting {
     pub target: Target,
-    pub(super) value: Value,
+    pub(super) value: SettingValue,
 }
 
 impl Setting {
@@ -96,8 +96,10 @@ impl Setting {
             Owner::Item(index) => &mut blueprint.items[index].overrides,
         };
         match (&self.target.attribute, &self.value) {
-            (Attribute::Stat(stat), Value::Number(number)) => overrides.set(*stat, *number),
-            (Attribute::MaxLife, Value::Number(number)) => overrides.max_life = Some(*number),
+            (Attribute::Stat(stat), SettingValue::Number(number)) => overrides.set(*stat, *number),
+            (Attribute::MaxLife, SettingValue::Number(number)) => {
+                overrides.max_life = Some(*number)
+            }
             (attribute, value) => {
                 overrides.set_trait(Key::new(attribute.name()), FormulaText::new(value))
             }
@@ -105,7 +107,7 @@ impl Setting {
     }
 }
 
-impl fmt::Display for Value {
+impl fmt::Display for SettingValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Number(number) => number.fmt(f),

@@ -7,7 +7,7 @@ use crate::text::{Table, grouped, shortened};
 
 impl Scenario {
     /// The hero, and so many of the array's entries.
-    pub(crate) fn fighter_table(&self, entries: usize) -> Table {
+    pub(crate) fn creature_table(&self, entries: usize) -> Table {
         let rulebook = self.rulebook();
         let mut titles = vec!["place", "name"];
         titles.extend(Stat::ALL.map(Stat::name));

@@ -3,7 +3,7 @@
 use super::key::{FormulaText, Key};
 use super::own_rules;
 use super::resolved::Scenario;
-use super::setting::{Attribute, Owner, Setting, Target, Value};
+use super::setting::{Attribute, Owner, Setting, SettingValue, Target};
 use crate::input::{InputError, folded, unknown, whole_number};
 use crate::rules::Stat;
 use crate::text::quoted;
@@ -22,7 +22,7 @@ impl Scenario {
         for setting in settings {
             setting.apply(&mut blueprint);
             described.push(setting.to_string());
-            sets_dice |= matches!(setting.value, Value::Dice(_));
+            sets_dice |= matches!(setting.value, SettingValue::Dice(_));
             all_settings.retain(|known| !known.target.is_same_as(&setting.target));
             all_settings.push(setting);
         }
@@ -79,7 +79,7 @@ impl Setting {
                     .map_err(|error| error.to_string())?;
                 Ok(Self {
                     target,
-                    value: Value::Dice(value.trim().into()),
+                    value: SettingValue::Dice(value.trim().into()),
                 })
             }
             _ => Err(format!("{} is not a whole number; {FORM}", quoted(value))),
@@ -106,8 +106,8 @@ impl Setting {
     /// The scenario with a neighbouring value, if that one is allowed.
     fn nudged(&self, scenario: &Scenario, step: i64) -> Option<Scenario> {
         let number = match self.value {
-            Value::Number(number) => i64::from(number),
-            Value::Dice(_) => 0,
+            SettingValue::Number(number) => i64::from(number),
+            SettingValue::Dice(_) => 0,
         };
         let value = self.target.check(number + step).ok()?;
         scenario.with([self.target.at(value)]).ok()

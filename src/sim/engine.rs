@@ -26,7 +26,7 @@ impl Engine {
     /// This engine if it can play the fight on this CPU, or else the one that stands in for it.
     pub(super) fn or_stand_in(self, lineup: &Lineup) -> Self {
         match self {
-            Self::Fast(_) if !fits_vectors(lineup) => Self::Ecs,
+            Self::Fast(_) if !can_compile(lineup) => Self::Ecs,
             Self::Fast(vectors) if !vectors.is_available() => Self::Fast(VectorKind::Scalar),
             _ => self,
         }
@@ -34,7 +34,7 @@ impl Engine {
 }
 
 /// Whether [`Engine::Fast`] can play a fight.
-pub(crate) fn fits_vectors(lineup: &Lineup) -> bool {
+pub(crate) fn can_compile(lineup: &Lineup) -> bool {
     check_size(lineup).is_ok()
 }
 

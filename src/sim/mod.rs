@@ -27,18 +27,17 @@ mod report;
 mod share;
 mod tally;
 
-pub(crate) use band::LengthBand as Band;
+pub(crate) use band::LengthBand;
 pub(crate) use doubts::Doubts;
 pub use engine::Engine;
-pub(crate) use engine::fits_vectors;
+pub(crate) use engine::can_compile;
 pub(crate) use explanation::Explanation;
 pub(crate) use extent::{Extent, TargetError};
 pub(crate) use interval::{Z, wilson, win_interval};
 pub(crate) use job::DEFAULT_MAX_TURNS;
 pub use job::Job;
-pub(crate) use report::{SimReport as Report, Timing};
+pub(crate) use report::{SimReport, Timing};
 pub(crate) use tally::End;
 pub use tally::Tally;
 
-pub(crate) use crate::parallel::all_cores;
 pub use crate::rules::lanes::VectorKind;

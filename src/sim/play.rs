@@ -12,7 +12,7 @@ use super::job::Job;
 use super::share::SharedRuns;
 use super::tally::Tally;
 use crate::progress::Progress;
-use crate::rules::Kernel;
+use crate::rules::KernelKind;
 
 impl Job {
     /// Plays these runs, and counts them in `progress`. If it is cancelled, the tally is of the
@@ -88,10 +88,10 @@ impl Job {
         };
         match (engine, lineup.rulebook.rule_set.kernel) {
             (Engine::Ecs, _) => shared.play(|| EcsPlayer::new(self)),
-            (Engine::Fast(vectors), Kernel::HandWritten) => {
+            (Engine::Fast(vectors), KernelKind::HandWritten) => {
                 shared.play(|| ClassicPlayer::new(vectors, self, &lineup))
             }
-            (Engine::Fast(vectors), Kernel::Compiled) => {
+            (Engine::Fast(vectors), KernelKind::Compiled) => {
                 shared.play(|| CompiledPlayer::new(vectors, self, &lineup))
             }
         }

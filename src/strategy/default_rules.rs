@@ -219,7 +219,7 @@ impl MeanEffect {
             _ => (target.life / 2).max(1),
         };
 
-        let attempt = encounter.attempt(rulebook, (side, choice), [&user, &target]);
+        let attempt = encounter.attempt(rulebook, side, choice, [&user, &target]);
         let mut effort = Effort(OUTCOMES_WEIGHED);
         let Ok(on_user) = attempt.on_user(&mut effort) else {
             return Self::nothing(choice);

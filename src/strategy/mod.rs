@@ -29,4 +29,4 @@ pub use pilot::{Pilot, Policy};
 pub(crate) use priorities::{Priorities, Seen};
 pub(crate) use situation::Situation;
 pub(crate) use trigger::Trigger;
-pub(crate) use variation::StrategyVariations as Vocabulary;
+pub(crate) use variation::StrategyVariations;

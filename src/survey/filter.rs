@@ -140,10 +140,10 @@ fn measure_named(name: &str, cast: &Cast) -> Result<CreatureMeasure, String> {
     Err(unknown("column", name, known_names))
 }
 
-/// A filter at work. It reads each role's names once.
+/// A filter at work. It reads each cast id's names once.
 pub struct FilterMatcher {
     filter: Filter,
-    /// By a role's place in the cast, whether the words fit it. Empty if there are none.
+    /// By a cast id's place in the cast, whether the words fit it. Empty if there are none.
     is_named: Vec<Option<bool>>,
 }
 
@@ -169,7 +169,7 @@ impl FilterMatcher {
             return true;
         }
         let identity = table.identity[row];
-        let is_named = &mut self.is_named[population.place_of(identity.role)];
+        let is_named = &mut self.is_named[population.place_of(identity.cast_id)];
         *is_named.get_or_insert_with(|| all_words_fit(words, identity, population))
     }
 }
@@ -178,11 +178,11 @@ impl FilterMatcher {
 #[cold]
 fn all_words_fit(words: &[String], identity: Identity, population: &Population) -> bool {
     let cast = &population.cast;
-    let template = cast.role(identity.role).template;
+    let template = cast.creature(identity.cast_id).template;
     let template_key = &cast.scenario.catalogue.template(template).key;
     let mut names = vec![folded(cast.name(identity)), folded(template_key)];
     if population.is_war {
-        names.push(folded(&population.regiment(identity.role).name));
+        names.push(folded(&population.regiment(identity.cast_id).name));
     }
 
     let side = identity.side();

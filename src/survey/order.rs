@@ -22,17 +22,17 @@ impl Sorting {
         is_descending: false,
     };
 
-    /// For a name this is the role's place in the cast, until [`CreatureOrder`] ranks the names.
+    /// For a name this is the cast id's place in the cast, until [`CreatureOrder`] ranks the names.
     #[inline(always)]
     pub(super) fn key(self, population: &Population, table: &CreatureTable, row: usize) -> SortKey {
         let identity = table.identity[row];
         let value = match self.column {
             CreatureColumn::Name => {
-                return SortKey::new(population.place_of(identity.role) as u32, identity.id);
+                return SortKey::new(population.place_of(identity.cast_id) as u32, identity.id);
             }
             CreatureColumn::Side => identity.side() as i32,
             CreatureColumn::Regiment => {
-                population.index_in(Grouping::Regiment, identity.role) as i32
+                population.index_in(Grouping::Regiment, identity.cast_id) as i32
             }
             CreatureColumn::Entity => table.entities[row].index_u32() as i32,
             CreatureColumn::Number(measure) => table.value(measure, row),
@@ -71,7 +71,7 @@ pub struct CreatureOrder {
     keys: Vec<SortKey>,
     sorting: Sorting,
     population: Arc<Population>,
-    /// Whether the keys still hold roles, which stand for their names.
+    /// Whether the keys still hold cast ids, which stand for their names.
     has_unranked_names: bool,
     is_sorted: bool,
 }
@@ -112,11 +112,11 @@ impl CreatureOrder {
         }
 
         let cast = &self.population.cast;
-        let mut roles: Vec<u32> = cast.roles().collect();
-        roles.sort_by_cached_key(|&role| folded(&cast.role(role).name));
-        let mut rank_by_place = vec![0; roles.len()];
-        for (role, rank) in roles.into_iter().zip(0..) {
-            rank_by_place[self.population.place_of(role)] = rank;
+        let mut cast_ids: Vec<u32> = cast.cast_ids().collect();
+        cast_ids.sort_by_cached_key(|&cast_id| folded(&cast.creature(cast_id).name));
+        let mut rank_by_place = vec![0; cast_ids.len()];
+        for (cast_id, rank) in cast_ids.into_iter().zip(0..) {
+            rank_by_place[self.population.place_of(cast_id)] = rank;
         }
 
         for key in &mut self.keys {

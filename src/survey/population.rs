@@ -7,7 +7,7 @@ use crate::battle::{Cast, Identity};
 use crate::rules::Side;
 use crate::scenario::Armies;
 
-/// Which groups each role of a cast belongs to.
+/// Which groups each cast id of a cast belongs to.
 ///
 /// A *subgroup* is the creatures of one template in one regiment. Every group is made of whole
 /// subgroups, so one walk over the creatures serves every [`Grouping`].
@@ -15,7 +15,7 @@ pub struct Population {
     pub cast: Cast,
     /// In a duel each side counts as one regiment.
     pub is_war: bool,
-    /// By a role's place in the cast.
+    /// By a cast id's place in the cast.
     subgroup_of_role: Vec<u32>,
     /// For each subgroup, the index of its group in each [`Grouping`].
     groups_of_subgroup: Vec<[usize; 3]>,
@@ -50,8 +50,8 @@ pub struct Group {
     pub side: Side,
     /// Its place among its side's groups, which gives it its colour.
     pub index_in_side: usize,
-    /// The first of its roles, which gives it its portrait.
-    pub role: u32,
+    /// The first of its cast ids, which gives it its portrait.
+    pub cast_id: u32,
 }
 
 /// The side of one creature, as a table shows it and a filter takes it.
@@ -71,7 +71,7 @@ struct RegimentOfRole<'a> {
 
 impl Population {
     pub fn of_duel(cast: &Cast) -> Self {
-        let sides = cast.roles().map(Identity::side_of);
+        let sides = cast.cast_ids().map(Identity::side_of);
         let regiments = sides.map(|side| RegimentOfRole {
             index: side as usize,
             name: side.army(),
@@ -83,8 +83,11 @@ impl Population {
         let mut regiments = Vec::new();
         for (index, (_, regiment)) in armies.all().enumerate() {
             let name = &regiment.name.text;
-            let roles = regiment.groups.len();
-            regiments.extend(std::iter::repeat_n(RegimentOfRole { index, name }, roles));
+            let cast_ids = regiment.groups.len();
+            regiments.extend(std::iter::repeat_n(
+                RegimentOfRole { index, name },
+                cast_ids,
+            ));
         }
         Self::new(cast, true, regiments)
     }
@@ -97,15 +100,15 @@ impl Population {
         let mut subgroup_of_role = Vec::new();
         let mut groups_of_subgroup = Vec::new();
 
-        for (role, regiment) in cast.roles().zip(regiments) {
-            let template = cast.role(role).template;
+        for (cast_id, regiment) in cast.cast_ids().zip(regiments) {
+            let template = cast.creature(cast_id).template;
             let subgroup = subgroups.entry((regiment.index, template));
             let subgroup = subgroup.or_insert_with(|| {
                 let template_key = &cast.scenario.catalogue.template(template).key;
                 groups_of_subgroup.push([
-                    sides.find_or_add(0, Identity::side_of(role).army(), role),
-                    regiment_groups.find_or_add(regiment.index, regiment.name, role),
-                    kinds.find_or_add(template.0 as usize, template_key, role),
+                    sides.find_or_add(0, Identity::side_of(cast_id).army(), cast_id),
+                    regiment_groups.find_or_add(regiment.index, regiment.name, cast_id),
+                    kinds.find_or_add(template.0 as usize, template_key, cast_id),
                 ]);
                 groups_of_subgroup.len() as u32 - 1
             });
@@ -130,29 +133,29 @@ impl Population {
         self.subgroup_of_role.len()
     }
 
-    /// A role's place in the cast. An outside inspector may have typed in a role that isn't there.
+    /// A cast id's place in the cast. An outside inspector may have typed in a cast id that isn't there.
     #[inline(always)]
-    pub fn place_of(&self, role: u32) -> usize {
-        self.cast.place_of(role).min(self.role_count() - 1)
+    pub fn place_of(&self, cast_id: u32) -> usize {
+        self.cast.place_of(cast_id).min(self.role_count() - 1)
     }
 
     #[inline(always)]
-    pub fn subgroup_of(&self, role: u32) -> usize {
-        self.subgroup_of_role[self.place_of(role)] as usize
+    pub fn subgroup_of(&self, cast_id: u32) -> usize {
+        self.subgroup_of_role[self.place_of(cast_id)] as usize
     }
 
     pub fn subgroup_count(&self) -> usize {
         self.groups_of_subgroup.len()
     }
 
-    /// A role's place among the [`Self::groups`].
+    /// A cast id's place among the [`Self::groups`].
     #[inline(always)]
-    pub fn index_in(&self, grouping: Grouping, role: u32) -> usize {
-        self.groups_of_subgroup[self.subgroup_of(role)][grouping as usize]
+    pub fn index_in(&self, grouping: Grouping, cast_id: u32) -> usize {
+        self.groups_of_subgroup[self.subgroup_of(cast_id)][grouping as usize]
     }
 
-    pub fn regiment(&self, role: u32) -> &Group {
-        &self.groups(Grouping::Regiment)[self.index_in(Grouping::Regiment, role)]
+    pub fn regiment(&self, cast_id: u32) -> &Group {
+        &self.groups(Grouping::Regiment)[self.index_in(Grouping::Regiment, cast_id)]
     }
 
     /// Joins the summaries of subgroups into those of groups.
@@ -174,8 +177,8 @@ struct GroupList {
 }
 
 impl GroupList {
-    fn find_or_add(&mut self, key: usize, name: &str, role: u32) -> usize {
-        let side = Identity::side_of(role);
+    fn find_or_add(&mut self, key: usize, name: &str, cast_id: u32) -> usize {
+        let side = Identity::side_of(cast_id);
         *self.indices.entry((side as usize, key)).or_insert_with(|| {
             let index_in_side = match self.groups.last() {
                 Some(last) if last.side == side => last.index_in_side + 1,
@@ -185,7 +188,7 @@ impl GroupList {
                 name: name.into(),
                 side,
                 index_in_side,
-                role,
+                cast_id,
             });
             self.groups.len() - 1
         })

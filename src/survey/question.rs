@@ -125,7 +125,7 @@ impl Survey {
                 for row in matching {
                     self.matches += 1;
                     if table.is_standing(row) {
-                        let subgroup = population.subgroup_of(table.identity[row].role);
+                        let subgroup = population.subgroup_of(table.identity[row].cast_id);
                         self.by_subgroup[subgroup].add(table.value(measure, row));
                     }
                 }
@@ -264,8 +264,9 @@ mod tests {
         };
 
         let mut trolls = brawl.creatures.clone();
-        trolls
-            .retain(|creature| brawl.population.regiment(creature.identity.role).name == "Trolls");
+        trolls.retain(|creature| {
+            brawl.population.regiment(creature.identity.cast_id).name == "Trolls"
+        });
         let trolls_with_poison = |low: i64, high: i64| {
             let is_within = |troll: &&PlainlyRead| (low..=high).contains(&troll.poison.into());
             trolls.iter().filter(is_within).count() as u64

@@ -6,10 +6,10 @@ use bevy::prelude::*;
 use rayon::prelude::*;
 
 use super::census::Census;
-use super::field::{Direction, Field, Grid, WordCells};
-use super::orders::Orders;
+use super::field::{Battlefield, BitGrid, Direction, WordCells};
 use super::pathfinding::{BAND_ROWS, RowBand, find_wanted_steps};
 use super::routes::Routes;
+use super::war_tables::WarTables;
 use crate::rules::Side;
 
 /// This tick's steps.
@@ -26,7 +26,7 @@ pub(super) struct Steps {
 }
 
 impl Steps {
-    pub fn new(field: &Field) -> Self {
+    pub fn new(field: &Battlefield) -> Self {
         let routes = if field.terrain.is_bare() {
             None
         } else {
@@ -43,10 +43,10 @@ impl Steps {
 
 /// Moves everyone who is out of contact one cell towards the enemy, on the field's planes.
 pub(super) fn plan_steps(
-    mut field: ResMut<Field>,
+    mut field: ResMut<Battlefield>,
     mut steps: ResMut<Steps>,
     census: Res<Census>,
-    orders: Res<Orders>,
+    war_tables: Res<WarTables>,
 ) {
     let steps = &mut *steps;
     if !steps.taken.is_empty() {
@@ -63,7 +63,13 @@ pub(super) fn plan_steps(
 
     for side in Side::BOTH {
         let bands = &mut steps.bands[side as usize];
-        find_wanted_steps(&field, side, bands, steps.routes.as_mut(), orders.vectors);
+        find_wanted_steps(
+            &field,
+            side,
+            bands,
+            steps.routes.as_mut(),
+            war_tables.vectors,
+        );
 
         // Steps in one direction can't collide, so they are taken all at once.
         for direction in directions {
@@ -84,7 +90,12 @@ fn has_steps(bands: &[RowBand], direction: Direction) -> bool {
 }
 
 /// Keeps the steps of those who have not moved yet, and have a free cell ahead.
-fn drop_blocked_steps(field: &Field, direction: Direction, bands: &mut [RowBand], vacated: &[u64]) {
+fn drop_blocked_steps(
+    field: &Battlefield,
+    direction: Direction,
+    bands: &mut [RowBand],
+    vacated: &[u64],
+) {
     let grid = field.grid;
     let free = &field.free[..];
     bands.par_iter_mut().for_each(|band| {
@@ -102,7 +113,7 @@ fn drop_blocked_steps(field: &Field, direction: Direction, bands: &mut [RowBand]
 }
 
 fn take_steps(
-    field: &mut Field,
+    field: &mut Battlefield,
     side: Side,
     direction: Direction,
     bands: &[RowBand],
@@ -149,7 +160,12 @@ struct BandPlanes<'a> {
 impl BandPlanes<'_> {
     /// Returns the bits that must flip outside the band.
     #[inline(always)]
-    fn take_steps(self, grid: Grid, direction: Direction, steps: &[WordCells]) -> Vec<WordCells> {
+    fn take_steps(
+        self,
+        grid: BitGrid,
+        direction: Direction,
+        steps: &[WordCells],
+    ) -> Vec<WordCells> {
         let mut flips_outside = Vec::new();
         for &movers in steps {
             self.vacated[movers.word - self.first_word] |= movers.cells;

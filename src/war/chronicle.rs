@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::components::ArrayPlace;
-use super::orders::Orders;
+use super::war_tables::WarTables;
 use super::world::War;
 use crate::battle::{Identity, Life};
 use crate::rules::Side;
@@ -59,9 +59,9 @@ impl Chronicle {
 
     /// To be called after every tick. It takes time in step with the tick's deaths.
     pub fn note_tick(&mut self, war: &War) {
-        for (position, role) in war.last_fallen() {
+        for (position, cast_id) in war.last_fallen() {
             let cell = usize::from(position.y) * self.field_width + usize::from(position.x);
-            let side = Identity::side_of(role);
+            let side = Identity::side_of(cast_id);
             self.deaths[cell] = CellDeaths(self.deaths[cell]).with_one_more(side).0;
         }
 
@@ -103,7 +103,7 @@ impl Chronicle {
     /// The life that each regiment has left, with that of every foe still queued in its arrays.
     pub fn life_left(&self, war: &War) -> Vec<u64> {
         let world = war.world();
-        let orders = world.resource::<Orders>();
+        let war_tables = world.resource::<WarTables>();
         let query = world.try_query::<(&Identity, &Life, Option<&ArrayPlace>)>();
         let mut query = query.expect("a war has spawned all of these components");
         let tables = query.contiguous_iter(world);
@@ -113,11 +113,11 @@ impl Chronicle {
             for (row, (identity, life)) in identities.iter().zip(lives).enumerate() {
                 let life = life.0 as u64;
                 match places {
-                    None => by_regiment[Identity::hero_regiment(identity.role)] += life,
+                    None => by_regiment[Identity::hero_regiment(identity.cast_id)] += life,
                     Some(places) => {
-                        let foe = orders.foe(identity.role);
-                        let place = foe.first_post + places[row].0 as usize - 1;
-                        let regiment = orders.heroes.len() + foe.regiment;
+                        let foe = war_tables.foe(identity.cast_id);
+                        let place = foe.first_placed_foe + places[row].0 as usize - 1;
+                        let regiment = war_tables.heroes.len() + foe.regiment;
                         by_regiment[regiment] += life + self.life_behind[place];
                     }
                 }
@@ -127,16 +127,16 @@ impl Chronicle {
     }
 }
 
-fn life_behind_each_place(orders: &Orders) -> Vec<u64> {
-    let mut life_behind = vec![0; orders.posts.len()];
+fn life_behind_each_place(war_tables: &WarTables) -> Vec<u64> {
+    let mut life_behind = vec![0; war_tables.placed_foes.len()];
     let mut waiting = 0;
-    for (behind, place) in life_behind.iter_mut().zip(&orders.posts).rev() {
+    for (behind, place) in life_behind.iter_mut().zip(&war_tables.placed_foes).rev() {
         *behind = waiting;
-        let is_end_of_array = place.role == 0;
+        let is_end_of_array = place.cast_id == 0;
         if is_end_of_array {
             waiting = 0;
         } else {
-            waiting += orders.foe(place.role).foe_group.foe.start_life as u64;
+            waiting += war_tables.foe(place.cast_id).foe_group.foe.start_life as u64;
         }
     }
     life_behind
@@ -160,8 +160,8 @@ mod tests {
     /// Checks that the areas, which cover the field, show every creature and blow of a tick.
     fn check_tick(war: &War, areas: &[Area], turns: u64) {
         let mut sides = HashMap::new();
-        for (position, role) in war.last_fallen() {
-            sides.insert(position, Identity::side_of(role));
+        for (position, cast_id) in war.last_fallen() {
+            sides.insert(position, Identity::side_of(cast_id));
         }
         let dead = sides.len() as u64;
         for area in areas {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::field::{BLOCK, Grid, SIGHT, WORD_CELLS, set_in_any_row};
+use super::field::{BLOCK, BitGrid, SIGHT, WORD_CELLS, set_in_any_row};
 
 const BLOCKS_A_WORD: usize = WORD_CELLS / BLOCK;
 /// The cells of a word that lie in its first block.
@@ -23,7 +23,7 @@ pub(super) struct CoarseMap {
 
 impl CoarseMap {
     /// Measures along each row, and then sweeps south and north.
-    pub fn new(grid: Grid, enemy: &[u64]) -> Self {
+    pub fn new(grid: BitGrid, enemy: &[u64]) -> Self {
         let columns = grid.stride * BLOCKS_A_WORD;
         let rows = enemy.len() / grid.stride / BLOCK;
         let mut distances = vec![FAR; rows * columns];

@@ -10,10 +10,10 @@ use rayon::prelude::*;
 
 use super::census::{Census, Islands, Regiments};
 use super::components::{ArrayPlace, Position};
-use super::field::{Field, Occupants};
+use super::field::{Battlefield, Occupants};
 use super::fight::Reports;
-use super::orders::Orders;
 use super::prefetch::{PrefetchedColumn, WithPrefetch};
+use super::war_tables::WarTables;
 use crate::battle::{Bombs, Cargo, Cast, Charisma, Identity, MaxLife, Strength, Traits, Weapon};
 use crate::rules::Side;
 use crate::rules::lanes::VectorKind;
@@ -36,14 +36,14 @@ impl Deaths {
 /// A foe that takes over a dead head's table row.
 struct NewHead {
     row: u32,
-    role: u32,
+    cast_id: u32,
 }
 
 /// A dead hero, or an emptied array.
 pub(super) struct Removal {
     row: u32,
     entity: Entity,
-    pub role: u32,
+    pub cast_id: u32,
     pub position: Position,
 }
 
@@ -53,7 +53,7 @@ impl Removal {
         Self {
             row,
             entity: Entity::PLACEHOLDER,
-            role: 0,
+            cast_id: 0,
             position: Position { x: 0, y: 0 },
         }
     }
@@ -72,9 +72,9 @@ type Whereabouts = (Entity, &'static Identity, &'static Position);
 /// Gathers the deaths that the fight reported, and takes them off the counts and the field.
 pub(super) fn count_deaths(
     reports: Res<Reports>,
-    orders: Res<Orders>,
+    war_tables: Res<WarTables>,
     mut deaths: ResMut<Deaths>,
-    mut field: ResMut<Field>,
+    mut field: ResMut<Battlefield>,
     mut counts: Headcounts,
     heroes: Query<Whereabouts, Without<ArrayPlace>>,
     heads: Query<Whereabouts, With<ArrayPlace>>,
@@ -87,9 +87,9 @@ pub(super) fn count_deaths(
     for kill in reports.0.iter().flat_map(|report| &report.kills) {
         regiments[Side::Array as usize][kill.regiment as usize].creatures_lost += 1;
         census.foes -= 1;
-        if let Some(role) = kill.successor {
+        if let Some(cast_id) = kill.successor {
             let row = kill.row;
-            deaths.new_heads.push(NewHead { row, role });
+            deaths.new_heads.push(NewHead { row, cast_id });
         }
     }
 
@@ -102,8 +102,8 @@ pub(super) fn count_deaths(
         *census.standing_mut(side) -= removed.len() as u64;
         for removal in removed {
             let regiment = match side {
-                Side::Hero => Identity::hero_regiment(removal.role),
-                Side::Array => orders.foe(removal.role).regiment,
+                Side::Hero => Identity::hero_regiment(removal.cast_id),
+                Side::Array => war_tables.foe(removal.cast_id).regiment,
             };
             let regiment = &mut regiments[side as usize][regiment];
             regiment.lost += 1;
@@ -143,7 +143,7 @@ fn read_removals<F: ArchetypeFilter>(
     tasks.for_each(|removal| {
         let row = removal.row as usize;
         removal.entity = entities[row];
-        removal.role = identities[row].role;
+        removal.cast_id = identities[row].cast_id;
         removal.position = positions[row];
     });
 }
@@ -168,7 +168,7 @@ pub(super) fn replace_heads(
     In(()): In<()>,
     deaths: Res<Deaths>,
     cast: Res<Cast>,
-    orders: Res<Orders>,
+    war_tables: Res<WarTables>,
     columns: FixedHeadColumns,
 ) {
     if deaths.new_heads.is_empty() {
@@ -178,7 +178,7 @@ pub(super) fn replace_heads(
     let heads = NewHeads {
         heads: &deaths.new_heads,
         cast: &cast,
-        vectors: orders.vectors,
+        vectors: war_tables.vectors,
     };
     let FixedHeadColumns {
         identity,
@@ -191,7 +191,7 @@ pub(super) fn replace_heads(
         cargo,
     } = columns;
     rayon::scope(|tasks| {
-        tasks.spawn(|_| heads.set(identity, |identity, role, _| identity.role = role));
+        tasks.spawn(|_| heads.set(identity, |identity, cast_id, _| identity.cast_id = cast_id));
         tasks.spawn(|_| heads.set(strength, |stat, _, foe| stat.0 = foe.stats.strength));
         tasks.spawn(|_| heads.set(charisma, |stat, _, foe| stat.0 = foe.stats.charisma));
         tasks.spawn(|_| heads.set(weapon, |stat, _, foe| stat.0 = foe.stats.weapon));
@@ -213,7 +213,7 @@ struct NewHeads<'a> {
 }
 
 impl NewHeads<'_> {
-    /// Sets one component of each, from its role and its creature.
+    /// Sets one component of each, from its cast id and its creature.
     fn set<C: Component<Mutability = Mutable>>(
         &self,
         mut column: HeadColumn<C>,
@@ -231,8 +231,8 @@ impl NewHeads<'_> {
                 items: self.heads,
                 row_of: |head| head.row,
                 work: |head| {
-                    let creature = self.cast.role(head.role);
-                    set(&mut column[head.row as usize], head.role, creature);
+                    let creature = self.cast.creature(head.cast_id);
+                    set(&mut column[head.row as usize], head.cast_id, creature);
                 },
             });
         }
@@ -271,7 +271,7 @@ fn despawn_from_table(world: &mut World, removed: &[Removal]) {
         return;
     };
     let columns = PrefetchedColumn::all_in_table(world, first.entity);
-    let vectors = world.resource::<Orders>().vectors;
+    let vectors = world.resource::<WarTables>().vectors;
     vectors.run(WithPrefetch {
         columns: &columns,
         items_ahead: DESPAWNS_AHEAD,
@@ -291,7 +291,7 @@ fn follow_moved_rows<F: ArchetypeFilter>(
     removed: &[Removal],
     occupants: &mut [i32],
 ) {
-    let grid = world.resource::<Field>().grid;
+    let grid = world.resource::<Battlefield>().grid;
     // There is no table once the side is wiped out.
     let tables = creatures.contiguous_iter(world);
     for positions in tables.expect("all is stored in tables") {

@@ -10,8 +10,8 @@ use rand_xoshiro::Xoshiro256Plus;
 use super::components::{ArrayPlace, Position};
 use super::formation::Formation;
 use super::naive::{NaiveCreature, NaiveWar};
-use super::orders::Orders;
 use super::plan::Plan;
+use super::war_tables::WarTables;
 use super::world::War;
 use crate::battle::{Cargo, Cast, Identity, PartsReadOnly};
 use crate::input::InputError;
@@ -22,17 +22,17 @@ use crate::warnings::Warnings;
 /// Everyone in the real war, by id.
 fn creatures_of(war: &War) -> Vec<NaiveCreature> {
     let world = war.world();
-    let orders = world.resource::<Orders>();
+    let war_tables = world.resource::<WarTables>();
     let cast = world.resource::<Cast>();
     let query = world.try_query::<(PartsReadOnly, &Position, &Cargo, Option<&ArrayPlace>)>();
 
     let mut creatures = Vec::new();
     for (parts, position, cargo, array_place) in query.unwrap().iter(world) {
         let identity = *parts.who;
-        let creature = cast.role(identity.role);
+        let creature = cast.creature(identity.cast_id);
         let regiment = match array_place {
-            Some(_) => orders.foe(identity.role).regiment,
-            None => Identity::hero_regiment(identity.role),
+            Some(_) => war_tables.foe(identity.cast_id).regiment,
+            None => Identity::hero_regiment(identity.cast_id),
         };
         creatures.push(NaiveCreature {
             id: identity.id.0,

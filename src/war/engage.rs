@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use rayon::prelude::*;
 
-use super::field::{Direction, Field, Grid, WORD_CELLS};
-use super::orders::Orders;
+use super::field::{Battlefield, BitGrid, Direction, WORD_CELLS};
+use super::war_tables::WarTables;
 use crate::rules::lanes::pool::CAPACITY;
 use crate::rules::lanes::{Kernel, Lanes, first_lanes, set_lanes};
 
@@ -15,10 +15,14 @@ const STRETCH_WORDS: usize = 8;
 const SECTORS_A_TASK: usize = 32;
 
 /// Each hero picks the first array that it finds beside it.
-pub(super) fn engage(field: Res<Field>, orders: Res<Orders>, mut contacts: ResMut<Contacts>) {
+pub(super) fn engage(
+    field: Res<Battlefield>,
+    war_tables: Res<WarTables>,
+    mut contacts: ResMut<Contacts>,
+) {
     let field = &*field;
     let tasks = contacts.0.par_chunks_mut(SECTORS_A_TASK);
-    tasks.for_each(|sectors| orders.vectors.run(FindAttacks { field, sectors }));
+    tasks.for_each(|sectors| war_tables.vectors.run(FindAttacks { field, sectors }));
 }
 
 /// This tick's attacks, over the whole field.
@@ -26,7 +30,7 @@ pub(super) fn engage(field: Res<Field>, orders: Res<Orders>, mut contacts: ResMu
 pub(super) struct Contacts(pub Vec<Sector>);
 
 impl Contacts {
-    pub fn new(grid: Grid) -> Self {
+    pub fn new(grid: BitGrid) -> Self {
         let sectors = grid.span().step_by(SECTOR_WORDS).map(|first_word| Sector {
             first_word,
             engaged_words: 0,
@@ -59,19 +63,21 @@ impl Sector {
     }
 
     /// At least the attacks from any one direction, and at most what a pool holds.
-    pub fn most_bouts(&self) -> usize {
+    pub fn max_attacks(&self) -> usize {
         WORD_CELLS * self.engaged_words.count_ones() as usize
     }
 
     /// Writes the table rows of each hero who faces one way, and of its target, and returns how
     /// many there are. The columns need a vector's slack.
     #[inline(always)]
-    pub fn pair_off<L: Lanes>(
+    pub fn list_attacks<L: Lanes>(
         &self,
         lanes: L,
         facing: Direction,
-        (grid, occupants): (Grid, &[i32]),
-        [heroes, heads]: [&mut [i32]; 2],
+        grid: BitGrid,
+        occupants: &[i32],
+        heroes: &mut [i32],
+        heads: &mut [i32],
     ) -> usize {
         let to_attacker = grid.cell_change(facing.opposite());
         let mut count = 0;
@@ -98,7 +104,7 @@ impl Sector {
 
     /// Finds the attacks in the stretch that starts `offset` words into the sector.
     #[inline(always)]
-    fn find_attacks(&mut self, field: &Field, offset: usize) {
+    fn find_attacks(&mut self, field: &Battlefield, offset: usize) {
         let [hero_plane, array_plane] = &field.sides;
         let stride = field.grid.stride;
         let start = self.first_word + offset;
@@ -148,7 +154,7 @@ impl Sector {
 
 /// One task's share of [`engage`]. It is a kernel so that its loops get the CPU's best vectors.
 struct FindAttacks<'a> {
-    field: &'a Field,
+    field: &'a Battlefield,
     sectors: &'a mut [Sector],
 }
 

@@ -61,14 +61,14 @@ pub(super) struct WordCells {
 
 /// How cells map to bits.
 #[derive(Clone, Copy)]
-pub(super) struct Grid {
+pub(super) struct BitGrid {
     pub width: usize,
     pub height: usize,
     /// The words of a row. The last is empty, which keeps one row's end from the next one's start.
     pub stride: usize,
 }
 
-impl Grid {
+impl BitGrid {
     pub fn new(width: usize, height: usize) -> Self {
         Self {
             width,
@@ -131,8 +131,8 @@ impl Grid {
 
 /// The ground, and which cells each side holds.
 #[derive(Resource)]
-pub(super) struct Field {
-    pub grid: Grid,
+pub(super) struct Battlefield {
+    pub grid: BitGrid,
     pub terrain: Terrain,
     /// The cells inside the field that are neither wall nor water.
     pub open: Vec<u64>,
@@ -142,10 +142,10 @@ pub(super) struct Field {
     pub sides: [Vec<u64>; 2],
 }
 
-impl Field {
+impl Battlefield {
     pub fn new(terrain: Terrain) -> Self {
         let [width, height] = terrain.size();
-        let grid = Grid::new(width as usize, height as usize);
+        let grid = BitGrid::new(width as usize, height as usize);
 
         let mut open = vec![0; grid.words()];
         for (index, tile) in terrain.tiles.iter().enumerate() {

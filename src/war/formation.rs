@@ -1,7 +1,7 @@
 //! Where the two sides start: in a formation, or each regiment in its rectangle.
 
 use super::components::Position;
-use super::field::Field;
+use super::field::Battlefield;
 use crate::rules::Side;
 use crate::rules::dice::{Stream, Use};
 use crate::scenario::Armies;
@@ -48,7 +48,12 @@ impl Formation {
     }
 
     /// Puts so many of each [`Side`] on an empty field of that size.
-    pub(super) fn place(self, counts: [usize; 2], seed: u64, field: &mut Field) -> Placements {
+    pub(super) fn place(
+        self,
+        counts: [usize; 2],
+        seed: u64,
+        field: &mut Battlefield,
+    ) -> Placements {
         let placements = match self {
             Self::Lines => Side::BOTH.map(|side| FacingLines::new(counts).placements(side)),
             Self::Melee => melee_placements(counts, seed),
@@ -152,7 +157,7 @@ fn melee_placements(counts: [usize; 2], seed: u64) -> Placements {
 }
 
 /// Puts each regiment at random on the cells of its rectangle that are still free.
-pub(super) fn place_regiments(armies: &Armies, seed: u64, field: &mut Field) -> Placements {
+pub(super) fn place_regiments(armies: &Armies, seed: u64, field: &mut Battlefield) -> Placements {
     Side::BOTH.map(|side| {
         let mut placements = Vec::with_capacity(armies.counts()[side as usize] as usize);
         for (regiment, index) in armies.regiments[side as usize].iter().zip(0_u16..) {

@@ -27,7 +27,7 @@ pub(crate) struct DamageTotal {
 
 /// The running count, which holds no text.
 #[derive(Resource, Default)]
-pub(crate) struct Ledger(HashMap<HarmKind, HarmSums>);
+pub(crate) struct DamageLedger(HashMap<HarmKind, HarmSums>);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct HarmKind {
@@ -52,12 +52,12 @@ impl AddAssign for HarmSums {
     }
 }
 
-impl Ledger {
-    /// `roles` are by [`Side`]. Poison is put down to the enemy that its victim is fighting.
-    pub fn record(&mut self, roles: [u32; 2], harm: Harm) {
+impl DamageLedger {
+    /// `cast_ids` are by [`Side`]. Poison is put down to the enemy that its victim is fighting.
+    pub fn record(&mut self, cast_ids: [u32; 2], harm: Harm) {
         let kind = HarmKind {
-            attacker_role: roles[harm.victim.other() as usize],
-            victim_role: roles[harm.victim as usize],
+            attacker_role: cast_ids[harm.victim.other() as usize],
+            victim_role: cast_ids[harm.victim as usize],
             by: harm.by,
         };
         *self.0.entry(kind).or_default() += HarmSums {
@@ -74,7 +74,7 @@ impl Ledger {
         }
     }
 
-    /// The part that was done by the attackers whose roles are chosen.
+    /// The part that was done by the attackers whose cast ids are chosen.
     pub fn of_attackers(&self, is_chosen: impl Fn(u32) -> bool) -> Self {
         let mut chosen = self.0.clone();
         chosen.retain(|kind, _| is_chosen(kind.attacker_role));
@@ -84,7 +84,12 @@ impl Ledger {
     /// The heroes' first, and then the deadliest.
     pub fn totals(&self, cast: &Cast) -> Vec<DamageTotal> {
         let catalogue = &cast.scenario.catalogue;
-        let template_key = |role: u32| catalogue.template(cast.role(role).template).key.as_str();
+        let template_key = |cast_id: u32| {
+            catalogue
+                .template(cast.creature(cast_id).template)
+                .key
+                .as_str()
+        };
 
         let mut by_template = BTreeMap::<_, HarmSums>::new();
         for (kind, &sums) in &self.0 {

@@ -5,10 +5,10 @@ use rayon::prelude::*;
 
 use super::advance::Steps;
 use super::components::{ArrayPlace, Position};
-use super::field::{Direction, Field, Grid, Occupants, WORD_CELLS, WordCells};
-use super::orders::Orders;
+use super::field::{Battlefield, BitGrid, Direction, Occupants, WORD_CELLS, WordCells};
 use super::pathfinding::BAND_ROWS;
-use super::shared::Shared;
+use super::shared::SharedColumn;
+use super::war_tables::WarTables;
 use crate::rules::lanes::{Kernel, Lanes, MAX_WIDTH, WORDS_A_LINE, first_lanes, set_lanes};
 
 /// Fewer movers in a word than this are quicker one by one.
@@ -20,9 +20,9 @@ const PREFETCH_DISTANCE: usize = 16;
 
 /// Repeats the planned steps in the same order, since one creature may step where another stood.
 pub(super) fn march(
-    field: Res<Field>,
+    field: Res<Battlefield>,
     steps: Res<Steps>,
-    orders: Res<Orders>,
+    war_tables: Res<WarTables>,
     mut occupants: ResMut<Occupants>,
     mut heroes: Query<&mut Position, Without<ArrayPlace>>,
     mut heads: Query<&mut Position, With<ArrayPlace>>,
@@ -31,7 +31,7 @@ pub(super) fn march(
     let heads = heads.contiguous_iter_mut()?.next();
     let mut heroes = heroes.ok_or("a tick needs a table of heroes")?;
     let mut heads = heads.ok_or("a tick needs a table of arrays")?;
-    let positions: [Shared; 2] = [
+    let positions: [SharedColumn; 2] = [
         heroes.bypass_change_detection().into(),
         heads.bypass_change_detection().into(),
     ];
@@ -43,7 +43,7 @@ pub(super) fn march(
         let occupants_by_band = occupants.0[first_cell..].par_chunks_mut(band_cells);
         let tasks = occupants_by_band.zip(&steps.bands[side as usize]);
         let crossings = tasks.enumerate().map(|(index, (occupants, band))| {
-            orders.vectors.run(MarchBand {
+            war_tables.vectors.run(MarchBand {
                 grid,
                 direction,
                 steps: &band.steps[direction as usize],
@@ -70,13 +70,13 @@ struct BandCrossing {
 
 /// One band's steps in one direction.
 struct MarchBand<'a> {
-    grid: Grid,
+    grid: BitGrid,
     direction: Direction,
     steps: &'a [WordCells],
     first_cell: usize,
     /// Those of the band's cells.
     occupants: &'a mut [i32],
-    positions: Shared<'a>,
+    positions: SharedColumn<'a>,
 }
 
 impl Kernel for MarchBand<'_> {
@@ -159,7 +159,7 @@ impl Kernel for MarchBand<'_> {
 }
 
 #[inline(always)]
-fn change_positions(positions: Shared, rows: &[i32], change: i32) {
+fn change_positions(positions: SharedColumn, rows: &[i32], change: i32) {
     for &row in rows {
         let row = row as u32 as usize;
         positions.set(row, positions.get(row).wrapping_add(change));

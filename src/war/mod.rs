@@ -16,10 +16,10 @@
 
 // Before the first tick.
 mod formation;
-mod orders;
 mod plan;
 mod setup;
 mod strategies;
+mod war_tables;
 
 // What a war is made of.
 mod census;
@@ -59,7 +59,6 @@ pub(crate) use census::RegimentCensus;
 pub use census::{Census, Winner};
 pub use components::{ArrayPlace, Position};
 pub use formation::Formation;
-pub(crate) use ledger::DamageTotal as Toll;
-pub(crate) use ledger::{DamageTotal, Ledger};
+pub(crate) use ledger::{DamageLedger, DamageTotal};
 pub use plan::Plan;
 pub use world::War;

@@ -9,7 +9,9 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::coarse_map::CoarseMap;
-use super::field::{BLOCK, Direction, Field, Grid, MARGIN, SIGHT, WordCells, set_in_any_row};
+use super::field::{
+    BLOCK, Battlefield, BitGrid, Direction, MARGIN, SIGHT, WordCells, set_in_any_row,
+};
 use super::routes::Routes;
 use crate::rules::Side;
 use crate::rules::lanes::{Kernel, Lanes, VectorKind};
@@ -19,7 +21,7 @@ pub(super) const BAND_ROWS: usize = 96;
 
 /// Finds, band by band, the steps that a side's creatures want to take. Those in contact want none.
 pub(super) fn find_wanted_steps(
-    field: &Field,
+    field: &Battlefield,
     side: Side,
     bands: &mut Vec<RowBand>,
     routes: Option<&mut Routes>,
@@ -77,7 +79,7 @@ impl RowBand {
         }
     }
 
-    fn rows(&self, grid: Grid) -> Range<usize> {
+    fn rows(&self, grid: BitGrid) -> Range<usize> {
         self.top..self.top + self.unguided.len() / grid.stride
     }
 
@@ -88,7 +90,7 @@ impl RowBand {
     /// Guides those in some rows who see no enemy. For a column of words, `ways` gives the cells
     /// from which each [`Direction`] leads closer.
     #[inline(always)]
-    fn guide(&mut self, grid: Grid, rows: Range<usize>, ways: impl Fn(usize) -> [u64; 4]) {
+    fn guide(&mut self, grid: BitGrid, rows: Range<usize>, ways: impl Fn(usize) -> [u64; 4]) {
         let stride = grid.stride;
         let words = (rows.start - self.top) * stride..(rows.end - self.top) * stride;
         let unguided = &self.unguided[words];
@@ -119,7 +121,7 @@ struct WordRectangle {
 
 /// One task's share of [`find_wanted_steps`].
 struct GuideBand<'a> {
-    grid: Grid,
+    grid: BitGrid,
     coarse_map: &'a CoarseMap,
     is_bare: bool,
     enemy: &'a [u64],
@@ -219,7 +221,7 @@ impl GuideBand<'_> {
 
     #[inline(always)]
     fn record_steps(&mut self, window: &WordRectangle, search: &SightSearch) {
-        let search_grid = Grid {
+        let search_grid = BitGrid {
             stride: search.stride,
             ..self.grid
         };

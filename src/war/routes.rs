@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::field::{BLOCK, Grid, MARGIN, set_in_any_row, words_across};
+use super::field::{BLOCK, BitGrid, MARGIN, set_in_any_row, words_across};
 use crate::scenario::terrain::Terrain;
 
 const CLOSED: u32 = u32::MAX;
@@ -55,7 +55,7 @@ fn neighbours(columns: usize, patch: usize) -> [usize; 4] {
 }
 
 impl Routes {
-    pub fn new(grid: Grid, terrain: &Terrain) -> Self {
+    pub fn new(grid: BitGrid, terrain: &Terrain) -> Self {
         let lefts = patch_edges(&terrain.edges[0]);
         let tops = patch_edges(&terrain.edges[1]);
         let columns = lefts.len() + 1;
@@ -87,7 +87,7 @@ impl Routes {
     }
 
     /// Searches outwards from every patch that holds an enemy.
-    pub fn lead_to(&mut self, grid: Grid, enemy: &[u64]) {
+    pub fn lead_to(&mut self, grid: BitGrid, enemy: &[u64]) {
         self.distances.copy_from_slice(&self.unsearched);
         self.queue.clear();
         self.queue_enemy_patches(grid, enemy);
@@ -105,7 +105,7 @@ impl Routes {
         }
     }
 
-    fn queue_enemy_patches(&mut self, grid: Grid, enemy: &[u64]) {
+    fn queue_enemy_patches(&mut self, grid: BitGrid, enemy: &[u64]) {
         for (row, down) in self.patch_tops.windows(2).enumerate() {
             let enemy_rows = &enemy[down[0] * grid.stride..down[1] * grid.stride];
             for (word, patches) in self.patches_by_word.iter().enumerate() {

@@ -13,8 +13,6 @@ use crate::scenario::limits::MAX_CREATURES;
 use crate::sim::win_interval;
 use crate::{memory, parallel};
 
-pub(crate) use WarRuns as Runs;
-
 pub(crate) const MAX_RUNS: u64 = 1_000_000;
 /// When to give up on an undecided war, unless the user says otherwise.
 pub(crate) const DEFAULT_TICKS: u64 = 100_000;

@@ -7,25 +7,25 @@ use super::census::{Census, Islands, Regiments};
 use super::components::{ArrayPlace, Position};
 use super::deaths::Deaths;
 use super::engage::Contacts;
-use super::field::{Field, Occupants, WORD_CELLS};
-use super::fight::{Engine, Reports};
+use super::field::{Battlefield, Occupants, WORD_CELLS};
+use super::fight::{FightEngine, Reports};
 use super::formation::{Placements, place_regiments};
-use super::ledger::Ledger;
-use super::orders::Orders;
+use super::ledger::DamageLedger;
 use super::plan::Plan;
+use super::war_tables::WarTables;
 use crate::battle::{Cast, CreatureId, Identity, Roster, register_components};
 use crate::rules::Side;
 use crate::scenario::Armies;
 
 pub(super) fn create_world(plan: &Plan, armies: &Armies) -> World {
-    let mut field = Field::new(armies.terrain.clone());
+    let mut field = Battlefield::new(armies.terrain.clone());
     let placements = if plan.has_regiments() {
         place_regiments(armies, plan.seed, &mut field)
     } else {
         let counts = armies.counts().map(|count| count as usize);
         plan.formation.place(counts, plan.seed, &mut field)
     };
-    let orders = Orders::new(plan, armies);
+    let war_tables = WarTables::new(plan, armies);
 
     let mut world = World::new();
     register_components(&mut world);
@@ -39,9 +39,9 @@ pub(super) fn create_world(plan: &Plan, armies: &Armies) -> World {
     world.insert_resource(occupants_of(&field, &placements));
     world.insert_resource(Steps::new(&field));
     world.insert_resource(Contacts::new(field.grid));
-    world.insert_resource(Engine::new(&orders, plan.detail));
+    world.insert_resource(FightEngine::new(&war_tables, plan.detail));
     world.insert_resource(plan.cast());
-    world.insert_resource(orders);
+    world.insert_resource(war_tables);
     world.insert_resource(field);
     world.init_resource::<Roster>();
     world.init_resource::<Reports>();
@@ -50,7 +50,7 @@ pub(super) fn create_world(plan: &Plan, armies: &Armies) -> World {
         world.insert_resource(islands);
     }
     if plan.detail {
-        world.init_resource::<Ledger>();
+        world.init_resource::<DamageLedger>();
     }
 
     spawn_creatures(&mut world, armies, placements);
@@ -58,7 +58,7 @@ pub(super) fn create_world(plan: &Plan, armies: &Armies) -> World {
 }
 
 /// Creatures are spawned in the order of their placements, which is so that of their table rows.
-fn occupants_of(field: &Field, placements: &Placements) -> Occupants {
+fn occupants_of(field: &Battlefield, placements: &Placements) -> Occupants {
     let mut occupants = vec![0; field.grid.words() * WORD_CELLS];
     for side_placements in placements {
         for (placement, row) in side_placements.iter().zip(0..) {
@@ -68,7 +68,7 @@ fn occupants_of(field: &Field, placements: &Placements) -> Occupants {
     Occupants(occupants)
 }
 
-fn count_on_islands(field: &Field, placements: &Placements) -> Option<Islands> {
+fn count_on_islands(field: &Battlefield, placements: &Placements) -> Option<Islands> {
     let mut islands = Islands::new(&field.terrain)?;
     for side in Side::BOTH {
         for placement in &placements[side as usize] {
@@ -88,7 +88,7 @@ fn spawn_creatures(world: &mut World, armies: &Armies, placements: Placements) {
     let heroes = heroes.into_iter().enumerate().map(|(index, placement)| {
         let identity = Identity {
             id: CreatureId(index as u32),
-            role: Identity::hero_role(placement.regiment.into()),
+            cast_id: Identity::hero_cast_id(placement.regiment.into()),
         };
         (identity, placement.position)
     });
@@ -97,7 +97,7 @@ fn spawn_creatures(world: &mut World, armies: &Armies, placements: Placements) {
     let heads = arrays.into_iter().enumerate().map(|(index, placement)| {
         let identity = Identity {
             id: CreatureId((hero_count + index) as u32),
-            role: first_foe_roles[usize::from(placement.regiment)],
+            cast_id: first_foe_roles[usize::from(placement.regiment)],
         };
         (identity, (placement.position, ArrayPlace(1)))
     });
@@ -108,11 +108,11 @@ fn spawn_creatures(world: &mut World, armies: &Armies, placements: Placements) {
 
 /// For each regiment of arrays. The cast numbers the groups of foes from 1, through all regiments.
 fn first_foe_roles(armies: &Armies) -> Vec<u32> {
-    let mut roles = Vec::new();
-    let mut next_role = 1;
+    let mut cast_ids = Vec::new();
+    let mut next_cast_id = 1;
     for regiment in &armies.regiments[Side::Array as usize] {
-        roles.push(next_role);
-        next_role += regiment.groups.len() as u32;
+        cast_ids.push(next_cast_id);
+        next_cast_id += regiment.groups.len() as u32;
     }
-    roles
+    cast_ids
 }

@@ -12,12 +12,12 @@ use crate::rules::{MAX_COUNTERS, MAX_HERO_MOVES};
 
 /// Each row is for one task, so no access needs ordering, and each compiles to a plain move.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Shared<'a>(pub &'a [AtomicI32]);
+pub(super) struct SharedColumn<'a>(pub &'a [AtomicI32]);
 
 /// Each component comes with its words, and a value that shows it to be nothing but integers.
 macro_rules! from_columns {
     ($($component:ident: $words:expr, $value:expr;)*) => {$(
-        impl<'a> From<&'a mut [$component]> for Shared<'a> {
+        impl<'a> From<&'a mut [$component]> for SharedColumn<'a> {
             #[expect(unsafe_code, reason = "`AtomicI32::from_mut_slice` is not stable")]
             fn from(column: &'a mut [$component]) -> Self {
                 const {
@@ -49,7 +49,7 @@ from_columns! {
     Position: 1, Position { x: 0_u16, y: 0_u16 };
 }
 
-impl Shared<'_> {
+impl SharedColumn<'_> {
     /// Cutting columns to one length lets the compiler test an index once for all of them.
     #[inline(always)]
     pub fn first(self, rows: usize) -> Self {

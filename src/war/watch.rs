@@ -3,8 +3,8 @@
 use super::components::Position;
 use super::deaths::Deaths;
 use super::engage::Contacts;
-use super::field::{Direction, Field, MARGIN, Occupants, WORD_CELLS, words_across};
-use super::ledger::{DamageTotal, Ledger};
+use super::field::{Battlefield, Direction, MARGIN, Occupants, WORD_CELLS, words_across};
+use super::ledger::{DamageLedger, DamageTotal};
 use super::world::War;
 use crate::rules::Side;
 use crate::rules::lanes::set_lanes;
@@ -22,7 +22,7 @@ impl War {
     #[inline(always)]
     pub(crate) fn each_within(&self, area: &Area, mut visit: impl FnMut(Position, Side, usize)) {
         let [columns, rows] = &area.0;
-        let field = self.world().resource::<Field>();
+        let field = self.world().resource::<Battlefield>();
         let occupants = &self.world().resource::<Occupants>().0;
 
         for y in rows.start as usize..rows.end as usize {
@@ -66,7 +66,7 @@ impl War {
 
     fn each_attacked_word(&self, area: &Area, mut visit: impl FnMut(AttackedArrays)) {
         let [columns, rows] = &area.0;
-        let grid = self.world().resource::<Field>().grid;
+        let grid = self.world().resource::<Battlefield>().grid;
         let sectors = self.world().resource::<Contacts>().0.iter();
 
         for (word, by_direction) in sectors.flat_map(|sector| sector.attacks()) {
@@ -93,15 +93,15 @@ impl War {
         }
     }
 
-    /// The cell and role of each hero or array that left the field in the last tick.
+    /// The cell and cast id of each hero or array that left the field in the last tick.
     pub(crate) fn last_fallen(&self) -> impl Iterator<Item = (Position, u32)> {
         let removed = self.world().resource::<Deaths>().removed();
-        removed.map(|removal| (removal.position, removal.role))
+        removed.map(|removal| (removal.position, removal.cast_id))
     }
 
-    /// The harm done by the attackers whose roles are chosen, if the plan asked for detail.
+    /// The harm done by the attackers whose cast ids are chosen, if the plan asked for detail.
     pub(crate) fn damage_by(&self, is_chosen: impl Fn(u32) -> bool) -> Option<Vec<DamageTotal>> {
-        let ledger = self.world().get_resource::<Ledger>()?;
+        let ledger = self.world().get_resource::<DamageLedger>()?;
         let cast = self.world().resource();
         Some(ledger.of_attackers(is_chosen).totals(cast))
     }

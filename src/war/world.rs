@@ -8,8 +8,8 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::census::{Census, Islands, RegimentCensus, Regiments, Winner};
 use super::components::{ArrayPlace, Position};
-use super::field::Field;
-use super::ledger::{DamageTotal, Ledger};
+use super::field::Battlefield;
+use super::ledger::{DamageLedger, DamageTotal};
 use super::plan::Plan;
 use super::{advance, deaths, engage, fight, march, setup};
 use crate::battle::{Cast, Gauge, Identity, PatternPlace, Roster, read_stats, ready};
@@ -133,13 +133,13 @@ impl War {
     }
 
     /// Who has harmed whom, if the plan asked for detail.
-    pub(crate) fn tolls(&self) -> Option<Vec<DamageTotal>> {
-        let ledger = self.world.get_resource::<Ledger>()?;
+    pub(crate) fn damage_totals(&self) -> Option<Vec<DamageTotal>> {
+        let ledger = self.world.get_resource::<DamageLedger>()?;
         Some(ledger.totals(self.world.resource()))
     }
 
     pub(crate) fn terrain(&self) -> &Terrain {
-        &self.world.resource::<Field>().terrain
+        &self.world.resource::<Battlefield>().terrain
     }
 
     /// The creatures, to look at between ticks.
@@ -149,7 +149,7 @@ impl War {
 
     /// The field's width and height in cells.
     pub fn field_size(&self) -> [usize; 2] {
-        let grid = self.world.resource::<Field>().grid;
+        let grid = self.world.resource::<Battlefield>().grid;
         [grid.width, grid.height]
     }
 

@@ -15,6 +15,7 @@ mod import;
 mod include;
 mod kept_saves;
 mod lab;
+mod layers;
 #[cfg(target_os = "linux")]
 mod memory;
 mod odds;

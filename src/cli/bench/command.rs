@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use super::baseline::{Baseline, BaselineComparison};
 use super::figures::Speeds;
 use super::workload::Workload;
-use crate::cli::failure::{Failure, Outcome};
+use crate::cli::failure::{CommandResult, Failure};
 use crate::cli::options::Settings;
-use crate::cli::output::{Stream, with_bar};
+use crate::cli::output::{ReportStream, with_bar};
 use crate::output::Output;
 use crate::progress::Progress;
 use crate::text::json_text;
@@ -43,7 +43,7 @@ pub(crate) struct BenchArgs {
 }
 
 impl BenchArgs {
-    pub(in crate::cli) fn run(self, progress: &Progress) -> Outcome {
+    pub(in crate::cli) fn run(self, progress: &Progress) -> CommandResult {
         let workload = self.workload(progress)?;
         let baseline = match &self.baseline {
             Some(path) => Some(Baseline::read(path, &workload, progress)?),
@@ -57,7 +57,11 @@ impl BenchArgs {
 
         let speeds = with_bar(progress, "measurements", || workload.measure(progress))?;
         let comparison = baseline.map(|baseline| baseline.compare(&speeds, self.quick));
-        self.report(Stream::beside(save_file.as_ref()), &speeds, comparison)?;
+        self.report(
+            ReportStream::beside(save_file.as_ref()),
+            &speeds,
+            comparison,
+        )?;
         if let Some(file) = save_file {
             save(&file, &speeds, progress)?;
         }
@@ -69,7 +73,7 @@ impl BenchArgs {
         Ok(())
     }
 
-    fn workload(&self, progress: &Progress) -> Outcome<Workload> {
+    fn workload(&self, progress: &Progress) -> CommandResult<Workload> {
         let Some(name) = &self.scenario else {
             return Workload::usual(self.quick);
         };
@@ -79,7 +83,7 @@ impl BenchArgs {
 
     fn report(
         &self,
-        stream: Stream,
+        stream: ReportStream,
         speeds: &Speeds,
         comparison: Option<BaselineComparison>,
     ) -> io::Result<()> {
@@ -97,7 +101,7 @@ impl BenchArgs {
     }
 }
 
-fn save(file: &Output, speeds: &Speeds, progress: &Progress) -> Outcome {
+fn save(file: &Output, speeds: &Speeds, progress: &Progress) -> CommandResult {
     if progress.is_cancelled() {
         let warning = "the figures are incomplete, so they weren't saved";
         progress.warnings().add(warning);

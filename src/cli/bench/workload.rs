@@ -10,7 +10,7 @@ use sysinfo::{CpuRefreshKind, RefreshKind, System};
 use super::cases::{EngineCase, WarCase};
 use super::figures::{FORMAT, KIND, Speeds};
 use super::gauges::Gauges;
-use crate::cli::failure::Outcome;
+use crate::cli::failure::CommandResult;
 use crate::parallel::all_cores;
 use crate::progress::Progress;
 use crate::scenario::Scenario;
@@ -81,7 +81,7 @@ pub(super) struct Workload {
 
 impl Workload {
     /// `farmer` on `classic`, and wars on `skirmish`.
-    pub fn usual(is_quick: bool) -> Outcome<Self> {
+    pub fn usual(is_quick: bool) -> CommandResult<Self> {
         let classic = Scenario::open("classic")?;
         let farmer = Strategy::parse("farmer", &classic)?;
         let mut job = Job::new(classic, farmer, SEED);
@@ -103,7 +103,7 @@ impl Workload {
         strategy: Option<&str>,
         is_quick: bool,
         progress: &Progress,
-    ) -> Outcome<Self> {
+    ) -> CommandResult<Self> {
         let warnings = progress.warnings();
         let plan = Plan::of_scenario(scenario.clone().into(), strategy, SEED, warnings)?;
         plan.warn_of_slow_engine(warnings);
@@ -139,7 +139,7 @@ impl Workload {
     }
 
     /// After a cancellation, it has the cases that were timed at least once.
-    pub fn measure(&self, progress: &Progress) -> Outcome<Speeds> {
+    pub fn measure(&self, progress: &Progress) -> CommandResult<Speeds> {
         let cores = all_cores();
         let mut one_and_all = vec![1, cores];
         one_and_all.dedup();

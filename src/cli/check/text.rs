@@ -22,7 +22,7 @@ pub fn scenario_text(scenario: &Scenario) -> String {
     let foes = plural(scenario.array_len(), "creature");
     let mut text = format!("{name}: valid, with {foes} in the array.\n\n");
 
-    text += &columns(&scenario.fighter_table(GROUPS_SHOWN));
+    text += &columns(&scenario.creature_table(GROUPS_SHOWN));
     let unlisted_groups = scenario.array.iter().skip(GROUPS_SHOWN);
     let unlisted: u32 = unlisted_groups.map(|group| group.count).sum();
     if unlisted > 0 {

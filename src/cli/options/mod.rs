@@ -8,6 +8,6 @@ mod strategy;
 
 pub(super) use numbers::{count, fraction};
 pub(super) use scenario::{SCENARIO_HELP, Settings};
-pub(super) use seed_and_threads::{SeedAndThreads, SeedAndThreads as Machine};
+pub(super) use seed_and_threads::SeedAndThreads;
 pub(super) use simulation::Simulation;
 pub(super) use strategy::{STRATEGY_HELP, open_pilot};

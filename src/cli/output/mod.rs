@@ -7,5 +7,5 @@ mod tables;
 
 pub(super) use json::named;
 pub(super) use progress_bar::{CELLS, with_bar};
-pub(super) use stream::{ReportStream, ReportStream as Stream, note, print, print_json};
+pub(super) use stream::{ReportStream, note, print, print_json};
 pub(super) use tables::{bar, captioned, columns, damage_range, table, titles};

@@ -13,7 +13,7 @@ use crate::cli::output::{ReportStream, captioned, note, with_bar};
 use crate::lab::{Caveats, StalemateGuard, weights, weights_table};
 use crate::output::Output;
 use crate::progress::Progress;
-use crate::sim::{Explanation, Extent, Job, Report, Timing};
+use crate::sim::{Explanation, Extent, Job, SimReport, Timing};
 use crate::strategy;
 use crate::text::plural;
 
@@ -43,7 +43,7 @@ pub struct SimArgs {
 #[derive(Serialize)]
 struct SimJson {
     #[serde(flatten)]
-    report: Report,
+    report: SimReport,
     #[serde(skip_serializing_if = "Option::is_none")]
     weights: Option<Map<String, Value>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -144,12 +144,12 @@ impl SimArgs {
     }
 }
 
-fn play(job: &Job, guard: StalemateGuard, extent: Extent, progress: &Progress) -> Report {
+fn play(job: &Job, guard: StalemateGuard, extent: Extent, progress: &Progress) -> SimReport {
     progress.restart(extent.known_runs());
     let started = Instant::now();
     let tally = with_bar(progress, "runs", || job.run_extent(extent, progress));
     let timing = Timing::new(job, started.elapsed(), tally.turns());
-    let report = Report::new(job, &tally, extent.first_run, timing);
+    let report = SimReport::new(job, &tally, extent.first_run, timing);
 
     if progress.is_cancelled() {
         let runs = plural(report.runs, "run");

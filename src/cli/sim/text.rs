@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use crate::cli::output::{bar, captioned, table, titles};
 use crate::scenario::Scenario;
-use crate::sim::{Band, Explanation, Job, Report};
+use crate::sim::{Explanation, Job, LengthBand, SimReport};
 use crate::text::{grouped, percent, plural, printable, shortened};
 
 /// The places in the array that get a row of their own.
@@ -19,7 +19,7 @@ pub fn title_text(job: &Job) -> String {
 }
 
 /// The scenario names the foes, where it is known.
-pub fn report_text(report: &Report, scenario: Option<&Scenario>) -> String {
+pub fn report_text(report: &SimReport, scenario: Option<&Scenario>) -> String {
     let runs = plural(report.runs, "run");
     let mut text = format!(
         "Seed {}, {runs} from run {}.\n",
@@ -50,7 +50,7 @@ pub fn explanation_text(why: &Explanation) -> String {
     )
 }
 
-fn win_rate_text(report: &Report) -> String {
+fn win_rate_text(report: &SimReport) -> String {
     let [low, high] = report.interval.map(percent);
     let win_rate = percent(report.win_rate);
     let mut text = format!("\nWin rate {win_rate} (95% interval {low} to {high})\n");
@@ -73,7 +73,7 @@ fn win_rate_text(report: &Report) -> String {
     text
 }
 
-fn speed_text(report: &Report) -> String {
+fn speed_text(report: &SimReport) -> String {
     let timing = &report.timing;
     format!(
         "\n{} in {:.2} s: {:.1} million a second ({}, {})\n",
@@ -86,7 +86,7 @@ fn speed_text(report: &Report) -> String {
 }
 
 /// The deadliest places in the array, in the array's order.
-fn death_table(report: &Report, scenario: Option<&Scenario>) -> String {
+fn death_table(report: &SimReport, scenario: Option<&Scenario>) -> String {
     let deaths = &report.deaths;
     let mut places: Vec<usize> = (0..deaths.len())
         .filter(|&place| deaths[place] > 0)
@@ -114,11 +114,11 @@ fn death_table(report: &Report, scenario: Option<&Scenario>) -> String {
     table("><>><", &rows)
 }
 
-fn length_table(bands: &[Band]) -> String {
-    let share_a_row = |first: &Band, second: &Band| {
+fn length_table(bands: &[LengthBand]) -> String {
+    let share_a_row = |first: &LengthBand, second: &LengthBand| {
         bands.len() > LENGTH_ROWS && first.from.checked_ilog2() == second.from.checked_ilog2()
     };
-    let runs_in = |group: &[Band]| group.iter().map(Band::runs).sum::<u64>();
+    let runs_in = |group: &[LengthBand]| group.iter().map(LengthBand::runs).sum::<u64>();
     let longest_bar = bands.chunk_by(share_a_row).map(runs_in).fold(1, u64::max);
 
     let mut rows = vec![titles(["turns", "runs", "won"])];

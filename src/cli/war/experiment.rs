@@ -9,7 +9,7 @@ use crate::rules::Side;
 use crate::text::plural;
 use crate::war::Plan;
 use crate::war::balance::{Balance, Finding};
-use crate::war::runs::{Ending, Runs};
+use crate::war::runs::{Ending, WarRuns};
 
 pub struct WarExperiment {
     /// With the sizes that the search came to, if there was one.
@@ -17,7 +17,7 @@ pub struct WarExperiment {
     /// The side whose size was sought, and what was found.
     pub search: Option<(Side, Balance)>,
     /// The wars that measure the plan. There are none if a search found no balance.
-    pub runs: Runs,
+    pub runs: WarRuns,
     pub elapsed: Duration,
 }
 
@@ -34,7 +34,7 @@ impl WarExperiment {
         let mut experiment = Self {
             plan,
             search: None,
-            runs: Runs::default(),
+            runs: WarRuns::default(),
             elapsed: Duration::ZERO,
         };
 
@@ -49,7 +49,7 @@ impl WarExperiment {
         }
         if is_worth_measuring {
             progress.restart(count);
-            let measure = || Runs::play(&experiment.plan, count, max_ticks, progress);
+            let measure = || WarRuns::play(&experiment.plan, count, max_ticks, progress);
             experiment.runs = with_bar(progress, "wars", measure)?;
         }
 

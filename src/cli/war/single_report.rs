@@ -8,7 +8,7 @@ use super::single::SingleWar;
 use crate::cli::output::{named, table, titles};
 use crate::text::{csv_text, grouped, plural, printable, shortened, spreadsheet_safe};
 use crate::war::runs::Ending;
-use crate::war::{RegimentCensus, Toll, Winner};
+use crate::war::{DamageTotal, RegimentCensus, Winner};
 
 impl SingleWar<'_> {
     pub fn text(&self) -> String {
@@ -51,7 +51,7 @@ impl SingleWar<'_> {
             "seed": self.plan.seed,
             "timing": self.timing_json(),
         });
-        if let Some(detail) = self.war.tolls() {
+        if let Some(detail) = self.war.damage_totals() {
             report["detail"] = detail.iter().map(detail_json).collect();
         }
         named(report, &self.plan.scenario, Some(&self.plan.strategy))
@@ -111,7 +111,7 @@ impl SingleWar<'_> {
         show_word: impl Fn(&str) -> String,
         show_number: impl Fn(u64) -> String,
     ) -> Vec<Vec<String>> {
-        let detail = self.war.tolls().expect("the plan asks for detail");
+        let detail = self.war.damage_totals().expect("the plan asks for detail");
         let mut rows = vec![titles([
             "side", "attacker", "victim", "move", "hits", "damage", "kills",
         ])];
@@ -157,7 +157,7 @@ fn regiment_json(regiment: &RegimentCensus) -> Value {
     })
 }
 
-fn detail_json(entry: &Toll) -> Value {
+fn detail_json(entry: &DamageTotal) -> Value {
     json!({
         "side": entry.side.army(),
         "attacker": entry.attacker,

@@ -69,7 +69,7 @@ fn cargo(handle: CreatureHandle, world: &World) -> Result<Dynamic, ScriptError> 
 
 fn moves(handle: CreatureHandle, world: &World) -> Result<Dynamic, ScriptError> {
     let cast = world.cast();
-    let moves = &cast.role(handle.identity(world).role).profile.moves;
+    let moves = &cast.creature(handle.identity(world).cast_id).profile.moves;
     let key_of = |&choice| cast.rulebook().rule(choice).key.clone().into();
     let keys: Array = moves.iter().map(key_of).collect();
     Ok(keys.into())

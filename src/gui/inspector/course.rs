@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::gui::look::chart::Series;
+use crate::gui::look::chart::ThinnedSeries;
 use crate::survey::{CreatureMeasure, CreatureTable, Grouping, Population, RowWalk, ValueSummary};
 
 /// Of each grouping, so many groups have a course.
@@ -11,7 +11,7 @@ const MAX_GROUPS: usize = 24;
 pub struct GroupCourse {
     population: Arc<Population>,
     measures: Vec<CreatureMeasure>,
-    samples: Series<WholeSample>,
+    samples: ThinnedSeries<WholeSample>,
     unfinished: Option<UnfinishedSample>,
 }
 
@@ -39,7 +39,7 @@ impl GroupCourse {
         Self {
             measures: CreatureMeasure::charted(&population.cast).collect(),
             population,
-            samples: Series::default(),
+            samples: ThinnedSeries::default(),
             unfinished: None,
         }
     }
@@ -57,7 +57,7 @@ impl GroupCourse {
         }
         let was_rewound = last_time.is_some_and(|last_time| last_time > time);
         if was_rewound {
-            self.samples = Series::default();
+            self.samples = ThinnedSeries::default();
             self.unfinished = None;
         }
 
@@ -67,7 +67,7 @@ impl GroupCourse {
         };
         let is_whole = sample.walk.advance(tables, has_time, |table, rows| {
             for row in rows.filter(|&row| table.is_standing(row)) {
-                let subgroup = self.population.subgroup_of(table.identity[row].role);
+                let subgroup = self.population.subgroup_of(table.identity[row].cast_id);
                 for (&measure, summaries) in self.measures.iter().zip(&mut sample.summaries) {
                     summaries[subgroup].add(table.value(measure, row));
                 }

@@ -95,7 +95,7 @@ impl DetailView {
 }
 
 fn show_heading(ui: &mut Ui, selected: &SelectedCreature, cast: &Cast, art: &mut Art) {
-    let creature = cast.role(selected.row.identity.role);
+    let creature = cast.creature(selected.row.identity.cast_id);
     ui.horizontal(|ui| {
         ui.add(art.image(ui, &Picture::of_creature(&cast.scenario, creature), 30.0));
         if selected.is_gone {

@@ -169,7 +169,7 @@ impl StatGrid<'_> {
 }
 
 fn show_moves(ui: &mut Ui, row: &CreatureRow, cast: &Cast) {
-    let moves = cast.role(row.identity.role).profile.moves.iter();
+    let moves = cast.creature(row.identity.cast_id).profile.moves.iter();
     let keys: Vec<&str> = moves.map(|&own| &*cast.rulebook().rule(own).key).collect();
     ui.weak("moves");
     ui.add(Label::new(keys.join(", ")).truncate());
@@ -181,7 +181,7 @@ fn note(text: String) -> Label {
 }
 
 fn origin_of_stat(row: &CreatureRow, stat: Stat, cast: &Cast) -> String {
-    let creature = cast.role(row.identity.role);
+    let creature = cast.creature(row.identity.cast_id);
     let first_value = grouped(creature.stats[stat]);
     match creature.sources[stat as usize] {
         Source::Default => format!("{first_value} by default"),
@@ -197,7 +197,7 @@ fn hint_for_gauge(gauge: Gauge, row: &CreatureRow, cast: &Cast) -> Option<String
     match gauge {
         Gauge::Counter(_) => Some(format!("up to {}", gauge.limits(cast).end())),
         Gauge::Trait(index) => {
-            let traits = &cast.role(row.identity.role).profile.traits;
+            let traits = &cast.creature(row.identity.cast_id).profile.traits;
             let dice = traits[index].dice.as_ref()?;
             Some(format!("added to {dice}"))
         }

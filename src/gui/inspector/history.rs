@@ -8,21 +8,21 @@ use super::timings::Timings;
 use crate::battle::{
     BattleInternals, Command, CreatureId, Happening, Identity, Life, Refusal, Roster, Status,
 };
-use crate::gui::look::chart::Series;
+use crate::gui::look::chart::ThinnedSeries;
 use crate::gui::platform::clock::Stopwatch;
-use crate::gui::shared::life_changes::{Step, steps};
+use crate::gui::shared::life_changes::{TrackedHappening, steps};
 use crate::plain_turn::Harm;
 use crate::rules::{Move, Side};
 use crate::scenario::State;
-use crate::war::Ledger;
+use crate::war::DamageLedger;
 
 /// Past this many creatures, the foes that fell first are forgotten.
 const MAX_CREATURES_REMEMBERED: usize = 2_000;
 
 #[derive(Default)]
 pub struct DuelHistory {
-    creatures: BTreeMap<CreatureId, Series<CreatureSample>>,
-    pub(super) ledger: Ledger,
+    creatures: BTreeMap<CreatureId, ThinnedSeries<CreatureSample>>,
+    pub(super) ledger: DamageLedger,
     pub(super) timings: Timings,
     /// Timing a turn slows it, so it is done only while somebody looks.
     pub is_timing: bool,
@@ -49,7 +49,7 @@ impl CreatureSample {
     }
 
     /// Adds one happening to the totals of `creature`.
-    fn add(&mut self, step: &Step, creature: Identity, hero: Identity) {
+    fn add(&mut self, step: &TrackedHappening, creature: Identity, hero: Identity) {
         let (changed, change) = step.life;
         let amount = u64::from(change.unsigned_abs());
         if is_harm(step.happening) {
@@ -68,7 +68,7 @@ impl CreatureSample {
 
 impl DuelHistory {
     pub(super) fn samples_of(&self, id: CreatureId) -> &[CreatureSample] {
-        self.creatures.get(&id).map_or(&[], Series::samples)
+        self.creatures.get(&id).map_or(&[], ThinnedSeries::samples)
     }
 
     /// Applies a command, and times a turn's systems if that is wanted.
@@ -99,7 +99,8 @@ impl DuelHistory {
 
     /// To be called after a turn. `before` and `state` are from before it.
     pub fn note_turn(&mut self, world: &World, before: &Status, state: &State, choice: Move) {
-        let steps: Vec<Step> = steps(world.happenings(), (before, state), world.cast()).collect();
+        let steps: Vec<TrackedHappening> =
+            steps(world.happenings(), (before, state), world.cast()).collect();
         self.note_harm(world, &steps, before.hero, state, choice);
 
         let mut involved = vec![
@@ -136,7 +137,7 @@ impl DuelHistory {
     fn note_harm(
         &mut self,
         world: &World,
-        steps: &[Step],
+        steps: &[TrackedHappening],
         hero: Identity,
         state: &State,
         choice: Move,
@@ -154,7 +155,8 @@ impl DuelHistory {
             match step.happening {
                 Happening::Acted(user, played, _) => last_moves[user.side() as usize] = played,
                 Happening::Emerged(next_foe) => {
-                    lives[Side::Array as usize] = world.cast().role(next_foe.role).stats.life;
+                    lives[Side::Array as usize] =
+                        world.cast().creature(next_foe.cast_id).stats.life;
                 }
                 happening if is_harm(happening) => {
                     let by = match happening {
@@ -169,7 +171,7 @@ impl DuelHistory {
                         is_fatal: life_before > 0 && life_before <= -change,
                         hero_life: lives[Side::Hero as usize],
                     };
-                    self.ledger.record([hero.role, step.foe.role], harm);
+                    self.ledger.record([hero.cast_id, step.foe.cast_id], harm);
                 }
                 _ => {}
             }
@@ -184,7 +186,7 @@ fn is_harm(happening: Happening) -> bool {
     )
 }
 
-fn emerged_foe(step: &Step) -> Option<Identity> {
+fn emerged_foe(step: &TrackedHappening) -> Option<Identity> {
     match step.happening {
         Happening::Emerged(foe) => Some(foe),
         _ => None,

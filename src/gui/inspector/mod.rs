@@ -33,11 +33,9 @@ mod plots;
 mod bench;
 
 pub use bench::InspectorBench;
-pub use history::DuelHistory as History;
+pub use history::DuelHistory;
 pub use kills::KillReport;
-pub use panel::{InspectorRequest as Request, InspectorSubject as Subject};
 pub use panel::{InspectorRequest, InspectorSubject, InspectorView};
-pub use question::WorldMoment as Moment;
 pub use question::{InspectorAnswer, InspectorQuestion, WorldMoment};
 pub use reader::WorldReader;
 pub use state::{Inspector, View};

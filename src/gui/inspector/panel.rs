@@ -20,7 +20,7 @@ use crate::gui::keys::Hotkeys;
 use crate::gui::look::art::Art;
 use crate::gui::look::{sides, widgets};
 use crate::gui::platform::clock::Clock;
-use crate::profile::Profile;
+use crate::profile::PlayerProfile;
 use crate::rules::Side;
 use crate::survey::{CreatureMeasure, Grouping, SurveyKind};
 use crate::text::{plural, shortened};
@@ -55,7 +55,7 @@ pub struct InspectorView<'w> {
     keys: Res<'w, Hotkeys>,
     art: ResMut<'w, Art>,
     clock: Res<'w, Clock>,
-    profile: Res<'w, Profile>,
+    profile: Res<'w, PlayerProfile>,
 }
 
 impl InspectorView<'_> {

@@ -38,7 +38,7 @@ pub fn show_for_war(ui: &mut Ui, selected: &SelectedCreature, cast: &Cast) {
 
 fn life_so_far(selected: &SelectedCreature, cast: &Cast) -> String {
     let life = grouped(selected.row.stats.life);
-    let first_life = grouped(cast.role(selected.row.identity.role).stats.life);
+    let first_life = grouped(cast.creature(selected.row.identity.cast_id).stats.life);
     format!("Life {life}, from {first_life} at its start.")
 }
 

@@ -14,7 +14,7 @@ use super::question::{InspectorAnswer, InspectorQuestion, TableExport, WorldMome
 use super::row::{CreatureRow, RowReader};
 use super::selection::SelectedCreature;
 use crate::battle::{Cast, CreatureId, Roster};
-use crate::gui::look::chart::Series;
+use crate::gui::look::chart::ThinnedSeries;
 use crate::gui::platform::clock::Stopwatch;
 use crate::gui::platform::threads::Task;
 use crate::survey::{
@@ -212,7 +212,7 @@ impl WorldReader {
         if let Some(row) = id.and_then(|id| rows.get(id)) {
             let lives = match self.selected.take() {
                 Some(known) => known.lives,
-                None => Series::default(),
+                None => ThinnedSeries::default(),
             };
             let selected = SelectedCreature::read(world, &self.population, row, time, lives);
             self.selected = Some(selected);

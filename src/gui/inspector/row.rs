@@ -53,7 +53,7 @@ impl CreatureRow {
             CreatureColumn::Name => return cast.name(self.identity).into(),
             CreatureColumn::Side => return side_name(side).into(),
             CreatureColumn::Regiment => {
-                return population.regiment(self.identity.role).name.clone();
+                return population.regiment(self.identity.cast_id).name.clone();
             }
             CreatureColumn::Entity => return self.entity.to_string(),
             CreatureColumn::Number(measure) => measure,

@@ -6,7 +6,7 @@ use bevy::reflect::ReflectRef;
 use super::history::CreatureSample;
 use super::row::CreatureRow;
 use crate::battle::{Cargo, Counters, Gauge, Traits, Uses};
-use crate::gui::look::chart::Series;
+use crate::gui::look::chart::ThinnedSeries;
 use crate::survey::{CreatureColumn, Population};
 
 /// The selected creature, as it was last seen.
@@ -19,7 +19,7 @@ pub struct SelectedCreature {
     /// Its entity has left the world.
     pub is_gone: bool,
     /// Its life at each reading since it was selected.
-    pub lives: Series<CreatureSample>,
+    pub lives: ThinnedSeries<CreatureSample>,
 }
 
 /// A number that a creature has beside its five stats.
@@ -38,7 +38,7 @@ impl SelectedCreature {
         population: &Population,
         row: CreatureRow,
         time: u64,
-        mut lives: Series<CreatureSample>,
+        mut lives: ThinnedSeries<CreatureSample>,
     ) -> Self {
         if lives.samples().last().is_none_or(|last| last.time != time) {
             lives.push(CreatureSample::first(time, row.stats.life));

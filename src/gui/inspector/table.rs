@@ -286,7 +286,7 @@ fn paint_cells(
     for (column, mut cell) in cells(line, population) {
         match column {
             CreatureColumn::Regiment => {
-                let regiment = population.regiment(row.identity.role);
+                let regiment = population.regiment(row.identity.cast_id);
                 let centre = cell.left_center() + vec2(9.0, 0.0);
                 let key_colour = sides::colour(regiment.side, regiment.index_in_side);
                 sides::paint_key(ui.painter(), centre, 4.5, regiment.side, key_colour);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::gui::look::chart::Series;
+use crate::gui::look::chart::ThinnedSeries;
 
 #[derive(Clone, Default)]
 pub struct Timings {
@@ -10,7 +10,7 @@ pub struct Timings {
     totals: Vec<(&'static str, Duration)>,
     /// The tick of the last sample.
     last_tick: u64,
-    samples: Series<TimingSample>,
+    samples: ThinnedSeries<TimingSample>,
 }
 
 #[derive(Clone)]

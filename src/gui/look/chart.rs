@@ -104,8 +104,6 @@ impl<T> Default for ThinnedSeries<T> {
     }
 }
 
-pub use ThinnedSeries as Series;
-
 impl<T> ThinnedSeries<T> {
     /// It is odd, so that thinning keeps both the first and the last.
     const MAXIMUM_SAMPLES: usize = 401;

@@ -83,8 +83,6 @@ pub enum Confirmation {
     Cancel,
 }
 
-pub use Confirmation as Answer;
-
 /// Asks before something is given up. `labels` are those of Keep, which starts with the focus, and of Replace.
 pub fn confirm(ui: &Ui, heading: &str, text: &str, labels: [&str; 2]) -> Option<Confirmation> {
     let modal = Modal::new(Id::new("confirm"))

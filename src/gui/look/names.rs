@@ -5,7 +5,11 @@ use crate::scenario::{Creature, Scenario, TemplateId};
 
 /// A creature's name. One that is only a key, such as `TeethDeer`, is split into its words.
 pub fn of(cast: &Cast, who: Identity) -> String {
-    readable(&cast.scenario, cast.role(who.role).template, cast.name(who))
+    readable(
+        &cast.scenario,
+        cast.creature(who.cast_id).template,
+        cast.name(who),
+    )
 }
 
 /// Likewise outside a fight.

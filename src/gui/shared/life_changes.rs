@@ -13,8 +13,6 @@ pub struct TrackedHappening {
     pub life: (Identity, i32),
 }
 
-pub use TrackedHappening as Step;
-
 /// `before` is the fight as the turn began.
 pub fn steps<'a>(
     happenings: &'a [Happening],

@@ -83,8 +83,6 @@ pub struct FightSetting {
     pub carries_life: bool,
 }
 
-pub use FightSetting as Setting;
-
 /// That of the fight in the world, if it has one.
 #[derive(Resource, Default)]
 pub struct CurrentSetting(pub Option<FightSetting>);

@@ -1,4 +1,4 @@
-//! Keeps the [`Profile`] resource in `progress.json`.
+//! Keeps the [`PlayerProfile`] resource in `progress.json`.
 
 use std::path::PathBuf;
 
@@ -8,10 +8,10 @@ use super::data_folder::DataFolder;
 use super::notices::Notices;
 use crate::gui::pace::Pace;
 use crate::gui::platform::files;
-use crate::profile::Profile;
+use crate::profile::PlayerProfile;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Profile>()
+    app.init_resource::<PlayerProfile>()
         .add_systems(Startup, read_profile)
         .add_systems(
             PostUpdate,
@@ -23,18 +23,18 @@ pub fn plugin(app: &mut App) {
 #[derive(Resource)]
 struct ProfileFile {
     path: PathBuf,
-    holds: Profile,
+    holds: PlayerProfile,
 }
 
 fn read_profile(
     mut commands: Commands,
     folder: Res<DataFolder>,
-    mut profile: ResMut<Profile>,
+    mut profile: ResMut<PlayerProfile>,
     mut notices: ResMut<Notices>,
 ) {
     let Some(path) = folder.profile() else { return };
     if files::exists(&path) {
-        match Profile::read(&path) {
+        match PlayerProfile::read(&path) {
             Ok(stored) => *profile = stored,
             Err(error) => {
                 notices.error(format!(
@@ -51,7 +51,7 @@ fn read_profile(
 }
 
 fn write_profile(
-    profile: Res<Profile>,
+    profile: Res<PlayerProfile>,
     mut file: ResMut<ProfileFile>,
     mut notices: ResMut<Notices>,
     mut pace: ResMut<Pace>,

@@ -10,7 +10,7 @@ use super::data_folder::DataFolder;
 use super::navigation::Screen;
 use super::notices::Notices;
 use super::own_file::OwnFile;
-use crate::expedition::{Expedition, History, PastRun, Phase, Run};
+use crate::expedition::{Expedition, ExpeditionRun, PastRun, RunHistory, RunPhase};
 use crate::gui::pace::Pace;
 use crate::gui::platform::{clock, files};
 use crate::input::InputError;
@@ -28,8 +28,8 @@ pub struct OfferExpedition(pub Arc<Expedition>, pub Option<u64>);
 #[derive(Resource)]
 pub struct ExpeditionRuns {
     /// One that is over stays, for its ending to be shown.
-    current: Option<Run>,
-    history: History,
+    current: Option<ExpeditionRun>,
+    history: RunHistory,
     /// `None` where nothing may be written.
     run_file: Option<OwnFile>,
     history_file: Option<PathBuf>,
@@ -39,14 +39,12 @@ pub struct ExpeditionRuns {
     infos: Vec<String>,
 }
 
-pub use ExpeditionRuns as Runs;
-
 impl FromWorld for ExpeditionRuns {
     fn from_world(world: &mut World) -> Self {
         let folder = world.resource::<DataFolder>();
         let mut runs = Self {
             current: None,
-            history: History::default(),
+            history: RunHistory::default(),
             run_file: folder.if_writable(folder.run()).map(OwnFile::at),
             history_file: folder.if_writable(folder.history()),
             has_warned: false,
@@ -67,11 +65,11 @@ impl FromWorld for ExpeditionRuns {
 }
 
 impl ExpeditionRuns {
-    pub fn current(&self) -> Option<&Run> {
+    pub fn current(&self) -> Option<&ExpeditionRun> {
         self.current.as_ref()
     }
 
-    pub fn unfinished(&self) -> Option<&Run> {
+    pub fn unfinished(&self) -> Option<&ExpeditionRun> {
         self.current().filter(|run| !is_over(run))
     }
 
@@ -90,7 +88,7 @@ impl ExpeditionRuns {
     }
 
     /// Any unfinished run is given up.
-    pub fn start(&mut self, run: Run) {
+    pub fn start(&mut self, run: ExpeditionRun) {
         let given_up = self.unfinished().map(ended_today);
         self.current = Some(run);
         self.save();
@@ -100,7 +98,7 @@ impl ExpeditionRuns {
     }
 
     /// Lets `change` at the unfinished run, and saves it if that says that it changed.
-    pub fn change(&mut self, change: impl FnOnce(&mut Run) -> bool) -> bool {
+    pub fn change(&mut self, change: impl FnOnce(&mut ExpeditionRun) -> bool) -> bool {
         let Some(run) = &mut self.current else {
             return false;
         };
@@ -127,7 +125,7 @@ impl ExpeditionRuns {
     }
 
     fn load_run(&mut self, path: &Path) {
-        match Run::read(path) {
+        match ExpeditionRun::read(path) {
             Ok(run) => self.current = Some(run),
             Err(error) => {
                 if let Some(file) = &mut self.run_file {
@@ -213,24 +211,24 @@ impl ExpeditionRuns {
     }
 }
 
-fn is_over(run: &Run) -> bool {
-    matches!(run.phase(), Phase::Over(_))
+fn is_over(run: &ExpeditionRun) -> bool {
+    matches!(run.phase(), RunPhase::Over(_))
 }
 
-fn ended_today(run: &Run) -> PastRun {
+fn ended_today(run: &ExpeditionRun) -> PastRun {
     PastRun::of(run, clock::today())
 }
 
-fn read_history(path: &Path) -> Result<History, InputError> {
+fn read_history(path: &Path) -> Result<RunHistory, InputError> {
     if files::exists(path) {
-        History::read(path)
+        RunHistory::read(path)
     } else {
-        Ok(History::default())
+        Ok(RunHistory::default())
     }
 }
 
 /// It is read afresh, since another window may have added to it, and a damaged one must stay.
-fn append_to_history(path: &Path, past: PastRun) -> Result<History, Box<dyn Error>> {
+fn append_to_history(path: &Path, past: PastRun) -> Result<RunHistory, Box<dyn Error>> {
     let mut history = read_history(path)?;
     history.runs.push(past);
     files::make_folder_for(path)?;

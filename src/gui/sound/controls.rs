@@ -7,7 +7,7 @@ use egui::{Button, Key, Slider, SliderClamping, Ui, WidgetInfo, WidgetType};
 use crate::gui::keys::Hotkeys;
 use crate::gui::look::art::{Art, Picture};
 use crate::gui::pass::{DrawStage, RootUi};
-use crate::profile::{Profile, SoundSettings};
+use crate::profile::{PlayerProfile, SoundSettings};
 
 pub fn plugin(app: &mut App) {
     if cfg!(has_sound) {
@@ -33,7 +33,7 @@ fn toggle_mute(settings: &mut SoundSettings) {
     }
 }
 
-fn mute_by_key(ui: Res<RootUi>, keys: Res<Hotkeys>, mut profile: ResMut<Profile>) {
+fn mute_by_key(ui: Res<RootUi>, keys: Res<Hotkeys>, mut profile: ResMut<PlayerProfile>) {
     if keys.pressed(&ui, Key::M) {
         toggle_mute(&mut profile.settings.sound);
     }

@@ -9,7 +9,7 @@ use super::order::{SoundEffect, SoundOrder, Speaker, Theme};
 use crate::gui::pass::DrawStage;
 use crate::gui::platform::clock::Clock;
 use crate::gui::shared::navigation::{CurrentSetting, FightSetting, Screen};
-use crate::profile::{Profile, SoundSettings};
+use crate::profile::{PlayerProfile, SoundSettings};
 
 pub fn plugin(app: &mut App) {
     app.add_message::<PlaySound>()
@@ -49,7 +49,7 @@ fn gain(settings: SoundSettings) -> f32 {
     }
 }
 
-fn order_gain(speaker: Res<Speaker>, profile: Res<Profile>, mut ordered: Local<f32>) {
+fn order_gain(speaker: Res<Speaker>, profile: Res<PlayerProfile>, mut ordered: Local<f32>) {
     let gain = gain(profile.settings.sound);
     if gain != *ordered {
         *ordered = gain;

@@ -13,9 +13,9 @@ use bevy::prelude::*;
 
 pub use controls::volume_controls;
 pub use cues::PlaySound;
-pub use order::SoundEffect as Effect;
+pub use order::SoundEffect;
 #[cfg(test)]
-pub use order::{SoundEffect, SoundOrder, SoundOrder as Order, Speaker, Theme};
+pub use order::{SoundOrder, Speaker, Theme};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((cues::plugin, controls::plugin));

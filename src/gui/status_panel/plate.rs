@@ -88,7 +88,7 @@ impl<'w> Plate<'w> {
     fn life_bar(&self, peaks: &mut PeakLives) -> LifeBar {
         let full_life = match Gauge::MaxLife.read(self.creature) {
             Some(ceiling) if ceiling != LIFE_CAP => ceiling,
-            _ => self.cast.role(self.who.role).stats.life,
+            _ => self.cast.creature(self.who.cast_id).stats.life,
         };
         let true_life = i64::from(read_stats(self.creature).life);
         let life = (true_life - self.lag.to_come).max(0) as i32;
@@ -108,7 +108,7 @@ impl<'w> Plate<'w> {
     fn show_stats(&self, ui: &mut Ui, art: &mut Art) {
         let side = self.who.side();
         let stats = read_stats(self.creature);
-        let profile = &self.cast.role(self.who.role).profile;
+        let profile = &self.cast.creature(self.who.cast_id).profile;
         let stat_of_side = match side {
             Side::Hero => Stat::Bombs,
             Side::Array => Stat::Weapon,

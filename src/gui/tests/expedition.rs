@@ -7,10 +7,10 @@ use bevy::prelude::State;
 use egui::Key;
 
 use super::Player;
-use crate::expedition::{Expedition, Gift, History, Phase, Run, ShareCode};
+use crate::expedition::{Expedition, ExpeditionRun, Gift, RunHistory, RunPhase, ShareCode};
 use crate::gui::look::art::Picture;
 use crate::gui::shared::navigation::{Screen, StartFight};
-use crate::gui::shared::runs::Runs;
+use crate::gui::shared::runs::ExpeditionRuns;
 use crate::scenario::Scenario;
 
 /// The first move wins each fight in two turns, and the second never does. The hero's hand is full.
@@ -54,9 +54,9 @@ bosses = ["Cow"]
 "#;
 
 impl Player {
-    fn run(&self) -> &Run {
+    fn run(&self) -> &ExpeditionRun {
         let world = self.harness.state().world();
-        world.resource::<Runs>().current().unwrap()
+        world.resource::<ExpeditionRuns>().current().unwrap()
     }
 
     pub(super) fn screen(&self) -> Screen {
@@ -102,12 +102,12 @@ impl Player {
         self.wait_for(button);
     }
 
-    fn stored_run(&self, name: &str) -> Run {
-        Run::read(&self.file(name)).unwrap()
+    fn stored_run(&self, name: &str) -> ExpeditionRun {
+        ExpeditionRun::read(&self.file(name)).unwrap()
     }
 
-    fn history(&self) -> History {
-        History::read(&self.file("history.json")).unwrap()
+    fn history(&self) -> RunHistory {
+        RunHistory::read(&self.file("history.json")).unwrap()
     }
 }
 
@@ -168,7 +168,7 @@ fn every_turn_is_stored_at_once_and_other_fights_leave_the_run_alone() {
     let status = player.status();
     let stored = player.stored_run("expedition.json");
     assert_eq!(stored.kit, 1);
-    assert!(matches!(stored.phase(), Phase::Fight(_, record) if record.turns() == 1));
+    assert!(matches!(stored.phase(), RunPhase::Fight(_, record) if record.turns() == 1));
 
     player.choose(&[Key::Escape]);
     assert!(player.sees("Back to the fight"));
@@ -271,7 +271,7 @@ fn a_double_press_at_a_fork_plays_no_move() {
 /// By name: each kit's hero, and each foe on fifty maps.
 fn pictures_of_creatures(expedition: &Arc<Expedition>) -> HashMap<String, Picture> {
     let foes = (0..50)
-        .flat_map(|seed| Run::new(expedition.clone(), seed, 0).map)
+        .flat_map(|seed| ExpeditionRun::new(expedition.clone(), seed, 0).map)
         .flat_map(|fork| fork.stops)
         .filter_map(|stop| stop.foe);
     let heroes = expedition.kits.iter().map(|kit| kit.hero.clone());
@@ -337,14 +337,14 @@ fn damaged_or_newer_files_are_reported_and_kept() {
 
         assert_eq!(player.read("expedition.json.1.bak"), text);
         assert_eq!(player.read("history.json"), "[");
-        assert!(Run::read(&player.file("expedition.json")).is_ok());
+        assert!(ExpeditionRun::read(&player.file("expedition.json")).is_ok());
     }
 }
 
 #[test]
 fn another_windows_run_is_kept() {
     let mut player = Player::on_errand();
-    let other = Run::new(Expedition::built_in().into(), 77, 0);
+    let other = ExpeditionRun::new(Expedition::built_in().into(), 77, 0);
     other.write(&player.file("expedition.json")).unwrap();
     player.choose(&[Key::Num1, Key::Num1]);
 

@@ -10,7 +10,6 @@ mod help;
 mod inspector;
 mod kept_work;
 mod lab;
-mod layers;
 mod lessons;
 mod own_moves;
 mod portraits;

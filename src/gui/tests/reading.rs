@@ -10,7 +10,7 @@ use super::Player;
 use crate::battle::{BattleInternals, DwemthysArray, Happening, Life};
 use crate::gui::look::art::Picture;
 use crate::gui::look::scenery::Scenery;
-use crate::profile::Profile;
+use crate::profile::PlayerProfile;
 use crate::rules::Icon;
 use crate::rules::action::magick_gain;
 use crate::scenario::Scenario;
@@ -70,7 +70,7 @@ impl Player {
     }
 
     fn set_reduced_motion(&mut self, is_reduced: bool) {
-        let mut profile = self.world().resource_mut::<Profile>();
+        let mut profile = self.world().resource_mut::<PlayerProfile>();
         profile.settings.reduce_motion = is_reduced;
     }
 }

@@ -11,7 +11,7 @@ use crate::battle::{Dice, Record};
 use crate::gui::shared::navigation::{FightSetting, FightSource, StartFight};
 use crate::gui::sound::SoundEffect::{self, *};
 use crate::gui::sound::{SoundOrder, Speaker, Theme};
-use crate::profile::Profile;
+use crate::profile::PlayerProfile;
 use crate::scenario::Scenario;
 
 /// Nothing is left to the dice.
@@ -118,7 +118,7 @@ fn a_blow_is_heard_when_it_lands_and_the_verdict_after_the_death() {
 #[test]
 fn a_loss_is_heard_with_reduced_motion_too() {
     let mut listener = SoundListener::sparring();
-    let mut profile = listener.player.world().resource_mut::<Profile>();
+    let mut profile = listener.player.world().resource_mut::<PlayerProfile>();
     profile.settings.reduce_motion = true;
     listener.player.press(&[Key::Num1; 11]);
     listener.player.frames(45);
@@ -160,7 +160,7 @@ fn the_music_follows_the_screen_and_the_setting() {
 
 #[test]
 fn progress_from_before_sound_opens_with_sound_on() {
-    let profile: Profile =
+    let profile: PlayerProfile =
         serde_json::from_str(include_str!("../../../tests/data/format-1/progress.json")).unwrap();
     assert_eq!(profile.settings.sound.volume, 70);
     assert!(!profile.settings.sound.muted);

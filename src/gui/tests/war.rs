@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::Player;
 use crate::cli::war_report;
 use crate::gui::screens::war::{CurrentWar, FLAT_OUT, FieldView, Speed};
-use crate::gui::sound::{Effect, Order, Speaker};
+use crate::gui::sound::{SoundEffect, SoundOrder, Speaker};
 use crate::text::grouped;
 
 /// What the terminal says of the war of [`Player::at_brawl`], stopped at a tick or played out.
@@ -261,7 +261,7 @@ fn a_war_ends_with_each_regiments_story_and_is_heard() {
     player.frames(4);
     assert!(heard.try_iter().any(|order| matches!(
         order,
-        Order::Play(Effect::Hit | Effect::HeavyHit | Effect::Death)
+        SoundOrder::Play(SoundEffect::Hit | SoundEffect::HeavyHit | SoundEffect::Death)
     )));
 
     player.world().insert_resource(Speed(Some(FLAT_OUT)));
@@ -280,7 +280,8 @@ fn a_war_ends_with_each_regiments_story_and_is_heard() {
     assert_eq!(kills, sum(list(&report, "detail"), "kills"));
     assert!(player.sees(&format!("iped out at {}", grouped(&report["ticks"]))));
 
-    let is_verdict = |order: &Order| matches!(order, Order::Play(effect) if effect.is_verdict());
+    let is_verdict =
+        |order: &SoundOrder| matches!(order, SoundOrder::Play(effect) if effect.is_verdict());
     assert_eq!(heard.try_iter().filter(is_verdict).count(), 1);
 
     player.click("Again, on new dice");

@@ -8,4 +8,4 @@ mod section;
 mod study;
 
 pub(crate) use page::html;
-pub(crate) use study::{Brief, ReportSubject, ReportSubject as Subject};
+pub(crate) use study::{Brief, ReportSubject};

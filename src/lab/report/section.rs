@@ -73,7 +73,7 @@ fn creatures(chapter: &Chapter) -> Markup {
     let items = scenario.item_table(MAX_ROWS_SHOWN);
     html! {
         h3 { "Creatures" }
-        (table(&scenario.fighter_table(MAX_ROWS_SHOWN)))
+        (table(&scenario.creature_table(MAX_ROWS_SHOWN)))
         @if entries > MAX_ROWS_SHOWN {
             p.note { "The first " (MAX_ROWS_SHOWN) " of " (grouped(entries)) " entries." }
         }

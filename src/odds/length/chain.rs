@@ -29,17 +29,22 @@ const WORK_TO_BUILD_A_STEP: u64 = 400;
 const WORK_TO_VISIT_A_POSITION: u64 = 4_000;
 const WORK_TO_COUNT_AN_OUTCOME: u64 = 8;
 
-pub(super) type NodeId = usize;
+pub(super) type ChainNodeId = usize;
 
 /// Many fights at one moment: for each position, the chance of being there with each life.
 #[derive(Default)]
 pub(super) struct StateChances {
-    pub rows: BTreeMap<NodeId, LifeRow>,
+    pub rows: BTreeMap<ChainNodeId, LifeRow>,
     cells: usize,
 }
 
 impl StateChances {
-    pub fn add(&mut self, node: NodeId, lives: &LifeRow, weight: f64) -> Result<(), OutOfReach> {
+    pub fn add(
+        &mut self,
+        node: ChainNodeId,
+        lives: &LifeRow,
+        weight: f64,
+    ) -> Result<(), OutOfReach> {
         let row = self.rows.entry(node).or_default();
         let cells_before = row.len();
         row.add_row(lives, weight)?;
@@ -69,7 +74,7 @@ pub(super) struct Chain<'a> {
     budget: Budget,
     walker: Walker,
     prospects: FightProspects,
-    ids: HashMap<FightPosition, NodeId>,
+    ids: HashMap<FightPosition, ChainNodeId>,
     nodes: Vec<ChainNode>,
     bytes: usize,
 }
@@ -87,7 +92,7 @@ struct ChainNode {
 /// A [`crate::odds::walk::Way`], to nodes. `None` is the win.
 struct Edge {
     changes: Arc<[HeroLifeChange]>,
-    nexts: Vec<(Option<NodeId>, f64)>,
+    nexts: Vec<(Option<ChainNodeId>, f64)>,
 }
 
 impl<'a> Chain<'a> {
@@ -114,7 +119,7 @@ impl<'a> Chain<'a> {
         Ok(states)
     }
 
-    pub fn prospect(&self, node: NodeId) -> FightProspect {
+    pub fn prospect(&self, node: ChainNodeId) -> FightProspect {
         self.nodes[node].prospect
     }
 
@@ -181,7 +186,7 @@ impl<'a> Chain<'a> {
     /// Where the hero doesn't choose, the one move given is passed over.
     fn split_by_choice(
         &mut self,
-        node: NodeId,
+        node: ChainNodeId,
         row: &LifeRow,
     ) -> Result<BTreeMap<Move, LifeRow>, OutOfReach> {
         if self.nodes[node].position.phase != PositionPhase::HeroActs {
@@ -200,7 +205,7 @@ impl<'a> Chain<'a> {
     }
 
     /// Makes the node's choices cover the row, with a margin for the turns to come.
-    fn ask_pilot(&mut self, node: NodeId, row: &LifeRow) -> Result<(), OutOfReach> {
+    fn ask_pilot(&mut self, node: ChainNodeId, row: &LifeRow) -> Result<(), OutOfReach> {
         let wanted = row.lives();
         let known = &self.nodes[node];
         let known_end = known.first_life + known.choices.len() as i64;
@@ -234,7 +239,7 @@ impl<'a> Chain<'a> {
         Ok(())
     }
 
-    fn edges(&mut self, node: NodeId, choice: Move) -> Result<Rc<[Edge]>, OutOfReach> {
+    fn edges(&mut self, node: ChainNodeId, choice: Move) -> Result<Rc<[Edge]>, OutOfReach> {
         if let Some(known) = self.nodes[node].edges.get(&choice) {
             return Ok(known.clone());
         }
@@ -246,7 +251,7 @@ impl<'a> Chain<'a> {
         let outcomes_counted = Effort::ample().0 - effort.0;
         self.spend(outcomes_counted as u64 * WORK_TO_COUNT_AN_OUTCOME)?;
         self.spend(steps as u64 * WORK_TO_BUILD_A_STEP)?;
-        self.hold(steps * size_of::<(Option<NodeId>, f64)>())?;
+        self.hold(steps * size_of::<(Option<ChainNodeId>, f64)>())?;
 
         let mut edges = Vec::new();
         for way in ways {
@@ -265,7 +270,7 @@ impl<'a> Chain<'a> {
         Ok(edges)
     }
 
-    fn find_or_add(&mut self, position: FightPosition) -> Result<NodeId, OutOfReach> {
+    fn find_or_add(&mut self, position: FightPosition) -> Result<ChainNodeId, OutOfReach> {
         if let Some(&node) = self.ids.get(&position) {
             return Ok(node);
         }

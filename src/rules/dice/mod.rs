@@ -214,7 +214,7 @@ pub(crate) enum Use {
     /// Lays out an expedition's map and rewards.
     Expedition = 4,
     /// A search imagines fights with these, so it can't see the dice to come.
-    Imagined = 5,
+    Playout = 5,
     /// Varies the strategies that `optimize` tries.
     Search = 6,
 }

@@ -6,9 +6,9 @@ mod splice;
 use std::path::Path;
 
 use file_content::FileContent;
-use splice::{Assignment, Definition, Literal};
+use splice::{Assignment, Literal, ValueInFile};
 
-use super::setting::{Owner, Setting, Value};
+use super::setting::{Owner, Setting, SettingValue};
 use super::{Scenario, load};
 use crate::input::{InputError, MAX_FILE_BYTES, read_bytes};
 use crate::text::quoted;
@@ -75,13 +75,13 @@ fn assignment(setting: &Setting) -> Assignment<'_> {
     Assignment {
         key: setting.target.attribute.name(),
         value: match &setting.value {
-            Value::Number(number) => Literal::Number(*number),
-            Value::Dice(text) => Literal::Text(text),
+            SettingValue::Number(number) => Literal::Number(*number),
+            SettingValue::Dice(text) => Literal::Text(text),
         },
     }
 }
 
-fn definition(owner: Owner, scenario: &Scenario) -> Definition<'_> {
+fn definition(owner: Owner, scenario: &Scenario) -> ValueInFile<'_> {
     match owner {
         Owner::Creature(index) => {
             let template = &scenario.blueprint.creatures[index];
@@ -96,7 +96,7 @@ fn definition(owner: Owner, scenario: &Scenario) -> Definition<'_> {
                     value: Literal::Text(name),
                 });
             }
-            Definition {
+            ValueInFile {
                 section: "creatures",
                 key: &template.key.text,
                 unchanged,
@@ -108,7 +108,7 @@ fn definition(owner: Owner, scenario: &Scenario) -> Definition<'_> {
                 key,
                 value: Literal::Number(added),
             });
-            Definition {
+            ValueInFile {
                 section: "items",
                 key: &item.key,
                 unchanged: gains.collect(),

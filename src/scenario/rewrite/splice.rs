@@ -36,14 +36,14 @@ pub(super) enum Literal<'a> {
 }
 
 /// The table `[section.key]` of a creature or an item.
-pub(super) struct Definition<'a> {
+pub(super) struct ValueInFile<'a> {
     pub section: &'static str,
     pub key: &'a str,
     /// What a new table must say in order to change nothing, if another file defines it.
     pub unchanged: Vec<Assignment<'a>>,
 }
 
-impl Definition<'_> {
+impl ValueInFile<'_> {
     /// Makes the assignment in this table of `text`. `None` if the text has no place for it.
     pub fn splice(&self, assignment: Assignment, text: &str, is_unicode: bool) -> Option<Splice> {
         let document = Document::parse(text).ok()?;

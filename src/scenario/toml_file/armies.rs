@@ -1,6 +1,6 @@
 //! Reads the table `war`.
 
-use super::reader::{Reader, Value};
+use super::reader::{Reader, TomlValue};
 use crate::input::InputError;
 use crate::rules::Side;
 use crate::scenario::armies::{Armies, Regiment};
@@ -13,7 +13,7 @@ use crate::text::grouped;
 const KEYS: [&str; 5] = ["size", "terrain", "mingle", "heroes", "arrays"];
 
 impl Reader<'_> {
-    pub(super) fn armies(&self, war: &Value) -> Result<Armies<Entry>, InputError> {
+    pub(super) fn armies(&self, war: &TomlValue) -> Result<Armies<Entry>, InputError> {
         let table = self.table("war", "a [war] table", war)?;
         self.check_keys(table, &KEYS)?;
         let needed = |key: &str, example: &str| {
@@ -71,7 +71,7 @@ impl Reader<'_> {
         &self,
         side: Side,
         size: [u32; 2],
-        regiment: &Value,
+        regiment: &TomlValue,
     ) -> Result<Regiment<Entry>, InputError> {
         let mut title = "";
         let mut count = None;
@@ -134,7 +134,7 @@ impl Reader<'_> {
         })
     }
 
-    fn area(&self, size: [u32; 2], value: &Value) -> Result<Area, InputError> {
+    fn area(&self, size: [u32; 2], value: &TomlValue) -> Result<Area, InputError> {
         let [x, y, width, height] = self.cells("at", "[x, y, width, height]", value)?;
         if width == 0 || height == 0 {
             Err(self.fault(
@@ -156,7 +156,7 @@ impl Reader<'_> {
         &self,
         what: &str,
         shape: &str,
-        value: &Value,
+        value: &TomlValue,
     ) -> Result<[u32; N], InputError> {
         let refusal = || self.mistyped(what, &format!("{shape}, in cells"), value);
         let length = |value| {

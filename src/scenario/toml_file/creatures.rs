@@ -2,7 +2,7 @@
 
 use toml::de::DeValue;
 
-use super::reader::{Name, Reader, Value};
+use super::reader::{Reader, TomlKey, TomlValue};
 use crate::input::InputError;
 use crate::rules::Stat;
 use crate::scenario::blueprint::{Definition, Entry, Overrides};
@@ -14,7 +14,7 @@ const CREATURE_KEYS: [&str; 9] = [
 ];
 
 impl Reader<'_> {
-    pub(super) fn array(&self, value: &Value) -> Result<Vec<Entry>, InputError> {
+    pub(super) fn array(&self, value: &TomlValue) -> Result<Vec<Entry>, InputError> {
         let list = self.list("array", "a list of creatures", value)?;
         if list.is_empty() {
             return Err(self.fault(value, "the array is empty; it needs at least 1 creature"));
@@ -37,7 +37,7 @@ impl Reader<'_> {
         Ok(entries)
     }
 
-    pub(super) fn entry(&self, value: &Value) -> Result<Entry, InputError> {
+    pub(super) fn entry(&self, value: &TomlValue) -> Result<Entry, InputError> {
         let mut creature = None;
         let mut count = 1;
         let mut overrides = Overrides::default();
@@ -74,12 +74,12 @@ impl Reader<'_> {
     pub(super) fn definitions(
         &self,
         section: &str,
-        value: &Value,
-        field: fn(&Self, &mut Definition, &Name, &Value) -> Result<(), InputError>,
+        value: &TomlValue,
+        field: fn(&Self, &mut Definition, &TomlKey, &TomlValue) -> Result<(), InputError>,
     ) -> Result<Vec<Definition>, InputError> {
         let tables = format!("made of [{section}.KEY] tables");
         let table = self.table(section, &tables, value)?;
-        let define = |(key, value): (&Name, &Value)| {
+        let define = |(key, value): (&TomlKey, &TomlValue)| {
             let fields = self.table(section, &tables, value)?;
             let mut definition = Definition::new(self.name(key));
             for (name, value) in fields {
@@ -93,8 +93,8 @@ impl Reader<'_> {
     pub(super) fn creature_field(
         &self,
         creature: &mut Definition,
-        name: &Name,
-        value: &Value,
+        name: &TomlKey,
+        value: &TomlValue,
     ) -> Result<(), InputError> {
         match name.get_ref().as_ref() {
             "extends" => creature.extends = Some(self.key("extends", value)?),
@@ -112,8 +112,8 @@ impl Reader<'_> {
     pub(super) fn item_field(
         &self,
         item: &mut Definition,
-        name: &Name,
-        value: &Value,
+        name: &TomlKey,
+        value: &TomlValue,
     ) -> Result<(), InputError> {
         match Stat::parse(name.get_ref()).filter(|stat| Stat::BOOSTED.contains(stat)) {
             Some(stat) => item.overrides.set(
@@ -133,8 +133,8 @@ impl Reader<'_> {
     fn override_field(
         &self,
         set: &mut Overrides,
-        name: &Name,
-        value: &Value,
+        name: &TomlKey,
+        value: &TomlValue,
         others: [&'static str; 2],
     ) -> Result<(), InputError> {
         match (name.get_ref().as_ref(), Stat::parse(name.get_ref())) {
@@ -161,8 +161,8 @@ impl Reader<'_> {
     fn trait_field(
         &self,
         overrides: &mut Overrides,
-        name: &Name,
-        value: &Value,
+        name: &TomlKey,
+        value: &TomlValue,
         others: impl IntoIterator<Item = &'static str>,
     ) -> Result<(), InputError> {
         let key = self.name(name);

@@ -2,7 +2,7 @@
 
 use toml::de::DeTable;
 
-use super::reader::{Reader, Value, one_or_many};
+use super::reader::{Reader, TomlValue, one_or_many};
 use crate::input::InputError;
 use crate::scenario::expectation::{Band, Expectation, Measure};
 use crate::scenario::key::Key;
@@ -25,7 +25,7 @@ impl Reader<'_> {
         tables.iter().map(|table| self.expectation(table)).collect()
     }
 
-    fn expectation(&self, table: &Value) -> Result<Expectation, InputError> {
+    fn expectation(&self, table: &TomlValue) -> Result<Expectation, InputError> {
         let strategy = Key::at(self.spot(table), "default");
         let mut expectation = Expectation {
             name: None,

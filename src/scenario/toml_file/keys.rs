@@ -2,7 +2,7 @@
 
 use toml::de::DeTable;
 
-use super::reader::{Name, Reader};
+use super::reader::{Reader, TomlKey};
 use crate::input::{InputError, unknown};
 use crate::text::quoted;
 
@@ -38,7 +38,7 @@ impl Reader<'_> {
 
     pub(super) fn unknown_key<'k>(
         &self,
-        name: &Name,
+        name: &TomlKey,
         known: impl IntoIterator<Item = &'k str>,
     ) -> InputError {
         let word = name.get_ref().as_ref();

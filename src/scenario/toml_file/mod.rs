@@ -10,4 +10,4 @@ mod sources;
 mod top;
 
 pub(super) use keys::TOP_KEYS;
-pub(crate) use reader::{Reader, Value};
+pub(crate) use reader::{Reader, TomlValue};

@@ -3,7 +3,7 @@
 use toml::de::DeTable;
 
 use super::keys::TOP_KEYS;
-use super::reader::{Name, Reader, Value};
+use super::reader::{Reader, TomlKey, TomlValue};
 use crate::input::{InputError, unknown};
 use crate::rules::{Effect, Icon};
 use crate::scenario::blueprint::{MoveDefinition, OwnRules};
@@ -43,7 +43,7 @@ impl Reader<'_> {
     pub(in crate::scenario) fn switches(
         &self,
         rules: &mut OwnRules,
-        value: &Value,
+        value: &TomlValue,
     ) -> Result<(), InputError> {
         for (name, value) in self.table("rules", "a table such as { magick = false }", value)? {
             let switch = match name.get_ref().as_ref() {
@@ -60,7 +60,7 @@ impl Reader<'_> {
         &self,
         what: &str,
         example: &str,
-        value: &Value,
+        value: &TomlValue,
     ) -> Result<Vec<(Key, FormulaText)>, InputError> {
         let table = self.table(what, &format!("a table such as {example}"), value)?;
         table
@@ -69,7 +69,11 @@ impl Reader<'_> {
             .collect()
     }
 
-    fn move_definition(&self, name: &Name, value: &Value) -> Result<MoveDefinition, InputError> {
+    fn move_definition(
+        &self,
+        name: &TomlKey,
+        value: &TomlValue,
+    ) -> Result<MoveDefinition, InputError> {
         const COUNTED: &str = "{ rage = \"rage + 1\" }";
         let mut definition = MoveDefinition {
             key: self.name(name),
@@ -110,14 +114,14 @@ impl Reader<'_> {
         Ok(definition)
     }
 
-    fn icon(&self, value: &Value) -> Result<Icon, InputError> {
+    fn icon(&self, value: &TomlValue) -> Result<Icon, InputError> {
         let name = self.text("icon", value, MAX_NAME)?;
         let icon = Icon::ALL.into_iter().find(|icon| icon.name() == name);
         icon.ok_or_else(|| self.fault(value, unknown("icon", name, Icon::ALL.map(Icon::name))))
     }
 
     /// Each counter's key, with its maximum.
-    fn counters(&self, value: &Value) -> Result<Vec<(Key, i64)>, InputError> {
+    fn counters(&self, value: &TomlValue) -> Result<Vec<(Key, i64)>, InputError> {
         let mut counters = Vec::new();
         for (name, value) in self.table("counters", "a table such as { rage = 5 }", value)? {
             let maximum = self.number("a counter's maximum", value, limits::check_maximum)?;

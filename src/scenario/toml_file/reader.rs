@@ -10,8 +10,8 @@ use crate::scenario::key::{FormulaText, Key};
 use crate::scenario::limits::{self, MAX_ARRAY};
 use crate::text::{grouped, quoted, shortened};
 
-pub(crate) type Value<'a> = Spanned<DeValue<'a>>;
-pub(crate) type Name<'a> = Spanned<DeString<'a>>;
+pub(crate) type TomlValue<'a> = Spanned<DeValue<'a>>;
+pub(crate) type TomlKey<'a> = Spanned<DeString<'a>>;
 
 /// Characters are counted ahead at every so many bytes, so that a file of one vast line is no slower than another.
 const STRIDE: usize = 64;
@@ -74,7 +74,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub fn name(&self, name: &Name) -> Key {
+    pub fn name(&self, name: &TomlKey) -> Key {
         Key::at(self.spot(name), name.get_ref())
     }
 
@@ -82,7 +82,7 @@ impl<'a> Reader<'a> {
         &self,
         what: &str,
         wanted: &str,
-        value: &'v Value,
+        value: &'v TomlValue,
     ) -> Result<&'v DeTable<'v>, InputError> {
         value
             .get_ref()
@@ -94,24 +94,24 @@ impl<'a> Reader<'a> {
         &self,
         what: &str,
         wanted: &str,
-        value: &'v Value<'t>,
-    ) -> Result<&'v [Value<'t>], InputError> {
+        value: &'v TomlValue<'t>,
+    ) -> Result<&'v [TomlValue<'t>], InputError> {
         match value.get_ref().as_array() {
             Some(list) => Ok(list),
             None => Err(self.mistyped(what, wanted, value)),
         }
     }
 
-    pub fn switch(&self, what: &str, value: &Value) -> Result<bool, InputError> {
+    pub fn switch(&self, what: &str, value: &TomlValue) -> Result<bool, InputError> {
         let switch = value.get_ref().as_bool();
         switch.ok_or_else(|| self.mistyped(what, "true or false", value))
     }
 
-    pub fn keys(&self, what: &str, values: &[Value]) -> Result<Vec<Key>, InputError> {
+    pub fn keys(&self, what: &str, values: &[TomlValue]) -> Result<Vec<Key>, InputError> {
         values.iter().map(|value| self.key(what, value)).collect()
     }
 
-    pub fn formula(&self, what: &str, value: &Value) -> Result<FormulaText, InputError> {
+    pub fn formula(&self, what: &str, value: &TomlValue) -> Result<FormulaText, InputError> {
         let spot = self.spot(value);
         match value.get_ref() {
             DeValue::String(text) => {
@@ -199,7 +199,7 @@ impl<'a> Reader<'a> {
         InputError::at(Spot::Line(line as u32 + 1), cause)
     }
 
-    pub fn mistyped(&self, what: &str, wanted: &str, value: &Value) -> InputError {
+    pub fn mistyped(&self, what: &str, wanted: &str, value: &TomlValue) -> InputError {
         let written = shortened(self.text.get(value.span()).unwrap_or_default(), 40);
         self.fault(
             value,
@@ -213,7 +213,7 @@ impl<'a> Reader<'a> {
     pub fn text<'v>(
         &self,
         what: &str,
-        value: &'v Value,
+        value: &'v TomlValue,
         limit: usize,
     ) -> Result<&'v str, InputError> {
         let text = value
@@ -224,13 +224,13 @@ impl<'a> Reader<'a> {
         Ok(text)
     }
 
-    pub fn path<'v>(&self, what: &str, value: &'v Value) -> Result<&'v str, InputError> {
+    pub fn path<'v>(&self, what: &str, value: &'v TomlValue) -> Result<&'v str, InputError> {
         const MAX_PATH: usize = 4096;
         self.text(what, value, MAX_PATH)
     }
 
     /// A reference. One that is too long is left to fail as unknown, which quotes its start.
-    pub fn key(&self, what: &str, value: &Value) -> Result<Key, InputError> {
+    pub fn key(&self, what: &str, value: &TomlValue) -> Result<Key, InputError> {
         Ok(Key::at(
             self.spot(value),
             self.text(what, value, usize::MAX)?,
@@ -240,7 +240,7 @@ impl<'a> Reader<'a> {
     pub fn number<T>(
         &self,
         what: &str,
-        value: &Value,
+        value: &TomlValue,
         check: impl Fn(i64) -> Result<T, String>,
     ) -> Result<T, InputError> {
         if let Some(number) = value
@@ -262,7 +262,7 @@ impl<'a> Reader<'a> {
 }
 
 /// A list's values, or a lone value as a list of one.
-pub(super) fn one_or_many<'v, 't>(value: &'v Value<'t>) -> &'v [Value<'t>] {
+pub(super) fn one_or_many<'v, 't>(value: &'v TomlValue<'t>) -> &'v [TomlValue<'t>] {
     match value.get_ref().as_array() {
         Some(list) => list,
         None => std::slice::from_ref(value),

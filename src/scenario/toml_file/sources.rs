@@ -2,7 +2,7 @@
 
 use toml::de::{DeTable, DeValue};
 
-use super::reader::{Reader, Value, one_or_many};
+use super::reader::{Reader, TomlValue, one_or_many};
 use crate::input::{InputError, encoding_named, folded, unknown};
 use crate::scenario::bestiary::{
     CellReading, ColumnChoice, ColumnName, CreatureField, DecimalMark, Mapping,
@@ -24,7 +24,7 @@ const COLUMN_KEYS: [&str; 2] = ["column", "read"];
 
 impl Reader<'_> {
     /// A path is kept as it is written, since a file system may not normalise it.
-    fn file_name(&self, what: &str, value: &Value) -> Result<Key, InputError> {
+    fn file_name(&self, what: &str, value: &TomlValue) -> Result<Key, InputError> {
         Ok(Key {
             text: self.path(what, value)?.into(),
             spot: self.spot(value),
@@ -86,7 +86,7 @@ impl Reader<'_> {
 
     fn columns(
         &self,
-        value: &Value,
+        value: &TomlValue,
     ) -> Result<Vec<(CreatureField, Option<ColumnChoice>)>, InputError> {
         let fields = || CreatureField::all(self.rules.as_ref()).into_iter();
         let mut columns = Vec::new();
@@ -130,7 +130,7 @@ impl Reader<'_> {
         &self,
         field: CreatureField,
         what: &str,
-        value: &Value,
+        value: &TomlValue,
     ) -> Result<ColumnChoice, InputError> {
         let table = match value.get_ref().as_table() {
             Some(table) if field.holds_amount() => table,
@@ -157,7 +157,7 @@ impl Reader<'_> {
         })
     }
 
-    fn column_list(&self, what: &str, value: &Value) -> Result<Vec<ColumnName>, InputError> {
+    fn column_list(&self, what: &str, value: &TomlValue) -> Result<Vec<ColumnName>, InputError> {
         let columns = one_or_many(value);
         if !(1..=MAX_KEY_COLUMNS).contains(&columns.len()) {
             return Err(self.fault(
@@ -171,7 +171,7 @@ impl Reader<'_> {
             .collect()
     }
 
-    fn column(&self, what: &str, value: &Value) -> Result<ColumnName, InputError> {
+    fn column(&self, what: &str, value: &TomlValue) -> Result<ColumnName, InputError> {
         match value.get_ref() {
             DeValue::String(_) => Ok(ColumnName::Title(self.key(what, value)?)),
             DeValue::Integer(_) => {

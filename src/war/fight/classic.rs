@@ -32,7 +32,7 @@ pub(super) fn play(
     POOLS.with_borrow_mut(|pools| {
         while !sectors.is_empty() {
             let (together, rest) = sectors.split_at(sectors_that_fit_a_pool(sectors));
-            scene.orders.vectors.run(ClassicTask {
+            scene.war_tables.vectors.run(ClassicTask {
                 scene,
                 priorities,
                 sectors: together,
@@ -48,7 +48,7 @@ pub(super) fn play(
 fn sectors_that_fit_a_pool(sectors: &[Sector]) -> usize {
     let mut pairings = 0;
     for (count, sector) in sectors.iter().enumerate() {
-        pairings += sector.most_bouts();
+        pairings += sector.max_attacks();
         if pairings > CAPACITY {
             debug_assert!(count > 0, "one sector always fits");
             return count;
@@ -94,7 +94,7 @@ impl Kernel for ClassicTask<'_> {
     fn run<L: Lanes>(mut self, lanes: L) {
         let mut row_to_prefetch = None;
         for facing in Direction::ALL {
-            self.pair_off(lanes, facing);
+            self.list_attacks(lanes, facing);
             self.read_heads();
             self.read_heroes();
             let count = self.pools.heads.len;
@@ -118,7 +118,7 @@ impl Kernel for ClassicTask<'_> {
 impl ClassicTask<'_> {
     /// Fills the pools' columns of table rows.
     #[inline(always)]
-    fn pair_off<L: Lanes>(&mut self, lanes: L, facing: Direction) {
+    fn list_attacks<L: Lanes>(&mut self, lanes: L, facing: Direction) {
         let PairingPools { heroes, heads } = self.pools;
         let mut count = 0;
         for sector in self.sectors {
@@ -126,7 +126,7 @@ impl ClassicTask<'_> {
             let head_rows = &mut heads.whole_column(ROW)[count..];
             count += self
                 .scene
-                .pair_off(lanes, sector, facing, hero_rows, head_rows);
+                .list_attacks(lanes, sector, facing, hero_rows, head_rows);
         }
         heroes.len = count;
         heads.len = count;
@@ -148,7 +148,7 @@ impl ClassicTask<'_> {
             self.drop_emptied_arrays();
         }
 
-        let placed_foes = &self.scene.orders.posts[..];
+        let placed_foes = &self.scene.war_tables.placed_foes[..];
         let [_, places, _, charismas, reaches, templates] = self.pools.heads.columns();
         for pairing in 0..places.len() {
             let foe = placed_foes[places[pairing] as u32 as usize - 1];
@@ -249,7 +249,7 @@ impl ClassicTask<'_> {
         let seen = Seen::new(life, bombs, foe_life, place, template);
         let moves = Classic {
             choice: ByLane(self.priorities.choose(&seen)),
-            dice: Stream::for_war(self.scene.orders.seed, self.scene.tick, id),
+            dice: Stream::for_war(self.scene.war_tables.seed, self.scene.tick, id),
         };
 
         let occupied = first_lanes::<L>(self.pools.heads.len - at);
@@ -273,10 +273,10 @@ impl ClassicTask<'_> {
     #[inline(never)]
     fn replace_dead_head(&mut self, pairing: usize) {
         let scene = self.scene;
-        let orders = scene.orders;
+        let war_tables = scene.war_tables;
         let [hero_row, _, life, strength, charisma, bombs, _] = self.pools.heroes.row(pairing);
         let [head_row, place, foe_life, _, foe_reach, _] = self.pools.heads.row(pairing);
-        let entry = orders.posts[*place as usize - 1].role;
+        let entry = war_tables.placed_foes[*place as usize - 1].cast_id;
 
         let hero = Stats {
             life: *life,
@@ -285,7 +285,7 @@ impl ClassicTask<'_> {
             weapon: 0,
             bombs: *bombs,
         };
-        let hero = hero.boosted(orders.foe(entry).foe_group.loot);
+        let hero = hero.boosted(war_tables.foe(entry).foe_group.loot);
         *life = hero.life;
         *charisma = hero.charisma;
         *bombs = hero.bombs;
@@ -298,9 +298,10 @@ impl ClassicTask<'_> {
         let head_row = *head_row as u32;
         let next_place = *place as u32 + 1;
         scene.set_array_place(head_row, next_place);
-        self.report.add_kill(orders, head_row, entry, next_place);
-        if let Some(next_entry) = orders.entry_at(entry, next_place) {
-            let successor = orders.foe(next_entry).foe_group.foe.vitals.stats();
+        self.report
+            .add_kill(war_tables, head_row, entry, next_place);
+        if let Some(next_entry) = war_tables.entry_at(entry, next_place) {
+            let successor = war_tables.foe(next_entry).foe_group.foe.vitals.stats();
             *foe_life = successor.life;
             *foe_reach = successor.reach();
         }
@@ -343,7 +344,7 @@ struct VectorTurn<'t, 'a, L: Lanes> {
     occupied: u64,
 }
 
-impl<L: Lanes> turn::Engine for VectorTurn<'_, '_, L> {
+impl<L: Lanes> turn::StepTaker for VectorTurn<'_, '_, L> {
     #[inline(always)]
     fn take(&mut self, step: Step) {
         match step {

@@ -2,7 +2,7 @@
 
 use crate::battle::Identity;
 use crate::rules::{Vital, VitalSet, Vitals};
-use crate::war::shared::Shared;
+use crate::war::shared::SharedColumn;
 
 /// One side's table.
 pub(super) struct SideColumns<'a> {
@@ -15,7 +15,7 @@ pub(super) struct SideColumns<'a> {
 #[derive(Clone, Copy, Default)]
 pub(super) struct VitalColumn<'a> {
     /// From this number of the first row on.
-    words: Shared<'a>,
+    words: SharedColumn<'a>,
     /// More than 1 where a component holds several numbers.
     words_a_row: usize,
 }
@@ -30,7 +30,7 @@ impl<'a> SideColumns<'a> {
     }
 
     /// Adds a component that is one number.
-    pub fn add(&mut self, vital: Vital, component: Shared<'a>) {
+    pub fn add(&mut self, vital: Vital, component: SharedColumn<'a>) {
         self.add_array(|_| vital, 1, component);
     }
 
@@ -39,12 +39,12 @@ impl<'a> SideColumns<'a> {
         &mut self,
         vital_at: impl Fn(usize) -> Vital,
         length: usize,
-        Shared(words): Shared<'a>,
+        SharedColumn(words): SharedColumn<'a>,
     ) {
         debug_assert_eq!(words.len(), length * self.identities.len());
         for index in 0..length {
             self.vitals[vital_at(index).index()] = VitalColumn {
-                words: Shared(&words[index..]),
+                words: SharedColumn(&words[index..]),
                 words_a_row: length,
             };
         }
@@ -58,7 +58,7 @@ impl<'a> SideColumns<'a> {
     /// The words of a component that is one number. They are seen to be as many as the rows, so
     /// the columns that a loop reads share one check of their bounds.
     #[inline(always)]
-    pub fn words(&self, vital: Vital) -> Shared<'a> {
+    pub fn words(&self, vital: Vital) -> SharedColumn<'a> {
         let column = self.column(vital);
         debug_assert_eq!(column.words_a_row, 1);
         column.words.first(self.identities.len())

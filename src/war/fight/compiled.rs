@@ -26,7 +26,7 @@ pub(super) fn play(
     report: &mut TaskReport,
 ) {
     BUFFERS.with_borrow_mut(|buffers| {
-        scene.orders.vectors.run(CompiledTask {
+        scene.war_tables.vectors.run(CompiledTask {
             scene,
             programs,
             sectors,
@@ -94,7 +94,7 @@ impl CompiledTask<'_> {
             sorter,
             ..
         } = self.buffers;
-        let count = scene.pair_off(lanes, sector, facing, hero_rows, head_rows);
+        let count = scene.list_attacks(lanes, sector, facing, hero_rows, head_rows);
         let hero_rows = &hero_rows[..count];
         let head_rows = &head_rows[..count];
 
@@ -102,7 +102,7 @@ impl CompiledTask<'_> {
         prefetch(lanes, &self.hero_columns, hero_rows);
         prefetch(lanes, &self.head_columns, head_rows);
 
-        let pattern_count = scene.orders.pattern_index_count();
+        let pattern_count = scene.war_tables.pattern_index_count();
         let mut turns = 0;
         for (&hero, &head) in hero_rows.iter().zip(head_rows) {
             let pairing = Pairing {
@@ -119,7 +119,7 @@ impl CompiledTask<'_> {
                 continue;
             }
             let pattern_index =
-                scene.orders.foe(entry).first_pattern_index + scene.pattern_place(pairing.head);
+                scene.war_tables.foe(entry).first_pattern_index + scene.pattern_place(pairing.head);
             let regiment = scene.regiment_of(pairing.hero);
             sorter.push(
                 program_index(regiment, pattern_index, pattern_count),
@@ -142,7 +142,7 @@ impl CompiledTask<'_> {
         for (index, pairings) in sorter.sort() {
             let (in_blocks, one_by_one) = pairings.split_at(turns_worth_blocks(pairings.len()));
             if !in_blocks.is_empty() {
-                let program = programs.get(index, scene.orders);
+                let program = programs.get(index, scene.war_tables);
                 let mut host = PairingHost::new(scene, in_blocks, block, self.report);
                 program.run(lanes, registers, 0..in_blocks.len(), &mut host);
             }
@@ -175,11 +175,11 @@ fn prefetch<L: Lanes>(lanes: L, columns: &[ColumnAddress], rows: &[i32]) {
 
 fn hero_columns_read(scene: &FightScene) -> Vec<ColumnAddress> {
     let mut varying = VitalSet::default();
-    for regiment in &scene.orders.heroes {
+    for regiment in &scene.war_tables.heroes {
         varying |= regiment.varying;
     }
     let mut columns = vec![ColumnAddress::of(scene.heroes.identities)];
-    if !scene.orders.looted_traits.is_empty() {
+    if !scene.war_tables.looted_traits.is_empty() {
         columns.push(ColumnAddress::of(scene.hero_traits));
     }
     columns.extend(scene.heroes.addresses(varying));
@@ -188,7 +188,7 @@ fn hero_columns_read(scene: &FightScene) -> Vec<ColumnAddress> {
 
 fn head_columns_read(scene: &FightScene) -> Vec<ColumnAddress> {
     let mut varying = VitalSet::default();
-    for foe in &scene.orders.foes {
+    for foe in &scene.war_tables.foes {
         varying |= foe.varying;
     }
     let mut columns = vec![

@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 
 use super::programs::{NotCompiled, WarPrograms};
-use crate::rules::Kernel;
+use crate::rules::KernelKind;
 use crate::strategy::Priorities;
-use crate::war::orders::Orders;
 use crate::war::plan::Plan;
+use crate::war::war_tables::WarTables;
 use crate::warnings::Warnings;
 
 #[derive(Resource)]
@@ -19,35 +19,38 @@ pub(in crate::war) enum FightEngine {
 }
 
 impl FightEngine {
-    pub fn new(orders: &Orders, has_detail: bool) -> Self {
+    pub fn new(war_tables: &WarTables, has_detail: bool) -> Self {
         if has_detail {
             return Self::Plain;
         }
         // `Plan::warn_of_slow_engine` tells the user of the error.
-        Self::on_vectors(orders).unwrap_or(Self::Plain)
+        Self::on_vectors(war_tables).unwrap_or(Self::Plain)
     }
 
-    fn on_vectors(orders: &Orders) -> Result<Self, NotCompiled> {
-        let has_one_array = orders.foes.iter().all(|foe| foe.regiment == 0);
-        if orders.rulebook.rule_set.kernel == Kernel::HandWritten
+    fn on_vectors(war_tables: &WarTables) -> Result<Self, NotCompiled> {
+        let has_one_array = war_tables.foes.iter().all(|foe| foe.regiment == 0);
+        if war_tables.rulebook.rule_set.kernel == KernelKind::HandWritten
             && has_one_array
-            && let [only] = &orders.heroes[..]
+            && let [only] = &war_tables.heroes[..]
             && let Some(priorities) = only.strategy.against_any_foe(only.hero.start_life)
         {
             return Ok(Self::Classic(priorities));
         }
-        WarPrograms::new(orders).map(Self::Compiled)
+        WarPrograms::new(war_tables).map(Self::Compiled)
     }
 }
 
 impl Plan {
     /// Says why the war must play its turns one at a time, if it must.
     pub(crate) fn warn_of_slow_engine(&self, warnings: &Warnings) {
-        // Starting the war reports this error.
-        let Ok(armies) = self.armies() else {
+        // Starting the war reports these errors.
+        let Ok(plan) = self.with_regiment_strategies() else {
             return;
         };
-        if let Err(cause) = FightEngine::on_vectors(&Orders::new(self, &armies)) {
+        let Ok(armies) = plan.armies() else {
+            return;
+        };
+        if let Err(cause) = FightEngine::on_vectors(&WarTables::new(&plan, &armies)) {
             warnings.add(format!(
                 "{cause}, so turns are played one at a time, far more slowly"
             ));

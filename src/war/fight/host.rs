@@ -94,10 +94,10 @@ impl Host for PairingHost<'_> {
             block.dice_ids.0[lane] = scene.dice_id_of(pairing.hero);
         }
 
-        let scheme = scene.orders.rulebook.rule_set.dice;
+        let scheme = scene.war_tables.rulebook.rule_set.dice;
         for at in (0..block.len).step_by(L::WIDTH) {
             let dice_ids = lanes.load(&block.dice_ids.0[at..]);
-            let stream = Stream::for_war(scene.orders.seed, scene.tick, dice_ids);
+            let stream = Stream::for_war(scene.war_tables.seed, scene.tick, dice_ids);
             store_turn_dice(scheme, stream, &mut block.dice_words, at);
         }
     }

@@ -15,6 +15,6 @@ mod scene;
 mod sorter;
 mod system;
 
-pub(super) use engine::FightEngine as Engine;
+pub(super) use engine::FightEngine;
 pub(super) use report::Reports;
 pub(super) use system::fight;

@@ -11,7 +11,7 @@ use crate::rules::dice::{Stream, TurnDice};
 use crate::rules::turn::Cause;
 use crate::rules::{Move, TraitValue, Vitals};
 use crate::strategy::Situation;
-use crate::war::orders::{FoeEntry, RegimentHero};
+use crate::war::war_tables::{FoeEntry, RegimentHero};
 
 /// A hero and its target, copied out of their columns.
 struct LoadedPairing<'a> {
@@ -39,18 +39,18 @@ impl<'a> FightScene<'a> {
 
     #[inline(always)]
     fn load(&self, rows: Pairing) -> LoadedPairing<'a> {
-        let orders = self.orders;
-        let regiment = &orders.heroes[self.regiment_of(rows.hero)];
+        let war_tables = self.war_tables;
+        let regiment = &war_tables.heroes[self.regiment_of(rows.hero)];
         let spawned_hero = regiment.hero.vitals;
         let mut hero_traits = Cow::from(&regiment.hero.profile.traits[..]);
-        for &index in &orders.looted_traits {
+        for &index in &war_tables.looted_traits {
             hero_traits.to_mut()[index].number = self.hero_traits[rows.hero as usize].0[index];
         }
 
         let entry = self
             .entry_of(rows.head)
             .expect("no hero is paired with an emptied array");
-        let foe = orders.foe(entry);
+        let foe = war_tables.foe(entry);
         let spawned_foe = foe.foe_group.foe.vitals;
         LoadedPairing {
             rows,
@@ -72,7 +72,7 @@ impl<'a> FightScene<'a> {
         let RegimentHero { hero, strategy, .. } = pairing.regiment;
         let foe_group = &pairing.foe.foe_group;
         strategy.choose(&Situation {
-            rulebook: &self.orders.rulebook,
+            rulebook: &self.war_tables.rulebook,
             hero_moves: &hero.profile.moves,
             hero: &pairing.hero,
             foe: &pairing.head.vitals,
@@ -84,24 +84,25 @@ impl<'a> FightScene<'a> {
     }
 
     fn play_from(&self, start: Start, pairing: &mut LoadedPairing, report: &mut TaskReport) {
-        let orders = self.orders;
+        let war_tables = self.war_tables;
         let hero_row = pairing.rows.hero;
         let entry = pairing.entry;
         let first_place = pairing.head.place;
 
-        let mut stream = Stream::for_war(orders.seed, self.tick, self.dice_id_of(hero_row));
-        let dice = TurnDice::draw(&mut stream, orders.rulebook.rule_set.dice);
-        let foe_group_at = |place| Some(&orders.foe(orders.entry_at(entry, place)?).foe_group);
+        let mut stream = Stream::for_war(war_tables.seed, self.tick, self.dice_id_of(hero_row));
+        let dice = TurnDice::draw(&mut stream, war_tables.rulebook.rule_set.dice);
+        let foe_group_at =
+            |place| Some(&war_tables.foe(war_tables.entry_at(entry, place)?).foe_group);
         let record_harm = |harm: Harm| {
             if self.has_detail {
-                let hero_role = self.heroes.identities[hero_row as usize].role;
-                let foe_entry = orders.entry_at(entry, harm.place);
+                let hero_cast_id = self.heroes.identities[hero_row as usize].cast_id;
+                let foe_entry = war_tables.entry_at(entry, harm.place);
                 let foe_entry = foe_entry.expect("a blow has a foe at one end");
-                report.ledger.record([hero_role, foe_entry], harm);
+                report.ledger.record([hero_cast_id, foe_entry], harm);
             }
         };
         let turn = PlainTurn {
-            rulebook: &orders.rulebook,
+            rulebook: &war_tables.rulebook,
             hero_moves: &pairing.regiment.hero.profile.moves,
             foe_group_at,
             hero: &mut pairing.hero,
@@ -122,8 +123,8 @@ impl<'a> FightScene<'a> {
 
         // A successor must not find in its columns what the dead left there.
         let mut varying = pairing.foe.varying;
-        if let Some(entry) = self.orders.entry_at(pairing.entry, head.place) {
-            varying |= self.orders.foe(entry).varying;
+        if let Some(entry) = self.war_tables.entry_at(pairing.entry, head.place) {
+            varying |= self.war_tables.foe(entry).varying;
         }
         self.heads.write(rows.head, &head.vitals, varying);
         self.set_pattern_place(rows.head, head.pattern_place);
@@ -138,11 +139,11 @@ impl<'a> FightScene<'a> {
             report.add_dead_hero(rows.hero);
         }
         for dead_place in first_place..head.place {
-            report.add_kill(self.orders, rows.head, pairing.entry, dead_place + 1);
+            report.add_kill(self.war_tables, rows.head, pairing.entry, dead_place + 1);
         }
 
         let has_looted = head.place > first_place;
-        if has_looted && !self.orders.looted_traits.is_empty() {
+        if has_looted && !self.war_tables.looted_traits.is_empty() {
             let traits = Traits::of(&pairing.hero_traits);
             report.looted_traits.push((rows.hero, traits));
         }

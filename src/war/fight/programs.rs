@@ -8,7 +8,7 @@ use crate::machine::{
 use crate::rules::turn::Death;
 use crate::rules::{Side, Vital};
 use crate::text::grouped;
-use crate::war::orders::{FoeEntry, Orders, RegimentHero};
+use crate::war::war_tables::{FoeEntry, RegimentHero, WarTables};
 
 /// Each thread keeps a count for every program, and with more than this few turns would share one.
 pub(super) const MAX_PROGRAMS: usize = 1 << 16;
@@ -35,31 +35,31 @@ pub(super) fn program_index(regiment: usize, pattern_index: usize, pattern_count
 }
 
 impl WarPrograms {
-    pub(super) fn new(orders: &Orders) -> Result<Self, NotCompiled> {
-        let heroes = orders.heroes.iter().map(|regiment| &regiment.hero);
-        let foes = orders.foes.iter().map(|entry| &entry.foe_group.foe);
+    pub(super) fn new(war_tables: &WarTables) -> Result<Self, NotCompiled> {
+        let heroes = war_tables.heroes.iter().map(|regiment| &regiment.hero);
+        let foes = war_tables.foes.iter().map(|entry| &entry.foe_group.foe);
         let profiles = heroes.chain(foes).map(|creature| &*creature.profile);
-        machine::check_size(&orders.rulebook, profiles).map_err(NotCompiled::TooLarge)?;
+        machine::check_size(&war_tables.rulebook, profiles).map_err(NotCompiled::TooLarge)?;
 
-        let count = orders.heroes.len() * orders.pattern_index_count();
+        let count = war_tables.heroes.len() * war_tables.pattern_index_count();
         if count > MAX_PROGRAMS {
             return Err(NotCompiled::TooMany);
         }
         Ok(Self((0..count).map(|_| OnceLock::new()).collect()))
     }
 
-    pub(super) fn get(&self, index: usize, orders: &Orders) -> &Program {
+    pub(super) fn get(&self, index: usize, war_tables: &WarTables) -> &Program {
         self.0[index].get_or_init(|| {
-            let regiment = index / orders.pattern_index_count();
-            let pattern_index = index % orders.pattern_index_count();
-            let entries_begun = orders
+            let regiment = index / war_tables.pattern_index_count();
+            let pattern_index = index % war_tables.pattern_index_count();
+            let entries_begun = war_tables
                 .foes
                 .partition_point(|foe| foe.first_pattern_index <= pattern_index);
-            let foe = &orders.foes[entries_begun - 1];
+            let foe = &war_tables.foes[entries_begun - 1];
             let pattern_place = pattern_index - foe.first_pattern_index;
             Box::new(compile(
-                orders,
-                &orders.heroes[regiment],
+                war_tables,
+                &war_tables.heroes[regiment],
                 foe,
                 pattern_place,
             ))
@@ -68,7 +68,7 @@ impl WarPrograms {
 }
 
 fn compile(
-    orders: &Orders,
+    war_tables: &WarTables,
     regiment: &RegimentHero,
     foe: &FoeEntry,
     pattern_place: usize,
@@ -77,12 +77,12 @@ fn compile(
     known_vitals.forget(Side::Hero, regiment.varying);
     known_vitals.forget(Side::Array, foe.varying);
     let trace = Trace::of_turn(Premises {
-        rulebook: &orders.rulebook,
+        rulebook: &war_tables.rulebook,
         hero: &regiment.hero,
         foe_group: &foe.foe_group,
         strategy: Some(&regiment.strategy),
         known_vitals,
-        varying_traits: &orders.looted_traits,
+        varying_traits: &war_tables.looted_traits,
         array_place: None,
         pattern_place,
     });

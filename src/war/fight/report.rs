@@ -4,8 +4,8 @@ use bevy::prelude::*;
 
 use crate::battle::Traits;
 use crate::rules::Side;
-use crate::war::ledger::Ledger;
-use crate::war::orders::Orders;
+use crate::war::ledger::DamageLedger;
+use crate::war::war_tables::WarTables;
 
 /// One for each task. They are kept from tick to tick, for their memory.
 #[derive(Resource, Default)]
@@ -20,7 +20,7 @@ pub(in crate::war) struct TaskReport {
     pub(super) turns: u64,
     /// The rows of heroes whose traits loot may have changed, each with what they have become.
     pub(super) looted_traits: Vec<(u32, Traits)>,
-    pub(super) ledger: Ledger,
+    pub(super) ledger: DamageLedger,
 }
 
 /// A head's death. Its life, conditions and place are already those of its successor.
@@ -44,11 +44,17 @@ impl TaskReport {
     }
 
     /// `next_place` is that of the next creature, in the array that `entry` belongs to.
-    pub(super) fn add_kill(&mut self, orders: &Orders, row: u32, entry: u32, next_place: u32) {
-        let successor = orders.entry_at(entry, next_place);
+    pub(super) fn add_kill(
+        &mut self,
+        war_tables: &WarTables,
+        row: u32,
+        entry: u32,
+        next_place: u32,
+    ) {
+        let successor = war_tables.entry_at(entry, next_place);
         self.kills.push(Kill {
             row,
-            regiment: orders.foe(entry).regiment as u32,
+            regiment: war_tables.foe(entry).regiment as u32,
             successor,
         });
         if successor.is_none() {

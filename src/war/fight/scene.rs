@@ -5,15 +5,15 @@ use crate::battle::{Identity, Traits};
 use crate::rules::Side;
 use crate::rules::lanes::Lanes;
 use crate::war::engage::Sector;
-use crate::war::field::{Direction, Grid};
-use crate::war::orders::Orders;
-use crate::war::shared::Shared;
+use crate::war::field::{BitGrid, Direction};
+use crate::war::shared::SharedColumn;
+use crate::war::war_tables::WarTables;
 
 pub(super) struct FightScene<'a> {
-    pub grid: Grid,
+    pub grid: BitGrid,
     /// The table row of the creature in each cell.
     pub occupants: &'a [i32],
-    pub orders: &'a Orders,
+    pub war_tables: &'a WarTables,
     pub tick: u64,
     pub has_detail: bool,
     pub heroes: SideColumns<'a>,
@@ -21,9 +21,9 @@ pub(super) struct FightScene<'a> {
     pub hero_traits: &'a [Traits],
     pub heads: SideColumns<'a>,
     /// Each head's place in its array, from 1.
-    pub array_places: Shared<'a>,
+    pub array_places: SharedColumn<'a>,
     /// `None` where every foe only retaliates.
-    pub pattern_places: Option<Shared<'a>>,
+    pub pattern_places: Option<SharedColumn<'a>>,
 }
 
 /// A hero and the head that it attacks, by their table rows.
@@ -45,7 +45,7 @@ impl<'a> FightScene<'a> {
     /// Writes the table rows of each hero of a sector who faces one way, and of its target.
     /// Returns how many there are. The columns need a vector's slack.
     #[inline(always)]
-    pub fn pair_off<L: Lanes>(
+    pub fn list_attacks<L: Lanes>(
         &self,
         lanes: L,
         sector: &Sector,
@@ -53,13 +53,19 @@ impl<'a> FightScene<'a> {
         hero_rows: &mut [i32],
         head_rows: &mut [i32],
     ) -> usize {
-        let field = (self.grid, self.occupants);
-        sector.pair_off(lanes, facing, field, [hero_rows, head_rows])
+        sector.list_attacks(
+            lanes,
+            facing,
+            self.grid,
+            self.occupants,
+            hero_rows,
+            head_rows,
+        )
     }
 
     #[inline(always)]
     pub fn regiment_of(&self, hero: u32) -> usize {
-        Identity::hero_regiment(self.heroes.identities[hero as usize].role)
+        Identity::hero_regiment(self.heroes.identities[hero as usize].cast_id)
     }
 
     /// What keys a hero's dice.
@@ -72,8 +78,8 @@ impl<'a> FightScene<'a> {
     /// An emptied array has none.
     #[inline(always)]
     pub fn entry_of(&self, head: u32) -> Option<u32> {
-        let entry_as_tick_began = self.heads.identities[head as usize].role;
-        self.orders
+        let entry_as_tick_began = self.heads.identities[head as usize].cast_id;
+        self.war_tables
             .entry_at(entry_as_tick_began, self.array_place(head))
     }
 

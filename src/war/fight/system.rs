@@ -15,10 +15,10 @@ use crate::battle::{
 };
 use crate::rules::{MAX_COUNTERS, MAX_HERO_MOVES, Vital};
 use crate::war::engage::{Contacts, Sector};
-use crate::war::field::{Field, Occupants};
-use crate::war::ledger::Ledger;
-use crate::war::orders::Orders;
-use crate::war::shared::Shared;
+use crate::war::field::{Battlefield, Occupants};
+use crate::war::ledger::DamageLedger;
+use crate::war::shared::SharedColumn;
+use crate::war::war_tables::WarTables;
 use crate::war::{ArrayPlace, Census};
 
 /// Enough for many turns of each program, and few enough to stay in the cache.
@@ -26,7 +26,7 @@ const SECTORS_A_TASK: usize = 8;
 
 pub(in crate::war) fn fight(
     engine: Res<FightEngine>,
-    orders: Res<Orders>,
+    war_tables: Res<WarTables>,
     positions: FightPositions,
     mut results: FightResults,
     mut heroes: HeroQueries,
@@ -43,7 +43,7 @@ pub(in crate::war) fn fight(
     let scene = FightScene {
         grid: positions.field.grid,
         occupants: &positions.occupants.0,
-        orders: &orders,
+        war_tables: &war_tables,
         tick: results.census.tick,
         has_detail: results.ledger.is_some(),
         heroes,
@@ -84,7 +84,7 @@ fn play_task(
 /// Who stands where, and who touches whom.
 #[derive(SystemParam)]
 pub(in crate::war) struct FightPositions<'w> {
-    field: Res<'w, Field>,
+    field: Res<'w, Battlefield>,
     occupants: Res<'w, Occupants>,
     contacts: Res<'w, Contacts>,
 }
@@ -93,7 +93,7 @@ pub(in crate::war) struct FightPositions<'w> {
 pub(in crate::war) struct FightResults<'w> {
     reports: ResMut<'w, Reports>,
     census: ResMut<'w, Census>,
-    ledger: Option<ResMut<'w, Ledger>>,
+    ledger: Option<ResMut<'w, DamageLedger>>,
 }
 
 impl FightResults<'_> {
@@ -170,8 +170,8 @@ pub(in crate::war) struct HeadQueries<'w, 's> {
 
 struct HeadColumns<'a> {
     vitals: SideColumns<'a>,
-    array_places: Shared<'a>,
-    pattern_places: Option<Shared<'a>>,
+    array_places: SharedColumn<'a>,
+    pattern_places: Option<SharedColumn<'a>>,
 }
 
 impl HeadQueries<'_, '_> {

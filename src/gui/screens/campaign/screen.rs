@@ -15,7 +15,7 @@ use crate::gui::pass::{DrawStage, RootUi};
 use crate::gui::shared::navigation::{Screen, StartFight};
 use crate::gui::shared::scenarios::Scenarios;
 use crate::gui::shared::unfinished::UnfinishedFight;
-use crate::profile::Profile;
+use crate::profile::PlayerProfile;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(
@@ -54,7 +54,7 @@ fn show_trials(
     mut art: ResMut<Art>,
     screen: Res<State<Screen>>,
     scenarios: Res<Scenarios>,
-    profile: Res<Profile>,
+    profile: Res<PlayerProfile>,
     unfinished: UnfinishedFight,
 ) {
     let room = ui.available_rect_before_wrap().shrink(20.0);
@@ -93,7 +93,7 @@ fn tile_size(area: Rect, scenarios: &Scenarios) -> Vec2 {
     vec2(width, height)
 }
 
-fn level_tiles<'a>(scenarios: &'a Scenarios, profile: &'a Profile) -> Vec<TrialTile<'a>> {
+fn level_tiles<'a>(scenarios: &'a Scenarios, profile: &'a PlayerProfile) -> Vec<TrialTile<'a>> {
     // Once all are won, the first is next.
     let first_level = scenarios.levels.first().map(|level| level.name);
     let next_level = profile.next_level().or(first_level);
@@ -110,7 +110,7 @@ fn level_tiles<'a>(scenarios: &'a Scenarios, profile: &'a Profile) -> Vec<TrialT
         .collect()
 }
 
-fn example_tiles<'a>(scenarios: &'a Scenarios, profile: &'a Profile) -> Vec<TrialTile<'a>> {
+fn example_tiles<'a>(scenarios: &'a Scenarios, profile: &'a PlayerProfile) -> Vec<TrialTile<'a>> {
     scenarios
         .examples
         .iter()

@@ -3,15 +3,15 @@
 use bevy::prelude::*;
 
 use super::wording;
-use crate::expedition::{Phase, Run, StopKind};
+use crate::expedition::{ExpeditionRun, RunPhase, StopKind};
 use crate::gui::pace::Pace;
 use crate::gui::shared::arrival::Arrival;
 use crate::gui::shared::navigation::{
-    FightMarks, FightSource, LeaveFight, Screen, Setting, StartFight,
+    FightMarks, FightSetting, FightSource, LeaveFight, Screen, StartFight,
 };
 use crate::gui::shared::notices::Notices;
-use crate::gui::shared::runs::Runs;
-use crate::gui::sound::{Effect, PlaySound};
+use crate::gui::shared::runs::ExpeditionRuns;
+use crate::gui::sound::{PlaySound, SoundEffect};
 use crate::rules::Move;
 
 pub fn plugin(app: &mut App) {
@@ -46,7 +46,7 @@ pub struct ConsideredOffer(pub Option<usize>);
 fn carry_out_command(
     mut commands: Commands,
     mut run_commands: MessageReader<RunCommand>,
-    mut runs: ResMut<Runs>,
+    mut runs: ResMut<ExpeditionRuns>,
     mut arrival: ResMut<Arrival>,
     mut considered: ResMut<ConsideredOffer>,
     mut notices: ResMut<Notices>,
@@ -75,7 +75,7 @@ fn carry_out_command(
 }
 
 /// Returns whether the run changed.
-fn apply(command: RunCommand, run: &mut Run, notices: &mut Notices) -> bool {
+fn apply(command: RunCommand, run: &mut ExpeditionRun, notices: &mut Notices) -> bool {
     let result = match command {
         RunCommand::GoToStop(stop) => run.go(stop),
         RunCommand::TakeOffer { offer, given_up } => run.take(offer, given_up),
@@ -91,22 +91,22 @@ fn apply(command: RunCommand, run: &mut Run, notices: &mut Notices) -> bool {
 }
 
 /// For a command that starts no fight.
-fn sound_of(command: RunCommand) -> Option<Effect> {
+fn sound_of(command: RunCommand) -> Option<SoundEffect> {
     match command {
         // The only stop without a fight is a rest.
-        RunCommand::GoToStop(_) => Some(Effect::Heal),
-        RunCommand::TakeOffer { .. } => Some(Effect::Reward),
+        RunCommand::GoToStop(_) => Some(SoundEffect::Heal),
+        RunCommand::TakeOffer { .. } => Some(SoundEffect::Reward),
         _ => None,
     }
 }
 
-fn fight_of(run: &Run) -> Option<StartFight> {
-    let Phase::Fight(scenario, record) = run.phase() else {
+fn fight_of(run: &ExpeditionRun) -> Option<StartFight> {
+    let RunPhase::Fight(scenario, record) = run.phase() else {
         return None;
     };
 
     let is_last = run.fork().is_none();
-    let setting = Setting {
+    let setting = FightSetting {
         scene: run.region().scene.clone(),
         caption: wording::whereabouts(run),
         after_win: if is_last {
@@ -125,12 +125,14 @@ fn fight_of(run: &Run) -> Option<StartFight> {
 
 fn follow_fight(world: &mut World) {
     let marks = world.resource::<FightMarks>().0;
-    world.resource_scope(|world, mut runs: Mut<Runs>| runs.change(|run| run.follow(world, marks)));
+    world.resource_scope(|world, mut runs: Mut<ExpeditionRuns>| {
+        runs.change(|run| run.follow(world, marks))
+    });
 }
 
 fn leave_fight(world: &mut World) {
     // The run refuses a fight that isn't its own, such as a lesson, which is no error.
-    let was_its_fight = world.resource_scope(|world, mut runs: Mut<Runs>| {
+    let was_its_fight = world.resource_scope(|world, mut runs: Mut<ExpeditionRuns>| {
         runs.change(|run| run.leave_fight(world).is_ok())
     });
     if was_its_fight {

@@ -4,7 +4,7 @@ use egui::{Align2, Color32, Key, Rect, StrokeKind, Ui, Vec2, pos2, vec2};
 
 use super::wording::last_foe;
 use crate::battle::Outcome;
-use crate::expedition::{PastRun, Phase, Run, ShareCode};
+use crate::expedition::{ExpeditionRun, PastRun, RunPhase, ShareCode};
 use crate::gui::keys::Hotkeys;
 use crate::gui::look::art::{Art, Picture};
 use crate::gui::look::{choices, names, theme, widgets};
@@ -26,10 +26,10 @@ pub fn show_ending(
     ui: &mut Ui,
     keys: &Hotkeys,
     art: &mut Art,
-    run: &Run,
+    run: &ExpeditionRun,
     past: &[PastRun],
 ) -> Option<AfterEnding> {
-    let is_won = matches!(run.phase(), Phase::Over(Outcome::Won));
+    let is_won = matches!(run.phase(), RunPhase::Over(Outcome::Won));
     let centre = ui.max_rect().center();
     let card_lift = if is_won { 110.0 } else { 0.0 };
     let portrait_drop = if is_won { 60.0 } else { 0.0 };
@@ -64,7 +64,7 @@ pub fn show_ending(
     show_buttons(ui, keys, inner.with_min_y(inner.bottom() - BUTTON_HEIGHT))
 }
 
-fn describe_defeat(run: &Run) -> String {
+fn describe_defeat(run: &ExpeditionRun) -> String {
     let foe = names::of_creature(&run.expedition.library, last_foe(run));
     let region = &run.region().name;
     let stop = run.path().len();
@@ -72,7 +72,7 @@ fn describe_defeat(run: &Run) -> String {
     format!("Felled by {foe} in {region}, at stop {stop} of {stops}.")
 }
 
-fn show_figures(ui: &mut Ui, run: &Run, past: &[PastRun]) {
+fn show_figures(ui: &mut Ui, run: &ExpeditionRun, past: &[PastRun]) {
     let hero = shortened(&run.hero().name, 20);
     let fights = plural(run.fights_won(), "fight");
     let turns = plural(run.turns(), "turn");

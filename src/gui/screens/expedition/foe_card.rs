@@ -4,7 +4,7 @@ use egui::{Align2, Color32, Rect, Ui, Vec2, pos2, vec2};
 
 use super::move_effects::{PatternMove, describe_pattern};
 use super::wording::{self, StopStyle};
-use crate::expedition::Run;
+use crate::expedition::ExpeditionRun;
 use crate::gui::look::art::{Art, Picture};
 use crate::gui::look::{names, theme, widgets};
 use crate::rules::Stat;
@@ -29,7 +29,7 @@ pub struct FoeCard<'a> {
 }
 
 impl<'a> FoeCard<'a> {
-    pub fn new(run: &'a Run, foe: &'a Creature, style: StopStyle) -> Self {
+    pub fn new(run: &'a ExpeditionRun, foe: &'a Creature, style: StopStyle) -> Self {
         let library = &run.expedition.library;
         let template = library.catalogue.template(foe.template);
         Self {

@@ -5,7 +5,7 @@ use egui::{Align2, Color32, Rect, Ui, Vec2, pos2, vec2};
 use super::control::RunCommand;
 use super::foe_card::FoeCard;
 use super::wording::{self, StopStyle};
-use crate::expedition::{Run, StopKind};
+use crate::expedition::{ExpeditionRun, StopKind};
 use crate::gui::keys::Hotkeys;
 use crate::gui::look::art::{Art, Picture};
 use crate::gui::look::{choices, names, theme, widgets};
@@ -14,7 +14,12 @@ use crate::text::{grouped, plural, shortened};
 const CARD_SIZE: Vec2 = vec2(440.0, 300.0);
 const LEGEND_HEIGHT: f32 = 28.0;
 
-pub fn show_fork(ui: &mut Ui, keys: &Hotkeys, art: &mut Art, run: &Run) -> Option<RunCommand> {
+pub fn show_fork(
+    ui: &mut Ui,
+    keys: &Hotkeys,
+    art: &mut Art,
+    run: &ExpeditionRun,
+) -> Option<RunCommand> {
     let fork = run.fork().expect("a run that is at a fork has one");
     let area = choices::headed(ui, heading(run).trim(), CARD_SIZE.y + LEGEND_HEIGHT);
     let (cards_area, legend_area) = area.split_top_bottom_at_y(area.top() + CARD_SIZE.y);
@@ -57,7 +62,7 @@ pub fn show_unfinished_fight(
     ui: &mut Ui,
     keys: &Hotkeys,
     art: &mut Art,
-    run: &Run,
+    run: &ExpeditionRun,
     turns: u64,
 ) -> Option<RunCommand> {
     let library = &run.expedition.library;
@@ -79,7 +84,7 @@ pub fn show_unfinished_fight(
     is_chosen.then_some(RunCommand::BackToFight)
 }
 
-fn heading(run: &Run) -> String {
+fn heading(run: &ExpeditionRun) -> String {
     let fork = run.fork().expect("a run that is at a fork has one");
     let question = if fork.stops.len() > 1 {
         "Which way?"
@@ -99,7 +104,7 @@ fn heading(run: &Run) -> String {
     }
 }
 
-fn rest_card(run: &Run, style: StopStyle) -> PictureCard {
+fn rest_card(run: &ExpeditionRun, style: StopStyle) -> PictureCard {
     let life = run.hero().stats.life;
     let gain = run.rest_gain();
     let effect = if gain == 0 {

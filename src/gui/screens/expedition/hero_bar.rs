@@ -5,7 +5,7 @@ use egui::{
 };
 
 use super::wording;
-use crate::expedition::{Gift, MAX_MOVES, Reward, Run};
+use crate::expedition::{ExpeditionRun, Gift, MAX_MOVES, Reward};
 use crate::gui::look::art::{Art, Picture};
 use crate::gui::look::{names, theme, widgets};
 use crate::rules::Stat;
@@ -23,7 +23,7 @@ const MINIMUM_ITEM_COLUMNS: usize = 6;
 /// Below this share of it, the hero's life is shown in red.
 const LOW_LIFE: f32 = 0.35;
 
-pub fn show_hero_bar(ui: &Ui, art: &mut Art, bar: Rect, run: &Run) {
+pub fn show_hero_bar(ui: &Ui, art: &mut Art, bar: Rect, run: &ExpeditionRun) {
     ui.painter().rect_filled(bar, 0, theme::NIGHT);
 
     let inner = Rect::from_center_size(bar.center(), vec2(CONTENT_WIDTH, MOVE_SLOT_SIZE.y));
@@ -36,7 +36,7 @@ pub fn show_hero_bar(ui: &Ui, art: &mut Art, bar: Rect, run: &Run) {
     show_items(ui, art, items_area, run);
 }
 
-fn show_hero(ui: &Ui, art: &mut Art, area: Rect, run: &Run) {
+fn show_hero(ui: &Ui, art: &mut Art, area: Rect, run: &ExpeditionRun) {
     let library = &run.expedition.library;
     let hero = run.hero();
     let portrait = Rect::from_min_size(area.min, Vec2::splat(area.height()));
@@ -95,7 +95,7 @@ fn paint_bombs(ui: &Ui, art: &mut Art, corner: Pos2, bombs: i32) {
     );
 }
 
-fn show_life(ui: &Ui, bar: Rect, run: &Run) {
+fn show_life(ui: &Ui, bar: Rect, run: &ExpeditionRun) {
     let life = run.stats().life.max(0);
     let max_life = run.hero().profile.max_life;
     let share = (life as f32 / max_life as f32).min(1.0);
@@ -120,7 +120,7 @@ fn show_life(ui: &Ui, bar: Rect, run: &Run) {
         .widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, &label));
 }
 
-fn show_moves(ui: &Ui, art: &mut Art, area: Rect, run: &Run) {
+fn show_moves(ui: &Ui, art: &mut Art, area: Rect, run: &ExpeditionRun) {
     let painter = ui.painter();
     for place in 0..MAX_MOVES {
         let corner = area.min + vec2(MOVE_SLOT_STRIDE * place as f32, 0.0);
@@ -151,7 +151,7 @@ fn show_moves(ui: &Ui, art: &mut Art, area: Rect, run: &Run) {
     }
 }
 
-fn show_items(ui: &Ui, art: &mut Art, area: Rect, run: &Run) {
+fn show_items(ui: &Ui, art: &mut Art, area: Rect, run: &ExpeditionRun) {
     let items: Vec<&Reward> = run
         .taken()
         .iter()

@@ -9,7 +9,7 @@ use egui::{
 };
 
 use super::wording::{self, StopStyle};
-use crate::expedition::{Phase, Region, Run, StopKind};
+use crate::expedition::{ExpeditionRun, MapRegion, RunPhase, StopKind};
 use crate::gui::look::art::{Art, Picture};
 use crate::gui::look::scenery::BACKDROP;
 use crate::gui::look::{theme, widgets};
@@ -22,7 +22,7 @@ const STOP_RADIUS: f32 = 19.0;
 const BOSS_RADIUS: f32 = 33.0;
 
 /// Returns the stop of the present fork that was clicked.
-pub fn show_map(ui: &mut Ui, art: &mut Art, run: &Run) -> Option<usize> {
+pub fn show_map(ui: &mut Ui, art: &mut Art, run: &ExpeditionRun) -> Option<usize> {
     let panel = Panel::top("map")
         .frame(Frame::new().fill(theme::NIGHT))
         .exact_size(HEIGHT)
@@ -39,7 +39,7 @@ pub fn show_map(ui: &mut Ui, art: &mut Art, run: &Run) -> Option<usize> {
 
 /// Each fork has a column, and each of its stops a row.
 struct RunMap<'a> {
-    run: &'a Run,
+    run: &'a ExpeditionRun,
     area: Rect,
 }
 
@@ -156,7 +156,7 @@ impl RunMap<'_> {
         match path.get(fork) {
             Some(&chosen) if chosen == place => StopState::Visited,
             Some(_) => StopState::Bypassed,
-            None if fork == path.len() && matches!(self.run.phase(), Phase::Fork) => {
+            None if fork == path.len() && matches!(self.run.phase(), RunPhase::Fork) => {
                 StopState::Next
             }
             None => StopState::Ahead,
@@ -187,7 +187,7 @@ impl RunMap<'_> {
     }
 }
 
-fn paint_region(ui: &Ui, art: &mut Art, rect: Rect, region: &Region, is_current: bool) {
+fn paint_region(ui: &Ui, art: &mut Art, rect: Rect, region: &MapRegion, is_current: bool) {
     // The middle of the backdrop, at the size that just covers the rectangle.
     let backdrop_size = BACKDROP * (rect.size() / BACKDROP).max_elem();
     let texture = art.texture(ui, &Picture::scene(&region.scene), backdrop_size.x);

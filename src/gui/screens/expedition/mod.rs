@@ -1,6 +1,6 @@
 //! The expedition: its start, the steps between its fights, its end, and the runs before it.
 //!
-//! Its rules are all in [`Run`](crate::expedition::Run). These screens draw a run, and send
+//! Its rules are all in [`Run`](crate::expedition::ExpeditionRun). These screens draw a run, and send
 //! [`RunCommand`](control::RunCommand)s.
 
 mod control;

@@ -33,8 +33,7 @@ pub fn describe_pattern(
 
     let mut pattern = Vec::new();
     for &choice in foe.profile.moves.iter().take(count) {
-        let attempt =
-            encounter.attempt(library.rulebook(), (Side::Array, choice), [&user, &target]);
+        let attempt = encounter.attempt(library.rulebook(), Side::Array, choice, [&user, &target]);
         let effects = describe_effects(&attempt).unwrap_or_else(|TooMany| String::new());
         pattern.push(PatternMove { choice, effects });
 

@@ -9,10 +9,10 @@ use egui::{Align2, Color32, Key, Ui};
 use super::kits::{KIT_CARD_SIZE, KITS_SHOWN, show_kits};
 use super::seed_box::show_seed_box;
 use super::wording;
-use crate::expedition::{Expedition, Run, ShareCode, short_seed};
+use crate::expedition::{Expedition, ExpeditionRun, ShareCode, short_seed};
 use crate::gui::keys::Hotkeys;
 use crate::gui::look::art::Art;
-use crate::gui::look::choices::{self, Answer};
+use crate::gui::look::choices::{self, Confirmation};
 use crate::gui::look::fonts::SystemFonts;
 use crate::gui::look::scenery::Scenery;
 use crate::gui::look::widgets;
@@ -20,7 +20,7 @@ use crate::gui::pass::{DrawStage, RootUi};
 use crate::gui::shared::arrival::Arrival;
 use crate::gui::shared::navigation::Screen;
 use crate::gui::shared::notices::Notices;
-use crate::gui::shared::runs::{OfferExpedition, Runs};
+use crate::gui::shared::runs::{ExpeditionRuns, OfferExpedition};
 use crate::gui::shared::writing::FileWriter;
 use crate::text::shortened;
 
@@ -76,7 +76,7 @@ impl Outset {
     }
 }
 
-fn find_fonts_of_stored_run(runs: Res<Runs>, mut fonts: ResMut<SystemFonts>) {
+fn find_fonts_of_stored_run(runs: Res<ExpeditionRuns>, mut fonts: ResMut<SystemFonts>) {
     if let Some(run) = runs.current() {
         fonts.search_for_text(run.expedition.text());
     }
@@ -85,7 +85,7 @@ fn find_fonts_of_stored_run(runs: Res<Runs>, mut fonts: ResMut<SystemFonts>) {
 fn take_offered_expedition(
     mut commands: Commands,
     mut offers: MessageReader<OfferExpedition>,
-    runs: Res<Runs>,
+    runs: Res<ExpeditionRuns>,
     mut fonts: ResMut<SystemFonts>,
     mut writer: ResMut<FileWriter>,
     mut notices: ResMut<Notices>,
@@ -193,7 +193,7 @@ fn show_choices(
 fn set_out(
     ui: Res<RootUi>,
     mut outset: ResMut<Outset>,
-    mut runs: ResMut<Runs>,
+    mut runs: ResMut<ExpeditionRuns>,
     mut next_screen: ResMut<NextState<Screen>>,
 ) {
     let (Departure::Asked(seed) | Departure::Confirming(seed)) = outset.departure else {
@@ -203,7 +203,7 @@ fn set_out(
     outset.departure = Departure::Confirming(seed);
 
     let answer = match runs.unfinished() {
-        None => Answer::Replace,
+        None => Confirmation::Replace,
         // The press that opened the question mustn't answer it too.
         Some(run) => match ask_about_unfinished_run(&ui, run) {
             Some(answer) if !is_just_asked => answer,
@@ -213,17 +213,21 @@ fn set_out(
 
     outset.departure = Departure::NotAsked;
     match answer {
-        Answer::Replace => {
-            runs.start(Run::new(outset.expedition.clone(), seed, outset.kit));
+        Confirmation::Replace => {
+            runs.start(ExpeditionRun::new(
+                outset.expedition.clone(),
+                seed,
+                outset.kit,
+            ));
             outset.code = ShareCode(short_seed()).to_string();
             next_screen.set(Screen::Expedition);
         }
-        Answer::Keep => next_screen.set(Screen::Expedition),
-        Answer::Cancel => {}
+        Confirmation::Keep => next_screen.set(Screen::Expedition),
+        Confirmation::Cancel => {}
     }
 }
 
-fn ask_about_unfinished_run(ui: &Ui, run: &Run) -> Option<Answer> {
+fn ask_about_unfinished_run(ui: &Ui, run: &ExpeditionRun) -> Option<Confirmation> {
     let text = format!(
         "{} has reached {}. Setting out again ends that run, and it goes down as given up.",
         run.hero().name,

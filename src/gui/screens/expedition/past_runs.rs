@@ -11,7 +11,7 @@ use crate::gui::look::scenery::Scenery;
 use crate::gui::look::{choices, theme, widgets};
 use crate::gui::pass::{DrawStage, RootUi};
 use crate::gui::shared::navigation::Screen;
-use crate::gui::shared::runs::Runs;
+use crate::gui::shared::runs::ExpeditionRuns;
 use crate::text::plural;
 
 pub fn plugin(app: &mut App) {
@@ -47,7 +47,7 @@ fn show_frame(
 fn show_list(
     mut ui: ResMut<RootUi>,
     keys: Res<Hotkeys>,
-    runs: Res<Runs>,
+    runs: Res<ExpeditionRuns>,
     mut outset: ResMut<Outset>,
     mut next_screen: ResMut<NextState<Screen>>,
 ) {

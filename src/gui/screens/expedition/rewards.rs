@@ -4,7 +4,7 @@ use egui::{Align2, Color32, Key, Rect, Ui, Vec2, pos2, vec2};
 
 use super::control::RunCommand;
 use super::wording;
-use crate::expedition::{Gift, Reward, Run};
+use crate::expedition::{ExpeditionRun, Gift, Reward};
 use crate::gui::keys::Hotkeys;
 use crate::gui::look::art::{Art, Picture};
 use crate::gui::look::{choices, names, theme, widgets};
@@ -21,7 +21,7 @@ pub fn show_offers(
     ui: &mut Ui,
     keys: &Hotkeys,
     art: &mut Art,
-    run: &Run,
+    run: &ExpeditionRun,
     offers: &[usize],
 ) -> Option<RunCommand> {
     let (cards_area, button_area) = lay_out_under(ui, "Take one reward");
@@ -58,7 +58,7 @@ pub fn show_moves_to_give_up(
     ui: &mut Ui,
     keys: &Hotkeys,
     art: &mut Art,
-    run: &Run,
+    run: &ExpeditionRun,
     offers: &[usize],
     offer: usize,
 ) -> Option<RunCommand> {
@@ -112,7 +112,7 @@ fn lay_out_under(ui: &mut Ui, heading: &str) -> (Rect, Rect) {
     (cards, button)
 }
 
-fn take_or_consider(run: &Run, reward: &Reward, offer: usize) -> RunCommand {
+fn take_or_consider(run: &ExpeditionRun, reward: &Reward, offer: usize) -> RunCommand {
     let costs_no_move = run.expedition.ways_to_take(run.hero(), reward.gift) == [None];
     if costs_no_move {
         RunCommand::TakeOffer {
@@ -124,7 +124,7 @@ fn take_or_consider(run: &Run, reward: &Reward, offer: usize) -> RunCommand {
     }
 }
 
-fn describe_kind(run: &Run, reward: &Reward) -> (String, Color32) {
+fn describe_kind(run: &ExpeditionRun, reward: &Reward) -> (String, Color32) {
     let (kind, colour) = match reward.gift {
         Gift::Move(_) => ("new move".into(), theme::SKY),
         Gift::Upgrade { from, .. } => {
@@ -140,7 +140,7 @@ fn describe_kind(run: &Run, reward: &Reward) -> (String, Color32) {
     }
 }
 
-fn paint_reward(ui: &Ui, art: &mut Art, card: Rect, run: &Run, reward: &Reward) {
+fn paint_reward(ui: &Ui, art: &mut Art, card: Rect, run: &ExpeditionRun, reward: &Reward) {
     let picture = wording::picture_of(&run.expedition.library, reward.gift);
     let text = wording::describe_reward(&run.expedition, run.hero(), reward);
     let picture_rect = paint_face(ui, art, card, &picture, &reward.name, &text);

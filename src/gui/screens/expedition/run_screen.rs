@@ -12,7 +12,7 @@ use super::map::show_map;
 use super::rewards::{show_moves_to_give_up, show_offers};
 use super::wording;
 use crate::battle::Outcome;
-use crate::expedition::{Phase, Run, ShareCode};
+use crate::expedition::{ExpeditionRun, RunPhase, ShareCode};
 use crate::gui::keys::Hotkeys;
 use crate::gui::look::art::Art;
 use crate::gui::look::scenery::Scenery;
@@ -21,9 +21,9 @@ use crate::gui::pass::{DrawStage, RootUi};
 use crate::gui::shared::arrival::Arrival;
 use crate::gui::shared::navigation::Screen;
 use crate::gui::shared::notices::Notices;
-use crate::gui::shared::runs::{OfferExpedition, Runs};
+use crate::gui::shared::runs::{ExpeditionRuns, OfferExpedition};
 use crate::gui::sound::volume_controls;
-use crate::profile::Profile;
+use crate::profile::PlayerProfile;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(
@@ -43,19 +43,19 @@ pub fn plugin(app: &mut App) {
     );
 }
 
-fn has_run(runs: Res<Runs>) -> bool {
+fn has_run(runs: Res<ExpeditionRuns>) -> bool {
     runs.current().is_some()
 }
 
-fn current_run(runs: &Runs) -> &Run {
+fn current_run(runs: &ExpeditionRuns) -> &ExpeditionRun {
     runs.current().expect("these systems run only with a run")
 }
 
-fn is_home(run: &Run) -> bool {
-    matches!(run.phase(), Phase::Over(Outcome::Won))
+fn is_home(run: &ExpeditionRun) -> bool {
+    matches!(run.phase(), RunPhase::Over(Outcome::Won))
 }
 
-fn show_backdrop(runs: Res<Runs>, mut scenery: ResMut<Scenery>) {
+fn show_backdrop(runs: Res<ExpeditionRuns>, mut scenery: ResMut<Scenery>) {
     let run = current_run(&runs);
     if is_home(run) {
         scenery.backdrop("home", Color32::WHITE);
@@ -67,15 +67,15 @@ fn show_backdrop(runs: Res<Runs>, mut scenery: ResMut<Scenery>) {
 fn show_top_bar(
     mut ui: ResMut<RootUi>,
     keys: Res<Hotkeys>,
-    runs: Res<Runs>,
+    runs: Res<ExpeditionRuns>,
     mut art: ResMut<Art>,
     mut notices: ResMut<Notices>,
-    mut profile: ResMut<Profile>,
+    mut profile: ResMut<PlayerProfile>,
     mut next_screen: ResMut<NextState<Screen>>,
 ) {
     let run = current_run(&runs);
     let title = match run.phase() {
-        Phase::Over(_) => run.expedition.name().into(),
+        RunPhase::Over(_) => run.expedition.name().into(),
         _ => wording::whereabouts(run),
     };
 
@@ -112,7 +112,12 @@ fn leave_on_escape(
     }
 }
 
-fn show_way(mut commands: Commands, mut ui: ResMut<RootUi>, runs: Res<Runs>, mut art: ResMut<Art>) {
+fn show_way(
+    mut commands: Commands,
+    mut ui: ResMut<RootUi>,
+    runs: Res<ExpeditionRuns>,
+    mut art: ResMut<Art>,
+) {
     let run = current_run(&runs);
     if !is_home(run)
         && let Some(stop) = show_map(&mut ui, &mut art, run)
@@ -125,7 +130,7 @@ fn show_step(
     mut commands: Commands,
     mut ui: ResMut<RootUi>,
     keys: Res<Hotkeys>,
-    runs: Res<Runs>,
+    runs: Res<ExpeditionRuns>,
     considered: Res<ConsideredOffer>,
     arrival: Res<Arrival>,
     mut art: ResMut<Art>,
@@ -145,15 +150,17 @@ fn show_step(
     );
 
     let command = match run.phase() {
-        Phase::Fork => show_fork(ui, &keys, &mut art, run),
-        Phase::Fight(_, record) => show_unfinished_fight(ui, &keys, &mut art, run, record.turns()),
-        Phase::Reward(offers) => match considered.0 {
+        RunPhase::Fork => show_fork(ui, &keys, &mut art, run),
+        RunPhase::Fight(_, record) => {
+            show_unfinished_fight(ui, &keys, &mut art, run, record.turns())
+        }
+        RunPhase::Reward(offers) => match considered.0 {
             Some(offer) if offer < offers.len() => {
                 show_moves_to_give_up(ui, &keys, &mut art, run, offers, offer)
             }
             _ => show_offers(ui, &keys, &mut art, run, offers),
         },
-        Phase::Over(_) => {
+        RunPhase::Over(_) => {
             if let Some(choice) = show_ending(ui, &keys, &mut art, run, runs.past())
                 && arrival.is_settled()
             {
@@ -167,7 +174,7 @@ fn show_step(
     }
 }
 
-fn leave_ending(commands: &mut Commands, run: &Run, choice: AfterEnding) {
+fn leave_ending(commands: &mut Commands, run: &ExpeditionRun, choice: AfterEnding) {
     let expedition = run.expedition.clone();
     match choice {
         AfterEnding::FreshSeed => {
@@ -180,7 +187,7 @@ fn leave_ending(commands: &mut Commands, run: &Run, choice: AfterEnding) {
     }
 }
 
-fn show_hero(ui: Res<RootUi>, runs: Res<Runs>, mut art: ResMut<Art>) {
+fn show_hero(ui: Res<RootUi>, runs: Res<ExpeditionRuns>, mut art: ResMut<Art>) {
     let (_, bar) = split_off_hero_bar(&ui);
     show_hero_bar(&ui, &mut art, bar, current_run(&runs));
 }

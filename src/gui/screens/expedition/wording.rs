@@ -3,7 +3,7 @@
 use egui::Color32;
 
 use super::move_effects::describe_hero_move;
-use crate::expedition::{Expedition, Gift, Phase, Reward, Run, Stop, StopKind};
+use crate::expedition::{Expedition, ExpeditionRun, Gift, MapStop, Reward, RunPhase, StopKind};
 use crate::gui::look::art::Picture;
 use crate::gui::look::{names, theme, widgets};
 use crate::rules::Move;
@@ -34,22 +34,22 @@ impl StopStyle {
 }
 
 /// The foe of a run that is in a fight, or is over.
-pub fn last_foe(run: &Run) -> &Creature {
+pub fn last_foe(run: &ExpeditionRun) -> &Creature {
     let foe = run.stop().and_then(|stop| stop.foe.as_ref());
     foe.expect("a run fights, and ends, only at a stop with a foe")
 }
 
 /// The region, and the stop that the hero is at or is choosing.
-pub fn whereabouts(run: &Run) -> String {
+pub fn whereabouts(run: &ExpeditionRun) -> String {
     let stop = match run.phase() {
-        Phase::Fork => run.path().len() + 1,
+        RunPhase::Fork => run.path().len() + 1,
         _ => run.path().len(),
     };
     format!("{}, stop {stop} of {}", run.region().name, run.map.len())
 }
 
 /// Its kind, and its foe if it has one.
-pub fn stop_label(library: &Scenario, stop: &Stop) -> String {
+pub fn stop_label(library: &Scenario, stop: &MapStop) -> String {
     let kind = StopStyle::of(stop.kind).name;
     match &stop.foe {
         Some(foe) => format!("{kind}: {}", printable(&names::of_creature(library, foe))),

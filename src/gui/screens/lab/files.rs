@@ -9,11 +9,12 @@ use super::form::{LabForm, lines};
 use super::question::LabQuestion;
 use super::work::{LabWork, UnsavedChanges};
 use crate::import::{ImportedScenario, TableChoice};
-use crate::lab::report::{Brief, Subject, html};
+use crate::lab::report::{Brief, ReportSubject, html};
 use crate::output::{Output, write_atomically};
+use crate::parallel::all_cores;
 use crate::progress::Progress;
 use crate::scenario::Scenario;
-use crate::sim::{DEFAULT_MAX_TURNS, Job, all_cores};
+use crate::sim::{DEFAULT_MAX_TURNS, Job};
 
 pub struct WrittenFile {
     pub path: PathBuf,
@@ -106,7 +107,7 @@ pub fn report(
         max_turns: DEFAULT_MAX_TURNS,
         threads: all_cores(),
     };
-    let subject = Subject::new(name, form.changed(scenario, progress)?, &brief, progress)?;
+    let subject = ReportSubject::new(name, form.changed(scenario, progress)?, &brief, progress)?;
     let chapter = subject
         .study(&brief, progress)?
         .ok_or("it was cancelled, and no page was written")?;

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use crate::battle::{Battle, BattleInternals, Dice, Outcome, Record};
-use crate::gui::shared::navigation::{FightSource, LeaveFight, Screen, Setting, StartFight};
-use crate::gui::shared::runs::Runs;
-use crate::profile::Profile;
+use crate::gui::shared::navigation::{FightSetting, FightSource, LeaveFight, Screen, StartFight};
+use crate::gui::shared::runs::ExpeditionRuns;
+use crate::profile::PlayerProfile;
 use crate::rules::dice::fresh_seed;
 use crate::scenario::Scenario;
 
@@ -40,7 +40,7 @@ impl Lesson {
         }
     }
 
-    pub fn is_done(&self, profile: &Profile) -> bool {
+    pub fn is_done(&self, profile: &PlayerProfile) -> bool {
         profile.lessons.contains(self.key)
     }
 }
@@ -64,7 +64,7 @@ impl Lessons {
         let scenario = &self.0[place].scenario;
         let number = place + 1;
         let count = self.0.len();
-        let setting = Setting {
+        let setting = FightSetting {
             scene: LESSON_SCENE.into(),
             caption: format!("Lesson {number} of {count}: {}", scenario.name()),
             after_win: if number < count {
@@ -101,13 +101,13 @@ fn leave_lesson(world: &mut World) {
             return;
         }
 
-        let mut profile = world.resource_mut::<Profile>();
+        let mut profile = world.resource_mut::<PlayerProfile>();
         profile.lessons.insert(lessons.0[place].key.into());
         if place + 1 < lessons.0.len() {
             world.write_message(lessons.fight(place + 1));
         } else {
             profile.is_past_lessons = true;
-            let screen = world.resource::<Runs>().screen();
+            let screen = world.resource::<ExpeditionRuns>().screen();
             world.resource_mut::<NextState<Screen>>().set(screen);
         }
     });

@@ -12,8 +12,8 @@ use crate::gui::look::{choices, theme, widgets};
 use crate::gui::pass::{DrawStage, RootUi};
 use crate::gui::shared::arrival::Arrival;
 use crate::gui::shared::navigation::Screen;
-use crate::gui::shared::runs::Runs;
-use crate::profile::Profile;
+use crate::gui::shared::runs::ExpeditionRuns;
+use crate::profile::PlayerProfile;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(
@@ -55,7 +55,7 @@ fn show_cards(
     keys: Res<Hotkeys>,
     arrival: Res<Arrival>,
     lessons: Res<Lessons>,
-    profile: Res<Profile>,
+    profile: Res<PlayerProfile>,
     mut art: ResMut<Art>,
 ) {
     let first_not_done = lessons
@@ -107,8 +107,8 @@ fn show_skip_button(
     keys: Res<Hotkeys>,
     arrival: Res<Arrival>,
     lessons: Res<Lessons>,
-    runs: Res<Runs>,
-    mut profile: ResMut<Profile>,
+    runs: Res<ExpeditionRuns>,
+    mut profile: ResMut<PlayerProfile>,
     mut next_screen: ResMut<NextState<Screen>>,
 ) {
     let are_all_done = lessons.0.iter().all(|lesson| lesson.is_done(&profile));

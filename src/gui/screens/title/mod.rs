@@ -20,7 +20,7 @@ use crate::gui::shared::runs::ExpeditionRuns;
 use crate::gui::shared::scenarios::Scenarios;
 use crate::gui::shared::unfinished::UnfinishedFight;
 use crate::gui::sound::volume_controls;
-use crate::profile::Profile;
+use crate::profile::PlayerProfile;
 use crate::strategy::Strategy;
 
 pub fn plugin(app: &mut App) {
@@ -88,7 +88,7 @@ struct TitleMenu<'w, 's> {
     runs: Res<'w, ExpeditionRuns>,
     unfinished: UnfinishedFight<'w>,
     scenarios: Res<'w, Scenarios>,
-    profile: ResMut<'w, Profile>,
+    profile: ResMut<'w, PlayerProfile>,
     art: ResMut<'w, Art>,
 }
 

@@ -143,6 +143,7 @@ impl WarForm {
         plan.formation = self.typed.formation;
 
         let armies = plan.armies().map_err(|error| self.explain(&error))?;
+        plan.warn_of_slow_engine(&self.warnings);
         Ok((plan, armies))
     }
 

@@ -23,7 +23,6 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 pub use command::WarCommand;
 pub use field::FieldView;
-pub use field::FieldView as Field;
 pub use form::WarForm;
 pub use inspection::WarInspector;
 pub use running::{CurrentWar, FLAT_OUT, Speed};

@@ -44,7 +44,7 @@ pub fn show_regiment(ui: &mut Ui, art: &mut Art, war: &RunningWar, index: usize,
     });
 
     let cast = &war.population.cast;
-    let picture = Picture::of_creature(&cast.scenario, cast.role(group.role));
+    let picture = Picture::of_creature(&cast.scenario, cast.creature(group.cast_id));
     let portrait = Rect::from_min_size(row.min, Vec2::splat(height));
     let tint = if standing > 0 {
         Color32::WHITE

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::field::UnheardFighting;
 use super::running::CurrentWar;
 use crate::gui::platform::clock::Clock;
-use crate::gui::sound::{Effect, PlaySound};
+use crate::gui::sound::{PlaySound, SoundEffect};
 use crate::war::Winner;
 
 /// Stretches each gap in turn, so that the sounds don't tick like a clock.
@@ -34,8 +34,8 @@ pub fn play(
         if !war.has_sounded_ending {
             war.has_sounded_ending = true;
             sounds.write(PlaySound(match end.winner {
-                Some(Winner::Heroes) => Effect::Victory,
-                Some(Winner::Arrays) | None => Effect::Defeat,
+                Some(Winner::Heroes) => SoundEffect::Victory,
+                Some(Winner::Arrays) | None => SoundEffect::Defeat,
             }));
         }
         return;
@@ -59,13 +59,13 @@ impl BattleRhythm {
     }
 
     /// Each beat of a bar of four has its own sound, if there is enough fighting for it.
-    fn effect(&self, unheard: UnheardFighting) -> Effect {
+    fn effect(&self, unheard: UnheardFighting) -> SoundEffect {
         match self.beat % 4 {
-            _ if unheard.blows == 0 => Effect::Death,
-            0 if unheard.deaths > 0 => Effect::Death,
-            1 | 2 if unheard.blows >= BLOWS_FOR_HEAVY_HIT => Effect::HeavyHit,
-            3 if unheard.blows >= BLOWS_FOR_BLOCK => Effect::Block,
-            _ => Effect::Hit,
+            _ if unheard.blows == 0 => SoundEffect::Death,
+            0 if unheard.deaths > 0 => SoundEffect::Death,
+            1 | 2 if unheard.blows >= BLOWS_FOR_HEAVY_HIT => SoundEffect::HeavyHit,
+            3 if unheard.blows >= BLOWS_FOR_BLOCK => SoundEffect::Block,
+            _ => SoundEffect::Hit,
         }
     }
 }

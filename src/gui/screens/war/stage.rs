@@ -24,7 +24,7 @@ use crate::gui::pace::Pace;
 use crate::gui::pass::RootUi;
 use crate::gui::platform::clock::Clock;
 use crate::gui::shared::navigation::Screen;
-use crate::profile::Profile;
+use crate::profile::PlayerProfile;
 
 /// A war of more creatures says that it is being set up, since that takes a while.
 const SLOW_TO_SET_UP: u64 = 100_000;
@@ -86,7 +86,7 @@ pub struct WarStage<'w> {
     keys: Res<'w, Hotkeys>,
     art: ResMut<'w, Art>,
     clock: Res<'w, Clock>,
-    profile: Res<'w, Profile>,
+    profile: Res<'w, PlayerProfile>,
 }
 
 impl WarStage<'_> {

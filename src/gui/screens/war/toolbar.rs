@@ -16,13 +16,13 @@ use crate::gui::pass::RootUi;
 use crate::gui::shared::file_dialog::{AskForFile, FilePurpose};
 use crate::gui::shared::navigation::Screen;
 use crate::gui::sound::volume_controls;
-use crate::profile::Profile;
+use crate::profile::PlayerProfile;
 
 pub fn show(
     mut ui: ResMut<RootUi>,
     mut tools: WarTools,
     mut art: ResMut<Art>,
-    mut profile: ResMut<Profile>,
+    mut profile: ResMut<PlayerProfile>,
     mut next_screen: ResMut<NextState<Screen>>,
     form: Res<WarForm>,
 ) {

@@ -8,7 +8,7 @@ use crate::battle::{BattleInternals, Happening, Identity};
 use crate::gui::platform::clock::Clock;
 use crate::gui::screens::fight::state::{CurrentDuel, FightStep, PlayedTurn};
 use crate::gui::screens::fight::tools::Autoplay;
-use crate::profile::Profile;
+use crate::profile::PlayerProfile;
 use crate::rules::{Move, Side};
 
 pub fn plugin(app: &mut App) {
@@ -47,7 +47,7 @@ fn animate_last_turn(world: &mut World, mut shown_version: Local<Option<(u64, u6
 
 fn animation_speed(world: &World) -> Option<f64> {
     let speed = world.resource::<Autoplay>().animation_speed()?;
-    let reduces_motion = world.resource::<Profile>().settings.reduce_motion;
+    let reduces_motion = world.resource::<PlayerProfile>().settings.reduce_motion;
     Some(if reduces_motion { f64::INFINITY } else { speed })
 }
 

@@ -4,7 +4,7 @@ use super::beat::{Beat, Cue};
 use crate::battle::{Cast, Happening, Identity, Loot};
 use crate::gui::look::widgets;
 use crate::gui::screens::fight::state::PlayedTurn;
-use crate::gui::shared::life_changes::{Step, steps};
+use crate::gui::shared::life_changes::{TrackedHappening, steps};
 use crate::rules::{Icon, Move, Side};
 use crate::text::shortened;
 
@@ -46,7 +46,7 @@ struct CueWriter<'a> {
 }
 
 impl CueWriter<'_> {
-    fn add_happening(&mut self, step: Step) {
+    fn add_happening(&mut self, step: TrackedHappening) {
         let hero = self.turn.status_before.hero;
         let (changed, change) = step.life;
 
@@ -97,7 +97,7 @@ impl CueWriter<'_> {
             Happening::Poisoned(who, _) => {
                 self.add_with_words(Beat::Poison(who.side()), who, "poisoned")
             }
-            Happening::Dazed(who, stun) => {
+            Happening::StunRaised(who, stun) => {
                 self.add_with_words(Beat::Stun(who.side()), who, format!("stun {stun}"));
             }
             Happening::Stunned(who) => self.add_with_words(Beat::Stun(who.side()), who, "stunned"),

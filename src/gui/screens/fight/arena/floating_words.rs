@@ -11,7 +11,7 @@ use crate::gui::look::{theme, widgets};
 use crate::gui::pass::RootUi;
 use crate::gui::platform::clock::Clock;
 use crate::gui::screens::fight::state::FightPanel;
-use crate::profile::Profile;
+use crate::profile::PlayerProfile;
 use crate::rules::Icon;
 
 pub fn plugin(app: &mut App) {
@@ -30,7 +30,7 @@ fn show_floating_words(
     ui: Res<RootUi>,
     animation: Res<Animation>,
     clock: Res<Clock>,
-    profile: Res<Profile>,
+    profile: Res<PlayerProfile>,
 ) {
     let layout = ArenaLayout::of(&ui);
     // By side. The newest words are lowest, and push the older ones up.

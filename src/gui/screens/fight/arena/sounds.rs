@@ -8,7 +8,7 @@ use crate::battle::{Outcome, Status};
 use crate::gui::platform::clock::Clock;
 use crate::gui::screens::fight::state::{CurrentDuel, FightStep, FightSummary};
 use crate::gui::shared::navigation::Screen;
-use crate::gui::sound::{Effect, PlaySound};
+use crate::gui::sound::{PlaySound, SoundEffect};
 use crate::rules::{Icon, Side};
 
 pub fn plugin(app: &mut App) {
@@ -71,30 +71,30 @@ fn sound_outcome(
     let is_just_decided = undecided_duel.take() == Some(duel.id);
     if is_just_decided && *screen == Screen::Fight {
         let sound = if outcome == Outcome::Won {
-            Effect::Victory
+            SoundEffect::Victory
         } else {
-            Effect::Defeat
+            SoundEffect::Defeat
         };
         sounds.write(PlaySound(sound));
     }
 }
 
 /// `status` is from after the turn.
-fn sound_of(cues: &[Cue], index: usize, status: &Status) -> Option<Effect> {
+fn sound_of(cues: &[Cue], index: usize, status: &Status) -> Option<SoundEffect> {
     let follows_bomb = index > 0 && cues[index - 1].beat == Beat::Throw(Icon::Bomb);
     let sound = match cues[index].beat {
-        Beat::Throw(_) | Beat::Lunge => Effect::Swing,
-        Beat::Hit(_) if follows_bomb => Effect::Bomb,
-        Beat::Hit(_) if is_heavy(cues, index, status) => Effect::HeavyHit,
-        Beat::Hit(_) => Effect::Hit,
-        Beat::Eat | Beat::Magick(_) | Beat::Words(Icon::Lettuce) => Effect::Heal,
-        Beat::Poison(_) | Beat::PoisonDamage(_) => Effect::Poison,
-        Beat::Stun(_) => Effect::Stun,
-        Beat::Miss(_) | Beat::OutOfBombs => Effect::Miss,
-        Beat::Block(_) => Effect::Block,
-        Beat::Guard(_) => Effect::Guard,
-        Beat::Death(_) => Effect::Death,
-        Beat::Loot(_) => Effect::Reward,
+        Beat::Throw(_) | Beat::Lunge => SoundEffect::Swing,
+        Beat::Hit(_) if follows_bomb => SoundEffect::Bomb,
+        Beat::Hit(_) if is_heavy(cues, index, status) => SoundEffect::HeavyHit,
+        Beat::Hit(_) => SoundEffect::Hit,
+        Beat::Eat | Beat::Magick(_) | Beat::Words(Icon::Lettuce) => SoundEffect::Heal,
+        Beat::Poison(_) | Beat::PoisonDamage(_) => SoundEffect::Poison,
+        Beat::Stun(_) => SoundEffect::Stun,
+        Beat::Miss(_) | Beat::OutOfBombs => SoundEffect::Miss,
+        Beat::Block(_) => SoundEffect::Block,
+        Beat::Guard(_) => SoundEffect::Guard,
+        Beat::Death(_) => SoundEffect::Death,
+        Beat::Loot(_) => SoundEffect::Reward,
         Beat::MoveOnSelf(..) | Beat::Words(_) | Beat::Emerge => return None,
     };
     Some(sound)

@@ -180,7 +180,7 @@ impl ArenaStage<'_, '_> {
 
     /// Stands a creature in a place, as tall as its picture asks and the arena allows.
     fn stand(&self, who: Identity, place: Rect) -> StagedCreature {
-        let picture = Picture::of_creature(&self.cast.scenario, self.cast.role(who.role));
+        let picture = Picture::of_creature(&self.cast.scenario, self.cast.creature(who.cast_id));
         let is_boss = who.side() == Side::Array
             && self
                 .setting
@@ -251,7 +251,7 @@ impl ArenaStage<'_, '_> {
         let Ok((life, strength, charisma, weapon)) = self.stats.get(entity) else {
             return;
         };
-        let profile = &self.cast.role(who.role).profile;
+        let profile = &self.cast.creature(who.cast_id).profile;
         let rulebook = self.cast.rulebook();
 
         let mut stats = vec![format!("{} {}", Stat::Life, grouped(life.0))];

@@ -5,11 +5,11 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
 use crate::gui::keys::Hotkeys;
-use crate::gui::look::choices::{self, Answer};
+use crate::gui::look::choices::{self, Confirmation};
 use crate::gui::pass::{DrawStage, RootUi};
 use crate::gui::screens::fight::state::{CurrentDuel, FightCommand};
 use crate::gui::shared::navigation::CurrentSetting;
-use crate::gui::shared::runs::Runs;
+use crate::gui::shared::runs::ExpeditionRuns;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(
@@ -37,7 +37,7 @@ fn grant_aid(
     mut commands: Commands,
     ui: Res<RootUi>,
     wanted: Res<WantedAid>,
-    runs: Res<Runs>,
+    runs: Res<ExpeditionRuns>,
     setting: Res<CurrentSetting>,
     mut duel: ResMut<CurrentDuel>,
 ) {
@@ -46,7 +46,7 @@ fn grant_aid(
         let Some(answer) = ask(&ui, &wanted) else {
             return;
         };
-        answer == Answer::Replace
+        answer == Confirmation::Replace
     } else {
         true
     };
@@ -63,7 +63,7 @@ fn grant_aid(
     }
 }
 
-fn ask(ui: &egui::Ui, wanted: &WantedAid) -> Option<Answer> {
+fn ask(ui: &egui::Ui, wanted: &WantedAid) -> Option<Confirmation> {
     let (heading, accept) = match wanted {
         WantedAid::Hints => ("Take a hint?", "Show the hint"),
         WantedAid::Rewind(_) => ("Rewind?", "Turn back"),

@@ -10,7 +10,7 @@ use crate::gui::shared::file_dialog::{FileChosen, FilePurpose};
 use crate::gui::shared::navigation::{CurrentSetting, FightMarks, FightUnderWay};
 use crate::gui::shared::scenarios::Scenarios;
 use crate::gui::shared::writing::FileWriter;
-use crate::profile::{Profile, Win};
+use crate::profile::{PlayerProfile, Win};
 use crate::save::{Marks, Snapshot};
 
 pub fn plugin(app: &mut App) {
@@ -64,7 +64,7 @@ fn record_any_win(world: &mut World, marks: Marks) {
             .resource::<Scenarios>()
             .name_of(&world.cast().scenario)
     {
-        world.resource_mut::<Profile>().record(level, win);
+        world.resource_mut::<PlayerProfile>().record(level, win);
     }
 }
 

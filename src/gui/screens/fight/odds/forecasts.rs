@@ -8,7 +8,7 @@ use super::outlook::{ActionSummary, MoveOutlook, Outlook};
 use crate::battle::{Battle, BattleInternals};
 use crate::gui::pace::Pace;
 use crate::gui::platform::threads::Task;
-use crate::rules::{Kernel, Move};
+use crate::rules::{KernelKind, Move};
 use crate::scenario::Lineup;
 
 /// Most outlooks are done within this, and waiting for them spares the cards a blank frame.
@@ -90,7 +90,7 @@ impl Forecasts {
 
     /// Returns the outlook if it is done at once.
     fn start(&mut self, lineup: Lineup) -> Option<Result<Option<Outlook>, String>> {
-        if lineup.rulebook.rule_set.kernel == Kernel::HandWritten {
+        if lineup.rulebook.rule_set.kernel == KernelKind::HandWritten {
             return Some(Ok(Outlook::of(&lineup)));
         }
 
@@ -115,7 +115,7 @@ fn intent(world: &World) -> Option<Intent> {
         return None;
     }
 
-    let foe = &world.cast().role(status.foe.role).profile;
+    let foe = &world.cast().creature(status.foe.cast_id).profile;
     let place = world.state().place;
     Some(Intent {
         next_move: world.intent(),

@@ -9,7 +9,7 @@ use crate::gui::platform::threads::Task;
 use crate::gui::screens::fight::state::CurrentDuel;
 use crate::gui::shared::navigation::CurrentSetting;
 use crate::odds::Bracket;
-use crate::planner::Yield;
+use crate::planner::MoveValue;
 use crate::rules::Move;
 use crate::strategy::Strategy;
 
@@ -21,7 +21,7 @@ const MAXIMUM_WIDTH: f64 = 0.005;
 pub struct Hints {
     by_move: Vec<(Move, Hint)>,
     is_up_to_date: bool,
-    estimating: Task<Vec<(Move, Yield)>>,
+    estimating: Task<Vec<(Move, MoveValue)>>,
 }
 
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ pub enum Hint {
     /// The chance to win, under best play.
     Solved(Bracket),
     /// In an expedition's fight.
-    Estimated(Yield),
+    Estimated(MoveValue),
 }
 
 impl Hint {
@@ -112,14 +112,14 @@ impl Hints {
     }
 }
 
-fn start_estimating(world: &World) -> Task<Vec<(Move, Yield)>> {
+fn start_estimating(world: &World) -> Task<Vec<(Move, MoveValue)>> {
     let lineup = world.lineup();
     let state = world.state();
     let strategy = Strategy::default_for(&lineup, &world.cast().scenario);
     let estimate = if world.resource::<CurrentSetting>().carries_life() {
-        Yield::hints
+        MoveValue::hints
     } else {
-        Yield::chances
+        MoveValue::chances
     };
     Task::start(move |_| Ok::<_, String>(estimate(&lineup, &strategy, &state)))
 }

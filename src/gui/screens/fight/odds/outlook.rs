@@ -110,7 +110,7 @@ fn summarise_intent(encounter: &Encounter, rulebook: &Rulebook) -> ActionSummary
     let mut hero = encounter.hero.vitals;
     begin_action(&mut hero);
     let next_move = foe.profile.intent(foe.place);
-    ActionSummary::of(&encounter.attempt(rulebook, (Side::Array, next_move), [&foe.vitals, &hero]))
+    ActionSummary::of(&encounter.attempt(rulebook, Side::Array, next_move, [&foe.vitals, &hero]))
 }
 
 fn describe_effects(attempt: &Attempt) -> Result<Vec<String>, TooMany> {

@@ -10,7 +10,7 @@ use crate::gui::platform::threads::Task;
 use crate::gui::screens::fight::state::CurrentDuel;
 use crate::gui::shared::navigation::CurrentSetting;
 use crate::odds::Solution;
-use crate::planner::{Review, Thrift, Trail};
+use crate::planner::{LifeReview, PlayedFight, Review};
 use crate::strategy::Strategy;
 
 #[derive(Default)]
@@ -24,7 +24,7 @@ pub struct FinishedReview {
     /// What the player's choices did to the chance of winning.
     pub of_chances: Review,
     /// What they did to the hero's life, where that is carried to a later fight.
-    pub of_life: Option<Thrift>,
+    pub of_life: Option<LifeReview>,
 }
 
 impl Reviewer {
@@ -51,17 +51,17 @@ impl Reviewer {
 
         self.reviewing = Task::start(move |progress| {
             let of_life = if carries_life {
-                Thrift::of(&basis, first_turn, &turns, progress)
+                LifeReview::of(&basis, first_turn, &turns, progress)
             } else {
                 None
             };
             let strategy = Strategy::default_for(&basis, &scenario);
-            let trail = Trail {
+            let trail = PlayedFight {
                 first_turn,
                 steps: &turns,
                 is_won: outcome == Outcome::Won,
             };
-            let of_chances = Review::new(&solution, (&basis, &strategy), trail, progress);
+            let of_chances = Review::new(&solution, &basis, &strategy, trail, progress);
             Ok::<_, String>(FinishedReview {
                 of_chances,
                 of_life,

@@ -79,7 +79,7 @@ fn creatures_named_in(happening: Happening) -> Vec<Identity> {
         Happening::Bitten(who, _)
         | Happening::Blocked(who, _)
         | Happening::Counted(who, ..)
-        | Happening::Dazed(who, _)
+        | Happening::StunRaised(who, _)
         | Happening::Died(who)
         | Happening::Emerged(who)
         | Happening::Guarded(who, _)
@@ -107,7 +107,7 @@ fn colour_of(happening: Happening) -> Color32 {
         Happening::Magick(..) | Happening::Counted(..) => theme::VIOLET,
         Happening::Guarded(..) | Happening::Blocked(..) => theme::TEAL,
         Happening::Missed(_) | Happening::Stunned(_) => theme::MIST,
-        Happening::Poisoned(who, _) | Happening::Bitten(who, _) | Happening::Dazed(who, _)
+        Happening::Poisoned(who, _) | Happening::Bitten(who, _) | Happening::StunRaised(who, _)
             if who.side() == Side::Hero =>
         {
             theme::CORAL

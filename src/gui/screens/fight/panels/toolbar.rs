@@ -17,7 +17,7 @@ use crate::gui::screens::fight::state::{
 use crate::gui::shared::file_dialog::{AskForFile, FilePurpose};
 use crate::gui::shared::navigation::{CurrentSetting, Screen};
 use crate::gui::sound::volume_controls;
-use crate::profile::Profile;
+use crate::profile::PlayerProfile;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(
@@ -67,7 +67,7 @@ struct ToolbarButtons<'w, 's> {
     keys: Res<'w, Hotkeys>,
     tools: ResMut<'w, OpenTools>,
     art: ResMut<'w, Art>,
-    profile: ResMut<'w, Profile>,
+    profile: ResMut<'w, PlayerProfile>,
     duel: ResMut<'w, CurrentDuel>,
 }
 

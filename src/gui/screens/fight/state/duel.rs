@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use bevy::prelude::{Resource, World};
 
 use crate::battle::{Battle, BattleInternals, Command, Dice, Happening, Record, Refusal, Status};
-use crate::console::Change;
-use crate::gui::inspector::History;
+use crate::console::FightChange;
+use crate::gui::inspector::DuelHistory;
 use crate::rules::Move;
 use crate::save::{Marks, Save};
 use crate::scenario::{Lineup, Scenario, State};
@@ -29,7 +29,7 @@ pub struct CurrentDuel {
     /// A fight that was opened to be watched is not the player's until they touch it.
     pub is_only_watched: bool,
     pub log: VecDeque<LogLine>,
-    pub history: History,
+    pub history: DuelHistory,
     /// The fight at its start or after its last edit, which is what the solver can know.
     pub basis: Arc<Lineup>,
     /// How many turns had been played when `basis` was taken.
@@ -86,7 +86,7 @@ impl CurrentDuel {
             shows_hints: false,
             is_only_watched: false,
             log: VecDeque::new(),
-            history: History::default(),
+            history: DuelHistory::default(),
             basis: world.cast().scenario.lineup().into(),
             turns_before_basis: 0,
             turns_since_basis: Vec::new(),
@@ -192,12 +192,12 @@ impl CurrentDuel {
     pub fn apply_script_change(
         &mut self,
         world: &mut World,
-        change: Change,
+        change: FightChange,
     ) -> Result<(), Refusal> {
         match change {
-            Change::Command(command) => self.apply(world, &command)?,
-            Change::Start(scenario, dice) => self.restart(world, scenario, dice),
-            Change::Rewind(record) => {
+            FightChange::Command(command) => self.apply(world, &command)?,
+            FightChange::Start(scenario, dice) => self.restart(world, scenario, dice),
+            FightChange::Rewind(record) => {
                 self.replay(world, &record);
                 self.marks.rewound = true;
             }

@@ -10,7 +10,7 @@ use egui::{Key, Ui};
 use super::stepper_view::StepperView;
 use crate::battle::{Battle, BattleInternals, Cast, CreatureId};
 use crate::gui::inspector::{
-    Inspector, InspectorView, Moment, Request, Subject, View, WorldReader,
+    Inspector, InspectorRequest, InspectorSubject, InspectorView, View, WorldMoment, WorldReader,
 };
 use crate::gui::pace::Pace;
 use crate::gui::pass::RootUi;
@@ -104,7 +104,7 @@ fn read_world(world: &mut World) {
     // A quarter of a millisecond at 60 frames a second, and more where frames are slow anyway.
     let frame_budget = world.resource::<Clock>().budget;
     let budget = frame_budget.saturating_sub(RESERVED_BUDGET) / 4;
-    let moment = Moment {
+    let moment = WorldMoment {
         revision: world.resource::<CurrentDuel>().revision,
         time: world.status().turns,
     };
@@ -145,7 +145,7 @@ fn show_inspector(
             commands.write_message(FightCommand::StepSystem(choice));
         }
     };
-    let subject = Subject::Duel {
+    let subject = InspectorSubject::Duel {
         history: &duel.history,
         systems: &mut show_systems,
     };
@@ -161,26 +161,26 @@ fn show_inspector(
 }
 
 fn pass_on(
-    request: Request,
+    request: InspectorRequest,
     inspector: &Inspector,
     commands: &mut Commands,
     notices: &mut Notices,
 ) {
     match request {
-        Request::Edit(Ok(edit)) => {
+        InspectorRequest::Edit(Ok(edit)) => {
             commands.write_message(FightCommand::Edit(Box::new(edit)));
         }
-        Request::Edit(Err(error)) => notices.error(error),
-        Request::ExportScenario => {
+        InspectorRequest::Edit(Err(error)) => notices.error(error),
+        InspectorRequest::ExportScenario => {
             commands.write_message(AskForFile(FilePurpose::ExportScenario));
         }
-        Request::ExportTable => {
+        InspectorRequest::ExportTable => {
             commands.write_message(AskForNamedFile {
                 purpose: FilePurpose::ExportDuelTable,
                 name: inspector.export_name().into(),
             });
         }
         // Only a war has a field on which to find a creature.
-        Request::Locate => {}
+        InspectorRequest::Locate => {}
     }
 }

@@ -10,7 +10,7 @@ use crate::battle::Dice;
 use crate::gui::look::{chart, theme};
 use crate::gui::shared::navigation::{FightSource, StartFight};
 use crate::scenario::Scenario;
-use crate::sim::{Band, End, Job, Tally};
+use crate::sim::{End, Job, LengthBand, Tally};
 use crate::text::{grouped, percent, plural, shortened};
 
 /// The two rows of plots leave this for their captions.
@@ -107,7 +107,7 @@ fn lengths(ui: &mut Ui, tally: &Tally, height: f32) {
 
     // Each layer of bars stands on those before it.
     let mut runs_below = vec![0; bands.len()];
-    let mut layer = |name: &str, colour: Color32, runs: fn(&Band) -> u64| {
+    let mut layer = |name: &str, colour: Color32, runs: fn(&LengthBand) -> u64| {
         let mut bars = Vec::new();
         for (index, band) in bands.iter().enumerate() {
             let bar = Bar::new(index as f64, percent_of_runs(tally, runs(band)))
@@ -140,7 +140,7 @@ fn lengths(ui: &mut Ui, tally: &Tally, height: f32) {
 }
 
 /// The first length of the band whose bar stands on a mark, if one does.
-fn band_label(bands: &[Band], mark: GridMark) -> String {
+fn band_label(bands: &[LengthBand], mark: GridMark) -> String {
     let is_index = mark.value >= 0.0 && mark.value.fract() == 0.0;
     match bands.get(mark.value as usize) {
         Some(band) if is_index => grouped(band.from),

@@ -28,12 +28,12 @@ pub fn show_falling(frame: &mut FieldFrame, falling: &[FallingCreature]) {
 
     let mut sprites = Sprites::default();
     for creature in falling {
-        let look = frame.look(creature.death.role);
+        let look = frame.look(creature.death.cast_id);
         let centre = frame.lens.to_screen(creature.death.cell);
         let progress = (frame.motion.now - creature.since) as f32 / FALL_SECONDS;
 
         if frame.lens.is_close() {
-            let faces_east = Identity::side_of(creature.death.role) == Side::Hero;
+            let faces_east = Identity::side_of(creature.death.cast_id) == Side::Hero;
             let flat_on_back = if faces_east { -FRAC_PI_2 } else { FRAC_PI_2 };
             let turn = (2.5 * progress).min(1.0).powi(2) * flat_on_back;
             let body = Rect::from_center_size(centre - vec2(0.0, 0.14 * zoom), Vec2::splat(zoom));

@@ -107,7 +107,7 @@ impl<'a> FigurePose<'a> {
 
         Self {
             figure,
-            look: frame.look(figure.identity.role),
+            look: frame.look(figure.identity.cast_id),
             centre: frame.lens.to_screen(cell + out_of_line),
             size,
             swing: frame.swing_progress(seed),

@@ -34,11 +34,11 @@ pub struct FieldFrame<'a> {
     pub tick_interval: f32,
     pub art: &'a mut Art,
     pub population: &'a Population,
-    /// By role, for those that have been asked for.
+    /// By cast id, for those that have been asked for.
     pub looks: HashMap<u32, FigureLook>,
 }
 
-/// What a role is drawn with.
+/// What a cast id is drawn with.
 #[derive(Clone, Copy)]
 pub struct FigureLook {
     pub texture: TextureId,
@@ -58,21 +58,21 @@ impl FieldFrame<'_> {
         self.art.texture(self.ui, picture, size)
     }
 
-    pub fn look(&mut self, role: u32) -> FigureLook {
-        if let Some(&look) = self.looks.get(&role) {
+    pub fn look(&mut self, cast_id: u32) -> FigureLook {
+        if let Some(&look) = self.looks.get(&cast_id) {
             return look;
         }
 
         let cast = &self.population.cast;
-        let regiment = self.population.regiment(role);
-        let picture = Picture::of_creature(&cast.scenario, cast.role(role));
+        let regiment = self.population.regiment(cast_id);
+        let picture = Picture::of_creature(&cast.scenario, cast.creature(cast_id));
         let look = FigureLook {
             texture: self.texture(&picture, self.figure_size()),
             faces_east: !picture.is_flipped_on(Side::Hero),
             colour: sides::colour(regiment.side, regiment.index_in_side),
-            first_life: cast.role(role).stats.life as f32,
+            first_life: cast.creature(cast_id).stats.life as f32,
         };
-        self.looks.insert(role, look);
+        self.looks.insert(cast_id, look);
         look
     }
 

@@ -65,7 +65,7 @@ pub struct Crowd<'a> {
     population: &'a Population,
     /// By [`Side`].
     pub tables: [CreatureTable<'a>; 2],
-    /// By a role's place in the cast.
+    /// By a cast id's place in the cast.
     looks: Vec<CrowdLook>,
     matcher: Option<FilterMatcher>,
     /// Those that have been painted, up to one more than [`MAX_RINGED_MATCHES`].
@@ -85,11 +85,11 @@ impl<'a> Crowd<'a> {
         population: &'a Population,
         filter: Option<Filter>,
     ) -> Self {
-        let look_of = |role| {
-            let regiment = population.regiment(role);
+        let look_of = |cast_id| {
+            let regiment = population.regiment(cast_id);
             CrowdLook {
                 colour: sides::colour(regiment.side, regiment.index_in_side),
-                first_life: population.cast.role(role).stats.life as f32,
+                first_life: population.cast.creature(cast_id).stats.life as f32,
             }
         };
         Self {
@@ -97,7 +97,7 @@ impl<'a> Crowd<'a> {
             chronicle,
             population,
             tables: CreatureTable::by_side(war.world()),
-            looks: population.cast.roles().map(look_of).collect(),
+            looks: population.cast.cast_ids().map(look_of).collect(),
             matcher: filter.map(|filter| FilterMatcher::new(filter, population)),
             matches: Vec::new(),
         }
@@ -159,8 +159,8 @@ impl<'a> Crowd<'a> {
             war.each_within(&Area([columns.clone(), rows]), |position, side, row| {
                 let block = &mut blocks[block_of_column[usize::from(position.x) - first_column]];
                 if self.passes_filter(cell_centre(position), side, row) {
-                    let role = self.tables[side as usize].identity[row].role;
-                    block.add(side, self.looks[self.population.place_of(role)].colour);
+                    let cast_id = self.tables[side as usize].identity[row].cast_id;
+                    block.add(side, self.looks[self.population.place_of(cast_id)].colour);
                 } else {
                     block.filtered_out += 1;
                 }
@@ -235,7 +235,7 @@ impl<'a> Crowd<'a> {
         war.each_within(area, |position, side, row| {
             let identity = self.tables[side as usize].identity[row];
             let life = self.tables[side as usize].life[row].0;
-            let place_in_cast = population.place_of(identity.role);
+            let place_in_cast = population.place_of(identity.cast_id);
             let look = self.looks[place_in_cast];
             let passes_filter = self.passes_filter(cell_centre(position), side, row);
             let point = cell_centre(position) + jitter(identity.id.0, 0) * 0.3;
@@ -253,7 +253,7 @@ impl<'a> Crowd<'a> {
 
             let portrait = portraits[place_in_cast].get_or_insert_with(|| {
                 let cast = &population.cast;
-                let picture = Picture::of_creature(&cast.scenario, cast.role(identity.role));
+                let picture = Picture::of_creature(&cast.scenario, cast.creature(identity.cast_id));
                 stamps.get(&picture, texels_a_cell * 0.98, picture.is_flipped_on(side))
             });
             let portrait_tint = if passes_filter {

@@ -84,7 +84,7 @@ impl FigureTracker {
         let mut rare_creatures = Vec::new();
         for table in CreatureTable::by_side(war.world()) {
             for (&entity, identity) in table.entities.iter().zip(table.identity) {
-                if is_rare_regiment[population.index_in(Grouping::Regiment, identity.role)] {
+                if is_rare_regiment[population.index_in(Grouping::Regiment, identity.cast_id)] {
                     rare_creatures.push(entity);
                 }
             }
@@ -149,7 +149,9 @@ impl FigureTracker {
         let table = crowd.tables[location.side as usize];
         let identity = table.identity[row];
         let cell = cell_centre(location.position);
-        let regiment = self.population.index_in(Grouping::Regiment, identity.role);
+        let regiment = self
+            .population
+            .index_in(Grouping::Regiment, identity.cast_id);
         let holds = |gauge| table.value(CreatureMeasure::Gauge(gauge), row) > 0;
 
         let mut figure = CreatureFigure {

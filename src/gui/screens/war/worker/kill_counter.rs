@@ -117,13 +117,14 @@ impl TwinWar {
         let mut by_regiment = Vec::new();
         if war.is_over() {
             for regiment in 0..population.groups(Grouping::Regiment).len() {
-                let is_member = |role| population.index_in(Grouping::Regiment, role) == regiment;
+                let is_member =
+                    |cast_id| population.index_in(Grouping::Regiment, cast_id) == regiment;
                 by_regiment.push(war.damage_by(is_member).expect(HAS_LEDGER));
             }
         }
         KillCount {
             tick: war.census().tick,
-            totals: war.tolls().expect(HAS_LEDGER),
+            totals: war.damage_totals().expect(HAS_LEDGER),
             by_regiment,
         }
     }

@@ -52,7 +52,7 @@ pub struct FieldPainting {
 #[derive(Clone, Copy)]
 pub struct DeathInView {
     pub cell: Pos2,
-    pub role: u32,
+    pub cast_id: u32,
 }
 
 /// What a painting depends on, beside the tick.
@@ -87,10 +87,10 @@ impl FieldPainter {
         if self.deaths.len() >= MAX_DEATHS {
             return;
         }
-        for (position, role) in war.last_fallen() {
+        for (position, cast_id) in war.last_fallen() {
             let cell = cell_centre(position);
             if self.view.contains(cell) {
-                self.deaths.push(DeathInView { cell, role });
+                self.deaths.push(DeathInView { cell, cast_id });
             }
         }
     }

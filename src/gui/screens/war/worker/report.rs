@@ -8,7 +8,7 @@ use egui::{ColorImage, Pos2, Vec2};
 use super::super::lens::{cell_centre, whole_field};
 use super::crowd::Crowd;
 use crate::gui::inspector::Timings;
-use crate::gui::look::chart::Series;
+use crate::gui::look::chart::ThinnedSeries;
 use crate::gui::platform::clock::Stopwatch;
 use crate::survey::{CreatureTable, Grouping, Population};
 use crate::war::chronicle::{Chronicle, Milestones};
@@ -54,7 +54,7 @@ pub struct WarReporter {
     /// By regiment, as are `banners`.
     first_lives: Vec<u64>,
     banners: Vec<Option<Pos2>>,
-    course: Series<StandingSample>,
+    course: ThinnedSeries<StandingSample>,
     timings: Timings,
     speedometer: Speedometer,
 }
@@ -66,7 +66,7 @@ impl WarReporter {
             population,
             banners: vec![None; first_lives.len()],
             first_lives,
-            course: Series::default(),
+            course: ThinnedSeries::default(),
             timings: Timings::default(),
             speedometer: Speedometer::new(),
         };
@@ -150,8 +150,8 @@ impl WarReporter {
         for table in CreatureTable::by_side(war.world()) {
             let rows = table.entities.len();
             for row in (0..rows).step_by(rows / MAX_SAMPLED + 1) {
-                let role = table.identity[row].role;
-                let regiment = self.population.index_in(Grouping::Regiment, role);
+                let cast_id = table.identity[row].cast_id;
+                let regiment = self.population.index_in(Grouping::Regiment, cast_id);
                 let position = war.world().get::<Position>(table.entities[row]);
                 let position = position.expect("every creature of a war has a position");
                 members[regiment].push(cell_centre(*position));

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use bevy::prelude::World;
 
 use crate::battle::{Battle, BattleInternals, Cast, Dice, Record};
-use crate::console::{Change, Console, Listener};
+use crate::console::{Console, FightChange, FightListener};
 use crate::gui::platform::threads;
 use crate::progress::Progress;
 use crate::save::Marks;
@@ -33,7 +33,7 @@ struct ScriptRequest {
 }
 
 pub enum ScriptReply {
-    Changed(Change),
+    Changed(FightChange),
     Printed(String),
     Finished(FinishedLine),
 }
@@ -105,8 +105,8 @@ impl ReplySender {
     }
 }
 
-impl Listener for ReplySender {
-    fn changed(&mut self, change: Change, _: &World, _: Marks) {
+impl FightListener for ReplySender {
+    fn changed(&mut self, change: FightChange, _: &World, _: Marks) {
         self.send(ScriptReply::Changed(change));
     }
 

@@ -8,7 +8,7 @@ use bevy::prelude::{Resource, World};
 use super::output::ConsoleOutput;
 use super::script::{FinishedLine, ScriptReply, ScriptThread};
 use crate::battle::{BattleInternals, Command};
-use crate::console::Change;
+use crate::console::FightChange;
 use crate::gui::look::theme;
 use crate::gui::platform::clock::{Clock, Stopwatch};
 use crate::gui::screens::fight::state::CurrentDuel;
@@ -121,7 +121,7 @@ impl ScriptSession {
     fn take_reply(&mut self, reply: ScriptReply, world: &mut World, duel: &mut CurrentDuel) {
         let is_part_of_more = world.resource::<CurrentSetting>().0.is_some();
         match reply {
-            ScriptReply::Changed(Change::Start(..)) if is_part_of_more => {
+            ScriptReply::Changed(FightChange::Start(..)) if is_part_of_more => {
                 self.stop();
                 self.fight = None;
                 self.output
@@ -136,7 +136,7 @@ impl ScriptSession {
     /// What a script does after it is stopped never reaches the window's fight.
     fn discard_reply(&mut self, reply: ScriptReply, duel: &mut CurrentDuel) {
         match reply {
-            ScriptReply::Changed(Change::Start(..)) => self.fight = None,
+            ScriptReply::Changed(FightChange::Start(..)) => self.fight = None,
             ScriptReply::Changed(_) | ScriptReply::Printed(_) => {}
             ScriptReply::Finished(mut line) => {
                 line.error
@@ -146,8 +146,8 @@ impl ScriptSession {
         }
     }
 
-    fn replay_change(&mut self, change: Change, world: &mut World, duel: &mut CurrentDuel) {
-        let is_turn = matches!(change, Change::Command(Command::Play(_)));
+    fn replay_change(&mut self, change: FightChange, world: &mut World, duel: &mut CurrentDuel) {
+        let is_turn = matches!(change, FightChange::Command(Command::Play(_)));
         self.turns += u64::from(is_turn);
 
         if let Err(refusal) = duel.apply_script_change(world, change) {

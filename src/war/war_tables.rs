@@ -14,7 +14,7 @@ use crate::scenario::{Armies, CreatureState, FoeGroup, Regiment};
 use crate::strategy::Strategy;
 
 #[derive(Resource)]
-pub(super) struct Orders {
+pub(super) struct WarTables {
     pub seed: u64,
     pub vectors: VectorKind,
     pub rulebook: Arc<Rulebook>,
@@ -23,7 +23,7 @@ pub(super) struct Orders {
     /// By entry. See [`Self::foe`].
     pub foes: Vec<FoeEntry>,
     /// Each regiment's array, creature by creature, and then an empty place.
-    pub posts: Vec<PlacedFoe>,
+    pub placed_foes: Vec<PlacedFoe>,
     /// The traits that loot adds to, by their places in the rulebook.
     pub looted_traits: Vec<usize>,
 }
@@ -39,8 +39,8 @@ pub(super) struct RegimentHero {
 pub(super) struct FoeEntry {
     pub foe_group: FoeGroup,
     pub regiment: usize,
-    /// Where its regiment's array starts in [`Orders::posts`].
-    pub first_post: usize,
+    /// Where its regiment's array starts in [`WarTables::placed_foes`].
+    pub first_placed_foe: usize,
     /// The places in all entries' patterns are numbered in a row. This is the first of its own.
     pub first_pattern_index: usize,
     /// As a hero's.
@@ -51,7 +51,7 @@ pub(super) struct FoeEntry {
 #[derive(Clone, Copy)]
 pub(super) struct PlacedFoe {
     /// Its entry, or 0 past the end of the array.
-    pub role: u32,
+    pub cast_id: u32,
     pub reach: i32,
     pub charisma: i32,
     /// Its template.
@@ -60,53 +60,53 @@ pub(super) struct PlacedFoe {
 
 impl PlacedFoe {
     const NONE: Self = Self {
-        role: 0,
+        cast_id: 0,
         reach: 0,
         charisma: 0,
         kind: 0,
     };
 }
 
-impl Orders {
+impl WarTables {
     pub fn new(plan: &Plan, armies: &Armies) -> Self {
-        let mut orders = Self {
+        let mut war_tables = Self {
             seed: plan.seed,
             vectors: plan.vectors,
             rulebook: plan.scenario.catalogue.rulebook.clone(),
             heroes: Vec::new(),
             foes: Vec::new(),
-            posts: Vec::new(),
+            placed_foes: Vec::new(),
             looted_traits: Vec::new(),
         };
         let [hero_regiments, array_regiments] = &armies.regiments;
 
-        let changed_by_heroes = orders.changed_in_enemies_of(hero_regiments);
+        let changed_by_heroes = war_tables.changed_in_enemies_of(hero_regiments);
         for (index, regiment) in array_regiments.iter().enumerate() {
-            orders.add_array(plan, index, regiment, changed_by_heroes);
+            war_tables.add_array(plan, index, regiment, changed_by_heroes);
         }
 
-        let mut changed_by_foes = orders.changed_in_enemies_of(array_regiments);
-        for foe in &orders.foes {
+        let mut changed_by_foes = war_tables.changed_in_enemies_of(array_regiments);
+        for foe in &war_tables.foes {
             changed_by_foes |= VitalSet::changed_by_loot(foe.foe_group.loot);
         }
         for (regiment, strategy) in hero_regiments.iter().zip(plan.strategies()) {
             let hero = plan.scenario.creature_state(&regiment.groups[0].creature);
             let by_own_moves =
-                VitalSet::changed_in_user(&orders.rulebook, &hero.profile, Side::Hero);
-            orders.heroes.push(RegimentHero {
+                VitalSet::changed_in_user(&war_tables.rulebook, &hero.profile, Side::Hero);
+            war_tables.heroes.push(RegimentHero {
                 hero,
                 strategy: strategy.clone(),
                 varying: changed_by_foes | by_own_moves,
             });
         }
 
-        for index in 0..orders.rulebook.traits.len() {
+        for index in 0..war_tables.rulebook.traits.len() {
             let adds_to_it = |foe: &FoeEntry| foe.foe_group.gains[index] != TraitGain::NONE;
-            if orders.foes.iter().any(adds_to_it) {
-                orders.looted_traits.push(index);
+            if war_tables.foes.iter().any(adds_to_it) {
+                war_tables.looted_traits.push(index);
             }
         }
-        orders
+        war_tables
     }
 
     fn changed_in_enemies_of(&self, regiments: &[Regiment]) -> VitalSet {
@@ -124,17 +124,17 @@ impl Orders {
         regiment: &Regiment,
         changed_by_heroes: VitalSet,
     ) {
-        let first_post = self.posts.len();
+        let first_placed_foe = self.placed_foes.len();
         for group in &regiment.groups {
             let creature = &group.creature;
             let foe_group = plan.scenario.foe_group(creature, group.count);
             let placed = PlacedFoe {
-                role: self.foes.len() as u32 + 1,
+                cast_id: self.foes.len() as u32 + 1,
                 reach: creature.stats.reach(),
                 charisma: creature.stats.charisma,
                 kind: foe_group.kind.0 as i32,
             };
-            self.posts
+            self.placed_foes
                 .extend(std::iter::repeat_n(placed, group.count as usize));
 
             let by_own_moves =
@@ -142,12 +142,12 @@ impl Orders {
             self.foes.push(FoeEntry {
                 foe_group,
                 regiment: regiment_index,
-                first_post,
+                first_placed_foe,
                 first_pattern_index: self.pattern_index_count(),
                 varying: changed_by_heroes | by_own_moves,
             });
         }
-        self.posts.push(PlacedFoe::NONE);
+        self.placed_foes.push(PlacedFoe::NONE);
     }
 
     pub fn foe(&self, entry: u32) -> &FoeEntry {
@@ -157,7 +157,7 @@ impl Orders {
     /// The entry at a place in the array that `entry` belongs to, or `None` just past its end.
     #[inline(always)]
     pub fn entry_at(&self, entry: u32, place: u32) -> Option<u32> {
-        match self.posts[self.foe(entry).first_post + place as usize - 1].role {
+        match self.placed_foes[self.foe(entry).first_placed_foe + place as usize - 1].cast_id {
             0 => None,
             entry => Some(entry),
         }
