@@ -1,5 +1,7 @@
 //! A trace, less what no output needs, as instructions on as few registers as will do.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::block::RegisterIndex;
 use super::column::StateColumn;
 use super::trace::{MoveQuestion, Trace};
@@ -130,13 +132,13 @@ fn last_readers(graph: &Graph, outputs: &[NodeId]) -> Vec<LastReader> {
 }
 
 /// The nodes whose registers a node's instruction reads.
-fn nodes_read(graph: &Graph, id: NodeId) -> Vec<NodeId> {
+fn nodes_read(graph: &Graph, id: NodeId) -> SmallVec<[NodeId; 3]> {
     let mut operands = if let Some((operand, _)) = as_clamped_sum(graph, id) {
-        vec![operand]
+        smallvec![operand]
     } else if let Some((_, operand, _)) = as_operation_with_constant(graph, id) {
-        vec![operand]
+        smallvec![operand]
     } else {
-        graph.operands(id).to_vec()
+        SmallVec::from_slice(graph.operands(id))
     };
     for operand in &mut operands {
         *operand = without_narrowing(graph, *operand);

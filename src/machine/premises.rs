@@ -39,7 +39,7 @@ impl KnownVitals {
     /// Every number is known.
     pub fn all(hero: &Vitals<i32>, foe: &Vitals<i32>) -> Self {
         let mut known = Self([[None; Vital::COUNT]; 2]);
-        for vital in Vital::all() {
+        for vital in Vital::ALL {
             known.set(Side::Hero, vital, Some(hero.get(vital)));
             known.set(Side::Array, vital, Some(foe.get(vital)));
         }
@@ -73,7 +73,7 @@ impl KnownVitals {
 
     /// A creature with its known numbers, and the rest as in `vitals`.
     pub fn applied_to(&self, side: Side, mut vitals: Vitals<i32>) -> Vitals<i32> {
-        for vital in Vital::all() {
+        for vital in Vital::ALL {
             if let Some(value) = self.get(side, vital) {
                 *vitals.get_mut(vital) = value;
             }

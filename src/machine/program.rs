@@ -9,6 +9,7 @@ use super::host::{CompiledExit, ExitTest, Host, OutputColumn};
 use super::trace::{Exit, Trace};
 use crate::rules::lanes::{Lanes, MAX_WIDTH};
 use crate::rules::program::NodeId;
+use crate::rules::{Side, Vital};
 
 #[derive(Debug)]
 pub(crate) struct Program {
@@ -112,8 +113,16 @@ struct ExitNodes<'a> {
 
 impl<'a> ExitNodes<'a> {
     fn new(trace: &Trace, exit: &'a Exit, is_output: impl Fn(&Exit, StateColumn) -> bool) -> Self {
-        let mut outputs = exit.values.clone();
+        let mut outputs = exit.carried.clone();
         outputs.retain(|&(column, _)| is_output(exit, column));
+        for side in Side::BOTH {
+            for (vital, &id) in Vital::ALL.into_iter().zip(&exit.vitals[side as usize]) {
+                let column = StateColumn::Vital(side, vital);
+                if is_output(exit, column) {
+                    outputs.push((column, id));
+                }
+            }
+        }
 
         // The mask of a reachable exit is set, if it is a constant.
         let test = match trace.graph.value(exit.mask) {

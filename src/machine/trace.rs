@@ -44,8 +44,10 @@ pub(crate) struct Exit {
     /// The fights that leave here, unless they left before.
     pub(super) mask: NodeId,
     pub(super) is_reachable: bool,
-    /// Every column that a trace can change or must carry along.
-    pub(super) values: Vec<(StateColumn, NodeId)>,
+    /// By [`Side`] and [`Vital::index`].
+    pub(super) vitals: [[NodeId; Vital::COUNT]; 2],
+    /// The other columns that a trace can change or must carry along.
+    pub(super) carried: Vec<(StateColumn, NodeId)>,
 }
 
 /// What the host is shown of a fight when it is asked for the hero's move.

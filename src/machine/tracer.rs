@@ -5,10 +5,10 @@ use std::num::NonZeroU32;
 
 use super::column::StateColumn;
 use super::dice::TracedDice;
-use super::premises::{KnownVitals, Premises};
+use super::premises::Premises;
 use super::trace::{Exit, ExitKind, MoveQuestion, Trace};
 use crate::rules::action::{Action, is_dead};
-use crate::rules::program::{Graph, Node, Span, Term};
+use crate::rules::program::{Graph, Node, NodeId, Span, Term};
 use crate::rules::rulebook_moves::RulebookMoves;
 use crate::rules::turn::{self, Cause, Death, Step};
 use crate::rules::{
@@ -66,7 +66,7 @@ impl Trace {
 struct Tracer<'a, 'g> {
     premises: Premises<'a>,
     graph: &'g RefCell<Graph>,
-    starting_vitals: [Vitals<Term<'g>>; 2],
+    starting_vitals: [[NodeId; Vital::COUNT]; 2],
     vitals: [Vitals<Term<'g>>; 2],
     traits: [Vec<TraitValue<Term<'g>>>; 2],
     array_place: Term<'g>,
@@ -105,8 +105,9 @@ impl<'a, 'g> Tracer<'a, 'g> {
         let vitals = Side::BOTH.map(|side| {
             let start = &premises.creature(side).vitals;
             let mut terms = start.in_lanes(zero);
-            for vital in Vital::all() {
+            for vital in Vital::ALL {
                 *terms.get_mut(vital) = match premises.known_vitals.get(side, vital) {
+                    Some(value) if value == start.get(vital) => continue,
                     Some(value) => zero.splat(value),
                     None => {
                         let range = vital.range(start, premises.rulebook);
@@ -133,7 +134,7 @@ impl<'a, 'g> Tracer<'a, 'g> {
         Self {
             premises,
             graph,
-            starting_vitals: vitals,
+            starting_vitals: vitals.each_ref().map(node_ids),
             vitals,
             traits,
             array_place,
@@ -227,19 +228,23 @@ impl<'a, 'g> Tracer<'a, 'g> {
 
     fn choices_of_host(&mut self) -> Vec<(Move, Term<'g>)> {
         debug_assert!(self.question.is_none(), "a graph holds one choice");
-        let known = self.known_vitals();
+        let mut vitals = Side::BOTH.map(|side| self.premises.creature(side).vitals);
         let mut varying = Vec::new();
         let mut operands = vec![self.remaining.id];
         for side in Side::BOTH {
-            for vital in Vital::all().filter(|&vital| known.get(side, vital).is_none()) {
-                varying.push((side, vital));
-                operands.push(self.vitals[side as usize].get(vital).id);
+            for vital in Vital::ALL {
+                let term = self.vitals[side as usize].get(vital);
+                if let Some(value) = term.value() {
+                    *vitals[side as usize].get_mut(vital) = value;
+                } else {
+                    varying.push((side, vital));
+                    operands.push(term.id);
+                }
             }
         }
         self.graph.borrow_mut().choice_operands = operands;
         self.question = Some(MoveQuestion {
-            vitals: Side::BOTH
-                .map(|side| known.applied_to(side, self.premises.creature(side).vitals)),
+            vitals,
             varying,
             pattern_place: self.pattern_place,
         });
@@ -253,46 +258,42 @@ impl<'a, 'g> Tracer<'a, 'g> {
 
     /// The fights that remain, and in which `mask` is set, leave here.
     fn add_exit(&mut self, kind: ExitKind, mask: Term<'g>) {
-        let mut values = vec![
-            (StateColumn::RowLabel, self.row_label.id),
-            (StateColumn::TurnsBegun, self.turns_begun.id),
-        ];
-        for (index, word) in self.dice.words().into_iter().enumerate() {
-            values.push((StateColumn::DiceWord(index), word.id));
-        }
-        for side in Side::BOTH {
-            for vital in Vital::all() {
-                let term = self.vitals[side as usize].get(vital);
-                values.push((StateColumn::Vital(side, vital), term.id));
-            }
-        }
-
-        self.exits.push(Exit {
+        let mut exit = Exit {
             kind,
             pattern_place: self.pattern_place,
-            known_vitals: self.known_vitals(),
-            changed: Side::BOTH.map(|side| self.changed_vitals(side)),
+            known_vitals: self.premises.known_vitals,
+            changed: Default::default(),
             mask: mask.id,
             is_reachable: (self.remaining & mask).value() != Some(0),
-            values,
-        });
+            carried: vec![
+                (StateColumn::RowLabel, self.row_label.id),
+                (StateColumn::TurnsBegun, self.turns_begun.id),
+            ],
+            vitals: self.vitals.each_ref().map(node_ids),
+        };
+        for (index, word) in self.dice.words().into_iter().enumerate() {
+            exit.carried.push((StateColumn::DiceWord(index), word.id));
+        }
+
+        // Few numbers change, so only they are looked up.
+        for side in Side::BOTH {
+            let before = &self.starting_vitals[side as usize];
+            let after = &exit.vitals[side as usize];
+            let has_changed = |vital: &Vital| before[vital.index()] != after[vital.index()];
+            let changed: VitalSet = Vital::ALL.into_iter().filter(has_changed).collect();
+            for vital in changed.iter() {
+                let value = self.vitals[side as usize].get(vital).value();
+                exit.known_vitals.set(side, vital, value);
+            }
+            exit.changed[side as usize] = changed;
+        }
+
+        self.exits.push(exit);
         self.remaining = self.remaining & mask.not(mask);
     }
+}
 
-    fn known_vitals(&self) -> KnownVitals {
-        let mut known = self.premises.known_vitals;
-        for side in Side::BOTH {
-            for vital in Vital::all() {
-                known.set(side, vital, self.vitals[side as usize].get(vital).value());
-            }
-        }
-        known
-    }
-
-    fn changed_vitals(&self, side: Side) -> VitalSet {
-        let before = &self.starting_vitals[side as usize];
-        let after = &self.vitals[side as usize];
-        let has_changed = |&vital: &Vital| before.get(vital).id != after.get(vital).id;
-        Vital::all().filter(has_changed).collect()
-    }
+/// By [`Vital::index`].
+fn node_ids(vitals: &Vitals<Term>) -> [NodeId; Vital::COUNT] {
+    Vital::ALL.map(|vital| vitals.get(vital).id)
 }

@@ -35,9 +35,15 @@ impl Vital {
     pub const COUNT: usize = Self::FIRST_USES + MAX_HERO_MOVES;
 
     /// In the order of [`Self::index`].
-    pub fn all() -> impl Iterator<Item = Self> {
-        (0..Self::COUNT).map(Self::from_index)
-    }
+    pub const ALL: [Self; Self::COUNT] = {
+        let mut all = [Self::Life; Self::COUNT];
+        let mut index = 0;
+        while index < Self::COUNT {
+            all[index] = Self::from_index(index);
+            index += 1;
+        }
+        all
+    };
 
     /// Its place among all of them, from 0.
     #[inline(always)]
@@ -250,11 +256,11 @@ mod tests {
     #[test]
     fn each_vital_has_an_index_and_a_number_of_its_own() {
         let mut vitals = Vitals::new(0, &Stats::default(), MoveCounters::default());
-        for (index, vital) in Vital::all().enumerate() {
+        for (index, vital) in Vital::ALL.into_iter().enumerate() {
             assert_eq!(vital.index(), index);
             *vitals.get_mut(vital) = index as i32;
         }
-        for vital in Vital::all() {
+        for vital in Vital::ALL {
             assert_eq!(vitals.get(vital), vital.index() as i32);
         }
     }

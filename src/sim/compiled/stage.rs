@@ -45,7 +45,7 @@ impl<'a> StageArrival<'a> {
         let foe = &encounter.foe_group.foe;
         let mut known_vitals = KnownVitals::all(&encounter.hero.vitals, &foe.vitals);
         if let Some(previous) = previous {
-            for vital in Vital::all() {
+            for vital in Vital::ALL {
                 let value = previous.known_of_victors.get(Side::Hero, vital);
                 known_vitals.set(Side::Hero, vital, value);
             }
@@ -100,7 +100,7 @@ impl<'a> StageArrival<'a> {
     fn after_loot(&self, mut known: KnownVitals) -> KnownVitals {
         let hero = known.applied_to(Side::Hero, self.encounter.hero.vitals);
         let looted = hero.boosted(self.encounter.foe_group.loot);
-        for vital in Vital::all() {
+        for vital in Vital::ALL {
             if known.get(Side::Hero, vital).is_some() {
                 known.set(Side::Hero, vital, Some(looted.get(vital)));
             }
@@ -112,7 +112,7 @@ impl<'a> StageArrival<'a> {
     fn missing_columns(&self, known_in_first_turn: &KnownVitals) -> Vec<(StateColumn, i32)> {
         let mut missing = Vec::new();
         for side in Side::BOTH {
-            for vital in Vital::all() {
+            for vital in Vital::ALL {
                 if known_in_first_turn.get(side, vital).is_none()
                     && let Some(value) = self.known_vitals.get(side, vital)
                 {
