@@ -114,6 +114,7 @@ fn each_merged_cell_has_the_value() {
 fn a_percentage_is_no_fraction() {
     for (file, key, shown) in [
         ("percent.xlsx", "Orc", "\"100%\""),
+        ("percent.xlsb", "Orc", "\"100%\""),
         ("mixed.xls", "Ox", "\"100%\""),
         ("mixed.xls", "Elk", "\"200%\""),
     ] {

@@ -8,7 +8,7 @@ use calamine::{
 };
 
 use super::sheet::{CellBudget, SheetCells, damaged, index_of_sheet};
-use super::xls_percentages::percentage_cells;
+use super::{xls_percentages, xlsb_percentages};
 use crate::input::error::InputError;
 use crate::input::table::row::{CellContent, NamedRows};
 use crate::text::grouped;
@@ -60,14 +60,23 @@ pub(super) fn read_xlsb(
 ) -> Result<Vec<NamedRows>, InputError> {
     let workbook = Xlsb::new(Cursor::new(bytes)).map_err(damaged)?;
     read_sheets(workbook, wanted, budget, |workbook, name, cells| {
+        let worksheet = workbook
+            .sheets_metadata()
+            .iter()
+            .filter(|sheet| sheet.typ == SheetType::WorkSheet)
+            .position(|sheet| sheet.name == name)
+            .expect("the name is from that list");
+        let percentages = xlsb_percentages::percentage_cells(bytes, worksheet).map_err(damaged)?;
+
         let mut values = workbook.worksheet_cells_reader(name).map_err(damaged)?;
         while let Some(cell) = values.next_cell().map_err(damaged)? {
             let (row, column) = cell.get_position();
-            cells.set(
-                row,
-                column,
-                shown(&cell.get_value().clone().into(), NumberStyle::General),
-            )?;
+            let format = if percentages.contains(&(row, column)) {
+                NumberStyle::Percentage
+            } else {
+                NumberStyle::General
+            };
+            cells.set(row, column, shown(&cell.get_value().clone().into(), format))?;
         }
         drop(values);
 
@@ -86,7 +95,7 @@ pub(super) fn read_xls(
     let mut options = XlsOptions::default();
     options.max_cells = MAX_XLS_AREA;
     let workbook = Xls::new_with_options(Cursor::new(bytes), options).map_err(why_no_xls)?;
-    let percentages = percentage_cells(bytes).map_err(damaged)?;
+    let percentages = xls_percentages::percentage_cells(bytes).map_err(damaged)?;
 
     read_sheets(workbook, wanted, budget, |workbook, name, cells| {
         let sheet = workbook

@@ -5,6 +5,7 @@ mod open;
 mod open_document;
 mod sheet;
 mod xls_percentages;
+mod xlsb_percentages;
 
 pub(super) use open::read;
 pub(super) use sheet::index_of_sheet;

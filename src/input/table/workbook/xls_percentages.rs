@@ -14,7 +14,7 @@ const NUMBER_CELLS: [u16; 3] = [0x0006, 0x0203, 0x027E];
 /// A row and a first column, then a style and a packed number for each cell.
 const RUN_OF_NUMBER_CELLS: u16 = 0x00BD;
 const BYTES_A_CELL_IN_A_RUN: usize = 6;
-const BUILT_IN_PERCENTAGE_FORMATS: [u16; 2] = [9, 10];
+pub(super) const BUILT_IN_PERCENTAGE_FORMATS: [u16; 2] = [9, 10];
 
 /// Each such cell's sheet, row and column, all from 0.
 pub(super) fn percentage_cells(file: &[u8]) -> io::Result<HashSet<(usize, u32, u32)>> {
@@ -73,13 +73,13 @@ fn records(mut stream: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
 }
 
 /// The 16-bit word at an index, which counts words.
-fn word(bytes: &[u8], index: usize) -> Option<u16> {
+pub(super) fn word(bytes: &[u8], index: usize) -> Option<u16> {
     let pair = bytes.get(2 * index..)?.first_chunk()?;
     Some(u16::from_le_bytes(*pair))
 }
 
 /// The format's code follows its number and its length, in characters of one byte or two.
-fn is_percentage_format(body: &[u8]) -> bool {
+pub(super) fn is_percentage_format(body: &[u8]) -> bool {
     let code: Vec<u8> = body
         .iter()
         .skip(4)
