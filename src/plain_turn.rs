@@ -36,7 +36,7 @@ pub(crate) enum Start {
     /// At its start, with the hero's move.
     Choice(Move),
     /// Just after the head's death.
-    Slain(Cause),
+    AfterDeath(Cause),
 }
 
 /// Life that a creature has lost.
@@ -64,7 +64,7 @@ impl<'a, R: Fn(u32) -> Option<&'a FoeGroup>> PlainTurn<'a, '_, R> {
     pub fn play_from(self, start: Start, dice: TurnDice, watch: impl FnMut(Harm)) {
         let (choice, first) = match start {
             Start::Choice(choice) => (choice, None),
-            Start::Slain(cause) => (self.hero_moves[0], Some(Step::Loot(cause))),
+            Start::AfterDeath(cause) => (self.hero_moves[0], Some(Step::Loot(cause))),
         };
         let Some(foe_group) = (self.foe_group_at)(self.head.place) else {
             return;

@@ -94,7 +94,7 @@ pub(crate) trait BattleInternals {
     fn happenings(&self) -> &[Happening];
     fn state(&self) -> State;
     /// The foes that have died, and the hero's life. It is quicker than [`Battle::status`].
-    fn fallen_and_life(&self) -> (usize, i32);
+    fn dead_foes_and_hero_life(&self) -> (usize, i32);
     fn meets(&self, trigger: &Trigger) -> bool;
     /// The foe and the one behind it, which is all that a forecast needs.
     fn near_lineup(&self) -> Lineup;
@@ -146,7 +146,7 @@ impl BattleInternals for World {
         &schedule::turn(self).happenings
     }
 
-    fn fallen_and_life(&self) -> (usize, i32) {
+    fn dead_foes_and_hero_life(&self) -> (usize, i32) {
         let turn = schedule::turn(self);
         let fallen = turn.foe_index as usize - 1;
         // A hero whose component an app has taken counts as dead.

@@ -56,7 +56,7 @@ impl WarBench {
             inspector.panel.view = view;
         }
 
-        bench.wait_for_muster();
+        bench.wait_for_start();
         if view == "Close" {
             let mut field = bench.app.world_mut().resource_mut::<FieldView>();
             let lens = field.lens.expect("the field has been drawn");
@@ -80,7 +80,7 @@ impl WarBench {
         Self { app, context }
     }
 
-    fn wait_for_muster(&mut self) {
+    fn wait_for_start(&mut self) {
         let stopwatch = Stopwatch::start();
         loop {
             self.frame();

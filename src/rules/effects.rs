@@ -126,9 +126,18 @@ impl Effects {
 
     /// The text of every formula, which is empty where there is none.
     ///
-    /// Saves store a hash of it. A new effect may add to it only for a move that has that effect.
+    /// Saves store a hash of it. So the effects are listed apart here,
+    /// and a new one may add to it only for a move that has that effect.
     pub fn fingerprint_texts(&self) -> impl Iterator<Item = String> {
-        let formulas = self.on_user().chain(self.on_target());
+        let on_user = [&self.heal, &self.guard].into_iter().chain(&self.set);
+        let on_target = [
+            &self.check,
+            &self.hits,
+            &self.damage,
+            &self.poison,
+            &self.stun,
+        ];
+        let formulas = on_user.chain(on_target).chain(&self.inflict);
         formulas.map(|formula| match formula {
             Some(formula) => formula.to_string(),
             None => String::new(),

@@ -56,7 +56,7 @@ impl RunPlayer for EcsPlayer<'_> {
     ) -> Result<(), RunsCancelled> {
         for run in runs {
             let (end, turns) = self.play_run(run, progress)?;
-            let (foes_beaten, life) = self.world.fallen_and_life();
+            let (foes_beaten, life) = self.world.dead_foes_and_hero_life();
             tally.add(EndedRuns {
                 end,
                 foes_beaten,

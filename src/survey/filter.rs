@@ -140,10 +140,10 @@ fn measure_named(name: &str, cast: &Cast) -> Result<CreatureMeasure, String> {
     Err(unknown("column", name, known_names))
 }
 
-/// A filter at work. It reads each cast id's names once.
+/// A filter at work. It reads the names of each creature of the cast once.
 pub struct FilterMatcher {
     filter: Filter,
-    /// By a cast id's place in the cast, whether the words fit it. Empty if there are none.
+    /// By place in the cast, whether the words fit it. Empty if there are none.
     is_named: Vec<Option<bool>>,
 }
 
@@ -151,7 +151,7 @@ impl FilterMatcher {
     pub fn new(filter: Filter, population: &Population) -> Self {
         let mut is_named = Vec::new();
         if !filter.words.is_empty() {
-            is_named.resize(population.role_count(), None);
+            is_named.resize(population.cast_size(), None);
         }
         Self { filter, is_named }
     }

@@ -22,7 +22,7 @@ impl Sorting {
         is_descending: false,
     };
 
-    /// For a name this is the cast id's place in the cast, until [`CreatureOrder`] ranks the names.
+    /// For a name this is the creature's place in the cast, until [`CreatureOrder`] ranks the names.
     #[inline(always)]
     pub(super) fn key(self, population: &Population, table: &CreatureTable, row: usize) -> SortKey {
         let identity = table.identity[row];
@@ -71,7 +71,7 @@ pub struct CreatureOrder {
     keys: Vec<SortKey>,
     sorting: Sorting,
     population: Arc<Population>,
-    /// Whether the keys still hold cast ids, which stand for their names.
+    /// Whether the keys still hold places in the cast, which stand for their names.
     has_unranked_names: bool,
     is_sorted: bool,
 }

@@ -7,7 +7,7 @@ use crate::battle::{Cast, Identity};
 use crate::rules::Side;
 use crate::scenario::Armies;
 
-/// Which groups each cast id of a cast belongs to.
+/// Which groups each creature of a cast belongs to.
 ///
 /// A *subgroup* is the creatures of one template in one regiment. Every group is made of whole
 /// subgroups, so one walk over the creatures serves every [`Grouping`].
@@ -15,8 +15,8 @@ pub struct Population {
     pub cast: Cast,
     /// In a duel each side counts as one regiment.
     pub is_war: bool,
-    /// By a cast id's place in the cast.
-    subgroup_of_role: Vec<u32>,
+    /// By place in the cast.
+    subgroup_by_cast_place: Vec<u32>,
     /// For each subgroup, the index of its group in each [`Grouping`].
     groups_of_subgroup: Vec<[usize; 3]>,
     /// By [`Grouping`].
@@ -63,7 +63,7 @@ pub fn side_name(side: Side) -> &'static str {
 }
 
 #[derive(Clone, Copy)]
-struct RegimentOfRole<'a> {
+struct NamedRegiment<'a> {
     /// Counted through both sides.
     index: usize,
     name: &'a str,
@@ -72,7 +72,7 @@ struct RegimentOfRole<'a> {
 impl Population {
     pub fn of_duel(cast: &Cast) -> Self {
         let sides = cast.cast_ids().map(Identity::side_of);
-        let regiments = sides.map(|side| RegimentOfRole {
+        let regiments = sides.map(|side| NamedRegiment {
             index: side as usize,
             name: side.army(),
         });
@@ -84,20 +84,17 @@ impl Population {
         for (index, (_, regiment)) in armies.all().enumerate() {
             let name = &regiment.name.text;
             let cast_ids = regiment.groups.len();
-            regiments.extend(std::iter::repeat_n(
-                RegimentOfRole { index, name },
-                cast_ids,
-            ));
+            regiments.extend(std::iter::repeat_n(NamedRegiment { index, name }, cast_ids));
         }
         Self::new(cast, true, regiments)
     }
 
-    fn new(cast: &Cast, is_war: bool, regiments: Vec<RegimentOfRole>) -> Self {
+    fn new(cast: &Cast, is_war: bool, regiments: Vec<NamedRegiment>) -> Self {
         let mut sides = GroupList::default();
         let mut regiment_groups = GroupList::default();
         let mut kinds = GroupList::default();
         let mut subgroups = HashMap::new();
-        let mut subgroup_of_role = Vec::new();
+        let mut subgroup_by_cast_place = Vec::new();
         let mut groups_of_subgroup = Vec::new();
 
         for (cast_id, regiment) in cast.cast_ids().zip(regiments) {
@@ -112,13 +109,13 @@ impl Population {
                 ]);
                 groups_of_subgroup.len() as u32 - 1
             });
-            subgroup_of_role.push(*subgroup);
+            subgroup_by_cast_place.push(*subgroup);
         }
 
         Self {
             cast: cast.clone(),
             is_war,
-            subgroup_of_role,
+            subgroup_by_cast_place,
             groups_of_subgroup,
             groups: [sides.groups, regiment_groups.groups, kinds.groups],
         }
@@ -129,19 +126,19 @@ impl Population {
         &self.groups[grouping as usize]
     }
 
-    pub fn role_count(&self) -> usize {
-        self.subgroup_of_role.len()
+    pub fn cast_size(&self) -> usize {
+        self.subgroup_by_cast_place.len()
     }
 
-    /// A cast id's place in the cast. An outside inspector may have typed in a cast id that isn't there.
+    /// Its place in the cast. An outside inspector may have typed in an id that isn't there.
     #[inline(always)]
     pub fn place_of(&self, cast_id: u32) -> usize {
-        self.cast.place_of(cast_id).min(self.role_count() - 1)
+        self.cast.place_of(cast_id).min(self.cast_size() - 1)
     }
 
     #[inline(always)]
     pub fn subgroup_of(&self, cast_id: u32) -> usize {
-        self.subgroup_of_role[self.place_of(cast_id)] as usize
+        self.subgroup_by_cast_place[self.place_of(cast_id)] as usize
     }
 
     pub fn subgroup_count(&self) -> usize {

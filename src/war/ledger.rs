@@ -31,8 +31,8 @@ pub(crate) struct DamageLedger(HashMap<HarmKind, HarmSums>);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct HarmKind {
-    attacker_role: u32,
-    victim_role: u32,
+    attacker_cast_id: u32,
+    victim_cast_id: u32,
     /// `None` for poison.
     by: Option<Move>,
 }
@@ -56,8 +56,8 @@ impl DamageLedger {
     /// `cast_ids` are by [`Side`]. Poison is put down to the enemy that its victim is fighting.
     pub fn record(&mut self, cast_ids: [u32; 2], harm: Harm) {
         let kind = HarmKind {
-            attacker_role: cast_ids[harm.victim.other() as usize],
-            victim_role: cast_ids[harm.victim as usize],
+            attacker_cast_id: cast_ids[harm.victim.other() as usize],
+            victim_cast_id: cast_ids[harm.victim as usize],
             by: harm.by,
         };
         *self.0.entry(kind).or_default() += HarmSums {
@@ -77,7 +77,7 @@ impl DamageLedger {
     /// The part that was done by the attackers whose cast ids are chosen.
     pub fn of_attackers(&self, is_chosen: impl Fn(u32) -> bool) -> Self {
         let mut chosen = self.0.clone();
-        chosen.retain(|kind, _| is_chosen(kind.attacker_role));
+        chosen.retain(|kind, _| is_chosen(kind.attacker_cast_id));
         Self(chosen)
     }
 
@@ -93,9 +93,9 @@ impl DamageLedger {
 
         let mut by_template = BTreeMap::<_, HarmSums>::new();
         for (kind, &sums) in &self.0 {
-            let side = Identity::side_of(kind.attacker_role);
-            let attacker = template_key(kind.attacker_role);
-            let victim = template_key(kind.victim_role);
+            let side = Identity::side_of(kind.attacker_cast_id);
+            let attacker = template_key(kind.attacker_cast_id);
+            let victim = template_key(kind.victim_cast_id);
             let by = match kind.by {
                 Some(played) => cast.rulebook().rule(played).key.as_str(),
                 None => "poison",

@@ -80,7 +80,7 @@ fn count_on_islands(field: &Battlefield, placements: &Placements) -> Option<Isla
 
 fn spawn_creatures(world: &mut World, armies: &Armies, placements: Placements) {
     let cast = world.resource::<Cast>().clone();
-    let first_foe_roles = first_foe_roles(armies);
+    let first_foe_cast_ids = first_foe_cast_ids(armies);
     let [heroes, arrays] = placements;
     let hero_count = heroes.len();
     let mut roster = Vec::with_capacity(hero_count + arrays.len());
@@ -97,7 +97,7 @@ fn spawn_creatures(world: &mut World, armies: &Armies, placements: Placements) {
     let heads = arrays.into_iter().enumerate().map(|(index, placement)| {
         let identity = Identity {
             id: CreatureId((hero_count + index) as u32),
-            cast_id: first_foe_roles[usize::from(placement.regiment)],
+            cast_id: first_foe_cast_ids[usize::from(placement.regiment)],
         };
         (identity, (placement.position, ArrayPlace(1)))
     });
@@ -107,7 +107,7 @@ fn spawn_creatures(world: &mut World, armies: &Armies, placements: Placements) {
 }
 
 /// For each regiment of arrays. The cast numbers the groups of foes from 1, through all regiments.
-fn first_foe_roles(armies: &Armies) -> Vec<u32> {
+fn first_foe_cast_ids(armies: &Armies) -> Vec<u32> {
     let mut cast_ids = Vec::new();
     let mut next_cast_id = 1;
     for regiment in &armies.regiments[Side::Array as usize] {

@@ -34,7 +34,7 @@ impl<'a> FightScene<'a> {
 
     /// Plays what follows the head's death, in a turn that has been played up to there.
     pub fn finish_turn(&self, rows: Pairing, cause: Cause, report: &mut TaskReport) {
-        self.play_from(Start::Slain(cause), &mut self.load(rows), report);
+        self.play_from(Start::AfterDeath(cause), &mut self.load(rows), report);
     }
 
     #[inline(always)]

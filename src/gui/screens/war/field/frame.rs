@@ -38,7 +38,7 @@ pub struct FieldFrame<'a> {
     pub looks: HashMap<u32, FigureLook>,
 }
 
-/// What a cast id is drawn with.
+/// What a creature of the cast is drawn with.
 #[derive(Clone, Copy)]
 pub struct FigureLook {
     pub texture: TextureId,

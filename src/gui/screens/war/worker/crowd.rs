@@ -65,7 +65,7 @@ pub struct Crowd<'a> {
     population: &'a Population,
     /// By [`Side`].
     pub tables: [CreatureTable<'a>; 2],
-    /// By a cast id's place in the cast.
+    /// By place in the cast.
     looks: Vec<CrowdLook>,
     matcher: Option<FilterMatcher>,
     /// Those that have been painted, up to one more than [`MAX_RINGED_MATCHES`].
