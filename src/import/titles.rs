@@ -18,7 +18,7 @@ pub(super) const KEY: Synonyms = Synonyms {
 };
 pub(super) const LIFE: Synonyms = Synonyms {
     usual: "life hp hitpoints health maxhp hpmax mhp maxhealth healthmax healthpoints basehp basehealth avghp maxlife lifepoints hitpoint lp pv leben lebenspunkte vida",
-    last_resorts: "wounds hits toughness vitality stamina basestamina vie pointsdevie salud tp kp здоровье жизнь хп 体力 生命 生命值 체력",
+    last_resorts: "hpt hpts hitpts wounds hits toughness vitality stamina basestamina vie pointsdevie salud tp kp здоровье жизнь хп 体力 生命 生命值 체력",
 };
 pub(super) const HIT_DICE: Synonyms = Synonyms {
     usual: "hitdice hitdie hd",
@@ -86,7 +86,7 @@ pub(super) const MAXIMUM_DAMAGE: Synonyms = Synonyms {
 
 pub(super) const ARMOUR_CLASS: Synonyms = Synonyms {
     usual: "armorclass armourclass ac aac",
-    last_resorts: "ca rk rüstungsklasse classedarmure",
+    last_resorts: "arm ca rk rüstungsklasse classedarmure",
 };
 pub(super) const EVASION: Synonyms = Synonyms {
     usual: "evasion evade dodge",

@@ -5,11 +5,13 @@ use std::ops::Range;
 
 use crate::odds::Stalemate;
 use crate::progress::Progress;
-use crate::sim::{Doubts, End, Extent, Job, Tally};
+use crate::rules::lanes::VectorKind;
+use crate::sim::{Doubts, End, Engine, Extent, Job, Tally};
 use crate::text::{grouped, plural};
 
 /// Runs are played only this far, until one is found to need more.
 const TRIAL_TURNS: NonZeroU32 = NonZeroU32::new(1_000).unwrap();
+const PROBED_RUNS: Range<u64> = 0..100;
 /// A batch is played again if it has such a run, so the first is small and the rest are brief.
 const FIRST_BATCH_RUNS: u64 = 16_384;
 const BATCH_TURNS_A_THREAD: f64 = 3e7;
@@ -33,10 +35,24 @@ pub(crate) enum StalemateGuard {
 impl StalemateGuard {
     /// Plays the job's first few runs, to see what its fights are like. They count as no progress.
     pub fn probe(job: &Job, progress: &Progress) -> (Self, Tally) {
-        const RUNS: u64 = 100;
         let mut guard = Self::default();
-        let tally = guard.run(job, 0..RUNS, &progress.part());
+        let tally = guard.run(job, PROBED_RUNS, &progress.part());
         (guard, tally)
+    }
+
+    /// The guard that [`Self::probe`] gives, without playing long runs to their ends.
+    pub fn of(job: &Job, progress: &Progress) -> Self {
+        // Every engine plays the same runs.
+        let job = Job {
+            engine: Engine::Fast(VectorKind::best()),
+            ..job.clone()
+        };
+        let progress = progress.part();
+        let trial = with_turn_limit(&job, TRIAL_TURNS).run(PROBED_RUNS, &progress);
+        match trial.first_with(End::Unfinished) {
+            Some(long_run) => Self::judge(&job, long_run, &progress),
+            None => Self::Short,
+        }
     }
 
     /// As [`Job::run`].
@@ -148,11 +164,14 @@ impl StalemateGuard {
 
 /// The job, with a turn limit that stops any stalemate that its first runs reach, of which it warns.
 pub(crate) fn stop_at_stalemate(job: &Job, progress: &Progress) -> Job {
-    let (guard, probe) = StalemateGuard::probe(job, progress);
-    let mut caveats = Caveats::default();
-    caveats.add(&probe, guard);
-    caveats.report_stalemates(progress);
-    guard.limited(job)
+    let guard = StalemateGuard::of(job, progress);
+    let limited = guard.limited(job);
+    if guard.stalemate().is_some() {
+        let mut caveats = Caveats::default();
+        caveats.add(&limited.run(PROBED_RUNS, &progress.part()), guard);
+        caveats.report_stalemates(progress);
+    }
+    limited
 }
 
 /// About the work of playing a thousand runs to the turn limit.

@@ -63,7 +63,7 @@ impl SimArgs {
         let mut guard = StalemateGuard::default();
         let unlimited_job = job.clone();
         if self.simulation.max_turns.is_none() {
-            (guard, _) = StalemateGuard::probe(&job, progress);
+            guard = StalemateGuard::of(&job, progress);
             job = guard.limited(&job);
         }
 
