@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use crate::odds::Stalemate;
 use crate::progress::Progress;
-use crate::rules::lanes::VectorKind;
-use crate::sim::{Doubts, End, Engine, Extent, Job, Tally};
+
+use crate::sim::{Doubts, End, Extent, Job, Tally};
 use crate::text::{grouped, plural};
 
 /// Runs are played only this far, until one is found to need more.
@@ -42,15 +42,10 @@ impl StalemateGuard {
 
     /// The guard that [`Self::probe`] gives, without playing long runs to their ends.
     pub fn of(job: &Job, progress: &Progress) -> Self {
-        // Every engine plays the same runs.
-        let job = Job {
-            engine: Engine::Fast(VectorKind::best()),
-            ..job.clone()
-        };
         let progress = progress.part();
-        let trial = with_turn_limit(&job, TRIAL_TURNS).run(PROBED_RUNS, &progress);
+        let trial = with_turn_limit(job, TRIAL_TURNS).run(PROBED_RUNS, &progress);
         match trial.first_with(End::Unfinished) {
-            Some(long_run) => Self::judge(&job, long_run, &progress),
+            Some(long_run) => Self::judge(job, long_run, &progress),
             None => Self::Short,
         }
     }

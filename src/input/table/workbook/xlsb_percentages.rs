@@ -4,6 +4,7 @@
 
 use std::collections::HashSet;
 use std::io::{self, Cursor, Read};
+use std::ops::RangeInclusive;
 
 use zip::ZipArchive;
 
@@ -11,8 +12,10 @@ use super::xls_percentages::{BUILT_IN_PERCENTAGE_FORMATS, is_percentage_format, 
 use crate::input::file::MAX_FILE_BYTES;
 
 const ROW: u32 = 0;
-/// A packed number, a number and a formula. Each starts with its column and style.
-const NUMBER_CELLS: [u32; 3] = [2, 5, 9];
+/// Each starts with its column and its style.
+const CELLS: RangeInclusive<u32> = 1..=11;
+/// Each follows the cell before it, and starts with its style.
+const SHORT_CELLS: RangeInclusive<u32> = 12..=18;
 const NUMBER_FORMAT: u32 = 44;
 const STYLE: u32 = 47;
 /// The styles before it are named ones, which no cell refers to.
@@ -32,14 +35,22 @@ pub(super) fn percentage_cells(file: &[u8], worksheet: usize) -> io::Result<Hash
 
     let sheet = part(file, &format!("xl/worksheets/sheet{}.bin", worksheet + 1))?;
     let mut row = None;
+    let mut column: Option<u32> = None;
     for (kind, body) in records(&sheet) {
-        if kind == ROW {
+        let style = if kind == ROW {
             row = double_word(body, 0);
-        } else if NUMBER_CELLS.contains(&kind)
-            && let Some(style) = double_word(body, 1)
-            && styles.contains(&(style & STYLE_BITS))
-        {
-            cells.extend(row.zip(double_word(body, 0)));
+            None
+        } else if CELLS.contains(&kind) {
+            column = double_word(body, 0);
+            double_word(body, 1)
+        } else if SHORT_CELLS.contains(&kind) {
+            column = column.map(|before| before.saturating_add(1));
+            double_word(body, 0)
+        } else {
+            None
+        };
+        if style.is_some_and(|style| styles.contains(&(style & STYLE_BITS))) {
+            cells.extend(row.zip(column));
         }
     }
     Ok(cells)
