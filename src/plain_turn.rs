@@ -6,7 +6,7 @@ use crate::rules::action::{Action, is_dead};
 use crate::rules::dice::TurnDice;
 use crate::rules::rulebook_moves::RulebookMoves;
 use crate::rules::turn::{self, Cause, Death, Step, StepTaker};
-use crate::rules::{Move, MoveCounters, Rulebook, Side, TraitValue, Vitals};
+use crate::rules::{Approach, Move, MoveCounters, Rulebook, Side, TraitValue, Vitals};
 use crate::scenario::FoeGroup;
 
 /// The foe that fights, which may be a new creature by the end of a turn.
@@ -150,6 +150,7 @@ impl<'a, R: Fn(u32) -> Option<&'a FoeGroup>, W: FnMut(Harm)> StepTaker
             hero_moves,
             playing: [&choice, &intent],
             traits: [traits, &foe_group.foe.profile.traits],
+            approaches: [Approach::head_on(0); 2],
             rolls: &mut self.dice,
         };
         let before = [hero.life, head.vitals.life];

@@ -110,6 +110,7 @@ pub(super) fn in_situation<T>(world: &World, look: impl FnOnce(&Situation<i32>, 
         foe,
         start_lives: [turn.hero().start_life, turn.foe().start_life],
         foe_index: turn.foe_index,
+        distance: 1,
         kind: turn.foe().kind,
         intent: turn.foe().profile.intent(place),
     };

@@ -16,7 +16,7 @@ use super::phase::Blow;
 use super::record::Record;
 use crate::rules::action::Action;
 use crate::rules::rulebook_moves::RulebookMoves;
-use crate::rules::{Move, MoveCounters, Profile, Rulebook, Side, TraitValue, Vitals};
+use crate::rules::{Approach, Move, MoveCounters, Profile, Rulebook, Side, TraitValue, Vitals};
 use crate::scenario::TemplateId;
 
 pub(super) struct Turn {
@@ -155,6 +155,7 @@ impl Turn {
             hero_moves: &hero.profile.moves,
             playing: [&hero.playing, &foe.playing],
             traits: [&hero.traits, &foe.traits],
+            approaches: [Approach::head_on(0); 2],
             rolls: &mut self.roller,
         };
         (&mut self.action, moves)

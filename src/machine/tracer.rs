@@ -12,7 +12,7 @@ use crate::rules::program::{Graph, Node, NodeId, Span, Term};
 use crate::rules::rulebook_moves::RulebookMoves;
 use crate::rules::turn::{self, Cause, Death, Step};
 use crate::rules::{
-    MAX_TRAIT, Move, MoveCounters, Number, Side, TraitValue, Vital, VitalSet, Vitals,
+    Approach, MAX_TRAIT, Move, MoveCounters, Number, Side, TraitValue, Vital, VitalSet, Vitals,
 };
 use crate::strategy::{Situation, Strategy};
 
@@ -167,6 +167,7 @@ impl<'a, 'g> Tracer<'a, 'g> {
                 hero_moves: &self.premises.hero.profile.moves,
                 playing: [&self.hero_choices, &foe_choices],
                 traits: self.traits.each_ref().map(Vec::as_slice),
+                approaches: [Approach::head_on(self.array_place); 2],
                 rolls: &mut self.dice,
             };
             let [hero, foe] = &mut self.vitals;
@@ -221,6 +222,7 @@ impl<'a, 'g> Tracer<'a, 'g> {
             foe,
             start_lives: Side::BOTH.map(|side| self.premises.creature(side).start_life),
             foe_index: self.array_place,
+            distance: self.array_place.splat(1),
             kind: self.premises.foe_group.kind,
             intent: self.foe_intent(),
         })

@@ -190,6 +190,8 @@ impl Chances {
             }
             Formula::Number(number) => Ok(Self::certain(*number)),
             Formula::Check => Ok(Self::certain(scope.check)),
+            Formula::Distance => Ok(Self::certain(scope.approach.distance)),
+            Formula::Flank => Ok(Self::certain(scope.approach.flank)),
             Formula::Dice { count, sides } => Self::of_dice(*count, *sides, effort),
             Formula::Roll(sides) => Self::of(sides, scope, effort)?.rolled(effort),
             Formula::Name(whose, name) => match scope.look_up(*whose, *name) {

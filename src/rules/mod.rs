@@ -1,6 +1,7 @@
 //! Dice, moves, stats and the steps of a turn. Every engine plays by these.
 
 pub(crate) mod action;
+mod approach;
 mod chances;
 pub(crate) mod classic;
 pub(crate) mod dice;
@@ -22,6 +23,7 @@ pub(crate) mod turn;
 mod vital;
 mod vitals;
 
+pub(crate) use approach::Approach;
 pub(crate) use chances::{Chances, Effort, TooMany};
 pub(crate) use effects::{Effect, Effects};
 pub(crate) use formula::TraitValue;

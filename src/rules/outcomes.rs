@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use super::action::{
     Action, begin_action, last_digit, magick_gain, past_guard, powers_up, sword_sides,
 };
+use super::approach::Approach;
 use super::chances::{Chances, Effort, TooMany};
 use super::formula::{Formula, Name, Scope, TraitValue};
 use super::moves::Move;
@@ -190,6 +191,7 @@ impl Attempt<'_> {
             vitals: [self.user, self.target],
             traits: self.traits,
             check,
+            approach: Approach::head_on(0),
         };
         effort.spend(1)?;
         match formula {

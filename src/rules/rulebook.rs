@@ -1,6 +1,7 @@
 //! The rules that a scenario's file can add to: moves, traits and counters.
 
 use super::effects::Effects;
+use super::formula::Formula;
 use super::icon::Icon;
 use super::moves::Move;
 use super::rule_set::RuleSet;
@@ -25,7 +26,7 @@ pub(crate) struct Counter {
     pub maximum: i32,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct MoveRule {
     pub key: String,
     pub name: String,
@@ -33,8 +34,27 @@ pub(crate) struct MoveRule {
     /// A line of narration.
     pub says: Option<String>,
     pub uses: Option<i32>,
+    /// In cells, where 1 is contact. Only a war reads it.
+    pub range: u32,
+    /// Other enemies within so many cells of the target are struck too. 0 is none. Only a war reads it.
+    pub blast: u32,
     /// Empty for a built-in move, which is in [`super::action`].
     pub effects: Effects,
+}
+
+impl Default for MoveRule {
+    fn default() -> Self {
+        Self {
+            key: String::new(),
+            name: String::new(),
+            icon: Icon::default(),
+            says: None,
+            uses: None,
+            range: 1,
+            blast: 0,
+            effects: Effects::default(),
+        }
+    }
 }
 
 impl Rulebook {
@@ -82,6 +102,26 @@ impl Rulebook {
             Some(symbol) => symbol.into(),
             None => self.rule(choice).key.clone(),
         }
+    }
+
+    /// Whether it can harm or afflict the opponent.
+    pub fn is_attack(&self, choice: Move) -> bool {
+        let effects = &self.rule(choice).effects;
+        let harms = [&effects.damage, &effects.poison, &effects.stun];
+        let mut harms = harms.into_iter().chain(&effects.inflict);
+        !choice.is_own() || harms.any(Option::is_some)
+    }
+
+    /// The range of the attack among these moves that reaches farthest, or 1 if there is none.
+    pub fn longest_range(&self, moves: &[Move]) -> u32 {
+        let attacks = moves.iter().filter(|&&choice| self.is_attack(choice));
+        attacks.fold(1, |longest, &choice| longest.max(self.rule(choice).range))
+    }
+
+    /// Whether any move depends on the side from which it comes.
+    pub fn reads_flank(&self) -> bool {
+        let mut formulas = self.moves.iter().flat_map(|rule| rule.effects.formulas());
+        formulas.any(Formula::reads_flank)
     }
 
     /// Whether a hero can always play it.

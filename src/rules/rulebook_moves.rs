@@ -1,6 +1,7 @@
 //! The moves of any fight, read from its rulebook: here each effect's formula is rolled.
 
 use super::action::{Action, Moves};
+use super::approach::Approach;
 use super::dice::{Purpose, Rolls, Slot};
 use super::formula::{Arithmetic, Evaluator, Formula, Operator, Scope, TraitValue};
 use super::moves::Move;
@@ -16,6 +17,8 @@ pub(crate) struct RulebookMoves<'a, N: Arithmetic, R> {
     pub playing: [&'a [(Move, N::Mask)]; 2],
     /// By [`Side`].
     pub traits: [&'a [TraitValue<N>]; 2],
+    /// By the [`Side`] that acts.
+    pub approaches: [Approach<N>; 2],
     pub rolls: R,
 }
 
@@ -60,6 +63,7 @@ impl<'a, N: Arithmetic, R: Rolls<N>> RulebookMoves<'a, N, R> {
                 self.traits[side.other() as usize],
             ],
             check: context.check,
+            approach: self.approaches[side as usize],
         };
         Evaluator::new(scope, Slot::first(side, purpose), &mut self.rolls)
     }

@@ -1,10 +1,12 @@
 //! A scenario's `[war]` table: regiments, and the ground that they start on.
 
+use serde::{Deserialize, Serialize};
+
 use super::creature::CreatureGroup;
 use super::key::Key;
-use super::limits::{self, MAX_CELLS, MAX_FIELD_SIDE};
-use super::terrain::{Area, Terrain};
-
+use super::limits::MAX_CELLS;
+use super::orders::{Order, OrderTask};
+use super::terrain::{Area, Direction, Terrain};
 use crate::input::InputError;
 use crate::rules::Side;
 use crate::text::{grouped, plural, quoted};
@@ -12,8 +14,8 @@ use crate::text::{grouped, plural, quoted};
 /// Of all regiments' rectangles together, since placing creatures rolls a die for each cell.
 const MAX_STARTING_CELLS: u64 = 4 * MAX_CELLS;
 
-/// The zoom that leaves a field as it is.
-const UNIT_ZOOM: u64 = 256;
+/// The speed of a cell a tick.
+pub(crate) const UNIT_SPEED: u32 = 1_000;
 
 /// `T` is an [`Entry`](super::Entry) as declared, and a [`CreatureGroup`] once resolved.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +28,113 @@ pub(crate) struct Regiment<T = CreatureGroup> {
     /// The one hero, or the array. Until it is resolved, none means the scenario's own.
     pub groups: Vec<T>,
     pub strategy: Option<Key>,
+    /// In thousandths of a cell a tick.
+    pub speed: u32,
+    /// `None` is towards the nearest enemy regiment.
+    pub facing: Option<Direction>,
+    /// The percentage of its count at which its shock routs it, if any does.
+    pub morale: Option<u32>,
+    /// The tick at which it comes onto the field. At 0 it is there from the start.
+    pub arrives: u64,
+    /// Whether its side loses once it is wiped out or routed.
+    pub is_vital: bool,
+    /// As written, without the `attack` that follows the last.
+    pub orders: Vec<Order>,
+}
+
+impl<T> Regiment<T> {
+    /// One with the default of every other key.
+    pub fn new(name: Key, count: u64, area: Area, groups: Vec<T>) -> Self {
+        Self {
+            name,
+            count,
+            area,
+            groups,
+            strategy: None,
+            speed: UNIT_SPEED,
+            facing: None,
+            morale: None,
+            arrives: 0,
+            is_vital: false,
+            orders: Vec::new(),
+        }
+    }
+
+    /// The same regiment of other creatures.
+    pub(super) fn with_groups<U>(&self, groups: Vec<U>) -> Regiment<U> {
+        Regiment {
+            name: self.name.clone(),
+            count: self.count,
+            area: self.area.clone(),
+            groups,
+            strategy: self.strategy.clone(),
+            speed: self.speed,
+            facing: self.facing,
+            morale: self.morale,
+            arrives: self.arrives,
+            is_vital: self.is_vital,
+            orders: self.orders.clone(),
+        }
+    }
+
+    /// Those of `speed`, `facing`, `morale`, `arrives` and `vital` that aren't at their defaults, with their values in TOML.
+    pub fn tactical_keys(&self) -> Vec<(&'static str, String)> {
+        let mut keys = Vec::new();
+        if self.speed != UNIT_SPEED {
+            let cells_a_tick = f64::from(self.speed) / f64::from(UNIT_SPEED);
+            keys.push(("speed", cells_a_tick.to_string()));
+        }
+        if let Some(facing) = self.facing {
+            keys.push(("facing", format!("\"{}\"", facing.name())));
+        }
+        if let Some(morale) = self.morale {
+            keys.push(("morale", morale.to_string()));
+        }
+        if self.arrives > 0 {
+            keys.push(("arrives", self.arrives.to_string()));
+        }
+        if self.is_vital {
+            keys.push(("vital", true.to_string()));
+        }
+        keys
+    }
+}
+
+/// How blows are traded.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Melee {
+    /// Everyone acts once a tick, and all blows land at once.
+    #[default]
+    Together,
+    /// As in a duel: a hero strikes, and an array only answers.
+    Turns,
+}
+
+impl Melee {
+    pub const ALL: [Self; 2] = [Self::Together, Self::Turns];
+
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Together => "together",
+            Self::Turns => "turns",
+        }
+    }
+}
+
+/// `winner` wins if the war is undecided after `ticks`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct TimeLimit {
+    pub ticks: u64,
+    pub winner: Side,
+}
+
+/// `side` wins once `count` of it, not routed, stand in `area`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Goal {
+    pub side: Side,
+    pub area: Area,
+    pub count: u64,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,11 +142,39 @@ pub(crate) struct Armies<T = CreatureGroup> {
     pub terrain: Terrain,
     /// Whether regiments may share ground.
     pub mingle: bool,
+    pub melee: Melee,
+    pub limit: Option<TimeLimit>,
+    pub goal: Option<Goal>,
     /// By [`Side`].
     pub regiments: [Vec<Regiment<T>>; 2],
 }
 
 impl<T> Armies<T> {
+    /// With the default of every other key.
+    pub fn new(terrain: Terrain, regiments: [Vec<Regiment<T>>; 2]) -> Self {
+        Self {
+            terrain,
+            mingle: false,
+            melee: Melee::default(),
+            limit: None,
+            goal: None,
+            regiments,
+        }
+    }
+
+    /// The same war between other regiments.
+    pub(super) fn with_regiments<U>(&self, regiments: [Vec<Regiment<U>>; 2]) -> Armies<U> {
+        Armies {
+            terrain: self.terrain.clone(),
+            mingle: self.mingle,
+            melee: self.melee,
+            limit: self.limit,
+            goal: self.goal.clone(),
+            regiments,
+        }
+    }
+
+    /// The heroes' first. An order names a regiment by its place here.
     pub fn all(&self) -> impl Iterator<Item = (Side, &Regiment<T>)> + Clone {
         Side::BOTH.into_iter().flat_map(|side| {
             self.regiments[side as usize]
@@ -51,6 +188,52 @@ impl<T> Armies<T> {
         self.regiments
             .each_ref()
             .map(|side| side.iter().map(|regiment| regiment.count).sum())
+    }
+
+    /// The name of the regiment at a place in [`Self::all`].
+    pub fn name_at(&self, place: usize) -> String {
+        let [heroes, arrays] = &self.regiments;
+        let regiment = heroes
+            .get(place)
+            .unwrap_or_else(|| &arrays[place - heroes.len()]);
+        regiment.name.text.clone()
+    }
+
+    /// Every regiment's rectangle, and the goal's.
+    pub(super) fn areas_mut(&mut self) -> impl Iterator<Item = &mut Area> {
+        let regiments = self.regiments.iter_mut().flatten();
+        let of_goal = self.goal.as_mut().map(|goal| &mut goal.area);
+        regiments.map(|regiment| &mut regiment.area).chain(of_goal)
+    }
+
+    /// Takes the same tiles at other sizes. The places in orders move with them.
+    pub(super) fn resize_terrain(&mut self, resized: Terrain) {
+        let regiments = self.regiments.iter_mut().flatten();
+        for order in regiments.flat_map(|regiment| &mut regiment.orders) {
+            if let OrderTask::Go(cell) = &mut order.task {
+                *cell = self.terrain.cell_in(&resized, *cell);
+            }
+        }
+        self.terrain = resized;
+    }
+
+    /// Checks that there are creatures and cells enough to meet it.
+    pub(super) fn check_goal(&self, goal: &Goal) -> Result<(), String> {
+        let number = self.counts()[goal.side as usize];
+        let room = self.terrain.open_cells(&goal.area);
+        let lack = if goal.count > number {
+            let army = goal.side.army();
+            format!("the {army} number {}; lower its count", grouped(number))
+        } else if goal.count > room {
+            let cells = plural(room, "open cell");
+            format!("its rectangle has {cells}; lower its count, or widen it")
+        } else {
+            return Ok(());
+        };
+        let count = grouped(goal.count);
+        Err(format!(
+            "the goal can never be met: it asks for {count}, and {lack}"
+        ))
     }
 }
 
@@ -74,15 +257,22 @@ impl Armies {
     /// `index` is how many regiments are placed before this one.
     fn check_room_of(&self, regiment: &Regiment, index: usize) -> Result<(), InputError> {
         let name = &regiment.name;
-        let mut room: u64 = self
-            .terrain
-            .open_within(&regiment.area)
-            .map(|(_, cells)| cells)
-            .sum();
+        let mut room = self.terrain.open_cells(&regiment.area);
+        // A latecomer comes on as cells allow, so one is enough.
+        if regiment.arrives > 0 {
+            if room > 0 {
+                return Ok(());
+            }
+            return Err(name.fault(format!(
+                "the regiment {} can never arrive: its rectangle has no open cell; move it off the walls and water",
+                quoted(&name.text)
+            )));
+        }
+
         let mut beside = "";
         for (_, earlier) in self.all().take(index) {
             let shared = regiment.area.overlap(&earlier.area).cells();
-            if shared == 0 {
+            if shared == 0 || earlier.arrives > 0 {
                 continue;
             }
             if !self.mingle {
@@ -105,72 +295,5 @@ impl Armies {
             )));
         }
         Ok(())
-    }
-
-    /// The regiments that can't walk to any enemy's rectangle.
-    pub fn stranded(&self) -> impl Iterator<Item = &Regiment> {
-        let islands = self.terrain.islands();
-        let regiments = self.all().filter(|(_, regiment)| regiment.count > 0);
-        // For each island, by side.
-        let mut is_occupied = vec![[false; 2]; islands.len()];
-        for (side, regiment) in regiments.clone() {
-            for (tile, _) in self.terrain.open_within(&regiment.area) {
-                is_occupied[islands[tile]][side as usize] = true;
-            }
-        }
-        let is_stranded = move |regiment: &&Regiment| {
-            let mut tiles = self.terrain.open_within(&regiment.area);
-            tiles.all(|(tile, _)| is_occupied[islands[tile]] != [true; 2])
-        };
-        regiments.map(|(_, regiment)| regiment).filter(is_stranded)
-    }
-
-    /// The same armies with each side's regiments in proportion, on a field that has grown if either side has.
-    pub fn with_counts(&self, counts: [u64; 2]) -> Result<Self, InputError> {
-        let before = self.counts();
-        let mut recounted = self.clone();
-        for (side, regiments) in recounted.regiments.iter_mut().enumerate() {
-            // Rounding the running total makes the shares add up.
-            let mut had = 0;
-            let mut given = 0;
-            for regiment in regiments {
-                had += regiment.count;
-                regiment.count = (had * counts[side] + before[side] / 2) / before[side] - given;
-                given += regiment.count;
-            }
-        }
-
-        let growth = |side: usize| (UNIT_ZOOM * UNIT_ZOOM * counts[side] / before[side]).isqrt();
-        let mut zoom = growth(0).max(growth(1)).max(UNIT_ZOOM);
-        loop {
-            let grown = recounted.zoomed(zoom)?;
-            if grown.check_room().is_ok() {
-                return Ok(grown);
-            }
-            // Rounding has left a regiment short of cells.
-            zoom += zoom / 32;
-        }
-    }
-
-    /// The same armies with every length times `zoom / UNIT_ZOOM`.
-    fn zoomed(&self, zoom: u64) -> Result<Self, InputError> {
-        let zoomed = |length: u32| u64::from(length) * zoom / UNIT_ZOOM;
-        if limits::check_field(self.terrain.size().map(zoomed)).is_err() {
-            return Err(InputError::new(format!(
-                "in these proportions so many would need a field past the limit of {} cells, or {} a side",
-                grouped(MAX_CELLS),
-                grouped(MAX_FIELD_SIDE)
-            )));
-        }
-        let mut grown = self.clone();
-        for regiment in grown.regiments.iter_mut().flatten() {
-            for span in &mut regiment.area.0 {
-                *span = zoomed(span.start) as u32..zoomed(span.end) as u32;
-            }
-        }
-        for edge in grown.terrain.edges.iter_mut().flatten() {
-            *edge = zoomed(*edge) as u32;
-        }
-        Ok(grown)
     }
 }

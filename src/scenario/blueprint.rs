@@ -163,7 +163,18 @@ pub(crate) struct Blueprint {
     pub rules: Option<OwnRules>,
     /// A save is of a duel, and has no need of it.
     #[serde(skip)]
-    pub war: Option<Armies<Entry>>,
+    pub war: Option<DeclaredWar>,
+}
+
+/// A `[war]` table. What names a regiment or a trait waits beside the armies, until those are known.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct DeclaredWar {
+    /// With no orders, and no traits on their ground.
+    pub armies: Armies<Entry>,
+    /// For each of [`Armies::all`].
+    pub orders: Vec<Option<FormulaText>>,
+    /// For each of the terrain's kinds of ground.
+    pub ground_traits: Vec<Vec<(Key, i32)>>,
 }
 
 impl Blueprint {
@@ -172,7 +183,7 @@ impl Blueprint {
         let Some(war) = &self.war else {
             return;
         };
-        let [heroes, arrays] = &war.regiments;
+        let [heroes, arrays] = &war.armies.regiments;
         if self.array.is_empty() {
             self.array = arrays[0].groups.clone();
             let is_own_hero_needed =
@@ -197,7 +208,7 @@ impl Blueprint {
         let regiments = self
             .war
             .iter()
-            .flat_map(|war| war.regiments.iter().flatten());
+            .flat_map(|war| war.armies.regiments.iter().flatten());
         let entries = self
             .array
             .iter()
@@ -260,6 +271,10 @@ pub(crate) struct MoveDefinition {
     pub says: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub uses: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub range: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blast: Option<i64>,
     pub effects: BTreeMap<Effect, FormulaText>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub set: Vec<(Key, FormulaText)>,

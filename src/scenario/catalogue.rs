@@ -352,7 +352,7 @@ fn ids_by_key(kind: &str, definitions: &[Definition]) -> Result<HashMap<String, 
         .collect())
 }
 
-fn trait_index(key: &Key, rulebook: &Rulebook) -> Result<usize, InputError> {
+pub(super) fn trait_index(key: &Key, rulebook: &Rulebook) -> Result<usize, InputError> {
     let known = || rulebook.traits.iter().map(String::as_str);
     known()
         .position(|known| known == key.text)

@@ -163,6 +163,12 @@ fn move_table(definition: &MoveDefinition) -> String {
     if let Some(uses) = definition.uses {
         text += &format!("uses = {uses}\n");
     }
+    if let Some(range) = definition.range {
+        text += &format!("range = {range}\n");
+    }
+    if let Some(blast) = definition.blast {
+        text += &format!("blast = {blast}\n");
+    }
     text += &formula_lines("set.", &definition.set);
     text += &formula_lines("inflict.", &definition.inflict);
     text

@@ -96,7 +96,7 @@ impl Scenario {
     fn all_overrides(&self) -> impl Iterator<Item = &Overrides> {
         let blueprint = &self.blueprint;
         let definitions = blueprint.creatures.iter().chain(&blueprint.items);
-        let regiments = blueprint.war.iter().flat_map(|war| war.all());
+        let regiments = blueprint.war.iter().flat_map(|war| war.armies.all());
         let entries = regiments
             .flat_map(|(_, regiment)| &regiment.groups)
             .chain(&blueprint.array);

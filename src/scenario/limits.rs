@@ -26,6 +26,17 @@ pub(crate) const MAX_CREATURES: u64 = 20_000_000;
 pub(crate) const MAX_REGIMENTS: usize = 1_000;
 pub(crate) const MAX_FIELD_SIDE: u64 = 60_000;
 pub(crate) const MAX_CELLS: u64 = 100_000_000;
+/// Of any time that a war's file gives.
+pub(crate) const MAX_TICKS: u64 = 1_000_000_000;
+/// Of one regiment.
+pub(crate) const MAX_ORDERS: usize = 32;
+pub(crate) const MAX_MORALE: i32 = 300;
+/// In cells a tick.
+pub(crate) const SPEEDS: RangeInclusive<f64> = 0.1..=4.0;
+pub(crate) const MAX_GROUND_KINDS: usize = 32;
+pub(crate) const MAX_SLOW: i32 = 8;
+pub(crate) const MAX_RANGE: i32 = 64;
+pub(crate) const MAX_BLAST: i32 = 4;
 
 /// As much of a name as leaves room for a number after it.
 pub(crate) fn name_stem(name: &str) -> String {
@@ -98,6 +109,18 @@ pub(crate) fn check_array(creatures: u64, cargo: u64) -> Result<(), String> {
 
 pub(crate) fn check_uses(uses: i64) -> Result<i32, String> {
     within("uses", uses, 1..=MAX_USES)
+}
+
+pub(crate) fn check_range(range: i64) -> Result<u32, String> {
+    within("range", range, 1..=MAX_RANGE).map(i32::cast_unsigned)
+}
+
+pub(crate) fn check_blast(blast: i64) -> Result<u32, String> {
+    within("blast", blast, 1..=MAX_BLAST).map(i32::cast_unsigned)
+}
+
+pub(crate) fn check_slow(slow: i64) -> Result<u32, String> {
+    within("slow", slow, 1..=MAX_SLOW).map(i32::cast_unsigned)
 }
 
 pub(crate) fn check_maximum(maximum: i64) -> Result<i32, String> {

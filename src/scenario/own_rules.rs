@@ -88,12 +88,16 @@ fn move_rule(definition: &MoveDefinition, rulebook: &Rulebook) -> Result<MoveRul
         limits::check_length("says", says, MAX_STORY).map_err(fault)?;
     }
     let uses = definition.uses.map(limits::check_uses).transpose();
+    let range = definition.range.map_or(Ok(1), limits::check_range);
+    let blast = definition.blast.map_or(Ok(0), limits::check_blast);
     Ok(MoveRule {
         key: key.text.clone(),
         name: definition.name.as_ref().unwrap_or(&key.text).clone(),
         icon: definition.icon.unwrap_or_else(|| Icon::fitting(&effects)),
         says: definition.says.clone(),
         uses: uses.map_err(fault)?,
+        range: range.map_err(fault)?,
+        blast: blast.map_err(fault)?,
         effects,
     })
 }

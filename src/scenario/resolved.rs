@@ -48,9 +48,9 @@ impl Scenario {
         &self.warnings
     }
 
-    /// A fault in its file that is found only after reading.
+    /// A fault in one of its files that is found only after reading.
     pub(crate) fn fault(&self, key: &Key, cause: &str) -> InputError {
-        match self.files.first() {
+        match self.files.get(usize::from(key.spot.file())) {
             Some(file) => key.fault(cause).within(file.display()),
             None => key.fault(cause),
         }

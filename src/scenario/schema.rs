@@ -2,14 +2,18 @@
 
 use serde_json::{Value, json};
 
+use super::armies::Melee;
 use super::bestiary::CellReading;
+use super::ground::GroundLook;
 use super::limits::{
-    MAX_ARRAY, MAX_CARGO, MAX_COLUMN, MAX_COUNT, MAX_CREATURES, MAX_EXPECTATIONS, MAX_FIELD_SIDE,
-    MAX_INCLUDES, MAX_KEY_COLUMNS, MAX_MOVES, MAX_NAME, MAX_PATTERN, MAX_REGIMENTS, MAX_STORY,
-    MAX_TRAITS, MAX_USES,
+    MAX_ARRAY, MAX_BLAST, MAX_CARGO, MAX_COLUMN, MAX_COUNT, MAX_CREATURES, MAX_EXPECTATIONS,
+    MAX_FIELD_SIDE, MAX_GROUND_KINDS, MAX_INCLUDES, MAX_KEY_COLUMNS, MAX_MORALE, MAX_MOVES,
+    MAX_NAME, MAX_PATTERN, MAX_RANGE, MAX_REGIMENTS, MAX_SLOW, MAX_STORY, MAX_TICKS, MAX_TRAITS,
+    MAX_USES, SPEEDS,
 };
+use super::terrain::Direction;
 use crate::rules::formula::MAX_LENGTH;
-use crate::rules::{Effect, Icon, LIFE_CAP, MAX_COUNTERS, MAX_TRAIT, Stat};
+use crate::rules::{Effect, Icon, LIFE_CAP, MAX_COUNTERS, MAX_TRAIT, Side, Stat};
 
 pub(crate) fn json_schema() -> Value {
     let key = text(MAX_NAME, "A creature's key.");
@@ -116,6 +120,8 @@ fn own_move() -> Value {
         "icon": { "enum": Icon::ALL.map(Icon::name), "description": "The picture on its card." },
         "says": text(MAX_STORY, "A line of narration. {user} and {target} stand for the two names."),
         "uses": number(1, MAX_USES, "How often a hero can play it in a fight."),
+        "range": number(1, MAX_RANGE, "How many cells it reaches in a war. 1, which is contact, by default."),
+        "blast": number(1, MAX_BLAST, "In a war, other enemies within so many cells of the target are struck too."),
         "set": counters("Sets the user's counters."),
         "inflict": counters("Sets the opponent's counters."),
     });
@@ -214,14 +220,63 @@ fn war() -> Value {
     let mut war = table(json!({
         "size": cells(2, "The field's width and height, in cells."),
         "terrain": string(
-            "Rows of tiles, stretched over the field: . ground, = ford or gate, # wall, ~ water."
+            "Rows of tiles, stretched over the field: . ground, = ford or gate, # wall, ~ water, or one of tiles."
         ),
         "mingle": switch(false, "Whether rectangles may overlap, which mixes their regiments."),
+        "tiles": tiles(),
+        "melee": {
+            "enum": Melee::ALL.map(Melee::name),
+            "default": Melee::default().name(),
+            "description": "Whether all blows land together, or an array only answers a hero.",
+        },
+        "limit": time_limit(),
+        "goal": goal(),
         "heroes": regiments(hero_keys, "The heroes' regiments."),
         "arrays": regiments(array_keys, "The arrays' regiments."),
     }));
     war["description"] = json!("Regiments and ground, for dwemthy war.");
     requiring(&["size", "heroes", "arrays"], war)
+}
+
+fn tiles() -> Value {
+    let trait_gain = number(-MAX_TRAIT, MAX_TRAIT, "Added to the trait.");
+    let kind = table(json!({
+        "name": text(MAX_NAME, "The shown name."),
+        "look": { "enum": GroundLook::ALL.map(GroundLook::name), "description": "How it is drawn." },
+        "slow": number(1, MAX_SLOW, "Divides the speed of whoever stands there."),
+        "traits": keyed(MAX_TRAITS, trait_gain, "Added to the traits of whoever stands there."),
+    }));
+    let mut tiles = keyed(
+        MAX_GROUND_KINDS,
+        kind,
+        "Kinds of ground, each under its character in the terrain.",
+    );
+    tiles["propertyNames"] =
+        json!({ "minLength": 1, "maxLength": 1, "not": { "pattern": "[.=#~\\s]" } });
+    tiles
+}
+
+fn time_limit() -> Value {
+    let mut limit = table(json!({
+        "ticks": number(1, MAX_TICKS as i32, "How long the war may last."),
+        "winner": side("Who wins if it is undecided by then."),
+    }));
+    limit["description"] = json!("A side wins by holding out.");
+    requiring(&["ticks", "winner"], limit)
+}
+
+fn goal() -> Value {
+    let mut goal = table(json!({
+        "side": side("Whose goal it is."),
+        "at": cells(4, "The rectangle to reach: x, y, width and height."),
+        "count": number(1, MAX_CREATURES as i32, "How many must stand in it, not routed."),
+    }));
+    goal["description"] = json!("A side wins by reaching a place.");
+    requiring(&["side", "at", "count"], goal)
+}
+
+fn side(about: &str) -> Value {
+    json!({ "enum": Side::BOTH.map(Side::army), "description": about })
 }
 
 /// `keys` are those that only this side's regiments have.
@@ -232,6 +287,32 @@ fn regiments(mut keys: Value, about: &str) -> Value {
         4,
         "The rectangle that it starts in: x, y, width and height.",
     );
+    keys["speed"] = json!({
+        "type": "number",
+        "minimum": SPEEDS.start(),
+        "maximum": SPEEDS.end(),
+        "default": 1,
+        "description": "Cells a tick.",
+    });
+    keys["facing"] = json!({
+        "enum": Direction::ALL.map(Direction::name),
+        "description": "Where its front is. Towards the nearest enemy regiment, by default.",
+    });
+    keys["morale"] = number(
+        1,
+        MAX_MORALE,
+        "It routs once its shock reaches this percentage of its count.",
+    );
+    keys["arrives"] = number(
+        0,
+        MAX_TICKS as i32,
+        "The tick at which it comes onto the field.",
+    );
+    keys["vital"] = switch(
+        false,
+        "Whether its side loses once it is wiped out or routed.",
+    );
+    keys["orders"] = string("Such as: hold until Pikes engaged; go 130,10; attack Bowmen");
     let regiment = requiring(&["count", "at"], table(keys));
     list(1, MAX_REGIMENTS, regiment, about)
 }

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use petgraph::unionfind::UnionFind;
+use serde::{Deserialize, Serialize};
 
+use super::ground::GroundKind;
 use super::key::FormulaText;
 use crate::input::InputError;
 use crate::text::{grouped, plural, quoted};
@@ -18,33 +20,85 @@ pub(crate) enum Tile {
     Crossing,
     Wall,
     Water,
+    /// Open ground of the war's own, by its place in [`Terrain::kinds`].
+    Own(u8),
 }
 
 impl Tile {
-    pub const ALL: [Self; 4] = [Self::Ground, Self::Crossing, Self::Wall, Self::Water];
+    /// Each with its symbol, and what a message calls it.
+    const BUILT_IN: [(Self, char, &str); 4] = [
+        (Self::Ground, '.', "ground"),
+        (Self::Crossing, '=', "a ford or gate"),
+        (Self::Wall, '#', "a wall"),
+        (Self::Water, '~', "water"),
+    ];
 
-    pub const fn symbol(self) -> char {
-        match self {
-            Self::Ground => '.',
-            Self::Crossing => '=',
-            Self::Wall => '#',
-            Self::Water => '~',
+    fn parse(symbol: char, kinds: &[GroundKind]) -> Result<Self, String> {
+        const KNOWN: &str = "use . for ground, = for a ford or gate, # for a wall and ~ for water";
+        if let Some((tile, ..)) = Self::BUILT_IN.iter().find(|(_, known, _)| *known == symbol) {
+            return Ok(*tile);
+        }
+        if let Some(index) = kinds.iter().position(|kind| kind.symbol == symbol) {
+            return Ok(Self::Own(index as u8));
+        }
+        let shown = quoted(&symbol.to_string());
+        let mut cause = format!("terrain has no tile {shown}; {KNOWN}");
+        if Self::check_own_symbol(symbol).is_ok() {
+            cause += &format!(", or define it under [war], as in tiles.{shown} = {{ slow = 2 }}");
+        }
+        Err(cause)
+    }
+
+    /// Checks that a character is free to stand for a kind of ground.
+    pub(super) fn check_own_symbol(symbol: char) -> Result<(), String> {
+        const ADVICE: &str = "choose another character, such as \"^\"";
+        if symbol.is_whitespace() || symbol.is_control() {
+            return Err(format!(
+                "a tile can't be a space or a control character; {ADVICE}"
+            ));
+        }
+        match Self::BUILT_IN.iter().find(|(_, known, _)| *known == symbol) {
+            Some((_, _, meaning)) => Err(format!(
+                "the tile \"{symbol}\" is built in, as {meaning}, and can't be redefined; {ADVICE}"
+            )),
+            None => Ok(()),
         }
     }
 
-    fn parse(symbol: char) -> Result<Self, String> {
-        const KNOWN: &str = "use . for ground, = for a ford or gate, # for a wall and ~ for water";
-        let tile = Self::ALL.into_iter().find(|tile| tile.symbol() == symbol);
-        tile.ok_or_else(|| {
-            format!(
-                "terrain has no tile {}; {KNOWN}",
-                quoted(&symbol.to_string())
-            )
-        })
+    pub const fn is_open(self) -> bool {
+        !matches!(self, Self::Wall | Self::Water)
+    }
+}
+
+/// East is towards higher columns, and south towards higher rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Direction {
+    East,
+    West,
+    South,
+    North,
+}
+
+impl Direction {
+    pub const ALL: [Self; 4] = [Self::East, Self::West, Self::South, Self::North];
+
+    pub const fn opposite(self) -> Self {
+        match self {
+            Self::East => Self::West,
+            Self::West => Self::East,
+            Self::South => Self::North,
+            Self::North => Self::South,
+        }
     }
 
-    pub const fn is_open(self) -> bool {
-        matches!(self, Self::Ground | Self::Crossing)
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::East => "east",
+            Self::West => "west",
+            Self::South => "south",
+            Self::North => "north",
+        }
     }
 }
 
@@ -55,6 +109,14 @@ pub(crate) struct Area(pub [Range<u32>; 2]);
 impl Area {
     pub fn cells(&self) -> u64 {
         self.0.iter().map(|span| span.len() as u64).product()
+    }
+
+    /// Left, top, width and height, as a file gives them.
+    pub fn corner_and_size(&self) -> [u32; 4] {
+        let Self([columns, rows]) = self;
+        let width = columns.end - columns.start;
+        let height = rows.end - rows.start;
+        [columns.start, rows.start, width, height]
     }
 
     pub fn overlap(&self, other: &Self) -> Self {
@@ -70,6 +132,8 @@ pub(crate) struct Terrain {
     pub tiles: Vec<Tile>,
     /// For the columns and for the rows: the cell at which each tile starts, and last the field's size.
     pub edges: [Vec<u32>; 2],
+    /// The kinds of ground that the war defines, whether or not the map uses them.
+    pub kinds: Vec<GroundKind>,
 }
 
 impl Terrain {
@@ -86,11 +150,20 @@ impl Terrain {
         Self {
             tiles,
             edges: [0, 1].map(edges),
+            kinds: Vec::new(),
         }
     }
 
+    pub fn with_kinds(self, kinds: Vec<GroundKind>) -> Self {
+        Self { kinds, ..self }
+    }
+
     /// Reads a line for each row of tiles. Indentation and blank lines are passed over.
-    pub fn parse(map: &FormulaText, size: [u32; 2]) -> Result<Self, InputError> {
+    pub fn parse(
+        map: &FormulaText,
+        size: [u32; 2],
+        kinds: Vec<GroundKind>,
+    ) -> Result<Self, InputError> {
         let fault = |offset: usize, cause: String| {
             InputError::at(map.spot.after(&map.text[..offset]), cause)
         };
@@ -112,16 +185,18 @@ impl Terrain {
                 return Err(fault(start, cause));
             }
             for (index, symbol) in row.char_indices() {
-                tiles.push(Tile::parse(symbol).map_err(|cause| fault(start + index, cause))?);
+                let tile = Tile::parse(symbol, &kinds);
+                tiles.push(tile.map_err(|cause| fault(start + index, cause))?);
             }
-            if rows > 0 && row.len() != columns {
+            let length = row.chars().count();
+            if rows > 0 && length != columns {
                 let cause = format!(
                     "this row of terrain has {}, but the first has {columns}",
-                    plural(row.len(), "tile")
+                    plural(length, "tile")
                 );
                 return Err(fault(start, cause));
             }
-            columns = row.len();
+            columns = length;
             rows += 1;
         }
         if columns > size[0] as usize || rows > size[1] as usize {
@@ -132,9 +207,36 @@ impl Terrain {
             return Err(fault(0, cause));
         }
         if rows == 0 {
-            return Ok(Self::bare(size));
+            return Ok(Self::bare(size).with_kinds(kinds));
         }
-        Ok(Self::stretched(tiles, [columns, rows], size))
+        Ok(Self::stretched(tiles, [columns, rows], size).with_kinds(kinds))
+    }
+
+    /// The text that [`Self::parse`] reads: a line for each row of tiles.
+    #[cfg(feature = "gui")]
+    pub fn map(&self) -> String {
+        let symbol = |&tile: &Tile| match self.kind_of(tile) {
+            Some(kind) => kind.symbol,
+            None => {
+                let built_in = Tile::BUILT_IN.iter().find(|(known, ..)| *known == tile);
+                built_in.expect("a tile without a kind is built in").1
+            }
+        };
+        let [columns, _] = self.counts();
+        let mut map = String::new();
+        for row in self.tiles.chunks(columns) {
+            map.extend(row.iter().map(symbol));
+            map.push('\n');
+        }
+        map
+    }
+
+    /// `None` for a built-in tile.
+    pub fn kind_of(&self, tile: Tile) -> Option<&GroundKind> {
+        match tile {
+            Tile::Own(index) => Some(&self.kinds[usize::from(index)]),
+            _ => None,
+        }
     }
 
     /// In tiles.
@@ -180,6 +282,22 @@ impl Terrain {
         indices
             .filter(|&index| self.tiles[index].is_open())
             .map(|index| (index, self.area_of(index).overlap(area).cells()))
+    }
+
+    pub fn open_cells(&self, area: &Area) -> u64 {
+        self.open_within(area).map(|(_, cells)| cells).sum()
+    }
+
+    /// Where a cell's centre comes to in `resized`, which has the same tiles. It stays on its tile.
+    pub fn cell_in(&self, resized: &Self, cell: [u32; 2]) -> [u32; 2] {
+        debug_assert_eq!(self.counts(), resized.counts());
+        let Area(tile) = resized.area_of(self.index_at(cell));
+        [0, 1].map(|axis| {
+            let old_length = u64::from(self.size()[axis]);
+            let new_length = u64::from(resized.size()[axis]);
+            let centre = (2 * u64::from(cell[axis]) + 1) * new_length / (2 * old_length);
+            (centre as u32).clamp(tile[axis].start, tile[axis].end - 1)
+        })
     }
 
     /// For each tile, a number that it shares with all that can be walked to from it.

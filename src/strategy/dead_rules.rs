@@ -8,6 +8,7 @@ use super::list::Strategy;
 use super::region::{SituationRegion, axis_of};
 use super::situation::ConditionSubject;
 use crate::rules::LIFE_CAP;
+use crate::rules::formula::Comparison;
 use crate::scenario::{Lineup, Scenario};
 use crate::text::{grouped, quoted};
 
@@ -23,16 +24,43 @@ impl Strategy {
     /// A warning for each rule that can never fire from `lineup` on. Built-in strategies are for
     /// any fight, and get none.
     pub(crate) fn dead_rules(&self, scenario: &Scenario, lineup: &Lineup) -> Vec<String> {
+        let requirements = self.rules.iter().map(|rule| rule.requirements().collect());
+        self.find_dead_rules(scenario, lineup, requirements.collect(), 1)
+    }
+
+    /// Likewise for a regiment in a war, where the enemy may be at any distance.
+    pub(crate) fn dead_rules_in_war(&self, scenario: &Scenario, lineup: &Lineup) -> Vec<String> {
+        let rulebook = scenario.rulebook();
+        let longest_range = rulebook.longest_range(&lineup.hero.profile.moves);
+        let mut requirements = Vec::new();
+        for rule in &self.rules {
+            let mut of_rule: Requirements = rule.requirements().collect();
+            // An attack that reaches nobody is passed over, which leaves the turn to a later rule.
+            let range = rulebook.rule(rule.choice).range;
+            if rulebook.is_attack(rule.choice) && range < longest_range {
+                let subject = ConditionSubject::Distance;
+                of_rule.push(Condition::new(subject, Comparison::AtMost, range.into()));
+            }
+            requirements.push(of_rule);
+        }
+        self.find_dead_rules(scenario, lineup, requirements, i32::MAX)
+    }
+
+    /// `requirements` are by rule.
+    fn find_dead_rules(
+        &self,
+        scenario: &Scenario,
+        lineup: &Lineup,
+        requirements: Vec<Requirements>,
+        max_distance: i32,
+    ) -> Vec<String> {
         if self.is_built_in {
             return Vec::new();
         }
-        let regions = match SituationRegion::all(&self.rules, lineup) {
+        let regions = match SituationRegion::all(&requirements.concat(), lineup, max_distance) {
             Some(regions) if !regions.is_empty() => regions,
             _ => return Vec::new(),
         };
-        let requirements: Vec<Requirements> = (self.rules.iter())
-            .map(|rule| rule.requirements().collect())
-            .collect();
         let mut search = SituationSearch {
             regions: &regions,
             effort_left: EFFORT,

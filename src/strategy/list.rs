@@ -127,6 +127,12 @@ impl Strategy {
             .flat_map(|life| [life, life.saturating_add(1)])
     }
 
+    /// The numbers that its conditions compare `distance` with.
+    pub(crate) fn distance_thresholds(&self) -> impl Iterator<Item = i64> {
+        self.conditions_on(ConditionSubject::Distance)
+            .map(|condition| condition.value)
+    }
+
     pub(crate) fn is_built_in(&self) -> bool {
         self.is_built_in
     }

@@ -237,7 +237,7 @@ fn compile(condition: Condition, stage: Option<&Stage>) -> CompiledCondition {
         (Subject::Foe, Some(stage)) => return always(stage.foe.kind.0 as i32),
 
         // None of these ever changes in a classic fight.
-        (Subject::Uses(_), _) => return always(1),
+        (Subject::Uses(_) | Subject::Distance, _) => return always(1),
         (Subject::Intent, _) => return always(Move::Retaliate.0.into()),
         (Subject::Poison | Subject::FoePoison, _) => return always(0),
         (Subject::FoeGuard | Subject::FoeStun | Subject::Counter(..), _) => return always(0),

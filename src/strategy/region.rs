@@ -7,7 +7,6 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use super::condition::Condition;
-use super::rule::Rule;
 use super::situation::ConditionSubject;
 use crate::rules::action::{MAGICK_REMAINDER, last_digit};
 use crate::rules::{Effects, MAX_CONDITION, Move, Rulebook};
@@ -23,16 +22,21 @@ pub(super) struct SituationRegion {
 
 impl SituationRegion {
     /// One for each foe that the rules can tell from the others, unless there are too many.
-    pub fn all(rules: &[Rule], lineup: &Lineup) -> Option<Vec<Self>> {
-        let conditions: Vec<Condition> = rules.iter().flat_map(Rule::requirements).collect();
-        let encounters = distinct_encounters(&conditions, lineup)?;
+    /// `conditions` are those of all the rules.
+    pub fn all(conditions: &[Condition], lineup: &Lineup, max_distance: i32) -> Option<Vec<Self>> {
+        let encounters = distinct_encounters(conditions, lineup)?;
         let regions = encounters
             .iter()
-            .map(|encounter| Self::new(&conditions, encounter, lineup));
+            .map(|encounter| Self::new(conditions, encounter, lineup, max_distance));
         Some(regions.collect())
     }
 
-    fn new(conditions: &[Condition], encounter: &Encounter, lineup: &Lineup) -> Self {
+    fn new(
+        conditions: &[Condition],
+        encounter: &Encounter,
+        lineup: &Lineup,
+        max_distance: i32,
+    ) -> Self {
         let foe = &encounter.foe_group.foe;
         let start_lives = [encounter.hero.start_life, foe.start_life];
 
@@ -51,7 +55,7 @@ impl SituationRegion {
                     .map(|intent| intent.0.into())
                     .collect()
             } else {
-                let range = possible_range(subject, encounter, lineup);
+                let range = possible_range(subject, encounter, lineup, max_distance);
                 telling_values(subject, range, conditions, start_lives)
             };
             axes.push((subject, values));
@@ -152,6 +156,7 @@ fn possible_range(
     subject: ConditionSubject,
     encounter: &Encounter,
     lineup: &Lineup,
+    max_distance: i32,
 ) -> RangeInclusive<i32> {
     let rulebook = &*lineup.rulebook;
     let hero = &encounter.hero;
@@ -167,6 +172,7 @@ fn possible_range(
         ConditionSubject::Bombs => 0..=hero.vitals.bombs,
         ConditionSubject::FoeLife | ConditionSubject::FoeDigit => 1..=max_foe_life(foe, rulebook),
         ConditionSubject::FoeIndex => encounter.index..=encounter.index,
+        ConditionSubject::Distance => 1..=max_distance,
         ConditionSubject::Foe => {
             let kind = encounter.foe_group.kind.0 as i32;
             kind..=kind

@@ -1,5 +1,6 @@
 //! What a strategy sees at the start of a turn, and the names of its parts.
 
+use crate::input::folded;
 use crate::rules::action::last_digit;
 use crate::rules::{Move, Number, Rulebook, Side, Vitals};
 use crate::scenario::{Encounter, TemplateId};
@@ -14,6 +15,8 @@ pub(crate) struct Situation<'a, N> {
     /// By [`Side`].
     pub start_lives: [i32; 2],
     pub foe_index: N,
+    /// To the nearest enemy, in cells, rounded up. It is 1 in a duel.
+    pub distance: N,
     /// The foe's.
     pub kind: TemplateId,
     /// The foe's next move.
@@ -37,6 +40,7 @@ impl<'a, N: Number> Situation<'a, N> {
             foe,
             start_lives: [encounter.hero.start_life, fresh_foe.start_life],
             foe_index: hero.life.splat(encounter.index),
+            distance: hero.life.splat(1),
             kind: encounter.foe_group.kind,
             intent: fresh_foe.profile.intent(pattern_place),
         }
@@ -50,6 +54,7 @@ impl<'a, N: Number> Situation<'a, N> {
             ConditionSubject::FoeLife => foe.life,
             ConditionSubject::FoeDigit => last_digit(foe.life),
             ConditionSubject::FoeIndex => self.foe_index,
+            ConditionSubject::Distance => self.distance,
             ConditionSubject::Foe => hero.life.splat(self.kind.0 as i32),
             ConditionSubject::Poison => hero.poison,
             ConditionSubject::FoePoison => foe.poison,
@@ -93,6 +98,7 @@ pub(super) enum ConditionSubject {
     FoeGuard,
     FoeStun,
     Intent,
+    Distance,
     /// One side's counter, by its place in the rulebook.
     Counter(Side, usize),
     /// What is left of a move. It can't be written: every rule tests it unasked.
@@ -114,6 +120,9 @@ impl ConditionSubject {
         (Self::Intent, "intent"),
     ];
 
+    /// It is not reserved: a counter of the same name wins.
+    const DISTANCE: &str = "distance";
+
     /// Those that a strategy can name, with their names.
     pub fn all(rulebook: &Rulebook) -> Vec<(Self, String)> {
         let mut all = Vec::from(Self::NAMED.map(|(subject, name)| (subject, name.to_owned())));
@@ -124,12 +133,18 @@ impl ConditionSubject {
                 format!("foe_{}", counter.key),
             ));
         }
+        if all.iter().all(|(_, name)| folded(name) != Self::DISTANCE) {
+            all.push((Self::Distance, Self::DISTANCE.into()));
+        }
         all
     }
 
     pub fn name(self, rulebook: &Rulebook) -> String {
         if let Self::Uses(_) = self {
             return "uses".into();
+        }
+        if self == Self::Distance {
+            return Self::DISTANCE.into();
         }
         let mut all = Self::all(rulebook).into_iter();
         let (_, name) = all

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 
 use super::components::Position;
 use crate::rules::Side;
+pub(super) use crate::scenario::terrain::Direction;
 use crate::scenario::terrain::{Area, Terrain};
 
 /// The cells in one word of a plane.
@@ -17,37 +18,15 @@ pub(super) const MARGIN: usize = 16;
 /// The side of a block of the coarse map: a byte of each of eight rows.
 pub(super) const BLOCK: usize = 8;
 
-/// Also the order in which a hero picks its target, and in which an array takes its attackers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Direction {
-    East,
-    West,
-    South,
-    North,
-}
-
-impl Direction {
-    pub const ALL: [Self; 4] = [Self::East, Self::West, Self::South, Self::North];
-
-    /// What a step adds to [`Position::as_word`].
-    pub fn position_change(self) -> i32 {
-        let east = Position { x: 1, y: 0 }.as_word();
-        let south = Position { x: 0, y: 1 }.as_word();
-        match self {
-            Self::East => east,
-            Self::West => -east,
-            Self::South => south,
-            Self::North => -south,
-        }
-    }
-
-    pub const fn opposite(self) -> Self {
-        match self {
-            Self::East => Self::West,
-            Self::West => Self::East,
-            Self::South => Self::North,
-            Self::North => Self::South,
-        }
+/// What a step adds to [`Position::as_word`].
+pub(super) fn position_change(direction: Direction) -> i32 {
+    let east = Position { x: 1, y: 0 }.as_word();
+    let south = Position { x: 0, y: 1 }.as_word();
+    match direction {
+        Direction::East => east,
+        Direction::West => -east,
+        Direction::South => south,
+        Direction::North => -south,
     }
 }
 

@@ -93,7 +93,7 @@ impl Kernel for MarchBand<'_> {
             positions,
         } = self;
         let cell_change = grid.cell_change(direction);
-        let position_change = direction.position_change();
+        let position_change = super::field::position_change(direction);
         let bit_of_lane: [i32; MAX_WIDTH] = std::array::from_fn(|lane| 1 << (lane % 32));
         let bit_of_lane = lanes.load(&bit_of_lane);
 

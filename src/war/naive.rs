@@ -179,6 +179,7 @@ impl NaiveWar {
             foe: &foe.vitals,
             start_lives: [hero_at_start.stats.life, foe_group.foe.start_life],
             foe_index: foe.array_place as i32,
+            distance: 1,
             kind: foe_group.kind,
             intent: foe_group.foe.profile.intent(foe.pattern_place),
         });

@@ -13,7 +13,7 @@ use crate::rules::Side;
 use crate::rules::lanes::VectorKind;
 use crate::scenario::limits::MAX_CREATURES;
 use crate::scenario::terrain::{Area, Terrain};
-use crate::scenario::{Armies, CreatureGroup, Key, Regiment, Scenario};
+use crate::scenario::{Armies, CreatureGroup, Key, Melee, Regiment, Scenario};
 use crate::strategy::{self, Strategy};
 use crate::text::{grouped, quoted};
 use crate::warnings::Warnings;
@@ -112,7 +112,7 @@ impl Plan {
         }
         let regiment_strategies = strategies::parse_for_regiments(&scenario, armies, &text)?;
         strategies::warn_of_dead_rules(&scenario, armies, &regiment_strategies, warnings);
-        warn_of_stranded_regiments(armies, warnings);
+        warnings.extend(scenario.war_warnings());
 
         // The text need not suit the scenario's own hero, so reports show the first regiment's.
         let mut reported_strategy = regiment_strategies[0].clone();
@@ -186,8 +186,7 @@ impl Plan {
             Some(armies) => armies.with_counts([self.heroes, self.arrays])?,
             None => self.armies_of_copies(),
         };
-        let manned = armies.all().filter(|(_, regiment)| regiment.count > 0);
-        if armies.stranded().count() == manned.count() {
+        if armies.is_hopeless(self.scenario.rulebook()) {
             let cause = "the war starts cut off: walls or water keep every hero from every array; \
                 open a way in the terrain (nobody steps diagonally)";
             return Err(self.scenario.fault(&Key::new(""), cause));
@@ -208,12 +207,9 @@ impl Plan {
         let counts = [self.heroes as usize, self.arrays as usize];
         let size = self.formation.field_size(counts);
         let size = size.map(|length| length as u32);
-        let regiment = |name, count, groups| Regiment {
-            name: Key::new(name),
-            count,
-            area: Area(size.map(|length| 0..length)),
-            groups,
-            strategy: None,
+        let regiment = |name, count, groups| {
+            let area = Area(size.map(|length| 0..length));
+            Regiment::new(Key::new(name), count, area, groups)
         };
 
         let hero = CreatureGroup {
@@ -223,9 +219,9 @@ impl Plan {
         let heroes = regiment("Heroes", self.heroes, vec![hero]);
         let arrays = regiment("Arrays", self.arrays, self.scenario.array.clone());
         Armies {
-            terrain: Terrain::bare(size),
             mingle: true,
-            regiments: [vec![heroes], vec![arrays]],
+            melee: Melee::Turns,
+            ..Armies::new(Terrain::bare(size), [vec![heroes], vec![arrays]])
         }
     }
 
@@ -261,16 +257,5 @@ fn heap_bytes(words: usize) -> u64 {
         BYTES_AN_ALLOCATION + (words * size_of::<i32>()) as u64
     } else {
         0
-    }
-}
-
-fn warn_of_stranded_regiments(armies: &Armies, warnings: &Warnings) {
-    // If all are stranded, `Plan::armies` refuses the war.
-    if armies.stranded().count() == armies.all().count() {
-        return;
-    }
-    for regiment in armies.stranded() {
-        let name = quoted(&regiment.name.text);
-        warnings.add(format!("the regiment {name} can't walk to any enemy"));
     }
 }

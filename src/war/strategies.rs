@@ -70,7 +70,7 @@ pub(super) fn warn_of_dead_rules(
     for (regiment, strategy) in hero_regiments.iter().zip(strategies) {
         let name = quoted(&regiment.name.text);
         let lineup = lineup_of(regiment, scenario, armies);
-        for reason in strategy.dead_rules(scenario, &lineup) {
+        for reason in strategy.dead_rules_in_war(scenario, &lineup) {
             warnings.add(format!("for {name}, {reason}"));
         }
     }

@@ -4,5 +4,6 @@ mod attacks;
 mod command;
 mod json;
 mod text;
+mod war;
 
 pub(super) use command::CheckArgs;

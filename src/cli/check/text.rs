@@ -1,10 +1,11 @@
 //! A resolved scenario, or an expedition, in words and tables.
 
 use super::attacks::{GROUPS_SHOWN, opening_attacks};
+use super::war::war_text;
 use crate::cli::output::{captioned, columns, damage_range, table, titles};
 use crate::expedition::Expedition;
 use crate::rules::Side;
-use crate::scenario::{Armies, Scenario};
+use crate::scenario::Scenario;
 use crate::text::{grouped, percent, plural, printable, shortened};
 
 pub fn expedition_text(expedition: &Expedition) -> String {
@@ -35,9 +36,7 @@ pub fn scenario_text(scenario: &Scenario) -> String {
         text += &attack_table(scenario);
     }
     if let Some(armies) = &scenario.armies {
-        let [width, height] = armies.terrain.size().map(grouped);
-        text += &format!("\nIts war, on a field of {width} by {height} cells.\n");
-        text += &regiment_table(armies);
+        text += &war_text(armies, scenario.rulebook());
     }
 
     let problems = unwarned_problems(scenario);
@@ -71,32 +70,6 @@ fn attack_table(scenario: &Scenario) -> String {
         rows.push(row);
     }
     table("><<<><", &rows)
-}
-
-fn regiment_table(armies: &Armies) -> String {
-    const CREATURES_NAMED: usize = 10;
-
-    let mut rows = vec![titles([
-        "regiment",
-        "side",
-        "count",
-        "open cells",
-        "creatures",
-    ])];
-    for (side, regiment) in armies.all() {
-        let groups = regiment.groups.iter().take(CREATURES_NAMED);
-        let creatures: Vec<&str> = groups.map(|group| &*group.creature.name).collect();
-        let open_stretches = armies.terrain.open_within(&regiment.area);
-        let open_cells: u64 = open_stretches.map(|(_, cells)| cells).sum();
-        rows.push(vec![
-            shortened(&regiment.name.text, 40),
-            side.army().into(),
-            grouped(regiment.count),
-            grouped(open_cells),
-            shortened(&creatures.join(", "), 80),
-        ]);
-    }
-    table("<<>><", &rows)
 }
 
 /// A line for each problem of a skipped row that got no warning of its own.

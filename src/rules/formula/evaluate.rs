@@ -2,6 +2,7 @@
 
 use super::scope::Scope;
 use super::tree::{Comparison, Formula, Operator};
+use crate::rules::approach::Approach;
 use crate::rules::dice::{Purpose, Rolls, SLOTS, Slot, Throw, TurnDice, WORD_ROOM};
 use crate::rules::number::Number;
 use crate::rules::stats::Side;
@@ -44,6 +45,8 @@ impl<'a, N: Arithmetic, R: Rolls<N>> Evaluator<'a, N, R> {
         match formula {
             Formula::Number(number) => lanes.splat(*number),
             Formula::Check => self.scope.check,
+            Formula::Distance => self.scope.approach.distance,
+            Formula::Flank => self.scope.approach.flank,
             Formula::Dice { count, sides } => self.dice(*count, *sides, when),
             Formula::Roll(sides) => {
                 let sides = self.value(sides, when);
@@ -142,7 +145,12 @@ impl Formula {
         let varies = |part: &Self| {
             matches!(
                 part,
-                Self::Dice { .. } | Self::Roll(_) | Self::Name(..) | Self::Check
+                Self::Dice { .. }
+                    | Self::Roll(_)
+                    | Self::Name(..)
+                    | Self::Check
+                    | Self::Distance
+                    | Self::Flank
             )
         };
         if self.has(&varies) {
@@ -154,6 +162,7 @@ impl Formula {
             vitals: [&blank; 2],
             traits: [&[]; 2],
             check: 0,
+            approach: Approach::head_on(0),
         };
         let slot = Slot::first(Side::Hero, Purpose::Damage);
         let mut dice = TurnDice::Classic([0; SLOTS]);

@@ -13,6 +13,9 @@ const MAX_LEVELS: usize = 32;
 
 const FUNCTIONS: [&str; 4] = ["roll", "min", "max", "if"];
 const STATS: [Stat; 4] = [Stat::Life, Stat::Strength, Stat::Charisma, Stat::Weapon];
+/// These are not reserved: a trait or a counter of the same name wins.
+const APPROACH_NAMES: [(&str, Formula); 2] =
+    [("distance", Formula::Distance), ("flank", Formula::Flank)];
 
 /// The names that a formula may use.
 #[derive(Clone, Copy)]
@@ -335,6 +338,19 @@ impl<'a> Parser<'a> {
             .map(Name::Stat)
             .or_else(|| place(traits).map(Name::Trait))
             .or_else(|| place(counters).map(Name::Counter));
+        let of_approach = APPROACH_NAMES.into_iter().find(|(known, _)| *known == word);
+        if let (None, Some((_, formula))) = (name, of_approach) {
+            if whose == Whose::Target {
+                return Err(FormulaError {
+                    offset: start,
+                    cause: format!(
+                        "{word} belongs to the blow, not to the target; did you mean \"{word}\"?"
+                    ),
+                });
+            }
+            self.at += written.len();
+            return Ok(formula);
+        }
         match name {
             None if !is_identifier(written) => Err(self.unexpected("a name")),
             None => Err(self.unknown_name(&word, whose)),
@@ -373,7 +389,10 @@ impl<'a> Parser<'a> {
             Whose::User if next.starts_with('.') => {
                 format!("unknown name {}; did you mean \"target\"?", quoted(word))
             }
-            Whose::User => unknown("name", word, names.chain(["check"])),
+            Whose::User => {
+                let of_approach = APPROACH_NAMES.map(|(name, _)| name);
+                unknown("name", word, names.chain(["check"]).chain(of_approach))
+            }
             Whose::Target => unknown("name", word, names),
         })
     }

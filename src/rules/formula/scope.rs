@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::tree::{Formula, Name, Whose};
+use crate::rules::approach::Approach;
 use crate::rules::number::Number;
 use crate::rules::stats::Stat;
 use crate::rules::vitals::Vitals;
@@ -24,12 +25,13 @@ impl fmt::Display for TraitValue {
     }
 }
 
-/// The two creatures of an action, by [`Whose`], and the move's `check`.
+/// The two creatures of an action, by [`Whose`], the move's `check`, and where it comes from.
 #[derive(Clone, Copy)]
 pub(crate) struct Scope<'a, N> {
     pub vitals: [&'a Vitals<N>; 2],
     pub traits: [&'a [TraitValue<N>]; 2],
     pub check: N,
+    pub approach: Approach<N>,
 }
 
 impl<'a, N: Number> Scope<'a, N> {

@@ -87,6 +87,8 @@ impl fmt::Display for Formula {
             Self::Dice { count: 1, sides } => write!(f, "d{sides}"),
             Self::Dice { count, sides } => write!(f, "{count}d{sides}"),
             Self::Check => f.write_str("check"),
+            Self::Distance => f.write_str("distance"),
+            Self::Flank => f.write_str("flank"),
             Self::Name(whose, name) => {
                 if *whose == Whose::Target {
                     f.write_str("target.")?;

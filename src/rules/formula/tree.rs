@@ -12,6 +12,8 @@ pub(crate) enum Formula {
     Roll(Box<Self>),
     Name(Whose, Name),
     Check,
+    Distance,
+    Flank,
     Binary(Operator, Box<[Self; 2]>),
     Compare(Comparison, Box<[Self; 2]>),
     Not(Box<Self>),
@@ -144,7 +146,8 @@ impl Formula {
 
     fn parts(&self) -> &[Self] {
         match self {
-            Self::Number(_) | Self::Dice { .. } | Self::Name(..) | Self::Check => &[],
+            Self::Number(_) | Self::Dice { .. } | Self::Name(..) => &[],
+            Self::Check | Self::Distance | Self::Flank => &[],
             Self::Roll(part) | Self::Not(part) => std::slice::from_ref(part),
             Self::Binary(_, parts)
             | Self::Compare(_, parts)
@@ -175,6 +178,10 @@ impl Formula {
 
     pub fn reads(&self, is_wanted: impl Fn(Whose, Name) -> bool) -> bool {
         self.has(&|part| matches!(*part, Self::Name(whose, name) if is_wanted(whose, name)))
+    }
+
+    pub fn reads_flank(&self) -> bool {
+        self.has(&|part| matches!(part, Self::Flank))
     }
 
     /// Adds up a measure of every part, with each trait's name replaced by what `trait_total` gives for it.

@@ -48,8 +48,20 @@ impl WarDraft {
         adopt_moves_and_traits(&mut library, source, creature, own);
 
         library.creatures.push(definition);
-        self.library = Scenario::from_blueprint(library)?.into();
+        self.replace_library(Scenario::from_blueprint(library)?);
         Ok(())
+    }
+
+    /// New traits move the others' places in the rulebook, by which the ground names them.
+    fn replace_library(&mut self, larger: Scenario) {
+        let old_keys = &self.library.rulebook().traits;
+        let kinds = self.armies.terrain.kinds.iter_mut();
+        for (place, _) in kinds.flat_map(|kind| &mut kind.traits) {
+            let mut new_keys = larger.rulebook().traits.iter();
+            let new_place = new_keys.position(|key| *key == old_keys[*place]);
+            *place = new_place.expect("a library loses no trait");
+        }
+        self.library = larger.into();
     }
 }
 

@@ -1,11 +1,11 @@
 //! From a scenario to a draft, and back.
 
-use super::war_draft::{DENSITY, WarDraft, one_of};
+use super::war_draft::{DENSITY, WarDraft, one_of, spread_over};
 use crate::input::InputError;
 use crate::rules::Side;
 use crate::scenario::limits::{MAX_CELLS, MAX_CREATURES};
 use crate::scenario::terrain::{Area, Terrain};
-use crate::scenario::{Armies, Blueprint, Entry, Key, Regiment, Scenario};
+use crate::scenario::{Armies, Blueprint, Entry, Key, Melee, Regiment, Scenario};
 
 impl WarDraft {
     /// A scenario's war at these sizes, by [`Side`]. `strategy` is for the heroes that have none.
@@ -18,9 +18,16 @@ impl WarDraft {
         let counts = counts.map(|count| count.clamp(1, MAX_CREATURES));
         let mut armies = match (&blueprint.war, &scenario.armies) {
             (Some(declared), Some(resolved)) => {
-                scaled(declared.clone(), resolved.with_counts(counts)?)
+                with_entries(&resolved.with_counts(counts)?, &declared.armies)
             }
-            _ => face_to_face(counts),
+            _ => {
+                let mut armies = face_to_face(counts);
+                // As the scenario is played, unless its moves need blows that land together.
+                if scenario.check_fit_for_turns().is_ok() {
+                    armies.melee = Melee::Turns;
+                }
+                armies
+            }
         };
 
         // What a regiment leaves to the scenario is spelled out, so that it can be edited.
@@ -63,21 +70,24 @@ impl WarDraft {
     }
 }
 
-/// The regiments as they were declared, with the names, counts and rectangles that they have come to.
-fn scaled(mut declared: Armies<Entry>, resolved: Armies) -> Armies<Entry> {
-    // A file can hold only tiles that are evenly spread.
-    let terrain = resolved.terrain;
-    declared.terrain = Terrain::stretched(terrain.tiles.clone(), terrain.counts(), terrain.size());
+/// Armies as they have been scaled, with their creatures as they were declared.
+fn with_entries(scaled: &Armies, declared: &Armies<Entry>) -> Armies<Entry> {
+    let regiments = [0, 1].map(|side| {
+        let pairs = scaled.regiments[side].iter().zip(&declared.regiments[side]);
+        pairs
+            .map(|(scaled, declared)| scaled.with_groups(declared.groups.clone()))
+            .collect()
+    });
+    let mut armies = scaled.with_regiments(regiments);
 
-    for (regiments, resolved) in declared.regiments.iter_mut().zip(resolved.regiments) {
-        for (regiment, resolved) in regiments.iter_mut().zip(resolved) {
-            regiment.name = resolved.name;
-            regiment.count = resolved.count;
-            regiment.area = resolved.area;
-        }
-        regiments.retain(|regiment| regiment.count > 0);
-    }
-    declared
+    let is_manned: Vec<bool> = scaled
+        .all()
+        .map(|(_, regiment)| regiment.count > 0)
+        .collect();
+    armies.keep_regiments(&is_manned);
+    // A file can hold only tiles that are evenly spread.
+    armies.resize_terrain(spread_over(&scaled.terrain, scaled.terrain.size()));
+    armies
 }
 
 /// A regiment on each side of a bare field, with room around them.
@@ -98,19 +108,10 @@ fn face_to_face(counts: [u64; 2]) -> Armies<Entry> {
     let regiment = |name, count, left: u32| {
         let columns = left * side..(left + REGIMENT_WIDTH) * side;
         let rows = MARGIN * side..(FIELD_HEIGHT - MARGIN) * side;
-        Regiment {
-            name: Key::new(name),
-            count,
-            area: Area([columns, rows]),
-            groups: Vec::new(),
-            strategy: None,
-        }
+        Regiment::new(Key::new(name), count, Area([columns, rows]), Vec::new())
     };
     let heroes = regiment("Heroes", heroes, MARGIN);
     let arrays = regiment("Arrays", arrays, FIELD_WIDTH - MARGIN - REGIMENT_WIDTH);
-    Armies {
-        terrain: Terrain::bare([FIELD_WIDTH * side, FIELD_HEIGHT * side]),
-        mingle: false,
-        regiments: [vec![heroes], vec![arrays]],
-    }
+    let terrain = Terrain::bare([FIELD_WIDTH * side, FIELD_HEIGHT * side]);
+    Armies::new(terrain, [vec![heroes], vec![arrays]])
 }

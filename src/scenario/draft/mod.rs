@@ -2,6 +2,7 @@
 
 mod adopt;
 mod convert;
+mod renumber;
 mod stored;
 #[cfg(test)]
 mod tests;

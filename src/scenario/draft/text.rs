@@ -1,12 +1,14 @@
 //! A draft as a scenario file that stands alone.
 
 use super::war_draft::WarDraft;
-use crate::rules::{Side, Stat};
+use crate::rules::{Rulebook, Side, Stat};
 use crate::scenario::blueprint::Definition;
 use crate::scenario::built_in::is_built_in;
 use crate::scenario::export::{rules_tables, string};
-use crate::scenario::terrain::{Area, Terrain, Tile};
-use crate::scenario::{Armies, Entry, Key, Overrides, REPLACED, Regiment};
+use crate::scenario::terrain::Tile;
+use crate::scenario::{
+    Armies, Entry, Goal, GroundKind, Key, Order, Overrides, REPLACED, Regiment, TimeLimit,
+};
 
 impl WarDraft {
     pub fn to_toml(&self) -> String {
@@ -30,11 +32,31 @@ impl WarDraft {
             text += &definition_table("items", item);
         }
 
-        text += &war_table(&self.armies);
-        for (side, regiment) in self.armies.all() {
-            text += &regiment_table(side, regiment);
+        text += &war_table(&self.armies, self.library.rulebook());
+        let names = self.written_names();
+        for (place, (side, regiment)) in self.armies.all().enumerate() {
+            text += &regiment_table(side, regiment, place, &names);
         }
         text
+    }
+
+    /// Each regiment's name. One that is blank gets its creature's if an order must name it.
+    fn written_names(&self) -> Vec<String> {
+        let regiments: Vec<_> = self.armies.regiments.iter().flatten().collect();
+        let mut names: Vec<String> = regiments
+            .iter()
+            .map(|regiment| regiment.name.text.clone())
+            .collect();
+        let mut taken = self.regiment_names();
+        let orders = regiments.iter().flat_map(|regiment| &regiment.orders);
+        for place in orders.flat_map(|order| order.named_regiments()) {
+            if names[place].trim().is_empty() {
+                let first = regiments[place].groups.first();
+                let key = first.map_or("Regiment", |entry| &entry.creature.text);
+                names[place] = self.free_regiment_name(key, &mut taken);
+            }
+        }
+        names
     }
 }
 
@@ -53,22 +75,64 @@ fn definition_table(table: &str, definition: &Definition) -> String {
     text
 }
 
-fn war_table(armies: &Armies<Entry>) -> String {
+fn war_table(armies: &Armies<Entry>, rulebook: &Rulebook) -> String {
     let terrain = &armies.terrain;
     let mut text = String::from("\n[war]\n");
     text += &line("size", &format!("{:?}", terrain.size()));
     text += &line("mingle", &armies.mingle.to_string());
+    text += &line("melee", &string(armies.melee.name()));
+    if let Some(TimeLimit { ticks, winner }) = armies.limit {
+        let winner = string(winner.army());
+        text += &line(
+            "limit",
+            &format!("{{ ticks = {ticks}, winner = {winner} }}"),
+        );
+    }
+    if let Some(Goal { side, area, count }) = &armies.goal {
+        let side = string(side.army());
+        let at = area.corner_and_size();
+        text += &line(
+            "goal",
+            &format!("{{ side = {side}, at = {at:?}, count = {count} }}"),
+        );
+    }
+    for kind in &terrain.kinds {
+        text += &tile_line(kind, rulebook);
+    }
     if terrain.tiles.iter().any(|&tile| tile != Tile::Ground) {
-        let map = terrain_map(terrain);
+        // A tile may be a backslash or a quote.
+        let map = terrain.map().replace('\\', "\\\\").replace('"', "\\\"");
         text += &line("terrain", &format!("\"\"\"\n{map}\"\"\""));
     }
     text
 }
 
-fn regiment_table(side: Side, regiment: &Regiment<Entry>) -> String {
+fn tile_line(kind: &GroundKind, rulebook: &Rulebook) -> String {
+    let mut fields = vec![
+        format!("name = {}", string(&kind.name)),
+        format!("look = {}", string(kind.look.name())),
+        format!("slow = {}", kind.slow),
+    ];
+    for &(place, added) in &kind.traits {
+        fields.push(format!(
+            "traits.{} = {added}",
+            string(&rulebook.traits[place])
+        ));
+    }
+    let key = format!("tiles.{}", string(&kind.symbol.to_string()));
+    line(&key, &format!("{{ {} }}", fields.join(", ")))
+}
+
+/// `names` are those of all the regiments, and `place` is this one's among them.
+fn regiment_table(
+    side: Side,
+    regiment: &Regiment<Entry>,
+    place: usize,
+    names: &[String],
+) -> String {
     let mut text = format!("\n[[war.{}]]\n", side.army());
-    if !regiment.name.text.trim().is_empty() {
-        text += &line("name", &string(&regiment.name.text));
+    if !names[place].trim().is_empty() {
+        text += &line("name", &string(&names[place]));
     }
     text += &match (side, &regiment.groups[..]) {
         (Side::Hero, [hero]) => line("hero", &entry(hero)),
@@ -79,27 +143,15 @@ fn regiment_table(side: Side, regiment: &Regiment<Entry>) -> String {
         text += &line("strategy", &string(&strategy.text));
     }
     text += &line("count", &regiment.count.to_string());
-    text += &line("at", &format!("{:?}", corner_and_size(&regiment.area)));
-    text
-}
-
-/// A line for each row of tiles.
-pub(super) fn terrain_map(terrain: &Terrain) -> String {
-    let [columns, _] = terrain.counts();
-    let mut map = String::new();
-    for row in terrain.tiles.chunks(columns) {
-        map.extend(row.iter().map(|tile| tile.symbol()));
-        map.push('\n');
+    text += &line("at", &format!("{:?}", regiment.area.corner_and_size()));
+    for (key, value) in regiment.tactical_keys() {
+        text += &line(key, &value);
     }
-    map
-}
-
-/// Left, top, width and height.
-pub(super) fn corner_and_size(area: &Area) -> [u32; 4] {
-    let Area([columns, rows]) = area;
-    let width = columns.end - columns.start;
-    let height = rows.end - rows.start;
-    [columns.start, rows.start, width, height]
+    if !regiment.orders.is_empty() {
+        let orders = Order::list_text(&regiment.orders, &|place| names[place].clone());
+        text += &line("orders", &string(&orders));
+    }
+    text
 }
 
 fn line(key: &str, value: &str) -> String {

@@ -1,9 +1,11 @@
 //! The draft of a war, and the edits that the sandbox's tools make to it.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use crate::rules::Side;
-use crate::scenario::limits::{self, MAX_CREATURES, MAX_NAME};
+use crate::scenario::limits::{self, MAX_CREATURES};
+use crate::scenario::resolve_war::take_free_name;
 use crate::scenario::terrain::{Area, MAX_TILES, Terrain, Tile};
 use crate::scenario::{Armies, Entry, Key, Overrides, Regiment, Scenario};
 
@@ -11,8 +13,6 @@ use crate::scenario::{Armies, Entry, Key, Overrides, Regiment, Scenario};
 pub(super) const DENSITY: u64 = 60;
 /// A coarser map is cut into about so many columns before it is painted on.
 const PAINTED_COLUMNS: usize = 64;
-/// The letters of a name that are left for a number to follow it.
-const ROOM_FOR_NUMBER: usize = 10;
 
 #[derive(Clone)]
 pub(crate) struct WarDraft {
@@ -57,43 +57,40 @@ impl WarDraft {
 
     /// The open cells of an area.
     pub fn room(&self, area: &Area) -> u64 {
-        let open_tiles = self.armies.terrain.open_within(area);
-        open_tiles.map(|(_, cells)| cells).sum()
+        self.armies.terrain.open_cells(area)
     }
 
     /// Adds a regiment of one of the library's creatures.
     pub fn enlist(&mut self, side: Side, key: &str, area: Area) -> RegimentPlace {
-        let regiment = Regiment {
-            name: Key::new(&self.free_regiment_name(key)),
-            count: (self.room(&area) * DENSITY / 100).clamp(1, MAX_CREATURES),
-            area,
-            groups: vec![one_of(Key::new(key))],
-            strategy: None,
-        };
+        let name = self.free_regiment_name(key, &mut self.regiment_names());
+        let count = (self.room(&area) * DENSITY / 100).clamp(1, MAX_CREATURES);
+        let regiment = Regiment::new(Key::new(&name), count, area, vec![one_of(Key::new(key))]);
+
         let regiments = &mut self.armies.regiments[side as usize];
         let index = regiments.len();
         regiments.push(regiment);
+        if side == Side::Hero {
+            // It comes before every regiment of arrays.
+            self.armies
+                .renumber_orders(|place| Some(place + usize::from(place >= index)));
+        }
         RegimentPlace { side, index }
     }
 
-    /// Its creature's name, with a number if a regiment has that already.
-    fn free_regiment_name(&self, key: &str) -> String {
-        let catalogue = &self.library.catalogue;
-        let template = catalogue.find(key).expect("the library has the creature");
-        let letters = catalogue.template(template).name.chars();
-        let stem: String = letters.take(MAX_NAME - ROOM_FOR_NUMBER).collect();
+    pub(super) fn regiment_names(&self) -> HashSet<String> {
+        let regiments = self.armies.all();
+        regiments
+            .map(|(_, regiment)| regiment.name.text.clone())
+            .collect()
+    }
 
-        let is_taken = |name: &str| {
-            let mut regiments = self.armies.all();
-            regiments.any(|(_, regiment)| regiment.name.text == name)
-        };
-        let mut name = stem.clone();
-        let mut number = 1;
-        while is_taken(&name) {
-            number += 1;
-            name = format!("{stem} {number}");
+    /// Its creature's name, with a number if that is taken.
+    pub(super) fn free_regiment_name(&self, key: &str, taken: &mut HashSet<String>) -> String {
+        let catalogue = &self.library.catalogue;
+        match catalogue.find(key) {
+            Some(template) => take_free_name(&catalogue.template(template).name, taken),
+            None => take_free_name(key, taken),
         }
-        name
     }
 
     /// Makes a creature a regiment's hero, or puts it at the end of its array.
@@ -107,8 +104,10 @@ impl WarDraft {
         regiment.groups.push(one_of(Key::new(key)));
     }
 
+    /// Orders to attack it go with it, and so does any `until` that waits for it.
     pub fn remove(&mut self, place: RegimentPlace) {
-        self.armies.regiments[place.side as usize].remove(place.index);
+        let is_kept: Vec<bool> = self.places().map(|other| other != place).collect();
+        self.armies.keep_regiments(&is_kept);
     }
 
     /// Sets every tile whose middle is within `radius` cells of a point, and the one under it.
@@ -143,7 +142,8 @@ impl WarDraft {
             let old_row = &terrain.tiles[row / parts_down * old_columns..];
             tiles.extend((0..columns).map(|column| old_row[column / parts_across]));
         }
-        self.armies.terrain = Terrain::stretched(tiles, [columns, rows], [width, height]);
+        let refined = Terrain::stretched(tiles, [columns, rows], [width, height]);
+        self.armies.terrain = refined.with_kinds(terrain.kinds.clone());
     }
 
     /// Stretches the terrain and every rectangle to a new size of field, if that is within the limits.
@@ -156,25 +156,32 @@ impl WarDraft {
             return;
         }
 
-        for regiment in self.armies.regiments.iter_mut().flatten() {
-            for (axis, span) in regiment.area.0.iter_mut().enumerate() {
+        for area in self.armies.areas_mut() {
+            for (axis, span) in area.0.iter_mut().enumerate() {
                 let start = span.start * size[axis] / old_size[axis];
                 let end = span.end * size[axis] / old_size[axis];
                 *span = start..end.max(start + 1);
             }
         }
-        let tiles = std::mem::take(&mut self.armies.terrain.tiles);
-        self.armies.terrain = Terrain::stretched(tiles, tile_counts, size);
+        self.armies
+            .resize_terrain(spread_over(&self.armies.terrain, size));
     }
 
-    /// Bare ground, with nobody on it.
+    /// Bare ground, with nobody on it. The melee stays, and so do the kinds of ground to paint with.
     pub fn clear(&mut self) {
+        let terrain = &self.armies.terrain;
+        let bare = Terrain::bare(terrain.size()).with_kinds(terrain.kinds.clone());
         self.armies = Armies {
-            terrain: Terrain::bare(self.armies.terrain.size()),
-            mingle: false,
-            regiments: Default::default(),
+            melee: self.armies.melee,
+            ..Armies::new(bare, Default::default())
         };
     }
+}
+
+/// The same tiles, spread evenly over a field of this size.
+pub(super) fn spread_over(terrain: &Terrain, size: [u32; 2]) -> Terrain {
+    let spread = Terrain::stretched(terrain.tiles.clone(), terrain.counts(), size);
+    spread.with_kinds(terrain.kinds.clone())
 }
 
 pub(super) fn one_of(creature: Key) -> Entry {

@@ -4,13 +4,15 @@ use toml::de::DeTable;
 
 use super::keys::TOP_KEYS;
 use super::reader::{Reader, TomlKey, TomlValue};
-use crate::input::{InputError, unknown};
+use crate::input::InputError;
 use crate::rules::{Effect, Icon};
 use crate::scenario::blueprint::{MoveDefinition, OwnRules};
 use crate::scenario::key::{FormulaText, Key};
 use crate::scenario::limits::{self, MAX_NAME, MAX_STORY};
 
-const OTHER_MOVE_KEYS: [&str; 6] = ["name", "icon", "says", "uses", "set", "inflict"];
+const OTHER_MOVE_KEYS: [&str; 8] = [
+    "name", "icon", "says", "uses", "range", "blast", "set", "inflict",
+];
 
 impl Reader<'_> {
     pub(in crate::scenario) fn own_rules(
@@ -81,6 +83,8 @@ impl Reader<'_> {
             icon: None,
             says: None,
             uses: None,
+            range: None,
+            blast: None,
             effects: Default::default(),
             set: Vec::new(),
             inflict: Vec::new(),
@@ -102,9 +106,17 @@ impl Reader<'_> {
                 "uses" => {
                     definition.uses = Some(self.number(word, value, limits::check_uses)?.into())
                 }
+                "range" => {
+                    definition.range = Some(self.number(word, value, limits::check_range)?.into())
+                }
+                "blast" => {
+                    definition.blast = Some(self.number(word, value, limits::check_blast)?.into())
+                }
                 "set" => definition.set = self.formulas(word, COUNTED, value)?,
                 "inflict" => definition.inflict = self.formulas(word, COUNTED, value)?,
-                "icon" => definition.icon = Some(self.icon(value)?),
+                "icon" => {
+                    definition.icon = Some(self.one_of(word, value, Icon::ALL, Icon::name)?)
+                }
                 _ => {
                     let effects = Effect::ALL.map(Effect::name).into_iter();
                     return Err(self.unknown_key(name, effects.chain(OTHER_MOVE_KEYS)));
@@ -112,12 +124,6 @@ impl Reader<'_> {
             }
         }
         Ok(definition)
-    }
-
-    fn icon(&self, value: &TomlValue) -> Result<Icon, InputError> {
-        let name = self.text("icon", value, MAX_NAME)?;
-        let icon = Icon::ALL.into_iter().find(|icon| icon.name() == name);
-        icon.ok_or_else(|| self.fault(value, unknown("icon", name, Icon::ALL.map(Icon::name))))
     }
 
     /// Each counter's key, with its maximum.

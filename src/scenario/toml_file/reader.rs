@@ -4,7 +4,7 @@ use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 use toml_parser::lexer::TokenKind;
 
-use crate::input::{InputError, Spot, curly_quote_hint, whole_number};
+use crate::input::{InputError, Spot, curly_quote_hint, unknown, whole_number};
 use crate::scenario::blueprint::OwnRules;
 use crate::scenario::key::{FormulaText, Key};
 use crate::scenario::limits::{self, MAX_ARRAY};
@@ -105,6 +105,19 @@ impl<'a> Reader<'a> {
     pub fn switch(&self, what: &str, value: &TomlValue) -> Result<bool, InputError> {
         let switch = value.get_ref().as_bool();
         switch.ok_or_else(|| self.mistyped(what, "true or false", value))
+    }
+
+    /// The choice whose name the value is.
+    pub fn one_of<T: Copy, const COUNT: usize>(
+        &self,
+        what: &str,
+        value: &TomlValue,
+        choices: [T; COUNT],
+        name: fn(T) -> &'static str,
+    ) -> Result<T, InputError> {
+        let word = self.text(what, value, limits::MAX_NAME)?;
+        let choice = choices.into_iter().find(|&choice| name(choice) == word);
+        choice.ok_or_else(|| self.fault(value, unknown(what, word, choices.map(name))))
     }
 
     pub fn keys(&self, what: &str, values: &[TomlValue]) -> Result<Vec<Key>, InputError> {

@@ -69,7 +69,7 @@ impl Reader<'_> {
                         self.definitions("creatures", value, Self::creature_field)?
                 }
                 "items" => blueprint.items = self.definitions("items", value, Self::item_field)?,
-                "war" => blueprint.war = Some(self.armies(value)?),
+                "war" => blueprint.war = Some(self.war(value)?),
                 _ => {}
             }
         }

@@ -161,6 +161,7 @@ impl<'a> RunReplayer<'a> {
             foe: &head.vitals,
             start_lives: [self.hero.start_life, foe_group.foe.start_life],
             foe_index: head.place as i32,
+            distance: 1,
             kind: foe_group.kind,
             intent: foe_group.foe.profile.intent(head.pattern_place),
         };

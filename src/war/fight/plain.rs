@@ -78,6 +78,7 @@ impl<'a> FightScene<'a> {
             foe: &pairing.head.vitals,
             start_lives: [hero.start_life, foe_group.foe.start_life],
             foe_index: pairing.head.place as i32,
+            distance: 1,
             kind: foe_group.kind,
             intent: foe_group.foe.profile.intent(pairing.head.pattern_place),
         })

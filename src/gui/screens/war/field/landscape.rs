@@ -205,7 +205,7 @@ impl GroundPoint<'_> {
         let mut colour = match self.setting.tile {
             Tile::Wall => return STONE * self.light_on_wall() * self.masonry() * grain,
             Tile::Crossing => PAVING * self.masonry() * grain,
-            Tile::Ground | Tile::Water => self.grass() * grain * self.tuft(),
+            Tile::Ground | Tile::Water | Tile::Own(_) => self.grass() * grain * self.tuft(),
         };
 
         if self.setting.water.any() && self.setting.tile != Tile::Crossing {
