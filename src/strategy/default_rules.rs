@@ -32,6 +32,23 @@ pub(super) fn default_rules(lineup: &Lineup) -> Vec<Rule> {
     rules.extend(parrying_rules(&moves, staple, &threats));
     rules.extend(attacking_rules(&moves, staple));
     rules.push(Rule::always(staple.choice));
+    rules.extend(shooting_rules(&moves, staple, rulebook));
+    rules
+}
+
+/// For a war, where the staple is passed over if it reaches nobody. `moves` are the most harmful first.
+fn shooting_rules(moves: &[MeanEffect], staple: MeanEffect, rulebook: &Rulebook) -> Vec<Rule> {
+    let mut covered_range = rulebook.rule(staple.choice).range;
+    let mut rules = Vec::new();
+    for effect in moves {
+        let range = rulebook.rule(effect.choice).range;
+        if rulebook.is_attack(effect.choice) && range > covered_range {
+            rules.push(Rule::always(effect.choice));
+            if rulebook.is_free(effect.choice) {
+                covered_range = range;
+            }
+        }
+    }
     rules
 }
 

@@ -39,6 +39,7 @@ mod sim;
 mod stalemates;
 mod support;
 mod tables;
+mod tactics_keys;
 #[cfg(unix)]
 mod terminal;
 mod verify;

@@ -5,6 +5,8 @@ mod convert;
 mod renumber;
 mod stored;
 #[cfg(test)]
+mod tactics_tests;
+#[cfg(test)]
 mod tests;
 mod text;
 mod war_draft;
