@@ -30,6 +30,27 @@ pub(crate) struct PlainTurn<'a, 't, R> {
     pub head: &'a mut Head,
 }
 
+/// What a war's field adds to a turn. Arrays of two are by [`Side`].
+#[derive(Clone, Copy)]
+pub(crate) struct Footing<'a> {
+    pub approaches: [Approach<i32>; 2],
+    /// What the ground adds to traits, each by its place in the rulebook.
+    pub trait_bonuses: [&'a [(usize, i32)]; 2],
+    /// A routed array doesn't.
+    pub foe_answers: bool,
+}
+
+impl Default for Footing<'_> {
+    /// As in a duel.
+    fn default() -> Self {
+        Self {
+            approaches: [Approach::head_on(0); 2],
+            trait_bonuses: [&[]; 2],
+            foe_answers: true,
+        }
+    }
+}
+
 /// Where a turn is taken up.
 #[derive(Clone, Copy)]
 pub(crate) enum Start {
@@ -57,11 +78,17 @@ pub(crate) struct Harm {
 impl<'a, R: Fn(u32) -> Option<&'a FoeGroup>> PlainTurn<'a, '_, R> {
     #[inline(always)]
     pub fn play(self, choice: Move, dice: TurnDice) {
-        self.play_from(Start::Choice(choice), dice, |_| {});
+        self.play_from(Start::Choice(choice), dice, Footing::default(), |_| {});
     }
 
     #[inline(always)]
-    pub fn play_from(self, start: Start, dice: TurnDice, watch: impl FnMut(Harm)) {
+    pub fn play_from(
+        self,
+        start: Start,
+        dice: TurnDice,
+        footing: Footing<'a>,
+        watch: impl FnMut(Harm),
+    ) {
         let (choice, first) = match start {
             Start::Choice(choice) => (choice, None),
             Start::AfterDeath(cause) => (self.hero_moves[0], Some(Step::Loot(cause))),
@@ -81,6 +108,7 @@ impl<'a, R: Fn(u32) -> Option<&'a FoeGroup>> PlainTurn<'a, '_, R> {
             foe_group: Some(foe_group),
             playing,
             dice,
+            footing,
             action,
         });
     }
@@ -96,6 +124,7 @@ struct TurnInProgress<'a, 't, R, W> {
     /// By [`Side`].
     playing: [Move; 2],
     dice: TurnDice,
+    footing: Footing<'a>,
     action: Action<i32, MoveCounters<i32>>,
 }
 
@@ -144,15 +173,22 @@ impl<'a, R: Fn(u32) -> Option<&'a FoeGroup>, W: FnMut(Harm)> StepTaker
             ..
         } = &mut self.turn;
         let [choice, intent] = self.playing.map(|id| [(id, true)]);
+        let [hero_bonuses, foe_bonuses] = self.footing.trait_bonuses;
+        let hero_traits = with_bonuses(traits, hero_bonuses);
+        let foe_traits = with_bonuses(&foe_group.foe.profile.traits, foe_bonuses);
 
         let mut moves = RulebookMoves {
             rulebook,
             hero_moves,
             playing: [&choice, &intent],
-            traits: [traits, &foe_group.foe.profile.traits],
-            approaches: [Approach::head_on(0); 2],
+            traits: [&hero_traits, &foe_traits],
+            approaches: self.footing.approaches,
             rolls: &mut self.dice,
         };
+        if step == Step::Prepare(Side::Array) && !self.footing.foe_answers {
+            // It loses its action as the stunned do.
+            head.vitals.stun = head.vitals.stun.max(1);
+        }
         let before = [hero.life, head.vitals.life];
         turn::take(step, hero, &mut head.vitals, &mut self.action, &mut moves);
         let after = [hero.life, head.vitals.life];
@@ -186,4 +222,13 @@ impl<'a, R: Fn(u32) -> Option<&'a FoeGroup>, W: FnMut(Harm)> StepTaker
             _ => {}
         }
     }
+}
+
+#[inline(always)]
+fn with_bonuses<'t>(traits: &'t [TraitValue], bonuses: &[(usize, i32)]) -> Cow<'t, [TraitValue]> {
+    let mut traits = Cow::from(traits);
+    if !bonuses.is_empty() {
+        TraitValue::add_bonuses(traits.to_mut(), bonuses);
+    }
+    traits
 }

@@ -1,5 +1,6 @@
 //! The names by which a program asks its host for numbers, and hands them back.
 
+use crate::rules::turn::Step;
 use crate::rules::{Side, Vital};
 
 /// A number that may differ from one fight to the next. A host keeps only those that its premises
@@ -7,8 +8,8 @@ use crate::rules::{Side, Vital};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum StateColumn {
     Vital(Side, Vital),
-    /// The whole number in a trait of the hero's, by its place in the rulebook.
-    HeroTrait(usize),
+    /// The whole number in a trait, by its place in the rulebook.
+    Trait(Side, usize),
     /// The foe's place in its array, from 1.
     ArrayPlace,
     /// A word of the turn's dice.
@@ -17,4 +18,15 @@ pub(crate) enum StateColumn {
     TurnsBegun,
     /// Tells the host which fight a row is. The rules never read it.
     RowLabel,
+    /// The move that the hero plays, by its place in the rulebook.
+    HeroMove,
+    /// The life that a step has taken, or -1 where it has struck nobody.
+    Loss(Step),
+    /// From the one who acts to the nearest enemy that it can see.
+    NearestDistance,
+    /// From the one who acts to its target, as is the next.
+    Distance,
+    Flank,
+    /// What a calculation gives, by its place among the results.
+    Result(usize),
 }

@@ -8,8 +8,11 @@
 //! 3. A [`Program`] is that trace as short code with no branch. It runs over a [`Host`]'s rows a
 //!    block at a time: the host loads the columns that it asks for, and takes each row back at the
 //!    exit that the row reaches.
+//!
+//! Where blows land together a tick isn't made of turns, so its parts are each a `calculation`.
 
 mod block;
+mod calculation;
 mod code;
 mod column;
 mod dice;
@@ -22,6 +25,7 @@ mod trace;
 mod tracer;
 
 pub(crate) use block::{BLOCK_LANES, LaneSet, Register};
+pub(crate) use calculation::Inputs;
 pub(crate) use column::StateColumn;
 pub(crate) use dice::{KEYED_WORDS, dice_before_first_turn, store_turn_dice};
 pub(crate) use host::{CompiledExit, Host};

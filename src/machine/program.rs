@@ -13,8 +13,8 @@ use crate::rules::{Side, Vital};
 
 #[derive(Debug)]
 pub(crate) struct Program {
-    code: Code,
-    exits: Vec<CompiledExit>,
+    pub(super) code: Code,
+    pub(super) exits: Vec<CompiledExit>,
 }
 
 impl Program {

@@ -25,6 +25,19 @@ impl Trace {
         })
     }
 
+    /// Likewise, and each exit also has the hero's move and the [`StateColumn::Loss`] of every step
+    /// so far that may have taken life, in order.
+    pub fn of_turn_with_losses(premises: Premises) -> Self {
+        Self::record(premises, |tracer| {
+            tracer.choose_move();
+            let played = Move::of_lanes(&tracer.hero_choices, tracer.array_place);
+            tracer.noted.push((StateColumn::HeroMove, played.id));
+            for step in Step::all() {
+                tracer.take_step_noting_loss(step);
+            }
+        })
+    }
+
     /// The rest of a turn, from where a foe that `cause` had killed would be replaced, and then the
     /// next turn up to where the hero's hit is settled. A fight that leaves by a foe's death can
     /// so go on in such a trace against the next.
@@ -79,6 +92,8 @@ struct Tracer<'a, 'g> {
     action: Action<Term<'g>, MoveCounters<Term<'g>>>,
     /// The fights that have taken no exit yet.
     remaining: Term<'g>,
+    /// What every later exit carries beside the fight's state.
+    noted: Vec<(StateColumn, NodeId)>,
     exits: Vec<Exit>,
     question: Option<MoveQuestion>,
 }
@@ -122,7 +137,8 @@ impl<'a, 'g> Tracer<'a, 'g> {
             Side::BOTH.map(|side| premises.creature(side).profile.traits_in_lanes(zero));
         for &index in premises.varying_traits {
             let span = (-MAX_TRAIT..=MAX_TRAIT).into();
-            traits[Side::Hero as usize][index].number = read(StateColumn::HeroTrait(index), span);
+            traits[Side::Hero as usize][index].number =
+                read(StateColumn::Trait(Side::Hero, index), span);
         }
 
         let array_place = match premises.array_place {
@@ -145,6 +161,7 @@ impl<'a, 'g> Tracer<'a, 'g> {
             hero_choices: Vec::new(),
             action: Action::new(Side::Hero, hero, foe),
             remaining: zero.everywhere(true),
+            noted: Vec::new(),
             exits: Vec::new(),
             question: None,
         }
@@ -161,25 +178,50 @@ impl<'a, 'g> Tracer<'a, 'g> {
 
     fn take_steps(&mut self, steps: &[Step]) {
         for &step in steps {
-            let foe_choices = [(self.foe_intent(), self.everywhere())];
-            let mut moves = RulebookMoves {
-                rulebook: self.premises.rulebook,
-                hero_moves: &self.premises.hero.profile.moves,
-                playing: [&self.hero_choices, &foe_choices],
-                traits: self.traits.each_ref().map(Vec::as_slice),
-                approaches: [Approach::head_on(self.array_place); 2],
-                rolls: &mut self.dice,
-            };
-            let [hero, foe] = &mut self.vitals;
-            turn::take(step, hero, foe, &mut self.action, &mut moves);
+            self.play(step);
+            self.end_step(step);
+        }
+    }
 
-            if step.advances_pattern() {
-                let foe = self.premises.creature(Side::Array);
-                self.pattern_place = foe.profile.next_place(self.pattern_place);
+    fn take_step_noting_loss(&mut self, step: Step) {
+        let lives = self.vitals.map(|vitals| vitals.life);
+        self.play(step);
+        if let Some(victim) = step.victim() {
+            let had = lives[victim as usize];
+            let loss = had.minus(self.vitals[victim as usize].life).minimum(had);
+            let has_struck = match step {
+                Step::Bite(_) => had.splat(0).below(loss),
+                _ => self.action.wounds,
+            };
+            if has_struck.value() != Some(0) {
+                let loss = Term::select(has_struck, loss, had.splat(-1));
+                self.noted.push((StateColumn::Loss(step), loss.id));
             }
-            if let Some(death) = step.settles() {
-                self.settle(death);
-            }
+        }
+        self.end_step(step);
+    }
+
+    fn play(&mut self, step: Step) {
+        let foe_choices = [(self.foe_intent(), self.everywhere())];
+        let mut moves = RulebookMoves {
+            rulebook: self.premises.rulebook,
+            hero_moves: &self.premises.hero.profile.moves,
+            playing: [&self.hero_choices, &foe_choices],
+            traits: self.traits.each_ref().map(Vec::as_slice),
+            approaches: [Approach::head_on(self.array_place); 2],
+            rolls: &mut self.dice,
+        };
+        let [hero, foe] = &mut self.vitals;
+        turn::take(step, hero, foe, &mut self.action, &mut moves);
+    }
+
+    fn end_step(&mut self, step: Step) {
+        if step.advances_pattern() {
+            let foe = self.premises.creature(Side::Array);
+            self.pattern_place = foe.profile.next_place(self.pattern_place);
+        }
+        if let Some(death) = step.settles() {
+            self.settle(death);
         }
     }
 
@@ -273,6 +315,7 @@ impl<'a, 'g> Tracer<'a, 'g> {
             ],
             vitals: self.vitals.each_ref().map(node_ids),
         };
+        exit.carried.extend(&self.noted);
         for (index, word) in self.dice.words().into_iter().enumerate() {
             exit.carried.push((StateColumn::DiceWord(index), word.id));
         }

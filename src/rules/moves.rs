@@ -87,6 +87,16 @@ impl Move {
     pub(crate) fn in_lanes<N: Number>(self, lanes: N) -> N {
         lanes.splat(self.0.into())
     }
+
+    /// The move that each lane plays, from each move with the lanes that play it.
+    pub(crate) fn of_lanes<N: Number>(choices: &[(Self, N::Mask)], lanes: N) -> N {
+        let (first, _) = choices[0];
+        let mut played = first.in_lanes(lanes);
+        for &(choice, mask) in &choices[1..] {
+            played = N::select(mask, choice.in_lanes(lanes), played);
+        }
+        played
+    }
 }
 
 impl fmt::Display for Move {

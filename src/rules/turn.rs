@@ -51,6 +51,16 @@ impl Step {
         }
     }
 
+    /// Whose life it may take.
+    #[inline(always)]
+    pub fn victim(self) -> Option<Side> {
+        match self {
+            Self::Wound(side) => Some(side.other()),
+            Self::Bite(side) => Some(side),
+            _ => None,
+        }
+    }
+
     /// Whether the foe goes on to the next move of its pattern once this step is taken.
     #[inline(always)]
     pub fn advances_pattern(self) -> bool {

@@ -64,25 +64,51 @@ impl Strategy {
         of_rules.chain(std::iter::once_with(fallback))
     }
 
-    /// Each move that the hero may play, with the lanes in which it does.
-    pub(crate) fn plays<'g>(&self, situation: &Situation<Term<'g>>) -> Vec<(Move, Term<'g>)> {
-        let lanes = situation.hero.life;
-        let mut playing: Vec<(Move, Term)> = situation
-            .hero_moves
+    /// Each of the hero's moves, with the lanes in which it is played.
+    ///
+    /// An attack that falls short of the nearest enemy is passed over. If no rule fits out of
+    /// contact, the hero plays the first of its attacks that reaches.
+    pub(crate) fn choices<N: Number>(&self, situation: &Situation<N>) -> Vec<(Move, N::Mask)> {
+        let Situation {
+            rulebook,
+            hero_moves,
+            distance,
+            ..
+        } = *situation;
+        let is_within = |range: u32| distance.below(distance.splat(range as i32 + 1));
+        let reaches = |choice: Move| {
+            if rulebook.is_attack(choice) {
+                is_within(rulebook.rule(choice).range)
+            } else {
+                distance.everywhere(true)
+            }
+        };
+        let by_rules = self.fits(situation).take(self.rules.len());
+        let in_contact = (rulebook.fallback(hero_moves), is_within(1));
+        let attacks = hero_moves
             .iter()
-            .map(|&choice| (choice, lanes.everywhere(false)))
-            .collect();
+            .filter(|&&choice| rulebook.is_attack(choice));
+        let at_a_distance =
+            attacks.map(|&choice| (choice, Condition::has_uses_of(choice).holds(situation)));
 
-        let mut undecided = lanes.everywhere(true);
-        for (choice, fits) in self.fits(situation) {
-            for (hero_move, mask) in &mut playing {
+        let nowhere = distance.everywhere(false);
+        let mut choices: Vec<_> = hero_moves.iter().map(|&choice| (choice, nowhere)).collect();
+        let mut undecided = distance.everywhere(true);
+        for (choice, fits) in by_rules.chain([in_contact]).chain(at_a_distance) {
+            let fits = fits & reaches(choice);
+            for (hero_move, mask) in &mut choices {
                 if *hero_move == choice {
                     *mask = *mask | (undecided & fits);
                 }
             }
-            undecided = undecided & lanes.not(fits);
+            undecided = undecided & distance.not(fits);
         }
+        choices
+    }
 
+    /// Those of its choices that may be played.
+    pub(crate) fn plays<'g>(&self, situation: &Situation<Term<'g>>) -> Vec<(Move, Term<'g>)> {
+        let mut playing = self.choices(situation);
         playing.retain(|(_, mask)| mask.value() != Some(0));
         playing
     }

@@ -176,7 +176,7 @@ mod tests {
         fn new() -> Self {
             let plan = Plan::of_regiments(Scenario::open("brawl").unwrap(), 1).unwrap();
             let mut war = War::muster(&plan).unwrap();
-            war.tick_while(|census| census.tick < 120);
+            war.tick_while(120, |_| true);
 
             let query = war.world().try_query::<(&Identity, &Life, &Poison)>();
             let mut creatures = Vec::new();

@@ -6,8 +6,9 @@
 
 use serde::Serialize;
 
+use super::command::Ending;
 use super::plan::Plan;
-use super::runs::{Ending, MAX_RUNS, WarRuns};
+use super::runs::{MAX_RUNS, WarRuns};
 use crate::input::InputError;
 use crate::progress::Progress;
 use crate::rules::Side;

@@ -117,7 +117,7 @@ impl Chronicle {
                     Some(places) => {
                         let foe = war_tables.foe(identity.cast_id);
                         let place = foe.first_placed_foe + places[row].0 as usize - 1;
-                        let regiment = war_tables.heroes.len() + foe.regiment;
+                        let regiment = foe.regiment;
                         by_regiment[regiment] += life + self.life_behind[place];
                     }
                 }
@@ -144,7 +144,7 @@ fn life_behind_each_place(war_tables: &WarTables) -> Vec<u64> {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::HashMap;
+    use std::collections::{HashMap, HashSet};
 
     use super::*;
     use crate::scenario::terrain::Area;
@@ -172,18 +172,19 @@ mod tests {
         let census = war.census();
         assert_eq!(sides.len() as u64, census.heroes + census.arrays + dead);
 
-        let mut blows = 0;
-        let keep_all = || u64::MAX;
+        // One that crosses from one area to the next is in both.
+        let mut blows = HashSet::new();
         for area in areas {
-            war.each_blow_within(area, keep_all, |cells| {
-                assert_eq!(cells.map(|position| sides[&position]), Side::BOTH);
-                blows += 1;
+            war.each_blow_within(area, |blow| {
+                let seen = [blow.from, blow.to].map(|position| sides.get(&position));
+                // Those who have fled are no longer there.
+                assert!(seen[0].is_none_or(|&side| side == blow.side));
+                assert!(seen[1].is_none_or(|&side| side != blow.side));
+                blows.insert(blow.from);
             });
         }
-        let counted: u64 = areas.iter().map(|area| war.blows_within(area)).sum();
-        assert_eq!(blows, counted);
-        // An attacker loses its turn only if the array is emptied first.
-        assert!((0..=3 * dead).contains(&(blows - turns)));
+        // Every move of this scenario is an attack.
+        assert_eq!(blows.len() as u64, turns);
     }
 
     #[test]

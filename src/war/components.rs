@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 /// A creature's cell on the field.
-#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(C, align(4))]
 pub struct Position {
     /// From the west edge.
@@ -15,12 +15,17 @@ pub struct Position {
 impl Position {
     /// The limits on a field's size keep both numbers within 16 bits.
     #[inline(always)]
-    pub(super) fn new(x: usize, y: usize) -> Self {
-        debug_assert!(x.max(y) <= usize::from(u16::MAX));
+    pub(super) fn of(cell: IVec2) -> Self {
+        debug_assert!(cell.min_element() >= 0 && cell.max_element() <= u16::MAX.into());
         Self {
-            x: x as u16,
-            y: y as u16,
+            x: cell.x as u16,
+            y: cell.y as u16,
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn cell(self) -> IVec2 {
+        IVec2::new(self.x.into(), self.y.into())
     }
 
     /// The word that holds it in a column of components.

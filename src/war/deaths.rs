@@ -8,11 +8,12 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use rayon::prelude::*;
 
-use super::census::{Census, Islands, Regiments};
+use super::casualties::{Casualties, Departure, Fate};
+use super::census::Census;
 use super::components::{ArrayPlace, Position};
 use super::field::{Battlefield, Occupants};
-use super::fight::Reports;
 use super::prefetch::{PrefetchedColumn, WithPrefetch};
+use super::regiments::Regiments;
 use super::war_tables::WarTables;
 use crate::battle::{Bombs, Cargo, Cast, Charisma, Identity, MaxLife, Strength, Traits, Weapon};
 use crate::rules::Side;
@@ -39,19 +40,21 @@ struct NewHead {
     cast_id: u32,
 }
 
-/// A dead hero, or an emptied array.
+/// A hero or an array that has fallen or fled.
 pub(super) struct Removal {
     row: u32,
     entity: Entity,
     pub cast_id: u32,
     pub position: Position,
+    pub fate: Fate,
 }
 
 impl Removal {
     /// The rest is for [`read_removals`] to fill in.
-    fn of_row(row: u32) -> Self {
+    fn of(departure: &Departure) -> Self {
         Self {
-            row,
+            row: departure.row,
+            fate: departure.fate,
             entity: Entity::PLACEHOLDER,
             cast_id: 0,
             position: Position { x: 0, y: 0 },
@@ -64,14 +67,15 @@ impl Removal {
 pub(super) struct Headcounts<'w> {
     census: ResMut<'w, Census>,
     regiments: ResMut<'w, Regiments>,
-    islands: Option<ResMut<'w, Islands>>,
 }
 
 type Whereabouts = (Entity, &'static Identity, &'static Position);
 
-/// Gathers the deaths that the fight reported, and takes them off the counts and the field.
+/// Takes the casualties off the counts and the field.
+#[expect(clippy::too_many_arguments, reason = "a system")]
 pub(super) fn count_deaths(
-    reports: Res<Reports>,
+    In(()): In<()>,
+    casualties: Res<Casualties>,
     war_tables: Res<WarTables>,
     mut deaths: ResMut<Deaths>,
     mut field: ResMut<Battlefield>,
@@ -84,8 +88,8 @@ pub(super) fn count_deaths(
     let regiments = &mut counts.regiments.0;
 
     deaths.new_heads.clear();
-    for kill in reports.0.iter().flat_map(|report| &report.kills) {
-        regiments[Side::Array as usize][kill.regiment as usize].creatures_lost += 1;
+    for kill in &casualties.kills {
+        regiments[kill.regiment as usize].census.creatures_lost += 1;
         census.foes -= 1;
         if let Some(cast_id) = kill.successor {
             let row = kill.row;
@@ -94,32 +98,34 @@ pub(super) fn count_deaths(
     }
 
     let [removed_heroes, removed_arrays] = &mut deaths.removed;
-    read_removals(&reports, Side::Hero, &heroes, removed_heroes);
-    read_removals(&reports, Side::Array, &heads, removed_arrays);
+    read_removals(&casualties, Side::Hero, &heroes, removed_heroes);
+    read_removals(&casualties, Side::Array, &heads, removed_arrays);
 
     for side in Side::BOTH {
         let removed = &deaths.removed[side as usize];
         *census.standing_mut(side) -= removed.len() as u64;
         for removal in removed {
-            let regiment = match side {
-                Side::Hero => Identity::hero_regiment(removal.cast_id),
-                Side::Array => war_tables.foe(removal.cast_id).regiment,
-            };
-            let regiment = &mut regiments[side as usize][regiment];
-            regiment.lost += 1;
-            // An array's creatures were counted as they were killed.
-            regiment.creatures_lost += u64::from(side == Side::Hero);
-
-            field.toggle(side, removal.position);
-            if let Some(islands) = &mut counts.islands {
-                islands.add(&field.terrain, side, removal.position, -1);
+            let regiment = &mut regiments[war_tables.regiment_of(removal.cast_id)];
+            match removal.fate {
+                Fate::Fell { flank } => {
+                    regiment.census.lost += 1;
+                    // An array's creatures were counted as they were killed.
+                    regiment.census.creatures_lost += u64::from(side == Side::Hero);
+                    regiment.shock += 1 + u64::from(flank);
+                }
+                Fate::Fled { foes } => {
+                    regiment.census.fled += 1;
+                    census.foes -= u64::from(foes);
+                }
             }
+            let cell = field.grid.locate(removal.position.cell());
+            field.remove(side, cell);
         }
     }
 }
 
 fn read_removals<F: ArchetypeFilter>(
-    reports: &Reports,
+    casualties: &Casualties,
     side: Side,
     creatures: &Query<Whereabouts, F>,
     removed: &mut Vec<Removal>,
@@ -127,9 +133,9 @@ fn read_removals<F: ArchetypeFilter>(
     const MIN_READS_A_TASK: usize = 512;
 
     removed.clear();
-    for report in &reports.0 {
-        let rows = report.gone[side as usize].iter();
-        removed.extend(rows.map(|&row| Removal::of_row(row)));
+    removed.extend(casualties.departures[side as usize].iter().map(Removal::of));
+    if removed.is_empty() {
+        return;
     }
     // A despawn moves the table's last row, so that must never be one that is still to go.
     removed.par_sort_unstable_by_key(|removal| Reverse(removal.row));
@@ -297,7 +303,7 @@ fn follow_moved_rows<F: ArchetypeFilter>(
     for positions in tables.expect("all is stored in tables") {
         for removal in removed {
             if let Some(&position) = positions.get(removal.row as usize) {
-                occupants[grid.cell(position)] = removal.row as i32;
+                occupants[grid.cell_index(position.cell())] = removal.row as i32;
             }
         }
     }

@@ -1,11 +1,12 @@
 //! Where the two sides start: in a formation, or each regiment in its rectangle.
 
-use super::components::Position;
-use super::field::Battlefield;
+use bevy::math::{IRect, IVec2};
+
+use super::field::{Battlefield, BlockCells, rectangle_of};
 use crate::rules::Side;
 use crate::rules::dice::{Stream, Use};
+use crate::rules::lanes::set_lanes;
 use crate::scenario::Armies;
-use crate::scenario::terrain::Area;
 
 /// How the two sides start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -18,26 +19,6 @@ pub enum Formation {
     Melee,
 }
 
-/// Where one hero or array starts.
-#[derive(Clone, Copy)]
-pub(super) struct Placement {
-    pub position: Position,
-    /// Among those of its side.
-    pub regiment: u16,
-}
-
-impl Placement {
-    fn in_only_regiment(x: usize, y: usize) -> Self {
-        Self {
-            position: Position::new(x, y),
-            regiment: 0,
-        }
-    }
-}
-
-/// By [`Side`], and row by row, so that neighbours on the field are neighbours in memory.
-pub(super) type Placements = [Vec<Placement>; 2];
-
 impl Formation {
     /// The width and height that it needs for so many of each [`Side`].
     pub(super) fn field_size(self, counts: [usize; 2]) -> [usize; 2] {
@@ -46,24 +27,17 @@ impl Formation {
             Self::Melee => melee_field_size(counts),
         }
     }
+}
 
-    /// Puts so many of each [`Side`] on an empty field of that size.
-    pub(super) fn place(
-        self,
-        counts: [usize; 2],
-        seed: u64,
-        field: &mut Battlefield,
-    ) -> Placements {
-        let placements = match self {
-            Self::Lines => Side::BOTH.map(|side| FacingLines::new(counts).placements(side)),
-            Self::Melee => melee_placements(counts, seed),
-        };
-        for side in Side::BOTH {
-            for placement in &placements[side as usize] {
-                field.toggle(side, placement.position);
+/// Puts so many of each [`Side`] on an empty field of the size that [`Formation::Lines`] gives.
+pub(super) fn place_lines(counts: [usize; 2], field: &mut Battlefield) {
+    let lines = FacingLines::new(counts);
+    for side in Side::BOTH {
+        for line in lines.lines(side) {
+            for cells in field.grid.cut(line) {
+                field.put(side, side as usize, cells);
             }
         }
-        placements
     }
 }
 
@@ -104,24 +78,25 @@ impl FacingLines {
         }
     }
 
-    fn placements(&self, side: Side) -> Vec<Placement> {
+    /// From the front. The last may be short.
+    fn lines(&self, side: Side) -> impl Iterator<Item = IRect> {
         let count = self.counts[side as usize];
         let line_length = self.line_lengths[side as usize];
         let front = self.front_columns[side as usize];
         let [_, height] = self.field_size;
         let top = (height - line_length) / 2;
 
-        let mut placements = Vec::with_capacity(count);
-        for row in 0..line_length {
-            for line in 0..(count - row).div_ceil(line_length) {
-                let x = match side {
-                    Side::Hero => front - Self::SPACING * line,
-                    Side::Array => front + Self::SPACING * line,
-                };
-                placements.push(Placement::in_only_regiment(x, top + row));
-            }
-        }
-        placements
+        (0..count.div_ceil(line_length)).map(move |line| {
+            let x = match side {
+                Side::Hero => front - Self::SPACING * line,
+                Side::Array => front + Self::SPACING * line,
+            };
+            let bottom = top + line_length.min(count - line * line_length) - 1;
+            IRect::from_corners(
+                IVec2::new(x as i32, top as i32),
+                IVec2::new(x as i32, bottom as i32),
+            )
+        })
     }
 }
 
@@ -132,67 +107,47 @@ fn melee_field_size(counts: [usize; 2]) -> [usize; 2] {
     [cells.div_ceil(height), height]
 }
 
-/// Both sides at random over the whole field.
-fn melee_placements(counts: [usize; 2], seed: u64) -> Placements {
-    let [width, height] = melee_field_size(counts);
-    let cells = width * height;
-    let mut dice = Stream::new(seed, Use::WarMuster, [0; 3]);
-
-    let mut unplaced = counts;
-    let mut placements = counts.map(Vec::with_capacity);
-    for cell in 0..cells {
-        let [heroes, arrays] = unplaced;
-        let roll = dice.roll((cells - cell) as i32) as usize;
-        let side = if roll < heroes {
-            Side::Hero
-        } else if roll < heroes + arrays {
-            Side::Array
-        } else {
-            continue;
-        };
-        unplaced[side as usize] -= 1;
-        placements[side as usize].push(Placement::in_only_regiment(cell % width, cell / width));
-    }
-    placements
-}
-
-/// Puts each regiment at random on the cells of its rectangle that are still free.
-pub(super) fn place_regiments(armies: &Armies, seed: u64, field: &mut Battlefield) -> Placements {
-    Side::BOTH.map(|side| {
-        let mut placements = Vec::with_capacity(armies.counts()[side as usize] as usize);
-        for (regiment, index) in armies.regiments[side as usize].iter().zip(0_u16..) {
-            let mut dice = Stream::new(seed, Use::WarMuster, [index.into(), side as i32, 1]);
-            let free_cells = cells_of(&regiment.area).filter(|&cell| field.is_free(cell));
-            let mut free_cells_left = free_cells.count() as i32;
-            let mut unplaced = regiment.count as i32;
-
-            for position in cells_of(&regiment.area) {
-                if !field.is_free(position) {
-                    continue;
-                }
-                if dice.roll(free_cells_left) < unplaced {
-                    field.toggle(side, position);
-                    placements.push(Placement {
-                        position,
-                        regiment: index,
-                    });
-                    unplaced -= 1;
-                }
-                free_cells_left -= 1;
+/// Puts each regiment that is there from the start in its rectangle. In a melee that is the whole field.
+pub(super) fn place_regiments(armies: &Armies, seed: u64, field: &mut Battlefield) {
+    for (number, (side, regiment)) in armies.all().enumerate() {
+        if regiment.arrives == 0 {
+            let dice = Stream::new(seed, Use::WarMuster, [number as i32, 0, 0]);
+            for cells in scatter(field, rectangle_of(&regiment.area), regiment.count, dice) {
+                field.put(side, number, cells);
             }
-            debug_assert_eq!(unplaced, 0, "the scenario checks that a regiment has room");
         }
-        placements.sort_by_key(|placement| (placement.position.y, placement.position.x));
-        placements
-    })
+    }
 }
 
-/// Row by row.
-fn cells_of(area: &Area) -> impl Iterator<Item = Position> {
-    let [columns, rows] = &area.0;
-    let row = move |y: u32| {
-        let columns = columns.clone();
-        columns.map(move |x| Position::new(x as usize, y as usize))
-    };
-    rows.clone().flat_map(row)
+/// So many of a rectangle's free cells at random, or all of them if it has no more.
+pub(super) fn scatter(
+    field: &Battlefield,
+    rectangle: IRect,
+    count: u64,
+    mut dice: Stream<i32>,
+) -> Vec<BlockCells> {
+    let free = field.grid.cut(rectangle).map(|part| BlockCells {
+        cells: part.cells & field.free(part.block),
+        ..part
+    });
+    let mut room: i32 = free
+        .clone()
+        .map(|part| part.cells.count_ones() as i32)
+        .sum();
+    let mut unplaced = count as i32;
+
+    let mut chosen = Vec::new();
+    for part in free {
+        let mut cells = 0;
+        for bit in set_lanes(part.cells) {
+            let is_taken = dice.roll(room) < unplaced;
+            cells |= u64::from(is_taken) << bit;
+            unplaced -= i32::from(is_taken);
+            room -= 1;
+        }
+        if cells != 0 {
+            chosen.push(BlockCells { cells, ..part });
+        }
+    }
+    chosen
 }

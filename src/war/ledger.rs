@@ -30,18 +30,44 @@ pub(crate) struct DamageTotal {
 pub(crate) struct DamageLedger(HashMap<HarmKind, HarmSums>);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct HarmKind {
-    attacker_cast_id: u32,
-    victim_cast_id: u32,
+pub(super) struct HarmKind {
+    pub attacker_cast_id: u32,
+    pub victim_cast_id: u32,
     /// `None` for poison.
-    by: Option<Move>,
+    pub by: Option<Move>,
 }
 
-#[derive(Clone, Copy, Default)]
-struct HarmSums {
-    hits: u64,
-    damage: u64,
-    kills: u64,
+impl HarmKind {
+    /// In a turn between two, by [`Side`]. Poison is put down to the enemy that its victim is fighting.
+    pub fn in_turn(cast_ids: [u32; 2], victim: Side, by: Option<Move>) -> Self {
+        Self {
+            attacker_cast_id: cast_ids[victim.other() as usize],
+            victim_cast_id: cast_ids[victim as usize],
+            by,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct HarmSums {
+    pub hits: u64,
+    pub damage: u64,
+    pub kills: u64,
+}
+
+impl HarmSums {
+    pub const KILL: Self = Self {
+        hits: 0,
+        damage: 0,
+        kills: 1,
+    };
+
+    /// `loss` is -1 where nobody was struck.
+    #[inline(always)]
+    pub fn add_loss(&mut self, loss: i32) {
+        self.hits += u64::from(loss >= 0);
+        self.damage += loss.max(0) as u64;
+    }
 }
 
 impl AddAssign for HarmSums {
@@ -53,18 +79,20 @@ impl AddAssign for HarmSums {
 }
 
 impl DamageLedger {
-    /// `cast_ids` are by [`Side`]. Poison is put down to the enemy that its victim is fighting.
+    /// `cast_ids` are those of the two in a turn, by [`Side`].
     pub fn record(&mut self, cast_ids: [u32; 2], harm: Harm) {
-        let kind = HarmKind {
-            attacker_cast_id: cast_ids[harm.victim.other() as usize],
-            victim_cast_id: cast_ids[harm.victim as usize],
-            by: harm.by,
-        };
-        *self.0.entry(kind).or_default() += HarmSums {
+        let sums = HarmSums {
             hits: 1,
             damage: harm.loss as u64,
             kills: harm.is_fatal.into(),
         };
+        self.add(HarmKind::in_turn(cast_ids, harm.victim, harm.by), sums);
+    }
+
+    pub(super) fn add(&mut self, kind: HarmKind, sums: HarmSums) {
+        if sums != HarmSums::default() {
+            *self.0.entry(kind).or_default() += sums;
+        }
     }
 
     /// Adds another's counts, and leaves it empty.

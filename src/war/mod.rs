@@ -15,30 +15,40 @@
 //! ```
 
 // Before the first tick.
+mod compilable;
 mod formation;
 mod plan;
 mod setup;
+mod spawning;
 mod strategies;
 mod war_tables;
 
 // What a war is made of.
+mod casualties;
 mod census;
+mod columns;
 mod components;
 mod field;
 mod ledger;
-mod shared;
+mod regiments;
+mod snapshot;
 mod world;
 
-// The systems of a tick, and their helpers.
+// The systems of a tick.
 mod advance;
-mod coarse_map;
+mod command;
 mod deaths;
-mod engage;
 mod fight;
-mod march;
-mod pathfinding;
+mod together;
+
+// Their helpers.
+mod dice;
+mod facing;
 mod prefetch;
-mod routes;
+mod queries;
+mod range;
+mod shared;
+mod sorter;
 
 // Many wars.
 pub(crate) mod balance;
@@ -48,15 +58,15 @@ pub(crate) mod runs;
 #[cfg(feature = "gui")]
 pub(crate) mod chronicle;
 #[cfg(feature = "gui")]
-mod watch;
+pub(crate) mod watch;
 
 #[cfg(test)]
-mod differential;
-#[cfg(test)]
-mod naive;
+mod test_wars;
 
+pub use census::Census;
 pub(crate) use census::RegimentCensus;
-pub use census::{Census, Winner};
+pub(crate) use command::Ending;
+pub use command::Winner;
 pub use components::{ArrayPlace, Position};
 pub use formation::Formation;
 pub(crate) use ledger::{DamageLedger, DamageTotal};

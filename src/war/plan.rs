@@ -20,6 +20,7 @@ use crate::warnings::Warnings;
 
 /// The heroes, and the arrays, of a war that neither the user nor a `[war]` table gives a size.
 const DEFAULT_SIDE_SIZE: u64 = 1_000;
+const DEFAULT_TICKS: u64 = 100_000;
 
 /// What a war is to be.
 #[derive(Clone, Debug)]
@@ -124,6 +125,13 @@ impl Plan {
         })
     }
 
+    /// When to give up on it undecided, unless the user says otherwise. Its own `limit` always comes first.
+    pub(crate) fn default_max_ticks(&self) -> u64 {
+        // Starting the war reports an error.
+        let limit = self.armies().ok().and_then(|armies| armies.limit);
+        limit.map_or(DEFAULT_TICKS, |limit| limit.ticks.max(DEFAULT_TICKS))
+    }
+
     pub(crate) fn has_regiments(&self) -> bool {
         self.scenario.armies.is_some()
     }
@@ -184,7 +192,10 @@ impl Plan {
 
         let armies = match &self.scenario.armies {
             Some(armies) => armies.with_counts([self.heroes, self.arrays])?,
-            None => self.armies_of_copies(),
+            None => {
+                self.scenario.check_fit_for_turns()?;
+                self.armies_of_copies()
+            }
         };
         if armies.is_hopeless(self.scenario.rulebook()) {
             let cause = "the war starts cut off: walls or water keep every hero from every array; \
@@ -229,12 +240,17 @@ impl Plan {
     pub(super) fn memory(&self, armies: &Armies) -> u64 {
         const BYTES_A_CREATURE: u64 = 272;
         const BYTES_OF_CONDITIONS: u64 = 330;
-        const BYTES_A_CELL: u64 = 6;
+        const BYTES_OF_BLOWS: u64 = 128;
+        const BYTES_A_CELL: u64 = 8;
 
         let rulebook = self.scenario.rulebook();
         let mut creature_bytes = BYTES_A_CREATURE;
         if rulebook.rule_set.has_conditions {
             creature_bytes += BYTES_OF_CONDITIONS + heap_bytes(rulebook.traits.len());
+        }
+
+        if armies.melee == Melee::Together {
+            creature_bytes += BYTES_OF_BLOWS;
         }
 
         let cells: u64 = armies.terrain.size().map(u64::from).iter().product();

@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use serde::Serialize;
 
-use super::census::{Census, Winner};
+use super::census::Census;
+use super::command::{Ending, Winner};
 use super::plan::Plan;
 use super::world::War;
 use crate::input::InputError;
@@ -14,8 +15,6 @@ use crate::sim::win_interval;
 use crate::{memory, parallel};
 
 pub(crate) const MAX_RUNS: u64 = 1_000_000;
-/// When to give up on an undecided war, unless the user says otherwise.
-pub(crate) const DEFAULT_TICKS: u64 = 100_000;
 
 /// The wars of consecutive seeds.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -122,8 +121,8 @@ impl WarRun {
     /// `None` if it is cancelled before its end.
     fn play(plan: &Plan, max_ticks: u64, progress: &Progress) -> Result<Option<Self>, InputError> {
         let mut war = War::start_even_if_cut_off(plan)?;
-        war.tick_while(|census| census.tick < max_ticks && !progress.is_cancelled());
-        let ending = Ending::of(&war, max_ticks);
+        war.tick_while(max_ticks, |_| !progress.is_cancelled());
+        let ending = war.ending_within(max_ticks);
         if ending == Ending::Interrupted {
             return Ok(None);
         }
@@ -135,28 +134,6 @@ impl WarRun {
             ending,
             census: war.census(),
         }))
-    }
-}
-
-/// How a war stands when its play stops.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Ending {
-    Won,
-    /// Terrain keeps all who are left from each other.
-    CutOff,
-    TickLimit,
-    Interrupted,
-}
-
-impl Ending {
-    pub fn of(war: &War, max_ticks: u64) -> Self {
-        match war.winner() {
-            Some(_) => Self::Won,
-            None if war.is_over() => Self::CutOff,
-            None if war.census().tick >= max_ticks => Self::TickLimit,
-            None => Self::Interrupted,
-        }
     }
 }
 

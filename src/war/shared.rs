@@ -16,7 +16,7 @@ pub(super) struct SharedColumn<'a>(pub &'a [AtomicI32]);
 
 /// Each component comes with its words, and a value that shows it to be nothing but integers.
 macro_rules! from_columns {
-    ($($component:ident: $words:expr, $value:expr;)*) => {$(
+    ($($component:ty: $words:expr, $value:expr;)*) => {$(
         impl<'a> From<&'a mut [$component]> for SharedColumn<'a> {
             #[expect(unsafe_code, reason = "`AtomicI32::from_mut_slice` is not stable")]
             fn from(column: &'a mut [$component]) -> Self {
@@ -34,6 +34,7 @@ macro_rules! from_columns {
     )*};
 }
 from_columns! {
+    i32: 1, 0_i32;
     Life: 1, Life(0_i32);
     Strength: 1, Strength(0_i32);
     Charisma: 1, Charisma(0_i32);

@@ -8,9 +8,12 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::plan::Plan;
+use crate::battle::Identity;
 use crate::rules::lanes::VectorKind;
-use crate::rules::{Rulebook, Side, TraitGain, VitalSet};
-use crate::scenario::{Armies, CreatureState, FoeGroup, Regiment};
+use crate::rules::{MAX_HERO_MOVES, Move, Profile, Rulebook, Side, TraitGain, VitalSet};
+use crate::scenario::{
+    Armies, CreatureState, FoeGroup, Goal, Melee, Regiment, TimeLimit, UNIT_SPEED,
+};
 use crate::strategy::Strategy;
 
 #[derive(Resource)]
@@ -18,6 +21,13 @@ pub(super) struct WarTables {
     pub seed: u64,
     pub vectors: VectorKind,
     pub rulebook: Arc<Rulebook>,
+    pub melee: Melee,
+    pub limit: Option<TimeLimit>,
+    pub goal: Option<Goal>,
+    /// By number: the heroes' first, and then the arrays'.
+    pub regiments: Vec<Regiment>,
+    /// The most ticks that anyone can take over one step.
+    pub slowest_step: u64,
     /// By regiment.
     pub heroes: Vec<RegimentHero>,
     /// By entry. See [`Self::foe`].
@@ -38,6 +48,7 @@ pub(super) struct RegimentHero {
 
 pub(super) struct FoeEntry {
     pub foe_group: FoeGroup,
+    /// Its number, among all regiments.
     pub regiment: usize,
     /// Where its regiment's array starts in [`WarTables::placed_foes`].
     pub first_placed_foe: usize,
@@ -69,7 +80,17 @@ impl PlacedFoe {
 
 impl WarTables {
     pub fn new(plan: &Plan, armies: &Armies) -> Self {
+        let regiments: Vec<Regiment> = armies.all().map(|(_, regiment)| regiment.clone()).collect();
+        let lowest_speed = regiments.iter().map(|regiment| regiment.speed).min();
+        let highest_slow = armies.terrain.kinds.iter().map(|kind| kind.slow).max();
+        let slowest_step =
+            (UNIT_SPEED * highest_slow.unwrap_or(1)).div_ceil(lowest_speed.unwrap_or(UNIT_SPEED));
         let mut war_tables = Self {
+            melee: armies.melee,
+            limit: armies.limit,
+            goal: armies.goal.clone(),
+            regiments,
+            slowest_step: slowest_step.into(),
             seed: plan.seed,
             vectors: plan.vectors,
             rulebook: plan.scenario.catalogue.rulebook.clone(),
@@ -81,8 +102,8 @@ impl WarTables {
         let [hero_regiments, array_regiments] = &armies.regiments;
 
         let changed_by_heroes = war_tables.changed_in_enemies_of(hero_regiments);
-        for (index, regiment) in array_regiments.iter().enumerate() {
-            war_tables.add_array(plan, index, regiment, changed_by_heroes);
+        for (regiment, number) in array_regiments.iter().zip(hero_regiments.len()..) {
+            war_tables.add_array(plan, number, regiment, changed_by_heroes);
         }
 
         let mut changed_by_foes = war_tables.changed_in_enemies_of(array_regiments);
@@ -120,7 +141,7 @@ impl WarTables {
     fn add_array(
         &mut self,
         plan: &Plan,
-        regiment_index: usize,
+        number: usize,
         regiment: &Regiment,
         changed_by_heroes: VitalSet,
     ) {
@@ -141,7 +162,7 @@ impl WarTables {
                 VitalSet::changed_in_user(&self.rulebook, &creature.profile, Side::Array);
             self.foes.push(FoeEntry {
                 foe_group,
-                regiment: regiment_index,
+                regiment: number,
                 first_placed_foe,
                 first_pattern_index: self.pattern_index_count(),
                 varying: changed_by_heroes | by_own_moves,
@@ -150,6 +171,66 @@ impl WarTables {
         self.placed_foes.push(PlacedFoe::NONE);
     }
 
+    #[inline(always)]
+    pub fn side_of(&self, regiment: usize) -> Side {
+        if regiment < self.heroes.len() {
+            Side::Hero
+        } else {
+            Side::Array
+        }
+    }
+
+    pub fn regiment_of(&self, cast_id: u32) -> usize {
+        match Identity::side_of(cast_id) {
+            Side::Hero => Identity::hero_regiment(cast_id),
+            Side::Array => self.foe(cast_id).regiment,
+        }
+    }
+
+    /// The cast id with which a regiment's creatures come onto the field.
+    pub fn first_cast_id(&self, regiment: usize) -> u32 {
+        match self.side_of(regiment) {
+            Side::Hero => Identity::hero_cast_id(regiment),
+            Side::Array => self.foes.partition_point(|foe| foe.regiment < regiment) as u32 + 1,
+        }
+    }
+
+    /// A cast id's place among those of all regiments, in their order.
+    #[inline(always)]
+    pub fn cast_place(&self, cast_id: u32) -> usize {
+        match Identity::side_of(cast_id) {
+            Side::Hero => Identity::hero_regiment(cast_id),
+            Side::Array => self.heroes.len() + cast_id as usize - 1,
+        }
+    }
+
+    /// The creatures in each array of a regiment.
+    pub fn array_length(&self, regiment: usize) -> u32 {
+        self.regiments[regiment]
+            .groups
+            .iter()
+            .map(|group| group.count)
+            .sum()
+    }
+
+    /// The entry, and the place in its pattern, that a pattern index stands for.
+    pub fn at_pattern_index(&self, index: usize) -> (u32, usize) {
+        let entry = self
+            .foes
+            .partition_point(|foe| foe.first_pattern_index <= index) as u32;
+        (entry, index - self.foe(entry).first_pattern_index)
+    }
+
+    /// Whether any foe spends uses, as it does only where blows land together.
+    pub fn foes_have_uses(&self) -> bool {
+        let mut moves = self
+            .foes
+            .iter()
+            .flat_map(|entry| &*entry.foe_group.foe.profile.moves);
+        self.melee == Melee::Together && moves.any(|&played| !self.rulebook.is_free(played))
+    }
+
+    #[inline(always)]
     pub fn foe(&self, entry: u32) -> &FoeEntry {
         &self.foes[entry as usize - 1]
     }
@@ -170,4 +251,32 @@ impl WarTables {
             None => 0,
         }
     }
+}
+
+/// The moves by whose places a creature's uses are kept. A foe's pattern may be longer than there
+/// are places, so it has them only for its moves that can run out.
+pub(super) fn moves_by_use_place(rulebook: &Rulebook, profile: &Profile, side: Side) -> Vec<Move> {
+    let mut moves = Vec::new();
+    for &played in &*profile.moves {
+        if (side == Side::Hero || !rulebook.is_free(played)) && !moves.contains(&played) {
+            moves.push(played);
+        }
+    }
+    moves
+}
+
+/// By those places, the uses with which it starts.
+pub(super) fn starting_uses(
+    rulebook: &Rulebook,
+    profile: &Profile,
+    side: Side,
+) -> [i32; MAX_HERO_MOVES] {
+    let mut uses = [0; MAX_HERO_MOVES];
+    for (left, played) in uses
+        .iter_mut()
+        .zip(moves_by_use_place(rulebook, profile, side))
+    {
+        *left = rulebook.rule(played).uses.unwrap_or(0);
+    }
+    uses
 }

@@ -1,102 +1,123 @@
 //! What a watcher can read between ticks. A war keeps none of it for the watcher's sake.
 
+use bevy::math::{IRect, IVec2};
+
+use super::casualties::Fate;
 use super::components::Position;
 use super::deaths::Deaths;
-use super::engage::Contacts;
-use super::field::{Battlefield, Direction, MARGIN, Occupants, WORD_CELLS, words_across};
+use super::field::{Battlefield, Chunk, Occupants, cells, rectangle_of};
+use super::fight::Contacts;
 use super::ledger::{DamageLedger, DamageTotal};
+use super::regiments::Regiments;
+pub(crate) use super::regiments::{Duty, Quarry, RegimentState};
+use super::together::Acts;
+use super::war_tables::WarTables;
 use super::world::War;
-use crate::rules::Side;
 use crate::rules::lanes::set_lanes;
+use crate::rules::{Move, Side};
 use crate::scenario::terrain::Area;
+use crate::scenario::{Goal, Regiment, TimeLimit};
 
-/// The arrays in one word of the field that heroes attacked facing one way.
-struct AttackedArrays {
-    first_cell: Position,
-    cells: u64,
-    facing: Direction,
+/// An attack that the last tick made, whether or not it hit.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SeenBlow {
+    /// The attacker's.
+    pub side: Side,
+    pub from: Position,
+    pub to: Position,
+    /// `None` in a melee in turns, where it stands for a hero's move and the head's answer.
+    pub by: Option<Move>,
 }
 
 impl War {
-    /// Visits those who stand in an area, from north to south, each with its row in its side's table.
+    /// Visits those who stand in an area, each with its row in its side's table. They come in bands
+    /// of a few rows, from north to south.
     #[inline(always)]
     pub(crate) fn each_within(&self, area: &Area, mut visit: impl FnMut(Position, Side, usize)) {
-        let [columns, rows] = &area.0;
         let field = self.world().resource::<Battlefield>();
-        let occupants = &self.world().resource::<Occupants>().0;
-
-        for y in rows.start as usize..rows.end as usize {
-            let row_start = field.grid.cell(Position::new(0, y)) / WORD_CELLS;
-            for inside in words_across(columns.start as usize..columns.end as usize) {
-                let word = row_start + inside.word;
-                for side in Side::BOTH {
-                    for bit in set_lanes(field.sides[side as usize][word] & inside.cells) {
-                        let position = Position::new(WORD_CELLS * inside.word + bit, y);
-                        let table_row = occupants[WORD_CELLS * word + bit] as usize;
-                        visit(position, side, table_row);
-                    }
+        let occupants = self.world().resource::<Occupants>();
+        if area.cells() == 0 {
+            return;
+        }
+        for inside in field.grid.cut(rectangle_of(area)) {
+            let corner = field.grid.corner(inside.block);
+            let rows = occupants.in_block(field.grid, inside.block);
+            for side in Side::BOTH {
+                for bit in set_lanes(field.held(side, inside.block) & inside.cells) {
+                    visit(
+                        Position::of(corner + cells::offset_of(bit)),
+                        side,
+                        rows[bit] as usize,
+                    );
                 }
             }
         }
     }
 
-    /// The number of attacks that the last tick made in an area.
-    pub(crate) fn blows_within(&self, area: &Area) -> u64 {
-        let mut blows = 0;
-        self.each_attacked_word(area, |arrays| blows += u64::from(arrays.cells.count_ones()));
-        blows
-    }
-
-    /// Visits the cells of the hero and of the array in some of those attacks.
-    /// `keep` picks among the 64 cells of a word at a time.
-    pub(crate) fn each_blow_within(
-        &self,
-        area: &Area,
-        mut keep: impl FnMut() -> u64,
-        mut visit: impl FnMut([Position; 2]),
-    ) {
-        self.each_attacked_word(area, |arrays| {
-            for bit in set_lanes(arrays.cells & keep()) {
-                let mut array = arrays.first_cell;
-                array.x += bit as u16;
-                visit([attacker_of(array, arrays.facing), array]);
-            }
-        });
-    }
-
-    fn each_attacked_word(&self, area: &Area, mut visit: impl FnMut(AttackedArrays)) {
-        let [columns, rows] = &area.0;
+    /// Visits the last tick's attacks that start or end in an area. A blast counts as one.
+    pub(crate) fn each_blow_within(&self, area: &Area, mut visit: impl FnMut(SeenBlow)) {
         let grid = self.world().resource::<Battlefield>().grid;
-        let sectors = self.world().resource::<Contacts>().0.iter();
-
-        for (word, by_direction) in sectors.flat_map(|sector| sector.attacks()) {
-            let x = word % grid.stride * WORD_CELLS;
-            let y = word / grid.stride - MARGIN;
-            let first_inside = x.max(columns.start as usize);
-            let end_inside = (x + WORD_CELLS).min(columns.end as usize);
-            if first_inside >= end_inside || !rows.contains(&(y as u32)) {
-                continue;
+        let rectangle = rectangle_of(area);
+        let mut visit_if_inside = |side, from: IVec2, to: IVec2, by| {
+            if rectangle.contains(from) || rectangle.contains(to) {
+                visit(SeenBlow {
+                    side,
+                    from: Position::of(from),
+                    to: Position::of(to),
+                    by,
+                });
             }
+        };
 
-            let inside = words_across(first_inside..end_inside).next();
-            let inside = inside.expect("the columns lie in one word").cells;
-            for facing in Direction::ALL {
-                let cells = by_direction[facing as usize] & inside;
-                if cells != 0 {
-                    visit(AttackedArrays {
-                        first_cell: Position::new(x, y),
-                        cells,
-                        facing,
-                    });
+        if let Some(acts) = self.world().get_resource::<Acts>() {
+            // No range is longer than a chunk.
+            let [first, last] =
+                [rectangle.min, rectangle.max].map(|cell| grid.block_of(cell).chunk().0);
+            let is_near = |chunk: Chunk| {
+                IRect::from_corners(first, last)
+                    .inflate(1)
+                    .contains(chunk.0)
+            };
+            acts.each(is_near, |side, act| {
+                if act.strikes {
+                    visit_if_inside(side, act.from.cell(), act.target_cell(), Some(act.choice()));
+                }
+            });
+        }
+        if let Some(contacts) = self.world().get_resource::<Contacts>() {
+            for (arrays, facing) in contacts.attacked() {
+                for bit in
+                    set_lanes(arrays.cells & grid.cells_within(arrays.block, rectangle.inflate(1)))
+                {
+                    let array = grid.corner(arrays.block) + cells::offset_of(bit);
+                    visit_if_inside(Side::Hero, array - cells::unit_step(facing), array, None);
                 }
             }
         }
     }
 
-    /// The cell and cast id of each hero or array that left the field in the last tick.
+    /// The cell and cast id of each hero or array that fell in the last tick.
     pub(crate) fn last_fallen(&self) -> impl Iterator<Item = (Position, u32)> {
         let removed = self.world().resource::<Deaths>().removed();
-        removed.map(|removal| (removal.position, removal.cast_id))
+        let fallen = removed.filter(|removal| matches!(removal.fate, Fate::Fell { .. }));
+        fallen.map(|removal| (removal.position, removal.cast_id))
+    }
+
+    /// Each regiment as it was planned, at this war's scale, and as it is now. The heroes' come first.
+    pub(crate) fn regiment_states(&self) -> impl Iterator<Item = (&Regiment, &RegimentState)> {
+        let plans = &self.world().resource::<WarTables>().regiments;
+        plans
+            .iter()
+            .zip(self.world().resource::<Regiments>().iter())
+    }
+
+    /// At this war's scale, as is the next.
+    pub(crate) fn goal(&self) -> Option<&Goal> {
+        self.world().resource::<WarTables>().goal.as_ref()
+    }
+
+    pub(crate) fn time_limit(&self) -> Option<TimeLimit> {
+        self.world().resource::<WarTables>().limit
     }
 
     /// The harm done by the attackers whose cast ids are chosen, if the plan asked for detail.
@@ -104,15 +125,5 @@ impl War {
         let ledger = self.world().get_resource::<DamageLedger>()?;
         let cast = self.world().resource();
         Some(ledger.of_attackers(is_chosen).totals(cast))
-    }
-}
-
-fn attacker_of(array: Position, facing: Direction) -> Position {
-    let Position { x, y } = array;
-    match facing {
-        Direction::East => Position { x: x - 1, y },
-        Direction::West => Position { x: x + 1, y },
-        Direction::South => Position { x, y: y - 1 },
-        Direction::North => Position { x, y: y + 1 },
     }
 }

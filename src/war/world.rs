@@ -6,16 +6,20 @@ use bevy::ecs::system::BoxedSystem;
 use bevy::prelude::*;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::census::{Census, Islands, RegimentCensus, Regiments, Winner};
+use super::census::{Census, RegimentCensus};
+use super::command::{self, Ending, Verdict, Winner};
 use super::components::{ArrayPlace, Position};
 use super::field::Battlefield;
 use super::ledger::{DamageLedger, DamageTotal};
 use super::plan::Plan;
-use super::{advance, deaths, engage, fight, march, setup};
-use crate::battle::{Cast, Gauge, Identity, PatternPlace, Roster, read_stats, ready};
+use super::regiments::Regiments;
+use super::war_tables::WarTables;
+use super::{advance, deaths, fight, setup, together};
+use crate::battle::{Cast, Gauge, Identity, PatternPlace, Roster, Uses, read_stats, ready};
 use crate::input::InputError;
 use crate::parallel::Threads;
 use crate::rules::Stat;
+use crate::scenario::Melee;
 use crate::scenario::terrain::Terrain;
 
 /// A war in a [`World`] of its own. Each hero, and the head of each array, is an entity with a
@@ -40,17 +44,34 @@ fn tick_systems(world: &mut World) -> Vec<TimedSystem> {
         system,
         time_spent: Duration::ZERO,
     };
-    let handle_deaths = deaths::count_deaths
+    let orders = command::arrive.pipe(command::follow_orders);
+    let bury = command::flee
+        .pipe(deaths::count_deaths)
         .pipe(deaths::replace_heads)
         .pipe(deaths::despawn_removed);
+    let judge = command::end_tick
+        .pipe(command::rout)
+        .pipe(command::turn_regiments)
+        .pipe(command::judge);
 
-    vec![
-        timed("plan_steps", ready(world, advance::plan_steps)),
-        timed("march", ready(world, march::march)),
-        timed("engage", ready(world, engage::engage)),
-        timed("fight", ready(world, fight::fight)),
-        timed("bury", ready(world, handle_deaths)),
-    ]
+    let mut systems = vec![
+        timed("orders", ready(world, orders)),
+        timed("advance", ready(world, advance::advance)),
+    ];
+    match world.resource::<WarTables>().melee {
+        Melee::Together => systems.extend([
+            timed("choose", ready(world, together::choose)),
+            timed("strike", ready(world, together::strike)),
+            timed("settle", ready(world, together::settle)),
+        ]),
+        Melee::Turns => systems.extend([
+            timed("engage", ready(world, fight::engage)),
+            timed("fight", ready(world, fight::fight)),
+        ]),
+    }
+    systems.push(timed("bury", ready(world, bury)));
+    systems.push(timed("judge", ready(world, judge)));
+    systems
 }
 
 impl War {
@@ -58,7 +79,7 @@ impl War {
     /// meet, or that gives a regiment a strategy which its hero can't play.
     pub fn muster(plan: &Plan) -> Result<Self, InputError> {
         let war = Self::start_even_if_cut_off(plan)?;
-        if war.is_over() {
+        if war.ending() == Some(Ending::CutOff) {
             return Err(InputError::new(
                 "with this seed the war starts cut off: no hero stands where it can walk to an array",
             ));
@@ -81,10 +102,24 @@ impl War {
         })
     }
 
-    /// Plays one tick, unless the war is over.
+    /// Plays one tick, unless the war is over. If nothing can change before the scenario's `limit`,
+    /// that is the last tick before it.
     pub fn tick(&mut self) {
+        self.tick_within(u64::MAX);
+    }
+
+    /// Likewise, but it passes over no more than would make `max_ticks` in all.
+    pub(crate) fn tick_within(&mut self, max_ticks: u64) {
         if self.is_over() {
             return;
+        }
+        if self.world.resource::<Verdict>().awaits_limit
+            && let Some(limit) = self.world.resource::<WarTables>().limit
+        {
+            let mut census = self.world.resource_mut::<Census>();
+            census.tick = census
+                .tick
+                .max(limit.ticks.min(max_ticks).saturating_sub(1));
         }
 
         self.threads.install(|| {
@@ -95,14 +130,18 @@ impl War {
                 timed.time_spent += started.elapsed();
             }
         });
-        self.world.resource_mut::<Census>().tick += 1;
     }
 
-    /// Ticks until the war is over or `goes_on` says no. It spares a change of thread for each tick.
-    pub(crate) fn tick_while(&mut self, mut goes_on: impl FnMut(Census) -> bool + Send) {
+    /// Ticks until the war is over, has had `max_ticks`, or `goes_on` says no. It spares a change of
+    /// thread for each tick.
+    pub(crate) fn tick_while(
+        &mut self,
+        max_ticks: u64,
+        mut goes_on: impl FnMut(Census) -> bool + Send,
+    ) {
         self.threads.clone().install(|| {
-            while !self.is_over() && goes_on(self.census()) {
-                self.tick();
+            while !self.is_over() && self.census().tick < max_ticks && goes_on(self.census()) {
+                self.tick_within(max_ticks);
             }
         });
     }
@@ -112,24 +151,46 @@ impl War {
         *self.world.resource()
     }
 
-    /// The side that is left, once the other is gone.
+    /// The side that has won, if either has.
     pub fn winner(&self) -> Option<Winner> {
-        match self.census() {
-            Census { arrays: 0, .. } => Some(Winner::Heroes),
-            Census { heroes: 0, .. } => Some(Winner::Arrays),
-            _ => None,
-        }
+        self.world.resource::<Verdict>().winner
     }
 
-    /// Whether a side has won, or terrain keeps all who are left from each other.
+    /// Whether a side has won, it is a draw, or nothing can change any more.
     pub fn is_over(&self) -> bool {
-        let islands = self.world.get_resource::<Islands>();
-        self.winner().is_some() || islands.is_some_and(Islands::keep_sides_apart)
+        self.ending().is_some()
+    }
+
+    /// How it has ended, if it is over.
+    pub(crate) fn ending(&self) -> Option<Ending> {
+        self.world.resource::<Verdict>().ending
+    }
+
+    /// How it stands, once its play has stopped.
+    pub(crate) fn ending_within(&self, max_ticks: u64) -> Ending {
+        match self.ending() {
+            Some(ending) => ending,
+            None if self.census().tick >= max_ticks => Ending::TickLimit,
+            None => Ending::Interrupted,
+        }
     }
 
     /// Every regiment's numbers, the heroes' first.
     pub(crate) fn regiments(&self) -> impl Iterator<Item = &RegimentCensus> {
-        self.world.resource::<Regiments>().0.iter().flatten()
+        let regiments = self.world.resource::<Regiments>().iter();
+        regiments.map(|regiment| &regiment.census)
+    }
+
+    /// A vital regiment of the loser's that is wiped out or routed, if there is one.
+    pub(crate) fn beaten_vital_regiment(&self) -> Option<&RegimentCensus> {
+        let plans = &self.world.resource::<WarTables>().regiments;
+        let vital = self
+            .regiments()
+            .zip(plans)
+            .filter(|(_, plan)| plan.is_vital && plan.count > 0);
+        vital
+            .map(|(census, _)| census)
+            .find(|census| census.is_beaten())
     }
 
     /// Who has harmed whom, if the plan asked for detail.
@@ -150,7 +211,7 @@ impl War {
     /// The field's width and height in cells.
     pub fn field_size(&self) -> [usize; 2] {
         let grid = self.world.resource::<Battlefield>().grid;
-        [grid.width, grid.height]
+        grid.size.to_array().map(|length| length as usize)
     }
 
     /// A hash of every standing creature's id, cell, stats and conditions.
@@ -198,5 +259,9 @@ fn hash_creature(hasher: &mut Xxh3, cast: &Cast, creature: EntityRef) {
     }
     if let Some(pattern_place) = creature.get::<PatternPlace>() {
         hasher.update(&pattern_place.0.to_le_bytes());
+        // A hero's uses are among its gauges.
+        if let Some(uses) = creature.get::<Uses>() {
+            hasher.update(uses.0.map(i32::to_le_bytes).as_flattened());
+        }
     }
 }

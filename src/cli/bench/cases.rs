@@ -130,7 +130,7 @@ impl FightingTime {
         progress: &Progress,
         goes_on: impl Fn(u64, u64) -> bool + Sync,
     ) {
-        war.tick_while(|census| {
+        war.tick_while(u64::MAX, |census| {
             self.end_tick(census.turns);
             self.tick_began = Some((census.turns, Instant::now()));
             goes_on(census.tick, self.ticks) && !progress.is_cancelled()

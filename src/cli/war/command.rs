@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::experiment::WarExperiment;
 use super::single::SingleWar;
+use super::snapshot::write_snapshot;
 use crate::cli::failure::CommandResult;
 use crate::cli::options::{SCENARIO_HELP, SeedAndThreads, Settings, count};
 use crate::cli::output::ReportStream;
@@ -12,7 +13,7 @@ use crate::output::Output;
 use crate::progress::Progress;
 use crate::rules::Side;
 use crate::text::quoted;
-use crate::war::runs::{DEFAULT_TICKS, MAX_RUNS};
+use crate::war::runs::MAX_RUNS;
 use crate::war::{Formation, Plan};
 
 /// The fresh wars that measure a balance, unless `--runs` says otherwise.
@@ -39,10 +40,9 @@ pub struct WarArgs {
     /// How the sides start, if the scenario has no [war] table [default: lines]
     #[arg(long, value_enum)]
     formation: Option<Formation>,
-    /// End an undecided war after this many ticks
+    /// End an undecided war after this many ticks [default: 100000, or a later limit of [war]]
     #[arg(long, value_name = "N", value_parser = count::<u64>(0..=u64::MAX))]
-    #[arg(default_value_t = DEFAULT_TICKS)]
-    ticks: u64,
+    ticks: Option<u64>,
     /// Rules, @FILE or a built-in's name, for heroes whose regiment names none [default: default]
     #[arg(long, value_name = "S")]
     strategy: Option<String>,
@@ -52,12 +52,15 @@ pub struct WarArgs {
     /// Find the size of this side at which the heroes win half the time
     #[arg(long, value_name = "SIDE", value_enum)]
     balance: Option<SideChoice>,
-    /// Report kills and damage by attacker, victim and move; it slows the war
+    /// Report kills and damage by attacker, victim and move
     #[arg(long, conflicts_with_all = ["runs", "balance"])]
     detail: bool,
     /// As --detail, and write that table to a file
     #[arg(long, value_name = "FILE", conflicts_with_all = ["runs", "balance"])]
     detail_csv: Option<PathBuf>,
+    /// Write a row for each creature that is on the field when the war ends or reaches --ticks
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["runs", "balance"])]
+    snapshot: Option<PathBuf>,
     #[command(flatten)]
     seed_and_threads: SeedAndThreads,
     /// Write a row for each tick, or for each of many wars; - is standard output
@@ -88,18 +91,23 @@ impl WarArgs {
         let plan = self.plan(progress)?;
         let csv = guarded(self.csv.as_deref(), &plan)?;
         let detail_csv = guarded(self.detail_csv.as_deref(), &plan)?;
-        if let (Some(csv), Some(detail_csv)) = (&csv, &detail_csv)
-            && csv.is_same_as(detail_csv)
-        {
-            let cause = "--csv and --detail-csv name the same file; give each its own";
-            return Err(InputError::new(cause).into());
-        }
-        let out = ReportStream::beside(csv.iter().chain(&detail_csv));
+        let snapshot = guarded(self.snapshot.as_deref(), &plan)?;
+        let outputs = [
+            ("--csv", &csv),
+            ("--detail-csv", &detail_csv),
+            ("--snapshot", &snapshot),
+        ];
+        refuse_shared_file(&outputs)?;
+        let out = ReportStream::beside(outputs.iter().flat_map(|(_, output)| *output));
+        let max_ticks = self.max_ticks(&plan);
 
         if self.balance.is_none() && self.runs.is_none() {
-            let war = SingleWar::fight(&plan, self.ticks, csv.as_ref(), progress)?;
+            let war = SingleWar::fight(&plan, max_ticks, csv.as_ref(), progress)?;
             if let Some(detail_csv) = detail_csv {
                 detail_csv.write(war.detail_csv().as_bytes())?;
+            }
+            if let Some(snapshot) = snapshot {
+                snapshot.stream(|out| write_snapshot(&war.war, out))?;
             }
             if self.json {
                 out.print_json(&war.json())?;
@@ -111,7 +119,7 @@ impl WarArgs {
 
         let side = self.balance.map(SideChoice::side);
         let runs = self.runs.unwrap_or(RUNS_AT_BALANCE);
-        let experiment = WarExperiment::play(plan, side, runs, self.ticks, progress)?;
+        let experiment = WarExperiment::play(plan, side, runs, max_ticks, progress)?;
         if let Some(csv) = csv {
             csv.write(experiment.csv().as_bytes())?;
         }
@@ -121,6 +129,10 @@ impl WarArgs {
             out.print(experiment.text())?;
         }
         Ok(())
+    }
+
+    fn max_ticks(&self, plan: &Plan) -> u64 {
+        self.ticks.unwrap_or_else(|| plan.default_max_ticks())
     }
 
     fn plan(&self, progress: &Progress) -> Result<Plan, InputError> {
@@ -145,6 +157,25 @@ impl WarArgs {
     }
 }
 
+/// `outputs` are flags, each with its file if it was given.
+fn refuse_shared_file(outputs: &[(&str, &Option<Output>)]) -> Result<(), InputError> {
+    let given: Vec<_> = outputs
+        .iter()
+        .filter_map(|(flag, output)| Some((flag, output.as_ref()?)))
+        .collect();
+    for (index, (flag, output)) in given.iter().enumerate() {
+        if let Some((other, _)) = given[index + 1..]
+            .iter()
+            .find(|(_, other)| output.is_same_as(other))
+        {
+            return Err(InputError::new(format!(
+                "{flag} and {other} name the same file; give each its own"
+            )));
+        }
+    }
+    Ok(())
+}
+
 fn guarded(path: Option<&Path>, plan: &Plan) -> Result<Option<Output>, InputError> {
     let Some(path) = path else {
         return Ok(None);
@@ -165,7 +196,7 @@ pub(crate) fn war_report(arguments: &[&str]) -> serde_json::Value {
 
     let progress = Progress::default();
     let plan = args.plan(&progress).unwrap();
-    SingleWar::fight(&plan, args.ticks, None, &progress)
+    SingleWar::fight(&plan, args.max_ticks(&plan), None, &progress)
         .unwrap()
         .json()
 }

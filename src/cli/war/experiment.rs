@@ -7,9 +7,10 @@ use crate::input::InputError;
 use crate::progress::Progress;
 use crate::rules::Side;
 use crate::text::plural;
+use crate::war::Ending;
 use crate::war::Plan;
 use crate::war::balance::{Balance, Finding};
-use crate::war::runs::{Ending, WarRuns};
+use crate::war::runs::WarRuns;
 
 pub struct WarExperiment {
     /// With the sizes that the search came to, if there was one.

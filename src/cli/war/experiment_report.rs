@@ -7,9 +7,9 @@ use super::experiment::WarExperiment;
 use crate::cli::output::{named, table, titles};
 use crate::rules::Side;
 use crate::text::{csv_text, grouped, percent, plural, printable};
+use crate::war::Ending;
 use crate::war::Winner;
 use crate::war::balance::{Balance, Finding};
-use crate::war::runs::Ending;
 
 impl WarExperiment {
     pub fn text(&self) -> String {
@@ -100,6 +100,8 @@ impl WarExperiment {
         );
 
         for (ending, how) in [
+            (Ending::Draw, "drawn"),
+            (Ending::Stalemate, "in stalemate"),
             (Ending::CutOff, "cut off by the terrain"),
             (Ending::TickLimit, "stopped by --ticks"),
         ] {
@@ -146,6 +148,7 @@ impl WarExperiment {
             "runs": runs.len(),
             "wins": runs.wins(),
             "losses": runs.won_by(Winner::Arrays).count(),
+            "draws": runs.ended(Ending::Draw) + runs.ended(Ending::Stalemate),
             "cut_off": runs.ended(Ending::CutOff),
             "unfinished": runs.ended(Ending::TickLimit),
             "win_rate": win_rate,

@@ -5,6 +5,7 @@ mod experiment;
 mod experiment_report;
 mod single;
 mod single_report;
+mod snapshot;
 
 pub(super) use command::WarArgs;
 #[cfg(all(test, feature = "gui"))]

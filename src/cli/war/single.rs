@@ -61,7 +61,7 @@ impl<'a> SingleWar<'a> {
 
     fn tick(&mut self, progress: &Progress) {
         let started = Instant::now();
-        self.war.tick();
+        self.war.tick_within(self.max_ticks);
         self.time_in_ticks += started.elapsed();
         progress.advance(1);
     }

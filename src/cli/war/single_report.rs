@@ -6,8 +6,8 @@ use serde_json::{Map, Value, json};
 
 use super::single::SingleWar;
 use crate::cli::output::{named, table, titles};
-use crate::text::{csv_text, grouped, plural, printable, shortened, spreadsheet_safe};
-use crate::war::runs::Ending;
+use crate::text::{csv_text, grouped, plural, printable, quoted, shortened, spreadsheet_safe};
+use crate::war::Ending;
 use crate::war::{DamageTotal, RegimentCensus, Winner};
 
 impl SingleWar<'_> {
@@ -62,21 +62,41 @@ impl SingleWar<'_> {
     }
 
     fn ending(&self) -> Ending {
-        Ending::of(&self.war, self.max_ticks)
+        self.war.ending_within(self.max_ticks)
     }
 
     fn verdict(&self) -> String {
         let census = self.war.census();
         let ticks = plural(census.tick, "tick");
         let after = format!("after {ticks} and {}", plural(census.turns, "turn"));
-        match self.war.winner() {
-            Some(Winner::Heroes) => format!("The heroes win {after}.\n"),
-            Some(Winner::Arrays) => format!("The arrays win {after}.\n"),
-            None if self.ending() == Ending::CutOff => format!(
-                "Nobody wins {after}. The survivors are cut off: walls or water keep every hero from every array.\n"
+        let (winners, losers) = match self.war.winner() {
+            Some(Winner::Heroes) => ("heroes", "arrays"),
+            Some(Winner::Arrays) | None => ("arrays", "heroes"),
+        };
+        let win = format!("The {winners} win {after}.");
+        let verdict = match self.ending() {
+            Ending::Won | Ending::Routed if let Some(vital) = self.war.beaten_vital_regiment() => {
+                let fate = if vital.is_routed() {
+                    "has routed"
+                } else {
+                    "is wiped out"
+                };
+                format!("{win} The vital regiment {} {fate}.", quoted(&vital.name))
+            }
+            Ending::Won => win,
+            Ending::Routed => format!("{win} The {losers} have routed."),
+            Ending::Goal => format!("{win} They have reached their goal."),
+            Ending::Limit => format!("{win} The {losers} have run out of time."),
+            Ending::Draw => format!("It is a draw {after}."),
+            Ending::Stalemate => {
+                format!("Nobody wins {after}. It is a stalemate: nothing can change any more.")
+            }
+            Ending::CutOff => format!(
+                "Nobody wins {after}. The survivors are cut off: walls or water keep every hero from every array."
             ),
-            None => format!("Undecided {after}.\n"),
-        }
+            Ending::TickLimit | Ending::Interrupted => format!("Undecided {after}."),
+        };
+        verdict + "\n"
     }
 
     fn survivors(&self) -> String {
@@ -92,17 +112,31 @@ impl SingleWar<'_> {
     }
 
     fn regiment_table(&self) -> String {
+        let regiments = || self.war.regiments();
+        let has_routs = regiments().any(RegimentCensus::is_routed);
+        let has_latecomers = regiments().any(|regiment| regiment.waiting > 0);
+
         let mut rows = vec![titles(["regiment", "side", "mustered", "lost", "standing"])];
-        for regiment in self.war.regiments() {
-            rows.push(vec![
+        rows[0].extend(has_latecomers.then(|| "to come".into()));
+        if has_routs {
+            rows[0].extend(titles(["fled", "routed at tick"]));
+        }
+        for regiment in regiments() {
+            let mut row = vec![
                 shortened(&regiment.name, 40),
                 regiment.side.army().into(),
                 grouped(regiment.mustered),
                 grouped(regiment.lost),
                 grouped(regiment.standing()),
-            ]);
+            ];
+            row.extend(has_latecomers.then(|| grouped(regiment.waiting)));
+            if has_routs {
+                row.push(grouped(regiment.fled));
+                row.push(regiment.routed_at.map(grouped).unwrap_or_default());
+            }
+            rows.push(row);
         }
-        table("<<>>>", &rows)
+        table(&"<<>>>>>>"[..rows[0].len()], &rows)
     }
 
     /// The titles, and a row for each attacker, victim and move.
@@ -153,6 +187,9 @@ fn regiment_json(regiment: &RegimentCensus) -> Value {
         "mustered": regiment.mustered,
         "standing": regiment.standing(),
         "lost": regiment.lost,
+        "fled": regiment.fled,
+        "waiting": regiment.waiting,
+        "routed": regiment.is_routed(),
         "creatures_lost": regiment.creatures_lost,
     })
 }

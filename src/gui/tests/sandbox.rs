@@ -9,7 +9,7 @@ use crate::progress::Progress;
 use crate::scenario::Scenario;
 use crate::scenario::terrain::{Area, Tile};
 use crate::war::Plan;
-use crate::war::runs::{DEFAULT_TICKS, WarRuns};
+use crate::war::runs::WarRuns;
 
 impl Player {
     fn drag_over(&mut self, from: [f32; 2], to: [f32; 2]) {
@@ -110,7 +110,7 @@ fn the_experiments_are_the_terminals_and_can_be_cancelled() {
     let plan = Plan::of_regiments(player.saved("small.toml"), 1).unwrap();
     player.click("Wall");
     player.click("Run 100 times");
-    let wins = WarRuns::play(&plan, 100, DEFAULT_TICKS, &Progress::default())
+    let wins = WarRuns::play(&plan, 100, plan.default_max_ticks(), &Progress::default())
         .unwrap()
         .wins();
     player.wait_for(&format!("The heroes win {wins} of 100 wars"));

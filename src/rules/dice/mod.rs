@@ -44,6 +44,8 @@ pub(crate) enum Purpose {
     Stun,
     Inflict(usize),
     Magick,
+    /// In a war: of a target, or of the striker who takes the cargo.
+    Pick,
 }
 
 /// Names one word of a turn: by the side that acts, the purpose, and a count of that formula's words.
@@ -66,6 +68,7 @@ impl Slot {
             Purpose::Stun => 10,
             Purpose::Inflict(counter) => 11 + counter,
             Purpose::Magick => 11 + MAX_COUNTERS,
+            Purpose::Pick => 1 << 24,
         };
         Self(16 * side as u32 + number as u32)
     }
@@ -163,6 +166,16 @@ impl<L: Lanes> Keyed<L> {
     }
 }
 
+impl Rolls<i32> for Keyed<i32> {
+    fn roll(&mut self, slot: Slot, sides: i32, when: bool) -> i32 {
+        TurnDice::Keyed(*self).roll(slot, sides, when)
+    }
+
+    fn throw(&mut self, slot: Slot, throw: Throw, when: bool) -> i32 {
+        TurnDice::Keyed(*self).throw(slot, throw, when)
+    }
+}
+
 /// The seeded dice of one turn of one fight.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum TurnDice {
@@ -217,6 +230,8 @@ pub(crate) enum Use {
     Playout = 5,
     /// Varies the strategies that `optimize` tries.
     Search = 6,
+    /// All of a war but its turns and its muster.
+    WarTick = 7,
 }
 
 /// A xoshiro128+ generator in each lane.

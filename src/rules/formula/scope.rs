@@ -7,13 +7,27 @@ use super::tree::{Formula, Name, Whose};
 use crate::rules::approach::Approach;
 use crate::rules::number::Number;
 use crate::rules::stats::Stat;
-use crate::rules::vitals::Vitals;
+use crate::rules::vitals::{MAX_TRAIT, Vitals};
 
 /// A trait's value: dice, rolled at every mention, and a whole number that is added to them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct TraitValue<N = i32> {
     pub dice: Option<Arc<Formula>>,
     pub number: N,
+}
+
+impl TraitValue {
+    /// Adds what a kind of ground gives to some traits, each by its place in the rulebook.
+    pub fn add_bonuses(traits: &mut [Self], bonuses: &[(usize, i32)]) {
+        for &(index, bonus) in bonuses {
+            traits[index].number = Self::with_bonus(traits[index].number, bonus);
+        }
+    }
+
+    #[inline(always)]
+    pub fn with_bonus(number: i32, bonus: i32) -> i32 {
+        (number + bonus).clamp(-MAX_TRAIT, MAX_TRAIT)
+    }
 }
 
 impl fmt::Display for TraitValue {

@@ -57,6 +57,13 @@ impl VectorKind {
         }
     }
 
+    /// Runs ordinary code with this kind's instructions, so that its loops and its counts of bits
+    /// are as fast as the CPU allows. `work` must be `inline(always)`, as must all that it calls.
+    #[inline(always)]
+    pub(crate) fn enable<T>(self, work: impl FnOnce() -> T) -> T {
+        self.run(WithoutLanes(work))
+    }
+
     /// Runs a kernel with this kind's instructions, or with none if the CPU lacks them.
     pub(crate) fn run<K: Kernel>(self, kernel: K) -> K::Output {
         #[cfg(target_arch = "x86_64")]
@@ -90,6 +97,17 @@ pub(crate) trait Kernel {
 
     /// It must be `inline(always)`. The value in `lanes` means nothing.
     fn run<L: Lanes>(self, lanes: L) -> Self::Output;
+}
+
+struct WithoutLanes<F>(F);
+
+impl<T, F: FnOnce() -> T> Kernel for WithoutLanes<F> {
+    type Output = T;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, _: L) -> T {
+        self.0()
+    }
 }
 
 /// Stands for a closure, which couldn't be marked to be inlined.

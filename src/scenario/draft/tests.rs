@@ -15,7 +15,7 @@ fn built_ins() -> Vec<Scenario> {
 
 fn checksum(scenario: Scenario) -> u64 {
     let mut war = War::muster(&Plan::of_regiments(scenario, 1).unwrap()).unwrap();
-    war.tick_while(|census| census.tick < 90);
+    war.tick_while(90, |_| true);
     war.checksum()
 }
 

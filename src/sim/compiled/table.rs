@@ -118,7 +118,7 @@ impl RunTable {
             StateColumn::Vital(side, vital) => {
                 FIRST_VITAL_COLUMN + side as usize * Vital::COUNT + vital.index()
             }
-            StateColumn::HeroTrait(_) | StateColumn::ArrayPlace => {
+            _ => {
                 unreachable!("it is the same in all runs that meet one foe")
             }
         };

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::counts::{Counted, RunAmounts, RunSums};
 use super::record::{DamageSource, RunRecord};
-use crate::plain_turn::{Harm, Head, PlainTurn, Start};
+use crate::plain_turn::{Footing, Harm, Head, PlainTurn, Start};
 use crate::progress::Progress;
 use crate::rules::action::is_dead;
 use crate::rules::dice::{Stream, TurnDice};
@@ -115,7 +115,7 @@ impl<'a> RunReplayer<'a> {
                 traits: &mut traits,
                 head: &mut head,
             };
-            turn.play_from(Start::Choice(choice), dice, |harm| {
+            turn.play_from(Start::Choice(choice), dice, Footing::default(), |harm| {
                 self.log_harm(harm, &mut log);
             });
             turns += 1;

@@ -5,11 +5,13 @@
 //! as fast. To measure it, put `lettuce if foe_life < 0%` first in the strategy, which sends the
 //! same war to the machine.
 //!
-//! Reading, playing and writing are each a short loop over all the pairings of some sectors, which
+//! Reading, playing and writing are each a short loop over all the pairings of some chunks, which
 //! keeps many reads from memory in flight.
 
 use std::cell::RefCell;
 
+use super::classic_harm::ClassicHarm;
+use super::engage::ChunkContacts;
 use super::report::TaskReport;
 use super::scene::FightScene;
 use crate::rules::action::is_dead;
@@ -18,43 +20,46 @@ use crate::rules::dice::Stream;
 use crate::rules::lanes::pool::{CAPACITY, Pool};
 use crate::rules::lanes::{Kernel, Lanes, WORDS_A_LINE, first_lanes, set_lanes};
 use crate::rules::turn::{self, Cause, Duel, Step};
-use crate::rules::{Stats, Vital, Vitals};
+use crate::rules::{Side, Stats, Vital, Vitals};
+use crate::scenario::Direction;
 use crate::strategy::{Priorities, Seen};
-use crate::war::engage::Sector;
-use crate::war::field::Direction;
+use crate::war::casualties::DeadHead;
 
 pub(super) fn play(
     scene: &FightScene,
     priorities: &Priorities,
-    mut sectors: &[Sector],
+    mut chunks: &[ChunkContacts],
     report: &mut TaskReport,
 ) {
     POOLS.with_borrow_mut(|pools| {
-        while !sectors.is_empty() {
-            let (together, rest) = sectors.split_at(sectors_that_fit_a_pool(sectors));
+        while !chunks.is_empty() {
+            let (together, rest) = chunks.split_at(chunks_that_fit_a_pool(chunks));
             scene.war_tables.vectors.run(ClassicTask {
                 scene,
                 priorities,
-                sectors: together,
+                chunks: together,
                 pools,
                 report,
             });
-            sectors = rest;
+            chunks = rest;
+        }
+        if scene.has_detail {
+            pools.harm.hand_over(scene.war_tables, &mut report.ledger);
         }
     });
 }
 
-/// Sectors with few pairings are played together, as many from the first on as are sure to fit.
-fn sectors_that_fit_a_pool(sectors: &[Sector]) -> usize {
+/// Chunks with few pairings are played together, as many from the first on as are sure to fit.
+fn chunks_that_fit_a_pool(chunks: &[ChunkContacts]) -> usize {
     let mut pairings = 0;
-    for (count, sector) in sectors.iter().enumerate() {
-        pairings += sector.max_attacks();
+    for (count, contacts) in chunks.iter().enumerate() {
+        pairings += contacts.max_attacks();
         if pairings > CAPACITY {
-            debug_assert!(count > 0, "one sector always fits");
+            debug_assert!(count > 0, "one chunk always fits");
             return count;
         }
     }
-    sectors.len()
+    chunks.len()
 }
 
 /// The pairings of one direction. Each has the same row in both pools.
@@ -63,6 +68,7 @@ struct PairingPools {
     heroes: Pool<7>,
     /// Table row, place in the array, life, charisma, reach and template.
     heads: Pool<6>,
+    harm: ClassicHarm,
 }
 
 /// Of both pools.
@@ -76,13 +82,14 @@ thread_local! {
     static POOLS: RefCell<PairingPools> = RefCell::new(PairingPools {
         heroes: Pool::new(),
         heads: Pool::new(),
+        harm: ClassicHarm::new(),
     });
 }
 
 struct ClassicTask<'a> {
     scene: &'a FightScene<'a>,
     priorities: &'a Priorities,
-    sectors: &'a [Sector],
+    chunks: &'a [ChunkContacts],
     pools: &'a mut PairingPools,
     report: &'a mut TaskReport,
 }
@@ -111,6 +118,9 @@ impl Kernel for ClassicTask<'_> {
                 self.play_vector(lanes, at);
             }
             self.write_back();
+            if self.scene.has_detail {
+                self.pools.harm.add_up(count, self.scene.war_tables);
+            }
         }
     }
 }
@@ -119,14 +129,14 @@ impl ClassicTask<'_> {
     /// Fills the pools' columns of table rows.
     #[inline(always)]
     fn list_attacks<L: Lanes>(&mut self, lanes: L, facing: Direction) {
-        let PairingPools { heroes, heads } = self.pools;
+        let PairingPools { heroes, heads, .. } = self.pools;
         let mut count = 0;
-        for sector in self.sectors {
+        for contacts in self.chunks {
             let hero_rows = &mut heroes.whole_column(ROW)[count..];
             let head_rows = &mut heads.whole_column(ROW)[count..];
             count += self
                 .scene
-                .list_attacks(lanes, sector, facing, hero_rows, head_rows);
+                .list_attacks(lanes, contacts, facing, hero_rows, head_rows);
         }
         heroes.len = count;
         heads.len = count;
@@ -134,8 +144,8 @@ impl ClassicTask<'_> {
 
     #[inline(always)]
     fn read_heads(&mut self) {
-        let life = self.scene.heads.words(Vital::Life);
-        let array_place = self.scene.array_places.first(life.0.len());
+        let life = self.scene.columns.heads.words(Vital::Life);
+        let array_place = self.scene.columns.array_places.first(life.0.len());
         let [rows, places, lives, ..] = self.pools.heads.columns();
         for pairing in 0..rows.len() {
             let row = table_row(rows[pairing]);
@@ -161,7 +171,7 @@ impl ClassicTask<'_> {
     /// An array emptied earlier in the tick takes no more turns. The last pairing fills its gap.
     #[inline(always)]
     fn drop_emptied_arrays(&mut self) {
-        let PairingPools { heroes, heads } = self.pools;
+        let PairingPools { heroes, heads, .. } = self.pools;
         let [hero_rows, ..] = heroes.columns();
         let [rows, places, lives, ..] = heads.columns();
         let mut count = rows.len();
@@ -180,7 +190,7 @@ impl ClassicTask<'_> {
 
     #[inline(always)]
     fn read_heroes(&mut self) {
-        let table = &self.scene.heroes;
+        let table = &self.scene.columns.heroes;
         let identities = table.identities;
         let life = table.words(Vital::Life);
         let strength = table.words(Vital::Strength);
@@ -198,12 +208,10 @@ impl ClassicTask<'_> {
         }
     }
 
-    /// Heroes lie in their table much as on the field, so the next sector's start about a row of
-    /// the field past the last of this one's.
+    /// Heroes lie in their table much as on the field, so the next chunk's follow this one's.
     fn guess_next_hero_row(&mut self) -> Option<usize> {
         let [rows, ..] = self.pools.heroes.columns();
-        let heroes_a_field_row = self.scene.heroes.identities.len() / self.scene.grid.height;
-        Some(table_row(*rows.last()?) + heroes_a_field_row)
+        Some(table_row(*rows.last()?))
     }
 
     /// Asks for a vector's worth of rows, to arrive while turns are being played.
@@ -216,7 +224,7 @@ impl ClassicTask<'_> {
             Vital::Bombs,
             Vital::Weapon,
         ];
-        let table = &self.scene.heroes;
+        let table = &self.scene.columns.heroes;
         for row in (first_row..first_row + L::WIDTH).step_by(WORDS_A_LINE) {
             // An identity is two words.
             let identity = table.identities.as_ptr().wrapping_add(row);
@@ -247,8 +255,12 @@ impl ClassicTask<'_> {
             ..blank
         };
         let seen = Seen::new(life, bombs, foe_life, place, template);
+        let choice = self.priorities.choose(&seen);
+        if self.scene.has_detail {
+            self.pools.harm.note_start(at, choice, place);
+        }
         let moves = Classic {
-            choice: ByLane(self.priorities.choose(&seen)),
+            choice: ByLane(choice),
             dice: Stream::for_war(self.scene.war_tables.seed, self.scene.tick, id),
         };
 
@@ -265,7 +277,14 @@ impl ClassicTask<'_> {
         self.pools.heroes.store(LIFE, at, life);
         for lane in set_lanes(L::bits(is_dead(life)) & occupied) {
             let row = self.pools.heroes.whole_column(ROW)[at + lane];
-            self.report.add_dead_hero(row as u32);
+            self.report.casualties.add_dead_hero(row as u32, 0);
+            if self.scene.has_detail {
+                self.pools.harm.count_dead_hero(
+                    at + lane,
+                    self.scene.war_tables,
+                    &mut self.report.ledger,
+                );
+            }
         }
     }
 
@@ -291,15 +310,24 @@ impl ClassicTask<'_> {
         *bombs = hero.bombs;
         // Only loot changes these two, so `write_back` passes them over.
         let hero_row = *hero_row as u32;
-        let table = &scene.heroes;
+        let table = &scene.columns.heroes;
         table.column(Vital::Strength).set(hero_row, hero.strength);
         table.column(Vital::Charisma).set(hero_row, hero.charisma);
 
         let head_row = *head_row as u32;
         let next_place = *place as u32 + 1;
-        scene.set_array_place(head_row, next_place);
-        self.report
-            .add_kill(war_tables, head_row, entry, next_place);
+        scene.columns.set_array_place(head_row, next_place);
+        let dead = DeadHead {
+            row: head_row,
+            entry,
+            flank: 0,
+        };
+        scene.report_kill(dead, next_place, self.report);
+        if scene.has_detail {
+            self.pools
+                .harm
+                .count_dead_head(pairing, entry, &mut self.report.ledger);
+        }
         if let Some(next_entry) = war_tables.entry_at(entry, next_place) {
             let successor = war_tables.foe(next_entry).foe_group.foe.vitals.stats();
             *foe_life = successor.life;
@@ -309,7 +337,7 @@ impl ClassicTask<'_> {
 
     #[inline(always)]
     fn write_back(&mut self) {
-        let table = &self.scene.heroes;
+        let table = &self.scene.columns.heroes;
         let life = table.words(Vital::Life);
         let bombs = table.words(Vital::Bombs);
         let weapon = table.words(Vital::Weapon);
@@ -321,7 +349,7 @@ impl ClassicTask<'_> {
             weapon.set(row, weapons[pairing]);
         }
 
-        let life = self.scene.heads.words(Vital::Life);
+        let life = self.scene.columns.heads.words(Vital::Life);
         let [rows, _, lives, ..] = self.pools.heads.columns();
         for pairing in 0..rows.len() {
             life.set(table_row(rows[pairing]), lives[pairing]);
@@ -350,12 +378,26 @@ impl<L: Lanes> turn::StepTaker for VectorTurn<'_, '_, L> {
         match step {
             // The built-in moves have no poison, so only a hit can kill.
             Step::Loot(Cause::Hit) => self.replace_dead_heads(),
+            Step::Wound(side) if self.task.scene.has_detail => self.wound_noting_loss(side),
             _ => self.duel.take(step),
         }
     }
 }
 
 impl<L: Lanes> VectorTurn<'_, '_, L> {
+    #[inline(always)]
+    fn wound_noting_loss(&mut self, attacker: Side) {
+        let lives = [self.duel.hero.life, self.duel.foe.life];
+        turn::StepTaker::take(&mut self.duel, Step::Wound(attacker));
+        let victim = attacker.other() as usize;
+        let had = lives[victim];
+        let loss = had
+            .minus([self.duel.hero.life, self.duel.foe.life][victim])
+            .minimum(had);
+        let loss = L::select(self.duel.action.wounds, loss, had.splat(-1));
+        self.task.pools.harm.note_loss(self.at, attacker, loss);
+    }
+
     /// Deaths are few, so the vector goes to the pools, where they are dealt with one by one.
     #[inline(always)]
     fn replace_dead_heads(&mut self) {

@@ -2,34 +2,32 @@
 
 use std::cell::RefCell;
 
-use super::columns::ColumnAddress;
+use super::engage::ChunkContacts;
 use super::host::{PairingBlock, PairingHost};
 use super::programs::{WarPrograms, program_index};
 use super::report::TaskReport;
 use super::scene::{FightScene, Pairing};
-use super::sorter::PairingSorter;
-use crate::machine::{Program, Register};
+use crate::machine::Register;
 use crate::rules::VitalSet;
 use crate::rules::lanes::pool::CAPACITY;
 use crate::rules::lanes::{Kernel, Lanes, MAX_WIDTH};
-use crate::war::engage::Sector;
-use crate::war::field::Direction;
-
-/// Fewer turns than this are quicker one by one than in a block.
-const MIN_TURNS_A_BLOCK: usize = 4;
+use crate::scenario::Direction;
+use crate::war::columns::ColumnAddress;
+use crate::war::compilable::rows_worth_blocks;
+use crate::war::sorter::{Sorted, Sorter};
 
 /// Without programs, every turn is played on plain numbers.
 pub(super) fn play(
     scene: &FightScene,
     programs: Option<&WarPrograms>,
-    sectors: &[Sector],
+    chunks: &[ChunkContacts],
     report: &mut TaskReport,
 ) {
     BUFFERS.with_borrow_mut(|buffers| {
         scene.war_tables.vectors.run(CompiledTask {
             scene,
             programs,
-            sectors,
+            chunks,
             hero_columns: hero_columns_read(scene),
             head_columns: head_columns_read(scene),
             buffers,
@@ -39,10 +37,11 @@ pub(super) fn play(
 }
 
 struct CompiledBuffers {
-    /// Those of one sector's pairings.
+    /// Those of one chunk's pairings.
     hero_rows: Vec<i32>,
     head_rows: Vec<i32>,
-    sorter: PairingSorter,
+    sorter: Sorter<Pairing>,
+    sorted: Sorted<Pairing>,
     registers: Vec<Register>,
     block: Box<PairingBlock>,
 }
@@ -51,7 +50,8 @@ thread_local! {
     static BUFFERS: RefCell<CompiledBuffers> = RefCell::new(CompiledBuffers {
         hero_rows: vec![0; CAPACITY + MAX_WIDTH],
         head_rows: vec![0; CAPACITY + MAX_WIDTH],
-        sorter: PairingSorter::new(),
+        sorter: Sorter::default(),
+        sorted: Sorted::default(),
         registers: Vec::new(),
         block: Box::new(PairingBlock::new()),
     });
@@ -60,7 +60,7 @@ thread_local! {
 struct CompiledTask<'a> {
     scene: &'a FightScene<'a>,
     programs: Option<&'a WarPrograms>,
-    sectors: &'a [Sector],
+    chunks: &'a [ChunkContacts],
     hero_columns: Vec<ColumnAddress>,
     head_columns: Vec<ColumnAddress>,
     buffers: &'a mut CompiledBuffers,
@@ -73,8 +73,8 @@ impl Kernel for CompiledTask<'_> {
     #[inline(always)]
     fn run<L: Lanes>(mut self, lanes: L) {
         for facing in Direction::ALL {
-            for sector in self.sectors {
-                self.collect_pairings(lanes, sector, facing);
+            for contacts in self.chunks {
+                self.collect_pairings(lanes, contacts, facing);
             }
             if let Some(programs) = self.programs {
                 self.play_sorted(lanes, programs);
@@ -86,7 +86,12 @@ impl Kernel for CompiledTask<'_> {
 impl CompiledTask<'_> {
     /// Hands each pairing to the sorter, or without programs plays it at once.
     #[inline(always)]
-    fn collect_pairings<L: Lanes>(&mut self, lanes: L, sector: &Sector, facing: Direction) {
+    fn collect_pairings<L: Lanes>(
+        &mut self,
+        lanes: L,
+        contacts: &ChunkContacts,
+        facing: Direction,
+    ) {
         let scene = self.scene;
         let CompiledBuffers {
             hero_rows,
@@ -94,7 +99,7 @@ impl CompiledTask<'_> {
             sorter,
             ..
         } = self.buffers;
-        let count = scene.list_attacks(lanes, sector, facing, hero_rows, head_rows);
+        let count = scene.list_attacks(lanes, contacts, facing, hero_rows, head_rows);
         let hero_rows = &hero_rows[..count];
         let head_rows = &head_rows[..count];
 
@@ -118,8 +123,8 @@ impl CompiledTask<'_> {
                 scene.play_turn(pairing, self.report);
                 continue;
             }
-            let pattern_index =
-                scene.war_tables.foe(entry).first_pattern_index + scene.pattern_place(pairing.head);
+            let pattern_index = scene.war_tables.foe(entry).first_pattern_index
+                + scene.columns.pattern_place(pairing.head);
             let regiment = scene.regiment_of(pairing.hero);
             sorter.push(
                 program_index(regiment, pattern_index, pattern_count),
@@ -134,13 +139,15 @@ impl CompiledTask<'_> {
         let scene = self.scene;
         let CompiledBuffers {
             sorter,
+            sorted,
             registers,
             block,
             ..
         } = self.buffers;
 
-        for (index, pairings) in sorter.sort() {
-            let (in_blocks, one_by_one) = pairings.split_at(turns_worth_blocks(pairings.len()));
+        sorter.sort_into(programs.count(), sorted);
+        for (index, pairings) in sorted.iter() {
+            let (in_blocks, one_by_one) = pairings.split_at(rows_worth_blocks(pairings.len()));
             if !in_blocks.is_empty() {
                 let program = programs.get(index, scene.war_tables);
                 let mut host = PairingHost::new(scene, in_blocks, block, self.report);
@@ -150,17 +157,6 @@ impl CompiledTask<'_> {
                 scene.play_turn(pairing, self.report);
             }
         }
-    }
-}
-
-/// All of so many turns, unless the last block would hold too few.
-#[inline(always)]
-fn turns_worth_blocks(turns: usize) -> usize {
-    let in_last_block = turns % Program::SHORT_BLOCK_LANES;
-    if in_last_block < MIN_TURNS_A_BLOCK {
-        turns - in_last_block
-    } else {
-        turns
     }
 }
 
@@ -178,11 +174,11 @@ fn hero_columns_read(scene: &FightScene) -> Vec<ColumnAddress> {
     for regiment in &scene.war_tables.heroes {
         varying |= regiment.varying;
     }
-    let mut columns = vec![ColumnAddress::of(scene.heroes.identities)];
+    let mut columns = vec![ColumnAddress::of(scene.columns.heroes.identities)];
     if !scene.war_tables.looted_traits.is_empty() {
-        columns.push(ColumnAddress::of(scene.hero_traits));
+        columns.push(ColumnAddress::of(scene.columns.heroes.traits));
     }
-    columns.extend(scene.heroes.addresses(varying));
+    columns.extend(scene.columns.heroes.addresses(varying));
     columns
 }
 
@@ -192,12 +188,12 @@ fn head_columns_read(scene: &FightScene) -> Vec<ColumnAddress> {
         varying |= foe.varying;
     }
     let mut columns = vec![
-        ColumnAddress::of(scene.heads.identities),
-        ColumnAddress::of(scene.array_places.0),
+        ColumnAddress::of(scene.columns.heads.identities),
+        ColumnAddress::of(scene.columns.array_places.0),
     ];
-    if let Some(places) = scene.pattern_places {
+    if let Some(places) = scene.columns.pattern_places {
         columns.push(ColumnAddress::of(places.0));
     }
-    columns.extend(scene.heads.addresses(varying));
+    columns.extend(scene.columns.heads.addresses(varying));
     columns
 }

@@ -2,9 +2,13 @@
 
 use bevy::prelude::*;
 
-use super::programs::{NotCompiled, WarPrograms};
+use super::classic_harm::MAX_ENTRIES_COUNTED;
+use super::programs::WarPrograms;
 use crate::rules::KernelKind;
+use crate::scenario::Melee;
+use crate::scenario::terrain::Terrain;
 use crate::strategy::Priorities;
+use crate::war::compilable::{NotCompiled, check_compilable};
 use crate::war::plan::Plan;
 use crate::war::war_tables::WarTables;
 use crate::warnings::Warnings;
@@ -14,30 +18,44 @@ pub(in crate::war) enum FightEngine {
     /// The hand-written kernel, for one kind of hero against one array with the built-in moves.
     Classic(Priorities),
     Compiled(WarPrograms),
-    /// One turn at a time, which alone can tell a ledger of each blow.
+    /// One turn at a time, which alone heeds where the two stand.
     Plain,
 }
 
 impl FightEngine {
-    pub fn new(war_tables: &WarTables, has_detail: bool) -> Self {
-        if has_detail {
-            return Self::Plain;
-        }
+    pub fn new(war_tables: &WarTables, terrain: &Terrain, has_detail: bool) -> Self {
         // `Plan::warn_of_slow_engine` tells the user of the error.
-        Self::on_vectors(war_tables).unwrap_or(Self::Plain)
+        Self::on_vectors(war_tables, terrain, has_detail).unwrap_or(Self::Plain)
     }
 
-    fn on_vectors(war_tables: &WarTables) -> Result<Self, NotCompiled> {
-        let has_one_array = war_tables.foes.iter().all(|foe| foe.regiment == 0);
+    fn on_vectors(
+        war_tables: &WarTables,
+        terrain: &Terrain,
+        has_detail: bool,
+    ) -> Result<Self, NotCompiled> {
+        if does_footing_matter(war_tables, terrain) {
+            return Err(NotCompiled::Footing);
+        }
         if war_tables.rulebook.rule_set.kernel == KernelKind::HandWritten
-            && has_one_array
+            && war_tables.regiments.len() == 2
+            && (!has_detail || war_tables.foes.len() <= MAX_ENTRIES_COUNTED)
             && let [only] = &war_tables.heroes[..]
             && let Some(priorities) = only.strategy.against_any_foe(only.hero.start_life)
         {
             return Ok(Self::Classic(priorities));
         }
-        WarPrograms::new(war_tables).map(Self::Compiled)
+        WarPrograms::new(war_tables, has_detail).map(Self::Compiled)
     }
+}
+
+/// Whether anything hangs on the ground under a turn, or on the side from which its blows come.
+pub(super) fn does_footing_matter(war_tables: &WarTables, terrain: &Terrain) -> bool {
+    war_tables.rulebook.reads_flank()
+        || terrain.kinds.iter().any(|kind| !kind.traits.is_empty())
+        || war_tables
+            .regiments
+            .iter()
+            .any(|regiment| regiment.morale.is_some())
 }
 
 impl Plan {
@@ -50,7 +68,14 @@ impl Plan {
         let Ok(armies) = plan.armies() else {
             return;
         };
-        if let Err(cause) = FightEngine::on_vectors(&WarTables::new(&plan, &armies)) {
+        let war_tables = WarTables::new(&plan, &armies);
+        let slow = match armies.melee {
+            Melee::Together => check_compilable(&war_tables).err(),
+            Melee::Turns => {
+                FightEngine::on_vectors(&war_tables, &armies.terrain, plan.detail).err()
+            }
+        };
+        if let Some(cause) = slow {
             warnings.add(format!(
                 "{cause}, so turns are played one at a time, far more slowly"
             ));

@@ -9,8 +9,9 @@ use crate::machine::{
 };
 use crate::rules::dice::{self, Stream};
 use crate::rules::lanes::Lanes;
-use crate::rules::turn::Death;
+use crate::rules::turn::{Death, Step};
 use crate::rules::{Move, Side, Vitals};
+use crate::war::ledger::{HarmKind, HarmSums};
 
 /// A row of the machine's is a pairing.
 pub(super) struct PairingHost<'a> {
@@ -72,9 +73,66 @@ impl<'a> PairingHost<'a> {
         Self {
             scene,
             pairings,
-            pattern_place: scene.pattern_place(pairings[0].head),
+            pattern_place: scene.columns.pattern_place(pairings[0].head),
             block,
             report,
+        }
+    }
+
+    /// Enters in the ledger what was done in the turns that leave by an exit.
+    fn count_harm(&mut self, exit: &CompiledExit, leaving: &[u8], registers: &[Register]) {
+        let scene = self.scene;
+        let pairing = self.block.pairing(leaving[0]);
+        let entry = scene
+            .entry_of(pairing.head)
+            .expect("the head is still in its place");
+        let cast_ids = [scene.columns.heroes.cast_id(pairing.hero), entry];
+        let hero_moves = &scene.war_tables.heroes[scene.regiment_of(pairing.hero)]
+            .hero
+            .profile
+            .moves;
+        let intent = scene
+            .war_tables
+            .foe(entry)
+            .foe_group
+            .foe
+            .profile
+            .intent(self.pattern_place);
+
+        let played = exit
+            .outputs
+            .iter()
+            .find(|output| output.column == StateColumn::HeroMove);
+        let played = &registers[played.expect("the program gives detail").register].0;
+        let losses = exit
+            .outputs
+            .iter()
+            .filter_map(|output| match output.column {
+                StateColumn::Loss(step) => Some((step, &registers[output.register].0)),
+                _ => None,
+            });
+        let mut losses = losses.peekable();
+        while let Some((step, losses_by_lane)) = losses.next() {
+            let victim = step.victim().expect("only a step with a victim has a loss");
+            let is_fatal = losses.peek().is_none() && matches!(exit.kind, ExitKind::Died(_));
+            let mut count = |by: Option<Move>, only: Option<Move>| {
+                let mut sums = HarmSums::default();
+                for lane in leaving.iter().map(|&lane| usize::from(lane)) {
+                    let is_counted = only.is_none_or(|only| played[lane] == only.in_lanes(0));
+                    sums.add_loss(if is_counted { losses_by_lane[lane] } else { -1 });
+                }
+                sums.kills = if is_fatal { sums.hits } else { 0 };
+                self.report
+                    .ledger
+                    .add(HarmKind::in_turn(cast_ids, victim, by), sums);
+            };
+            match step {
+                Step::Wound(Side::Hero) => {
+                    hero_moves.iter().for_each(|&by| count(Some(by), Some(by)))
+                }
+                Step::Wound(Side::Array) => count(Some(intent), None),
+                _ => count(None, None),
+            }
         }
     }
 }
@@ -113,22 +171,22 @@ impl Host for PairingHost<'_> {
         let block = &*self.block;
         match column {
             StateColumn::Vital(side, vital) => {
-                let column = scene.columns(side).column(vital);
+                let column = scene.columns.of(side).column(vital);
                 block.gather(side, register, |row| column.get(row));
             }
-            StateColumn::HeroTrait(index) => {
-                let traits = scene.hero_traits;
-                block.gather(Side::Hero, register, |row| traits[row as usize].0[index]);
+            StateColumn::Trait(side, index) => {
+                let traits = &*scene.columns.of(side).traits;
+                block.gather(side, register, |row| traits[row as usize].0[index]);
             }
             StateColumn::ArrayPlace => {
-                block.gather(Side::Array, register, |row| scene.array_place(row) as i32);
+                block.gather(Side::Array, register, |row| {
+                    scene.columns.array_place(row) as i32
+                });
             }
             StateColumn::DiceWord(word) => {
                 register.0[..SIZE].copy_from_slice(&block.dice_words[word].0[..SIZE]);
             }
-            StateColumn::TurnsBegun | StateColumn::RowLabel => {
-                unreachable!("a war traces one turn, and takes back only vitals")
-            }
+            _ => unreachable!("a turn of a war doesn't read {column:?}"),
         }
     }
 
@@ -145,15 +203,18 @@ impl Host for PairingHost<'_> {
         registers: &[Register],
     ) {
         let scene = self.scene;
-        let block = &*self.block;
         let mut list = [0; BLOCK_LANES];
         let leaving = leaving.list(&mut list);
 
+        if scene.has_detail {
+            self.count_harm(exit, leaving, registers);
+        }
+        let block = &*self.block;
         for output in &exit.outputs {
             let StateColumn::Vital(side, vital) = output.column else {
-                unreachable!("a war takes back only vitals");
+                continue;
             };
-            let column = scene.columns(side).column(vital);
+            let column = scene.columns.of(side).column(vital);
             let rows = &block.table_rows[side as usize];
             let values = &registers[output.register].0;
             for &lane in leaving {
@@ -162,7 +223,9 @@ impl Host for PairingHost<'_> {
         }
         if exit.pattern_place != self.pattern_place {
             for &lane in leaving {
-                scene.set_pattern_place(block.pairing(lane).head, exit.pattern_place);
+                scene
+                    .columns
+                    .set_pattern_place(block.pairing(lane).head, exit.pattern_place);
             }
         }
 
@@ -172,7 +235,7 @@ impl Host for PairingHost<'_> {
         for &lane in leaving {
             let pairing = block.pairing(lane);
             match death {
-                Death::Hero => self.report.add_dead_hero(pairing.hero),
+                Death::Hero => self.report.casualties.add_dead_hero(pairing.hero, 0),
                 // The next foe has another program, so the rest of the turn is played plainly.
                 Death::Foe(cause) => scene.finish_turn(pairing, cause, self.report),
             }

@@ -5,12 +5,14 @@ use std::borrow::Cow;
 use super::report::TaskReport;
 use super::scene::{FightScene, Pairing};
 use crate::battle::Traits;
-use crate::plain_turn::{Harm, Head, PlainTurn, Start};
+use crate::plain_turn::{Footing, Harm, Head, PlainTurn, Start};
 use crate::rules::action::is_dead;
 use crate::rules::dice::{Stream, TurnDice};
 use crate::rules::turn::Cause;
-use crate::rules::{Move, TraitValue, Vitals};
+use crate::rules::{Approach, Move, Side, TraitValue, Vitals};
 use crate::strategy::Situation;
+use crate::war::casualties::DeadHead;
+use crate::war::facing::Bearing;
 use crate::war::war_tables::{FoeEntry, RegimentHero};
 
 /// A hero and its target, copied out of their columns.
@@ -29,12 +31,18 @@ impl<'a> FightScene<'a> {
     pub fn play_turn(&self, rows: Pairing, report: &mut TaskReport) {
         let mut pairing = self.load(rows);
         let choice = self.choose_move(&pairing);
-        self.play_from(Start::Choice(choice), &mut pairing, report);
+        let footing = self.footing(&pairing, choice, report);
+        self.play_from(Start::Choice(choice), footing, &mut pairing, report);
     }
 
     /// Plays what follows the head's death, in a turn that has been played up to there.
     pub fn finish_turn(&self, rows: Pairing, cause: Cause, report: &mut TaskReport) {
-        self.play_from(Start::AfterDeath(cause), &mut self.load(rows), report);
+        self.play_from(
+            Start::AfterDeath(cause),
+            Footing::default(),
+            &mut self.load(rows),
+            report,
+        );
     }
 
     #[inline(always)]
@@ -44,7 +52,8 @@ impl<'a> FightScene<'a> {
         let spawned_hero = regiment.hero.vitals;
         let mut hero_traits = Cow::from(&regiment.hero.profile.traits[..]);
         for &index in &war_tables.looted_traits {
-            hero_traits.to_mut()[index].number = self.hero_traits[rows.hero as usize].0[index];
+            hero_traits.to_mut()[index].number =
+                self.columns.heroes.traits[rows.hero as usize].0[index];
         }
 
         let entry = self
@@ -55,14 +64,17 @@ impl<'a> FightScene<'a> {
         LoadedPairing {
             rows,
             regiment,
-            hero: self.heroes.read(rows.hero, spawned_hero, regiment.varying),
+            hero: self
+                .columns
+                .heroes
+                .read(rows.hero, spawned_hero, regiment.varying),
             hero_traits,
             entry,
             foe,
             head: Head {
-                vitals: self.heads.read(rows.head, spawned_foe, foe.varying),
-                place: self.array_place(rows.head),
-                pattern_place: self.pattern_place(rows.head),
+                vitals: self.columns.heads.read(rows.head, spawned_foe, foe.varying),
+                place: self.columns.array_place(rows.head),
+                pattern_place: self.columns.pattern_place(rows.head),
             },
         }
     }
@@ -84,7 +96,58 @@ impl<'a> FightScene<'a> {
         })
     }
 
-    fn play_from(&self, start: Start, pairing: &mut LoadedPairing, report: &mut TaskReport) {
+    /// How the two stand to each other. It also notes from which side each is about to be struck.
+    fn footing(
+        &self,
+        pairing: &LoadedPairing,
+        choice: Move,
+        report: &mut TaskReport,
+    ) -> Footing<'a> {
+        let mut footing = Footing::default();
+        let Some([heroes, heads]) = self.positions else {
+            return footing;
+        };
+        let LoadedPairing {
+            rows, foe, head, ..
+        } = pairing;
+        let cells = [
+            heroes[rows.hero as usize].cell(),
+            heads[rows.head as usize].cell(),
+        ];
+        let regiments = [self.regiment_of(rows.hero), foe.regiment];
+        let moves = [choice, foe.foe_group.foe.profile.intent(head.pattern_place)];
+        footing.foe_answers = !self.regiments[foe.regiment].census.is_routed();
+        let acts = [
+            pairing.hero.stun == 0,
+            head.vitals.stun == 0 && footing.foe_answers,
+        ];
+
+        for side in Side::BOTH {
+            let own = side as usize;
+            let victim = side.other() as usize;
+            let facing = self.regiments[regiments[victim]].facing;
+            let bearing = Bearing::of(cells[own] - cells[victim]);
+            footing.approaches[own] = Approach {
+                distance: 1,
+                flank: bearing.flank(facing),
+            };
+            footing.trait_bonuses[own] = self.field.trait_bonuses(cells[own]);
+            if acts[own] && self.war_tables.rulebook.is_attack(moves[own]) {
+                report
+                    .blows_taken
+                    .push((regiments[victim], bearing.side_struck(facing)));
+            }
+        }
+        footing
+    }
+
+    fn play_from(
+        &self,
+        start: Start,
+        footing: Footing<'a>,
+        pairing: &mut LoadedPairing,
+        report: &mut TaskReport,
+    ) {
         let war_tables = self.war_tables;
         let hero_row = pairing.rows.hero;
         let entry = pairing.entry;
@@ -94,9 +157,15 @@ impl<'a> FightScene<'a> {
         let dice = TurnDice::draw(&mut stream, war_tables.rulebook.rule_set.dice);
         let foe_group_at =
             |place| Some(&war_tables.foe(war_tables.entry_at(entry, place)?).foe_group);
+        // By side, the `flank` of the blow that has hit it.
+        let mut flanks = [0; 2];
         let record_harm = |harm: Harm| {
+            if harm.by.is_some() {
+                flanks[harm.victim as usize] =
+                    footing.approaches[harm.victim.other() as usize].flank as u8;
+            }
             if self.has_detail {
-                let hero_cast_id = self.heroes.identities[hero_row as usize].cast_id;
+                let hero_cast_id = self.columns.heroes.identities[hero_row as usize].cast_id;
                 let foe_entry = war_tables.entry_at(entry, harm.place);
                 let foe_entry = foe_entry.expect("a blow has a foe at one end");
                 report.ledger.record([hero_cast_id, foe_entry], harm);
@@ -110,16 +179,17 @@ impl<'a> FightScene<'a> {
             traits: &mut pairing.hero_traits,
             head: &mut pairing.head,
         };
-        turn.play_from(start, dice, record_harm);
+        turn.play_from(start, dice, footing, record_harm);
 
         self.store(pairing);
-        self.report_deaths(pairing, first_place, report);
+        self.report_deaths(pairing, first_place, flanks, report);
     }
 
     #[inline(always)]
     fn store(&self, pairing: &LoadedPairing) {
         let LoadedPairing { rows, head, .. } = pairing;
-        self.heroes
+        self.columns
+            .heroes
             .write(rows.hero, &pairing.hero, pairing.regiment.varying);
 
         // A successor must not find in its columns what the dead left there.
@@ -127,20 +197,34 @@ impl<'a> FightScene<'a> {
         if let Some(entry) = self.war_tables.entry_at(pairing.entry, head.place) {
             varying |= self.war_tables.foe(entry).varying;
         }
-        self.heads.write(rows.head, &head.vitals, varying);
-        self.set_pattern_place(rows.head, head.pattern_place);
-        self.set_array_place(rows.head, head.place);
+        self.columns.heads.write(rows.head, &head.vitals, varying);
+        self.columns
+            .set_pattern_place(rows.head, head.pattern_place);
+        self.columns.set_array_place(rows.head, head.place);
     }
 
     /// `first_place` is the head's as the turn began.
     #[inline(always)]
-    fn report_deaths(&self, pairing: &LoadedPairing, first_place: u32, report: &mut TaskReport) {
+    fn report_deaths(
+        &self,
+        pairing: &LoadedPairing,
+        first_place: u32,
+        flanks: [u8; 2],
+        report: &mut TaskReport,
+    ) {
         let LoadedPairing { rows, head, .. } = pairing;
         if is_dead(pairing.hero.life) {
-            report.add_dead_hero(rows.hero);
+            report
+                .casualties
+                .add_dead_hero(rows.hero, flanks[Side::Hero as usize]);
         }
+        let dead = DeadHead {
+            row: rows.head,
+            entry: pairing.entry,
+            flank: flanks[Side::Array as usize],
+        };
         for dead_place in first_place..head.place {
-            report.add_kill(self.war_tables, rows.head, pairing.entry, dead_place + 1);
+            self.report_kill(dead, dead_place + 1, report);
         }
 
         let has_looted = head.place > first_place;

@@ -2,31 +2,17 @@
 
 use std::sync::OnceLock;
 
-use crate::machine::{
-    self, Exit, ExitKind, KnownVitals, Premises, Program, StateColumn, TooLargeToCompile, Trace,
-};
+use crate::machine::{Exit, ExitKind, KnownVitals, Premises, Program, StateColumn, Trace};
 use crate::rules::turn::Death;
 use crate::rules::{Side, Vital};
-use crate::text::grouped;
+use crate::war::compilable::{NotCompiled, check_compilable, pairing_count};
 use crate::war::war_tables::{FoeEntry, RegimentHero, WarTables};
 
-/// Each thread keeps a count for every program, and with more than this few turns would share one.
-pub(super) const MAX_PROGRAMS: usize = 1 << 16;
-
 /// By [`program_index`]. Each is compiled when its hero and foe first meet.
-pub(in crate::war) struct WarPrograms(Vec<OnceLock<Box<Program>>>);
-
-/// Why a war has no programs.
-#[derive(Debug, thiserror::Error)]
-pub(super) enum NotCompiled {
-    #[error("{0}")]
-    TooLarge(TooLargeToCompile),
-    #[error(
-        "the war is too varied to compile: its regiments of heroes, times the moves listed by \
-         every entry of its arrays, are past the limit of {}",
-        grouped(MAX_PROGRAMS)
-    )]
-    TooMany,
+pub(in crate::war) struct WarPrograms {
+    programs: Vec<OnceLock<Box<Program>>>,
+    /// Whether they give the losses that a ledger counts.
+    has_detail: bool,
 }
 
 #[inline(always)]
@@ -35,33 +21,33 @@ pub(super) fn program_index(regiment: usize, pattern_index: usize, pattern_count
 }
 
 impl WarPrograms {
-    pub(super) fn new(war_tables: &WarTables) -> Result<Self, NotCompiled> {
-        let heroes = war_tables.heroes.iter().map(|regiment| &regiment.hero);
-        let foes = war_tables.foes.iter().map(|entry| &entry.foe_group.foe);
-        let profiles = heroes.chain(foes).map(|creature| &*creature.profile);
-        machine::check_size(&war_tables.rulebook, profiles).map_err(NotCompiled::TooLarge)?;
+    pub(super) fn new(war_tables: &WarTables, has_detail: bool) -> Result<Self, NotCompiled> {
+        check_compilable(war_tables)?;
+        let programs = (0..pairing_count(war_tables))
+            .map(|_| OnceLock::new())
+            .collect();
+        Ok(Self {
+            programs,
+            has_detail,
+        })
+    }
 
-        let count = war_tables.heroes.len() * war_tables.pattern_index_count();
-        if count > MAX_PROGRAMS {
-            return Err(NotCompiled::TooMany);
-        }
-        Ok(Self((0..count).map(|_| OnceLock::new()).collect()))
+    pub(super) fn count(&self) -> usize {
+        self.programs.len()
     }
 
     pub(super) fn get(&self, index: usize, war_tables: &WarTables) -> &Program {
-        self.0[index].get_or_init(|| {
-            let regiment = index / war_tables.pattern_index_count();
-            let pattern_index = index % war_tables.pattern_index_count();
-            let entries_begun = war_tables
-                .foes
-                .partition_point(|foe| foe.first_pattern_index <= pattern_index);
-            let foe = &war_tables.foes[entries_begun - 1];
-            let pattern_place = pattern_index - foe.first_pattern_index;
+        self.programs[index].get_or_init(|| {
+            let regiment = &war_tables.heroes[index / war_tables.pattern_index_count()];
+            let (entry, pattern_place) =
+                war_tables.at_pattern_index(index % war_tables.pattern_index_count());
+            let foe = war_tables.foe(entry);
             Box::new(compile(
                 war_tables,
-                &war_tables.heroes[regiment],
+                regiment,
                 foe,
                 pattern_place,
+                self.has_detail,
             ))
         })
     }
@@ -72,11 +58,17 @@ fn compile(
     regiment: &RegimentHero,
     foe: &FoeEntry,
     pattern_place: usize,
+    has_detail: bool,
 ) -> Program {
     let mut known_vitals = KnownVitals::all(&regiment.hero.vitals, &foe.foe_group.foe.vitals);
     known_vitals.forget(Side::Hero, regiment.varying);
     known_vitals.forget(Side::Array, foe.varying);
-    let trace = Trace::of_turn(Premises {
+    let trace_of = if has_detail {
+        Trace::of_turn_with_losses
+    } else {
+        Trace::of_turn
+    };
+    let trace = trace_of(Premises {
         rulebook: &war_tables.rulebook,
         hero: &regiment.hero,
         foe_group: &foe.foe_group,
@@ -89,7 +81,7 @@ fn compile(
 
     Program::compile(&trace, |exit, column| {
         let StateColumn::Vital(side, vital) = column else {
-            return false;
+            return matches!(column, StateColumn::HeroMove | StateColumn::Loss(_));
         };
         let has_changed = exit.changed[side as usize].contains(vital);
         debug_assert!(

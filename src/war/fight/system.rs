@@ -4,86 +4,74 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use rayon::prelude::*;
 
-use super::columns::SideColumns;
-use super::engine::FightEngine;
+use super::engage::{ChunkContacts, Contacts};
+use super::engine::{FightEngine, does_footing_matter};
 use super::report::{Reports, TaskReport};
 use super::scene::FightScene;
 use super::{classic, compiled};
-use crate::battle::{
-    Bombs, Charisma, Counters, Guard, Identity, Life, PatternPlace, Poison, Strength, Stun, Traits,
-    Uses, Weapon,
-};
-use crate::rules::{MAX_COUNTERS, MAX_HERO_MOVES, Vital};
-use crate::war::engage::{Contacts, Sector};
+use crate::battle::Traits;
+use crate::war::casualties::Casualties;
+use crate::war::census::Census;
 use crate::war::field::{Battlefield, Occupants};
 use crate::war::ledger::DamageLedger;
-use crate::war::shared::SharedColumn;
+use crate::war::queries::{CreatureQueries, PositionQueries};
+use crate::war::regiments::{Activity, Regiments};
 use crate::war::war_tables::WarTables;
-use crate::war::{ArrayPlace, Census};
 
 /// Enough for many turns of each program, and few enough to stay in the cache.
-const SECTORS_A_TASK: usize = 8;
+const CHUNKS_A_TASK: usize = 8;
 
 pub(in crate::war) fn fight(
     engine: Res<FightEngine>,
     war_tables: Res<WarTables>,
-    positions: FightPositions,
+    places: FightPlaces,
     mut results: FightResults,
-    mut heroes: HeroQueries,
-    mut heads: HeadQueries,
-    mut hero_traits: Query<&mut Traits, Without<ArrayPlace>>,
-) -> Result {
-    let (Some(heroes), Some(heads)) = (heroes.columns()?, heads.columns()?) else {
-        return Ok(());
-    };
-    let hero_traits = match hero_traits.contiguous_iter_mut()?.next() {
-        Some(traits) => unmarked(traits),
-        None => &mut [],
-    };
+    mut creatures: CreatureQueries,
+    mut positions: PositionQueries,
+) {
+    let columns = creatures.columns();
+    let is_plain = matches!(*engine, FightEngine::Plain);
+    let has_footing = is_plain && does_footing_matter(&war_tables, &places.field.terrain);
     let scene = FightScene {
-        grid: positions.field.grid,
-        occupants: &positions.occupants.0,
+        field: &places.field,
+        occupants: &places.occupants,
         war_tables: &war_tables,
+        regiments: &results.regiments,
         tick: results.census.tick,
         has_detail: results.ledger.is_some(),
-        heroes,
-        hero_traits,
-        heads: heads.vitals,
-        array_places: heads.array_places,
-        pattern_places: heads.pattern_places,
+        columns: &columns,
+        positions: has_footing.then(|| positions.columns().map(|column| &*column)),
     };
 
-    let tasks = positions.contacts.0.par_chunks(SECTORS_A_TASK);
+    let tasks = places.contacts.0.par_chunks(CHUNKS_A_TASK);
     let reports = &mut results.reports.0;
     reports.resize_with(tasks.len(), TaskReport::default);
     tasks
         .zip(reports)
-        .for_each(|(sectors, report)| play_task(&scene, &engine, sectors, report));
+        .for_each(|(chunks, report)| play_task(&scene, &engine, chunks, report));
 
-    results.gather(hero_traits);
-    Ok(())
+    results.gather(creatures.columns().heroes.traits);
 }
 
 fn play_task(
     scene: &FightScene,
     engine: &FightEngine,
-    sectors: &[Sector],
+    chunks: &[ChunkContacts],
     report: &mut TaskReport,
 ) {
-    report.forget_deaths();
-    if sectors.iter().all(Sector::is_quiet) {
+    if chunks.iter().all(ChunkContacts::is_quiet) {
         return;
     }
     match engine {
-        FightEngine::Classic(priorities) => classic::play(scene, priorities, sectors, report),
-        FightEngine::Compiled(programs) => compiled::play(scene, Some(programs), sectors, report),
-        FightEngine::Plain => compiled::play(scene, None, sectors, report),
+        FightEngine::Classic(priorities) => classic::play(scene, priorities, chunks, report),
+        FightEngine::Compiled(programs) => compiled::play(scene, Some(programs), chunks, report),
+        FightEngine::Plain => compiled::play(scene, None, chunks, report),
     }
 }
 
 /// Who stands where, and who touches whom.
 #[derive(SystemParam)]
-pub(in crate::war) struct FightPositions<'w> {
+pub(in crate::war) struct FightPlaces<'w> {
     field: Res<'w, Battlefield>,
     occupants: Res<'w, Occupants>,
     contacts: Res<'w, Contacts>,
@@ -92,127 +80,30 @@ pub(in crate::war) struct FightPositions<'w> {
 #[derive(SystemParam)]
 pub(in crate::war) struct FightResults<'w> {
     reports: ResMut<'w, Reports>,
+    casualties: ResMut<'w, Casualties>,
     census: ResMut<'w, Census>,
+    regiments: ResMut<'w, Regiments>,
+    activity: ResMut<'w, Activity>,
     ledger: Option<ResMut<'w, DamageLedger>>,
 }
 
 impl FightResults<'_> {
-    /// Applies what tasks can't write side by side. Their deaths stay, to be buried.
+    /// Applies what tasks can't write side by side, and leaves their reports empty.
     fn gather(&mut self, hero_traits: &mut [Traits]) {
+        self.casualties.clear();
         for report in &mut self.reports.0 {
+            self.casualties.append(&mut report.casualties);
+            self.activity.has_changed |= report.turns > 0;
             self.census.turns += std::mem::take(&mut report.turns);
             for (row, traits) in report.looted_traits.drain(..) {
                 hero_traits[row as usize] = traits;
+            }
+            for (regiment, side) in report.blows_taken.drain(..) {
+                self.regiments[regiment].blows_taken[side as usize] += 1;
             }
             if let Some(ledger) = &mut self.ledger {
                 ledger.take_from(&mut report.ledger);
             }
         }
     }
-}
-
-type HeroStatComponents = (
-    &'static mut Life,
-    &'static mut Strength,
-    &'static mut Charisma,
-    &'static mut Weapon,
-    &'static mut Bombs,
-);
-
-type ConditionComponents = (
-    &'static mut Guard,
-    &'static mut Poison,
-    &'static mut Stun,
-    &'static mut Counters,
-);
-
-/// The heroes are one table. A classic war's lacks the components of the second query.
-#[derive(SystemParam)]
-pub(in crate::war) struct HeroQueries<'w, 's> {
-    stats: Query<'w, 's, (&'static Identity, HeroStatComponents), Without<ArrayPlace>>,
-    own_rules: Query<'w, 's, (ConditionComponents, &'static mut Uses), Without<ArrayPlace>>,
-}
-
-impl HeroQueries<'_, '_> {
-    /// `None` once no hero is left.
-    fn columns(&mut self) -> Result<Option<SideColumns<'_>>> {
-        let Some((identities, stats)) = self.stats.contiguous_iter_mut()?.next() else {
-            return Ok(None);
-        };
-        let (life, strength, charisma, weapon, bombs) = stats;
-        let mut columns = SideColumns::new(identities);
-        columns.add(Vital::Life, unmarked(life).into());
-        columns.add(Vital::Strength, unmarked(strength).into());
-        columns.add(Vital::Charisma, unmarked(charisma).into());
-        columns.add(Vital::Weapon, unmarked(weapon).into());
-        columns.add(Vital::Bombs, unmarked(bombs).into());
-
-        if let Some((conditions, uses)) = self.own_rules.contiguous_iter_mut()?.next() {
-            add_conditions(&mut columns, conditions);
-            columns.add_array(Vital::Uses, MAX_HERO_MOVES, unmarked(uses).into());
-        }
-        Ok(Some(columns))
-    }
-}
-
-type HeadComponents = (
-    &'static Identity,
-    &'static mut Life,
-    &'static mut ArrayPlace,
-);
-
-/// The heads are one table too. Their other stats are those of their entries.
-#[derive(SystemParam)]
-pub(in crate::war) struct HeadQueries<'w, 's> {
-    stats: Query<'w, 's, HeadComponents>,
-    own_rules: Query<'w, 's, (ConditionComponents, &'static mut PatternPlace), With<ArrayPlace>>,
-}
-
-struct HeadColumns<'a> {
-    vitals: SideColumns<'a>,
-    array_places: SharedColumn<'a>,
-    pattern_places: Option<SharedColumn<'a>>,
-}
-
-impl HeadQueries<'_, '_> {
-    /// `None` once no array is left.
-    fn columns(&mut self) -> Result<Option<HeadColumns<'_>>> {
-        let Some((identities, life, array_places)) = self.stats.contiguous_iter_mut()?.next()
-        else {
-            return Ok(None);
-        };
-        let mut columns = HeadColumns {
-            vitals: SideColumns::new(identities),
-            array_places: unmarked(array_places).into(),
-            pattern_places: None,
-        };
-        columns.vitals.add(Vital::Life, unmarked(life).into());
-
-        if let Some((conditions, pattern_places)) = self.own_rules.contiguous_iter_mut()?.next() {
-            add_conditions(&mut columns.vitals, conditions);
-            columns.pattern_places = Some(unmarked(pattern_places).into());
-        }
-        Ok(Some(columns))
-    }
-}
-
-type ConditionColumns<'a> = (
-    ContiguousMut<'a, Guard>,
-    ContiguousMut<'a, Poison>,
-    ContiguousMut<'a, Stun>,
-    ContiguousMut<'a, Counters>,
-);
-
-fn add_conditions<'a>(columns: &mut SideColumns<'a>, conditions: ConditionColumns<'a>) {
-    let (guard, poison, stun, counters) = conditions;
-    columns.add(Vital::Guard, unmarked(guard).into());
-    columns.add(Vital::Poison, unmarked(poison).into());
-    columns.add(Vital::Stun, unmarked(stun).into());
-    columns.add_array(Vital::Counter, MAX_COUNTERS, unmarked(counters).into());
-}
-
-/// Marking a whole column as changed would cost as much as fighting.
-fn unmarked<T>(column: ContiguousMut<'_, T>) -> &mut [T] {
-    let (values, _change_ticks) = ContiguousMut::bypass_change_detection_split(column);
-    values
 }

@@ -14,8 +14,9 @@ use crate::progress::Progress;
 use crate::rules::Side;
 use crate::scenario::Scenario;
 use crate::text::{grouped, plural};
+use crate::war::Ending;
 use crate::war::balance::{Balance, Finding};
-use crate::war::runs::{DEFAULT_TICKS, Ending, WarRuns};
+use crate::war::runs::WarRuns;
 use crate::war::{Census, Formation, Plan, Winner};
 
 const RUNS: u64 = 100;
@@ -153,7 +154,7 @@ impl ExperimentOutcome {
     ) -> Result<Self, InputError> {
         let mut search = None;
         if let Some(side) = side_to_balance {
-            let balance = Balance::find(&plan, side, DEFAULT_TICKS, progress)?;
+            let balance = Balance::find(&plan, side, plan.default_max_ticks(), progress)?;
             search = Some((side, balance.finding));
             plan = balance.plan;
         }
@@ -161,7 +162,7 @@ impl ExperimentOutcome {
         progress.restart(RUNS);
         let runs = match search {
             None | Some((_, Finding::Balanced)) => {
-                WarRuns::play(&plan, RUNS, DEFAULT_TICKS, progress)?
+                WarRuns::play(&plan, RUNS, plan.default_max_ticks(), progress)?
             }
             Some(_) => WarRuns::default(),
         };

@@ -192,8 +192,8 @@ fn find_rare_regiments(war: &War) -> Vec<bool> {
 /// For each cell whose creature fought in the last tick.
 fn ways_to_enemies(war: &War, area: &Area) -> HashMap<Position, Vec2> {
     let mut ways = HashMap::new();
-    let keep_all = || u64::MAX;
-    war.each_blow_within(area, keep_all, |[hero, array]| {
+    war.each_blow_within(area, |blow| {
+        let [hero, array] = [blow.from, blow.to];
         let to_array = cell_centre(array) - cell_centre(hero);
         ways.insert(hero, to_array);
         ways.insert(array, -to_array);

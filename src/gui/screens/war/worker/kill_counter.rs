@@ -102,7 +102,7 @@ impl TwinWar {
             }
 
             let started = Stopwatch::start();
-            war.tick_while(|census| census.tick < goal && started.elapsed() < COUNT_INTERVAL);
+            war.tick_while(goal, |_| started.elapsed() < COUNT_INTERVAL);
             let count = self.count(&war);
             lock(mail).count = Some(count);
             self.waker.wake();

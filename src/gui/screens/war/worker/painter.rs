@@ -122,7 +122,8 @@ impl FieldPainter {
 
         let deaths = std::mem::take(&mut self.deaths);
         let deaths_apart = deaths.len() / MAX_DEATHS + 1;
-        let blows = war.blows_within(&area);
+        let mut blows = 0;
+        war.each_blow_within(&area, |_| blows += 1);
         FieldPainting {
             tick: war.census().tick,
             crowd: image,
@@ -141,12 +142,16 @@ fn pick_sparks(war: &War, area: &Area, blows: u64, zoom: f32) -> Vec<Pos2> {
     // Each word of noise halves the blows that are kept.
     let halvings = blows.div_ceil(MAX_SPARKS).next_power_of_two().ilog2();
     let mut noise = Xoshiro256PlusPlus::seed_from_u64(war.census().tick);
-    let keep = || (0..halvings).fold(u64::MAX, |kept, _| kept & noise.next_u64());
+    let mut keep = || (0..halvings).fold(u64::MAX, |kept, _| kept & noise.next_u64());
 
     // From afar a straight front would be one smear of them, so a square of the screen has one.
     let mut squares_taken = HashSet::new();
     let mut sparks = Vec::new();
-    war.each_blow_within(area, keep, |[hero, array]| {
+    war.each_blow_within(area, |blow| {
+        if keep() & 1 == 0 {
+            return;
+        }
+        let [hero, array] = [blow.from, blow.to];
         let spark = cell_centre(hero).lerp(cell_centre(array), 0.5);
         let square = [spark.x, spark.y].map(|along| (along * zoom / SPARK_GAP) as u32);
         if squares_taken.insert(square) {

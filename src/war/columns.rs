@@ -1,12 +1,68 @@
-//! One side's component columns, by the number of a creature's that each holds.
+//! The creatures' component columns, by the number of a creature's that each holds.
 
-use crate::battle::Identity;
-use crate::rules::{Vital, VitalSet, Vitals};
-use crate::war::shared::SharedColumn;
+use super::shared::SharedColumn;
+use crate::battle::{Identity, MaxLife, Traits};
+use crate::rules::{LIFE_CAP, Side, Vital, VitalSet, Vitals};
+
+/// Both sides' tables, lent to every task at once.
+pub(super) struct Columns<'a> {
+    pub heroes: SideColumns<'a>,
+    pub heads: SideColumns<'a>,
+    /// Each head's place in its array, from 1.
+    pub array_places: SharedColumn<'a>,
+    /// `None` where every foe only retaliates.
+    pub pattern_places: Option<SharedColumn<'a>>,
+}
+
+impl<'a> Columns<'a> {
+    #[inline(always)]
+    pub fn of(&self, side: Side) -> &SideColumns<'a> {
+        match side {
+            Side::Hero => &self.heroes,
+            Side::Array => &self.heads,
+        }
+    }
+
+    pub fn of_mut(&mut self, side: Side) -> &mut SideColumns<'a> {
+        match side {
+            Side::Hero => &mut self.heroes,
+            Side::Array => &mut self.heads,
+        }
+    }
+
+    #[inline(always)]
+    pub fn array_place(&self, head: u32) -> u32 {
+        self.array_places.get(head as usize) as u32
+    }
+
+    #[inline(always)]
+    pub fn set_array_place(&self, head: u32, place: u32) {
+        self.array_places.set(head as usize, place as i32);
+    }
+
+    #[inline(always)]
+    pub fn pattern_place(&self, head: u32) -> usize {
+        match self.pattern_places {
+            Some(places) => places.get(head as usize) as usize,
+            None => 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn set_pattern_place(&self, head: u32, place: usize) {
+        match self.pattern_places {
+            Some(places) => places.set(head as usize, place as i32),
+            None => debug_assert_eq!(place, 0, "a pattern of one move has one place"),
+        }
+    }
+}
 
 /// One side's table.
 pub(super) struct SideColumns<'a> {
     pub identities: &'a [Identity],
+    /// Empty, as is the next, where creatures have no conditions.
+    pub traits: &'a mut [Traits],
+    pub max_lives: &'a [MaxLife],
     /// By [`Vital::index`]. That of a number that nothing changes may be empty.
     vitals: [VitalColumn<'a>; Vital::COUNT],
 }
@@ -25,8 +81,21 @@ impl<'a> SideColumns<'a> {
     pub fn new(identities: &'a [Identity]) -> Self {
         Self {
             identities,
+            traits: &mut [],
+            max_lives: &[],
             vitals: [VitalColumn::default(); Vital::COUNT],
         }
+    }
+
+    #[inline(always)]
+    pub fn cast_id(&self, row: u32) -> u32 {
+        self.identities[row as usize].cast_id
+    }
+
+    #[inline(always)]
+    pub fn max_life(&self, row: u32) -> i32 {
+        let max_life = self.max_lives.get(row as usize);
+        max_life.map_or(LIFE_CAP, |max_life| max_life.0)
     }
 
     /// Adds a component that is one number.
@@ -44,7 +113,7 @@ impl<'a> SideColumns<'a> {
         debug_assert_eq!(words.len(), length * self.identities.len());
         for index in 0..length {
             self.vitals[vital_at(index).index()] = VitalColumn {
-                words: SharedColumn(&words[index..]),
+                words: SharedColumn(&words[index.min(words.len())..]),
                 words_a_row: length,
             };
         }

@@ -1,0 +1,143 @@
+//! How one regiment moves in one step.
+
+use bevy::math::{IRect, IVec2};
+
+use super::guides::{Destination, Guide, Guides};
+use crate::rules::Side;
+use crate::scenario::UNIT_SPEED;
+use crate::war::field::{Battlefield, Block};
+use crate::war::regiments::{Duty, Quarry, RegimentState};
+
+/// Where a duty leads. Those who hold have a second destination, for when they are off their ground.
+pub(super) fn destinations(duty: Duty) -> [Option<Destination>; 2] {
+    let ground = |ground| Some(Destination::Ground(ground));
+    match duty {
+        Duty::Wait => [None, None],
+        Duty::Attack(quarry) => [Some(Destination::Enemy(quarry)), None],
+        Duty::Go(gathering) => [
+            ground(IRect::from_corners(gathering.cell, gathering.cell)),
+            None,
+        ],
+        Duty::Hold(held) => [Some(Destination::Enemy(Quarry::AnyEnemy)), ground(held)],
+        Duty::Flee => [Some(Destination::AwayFromEnemy), None],
+    }
+}
+
+/// The steps that are taken in a tick, at a speed and on ground that slows it.
+pub(super) fn steps_in_tick(speed: u32, slow: u32, tick: u64) -> u32 {
+    let steps_before =
+        |tick: u64| u128::from(tick) * u128::from(speed) / u128::from(UNIT_SPEED * slow);
+    (steps_before(tick + 1) - steps_before(tick)) as u32
+}
+
+pub(super) struct Conduct<'a> {
+    pub duty: Duty,
+    pub heading: Option<IVec2>,
+    pub guide: &'a Guide,
+    pub way_home: Option<&'a Guide>,
+    /// Its longest.
+    pub reach: u32,
+    pub purpose: Purpose,
+    /// Whether it takes this step on ground that doesn't slow it.
+    is_due: bool,
+    /// A bit for each of the field's planes of slow ground on which it does the opposite.
+    exceptions: u8,
+}
+
+/// Friends pass through each other only if they differ in this. Else nothing would come of it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Purpose {
+    destinations: [Option<Destination>; 2],
+    speed: u32,
+    reach: u32,
+}
+
+impl Purpose {
+    pub fn new(duty: Duty, speed: u32, reach: u32) -> Self {
+        Self {
+            destinations: destinations(duty),
+            speed,
+            reach,
+        }
+    }
+}
+
+/// One of the steps that a side takes in a tick.
+#[derive(Clone, Copy)]
+pub(super) struct StepTime {
+    pub side: Side,
+    pub tick: u64,
+    /// From 0.
+    pub step: u32,
+}
+
+impl<'a> Conduct<'a> {
+    /// `None` if none of the regiment is on the field.
+    pub fn new(
+        regiment: &RegimentState,
+        purpose: Purpose,
+        time: StepTime,
+        field: &Battlefield,
+        guides: &'a Guides,
+    ) -> Option<Self> {
+        if regiment.census.side != time.side || regiment.census.standing() == 0 {
+            return None;
+        }
+        let [guide, way_home] = purpose
+            .destinations
+            .map(|destination| Some(guides.guide(time.side, destination?)));
+        let is_due_on = |slow| time.step < steps_in_tick(purpose.speed, slow, time.tick);
+        let is_due = is_due_on(1);
+        let mut exceptions = 0;
+        for (index, &(slow, _)) in field.slow_ground.iter().enumerate() {
+            exceptions |= u8::from(is_due_on(slow) != is_due) << index;
+        }
+        Some(Self {
+            duty: regiment.duty,
+            heading: regiment.heading,
+            guide: guide.expect("a regiment takes up its first order as it arrives"),
+            way_home,
+            reach: purpose.reach,
+            purpose,
+            is_due,
+            exceptions,
+        })
+    }
+
+    pub fn is_due_anywhere(&self) -> bool {
+        self.is_due || self.exceptions != 0
+    }
+
+    /// The cells of a block from which its speed allows this step.
+    #[inline(always)]
+    pub fn due_cells(&self, field: &Battlefield, block: Block) -> u64 {
+        let mut due = if self.is_due { u64::MAX } else { 0 };
+        for (index, (_, plane)) in field.slow_ground.iter().enumerate() {
+            if self.exceptions >> index & 1 == 1 {
+                due ^= plane[field.grid.word(block)];
+            }
+        }
+        due
+    }
+
+    /// Whom it looks for close by.
+    #[inline(always)]
+    pub fn looks_for(&self) -> Option<Quarry> {
+        match self.duty {
+            Duty::Attack(quarry) => Some(quarry),
+            Duty::Hold(_) | Duty::Flee => Some(Quarry::AnyEnemy),
+            Duty::Wait | Duty::Go(_) => None,
+        }
+    }
+
+    /// Whether it steps aside, passes through friends and counts as a queue when it is blocked.
+    /// Those who have nothing to gain by it come to rest instead, which lets a war be seen to be over.
+    #[inline(always)]
+    pub fn presses_on(&self) -> bool {
+        match self.duty {
+            Duty::Attack(_) => self.reach > 0,
+            Duty::Go(_) | Duty::Flee => true,
+            Duty::Wait | Duty::Hold(_) => false,
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Who has died or fled in this tick, and is still to be taken off the field.
+
+use bevy::prelude::*;
+
+use super::war_tables::WarTables;
+use crate::rules::Side;
+
+#[derive(Resource, Default)]
+pub(super) struct Casualties {
+    /// By [`Side`].
+    pub departures: [Vec<Departure>; 2],
+    pub kills: Vec<Kill>,
+}
+
+/// A hero or a whole array that leaves the field.
+#[derive(Clone, Copy)]
+pub(super) struct Departure {
+    /// In its side's table.
+    pub row: u32,
+    pub fate: Fate,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Fate {
+    /// With the highest `flank` of the blows that hit it.
+    Fell { flank: u8 },
+    /// With the foes that were left in it, if it is an array.
+    Fled { foes: u32 },
+}
+
+/// A head's death. Its life, conditions and place are already those of its successor.
+pub(super) struct Kill {
+    pub row: u32,
+    pub regiment: u32,
+    /// The entry of the creature that steps up.
+    pub successor: Option<u32>,
+}
+
+impl Casualties {
+    pub fn clear(&mut self) {
+        self.departures.iter_mut().for_each(Vec::clear);
+        self.kills.clear();
+    }
+
+    /// Adds another's, and leaves it empty.
+    pub fn append(&mut self, other: &mut Self) {
+        for (own, more) in self.departures.iter_mut().zip(&mut other.departures) {
+            own.append(more);
+        }
+        self.kills.append(&mut other.kills);
+    }
+
+    pub fn add_dead_hero(&mut self, row: u32, flank: u8) {
+        let fate = Fate::Fell { flank };
+        self.departures[Side::Hero as usize].push(Departure { row, fate });
+    }
+
+    /// `successor` is the entry of the next creature in the array that `entry` belongs to.
+    pub fn add_kill(&mut self, war_tables: &WarTables, dead: DeadHead, successor: Option<u32>) {
+        let DeadHead { row, entry, flank } = dead;
+        self.kills.push(Kill {
+            row,
+            regiment: war_tables.foe(entry).regiment as u32,
+            successor,
+        });
+        if successor.is_none() {
+            let fate = Fate::Fell { flank };
+            self.departures[Side::Array as usize].push(Departure { row, fate });
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct DeadHead {
+    pub row: u32,
+    pub entry: u32,
+    pub flank: u8,
+}

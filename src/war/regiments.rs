@@ -1,0 +1,100 @@
+//! What each regiment is doing, and what has been done to it.
+
+use bevy::math::I64Vec2;
+use bevy::prelude::*;
+
+use super::census::RegimentCensus;
+use crate::rules::Side;
+use crate::scenario::terrain::Direction;
+
+/// By number: the heroes' first, and then the arrays'.
+#[derive(Resource, Deref, DerefMut)]
+pub(super) struct Regiments(pub Vec<RegimentState>);
+
+impl Regiments {
+    /// Each with its number.
+    pub fn of_side(&self, side: Side) -> impl Iterator<Item = (usize, &RegimentState)> + Clone {
+        let numbered = self.iter().enumerate();
+        numbered.filter(move |(_, regiment)| regiment.census.side == side)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct RegimentState {
+    pub census: RegimentCensus,
+    pub facing: Direction,
+    pub shock: u64,
+    /// The place of its order in its list. Past the last, it attacks.
+    pub order: usize,
+    pub duty: Duty,
+    /// Whether any of it has been engaged so far.
+    pub has_engaged: bool,
+    /// The way in which it marches as a body, if it does.
+    pub(super) heading: Option<IVec2>,
+    /// By [`Direction`], the blows that came from there since it could last turn.
+    pub(super) blows_taken: [u64; 4],
+    /// The sum of the steps that it has tried since then.
+    pub(super) marched: I64Vec2,
+}
+
+impl RegimentState {
+    pub(super) fn new(census: RegimentCensus) -> Self {
+        Self {
+            census,
+            facing: Direction::East,
+            shock: 0,
+            order: 0,
+            duty: Duty::Wait,
+            has_engaged: false,
+            heading: None,
+            blows_taken: [0; 4],
+            marched: I64Vec2::ZERO,
+        }
+    }
+
+    pub(super) fn take_up(&mut self, duty: Duty) {
+        self.duty = duty;
+        self.heading = None;
+    }
+}
+
+/// An order as it is being carried out. A rectangle includes its `max`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Duty {
+    /// None of it has arrived.
+    Wait,
+    Attack(Quarry),
+    Go(Gathering),
+    Hold(IRect),
+    Flee,
+}
+
+/// Whom a regiment closes on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Quarry {
+    AnyEnemy,
+    Regiment(usize),
+}
+
+/// How far a regiment has come with an order to go somewhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Gathering {
+    pub cell: IVec2,
+    /// A square round the cell, with room for all of the regiment.
+    pub ground: IRect,
+    /// Where those on that ground make for, if nothing on it can be in their way. It lies beyond
+    /// the cell, so that the first to arrive leave room for the rest.
+    pub(super) aim: Option<IVec2>,
+    /// The most that have stood on that ground at once, and the tick at which they first did.
+    pub(super) most_gathered: u64,
+    pub(super) since: u64,
+}
+
+/// The last tick in which anything changed. It tells when nothing can any more.
+#[derive(Resource, Default)]
+pub(super) struct Activity {
+    /// Whether anything has in this tick.
+    pub has_changed: bool,
+    /// The ticks in a row, before this one, in which nothing did.
+    pub quiet_ticks: u64,
+}

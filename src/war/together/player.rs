@@ -1,0 +1,219 @@
+//! Plays one stage of a matchup's acts: in blocks on the machine, or one by one on plain numbers.
+
+use std::ops::{Range, RangeInclusive};
+
+use smallvec::SmallVec;
+
+use super::acts::Act;
+use super::matchup::{Matchup, Stage};
+use super::scene::ActScene;
+use crate::machine::{BLOCK_LANES, CompiledExit, Host, Inputs, LaneSet, Register, StateColumn};
+use crate::rules::lanes::Lanes;
+use crate::rules::{Move, Side, TraitValue, Vital, Vitals};
+use crate::war::compilable::rows_worth_blocks;
+
+/// For each result of a [`Stage`], its value in each of some acts.
+pub(super) type Results<'a> = [&'a [i32]];
+type ResultList<'a> = SmallVec<[&'a [i32]; Vital::COUNT + 1]>;
+
+/// Hands the acts to `take` in their order, some at a time, with their results.
+#[inline(always)]
+pub(super) fn play<L: Lanes>(
+    lanes: L,
+    reader: ActReader,
+    stage: Stage,
+    acts: &mut [Act],
+    registers: &mut Vec<Register>,
+    take: impl FnMut(&mut [Act], &Results),
+) {
+    let mut host = ActHost {
+        reader,
+        acts,
+        block: 0..0,
+        take,
+    };
+    let mut in_blocks = rows_worth_blocks(host.acts.len());
+    if in_blocks > 0 {
+        match reader.matchup.program(stage) {
+            Some(program) => program.run(lanes, registers, 0..in_blocks, &mut host),
+            None => in_blocks = 0,
+        }
+    }
+
+    for act in host.acts[in_blocks..].chunks_mut(1) {
+        let values = reader.calculate_plainly(stage, &act[0]);
+        let results: ResultList = values.chunks(1).collect();
+        (host.take)(act, &results);
+    }
+}
+
+/// Finds the numbers that a matchup asks for.
+#[derive(Clone, Copy)]
+pub(super) struct ActReader<'a> {
+    pub scene: &'a ActScene<'a>,
+    pub matchup: &'a Matchup<'a>,
+}
+
+impl ActReader<'_> {
+    #[inline(never)]
+    fn calculate_plainly(self, stage: Stage, act: &Act) -> Vec<i32> {
+        self.matchup
+            .calculate(stage, &mut PlainInputs { reader: self, act })
+    }
+
+    #[inline(always)]
+    fn gather(self, column: StateColumn, acts: &[Act], values: &mut [i32]) {
+        /// A macro, since a closure wouldn't get the vector kind's instructions.
+        macro_rules! for_each_act {
+            ($act:ident => $value:expr) => {
+                for (value, $act) in values.iter_mut().zip(acts) {
+                    *value = $value;
+                }
+            };
+        }
+        let Self { scene, matchup } = self;
+        let actor_side = matchup.actor.side;
+        let row = |act: &Act, side: Side| {
+            if side == actor_side {
+                act.actor
+            } else {
+                act.target
+            }
+        };
+
+        match column {
+            StateColumn::Vital(side, vital) => {
+                let column = scene.columns.of(side).column(vital);
+                for_each_act!(act => column.get(row(act, side)));
+            }
+            StateColumn::Trait(side, index) => {
+                let traits = &*scene.columns.of(side).traits;
+                for_each_act!(act => traits[row(act, side) as usize].0[index]);
+                self.add_ground_bonuses(side, index, acts, values);
+            }
+            StateColumn::ArrayPlace => {
+                for_each_act!(act => scene.columns.array_place(row(act, Side::Array)) as i32);
+            }
+            StateColumn::DiceWord(0) => {
+                let identities = scene.columns.of(actor_side).identities;
+                for_each_act!(act => {
+                    let id = identities[act.actor as usize].id.0;
+                    scene.blow_dice[usize::from(act.splash)].of(id).clock
+                });
+            }
+            StateColumn::DiceWord(_) => {
+                for_each_act!(act => scene.blow_dice[usize::from(act.splash)].of(0).key);
+            }
+            StateColumn::HeroMove => for_each_act!(act => act.choice().in_lanes(0)),
+            StateColumn::NearestDistance => for_each_act!(act => act.nearest.into()),
+            // No whole number this small has a root that a float rounds to a whole number wrongly.
+            StateColumn::Distance => {
+                for_each_act!(act => (act.offset().length_squared() as f32).sqrt().ceil() as i32);
+            }
+            StateColumn::Flank => {
+                let facing = scene.regiments[matchup.target.regiment].facing;
+                for_each_act!(act => act.bearing.flank(facing));
+            }
+            _ => unreachable!("an act doesn't read {column:?}"),
+        }
+    }
+
+    #[inline(always)]
+    fn add_ground_bonuses(self, side: Side, index: usize, acts: &[Act], values: &mut [i32]) {
+        let field = self.scene.field;
+        let bonus_in = |bonuses: &[(usize, i32)]| {
+            bonuses
+                .iter()
+                .find(|(raised, _)| *raised == index)
+                .map(|&(_, bonus)| bonus)
+        };
+        if field
+            .terrain
+            .kinds
+            .iter()
+            .all(|kind| bonus_in(&kind.traits).is_none())
+        {
+            return;
+        }
+        let is_actor = side == self.matchup.actor.side;
+        for (value, act) in values.iter_mut().zip(acts) {
+            let cell = if is_actor {
+                act.from.cell()
+            } else {
+                act.target_cell()
+            };
+            if let Some(bonus) = bonus_in(field.trait_bonuses(cell)) {
+                *value = TraitValue::with_bonus(*value, bonus);
+            }
+        }
+    }
+}
+
+struct PlainInputs<'a> {
+    reader: ActReader<'a>,
+    act: &'a Act,
+}
+
+impl Inputs<i32> for PlainInputs<'_> {
+    fn constant(&self, value: i32) -> i32 {
+        value
+    }
+
+    fn read(&mut self, column: StateColumn, range: RangeInclusive<i32>) -> i32 {
+        let mut value = [0];
+        self.reader
+            .gather(column, std::slice::from_ref(self.act), &mut value);
+        debug_assert!(
+            range.contains(&value[0]),
+            "{column:?} is {value:?}, outside {range:?}"
+        );
+        value[0]
+    }
+}
+
+/// A row of the machine's is an act.
+struct ActHost<'a, F> {
+    reader: ActReader<'a>,
+    acts: &'a mut [Act],
+    block: Range<usize>,
+    take: F,
+}
+
+impl<F: FnMut(&mut [Act], &Results)> Host for ActHost<'_, F> {
+    const MAX_ROWS_IN_SHORT_BLOCKS: usize = BLOCK_LANES / 2;
+
+    #[inline(always)]
+    fn begin_block<L: Lanes>(&mut self, _: L, rows: Range<usize>) {
+        self.block = rows;
+    }
+
+    #[inline(always)]
+    fn load<L: Lanes, const SIZE: usize>(
+        &self,
+        _: L,
+        column: StateColumn,
+        register: &mut Register,
+    ) {
+        self.reader
+            .gather(column, &self.acts[self.block.clone()], &mut register.0);
+    }
+
+    fn choose_move(&self, _: &Vitals<i32>, _: &Vitals<i32>, _: usize) -> Move {
+        unreachable!("every regiment of heroes has a strategy")
+    }
+
+    #[inline(always)]
+    fn store<L: Lanes, const SIZE: usize>(
+        &mut self,
+        _: L,
+        exit: &CompiledExit,
+        _: LaneSet,
+        registers: &[Register],
+    ) {
+        let outputs = exit.outputs.iter();
+        let results: ResultList = outputs
+            .map(|output| &registers[output.register].0[..self.block.len()])
+            .collect();
+        (self.take)(&mut self.acts[self.block.clone()], &results);
+    }
+}

@@ -1,0 +1,148 @@
+//! What is known beforehand of each of the cast. Heroes and foes are described alike.
+
+use crate::battle::Identity;
+use crate::rules::{Move, Rulebook, Side, TraitGain, Vital, VitalSet};
+use crate::scenario::terrain::Terrain;
+use crate::scenario::{Creature, FoeGroup, Scenario};
+use crate::war::range::Reaches;
+use crate::war::war_tables::{WarTables, moves_by_use_place, starting_uses};
+
+pub(super) struct Role {
+    pub side: Side,
+    pub cast_id: u32,
+    pub regiment: usize,
+    /// How it starts, and what its cargo gives.
+    pub creature: FoeGroup,
+    pub has_cargo: bool,
+    pub moves_by_use_place: Vec<Move>,
+    pub changed_by_own_moves: VitalSet,
+    /// Its other numbers stay as they were spawned, and their columns are never read.
+    pub varying: VitalSet,
+    /// Those that loot or the ground may add to, by their places in the rulebook.
+    pub varying_traits: Vec<usize>,
+    /// The longest of its regiment.
+    pub reach: u32,
+    /// Whether it can play each of its moves whenever it is engaged.
+    pub can_always_play: bool,
+    /// Whether any of its blows has a blast, or may fall short of the target that is first picked.
+    pub may_aim_again: bool,
+}
+
+/// By place in the cast.
+pub(super) fn roles(
+    scenario: &Scenario,
+    war_tables: &WarTables,
+    reaches: &Reaches,
+    terrain: &Terrain,
+) -> Vec<Role> {
+    let rulebook = &war_tables.rulebook;
+    let mut roles = Vec::new();
+    for (number, regiment) in war_tables.regiments.iter().enumerate() {
+        let cast_ids = war_tables.first_cast_id(number)..;
+        for (group, cast_id) in regiment.groups.iter().zip(cast_ids) {
+            let reach = reaches.regiments[number].longest;
+            roles.push(Role::alone(
+                scenario,
+                &group.creature,
+                cast_id,
+                number,
+                reach,
+            ));
+        }
+    }
+
+    for side in Side::BOTH {
+        let enemies = roles
+            .iter()
+            .filter(|role| role.side != side)
+            .map(|role| &role.creature);
+        let mut changed = VitalSet::default();
+        for enemy in enemies.clone() {
+            changed |= VitalSet::changed_in_target(rulebook, &enemy.foe.profile);
+            changed |= VitalSet::changed_by_loot(enemy.loot);
+        }
+        let is_looted = |index: usize| {
+            enemies
+                .clone()
+                .any(|enemy| enemy.gains[index] != TraitGain::NONE)
+        };
+        let bonuses = terrain.kinds.iter().flat_map(|kind| &kind.traits);
+        let has_bonus = |index: usize| bonuses.clone().any(|&(raised, _)| raised == index);
+        let traits =
+            (0..rulebook.traits.len()).filter(|&index| is_looted(index) || has_bonus(index));
+        let traits: Vec<usize> = traits.collect();
+
+        for role in roles.iter_mut().filter(|role| role.side == side) {
+            role.varying |= changed;
+            role.varying_traits.clone_from(&traits);
+        }
+    }
+    roles
+}
+
+impl Role {
+    /// With nothing of what its enemies may do to it.
+    fn alone(
+        scenario: &Scenario,
+        creature: &Creature,
+        cast_id: u32,
+        regiment: usize,
+        reach: u32,
+    ) -> Self {
+        let rulebook = scenario.rulebook();
+        let side = Identity::side_of(cast_id);
+        let profile = &creature.profile;
+        let moves_by_use_place = moves_by_use_place(rulebook, profile, side);
+        let costs = profile
+            .moves
+            .iter()
+            .filter_map(|&played| rulebook.cost_of(played, &moves_by_use_place));
+        let costs: VitalSet = costs.collect();
+        let changed_by_own_moves = costs | VitalSet::changed_in_user(rulebook, profile, side);
+
+        let attacks = profile
+            .moves
+            .iter()
+            .filter(|&&played| rulebook.is_attack(played));
+        let attacks = attacks.map(|&played| rulebook.rule(played));
+        let may_fall_short = attacks.clone().any(|attack| attack.range < reach);
+        let mut group = scenario.foe_group(creature, 1);
+        group.foe.vitals.counters.uses = starting_uses(rulebook, profile, side);
+        Self {
+            side,
+            cast_id,
+            regiment,
+            creature: group,
+            has_cargo: !creature.cargo.is_empty(),
+            moves_by_use_place,
+            changed_by_own_moves,
+            varying: changed_by_own_moves,
+            varying_traits: Vec::new(),
+            reach,
+            can_always_play: !may_fall_short && costs == VitalSet::default(),
+            may_aim_again: may_fall_short || attacks.clone().any(|attack| attack.blast > 0),
+        }
+    }
+
+    /// The place of the move that a foe plays: the first from `place` on that it has a use of, and
+    /// that is no attack or else reaches. `left` tells what it has of a move's cost.
+    pub fn place_played(
+        &self,
+        rulebook: &Rulebook,
+        place: usize,
+        nearest: u32,
+        left: impl Fn(Vital) -> i32,
+    ) -> usize {
+        let pattern = &self.creature.foe.profile.moves;
+        let can_play = |&place: &usize| {
+            let played = pattern[place];
+            let reaches = !rulebook.is_attack(played) || nearest <= rulebook.rule(played).range;
+            let cost = rulebook.cost_of(played, &self.moves_by_use_place);
+            reaches && cost.is_none_or(|cost| left(cost) > 0)
+        };
+        let mut places = (place..pattern.len()).chain(0..place);
+        places
+            .find(can_play)
+            .expect("whoever is engaged has an attack that reaches")
+    }
+}
