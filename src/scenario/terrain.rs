@@ -239,6 +239,16 @@ impl Terrain {
         }
     }
 
+    /// `None` on a built-in tile, and off the field.
+    #[cfg(feature = "gui")]
+    pub fn kind_at(&self, cell: [u32; 2]) -> Option<&GroundKind> {
+        let [width, height] = self.size();
+        if cell[0] >= width || cell[1] >= height {
+            return None;
+        }
+        self.kind_of(self.tiles[self.index_at(cell)])
+    }
+
     /// In tiles.
     pub fn counts(&self) -> [usize; 2] {
         self.edges.each_ref().map(|edges| edges.len() - 1)

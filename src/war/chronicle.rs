@@ -9,6 +9,7 @@ use super::war_tables::WarTables;
 use super::world::War;
 use crate::battle::{Identity, Life};
 use crate::rules::Side;
+use crate::scenario::{CreatureGroup, Regiment};
 
 pub(crate) struct Chronicle {
     field_width: usize,
@@ -20,9 +21,11 @@ pub(crate) struct Chronicle {
     life_behind: Vec<u64>,
 }
 
-/// The ticks at which a regiment's losses came to so much.
+/// The ticks at which a regiment came, and at which its losses came to so much.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Milestones {
+    /// Only for one that was not there from the start.
+    pub arrived: Option<u64>,
     pub first_loss: Option<u64>,
     pub halved: Option<u64>,
     pub wiped_out: Option<u64>,
@@ -66,7 +69,12 @@ impl Chronicle {
         }
 
         let tick = war.census().tick;
-        for (milestones, regiment) in self.milestones.iter_mut().zip(war.regiments()) {
+        let plans = &war.world().resource::<WarTables>().regiments;
+        let regiments = war.regiments().zip(plans);
+        for (milestones, (regiment, plan)) in self.milestones.iter_mut().zip(regiments) {
+            if plan.arrives > 0 && regiment.waiting < regiment.mustered {
+                milestones.arrived.get_or_insert(tick);
+            }
             if regiment.lost == 0 {
                 continue;
             }
@@ -100,7 +108,8 @@ impl Chronicle {
         })
     }
 
-    /// The life that each regiment has left, with that of every foe still queued in its arrays.
+    /// The life that each regiment has left, with that of every foe still queued in its arrays
+    /// and of all who are still to arrive.
     pub fn life_left(&self, war: &War) -> Vec<u64> {
         let world = war.world();
         let war_tables = world.resource::<WarTables>();
@@ -108,7 +117,10 @@ impl Chronicle {
         let mut query = query.expect("a war has spawned all of these components");
         let tables = query.contiguous_iter(world);
 
-        let mut by_regiment = vec![0; self.milestones.len()];
+        let mut by_regiment = Vec::new();
+        for (regiment, plan) in war.regiments().zip(&war_tables.regiments) {
+            by_regiment.push(regiment.waiting * life_of_one(plan));
+        }
         for (identities, lives, places) in tables.expect("all is stored in tables") {
             for (row, (identity, life)) in identities.iter().zip(lives).enumerate() {
                 let life = life.0 as u64;
@@ -125,6 +137,12 @@ impl Chronicle {
         }
         by_regiment
     }
+}
+
+/// That of one of its heroes, or of one whole array, unhurt.
+fn life_of_one(regiment: &Regiment) -> u64 {
+    let life = |group: &CreatureGroup| u64::from(group.count) * group.creature.stats.life as u64;
+    regiment.groups.iter().map(life).sum()
 }
 
 fn life_behind_each_place(war_tables: &WarTables) -> Vec<u64> {
@@ -147,15 +165,25 @@ mod tests {
     use std::collections::{HashMap, HashSet};
 
     use super::*;
+    use crate::scenario::Scenario;
     use crate::scenario::terrain::Area;
-    use crate::scenario::{CreatureGroup, Regiment, Scenario};
     use crate::war::Plan;
 
-    fn life_at_start(regiment: &Regiment) -> u64 {
-        let life =
-            |group: &CreatureGroup| u64::from(group.count) * group.creature.stats.life as u64;
-        regiment.count * regiment.groups.iter().map(life).sum::<u64>()
-    }
+    /// Every move is an attack, and nobody flees.
+    const SKIRMISH: &str = r#"
+        rules = { magick = false }
+        moves.cut = { damage = "d6" }
+        moves.bow = { range = 9, damage = "d3" }
+        creatures.Archer = { life = 10, moves = ["bow"] }
+        creatures.Soldier = { life = 12, moves = ["cut"] }
+        hero = "Archer"
+        array = ["Soldier", "Soldier"]
+
+        [war]
+        size = [80, 30]
+        heroes = [{ count = 200, at = [20, 0, 14, 30] }]
+        arrays = [{ count = 100, at = [60, 0, 14, 30], arrives = 5 }]
+    "#;
 
     /// Checks that the areas, which cover the field, show every creature and blow of a tick.
     fn check_tick(war: &War, areas: &[Area], turns: u64) {
@@ -177,30 +205,23 @@ mod tests {
         for area in areas {
             war.each_blow_within(area, |blow| {
                 let seen = [blow.from, blow.to].map(|position| sides.get(&position));
-                // Those who have fled are no longer there.
-                assert!(seen[0].is_none_or(|&side| side == blow.side));
-                assert!(seen[1].is_none_or(|&side| side != blow.side));
+                assert_eq!(seen, [Some(&blow.side), Some(&blow.side.other())]);
                 blows.insert(blow.from);
             });
         }
-        // Every move of this scenario is an attack.
         assert_eq!(blows.len() as u64, turns);
     }
 
     #[test]
     fn a_watcher_sees_everyone_every_blow_and_every_death() {
-        let mut plan = Plan::of_regiments(Scenario::open("ford").unwrap(), 1).unwrap();
-        plan.heroes = 300;
-        plan.arrays = 300;
-        let armies = plan.armies().unwrap();
-        let [width, height] = armies.terrain.size();
+        let plan = Plan::of_regiments(Scenario::from_toml(SKIRMISH).unwrap(), 1).unwrap();
+        let [width, height] = [80, 30];
 
         let mut war = War::muster(&plan).unwrap();
         let mut chronicle = Chronicle::new(&war);
-        let lives = armies.all().map(|(_, regiment)| life_at_start(regiment));
-        assert_eq!(chronicle.life_left(&war), lives.collect::<Vec<_>>());
+        assert_eq!(chronicle.life_left(&war), [2_000, 2_400]);
 
-        let halves = [0..150, 150..width].map(|columns| Area([columns, 0..height]));
+        let halves = [0..36, 36..width].map(|columns| Area([columns, 0..height]));
         while !war.is_over() {
             let turns_before = war.census().turns;
             war.tick();
@@ -212,8 +233,9 @@ mod tests {
             let cells = (0..height).flat_map(|y| chronicle.deaths_in_row(y, 0..width));
             cells.map(|(_, cell)| u64::from(cell.fallen(side))).sum()
         };
-        assert_eq!(fallen(Side::Hero), 300 - war.census().heroes);
-        assert_eq!(fallen(Side::Array), 300 - war.census().arrays);
+        assert_eq!(fallen(Side::Hero), 200 - war.census().heroes);
+        assert_eq!(fallen(Side::Array), 100 - war.census().arrays);
+        assert_eq!(chronicle.milestones[1].arrived, Some(5));
 
         let milestones = chronicle.milestones.iter();
         let last_wiped_out = milestones.filter_map(|regiment| regiment.wiped_out).max();

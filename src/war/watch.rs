@@ -9,14 +9,13 @@ use super::field::{Battlefield, Chunk, Occupants, cells, rectangle_of};
 use super::fight::Contacts;
 use super::ledger::{DamageLedger, DamageTotal};
 use super::regiments::Regiments;
-pub(crate) use super::regiments::{Duty, Quarry, RegimentState};
+pub(crate) use super::regiments::{Duty, RegimentState};
 use super::together::Acts;
 use super::war_tables::WarTables;
 use super::world::War;
 use crate::rules::lanes::set_lanes;
 use crate::rules::{Move, Side};
 use crate::scenario::terrain::Area;
-use crate::scenario::{Goal, Regiment, TimeLimit};
 
 /// An attack that the last tick made, whether or not it hit.
 #[derive(Clone, Copy, Debug)]
@@ -103,21 +102,27 @@ impl War {
         fallen.map(|removal| (removal.position, removal.cast_id))
     }
 
-    /// Each regiment as it was planned, at this war's scale, and as it is now. The heroes' come first.
-    pub(crate) fn regiment_states(&self) -> impl Iterator<Item = (&Regiment, &RegimentState)> {
-        let plans = &self.world().resource::<WarTables>().regiments;
-        plans
-            .iter()
-            .zip(self.world().resource::<Regiments>().iter())
+    /// Each regiment as it is now. The heroes' come first.
+    pub(crate) fn regiment_states(&self) -> &[RegimentState] {
+        self.world().resource::<Regiments>()
     }
 
-    /// At this war's scale, as is the next.
-    pub(crate) fn goal(&self) -> Option<&Goal> {
-        self.world().resource::<WarTables>().goal.as_ref()
-    }
+    /// How many count towards the war's goal, if it has one.
+    pub(crate) fn count_at_goal(&self) -> Option<u64> {
+        let goal = self.world().resource::<WarTables>().goal.as_ref()?;
+        let field = self.world().resource::<Battlefield>();
+        let regiments = self.regiment_states();
 
-    pub(crate) fn time_limit(&self) -> Option<TimeLimit> {
-        self.world().resource::<WarTables>().limit
+        let mut count = 0;
+        for mut inside in field.grid.cut(rectangle_of(&goal.area)) {
+            inside.cells &= field.held(goal.side, inside.block);
+            for (regiment, members) in field.by_regiment(goal.side, inside) {
+                if !regiments[regiment].census.is_routed() {
+                    count += u64::from(members.cells.count_ones());
+                }
+            }
+        }
+        Some(count)
     }
 
     /// The harm done by the attackers whose cast ids are chosen, if the plan asked for detail.

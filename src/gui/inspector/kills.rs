@@ -25,17 +25,9 @@ const MAX_BARS: usize = 24;
 #[derive(Clone, Default)]
 pub struct KillReport {
     pub rows: Vec<DamageTotal>,
-    /// The ticks counted and the ticks played, while they differ.
-    pub lag: Option<[u64; 2]>,
-    /// Why they can't be counted.
-    pub error: Option<String>,
 }
 
 impl KillReport {
-    pub(super) fn is_complete(&self) -> bool {
-        self.lag.is_none() && self.error.is_none()
-    }
-
     pub(super) fn to_csv(&self) -> String {
         sheet::to_csv(&COLUMNS, self.rows.iter().map(line_of))
     }
@@ -46,22 +38,11 @@ impl KillReport {
         let damage = grouped(sum(|row| row.damage));
         let hits = plural(sum(|row| row.hits), "hit");
         ui.label(format!("{kills}, {damage} damage, {hits}"));
-
-        if let Some(error) = &self.error {
-            widgets::error(ui, error);
-        } else if let Some(ticks) = self.lag {
-            let [counted, played] = ticks.map(grouped);
-            let text = format!("counted up to tick {counted} of {played}");
-            ui.colored_label(theme::GOLD, text);
-        }
     }
 
     pub(super) fn show(&self, ui: &mut Ui) {
         let Some(max_kills) = self.rows.iter().map(|row| row.kills).max() else {
-            match self.lag {
-                Some(_) => ui.weak("Counting…"),
-                None => ui.weak("No blow has landed yet."),
-            };
+            ui.weak("No blow has landed yet.");
             return;
         };
 

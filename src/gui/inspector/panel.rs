@@ -305,7 +305,7 @@ impl Inspector {
             View::Histogram | View::Groups => {
                 self.is_answered_by(answer) && !self.pending_export.is_busy()
             }
-            View::Kills => data.kills.is_complete(),
+            View::Kills => true,
             View::Ecs => answer.storage.is_some(),
         };
 

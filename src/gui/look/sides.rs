@@ -21,6 +21,11 @@ pub fn colour(side: Side, place: usize) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
+/// What a rout leaves of a regiment's colour.
+pub fn paled(colour: Color32) -> Color32 {
+    colour.lerp_to_gamma(Color32::from_gray(165), 0.72)
+}
+
 pub fn title(side: Side) -> &'static str {
     match side {
         Side::Hero => "Heroes",

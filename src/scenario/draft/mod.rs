@@ -1,7 +1,9 @@
 //! A war as the sandbox edits it. It may be unplayable, and is played only by way of the file that it writes.
 
 mod adopt;
+mod brushes;
 mod convert;
+mod orders;
 mod renumber;
 mod stored;
 #[cfg(test)]

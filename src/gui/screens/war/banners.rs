@@ -1,50 +1,87 @@
-//! Each regiment's name and number, on a flag over the thick of it.
+//! Each regiment's name, number and morale on a flag over the thick of it, and its facing at the foot.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
-use egui::{Galley, Pos2, Rect, StrokeKind, Ui, Vec2, vec2};
+use egui::{Color32, Galley, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, Vec2, vec2};
 
-use super::lens::Lens;
+use super::lens::{Lens, way_of};
+use super::regiments::paint_morale;
 use super::running::RunningWar;
+use super::worker::RegimentReport;
 use crate::gui::look::{sides, theme};
 use crate::rules::Side;
-use crate::survey::{Group, Grouping};
+use crate::scenario::{Direction, Regiment};
+use crate::survey::Grouping;
 use crate::text::{grouped, shortened};
 
+/// The largest regiments in view have one.
 const MAX_BANNERS: usize = 16;
 /// From so many points to a cell, the creatures themselves can be told apart.
-const MAX_ZOOM: f32 = 12.0;
+const MAX_ZOOM: f32 = 16.0;
 /// The heights at which a flag may fly, in points.
 const POLE_HEIGHTS: [f32; 3] = [34.0, 59.0, 84.0];
+/// Of the disc at a pole's foot.
+const FOOT_RADIUS: f32 = 8.5;
 
-pub fn show(ui: &Ui, lens: Lens, war: &RunningWar) {
-    let Some(report) = &war.report else { return };
+/// Its points are on the screen.
+pub struct Banner<'a> {
+    /// Its regiment's, counted through both sides.
+    pub index: usize,
+    pub flag: Rect,
+    foot: Pos2,
+    text: Arc<Galley>,
+    colour: Color32,
+    regiment: &'a RegimentReport,
+    plan: &'a Regiment,
+}
+
+/// Those that there is room for.
+pub fn lay_out<'a>(ui: &Ui, lens: Lens, war: &'a RunningWar) -> Vec<Banner<'a>> {
+    let Some(report) = &war.report else {
+        return Vec::new();
+    };
     // They would hide the matches of a filter.
     if lens.zoom >= MAX_ZOOM || war.controls.filter.is_some() {
-        return;
+        return Vec::new();
     }
 
-    let groups = war.population.groups(Grouping::Regiment);
+    let mut in_view = Vec::new();
+    for (index, regiment) in report.regiments.iter().enumerate() {
+        if let Some(place) = regiment.banner
+            && !place.is_scattered
+            && lens.cells().contains(place.cell)
+        {
+            in_view.push((index, regiment, lens.to_screen(place.cell)));
+        }
+    }
+    // By first size, so that two flags never trade places as their numbers fall.
+    in_view.sort_by_key(|(_, regiment, _)| Reverse(regiment.census().mustered));
+
+    let mut banners = Vec::new();
     let mut flags = Vec::new();
-    for (regiment, group) in report.regiments.iter().zip(groups).take(MAX_BANNERS) {
-        let Some(cell) = regiment.banner else {
-            continue;
-        };
-        let foot = lens.to_screen(cell);
-        let standing = regiment.census.standing();
-        if standing == 0 || !lens.screen.contains(foot) {
-            continue;
-        }
-
-        let text = format!("{}  {}", shortened(&group.name, 20), grouped(standing));
-        let font = theme::body(12.5);
-        let text = ui.painter().layout_no_wrap(text, font, theme::PARCHMENT);
-        let size = text.size() + vec2(28.0, 7.0);
+    for (index, regiment, foot) in in_view.into_iter().take(MAX_BANNERS) {
+        let group = &war.population.groups(Grouping::Regiment)[index];
+        let standing = grouped(regiment.census().standing());
+        let text = format!("{}  {standing}", shortened(&group.name, 20));
+        let text = ui
+            .painter()
+            .layout_no_wrap(text, theme::body(12.5), Color32::PLACEHOLDER);
+        let size = text.size() + vec2(28.0, 8.0);
         if let Some(flag) = find_room(foot, size, group.side, lens.screen, &flags) {
-            paint_banner(ui, foot, flag, group, text);
             flags.push(flag);
+            banners.push(Banner {
+                index,
+                flag,
+                foot,
+                text,
+                colour: sides::colour(group.side, group.index_in_side),
+                regiment,
+                plan: war.regiment(index),
+            });
         }
     }
+    banners
 }
 
 /// Heroes fly theirs to the west and arrays to the east, and higher while another is in the way.
@@ -66,16 +103,96 @@ fn find_room(foot: Pos2, size: Vec2, side: Side, screen: Rect, others: &[Rect]) 
     None
 }
 
-fn paint_banner(ui: &Ui, foot: Pos2, flag: Rect, group: &Group, text: Arc<Galley>) {
-    let painter = ui.painter();
-    let colour = sides::colour(group.side, group.index_in_side);
+/// No pole crosses a flag.
+pub fn paint(painter: &Painter, banners: &[Banner]) {
+    for banner in banners {
+        banner.paint_pole(painter);
+    }
+    for banner in banners {
+        if banner.regiment.census().is_routed() {
+            banner.paint_white_flag(painter);
+        } else {
+            banner.paint_flag(painter);
+        }
+    }
+}
 
-    let pole = flag.center().y..=foot.y;
-    painter.vline(foot.x, pole.clone(), (3.0, theme::INK.gamma_multiply(0.7)));
-    painter.vline(foot.x, pole, (1.2, colour));
+impl Banner<'_> {
+    fn paint_pole(&self, painter: &Painter) {
+        let pole = [self.flag.center(), self.foot].map(|end| Pos2::new(self.foot.x, end.y));
+        painter.line_segment(pole, (3.0, theme::INK.gamma_multiply(0.7)));
+        if self.regiment.census().is_routed() {
+            painter.line_segment(pole, (1.2, Color32::WHITE));
+        } else {
+            painter.line_segment(pole, (1.2, self.colour));
+            paint_facing(painter, self.foot, self.regiment.state.facing, self.colour);
+        }
+    }
 
-    painter.rect(flag, 6, theme::INK, (1.2, colour), StrokeKind::Inside);
-    let key_centre = flag.left_center() + vec2(11.0, 0.0);
-    sides::paint_key(painter, key_centre, 4.5, group.side, colour);
-    painter.galley(flag.min + vec2(21.0, 3.5), text, theme::PARCHMENT);
+    fn paint_flag(&self, painter: &Painter) {
+        let flag = self.flag;
+        painter.rect(flag, 6, theme::INK, (1.2, self.colour), StrokeKind::Inside);
+        let key_centre = flag.left_center() + vec2(11.0, 0.0);
+        sides::paint_key(
+            painter,
+            key_centre,
+            4.5,
+            self.regiment.census().side,
+            self.colour,
+        );
+        painter.galley(
+            flag.min + vec2(21.0, 3.0),
+            self.text.clone(),
+            theme::PARCHMENT,
+        );
+
+        if let Some(morale) = self.regiment.morale_left(self.plan) {
+            let bar = Rect::from_min_max(
+                flag.left_bottom() + vec2(21.0, -5.0),
+                flag.max - vec2(7.0, 2.5),
+            );
+            paint_morale(painter, bar, morale);
+        }
+    }
+
+    fn paint_white_flag(&self, painter: &Painter) {
+        let flag = self.flag;
+        painter.rect(
+            flag,
+            6,
+            Color32::from_gray(240),
+            (1.2, self.colour),
+            StrokeKind::Inside,
+        );
+        painter.galley(flag.min + vec2(21.0, 3.5), self.text.clone(), theme::INK);
+
+        // A little flag of surrender stands in for its side's key.
+        let top = flag.left_center() + vec2(7.0, -6.0);
+        let cloth = [
+            vec2(0.0, 0.0),
+            vec2(10.0, 1.5),
+            vec2(10.0, 7.5),
+            vec2(0.0, 6.0),
+        ];
+        let stroke = Stroke::new(1.2, theme::INK);
+        painter.add(Shape::convex_polygon(
+            cloth.map(|corner| top + corner).into(),
+            Color32::WHITE,
+            stroke,
+        ));
+        painter.line_segment([top, top + vec2(0.0, 13.0)], stroke);
+    }
+}
+
+/// A chevron on a disc.
+pub fn paint_facing(painter: &Painter, centre: Pos2, facing: Direction, colour: Color32) {
+    painter.circle(
+        centre,
+        FOOT_RADIUS,
+        theme::INK.gamma_multiply(0.9),
+        (1.0, colour),
+    );
+    let front = way_of(facing);
+    let [left, right] = [4.5, -4.5].map(|aside| centre - front * 2.2 + front.rot90() * aside);
+    painter.line(vec![left, centre + front * 3.2, right], (2.2, colour));
 }

@@ -10,7 +10,6 @@ use super::form::WarForm;
 use super::inspection::WarInspector;
 use super::running::{CurrentWar, RunningWar, Speed};
 use super::sandbox::Sandbox;
-use crate::gui::inspector::View;
 use crate::gui::platform::clock::Clock;
 use crate::gui::platform::threads::Waker;
 use crate::gui::shared::opening::ScenarioChosen;
@@ -139,8 +138,7 @@ pub fn exchange_with_thread(
     let needs_answer = inspector.is_open || question.export_to.is_some();
     war.controls.question = needs_answer.then_some(question);
 
-    let wants_kills = inspector.is_open && inspector.panel.view == View::Kills;
-    match war.exchange(clock.now, wants_kills) {
+    match war.exchange(clock.now) {
         Ok(update) => {
             if let Some(answer) = update.answer {
                 inspector.panel.take_in(answer);

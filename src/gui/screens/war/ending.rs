@@ -6,9 +6,9 @@ use egui::{Panel, RichText, ScrollArea, Ui};
 use super::command::WarCommand;
 use super::form::WarForm;
 use super::inspection::WarInspector;
-use super::regiments::{MAX_LISTED, show_regiment};
+use super::regiments::show_regiment;
 use super::running::{CurrentWar, RunningWar};
-use super::worker::{StandingSample, WarEnd, WarReport};
+use super::worker::{MAX_LISTED, RegimentReport, StandingSample, WarEnd, WarReport};
 use crate::gui::look::art::Art;
 use crate::gui::look::{chart, names, sides, theme, widgets};
 use crate::gui::pass::RootUi;
@@ -16,8 +16,7 @@ use crate::rules::Rulebook;
 use crate::scenario::Scenario;
 use crate::survey::Grouping;
 use crate::text::{grouped, plural, shortened};
-use crate::war::chronicle::Milestones;
-use crate::war::{DamageTotal, Winner};
+use crate::war::{DamageTotal, Ending, Winner};
 
 const WIDTH: f32 = 440.0;
 
@@ -42,7 +41,7 @@ pub fn show(
         .exact_size(WIDTH)
         .resizable(false);
     panel.show_inside(&mut ui, |ui| {
-        show_verdict(ui, report, end, war.plan.seed);
+        show_verdict(ui, war, report, end);
         ui.horizontal(|ui| {
             if ui.add(widgets::primary("Again, on new dice")).clicked() {
                 form.draw_seed();
@@ -52,7 +51,7 @@ pub fn show(
         });
         show_chart(ui, war, report, end);
         let stories = ScrollArea::vertical().auto_shrink(false);
-        stories.show(ui, |ui| show_stories(ui, &mut art, war, report));
+        stories.show(ui, |ui| show_stories(ui, &mut art, war, report, end));
     });
     war.is_ending_closed = is_closed;
 }
@@ -61,35 +60,73 @@ fn small_print(text: String) -> RichText {
     RichText::new(text).size(12.0).color(theme::MIST)
 }
 
-fn show_verdict(ui: &mut Ui, report: &WarReport, end: &WarEnd, seed: u64) {
-    let verdict = match end.winner {
-        Some(Winner::Heroes) => "The heroes win",
-        Some(Winner::Arrays) => "The arrays win",
-        None => "Nobody wins",
+fn show_verdict(ui: &mut Ui, war: &RunningWar, report: &WarReport, end: &WarEnd) {
+    let verdict = match (end.winner, end.ending) {
+        (Some(Winner::Heroes), _) => "The heroes win",
+        (Some(Winner::Arrays), _) => "The arrays win",
+        (None, Ending::Draw) => "A draw",
+        (None, Ending::Stalemate) => "Stalemate",
+        (None, _) => "Nobody wins",
     };
     ui.label(widgets::title(verdict, 28.0).color(theme::GOLD));
-    if end.winner.is_none() {
-        ui.label("Walls or water keep the survivors apart.");
-    }
+    ui.label(describe_ending(report, end));
 
     let ticks = plural(report.census.tick, "tick");
     let turns = plural(report.census.turns, "turn");
+    let seed = war.plan.seed;
     let checksum = end.checksum;
     let figures = format!("{ticks}, {turns}. Seed {seed}, checksum {checksum:016x}");
     ui.label(small_print(figures));
 }
 
+/// Why it ended so.
+fn describe_ending(report: &WarReport, end: &WarEnd) -> String {
+    let (winners, losers, losers_left) = match end.winner {
+        Some(Winner::Arrays) => ("arrays", "heroes", report.census.heroes),
+        _ => ("heroes", "arrays", report.census.arrays),
+    };
+    let cause = match (end.ending, &end.beaten_vital) {
+        (Ending::Won | Ending::Routed, Some(vital)) => {
+            let fate = if vital.is_routed() {
+                "routed"
+            } else {
+                "wiped out"
+            };
+            format!(
+                "The {losers}' vital regiment, {}, is {fate}",
+                shortened(&vital.name, 30)
+            )
+        }
+        (Ending::Won, None) => format!("The {losers} are wiped out"),
+        (Ending::Routed, None) => format!("The {losers} are routed"),
+        (Ending::Goal, _) => format!("The {winners} have reached their goal"),
+        (Ending::Limit, _) => format!("The {winners} have lasted to the time limit"),
+        (Ending::Draw, _) => "Both sides won, or lost, in the same tick".into(),
+        (Ending::Stalemate, _) => "Nothing can change any more".into(),
+        (Ending::CutOff, _) => "Walls or water keep the survivors apart".into(),
+        (Ending::TickLimit | Ending::Interrupted, _) => "It was stopped undecided".into(),
+    };
+    if end.winner.is_some() && losers_left > 0 {
+        format!(
+            "{cause}, with {} of the {losers} still on the field.",
+            grouped(losers_left)
+        )
+    } else {
+        cause + "."
+    }
+}
+
 fn show_chart(ui: &mut Ui, war: &RunningWar, report: &WarReport, end: &WarEnd) {
     let groups = war.population.groups(Grouping::Regiment);
 
-    ui.small("Each regiment's share still standing, by tick");
+    ui.small("Each regiment's share on the field, by tick");
     let plot = chart::percent_plot("ending")
         .height(150.0)
         .include_y(0.0)
         .include_y(100.0);
     plot.show(ui, |plot| {
         for (index, group) in groups.iter().enumerate().take(MAX_LISTED) {
-            let first_count = report.regiments[index].census.mustered;
+            let first_count = report.regiments[index].census().mustered;
             if first_count == 0 {
                 continue;
             }
@@ -104,32 +141,60 @@ fn show_chart(ui: &mut Ui, war: &RunningWar, report: &WarReport, end: &WarEnd) {
     });
 }
 
-fn show_stories(ui: &mut Ui, art: &mut Art, war: &RunningWar, report: &WarReport) {
+fn show_stories(ui: &mut Ui, art: &mut Art, war: &RunningWar, report: &WarReport, end: &WarEnd) {
     ui.spacing_mut().item_spacing.y = 1.0;
-    for (index, regiment) in report.regiments.iter().enumerate().take(MAX_LISTED) {
-        show_regiment(ui, art, war, index, 30.0);
-
-        let mut story = describe_losses(regiment.milestones);
-        if let Some(damage) = war.kill_counter.by_regiment.get(index) {
-            story += " ";
-            story += &describe_kills(damage, &war.plan.scenario);
-        }
-        ui.label(small_print(story));
+    let regiments = report.regiments.iter().zip(&end.damage_by_regiment);
+    for (index, (regiment, damage)) in regiments.enumerate() {
+        show_regiment(ui, art, war, index);
+        ui.label(small_print(tell_story(
+            regiment,
+            damage,
+            &war.plan.scenario,
+        )));
         ui.add_space(4.0);
     }
 }
 
-fn describe_losses(milestones: Milestones) -> String {
-    let Some(first) = milestones.first_loss.map(grouped) else {
+fn tell_story(regiment: &RegimentReport, damage: &[DamageTotal], scenario: &Scenario) -> String {
+    if regiment.census().waiting == regiment.census().mustered {
+        return "Never came onto the field.".into();
+    }
+    let arrival = regiment.milestones.arrived.map(grouped);
+    let arrival = arrival
+        .map(|tick| format!("Arrived at tick {tick}. "))
+        .unwrap_or_default();
+    format!(
+        "{arrival}{} {}",
+        describe_losses(regiment),
+        describe_kills(damage, scenario)
+    )
+}
+
+fn describe_losses(regiment: &RegimentReport) -> String {
+    let milestones = regiment.milestones;
+    let Some(first) = milestones.first_loss else {
         return "Not one fell.".into();
     };
-    let Some(half) = milestones.halved.map(grouped) else {
-        return format!("First loss at tick {first}, and most came through.");
-    };
-    match milestones.wiped_out.map(grouped) {
-        None => format!("First loss at tick {first}, halved by {half}, but held on."),
-        Some(last) if last == first => format!("Wiped out at tick {last}."),
-        Some(last) => format!("First loss at tick {first}, halved by {half}, wiped out at {last}."),
+    if milestones.wiped_out == Some(first) {
+        return format!("Wiped out at tick {}.", grouped(first));
+    }
+
+    let mut later = [
+        (milestones.halved, "halved by"),
+        (regiment.census().routed_at, "routed at"),
+        (milestones.wiped_out, "wiped out at"),
+    ];
+    later.sort_by_key(|&(tick, _)| tick);
+    let mut story = format!("First loss at tick {}", grouped(first));
+    for (tick, event) in later {
+        if let Some(tick) = tick {
+            story += &format!(", {event} {}", grouped(tick));
+        }
+    }
+    match milestones.halved {
+        _ if regiment.census().is_beaten() => story + ".",
+        Some(_) => story + ", but held on.",
+        None => story + ", and most came through.",
     }
 }
 

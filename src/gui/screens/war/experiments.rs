@@ -22,6 +22,17 @@ use crate::war::{Census, Formation, Plan, Winner};
 const RUNS: u64 = 100;
 /// About so many wars go into a search.
 const WARS_A_SEARCH: u64 = 260;
+/// Each as it reads after a count of wars.
+const ENDINGS: [(Ending, &str); 8] = [
+    (Ending::Won, "by slaughter"),
+    (Ending::Routed, "by a rout"),
+    (Ending::Goal, "by the goal"),
+    (Ending::Limit, "by the time limit"),
+    (Ending::Draw, "drawn"),
+    (Ending::Stalemate, "in stalemate"),
+    (Ending::CutOff, "cut off"),
+    (Ending::TickLimit, "given up undecided"),
+];
 
 pub fn poll(mut experiments: ResMut<Experiments>, mut pace: ResMut<Pace>) {
     pace.poll_if(experiments.task.is_busy());
@@ -200,10 +211,11 @@ impl ExperimentOutcome {
             form.set_counts(self.counts);
         }
         for (winner, text) in [
-            (Winner::Heroes, "See a win"),
-            (Winner::Arrays, "See a loss"),
+            (Some(Winner::Heroes), "See a win"),
+            (Some(Winner::Arrays), "See a loss"),
+            (None, "See a draw"),
         ] {
-            if let Some(run) = self.runs.won_by(winner).next()
+            if let Some(run) = self.runs.0.iter().find(|run| run.winner == winner)
                 && ui.button(text).clicked()
             {
                 form.set_counts(self.counts);
@@ -229,6 +241,17 @@ impl ExperimentOutcome {
         }
     }
 
+    fn describe_endings(&self) -> String {
+        let mut parts = Vec::new();
+        for (ending, words) in ENDINGS {
+            let count = self.runs.ended(ending);
+            if count > 0 {
+                parts.push(format!("{count} {words}"));
+            }
+        }
+        parts.join(", ")
+    }
+
     fn describe_runs(&self, interval: [f64; 2]) -> String {
         let median = |measure: fn(&Census) -> u64| {
             let quartiles = self.runs.spread(measure);
@@ -244,10 +267,7 @@ impl ExperimentOutcome {
             "95% interval {low} to {high}, at {sizes}. \
              Medians: heroes left {heroes}, arrays left {arrays}, ticks {ticks}."
         );
-        let undecided = self.runs.len() - self.runs.ended(Ending::Won);
-        if undecided > 0 {
-            text += &format!(" {undecided} had no winner.");
-        }
+        text += &format!(" Endings: {}.", self.describe_endings());
         if self.runs.len() < RUNS {
             text += " The rest were cancelled.";
         }

@@ -37,10 +37,10 @@ pub fn show(
         .exact_size(height)
         .resizable(false);
     let shown = dock.show_inside(&mut ui, |ui| {
-        let war = current.0.as_ref()?;
+        let report = current.0.as_ref()?.report.as_ref()?;
         let subject = InspectorSubject::War {
-            kills: &war.kill_counter.report,
-            timings: &war.report.as_ref()?.timings,
+            kills: &report.kills,
+            timings: &report.timings,
         };
         inspector.panel.show(ui, subject, keys, art, flash)
     });

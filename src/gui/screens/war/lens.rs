@@ -2,7 +2,7 @@
 
 use egui::{Pos2, Rect, Vec2, pos2};
 
-use crate::scenario::terrain::Area;
+use crate::scenario::terrain::{Area, Direction};
 use crate::war::Position;
 
 /// From this many points to a cell, creatures move as figures. Further off they are part of one texture.
@@ -74,6 +74,21 @@ pub fn cell_centre(position: Position) -> Pos2 {
     pos2(position.x.into(), position.y.into()) + Vec2::splat(0.5)
 }
 
+/// From a column and a row.
+pub fn centre_of(cell: [u32; 2]) -> Pos2 {
+    pos2(cell[0] as f32, cell[1] as f32) + Vec2::splat(0.5)
+}
+
+/// A cell long.
+pub fn way_of(direction: Direction) -> Vec2 {
+    match direction {
+        Direction::East => Vec2::RIGHT,
+        Direction::West => Vec2::LEFT,
+        Direction::South => Vec2::DOWN,
+        Direction::North => Vec2::UP,
+    }
+}
+
 /// From 0 to 1, and always the same for the same two numbers. It is for looks alone.
 #[inline(always)]
 pub fn white_noise(a: u32, b: u32) -> f32 {
@@ -82,4 +97,18 @@ pub fn white_noise(a: u32, b: u32) -> f32 {
     let mixed = (mixed ^ mixed >> 13).wrapping_mul(0x297A_2D39);
     // An `f32` holds 24 bits exactly.
     (mixed >> 8) as f32 / (1 << 24) as f32
+}
+
+/// From 0 to 1, with about one hill to a unit.
+#[inline(always)]
+pub fn smooth_noise(x: f32, y: f32) -> f32 {
+    let smoothstep = |part: f32| part * part * (3.0 - 2.0 * part);
+    let column = x as u32;
+    let row = y as u32;
+    let across = smoothstep(x - column as f32);
+    let down = smoothstep(y - row as f32);
+
+    let along =
+        |row| white_noise(column, row) * (1.0 - across) + white_noise(column + 1, row) * across;
+    along(row) * (1.0 - down) + along(row + 1) * down
 }

@@ -1,22 +1,34 @@
-//! The list of a war's regiments, each with a bar of those who stand.
+//! The list of a war's regiments, each with a bar of those who stand, its order and its morale.
 
-use egui::{Align2, Color32, Rect, RichText, Sense, Ui, Vec2, WidgetInfo, WidgetType, vec2};
+use egui::{
+    Align2, Color32, Painter, Rect, Response, RichText, Sense, Ui, Vec2, WidgetInfo, WidgetType,
+    vec2,
+};
 
+use super::orders;
 use super::running::RunningWar;
+use super::worker::{MAX_LISTED, RegimentReport};
 use crate::gui::look::art::{Art, Picture};
 use crate::gui::look::{sides, theme, widgets};
+use crate::scenario::Order;
 use crate::survey::{Group, Grouping};
-use crate::text::grouped;
+use crate::text::{grouped, printable};
 
-/// Any more regiments are left to the inspector's groups.
-pub const MAX_LISTED: usize = 24;
+const ROW_HEIGHT: f32 = 38.0;
+const PORTRAIT_SIZE: f32 = 34.0;
+const MORALE_WIDTH: f32 = 40.0;
 
-pub fn show_list(ui: &mut Ui, art: &mut Art, war: &RunningWar) {
-    let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.y, 2.0);
+/// Returns the one that the pointer is over.
+pub fn show_list(ui: &mut Ui, art: &mut Art, war: &RunningWar) -> Option<usize> {
+    let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.y, 1.0);
 
     let count = war.population.groups(Grouping::Regiment).len();
+    let mut pointed = None;
     for index in 0..count.min(MAX_LISTED) {
-        show_regiment(ui, art, war, index, 32.0);
+        let row = show_regiment(ui, art, war, index);
+        if row.on_hover_ui(|ui| show_details(ui, war, index)).hovered() {
+            pointed = Some(index);
+        }
     }
     if count > MAX_LISTED {
         let more = grouped(count - MAX_LISTED);
@@ -25,28 +37,41 @@ pub fn show_list(ui: &mut Ui, art: &mut Art, war: &RunningWar) {
     }
 
     ui.spacing_mut().item_spacing.y = spacing;
+    pointed
 }
 
-/// Its portrait, its name and its bar. `index` counts through both sides.
-pub fn show_regiment(ui: &mut Ui, art: &mut Art, war: &RunningWar, index: usize, height: f32) {
-    let group = &war.population.groups(Grouping::Regiment)[index];
-    let (_, regiment) = war.armies.all().nth(index).expect("a group a regiment");
-    let standing = match &war.report {
-        Some(report) => report.regiments[index].census.standing(),
-        None => regiment.count,
-    };
-    let count = format!("{} of {}", grouped(standing), grouped(regiment.count));
-
-    let size = vec2(ui.available_width(), height);
+/// `index` counts through both sides.
+pub fn show_regiment(ui: &mut Ui, art: &mut Art, war: &RunningWar, index: usize) -> Response {
+    let size = vec2(ui.available_width(), ROW_HEIGHT);
     let (row, response) = ui.allocate_exact_size(size, Sense::hover());
+    let group = &war.population.groups(Grouping::Regiment)[index];
+    let plan = war.regiment(index);
+    let regiment = war.report.as_ref().map(|report| &report.regiments[index]);
+
+    let standing = regiment.map_or(plan.count, |regiment| regiment.census().standing());
+    let is_routed = regiment.is_some_and(|regiment| regiment.census().is_routed());
+    let count = format!("{} of {}", grouped(standing), grouped(plan.count));
+    let doing = war
+        .report
+        .as_ref()
+        .map(|report| orders::describe(war, report, index));
+    let doing = doing.unwrap_or_default();
+    let morale = regiment.filter(|regiment| !regiment.census().is_beaten());
+    let morale = morale.and_then(|regiment| regiment.morale_left(plan));
     response.widget_info(|| {
-        WidgetInfo::labeled(WidgetType::Label, true, format!("{}: {count}", group.name))
+        let morale = morale.map(|left| format!(", morale {:.0}%", 100.0 * left));
+        let label = format!(
+            "{}: {count}, {doing}{}",
+            group.name,
+            morale.unwrap_or_default()
+        );
+        WidgetInfo::labeled(WidgetType::Label, true, label)
     });
 
     let cast = &war.population.cast;
     let picture = Picture::of_creature(&cast.scenario, cast.creature(group.cast_id));
-    let portrait = Rect::from_min_size(row.min, Vec2::splat(height));
-    let tint = if standing > 0 {
+    let portrait = Align2::LEFT_CENTER.anchor_size(row.left_center(), Vec2::splat(PORTRAIT_SIZE));
+    let tint = if standing > 0 && !is_routed {
         Color32::WHITE
     } else {
         Color32::from_gray(90)
@@ -54,17 +79,95 @@ pub fn show_regiment(ui: &mut Ui, art: &mut Art, war: &RunningWar, index: usize,
     art.paint(ui, &picture, portrait, tint);
 
     let beside = row.with_min_x(portrait.right() + 6.0);
-    let beside = beside.shrink2(vec2(0.0, 2.0));
     paint_caption(ui, beside, group, &count);
-
-    let bar = beside.with_min_y(beside.bottom() - 6.0);
+    let bar = Rect::from_min_size(beside.min + vec2(0.0, 18.0), vec2(beside.width(), 5.0));
     ui.painter().rect_filled(bar, 3, theme::DUSK);
-    if standing > 0 {
-        let width = (bar.width() * standing as f32 / regiment.count as f32).max(2.0);
-        let filled = bar.with_max_x(bar.left() + width);
-        let colour = sides::colour(group.side, group.index_in_side);
-        ui.painter().rect_filled(filled, 3, colour);
+    if let Some(regiment) = regiment {
+        paint_numbers(
+            ui.painter(),
+            bar,
+            regiment,
+            sides::colour(group.side, group.index_in_side),
+        );
     }
+    paint_doing(
+        ui,
+        beside.with_min_y(bar.bottom()),
+        &doing,
+        is_routed,
+        morale,
+    );
+    response
+}
+
+/// Those who stand, and fainter, those who are to come.
+fn paint_numbers(painter: &Painter, bar: Rect, regiment: &RegimentReport, colour: Color32) {
+    let census = regiment.census();
+    let colour = if census.is_routed() {
+        sides::paled(colour)
+    } else {
+        colour
+    };
+    let parts = [
+        (
+            census.standing() + census.waiting,
+            colour.gamma_multiply(0.3),
+        ),
+        (census.standing(), colour),
+    ];
+    for (count, colour) in parts.into_iter().filter(|&(count, _)| count > 0) {
+        let width = (bar.width() * count as f32 / census.mustered as f32).max(2.0);
+        painter.rect_filled(bar.with_max_x(bar.left() + width), 3, colour);
+    }
+}
+
+fn paint_doing(ui: &Ui, mut line: Rect, doing: &str, is_routed: bool, morale: Option<f32>) {
+    if let Some(morale) = morale {
+        let bar = Align2::RIGHT_CENTER.anchor_size(line.right_center(), vec2(MORALE_WIDTH, 4.0));
+        paint_morale(ui.painter(), bar, morale);
+        line.max.x = bar.left() - 6.0;
+    }
+    let colour = if is_routed { theme::CORAL } else { theme::MIST };
+    let anchor = (line.left_center(), Align2::LEFT_CENTER);
+    widgets::paint_text(
+        ui,
+        anchor,
+        doing,
+        theme::body(11.5),
+        colour,
+        (line.width(), 1),
+    );
+}
+
+/// `left` is from 0 to 1.
+pub fn paint_morale(painter: &Painter, bar: Rect, left: f32) {
+    let colour = match left {
+        ..0.25 => theme::CORAL,
+        ..0.55 => theme::GOLD,
+        _ => theme::LEAF,
+    };
+    painter.rect_filled(bar, 2, theme::HAZE);
+    painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * left), 2, colour);
+}
+
+/// All that its row has no room for.
+fn show_details(ui: &mut Ui, war: &RunningWar, index: usize) {
+    let Some(report) = &war.report else { return };
+    let regiment = &report.regiments[index];
+    let plan = war.regiment(index);
+
+    ui.strong(printable(&plan.name.text));
+    if !plan.orders.is_empty() {
+        let orders = Order::list_text(&plan.orders, &|place| war.armies.name_at(place));
+        ui.label(format!("Orders: {}", printable(&orders)));
+    }
+    if regiment.census().standing() > 0 && !regiment.census().is_routed() {
+        ui.label(format!("It faces {}.", regiment.state.facing.name()));
+    }
+    match regiment.morale_left(plan) {
+        Some(left) => ui.label(format!("It has {:.0}% of its morale left.", 100.0 * left)),
+        None => ui.label("It never routs."),
+    };
 }
 
 /// Its key, and its name in the room that the count leaves.

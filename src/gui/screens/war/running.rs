@@ -6,18 +6,16 @@ use std::time::Duration;
 use bevy::prelude::Resource;
 
 use super::field::{FieldAnimation, Minimap};
-use super::worker::{KillCounter, WarControls, WarReport, WarThread};
+use super::worker::{WarControls, WarReport, WarThread};
 use crate::battle::CreatureId;
 use crate::gui::inspector::InspectorAnswer;
 use crate::gui::platform::threads::Waker;
-use crate::scenario::Armies;
+use crate::scenario::{Armies, Regiment};
 use crate::survey::Population;
 use crate::war::Plan;
 
 /// The top of the speed slider, which means no waiting at all.
 pub const FLAT_OUT: f64 = 1_000.0;
-/// The kills of a war with more turns are counted for its ending only if that is asked for.
-const MAX_TURNS_COUNTED_UNASKED: u64 = 100_000_000;
 
 /// There is none while the plan is unsound.
 #[derive(Resource, Default)]
@@ -32,7 +30,6 @@ pub struct RunningWar {
     pub report: Option<WarReport>,
     pub animation: FieldAnimation,
     pub minimap: Minimap,
-    pub kill_counter: KillCounter,
     pub is_ending_closed: bool,
     pub has_sounded_ending: bool,
     thread: WarThread,
@@ -49,8 +46,7 @@ impl RunningWar {
     pub fn new(plan: Plan, armies: Armies, waker: Waker) -> Self {
         let population = Arc::new(Population::of_war(&plan.cast(), &armies));
         Self {
-            thread: WarThread::start(plan.clone(), population.clone(), waker.clone()),
-            kill_counter: KillCounter::new(plan.clone(), population.clone(), waker),
+            thread: WarThread::start(plan.clone(), population.clone(), waker),
             controls: WarControls::default(),
             report: None,
             animation: FieldAnimation::default(),
@@ -61,6 +57,16 @@ impl RunningWar {
             armies,
             population,
         }
+    }
+
+    /// As it was planned, at this war's scale. `index` counts through both sides.
+    pub fn regiment(&self, index: usize) -> &Regiment {
+        let (_, regiment) = self
+            .armies
+            .all()
+            .nth(index)
+            .expect("there is such a regiment");
+        regiment
     }
 
     pub fn is_over(&self) -> bool {
@@ -87,15 +93,14 @@ impl RunningWar {
         self.thread.tick()
     }
 
-    /// Stops its threads working, until the next exchange.
+    /// Stops its thread working, until the next exchange.
     pub fn rest(&mut self) {
         self.controls.is_playing = false;
         self.thread.pause();
-        self.kill_counter.pause();
     }
 
     /// Sends the controls, and takes what has come. An error is why the thread has stopped.
-    pub fn exchange(&mut self, now: f64, wants_kills: bool) -> Result<InspectorUpdate, String> {
+    pub fn exchange(&mut self, now: f64) -> Result<InspectorUpdate, String> {
         let update = self.thread.exchange(&self.controls)?;
         if let Some(painting) = update.painting {
             self.animation.take_in(painting, now);
@@ -105,11 +110,6 @@ impl RunningWar {
             self.minimap.new_image = Some(minimap);
         }
 
-        if let Some(report) = &self.report {
-            let is_for_ending = self.is_over() && report.census.turns <= MAX_TURNS_COUNTED_UNASKED;
-            let is_wanted = wants_kills || is_for_ending;
-            self.kill_counter.follow(report.census.tick, is_wanted);
-        }
         Ok(InspectorUpdate {
             answer: update.answer,
             clicked: update.clicked,

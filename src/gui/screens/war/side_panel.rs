@@ -6,6 +6,7 @@ use egui::{Panel, ScrollArea, Ui};
 
 use super::command::WarCommand;
 use super::experiments::Experiments;
+use super::field::FieldView;
 use super::form::WarForm;
 use super::inspection::WarInspector;
 use super::regiments;
@@ -35,7 +36,7 @@ pub fn show(
         ui.spacing_mut().item_spacing.y = 5.0;
         match war {
             Some(war) if inspector.is_open && !panel.sandbox.is_open => {
-                regiments::show_list(ui, &mut panel.art, war);
+                panel.field.pointed_regiment = regiments::show_list(ui, &mut panel.art, war);
             }
             _ => panel.show_plan(ui, war),
         }
@@ -55,6 +56,7 @@ pub struct WarSidePanel<'w> {
     form: ResMut<'w, WarForm>,
     sandbox: ResMut<'w, Sandbox>,
     experiments: ResMut<'w, Experiments>,
+    field: ResMut<'w, FieldView>,
     scenarios: Res<'w, Scenarios>,
     art: ResMut<'w, Art>,
     ask_for_file: MessageWriter<'w, AskForFile>,
@@ -69,7 +71,7 @@ impl WarSidePanel<'_> {
         } else {
             form.show_scenario(ui, &self.scenarios, &mut self.ask_for_file);
             if let Some(war) = war {
-                regiments::show_list(ui, &mut self.art, war);
+                self.field.pointed_regiment = regiments::show_list(ui, &mut self.art, war);
             }
             ui.separator();
             form.show_sizes(ui);

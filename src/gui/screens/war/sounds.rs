@@ -42,8 +42,8 @@ pub fn play(
     }
 
     let unheard = war.animation.unheard;
-    let is_due = clock.now - rhythm.last_sound_at >= rhythm.gap(unheard.blows);
-    if is_due && unheard.blows + unheard.deaths > 0 {
+    let is_due = clock.now - rhythm.last_sound_at >= rhythm.gap(unheard.blows.total());
+    if is_due && unheard.blows.total() + unheard.deaths > 0 {
         sounds.write(PlaySound(rhythm.effect(unheard)));
         war.animation.unheard = UnheardFighting::default();
         rhythm.last_sound_at = clock.now;
@@ -60,11 +60,16 @@ impl BattleRhythm {
 
     /// Each beat of a bar of four has its own sound, if there is enough fighting for it.
     fn effect(&self, unheard: UnheardFighting) -> SoundEffect {
+        let blows = unheard.blows;
         match self.beat % 4 {
-            _ if unheard.blows == 0 => SoundEffect::Death,
+            _ if blows.total() == 0 => SoundEffect::Death,
             0 if unheard.deaths > 0 => SoundEffect::Death,
-            1 | 2 if unheard.blows >= BLOWS_FOR_HEAVY_HIT => SoundEffect::HeavyHit,
-            3 if unheard.blows >= BLOWS_FOR_BLOCK => SoundEffect::Block,
+            beat if blows.blasts > 0 && (beat == 2 || blows.blasts == blows.total()) => {
+                SoundEffect::Bomb
+            }
+            beat if blows.arrows > 0 && (beat == 3 || blows.in_contact == 0) => SoundEffect::Swing,
+            1 | 2 if blows.in_contact >= BLOWS_FOR_HEAVY_HIT => SoundEffect::HeavyHit,
+            3 if blows.in_contact >= BLOWS_FOR_BLOCK => SoundEffect::Block,
             _ => SoundEffect::Hit,
         }
     }

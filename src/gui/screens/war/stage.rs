@@ -9,7 +9,6 @@ use egui::{
     Response, Sense, StrokeKind, Ui, UiBuilder, Vec2, WidgetInfo, WidgetType, vec2,
 };
 
-use super::banners;
 use super::command::WarCommand;
 use super::field::{APPROACH_ZOOM, CameraInput, FieldMotion, FieldView};
 use super::form::WarForm;
@@ -17,6 +16,7 @@ use super::inspection::WarInspector;
 use super::lens::{Lens, rect_of, whole_field};
 use super::running::{CurrentWar, RunningWar};
 use super::sandbox::Sandbox;
+use super::{banners, marks, notes, orders};
 use crate::gui::keys::Hotkeys;
 use crate::gui::look::art::Art;
 use crate::gui::look::{theme, widgets};
@@ -105,6 +105,9 @@ impl WarStage<'_> {
             .rect_stroke(border, 0, (1.0, theme::HAZE), StrokeKind::Outside);
         self.show_war(ui, response, lens, selected);
         self.sandbox.edit_on_field(ui, lens, response);
+        if let Some(pointer) = response.hover_pos() {
+            self.name_ground(ui, lens, pointer);
+        }
 
         if let Some(war) = &mut self.current.0
             && !lens.cells().contains_rect(all_cells)
@@ -121,10 +124,21 @@ impl WarStage<'_> {
         });
     }
 
+    fn name_ground(&self, ui: &Ui, lens: Lens, pointer: Pos2) {
+        if let Some(draft) = self.sandbox.draft() {
+            let rulebook = draft.library.rulebook();
+            notes::show_ground(ui, lens, pointer, &draft.armies.terrain, rulebook, true);
+        } else if let Some(war) = &self.current.0 {
+            let rulebook = war.plan.scenario.rulebook();
+            notes::show_ground(ui, lens, pointer, &war.armies.terrain, rulebook, false);
+        }
+    }
+
     /// Returns all of its cells. While a plan is unsound, the last ground stays.
     fn update_ground(&mut self) -> Option<Rect> {
         let war_terrain = self.current.0.as_ref().map(|war| &war.armies.terrain);
-        if let Some(terrain) = self.sandbox.terrain().or(war_terrain) {
+        let draft_terrain = self.sandbox.draft().map(|draft| &draft.armies.terrain);
+        if let Some(terrain) = draft_terrain.or(war_terrain) {
             self.field.ground.set(terrain);
         }
         let size = self.field.ground.terrain.as_ref()?.size();
@@ -170,7 +184,7 @@ impl WarStage<'_> {
             return;
         }
 
-        banners::show(ui, lens, war);
+        show_signs(ui, response, lens, war, self.field.pointed_regiment.take());
         if response.clicked()
             && let Some(point) = response.interact_pointer_pos()
         {
@@ -194,6 +208,26 @@ impl WarStage<'_> {
         if has_selection && widgets::keyed(ui, keys, "Follow", Key::F, camera.is_following) {
             camera.is_following = !camera.is_following;
         }
+    }
+}
+
+/// All that explains the field. `pointed` is the regiment whose row the pointer is over.
+fn show_signs(ui: &Ui, response: &Response, lens: Lens, war: &RunningWar, pointed: Option<usize>) {
+    let banners = banners::lay_out(ui, lens, war);
+    let pointed_flag = response.hover_pos().and_then(|pointer| {
+        let banner = banners
+            .iter()
+            .find(|banner| banner.flag.contains(pointer))?;
+        Some(banner.index)
+    });
+
+    if let Some(goal) = &war.armies.goal {
+        marks::paint_goal(ui, lens, goal);
+    }
+    orders::show(ui, lens, war, pointed.or(pointed_flag));
+    banners::paint(ui.painter(), &banners);
+    if let Some(report) = &war.report {
+        notes::show_news(ui, lens, report);
     }
 }
 

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use egui::{Align2, Panel, Pos2, Rect, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
 
+use super::objectives;
 use super::running::{CurrentWar, RunningWar};
 use super::worker::{RegimentReport, WarReport};
 use crate::gui::look::{sides, theme, widgets};
@@ -13,19 +14,40 @@ use crate::text::grouped;
 /// The room between the bars.
 const TICK_WIDTH: f32 = 132.0;
 const BAR_HEIGHT: f32 = 15.0;
+const OBJECTIVES_HEIGHT: f32 = 19.0;
 
 pub fn show(mut ui: ResMut<RootUi>, current: Res<CurrentWar>) {
-    let panel = Panel::top("strength").frame(widgets::panel());
-    panel.exact_size(54.0).show_inside(&mut ui, |ui| {
-        let Some(war) = &current.0 else { return };
-        let Some(report) = &war.report else { return };
-
-        let strip = ui.max_rect();
-        let middle = Rect::from_center_size(strip.center(), vec2(TICK_WIDTH, strip.height()));
-        show_side(ui, strip.with_max_x(middle.left()), Side::Hero, report);
-        show_side(ui, strip.with_min_x(middle.right()), Side::Array, report);
-        show_tick(ui, middle, war, report);
+    let watched = current
+        .0
+        .as_ref()
+        .and_then(|war| Some((war, war.report.as_ref()?)));
+    let objectives = watched.map_or(Vec::new(), |(war, report)| {
+        objectives::list(&war.armies, report)
     });
+    let extra_height = if objectives.is_empty() {
+        0.0
+    } else {
+        OBJECTIVES_HEIGHT + 5.0
+    };
+
+    let panel = Panel::top("strength").frame(widgets::panel());
+    panel
+        .exact_size(54.0 + extra_height)
+        .show_inside(&mut ui, |ui| {
+            let Some((war, report)) = watched else { return };
+
+            let all = ui.max_rect();
+            objectives::show(
+                ui,
+                all.with_min_y(all.bottom() - OBJECTIVES_HEIGHT),
+                &objectives,
+            );
+            let strip = all.with_max_y(all.bottom() - extra_height);
+            let middle = Rect::from_center_size(strip.center(), vec2(TICK_WIDTH, strip.height()));
+            show_side(ui, strip.with_max_x(middle.left()), Side::Hero, report);
+            show_side(ui, strip.with_min_x(middle.right()), Side::Array, report);
+            show_tick(ui, middle, war, report);
+        });
 }
 
 fn show_tick(ui: &Ui, rect: Rect, war: &RunningWar, report: &WarReport) {
@@ -59,7 +81,7 @@ fn show_tick(ui: &Ui, rect: Rect, war: &RunningWar, report: &WarReport) {
 
 fn show_side(ui: &Ui, rect: Rect, side: Side, report: &WarReport) {
     let mut regiments: Vec<&RegimentReport> = report.regiments.iter().collect();
-    regiments.retain(|regiment| regiment.census.side == side);
+    regiments.retain(|regiment| regiment.census().side == side);
     let life: u64 = regiments.iter().map(|regiment| regiment.life).sum();
     let first_life: u64 = regiments.iter().map(|regiment| regiment.first_life).sum();
     // Healing can take a side above its first life.
@@ -74,7 +96,14 @@ fn show_side(ui: &Ui, rect: Rect, side: Side, report: &WarReport) {
     };
     let title = format!("{}  {}", sides::title(side), grouped(standing));
     let share = widgets::brief_percent(life as f64 / full_life as f64);
-    let share = format!("{share} of their life");
+    let share = match regiments
+        .iter()
+        .map(|regiment| regiment.census().waiting)
+        .sum::<u64>()
+    {
+        0 => format!("{share} of their life"),
+        waiting => format!("{} to come, {share} life", grouped(waiting)),
+    };
 
     let (outer, outer_align) = outer_corner(rect, side);
     let (inner, inner_align) = outer_corner(rect, side.other());
@@ -109,8 +138,13 @@ fn paint_bar(ui: &Ui, bar: Rect, side: Side, regiments: &[&RegimentReport], full
         if part.width() > 0.0 {
             let gap = (part.width() / 4.0).min(0.75);
             let part = part.shrink2(vec2(gap, 0.0));
-            ui.painter()
-                .rect_filled(part, 3, sides::colour(side, index));
+            let colour = sides::colour(side, index);
+            let colour = match regiment.census() {
+                census if census.is_routed() => sides::paled(colour).gamma_multiply(0.6),
+                census if census.standing() == 0 => colour.gamma_multiply(0.35),
+                _ => colour,
+            };
+            ui.painter().rect_filled(part, 3, colour);
         }
         corner.x = far_edge;
     }

@@ -5,10 +5,11 @@ use std::collections::HashMap;
 use egui::{Color32, Pos2, TextureHandle, TextureOptions, Ui};
 
 use super::super::lens::Lens;
-use super::super::worker::FieldPainting;
+use super::super::worker::{BlowCounts, FieldPainting};
 use super::effects::{self, FALL_SECONDS, FallingCreature};
 use super::figures;
 use super::frame::{FieldFrame, FieldMotion, SWING_SECONDS};
+use super::shots::Volleys;
 use crate::battle::CreatureId;
 use crate::gui::look::art::{Art, WHOLE};
 use crate::survey::Population;
@@ -24,6 +25,7 @@ pub struct FieldAnimation {
     tick_arrived: f64,
     tick_interval: f32,
     falling: Vec<FallingCreature>,
+    volleys: Volleys,
     pub unheard: UnheardFighting,
 }
 
@@ -31,7 +33,7 @@ pub struct FieldAnimation {
 #[derive(Clone, Copy, Default)]
 pub struct UnheardFighting {
     /// Those of the latest tick.
-    pub blows: u64,
+    pub blows: BlowCounts,
     pub deaths: u64,
 }
 
@@ -41,7 +43,9 @@ impl FieldAnimation {
         if last_tick != Some(painting.tick) {
             self.tick_interval = ((now - self.tick_arrived) as f32).clamp(0.01, SWING_SECONDS);
             self.tick_arrived = now;
-            self.unheard.blows = painting.blows;
+            self.volleys
+                .loose(&painting.blows.shots, now, self.tick_interval);
+            self.unheard.blows = painting.blows.counts;
             self.unheard.deaths += painting.deaths.len() as u64;
         }
 
@@ -61,8 +65,13 @@ impl FieldAnimation {
 
     /// A blow in the midst of those in view.
     pub fn front(&self) -> Option<Pos2> {
-        let sparks = &self.painting.as_ref()?.sparks;
-        sparks.get(sparks.len() / 2).copied()
+        let blows = &self.painting.as_ref()?.blows;
+        let mut points = blows.sparks.clone();
+        if points.is_empty() {
+            points.extend(blows.shots.iter().map(|shot| shot.from.lerp(shot.to, 0.5)));
+        }
+        points.sort_by(|one, other| one.y.total_cmp(&other.y));
+        points.get(points.len() / 2).copied()
     }
 
     pub fn show(
@@ -101,12 +110,14 @@ impl FieldAnimation {
         effects::show_falling(&mut frame, &self.falling);
         figures::show(&mut frame, painting);
         effects::show_match_rings(&frame, &painting.ringed_matches);
-        effects::show_sparks(&mut frame, &painting.sparks);
+        effects::show_sparks(&mut frame, &painting.blows.sparks);
+        let has_flying_shots = self.volleys.show(&frame, &painting.blows.shots);
 
-        let has_moving_parts = !painting.figures.is_empty() || !painting.sparks.is_empty();
+        let has_moving_parts = !painting.figures.is_empty() || !painting.blows.sparks.is_empty();
         let is_mid_swing =
             painting.tick > 0 && (motion.is_playing || frame.tick_age < SWING_SECONDS);
-        let is_moving = (has_moving_parts && is_mid_swing) || !self.falling.is_empty();
+        let is_moving =
+            (has_moving_parts && is_mid_swing) || has_flying_shots || !self.falling.is_empty();
         if is_moving && !motion.is_reduced {
             ui.ctx().request_repaint();
         }

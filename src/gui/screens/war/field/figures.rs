@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 
 use egui::{Align2, Color32, Pos2, Rect, TextureId, Ui, Vec2, vec2};
 
-use super::super::lens::white_noise;
+use super::super::lens::{way_of, white_noise};
 use super::super::worker::{CreatureFigure, FieldPainting};
 use super::frame::{FieldFrame, FigureLook, MIN_RARE_FIGURE_SIZE, seed_of_blow};
 use super::sprites::Sprites;
@@ -24,6 +24,7 @@ const MAX_LOSSES: usize = 30;
 
 const FILTERED_OUT_LIGHT: Color32 = Color32::from_rgba_premultiplied(60, 60, 70, 130);
 const WAITING_LIGHT: Color32 = Color32::from_rgb(190, 190, 205);
+const ROUTED_LIGHT: Color32 = Color32::from_rgba_premultiplied(165, 165, 175, 175);
 const HURT_TINT: Color32 = Color32::from_rgb(255, 120, 100);
 const LOSS_PLATE: Color32 = Color32::from_rgb(0x8E, 0x1C, 0x24);
 
@@ -40,7 +41,7 @@ pub fn show(frame: &mut FieldFrame, painting: &FieldPainting) {
     let mut signs = Sprites::default();
     let mut losses = Vec::new();
     for figure in &painting.figures {
-        let pose = FigurePose::new(frame, figure, painting.blows > 0);
+        let pose = FigurePose::new(frame, figure, painting.blows.counts.total() > 0);
         pose.add_base(&mut bases, tokens[figure.identity.side() as usize]);
         pose.add_body(&mut bodies, frame.motion.is_playing);
         if !figure.passes_filter {
@@ -78,17 +79,18 @@ struct FigurePose<'a> {
 impl<'a> FigurePose<'a> {
     fn new(frame: &mut FieldFrame, figure: &'a CreatureFigure, is_fighting_in_view: bool) -> Self {
         let id = figure.identity.id.0;
-        let out_of_line = vec2(white_noise(id, 3) - 0.5, white_noise(id, 4) - 0.5) * 0.3;
+        let disorder = if figure.is_routed { 0.8 } else { 0.3 };
+        let out_of_line = vec2(white_noise(id, 3) - 0.5, white_noise(id, 4) - 0.5) * disorder;
         let cell = figure.last_cell.lerp(figure.cell, frame.step_progress());
 
         // Two who fight share a seed, so that one flinches as the other strikes.
-        let seed = match figure.to_enemy {
+        let seed = match figure.fighting.to_target.or(figure.fighting.to_attacker) {
             Some(to_enemy) => seed_of_blow(figure.cell + to_enemy / 2.0),
             None => id,
         };
 
         // Where there is fighting, those who only wait stand back in the shade.
-        let is_waiting = is_fighting_in_view && figure.to_enemy.is_none() && !figure.is_rare;
+        let is_waiting = is_fighting_in_view && !figure.fighting.is_any() && !figure.is_rare;
         let zoom = frame.lens.zoom;
         let size = if figure.is_rare {
             (1.5 * zoom).max(MIN_RARE_FIGURE_SIZE) * 1.06
@@ -99,6 +101,8 @@ impl<'a> FigurePose<'a> {
         };
         let light = if !figure.passes_filter {
             FILTERED_OUT_LIGHT
+        } else if figure.is_routed {
+            ROUTED_LIGHT
         } else if is_waiting {
             WAITING_LIGHT
         } else {
@@ -134,14 +138,31 @@ impl<'a> FigurePose<'a> {
 
     fn add_base(&self, sprites: &mut Sprites, token: TextureId) {
         let base = self.rect(vec2(0.0, 0.26), vec2(0.9, 0.46));
-        sprites.add_plain(token, base, self.look.colour * self.light);
+        if self.figure.is_routed {
+            sprites.add_plain(token, base, sides::paled(self.look.colour) * self.light);
+            return;
+        }
+        let colour = self.look.colour * self.light;
+        sprites.add_plain(token, base, colour);
+
+        // A point on its rim shows where its regiment faces.
+        let front = way_of(self.figure.facing);
+        let corners = [
+            front * 1.3,
+            front * 0.8 + front.rot90() * 0.36,
+            front * 0.8 - front.rot90() * 0.36,
+        ];
+        let corners = corners.map(|corner| base.center() + corner * base.size() / 2.0);
+        sprites.fill_triangle(corners, colour);
     }
 
     fn add_body(&self, sprites: &mut Sprites, is_playing: bool) {
         let figure = self.figure;
         let side = figure.identity.side();
-        let to_enemy = figure.to_enemy.unwrap_or(Vec2::ZERO);
-        let lunge = to_enemy * self.strike_of(side);
+        let to_attacker = figure.fighting.to_attacker.unwrap_or_default();
+        // One who shoots leans back to draw.
+        let reach = if figure.fighting.shoots { -0.45 } else { 1.0 };
+        let lunge = figure.fighting.to_target.unwrap_or_default() * reach * self.strike_of(side);
         let hurt = if figure.life_lost > 0 {
             self.strike_of(side.other())
         } else {
@@ -153,10 +174,15 @@ impl<'a> FigurePose<'a> {
             0.0
         };
 
-        let offset = lunge * 0.2 - to_enemy * 0.08 * hurt - vec2(0.0, 0.14 + 0.09 * hop);
+        let offset = lunge * 0.2 - to_attacker * 0.08 * hurt - vec2(0.0, 0.14 + 0.09 * hop);
         let body = self.rect(offset, Vec2::splat(1.04));
         let is_flipped = figure.faces_east != self.look.faces_east;
-        let turn = 0.22 * lunge.x;
+        let headlong = match (figure.is_routed, figure.faces_east) {
+            (false, _) => 0.0,
+            (true, true) => 0.3,
+            (true, false) => -0.3,
+        };
+        let turn = 0.22 * lunge.x + headlong;
         let tint = Color32::WHITE.lerp_to_gamma(HURT_TINT, hurt) * self.light;
         sprites.add(self.look.texture, body, tint, is_flipped, turn);
 
@@ -171,8 +197,8 @@ impl<'a> FigurePose<'a> {
         const MIN_HEIGHT_POINTS: f32 = 2.5;
 
         let share = (self.figure.life as f32 / self.look.first_life).min(1.0);
-        let is_of_interest = share < 1.0 || self.figure.is_rare || self.figure.to_enemy.is_some();
-        if !is_of_interest {
+        let is_of_interest = share < 1.0 || self.figure.is_rare || self.figure.fighting.is_any();
+        if !is_of_interest || self.figure.is_routed {
             return;
         }
 

@@ -5,15 +5,12 @@
 use egui::emath::{lerp, remap_clamp};
 use egui::{Color32, ColorImage, Rect, Vec2, vec2};
 
-use super::super::lens::white_noise;
+use super::super::lens::{smooth_noise, white_noise};
+use super::neighbours::TileNeighbours;
+use super::own_ground::{GroundColour, OwnGroundPoint, rgb};
+use super::trees;
+use crate::scenario::GroundLook;
 use crate::scenario::terrain::{Terrain, Tile};
-
-/// Red, green and blue, each up to 255.
-type GroundColour = bevy::math::Vec3;
-
-const fn rgb(red: u8, green: u8, blue: u8) -> GroundColour {
-    GroundColour::new(red as f32, green as f32, blue as f32)
-}
 
 const DARK_GRASS: GroundColour = rgb(0x27, 0x40, 0x36);
 const LUSH_GRASS: GroundColour = rgb(0x3E, 0x58, 0x3B);
@@ -47,7 +44,9 @@ pub fn paint(terrain: &Terrain, cells: Rect, texels_a_cell: f32) -> ColorImage {
             Color32::from_rgb(colour.x as u8, colour.y as u8, colour.z as u8)
         }));
     }
-    ColorImage::new([columns.len(), rows.len()], texels)
+    let mut image = ColorImage::new([columns.len(), rows.len()], texels);
+    trees::plant(&mut image, terrain, cells);
+    image
 }
 
 /// Where a column, or a row, of texels lies.
@@ -114,76 +113,23 @@ struct TileSetting {
     /// What water runs right up to: more water, a crossing or a wall.
     shoreless: TileNeighbours,
     walls: TileNeighbours,
+    /// By [`GroundLook`].
+    own: [TileNeighbours; 4],
 }
 
 impl TileSetting {
     fn of(terrain: &Terrain, index: usize) -> Self {
-        let neighbours = |sorts: &[Tile]| TileNeighbours::of(terrain, index, sorts);
+        let neighbours =
+            |sorts: &[Tile]| TileNeighbours::of(terrain, index, |tile| sorts.contains(&tile));
+        let look_of = |tile| terrain.kind_of(tile).map(|kind| kind.look);
+        let own = |look| TileNeighbours::of(terrain, index, |tile| look_of(tile) == Some(look));
         Self {
             tile: terrain.tiles[index],
             water: neighbours(&[Tile::Water]),
             shoreless: neighbours(&[Tile::Water, Tile::Crossing, Tile::Wall]),
             walls: neighbours(&[Tile::Wall]),
+            own: GroundLook::ALL.map(own),
         }
-    }
-}
-
-/// Which of a tile and its eight neighbours are of some sort: a bit for each, row by row.
-#[derive(Clone, Copy)]
-struct TileNeighbours(u16);
-
-impl TileNeighbours {
-    /// Past the edge of the field, its last tiles go on.
-    fn of(terrain: &Terrain, index: usize, sorts: &[Tile]) -> Self {
-        let [columns, rows] = terrain.counts();
-        let mut bits = 0;
-        for bit in 0..9 {
-            let column = (index % columns + bit % 3).clamp(1, columns) - 1;
-            let row = (index / columns + bit / 3).clamp(1, rows) - 1;
-            bits |= u16::from(sorts.contains(&terrain.tiles[row * columns + column])) << bit;
-        }
-        Self(bits)
-    }
-
-    fn any(self) -> bool {
-        self.0 != 0
-    }
-
-    fn has(self, east: i32, south: i32) -> bool {
-        self.0 >> (3 * (south + 1) + east + 1) & 1 == 1
-    }
-
-    /// The four tiles nearest a point of this one: itself, across, up or down, and diagonally.
-    #[inline(always)]
-    fn nearest(self, from_centre: Vec2) -> [bool; 4] {
-        let east = from_centre.x.signum() as i32;
-        let south = from_centre.y.signum() as i32;
-        [
-            self.has(0, 0),
-            self.has(east, 0),
-            self.has(0, south),
-            self.has(east, south),
-        ]
-    }
-
-    /// How much of the sort there is about a point of the tile, from 0 to 1.
-    fn amount_at(self, in_tile: Vec2) -> f32 {
-        let from_centre = in_tile - Vec2::splat(0.5);
-        let [own, across, up_or_down, diagonal] = self.nearest(from_centre).map(f32::from);
-        let in_own_row = lerp(own..=across, from_centre.x.abs());
-        let in_next_row = lerp(up_or_down..=diagonal, from_centre.x.abs());
-        lerp(in_own_row..=in_next_row, from_centre.y.abs())
-    }
-
-    /// How far a point of the tile is from any other sort, in half tiles, up to 1.
-    fn clearance_at(self, in_tile: Vec2) -> f32 {
-        let from_centre = in_tile - Vec2::splat(0.5);
-        let [_, across, up_or_down, diagonal] = self.nearest(from_centre);
-        let to_corner = Vec2::splat(0.5) - from_centre.abs();
-
-        let gap = |is_same_sort: bool, distance: f32| if is_same_sort { 0.5 } else { distance };
-        let to_side = gap(across, to_corner.x).min(gap(up_or_down, to_corner.y));
-        2.0 * to_side.min(gap(diagonal, to_corner.length()))
     }
 }
 
@@ -205,7 +151,9 @@ impl GroundPoint<'_> {
         let mut colour = match self.setting.tile {
             Tile::Wall => return STONE * self.light_on_wall() * self.masonry() * grain,
             Tile::Crossing => PAVING * self.masonry() * grain,
-            Tile::Ground | Tile::Water | Tile::Own(_) => self.grass() * grain * self.tuft(),
+            Tile::Ground | Tile::Water | Tile::Own(_) => {
+                self.with_own_ground(self.grass() * self.tuft()) * grain
+            }
         };
 
         if self.setting.water.any() && self.setting.tile != Tile::Crossing {
@@ -230,6 +178,25 @@ impl GroundPoint<'_> {
             + 0.3 * self.noise(hills / 3.7)
             + 0.15 * self.noise(hills / 13.0);
         DARK_GRASS.lerp(LUSH_GRASS, remap_clamp(lushness, 0.2..=0.8, 0.0..=1.0))
+    }
+
+    #[inline(always)]
+    fn with_own_ground(&self, grass: GroundColour) -> GroundColour {
+        let mut colour = grass;
+        for (look, tiles) in GroundLook::ALL.into_iter().zip(self.setting.own) {
+            if tiles.any() {
+                let point = OwnGroundPoint {
+                    on_field: self.on_field,
+                    in_tile: self.in_tile,
+                    tiles,
+                    tile_size: self.sizes.tile.min(self.sizes.hills),
+                    texel_size: self.sizes.texel,
+                    detail_size: self.sizes.course,
+                };
+                colour = point.over(colour, look);
+            }
+        }
+        colour
     }
 
     #[inline(always)]
@@ -341,18 +308,4 @@ impl GroundPoint<'_> {
         let from_blade = aside.min(from_outer_blade);
         1.0 + 0.35 * (1.0 - from_blade / self.sizes.texel.max(0.022)).max(0.0)
     }
-}
-
-/// From 0 to 1, with about one hill to a unit.
-#[inline(always)]
-fn smooth_noise(x: f32, y: f32) -> f32 {
-    let smoothstep = |part: f32| part * part * (3.0 - 2.0 * part);
-    let column = x as u32;
-    let row = y as u32;
-    let across = smoothstep(x - column as f32);
-    let down = smoothstep(y - row as f32);
-
-    let along =
-        |row| white_noise(column, row) * (1.0 - across) + white_noise(column + 1, row) * across;
-    along(row) * (1.0 - down) + along(row + 1) * down
 }

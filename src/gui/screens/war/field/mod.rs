@@ -8,7 +8,11 @@ mod frame;
 mod ground;
 mod landscape;
 mod minimap;
+mod neighbours;
+mod own_ground;
+mod shots;
 mod sprites;
+mod trees;
 mod view;
 
 pub use animation::{FieldAnimation, UnheardFighting};

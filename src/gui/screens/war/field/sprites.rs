@@ -1,7 +1,7 @@
 //! Many small pictures in few meshes.
 
 use egui::emath::Rot2;
-use egui::{Color32, Mesh, Painter, Rect, Shape, TextureId, Vec2, pos2, vec2};
+use egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, TextureId, Vec2, pos2, vec2};
 
 /// Where a creature's feet are in its picture.
 const FEET: Vec2 = vec2(0.5, 0.85);
@@ -42,6 +42,15 @@ impl Sprites {
     pub fn fill(&mut self, rect: Rect, colour: Color32) {
         let untextured = self.mesh_of(TextureId::default());
         untextured.add_colored_rect(rect, colour);
+    }
+
+    pub fn fill_triangle(&mut self, corners: [Pos2; 3], colour: Color32) {
+        let untextured = self.mesh_of(TextureId::default());
+        let first = untextured.vertices.len() as u32;
+        untextured.add_triangle(first, first + 1, first + 2);
+        for corner in corners {
+            untextured.colored_vertex(corner, colour);
+        }
     }
 
     pub fn draw(self, painter: &Painter) {

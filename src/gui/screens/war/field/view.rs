@@ -12,4 +12,6 @@ pub struct FieldView {
     pub ground: Ground,
     /// As of the last frame.
     pub lens: Option<Lens>,
+    /// The regiment whose row the pointer is over, in this frame.
+    pub pointed_regiment: Option<usize>,
 }

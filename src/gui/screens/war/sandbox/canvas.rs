@@ -4,13 +4,15 @@ use egui::{
     Align2, Color32, CursorIcon, PointerButton, Pos2, Rect, Response, StrokeKind, Ui, Vec2, vec2,
 };
 
-use super::super::lens::{Lens, area_under, rect_of};
+use super::super::banners::paint_facing;
+use super::super::lens::{Lens, area_under, centre_of, rect_of};
+use super::super::marks::{self, corners};
 use super::state::Sandbox;
 use super::tools::{SandboxTool, ToolDrag};
 use crate::gui::look::{sides, theme};
 use crate::scenario::draft::{RegimentPlace, WarDraft};
 use crate::scenario::terrain::{Area, Tile};
-use crate::scenario::{Entry, Regiment};
+use crate::scenario::{Entry, OrderTask, Regiment};
 use crate::text::{grouped, shortened};
 
 /// The side of a corner's handle, and how near the pointer must be to take it, in points.
@@ -65,6 +67,10 @@ impl Sandbox {
         match self.tool {
             SandboxTool::Paint(tile) => Some(ToolDrag::Paint {
                 tile,
+                last_dab: cell,
+            }),
+            SandboxTool::PaintOwn(symbol) => Some(ToolDrag::Paint {
+                tile: self.open_draft_mut().adopt_ground(symbol)?,
                 last_dab: cell,
             }),
             SandboxTool::Enlist(side) => Some(ToolDrag::Enlist {
@@ -145,7 +151,7 @@ impl Sandbox {
 
     fn show_tool(&self, ui: &Ui, lens: Lens, pointer: Pos2) {
         match (self.tool, &self.drag) {
-            (SandboxTool::Paint(_), _) => {
+            (SandboxTool::Paint(_) | SandboxTool::PaintOwn(_), _) => {
                 let radius = self.brush_radius() * lens.zoom;
                 ui.painter()
                     .circle_stroke(pointer, radius, (1.5, Color32::WHITE));
@@ -166,6 +172,9 @@ impl Sandbox {
         // While the draft can't be played nobody musters, and the rectangle is all that there is to see.
         let opacity = if self.error.is_some() { 0.35 } else { 0.08 };
         let draft = self.open_draft();
+        if let Some(goal) = &draft.armies.goal {
+            marks::paint_goal(ui, lens, goal);
+        }
         for place in draft.places() {
             let regiment = draft.regiment(place);
             let rect = lens.place(rect_of(&regiment.area));
@@ -180,6 +189,12 @@ impl Sandbox {
             let fill = colour.gamma_multiply(opacity);
             ui.painter()
                 .rect(rect, 2, fill, outline, StrokeKind::Outside);
+            if is_selected {
+                paint_route(ui, lens, draft, place);
+            }
+            if let Some(facing) = regiment.facing {
+                paint_facing(ui.painter(), rect.center(), facing, colour);
+            }
             paint_name_plate(ui, lens, rect, regiment);
             if is_selected && self.tool == SandboxTool::Select {
                 paint_handles(ui, rect);
@@ -188,14 +203,26 @@ impl Sandbox {
     }
 }
 
-/// Clockwise.
-fn corners(rect: Rect) -> [Pos2; 4] {
-    [
-        rect.left_top(),
-        rect.right_top(),
-        rect.right_bottom(),
-        rect.left_bottom(),
-    ]
+/// Where a regiment's orders take it, one after another.
+fn paint_route(ui: &Ui, lens: Lens, draft: &WarDraft, place: RegimentPlace) {
+    let middle_of = |regiment: &Regiment<Entry>| lens.place(rect_of(&regiment.area)).center();
+    let colour = sides::colour(place.side, place.index);
+    let regiment = draft.regiment(place);
+
+    let mut from = middle_of(regiment);
+    for order in &regiment.orders {
+        let to = match order.task {
+            OrderTask::Attack | OrderTask::Hold => continue,
+            OrderTask::Go(cell) => lens.to_screen(centre_of(cell)),
+            OrderTask::AttackRegiment(quarry) => {
+                let quarry = draft.armies.all().nth(quarry);
+                middle_of(quarry.expect("an order names one of the regiments").1)
+            }
+        };
+        marks::paint_arrow(ui.painter(), from, to, colour);
+        marks::paint_destination(ui.painter(), to, colour);
+        from = to;
+    }
 }
 
 /// The smallest regiment under a cell, so that one inside another can be had.
@@ -232,7 +259,10 @@ fn paint_stroke(draft: &mut WarDraft, from: Pos2, to: Pos2, radius: f32, tile: T
 fn paint_name_plate(ui: &Ui, lens: Lens, rect: Rect, regiment: &Regiment<Entry>) {
     let painter = ui.painter();
     let name = shortened(&regiment.name.text, 20);
-    let label = format!("{name}  {}", grouped(regiment.count));
+    let mut label = format!("{name}  {}", grouped(regiment.count));
+    if regiment.arrives > 0 {
+        label += &format!(", at tick {}", grouped(regiment.arrives));
+    }
     let galley = painter.layout_no_wrap(label, theme::body(12.5), theme::PARCHMENT);
 
     let mut foot = rect.center_top();

@@ -2,11 +2,14 @@
 
 mod canvas;
 mod creatures;
+mod fields;
 mod history;
 mod panel;
 mod state;
 mod systems;
+mod tactics;
 mod tools;
+mod typed_orders;
 
 pub use state::Sandbox;
 pub use systems::{commit, save};

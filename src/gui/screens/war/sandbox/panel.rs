@@ -1,21 +1,22 @@
 //! The sandbox's panel: its tools, the figures of the field and of the selected regiment, and the other drafts.
 
-use egui::emath::Numeric;
-use egui::{Button, DragValue, RichText, Slider, Ui};
+use egui::{Button, Slider, Ui};
 
+use super::super::notes::describe_ground;
+use super::fields::{hint, number, wide_field};
 use super::state::Sandbox;
+use super::tactics;
 use super::tools::SandboxTool;
 use crate::gui::look::art::Art;
-use crate::gui::look::{theme, widgets};
+use crate::gui::look::widgets;
 use crate::gui::shared::scenarios::Scenarios;
-use crate::input::whole_number;
 use crate::rules::Side;
 use crate::scenario::draft::RegimentPlace;
-use crate::scenario::limits::{MAX_ARRAY, MAX_CREATURES, MAX_FIELD_SIDE};
+use crate::scenario::limits::{MAX_ARRAY, MAX_CREATURES, MAX_FIELD_SIDE, MAX_SLOW};
 use crate::scenario::terrain::Tile;
 use crate::scenario::{Entry, Key};
 use crate::strategy;
-use crate::text::{grouped, shortened};
+use crate::text::{grouped, quoted, shortened};
 
 const REGIMENT_TOOLS: &[(SandboxTool, &str)] = &[
     (SandboxTool::Select, "Select"),
@@ -40,6 +41,7 @@ impl Sandbox {
         wide_field(ui, "Title", &mut self.open_draft_mut().name, "", 56.0);
         self.show_tools(ui, REGIMENT_TOOLS);
         self.show_tools(ui, TERRAIN_TOOLS);
+        self.show_own_ground_tools(ui);
         self.show_tool_options(ui, art);
         if let Some(refusal) = &self.refusal {
             widgets::error(ui, refusal);
@@ -49,17 +51,37 @@ impl Sandbox {
         if let Some(place) = self.selected {
             self.show_regiment(ui, place);
             ui.separator();
+        } else {
+            self.typed_orders.show_errors(ui, self.open_draft());
         }
         self.show_field(ui);
         ui.separator();
         self.show_drafts_set_aside(ui);
     }
 
-    fn show_tools(&mut self, ui: &mut Ui, tools: &[(SandboxTool, &str)]) {
-        ui.horizontal(|ui| {
+    fn show_own_ground_tools(&mut self, ui: &mut Ui) {
+        let kinds = self.open_draft().ground_on_offer().into_iter();
+        let tools = kinds.map(|kind| {
+            (
+                SandboxTool::PaintOwn(kind.symbol),
+                shortened(&kind.name, 14),
+            )
+        });
+        let tools: Vec<_> = tools.collect();
+
+        // The kind in hand may have been another draft's.
+        let is_on_offer = tools.iter().any(|&(tool, _)| tool == self.tool);
+        if matches!(self.tool, SandboxTool::PaintOwn(_)) && !is_on_offer {
+            self.tool = SandboxTool::Select;
+        }
+        self.show_tools(ui, &tools);
+    }
+
+    fn show_tools(&mut self, ui: &mut Ui, tools: &[(SandboxTool, impl AsRef<str>)]) {
+        ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
-            for &(tool, name) in tools {
-                let button = Button::new(name).selected(self.tool == tool);
+            for &(tool, ref name) in tools {
+                let button = Button::new(name.as_ref()).selected(self.tool == tool);
                 if ui.add(button).clicked() {
                     self.tool = tool;
                     if tool != SandboxTool::Select {
@@ -73,11 +95,14 @@ impl Sandbox {
     fn show_tool_options(&mut self, ui: &mut Ui, art: &mut Art) {
         match (self.tool, self.selected) {
             (SandboxTool::Paint(_), _) => {
-                let slider = Slider::new(&mut self.brush, 0..=LARGEST_BRUSH);
-                ui.add(slider.show_value(false).text("Brush"));
+                self.show_brush(ui);
                 let text =
                     "Paint on the field. Nobody enters walls or water. The right button pans.";
                 hint(ui, text);
+            }
+            (SandboxTool::PaintOwn(symbol), _) => {
+                self.show_brush(ui);
+                self.show_ground(ui, symbol);
             }
             (SandboxTool::Enlist(side), _) => {
                 hint(ui, "Pick a creature, and drag out its regiment.");
@@ -91,6 +116,26 @@ impl Sandbox {
                     "Click a regiment to change it. Drag it to move it, or a corner to resize it.";
                 hint(ui, text);
             }
+        }
+    }
+
+    fn show_brush(&mut self, ui: &mut Ui) {
+        let slider = Slider::new(&mut self.brush, 0..=LARGEST_BRUSH);
+        ui.add(slider.show_value(false).text("Brush"));
+    }
+
+    fn show_ground(&mut self, ui: &mut Ui, symbol: char) {
+        let draft = self.open_draft_mut();
+        let mut kinds = draft.ground_on_offer().into_iter();
+        let Some(mut kind) = kinds.find(|kind| kind.symbol == symbol) else {
+            return;
+        };
+        hint(ui, &describe_ground(&kind, draft.library.rulebook()));
+        let slowness = ui.horizontal(|ui| number(ui, "Slows by", &mut kind.slow, MAX_SLOW as u64));
+        if slowness.inner
+            && let Some(Tile::Own(place)) = draft.adopt_ground(symbol)
+        {
+            draft.armies.terrain.kinds[usize::from(place)] = kind;
         }
     }
 
@@ -122,14 +167,38 @@ impl Sandbox {
             Side::Hero => show_strategy(ui, &mut regiment.strategy),
             Side::Array => show_array(ui, &mut regiment.groups),
         }
+        tactics::show_conduct(ui, regiment);
+        let draft = self.draft.as_ref().expect("an open sandbox has a draft");
+        self.typed_orders.show_field(ui, draft, place);
+        self.typed_orders.show_errors(ui, draft);
 
         let remove = ui.button("Remove the regiment").on_hover_text("Delete");
         let is_typing = ui.ctx().text_edit_focused();
         let is_deleted = !is_typing && ui.input(|input| input.key_pressed(egui::Key::Delete));
         if remove.clicked() || is_deleted {
-            draft.remove(place);
-            self.deselect();
+            self.remove_regiment(place);
         }
+    }
+
+    fn remove_regiment(&mut self, place: RegimentPlace) {
+        let draft = self.open_draft();
+        let name_of = |place| quoted(&draft.regiment(place).name.text);
+        let naming: Vec<String> = draft
+            .regiments_naming(place)
+            .into_iter()
+            .map(name_of)
+            .collect();
+        if !naming.is_empty() {
+            self.notice = Some(format!(
+                "What named {} is gone from the orders of {}. Undo brings it back.",
+                name_of(place),
+                shortened(&naming.join(", "), 120)
+            ));
+        }
+
+        self.open_draft_mut().remove(place);
+        self.typed_orders.note_removal(place);
+        self.deselect();
     }
 
     fn show_field(&mut self, ui: &mut Ui) {
@@ -150,9 +219,10 @@ impl Sandbox {
 
         let draft = self.open_draft_mut();
         ui.checkbox(&mut draft.armies.mingle, "Regiments may overlap");
+        tactics::show_terms(ui, &mut draft.armies);
         if ui.button("Clear the field").clicked() {
             draft.clear();
-            self.deselect();
+            self.forget_regiments();
         }
     }
 
@@ -211,29 +281,4 @@ fn show_array(ui: &mut Ui, array: &mut Vec<Entry>) {
     if let Some(index) = dropped {
         array.remove(index);
     }
-}
-
-fn hint(ui: &mut Ui, text: &str) {
-    ui.label(RichText::new(text).size(12.0).color(theme::MIST));
-}
-
-/// A text field that takes the rest of its label's row.
-fn wide_field(ui: &mut Ui, label: &str, text: &mut String, hint: &str, label_width: f32) {
-    ui.horizontal(|ui| {
-        let width = ui.available_width() - label_width;
-        widgets::field(ui, label, text, hint, width);
-    });
-}
-
-/// A whole number to drag, or to type as any count is typed. Returns whether it changed.
-fn number<N: Numeric>(ui: &mut Ui, label: &str, value: &mut N, maximum: u64) -> bool {
-    let label = ui.weak(label);
-    let speed = (value.to_f64() / 200.0).max(0.1);
-    let field = DragValue::new(value)
-        .range(1..=maximum)
-        .speed(speed)
-        .update_while_editing(false)
-        .custom_formatter(|value, _| grouped(value as u64))
-        .custom_parser(|text| whole_number::<u64>(text).map(|value| value as f64));
-    ui.add(field).labelled_by(label.id).changed()
 }

@@ -9,12 +9,12 @@ use super::super::form::WarForm;
 use super::creatures::CreaturePicker;
 use super::history::{DraftHistory, SandboxWork};
 use super::tools::{SandboxTool, ToolDrag};
+use super::typed_orders::TypedOrders;
 use crate::gui::keys::Hotkeys;
 use crate::gui::look::widgets;
 use crate::gui::shared::kept_work::KeptWork;
 use crate::scenario::Scenario;
 use crate::scenario::draft::{RegimentPlace, WarDraft};
-use crate::scenario::terrain::Terrain;
 use crate::strategy::Strategy;
 use crate::warnings::Warnings;
 
@@ -25,6 +25,9 @@ pub struct Sandbox {
     pub error: Option<String>,
     /// Why the last creature that was picked could not join.
     pub(super) refusal: Option<String>,
+    /// What an edit did besides what was asked, until the user has been told.
+    pub(super) notice: Option<String>,
+    pub(super) typed_orders: TypedOrders,
     pub(super) draft: Option<WarDraft>,
     pub(super) history: DraftHistory,
     /// Whether the draft has gone to another step, which is yet to be mustered.
@@ -57,6 +60,8 @@ impl FromWorld for Sandbox {
             is_open: false,
             error: None,
             refusal: None,
+            notice: None,
+            typed_orders: TypedOrders::default(),
             draft: work.draft.clone(),
             history: DraftHistory::resuming(work.clone()),
             has_jumped: false,
@@ -137,8 +142,9 @@ impl Sandbox {
         }
     }
 
-    pub fn terrain(&self) -> Option<&Terrain> {
-        self.is_open.then(|| &self.open_draft().armies.terrain)
+    /// While the sandbox is open.
+    pub fn draft(&self) -> Option<&WarDraft> {
+        self.is_open.then(|| self.open_draft())
     }
 
     pub(super) fn open_draft(&self) -> &WarDraft {
@@ -158,6 +164,9 @@ impl Sandbox {
     pub(super) fn commit(&mut self) -> bool {
         if !self.is_open {
             return false;
+        }
+        if let Some(draft) = &mut self.draft {
+            self.typed_orders.hand_over(draft);
         }
         let has_jumped = std::mem::take(&mut self.has_jumped);
         self.record_edits() || has_jumped
@@ -210,10 +219,15 @@ impl Sandbox {
 
     fn show_present_step(&mut self) {
         self.draft = self.history.present().cloned();
+        self.forget_regiments();
+    }
+
+    /// Call it whenever any regiment may have gone, or changed places.
+    pub(super) fn forget_regiments(&mut self) {
+        self.typed_orders = TypedOrders::default();
         self.deselect();
     }
 
-    /// Call it whenever regiments may have gone, or changed places.
     pub(super) fn deselect(&mut self) {
         self.selected = None;
         self.drag = None;

@@ -31,6 +31,10 @@ pub fn commit(
         *has_told_of_draft = true;
     }
 
+    if let Some(notice) = sandbox.notice.take() {
+        notices.info(notice);
+    }
+
     let is_editing = ui.input(|input| input.pointer.any_down()) || ui.ctx().text_edit_focused();
     if !is_editing && sandbox.commit() {
         orders.write(WarCommand::TakeDraft);

@@ -10,6 +10,8 @@ pub enum SandboxTool {
     Select,
     Enlist(Side),
     Paint(Tile),
+    /// By the symbol of a kind of ground on offer, which outlasts any step of Undo.
+    PaintOwn(char),
 }
 
 /// What the button is down for. Points are in cells.

@@ -11,7 +11,7 @@ use crate::gui::look::art::Picture;
 use crate::gui::look::sides;
 use crate::rules::Side;
 use crate::scenario::terrain::Area;
-use crate::survey::{CreatureTable, Filter, FilterMatcher, Population};
+use crate::survey::{CreatureTable, Filter, FilterMatcher, Grouping, Population};
 use crate::war::War;
 use crate::war::chronicle::Chronicle;
 
@@ -76,6 +76,8 @@ pub struct Crowd<'a> {
 struct CrowdLook {
     colour: Color32,
     first_life: f32,
+    /// How far out of line each may stand, in cells.
+    disorder: f32,
 }
 
 impl<'a> Crowd<'a> {
@@ -87,8 +89,16 @@ impl<'a> Crowd<'a> {
     ) -> Self {
         let look_of = |cast_id| {
             let regiment = population.regiment(cast_id);
+            let state = &war.regiment_states()[population.index_in(Grouping::Regiment, cast_id)];
+            let colour = sides::colour(regiment.side, regiment.index_in_side);
+            let (colour, disorder) = if state.census.is_routed() {
+                (sides::paled(colour), 1.1)
+            } else {
+                (colour, 0.3)
+            };
             CrowdLook {
-                colour: sides::colour(regiment.side, regiment.index_in_side),
+                colour,
+                disorder,
                 first_life: population.cast.creature(cast_id).stats.life as f32,
             }
         };
@@ -238,7 +248,7 @@ impl<'a> Crowd<'a> {
             let place_in_cast = population.place_of(identity.cast_id);
             let look = self.looks[place_in_cast];
             let passes_filter = self.passes_filter(cell_centre(position), side, row);
-            let point = cell_centre(position) + jitter(identity.id.0, 0) * 0.3;
+            let point = cell_centre(position) + jitter(identity.id.0, 0) * look.disorder;
 
             let token_tint = if passes_filter {
                 let brightness = 0.55 + 0.45 * (life as f32 / look.first_life).min(1.0);

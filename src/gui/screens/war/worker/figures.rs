@@ -6,19 +6,20 @@ use std::sync::Arc;
 use bevy::prelude::Entity;
 use egui::{Pos2, Vec2};
 
-use super::super::lens::{cell_centre, rect_of};
+use super::super::lens::{cell_centre, rect_of, way_of};
+use super::blows::is_shot;
 use super::crowd::Crowd;
-use crate::battle::{CreatureId, Gauge, Identity};
+use crate::battle::{CreatureId, Gauge, Identity, Roster};
 use crate::rules::Side;
-use crate::scenario::terrain::Area;
-use crate::survey::{CreatureMeasure, CreatureTable, Grouping, Population};
+use crate::scenario::terrain::{Area, Direction};
+use crate::survey::{CreatureMeasure, Grouping, Population};
 use crate::war::{Position, War};
 
 /// A regiment is rare if it is one in so many of all creatures, or fewer.
 const RARITY: u64 = 100;
 const MAX_RARE_CREATURES: u64 = 60;
 /// A creature that has gone further, in cells, since it was last seen appears without walking.
-const MAX_WALK_SHOWN: f32 = 4.0;
+const MAX_WALK_SHOWN: f32 = 6.0;
 
 /// Its points are in cells.
 #[derive(Clone, Copy)]
@@ -30,14 +31,34 @@ pub struct CreatureFigure {
     pub life: i32,
     /// Since it was last seen.
     pub life_lost: i32,
-    /// Towards the enemy that it fights.
-    pub to_enemy: Option<Vec2>,
+    pub fighting: Fighting,
+    /// Its regiment's.
+    pub facing: Direction,
+    pub is_routed: bool,
+    /// Which way its picture looks.
     pub faces_east: bool,
     /// Guard, poison and stun.
     pub conditions: [bool; 3],
     pub passes_filter: bool,
     /// It is of a small regiment, and is drawn large so as not to be lost in the crowd.
     pub is_rare: bool,
+}
+
+/// What a creature did and suffered in the last tick. Each way is a cell long.
+#[derive(Clone, Copy, Default)]
+pub struct Fighting {
+    /// Towards the one that it attacked.
+    pub to_target: Option<Vec2>,
+    /// Whether that was from afar.
+    pub shoots: bool,
+    /// Towards one that attacked it.
+    pub to_attacker: Option<Vec2>,
+}
+
+impl Fighting {
+    pub fn is_any(self) -> bool {
+        self.to_target.is_some() || self.to_attacker.is_some()
+    }
 }
 
 impl CreatureFigure {
@@ -52,11 +73,18 @@ impl CreatureFigure {
         self.faces_east = earlier.faces_east;
     }
 
-    /// It faces its enemy, or else the way that it walks.
+    /// It looks at its target, or else where its regiment faces, or else the way that it walks.
+    /// In a rout it turns its back.
     fn turn(&mut self) {
-        let eastward = self.to_enemy.unwrap_or(self.cell - self.last_cell).x;
-        if eastward != 0.0 {
-            self.faces_east = eastward > 0.0;
+        let walk = self.cell - self.last_cell;
+        let front = way_of(self.facing);
+        let ways = if self.is_routed {
+            [walk, -front, Vec2::ZERO]
+        } else {
+            [self.fighting.to_target.unwrap_or_default(), front, walk]
+        };
+        if let Some(way) = ways.into_iter().find(|way| way.x != 0.0) {
+            self.faces_east = way.x > 0.0;
         }
     }
 }
@@ -73,6 +101,8 @@ pub struct FigureTracker {
     population: Arc<Population>,
     is_rare_regiment: Vec<bool>,
     rare_creatures: Vec<Entity>,
+    /// How much of the roster has been searched for them. It grows as regiments arrive.
+    roster_searched: usize,
     tick: u64,
     of_this_tick: HashMap<CreatureId, CreatureFigure>,
     of_earlier_tick: HashMap<CreatureId, CreatureFigure>,
@@ -80,20 +110,11 @@ pub struct FigureTracker {
 
 impl FigureTracker {
     pub fn new(war: &War, population: Arc<Population>) -> Self {
-        let is_rare_regiment = find_rare_regiments(war);
-        let mut rare_creatures = Vec::new();
-        for table in CreatureTable::by_side(war.world()) {
-            for (&entity, identity) in table.entities.iter().zip(table.identity) {
-                if is_rare_regiment[population.index_in(Grouping::Regiment, identity.cast_id)] {
-                    rare_creatures.push(entity);
-                }
-            }
-        }
-
         Self {
             population,
-            is_rare_regiment,
-            rare_creatures,
+            is_rare_regiment: find_rare_regiments(war),
+            rare_creatures: Vec::new(),
+            roster_searched: 0,
             tick: 0,
             of_this_tick: HashMap::new(),
             of_earlier_tick: HashMap::new(),
@@ -115,21 +136,24 @@ impl FigureTracker {
 
         let mut figures = Vec::new();
         if is_close {
-            let enemies = ways_to_enemies(war, area);
+            let fighting = fighting_by_cell(war, area);
             war.each_within(area, |position, side, row| {
                 let location = CreatureLocation {
                     position,
                     side,
                     row,
                 };
-                figures.push(self.figure(crowd, &location, enemies.get(&position).copied()));
+                let fighting = fighting.get(&position).copied().unwrap_or_default();
+                figures.push(self.figure(war, crowd, &location, fighting));
             });
+            figures.sort_by(|one, other| one.cell.y.total_cmp(&other.cell.y));
         } else {
+            self.find_rare_newcomers(war);
             for &entity in &self.rare_creatures {
                 if let Some(location) = locate(war, entity)
                     && rect_of(area).contains(cell_centre(location.position))
                 {
-                    figures.push(self.figure(crowd, &location, None));
+                    figures.push(self.figure(war, crowd, &location, Fighting::default()));
                 }
             }
         }
@@ -139,11 +163,30 @@ impl FigureTracker {
         figures
     }
 
+    fn find_rare_newcomers(&mut self, war: &War) {
+        let roster = &war.world().resource::<Roster>().0;
+        let newcomers = &roster[self.roster_searched..];
+        self.roster_searched = roster.len();
+        if !self.is_rare_regiment.contains(&true) {
+            return;
+        }
+        for &entity in newcomers {
+            if let Some(identity) = war.world().get::<Identity>(entity)
+                && self.is_rare_regiment[self
+                    .population
+                    .index_in(Grouping::Regiment, identity.cast_id)]
+            {
+                self.rare_creatures.push(entity);
+            }
+        }
+    }
+
     fn figure(
         &self,
+        war: &War,
         crowd: &mut Crowd,
         location: &CreatureLocation,
-        to_enemy: Option<Vec2>,
+        fighting: Fighting,
     ) -> CreatureFigure {
         let row = location.row;
         let table = crowd.tables[location.side as usize];
@@ -152,6 +195,7 @@ impl FigureTracker {
         let regiment = self
             .population
             .index_in(Grouping::Regiment, identity.cast_id);
+        let state = &war.regiment_states()[regiment];
         let holds = |gauge| table.value(CreatureMeasure::Gauge(gauge), row) > 0;
 
         let mut figure = CreatureFigure {
@@ -160,7 +204,9 @@ impl FigureTracker {
             last_cell: cell,
             life: table.life[row].0,
             life_lost: 0,
-            to_enemy,
+            fighting,
+            facing: state.facing,
+            is_routed: state.census.is_routed(),
             faces_east: location.side == Side::Hero,
             conditions: [Gauge::Guard, Gauge::Poison, Gauge::Stun].map(holds),
             passes_filter: crowd.passes_filter(cell, location.side, row),
@@ -175,7 +221,7 @@ impl FigureTracker {
 }
 
 fn find_rare_regiments(war: &War) -> Vec<bool> {
-    let everyone = war.census().heroes + war.census().arrays;
+    let everyone: u64 = war.regiments().map(|regiment| regiment.mustered).sum();
     let mut room = MAX_RARE_CREATURES;
     let mut by_regiment = Vec::new();
     for regiment in war.regiments() {
@@ -190,15 +236,26 @@ fn find_rare_regiments(war: &War) -> Vec<bool> {
 }
 
 /// For each cell whose creature fought in the last tick.
-fn ways_to_enemies(war: &War, area: &Area) -> HashMap<Position, Vec2> {
-    let mut ways = HashMap::new();
+fn fighting_by_cell(war: &War, area: &Area) -> HashMap<Position, Fighting> {
+    let mut by_cell = HashMap::<Position, Fighting>::new();
     war.each_blow_within(area, |blow| {
-        let [hero, array] = [blow.from, blow.to];
-        let to_array = cell_centre(array) - cell_centre(hero);
-        ways.insert(hero, to_array);
-        ways.insert(array, -to_array);
+        let way = (cell_centre(blow.to) - cell_centre(blow.from)).normalized();
+        let is_answered = blow.by.is_none();
+
+        let attacker = by_cell.entry(blow.from).or_default();
+        attacker.to_target = Some(way);
+        attacker.shoots = is_shot(blow);
+        if is_answered {
+            attacker.to_attacker = Some(way);
+        }
+
+        let victim = by_cell.entry(blow.to).or_default();
+        victim.to_attacker = Some(-way);
+        if is_answered {
+            victim.to_target = Some(-way);
+        }
     });
-    ways
+    by_cell
 }
 
 /// `None` once it has left the field.

@@ -1,9 +1,10 @@
-//! The threads of a war. All work that grows with the number of creatures is done here.
+//! The thread of a war. All work that grows with the number of creatures is done here.
 
+mod banners;
 mod blocks;
+mod blows;
 mod crowd;
 mod figures;
-mod kill_counter;
 mod mailbox;
 mod painter;
 mod report;
@@ -11,9 +12,9 @@ mod stamps;
 mod throttle;
 mod ticking;
 
+pub use blows::{BlowCounts, Shot};
 pub use figures::CreatureFigure;
-pub use kill_counter::KillCounter;
 pub use mailbox::WarControls;
 pub use painter::{DeathInView, FieldPainting};
-pub use report::{RegimentReport, StandingSample, WarEnd, WarReport};
+pub use report::{MAX_LISTED, RegimentReport, StandingSample, WarEnd, WarReport};
 pub use ticking::WarThread;

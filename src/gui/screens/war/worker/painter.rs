@@ -1,18 +1,15 @@
 //! All that the window draws of the field at one tick. Its size depends on the view, and not on the war.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use egui::{Pos2, Rect, Vec2};
-use rand::{Rng, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::super::lens::{Lens, area_under, cell_centre};
+use super::blows::BlowsInView;
 use super::crowd::{Crowd, CrowdImage};
 use super::figures::{CreatureFigure, FigureTracker};
 use super::stamps::Stamps;
 use crate::battle::{CreatureId, Roster};
-use crate::scenario::terrain::Area;
 use crate::survey::{CreatureTable, Filter, Population};
 use crate::war::chronicle::Chronicle;
 use crate::war::{Position, War};
@@ -25,11 +22,9 @@ const MAX_TEXELS_A_CELL: f32 = 48.0;
 const MIN_TEXELS_A_BLOCK: f32 = 1.9;
 /// A creature so many cells outside the view may still reach into it.
 const VIEW_MARGIN: f32 = 1.5;
-/// About so many blows are shown at most, and so many deaths, picked evenly.
-const MAX_SPARKS: u64 = 400;
+/// About so many deaths are shown at most, picked evenly.
 const MAX_DEATHS: usize = 120;
 /// In points.
-const SPARK_GAP: f32 = 6.0;
 const RING_GAP: f32 = 12.0;
 
 /// Its points are in cells.
@@ -37,11 +32,8 @@ pub struct FieldPainting {
     pub tick: u64,
     pub crowd: CrowdImage,
     pub figures: Vec<CreatureFigure>,
-    /// How many blows the last tick struck in view.
-    pub blows: u64,
-    /// Where some of them landed.
-    pub sparks: Vec<Pos2>,
-    /// Some of those since the last painting.
+    pub blows: BlowsInView,
+    /// Some of the deaths since the last painting.
     pub deaths: Vec<DeathInView>,
     /// The filter's matches, if they are few.
     pub ringed_matches: Vec<Pos2>,
@@ -122,43 +114,17 @@ impl FieldPainter {
 
         let deaths = std::mem::take(&mut self.deaths);
         let deaths_apart = deaths.len() / MAX_DEATHS + 1;
-        let mut blows = 0;
-        war.each_blow_within(&area, |_| blows += 1);
+        let rulebook = self.population.cast.rulebook();
         FieldPainting {
             tick: war.census().tick,
             crowd: image,
             figures,
-            blows,
-            sparks: pick_sparks(war, &area, blows, lens.zoom),
+            blows: BlowsInView::of(war, rulebook, &area, lens.zoom),
             deaths: deaths.into_iter().step_by(deaths_apart).collect(),
             ringed_matches,
             selected: request.selected.and_then(|id| locate(war, id)),
         }
     }
-}
-
-/// Where some of so many blows landed.
-fn pick_sparks(war: &War, area: &Area, blows: u64, zoom: f32) -> Vec<Pos2> {
-    // Each word of noise halves the blows that are kept.
-    let halvings = blows.div_ceil(MAX_SPARKS).next_power_of_two().ilog2();
-    let mut noise = Xoshiro256PlusPlus::seed_from_u64(war.census().tick);
-    let mut keep = || (0..halvings).fold(u64::MAX, |kept, _| kept & noise.next_u64());
-
-    // From afar a straight front would be one smear of them, so a square of the screen has one.
-    let mut squares_taken = HashSet::new();
-    let mut sparks = Vec::new();
-    war.each_blow_within(area, |blow| {
-        if keep() & 1 == 0 {
-            return;
-        }
-        let [hero, array] = [blow.from, blow.to];
-        let spark = cell_centre(hero).lerp(cell_centre(array), 0.5);
-        let square = [spark.x, spark.y].map(|along| (along * zoom / SPARK_GAP) as u32);
-        if squares_taken.insert(square) {
-            sparks.push(spark);
-        }
-    });
-    sparks
 }
 
 /// `None` once it has left the field.

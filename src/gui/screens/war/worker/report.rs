@@ -3,43 +3,71 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use egui::{ColorImage, Pos2, Vec2};
+use egui::ColorImage;
 
-use super::super::lens::{cell_centre, whole_field};
+use super::super::lens::whole_field;
+use super::banners::{BannerPlace, move_banners};
 use super::crowd::Crowd;
-use crate::gui::inspector::Timings;
+use crate::gui::inspector::{KillReport, Timings};
 use crate::gui::look::chart::ThinnedSeries;
 use crate::gui::platform::clock::Stopwatch;
-use crate::survey::{CreatureTable, Grouping, Population};
+use crate::scenario::{Order, Regiment};
+use crate::survey::{Grouping, Population};
 use crate::war::chronicle::{Chronicle, Milestones};
-use crate::war::{Census, Position, RegimentCensus, War, Winner};
+use crate::war::watch::RegimentState;
+use crate::war::{Census, DamageTotal, Ending, RegimentCensus, War, Winner};
 
+/// Any more regiments are left to the inspector's groups.
+pub const MAX_LISTED: usize = 24;
 const MAX_MINIMAP_TEXELS: u32 = 180;
-/// Of a side, so many creatures place the banners.
-const MAX_SAMPLED: usize = 1_500;
+const HAS_LEDGER: &str = "a watched war's plan asks for detail";
 
 pub struct WarReport {
     pub census: Census,
     pub regiments: Vec<RegimentReport>,
+    /// How many count towards the goal, if there is one.
+    pub at_goal: Option<u64>,
+    pub kills: KillReport,
     pub timings: Timings,
     pub ticks_a_second: f64,
     pub end: Option<WarEnd>,
 }
 
 pub struct RegimentReport {
-    pub census: RegimentCensus,
+    pub state: RegimentState,
     pub life: u64,
     pub first_life: u64,
     pub milestones: Milestones,
-    /// Where it is thickest, if it keeps together.
-    pub banner: Option<Pos2>,
+    pub banner: Option<BannerPlace>,
+}
+
+impl RegimentReport {
+    pub fn census(&self) -> &RegimentCensus {
+        &self.state.census
+    }
+
+    /// `None` once it has come to the end of its list, and attacks.
+    pub fn order(&self, plan: &Regiment) -> Option<Order> {
+        plan.orders.get(self.state.order).copied()
+    }
+
+    /// From 1 down to 0, at which it routs. `None` if it never does.
+    pub fn morale_left(&self, plan: &Regiment) -> Option<f32> {
+        let breaking_shock = plan.morale? as f32 * plan.count.max(1) as f32 / 100.0;
+        Some((1.0 - self.state.shock as f32 / breaking_shock).max(0.0))
+    }
 }
 
 /// What is known once the war is over.
 pub struct WarEnd {
+    pub ending: Ending,
     pub winner: Option<Winner>,
+    /// A vital regiment that is wiped out or routed.
+    pub beaten_vital: Option<RegimentCensus>,
     pub checksum: u64,
     pub course: Vec<StandingSample>,
+    /// What each of the listed regiments did.
+    pub damage_by_regiment: Vec<Vec<DamageTotal>>,
 }
 
 /// How many of each regiment stood at a tick.
@@ -53,7 +81,7 @@ pub struct WarReporter {
     population: Arc<Population>,
     /// By regiment, as are `banners`.
     first_lives: Vec<u64>,
-    banners: Vec<Option<Pos2>>,
+    banners: Vec<Option<BannerPlace>>,
     course: ThinnedSeries<StandingSample>,
     timings: Timings,
     speedometer: Speedometer,
@@ -89,21 +117,25 @@ impl WarReporter {
     /// The report, and the minimap.
     pub fn report(&mut self, war: &War, chronicle: &Chronicle) -> (WarReport, ColorImage) {
         let lives = chronicle.life_left(war);
-        let banners = self.place_banners(war);
+        move_banners(&mut self.banners, war, &self.population);
         let mut regiments = Vec::new();
-        for (index, census) in war.regiments().enumerate() {
+        for (index, state) in war.regiment_states().iter().enumerate() {
             regiments.push(RegimentReport {
-                census: census.clone(),
+                state: state.clone(),
                 life: lives[index],
                 first_life: self.first_lives[index],
                 milestones: chronicle.milestones[index],
-                banner: banners[index],
+                banner: self.banners[index],
             });
         }
 
         let report = WarReport {
             census: war.census(),
             regiments,
+            at_goal: war.count_at_goal(),
+            kills: KillReport {
+                rows: war.damage_totals().expect(HAS_LEDGER),
+            },
             timings: self.timings.clone(),
             ticks_a_second: self.speedometer.read(war.census().tick),
             end: self.end_of(war),
@@ -112,10 +144,17 @@ impl WarReporter {
     }
 
     fn end_of(&self, war: &War) -> Option<WarEnd> {
-        if !war.is_over() {
-            return None;
-        }
+        let ending = war.ending()?;
+        let damage_by = |regiment| {
+            let is_member =
+                |cast_id| self.population.index_in(Grouping::Regiment, cast_id) == regiment;
+            war.damage_by(is_member).expect(HAS_LEDGER)
+        };
+        let listed = 0..self.banners.len().min(MAX_LISTED);
         Some(WarEnd {
+            ending,
+            beaten_vital: war.beaten_vital_regiment().cloned(),
+            damage_by_regiment: listed.map(damage_by).collect(),
             winner: war.winner(),
             checksum: war.checksum(),
             course: self.course.samples().to_vec(),
@@ -129,76 +168,6 @@ impl WarReporter {
         let mut crowd = Crowd::new(war, chronicle, &self.population, None);
         crowd.paint_blocks(&field, cells_a_texel).image
     }
-
-    /// By regiment. One that is scattered has none.
-    fn place_banners(&mut self, war: &War) -> Vec<Option<Pos2>> {
-        let [width, height] = war.field_size();
-        let reach = width.max(height) as f32 / 6.0;
-        let members = self.sample_members(war);
-
-        let mut shown = Vec::new();
-        for (banner, members) in self.banners.iter_mut().zip(&members) {
-            *banner = drift_to_thickest(*banner, members, reach);
-            shown.push(banner.filter(|&banner| keep_together(members, banner, reach)));
-        }
-        shown
-    }
-
-    /// By regiment, the cells of some of its creatures.
-    fn sample_members(&self, war: &War) -> Vec<Vec<Pos2>> {
-        let mut members = vec![Vec::new(); self.banners.len()];
-        for table in CreatureTable::by_side(war.world()) {
-            let rows = table.entities.len();
-            for row in (0..rows).step_by(rows / MAX_SAMPLED + 1) {
-                let cast_id = table.identity[row].cast_id;
-                let regiment = self.population.index_in(Grouping::Regiment, cast_id);
-                let position = war.world().get::<Position>(table.entities[row]);
-                let position = position.expect("every creature of a war has a position");
-                members[regiment].push(cell_centre(*position));
-            }
-        }
-        members
-    }
-}
-
-/// A banner starts from where it was, so it follows one body and never jumps about.
-fn drift_to_thickest(banner: Option<Pos2>, members: &[Pos2], reach: f32) -> Option<Pos2> {
-    const STEPS: usize = 3;
-
-    let mut banner = match banner {
-        Some(banner) => banner,
-        None => weighted_mean(members, |_| 1.0)?,
-    };
-    for _ in 0..STEPS {
-        let nearness = |member: Pos2| {
-            let reaches_squared = member.distance_sq(banner) / (reach * reach);
-            (1.0 + 12.0 * reaches_squared).powi(-2)
-        };
-        banner = weighted_mean(members, nearness)?;
-    }
-    Some(banner)
-}
-
-fn weighted_mean(points: &[Pos2], weight_of: impl Fn(Pos2) -> f32) -> Option<Pos2> {
-    let mut sum = Vec2::ZERO;
-    let mut total_weight = 0.0;
-    for &point in points {
-        let weight = weight_of(point);
-        sum += point.to_vec2() * weight;
-        total_weight += weight;
-    }
-
-    if total_weight > 0.0 {
-        Some((sum / total_weight).to_pos2())
-    } else {
-        None
-    }
-}
-
-/// Whether a quarter of them are within reach of their banner.
-fn keep_together(members: &[Pos2], banner: Pos2, reach: f32) -> bool {
-    let is_near = |member: &&Pos2| member.distance(banner) < reach;
-    4 * members.iter().filter(is_near).count() >= members.len()
 }
 
 /// Measures the ticks a second, over a second or more.

@@ -31,7 +31,8 @@ pub struct WarThread {
 }
 
 impl WarThread {
-    pub fn start(plan: Plan, population: Arc<Population>, waker: Waker) -> Self {
+    pub fn start(mut plan: Plan, population: Arc<Population>, waker: Waker) -> Self {
+        plan.detail = true;
         let mailbox = Arc::<WarMailbox>::default();
         let shared = mailbox.clone();
         let task = Task::start(move |progress| run(&plan, population, &shared, &waker, progress));
