@@ -19,6 +19,7 @@ mod screens;
 mod setting;
 mod sound;
 mod status_panel;
+mod tactics;
 mod war;
 
 use std::path::PathBuf;
@@ -42,6 +43,7 @@ use super::shared::navigation::{FightSource, StartFight};
 use crate::battle::{Battle, Dice, Status};
 use crate::scenario::Scenario;
 
+const WINDOW_SIZE: [f32; 2] = [1280.0, 720.0];
 /// Animations pass in a few.
 const FRAME: Duration = Duration::from_millis(250);
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
@@ -54,7 +56,7 @@ fn harness_over(app: App) -> Harness<'static, App> {
     };
     // The harness makes its context by running a pass, for which the real app isn't ready.
     let mut harness = Harness::builder()
-        .with_size([1280.0, 720.0])
+        .with_size(WINDOW_SIZE)
         .build_ui_state(pass, App::empty());
     *harness.state_mut() = app;
     let mut context = EguiContext::default();
@@ -192,7 +194,12 @@ impl Player {
         let Some(button) = self.harness.query_all_by(is_wanted).next() else {
             panic!("no button {label:?}");
         };
-        button.click();
+        // Its panel would have to be scrolled first.
+        if button.rect().bottom() > WINDOW_SIZE[1] - 12.0 {
+            button.click_accesskit();
+        } else {
+            button.click();
+        }
         self.frames(3);
     }
 

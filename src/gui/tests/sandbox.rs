@@ -1,9 +1,9 @@
 //! A war made with the mouse, and played again from its file.
 
 use egui::Key;
-use egui_kittest::kittest::Queryable;
 
 use super::Player;
+use super::war::MELEE;
 use crate::cli::war_report;
 use crate::progress::Progress;
 use crate::scenario::Scenario;
@@ -12,7 +12,7 @@ use crate::war::Plan;
 use crate::war::runs::WarRuns;
 
 impl Player {
-    fn drag_over(&mut self, from: [f32; 2], to: [f32; 2]) {
+    pub(super) fn drag_over(&mut self, from: [f32; 2], to: [f32; 2]) {
         let from = self.on_screen(from);
         let to = self.on_screen(to);
         self.drag(from, to);
@@ -26,15 +26,14 @@ impl Player {
     }
 
     pub(super) fn in_empty_sandbox() -> Self {
-        let mut player = Self::at_war();
-        player.click("Brawl");
+        let mut player = Self::at_war_of(MELEE);
         player.press(&[Key::B]);
         player.click("Clear the field");
         assert!(player.sees("needs a regiment of heroes") && !player.sees("Start the war"));
         player
     }
 
-    fn saved(&mut self, name: &str) -> Scenario {
+    pub(super) fn saved(&mut self, name: &str) -> Scenario {
         self.click("Save");
         let scenario = Scenario::from_toml(&self.write_to(name)).unwrap();
         // Until the notice has gone from over the field.
@@ -92,12 +91,7 @@ fn clearing_the_field_lets_go_of_the_selected_regiment() {
     let mut player = Player::in_empty_sandbox();
     player.enlist("+ Heroes", "Knight", [10.0, 30.0], [20.0, 35.0]);
     assert!(player.sees("Remove the regiment"));
-    // It has scrolled out of a click's reach.
-    player
-        .harness
-        .get_by_label("Clear the field")
-        .click_accesskit();
-    player.frames(3);
+    player.click("Clear the field");
     assert!(player.sees("needs a regiment of heroes"));
     assert!(!player.sees("Remove the regiment"));
 }

@@ -10,12 +10,13 @@ use crate::gui::screens::war::{CurrentWar, FLAT_OUT, FieldView, Speed};
 use crate::gui::sound::{SoundEffect, SoundOrder, Speaker};
 use crate::text::grouped;
 
-/// What the terminal says of the war of [`Player::at_brawl`], stopped at a tick or played out.
-///
-/// That war has moves of its own, poison, and arrays of several kinds.
-fn brawl_report(ticks: Option<u64>) -> Value {
+const MELEE_FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/melee.toml");
+pub(super) const MELEE: &str = include_str!("../../../tests/data/melee.toml");
+
+/// What the terminal says of the war of [`Player::at_melee`], stopped at a tick or played out.
+fn melee_report(ticks: Option<u64>) -> Value {
     let mut arguments = vec![
-        "brawl",
+        MELEE_FILE,
         "--heroes=150",
         "--arrays=150",
         "--seed=1",
@@ -36,9 +37,22 @@ impl Player {
         player
     }
 
-    fn at_brawl() -> Self {
-        let mut player = Self::at_war();
-        player.click("Brawl");
+    /// Its file is `war.toml`.
+    pub(super) fn at_war_of(scenario: &str) -> Self {
+        let mut player = Self::with_files(&[("war.toml", scenario)]);
+        player.click("War");
+        player.open(player.file("war.toml"));
+        player.wait_until("the war", |player| {
+            let current = player.harness.state().world().resource::<CurrentWar>();
+            let war = current.0.as_ref().expect("the war can be played");
+            !war.plan.scenario.files.is_empty() && war.report.is_some()
+        });
+        player.frames(3);
+        player
+    }
+
+    fn at_melee() -> Self {
+        let mut player = Self::at_war_of(MELEE);
         player.fill("Heroes", "150");
         player.enter("Arrays", "150");
         player.wait_for("Arrays  150");
@@ -51,7 +65,7 @@ impl Player {
         self.wait_for("checksum");
     }
 
-    fn step_to(&mut self, tick: u64) {
+    pub(super) fn step_to(&mut self, tick: u64) {
         let mut current = self.world().resource_mut::<CurrentWar>();
         current.0.as_mut().unwrap().controls.steps = tick;
         self.wait_for(&format!("Tick {tick}, paused"));
@@ -99,9 +113,7 @@ impl Player {
 
     /// Clicks an export's button, once the view is ready, and leaves the file dialog open.
     pub(super) fn begin_export(&mut self, button: &str) {
-        self.wait_until(button, |player| {
-            !player.sees("counting…") && !player.sees("counted up to")
-        });
+        self.wait_until(button, |player| !player.sees("counting…"));
         self.click(button);
     }
 
@@ -156,11 +168,11 @@ fn standing(report: &Value) -> u64 {
 fn every_view_agrees_with_the_terminal_in_the_middle_of_a_war() {
     const TICK: u64 = 260;
 
-    let report = brawl_report(Some(TICK));
+    let report = melee_report(Some(TICK));
     assert!(number(&report, "heroes") < 150 && number(&report, "arrays") < 150);
     assert_eq!(report["ending"], "tick_limit");
 
-    let mut player = Player::at_brawl();
+    let mut player = Player::at_melee();
     player.step_to(TICK);
     player.press(&[Key::I]);
     player.wait_for(&format!("{} creatures", standing(&report)));
@@ -175,7 +187,6 @@ fn every_view_agrees_with_the_terminal_in_the_middle_of_a_war() {
     player.click("Groups");
     check_groups(&mut player, &report, &table);
 
-    // The count begins only with this click, and still has every blow.
     player.click("Kills");
     assert_eq!(player.exported("Export CSV"), list(&report, "detail"));
 
@@ -238,7 +249,7 @@ fn each_export_suggests_a_file_name_of_its_own() {
         ("ECS", "Export the times", "times.csv", "tick,system,"),
     ];
 
-    let mut player = Player::at_brawl();
+    let mut player = Player::at_melee();
     player.press(&[Key::I]);
     player.wait_for("Row 0");
     for (view, button, name, titles) in exports {
@@ -251,9 +262,9 @@ fn each_export_suggests_a_file_name_of_its_own() {
 
 #[test]
 fn a_war_ends_with_each_regiments_story_and_is_heard() {
-    let report = brawl_report(None);
+    let report = melee_report(None);
     let checksum = text(&report, "checksum");
-    let mut player = Player::at_brawl();
+    let mut player = Player::at_melee();
     let (speaker, heard) = std::sync::mpsc::channel();
     player.world().insert_resource(Speaker(speaker));
 
@@ -368,7 +379,7 @@ fn centre_of_position(text: &str) -> Pos2 {
 
 #[test]
 fn the_table_stays_full_and_its_count_true_while_creatures_die() {
-    let mut player = Player::at_brawl();
+    let mut player = Player::at_melee();
     player.press(&[Key::I]);
     player.wait_for("Row 0");
     let page = player.labels("Row ").len();
@@ -376,7 +387,7 @@ fn the_table_stays_full_and_its_count_true_while_creatures_die() {
 
     for tick in [150, 300, 450] {
         player.step_to(tick);
-        let creatures = standing(&brawl_report(Some(tick)));
+        let creatures = standing(&melee_report(Some(tick)));
         player.wait_for(&format!("{creatures} creatures"));
 
         let life_in = |label: &String| label.rsplit(' ').next().unwrap().parse().unwrap();

@@ -9,10 +9,10 @@ use crate::scenario::{Armies, Direction, Entry, Melee, Regiment, TimeLimit, UNIT
 
 const FACINGS: [(Option<Direction>, &str); 5] = [
     (None, "Foe"),
-    (Some(Direction::North), "N"),
-    (Some(Direction::East), "E"),
-    (Some(Direction::South), "S"),
-    (Some(Direction::West), "W"),
+    (Some(Direction::North), "North"),
+    (Some(Direction::East), "East"),
+    (Some(Direction::South), "South"),
+    (Some(Direction::West), "West"),
 ];
 // What a ticked box starts with.
 const USUAL_MORALE: u32 = 60;
@@ -30,7 +30,8 @@ pub fn show_conduct(ui: &mut Ui, regiment: &mut Regiment<Entry>) {
     });
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
-        ui.weak("Facing");
+        ui.spacing_mut().button_padding.x = 4.0;
+        ui.weak("Faces");
         for (facing, text) in FACINGS {
             ui.selectable_value(&mut regiment.facing, facing, text);
         }
