@@ -38,12 +38,12 @@ fn a_side_that_has_yet_to_arrive_can_be_watched_and_inspected() {
     assert!(player.sees("The heroes must last to tick 400"));
 
     player.press(&[Key::I]);
+    player.wait_for("84 creatures");
     for view in ["Histogram", "Groups", "Kills", "ECS", "Table"] {
         player.click(view);
         player.begin_export("Export CSV");
         player.write_to(&format!("{view}.csv"));
     }
-    player.wait_for("84 creatures");
 
     player.step_to(11);
     player.wait_for("144 creatures");
@@ -96,10 +96,7 @@ fn a_volley_is_heard_and_a_rout_is_told() {
     assert!(player.sees(&format!(
         "The arrays are routed, with {standing} of the arrays still"
     )));
-    assert!(player.sees(&format!(
-        "Orcs: {standing} of 60, routed, {} fled",
-        orcs["fled"]
-    )));
+    assert!(player.sees(&format!("Orcs: {standing} of 60, routed")));
     assert!(player.sees(&format!("Orcs routed at tick {ticks}")));
     assert!(player.sees("Arrived at tick 10. First loss"));
     assert!(player.sees(&format!("routed at {ticks}.")));
@@ -216,4 +213,16 @@ fn removing_a_regiment_says_whose_orders_named_it() {
     player.wait_for("What named \"Bowmen\" is gone from the orders of \"Orcs\"");
     player.select_regiment_at([52.0, 8.0]);
     assert!(player.has_field_with("go 40,15"));
+}
+
+#[test]
+fn those_who_flee_are_counted_while_the_war_goes_on() {
+    let reserve =
+        "[[war.arrays]]\nname = 'Reserve'\ncount = 1\nat = [59, 0, 1, 1]\norders = 'hold'";
+    let mut player = Player::at_war_of(&format!("{TACTICS}\n{reserve}"));
+    player.fight_it_out();
+
+    let report = war_report(&[player.file("war.toml").to_str().unwrap(), "--seed=1"]);
+    let fled = &report["regiments"][2]["fled"];
+    assert!(player.sees(&format!("Orcs: 0 of 60, routed, {fled} fled")));
 }

@@ -72,6 +72,10 @@ pub fn paint_dashed(painter: &Painter, rect: Rect, colour: Color32) {
     painter.rect_filled(rect, 0, colour.gamma_multiply(0.12));
     let mut path = corners(rect).to_vec();
     path.push(rect.left_top());
+    painter.line(
+        path.clone(),
+        (3.0, theme::INK.gamma_multiply_u8(colour.a() / 3)),
+    );
     painter.extend(Shape::dashed_line(&path, (1.6, colour), 7.0, 5.0));
 }
 

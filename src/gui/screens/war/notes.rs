@@ -96,7 +96,7 @@ fn show_note(ui: &Ui, corner: Pos2, align: Align2, text: &str, colour: Color32) 
     let painter = ui.painter();
     let galley = painter.layout_no_wrap(text.into(), theme::body(12.5), colour);
     let plate = align.anchor_size(corner, galley.size() + 2.0 * PADDING);
-    painter.rect_filled(plate, 5, theme::INK.gamma_multiply(0.78));
+    painter.rect_filled(plate, 5, theme::INK.gamma_multiply(0.92));
     painter.galley(plate.min + PADDING, galley, colour);
 
     let response = ui.interact(

@@ -7,7 +7,7 @@ use super::lens::{Lens, centre_of, rect_of};
 use super::marks;
 use super::running::RunningWar;
 use super::worker::{RegimentReport, WarReport};
-use crate::gui::look::sides;
+use crate::gui::look::{sides, theme};
 use crate::scenario::{OrderTask, Regiment};
 use crate::survey::Grouping;
 use crate::text::{grouped, shortened};
@@ -22,7 +22,10 @@ pub fn describe(war: &RunningWar, report: &WarReport, index: usize) -> String {
     let census = regiment.census();
     let plan = war.regiment(index);
     if census.is_routed() {
-        return format!("routed, {} fled", grouped(census.fled));
+        return match census.fled {
+            0 => "routed".into(),
+            fled => format!("routed, {} fled", grouped(fled)),
+        };
     }
     if census.mustered == 0 {
         return "too small for a war of this size".into();
@@ -84,7 +87,8 @@ fn paint_arrival(ui: &Ui, lens: Lens, regiment: &RegimentReport, plan: &Regiment
     if regiment.census().standing() == 0 {
         let name = shortened(&plan.name.text, 20);
         let text = format!("{name}, at tick {}", grouped(plan.arrives));
-        marks::paint_caption(ui, lens, rect, &text, colour);
+        let ink = theme::PARCHMENT.gamma_multiply_u8(colour.a());
+        marks::paint_caption(ui, lens, rect, &text, ink);
     }
 }
 

@@ -20,7 +20,7 @@ const MORALE_WIDTH: f32 = 40.0;
 
 /// Returns the one that the pointer is over.
 pub fn show_list(ui: &mut Ui, art: &mut Art, war: &RunningWar) -> Option<usize> {
-    let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.y, 1.0);
+    let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.y, 3.0);
 
     let count = war.population.groups(Grouping::Regiment).len();
     let mut pointed = None;

@@ -24,6 +24,7 @@ pub struct FieldAnimation {
     /// When its tick came, and how long after the one before, in seconds.
     tick_arrived: f64,
     tick_interval: f32,
+    skips_ticks: bool,
     falling: Vec<FallingCreature>,
     volleys: Volleys,
     pub unheard: UnheardFighting,
@@ -43,8 +44,11 @@ impl FieldAnimation {
         if last_tick != Some(painting.tick) {
             self.tick_interval = ((now - self.tick_arrived) as f32).clamp(0.01, SWING_SECONDS);
             self.tick_arrived = now;
-            self.volleys
-                .loose(&painting.blows.shots, now, self.tick_interval);
+            self.skips_ticks = last_tick.is_some_and(|last| painting.tick > last + 1);
+            if !self.skips_ticks {
+                self.volleys
+                    .loose(&painting.blows.shots, now, self.tick_interval);
+            }
             self.unheard.blows = painting.blows.counts;
             self.unheard.deaths += painting.deaths.len() as u64;
         }
@@ -103,6 +107,7 @@ impl FieldAnimation {
             motion,
             tick_age: (motion.now - self.tick_arrived) as f32,
             tick_interval: self.tick_interval,
+            skips_ticks: self.skips_ticks,
             art,
             population,
             looks: HashMap::new(),

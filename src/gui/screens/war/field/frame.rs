@@ -32,6 +32,8 @@ pub struct FieldFrame<'a> {
     pub tick_age: f32,
     /// The seconds between it and the one before, up to [`SWING_SECONDS`].
     pub tick_interval: f32,
+    /// Whether ticks pass between one painting and the next, so that the fighting never rests.
+    pub skips_ticks: bool,
     pub art: &'a mut Art,
     pub population: &'a Population,
     /// By cast id, for those that have been asked for.
@@ -95,7 +97,7 @@ impl FieldFrame<'_> {
             // It holds at the height of one side's blow, so that it is still a picture of a fight.
             let height_of_blow = if own_phase < 0.5 { 0.25 } else { 0.75 };
             since_tick.min(height_of_blow)
-        } else if self.tick_interval >= SWING_SECONDS {
+        } else if self.tick_interval >= SWING_SECONDS && !self.skips_ticks {
             since_tick.min(1.0)
         } else {
             // Ticks come too quickly to follow, so each seed keeps its own time.

@@ -62,7 +62,10 @@ impl OwnGroundPoint {
         let point = self.on_field / self.tile_size + offset;
         let rolling = 0.75 * smooth_noise(point.x / 2.3, point.y / 2.3)
             + 0.25 * smooth_noise(point.x / 0.9, point.y / 0.9);
-        self.tiles.rounded_amount_at(self.in_tile + offset) * (0.55 + 0.6 * rolling)
+        let amount = self.tiles.rounded_amount_at(self.in_tile + offset);
+        // Spurs and gullies hide the corners of the tiles.
+        let spur = smooth_noise(point.y / 0.8, point.x / 0.8) - 0.5;
+        (amount + 1.3 * spur * amount * (1.0 - amount)) * (0.55 + 0.6 * rolling)
     }
 
     /// It is lit from the north-west, and ringed with contours.

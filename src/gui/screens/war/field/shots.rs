@@ -32,10 +32,10 @@ struct FlyingShot {
 }
 
 impl Volleys {
-    /// Takes a tick's share of the room, and one shot at a time from any cell.
-    pub fn loose(&mut self, shots: &[Shot], now: f64, tick_interval: f32) {
+    /// Takes the share of the room that is due to so many seconds, and one shot at a time from any cell.
+    pub fn loose(&mut self, shots: &[Shot], now: f64, seconds: f32) {
         self.forget_spent(now);
-        let share = (MAX_FLYING as f32 * tick_interval / FLIGHT_SECONDS).ceil() as usize;
+        let share = (MAX_FLYING as f32 * seconds / FLIGHT_SECONDS).ceil() as usize;
         let room = share.min(MAX_FLYING - self.0.len());
 
         let shooter = |shot: &Shot| seed_of_blow(shot.from);
@@ -65,6 +65,10 @@ impl Volleys {
         let motion = frame.motion;
         if motion.is_playing && !motion.is_reduced {
             self.forget_spent(motion.now);
+            if frame.skips_ticks {
+                // The last tick's shots stand for those of the ticks that aren't seen.
+                self.loose(latest, motion.now, frame.ui.input(|input| input.stable_dt));
+            }
             for flying in self.0.iter().rev() {
                 paint_shot(
                     painter,
@@ -73,7 +77,7 @@ impl Volleys {
                     (motion.now - flying.loosed_at) as f32,
                 );
             }
-            return !self.0.is_empty();
+            return !self.0.is_empty() || (frame.skips_ticks && !latest.is_empty());
         }
 
         self.0.clear();
@@ -208,14 +212,11 @@ fn paint_burst(painter: &Painter, lens: Lens, shot: &Shot, progress: f32) {
     let heat = (1.0 - progress).max(0.0);
     let width = (0.05 * full_radius).max(1.2);
 
-    // Many may lie on one another, so close up each is thin enough to see through.
-    let thickness = if lens.is_close() { 0.14 } else { 0.4 };
-    painter.circle_filled(centre, radius, FLAME.gamma_multiply(thickness * heat));
-    painter.circle_filled(
-        centre,
-        0.5 * radius * heat,
-        FLASH.gamma_multiply(2.0 * thickness * heat),
-    );
+    // It adds light and hides nothing, since many may lie on the same creatures.
+    let glow = |colour: Color32, strength: f32| colour.gamma_multiply(strength * heat).additive();
+    painter.circle_filled(centre, radius, glow(FLAME, 0.4));
+    painter.circle_filled(centre, 0.65 * radius, glow(FLAME, 0.35));
+    painter.circle_filled(centre, 0.45 * radius * heat, glow(FLASH, 0.6));
     painter.circle_stroke(centre, radius, (width, FLAME.gamma_multiply(heat)));
 
     let seed = seed_of_blow(shot.to);
