@@ -195,7 +195,7 @@ impl Player {
             panic!("no button {label:?}");
         };
         // Its panel would have to be scrolled first.
-        if button.rect().bottom() > WINDOW_SIZE[1] - 12.0 {
+        if button.rect().center().y > WINDOW_SIZE[1] - 8.0 {
             button.click_accesskit();
         } else {
             button.click();
