@@ -61,6 +61,10 @@ pub(crate) mod chronicle;
 pub(crate) mod watch;
 
 #[cfg(test)]
+mod differential;
+#[cfg(test)]
+mod naive;
+#[cfg(test)]
 mod test_wars;
 
 pub use census::Census;

@@ -122,12 +122,18 @@ impl War {
                 .max(limit.ticks.min(max_ticks).saturating_sub(1));
         }
 
+        self.run_systems(|_, _| {});
+    }
+
+    /// Runs each system of a tick, and after each shows its name and the world to `watch`.
+    pub(super) fn run_systems(&mut self, mut watch: impl FnMut(&str, &World) + Send) {
         self.threads.install(|| {
             for timed in &mut self.systems {
                 let started = Instant::now();
                 let result = timed.system.run((), &mut self.world);
                 result.expect("only a war's own systems change its world");
                 timed.time_spent += started.elapsed();
+                watch(timed.name, &self.world);
             }
         });
     }

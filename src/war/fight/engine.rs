@@ -49,7 +49,7 @@ impl FightEngine {
 }
 
 /// Whether anything hangs on the ground under a turn, or on the side from which its blows come.
-pub(super) fn does_footing_matter(war_tables: &WarTables, terrain: &Terrain) -> bool {
+pub(in crate::war) fn does_footing_matter(war_tables: &WarTables, terrain: &Terrain) -> bool {
     war_tables.rulebook.reads_flank()
         || terrain.kinds.iter().any(|kind| !kind.traits.is_empty())
         || war_tables

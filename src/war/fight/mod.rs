@@ -17,5 +17,7 @@ mod system;
 
 pub(super) use engage::{Contacts, engage};
 pub(super) use engine::FightEngine;
+#[cfg(test)]
+pub(super) use engine::does_footing_matter;
 pub(super) use report::Reports;
 pub(super) use system::fight;

@@ -118,8 +118,7 @@ impl Kernel for StrikeTask<'_> {
     fn run<L: Lanes>(mut self, lanes: L) {
         let scene = self.scene;
         self.aim_again();
-        let mut more_blows = Sorted::default();
-        more_blows.items = std::mem::take(&mut self.buffers.listed);
+        let mut more_blows = Sorted { items: std::mem::take(&mut self.buffers.listed), groups: Vec::new() };
         self.buffers
             .sorter
             .sort_into(scene.matchups.count, &mut more_blows);
