@@ -12,6 +12,7 @@
     )
 )]
 
+mod allocator;
 pub mod battle;
 mod cli;
 mod console;
@@ -46,6 +47,7 @@ mod text;
 pub mod war;
 mod warnings;
 
+pub use allocator::HugePageAllocator;
 pub use cli::run_command_line;
 #[cfg(feature = "gui")]
 #[doc(hidden)]

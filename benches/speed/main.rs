@@ -13,6 +13,9 @@ mod war;
 #[cfg(feature = "gui")]
 mod watching;
 
+#[global_allocator]
+static ALLOCATOR: dwemthy::HugePageAllocator = dwemthy::HugePageAllocator;
+
 fn main() {
     let mut bench = ratios::Bench::new();
     sim::measure(&mut bench);

@@ -12,7 +12,7 @@ use crate::scenario::{Creature, ItemId, Scenario};
 /// What every creature has.
 pub(crate) type Body = (Identity, Life, Strength, Charisma, Weapon, Bombs, Cargo);
 /// What every creature has if the scenario has rules of its own.
-pub(super) type OwnBody = (MaxLife, Guard, Poison, Stun, Counters, Traits);
+pub(crate) type OwnBody = (MaxLife, Guard, Poison, Stun, Counters, Traits);
 
 /// The scenario being fought, and what each creature was spawned from.
 #[derive(Resource, Clone)]
@@ -124,7 +124,7 @@ impl Cast {
             Charisma(stats.charisma),
             Weapon(stats.weapon),
             Bombs(stats.bombs),
-            Cargo((**cargo).into()),
+            Cargo::of(cargo),
         )
     }
 

@@ -50,6 +50,11 @@ pub struct Cargo(pub(crate) SmallVec<[ItemId; Cargo::INLINE]>);
 impl Cargo {
     /// So many items need no memory of their own.
     pub(crate) const INLINE: usize = 4;
+
+    #[inline]
+    pub(crate) fn of(items: &[ItemId]) -> Self {
+        Self(small_list(items, ItemId(0), |&item| item))
+    }
 }
 
 /// Where every gain of life stops. Like the components below, it is there only if the scenario has rules of its own.
@@ -83,9 +88,20 @@ pub(crate) struct Counters(pub [i32; MAX_COUNTERS]);
 pub(crate) struct Traits(pub SmallVec<[i32; 4]>);
 
 impl Traits {
+    #[inline]
     pub fn of(values: &[TraitValue]) -> Self {
-        Self(values.iter().map(|value| value.number).collect())
+        Self(small_list(values, 0, |value| value.number))
     }
+}
+
+/// A short one is built in registers. Collecting it took a fifth of the time of mustering a war.
+#[inline(always)]
+fn small_list<S, T: Copy>(sources: &[S], filler: T, item: impl Fn(&S) -> T) -> SmallVec<[T; 4]> {
+    if sources.len() > 4 {
+        return sources.iter().map(item).collect();
+    }
+    let items = std::array::from_fn(|index| sources.get(index).map_or(filler, &item));
+    SmallVec::from_buf_and_len(items, sources.len())
 }
 
 /// What is left of each of the hero's moves that has `uses`, by its place in the hero's list.

@@ -63,7 +63,7 @@ mod world_methods;
 
 pub use array::DwemthysArray;
 pub use cast::Cast;
-pub(crate) use cast::Roster;
+pub(crate) use cast::{Body, OwnBody, Roster};
 pub use components::{
     Bombs, Cargo, Charisma, CreatureId, Foe, Guard, Hero, Identity, Life, MaxLife, Poison,
     Strength, Stun, Weapon,

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::ops::RangeInclusive;
 
-use super::code::Code;
+use super::code::{Code, Instruction};
 use super::column::StateColumn;
 use super::host::{CompiledExit, OutputColumn};
 use super::program::Program;
@@ -36,6 +36,16 @@ impl<'g> Inputs<Term<'g>> for Recorder<'g> {
 }
 
 impl Program {
+    pub fn columns_read(&self) -> impl Iterator<Item = StateColumn> {
+        self.code
+            .instructions
+            .iter()
+            .filter_map(|(_, instruction)| match instruction {
+                Instruction::Load(column) => Some(*column),
+                _ => None,
+            })
+    }
+
     /// Every row leaves by one exit, whose outputs are what `calculate` returns, in order.
     pub fn of_calculation(
         calculate: impl for<'g> FnOnce(&mut Recorder<'g>) -> Vec<Term<'g>>,

@@ -22,6 +22,8 @@ pub(crate) enum StateColumn {
     HeroMove,
     /// The life that a step has taken, or -1 where it has struck nobody.
     Loss(Step),
+    /// The move of the one who acts, by its place among those that it may be playing.
+    Choice,
     /// From the one who acts to the nearest enemy that it can see.
     NearestDistance,
     /// From the one who acts to its target, as is the next.

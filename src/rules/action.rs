@@ -174,13 +174,22 @@ impl<N: Number, T: Copy> Action<N, T> {
     /// Applies what a hit leaves behind, however little of it got through.
     #[inline(always)]
     pub fn afflict(&self, target: &mut Vitals<N, T>) {
-        target.poison = target
-            .poison
-            .plus(self.poison)
-            .minimum(self.poison.splat(MAX_CONDITION));
-        target.stun = target.stun.maximum(self.stun);
+        target.poison = poisoned(target.poison, self.poison);
+        target.stun = stunned(target.stun, self.stun);
         target.counters = self.counters;
     }
+}
+
+/// Poison adds up.
+#[inline(always)]
+pub(crate) fn poisoned<N: Number>(had: N, more: N) -> N {
+    had.plus(more).minimum(had.splat(MAX_CONDITION))
+}
+
+/// Of two stuns, the longer stands.
+#[inline(always)]
+pub(crate) fn stunned<N: Number>(had: N, more: N) -> N {
+    had.maximum(more)
 }
 
 /// Guard drops, and stun wears off, whether or not the creature goes on to act.

@@ -18,7 +18,6 @@ mod rule_set;
 mod rulebook;
 pub(crate) mod rulebook_moves;
 mod stats;
-pub(crate) mod together;
 mod trait_gain;
 pub(crate) mod turn;
 mod vital;

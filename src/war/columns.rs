@@ -2,6 +2,7 @@
 
 use super::shared::SharedColumn;
 use crate::battle::{Identity, MaxLife, Traits};
+use crate::rules::lanes::{Lanes, WORDS_A_LINE};
 use crate::rules::{LIFE_CAP, Side, Vital, VitalSet, Vitals};
 
 /// Both sides' tables, lent to every task at once.
@@ -160,7 +161,7 @@ impl<'a> SideColumns<'a> {
         components.iter().map(|vital| {
             let column = self.column(vital);
             ColumnAddress {
-                first_word: column.words.0.as_ptr().cast(),
+                first_word: column.words.0.as_ptr().addr(),
                 words_a_row: column.words_a_row,
             }
         })
@@ -182,21 +183,30 @@ impl VitalColumn<'_> {
 /// Where a column lies in memory. It serves only to prefetch rows, and is never read through.
 #[derive(Clone, Copy)]
 pub(super) struct ColumnAddress {
-    first_word: *const i32,
+    first_word: usize,
     words_a_row: usize,
 }
 
 impl ColumnAddress {
     pub fn of<T>(column: &[T]) -> Self {
         Self {
-            first_word: column.as_ptr().cast(),
+            first_word: column.as_ptr().addr(),
             words_a_row: size_of::<T>() / size_of::<i32>(),
         }
     }
 
     #[inline(always)]
     pub fn of_row(self, row: u32) -> *const i32 {
-        self.first_word
+        std::ptr::without_provenance::<i32>(self.first_word)
             .wrapping_add(row as usize * self.words_a_row)
+    }
+
+    /// Asks for so many rows from one on.
+    #[inline(always)]
+    pub fn prefetch<L: Lanes>(self, lanes: L, first_row: u32, rows: u32) {
+        let first = self.of_row(first_row);
+        for word in (0..rows as usize * self.words_a_row).step_by(WORDS_A_LINE) {
+            lanes.prefetch(first.wrapping_add(word + WORDS_A_LINE - 1));
+        }
     }
 }

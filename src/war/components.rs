@@ -28,12 +28,13 @@ impl Position {
         IVec2::new(self.x.into(), self.y.into())
     }
 
-    /// The word that holds it in a column of components.
+    /// To a cell of the field. It is one addition, since neither number then overflows.
     #[inline(always)]
-    pub(super) fn as_word(self) -> i32 {
-        let x = self.x.to_ne_bytes();
-        let y = self.y.to_ne_bytes();
-        i32::from_ne_bytes([x[0], x[1], y[0], y[1]])
+    pub(super) fn step(&mut self, step: IVec2) {
+        let both = u32::from(self.x) | u32::from(self.y) << 16;
+        let both = both.wrapping_add_signed(step.x + (step.y << 16));
+        self.x = both as u16;
+        self.y = (both >> 16) as u16;
     }
 }
 

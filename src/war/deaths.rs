@@ -208,7 +208,7 @@ pub(super) fn replace_heads(
                 *traits = Traits::of(&foe.profile.traits);
             });
         });
-        heads.set(cargo, |cargo, _, foe| cargo.0 = (*foe.cargo).into());
+        heads.set(cargo, |cargo, _, foe| *cargo = Cargo::of(&foe.cargo));
     });
 }
 

@@ -5,13 +5,13 @@ use proptest::prelude::*;
 
 use super::command::Ending;
 use super::components::{ArrayPlace, Position};
-use super::fight::does_footing_matter;
 use super::field::Battlefield;
+use super::fight::does_footing_matter;
 use super::naive::{NaiveCreature, NaiveWar, PickedTargets};
 use super::plan::Plan;
 use super::regiments::Regiments;
 use super::test_wars::{plan_of_copies, plan_of_random_armies, seeded};
-use super::together::Acts;
+use super::together::Pending;
 use super::war_tables::WarTables;
 use super::world::War;
 use crate::battle::{Cargo, Cast, PartsReadOnly};
@@ -48,8 +48,12 @@ fn creatures_of(world: &World) -> Vec<NaiveCreature> {
 
 fn picked_targets(world: &World) -> PickedTargets {
     let mut picked = PickedTargets::new();
-    let acts = world.resource::<Acts>();
-    acts.each(|_| true, |_, act| picked.entry(act.from.cell()).or_default().push(act.target_cell()));
+    for act in world.resource::<Pending>().seen(|_| true) {
+        picked
+            .entry(act.from.cell())
+            .or_default()
+            .push(act.to.cell());
+    }
     picked
 }
 
@@ -84,13 +88,22 @@ fn check_alike(war: &War, naive: &NaiveWar) {
     let regiments = war.world().resource::<Regiments>().iter();
     for (number, (real, expected)) in regiments.zip(&naive.regiments).enumerate() {
         assert_eq!(real.census, expected.census, "at tick {tick}");
-        assert_eq!((real.shock, real.blows_taken), (expected.shock, expected.blows_taken), "at tick {tick}");
-        let members = creatures.iter().filter(|creature| creature.regiment == number);
+        assert_eq!(
+            (real.shock, real.blows_taken),
+            (expected.shock, expected.blows_taken),
+            "at tick {tick}"
+        );
+        let members = creatures
+            .iter()
+            .filter(|creature| creature.regiment == number);
         assert_eq!(real.census.standing(), members.count() as u64);
     }
     let war_tables = war.world().resource::<WarTables>();
-    let heads = creatures.iter().filter(|creature| creature.side == Side::Array);
-    let foes = heads.map(|head| u64::from(war_tables.array_length(head.regiment) + 1 - head.array_place));
+    let heads = creatures
+        .iter()
+        .filter(|creature| creature.side == Side::Array);
+    let foes =
+        heads.map(|head| u64::from(war_tables.array_length(head.regiment) + 1 - head.array_place));
     assert_eq!(war.census().foes, foes.sum::<u64>());
 
     match war.ending() {
@@ -139,6 +152,7 @@ fn random_armies(melee: Melee, seed: u64) -> Result<Plan, TestCaseError> {
     let vectors = VectorKind::available();
     plan.vectors = vectors[seed as usize % vectors.len()];
     plan.threads = 2;
+    plan.is_watched = true;
     plan.detail = !seed.is_multiple_of(5);
     Ok(plan)
 }

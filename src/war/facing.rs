@@ -22,16 +22,21 @@ impl Bearing {
         Self(east | west | south | north)
     }
 
-    #[inline(always)]
-    pub fn index(self) -> usize {
-        usize::from(self.0) % Self::COUNT
+    pub const fn along(direction: Direction) -> Self {
+        Self(1 << direction as u8)
     }
 
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        self.0 as usize % Self::COUNT
+    }
+
+    #[inline(always)]
     pub fn from_index(index: usize) -> Self {
         Self(index as u8)
     }
 
-    pub fn directions(self) -> impl Iterator<Item = Direction> {
+    fn directions(self) -> impl Iterator<Item = Direction> {
         let all = Direction::ALL.into_iter();
         all.filter(move |&direction| self.has(direction))
     }
@@ -44,13 +49,13 @@ impl Bearing {
     /// 0 for a blow from here at the front, 1 at a side and 2 from behind. A tie gives the lower.
     #[inline(always)]
     pub fn flank(self, facing: Direction) -> i32 {
-        let is_behind = self.0 == 1 << facing.opposite() as u8;
+        let is_behind = self == Self::along(facing.opposite());
         i32::from(!self.has(facing)) + i32::from(is_behind)
     }
 
     /// The side that a blow from here counts as coming from.
     pub fn side_struck(self, facing: Direction) -> Direction {
-        let flank_of = |&side: &Direction| Self(1 << side as u8).flank(facing);
+        let flank_of = |&side: &Direction| Self::along(side).flank(facing);
         let side = self.directions().min_by_key(flank_of);
         side.expect("a blow comes from another cell")
     }

@@ -26,6 +26,7 @@ mod war_tables;
 // What a war is made of.
 mod casualties;
 mod census;
+mod checksum;
 mod columns;
 mod components;
 mod field;

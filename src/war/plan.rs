@@ -44,6 +44,8 @@ pub struct Plan {
     pub vectors: VectorKind,
     /// Whether to keep count of who harms whom.
     pub(crate) detail: bool,
+    /// Whether to keep each tick's blows, to be drawn.
+    pub(crate) is_watched: bool,
     /// One for each regiment of heroes in the `[war]` table, once they have been parsed.
     regiment_strategies: Option<Vec<Strategy>>,
 }
@@ -70,6 +72,7 @@ impl Plan {
             threads: all_cores(),
             vectors: VectorKind::best(),
             detail: false,
+            is_watched: false,
             regiment_strategies: None,
         }
     }

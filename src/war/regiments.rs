@@ -33,7 +33,7 @@ pub(crate) struct RegimentState {
     pub(super) heading: Option<IVec2>,
     /// By [`Direction`], the blows that came from there since it could last turn.
     pub(super) blows_taken: [u64; 4],
-    /// The sum of the steps that it has tried since then.
+    /// The sum of the ways along which it has pressed on since then.
     pub(super) marched: I64Vec2,
 }
 

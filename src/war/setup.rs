@@ -18,9 +18,9 @@ use super::plan::Plan;
 use super::range::{Reaches, SightLines};
 use super::regiments::{Activity, RegimentState, Regiments};
 use super::spawning::spawn_placed;
-use super::together::{Acts, Impacts, Matchups};
+use super::together::{Conditions, Matchups, Pending};
 use super::war_tables::WarTables;
-use crate::battle::{Roster, register_components};
+use crate::battle::{Body, OwnBody, PatternPlace, Roster, Uses, register_components};
 use crate::rules::Side;
 use crate::scenario::{Armies, Melee};
 
@@ -29,6 +29,8 @@ pub(super) fn create_world(plan: &Plan, armies: &Armies) -> World {
     register_components(&mut world);
     let registry = world.resource::<AppTypeRegistry>();
     registry.write().register::<(Position, ArrayPlace)>();
+    // A query can name only what is registered, and a war may spawn none of some of these.
+    world.register_bundle::<(Body, OwnBody, Uses, PatternPlace, Position, ArrayPlace)>();
 
     // Resources come first: Bevy spends four bytes on each for every entity spawned before it.
     insert_resources(&mut world, plan, armies, occupied_field(plan, armies));
@@ -73,9 +75,10 @@ fn insert_resources(world: &mut World, plan: &Plan, armies: &Armies, field: Batt
                 &war_tables,
                 &reaches,
                 &armies.terrain,
+                plan.detail,
             ));
-            world.insert_resource(Impacts::new(&war_tables, armies.counts(), plan.detail));
-            world.init_resource::<Acts>();
+            world.insert_resource(Conditions::new(armies.counts(), plan.detail));
+            world.insert_resource(Pending::new(plan.is_watched));
         }
         Melee::Turns => {
             world.insert_resource(FightEngine::new(&war_tables, &armies.terrain, plan.detail));

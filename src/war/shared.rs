@@ -4,7 +4,7 @@
 
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
-use super::components::{ArrayPlace, Position};
+use super::components::ArrayPlace;
 use crate::battle::{
     Bombs, Charisma, Counters, Guard, Life, PatternPlace, Poison, Strength, Stun, Uses, Weapon,
 };
@@ -47,7 +47,6 @@ from_columns! {
     PatternPlace: 1, PatternPlace(0_u32);
     Counters: MAX_COUNTERS, Counters([0_i32; MAX_COUNTERS]);
     Uses: MAX_HERO_MOVES, Uses([0_i32; MAX_HERO_MOVES]);
-    Position: 1, Position { x: 0_u16, y: 0_u16 };
 }
 
 impl SharedColumn<'_> {

@@ -13,7 +13,11 @@ use crate::warnings::Warnings;
 pub(super) fn seeded(cases: u32) -> Config {
     Config {
         // `PROPTEST_CASES` asks for a longer search.
-        cases: if std::env::var_os("PROPTEST_CASES").is_some() { Config::default().cases } else { cases },
+        cases: if std::env::var_os("PROPTEST_CASES").is_some() {
+            Config::default().cases
+        } else {
+            cases
+        },
         max_global_rejects: u32::MAX,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
@@ -64,7 +68,10 @@ Hare = { life = 40, strength = 2, charisma = 9, bombs = 1, moves = ["bomb", "swo
 const SAMPLES: [Sample; 5] = [
     Sample {
         text: include_str!("../../assets/scenarios/skirmish.toml"),
-        heroes: &["hero = 'Rabbit'", "hero = { creature = 'Volunteer', life = 90 }"],
+        heroes: &[
+            "hero = 'Rabbit'",
+            "hero = { creature = 'Volunteer', life = 90 }",
+        ],
         foes: &[
             "{ creature = 'ScubaArgentine', life = 40 }",
             "{ creature = 'Fighter', life = 30, count = 2 }",
@@ -81,7 +88,11 @@ const SAMPLES: [Sample; 5] = [
     Sample {
         text: include_str!("../../assets/scenarios/marsh.toml"),
         heroes: &["hero = 'Ranger'", "hero = 'Viper'"],
-        foes: &["'Viper'", "'Troll'", "{ creature = 'Viper', life = 3, count = 3 }"],
+        foes: &[
+            "'Viper'",
+            "'Troll'",
+            "{ creature = 'Viper', life = 3, count = 3 }",
+        ],
         has_armour: false,
     },
     Sample {
@@ -102,14 +113,23 @@ const SAMPLES: [Sample; 5] = [
             "hero = 'Drummer'",
             "hero = 'Hare'\nstrategy = 'bomb; sword'",
         ],
-        foes: &["'Lancer'", "'Archer'", "'Ranger'", "'Mage'", "'Hunter'", "'Drummer'", "'Ogre'"],
+        foes: &[
+            "'Lancer'",
+            "'Archer'",
+            "'Ranger'",
+            "'Mage'",
+            "'Hunter'",
+            "'Drummer'",
+            "'Ogre'",
+        ],
         has_armour: true,
     },
 ];
 
 /// Copies of a built-in scenario's creatures, with foes weak enough to die within a test's ticks.
 pub(super) fn plan_of_copies(sample: usize, seed: u64) -> Plan {
-    const CLASSIC_STRATEGIES: [&str; 2] = ["careful", "bomb if foe_life < 50% and foe_index > 1; sword"];
+    const CLASSIC_STRATEGIES: [&str; 2] =
+        ["careful", "bomb if foe_life < 50% and foe_index > 1; sword"];
 
     let text = SAMPLES[sample]
         .text
@@ -131,7 +151,11 @@ pub(super) fn plan_of_copies(sample: usize, seed: u64) -> Plan {
 pub(super) fn plan_of_random_armies(melee: Melee, seed: u64) -> Option<Plan> {
     let text = RandomWar::new(melee, seed).text();
     let plan = Scenario::from_toml(&text).and_then(|scenario| Plan::of_regiments(scenario, seed));
-    let is_bad_luck = |cause: &str| ["open cell", "cut off", "wall", "water"].iter().any(|words| cause.contains(words));
+    let is_bad_luck = |cause: &str| {
+        ["open cell", "cut off", "wall", "water"]
+            .iter()
+            .any(|words| cause.contains(words))
+    };
     match plan.and_then(|plan| plan.armies().map(|_| plan)) {
         Ok(plan) => Some(plan),
         Err(error) if is_bad_luck(error.cause()) => None,
@@ -174,7 +198,11 @@ impl RandomWar {
 
     /// The text, one time in `times`.
     fn at_times(&mut self, times: u32, text: impl FnOnce(&mut Self) -> String) -> String {
-        if self.dice.random_ratio(1, times) { text(self) } else { String::new() }
+        if self.dice.random_ratio(1, times) {
+            text(self)
+        } else {
+            String::new()
+        }
     }
 
     fn text(mut self) -> String {
@@ -185,10 +213,18 @@ impl RandomWar {
             self.melee.name()
         );
         text += &self.terrain();
-        text += &self.at_times(6, |war| format!("limit = {{ ticks = 50, winner = '{}' }}\n", war.pick(&Side::BOTH).army()));
+        text += &self.at_times(6, |war| {
+            format!(
+                "limit = {{ ticks = 50, winner = '{}' }}\n",
+                war.pick(&Side::BOTH).army()
+            )
+        });
         text += &self.at_times(6, |war| {
             let side = war.pick(&Side::BOTH).army();
-            format!("goal = {{ side = '{side}', at = {:?}, count = 4 }}\n", war.rectangle())
+            format!(
+                "goal = {{ side = '{side}', at = {:?}, count = 4 }}\n",
+                war.rectangle()
+            )
         });
         for side in Side::BOTH {
             for index in 0..self.regiments[side as usize] {
@@ -201,19 +237,29 @@ impl RandomWar {
     fn terrain(&mut self) -> String {
         const TILES: [char; 12] = ['.', '.', '.', '.', '.', '.', '.', '=', '^', '%', '#', '~'];
 
-        let [columns, rows] = self.size.map(|length| self.dice.random_range(1..length.min(16)));
+        let [columns, rows] = self
+            .size
+            .map(|length| self.dice.random_range(1..length.min(16)));
         let mut tiles = String::new();
         for _ in 0..rows {
             tiles.extend((0..columns).map(|_| self.pick(&TILES)));
             tiles.push('\n');
         }
         let has_traits = self.sample.has_armour && self.dice.random_bool(0.5);
-        let traits = if has_traits { ", traits = { ac = 3 }" } else { "" };
-        format!("terrain = '''\n{tiles}'''\ntiles.'^' = {{ slow = 2{traits} }}\ntiles.'%' = {{ slow = 3 }}\n")
+        let traits = if has_traits {
+            ", traits = { ac = 3 }"
+        } else {
+            ""
+        };
+        format!(
+            "terrain = '''\n{tiles}'''\ntiles.'^' = {{ slow = 2{traits} }}\ntiles.'%' = {{ slow = 3 }}\n"
+        )
     }
 
     fn rectangle(&mut self) -> [i32; 4] {
-        let [x, y] = self.size.map(|length| self.dice.random_range(0..length - 4));
+        let [x, y] = self
+            .size
+            .map(|length| self.dice.random_range(0..length - 4));
         let width = self.dice.random_range(4..=self.size[0] - x);
         let height = self.dice.random_range(4..=self.size[1] - y);
         [x, y, width, height]
@@ -222,22 +268,43 @@ impl RandomWar {
     fn regiment(&mut self, side: Side, index: usize) -> String {
         let at = self.rectangle();
         let count = self.dice.random_range(4..=(at[2] * at[3] / 3).min(70));
-        let mut text = format!("[[war.{0}]]\nname = '{0}{index}'\ncount = {count}\nat = {at:?}\n", side.army());
+        let mut text = format!(
+            "[[war.{0}]]\nname = '{0}{index}'\ncount = {count}\nat = {at:?}\n",
+            side.army()
+        );
         text += &match side {
             Side::Hero => format!("{}\n", self.pick(self.sample.heroes)),
-            Side::Array => format!("array = [{}, {}]\n", self.pick(self.sample.foes), self.pick(self.sample.foes)),
+            Side::Array => format!(
+                "array = [{}, {}]\n",
+                self.pick(self.sample.foes),
+                self.pick(self.sample.foes)
+            ),
         };
-        text += &self.at_times(5, |war| format!("speed = {}\n", war.pick(&[0.3, 0.5, 1.5, 4.0])));
-        text += &self.at_times(3, |war| format!("facing = '{}'\n", war.pick(&Direction::ALL).name()));
-        text += &self.at_times(4, |war| format!("morale = {}\n", war.dice.random_range(1..120)));
-        text += &self.at_times(6, |war| format!("arrives = {}\n", war.dice.random_range(1..30)));
+        text += &self.at_times(5, |war| {
+            format!("speed = {}\n", war.pick(&[0.3, 0.5, 1.5, 4.0]))
+        });
+        text += &self.at_times(3, |war| {
+            format!("facing = '{}'\n", war.pick(&Direction::ALL).name())
+        });
+        text += &self.at_times(4, |war| {
+            format!("morale = {}\n", war.dice.random_range(1..120))
+        });
+        text += &self.at_times(6, |war| {
+            format!("arrives = {}\n", war.dice.random_range(1..30))
+        });
         text += &self.at_times(10, |_| "vital = true\n".into());
-        text += &self.at_times(2, |war| format!("orders = '{}; {}'\n", war.order(side), war.order(side)));
+        text += &self.at_times(2, |war| {
+            format!("orders = '{}; {}'\n", war.order(side), war.order(side))
+        });
         text
     }
 
     fn name_on(&mut self, side: Side) -> String {
-        format!("{}{}", side.army(), self.dice.random_range(0..self.regiments[side as usize]))
+        format!(
+            "{}{}",
+            side.army(),
+            self.dice.random_range(0..self.regiments[side as usize])
+        )
     }
 
     fn order(&mut self, side: Side) -> String {

@@ -10,7 +10,7 @@ use super::fight::Contacts;
 use super::ledger::{DamageLedger, DamageTotal};
 use super::regiments::Regiments;
 pub(crate) use super::regiments::{Duty, RegimentState};
-use super::together::Acts;
+use super::together::Pending;
 use super::war_tables::WarTables;
 use super::world::War;
 use crate::rules::lanes::set_lanes;
@@ -68,7 +68,7 @@ impl War {
             }
         };
 
-        if let Some(acts) = self.world().get_resource::<Acts>() {
+        if let Some(pending) = self.world().get_resource::<Pending>() {
             // No range is longer than a chunk.
             let [first, last] =
                 [rectangle.min, rectangle.max].map(|cell| grid.block_of(cell).chunk().0);
@@ -77,11 +77,9 @@ impl War {
                     .inflate(1)
                     .contains(chunk.0)
             };
-            acts.each(is_near, |side, act| {
-                if act.strikes {
-                    visit_if_inside(side, act.from.cell(), act.target_cell(), Some(act.choice()));
-                }
-            });
+            for act in pending.seen(is_near).filter(|act| act.strikes) {
+                visit_if_inside(act.side, act.from.cell(), act.to.cell(), Some(act.by));
+            }
         }
         if let Some(contacts) = self.world().get_resource::<Contacts>() {
             for (arrays, facing) in contacts.attacked() {

@@ -4,26 +4,24 @@ use std::time::{Duration, Instant};
 
 use bevy::ecs::system::BoxedSystem;
 use bevy::prelude::*;
-use xxhash_rust::xxh3::Xxh3;
 
 use super::census::{Census, RegimentCensus};
+use super::checksum::checksum;
 use super::command::{self, Ending, Verdict, Winner};
-use super::components::{ArrayPlace, Position};
 use super::field::Battlefield;
 use super::ledger::{DamageLedger, DamageTotal};
 use super::plan::Plan;
 use super::regiments::Regiments;
 use super::war_tables::WarTables;
 use super::{advance, deaths, fight, setup, together};
-use crate::battle::{Cast, Gauge, Identity, PatternPlace, Roster, Uses, read_stats, ready};
+use crate::battle::ready;
 use crate::input::InputError;
 use crate::parallel::Threads;
-use crate::rules::Stat;
 use crate::scenario::Melee;
 use crate::scenario::terrain::Terrain;
 
 /// A war in a [`World`] of its own. Each hero, and the head of each array, is an entity with a
-/// duel's components and a [`Position`]. Its systems don't mark components as changed.
+/// duel's components and a [`Position`](super::Position). Its systems don't mark components as changed.
 pub struct War {
     world: World,
     systems: Vec<TimedSystem>,
@@ -222,52 +220,12 @@ impl War {
 
     /// A hash of every standing creature's id, cell, stats and conditions.
     pub fn checksum(&self) -> u64 {
-        let cast = self.world.resource::<Cast>();
-        let mut hasher = Xxh3::new();
-        for &entity in &self.world.resource::<Roster>().0 {
-            // The roster also lists those who have been despawned.
-            if let Ok(creature) = self.world.get_entity(entity) {
-                hash_creature(&mut hasher, cast, creature);
-            }
-        }
-        hasher.digest()
+        self.threads.install(|| checksum(&self.world))
     }
 
     /// The time that each system has taken so far.
     pub(crate) fn system_times(&self) -> impl Iterator<Item = (&'static str, Duration)> {
         let systems = self.systems.iter();
         systems.map(|timed| (timed.name, timed.time_spent))
-    }
-}
-
-/// Users keep checksums, so the order and width of these numbers are fixed.
-fn hash_creature(hasher: &mut Xxh3, cast: &Cast, creature: EntityRef) {
-    let (identity, position, array_place) = creature
-        .get_components::<(&Identity, &Position, Option<&ArrayPlace>)>()
-        .expect("every creature of a war has an identity and a position");
-
-    let whereabouts = [
-        identity.id.0,
-        position.x.into(),
-        position.y.into(),
-        array_place.map_or(0, |place| place.0),
-    ];
-    hasher.update(whereabouts.map(u32::to_le_bytes).as_flattened());
-
-    let stats = read_stats(creature);
-    let stat_bytes = Stat::ALL.map(|stat| stats[stat].to_le_bytes());
-    hasher.update(stat_bytes.as_flattened());
-
-    for gauge in Gauge::of(cast, *identity) {
-        if let Some(number) = gauge.read(creature) {
-            hasher.update(&number.to_le_bytes());
-        }
-    }
-    if let Some(pattern_place) = creature.get::<PatternPlace>() {
-        hasher.update(&pattern_place.0.to_le_bytes());
-        // A hero's uses are among its gauges.
-        if let Some(uses) = creature.get::<Uses>() {
-            hasher.update(uses.0.map(i32::to_le_bytes).as_flattened());
-        }
     }
 }

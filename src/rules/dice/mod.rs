@@ -74,7 +74,12 @@ impl Slot {
     }
 
     pub const fn next(self) -> Self {
-        Self(self.0 + 32)
+        self.later(1)
+    }
+
+    #[inline(always)]
+    pub const fn later(self, words: u32) -> Self {
+        Self(self.0 + 32 * words)
     }
 
     /// Its place among the words of a classic turn.

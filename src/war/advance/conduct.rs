@@ -5,7 +5,7 @@ use bevy::math::{IRect, IVec2};
 use super::guides::{Destination, Guide, Guides};
 use crate::rules::Side;
 use crate::scenario::UNIT_SPEED;
-use crate::war::field::{Battlefield, Block};
+use crate::war::field::{Battlefield, Board, Chunk};
 use crate::war::regiments::{Duty, Quarry, RegimentState};
 
 /// Where a duty leads. Those who hold have a second destination, for when they are off their ground.
@@ -108,25 +108,27 @@ impl<'a> Conduct<'a> {
         self.is_due || self.exceptions != 0
     }
 
-    /// The cells of a block from which its speed allows this step.
+    /// Keeps those of some movers whose speed allows this step on the ground where they stand.
     #[inline(always)]
-    pub fn due_cells(&self, field: &Battlefield, block: Block) -> u64 {
-        let mut due = if self.is_due { u64::MAX } else { 0 };
+    pub fn keep_due(
+        &self,
+        field: &Battlefield,
+        chunk: Chunk,
+        movers: &mut Board,
+        scratch: &mut Board,
+    ) {
+        if self.is_due && self.exceptions == 0 {
+            return;
+        }
+        scratch.clear();
         for (index, (_, plane)) in field.slow_ground.iter().enumerate() {
             if self.exceptions >> index & 1 == 1 {
-                due ^= plane[field.grid.word(block)];
+                scratch.combine(field.grid, plane, chunk, |so_far, more| so_far | more);
             }
         }
-        due
-    }
-
-    /// Whom it looks for close by.
-    #[inline(always)]
-    pub fn looks_for(&self) -> Option<Quarry> {
-        match self.duty {
-            Duty::Attack(quarry) => Some(quarry),
-            Duty::Hold(_) | Duty::Flee => Some(Quarry::AnyEnemy),
-            Duty::Wait | Duty::Go(_) => None,
+        let due = if self.is_due { u64::MAX } else { 0 };
+        for at in Board::ALL {
+            movers[at] &= due ^ scratch[at];
         }
     }
 

@@ -3,13 +3,9 @@
 //! From afar it is what the map says. Two patches side by side make a rectangle of open ground, so
 //! from the next patch on it is a straight line.
 
-use std::sync::OnceLock;
-
 use bevy::math::{IRect, IVec2};
-use bevy::platform::collections::HashMap;
 
 use super::guides::{Destination, Guide, Guides, Signpost, with_neighbours};
-use super::pull::Pull;
 use crate::rules::Side;
 use crate::war::field::{Battlefield, BlockCells, Whereabouts, cells};
 use crate::war::regiments::Quarry;
@@ -20,10 +16,6 @@ pub(super) struct Guidance<'a> {
     side: Side,
     pub guides: &'a Guides,
     whereabouts: Whereabouts<'a>,
-    /// By patch, where the enemy is now. It is looked up when someone first comes near.
-    all_enemies: OnceLock<HashMap<usize, Presence>>,
-    /// Likewise by regiment.
-    enemy_regiments: Vec<OnceLock<HashMap<usize, Presence>>>,
 }
 
 /// The part of a destination that is in one patch.
@@ -34,55 +26,87 @@ struct Presence {
     beacon: Option<IVec2>,
 }
 
+/// What has last been found of destinations in patches, since the blocks of a patch ask the same.
+#[derive(Default)]
+pub(super) struct NearbyAims(Vec<(Destination, IVec2, Option<Presence>)>);
+
+impl NearbyAims {
+    const MAX_KEPT: usize = 32;
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+}
+
 impl<'a> Guidance<'a> {
-    pub fn new(field: &'a Battlefield, side: Side, guides: &'a Guides, regiments: usize) -> Self {
+    pub fn new(field: &'a Battlefield, side: Side, guides: &'a Guides) -> Self {
         Self {
             field,
             side,
             guides,
             whereabouts: Whereabouts::new(field),
-            all_enemies: OnceLock::new(),
-            enemy_regiments: (0..regiments).map(|_| OnceLock::new()).collect(),
         }
     }
 
-    /// For some creatures in one patch.
     #[inline(always)]
-    pub fn pull(&self, guide: &Guide, patch: IVec2, movers: BlockCells) -> (Pull, Signpost) {
+    pub fn signpost(&self, guide: &Guide, patch: IVec2) -> Signpost {
         let map = guide.map.get_or_init(|| self.draw_map(guide.destination));
-        let signpost = map[self.guides.patches.partition.index(patch)];
-        if signpost.is_near
-            && let Some(aim) = self.aim_nearby(guide.destination, patch, movers)
-        {
-            return (Pull::towards(aim, self.field.grid, movers), signpost);
-        }
-        (Pull::along(signpost.way(), movers.cells), signpost)
+        map[self.guides.patches.partition.index(patch)]
     }
 
     fn draw_map(&self, destination: Destination) -> Vec<Signpost> {
         let partition = &self.guides.patches.partition;
-        let goals: Vec<usize> = match destination {
-            Destination::Enemy(quarry) => self.presences(quarry).keys().copied().collect(),
-            Destination::AwayFromEnemy => {
-                self.presences(Quarry::AnyEnemy).keys().copied().collect()
-            }
-            Destination::Ground(ground) => {
-                let patches = partition.parts_within(ground);
-                patches.map(|patch| partition.index(patch)).collect()
-            }
+        let enemy = self.side.other();
+        let mut is_goal = vec![false; partition.count()];
+        let mut mark = |patch| is_goal[partition.index(patch)] = true;
+        let mark_all = |some| {
+            partition
+                .split(self.field.grid, some)
+                .for_each(|(patch, _)| mark(patch))
         };
+        match destination {
+            Destination::Ground(ground) => partition.parts_within(ground).for_each(mark),
+            Destination::Enemy(Quarry::Regiment(regiment)) => {
+                self.whereabouts
+                    .members(enemy, regiment)
+                    .iter()
+                    .copied()
+                    .for_each(mark_all);
+            }
+            Destination::Enemy(Quarry::AnyEnemy) | Destination::AwayFromEnemy => {
+                self.field.creatures(enemy).for_each(mark_all)
+            }
+        }
+        let goals: Vec<usize> = (0..is_goal.len()).filter(|&index| is_goal[index]).collect();
         self.guides.draw_map(self.side, destination, &goals)
     }
 
     /// What is nearest of the destination in a patch and the four beside it. Its own comes first.
-    fn aim_nearby(
+    pub fn aim_nearby(
         &self,
         destination: Destination,
         patch: IVec2,
         movers: BlockCells,
+        known: &mut NearbyAims,
     ) -> Option<IRect> {
         let grid = self.field.grid;
-        if let Some(Presence { bounds, beacon }) = self.presence(destination, patch) {
+        let mut presence_in = |patch: IVec2| {
+            if let Some(&(_, _, presence)) = known
+                .0
+                .iter()
+                .rfind(|known| known.1 == patch && known.0 == destination)
+            {
+                return presence;
+            }
+            if known.0.len() == NearbyAims::MAX_KEPT {
+                known.clear();
+            }
+            let presence = self.presence(destination, patch);
+            known.0.push((destination, patch, presence));
+            presence
+        };
+
+        if let Some(Presence { bounds, beacon }) = presence_in(patch) {
             let are_inside = movers.cells & grid.cells_within(movers.block, bounds) != 0;
             return match beacon {
                 Some(beacon) if are_inside => Some(IRect::from_corners(beacon, beacon)),
@@ -90,22 +114,20 @@ impl<'a> Guidance<'a> {
             };
         }
 
-        // In half cells. The seed settles a tie, and alike for the whole block.
+        // In half cells.
         let centre = 2 * grid.corner(movers.block) + cells::SIDE - 1;
-        let distance = |aim: &IRect| {
+        let distance = |(patch, aim): &(IVec2, IRect)| {
             let offset = centre.clamp(2 * aim.min, 2 * aim.max) - centre;
-            let tie = self
-                .guides
-                .ties
-                .words_at(self.guides.patches.partition.part_at(aim.min))
-                .roll(1 << 16);
-            (offset.as_i64vec2().length_squared(), tie)
+            (offset.as_i64vec2().length_squared(), self.lot_of(*patch))
         };
         let neighbours = with_neighbours(patch).into_iter().skip(1);
-        let presences = neighbours.filter_map(|patch| self.presence(destination, patch));
-        presences
-            .map(|presence| presence.bounds)
-            .min_by_key(distance)
+        let aims = neighbours.filter_map(|patch| Some((patch, presence_in(patch)?.bounds)));
+        aims.min_by_key(distance).map(|(_, aim)| aim)
+    }
+
+    /// What settles a tie between patches or blocks, where taking the first would favour the north.
+    fn lot_of(&self, place: IVec2) -> u32 {
+        self.guides.ties.words_at(place).roll(1 << 30)
     }
 
     fn presence(&self, destination: Destination, patch: IVec2) -> Option<Presence> {
@@ -113,16 +135,13 @@ impl<'a> Guidance<'a> {
         if !patches.is_open(patch) {
             return None;
         }
+        let rectangle = patches.partition.rectangle(patch);
         match destination {
-            Destination::Enemy(quarry) => self
-                .presences(quarry)
-                .get(&patches.partition.index(patch))
-                .copied(),
+            Destination::Enemy(quarry) => self.presence_of(quarry, rectangle),
             Destination::Ground(ground) => {
-                let IRect { min, max } = patches.partition.rectangle(patch);
                 let bounds = IRect {
-                    min: min.max(ground.min),
-                    max: max.min(ground.max),
+                    min: rectangle.min.max(ground.min),
+                    max: rectangle.max.min(ground.max),
                 };
                 let beacon = None;
                 bounds
@@ -135,46 +154,28 @@ impl<'a> Guidance<'a> {
         }
     }
 
-    fn presences(&self, quarry: Quarry) -> &HashMap<usize, Presence> {
-        let enemy = self.side.other();
-        match quarry {
-            Quarry::AnyEnemy => self
-                .all_enemies
-                .get_or_init(|| self.by_patch(self.field.creatures(enemy))),
-            Quarry::Regiment(regiment) => self.enemy_regiments[regiment].get_or_init(|| {
-                self.by_patch(self.whereabouts.members(enemy, regiment).iter().copied())
-            }),
-        }
-    }
-
-    fn by_patch(&self, creatures: impl Iterator<Item = BlockCells>) -> HashMap<usize, Presence> {
+    fn presence_of(&self, quarry: Quarry, rectangle: IRect) -> Option<Presence> {
         let grid = self.field.grid;
-        let partition = &self.guides.patches.partition;
-        // The seed picks the beacon's block, since the first would always lie to the north.
-        let rank = |cell: IVec2| {
-            self.guides
-                .ties
-                .words_at(grid.block_of(cell).0)
-                .roll(1 << 30)
-        };
-
-        let mut presences = HashMap::<usize, Presence>::new();
-        for (patch, some) in creatures.flat_map(|creatures| partition.split(grid, creatures)) {
-            let bounds = grid.bounds(some);
-            let cell =
-                grid.corner(some.block) + cells::offset_of(some.cells.trailing_zeros() as usize);
-            let beacon = Some(cell);
-            let presence = presences
-                .entry(partition.index(patch))
-                .or_insert(Presence { bounds, beacon });
-            presence.bounds = presence.bounds.union(bounds);
-            if presence
-                .beacon
-                .is_some_and(|known| rank(cell) < rank(known))
-            {
-                presence.beacon = beacon;
+        let enemy = self.side.other();
+        let mut found: Option<(IRect, BlockCells)> = None;
+        for mut some in self.field.creatures_within(enemy, rectangle) {
+            if let Quarry::Regiment(regiment) = quarry {
+                some.cells &= self.field.members(enemy, regiment, some.block);
+            }
+            if some.cells != 0 {
+                let (bounds, picked) = found.get_or_insert((grid.bounds(some), some));
+                *bounds = bounds.union(grid.bounds(some));
+                if self.lot_of(some.block.0) < self.lot_of(picked.block.0) {
+                    *picked = some;
+                }
             }
         }
-        presences
+        let (bounds, picked) = found?;
+        let beacon =
+            grid.corner(picked.block) + cells::offset_of(picked.cells.trailing_zeros() as usize);
+        Some(Presence {
+            bounds,
+            beacon: Some(beacon),
+        })
     }
 }

@@ -10,7 +10,7 @@ use super::pull::way_along;
 use super::travel_times::TravelTimes;
 use crate::rules::Side;
 use crate::scenario::terrain::Tile;
-use crate::war::dice::{NumberedDice, TickUse};
+use crate::war::dice::{CellDice, TickUse};
 use crate::war::field::Battlefield;
 use crate::war::regiments::Quarry;
 use crate::war::war_tables::WarTables;
@@ -81,7 +81,7 @@ pub struct Guides {
     queues: [Vec<Queue>; 2],
     map_life: u64,
     patches_solved_a_tick: u64,
-    pub(super) ties: NumberedDice,
+    pub(super) ties: CellDice,
 }
 
 impl Guides {
@@ -97,7 +97,7 @@ impl Guides {
             queues: Side::BOTH.map(|_| vec![Queue::default(); patches.partition.count()]),
             map_life: (patches.side as u64 / 2).clamp(MIN_MAP_LIFE, MAX_MAP_LIFE),
             patches_solved_a_tick: PATCHES_SOLVED_A_TICK + creatures / CREATURES_FOR_ONE_MORE_PATCH,
-            ties: NumberedDice::new(war_tables.seed, 0, TickUse::Field),
+            ties: CellDice::new(war_tables.seed, 0, TickUse::Field),
             patches,
         }
     }

@@ -7,6 +7,7 @@
 //! 2. `steps` grants the wishes that can be, on the planes of bits.
 //! 3. `march` moves the entities after their bits.
 
+mod choice_boards;
 mod conduct;
 mod guidance;
 mod guides;

@@ -8,7 +8,7 @@ use crate::war::field::{Battlefield, Partition, cells};
 /// Finding ways should cost little beside moving the creatures, so a small war has few patches.
 const CREATURES_A_PATCH: u64 = 4;
 const MIN_PATCHES: u64 = 256;
-const MAX_PATCHES: u64 = 16_384;
+const MAX_PATCHES: u64 = 4_096;
 /// Of all the maps that a war may need at once, unless its terrain forces more.
 const MAX_PATCHES_OF_ALL_MAPS: u64 = 1_000_000;
 

@@ -3,8 +3,10 @@
 //! Steps in one direction can't collide, so they are taken all at once, from the front to the rear.
 //! A whole file then moves as one, and a body in close order stays so.
 
+use bevy::math::IVec2;
+
 use super::conduct::Purpose;
-use super::wish_lists::{Passing, Round, WishLists};
+use super::wish_lists::{Marching, Passing, Round, WishLists};
 use crate::rules::Side;
 use crate::rules::lanes::set_lanes;
 use crate::scenario::terrain::Direction;
@@ -17,21 +19,26 @@ pub(super) struct Steps {
     pub direction: Direction,
 }
 
+/// The cells of two friends who have changed places.
+pub(super) struct Exchange(pub [IVec2; 2]);
+
+/// Nobody moves twice in one step.
 pub(super) struct StepGranter {
-    /// Nobody is in it twice.
     pub taken: Vec<Steps>,
+    pub exchanges: Vec<Exchange>,
     /// The plane of those who have moved, by their new cells.
     moved: Vec<u64>,
-    /// The plane of those who would let a friend through. It is clear between uses.
-    yielders: Vec<u64>,
+    /// A plane that is clear between uses.
+    scratch: Vec<u64>,
 }
 
 impl StepGranter {
     pub fn new(grid: Grid) -> Self {
         Self {
             taken: Vec::new(),
+            exchanges: Vec::new(),
             moved: grid.empty_plane(),
-            yielders: grid.empty_plane(),
+            scratch: grid.empty_plane(),
         }
     }
 
@@ -39,6 +46,9 @@ impl StepGranter {
         for Steps { from, direction } in self.taken.drain(..) {
             self.moved[grid.word(from.block)] = 0;
             self.moved[grid.word(from.block.beside(direction))] = 0;
+        }
+        for cell in self.exchanges.drain(..).flat_map(|exchange| exchange.0) {
+            self.moved[grid.word(grid.block_of(cell))] = 0;
         }
     }
 
@@ -82,22 +92,93 @@ impl StepGranter {
         direction: Direction,
     ) {
         for &wishing in wishes {
-            let block = wishing.block;
-            let waiting = self.unmoved(field, side, wishing);
-            if waiting == 0 {
-                continue;
-            }
-            let has_room = cells::look(
-                field.free(block),
-                field.free(block.beside(direction)),
-                direction,
+            self.grant_one(field, side, wishing, direction);
+        }
+    }
+
+    #[inline(always)]
+    fn grant_one(
+        &mut self,
+        field: &mut Battlefield,
+        side: Side,
+        wishing: BlockCells,
+        direction: Direction,
+    ) {
+        let block = wishing.block;
+        let waiting = self.unmoved(field, side, wishing);
+        if waiting == 0 {
+            return;
+        }
+        let next_block = block.beside(direction);
+        let has_room = cells::look(field.free(block), field.free(next_block), direction);
+        if waiting & has_room == 0 {
+            return;
+        }
+
+        let cells = cells::with_followers(waiting & has_room, waiting, direction);
+        let from = BlockCells { block, cells };
+        field.step(side, from, direction);
+        let [inside, beyond] = cells::stepped(cells, direction);
+        self.moved[field.grid.word(block)] |= inside;
+        self.moved[field.grid.word(next_block)] |= beyond;
+        self.taken.push(Steps { from, direction });
+    }
+
+    /// Those who march one way carry with them the friends who are crossing in front of them.
+    ///
+    /// Without that, a crowd turns a corner in single file: each turns as soon as it can, and so
+    /// stands in the way of all the rest.
+    #[inline(always)]
+    pub fn carry_along(
+        &mut self,
+        field: &mut Battlefield,
+        side: Side,
+        wishes: &[WishLists],
+        direction: Direction,
+    ) {
+        let is_marched_along = |axis: usize| wishes.iter().any(|lists| lists.marches_along[axis]);
+        if !is_marched_along(0) || !is_marched_along(1) {
+            return;
+        }
+        let blocks = wishes.iter().flat_map(|lists| &lists.marching);
+        // Written out, so that each loop knows its direction.
+        match direction {
+            Direction::East => self.carry(field, side, blocks, Direction::East),
+            Direction::West => self.carry(field, side, blocks.rev(), Direction::West),
+            Direction::South => self.carry(field, side, blocks, Direction::South),
+            Direction::North => self.carry(field, side, blocks.rev(), Direction::North),
+        }
+    }
+
+    #[inline(always)]
+    fn carry<'a>(
+        &mut self,
+        field: &mut Battlefield,
+        side: Side,
+        from_the_rear: impl DoubleEndedIterator<Item = &'a Marching> + Clone,
+        direction: Direction,
+    ) {
+        let grid = field.grid;
+        let back = direction.opposite();
+        for &Marching { block, first } in from_the_rear.clone() {
+            let pushing = self.unmoved(
+                field,
+                side,
+                BlockCells {
+                    block,
+                    cells: first[direction as usize],
+                },
             );
-            let cells = cells::with_followers(waiting & has_room, waiting, direction);
-            if cells != 0 {
-                let from = BlockCells { block, cells };
-                field.step(side, from, direction);
-                self.record(field.grid, Steps { from, direction });
-            }
+            let behind = self.scratch[grid.word(block.beside(back))];
+            let marching = first[0] | first[1] | first[2] | first[3];
+            let crossing = marching & !first[direction as usize] & !first[back as usize];
+            let pushed = crossing & cells::look(pushing, behind, back);
+            self.scratch[grid.word(block)] =
+                pushing | cells::with_followers(pushed, crossing, back);
+        }
+        for &Marching { block, .. } in from_the_rear.rev() {
+            let cells = std::mem::take(&mut self.scratch[grid.word(block)]);
+            self.grant_one(field, side, BlockCells { block, cells }, direction);
         }
     }
 
@@ -114,51 +195,38 @@ impl StepGranter {
     ) {
         let grid = field.grid;
         let blocks = wishes.iter().flat_map(|lists| &lists.passing);
+        if blocks
+            .clone()
+            .all(|passing| passing.passers[direction as usize] == 0)
+        {
+            return;
+        }
         for passing in blocks.clone() {
-            self.yielders[grid.word(passing.block)] = passing.yielders[direction as usize];
+            self.scratch[grid.word(passing.block)] = passing.yielders[direction as usize];
         }
         for &Passing { block, passers, .. } in blocks.clone() {
-            let cells = passers[direction as usize] & grid.look(&self.yielders, block, direction);
+            let cells = passers[direction as usize] & grid.look(&self.scratch, block, direction);
             for bit in set_lanes(self.unmoved(field, side, BlockCells { block, cells })) {
                 let passer = BlockCells {
                     block,
                     cells: 1 << bit,
                 };
-                let friend = grid.locate(
-                    grid.corner(block) + cells::offset_of(bit) + cells::unit_step(direction),
-                );
+                let cell = grid.corner(block) + cells::offset_of(bit);
+                let friend_cell = cell + cells::unit_step(direction);
+                let friend = grid.locate(friend_cell);
                 let purpose_of = |one| purposes[field.regiment_of(side, one)];
                 if self.unmoved(field, side, friend) != 0
                     && purpose_of(passer) != purpose_of(friend)
                 {
                     field.exchange([passer, friend]);
-                    self.record(
-                        grid,
-                        Steps {
-                            from: passer,
-                            direction,
-                        },
-                    );
-                    self.record(
-                        grid,
-                        Steps {
-                            from: friend,
-                            direction: direction.opposite(),
-                        },
-                    );
+                    self.moved[grid.word(block)] |= passer.cells;
+                    self.moved[grid.word(friend.block)] |= friend.cells;
+                    self.exchanges.push(Exchange([cell, friend_cell]));
                 }
             }
         }
         for passing in blocks {
-            self.yielders[grid.word(passing.block)] = 0;
+            self.scratch[grid.word(passing.block)] = 0;
         }
-    }
-
-    #[inline(always)]
-    fn record(&mut self, grid: Grid, steps: Steps) {
-        let [inside, beyond] = cells::stepped(steps.from.cells, steps.direction);
-        self.moved[grid.word(steps.from.block)] |= inside;
-        self.moved[grid.word(steps.from.block.beside(steps.direction))] |= beyond;
-        self.taken.push(steps);
     }
 }

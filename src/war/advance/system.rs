@@ -34,6 +34,8 @@ const MIN_CHUNKS_A_TASK: usize = 8;
 const MIN_AGREEMENT_PERCENT: i64 = 70;
 /// And only if at most one in so many of it are blocked: in a queue each finds its own way.
 const MARCHERS_FOR_ONE_BLOCKED: i64 = 4;
+/// For those who see the enemy.
+const STEPS_FOR_ONE_ASIDE: i32 = 4;
 
 thread_local! {
     static WISHER: RefCell<Box<Wisher>> = RefCell::default();
@@ -45,7 +47,6 @@ pub struct StepBuffers {
     /// For each chunk that the stepping side holds, and perhaps more that are stale.
     wishes: Vec<WishLists>,
     granter: StepGranter,
-    march: March,
 }
 
 impl StepBuffers {
@@ -53,7 +54,6 @@ impl StepBuffers {
         Self {
             wishes: Vec::new(),
             granter: StepGranter::new(grid),
-            march: March::default(),
         }
     }
 }
@@ -101,17 +101,16 @@ pub fn advance(
             let chunks = advance.find_wishes(time, &purposes, &columns);
             advance.grant_wishes(side, chunks, &purposes, shuffled(Direction::ALL, &mut dice));
 
-            let StepBuffers { granter, march, .. } = &mut *advance.buffers;
+            let granter = &mut advance.buffers.granter;
             let grid = advance.field.grid;
-            let vectors = advance.war_tables.vectors;
-            march.follow(
-                &granter.taken,
+            advance.war_tables.vectors.run(March {
                 grid,
-                vectors,
-                &mut advance.occupants,
-                positions[side as usize],
-            );
-            activity.has_changed |= !granter.taken.is_empty();
+                steps: &granter.taken,
+                exchanges: &granter.exchanges,
+                occupants: &mut advance.occupants,
+                positions: positions[side as usize],
+            });
+            activity.has_changed |= !granter.taken.is_empty() || !granter.exchanges.is_empty();
             granter.forget_steps(grid);
         }
     }
@@ -172,7 +171,7 @@ impl Advance<'_> {
             field,
             side: time.side,
             conducts: &conducts,
-            guidance: Guidance::new(field, time.side, &self.guides, conducts.len()),
+            guidance: Guidance::new(field, time.side, &self.guides),
             engagement: Engagement {
                 field,
                 occupants: &self.occupants,
@@ -182,6 +181,9 @@ impl Advance<'_> {
                 sight_lines: &self.sight_lines,
             },
             axis_phase: axis_phase(self.war_tables.seed, time),
+            is_restless: dice::stream(self.war_tables.seed, time.tick, TickUse::Restless)
+                .roll(STEPS_FOR_ONE_ASIDE)
+                == 0,
             is_stopped_by_contact,
             has_several_purposes: on_field.any(|conduct| conduct.purpose != first_purpose),
         };
@@ -226,7 +228,12 @@ impl Advance<'_> {
             || {
                 for round in [Round::FirstChoice, Round::SecondChoice, Round::Aside] {
                     match round {
-                        Round::FirstChoice => {}
+                        Round::FirstChoice => {
+                            // Along one axis in each step, so that those who are carried get on too.
+                            for direction in [directions[0], directions[0].opposite()] {
+                                granter.carry_along(field, side, wishes, direction);
+                            }
+                        }
                         Round::SecondChoice => {
                             for direction in directions {
                                 granter.let_through(field, side, wishes, purposes, direction);
@@ -234,18 +241,20 @@ impl Advance<'_> {
                         }
                         // A step aside is no progress, so the queues are counted before it.
                         Round::Aside => {
-                            for marchers in wishes.iter().flat_map(|lists| &lists.marchers) {
-                                let count = marchers.creatures.cells.count_ones();
-                                let blocked = granter
-                                    .unmoved(field, side, marchers.creatures)
-                                    .count_ones();
+                            for (marchers, blocks) in wishes.iter().flat_map(WishLists::marchers) {
+                                let mut count = 0;
+                                let mut blocked = 0;
+                                for &creatures in blocks {
+                                    count += creatures.cells.count_ones();
+                                    blocked += granter.unmoved(field, side, creatures).count_ones();
+                                }
                                 self.guides.count_steps(
                                     side,
-                                    marchers.patch as usize,
+                                    marchers.patch,
                                     blocked,
                                     count - blocked,
                                 );
-                                sums[marchers.regiment as usize].add(marchers.way, count, blocked);
+                                sums[marchers.regiment].add(marchers.way, count, blocked);
                             }
                         }
                     }
@@ -259,10 +268,8 @@ impl Advance<'_> {
         for (regiment, sums) in self.regiments.iter_mut().zip(sums) {
             if sums.count > 0 {
                 regiment.heading = sums.heading();
+                regiment.marched += sums.ways;
             }
-        }
-        for &(regiment, marched) in wishes.iter().flat_map(|lists| &lists.marched) {
-            self.regiments[regiment].marched += marched.as_i64vec2();
         }
     }
 }

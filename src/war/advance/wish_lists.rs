@@ -20,18 +20,62 @@ pub(super) struct WishLists {
     pub steps: [[Vec<BlockCells>; 4]; 3],
     /// Empty unless the side's regiments differ in their purposes.
     pub passing: Vec<Passing>,
-    pub marchers: Vec<Marchers>,
-    /// Regiments, with the sums of the steps that some of them want.
-    pub marched: Vec<(usize, IVec2)>,
+    pub marching: Vec<Marching>,
+    /// Whether any of those wants to step along a row, and along a column.
+    pub marches_along: [bool; 2],
+    /// Those who go by a map, in groups that lie one after another in `marcher_cells`.
+    marchers: Vec<Marchers>,
+    marcher_cells: Vec<BlockCells>,
 }
 
 impl WishLists {
     pub fn clear(&mut self) {
         self.steps.iter_mut().flatten().for_each(Vec::clear);
         self.passing.clear();
+        self.marching.clear();
         self.marchers.clear();
-        self.marched.clear();
+        self.marcher_cells.clear();
     }
+
+    #[inline(always)]
+    pub fn add_marchers(
+        &mut self,
+        regiment: usize,
+        patch: usize,
+        way: IVec2,
+        creatures: BlockCells,
+    ) {
+        self.marcher_cells.push(creatures);
+        match self.marchers.last_mut() {
+            Some(last) if (last.regiment, last.patch, last.way) == (regiment, patch, way) => {
+                last.blocks += 1
+            }
+            _ => self.marchers.push(Marchers {
+                regiment,
+                patch,
+                way,
+                blocks: 1,
+            }),
+        }
+    }
+
+    #[inline(always)]
+    pub fn marchers(&self) -> impl Iterator<Item = (&Marchers, &[BlockCells])> {
+        let mut rest = &self.marcher_cells[..];
+        self.marchers.iter().map(move |marchers| {
+            (
+                marchers,
+                rest.split_off(..marchers.blocks)
+                    .expect("each has its cells"),
+            )
+        })
+    }
+}
+
+/// Those in a block who press on with no enemy in sight, by the direction of their first choice.
+pub(super) struct Marching {
+    pub block: Block,
+    pub first: [u64; 4],
 }
 
 /// Who in a block would pass through a friend, and who would let one through. Both are by the
@@ -44,8 +88,8 @@ pub(super) struct Passing {
 
 /// Some of one regiment, in one patch, who press on by the map.
 pub(super) struct Marchers {
-    pub creatures: BlockCells,
+    pub regiment: usize,
+    pub patch: usize,
     pub way: IVec2,
-    pub regiment: u32,
-    pub patch: u32,
+    blocks: usize,
 }

@@ -2,12 +2,13 @@
 
 use bevy::math::{IRect, IVec2};
 
+use super::choice_boards::ChoiceBoards;
 use super::conduct::Conduct;
-use super::guidance::Guidance;
+use super::guidance::{Guidance, NearbyAims};
 use super::guides::Guide;
-use super::pull::{Choices, Pull};
+use super::pull::Pull;
 use super::sight::{SIGHT, Sight};
-use super::wish_lists::{Marchers, Passing, Round, WishLists};
+use super::wish_lists::WishLists;
 use crate::rules::Side;
 use crate::rules::lanes::set_lanes;
 use crate::scenario::terrain::Direction;
@@ -24,48 +25,40 @@ pub(super) struct StepScene<'a> {
     pub guidance: Guidance<'a>,
     pub engagement: Engagement<'a>,
     pub axis_phase: u16,
+    /// Whether those who see the enemy may step aside. If they always did, a melee would seethe.
+    pub is_restless: bool,
     /// Whether contact is sure to stop each of the side, which spares asking about most of a melee.
     pub is_stopped_by_contact: bool,
     pub has_several_purposes: bool,
 }
 
-impl StepScene<'_> {
-    #[inline(always)]
-    fn conduct(&self, regiment: usize) -> &Conduct<'_> {
-        let conduct = self.conducts[regiment].as_ref();
-        conduct.expect("a regiment that is on the field has a conduct")
-    }
-}
-
-/// Some of one regiment, in one block, who are free to step and have no way yet.
+/// One regiment in one chunk.
 #[derive(Clone, Copy)]
-struct Movers {
-    creatures: BlockCells,
-    /// The block's place on a board.
-    at: usize,
+struct Party<'a> {
+    scene: &'a StepScene<'a>,
+    chunk: Chunk,
     regiment: usize,
+    conduct: &'a Conduct<'a>,
 }
 
 /// One thread's memory for working on a chunk.
 #[derive(Default)]
 pub(super) struct Wisher {
-    own: Board,
-    enemy: Board,
-    open: Board,
-    /// Those who fight hand to hand. Nobody passes through them.
-    pinned: Board,
-    /// By [`Direction`], as is `second`.
-    first: [Board; 4],
-    second: [Board; 4],
-    pressing: Board,
-    free: Board,
-    /// The cells that are free or may become so.
-    passable: Board,
-    scratch: [Board; 3],
+    boards: ChoiceBoards,
+    contact: Board,
+    /// Those whose regiments have not been dealt with yet.
+    undecided: Board,
+    /// Those of one regiment who are free to step, and have no way yet.
+    movers: Board,
+    /// Those of them who are to follow a map.
+    followers: Board,
+    /// The ground that the regiment holds or gathers on.
+    ground: Board,
     sight: Sight,
+    /// What `sight` has searched from, in this chunk.
+    searched: Option<Quarry>,
     volley: Volley,
-    movers: Vec<Movers>,
-    quarries: Vec<Quarry>,
+    aims: NearbyAims,
 }
 
 impl Wisher {
@@ -73,386 +66,302 @@ impl Wisher {
     pub fn wish(&mut self, scene: &StepScene, chunk: Chunk, lists: &mut WishLists) {
         let field = scene.field;
         lists.clear();
-        self.own.load(field.grid, field.plane(scene.side), chunk);
-        self.enemy
-            .load(field.grid, field.plane(scene.side.other()), chunk);
-        self.open.load(field.grid, &field.open, chunk);
-        for board in self.first.iter_mut().chain(&mut self.second) {
-            board.clear();
-        }
-        self.pressing.clear();
+        self.boards.load(field, scene.side, chunk);
+        self.searched = None;
+        self.aims.clear();
 
-        self.find_movers(scene, chunk);
-        self.guide_by_sight(scene, chunk, lists);
-        for index in 0..self.movers.len() {
-            if self.movers[index].creatures.cells != 0 {
-                self.guide_by_map(scene, self.movers[index], lists);
-            }
-        }
-
-        if !self.movers.is_empty() {
-            self.list_steps(chunk, lists);
-        }
-        if scene.has_several_purposes {
-            self.list_passing(scene, chunk, lists);
-        }
-    }
-
-    #[inline(always)]
-    fn find_movers(&mut self, scene: &StepScene, chunk: Chunk) {
-        let field = scene.field;
-        let [contact, unpinned, _] = &mut self.scratch;
+        let ChoiceBoards {
+            own, enemy, pinned, ..
+        } = &mut self.boards;
         let sure_to_stop = if scene.is_stopped_by_contact {
             u64::MAX
         } else {
             0
         };
         for at in Board::ALL {
-            contact[at] = self.own[at] & self.enemy.beside(at);
-            self.pinned[at] = contact[at] & sure_to_stop;
-            unpinned[at] = self.own[at] & !self.pinned[at];
+            self.contact[at] = own[at] & enemy.beside(at);
+            pinned[at] = self.contact[at] & sure_to_stop;
+            self.undecided[at] = own[at] & !pinned[at] & Board::OWN_BLOCKS[at];
         }
-        let range = scene.engagement.reaches.longest[scene.side as usize];
-        let in_range = if range > 1 {
-            field.blocks_near(scene.side.other(), chunk, range)
-        } else {
-            0
+        self.undecided
+            .combine(field.grid, &field.stunned, chunk, |free, stunned| {
+                free & !stunned
+            });
+        self.sight.seekers.clone_from(&self.undecided);
+
+        while let Some(bit) = set_lanes(self.undecided.blocks_set()).next() {
+            let first = BlockCells {
+                block: chunk.block(bit),
+                cells: self.undecided[Board::place(bit)],
+            };
+            let regiment = field.regiment_of(scene.side, first);
+            let conduct = scene.conducts[regiment].as_ref();
+            let conduct = conduct.expect("a regiment that is on the field has a conduct");
+            let party = Party {
+                scene,
+                chunk,
+                regiment,
+                conduct,
+            };
+            self.find_movers(party);
+            self.guide(party, lists);
+        }
+
+        self.boards.list_steps(chunk, lists);
+        if scene.has_several_purposes {
+            self.boards.list_passing(field, scene.side, chunk, lists);
+        }
+    }
+
+    #[inline(always)]
+    fn find_movers(&mut self, party: Party) {
+        let Party {
+            scene,
+            chunk,
+            regiment,
+            conduct,
+        } = party;
+        let field = scene.field;
+        self.movers.clone_from(&self.undecided);
+        field.keep_regiment(scene.side, regiment, chunk, &mut self.movers);
+        for at in Board::ALL {
+            self.undecided[at] ^= self.movers[at];
+        }
+
+        if !scene.is_stopped_by_contact && conduct.duty != Duty::Flee {
+            for bit in set_lanes(self.movers.blocks_set() & self.contact.blocks_set()) {
+                let at = Board::place(bit);
+                let touching = BlockCells {
+                    block: chunk.block(bit),
+                    cells: self.movers[at] & self.contact[at],
+                };
+                let engaged = scene.engagement.reaching(regiment, touching, 1);
+                self.boards.pinned[at] |= engaged;
+                self.movers[at] ^= engaged;
+            }
+        }
+        conduct.keep_due(field, chunk, &mut self.movers, &mut self.followers);
+
+        if conduct.reach > 1 && matches!(conduct.duty, Duty::Attack(_) | Duty::Hold(_)) {
+            let in_range = field.blocks_near(scene.side.other(), chunk, conduct.reach);
+            for bit in set_lanes(self.movers.blocks_set() & in_range) {
+                let at = Board::place(bit);
+                let apart = BlockCells {
+                    block: chunk.block(bit),
+                    cells: self.movers[at] & !self.contact[at],
+                };
+                self.movers[at] ^= scene.engagement.shooting(regiment, apart, &mut self.volley);
+            }
+        }
+    }
+
+    /// Gives each of the movers its choices, as its duty has it.
+    #[inline(always)]
+    fn guide(&mut self, party: Party, lists: &mut WishLists) {
+        let Party {
+            scene,
+            chunk,
+            conduct,
+            ..
+        } = party;
+        let mut strays_guide = None;
+        match conduct.duty {
+            Duty::Attack(quarry) => self.follow_sight(party, quarry),
+            Duty::Flee => self.follow_sight(party, Quarry::AnyEnemy),
+            Duty::Go(gathering) => {
+                if let Some(aim) = gathering.aim {
+                    self.ground
+                        .fill_rectangle(scene.field.grid, chunk, gathering.ground);
+                    self.close_in_on(party, aim);
+                }
+            }
+            Duty::Hold(ground) => {
+                self.ground.fill_rectangle(scene.field.grid, chunk, ground);
+                for at in Board::ALL {
+                    self.followers[at] = self.movers[at] & !self.ground[at];
+                    self.movers[at] &= self.ground[at];
+                }
+                strays_guide = conduct.way_home;
+                self.follow_sight(party, Quarry::AnyEnemy);
+            }
+            Duty::Wait => unreachable!("a regiment takes up its first order as it arrives"),
+        }
+
+        for guide in strays_guide.into_iter().chain([conduct.guide]) {
+            let is_way_home = !std::ptr::eq(guide, conduct.guide);
+            if !is_way_home {
+                self.followers.clone_from(&self.movers);
+            }
+            self.follow_map(party, guide, is_way_home, lists);
+        }
+        if matches!(conduct.duty, Duty::Hold(_)) {
+            self.followers.clone_from(&self.boards.own);
+            scene
+                .field
+                .keep_regiment(scene.side, party.regiment, chunk, &mut self.followers);
+            self.boards.keep_on_ground(&self.followers, &self.ground);
+        }
+    }
+
+    /// Guides those of the movers who are within [`SIGHT`] of a quarry.
+    #[inline(always)]
+    fn follow_sight(&mut self, party: Party, quarry: Quarry) {
+        let Party {
+            scene,
+            chunk,
+            conduct,
+            ..
+        } = party;
+        let enemy = scene.side.other();
+        if self.searched != Some(quarry) {
+            if scene.field.blocks_near(enemy, chunk, SIGHT) & self.movers.blocks_set() == 0 {
+                return;
+            }
+            self.sight.reached.clone_from(&self.boards.enemy);
+            if let Quarry::Regiment(regiment) = quarry {
+                scene
+                    .field
+                    .keep_regiment(enemy, regiment, chunk, &mut self.sight.reached);
+            }
+            self.sight.search(&self.boards.open);
+            self.searched = Some(quarry);
+        }
+
+        let Sight {
+            reached, closer, ..
+        } = &self.sight;
+        for direction in Direction::ALL {
+            let index = direction as usize;
+            if conduct.duty == Duty::Flee {
+                for at in Board::ALL {
+                    let no_closer = self.movers[at] & reached[at] & !closer[index][at];
+                    self.boards.second[index][at] |= no_closer;
+                    self.boards.first[index][at] |=
+                        no_closer & closer[direction.opposite() as usize][at];
+                }
+            } else {
+                for at in Board::ALL {
+                    self.boards.first[index][at] |= self.movers[at] & closer[index][at];
+                }
+            }
+        }
+
+        let all_if = |condition: bool| if condition { u64::MAX } else { 0 };
+        let pressing = all_if(conduct.presses_on());
+        let restless = pressing & all_if(scene.is_restless);
+        for at in Board::ALL {
+            let seeing = self.movers[at] & reached[at];
+            self.boards.pressing[at] |= seeing & pressing;
+            self.boards.restless[at] |= seeing & restless;
+            self.movers[at] ^= seeing;
+        }
+    }
+
+    /// Guides those of the movers who are on the ground where they gather.
+    #[inline(always)]
+    fn close_in_on(&mut self, party: Party, aim: IVec2) {
+        let Party {
+            scene,
+            chunk,
+            conduct,
+            ..
+        } = party;
+        for bit in set_lanes(self.movers.blocks_set() & self.ground.blocks_set()) {
+            let at = Board::place(bit);
+            let cells = self.movers[at] & self.ground[at];
+            if cells != 0 {
+                let arrived = BlockCells {
+                    block: chunk.block(bit),
+                    cells,
+                };
+                let pull = Pull::towards(IRect::from_corners(aim, aim), scene.field.grid, arrived);
+                self.boards.add(
+                    at,
+                    pull.pressing_choices(conduct.heading, scene.axis_phase),
+                    cells,
+                    true,
+                );
+                self.movers[at] ^= cells;
+            }
+        }
+    }
+
+    /// Guides the followers, patch by patch.
+    #[inline(always)]
+    fn follow_map(
+        &mut self,
+        party: Party,
+        guide: &Guide,
+        is_way_home: bool,
+        lists: &mut WishLists,
+    ) {
+        let Party {
+            scene,
+            chunk,
+            conduct,
+            regiment,
+        } = party;
+        let grid = scene.field.grid;
+        let partition = &scene.guidance.guides.patches.partition;
+        let choices_of = |pull: Pull, presses_on: bool| match presses_on {
+            true => pull.pressing_choices(conduct.heading, scene.axis_phase),
+            false => pull.calm_choices(),
         };
 
-        self.movers.clear();
-        self.quarries.clear();
-        for bit in set_lanes(unpinned.blocks_set()) {
-            let at = Board::place(bit);
-            let block = chunk.block(bit);
-            let cells = unpinned[at] & !field.stunned[field.grid.word(block)];
-            for (regiment, members) in field.by_regiment(scene.side, BlockCells { block, cells }) {
-                let conduct = scene.conduct(regiment);
-                let mut cells = members.cells & conduct.due_cells(field, block);
-                if members.cells & contact[at] != 0 && conduct.duty != Duty::Flee {
-                    let touching = BlockCells {
-                        block,
-                        cells: members.cells & contact[at],
-                    };
-                    self.pinned[at] |= scene.engagement.reaching(regiment, touching, 1);
-                    cells &= !self.pinned[at];
+        let mut blocks = self.followers.blocks_set();
+        while let Some(first_bit) = set_lanes(blocks).next() {
+            let first_cell = self.followers[Board::place(first_bit)].trailing_zeros() as usize;
+            let patch = partition
+                .part_at(grid.corner(chunk.block(first_bit)) + cells::offset_of(first_cell));
+            let signpost = scene.guidance.signpost(guide, patch);
+            // Only those who can shoot gain by going to the bank.
+            let is_in_vain = signpost.is_cut_off
+                && conduct.reach <= 1
+                && matches!(conduct.duty, Duty::Attack(_));
+            let way = if is_in_vain {
+                IVec2::ZERO
+            } else {
+                signpost.way()
+            };
+            let is_far_from_home = is_way_home && !signpost.is_near;
+            let presses_on = !signpost.is_cut_off && (conduct.presses_on() || is_far_from_home);
+            let by_signpost = choices_of(Pull::along(way, u64::MAX), presses_on);
+
+            let rectangle = partition.rectangle(patch);
+            let [touched, covered] = grid.blocks_within(chunk, rectangle);
+            for bit in set_lanes(blocks & touched) {
+                let at = Board::place(bit);
+                let block = chunk.block(bit);
+                let mut cells = self.followers[at];
+                if covered >> bit & 1 == 0 {
+                    cells &= grid.cells_within(block, rectangle);
                 }
-                if in_range >> bit & 1 == 1
-                    && matches!(conduct.duty, Duty::Attack(_) | Duty::Hold(_))
-                {
-                    let apart = BlockCells {
-                        block,
-                        cells: cells & !contact[at],
-                    };
-                    let stop = |shooters: u64, _, _: &Volley| cells &= !shooters;
-                    scene
-                        .engagement
-                        .each_shooting(regiment, apart, &mut self.volley, stop);
-                }
+                self.followers[at] ^= cells;
+                blocks ^= u64::from(self.followers[at] == 0) << bit;
                 if cells == 0 {
                     continue;
                 }
 
                 let creatures = BlockCells { block, cells };
-                self.movers.push(Movers {
-                    creatures,
-                    at,
-                    regiment,
-                });
-                if let Some(quarry) = conduct.looks_for()
-                    && !self.quarries.contains(&quarry)
+                let mut way = way;
+                let mut choices = by_signpost;
+                if signpost.is_near
+                    && let Some(aim) = scene.guidance.aim_nearby(
+                        guide.destination,
+                        patch,
+                        creatures,
+                        &mut self.aims,
+                    )
                 {
-                    self.quarries.push(quarry);
+                    let pull = Pull::towards(aim, grid, creatures);
+                    way = pull.way;
+                    choices = choices_of(pull, presses_on);
+                }
+                self.boards.add(at, choices, cells, presses_on);
+                if presses_on {
+                    lists.add_marchers(regiment, partition.index(patch), way, creatures);
                 }
             }
         }
-    }
-
-    /// Gives their choices to those who are within [`SIGHT`] of their quarry.
-    #[inline(always)]
-    fn guide_by_sight(&mut self, scene: &StepScene, chunk: Chunk, lists: &mut WishLists) {
-        let field = scene.field;
-        let enemy = scene.side.other();
-        if field.blocks_near(enemy, chunk, SIGHT) & field.blocks_held(scene.side, chunk) == 0 {
-            return;
-        }
-
-        for index in 0..self.quarries.len() {
-            let quarry = self.quarries[index];
-            let seeks =
-                |movers: &Movers| scene.conduct(movers.regiment).looks_for() == Some(quarry);
-            self.sight.reached.clone_from(&self.enemy);
-            if let Quarry::Regiment(regiment) = quarry {
-                for (at, block) in Board::blocks(chunk) {
-                    self.sight.reached[at] = field.members(enemy, regiment, block);
-                }
-            }
-            self.sight.seekers.clear();
-            for movers in self.movers.iter().filter(|movers| seeks(movers)) {
-                self.sight.seekers[movers.at] |= movers.creatures.cells;
-            }
-            self.sight.search(&self.open);
-
-            for index in 0..self.movers.len() {
-                let movers = self.movers[index];
-                if seeks(&movers) {
-                    self.movers[index].creatures.cells ^= self.follow_sight(scene, movers, lists);
-                }
-            }
-        }
-    }
-
-    /// Returns those of the movers whom it has guided.
-    #[inline(always)]
-    fn follow_sight(&mut self, scene: &StepScene, movers: Movers, lists: &mut WishLists) -> u64 {
-        let conduct = scene.conduct(movers.regiment);
-        let at = movers.at;
-        let mut seeing = movers.creatures.cells & self.sight.reached[at];
-        if let Duty::Hold(ground) = conduct.duty {
-            seeing &= scene
-                .field
-                .grid
-                .cells_within(movers.creatures.block, ground);
-        }
-
-        let mut choices = Choices::default();
-        for direction in Direction::ALL {
-            let closer = self.sight.closer[direction as usize][at];
-            let index = direction as usize;
-            if conduct.duty == Duty::Flee {
-                let straight_away = self.sight.closer[direction.opposite() as usize][at];
-                choices.second[index] = seeing & !closer;
-                choices.first[index] = seeing & !closer & straight_away;
-            } else {
-                choices.first[index] = seeing & closer;
-            }
-        }
-        let pressing = if conduct.presses_on() { seeing } else { 0 };
-        self.add_choices(scene, movers, choices, pressing, lists);
-        seeing
-    }
-
-    #[inline(always)]
-    fn guide_by_map(&mut self, scene: &StepScene, movers: Movers, lists: &mut WishLists) {
-        let conduct = scene.conduct(movers.regiment);
-        let grid = scene.field.grid;
-        let BlockCells { block, mut cells } = movers.creatures;
-        let only = |cells| Movers {
-            creatures: BlockCells { block, cells },
-            ..movers
-        };
-
-        if let Duty::Go(gathering) = conduct.duty
-            && let Some(aim) = gathering.aim
-        {
-            let arrived = only(cells & grid.cells_within(block, gathering.ground));
-            if arrived.creatures.cells != 0 {
-                let pull = Pull::towards(IRect::from_corners(aim, aim), grid, arrived.creatures);
-                let choices = pull.pressing_choices(conduct.heading, scene.axis_phase);
-                self.add_choices(scene, arrived, choices, arrived.creatures.cells, lists);
-                cells ^= arrived.creatures.cells;
-            }
-        }
-        let mut strays = 0;
-        if let Duty::Hold(ground) = conduct.duty {
-            strays = cells & !grid.cells_within(block, ground);
-        }
-
-        for (guide, cells) in [
-            (Some(conduct.guide), cells ^ strays),
-            (conduct.way_home, strays),
-        ] {
-            if let Some(guide) = guide {
-                self.follow_map(scene, guide, only(cells), lists);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn follow_map(
-        &mut self,
-        scene: &StepScene,
-        guide: &Guide,
-        movers: Movers,
-        lists: &mut WishLists,
-    ) {
-        let conduct = scene.conduct(movers.regiment);
-        let is_way_home = !std::ptr::eq(guide, conduct.guide);
-        let partition = &scene.guidance.guides.patches.partition;
-        for (patch, creatures) in partition.split(scene.field.grid, movers.creatures) {
-            let (pull, signpost) = scene.guidance.pull(guide, patch, creatures);
-            // Only those who can shoot gain by going to the bank.
-            if signpost.is_cut_off && conduct.reach <= 1 && matches!(conduct.duty, Duty::Attack(_))
-            {
-                continue;
-            }
-
-            let is_far_from_home = is_way_home && !signpost.is_near;
-            let presses_on = !signpost.is_cut_off && (conduct.presses_on() || is_far_from_home);
-            let (choices, pressing) = if presses_on {
-                lists.marchers.push(Marchers {
-                    creatures,
-                    way: pull.way,
-                    regiment: movers.regiment as u32,
-                    patch: partition.index(patch) as u32,
-                });
-                (
-                    pull.pressing_choices(conduct.heading, scene.axis_phase),
-                    creatures.cells,
-                )
-            } else {
-                (pull.calm_choices(), 0)
-            };
-            self.add_choices(scene, movers, choices, pressing, lists);
-        }
-    }
-
-    #[inline(always)]
-    fn add_choices(
-        &mut self,
-        scene: &StepScene,
-        movers: Movers,
-        mut choices: Choices,
-        pressing: u64,
-        lists: &mut WishLists,
-    ) {
-        if let Duty::Hold(ground) = scene.conduct(movers.regiment).duty {
-            let inside = scene
-                .field
-                .grid
-                .cells_within(movers.creatures.block, ground);
-            for direction in Direction::ALL {
-                let step = cells::unit_step(direction);
-                let stepped_back = IRect {
-                    min: ground.min - step,
-                    max: ground.max - step,
-                };
-                let staying = scene
-                    .field
-                    .grid
-                    .cells_within(movers.creatures.block, stepped_back);
-                choices.first[direction as usize] &= staying | !inside;
-            }
-        } else {
-            let [east, west, south, north] = choices.first;
-            let net = |forth: u64, back: u64| forth.count_ones() as i32 - back.count_ones() as i32;
-            let marched = IVec2::new(net(east, west), net(south, north));
-            match lists.marched.last_mut() {
-                Some((regiment, sum)) if *regiment == movers.regiment => *sum += marched,
-                _ => lists.marched.push((movers.regiment, marched)),
-            }
-        }
-
-        for direction in 0..Direction::ALL.len() {
-            self.first[direction][movers.at] |= choices.first[direction];
-            self.second[direction][movers.at] |= choices.second[direction];
-        }
-        self.pressing[movers.at] |= pressing;
-    }
-
-    #[inline(always)]
-    fn list_steps(&mut self, chunk: Chunk, lists: &mut WishLists) {
-        for at in Board::ALL {
-            self.free[at] = self.open[at] & !self.own[at] & !self.enemy[at];
-            self.passable[at] = self.free[at] | self.own[at] & !self.pinned[at];
-        }
-        // Written out, so that each loop knows its direction.
-        self.list_steps_in(
-            Direction::East,
-            [Direction::South, Direction::North],
-            chunk,
-            lists,
-        );
-        self.list_steps_in(
-            Direction::West,
-            [Direction::South, Direction::North],
-            chunk,
-            lists,
-        );
-        self.list_steps_in(
-            Direction::South,
-            [Direction::East, Direction::West],
-            chunk,
-            lists,
-        );
-        self.list_steps_in(
-            Direction::North,
-            [Direction::East, Direction::West],
-            chunk,
-            lists,
-        );
-    }
-
-    /// `across` are the two directions at right angles to `direction`.
-    #[inline(always)]
-    fn list_steps_in(
-        &mut self,
-        direction: Direction,
-        across: [Direction; 2],
-        chunk: Chunk,
-        lists: &mut WishLists,
-    ) {
-        let index = direction as usize;
-        let [firsts, seconds, _] = &mut self.scratch;
-        for at in Board::ALL {
-            let may_pass = self.passable.look(at, direction);
-            firsts[at] = self.first[index][at] & may_pass;
-            seconds[at] = self.second[index][at] & !self.first[index][at] & may_pass;
-        }
-        list_blocks(
-            firsts,
-            chunk,
-            &mut lists.steps[Round::FirstChoice as usize][index],
-        );
-        list_blocks(
-            seconds,
-            chunk,
-            &mut lists.steps[Round::SecondChoice as usize][index],
-        );
-
-        let [room_one_way, room_other_way, aside] = &mut self.scratch;
-        for at in Board::ALL {
-            room_one_way[at] = self.free[at] & self.free.look(at, across[0]);
-            room_other_way[at] = self.free[at] & self.free.look(at, across[1]);
-        }
-        for at in Board::ALL {
-            let wants =
-                |way: Direction| self.first[way as usize][at] | self.second[way as usize][at];
-            let one_way = wants(across[0]) & room_one_way.look(at, direction);
-            let other_way = wants(across[1]) & room_other_way.look(at, direction);
-            aside[at] = self.pressing[at] & (one_way | other_way);
-        }
-        list_blocks(aside, chunk, &mut lists.steps[Round::Aside as usize][index]);
-    }
-
-    #[inline(always)]
-    fn list_passing(&self, scene: &StepScene, chunk: Chunk, lists: &mut WishLists) {
-        let field = scene.field;
-        for bit in set_lanes(field.blocks_held(scene.side, chunk)) {
-            let at = Board::place(bit);
-            let block = chunk.block(bit);
-            let movable = self.own[at] & !self.pinned[at] & !field.stunned[field.grid.word(block)];
-            let mut passing = Passing {
-                block,
-                passers: [0; 4],
-                yielders: [0; 4],
-            };
-            for direction in Direction::ALL {
-                let index = direction as usize;
-                let first = self.first[index][at];
-                passing.passers[index] = first & self.pressing[at] & self.own.look(at, direction);
-                passing.yielders[index] = movable & !first & !self.second[index][at];
-            }
-            lists.passing.push(passing);
-        }
-    }
-}
-
-#[inline(always)]
-fn list_blocks(board: &Board, chunk: Chunk, list: &mut Vec<BlockCells>) {
-    for bit in set_lanes(board.blocks_set()) {
-        list.push(BlockCells {
-            block: chunk.block(bit),
-            cells: board[Board::place(bit)],
-        });
     }
 }

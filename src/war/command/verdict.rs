@@ -8,7 +8,7 @@ use super::orders::awaits_time;
 use crate::rules::Side;
 use crate::scenario::Goal;
 use crate::war::census::Census;
-use crate::war::field::{Battlefield, BlockCells, rectangle_of};
+use crate::war::field::{Battlefield, rectangle_of};
 use crate::war::range::Reaches;
 use crate::war::regiments::{Activity, Regiments};
 use crate::war::war_tables::WarTables;
@@ -154,19 +154,9 @@ impl Judge<'_> {
     /// Those of its side who stand in a goal and aren't routed.
     fn count_at(&self, goal: &Goal) -> u64 {
         let field = self.field;
-        let rectangle = rectangle_of(&goal.area);
-        let [first, last] =
-            [rectangle.min, rectangle.max].map(|cell| field.grid.block_of(cell).chunk().0);
-        let mut chunks = field.chunks_held(goal.side);
-        chunks.retain(|chunk| IRect::from_corners(first, last).contains(chunk.0));
-
         let mut count = 0;
-        for BlockCells { block, cells } in chunks
-            .into_iter()
-            .flat_map(|chunk| field.creatures_in(goal.side, chunk))
-        {
-            let cells = cells & field.grid.cells_within(block, rectangle);
-            for (regiment, members) in field.by_regiment(goal.side, BlockCells { block, cells }) {
+        for creatures in field.creatures_within(goal.side, rectangle_of(&goal.area)) {
+            for (regiment, members) in field.by_regiment(goal.side, creatures) {
                 if !self.regiments[regiment].census.is_routed() {
                     count += u64::from(members.cells.count_ones());
                 }

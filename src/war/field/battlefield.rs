@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::board::Board;
 use super::cells;
 use super::grid::{Block, BlockCells, Chunk, Grid, rectangle_of};
 use super::partition::Partition;
@@ -142,6 +143,28 @@ impl Battlefield {
         })
     }
 
+    /// All of a side in a rectangle of the field.
+    pub fn creatures_within(
+        &self,
+        side: Side,
+        rectangle: IRect,
+    ) -> impl Iterator<Item = BlockCells> {
+        let [first, last] =
+            [rectangle.min, rectangle.max].map(|cell| self.grid.block_of(cell).chunk().0);
+        let chunks = (first.y..=last.y)
+            .flat_map(move |y| (first.x..=last.x).map(move |x| Chunk(IVec2::new(x, y))));
+        let held = chunks.filter(move |&chunk| self.blocks_held(side, chunk) != 0);
+        let blocks = held.flat_map(move |chunk| {
+            let [touched, _] = self.grid.blocks_within(chunk, rectangle);
+            set_lanes(touched & self.blocks_held(side, chunk)).map(move |bit| chunk.block(bit))
+        });
+        let creatures = blocks.map(move |block| BlockCells {
+            block,
+            cells: self.held(side, block) & self.grid.cells_within(block, rectangle),
+        });
+        creatures.filter(|creatures| creatures.cells != 0)
+    }
+
     /// All of a side, chunk by chunk.
     pub fn creatures(&self, side: Side) -> impl Iterator<Item = BlockCells> {
         let chunks = self.chunks_held(side).into_iter();
@@ -169,6 +192,18 @@ impl Battlefield {
             members &= plane[word] ^ (place >> digit & 1).wrapping_sub(1);
         }
         members
+    }
+
+    /// Keeps those of a board of one side's creatures who are of a regiment.
+    #[inline(always)]
+    pub fn keep_regiment(&self, side: Side, regiment: usize, chunk: Chunk, creatures: &mut Board) {
+        let place = (regiment - self.first_regiments[side as usize]) as u64;
+        for (digit, plane) in self.regiment_digits.iter().enumerate() {
+            let flip = (place >> digit & 1).wrapping_sub(1);
+            creatures.combine(self.grid, plane, chunk, |kept, digits| {
+                kept & (digits ^ flip)
+            });
+        }
     }
 
     /// The regiment of the first of some creatures.

@@ -4,7 +4,7 @@
 
 use std::ops::{Index, IndexMut, Range};
 
-use bevy::math::IVec2;
+use bevy::math::{IRect, IVec2};
 
 use super::cells;
 use super::grid::{Block, Chunk, Grid};
@@ -33,6 +33,17 @@ impl Board {
     /// Every place.
     pub const ALL: Range<usize> = PADDING..PADDING + WORDS;
 
+    /// Every cell of the chunk's own blocks.
+    pub const OWN_BLOCKS: &Self = &{
+        let mut words = [0; _];
+        let mut bit = 0;
+        while bit < cells::COUNT {
+            words[Self::place(bit)] = u64::MAX;
+            bit += 1;
+        }
+        Self(words)
+    };
+
     /// The place of one of the chunk's own blocks.
     #[inline(always)]
     pub const fn place(bit: usize) -> usize {
@@ -54,6 +65,53 @@ impl Board {
             let words = &plane[first_word + row * grid.stride()..][..SIDE];
             self.0[PADDING + row * SIDE..][..SIDE].copy_from_slice(words);
         }
+    }
+
+    /// Replaces each word with what `combined` makes of it and of the plane's.
+    #[inline(always)]
+    pub fn combine(
+        &mut self,
+        grid: Grid,
+        plane: &[u64],
+        chunk: Chunk,
+        combined: impl Fn(u64, u64) -> u64,
+    ) {
+        let mut other = Self::default();
+        other.load(grid, plane, chunk);
+        for at in Self::ALL {
+            self[at] = combined(self[at], other[at]);
+        }
+    }
+
+    /// Sets just the cells of a rectangle of the field.
+    #[inline(always)]
+    pub fn fill_rectangle(&mut self, grid: Grid, chunk: Chunk, rectangle: IRect) {
+        let first_block = chunk.block(0).0 - 1;
+        let mut columns = [0; SIDE];
+        let mut rows = [0; SIDE];
+        for index in 0..SIDE {
+            let corner = grid.corner(Block(first_block + index as i32));
+            let min = rectangle.min - corner;
+            let max = rectangle.max - corner;
+            columns[index] = cells::within(IRect {
+                min: min.with_y(0),
+                max: max.with_y(cells::SIDE),
+            });
+            rows[index] = cells::within(IRect {
+                min: min.with_x(0),
+                max: max.with_x(cells::SIDE),
+            });
+        }
+        for (y, row) in rows.into_iter().enumerate() {
+            for (x, column) in columns.into_iter().enumerate() {
+                self[PADDING + y * SIDE + x] = row & column;
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.0[Self::ALL].iter().fold(0, |any, word| any | word) == 0
     }
 
     #[inline(always)]
@@ -85,14 +143,13 @@ impl Board {
     /// A bit for each of the chunk's own blocks in which any cell is set.
     #[inline(always)]
     pub fn blocks_set(&self) -> u64 {
+        let mut own = [0; cells::COUNT];
+        for (row, words) in own.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+            words.copy_from_slice(&self.0[Self::place(8 * row)..][..8]);
+        }
         let mut blocks = 0;
-        for row in 0..8 {
-            let words = &self.0[Self::place(8 * row)..][..8];
-            let mut row_bits = 0_u8;
-            for (column, &word) in words.iter().enumerate() {
-                row_bits |= u8::from(word != 0) << column;
-            }
-            blocks |= u64::from(row_bits) << (8 * row);
+        for (bit, word) in own.into_iter().enumerate() {
+            blocks |= u64::from(word != 0) << bit;
         }
         blocks
     }

@@ -119,16 +119,33 @@ pub fn sum_of_offsets(cells: u64) -> IVec2 {
 
 /// The bit that has `rank` set bits below it.
 #[inline(always)]
-pub fn nth(cells: u64, mut rank: u32) -> usize {
+pub fn nth(cells: u64, rank: u32) -> usize {
+    static IN_BYTE: [[u8; 8]; 256] = {
+        let mut table = [[0; 8]; 256];
+        let mut byte = 0;
+        while byte < table.len() {
+            let mut rest = byte;
+            let mut rank = 0;
+            while rest != 0 {
+                table[byte][rank] = rest.trailing_zeros() as u8;
+                rest &= rest - 1;
+                rank += 1;
+            }
+            byte += 1;
+        }
+        table
+    };
+
     debug_assert!(rank < cells.count_ones());
-    let mut bit = 0;
-    for width in [32, 16, 8, 4, 2, 1] {
-        let below = (cells >> bit & ((1 << width) - 1)).count_ones();
-        let is_above = u32::from(rank >= below);
-        rank -= is_above * below;
-        bit += is_above * width;
-    }
-    bit as usize
+    // In each byte: the number of cells in that row, and then in it and all before it.
+    let pairs = cells - (cells >> 1 & WEST_COLUMN * 0x55);
+    let fours = (pairs & WEST_COLUMN * 0x33) + (pairs >> 2 & WEST_COLUMN * 0x33);
+    let totals = ((fours + (fours >> 4)) & WEST_COLUMN * 0x0F).wrapping_mul(WEST_COLUMN);
+
+    let rows_passed = ((u64::from(rank) * WEST_COLUMN) | EAST_COLUMN) - totals;
+    let first_bit = 8 * (rows_passed & EAST_COLUMN).count_ones();
+    let rank_in_row = rank - u32::from((totals << 8 >> first_bit) as u8);
+    first_bit as usize + usize::from(IN_BYTE[usize::from((cells >> first_bit) as u8)][rank_in_row as usize % 8])
 }
 
 #[cfg(test)]

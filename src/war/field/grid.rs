@@ -148,6 +148,13 @@ impl Grid {
         [within, from_edge]
     }
 
+    /// By bit, the index of each cell's neighbour, less that of its block's first cell.
+    pub fn neighbours(self, direction: Direction) -> [i32; cells::COUNT] {
+        let changes = self.index_changes(direction);
+        let edge = cells::edge(direction);
+        std::array::from_fn(|bit| bit as i32 + changes[(edge >> bit & 1) as usize] as i32)
+    }
+
     /// The cells of a block whose neighbour in `direction` is set in a plane.
     #[inline(always)]
     pub fn look(self, plane: &[u64], block: Block, direction: Direction) -> u64 {
@@ -163,6 +170,25 @@ impl Grid {
             min: rectangle.min - corner,
             max: rectangle.max - corner,
         })
+    }
+
+    /// The blocks of a chunk that a rectangle reaches into, and those that it covers.
+    #[inline(always)]
+    pub fn blocks_within(self, chunk: Chunk, rectangle: IRect) -> [u64; 2] {
+        let corner = self.corner(chunk.block(0));
+        let min = rectangle.min - corner;
+        let max = rectangle.max - corner;
+        let last = cells::SIDE - 1;
+        [
+            cells::within(IRect {
+                min: min >> 3,
+                max: max >> 3,
+            }),
+            cells::within(IRect {
+                min: (min + last) >> 3,
+                max: (max - last) >> 3,
+            }),
+        ]
     }
 
     /// The smallest rectangle round some cells.

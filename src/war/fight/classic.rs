@@ -119,7 +119,7 @@ impl Kernel for ClassicTask<'_> {
             }
             self.write_back();
             if self.scene.has_detail {
-                self.pools.harm.add_up(count, self.scene.war_tables);
+                self.pools.harm.add_up(count, self.scene.war_tables, &mut self.report.ledger);
             }
         }
     }
@@ -324,9 +324,7 @@ impl ClassicTask<'_> {
         };
         scene.report_kill(dead, next_place, self.report);
         if scene.has_detail {
-            self.pools
-                .harm
-                .count_dead_head(pairing, entry, &mut self.report.ledger);
+            self.pools.harm.note_dead_head(pairing);
         }
         if let Some(next_entry) = war_tables.entry_at(entry, next_place) {
             let successor = war_tables.foe(next_entry).foe_group.foe.vitals.stats();
@@ -394,7 +392,6 @@ impl<L: Lanes> VectorTurn<'_, '_, L> {
         let loss = had
             .minus([self.duel.hero.life, self.duel.foe.life][victim])
             .minimum(had);
-        let loss = L::select(self.duel.action.wounds, loss, had.splat(-1));
         self.task.pools.harm.note_loss(self.at, attacker, loss);
     }
 

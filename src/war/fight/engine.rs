@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::classic_harm::MAX_ENTRIES_COUNTED;
+use super::classic_harm::MAX_PLACES_COUNTED;
 use super::programs::WarPrograms;
 use crate::rules::KernelKind;
 use crate::scenario::Melee;
@@ -38,7 +38,7 @@ impl FightEngine {
         }
         if war_tables.rulebook.rule_set.kernel == KernelKind::HandWritten
             && war_tables.regiments.len() == 2
-            && (!has_detail || war_tables.foes.len() <= MAX_ENTRIES_COUNTED)
+            && (!has_detail || war_tables.array_length(1) as usize <= MAX_PLACES_COUNTED)
             && let [only] = &war_tables.heroes[..]
             && let Some(priorities) = only.strategy.against_any_foe(only.hero.start_life)
         {

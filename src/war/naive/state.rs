@@ -65,7 +65,9 @@ impl NaiveWar {
 
     pub(super) fn array_of(&self, regiment: usize) -> Vec<&Creature> {
         let groups = self.plan_of(regiment).groups.iter();
-        groups.flat_map(|group| vec![&group.creature; group.count as usize]).collect()
+        groups
+            .flat_map(|group| vec![&group.creature; group.count as usize])
+            .collect()
     }
 
     /// What it was spawned from.
@@ -131,25 +133,42 @@ impl NaiveWar {
 
     /// Rounded up, if the one can see the other.
     pub(super) fn distance(&self, from: &NaiveCreature, to: &NaiveCreature) -> Option<u32> {
-        self.can_see(from.cell, to.cell).then(|| rounded_up(to.cell - from.cell))
+        self.can_see(from.cell, to.cell)
+            .then(|| rounded_up(to.cell - from.cell))
     }
 
     pub(super) fn can_play(&self, creature: &NaiveCreature, played: Move) -> bool {
-        let by_use_place = moves_by_use_place(self.rulebook(), &self.origin(creature).profile, creature.side);
+        let by_use_place = moves_by_use_place(
+            self.rulebook(),
+            &self.origin(creature).profile,
+            creature.side,
+        );
         let cost = self.rulebook().cost_of(played, &by_use_place);
         cost.is_none_or(|cost| creature.vitals.get(cost) > 0)
     }
 
     /// The distance to the nearest of some enemies, if that one engages it.
-    pub(super) fn engaged_at<'a>(&self, creature: &NaiveCreature, others: impl Iterator<Item = &'a NaiveCreature>) -> Option<u32> {
+    pub(super) fn engaged_at<'a>(
+        &self,
+        creature: &NaiveCreature,
+        others: impl Iterator<Item = &'a NaiveCreature>,
+    ) -> Option<u32> {
         let moves = self.origin(creature).profile.moves.iter();
-        let attacks = moves.filter(|&&played| self.rulebook().is_attack(played) && self.can_play(creature, played));
+        let attacks = moves.filter(|&&played| {
+            self.rulebook().is_attack(played) && self.can_play(creature, played)
+        });
         let reach = match self.armies.melee {
-            Melee::Together => attacks.map(|&played| self.rulebook().rule(played).range).max()?,
+            Melee::Together => attacks
+                .map(|&played| self.rulebook().rule(played).range)
+                .max()?,
             Melee::Turns => 1,
         };
-        let enemies = others.filter(|other| other.side != creature.side && rounded_up(other.cell - creature.cell) <= reach);
-        let nearest = enemies.filter_map(|enemy| self.distance(creature, enemy)).min();
+        let enemies = others.filter(|other| {
+            other.side != creature.side && rounded_up(other.cell - creature.cell) <= reach
+        });
+        let nearest = enemies
+            .filter_map(|enemy| self.distance(creature, enemy))
+            .min();
         nearest.filter(|_| !self.is_routed(creature))
     }
 
@@ -158,10 +177,18 @@ impl NaiveWar {
         let offset = from - victim.cell;
         let mut sides = Vec::new();
         if offset.x.abs() >= offset.y.abs() {
-            sides.push(if offset.x > 0 { Direction::East } else { Direction::West });
+            sides.push(if offset.x > 0 {
+                Direction::East
+            } else {
+                Direction::West
+            });
         }
         if offset.y.abs() >= offset.x.abs() {
-            sides.push(if offset.y > 0 { Direction::South } else { Direction::North });
+            sides.push(if offset.y > 0 {
+                Direction::South
+            } else {
+                Direction::North
+            });
         }
         let facing = self.regiments[victim.regiment].facing;
         let flank_of = |side| match side {
@@ -169,11 +196,16 @@ impl NaiveWar {
             _ if side == facing.opposite() => 2,
             _ => 1,
         };
-        let side = sides.into_iter().min_by_key(|&side| flank_of(side)).unwrap();
+        let side = sides
+            .into_iter()
+            .min_by_key(|&side| flank_of(side))
+            .unwrap();
         (flank_of(side), side)
     }
 }
 
 pub(super) fn rounded_up(offset: IVec2) -> u32 {
-    (0..).find(|distance| distance * distance >= offset.length_squared() as u32).unwrap()
+    (0..)
+        .find(|distance| distance * distance >= offset.length_squared() as u32)
+        .unwrap()
 }

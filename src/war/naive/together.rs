@@ -10,7 +10,7 @@ use crate::rules::dice::{Purpose, Rolls, Slot};
 use crate::rules::rulebook_moves::RulebookMoves;
 use crate::rules::{Approach, MAX_CONDITION, Move, MoveCounters, Side, TraitValue, Vitals};
 use crate::strategy::Situation;
-use crate::war::dice::{NumberedDice, TickUse};
+use crate::war::dice::{CellDice, TickUse};
 use crate::war::war_tables::moves_by_use_place;
 
 /// By an actor's cell: that of its target, and of a second if its move fell short of the first.
@@ -77,14 +77,25 @@ impl NaiveWar {
             }
 
             let cells = picked.get(&creature.cell).expect("whoever is engaged acts");
-            let occupant = |cell| self.creatures.iter().position(|other| other.cell == cell).unwrap();
+            let occupant = |cell| {
+                self.creatures
+                    .iter()
+                    .position(|other| other.cell == cell)
+                    .unwrap()
+            };
             let targets = [cells[0], cells[cells.len() - 1]].map(occupant);
             let played = match creature.side {
                 Side::Hero => self.hero_move(creature, &self.creatures[targets[0]], nearest),
                 Side::Array => {
-                    let reaches = |played| !self.rulebook().is_attack(played) || nearest <= self.rulebook().rule(played).range;
+                    let reaches = |played| {
+                        !self.rulebook().is_attack(played)
+                            || nearest <= self.rulebook().rule(played).range
+                    };
                     let mut places = creature.pattern_place..;
-                    let place = places.find(|&place| reaches(profile.intent(place)) && self.can_play(creature, profile.intent(place)));
+                    let place = places.find(|&place| {
+                        reaches(profile.intent(place))
+                            && self.can_play(creature, profile.intent(place))
+                    });
                     pattern_places.push((actor, profile.next_place(place.unwrap())));
                     profile.intent(place.unwrap())
                 }
@@ -92,10 +103,16 @@ impl NaiveWar {
 
             for target in targets.map(|target| &self.creatures[target]) {
                 assert_ne!(target.side, creature.side);
-                let distance = self.distance(creature, target).expect("a target can be seen");
+                let distance = self
+                    .distance(creature, target)
+                    .expect("a target can be seen");
                 assert_eq!(distance == 1, nearest == 1, "one in contact comes first");
             }
-            acts.push(NaiveAct { actor, targets, played });
+            acts.push(NaiveAct {
+                actor,
+                targets,
+                played,
+            });
         }
 
         for (actor, place) in pattern_places {
@@ -119,7 +136,10 @@ impl NaiveWar {
             kind: foe.template,
             intent: foe.profile.intent(target.pattern_place),
         });
-        let (played, _) = choices.into_iter().find(|&(_, is_played)| is_played).unwrap();
+        let (played, _) = choices
+            .into_iter()
+            .find(|&(_, is_played)| is_played)
+            .unwrap();
         assert!(self.can_play(hero, played));
         played
     }
@@ -144,7 +164,13 @@ impl NaiveWar {
     }
 
     /// The actor as its move leaves it, and its blow on one victim.
-    fn roll(&self, began: &[NaiveCreature], act: &NaiveAct, victim: usize, splash: u8) -> (Vitals<i32>, NaiveBlow) {
+    fn roll(
+        &self,
+        began: &[NaiveCreature],
+        act: &NaiveAct,
+        victim: usize,
+        splash: u8,
+    ) -> (Vitals<i32>, NaiveBlow) {
         let actor = &began[act.actor];
         let victim = &began[victim];
         let on_its_ground = |creature: &NaiveCreature| {
@@ -153,18 +179,30 @@ impl NaiveWar {
             traits
         };
         let [own_traits, victim_traits] = [actor, victim].map(on_its_ground);
-        let side = if act.played == Move::Retaliate { Side::Array } else { Side::Hero };
+        let side = if act.played == Move::Retaliate {
+            Side::Array
+        } else {
+            Side::Hero
+        };
         let (flank, _) = self.flank(actor.cell, victim);
         let distance = rounded_up(victim.cell - actor.cell) as i32;
 
         let playing = [(act.played, true)];
         let mut moves = RulebookMoves {
             rulebook: self.rulebook(),
-            hero_moves: &moves_by_use_place(self.rulebook(), &self.origin(actor).profile, actor.side),
+            hero_moves: &moves_by_use_place(
+                self.rulebook(),
+                &self.origin(actor).profile,
+                actor.side,
+            ),
             playing: [&playing; 2],
-            traits: if side == Side::Hero { [&own_traits, &victim_traits] } else { [&victim_traits, &own_traits] },
+            traits: if side == Side::Hero {
+                [&own_traits, &victim_traits]
+            } else {
+                [&victim_traits, &own_traits]
+            },
             approaches: [Approach { distance, flank }; 2],
-            rolls: NumberedDice::new(self.plan.seed, self.tick, TickUse::Blow(splash)).of(actor.id),
+            rolls: CellDice::new(self.plan.seed, self.tick, TickUse::Blow(splash)).at(actor.cell),
         };
         let mut braced = actor.vitals;
         let mut action = Action::new(side, &actor.vitals, &victim.vitals);
@@ -176,7 +214,9 @@ impl NaiveWar {
             action,
             magick: magick_gain(action.power_up(&mut victim.vitals.clone(), &mut moves)),
             flank,
-            lot: moves.rolls.roll(Slot::first(side, Purpose::Pick), (1 << 30) - 1, true),
+            lot: moves
+                .rolls
+                .roll(Slot::first(side, Purpose::Pick), (1 << 26) - 1, true),
         };
         (braced, blow)
     }
@@ -195,8 +235,13 @@ impl NaiveWar {
             vitals.stun = vitals.stun.max(blow.action.stun);
         }
         for (counter, value) in vitals.counters.values.iter_mut().enumerate() {
-            let inflicting = blows.iter().filter(|blow| rulebook.rule(blow.played).effects.inflict[counter].is_some());
-            *value = inflicting.map(|blow| blow.action.counters.values[counter]).max().unwrap_or(*value);
+            let inflicting = blows
+                .iter()
+                .filter(|blow| rulebook.rule(blow.played).effects.inflict[counter].is_some());
+            *value = inflicting
+                .map(|blow| blow.action.counters.values[counter])
+                .max()
+                .unwrap_or(*value);
         }
         bite(vitals);
 
@@ -210,8 +255,13 @@ impl NaiveWar {
         let dead = (0..blows.len()).filter(|&index| self.creatures[index].vitals.life <= 0);
         let dead: Vec<usize> = dead.collect();
         for &index in &dead {
-            let cargo = self.plan.scenario.foe_group(self.origin(&self.creatures[index]), 1);
-            let picked = blows[index].iter().max_by_key(|blow| (blow.action.wounds, blow.lot));
+            let cargo = self
+                .plan
+                .scenario
+                .foe_group(self.origin(&self.creatures[index]), 1);
+            let picked = blows[index]
+                .iter()
+                .max_by_key(|blow| (blow.action.wounds, blow.lot));
             if let Some(blow) = picked.filter(|blow| !dead.contains(&blow.attacker)) {
                 let taker = &mut self.creatures[blow.attacker];
                 taker.vitals = taker.vitals.boosted(cargo.loot);

@@ -16,7 +16,10 @@ impl NaiveWar {
             let enemy_towards = |facing| {
                 let cell = creature.cell + unit_step(facing);
                 let mut others = self.creatures.iter();
-                Some((facing as usize, others.position(|other| other.cell == cell && other.side != creature.side)?))
+                Some((
+                    facing as usize,
+                    others.position(|other| other.cell == cell && other.side != creature.side)?,
+                ))
             };
             if let Some((facing, head)) = Direction::ALL.into_iter().find_map(enemy_towards) {
                 self.regiments[creature.regiment].has_engaged = true;
@@ -41,7 +44,10 @@ impl NaiveWar {
         let [mut hero, mut foe] = indices.map(|index| self.creatures[index].clone());
         let hero_at_start = self.origin(&hero).clone();
         let array = self.array_of(foe.regiment);
-        let foe_groups: Vec<FoeGroup> = array.iter().map(|creature| scenario.foe_group(creature, 1)).collect();
+        let foe_groups: Vec<FoeGroup> = array
+            .iter()
+            .map(|creature| scenario.foe_group(creature, 1))
+            .collect();
         let foe_group_at = |place: u32| foe_groups.get(place as usize - 1);
         let foe_group = foe_group_at(foe.array_place).unwrap();
         let intent = foe_group.foe.profile.intent(foe.pattern_place);
@@ -64,12 +70,16 @@ impl NaiveWar {
             foe.vitals.stun == 0 && rulebook.is_attack(intent) && foe_answers,
         ];
         for ((victim, (_, side)), strikes) in [&foe, &hero].into_iter().zip(blows).zip(strikes) {
-            self.regiments[victim.regiment].blows_taken[side as usize] += u64::from(strikes && is_facing_kept);
+            self.regiments[victim.regiment].blows_taken[side as usize] +=
+                u64::from(strikes && is_facing_kept);
         }
 
         let bonuses = [hero.cell, foe.cell].map(|cell| self.bonuses_at(cell).to_vec());
         let footing = Footing {
-            approaches: blows.map(|(flank, _)| Approach { distance: 1, flank: flank * i32::from(is_facing_kept) }),
+            approaches: blows.map(|(flank, _)| Approach {
+                distance: 1,
+                flank: flank * i32::from(is_facing_kept),
+            }),
             trait_bonuses: [&bonuses[0], &bonuses[1]],
             foe_answers,
         };
@@ -96,13 +106,16 @@ impl NaiveWar {
             *damage += harm.loss as u64;
             *kills += u64::from(harm.is_fatal);
             if harm.by.is_some() {
-                flanks[harm.victim as usize] = footing.approaches[harm.victim.other() as usize].flank;
+                flanks[harm.victim as usize] =
+                    footing.approaches[harm.victim.other() as usize].flank;
             }
         });
         self.turns += 1;
-        self.fatal_flanks.extend([hero.id, foe.id].into_iter().zip(flanks));
+        self.fatal_flanks
+            .extend([hero.id, foe.id].into_iter().zip(flanks));
         self.regiments[hero.regiment].census.creatures_lost += u64::from(hero.vitals.life <= 0);
-        self.regiments[foe.regiment].census.creatures_lost += u64::from(head.place - foe.array_place);
+        self.regiments[foe.regiment].census.creatures_lost +=
+            u64::from(head.place - foe.array_place);
 
         hero.traits = traits.into_owned();
         if foe_group_at(head.place).is_some() {

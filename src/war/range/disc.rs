@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use bevy::math::IVec2;
+use bevy::math::{I8Vec2, IVec2};
 
 use crate::scenario::limits::MAX_RANGE;
 use crate::war::field::cells;
@@ -13,9 +13,12 @@ pub(super) struct Disc {
     first: i32,
     side: i32,
     cells: Vec<u64>,
+    /// The offsets, in blocks, of those that have a cell in range of any cell of a block. The nearest come first.
+    pub blocks: Vec<I8Vec2>,
 }
 
 impl Disc {
+    #[inline(always)]
     pub fn of(range: u32) -> &'static Self {
         static BY_RANGE: [OnceLock<Disc>; MAX_RANGE as usize + 1] = [const { OnceLock::new() }; _];
         BY_RANGE[range as usize].get_or_init(|| Self::new(range as i32))
@@ -31,7 +34,15 @@ impl Disc {
             bits.fold(0, |cells, bit| cells | 1 << bit)
         };
         let row = |y| (first..=last).map(move |x| IVec2::new(x, y));
+
+        let gap = |block: &IVec2| (cells::SIDE * (block.abs() - 1) + 1).max(IVec2::ZERO).length_squared();
+        let most = range / cells::SIDE + 1;
+        let block_row = |y| (-most..=most).map(move |x| IVec2::new(x, y));
+        let mut blocks: Vec<IVec2> = (-most..=most).flat_map(block_row).collect();
+        blocks.retain(|block| gap(block) <= range * range);
+        blocks.sort_by_key(gap);
         Self {
+            blocks: blocks.iter().map(IVec2::as_i8vec2).collect(),
             first,
             side: last - first + 1,
             cells: (first..=last).flat_map(row).map(in_range).collect(),

@@ -8,8 +8,8 @@ use super::volley::Volley;
 use crate::rules::Side;
 use crate::rules::lanes::set_lanes;
 use crate::war::columns::Columns;
-use crate::war::dice::CellWords;
-use crate::war::field::{Battlefield, BlockCells, Occupants};
+use crate::war::dice::CellDice;
+use crate::war::field::{Battlefield, Block, BlockCells, Occupants, cells};
 use crate::war::war_tables::WarTables;
 
 #[derive(Clone, Copy)]
@@ -77,6 +77,29 @@ impl Engagement<'_> {
         }
     }
 
+    /// All whom [`Self::each_shooting`] would visit.
+    #[inline(always)]
+    pub fn shooting(&self, regiment: usize, members: BlockCells, volley: &mut Volley) -> u64 {
+        let reach = &self.reaches.regiments[regiment];
+        let enemy = self.war_tables.side_of(regiment).other();
+        // Where the enemy is thick, one look is enough.
+        if reach.is_fixed
+            && !self.sight_lines.can_hide()
+            && has_block_in_range(self.field, enemy, members.block, reach.longest)
+        {
+            return members.cells;
+        }
+        let mut shooting = 0;
+        self.each_shooting(
+            regiment,
+            members,
+            volley,
+            #[inline(always)]
+            |cells, _, _| shooting |= cells,
+        );
+        shooting
+    }
+
     /// The offset from one shooter to a target within a range, in which it is known to have one.
     pub fn pick_alone(
         &self,
@@ -84,11 +107,23 @@ impl Engagement<'_> {
         cell: IVec2,
         range: u32,
         volley: &mut Volley,
-        dice: CellWords,
+        dice: CellDice,
     ) -> IVec2 {
         let mut shooter = self.field.grid.locate(cell);
         let (cells, view) = self.sight_lines.take_alike(self.field, &mut shooter);
         volley.gather(self.field, side.other(), shooter.block, range, view);
-        volley.pick(cells.trailing_zeros() as usize, range, dice)
+        let mut offsets = [IVec2::ZERO; _];
+        volley.pick(cells, range, dice, &mut offsets);
+        offsets[cells.trailing_zeros() as usize]
     }
+}
+
+/// Whether a side holds a block, or one beside it, that is wholly within a range of all of that block.
+#[inline(always)]
+fn has_block_in_range(field: &Battlefield, side: Side, block: Block, range: u32) -> bool {
+    let covers =
+        |blocks: IVec2| (cells::SIDE * (blocks + 1) - 1).length_squared() <= range.pow(2) as i32;
+    let held = |step: IVec2| field.held(side, Block(block.0 + step));
+    let beside = held(IVec2::X) | held(IVec2::NEG_X) | held(IVec2::Y) | held(IVec2::NEG_Y);
+    (covers(IVec2::ZERO) && held(IVec2::ZERO) != 0) || (covers(IVec2::X) && beside != 0)
 }

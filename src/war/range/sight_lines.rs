@@ -49,6 +49,12 @@ impl SightLines {
         Self { range, views }
     }
 
+    /// Whether a wall may stop any shot.
+    #[inline(always)]
+    pub(super) fn can_hide(&self) -> bool {
+        !self.views.is_empty()
+    }
+
     /// Takes from some shooters the first, and all who have its view. With no view they see all.
     #[inline(always)]
     pub(super) fn take_alike(
@@ -56,7 +62,7 @@ impl SightLines {
         field: &Battlefield,
         shooters: &mut BlockCells,
     ) -> (u64, Option<&View>) {
-        if self.views.is_empty() {
+        if !self.can_hide() {
             return (std::mem::take(&mut shooters.cells), None);
         }
         let first = field.tiles.split(field.grid, *shooters).next();

@@ -3,132 +3,153 @@
 //! They are listed once for the block, a block of them at a time. Each shooter then draws from the
 //! list until it gets one in its own range, so a pick doesn't grow with the range.
 
-use bevy::math::IVec2;
+use bevy::math::{I8Vec2, IVec2};
 
 use super::disc::Disc;
 use super::sight_lines::View;
 use crate::rules::Side;
 use crate::rules::lanes::set_lanes;
-use crate::war::dice::CellWords;
+use crate::scenario::limits::MAX_RANGE;
+use crate::war::dice::CellDice;
 use crate::war::field::{Battlefield, Block, cells};
 
 /// Draws that may miss, before those in range are counted instead.
-const MAX_DRAWS: usize = 4;
+const MAX_DRAWS: u32 = 6;
 /// With no more blocks of enemies than this, counting is quicker than drawing.
 const MAX_BLOCKS_COUNTED_AT_ONCE: usize = 6;
+/// Running totals are searched this many at a time.
+const SEARCH_WIDTH: usize = 32;
+const MAX_BLOCKS: usize = ((2 * MAX_RANGE / cells::SIDE + 1).pow(2) as usize).next_multiple_of(SEARCH_WIDTH) + SEARCH_WIDTH;
 
 /// It keeps its memory from one block to the next.
-#[derive(Default)]
 pub struct Volley {
-    blocks: Vec<EnemyBlock>,
-    /// For each of those, the enemies in it and in all before it.
-    running_totals: Vec<u32>,
+    /// The north-west cell of the shooters' block.
+    corner: IVec2,
+    count: usize,
+    /// For each block: the offset from that corner to its own, its enemies, and the number of
+    /// enemies in it and in all before it.
+    corners: [I8Vec2; MAX_BLOCKS],
+    enemies: [u64; MAX_BLOCKS],
+    running_totals: [u16; MAX_BLOCKS],
 }
 
-#[derive(Clone, Copy)]
-struct EnemyBlock {
-    /// From the corner of the shooters' block to this one's.
-    corner: IVec2,
-    enemies: u64,
+impl Default for Volley {
+    fn default() -> Self {
+        Self {
+            corner: IVec2::ZERO,
+            count: 0,
+            corners: [I8Vec2::ZERO; _],
+            enemies: [0; _],
+            running_totals: [0; _],
+        }
+    }
 }
 
 impl Volley {
     #[inline(always)]
-    pub(super) fn gather(
-        &mut self,
-        field: &Battlefield,
-        enemy: Side,
-        from: Block,
-        range: u32,
-        view: Option<&View>,
-    ) {
-        self.blocks.clear();
-        self.running_totals.clear();
-        let range = range as i32;
-        let blocks_across = |gap: i32| (gap + cells::SIDE - 1) / cells::SIDE;
+    pub(super) fn gather(&mut self, field: &Battlefield, enemy: Side, from: Block, range: u32, view: Option<&View>) {
+        let plane = field.plane(enemy);
+        let own_word = field.grid.word(from);
+        let stride = field.grid.stride() as isize;
+        let mut count = 0;
         let mut total = 0;
-
-        let rows = blocks_across(range);
-        for y in -rows..=rows {
-            let gap = (cells::SIDE * y.abs() - (cells::SIDE - 1)).max(0);
-            let columns = blocks_across(((range * range - gap * gap) as f32).sqrt() as i32);
-            let first_word = field.grid.word(Block(from.0 + IVec2::new(-columns, y)));
-            let words = &field.plane(enemy)[first_word..][..2 * columns as usize + 1];
-            for (&(mut enemies), x) in words.iter().zip(-columns..) {
-                let offset = IVec2::new(x, y);
-                if let Some(view) = view {
-                    enemies &= view.cells(Block(from.0 + offset));
-                }
-                if enemies != 0 {
-                    total += enemies.count_ones();
-                    let corner = offset * cells::SIDE;
-                    self.blocks.push(EnemyBlock { corner, enemies });
-                    self.running_totals.push(total);
-                }
+        for &offset in &Disc::of(range).blocks {
+            let mut enemies = plane[own_word.wrapping_add_signed(isize::from(offset.y) * stride + isize::from(offset.x))];
+            if let Some(view) = view {
+                enemies &= view.cells(Block(from.0 + offset.as_ivec2()));
             }
+            total += enemies.count_ones() as u16;
+            self.corners[count] = offset * cells::SIDE as i8;
+            self.enemies[count] = enemies;
+            self.running_totals[count] = total;
+            count += usize::from(enemies != 0);
         }
+        self.running_totals[count..][..SEARCH_WIDTH].fill(u16::MAX);
+        self.count = count;
+        self.corner = field.grid.corner(from);
+    }
+
+    /// Each with the offset to its corner. The nearest come first.
+    #[inline(always)]
+    fn blocks(&self) -> impl Iterator<Item = (IVec2, u64)> {
+        let corners = self.corners[..self.count].iter().map(I8Vec2::as_ivec2);
+        corners.zip(self.enemies.iter().copied())
     }
 
     /// Those of some shooters who have an enemy within a range.
     #[inline(always)]
     pub(super) fn within(&self, shooters: u64, range: u32) -> u64 {
         let limit = (range * range) as i32;
-        let farthest = |block: &EnemyBlock| (block.corner.abs() + cells::SIDE - 1).length_squared();
-        if self.blocks.iter().any(|block| farthest(block) <= limit) {
-            return shooters;
-        }
-
         let disc = Disc::of(range);
         let mut without = shooters;
-        for block in &self.blocks {
-            let gap = (block.corner.abs() - (cells::SIDE - 1)).max(IVec2::ZERO);
+        for (corner, enemies) in self.blocks() {
+            if without == 0 || (corner.abs() + cells::SIDE - 1).length_squared() <= limit {
+                return shooters;
+            }
+            let gap = (corner.abs() - (cells::SIDE - 1)).max(IVec2::ZERO);
             if gap.length_squared() > limit {
-                continue;
+                break;
             }
             for bit in set_lanes(without) {
-                let in_range = disc.cells_at(block.corner - cells::offset_of(bit));
-                without ^= u64::from(in_range & block.enemies != 0) << bit;
+                let in_range = disc.cells_at(corner - cells::offset_of(bit));
+                without ^= u64::from(in_range & enemies != 0) << bit;
             }
         }
         shooters ^ without
     }
 
-    /// The offset from a shooter to one of the enemies in its range, each as likely as the next.
+    /// Gives each shooter, by its bit, the offset to one of the enemies in its range, each as
+    /// likely as the next.
     #[inline(always)]
-    pub(in crate::war) fn pick(
-        &self,
-        shooter_bit: usize,
-        range: u32,
-        mut dice: CellWords,
-    ) -> IVec2 {
-        let shooter = cells::offset_of(shooter_bit);
-        if self.blocks.len() > MAX_BLOCKS_COUNTED_AT_ONCE {
-            let total = self.running_totals[self.blocks.len() - 1];
-            for _ in 0..MAX_DRAWS {
-                let rank = dice.roll(total);
-                let index = self.running_totals.partition_point(|&total| total <= rank);
-                let block = self.blocks[index];
-                let bit = cells::nth(block.enemies, self.running_totals[index] - 1 - rank);
-                let offset = block.corner + cells::offset_of(bit) - shooter;
-                if offset.length_squared() <= (range * range) as i32 {
-                    return offset;
-                }
+    pub(in crate::war) fn pick(&self, mut shooters: u64, range: u32, dice: CellDice, offsets: &mut [IVec2; cells::COUNT]) {
+        let roll = |bit: usize, draw: u32, sides: u32| dice.words_at(self.corner + cells::offset_of(bit)).skip(draw).roll(sides);
+
+        // All draw once before any draws again, so that none waits to see how another's went.
+        let mut draw = 0;
+        while self.count > MAX_BLOCKS_COUNTED_AT_ONCE && shooters != 0 && draw < MAX_DRAWS {
+            let total = self.running_totals[self.count - 1];
+            for bit in set_lanes(shooters) {
+                let offset = self.nth(roll(bit, draw, total.into()) as u16) - cells::offset_of(bit);
+                offsets[bit] = offset;
+                shooters ^= u64::from(offset.length_squared() <= (range * range) as i32) << bit;
             }
+            draw += 1;
         }
 
-        let disc = Disc::of(range);
-        let in_range = |block: &EnemyBlock| disc.cells_at(block.corner - shooter) & block.enemies;
-        let mut count = 0;
-        for block in &self.blocks {
-            count += in_range(block).count_ones();
+        for bit in set_lanes(shooters) {
+            offsets[bit] = self.pick_by_counting(cells::offset_of(bit), range, |count| roll(bit, draw, count));
         }
-        let mut rank = dice.roll(count);
-        for block in &self.blocks {
-            let enemies = in_range(block);
-            if rank < enemies.count_ones() {
-                return block.corner + cells::offset_of(cells::nth(enemies, rank)) - shooter;
+    }
+
+    /// The offset from the block's corner to the enemy that has so many before it in the list.
+    #[inline(always)]
+    fn nth(&self, rank: u16) -> IVec2 {
+        let mut index = 0;
+        for totals in &self.running_totals.as_chunks::<SEARCH_WIDTH>().0[..self.count.div_ceil(SEARCH_WIDTH)] {
+            let mut passed = 0_u32;
+            for (place, &total) in totals.iter().enumerate() {
+                passed |= u32::from(total <= rank) << place;
             }
-            rank -= enemies.count_ones();
+            index += passed.count_ones() as usize;
+        }
+        let bit = cells::nth(self.enemies[index], (self.running_totals[index] - 1 - rank).into());
+        self.corners[index].as_ivec2() + cells::offset_of(bit)
+    }
+
+    #[inline(always)]
+    fn pick_by_counting(&self, shooter: IVec2, range: u32, roll: impl FnOnce(u32) -> u32) -> IVec2 {
+        let disc = Disc::of(range);
+        let mut count = 0;
+        for (corner, enemies) in self.blocks() {
+            count += (disc.cells_at(corner - shooter) & enemies).count_ones();
+        }
+        let mut rank = roll(count);
+        for (corner, enemies) in self.blocks() {
+            let in_range = disc.cells_at(corner - shooter) & enemies;
+            if rank < in_range.count_ones() {
+                return corner + cells::offset_of(cells::nth(in_range, rank)) - shooter;
+            }
+            rank -= in_range.count_ones();
         }
         unreachable!("only those who have an enemy in range pick one")
     }

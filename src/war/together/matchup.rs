@@ -1,48 +1,65 @@
 //! What is rolled when one of the cast acts on another. It is written for any kind of number.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use bevy::prelude::*;
 
-use super::acts::acting_side;
+use super::pending::Blow;
 use super::roles::{Role, roles};
+use crate::battle::Identity;
 use crate::machine::{Inputs, Program, StateColumn};
 use crate::rules::action::{Action, magick_gain};
 use crate::rules::dice::{Keyed, Purpose, Rolls, Slot};
 use crate::rules::formula::Arithmetic;
 use crate::rules::rulebook_moves::RulebookMoves;
-use crate::rules::{Approach, MAX_TRAIT, Move, MoveCounters, Side, TraitValue, Vitals};
+use crate::rules::{
+    Approach, MAX_HERO_MOVES, MAX_TRAIT, Move, MoveCounters, Side, TraitValue, VitalSet, Vitals,
+};
 use crate::scenario::Scenario;
 use crate::scenario::limits::MAX_BLAST;
 use crate::scenario::terrain::Terrain;
 use crate::strategy::Situation;
 use crate::war::compilable::{check_compilable, pairing_count};
+use crate::war::ledger::HarmKind;
 use crate::war::range::Reaches;
 use crate::war::war_tables::WarTables;
 
-/// The rank of a blow that wounds has this bit, so that a kill goes to one of those if any landed.
-pub(super) const WOUNDING_RANK: i32 = 1 << 30;
-
-/// The two halves of an action.
-#[derive(Clone, Copy)]
+/// How much of an action is rolled.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stage {
-    /// It gives the move, and then what that adds to each of [`Role::changed_by_own_moves`].
+    /// It gives the move's place among [`Matchup::moves`], and then what that adds to each of
+    /// [`Role::changed_by_own_moves`].
     Brace,
-    /// It gives the blow's rank, damage, magick, poison and stun, and then for each counter 1 more
-    /// than it is to be, or 0. The rank is 0 for a miss, and else a roll that says who takes the cargo.
+    /// It gives the blow's rank, which is 0 unless it hits, and its damage, magick, poison and stun.
+    /// Then for each counter it gives 1 more than that is to be, or 0.
     Strike,
+    /// Both, one after the other.
+    Whole,
+}
+
+type StagePrograms = [OnceLock<Box<Program>>; 3];
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct ColumnsRead {
+    pub vitals: VitalSet,
+    pub traits: bool,
 }
 
 /// Every way in which a hero and a foe can meet, once for each as the actor.
 #[derive(Resource)]
 pub(in crate::war) struct Matchups {
     /// By place in the cast.
-    pub(super) roles: Vec<Role>,
+    roles: Vec<Role>,
     pub(super) count: usize,
     pattern_indices: usize,
+    /// By entry, from 0.
+    first_pattern_indices: Vec<usize>,
+    pub(super) can_foes_always_play: bool,
     /// By matchup and [`Stage`], each compiled when it is first needed. There are none if the war
     /// is too large for that.
-    programs: Vec<[OnceLock<Box<Program>>; 2]>,
+    programs: Vec<StagePrograms>,
+    /// By [`Side`], the columns that the programs compiled so far read. They are worth prefetching.
+    pub(super) columns_read: Mutex<[ColumnsRead; 2]>,
     /// By move.
     pub(super) is_attack: Vec<bool>,
     /// How far from its actor a blow can land.
@@ -55,6 +72,7 @@ impl Matchups {
         war_tables: &WarTables,
         reaches: &Reaches,
         terrain: &Terrain,
+        has_detail: bool,
     ) -> Self {
         let count = Side::BOTH.len() * pairing_count(war_tables);
         let mut programs = Vec::new();
@@ -69,11 +87,21 @@ impl Matchups {
             .iter()
             .map(|rule| rule.blast)
             .max();
+        let roles = roles(scenario, war_tables, reaches, terrain, has_detail);
         Self {
-            roles: roles(scenario, war_tables, reaches, terrain),
+            can_foes_always_play: roles
+                .iter()
+                .all(|role| role.side == Side::Hero || role.can_always_play),
+            first_pattern_indices: war_tables
+                .foes
+                .iter()
+                .map(|foe| foe.first_pattern_index)
+                .collect(),
+            roles,
             count,
             pattern_indices: war_tables.pattern_index_count(),
             programs,
+            columns_read: Mutex::default(),
             is_attack: moves
                 .map(|index| war_tables.rulebook.is_attack(Move(index as u16)))
                 .collect(),
@@ -81,10 +109,17 @@ impl Matchups {
         }
     }
 
-    /// `pattern_index` is that of the move which the foe plays, or would play next.
     #[inline(always)]
-    pub(super) fn index(&self, actor: Side, hero_regiment: usize, pattern_index: usize) -> usize {
-        2 * (hero_regiment * self.pattern_indices + pattern_index) + actor as usize
+    pub(super) fn role(&self, war_tables: &WarTables, cast_id: u32) -> &Role {
+        &self.roles[war_tables.cast_place(cast_id)]
+    }
+
+    /// `cast_ids` are by [`Side`]. `pattern_place` is that of the move which the foe plays, or would play next.
+    #[inline(always)]
+    pub(super) fn index(&self, actor: Side, cast_ids: [u32; 2], pattern_place: usize) -> usize {
+        let [hero, entry] = cast_ids;
+        let pattern_index = self.first_pattern_indices[entry as usize - 1] + pattern_place;
+        2 * (Identity::hero_regiment(hero) * self.pattern_indices + pattern_index) + actor as usize
     }
 
     pub(super) fn get<'a>(&'a self, index: usize, war_tables: &'a WarTables) -> Matchup<'a> {
@@ -92,11 +127,12 @@ impl Matchups {
         let (entry, pattern_place) = war_tables.at_pattern_index(pairing % self.pattern_indices);
         let by_side = [
             &self.roles[pairing / self.pattern_indices],
-            &self.roles[war_tables.cast_place(entry)],
+            self.role(war_tables, entry),
         ];
-        let side = acting_side(index);
+        let side = Side::BOTH[index % 2];
         Matchup {
             war_tables,
+            all: self,
             actor: by_side[side as usize],
             target: by_side[side.other() as usize],
             pattern_place,
@@ -113,12 +149,13 @@ impl Matchups {
 #[derive(Clone, Copy)]
 pub(super) struct Matchup<'a> {
     war_tables: &'a WarTables,
+    all: &'a Matchups,
     pub actor: &'a Role,
     pub target: &'a Role,
     /// The foe's, as is the next.
     pub pattern_place: usize,
     pub intent: Move,
-    programs: Option<&'a [OnceLock<Box<Program>>; 2]>,
+    programs: Option<&'a StagePrograms>,
 }
 
 /// An action's numbers as the tick began. Arrays of two are the actor's and the target's.
@@ -132,9 +169,22 @@ struct Opening<N> {
 impl<'a> Matchup<'a> {
     pub fn program(&self, stage: Stage) -> Option<&'a Program> {
         let compile = || {
-            Box::new(Program::of_calculation(|inputs| {
-                self.calculate(stage, inputs)
-            }))
+            let program = Program::of_calculation(|inputs| self.calculate(stage, inputs));
+            let mut read = self
+                .all
+                .columns_read
+                .lock()
+                .expect("no thread panics with it");
+            for column in program.columns_read() {
+                match column {
+                    StateColumn::Vital(side, vital) => {
+                        read[side as usize].vitals |= VitalSet::from_iter([vital])
+                    }
+                    StateColumn::Trait(side, _) => read[side as usize].traits = true,
+                    _ => {}
+                }
+            }
+            Box::new(program)
         };
         Some(self.programs?[stage as usize].get_or_init(compile))
     }
@@ -147,15 +197,50 @@ impl<'a> Matchup<'a> {
         }
     }
 
+    pub fn harm_kind(&self, played: Move) -> HarmKind {
+        HarmKind {
+            attacker_cast_id: self.actor.cast_id,
+            victim_cast_id: self.target.cast_id,
+            by: Some(played),
+        }
+    }
+
+    /// For each of [`Self::moves`], whether it is an attack.
+    pub fn attacks(&self) -> [bool; MAX_HERO_MOVES] {
+        let mut attacks = [false; MAX_HERO_MOVES];
+        for (is_attack, played) in attacks.iter_mut().zip(self.moves()) {
+            *is_attack = self.all.is_attack[played.index()];
+        }
+        attacks
+    }
+
     pub fn calculate<N: Arithmetic>(&self, stage: Stage, inputs: &mut impl Inputs<N>) -> Vec<N>
     where
         Keyed<N>: Rolls<N>,
     {
         let opening = self.read_opening(inputs);
-        match stage {
-            Stage::Brace => self.brace(&opening, inputs),
-            Stage::Strike => self.strike(&opening, inputs),
+        let choices = match stage {
+            Stage::Brace | Stage::Whole => self.choose(&opening, inputs),
+            Stage::Strike => self.read_choices(inputs),
+        };
+        // Bracing again with the same dice gives the sword the same weapon.
+        let (mut action, braced, mut moves) = self.prepare(&opening, &choices);
+
+        let mut results = Vec::new();
+        if stage != Stage::Strike {
+            let before = &opening.vitals[0];
+            let mut place = inputs.constant(0);
+            for (index, &(_, is_played)) in choices.iter().enumerate().skip(1) {
+                place = N::select(is_played, place.splat(index as i32), place);
+            }
+            results.push(place);
+            let changed = self.actor.changed_by_own_moves.iter();
+            results.extend(changed.map(|vital| braced.get(vital).minus(before.get(vital))));
         }
+        if stage != Stage::Brace {
+            self.strike(&mut action, &mut moves, &mut results);
+        }
+        results
     }
 
     fn read_opening<N: Arithmetic>(&self, inputs: &mut impl Inputs<N>) -> Opening<N> {
@@ -201,83 +286,81 @@ impl<'a> Matchup<'a> {
         }
     }
 
-    fn brace<N: Arithmetic>(&self, opening: &Opening<N>, inputs: &mut impl Inputs<N>) -> Vec<N>
-    where
-        Keyed<N>: Rolls<N>,
-    {
-        let [before, target] = &opening.vitals;
-        let choices = match self.war_tables.heroes.get(self.actor.regiment) {
-            Some(regiment) => regiment.strategy.choices(&Situation {
-                rulebook: &self.war_tables.rulebook,
-                hero_moves: self.moves(),
-                hero: before,
-                foe: target,
-                start_lives: [self.actor, self.target].map(|role| role.creature.foe.start_life),
-                foe_index: inputs.read(StateColumn::ArrayPlace, 1..=i32::MAX),
-                distance: inputs.read(StateColumn::NearestDistance, 1..=self.actor.reach as i32),
-                kind: self.target.creature.kind,
-                intent: self.intent,
-            }),
-            None => vec![(self.intent, before.life.everywhere(true))],
+    /// Each of [`Self::moves`], with the lanes in which it is played.
+    fn choose<N: Arithmetic>(
+        &self,
+        opening: &Opening<N>,
+        inputs: &mut impl Inputs<N>,
+    ) -> Vec<(Move, N::Mask)> {
+        let [actor, target] = &opening.vitals;
+        let Some(regiment) = self.war_tables.heroes.get(self.actor.regiment) else {
+            return vec![(self.intent, actor.life.everywhere(true))];
         };
+        regiment.strategy.choices(&Situation {
+            rulebook: &self.war_tables.rulebook,
+            hero_moves: self.moves(),
+            hero: actor,
+            foe: target,
+            start_lives: [self.actor, self.target].map(|role| role.creature.foe.start_life),
+            foe_index: inputs.read(StateColumn::ArrayPlace, 1..=i32::MAX),
+            distance: inputs.read(StateColumn::NearestDistance, 1..=self.actor.reach as i32),
+            kind: self.target.creature.kind,
+            intent: self.intent,
+        })
+    }
 
-        let (_, after, _) = self.prepare(opening, &choices);
-        let changed = self.actor.changed_by_own_moves.iter();
-        let added = changed.map(|vital| after.get(vital).minus(before.get(vital)));
-        std::iter::once(Move::of_lanes(&choices, before.life))
-            .chain(added)
+    /// Likewise, as they have been chosen.
+    fn read_choices<N: Arithmetic>(&self, inputs: &mut impl Inputs<N>) -> Vec<(Move, N::Mask)> {
+        let place = inputs.read(StateColumn::Choice, 0..=self.moves().len() as i32 - 1);
+        let moves = self.moves().iter().zip(0..);
+        moves
+            .map(|(&played, index)| (played, place.equals(place.splat(index))))
             .collect()
     }
 
-    fn strike<N: Arithmetic>(&self, opening: &Opening<N>, inputs: &mut impl Inputs<N>) -> Vec<N>
-    where
+    fn strike<N: Arithmetic>(
+        &self,
+        action: &mut Action<N, MoveCounters<N>>,
+        moves: &mut RulebookMoves<N, Keyed<N>>,
+        results: &mut Vec<N>,
+    ) where
         Keyed<N>: Rolls<N>,
     {
         let rulebook = &self.war_tables.rulebook;
-        let zero = inputs.constant(0);
-        let played = match self.moves() {
-            [only] => only.in_lanes(zero),
-            _ => inputs.read(StateColumn::HeroMove, 0..=u16::MAX.into()),
+        let zero = action.heal.splat(0);
+        let choices = moves.playing[0];
+        let playing = |is_wanted: &dyn Fn(Move) -> bool| {
+            let wanted = choices.iter().filter(|&&(played, _)| is_wanted(played));
+            wanted.fold(zero.everywhere(false), |any, &(_, mask)| any | mask)
         };
-        let choices = self
-            .moves()
-            .iter()
-            .map(|&choice| (choice, played.equals(choice.in_lanes(zero))));
-        let choices: Vec<_> = choices.collect();
 
-        // The same dice give the sword the same weapon as when it braced.
-        let (mut action, _, mut moves) = self.prepare(opening, &choices);
-        action.attack(&mut moves);
-        let power = action.power_up(&mut opening.vitals[1].clone(), &mut moves);
-
-        let lands = zero.not(action.misses);
+        action.attack(moves);
+        let power = action.power_up(&mut action.target.clone(), moves);
+        let lands = playing(&|played| self.all.is_attack[played.index()]) & zero.not(action.misses);
+        let wounding = zero.splat(Blow::WOUNDING_RANK);
         let lot = moves.rolls.roll(
             Slot::first(action.side, Purpose::Pick),
-            zero.splat(WOUNDING_RANK - 1),
+            wounding.minus(zero.splat(1)),
             lands,
         );
-        let rank = lot
-            .plus(zero.splat(1))
-            .plus(zero.splat(WOUNDING_RANK).only(action.wounds));
-        let mut results = vec![
+        let rank = lot.plus(zero.splat(1)).plus(wounding.only(action.wounds));
+        results.extend([
             rank.only(lands),
             action.damage,
             magick_gain(power),
             action.poison,
             action.stun,
-        ];
+        ]);
+
         for counter in 0..rulebook.counters.len() {
-            let inflicting = choices
-                .iter()
-                .filter(|(choice, _)| rulebook.rule(*choice).effects.inflict[counter].is_some());
-            let inflicts = inflicting.fold(zero.everywhere(false), |any, &(_, mask)| any | mask);
+            let inflicts =
+                playing(&|played| rulebook.rule(played).effects.inflict[counter].is_some());
             results.push(
                 action.counters.values[counter]
                     .plus(zero.splat(1))
                     .only(inflicts & lands),
             );
         }
-        results
     }
 
     /// Does all that the move does to its user, and returns the user as that leaves it.

@@ -1,26 +1,28 @@
 //! The melee in which all blows land together.
 //!
-//! 1. `choose` lists each chunk's acts, sorts them by who meets whom, and rolls what each move does
-//!    to its user.
-//! 2. `strike` rolls the blows, and adds each to its victim's impact.
-//! 3. `settle` applies the impacts, lets poison bite, and finds the dead.
+//! 1. `choose` has `listing` find each chunk's acts, sorts them by who meets whom, and rolls them.
+//!    It changes no component, so all formulas read the same moment. What comes of it is `pending`.
+//! 2. `strike` applies that: first what moves do to their users, and then the blows.
+//! 3. `settle` lets poison bite, and deals with the dead.
 //!
-//! No component changes until every blow is rolled, so all formulas read the same moment. What is
-//! rolled is written once, in `matchup`, and `player` runs it compiled or on plain numbers.
+//! What is rolled is written once, in `matchup`, and `player` runs it compiled or on plain numbers.
 
-mod acts;
+mod act;
 mod choose;
-mod impacts;
+mod conditions;
+mod listing;
 mod matchup;
+mod pending;
 mod player;
+mod recorder;
 mod roles;
 mod scene;
 mod settle;
 mod strike;
 
-pub(super) use acts::Acts;
 pub(super) use choose::choose;
-pub(super) use impacts::Impacts;
+pub(super) use conditions::Conditions;
 pub(super) use matchup::Matchups;
+pub(super) use pending::Pending;
 pub(super) use settle::settle;
 pub(super) use strike::strike;

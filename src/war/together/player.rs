@@ -4,17 +4,19 @@ use std::ops::{Range, RangeInclusive};
 
 use smallvec::SmallVec;
 
-use super::acts::Act;
+use bevy::math::IVec2;
+
+use super::act::Act;
 use super::matchup::{Matchup, Stage};
 use super::scene::ActScene;
 use crate::machine::{BLOCK_LANES, CompiledExit, Host, Inputs, LaneSet, Register, StateColumn};
 use crate::rules::lanes::Lanes;
-use crate::rules::{Move, Side, TraitValue, Vital, Vitals};
+use crate::rules::{Move, Side, TraitValue, Vitals};
 use crate::war::compilable::rows_worth_blocks;
 
 /// For each result of a [`Stage`], its value in each of some acts.
 pub(super) type Results<'a> = [&'a [i32]];
-type ResultList<'a> = SmallVec<[&'a [i32]; Vital::COUNT + 1]>;
+type ResultList<'a> = SmallVec<[&'a [i32]; 32]>;
 
 /// Hands the acts to `take` in their order, some at a time, with their results.
 #[inline(always)]
@@ -52,6 +54,8 @@ pub(super) fn play<L: Lanes>(
 pub(super) struct ActReader<'a> {
     pub scene: &'a ActScene<'a>,
     pub matchup: &'a Matchup<'a>,
+    /// The north-west cell of the acts' chunk.
+    pub origin: IVec2,
 }
 
 impl ActReader<'_> {
@@ -71,7 +75,7 @@ impl ActReader<'_> {
                 }
             };
         }
-        let Self { scene, matchup } = self;
+        let Self { scene, matchup, .. } = self;
         let actor_side = matchup.actor.side;
         let row = |act: &Act, side: Side| {
             if side == actor_side {
@@ -94,25 +98,26 @@ impl ActReader<'_> {
             StateColumn::ArrayPlace => {
                 for_each_act!(act => scene.columns.array_place(row(act, Side::Array)) as i32);
             }
-            StateColumn::DiceWord(0) => {
-                let identities = scene.columns.of(actor_side).identities;
+            StateColumn::DiceWord(word) if matchup.actor.may_aim_again => {
                 for_each_act!(act => {
-                    let id = identities[act.actor as usize].id.0;
-                    scene.blow_dice[usize::from(act.splash)].of(id).clock
+                    let dice = scene.blow_dice[act.splash()].at(self.origin + act.cell_in_chunk());
+                    [dice.clock, dice.key][word]
                 });
             }
-            StateColumn::DiceWord(_) => {
-                for_each_act!(act => scene.blow_dice[usize::from(act.splash)].of(0).key);
+            StateColumn::DiceWord(0) => {
+                let dice = scene.blow_dice[0];
+                for_each_act!(act => dice.at(self.origin + act.cell_in_chunk()).clock);
             }
-            StateColumn::HeroMove => for_each_act!(act => act.choice().in_lanes(0)),
-            StateColumn::NearestDistance => for_each_act!(act => act.nearest.into()),
+            StateColumn::DiceWord(_) => values[..acts.len()].fill(scene.blow_dice[0].at(IVec2::ZERO).key),
+            StateColumn::Choice => for_each_act!(act => act.choice() as i32),
+            StateColumn::NearestDistance => for_each_act!(act => act.nearest() as i32),
             // No whole number this small has a root that a float rounds to a whole number wrongly.
             StateColumn::Distance => {
                 for_each_act!(act => (act.offset().length_squared() as f32).sqrt().ceil() as i32);
             }
             StateColumn::Flank => {
                 let facing = scene.regiments[matchup.target.regiment].facing;
-                for_each_act!(act => act.bearing.flank(facing));
+                for_each_act!(act => act.bearing().flank(facing));
             }
             _ => unreachable!("an act doesn't read {column:?}"),
         }
@@ -137,11 +142,8 @@ impl ActReader<'_> {
         }
         let is_actor = side == self.matchup.actor.side;
         for (value, act) in values.iter_mut().zip(acts) {
-            let cell = if is_actor {
-                act.from.cell()
-            } else {
-                act.target_cell()
-            };
+            let from = self.origin + act.cell_in_chunk();
+            let cell = if is_actor { from } else { from + act.offset() };
             if let Some(bonus) = bonus_in(field.trait_bonuses(cell)) {
                 *value = TraitValue::with_bonus(*value, bonus);
             }

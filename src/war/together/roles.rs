@@ -14,6 +14,10 @@ pub(super) struct Role {
     /// How it starts, and what its cargo gives.
     pub creature: FoeGroup,
     pub has_cargo: bool,
+    /// Whether anything hangs on which blows hit it as it died.
+    pub do_strikers_matter: bool,
+    /// In whoever takes it. Life is always among them.
+    pub changed_by_cargo: VitalSet,
     pub moves_by_use_place: Vec<Move>,
     pub changed_by_own_moves: VitalSet,
     /// Its other numbers stay as they were spawned, and their columns are never read.
@@ -34,6 +38,7 @@ pub(super) fn roles(
     war_tables: &WarTables,
     reaches: &Reaches,
     terrain: &Terrain,
+    has_detail: bool,
 ) -> Vec<Role> {
     let rulebook = &war_tables.rulebook;
     let mut roles = Vec::new();
@@ -74,6 +79,8 @@ pub(super) fn roles(
 
         for role in roles.iter_mut().filter(|role| role.side == side) {
             role.varying |= changed;
+            role.do_strikers_matter |=
+                has_detail || war_tables.regiments[role.regiment].morale.is_some();
             role.varying_traits.clone_from(&traits);
         }
     }
@@ -112,7 +119,10 @@ impl Role {
             side,
             cast_id,
             regiment,
+            changed_by_cargo: VitalSet::changed_by_loot(group.loot)
+                | VitalSet::from_iter([Vital::Life]),
             creature: group,
+            do_strikers_matter: !creature.cargo.is_empty(),
             has_cargo: !creature.cargo.is_empty(),
             moves_by_use_place,
             changed_by_own_moves,

@@ -1,20 +1,21 @@
-//! What every task sees of a war while its creatures act.
+//! What every task sees of a war while its creatures choose.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::acts::Act;
-use super::impacts::SharedImpacts;
+use super::act::Act;
 use super::matchup::Matchups;
 use super::roles::Role;
-use crate::battle::Identity;
 use crate::rules::Side;
+use crate::rules::lanes::Lanes;
+use crate::scenario::Direction;
 use crate::scenario::limits::MAX_BLAST;
-use crate::war::columns::Columns;
-use crate::war::dice::{NumberedDice, TickUse};
-use crate::war::field::{Battlefield, Occupants};
+use crate::war::columns::{ColumnAddress, Columns};
+use crate::war::dice::{CellDice, TickUse};
+use crate::war::facing::Bearing;
+use crate::war::field::{Battlefield, Chunk, Occupants, cells};
 use crate::war::range::{Engagement, Reaches, SightLines};
-use crate::war::regiments::Regiments;
+use crate::war::regiments::{RegimentState, Regiments};
 use crate::war::war_tables::WarTables;
 
 /// The side of the square of cells that a blast can cover.
@@ -23,11 +24,11 @@ pub(super) const BLAST_SIDE: i32 = 2 * MAX_BLAST + 1;
 /// What no act changes.
 #[derive(SystemParam)]
 pub(in crate::war) struct ActContext<'w> {
-    pub(super) field: Res<'w, Battlefield>,
+    field: Res<'w, Battlefield>,
     occupants: Res<'w, Occupants>,
-    pub(super) war_tables: Res<'w, WarTables>,
-    pub(super) matchups: Res<'w, Matchups>,
-    pub(super) reaches: Res<'w, Reaches>,
+    war_tables: Res<'w, WarTables>,
+    matchups: Res<'w, Matchups>,
+    reaches: Res<'w, Reaches>,
     sight_lines: Res<'w, SightLines>,
 }
 
@@ -37,7 +38,7 @@ impl ActContext<'_> {
         tick: u64,
         columns: &'a Columns<'a>,
         regiments: &'a Regiments,
-        impacts: [SharedImpacts<'a>; 2],
+        is_watched: bool,
     ) -> ActScene<'a> {
         let war_tables = &*self.war_tables;
         let has_blasts = war_tables.rulebook.moves.iter().any(|rule| rule.blast > 0);
@@ -46,14 +47,40 @@ impl ActContext<'_> {
         } else {
             0
         };
-        let dice_of = |splash| NumberedDice::new(war_tables.seed, tick, TickUse::Blow(splash));
+        let dice = |purpose| CellDice::new(war_tables.seed, tick, purpose);
+        let is_contact_enough = |(number, regiment): (usize, &RegimentState)| {
+            let reach = &self.reaches.regiments[number];
+            let is_plain = reach.is_fixed && reach.longest == 1 && !regiment.census.is_routed();
+            regiment.census.standing() == 0 || (is_plain && regiment.has_engaged)
+        };
+        let columns_read = *self
+            .matchups
+            .columns_read
+            .lock()
+            .expect("no thread panics with it");
+        let addresses = |side: Side| {
+            let table = columns.of(side);
+            let read = columns_read[side as usize];
+            let mut addresses = vec![ColumnAddress::of(table.identities)];
+            addresses.extend(table.addresses(read.vitals));
+            addresses.extend(read.traits.then(|| ColumnAddress::of(table.traits)));
+            if side == Side::Array {
+                addresses.extend(
+                    columns
+                        .pattern_places
+                        .map(|places| ColumnAddress::of(places.0)),
+                );
+            }
+            addresses
+        };
+
         ActScene {
+            columns_read: Side::BOTH.map(addresses),
             field: &self.field,
             war_tables,
             matchups: &self.matchups,
             columns,
             regiments,
-            impacts,
             engagement: Engagement {
                 field: &self.field,
                 occupants: &self.occupants,
@@ -62,7 +89,14 @@ impl ActContext<'_> {
                 reaches: &self.reaches,
                 sight_lines: &self.sight_lines,
             },
-            blow_dice: (0..=last_splash).map(dice_of).collect(),
+            is_watched,
+            is_contact_enough: Side::BOTH
+                .map(|side| regiments.of_side(side).all(is_contact_enough)),
+            neighbours: Direction::ALL.map(|direction| self.field.grid.neighbours(direction)),
+            contact_dice: dice(TickUse::Contacts),
+            target_dice: dice(TickUse::Targets),
+            nearer_dice: dice(TickUse::NearerTargets),
+            blow_dice: (0..=last_splash).map(TickUse::Blow).map(dice).collect(),
         }
     }
 }
@@ -73,36 +107,75 @@ pub(super) struct ActScene<'a> {
     pub matchups: &'a Matchups,
     pub columns: &'a Columns<'a>,
     pub regiments: &'a Regiments,
-    /// By [`Side`].
-    pub impacts: [SharedImpacts<'a>; 2],
     pub engagement: Engagement<'a>,
-    /// By [`Act::splash`]. They are numbered by creature id.
-    pub blow_dice: Vec<NumberedDice>,
+    /// By [`Side`].
+    columns_read: [Vec<ColumnAddress>; 2],
+    pub is_watched: bool,
+    /// By [`Side`]: whether its engaged are just those in contact, which spares sorting them by regiment.
+    pub is_contact_enough: [bool; 2],
+    /// By [`Direction`].
+    pub neighbours: [[i32; cells::COUNT]; 4],
+    pub contact_dice: CellDice,
+    pub target_dice: CellDice,
+    pub nearer_dice: CellDice,
+    /// By [`Act::splash`]. An act has those of its actor's cell.
+    pub blow_dice: Vec<CellDice>,
 }
 
 impl ActScene<'_> {
+    /// The blocks of a chunk in which some of a side may be engaged.
     #[inline(always)]
-    pub fn role_of(&self, side: Side, row: u32) -> &Role {
-        let cast_id = self.columns.of(side).cast_id(row);
-        &self.matchups.roles[self.war_tables.cast_place(cast_id)]
+    pub fn blocks_in_reach(&self, side: Side, chunk: Chunk) -> u64 {
+        let held = self.field.blocks_held(side, chunk);
+        let reach = self.engagement.reaches.longest[side as usize];
+        if held == 0 || reach == 0 {
+            return 0;
+        }
+        held & self.field.blocks_near(side.other(), chunk, reach)
     }
 
-    /// The same act, on the creature that stands at an offset from its actor.
+    /// Asks for the rows of a block's actors, to arrive while the rest of its chunk is being listed.
     #[inline(always)]
-    pub fn aim(&self, act: Act, offset: IVec2) -> Act {
-        let target = self
-            .engagement
-            .occupants
-            .at(self.field.grid, act.from.cell() + offset);
-        act.aimed_at(target, offset)
+    pub fn prefetch_actors<L: Lanes>(&self, lanes: L, side: Side, acts: &[Act]) {
+        let mut first = u32::MAX;
+        let mut last = 0;
+        for act in acts {
+            first = first.min(act.actor);
+            last = last.max(act.actor);
+        }
+        // They were spawned one after another, but may have strayed or been moved into the rows of the dead.
+        let are_together = last.wrapping_sub(first) < 2 * acts.len() as u32;
+        for column in &self.columns_read[side as usize] {
+            if are_together {
+                column.prefetch(lanes, first, last + 1 - first);
+            } else {
+                for act in acts {
+                    lanes.prefetch(column.of_row(act.actor));
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn role_of(&self, side: Side, row: u32) -> &Role {
+        self.matchups
+            .role(self.war_tables, self.columns.of(side).cast_id(row))
+    }
+
+    /// The same act, on the creature that stands at an offset from its actor's cell.
+    #[inline(always)]
+    pub fn aim(&self, act: Act, cell: IVec2, offset: IVec2) -> Act {
+        let target = self.engagement.occupants.at(self.field.grid, cell + offset);
+        act.aimed_at(target, offset, Bearing::of(-offset))
     }
 
     /// The index of the matchup between a hero and a head, by their rows.
     #[inline(always)]
     pub fn matchup_of(&self, actor: Side, hero: u32, head: u32, pattern_place: usize) -> usize {
-        let regiment = Identity::hero_regiment(self.columns.heroes.cast_id(hero));
-        let foe = self.war_tables.foe(self.columns.heads.cast_id(head));
-        self.matchups
-            .index(actor, regiment, foe.first_pattern_index + pattern_place)
+        let cast_ids = [
+            self.columns.heroes.cast_id(hero),
+            self.columns.heads.cast_id(head),
+        ];
+        self.matchups.index(actor, cast_ids, pattern_place)
     }
 }

@@ -1,217 +1,203 @@
-//! The impacts are applied, poison bites, and the dead give up their cargo and their places.
+//! Poison bites, and the dead give up their cargo and their places.
+
+use std::cmp::Reverse;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use rayon::prelude::*;
 
-use super::impacts::{Impacts, SPAN_ROWS, SharedImpacts, Striker};
+use super::conditions::{ConditionQueries, Conditions};
 use super::matchup::Matchups;
+use super::pending::{Blow, ChunkPending, Pending};
 use super::roles::Role;
 use crate::rules::action::is_dead;
-use crate::rules::{Side, Stats, Vital, Vitals};
+use crate::rules::{Side, Vital};
 use crate::war::casualties::{Casualties, DeadHead};
-use crate::war::columns::{Columns, SideColumns};
-use crate::war::field::{Battlefield, BlockCells};
-use crate::war::ledger::{DamageLedger, HarmKind, HarmSums};
+use crate::war::columns::Columns;
+use crate::war::components::Position;
+use crate::war::field::Battlefield;
+use crate::war::ledger::{DamageLedger, HarmSums};
 use crate::war::queries::{CreatureQueries, PositionQueries};
 use crate::war::regiments::Activity;
 use crate::war::war_tables::WarTables;
 
-const SPANS_A_TASK: usize = 128;
+const MIN_CHUNKS_A_TASK: usize = 8;
 
 #[derive(SystemParam)]
 pub(in crate::war) struct Aftermath<'w> {
     field: ResMut<'w, Battlefield>,
+    conditions: ResMut<'w, Conditions>,
     casualties: ResMut<'w, Casualties>,
     activity: ResMut<'w, Activity>,
     ledger: Option<ResMut<'w, DamageLedger>>,
 }
 
-/// What one task has found among some rows of one side.
-#[derive(Default)]
-struct Settled {
-    dead: Vec<Dead>,
-    stunned: Vec<u32>,
-    has_conditions: bool,
-    poison_ledger: DamageLedger,
-}
-
+/// Something that has happened in this tick to one who is now dead.
 #[derive(Clone, Copy)]
-struct Dead {
+struct FatalHarm {
     side: Side,
     row: u32,
-    striker: Striker,
-    is_by_poison: bool,
+    /// A blow that hit it, with its matchup, if that matters. Otherwise it was a bite that killed it.
+    blow: Option<(Blow, usize)>,
 }
 
 pub(in crate::war) fn settle(
     war_tables: Res<WarTables>,
     matchups: Res<Matchups>,
-    mut impacts: ResMut<Impacts>,
+    pending: Res<Pending>,
     mut aftermath: Aftermath,
-    mut creatures: CreatureQueries,
+    mut queries: ParamSet<(ConditionQueries, CreatureQueries)>,
     mut positions: PositionQueries,
-    mut stunned: Local<Vec<BlockCells>>,
 ) {
+    let mut harms = aftermath.let_poison_bite(&war_tables, &mut queries.p0(), positions.columns());
+    let mut creatures = queries.p1();
     let mut columns = creatures.columns();
-    let positions = positions.columns();
-    let field = &mut *aftermath.field;
-    for was_stunned in stunned.drain(..) {
-        field.stunned[field.grid.word(was_stunned.block)] = 0;
-    }
-
-    let mut dead = Vec::new();
-    for side in Side::BOTH {
-        // The rows of those who left in the last tick have gone to others, who may have conditions.
-        for departure in &aftermath.casualties.departures[side as usize] {
-            impacts.lend()[side as usize].mark(departure.row);
-        }
-        let spans = impacts.take_marked_spans(side);
-        let settler = Settler {
-            side,
-            table: columns.of(side),
-            impacts: impacts.lend()[side as usize],
-            has_conditions: war_tables.rulebook.rule_set.has_conditions,
-            has_detail: aftermath.ledger.is_some(),
-        };
-        let tasks = spans
-            .par_chunks(SPANS_A_TASK)
-            .map(|spans| settler.settle_spans(spans));
-        for mut settled in tasks.collect::<Vec<_>>() {
-            dead.append(&mut settled.dead);
-            aftermath.activity.has_changed |= settled.has_conditions;
-            for row in settled.stunned {
-                let cell = field
-                    .grid
-                    .locate(positions[side as usize][row as usize].cell());
-                field.stunned[field.grid.word(cell.block)] |= cell.cells;
-                stunned.push(cell);
-            }
-            if let Some(ledger) = &mut aftermath.ledger {
-                ledger.take_from(&mut settled.poison_ledger);
-            }
-        }
-    }
+    let chunks = pending.chunks.par_iter().with_min_len(MIN_CHUNKS_A_TASK);
+    let by_chunk: Vec<_> = chunks
+        .map(|chunk| {
+            blows_on_the_dead(chunk, &columns, |matchup| {
+                matchups.get(matchup, &war_tables).target
+            })
+        })
+        .collect();
+    harms.extend(by_chunk.into_iter().flatten());
+    harms.par_sort_by_key(|harm| {
+        (
+            harm.side,
+            harm.row,
+            Reverse(harm.blow.map(|(blow, _)| blow.rank())),
+        )
+    });
 
     let undertaker = Undertaker {
         war_tables: &war_tables,
         matchups: &matchups,
     };
-    aftermath.casualties.clear();
-    aftermath.activity.has_changed |= !dead.is_empty();
+    let dead = harms.chunk_by(|a, b| (a.side, a.row) == (b.side, b.row));
     // All cargo is taken before any successor stands in a dead striker's row.
-    for &dead in &dead {
-        undertaker.hand_over_cargo(dead, &mut columns);
-        if let Some(ledger) = &mut aftermath.ledger {
-            count_kill(dead, &columns, ledger);
-        }
-    }
-    for &dead in &dead {
-        undertaker.clear_place(dead, &columns, &mut aftermath.casualties);
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Settler<'a> {
-    side: Side,
-    table: &'a SideColumns<'a>,
-    impacts: SharedImpacts<'a>,
-    has_conditions: bool,
-    has_detail: bool,
-}
-
-impl Settler<'_> {
-    fn settle_spans(self, spans: &[usize]) -> Settled {
-        let mut settled = Settled::default();
-        for &span in spans {
-            let end = self.table.identities.len().min((span + 1) * SPAN_ROWS);
-            let rows = (span * SPAN_ROWS) as u32..end as u32;
-            let mut conditions = 0;
-            for row in rows.clone() {
-                conditions |= self.settle_row(row, &mut settled);
-            }
-            if conditions != 0 {
-                self.impacts.mark(rows.start);
-                settled.has_conditions = true;
-            }
-        }
-        settled
-    }
-
-    /// Returns 0 unless the creature is left with a condition.
-    #[inline(always)]
-    fn settle_row(self, row: u32, settled: &mut Settled) -> i32 {
-        let table = self.table;
-        let place = row as usize;
-        let (impact, striker) = self.impacts.take(row);
-        let mut creature = Vitals::new(0, &Stats::default(), ());
-        creature.life = table.words(Vital::Life).get(place);
-        creature.max_life = table.max_life(row);
-        if self.has_conditions {
-            creature.poison = table.words(Vital::Poison).get(place);
-            creature.stun = table.words(Vital::Stun).get(place);
-        }
-
-        let bitten = impact.settle(&mut creature);
-        table.words(Vital::Life).set(place, creature.life);
-        if self.has_conditions {
-            table.words(Vital::Guard).set(place, creature.guard);
-            table.words(Vital::Poison).set(place, creature.poison);
-            table.words(Vital::Stun).set(place, creature.stun);
-        }
-        for counter in 0..self.impacts.counters {
-            if let Some(value) = self.impacts.take_inflicted(row, counter) {
-                table.column(Vital::Counter(counter)).set(row, value);
-            }
-        }
-
-        if self.has_detail && bitten > 0 {
-            self.count_bite(
-                row,
-                bitten,
-                is_dead(creature.life),
-                &mut settled.poison_ledger,
+    for harms in dead.clone() {
+        let Some((blow, matchup)) = harms[0].blow else {
+            continue;
+        };
+        let matchup = matchups.get(matchup, &war_tables);
+        hand_over_cargo(matchup.target, matchup.actor, blow.attacker, &mut columns);
+        let is_by_poison = harms[harms.len() - 1].blow.is_none();
+        if let Some(ledger) = &mut aftermath.ledger
+            && !is_by_poison
+        {
+            ledger.add(
+                matchup.harm_kind(matchup.moves()[blow.choice()]),
+                HarmSums::KILL,
             );
         }
-        if is_dead(creature.life) {
-            let side = self.side;
-            settled.dead.push(Dead {
-                side,
-                row,
-                striker,
-                is_by_poison: bitten > 0,
-            });
-        } else if creature.stun > 0 {
-            settled.stunned.push(row);
-        }
-        creature.guard | creature.poison | creature.stun
     }
 
-    fn count_bite(self, row: u32, bitten: i32, is_fatal: bool, ledger: &mut DamageLedger) {
-        let victim = self.table.identities[row as usize];
-        let kind = HarmKind {
-            attacker_cast_id: self.impacts.poisoners.get(victim.id.0 as usize) as u32,
-            victim_cast_id: victim.cast_id,
-            by: None,
-        };
-        let mut sums = if is_fatal {
-            HarmSums::KILL
-        } else {
-            HarmSums::default()
-        };
-        sums.add_loss(bitten);
-        ledger.add(kind, sums);
+    aftermath.casualties.clear();
+    for harms in dead {
+        undertaker.clear_place(harms, &columns, &mut aftermath.casualties);
     }
 }
 
-fn count_kill(dead: Dead, columns: &Columns, ledger: &mut DamageLedger) {
-    if !dead.is_by_poison {
-        let kind = HarmKind {
-            attacker_cast_id: columns.of(dead.side.other()).cast_id(dead.striker.row),
-            victim_cast_id: columns.of(dead.side).cast_id(dead.row),
-            by: Some(dead.striker.by),
+impl Aftermath<'_> {
+    /// Also brings the plane of the stunned up to date. Returns the bites that have killed.
+    fn let_poison_bite(
+        &mut self,
+        war_tables: &WarTables,
+        queries: &mut ConditionQueries,
+        positions: [&mut [Position]; 2],
+    ) -> Vec<FatalHarm> {
+        let field = &mut *self.field;
+        let conditions = &mut *self.conditions;
+        for was_stunned in conditions.stunned.drain(..) {
+            field.stunned[field.grid.word(was_stunned.block)] = 0;
+        }
+        let mut fatal = Vec::new();
+        if !std::mem::take(&mut conditions.are_any) {
+            return fatal;
+        }
+
+        self.activity.has_changed = true;
+        for side in Side::BOTH {
+            for mut bites in queries.bite(side, war_tables.vectors, &conditions.poisoners) {
+                conditions.are_any |= bites.are_conditions_left;
+                fatal.extend(bites.killed.iter().map(|&row| FatalHarm {
+                    side,
+                    row,
+                    blow: None,
+                }));
+                for row in bites.stunned {
+                    let cell = field
+                        .grid
+                        .locate(positions[side as usize][row as usize].cell());
+                    field.stunned[field.grid.word(cell.block)] |= cell.cells;
+                    conditions.stunned.push(cell);
+                }
+                if let Some(ledger) = &mut self.ledger {
+                    ledger.take_from(&mut bites.ledger);
+                }
+            }
+        }
+        fatal
+    }
+}
+
+fn blows_on_the_dead<'a>(
+    pending: &ChunkPending,
+    columns: &Columns,
+    victim_of: impl Fn(usize) -> &'a Role,
+) -> Vec<FatalHarm> {
+    let killed = pending.killed.iter();
+    let mut harms: Vec<_> = killed
+        .map(|&(side, row)| FatalHarm {
+            side,
+            row,
+            blow: None,
+        })
+        .collect();
+    for (matchup, blows) in pending.blows.iter() {
+        let Role {
+            side,
+            do_strikers_matter: true,
+            ..
+        } = *victim_of(matchup)
+        else {
+            continue;
         };
-        ledger.add(kind, HarmSums::KILL);
+        let lives = columns.of(side).words(Vital::Life);
+        for &blow in blows {
+            if is_dead(lives.get(blow.victim as usize)) {
+                harms.push(FatalHarm {
+                    side,
+                    row: blow.victim,
+                    blow: Some((blow, matchup)),
+                });
+            }
+        }
+    }
+    harms
+}
+
+/// It is lost if the one who is to take it has died too.
+fn hand_over_cargo(dead: &Role, taker: &Role, row: u32, columns: &mut Columns) {
+    if !dead.has_cargo {
+        return;
+    }
+    let table = columns.of_mut(taker.side);
+    let raised = dead.changed_by_cargo;
+    let vitals = table.read(row, taker.creature.foe.vitals, raised);
+    if is_dead(vitals.life) {
+        return;
+    }
+
+    table.write(row, &vitals.boosted(dead.creature.loot), raised);
+    if dead.creature.has_gains() {
+        for (number, gain) in table.traits[row as usize]
+            .0
+            .iter_mut()
+            .zip(&*dead.creature.gains)
+        {
+            *number = gain.applied_to(*number);
+        }
     }
 }
 
@@ -221,36 +207,12 @@ struct Undertaker<'a> {
 }
 
 impl Undertaker<'_> {
-    fn role(&self, cast_id: u32) -> &Role {
-        &self.matchups.roles[self.war_tables.cast_place(cast_id)]
-    }
-
-    /// It is lost if nobody struck the dead in this tick, or if the one who is picked has died too.
-    fn hand_over_cargo(&self, dead: Dead, columns: &mut Columns) {
-        let victim = self.role(columns.of(dead.side).cast_id(dead.row));
-        if !victim.has_cargo || dead.striker.rank == 0 {
-            return;
-        }
-        let row = dead.striker.row;
-        let table = columns.of_mut(dead.side.other());
-        let taker = self.role(table.cast_id(row));
-        let vitals = table.read(row, taker.creature.foe.vitals, taker.varying);
-        if is_dead(vitals.life) {
-            return;
-        }
-
-        table.write(row, &vitals.boosted(victim.creature.loot), taker.varying);
-        for &index in &taker.varying_traits {
-            let number = &mut table.traits[row as usize].0[index];
-            *number = victim.creature.gains[index].applied_to(*number);
-        }
-    }
-
-    /// A head's successor steps up unhurt.
-    fn clear_place(&self, dead: Dead, columns: &Columns, casualties: &mut Casualties) {
-        let Dead { row, striker, .. } = dead;
-        let flank = striker.highest_flank;
-        if dead.side == Side::Hero {
+    /// `harms` are all those of one who is dead. A head's successor steps up unhurt.
+    fn clear_place(&self, harms: &[FatalHarm], columns: &Columns, casualties: &mut Casualties) {
+        let FatalHarm { side, row, .. } = harms[0];
+        let flanks = harms.iter().filter_map(|harm| Some(harm.blow?.0.flank()));
+        let flank = flanks.max().unwrap_or(0);
+        if side == Side::Hero {
             casualties.add_dead_hero(row, flank);
             return;
         }
@@ -260,12 +222,11 @@ impl Undertaker<'_> {
         let successor = self.war_tables.entry_at(entry, next_place);
         casualties.add_kill(self.war_tables, DeadHead { row, entry, flank }, successor);
         if let Some(successor) = successor {
-            let role = self.role(successor);
-            columns.heads.write(
-                row,
-                &role.creature.foe.vitals,
-                role.varying | self.role(entry).varying,
-            );
+            let [dead, next] =
+                [entry, successor].map(|entry| self.matchups.role(self.war_tables, entry));
+            columns
+                .heads
+                .write(row, &next.creature.foe.vitals, dead.varying | next.varying);
             columns.set_array_place(row, next_place);
             columns.set_pattern_place(row, 0);
         }

@@ -1,352 +1,213 @@
-//! Every blow is rolled, and added to its victim's impact.
+//! Moves take effect on their users, and then all blows land.
 
 use bevy::prelude::*;
 use rayon::prelude::*;
 
-use super::acts::{Act, Acts, ChunkActs};
-use super::choose::{ActBuffers, BUFFERS};
-use super::impacts::Impacts;
-use super::matchup::{Matchup, Stage, WOUNDING_RANK};
-use super::player::{ActReader, Results, play};
-use super::scene::{ActContext, ActScene, BLAST_SIDE};
-use crate::machine::Register;
-use crate::rules::lanes::{Kernel, Lanes, set_lanes};
-use crate::rules::together::RolledBlow;
-use crate::rules::{Side, Vital};
-use crate::scenario::limits::MAX_BLAST;
-use crate::war::census::Census;
-use crate::war::columns::Columns;
-use crate::war::dice::{NumberedDice, TickUse};
-use crate::war::facing::Bearing;
-use crate::war::field::{Chunk, cells};
-use crate::war::ledger::{DamageLedger, HarmKind, HarmSums};
+use super::conditions::{ConditionQueries, Conditions};
+use super::matchup::{Matchup, Matchups};
+use super::pending::{Blow, Change, ChangeKind, ChunkPending, Pending};
+use crate::rules::action::{heal, past_guard, poisoned, stunned};
+use crate::rules::{MAX_HERO_MOVES, Vital};
+use crate::war::columns::{Columns, VitalColumn};
+use crate::war::field::Chunk;
+use crate::war::ledger::{DamageLedger, HarmSums};
 use crate::war::queries::CreatureQueries;
-use crate::war::regiments::Regiments;
-use crate::war::sorter::Sorted;
+use crate::war::shared::SharedColumn;
+use crate::war::war_tables::WarTables;
+
+const MIN_CHUNKS_A_TASK: usize = 4;
 
 pub(in crate::war) fn strike(
-    context: ActContext,
-    census: Res<Census>,
-    mut regiments: ResMut<Regiments>,
-    mut acts: ResMut<Acts>,
-    mut impacts: ResMut<Impacts>,
+    war_tables: Res<WarTables>,
+    matchups: Res<Matchups>,
+    mut pending: ResMut<Pending>,
+    mut conditions: ResMut<Conditions>,
     mut ledger: Option<ResMut<DamageLedger>>,
-    mut creatures: CreatureQueries,
+    mut queries: ParamSet<(ConditionQueries, CreatureQueries)>,
 ) {
-    let columns = creatures.columns();
-    let scene = &context.scene(census.tick, &columns, &regiments, impacts.lend());
-    let nearer_dice =
-        NumberedDice::new(context.war_tables.seed, census.tick, TickUse::NearerTargets);
-    let has_detail = ledger.is_some();
+    if conditions.are_any {
+        queries.p0().begin_actions(war_tables.vectors);
+    }
+    let any_change = |is_wanted: fn(ChangeKind) -> bool| {
+        let mut changes = pending.chunks.iter().flat_map(|chunk| chunk.changes.iter());
+        changes.any(|((_, kind), _)| is_wanted(kind))
+    };
+    let must_prepare =
+        any_change(|kind| matches!(kind, ChangeKind::Magick | ChangeKind::Inflict(_)));
+    conditions.are_any |= any_change(|kind| {
+        matches!(
+            kind,
+            ChangeKind::Brace(Vital::Guard) | ChangeKind::Poison(_) | ChangeKind::Stun
+        )
+    });
 
-    // Chunks so far apart share no victim. They take turns in such sets, so no impact needs a lock.
-    let spacing = 1 + (2 * context.matchups.farthest_blow).div_ceil(Chunk::SIDE as u32) as i32;
-    let set_of = |acts: &ChunkActs| (acts.chunk.0 % spacing).to_array();
-    let mut chunks: Vec<&mut ChunkActs> = acts.0.iter_mut().collect();
-    chunks.sort_by_key(|acts| set_of(acts));
-    for set in chunks.chunk_by_mut(|a, b| set_of(a) == set_of(b)) {
-        set.par_iter_mut().for_each(|acts| {
-            BUFFERS.with_borrow_mut(|buffers| {
-                scene.war_tables.vectors.run(StrikeTask {
-                    scene,
-                    nearer_dice,
-                    has_detail,
-                    buffers,
-                    acts,
-                });
-            });
+    let mut creatures = queries.p1();
+    let striker = Striker {
+        war_tables: &war_tables,
+        matchups: &matchups,
+        columns: &creatures.columns(),
+        poisoners: conditions.poisoners.as_mut_slice().into(),
+        has_detail: ledger.is_some(),
+    };
+    let chunks = &mut pending.chunks;
+    chunks
+        .par_iter()
+        .with_min_len(MIN_CHUNKS_A_TASK)
+        .for_each(|chunk| striker.brace(chunk));
+    if must_prepare {
+        each_apart(chunks, matchups.farthest_blow, |chunk| {
+            striker.prepare_victims(chunk)
         });
     }
-    acts.0
-        .par_iter_mut()
-        .for_each(|acts| apply_changes(scene, acts));
+    each_apart(chunks, matchups.farthest_blow, |chunk| striker.land(chunk));
 
-    for chunk in &mut acts.0 {
-        for (regiment, by_bearing) in chunk.blows_taken.drain(..) {
-            let regiment = &mut regiments[regiment];
-            for (bearing, &blows) in by_bearing
-                .iter()
-                .enumerate()
-                .filter(|&(_, &blows)| blows > 0)
-            {
-                let side = Bearing::from_index(bearing).side_struck(regiment.facing);
-                regiment.blows_taken[side as usize] += u64::from(blows);
-            }
-        }
-        if let Some(ledger) = &mut ledger {
+    if let Some(ledger) = &mut ledger {
+        for chunk in chunks {
             ledger.take_from(&mut chunk.ledger);
         }
     }
 }
 
-/// Now that no formula is left to read them, the actors' own numbers change, and foes' patterns move on.
-fn apply_changes(scene: &ActScene, acts: &mut ChunkActs) {
-    let columns: &Columns = scene.columns;
-    for change in acts.changes.drain(..) {
-        let column = columns.of(change.side).column(change.vital);
-        column.set(change.row, column.get(change.row) + change.added);
-    }
-
-    for (index, group) in acts.acts.iter() {
-        let matchup = scene.matchups.get(index, scene.war_tables);
-        let profile = &matchup.actor.creature.foe.profile;
-        if matchup.actor.side == Side::Array && profile.moves.len() > 1 {
-            let next_place = profile.next_place(matchup.pattern_place);
-            group
-                .iter()
-                .for_each(|act| columns.set_pattern_place(act.actor, next_place));
-        }
-    }
-    for row in acts.stunned_heads.drain(..) {
-        let profile = &scene.role_of(Side::Array, row).creature.foe.profile;
-        columns.set_pattern_place(row, profile.next_place(columns.pattern_place(row)));
+/// Chunks that are far enough apart share no victim. They take turns in such sets, so that nothing
+/// needs a lock and the order of the blows on one creature is the same on any number of threads.
+fn each_apart(
+    chunks: &mut [ChunkPending],
+    farthest_blow: u32,
+    work: impl Fn(&mut ChunkPending) + Sync,
+) {
+    let spacing = 1 + (2 * farthest_blow).div_ceil(Chunk::SIDE as u32) as i32;
+    let set_of = |pending: &ChunkPending| (pending.chunk.0 % spacing).to_array();
+    let mut chunks: Vec<&mut ChunkPending> = chunks.iter_mut().collect();
+    chunks.sort_by_key(|pending| set_of(pending));
+    for set in chunks.chunk_by_mut(|a, b| set_of(a) == set_of(b)) {
+        set.par_iter_mut()
+            .with_min_len(MIN_CHUNKS_A_TASK)
+            .for_each(|pending| work(pending));
     }
 }
 
-struct StrikeTask<'a> {
-    scene: &'a ActScene<'a>,
-    nearer_dice: NumberedDice,
-    has_detail: bool,
-    buffers: &'a mut ActBuffers,
-    acts: &'a mut ChunkActs,
-}
-
-impl Kernel for StrikeTask<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<L: Lanes>(mut self, lanes: L) {
-        let scene = self.scene;
-        self.aim_again();
-        let mut more_blows = Sorted { items: std::mem::take(&mut self.buffers.listed), groups: Vec::new() };
-        self.buffers
-            .sorter
-            .sort_into(scene.matchups.count, &mut more_blows);
-
-        let ChunkActs {
-            acts,
-            blows_taken,
-            ledger,
-            ..
-        } = self.acts;
-        let mut lander = Lander {
-            scene,
-            by_bearing: [0; _],
-            harm_by_move: if self.has_detail {
-                vec![HarmSums::default(); scene.matchups.is_attack.len()]
-            } else {
-                Vec::new()
-            },
-        };
-        for blows in [acts, &mut more_blows] {
-            for (index, places) in &blows.groups {
-                let matchup = &scene.matchups.get(*index, scene.war_tables);
-                if matchup
-                    .moves()
-                    .iter()
-                    .any(|played| scene.matchups.is_attack[played.index()])
-                {
-                    lander.land_all(
-                        lanes,
-                        matchup,
-                        &mut blows.items[places.clone()],
-                        &mut self.buffers.registers,
-                    );
-                    lander.hand_over(matchup, blows_taken, ledger);
-                }
-            }
-        }
-        self.buffers.listed = more_blows.items;
-    }
-}
-
-impl StrikeTask<'_> {
-    /// Gives the sorter the blows that fall on others than the first targets: where a move is too
-    /// short for that one, and in a blast.
-    #[inline(always)]
-    fn aim_again(&mut self) {
-        let scene = self.scene;
-        let ChunkActs {
-            acts, aimed_anew, ..
-        } = self.acts;
-        let ActBuffers { sorter, volley, .. } = self.buffers;
-        aimed_anew.clear();
-        for (index, places) in &acts.groups {
-            let matchup = scene.matchups.get(*index, scene.war_tables);
-            if !matchup.actor.may_aim_again {
-                continue;
-            }
-            let side = matchup.actor.side;
-            let mut add_blow = |blow: Act| {
-                let index = match side {
-                    // Only a strategy reads its target's pattern.
-                    Side::Hero => scene.matchup_of(side, blow.actor, blow.target, 0),
-                    Side::Array => {
-                        scene.matchup_of(side, blow.target, blow.actor, matchup.pattern_place)
-                    }
-                };
-                sorter.push(index, blow);
-            };
-
-            for act in acts.items[places.clone()]
-                .iter_mut()
-                .filter(|act| act.strikes)
-            {
-                let rule = scene.war_tables.rulebook.rule(act.choice());
-                let mut blow = *act;
-                if act.offset().length_squared() > rule.range.pow(2) as i32 {
-                    let cell = act.from.cell();
-                    let offset = scene.engagement.pick_alone(
-                        side,
-                        cell,
-                        rule.range,
-                        volley,
-                        self.nearer_dice.words_at(cell),
-                    );
-                    blow = scene.aim(blow, offset);
-                    act.strikes = false;
-                    aimed_anew.push((side, blow));
-                    add_blow(blow);
-                }
-                if rule.blast > 0 {
-                    each_splash(scene, side, blow, rule.blast as i32, &mut add_blow);
-                }
-            }
-        }
-    }
-}
-
-/// Visits a blow on each other enemy within `radius` of an act's target.
-#[inline(always)]
-fn each_splash(scene: &ActScene, side: Side, act: Act, radius: i32, mut visit: impl FnMut(Act)) {
-    let grid = scene.field.grid;
-    let centre = act.target_cell();
-    for part in grid.cut(IRect::from_center_half_size(centre, IVec2::splat(radius))) {
-        let corner = grid.corner(part.block) - centre;
-        for bit in set_lanes(part.cells & scene.field.held(side.other(), part.block)) {
-            let offset = corner + cells::offset_of(bit);
-            if (1..=radius * radius).contains(&offset.length_squared()) {
-                let in_square = offset + MAX_BLAST;
-                let mut blow = scene.aim(act, act.offset() + offset);
-                blow.splash = (1 + in_square.y * BLAST_SIDE + in_square.x) as u8;
-                visit(blow);
-            }
-        }
-    }
-}
-
-/// Lands the blows of one matchup at a time, and keeps count of them.
-struct Lander<'a> {
-    scene: &'a ActScene<'a>,
-    by_bearing: [u32; Bearing::COUNT],
+struct Striker<'a> {
+    war_tables: &'a WarTables,
+    matchups: &'a Matchups,
+    columns: &'a Columns<'a>,
     /// Empty unless there is a ledger.
-    harm_by_move: Vec<HarmSums>,
+    poisoners: SharedColumn<'a>,
+    has_detail: bool,
 }
 
-impl Lander<'_> {
-    #[inline(always)]
-    fn land_all<L: Lanes>(
-        &mut self,
-        lanes: L,
-        matchup: &Matchup,
-        acts: &mut [Act],
-        registers: &mut Vec<Register>,
-    ) {
-        let reader = ActReader {
-            scene: self.scene,
-            matchup,
-        };
-        play(
-            lanes,
-            reader,
-            Stage::Strike,
-            acts,
-            registers,
-            #[inline(always)]
-            |acts, results| self.land(matchup, acts, results),
-        );
-    }
-
-    #[inline(always)]
-    fn land(&mut self, matchup: &Matchup, acts: &[Act], results: &Results) {
-        let scene = self.scene;
-        let victims = scene.columns.of(matchup.target.side);
-        let lives = victims.column(Vital::Life);
-        let max_life = matchup.target.creature.foe.vitals.max_life;
-        let impacts = scene.impacts[matchup.target.side as usize];
-        let facing = scene.regiments[matchup.target.regiment].facing;
-        let (rolled, inflicted) = results
-            .split_first_chunk()
-            .expect("a blow has five results");
-        let [ranks, damages, magicks, poisons, stuns] = rolled.map(|values| &values[..acts.len()]);
-
-        for (lane, act) in acts.iter().enumerate() {
-            if !act.strikes {
-                continue;
-            }
-            self.by_bearing[act.bearing.index()] += 1;
-
-            // A miss is all zeros, and adding it is quicker than a branch that nothing predicts.
-            let rank = ranks[lane];
-            let (before, mut striker) = impacts.get(act.target);
-            let mut impact = before;
-            impact.add(RolledBlow {
-                damage: damages[lane],
-                magick: magicks[lane],
-                poison: poisons[lane],
-                stun: stuns[lane],
-            });
-            let outranks = rank > striker.rank;
-            striker.rank = striker.rank.max(rank);
-            striker.row = std::hint::select_unpredictable(outranks, act.actor, striker.row);
-            striker.by = std::hint::select_unpredictable(outranks, act.choice(), striker.by);
-            let flank = act.bearing.flank(facing) as u8 * u8::from(rank > 0);
-            striker.highest_flank = striker.highest_flank.max(flank);
-            impacts.set(act.target, impact, striker);
-            for (counter, values) in inflicted[..impacts.counters].iter().enumerate() {
-                impacts.inflict(act.target, counter, values[lane]);
-            }
-
-            if let Some(harm) = self.harm_by_move.get_mut(act.choice().index()) {
-                let life = lives.get(act.target);
-                harm.hits += u64::from(rank >= WOUNDING_RANK);
-                harm.damage +=
-                    (impact.life_taken(life, max_life) - before.life_taken(life, max_life)) as u64;
-                if poisons[lane] > 0 {
-                    let id = victims.identities[act.target as usize].id.0;
-                    impacts
-                        .poisoners
-                        .set(id as usize, matchup.actor.cast_id as i32);
+impl Striker<'_> {
+    fn brace(&self, pending: &ChunkPending) {
+        for ((side, kind), changes) in pending.changes.iter() {
+            match kind {
+                ChangeKind::Brace(vital) => apply(
+                    changes,
+                    self.columns.of(side).column(vital),
+                    |had, added| had + added,
+                ),
+                ChangeKind::Pattern => {
+                    for &Change { row, value } in changes {
+                        self.columns.set_pattern_place(row, value as usize - 1);
+                    }
                 }
+                _ => {}
             }
         }
     }
 
-    fn hand_over(
-        &mut self,
-        matchup: &Matchup,
-        blows_taken: &mut Vec<(usize, [u32; Bearing::COUNT])>,
-        ledger: &mut DamageLedger,
-    ) {
-        let regiment = matchup.target.regiment;
-        let by_bearing = std::mem::take(&mut self.by_bearing);
-        match blows_taken.iter_mut().find(|(known, _)| *known == regiment) {
-            Some((_, sums)) => sums
-                .iter_mut()
-                .zip(by_bearing)
-                .for_each(|(sum, more)| *sum += more),
-            None => blows_taken.push((regiment, by_bearing)),
-        }
-
-        for &played in matchup.moves() {
-            if let Some(harm) = self.harm_by_move.get_mut(played.index()) {
-                let kind = HarmKind {
-                    attacker_cast_id: matchup.actor.cast_id,
-                    victim_cast_id: matchup.target.cast_id,
-                    by: Some(played),
-                };
-                ledger.add(kind, std::mem::take(harm));
+    /// Magick comes before any damage, and a counter that is inflicted loses its old value.
+    fn prepare_victims(&self, pending: &ChunkPending) {
+        for ((side, kind), changes) in pending.changes.iter() {
+            let table = self.columns.of(side);
+            match kind {
+                ChangeKind::Magick => {
+                    let lives = table.column(Vital::Life);
+                    for &Change { row, value } in changes {
+                        lives.set(row, heal(lives.get(row), value, table.max_life(row)));
+                    }
+                }
+                ChangeKind::Inflict(counter) => {
+                    apply(changes, table.column(Vital::Counter(counter)), |_, _| 0)
+                }
+                _ => {}
             }
         }
+    }
+
+    fn land(&self, pending: &mut ChunkPending) {
+        for (index, blows) in pending.blows.iter() {
+            let matchup = self.matchups.get(index, self.war_tables);
+            if self.has_detail {
+                self.wound_and_count(&matchup, blows, &mut pending.ledger);
+            } else if matchup.target.do_strikers_matter {
+                self.wound(&matchup, blows, |_, _, _| {});
+            } else {
+                self.wound(&matchup, blows, |blow, had, taken| {
+                    if taken == had && taken > 0 {
+                        pending.killed.push((matchup.target.side, blow.victim));
+                    }
+                });
+            }
+        }
+
+        for ((side, kind), changes) in pending.changes.iter() {
+            let table = self.columns.of(side);
+            match kind {
+                ChangeKind::Poison(poisoner) => {
+                    apply(changes, table.column(Vital::Poison), poisoned);
+                    if self.has_detail {
+                        for change in changes {
+                            let id = table.identities[change.row as usize].id;
+                            self.poisoners.set(id.0 as usize, poisoner as i32);
+                        }
+                    }
+                }
+                ChangeKind::Stun => apply(changes, table.column(Vital::Stun), stunned),
+                ChangeKind::Inflict(counter) => {
+                    apply(
+                        changes,
+                        table.column(Vital::Counter(counter)),
+                        |had, one_more| had.max(one_more - 1),
+                    );
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Tells `count` of each blow, with the life that its victim had and the life that it has taken.
+    #[inline(always)]
+    fn wound(&self, matchup: &Matchup, blows: &[Blow], mut count: impl FnMut(Blow, i32, i32)) {
+        let victims = self.columns.of(matchup.target.side);
+        let lives = victims.words(Vital::Life);
+        let can_guard = matchup.target.varying.contains(Vital::Guard);
+        let guards = can_guard.then(|| victims.words(Vital::Guard));
+        for &blow in blows {
+            let row = blow.victim as usize;
+            let life = lives.get(row);
+            let guard = guards.map_or(0, |guards| guards.get(row));
+            let taken = past_guard(blow.damage, guard).min(life);
+            lives.set(row, life - taken);
+            count(blow, life, taken);
+        }
+    }
+
+    fn wound_and_count(&self, matchup: &Matchup, blows: &[Blow], ledger: &mut DamageLedger) {
+        let mut by_choice = [HarmSums::default(); MAX_HERO_MOVES];
+        self.wound(matchup, blows, |blow, _, taken| {
+            let sums = &mut by_choice[blow.choice()];
+            sums.hits += u64::from(blow.rank() >= Blow::WOUNDING_RANK);
+            sums.damage += taken as u64;
+        });
+        for (&played, sums) in matchup.moves().iter().zip(by_choice) {
+            ledger.add(matchup.harm_kind(played), sums);
+        }
+    }
+}
+
+/// `changed` gives a number's new value, from its old one and that of its change.
+#[inline(always)]
+fn apply(changes: &[Change], column: VitalColumn, changed: impl Fn(i32, i32) -> i32) {
+    for &Change { row, value } in changes {
+        column.set(row, changed(column.get(row), value));
     }
 }

@@ -1,0 +1,171 @@
+//! Notes what comes of acts as they are rolled.
+
+use super::act::Act;
+use super::matchup::{Matchup, Stage};
+use super::pending::{Blow, Change, ChangeKind, ChunkPending, SeenAct};
+use super::player::{ActReader, Results};
+use crate::rules::{MAX_HERO_MOVES, Side};
+use crate::war::components::Position;
+use crate::war::facing::Bearing;
+
+/// Turns the results of one matchup's acts into what is pending.
+pub(super) struct ActRecorder<'a> {
+    reader: ActReader<'a>,
+    index: usize,
+    stage: Stage,
+    pending: &'a mut ChunkPending,
+    attacks: [bool; MAX_HERO_MOVES],
+    /// By [`Bearing::index`], as is the next.
+    flanks: [u8; Bearing::COUNT],
+    blows_made: [u32; Bearing::COUNT],
+}
+
+impl<'a> ActRecorder<'a> {
+    #[inline(always)]
+    pub fn new(
+        reader: ActReader<'a>,
+        index: usize,
+        stage: Stage,
+        pending: &'a mut ChunkPending,
+    ) -> Self {
+        let facing = reader.scene.regiments[reader.matchup.target.regiment].facing;
+        Self {
+            reader,
+            index,
+            stage,
+            pending,
+            attacks: reader.matchup.attacks(),
+            flanks: std::array::from_fn(|bearing| Bearing::from_index(bearing).flank(facing) as u8),
+            blows_made: [0; _],
+        }
+    }
+
+    #[inline(always)]
+    pub fn record(&mut self, acts: &mut [Act], mut results: &Results) {
+        let actor = self.reader.matchup.actor;
+        if self.stage != Stage::Strike {
+            let choices = results.split_off_first().expect("the move comes first");
+            for (act, &choice) in acts.iter_mut().zip(*choices) {
+                *act = act.with_choice(choice as u8);
+            }
+            for vital in actor.changed_by_own_moves.iter() {
+                let added = results.split_off_first().expect("each has a result");
+                self.change(actor.side, ChangeKind::Brace(vital), acts, added);
+            }
+        }
+        if self.stage != Stage::Brace && self.attacks != [false; _] {
+            self.record_blows(acts, results);
+        }
+    }
+
+    #[inline(always)]
+    fn record_blows(&mut self, acts: &[Act], results: &Results) {
+        let Matchup { actor, target, .. } = *self.reader.matchup;
+        let (&[ranks, damages, magicks, poisons, stuns], inflicted) = results
+            .split_first_chunk()
+            .expect("a blow has five results");
+        let blows = acts.iter().zip(ranks).zip(damages).map(
+            #[inline(always)]
+            |((act, &rank), &damage)| {
+                let bearing = act.bearing().index();
+                self.blows_made[bearing] += u32::from(self.attacks[act.choice() % MAX_HERO_MOVES]);
+                let blow = Blow::between(act.actor, act.target, damage);
+                (
+                    blow.with_details(rank, act.choice(), self.flanks[bearing]),
+                    rank != 0,
+                )
+            },
+        );
+        self.pending.blows.extend(self.index, blows);
+
+        self.change(target.side, ChangeKind::Magick, acts, magicks);
+        self.change(
+            target.side,
+            ChangeKind::Poison(actor.cast_id),
+            acts,
+            poisons,
+        );
+        self.change(target.side, ChangeKind::Stun, acts, stuns);
+        for (counter, values) in inflicted.iter().enumerate() {
+            self.change(target.side, ChangeKind::Inflict(counter), acts, values);
+        }
+    }
+
+    /// For the creature of one side in each act whose value isn't 0.
+    #[inline(always)]
+    fn change(&mut self, side: Side, kind: ChangeKind, acts: &[Act], values: &[i32]) {
+        if values.iter().fold(0, |any, value| any | value) == 0 {
+            return;
+        }
+        let is_actor = side == self.reader.matchup.actor.side;
+        let changes = acts.iter().zip(values).map(|(act, &value)| {
+            let row = if is_actor { act.actor } else { act.target };
+            (Change { row, value }, value != 0)
+        });
+        self.pending.changes.extend((side, kind), changes);
+    }
+
+    /// `acts` are all of the matchup's.
+    #[inline(always)]
+    pub fn finish(self, acts: &[Act]) {
+        let Self {
+            reader, pending, ..
+        } = self;
+        let Matchup {
+            actor,
+            target,
+            pattern_place,
+            ..
+        } = *reader.matchup;
+        match pending
+            .blows_taken
+            .iter_mut()
+            .find(|(regiment, _)| *regiment == target.regiment)
+        {
+            Some((_, sums)) => sums
+                .iter_mut()
+                .zip(self.blows_made)
+                .for_each(|(sum, more)| *sum += more),
+            None => pending.blows_taken.push((target.regiment, self.blows_made)),
+        }
+        if self.stage == Stage::Strike {
+            return;
+        }
+
+        let profile = &actor.creature.foe.profile;
+        if actor.side == Side::Array && profile.moves.len() > 1 {
+            let value = profile.next_place(pattern_place) as i32 + 1;
+            let changes = acts.iter().map(|act| {
+                (
+                    Change {
+                        row: act.actor,
+                        value,
+                    },
+                    true,
+                )
+            });
+            pending
+                .changes
+                .extend((Side::Array, ChangeKind::Pattern), changes);
+        }
+        if reader.scene.is_watched {
+            pending
+                .seen
+                .extend(acts.iter().map(|act| seen(reader, act)));
+        }
+    }
+}
+
+pub(super) fn seen(reader: ActReader, act: &Act) -> SeenAct {
+    let rulebook = &reader.scene.war_tables.rulebook;
+    let by = reader.matchup.moves()[act.choice()];
+    let from = reader.origin + act.cell_in_chunk();
+    let reaches = act.offset().length_squared() <= rulebook.rule(by).range.pow(2) as i32;
+    SeenAct {
+        side: reader.matchup.actor.side,
+        from: Position::of(from),
+        to: Position::of(from + act.offset()),
+        by,
+        strikes: reaches && reader.scene.matchups.is_attack[by.index()],
+    }
+}
