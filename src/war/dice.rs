@@ -85,7 +85,10 @@ impl CellWords {
     /// Passes over so many words.
     #[inline(always)]
     pub fn skip(self, words: u32) -> Self {
-        Self { slot: self.slot.later(words), ..self }
+        Self {
+            slot: self.slot.later(words),
+            ..self
+        }
     }
 
     /// From 0 to `sides - 1`.

@@ -138,14 +138,15 @@ pub fn nth(cells: u64, rank: u32) -> usize {
 
     debug_assert!(rank < cells.count_ones());
     // In each byte: the number of cells in that row, and then in it and all before it.
-    let pairs = cells - (cells >> 1 & WEST_COLUMN * 0x55);
-    let fours = (pairs & WEST_COLUMN * 0x33) + (pairs >> 2 & WEST_COLUMN * 0x33);
-    let totals = ((fours + (fours >> 4)) & WEST_COLUMN * 0x0F).wrapping_mul(WEST_COLUMN);
+    let pairs = cells - ((cells >> 1) & (WEST_COLUMN * 0x55));
+    let fours = (pairs & (WEST_COLUMN * 0x33)) + ((pairs >> 2) & (WEST_COLUMN * 0x33));
+    let totals = ((fours + (fours >> 4)) & (WEST_COLUMN * 0x0F)).wrapping_mul(WEST_COLUMN);
 
     let rows_passed = ((u64::from(rank) * WEST_COLUMN) | EAST_COLUMN) - totals;
     let first_bit = 8 * (rows_passed & EAST_COLUMN).count_ones();
     let rank_in_row = rank - u32::from((totals << 8 >> first_bit) as u8);
-    first_bit as usize + usize::from(IN_BYTE[usize::from((cells >> first_bit) as u8)][rank_in_row as usize % 8])
+    first_bit as usize
+        + usize::from(IN_BYTE[usize::from((cells >> first_bit) as u8)][rank_in_row as usize % 8])
 }
 
 #[cfg(test)]

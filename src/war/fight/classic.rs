@@ -119,7 +119,9 @@ impl Kernel for ClassicTask<'_> {
             }
             self.write_back();
             if self.scene.has_detail {
-                self.pools.harm.add_up(count, self.scene.war_tables, &mut self.report.ledger);
+                self.pools
+                    .harm
+                    .add_up(count, self.scene.war_tables, &mut self.report.ledger);
             }
         }
     }

@@ -45,7 +45,8 @@ impl ClassicHarm {
 
     #[inline(always)]
     pub fn note_start<L: Lanes>(&mut self, at: usize, choice: L, place: L) {
-        self.noted.store(SUM, at, place.shift_left(MOVES.ilog2() as i32).plus(choice));
+        self.noted
+            .store(SUM, at, place.shift_left(MOVES.ilog2() as i32).plus(choice));
     }
 
     #[inline(always)]
@@ -57,7 +58,12 @@ impl ClassicHarm {
         self.kills.push(pairing);
     }
 
-    pub fn count_dead_hero(&mut self, pairing: usize, war_tables: &WarTables, ledger: &mut DamageLedger) {
+    pub fn count_dead_hero(
+        &mut self,
+        pairing: usize,
+        war_tables: &WarTables,
+        ledger: &mut DamageLedger,
+    ) {
         let [&mut sum, ..] = self.noted.row(pairing);
         let answering = sum as usize / MOVES + usize::from(self.kills.contains(&pairing));
         ledger.add(kind(war_tables, answering, Move::Retaliate), HarmSums::KILL);
@@ -69,12 +75,22 @@ impl ClassicHarm {
         for pairing in self.kills.drain(..) {
             let [&mut sum, _, taken] = self.noted.row(pairing);
             let place = sum as usize / MOVES;
-            ledger.add(kind(war_tables, place, Move::ALL[sum as usize % MOVES]), HarmSums::KILL);
+            ledger.add(
+                kind(war_tables, place, Move::ALL[sum as usize % MOVES]),
+                HarmSums::KILL,
+            );
             self.unanswered[place] += 1;
             // Its successor has answered, if it has one.
             let damage = std::mem::take(taken) as u64;
             if place + 1 < war_tables.placed_foes.len() {
-                ledger.add(kind(war_tables, place + 1, Move::Retaliate), HarmSums { hits: 1, damage, kills: 0 });
+                ledger.add(
+                    kind(war_tables, place + 1, Move::Retaliate),
+                    HarmSums {
+                        hits: 1,
+                        damage,
+                        kills: 0,
+                    },
+                );
             }
         }
 
@@ -94,8 +110,19 @@ impl ClassicHarm {
                 let [by_hero, by_foe] = std::mem::take(&mut self.sums[place * MOVES + by.index()]);
                 let hits = by_hero >> DAMAGE_BITS;
                 let damage = by_hero % (1 << DAMAGE_BITS);
-                ledger.add(kind(war_tables, place, by), HarmSums { hits, damage, kills: 0 });
-                answers += HarmSums { hits, damage: by_foe, kills: 0 };
+                ledger.add(
+                    kind(war_tables, place, by),
+                    HarmSums {
+                        hits,
+                        damage,
+                        kills: 0,
+                    },
+                );
+                answers += HarmSums {
+                    hits,
+                    damage: by_foe,
+                    kills: 0,
+                };
             }
             answers.hits -= std::mem::take(&mut self.unanswered[place]);
             ledger.add(kind(war_tables, place, Move::Retaliate), answers);
@@ -105,7 +132,11 @@ impl ClassicHarm {
 
 /// Between the hero and the foe at a place, from 1.
 fn kind(war_tables: &WarTables, place: usize, by: Move) -> HarmKind {
-    let victim = if by == Move::Retaliate { Side::Hero } else { Side::Array };
+    let victim = if by == Move::Retaliate {
+        Side::Hero
+    } else {
+        Side::Array
+    };
     let entry = war_tables.placed_foes[place - 1].cast_id;
     HarmKind::in_turn([Identity::HERO_CAST_ID, entry], victim, Some(by))
 }

@@ -35,14 +35,18 @@ impl Disc {
         };
         let row = |y| (first..=last).map(move |x| IVec2::new(x, y));
 
-        let gap = |block: &IVec2| (cells::SIDE * (block.abs() - 1) + 1).max(IVec2::ZERO).length_squared();
+        let gap = |block: &IVec2| {
+            (cells::SIDE * (block.abs() - 1) + 1)
+                .max(IVec2::ZERO)
+                .length_squared()
+        };
         let most = range / cells::SIDE + 1;
         let block_row = |y| (-most..=most).map(move |x| IVec2::new(x, y));
         let mut blocks: Vec<IVec2> = (-most..=most).flat_map(block_row).collect();
         blocks.retain(|block| gap(block) <= range * range);
         blocks.sort_by_key(gap);
         Self {
-            blocks: blocks.iter().map(IVec2::as_i8vec2).collect(),
+            blocks: blocks.into_iter().map(IVec2::as_i8vec2).collect(),
             first,
             side: last - first + 1,
             cells: (first..=last).flat_map(row).map(in_range).collect(),

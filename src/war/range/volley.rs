@@ -19,7 +19,9 @@ const MAX_DRAWS: u32 = 6;
 const MAX_BLOCKS_COUNTED_AT_ONCE: usize = 6;
 /// Running totals are searched this many at a time.
 const SEARCH_WIDTH: usize = 32;
-const MAX_BLOCKS: usize = ((2 * MAX_RANGE / cells::SIDE + 1).pow(2) as usize).next_multiple_of(SEARCH_WIDTH) + SEARCH_WIDTH;
+const MAX_BLOCKS: usize = ((2 * MAX_RANGE / cells::SIDE + 1).pow(2) as usize)
+    .next_multiple_of(SEARCH_WIDTH)
+    + SEARCH_WIDTH;
 
 /// It keeps its memory from one block to the next.
 pub struct Volley {
@@ -47,14 +49,22 @@ impl Default for Volley {
 
 impl Volley {
     #[inline(always)]
-    pub(super) fn gather(&mut self, field: &Battlefield, enemy: Side, from: Block, range: u32, view: Option<&View>) {
+    pub(super) fn gather(
+        &mut self,
+        field: &Battlefield,
+        enemy: Side,
+        from: Block,
+        range: u32,
+        view: Option<&View>,
+    ) {
         let plane = field.plane(enemy);
         let own_word = field.grid.word(from);
         let stride = field.grid.stride() as isize;
         let mut count = 0;
         let mut total = 0;
         for &offset in &Disc::of(range).blocks {
-            let mut enemies = plane[own_word.wrapping_add_signed(isize::from(offset.y) * stride + isize::from(offset.x))];
+            let mut enemies = plane[own_word
+                .wrapping_add_signed(isize::from(offset.y) * stride + isize::from(offset.x))];
             if let Some(view) = view {
                 enemies &= view.cells(Block(from.0 + offset.as_ivec2()));
             }
@@ -72,7 +82,7 @@ impl Volley {
     /// Each with the offset to its corner. The nearest come first.
     #[inline(always)]
     fn blocks(&self) -> impl Iterator<Item = (IVec2, u64)> {
-        let corners = self.corners[..self.count].iter().map(I8Vec2::as_ivec2);
+        let corners = self.corners[..self.count].iter().map(|corner| corner.as_ivec2());
         corners.zip(self.enemies.iter().copied())
     }
 
@@ -101,8 +111,18 @@ impl Volley {
     /// Gives each shooter, by its bit, the offset to one of the enemies in its range, each as
     /// likely as the next.
     #[inline(always)]
-    pub(in crate::war) fn pick(&self, mut shooters: u64, range: u32, dice: CellDice, offsets: &mut [IVec2; cells::COUNT]) {
-        let roll = |bit: usize, draw: u32, sides: u32| dice.words_at(self.corner + cells::offset_of(bit)).skip(draw).roll(sides);
+    pub(in crate::war) fn pick(
+        &self,
+        mut shooters: u64,
+        range: u32,
+        dice: CellDice,
+        offsets: &mut [IVec2; cells::COUNT],
+    ) {
+        let roll = |bit: usize, draw: u32, sides: u32| {
+            dice.words_at(self.corner + cells::offset_of(bit))
+                .skip(draw)
+                .roll(sides)
+        };
 
         // All draw once before any draws again, so that none waits to see how another's went.
         let mut draw = 0;
@@ -117,7 +137,8 @@ impl Volley {
         }
 
         for bit in set_lanes(shooters) {
-            offsets[bit] = self.pick_by_counting(cells::offset_of(bit), range, |count| roll(bit, draw, count));
+            offsets[bit] =
+                self.pick_by_counting(cells::offset_of(bit), range, |count| roll(bit, draw, count));
         }
     }
 
@@ -125,14 +146,19 @@ impl Volley {
     #[inline(always)]
     fn nth(&self, rank: u16) -> IVec2 {
         let mut index = 0;
-        for totals in &self.running_totals.as_chunks::<SEARCH_WIDTH>().0[..self.count.div_ceil(SEARCH_WIDTH)] {
+        for totals in
+            &self.running_totals.as_chunks::<SEARCH_WIDTH>().0[..self.count.div_ceil(SEARCH_WIDTH)]
+        {
             let mut passed = 0_u32;
             for (place, &total) in totals.iter().enumerate() {
                 passed |= u32::from(total <= rank) << place;
             }
             index += passed.count_ones() as usize;
         }
-        let bit = cells::nth(self.enemies[index], (self.running_totals[index] - 1 - rank).into());
+        let bit = cells::nth(
+            self.enemies[index],
+            (self.running_totals[index] - 1 - rank).into(),
+        );
         self.corners[index].as_ivec2() + cells::offset_of(bit)
     }
 

@@ -235,13 +235,10 @@ fn aim_blows(
             .rule(matchup.moves()[act.choice()]);
         let cell = origin + act.cell_in_chunk();
         if act.offset().length_squared() > rule.range.pow(2) as i32 {
-            let offset = scene.engagement.pick_alone(
-                side,
-                cell,
-                rule.range,
-                volley,
-                scene.nearer_dice,
-            );
+            let offset =
+                scene
+                    .engagement
+                    .pick_alone(side, cell, rule.range, volley, scene.nearer_dice);
             act = scene.aim(act, cell, offset);
             if scene.is_watched {
                 pending.seen.push(seen(reader, &act));

@@ -180,19 +180,14 @@ impl ActLister<'_> {
             .occupants
             .in_block(scene.field.grid, engaged.block);
         let acting = self.without_stunned(engaged);
+        let mut offsets = [IVec2::ZERO; _];
+        volley.pick(acting, reach, scene.target_dice, &mut offsets);
         let acts = self.sorter.add_blanks(acting.count_ones() as usize);
         for (act, bit) in acts.iter_mut().zip(set_lanes(acting)) {
             let cell = corner + cells::offset_of(bit);
-            let offset = volley.pick(bit, reach, scene.target_dice.words_at(cell));
-            let target = scene
-                .engagement
-                .occupants
-                .at(scene.field.grid, cell + offset);
-            *act = Act::aimed(offset, Bearing::of(-offset), nearest).between(
-                rows[bit] as u32,
-                target,
-                cell - self.origin,
-            );
+            let offset = offsets[bit];
+            let target = scene.engagement.occupants.at(scene.field.grid, cell + offset);
+            *act = Act::aimed(offset, Bearing::of(-offset), nearest).between(rows[bit] as u32, target, cell - self.origin);
         }
     }
 }

@@ -108,7 +108,9 @@ impl ActReader<'_> {
                 let dice = scene.blow_dice[0];
                 for_each_act!(act => dice.at(self.origin + act.cell_in_chunk()).clock);
             }
-            StateColumn::DiceWord(_) => values[..acts.len()].fill(scene.blow_dice[0].at(IVec2::ZERO).key),
+            StateColumn::DiceWord(_) => {
+                values[..acts.len()].fill(scene.blow_dice[0].at(IVec2::ZERO).key)
+            }
             StateColumn::Choice => for_each_act!(act => act.choice() as i32),
             StateColumn::NearestDistance => for_each_act!(act => act.nearest() as i32),
             // No whole number this small has a root that a float rounds to a whole number wrongly.
