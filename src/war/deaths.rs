@@ -13,7 +13,7 @@ use super::census::Census;
 use super::components::{ArrayPlace, Position};
 use super::field::{Battlefield, Occupants};
 use super::prefetch::{PrefetchedColumn, WithPrefetch};
-use super::regiments::Regiments;
+use super::regiments::{Activity, Regiments};
 use super::war_tables::WarTables;
 use crate::battle::{Bombs, Cargo, Cast, Charisma, Identity, MaxLife, Strength, Traits, Weapon};
 use crate::rules::Side;
@@ -67,6 +67,7 @@ impl Removal {
 pub(super) struct Headcounts<'w> {
     census: ResMut<'w, Census>,
     regiments: ResMut<'w, Regiments>,
+    activity: ResMut<'w, Activity>,
 }
 
 type Whereabouts = (Entity, &'static Identity, &'static Position);
@@ -105,6 +106,7 @@ pub(super) fn count_deaths(
         let removed = &deaths.removed[side as usize];
         *census.standing_mut(side) -= removed.len() as u64;
         for removal in removed {
+            counts.activity.note_event(census.tick);
             let regiment = &mut regiments[war_tables.regiment_of(removal.cast_id)];
             match removal.fate {
                 Fate::Fell { flank } => {

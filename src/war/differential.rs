@@ -9,7 +9,7 @@ use super::field::Battlefield;
 use super::fight::does_footing_matter;
 use super::naive::{NaiveCreature, NaiveWar, PickedTargets};
 use super::plan::Plan;
-use super::regiments::Regiments;
+use super::regiments::{Activity, Regiments};
 use super::test_wars::{plan_of_copies, plan_of_random_armies, seeded};
 use super::together::Pending;
 use super::war_tables::WarTables;
@@ -137,7 +137,8 @@ fn hold_to_the_naive_war(plan: &Plan, ticks: u64) -> u64 {
     }
 
     // Those that have been called over must be: nothing happens if they are played on.
-    if matches!(war.ending(), Some(Ending::Stalemate | Ending::CutOff)) {
+    let is_harmless = war.world().resource::<Activity>().is_harmless;
+    if matches!(war.ending(), Some(Ending::Stalemate | Ending::CutOff)) && !is_harmless {
         let checksum = war.checksum();
         for _ in 0..100 {
             war.run_systems(|_, _| {});

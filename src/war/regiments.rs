@@ -90,11 +90,22 @@ pub(crate) struct Gathering {
     pub(super) since: u64,
 }
 
-/// The last tick in which anything changed. It tells when nothing can any more.
+/// What tells when nothing can change any more.
 #[derive(Resource, Default)]
 pub(super) struct Activity {
-    /// Whether anything has in this tick.
+    /// Whether anything has changed in this tick.
     pub has_changed: bool,
     /// The ticks in a row, before this one, in which nothing did.
     pub quiet_ticks: u64,
+    /// The last tick in which anyone arrived, left the field or took up an order.
+    pub last_event: u64,
+    /// Whether this tick has found that nobody who is left can harm anybody.
+    pub is_harmless: bool,
+}
+
+impl Activity {
+    pub fn note_event(&mut self, tick: u64) {
+        self.has_changed = true;
+        self.last_event = tick;
+    }
 }

@@ -60,7 +60,13 @@ fn tick_systems(world: &mut World) -> Vec<TimedSystem> {
         Melee::Together => systems.extend([
             timed("choose", ready(world, together::choose)),
             timed("strike", ready(world, together::strike)),
-            timed("settle", ready(world, together::settle)),
+            timed(
+                "settle",
+                ready(
+                    world,
+                    together::settle.pipe(together::notice_harmless_fight),
+                ),
+            ),
         ]),
         Melee::Turns => systems.extend([
             timed("engage", ready(world, fight::engage)),

@@ -338,7 +338,7 @@ fn a_plan_of_regiments_needs_the_table() {
 
 #[test]
 fn each_shipped_war_is_won_and_its_losses_and_kills_add_up() {
-    let recorded_wars = json_lines(&data("format-2/wars.jsonl"));
+    let recorded_wars = json_lines(&data("golden/wars-of-regiments.jsonl"));
     for (name, recorded) in SHIPPED.into_iter().zip(recorded_wars) {
         let folder = Folder::new();
         let line = format!("war {name} --seed 1 --json");

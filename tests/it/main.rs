@@ -7,6 +7,7 @@ mod bestiary;
 mod broken_input;
 mod campaign;
 mod console;
+mod crowds;
 mod docs;
 mod expedition;
 mod formulas;
@@ -39,6 +40,7 @@ mod sim;
 mod stalemates;
 mod support;
 mod tables;
+mod tactics;
 mod tactics_keys;
 #[cfg(unix)]
 mod terminal;

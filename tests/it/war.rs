@@ -249,12 +249,12 @@ fn a_war_too_large_or_too_small_is_refused() {
 }
 
 #[test]
-fn the_wars_of_release_1_are_fought_the_same() {
+fn recorded_wars_are_fought_the_same() {
     const KEYS: [&str; 7] = [
         "ticks", "winner", "heroes", "arrays", "foes", "turns", "checksum",
     ];
 
-    for recorded in json_lines(&data("format-1/wars.jsonl")) {
+    for recorded in json_lines(&data("golden/wars.jsonl")) {
         let command = recorded["command"].as_str().unwrap();
         let report = run(&format!("{command} --json")).json();
         for key in KEYS {

@@ -207,7 +207,8 @@ impl ChoiceBoards {
                 let index = direction as usize;
                 let first = self.first[index][at];
                 passing.passers[index] = first & self.pressing[at] & self.own.look(at, direction);
-                passing.yielders[index] = movable & !first & !self.second[index][at];
+                let going_too = (first | self.second[index][at]) & self.pressing[at];
+                passing.yielders[index] = movable & !going_too;
             }
             lists.passing.push(passing);
         }

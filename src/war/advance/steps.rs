@@ -172,6 +172,7 @@ impl StepGranter {
             let behind = self.scratch[grid.word(block.beside(back))];
             let marching = first[0] | first[1] | first[2] | first[3];
             let crossing = marching & !first[direction as usize] & !first[back as usize];
+            let crossing = crossing & !field.before_slower_ground(block, direction);
             let pushed = crossing & cells::look(pushing, behind, back);
             self.scratch[grid.word(block)] =
                 pushing | cells::with_followers(pushed, crossing, back);
@@ -182,7 +183,7 @@ impl StepGranter {
         }
     }
 
-    /// Those whose first choice a friend stands on change places with it, unless it is going that
+    /// Those whose first choice a friend stands on change places with it, unless it is pressing that
     /// way too. `purposes` are by regiment.
     #[inline(always)]
     pub fn let_through(

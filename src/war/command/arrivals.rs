@@ -37,7 +37,7 @@ pub(in crate::war) fn arrive(world: &mut World) {
         }
         if !placed.is_empty() {
             spawn_placed(world, side, &placed);
-            world.resource_mut::<Activity>().has_changed = true;
+            world.resource_mut::<Activity>().note_event(tick);
         }
     }
 }

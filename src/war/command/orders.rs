@@ -41,7 +41,9 @@ pub(in crate::war) fn follow_orders(
                 slowest_step: war_tables.slowest_step,
             },
         };
-        activity.has_changed |= officer.follow_orders(&mut regiments);
+        if officer.follow_orders(&mut regiments) {
+            activity.note_event(census.tick);
+        }
     }
 }
 

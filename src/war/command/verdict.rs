@@ -90,7 +90,8 @@ pub(in crate::war) fn judge(
         tick: census.tick,
     };
     // Everyone has had its turn to step, with the old maps and again with new ones.
-    let is_still = activity.quiet_ticks > 2 * war_tables.slowest_step && !judge.awaits_time();
+    let is_quiet = activity.quiet_ticks > 2 * war_tables.slowest_step;
+    let is_still = (is_quiet || activity.is_harmless) && !judge.awaits_time();
     let can_only_walk =
         reaches.longest.iter().all(|&reach| reach <= 1) && war_tables.goal.is_none();
 

@@ -99,6 +99,16 @@ impl Battlefield {
         ]
     }
 
+    /// The cells of a block from which a step leads onto slow ground, other than their own kind.
+    #[inline(always)]
+    pub fn before_slower_ground(&self, block: Block, direction: Direction) -> u64 {
+        let mut cells = 0;
+        for (_, plane) in &self.slow_ground {
+            cells |= self.grid.look(plane, block, direction) & !plane[self.grid.word(block)];
+        }
+        cells
+    }
+
     /// A bit for each block of a chunk where any of a side stand.
     #[inline(always)]
     pub fn blocks_held(&self, side: Side, chunk: Chunk) -> u64 {

@@ -118,7 +118,7 @@ impl NaiveWar {
             u64::from(head.place - foe.array_place);
 
         hero.traits = traits.into_owned();
-        if foe_group_at(head.place).is_some() {
+        if head.place as usize <= foe_groups.len() {
             foe.array_place = head.place;
             foe = self.fresh(&foe);
         }

@@ -82,7 +82,9 @@ impl Volley {
     /// Each with the offset to its corner. The nearest come first.
     #[inline(always)]
     fn blocks(&self) -> impl Iterator<Item = (IVec2, u64)> {
-        let corners = self.corners[..self.count].iter().map(|corner| corner.as_ivec2());
+        let corners = self.corners[..self.count]
+            .iter()
+            .map(|corner| corner.as_ivec2());
         corners.zip(self.enemies.iter().copied())
     }
 

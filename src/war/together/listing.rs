@@ -186,8 +186,15 @@ impl ActLister<'_> {
         for (act, bit) in acts.iter_mut().zip(set_lanes(acting)) {
             let cell = corner + cells::offset_of(bit);
             let offset = offsets[bit];
-            let target = scene.engagement.occupants.at(scene.field.grid, cell + offset);
-            *act = Act::aimed(offset, Bearing::of(-offset), nearest).between(rows[bit] as u32, target, cell - self.origin);
+            let target = scene
+                .engagement
+                .occupants
+                .at(scene.field.grid, cell + offset);
+            *act = Act::aimed(offset, Bearing::of(-offset), nearest).between(
+                rows[bit] as u32,
+                target,
+                cell - self.origin,
+            );
         }
     }
 }

@@ -189,6 +189,18 @@ impl<'a> Matchup<'a> {
         Some(self.programs?[stage as usize].get_or_init(compile))
     }
 
+    /// False only if its damage and its poison come to 0, whatever is rolled.
+    pub fn may_harm(&self) -> bool {
+        let mut may_harm = true;
+        Program::of_calculation(|inputs| {
+            if let [_, damage, _, poison, ..] = self.calculate(Stage::Strike, inputs)[..] {
+                may_harm = damage.value() != Some(0) || poison.value() != Some(0);
+            }
+            Vec::new()
+        });
+        may_harm
+    }
+
     /// The moves that the actor may be playing.
     pub fn moves(&self) -> &[Move] {
         match self.actor.side {

@@ -10,6 +10,7 @@
 mod act;
 mod choose;
 mod conditions;
+mod harmless;
 mod listing;
 mod matchup;
 mod pending;
@@ -22,6 +23,7 @@ mod strike;
 
 pub(super) use choose::choose;
 pub(super) use conditions::Conditions;
+pub(super) use harmless::notice_harmless_fight;
 pub(super) use matchup::Matchups;
 pub(super) use pending::Pending;
 pub(super) use settle::settle;

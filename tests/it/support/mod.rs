@@ -5,6 +5,7 @@ mod files;
 mod folder;
 mod ran;
 mod running;
+pub mod wars;
 
 pub use deadline::{wait_until, watch_this_test};
 pub use files::{as_saved, data, json_lines, project, utf16};

@@ -33,6 +33,7 @@ pub struct WarThread {
 impl WarThread {
     pub fn start(mut plan: Plan, population: Arc<Population>, waker: Waker) -> Self {
         plan.detail = true;
+        plan.is_watched = true;
         let mailbox = Arc::<WarMailbox>::default();
         let shared = mailbox.clone();
         let task = Task::start(move |progress| run(&plan, population, &shared, &waker, progress));
