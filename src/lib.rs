@@ -47,7 +47,7 @@ mod text;
 pub mod war;
 mod warnings;
 
-pub use allocator::HugePageAllocator;
+pub use allocator::StaggeredAllocator;
 pub use cli::run_command_line;
 #[cfg(feature = "gui")]
 #[doc(hidden)]

@@ -1,7 +1,7 @@
 //! The `dwemthy` command.
 
 #[global_allocator]
-static ALLOCATOR: dwemthy::HugePageAllocator = dwemthy::HugePageAllocator;
+static ALLOCATOR: dwemthy::StaggeredAllocator = dwemthy::StaggeredAllocator;
 
 fn main() -> std::process::ExitCode {
     dwemthy::run_command_line()

@@ -14,7 +14,7 @@ mod war;
 mod watching;
 
 #[global_allocator]
-static ALLOCATOR: dwemthy::HugePageAllocator = dwemthy::HugePageAllocator;
+static ALLOCATOR: dwemthy::StaggeredAllocator = dwemthy::StaggeredAllocator;
 
 fn main() {
     let mut bench = ratios::Bench::new();

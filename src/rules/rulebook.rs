@@ -5,7 +5,6 @@ use super::formula::Formula;
 use super::icon::Icon;
 use super::moves::Move;
 use super::rule_set::RuleSet;
-use super::vital::Vital;
 use super::vitals::Vitals;
 use crate::input::folded;
 use crate::text::{quoted, shortened};
@@ -142,22 +141,12 @@ impl Rulebook {
     /// How many more times a hero with these moves can play one, if there is a limit.
     /// It has no use of a move that it lacks.
     pub fn uses_left(&self, choice: Move, moves: &[Move], hero: &Vitals<i32>) -> Option<i32> {
-        if !moves.contains(&choice) {
-            return Some(0);
+        match moves.iter().position(|&known| known == choice) {
+            None => Some(0),
+            Some(_) if choice == Move::Bomb => Some(hero.bombs),
+            Some(place) if self.rule(choice).uses.is_some() => Some(hero.counters.uses[place]),
+            Some(_) => None,
         }
-        self.cost_of(choice, moves).map(|cost| hero.get(cost))
-    }
-
-    /// What a move spends, if it can run out. Uses are kept by its place among `moves`.
-    pub fn cost_of(&self, choice: Move, moves: &[Move]) -> Option<Vital> {
-        if choice == Move::Bomb {
-            return Some(Vital::Bombs);
-        }
-        self.rule(choice).uses?;
-        moves
-            .iter()
-            .position(|&known| known == choice)
-            .map(Vital::Uses)
     }
 
     pub fn can_play(&self, choice: Move, moves: &[Move], hero: &Vitals<i32>) -> bool {

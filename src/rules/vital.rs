@@ -88,6 +88,18 @@ impl Vital {
         }
     }
 
+    /// What a move spends, if it can run out. Uses are kept by its place among `moves`.
+    pub fn spent_by(rulebook: &Rulebook, choice: Move, moves: &[Move]) -> Option<Self> {
+        if choice == Move::Bomb {
+            return Some(Self::Bombs);
+        }
+        rulebook.rule(choice).uses?;
+        moves
+            .iter()
+            .position(|&known| known == choice)
+            .map(Self::Uses)
+    }
+
     /// The values that it can have later, in a creature that starts as `start` and still lives.
     pub fn range(self, start: &Vitals<i32>, rulebook: &Rulebook) -> RangeInclusive<i32> {
         match self {

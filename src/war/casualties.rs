@@ -8,13 +8,13 @@ use crate::rules::Side;
 #[derive(Resource, Default)]
 pub(super) struct Casualties {
     /// By [`Side`].
-    pub departures: [Vec<Departure>; 2],
+    pub leavers: [Vec<Leaver>; 2],
     pub kills: Vec<Kill>,
 }
 
 /// A hero or a whole array that leaves the field.
 #[derive(Clone, Copy)]
-pub(super) struct Departure {
+pub(super) struct Leaver {
     /// In its side's table.
     pub row: u32,
     pub fate: Fate,
@@ -38,13 +38,13 @@ pub(super) struct Kill {
 
 impl Casualties {
     pub fn clear(&mut self) {
-        self.departures.iter_mut().for_each(Vec::clear);
+        self.leavers.iter_mut().for_each(Vec::clear);
         self.kills.clear();
     }
 
     /// Adds another's, and leaves it empty.
     pub fn append(&mut self, other: &mut Self) {
-        for (own, more) in self.departures.iter_mut().zip(&mut other.departures) {
+        for (own, more) in self.leavers.iter_mut().zip(&mut other.leavers) {
             own.append(more);
         }
         self.kills.append(&mut other.kills);
@@ -52,7 +52,7 @@ impl Casualties {
 
     pub fn add_dead_hero(&mut self, row: u32, flank: u8) {
         let fate = Fate::Fell { flank };
-        self.departures[Side::Hero as usize].push(Departure { row, fate });
+        self.leavers[Side::Hero as usize].push(Leaver { row, fate });
     }
 
     /// `successor` is the entry of the next creature in the array that `entry` belongs to.
@@ -65,7 +65,7 @@ impl Casualties {
         });
         if successor.is_none() {
             let fate = Fate::Fell { flank };
-            self.departures[Side::Array as usize].push(Departure { row, fate });
+            self.leavers[Side::Array as usize].push(Leaver { row, fate });
         }
     }
 }

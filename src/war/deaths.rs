@@ -8,7 +8,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use rayon::prelude::*;
 
-use super::casualties::{Casualties, Departure, Fate};
+use super::casualties::{Casualties, Fate, Leaver};
 use super::census::Census;
 use super::components::{ArrayPlace, Position};
 use super::field::{Battlefield, Occupants};
@@ -51,10 +51,10 @@ pub(super) struct Removal {
 
 impl Removal {
     /// The rest is for [`read_removals`] to fill in.
-    fn of(departure: &Departure) -> Self {
+    fn of(leaver: &Leaver) -> Self {
         Self {
-            row: departure.row,
-            fate: departure.fate,
+            row: leaver.row,
+            fate: leaver.fate,
             entity: Entity::PLACEHOLDER,
             cast_id: 0,
             position: Position { x: 0, y: 0 },
@@ -70,7 +70,7 @@ pub(super) struct Headcounts<'w> {
     activity: ResMut<'w, Activity>,
 }
 
-type Whereabouts = (Entity, &'static Identity, &'static Position);
+type RemovalParts = (Entity, &'static Identity, &'static Position);
 
 /// Takes the casualties off the counts and the field.
 #[expect(clippy::too_many_arguments, reason = "a system")]
@@ -81,8 +81,8 @@ pub(super) fn count_deaths(
     mut deaths: ResMut<Deaths>,
     mut field: ResMut<Battlefield>,
     mut counts: Headcounts,
-    heroes: Query<Whereabouts, Without<ArrayPlace>>,
-    heads: Query<Whereabouts, With<ArrayPlace>>,
+    heroes: Query<RemovalParts, Without<ArrayPlace>>,
+    heads: Query<RemovalParts, With<ArrayPlace>>,
 ) {
     let deaths = &mut *deaths;
     let census = &mut *counts.census;
@@ -129,13 +129,13 @@ pub(super) fn count_deaths(
 fn read_removals<F: ArchetypeFilter>(
     casualties: &Casualties,
     side: Side,
-    creatures: &Query<Whereabouts, F>,
+    creatures: &Query<RemovalParts, F>,
     removed: &mut Vec<Removal>,
 ) {
     const MIN_READS_A_TASK: usize = 512;
 
     removed.clear();
-    removed.extend(casualties.departures[side as usize].iter().map(Removal::of));
+    removed.extend(casualties.leavers[side as usize].iter().map(Removal::of));
     if removed.is_empty() {
         return;
     }

@@ -9,8 +9,8 @@ use crate::battle::{Cargo, Cast};
 use crate::input::InputError;
 use crate::memory;
 use crate::parallel::all_cores;
-use crate::rules::Side;
 use crate::rules::lanes::VectorKind;
+use crate::rules::{Rulebook, Side};
 use crate::scenario::limits::MAX_CREATURES;
 use crate::scenario::terrain::{Area, Terrain};
 use crate::scenario::{Armies, CreatureGroup, Key, Melee, Regiment, Scenario};
@@ -243,7 +243,7 @@ impl Plan {
     pub(super) fn memory(&self, armies: &Armies) -> u64 {
         const BYTES_A_CREATURE: u64 = 272;
         const BYTES_OF_CONDITIONS: u64 = 330;
-        const BYTES_OF_BLOWS: u64 = 128;
+        const BYTES_A_BLOW: u64 = 32;
         const BYTES_A_CELL: u64 = 8;
 
         let rulebook = self.scenario.rulebook();
@@ -252,20 +252,33 @@ impl Plan {
             creature_bytes += BYTES_OF_CONDITIONS + heap_bytes(rulebook.traits.len());
         }
 
-        if armies.melee == Melee::Together {
-            creature_bytes += BYTES_OF_BLOWS;
-        }
-
         let cells: u64 = armies.terrain.size().map(u64::from).iter().product();
         let mut bytes = BYTES_A_CELL * cells;
         for (_, regiment) in armies.all() {
             let groups = regiment.groups.iter();
             let largest_cargo = groups.map(|group| group.creature.cargo.len()).max();
             let largest_cargo = largest_cargo.expect("a regiment has a creature");
-            bytes += regiment.count * (creature_bytes + heap_bytes(largest_cargo));
+            let blows = match armies.melee {
+                Melee::Together => most_blows(rulebook, regiment),
+                Melee::Turns => 0,
+            };
+            bytes += regiment.count
+                * (creature_bytes + heap_bytes(largest_cargo) + blows * BYTES_A_BLOW);
         }
         bytes
     }
+}
+
+/// Of one action. A blast catches the enemies in about half of its square.
+fn most_blows(rulebook: &Rulebook, regiment: &Regiment) -> u64 {
+    let moves = regiment
+        .groups
+        .iter()
+        .flat_map(|group| &*group.creature.profile.moves);
+    let widest_blast = moves.map(|&played| rulebook.rule(played).blast).max();
+    u64::from(2 * widest_blast.unwrap_or(0) + 1)
+        .pow(2)
+        .div_ceil(2)
 }
 
 /// What a component's list of so many words takes on the heap. A short one is held inline.

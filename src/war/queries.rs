@@ -39,7 +39,7 @@ impl CreatureQueries<'_, '_> {
     }
 }
 
-type StatComponents = (
+type EveryStat = (
     &'static mut Life,
     &'static mut Strength,
     &'static mut Charisma,
@@ -59,7 +59,7 @@ type ConditionComponents = (
 /// A side is one table. A classic war's has only the components of the first query.
 #[derive(SystemParam)]
 struct SideQueries<'w, 's, F: ArchetypeFilter + 'static> {
-    stats: Query<'w, 's, (&'static Identity, StatComponents), F>,
+    stats: Query<'w, 's, (&'static Identity, EveryStat), F>,
     conditions: Query<'w, 's, ConditionComponents, F>,
     uses: Query<'w, 's, &'static mut Uses, F>,
 }

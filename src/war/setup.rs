@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use super::advance::{Guides, StepBuffers};
 use super::casualties::Casualties;
 use super::census::{Census, RegimentCensus};
-use super::command::{self, Verdict};
+use super::command::{self, WarVerdict};
 use super::components::{ArrayPlace, Position};
 use super::deaths::Deaths;
 use super::dice::{self, TickUse};
@@ -20,9 +20,13 @@ use super::regiments::{Activity, RegimentState, Regiments};
 use super::spawning::spawn_placed;
 use super::together::{Conditions, Matchups, Pending};
 use super::war_tables::WarTables;
+use crate::allocator;
 use crate::battle::{Body, OwnBody, PatternPlace, Roster, Uses, register_components};
 use crate::rules::Side;
 use crate::scenario::{Armies, Melee};
+
+/// To spawn fewer takes hardly longer than to start a thread.
+const MIN_CREATURES_FOR_TWO_THREADS: u64 = 100_000;
 
 pub(super) fn create_world(plan: &Plan, armies: &Armies) -> World {
     let mut world = World::new();
@@ -34,9 +38,16 @@ pub(super) fn create_world(plan: &Plan, armies: &Armies) -> World {
 
     // Resources come first: Bevy spends four bytes on each for every entity spawned before it.
     insert_resources(&mut world, plan, armies, occupied_field(plan, armies));
-    for side in Side::BOTH {
-        let placed: Vec<_> = world.resource::<Battlefield>().creatures(side).collect();
-        spawn_placed(&mut world, side, &placed);
+    let mut spawn_all = || {
+        for side in Side::BOTH {
+            let placed: Vec<_> = world.resource::<Battlefield>().creatures(side).collect();
+            spawn_placed(&mut world, side, &placed);
+        }
+    };
+    if plan.threads > 1 && plan.heroes + plan.arrays >= MIN_CREATURES_FOR_TWO_THREADS {
+        allocator::while_filling(spawn_all);
+    } else {
+        spawn_all();
     }
 
     let first_orders = command::face_nearest_enemies
@@ -110,5 +121,5 @@ fn insert_resources(world: &mut World, plan: &Plan, armies: &Armies, field: Batt
     world.init_resource::<Casualties>();
     world.init_resource::<Deaths>();
     world.init_resource::<Activity>();
-    world.init_resource::<Verdict>();
+    world.init_resource::<WarVerdict>();
 }

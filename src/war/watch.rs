@@ -3,6 +3,7 @@
 use bevy::math::{IRect, IVec2};
 
 use super::casualties::Fate;
+use super::command::WarVerdict;
 use super::components::Position;
 use super::deaths::Deaths;
 use super::field::{Battlefield, Chunk, Occupants, cells, rectangle_of};
@@ -11,7 +12,6 @@ use super::ledger::{DamageLedger, DamageTotal};
 use super::regiments::Regiments;
 pub(crate) use super::regiments::{Duty, RegimentState};
 use super::together::Pending;
-use super::war_tables::WarTables;
 use super::world::War;
 use crate::rules::lanes::set_lanes;
 use crate::rules::{Move, Side};
@@ -107,20 +107,7 @@ impl War {
 
     /// How many count towards the war's goal, if it has one.
     pub(crate) fn count_at_goal(&self) -> Option<u64> {
-        let goal = self.world().resource::<WarTables>().goal.as_ref()?;
-        let field = self.world().resource::<Battlefield>();
-        let regiments = self.regiment_states();
-
-        let mut count = 0;
-        for mut inside in field.grid.cut(rectangle_of(&goal.area)) {
-            inside.cells &= field.held(goal.side, inside.block);
-            for (regiment, members) in field.by_regiment(goal.side, inside) {
-                if !regiments[regiment].census.is_routed() {
-                    count += u64::from(members.cells.count_ones());
-                }
-            }
-        }
-        Some(count)
+        self.world().resource::<WarVerdict>().at_goal
     }
 
     /// The harm done by the attackers whose cast ids are chosen, if the plan asked for detail.

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use super::census::{Census, RegimentCensus};
 use super::checksum::checksum;
-use super::command::{self, Ending, Verdict, Winner};
+use super::command::{self, Ending, WarVerdict, Winner};
 use super::field::Battlefield;
 use super::ledger::{DamageLedger, DamageTotal};
 use super::plan::Plan;
@@ -117,7 +117,7 @@ impl War {
         if self.is_over() {
             return;
         }
-        if self.world.resource::<Verdict>().awaits_limit
+        if self.world.resource::<WarVerdict>().awaits_limit
             && let Some(limit) = self.world.resource::<WarTables>().limit
         {
             let mut census = self.world.resource_mut::<Census>();
@@ -163,7 +163,7 @@ impl War {
 
     /// The side that has won, if either has.
     pub fn winner(&self) -> Option<Winner> {
-        self.world.resource::<Verdict>().winner
+        self.world.resource::<WarVerdict>().winner
     }
 
     /// Whether a side has won, it is a draw, or nothing can change any more.
@@ -173,7 +173,7 @@ impl War {
 
     /// How it has ended, if it is over.
     pub(crate) fn ending(&self) -> Option<Ending> {
-        self.world.resource::<Verdict>().ending
+        self.world.resource::<WarVerdict>().ending
     }
 
     /// How it stands, once its play has stopped.

@@ -425,7 +425,7 @@ fn a_snapshot_lists_each_creature_once_and_keeps_names_as_text() {
             .all(|creature| (creature.side == "heroes") == (creature.x < 5))
     );
 
-    let folder = Folder::with("w.toml", &war_of(table));
+    let folder = Folder::with("w.toml", war_of(table));
     folder
         .run("war w.toml --snapshot a.csv --csv a.csv")
         .refused(&["the same file"]);

@@ -2,24 +2,27 @@
 
 use bevy::math::{IRect, IVec2};
 
-use super::guides::{Destination, Guide, Guides};
+use super::guides::{Guide, Guides, MarchDestination};
 use crate::rules::Side;
 use crate::scenario::UNIT_SPEED;
 use crate::war::field::{Battlefield, Board, Chunk};
 use crate::war::regiments::{Duty, Quarry, RegimentState};
 
 /// Where a duty leads. Those who hold have a second destination, for when they are off their ground.
-pub(super) fn destinations(duty: Duty) -> [Option<Destination>; 2] {
-    let ground = |ground| Some(Destination::Ground(ground));
+pub(super) fn destinations(duty: Duty) -> [Option<MarchDestination>; 2] {
+    let ground = |ground| Some(MarchDestination::Ground(ground));
     match duty {
         Duty::Wait => [None, None],
-        Duty::Attack(quarry) => [Some(Destination::Enemy(quarry)), None],
+        Duty::Attack(quarry) => [Some(MarchDestination::Enemy(quarry)), None],
         Duty::Go(gathering) => [
             ground(IRect::from_corners(gathering.cell, gathering.cell)),
             None,
         ],
-        Duty::Hold(held) => [Some(Destination::Enemy(Quarry::AnyEnemy)), ground(held)],
-        Duty::Flee => [Some(Destination::AwayFromEnemy), None],
+        Duty::Hold(held) => [
+            Some(MarchDestination::Enemy(Quarry::AnyEnemy)),
+            ground(held),
+        ],
+        Duty::Flee => [Some(MarchDestination::AwayFromEnemy), None],
     }
 }
 
@@ -37,7 +40,7 @@ pub(super) struct Conduct<'a> {
     pub way_home: Option<&'a Guide>,
     /// Its longest.
     pub reach: u32,
-    pub purpose: Purpose,
+    pub purpose: MarchPurpose,
     /// Whether it takes this step on ground that doesn't slow it.
     is_due: bool,
     /// A bit for each of the field's planes of slow ground on which it does the opposite.
@@ -46,13 +49,13 @@ pub(super) struct Conduct<'a> {
 
 /// Friends pass through each other only if they differ in this. Else nothing would come of it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Purpose {
-    destinations: [Option<Destination>; 2],
+pub(super) struct MarchPurpose {
+    destinations: [Option<MarchDestination>; 2],
     speed: u32,
     reach: u32,
 }
 
-impl Purpose {
+impl MarchPurpose {
     pub fn new(duty: Duty, speed: u32, reach: u32) -> Self {
         Self {
             destinations: destinations(duty),
@@ -75,7 +78,7 @@ impl<'a> Conduct<'a> {
     /// `None` if none of the regiment is on the field.
     pub fn new(
         regiment: &RegimentState,
-        purpose: Purpose,
+        purpose: MarchPurpose,
         time: StepTime,
         field: &Battlefield,
         guides: &'a Guides,

@@ -5,7 +5,7 @@
 
 use bevy::math::{IRect, IVec2};
 
-use super::guides::{Destination, Guide, Guides, Signpost, with_neighbours};
+use super::guides::{Guide, Guides, MarchDestination, Signpost, with_neighbours};
 use crate::rules::Side;
 use crate::war::field::{Battlefield, BlockCells, Whereabouts, cells};
 use crate::war::regiments::Quarry;
@@ -28,7 +28,7 @@ struct Presence {
 
 /// What has last been found of destinations in patches, since the blocks of a patch ask the same.
 #[derive(Default)]
-pub(super) struct NearbyAims(Vec<(Destination, IVec2, Option<Presence>)>);
+pub(super) struct NearbyAims(Vec<(MarchDestination, IVec2, Option<Presence>)>);
 
 impl NearbyAims {
     const MAX_KEPT: usize = 32;
@@ -54,7 +54,7 @@ impl<'a> Guidance<'a> {
         map[self.guides.patches.partition.index(patch)]
     }
 
-    fn draw_map(&self, destination: Destination) -> Vec<Signpost> {
+    fn draw_map(&self, destination: MarchDestination) -> Vec<Signpost> {
         let partition = &self.guides.patches.partition;
         let enemy = self.side.other();
         let mut is_goal = vec![false; partition.count()];
@@ -65,15 +65,15 @@ impl<'a> Guidance<'a> {
                 .for_each(|(patch, _)| mark(patch))
         };
         match destination {
-            Destination::Ground(ground) => partition.parts_within(ground).for_each(mark),
-            Destination::Enemy(Quarry::Regiment(regiment)) => {
+            MarchDestination::Ground(ground) => partition.parts_within(ground).for_each(mark),
+            MarchDestination::Enemy(Quarry::Regiment(regiment)) => {
                 self.whereabouts
                     .members(enemy, regiment)
                     .iter()
                     .copied()
                     .for_each(mark_all);
             }
-            Destination::Enemy(Quarry::AnyEnemy) | Destination::AwayFromEnemy => {
+            MarchDestination::Enemy(Quarry::AnyEnemy) | MarchDestination::AwayFromEnemy => {
                 self.field.creatures(enemy).for_each(mark_all)
             }
         }
@@ -84,7 +84,7 @@ impl<'a> Guidance<'a> {
     /// What is nearest of the destination in a patch and the four beside it. Its own comes first.
     pub fn aim_nearby(
         &self,
-        destination: Destination,
+        destination: MarchDestination,
         patch: IVec2,
         movers: BlockCells,
         known: &mut NearbyAims,
@@ -130,15 +130,15 @@ impl<'a> Guidance<'a> {
         self.guides.ties.words_at(place).roll(1 << 30)
     }
 
-    fn presence(&self, destination: Destination, patch: IVec2) -> Option<Presence> {
+    fn presence(&self, destination: MarchDestination, patch: IVec2) -> Option<Presence> {
         let patches = &self.guides.patches;
         if !patches.is_open(patch) {
             return None;
         }
         let rectangle = patches.partition.rectangle(patch);
         match destination {
-            Destination::Enemy(quarry) => self.presence_of(quarry, rectangle),
-            Destination::Ground(ground) => {
+            MarchDestination::Enemy(quarry) => self.presence_of(quarry, rectangle),
+            MarchDestination::Ground(ground) => {
                 let bounds = IRect {
                     min: rectangle.min.max(ground.min),
                     max: rectangle.max.min(ground.max),
@@ -150,7 +150,7 @@ impl<'a> Guidance<'a> {
                     .all()
                     .then_some(Presence { bounds, beacon })
             }
-            Destination::AwayFromEnemy => None,
+            MarchDestination::AwayFromEnemy => None,
         }
     }
 

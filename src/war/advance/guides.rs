@@ -34,7 +34,7 @@ const BEYOND_REACH_COST: f32 = 64.0;
 const WALL_COST: f32 = 512.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Destination {
+pub(super) enum MarchDestination {
     Enemy(Quarry),
     Ground(IRect),
     AwayFromEnemy,
@@ -58,7 +58,7 @@ impl Signpost {
 }
 
 pub(super) struct Guide {
-    pub destination: Destination,
+    pub destination: MarchDestination,
     /// By patch. It is worked out when a creature first needs it.
     pub map: OnceLock<Vec<Signpost>>,
     /// The ticks since then.
@@ -76,7 +76,7 @@ struct Queue {
 pub struct Guides {
     pub(super) patches: Patches,
     /// By [`Side`], as are `queues`.
-    guides: [HashMap<Destination, Guide>; 2],
+    guides: [HashMap<MarchDestination, Guide>; 2],
     /// By patch.
     queues: [Vec<Queue>; 2],
     map_life: u64,
@@ -107,7 +107,7 @@ impl Guides {
         &mut self,
         side: Side,
         tick: u64,
-        destinations: impl Iterator<Item = Destination>,
+        destinations: impl Iterator<Item = MarchDestination>,
     ) {
         let mut known = std::mem::take(&mut self.guides[side as usize]);
         let guides = &mut self.guides[side as usize];
@@ -149,7 +149,7 @@ impl Guides {
         }
     }
 
-    pub(super) fn guide(&self, side: Side, destination: Destination) -> &Guide {
+    pub(super) fn guide(&self, side: Side, destination: MarchDestination) -> &Guide {
         &self.guides[side as usize][&destination]
     }
 
@@ -185,17 +185,18 @@ impl Guides {
     pub(super) fn draw_map(
         &self,
         side: Side,
-        destination: Destination,
+        destination: MarchDestination,
         goals: &[usize],
     ) -> Vec<Signpost> {
         let patches = &self.patches;
         let partition = &patches.partition;
         let indices = 0..partition.count();
-        let walking = TravelTimes::new(
-            partition,
-            indices.clone().map(|index| self.cost(side, index)),
-            goals,
-        );
+        // Those who flee go by distance. By time, every marsh and every jam would seem a safe place.
+        let cost = |index: usize| match destination {
+            MarchDestination::AwayFromEnemy if patches.tiles[index].is_open() => 1.0,
+            _ => self.cost(side, index),
+        };
+        let walking = TravelTimes::new(partition, indices.clone().map(cost), goals);
 
         let is_cut_off = |index: usize| patches.tiles[index].is_open() && !walking.has_way(index);
         let cost_if_cut_off = |index: usize| match patches.tiles[index] {
@@ -220,7 +221,7 @@ impl Guides {
             };
             let prefers_back = self.ties.words_at(patch).roll(2) == 0;
             let slope = match destination {
-                Destination::AwayFromEnemy => way_off_field(partition.counts(), patch)
+                MarchDestination::AwayFromEnemy => way_off_field(partition.counts(), patch)
                     .unwrap_or_else(|| {
                         times.slope(patch, -1.0, |next| patches.is_open(next), prefers_back)
                     }),

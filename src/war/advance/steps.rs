@@ -5,7 +5,7 @@
 
 use bevy::math::IVec2;
 
-use super::conduct::Purpose;
+use super::conduct::MarchPurpose;
 use super::wish_lists::{Marching, Passing, Round, WishLists};
 use crate::rules::Side;
 use crate::rules::lanes::set_lanes;
@@ -191,7 +191,7 @@ impl StepGranter {
         field: &mut Battlefield,
         side: Side,
         wishes: &[WishLists],
-        purposes: &[Purpose],
+        purposes: &[MarchPurpose],
         direction: Direction,
     ) {
         let grid = field.grid;

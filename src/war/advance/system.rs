@@ -7,7 +7,7 @@ use bevy::math::I64Vec2;
 use bevy::prelude::*;
 use rayon::prelude::*;
 
-use super::conduct::{Conduct, Purpose, StepTime, destinations};
+use super::conduct::{Conduct, MarchPurpose, StepTime, destinations};
 use super::guidance::Guidance;
 use super::guides::Guides;
 use super::march::March;
@@ -125,7 +125,7 @@ fn shuffled<T, const N: usize>(mut items: [T; N], dice: &mut Stream<i32>) -> [T;
 
 impl Advance<'_> {
     /// Returns each regiment's purpose.
-    fn begin_tick(&mut self, tick: u64) -> Vec<Purpose> {
+    fn begin_tick(&mut self, tick: u64) -> Vec<MarchPurpose> {
         for side in Side::BOTH {
             let regiments = self.regiments.of_side(side).map(|(_, regiment)| regiment);
             let on_field = regiments.filter(|regiment| regiment.census.standing() > 0);
@@ -135,7 +135,7 @@ impl Advance<'_> {
 
         let purpose_of = |number: usize| {
             let speed = self.war_tables.regiments[number].speed;
-            Purpose::new(
+            MarchPurpose::new(
                 self.regiments[number].duty,
                 speed,
                 self.reaches.regiments[number].longest,
@@ -145,7 +145,12 @@ impl Advance<'_> {
     }
 
     /// Fills the wish lists, and returns how many of them.
-    fn find_wishes(&mut self, time: StepTime, purposes: &[Purpose], columns: &Columns) -> usize {
+    fn find_wishes(
+        &mut self,
+        time: StepTime,
+        purposes: &[MarchPurpose],
+        columns: &Columns,
+    ) -> usize {
         let field = &*self.field;
         let regiments = self.regiments.iter().zip(purposes);
         let conducts = regiments
@@ -213,7 +218,7 @@ impl Advance<'_> {
         &mut self,
         side: Side,
         chunks: usize,
-        purposes: &[Purpose],
+        purposes: &[MarchPurpose],
         directions: [Direction; 4],
     ) {
         let field = &mut *self.field;
@@ -268,6 +273,9 @@ impl Advance<'_> {
         for (regiment, sums) in self.regiments.iter_mut().zip(sums) {
             if sums.count > 0 {
                 regiment.heading = sums.heading();
+            }
+            // Strays who go back to the ground that it holds don't turn it.
+            if !matches!(regiment.duty, Duty::Hold(_)) {
                 regiment.marched += sums.ways;
             }
         }

@@ -13,4 +13,4 @@ pub(super) use orders::follow_orders;
 pub(super) use turning::{face_nearest_enemies, turn_regiments};
 pub(crate) use verdict::Ending;
 pub use verdict::Winner;
-pub(super) use verdict::{Verdict, end_tick, judge};
+pub(super) use verdict::{WarVerdict, end_tick, judge};

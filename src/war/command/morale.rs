@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use crate::rules::action::is_dead;
 use crate::rules::lanes::set_lanes;
 use crate::rules::{Side, Vital};
-use crate::war::casualties::{Casualties, Departure, Fate};
+use crate::war::casualties::{Casualties, Fate, Leaver};
 use crate::war::census::Census;
 use crate::war::field::{Battlefield, Occupants, Whereabouts};
 use crate::war::queries::CreatureQueries;
@@ -77,7 +77,7 @@ pub(in crate::war) fn flee(
                     Side::Array => war_tables.array_length(number) + 1 - columns.array_place(row),
                 };
                 let fate = Fate::Fled { foes };
-                casualties.departures[side as usize].push(Departure { row, fate });
+                casualties.leavers[side as usize].push(Leaver { row, fate });
             }
         }
     }

@@ -55,9 +55,11 @@ pub(crate) enum Ending {
 }
 
 #[derive(Resource, Clone, Copy, Default)]
-pub(in crate::war) struct Verdict {
+pub(in crate::war) struct WarVerdict {
     pub ending: Option<Ending>,
     pub winner: Option<Winner>,
+    /// How many count towards the war's goal, if it has one.
+    pub at_goal: Option<u64>,
     /// Whether nothing can change before the war's `limit`.
     pub awaits_limit: bool,
 }
@@ -81,57 +83,59 @@ pub(in crate::war) fn judge(
     census: Res<Census>,
     regiments: Res<Regiments>,
     activity: Res<Activity>,
-    mut verdict: ResMut<Verdict>,
+    mut verdict: ResMut<WarVerdict>,
 ) {
-    let judge = Judge {
+    let referee = Referee {
         field: &field,
         war_tables: &war_tables,
         regiments: &regiments,
         tick: census.tick,
     };
+    let at_goal = war_tables.goal.as_ref().map(|goal| referee.count_at(goal));
     // Everyone has had its turn to step, with the old maps and again with new ones.
     let is_quiet = activity.quiet_ticks > 2 * war_tables.slowest_step;
-    let is_still = (is_quiet || activity.is_harmless) && !judge.awaits_time();
+    let is_still = (is_quiet || activity.is_harmless) && !referee.awaits_time();
     let can_only_walk =
         reaches.longest.iter().all(|&reach| reach <= 1) && war_tables.goal.is_none();
 
     let (ending, winner) = match (
-        Side::BOTH.map(|side| judge.victory_of(side)),
+        Side::BOTH.map(|side| referee.victory_of(side, at_goal)),
         war_tables.limit,
     ) {
         ([Some(_), Some(_)], _) => (Some(Ending::Draw), None),
         ([Some(ending), None], _) => (Some(ending), Some(Side::Hero)),
         ([None, Some(ending)], _) => (Some(ending), Some(Side::Array)),
         (_, Some(limit)) if census.tick >= limit.ticks => (Some(Ending::Limit), Some(limit.winner)),
-        (_, None) if can_only_walk && (is_still || census.tick == 0) && judge.are_cut_off() => {
+        (_, None) if can_only_walk && (is_still || census.tick == 0) && referee.are_cut_off() => {
             (Some(Ending::CutOff), None)
         }
         (_, None) if is_still => (Some(Ending::Stalemate), None),
         _ => (None, None),
     };
-    *verdict = Verdict {
+    *verdict = WarVerdict {
         ending,
         winner: winner.map(Winner::of),
+        at_goal,
         awaits_limit: is_still,
     };
 }
 
-struct Judge<'a> {
+struct Referee<'a> {
     field: &'a Battlefield,
     war_tables: &'a WarTables,
     regiments: &'a Regiments,
     tick: u64,
 }
 
-impl Judge<'_> {
+impl Referee<'_> {
     /// How a side has won, if it has.
-    fn victory_of(&self, side: Side) -> Option<Ending> {
+    fn victory_of(&self, side: Side, at_goal: Option<u64>) -> Option<Ending> {
         let goal = self
             .war_tables
             .goal
             .as_ref()
             .filter(|goal| goal.side == side);
-        if goal.is_some_and(|goal| self.count_at(goal) >= goal.count) {
+        if goal.is_some_and(|goal| at_goal >= Some(goal.count)) {
             return Some(Ending::Goal);
         }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::math::IVec2;
 
-use crate::rules::{Move, Rulebook, Side, TraitValue, Vitals};
+use crate::rules::{Move, Rulebook, Side, TraitValue, Vital, Vitals};
 use crate::scenario::terrain::Tile;
 use crate::scenario::{Armies, Creature, Direction, Melee, Regiment};
 use crate::war::plan::Plan;
@@ -143,7 +143,7 @@ impl NaiveWar {
             &self.origin(creature).profile,
             creature.side,
         );
-        let cost = self.rulebook().cost_of(played, &by_use_place);
+        let cost = Vital::spent_by(self.rulebook(), played, &by_use_place);
         cost.is_none_or(|cost| creature.vitals.get(cost) > 0)
     }
 

@@ -109,7 +109,7 @@ fn attacks_of(rulebook: &Rulebook, profile: &Profile, side: Side) -> Vec<Attack>
     let by_use_place = moves_by_use_place(rulebook, profile, side);
     let attack = |&played: &Move| Attack {
         range: rulebook.rule(played).range,
-        cost: rulebook.cost_of(played, &by_use_place),
+        cost: Vital::spent_by(rulebook, played, &by_use_place),
     };
     let moves = profile.moves.iter();
     moves

@@ -16,18 +16,18 @@ pub struct SightLines {
     range: i32,
     /// By tile, from when someone first shoots from it. It is `None` if no wall is in range, and
     /// there are none at all where nothing could be hidden.
-    views: Vec<OnceLock<Option<Box<View>>>>,
+    views: Vec<OnceLock<Option<Box<TileView>>>>,
 }
 
 /// The cells in range of a tile that can be seen from it.
-pub(super) struct View {
+pub(super) struct TileView {
     first_block: IVec2,
     blocks: IVec2,
     /// By block, row by row.
     cells: Vec<u64>,
 }
 
-impl View {
+impl TileView {
     #[inline(always)]
     pub fn cells(&self, block: Block) -> u64 {
         let place = block.0 - self.first_block;
@@ -61,7 +61,7 @@ impl SightLines {
         &self,
         field: &Battlefield,
         shooters: &mut BlockCells,
-    ) -> (u64, Option<&View>) {
+    ) -> (u64, Option<&TileView>) {
         if !self.can_hide() {
             return (std::mem::take(&mut shooters.cells), None);
         }
@@ -72,7 +72,7 @@ impl SightLines {
         (alike.cells, view.as_deref())
     }
 
-    fn view_from(&self, field: &Battlefield, origin: IVec2) -> Option<Box<View>> {
+    fn view_from(&self, field: &Battlefield, origin: IVec2) -> Option<Box<TileView>> {
         let grid = field.grid;
         let tiles = &field.tiles;
         let in_range = tiles
@@ -97,7 +97,7 @@ impl SightLines {
                 cells[(place.y * blocks.x + place.x) as usize] |= part.cells;
             }
         }
-        Some(Box::new(View {
+        Some(Box::new(TileView {
             first_block,
             blocks,
             cells,

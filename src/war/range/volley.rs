@@ -6,7 +6,7 @@
 use bevy::math::{I8Vec2, IVec2};
 
 use super::disc::Disc;
-use super::sight_lines::View;
+use super::sight_lines::TileView;
 use crate::rules::Side;
 use crate::rules::lanes::set_lanes;
 use crate::scenario::limits::MAX_RANGE;
@@ -55,7 +55,7 @@ impl Volley {
         enemy: Side,
         from: Block,
         range: u32,
-        view: Option<&View>,
+        view: Option<&TileView>,
     ) {
         let plane = field.plane(enemy);
         let own_word = field.grid.word(from);

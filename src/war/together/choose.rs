@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::act::Act;
 use super::listing::ActLister;
-use super::matchup::Stage;
+use super::matchup::ActPart;
 use super::pending::{ChunkPending, Pending};
 use super::player::{ActReader, play};
 use super::recorder::{ActRecorder, seen};
@@ -133,10 +133,10 @@ impl Kernel for ChooseTask<'_> {
             sorter.sort_into(scene.matchups.count, sorted);
             for (index, places) in &sorted.groups {
                 let matchup = &scene.matchups.get(*index, scene.war_tables);
-                let stage = match (are_blows_only, matchup.actor.may_aim_again) {
-                    (true, _) => Stage::Strike,
-                    (false, true) => Stage::Brace,
-                    (false, false) => Stage::Whole,
+                let part = match (are_blows_only, matchup.actor.may_aim_again) {
+                    (true, _) => ActPart::Strike,
+                    (false, true) => ActPart::Brace,
+                    (false, false) => ActPart::Whole,
                 };
                 let reader = ActReader {
                     scene,
@@ -144,18 +144,18 @@ impl Kernel for ChooseTask<'_> {
                     origin,
                 };
                 let acts = &mut sorted.items[places.clone()];
-                let mut recorder = ActRecorder::new(reader, *index, stage, pending);
+                let mut recorder = ActRecorder::new(reader, *index, part, pending);
                 play(
                     lanes,
                     reader,
-                    stage,
+                    part,
                     acts,
                     registers,
                     #[inline(always)]
                     |acts, results| recorder.record(acts, results),
                 );
                 recorder.finish(acts);
-                if stage == Stage::Brace {
+                if part == ActPart::Brace {
                     aim_blows(reader, acts, sorter, volley, pending);
                 }
             }

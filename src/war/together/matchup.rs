@@ -4,7 +4,7 @@ use std::sync::{Mutex, OnceLock};
 
 use bevy::prelude::*;
 
-use super::pending::Blow;
+use super::pending::LandedBlow;
 use super::roles::{Role, roles};
 use crate::battle::Identity;
 use crate::machine::{Inputs, Program, StateColumn};
@@ -26,8 +26,8 @@ use crate::war::war_tables::WarTables;
 
 /// How much of an action is rolled.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Stage {
-    /// It gives the move's place among [`Matchup::moves`], and then what that adds to each of
+pub(super) enum ActPart {
+    /// It gives the move's place among [`CastMatchup::moves`], and then what that adds to each of
     /// [`Role::changed_by_own_moves`].
     Brace,
     /// It gives the blow's rank, which is 0 unless it hits, and its damage, magick, poison and stun.
@@ -37,7 +37,7 @@ pub(super) enum Stage {
     Whole,
 }
 
-type StagePrograms = [OnceLock<Box<Program>>; 3];
+type PartPrograms = [OnceLock<Box<Program>>; 3];
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct ColumnsRead {
@@ -55,9 +55,9 @@ pub(in crate::war) struct Matchups {
     /// By entry, from 0.
     first_pattern_indices: Vec<usize>,
     pub(super) can_foes_always_play: bool,
-    /// By matchup and [`Stage`], each compiled when it is first needed. There are none if the war
+    /// By matchup and [`ActPart`], each compiled when it is first needed. There are none if the war
     /// is too large for that.
-    programs: Vec<StagePrograms>,
+    programs: Vec<PartPrograms>,
     /// By [`Side`], the columns that the programs compiled so far read. They are worth prefetching.
     pub(super) columns_read: Mutex<[ColumnsRead; 2]>,
     /// By move.
@@ -122,7 +122,7 @@ impl Matchups {
         2 * (Identity::hero_regiment(hero) * self.pattern_indices + pattern_index) + actor as usize
     }
 
-    pub(super) fn get<'a>(&'a self, index: usize, war_tables: &'a WarTables) -> Matchup<'a> {
+    pub(super) fn get<'a>(&'a self, index: usize, war_tables: &'a WarTables) -> CastMatchup<'a> {
         let pairing = index / 2;
         let (entry, pattern_place) = war_tables.at_pattern_index(pairing % self.pattern_indices);
         let by_side = [
@@ -130,7 +130,7 @@ impl Matchups {
             self.role(war_tables, entry),
         ];
         let side = Side::BOTH[index % 2];
-        Matchup {
+        CastMatchup {
             war_tables,
             all: self,
             actor: by_side[side as usize],
@@ -147,7 +147,7 @@ impl Matchups {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Matchup<'a> {
+pub(super) struct CastMatchup<'a> {
     war_tables: &'a WarTables,
     all: &'a Matchups,
     pub actor: &'a Role,
@@ -155,7 +155,7 @@ pub(super) struct Matchup<'a> {
     /// The foe's, as is the next.
     pub pattern_place: usize,
     pub intent: Move,
-    programs: Option<&'a StagePrograms>,
+    programs: Option<&'a PartPrograms>,
 }
 
 /// An action's numbers as the tick began. Arrays of two are the actor's and the target's.
@@ -166,10 +166,10 @@ struct Opening<N> {
     dice: Keyed<N>,
 }
 
-impl<'a> Matchup<'a> {
-    pub fn program(&self, stage: Stage) -> Option<&'a Program> {
+impl<'a> CastMatchup<'a> {
+    pub fn program(&self, part: ActPart) -> Option<&'a Program> {
         let compile = || {
-            let program = Program::of_calculation(|inputs| self.calculate(stage, inputs));
+            let program = Program::of_calculation(|inputs| self.calculate(part, inputs));
             let mut read = self
                 .all
                 .columns_read
@@ -186,14 +186,14 @@ impl<'a> Matchup<'a> {
             }
             Box::new(program)
         };
-        Some(self.programs?[stage as usize].get_or_init(compile))
+        Some(self.programs?[part as usize].get_or_init(compile))
     }
 
     /// False only if its damage and its poison come to 0, whatever is rolled.
     pub fn may_harm(&self) -> bool {
         let mut may_harm = true;
         Program::of_calculation(|inputs| {
-            if let [_, damage, _, poison, ..] = self.calculate(Stage::Strike, inputs)[..] {
+            if let [_, damage, _, poison, ..] = self.calculate(ActPart::Strike, inputs)[..] {
                 may_harm = damage.value() != Some(0) || poison.value() != Some(0);
             }
             Vec::new()
@@ -226,20 +226,20 @@ impl<'a> Matchup<'a> {
         attacks
     }
 
-    pub fn calculate<N: Arithmetic>(&self, stage: Stage, inputs: &mut impl Inputs<N>) -> Vec<N>
+    pub fn calculate<N: Arithmetic>(&self, part: ActPart, inputs: &mut impl Inputs<N>) -> Vec<N>
     where
         Keyed<N>: Rolls<N>,
     {
         let opening = self.read_opening(inputs);
-        let choices = match stage {
-            Stage::Brace | Stage::Whole => self.choose(&opening, inputs),
-            Stage::Strike => self.read_choices(inputs),
+        let choices = match part {
+            ActPart::Brace | ActPart::Whole => self.choose(&opening, inputs),
+            ActPart::Strike => self.read_choices(inputs),
         };
         // Bracing again with the same dice gives the sword the same weapon.
         let (mut action, braced, mut moves) = self.prepare(&opening, &choices);
 
         let mut results = Vec::new();
-        if stage != Stage::Strike {
+        if part != ActPart::Strike {
             let before = &opening.vitals[0];
             let mut place = inputs.constant(0);
             for (index, &(_, is_played)) in choices.iter().enumerate().skip(1) {
@@ -249,7 +249,7 @@ impl<'a> Matchup<'a> {
             let changed = self.actor.changed_by_own_moves.iter();
             results.extend(changed.map(|vital| braced.get(vital).minus(before.get(vital))));
         }
-        if stage != Stage::Brace {
+        if part != ActPart::Brace {
             self.strike(&mut action, &mut moves, &mut results);
         }
         results
@@ -349,7 +349,7 @@ impl<'a> Matchup<'a> {
         action.attack(moves);
         let power = action.power_up(&mut action.target.clone(), moves);
         let lands = playing(&|played| self.all.is_attack[played.index()]) & zero.not(action.misses);
-        let wounding = zero.splat(Blow::WOUNDING_RANK);
+        let wounding = zero.splat(LandedBlow::WOUNDING_RANK);
         let lot = moves.rolls.roll(
             Slot::first(action.side, Purpose::Pick),
             wounding.minus(zero.splat(1)),

@@ -55,7 +55,7 @@ pub(in crate::war) struct SeenAct {
 pub(super) struct ChunkPending {
     pub chunk: Chunk,
     /// By matchup.
-    pub blows: Batches<usize, Blow>,
+    pub blows: Batches<usize, LandedBlow>,
     /// By the side that is changed, and how.
     pub changes: Batches<(Side, ChangeKind), Change>,
     /// Those whom its blows have killed, if it doesn't matter who else struck them.
@@ -84,7 +84,7 @@ impl ChunkPending {
 
 /// A blow that has hit.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Blow {
+pub(super) struct LandedBlow {
     /// Its row in its side's table, as is the next.
     pub victim: u32,
     pub attacker: u32,
@@ -94,7 +94,7 @@ pub(super) struct Blow {
     details: u32,
 }
 
-impl Blow {
+impl LandedBlow {
     const FLANK_BITS: u32 = 2;
     const CHOICE_BITS: u32 = MAX_HERO_MOVES.ilog2();
     /// A rank is a lot from 1 to less than this, plus this if the blow wounds. The blow of the

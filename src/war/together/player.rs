@@ -1,4 +1,4 @@
-//! Plays one stage of a matchup's acts: in blocks on the machine, or one by one on plain numbers.
+//! Plays one part of a matchup's acts: in blocks on the machine, or one by one on plain numbers.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -7,14 +7,14 @@ use smallvec::SmallVec;
 use bevy::math::IVec2;
 
 use super::act::Act;
-use super::matchup::{Matchup, Stage};
+use super::matchup::{ActPart, CastMatchup};
 use super::scene::ActScene;
 use crate::machine::{BLOCK_LANES, CompiledExit, Host, Inputs, LaneSet, Register, StateColumn};
 use crate::rules::lanes::Lanes;
 use crate::rules::{Move, Side, TraitValue, Vitals};
 use crate::war::compilable::rows_worth_blocks;
 
-/// For each result of a [`Stage`], its value in each of some acts.
+/// For each result of a [`ActPart`], its value in each of some acts.
 pub(super) type Results<'a> = [&'a [i32]];
 type ResultList<'a> = SmallVec<[&'a [i32]; 32]>;
 
@@ -23,7 +23,7 @@ type ResultList<'a> = SmallVec<[&'a [i32]; 32]>;
 pub(super) fn play<L: Lanes>(
     lanes: L,
     reader: ActReader,
-    stage: Stage,
+    part: ActPart,
     acts: &mut [Act],
     registers: &mut Vec<Register>,
     take: impl FnMut(&mut [Act], &Results),
@@ -36,14 +36,14 @@ pub(super) fn play<L: Lanes>(
     };
     let mut in_blocks = rows_worth_blocks(host.acts.len());
     if in_blocks > 0 {
-        match reader.matchup.program(stage) {
+        match reader.matchup.program(part) {
             Some(program) => program.run(lanes, registers, 0..in_blocks, &mut host),
             None => in_blocks = 0,
         }
     }
 
     for act in host.acts[in_blocks..].chunks_mut(1) {
-        let values = reader.calculate_plainly(stage, &act[0]);
+        let values = reader.calculate_plainly(part, &act[0]);
         let results: ResultList = values.chunks(1).collect();
         (host.take)(act, &results);
     }
@@ -53,16 +53,16 @@ pub(super) fn play<L: Lanes>(
 #[derive(Clone, Copy)]
 pub(super) struct ActReader<'a> {
     pub scene: &'a ActScene<'a>,
-    pub matchup: &'a Matchup<'a>,
+    pub matchup: &'a CastMatchup<'a>,
     /// The north-west cell of the acts' chunk.
     pub origin: IVec2,
 }
 
 impl ActReader<'_> {
     #[inline(never)]
-    fn calculate_plainly(self, stage: Stage, act: &Act) -> Vec<i32> {
+    fn calculate_plainly(self, part: ActPart, act: &Act) -> Vec<i32> {
         self.matchup
-            .calculate(stage, &mut PlainInputs { reader: self, act })
+            .calculate(part, &mut PlainInputs { reader: self, act })
     }
 
     #[inline(always)]

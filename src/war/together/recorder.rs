@@ -1,8 +1,8 @@
 //! Notes what comes of acts as they are rolled.
 
 use super::act::Act;
-use super::matchup::{Matchup, Stage};
-use super::pending::{Blow, Change, ChangeKind, ChunkPending, SeenAct};
+use super::matchup::{ActPart, CastMatchup};
+use super::pending::{Change, ChangeKind, ChunkPending, LandedBlow, SeenAct};
 use super::player::{ActReader, Results};
 use crate::rules::{MAX_HERO_MOVES, Side};
 use crate::war::components::Position;
@@ -12,7 +12,7 @@ use crate::war::facing::Bearing;
 pub(super) struct ActRecorder<'a> {
     reader: ActReader<'a>,
     index: usize,
-    stage: Stage,
+    part: ActPart,
     pending: &'a mut ChunkPending,
     attacks: [bool; MAX_HERO_MOVES],
     /// By [`Bearing::index`], as is the next.
@@ -25,14 +25,14 @@ impl<'a> ActRecorder<'a> {
     pub fn new(
         reader: ActReader<'a>,
         index: usize,
-        stage: Stage,
+        part: ActPart,
         pending: &'a mut ChunkPending,
     ) -> Self {
         let facing = reader.scene.regiments[reader.matchup.target.regiment].facing;
         Self {
             reader,
             index,
-            stage,
+            part,
             pending,
             attacks: reader.matchup.attacks(),
             flanks: std::array::from_fn(|bearing| Bearing::from_index(bearing).flank(facing) as u8),
@@ -43,7 +43,7 @@ impl<'a> ActRecorder<'a> {
     #[inline(always)]
     pub fn record(&mut self, acts: &mut [Act], mut results: &Results) {
         let actor = self.reader.matchup.actor;
-        if self.stage != Stage::Strike {
+        if self.part != ActPart::Strike {
             let choices = results.split_off_first().expect("the move comes first");
             for (act, &choice) in acts.iter_mut().zip(*choices) {
                 *act = act.with_choice(choice as u8);
@@ -53,14 +53,14 @@ impl<'a> ActRecorder<'a> {
                 self.change(actor.side, ChangeKind::Brace(vital), acts, added);
             }
         }
-        if self.stage != Stage::Brace && self.attacks != [false; _] {
+        if self.part != ActPart::Brace && self.attacks != [false; _] {
             self.record_blows(acts, results);
         }
     }
 
     #[inline(always)]
     fn record_blows(&mut self, acts: &[Act], results: &Results) {
-        let Matchup { actor, target, .. } = *self.reader.matchup;
+        let CastMatchup { actor, target, .. } = *self.reader.matchup;
         let (&[ranks, damages, magicks, poisons, stuns], inflicted) = results
             .split_first_chunk()
             .expect("a blow has five results");
@@ -69,7 +69,7 @@ impl<'a> ActRecorder<'a> {
             |((act, &rank), &damage)| {
                 let bearing = act.bearing().index();
                 self.blows_made[bearing] += u32::from(self.attacks[act.choice() % MAX_HERO_MOVES]);
-                let blow = Blow::between(act.actor, act.target, damage);
+                let blow = LandedBlow::between(act.actor, act.target, damage);
                 (
                     blow.with_details(rank, act.choice(), self.flanks[bearing]),
                     rank != 0,
@@ -111,7 +111,7 @@ impl<'a> ActRecorder<'a> {
         let Self {
             reader, pending, ..
         } = self;
-        let Matchup {
+        let CastMatchup {
             actor,
             target,
             pattern_place,
@@ -128,7 +128,7 @@ impl<'a> ActRecorder<'a> {
                 .for_each(|(sum, more)| *sum += more),
             None => pending.blows_taken.push((target.regiment, self.blows_made)),
         }
-        if self.stage == Stage::Strike {
+        if self.part == ActPart::Strike {
             return;
         }
 

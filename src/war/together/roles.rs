@@ -103,7 +103,7 @@ impl Role {
         let costs = profile
             .moves
             .iter()
-            .filter_map(|&played| rulebook.cost_of(played, &moves_by_use_place));
+            .filter_map(|&played| Vital::spent_by(rulebook, played, &moves_by_use_place));
         let costs: VitalSet = costs.collect();
         let changed_by_own_moves = costs | VitalSet::changed_in_user(rulebook, profile, side);
 
@@ -147,7 +147,7 @@ impl Role {
         let can_play = |&place: &usize| {
             let played = pattern[place];
             let reaches = !rulebook.is_attack(played) || nearest <= rulebook.rule(played).range;
-            let cost = rulebook.cost_of(played, &self.moves_by_use_place);
+            let cost = Vital::spent_by(rulebook, played, &self.moves_by_use_place);
             reaches && cost.is_none_or(|cost| left(cost) > 0)
         };
         let mut places = (place..pattern.len()).chain(0..place);

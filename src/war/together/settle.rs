@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::conditions::{ConditionQueries, Conditions};
 use super::matchup::Matchups;
-use super::pending::{Blow, ChunkPending, Pending};
+use super::pending::{ChunkPending, LandedBlow, Pending};
 use super::roles::Role;
 use crate::rules::action::is_dead;
 use crate::rules::{Side, Vital};
@@ -38,7 +38,7 @@ struct FatalHarm {
     side: Side,
     row: u32,
     /// A blow that hit it, with its matchup, if that matters. Otherwise it was a bite that killed it.
-    blow: Option<(Blow, usize)>,
+    blow: Option<(LandedBlow, usize)>,
 }
 
 pub(in crate::war) fn settle(

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 use rayon::prelude::*;
 
 use super::conditions::{ConditionQueries, Conditions};
-use super::matchup::{Matchup, Matchups};
-use super::pending::{Blow, Change, ChangeKind, ChunkPending, Pending};
+use super::matchup::{CastMatchup, Matchups};
+use super::pending::{Change, ChangeKind, ChunkPending, LandedBlow, Pending};
 use crate::rules::action::{heal, past_guard, poisoned, stunned};
 use crate::rules::{MAX_HERO_MOVES, Vital};
 use crate::war::columns::{Columns, VitalColumn};
@@ -176,7 +176,12 @@ impl Striker<'_> {
 
     /// Tells `count` of each blow, with the life that its victim had and the life that it has taken.
     #[inline(always)]
-    fn wound(&self, matchup: &Matchup, blows: &[Blow], mut count: impl FnMut(Blow, i32, i32)) {
+    fn wound(
+        &self,
+        matchup: &CastMatchup,
+        blows: &[LandedBlow],
+        mut count: impl FnMut(LandedBlow, i32, i32),
+    ) {
         let victims = self.columns.of(matchup.target.side);
         let lives = victims.words(Vital::Life);
         let can_guard = matchup.target.varying.contains(Vital::Guard);
@@ -191,11 +196,16 @@ impl Striker<'_> {
         }
     }
 
-    fn wound_and_count(&self, matchup: &Matchup, blows: &[Blow], ledger: &mut DamageLedger) {
+    fn wound_and_count(
+        &self,
+        matchup: &CastMatchup,
+        blows: &[LandedBlow],
+        ledger: &mut DamageLedger,
+    ) {
         let mut by_choice = [HarmSums::default(); MAX_HERO_MOVES];
         self.wound(matchup, blows, |blow, _, taken| {
             let sums = &mut by_choice[blow.choice()];
-            sums.hits += u64::from(blow.rank() >= Blow::WOUNDING_RANK);
+            sums.hits += u64::from(blow.rank() >= LandedBlow::WOUNDING_RANK);
             sums.damage += taken as u64;
         });
         for (&played, sums) in matchup.moves().iter().zip(by_choice) {
