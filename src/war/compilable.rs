@@ -2,11 +2,11 @@
 
 use super::sorter::MAX_PROGRAMS;
 use super::war_tables::WarTables;
-use crate::machine::{self, Program, TooLargeToCompile};
+use crate::machine::{self, TooLargeToCompile};
 use crate::text::grouped;
 
 /// Fewer turns than this are quicker one by one than in a block.
-const MIN_ROWS_A_BLOCK: usize = 4;
+pub(super) const MIN_ROWS_A_BLOCK: usize = 4;
 
 /// Why a war has no programs.
 #[derive(Debug, thiserror::Error)]
@@ -37,15 +37,4 @@ pub(super) fn check_compilable(war_tables: &WarTables) -> Result<(), NotCompiled
         return Err(NotCompiled::TooMany);
     }
     Ok(())
-}
-
-/// All of so many rows, unless the last block would hold too few.
-#[inline(always)]
-pub(super) fn rows_worth_blocks(rows: usize) -> usize {
-    let in_last_block = rows % Program::SHORT_BLOCK_LANES;
-    if in_last_block < MIN_ROWS_A_BLOCK {
-        rows - in_last_block
-    } else {
-        rows
-    }
 }

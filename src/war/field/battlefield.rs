@@ -71,6 +71,22 @@ impl Battlefield {
         kind.map_or(&[], |kind| &kind.traits)
     }
 
+    /// Whether any ground in a rectangle, which overlaps the field, adds to a trait.
+    pub fn has_trait_bonuses_within(&self, rectangle: IRect) -> bool {
+        let mut tiles = self
+            .tiles
+            .parts_within(rectangle.intersect(self.grid.whole()));
+        self.terrain
+            .kinds
+            .iter()
+            .any(|kind| !kind.traits.is_empty())
+            && tiles.any(|tile| {
+                !self
+                    .trait_bonuses(self.tiles.rectangle(tile).min)
+                    .is_empty()
+            })
+    }
+
     #[inline(always)]
     pub fn plane(&self, side: Side) -> &[u64] {
         &self.sides[side as usize]

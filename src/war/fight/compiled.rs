@@ -7,13 +7,13 @@ use super::host::{PairingBlock, PairingHost};
 use super::programs::{WarPrograms, program_index};
 use super::report::TaskReport;
 use super::scene::{FightScene, Pairing};
-use crate::machine::Register;
+use crate::machine::{Program, Register};
 use crate::rules::VitalSet;
 use crate::rules::lanes::pool::CAPACITY;
 use crate::rules::lanes::{Kernel, Lanes, MAX_WIDTH};
 use crate::scenario::Direction;
 use crate::war::columns::ColumnAddress;
-use crate::war::compilable::rows_worth_blocks;
+use crate::war::compilable::MIN_ROWS_A_BLOCK;
 use crate::war::sorter::{Sorted, Sorter};
 
 /// Without programs, every turn is played on plain numbers.
@@ -147,7 +147,7 @@ impl CompiledTask<'_> {
 
         sorter.sort_into(programs.count(), sorted);
         for (index, pairings) in sorted.iter() {
-            let (in_blocks, one_by_one) = pairings.split_at(rows_worth_blocks(pairings.len()));
+            let (in_blocks, one_by_one) = pairings.split_at(turns_worth_blocks(pairings.len()));
             if !in_blocks.is_empty() {
                 let program = programs.get(index, scene.war_tables);
                 let mut host = PairingHost::new(scene, in_blocks, block, self.report);
@@ -157,6 +157,17 @@ impl CompiledTask<'_> {
                 scene.play_turn(pairing, self.report);
             }
         }
+    }
+}
+
+/// All of so many turns, unless the last block would hold too few.
+#[inline(always)]
+fn turns_worth_blocks(turns: usize) -> usize {
+    let in_last_block = turns % Program::SHORT_BLOCK_LANES;
+    if in_last_block < MIN_ROWS_A_BLOCK {
+        turns - in_last_block
+    } else {
+        turns
     }
 }
 

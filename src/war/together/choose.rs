@@ -18,7 +18,7 @@ use crate::rules::lanes::{Kernel, Lanes, set_lanes};
 use crate::scenario::limits::MAX_BLAST;
 use crate::war::census::Census;
 use crate::war::facing::Bearing;
-use crate::war::field::cells;
+use crate::war::field::{Chunk, cells};
 use crate::war::queries::CreatureQueries;
 use crate::war::range::Volley;
 use crate::war::regiments::{Activity, Regiments};
@@ -128,6 +128,9 @@ impl Kernel for ChooseTask<'_> {
         }
         pending.turns = sorter.count() as u64;
 
+        let in_reach = IRect::from_corners(origin, origin + Chunk::SIDE - 1)
+            .inflate(scene.matchups.farthest_blow as i32);
+        let may_have_bonuses = scene.field.has_trait_bonuses_within(in_reach);
         // The blows of those who may aim again go back to the sorter, since their victims may be anyone.
         for are_blows_only in [false, true] {
             sorter.sort_into(scene.matchups.count, sorted);
@@ -142,6 +145,7 @@ impl Kernel for ChooseTask<'_> {
                     scene,
                     matchup,
                     origin,
+                    may_have_bonuses,
                 };
                 let acts = &mut sorted.items[places.clone()];
                 let mut recorder = ActRecorder::new(reader, *index, part, pending);
@@ -216,6 +220,7 @@ fn aim_blows(
         scene,
         matchup,
         origin,
+        ..
     } = reader;
     let side = matchup.actor.side;
     let mut add_blow = |blow: Act| {

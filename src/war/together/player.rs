@@ -12,7 +12,7 @@ use super::scene::ActScene;
 use crate::machine::{BLOCK_LANES, CompiledExit, Host, Inputs, LaneSet, Register, StateColumn};
 use crate::rules::lanes::Lanes;
 use crate::rules::{Move, Side, TraitValue, Vitals};
-use crate::war::compilable::rows_worth_blocks;
+use crate::war::compilable::MIN_ROWS_A_BLOCK;
 
 /// For each result of a [`ActPart`], its value in each of some acts.
 pub(super) type Results<'a> = [&'a [i32]];
@@ -34,15 +34,17 @@ pub(super) fn play<L: Lanes>(
         block: 0..0,
         take,
     };
-    let mut in_blocks = rows_worth_blocks(host.acts.len());
-    if in_blocks > 0 {
-        match reader.matchup.program(part) {
-            Some(program) => program.run(lanes, registers, 0..in_blocks, &mut host),
-            None => in_blocks = 0,
-        }
+    // A matchup that is rare isn't worth compiling.
+    let program = if host.acts.len() >= MIN_ROWS_A_BLOCK {
+        reader.matchup.program(part)
+    } else {
+        None
+    };
+    if let Some(program) = program {
+        return program.run(lanes, registers, 0..host.acts.len(), &mut host);
     }
 
-    for act in host.acts[in_blocks..].chunks_mut(1) {
+    for act in host.acts.chunks_mut(1) {
         let values = reader.calculate_plainly(part, &act[0]);
         let results: ResultList = values.chunks(1).collect();
         (host.take)(act, &results);
@@ -56,6 +58,8 @@ pub(super) struct ActReader<'a> {
     pub matchup: &'a CastMatchup<'a>,
     /// The north-west cell of the acts' chunk.
     pub origin: IVec2,
+    /// Whether any ground on which they or their targets may stand adds to a trait.
+    pub may_have_bonuses: bool,
 }
 
 impl ActReader<'_> {
@@ -93,7 +97,9 @@ impl ActReader<'_> {
             StateColumn::Trait(side, index) => {
                 let traits = &*scene.columns.of(side).traits;
                 for_each_act!(act => traits[row(act, side) as usize].0[index]);
-                self.add_ground_bonuses(side, index, acts, values);
+                if self.may_have_bonuses {
+                    self.add_ground_bonuses(side, index, acts, values);
+                }
             }
             StateColumn::ArrayPlace => {
                 for_each_act!(act => scene.columns.array_place(row(act, Side::Array)) as i32);
