@@ -4,9 +4,15 @@ use std::process::{Child, Command, Stdio};
 
 use serde_json::Value;
 
+pub const THIS_BUILD: &str = env!("CARGO_BIN_EXE_dwemthy");
+
 /// Starts `dwemthy ARGUMENTS --json`.
 pub fn start(arguments: &str) -> Child {
-    Command::new(env!("CARGO_BIN_EXE_dwemthy"))
+    start_build(THIS_BUILD, arguments)
+}
+
+pub fn start_build(program: &str, arguments: &str) -> Child {
+    Command::new(program)
         .args(arguments.split(' '))
         .arg("--json")
         .stdout(Stdio::piped())
