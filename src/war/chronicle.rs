@@ -214,7 +214,8 @@ mod tests {
 
     #[test]
     fn a_watcher_sees_everyone_every_blow_and_every_death() {
-        let plan = Plan::of_regiments(Scenario::from_toml(SKIRMISH).unwrap(), 1).unwrap();
+        let mut plan = Plan::of_regiments(Scenario::from_toml(SKIRMISH).unwrap(), 1).unwrap();
+        plan.is_watched = true;
         let [width, height] = [80, 30];
 
         let mut war = War::muster(&plan).unwrap();

@@ -85,20 +85,19 @@ fn check_alike(war: &War, naive: &NaiveWar) {
     assert_eq!(creatures.len(), naive.creatures.len(), "at tick {tick}");
     assert_eq!(war.census().turns, naive.turns);
 
+    let war_tables = war.world().resource::<WarTables>();
     let regiments = war.world().resource::<Regiments>().iter();
     for (number, (real, expected)) in regiments.zip(&naive.regiments).enumerate() {
         assert_eq!(real.census, expected.census, "at tick {tick}");
-        assert_eq!(
-            (real.shock, real.blows_taken),
-            (expected.shock, expected.blows_taken),
-            "at tick {tick}"
-        );
+        assert_eq!(real.blows_taken, expected.blows_taken, "at tick {tick}");
+        if war_tables.regiments[number].morale.is_some() {
+            assert_eq!(real.shock, expected.shock, "at tick {tick}");
+        }
         let members = creatures
             .iter()
             .filter(|creature| creature.regiment == number);
         assert_eq!(real.census.standing(), members.count() as u64);
     }
-    let war_tables = war.world().resource::<WarTables>();
     let heads = creatures
         .iter()
         .filter(|creature| creature.side == Side::Array);
@@ -139,11 +138,12 @@ fn hold_to_the_naive_war(plan: &Plan, ticks: u64) -> u64 {
     // Those that have been called over must be: nothing happens if they are played on.
     let is_harmless = war.world().resource::<Activity>().is_harmless;
     if matches!(war.ending(), Some(Ending::Stalemate | Ending::CutOff)) && !is_harmless {
-        let checksum = war.checksum();
-        for _ in 0..100 {
+        for later in 1..=100 {
             war.run_systems(|_, _| {});
+            for (now, then) in creatures_of(war.world()).iter().zip(&naive.creatures) {
+                assert_eq!(now, then, "{later} ticks after tick {}", naive.tick);
+            }
         }
-        assert_eq!(war.checksum(), checksum);
     }
     naive.turns
 }

@@ -69,6 +69,19 @@ pub(crate) enum Duty {
     Flee,
 }
 
+impl Duty {
+    /// Whether one with that reach steps aside, passes through friends and counts as a queue when it
+    /// is blocked. Those who have nothing to gain by it come to rest, so a war can be seen to be over.
+    #[inline(always)]
+    pub(super) fn presses_on(self, reach: u32) -> bool {
+        match self {
+            Self::Attack(_) => reach > 0,
+            Self::Go(_) | Self::Flee => true,
+            Self::Wait | Self::Hold(_) => false,
+        }
+    }
+}
+
 /// Whom a regiment closes on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Quarry {
@@ -85,8 +98,9 @@ pub(crate) struct Gathering {
     /// Where those on that ground make for, if nothing on it can be in their way. It lies beyond
     /// the cell, so that the first to arrive leave room for the rest.
     pub(super) aim: Option<IVec2>,
-    /// The most that have stood on that ground at once, and the tick at which they first did.
-    pub(super) most_gathered: u64,
+    /// The most that have been close to that ground at once, with those on it counted twice, and
+    /// the tick at which they first were.
+    pub(super) best_progress: u64,
     pub(super) since: u64,
 }
 

@@ -56,11 +56,11 @@ duck = { guard = "d3 + flank" }
 [creatures]
 Lancer = { life = 30, charisma = 20, blow = "d6", moves = ["lance", "mend"], cargo = ["Shield"] }
 Archer = { life = 14, charisma = 9, moves = ["bow"] }
-Ranger = { life = 20, max_life = 24, moves = ["duck", "lance", "sling", "bow"], cargo = ["Oil"] }
-Mage = { life = 18, ac = 5, moves = ["fire", "quake", "duck"] }
-Hunter = { life = 12, moves = ["duck", "dart"] }
-Drummer = { life = 25, moves = ["duck"] }
-Ogre = { life = 40, strength = 4, weapon = 3, moves = ["retaliate", "retaliate", "dart"] }
+Ranger = { life = 20, charisma = 5, max_life = 24, moves = ["duck", "lance", "sling", "bow"], cargo = ["Oil"] }
+Mage = { life = 18, charisma = 5, ac = 5, moves = ["fire", "quake", "duck"] }
+Hunter = { life = 12, charisma = 5, moves = ["duck", "dart"] }
+Drummer = { life = 25, charisma = 5, moves = ["duck"] }
+Ogre = { life = 40, charisma = 5, strength = 4, weapon = 3, moves = ["retaliate", "retaliate", "dart"] }
 Hare = { life = 40, strength = 2, charisma = 9, bombs = 1, moves = ["bomb", "sword", "sling"] }
 "#;
 

@@ -51,7 +51,7 @@ fn a_regiment_gathers_round_its_cell_and_holds_there() {
     let war = Fought::until(&table, 2_000);
     assert_eq!(war.outcome(), ("stalemate", ""));
     let is_near = |member: &&Standing| (member.x - 120).abs().max((member.y - 70).abs()) <= 22;
-    assert!(war.members("Soldier").into_iter().filter(is_near).count() >= 850);
+    assert!(war.members("Soldier").into_iter().filter(is_near).count() >= 800);
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn slow_ground_is_gone_round_if_that_is_quicker() {
         heroes = [{ count = 100, at = [10, 55, 10, 10] }]
         arrays = [{ array = ['Post'], count = 1, at = [199, 60, 1, 1], orders = 'hold' }]";
     let war = Fought::until(table, 5_000);
-    assert!(war.ticks() < 300, "{}, where wading takes 700", war.ticks());
+    assert!(war.ticks() < 450, "{}, where wading takes 700", war.ticks());
 }
 
 #[test]

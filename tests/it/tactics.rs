@@ -11,7 +11,7 @@ use crate::support::wars::{Fought, POST_LIFE, war_of};
 use crate::support::{Folder, data, project, watch_this_test};
 
 fn example(name: &str) -> String {
-    std::fs::read_to_string(data(&format!("wars/{name}.toml"))).unwrap()
+    data(&format!("wars/{name}.toml"))
 }
 
 fn built_in(name: &str) -> String {
@@ -130,6 +130,10 @@ fn the_ground_and_the_orders_decide_the_built_in_wars() {
     }
     let no_causeways = built_in("horde").replace("--", "%%").replace("%-", "%%");
     assert!(win_rate(&no_causeways, 4) <= 0.25);
+
+    let brawl = built_in("brawl");
+    assert!(win_rate(&brawl, 4) <= 0.25);
+    assert!(win_rate(&without_tiles(&brawl, &['^', '%']), 4) >= 0.75);
 }
 
 #[test]

@@ -158,5 +158,11 @@ fn stored_figures_still_serve_as_a_baseline() {
     let folder = Folder::with("a.json", data("format-2/bench.json"));
     let report = folder.run("bench --quick --baseline a.json").ok();
     assert!(report.contains("Beyond the noise"), "{report}");
-    assert!(!report.contains("checksums differ"), "{report}");
+
+    // A seed keeps its duel, but that release's wars took other courses.
+    let mut other_work = report
+        .lines()
+        .filter(|row| row.contains("checksums differ"));
+    let is_war = |row: &str| row.contains("melee of") || row.contains("lines of");
+    assert!(other_work.all(is_war), "{report}");
 }

@@ -19,6 +19,8 @@ pub(super) struct ChoiceBoards {
     pub second: [Board; 4],
     /// Those who pass through friends in their way.
     pub pressing: Board,
+    /// Those who attack from afar. They stop short of the enemy, so the rest don't queue behind them.
+    pub shooters: Board,
     /// Those who step aside if they are blocked.
     pub restless: Board,
     /// Those who press on with no enemy in sight. They do both, and also move as a crowd.
@@ -43,6 +45,7 @@ impl ChoiceBoards {
                 self.second[direction][at] = 0;
             }
             self.pressing[at] = 0;
+            self.shooters[at] = 0;
             self.restless[at] = 0;
             self.marching[at] = 0;
         }
@@ -202,6 +205,7 @@ impl ChoiceBoards {
                 block,
                 passers: [0; 4],
                 yielders: [0; 4],
+                shooters: self.shooters[at],
             };
             for direction in Direction::ALL {
                 let index = direction as usize;

@@ -135,14 +135,8 @@ impl<'a> Conduct<'a> {
         }
     }
 
-    /// Whether it steps aside, passes through friends and counts as a queue when it is blocked.
-    /// Those who have nothing to gain by it come to rest instead, which lets a war be seen to be over.
     #[inline(always)]
     pub fn presses_on(&self) -> bool {
-        match self.duty {
-            Duty::Attack(_) => self.reach > 0,
-            Duty::Go(_) | Duty::Flee => true,
-            Duty::Wait | Duty::Hold(_) => false,
-        }
+        self.duty.presses_on(self.reach)
     }
 }

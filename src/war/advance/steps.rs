@@ -6,11 +6,11 @@
 use bevy::math::IVec2;
 
 use super::conduct::MarchPurpose;
-use super::wish_lists::{Marching, Passing, Round, WishLists};
+use super::wish_lists::{Marching, Round, WishLists};
 use crate::rules::Side;
 use crate::rules::lanes::set_lanes;
 use crate::scenario::terrain::Direction;
-use crate::war::field::{Battlefield, BlockCells, Grid, cells};
+use crate::war::field::{Battlefield, Block, BlockCells, Grid, cells};
 
 /// Some creatures who have stepped one way, by the cells that they left.
 #[derive(Clone, Copy)]
@@ -184,7 +184,7 @@ impl StepGranter {
     }
 
     /// Those whose first choice a friend stands on change places with it, unless it is pressing that
-    /// way too. `purposes` are by regiment.
+    /// way too and will go as far. `purposes` are by regiment.
     #[inline(always)]
     pub fn let_through(
         &mut self,
@@ -194,19 +194,42 @@ impl StepGranter {
         purposes: &[MarchPurpose],
         direction: Direction,
     ) {
-        let grid = field.grid;
+        let index = direction as usize;
         let blocks = wishes.iter().flat_map(|lists| &lists.passing);
-        if blocks
-            .clone()
-            .all(|passing| passing.passers[direction as usize] == 0)
-        {
+        let anyone = blocks.clone().map(|passing| {
+            let passers = passing.passers[index];
+            (passing.block, passers, passing.yielders[index])
+        });
+        self.exchange(field, side, anyone, purposes, direction);
+
+        if blocks.clone().any(|passing| passing.shooters != 0) {
+            let past_shooters = blocks.map(|passing| {
+                let passers = passing.passers[index] & !passing.shooters;
+                (passing.block, passers, passing.shooters)
+            });
+            self.exchange(field, side, past_shooters, purposes, direction);
+        }
+    }
+
+    /// `blocks` has each block with its passers and its yielders.
+    #[inline(always)]
+    fn exchange(
+        &mut self,
+        field: &mut Battlefield,
+        side: Side,
+        blocks: impl Iterator<Item = (Block, u64, u64)> + Clone,
+        purposes: &[MarchPurpose],
+        direction: Direction,
+    ) {
+        let grid = field.grid;
+        if blocks.clone().all(|(_, passers, _)| passers == 0) {
             return;
         }
-        for passing in blocks.clone() {
-            self.scratch[grid.word(passing.block)] = passing.yielders[direction as usize];
+        for (block, _, yielders) in blocks.clone() {
+            self.scratch[grid.word(block)] = yielders;
         }
-        for &Passing { block, passers, .. } in blocks.clone() {
-            let cells = passers[direction as usize] & grid.look(&self.scratch, block, direction);
+        for (block, passers, _) in blocks.clone() {
+            let cells = passers & grid.look(&self.scratch, block, direction);
             for bit in set_lanes(self.unmoved(field, side, BlockCells { block, cells })) {
                 let passer = BlockCells {
                     block,
@@ -226,8 +249,8 @@ impl StepGranter {
                 }
             }
         }
-        for passing in blocks {
-            self.scratch[grid.word(passing.block)] = 0;
+        for (block, ..) in blocks {
+            self.scratch[grid.word(block)] = 0;
         }
     }
 }

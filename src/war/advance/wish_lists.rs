@@ -84,6 +84,8 @@ pub(super) struct Passing {
     pub block: Block,
     pub passers: [u64; 4],
     pub yielders: [u64; 4],
+    /// They also let through all who are no shooters themselves.
+    pub shooters: u64,
 }
 
 /// Some of one regiment, in one patch, who press on by the map.

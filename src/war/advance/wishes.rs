@@ -140,6 +140,11 @@ impl Wisher {
                 self.movers[at] ^= engaged;
             }
         }
+        if conduct.reach > 1 && matches!(conduct.duty, Duty::Attack(_)) {
+            for at in Board::ALL {
+                self.boards.shooters[at] |= self.movers[at];
+            }
+        }
         conduct.keep_due(field, chunk, &mut self.movers, &mut self.followers);
 
         if conduct.reach > 1 && matches!(conduct.duty, Duty::Attack(_) | Duty::Hold(_)) {

@@ -52,7 +52,7 @@ impl Gatherers<'_> {
             cell,
             ground,
             aim: is_all_open.then_some(cell),
-            most_gathered: 0,
+            best_progress: 0,
             since: self.tick,
         }
     }
@@ -75,14 +75,14 @@ impl Gatherers<'_> {
         }
 
         let gathered = whereabouts.count_within(side, regiment, ground);
-        if gathered > gathering.most_gathered {
-            gathering.most_gathered = gathered;
+        let surroundings = ground.inflate(ground.size().max_element() / 2 + 1);
+        let close = whereabouts.count_within(side, regiment, surroundings);
+        if gathered + close > gathering.best_progress {
+            gathering.best_progress = gathered + close;
             gathering.since = self.tick;
         }
         let is_stuck = !Self::is_still_patient(gathering, self.tick, self.slowest_step);
-        let surroundings = ground.inflate(ground.size().max_element() / 2 + 1);
-        let are_close = || 2 * whereabouts.count_within(side, regiment, surroundings) >= self.count;
-        4 * gathered >= 3 * self.count || (is_stuck && are_close())
+        4 * gathered >= 3 * self.count || (is_stuck && 2 * close >= self.count)
     }
 
     /// Whether waiting alone may still get it done.

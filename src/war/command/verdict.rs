@@ -13,6 +13,11 @@ use crate::war::range::Reaches;
 use crate::war::regiments::{Activity, Regiments};
 use crate::war::war_tables::WarTables;
 
+/// In so many steps everyone has had its turn, with the old maps and again with new ones.
+const QUIET_STEPS: u64 = 2;
+/// Those who press on try their other ways only now and then.
+const QUIET_STEPS_IF_PRESSING: u64 = 64;
+
 /// The side that has won.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -92,8 +97,16 @@ pub(in crate::war) fn judge(
         tick: census.tick,
     };
     let at_goal = war_tables.goal.as_ref().map(|goal| referee.count_at(goal));
-    // Everyone has had its turn to step, with the old maps and again with new ones.
-    let is_quiet = activity.quiet_ticks > 2 * war_tables.slowest_step;
+    let mut duties = regiments.iter().zip(&reaches.regiments);
+    let is_anyone_pressing = duties.any(|(regiment, reach)| {
+        regiment.census.standing() > 0 && regiment.duty.presses_on(reach.longest)
+    });
+    let quiet_steps = if is_anyone_pressing {
+        QUIET_STEPS_IF_PRESSING
+    } else {
+        QUIET_STEPS
+    };
+    let is_quiet = activity.quiet_ticks > quiet_steps * war_tables.slowest_step;
     let is_still = (is_quiet || activity.is_harmless) && !referee.awaits_time();
     let can_only_walk =
         reaches.longest.iter().all(|&reach| reach <= 1) && war_tables.goal.is_none();

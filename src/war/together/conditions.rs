@@ -39,7 +39,7 @@ impl Conditions {
     }
 }
 
-type ConditionComponents = (
+type ConditionsToRun = (
     &'static Identity,
     &'static mut Life,
     &'static mut Guard,
@@ -49,8 +49,8 @@ type ConditionComponents = (
 
 #[derive(SystemParam)]
 pub(in crate::war) struct ConditionQueries<'w, 's> {
-    heroes: Query<'w, 's, ConditionComponents, Without<ArrayPlace>>,
-    heads: Query<'w, 's, ConditionComponents, With<ArrayPlace>>,
+    heroes: Query<'w, 's, ConditionsToRun, Without<ArrayPlace>>,
+    heads: Query<'w, 's, ConditionsToRun, With<ArrayPlace>>,
 }
 
 impl ConditionQueries<'_, '_> {
@@ -95,7 +95,7 @@ impl ConditionQueries<'_, '_> {
 }
 
 fn rows_of<'a, F: ArchetypeFilter>(
-    query: &'a mut Query<ConditionComponents, F>,
+    query: &'a mut Query<ConditionsToRun, F>,
 ) -> Vec<ConditionRows<'a>> {
     fn parts<T>(column: ContiguousMut<'_, T>) -> std::slice::ChunksMut<'_, T> {
         ContiguousMut::bypass_change_detection_split(column)

@@ -43,8 +43,8 @@ pub(super) fn roles(
     let rulebook = &war_tables.rulebook;
     let mut roles = Vec::new();
     for (number, regiment) in war_tables.regiments.iter().enumerate() {
-        let cast_ids = war_tables.first_cast_id(number)..;
-        for (group, cast_id) in regiment.groups.iter().zip(cast_ids) {
+        for (index, group) in regiment.groups.iter().enumerate() {
+            let cast_id = war_tables.first_cast_id(number) + index as u32;
             let reach = reaches.regiments[number].longest;
             roles.push(Role::alone(
                 scenario,
