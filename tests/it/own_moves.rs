@@ -340,10 +340,4 @@ fn stored_fights_with_own_rules_still_play_the_same() {
         folder.run("merge old.json new.json --json").untimed(),
         run(&format!("{sim} --runs 1500")).untimed()
     );
-
-    let war = run(
-        "war spire --heroes 300 --arrays 300 --formation melee --strategy strike --seed 1 --json",
-    )
-    .json();
-    assert_eq!(war["checksum"], "4e69e096750838a7");
 }

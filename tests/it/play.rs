@@ -69,7 +69,7 @@ fn piped_moves_read_alike_however_they_are_saved() {
     }
 }
 
-/// These transcripts are the dice's format. If this fails, the code is wrong, never the files.
+/// These transcripts are the dice's format. If a duel's fails, the code is wrong, never the files.
 #[test]
 fn seeds_keep_playing_the_same_fights() {
     let transcripts = data("golden/transcripts.txt");

@@ -72,7 +72,10 @@ fn a_stored_draft_comes_back_the_same_even_if_it_cannot_be_played() {
         let mut draft = WarDraft::new(&scenario, [50, 7], Some("no such move")).unwrap();
         draft.paint([3.0, 3.0], 2.0, Tile::Water);
         draft.name.clear();
-        draft.armies.regiments[Side::Array as usize].clear();
+        for index in (0..draft.armies.regiments[Side::Array as usize].len()).rev() {
+            let side = Side::Array;
+            draft.remove(RegimentPlace { side, index });
+        }
         assert!(draft.to_scenario().is_err());
 
         let text = serde_json::to_string(&draft).unwrap();

@@ -80,7 +80,7 @@ impl Folder {
     fn program(&self, program: &str) -> Command {
         watch_this_test();
         #[cfg(unix)]
-        keep_nohup_from_children();
+        keep_ignored_signals_from_children();
 
         let mut command = Command::new(program);
         command
@@ -102,13 +102,18 @@ impl Folder {
     }
 }
 
-/// Under `nohup` a child would inherit that SIGHUP is ignored, and a test that sends it would
-/// wait in vain. A handler is not inherited.
+/// Under `nohup` a child would inherit that SIGHUP is ignored, and in the background SIGINT, so a
+/// test that sends one would wait in vain. A handler is not inherited.
 #[cfg(unix)]
-fn keep_nohup_from_children() {
+fn keep_ignored_signals_from_children() {
+    use signal_hook::consts::{SIGHUP, SIGINT};
+    use signal_hook::flag;
+
     static ONCE: std::sync::Once = std::sync::Once::new();
     ONCE.call_once(|| {
         let unread_flag = std::sync::Arc::new(false.into());
-        signal_hook::flag::register(signal_hook::consts::SIGHUP, unread_flag).unwrap();
+        flag::register(SIGHUP, unread_flag).unwrap();
+        let always = std::sync::Arc::new(true.into());
+        flag::register_conditional_default(SIGINT, always).unwrap();
     });
 }

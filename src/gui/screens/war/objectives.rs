@@ -16,9 +16,11 @@ pub struct Objective {
     progress: Option<f32>,
 }
 
-pub fn list(armies: &Armies, report: &WarReport) -> Vec<Objective> {
+/// There are as many with no report yet, so that the field doesn't jump as a war musters.
+pub fn list(armies: &Armies, report: Option<&WarReport>) -> Vec<Objective> {
     let mut objectives = Vec::new();
-    if let (Some(goal), Some(count)) = (&armies.goal, report.at_goal) {
+    if let Some(goal) = &armies.goal {
+        let count = report.and_then(|report| report.at_goal).unwrap_or(0);
         let army = goal.side.army();
         objectives.push(Objective {
             side: goal.side,
@@ -31,11 +33,12 @@ pub fn list(armies: &Armies, report: &WarReport) -> Vec<Objective> {
         });
     }
     if let Some(limit) = armies.limit {
+        let tick = report.map_or(0, |report| report.census.tick);
         let army = limit.winner.army();
         objectives.push(Objective {
             side: limit.winner,
             text: format!("The {army} must last to tick {}", grouped(limit.ticks)),
-            progress: Some(report.census.tick as f32 / limit.ticks as f32),
+            progress: Some(tick as f32 / limit.ticks as f32),
         });
     }
     for side in Side::BOTH {

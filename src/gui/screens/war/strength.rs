@@ -21,8 +21,8 @@ pub fn show(mut ui: ResMut<RootUi>, current: Res<CurrentWar>) {
         .0
         .as_ref()
         .and_then(|war| Some((war, war.report.as_ref()?)));
-    let objectives = watched.map_or(Vec::new(), |(war, report)| {
-        objectives::list(&war.armies, report)
+    let objectives = current.0.as_ref().map_or(Vec::new(), |war| {
+        objectives::list(&war.armies, war.report.as_ref())
     });
     let extra_height = if objectives.is_empty() {
         0.0
