@@ -12,7 +12,11 @@ const MILLION: u64 = 1_000_000;
 const MELEE: WarRun = WarRun::of_a_million("skirmish --formation melee --ticks 200");
 const LINES: WarRun = WarRun::of_a_million("skirmish --formation lines --ticks 900");
 const BRAWL: WarRun = WarRun::of_a_million("brawl --ticks 200");
-const SIEGE: WarRun = WarRun::of_a_million("siege --ticks 200");
+/// Ten million would be past the limit on a field's size.
+const SIEGE: WarRun = WarRun {
+    creatures: MILLION / 10,
+    ..WarRun::of_a_million("siege --ticks 200")
+};
 const MUSTER: WarRun = WarRun::of_a_million("skirmish --formation melee --ticks 0");
 const ARCHERS: WarRun = WarRun::of_a_million("benches/speed/archers.toml --ticks 30");
 const SCATTERED_ARCHERS: WarRun =
@@ -32,7 +36,7 @@ pub fn measure(bench: &mut Bench) {
     }
     for (name, war) in [("melee", MELEE), ("siege", SIEGE)] {
         bench.slow_ratio(
-            &format!("deaths/vast/{name}: time of 10,000,000, in 1,000,000's; ms a tick"),
+            &format!("deaths/vast/{name}: time of ten times the creatures; ms a tick"),
             || war.tenfold().ms_a_tick(),
             || war.ms_a_tick(),
         );
