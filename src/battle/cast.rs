@@ -39,6 +39,11 @@ impl Cast {
         }
     }
 
+    #[cfg(feature = "gui")]
+    pub(crate) fn is_of_war(&self) -> bool {
+        self.enlisted.is_some()
+    }
+
     /// A creature's shown name.
     pub fn name(&self, who: Identity) -> &str {
         &self.creature(who.cast_id).name

@@ -13,6 +13,7 @@ use crate::progress::Progress;
 #[command(after_help = "Examples:
   dwemthy gui
   dwemthy gui scuba --seed 7 --strategy bomb
+  dwemthy gui siege
   dwemthy gui fight.json --screenshot fight.png")]
 pub(super) struct GuiArgs {
     /// A built-in's name, a scenario's or an expedition's file, or a save [default: the title screen]
@@ -71,6 +72,7 @@ impl GuiArgs {
 #[cfg(feature = "gui")]
 mod launch {
     use std::path::Path;
+    use std::sync::Arc;
 
     use bevy::prelude::World;
 
@@ -79,19 +81,24 @@ mod launch {
     use crate::cli::failure::{CommandResult, Failure};
     use crate::cli::options::open_pilot;
     use crate::expedition::Expedition;
-    use crate::gui::{self, FightSource, Launch, OfferExpedition, StartFight, WindowError};
+    use crate::gui::{
+        self, FightSource, Launch, OfferExpedition, OpenWar, StartFight, WindowError,
+    };
     use crate::input::InputError;
     use crate::odds::Pilot;
     use crate::output::Output;
     use crate::progress::Progress;
     use crate::rules::dice::fresh_seed;
     use crate::save::Save;
+    use crate::scenario::Scenario;
+    use crate::war::Plan;
 
     impl GuiArgs {
         pub(super) fn show_window(self, progress: &Progress) -> CommandResult<WindowEnding> {
             let mut launch = Launch {
                 fight: None,
                 expedition: None,
+                war: None,
                 files_read: Vec::new(),
                 screenshot: None,
                 interrupt: progress.clone(),
@@ -160,6 +167,12 @@ mod launch {
                 self.fresh_fight(name, progress)?
             };
             launch.files_read.extend(source.scenario().inputs());
+            if let FightSource::Fresh(scenario, _) = &source
+                && scenario.armies.is_some()
+            {
+                launch.war = Some(self.fresh_war(scenario.clone(), progress)?);
+                return Ok(());
+            }
 
             let pilot = match &self.strategy {
                 Some(strategy) => Some(pilot_for(strategy, &source, progress)?),
@@ -170,6 +183,24 @@ mod launch {
             }
             launch.fight = Some(StartFight::new(source, pilot));
             Ok(())
+        }
+
+        fn fresh_war(
+            &self,
+            scenario: Arc<Scenario>,
+            progress: &Progress,
+        ) -> Result<OpenWar, InputError> {
+            if self.run.is_some() {
+                return Err(InputError::new("a war takes no --run; give it a --seed"));
+            }
+            // A bad strategy is refused here, and not in a window that has opened for nothing.
+            let strategy = self.strategy.as_deref();
+            Plan::of_scenario(scenario.clone(), strategy, 0, progress.warnings())?;
+            Ok(OpenWar::Fresh {
+                scenario,
+                seed: self.seed,
+                strategy: self.strategy.clone(),
+            })
         }
 
         fn saved_fight(&self, path: &Path, progress: &Progress) -> Result<FightSource, InputError> {

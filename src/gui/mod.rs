@@ -30,5 +30,6 @@ pub(crate) use app::{Launch, WindowError, own_files, run};
 pub use bench::WarBench;
 pub use inspector::InspectorBench;
 pub(crate) use shared::navigation::{FightSource, StartFight};
+pub(crate) use shared::opening::OpenWar;
 pub(crate) use shared::runs::OfferExpedition;
 pub use status_panel::{StatusPanelArea, StatusPanelPlugin, StatusPanelSystems};

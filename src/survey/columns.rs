@@ -10,7 +10,7 @@ use crate::battle::{
     Strength, Stun, Traits, Weapon,
 };
 use crate::rules::{Side, Stat};
-use crate::war::ArrayPlace;
+use crate::war::{ArrayPlace, Position};
 
 /// The creatures of one archetype. A column that it lacks is empty, and reads as 0.
 #[derive(Clone, Copy, Default)]
@@ -24,6 +24,7 @@ pub struct CreatureTable<'w> {
     bombs: &'w [Bombs],
     cargo: &'w [Cargo],
     place: &'w [ArrayPlace],
+    position: &'w [Position],
     max_life: &'w [MaxLife],
     guard: &'w [Guard],
     poison: &'w [Poison],
@@ -57,6 +58,7 @@ impl<'w> CreatureTable<'w> {
         fill_column(world, &mut tables, |table| &mut table.bombs);
         fill_column(world, &mut tables, |table| &mut table.cargo);
         fill_column(world, &mut tables, |table| &mut table.place);
+        fill_column(world, &mut tables, |table| &mut table.position);
         fill_column(world, &mut tables, |table| &mut table.max_life);
         fill_column(world, &mut tables, |table| &mut table.guard);
         fill_column(world, &mut tables, |table| &mut table.poison);
@@ -88,6 +90,8 @@ impl<'w> CreatureTable<'w> {
         let value = match measure {
             CreatureMeasure::Id => Some(self.identity[row].id.0 as i32),
             CreatureMeasure::Place => self.place(row),
+            CreatureMeasure::X => self.position.get(row).map(|cell| cell.x.into()),
+            CreatureMeasure::Y => self.position.get(row).map(|cell| cell.y.into()),
             CreatureMeasure::Stat(stat) => self.stat(stat, row),
             CreatureMeasure::Cargo => self.cargo.get(row).map(|cargo| cargo.0.len() as i32),
             CreatureMeasure::Conditions => self.sum_of_conditions(row),

@@ -52,6 +52,16 @@ impl Filter {
         self.words.is_empty() && self.tests.is_empty()
     }
 
+    /// Whether it compares any number, which only a creature on the field has.
+    pub fn has_tests(&self) -> bool {
+        !self.tests.is_empty()
+    }
+
+    /// Whether its words fit the creatures of a cast id, whatever their numbers.
+    pub fn names(&self, cast_id: u32, population: &Population) -> bool {
+        self.words.is_empty() || all_words_fit(&self.words, cast_id, population)
+    }
+
     /// The same, less its tests of one measure.
     pub fn without(&self, measure: CreatureMeasure) -> Self {
         let mut filter = self.clone();
@@ -127,7 +137,10 @@ fn split_at_comparison(text: &str) -> Option<(&str, Comparison, &str)> {
 }
 
 fn measure_named(name: &str, cast: &Cast) -> Result<CreatureMeasure, String> {
-    let uncharted = [CreatureMeasure::Id, CreatureMeasure::Conditions];
+    let mut uncharted = vec![CreatureMeasure::Id, CreatureMeasure::Conditions];
+    if cast.is_of_war() {
+        uncharted.extend([CreatureMeasure::X, CreatureMeasure::Y]);
+    }
     let mut known_names = Vec::new();
     for measure in CreatureMeasure::charted(cast).chain(uncharted) {
         let known_name = folded(&measure.name(cast));
@@ -170,22 +183,22 @@ impl FilterMatcher {
         }
         let identity = table.identity[row];
         let is_named = &mut self.is_named[population.place_of(identity.cast_id)];
-        *is_named.get_or_insert_with(|| all_words_fit(words, identity, population))
+        *is_named.get_or_insert_with(|| all_words_fit(words, identity.cast_id, population))
     }
 }
 
 /// A word names a side, or is part of a creature's name, its template's key or its regiment's name.
 #[cold]
-fn all_words_fit(words: &[String], identity: Identity, population: &Population) -> bool {
+fn all_words_fit(words: &[String], cast_id: u32, population: &Population) -> bool {
     let cast = &population.cast;
-    let template = cast.creature(identity.cast_id).template;
+    let template = cast.creature(cast_id).template;
     let template_key = &cast.scenario.catalogue.template(template).key;
-    let mut names = vec![folded(cast.name(identity)), folded(template_key)];
+    let mut names = vec![folded(&cast.creature(cast_id).name), folded(template_key)];
     if population.is_war {
-        names.push(folded(&population.regiment(identity.cast_id).name));
+        names.push(folded(&population.regiment(cast_id).name));
     }
 
-    let side = identity.side();
+    let side = Identity::side_of(cast_id);
     words.iter().all(|word| {
         let names_side = word == side.army() || word == side_name(side);
         names_side || names.iter().any(|name| name.contains(word))

@@ -9,6 +9,10 @@ pub enum CreatureMeasure {
     Id,
     /// In its array, from 1. A hero's is 0.
     Place,
+    /// The column of its cell, in a war.
+    X,
+    /// The row.
+    Y,
     Stat(Stat),
     /// The number of its items.
     Cargo,
@@ -31,6 +35,8 @@ impl CreatureMeasure {
         match self {
             Self::Id => "id".into(),
             Self::Place => "place".into(),
+            Self::X => "x".into(),
+            Self::Y => "y".into(),
             Self::Stat(stat) => stat.name().into(),
             Self::Cargo => "cargo".into(),
             Self::Conditions => "conditions".into(),
@@ -52,11 +58,18 @@ pub enum CreatureColumn {
 impl CreatureColumn {
     pub const ID: Self = Self::Number(CreatureMeasure::Id);
     pub const PLACE: Self = Self::Number(CreatureMeasure::Place);
+    pub const X: Self = Self::Number(CreatureMeasure::X);
+    pub const Y: Self = Self::Number(CreatureMeasure::Y);
     pub const CARGO: Self = Self::Number(CreatureMeasure::Cargo);
     pub const CONDITIONS: Self = Self::Number(CreatureMeasure::Conditions);
 
     pub const fn of_stat(stat: Stat) -> Self {
         Self::Number(CreatureMeasure::Stat(stat))
+    }
+
+    pub fn traits(cast: &Cast) -> impl Iterator<Item = Self> {
+        let places = 0..cast.rulebook().traits.len();
+        places.map(|place| Self::Number(CreatureMeasure::Gauge(Gauge::Trait(place))))
     }
 
     pub fn title(self, cast: &Cast) -> String {

@@ -3,6 +3,7 @@
 mod columns;
 mod filter;
 mod histogram;
+mod idle;
 mod measure;
 mod order;
 mod population;

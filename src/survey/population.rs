@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use super::idle::idle_columns;
+use super::measure::CreatureColumn;
 use super::summary::ValueSummary;
 use crate::battle::{Cast, Identity};
 use crate::rules::Side;
@@ -15,6 +17,8 @@ pub struct Population {
     pub cast: Cast,
     /// In a duel each side counts as one regiment.
     pub is_war: bool,
+    /// Those that play no part in a war. A duel's edits can bring any into play.
+    pub idle_columns: Vec<CreatureColumn>,
     /// By place in the cast.
     subgroup_by_cast_place: Vec<u32>,
     /// For each subgroup, the index of its group in each [`Grouping`].
@@ -86,7 +90,10 @@ impl Population {
             let cast_ids = regiment.groups.len();
             regiments.extend(std::iter::repeat_n(NamedRegiment { index, name }, cast_ids));
         }
-        Self::new(cast, true, regiments)
+        Self {
+            idle_columns: idle_columns(cast, armies),
+            ..Self::new(cast, true, regiments)
+        }
     }
 
     fn new(cast: &Cast, is_war: bool, regiments: Vec<NamedRegiment>) -> Self {
@@ -115,6 +122,7 @@ impl Population {
         Self {
             cast: cast.clone(),
             is_war,
+            idle_columns: Vec::new(),
             subgroup_by_cast_place,
             groups_of_subgroup,
             groups: [sides.groups, regiment_groups.groups, kinds.groups],

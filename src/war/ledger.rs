@@ -118,12 +118,20 @@ impl DamageLedger {
                 .key
                 .as_str()
         };
+        self.totals_named(cast, template_key)
+    }
 
+    /// Likewise, summed over those whose cast ids have one name.
+    pub fn totals_named<'a>(
+        &self,
+        cast: &Cast,
+        name_of: impl Fn(u32) -> &'a str,
+    ) -> Vec<DamageTotal> {
         let mut by_template = BTreeMap::<_, HarmSums>::new();
         for (kind, &sums) in &self.0 {
             let side = Identity::side_of(kind.attacker_cast_id);
-            let attacker = template_key(kind.attacker_cast_id);
-            let victim = template_key(kind.victim_cast_id);
+            let attacker = name_of(kind.attacker_cast_id);
+            let victim = name_of(kind.victim_cast_id);
             let by = match kind.by {
                 Some(played) => cast.rulebook().rule(played).key.as_str(),
                 None => "poison",

@@ -110,6 +110,12 @@ impl War {
         self.world().resource::<WarVerdict>().at_goal
     }
 
+    /// A copy of who has harmed whom, if the plan asked for detail.
+    pub(crate) fn damage_ledger(&self) -> Option<DamageLedger> {
+        let ledger = self.world().get_resource::<DamageLedger>()?;
+        Some(ledger.of_attackers(|_| true))
+    }
+
     /// The harm done by the attackers whose cast ids are chosen, if the plan asked for detail.
     pub(crate) fn damage_by(&self, is_chosen: impl Fn(u32) -> bool) -> Option<Vec<DamageTotal>> {
         let ledger = self.world().get_resource::<DamageLedger>()?;

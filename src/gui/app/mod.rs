@@ -17,6 +17,7 @@ use super::platform::files;
 use super::shared::data_folder::DataFolder;
 use super::shared::exit::{ExitError, Interrupt};
 use super::shared::navigation::StartFight;
+use super::shared::opening::OpenWar;
 use super::shared::runs::OfferExpedition;
 use super::shared::writing::FileWriter;
 use crate::output::Output;
@@ -25,6 +26,7 @@ use crate::progress::Progress;
 pub struct Launch {
     pub fight: Option<StartFight>,
     pub expedition: Option<OfferExpedition>,
+    pub war: Option<OpenWar>,
     /// What was read to make the fight, and so must not be written over.
     pub files_read: Vec<PathBuf>,
     pub screenshot: Option<Output>,
@@ -118,6 +120,7 @@ fn build_app(launch: Launch, has_started: Arc<AtomicBool>, exit_error: ExitError
     writer.protect(launch.files_read);
     world.write_message_batch(launch.fight);
     world.write_message_batch(launch.expedition);
+    world.write_message_batch(launch.war);
     if let Some(output) = launch.screenshot {
         world.insert_resource(screenshot::ScreenshotFile(output));
     }

@@ -51,14 +51,11 @@ impl GroupCourse {
         time: u64,
         has_time: &dyn Fn() -> bool,
     ) -> bool {
-        let last_time = self.samples.samples().last().map(|sample| sample.time);
-        if last_time == Some(time) {
-            return true;
+        if self.last_time().is_some_and(|last_time| last_time > time) {
+            self.forget_from(0);
         }
-        let was_rewound = last_time.is_some_and(|last_time| last_time > time);
-        if was_rewound {
-            self.samples = ThinnedSeries::default();
-            self.unfinished = None;
+        if self.last_time() == Some(time) {
+            return true;
         }
 
         let mut sample = match self.unfinished.take() {
@@ -80,6 +77,16 @@ impl GroupCourse {
             self.unfinished = Some(sample);
         }
         is_whole
+    }
+
+    /// For a world that has gone back to that time, or was changed at it.
+    pub fn forget_from(&mut self, time: u64) {
+        self.samples.cut_back_to(|sample| sample.time < time);
+        self.unfinished = None;
+    }
+
+    fn last_time(&self) -> Option<u64> {
+        self.samples.samples().last().map(|sample| sample.time)
     }
 
     fn blank_sample(&self, time: u64) -> UnfinishedSample {

@@ -60,8 +60,8 @@ impl PendingExport {
     }
 
     pub fn write_table(&mut self, writer: &mut FileWriter) {
-        if let Some((TableExport { path, rows }, population)) = self.table.take() {
-            let csv = move || Ok::<_, Infallible>(row::to_csv(&rows, &population));
+        if let Some((TableExport { path, time, rows }, population)) = self.table.take() {
+            let csv = move || Ok::<_, Infallible>(row::to_csv(&rows, &population, time));
             writer.export(path, csv);
         }
     }

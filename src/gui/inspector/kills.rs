@@ -8,8 +8,9 @@ use egui::{Align2, Color32, Rect, ScrollArea, Sense, Ui, vec2};
 use super::sheet::{self, SheetCell, SheetColumn, SheetLine};
 use crate::gui::look::{sides, theme, widgets};
 use crate::rules::Side;
+use crate::survey::{Filter, Grouping, Population};
 use crate::text::{grouped, plural, printable};
-use crate::war::DamageTotal;
+use crate::war::{DamageLedger, DamageTotal};
 
 const COLUMNS: [SheetColumn; 7] = [
     SheetColumn::only_exported("side"),
@@ -22,12 +23,30 @@ const COLUMNS: [SheetColumn; 7] = [
 ];
 const MAX_BARS: usize = 24;
 
-#[derive(Clone, Default)]
 pub struct KillReport {
-    pub rows: Vec<DamageTotal>,
+    rows: Vec<DamageTotal>,
+    grouping: Grouping,
+    is_filtered: bool,
 }
 
 impl KillReport {
+    /// Of the attackers whom the filter names.
+    pub fn new(
+        ledger: &DamageLedger,
+        population: &Population,
+        filter: &Filter,
+        grouping: Grouping,
+    ) -> Self {
+        let groups = population.groups(grouping);
+        let name_of = |cast_id| groups[population.index_in(grouping, cast_id)].name.as_str();
+        let chosen = ledger.of_attackers(|cast_id| filter.names(cast_id, population));
+        Self {
+            rows: chosen.totals_named(&population.cast, name_of),
+            grouping,
+            is_filtered: !filter.is_empty(),
+        }
+    }
+
     pub(super) fn to_csv(&self) -> String {
         sheet::to_csv(&COLUMNS, self.rows.iter().map(line_of))
     }
@@ -42,7 +61,11 @@ impl KillReport {
 
     pub(super) fn show(&self, ui: &mut Ui) {
         let Some(max_kills) = self.rows.iter().map(|row| row.kills).max() else {
-            ui.weak("No blow has landed yet.");
+            ui.weak(if self.is_filtered {
+                "Nobody whom the filter names has landed a blow yet."
+            } else {
+                "No blow has landed yet."
+            });
             return;
         };
 
@@ -60,7 +83,7 @@ impl KillReport {
 
     fn show_chart(&self, ui: &mut Ui) {
         let killers = self.killers();
-        ui.small("Kills, by kind and move");
+        ui.small(format!("Kills, by {} and move", self.grouping.name()));
         ScrollArea::vertical()
             .id_salt("killers")
             .auto_shrink(false)
@@ -80,12 +103,12 @@ impl KillReport {
         }
 
         let mut killers = Vec::new();
-        for ((side, template), by_move) in by_attacker {
+        for ((side, name), by_move) in by_attacker {
             let mut kills_by_move: Vec<_> = by_move.into_iter().collect();
             kills_by_move.sort_by_key(|&(_, kills)| Reverse(kills));
             killers.push(Killer {
                 side,
-                template,
+                name,
                 kills_by_move,
             });
         }
@@ -108,10 +131,10 @@ fn line_of(row: &DamageTotal) -> SheetLine {
     line
 }
 
-/// The kills of one template's creatures.
+/// The kills of one group's creatures.
 struct Killer<'a> {
     side: Side,
-    template: &'a str,
+    name: &'a str,
     /// The deadliest first.
     kills_by_move: Vec<(&'a str, u64)>,
 }
@@ -134,7 +157,7 @@ impl Killer<'_> {
         widgets::paint_text(
             ui,
             (name_end, Align2::RIGHT_CENTER),
-            self.template,
+            self.name,
             font.clone(),
             theme::PARCHMENT,
             (NAME_WIDTH, 1),
@@ -173,7 +196,7 @@ impl Killer<'_> {
             widgets::paint_text(ui, anchor, by, theme::body(12.5), theme::INK, room);
         }
 
-        let id = ui.id().with((self.side.army(), self.template, index));
+        let id = ui.id().with((self.side.army(), self.name, index));
         let about = format!("{by}: {}", plural(kills, "kill"));
         let response = ui.interact(part, id, Sense::hover());
         response.on_hover_text(printable(&about));

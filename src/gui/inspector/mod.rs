@@ -34,7 +34,6 @@ mod bench;
 
 pub use bench::InspectorBench;
 pub use history::DuelHistory;
-pub use kills::KillReport;
 pub use panel::{InspectorRequest, InspectorSubject, InspectorView};
 pub use question::{InspectorAnswer, InspectorQuestion, WorldMoment};
 pub use reader::WorldReader;

@@ -22,8 +22,9 @@ use crate::gui::look::{sides, widgets};
 use crate::gui::platform::clock::Clock;
 use crate::profile::PlayerProfile;
 use crate::rules::Side;
-use crate::survey::{CreatureMeasure, Grouping, SurveyKind};
-use crate::text::{plural, shortened};
+use crate::survey::{CreatureMeasure, Filter, Grouping, SurveyKind};
+use crate::text::{grouped, plural, shortened};
+use crate::war::DamageLedger;
 
 /// What is being inspected, and what comes with it.
 pub enum InspectorSubject<'a> {
@@ -34,7 +35,7 @@ pub enum InspectorSubject<'a> {
     },
     /// Read-only.
     War {
-        kills: &'a KillReport,
+        ledger: &'a DamageLedger,
         timings: &'a Timings,
     },
 }
@@ -71,7 +72,8 @@ impl InspectorView<'_> {
 /// All that the views show in one frame.
 struct ViewData<'a> {
     answer: &'a InspectorAnswer,
-    kills: &'a KillReport,
+    /// Only while they are in view, and the filter is sound.
+    kills: Option<KillReport>,
     timings: &'a Timings,
 }
 
@@ -93,27 +95,33 @@ impl Inspector {
             edit = self.show_detail(ui, &answer, &mut subject, art);
         }
 
-        let mut duel_kills = KillReport::default();
-        let (kills, timings) = match subject {
-            InspectorSubject::War { kills, timings } => (kills, timings),
-            InspectorSubject::Duel { history, .. } => {
-                if self.view == View::Kills {
-                    duel_kills.rows = history.ledger.totals(&answer.population.cast);
-                }
-                (&duel_kills, &history.timings)
+        ui.horizontal(|ui| {
+            self.show_tabs(ui);
+            ui.separator();
+            self.show_filter(ui, &answer.population.cast);
+        });
+
+        let (ledger, timings) = match subject {
+            InspectorSubject::War { ledger, timings } => (ledger, timings),
+            InspectorSubject::Duel { history, .. } => (&history.ledger, &history.timings),
+        };
+        let kills = match (self.view, &self.filter) {
+            (View::Kills, Ok(filter)) => {
+                let grouping = self.kill_grouping;
+                Some(KillReport::new(
+                    ledger,
+                    &answer.population,
+                    filter,
+                    grouping,
+                ))
             }
+            _ => None,
         };
         let data = ViewData {
             answer: &answer,
             kills,
             timings,
         };
-
-        ui.horizontal(|ui| {
-            self.show_tabs(ui);
-            ui.separator();
-            self.show_filter(ui, &answer.population.cast);
-        });
         let export = ui.horizontal(|ui| self.show_options(ui, &data)).inner;
         let locate = self.show_view(ui, &data, keys, flash);
 
@@ -192,13 +200,17 @@ impl Inspector {
         let answered = answer.survey.as_ref().map(|survey| survey.kind);
 
         match (self.view, &self.filter) {
-            (View::Kills, _) => data.kills.show(ui),
             (View::Ecs, _) => {
                 if let Some(storage) = &answer.storage {
                     ecs::show(ui, storage, data.timings, answer.time_unit());
                 }
             }
             (_, Err(error)) => widgets::error(ui, error),
+            (View::Kills, Ok(_)) => {
+                if let Some(kills) = &data.kills {
+                    kills.show(ui);
+                }
+            }
             (View::Table, Ok(_)) => {
                 if let Some(clicked) = self.table.show(ui, answer, self.selected, keys, flash) {
                     self.selected = Some(clicked);
@@ -235,13 +247,15 @@ impl Inspector {
                 self.show_measure_choice(ui, &answer.population.cast);
                 self.show_group_options(ui, answer.population.is_war);
             }
-            View::Kills => data.kills.show_totals(ui),
+            View::Kills => self.show_kill_options(ui, data),
             View::Table | View::Ecs => {}
         }
 
         if self.view != View::Kills && self.filter.is_ok() {
             if self.is_answered_by(answer) {
-                ui.weak(plural(answer.matches, "creature"));
+                let creatures = plural(answer.matches, "creature");
+                let time = grouped(answer.time);
+                ui.weak(format!("{creatures} at {} {time}", answer.time_unit()));
             } else {
                 ui.weak("counting…");
             }
@@ -283,13 +297,18 @@ impl Inspector {
         ui.weak("Drag over the bars to filter.");
     }
 
-    fn show_group_options(&mut self, ui: &mut Ui, is_war: bool) {
-        ui.weak("By");
-        for grouping in Grouping::ALL {
-            if is_war || grouping != Grouping::Regiment {
-                ui.selectable_value(&mut self.grouping, grouping, grouping.name());
-            }
+    fn show_kill_options(&mut self, ui: &mut Ui, data: &ViewData) {
+        show_groupings(ui, &mut self.kill_grouping, data.answer.population.is_war);
+        if let Some(kills) = &data.kills {
+            kills.show_totals(ui);
         }
+        if self.filter().is_some_and(Filter::has_tests) {
+            ui.weak("The dead have no numbers to test, so only names count.");
+        }
+    }
+
+    fn show_group_options(&mut self, ui: &mut Ui, is_war: bool) {
+        show_groupings(ui, &mut self.grouping, is_war);
 
         ui.weak("Chart");
         for statistic in GroupStatistic::ALL {
@@ -305,7 +324,7 @@ impl Inspector {
             View::Histogram | View::Groups => {
                 self.is_answered_by(answer) && !self.pending_export.is_busy()
             }
-            View::Kills => true,
+            View::Kills => data.kills.is_some(),
             View::Ecs => answer.storage.is_some(),
         };
 
@@ -332,12 +351,24 @@ impl Inspector {
                 sheet("histogram.csv", histogram::to_csv(bins))
             }
             View::Groups => sheet("groups.csv", groups::to_csv(answer, self.grouping)),
-            View::Kills => sheet("kills.csv", data.kills.to_csv()),
+            View::Kills => {
+                let kills = data.kills.as_ref().expect("the view is answered");
+                sheet("kills.csv", kills.to_csv())
+            }
             View::Ecs => {
                 let storage = answer.storage.as_ref().expect("the view is answered");
                 sheet("ecs.csv", ecs::to_csv(storage))
             }
         };
         Some(InspectorRequest::ExportTable)
+    }
+}
+
+fn show_groupings(ui: &mut Ui, chosen: &mut Grouping, is_war: bool) {
+    ui.weak("By");
+    for grouping in Grouping::ALL {
+        if is_war || grouping != Grouping::Regiment {
+            ui.selectable_value(chosen, grouping, grouping.name());
+        }
     }
 }

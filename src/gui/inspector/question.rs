@@ -61,5 +61,7 @@ impl InspectorAnswer {
 /// The whole table, and where it is to go.
 pub struct TableExport {
     pub path: PathBuf,
+    /// The turn, or the tick.
+    pub time: u64,
     pub rows: Vec<CreatureRow>,
 }

@@ -285,6 +285,7 @@ impl FinishedSurvey {
                 {
                     answer.export = Some(TableExport {
                         path: path.clone(),
+                        time: self.moment.time,
                         rows: self.rows_at(0..length, rows),
                     });
                 }

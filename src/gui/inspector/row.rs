@@ -5,12 +5,12 @@ use bevy::prelude::{Entity, QueryState, World};
 
 use crate::battle::{
     Bombs, Cargo, Cast, Charisma, CreatureId, DwemthysArray, Gauge, Identity, Life, Roster,
-    Strength, Weapon,
+    Strength, Traits, Weapon,
 };
 use crate::rules::{MAX_COUNTERS, Side, Stat, Stats};
 use crate::survey::{CreatureColumn, CreatureMeasure, Population, conditions, side_name};
 use crate::text::{csv_text, grouped, spreadsheet_safe};
-use crate::war::ArrayPlace;
+use crate::war::{ArrayPlace, Position};
 
 /// Guard, poison, stun and the counters.
 const MAX_CONDITIONS: usize = 3 + MAX_COUNTERS;
@@ -23,6 +23,9 @@ pub struct CreatureRow {
     pub entity: Entity,
     /// From 1. The hero has none, nor have the fallen.
     pub place: Option<usize>,
+    /// Only in a war, as are `traits`.
+    pub position: Option<Position>,
+    pub traits: Option<Traits>,
     pub stats: Stats,
     pub cargo: Cargo,
     /// In the order of [`conditions`].
@@ -71,8 +74,24 @@ impl CreatureRow {
                 let items: Vec<_> = self.cargo.keys(cast).take(max_items).collect();
                 items.join(" | ")
             }
+            CreatureMeasure::X | CreatureMeasure::Y => match self.position {
+                Some(cell) if measure == CreatureMeasure::X => cell.x.to_string(),
+                Some(cell) => cell.y.to_string(),
+                None => String::new(),
+            },
+            CreatureMeasure::Gauge(Gauge::Trait(place)) => self.trait_text(place, cast),
             CreatureMeasure::Conditions | CreatureMeasure::Gauge(_) => self.conditions_text(cast),
         }
+    }
+
+    /// With its dice, if it holds any.
+    fn trait_text(&self, place: usize, cast: &Cast) -> String {
+        let Some(Traits(numbers)) = &self.traits else {
+            return String::new();
+        };
+        let mut value = cast.creature(self.identity.cast_id).profile.traits[place].clone();
+        value.number = numbers[place];
+        value.to_string()
     }
 
     fn conditions_text(&self, cast: &Cast) -> String {
@@ -101,11 +120,14 @@ pub fn columns(population: &Population) -> Vec<CreatureColumn> {
     }
     if population.is_war {
         columns.extend([CreatureColumn::Regiment, CreatureColumn::Entity]);
+        columns.extend([CreatureColumn::X, CreatureColumn::Y]);
+        columns.extend(CreatureColumn::traits(&population.cast));
     }
     columns
 }
 
-pub fn to_csv(rows: &[CreatureRow], population: &Population) -> String {
+/// A war's rows end with the tick.
+pub fn to_csv(rows: &[CreatureRow], population: &Population, time: u64) -> String {
     let columns = columns(population);
     let cell = |row: &CreatureRow, column: CreatureColumn| {
         let text = row.plain_text(column, population);
@@ -115,10 +137,17 @@ pub fn to_csv(rows: &[CreatureRow], population: &Population) -> String {
             text
         }
     };
-    let cells = |row| columns.iter().map(|&column| cell(row, column)).collect();
+    let tick = population.is_war.then(|| time.to_string());
+    let cells = |row| {
+        let cells = columns.iter().map(|&column| cell(row, column));
+        cells.chain(tick.clone()).collect()
+    };
 
     let titles = columns.iter().map(|column| column.title(&population.cast));
-    let titles: Vec<String> = titles.collect();
+    let mut titles: Vec<String> = titles.collect();
+    if population.is_war {
+        titles.push("tick".into());
+    }
     csv_text([titles].into_iter().chain(rows.iter().map(cells)))
 }
 
@@ -173,7 +202,11 @@ impl<'a> RowReader<'a> {
             }
         }
 
+        let position = self.world.get::<Position>(entity).copied();
+        let traits = position.and_then(|_| self.world.get::<Traits>(entity));
         Some(CreatureRow {
+            position,
+            traits: traits.cloned(),
             identity: *creature.identity,
             entity,
             place,

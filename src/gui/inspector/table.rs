@@ -21,6 +21,8 @@ const ROW_HEIGHT: f32 = 21.0;
 const CELL_PADDING: f32 = 4.0;
 const SCROLL_BAR_WIDTH: f32 = 12.0;
 const MIN_THUMB_HEIGHT: f32 = 24.0;
+/// The share of their wanted widths to which columns are squeezed to make room for traits.
+const MIN_SCALE: f32 = 0.8;
 const FLASH_SECONDS: f64 = 0.9;
 
 pub struct TableView {
@@ -119,7 +121,9 @@ impl TableView {
     fn show_header(&mut self, ui: &Ui, line: Rect, population: &Population) {
         for (column, cell) in cells(line, population) {
             let title = column.title(&population.cast);
-            let button = ui.interact(cell, ui.id().with(&title), Sense::click());
+            // A trait may be named like another column.
+            let id = ui.id().with((&title, cell.left() as i32));
+            let button = ui.interact(cell, id, Sense::click());
             button.widget_info(|| {
                 WidgetInfo::labeled(WidgetType::Button, true, format!("Sort by {title}"))
             });
@@ -137,7 +141,8 @@ impl TableView {
             let (anchor, align) = text_anchor(column, cell);
             let text = format!("{title}{arrow}");
             let font = theme::display(12.0);
-            ui.painter().text(anchor, align, text, font, colour);
+            let room = (cell.width() - CELL_PADDING, 1);
+            widgets::paint_text(ui, (anchor, align), &text, font, colour, room);
 
             if button.clicked() {
                 self.sorting = Sorting {
@@ -200,6 +205,8 @@ fn wanted_width(column: CreatureColumn) -> f32 {
         CreatureColumn::Side | CreatureColumn::PLACE => 50.0,
         CreatureColumn::Number(CreatureMeasure::Stat(Stat::Bombs)) => 58.0,
         CreatureColumn::Number(CreatureMeasure::Stat(Stat::Weapon)) | CreatureColumn::ID => 66.0,
+        CreatureColumn::X | CreatureColumn::Y => 44.0,
+        CreatureColumn::Number(CreatureMeasure::Gauge(_)) => 62.0,
         CreatureColumn::Number(_) | CreatureColumn::Entity => 76.0,
     }
 }
@@ -211,15 +218,25 @@ fn cells(line: Rect, population: &Population) -> Vec<(CreatureColumn, Rect)> {
         // The regiment's key shows the side.
         columns.retain(|&column| column != CreatureColumn::Side);
     }
+    columns.retain(|column| !population.idle_columns.contains(column));
     columns.sort_by_key(|&column| match column {
         CreatureColumn::ID => 0,
         CreatureColumn::Entity => 1,
         CreatureColumn::Regiment => 2,
-        _ => 3,
+        CreatureColumn::Name => 3,
+        CreatureColumn::X | CreatureColumn::Y => 4,
+        _ => 5,
     });
 
-    let wanted: f32 = columns.iter().copied().map(wanted_width).sum();
-    let scale = line.width() / wanted;
+    // Traits come last. Those that there is no room for are in the export, and the Stats tab.
+    let wanted =
+        |columns: &[CreatureColumn]| columns.iter().copied().map(wanted_width).sum::<f32>();
+    while let Some(CreatureColumn::Number(CreatureMeasure::Gauge(_))) = columns.last()
+        && line.width() < MIN_SCALE * wanted(&columns)
+    {
+        columns.pop();
+    }
+    let scale = line.width() / wanted(&columns);
     let mut cells = Vec::new();
     let mut left = line.left();
     for column in columns {

@@ -125,6 +125,15 @@ impl<T> ThinnedSeries<T> {
         }
     }
 
+    /// Drops the latest samples, as far back as the last that `is_kept`.
+    pub fn cut_back_to(&mut self, is_kept: impl Fn(&T) -> bool) {
+        let length = self.samples.partition_point(is_kept);
+        if length < self.samples.len() {
+            self.samples.truncate(length);
+            self.pending = 0;
+        }
+    }
+
     pub fn samples(&self) -> &[T] {
         &self.samples
     }

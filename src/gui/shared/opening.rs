@@ -22,12 +22,24 @@ use crate::scenario::Scenario;
 pub fn plugin(app: &mut App) {
     app.init_resource::<FileOpening>()
         .add_message::<ScenarioChosen>()
+        .add_message::<OpenWar>()
         .add_systems(Update, (begin_opening, finish_opening).chain());
 }
 
 /// A file was opened on a screen that studies a scenario, and doesn't fight it.
 #[derive(Message)]
 pub struct ScenarioChosen(pub Arc<Scenario>);
+
+/// Shows a war on the war screen.
+#[derive(Message)]
+pub enum OpenWar {
+    /// What is not given stays as the screen has it.
+    Fresh {
+        scenario: Arc<Scenario>,
+        seed: Option<u64>,
+        strategy: Option<String>,
+    },
+}
 
 #[derive(Resource, Default)]
 struct FileOpening(Task<OpenedFile>);
@@ -85,6 +97,13 @@ fn finish_opening(
         Ok(OpenedFile::Fight(source)) if is_studying => {
             commands.trigger(ScenarioLoaded(source.scenario().clone()));
             commands.write_message(ScenarioChosen(source.scenario().clone()));
+        }
+        Ok(OpenedFile::Fight(FightSource::Fresh(scenario, _))) if scenario.armies.is_some() => {
+            commands.write_message(OpenWar::Fresh {
+                scenario,
+                seed: None,
+                strategy: None,
+            });
         }
         Ok(OpenedFile::Fight(source)) => {
             commands.write_message(StartFight::new(source, None));

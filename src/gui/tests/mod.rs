@@ -21,6 +21,7 @@ mod sound;
 mod status_panel;
 mod tactics;
 mod war;
+mod war_inspector;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};

@@ -51,7 +51,7 @@ impl Player {
         player
     }
 
-    fn at_melee() -> Self {
+    pub(super) fn at_melee() -> Self {
         let mut player = Self::at_war_of(MELEE);
         player.fill("Heroes", "150");
         player.enter("Arrays", "150");
@@ -80,7 +80,7 @@ impl Player {
         nodes.filter_map(text).collect()
     }
 
-    fn rect_of(&self, label: &str) -> Rect {
+    pub(super) fn rect_of(&self, label: &str) -> Rect {
         let mut nodes = self.harness.query_all_by_label_contains(label);
         nodes.next().unwrap().rect()
     }
@@ -144,11 +144,11 @@ fn rows_of_csv(text: &str) -> Vec<Value> {
     rows
 }
 
-fn number(row: &Value, column: &str) -> u64 {
+pub(super) fn number(row: &Value, column: &str) -> u64 {
     row[column].as_u64().unwrap()
 }
 
-fn text<'a>(row: &'a Value, column: &str) -> &'a str {
+pub(super) fn text<'a>(row: &'a Value, column: &str) -> &'a str {
     row[column].as_str().unwrap()
 }
 

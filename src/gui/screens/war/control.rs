@@ -12,7 +12,9 @@ use super::running::{CurrentWar, RunningWar, Speed};
 use super::sandbox::Sandbox;
 use crate::gui::platform::clock::Clock;
 use crate::gui::platform::threads::Waker;
-use crate::gui::shared::opening::ScenarioChosen;
+use crate::gui::shared::navigation::Screen;
+use crate::gui::shared::opening::{OpenWar, ScenarioChosen};
+use crate::gui::shared::scenarios::ScenarioLoaded;
 use crate::gui::shared::writing::FileWriter;
 
 pub fn take_chosen_scenario(
@@ -29,6 +31,41 @@ pub fn take_chosen_scenario(
         war_commands.write(WarCommand::Edit);
     } else {
         war_commands.write(WarCommand::Reset);
+    }
+}
+
+pub fn open_war(
+    mut commands: Commands,
+    mut opened: MessageReader<OpenWar>,
+    mut form: ResMut<WarForm>,
+    mut sandbox: ResMut<Sandbox>,
+    screen: Res<State<Screen>>,
+    mut next_screen: ResMut<NextState<Screen>>,
+) {
+    let Some(opened) = opened.read().last() else {
+        return;
+    };
+    match opened {
+        OpenWar::Fresh {
+            scenario,
+            seed,
+            strategy,
+        } => {
+            form.choose(scenario.clone());
+            if let Some(seed) = seed {
+                form.set_seed(*seed);
+            }
+            if let Some(strategy) = strategy {
+                form.typed.strategy.clone_from(strategy);
+            }
+        }
+    }
+    commands.trigger(ScenarioLoaded(form.scenario.clone()));
+    sandbox.is_open = false;
+    if **screen == Screen::War {
+        commands.write_message(WarCommand::Apply);
+    } else {
+        next_screen.set(Screen::War);
     }
 }
 
@@ -109,9 +146,12 @@ impl WarScreen<'_> {
 
     fn replace_war(&mut self) {
         let waker = self.waker.clone();
+        // In the same war, an id means the same creature.
+        if self.form.has_changed() {
+            self.inspector.panel.selected = None;
+        }
         let planned = self.form.plan();
         self.current.0 = planned.map(|(plan, armies)| RunningWar::new(plan, armies, waker));
-        self.inspector.panel.selected = None;
     }
 }
 

@@ -39,7 +39,7 @@ pub fn show(
     let shown = dock.show_inside(&mut ui, |ui| {
         let report = current.0.as_ref()?.report.as_ref()?;
         let subject = InspectorSubject::War {
-            kills: &report.kills,
+            ledger: &report.ledger,
             timings: &report.timings,
         };
         inspector.panel.show(ui, subject, keys, art, flash)

@@ -18,6 +18,8 @@ pub struct Lens {
     /// Points to a cell.
     pub zoom: f32,
     pub pixels_a_point: f32,
+    /// All of its cells.
+    pub field: Rect,
 }
 
 impl Lens {

@@ -1,7 +1,9 @@
 //! The signs that are drawn on the field as on a map: arrows, outlines and captions.
 
 use egui::epaint::QuadraticBezierShape;
-use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Ui, Vec2, vec2};
+use egui::{
+    Color32, Painter, Pos2, Rect, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo, WidgetType, vec2,
+};
 
 use super::lens::{Lens, rect_of};
 use crate::gui::look::{sides, theme, widgets};
@@ -96,7 +98,7 @@ pub fn paint_goal(ui: &Ui, lens: Lens, goal: &Goal) {
     }
 }
 
-/// In the middle of what shows of a rectangle, and wholly on the screen. Returns its centre.
+/// In the middle of what shows of a rectangle, and wholly on what shows of the field. Returns its centre.
 pub fn paint_caption(ui: &Ui, lens: Lens, rect: Rect, text: &str, colour: Color32) -> Option<Pos2> {
     let shown = rect.intersect(lens.screen);
     if !shown.is_positive() {
@@ -107,8 +109,17 @@ pub fn paint_caption(ui: &Ui, lens: Lens, rect: Rect, text: &str, colour: Color3
         .painter()
         .layout_no_wrap(text.into(), font.clone(), colour)
         .size();
-    let centres = lens.screen.shrink2(size / 2.0).shrink(4.0);
+    let room = lens.screen.intersect(lens.place(lens.field));
+    let centres = room.shrink2(size / 2.0).shrink(4.0);
     let centre = shown.center().min(centres.max).max(centres.min);
+    let plate = Rect::from_center_size(centre, size);
+    let response = ui.interact(
+        plate,
+        ui.id()
+            .with(("caption", text, centre.x as i32, centre.y as i32)),
+        Sense::hover(),
+    );
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, text));
     widgets::paint_outlined(ui, centre, text, font, colour);
     Some(centre)
 }

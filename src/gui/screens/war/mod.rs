@@ -56,7 +56,8 @@ pub fn plugin(app: &mut App) {
         experiments::poll,
     );
     let while_open = while_open.chain().run_if(in_state(Screen::War));
-    app.add_systems(Update, (control::take_chosen_scenario, while_open).chain());
+    let opening = (control::take_chosen_scenario, control::open_war);
+    app.add_systems(Update, (opening, while_open).chain());
 
     // Each panel takes its room from what the ones before it have left.
     let panels = (

@@ -198,12 +198,13 @@ impl WarStage<'_> {
         if !camera.shows_all() && widgets::keyed(ui, keys, "Whole field", Key::Num0, false) {
             camera.show_all();
         }
-        if !lens.is_close()
+        if !self.sandbox.is_open
             && let Some(war) = &self.current.0
-            && let Some(front) = war.animation.front()
+            && let Some(report) = &war.report
+            && let Some(front) = report.front
             && widgets::keyed(ui, keys, "To the front", Key::G, false)
         {
-            camera.look_at(front, APPROACH_ZOOM);
+            camera.look_at(front, lens.zoom.max(APPROACH_ZOOM));
         }
         if has_selection && widgets::keyed(ui, keys, "Follow", Key::F, camera.is_following) {
             camera.is_following = !camera.is_following;

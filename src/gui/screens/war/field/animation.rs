@@ -67,17 +67,6 @@ impl FieldAnimation {
         (Some(painted) == selected).then_some(cell)
     }
 
-    /// A blow in the midst of those in view.
-    pub fn front(&self) -> Option<Pos2> {
-        let blows = &self.painting.as_ref()?.blows;
-        let mut points = blows.sparks.clone();
-        if points.is_empty() {
-            points.extend(blows.shots.iter().map(|shot| shot.from.lerp(shot.to, 0.5)));
-        }
-        points.sort_by(|one, other| one.y.total_cmp(&other.y));
-        points.get(points.len() / 2).copied()
-    }
-
     pub fn show(
         &mut self,
         ui: &Ui,

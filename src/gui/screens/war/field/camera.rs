@@ -105,6 +105,7 @@ impl FieldCamera {
             middle: placement.middle,
             zoom: placement.zoom,
             pixels_a_point: ui.pixels_per_point(),
+            field,
         }
     }
 }

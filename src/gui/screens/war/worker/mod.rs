@@ -5,6 +5,7 @@ mod blocks;
 mod blows;
 mod crowd;
 mod figures;
+mod front;
 mod mailbox;
 mod painter;
 mod report;

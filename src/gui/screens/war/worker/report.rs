@@ -3,19 +3,20 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use egui::ColorImage;
+use egui::{ColorImage, Pos2};
 
 use super::super::lens::whole_field;
 use super::banners::{BannerPlace, move_banners};
 use super::crowd::Crowd;
-use crate::gui::inspector::{KillReport, Timings};
+use super::front::find_front;
+use crate::gui::inspector::Timings;
 use crate::gui::look::chart::ThinnedSeries;
 use crate::gui::platform::clock::Stopwatch;
 use crate::scenario::{Order, Regiment};
 use crate::survey::{Grouping, Population};
 use crate::war::chronicle::{Chronicle, Milestones};
 use crate::war::watch::RegimentState;
-use crate::war::{Census, DamageTotal, Ending, RegimentCensus, War, Winner};
+use crate::war::{Census, DamageLedger, DamageTotal, Ending, RegimentCensus, War, Winner};
 
 /// Any more regiments are left to the inspector's groups.
 pub const MAX_LISTED: usize = 24;
@@ -27,7 +28,9 @@ pub struct WarReport {
     pub regiments: Vec<RegimentReport>,
     /// How many count towards the goal, if there is one.
     pub at_goal: Option<u64>,
-    pub kills: KillReport,
+    /// In cells.
+    pub front: Option<Pos2>,
+    pub ledger: DamageLedger,
     pub timings: Timings,
     pub ticks_a_second: f64,
     pub end: Option<WarEnd>,
@@ -133,9 +136,8 @@ impl WarReporter {
             census: war.census(),
             regiments,
             at_goal: war.count_at_goal(),
-            kills: KillReport {
-                rows: war.damage_totals().expect(HAS_LEDGER),
-            },
+            front: find_front(war, &self.banners),
+            ledger: war.damage_ledger().expect(HAS_LEDGER),
             timings: self.timings.clone(),
             ticks_a_second: self.speedometer.read(war.census().tick),
             end: self.end_of(war),
