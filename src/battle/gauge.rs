@@ -6,8 +6,7 @@ use bevy::prelude::*;
 
 use super::cast::Cast;
 use super::components::{Counters, Guard, Identity, MaxLife, Poison, Stun, Traits, Uses};
-use crate::rules::{LIFE_CAP, MAX_CONDITION, MAX_TRAIT, Move, Side};
-use crate::scenario::limits::MAX_USES;
+use crate::rules::{MAX_TRAIT, Move, Side, Vital};
 use crate::text::grouped;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -86,13 +85,23 @@ impl Gauge {
         )
     }
 
-    pub fn limits(self, cast: &Cast) -> RangeInclusive<i32> {
+    /// `None` for a trait.
+    pub fn vital(self) -> Option<Vital> {
         match self {
-            Self::MaxLife => 1..=LIFE_CAP,
-            Self::Guard | Self::Poison | Self::Stun => 0..=MAX_CONDITION,
-            Self::Counter(index) => 0..=cast.rulebook().counters[index].maximum,
-            Self::Trait(_) => -MAX_TRAIT..=MAX_TRAIT,
-            Self::Uses(..) => 0..=MAX_USES,
+            Self::MaxLife => Some(Vital::MaxLife),
+            Self::Guard => Some(Vital::Guard),
+            Self::Poison => Some(Vital::Poison),
+            Self::Stun => Some(Vital::Stun),
+            Self::Counter(index) => Some(Vital::Counter(index)),
+            Self::Uses(place, _) => Some(Vital::Uses(place)),
+            Self::Trait(_) => None,
+        }
+    }
+
+    pub fn limits(self, cast: &Cast) -> RangeInclusive<i32> {
+        match self.vital() {
+            Some(vital) => vital.limits(cast.rulebook()),
+            None => -MAX_TRAIT..=MAX_TRAIT,
         }
     }
 

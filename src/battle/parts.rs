@@ -7,9 +7,9 @@ use bevy::prelude::*;
 
 use super::components::*;
 use crate::rules::{
-    LIFE_CAP, MAX_CONDITION, MAX_TRAIT, Profile, Rulebook, Stat, Stats, TraitValue, Vitals,
+    LIFE_CAP, MAX_CONDITION, MAX_TRAIT, MAX_USES, Profile, Rulebook, Stat, Stats, TraitValue,
+    Vitals,
 };
-use crate::scenario::limits::MAX_USES;
 
 #[derive(QueryData)]
 #[query_data(mutable)]

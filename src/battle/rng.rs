@@ -16,7 +16,7 @@ use crate::rules::dice::{Stream, Use, halves};
 pub struct AppRng(Xoshiro128PlusPlus);
 
 impl AppRng {
-    pub(super) fn new(dice: &Dice) -> Self {
+    pub(crate) fn new(dice: &Dice) -> Self {
         let (seed, run) = match *dice {
             Dice::Seeded { seed, run } => (seed, run),
             Dice::Scripted { .. } => (0, 0),

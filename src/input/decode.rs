@@ -13,6 +13,8 @@ use crate::warnings::Warnings;
 /// How the two containers of workbooks start.
 pub(super) const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
 pub(super) const COMPOUND_FILE_SIGNATURE: &[u8] = b"\xD0\xCF\x11\xE0";
+/// It is no text in any encoding, and a transfer that changes line ends spoils it at once.
+pub(crate) const SAVED_WAR_OPENING: &[u8] = b"\x89DWEMTHY WAR\r\n\0";
 
 /// Where a few accents leave the encoding open, this makes the detector take it for Western European.
 const WESTERN_DOMAIN: &[u8] = b"fr";

@@ -9,7 +9,7 @@ mod spot;
 mod table;
 mod words;
 
-pub(crate) use decode::{decode, decode_file, encoding_named};
+pub(crate) use decode::{SAVED_WAR_OPENING, decode, decode_file, encoding_named};
 pub use error::InputError;
 pub(crate) use file::{MAX_FILE_BYTES, file_near, read_bytes, read_text};
 pub(crate) use kind::FileKind;

@@ -14,6 +14,8 @@ pub(crate) struct Premises<'a> {
     /// Without one, the host chooses each of the hero's moves.
     pub strategy: Option<&'a Strategy>,
     pub known_vitals: KnownVitals,
+    /// By [`Side`], the numbers that may have been set from outside the rules.
+    pub written: [VitalSet; 2],
     /// The hero's traits that aren't as its profile has them, by their places in the rulebook.
     pub varying_traits: &'a [usize],
     /// The foe's place in its array, from 1, if it is known.

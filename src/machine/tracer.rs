@@ -125,7 +125,8 @@ impl<'a, 'g> Tracer<'a, 'g> {
                     Some(value) if value == start.get(vital) => continue,
                     Some(value) => zero.splat(value),
                     None => {
-                        let range = vital.range(start, premises.rulebook);
+                        let written = premises.written[side as usize];
+                        let range = vital.range(start, premises.rulebook, written);
                         read(StateColumn::Vital(side, vital), range.into())
                     }
                 };
@@ -235,7 +236,8 @@ impl<'a, 'g> Tracer<'a, 'g> {
         self.add_exit(ExitKind::Died(death), is_dead(life));
 
         let start = &self.premises.creature(side).vitals;
-        let living = Vital::Life.range(start, self.premises.rulebook);
+        let written = self.premises.written[side as usize];
+        let living = Vital::Life.range(start, self.premises.rulebook, written);
         self.vitals[side as usize].life = life.narrowed(living.into());
     }
 

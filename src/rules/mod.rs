@@ -39,5 +39,5 @@ pub use stats::{Stat, Stats};
 pub(crate) use trait_gain::TraitGain;
 pub(crate) use vital::{Vital, VitalSet};
 pub(crate) use vitals::{
-    MAX_CONDITION, MAX_COUNTERS, MAX_HERO_MOVES, MAX_TRAIT, MoveCounters, Vitals,
+    MAX_CONDITION, MAX_COUNTERS, MAX_HERO_MOVES, MAX_TRAIT, MAX_USES, MoveCounters, Vitals,
 };

@@ -9,10 +9,10 @@ use super::lanes::set_lanes;
 use super::moves::Move;
 use super::profile::Profile;
 use super::rulebook::Rulebook;
-use super::stats::{Bonus, Side, Stat};
-use super::vitals::{MAX_CONDITION, MAX_COUNTERS, MAX_HERO_MOVES, Vitals};
+use super::stats::{Bonus, LIFE_CAP, Side, Stat};
+use super::vitals::{MAX_CONDITION, MAX_COUNTERS, MAX_HERO_MOVES, MAX_USES, Vitals};
 
-/// One of the numbers in [`Vitals`] that a fight can change.
+/// One of the numbers in [`Vitals`] that a fight, or an edit of it, can change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Vital {
     Life,
@@ -23,6 +23,7 @@ pub(crate) enum Vital {
     Guard,
     Poison,
     Stun,
+    MaxLife,
     /// By its place in the rulebook.
     Counter(usize),
     /// Of a move, by its place in the hero's list.
@@ -30,7 +31,7 @@ pub(crate) enum Vital {
 }
 
 impl Vital {
-    const FIRST_COUNTER: usize = 8;
+    const FIRST_COUNTER: usize = 9;
     const FIRST_USES: usize = Self::FIRST_COUNTER + MAX_COUNTERS;
     pub const COUNT: usize = Self::FIRST_USES + MAX_HERO_MOVES;
 
@@ -57,6 +58,7 @@ impl Vital {
             Self::Guard => 5,
             Self::Poison => 6,
             Self::Stun => 7,
+            Self::MaxLife => 8,
             Self::Counter(counter) => Self::FIRST_COUNTER + counter,
             Self::Uses(place) => Self::FIRST_USES + place,
         }
@@ -73,6 +75,7 @@ impl Vital {
             5 => Self::Guard,
             6 => Self::Poison,
             7 => Self::Stun,
+            8 => Self::MaxLife,
             Self::FIRST_COUNTER..Self::FIRST_USES => Self::Counter(index - Self::FIRST_COUNTER),
             _ => Self::Uses(index - Self::FIRST_USES),
         }
@@ -100,17 +103,35 @@ impl Vital {
             .map(Self::Uses)
     }
 
-    /// The values that it can have later, in a creature that starts as `start` and still lives.
-    pub fn range(self, start: &Vitals<i32>, rulebook: &Rulebook) -> RangeInclusive<i32> {
+    /// The values that it can have in any living creature.
+    pub fn limits(self, rulebook: &Rulebook) -> RangeInclusive<i32> {
         match self {
-            Self::Life => 1..=start.max_life,
-            Self::Strength => start.strength..=*Stat::Strength.limits().end(),
-            Self::Charisma => start.charisma..=*Stat::Charisma.limits().end(),
+            Self::Life | Self::MaxLife => 1..=LIFE_CAP,
+            Self::Strength => Stat::Strength.limits(),
+            Self::Charisma => Stat::Charisma.limits(),
             Self::Weapon => Stat::Weapon.limits(),
             Self::Bombs => Stat::Bombs.limits(),
             Self::Guard | Self::Poison | Self::Stun => 0..=MAX_CONDITION,
             Self::Counter(counter) => 0..=rulebook.counters[counter].maximum,
-            Self::Uses(place) => 0..=start.counters.uses[place],
+            Self::Uses(_) => 0..=MAX_USES,
+        }
+    }
+
+    /// The values that it can have later, in a creature that starts as `start` and still lives.
+    /// `written` are the numbers that something other than the rules may have set.
+    pub fn range(
+        self,
+        start: &Vitals<i32>,
+        rulebook: &Rulebook,
+        written: VitalSet,
+    ) -> RangeInclusive<i32> {
+        let limits = self.limits(rulebook);
+        match self {
+            Self::Life if !written.contains(Self::MaxLife) => 1..=start.max_life,
+            _ if written.contains(self) => limits,
+            Self::Strength | Self::Charisma => start.get(self)..=*limits.end(),
+            Self::Uses(_) => 0..=start.get(self),
+            _ => limits,
         }
     }
 }
@@ -127,6 +148,7 @@ impl<N: Copy> Vitals<N> {
             Vital::Guard => self.guard,
             Vital::Poison => self.poison,
             Vital::Stun => self.stun,
+            Vital::MaxLife => self.max_life,
             Vital::Counter(counter) => self.counters.values[counter],
             Vital::Uses(place) => self.counters.uses[place],
         }
@@ -143,6 +165,7 @@ impl<N: Copy> Vitals<N> {
             Vital::Guard => &mut self.guard,
             Vital::Poison => &mut self.poison,
             Vital::Stun => &mut self.stun,
+            Vital::MaxLife => &mut self.max_life,
             Vital::Counter(counter) => &mut self.counters.values[counter],
             Vital::Uses(place) => &mut self.counters.uses[place],
         }

@@ -7,6 +7,8 @@ use super::stats::{Bonus, LIFE_CAP, Stats};
 pub(crate) const MAX_CONDITION: i32 = 1_000_000;
 /// A trait is held within this, of either sign.
 pub(crate) const MAX_TRAIT: i32 = 1_000_000;
+/// Of one move.
+pub(crate) const MAX_USES: i32 = 255;
 pub(crate) const MAX_COUNTERS: usize = 4;
 pub(crate) const MAX_HERO_MOVES: usize = 8;
 

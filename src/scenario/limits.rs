@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::rules::{LIFE_CAP, MAX_TRAIT};
+use crate::rules::{LIFE_CAP, MAX_TRAIT, MAX_USES};
 use crate::text::grouped;
 
 pub(crate) const MAX_ARRAY: u32 = 1_000_000;
@@ -14,7 +14,6 @@ pub(crate) const MAX_CHAIN: usize = 64;
 pub(crate) const MAX_MOVES: usize = 256;
 pub(crate) const MAX_TRAITS: usize = 32;
 pub(crate) const MAX_PATTERN: usize = 32;
-pub(crate) const MAX_USES: i32 = 255;
 pub(crate) const MAX_COUNT: i32 = 255;
 pub(crate) const MAX_INCLUDES: usize = 64;
 pub(crate) const MAX_EXPECTATIONS: usize = 100;

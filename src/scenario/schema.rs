@@ -9,11 +9,11 @@ use super::limits::{
     MAX_ARRAY, MAX_BLAST, MAX_CARGO, MAX_COLUMN, MAX_COUNT, MAX_CREATURES, MAX_EXPECTATIONS,
     MAX_FIELD_SIDE, MAX_GROUND_KINDS, MAX_INCLUDES, MAX_KEY_COLUMNS, MAX_MORALE, MAX_MOVES,
     MAX_NAME, MAX_PATTERN, MAX_RANGE, MAX_REGIMENTS, MAX_SLOW, MAX_STORY, MAX_TICKS, MAX_TRAITS,
-    MAX_USES, SPEEDS,
+    SPEEDS,
 };
 use super::terrain::Direction;
 use crate::rules::formula::MAX_LENGTH;
-use crate::rules::{Effect, Icon, LIFE_CAP, MAX_COUNTERS, MAX_TRAIT, Side, Stat};
+use crate::rules::{Effect, Icon, LIFE_CAP, MAX_COUNTERS, MAX_TRAIT, MAX_USES, Side, Stat};
 
 pub(crate) fn json_schema() -> Value {
     let key = text(MAX_NAME, "A creature's key.");

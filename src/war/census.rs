@@ -1,11 +1,13 @@
 //! Who is left: in all, and by regiment.
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::rules::Side;
 
 /// A war's numbers so far.
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Resource, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[reflect(Resource)]
 #[non_exhaustive]
 pub struct Census {
     /// The ticks played.
@@ -30,7 +32,7 @@ impl Census {
 }
 
 /// One regiment's numbers, named as the JSON report names them.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct RegimentCensus {
     pub name: String,
     pub side: Side,

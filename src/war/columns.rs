@@ -1,7 +1,8 @@
 //! The creatures' component columns, by the number of a creature's that each holds.
 
+use super::components::CreatureRef;
 use super::shared::SharedColumn;
-use crate::battle::{Identity, MaxLife, Traits};
+use crate::battle::{Identity, Traits};
 use crate::rules::lanes::{Lanes, WORDS_A_LINE};
 use crate::rules::{LIFE_CAP, Side, Vital, VitalSet, Vitals};
 
@@ -37,8 +38,27 @@ impl<'a> Columns<'a> {
     }
 
     #[inline(always)]
+    pub fn creature(&self, side: Side, row: u32) -> CreatureRef {
+        CreatureRef {
+            id: self.of(side).identities[row as usize].id,
+            place: match side {
+                Side::Hero => 0,
+                Side::Array => self.array_place(row),
+            },
+        }
+    }
+
+    #[inline(always)]
     pub fn set_array_place(&self, head: u32, place: u32) {
         self.array_places.set(head as usize, place as i32);
+    }
+
+    /// The next foe of a head's array takes its row, unhurt. `varying` are the numbers that the dead
+    /// may have left other than they should be.
+    pub fn step_up(&self, head: u32, successor: &Vitals<i32>, varying: VitalSet) {
+        self.heads.write(head, successor, varying);
+        self.set_array_place(head, self.array_place(head) + 1);
+        self.set_pattern_place(head, 0);
     }
 
     #[inline(always)]
@@ -61,9 +81,8 @@ impl<'a> Columns<'a> {
 /// One side's table.
 pub(super) struct SideColumns<'a> {
     pub identities: &'a [Identity],
-    /// Empty, as is the next, where creatures have no conditions.
+    /// Empty where creatures have no conditions.
     pub traits: &'a mut [Traits],
-    pub max_lives: &'a [MaxLife],
     /// By [`Vital::index`]. That of a number that nothing changes may be empty.
     vitals: [VitalColumn<'a>; Vital::COUNT],
 }
@@ -83,7 +102,6 @@ impl<'a> SideColumns<'a> {
         Self {
             identities,
             traits: &mut [],
-            max_lives: &[],
             vitals: [VitalColumn::default(); Vital::COUNT],
         }
     }
@@ -95,8 +113,17 @@ impl<'a> SideColumns<'a> {
 
     #[inline(always)]
     pub fn max_life(&self, row: u32) -> i32 {
-        let max_life = self.max_lives.get(row as usize);
-        max_life.map_or(LIFE_CAP, |max_life| max_life.0)
+        if self.has(Vital::MaxLife) {
+            self.column(Vital::MaxLife).get(row)
+        } else {
+            LIFE_CAP
+        }
+    }
+
+    /// Whether its creatures, if there are any, have the component that holds a number.
+    #[inline(always)]
+    pub fn has(&self, vital: Vital) -> bool {
+        self.column(vital).words_a_row > 0
     }
 
     /// Adds a component that is one number.

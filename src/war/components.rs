@@ -1,9 +1,20 @@
 //! The components that a creature has in a war, beside those of a duel.
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::battle::{CreatureId, Identity};
+
+/// Tells a war's creatures from whatever else an app's world holds.
+pub(super) type OnField = (With<Identity>, With<Position>);
+pub(super) type HeroTable = (OnField, Without<ArrayPlace>);
+pub(super) type HeadTable = (OnField, With<ArrayPlace>);
 
 /// A creature's cell on the field.
-#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize,
+)]
+#[reflect(Component)]
 #[repr(C, align(4))]
 pub struct Position {
     /// From the west edge.
@@ -40,4 +51,14 @@ impl Position {
 
 /// Which creature of its array a head is, from 1.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Component)]
 pub struct ArrayPlace(pub u32);
+
+/// A hero, or one foe of an array. All foes of an array have one id, and one entity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct CreatureRef {
+    /// As its [`Identity`] gives it.
+    pub id: CreatureId,
+    /// In its array, from 1. It is 0 for a hero.
+    pub place: u32,
+}

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::casualties::{Casualties, Fate, Leaver};
 use super::census::Census;
-use super::components::{ArrayPlace, Position};
+use super::components::{HeadTable, HeroTable, Position};
 use super::field::{Battlefield, Occupants};
 use super::prefetch::{PrefetchedColumn, WithPrefetch};
 use super::regiments::{Activity, Regiments};
@@ -81,8 +81,8 @@ pub(super) fn count_deaths(
     mut deaths: ResMut<Deaths>,
     mut field: ResMut<Battlefield>,
     mut counts: Headcounts,
-    heroes: Query<RemovalParts, Without<ArrayPlace>>,
-    heads: Query<RemovalParts, With<ArrayPlace>>,
+    heroes: Query<RemovalParts, HeroTable>,
+    heads: Query<RemovalParts, HeadTable>,
 ) {
     let deaths = &mut *deaths;
     let census = &mut *counts.census;
@@ -156,7 +156,7 @@ fn read_removals<F: ArchetypeFilter>(
     });
 }
 
-type HeadColumn<'w, 's, C> = Query<'w, 's, &'static mut C, With<ArrayPlace>>;
+type HeadColumn<'w, 's, C> = Query<'w, 's, &'static mut C, HeadTable>;
 
 /// The components of a head that no turn changes, each in a query that a thread can take.
 #[derive(SystemParam)]
@@ -251,8 +251,8 @@ impl NewHeads<'_> {
 pub(super) fn despawn_removed(
     In(()): In<()>,
     world: &mut World,
-    heroes: &mut QueryState<&Position, Without<ArrayPlace>>,
-    heads: &mut QueryState<&Position, With<ArrayPlace>>,
+    heroes: &mut QueryState<&Position, HeroTable>,
+    heads: &mut QueryState<&Position, HeadTable>,
 ) {
     if world.resource::<Deaths>().removed().next().is_none() {
         return;
@@ -267,9 +267,6 @@ pub(super) fn despawn_removed(
     follow_moved_rows(world, heads, removed_arrays, &mut occupants);
     world.resource_mut::<Deaths>().removed = removed;
     world.resource_mut::<Occupants>().0 = occupants;
-
-    // An app does this each frame. Without it, a message for every despawn is kept for ever.
-    world.clear_trackers();
 }
 
 fn despawn_from_table(world: &mut World, removed: &[Removal]) {
@@ -286,8 +283,8 @@ fn despawn_from_table(world: &mut World, removed: &[Removal]) {
         items: removed,
         row_of: |removal| removal.row,
         work: |removal| {
-            let was_there = world.despawn(removal.entity);
-            debug_assert!(was_there, "a creature dies once");
+            // An app's observer of an earlier despawn may have done so already.
+            let _ = world.try_despawn(removal.entity);
         },
     });
 }
@@ -304,7 +301,9 @@ fn follow_moved_rows<F: ArchetypeFilter>(
     let tables = creatures.contiguous_iter(world);
     for positions in tables.expect("all is stored in tables") {
         for removal in removed {
-            if let Some(&position) = positions.get(removal.row as usize) {
+            if let Some(&position) = positions.get(removal.row as usize)
+                && grid.whole().contains(position.cell())
+            {
                 occupants[grid.cell_index(position.cell())] = removal.row as i32;
             }
         }

@@ -128,7 +128,9 @@ fn hold_to_the_naive_war(plan: &Plan, ticks: u64) -> u64 {
     let regiments = war.world().resource::<Regiments>().to_vec();
     let mut naive = NaiveWar::new(plan, creatures_of(war.world()), regiments);
     while naive.tick < ticks && !war.is_over() {
-        war.run_systems(|system, world| follow(&mut naive, system, world));
+        war.runner.run_systems(&mut war.world, |system, world| {
+            follow(&mut naive, system, world)
+        });
         check_alike(&war, &naive);
     }
     if plan.detail {
@@ -139,7 +141,7 @@ fn hold_to_the_naive_war(plan: &Plan, ticks: u64) -> u64 {
     let is_harmless = war.world().resource::<Activity>().is_harmless;
     if matches!(war.ending(), Some(Ending::Stalemate | Ending::CutOff)) && !is_harmless {
         for later in 1..=100 {
-            war.run_systems(|_, _| {});
+            war.runner.run_systems(&mut war.world, |_, _| {});
             for (now, then) in creatures_of(war.world()).iter().zip(&naive.creatures) {
                 assert_eq!(now, then, "{later} ticks after tick {}", naive.tick);
             }

@@ -1,6 +1,7 @@
 //! Where the two sides start: in a formation, or each regiment in its rectangle.
 
 use bevy::math::{IRect, IVec2};
+use serde::{Deserialize, Serialize};
 
 use super::field::{Battlefield, BlockCells, rectangle_of};
 use crate::rules::Side;
@@ -9,7 +10,8 @@ use crate::rules::lanes::set_lanes;
 use crate::scenario::Armies;
 
 /// How the two sides start.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Formation {
     /// Two armies face each other.

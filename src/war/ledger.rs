@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
 
-use bevy::platform::collections::HashMap;
+use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::battle::{Cast, Identity};
 use crate::plain_turn::Harm;
@@ -48,7 +49,7 @@ impl HarmKind {
     }
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct HarmSums {
     pub hits: u64,
     pub damage: u64,
@@ -78,7 +79,47 @@ impl AddAssign for HarmSums {
     }
 }
 
+/// One count of a ledger, as a saved war has it.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct StoredHarm {
+    /// The attacker's cast id, and the victim's.
+    between: [u32; 2],
+    /// A move's key, or none for poison.
+    by: Option<String>,
+    sums: HarmSums,
+}
+
 impl DamageLedger {
+    pub(super) fn to_stored(&self, cast: &Cast) -> Vec<StoredHarm> {
+        let key = |played: Move| cast.rulebook().rule(played).key.clone();
+        let store = |(kind, &sums): (&HarmKind, &HarmSums)| StoredHarm {
+            between: [kind.attacker_cast_id, kind.victim_cast_id],
+            by: kind.by.map(key),
+            sums,
+        };
+        let mut stored: Vec<StoredHarm> = self.0.iter().map(store).collect();
+        stored.sort_by(|a, b| (a.between, &a.by).cmp(&(b.between, &b.by)));
+        stored
+    }
+
+    /// `None` if it names a creature or a move that there isn't.
+    pub(super) fn from_stored(stored: &[StoredHarm], cast: &Cast) -> Option<Self> {
+        let cast_ids: HashSet<u32> = cast.cast_ids().collect();
+        let mut ledger = Self::default();
+        for StoredHarm { between, by, sums } in stored {
+            let kind = HarmKind {
+                attacker_cast_id: *cast_ids.get(&between[0])?,
+                victim_cast_id: *cast_ids.get(&between[1])?,
+                by: match by {
+                    Some(key) => Some(cast.rulebook().find(key)?),
+                    None => None,
+                },
+            };
+            ledger.0.insert(kind, *sums);
+        }
+        Some(ledger)
+    }
+
     /// `cast_ids` are those of the two in a turn, by [`Side`].
     pub fn record(&mut self, cast_ids: [u32; 2], harm: Harm) {
         let sums = HarmSums {

@@ -31,7 +31,9 @@ mod columns;
 mod components;
 mod field;
 mod ledger;
+pub(crate) mod lives;
 mod regiments;
+mod runner;
 mod snapshot;
 mod world;
 
@@ -51,6 +53,20 @@ mod range;
 mod shared;
 mod sorter;
 
+// Changes from outside the rules.
+mod app;
+mod edit;
+mod editing;
+mod writes;
+
+// A war's past.
+mod life_records;
+pub(crate) mod moment;
+mod packing;
+mod state;
+mod state_checks;
+pub(crate) mod stored;
+
 // Many wars.
 pub(crate) mod balance;
 pub(crate) mod runs;
@@ -59,6 +75,12 @@ pub(crate) mod runs;
 #[cfg(feature = "gui")]
 pub(crate) mod chronicle;
 #[cfg(feature = "gui")]
+mod keyframes;
+#[cfg(feature = "gui")]
+pub(crate) mod story;
+#[cfg(feature = "gui")]
+pub(crate) mod timeline;
+#[cfg(feature = "gui")]
 pub(crate) mod watch;
 
 #[cfg(test)]
@@ -66,13 +88,19 @@ mod differential;
 #[cfg(test)]
 mod naive;
 #[cfg(test)]
+mod past_tests;
+#[cfg(test)]
 mod test_wars;
 
+pub use crate::battle::{Hero, Life};
+pub use app::{Fell, Fled, Routed, WarEnded, WarOutcome, WarPhase, WarPlugin, WarWorld};
 pub use census::Census;
 pub(crate) use census::RegimentCensus;
 pub(crate) use command::Ending;
 pub use command::Winner;
-pub use components::{ArrayPlace, Position};
+pub use components::{ArrayPlace, CreatureRef, Position};
+#[cfg(feature = "gui")]
+pub(crate) use edit::{TimedEdit, WarEdit};
 pub use formation::Formation;
 pub(crate) use ledger::{DamageLedger, DamageTotal};
 pub use plan::Plan;

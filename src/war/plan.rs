@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::edit::TimedEdit;
 use super::formation::Formation;
 use super::strategies;
 use crate::battle::{Cargo, Cast};
@@ -42,8 +43,15 @@ pub struct Plan {
     pub threads: usize,
     /// The fastest that the CPU has by default. It never changes the result.
     pub vectors: VectorKind,
-    /// Whether to keep count of who harms whom.
-    pub(crate) detail: bool,
+    /// Whether to keep count of who harms whom, at up to a tenth of the speed. It is off by
+    /// default, and [`Fell`](super::Fell) then names no killer.
+    pub detail: bool,
+    /// Whether to note every arrival and every death.
+    pub(crate) lives: bool,
+    /// What is changed as it goes, in the order of the ticks.
+    pub(crate) edits: Vec<TimedEdit>,
+    /// Clear for a war that another engine began, which this one would play differently.
+    pub(crate) is_replayable: bool,
     /// Whether to keep each tick's blows, to be drawn.
     pub(crate) is_watched: bool,
     /// One for each regiment of heroes in the `[war]` table, once they have been parsed.
@@ -72,6 +80,9 @@ impl Plan {
             threads: all_cores(),
             vectors: VectorKind::best(),
             detail: false,
+            lives: false,
+            edits: Vec::new(),
+            is_replayable: true,
             is_watched: false,
             regiment_strategies: None,
         }
@@ -150,6 +161,21 @@ impl Plan {
             plan.regiment_strategies = Some(parsed);
         }
         Ok(plan)
+    }
+
+    /// With the strategies that have these texts, one for each regiment of heroes.
+    pub(super) fn of_strategy_texts(
+        scenario: Scenario,
+        texts: &[String],
+        [heroes, arrays]: [u64; 2],
+        seed: u64,
+    ) -> Result<Self, InputError> {
+        let parsed = strategies::parse_each(&scenario, texts)?;
+        let strategy = parsed[0].clone();
+        Ok(Self {
+            regiment_strategies: Some(parsed),
+            ..Self::new(scenario, strategy, heroes, arrays, seed)
+        })
     }
 
     /// One for each regiment of heroes.
@@ -245,6 +271,9 @@ impl Plan {
         const BYTES_OF_CONDITIONS: u64 = 330;
         const BYTES_A_BLOW: u64 = 32;
         const BYTES_A_CELL: u64 = 8;
+        const BYTES_A_LIFE: u64 = 64;
+        /// Few wars get to the end of a longer array.
+        const MOST_LIVES_EXPECTED: u64 = 8;
 
         let rulebook = self.scenario.rulebook();
         let mut creature_bytes = BYTES_A_CREATURE;
@@ -264,6 +293,11 @@ impl Plan {
             };
             bytes += regiment.count
                 * (creature_bytes + heap_bytes(largest_cargo) + blows * BYTES_A_BLOW);
+            if self.lives {
+                let lives = regiment.groups.iter().map(|group| u64::from(group.count));
+                bytes +=
+                    regiment.count * lives.sum::<u64>().min(MOST_LIVES_EXPECTED) * BYTES_A_LIFE;
+            }
         }
         bytes
     }

@@ -5,7 +5,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
 use super::columns::{Columns, SideColumns};
-use super::components::{ArrayPlace, Position};
+use super::components::{ArrayPlace, HeadTable, HeroTable, Position};
 use super::shared::SharedColumn;
 use crate::battle::{
     Bombs, Charisma, Counters, Guard, Identity, Life, MaxLife, PatternPlace, Poison, Strength,
@@ -17,10 +17,10 @@ const IN_TABLES: &str = "all of a creature's components are stored in tables";
 
 #[derive(SystemParam)]
 pub(super) struct CreatureQueries<'w, 's> {
-    heroes: SideQueries<'w, 's, Without<ArrayPlace>>,
-    heads: SideQueries<'w, 's, With<ArrayPlace>>,
-    array_places: Query<'w, 's, &'static mut ArrayPlace>,
-    pattern_places: Query<'w, 's, &'static mut PatternPlace>,
+    heroes: SideQueries<'w, 's, HeroTable>,
+    heads: SideQueries<'w, 's, HeadTable>,
+    array_places: Query<'w, 's, &'static mut ArrayPlace, HeadTable>,
+    pattern_places: Query<'w, 's, &'static mut PatternPlace, HeadTable>,
 }
 
 impl CreatureQueries<'_, '_> {
@@ -48,7 +48,7 @@ type EveryStat = (
 );
 
 type ConditionComponents = (
-    &'static MaxLife,
+    &'static mut MaxLife,
     &'static mut Guard,
     &'static mut Poison,
     &'static mut Stun,
@@ -79,9 +79,9 @@ impl<F: ArchetypeFilter> SideQueries<'_, '_, F> {
 
         let conditions = self.conditions.contiguous_iter_mut();
         if let Some(conditions) = conditions.expect(IN_TABLES).next() {
-            let (max_lives, guard, poison, stun, counters, traits) = conditions;
-            columns.max_lives = max_lives;
+            let (max_life, guard, poison, stun, counters, traits) = conditions;
             columns.traits = unmarked(traits);
+            columns.add(Vital::MaxLife, shared(max_life));
             columns.add(Vital::Guard, shared(guard));
             columns.add(Vital::Poison, shared(poison));
             columns.add(Vital::Stun, shared(stun));
@@ -96,8 +96,8 @@ impl<F: ArchetypeFilter> SideQueries<'_, '_, F> {
 
 #[derive(SystemParam)]
 pub(super) struct PositionQueries<'w, 's> {
-    heroes: Query<'w, 's, &'static mut Position, Without<ArrayPlace>>,
-    heads: Query<'w, 's, &'static mut Position, With<ArrayPlace>>,
+    heroes: Query<'w, 's, &'static mut Position, HeroTable>,
+    heads: Query<'w, 's, &'static mut Position, HeadTable>,
 }
 
 impl PositionQueries<'_, '_> {

@@ -1,7 +1,8 @@
-//! What each regiment is doing, and what has been done to it.
+//! What each regiment is doing, and what has been done to it. Saved wars store these types.
 
 use bevy::math::I64Vec2;
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::census::RegimentCensus;
 use crate::rules::Side;
@@ -19,7 +20,7 @@ impl Regiments {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct RegimentState {
     pub census: RegimentCensus,
     pub facing: Direction,
@@ -59,13 +60,14 @@ impl RegimentState {
 }
 
 /// An order as it is being carried out. A rectangle includes its `max`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Duty {
     /// None of it has arrived.
     Wait,
     Attack(Quarry),
     Go(Gathering),
-    Hold(IRect),
+    Hold(#[serde(with = "Corners")] IRect),
     Flee,
 }
 
@@ -83,17 +85,19 @@ impl Duty {
 }
 
 /// Whom a regiment closes on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Quarry {
     AnyEnemy,
     Regiment(usize),
 }
 
 /// How far a regiment has come with an order to go somewhere.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Gathering {
     pub cell: IVec2,
     /// A square round the cell, with room for all of the regiment.
+    #[serde(with = "Corners")]
     pub ground: IRect,
     /// Where those on that ground make for, if nothing on it can be in their way. It lies beyond
     /// the cell, so that the first to arrive leave room for the rest.
@@ -104,8 +108,16 @@ pub(crate) struct Gathering {
     pub(super) since: u64,
 }
 
+/// How a rectangle is stored.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "IRect")]
+pub(super) struct Corners {
+    min: IVec2,
+    max: IVec2,
+}
+
 /// What tells when nothing can change any more.
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Activity {
     /// Whether anything has changed in this tick.
     pub has_changed: bool,
@@ -121,5 +133,12 @@ impl Activity {
     pub fn note_event(&mut self, tick: u64) {
         self.has_changed = true;
         self.last_event = tick;
+    }
+
+    /// Something has been changed between ticks, so what had come to rest may move again.
+    pub fn note_outside_change(&mut self, tick: u64) {
+        self.note_event(tick);
+        self.quiet_ticks = 0;
+        self.is_harmless = false;
     }
 }

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::census::Census;
 use super::command::{Ending, Winner};
 use super::plan::Plan;
+use super::war_tables::WarTables;
 use super::world::War;
 use crate::input::InputError;
 use crate::progress::Progress;
@@ -31,22 +32,37 @@ impl WarRuns {
         max_ticks: u64,
         progress: &Progress,
     ) -> Result<Self, InputError> {
+        let start = |plan: &Plan, index| {
+            let mut plan = plan.clone();
+            plan.seed = plan.seed.wrapping_add(index);
+            War::start_even_if_cut_off(&plan)
+        };
+        Self::play_each(plan, count, max_ticks, progress, start)
+    }
+
+    /// `start` gives the war of each number from 0, from the plan with its share of the threads.
+    pub(super) fn play_each(
+        plan: &Plan,
+        count: u64,
+        max_ticks: u64,
+        progress: &Progress,
+        start: impl Fn(&Plan, u64) -> Result<War, InputError> + Sync,
+    ) -> Result<Self, InputError> {
         let wars_at_once = wars_at_once(plan, count)?;
         let mut shared_plan = plan.with_regiment_strategies()?;
         shared_plan.threads /= wars_at_once;
 
         let has_failed = AtomicBool::new(false);
-        let copy_plan = || shared_plan.clone();
-        let play = |own_plan: &mut Plan, index: usize| {
+        let play = |(): &mut (), index: usize| {
             if progress.is_cancelled() || has_failed.load(Relaxed) {
                 return Ok(None);
             }
-            own_plan.seed = plan.seed.wrapping_add(index as u64);
-            let run = WarRun::play(own_plan, max_ticks, progress);
+            let war = start(&shared_plan, index as u64);
+            let run = war.map(|war| WarRun::play(war, max_ticks, progress));
             has_failed.fetch_or(run.is_err(), Relaxed);
             run
         };
-        let results = parallel::map_in_order(count as usize, wars_at_once, copy_plan, play);
+        let results = parallel::map_in_order(count as usize, wars_at_once, || (), play);
 
         let runs: Vec<Option<WarRun>> = results.into_iter().collect::<Result<_, _>>()?;
         Ok(Self(runs.into_iter().map_while(|run| run).collect()))
@@ -119,21 +135,20 @@ pub(crate) struct WarRun {
 
 impl WarRun {
     /// `None` if it is cancelled before its end.
-    fn play(plan: &Plan, max_ticks: u64, progress: &Progress) -> Result<Option<Self>, InputError> {
-        let mut war = War::start_even_if_cut_off(plan)?;
+    fn play(mut war: War, max_ticks: u64, progress: &Progress) -> Option<Self> {
         war.tick_while(max_ticks, |_| !progress.is_cancelled());
         let ending = war.ending_within(max_ticks);
         if ending == Ending::Interrupted {
-            return Ok(None);
+            return None;
         }
 
         progress.advance(1);
-        Ok(Some(Self {
-            seed: plan.seed,
+        Some(Self {
+            seed: war.world().resource::<WarTables>().seed,
             winner: war.winner(),
             ending,
             census: war.census(),
-        }))
+        })
     }
 }
 

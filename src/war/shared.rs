@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
 use super::components::ArrayPlace;
 use crate::battle::{
-    Bombs, Charisma, Counters, Guard, Life, PatternPlace, Poison, Strength, Stun, Uses, Weapon,
+    Bombs, Charisma, Counters, Guard, Life, MaxLife, PatternPlace, Poison, Strength, Stun, Uses,
+    Weapon,
 };
 use crate::rules::{MAX_COUNTERS, MAX_HERO_MOVES};
 
@@ -40,6 +41,7 @@ from_columns! {
     Charisma: 1, Charisma(0_i32);
     Weapon: 1, Weapon(0_i32);
     Bombs: 1, Bombs(0_i32);
+    MaxLife: 1, MaxLife(0_i32);
     Guard: 1, Guard(0_i32);
     Poison: 1, Poison(0_i32);
     Stun: 1, Stun(0_i32);

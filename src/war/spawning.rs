@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::census::Census;
 use super::components::{ArrayPlace, Position};
 use super::field::{Battlefield, BlockCells, Occupants, cells};
+use super::lives::Lives;
 use super::regiments::Regiments;
 use super::war_tables::{WarTables, starting_uses};
 use crate::battle::{Cast, CreatureId, Identity, Roster, Uses};
@@ -12,42 +13,55 @@ use crate::rules::Side;
 use crate::rules::lanes::set_lanes;
 
 /// Ids and table rows are given out in the order of `placed`, so that neighbours on the field are
-/// neighbours in memory.
-pub(super) fn spawn_placed(world: &mut World, side: Side, placed: &[BlockCells]) {
-    let mut roster = std::mem::take(&mut world.resource_mut::<Roster>().0);
+/// neighbours in memory. They are there once `tick` ticks have been played.
+pub(super) fn spawn_placed(world: &mut World, side: Side, placed: &[BlockCells], tick: u64) {
     let newcomers = count_in(world, side, placed);
-    let ids = roster.len() as u32..u32::MAX;
-    roster.reserve(newcomers.len());
-    let creatures = newcomers
-        .into_iter()
-        .zip(ids)
-        .map(|((position, cast_id), id)| {
-            let id = CreatureId(id);
-            (Identity { id, cast_id }, position)
-        });
+    if let Some(mut lives) = world.get_resource_mut::<Lives>() {
+        lives.note_arrivals(tick, &newcomers);
+    }
 
+    let ids = world.resource::<Roster>().0.len() as u32..u32::MAX;
+    let creatures = newcomers.into_iter().zip(ids);
+    let creatures = creatures.map(|((position, cast_id), id)| {
+        let id = CreatureId(id);
+        (Identity { id, cast_id }, position)
+    });
+    let entities = spawn_creatures(world, side, creatures);
+    world.resource_mut::<Roster>().0.extend(entities);
+}
+
+/// Each is as its cast id has it, and a head is the first of its array.
+fn spawn_creatures(
+    world: &mut World,
+    side: Side,
+    creatures: impl ExactSizeIterator<Item = (Identity, Position)>,
+) -> Vec<Entity> {
+    let mut entities = Vec::with_capacity(creatures.len());
     let cast = world.resource::<Cast>().clone();
     let heads = |(identity, position)| (identity, (position, ArrayPlace(1)));
     match side {
-        Side::Hero => cast.spawn(world, side, creatures, &mut roster),
+        Side::Hero => cast.spawn(world, side, creatures, &mut entities),
         Side::Array if world.resource::<WarTables>().foes_have_uses() => {
             let with_uses = |(identity, parts): (Identity, _)| {
                 let profile = &cast.creature(identity.cast_id).profile;
-                (
-                    identity,
-                    (parts, Uses(starting_uses(cast.rulebook(), profile, side))),
-                )
+                let uses = Uses(starting_uses(cast.rulebook(), profile, side));
+                (identity, (parts, uses))
             };
-            cast.spawn(
-                world,
-                side,
-                creatures.map(heads).map(with_uses),
-                &mut roster,
-            );
+            let creatures = creatures.map(heads).map(with_uses);
+            cast.spawn(world, side, creatures, &mut entities);
         }
-        Side::Array => cast.spawn(world, side, creatures.map(heads), &mut roster),
+        Side::Array => cast.spawn(world, side, creatures.map(heads), &mut entities),
     }
-    world.resource_mut::<Roster>().0 = roster;
+    entities
+}
+
+/// For creatures that have had their ids before.
+pub(super) fn spawn_known(world: &mut World, side: Side, creatures: &[(Identity, Position)]) {
+    let entities = spawn_creatures(world, side, creatures.iter().copied());
+    let mut roster = world.resource_mut::<Roster>();
+    for ((identity, _), entity) in creatures.iter().zip(entities) {
+        roster.0[identity.id.0 as usize] = entity;
+    }
 }
 
 /// Enters the newcomers in every count and in [`Occupants`], and lists their cells and cast ids.

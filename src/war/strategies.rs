@@ -30,6 +30,28 @@ pub(super) fn parse_for_regiments(
     Ok(strategies)
 }
 
+/// `texts` has one strategy for each regiment of heroes, or just one for a war of copies.
+pub(super) fn parse_each(
+    scenario: &Scenario,
+    texts: &[String],
+) -> Result<Vec<Strategy>, InputError> {
+    let armies = scenario.armies.as_ref();
+    let regiments = armies.map_or(1, |armies| armies.regiments[Side::Hero as usize].len());
+    if texts.len() != regiments {
+        return Err(InputError::new("each regiment of heroes needs a strategy"));
+    }
+    let Some(armies) = armies else {
+        return Ok(vec![Strategy::parse(&texts[0], scenario)?]);
+    };
+    let parse = |(regiment, text): (&Regiment, &String)| {
+        let hero = &regiment.groups[0].creature;
+        let lineup = || lineup_of(regiment, scenario, armies);
+        Strategy::parse_for(text, scenario, &hero.profile, lineup)
+    };
+    let regiments = armies.regiments[Side::Hero as usize].iter();
+    regiments.zip(texts).map(parse).collect()
+}
+
 /// The text from which any hero gets this strategy, which was parsed for the scenario's hero.
 ///
 /// For a built-in that is its name, since a built-in fits itself to the hero's moves.

@@ -1,8 +1,9 @@
-//! What a war's systems need of its plan, in tables that never change.
+//! What a war's systems need of its plan, in tables that only an edit changes.
 //!
 //! An *entry* is a group of like foes in a regiment's array. Entries are numbered from 1, through
 //! all regiments, and a head's identity holds the number of its own.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -36,6 +37,8 @@ pub(super) struct WarTables {
     pub placed_foes: Vec<PlacedFoe>,
     /// The traits that loot adds to, by their places in the rulebook.
     pub looted_traits: Vec<usize>,
+    /// By [`Side`], the numbers that an app or an edit has set to what the rules never would.
+    pub written: [VitalSet; 2],
 }
 
 /// The hero of which a regiment is copies.
@@ -52,6 +55,8 @@ pub(super) struct FoeEntry {
     pub regiment: usize,
     /// Where its regiment's array starts in [`WarTables::placed_foes`].
     pub first_placed_foe: usize,
+    /// Those of its foes in their array, from 1.
+    pub places: RangeInclusive<u32>,
     /// The places in all entries' patterns are numbered in a row. This is the first of its own.
     pub first_pattern_index: usize,
     /// As a hero's.
@@ -98,6 +103,7 @@ impl WarTables {
             foes: Vec::new(),
             placed_foes: Vec::new(),
             looted_traits: Vec::new(),
+            written: Default::default(),
         };
         let [hero_regiments, array_regiments] = &armies.regiments;
 
@@ -155,6 +161,7 @@ impl WarTables {
                 charisma: creature.stats.charisma,
                 kind: foe_group.kind.0 as i32,
             };
+            let foes_before = (self.placed_foes.len() - first_placed_foe) as u32;
             self.placed_foes
                 .extend(std::iter::repeat_n(placed, group.count as usize));
 
@@ -164,11 +171,25 @@ impl WarTables {
                 foe_group,
                 regiment: number,
                 first_placed_foe,
+                places: foes_before + 1..=foes_before + group.count,
                 first_pattern_index: self.pattern_index_count(),
                 varying: changed_by_heroes | by_own_moves,
             });
         }
         self.placed_foes.push(PlacedFoe::NONE);
+    }
+
+    /// From now on these numbers of each [`Side`] may have any value within their limits.
+    pub fn allow_for(&mut self, written: [VitalSet; 2]) {
+        for (known, more) in self.written.iter_mut().zip(written) {
+            *known |= more;
+        }
+        for hero in &mut self.heroes {
+            hero.varying |= written[Side::Hero as usize];
+        }
+        for foe in &mut self.foes {
+            foe.varying |= written[Side::Array as usize];
+        }
     }
 
     #[inline(always)]
@@ -192,6 +213,23 @@ impl WarTables {
         match self.side_of(regiment) {
             Side::Hero => Identity::hero_cast_id(regiment),
             Side::Array => self.foes.partition_point(|foe| foe.regiment < regiment) as u32 + 1,
+        }
+    }
+
+    /// That of the creature at a place in a regiment's array, from 1, or of its hero, at 0.
+    pub fn cast_id_at(&self, regiment: usize, place: u32) -> u32 {
+        let first = self.first_cast_id(regiment);
+        match self.side_of(regiment) {
+            Side::Hero => first,
+            Side::Array => self.entry_at(first, place).expect("the array is that long"),
+        }
+    }
+
+    /// The places that a regiment's creatures can have.
+    pub fn places_in(&self, regiment: usize) -> RangeInclusive<u32> {
+        match self.side_of(regiment) {
+            Side::Hero => 0..=0,
+            Side::Array => 1..=self.array_length(regiment),
         }
     }
 

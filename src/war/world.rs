@@ -1,81 +1,29 @@
-//! A war's world, and the systems that make a tick of it.
+//! A war in a world of its own.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use bevy::ecs::system::BoxedSystem;
 use bevy::prelude::*;
 
 use super::census::{Census, RegimentCensus};
 use super::checksum::checksum;
-use super::command::{self, Ending, WarVerdict, Winner};
+use super::command::{Ending, WarVerdict, Winner};
 use super::field::Battlefield;
 use super::ledger::{DamageLedger, DamageTotal};
+use super::lives::Lives;
 use super::plan::Plan;
 use super::regiments::Regiments;
+use super::runner::{WarRunner, refuse_if_cut_off};
 use super::war_tables::WarTables;
-use super::{advance, deaths, fight, setup, together};
-use crate::battle::ready;
 use crate::input::InputError;
-use crate::parallel::Threads;
-use crate::scenario::Melee;
 use crate::scenario::terrain::Terrain;
 
 /// A war in a [`World`] of its own. Each hero, and the head of each array, is an entity with a
 /// duel's components and a [`Position`](super::Position). Its systems don't mark components as changed.
+///
+/// To have one in an app's world instead, use [`WarWorld`](super::WarWorld).
 pub struct War {
-    world: World,
-    systems: Vec<TimedSystem>,
-    threads: Threads,
-}
-
-struct TimedSystem {
-    /// As the inspector and the JSON report show it.
-    name: &'static str,
-    system: BoxedSystem,
-    time_spent: Duration,
-}
-
-/// The systems of a tick, in order.
-fn tick_systems(world: &mut World) -> Vec<TimedSystem> {
-    let timed = |name, system| TimedSystem {
-        name,
-        system,
-        time_spent: Duration::ZERO,
-    };
-    let orders = command::arrive.pipe(command::follow_orders);
-    let bury = command::flee
-        .pipe(deaths::count_deaths)
-        .pipe(deaths::replace_heads)
-        .pipe(deaths::despawn_removed);
-    let judge = command::end_tick
-        .pipe(command::rout)
-        .pipe(command::turn_regiments)
-        .pipe(command::judge);
-
-    let mut systems = vec![
-        timed("orders", ready(world, orders)),
-        timed("advance", ready(world, advance::advance)),
-    ];
-    match world.resource::<WarTables>().melee {
-        Melee::Together => systems.extend([
-            timed("choose", ready(world, together::choose)),
-            timed("strike", ready(world, together::strike)),
-            timed(
-                "settle",
-                ready(
-                    world,
-                    together::settle.pipe(together::notice_harmless_fight),
-                ),
-            ),
-        ]),
-        Melee::Turns => systems.extend([
-            timed("engage", ready(world, fight::engage)),
-            timed("fight", ready(world, fight::fight)),
-        ]),
-    }
-    systems.push(timed("bury", ready(world, bury)));
-    systems.push(timed("judge", ready(world, judge)));
-    systems
+    pub(super) world: World,
+    pub(super) runner: WarRunner,
 }
 
 impl War {
@@ -83,27 +31,18 @@ impl War {
     /// meet, or that gives a regiment a strategy which its hero can't play.
     pub fn muster(plan: &Plan) -> Result<Self, InputError> {
         let war = Self::start_even_if_cut_off(plan)?;
-        if war.ending() == Some(Ending::CutOff) {
-            return Err(InputError::new(
-                "with this seed the war starts cut off: no hero stands where it can walk to an array",
-            ));
-        }
+        refuse_if_cut_off(&war.world)?;
         Ok(war)
     }
 
     /// A rectangle may straddle a wall, so the dice can leave a sound plan's sides apart.
     pub(super) fn start_even_if_cut_off(plan: &Plan) -> Result<Self, InputError> {
-        let plan = plan.with_regiment_strategies()?;
-        let armies = plan.armies()?;
-        let threads = Threads::start(plan.threads)?;
-
-        let mut world = setup::create_world(&plan, &armies);
-        let systems = tick_systems(&mut world);
-        Ok(Self {
-            world,
-            systems,
-            threads,
-        })
+        let mut plan = plan.clone();
+        plan.detail |= plan.lives;
+        let mut world = World::new();
+        let mut runner = WarRunner::prepare(&mut world, &plan)?;
+        runner.muster(&mut world);
+        Ok(Self { world, runner })
     }
 
     /// Plays one tick, unless the war is over. If nothing can change before the scenario's `limit`,
@@ -114,32 +53,14 @@ impl War {
 
     /// Likewise, but it passes over no more than would make `max_ticks` in all.
     pub(crate) fn tick_within(&mut self, max_ticks: u64) {
-        if self.is_over() {
-            return;
-        }
-        if self.world.resource::<WarVerdict>().awaits_limit
-            && let Some(limit) = self.world.resource::<WarTables>().limit
-        {
-            let mut census = self.world.resource_mut::<Census>();
-            census.tick = census
-                .tick
-                .max(limit.ticks.min(max_ticks).saturating_sub(1));
-        }
-
-        self.run_systems(|_, _| {});
+        self.tick_watching(max_ticks, |_, _| {});
     }
 
-    /// Runs each system of a tick, and after each shows its name and the world to `watch`.
-    pub(super) fn run_systems(&mut self, mut watch: impl FnMut(&str, &World) + Send) {
-        self.threads.install(|| {
-            for timed in &mut self.systems {
-                let started = Instant::now();
-                let result = timed.system.run((), &mut self.world);
-                result.expect("only a war's own systems change its world");
-                timed.time_spent += started.elapsed();
-                watch(timed.name, &self.world);
-            }
-        });
+    /// Likewise, and after each system it shows that one's name and the world to `watch`.
+    pub(super) fn tick_watching(&mut self, max_ticks: u64, watch: impl FnMut(&str, &World) + Send) {
+        self.runner.tick(&mut self.world, max_ticks, watch);
+        // An app does this each frame. Without it, a message for every despawn is kept for ever.
+        self.world.clear_trackers();
     }
 
     /// Ticks until the war is over, has had `max_ticks`, or `goes_on` says no. It spares a change of
@@ -149,7 +70,7 @@ impl War {
         max_ticks: u64,
         mut goes_on: impl FnMut(Census) -> bool + Send,
     ) {
-        self.threads.clone().install(|| {
+        self.runner.threads.clone().install(|| {
             while !self.is_over() && self.census().tick < max_ticks && goes_on(self.census()) {
                 self.tick_within(max_ticks);
             }
@@ -209,6 +130,27 @@ impl War {
         Some(ledger.totals(self.world.resource()))
     }
 
+    /// Every arrival and death so far, if the plan asked for them.
+    pub(crate) fn lives(&self) -> Option<&Lives> {
+        self.world.get_resource()
+    }
+
+    /// With every edit that has been made, or is still to be.
+    pub(crate) fn plan(&self) -> &Plan {
+        &self.runner.plan
+    }
+
+    /// Each regiment as it was mustered, but with the orders that it has now.
+    #[cfg(feature = "gui")]
+    pub(crate) fn regiment_plans(&self) -> &[crate::scenario::Regiment] {
+        &self.world.resource::<WarTables>().regiments
+    }
+
+    /// For readers whose queries must register themselves. Nothing may be written through it.
+    pub(crate) fn world_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+
     pub(crate) fn terrain(&self) -> &Terrain {
         &self.world.resource::<Battlefield>().terrain
     }
@@ -226,12 +168,11 @@ impl War {
 
     /// A hash of every standing creature's id, cell, stats and conditions.
     pub fn checksum(&self) -> u64 {
-        self.threads.install(|| checksum(&self.world))
+        self.runner.threads.install(|| checksum(&self.world))
     }
 
     /// The time that each system has taken so far.
     pub(crate) fn system_times(&self) -> impl Iterator<Item = (&'static str, Duration)> {
-        let systems = self.systems.iter();
-        systems.map(|timed| (timed.name, timed.time_spent))
+        self.runner.system_times()
     }
 }

@@ -66,6 +66,7 @@ impl<'a> StageArrival<'a> {
             foe_group: &self.encounter.foe_group,
             strategy: self.job.pilot.strategy(),
             known_vitals,
+            written: Default::default(),
             varying_traits: &[],
             array_place: Some(self.encounter.index),
             pattern_place,

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::patches::Patches;
 use super::pull::way_along;
@@ -12,7 +13,7 @@ use crate::rules::Side;
 use crate::scenario::terrain::Tile;
 use crate::war::dice::{CellDice, TickUse};
 use crate::war::field::Battlefield;
-use crate::war::regiments::Quarry;
+use crate::war::regiments::{Corners, Quarry};
 use crate::war::war_tables::WarTables;
 
 /// The ticks for which a map is used, at least. It is about the time in which half a patch is crossed.
@@ -33,15 +34,15 @@ const QUEUE_MEMORY: u32 = 4;
 const BEYOND_REACH_COST: f32 = 64.0;
 const WALL_COST: f32 = 512.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) enum MarchDestination {
     Enemy(Quarry),
-    Ground(IRect),
+    Ground(#[serde(with = "Corners")] IRect),
     AwayFromEnemy,
 }
 
 /// What the map says in one patch.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Signpost {
     way: [i8; 2],
     /// Whether the destination was in this patch or the next.
@@ -62,12 +63,12 @@ pub(super) struct Guide {
     /// By patch. It is worked out when a creature first needs it.
     pub map: OnceLock<Vec<Signpost>>,
     /// The ticks since then.
-    age: u64,
+    pub age: u64,
 }
 
 /// Recent steps in one patch, by those who press on.
-#[derive(Clone, Copy, Default)]
-struct Queue {
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Queue {
     blocked: u32,
     taken: u32,
 }
@@ -76,9 +77,9 @@ struct Queue {
 pub struct Guides {
     pub(super) patches: Patches,
     /// By [`Side`], as are `queues`.
-    guides: [HashMap<MarchDestination, Guide>; 2],
+    pub(super) guides: [HashMap<MarchDestination, Guide>; 2],
     /// By patch.
-    queues: [Vec<Queue>; 2],
+    pub(super) queues: [Vec<Queue>; 2],
     map_life: u64,
     patches_solved_a_tick: u64,
     pub(super) ties: CellDice,

@@ -12,6 +12,7 @@ mod conduct;
 mod guidance;
 mod guides;
 mod march;
+mod memory;
 mod patches;
 mod pull;
 mod sight;

@@ -36,7 +36,7 @@ pub(in crate::war) fn arrive(world: &mut World) {
             field.put(side, number, cells);
         }
         if !placed.is_empty() {
-            spawn_placed(world, side, &placed);
+            spawn_placed(world, side, &placed, tick + 1);
             world.resource_mut::<Activity>().note_event(tick);
         }
     }

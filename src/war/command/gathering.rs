@@ -87,7 +87,7 @@ impl Gatherers<'_> {
 
     /// Whether waiting alone may still get it done.
     pub fn is_still_patient(gathering: &Gathering, tick: u64, slowest_step: u64) -> bool {
-        tick - gathering.since <= STEPS_OF_PATIENCE * slowest_step
+        tick.saturating_sub(gathering.since) <= STEPS_OF_PATIENCE * slowest_step
     }
 
     fn open_cells(self, rectangle: IRect) -> u64 {

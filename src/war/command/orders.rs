@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::gathering::Gatherers;
 use crate::scenario::{Order, OrderTask, Until};
-use crate::war::census::Census;
+use crate::war::census::{Census, RegimentCensus};
 use crate::war::field::{Battlefield, Whereabouts, rectangle_of};
 use crate::war::regiments::{Activity, Duty, Quarry, RegimentState, Regiments};
 use crate::war::war_tables::WarTables;
@@ -29,21 +29,43 @@ pub(in crate::war) fn follow_orders(
         if numbers.standing() == 0 || numbers.is_routed() {
             continue;
         }
-        let officer = Officer {
-            war_tables: &war_tables,
-            gatherers: Gatherers {
-                field: &field,
-                whereabouts: &whereabouts,
-                side: numbers.side,
-                regiment: number,
-                count: numbers.standing() + numbers.waiting,
-                tick: census.tick,
-                slowest_step: war_tables.slowest_step,
-            },
-        };
-        if officer.follow_orders(&mut regiments) {
+        let officer = Officer::new(
+            &field,
+            &whereabouts,
+            &war_tables,
+            number,
+            numbers,
+            census.tick,
+        );
+        let its_rectangle = rectangle_of(&war_tables.regiments[number].area);
+        if officer.follow_orders(&mut regiments, Some(its_rectangle)) {
             activity.note_event(census.tick);
         }
+    }
+}
+
+/// A regiment drops what it is doing, and starts on the first of its orders where it stands.
+pub(in crate::war) fn start_orders_afresh(
+    In(number): In<usize>,
+    field: Res<Battlefield>,
+    war_tables: Res<WarTables>,
+    census: Res<Census>,
+    mut regiments: ResMut<Regiments>,
+) {
+    regiments[number].order = 0;
+    regiments[number].duty = Duty::Wait;
+    let numbers = &regiments[number].census;
+    if numbers.standing() > 0 {
+        let whereabouts = Whereabouts::new(&field);
+        let officer = Officer::new(
+            &field,
+            &whereabouts,
+            &war_tables,
+            number,
+            numbers,
+            census.tick,
+        );
+        officer.follow_orders(&mut regiments, None);
     }
 }
 
@@ -57,7 +79,9 @@ pub(super) fn awaits_time(
     let until = orders.get(regiment.order).and_then(|order| order.until);
     match regiment.duty {
         Duty::Wait | Duty::Flee => false,
-        Duty::Go(gathering) if Gatherers::is_still_patient(&gathering, tick - 1, slowest_step) => {
+        Duty::Go(gathering)
+            if Gatherers::is_still_patient(&gathering, tick.saturating_sub(1), slowest_step) =>
+        {
             true
         }
         _ => matches!(until, Some(Until::Tick(_))),
@@ -70,16 +94,39 @@ struct Officer<'a> {
     gatherers: Gatherers<'a>,
 }
 
-impl Officer<'_> {
-    /// Returns whether the regiment has taken up another.
-    fn follow_orders(&self, regiments: &mut Regiments) -> bool {
+impl<'a> Officer<'a> {
+    fn new(
+        field: &'a Battlefield,
+        whereabouts: &'a Whereabouts<'a>,
+        war_tables: &'a WarTables,
+        regiment: usize,
+        numbers: &RegimentCensus,
+        tick: u64,
+    ) -> Self {
+        let gatherers = Gatherers {
+            field,
+            whereabouts,
+            side: numbers.side,
+            regiment,
+            count: numbers.standing() + numbers.waiting,
+            tick,
+            slowest_step: war_tables.slowest_step,
+        };
+        Self {
+            war_tables,
+            gatherers,
+        }
+    }
+
+    /// Returns whether the regiment has taken up another. `first_ground` is for one that has no duty yet.
+    fn follow_orders(&self, regiments: &mut Regiments, first_ground: Option<IRect>) -> bool {
         let number = self.gatherers.regiment;
         let plan = &self.war_tables.regiments[number];
         let order_at = |place: usize| plan.orders.get(place).copied().unwrap_or(ATTACK);
         let mut duty = regiments[number].duty;
         let mut place = regiments[number].order;
         if duty == Duty::Wait {
-            duty = self.duty_for(order_at(place).task, Some(rectangle_of(&plan.area)));
+            duty = self.duty_for(order_at(place).task, first_ground);
         }
 
         loop {

@@ -1,9 +1,11 @@
 //! Whether a war is over, and who has won it.
 
+use bevy::ecs::system::RunSystemOnce;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
+use super::morale::rout;
 use super::orders::awaits_time;
 use crate::rules::Side;
 use crate::scenario::Goal;
@@ -19,7 +21,7 @@ const QUIET_STEPS: u64 = 2;
 const QUIET_STEPS_IF_PRESSING: u64 = 64;
 
 /// The side that has won.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Winner {
     /// The regiments of heroes.
@@ -38,7 +40,7 @@ impl Winner {
 }
 
 /// How a war stands when its play stops.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Ending {
     /// The loser is wiped out, or a vital regiment of it is.
@@ -59,14 +61,22 @@ pub(crate) enum Ending {
     Interrupted,
 }
 
-#[derive(Resource, Clone, Copy, Default)]
+#[derive(Resource, Clone, Copy, Default, Serialize, Deserialize)]
 pub(in crate::war) struct WarVerdict {
     pub ending: Option<Ending>,
     pub winner: Option<Winner>,
     /// How many count towards the war's goal, if it has one.
     pub at_goal: Option<u64>,
-    /// Whether nothing can change before the war's `limit`.
-    pub awaits_limit: bool,
+    /// Whether nothing can change before the war's `limit`, or its next edit.
+    pub is_still: bool,
+}
+
+impl WarVerdict {
+    /// Whether it is over for good. An edit can bring a stalemate back to life.
+    pub fn is_final(self) -> bool {
+        self.ending
+            .is_some_and(|ending| ending != Ending::Stalemate)
+    }
 }
 
 pub(in crate::war) fn end_tick(mut census: ResMut<Census>, mut activity: ResMut<Activity>) {
@@ -129,8 +139,19 @@ pub(in crate::war) fn judge(
         ending,
         winner: winner.map(Winner::of),
         at_goal,
-        awaits_limit: is_still,
+        is_still,
     };
+}
+
+/// Routs and judges anew, after something other than a tick has changed the war.
+pub(in crate::war) fn judge_after_change(world: &mut World) {
+    if world.resource::<WarVerdict>().is_final() {
+        return;
+    }
+    let tick = world.resource::<Census>().tick;
+    world.resource_mut::<Activity>().note_outside_change(tick);
+    let result = world.run_system_once_with(rout.pipe(judge), ());
+    result.expect("the world has every resource of a war");
 }
 
 struct Referee<'a> {

@@ -265,6 +265,14 @@ impl Battlefield {
         )
     }
 
+    /// Takes everyone off it.
+    pub fn clear(&mut self) {
+        let planes = self.sides.iter_mut().chain(&mut self.blocks_held);
+        for plane in planes.chain(&mut self.regiment_digits) {
+            plane.fill(0);
+        }
+    }
+
     /// Puts creatures on free cells.
     pub fn put(&mut self, side: Side, regiment: usize, some: BlockCells) {
         debug_assert_eq!(some.cells & !self.free(some.block), 0);

@@ -279,7 +279,9 @@ impl ClassicTask<'_> {
         self.pools.heroes.store(LIFE, at, life);
         for lane in set_lanes(L::bits(is_dead(life)) & occupied) {
             let row = self.pools.heroes.whole_column(ROW)[at + lane];
-            self.report.casualties.add_dead_hero(row as u32, 0);
+            let head_row = self.pools.heads.whole_column(ROW)[at + lane];
+            let killer = self.scene.killer(Side::Array, head_row as u32);
+            self.report.casualties.add_dead_hero(row as u32, 0, killer);
             if self.scene.has_detail {
                 self.pools.harm.count_dead_hero(
                     at + lane,
@@ -322,13 +324,15 @@ impl ClassicTask<'_> {
         let dead = DeadHead {
             row: head_row,
             entry,
+            place: *place as u32,
             flank: 0,
+            killer: scene.killer(Side::Hero, hero_row),
         };
-        scene.report_kill(dead, next_place, self.report);
+        let successor = self.report.casualties.add_kill(war_tables, dead);
         if scene.has_detail {
             self.pools.harm.note_dead_head(pairing);
         }
-        if let Some(next_entry) = war_tables.entry_at(entry, next_place) {
+        if let Some(next_entry) = successor {
             let successor = war_tables.foe(next_entry).foe_group.foe.vitals.stats();
             *foe_life = successor.life;
             *foe_reach = successor.reach();

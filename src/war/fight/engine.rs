@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::classic_harm::MAX_PLACES_COUNTED;
 use super::programs::WarPrograms;
-use crate::rules::KernelKind;
+use crate::rules::{KernelKind, Side, VitalSet};
 use crate::scenario::Melee;
 use crate::scenario::terrain::Terrain;
 use crate::strategy::Priorities;
@@ -38,6 +38,7 @@ impl FightEngine {
         }
         if war_tables.rulebook.rule_set.kernel == KernelKind::HandWritten
             && war_tables.regiments.len() == 2
+            && war_tables.written[Side::Array as usize] == VitalSet::default()
             && (!has_detail || war_tables.array_length(1) as usize <= MAX_PLACES_COUNTED)
             && let [only] = &war_tables.heroes[..]
             && let Some(priorities) = only.strategy.against_any_foe(only.hero.start_life)

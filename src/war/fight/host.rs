@@ -235,7 +235,12 @@ impl Host for PairingHost<'_> {
         for &lane in leaving {
             let pairing = block.pairing(lane);
             match death {
-                Death::Hero => self.report.casualties.add_dead_hero(pairing.hero, 0),
+                Death::Hero => {
+                    let killer = scene.killer(Side::Array, pairing.head);
+                    self.report
+                        .casualties
+                        .add_dead_hero(pairing.hero, 0, killer);
+                }
                 // The next foe has another program, so the rest of the turn is played plainly.
                 Death::Foe(cause) => scene.finish_turn(pairing, cause, self.report),
             }

@@ -12,6 +12,7 @@ use crate::rules::turn::Cause;
 use crate::rules::{Approach, Move, Side, TraitValue, Vitals};
 use crate::strategy::Situation;
 use crate::war::casualties::DeadHead;
+use crate::war::components::CreatureRef;
 use crate::war::facing::Bearing;
 use crate::war::war_tables::{FoeEntry, RegimentHero};
 
@@ -159,7 +160,11 @@ impl<'a> FightScene<'a> {
             |place| Some(&war_tables.foe(war_tables.entry_at(entry, place)?).foe_group);
         // By side, the `flank` of the blow that has hit it.
         let mut flanks = [0; 2];
+        let mut place_that_harmed_hero = first_place;
         let record_harm = |harm: Harm| {
+            if harm.victim == Side::Hero {
+                place_that_harmed_hero = harm.place;
+            }
             if harm.by.is_some() {
                 flanks[harm.victim as usize] =
                     footing.approaches[harm.victim.other() as usize].flank as u8;
@@ -182,7 +187,14 @@ impl<'a> FightScene<'a> {
         turn.play_from(start, dice, footing, record_harm);
 
         self.store(pairing);
-        self.report_deaths(pairing, first_place, flanks, report);
+        if is_dead(pairing.hero.life) {
+            let head = self.killer(Side::Array, pairing.rows.head);
+            let place = place_that_harmed_hero;
+            let killer = head.map(|head| CreatureRef { place, ..head });
+            let flank = flanks[Side::Hero as usize];
+            report.casualties.add_dead_hero(hero_row, flank, killer);
+        }
+        self.report_kills(pairing, first_place, flanks[Side::Array as usize], report);
     }
 
     #[inline(always)]
@@ -205,26 +217,23 @@ impl<'a> FightScene<'a> {
 
     /// `first_place` is the head's as the turn began.
     #[inline(always)]
-    fn report_deaths(
+    fn report_kills(
         &self,
         pairing: &LoadedPairing,
         first_place: u32,
-        flanks: [u8; 2],
+        flank: u8,
         report: &mut TaskReport,
     ) {
         let LoadedPairing { rows, head, .. } = pairing;
-        if is_dead(pairing.hero.life) {
-            report
-                .casualties
-                .add_dead_hero(rows.hero, flanks[Side::Hero as usize]);
-        }
-        let dead = DeadHead {
-            row: rows.head,
-            entry: pairing.entry,
-            flank: flanks[Side::Array as usize],
-        };
-        for dead_place in first_place..head.place {
-            self.report_kill(dead, dead_place + 1, report);
+        for place in first_place..head.place {
+            let dead = DeadHead {
+                row: rows.head,
+                entry: pairing.entry,
+                place,
+                flank,
+                killer: self.killer(Side::Hero, rows.hero),
+            };
+            report.casualties.add_kill(self.war_tables, dead);
         }
 
         let has_looted = head.place > first_place;

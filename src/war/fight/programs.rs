@@ -74,6 +74,7 @@ fn compile(
         foe_group: &foe.foe_group,
         strategy: Some(&regiment.strategy),
         known_vitals,
+        written: war_tables.written,
         varying_traits: &war_tables.looted_traits,
         array_place: None,
         pattern_place,

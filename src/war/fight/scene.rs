@@ -1,13 +1,12 @@
 //! What every task sees of a war during one tick.
 
 use super::engage::ChunkContacts;
-use super::report::TaskReport;
 use crate::battle::Identity;
+use crate::rules::Side;
 use crate::rules::lanes::Lanes;
 use crate::scenario::Direction;
-use crate::war::casualties::DeadHead;
 use crate::war::columns::Columns;
-use crate::war::components::Position;
+use crate::war::components::{CreatureRef, Position};
 use crate::war::field::{Battlefield, Occupants};
 use crate::war::regiments::Regiments;
 use crate::war::war_tables::WarTables;
@@ -73,9 +72,9 @@ impl FightScene<'_> {
             .entry_at(entry_as_tick_began, self.columns.array_place(head))
     }
 
-    /// `next_place` is that of the next creature in the array.
-    pub fn report_kill(&self, dead: DeadHead, next_place: u32, report: &mut TaskReport) {
-        let successor = self.war_tables.entry_at(dead.entry, next_place);
-        report.casualties.add_kill(self.war_tables, dead, successor);
+    /// The creature in a row, if the war keeps count of killers.
+    #[inline(always)]
+    pub fn killer(&self, side: Side, row: u32) -> Option<CreatureRef> {
+        self.has_detail.then(|| self.columns.creature(side, row))
     }
 }

@@ -5,12 +5,14 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use rayon::prelude::*;
 
+use super::poisoners::Poisoners;
 use crate::battle::{Guard, Identity, Life, Poison, Stun};
 use crate::rules::action::{begin_action, bite, is_dead};
 use crate::rules::lanes::{VectorKind, set_lanes};
-use crate::rules::{Side, Stats, Vitals};
-use crate::war::components::ArrayPlace;
-use crate::war::field::BlockCells;
+use crate::rules::{Side, Stats, Vital, Vitals};
+use crate::war::columns::Columns;
+use crate::war::components::{HeadTable, HeroTable, Position};
+use crate::war::field::{Battlefield, BlockCells};
 use crate::war::ledger::{DamageLedger, HarmKind, HarmSums};
 
 const ROWS_A_TASK: usize = 1 << 15;
@@ -20,22 +22,55 @@ const SPAN: usize = 64;
 #[derive(Resource)]
 pub(in crate::war) struct Conditions {
     /// Whether anyone may have any. If not, no column is gone through.
-    pub(super) are_any: bool,
+    pub are_any: bool,
     /// The bits that are set in the field's plane of the stunned.
-    pub(super) stunned: Vec<BlockCells>,
-    /// By creature id, the cast id of whoever poisoned it last. It is empty unless there is a ledger.
-    pub(super) poisoners: Vec<i32>,
+    stunned: Vec<BlockCells>,
+    pub poisoners: Poisoners,
 }
 
 impl Conditions {
-    /// `counts` are by [`Side`], with those who are still to arrive.
-    pub fn new(counts: [u64; 2], has_detail: bool) -> Self {
-        let ids = if has_detail { counts[0] + counts[1] } else { 0 };
+    pub fn new(poisoners: Poisoners) -> Self {
         Self {
             are_any: false,
             stunned: Vec::new(),
-            poisoners: vec![0; ids as usize],
+            poisoners,
         }
+    }
+
+    /// Takes in conditions that the rules haven't given. `positions` are by [`Side`].
+    pub fn find_in(
+        &mut self,
+        columns: &Columns,
+        positions: [&[Position]; 2],
+        field: &mut Battlefield,
+    ) {
+        self.clear_stunned(field);
+        for side in Side::BOTH {
+            let table = columns.of(side);
+            if !table.has(Vital::Stun) {
+                continue;
+            }
+            let [guards, poisons, stuns] =
+                [Vital::Guard, Vital::Poison, Vital::Stun].map(|vital| table.words(vital));
+            for (row, &position) in positions[side as usize].iter().enumerate() {
+                self.are_any |= guards.get(row) | poisons.get(row) | stuns.get(row) != 0;
+                if stuns.get(row) > 0 {
+                    self.mark_stunned(field, position);
+                }
+            }
+        }
+    }
+
+    pub(super) fn clear_stunned(&mut self, field: &mut Battlefield) {
+        for was_stunned in self.stunned.drain(..) {
+            field.stunned[field.grid.word(was_stunned.block)] = 0;
+        }
+    }
+
+    pub(super) fn mark_stunned(&mut self, field: &mut Battlefield, position: Position) {
+        let cell = field.grid.locate(position.cell());
+        field.stunned[field.grid.word(cell.block)] |= cell.cells;
+        self.stunned.push(cell);
     }
 }
 
@@ -49,8 +84,8 @@ type ConditionsToRun = (
 
 #[derive(SystemParam)]
 pub(in crate::war) struct ConditionQueries<'w, 's> {
-    heroes: Query<'w, 's, ConditionsToRun, Without<ArrayPlace>>,
-    heads: Query<'w, 's, ConditionsToRun, With<ArrayPlace>>,
+    heroes: Query<'w, 's, ConditionsToRun, HeroTable>,
+    heads: Query<'w, 's, ConditionsToRun, HeadTable>,
 }
 
 impl ConditionQueries<'_, '_> {
@@ -75,12 +110,11 @@ impl ConditionQueries<'_, '_> {
         }
     }
 
-    /// `poisoners` are those of [`Conditions`].
     pub(super) fn bite(
         &mut self,
         side: Side,
         vectors: VectorKind,
-        poisoners: &[i32],
+        poisoners: &Poisoners,
     ) -> Vec<Bites> {
         let tasks = self.rows(side).into_par_iter();
         tasks
@@ -166,7 +200,7 @@ impl ConditionRows<'_> {
     }
 
     #[inline(always)]
-    fn bite(&mut self, poisoners: &[i32]) -> Bites {
+    fn bite(&mut self, poisoners: &Poisoners) -> Bites {
         let mut bites = Bites::default();
         for start in (0..self.lives.len()).step_by(SPAN) {
             let span = start..self.lives.len().min(start + SPAN);
@@ -197,7 +231,7 @@ impl ConditionRows<'_> {
     }
 
     #[inline(always)]
-    fn bite_one(&mut self, place: usize, poisoners: &[i32], bites: &mut Bites) {
+    fn bite_one(&mut self, place: usize, poisoners: &Poisoners, bites: &mut Bites) {
         let had = self.lives[place].0;
         if is_dead(had) {
             return;
@@ -214,10 +248,10 @@ impl ConditionRows<'_> {
             bites.killed.push((self.first_row + place) as u32);
         }
 
-        if !poisoners.is_empty() {
-            let victim = self.identities[place];
+        let victim = self.identities[place];
+        if let Some(poisoner) = poisoners.of(victim.id) {
             let kind = HarmKind {
-                attacker_cast_id: poisoners[victim.id.0 as usize] as u32,
+                attacker_cast_id: poisoner.cast_id,
                 victim_cast_id: victim.cast_id,
                 by: None,
             };

@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::matchup::Matchups;
 use crate::battle::Poison;
 use crate::war::census::Census;
+use crate::war::components::OnField;
 use crate::war::field::Battlefield;
 use crate::war::regiments::{Activity, Duty, Regiments};
 use crate::war::war_tables::WarTables;
@@ -19,7 +20,7 @@ pub(in crate::war) fn notice_harmless_fight(
     census: Res<Census>,
     regiments: Res<Regiments>,
     mut activity: ResMut<Activity>,
-    poisons: Query<&Poison>,
+    poisons: Query<&Poison, OnField>,
 ) {
     let patience = 2 * field.grid.size.element_sum() as u64 * war_tables.slowest_step;
     let is_time_to_look = (census.tick + 1 - activity.last_event).is_multiple_of(patience);

@@ -5,6 +5,7 @@ use std::sync::{Mutex, OnceLock};
 use bevy::prelude::*;
 
 use super::pending::LandedBlow;
+use super::poisoners::Poisoners;
 use super::roles::{Role, roles};
 use crate::battle::Identity;
 use crate::machine::{Inputs, Program, StateColumn};
@@ -60,6 +61,7 @@ pub(in crate::war) struct Matchups {
     programs: Vec<PartPrograms>,
     /// By [`Side`], the columns that the programs compiled so far read. They are worth prefetching.
     pub(super) columns_read: Mutex<[ColumnsRead; 2]>,
+    pub(super) counts_poisoners: bool,
     /// By move.
     pub(super) is_attack: Vec<bool>,
     /// How far from its actor a blow can land.
@@ -102,6 +104,7 @@ impl Matchups {
             pattern_indices: war_tables.pattern_index_count(),
             programs,
             columns_read: Mutex::default(),
+            counts_poisoners: Poisoners::are_needed(&war_tables.rulebook, has_detail),
             is_attack: moves
                 .map(|index| war_tables.rulebook.is_attack(Move(index as u16)))
                 .collect(),
@@ -112,6 +115,12 @@ impl Matchups {
     #[inline(always)]
     pub(super) fn role(&self, war_tables: &WarTables, cast_id: u32) -> &Role {
         &self.roles[war_tables.cast_place(cast_id)]
+    }
+
+    /// By place in the cast: how each starts, and which of its numbers are read from their columns.
+    pub fn starts(&self) -> impl Iterator<Item = (Vitals<i32>, VitalSet)> {
+        let roles = self.roles.iter();
+        roles.map(|role| (role.creature.foe.vitals, role.varying))
     }
 
     /// `cast_ids` are by [`Side`]. `pattern_place` is that of the move which the foe plays, or would play next.
@@ -262,7 +271,8 @@ impl<'a> CastMatchup<'a> {
             let start = &role.creature.foe.vitals;
             let mut vitals = start.in_lanes(zero);
             for vital in role.varying.iter() {
-                let range = vital.range(start, &self.war_tables.rulebook);
+                let written = self.war_tables.written[role.side as usize];
+                let range = vital.range(start, &self.war_tables.rulebook, written);
                 *vitals.get_mut(vital) = inputs.read(StateColumn::Vital(role.side, vital), range);
             }
             vitals

@@ -33,6 +33,24 @@ impl Pending {
             .filter(move |chunk| is_wanted(chunk.chunk));
         chunks.flat_map(|chunk| &chunk.seen)
     }
+
+    /// This tick's blows that have hit, from the chunks that are wanted. Each comes as its
+    /// attacker's side, its attacker's row and its victim's.
+    #[cfg(feature = "gui")]
+    pub fn hits(
+        &self,
+        is_wanted: impl Fn(Chunk) -> bool,
+    ) -> impl Iterator<Item = (Side, u32, u32)> {
+        let chunks = self.chunks.iter();
+        let wanted = chunks.filter(move |chunk| is_wanted(chunk.chunk));
+        let batches = wanted.flat_map(|chunk| chunk.blows.iter());
+        batches.flat_map(|(matchup, blows)| {
+            let side = Side::BOTH[matchup % 2];
+            blows
+                .iter()
+                .map(move |blow| (side, blow.attacker, blow.victim))
+        })
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -147,8 +165,9 @@ pub(super) enum ChangeKind {
     /// A foe goes on to the place in its pattern that is 1 less than the value.
     Pattern,
     Magick,
-    /// With the cast id of the one who gives it.
-    Poison(u32),
+    Poison,
+    /// It is poisoned by the enemy whose row is 1 less than the value. Only a ledger needs this.
+    Poisoner,
     Stun,
     /// A counter, by its place in the rulebook, is to be 1 less than the value.
     Inflict(usize),

@@ -60,7 +60,7 @@ impl<'a> ActRecorder<'a> {
 
     #[inline(always)]
     fn record_blows(&mut self, acts: &[Act], results: &Results) {
-        let CastMatchup { actor, target, .. } = *self.reader.matchup;
+        let target = self.reader.matchup.target;
         let (&[ranks, damages, magicks, poisons, stuns], inflicted) = results
             .split_first_chunk()
             .expect("a blow has five results");
@@ -79,12 +79,16 @@ impl<'a> ActRecorder<'a> {
         self.pending.blows.extend(self.index, blows);
 
         self.change(target.side, ChangeKind::Magick, acts, magicks);
-        self.change(
-            target.side,
-            ChangeKind::Poison(actor.cast_id),
-            acts,
-            poisons,
-        );
+        self.change(target.side, ChangeKind::Poison, acts, poisons);
+        if self.reader.scene.matchups.counts_poisoners {
+            let poisoners = acts.iter().zip(poisons).map(|(act, &poison)| {
+                let row = act.target;
+                let value = act.actor as i32 + 1;
+                (Change { row, value }, poison != 0)
+            });
+            let kind = (target.side, ChangeKind::Poisoner);
+            self.pending.changes.extend(kind, poisoners);
+        }
         self.change(target.side, ChangeKind::Stun, acts, stuns);
         for (counter, values) in inflicted.iter().enumerate() {
             self.change(target.side, ChangeKind::Inflict(counter), acts, values);

@@ -61,7 +61,7 @@ pub(super) fn roles(
             .iter()
             .filter(|role| role.side != side)
             .map(|role| &role.creature);
-        let mut changed = VitalSet::default();
+        let mut changed = war_tables.written[side as usize];
         for enemy in enemies.clone() {
             changed |= VitalSet::changed_in_target(rulebook, &enemy.foe.profile);
             changed |= VitalSet::changed_by_loot(enemy.loot);

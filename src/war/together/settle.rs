@@ -9,12 +9,13 @@ use rayon::prelude::*;
 use super::conditions::{ConditionQueries, Conditions};
 use super::matchup::Matchups;
 use super::pending::{ChunkPending, LandedBlow, Pending};
+use super::poisoners::Poisoners;
 use super::roles::Role;
 use crate::rules::action::is_dead;
 use crate::rules::{Side, Vital};
 use crate::war::casualties::{Casualties, DeadHead};
 use crate::war::columns::Columns;
-use crate::war::components::Position;
+use crate::war::components::{CreatureRef, Position};
 use crate::war::field::Battlefield;
 use crate::war::ledger::{DamageLedger, HarmSums};
 use crate::war::queries::{CreatureQueries, PositionQueries};
@@ -69,10 +70,6 @@ pub(in crate::war) fn settle(
         )
     });
 
-    let undertaker = Undertaker {
-        war_tables: &war_tables,
-        matchups: &matchups,
-    };
     let dead = harms.chunk_by(|a, b| (a.side, a.row) == (b.side, b.row));
     // All cargo is taken before any successor stands in a dead striker's row.
     for harms in dead.clone() {
@@ -92,10 +89,48 @@ pub(in crate::war) fn settle(
         }
     }
 
+    // Likewise every killer is named first.
+    let has_detail = aftermath.ledger.is_some();
+    let poisoners = &aftermath.conditions.poisoners;
+    let killer = |harms| has_detail.then(|| killer_of(harms, &columns, poisoners))?;
+    let killers: Vec<Option<CreatureRef>> = dead.clone().map(killer).collect();
+
     aftermath.casualties.clear();
-    for harms in dead {
-        undertaker.clear_place(harms, &columns, &mut aftermath.casualties);
+    for (harms, killer) in dead.zip(killers) {
+        let FatalHarm { side, row, .. } = harms[0];
+        let flanks = harms.iter().filter_map(|harm| Some(harm.blow?.0.flank()));
+        let flank = flanks.max().unwrap_or(0);
+        let casualties = &mut aftermath.casualties;
+        if side == Side::Hero {
+            casualties.add_dead_hero(row, flank, killer);
+            continue;
+        }
+
+        let entry = columns.heads.cast_id(row);
+        let place = columns.array_place(row);
+        let head = DeadHead {
+            row,
+            entry,
+            place,
+            flank,
+            killer,
+        };
+        if let Some(successor) = casualties.add_kill(&war_tables, head) {
+            let [dead, next] = [entry, successor].map(|entry| matchups.role(&war_tables, entry));
+            columns.step_up(row, &next.creature.foe.vitals, dead.varying | next.varying);
+        }
     }
+}
+
+/// `harms` are all those of one who is dead: the blows by rank, and then any bite.
+fn killer_of(harms: &[FatalHarm], columns: &Columns, poisoners: &Poisoners) -> Option<CreatureRef> {
+    let FatalHarm { side, row, blow } = harms[0];
+    let is_by_poison = harms[harms.len() - 1].blow.is_none();
+    if is_by_poison {
+        let victim = columns.creature(side, row);
+        return Some(poisoners.of(victim.id)?.who);
+    }
+    Some(columns.creature(side.other(), blow?.0.attacker))
 }
 
 impl Aftermath<'_> {
@@ -108,9 +143,7 @@ impl Aftermath<'_> {
     ) -> Vec<FatalHarm> {
         let field = &mut *self.field;
         let conditions = &mut *self.conditions;
-        for was_stunned in conditions.stunned.drain(..) {
-            field.stunned[field.grid.word(was_stunned.block)] = 0;
-        }
+        conditions.clear_stunned(field);
         let mut fatal = Vec::new();
         if !std::mem::take(&mut conditions.are_any) {
             return fatal;
@@ -126,11 +159,7 @@ impl Aftermath<'_> {
                     blow: None,
                 }));
                 for row in bites.stunned {
-                    let cell = field
-                        .grid
-                        .locate(positions[side as usize][row as usize].cell());
-                    field.stunned[field.grid.word(cell.block)] |= cell.cells;
-                    conditions.stunned.push(cell);
+                    conditions.mark_stunned(field, positions[side as usize][row as usize]);
                 }
                 if let Some(ledger) = &mut self.ledger {
                     ledger.take_from(&mut bites.ledger);
@@ -197,38 +226,6 @@ fn hand_over_cargo(dead: &Role, taker: &Role, row: u32, columns: &mut Columns) {
             .zip(&*dead.creature.gains)
         {
             *number = gain.applied_to(*number);
-        }
-    }
-}
-
-struct Undertaker<'a> {
-    war_tables: &'a WarTables,
-    matchups: &'a Matchups,
-}
-
-impl Undertaker<'_> {
-    /// `harms` are all those of one who is dead. A head's successor steps up unhurt.
-    fn clear_place(&self, harms: &[FatalHarm], columns: &Columns, casualties: &mut Casualties) {
-        let FatalHarm { side, row, .. } = harms[0];
-        let flanks = harms.iter().filter_map(|harm| Some(harm.blow?.0.flank()));
-        let flank = flanks.max().unwrap_or(0);
-        if side == Side::Hero {
-            casualties.add_dead_hero(row, flank);
-            return;
-        }
-
-        let entry = columns.heads.cast_id(row);
-        let next_place = columns.array_place(row) + 1;
-        let successor = self.war_tables.entry_at(entry, next_place);
-        casualties.add_kill(self.war_tables, DeadHead { row, entry, flank }, successor);
-        if let Some(successor) = successor {
-            let [dead, next] =
-                [entry, successor].map(|entry| self.matchups.role(self.war_tables, entry));
-            columns
-                .heads
-                .write(row, &next.creature.foe.vitals, dead.varying | next.varying);
-            columns.set_array_place(row, next_place);
-            columns.set_pattern_place(row, 0);
         }
     }
 }

@@ -6,13 +6,13 @@ use rayon::prelude::*;
 use super::conditions::{ConditionQueries, Conditions};
 use super::matchup::{CastMatchup, Matchups};
 use super::pending::{Change, ChangeKind, ChunkPending, LandedBlow, Pending};
+use super::poisoners::{Poisoner, SharedPoisoners};
 use crate::rules::action::{heal, past_guard, poisoned, stunned};
 use crate::rules::{MAX_HERO_MOVES, Vital};
 use crate::war::columns::{Columns, VitalColumn};
 use crate::war::field::Chunk;
 use crate::war::ledger::{DamageLedger, HarmSums};
 use crate::war::queries::CreatureQueries;
-use crate::war::shared::SharedColumn;
 use crate::war::war_tables::WarTables;
 
 const MIN_CHUNKS_A_TASK: usize = 4;
@@ -37,7 +37,7 @@ pub(in crate::war) fn strike(
     conditions.are_any |= any_change(|kind| {
         matches!(
             kind,
-            ChangeKind::Brace(Vital::Guard) | ChangeKind::Poison(_) | ChangeKind::Stun
+            ChangeKind::Brace(Vital::Guard) | ChangeKind::Poison | ChangeKind::Stun
         )
     });
 
@@ -46,7 +46,7 @@ pub(in crate::war) fn strike(
         war_tables: &war_tables,
         matchups: &matchups,
         columns: &creatures.columns(),
-        poisoners: conditions.poisoners.as_mut_slice().into(),
+        poisoners: conditions.poisoners.shared(),
         has_detail: ledger.is_some(),
     };
     let chunks = &mut pending.chunks;
@@ -90,8 +90,7 @@ struct Striker<'a> {
     war_tables: &'a WarTables,
     matchups: &'a Matchups,
     columns: &'a Columns<'a>,
-    /// Empty unless there is a ledger.
-    poisoners: SharedColumn<'a>,
+    poisoners: SharedPoisoners<'a>,
     has_detail: bool,
 }
 
@@ -152,13 +151,16 @@ impl Striker<'_> {
         for ((side, kind), changes) in pending.changes.iter() {
             let table = self.columns.of(side);
             match kind {
-                ChangeKind::Poison(poisoner) => {
-                    apply(changes, table.column(Vital::Poison), poisoned);
-                    if self.has_detail {
-                        for change in changes {
-                            let id = table.identities[change.row as usize].id;
-                            self.poisoners.set(id.0 as usize, poisoner as i32);
-                        }
+                ChangeKind::Poison => apply(changes, table.column(Vital::Poison), poisoned),
+                ChangeKind::Poisoner => {
+                    for change in changes {
+                        let row = change.value as u32 - 1;
+                        let poisoner = Poisoner {
+                            who: self.columns.creature(side.other(), row),
+                            cast_id: self.columns.of(side.other()).cast_id(row),
+                        };
+                        let victim = table.identities[change.row as usize].id;
+                        self.poisoners.set(victim, poisoner);
                     }
                 }
                 ChangeKind::Stun => apply(changes, table.column(Vital::Stun), stunned),
