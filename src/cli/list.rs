@@ -4,10 +4,10 @@ use serde_json::{Value, json};
 
 use super::failure::CommandResult;
 use super::output::{print, print_json, table};
-use crate::scenario::{Scenario, example_names, level_names};
+use crate::scenario::{Scenario, battle_names, example_names, level_names};
 use crate::strategy::BUILT_IN;
 
-/// List the built-in scenarios, levels and strategies
+/// List the built-in scenarios, levels, battles and strategies
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   dwemthy list
@@ -43,6 +43,7 @@ fn lists_json() -> Value {
     json!({
         "scenarios": Value::from_iter(example_names().into_iter().map(scenario)),
         "campaign": Value::from_iter(level_names().into_iter().map(scenario)),
+        "battles": Value::from_iter(battle_names().into_iter().map(scenario)),
         "strategies": strategies,
     })
 }
@@ -60,9 +61,10 @@ fn lists_text() -> String {
         .map(|(name, rules)| vec![name.into(), rules.into()])
         .collect();
     format!(
-        "Scenarios\n{}\nCampaign\n{}\nStrategies\n{}",
+        "Scenarios\n{}\nCampaign\n{}\nBattles\n{}\nStrategies\n{}",
         scenario_table(example_names()),
         scenario_table(level_names()),
+        scenario_table(battle_names()),
         table("<<", &strategies)
     )
 }

@@ -145,6 +145,10 @@ pub(crate) struct Armies<T = CreatureGroup> {
     pub melee: Melee,
     pub limit: Option<TimeLimit>,
     pub goal: Option<Goal>,
+    /// The ticks a second at which a player commands it.
+    pub pace: Option<u32>,
+    /// Where a player may place the heroes' regiments.
+    pub zone: Option<Area>,
     /// By [`Side`].
     pub regiments: [Vec<Regiment<T>>; 2],
 }
@@ -158,6 +162,8 @@ impl<T> Armies<T> {
             melee: Melee::default(),
             limit: None,
             goal: None,
+            pace: None,
+            zone: None,
             regiments,
         }
     }
@@ -170,6 +176,8 @@ impl<T> Armies<T> {
             melee: self.melee,
             limit: self.limit,
             goal: self.goal.clone(),
+            pace: self.pace,
+            zone: self.zone.clone(),
             regiments,
         }
     }
@@ -199,11 +207,12 @@ impl<T> Armies<T> {
         regiment.name.text.clone()
     }
 
-    /// Every regiment's rectangle, and the goal's.
+    /// Every regiment's rectangle, the goal's and the zone.
     pub(super) fn areas_mut(&mut self) -> impl Iterator<Item = &mut Area> {
         let regiments = self.regiments.iter_mut().flatten();
         let of_goal = self.goal.as_mut().map(|goal| &mut goal.area);
-        regiments.map(|regiment| &mut regiment.area).chain(of_goal)
+        let of_regiments = regiments.map(|regiment| &mut regiment.area);
+        of_regiments.chain(of_goal).chain(&mut self.zone)
     }
 
     /// Takes the same tiles at other sizes. The places in orders move with them.

@@ -12,6 +12,8 @@ use crate::input::folded;
 
 static EXAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/scenarios");
 static CAMPAIGN: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/campaign");
+static BATTLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/battles");
+static FOLDERS: [&Dir; 3] = [&EXAMPLES, &CAMPAIGN, &BATTLES];
 
 /// These and the campaign's names always mean the built-in, as scripts rely on. Any other gives way to a user's file.
 const WIN_OVER_FILES: [&str; 4] = ["classic", "fighters", "scuba", "skirmish"];
@@ -43,24 +45,32 @@ fn embedded(folder: &'static Dir) -> Vec<(&'static str, &'static str)> {
     files
 }
 
-/// The names of the built-in scenarios outside the campaign.
+fn names_in(folder: &'static Dir) -> Vec<&'static str> {
+    embedded(folder).into_iter().map(|(name, _)| name).collect()
+}
+
+/// The names of the built-in scenarios that are neither levels nor battles.
 pub(crate) fn example_names() -> Vec<&'static str> {
-    embedded(&EXAMPLES)
-        .into_iter()
-        .map(|(name, _)| name)
-        .collect()
+    names_in(&EXAMPLES)
 }
 
 /// The names of the campaign's levels, in order.
 pub(crate) fn level_names() -> Vec<&'static str> {
-    embedded(&CAMPAIGN)
-        .into_iter()
-        .map(|(name, _)| name)
-        .collect()
+    names_in(&CAMPAIGN)
+}
+
+/// The names of the battles to command, in order.
+pub(crate) fn battle_names() -> Vec<&'static str> {
+    names_in(&BATTLES)
+}
+
+/// The name of every built-in scenario.
+pub(crate) fn built_in_names() -> Vec<&'static str> {
+    FOLDERS.into_iter().flat_map(names_in).collect()
 }
 
 pub(super) fn scenario_text(name: &str) -> Option<&'static str> {
-    let mut files = [&EXAMPLES, &CAMPAIGN].into_iter().flat_map(embedded);
+    let mut files = FOLDERS.into_iter().flat_map(embedded);
     let (_, text) = files.find(|&(known, _)| known == name)?;
     Some(text)
 }
@@ -107,4 +117,42 @@ pub(super) fn add_built_ins(creatures: &mut Vec<Definition>) {
     }
     all.append(creatures);
     *creatures = all;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Side;
+    use crate::scenario::Scenario;
+    use crate::war::{Plan, War};
+
+    #[test]
+    fn no_two_built_ins_share_a_name() {
+        let names = built_in_names();
+        assert_eq!(HashSet::<&&str>::from_iter(&names).len(), names.len());
+    }
+
+    #[test]
+    fn each_battle_has_a_few_regiments_and_its_plan_takes_three_to_eight_minutes() {
+        let mut largest = 0;
+        for name in battle_names() {
+            let battle = Scenario::built_in(name).unwrap();
+            let armies = battle.armies.as_ref().unwrap();
+            let regiments = armies.regiments[Side::Hero as usize].len();
+            assert!((3..=8).contains(&regiments), "{name}");
+            assert!(battle.blueprint.story.is_some() && battle.blueprint.tip.is_some());
+            largest = largest.max(armies.counts().iter().sum::<u64>());
+
+            let planned = battle.with_expected_orders(&battle.war_expectations[0]);
+            let planned = planned.unwrap();
+            assert_eq!(planned.war_warnings(), [""; 0]);
+            let mut war = War::muster(&Plan::of_regiments(planned, 1).unwrap()).unwrap();
+            while !war.is_over() {
+                war.tick();
+            }
+            let seconds = war.census().tick / u64::from(armies.pace.unwrap());
+            assert!((180..=480).contains(&seconds), "{name}: {seconds} seconds");
+        }
+        assert!(largest >= 100_000);
+    }
 }

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use super::key::Key;
+use super::key::{FormulaText, Key};
 use crate::input::chance;
 use crate::text::{grouped, quoted};
 
-/// An `[[expect]]` table.
+/// An `[[expect]]` or a `[[war.expect]]` table.
 #[derive(Clone, Debug)]
 pub(crate) struct Expectation {
     pub name: Option<String>,
@@ -14,6 +14,8 @@ pub(crate) struct Expectation {
     pub strategy: Key,
     /// As `--set` takes them.
     pub settings: Vec<Key>,
+    /// For a war: regiments' names, each with the orders that replace its own.
+    pub orders: Vec<(Key, FormulaText)>,
     pub bands: Vec<Band>,
 }
 

@@ -21,6 +21,7 @@ pub(super) struct Declared {
     /// Each with the path of its file.
     pub bestiaries: Vec<(Mapping, PathBuf)>,
     pub expectations: Vec<Expectation>,
+    pub war_expectations: Vec<Expectation>,
 }
 
 /// An included file. Each has its place in the list for a number, from 1, and stands after all that it includes.
@@ -118,10 +119,13 @@ fn join_declarations(files: &[ParsedFile], default_name: &str) -> Result<Declare
             });
             bestiaries.push((mapping, path));
         }
-        last = Some((blueprint, file.reader.expectations(&file.table)?));
+        let expectations = file.reader.expectations(&file.table)?;
+        let war_expectations = file.reader.war_expectations(&file.table)?;
+        last = Some((blueprint, expectations, war_expectations));
     }
 
-    let (blueprint, expectations) = last.expect("the scenario's own file is among them");
+    let (blueprint, expectations, war_expectations) =
+        last.expect("the scenario's own file is among them");
     Ok(Declared {
         blueprint: Blueprint {
             creatures,
@@ -130,6 +134,7 @@ fn join_declarations(files: &[ParsedFile], default_name: &str) -> Result<Declare
         },
         bestiaries,
         expectations,
+        war_expectations,
     })
 }
 

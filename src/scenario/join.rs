@@ -26,6 +26,7 @@ pub(super) fn join(
         mut blueprint,
         bestiaries,
         expectations,
+        war_expectations,
     } = declared;
     let mut rows = Vec::new();
     for (mapping, path) in &bestiaries {
@@ -53,10 +54,14 @@ pub(super) fn join(
     add_built_ins(&mut blueprint.creatures);
     let scenario =
         Scenario::from_blueprint(blueprint).map_err(|error| error.followed_by(admitted.keyless))?;
+    for expectation in &war_expectations {
+        scenario.check_expected_orders(expectation)?;
+    }
     Ok(Scenario {
         roster: roster.into(),
         skipped: skipped.into(),
         expectations,
+        war_expectations,
         ..scenario
     })
 }

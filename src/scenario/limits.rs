@@ -32,6 +32,8 @@ pub(crate) const MAX_ORDERS: usize = 32;
 pub(crate) const MAX_MORALE: i32 = 300;
 /// In cells a tick.
 pub(crate) const SPEEDS: RangeInclusive<f64> = 0.1..=4.0;
+/// In ticks a second.
+pub(crate) const MAX_PACE: i32 = 120;
 pub(crate) const MAX_GROUND_KINDS: usize = 32;
 pub(crate) const MAX_SLOW: i32 = 8;
 pub(crate) const MAX_RANGE: i32 = 64;

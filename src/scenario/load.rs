@@ -5,7 +5,7 @@ use std::path::Path;
 use toml::de::DeTable;
 
 use super::blueprint::{Blueprint, anchor_portraits};
-use super::built_in::{self, add_built_ins, example_names, level_names};
+use super::built_in::{self, add_built_ins, built_in_names};
 use super::include;
 use super::join::{SourceFiles, join};
 use super::resolved::Scenario;
@@ -63,10 +63,9 @@ fn unknown_scenario(name: &Path) -> InputError {
             quoted(&file)
         ),
         None => {
-            let known = example_names().into_iter().chain(level_names());
             format!(
                 "{} (no file has that name either)",
-                unknown("scenario", &word, known)
+                unknown("scenario", &word, built_in_names())
             )
         }
     };

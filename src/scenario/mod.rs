@@ -22,10 +22,13 @@ pub(crate) mod limits;
 mod lineup;
 mod load;
 mod melee_checks;
+mod new_orders;
 mod order_reader;
 mod order_words;
 mod orders;
 mod own_rules;
+#[cfg(feature = "gui")]
+mod placing;
 pub(crate) mod reserved;
 mod resolve;
 mod resolve_war;
@@ -44,7 +47,7 @@ pub(crate) use armies::{Armies, Goal, Melee, Regiment, TimeLimit, UNIT_SPEED};
 #[cfg(fuzzing)]
 pub(crate) use bestiary::parse as parse_bestiary;
 pub(crate) use blueprint::{Blueprint, Entry, Overrides};
-pub(crate) use built_in::{REPLACED, example_names, level_names};
+pub(crate) use built_in::{REPLACED, battle_names, built_in_names, example_names, level_names};
 pub(crate) use creature::{Creature, CreatureGroup, Item, ItemId, Source, Template, TemplateId};
 pub(crate) use expectation::{Band, Expectation, Measure};
 pub(crate) use ground::{GroundKind, GroundLook};

@@ -52,6 +52,18 @@ impl<'a> OrderReader<'a> {
         })
     }
 
+    /// Likewise for the regiment at a place, which an error names.
+    pub(super) fn read_for(
+        &self,
+        place: usize,
+        text: &FormulaText,
+    ) -> Result<Vec<Order>, InputError> {
+        let (side, name) = self.regiments[place];
+        let preface = format!("in the orders of {}, ", quoted(name));
+        self.read(text, side)
+            .map_err(|error| error.prefaced(&preface))
+    }
+
     fn order(&self, words: &[OrderWord], side: Side) -> Result<Order, OrderError> {
         let (verb, rest) = words.split_first().expect("an order has a word");
         let task_length = rest.iter().position(|word| word.is_keyword(UNTIL));
@@ -101,9 +113,14 @@ impl<'a> OrderReader<'a> {
         Ok(place)
     }
 
-    /// Finds a name in any letter case, unless two fit. Only regiments of `suggested` sides are offered for a wrong one.
     fn regiment(&self, words: &[OrderWord], suggested: &[Side]) -> Result<usize, OrderError> {
-        let name = normalised(&joined(words));
+        let place = self.place_of(&joined(words), suggested);
+        place.map_err(|cause| words[0].fault(cause))
+    }
+
+    /// Finds a name in any letter case, unless two fit. Only regiments of `suggested` sides are offered for a wrong one.
+    pub(super) fn place_of(&self, name: &str, suggested: &[Side]) -> Result<usize, String> {
+        let name = normalised(name);
         let name_at = |place: usize| self.regiments[place].1;
         let alike = self
             .places
@@ -128,7 +145,7 @@ impl<'a> OrderReader<'a> {
                 unknown("regiment", &name, offered.map(|&(_, name)| name))
             }
         };
-        Err(words[0].fault(cause))
+        Err(cause)
     }
 
     fn open_cell(&self, text: &str) -> Result<[u32; 2], String> {

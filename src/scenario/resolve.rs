@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::blueprint::{Blueprint, Entry, Overrides};
+use super::armies::Armies;
+use super::blueprint::{Blueprint, DeclaredWar, Entry, Overrides};
 use super::catalogue::Catalogue;
 use super::key::Key;
 use super::limits::{self, MAX_NAME, MAX_STORY};
@@ -10,6 +11,7 @@ use super::resolve_war::resolve_war;
 use super::resolved::Scenario;
 use crate::input::InputError;
 use crate::rules::Side;
+use crate::text::quoted;
 
 impl Scenario {
     pub(crate) fn from_blueprint(blueprint: Blueprint) -> Result<Self, InputError> {
@@ -41,8 +43,39 @@ impl Scenario {
             roster: Arc::default(),
             skipped: Arc::default(),
             expectations: Vec::new(),
+            war_expectations: Vec::new(),
             settings: Vec::new(),
         })
+    }
+
+    /// The scenario of a changed blueprint, which remembers this one's files, expectations and settings.
+    pub(super) fn with_blueprint(&self, blueprint: Blueprint) -> Result<Self, InputError> {
+        Ok(Self {
+            warnings: self.warnings.clone(),
+            files: self.files.clone(),
+            roster: self.roster.clone(),
+            skipped: self.skipped.clone(),
+            expectations: self.expectations.clone(),
+            war_expectations: self.war_expectations.clone(),
+            settings: self.settings.clone(),
+            ..Self::from_blueprint(blueprint)?
+        })
+    }
+
+    /// Likewise with a change to its `[war]` table, which it must have.
+    pub(super) fn with_war(
+        &self,
+        change: impl FnOnce(&mut DeclaredWar),
+    ) -> Result<Self, InputError> {
+        let mut blueprint = self.blueprint.clone();
+        change(blueprint.war.as_mut().expect("it has a war"));
+        self.with_blueprint(blueprint)
+    }
+
+    /// Its armies, or the error for a scenario that has none.
+    pub(crate) fn armies_or_error(&self) -> Result<&Armies, InputError> {
+        let refusal = || InputError::new(format!("{} has no [war] table", quoted(self.name())));
+        self.armies.as_ref().ok_or_else(refusal)
     }
 
     /// The same hero against one creature alone.

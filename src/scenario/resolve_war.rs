@@ -35,13 +35,11 @@ pub(super) fn resolve_war(
 fn read_orders(war: &DeclaredWar, armies: &mut Armies) -> Result<(), InputError> {
     let reader = OrderReader::new(armies);
     let mut all_orders = Vec::new();
-    for ((side, regiment), text) in armies.all().zip(&war.orders) {
-        let orders = match text {
-            Some(text) => reader.read(text, side),
-            None => Ok(Vec::new()),
-        };
-        let preface = format!("in the orders of {}, ", quoted(&regiment.name.text));
-        all_orders.push(orders.map_err(|error| error.prefaced(&preface))?);
+    for (place, text) in war.orders.iter().enumerate() {
+        all_orders.push(match text {
+            Some(text) => reader.read_for(place, text)?,
+            None => Vec::new(),
+        });
     }
     for (regiment, orders) in armies.regiments.iter_mut().flatten().zip(all_orders) {
         regiment.orders = orders;

@@ -33,6 +33,7 @@ pub struct Scenario {
     /// The problems of the bestiary's rows that were left out.
     pub(crate) skipped: Arc<[InputError]>,
     pub(crate) expectations: Vec<Expectation>,
+    pub(crate) war_expectations: Vec<Expectation>,
     /// What has been changed since its file was read.
     pub(crate) settings: Vec<Setting>,
 }
@@ -66,6 +67,7 @@ impl Scenario {
         let strategies = self
             .expectations
             .iter()
+            .chain(&self.war_expectations)
             .filter_map(|expectation| self.strategy_file(expectation));
         self.files
             .iter()

@@ -1,7 +1,7 @@
 //! The same war with other numbers of heroes and arrays.
 
 use super::armies::Armies;
-use super::limits::{self, MAX_CELLS, MAX_FIELD_SIDE, MAX_TICKS};
+use super::limits::{self, MAX_CELLS, MAX_FIELD_SIDE, MAX_PACE, MAX_TICKS};
 use super::orders::Until;
 use crate::input::InputError;
 use crate::text::grouped;
@@ -65,6 +65,9 @@ impl Armies {
         }
         grown.resize_terrain(terrain);
         grown.change_times(|ticks| (ticks * zoom / UNIT_ZOOM).min(MAX_TICKS));
+        if let Some(pace) = &mut grown.pace {
+            *pace = zoomed(*pace).min(MAX_PACE as u64) as u32;
+        }
         Ok(grown)
     }
 

@@ -8,8 +8,8 @@ use super::ground::GroundLook;
 use super::limits::{
     MAX_ARRAY, MAX_BLAST, MAX_CARGO, MAX_COLUMN, MAX_COUNT, MAX_CREATURES, MAX_EXPECTATIONS,
     MAX_FIELD_SIDE, MAX_GROUND_KINDS, MAX_INCLUDES, MAX_KEY_COLUMNS, MAX_MORALE, MAX_MOVES,
-    MAX_NAME, MAX_PATTERN, MAX_RANGE, MAX_REGIMENTS, MAX_SLOW, MAX_STORY, MAX_TICKS, MAX_TRAITS,
-    SPEEDS,
+    MAX_NAME, MAX_PACE, MAX_PATTERN, MAX_RANGE, MAX_REGIMENTS, MAX_SLOW, MAX_STORY, MAX_TICKS,
+    MAX_TRAITS, SPEEDS,
 };
 use super::terrain::Direction;
 use crate::rules::formula::MAX_LENGTH;
@@ -30,12 +30,12 @@ pub(crate) fn json_schema() -> Value {
         "anyOf": [{ "required": ["array"] }, { "required": ["war"] }],
         "properties": {
             "name": text(MAX_NAME, "The scenario's name."),
-            "story": text(MAX_STORY, "A line shown before the fight."),
+            "story": text(MAX_STORY, "Shown before the fight. It is a battle's briefing."),
             "tip": text(MAX_STORY, "Advice shown with the story."),
             "hero": text(MAX_NAME, "The hero's key. Rabbit by default."),
             "bestiary": bestiary(),
             "include": include(),
-            "expect": expectations(),
+            "expect": duel_expectations(),
             "array": list(1, MAX_ARRAY as usize, json!({ "anyOf": [key, entry] }), "The foes, in order."),
             "creatures": { "type": "object", "additionalProperties": open_template },
             "items": { "type": "object", "additionalProperties": open_to(item(), trait_gain) },
@@ -185,9 +185,9 @@ fn bestiary() -> Value {
     json!({ "anyOf": [file, requiring(&["file"], mapping)] })
 }
 
-fn expectations() -> Value {
-    let band = |about: &str| json!({ "type": "string", "pattern": "\\.\\.", "description": about });
-    let mut expectation = table(json!({
+/// The keys that a duel's expectation and a war's share.
+fn expectation() -> Value {
+    json!({
         "name": text(MAX_NAME, "What reports call it."),
         "strategy": {
             "type": "string",
@@ -200,9 +200,33 @@ fn expectations() -> Value {
             "description": "Values to change first, each as KEY.STAT=N.",
         },
         "win_rate": band("The chance to win, such as 55%..65%. One end may be left out."),
-        "turns": band("The mean length of a fight, such as 10..40. One end may be left out."),
-    }));
+    })
+}
+
+fn band(about: &str) -> Value {
+    json!({ "type": "string", "pattern": "\\.\\.", "description": about })
+}
+
+fn duel_expectations() -> Value {
+    let mut keys = expectation();
+    keys["turns"] = band("The mean length of a fight, such as 10..40. One end may be left out.");
+    let mut expectation = table(keys);
     expectation["anyOf"] = json!([{ "required": ["win_rate"] }, { "required": ["turns"] }]);
+    expectations(expectation)
+}
+
+fn war_expectations() -> Value {
+    let mut keys = expectation();
+    keys["strategy"]["description"] = json!("For heroes whose regiment names none.");
+    keys["orders"] = keyed(
+        2 * MAX_REGIMENTS,
+        string("The orders that replace the regiment's own."),
+        "Orders, each under its regiment's name.",
+    );
+    expectations(requiring(&["win_rate"], table(keys)))
+}
+
+fn expectations(expectation: Value) -> Value {
     json!({
         "type": "array",
         "maxItems": MAX_EXPECTATIONS,
@@ -231,6 +255,9 @@ fn war() -> Value {
         },
         "limit": time_limit(),
         "goal": goal(),
+        "pace": number(1, MAX_PACE, "The ticks a second at which a player commands it."),
+        "zone": cells(4, "Where a player may place the heroes' regiments: x, y, width and height."),
+        "expect": war_expectations(),
         "heroes": regiments(hero_keys, "The heroes' regiments."),
         "arrays": regiments(array_keys, "The arrays' regiments."),
     }));

@@ -28,16 +28,11 @@ impl Scenario {
         }
 
         let within = |error: InputError| error.within(format!("with {}", described.join(" and ")));
-        let varied = Self::from_blueprint(blueprint).map_err(within)?;
+        let varied = self.with_blueprint(blueprint).map_err(within)?;
         if sets_dice {
             varied.check_filled_in_formulas().map_err(within)?;
         }
         Ok(Self {
-            warnings: self.warnings.clone(),
-            files: self.files.clone(),
-            roster: self.roster.clone(),
-            skipped: self.skipped.clone(),
-            expectations: self.expectations.clone(),
             settings: all_settings,
             ..varied
         })

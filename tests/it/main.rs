@@ -2,6 +2,7 @@
 
 mod armies;
 mod battle;
+mod battles;
 mod bench;
 mod bestiary;
 mod broken_input;

@@ -11,7 +11,7 @@ use crate::console::fight::{FightChange, FightListener};
 use crate::console::host::ScriptHost;
 use crate::input::unknown;
 use crate::rules::Stat;
-use crate::scenario::{FormulaText, Key, Overrides, Scenario, example_names, level_names};
+use crate::scenario::{FormulaText, Key, Overrides, Scenario, built_in_names};
 
 pub fn register<L: FightListener>(engine: &mut Engine, host: &Arc<ScriptHost<L>>) {
     engine.register_fn("undo", with!(host, move || host.undo(1)));
@@ -97,10 +97,7 @@ impl<L: FightListener> ScriptHost<L> {
 
 /// Scripts reach no file.
 fn built_in_scenario(name: &str) -> Result<Scenario, String> {
-    Scenario::built_in(name).ok_or_else(|| {
-        let known = example_names().into_iter().chain(level_names());
-        unknown("built-in scenario", name, known)
-    })
+    Scenario::built_in(name).ok_or_else(|| unknown("built-in scenario", name, built_in_names()))
 }
 
 fn template_key(value: Dynamic) -> Result<Key, String> {

@@ -9,7 +9,7 @@ use super::file_dialog::{AskForFile, FilePurpose};
 use super::notices::Notices;
 use super::writing::FileWriter;
 use crate::gui::look::fonts::SystemFonts;
-use crate::scenario::{Scenario, example_names, level_names};
+use crate::scenario::{Scenario, battle_names, example_names, level_names};
 use crate::text::shortened;
 
 pub fn plugin(app: &mut App) {
@@ -61,6 +61,8 @@ pub struct Scenarios {
     pub levels: Vec<BuiltIn>,
     /// Those with the classic moves are first.
     pub examples: Vec<BuiltIn>,
+    /// In order of play.
+    pub battles: Vec<BuiltIn>,
     /// The user's, as last opened.
     own: Option<Arc<Scenario>>,
 }
@@ -72,10 +74,12 @@ impl Scenarios {
         Self {
             levels: level_names().into_iter().map(BuiltIn::open).collect(),
             examples,
+            battles: battle_names().into_iter().map(BuiltIn::open).collect(),
             own: None,
         }
     }
 
+    /// All but the battles, which aren't made to be duels.
     pub fn built_ins(&self) -> impl Iterator<Item = &BuiltIn> {
         self.examples.iter().chain(&self.levels)
     }
@@ -88,6 +92,7 @@ impl Scenarios {
     /// The built-in that a scenario is, even where it came back from a save.
     pub fn name_of(&self, scenario: &Scenario) -> Option<&'static str> {
         self.built_ins()
+            .chain(&self.battles)
             .find(|built_in| built_in.scenario.blueprint == scenario.blueprint)
             .map(|built_in| built_in.name)
     }

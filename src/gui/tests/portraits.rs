@@ -6,7 +6,7 @@ use std::io::Cursor;
 use image::{ImageFormat, RgbImage};
 
 use crate::gui::look::art::{Art, Picture};
-use crate::scenario::{Scenario, example_names, level_names};
+use crate::scenario::{Scenario, built_in_names};
 
 const SIDE: u32 = 32;
 
@@ -47,9 +47,12 @@ fn encoded(image: &RgbImage, format: ImageFormat) -> Vec<u8> {
 
 #[test]
 fn every_built_in_has_art() {
-    for name in example_names().into_iter().chain(level_names()) {
+    for name in built_in_names() {
         let scenario = Scenario::open(name).unwrap();
-        for creature in scenario.foes().chain([&scenario.hero]) {
+        let regiments = scenario.armies.iter().flat_map(|armies| armies.all());
+        let groups = regiments.flat_map(|(_, regiment)| &regiment.groups);
+        let soldiers = groups.map(|group| &group.creature);
+        for creature in scenario.foes().chain([&scenario.hero]).chain(soldiers) {
             let picture = Picture::of_creature(&scenario, creature);
             assert!(matches!(picture, Picture::Asset(_)), "{}", creature.name);
             assert!(is_drawn(&pixels(&picture)), "{}", creature.name);

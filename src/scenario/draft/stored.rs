@@ -42,6 +42,9 @@ struct StoredDraft {
     melee: Melee,
     limit: Option<TimeLimit>,
     goal: Option<StoredGoal>,
+    pace: Option<u32>,
+    /// Left, top, width and height.
+    zone: Option<[u32; 4]>,
     heroes: Vec<StoredRegiment>,
     arrays: Vec<StoredRegiment>,
     /// As a save stores a scenario.
@@ -91,6 +94,8 @@ impl StoredDraft {
             melee: draft.armies.melee,
             limit: draft.armies.limit,
             goal: draft.armies.goal.as_ref().map(StoredGoal::of),
+            pace: draft.armies.pace,
+            zone: draft.armies.zone.as_ref().map(Area::corner_and_size),
             heroes: regiments(Side::Hero),
             arrays: regiments(Side::Array),
             library: draft.library.blueprint.clone(),
@@ -111,12 +116,17 @@ impl StoredDraft {
         let arrays = regiments(Side::Array, self.arrays)?;
         let library = Scenario::from_blueprint(self.library)?;
         check_tiles(&self.tiles, &library).map_err(InputError::new)?;
+        let zone_on_field = |at| {
+            area_on_field(at, size).ok_or_else(|| InputError::new("the zone is not on the field"))
+        };
         let armies = Armies {
             terrain: Terrain::parse(&FormulaText::new(self.terrain), size, self.tiles)?,
             mingle: self.mingle,
             melee: self.melee,
             limit: self.limit,
             goal: self.goal.map(|goal| goal.check(size)).transpose()?,
+            pace: self.pace,
+            zone: self.zone.map(zone_on_field).transpose()?,
             regiments: [heroes, arrays],
         };
         check_orders(&armies)?;

@@ -17,6 +17,9 @@ impl WarDraft {
         if let Some(story) = &library.story {
             text += &line("story", &string(story));
         }
+        if let Some(tip) = &library.tip {
+            text += &line("tip", &string(tip));
+        }
         text += &line("hero", &string(&library.hero.text));
         text += &line("array", &array(&library.array));
 
@@ -95,6 +98,12 @@ fn war_table(armies: &Armies<Entry>, rulebook: &Rulebook) -> String {
             "goal",
             &format!("{{ side = {side}, at = {at:?}, count = {count} }}"),
         );
+    }
+    if let Some(pace) = armies.pace {
+        text += &line("pace", &pace.to_string());
+    }
+    if let Some(zone) = &armies.zone {
+        text += &line("zone", &format!("{:?}", zone.corner_and_size()));
     }
     for kind in &terrain.kinds {
         text += &tile_line(kind, rulebook);

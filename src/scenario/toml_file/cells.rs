@@ -7,18 +7,25 @@ use crate::scenario::terrain::Area;
 use crate::text::grouped;
 
 impl Reader<'_> {
-    pub(super) fn area(&self, size: [u32; 2], value: &TomlValue) -> Result<Area, InputError> {
-        let [x, y, width, height] = self.cells("at", "[x, y, width, height]", value)?;
+    pub(super) fn area(
+        &self,
+        what: &str,
+        size: [u32; 2],
+        value: &TomlValue,
+    ) -> Result<Area, InputError> {
+        let [x, y, width, height] = self.cells(what, "[x, y, width, height]", value)?;
         if width == 0 || height == 0 {
             Err(self.fault(
                 value,
-                "at is [x, y, width, height], and needs a width and a height of at least 1",
+                format!(
+                    "{what} is [x, y, width, height], and needs a width and a height of at least 1"
+                ),
             ))
         } else if x + width > size[0] || y + height > size[1] {
             let [east, south, columns, rows] =
                 [x + width, y + height, size[0], size[1]].map(grouped);
             Err(self.fault(value, format!(
-                "at is [x, y, width, height], so this reaches to {east} by {south}, outside the field of {columns} by {rows}"
+                "{what} is [x, y, width, height], so this reaches to {east} by {south}, outside the field of {columns} by {rows}"
             )))
         } else {
             Ok(Area([x..x + width, y..y + height]))

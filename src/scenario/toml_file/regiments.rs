@@ -39,7 +39,7 @@ impl Reader<'_> {
             match (word, side) {
                 ("name", _) => regiment.name = Key::at(spot, self.text(word, value, MAX_NAME)?),
                 ("count", _) => regiment.count = number(1..=MAX_CREATURES as i32)? as u64,
-                ("at", _) => regiment.area = self.area(size, value)?,
+                ("at", _) => regiment.area = self.area(word, size, value)?,
                 ("speed", _) => regiment.speed = self.speed(value)?,
                 ("facing", _) => {
                     regiment.facing =
@@ -111,7 +111,7 @@ impl Reader<'_> {
         Ok((cells * f64::from(UNIT_SPEED)).round() as u32)
     }
 
-    fn orders_text(&self, value: &TomlValue) -> Result<FormulaText, InputError> {
+    pub(super) fn orders_text(&self, value: &TomlValue) -> Result<FormulaText, InputError> {
         if !value.get_ref().is_str() {
             let wanted = "text in quotes, such as \"hold until tick 50; attack\"";
             return Err(self.mistyped("orders", wanted, value));

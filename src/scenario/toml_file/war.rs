@@ -8,12 +8,13 @@ use crate::rules::Side;
 use crate::scenario::armies::{Armies, Goal, Melee, TimeLimit};
 use crate::scenario::blueprint::{DeclaredWar, Entry};
 use crate::scenario::ground::GroundKind;
-use crate::scenario::limits::{self, MAX_CREATURES, MAX_REGIMENTS, MAX_TICKS};
+use crate::scenario::limits::{self, MAX_CREATURES, MAX_PACE, MAX_REGIMENTS, MAX_TICKS};
 use crate::scenario::terrain::Terrain;
 use crate::text::grouped;
 
-const KEYS: [&str; 9] = [
-    "size", "terrain", "tiles", "mingle", "melee", "limit", "goal", "heroes", "arrays",
+const KEYS: [&str; 12] = [
+    "size", "terrain", "tiles", "mingle", "melee", "limit", "goal", "pace", "zone", "heroes",
+    "arrays", "expect",
 ];
 
 impl Reader<'_> {
@@ -70,6 +71,15 @@ impl Reader<'_> {
         if let Some(value) = table.get("goal") {
             armies.goal = Some(self.goal(value, &armies)?);
         }
+        if let Some(value) = table.get("pace") {
+            let pace = self.number("pace", value, |pace| {
+                limits::within("pace", pace, 1..=MAX_PACE)
+            })?;
+            armies.pace = Some(pace.cast_unsigned());
+        }
+        if let Some(value) = table.get("zone") {
+            armies.zone = Some(self.area("zone", size, value)?);
+        }
         Ok(DeclaredWar {
             armies,
             orders,
@@ -114,7 +124,7 @@ impl Reader<'_> {
         })?;
         let goal = Goal {
             side: self.one_of("side", &table["side"], Side::BOTH, Side::army)?,
-            area: self.area(armies.terrain.size(), &table["at"])?,
+            area: self.area("at", armies.terrain.size(), &table["at"])?,
             count: count as u64,
         };
         let checked = armies.check_goal(&goal);
