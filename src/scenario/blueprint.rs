@@ -161,7 +161,7 @@ pub(crate) struct Blueprint {
     /// The file's `[rules]`, `[traits]`, `[counters]` and `[moves]`, if it has any of them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rules: Option<OwnRules>,
-    /// A save is of a duel, and has no need of it.
+    /// A saved duel has no need of it, and a saved war has it as text.
     #[serde(skip)]
     pub war: Option<DeclaredWar>,
 }

@@ -213,7 +213,6 @@ impl Terrain {
     }
 
     /// The text that [`Self::parse`] reads: a line for each row of tiles.
-    #[cfg(feature = "gui")]
     pub fn map(&self) -> String {
         let symbol = |&tile: &Tile| match self.kind_of(tile) {
             Some(kind) => kind.symbol,

@@ -17,7 +17,7 @@ use super::state_checks::{are_lives, damaged};
 use super::war_tables::WarTables;
 use super::world::War;
 use crate::input::{InputError, SAVED_WAR_OPENING, read_bytes};
-use crate::scenario::{Blueprint, Scenario};
+use crate::scenario::StoredScenario;
 use crate::strategy::Strategy;
 use crate::text::shortened;
 
@@ -40,7 +40,7 @@ pub(crate) struct SavedWar {
 struct StoredWarHead {
     engine: u32,
     is_replayable: bool,
-    scenario: Blueprint,
+    scenario: StoredScenario,
     /// One for each regiment of heroes.
     strategies: Vec<String>,
     heroes: u64,
@@ -85,7 +85,7 @@ impl SavedWar {
         let head = StoredWarHead {
             engine: ENGINE,
             is_replayable: plan.is_replayable,
-            scenario: plan.scenario.blueprint.clone(),
+            scenario: StoredScenario::of(&plan.scenario),
             strategies: plan.strategies().iter().map(Strategy::to_string).collect(),
             heroes: plan.heroes,
             arrays: plan.arrays,
@@ -116,7 +116,7 @@ impl SavedWar {
             return Err(damaged("its edits are out of order"));
         }
 
-        let scenario = Scenario::from_blueprint(head.scenario).map_err(damaged)?;
+        let scenario = head.scenario.resolve().map_err(damaged)?;
         let counts = [head.heroes, head.arrays];
         let mut plan = Plan::of_strategy_texts(scenario, &head.strategies, counts, head.seed)
             .map_err(damaged)?;

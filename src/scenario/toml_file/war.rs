@@ -18,7 +18,7 @@ const KEYS: [&str; 12] = [
 ];
 
 impl Reader<'_> {
-    pub(super) fn war(&self, war: &TomlValue) -> Result<DeclaredWar, InputError> {
+    pub(in crate::scenario) fn war(&self, war: &TomlValue) -> Result<DeclaredWar, InputError> {
         let table = self.table("war", "a [war] table", war)?;
         self.check_keys(table, &KEYS)?;
         let needed = |key: &str, example: &str| {
