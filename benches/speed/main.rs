@@ -7,6 +7,7 @@ mod deaths;
 mod inspector;
 mod odds;
 mod own_baseline;
+mod plugin;
 mod ratios;
 mod sim;
 mod war;
@@ -21,6 +22,7 @@ fn main() {
     sim::measure(&mut bench);
     war::measure(&mut bench);
     deaths::measure(&mut bench);
+    plugin::measure(&mut bench);
     odds::measure(&mut bench);
     #[cfg(feature = "gui")]
     inspector::measure(&mut bench);

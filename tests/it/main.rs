@@ -48,6 +48,7 @@ mod terminal;
 mod verify;
 mod war;
 mod war_experiments;
+mod war_plugin;
 mod warnings;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod window;

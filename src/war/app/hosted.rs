@@ -3,7 +3,7 @@
 use bevy::ecs::change_detection::Tick;
 use bevy::prelude::*;
 
-use super::layout::TableLayout;
+use super::layout::CreatureLayout;
 use super::messages::{Fell, Fled, Routed, WarEnded, WarOutcome};
 use super::understudy;
 use crate::battle::{AppRng, Cast, Dice, Roster};
@@ -23,7 +23,7 @@ pub(super) struct HostedWar {
     runner: WarRunner,
     /// The world in which it is played, once that can't be the app's.
     understudy: Option<World>,
-    layout: TableLayout,
+    layout: CreatureLayout,
     /// The app's change tick when its writes were last taken in. Any system that runs moves it on.
     heeded_at: Tick,
     /// The checksum before a phase, if the war is coming to rest.
@@ -54,7 +54,7 @@ impl HostedWar {
         let mut hosted = Self {
             runner,
             understudy: None,
-            layout: TableLayout::new(app),
+            layout: CreatureLayout::new(app),
             heeded_at: app.change_tick(),
             resting_checksum: None,
             are_routs_told: vec![false; app.resource::<Regiments>().len()],

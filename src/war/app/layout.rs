@@ -10,7 +10,7 @@ use crate::war::census::Census;
 use crate::war::components::{ArrayPlace, OnField, Position};
 use crate::war::war_tables::WarTables;
 
-pub(super) struct TableLayout {
+pub(super) struct CreatureLayout {
     identity: ComponentId,
     position: ComponentId,
     array_place: ComponentId,
@@ -20,7 +20,7 @@ pub(super) struct TableLayout {
     lives: QueryState<&'static Life, OnField>,
 }
 
-impl TableLayout {
+impl CreatureLayout {
     pub fn new(world: &mut World) -> Self {
         let mut needed = world
             .register_bundle::<Body>()
