@@ -4,8 +4,8 @@ use std::cell::LazyCell;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use dwemthy::WarBench;
 use dwemthy::war::{Formation, War};
-use dwemthy::{InspectorBench, WarBench};
 
 use crate::ratios::{Bench, timed};
 use crate::war::{sturdy_plan, sturdy_scenario};
@@ -24,7 +24,7 @@ pub fn measure(bench: &mut Bench) {
 /// A war is mustered only if its benchmark is chosen.
 fn measure_frames(bench: &mut Bench) {
     let is_flat_out = false;
-    for view in ["Far", "Close"].into_iter().chain(InspectorBench::views()) {
+    for view in WarBench::views() {
         let screen = |creatures| {
             LazyCell::new(move || WarBench::new(sturdy_scenario(), creatures, view, is_flat_out))
         };
@@ -40,12 +40,15 @@ fn measure_frames(bench: &mut Bench) {
 
 fn measure_ticks(bench: &mut Bench) {
     let is_flat_out = true;
-    for (name, is_watched) in [
-        ("with a histogram open", true),
-        ("in a window that draws nothing", false),
+    for (name, view, is_watched) in [
+        ("with a histogram open", "Histogram", true),
+        ("with a story open", "Story", true),
+        ("showing who has most kills", "Killers", true),
+        ("pausing on a filter", "Pause when", true),
+        ("in a window that draws nothing", "Histogram", false),
     ] {
         let mut screen =
-            LazyCell::new(|| WarBench::new(sturdy_scenario(), MILLION, "Histogram", is_flat_out));
+            LazyCell::new(|| WarBench::new(sturdy_scenario(), MILLION, view, is_flat_out));
         let mut bare_war =
             LazyCell::new(|| War::muster(&sturdy_plan(Formation::Melee, MILLION)).unwrap());
         bench.slow_ratio(

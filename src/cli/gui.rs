@@ -16,7 +16,7 @@ use crate::progress::Progress;
   dwemthy gui siege
   dwemthy gui fight.json --screenshot fight.png")]
 pub(super) struct GuiArgs {
-    /// A built-in's name, a scenario's or an expedition's file, or a save [default: the title screen]
+    /// A built-in's name, a scenario's or an expedition's file, or a saved fight or war [default: the title screen]
     scenario: Option<PathBuf>,
     #[command(flatten)]
     settings: Settings,
@@ -92,6 +92,7 @@ mod launch {
     use crate::save::Save;
     use crate::scenario::Scenario;
     use crate::war::Plan;
+    use crate::war::stored::{SavedWar, is_saved_war};
 
     impl GuiArgs {
         pub(super) fn show_window(self, progress: &Progress) -> CommandResult<WindowEnding> {
@@ -104,6 +105,7 @@ mod launch {
                 interrupt: progress.clone(),
             };
             match self.scenario.as_deref() {
+                Some(path) if is_saved_war(path) => self.add_saved_war(&mut launch, path)?,
                 Some(path) if Expedition::is_at(path) => {
                     self.add_expedition(&mut launch, path, progress)?;
                 }
@@ -182,6 +184,18 @@ mod launch {
                 launch.files_read.extend(strategy.file.clone());
             }
             launch.fight = Some(StartFight::new(source, pilot));
+            Ok(())
+        }
+
+        fn add_saved_war(&self, launch: &mut Launch, path: &Path) -> Result<(), InputError> {
+            if self.has_dice() || self.strategy.is_some() {
+                let cause =
+                    "a saved war goes on as it was, so it takes no --seed, --run or --strategy";
+                return Err(InputError::new(cause));
+            }
+            self.settings.refuse_for("a saved war")?;
+            launch.files_read.push(path.into());
+            launch.war = Some(OpenWar::Saved(SavedWar::open(path)?.into()));
             Ok(())
         }
 

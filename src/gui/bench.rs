@@ -12,12 +12,14 @@ use super::interface;
 use super::platform::clock::Stopwatch;
 use super::platform::threads::sleep;
 use super::screens::war::{
-    CurrentWar, FLAT_OUT, FieldView, Speed, WarCommand, WarForm, WarInspector,
+    CurrentWar, FLAT_OUT, FieldOverlay, FieldView, PauseWhen, RunningWar, Speed, WarCommand,
+    WarForm, WarInspector,
 };
 use super::shared::data_folder::DataFolder;
 use super::shared::navigation::Screen;
+use crate::battle::CreatureId;
 use crate::scenario::Scenario;
-use crate::war::Formation;
+use crate::war::{Formation, WarEdit};
 
 /// In ticks a second.
 const WATCHING_SPEED: f64 = 20.0;
@@ -33,7 +35,21 @@ pub struct WarBench {
 }
 
 impl WarBench {
-    /// A melee, mustered and waiting. `view` is one of the inspector's, or `Far` or `Close` for the field alone.
+    /// The field alone, with each overlay, and with each dock or card open.
+    pub fn views() -> impl Iterator<Item = &'static str> {
+        let own = [
+            "Far",
+            "Close",
+            "Deaths",
+            "Killers",
+            "What if",
+            "Pause when",
+            "Story",
+        ];
+        own.into_iter().chain(View::ALL.map(View::name))
+    }
+
+    /// A melee, mustered and waiting, in one of the [`Self::views`].
     pub fn new(scenario: Scenario, creatures: u64, view: &str, is_flat_out: bool) -> Self {
         let mut bench = Self::at_title();
         let world = bench.app.world_mut();
@@ -50,19 +66,60 @@ impl WarBench {
         };
         world.insert_resource(Speed(Some(speed)));
         world.resource_mut::<NextState<Screen>>().set(Screen::War);
-        if let Some(view) = View::named(view) {
-            let mut inspector = world.resource_mut::<WarInspector>();
-            inspector.is_open = true;
-            inspector.panel.view = view;
-        }
-
         bench.wait_for_start();
-        if view == "Close" {
-            let mut field = bench.app.world_mut().resource_mut::<FieldView>();
-            let lens = field.lens.expect("the field has been drawn");
-            field.camera.look_at(lens.middle, CLOSE_ZOOM);
-        }
+        bench.open(view);
         bench
+    }
+
+    fn open(&mut self, view: &str) {
+        let world = self.app.world_mut();
+        match view {
+            "Far" => {}
+            "Close" => {
+                let mut field = world.resource_mut::<FieldView>();
+                let lens = field.lens.expect("the field has been drawn");
+                field.camera.look_at(lens.middle, CLOSE_ZOOM);
+            }
+            "Deaths" => world.resource_mut::<FieldView>().overlay = FieldOverlay::Deaths,
+            "Killers" => world.resource_mut::<FieldView>().overlay = FieldOverlay::Killers,
+            "What if" => {
+                world.resource_mut::<WarInspector>().toggle_what_if();
+                // It starts a branch, so that both courses are drawn.
+                let edit = WarEdit::Shock {
+                    regiment: 0,
+                    shock: 1,
+                };
+                self.war().edit(edit);
+            }
+            "Pause when" => {
+                let mut pause_when = world.resource_mut::<PauseWhen>();
+                pause_when.is_open = true;
+                pause_when.uses_filter = true;
+                let population = self.war().population.clone();
+                let mut inspector = self.app.world_mut().resource_mut::<WarInspector>();
+                // It is sought at every tick, and never found.
+                inspector
+                    .panel
+                    .set_filter("life < 1".into(), &population.cast);
+            }
+            "Story" => world
+                .resource_mut::<WarInspector>()
+                .tell_story_of(Some(CreatureId(1))),
+            _ => {
+                let mut inspector = world.resource_mut::<WarInspector>();
+                inspector.is_open = true;
+                inspector.panel.view = View::named(view).expect("the name of a view");
+            }
+        }
+    }
+
+    fn war(&mut self) -> &mut RunningWar {
+        let current = self
+            .app
+            .world_mut()
+            .resource_mut::<CurrentWar>()
+            .into_inner();
+        current.0.as_mut().expect("a war was mustered")
     }
 
     fn at_title() -> Self {
@@ -101,8 +158,7 @@ impl WarBench {
 
     /// Stops the war, as leaving the screen does.
     pub fn pause(&mut self) {
-        let mut current = self.app.world_mut().resource_mut::<CurrentWar>();
-        current.0.as_mut().expect("a war was mustered").rest();
+        self.war().rest();
     }
 
     /// The ticks played.

@@ -100,6 +100,14 @@ impl<'w> CreatureTable<'w> {
         value.unwrap_or(0)
     }
 
+    /// The least and the most life in some rows.
+    pub(super) fn range_of_life(&self, rows: Range<usize>) -> [i64; 2] {
+        let lives = self.life[rows].iter().map(|life| life.0);
+        let least = lives.clone().fold(i32::MAX, i32::min);
+        let most = lives.fold(i32::MIN, i32::max);
+        [least.into(), most.into()]
+    }
+
     #[inline(always)]
     fn place(&self, row: usize) -> Option<i32> {
         /// A duel's fallen foes sort after all who stand.
@@ -172,7 +180,7 @@ fn fill_column<'w, C: Component>(
 }
 
 /// A walk over every row, which can be broken off and taken up again.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct RowWalk {
     table: usize,
     row: usize,

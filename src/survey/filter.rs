@@ -169,6 +169,32 @@ impl FilterMatcher {
         Self { filter, is_named }
     }
 
+    /// Visits each row that passes. It is quickest where a test of life rules out whole stretches.
+    pub fn each_match(
+        &mut self,
+        population: &Population,
+        table: &CreatureTable,
+        mut visit: impl FnMut(Identity),
+    ) {
+        const STRETCH: usize = 256;
+
+        let length = table.identity.len();
+        for start in (0..length).step_by(STRETCH) {
+            let rows = start..length.min(start + STRETCH);
+            if !self
+                .filter
+                .admits_any(CreatureMeasure::LIFE, table.range_of_life(rows.clone()))
+            {
+                continue;
+            }
+            for row in rows {
+                if self.passes(population, table, row) {
+                    visit(table.identity[row]);
+                }
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn passes(&mut self, population: &Population, table: &CreatureTable, row: usize) -> bool {
         for test in &self.filter.tests {

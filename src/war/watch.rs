@@ -4,17 +4,20 @@ use bevy::math::{IRect, IVec2};
 
 use super::casualties::Fate;
 use super::command::WarVerdict;
-use super::components::Position;
+use super::components::{CreatureRef, Position};
 use super::deaths::Deaths;
-use super::field::{Battlefield, Chunk, Occupants, cells, rectangle_of};
+use super::field::{Battlefield, BlockCells, Chunk, Occupants, Whereabouts, cells, rectangle_of};
 use super::fight::Contacts;
 use super::ledger::{DamageLedger, DamageTotal};
+use super::lives::Lives;
 use super::regiments::Regiments;
 pub(crate) use super::regiments::{Duty, RegimentState};
 use super::together::Pending;
+use super::war_tables::WarTables;
 use super::world::War;
 use crate::rules::lanes::set_lanes;
 use crate::rules::{Move, Side};
+use crate::scenario::Melee;
 use crate::scenario::terrain::Area;
 
 /// An attack that the last tick made, whether or not it hit.
@@ -103,6 +106,51 @@ impl War {
     /// Each regiment as it is now. The heroes' come first.
     pub(crate) fn regiment_states(&self) -> &[RegimentState] {
         self.world().resource::<Regiments>()
+    }
+
+    /// The regiments that have been engaged, less those for which that `is_known`.
+    pub(super) fn newly_engaged(&self, is_known: &[bool]) -> Vec<usize> {
+        let field = self.world().resource::<Battlefield>();
+        let whereabouts = Whereabouts::new(field);
+        // A melee in turns notes contact only for those whom an order waits for.
+        let is_unnoted = self.world().resource::<WarTables>().melee == Melee::Turns;
+        let has_fought = |number: usize, state: &RegimentState| {
+            let side = state.census.side;
+            let touches = |some: &BlockCells| {
+                let beside_enemies = field.next_to(side.other(), some.block);
+                beside_enemies.iter().any(|cells| cells & some.cells != 0)
+            };
+            self.census().turns > 0
+                && (state.census.creatures_lost > 0
+                    || (state.census.standing() > 0
+                        && whereabouts.members(side, number).iter().any(touches)))
+        };
+
+        let mut engaged = Vec::new();
+        for (number, state) in self.regiment_states().iter().enumerate() {
+            if !is_known[number] && (state.has_engaged || (is_unnoted && has_fought(number, state)))
+            {
+                engaged.push(number);
+            }
+        }
+        engaged
+    }
+
+    pub(crate) fn kept_lives(&self) -> &Lives {
+        self.lives().expect("a watched war's plan asks for lives")
+    }
+
+    /// Of a creature that has come onto the field, whether or not it is still there.
+    pub(crate) fn cast_id_of(&self, who: CreatureRef) -> u32 {
+        let first = self.kept_lives().arrivals[who.id.0 as usize].cast_id;
+        if who.place == 0 {
+            return first;
+        }
+        let entry = self
+            .world()
+            .resource::<WarTables>()
+            .entry_at(first, who.place);
+        entry.expect("its array has that place")
     }
 
     /// How many count towards the war's goal, if it has one.

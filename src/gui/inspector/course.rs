@@ -8,6 +8,7 @@ use crate::survey::{CreatureMeasure, CreatureTable, Grouping, Population, RowWal
 /// Of each grouping, so many groups have a course.
 const MAX_GROUPS: usize = 24;
 
+#[derive(Clone)]
 pub struct GroupCourse {
     population: Arc<Population>,
     measures: Vec<CreatureMeasure>,
@@ -21,12 +22,14 @@ pub struct GroupSample {
     pub by_group: Vec<ValueSummary>,
 }
 
+#[derive(Clone)]
 struct WholeSample {
     time: u64,
     /// By measure, by [`Grouping`] and by group.
     summaries: Vec<[Vec<ValueSummary>; 3]>,
 }
 
+#[derive(Clone)]
 struct UnfinishedSample {
     time: u64,
     walk: RowWalk,
@@ -79,13 +82,13 @@ impl GroupCourse {
         is_whole
     }
 
-    /// For a world that has gone back to that time, or was changed at it.
+    /// For a world that has taken another course from that time.
     pub fn forget_from(&mut self, time: u64) {
         self.samples.cut_back_to(|sample| sample.time < time);
         self.unfinished = None;
     }
 
-    fn last_time(&self) -> Option<u64> {
+    pub fn last_time(&self) -> Option<u64> {
         self.samples.samples().last().map(|sample| sample.time)
     }
 

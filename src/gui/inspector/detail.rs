@@ -79,6 +79,9 @@ impl DetailView {
     ) -> Option<TypedEdit> {
         let Some(selected) = &answer.selected else {
             ui.weak("Select a row, or click a creature.");
+            if answer.population.is_war {
+                ui.weak("One that is not on the field has its Story.");
+            }
             return None;
         };
         let cast = &answer.population.cast;

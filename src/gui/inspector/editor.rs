@@ -33,18 +33,25 @@ impl StatEditor {
             editor: self,
             row,
             population,
-            may_edit: !population.is_war && !selected.is_gone && is_in_the_fight,
+            may_edit: !selected.is_gone && is_in_the_fight,
             edit: None,
         };
 
+        let plays_part = |column| !population.idle_columns.contains(&column);
+        // In a war there is less room, and no cargo to type.
+        ui.spacing_mut().text_edit_width = if population.is_war { 76.0 } else { 140.0 };
         ui.spacing_mut().interact_size.y = 20.0;
         let layout = Grid::new("stats").num_columns(3).spacing([10.0, 3.0]);
         layout.show(ui, |ui| {
             for stat in Stat::ALL {
-                grid.show_stat(ui, stat);
+                if plays_part(CreatureColumn::of_stat(stat)) {
+                    grid.show_stat(ui, stat);
+                }
             }
-            grid.show_cargo(ui);
-            if row.place.is_some() {
+            if plays_part(CreatureColumn::CARGO) {
+                grid.show_cargo(ui);
+            }
+            if row.place.is_some() && plays_part(CreatureColumn::PLACE) {
                 grid.show_place(ui);
             }
             for reading in &selected.gauges {
@@ -63,7 +70,8 @@ impl StatEditor {
             Some((_, typed)) => typed,
             None => current.to_owned(),
         };
-        let field = ui.add_sized([140.0, 20.0], TextEdit::singleline(&mut text));
+        let size = [ui.spacing().text_edit_width, 20.0];
+        let field = ui.add_sized(size, TextEdit::singleline(&mut text));
         let field = field.labelled_by(label);
         if field.has_focus() {
             self.typing = Some((label, text));
@@ -89,6 +97,11 @@ struct StatGrid<'a> {
 }
 
 impl StatGrid<'_> {
+    /// A war's cargo, queues and traits are fixed.
+    fn may_edit_all(&self) -> bool {
+        self.may_edit && !self.population.is_war
+    }
+
     fn show_stat(&mut self, ui: &mut Ui, stat: Stat) {
         let creature = self.row.identity.id;
         if let Some(text) = self.show_column(ui, CreatureColumn::of_stat(stat)) {
@@ -113,7 +126,7 @@ impl StatGrid<'_> {
                 items: items.map(scenario::Key::new).collect(),
             }));
         }
-        if self.may_edit {
+        if self.may_edit_all() {
             ui.add(note("items, with | between".into()));
         }
         ui.end_row();
@@ -125,7 +138,7 @@ impl StatGrid<'_> {
             let place = widgets::whole("place", &text);
             self.edit = Some(place.map(|place| Edit::Reorder { creature, place }));
         }
-        if self.may_edit && ui.small_button("Remove from the queue").clicked() {
+        if self.may_edit_all() && ui.small_button("Remove from the queue").clicked() {
             self.edit = Some(Ok(Edit::Remove { creature }));
         }
         ui.end_row();
@@ -135,7 +148,11 @@ impl StatGrid<'_> {
         let cast = &self.population.cast;
         let name = reading.gauge.name(cast);
         let label = ui.weak(shortened(&name, 18));
-        if !self.may_edit {
+        let may_edit = match reading.gauge {
+            Gauge::Trait(_) => self.may_edit_all(),
+            _ => self.may_edit,
+        };
+        if !may_edit {
             ui.label(shortened(&reading.text, 20));
             ui.end_row();
             return;
@@ -159,7 +176,11 @@ impl StatGrid<'_> {
     /// A line's name and value. Returns the text that was entered in place of the value.
     fn show_column(&mut self, ui: &mut Ui, column: CreatureColumn) -> Option<String> {
         let label = ui.weak(column.title(&self.population.cast));
-        if !self.may_edit {
+        let may_edit = match column {
+            CreatureColumn::CARGO | CreatureColumn::PLACE => self.may_edit_all(),
+            _ => self.may_edit,
+        };
+        if !may_edit {
             ui.label(shortened(&self.row.text(column, self.population), 20));
             return None;
         }

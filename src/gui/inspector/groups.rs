@@ -77,6 +77,9 @@ fn show_course(
     {
         title += ", whatever the filter";
     }
+    if !answer.other_course.is_empty() {
+        title += "; the other course is faint";
+    }
     ui.small(title);
 
     let groups = answer.population.groups(grouping);
@@ -93,6 +96,11 @@ fn show_course(
                     let value = statistic.of(&sample.by_group[index])?;
                     Some([sample.time as f64, value])
                 };
+                if !answer.other_course.is_empty() {
+                    let points = answer.other_course.iter().filter_map(point);
+                    let line = sides::line(&group.name, points, group.side, group.index_in_side);
+                    plot.line(sides::faint(line, group.side, group.index_in_side));
+                }
                 let points = answer.course.iter().filter_map(point);
                 let line = sides::line(&group.name, points, group.side, group.index_in_side);
                 plot.line(line);

@@ -33,10 +33,11 @@ pub enum InspectorSubject<'a> {
         /// Draws the stepper of a turn's systems.
         systems: &'a mut dyn FnMut(&mut Ui),
     },
-    /// Read-only.
     War {
         ledger: &'a DamageLedger,
         timings: &'a Timings,
+        /// Draws the selected creature's story.
+        story: &'a mut dyn FnMut(&mut Ui, &mut Art),
     },
 }
 
@@ -96,13 +97,24 @@ impl Inspector {
         }
 
         ui.horizontal(|ui| {
-            self.show_tabs(ui);
-            ui.separator();
-            self.show_filter(ui, &answer.population.cast);
+            self.show_tabs(ui, answer.population.is_war);
+            if self.view != View::Story {
+                ui.separator();
+                self.show_filter(ui, &answer.population.cast);
+            }
         });
+        if self.view == View::Story
+            && let InspectorSubject::War { story, .. } = subject
+        {
+            story(ui, art);
+            self.answer = Some(answer);
+            return None;
+        }
 
         let (ledger, timings) = match subject {
-            InspectorSubject::War { ledger, timings } => (ledger, timings),
+            InspectorSubject::War {
+                ledger, timings, ..
+            } => (ledger, timings),
             InspectorSubject::Duel { history, .. } => (&history.ledger, &history.timings),
         };
         let kills = match (self.view, &self.filter) {
@@ -152,8 +164,8 @@ impl Inspector {
             }),
             InspectorSubject::War { .. } => None,
         };
-        // A war's table has more columns, and its creatures have no fields to edit.
-        let share_of_width = if answer.population.is_war { 0.26 } else { 0.37 };
+        // A war's table has more columns.
+        let share_of_width = if answer.population.is_war { 0.29 } else { 0.37 };
         let margin = Margin {
             left: 12,
             ..Margin::ZERO
@@ -167,16 +179,16 @@ impl Inspector {
             .inner
     }
 
-    fn show_tabs(&mut self, ui: &mut Ui) {
+    fn show_tabs(&mut self, ui: &mut Ui, is_war: bool) {
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            for view in View::ALL {
+            for view in View::ALL.into_iter().chain(is_war.then_some(View::Story)) {
                 ui.selectable_value(&mut self.view, view, view.name());
             }
         });
     }
 
-    fn show_filter(&mut self, ui: &mut Ui, cast: &Cast) {
+    pub fn show_filter(&mut self, ui: &mut Ui, cast: &Cast) {
         let mut text = self.filter_text.clone();
         let width = (ui.available_width() - 130.0).min(300.0);
         widgets::field(ui, "Filter", &mut text, "a name, or life < 20", width);
@@ -205,6 +217,7 @@ impl Inspector {
                     ecs::show(ui, storage, data.timings, answer.time_unit());
                 }
             }
+            (View::Story, _) => unreachable!("its war draws it"),
             (_, Err(error)) => widgets::error(ui, error),
             (View::Kills, Ok(_)) => {
                 if let Some(kills) = &data.kills {
@@ -248,7 +261,7 @@ impl Inspector {
                 self.show_group_options(ui, answer.population.is_war);
             }
             View::Kills => self.show_kill_options(ui, data),
-            View::Table | View::Ecs => {}
+            View::Table | View::Ecs | View::Story => {}
         }
 
         if self.view != View::Kills && self.filter.is_ok() {
@@ -326,6 +339,7 @@ impl Inspector {
             }
             View::Kills => data.kills.is_some(),
             View::Ecs => answer.storage.is_some(),
+            View::Story => false,
         };
 
         ui.add_space(10.0);
@@ -345,6 +359,7 @@ impl Inspector {
                 sheet("times.csv", csv)
             }
             _ if !exports_view => return None,
+            View::Story => return None,
             View::Table => ExportContent::Table,
             View::Histogram => {
                 let bins = answer.histogram.as_ref().expect("the view is answered");

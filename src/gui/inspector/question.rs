@@ -41,6 +41,8 @@ pub struct InspectorAnswer {
     pub histogram: Option<Histogram>,
     pub groups: Vec<ValueSummary>,
     pub course: Vec<GroupSample>,
+    /// Of a war that has a branch, the course that it is not on.
+    pub other_course: Vec<GroupSample>,
     pub storage: Option<Arc<WorldStorage>>,
     pub selected: Option<SelectedCreature>,
     pub export: Option<TableExport>,

@@ -28,6 +28,8 @@ const PAUSE_BETWEEN_SORTS: Duration = Duration::from_secs(1);
 pub struct WorldReader {
     population: Arc<Population>,
     course: GroupCourse,
+    /// Of a war that has a branch, the course that it is not on.
+    other_course: Option<GroupCourse>,
     /// The survey that is under way, and when it began.
     running: Option<(Survey, WorldMoment)>,
     /// A survey that lacks only the order which the task is sorting.
@@ -42,6 +44,7 @@ impl WorldReader {
     pub fn new(population: Arc<Population>) -> Self {
         Self {
             course: GroupCourse::new(population.clone()),
+            other_course: None,
             population,
             running: None,
             sorting: None,
@@ -60,10 +63,36 @@ impl WorldReader {
         reader.get_or_insert_with(|| Self::new(Population::of_duel(cast).into()))
     }
 
-    /// Adds a war's present tick to the groups' course.
+    /// Adds a war's present tick to the groups' course, unless that goes further already.
     pub fn record_course(&mut self, world: &World, tick: u64) {
-        let tables = CreatureTable::all(world);
-        self.course.advance(&tables, tick, &|| true);
+        if self.course.last_time().is_none_or(|last| last < tick) {
+            let tables = CreatureTable::all(world);
+            self.course.advance(&tables, tick, &|| true);
+        }
+    }
+
+    /// Keeps the war's course so far as the other one.
+    pub fn note_branch(&mut self) {
+        self.other_course = Some(self.course.clone());
+    }
+
+    pub fn note_switch_of_course(&mut self) {
+        if let Some(other) = &mut self.other_course {
+            std::mem::swap(&mut self.course, other);
+        }
+    }
+
+    pub fn note_edit(&mut self, tick: u64) {
+        self.course.forget_from(tick);
+    }
+
+    /// For a war that has come to a tick other than by playing it.
+    pub fn note_jump(&mut self, world: &World, tick: u64) {
+        self.selected
+            .take_if(|known| Roster::find(world, known.row.identity.id).is_none());
+        if let Some(known) = &mut self.selected {
+            known.lives.cut_back_to(|sample| sample.time < tick);
+        }
     }
 
     /// With a `budget` it does about that much work, records the course too, and leaves the rest
@@ -114,6 +143,7 @@ impl WorldReader {
             histogram: None,
             groups: Vec::new(),
             course: Vec::new(),
+            other_course: Vec::new(),
             storage: self.storage.as_ref().map(|(_, storage)| storage.clone()),
             selected: self.selected.clone(),
             export: None,
@@ -121,6 +151,11 @@ impl WorldReader {
         };
         if let Some(finished) = &mut self.finished {
             finished.add_to(&mut answer, question, &rows, &self.course);
+            if let Some(other) = &self.other_course
+                && let SurveyKind::Groups(grouping, measure) = finished.question.kind
+            {
+                answer.other_course = other.samples(grouping, measure);
+            }
         }
         answer
     }
@@ -272,6 +307,12 @@ impl FinishedSurvey {
             (Some(SurveyResult::Groups(groups)), SurveyKind::Groups(grouping, measure)) => {
                 answer.groups = groups.clone();
                 answer.course = course.samples(grouping, measure);
+                if answer.population.is_war {
+                    // It may have gone back from a later tick.
+                    answer
+                        .course
+                        .retain(|sample| sample.time <= self.moment.time);
+                }
             }
             _ => {
                 // The table may have shrunk since it was scrolled.

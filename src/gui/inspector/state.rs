@@ -17,6 +17,8 @@ pub struct Inspector {
     pub view: View,
     pub selected: Option<CreatureId>,
     pub(super) answer: Option<InspectorAnswer>,
+    /// That which the filter was read for.
+    population: Option<Arc<Population>>,
     pub(super) filter_text: String,
     pub(super) filter: Result<Filter, String>,
     pub(super) measure: CreatureMeasure,
@@ -37,9 +39,12 @@ pub enum View {
     Groups,
     Kills,
     Ecs,
+    /// Of the selected creature, in a war.
+    Story,
 }
 
 impl View {
+    /// Those that a duel has too.
     pub const ALL: [Self; 5] = [
         Self::Table,
         Self::Histogram,
@@ -55,11 +60,13 @@ impl View {
             Self::Groups => "Groups",
             Self::Kills => "Kills",
             Self::Ecs => "ECS",
+            Self::Story => "Story",
         }
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|view| view.name() == name)
+        let mut views = Self::ALL.into_iter().chain([Self::Story]);
+        views.find(|view| view.name() == name)
     }
 }
 
@@ -69,6 +76,7 @@ impl Default for Inspector {
             view: View::Table,
             selected: None,
             answer: None,
+            population: None,
             filter_text: String::new(),
             filter: Ok(Filter::default()),
             measure: CreatureMeasure::LIFE,
@@ -85,13 +93,19 @@ impl Default for Inspector {
 
 impl Inspector {
     pub fn select(&mut self, creature: CreatureId) {
-        self.view = View::Table;
+        if self.view != View::Story {
+            self.view = View::Table;
+        }
         self.selected = Some(creature);
     }
 
     pub fn set_filter(&mut self, text: String, cast: &Cast) {
         self.filter = Filter::parse(&text, cast);
         self.filter_text = text;
+    }
+
+    pub fn filter_error(&self) -> Option<&str> {
+        self.filter.as_ref().err().map(String::as_str)
     }
 
     /// The filter, if it is sound and leaves anyone out.
@@ -109,7 +123,7 @@ impl Inspector {
             View::Table => SurveyKind::Order(self.table.sorting),
             View::Histogram => SurveyKind::Histogram(self.measure),
             View::Groups => SurveyKind::Groups(self.grouping, self.measure),
-            View::Kills | View::Ecs => SurveyKind::Count,
+            View::Kills | View::Ecs | View::Story => SurveyKind::Count,
         };
         // In place of the view, an unsound filter shows what is wrong with it.
         let filter = self.filter.clone().unwrap_or_default();
@@ -124,10 +138,7 @@ impl Inspector {
     }
 
     pub fn take_in(&mut self, mut answer: InspectorAnswer) {
-        let earlier = self.answer.as_ref();
-        if !earlier.is_some_and(|earlier| Arc::ptr_eq(&earlier.population, &answer.population)) {
-            self.adapt_to(&answer.population);
-        }
+        self.adapt_to(&answer.population);
         if let Some(table) = answer.export.take() {
             self.pending_export.take_table(table, &answer.population);
         }
@@ -135,7 +146,12 @@ impl Inspector {
     }
 
     /// Another cast may lack a trait, or number it otherwise.
-    fn adapt_to(&mut self, population: &Population) {
+    pub fn adapt_to(&mut self, population: &Arc<Population>) {
+        let earlier = self.population.replace(population.clone());
+        if earlier.is_some_and(|earlier| Arc::ptr_eq(&earlier, population)) {
+            return;
+        }
+        self.answer = None;
         self.filter = Filter::parse(&self.filter_text, &population.cast);
         if !CreatureMeasure::charted(&population.cast).any(|known| known == self.measure) {
             self.measure = CreatureMeasure::LIFE;

@@ -50,6 +50,13 @@ impl Timings {
         });
     }
 
+    /// For a war that has jumped to a tick, and whose totals may have started again.
+    pub fn note_jump(&mut self, tick: u64, totals: impl Iterator<Item = (&'static str, Duration)>) {
+        self.samples.cut_back_to(|sample| sample.time <= tick);
+        self.totals = totals.collect();
+        self.last_tick = tick;
+    }
+
     /// From each system's time in one turn of a duel. A turn that ends early leaves out the last.
     pub fn note_turn(&mut self, turn: u64, systems: Vec<(&'static str, Duration)>) {
         let times = systems.iter().map(|&(_, spent)| microseconds(spent));

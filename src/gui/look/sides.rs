@@ -66,6 +66,12 @@ pub fn line(
     chart::line(&shortened(name, 24), points, colour(side, place)).style(style)
 }
 
+/// A group's line, as it is on the course that a war is not on.
+pub fn faint(line: Line<'static>, side: Side, place: usize) -> Line<'static> {
+    line.color(colour(side, place).gamma_multiply(0.4))
+        .width(1.2)
+}
+
 #[cfg(test)]
 mod tests {
     use egui::Rgba;

@@ -19,6 +19,7 @@ use crate::gui::pass::{DrawStage, RootUi};
 use crate::gui::platform::files;
 use crate::gui::platform::threads::Task;
 use crate::text::shortened;
+use crate::war::stored::is_saved_war;
 
 pub fn plugin(app: &mut App) {
     app.add_message::<AskForFile>()
@@ -72,6 +73,7 @@ pub enum FilePurpose {
     ExportDuelTable,
     ExportWarTable,
     SaveWar,
+    SaveWarSoFar,
 }
 
 impl FilePurpose {
@@ -89,6 +91,7 @@ impl FilePurpose {
             Self::ExportScenario => "Export this moment as a scenario",
             Self::ExportDuelTable | Self::ExportWarTable => "Export the table",
             Self::SaveWar => "Save this war as a scenario",
+            Self::SaveWarSoFar => "Save this war as it stands",
         }
     }
 
@@ -100,7 +103,8 @@ impl FilePurpose {
             | Self::SaveCopy
             | Self::SaveStrategy
             | Self::SaveFight
-            | Self::SaveWar => "Save",
+            | Self::SaveWar
+            | Self::SaveWarSoFar => "Save",
             Self::ExportRuns
             | Self::ExportMatchups
             | Self::ExportScenario
@@ -120,6 +124,7 @@ impl FilePurpose {
             Self::SaveFight => "fight.json",
             Self::ExportDuelTable | Self::ExportWarTable => "table.csv",
             Self::SaveWar => "war.toml",
+            Self::SaveWarSoFar => "saved.war",
         }
     }
 
@@ -245,8 +250,12 @@ impl FileDialog {
         };
 
         // There is nothing to ask about a file that the writer will refuse to replace.
+        let may_replace = || {
+            writer.guarded(&path).is_ok()
+                || (self.purpose == FilePurpose::SaveWarSoFar && is_saved_war(&path))
+        };
         let would_lose_file =
-            self.purpose.loses_old_file() && files::is_file(&path) && writer.guarded(&path).is_ok();
+            self.purpose.loses_old_file() && files::is_file(&path) && may_replace();
         if would_lose_file {
             self.file_in_the_way = Some(path);
             DialogState::Open

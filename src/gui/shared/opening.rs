@@ -18,6 +18,7 @@ use crate::input::InputError;
 use crate::progress::Progress;
 use crate::save::Save;
 use crate::scenario::Scenario;
+use crate::war::stored::{SavedWar, is_saved_war};
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<FileOpening>()
@@ -39,6 +40,7 @@ pub enum OpenWar {
         seed: Option<u64>,
         strategy: Option<String>,
     },
+    Saved(Box<SavedWar>),
 }
 
 #[derive(Resource, Default)]
@@ -47,10 +49,13 @@ struct FileOpening(Task<OpenedFile>);
 enum OpenedFile {
     Fight(FightSource),
     Expedition(Arc<Expedition>),
+    War(Box<SavedWar>),
 }
 
 fn read(path: &Path, progress: &Progress) -> Result<OpenedFile, InputError> {
-    if Save::is_at(path) {
+    if is_saved_war(path) {
+        Ok(OpenedFile::War(SavedWar::open(path)?.into()))
+    } else if Save::is_at(path) {
         let save = Save::read(path, progress)?;
         Ok(OpenedFile::Fight(FightSource::Save(save)))
     } else if Expedition::is_at(path) {
@@ -93,6 +98,9 @@ fn finish_opening(
     match opened {
         Ok(OpenedFile::Expedition(expedition)) => {
             commands.write_message(OfferExpedition(expedition, None));
+        }
+        Ok(OpenedFile::War(saved)) => {
+            commands.write_message(OpenWar::Saved(saved));
         }
         Ok(OpenedFile::Fight(source)) if is_studying => {
             commands.trigger(ScenarioLoaded(source.scenario().clone()));

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::error::Error;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::Receiver;
 
 use bevy::prelude::*;
 
@@ -15,6 +16,7 @@ use crate::input::InputError;
 use crate::output::Output;
 use crate::progress::Progress;
 use crate::save::{SaveFile, Snapshot};
+use crate::war::stored::{SavedWar, is_saved_war};
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<FileWriter>()
@@ -65,6 +67,23 @@ impl FileWriter {
         let write = Task::start(move |_| -> Result<_, Box<dyn Error>> {
             let output = Output::guarded(&path, inputs)?;
             output.write(text()?.as_bytes())?;
+            Ok(vec![wrote(&path)])
+        });
+        self.writing.push(write);
+    }
+
+    /// `war` comes from its own thread. It may replace a saved war, even the one that was opened.
+    pub fn save_war(&mut self, path: PathBuf, war: Receiver<SavedWar>) {
+        let mut inputs = self.inputs.clone();
+        let write = Task::start(move |_| -> Result<_, Box<dyn Error>> {
+            if is_saved_war(&path) {
+                inputs.clear();
+            }
+            let output = Output::guarded(&path, inputs)?;
+            let war = war
+                .recv()
+                .map_err(|_| "the war stopped before it could be saved")?;
+            output.write(&war.to_bytes())?;
             Ok(vec![wrote(&path)])
         });
         self.writing.push(write);

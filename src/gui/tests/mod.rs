@@ -22,6 +22,7 @@ mod status_panel;
 mod tactics;
 mod war;
 mod war_inspector;
+mod war_timeline;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -196,7 +197,9 @@ impl Player {
             panic!("no button {label:?}");
         };
         // Its panel would have to be scrolled first.
-        if button.rect().center().y > WINDOW_SIZE[1] - 8.0 {
+        let timeline = self.harness.query_by_label("Timeline");
+        let bottom = timeline.map_or(WINDOW_SIZE[1], |timeline| timeline.rect().top() - 20.0);
+        if button.rect().center().y > bottom - 8.0 {
             button.click_accesskit();
         } else {
             button.click();

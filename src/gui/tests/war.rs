@@ -67,7 +67,8 @@ impl Player {
 
     pub(super) fn step_to(&mut self, tick: u64) {
         let mut current = self.world().resource_mut::<CurrentWar>();
-        current.0.as_mut().unwrap().controls.steps = tick;
+        let war = current.0.as_mut().unwrap();
+        war.controls.steps += tick - war.tick();
         self.wait_for(&format!("Tick {tick}, paused"));
     }
 

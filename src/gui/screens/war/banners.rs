@@ -8,7 +8,7 @@ use egui::{Color32, Galley, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, 
 use super::lens::{Lens, way_of};
 use super::regiments::paint_morale;
 use super::running::RunningWar;
-use super::worker::RegimentReport;
+use super::worker::{FieldOverlay, RegimentReport};
 use crate::gui::look::{sides, theme};
 use crate::rules::Side;
 use crate::scenario::{Direction, Regiment};
@@ -41,8 +41,10 @@ pub fn lay_out<'a>(ui: &Ui, lens: Lens, war: &'a RunningWar) -> Vec<Banner<'a>> 
     let Some(report) = &war.report else {
         return Vec::new();
     };
-    // They would hide the matches of a filter.
-    if lens.zoom >= MAX_ZOOM || war.controls.filter.is_some() {
+    // They would hide the matches of a filter, or an overlay.
+    let has_more_to_show =
+        war.controls.filter.is_some() || war.controls.overlay != FieldOverlay::None;
+    if lens.zoom >= MAX_ZOOM || has_more_to_show {
         return Vec::new();
     }
 

@@ -8,7 +8,7 @@ pub enum WarCommand {
     Reset,
     /// Likewise, unless it is there already.
     Apply,
-    /// Leaves the sandbox and plays, from the start if the war has ended or the form has changed.
+    /// Leaves the sandbox and plays, from the start if the form has changed, and again if the war has ended.
     Start,
     /// Opens the form's war in the sandbox.
     Edit,

@@ -1,5 +1,7 @@
 //! Acts on commands, and keeps the window and the war's thread in touch.
 
+use std::sync::Arc;
+
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
@@ -8,14 +10,19 @@ use super::experiments::Experiments;
 use super::field::FieldView;
 use super::form::WarForm;
 use super::inspection::WarInspector;
+use super::pause_when::PauseWhen;
 use super::running::{CurrentWar, RunningWar, Speed};
 use super::sandbox::Sandbox;
+use super::worker::WarSource;
 use crate::gui::platform::clock::Clock;
 use crate::gui::platform::threads::Waker;
+use crate::gui::shared::file_dialog::{FileChosen, FilePurpose};
 use crate::gui::shared::navigation::Screen;
+use crate::gui::shared::notices::Notices;
 use crate::gui::shared::opening::{OpenWar, ScenarioChosen};
 use crate::gui::shared::scenarios::ScenarioLoaded;
 use crate::gui::shared::writing::FileWriter;
+use crate::war::stored::SavedWar;
 
 pub fn take_chosen_scenario(
     mut chosen: MessageReader<ScenarioChosen>,
@@ -36,36 +43,35 @@ pub fn take_chosen_scenario(
 
 pub fn open_war(
     mut commands: Commands,
-    mut opened: MessageReader<OpenWar>,
-    mut form: ResMut<WarForm>,
-    mut sandbox: ResMut<Sandbox>,
+    mut opened: ResMut<Messages<OpenWar>>,
+    mut war_screen: WarScreen,
     screen: Res<State<Screen>>,
     mut next_screen: ResMut<NextState<Screen>>,
 ) {
-    let Some(opened) = opened.read().last() else {
+    let Some(opened) = opened.drain().last() else {
         return;
     };
-    match opened {
-        OpenWar::Fresh {
-            scenario,
-            seed,
-            strategy,
-        } => {
-            form.choose(scenario.clone());
-            if let Some(seed) = seed {
-                form.set_seed(*seed);
-            }
-            if let Some(strategy) = strategy {
-                form.typed.strategy.clone_from(strategy);
-            }
-        }
-    }
-    commands.trigger(ScenarioLoaded(form.scenario.clone()));
-    sandbox.is_open = false;
-    if **screen == Screen::War {
-        commands.write_message(WarCommand::Apply);
-    } else {
+    war_screen.open(opened);
+    commands.trigger(ScenarioLoaded(war_screen.form.scenario.clone()));
+    if **screen != Screen::War {
         next_screen.set(Screen::War);
+    }
+}
+
+pub fn save_war(
+    mut chosen: MessageReader<FileChosen>,
+    mut current: ResMut<CurrentWar>,
+    mut writer: ResMut<FileWriter>,
+    mut notices: ResMut<Notices>,
+) {
+    for path in chosen
+        .read()
+        .filter_map(|chosen| chosen.path_for(FilePurpose::SaveWarSoFar))
+    {
+        match &mut current.0 {
+            Some(war) => writer.save_war(path, war.copy_for_saving()),
+            None => notices.error("there is no war to save"),
+        }
     }
 }
 
@@ -104,14 +110,39 @@ pub struct WarScreen<'w> {
     current: ResMut<'w, CurrentWar>,
     inspector: ResMut<'w, WarInspector>,
     field: ResMut<'w, FieldView>,
+    pause_when: ResMut<'w, PauseWhen>,
     waker: Res<'w, Waker>,
 }
 
 impl WarScreen<'_> {
+    fn open(&mut self, opened: OpenWar) {
+        self.sandbox.is_open = false;
+        match opened {
+            OpenWar::Fresh {
+                scenario,
+                seed,
+                strategy,
+            } => {
+                self.form.choose(scenario);
+                if let Some(seed) = seed {
+                    self.form.set_seed(seed);
+                }
+                if let Some(strategy) = strategy {
+                    self.form.typed.strategy = strategy;
+                }
+                self.replace_war(None);
+            }
+            OpenWar::Saved(saved) => {
+                self.form.take_up(&saved.plan);
+                self.replace_war(Some(saved));
+            }
+        }
+    }
+
     fn run(&mut self, command: WarCommand) {
         if command == WarCommand::Edit {
             self.form.error = self.sandbox.open(&self.form).err();
-            self.inspector.is_open = false;
+            self.inspector.close_dock();
             self.field.camera.show_all();
         }
         if let Some(drafted) = self.sandbox.scenario()
@@ -123,7 +154,9 @@ impl WarScreen<'_> {
         if self.sandbox.is_open && self.sandbox.error.is_some() {
             self.current.0 = None;
         } else if self.needs_new_war(command) {
-            self.replace_war();
+            self.replace_war(None);
+        } else if let Some(war) = &mut self.current.0 {
+            go_back_for(command, war);
         }
 
         if command == WarCommand::Start
@@ -137,34 +170,58 @@ impl WarScreen<'_> {
     fn needs_new_war(&self, command: WarCommand) -> bool {
         let war = self.current.0.as_ref();
         match command {
-            WarCommand::Reset => true,
-            WarCommand::Apply => war.is_none() || self.form.has_changed(),
-            WarCommand::Start => war.is_none_or(RunningWar::is_over) || self.form.has_changed(),
+            // The form alone may not give a saved war again.
+            WarCommand::Reset => war.is_none_or(|war| !war.is_from_save) || self.form.has_changed(),
+            WarCommand::Apply | WarCommand::Start => war.is_none() || self.form.has_changed(),
             WarCommand::Edit | WarCommand::TakeDraft => self.sandbox.is_open,
         }
     }
 
-    fn replace_war(&mut self) {
+    fn replace_war(&mut self, saved: Option<Box<SavedWar>>) {
         let waker = self.waker.clone();
         // In the same war, an id means the same creature.
         if self.form.has_changed() {
             self.inspector.panel.selected = None;
         }
-        let planned = self.form.plan();
-        self.current.0 = planned.map(|(plan, armies)| RunningWar::new(plan, armies, waker));
+        let war = self.current.0.as_ref();
+        if !war.is_some_and(|war| Arc::ptr_eq(&war.plan.scenario, &self.form.scenario)) {
+            self.pause_when.forget_regiment();
+        }
+        self.current.0 = self.form.plan().map(|(plan, armies)| match saved {
+            Some(saved) => RunningWar::from_source(WarSource::Saved(saved), plan, armies, waker),
+            None => RunningWar::new(plan, armies, waker),
+        });
     }
 }
 
+/// A war that is kept starts again on its own timeline, so that neither course is lost.
+fn go_back_for(command: WarCommand, war: &mut RunningWar) {
+    let Some(report) = &war.report else { return };
+    let timeline = &report.timeline;
+    if command == WarCommand::Reset {
+        war.seek(timeline.first_tick);
+    } else if command == WarCommand::Start && war.is_over() && war.seek.is_none() {
+        war.seek(timeline.branch_tick.unwrap_or(timeline.first_tick));
+    }
+}
+
+#[expect(clippy::too_many_arguments, reason = "a system")]
 pub fn exchange_with_thread(
     mut current: ResMut<CurrentWar>,
     mut form: ResMut<WarForm>,
     mut inspector: ResMut<WarInspector>,
+    mut notices: ResMut<Notices>,
     field: Res<FieldView>,
+    pause_when: Res<PauseWhen>,
     speed: Res<Speed>,
     clock: Res<Clock>,
 ) {
     let Some(war) = &mut current.0 else { return };
 
+    inspector.panel.adapt_to(&war.population);
+    war.controls.pause_when = pause_when.conditions(&inspector.panel);
+    war.controls.overlay = field.overlay;
+    war.controls.wants_story = inspector.shows_story();
     war.controls.period = speed.period(war);
     war.controls.lens = field.lens;
     war.controls.selected = inspector.panel.selected;
@@ -183,9 +240,19 @@ pub fn exchange_with_thread(
             if let Some(answer) = update.answer {
                 inspector.panel.take_in(answer);
             }
-            if let Some(creature) = update.clicked {
-                inspector.panel.select(creature);
-                inspector.is_open = true;
+            match update.clicked {
+                Some(clicked) if clicked.is_dead => inspector.tell_story_of(Some(clicked.id)),
+                Some(clicked) => {
+                    inspector.panel.select(clicked.id);
+                    inspector.is_open = true;
+                }
+                None => {}
+            }
+            if update.paused_for.is_some() {
+                inspector.panel.selected = update.paused_for;
+            }
+            for error in update.errors {
+                notices.error(error);
             }
         }
         Err(error) => {

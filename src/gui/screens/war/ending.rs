@@ -4,17 +4,17 @@ use bevy::prelude::*;
 use egui::{Panel, RichText, ScrollArea, Ui};
 
 use super::command::WarCommand;
+use super::course_chart;
 use super::form::WarForm;
 use super::inspection::WarInspector;
 use super::regiments::show_regiment;
 use super::running::{CurrentWar, RunningWar};
-use super::worker::{MAX_LISTED, RegimentReport, StandingSample, WarEnd, WarReport};
+use super::worker::{RegimentReport, WarEnd, WarReport};
 use crate::gui::look::art::Art;
-use crate::gui::look::{chart, names, sides, theme, widgets};
+use crate::gui::look::{names, theme, widgets};
 use crate::gui::pass::RootUi;
 use crate::rules::Rulebook;
 use crate::scenario::Scenario;
-use crate::survey::Grouping;
 use crate::text::{grouped, plural, shortened};
 use crate::war::{DamageTotal, Ending, Winner};
 
@@ -31,7 +31,7 @@ pub fn show(
     let Some(war) = &mut current.0 else { return };
     let Some(report) = &war.report else { return };
     let Some(end) = &report.end else { return };
-    if war.is_ending_closed || inspector.is_open {
+    if war.is_ending_closed || inspector.takes_dock() {
         return;
     }
 
@@ -49,7 +49,7 @@ pub fn show(
             }
             is_closed = ui.button("Another war").clicked();
         });
-        show_chart(ui, war, report, end);
+        course_chart::show(ui, war, report, 170.0);
         let stories = ScrollArea::vertical().auto_shrink(false);
         stories.show(ui, |ui| show_stories(ui, &mut art, war, report, end));
     });
@@ -116,31 +116,6 @@ fn describe_ending(report: &WarReport, end: &WarEnd) -> String {
     }
 }
 
-fn show_chart(ui: &mut Ui, war: &RunningWar, report: &WarReport, end: &WarEnd) {
-    let groups = war.population.groups(Grouping::Regiment);
-
-    ui.small("Each regiment's share on the field, by tick");
-    let plot = chart::percent_plot("ending")
-        .height(150.0)
-        .include_y(0.0)
-        .include_y(100.0);
-    plot.show(ui, |plot| {
-        for (index, group) in groups.iter().enumerate().take(MAX_LISTED) {
-            let first_count = report.regiments[index].census().mustered;
-            if first_count == 0 {
-                continue;
-            }
-            let point = |sample: &StandingSample| {
-                let percent = 100.0 * sample.by_regiment[index] as f64 / first_count as f64;
-                [sample.tick as f64, percent]
-            };
-            let points = end.course.iter().map(point);
-            let line = sides::line(&group.name, points, group.side, group.index_in_side);
-            plot.line(line);
-        }
-    });
-}
-
 fn show_stories(ui: &mut Ui, art: &mut Art, war: &RunningWar, report: &WarReport, end: &WarEnd) {
     ui.spacing_mut().item_spacing.y = 1.0;
     let regiments = report.regiments.iter().zip(&end.damage_by_regiment);
@@ -181,7 +156,7 @@ fn describe_losses(regiment: &RegimentReport) -> String {
 
     let mut later = [
         (milestones.halved, "halved by"),
-        (regiment.census().routed_at, "routed at"),
+        (milestones.routed, "routed at"),
         (milestones.wiped_out, "wiped out at"),
     ];
     later.sort_by_key(|&(tick, _)| tick);

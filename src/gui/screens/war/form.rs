@@ -68,6 +68,17 @@ impl WarForm {
         self.planned = None;
     }
 
+    /// Fills it in with what a saved war began as.
+    pub fn take_up(&mut self, plan: &Plan) {
+        self.choose(plan.scenario.clone());
+        self.set_counts([plan.heroes, plan.arrays]);
+        self.set_seed(plan.seed);
+        self.typed.formation = plan.formation;
+        if !plan.has_regiments() {
+            self.typed.strategy = plan.strategy.to_string();
+        }
+    }
+
     /// The heroes, and the arrays.
     pub fn counts(&self) -> Result<[u64; 2], String> {
         let heroes = widgets::whole("heroes", &self.typed.heroes)?;

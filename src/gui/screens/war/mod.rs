@@ -3,6 +3,7 @@
 mod banners;
 mod command;
 mod control;
+mod course_chart;
 mod ending;
 mod experiments;
 mod field;
@@ -12,15 +13,24 @@ mod lens;
 mod marks;
 mod notes;
 mod objectives;
+mod odds;
 mod orders;
+mod overlay;
+mod pause_when;
+mod regiment_editor;
 mod regiments;
 mod running;
 mod sandbox;
+mod scrubber;
 mod side_panel;
 mod sounds;
 mod stage;
+mod story;
 mod strength;
+mod timeline_bar;
 mod toolbar;
+mod what_if;
+mod wording;
 mod worker;
 
 use bevy::prelude::*;
@@ -29,7 +39,9 @@ pub use command::WarCommand;
 pub use field::FieldView;
 pub use form::WarForm;
 pub use inspection::WarInspector;
-pub use running::{CurrentWar, FLAT_OUT, Speed};
+pub use pause_when::PauseWhen;
+pub use running::{CurrentWar, FLAT_OUT, RunningWar, Speed};
+pub use worker::FieldOverlay;
 
 use crate::gui::pass::DrawStage;
 use crate::gui::shared::navigation::Screen;
@@ -41,6 +53,7 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Speed>()
         .init_resource::<FieldView>()
         .init_resource::<WarInspector>()
+        .init_resource::<PauseWhen>()
         .init_resource::<sandbox::Sandbox>()
         .init_resource::<experiments::Experiments>();
 
@@ -53,6 +66,8 @@ pub fn plugin(app: &mut App) {
         sounds::play,
         inspection::export,
         sandbox::save,
+        control::save_war,
+        what_if::poll_odds,
         experiments::poll,
     );
     let while_open = while_open.chain().run_if(in_state(Screen::War));
@@ -62,7 +77,9 @@ pub fn plugin(app: &mut App) {
     // Each panel takes its room from what the ones before it have left.
     let panels = (
         toolbar::show,
+        timeline_bar::show,
         inspection::show,
+        what_if::show,
         ending::show,
         side_panel::show,
         strength::show,

@@ -3,36 +3,30 @@
 use egui::{Align2, Color32, Pos2, Rect, Sense, Ui, Vec2, WidgetInfo, WidgetType, vec2};
 
 use super::lens::Lens;
-use super::worker::WarReport;
+use super::wording::describe_event;
+use super::worker::{RegimentEvent, WarReport};
 use crate::gui::look::theme;
 use crate::rules::Rulebook;
-use crate::scenario::GroundKind;
 use crate::scenario::terrain::Terrain;
-use crate::text::{grouped, shortened};
+use crate::scenario::{Armies, GroundKind};
+use crate::text::shortened;
+use crate::war::chronicle::Milestone;
 
 const LINES_OF_NEWS: usize = 3;
 const MARGIN: f32 = 16.0;
 
 /// The latest comes first.
-pub fn show_news(ui: &Ui, lens: Lens, report: &WarReport) {
-    let mut news = Vec::new();
-    for regiment in &report.regiments {
-        let census = regiment.census();
-        let events = [
-            (regiment.milestones.arrived, "arrived"),
-            (census.routed_at, "routed"),
-            (regiment.milestones.wiped_out, "wiped out"),
-        ];
-        for (tick, event) in events {
-            news.extend(tick.map(|tick| (tick, &census.name, event)));
-        }
-    }
-    news.sort_by_key(|&(tick, ..)| tick);
+pub fn show_news(ui: &Ui, lens: Lens, armies: &Armies, report: &WarReport) {
+    let is_news = |event: &&RegimentEvent| {
+        let kinds = [Milestone::Arrived, Milestone::Routed, Milestone::WipedOut];
+        event.tick <= report.census.tick && kinds.contains(&event.kind)
+    };
+    let latest_first = report.timeline.log().events().iter().rev();
 
     let mut corner = lens.screen.min + Vec2::splat(MARGIN);
     let mut colour = theme::PARCHMENT;
-    for (tick, name, event) in news.into_iter().rev().take(LINES_OF_NEWS) {
-        let text = format!("{} {event} at tick {}", shortened(name, 20), grouped(tick));
+    for &event in latest_first.filter(is_news).take(LINES_OF_NEWS) {
+        let text = describe_event(armies, event);
         corner.y += show_note(ui, corner, Align2::LEFT_TOP, &text, colour).height() + 2.0;
         colour = theme::MIST;
     }

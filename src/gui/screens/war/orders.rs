@@ -37,7 +37,7 @@ pub fn describe(war: &RunningWar, report: &WarReport, index: usize) -> String {
         return format!("arrives at tick {}", grouped(plan.arrives));
     }
 
-    let order = match regiment.order(plan) {
+    let order = match regiment.order() {
         Some(order) => order.text(&|place| war.armies.name_at(place)),
         None => "attack".into(),
     };
@@ -56,7 +56,7 @@ pub fn show(ui: &Ui, lens: Lens, war: &RunningWar, pointed: Option<usize>) {
 
     let regiments = report.regiments.iter().zip(war.armies.all()).enumerate();
     let marked: Vec<_> = regiments
-        .filter(|(_, (regiment, (_, plan)))| has_mark(regiment, plan))
+        .filter(|(_, (regiment, _))| has_mark(regiment))
         .collect();
     let is_crowded = marked.len() > MAX_MARKED;
     for (index, (regiment, (side, plan))) in marked {
@@ -71,12 +71,12 @@ pub fn show(ui: &Ui, lens: Lens, war: &RunningWar, pointed: Option<usize>) {
         if regiment.census().waiting > 0 {
             paint_arrival(ui, lens, regiment, plan, colour);
         }
-        paint_order(ui, lens, report, regiment, plan, colour);
+        paint_order(ui, lens, report, regiment, colour);
     }
 }
 
-fn has_mark(regiment: &RegimentReport, plan: &Regiment) -> bool {
-    let order = regiment.order(plan);
+fn has_mark(regiment: &RegimentReport) -> bool {
+    let order = regiment.order();
     let has_aim = order.is_some_and(|order| order.task != OrderTask::Attack);
     !regiment.census().is_beaten() && (has_aim || regiment.census().waiting > 0)
 }
@@ -97,10 +97,9 @@ fn paint_order(
     lens: Lens,
     report: &WarReport,
     regiment: &RegimentReport,
-    plan: &Regiment,
     colour: Color32,
 ) {
-    let (Some(banner), Some(order)) = (regiment.banner, regiment.order(plan)) else {
+    let (Some(banner), Some(order)) = (regiment.banner, regiment.order()) else {
         return;
     };
     let painter = ui.painter();

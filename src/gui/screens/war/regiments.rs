@@ -18,14 +18,18 @@ const ROW_HEIGHT: f32 = 38.0;
 const PORTRAIT_SIZE: f32 = 34.0;
 const MORALE_WIDTH: f32 = 40.0;
 
-/// Returns the one that the pointer is over.
-pub fn show_list(ui: &mut Ui, art: &mut Art, war: &RunningWar) -> Option<usize> {
+/// Returns the one that the pointer is over, and the one that was clicked.
+pub fn show_list(ui: &mut Ui, art: &mut Art, war: &RunningWar) -> [Option<usize>; 2] {
     let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.y, 3.0);
 
     let count = war.population.groups(Grouping::Regiment).len();
     let mut pointed = None;
+    let mut clicked = None;
     for index in 0..count.min(MAX_LISTED) {
         let row = show_regiment(ui, art, war, index);
+        if row.clicked() {
+            clicked = Some(index);
+        }
         if row.on_hover_ui(|ui| show_details(ui, war, index)).hovered() {
             pointed = Some(index);
         }
@@ -37,13 +41,13 @@ pub fn show_list(ui: &mut Ui, art: &mut Art, war: &RunningWar) -> Option<usize> 
     }
 
     ui.spacing_mut().item_spacing.y = spacing;
-    pointed
+    [pointed, clicked]
 }
 
 /// `index` counts through both sides.
 pub fn show_regiment(ui: &mut Ui, art: &mut Art, war: &RunningWar, index: usize) -> Response {
     let size = vec2(ui.available_width(), ROW_HEIGHT);
-    let (row, response) = ui.allocate_exact_size(size, Sense::hover());
+    let (row, response) = ui.allocate_exact_size(size, Sense::CLICK);
     let group = &war.population.groups(Grouping::Regiment)[index];
     let plan = war.regiment(index);
     let regiment = war.report.as_ref().map(|report| &report.regiments[index]);
@@ -157,8 +161,8 @@ fn show_details(ui: &mut Ui, war: &RunningWar, index: usize) {
     let plan = war.regiment(index);
 
     ui.strong(printable(&plan.name.text));
-    if !plan.orders.is_empty() {
-        let orders = Order::list_text(&plan.orders, &|place| war.armies.name_at(place));
+    if !regiment.orders.is_empty() {
+        let orders = Order::list_text(&regiment.orders, &|place| war.armies.name_at(place));
         ui.label(format!("Orders: {}", printable(&orders)));
     }
     if regiment.census().standing() > 0 && !regiment.census().is_routed() {

@@ -20,23 +20,19 @@ use crate::gui::shared::scenarios::Scenarios;
 
 const WIDTH: f32 = 312.0;
 
-pub fn show(
-    mut ui: ResMut<RootUi>,
-    mut panel: WarSidePanel,
-    current: Res<CurrentWar>,
-    inspector: Res<WarInspector>,
-) {
+pub fn show(mut ui: ResMut<RootUi>, mut panel: WarSidePanel, current: Res<CurrentWar>) {
     let war = current.0.as_ref();
+    let is_short = panel.inspector.takes_dock();
     // The ending takes this panel's place.
-    if war.is_some_and(RunningWar::shows_ending) && !inspector.is_open {
+    if war.is_some_and(RunningWar::shows_ending) && !is_short {
         return;
     }
 
     let contents = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.y = 5.0;
         match war {
-            Some(war) if inspector.is_open && !panel.sandbox.is_open => {
-                panel.field.pointed_regiment = regiments::show_list(ui, &mut panel.art, war);
+            Some(war) if is_short && !panel.sandbox.is_open => {
+                panel.show_regiments(ui, war);
             }
             _ => panel.show_plan(ui, war),
         }
@@ -56,6 +52,7 @@ pub struct WarSidePanel<'w> {
     form: ResMut<'w, WarForm>,
     sandbox: ResMut<'w, Sandbox>,
     experiments: ResMut<'w, Experiments>,
+    inspector: ResMut<'w, WarInspector>,
     field: ResMut<'w, FieldView>,
     scenarios: Res<'w, Scenarios>,
     art: ResMut<'w, Art>,
@@ -64,18 +61,27 @@ pub struct WarSidePanel<'w> {
 }
 
 impl WarSidePanel<'_> {
+    fn show_regiments(&mut self, ui: &mut Ui, war: &RunningWar) {
+        let [pointed, clicked] = regiments::show_list(ui, &mut self.art, war);
+        self.field.pointed_regiment = pointed;
+        if let Some(regiment) = clicked {
+            self.inspector.edit_regiment(regiment);
+        }
+    }
+
     fn show_plan(&mut self, ui: &mut Ui, war: Option<&RunningWar>) {
-        let form = &mut *self.form;
         if self.sandbox.is_open {
             self.sandbox.show_panel(ui, &self.scenarios, &mut self.art);
         } else {
-            form.show_scenario(ui, &self.scenarios, &mut self.ask_for_file);
+            self.form
+                .show_scenario(ui, &self.scenarios, &mut self.ask_for_file);
             if let Some(war) = war {
-                self.field.pointed_regiment = regiments::show_list(ui, &mut self.art, war);
+                self.show_regiments(ui, war);
             }
             ui.separator();
-            form.show_sizes(ui);
+            self.form.show_sizes(ui);
         }
+        let form = &mut *self.form;
         form.show_seed(ui);
         form.show_warnings(ui);
 

@@ -5,8 +5,9 @@ use std::time::Duration;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use egui::{
-    Align, Align2, Button, CentralPanel, Color32, Frame, Key, Layout, PointerButton, Pos2, Rect,
-    Response, Sense, StrokeKind, Ui, UiBuilder, Vec2, WidgetInfo, WidgetType, vec2,
+    Align, Align2, Button, CentralPanel, Color32, Frame, Key, Label, Layout, PointerButton, Pos2,
+    ProgressBar, Rect, Response, RichText, Sense, StrokeKind, Ui, UiBuilder, Vec2, WidgetInfo,
+    WidgetType, vec2,
 };
 
 use super::command::WarCommand;
@@ -16,7 +17,9 @@ use super::inspection::WarInspector;
 use super::lens::{Lens, rect_of, whole_field};
 use super::running::{CurrentWar, RunningWar};
 use super::sandbox::Sandbox;
-use super::{banners, marks, notes, orders};
+use super::wording::describe_pause;
+use super::worker::FieldOverlay;
+use super::{banners, marks, notes, orders, overlay, story};
 use crate::gui::keys::Hotkeys;
 use crate::gui::look::art::Art;
 use crate::gui::look::{theme, widgets};
@@ -25,9 +28,12 @@ use crate::gui::pass::RootUi;
 use crate::gui::platform::clock::Clock;
 use crate::gui::shared::navigation::Screen;
 use crate::profile::PlayerProfile;
+use crate::text::grouped;
 
 /// A war of more creatures says that it is being set up, since that takes a while.
 const SLOW_TO_SET_UP: u64 = 100_000;
+/// A quicker seek shows no progress, which would only flicker.
+const SLOW_SEEK: Duration = Duration::from_millis(200);
 const ONE_FRAME: Duration = Duration::from_millis(16);
 
 pub fn show(
@@ -58,6 +64,8 @@ pub fn show(
             && !sandbox.is_open
         {
             show_setting_up(ui, area, war);
+            show_seek(ui, area, war);
+            show_pause(ui, area, war);
             if !war.has_begun() && show_start_button(ui, area, screen.is_changed()) {
                 war_commands.write(WarCommand::Start);
             }
@@ -70,7 +78,9 @@ pub fn show(
     }
     // A thread that fails wakes nobody.
     let war = stage.current.0.as_ref();
-    pace.poll_if(war.is_some_and(|war| war.report.is_none()));
+    pace.poll_if(war.is_some_and(|war| war.report.is_none() || war.seek.is_some()));
+    let life = war.and_then(|war| war.life_of(stage.inspector.panel.selected));
+    pace.poll_if(life.is_some_and(|life| life.tracing.is_some()));
     if stage.field.ground.is_busy() {
         pace.within(ONE_FRAME);
     }
@@ -82,7 +92,7 @@ pub struct WarStage<'w> {
     current: ResMut<'w, CurrentWar>,
     field: ResMut<'w, FieldView>,
     sandbox: ResMut<'w, Sandbox>,
-    inspector: Res<'w, WarInspector>,
+    inspector: ResMut<'w, WarInspector>,
     keys: Res<'w, Hotkeys>,
     art: ResMut<'w, Art>,
     clock: Res<'w, Clock>,
@@ -96,7 +106,7 @@ impl WarStage<'_> {
             return;
         };
         let war = self.current.0.as_ref();
-        let selected = war.and_then(|war| war.animation.place_of(self.inspector.panel.selected));
+        let selected = war.and_then(|war| war.place_of(self.inspector.panel.selected));
         let lens = self.steer_camera(ui, response, all_cells, selected);
 
         self.field.ground.show(ui, lens);
@@ -114,6 +124,13 @@ impl WarStage<'_> {
             && let Some(cell) = war.minimap.show(ui, lens, &self.field.ground, all_cells)
         {
             self.field.camera.look_at(cell, lens.zoom);
+        }
+
+        if !self.sandbox.is_open
+            && let Some(war) = &self.current.0
+            && let Some(killer) = war.overlay.show_card(ui, lens, &war.population)
+        {
+            self.inspector.tell_story_of(Some(killer));
         }
 
         let top_right = UiBuilder::new()
@@ -177,6 +194,10 @@ impl WarStage<'_> {
         };
         war.animation
             .show(ui, lens, &war.population, &mut self.art, motion);
+        war.overlay.paint(ui, lens);
+        if let Some(life) = war.life_of(self.inspector.panel.selected) {
+            story::paint_trail(ui, lens, life);
+        }
         if let Some(cell) = selected {
             paint_selection_ring(ui, lens, cell);
         }
@@ -194,6 +215,14 @@ impl WarStage<'_> {
 
     fn show_camera_buttons(&mut self, ui: &mut Ui, lens: Lens, has_selection: bool) {
         let keys = &self.keys;
+        if !self.sandbox.is_open && self.current.0.is_some() {
+            let shown = self.field.overlay;
+            let (label, next) = overlay::label_and_next(shown);
+            if widgets::keyed(ui, keys, label, Key::O, shown != FieldOverlay::None) {
+                self.field.overlay = next;
+            }
+        }
+
         let camera = &mut self.field.camera;
         if !camera.shows_all() && widgets::keyed(ui, keys, "Whole field", Key::Num0, false) {
             camera.show_all();
@@ -228,7 +257,7 @@ fn show_signs(ui: &Ui, response: &Response, lens: Lens, war: &RunningWar, pointe
     orders::show(ui, lens, war, pointed.or(pointed_flag));
     banners::paint(ui.painter(), &banners);
     if let Some(report) = &war.report {
-        notes::show_news(ui, lens, report);
+        notes::show_news(ui, lens, &war.armies, report);
     }
 }
 
@@ -260,6 +289,54 @@ fn show_setting_up(ui: &Ui, area: Rect, war: &RunningWar) {
         let font = theme::display(26.0);
         widgets::paint_outlined(ui, area.center(), "Mustering…", font, theme::PARCHMENT);
     }
+}
+
+fn show_seek(ui: &mut Ui, area: Rect, war: &RunningWar) {
+    let Some(seek) = war
+        .seek
+        .as_ref()
+        .filter(|seek| seek.since.elapsed() > SLOW_SEEK)
+    else {
+        return;
+    };
+    let share = seek.progress.done() as f32 / seek.progress.total().max(1) as f32;
+    let text = match seek.tick {
+        Some(tick) => format!("Going to tick {}", grouped(tick)),
+        None => "Changing course".into(),
+    };
+    let room = UiBuilder::new().max_rect(at_foot_of(area, vec2(400.0, 44.0)));
+    widgets::card()
+        .inner_margin(8)
+        .show(&mut ui.new_child(room), |ui| {
+            ui.horizontal(|ui| {
+                ui.add(ProgressBar::new(share).text(text).desired_width(280.0));
+                if ui.button("Stop here").clicked() {
+                    seek.progress.cancel();
+                }
+            });
+        });
+}
+
+fn show_pause(ui: &mut Ui, area: Rect, war: &RunningWar) {
+    let Some(pause) = &war.pause else { return };
+    let text = describe_pause(&war.armies, &war.population, pause);
+    let font = theme::body(14.5);
+    let size = ui
+        .painter()
+        .layout_no_wrap(text.clone(), font, theme::GOLD)
+        .size();
+    let plate = at_foot_of(area, size + vec2(28.0, 14.0));
+    ui.painter().rect(
+        plate,
+        9,
+        theme::PLUM,
+        (1.5, theme::GOLD),
+        StrokeKind::Inside,
+    );
+    ui.put(
+        plate,
+        Label::new(RichText::new(text).color(theme::GOLD)).extend(),
+    );
 }
 
 /// Returns whether it was pressed.

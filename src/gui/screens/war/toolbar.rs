@@ -2,11 +2,12 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use egui::{Button, Key, Label, Slider, SliderClamping, Ui, WidgetInfo};
+use egui::{Button, Key, Label, Modifiers, Slider, SliderClamping, Ui, WidgetInfo};
 
 use super::command::WarCommand;
 use super::form::WarForm;
 use super::inspection::WarInspector;
+use super::pause_when::PauseWhen;
 use super::running::{CurrentWar, FLAT_OUT, RunningWar, Speed};
 use super::sandbox::Sandbox;
 use crate::gui::keys::Hotkeys;
@@ -40,8 +41,10 @@ pub fn show(
     if tools.keys.pressed(&ui, Key::Escape) {
         if tools.sandbox.is_open {
             tools.leave_sandbox();
-        } else if tools.inspector.is_open {
-            tools.inspector.is_open = false;
+        } else if tools.pause_when.is_open {
+            tools.pause_when.is_open = false;
+        } else if tools.inspector.takes_dock() {
+            tools.inspector.close_dock();
         } else {
             goes_back = true;
         }
@@ -59,6 +62,7 @@ pub struct WarTools<'w> {
     speed: ResMut<'w, Speed>,
     sandbox: ResMut<'w, Sandbox>,
     inspector: ResMut<'w, WarInspector>,
+    pause_when: ResMut<'w, PauseWhen>,
     war_commands: MessageWriter<'w, WarCommand>,
     ask_for_file: MessageWriter<'w, AskForFile>,
 }
@@ -115,6 +119,25 @@ impl WarTools<'_> {
         };
         if widgets::keyed(ui, &self.keys, "Inspect", Key::I, self.inspector.is_open) {
             self.inspector.is_open = !self.inspector.is_open;
+        }
+        if self.keys.pressed(ui, Key::L) {
+            let selected = self.inspector.panel.selected;
+            self.inspector.tell_story_of(selected);
+        }
+
+        let with_command = |ui: &Ui, key| {
+            !self.keys.is_typing && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, key))
+        };
+        let save = ui
+            .button("Save…")
+            .on_hover_text("The war as it stands: Ctrl+S");
+        if save.clicked() || with_command(ui, Key::S) {
+            war.controls.is_playing = false;
+            self.ask_for_file
+                .write(AskForFile(FilePurpose::SaveWarSoFar));
+        }
+        if with_command(ui, Key::O) {
+            self.ask_for_file.write(AskForFile(FilePurpose::Open));
         }
 
         ui.separator();

@@ -44,7 +44,7 @@ impl FieldAnimation {
         if last_tick != Some(painting.tick) {
             self.tick_interval = ((now - self.tick_arrived) as f32).clamp(0.01, SWING_SECONDS);
             self.tick_arrived = now;
-            self.skips_ticks = last_tick.is_some_and(|last| painting.tick > last + 1);
+            self.skips_ticks = last_tick.is_some_and(|last| painting.tick != last + 1);
             if !self.skips_ticks {
                 self.volleys
                     .loose(&painting.blows.shots, now, self.tick_interval);

@@ -3,6 +3,7 @@
 use bevy::prelude::Resource;
 
 use super::super::lens::Lens;
+use super::super::worker::FieldOverlay;
 use super::camera::FieldCamera;
 use super::ground::Ground;
 
@@ -10,6 +11,7 @@ use super::ground::Ground;
 pub struct FieldView {
     pub camera: FieldCamera,
     pub ground: Ground,
+    pub overlay: FieldOverlay,
     /// As of the last frame.
     pub lens: Option<Lens>,
     /// The regiment whose row the pointer is over, in this frame.

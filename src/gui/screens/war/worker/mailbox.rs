@@ -1,17 +1,25 @@
 //! What the window and a war's thread tell each other. Neither holds the lock for longer than a copy takes.
 
 use std::sync::atomic::AtomicU64;
+use std::sync::mpsc::Sender;
 use std::sync::{Condvar, Mutex};
 use std::time::Duration;
 
 use egui::{ColorImage, Pos2};
 
 use super::super::lens::Lens;
+use super::overlays::FieldOverlay;
 use super::painter::FieldPainting;
+use super::pausing::{PauseConditions, WarPause};
 use super::report::WarReport;
+use super::storyteller::LifeReport;
 use crate::battle::CreatureId;
 use crate::gui::inspector::{InspectorAnswer, InspectorQuestion};
+use crate::progress::Progress;
 use crate::survey::Filter;
+use crate::war::WarEdit;
+use crate::war::stored::SavedWar;
+use crate::war::timeline::WarCourse;
 
 #[derive(Default)]
 pub struct WarMailbox {
@@ -30,6 +38,22 @@ pub struct WarMail {
     pub has_news: bool,
 }
 
+/// Something for the thread to do once. It does them in order, between two ticks.
+pub enum WarRequest {
+    Seek(u64, Progress),
+    SwitchTo(WarCourse, Progress),
+    /// It starts the branch, or goes on with it.
+    Edit(WarEdit),
+    /// It stays on this course, and takes the place of its future.
+    Command(WarEdit),
+    Save(Sender<SavedWar>),
+}
+
+pub struct RefusedEdit {
+    pub edit: WarEdit,
+    pub cause: String,
+}
+
 /// From the window to the thread.
 #[derive(Clone, Default, PartialEq)]
 pub struct WarControls {
@@ -43,6 +67,12 @@ pub struct WarControls {
     pub filter: Option<Filter>,
     pub selected: Option<CreatureId>,
     pub question: Option<InspectorQuestion>,
+    pub overlay: FieldOverlay,
+    /// Whether to tell the selected creature's story.
+    pub wants_story: bool,
+    pub pause_when: PauseConditions,
+    /// A war that has paused itself stays so until the window has heard.
+    pub pauses_heard: u64,
     pub(super) last_click: FieldClick,
 }
 
@@ -78,7 +108,18 @@ pub struct WarUpdate {
     /// With the minimap.
     pub report: Option<(WarReport, ColorImage)>,
     pub answer: Option<InspectorAnswer>,
-    pub clicked: Option<CreatureId>,
+    pub story: Option<LifeReport>,
+    pub clicked: Option<ClickedCreature>,
+    pub pause: Option<WarPause>,
+    pub refused_commands: Vec<RefusedEdit>,
+    /// Why other requests came to nothing.
+    pub errors: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+pub struct ClickedCreature {
+    pub id: CreatureId,
+    pub is_dead: bool,
 }
 
 impl WarUpdate {
@@ -86,16 +127,26 @@ impl WarUpdate {
         self.painting.is_none()
             && self.report.is_none()
             && self.answer.is_none()
+            && self.story.is_none()
             && self.clicked.is_none()
+            && self.pause.is_none()
+            && self.refused_commands.is_empty()
+            && self.errors.is_empty()
     }
 
     /// With the parts of an older one that it lacks.
-    pub fn or(self, older: Self) -> Self {
+    pub fn or(self, mut older: Self) -> Self {
+        older.refused_commands.extend(self.refused_commands);
+        older.errors.extend(self.errors);
         Self {
             painting: self.painting.or(older.painting),
             report: self.report.or(older.report),
             answer: self.answer.or(older.answer),
+            story: self.story.or(older.story),
             clicked: self.clicked.or(older.clicked),
+            pause: self.pause.or(older.pause),
+            refused_commands: older.refused_commands,
+            errors: older.errors,
         }
     }
 }

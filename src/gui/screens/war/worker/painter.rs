@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use egui::{Pos2, Rect, Vec2};
+use egui::{Pos2, Rect};
 
 use super::super::lens::{Lens, area_under, cell_centre};
 use super::blows::BlowsInView;
 use super::crowd::{Crowd, CrowdImage};
 use super::figures::{CreatureFigure, FigureTracker};
+use super::overlays::{FieldOverlay, OverlayPainting};
 use super::stamps::Stamps;
 use crate::battle::{CreatureId, Roster};
-use crate::survey::{CreatureTable, Filter, Population};
+use crate::survey::{Filter, Population};
 use crate::war::chronicle::Chronicle;
 use crate::war::{Position, War};
 
@@ -39,6 +40,7 @@ pub struct FieldPainting {
     pub ringed_matches: Vec<Pos2>,
     /// The selected creature, and where it stands.
     pub selected: Option<(CreatureId, Pos2)>,
+    pub overlay: Option<OverlayPainting>,
 }
 
 #[derive(Clone, Copy)]
@@ -53,6 +55,7 @@ pub struct PaintingRequest {
     pub lens: Lens,
     pub filter: Option<Filter>,
     pub selected: Option<CreatureId>,
+    pub overlay: FieldOverlay,
 }
 
 pub struct FieldPainter {
@@ -73,6 +76,12 @@ impl FieldPainter {
             view: Rect::NOTHING,
             deaths: Vec::new(),
         }
+    }
+
+    /// For a war that may be in a new world.
+    pub fn note_jump(&mut self, war: &War) {
+        self.figures = FigureTracker::new(war, self.population.clone());
+        self.deaths.clear();
     }
 
     pub fn note_tick(&mut self, war: &War) {
@@ -123,6 +132,7 @@ impl FieldPainter {
             deaths: deaths.into_iter().step_by(deaths_apart).collect(),
             ringed_matches,
             selected: request.selected.and_then(|id| locate(war, id)),
+            overlay: OverlayPainting::of(request.overlay, war, &chronicle.toll),
         }
     }
 }
@@ -131,22 +141,4 @@ impl FieldPainter {
 fn locate(war: &War, id: CreatureId) -> Option<(CreatureId, Pos2)> {
     let position = Roster::find(war.world(), id)?.get::<Position>()?;
     Some((id, cell_centre(*position)))
-}
-
-/// The creature nearest a point, within `reach` cells.
-pub fn nearest_creature(war: &War, point: Pos2, reach: f32) -> Option<CreatureId> {
-    let tables = CreatureTable::by_side(war.world());
-    let within_reach = Rect::from_center_size(point, Vec2::splat(2.0 * reach));
-    let area = area_under(within_reach, war.terrain().size());
-
-    let mut nearest = None;
-    let mut shortest_distance = reach;
-    war.each_within(&area, |position, side, row| {
-        let distance = cell_centre(position).distance(point);
-        if distance < shortest_distance {
-            shortest_distance = distance;
-            nearest = Some(tables[side as usize].identity[row].id);
-        }
-    });
-    nearest
 }

@@ -7,14 +7,14 @@ use egui::{ColorImage, Pos2};
 
 use super::super::lens::whole_field;
 use super::banners::{BannerPlace, move_banners};
+use super::courses::TimelineReport;
 use super::crowd::Crowd;
 use super::front::find_front;
 use crate::gui::inspector::Timings;
-use crate::gui::look::chart::ThinnedSeries;
 use crate::gui::platform::clock::Stopwatch;
 use crate::scenario::{Order, Regiment};
 use crate::survey::{Grouping, Population};
-use crate::war::chronicle::{Chronicle, Milestones};
+use crate::war::chronicle::{Chronicle, Milestones, first_lives};
 use crate::war::watch::RegimentState;
 use crate::war::{Census, DamageLedger, DamageTotal, Ending, RegimentCensus, War, Winner};
 
@@ -34,10 +34,13 @@ pub struct WarReport {
     pub timings: Timings,
     pub ticks_a_second: f64,
     pub end: Option<WarEnd>,
+    pub timeline: TimelineReport,
 }
 
 pub struct RegimentReport {
     pub state: RegimentState,
+    /// As edits have left them.
+    pub orders: Vec<Order>,
     pub life: u64,
     pub first_life: u64,
     pub milestones: Milestones,
@@ -50,15 +53,19 @@ impl RegimentReport {
     }
 
     /// `None` once it has come to the end of its list, and attacks.
-    pub fn order(&self, plan: &Regiment) -> Option<Order> {
-        plan.orders.get(self.state.order).copied()
+    pub fn order(&self) -> Option<Order> {
+        self.orders.get(self.state.order).copied()
     }
 
     /// From 1 down to 0, at which it routs. `None` if it never does.
     pub fn morale_left(&self, plan: &Regiment) -> Option<f32> {
-        let breaking_shock = plan.morale? as f32 * plan.count.max(1) as f32 / 100.0;
-        Some((1.0 - self.state.shock as f32 / breaking_shock).max(0.0))
+        Some((1.0 - self.state.shock as f32 / breaking_shock(plan)? as f32).max(0.0))
     }
+}
+
+/// The least at which a regiment routs, if any does.
+pub fn breaking_shock(plan: &Regiment) -> Option<u64> {
+    Some((u64::from(plan.morale?) * plan.count).div_ceil(100).max(1))
 }
 
 /// What is known once the war is over.
@@ -68,16 +75,8 @@ pub struct WarEnd {
     /// A vital regiment that is wiped out or routed.
     pub beaten_vital: Option<RegimentCensus>,
     pub checksum: u64,
-    pub course: Vec<StandingSample>,
     /// What each of the listed regiments did.
     pub damage_by_regiment: Vec<Vec<DamageTotal>>,
-}
-
-/// How many of each regiment stood at a tick.
-#[derive(Clone)]
-pub struct StandingSample {
-    pub tick: u64,
-    pub by_regiment: Vec<u64>,
 }
 
 pub struct WarReporter {
@@ -85,31 +84,31 @@ pub struct WarReporter {
     /// By regiment, as are `banners`.
     first_lives: Vec<u64>,
     banners: Vec<Option<BannerPlace>>,
-    course: ThinnedSeries<StandingSample>,
     timings: Timings,
     speedometer: Speedometer,
 }
 
 impl WarReporter {
-    pub fn new(war: &War, chronicle: &Chronicle, population: Arc<Population>) -> Self {
-        let first_lives = chronicle.life_left(war);
+    pub fn new(war: &War, population: Arc<Population>) -> Self {
+        let first_lives = first_lives(war);
         let mut reporter = Self {
             population,
             banners: vec![None; first_lives.len()],
             first_lives,
-            course: ThinnedSeries::default(),
             timings: Timings::default(),
-            speedometer: Speedometer::new(),
+            speedometer: Speedometer::new(0),
         };
-        reporter.note_tick(war);
+        reporter.note_jump(war);
         reporter
     }
 
-    pub fn note_tick(&mut self, war: &War) {
-        self.course.push(StandingSample {
-            tick: war.census().tick,
-            by_regiment: war.regiments().map(RegimentCensus::standing).collect(),
-        });
+    /// For a war that has come to its tick other than by playing it.
+    pub fn note_jump(&mut self, war: &War) {
+        let tick = war.census().tick;
+        self.timings.note_jump(tick, war.system_times());
+        self.speedometer = Speedometer::new(tick);
+        // They have further to drift than one report takes them.
+        move_banners(&mut self.banners, war, &self.population);
     }
 
     pub fn note_times(&mut self, war: &War) {
@@ -118,13 +117,19 @@ impl WarReporter {
     }
 
     /// The report, and the minimap.
-    pub fn report(&mut self, war: &War, chronicle: &Chronicle) -> (WarReport, ColorImage) {
+    pub fn report(
+        &mut self,
+        war: &War,
+        chronicle: &Chronicle,
+        timeline: TimelineReport,
+    ) -> (WarReport, ColorImage) {
         let lives = chronicle.life_left(war);
         move_banners(&mut self.banners, war, &self.population);
         let mut regiments = Vec::new();
         for (index, state) in war.regiment_states().iter().enumerate() {
             regiments.push(RegimentReport {
                 state: state.clone(),
+                orders: war.regiment_plans()[index].orders.clone(),
                 life: lives[index],
                 first_life: self.first_lives[index],
                 milestones: chronicle.milestones[index],
@@ -141,6 +146,7 @@ impl WarReporter {
             timings: self.timings.clone(),
             ticks_a_second: self.speedometer.read(war.census().tick),
             end: self.end_of(war),
+            timeline,
         };
         (report, self.paint_minimap(war, chronicle))
     }
@@ -159,7 +165,6 @@ impl WarReporter {
             damage_by_regiment: listed.map(damage_by).collect(),
             winner: war.winner(),
             checksum: war.checksum(),
-            course: self.course.samples().to_vec(),
         })
     }
 
@@ -180,10 +185,10 @@ struct Speedometer {
 }
 
 impl Speedometer {
-    fn new() -> Self {
+    fn new(first_tick: u64) -> Self {
         Self {
             since: Stopwatch::start(),
-            first_tick: 0,
+            first_tick,
             last_reading: 0.0,
         }
     }

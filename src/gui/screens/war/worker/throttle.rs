@@ -7,7 +7,7 @@ use crate::gui::platform::clock::Stopwatch;
 /// An answer to the user's own act may take this share of the thread's time.
 const URGENT_SHARE: f64 = 0.4;
 
-/// Spaces out one kind of work, whose result depends on the tick and on an `Input` from the user.
+/// Spaces out one kind of work, whose result depends on the war's revision and on an `Input` from the user.
 pub struct Throttle<Input> {
     /// Of the thread's time, while ticks are waiting.
     share: f64,
@@ -17,7 +17,7 @@ pub struct Throttle<Input> {
 }
 
 struct ThrottledRun<Input> {
-    tick: u64,
+    revision: u64,
     input: Input,
     started: Stopwatch,
     cost: Duration,
@@ -32,28 +32,28 @@ impl<Input: PartialEq + Clone> Throttle<Input> {
         }
     }
 
-    /// Whether the last result is of another tick, or of other input.
-    pub fn is_behind(&self, tick: u64, input: &Input) -> bool {
+    /// Whether the last result is of another revision, or of other input.
+    pub fn is_behind(&self, revision: u64, input: &Input) -> bool {
         let last = self.last.as_ref();
-        last.is_none_or(|last| last.tick != tick || last.input != *input)
+        last.is_none_or(|last| last.revision != revision || last.input != *input)
     }
 
     /// Does the work if it is due. `spare` is the time until the next tick, which is free to use.
     pub fn run_if_due<T>(
         &mut self,
-        tick: u64,
+        revision: u64,
         input: &Input,
         spare: Duration,
         work: impl FnOnce() -> T,
     ) -> Option<T> {
-        if !self.is_behind(tick, input) || self.must_wait(input, spare) {
+        if !self.is_behind(revision, input) || self.must_wait(input, spare) {
             return None;
         }
 
         let started = Stopwatch::start();
         let result = work();
         self.last = Some(ThrottledRun {
-            tick,
+            revision,
             input: input.clone(),
             started,
             cost: started.elapsed(),
