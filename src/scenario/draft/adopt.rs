@@ -53,7 +53,7 @@ impl WarDraft {
     }
 
     /// New traits move the others' places in the rulebook, by which the ground names them.
-    fn replace_library(&mut self, larger: Scenario) {
+    pub(super) fn replace_library(&mut self, larger: Scenario) {
         let old_keys = &self.library.rulebook().traits;
         let kinds = self.armies.terrain.kinds.iter_mut();
         for (place, _) in kinds.flat_map(|kind| &mut kind.traits) {

@@ -16,6 +16,22 @@ const USUAL_KINDS: [(GroundLook, char, &str, u32, i32); 4] = [
     (GroundLook::Road, '+', "Road", 1, 0),
 ];
 
+impl GroundKind {
+    /// A trait goes by its place in the rulebook.
+    pub fn added_to(&self, place: usize) -> i32 {
+        let mut traits = self.traits.iter();
+        let found = traits.find(|&&(known, _)| known == place);
+        found.map_or(0, |&(_, added)| added)
+    }
+
+    pub fn set_added_to(&mut self, place: usize, added: i32) {
+        self.traits.retain(|&(known, _)| known != place);
+        if added != 0 {
+            self.traits.push((place, added));
+        }
+    }
+}
+
 impl WarDraft {
     /// Its own kinds, and a usual one for each look that it lacks. No two share a symbol.
     pub fn ground_on_offer(&self) -> Vec<GroundKind> {

@@ -47,12 +47,17 @@ impl WarDraft {
         }
 
         let library = Scenario::from_blueprint(Blueprint {
+            story: None,
+            tip: None,
             war: None,
             ..blueprint.clone()
         })?;
         Ok(Self {
             library: library.into(),
             name: blueprint.name.clone(),
+            story: blueprint.story.clone().unwrap_or_default(),
+            tip: blueprint.tip.clone().unwrap_or_default(),
+            is_cleared: false,
             armies,
         })
     }

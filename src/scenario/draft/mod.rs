@@ -3,6 +3,9 @@
 mod adopt;
 mod brushes;
 mod convert;
+mod creature_edits;
+#[cfg(test)]
+mod editing_tests;
 mod orders;
 mod renumber;
 mod stored;
@@ -13,4 +16,5 @@ mod tests;
 mod text;
 mod war_draft;
 
+pub(crate) use creature_edits::EntryPlace;
 pub(crate) use war_draft::{RegimentPlace, WarDraft};

@@ -30,6 +30,11 @@ impl<'de> Deserialize<'de> for WarDraft {
 #[derive(Serialize, Deserialize)]
 struct StoredDraft {
     name: String,
+    /// Without these two, the library's stand.
+    story: Option<String>,
+    tip: Option<String>,
+    #[serde(default)]
+    cleared: bool,
     /// Width and height, in cells.
     size: [u32; 2],
     /// A line for each row of tiles, as in a scenario file.
@@ -87,6 +92,9 @@ impl StoredDraft {
         };
         Self {
             name: draft.name.clone(),
+            story: Some(draft.story.clone()),
+            tip: Some(draft.tip.clone()),
+            cleared: draft.is_cleared,
             size: draft.armies.terrain.size(),
             terrain: draft.armies.terrain.map(),
             tiles: draft.armies.terrain.kinds.clone(),
@@ -103,7 +111,7 @@ impl StoredDraft {
     }
 
     /// It refuses only what the sandbox's tools can't make, and so couldn't mend.
-    fn check(self) -> Result<WarDraft, InputError> {
+    fn check(mut self) -> Result<WarDraft, InputError> {
         let size = self.size;
         limits::check_field(size.map(u64::from)).map_err(InputError::new)?;
         let regiments = |side: Side, stored: Vec<StoredRegiment>| {
@@ -114,6 +122,8 @@ impl StoredDraft {
         };
         let heroes = regiments(Side::Hero, self.heroes)?;
         let arrays = regiments(Side::Array, self.arrays)?;
+        let story = self.story.or(self.library.story.take());
+        let tip = self.tip.or(self.library.tip.take());
         let library = Scenario::from_blueprint(self.library)?;
         check_tiles(&self.tiles, &library).map_err(InputError::new)?;
         let zone_on_field = |at| {
@@ -133,6 +143,9 @@ impl StoredDraft {
         Ok(WarDraft {
             library: library.into(),
             name: self.name,
+            story: story.unwrap_or_default(),
+            tip: tip.unwrap_or_default(),
+            is_cleared: self.cleared,
             armies,
         })
     }

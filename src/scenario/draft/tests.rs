@@ -3,11 +3,11 @@
 use super::war_draft::{RegimentPlace, WarDraft};
 use crate::rules::Side;
 use crate::scenario::terrain::Tile;
-use crate::scenario::{Armies, Creature, Scenario, example_names, level_names};
+use crate::scenario::{Armies, Creature, Scenario, built_in_names};
 use crate::war::{Plan, War};
 
 fn built_ins() -> Vec<Scenario> {
-    let names = example_names().into_iter().chain(level_names());
+    let names = built_in_names().into_iter();
     names
         .map(|name| Scenario::built_in(name).unwrap())
         .collect()

@@ -1,25 +1,27 @@
 //! A draft as a scenario file that stands alone.
 
 use super::war_draft::WarDraft;
+use crate::rules::Side;
 use crate::scenario::blueprint::{DeclaredWar, Definition};
 use crate::scenario::built_in::is_built_in;
 use crate::scenario::export::{rules_tables, string};
 use crate::scenario::export_war::{array, assignments, line};
 use crate::scenario::terrain::{Terrain, Tile};
-use crate::scenario::{FormulaText, Key, Order, REPLACED};
+use crate::scenario::{FormulaText, Key, Order, Overrides, REPLACED};
 
 impl WarDraft {
     pub fn to_toml(&self) -> String {
         let library = &self.library.blueprint;
         let mut text = line("name", &string(&self.name));
-        if let Some(story) = &library.story {
-            text += &line("story", &string(story));
+        for (key, words) in [("story", &self.story), ("tip", &self.tip)] {
+            if !words.trim().is_empty() {
+                text += &line(key, &string(words));
+            }
         }
-        if let Some(tip) = &library.tip {
-            text += &line("tip", &string(tip));
+        text += &line("hero", &string(&self.duels_hero().text));
+        if !self.is_cleared {
+            text += &line("array", &array(&library.array));
         }
-        text += &line("hero", &string(&library.hero.text));
-        text += &line("array", &array(&library.array));
 
         if let Some(rules) = &library.rules {
             text += &rules_tables(rules);
@@ -34,6 +36,23 @@ impl WarDraft {
         }
 
         text + self.declared_war().to_toml().as_str()
+    }
+
+    fn duels_hero(&self) -> &Key {
+        let library = &self.library;
+        let heroes = &self.armies.regiments[Side::Hero as usize];
+        let first = heroes.first().map(|regiment| &regiment.groups[0].creature);
+        // A template may need what only its regiment gives it.
+        let is_fit = |key: &Key| {
+            let alone = library
+                .catalogue
+                .creature(key, &Overrides::default(), Side::Hero);
+            alone.is_ok()
+        };
+        match first {
+            Some(key) if self.is_cleared && is_fit(key) => key,
+            _ => &library.blueprint.hero,
+        }
     }
 
     /// With its orders as text, and its ground's traits by their keys.

@@ -7,18 +7,26 @@ use crate::rules::Side;
 use crate::scenario::limits::{self, MAX_CREATURES};
 use crate::scenario::resolve_war::take_free_name;
 use crate::scenario::terrain::{Area, MAX_TILES, Terrain, Tile};
-use crate::scenario::{Armies, Entry, Key, Overrides, Regiment, Scenario};
+use crate::scenario::{Armies, Entry, Goal, Key, Overrides, Regiment, Scenario};
 
 /// The percentage of its open cells that a new regiment fills.
 pub(super) const DENSITY: u64 = 60;
 /// A coarser map is cut into about so many columns before it is painted on.
 const PAINTED_COLUMNS: usize = 64;
+const CLEARED_NAME: &str = "Untitled";
+/// A new goal asks for one in so many of its side, or of its cells if they are fewer.
+const GOAL_SHARE: u64 = 4;
 
 #[derive(Clone)]
 pub(crate) struct WarDraft {
-    /// Its creatures, items and rules. It has no `[war]` table.
+    /// Its creatures, items and rules. It has no `[war]` table, story or tip.
     pub library: Arc<Scenario>,
     pub name: String,
+    /// The briefing. Like the tip, it may be blank.
+    pub story: String,
+    pub tip: String,
+    /// Whether its file's duel is between its first regiments, and no longer the library's.
+    pub is_cleared: bool,
     pub armies: Armies<Entry>,
 }
 
@@ -34,6 +42,9 @@ impl PartialEq for WarDraft {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.library, &other.library)
             && self.name == other.name
+            && self.story == other.story
+            && self.tip == other.tip
+            && self.is_cleared == other.is_cleared
             && self.armies == other.armies
     }
 }
@@ -167,8 +178,28 @@ impl WarDraft {
             .resize_terrain(spread_over(&self.armies.terrain, size));
     }
 
-    /// Bare ground, with nobody on it. The melee stays, and so do the kinds of ground to paint with.
+    /// Puts the goal on an area. It keeps its side, and its count if that many fit.
+    pub fn place_goal(&mut self, area: Area) {
+        let room = self.room(&area);
+        let (side, count) = match &self.armies.goal {
+            Some(goal) => (goal.side, goal.count.min(room)),
+            None => {
+                let heroes = self.armies.counts()[Side::Hero as usize];
+                (Side::Hero, heroes.min(room) / GOAL_SHARE)
+            }
+        };
+        let count = count.max(1);
+        self.armies.goal = Some(Goal { side, area, count });
+    }
+
+    /// Bare ground, with nobody on it and no story. The melee stays, and so do the creatures and
+    /// the kinds of ground to choose from.
     pub fn clear(&mut self) {
+        self.name = CLEARED_NAME.into();
+        self.story.clear();
+        self.tip.clear();
+        self.is_cleared = true;
+
         let terrain = &self.armies.terrain;
         let bare = Terrain::bare(terrain.size()).with_kinds(terrain.kinds.clone());
         self.armies = Armies {

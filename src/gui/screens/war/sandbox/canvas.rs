@@ -8,8 +8,9 @@ use super::super::banners::paint_facing;
 use super::super::lens::{Lens, area_under, centre_of, rect_of};
 use super::super::marks::{self, corners};
 use super::state::Sandbox;
-use super::tools::{SandboxTool, ToolDrag};
+use super::tools::{DrawnArea, SandboxTool, ToolDrag};
 use crate::gui::look::{sides, theme};
+use crate::rules::Side;
 use crate::scenario::draft::{RegimentPlace, WarDraft};
 use crate::scenario::terrain::{Area, Tile};
 use crate::scenario::{Entry, OrderTask, Regiment};
@@ -54,6 +55,11 @@ impl Sandbox {
         if !is_down {
             self.drag = None;
         }
+        if response.secondary_clicked()
+            && let Some(pointer) = pointer
+        {
+            self.give_order(lens.to_cell(pointer));
+        }
     }
 
     /// In cells.
@@ -73,8 +79,8 @@ impl Sandbox {
                 tile: self.open_draft_mut().adopt_ground(symbol)?,
                 last_dab: cell,
             }),
-            SandboxTool::Enlist(side) => Some(ToolDrag::Enlist {
-                side,
+            SandboxTool::Draw(drawn) => Some(ToolDrag::Draw {
+                drawn,
                 first_corner: cell,
             }),
             SandboxTool::Select => self
@@ -119,14 +125,14 @@ impl Sandbox {
                 paint_stroke(draft, *last_dab, cell, radius, *tile);
                 *last_dab = cell;
             }
-            (&mut ToolDrag::Enlist { side, first_corner }, _) if is_released => {
-                match self.picker.chosen(side).map(|recruit| recruit.join(draft)) {
-                    Some(Ok(key)) => {
-                        self.selected = Some(draft.enlist(side, key, area_from(first_corner)));
-                    }
-                    Some(Err(refusal)) => self.refusal = Some(refusal),
-                    None => {}
-                }
+            (
+                &mut ToolDrag::Draw {
+                    drawn,
+                    first_corner,
+                },
+                _,
+            ) if is_released => {
+                self.finish_drawing(drawn, area_from(first_corner));
             }
             (ToolDrag::Move { grabbed_at, from }, Some(place)) => {
                 draft.regiment_mut(place).area = moved(from, cell - *grabbed_at, field);
@@ -149,6 +155,40 @@ impl Sandbox {
         }
     }
 
+    fn finish_drawing(&mut self, drawn: DrawnArea, area: Area) {
+        let draft = self.draft.as_mut().expect("an open sandbox has a draft");
+        match drawn {
+            DrawnArea::Goal => draft.place_goal(area),
+            DrawnArea::Zone => draft.armies.zone = Some(area),
+            DrawnArea::Regiment(side) => {
+                match self.picker.chosen(side).map(|recruit| recruit.join(draft)) {
+                    Some(Ok(key)) => self.selected = Some(draft.enlist(side, key, area)),
+                    Some(Err(refusal)) => self.refusal = Some(refusal),
+                    None => {}
+                }
+            }
+        }
+    }
+
+    /// Sends the selected regiment to a cell, or at the enemy that stands there.
+    fn give_order(&mut self, cell: Pos2) {
+        let Some(place) = self.selected else {
+            return;
+        };
+        let draft = self.draft.as_mut().expect("an open sandbox has a draft");
+        self.typed_orders.hand_over(draft);
+        let given = match regiment_at(draft, cell) {
+            Some(enemy) if enemy.side != place.side => draft.order_attack(place, enemy),
+            _ => {
+                let area = area_under(Rect::from_pos(cell), draft.armies.terrain.size());
+                draft.order_march(place, area.0.map(|span| span.start))
+            }
+        };
+        if let Err(refusal) = given {
+            self.notice = Some(format!("No order was given: {}.", refusal.cause()));
+        }
+    }
+
     fn show_tool(&self, ui: &Ui, lens: Lens, pointer: Pos2) {
         match (self.tool, &self.drag) {
             (SandboxTool::Paint(_) | SandboxTool::PaintOwn(_), _) => {
@@ -156,14 +196,24 @@ impl Sandbox {
                 ui.painter()
                     .circle_stroke(pointer, radius, (1.5, Color32::WHITE));
             }
-            (_, &Some(ToolDrag::Enlist { side, first_corner })) => {
+            (
+                _,
+                &Some(ToolDrag::Draw {
+                    drawn,
+                    first_corner,
+                }),
+            ) => {
                 let rect = Rect::from_two_pos(lens.to_screen(first_corner), pointer);
-                let colour = sides::colour(side, 0);
+                let colour = match drawn {
+                    DrawnArea::Regiment(side) => sides::colour(side, 0),
+                    DrawnArea::Goal => theme::GOLD,
+                    DrawnArea::Zone => sides::colour(Side::Hero, 0),
+                };
                 let fill = colour.gamma_multiply(0.3);
                 ui.painter()
                     .rect(rect, 2, fill, (2.0, colour), StrokeKind::Middle);
             }
-            (SandboxTool::Enlist(_), _) => ui.ctx().set_cursor_icon(CursorIcon::Crosshair),
+            (SandboxTool::Draw(_), _) => ui.ctx().set_cursor_icon(CursorIcon::Crosshair),
             (SandboxTool::Select, _) => {}
         }
     }
@@ -172,6 +222,9 @@ impl Sandbox {
         // While the draft can't be played nobody musters, and the rectangle is all that there is to see.
         let opacity = if self.error.is_some() { 0.35 } else { 0.08 };
         let draft = self.open_draft();
+        if let Some(zone) = &draft.armies.zone {
+            paint_zone(ui, lens, zone);
+        }
         if let Some(goal) = &draft.armies.goal {
             marks::paint_goal(ui, lens, goal);
         }
@@ -201,6 +254,17 @@ impl Sandbox {
             }
         }
     }
+}
+
+/// Its caption is at its foot, since regiments stand in it.
+fn paint_zone(ui: &Ui, lens: Lens, zone: &Area) {
+    const CAPTION_HEIGHT: f32 = 22.0;
+
+    let rect = lens.place(rect_of(zone));
+    let colour = sides::colour(Side::Hero, 0);
+    marks::paint_dashed(ui.painter(), rect, colour);
+    let foot = rect.with_min_y(rect.bottom() - CAPTION_HEIGHT);
+    marks::paint_caption(ui, lens, foot, "Zone", colour);
 }
 
 /// Where a regiment's orders take it, one after another.

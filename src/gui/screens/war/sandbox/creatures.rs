@@ -1,6 +1,6 @@
 //! The creatures to pick from: the draft's own, and those of every built-in scenario.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use egui::{Color32, ScrollArea, Sense, StrokeKind, Ui, Vec2, WidgetInfo, WidgetType};
@@ -133,6 +133,8 @@ fn recruits_for(side: Side, library: &Arc<Scenario>, scenarios: &Scenarios) -> V
         taken_keys.extend(templates.map(|template| folded(&template.key)));
     }
 
+    tell_namesakes_apart(&mut recruits);
+
     let first_key = match side {
         Side::Hero => "Rabbit",
         Side::Array => "ScubaArgentine",
@@ -140,6 +142,20 @@ fn recruits_for(side: Side, library: &Arc<Scenario>, scenarios: &Scenarios) -> V
     // By name, so that a creature keeps its place in the list once the draft has adopted it.
     recruits.sort_by_cached_key(|recruit| (recruit.key() != first_key, folded(&recruit.name)));
     recruits
+}
+
+/// Those who share a name get their keys after it, since no two keys are alike.
+fn tell_namesakes_apart(recruits: &mut [Recruit]) {
+    let mut bearers: HashMap<String, usize> = HashMap::new();
+    for recruit in recruits.iter() {
+        *bearers.entry(folded(&recruit.name)).or_default() += 1;
+    }
+    for recruit in recruits {
+        let name = folded(&recruit.name);
+        if bearers[&name] > 1 && folded(recruit.key()) != name {
+            recruit.name = format!("{} ({})", recruit.name, recruit.key());
+        }
+    }
 }
 
 /// Returns the one that was clicked. Only the rows in view are laid out.

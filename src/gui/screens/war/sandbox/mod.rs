@@ -1,6 +1,8 @@
 //! The sandbox: a draft of a war, the tools that change it, and its way back.
 
+mod battle_fields;
 mod canvas;
+mod creature_fields;
 mod creatures;
 mod fields;
 mod history;

@@ -3,25 +3,35 @@
 use egui::{Button, Slider, Ui};
 
 use super::super::notes::describe_ground;
-use super::fields::{hint, number, wide_field};
+use super::fields::{hint, number, number_within, wide_field};
 use super::state::Sandbox;
-use super::tactics;
-use super::tools::SandboxTool;
+use super::tools::{DrawnArea, SandboxTool};
+use super::{battle_fields, creature_fields, tactics};
 use crate::gui::look::art::Art;
 use crate::gui::look::widgets;
 use crate::gui::shared::scenarios::Scenarios;
-use crate::rules::Side;
-use crate::scenario::draft::RegimentPlace;
-use crate::scenario::limits::{MAX_ARRAY, MAX_CREATURES, MAX_FIELD_SIDE, MAX_SLOW};
+use crate::rules::{MAX_TRAIT, Side};
+use crate::scenario::draft::{RegimentPlace, WarDraft};
+use crate::scenario::limits::{MAX_CREATURES, MAX_FIELD_SIDE, MAX_SLOW};
 use crate::scenario::terrain::Tile;
-use crate::scenario::{Entry, Key};
+use crate::scenario::{Armies, Key};
 use crate::strategy;
 use crate::text::{grouped, quoted, shortened};
 
 const REGIMENT_TOOLS: &[(SandboxTool, &str)] = &[
     (SandboxTool::Select, "Select"),
-    (SandboxTool::Enlist(Side::Hero), "+ Heroes"),
-    (SandboxTool::Enlist(Side::Array), "+ Arrays"),
+    (
+        SandboxTool::Draw(DrawnArea::Regiment(Side::Hero)),
+        "+ Heroes",
+    ),
+    (
+        SandboxTool::Draw(DrawnArea::Regiment(Side::Array)),
+        "+ Arrays",
+    ),
+];
+const PLACE_TOOLS: &[(SandboxTool, &str)] = &[
+    (SandboxTool::Draw(DrawnArea::Goal), "Goal"),
+    (SandboxTool::Draw(DrawnArea::Zone), "Zone"),
 ];
 const TERRAIN_TOOLS: &[(SandboxTool, &str)] = &[
     (SandboxTool::Paint(Tile::Wall), "Wall"),
@@ -30,17 +40,16 @@ const TERRAIN_TOOLS: &[(SandboxTool, &str)] = &[
     (SandboxTool::Paint(Tile::Ground), "Grass"),
 ];
 const LARGEST_BRUSH: u8 = 7;
-/// Of a regiment's array.
-const ENTRIES_SHOWN: usize = 20;
 
 impl Sandbox {
     pub fn show_panel(&mut self, ui: &mut Ui, scenarios: &Scenarios, art: &mut Art) {
         let library = self.open_draft().library.clone();
         self.picker.list_for(&library, scenarios);
 
+        self.show_fresh_starts(ui, scenarios);
         wide_field(ui, "Title", &mut self.open_draft_mut().name, "", 56.0);
         self.show_tools(ui, REGIMENT_TOOLS);
-        self.show_tools(ui, TERRAIN_TOOLS);
+        self.show_tools(ui, &[TERRAIN_TOOLS, PLACE_TOOLS].concat());
         self.show_own_ground_tools(ui);
         self.show_tool_options(ui, art);
         if let Some(refusal) = &self.refusal {
@@ -49,12 +58,14 @@ impl Sandbox {
         ui.separator();
 
         if let Some(place) = self.selected {
-            self.show_regiment(ui, place);
+            self.show_regiment(ui, art, place);
             ui.separator();
         } else {
             self.typed_orders.show_errors(ui, self.open_draft());
         }
         self.show_field(ui);
+        ui.separator();
+        battle_fields::show_battle(ui, self.open_draft_mut());
         ui.separator();
         self.show_drafts_set_aside(ui);
     }
@@ -104,13 +115,27 @@ impl Sandbox {
                 self.show_brush(ui);
                 self.show_ground(ui, symbol);
             }
-            (SandboxTool::Enlist(side), _) => {
+            (SandboxTool::Draw(DrawnArea::Goal), _) => {
+                hint(
+                    ui,
+                    "Drag out a place. A side wins once enough of it stand there.",
+                );
+            }
+            (SandboxTool::Draw(DrawnArea::Zone), _) => {
+                hint(
+                    ui,
+                    "Drag out where a player may place the heroes before a battle.",
+                );
+            }
+            (SandboxTool::Draw(DrawnArea::Regiment(side)), _) => {
                 hint(ui, "Pick a creature, and drag out its regiment.");
                 if let Some(recruit) = self.picker.show(ui, art, side, true) {
                     self.picker.choose(side, recruit);
                 }
             }
-            (SandboxTool::Select, Some(place)) => self.show_recruits(ui, art, place),
+            (SandboxTool::Select, Some(_)) => {
+                hint(ui, "A right click sends it to a cell, or at an enemy.");
+            }
             (SandboxTool::Select, None) => {
                 let text =
                     "Click a regiment to change it. Drag it to move it, or a corner to resize it.";
@@ -131,29 +156,62 @@ impl Sandbox {
             return;
         };
         hint(ui, &describe_ground(&kind, draft.library.rulebook()));
-        let slowness = ui.horizontal(|ui| number(ui, "Slows by", &mut kind.slow, MAX_SLOW as u64));
-        if slowness.inner
+        let before = kind.clone();
+        ui.horizontal(|ui| number(ui, "Slows by", &mut kind.slow, MAX_SLOW as u64));
+        for (place, key) in draft.library.rulebook().traits.iter().enumerate() {
+            let label = format!("Adds to {}", shortened(key, 16));
+            let mut added = kind.added_to(place);
+            let allowed = i64::from(-MAX_TRAIT)..=i64::from(MAX_TRAIT);
+            if ui
+                .horizontal(|ui| number_within(ui, &label, &mut added, allowed))
+                .inner
+            {
+                kind.set_added_to(place, added);
+            }
+        }
+        if kind != before
             && let Some(Tile::Own(place)) = draft.adopt_ground(symbol)
         {
             draft.armies.terrain.kinds[usize::from(place)] = kind;
+        }
+        self.show_new_trait(ui);
+    }
+
+    fn show_new_trait(&mut self, ui: &mut Ui) {
+        let row = ui.horizontal(|ui| {
+            widgets::field(
+                ui,
+                "New trait",
+                &mut self.new_trait,
+                "cover, then Enter",
+                140.0,
+            )
+        });
+        if row.inner && !self.new_trait.trim().is_empty() {
+            let key = self.new_trait.trim().to_owned();
+            let added = self.open_draft_mut().add_trait(&key);
+            self.refusal = added.err().map(|error| error.cause().into());
+            if self.refusal.is_none() {
+                self.new_trait.clear();
+            }
         }
     }
 
     fn show_recruits(&mut self, ui: &mut Ui, art: &mut Art, place: RegimentPlace) {
         match place.side {
-            Side::Hero => hint(ui, "A click changes its hero."),
-            Side::Array => hint(ui, "A click adds to the end of its array."),
+            Side::Hero => hint(ui, "Pick another hero for it:"),
+            Side::Array => hint(ui, "Pick a creature for the end of its array:"),
         }
         if let Some(recruit) = self.picker.show(ui, art, place.side, false) {
             let draft = self.open_draft_mut();
             match recruit.join(draft) {
                 Ok(key) => draft.recruit(place, key),
-                Err(refusal) => self.refusal = Some(refusal),
+                Err(refusal) => self.notice = Some(refusal),
             }
         }
     }
 
-    fn show_regiment(&mut self, ui: &mut Ui, place: RegimentPlace) {
+    fn show_regiment(&mut self, ui: &mut Ui, art: &mut Art, place: RegimentPlace) {
         let draft = self.open_draft_mut();
         let room = draft.room(&draft.regiment(place).area);
         let regiment = draft.regiment_mut(place);
@@ -163,14 +221,20 @@ impl Sandbox {
             number(ui, "Count", &mut regiment.count, MAX_CREATURES);
             hint(ui, &format!("room for {}", grouped(room)));
         });
-        match place.side {
-            Side::Hero => show_strategy(ui, &mut regiment.strategy),
-            Side::Array => show_array(ui, &mut regiment.groups),
+        if let Some(refusal) = creature_fields::show_creatures(ui, draft, place) {
+            self.notice = Some(format!("Nothing was changed: {}.", refusal.cause()));
+        }
+        let regiment = self.open_draft_mut().regiment_mut(place);
+        if place.side == Side::Hero {
+            show_strategy(ui, &mut regiment.strategy);
         }
         tactics::show_conduct(ui, regiment);
         let draft = self.draft.as_ref().expect("an open sandbox has a draft");
         self.typed_orders.show_field(ui, draft, place);
         self.typed_orders.show_errors(ui, draft);
+        if self.tool == SandboxTool::Select {
+            self.show_recruits(ui, art, place);
+        }
 
         let remove = ui.button("Remove the regiment").on_hover_text("Delete");
         let is_typing = ui.ctx().text_edit_focused();
@@ -220,10 +284,25 @@ impl Sandbox {
         let draft = self.open_draft_mut();
         ui.checkbox(&mut draft.armies.mingle, "Regiments may overlap");
         tactics::show_terms(ui, &mut draft.armies);
-        if ui.button("Clear the field").clicked() {
-            draft.clear();
-            self.forget_regiments();
-        }
+        battle_fields::show_goal(ui, &mut draft.armies);
+    }
+
+    fn show_fresh_starts(&mut self, ui: &mut Ui, scenarios: &Scenarios) {
+        ui.horizontal(|ui| {
+            if ui.button("Clear the field").clicked() {
+                self.open_draft_mut().clear();
+                self.forget_regiments();
+            }
+            ui.menu_button("Copy a battle…", |ui| {
+                for battle in scenarios.battles.iter().map(|battle| &battle.scenario) {
+                    if ui.button(battle.name()).clicked() {
+                        let counts = battle.armies.as_ref().map(Armies::counts);
+                        let copy = WarDraft::new(battle, counts.expect("a battle is a war"), None);
+                        self.start_on(copy.expect("a built-in battle is valid"));
+                    }
+                }
+            });
+        });
     }
 
     fn show_drafts_set_aside(&mut self, ui: &mut Ui) {
@@ -263,22 +342,5 @@ fn show_strategy(ui: &mut Ui, strategy: &mut Option<Key>) {
     wide_field(ui, "Strategy", &mut typed.text, strategy::DEFAULT, 84.0);
     if !typed.text.trim().is_empty() {
         *strategy = Some(typed);
-    }
-}
-
-fn show_array(ui: &mut Ui, array: &mut Vec<Entry>) {
-    let has_several = array.len() > 1;
-    let mut dropped = None;
-    for (index, entry) in array.iter_mut().enumerate().take(ENTRIES_SHOWN) {
-        ui.horizontal(|ui| {
-            let label = format!("{}. {} ×", index + 1, shortened(&entry.creature.text, 14));
-            number(ui, &label, &mut entry.count, MAX_ARRAY.into());
-            if has_several && ui.small_button("Drop").clicked() {
-                dropped = Some(index);
-            }
-        });
-    }
-    if let Some(index) = dropped {
-        array.remove(index);
     }
 }

@@ -23,7 +23,7 @@ pub struct Sandbox {
     pub is_open: bool,
     /// Why the draft can't be played.
     pub error: Option<String>,
-    /// Why the last creature that was picked could not join.
+    /// Why the tool in hand couldn't do its last work.
     pub(super) refusal: Option<String>,
     /// What an edit did besides what was asked, until the user has been told.
     pub(super) notice: Option<String>,
@@ -44,6 +44,8 @@ pub struct Sandbox {
     /// The brush's radius is one more than this, in steps.
     pub(super) brush: u8,
     pub(super) picker: CreaturePicker,
+    /// The key of a trait to add, as it is being typed.
+    pub(super) new_trait: String,
 }
 
 struct PlayableDraft {
@@ -73,6 +75,7 @@ impl FromWorld for Sandbox {
             drag: None,
             brush: 0,
             picker: CreaturePicker::default(),
+            new_trait: String::new(),
         }
     }
 }
@@ -192,6 +195,14 @@ impl Sandbox {
         }
         self.kept_work = work.clone();
         Some(work)
+    }
+
+    /// Sets the present draft aside for another.
+    pub(super) fn start_on(&mut self, draft: WarDraft) {
+        self.record_edits();
+        self.history.take_up(draft);
+        self.show_present_step();
+        self.has_jumped = true;
     }
 
     /// `place` is among the drafts that are set aside.

@@ -4,7 +4,7 @@ use egui::{DragValue, Ui};
 
 use super::fields::{number, optional};
 use crate::rules::Side;
-use crate::scenario::limits::{MAX_CREATURES, MAX_MORALE, MAX_TICKS, SPEEDS};
+use crate::scenario::limits::{MAX_MORALE, MAX_TICKS, SPEEDS};
 use crate::scenario::{Armies, Direction, Entry, Melee, Regiment, TimeLimit, UNIT_SPEED};
 
 const FACINGS: [(Option<Direction>, &str); 5] = [
@@ -91,14 +91,4 @@ pub fn show_terms(ui: &mut Ui, armies: &mut Armies<Entry>) {
             ui.selectable_value(&mut limit.winner, Side::Array, "the arrays");
         });
     }
-
-    // A draft whose goal can no longer be met must be mendable.
-    ui.horizontal(|ui| {
-        if let Some(goal) = &mut armies.goal {
-            number(ui, "Goal", &mut goal.count, MAX_CREATURES);
-            if ui.button("Drop the goal").clicked() {
-                armies.goal = None;
-            }
-        }
-    });
 }

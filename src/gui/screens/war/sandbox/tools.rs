@@ -8,10 +8,18 @@ use crate::scenario::terrain::{Area, Tile};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum SandboxTool {
     Select,
-    Enlist(Side),
+    Draw(DrawnArea),
     Paint(Tile),
     /// By the symbol of a kind of ground on offer, which outlasts any step of Undo.
     PaintOwn(char),
+}
+
+/// What a rectangle that is dragged out becomes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum DrawnArea {
+    Regiment(Side),
+    Goal,
+    Zone,
 }
 
 /// What the button is down for. Points are in cells.
@@ -27,8 +35,8 @@ pub enum ToolDrag {
         count_before: u64,
         room_before: u64,
     },
-    Enlist {
-        side: Side,
+    Draw {
+        drawn: DrawnArea,
         first_corner: Pos2,
     },
     Paint {
