@@ -88,8 +88,8 @@ fn an_edit_makes_a_branch_and_the_first_course_is_kept() {
     player.press(&[Key::E]);
     player.enter("Orders", "attack Orks");
     assert!(player.sees("did you mean \"Orcs\"") && player.has_field_with("attack Orks"));
-    player.enter("Give each", "61");
-    player.wait_for("max_life");
+    player.enter("Give each", "-1");
+    player.wait_for("life must be");
     assert!(!player.sees("They part"));
     player.press(&[Key::Escape]);
 
@@ -121,6 +121,7 @@ fn a_creature_and_a_regiment_are_changed_at_the_present_tick() {
     player.step_to(3);
     player.press(&[Key::I]);
     player.wait_for("84 creatures at tick 3");
+    player.wait_for("Row 2:");
     player.click("Row 2:");
     player.wait_for_field_with("60");
     player.enter("life", "7");
@@ -216,7 +217,7 @@ fn a_saved_war_opens_with_its_past_and_goes_on_to_the_same_end() {
     player.open(path.clone());
     player.wait_for(&format!("Tick {tick}, paused"));
     assert!(player.sees("Orcs arrived at tick 10") && player.sees("Orcs took a first loss"));
-    assert!(player.sees("Heroes  84") && !player.sees("with 100% of their life"));
+    assert!(player.labels("with 100% of their life") == ["Heroes  84, with 100% of their life"]);
     player.play_flat_out();
     player.wait_for(&format!("checksum {:016x}", end.checksum()));
 
