@@ -14,7 +14,7 @@ pub(super) enum Failure {
     Input(InputError),
     /// Bad input that has been reported already.
     Reported,
-    /// An expectation doesn't hold, as the report says.
+    /// An expectation doesn't hold, or a benchmark is too slow, as the report says.
     Unmet,
     Interrupted,
     Other(String),

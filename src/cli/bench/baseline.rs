@@ -6,12 +6,13 @@ use std::path::Path;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::build::BuildFacts;
 use super::figures::{FORMAT, KIND, Samples, Speeds};
 use super::workload::{ROUNDS, Workload};
 use crate::cli::output::{table, titles};
 use crate::input::{InputError, read_text};
 use crate::progress::Progress;
-use crate::text::{grouped, plural, printable, quoted};
+use crate::text::{printable, quoted};
 
 /// One build's speed differs between processes, by the luck of its addresses, in a way that neither
 /// rounds nor gauges show. A smaller factor than this never counts.
@@ -75,7 +76,7 @@ impl Baseline {
             .collect();
         BaselineComparison {
             cpu: self.0.cpu.clone(),
-            version: self.0.version.clone(),
+            build: self.0.build.clone(),
             noise,
             changes,
             unmatched,
@@ -100,17 +101,15 @@ fn timed_cases(speeds: &Speeds) -> Vec<TimedCase<'_>> {
     let mut cases = Vec::new();
     for engine in &speeds.engines {
         cases.push(TimedCase {
-            name: format!("{} on {}", engine.engine, plural(engine.threads, "thread")),
+            name: engine.name(),
             speeds: engine.samples.clone(),
             checksum: &engine.checksum,
             idle_ticks: 0,
         });
     }
     for war in speeds.all_wars() {
-        let creatures = grouped(war.creatures);
-        let threads = plural(war.threads, "thread");
         cases.push(TimedCase {
-            name: format!("{} of {creatures} on {threads}", war.formation),
+            name: war.name(),
             speeds: war.samples.inverted(),
             checksum: &war.checksum,
             idle_ticks: war.idle_ticks,
@@ -139,8 +138,11 @@ fn machine_drift(old: &Speeds, new: &Speeds) -> f64 {
     if old.cpu != new.cpu || old.cores != new.cores {
         return drift;
     }
-    for (old, new) in old.gauges.iter().zip(&new.gauges) {
-        if !new.samples.is_empty() {
+    for old in &old.gauges {
+        let mut gauges = new.gauges.iter();
+        if let Some(new) = gauges.find(|new| new.gauge == old.gauge && new.threads == old.threads)
+            && !new.samples.is_empty()
+        {
             let ratio = new.samples.median() / old.samples.median();
             drift = drift.max(ratio).max(1.0 / ratio);
         }
@@ -149,16 +151,16 @@ fn machine_drift(old: &Speeds, new: &Speeds) -> f64 {
 }
 
 #[derive(Serialize)]
-struct SpeedChange {
-    case: String,
+pub(super) struct SpeedChange {
+    pub case: String,
     /// In the baseline's speed.
-    speed: f64,
-    verdict: SpeedVerdict,
+    pub speed: f64,
+    pub verdict: SpeedVerdict,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-enum SpeedVerdict {
+pub(super) enum SpeedVerdict {
     Faster,
     Slower,
     WithinNoise,
@@ -214,10 +216,11 @@ impl SpeedChange {
 #[derive(Serialize)]
 pub(super) struct BaselineComparison {
     cpu: String,
-    version: String,
+    #[serde(flatten)]
+    build: BuildFacts,
     /// The factor within which no change of speed counts.
     noise: f64,
-    changes: Vec<SpeedChange>,
+    pub changes: Vec<SpeedChange>,
     /// The cases that only one of the two has.
     unmatched: Vec<String>,
 }
@@ -235,8 +238,8 @@ impl fmt::Display for BaselineComparison {
         rows.extend(self.changes.iter().map(SpeedChange::row));
         writeln!(
             f,
-            "\nAgainst the baseline, from version {} on {}\n{}",
-            printable(&self.version),
+            "\nAgainst the baseline, from {} on {}\n{}",
+            self.build,
             printable(&self.cpu),
             table("<><", &rows)
         )?;

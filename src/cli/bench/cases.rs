@@ -2,7 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use super::figures::{EngineSpeed, Samples, WarSpeed};
+use bevy::log::info_span;
+
+use super::figures::{EngineSpeed, Samples, TickTimes, WarSpeed};
 use crate::input::InputError;
 use crate::progress::Progress;
 use crate::sim::{Engine, Job};
@@ -40,6 +42,7 @@ impl EngineCase {
     pub fn sample(&mut self, progress: &Progress) {
         const HEADROOM: f64 = 1.5;
         const MAX_GROWTH: f64 = 100.0;
+        let _span = info_span!("case", name = self.speed.name()).entered();
         if self.speed.checksum.is_empty() {
             let checksum = self.job.run(0..CHECKSUM_RUNS, progress).checksum();
             self.speed.checksum = format!("{checksum:016x}");
@@ -65,6 +68,8 @@ impl EngineCase {
 pub(super) struct WarCase {
     plan: Plan,
     wanted_ticks: u64,
+    /// Of every round so far.
+    tick_times: Vec<Duration>,
     pub speed: WarSpeed,
 }
 
@@ -82,32 +87,38 @@ impl WarCase {
                 turns: 0,
                 ms_per_tick: 0.0,
                 samples: Samples::default(),
+                tick_ms: None,
                 checksum: String::new(),
             },
             plan,
             wanted_ticks,
+            tick_times: Vec::new(),
         }
     }
 
     pub fn sample(&mut self, progress: &Progress) -> Result<(), InputError> {
-        let mut war = War::muster(&self.plan)?;
+        let _span = info_span!("case", name = self.speed.name()).entered();
+        let mut war = info_span!("muster").in_scope(|| War::muster(&self.plan))?;
         let mut fighting = FightingTime::default();
         fighting.play(&mut war, progress, |tick, _| tick < CHECKSUM_TICK);
         if self.speed.checksum.is_empty() {
             self.speed.checksum = format!("{:016x}", war.checksum());
         }
         fighting.play(&mut war, progress, |_, ticks| ticks < self.wanted_ticks);
-        if progress.is_cancelled() || fighting.ticks == 0 {
+        if progress.is_cancelled() || fighting.ticks.is_empty() {
             return Ok(());
         }
 
         let speed = &mut self.speed;
-        speed.ticks = fighting.ticks;
-        speed.idle_ticks = war.census().tick - fighting.ticks;
+        speed.ticks = fighting.ticks.len() as u64;
+        speed.idle_ticks = war.census().tick - speed.ticks;
         speed.turns = war.census().turns;
-        let milliseconds = fighting.elapsed.as_secs_f64() * 1e3;
-        speed.samples.add(milliseconds / fighting.ticks as f64);
+        let elapsed: Duration = fighting.ticks.iter().sum();
+        let milliseconds = elapsed.as_secs_f64() * 1e3;
+        speed.samples.add(milliseconds / speed.ticks as f64);
         speed.ms_per_tick = speed.samples.median();
+        self.tick_times.extend(fighting.ticks);
+        speed.tick_ms = Some(TickTimes::of(&mut self.tick_times));
         Ok(())
     }
 }
@@ -116,8 +127,7 @@ impl WarCase {
 /// hundreds of ticks before they meet.
 #[derive(Default)]
 struct FightingTime {
-    ticks: u64,
-    elapsed: Duration,
+    ticks: Vec<Duration>,
     /// The war's turns, and the time, as the last tick began.
     tick_began: Option<(u64, Instant)>,
 }
@@ -133,7 +143,7 @@ impl FightingTime {
         war.tick_while(u64::MAX, |census| {
             self.end_tick(census.turns);
             self.tick_began = Some((census.turns, Instant::now()));
-            goes_on(census.tick, self.ticks) && !progress.is_cancelled()
+            goes_on(census.tick, self.ticks.len() as u64) && !progress.is_cancelled()
         });
         // The tick that ends a war isn't followed by a question.
         self.end_tick(war.census().turns);
@@ -143,8 +153,7 @@ impl FightingTime {
         if let Some((turns_before, began)) = self.tick_began.take()
             && turns > turns_before
         {
-            self.ticks += 1;
-            self.elapsed += began.elapsed();
+            self.ticks.push(began.elapsed());
         }
     }
 }

@@ -2,11 +2,13 @@
 
 use std::cmp::Reverse;
 use std::fmt;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::build::BuildFacts;
 use crate::cli::output::{table, titles};
-use crate::text::{grouped, printable};
+use crate::text::{grouped, plural, printable};
 
 pub(super) const KIND: &str = "bench";
 pub(super) const FORMAT: u32 = 1;
@@ -15,7 +17,8 @@ pub(super) const FORMAT: u32 = 1;
 pub(super) struct Speeds {
     pub dwemthy: String,
     pub format: u32,
-    pub version: String,
+    #[serde(flatten)]
+    pub build: BuildFacts,
     pub cpu: String,
     pub cores: usize,
     /// The names of the scenarios that were simulated, and sent to war.
@@ -41,6 +44,12 @@ pub(super) struct EngineSpeed {
     pub checksum: String,
 }
 
+impl EngineSpeed {
+    pub fn name(&self) -> String {
+        format!("{} on {}", self.engine, plural(self.threads, "thread"))
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct WarSpeed {
     pub formation: String,
@@ -57,10 +66,42 @@ pub(super) struct WarSpeed {
     /// The median.
     pub ms_per_tick: f64,
     pub samples: Samples,
+    /// Older files have none.
+    pub tick_ms: Option<TickTimes>,
     pub checksum: String,
 }
 
+/// The milliseconds of single ticks, among those of all rounds.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct TickTimes {
+    pub median: f64,
+    pub p99: f64,
+    pub worst: f64,
+}
+
+impl TickTimes {
+    /// Each figure is the time of a real tick, by nearest rank. It sorts `ticks`, which must not be empty.
+    pub fn of(ticks: &mut [Duration]) -> Self {
+        ticks.sort_unstable();
+        let percentile = |percent: usize| {
+            let rank = (ticks.len() * percent).div_ceil(100);
+            ticks[rank - 1].as_secs_f64() * 1e3
+        };
+        Self {
+            median: percentile(50),
+            p99: percentile(99),
+            worst: percentile(100),
+        }
+    }
+}
+
 impl WarSpeed {
+    pub fn name(&self) -> String {
+        let creatures = grouped(self.creatures);
+        let threads = plural(self.threads, "thread");
+        format!("{} of {creatures} on {threads}", self.formation)
+    }
+
     fn is_same_war_as(&self, other: &Self) -> bool {
         self.formation == other.formation && self.creatures == other.creatures
     }
@@ -138,6 +179,29 @@ impl Speeds {
         table("<>>>>>>>><", &rows)
     }
 
+    fn tick_table(&self) -> String {
+        let mut rows = vec![titles([
+            "formation",
+            "creatures",
+            "threads",
+            "median",
+            "99th percentile",
+            "worst",
+        ])];
+        for war in self.all_wars() {
+            let mut row = vec![
+                war.formation.clone(),
+                grouped(war.creatures),
+                grouped(war.threads),
+            ];
+            if let Some(TickTimes { median, p99, worst }) = war.tick_ms {
+                row.extend([median, p99, worst].map(|time| format!("{time:.3}")));
+            }
+            rows.push(row);
+        }
+        table("<>>>>>", &rows)
+    }
+
     /// Over the same war on one thread. It is blank for that one.
     fn speed_up(&self, war: &WarSpeed) -> String {
         let mut wars = self.all_wars().into_iter();
@@ -153,13 +217,16 @@ impl fmt::Display for Speeds {
         let [simulated, sent_to_war] = self.scenarios.each_ref().map(|name| printable(name));
         writeln!(
             f,
-            "{}, {} cores. Each figure is the median of its rounds.\n",
+            "{}, {} cores, {}. Each figure is the median of its rounds.\n",
             printable(&self.cpu),
-            self.cores
+            self.cores,
+            self.build
         )?;
         writeln!(f, "Fights of {simulated}\n{}", self.engine_table())?;
         writeln!(f, "The first ticks of fighting in wars of {sent_to_war}")?;
-        f.write_str(&self.war_table())
+        writeln!(f, "{}", self.war_table())?;
+        writeln!(f, "Their single ticks in all rounds, in ms")?;
+        f.write_str(&self.tick_table())
     }
 }
 
@@ -208,5 +275,21 @@ impl Samples {
         let show = |sample: f64| format!("{:.decimals$}", sample / unit);
         let range = format!("{} to {}", show(self.minimum()), show(self.maximum()));
         [show(self.median()), range]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn percentiles_are_by_nearest_rank() {
+        let of_seconds = |count: u64| {
+            let mut ticks: Vec<Duration> = (1..=count).rev().map(Duration::from_secs).collect();
+            let times = TickTimes::of(&mut ticks);
+            [times.median, times.p99, times.worst].map(|time| time / 1e3)
+        };
+        assert_eq!(of_seconds(1), [1.0, 1.0, 1.0]);
+        assert_eq!(of_seconds(350), [175.0, 347.0, 350.0]);
     }
 }

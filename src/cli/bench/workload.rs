@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
+use super::build::BuildFacts;
 use super::cases::{EngineCase, WarCase};
 use super::figures::{FORMAT, KIND, Speeds};
 use super::gauges::Gauges;
@@ -139,16 +140,28 @@ impl Workload {
     }
 
     /// After a cancellation, it has the cases that were timed at least once.
-    pub fn measure(&self, progress: &Progress) -> CommandResult<Speeds> {
-        let cores = all_cores();
-        let mut one_and_all = vec![1, cores];
+    pub fn measure(&self, max_threads: usize, progress: &Progress) -> CommandResult<Speeds> {
+        self.play_rounds(ROUNDS, max_threads, progress)
+    }
+
+    pub fn play_one_round(&self, max_threads: usize, progress: &Progress) -> CommandResult {
+        self.play_rounds(1, max_threads, progress).map(drop)
+    }
+
+    fn play_rounds(
+        &self,
+        rounds: usize,
+        max_threads: usize,
+        progress: &Progress,
+    ) -> CommandResult<Speeds> {
+        let mut one_and_all = vec![1, max_threads];
         one_and_all.dedup();
         let mut gauges = Gauges::new(&one_and_all, self.is_quick);
         let mut engines = self.engine_cases(&one_and_all);
-        let mut wars = self.war_cases(cores);
+        let mut wars = self.war_cases(max_threads);
 
-        progress.restart((ROUNDS * (engines.len() + wars.len())) as u64);
-        for _ in (0..ROUNDS).take_while(|_| !progress.is_cancelled()) {
+        progress.restart((rounds * (engines.len() + wars.len())) as u64);
+        for _ in (0..rounds).take_while(|_| !progress.is_cancelled()) {
             gauges.sample();
             for case in &mut engines {
                 case.sample(&progress.part());
@@ -170,9 +183,9 @@ impl Workload {
         Ok(Speeds {
             dwemthy: KIND.into(),
             format: FORMAT,
-            version: env!("CARGO_PKG_VERSION").into(),
+            build: BuildFacts::of_this_build(),
             cpu: cpu_name(),
-            cores,
+            cores: all_cores(),
             scenarios: [&self.job.scenario, &self.plan.scenario].map(|each| each.name().into()),
             workload: self.fingerprint(),
             engines: engines.filter(|speed| !speed.samples.is_empty()).collect(),
@@ -205,7 +218,7 @@ impl Workload {
     }
 
     /// Each size on one thread, and then the largest on ever more threads.
-    fn war_cases(&self, cores: usize) -> Vec<WarCase> {
+    fn war_cases(&self, max_threads: usize) -> Vec<WarCase> {
         let size = WorkloadSize::of(self.is_quick);
         let openings: &[WarOpening] = if self.plan.has_regiments() {
             &[REGIMENTS]
@@ -226,11 +239,11 @@ impl Workload {
                 creatures *= 10;
             }
             let mut threads = 1;
-            while threads < cores {
+            while threads < max_threads {
                 add_case(size.largest_war, threads);
                 threads *= 2;
             }
-            add_case(size.largest_war, cores);
+            add_case(size.largest_war, max_threads);
         }
         cases
     }

@@ -21,6 +21,11 @@ where
     }
 }
 
+/// A parser for `--threads`.
+pub fn thread_count() -> impl Fn(&str) -> Result<u16, String> + Clone {
+    count(1..=1024)
+}
+
 /// Reads a number above 0 and at most 1.
 pub fn fraction(text: &str) -> Result<f64, String> {
     match chance(text) {

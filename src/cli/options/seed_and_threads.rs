@@ -1,6 +1,6 @@
 //! `--seed` and `--threads`, which every command that plays many fights takes.
 
-use super::numbers::count;
+use super::numbers::{count, thread_count};
 use crate::parallel::all_cores;
 use crate::rules::dice::fresh_seed;
 
@@ -10,7 +10,7 @@ pub struct SeedAndThreads {
     #[arg(long, value_name = "N", value_parser = count::<u64>(0..=u64::MAX))]
     seed: Option<u64>,
     /// Threads to use; they never change a result [default: all cores]
-    #[arg(long, value_name = "N", value_parser = count::<u16>(1..=1024))]
+    #[arg(long, value_name = "N", value_parser = thread_count())]
     threads: Option<u16>,
 }
 

@@ -1,15 +1,16 @@
 //! The flags of `war`, and the plan that they make.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::experiment::WarExperiment;
 use super::single::SingleWar;
 use super::snapshot::write_snapshot;
 use crate::cli::failure::CommandResult;
-use crate::cli::options::{SCENARIO_HELP, SeedAndThreads, Settings, count};
+use crate::cli::options::{
+    SCENARIO_HELP, SeedAndThreads, Settings, count, guarded, refuse_shared_file,
+};
 use crate::cli::output::ReportStream;
 use crate::input::InputError;
-use crate::output::Output;
 use crate::progress::Progress;
 use crate::rules::Side;
 use crate::text::quoted;
@@ -89,9 +90,11 @@ impl SideChoice {
 impl WarArgs {
     pub fn run(self, progress: &Progress) -> CommandResult {
         let plan = self.plan(progress)?;
-        let csv = guarded(self.csv.as_deref(), &plan)?;
-        let detail_csv = guarded(self.detail_csv.as_deref(), &plan)?;
-        let snapshot = guarded(self.snapshot.as_deref(), &plan)?;
+        let mut inputs = plan.scenario.inputs();
+        inputs.extend(plan.strategy.file.clone());
+        let csv = guarded(self.csv.as_deref(), &inputs)?;
+        let detail_csv = guarded(self.detail_csv.as_deref(), &inputs)?;
+        let snapshot = guarded(self.snapshot.as_deref(), &inputs)?;
         let outputs = [
             ("--csv", &csv),
             ("--detail-csv", &detail_csv),
@@ -155,34 +158,6 @@ impl WarArgs {
         plan.warn_of_slow_engine(progress.warnings());
         Ok(plan)
     }
-}
-
-/// `outputs` are flags, each with its file if it was given.
-fn refuse_shared_file(outputs: &[(&str, &Option<Output>)]) -> Result<(), InputError> {
-    let given: Vec<_> = outputs
-        .iter()
-        .filter_map(|(flag, output)| Some((flag, output.as_ref()?)))
-        .collect();
-    for (index, (flag, output)) in given.iter().enumerate() {
-        if let Some((other, _)) = given[index + 1..]
-            .iter()
-            .find(|(_, other)| output.is_same_as(other))
-        {
-            return Err(InputError::new(format!(
-                "{flag} and {other} name the same file; give each its own"
-            )));
-        }
-    }
-    Ok(())
-}
-
-fn guarded(path: Option<&Path>, plan: &Plan) -> Result<Option<Output>, InputError> {
-    let Some(path) = path else {
-        return Ok(None);
-    };
-    let mut inputs = plan.scenario.inputs();
-    inputs.extend(plan.strategy.file.clone());
-    Output::guarded_early(path, inputs).map(Some)
 }
 
 /// What `dwemthy war ARGUMENTS --json` prints, for the window's tests to agree with.
