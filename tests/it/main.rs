@@ -32,6 +32,8 @@ mod play;
 mod questions;
 mod random;
 mod random_rules;
+#[cfg(unix)]
+mod remote;
 mod rewriting;
 mod saves;
 mod scenarios;

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::experiment::WarExperiment;
+use super::remote::RemoteServer;
 use super::single::SingleWar;
 use super::snapshot::write_snapshot;
 use crate::cli::failure::CommandResult;
@@ -62,6 +63,9 @@ pub struct WarArgs {
     /// Write a row for each creature that is on the field when the war ends or reaches --ticks
     #[arg(long, value_name = "FILE", conflicts_with_all = ["runs", "balance"])]
     snapshot: Option<PathBuf>,
+    /// Answer the Bevy Remote Protocol on this port of 127.0.0.1, until Ctrl-C; 0 is any free one
+    #[arg(long, value_name = "PORT", conflicts_with_all = ["runs", "balance"])]
+    serve: Option<u16>,
     #[command(flatten)]
     seed_and_threads: SeedAndThreads,
     /// Write a row for each tick, or for each of many wars; - is standard output
@@ -105,7 +109,9 @@ impl WarArgs {
         let max_ticks = self.max_ticks(&plan);
 
         if self.balance.is_none() && self.runs.is_none() {
-            let war = SingleWar::fight(&plan, max_ticks, csv.as_ref(), progress)?;
+            let mut war = SingleWar::new(&plan, max_ticks)?;
+            war.server = self.serve.map(RemoteServer::start).transpose()?;
+            war.fight(csv.as_ref(), progress)?;
             if let Some(detail_csv) = detail_csv {
                 detail_csv.write(war.detail_csv().as_bytes())?;
             }
@@ -116,6 +122,9 @@ impl WarArgs {
                 out.print_json(&war.json())?;
             } else {
                 out.print(war.text())?;
+            }
+            if let Some(server) = war.server {
+                server.answer_until_cancelled(war.war.world_mut(), progress);
             }
             return Ok(());
         }
@@ -171,7 +180,7 @@ pub(crate) fn war_report(arguments: &[&str]) -> serde_json::Value {
 
     let progress = Progress::default();
     let plan = args.plan(&progress).unwrap();
-    SingleWar::fight(&plan, args.max_ticks(&plan), None, &progress)
-        .unwrap()
-        .json()
+    let mut war = SingleWar::new(&plan, args.max_ticks(&plan)).unwrap();
+    war.fight(None, &progress).unwrap();
+    war.json()
 }

@@ -3,6 +3,7 @@
 mod command;
 mod experiment;
 mod experiment_report;
+mod remote;
 mod single;
 mod single_report;
 mod snapshot;

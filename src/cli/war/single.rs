@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
+use super::remote::RemoteServer;
 use crate::cli::failure::CommandResult;
 use crate::cli::output::{titles, with_bar};
 use crate::output::Output;
@@ -14,35 +15,35 @@ pub struct SingleWar<'a> {
     pub plan: &'a Plan,
     pub war: War,
     pub max_ticks: u64,
-    /// Without the time spent in writing.
+    /// Without the time spent in writing and in answering.
     pub time_in_ticks: Duration,
+    pub server: Option<RemoteServer>,
 }
 
 impl<'a> SingleWar<'a> {
-    /// Fights until the war is over, reaches `max_ticks`, or is cancelled.
-    pub fn fight(
-        plan: &'a Plan,
-        max_ticks: u64,
-        csv: Option<&Output>,
-        progress: &Progress,
-    ) -> CommandResult<Self> {
-        let mut single = Self {
+    pub fn new(plan: &'a Plan, max_ticks: u64) -> CommandResult<Self> {
+        Ok(Self {
             plan,
             war: War::muster(plan)?,
             max_ticks,
             time_in_ticks: Duration::ZERO,
-        };
-        progress.restart(max_ticks);
+            server: None,
+        })
+    }
+
+    /// Fights until the war is over, reaches `max_ticks`, or is cancelled.
+    pub fn fight(&mut self, csv: Option<&Output>, progress: &Progress) -> CommandResult {
+        progress.restart(self.max_ticks);
         with_bar(progress, "ticks", || match csv {
-            Some(csv) => csv.stream(|out| single.fight_and_write(out, progress)),
+            Some(csv) => csv.stream(|out| self.fight_and_write(out, progress)),
             None => {
-                while single.goes_on(progress) {
-                    single.tick(progress);
+                while self.goes_on(progress) {
+                    self.tick(progress);
                 }
                 Ok(())
             }
         })?;
-        Ok(single)
+        Ok(())
     }
 
     fn fight_and_write(&mut self, out: &mut dyn Write, progress: &Progress) -> io::Result<()> {
@@ -64,6 +65,9 @@ impl<'a> SingleWar<'a> {
         self.war.tick_within(self.max_ticks);
         self.time_in_ticks += started.elapsed();
         progress.advance(1);
+        if let Some(server) = &mut self.server {
+            server.answer_between_ticks(self.war.world_mut());
+        }
     }
 
     fn write_titles(&self, out: &mut dyn Write) -> io::Result<()> {

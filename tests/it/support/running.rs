@@ -64,14 +64,20 @@ impl Running {
     #[track_caller]
     pub fn tell(&mut self, command: &str, answer: &str) -> String {
         self.send(format!("{command}\n"));
-        let deadline = Instant::now() + self.patience;
-        loop {
-            match self.output.next_before(deadline) {
-                Ok(line) if line.starts_with(answer) => return line,
-                Ok(_) => {}
-                Err(cause) => panic!("{} didn't print {answer:?}: {cause}", self.name),
-            }
-        }
+        self.await_output(answer)
+    }
+
+    /// The next line printed that starts with `start`.
+    #[track_caller]
+    pub fn await_output(&mut self, start: &str) -> String {
+        self.output.await_line(start, self.patience, &self.name)
+    }
+
+    /// Likewise on standard error.
+    #[cfg(unix)]
+    #[track_caller]
+    pub fn await_note(&mut self, start: &str) -> String {
+        self.errors.await_line(start, self.patience, &self.name)
     }
 
     #[cfg(unix)]
@@ -176,6 +182,18 @@ impl PrintedLines {
         let line = String::from_utf8(line).unwrap();
         self.text += &line;
         Ok(line)
+    }
+
+    #[track_caller]
+    fn await_line(&mut self, start: &str, patience: Duration, process: &str) -> String {
+        let deadline = Instant::now() + patience;
+        loop {
+            match self.next_before(deadline) {
+                Ok(line) if line.starts_with(start) => return line,
+                Ok(_) => {}
+                Err(cause) => panic!("{process} didn't print {start:?}: {cause}"),
+            }
+        }
     }
 
     fn ends_before(&mut self, deadline: Instant) -> bool {
