@@ -13,11 +13,11 @@ use crate::progress::Progress;
 use crate::scenario::Scenario;
 use crate::text::{plural, printable};
 
-/// Check the [[expect]] tables of scenarios, and exit with 3 if any fails
+/// Check the [[expect]] and [[war.expect]] tables of scenarios, and exit with 3 if any fails
 #[derive(clap::Args)]
 #[command(
     mut_arg("seed", |seed| seed.help("Fixes every roll, where an expectation is simulated [default: 1]")),
-    after_help = "In a scenario:\n  [[expect]]\n  strategy = \"careful\"\n  win_rate = \"55%..65%\"\n  turns = \"10..40\"\n\nExamples:\n  dwemthy verify levels/*.toml\n  dwemthy verify 01-turnips 02-crabs --json"
+    after_help = "In a scenario:\n  [[expect]]\n  strategy = \"careful\"\n  win_rate = \"55%..65%\"\n  turns = \"10..40\"\n\n  [[war.expect]]\n  orders = { Pikes = \"hold\", Riders = \"go 80,15; attack\" }\n  win_rate = \"70%..\"\n\nExamples:\n  dwemthy verify levels/*.toml\n  dwemthy verify 01-turnips 02-crabs --json"
 )]
 pub(super) struct VerifyArgs {
     #[arg(required = true, value_name = "SCENARIO", help = SCENARIO_HELP)]
@@ -48,7 +48,7 @@ impl VerifyArgs {
         for (index, claims) in claims_by_scenario.iter().enumerate() {
             let file = self.scenarios[index].to_string_lossy();
             if claims.is_empty() {
-                let warning = format!("{file} has no [[expect]] table");
+                let warning = format!("{file} has no [[expect]] table, nor a [[war.expect]]");
                 progress.warnings().add(warning);
                 continue;
             }
@@ -105,10 +105,14 @@ fn verdict_json(file: &str, scenario: &Scenario, verdict: &Verdict) -> Value {
         Evidence::Simulated { runs } => (Some("simulation"), Some(runs)),
         Evidence::None => (None, None),
     };
+    let orders = verdict.expectation.orders.iter();
+    let orders = orders.map(|(regiment, orders)| (regiment.text.clone(), orders.text.clone()));
     json!({
         "file": file,
         "scenario": scenario.name(),
         "name": verdict.expectation.name,
+        "fight": verdict.fight,
+        "orders": Value::from_iter(orders),
         "strategy": verdict.expectation.strategy,
         "set": verdict.expectation.settings,
         "measure": verdict.band.measure.key(),

@@ -2,16 +2,20 @@
 
 mod builds;
 mod confidence;
+mod duel_claim;
 mod matchups;
+mod measurement;
 mod paired;
 pub(crate) mod plot;
 pub(crate) mod report;
+mod sequential;
 mod stalemates;
 mod sweep;
 mod tune;
 mod vary;
 mod verdict;
 mod verify;
+mod war_claim;
 mod weights;
 
 pub(crate) use builds::{Contender, contenders};

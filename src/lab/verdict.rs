@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::odds::Bracket;
 use crate::scenario::{Band, Expectation, Measure};
+use crate::strategy;
 use crate::text::{Table, percent, plural, shortened};
 
 /// Bounds on a chance that are farther apart than this are both shown.
@@ -12,6 +13,7 @@ const WIDEST_SHOWN_AS_ONE: f64 = 1e-4;
 #[derive(Clone, Debug)]
 pub(crate) struct Verdict {
     pub expectation: Expectation,
+    pub fight: FightKind,
     pub band: Band,
     pub decision: Decision,
     /// Infinite for the length of fights that may never end.
@@ -27,6 +29,14 @@ pub(crate) enum Decision {
     Fail,
     /// Neither the solver nor a sample can tell. It counts as not met.
     Undecided,
+}
+
+/// What an expectation is of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum FightKind {
+    Duel,
+    War,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,18 +84,22 @@ impl Verdict {
         ]
     }
 
-    /// Its name, or else its strategy and settings.
+    /// Its name, or else its orders, strategy and settings.
     fn subject(&self) -> String {
         if let Some(name) = &self.expectation.name {
             return name.clone();
         }
-        let rules = self.expectation.strategy.text.trim().lines();
-        let mut subject = rules.map(str::trim).collect::<Vec<_>>().join("; ");
-        for setting in &self.expectation.settings {
-            subject += ", ";
-            subject += &setting.text;
+        let mut parts = Vec::new();
+        for (regiment, orders) in &self.expectation.orders {
+            parts.push(format!("{}: {}", regiment.text, one_line(&orders.text)));
         }
-        subject
+        let strategy = &self.expectation.strategy.text;
+        if parts.is_empty() || strategy != strategy::DEFAULT {
+            parts.push(one_line(strategy));
+        }
+        let settings = self.expectation.settings.iter();
+        parts.extend(settings.map(|setting| setting.text.clone()));
+        parts.join(", ")
     }
 
     fn found(&self) -> String {
@@ -104,6 +118,10 @@ impl Verdict {
 
     fn method(&self) -> String {
         let is_undecided = self.decision == Decision::Undecided;
+        let run = match self.fight {
+            FightKind::Duel => "run",
+            FightKind::War => "war",
+        };
         match self.evidence {
             Evidence::Simulated { runs } if is_undecided => {
                 let limit = match self.band.measure {
@@ -111,12 +129,17 @@ impl Verdict {
                     Measure::Turns if self.value < self.band.low => "too close to call",
                     Measure::Turns => "which can't rule out rare long fights",
                 };
-                format!("{}, {limit}", plural(runs, "run"))
+                format!("{}, {limit}", plural(runs, run))
             }
-            Evidence::Simulated { runs } => plural(runs, "run"),
+            Evidence::Simulated { runs } => plural(runs, run),
             _ if is_undecided => "beyond the solver".into(),
             _ if self.value.is_infinite() => "solved: some fights never end".into(),
             _ => "solved".into(),
         }
     }
+}
+
+fn one_line(text: &str) -> String {
+    let lines: Vec<&str> = text.trim().lines().map(str::trim).collect();
+    lines.join("; ")
 }

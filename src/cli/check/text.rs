@@ -38,6 +38,10 @@ pub fn scenario_text(scenario: &Scenario) -> String {
     if let Some(armies) = &scenario.armies {
         text += &war_text(armies, scenario.rulebook());
     }
+    if !scenario.war_expectations.is_empty() {
+        let expectations = plural(scenario.war_expectations.len(), "expectation");
+        text += &format!("\nIts war has {expectations}, for `dwemthy verify` to decide.\n");
+    }
 
     let problems = unwarned_problems(scenario);
     if !problems.is_empty() {
