@@ -121,7 +121,7 @@ pub(crate) fn csv_text<R: IntoIterator<Item = String>>(
 }
 
 /// The csv crate quotes only its own separator, but spreadsheets split at these others too.
-fn csv_cell(cell: String) -> String {
+pub(crate) fn csv_cell(cell: String) -> String {
     if cell.contains([',', ';', '\t', '"', '\n', '\r']) {
         format!("\"{}\"", cell.replace('"', "\"\""))
     } else {

@@ -108,12 +108,14 @@ pub fn run_command_line() -> ExitCode {
     status
 }
 
-/// How long a command may take to stop once the system tells it to. Saving a long fight is slow.
+/// How long a command may take to stop once the system tells it to. Saving a long fight or a large war is slow.
 fn time_to_stop(command: Option<&CliCommand>) -> Duration {
-    match command {
-        None | Some(CliCommand::Gui(_) | CliCommand::Play(_)) => Duration::from_secs(20),
-        Some(_) => Duration::from_secs(5),
-    }
+    let saves = match command {
+        None | Some(CliCommand::Gui(_) | CliCommand::Play(_)) => true,
+        Some(CliCommand::War(war)) => war.saves(),
+        Some(_) => false,
+    };
+    Duration::from_secs(if saves { 20 } else { 5 })
 }
 
 fn run(command: Option<CliCommand>, progress: &Progress) -> CommandResult {

@@ -4,8 +4,9 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
-use super::decode::decode_file;
+use super::decode::{SAVED_WAR_OPENING, decode_file};
 use super::error::InputError;
+use super::kind::FileKind;
 use super::words::nearest;
 use crate::text::quoted;
 use crate::warnings::Warnings;
@@ -18,7 +19,31 @@ const MAX_TYPOS_IN_A_NAME: usize = 2;
 
 /// Reads a text file of at most [`MAX_FILE_BYTES`], with every line ending in `\n`.
 pub(crate) fn read_text(path: &Path, warnings: &Warnings) -> Result<String, InputError> {
+    refuse_saved_war(path)?;
     decode_file(&read_bytes(path, MAX_FILE_BYTES)?, path.display(), warnings)
+}
+
+/// Says what a saved war is to a reader of text, which would find it only too large, or no text.
+pub(crate) fn refuse_saved_war(path: &Path) -> Result<(), InputError> {
+    if opening_of(path, SAVED_WAR_OPENING.len()).is_none_or(|opening| opening != SAVED_WAR_OPENING)
+    {
+        return Ok(());
+    }
+    let kind = FileKind::SavedWar;
+    let cause = format!("this is {}; {}", kind.name(), kind.advice(path));
+    Err(InputError::new(cause).within(path.display()))
+}
+
+/// Up to so many of a file's first bytes, if it can be read.
+pub(crate) fn opening_of(path: &Path, length: usize) -> Option<Vec<u8>> {
+    // Reading from a pipe would take its opening from whoever reads it next.
+    if !path.is_file() {
+        return None;
+    }
+    let mut opening = Vec::new();
+    let file = File::open(path).ok()?;
+    file.take(length as u64).read_to_end(&mut opening).ok()?;
+    Some(opening)
 }
 
 pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, InputError> {

@@ -15,6 +15,7 @@ pub(crate) enum FileKind {
     Expedition,
     Bestiary,
     Save,
+    SavedWar,
     Shard,
     Script,
 }
@@ -55,7 +56,7 @@ impl FileKind {
         if found == self {
             return None;
         }
-        let advice = found.advice(&shortened(&path.to_string_lossy(), PATH_LENGTH_SHOWN));
+        let advice = found.advice(path);
         Some(format!(
             "this is {}, not {}; {advice}",
             found.name(),
@@ -63,7 +64,8 @@ impl FileKind {
         ))
     }
 
-    fn advice(self, file: &str) -> String {
+    pub(super) fn advice(self, path: &Path) -> String {
+        let file = shortened(&path.to_string_lossy(), PATH_LENGTH_SHOWN);
         match self {
             Self::Scenario => format!("run `dwemthy play {file}`, or check, sim or odds"),
             Self::Bestiary => format!(
@@ -71,17 +73,19 @@ impl FileKind {
             ),
             Self::Expedition => format!("run `dwemthy gui {file}` or `dwemthy expedition {file}`"),
             Self::Save => format!("run `dwemthy play {file}` or `dwemthy replay {file}`"),
+            Self::SavedWar => format!("run `dwemthy war {file}` or `dwemthy gui {file}`"),
             Self::Shard => format!("run `dwemthy merge {file}`"),
             Self::Script => format!("run `dwemthy play --script {file}`"),
         }
     }
 
-    fn name(self) -> &'static str {
+    pub(super) fn name(self) -> &'static str {
         match self {
             Self::Scenario => "a scenario",
             Self::Expedition => "an expedition",
             Self::Bestiary => "a bestiary",
             Self::Save => "a save",
+            Self::SavedWar => "a saved war",
             Self::Shard => "a shard from sim --json",
             Self::Script => "a script",
         }

@@ -1,7 +1,6 @@
 //! A save, and its JSON.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -13,7 +12,9 @@ use super::commands::{self, MAX_TURNS, StoredCommand};
 use super::header::parse_stored;
 use super::marks::Marks;
 use crate::battle::{Battle, BattleInternals, Dice, Record};
-use crate::input::{FileKind, InputError, decode, decode_file, read_bytes};
+use crate::input::{
+    FileKind, InputError, decode, decode_file, opening_of, read_bytes, refuse_saved_war,
+};
 use crate::progress::Progress;
 use crate::rules::SaveFormat;
 use crate::scenario::{Blueprint, Scenario};
@@ -83,20 +84,15 @@ impl Save {
 
     /// Tells a save from a scenario: JSON opens with a brace, and TOML can't.
     pub fn is_at(path: &Path) -> bool {
-        const OPENING_BYTES: u64 = 16;
+        const OPENING_BYTES: usize = 16;
 
-        // Reading from a pipe would take its opening from whoever reads it next.
-        if !path.is_file() {
-            return false;
-        }
-        let mut opening = Vec::new();
-        let read =
-            File::open(path).and_then(|file| file.take(OPENING_BYTES).read_to_end(&mut opening));
-        read.is_ok() && decode(&opening).is_ok_and(|text| text.trim_start().starts_with('{'))
+        let opening = opening_of(path, OPENING_BYTES).unwrap_or_default();
+        decode(&opening).is_ok_and(|text| text.trim_start().starts_with('{'))
     }
 
     /// Reads a save, and proves by playing it that it leads where it did.
     pub fn read(path: &Path, progress: &Progress) -> Result<Self, InputError> {
+        refuse_saved_war(path)?;
         Self::from_bytes(&read_bytes(path, MAX_BYTES)?, path, progress)
     }
 

@@ -1,7 +1,5 @@
 //! A saved war, and its file. `docs/compatibility.md` gives the format.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -16,7 +14,7 @@ use super::state::{WarState, WarSummary};
 use super::state_checks::{are_lives, damaged};
 use super::war_tables::WarTables;
 use super::world::War;
-use crate::input::{InputError, SAVED_WAR_OPENING, read_bytes};
+use crate::input::{InputError, SAVED_WAR_OPENING, opening_of, read_bytes};
 use crate::scenario::StoredScenario;
 use crate::strategy::Strategy;
 use crate::text::shortened;
@@ -57,16 +55,12 @@ type StoredWarParts<'a> = (&'a str, &'a [u8], &'a [u8]);
 
 /// By its opening, or by its extension, so that one which is damaged is refused as what it is.
 pub(crate) fn is_saved_war(path: &Path) -> bool {
-    // Reading from a pipe would take its opening from whoever reads it next.
-    if !path.is_file() {
+    let Some(opening) = opening_of(path, SAVED_WAR_OPENING.len()) else {
         return false;
-    }
-    let mut opening = Vec::new();
-    let length = SAVED_WAR_OPENING.len() as u64;
-    let read = File::open(path).and_then(|file| file.take(length).read_to_end(&mut opening));
+    };
     let is_cut_short =
         SAVED_WAR_OPENING.starts_with(&opening) && path.extension() == Some(EXTENSION.as_ref());
-    read.is_ok() && (opening == SAVED_WAR_OPENING || is_cut_short)
+    opening == SAVED_WAR_OPENING || is_cut_short
 }
 
 impl SavedWar {

@@ -50,7 +50,9 @@ mod terminal;
 mod verify;
 mod war;
 mod war_experiments;
+mod war_plans;
 mod war_plugin;
+mod war_saves;
 mod warnings;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod window;

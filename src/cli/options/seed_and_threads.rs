@@ -20,6 +20,10 @@ impl SeedAndThreads {
         self.seed.unwrap_or_else(fresh_seed)
     }
 
+    pub fn has_seed(self) -> bool {
+        self.seed.is_some()
+    }
+
     pub fn seed_or(self, default: u64) -> u64 {
         self.seed.unwrap_or(default)
     }

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::start::WarStart;
 use crate::cli::output::with_bar;
 use crate::input::InputError;
 use crate::progress::Progress;
@@ -10,11 +11,16 @@ use crate::text::plural;
 use crate::war::Ending;
 use crate::war::Plan;
 use crate::war::balance::{Balance, Finding};
+use crate::war::moment::WarMoment;
 use crate::war::runs::WarRuns;
 
 pub struct WarExperiment {
     /// With the sizes that the search came to, if there was one.
     pub plan: Plan,
+    /// Whether it is a saved war's, which no `--seed` can play again.
+    pub is_of_saved_war: bool,
+    /// The tick from which a saved war was played on.
+    pub resumed_at: Option<u64>,
     /// The side whose size was sought, and what was found.
     pub search: Option<(Side, Balance)>,
     /// The wars that measure the plan. There are none if a search found no balance.
@@ -25,7 +31,7 @@ pub struct WarExperiment {
 impl WarExperiment {
     /// Plays `count` wars, after finding the size that balances `side`, if one is given.
     pub fn play(
-        plan: Plan,
+        start: WarStart,
         side: Option<Side>,
         count: u64,
         max_ticks: u64,
@@ -33,7 +39,9 @@ impl WarExperiment {
     ) -> Result<Self, InputError> {
         let started = Instant::now();
         let mut experiment = Self {
-            plan,
+            plan: start.plan().clone(),
+            is_of_saved_war: start.file().is_some(),
+            resumed_at: None,
             search: None,
             runs: WarRuns::default(),
             elapsed: Duration::ZERO,
@@ -50,7 +58,7 @@ impl WarExperiment {
         }
         if is_worth_measuring {
             progress.restart(count);
-            let measure = || WarRuns::play(&experiment.plan, count, max_ticks, progress);
+            let measure = || experiment.play_runs(start, count, max_ticks, progress);
             experiment.runs = with_bar(progress, "wars", measure)?;
         }
 
@@ -59,6 +67,28 @@ impl WarExperiment {
             .warnings()
             .extend(experiment.tick_limit_warning(max_ticks));
         Ok(experiment)
+    }
+
+    fn play_runs(
+        &mut self,
+        start: WarStart,
+        count: u64,
+        max_ticks: u64,
+        progress: &Progress,
+    ) -> Result<WarRuns, InputError> {
+        if !matches!(start, WarStart::Resumed(..)) {
+            return WarRuns::play(&self.plan, count, max_ticks, progress);
+        }
+        let mut war = start.into_war(max_ticks, progress)?;
+        self.resumed_at = Some(war.census().tick);
+        if war.is_over() {
+            progress.warnings().add(
+                "the war was saved at its end, so no dice can change it; --replay plays it from its start",
+            );
+        }
+        let moment = WarMoment::of(&mut war);
+        drop(war);
+        moment.play_on(count, max_ticks, progress)
     }
 
     fn tick_limit_warning(&self, max_ticks: u64) -> Option<String> {

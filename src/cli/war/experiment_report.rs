@@ -14,7 +14,10 @@ use crate::war::balance::{Balance, Finding};
 impl WarExperiment {
     pub fn text(&self) -> String {
         let name = printable(self.plan.scenario.name());
-        let mut text = format!("{name}, from seed {}\n", self.plan.seed);
+        let mut text = match self.resumed_at {
+            Some(tick) => format!("{name}, from tick {} with other dice\n", grouped(tick)),
+            None => format!("{name}, from seed {}\n", self.plan.seed),
+        };
         if let Some((side, balance)) = &self.search {
             text += &format!("\n{}\n", self.search_text(*side, balance));
         }
@@ -39,6 +42,9 @@ impl WarExperiment {
                 _ => Value::Null,
             };
             report["search"] = search_json(balance);
+        }
+        if let Some(tick) = self.resumed_at {
+            report["from_tick"] = tick.into();
         }
         report["timing"] =
             json!({ "seconds": self.elapsed.as_secs_f64(), "threads": plan.threads });
@@ -111,7 +117,9 @@ impl WarExperiment {
             }
         }
         for (winner, result) in [(Winner::Heroes, "win"), (Winner::Arrays, "loss")] {
-            if let Some(seed) = self.first_seed_won_by(winner) {
+            if !self.is_of_saved_war
+                && let Some(seed) = self.first_seed_won_by(winner)
+            {
                 text += &format!("  First {result}: --seed {seed}\n");
             }
         }

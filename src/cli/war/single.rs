@@ -9,31 +9,35 @@ use crate::cli::output::{titles, with_bar};
 use crate::output::Output;
 use crate::progress::Progress;
 use crate::text::{csv_text, printable};
-use crate::war::{Census, Plan, War};
+use crate::war::{Census, War};
 
-pub struct SingleWar<'a> {
-    pub plan: &'a Plan,
+pub struct SingleWar {
     pub war: War,
+    /// Above 0 for a war that is resumed.
+    pub first_tick: u64,
     pub max_ticks: u64,
+    /// A war that keeps lives has detail, whether or not it was asked for.
+    pub shows_detail: bool,
     /// Without the time spent in writing and in answering.
     pub time_in_ticks: Duration,
     pub server: Option<RemoteServer>,
 }
 
-impl<'a> SingleWar<'a> {
-    pub fn new(plan: &'a Plan, max_ticks: u64) -> CommandResult<Self> {
-        Ok(Self {
-            plan,
-            war: War::muster(plan)?,
+impl SingleWar {
+    pub fn new(war: War, max_ticks: u64, shows_detail: bool) -> Self {
+        Self {
+            first_tick: war.census().tick,
+            war,
             max_ticks,
+            shows_detail,
             time_in_ticks: Duration::ZERO,
             server: None,
-        })
+        }
     }
 
     /// Fights until the war is over, reaches `max_ticks`, or is cancelled.
     pub fn fight(&mut self, csv: Option<&Output>, progress: &Progress) -> CommandResult {
-        progress.restart(self.max_ticks);
+        progress.restart(self.max_ticks.saturating_sub(self.first_tick));
         with_bar(progress, "ticks", || match csv {
             Some(csv) => csv.stream(|out| self.fight_and_write(out, progress)),
             None => {
@@ -72,7 +76,7 @@ impl<'a> SingleWar<'a> {
 
     fn write_titles(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut row = titles(["tick", "heroes", "arrays", "foes", "turns"]);
-        if self.plan.has_regiments() {
+        if self.war.plan().has_regiments() {
             for regiment in self.war.regiments() {
                 row.push(format!("lost: {}", printable(&regiment.name)));
             }
@@ -89,7 +93,7 @@ impl<'a> SingleWar<'a> {
             turns,
         } = self.war.census();
         write!(out, "{tick},{heroes},{arrays},{foes},{turns}")?;
-        if self.plan.has_regiments() {
+        if self.war.plan().has_regiments() {
             for regiment in self.war.regiments() {
                 write!(out, ",{}", regiment.lost)?;
             }

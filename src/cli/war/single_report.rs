@@ -10,9 +10,9 @@ use crate::text::{csv_text, grouped, plural, printable, quoted, shortened, sprea
 use crate::war::Ending;
 use crate::war::{DamageTotal, RegimentCensus, Winner};
 
-impl SingleWar<'_> {
+impl SingleWar {
     pub fn text(&self) -> String {
-        let plan = self.plan;
+        let plan = self.war.plan();
         let mut text = format!(
             "{}, seed {}\n\n",
             printable(plan.scenario.name()),
@@ -23,7 +23,7 @@ impl SingleWar<'_> {
         if plan.has_regiments() {
             text += &format!("\n{}", self.regiment_table());
         }
-        if plan.detail {
+        if self.shows_detail {
             let rows = self.detail_rows(|word| shortened(word, 40), grouped);
             text += &format!("\n{}", table("<<<<>>>", &rows));
         }
@@ -48,13 +48,19 @@ impl SingleWar<'_> {
             "turns": census.turns,
             "regiments": Value::from_iter(self.war.regiments().map(regiment_json)),
             "checksum": format!("{:016x}", self.war.checksum()),
-            "seed": self.plan.seed,
+            "seed": self.war.plan().seed,
             "timing": self.timing_json(),
         });
-        if let Some(detail) = self.war.damage_totals() {
+        if self.shows_detail
+            && let Some(detail) = self.war.damage_totals()
+        {
             report["detail"] = detail.iter().map(detail_json).collect();
         }
-        named(report, &self.plan.scenario, Some(&self.plan.strategy))
+        named(
+            report,
+            &self.war.plan().scenario,
+            Some(&self.war.plan().strategy),
+        )
     }
 
     pub fn detail_csv(&self) -> String {
@@ -104,9 +110,9 @@ impl SingleWar<'_> {
         format!(
             "  Heroes standing: {} of {}\n  Arrays standing: {} of {}, holding {}\n",
             grouped(census.heroes),
-            grouped(self.plan.heroes),
+            grouped(self.war.plan().heroes),
             grouped(census.arrays),
-            grouped(self.plan.arrays),
+            grouped(self.war.plan().arrays),
             plural(census.foes, "creature"),
         )
     }
@@ -170,13 +176,14 @@ impl SingleWar<'_> {
         }
         json!({
             "ms_per_tick": self.milliseconds_per_tick(self.time_in_ticks),
-            "threads": self.plan.threads,
+            "threads": self.war.plan().threads,
             "systems": systems,
         })
     }
 
     fn milliseconds_per_tick(&self, time: Duration) -> f64 {
-        time.as_secs_f64() * 1e3 / self.war.census().tick.max(1) as f64
+        let ticks_played = self.war.census().tick - self.first_tick;
+        time.as_secs_f64() * 1e3 / ticks_played.max(1) as f64
     }
 }
 
