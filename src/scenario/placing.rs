@@ -93,6 +93,27 @@ impl<T> Armies<T> {
 }
 
 impl Scenario {
+    /// Whether its file means it to be commanded.
+    pub(crate) fn is_battle(&self) -> bool {
+        let armies = self.armies.as_ref();
+        armies.is_some_and(|armies| armies.zone.is_some() || armies.pace.is_some())
+    }
+
+    /// Whether the two differ only in where their heroes stand and which way they face.
+    pub(crate) fn is_placing_of(&self, other: &Self) -> bool {
+        let unplaced = |scenario: &Self| {
+            let mut blueprint = scenario.blueprint.clone();
+            if let Some(war) = &mut blueprint.war {
+                for regiment in &mut war.armies.regiments[Side::Hero as usize] {
+                    regiment.area = regiment.area.moved_to([0, 0]);
+                    regiment.facing = None;
+                }
+            }
+            blueprint
+        };
+        unplaced(self) == unplaced(other)
+    }
+
     /// The scenario as if its file had the north-west corner of a regiment of heroes here.
     pub(crate) fn with_place(&self, place: usize, corner: [u32; 2]) -> Result<Self, InputError> {
         let armies = self.armies_or_error()?;
@@ -111,6 +132,17 @@ impl Scenario {
         let armies = self.armies_or_error()?;
         armies.own_regiment(place).map_err(InputError::new)?;
         self.with_war(|war| war.armies.regiments[Side::Hero as usize][place].facing = Some(facing))
+    }
+}
+
+impl Direction {
+    pub const fn turned_right(self) -> Self {
+        match self {
+            Self::North => Self::East,
+            Self::East => Self::South,
+            Self::South => Self::West,
+            Self::West => Self::North,
+        }
     }
 }
 

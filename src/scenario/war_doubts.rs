@@ -109,7 +109,13 @@ impl Armies {
 impl Regiment {
     /// Whether any creature of it can attack from beyond contact.
     fn has_range(&self, rulebook: &Rulebook) -> bool {
-        let mut profiles = self.groups.iter().map(|group| &group.creature.profile);
-        profiles.any(|profile| rulebook.longest_range(&profile.moves) > 1)
+        self.longest_range(rulebook) > 1
+    }
+
+    /// Of the attacks of all its creatures, in cells.
+    pub fn longest_range(&self, rulebook: &Rulebook) -> u32 {
+        let profiles = self.groups.iter().map(|group| &group.creature.profile);
+        let ranges = profiles.map(|profile| rulebook.longest_range(&profile.moves));
+        ranges.fold(1, u32::max)
     }
 }

@@ -75,6 +75,8 @@ pub(crate) mod runs;
 #[cfg(feature = "gui")]
 pub(crate) mod chronicle;
 #[cfg(feature = "gui")]
+pub(crate) mod generalship;
+#[cfg(feature = "gui")]
 mod keyframes;
 #[cfg(feature = "gui")]
 pub(crate) mod story;

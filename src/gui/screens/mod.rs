@@ -1,5 +1,6 @@
 //! A plugin for each [`Screen`](super::shared::navigation::Screen). None imports another.
 
+mod battles;
 mod campaign;
 mod expedition;
 mod fight;
@@ -17,6 +18,7 @@ pub fn plugin(app: &mut App) {
         campaign::plugin,
         fight::plugin,
         lab::plugin,
+        battles::plugin,
         war::plugin,
         riddle::plugin,
         expedition::plugin,

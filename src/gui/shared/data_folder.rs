@@ -14,6 +14,7 @@ impl DataFolder {
     pub fn files(&self) -> impl Iterator<Item = PathBuf> + use<> {
         let files = [
             self.profile(),
+            self.battles(),
             self.autosave(),
             self.run(),
             self.history(),
@@ -25,6 +26,10 @@ impl DataFolder {
 
     pub fn profile(&self) -> Option<PathBuf> {
         self.file("progress.json")
+    }
+
+    pub fn battles(&self) -> Option<PathBuf> {
+        self.file("battles.json")
     }
 
     pub fn autosave(&self) -> Option<PathBuf> {

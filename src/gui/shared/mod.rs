@@ -2,6 +2,7 @@
 
 pub mod arrival;
 pub mod autosave;
+pub mod battles;
 pub mod data_folder;
 pub mod exit;
 pub mod file_dialog;
@@ -11,7 +12,7 @@ pub mod navigation;
 pub mod notices;
 pub mod opening;
 mod own_file;
-mod profile;
+mod progress_files;
 pub mod runs;
 pub mod scenarios;
 pub mod unfinished;
@@ -24,6 +25,7 @@ pub fn plugin(app: &mut App) {
     // A plugin's resources are made from those of the plugins before it.
     app.add_plugins((
         navigation::plugin,
+        battles::plugin,
         notices::plugin,
         exit::plugin,
         scenarios::plugin,
@@ -31,7 +33,7 @@ pub fn plugin(app: &mut App) {
         file_dialog::plugin,
         opening::plugin,
         watcher::plugin,
-        profile::plugin,
+        progress_files::plugin,
         autosave::plugin,
         kept_work::plugin,
         arrival::plugin,

@@ -37,6 +37,8 @@ pub enum Screen {
     Campaign,
     Fight,
     Lab,
+    /// The list of them. One is commanded on the war screen.
+    Battles,
     War,
     Riddle,
 }

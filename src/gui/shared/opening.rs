@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
+use super::battles::StartBattle;
 use super::file_dialog::{FileChosen, FilePurpose};
 use super::navigation::{FightSource, Screen, StartFight};
 use super::notices::Notices;
@@ -101,6 +102,9 @@ fn finish_opening(
         }
         Ok(OpenedFile::War(saved)) => {
             commands.write_message(OpenWar::Saved(saved));
+        }
+        Ok(OpenedFile::Fight(FightSource::Fresh(scenario, _))) if **screen == Screen::Battles => {
+            commands.write_message(StartBattle(scenario));
         }
         Ok(OpenedFile::Fight(source)) if is_studying => {
             commands.trigger(ScenarioLoaded(source.scenario().clone()));

@@ -1,5 +1,6 @@
 //! The interface without a window, driven through egui_kittest as a player would drive it.
 
+mod battles;
 mod console;
 mod deadline;
 mod exits;

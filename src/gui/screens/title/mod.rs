@@ -22,6 +22,7 @@ use crate::gui::shared::unfinished::UnfinishedFight;
 use crate::gui::sound::volume_controls;
 use crate::profile::PlayerProfile;
 use crate::strategy::Strategy;
+use crate::war::generalship::BestResults;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(
@@ -72,6 +73,7 @@ fn show_menu(mut ui: ResMut<RootUi>, mut menu: TitleMenu) {
 
     menu.show_expedition(ui);
     menu.show_unfinished_fight(ui);
+    menu.show_battles(ui);
     ui.horizontal(|ui| menu.show_trials_and_lessons(ui));
     ui.horizontal(|ui| menu.show_classic_fights(ui));
     ui.horizontal(|ui| menu.show_war_and_lab(ui));
@@ -89,12 +91,13 @@ struct TitleMenu<'w, 's> {
     unfinished: UnfinishedFight<'w>,
     scenarios: Res<'w, Scenarios>,
     profile: ResMut<'w, PlayerProfile>,
+    battle_results: Res<'w, BestResults>,
     art: ResMut<'w, Art>,
 }
 
 impl TitleMenu<'_, '_> {
     fn show_expedition(&mut self, ui: &mut Ui) {
-        let size = vec2(WIDTH, 80.0);
+        let size = vec2(WIDTH, 76.0);
         let tile = if let Some(run) = self.runs.unfinished() {
             let about = format!("{} in {}", run.hero().name, run.region().name);
             widgets::main_tile(ui, size, "Continue the expedition", &about)
@@ -114,6 +117,18 @@ impl TitleMenu<'_, '_> {
             } else {
                 self.next_screen.set(Screen::Lessons);
             }
+        }
+    }
+
+    fn show_battles(&mut self, ui: &mut Ui) {
+        let battles = &self.scenarios.battles;
+        let wins = &self.battle_results.wins;
+        let won = battles
+            .iter()
+            .filter(|battle| wins.contains_key(battle.name));
+        let about = format!("Command an army: {} of {} won", won.count(), battles.len());
+        if entry(ui, WIDTH, "Battles", &about).clicked() {
+            self.next_screen.set(Screen::Battles);
         }
     }
 
@@ -187,7 +202,7 @@ fn half_entry(ui: &mut Ui, name: &str, about: &str) -> Response {
 }
 
 fn entry(ui: &mut Ui, width: f32, name: &str, about: &str) -> Response {
-    let tile = widgets::tile(ui, vec2(width, 56.0), name, theme::GOLD, true);
+    let tile = widgets::tile(ui, vec2(width, 52.0), name, theme::GOLD, true);
     let baseline = tile.rect.left_center() + vec2(14.0, 1.0);
     let above = (baseline, Align2::LEFT_BOTTOM);
     let below = (baseline + vec2(0.0, 2.0), Align2::LEFT_TOP);

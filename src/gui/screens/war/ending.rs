@@ -80,7 +80,7 @@ fn show_verdict(ui: &mut Ui, war: &RunningWar, report: &WarReport, end: &WarEnd)
 }
 
 /// Why it ended so.
-fn describe_ending(report: &WarReport, end: &WarEnd) -> String {
+pub fn describe_ending(report: &WarReport, end: &WarEnd) -> String {
     let (winners, losers, losers_left) = match end.winner {
         Some(Winner::Arrays) => ("arrays", "heroes", report.census.heroes),
         _ => ("heroes", "arrays", report.census.arrays),

@@ -1,9 +1,12 @@
 //! The war screen. `worker` plays a war and paints it, `field` shows that, and `sandbox` edits one.
+//! `commanding` and `debrief` make a battle of it.
 
 mod banners;
 mod command;
+mod commanding;
 mod control;
 mod course_chart;
+mod debrief;
 mod ending;
 mod experiments;
 mod field;
@@ -43,6 +46,7 @@ pub use pause_when::PauseWhen;
 pub use running::{CurrentWar, FLAT_OUT, RunningWar, Speed};
 pub use worker::FieldOverlay;
 
+use self::commanding::Commander;
 use crate::gui::pass::DrawStage;
 use crate::gui::shared::navigation::Screen;
 
@@ -54,15 +58,23 @@ pub fn plugin(app: &mut App) {
         .init_resource::<FieldView>()
         .init_resource::<WarInspector>()
         .init_resource::<PauseWhen>()
+        .init_resource::<debrief::Debriefing>()
         .init_resource::<sandbox::Sandbox>()
         .init_resource::<experiments::Experiments>();
 
-    app.add_systems(OnEnter(Screen::War), control::apply_form)
+    let in_battle = || resource_exists::<Commander>;
+    app.add_plugins(commanding::plugin)
+        .add_systems(
+            OnEnter(Screen::War),
+            control::apply_form.run_if(not(in_battle())),
+        )
         .add_systems(OnExit(Screen::War), control::stop_work);
 
     let while_open = (
+        commanding::run_battle_commands.run_if(in_battle()),
         control::run_commands,
         control::exchange_with_thread,
+        commanding::hear_war.run_if(in_battle()),
         sounds::play,
         inspection::export,
         sandbox::save,
@@ -71,19 +83,36 @@ pub fn plugin(app: &mut App) {
         experiments::poll,
     );
     let while_open = while_open.chain().run_if(in_state(Screen::War));
-    let opening = (control::take_chosen_scenario, control::open_war);
-    app.add_systems(Update, (opening, while_open).chain());
+    let opening = (
+        commanding::start_battle,
+        control::take_chosen_scenario,
+        control::open_war,
+    );
+    app.add_systems(
+        Update,
+        (opening, while_open, debrief::follow_battle).chain(),
+    );
 
     // Each panel takes its room from what the ones before it have left.
     let panels = (
-        toolbar::show,
+        toolbar::show.run_if(not(in_battle())),
+        commanding::show_toolbar.run_if(in_battle()),
         timeline_bar::show,
-        inspection::show,
-        what_if::show,
-        ending::show,
-        side_panel::show,
+        (
+            inspection::show,
+            what_if::show,
+            ending::show,
+            side_panel::show,
+        )
+            .chain()
+            .run_if(not(in_battle())),
+        (debrief::show_panel, commanding::show_panel)
+            .chain()
+            .run_if(in_battle()),
         strength::show,
+        commanding::show_prompt.run_if(in_battle()),
         stage::show,
+        debrief::show_routes.run_if(in_battle()),
         sandbox::commit,
     );
     app.add_systems(

@@ -81,7 +81,13 @@ fn has_mark(regiment: &RegimentReport) -> bool {
     !regiment.census().is_beaten() && (has_aim || regiment.census().waiting > 0)
 }
 
-fn paint_arrival(ui: &Ui, lens: Lens, regiment: &RegimentReport, plan: &Regiment, colour: Color32) {
+pub fn paint_arrival(
+    ui: &Ui,
+    lens: Lens,
+    regiment: &RegimentReport,
+    plan: &Regiment,
+    colour: Color32,
+) {
     let rect = lens.place(rect_of(&plan.area));
     marks::paint_dashed(ui.painter(), rect, colour);
     if regiment.census().standing() == 0 {
@@ -92,7 +98,7 @@ fn paint_arrival(ui: &Ui, lens: Lens, regiment: &RegimentReport, plan: &Regiment
     }
 }
 
-fn paint_order(
+pub fn paint_order(
     ui: &Ui,
     lens: Lens,
     report: &WarReport,

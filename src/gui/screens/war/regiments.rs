@@ -105,7 +105,7 @@ pub fn show_regiment(ui: &mut Ui, art: &mut Art, war: &RunningWar, index: usize)
 }
 
 /// Those who stand, and fainter, those who are to come.
-fn paint_numbers(painter: &Painter, bar: Rect, regiment: &RegimentReport, colour: Color32) {
+pub fn paint_numbers(painter: &Painter, bar: Rect, regiment: &RegimentReport, colour: Color32) {
     let census = regiment.census();
     let colour = if census.is_routed() {
         sides::paled(colour)

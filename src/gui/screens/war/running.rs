@@ -54,6 +54,7 @@ pub struct RunningWar {
     pub is_from_save: bool,
     pub is_ending_closed: bool,
     pub has_sounded_ending: bool,
+    is_standing_in: bool,
     requests_sent: u64,
     thread: WarThread,
 }
@@ -110,6 +111,7 @@ impl RunningWar {
             refused_commands: Vec::new(),
             is_ending_closed: false,
             has_sounded_ending: false,
+            is_standing_in: false,
             requests_sent: 0,
             plan,
             armies,
@@ -171,6 +173,29 @@ impl RunningWar {
     fn ask(&mut self, request: WarRequest) {
         self.requests_sent += 1;
         self.thread.ask(request, &self.controls);
+    }
+
+    /// Whether its report shows all that has been asked of it.
+    pub fn is_settled(&self) -> bool {
+        let report = self.report.as_ref();
+        !self.is_standing_in
+            && report.is_some_and(|report| report.timeline.requests_served == self.requests_sent)
+    }
+
+    /// Shows the field and the report of a war much like it, until it has its own.
+    pub fn stand_in_with(&mut self, mut other: Self) {
+        self.animation = std::mem::take(&mut other.animation);
+        self.report = other.report.take();
+        self.is_standing_in = true;
+    }
+
+    /// With the edits of this course.
+    pub fn plan_so_far(&self) -> Plan {
+        let mut plan = self.plan.clone();
+        if let Some(report) = &self.report {
+            plan.edits.clone_from(&report.timeline.edits);
+        }
+        plan
     }
 
     /// The tick that it is at, or on its way to.
@@ -276,6 +301,7 @@ impl RunningWar {
             self.is_ending_closed = false;
             self.has_sounded_ending = false;
         }
+        self.is_standing_in = false;
         self.report = Some(report);
     }
 }

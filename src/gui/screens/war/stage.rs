@@ -11,6 +11,7 @@ use egui::{
 };
 
 use super::command::WarCommand;
+use super::commanding::FieldCommander;
 use super::field::{APPROACH_ZOOM, CameraInput, FieldMotion, FieldView};
 use super::form::WarForm;
 use super::inspection::WarInspector;
@@ -66,7 +67,8 @@ pub fn show(
             show_setting_up(ui, area, war);
             show_seek(ui, area, war);
             show_pause(ui, area, war);
-            if !war.has_begun() && show_start_button(ui, area, screen.is_changed()) {
+            let offers_start = !war.has_begun() && !stage.commander.is_on();
+            if offers_start && show_start_button(ui, area, screen.is_changed()) {
                 war_commands.write(WarCommand::Start);
             }
         }
@@ -93,6 +95,7 @@ pub struct WarStage<'w> {
     field: ResMut<'w, FieldView>,
     sandbox: ResMut<'w, Sandbox>,
     inspector: ResMut<'w, WarInspector>,
+    commander: FieldCommander<'w>,
     keys: Res<'w, Hotkeys>,
     art: ResMut<'w, Art>,
     clock: Res<'w, Clock>,
@@ -169,7 +172,8 @@ impl WarStage<'_> {
         all_cells: Rect,
         selected: Option<Pos2>,
     ) -> Lens {
-        let is_tool = self.sandbox.takes_drags() && response.dragged_by(PointerButton::Primary);
+        let takes_drags = self.sandbox.takes_drags() || self.commander.is_on();
+        let is_tool = takes_drags && response.dragged_by(PointerButton::Primary);
         let drag = if is_tool {
             Vec2::ZERO
         } else {
@@ -204,6 +208,9 @@ impl WarStage<'_> {
         if self.sandbox.is_open {
             return;
         }
+        if self.commander.is_on() {
+            return self.commander.show(ui, response, &mut self.field, war);
+        }
 
         show_signs(ui, response, lens, war, self.field.pointed_regiment.take());
         if response.clicked()
@@ -215,7 +222,7 @@ impl WarStage<'_> {
 
     fn show_camera_buttons(&mut self, ui: &mut Ui, lens: Lens, has_selection: bool) {
         let keys = &self.keys;
-        if !self.sandbox.is_open && self.current.0.is_some() {
+        if !self.sandbox.is_open && !self.commander.is_on() && self.current.0.is_some() {
             let shown = self.field.overlay;
             let (label, next) = overlay::label_and_next(shown);
             if widgets::keyed(ui, keys, label, Key::O, shown != FieldOverlay::None) {

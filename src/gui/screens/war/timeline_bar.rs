@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use egui::{Align, Key, Layout, Margin, Panel, Ui};
 
+use super::commanding::Commander;
 use super::inspection::WarInspector;
 use super::pause_when::PauseWhen;
 use super::running::{CurrentWar, RunningWar};
@@ -23,6 +24,7 @@ pub fn show(
     mut inspector: ResMut<WarInspector>,
     mut pause_when: ResMut<PauseWhen>,
     sandbox: Res<Sandbox>,
+    commander: Option<Res<Commander>>,
     keys: Res<Hotkeys>,
 ) {
     let Some(war) = &mut current.0 else { return };
@@ -41,19 +43,8 @@ pub fn show(
             ui.spacing_mut().button_padding.x = 8.0;
             show_steps(ui, &keys, war);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if widgets::keyed(ui, &keys, "What if?", Key::E, inspector.shows_what_if()) {
-                    inspector.toggle_what_if();
-                }
-                let conditions = &war.controls.pause_when;
-                let is_set = conditions.filter.is_some() || !conditions.milestones.is_empty();
-                if widgets::keyed(
-                    ui,
-                    &keys,
-                    "Pause when",
-                    Key::U,
-                    pause_when.is_open || is_set,
-                ) {
-                    pause_when.is_open = !pause_when.is_open;
+                if commander.is_none() {
+                    show_study_tools(ui, &keys, war, &mut inspector, &mut pause_when);
                 }
                 show_course_switch(ui, &keys, war);
 
@@ -70,6 +61,23 @@ pub fn show(
     if pause_when.is_open {
         let corner = bar.response.rect.right_top() - egui::vec2(12.0, 6.0);
         pause_when.show(&ui, corner, war, &mut inspector.panel);
+    }
+}
+
+fn show_study_tools(
+    ui: &mut Ui,
+    keys: &Hotkeys,
+    war: &RunningWar,
+    inspector: &mut WarInspector,
+    pause_when: &mut PauseWhen,
+) {
+    if widgets::keyed(ui, keys, "What if?", Key::E, inspector.shows_what_if()) {
+        inspector.toggle_what_if();
+    }
+    let conditions = &war.controls.pause_when;
+    let is_set = conditions.filter.is_some() || !conditions.milestones.is_empty();
+    if widgets::keyed(ui, keys, "Pause when", Key::U, pause_when.is_open || is_set) {
+        pause_when.is_open = !pause_when.is_open;
     }
 }
 

@@ -148,7 +148,7 @@ impl WarTools<'_> {
     }
 }
 
-fn show_speed(ui: &mut Ui, keys: &Hotkeys, chosen: &mut Speed, war: &RunningWar) {
+pub fn show_speed(ui: &mut Ui, keys: &Hotkeys, chosen: &mut Speed, war: &RunningWar) {
     let faster = keys.pressed(ui, Key::Period);
     let slower = keys.pressed(ui, Key::Comma);
     let doublings = i32::from(faster) - i32::from(slower);

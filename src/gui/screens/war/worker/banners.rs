@@ -1,6 +1,6 @@
 //! Where each regiment is thickest, which is where its banner stands.
 
-use egui::{Pos2, Vec2};
+use egui::{Pos2, Rect, Vec2, pos2};
 
 use super::super::lens::cell_centre;
 use crate::survey::{CreatureTable, Grouping, Population};
@@ -13,6 +13,8 @@ const MAX_SAMPLED: usize = 3_000;
 #[derive(Clone, Copy)]
 pub struct BannerPlace {
     pub cell: Pos2,
+    /// The ground that its regiment covers, but for stragglers.
+    pub extent: Rect,
     /// Whether too few of its regiment are near for it to stand for them.
     pub is_scattered: bool,
 }
@@ -25,6 +27,7 @@ pub fn move_banners(banners: &mut [Option<BannerPlace>], war: &War, population: 
         let last_cell = banner.map(|banner| banner.cell);
         *banner = drift_to_thickest(last_cell, &members, reach).map(|cell| BannerPlace {
             cell,
+            extent: extent_of(&members),
             is_scattered: !keep_together(&members, cell, reach),
         });
     }
@@ -86,6 +89,19 @@ fn weighted_mean(points: &[Pos2], weight_of: impl Fn(Pos2) -> f32) -> Option<Pos
     } else {
         None
     }
+}
+
+/// There is at least one.
+fn extent_of(members: &[Pos2]) -> Rect {
+    const MEMBERS_A_STRAGGLER: usize = 25;
+
+    let stragglers = members.len() / MEMBERS_A_STRAGGLER;
+    let [across, down] = [0, 1].map(|axis| {
+        let mut places: Vec<f32> = members.iter().map(|member| member[axis]).collect();
+        places.sort_unstable_by(f32::total_cmp);
+        [places[stragglers], places[places.len() - 1 - stragglers]]
+    });
+    Rect::from_min_max(pos2(across[0], down[0]), pos2(across[1], down[1])).expand(0.5)
 }
 
 /// Whether a quarter of them are within reach of their banner.

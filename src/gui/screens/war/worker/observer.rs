@@ -94,7 +94,12 @@ impl WarObserver {
     pub fn play_tick(&mut self, controls: &WarControls) {
         self.pause_watch
             .prepare(self.timeline.war(), &controls.pause_when);
-        self.timeline.tick();
+        // A commander may yet stir a field on which nothing moves.
+        if self.timeline.war().plan().is_commanded() {
+            self.timeline.tick_once();
+        } else {
+            self.timeline.tick();
+        }
         self.revision += 1;
 
         let war = self.timeline.war();

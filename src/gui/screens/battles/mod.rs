@@ -1,0 +1,7 @@
+//! The list of battles to command.
+
+mod map;
+mod screen;
+mod tile;
+
+pub use screen::plugin;
