@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use crate::support::Folder;
+use crate::support::{Folder, project};
 
 /// One war of each melee, and a tick in the thick of it.
 const WARS: [(&str, u64); 2] = [
@@ -104,6 +104,25 @@ fn ctrl_c_saves_the_war_as_it_stands() {
     let later = format!("--json --ticks {}", stopped["ticks"].as_u64().unwrap() + 5);
     let resumed = folder.run(&format!("war a.war {later}")).untimed();
     assert_eq!(resumed, folder.run(&format!("{WAR} {later}")).untimed());
+}
+
+/// `together` has an edit of every kind. A later engine may end them otherwise.
+#[test]
+fn released_wars_open_with_every_creature_and_life_and_go_on() {
+    for name in ["together", "turns"] {
+        let sample = |ending: &str| project(&format!("tests/data/war-1/{name}{ending}"));
+        let stored = |ending| std::fs::read_to_string(sample(ending)).unwrap();
+        let folder = Folder::new();
+        std::fs::copy(sample(".war"), folder.path("old.war")).unwrap();
+
+        let line = "war old.war --ticks 0 --snapshot now.csv --lives lives.csv --json";
+        let opened = folder.run(line).json();
+        assert_eq!(folder.read("now.csv"), stored("-snapshot.csv"));
+        assert_eq!(folder.read("lives.csv"), stored("-lives.csv"));
+
+        let ended = folder.run("war old.war --json").json();
+        assert!(opened["winner"].is_null() && ended["winner"].is_string());
+    }
 }
 
 #[test]

@@ -119,6 +119,23 @@ fn a_war_is_drawn_changed_saved_and_played_to_the_terminals_checksum() {
 }
 
 #[test]
+fn a_draft_is_commanded_at_once_and_is_there_afterwards() {
+    let mut player = Player::in_empty_sandbox();
+    player.enlist("+ Heroes", "Knight", [10.0, 30.0], [20.0, 35.0]);
+    player.enlist("+ Arrays", "Skeleton", [100.0, 20.0], [110.0, 40.0]);
+    player.wait_for("Arrays  120");
+
+    player.press(&[Key::C]);
+    player.wait_for("You win if");
+    player.click("To the field");
+    player.wait_for("30, holding");
+
+    player.click("‹ Back");
+    player.wait_for("Clear the field");
+    player.wait_for("Arrays  120");
+}
+
+#[test]
 fn clearing_the_field_lets_go_of_the_selected_regiment() {
     let mut player = Player::in_empty_sandbox();
     player.enlist("+ Heroes", "Knight", [10.0, 30.0], [20.0, 35.0]);

@@ -14,6 +14,7 @@ use crate::gui::keys::Hotkeys;
 use crate::gui::look::art::Art;
 use crate::gui::look::widgets;
 use crate::gui::pass::RootUi;
+use crate::gui::shared::battles::StartBattle;
 use crate::gui::shared::file_dialog::{AskForFile, FilePurpose};
 use crate::gui::shared::navigation::Screen;
 use crate::gui::sound::volume_controls;
@@ -64,6 +65,7 @@ pub struct WarTools<'w> {
     inspector: ResMut<'w, WarInspector>,
     pause_when: ResMut<'w, PauseWhen>,
     war_commands: MessageWriter<'w, WarCommand>,
+    start_battle: MessageWriter<'w, StartBattle>,
     ask_for_file: MessageWriter<'w, AskForFile>,
 }
 
@@ -105,7 +107,11 @@ impl WarTools<'_> {
         }
 
         ui.separator();
-        if self.current.0.is_some() {
+        if let Some(war) = &self.current.0 {
+            if widgets::keyed(ui, &self.keys, "Command", Key::C, false) {
+                self.start_battle
+                    .write(StartBattle(war.plan.scenario.clone()));
+            }
             let start = ui.add(widgets::primary("Start the war")).on_hover_text("P");
             if start.clicked() || self.keys.pressed(ui, Key::P) {
                 self.war_commands.write(WarCommand::Start);
