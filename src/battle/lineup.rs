@@ -73,9 +73,9 @@ impl LiveGroup<'_> {
         let as_spawned = cast.creature(self.who.cast_id);
         let vitals = self.parts.vitals(cast.rulebook());
         let profile = Profile {
-            moves: as_spawned.profile.moves.clone(),
             max_life: vitals.max_life,
             traits: self.parts.traits(&as_spawned.profile).collect(),
+            ..Profile::clone(&as_spawned.profile)
         };
         let profile = if profile == *as_spawned.profile {
             as_spawned.profile.clone()

@@ -272,7 +272,7 @@ fn run(system: &mut TurnSystem, turn: &mut Turn, world: &mut World) {
 impl TurnSystems {
     fn due(&mut self, step: Step, turn: &Turn) -> Option<(&mut TurnSystem, Side)> {
         match step {
-            Step::Loot(_) => turn.foe_died.then_some((&mut self.loot, Array)),
+            Step::Settle(_) => turn.foe_died.then_some((&mut self.loot, Array)),
             _ if turn.is_over => None,
             Step::Prepare(side) => Some((&mut self.make_move, side)),
             Step::Attack(Array) if !turn.rulebook.rule_set.has_conditions => {
@@ -283,6 +283,7 @@ impl TurnSystems {
             Step::Wound(side) => Some((&mut self.wound_or_kill, side)),
             Step::Afflict(side) => Some((&mut self.afflict, side)),
             Step::Bite(side) => Some((&mut self.bite, side)),
+            _ => None,
         }
     }
 }

@@ -112,7 +112,7 @@ pub(super) fn in_situation<T>(world: &World, look: impl FnOnce(&Situation<i32>, 
         foe_index: turn.foe_index,
         distance: 1,
         kind: turn.foe().kind,
-        intent: turn.foe().profile.intent(place),
+        intent: turn.foe().profile.next_move(place, foe).in_lanes(0),
     };
     look(&situation, place)
 }

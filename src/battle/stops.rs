@@ -30,7 +30,10 @@ struct StopList {
 impl order::StepTaker for StopList {
     fn take(&mut self, step: Step) {
         let name = match step {
-            Step::Afflict(_) | Step::Bite(_) | Step::Loot(Cause::Poison) | Step::Prepare(Array)
+            Step::Afflict(_)
+            | Step::Bite(_)
+            | Step::Settle(Cause::Poison)
+            | Step::Prepare(Array)
                 if !self.has_conditions =>
             {
                 return;
@@ -40,15 +43,16 @@ impl order::StepTaker for StopList {
             Step::PowerUp(Hero) => "power_up (foe)",
             Step::Wound(Hero) => "wound_or_kill (foe)",
             Step::Afflict(Hero) => "afflict (foe)",
-            Step::Loot(Cause::Hit) => "loot",
+            Step::Settle(Cause::Hit) => "loot",
             Step::Prepare(Array) => "make_move (foe)",
             Step::Attack(Array) => "retaliate",
             Step::PowerUp(Array) => "power_up (hero)",
             Step::Wound(Array) => "wound_or_kill (hero)",
             Step::Afflict(Array) => "afflict (hero)",
             Step::Bite(Array) => "bite (foe)",
-            Step::Loot(Cause::Poison) => "loot (poison)",
+            Step::Settle(Cause::Poison) => "loot (poison)",
             Step::Bite(Hero) => "bite (hero)",
+            _ => return,
         };
         self.stops.push(TurnStop::Step(step, name));
         if let Step::Attack(_) = step {

@@ -131,7 +131,7 @@ impl BattleInternals for World {
     }
 
     fn intent(&self) -> Move {
-        status::in_situation(self, |situation, _| situation.intent)
+        status::in_situation(self, |situation, _| Move(situation.intent as u16))
     }
 
     fn ledger(&self) -> &Ledger {

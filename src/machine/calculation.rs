@@ -73,7 +73,7 @@ impl Program {
         });
         let exit = CompiledExit {
             kind: ExitKind::BothAlive,
-            pattern_place: 0,
+            pattern_place: None,
             outputs: outputs.collect(),
             test: None,
         };

@@ -1,7 +1,7 @@
 //! The names by which a program asks its host for numbers, and hands them back.
 
 use crate::rules::turn::Step;
-use crate::rules::{Side, Vital};
+use crate::rules::{Side, TriggerId, Vital};
 
 /// A number that may differ from one fight to the next. A host keeps only those that its premises
 /// leave unknown and that its kind of trace reads.
@@ -12,6 +12,8 @@ pub(crate) enum StateColumn {
     Trait(Side, usize),
     /// The foe's place in its array, from 1.
     ArrayPlace,
+    /// Where the foe is in its pattern.
+    PatternPlace,
     /// A word of the turn's dice.
     DiceWord(usize),
     /// As an unsigned number. Only a trace that goes on into the next turn reads it.
@@ -22,6 +24,8 @@ pub(crate) enum StateColumn {
     HeroMove,
     /// The life that a step has taken, or -1 where it has struck nobody.
     Loss(Step),
+    /// Likewise of a trigger, with the side whose life it is.
+    TriggerLoss(Side, TriggerId),
     /// The move of the one who acts, by its place among those that it may be playing.
     Choice,
     /// From the one who acts to the nearest enemy that it can see.

@@ -118,7 +118,7 @@ fn ask_host(
     registers: &mut [Register],
     row_count: usize,
 ) {
-    let (&is_asking, numbers) = operands.split_first().expect("the mask comes first");
+    let (&[is_asking, place], numbers) = operands.split_first_chunk().expect("these come first");
     let mut vitals = question.vitals;
     for lane in 0..row_count {
         if registers[is_asking].0[lane] == 0 {
@@ -128,7 +128,7 @@ fn ask_host(
             *vitals[side as usize].get_mut(vital) = registers[register].0[lane];
         }
         let [hero, foe] = &vitals;
-        let choice = host.choose_move(hero, foe, question.pattern_place);
+        let choice = host.choose_move(hero, foe, registers[place].0[lane] as usize);
         registers[result].0[lane] = choice.in_lanes(0);
     }
 }

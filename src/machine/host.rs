@@ -43,8 +43,8 @@ pub(crate) trait Host {
 #[derive(Debug)]
 pub(crate) struct CompiledExit {
     pub kind: ExitKind,
-    /// Where the foe is in its pattern.
-    pub pattern_place: usize,
+    /// Where the foe is in its pattern, if that is the same in all of them.
+    pub pattern_place: Option<usize>,
     pub outputs: Vec<OutputColumn>,
     /// Without one, it takes every fight that is left.
     pub(super) test: Option<ExitTest>,

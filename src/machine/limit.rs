@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::rules::{MoveRule, Profile, Rulebook};
+use crate::rules::formula::Formula;
+use crate::rules::{MAX_TRIGGERS, MoveRule, Profile, Rulebook, TriggerRule};
 use crate::text::grouped;
 
 /// The parts of the formulas of all of a creature's moves, with a die as one part.
@@ -36,16 +37,27 @@ pub(crate) fn check_size<'a>(
             parts_of_a_trait = parts_of_a_trait.max(dice.size(0));
         }
     }
-    let parts_of_move = |rule: &MoveRule| {
-        let formulas = rule.effects.formulas();
-        formulas.map(|formula| formula.size(parts_of_a_trait)).sum()
-    };
+    let size = |formula: &Formula| formula.size(parts_of_a_trait);
+    let parts_of_move =
+        |rule: &MoveRule| rule.times * rule.effects.formulas().map(size).sum::<usize>();
     let parts_by_move: Vec<usize> = rulebook.moves.iter().map(parts_of_move).collect();
 
+    // Loot may give the hero any trigger, and each is played after every blow.
+    let parts_of_trigger = |rule: &TriggerRule| 1 + rule.formulas().map(size).sum::<usize>();
+    let mut parts_by_trigger: Vec<usize> = rulebook.triggers.iter().map(parts_of_trigger).collect();
+    parts_by_trigger.sort_unstable();
+    let largest_triggers: usize = parts_by_trigger.iter().rev().take(MAX_TRIGGERS).sum();
+    let most_blows = rulebook
+        .moves
+        .iter()
+        .map(|rule| rule.times)
+        .max()
+        .unwrap_or(1);
+
     for creature in creatures {
-        let moves = creature.moves.iter();
+        let moves = creature.all_moves();
         let parts: usize = moves.map(|played| parts_by_move[played.index()]).sum();
-        if parts > MAX_PARTS {
+        if parts + most_blows * largest_triggers > MAX_PARTS {
             return Err(TooLargeToCompile);
         }
     }

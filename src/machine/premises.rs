@@ -20,8 +20,10 @@ pub(crate) struct Premises<'a> {
     pub varying_traits: &'a [usize],
     /// The foe's place in its array, from 1, if it is known.
     pub array_place: Option<i32>,
-    /// Where the foe is in its pattern as the trace starts.
-    pub pattern_place: usize,
+    /// Where the foe is in its pattern as the trace starts, if it is known.
+    pub pattern_place: Option<usize>,
+    /// Whether a foe with a strategy is known to have picked its next move.
+    pub has_intent: bool,
 }
 
 impl<'a> Premises<'a> {

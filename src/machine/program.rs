@@ -23,8 +23,9 @@ impl Program {
 
     /// `is_output` tells which columns the host wants back at an exit.
     pub fn compile(trace: &Trace, is_output: impl Fn(&Exit, StateColumn) -> bool) -> Self {
-        let reachable = trace.exits.iter().filter(|exit| exit.is_reachable);
-        let exits: Vec<ExitNodes> = reachable
+        let exits: Vec<ExitNodes> = trace
+            .exits
+            .iter()
             .map(|exit| ExitNodes::new(trace, exit, &is_output))
             .collect();
         let outputs: Vec<NodeId> = exits.iter().flat_map(ExitNodes::all).collect();
@@ -124,7 +125,7 @@ impl<'a> ExitNodes<'a> {
             }
         }
 
-        // The mask of a reachable exit is set, if it is a constant.
+        // The mask of an exit is set, if it is a constant.
         let test = match trace.graph.value(exit.mask) {
             Some(_) => None,
             None => Some(as_test(&trace.graph, exit.mask)),

@@ -10,7 +10,7 @@ pub(crate) struct Trace {
     pub(super) graph: Graph,
     /// By the index in each of the graph's inputs.
     pub(super) inputs: Vec<StateColumn>,
-    /// A fight leaves by the first that it can. The last takes all that are left.
+    /// A fight leaves by the first that it can. Those that none can take are left out.
     pub exits: Vec<Exit>,
     /// Where the premises have no strategy.
     pub(super) question: Option<MoveQuestion>,
@@ -29,6 +29,8 @@ pub(crate) enum ExitKind {
     /// A dead foe is the host's to loot and to replace.
     Died(Death),
     OutOfTurns,
+    /// The hero's move was quick, so the turn is over, and both creatures live.
+    Quick,
     /// The trace is over, and both creatures live.
     BothAlive,
 }
@@ -36,14 +38,13 @@ pub(crate) enum ExitKind {
 /// A place where some fights leave a trace, and their state there.
 pub(crate) struct Exit {
     pub kind: ExitKind,
-    /// Where the foe is in its pattern.
-    pub pattern_place: usize,
+    /// Where the foe is in its pattern, if that is the same in all of them.
+    pub pattern_place: Option<usize>,
     pub known_vitals: KnownVitals,
     /// By [`Side`], the numbers that may differ from what they were as the trace began.
     pub changed: [VitalSet; 2],
     /// The fights that leave here, unless they left before.
     pub(super) mask: NodeId,
-    pub(super) is_reachable: bool,
     /// By [`Side`] and [`Vital::index`].
     pub(super) vitals: [[NodeId; Vital::COUNT]; 2],
     /// The other columns that a trace can change or must carry along.
@@ -55,7 +56,7 @@ pub(crate) struct Exit {
 pub(super) struct MoveQuestion {
     /// By [`Side`], with the numbers that are the same in every fight.
     pub vitals: [Vitals<i32>; 2],
-    /// The other numbers. The graph's choice reads a mask of the fights that ask, and then these.
+    /// The other numbers. The graph's choice reads a mask of the fights that ask, the foe's place in
+    /// its pattern, and then these.
     pub varying: Vec<(Side, Vital)>,
-    pub pattern_place: usize,
 }

@@ -7,52 +7,49 @@ use super::column::StateColumn;
 use super::dice::TracedDice;
 use super::premises::Premises;
 use super::trace::{Exit, ExitKind, MoveQuestion, Trace};
-use crate::rules::action::{Action, is_dead};
+use crate::rules::action::{Action, heal, is_dead, magick_gain};
+use crate::rules::foe_strategy::{FoeView, PATTERN_INTENT, PickTime};
+use crate::rules::formula::BlowAmounts;
 use crate::rules::program::{Graph, Node, NodeId, Span, Term};
-use crate::rules::rulebook_moves::RulebookMoves;
-use crate::rules::turn::{self, Cause, Death, Step};
+use crate::rules::rulebook_moves::{RulebookMoves, drop_guard_early};
+use crate::rules::turn::{self, Cause, Death, Step, StepTaker};
 use crate::rules::{
-    Approach, MAX_TRAIT, Move, MoveCounters, Number, Side, TraitValue, Vital, VitalSet, Vitals,
+    Approach, MAX_TRAIT, Move, MoveCounters, Number, Side, TraitValue, TriggerCue, Vital, VitalSet,
+    Vitals,
 };
 use crate::strategy::{Situation, Strategy};
 
 impl Trace {
-    /// One whole turn.
+    /// One turn.
     pub fn of_turn(premises: Premises) -> Self {
         Self::record(premises, |tracer| {
             tracer.choose_move();
-            tracer.take_steps(&Step::all());
+            turn::whole(tracer);
         })
     }
 
-    /// Likewise, and each exit also has the hero's move and the [`StateColumn::Loss`] of every step
-    /// so far that may have taken life, in order.
+    /// Likewise, and each exit also has the hero's move and the [`StateColumn::Loss`] or
+    /// [`StateColumn::TriggerLoss`] of all so far that may have taken life, in order.
     pub fn of_turn_with_losses(premises: Premises) -> Self {
         Self::record(premises, |tracer| {
+            tracer.notes_losses = true;
             tracer.choose_move();
-            let played = Move::of_lanes(&tracer.hero_choices, tracer.array_place);
+            let played = Move::of_lanes(&tracer.choices[Side::Hero as usize], tracer.array_place);
             tracer.noted.push((StateColumn::HeroMove, played.id));
-            for step in Step::all() {
-                tracer.take_step_noting_loss(step);
-            }
+            turn::whole(tracer);
         })
     }
 
-    /// The rest of a turn, from where a foe that `cause` had killed would be replaced, and then the
-    /// next turn up to where the hero's hit is settled. A fight that leaves by a foe's death can
-    /// so go on in such a trace against the next.
-    pub fn until_next_hit(premises: Premises, cause: Cause, max_turns: NonZeroU32) -> Self {
-        let steps = Step::all();
-        let steps_until_settled = |cause| {
-            let is_settling = |step: &Step| step.settles() == Some(Death::Foe(cause));
-            let last = steps.iter().position(is_settling);
-            last.expect("a turn settles every cause of death") + 1
-        };
+    /// The rest of a turn, from where a part of it has been settled, and then the next turn up to
+    /// where the hero's action is. A fight that leaves by a foe's death can so go on in such a trace
+    /// against the next.
+    pub fn until_next_hit(premises: Premises, settled: Cause, max_turns: NonZeroU32) -> Self {
         Self::record(premises, |tracer| {
-            tracer.take_steps(&steps[steps_until_settled(cause)..]);
+            turn::rest(tracer, settled);
             tracer.begin_next_turn(max_turns);
             tracer.choose_move();
-            tracer.take_steps(&steps[..steps_until_settled(Cause::Hit)]);
+            turn::act(tracer, Side::Hero);
+            tracer.take(Step::Settle(Cause::Hit));
         })
     }
 
@@ -75,6 +72,9 @@ impl Trace {
     }
 }
 
+type TracedMoves<'m, 'g> = RulebookMoves<'m, Term<'g>, &'m mut TracedDice<'g>>;
+type TracedAction<'g> = Action<Term<'g>, MoveCounters<Term<'g>>>;
+
 /// A fight whose numbers are terms. Arrays of two are by [`Side`].
 struct Tracer<'a, 'g> {
     premises: Premises<'a>,
@@ -83,17 +83,18 @@ struct Tracer<'a, 'g> {
     vitals: [Vitals<Term<'g>>; 2],
     traits: [Vec<TraitValue<Term<'g>>>; 2],
     array_place: Term<'g>,
-    pattern_place: usize,
+    pattern_place: Term<'g>,
     dice: TracedDice<'g>,
     turns_begun: Term<'g>,
     row_label: Term<'g>,
-    /// Each move that the hero may be playing, and the fights in which it does.
-    hero_choices: Vec<(Move, Term<'g>)>,
-    action: Action<Term<'g>, MoveCounters<Term<'g>>>,
+    /// Each move that it may be playing, and the fights in which it does.
+    choices: [Vec<(Move, Term<'g>)>; 2],
+    action: TracedAction<'g>,
     /// The fights that have taken no exit yet.
     remaining: Term<'g>,
     /// What every later exit carries beside the fight's state.
     noted: Vec<(StateColumn, NodeId)>,
+    notes_losses: bool,
     exits: Vec<Exit>,
     question: Option<MoveQuestion>,
 }
@@ -117,7 +118,7 @@ impl<'a, 'g> Tracer<'a, 'g> {
             read(StateColumn::DiceWord(word), Span::ANY)
         });
 
-        let vitals = Side::BOTH.map(|side| {
+        let mut vitals = Side::BOTH.map(|side| {
             let start = &premises.creature(side).vitals;
             let mut terms = start.in_lanes(zero);
             for vital in Vital::ALL {
@@ -133,6 +134,19 @@ impl<'a, 'g> Tracer<'a, 'g> {
             }
             terms
         });
+
+        let foe_profile = &premises.foe_group.foe.profile;
+        if premises.has_intent && foe_profile.strategy.is_some() {
+            let intent = &mut vitals[Side::Array as usize].counters.intent;
+            *intent = intent.narrowed((PATTERN_INTENT..=i32::MAX).into());
+        }
+        let pattern_place = match premises.pattern_place {
+            Some(place) => zero.splat(place as i32),
+            None => read(
+                StateColumn::PatternPlace,
+                (0..=foe_profile.moves.len() as i32 - 1).into(),
+            ),
+        };
 
         let mut traits =
             Side::BOTH.map(|side| premises.creature(side).profile.traits_in_lanes(zero));
@@ -155,14 +169,15 @@ impl<'a, 'g> Tracer<'a, 'g> {
             vitals,
             traits,
             array_place,
-            pattern_place: premises.pattern_place,
+            pattern_place,
             dice,
             turns_begun,
             row_label,
-            hero_choices: Vec::new(),
+            choices: Default::default(),
             action: Action::new(Side::Hero, hero, foe),
             remaining: zero.everywhere(true),
             noted: Vec::new(),
+            notes_losses: false,
             exits: Vec::new(),
             question: None,
         }
@@ -172,73 +187,110 @@ impl<'a, 'g> Tracer<'a, 'g> {
         self.remaining.everywhere(true)
     }
 
-    fn foe_intent(&self) -> Move {
-        let foe = self.premises.creature(Side::Array);
-        foe.profile.intent(self.pattern_place)
+    /// Lends the moves, the action and both creatures.
+    fn with_moves<T>(
+        &mut self,
+        work: impl FnOnce(
+            &mut TracedMoves<'_, 'g>,
+            &mut TracedAction<'g>,
+            [&mut Vitals<Term<'g>>; 2],
+        ) -> T,
+    ) -> T {
+        let mut moves = RulebookMoves {
+            rulebook: self.premises.rulebook,
+            hero_moves: &self.premises.hero.profile.moves,
+            playing: self.choices.each_ref().map(Vec::as_slice),
+            traits: self.traits.each_ref().map(Vec::as_slice),
+            approaches: [Approach::head_on(self.array_place); 2],
+            rolls: &mut self.dice,
+        };
+        work(&mut moves, &mut self.action, self.vitals.each_mut())
     }
 
-    fn take_steps(&mut self, steps: &[Step]) {
-        for &step in steps {
-            self.play(step);
-            self.end_step(step);
+    /// The foe picks its next move, if it must, and that becomes its choice.
+    fn intend(&mut self, time: PickTime) {
+        let profile = &self.premises.foe_group.foe.profile;
+        let [hero, foe] = &mut self.vitals;
+        if let Some(strategy) = &profile.strategy {
+            let view = FoeView {
+                vitals: [foe, hero],
+                start_lives: [Side::Array, Side::Hero]
+                    .map(|side| self.premises.creature(side).start_life),
+                distance: self.array_place.splat(1),
+            };
+            foe.counters.intent = strategy.pick(&view, time, &mut self.dice);
         }
+        let mut choices = profile.next_moves(self.pattern_place, foe.counters.intent);
+        choices.retain(|(_, mask)| mask.value() != Some(0));
+        self.choices[Side::Array as usize] = choices;
     }
 
-    fn take_step_noting_loss(&mut self, step: Step) {
+    fn take_plain_step(&mut self, step: Step) {
         let lives = self.vitals.map(|vitals| vitals.life);
-        self.play(step);
-        if let Some(victim) = step.victim() {
+        self.with_moves(|moves, action, [hero, foe]| turn::take(step, hero, foe, action, moves));
+        if let Some(victim) = step.victim().filter(|_| self.notes_losses) {
             let had = lives[victim as usize];
             let loss = had.minus(self.vitals[victim as usize].life).minimum(had);
             let has_struck = match step {
                 Step::Bite(_) => had.splat(0).below(loss),
                 _ => self.action.wounds,
             };
-            if has_struck.value() != Some(0) {
-                let loss = Term::select(has_struck, loss, had.splat(-1));
-                self.noted.push((StateColumn::Loss(step), loss.id));
+            self.note_loss(StateColumn::Loss(step), has_struck, loss);
+        }
+    }
+
+    fn play_triggers(&mut self, cue: TriggerCue, blow: BlowAmounts<Term<'g>>, has_come: Term<'g>) {
+        let premises = self.premises;
+        let lists = Side::BOTH.map(|side| &premises.creature(side).profile.triggers[..]);
+        for (index, due) in cue.due(&premises.rulebook.triggers, lists).enumerate() {
+            if index == 0 && cue == TriggerCue::EndOfTurn {
+                drop_guard_early(&mut self.vitals[Side::Hero as usize]);
+            }
+            let play =
+                self.with_moves(|moves, _, both| moves.play_trigger(due, blow, has_come, both));
+            if self.notes_losses {
+                let victim = play.action.target;
+                let had = heal(victim.life, magick_gain(play.power), victim.max_life);
+                let column = StateColumn::TriggerLoss(due.owner.other(), due.id);
+                self.note_loss(column, play.action.wounds, play.loss.minimum(had));
             }
         }
-        self.end_step(step);
     }
 
-    fn play(&mut self, step: Step) {
-        let foe_choices = [(self.foe_intent(), self.everywhere())];
-        let mut moves = RulebookMoves {
-            rulebook: self.premises.rulebook,
-            hero_moves: &self.premises.hero.profile.moves,
-            playing: [&self.hero_choices, &foe_choices],
-            traits: self.traits.each_ref().map(Vec::as_slice),
-            approaches: [Approach::head_on(self.array_place); 2],
-            rolls: &mut self.dice,
-        };
-        let [hero, foe] = &mut self.vitals;
-        turn::take(step, hero, foe, &mut self.action, &mut moves);
-    }
-
-    fn end_step(&mut self, step: Step) {
-        if step.advances_pattern() {
-            let foe = self.premises.creature(Side::Array);
-            self.pattern_place = foe.profile.next_place(self.pattern_place);
-        }
-        if let Some(death) = step.settles() {
-            self.settle(death);
+    fn note_loss(&mut self, column: StateColumn, has_struck: Term<'g>, loss: Term<'g>) {
+        if has_struck.value() != Some(0) {
+            let loss = Term::select(has_struck, loss, loss.splat(-1));
+            self.noted.push((column, loss.id));
         }
     }
 
-    /// The fights with this death leave, so in the others the creature is known to live.
-    fn settle(&mut self, death: Death) {
-        let side = match death {
-            Death::Hero => Side::Hero,
-            Death::Foe(_) => Side::Array,
-        };
-        let life = self.vitals[side as usize].life;
-        self.add_exit(ExitKind::Died(death), is_dead(life));
+    /// The fights with a death leave, as do those of a quick move. In the others both are known to live.
+    fn settle(&mut self, cause: Cause) {
+        let [is_hero_dead, is_foe_dead] = self.vitals.map(|vitals| is_dead(vitals.life));
+        self.add_exit(ExitKind::Died(Death::Hero), is_hero_dead);
+        self.know_to_live(Side::Hero);
 
+        let is_quick = self.action.is_quick;
+        if cause == Cause::Hit && is_quick.value() != Some(0) {
+            // Each exit is given the value that its fights have, so that the next trace knows it.
+            self.vitals[Side::Hero as usize].counters.holds_guard = is_quick.splat(1);
+            self.add_exit(
+                ExitKind::Died(Death::Foe(Cause::Close)),
+                is_quick & is_foe_dead,
+            );
+            self.add_exit(ExitKind::Quick, is_quick);
+            self.vitals[Side::Hero as usize].counters.holds_guard = is_quick.splat(0);
+        }
+        self.add_exit(ExitKind::Died(Death::Foe(cause)), is_foe_dead);
+        self.know_to_live(Side::Array);
+    }
+
+    fn know_to_live(&mut self, side: Side) {
         let start = &self.premises.creature(side).vitals;
         let written = self.premises.written[side as usize];
         let living = Vital::Life.range(start, self.premises.rulebook, written);
-        self.vitals[side as usize].life = life.narrowed(living.into());
+        let life = &mut self.vitals[side as usize].life;
+        *life = life.narrowed(living.into());
     }
 
     fn begin_next_turn(&mut self, max_turns: NonZeroU32) {
@@ -251,7 +303,8 @@ impl<'a, 'g> Tracer<'a, 'g> {
     }
 
     fn choose_move(&mut self) {
-        self.hero_choices = match self.premises.strategy {
+        self.intend(PickTime::BeforeHeroChooses);
+        self.choices[Side::Hero as usize] = match self.premises.strategy {
             Some(strategy) => self.choices_of_strategy(strategy),
             None => self.choices_of_host(),
         };
@@ -268,7 +321,7 @@ impl<'a, 'g> Tracer<'a, 'g> {
             foe_index: self.array_place,
             distance: self.array_place.splat(1),
             kind: self.premises.foe_group.kind,
-            intent: self.foe_intent(),
+            intent: Move::of_lanes(&self.choices[Side::Array as usize], self.array_place),
         })
     }
 
@@ -276,7 +329,7 @@ impl<'a, 'g> Tracer<'a, 'g> {
         debug_assert!(self.question.is_none(), "a graph holds one choice");
         let mut vitals = Side::BOTH.map(|side| self.premises.creature(side).vitals);
         let mut varying = Vec::new();
-        let mut operands = vec![self.remaining.id];
+        let mut operands = vec![self.remaining.id, self.pattern_place.id];
         for side in Side::BOTH {
             for vital in Vital::ALL {
                 let term = self.vitals[side as usize].get(vital);
@@ -289,11 +342,7 @@ impl<'a, 'g> Tracer<'a, 'g> {
             }
         }
         self.graph.borrow_mut().choice_operands = operands;
-        self.question = Some(MoveQuestion {
-            vitals,
-            varying,
-            pattern_place: self.pattern_place,
-        });
+        self.question = Some(MoveQuestion { vitals, varying });
 
         let answer = Term::new(self.graph, Node::Choice, Span::ANY);
         let hero_moves = self.premises.hero.profile.moves.iter();
@@ -304,19 +353,26 @@ impl<'a, 'g> Tracer<'a, 'g> {
 
     /// The fights that remain, and in which `mask` is set, leave here.
     fn add_exit(&mut self, kind: ExitKind, mask: Term<'g>) {
+        if (self.remaining & mask).value() == Some(0) {
+            return;
+        }
+        let pattern_place = self.pattern_place.value().map(|place| place as usize);
         let mut exit = Exit {
             kind,
-            pattern_place: self.pattern_place,
+            pattern_place,
             known_vitals: self.premises.known_vitals,
             changed: Default::default(),
             mask: mask.id,
-            is_reachable: (self.remaining & mask).value() != Some(0),
             carried: vec![
                 (StateColumn::RowLabel, self.row_label.id),
                 (StateColumn::TurnsBegun, self.turns_begun.id),
             ],
             vitals: self.vitals.each_ref().map(node_ids),
         };
+        if pattern_place.is_none() {
+            exit.carried
+                .push((StateColumn::PatternPlace, self.pattern_place.id));
+        }
         exit.carried.extend(&self.noted);
         for (index, word) in self.dice.words().into_iter().enumerate() {
             exit.carried.push((StateColumn::DiceWord(index), word.id));
@@ -337,6 +393,41 @@ impl<'a, 'g> Tracer<'a, 'g> {
 
         self.exits.push(exit);
         self.remaining = self.remaining & mask.not(mask);
+    }
+}
+
+impl StepTaker for Tracer<'_, '_> {
+    fn take(&mut self, step: Step) {
+        match step {
+            Step::Intend => self.intend(PickTime::BeforeItActs),
+            Step::React(side) if self.action.wounds.value() != Some(0) => {
+                let blow = self.action.amounts(&self.vitals[side.other() as usize]);
+                let cue = TriggerCue::Blow(side, self.action.blow);
+                self.play_triggers(cue, blow, self.action.wounds);
+            }
+            Step::React(_) => {}
+            Step::MoveOn => {
+                let profile = &self.premises.foe_group.foe.profile;
+                profile.use_up_intent(
+                    &mut self.pattern_place,
+                    &mut self.vitals[Side::Array as usize],
+                );
+            }
+            Step::Close => {
+                let none = BlowAmounts::none(self.array_place);
+                self.play_triggers(TriggerCue::EndOfTurn, none, self.everywhere());
+            }
+            Step::Settle(cause) => self.settle(cause),
+            _ => self.take_plain_step(step),
+        }
+    }
+
+    fn strikes_again(&mut self) -> bool {
+        let side = self.action.side;
+        let strikes = self.with_moves(|moves, action, both| {
+            action.next_blow(both[side as usize], both[side.other() as usize], moves)
+        });
+        strikes.value() != Some(0)
     }
 }
 

@@ -156,7 +156,7 @@ impl Walker {
             stage,
             phase: match cause {
                 Cause::Hit => PositionPhase::FoeActs,
-                Cause::Poison => PositionPhase::HeroPoison,
+                _ => PositionPhase::HeroPoison,
             },
             hero,
             foe: next_foe.vitals,

@@ -94,11 +94,16 @@ impl<'a> Playouts<'a> {
             return now;
         };
         let mut traits = Cow::Borrowed(&first.hero.profile.traits[..]);
+        let mut triggers = first.hero.profile.triggers;
+        let hero_start_life = first.hero.start_life;
 
         while let Some(encounter) = self.encounter(now.head.place)
             && now.turns < max_turns
             && !is_dead(now.hero.life)
         {
+            let turn_dice = TurnDice::draw(&mut dice, rulebook.rule_set.dice);
+            now.head
+                .pick_intent(&encounter.foe_group, &now.hero, hero_start_life, turn_dice);
             let mut choice = choose(&now, encounter);
             if !rulebook.can_play(choice, hero_moves, &now.hero) {
                 choice = rulebook.fallback(hero_moves);
@@ -108,10 +113,12 @@ impl<'a> Playouts<'a> {
                 hero_moves,
                 foe_group_at: |place| Some(&self.encounter(place)?.foe_group),
                 hero: &mut now.hero,
+                hero_start_life,
                 traits: &mut traits,
+                triggers: &mut triggers,
                 head: &mut now.head,
             };
-            turn.play(choice, TurnDice::draw(&mut dice, rulebook.rule_set.dice));
+            turn.play(choice, turn_dice);
             now.turns += 1;
         }
         now.is_won = self.encounter(now.head.place).is_none();

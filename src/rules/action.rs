@@ -1,6 +1,7 @@
 //! What a move does, step by step, for one fight or for many side by side.
 
-use super::dice::{Purpose, Slot};
+use super::dice::{Occasion, Purpose, Slot};
+use super::formula::BlowAmounts;
 use super::moves::Move;
 use super::number::Number;
 use super::stats::Side;
@@ -24,7 +25,23 @@ pub(crate) trait Moves<N: Number> {
     /// From 0 to `sides - 1`. Outside `when` the roll isn't made, and its value means nothing.
     fn roll(&mut self, slot: Slot, sides: N, when: N::Mask) -> N;
 
-    /// Spends a use, and applies `heal`, `guard` and `set`.
+    /// What is left of a creature's guard as it begins to act.
+    #[inline(always)]
+    fn guard_held(&self, user: &Vitals<N, Self::MoveCounters>) -> N {
+        user.guard.splat(0)
+    }
+
+    /// The lanes in which a side's move has a blow of this number, from 1.
+    #[inline(always)]
+    fn has_later_blow(&self, lanes: N, _side: Side, _blow: usize) -> N::Mask {
+        lanes.everywhere(false)
+    }
+
+    /// Counts a whole turn off each of the hero's cooldowns.
+    #[inline(always)]
+    fn cool(&self, _hero: &mut Vitals<N, Self::MoveCounters>) {}
+
+    /// Spends a use, starts a cooldown, and applies `heal`, `guard` and `set`.
     #[inline(always)]
     fn prepare_own(
         &mut self,
@@ -47,6 +64,13 @@ pub(crate) struct Action<N: Number, T> {
     pub target: Vitals<N, T>,
     /// Clear where the user is stunned.
     pub acts: N::Mask,
+    /// Set where the hero's move ends the turn.
+    pub is_quick: N::Mask,
+    /// The present one, from 0. All that follows `heal` is of that blow.
+    pub blow: usize,
+    /// Where there is such a blow.
+    pub strikes: N::Mask,
+    pub occasion: Occasion,
     /// What a built-in move hits with.
     pub weapon: N,
     pub heal: N,
@@ -66,11 +90,16 @@ impl<N: Number, T: Copy> Action<N, T> {
     #[inline(always)]
     pub fn new(side: Side, user: &Vitals<N, T>, target: &Vitals<N, T>) -> Self {
         let zero = user.life.splat(0);
+        let acts = user.stun.below(zero.splat(1));
         Self {
             side,
             user: *user,
             target: *target,
-            acts: user.stun.below(zero.splat(1)),
+            acts,
+            is_quick: zero.everywhere(false),
+            blow: 0,
+            strikes: acts,
+            occasion: Occasion::of_blow(0),
             weapon: user.weapon,
             heal: zero,
             wounds: zero.everywhere(false),
@@ -89,7 +118,10 @@ impl<N: Number, T: Copy> Action<N, T> {
         user: &mut Vitals<N, T>,
         moves: &mut impl Moves<N, MoveCounters = T>,
     ) {
+        let guard = moves.guard_held(user);
         begin_action(user);
+        user.guard = guard;
+        self.user.guard = guard;
         if self.side == Side::Hero {
             self.prepare_built_in(user, moves);
         }
@@ -135,7 +167,7 @@ impl<N: Number, T: Copy> Action<N, T> {
     /// Works out what the move will do to its target.
     #[inline(always)]
     pub fn attack(&mut self, moves: &mut impl Moves<N, MoveCounters = T>) {
-        self.wounds = moves.plays_built_in(self.weapon, self.side) & self.acts;
+        self.wounds = moves.plays_built_in(self.weapon, self.side) & self.strikes;
         let reach = self.weapon.plus(self.user.strength);
         self.damage = moves
             .roll(Slot::first(self.side, Purpose::Damage), reach, self.wounds)
@@ -154,7 +186,7 @@ impl<N: Number, T: Copy> Action<N, T> {
             return victim.life.splat(0);
         }
         let power = moves.roll(
-            Slot::first(self.side, Purpose::Magick),
+            Slot::first(self.side, Purpose::Magick).on(self.occasion),
             victim.charisma,
             self.wounds,
         );
@@ -177,6 +209,37 @@ impl<N: Number, T: Copy> Action<N, T> {
         target.poison = poisoned(target.poison, self.poison);
         target.stun = stunned(target.stun, self.stun);
         target.counters = self.counters;
+    }
+
+    /// What triggers read of the blow. `victim` is as the blow has left it.
+    #[inline(always)]
+    pub fn amounts(&self, victim: &Vitals<N, T>) -> BlowAmounts<N> {
+        BlowAmounts {
+            dealt: past_guard(self.damage, victim.guard),
+            blocked: self.damage.minimum(victim.guard),
+        }
+    }
+
+    /// Goes on to the move's next blow, and returns where there is one: where both still live.
+    #[inline(always)]
+    pub fn next_blow(
+        &mut self,
+        user: &Vitals<N, T>,
+        target: &Vitals<N, T>,
+        moves: &impl Moves<N, MoveCounters = T>,
+    ) -> N::Mask {
+        let zero = user.life.splat(0);
+        let both_live = zero.below(user.life) & zero.below(target.life);
+        self.blow += 1;
+        self.occasion = Occasion::of_blow(self.blow);
+        self.strikes = self.strikes & moves.has_later_blow(zero, self.side, self.blow) & both_live;
+        self.wounds = zero.everywhere(false);
+        self.misses = zero.everywhere(false);
+        self.damage = zero;
+        self.poison = zero;
+        self.stun = zero;
+        self.counters = target.counters;
+        self.strikes
     }
 }
 
@@ -207,7 +270,7 @@ pub(crate) fn bite<N: Number, T>(victim: &mut Vitals<N, T>) {
 }
 
 #[inline(always)]
-fn one_less<N: Number>(count: N) -> N {
+pub(super) fn one_less<N: Number>(count: N) -> N {
     count.minus(count.splat(1)).maximum(count.splat(0))
 }
 

@@ -129,7 +129,17 @@ impl Effects {
     /// Saves store a hash of it. So the effects are listed apart here,
     /// and a new one may add to it only for a move that has that effect.
     pub fn fingerprint_texts(&self) -> impl Iterator<Item = String> {
-        let on_user = [&self.heal, &self.guard].into_iter().chain(&self.set);
+        const COUNTERS_ALWAYS_LISTED: usize = 4;
+
+        let (set, more_set) = self.set.split_at(COUNTERS_ALWAYS_LISTED);
+        let (inflict, more_inflict) = self.inflict.split_at(COUNTERS_ALWAYS_LISTED);
+        let more = more_set.iter().chain(more_inflict);
+        let more_listed = if more.clone().any(Option::is_some) {
+            usize::MAX
+        } else {
+            0
+        };
+        let on_user = [&self.heal, &self.guard].into_iter().chain(set);
         let on_target = [
             &self.check,
             &self.hits,
@@ -137,7 +147,8 @@ impl Effects {
             &self.poison,
             &self.stun,
         ];
-        let formulas = on_user.chain(on_target).chain(&self.inflict);
+        let formulas = on_user.chain(on_target).chain(inflict);
+        let formulas = formulas.chain(more.take(more_listed));
         formulas.map(|formula| match formula {
             Some(formula) => formula.to_string(),
             None => String::new(),

@@ -4,8 +4,10 @@ pub(crate) mod action;
 mod approach;
 mod chances;
 pub(crate) mod classic;
+mod damage_source;
 pub(crate) mod dice;
 mod effects;
+pub(crate) mod foe_strategy;
 pub(crate) mod formula;
 mod icon;
 pub(crate) mod lanes;
@@ -19,12 +21,14 @@ mod rulebook;
 pub(crate) mod rulebook_moves;
 mod stats;
 mod trait_gain;
+mod trigger;
 pub(crate) mod turn;
 mod vital;
 mod vitals;
 
 pub(crate) use approach::Approach;
 pub(crate) use chances::{Chances, Effort, TooMany};
+pub(crate) use damage_source::DamageSource;
 pub(crate) use effects::{Effect, Effects};
 pub(crate) use formula::TraitValue;
 pub(crate) use icon::Icon;
@@ -37,7 +41,11 @@ pub(crate) use rulebook::{Counter, MoveRule, Rulebook};
 pub(crate) use stats::{Bonus, LIFE_CAP, Side};
 pub use stats::{Stat, Stats};
 pub(crate) use trait_gain::TraitGain;
+pub(crate) use trigger::{
+    DueTrigger, MAX_TRIGGERS, TriggerCue, TriggerEvent, TriggerId, TriggerList, TriggerRule,
+};
 pub(crate) use vital::{Vital, VitalSet};
 pub(crate) use vitals::{
-    MAX_CONDITION, MAX_COUNTERS, MAX_HERO_MOVES, MAX_TRAIT, MAX_USES, MoveCounters, Vitals,
+    MAX_BLOWS, MAX_CONDITION, MAX_COOLDOWN, MAX_COUNTERS, MAX_HERO_MOVES, MAX_TRAIT, MAX_USES,
+    MoveCounters, Vitals,
 };

@@ -9,7 +9,7 @@ use super::action::{
 };
 use super::approach::Approach;
 use super::chances::{Chances, Effort, TooMany};
-use super::formula::{Formula, Name, Scope, TraitValue};
+use super::formula::{BlowAmounts, Formula, Name, Scope, TraitValue};
 use super::moves::Move;
 use super::rulebook::Rulebook;
 use super::stats::{Side, Stat};
@@ -192,6 +192,7 @@ impl Attempt<'_> {
             traits: self.traits,
             check,
             approach: Approach::head_on(0),
+            blow: BlowAmounts::none(0),
         };
         effort.spend(1)?;
         match formula {

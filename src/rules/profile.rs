@@ -2,21 +2,26 @@
 
 use std::sync::Arc;
 
+use super::foe_strategy::{FoeStrategy, PATTERN_INTENT, intended_move, intent_of};
 use super::formula::TraitValue;
 use super::moves::Move;
 use super::number::Number;
 use super::rulebook::Rulebook;
 use super::stats::{Side, Stats};
+use super::trigger::TriggerList;
 use super::vitals::{MoveCounters, Vitals};
 use crate::text::grouped;
 
-/// A creature's moves, traits and maximum life. Turns don't change them, so like creatures share one.
+/// A creature's moves, triggers, traits and maximum life. Only loot changes them, so like creatures share one.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Profile {
     /// A hero's choices, each once, or a foe's pattern.
     pub moves: Arc<[Move]>,
     pub max_life: i32,
     pub traits: Vec<TraitValue>,
+    pub triggers: TriggerList,
+    /// Only a foe follows it.
+    pub strategy: Option<Arc<FoeStrategy>>,
 }
 
 impl Profile {
@@ -67,7 +72,7 @@ impl Profile {
     }
 
     pub fn has_built_in(&self) -> bool {
-        self.moves.iter().any(|choice| !choice.is_own())
+        self.all_moves().any(|choice| !choice.is_own())
     }
 
     /// The move at a place in a foe's pattern, which goes round and round.
@@ -79,12 +84,67 @@ impl Profile {
         }
     }
 
+    /// The move that a foe plays next, given what it has picked.
+    #[inline(always)]
+    pub fn next_move(&self, place: usize, foe: &Vitals<i32>) -> Move {
+        intended_move(foe.counters.intent).unwrap_or_else(|| self.intent(place))
+    }
+
+    /// Likewise in each lane: every move that it may be, once, with the lanes in which it is.
+    pub fn next_moves<N: Number>(&self, place: N, intent: N) -> Vec<(Move, N::Mask)> {
+        let by_pattern = follows_pattern(intent);
+        let of_pattern = (0..).zip(&*self.moves);
+        let of_pattern =
+            of_pattern.map(|(at, &choice)| (choice, by_pattern & place.equals(place.splat(at))));
+        let rules = self.strategy.iter().flat_map(|strategy| &strategy.rules);
+        let of_rules = rules.map(|rule| {
+            (
+                rule.choice,
+                intent.equals(intent.splat(intent_of(rule.choice))),
+            )
+        });
+
+        let mut moves: Vec<(Move, N::Mask)> = Vec::new();
+        for (choice, mask) in of_pattern.chain(of_rules) {
+            match moves.iter_mut().find(|(known, _)| *known == choice) {
+                Some((_, lanes)) => *lanes = *lanes | mask,
+                None => moves.push((choice, mask)),
+            }
+        }
+        moves
+    }
+
+    /// Every move that it may ever play: those of its list, and then those of its strategy.
+    pub fn all_moves(&self) -> impl Iterator<Item = Move> + Clone {
+        let rules = self.strategy.iter().flat_map(|strategy| &strategy.rules);
+        self.moves
+            .iter()
+            .copied()
+            .chain(rules.map(|rule| rule.choice))
+    }
+
+    /// A foe has acted, stunned or not. Its intent is used up, and its pattern goes on if the move
+    /// came from there. `place` is within the pattern.
+    #[inline(always)]
+    pub fn use_up_intent<N: Number>(&self, place: &mut N, foe: &mut Vitals<N>) {
+        let next = place.plus(place.splat(1));
+        let next = next.only(next.below(place.splat(self.moves.len() as i32)));
+        *place = N::select(follows_pattern(foe.counters.intent), next, *place);
+        foe.counters.intent = place.splat(0);
+    }
+
     pub fn next_place(&self, place: usize) -> usize {
         (place % self.moves.len() + 1) % self.moves.len()
     }
 
-    /// Whether its moves are those of a creature whose file lists none.
+    /// Whether it plays as a creature whose file gives it no moves, triggers or strategy.
     pub fn has_usual_moves(&self) -> bool {
-        *self.moves == Move::ALL || *self.moves == [Move::Retaliate]
+        let are_usual = *self.moves == Move::ALL || *self.moves == [Move::Retaliate];
+        are_usual && self.triggers.is_empty() && self.strategy.is_none()
     }
+}
+
+#[inline(always)]
+fn follows_pattern<N: Number>(intent: N) -> N::Mask {
+    intent.below(intent.splat(PATTERN_INTENT + 1))
 }

@@ -1,21 +1,23 @@
-//! The rules that a scenario's file can add to: moves, traits and counters.
+//! The rules that a scenario's file can add to: moves, triggers, traits and counters.
 
 use super::effects::Effects;
 use super::formula::Formula;
 use super::icon::Icon;
 use super::moves::Move;
 use super::rule_set::RuleSet;
+use super::trigger::{TriggerId, TriggerRule};
 use super::vitals::Vitals;
 use crate::input::folded;
 use crate::text::{quoted, shortened};
 
-/// Moves, traits and counters are in the order of their keys, so a file's layout changes no roll.
+/// Moves, triggers, traits and counters are in the order of their keys, so a file's layout changes no roll.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Rulebook {
     pub rule_set: RuleSet,
     pub magick: bool,
     /// By [`Move::index`].
     pub moves: Vec<MoveRule>,
+    pub triggers: Vec<TriggerRule>,
     pub traits: Vec<String>,
     pub counters: Vec<Counter>,
 }
@@ -34,6 +36,12 @@ pub(crate) struct MoveRule {
     /// A line of narration.
     pub says: Option<String>,
     pub uses: Option<i32>,
+    /// The whole turns, after the one in which it is played, for which a hero can't choose it.
+    pub cooldown: i32,
+    /// Whether the hero moves again before the foe acts.
+    pub is_quick: bool,
+    /// Its blows.
+    pub times: usize,
     /// In cells, where 1 is contact. Only a war reads it.
     pub range: u32,
     /// Other enemies within so many cells of the target are struck too. 0 is none. Only a war reads it.
@@ -50,10 +58,20 @@ impl Default for MoveRule {
             icon: Icon::default(),
             says: None,
             uses: None,
+            cooldown: 0,
+            is_quick: false,
+            times: 1,
             range: 1,
             blast: 0,
             effects: Effects::default(),
         }
+    }
+}
+
+impl MoveRule {
+    /// Whether a hero that has played it must wait before playing it again.
+    pub fn cools(&self) -> bool {
+        self.cooldown > 0 || self.is_quick
     }
 }
 
@@ -73,6 +91,7 @@ impl Rulebook {
             rule_set: RuleSet::CLASSIC,
             magick: true,
             moves: moves.collect(),
+            triggers: Vec::new(),
             traits: Vec::new(),
             counters: Vec::new(),
         }
@@ -80,6 +99,10 @@ impl Rulebook {
 
     pub fn rule(&self, choice: Move) -> &MoveRule {
         &self.moves[choice.index()]
+    }
+
+    pub fn trigger(&self, id: TriggerId) -> &TriggerRule {
+        &self.triggers[usize::from(id.0)]
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &str> {
@@ -120,13 +143,18 @@ impl Rulebook {
 
     /// Whether any move depends on the side from which it comes.
     pub fn reads_flank(&self) -> bool {
-        let mut formulas = self.moves.iter().flat_map(|rule| rule.effects.formulas());
-        formulas.any(Formula::reads_flank)
+        let of_moves = self.moves.iter().flat_map(|rule| rule.effects.formulas());
+        let of_triggers = self.triggers.iter().flat_map(TriggerRule::formulas);
+        of_moves.chain(of_triggers).any(Formula::reads_flank)
     }
 
     /// Whether a hero can always play it.
     pub fn is_free(&self, choice: Move) -> bool {
-        choice != Move::Bomb && self.rule(choice).uses.is_none()
+        !self.can_run_out(choice) && !self.rule(choice).cools()
+    }
+
+    pub fn can_run_out(&self, choice: Move) -> bool {
+        choice == Move::Bomb || self.rule(choice).uses.is_some()
     }
 
     /// What a hero with these moves plays when no rule of its strategy fits.
@@ -149,9 +177,16 @@ impl Rulebook {
         }
     }
 
+    /// The whole turns that must end before a hero with these moves can choose one.
+    pub fn cooling_for(&self, choice: Move, moves: &[Move], hero: &Vitals<i32>) -> i32 {
+        let place = moves.iter().position(|&known| known == choice);
+        place.map_or(0, |place| hero.counters.cooldowns[place])
+    }
+
     pub fn can_play(&self, choice: Move, moves: &[Move], hero: &Vitals<i32>) -> bool {
         self.uses_left(choice, moves, hero)
             .is_none_or(|left| left > 0)
+            && self.cooling_for(choice, moves, hero) == 0
     }
 
     /// Says that a hero with these moves hasn't this one.

@@ -8,22 +8,50 @@ use super::vitals::Vitals;
 /// A step of an action is named by the side that acts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Step {
+    /// A foe that has a strategy and no intent picks one.
+    Intend,
     Prepare(Side),
     Attack(Side),
     PowerUp(Side),
     Wound(Side),
     Afflict(Side),
+    /// The triggers of a blow that has landed.
+    React(Side),
+    /// The foe's intent is used up, and its pattern goes on.
+    MoveOn,
     /// Poison bites this side.
     Bite(Side),
-    /// If the foe is dead: loot, and then the win or the next foe.
-    Loot(Cause),
+    /// The hero's cooldowns count the turn.
+    Cool,
+    /// The `turn` triggers.
+    Close,
+    /// If the hero is dead, the fight is lost. Otherwise, if the foe is: loot, and then the win or
+    /// the next foe.
+    Settle(Cause),
 }
 
-/// What may have killed the foe.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// The part of a turn that may have killed, in their order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Cause {
+    /// The hero's action.
     Hit,
+    /// The foe's.
+    Answer,
+    /// The foe's, and then the hero's.
     Poison,
+    HeroPoison,
+    /// Nothing follows it. So it also stands for a quick move.
+    Close,
+}
+
+impl Cause {
+    pub const ALL: [Self; 5] = [
+        Self::Hit,
+        Self::Answer,
+        Self::Poison,
+        Self::HeroPoison,
+        Self::Close,
+    ];
 }
 
 /// A death that ends the turn, or brings on the next foe.
@@ -34,24 +62,7 @@ pub(crate) enum Death {
 }
 
 impl Step {
-    /// The steps of a whole turn, in order.
-    pub fn all() -> Vec<Self> {
-        let mut steps = Vec::new();
-        whole(&mut steps);
-        steps
-    }
-
-    /// The death that is looked for once this step is taken.
-    #[inline(always)]
-    pub fn settles(self) -> Option<Death> {
-        match self {
-            Self::Loot(cause) => Some(Death::Foe(cause)),
-            Self::Afflict(Side::Array) | Self::Bite(Side::Hero) => Some(Death::Hero),
-            _ => None,
-        }
-    }
-
-    /// Whose life it may take.
+    /// Whose life it may take, other than by a trigger.
     #[inline(always)]
     pub fn victim(self) -> Option<Side> {
         match self {
@@ -60,57 +71,73 @@ impl Step {
             _ => None,
         }
     }
-
-    /// Whether the foe goes on to the next move of its pattern once this step is taken.
-    #[inline(always)]
-    pub fn advances_pattern(self) -> bool {
-        self == Self::Afflict(Side::Array)
-    }
-}
-
-impl StepTaker for Vec<Step> {
-    fn take(&mut self, step: Step) {
-        self.push(step);
-    }
 }
 
 /// Whatever takes the steps. It ends the turn itself, at the win or at the hero's death.
 pub(crate) trait StepTaker {
     fn take(&mut self, step: Step);
+
+    /// Goes on to the action's next blow, if it may have one.
+    #[inline(always)]
+    fn strikes_again(&mut self) -> bool {
+        false
+    }
+
+    /// Whether the hero's move, which has just been settled, was quick.
+    #[inline(always)]
+    fn was_quick(&self) -> bool {
+        false
+    }
 }
 
-/// A whole turn.
+/// A turn, from the hero's choice. The foe has picked its intent before that.
 #[inline(always)]
 pub(crate) fn whole(taker: &mut impl StepTaker) {
     act(taker, Side::Hero);
-    taker.take(Step::Loot(Cause::Hit));
-    answer(taker);
-    taker.take(Step::Loot(Cause::Poison));
-    close(taker);
+    taker.take(Step::Settle(Cause::Hit));
+    if !taker.was_quick() {
+        rest(taker, Cause::Hit);
+    }
 }
 
-/// An engine that meets one foe at a time takes a turn in three parts, between which the foe may change.
-/// The first is the hero's action.
 #[inline(always)]
 pub(crate) fn act(taker: &mut impl StepTaker, side: Side) {
     taker.take(Step::Prepare(side));
-    taker.take(Step::Attack(side));
-    taker.take(Step::PowerUp(side));
-    taker.take(Step::Wound(side));
-    taker.take(Step::Afflict(side));
+    loop {
+        taker.take(Step::Attack(side));
+        taker.take(Step::PowerUp(side));
+        taker.take(Step::Wound(side));
+        taker.take(Step::Afflict(side));
+        taker.take(Step::React(side));
+        if !taker.strikes_again() {
+            return;
+        }
+    }
 }
 
-/// The second part: the foe's action, and its poison.
+/// All that follows once a part of a turn is settled. An engine that meets one foe at a time takes
+/// up the turn here with the next.
 #[inline(always)]
-pub(crate) fn answer(taker: &mut impl StepTaker) {
-    act(taker, Side::Array);
-    taker.take(Step::Bite(Side::Array));
-}
-
-/// The third part: the hero's poison.
-#[inline(always)]
-pub(crate) fn close(taker: &mut impl StepTaker) {
-    taker.take(Step::Bite(Side::Hero));
+pub(crate) fn rest(taker: &mut impl StepTaker, settled: Cause) {
+    if settled < Cause::Answer {
+        taker.take(Step::Intend);
+        act(taker, Side::Array);
+        taker.take(Step::MoveOn);
+        taker.take(Step::Settle(Cause::Answer));
+    }
+    if settled < Cause::Poison {
+        taker.take(Step::Bite(Side::Array));
+        taker.take(Step::Settle(Cause::Poison));
+    }
+    if settled < Cause::HeroPoison {
+        taker.take(Step::Bite(Side::Hero));
+        taker.take(Step::Settle(Cause::HeroPoison));
+    }
+    if settled < Cause::Close {
+        taker.take(Step::Cool);
+        taker.take(Step::Close);
+        taker.take(Step::Settle(Cause::Close));
+    }
 }
 
 /// Takes the steps on two creatures that it holds. Loot is left to its owner.
@@ -150,7 +177,7 @@ impl<N: Number, M: Moves<N>> StepTaker for Duel<N, M> {
     }
 }
 
-/// Takes any step but the loot.
+/// Takes any step that needs only the two creatures and their moves. The engine takes the others.
 #[inline(always)]
 pub(crate) fn take<N: Number, M: Moves<N>>(
     step: Step,
@@ -159,11 +186,13 @@ pub(crate) fn take<N: Number, M: Moves<N>>(
     action: &mut Action<N, M::MoveCounters>,
     moves: &mut M,
 ) {
-    use Step::{Afflict, Attack, Bite, Loot, PowerUp, Prepare, Wound};
-    let (Prepare(side) | Attack(side) | PowerUp(side) | Wound(side) | Afflict(side) | Bite(side)) =
-        step
-    else {
-        return;
+    use Step::{Afflict, Attack, Bite, Cool, PowerUp, Prepare, Wound};
+    let side = match step {
+        Prepare(side) | Attack(side) | PowerUp(side) | Wound(side) | Afflict(side) | Bite(side) => {
+            side
+        }
+        Cool => return moves.cool(hero),
+        _ => return,
     };
     let (user, target) = if side == Side::Hero {
         (hero, foe)
@@ -180,6 +209,6 @@ pub(crate) fn take<N: Number, M: Moves<N>>(
         Wound(_) => _ = action.wound(target),
         Afflict(_) => action.afflict(target),
         Bite(_) => bite(user),
-        Loot(_) => {}
+        _ => {}
     }
 }

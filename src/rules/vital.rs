@@ -5,15 +5,16 @@
 use std::ops::{BitOr, BitOrAssign, RangeInclusive};
 
 use super::effects::Effects;
+use super::foe_strategy::{NO_INTENT, intent_of};
 use super::lanes::set_lanes;
 use super::moves::Move;
 use super::profile::Profile;
 use super::rulebook::Rulebook;
 use super::stats::{Bonus, LIFE_CAP, Side, Stat};
-use super::vitals::{MAX_CONDITION, MAX_COUNTERS, MAX_HERO_MOVES, MAX_USES, Vitals};
+use super::vitals::{MAX_CONDITION, MAX_COOLDOWN, MAX_COUNTERS, MAX_HERO_MOVES, MAX_USES, Vitals};
 
 /// One of the numbers in [`Vitals`] that a fight, or an edit of it, can change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Vital {
     Life,
     Strength,
@@ -28,12 +29,17 @@ pub(crate) enum Vital {
     Counter(usize),
     /// Of a move, by its place in the hero's list.
     Uses(usize),
+    /// Likewise.
+    Cooldown(usize),
+    HoldsGuard,
+    Intent,
 }
 
 impl Vital {
-    const FIRST_COUNTER: usize = 9;
+    const FIRST_COUNTER: usize = 11;
     const FIRST_USES: usize = Self::FIRST_COUNTER + MAX_COUNTERS;
-    pub const COUNT: usize = Self::FIRST_USES + MAX_HERO_MOVES;
+    const FIRST_COOLDOWN: usize = Self::FIRST_USES + MAX_HERO_MOVES;
+    pub const COUNT: usize = Self::FIRST_COOLDOWN + MAX_HERO_MOVES;
 
     /// In the order of [`Self::index`].
     pub const ALL: [Self; Self::COUNT] = {
@@ -59,8 +65,11 @@ impl Vital {
             Self::Poison => 6,
             Self::Stun => 7,
             Self::MaxLife => 8,
+            Self::HoldsGuard => 9,
+            Self::Intent => 10,
             Self::Counter(counter) => Self::FIRST_COUNTER + counter,
             Self::Uses(place) => Self::FIRST_USES + place,
+            Self::Cooldown(place) => Self::FIRST_COOLDOWN + place,
         }
     }
 
@@ -76,8 +85,11 @@ impl Vital {
             6 => Self::Poison,
             7 => Self::Stun,
             8 => Self::MaxLife,
+            9 => Self::HoldsGuard,
+            10 => Self::Intent,
             Self::FIRST_COUNTER..Self::FIRST_USES => Self::Counter(index - Self::FIRST_COUNTER),
-            _ => Self::Uses(index - Self::FIRST_USES),
+            Self::FIRST_USES..Self::FIRST_COOLDOWN => Self::Uses(index - Self::FIRST_USES),
+            _ => Self::Cooldown(index - Self::FIRST_COOLDOWN),
         }
     }
 
@@ -114,6 +126,9 @@ impl Vital {
             Self::Guard | Self::Poison | Self::Stun => 0..=MAX_CONDITION,
             Self::Counter(counter) => 0..=rulebook.counters[counter].maximum,
             Self::Uses(_) => 0..=MAX_USES,
+            Self::Cooldown(_) => 0..=MAX_COOLDOWN + 1,
+            Self::HoldsGuard => 0..=1,
+            Self::Intent => NO_INTENT..=intent_of(Move(rulebook.moves.len() as u16 - 1)),
         }
     }
 
@@ -151,6 +166,9 @@ impl<N: Copy> Vitals<N> {
             Vital::MaxLife => self.max_life,
             Vital::Counter(counter) => self.counters.values[counter],
             Vital::Uses(place) => self.counters.uses[place],
+            Vital::Cooldown(place) => self.counters.cooldowns[place],
+            Vital::HoldsGuard => self.counters.holds_guard,
+            Vital::Intent => self.counters.intent,
         }
     }
 
@@ -168,6 +186,9 @@ impl<N: Copy> Vitals<N> {
             Vital::MaxLife => &mut self.max_life,
             Vital::Counter(counter) => &mut self.counters.values[counter],
             Vital::Uses(place) => &mut self.counters.uses[place],
+            Vital::Cooldown(place) => &mut self.counters.cooldowns[place],
+            Vital::HoldsGuard => &mut self.counters.holds_guard,
+            Vital::Intent => &mut self.counters.intent,
         }
     }
 }

@@ -9,7 +9,11 @@ pub(crate) const MAX_CONDITION: i32 = 1_000_000;
 pub(crate) const MAX_TRAIT: i32 = 1_000_000;
 /// Of one move.
 pub(crate) const MAX_USES: i32 = 255;
-pub(crate) const MAX_COUNTERS: usize = 4;
+pub(crate) const MAX_COUNTERS: usize = 8;
+/// In whole turns.
+pub(crate) const MAX_COOLDOWN: i32 = 15;
+/// Of one action.
+pub(crate) const MAX_BLOWS: usize = 8;
 pub(crate) const MAX_HERO_MOVES: usize = 8;
 
 /// `N` is one number, or one in each lane.
@@ -35,6 +39,12 @@ pub(crate) struct MoveCounters<N> {
     pub values: [N; MAX_COUNTERS],
     /// What is left of each move, by its place in the hero's list.
     pub uses: [N; MAX_HERO_MOVES],
+    /// Likewise: the whole turns that must end before it can be chosen, with the present one.
+    pub cooldowns: [N; MAX_HERO_MOVES],
+    /// 1 where the hero's guard has dropped already in this whole turn, and stays as it next acts.
+    pub holds_guard: N,
+    /// What a foe with a strategy has picked. See [`foe_strategy`](super::foe_strategy).
+    pub intent: N,
 }
 
 impl<N: Number, C> Vitals<N, C> {
@@ -104,6 +114,9 @@ impl Vitals<i32> {
         let counters = MoveCounters {
             values: self.counters.values.map(splat),
             uses: self.counters.uses.map(splat),
+            cooldowns: self.counters.cooldowns.map(splat),
+            holds_guard: splat(self.counters.holds_guard),
+            intent: splat(self.counters.intent),
         };
         Vitals {
             max_life: splat(self.max_life),

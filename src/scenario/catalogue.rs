@@ -52,6 +52,8 @@ impl Catalogue {
                 moves: moves.into(),
                 max_life: LIFE_CAP,
                 traits: Vec::new(),
+                triggers: Default::default(),
+                strategy: None,
             })
         };
 
@@ -228,6 +230,8 @@ impl Catalogue {
             moves,
             max_life,
             traits,
+            triggers: Default::default(),
+            strategy: None,
         }
     }
 

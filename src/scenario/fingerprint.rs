@@ -63,7 +63,7 @@ impl Feed {
             *start_life,
             *place as i32,
         ]);
-        self.numbers(vitals.counters.values);
+        self.numbers(vitals.counters.values.into_iter().take(4));
         self.numbers(vitals.counters.uses);
         self.numbers(profile.moves.iter().map(|id| id.0.into()).chain([-1]));
         for value in &profile.traits {

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::creature::TemplateId;
 use crate::rules::outcomes::Attempt;
-use crate::rules::{Bonus, Move, Profile, Rulebook, Side, Stats, TraitGain, TraitValue, Vitals};
+use crate::rules::{
+    Bonus, Move, Profile, Rulebook, Side, Stats, TraitGain, TraitValue, TriggerList, Vitals,
+};
 
 /// A creature at some moment of a fight, reduced to what decides it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -24,6 +26,9 @@ impl CreatureState {
         if from.has_gains() {
             from.add_gains(&mut Arc::make_mut(&mut self.profile).traits);
         }
+        if !from.triggers.is_empty() {
+            from.add_triggers(&mut Arc::make_mut(&mut self.profile).triggers);
+        }
     }
 }
 
@@ -35,6 +40,8 @@ pub(crate) struct FoeGroup {
     pub loot: Bonus,
     /// What the loot adds to each trait.
     pub gains: Arc<[TraitGain]>,
+    /// Those that the loot gives.
+    pub triggers: TriggerList,
     pub count: u32,
 }
 
@@ -45,6 +52,7 @@ impl FoeGroup {
             && self.kind == other.kind
             && self.loot == other.loot
             && self.gains == other.gains
+            && self.triggers == other.triggers
     }
 
     pub fn has_gains(&self) -> bool {
@@ -56,6 +64,12 @@ impl FoeGroup {
         for (value, gain) in traits.iter_mut().zip(&*self.gains) {
             value.number = gain.applied_to(value.number);
         }
+    }
+
+    /// Adds its loot to the hero's triggers.
+    pub fn add_triggers(&self, triggers: &mut TriggerList) {
+        let has_room = triggers.add(&self.triggers);
+        debug_assert!(has_room, "a scenario whose loot has too many is refused");
     }
 
     pub fn classic_foe(&self) -> StageFoe {
@@ -218,10 +232,9 @@ impl Lineup {
         };
         self.rulebook.magick
             && is_plain(&self.hero, Side::Hero)
-            && self
-                .foe_groups
-                .iter()
-                .all(|foe_group| is_plain(&foe_group.foe, Side::Array))
+            && self.foe_groups.iter().all(|foe_group| {
+                is_plain(&foe_group.foe, Side::Array) && foe_group.triggers.is_empty()
+            })
     }
 
     /// The start of its next turn.

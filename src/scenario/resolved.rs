@@ -164,6 +164,7 @@ impl Scenario {
             kind: creature.template,
             loot: self.catalogue.loot(&creature.cargo),
             gains: self.catalogue.trait_gains(&creature.cargo).into(),
+            triggers: Default::default(),
             count,
         }
     }

@@ -1,12 +1,12 @@
 //! One test of a rule, such as `life < 50%`.
 
 use super::situation::{ConditionSubject, Situation};
-use crate::rules::formula::Comparison;
+use crate::rules::formula::{Comparison, PARTS_OF_A_WHOLE};
 use crate::rules::{Move, Number, Side};
 use crate::scenario::{Scenario, TemplateId};
 
 /// A share is kept as a whole number, of so many parts to a percent.
-pub(super) const PARTS_PER_PERCENT: i64 = 10_000;
+pub(super) const PARTS_PER_PERCENT: i64 = PARTS_OF_A_WHOLE as i64 / 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Condition {
@@ -46,11 +46,7 @@ impl Condition {
     pub fn holds<N: Number>(self, situation: &Situation<N>) -> N::Mask {
         let whole = self.in_whole_numbers(situation.start_lives);
         let seen = situation.value_of(whole.subject);
-        match i32::try_from(whole.value) {
-            Ok(value) => whole.comparison.in_lanes(seen, seen.splat(value)),
-            // It is beyond all that a lane can hold, so any one value answers for the rest.
-            Err(_) => seen.everywhere(whole.holds_of(0)),
-        }
+        whole.comparison.with_number(seen, whole.value)
     }
 
     /// Whether it holds where its subject has this value.
@@ -68,18 +64,8 @@ impl Condition {
             ConditionSubject::FoeLife => Side::Array,
             _ => Side::Hero,
         };
-        let numerator = i128::from(self.value) * i128::from(start_lives[side as usize]);
-        let denominator = i128::from(100 * PARTS_PER_PERCENT);
-        let floor = numerator.div_euclid(denominator);
-        let floor = floor.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
-
-        let (comparison, value) = match self.comparison {
-            any if numerator % denominator == 0 => (any, floor),
-            Comparison::Less | Comparison::AtMost => (Comparison::AtMost, floor),
-            Comparison::More | Comparison::AtLeast => (Comparison::More, floor),
-            // No life is equal to a fraction, or to this.
-            Comparison::Equal | Comparison::Unequal => (self.comparison, i64::MAX),
-        };
+        let whole = start_lives[side as usize];
+        let (comparison, value) = self.comparison.with_share(self.value, whole);
         Self::new(self.subject, comparison, value)
     }
 

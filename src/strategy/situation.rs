@@ -19,16 +19,16 @@ pub(crate) struct Situation<'a, N> {
     pub distance: N,
     /// The foe's.
     pub kind: TemplateId,
-    /// The foe's next move.
-    pub intent: Move,
+    /// The foe's next move, by its place in the rulebook.
+    pub intent: N,
 }
 
-impl<'a, N: Number> Situation<'a, N> {
+impl<'a> Situation<'a, i32> {
     /// `vitals` are by [`Side`], and `pattern_place` is where the foe is in its pattern.
     pub fn during(
         encounter: &'a Encounter,
         rulebook: &'a Rulebook,
-        vitals: [&'a Vitals<N>; 2],
+        vitals: [&'a Vitals<i32>; 2],
         pattern_place: usize,
     ) -> Self {
         let [hero, foe] = vitals;
@@ -39,13 +39,15 @@ impl<'a, N: Number> Situation<'a, N> {
             hero,
             foe,
             start_lives: [encounter.hero.start_life, fresh_foe.start_life],
-            foe_index: hero.life.splat(encounter.index),
-            distance: hero.life.splat(1),
+            foe_index: encounter.index,
+            distance: 1,
             kind: encounter.foe_group.kind,
-            intent: fresh_foe.profile.intent(pattern_place),
+            intent: fresh_foe.profile.next_move(pattern_place, foe).in_lanes(0),
         }
     }
+}
 
+impl<N: Number> Situation<'_, N> {
     pub(super) fn value_of(&self, subject: ConditionSubject) -> N {
         let Self { hero, foe, .. } = *self;
         match subject {
@@ -60,26 +62,31 @@ impl<'a, N: Number> Situation<'a, N> {
             ConditionSubject::FoePoison => foe.poison,
             ConditionSubject::FoeGuard => foe.guard,
             ConditionSubject::FoeStun => foe.stun,
-            ConditionSubject::Intent => self.intent.in_lanes(hero.life),
+            ConditionSubject::Intent => self.intent,
             ConditionSubject::Counter(Side::Hero, index) => hero.counters.values[index],
             ConditionSubject::Counter(Side::Array, index) => foe.counters.values[index],
             ConditionSubject::Uses(choice) => self.uses_left(choice),
         }
     }
 
-    /// 0 for a move that the hero lacks, and 1 for one that never runs out.
+    /// 0 for a move that the hero lacks or that is cooling, and 1 for one that never runs out.
     fn uses_left(&self, choice: Move) -> N {
         let hero = self.hero;
         let Some(place) = self.hero_moves.iter().position(|&known| known == choice) else {
             return hero.life.splat(0);
         };
-        if choice == Move::Bomb {
+        let rule = self.rulebook.rule(choice);
+        let left = if choice == Move::Bomb {
             hero.bombs
-        } else if self.rulebook.rule(choice).uses.is_some() {
+        } else if rule.uses.is_some() {
             hero.counters.uses[place]
         } else {
             hero.life.splat(1)
+        };
+        if !rule.cools() {
+            return left;
         }
+        left.only(hero.counters.cooldowns[place].below(left.splat(1)))
     }
 }
 

@@ -11,6 +11,7 @@ use crate::battle::{
 };
 
 const MIN_ROWS_A_TASK: usize = 4096;
+const COUNTERS_ALWAYS_HASHED: usize = 4;
 
 type Hashed = (
     (
@@ -71,10 +72,16 @@ pub(super) fn checksum(world: &World) -> u64 {
                 [guards[row].0, poisons[row].0, stuns[row].0]
                     .into_iter()
                     .for_each(&mut add);
-                counters[row]
-                    .0
+                let (first, more) = counters[row].0.split_at(COUNTERS_ALWAYS_HASHED);
+                let more = if more.iter().any(|&value| value != 0) {
+                    more
+                } else {
+                    &[]
+                };
+                first
                     .iter()
                     .chain(&traits[row].0)
+                    .chain(more)
                     .copied()
                     .for_each(&mut add);
             }

@@ -127,7 +127,10 @@ impl DamageLedger {
             damage: harm.loss as u64,
             kills: harm.is_fatal.into(),
         };
-        self.add(HarmKind::in_turn(cast_ids, harm.victim, harm.by), sums);
+        self.add(
+            HarmKind::in_turn(cast_ids, harm.victim, harm.by.played()),
+            sums,
+        );
     }
 
     pub(super) fn add(&mut self, kind: HarmKind, sums: HarmSums) {

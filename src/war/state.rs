@@ -361,6 +361,9 @@ fn name_of(vital: Vital, rulebook: &Rulebook) -> String {
         Vital::MaxLife => "max_life".into(),
         Vital::Counter(counter) => format!("counter {}", rulebook.counters[counter].key),
         Vital::Uses(place) => format!("uses {place}"),
+        Vital::Cooldown(place) => format!("cooldown {place}"),
+        Vital::HoldsGuard => "holds guard".into(),
+        Vital::Intent => "intent".into(),
     }
 }
 

@@ -265,7 +265,7 @@ impl WarTables {
             .foes
             .iter()
             .flat_map(|entry| &*entry.foe_group.foe.profile.moves);
-        self.melee == Melee::Together && moves.any(|&played| !self.rulebook.is_free(played))
+        self.melee == Melee::Together && moves.any(|&played| self.rulebook.can_run_out(played))
     }
 
     #[inline(always)]
@@ -296,7 +296,7 @@ impl WarTables {
 pub(super) fn moves_by_use_place(rulebook: &Rulebook, profile: &Profile, side: Side) -> Vec<Move> {
     let mut moves = Vec::new();
     for &played in &*profile.moves {
-        if (side == Side::Hero || !rulebook.is_free(played)) && !moves.contains(&played) {
+        if (side == Side::Hero || rulebook.can_run_out(played)) && !moves.contains(&played) {
             moves.push(played);
         }
     }

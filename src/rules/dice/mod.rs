@@ -3,7 +3,7 @@
 use super::lanes::Lanes;
 use super::number::Number;
 use super::stats::Side;
-use super::vitals::MAX_COUNTERS;
+use super::vitals::MAX_BLOWS;
 
 /// How a turn's rolls come from a seed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,8 +44,40 @@ pub(crate) enum Purpose {
     Stun,
     Inflict(usize),
     Magick,
+    /// Of a trigger.
+    When,
+    /// Of a foe's strategy.
+    Chance,
     /// In a war: of a target, or of the striker who takes the cargo.
     Pick,
+}
+
+/// Which of a turn's actions a roll belongs to, beyond the side that acts. The numbers are frozen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Occasion(u32);
+
+impl Occasion {
+    const FIRST_PICK: usize = MAX_BLOWS;
+    const FIRST_TRIGGER: usize = 16;
+    const PLACES_A_BLOW: usize = 16;
+
+    /// Of a move, from 0.
+    #[inline(always)]
+    pub const fn of_blow(blow: usize) -> Self {
+        Self(blow as u32)
+    }
+
+    /// A foe picks at the first or the second time of a turn.
+    pub const fn of_pick(time: usize) -> Self {
+        Self((Self::FIRST_PICK + time) as u32)
+    }
+
+    /// By its event, the blow that sets it off, and its place in its owner's list.
+    pub const fn of_trigger(event: usize, blow: usize, place: usize) -> Self {
+        Self(
+            (Self::FIRST_TRIGGER + (event * MAX_BLOWS + blow) * Self::PLACES_A_BLOW + place) as u32,
+        )
+    }
 }
 
 /// Names one word of a turn: by the side that acts, the purpose, and a count of that formula's words.
@@ -53,24 +85,39 @@ pub(crate) enum Purpose {
 pub(crate) struct Slot(u32);
 
 impl Slot {
-    /// These numbers are frozen, and fill the 16 that a side has. A new purpose takes the next
-    /// multiple of 2^24, which no formula's later words can reach.
+    /// These numbers are frozen. A side has 16, and 16 more from a number that no formula's later
+    /// words can reach.
     #[inline(always)]
     pub const fn first(side: Side, purpose: Purpose) -> Self {
+        const MORE: usize = 1 << 19;
+
         let number = match purpose {
             Purpose::Heal => 0,
             Purpose::Guard => 1,
-            Purpose::Set(counter) => 2 + counter,
-            Purpose::Check => 2 + MAX_COUNTERS,
+            Purpose::Set(counter @ 0..4) => 2 + counter,
+            Purpose::Check => 6,
             Purpose::Hits => 7,
             Purpose::Damage => 8,
             Purpose::Poison => 9,
             Purpose::Stun => 10,
-            Purpose::Inflict(counter) => 11 + counter,
-            Purpose::Magick => 11 + MAX_COUNTERS,
+            Purpose::Inflict(counter @ 0..4) => 11 + counter,
+            Purpose::Magick => 15,
+            Purpose::When => MORE,
+            Purpose::Chance => MORE + 1,
+            Purpose::Set(counter) => MORE + 2 + counter - 4,
+            Purpose::Inflict(counter) => MORE + 11 + counter - 4,
             Purpose::Pick => 1 << 24,
         };
         Self(16 * side as u32 + number as u32)
+    }
+
+    /// The same slot of another blow, or of a trigger.
+    #[inline(always)]
+    pub const fn on(self, occasion: Occasion) -> Self {
+        /// Past all of one occasion's slots, and with low bits, which the hash mixes best.
+        const STRIDE: u32 = 0x0010_0401;
+
+        Self(self.0 + STRIDE * occasion.0)
     }
 
     pub const fn next(self) -> Self {

@@ -1,7 +1,9 @@
 //! A formula's value, on one number or on the terms of a program.
 
-use super::scope::Scope;
-use super::tree::{Comparison, Formula, Operator};
+use smallvec::SmallVec;
+
+use super::scope::{BlowAmounts, Scope};
+use super::tree::{Comparison, DicePool, Formula, MAX_EXPLOSIONS, Operator};
 use crate::rules::approach::Approach;
 use crate::rules::dice::{Purpose, Rolls, SLOTS, Slot, Throw, TurnDice, WORD_ROOM};
 use crate::rules::number::Number;
@@ -47,7 +49,10 @@ impl<'a, N: Arithmetic, R: Rolls<N>> Evaluator<'a, N, R> {
             Formula::Check => self.scope.check,
             Formula::Distance => self.scope.approach.distance,
             Formula::Flank => self.scope.approach.flank,
+            Formula::Dealt => self.scope.blow.dealt,
+            Formula::Blocked => self.scope.blow.blocked,
             Formula::Dice { count, sides } => self.dice(*count, *sides, when),
+            Formula::Pool(pool) => self.pool(*pool, when),
             Formula::Roll(sides) => {
                 let sides = self.value(sides, when);
                 self.make_room(u64::MAX);
@@ -111,6 +116,42 @@ impl<'a, N: Arithmetic, R: Rolls<N>> Evaluator<'a, N, R> {
         }
     }
 
+    fn pool(&mut self, pool: DicePool, when: N::Mask) -> N {
+        // The best so far come first, and each new die sinks to its place among them.
+        let mut kept = SmallVec::<[N; 8]>::new();
+        for _ in 0..pool.count {
+            let mut die = self.pool_die(pool, when);
+            if pool.kept < pool.count {
+                for held in &mut kept {
+                    let [low, high] = [die.minimum(*held), die.maximum(*held)];
+                    [*held, die] = if pool.keeps_lowest {
+                        [low, high]
+                    } else {
+                        [high, low]
+                    };
+                }
+            }
+            if kept.len() < pool.kept as usize {
+                kept.push(die);
+            }
+        }
+        let add = |sum: N, die| sum.apply(Operator::Add, die);
+        kept.into_iter().reduce(add).expect("a pool keeps a die")
+    }
+
+    /// It takes the room of all its explosions, whether or not they are rolled.
+    fn pool_die(&mut self, pool: DicePool, when: N::Mask) -> N {
+        let mut face = self.dice(1, pool.sides, when);
+        let mut sum = face;
+        let mut goes_on = when;
+        for _ in 0..i32::from(pool.explodes) * MAX_EXPLOSIONS {
+            goes_on = goes_on & face.equals(face.splat(pool.sides));
+            face = self.dice(1, pool.sides, goes_on);
+            sum = sum.apply(Operator::Add, face.only(goes_on));
+        }
+        sum
+    }
+
     /// Throws as many dice from each word as it has room for.
     fn dice(&mut self, count: i32, sides: i32, when: N::Mask) -> N {
         let size = sides as u64;
@@ -146,11 +187,14 @@ impl Formula {
             matches!(
                 part,
                 Self::Dice { .. }
+                    | Self::Pool(_)
                     | Self::Roll(_)
                     | Self::Name(..)
                     | Self::Check
                     | Self::Distance
                     | Self::Flank
+                    | Self::Dealt
+                    | Self::Blocked
             )
         };
         if self.has(&varies) {
@@ -163,6 +207,7 @@ impl Formula {
             traits: [&[]; 2],
             check: 0,
             approach: Approach::head_on(0),
+            blow: BlowAmounts::none(0),
         };
         let slot = Slot::first(Side::Hero, Purpose::Damage);
         let mut dice = TurnDice::Classic([0; SLOTS]);
@@ -171,6 +216,14 @@ impl Formula {
 }
 
 impl Comparison {
+    pub fn with_number<N: Number>(self, seen: N, value: i64) -> N::Mask {
+        match i32::try_from(value) {
+            Ok(value) => self.in_lanes(seen, seen.splat(value)),
+            // It is beyond all that a lane can hold, so any one value answers for the rest.
+            Err(_) => seen.everywhere(self.holds(0, value)),
+        }
+    }
+
     pub fn in_lanes<N: Number>(self, left: N, right: N) -> N::Mask {
         match self {
             Self::AtMost => left.not(right.below(left)),

@@ -11,6 +11,8 @@ mod words;
 pub(crate) use evaluate::{Arithmetic, Evaluator};
 pub(crate) use parse::{FormulaError, MAX_DICE, MAX_LENGTH, Vocabulary};
 pub(crate) use range::check_not_a_range;
-pub(crate) use scope::{Scope, TraitValue};
-pub(crate) use tree::{Comparison, Formula, Name, Operator, Whose};
+pub(crate) use scope::{BlowAmounts, Scope, TraitValue};
+pub(crate) use tree::{
+    Comparison, DicePool, Formula, MAX_EXPLOSIONS, Name, Operator, PARTS_OF_A_WHOLE, Whose,
+};
 pub(crate) use words::{WORDS, is_dice, is_identifier};

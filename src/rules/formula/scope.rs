@@ -39,6 +39,26 @@ impl fmt::Display for TraitValue {
     }
 }
 
+/// What the blow that has set a trigger off came to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct BlowAmounts<N> {
+    /// What guard didn't stop, even past the victim's life.
+    pub dealt: N,
+    pub blocked: N,
+}
+
+impl<N: Number> BlowAmounts<N> {
+    /// For the formulas that can't read them.
+    #[inline(always)]
+    pub fn none(lanes: N) -> Self {
+        let zero = lanes.splat(0);
+        Self {
+            dealt: zero,
+            blocked: zero,
+        }
+    }
+}
+
 /// The two creatures of an action, by [`Whose`], the move's `check`, and where it comes from.
 #[derive(Clone, Copy)]
 pub(crate) struct Scope<'a, N> {
@@ -46,6 +66,7 @@ pub(crate) struct Scope<'a, N> {
     pub traits: [&'a [TraitValue<N>]; 2],
     pub check: N,
     pub approach: Approach<N>,
+    pub blow: BlowAmounts<N>,
 }
 
 impl<'a, N: Number> Scope<'a, N> {
@@ -58,6 +79,10 @@ impl<'a, N: Number> Scope<'a, N> {
             Name::Stat(Stat::Charisma) => vitals.charisma,
             Name::Stat(Stat::Weapon) => vitals.weapon,
             Name::Stat(Stat::Bombs) => vitals.bombs,
+            Name::MaxLife => vitals.max_life,
+            Name::Guard => vitals.guard,
+            Name::Poison => vitals.poison,
+            Name::Stun => vitals.stun,
             Name::Counter(index) => vitals.counters.values[index],
             Name::Trait(index) => {
                 let value = &self.traits[whose as usize][index];

@@ -89,12 +89,28 @@ impl fmt::Display for Formula {
             Self::Check => f.write_str("check"),
             Self::Distance => f.write_str("distance"),
             Self::Flank => f.write_str("flank"),
+            Self::Pool(pool) => {
+                let (count, sides) = (pool.count, pool.sides);
+                Self::Dice { count, sides }.fmt(f)?;
+                f.write_str(if pool.explodes { "!" } else { "" })?;
+                let end = if pool.keeps_lowest { "kl" } else { "kh" };
+                if pool.kept < pool.count {
+                    write!(f, "{end}{}", pool.kept)?;
+                }
+                Ok(())
+            }
+            Self::Dealt => f.write_str("dealt"),
+            Self::Blocked => f.write_str("blocked"),
             Self::Name(whose, name) => {
                 if *whose == Whose::Target {
                     f.write_str("target.")?;
                 }
                 match name {
                     Name::Stat(stat) => write!(f, "{stat}"),
+                    Name::MaxLife => f.write_str("max_life"),
+                    Name::Guard => f.write_str("guard"),
+                    Name::Poison => f.write_str("poison"),
+                    Name::Stun => f.write_str("stun"),
                     Name::Trait(index) => write!(f, "trait#{index}"),
                     Name::Counter(index) => write!(f, "counter#{index}"),
                 }

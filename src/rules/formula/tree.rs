@@ -9,11 +9,16 @@ pub(crate) enum Formula {
         count: i32,
         sides: i32,
     },
+    /// Dice that explode, or of which only some count.
+    Pool(DicePool),
     Roll(Box<Self>),
     Name(Whose, Name),
     Check,
     Distance,
     Flank,
+    /// Of the blow that has set a trigger off, as is the next.
+    Dealt,
+    Blocked,
     Binary(Operator, Box<[Self; 2]>),
     Compare(Comparison, Box<[Self; 2]>),
     Not(Box<Self>),
@@ -21,6 +26,19 @@ pub(crate) enum Formula {
     And(Box<[Self; 2]>),
     Or(Box<[Self; 2]>),
     If(Box<[Self; 3]>),
+}
+
+/// A die that shows its top face is rolled again at most so many more times.
+pub(crate) const MAX_EXPLOSIONS: i32 = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct DicePool {
+    pub count: i32,
+    pub sides: i32,
+    pub explodes: bool,
+    /// How many are summed, once they have exploded: from 1 to all of them.
+    pub kept: i32,
+    pub keeps_lowest: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,6 +51,10 @@ pub(crate) enum Whose {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Name {
     Stat(Stat),
+    MaxLife,
+    Guard,
+    Poison,
+    Stun,
     Trait(usize),
     Counter(usize),
 }
@@ -69,6 +91,9 @@ impl Operator {
             .clamp(i32::MIN.into(), i32::MAX.into()) as i32
     }
 }
+
+/// A share is kept as a whole number, of so many parts to a whole.
+pub(crate) const PARTS_OF_A_WHOLE: i32 = 1_000_000;
 
 /// How two numbers are compared, in a formula or in a strategy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -109,6 +134,21 @@ impl Comparison {
             .find(|comparison| comparison.symbol() == symbol)
     }
 
+    /// The same test against parts of `whole`, as one against a whole number with nothing rounded away.
+    pub fn with_share(self, parts: i64, whole: i32) -> (Self, i64) {
+        let numerator = i128::from(parts) * i128::from(whole);
+        let denominator = i128::from(PARTS_OF_A_WHOLE);
+        let floor = numerator.div_euclid(denominator);
+        let floor = floor.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+        match self {
+            any if numerator % denominator == 0 => (any, floor),
+            Self::Less | Self::AtMost => (Self::AtMost, floor),
+            Self::More | Self::AtLeast => (Self::More, floor),
+            // No life is equal to a fraction, or to this.
+            Self::Equal | Self::Unequal => (self, i64::MAX),
+        }
+    }
+
     pub const fn holds(self, left: i64, right: i64) -> bool {
         match self {
             Self::AtMost => left <= right,
@@ -146,8 +186,8 @@ impl Formula {
 
     fn parts(&self) -> &[Self] {
         match self {
-            Self::Number(_) | Self::Dice { .. } | Self::Name(..) => &[],
-            Self::Check | Self::Distance | Self::Flank => &[],
+            Self::Number(_) | Self::Dice { .. } | Self::Pool(_) | Self::Name(..) => &[],
+            Self::Check | Self::Distance | Self::Flank | Self::Dealt | Self::Blocked => &[],
             Self::Roll(part) | Self::Not(part) => std::slice::from_ref(part),
             Self::Binary(_, parts)
             | Self::Compare(_, parts)
@@ -165,6 +205,10 @@ impl Formula {
     pub fn size(&self, trait_size: usize) -> usize {
         match self {
             Self::Dice { count, .. } => *count as usize,
+            Self::Pool(pool) => {
+                let throws = 1 + i32::from(pool.explodes) * MAX_EXPLOSIONS;
+                (pool.count * (throws + pool.kept)) as usize
+            }
             Self::Name(_, Name::Trait(_)) => 1 + trait_size,
             _ => {
                 1 + self
@@ -204,6 +248,7 @@ impl Formula {
     pub fn count_dice(&self, trait_dice: &impl Fn(Whose, usize) -> usize) -> usize {
         let dice = |part: &Self| match part {
             Self::Dice { count, .. } => *count as usize,
+            Self::Pool(pool) => pool.count as usize,
             _ => 0,
         };
         self.total(dice, trait_dice)

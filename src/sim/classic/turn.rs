@@ -3,7 +3,7 @@
 use super::pools::RunLanes;
 use crate::rules::classic::{ByLane, Choice, Classic};
 use crate::rules::lanes::{Lanes, MAX_WIDTH};
-use crate::rules::turn::{self, Duel};
+use crate::rules::turn::{self, Cause, Duel};
 use crate::rules::{Move, MoveCounters, Side, Vitals};
 use crate::scenario::{Stage, State};
 use crate::strategy::{Policy, Priorities, Seen};
@@ -74,8 +74,7 @@ fn play_move<L: Lanes>(stage: &Stage, runs: &mut RunLanes<L>, choice: impl Choic
 pub(super) fn finish_turn<L: Lanes>(stage: &Stage, runs: &mut RunLanes<L>) {
     // No step of these reads the hero's move.
     let mut duel = duel(stage, runs, Move::Boomerang);
-    turn::answer(&mut duel);
-    turn::close(&mut duel);
+    turn::rest(&mut duel, Cause::Hit);
     runs.life = duel.hero.life;
     runs.dice = duel.moves.dice;
 }

@@ -1,7 +1,8 @@
 //! Simulates a fight with rules of its own, on the compiled machine.
 //!
 //! A batch of runs meets the foes one at a time, so that a foe's numbers are constants of its
-//! programs. Runs wait in tables, one for each kind of exit. A pass empties a table through a
+//! programs. Runs wait in tables, one for each point of a turn at which a program takes
+//! them up. A pass empties a table through a
 //! program, which plays a turn of each run and so sorts them into the tables again.
 
 mod pass;

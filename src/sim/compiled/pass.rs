@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use super::table::{RunTables, SLACK};
-use crate::machine::{
-    BLOCK_LANES, CompiledExit, ExitKind, Host, LaneSet, Program, Register, StateColumn,
-};
+use super::stage::{ResumePoint, destination};
+use super::table::{RunTables, SLACK, TableId};
+use crate::machine::{BLOCK_LANES, CompiledExit, Host, LaneSet, Program, Register, StateColumn};
 use crate::rules::lanes::{Kernel, Lanes};
 use crate::rules::{Move, Vitals};
 use crate::scenario::Encounter;
@@ -17,7 +16,9 @@ pub(super) struct TablePass<'a> {
     pub program: &'a Program,
     pub registers: &'a mut Vec<Register>,
     pub tables: &'a mut RunTables,
-    pub source: ExitKind,
+    pub source: TableId,
+    /// Those of the stage, by the numbers of their tables.
+    pub points: &'a [ResumePoint],
     pub job: &'a Job,
     pub encounter: &'a Encounter,
 }
@@ -31,6 +32,7 @@ impl Kernel for TablePass<'_> {
         let mut host = TableHost {
             tables: self.tables,
             source: self.source,
+            points: self.points,
             first_row: 0,
             job: self.job,
             encounter: self.encounter,
@@ -42,7 +44,8 @@ impl Kernel for TablePass<'_> {
 
 struct TableHost<'a> {
     tables: &'a mut RunTables,
-    source: ExitKind,
+    source: TableId,
+    points: &'a [ResumePoint],
     /// Of the block that is being played.
     first_row: usize,
     job: &'a Job,
@@ -84,7 +87,9 @@ impl Host for TableHost<'_> {
         leaving: LaneSet,
         registers: &[Register],
     ) {
-        let table = self.tables.get_mut(exit.kind);
+        let table = self
+            .tables
+            .get_mut(destination(exit.kind, exit.pattern_place, self.points));
         let first_free_row = table.len;
         let count = leaving.count();
         table.len += count;

@@ -5,14 +5,12 @@ use std::rc::Rc;
 
 use super::pass::TablePass;
 use super::stage::{CompiledStage, StageArrival, TurnPrograms};
-use super::table::{
-    FIGHTING, LOST, RUN_OFFSET, RunTable, RunTables, TALLIED_COLUMNS, UNFINISHED, VICTORS,
-    WON_BY_HIT, WON_BY_POISON,
-};
-use crate::machine::{ExitKind, Register, StateColumn, dice_before_first_turn};
+use super::table::{RUN_OFFSET, RunTable, RunTables, TALLIED_COLUMNS, TableId};
+use crate::machine::{Register, StateColumn, dice_before_first_turn};
 use crate::progress::Progress;
 use crate::rules::dice::Stream;
 use crate::rules::lanes::{Kernel, Lanes, VectorKind, lane_numbers};
+use crate::rules::turn::Cause;
 use crate::rules::{Side, Vital, VitalSet};
 use crate::scenario::{Encounter, Lineup};
 use crate::sim::job::Job;
@@ -76,31 +74,31 @@ impl<'a> CompiledPlayer<'a> {
     ) -> Result<(), RunsCancelled> {
         self.first_run = runs.start;
         self.passes = 0;
-        // The first foe waits for the hero, as does one that steps up after a death by poison.
         self.vectors.run(StartRuns {
             seed: self.job.seed,
             runs,
-            table: self.tables.get_mut(WON_BY_POISON),
+            table: self.tables.get_mut(TableId::Victors(Cause::Close)),
         });
 
+        let victors = Cause::ALL.map(TableId::Victors);
         let mut previous_stage = None;
         let mut foes_beaten = 0;
         for encounter in self.lineup.encounters() {
             let stage = self.stage(foes_beaten, &encounter, previous_stage);
             self.fight(&stage, &encounter, progress)?;
-            self.move_to_tally(LOST, End::Lost, foes_beaten, tally);
-            self.move_to_tally(UNFINISHED, End::Unfinished, foes_beaten, tally);
+            self.move_to_tally(TableId::Lost, End::Lost, foes_beaten, tally);
+            self.move_to_tally(TableId::Unfinished, End::Unfinished, foes_beaten, tally);
 
-            if VICTORS.iter().all(|&kind| self.tables.get(kind).len == 0) {
+            if victors.iter().all(|&kind| self.tables.get(kind).len == 0) {
                 return Ok(());
             }
-            for kind in VICTORS {
+            for kind in victors {
                 take_loot(self.tables.get_mut(kind), &encounter);
             }
             previous_stage = Some(stage);
             foes_beaten += 1;
         }
-        for kind in VICTORS {
+        for kind in victors {
             self.move_to_tally(kind, End::Won, foes_beaten, tally);
         }
         Ok(())
@@ -128,32 +126,46 @@ impl<'a> CompiledPlayer<'a> {
         stage
     }
 
-    /// Plays until every run has beaten this foe, or has ended. They go through its pattern in
-    /// step.
+    /// Plays until every run has beaten this foe, or has ended.
     fn fight(
         &mut self,
         stage: &CompiledStage,
         encounter: &Encounter,
         progress: &Progress,
     ) -> Result<(), RunsCancelled> {
-        debug_assert_eq!(self.tables.get(FIGHTING).len, 0);
-        self.tables.swap(FIGHTING, WON_BY_HIT);
-        for &(column, value) in &stage.missing_columns {
-            self.tables.get_mut(FIGHTING).rows_mut(column).fill(value);
+        self.tables
+            .make_room_for(TableId::Fighting(stage.points.len()));
+        for &(cause, _) in &stage.openings {
+            self.tables
+                .swap(TableId::Victors(cause), TableId::Arrivals(cause));
         }
-        self.pass(&stage.opening, WON_BY_POISON, encounter);
+        for (cause, programs) in &stage.openings {
+            self.pass(stage, programs, TableId::Arrivals(*cause), encounter);
+        }
 
-        for programs in stage.turns.iter().cycle() {
-            RunsCancelled::check(progress)?;
-            if self.tables.get(FIGHTING).len == 0 {
-                break;
+        let sources = (0..).map(TableId::Fighting).zip(&stage.turns);
+        while sources
+            .clone()
+            .any(|(source, _)| self.tables.get(source).len > 0)
+        {
+            for (source, programs) in sources.clone() {
+                RunsCancelled::check(progress)?;
+                self.pass(stage, programs, source, encounter);
             }
-            self.pass(programs, FIGHTING, encounter);
         }
         Ok(())
     }
 
-    fn pass(&mut self, programs: &TurnPrograms, source: ExitKind, encounter: &Encounter) {
+    fn pass(
+        &mut self,
+        stage: &CompiledStage,
+        programs: &TurnPrograms,
+        source: TableId,
+        encounter: &Encounter,
+    ) {
+        if self.tables.get(source).len == 0 {
+            return;
+        }
         let program = if self.passes < self.job.max_turns.get().into() {
             &programs.without_turn_limit
         } else {
@@ -164,13 +176,14 @@ impl<'a> CompiledPlayer<'a> {
             registers: &mut self.registers,
             tables: &mut self.tables,
             source,
+            points: &stage.points,
             job: self.job,
             encounter,
         });
         self.passes += 1;
     }
 
-    fn move_to_tally(&mut self, kind: ExitKind, end: End, foes_beaten: usize, tally: &mut Tally) {
+    fn move_to_tally(&mut self, kind: TableId, end: End, foes_beaten: usize, tally: &mut Tally) {
         let table = self.tables.get_mut(kind);
         let [offsets, turns, lives] = TALLIED_COLUMNS.map(|column| table.rows(column));
         let runs = EndedRuns {

@@ -1,23 +1,66 @@
 //! The programs for one foe.
 
-use super::table::{FIGHTING, TALLIED_COLUMNS, VICTORS, WON_BY_HIT, WON_BY_POISON};
-use crate::machine::{Exit, KnownVitals, Premises, Program, StateColumn, Trace};
-use crate::rules::turn::Cause;
+use super::table::{TALLIED_COLUMNS, TableId};
+use crate::machine::{Exit, ExitKind, KnownVitals, Premises, Program, StateColumn, Trace};
+use crate::rules::turn::{Cause, Death};
 use crate::rules::{Side, Vital};
 use crate::scenario::{CreatureState, Encounter, FoeGroup};
 use crate::sim::job::Job;
 
 pub(super) struct CompiledStage {
-    /// For the runs whose last foe doesn't leave this one an action. It takes them on to the
-    /// others.
-    pub opening: TurnPrograms,
-    /// By the foe's place in its pattern.
+    /// For the runs that meet this foe, by the part of a turn in which they beat the last.
+    pub openings: Vec<(Cause, TurnPrograms)>,
+    /// Where the runs that are fighting it may stand between two passes.
+    pub points: Vec<ResumePoint>,
+    /// One for each of those.
     pub turns: Vec<TurnPrograms>,
-    /// The columns that runs arrive without, and their values.
-    pub missing_columns: Vec<(StateColumn, i32)>,
     /// What is known of the victors, after their loot.
     known_of_victors: KnownVitals,
+    causes_of_victory: Vec<Cause>,
     key: StageKey,
+}
+
+/// The hero has just acted, and both live.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct ResumePoint {
+    /// The last part of the turn that is behind them.
+    settled: Cause,
+    /// The foe's, unless its strategy makes that differ from run to run.
+    pattern_place: Option<usize>,
+}
+
+impl ResumePoint {
+    #[inline(always)]
+    fn after(kind: ExitKind, pattern_place: Option<usize>) -> Option<Self> {
+        let settled = match kind {
+            ExitKind::BothAlive => Cause::Hit,
+            ExitKind::Quick => Cause::Close,
+            ExitKind::Died(_) | ExitKind::OutOfTurns => return None,
+        };
+        Some(Self {
+            settled,
+            pattern_place,
+        })
+    }
+}
+
+/// The table for the runs that take an exit. `points` are the stage's.
+#[inline(always)]
+pub(super) fn destination(
+    kind: ExitKind,
+    pattern_place: Option<usize>,
+    points: &[ResumePoint],
+) -> TableId {
+    match kind {
+        ExitKind::Died(Death::Hero) => TableId::Lost,
+        ExitKind::Died(Death::Foe(cause)) => TableId::Victors(cause),
+        ExitKind::OutOfTurns => TableId::Unfinished,
+        ExitKind::BothAlive | ExitKind::Quick => {
+            let point = ResumePoint::after(kind, pattern_place);
+            let number = points.iter().position(|&known| Some(known) == point);
+            TableId::Fighting(number.expect("every exit's point has been traced"))
+        }
+    }
 }
 
 pub(super) struct TurnPrograms {
@@ -27,12 +70,21 @@ pub(super) struct TurnPrograms {
 }
 
 /// One foe of a job's array, as the runs arrive at it.
-#[derive(Clone, Copy)]
 pub(super) struct StageArrival<'a> {
     job: &'a Job,
     encounter: &'a Encounter,
     known_vitals: KnownVitals,
+    /// The parts of a turn in which they can have beaten the last foe.
+    causes: Vec<Cause>,
     is_last_foe: bool,
+}
+
+/// A point, with what is known of every run that gets there.
+struct TracedPoint {
+    point: ResumePoint,
+    known: KnownVitals,
+    /// `None` until it has been traced from what is now known.
+    trace: Option<Trace>,
 }
 
 impl<'a> StageArrival<'a> {
@@ -44,22 +96,26 @@ impl<'a> StageArrival<'a> {
     ) -> Self {
         let foe = &encounter.foe_group.foe;
         let mut known_vitals = KnownVitals::all(&encounter.hero.vitals, &foe.vitals);
+        // The first foe waits for the hero.
+        let mut causes = vec![Cause::Close];
         if let Some(previous) = previous {
             for vital in Vital::ALL {
                 let value = previous.known_of_victors.get(Side::Hero, vital);
                 known_vitals.set(Side::Hero, vital, value);
             }
+            causes.clone_from(&previous.causes_of_victory);
         }
         Self {
             job,
             encounter,
             known_vitals,
+            causes,
             is_last_foe,
         }
     }
 
-    /// From where a foe dead of `cause` is replaced, up to the hero's next hit.
-    fn trace(&self, known_vitals: KnownVitals, cause: Cause, pattern_place: usize) -> Trace {
+    /// Up to the hero's next hit. A foe that has been fought for a pass `has_intent`.
+    fn trace(&self, known_vitals: KnownVitals, from: ResumePoint, has_intent: bool) -> Trace {
         let premises = Premises {
             rulebook: self.job.scenario.rulebook(),
             hero: &self.encounter.hero,
@@ -69,32 +125,35 @@ impl<'a> StageArrival<'a> {
             written: Default::default(),
             varying_traits: &[],
             array_place: Some(self.encounter.index),
-            pattern_place,
+            pattern_place: from.pattern_place,
+            has_intent,
         };
-        Trace::until_next_hit(premises, cause, self.job.max_turns)
+        Trace::until_next_hit(premises, from.settled, self.job.max_turns)
     }
 
-    /// Goes round the foe's pattern until no more numbers are found to vary.
-    /// Returns what is known at each place, and the trace from there.
-    fn trace_pattern(&self, known_at_start: KnownVitals) -> (Vec<KnownVitals>, Vec<Trace>) {
-        let pattern_length = self.encounter.foe_group.foe.profile.moves.len();
-        let mut known_by_place = vec![known_at_start];
-        loop {
-            let assumed_at_start = known_by_place[0];
-            let mut traces = Vec::new();
-            for place in 0..pattern_length {
-                let trace = self.trace(known_by_place[place], Cause::Hit, place);
-                let next = survivors_exit(&trace);
-                match known_by_place.get_mut(next.pattern_place) {
-                    Some(known) => known.widen(&next.known_vitals),
-                    None => known_by_place.push(next.known_vitals),
+    /// Follows the exits until no more points are reached, and no more numbers are found to vary.
+    fn trace_points<'t>(&self, openings: impl Iterator<Item = &'t Trace>) -> Vec<TracedPoint> {
+        let mut points = Vec::new();
+        openings.for_each(|opening| follow_exits(opening, &mut points));
+        // In rounds, so that a long pattern isn't traced again for each number.
+        while points.iter().any(|point| point.trace.is_none()) {
+            let mut number = 0;
+            while let Some(TracedPoint {
+                point,
+                known,
+                trace,
+            }) = points.get(number)
+            {
+                if trace.is_none() {
+                    let known = *known;
+                    let trace = self.trace(known, *point, true);
+                    follow_exits(&trace, &mut points);
+                    points[number].trace = (points[number].known == known).then_some(trace);
                 }
-                traces.push(trace);
-            }
-            if known_by_place[0] == assumed_at_start {
-                return (known_by_place, traces);
+                number += 1;
             }
         }
+        points
     }
 
     /// What is known of the victors' heroes once they have the foe's cargo.
@@ -108,35 +167,69 @@ impl<'a> StageArrival<'a> {
         }
         known
     }
+}
 
-    /// The columns that the first turn reads, but that no run brings since all have one value.
-    fn missing_columns(&self, known_in_first_turn: &KnownVitals) -> Vec<(StateColumn, i32)> {
-        let mut missing = Vec::new();
-        for side in Side::BOTH {
-            for vital in Vital::ALL {
-                if known_in_first_turn.get(side, vital).is_none()
-                    && let Some(value) = self.known_vitals.get(side, vital)
-                {
-                    missing.push((StateColumn::Vital(side, vital), value));
-                }
-            }
+fn follow_exits(trace: &Trace, points: &mut Vec<TracedPoint>) {
+    for exit in &trace.exits {
+        let Some(point) = ResumePoint::after(exit.kind, exit.pattern_place) else {
+            continue;
+        };
+        let Some(reached) = points.iter_mut().find(|traced| traced.point == point) else {
+            let known = exit.known_vitals;
+            points.push(TracedPoint {
+                point,
+                known,
+                trace: None,
+            });
+            continue;
+        };
+        let before = reached.known;
+        reached.known.widen(&exit.known_vitals);
+        if reached.known != before {
+            reached.trace = None;
         }
-        missing
     }
 }
 
 impl CompiledStage {
     pub fn new(arrival: &StageArrival) -> Self {
-        let opening = arrival.trace(arrival.known_vitals, Cause::Poison, 0);
-        let mut known_at_start = arrival.known_vitals;
-        known_at_start.widen(&survivors_exit(&opening).known_vitals);
-        let (known_by_place, turns) = arrival.trace_pattern(known_at_start);
-        let known_of_victors = known_of_victors(turns.iter().chain([&opening]));
+        let pattern_place = Some(arrival.encounter.foe_group.foe.place);
+        let open = |&settled: &Cause| {
+            let from = ResumePoint {
+                settled,
+                pattern_place,
+            };
+            (settled, arrival.trace(arrival.known_vitals, from, false))
+        };
+        let openings: Vec<(Cause, Trace)> = arrival.causes.iter().map(open).collect();
+        let mut traced = arrival.trace_points(openings.iter().map(|(_, trace)| trace));
+        let turns: Vec<Trace> = traced
+            .iter_mut()
+            .flat_map(|point| point.trace.take())
+            .collect();
+        let points: Vec<ResumePoint> = traced.iter().map(|traced| traced.point).collect();
 
-        let is_stored = |exit: &Exit, column: StateColumn| match exit.kind {
-            FIGHTING => varies(column, &known_by_place[exit.pattern_place]),
-            WON_BY_HIT | WON_BY_POISON if !arrival.is_last_foe => {
-                let is_of_dead_foe = matches!(column, StateColumn::Vital(Side::Array, _));
+        let traces = turns.iter().chain(openings.iter().map(|(_, trace)| trace));
+        let exits: Vec<&Exit> = traces.flat_map(|trace| &trace.exits).collect();
+        let known_of_victors = known_of_victors(&exits).unwrap_or(arrival.known_vitals);
+        let is_cause = |&cause: &Cause| {
+            exits
+                .iter()
+                .any(|exit| exit.kind == ExitKind::Died(Death::Foe(cause)))
+        };
+        let causes_of_victory = Cause::ALL.into_iter().filter(is_cause).collect();
+
+        let is_stored = |exit: &Exit, column: StateColumn| match destination(
+            exit.kind,
+            exit.pattern_place,
+            &points,
+        ) {
+            TableId::Fighting(number) => varies(column, &traced[number].known),
+            TableId::Victors(_) if !arrival.is_last_foe => {
+                let is_of_dead_foe = matches!(
+                    column,
+                    StateColumn::Vital(Side::Array, _) | StateColumn::PatternPlace
+                );
                 !is_of_dead_foe && varies(column, &known_of_victors)
             }
             _ => TALLIED_COLUMNS.contains(&column),
@@ -151,10 +244,14 @@ impl CompiledStage {
         };
 
         Self {
-            opening: compile(opening),
+            openings: openings
+                .into_iter()
+                .map(|(cause, trace)| (cause, compile(trace)))
+                .collect(),
             turns: turns.into_iter().map(compile).collect(),
-            missing_columns: arrival.missing_columns(&known_by_place[0]),
+            points,
             known_of_victors: arrival.after_loot(known_of_victors),
+            causes_of_victory,
             key: StageKey::new(arrival),
         }
     }
@@ -165,24 +262,18 @@ impl CompiledStage {
     }
 }
 
-fn survivors_exit(trace: &Trace) -> &Exit {
-    let exit = trace.exits.iter().find(|exit| exit.kind == FIGHTING);
-    exit.expect("a trace ends with an exit for all who are left")
-}
-
-/// What is known of the runs that beat the foe, before their loot.
-fn known_of_victors<'a>(traces: impl Iterator<Item = &'a Trace>) -> KnownVitals {
-    let exits = traces.flat_map(|trace| &trace.exits);
-    let mut victories = exits.filter(|exit| VICTORS.contains(&exit.kind));
-    let first = victories.next().expect("a trace settles the hero's hit");
-
-    let mut known = first.known_vitals;
+/// What is known of the runs that beat the foe, before their loot, if any can.
+fn known_of_victors(exits: &[&Exit]) -> Option<KnownVitals> {
+    let mut victories = exits
+        .iter()
+        .filter(|exit| matches!(exit.kind, ExitKind::Died(Death::Foe(_))));
+    let mut known = victories.next()?.known_vitals;
     for exit in victories {
         known.widen(&exit.known_vitals);
     }
     // The tally reads this column, so it is stored even if it never varies.
     known.set(Side::Hero, Vital::Life, None);
-    known
+    Some(known)
 }
 
 fn varies(column: StateColumn, known: &KnownVitals) -> bool {
@@ -200,6 +291,7 @@ struct StageKey {
     /// All that the strategy can tell of the foe's place in the array.
     view_of_index: Option<Vec<bool>>,
     known_vitals: KnownVitals,
+    causes: Vec<Cause>,
     is_last_foe: bool,
 }
 
@@ -217,6 +309,7 @@ impl StageKey {
             foe_group: encounter.foe_group.clone(),
             view_of_index: strategy.map(|strategy| strategy.view_of_index(encounter.index)),
             known_vitals: arrival.known_vitals,
+            causes: arrival.causes.clone(),
             is_last_foe: arrival.is_last_foe,
         }
     }

@@ -1,20 +1,23 @@
 //! Runs between two passes, by column. A number that is the same in all of them isn't stored.
 
-use crate::machine::{BLOCK_LANES, ExitKind, KEYED_WORDS, StateColumn};
+use crate::machine::{BLOCK_LANES, KEYED_WORDS, StateColumn};
 use crate::rules::lanes::pool::CAPACITY;
 use crate::rules::lanes::{MAX_WIDTH, WORDS_A_LINE};
-use crate::rules::turn::{Cause, Death};
+use crate::rules::turn::Cause;
 use crate::rules::{Side, Vital};
 
-/// The hero has acted, and the foe is about to.
-pub(super) const FIGHTING: ExitKind = ExitKind::BothAlive;
-/// The hero's hit has killed the foe, so the next acts in this turn.
-pub(super) const WON_BY_HIT: ExitKind = ExitKind::Died(Death::Foe(Cause::Hit));
-/// Poison has killed the foe, so the next doesn't act in this turn.
-pub(super) const WON_BY_POISON: ExitKind = ExitKind::Died(Death::Foe(Cause::Poison));
-pub(super) const VICTORS: [ExitKind; 2] = [WON_BY_HIT, WON_BY_POISON];
-pub(super) const LOST: ExitKind = ExitKind::Died(Death::Hero);
-pub(super) const UNFINISHED: ExitKind = ExitKind::OutOfTurns;
+/// Where some runs wait.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum TableId {
+    Lost,
+    Unfinished,
+    /// They have beaten this foe, in this part of a turn.
+    Victors(Cause),
+    /// They have beaten the last, likewise, and this one has just stepped up.
+    Arrivals(Cause),
+    /// They are fighting this one, and wait for the stage's program of this number.
+    Fighting(usize),
+}
 
 /// A run's number, less that of its batch's first.
 pub(super) const RUN_OFFSET: StateColumn = StateColumn::RowLabel;
@@ -23,36 +26,46 @@ pub(super) const HERO_LIFE: StateColumn = StateColumn::Vital(Side::Hero, Vital::
 pub(super) const TALLIED_COLUMNS: [StateColumn; 3] =
     [RUN_OFFSET, StateColumn::TurnsBegun, HERO_LIFE];
 
-/// A table for each kind of exit.
-pub(super) struct RunTables([RunTable; 5]);
+/// There are at least those that have been asked for by [`Self::make_room_for`].
+pub(super) struct RunTables(Vec<RunTable>);
 
 impl RunTables {
     pub fn new() -> Self {
-        Self(std::array::from_fn(|_| RunTable::new()))
+        let mut tables = Self(Vec::new());
+        tables.make_room_for(TableId::Fighting(0));
+        tables
+    }
+
+    /// For this table, and all that come before it.
+    pub fn make_room_for(&mut self, last: TableId) {
+        let count = self.0.len().max(Self::index(last) + 1);
+        self.0.resize_with(count, RunTable::new);
     }
 
     #[inline(always)]
-    pub fn get(&self, kind: ExitKind) -> &RunTable {
-        &self.0[Self::index(kind)]
+    pub fn get(&self, id: TableId) -> &RunTable {
+        &self.0[Self::index(id)]
     }
 
     #[inline(always)]
-    pub fn get_mut(&mut self, kind: ExitKind) -> &mut RunTable {
-        &mut self.0[Self::index(kind)]
+    pub fn get_mut(&mut self, id: TableId) -> &mut RunTable {
+        &mut self.0[Self::index(id)]
     }
 
-    pub fn swap(&mut self, one: ExitKind, other: ExitKind) {
+    pub fn swap(&mut self, one: TableId, other: TableId) {
         self.0.swap(Self::index(one), Self::index(other));
     }
 
     #[inline(always)]
-    fn index(kind: ExitKind) -> usize {
-        match kind {
-            FIGHTING => 0,
-            WON_BY_HIT => 1,
-            WON_BY_POISON => 2,
-            LOST => 3,
-            UNFINISHED => 4,
+    fn index(id: TableId) -> usize {
+        const CAUSES: usize = Cause::ALL.len();
+
+        match id {
+            TableId::Lost => 0,
+            TableId::Unfinished => 1,
+            TableId::Victors(cause) => 2 + cause as usize,
+            TableId::Arrivals(cause) => 2 + CAUSES + cause as usize,
+            TableId::Fighting(number) => 2 + 2 * CAUSES + number,
         }
     }
 }
@@ -62,7 +75,7 @@ pub(super) const SLACK: usize = BLOCK_LANES + MAX_WIDTH;
 /// The odd cache line keeps the columns from sharing cache sets.
 const STRIDE: usize = CAPACITY + SLACK + WORDS_A_LINE;
 
-const FIRST_DICE_COLUMN: usize = 2;
+const FIRST_DICE_COLUMN: usize = 3;
 const FIRST_VITAL_COLUMN: usize = FIRST_DICE_COLUMN + KEYED_WORDS;
 const COLUMN_COUNT: usize = FIRST_VITAL_COLUMN + Side::BOTH.len() * Vital::COUNT;
 
@@ -111,6 +124,7 @@ impl RunTable {
         let index = match column {
             StateColumn::RowLabel => 0,
             StateColumn::TurnsBegun => 1,
+            StateColumn::PatternPlace => 2,
             StateColumn::DiceWord(word) => {
                 debug_assert!(word < KEYED_WORDS, "compiled rules have keyed dice");
                 FIRST_DICE_COLUMN + word

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::mean::Sums;
-use super::record::DamageSource;
-use crate::rules::{Move, Side};
+use crate::rules::{DamageSource, Move, Side};
 
 /// Something that a run has an amount of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

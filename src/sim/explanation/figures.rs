@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::counts::{Counted, RunSums};
 use super::mean::Mean;
-use super::record::DamageSource;
+use super::record::name_of;
+use crate::rules::DamageSource;
 use crate::rules::Side;
 use crate::scenario::Scenario;
 use crate::sim::interval::win_interval;
@@ -156,7 +157,7 @@ impl RunSums {
 
     fn of_damage(&self, victim: Side, source: DamageSource, scenario: &Scenario) -> MoveFigures {
         MoveFigures {
-            key: source.name(scenario).into(),
+            key: name_of(source, scenario).into(),
             plays: None,
             damage: self.mean(Counted::LifeLostTo(victim, source)),
             kills: self.mean(Counted::KilledBy(victim, source)),

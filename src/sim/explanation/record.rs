@@ -1,6 +1,6 @@
 //! How one run went, as a row of `sim --each`.
 
-use crate::rules::{Move, Side};
+use crate::rules::{DamageSource, Side};
 use crate::scenario::Scenario;
 use crate::sim::tally::End;
 use crate::text::spreadsheet_safe;
@@ -43,7 +43,9 @@ impl RunRecord {
             End::Lost => "lost",
             End::Unfinished => "unfinished",
         };
-        let killed_by = self.killed_by.map_or("", |source| source.name(scenario));
+        let killed_by = self
+            .killed_by
+            .map_or("", |source| name_of(source, scenario));
         [
             self.run.to_string(),
             outcome.into(),
@@ -59,18 +61,7 @@ impl RunRecord {
     }
 }
 
-/// What took life.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum DamageSource {
-    Poison,
-    Move(Move),
-}
-
-impl DamageSource {
-    pub fn name(self, scenario: &Scenario) -> &str {
-        match self {
-            Self::Poison => "(poison)",
-            Self::Move(played) => &scenario.rulebook().rule(played).key,
-        }
-    }
+/// No key has brackets, so none is taken for poison.
+pub(super) fn name_of(source: DamageSource, scenario: &Scenario) -> &str {
+    source.key(scenario.rulebook()).unwrap_or("(poison)")
 }

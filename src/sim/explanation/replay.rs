@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 
 use super::counts::{Counted, RunAmounts, RunSums};
-use super::record::{DamageSource, RunRecord};
+use super::record::RunRecord;
 use crate::plain_turn::{Footing, Harm, Head, PlainTurn, Start};
 use crate::progress::Progress;
 use crate::rules::action::is_dead;
 use crate::rules::dice::{Stream, TurnDice};
-use crate::rules::{Move, Side, Vitals};
+use crate::rules::{DamageSource, Move, Side, Vitals};
 use crate::scenario::{CreatureState, FoeGroup};
 use crate::sim::job::Job;
 use crate::sim::player::RunsCancelled;
@@ -80,6 +80,7 @@ impl<'a> RunReplayer<'a> {
         let rulebook = self.job.scenario.rulebook();
         let mut hero = self.hero.vitals;
         let mut traits = Cow::from(&self.hero.profile.traits[..]);
+        let mut triggers = self.hero.profile.triggers;
         let mut head = Head {
             vitals: self.entries[0].foe_group.foe.vitals,
             place: 1,
@@ -105,14 +106,17 @@ impl<'a> RunReplayer<'a> {
             }
             RunsCancelled::check(progress)?;
 
-            let choice = self.choose(&hero, &head, foe_group, &mut log.amounts);
             let dice = TurnDice::draw(&mut stream, rulebook.rule_set.dice);
+            head.pick_intent(foe_group, &hero, self.hero.start_life, dice);
+            let choice = self.choose(&hero, &head, foe_group, &mut log.amounts);
             let turn = PlainTurn {
                 rulebook,
                 hero_moves: &self.hero.profile.moves,
                 foe_group_at: |place| self.foe_group_at(place),
                 hero: &mut hero,
+                hero_start_life: self.hero.start_life,
                 traits: &mut traits,
+                triggers: &mut triggers,
                 head: &mut head,
             };
             turn.play_from(Start::Choice(choice), dice, Footing::default(), |harm| {
@@ -163,7 +167,7 @@ impl<'a> RunReplayer<'a> {
             foe_index: head.place as i32,
             distance: 1,
             kind: foe_group.kind,
-            intent: foe_group.foe.profile.intent(head.pattern_place),
+            intent: head.next_move(foe_group).in_lanes(0),
         };
         let choice = match &self.job.pilot {
             Pilot::Strategy(strategy) => {
@@ -179,7 +183,7 @@ impl<'a> RunReplayer<'a> {
 
     fn log_harm(&self, harm: Harm, log: &mut RunLog) {
         let index = self.entry_at(harm.place);
-        let source = harm.by.map_or(DamageSource::Poison, DamageSource::Move);
+        let source = harm.by;
         let loss = harm.loss as u64;
         log.meetings[index].life_lost[harm.victim as usize] += loss;
         log.amounts

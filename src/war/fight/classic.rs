@@ -381,7 +381,7 @@ impl<L: Lanes> turn::StepTaker for VectorTurn<'_, '_, L> {
     fn take(&mut self, step: Step) {
         match step {
             // The built-in moves have no poison, so only a hit can kill.
-            Step::Loot(Cause::Hit) => self.replace_dead_heads(),
+            Step::Settle(Cause::Hit) => self.replace_dead_heads(),
             Step::Wound(side) if self.task.scene.has_detail => self.wound_noting_loss(side),
             _ => self.duel.take(step),
         }

@@ -221,11 +221,13 @@ impl Host for PairingHost<'_> {
                 column.set(rows[usize::from(lane)], values[usize::from(lane)]);
             }
         }
-        if exit.pattern_place != self.pattern_place {
+        if let Some(place) = exit.pattern_place
+            && place != self.pattern_place
+        {
             for &lane in leaving {
                 scene
                     .columns
-                    .set_pattern_place(block.pairing(lane).head, exit.pattern_place);
+                    .set_pattern_place(block.pairing(lane).head, place);
             }
         }
 

@@ -93,7 +93,7 @@ impl<'a> FightScene<'a> {
             foe_index: pairing.head.place as i32,
             distance: 1,
             kind: foe_group.kind,
-            intent: foe_group.foe.profile.intent(pairing.head.pattern_place),
+            intent: pairing.head.next_move(foe_group).in_lanes(0),
         })
     }
 
@@ -165,7 +165,7 @@ impl<'a> FightScene<'a> {
             if harm.victim == Side::Hero {
                 place_that_harmed_hero = harm.place;
             }
-            if harm.by.is_some() {
+            if harm.by.played().is_some() {
                 flanks[harm.victim as usize] =
                     footing.approaches[harm.victim.other() as usize].flank as u8;
             }
@@ -176,12 +176,15 @@ impl<'a> FightScene<'a> {
                 report.ledger.record([hero_cast_id, foe_entry], harm);
             }
         };
+        let mut triggers = pairing.regiment.hero.profile.triggers;
         let turn = PlainTurn {
             rulebook: &war_tables.rulebook,
             hero_moves: &pairing.regiment.hero.profile.moves,
             foe_group_at,
             hero: &mut pairing.hero,
+            hero_start_life: pairing.regiment.hero.start_life,
             traits: &mut pairing.hero_traits,
+            triggers: &mut triggers,
             head: &mut pairing.head,
         };
         turn.play_from(start, dice, footing, record_harm);

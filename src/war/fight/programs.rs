@@ -77,7 +77,8 @@ fn compile(
         written: war_tables.written,
         varying_traits: &war_tables.looted_traits,
         array_place: None,
-        pattern_place,
+        pattern_place: Some(pattern_place),
+        has_intent: false,
     });
 
     Program::compile(&trace, |exit, column| {

@@ -134,7 +134,7 @@ impl NaiveWar {
             foe_index: target.array_place as i32,
             distance: nearest as i32,
             kind: foe.template,
-            intent: foe.profile.intent(target.pattern_place),
+            intent: foe.profile.intent(target.pattern_place).in_lanes(0),
         });
         let (played, _) = choices
             .into_iter()

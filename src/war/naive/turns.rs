@@ -61,7 +61,7 @@ impl NaiveWar {
             foe_index: foe.array_place as i32,
             distance: 1,
             kind: foe_group.kind,
-            intent,
+            intent: intent.in_lanes(0),
         });
         let blows = [self.flank(hero.cell, &foe), self.flank(foe.cell, &hero)];
         let foe_answers = !self.is_routed(&foe);
@@ -91,21 +91,24 @@ impl NaiveWar {
             place: foe.array_place,
             pattern_place: foe.pattern_place,
         };
+        let mut triggers = hero_at_start.profile.triggers;
         let turn = PlainTurn {
             rulebook,
             hero_moves: &hero_at_start.profile.moves,
             foe_group_at,
             hero: &mut hero.vitals,
+            hero_start_life: hero_at_start.stats.life,
             traits: &mut traits,
+            triggers: &mut triggers,
             head: &mut head,
         };
         let mut flanks = [0; 2];
         turn.play_from(Start::Choice(choice), dice, footing, |harm: Harm| {
             let [hits, damage, kills] = &mut self.harm[harm.victim as usize];
-            *hits += u64::from(harm.by.is_some());
+            *hits += u64::from(harm.by.played().is_some());
             *damage += harm.loss as u64;
             *kills += u64::from(harm.is_fatal);
-            if harm.by.is_some() {
+            if harm.by.played().is_some() {
                 flanks[harm.victim as usize] =
                     footing.approaches[harm.victim.other() as usize].flank;
             }

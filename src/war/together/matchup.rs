@@ -327,7 +327,7 @@ impl<'a> CastMatchup<'a> {
             foe_index: inputs.read(StateColumn::ArrayPlace, 1..=i32::MAX),
             distance: inputs.read(StateColumn::NearestDistance, 1..=self.actor.reach as i32),
             kind: self.target.creature.kind,
-            intent: self.intent,
+            intent: self.intent.in_lanes(actor.life),
         })
     }
 
