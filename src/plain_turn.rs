@@ -57,7 +57,26 @@ impl Head {
                 start_lives: [group.foe.start_life, hero_start_life],
                 distance: 1,
             };
-            self.vitals.counters.intent = strategy.pick(&view, time, &mut dice);
+            self.vitals.counters.intent = strategy.pick(&view, time, &mut dice, |_| true);
+        }
+    }
+
+    /// The next foe of the array takes its place, if there is one. Returns that one's group.
+    pub fn step_up<'a>(
+        &mut self,
+        foe_group_at: impl Fn(u32) -> Option<&'a FoeGroup>,
+    ) -> Option<&'a FoeGroup> {
+        self.place += 1;
+        let next = foe_group_at(self.place)?;
+        self.vitals = next.foe.vitals;
+        self.pattern_place = next.foe.place;
+        Some(next)
+    }
+
+    /// For a war, which goes on after a head has died with the hero.
+    pub fn step_up_if_dead<'a>(&mut self, foe_group_at: impl Fn(u32) -> Option<&'a FoeGroup>) {
+        if is_dead(self.vitals.life) && foe_group_at(self.place).is_some() {
+            self.step_up(foe_group_at);
         }
     }
 
@@ -311,12 +330,7 @@ impl<'a, R: Fn(u32) -> Option<&'a FoeGroup>, W: FnMut(Harm)> TurnInProgress<'a, 
             from.add_gains(turn.traits.to_mut());
         }
         from.add_triggers(turn.triggers);
-        turn.head.place += 1;
-        self.foe_group = (turn.foe_group_at)(turn.head.place);
-        if let Some(FoeGroup { foe, .. }) = self.foe_group {
-            turn.head.vitals = foe.vitals;
-            turn.head.pattern_place = foe.place;
-        }
+        self.foe_group = turn.head.step_up(&turn.foe_group_at);
     }
 }
 

@@ -13,6 +13,8 @@ use crate::scenario::{Creature, ItemId, Scenario};
 pub(crate) type Body = (Identity, Life, Strength, Charisma, Weapon, Bombs, Cargo);
 /// What every creature has if the scenario has rules of its own.
 pub(crate) type OwnBody = (MaxLife, Guard, Poison, Stun, Counters, Traits);
+/// What every creature has if any of those rules react.
+pub(crate) type ReactingBody = (Cooldowns, HoldsGuard, Intent, LootedTriggers);
 
 /// The scenario being fought, and what each creature was spawned from.
 #[derive(Resource, Clone)]
@@ -145,8 +147,29 @@ impl Cast {
         )
     }
 
+    /// Whether a creature that is spawned now gets a [`ReactingBody`].
+    pub(crate) fn has_reactions(&self) -> bool {
+        let newest = self.summoned.last();
+        self.scenario.has_reactions || newest.is_some_and(|foe| foe.profile.strategy.is_some())
+    }
+
     /// Spawns creatures of one side, each with some more components.
     pub(crate) fn spawn<B: Bundle<Effect: NoBundleEffect>>(
+        &self,
+        world: &mut World,
+        side: Side,
+        creatures: impl Iterator<Item = (Identity, B)>,
+        entities: &mut Vec<Entity>,
+    ) {
+        if self.has_reactions() {
+            let reacting = creatures.map(|(who, more)| (who, (more, ReactingBody::default())));
+            self.spawn_bodies(world, side, reacting, entities);
+        } else {
+            self.spawn_bodies(world, side, creatures, entities);
+        }
+    }
+
+    fn spawn_bodies<B: Bundle<Effect: NoBundleEffect>>(
         &self,
         world: &mut World,
         side: Side,

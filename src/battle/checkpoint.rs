@@ -3,15 +3,16 @@
 use bevy::prelude::*;
 
 use super::array::DwemthysArray;
-use super::cast::{Body, OwnBody};
+use super::cast::{Body, OwnBody, ReactingBody};
 use super::components::{PatternPlace, Uses};
 use super::dice::Roller;
 use super::ledger::Outcome;
 use super::rng::AppRng;
 use super::turn::Turn;
+use crate::rules::turn::Cause;
 
-/// A hit and then poison can each kill a foe, and a third steps up.
-const FOES_IN_A_TURN: usize = 3;
+/// Each part of a turn may kill a foe, and one more steps up.
+const FOES_IN_A_TURN: usize = Cause::ALL.len() + 1;
 
 pub(super) struct Checkpoint {
     creatures: Vec<SavedCreature>,
@@ -28,6 +29,7 @@ struct SavedCreature {
     entity: Entity,
     body: Body,
     own: Option<OwnBody>,
+    reacting: Option<ReactingBody>,
     uses: Option<Uses>,
     place: Option<PatternPlace>,
 }
@@ -66,12 +68,22 @@ fn copy_own_body(creature: EntityRef) -> Option<OwnBody> {
     ))
 }
 
+fn copy_reacting_body(creature: EntityRef) -> Option<ReactingBody> {
+    Some((
+        copy(creature)?,
+        copy(creature)?,
+        copy(creature)?,
+        copy(creature)?,
+    ))
+}
+
 impl SavedCreature {
     fn of(creature: EntityRef) -> Option<Self> {
         Some(Self {
             entity: creature.id(),
             body: copy_body(creature)?,
             own: copy_own_body(creature),
+            reacting: copy_reacting_body(creature),
             uses: copy(creature),
             place: copy(creature),
         })
@@ -85,6 +97,9 @@ impl SavedCreature {
         creature.insert(self.body.clone());
         if let Some(own) = &self.own {
             creature.insert(own.clone());
+        }
+        if let Some(reacting) = self.reacting {
+            creature.insert(reacting);
         }
         if let Some(uses) = self.uses {
             creature.insert(uses);

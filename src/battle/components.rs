@@ -4,7 +4,10 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::rules::{MAX_COUNTERS, MAX_HERO_MOVES, Side, TraitValue};
+use crate::rules::{
+    MAX_COUNTERS, MAX_HERO_MOVES, MAX_TRIGGERS, Profile, Rulebook, Side, TraitValue, TriggerId,
+    TriggerList,
+};
 use crate::scenario::ItemId;
 
 /// Marks the hero.
@@ -114,6 +117,48 @@ pub(crate) struct Uses(pub [i32; MAX_HERO_MOVES]);
 #[reflect(Component)]
 pub(crate) struct PatternPlace(pub u32);
 
+/// By a move's place in the hero's list, the whole turns that must end before it can be chosen.
+/// Like the next three, it is there only if the scenario has rules that react.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[reflect(Component)]
+pub(crate) struct Cooldowns(pub [i32; MAX_HERO_MOVES]);
+
+/// 1 if the hero's guard has dropped already in this whole turn.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[reflect(Component)]
+pub(crate) struct HoldsGuard(pub i32);
+
+/// What a foe with a strategy has picked. See [`crate::rules::foe_strategy`].
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[reflect(Component)]
+pub(crate) struct Intent(pub i32);
+
+/// The triggers that loot has given, in order. Each is 1 more than its place in the rulebook, and 0 is none.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[reflect(Component)]
+pub(crate) struct LootedTriggers(pub [i32; MAX_TRIGGERS]);
+
+impl LootedTriggers {
+    /// Those of `all` that the profile lacks.
+    pub fn of(all: &TriggerList, profile: &Profile) -> Self {
+        let mut looted = Self::default();
+        for (word, id) in looted.0.iter_mut().zip(&all[profile.triggers.len()..]) {
+            *word = i32::from(id.0) + 1;
+        }
+        looted
+    }
+
+    /// The profile's, and then these. A number that names no trigger is passed over.
+    pub fn with_own(self, profile: &Profile, rulebook: &Rulebook) -> TriggerList {
+        let known = 1..=rulebook.triggers.len() as i32;
+        let mut all = profile.triggers;
+        for word in self.0.into_iter().filter(|word| known.contains(word)) {
+            all.add(&[TriggerId((word - 1) as u16)]);
+        }
+        all
+    }
+}
+
 /// Names a creature for the whole of a fight: 0 is the hero, then the array as it began, then those summoned.
 #[derive(
     Reflect, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
@@ -195,4 +240,5 @@ pub(crate) fn register_components(world: &mut World) {
         Uses,
         PatternPlace,
     )>();
+    registry.register::<(Cooldowns, HoldsGuard, Intent, LootedTriggers)>();
 }

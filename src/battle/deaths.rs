@@ -45,6 +45,10 @@ pub(super) fn loot(
     mut cargoes: Query<&mut Cargo>,
     mut creatures: Query<Parts>,
 ) {
+    // A foe that has died with the hero isn't beaten.
+    if turn.has_reactions && turn.hero_is_dead {
+        return;
+    }
     let fallen_before = array.fallen;
     while let Some(&(foe, who)) = array.standing().first() {
         let is_death_told = std::mem::take(&mut turn.foe_died);
@@ -102,6 +106,9 @@ fn pick_up(
                 *value = TraitGain::NONE.then(added).applied_to(*value);
             }
         }
+        if let Some(own) = &mut hero.own {
+            own.add_triggers(&item.triggers, &turn.hero().profile, &turn.rulebook);
+        }
         turn.happenings.push(Happening::PickedUp(who, Loot(id)));
         turn.announce(Looted {
             entity,
@@ -143,7 +150,8 @@ pub(super) fn check_readiness(
 
     turn.hero_is_dead &= hero_life.0 < 1;
     let is_hero_newly_dead = hero_life.0 < 1 && !turn.hero_is_dead;
-    turn.must_look_for_dead = is_hero_newly_dead || foe_life.0 < 1;
+    let died_with_hero = turn.has_reactions && turn.hero_is_dead;
+    turn.must_look_for_dead = is_hero_newly_dead || (foe_life.0 < 1 && !died_with_hero);
 
     let choice = turn.hero().choice();
     let moves = &turn.hero().profile.moves;
@@ -153,11 +161,14 @@ pub(super) fn check_readiness(
     // A hero without bombs may still try to throw one.
     if choice.is_own()
         && let Ok(hero) = creatures.get(hero)
-        && !turn
-            .rulebook
-            .can_play(choice, moves, &hero.vitals(&turn.rulebook))
     {
-        return Readiness::MoveSpent;
+        let hero = hero.vitals(&turn.rulebook);
+        if turn.rulebook.uses_left(choice, moves, &hero) == Some(0) {
+            return Readiness::MoveSpent;
+        }
+        if let turns @ 1.. = turn.rulebook.cooling_for(choice, moves, &hero) {
+            return Readiness::MoveCooling(turns);
+        }
     }
     Readiness::Ready
 }
@@ -168,4 +179,6 @@ pub(super) enum Readiness {
     PartMissing,
     MoveLacked,
     MoveSpent,
+    /// For so many whole turns.
+    MoveCooling(i32),
 }

@@ -82,6 +82,13 @@ impl Roller {
         }
     }
 
+    /// The dice with which the next turn will begin. A script's go on from where they are.
+    pub fn of_next_turn(&self, scheme: DiceScheme) -> Self {
+        let mut next = self.clone();
+        next.begin_turn(scheme);
+        next
+    }
+
     pub fn can_fail(&self) -> bool {
         matches!(self, Self::Scripted { .. })
     }

@@ -16,7 +16,7 @@ use super::schedule::{AppHooks, Pause, StepBudget, TurnSchedule, stored, stored_
 use super::start::start;
 use super::turn::Turn;
 use crate::rules::{Move, Side};
-use crate::text::{grouped, quoted};
+use crate::text::{grouped, plural, quoted};
 
 /// Keeps a save's replay short, since an edit can take time in step with the array.
 pub(crate) const MAX_EDITS: usize = 1_000;
@@ -105,6 +105,11 @@ fn why_not_ready(readiness: Readiness, turn: &Turn) -> Option<String> {
         Readiness::MoveSpent => {
             let key = quoted(&turn.rulebook.rule(choice).key);
             Some(format!("the move {key} has no uses left"))
+        }
+        Readiness::MoveCooling(turns) => {
+            let key = quoted(&turn.rulebook.rule(choice).key);
+            let turns = plural(turns, "more turn");
+            Some(format!("the move {key} is cooling, for {turns}"))
         }
     }
 }
@@ -251,6 +256,7 @@ fn edit(world: &mut World, edit: &Edit) -> Result<(), Refusal> {
         if turn.ledger.outcome == Some(Outcome::Won) && !array.is_empty() {
             turn.ledger.outcome = None;
         }
+        schedule.pick_intent(world);
     });
     Ok(())
 }

@@ -5,7 +5,9 @@ use std::ops::RangeInclusive;
 use bevy::prelude::*;
 
 use super::cast::Cast;
-use super::components::{Counters, Guard, Identity, MaxLife, Poison, Stun, Traits, Uses};
+use super::components::{
+    Cooldowns, Counters, Guard, Identity, MaxLife, Poison, Stun, Traits, Uses,
+};
 use crate::rules::{MAX_TRAIT, Move, Side, Vital};
 use crate::text::grouped;
 
@@ -19,6 +21,8 @@ pub(crate) enum Gauge {
     Trait(usize),
     /// The move's place in the hero's list, and the move.
     Uses(usize, Move),
+    /// Likewise.
+    Cooldown(usize, Move),
 }
 
 impl Gauge {
@@ -46,6 +50,8 @@ impl Gauge {
             .iter()
             .enumerate()
             .filter(|&(_, &id)| rulebook.rule(id).uses.is_some());
+        let cooling = moves.iter().enumerate();
+        let cooling = cooling.filter(|&(_, &id)| rulebook.rule(id).cools());
         let conditions: &[Self] = if rulebook.rule_set.has_conditions {
             &[Self::MaxLife, Self::Guard, Self::Poison, Self::Stun]
         } else {
@@ -57,6 +63,7 @@ impl Gauge {
             .chain((0..rulebook.counters.len()).map(Self::Counter))
             .chain((0..rulebook.traits.len()).map(Self::Trait))
             .chain(limited.map(|(place, &id)| Self::Uses(place, id)))
+            .chain(cooling.map(|(place, &id)| Self::Cooldown(place, id)))
     }
 
     pub fn find(cast: &Cast, side: Side, name: &str) -> Option<Self> {
@@ -74,6 +81,7 @@ impl Gauge {
             Self::Counter(index) => rulebook.counters[index].key.clone(),
             Self::Trait(index) => rulebook.traits[index].clone(),
             Self::Uses(_, id) => format!("uses of {}", rulebook.rule(id).key),
+            Self::Cooldown(_, id) => format!("cooldown of {}", rulebook.rule(id).key),
         }
     }
 
@@ -94,6 +102,7 @@ impl Gauge {
             Self::Stun => Some(Vital::Stun),
             Self::Counter(index) => Some(Vital::Counter(index)),
             Self::Uses(place, _) => Some(Vital::Uses(place)),
+            Self::Cooldown(place, _) => Some(Vital::Cooldown(place)),
             Self::Trait(_) => None,
         }
     }
@@ -114,6 +123,7 @@ impl Gauge {
             Self::Counter(index) => creature.get::<Counters>()?.0.get(index).copied(),
             Self::Trait(index) => creature.get::<Traits>()?.0.get(index).copied(),
             Self::Uses(place, _) => creature.get::<Uses>()?.0.get(place).copied(),
+            Self::Cooldown(place, _) => creature.get::<Cooldowns>()?.0.get(place).copied(),
         }
     }
 
@@ -142,6 +152,7 @@ impl Gauge {
             Self::Counter(index) => *creature.get_mut::<Counters>()?.0.get_mut(index)? = value,
             Self::Trait(index) => *creature.get_mut::<Traits>()?.0.get_mut(index)? = value,
             Self::Uses(place, _) => *creature.get_mut::<Uses>()?.0.get_mut(place)? = value,
+            Self::Cooldown(place, _) => *creature.get_mut::<Cooldowns>()?.0.get_mut(place)? = value,
         }
         Some(())
     }

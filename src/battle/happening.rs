@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::cast::Cast;
 use super::components::Identity;
-use crate::rules::{Move, MoveRule};
+use crate::rules::{Move, TriggerId};
 use crate::scenario::ItemId;
 use crate::text::plural;
 
@@ -36,7 +36,7 @@ pub enum Happening {
     Acted(Identity, Move, Identity),
     /// A creature lost its action to stun.
     Stunned(Identity),
-    /// A creature gained this much life from its own move.
+    /// A creature gained this much life from its own move or trigger.
     Healed(Identity, i32),
     /// A creature raised this guard.
     Guarded(Identity, i32),
@@ -52,6 +52,19 @@ pub enum Happening {
     Counted(Identity, usize, i32),
     /// Poison took this much of a creature's life.
     Bitten(Identity, i32),
+    /// A trigger of the first creature's fired, facing the second. What it did follows, as for a move.
+    Triggered(Identity, FiredTrigger, Identity),
+}
+
+/// A trigger that fired.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FiredTrigger(pub(crate) TriggerId);
+
+impl FiredTrigger {
+    /// The trigger's key.
+    pub fn key(self, cast: &Cast) -> &str {
+        &cast.rulebook().trigger(self.0).key
+    }
 }
 
 /// An item that was picked up.
@@ -81,11 +94,20 @@ impl Happening {
             Self::Emerged(who) => format!("[Get ready. {} has emerged.]", cast.name(who)),
             Self::Won => "[Whoa.  You decimated Dwemthy's Array!]".into(),
             Self::Retaliated(damage) => format!("[Your enemy hit with {damage} points of damage!]"),
-            Self::Acted(user, choice, target) => narration(
-                cast.rulebook().rule(choice),
-                cast.name(user),
-                cast.name(target),
-            ),
+            Self::Acted(user, choice, target) => {
+                let rule = cast.rulebook().rule(choice);
+                match &rule.says {
+                    Some(says) => narration(says, cast.name(user), cast.name(target)),
+                    None => format!("[{} uses {}.]", cast.name(user), rule.name),
+                }
+            }
+            Self::Triggered(owner, trigger, opponent) => {
+                let rule = cast.rulebook().trigger(trigger.0);
+                match &rule.says {
+                    Some(says) => narration(says, cast.name(owner), cast.name(opponent)),
+                    None => format!("[{} sets off {}.]", cast.name(owner), rule.name),
+                }
+            }
             Self::Stunned(who) => format!("[{} is stunned, and does nothing.]", cast.name(who)),
             Self::Healed(who, life) => format!("[{} heals {life} life points.]", cast.name(who)),
             Self::Guarded(who, guard) => format!("[{} raises a guard of {guard}.]", cast.name(who)),
@@ -111,11 +133,8 @@ impl Happening {
     }
 }
 
-/// What a move of the scenario's own says.
-fn narration(rule: &MoveRule, user: &str, target: &str) -> String {
-    let Some(line) = &rule.says else {
-        return format!("[{user} uses {}.]", rule.name);
-    };
+/// What a move or a trigger says, with its names filled in.
+fn narration(line: &str, user: &str, target: &str) -> String {
     // Split first, so that a name which holds a placeholder stays as it is.
     let parts: Vec<String> = line
         .split("{user}")

@@ -75,6 +75,7 @@ impl LiveGroup<'_> {
         let profile = Profile {
             max_life: vitals.max_life,
             traits: self.parts.traits(&as_spawned.profile).collect(),
+            triggers: self.parts.triggers(&as_spawned.profile, cast.rulebook()),
             ..Profile::clone(&as_spawned.profile)
         };
         let profile = if profile == *as_spawned.profile {

@@ -49,6 +49,7 @@ mod lineup;
 mod parts;
 mod phase;
 mod plugin;
+mod reactions;
 mod record;
 mod refusal;
 mod restore;
@@ -63,18 +64,21 @@ mod world_methods;
 
 pub use array::DwemthysArray;
 pub use cast::Cast;
-pub(crate) use cast::{Body, OwnBody, Roster};
+pub(crate) use cast::{Body, OwnBody, ReactingBody, Roster};
 pub use components::{
     Bombs, Cargo, Charisma, CreatureId, Foe, Guard, Hero, Identity, Life, MaxLife, Poison,
     Strength, Stun, Weapon,
 };
-pub(crate) use components::{Counters, PatternPlace, Traits, Uses, register_components};
+pub(crate) use components::{
+    Cooldowns, Counters, HoldsGuard, Intent, LootedTriggers, PatternPlace, Traits, Uses,
+    register_components,
+};
 pub use dice::Dice;
 pub(crate) use drive::MAX_EDITS;
 pub(crate) use edit::Edit;
 pub use events::{Died, Emerged, Looted, PoweredUp, Struck};
 pub(crate) use gauge::Gauge;
-pub use happening::{Happening, Loot};
+pub use happening::{FiredTrigger, Happening, Loot};
 pub(crate) use ledger::Ledger;
 pub use ledger::Outcome;
 #[cfg(test)]

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use super::components::*;
 use crate::rules::{
     LIFE_CAP, MAX_CONDITION, MAX_TRAIT, MAX_USES, Profile, Rulebook, Stat, Stats, TraitValue,
-    Vitals,
+    TriggerId, TriggerList, Vital, Vitals,
 };
 
 #[derive(QueryData)]
@@ -41,6 +41,17 @@ pub(crate) struct OwnParts {
     pub traits: &'static mut Traits,
     uses: Option<&'static mut Uses>,
     pub place: Option<&'static mut PatternPlace>,
+    reacting: Option<ReactingParts>,
+}
+
+/// Those that only a fight with rules that react has.
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(crate) struct ReactingParts {
+    cooldowns: &'static mut Cooldowns,
+    holds_guard: &'static mut HoldsGuard,
+    intent: &'static mut Intent,
+    looted: &'static mut LootedTriggers,
 }
 
 fn clamped(stat: Stat, value: i32) -> i32 {
@@ -118,6 +129,24 @@ macro_rules! readers {
                 }
                 if let Some(uses) = &self.uses {
                     vitals.counters.uses = uses.0.map(|left| left.clamp(0, MAX_USES));
+                }
+                if let Some(parts) = &self.reacting {
+                    let held = |vital: Vital, value: i32| {
+                        let limits = vital.limits(rulebook);
+                        value.clamp(*limits.start(), *limits.end())
+                    };
+                    let counters = &mut vitals.counters;
+                    counters.cooldowns = parts.cooldowns.0.map(|left| held(Vital::Cooldown(0), left));
+                    counters.holds_guard = held(Vital::HoldsGuard, parts.holds_guard.0);
+                    counters.intent = held(Vital::Intent, parts.intent.0);
+                }
+            }
+
+            /// The profile's, and any from loot.
+            pub fn triggers(&self, profile: &Profile, rulebook: &Rulebook) -> TriggerList {
+                match &self.reacting {
+                    Some(parts) => parts.looted.with_own(profile, rulebook),
+                    None => profile.triggers,
                 }
             }
 
@@ -200,6 +229,21 @@ impl OwnPartsItem<'_, '_> {
         {
             uses.0 = after.counters.uses;
         }
+        if let Some(parts) = &mut self.reacting {
+            write_back!(parts, before, after:
+                cooldowns = counters.cooldowns,
+                holds_guard = counters.holds_guard,
+                intent = counters.intent
+            );
+        }
+    }
+
+    pub fn add_triggers(&mut self, more: &[TriggerId], profile: &Profile, rulebook: &Rulebook) {
+        let mut all = self.triggers(profile, rulebook);
+        all.add(more);
+        if let Some(parts) = &mut self.reacting {
+            parts.looted.set_if_neq(LootedTriggers::of(&all, profile));
+        }
     }
 
     pub fn set_place(&mut self, next: usize) {
@@ -226,6 +270,12 @@ impl OwnPartsItem<'_, '_> {
         if let Some(uses) = &mut self.uses {
             uses.0 = vitals.counters.uses;
         }
+        if let Some(parts) = &mut self.reacting {
+            *parts.cooldowns = default();
+            *parts.holds_guard = default();
+            *parts.intent = default();
+            *parts.looted = default();
+        }
         self.set_place(0);
         self.set_traits(&profile.traits);
     }
@@ -237,6 +287,11 @@ impl PartsReadOnlyItem<'_, '_> {
             profile,
             self.own.as_ref().map_or(&[][..], |own| &own.traits.0),
         )
+    }
+
+    pub fn triggers(&self, profile: &Profile, rulebook: &Rulebook) -> TriggerList {
+        let own = self.own.as_ref();
+        own.map_or(profile.triggers, |own| own.triggers(profile, rulebook))
     }
 
     pub fn place(&self, profile: &Profile) -> usize {

@@ -16,6 +16,8 @@ use crate::rules::Side;
 const BASIC_COMPONENTS: usize = 9;
 /// The conditions, counters and traits, and a hero's uses or a foe's place in its pattern.
 const CONDITION_COMPONENTS: usize = 7;
+/// Those of a `ReactingBody`.
+const REACTING_COMPONENTS: usize = 4;
 
 /// What may have changed the last fight's creatures.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -71,6 +73,9 @@ impl UsedCreatures<'_, '_> {
         let mut components = BASIC_COMPONENTS;
         if self.cast.rulebook().rule_set.has_conditions {
             components += CONDITION_COMPONENTS;
+        }
+        if self.cast.has_reactions() {
+            components += REACTING_COMPONENTS;
         }
         archetype.component_count() == components
             && name.as_str() == self.cast.name(who)

@@ -8,11 +8,12 @@ use super::checkpoint::Checkpoint;
 use super::deaths::{self, Readiness};
 use super::events::Announcement;
 use super::phase::{Phases, TurnPhase};
+use super::reactions;
 use super::restore::{self, PriorChanges};
-use super::stops::{TurnStop, stops_of_turn};
+use super::stops::{TurnDepth, TurnStop, stops_of_turn};
 use super::systems;
 use super::turn::Turn;
-use crate::rules::Side::{self, Array};
+use crate::rules::Side::{self, Array, Hero};
 use crate::rules::turn::Step;
 
 /// A system that can be run on this world without a `Schedule`.
@@ -78,8 +79,8 @@ pub(super) struct TurnSchedule {
     pub phases: Phases,
     hooks: AppHooks,
     event_keys: Vec<EventKey>,
-    /// For a fight without conditions, and for one with them.
-    stops: [Vec<TurnStop>; 2],
+    /// By [`TurnDepth`].
+    stops: [Vec<TurnStop>; 3],
     systems: TurnSystems,
 }
 
@@ -92,6 +93,11 @@ struct TurnSystems {
     wound_or_kill: TurnSystem,
     afflict: TurnSystem,
     bite: TurnSystem,
+    pick_intent: TurnSystem,
+    react: TurnSystem,
+    cool: TurnSystem,
+    close_turn: TurnSystem,
+    confirm_deaths: TurnSystem,
     find_dead: TurnSystem,
     loot: TurnSystem,
     restore: BoxedSystem<(InMut<'static, Turn>, In<PriorChanges>), bool>,
@@ -135,6 +141,11 @@ impl TurnSchedule {
             wound_or_kill: ready(world, systems::wound_or_kill),
             afflict: ready(world, systems::afflict),
             bite: ready(world, systems::bite),
+            pick_intent: ready(world, reactions::pick_intent),
+            react: ready(world, reactions::react),
+            cool: ready(world, reactions::cool),
+            close_turn: ready(world, reactions::close_turn),
+            confirm_deaths: ready(world, reactions::confirm_deaths),
             find_dead: ready(world, deaths::find_dead),
             loot: ready(world, deaths::loot),
             restore: ready(world, restore::restore),
@@ -148,7 +159,7 @@ impl TurnSchedule {
             phases: Phases::new(),
             hooks: AppHooks::default(),
             event_keys: Announcement::keys(world),
-            stops: [false, true].map(stops_of_turn),
+            stops: TurnDepth::ALL.map(stops_of_turn),
             systems,
         };
         world.insert_resource(StoredSchedule(Some(Box::new(schedule))));
@@ -201,6 +212,11 @@ impl TurnSchedule {
             .expect("it needs only queries")
     }
 
+    /// To be called whenever the hero is next to choose.
+    pub fn pick_intent(&mut self, world: &mut World) {
+        self.systems.pick_intent(&mut self.turn, world);
+    }
+
     /// Whether the last fight's creatures could be put back as they began.
     pub fn restore(&mut self, world: &mut World, prior_changes: PriorChanges) -> bool {
         self.systems
@@ -218,10 +234,10 @@ impl TurnSchedule {
             holds_announcements,
             ..
         } = self;
-        let stops = &self.stops[usize::from(turn.rulebook.rule_set.has_conditions)];
+        let stops = &self.stops[TurnDepth::of(turn) as usize];
         while let Some(next) = turn.ledger.next_system {
             // A dead foe is looted first, so that whoever hears of it finds the fight as it then stands.
-            if !turn.foe_died {
+            if !turn.foe_died && !turn.is_unsettled {
                 if std::mem::take(&mut turn.must_look_for_dead) {
                     run(&mut systems.find_dead, turn, world);
                     run(&mut systems.loot, turn, world);
@@ -232,12 +248,26 @@ impl TurnSchedule {
             }
             match stops.get(next) {
                 None if std::mem::take(holds_announcements) => {}
-                None => turn.ledger.next_system = None,
+                None => {
+                    turn.ledger.next_system = None;
+                    systems.pick_intent(turn, world);
+                }
+                Some(&TurnStop::NextBlow(attack)) => {
+                    let strikes_again = std::mem::take(&mut turn.strikes_again);
+                    turn.ledger.next_system = Some(if strikes_again { attack } else { next + 1 });
+                }
+                Some(TurnStop::EndIfQuick) => {
+                    let last = stops.len() - 1;
+                    turn.ledger.next_system = Some(if turn.was_quick { last } else { next + 1 });
+                }
                 Some(TurnStop::Step(..)) if budget.systems_left == 0 => break,
                 Some(&TurnStop::Step(step, name)) => {
                     turn.ledger.next_system = Some(next + 1);
                     budget.systems_left -= 1;
                     budget.last_name = Some(name);
+                    if turn.is_unsettled && matches!(step, Step::Settle(_)) {
+                        run(&mut systems.confirm_deaths, turn, world);
+                    }
                     if let Some((system, side)) = systems.due(step, turn) {
                         turn.side = side;
                         run(system, turn, world);
@@ -270,6 +300,12 @@ fn run(system: &mut TurnSystem, turn: &mut Turn, world: &mut World) {
 }
 
 impl TurnSystems {
+    fn pick_intent(&mut self, turn: &mut Turn, world: &mut World) {
+        if turn.foe().profile.strategy.is_some() {
+            run(&mut self.pick_intent, turn, world);
+        }
+    }
+
     fn due(&mut self, step: Step, turn: &Turn) -> Option<(&mut TurnSystem, Side)> {
         match step {
             Step::Settle(_) => turn.foe_died.then_some((&mut self.loot, Array)),
@@ -283,7 +319,10 @@ impl TurnSystems {
             Step::Wound(side) => Some((&mut self.wound_or_kill, side)),
             Step::Afflict(side) => Some((&mut self.afflict, side)),
             Step::Bite(side) => Some((&mut self.bite, side)),
-            _ => None,
+            Step::React(side) => Some((&mut self.react, side)),
+            Step::Cool => Some((&mut self.cool, Hero)),
+            Step::Close => Some((&mut self.close_turn, Hero)),
+            Step::Intend | Step::MoveOn => None,
         }
     }
 }

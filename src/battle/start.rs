@@ -21,13 +21,16 @@ pub(super) fn start(
     dice: Dice,
     prior_changes: PriorChanges,
 ) {
-    if may_reuse_entities(world, &scenario, prior_changes)
-        && reuse_entities(world, &dice, prior_changes)
-    {
-        return;
+    let has_reactions = scenario.has_reactions;
+    let is_reused = may_reuse_entities(world, &scenario, prior_changes)
+        && reuse_entities(world, &dice, prior_changes);
+    if !is_reused {
+        despawn_creatures(world);
+        spawn_fight(world, Cast::new(scenario), &dice);
     }
-    despawn_creatures(world);
-    spawn_fight(world, Cast::new(scenario), &dice);
+    if has_reactions {
+        TurnSchedule::scope(world, TurnSchedule::pick_intent);
+    }
 }
 
 fn may_reuse_entities(

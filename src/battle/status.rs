@@ -117,6 +117,13 @@ pub(super) fn in_situation<T>(world: &World, look: impl FnOnce(&Situation<i32>, 
     look(&situation, place)
 }
 
+pub(super) fn cooling_for(world: &World, id: Move) -> i32 {
+    in_situation(world, |situation, _| {
+        let rulebook = situation.rulebook;
+        rulebook.cooling_for(id, situation.hero_moves, situation.hero)
+    })
+}
+
 pub(super) fn uses_left(world: &World, id: Move) -> Option<i32> {
     in_situation(world, |situation, _| {
         situation

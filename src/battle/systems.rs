@@ -10,9 +10,11 @@ use super::events::{PoweredUp, Struck};
 use super::happening::Happening;
 use super::parts::{OwnParts, OwnPartsItem, Parts, StatParts, as_attacker, as_victim, traits};
 use super::phase::Blow;
+use super::reactions::intent;
 use super::turn::Turn;
 use crate::rules::action::{self, Action};
-use crate::rules::{Move, Side, Vitals};
+use crate::rules::foe_strategy::PickTime;
+use crate::rules::{Move, MoveCounters, Side, Vitals};
 
 /// The move's effects on its user.
 pub(super) fn make_move(
@@ -33,13 +35,21 @@ pub(super) fn make_move(
 
     let mut users_parts = None;
     if turn.rulebook.rule_set.has_conditions {
-        let Ok([mut users, targets]) = own_parts.get_many_mut([attacker, victim]) else {
+        let Ok([mut users, mut targets]) = own_parts.get_many_mut([attacker, victim]) else {
             return;
         };
-        read_own_parts(turn, side, &users, &mut user);
-        read_own_parts(turn, side.other(), &targets, &mut target);
-        if side == Side::Array {
-            take_next_move_of_pattern(turn, &mut users);
+        users.read_into(&mut user, &turn.rulebook);
+        targets.read_into(&mut target, &turn.rulebook);
+        read_traits(turn, side, &users);
+        read_traits(turn, side.other(), &targets);
+        match side {
+            Side::Hero => {
+                let time = PickTime::BeforeHeroChooses;
+                let before = target;
+                pick_if_undecided(turn, &user, &mut target, time);
+                targets.write(&before, &target);
+            }
+            Side::Array => take_intent(turn, &mut users, &mut user, &target),
         }
         users_parts = Some(users);
     }
@@ -56,21 +66,26 @@ pub(super) fn make_move(
 
     turn.action = Action::new(side, &user, &target);
     let (action, mut moves) = turn.acting();
+    let guard_before = user.guard;
     action.prepare(&mut user, &mut moves);
     users_stats.write(&action.user, &user);
     if let Some(parts) = &mut users_parts {
-        parts.write(&action.user, &user);
+        let before = Vitals {
+            guard: guard_before,
+            ..action.user
+        };
+        parts.write(&before, &user);
     }
 
     if side == Side::Hero {
         turn.hero_is_dead = user.life < 1;
+        turn.was_quick = turn.action.is_quick;
     }
     tell_move(turn, &user);
 }
 
-/// Reads a creature's conditions into `vitals`, and its traits into the turn.
-fn read_own_parts(turn: &mut Turn, side: Side, parts: &OwnPartsItem, vitals: &mut Vitals<i32>) {
-    parts.read_into(vitals, &turn.rulebook);
+/// Reads a creature's traits into the turn.
+pub(super) fn read_traits(turn: &mut Turn, side: Side, parts: &OwnPartsItem) {
     let creature = &mut turn.sides[side as usize];
     creature.traits.clear();
     creature
@@ -78,11 +93,31 @@ fn read_own_parts(turn: &mut Turn, side: Side, parts: &OwnPartsItem, vitals: &mu
         .extend(traits(&creature.profile, &parts.traits.0));
 }
 
-fn take_next_move_of_pattern(turn: &mut Turn, parts: &mut OwnPartsItem) {
-    let foe = &mut turn.sides[Side::Array as usize];
-    let place = parts.place(&foe.profile);
-    foe.set_choice(foe.profile.intent(place));
-    parts.set_place(foe.profile.next_place(place));
+fn pick_if_undecided(turn: &mut Turn, hero: &Vitals<i32>, foe: &mut Vitals<i32>, time: PickTime) {
+    if turn.foe().profile.strategy.is_some() {
+        let mut roller = turn.roller.clone();
+        foe.counters.intent = intent(turn, [hero, foe], time, &mut roller);
+        turn.roller = roller;
+    }
+}
+
+/// The foe's intent becomes its move, and is used up.
+fn take_intent(
+    turn: &mut Turn,
+    parts: &mut OwnPartsItem,
+    foe: &mut Vitals<i32>,
+    hero: &Vitals<i32>,
+) {
+    let before = *foe;
+    pick_if_undecided(turn, hero, foe, PickTime::BeforeItActs);
+    let active = &mut turn.sides[Side::Array as usize];
+    let place = parts.place(&active.profile);
+    active.set_choice(active.profile.next_move(place, foe));
+
+    let mut place = place as i32;
+    active.profile.use_up_intent(&mut place, foe);
+    parts.set_place(place as usize);
+    parts.write(&before, foe);
 }
 
 /// Tells of the move, and of what it has done to its user.
@@ -98,14 +133,56 @@ fn tell_move(turn: &mut Turn, after: &Vitals<i32>) {
     } else if choice.is_own() {
         let facing = turn.sides[turn.side.other() as usize].who;
         happenings.push(Happening::Acted(who, choice, facing));
-        if after.life > before.life {
-            happenings.push(Happening::Healed(who, after.life - before.life));
-        }
-        if after.guard > 0 {
-            happenings.push(Happening::Guarded(who, after.guard));
-        }
-        tell_counters(happenings, who, before, after);
+        tell_boons(happenings, who, before, after);
     }
+}
+
+/// What a move or a trigger has done to its user.
+pub(super) fn tell_boons(
+    happenings: &mut Vec<Happening>,
+    who: Identity,
+    before: &Vitals<i32>,
+    after: &Vitals<i32>,
+) {
+    if after.life > before.life {
+        happenings.push(Happening::Healed(who, after.life - before.life));
+    }
+    if after.guard > before.guard {
+        happenings.push(Happening::Guarded(who, after.guard));
+    }
+    tell_counters(happenings, who, before, after);
+}
+
+/// The miss, or the damage that is rolled.
+pub(super) fn tell_aim(
+    happenings: &mut Vec<Happening>,
+    who: Identity,
+    action: &Action<i32, MoveCounters<i32>>,
+) {
+    if action.misses {
+        happenings.push(Happening::Missed(who));
+    } else if action.wounds {
+        happenings.push(match action.side {
+            Side::Hero => Happening::Hit(action.damage),
+            Side::Array => Happening::Retaliated(action.damage),
+        });
+    }
+}
+
+/// What a move or a trigger has left on its target.
+pub(super) fn tell_afflictions(
+    happenings: &mut Vec<Happening>,
+    who: Identity,
+    before: &Vitals<i32>,
+    after: &Vitals<i32>,
+) {
+    if after.poison > before.poison {
+        happenings.push(Happening::Poisoned(who, after.poison));
+    }
+    if after.stun > before.stun {
+        happenings.push(Happening::StunRaised(who, after.stun));
+    }
+    tell_counters(happenings, who, before, after);
 }
 
 fn tell_counters(
@@ -144,6 +221,7 @@ pub(super) fn hit(InMut(turn): InMut<Turn>) {
     if turn.hero_is_dead {
         return turn.end_with(Happening::TooDead(who));
     }
+    turn.counters_aimed_at = turn.action.counters.values;
     let (action, mut moves) = turn.acting();
     action.attack(&mut moves);
 
@@ -151,14 +229,7 @@ pub(super) fn hit(InMut(turn): InMut<Turn>) {
     if let Some(blow) = &mut turn.blow {
         blow.damage = damage;
     }
-    if turn.action.misses {
-        turn.happenings.push(Happening::Missed(who));
-    } else if turn.action.wounds {
-        turn.happenings.push(match turn.side {
-            Side::Hero => Happening::Hit(damage),
-            Side::Array => Happening::Retaliated(damage),
-        });
-    }
+    tell_aim(&mut turn.happenings, who, &turn.action);
 }
 
 /// The victim's magick.
@@ -229,7 +300,8 @@ pub(super) fn afflict(InMut(turn): InMut<Turn>, mut creatures: Query<Parts>) {
     let Ok(mut victim) = creatures.get_mut(blow.victim) else {
         return;
     };
-    if victim.stats.life.0 < 1 {
+    // A trigger may yet bring it back.
+    if victim.stats.life.0 < 1 && !turn.is_unsettled {
         return;
     }
 
@@ -238,7 +310,7 @@ pub(super) fn afflict(InMut(turn): InMut<Turn>, mut creatures: Query<Parts>) {
     let mut action = turn.action;
     action.counters = before.counters;
     for (index, &inflicted) in turn.action.counters.values.iter().enumerate() {
-        if inflicted != action.target.counters.values[index] {
+        if inflicted != turn.counters_aimed_at[index] {
             action.counters.values[index] = inflicted;
         }
     }
@@ -247,14 +319,7 @@ pub(super) fn afflict(InMut(turn): InMut<Turn>, mut creatures: Query<Parts>) {
         *victim
     });
 
-    let who = *victim.who;
-    if after.poison > before.poison {
-        turn.happenings.push(Happening::Poisoned(who, after.poison));
-    }
-    if after.stun > before.stun {
-        turn.happenings.push(Happening::StunRaised(who, after.stun));
-    }
-    tell_counters(&mut turn.happenings, who, &before, &after);
+    tell_afflictions(&mut turn.happenings, *victim.who, &before, &after);
 }
 
 /// Poison takes life, and fades.

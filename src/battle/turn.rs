@@ -16,11 +16,15 @@ use super::phase::Blow;
 use super::record::Record;
 use crate::rules::action::Action;
 use crate::rules::rulebook_moves::RulebookMoves;
-use crate::rules::{Approach, Move, MoveCounters, Profile, Rulebook, Side, TraitValue, Vitals};
+use crate::rules::{
+    Approach, MAX_COUNTERS, Move, MoveCounters, Profile, Rulebook, Side, TraitValue, Vitals,
+};
 use crate::scenario::TemplateId;
 
 pub(super) struct Turn {
     pub rulebook: Arc<Rulebook>,
+    /// The rulebook's. A trigger may undo a death, so one is told only as it is settled.
+    pub has_reactions: bool,
     /// By [`Side`].
     pub sides: [ActiveCreature; 2],
     /// 1 for the array's first creature.
@@ -29,6 +33,13 @@ pub(super) struct Turn {
     pub side: Side,
     pub roller: Roller,
     pub action: Action<i32, MoveCounters<i32>>,
+    /// The target's, as the present blow was aimed.
+    pub counters_aimed_at: [i32; MAX_COUNTERS],
+    pub was_quick: bool,
+    /// Whether the action has a blow still to come.
+    pub strikes_again: bool,
+    /// Whether the hero or the foe has been left with no life, and that is yet to be settled.
+    pub is_unsettled: bool,
     /// Whom the action is aimed at, until it is over.
     pub blow: Option<Blow>,
     pub happenings: Vec<Happening>,
@@ -83,11 +94,16 @@ impl Turn {
         };
         Self {
             rulebook: cast.scenario.catalogue.rulebook.clone(),
+            has_reactions: cast.rulebook().has_reactions(),
             sides: [hero(), hero()],
             foe_index: 1,
             side: Side::Hero,
             roller: Roller::new(dice),
             action: Action::new(Side::Hero, &blank, &blank),
+            counters_aimed_at: [0; MAX_COUNTERS],
+            was_quick: false,
+            strikes_again: false,
+            is_unsettled: false,
             blow: None,
             happenings: Vec::with_capacity(32),
             ledger: Ledger::new(dice.clone(), Record::default()),
@@ -111,6 +127,9 @@ impl Turn {
     /// Forgets the last turn.
     pub fn clear(&mut self) {
         self.blow = None;
+        self.was_quick = false;
+        self.strikes_again = false;
+        self.is_unsettled = false;
         self.foe_died = false;
         self.is_over = false;
         self.happenings.clear();
@@ -186,6 +205,10 @@ impl Turn {
     pub fn after_loss(&mut self, entity: Entity, who: Identity, life: i32) {
         self.ledger.add_to_trace(life);
         if life > 0 {
+            return;
+        }
+        if self.has_reactions && self.sides.iter().any(|active| active.entity == entity) {
+            self.is_unsettled = true;
             return;
         }
         self.foe_died = entity == self.foe().entity;

@@ -17,8 +17,12 @@ use super::status::{self, Status};
 use super::{lineup, schedule, start};
 use crate::input::InputError;
 use crate::rules::Move;
+use crate::rules::turn::Cause;
 use crate::scenario::{Lineup, Scenario, State};
 use crate::strategy::{Pilot, Trigger};
+
+/// Each part of a turn may kill one.
+const FOES_IN_A_FORECAST: usize = Cause::ALL.len();
 
 mod sealed {
     pub trait Sealed {}
@@ -35,7 +39,7 @@ pub trait Battle: sealed::Sealed {
     fn start_battle(&mut self, scenario: impl Into<Arc<Scenario>>, dice: Dice);
 
     /// Plays one turn, and returns what happened in it.
-    /// A move that the hero lacks, or that has no uses left, is refused.
+    /// A move that the hero lacks, that has no uses left or that is cooling is refused.
     fn play(&mut self, choice: Move) -> Result<&[Happening], Refusal>;
 
     /// The move that a pilot would play now.
@@ -86,7 +90,9 @@ pub(crate) trait BattleInternals {
     fn can_play(&self, choice: Move) -> bool;
     /// How many more times the hero can play a move, if there is a limit.
     fn uses_left(&self, choice: Move) -> Option<i32>;
-    /// The next move in the pattern of the foe that fights, or of the last to fall.
+    /// The whole turns that must end before the hero can choose a move.
+    fn cooling_for(&self, choice: Move) -> i32;
+    /// The next move of the foe that fights, or of the last to fall.
     fn intent(&self) -> Move;
     fn ledger(&self) -> &Ledger;
     fn cast(&self) -> &Cast;
@@ -96,7 +102,7 @@ pub(crate) trait BattleInternals {
     /// The foes that have died, and the hero's life. It is quicker than [`Battle::status`].
     fn dead_foes_and_hero_life(&self) -> (usize, i32);
     fn meets(&self, trigger: &Trigger) -> bool;
-    /// The foe and the one behind it, which is all that a forecast needs.
+    /// The first few foes, which are all that a forecast needs.
     fn near_lineup(&self) -> Lineup;
     fn to_toml(&self) -> Result<String, InputError>;
 }
@@ -123,7 +129,13 @@ impl BattleInternals for World {
     }
 
     fn can_play(&self, choice: Move) -> bool {
-        !self.status().is_over() && self.uses_left(choice).is_none_or(|left| left > 0)
+        !self.status().is_over()
+            && self.uses_left(choice).is_none_or(|left| left > 0)
+            && self.cooling_for(choice) == 0
+    }
+
+    fn cooling_for(&self, choice: Move) -> i32 {
+        status::cooling_for(self, choice)
     }
 
     fn uses_left(&self, choice: Move) -> Option<i32> {
@@ -163,7 +175,7 @@ impl BattleInternals for World {
     }
 
     fn near_lineup(&self) -> Lineup {
-        lineup::lineup(self, 2)
+        lineup::lineup(self, FOES_IN_A_FORECAST)
     }
 
     fn to_toml(&self) -> Result<String, InputError> {

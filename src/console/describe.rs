@@ -100,8 +100,10 @@ fn gauges(world: &World, identity: Identity) -> Vec<String> {
     };
     let mut shown = Vec::new();
     for gauge in Gauge::all(cast, identity.side()) {
-        if !matches!(gauge, Gauge::MaxLife | Gauge::Uses(..))
-            && let Some(value) = gauge.text(creature, cast)
+        if !matches!(
+            gauge,
+            Gauge::MaxLife | Gauge::Uses(..) | Gauge::Cooldown(..)
+        ) && let Some(value) = gauge.text(creature, cast)
             && value != "0"
         {
             shown.push(format!("{} {value}", gauge.name(cast)));

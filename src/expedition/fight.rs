@@ -36,6 +36,12 @@ impl Expedition {
         values.name = Some(creature.name.to_string());
         values.max_life = Some(profile.max_life);
         values.moves = Some(move_keys.collect());
+        if !rulebook.triggers.is_empty() {
+            let keys = rulebook.trigger_keys(&profile.triggers).into_iter();
+            values.triggers = Some(keys.map(Key::new).collect());
+        }
+        let strategy = profile.strategy.as_ref();
+        values.strategy = strategy.map(|strategy| FormulaText::new(strategy.text(rulebook)));
         // Loot comes as a reward.
         values.cargo = Some(Vec::new());
         for (key, value) in rulebook.traits.iter().zip(&profile.traits) {

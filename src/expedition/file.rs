@@ -15,7 +15,7 @@ use crate::warnings::Warnings;
 
 pub(super) const BUILT_IN: &str = include_str!("../../assets/expedition.toml");
 
-const TOP_KEYS: [&str; 14] = [
+const TOP_KEYS: [&str; 15] = [
     "name",
     "story",
     "ending",
@@ -30,6 +30,7 @@ const TOP_KEYS: [&str; 14] = [
     "traits",
     "counters",
     "moves",
+    "triggers",
 ];
 const KIT_KEYS: [&str; 2] = ["hero", "text"];
 const REWARD_KEYS: [&str; 8] = [

@@ -51,6 +51,7 @@ impl Expedition {
 
         hero.stats = hero.stats.boosted(item.bonus);
         hero.stats.life = hero.stats.life.min(profile.max_life);
+        profile.triggers.add(&item.triggers);
         for &(index, added) in &item.traits {
             let number = &mut profile.traits[index].number;
             *number = TraitGain::NONE.then(added).applied_to(*number);

@@ -132,7 +132,7 @@ impl ScenarioWriter<'_> {
 
     /// The keys that would select a column unasked, less those that are mapped.
     fn keys_read_by_title(&self) -> Vec<&str> {
-        let mut keys: Vec<&str> = CreatureField::all(None)
+        let mut keys: Vec<&str> = CreatureField::with_titles(None)
             .into_iter()
             .map(|(_, key)| key)
             .collect();

@@ -218,7 +218,7 @@ impl<'a, 'g> Tracer<'a, 'g> {
                     .map(|side| self.premises.creature(side).start_life),
                 distance: self.array_place.splat(1),
             };
-            foe.counters.intent = strategy.pick(&view, time, &mut self.dice);
+            foe.counters.intent = strategy.pick(&view, time, &mut self.dice, |_| true);
         }
         let mut choices = profile.next_moves(self.pattern_place, foe.counters.intent);
         choices.retain(|(_, mask)| mask.value() != Some(0));

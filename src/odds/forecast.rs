@@ -4,7 +4,8 @@ use super::distribution::Distribution;
 use super::rolls::{ChangeChances, Damage, Magick, UniformRoll};
 use super::turn_walk::TurnWalk;
 use crate::rules::action::is_dead;
-use crate::rules::outcomes::{Attempt, Outcomes};
+use crate::rules::exchange::{Exchange, Pairing};
+use crate::rules::outcomes::Attempt;
 use crate::rules::{Effort, Move, Side, TooMany};
 use crate::scenario::{Lineup, Stage, State};
 
@@ -12,13 +13,13 @@ use crate::scenario::{Lineup, Stage, State};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Forecast {
-    /// The chance that the move doesn't miss. It is 0 for a stunned hero.
+    /// The chance that a blow of the move doesn't miss. It is 0 for a stunned hero.
     pub hits: f64,
-    /// The hero's damage, past any guard. A miss is 0.
+    /// The hero's damage, past any guard, over all its blows and the triggers that they set off. A miss is 0.
     pub dealt: Distribution,
-    /// Likewise of this foe or the next. It is 0 when the hero's hit wins the fight.
+    /// Likewise of this foe or the next, with any triggers that the hero's blows set off.
     pub taken: Distribution,
-    /// The chance that the foe dies, of the hit or of poison.
+    /// The chance that the foe dies, of the hit, a trigger or poison.
     pub kill: f64,
     /// The chance that the hero ends the turn dead.
     pub die: f64,
@@ -45,7 +46,7 @@ impl Forecast {
         let mut effort = Effort::ample();
         let encounter = lineup.encounters().next().expect("a foe is left");
         let attempt = encounter.opening(&lineup.rulebook, Side::Hero, choice);
-        let impact = Impact::of(&attempt, &mut effort)?;
+        let impact = Impact::of(encounter.pairing(&lineup.rulebook), &attempt, &mut effort)?;
 
         let turn = TurnWalk::through(lineup, start, choice, &mut effort)?;
         Ok(Self {
@@ -113,26 +114,32 @@ fn chance_to_die(choice: Move, start: &Stage, retaliation: &Stage) -> f64 {
         .sum()
 }
 
-/// What one action does, by itself.
+/// What one action does to its target, with the triggers that it sets off.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Impact {
-    /// The chance that it doesn't miss.
+    /// The chance that a blow doesn't miss.
     pub hits: f64,
     /// Past any guard. A miss is 0.
     pub damage: Distribution,
 }
 
 impl Impact {
-    pub fn of(attempt: &Attempt, effort: &mut Effort) -> Result<Self, TooMany> {
-        Ok(Self::from(&attempt.on_target(effort)?))
-    }
-}
-
-impl From<&Outcomes> for Impact {
-    fn from(on_target: &Outcomes) -> Self {
-        Self {
-            hits: on_target.hits,
-            damage: Distribution::of_chances(&on_target.loss()),
+    pub fn of(pairing: Pairing, attempt: &Attempt, effort: &mut Effort) -> Result<Self, TooMany> {
+        let first_blow = attempt.on_target(effort)?;
+        let mut damage = first_blow.loss();
+        if pairing.is_tangled(attempt) {
+            let mut vitals = [*attempt.user; 2];
+            let victim = attempt.side.other() as usize;
+            vitals[victim] = *attempt.target;
+            let mut exchange = Exchange::new(pairing, vitals, true);
+            exchange.act(attempt.side, attempt.id, effort)?;
+            let states = exchange.states.iter();
+            let totals = states.map(|(state, chance)| (state.damage_taken[victim], *chance));
+            damage = totals.collect();
         }
+        Ok(Self {
+            hits: first_blow.hits,
+            damage: Distribution::of_chances(&damage),
+        })
     }
 }

@@ -23,6 +23,7 @@
 mod best_play;
 mod bracket;
 mod budget;
+mod course;
 mod distribution;
 mod forecast;
 mod grid;
@@ -34,14 +35,16 @@ mod rolls;
 mod solution;
 mod solver;
 mod states;
+mod tangled;
 mod turn_walk;
 mod walk;
+mod way;
 
 pub use bracket::Bracket;
 pub use distribution::Distribution;
 pub use forecast::Forecast;
 pub(crate) use forecast::Impact;
-pub(crate) use length::{Stalemate, is_unwinnable, mean_length};
+pub(crate) use length::{ChancesWithin, Stalemate, chances_within, is_unwinnable, mean_length};
 pub use limits::{Limits, Shortfall};
 pub use solution::Solution;
 pub(crate) use solver::best_chance;

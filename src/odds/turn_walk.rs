@@ -3,21 +3,31 @@
 use bevy::platform::collections::HashMap;
 
 use super::position::{FightPosition, PositionPhase};
-use super::walk::{Walker, Way};
+use super::walk::Walker;
+use super::way::Way;
 use crate::rules::action::is_dead;
+use crate::rules::foe_strategy::PickTime;
 use crate::rules::turn::Cause;
-use crate::rules::{Chances, Effort, Move, TooMany};
+use crate::rules::{Chances, Effort, Move, Side, TooMany};
 use crate::scenario::{Lineup, State};
 
-const PHASES: [PositionPhase; 5] = [
+const PHASES: [PositionPhase; 10] = [
+    PositionPhase::FoePicks(PickTime::BeforeHeroChooses),
     PositionPhase::HeroActs,
     PositionPhase::Loot(Cause::Hit),
+    PositionPhase::FoePicks(PickTime::BeforeItActs),
     PositionPhase::FoeActs,
+    PositionPhase::Loot(Cause::Answer),
+    PositionPhase::FoePoison,
     PositionPhase::Loot(Cause::Poison),
     PositionPhase::HeroPoison,
+    PositionPhase::Close,
 ];
-/// The foe that fights, and the next, which may step in and act.
-const FOES_FOLLOWED: usize = 2;
+/// The foe that fights, and one more for each loot among the phases.
+const FOES_FOLLOWED: usize = 4;
+
+/// A position, and the damage that the hero's own action has cost it, until the foe has acted.
+type Stop = (FightPosition, i32);
 
 /// The sums over all the ways through a turn.
 #[derive(Default)]
@@ -26,12 +36,13 @@ pub(super) struct TurnWalk {
     pub kill: f64,
     /// The chance that the hero does.
     pub die: f64,
-    /// Damage to the hero, and its chance. A value may come many times.
+    /// Damage to the hero in the two actions, and its chance. A value may come many times.
     pub taken: Vec<(i32, f64)>,
-    /// Each position, with the hero's lives there and their chances. They are kept in the order
+    /// Each stop, with the hero's lives there and their chances. They are kept in the order
     /// of their finding, so that every run sums alike.
-    reached: Vec<(FightPosition, Vec<(i32, f64)>)>,
-    index_in_reached: HashMap<FightPosition, usize>,
+    reached: Vec<(Stop, Vec<(i32, f64)>)>,
+    index_in_reached: HashMap<Stop, usize>,
+    phases_ahead: &'static [PositionPhase],
 }
 
 impl TurnWalk {
@@ -44,11 +55,12 @@ impl TurnWalk {
         let life = start.hero.life;
         let mut walker = Walker::new(lineup, FOES_FOLLOWED, life..=life);
         let mut walk = Self::default();
-        let first = FightPosition::at_start_of_turn(0, start);
-        walk.lives_at(first).push((life, 1.0));
+        let first = walker.course.start(start);
+        walk.lives_at((first, 0)).push((life, 1.0));
 
-        for phase in PHASES {
-            let due = walk.take_positions_in(phase);
+        for (index, phase) in PHASES.into_iter().enumerate() {
+            walk.phases_ahead = &PHASES[index + 1..];
+            let due = walk.take_stops_in(phase);
             let minimum = due.iter().map(|(_, lives)| lives.least()).min();
             let maximum = due.iter().map(|(_, lives)| lives.most()).max();
             let (Some(minimum), Some(maximum)) = (minimum, maximum) else {
@@ -56,84 +68,124 @@ impl TurnWalk {
             };
             walker.lives = minimum..=maximum;
 
-            for (from, lives) in &due {
+            for (stop, lives) in &due {
+                let (from, _) = stop;
+                // A way doesn't tell damage from healing.
+                let is_action = walker.course.action_at(from, choice).is_some();
+                if is_action && walker.course.is_tangled(from, choice) {
+                    walk.follow_exchanges(&walker, stop, choice, lives, effort)?;
+                    continue;
+                }
                 for way in walker.ways(from, choice, effort)? {
-                    let lives_after = walk.change_lives(from, lives, &way, effort)?;
-                    walk.move_on(from, &lives_after, &way, effort)?;
+                    walk.follow_way(stop, lives, &way, effort)?;
                 }
             }
         }
         Ok(walk)
     }
 
-    fn lives_at(&mut self, position: FightPosition) -> &mut Vec<(i32, f64)> {
-        let index = *self.index_in_reached.entry(position).or_insert_with(|| {
-            self.reached.push((position, Vec::new()));
+    fn lives_at(&mut self, stop: Stop) -> &mut Vec<(i32, f64)> {
+        let index = *self.index_in_reached.entry(stop).or_insert_with(|| {
+            self.reached.push((stop, Vec::new()));
             self.reached.len() - 1
         });
         &mut self.reached[index].1
     }
 
-    fn take_positions_in(&mut self, phase: PositionPhase) -> Vec<(FightPosition, Chances)> {
+    fn take_stops_in(&mut self, phase: PositionPhase) -> Vec<(Stop, Chances)> {
         self.reached
             .iter_mut()
-            .filter(|(position, _)| position.phase == phase)
-            .map(|(position, lives)| (*position, lives.drain(..).collect()))
+            .filter(|((position, _), _)| position.phase == phase)
+            .map(|(stop, lives)| (*stop, lives.drain(..).collect::<Chances>()))
+            .filter(|(_, lives)| lives.len() > 0)
             .collect()
     }
 
-    /// The hero's lives after a way, those at which it is dead included.
-    fn change_lives(
+    fn follow_way(
         &mut self,
-        from: &FightPosition,
+        &(from, taken): &Stop,
         lives: &Chances,
         way: &Way,
         effort: &mut Effort,
-    ) -> Result<Chances, TooMany> {
+    ) -> Result<(), TooMany> {
         let mut lives_after = Vec::new();
         for change in &*way.changes {
             for (life, chance) in lives.iter().filter(|(life, _)| change.lives.contains(life)) {
                 let after = change.applied_to(life, from.hero.max_life, effort)?;
                 lives_after.extend(after.scaled(chance));
                 if from.phase == PositionPhase::FoeActs {
-                    self.taken.extend(change.loss.scaled(chance));
+                    let in_all = change.loss.map(|loss| loss.saturating_add(taken));
+                    self.taken.extend(in_all.scaled(chance));
                 }
             }
         }
-        Ok(lives_after.into_iter().collect())
+
+        let lives_after = Chances::from_iter(lives_after);
+        self.die += lives_after.chance_that(is_dead);
+        for &(next, chance) in &way.nexts {
+            effort.spend(lives_after.len())?;
+            let living = lives_after.scaled(chance);
+            self.move_on(
+                &from,
+                next,
+                taken,
+                living.filter(|&(life, _)| !is_dead(life)),
+            );
+        }
+        Ok(())
     }
 
-    /// Counts the deaths of a way, and carries the surviving hero to each position that follows.
-    fn move_on(
+    fn follow_exchanges(
         &mut self,
-        from: &FightPosition,
+        walker: &Walker,
+        &(from, taken_before): &Stop,
+        choice: Move,
         lives: &Chances,
-        way: &Way,
         effort: &mut Effort,
     ) -> Result<(), TooMany> {
-        let survives = lives.chance_that(|life| !is_dead(life));
-        self.die += lives.chance_that(is_dead);
-
-        for &(next, chance) in &way.nexts {
-            let is_kill = next.is_none_or(|next| matches!(next.phase, PositionPhase::Loot(_)));
-            if is_kill && from.stage == 0 {
-                self.kill += survives * chance;
-            }
-
-            let is_won_unanswered = next.is_none() && from.phase == PositionPhase::HeroActs;
-            if is_won_unanswered {
-                self.taken.push((0, survives * chance));
-            }
-
-            if let Some(next) = next
-                && next.phase != PositionPhase::HeroActs
-                && next.stage < FOES_FOLLOWED
-            {
-                effort.spend(lives.len())?;
-                let living = lives.scaled(chance).filter(|&(life, _)| !is_dead(life));
-                self.lives_at(next).extend(living);
+        let settled = walker.course.cause_at(&from, choice);
+        for (life, life_chance) in lives.iter() {
+            let exchange = walker.course.exchange(&from, choice, life, true, effort)?;
+            for (state, chance) in exchange.states {
+                let chance = chance * life_chance;
+                let [hero, foe] = state.vitals;
+                let taken = taken_before.saturating_add(state.damage_taken[Side::Hero as usize]);
+                if is_dead(hero.life) || from.phase == PositionPhase::FoeActs {
+                    self.taken.push((taken, chance));
+                }
+                if is_dead(hero.life) {
+                    self.die += chance;
+                    continue;
+                }
+                let foe = (!is_dead(foe.life)).then_some(foe);
+                let next = walker.course.settle(&from, settled, hero, foe);
+                self.move_on(&from, next, taken, [(hero.life, chance)].into_iter());
             }
         }
         Ok(())
+    }
+
+    /// Carries a living hero to the position that follows, if that is within the turn.
+    fn move_on(
+        &mut self,
+        from: &FightPosition,
+        next: Option<FightPosition>,
+        taken: i32,
+        lives: impl Iterator<Item = (i32, f64)>,
+    ) {
+        let lives: Vec<(i32, f64)> = lives.collect();
+        let chance: f64 = lives.iter().map(|(_, chance)| chance).sum();
+        let is_kill = next.is_none_or(|next| matches!(next.phase, PositionPhase::Loot(_)));
+        if is_kill && from.stage == 0 {
+            self.kill += chance;
+        }
+
+        let has_foe_acted = !self.phases_ahead.contains(&PositionPhase::FoeActs);
+        match next.filter(|next| self.phases_ahead.contains(&next.phase)) {
+            Some(next) if has_foe_acted => self.lives_at((next, 0)).extend(lives),
+            Some(next) => self.lives_at((next, taken)).extend(lives),
+            None if has_foe_acted => {}
+            None => self.taken.push((taken, chance)),
+        }
     }
 }

@@ -1,78 +1,22 @@
 //! The ways from one position to the next, in a fight with rules of its own.
 //!
-//! Within one action, what becomes of the hero's life is independent of what becomes of the foe.
-//! A way gives each apart, so that one way serves every life that the hero may have.
+//! Within most actions, what becomes of the hero's life is independent of what becomes of the foe,
+//! so each is worked out alone. `tangled` has the others.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use bevy::platform::collections::HashMap;
 
+use super::course::FightCourse;
 use super::position::{FightPosition, PositionPhase};
+use super::tangled::TangledWays;
+use super::way::{BYTES_PER_ENTRY, BYTES_PER_OUTCOME, HeroLifeChange, Way};
 use crate::rules::action::{bite, is_dead};
 use crate::rules::outcomes::{Attempt, Outcomes};
 use crate::rules::turn::Cause;
-use crate::rules::{Chances, Effort, Move, Rulebook, Side, TooMany, Vitals};
-use crate::scenario::{Encounter, Lineup};
-
-/// What an entry of a cache takes beside its outcomes, and what each of those takes.
-const BYTES_PER_ENTRY: usize = 700;
-const BYTES_PER_OUTCOME: usize = 16;
-
-/// The outcomes of one phase that leave the hero with the same conditions.
-pub(super) struct Way {
-    /// Each for different lives. From any other life, this way isn't taken.
-    pub changes: Arc<[HeroLifeChange]>,
-    /// The positions that follow, with their chances. `None` is the win.
-    pub nexts: Vec<(Option<FightPosition>, f64)>,
-}
-
-impl Way {
-    /// One on which nothing is rolled.
-    fn certain(gain: i32, loss: i32, next: FightPosition) -> Self {
-        let change = HeroLifeChange {
-            lives: 1..=i32::MAX,
-            gain: Chances::certain(gain),
-            loss: Chances::certain(loss),
-        };
-        Self {
-            changes: [change].into(),
-            nexts: vec![(Some(next.normalised()), 1.0)],
-        }
-    }
-}
-
-/// What becomes of the hero's life: a gain, up to its ceiling, and then a loss.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct HeroLifeChange {
-    /// The lives from which it happens.
-    pub lives: RangeInclusive<i32>,
-    pub gain: Chances,
-    /// These chances sum to the way's.
-    pub loss: Chances,
-}
-
-impl HeroLifeChange {
-    /// The lives that follow one, those at which the hero is dead included.
-    pub fn applied_to(
-        &self,
-        life: i32,
-        max_life: i32,
-        effort: &mut Effort,
-    ) -> Result<Chances, TooMany> {
-        let healed = self
-            .gain
-            .map(|gain| life.saturating_add(gain).min(max_life));
-        healed.with(&self.loss, effort, i32::saturating_sub)
-    }
-
-    /// Whether `next` is the same change, for the lives just above this one's.
-    fn is_continued_by(&self, next: &Self) -> bool {
-        *self.lives.end() == next.lives.start() - 1
-            && self.gain == next.gain
-            && self.loss == next.loss
-    }
-}
+use crate::rules::{Chances, Effort, Move, Side, TooMany, Vitals};
+use crate::scenario::Lineup;
 
 /// The hero as an action may leave it, but for its life, and what then becomes of that.
 type HeroOutcome = (Vitals<i32>, Arc<[HeroLifeChange]>);
@@ -101,29 +45,31 @@ impl MoveMade<'_> {
 
 /// Works out the ways from any position, and remembers what many positions share.
 pub(super) struct Walker {
-    rulebook: Arc<Rulebook>,
-    pub encounters: Vec<Encounter>,
-    foe_count: usize,
+    pub course: FightCourse,
     /// The hero's lives for which ways are worked out.
     pub lives: RangeInclusive<i32>,
     hero_cache: HashMap<CacheKey, Arc<[HeroOutcome]>>,
     foe_cache: HashMap<CacheKey, Arc<Outcomes>>,
-    /// About what the caches hold.
-    pub cached_bytes: usize,
+    tangled: TangledWays,
+    cached_bytes: usize,
 }
 
 impl Walker {
     /// It can leave any position of the first `stages`.
     pub fn new(lineup: &Lineup, stages: usize, lives: RangeInclusive<i32>) -> Self {
         Self {
-            rulebook: lineup.rulebook.clone(),
-            encounters: lineup.encounters().take(stages.saturating_add(1)).collect(),
-            foe_count: lineup.len(),
+            course: FightCourse::new(lineup, stages),
             lives,
             hero_cache: HashMap::new(),
             foe_cache: HashMap::new(),
+            tangled: TangledWays::default(),
             cached_bytes: 0,
         }
+    }
+
+    /// About what the caches and the ways so far hold.
+    pub fn bytes(&self) -> usize {
+        self.cached_bytes + self.tangled.bytes
     }
 
     /// `hero_choice` counts only in the phase in which the hero acts.
@@ -133,36 +79,42 @@ impl Walker {
         hero_choice: Move,
         effort: &mut Effort,
     ) -> Result<Vec<Way>, TooMany> {
-        let (side, choice) = match from.phase {
-            PositionPhase::Loot(cause) => return Ok(vec![self.way_of_loot(from, cause)]),
-            PositionPhase::HeroPoison => return Ok(vec![way_of_hero_poison(from)]),
-            PositionPhase::HeroActs => (Side::Hero, hero_choice),
-            PositionPhase::FoeActs => {
-                let foe = &self.encounters[from.stage].foe_group.foe;
-                (Side::Array, foe.profile.intent(from.pattern_place))
+        let course = &self.course;
+        if course.is_tangled(from, hero_choice) {
+            return self
+                .tangled
+                .ways(course, from, hero_choice, &self.lives, effort);
+        }
+        if let Some((side, choice)) = course.action_at(from, hero_choice) {
+            return self.ways_of_move(MoveMade { from, side, choice }, effort);
+        }
+
+        // A position's hero has no life, so what it has after the loot is the gain, and what it
+        // lacks after a bite is the loss.
+        let FightPosition {
+            mut hero, mut foe, ..
+        } = *from;
+        let way = match from.phase {
+            PositionPhase::Loot(cause) => {
+                hero = hero.boosted(course.encounters[from.stage].foe_group.loot);
+                Way::certain(hero.life, 0, Some(course.with_next_foe(from, cause, hero)))
             }
+            PositionPhase::HeroPoison => {
+                bite(&mut hero);
+                Way::certain(
+                    0,
+                    -hero.life,
+                    course.settle(from, Cause::HeroPoison, hero, Some(foe)),
+                )
+            }
+            PositionPhase::FoePoison => {
+                bite(&mut foe);
+                let foe = (!is_dead(foe.life)).then_some(foe);
+                Way::certain(0, 0, course.settle(from, Cause::Poison, hero, foe))
+            }
+            phase => unreachable!("{phase:?} is an action, or is tangled"),
         };
-        self.ways_of_move(MoveMade { from, side, choice }, effort)
-    }
-
-    fn way_of_loot(&self, from: &FightPosition, cause: Cause) -> Way {
-        // A position's hero has no life, so what it has after the loot is the gain.
-        let loot = self.encounters[from.stage].foe_group.loot;
-        let hero = from.hero.boosted(loot);
-
-        let stage = from.stage + 1;
-        let next_foe = &self.encounters[stage].foe_group.foe;
-        let next = FightPosition {
-            stage,
-            phase: match cause {
-                Cause::Hit => PositionPhase::FoeActs,
-                _ => PositionPhase::HeroPoison,
-            },
-            hero,
-            foe: next_foe.vitals,
-            pattern_place: next_foe.place,
-        };
-        Way::certain(hero.life, 0, next)
+        Ok(vec![way])
     }
 
     fn ways_of_move(&mut self, made: MoveMade, effort: &mut Effort) -> Result<Vec<Way>, TooMany> {
@@ -173,10 +125,15 @@ impl Walker {
         let positions = heroes.len().saturating_mul(foes.len());
         effort.spend(positions.saturating_mul(OUTCOMES_PER_POSITION))?;
 
+        let settled = match made.side {
+            Side::Hero => self.course.cause_at(made.from, made.choice),
+            // The foe has been bitten too.
+            Side::Array => Cause::Poison,
+        };
         let ways = heroes.iter().map(|(hero, changes)| {
             let nexts = foes
                 .iter()
-                .map(|&(foe, chance)| (self.position_after(made, *hero, foe), chance));
+                .map(|&(foe, chance)| (self.course.settle(made.from, settled, *hero, foe), chance));
             Way {
                 changes: changes.clone(),
                 nexts: nexts.collect(),
@@ -185,49 +142,11 @@ impl Walker {
         Ok(ways.collect())
     }
 
-    /// `foe` is `None` if it has died, and the result is `None` if that wins the fight.
-    fn position_after(
-        &self,
-        made: MoveMade,
-        hero: Vitals<i32>,
-        foe: Option<Vitals<i32>>,
-    ) -> Option<FightPosition> {
-        let from = made.from;
-        let fresh_foe = &self.encounters[from.stage].foe_group.foe;
-        let mut next = FightPosition { hero, ..*from };
-
-        match (foe, made.side) {
-            (Some(foe), Side::Hero) => {
-                next.phase = PositionPhase::FoeActs;
-                next.foe = foe;
-            }
-            (Some(foe), Side::Array) => {
-                next.phase = PositionPhase::HeroPoison;
-                next.foe = foe;
-                next.pattern_place = fresh_foe.profile.next_place(from.pattern_place);
-            }
-            (None, _) if from.stage + 1 == self.foe_count => return None,
-            (None, side) => {
-                next.phase = PositionPhase::Loot(match side {
-                    Side::Hero => Cause::Hit,
-                    Side::Array => Cause::Poison,
-                });
-                // All dead foes are alike.
-                next.foe = fresh_foe.vitals;
-                next.pattern_place = 0;
-            }
-        }
-        Some(next.normalised())
-    }
-
     /// The move, with `hero` in place of the position's.
     fn attempt<'a>(&'a self, made: MoveMade<'a>, hero: &'a Vitals<i32>) -> Attempt<'a> {
         let MoveMade { from, side, choice } = made;
-        let user_and_target = match side {
-            Side::Hero => [hero, &from.foe],
-            Side::Array => [&from.foe, hero],
-        };
-        self.encounters[from.stage].attempt(&self.rulebook, side, choice, user_and_target)
+        let pairing = self.course.pairing(from.stage);
+        pairing.attempt(side, choice, [hero, &from.foe])
     }
 
     fn foes_after(
@@ -273,7 +192,8 @@ impl Walker {
         let outcomes = Arc::new(attempt.on(Side::Array, effort)?);
         if !attempt.reads_life_of(Side::Array) {
             for branch in &outcomes.branches {
-                self.cached_bytes += entry_bytes(2 * branch.loss.len() + outcomes.gain.len());
+                self.cached_bytes += BYTES_PER_ENTRY
+                    + BYTES_PER_OUTCOME * (2 * branch.loss.len() + outcomes.gain.len());
             }
             self.foe_cache.insert(key, outcomes.clone());
         }
@@ -291,6 +211,7 @@ impl Walker {
         }
 
         let heroes = self.work_out_heroes_after(made, effort)?;
+        self.cached_bytes += BYTES_PER_ENTRY;
         self.hero_cache.insert(key, heroes.clone());
         Ok(heroes)
     }
@@ -335,7 +256,7 @@ impl Walker {
                     },
                     loss: branch.loss,
                 };
-                self.append_change(&mut heroes[index].1, change);
+                self.cached_bytes += change.append_to(&mut heroes[index].1);
             }
         }
 
@@ -344,32 +265,4 @@ impl Walker {
             .map(|(hero, changes)| (hero, changes.into()))
             .collect())
     }
-
-    fn append_change(&mut self, changes: &mut Vec<HeroLifeChange>, change: HeroLifeChange) {
-        if let Some(last) = changes.last_mut()
-            && last.is_continued_by(&change)
-        {
-            last.lives = *last.lives.start()..=*change.lives.end();
-        } else {
-            self.cached_bytes += entry_bytes(change.gain.len() + change.loss.len());
-            changes.push(change);
-        }
-    }
-}
-
-fn way_of_hero_poison(from: &FightPosition) -> Way {
-    // A position's hero has no life, so what it lacks after the bite is the loss.
-    let mut hero = from.hero;
-    bite(&mut hero);
-
-    let next = FightPosition {
-        phase: PositionPhase::HeroActs,
-        hero,
-        ..*from
-    };
-    Way::certain(0, -hero.life, next)
-}
-
-fn entry_bytes(outcomes: usize) -> usize {
-    BYTES_PER_ENTRY + BYTES_PER_OUTCOME * outcomes
 }

@@ -214,10 +214,7 @@ impl<N: Number, T: Copy> Action<N, T> {
     /// What triggers read of the blow. `victim` is as the blow has left it.
     #[inline(always)]
     pub fn amounts(&self, victim: &Vitals<N, T>) -> BlowAmounts<N> {
-        BlowAmounts {
-            dealt: past_guard(self.damage, victim.guard),
-            blocked: self.damage.minimum(victim.guard),
-        }
+        blow_amounts(self.damage, victim.guard)
     }
 
     /// Goes on to the move's next blow, and returns where there is one: where both still live.
@@ -319,6 +316,14 @@ pub(crate) fn powers_up<N: Number>(power: N) -> N::Mask {
 #[inline(always)]
 pub(crate) fn magick_gain<N: Number>(power: N) -> N {
     power.shift_right(2)
+}
+
+#[inline(always)]
+pub(crate) fn blow_amounts<N: Number>(damage: N, guard: N) -> BlowAmounts<N> {
+    BlowAmounts {
+        dealt: past_guard(damage, guard),
+        blocked: damage.minimum(guard),
+    }
 }
 
 /// The life that a hit takes.

@@ -1,6 +1,6 @@
 //! A formula, read as the chance of each of its values.
 
-use super::formula::{Formula, Operator, Scope};
+use super::formula::{DicePool, Formula, MAX_EXPLOSIONS, Operator, Scope};
 use super::vitals::MAX_TRAIT;
 
 /// The most outcomes that are held at once.
@@ -32,6 +32,15 @@ impl Effort {
         self.0 -= outcomes;
         Ok(())
     }
+}
+
+/// The chance of each number of successes in so many tries, from none up.
+fn binomial(tries: i32, [success, failure]: [f64; 2]) -> impl Iterator<Item = f64> {
+    (0..=tries).scan(1.0, move |ways, successes| {
+        let chance = *ways * success.powi(successes) * failure.powi(tries - successes);
+        *ways *= f64::from(tries - successes) / f64::from(successes + 1);
+        Some(chance)
+    })
 }
 
 /// Whole numbers, rising, each with its chance. The chances of a part of a distribution sum to less than 1.
@@ -171,6 +180,62 @@ impl Chances {
         Ok((count..).zip(chances).collect())
     }
 
+    /// One die of a pool, with its explosions.
+    fn of_pool_die(pool: DicePool, effort: &mut Effort) -> Result<Self, TooMany> {
+        let explosions = i32::from(pool.explodes) * MAX_EXPLOSIONS;
+        let mut faces = Vec::new();
+        let mut chance = 1.0;
+        for exploded in 0..=explosions {
+            effort.spend(faces.len() + pool.sides as usize)?;
+            chance /= f64::from(pool.sides);
+            let last_face = pool.sides - i32::from(exploded < explosions);
+            faces.extend((1..=last_face).map(|face| (exploded * pool.sides + face, chance)));
+        }
+        Ok(faces.into_iter().collect())
+    }
+
+    /// Goes through a die's values from the best down, and asks how many of the dice show each.
+    fn of_pool(pool: DicePool, effort: &mut Effort) -> Result<Self, TooMany> {
+        let die = Self::of_pool_die(pool, effort)?;
+        if pool.kept == pool.count {
+            let add = |sum: Self, _| sum.with(&die, effort, i32::saturating_add);
+            return (0..pool.count).try_fold(Self::certain(0), add);
+        }
+
+        // From the worst up, each with the chance of all that are worse.
+        let mut values: Vec<(i32, f64)> = die.0;
+        if pool.keeps_lowest {
+            values.reverse();
+        }
+        let chances_of_worse = values.iter().scan(0.0, |worse, &(_, chance)| {
+            let before = *worse;
+            *worse += chance;
+            Some(before)
+        });
+        let chances_of_worse: Vec<f64> = chances_of_worse.collect();
+
+        // By how many dice are kept so far: their sums.
+        let mut open = vec![Self::default(); pool.kept as usize];
+        open[0] = Self::certain(0);
+        let mut full = Vec::new();
+        for (&(value, chance), worse) in values.iter().zip(chances_of_worse).rev() {
+            let odds = [chance, worse].map(|part| part / (chance + worse));
+            let mut next = vec![Vec::new(); open.len()];
+            for (kept, sums) in (0..).zip(&open) {
+                for (showing, weight) in (0..).zip(binomial(pool.count - kept, odds)) {
+                    effort.spend(1 + sums.len())?;
+                    let added = value.saturating_mul(i32::min(showing, pool.kept - kept));
+                    let sums = sums.scaled(weight);
+                    let sums = sums.map(|(sum, chance)| (sum.saturating_add(added), chance));
+                    let into = next.get_mut((kept + showing) as usize);
+                    into.unwrap_or(&mut full).extend(sums);
+                }
+            }
+            open = next.into_iter().map(Self::from_iter).collect();
+        }
+        Ok(full.into_iter().collect())
+    }
+
     /// Every mention of dice rolls afresh, so a formula's parts are independent.
     pub fn of(formula: &Formula, scope: &Scope<i32>, effort: &mut Effort) -> Result<Self, TooMany> {
         let mut pair = |[left, right]: &[Formula; 2], join: &dyn Fn(i32, i32) -> i32| {
@@ -193,7 +258,7 @@ impl Chances {
             Formula::Distance => Ok(Self::certain(scope.approach.distance)),
             Formula::Dealt => Ok(Self::certain(scope.blow.dealt)),
             Formula::Blocked => Ok(Self::certain(scope.blow.blocked)),
-            Formula::Pool(_) => Err(TooMany),
+            Formula::Pool(pool) => Self::of_pool(*pool, effort),
             Formula::Flank => Ok(Self::certain(scope.approach.flank)),
             Formula::Dice { count, sides } => Self::of_dice(*count, *sides, effort),
             Formula::Roll(sides) => Self::of(sides, scope, effort)?.rolled(effort),

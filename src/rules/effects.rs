@@ -54,7 +54,7 @@ impl Effect {
         }
     }
 
-    /// Whom it acts on. That is the only life that its formula may read.
+    /// Whom it acts on.
     pub const fn acts_on(self) -> Whose {
         match self {
             Self::Heal | Self::Guard => Whose::User,

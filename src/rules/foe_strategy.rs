@@ -1,6 +1,7 @@
 //! The rules by which a foe picks its next move.
 
 use super::action::last_digit;
+use super::chances::Chances;
 use super::dice::{Occasion, Purpose, Rolls, Slot};
 use super::formula::{Comparison, PARTS_OF_A_WHOLE, Whose};
 use super::moves::Move;
@@ -56,7 +57,7 @@ pub(crate) enum FoeSubject {
 }
 
 /// A foe picks at either of two points of a turn, each with dice of its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum PickTime {
     BeforeHeroChooses,
     BeforeItActs,
@@ -72,34 +73,73 @@ pub(crate) struct FoeView<'a, N> {
 }
 
 impl FoeCondition {
+    /// As a test against a whole number, unless it is a chance. `start_lives` are by [`Whose`].
+    pub fn in_whole_numbers(self, start_lives: [i32; 2]) -> Option<(FoeSubject, Comparison, i64)> {
+        match self {
+            Self::Chance(_) => None,
+            Self::Number(subject, comparison, value) => Some((subject, comparison, value)),
+            Self::Share(whose, comparison, parts) => {
+                let (comparison, life) = comparison.with_share(parts, start_lives[whose as usize]);
+                Some((FoeSubject::Vital(whose, Vital::Life), comparison, life))
+            }
+        }
+    }
+
     /// `None` for a chance.
     pub fn holds<N: Number>(self, view: &FoeView<N>) -> Option<N::Mask> {
-        let (seen, (comparison, value)) = match self {
-            Self::Chance(_) => return None,
-            Self::Share(whose, comparison, parts) => {
-                let whole = comparison.with_share(parts, view.start_lives[whose as usize]);
-                (view.vitals[whose as usize].life, whole)
-            }
-            Self::Number(subject, comparison, value) => {
-                let seen = match subject {
-                    FoeSubject::Vital(whose, vital) => view.vitals[whose as usize].get(vital),
-                    FoeSubject::HeroDigit => last_digit(view.vitals[Whose::Target as usize].life),
-                    FoeSubject::Distance => view.distance,
-                };
-                (seen, (comparison, value))
-            }
+        let (subject, comparison, value) = self.in_whole_numbers(view.start_lives)?;
+        let seen = match subject {
+            FoeSubject::Vital(whose, vital) => view.vitals[whose as usize].get(vital),
+            FoeSubject::HeroDigit => last_digit(view.vitals[Whose::Target as usize].life),
+            FoeSubject::Distance => view.distance,
         };
         Some(comparison.with_number(seen, value))
     }
 }
 
 impl FoeStrategy {
-    /// The foe's `intent`: the one that it has, or else the one that it picks.
+    /// The numbers that its conditions compare `distance` with.
+    pub fn distance_thresholds(&self) -> impl Iterator<Item = i64> {
+        let conditions = self.rules.iter().flat_map(|rule| &rule.conditions);
+        conditions.filter_map(|condition| match *condition {
+            FoeCondition::Number(FoeSubject::Distance, _, distance) => Some(distance),
+            _ => None,
+        })
+    }
+
+    pub fn reads_life(&self, whose: Whose) -> bool {
+        let mut conditions = self.rules.iter().flat_map(|rule| &rule.conditions);
+        conditions.any(|condition| match condition.in_whole_numbers([0; 2]) {
+            Some((FoeSubject::Vital(owner, Vital::Life), ..)) => owner == whose,
+            Some((FoeSubject::HeroDigit, ..)) => whose == Whose::Target,
+            _ => false,
+        })
+    }
+
+    /// Each `intent` that it may pick, with its chance.
+    pub fn chances(&self, view: &FoeView<i32>) -> Chances {
+        let mut undecided = 1.0;
+        let mut intents = Vec::new();
+        for rule in &self.rules {
+            let chance_of = |&condition: &FoeCondition| match condition {
+                FoeCondition::Chance(parts) => f64::from(parts) / f64::from(PARTS_OF_A_WHOLE),
+                _ => f64::from(condition.holds(view) == Some(true)),
+            };
+            let fits: f64 = rule.conditions.iter().map(chance_of).product();
+            intents.push((intent_of(rule.choice), undecided * fits));
+            undecided *= 1.0 - fits;
+        }
+        intents.push((PATTERN_INTENT, undecided));
+        intents.into_iter().collect()
+    }
+
+    /// The foe's `intent`: the one that it has, or else the one that it picks among those that it `can_play`.
     pub fn pick<N: Number>(
         &self,
         view: &FoeView<N>,
         time: PickTime,
         rolls: &mut impl Rolls<N>,
+        can_play: impl Fn(Move) -> bool,
     ) -> N {
         let had = view.vitals[Whose::User as usize].counters.intent;
         let mut undecided = had.equals(had.splat(NO_INTENT));
@@ -108,7 +148,7 @@ impl FoeStrategy {
             Slot::first(Side::Array, Purpose::Chance).on(Occasion::of_pick(time as usize));
 
         for rule in &self.rules {
-            let mut fits = undecided;
+            let mut fits = undecided & had.everywhere(can_play(rule.choice));
             for &condition in &rule.conditions {
                 if let Some(holds) = condition.holds(view) {
                     fits = fits & holds;

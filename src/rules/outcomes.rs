@@ -1,19 +1,18 @@
-//! All that one action may lead to, with its chances.
+//! All that an action of one blow may lead to, with its chances, if it sets off no trigger.
 //!
-//! What it does to its user and what it does to its target are independent, so each is worked out alone.
+//! What it does to its user and what it does to its target are independent, so each is worked out
+//! alone. `exchange` has the actions that tie the two together.
 
-use std::collections::BTreeMap;
-
-use super::action::{
-    Action, begin_action, last_digit, magick_gain, past_guard, powers_up, sword_sides,
-};
+use super::action::{begin_action, last_digit, magick_gain, past_guard, powers_up, sword_sides};
 use super::approach::Approach;
 use super::chances::{Chances, Effort, TooMany};
-use super::formula::{BlowAmounts, Formula, Name, Scope, TraitValue};
+use super::effect_chances::{BlowChances, EffectChances};
+use super::formula::{BlowAmounts, Formula, Scope, TraitValue, Whose};
 use super::moves::Move;
 use super::rulebook::Rulebook;
-use super::stats::{Side, Stat};
-use super::vitals::{MAX_COUNTERS, Vitals};
+use super::rulebook_moves::{guard_held, pay_for};
+use super::stats::Side;
+use super::vitals::Vitals;
 
 /// A creature about to play a move on another.
 #[derive(Clone, Copy)]
@@ -56,9 +55,6 @@ struct BareBranch {
     loss: Chances,
     gains: bool,
 }
-
-/// What a hit leaves on its target beside the loss: poison, stun, and then each counter.
-type Afflictions = [i32; 2 + MAX_COUNTERS];
 
 impl Outcomes {
     /// The lives that a branch leads to from `life`.
@@ -136,40 +132,21 @@ impl Outcomes {
     }
 }
 
-/// Every way for some independent numbers to fall together.
-fn jointly<const COUNT: usize>(
-    parts: [Chances; COUNT],
-    effort: &mut Effort,
-) -> Result<Vec<([i32; COUNT], f64)>, TooMany> {
-    // Each becomes a whole `Vitals`, which is this many times the size of a plain outcome.
-    const COST: usize = 40;
-    effort.spend(
-        parts
-            .iter()
-            .fold(COST, |ways, part| ways.saturating_mul(part.len())),
-    )?;
-    let mut ways = vec![([0; COUNT], 1.0)];
-    for (index, part) in parts.iter().enumerate() {
-        let extend = |(mut values, chance): ([i32; COUNT], f64)| {
-            part.scaled(chance).map(move |(value, chance)| {
-                values[index] = value;
-                (values, chance)
-            })
-        };
-        ways = ways.into_iter().flat_map(extend).collect();
-    }
-    Ok(ways)
-}
-
 impl Attempt<'_> {
-    /// Whether the outcomes for one side depend on its life, other than by adding to it.
+    /// Whether any of its outcomes depends on one side's life, other than by adding to it.
     pub fn reads_life_of(&self, side: Side) -> bool {
+        let whose = Whose::of(side, self.side);
+        let mut formulas = self.rulebook.rule(self.id).effects.formulas();
+        (self.id == Move::Sword && whose == Whose::Target)
+            || formulas.any(|formula| formula.reads_life(whose))
+    }
+
+    /// Whether what becomes of either creature depends on the other's life.
+    pub fn ties_lives(&self) -> bool {
         let effects = &self.rulebook.rule(self.id).effects;
-        if side == self.side {
-            effects.on_user().flatten().any(reads_life)
-        } else {
-            self.id == Move::Sword || effects.on_target().flatten().any(reads_life)
-        }
+        let reads = |whose| move |formula: &Formula| formula.reads_life(whose);
+        effects.on_user().flatten().any(reads(Whose::Target))
+            || effects.on_target().flatten().any(reads(Whose::User))
     }
 
     pub fn on(&self, side: Side, effort: &mut Effort) -> Result<Outcomes, TooMany> {
@@ -180,192 +157,151 @@ impl Attempt<'_> {
         }
     }
 
-    fn chances(
-        &self,
-        formula: &Option<Formula>,
-        check: i32,
-        otherwise: i32,
-        effort: &mut Effort,
-    ) -> Result<Chances, TooMany> {
-        let scope = Scope {
-            vitals: [self.user, self.target],
-            traits: self.traits,
-            check,
-            approach: Approach::head_on(0),
-            blow: BlowAmounts::none(0),
+    /// Lends its formulas, which read the user's guard after the drop.
+    pub(super) fn with_formulas<T>(&self, work: impl FnOnce(EffectChances) -> T) -> T {
+        let user = Vitals {
+            guard: guard_held(self.user),
+            ..*self.user
         };
-        effort.spend(1)?;
-        match formula {
-            Some(formula) => Chances::of(formula, &scope, effort),
-            None => Ok(Chances::certain(otherwise)),
-        }
+        work(EffectChances {
+            effects: &self.rulebook.rule(self.id).effects,
+            scope: Scope {
+                vitals: [&user, self.target],
+                traits: self.traits,
+                check: 0,
+                approach: Approach::head_on(0),
+                blow: BlowAmounts::none(0),
+            },
+        })
     }
 
-    /// The chances of each counter, which stays as it is without a formula.
-    fn counters(
-        &self,
-        formulas: &[Option<Formula>; MAX_COUNTERS],
-        owner: &Vitals<i32>,
-        check: i32,
-        effort: &mut Effort,
-    ) -> Result<[Chances; MAX_COUNTERS], TooMany> {
-        let mut counters: [Chances; MAX_COUNTERS] = Default::default();
-        for (index, formula) in formulas.iter().enumerate() {
-            let unchanged = owner.counters.values[index];
-            counters[index] = self.chances(formula, check, unchanged, effort)?;
+    pub fn is_lost_to_stun(&self) -> bool {
+        self.user.stun > 0
+    }
+
+    /// Whether the hero moves again before the foe acts.
+    pub fn is_quick(&self) -> bool {
+        self.side == Side::Hero && !self.is_lost_to_stun() && self.rulebook.rule(self.id).is_quick
+    }
+
+    /// Whether a blow of it that doesn't miss lands.
+    pub fn wounds(&self) -> bool {
+        !self.id.is_own() || self.rulebook.rule(self.id).effects.damage.is_some()
+    }
+
+    /// The user after all that isn't rolled.
+    pub(super) fn begun_user(&self) -> Vitals<i32> {
+        let mut user = *self.user;
+        begin_action(&mut user);
+        user.guard = guard_held(self.user);
+        if self.side == Side::Hero {
+            let acts = !self.is_lost_to_stun();
+            pay_for(self.rulebook, self.moves, self.id, &mut user, acts);
+            user.bombs -= i32::from(acts && self.id == Move::Bomb);
+            user.counters.holds_guard = self.is_quick().into();
         }
-        Ok(counters)
+        user
+    }
+
+    pub(super) fn heal(&self, effort: &mut Effort) -> Result<Chances, TooMany> {
+        if self.id == Move::Lettuce {
+            return Chances::certain(self.user.charisma).rolled(effort);
+        }
+        self.with_formulas(|formulas| formulas.of(&formulas.effects.heal, 0, effort))
+    }
+
+    pub(super) fn blow(&self, effort: &mut Effort) -> Result<BlowChances, TooMany> {
+        let damage = self.built_in_damage(effort)?;
+        self.with_formulas(|formulas| formulas.blow(damage.as_ref(), effort))
     }
 
     pub fn on_user(&self, effort: &mut Effort) -> Result<Outcomes, TooMany> {
-        let rule = self.rulebook.rule(self.id);
-        let mut user = *self.user;
-        begin_action(&mut user);
-        if self.user.stun > 0 {
-            return Outcomes::of_lost_action(user, effort);
+        let begun = self.begun_user();
+        if self.is_lost_to_stun() {
+            return Outcomes::of_lost_action(begun, effort);
         }
-        if self.side == Side::Hero
-            && let Some(place) = self.moves.iter().position(|&known| known == self.id)
-        {
-            user.counters.uses[place] -= i32::from(rule.uses.is_some());
-            user.bombs -= i32::from(self.id == Move::Bomb);
-        }
-
-        let heal = match self.id {
-            Move::Lettuce => Chances::certain(user.charisma).rolled(effort)?,
-            _ => self.chances(&rule.effects.heal, 0, 0, effort)?,
-        };
-        let [first, second, third, fourth] =
-            self.counters(&rule.effects.set, self.user, 0, effort)?;
-        let guard = self.chances(&rule.effects.guard, 0, 0, effort)?;
 
         let mut branches = Vec::new();
-        for (values, chance) in jointly([guard, first, second, third, fourth], effort)? {
-            let [guard, counters @ ..] = values;
-            user.guard = guard;
-            user.counters.values = counters;
+        for (boons, chance) in self.with_formulas(|formulas| formulas.boons(effort))? {
+            let mut vitals = begun;
+            boons.apply(&mut vitals);
             branches.push(BareBranch {
-                vitals: user,
+                vitals,
                 loss: no_loss(chance),
                 gains: true,
             });
         }
-        Outcomes::new(branches, heal, 1.0, effort)
+        Outcomes::new(branches, self.heal(effort)?, 1.0, effort)
     }
 
+    /// Of its first blow.
     pub fn on_target(&self, effort: &mut Effort) -> Result<Outcomes, TooMany> {
-        if self.user.stun > 0 {
+        if self.is_lost_to_stun() {
             return Outcomes::of_lost_action(*self.target, effort);
         }
-        let effects = &self.rulebook.rule(self.id).effects;
-        let mut losses: BTreeMap<Afflictions, Vec<(i32, f64)>> = BTreeMap::new();
-        let mut miss_chance = 0.0;
-        for (check, check_chance) in self.chances(&effects.check, 0, 0, effort)?.iter() {
-            let hits = self.chances(&effects.hits, check, 1, effort)?;
-            miss_chance += check_chance * hits.chance_that(|value| value == 0);
-            let hit_chance = check_chance * hits.chance_that(|value| value != 0);
-            if hit_chance == 0.0 {
-                continue;
-            }
-            let damage = self.damage(check, effort)?;
-            let loss = damage.map(|damage| past_guard(damage, self.target.guard));
-            for (afflictions, chance) in self.afflictions(check, effort)? {
-                effort.spend(loss.len())?;
-                let scaled = loss.scaled(hit_chance * chance);
-                losses.entry(afflictions).or_default().extend(scaled);
-            }
-        }
-
-        let wounds = !self.id.is_own() || effects.damage.is_some();
-        let gain = if wounds && self.rulebook.magick {
-            self.magick_gain(effort)?
-        } else {
-            Chances::certain(0)
-        };
-        let hit_chance = if losses.is_empty() {
+        let blow = self.blow(effort)?;
+        let hit_chance = if blow.hits.is_empty() {
             0.0
         } else {
-            1.0 - miss_chance
+            1.0 - blow.miss
         };
 
         let mut branches = Vec::new();
-        for (afflictions, loss) in losses {
+        for (afflictions, damage) in blow.hits {
+            let mut vitals = *self.target;
+            afflictions.apply(&mut vitals);
             branches.push(BareBranch {
-                vitals: self.afflicted_target(afflictions),
-                loss: loss.into_iter().collect(),
-                gains: wounds,
+                vitals,
+                loss: damage.map(|damage| past_guard(damage, vitals.guard)),
+                gains: self.wounds(),
             });
         }
-        if miss_chance > 0.0 {
+        if blow.miss > 0.0 {
             branches.push(BareBranch {
                 vitals: *self.target,
-                loss: no_loss(miss_chance),
+                loss: no_loss(blow.miss),
                 gains: false,
             });
         }
+        let gain = magick_chances(self.rulebook, self.wounds(), self.target, effort)?;
         Outcomes::new(branches, gain, hit_chance, effort)
     }
 
-    fn afflictions(
-        &self,
-        check: i32,
-        effort: &mut Effort,
-    ) -> Result<Vec<(Afflictions, f64)>, TooMany> {
-        let effects = &self.rulebook.rule(self.id).effects;
-        let [first, second, third, fourth] =
-            self.counters(&effects.inflict, self.target, check, effort)?;
-        let poison = self.chances(&effects.poison, check, 0, effort)?;
-        let stun = self.chances(&effects.stun, check, 0, effort)?;
-        jointly([poison, stun, first, second, third, fourth], effort)
-    }
-
-    fn afflicted_target(&self, afflictions: Afflictions) -> Vitals<i32> {
-        let [poison, stun, counters @ ..] = afflictions;
-        let mut action = Action::new(self.side, self.user, self.target);
-        action.poison = poison;
-        action.stun = stun;
-        action.counters.values = counters;
-
-        let mut target = *self.target;
-        action.afflict(&mut target);
-        target
-    }
-
-    /// The life that the target's charisma roll gives it.
-    fn magick_gain(&self, effort: &mut Effort) -> Result<Chances, TooMany> {
-        let power = Chances::certain(self.target.charisma).rolled(effort)?;
-        Ok(power.map(|power| {
-            if powers_up(power) {
-                magick_gain(power)
-            } else {
-                0
-            }
-        }))
-    }
-
-    fn damage(&self, check: i32, effort: &mut Effort) -> Result<Chances, TooMany> {
+    fn built_in_damage(&self, effort: &mut Effort) -> Result<Option<Chances>, TooMany> {
         let weapon = match self.id.weapon() {
             Some(weapon) => Chances::certain(weapon),
             None if self.id == Move::Sword => {
                 Chances::certain(sword_sides(last_digit(self.target.life.max(0)))).rolled(effort)?
             }
             None if self.id == Move::Retaliate => Chances::certain(self.user.weapon),
-            None => {
-                let effects = &self.rulebook.rule(self.id).effects;
-                return self.chances(&effects.damage, check, 0, effort);
-            }
+            None => return Ok(None),
         };
-        weapon
-            .map(|weapon| weapon + self.user.strength)
-            .rolled(effort)
+        let reach = weapon.map(|weapon| weapon + self.user.strength);
+        reach.rolled(effort).map(Some)
     }
+}
+
+/// The life that a victim's charisma roll gives it, if the blow `wounds`.
+pub(super) fn magick_chances(
+    rulebook: &Rulebook,
+    wounds: bool,
+    victim: &Vitals<i32>,
+    effort: &mut Effort,
+) -> Result<Chances, TooMany> {
+    if !wounds || !rulebook.magick {
+        return Ok(Chances::certain(0));
+    }
+    let power = Chances::certain(victim.charisma).rolled(effort)?;
+    Ok(power.map(|power| {
+        if powers_up(power) {
+            magick_gain(power)
+        } else {
+            0
+        }
+    }))
 }
 
 /// A loss of 0, with this much of the chance.
 fn no_loss(chance: f64) -> Chances {
     Chances::certain(0).scaled(chance).collect()
-}
-
-fn reads_life(formula: &Formula) -> bool {
-    formula.reads(|_, name| name == Name::Stat(Stat::Life))
 }

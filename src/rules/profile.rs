@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::effects::Effects;
 use super::foe_strategy::{FoeStrategy, PATTERN_INTENT, intended_move, intent_of};
 use super::formula::TraitValue;
 use super::moves::Move;
@@ -123,6 +124,18 @@ impl Profile {
             .chain(rules.map(|rule| rule.choice))
     }
 
+    /// Those of every move that it may ever play, and of its triggers.
+    pub fn all_effects<'a>(&'a self, rulebook: &'a Rulebook) -> impl Iterator<Item = &'a Effects> {
+        let of_moves = self
+            .all_moves()
+            .map(|choice| &rulebook.rule(choice).effects);
+        let of_triggers = self
+            .triggers
+            .iter()
+            .map(|&id| &rulebook.trigger(id).effects);
+        of_moves.chain(of_triggers)
+    }
+
     /// A foe has acted, stunned or not. Its intent is used up, and its pattern goes on if the move
     /// came from there. `place` is within the pattern.
     #[inline(always)]
@@ -137,10 +150,14 @@ impl Profile {
         (place % self.moves.len() + 1) % self.moves.len()
     }
 
-    /// Whether it plays as a creature whose file gives it no moves, triggers or strategy.
+    /// Whether its list is that of a creature whose file gives it none.
     pub fn has_usual_moves(&self) -> bool {
-        let are_usual = *self.moves == Move::ALL || *self.moves == [Move::Retaliate];
-        are_usual && self.triggers.is_empty() && self.strategy.is_none()
+        *self.moves == Move::ALL || *self.moves == [Move::Retaliate]
+    }
+
+    /// Whether it has a trigger or a strategy.
+    pub fn reacts(&self) -> bool {
+        !self.triggers.is_empty() || self.strategy.is_some()
     }
 }
 

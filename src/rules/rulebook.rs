@@ -5,7 +5,8 @@ use super::formula::Formula;
 use super::icon::Icon;
 use super::moves::Move;
 use super::rule_set::RuleSet;
-use super::trigger::{TriggerId, TriggerRule};
+use super::trigger::{TriggerEvent, TriggerId, TriggerRule};
+use super::vital::Vital;
 use super::vitals::Vitals;
 use crate::input::folded;
 use crate::text::{quoted, shortened};
@@ -103,6 +104,37 @@ impl Rulebook {
 
     pub fn trigger(&self, id: TriggerId) -> &TriggerRule {
         &self.triggers[usize::from(id.0)]
+    }
+
+    /// Whether it has a trigger, or a move that cools or has several blows.
+    pub fn has_reactions(&self) -> bool {
+        let is_unusual = |rule: &MoveRule| rule.cools() || rule.times > 1;
+        !self.triggers.is_empty() || self.moves.iter().any(is_unusual)
+    }
+
+    pub fn has_trigger_on(&self, event: TriggerEvent) -> bool {
+        self.triggers.iter().any(|rule| rule.on == event)
+    }
+
+    /// Those of every move and trigger.
+    pub fn all_effects(&self) -> impl Iterator<Item = &Effects> {
+        let of_moves = self.moves.iter().map(|rule| &rule.effects);
+        of_moves.chain(self.triggers.iter().map(|rule| &rule.effects))
+    }
+
+    pub fn trigger_keys(&self, ids: &[TriggerId]) -> Vec<&str> {
+        let keys = ids.iter().map(|&id| self.trigger(id).key.as_str());
+        keys.collect()
+    }
+
+    /// The numbers of a creature that a formula can name.
+    pub fn readable_vitals(&self) -> impl Iterator<Item = Vital> {
+        use Vital::{Charisma, Guard, Life, MaxLife, Poison, Strength, Stun, Weapon};
+        let built_in = [
+            Life, MaxLife, Strength, Charisma, Weapon, Guard, Poison, Stun,
+        ];
+        let counters = (0..self.counters.len()).map(Vital::Counter);
+        built_in.into_iter().chain(counters)
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &str> {

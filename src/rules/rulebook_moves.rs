@@ -49,15 +49,68 @@ pub(crate) fn drop_guard_early<N: Arithmetic>(hero: &mut Vitals<N>) {
     hero.counters.holds_guard = hero.guard.splat(1);
 }
 
+/// The hero spends a use, and the move starts to cool.
+pub(super) fn pay_for<N: Arithmetic>(
+    rulebook: &Rulebook,
+    hero_moves: &[Move],
+    choice: Move,
+    hero: &mut Vitals<N>,
+    when: N::Mask,
+) {
+    let rule = rulebook.rule(choice);
+    if rulebook.is_free(choice) {
+        return;
+    }
+    let place = hero_moves.iter().position(|&known| known == choice);
+    // Where blows land together a foe plays by these rules too, but keeps only its uses.
+    let Some(place) = place else {
+        debug_assert!(
+            rule.uses.is_none(),
+            "a hero plays only the moves of its list"
+        );
+        return;
+    };
+    if rule.uses.is_some() {
+        let left = &mut hero.counters.uses[place];
+        *left = left.minus(left.splat(1).only(when));
+    }
+    if rule.cools() {
+        let left = &mut hero.counters.cooldowns[place];
+        *left = N::select(when, left.splat(rule.cooldown + 1), *left);
+    }
+}
+
+/// The lanes in which a wanted one of these moves is played.
+pub(crate) fn lanes_playing<N: Arithmetic>(
+    lanes: N,
+    playing: &[(Move, N::Mask)],
+    is_wanted: impl Fn(Move) -> bool,
+) -> N::Mask {
+    let mut wanted = lanes.everywhere(false);
+    for &(choice, mask) in playing {
+        if is_wanted(choice) {
+            wanted = wanted | mask;
+        }
+    }
+    wanted
+}
+
+/// What is left of a creature's guard as it begins to act.
+pub(crate) fn guard_held<N: Arithmetic>(user: &Vitals<N>) -> N {
+    let is_held = user.guard.splat(0).below(user.counters.holds_guard);
+    user.guard.only(is_held)
+}
+
+/// Counts a whole turn off each of the hero's cooldowns.
+pub(crate) fn cool<N: Arithmetic>(hero: &mut Vitals<N>) {
+    for left in &mut hero.counters.cooldowns {
+        *left = one_less(*left);
+    }
+}
+
 impl<'a, N: Arithmetic, R: Rolls<N>> RulebookMoves<'a, N, R> {
     fn lanes_playing(&self, lanes: N, side: Side, is_wanted: impl Fn(Move) -> bool) -> N::Mask {
-        let mut wanted = lanes.everywhere(false);
-        for &(choice, mask) in self.playing[side as usize] {
-            if is_wanted(choice) {
-                wanted = wanted | mask;
-            }
-        }
-        wanted
+        lanes_playing(lanes, self.playing[side as usize], is_wanted)
     }
 
     /// Each move of the file's own that a side may be playing, and the lanes in which it does.
@@ -102,31 +155,6 @@ impl<'a, N: Arithmetic, R: Rolls<N>> RulebookMoves<'a, N, R> {
                 .evaluator(context, purpose)
                 .value(formula, context.when);
             *number = N::select(context.when, value, *number);
-        }
-    }
-
-    /// The hero spends a use, and the move starts to cool.
-    fn pay_for(&self, choice: Move, hero: &mut Vitals<N>, when: N::Mask) {
-        let rule = self.rulebook.rule(choice);
-        if self.rulebook.is_free(choice) {
-            return;
-        }
-        let place = self.hero_moves.iter().position(|&known| known == choice);
-        // Where blows land together a foe plays by these rules too, but keeps only its uses.
-        let Some(place) = place else {
-            debug_assert!(
-                rule.uses.is_none(),
-                "a hero plays only the moves of its list"
-            );
-            return;
-        };
-        if rule.uses.is_some() {
-            let left = &mut hero.counters.uses[place];
-            *left = left.minus(left.splat(1).only(when));
-        }
-        if rule.cools() {
-            let left = &mut hero.counters.cooldowns[place];
-            *left = N::select(when, left.splat(rule.cooldown + 1), *left);
         }
     }
 
@@ -279,8 +307,7 @@ impl<N: Arithmetic, R: Rolls<N>> Moves<N> for RulebookMoves<'_, N, R> {
     }
 
     fn guard_held(&self, user: &Vitals<N>) -> N {
-        user.guard
-            .only(user.guard.splat(0).below(user.counters.holds_guard))
+        guard_held(user)
     }
 
     fn has_later_blow(&self, lanes: N, side: Side, blow: usize) -> N::Mask {
@@ -290,10 +317,7 @@ impl<N: Arithmetic, R: Rolls<N>> Moves<N> for RulebookMoves<'_, N, R> {
     }
 
     fn cool(&self, hero: &mut Vitals<N>) {
-        let cooldowns = &mut hero.counters.cooldowns[..self.hero_moves.len()];
-        for left in cooldowns {
-            *left = one_less(*left);
-        }
+        cool(hero);
     }
 
     fn prepare_own(&mut self, action: &mut Action<N, MoveCounters<N>>, user: &mut Vitals<N>) {
@@ -307,7 +331,7 @@ impl<N: Arithmetic, R: Rolls<N>> Moves<N> for RulebookMoves<'_, N, R> {
                 when: mask & action.acts,
             };
             if action.side == Side::Hero {
-                self.pay_for(choice, user, context.when);
+                pay_for(self.rulebook, self.hero_moves, choice, user, context.when);
             }
             self.change_user(
                 &self.rulebook.rule(choice).effects,

@@ -66,19 +66,14 @@ pub(crate) struct TriggerList {
 }
 
 impl TriggerList {
-    /// Adds at the end those that it lacks. Returns whether there was room for all.
-    pub fn add(&mut self, more: &[TriggerId]) -> bool {
+    /// Adds at the end those that it lacks, while there is room. Only an edit can bring too many.
+    pub fn add(&mut self, more: &[TriggerId]) {
         for &id in more {
-            if self.contains(&id) {
-                continue;
+            if !self.contains(&id) && self.len() < MAX_TRIGGERS {
+                self.ids[usize::from(self.length)] = id;
+                self.length += 1;
             }
-            let Some(free) = self.ids.get_mut(usize::from(self.length)) else {
-                return false;
-            };
-            *free = id;
-            self.length += 1;
         }
-        true
     }
 }
 

@@ -11,6 +11,7 @@ use super::moves::Move;
 use super::profile::Profile;
 use super::rulebook::Rulebook;
 use super::stats::{Bonus, LIFE_CAP, Side, Stat};
+use super::trigger::{TriggerEvent, TriggerId};
 use super::vitals::{MAX_CONDITION, MAX_COOLDOWN, MAX_COUNTERS, MAX_HERO_MOVES, MAX_USES, Vitals};
 
 /// One of the numbers in [`Vitals`] that a fight, or an edit of it, can change.
@@ -198,27 +199,48 @@ impl<N: Copy> Vitals<N> {
 pub(crate) struct VitalSet(u64);
 
 impl VitalSet {
-    /// What a creature's own moves can change in it.
+    /// What a creature's own moves and triggers can change in it.
     pub fn changed_in_user(rulebook: &Rulebook, user: &Profile, side: Side) -> Self {
         let mut changed = Self::default();
+        for effects in user.all_effects(rulebook) {
+            changed |= ChangedByEffects::of(effects).in_user;
+        }
+        if side == Side::Array {
+            changed.insert_if(Vital::Intent, user.strategy.is_some());
+            return changed;
+        }
         for (place, &played) in user.moves.iter().enumerate() {
             let rule = rulebook.rule(played);
-            changed |= ChangedByEffects::of(&rule.effects).in_user;
-            if side == Side::Hero {
-                changed.insert_if(Vital::Uses(place), rule.uses.is_some());
-                changed.insert_if(Vital::Bombs, played == Move::Bomb);
-                changed.insert_if(Vital::Weapon, rulebook.rule_set.moves_set_weapon);
-            }
+            changed.insert_if(Vital::Uses(place), rule.uses.is_some());
+            changed.insert_if(Vital::Cooldown(place), rule.cools());
+            changed.insert_if(Vital::HoldsGuard, rule.is_quick);
+            changed.insert_if(Vital::Bombs, played == Move::Bomb);
+            changed.insert_if(Vital::Weapon, rulebook.rule_set.moves_set_weapon);
+        }
+        // Either creature's drops the hero's guard early.
+        changed.insert_if(
+            Vital::HoldsGuard,
+            rulebook.has_trigger_on(TriggerEvent::Turn),
+        );
+        changed
+    }
+
+    /// What a creature's moves and triggers can change in its enemies.
+    pub fn changed_in_target(rulebook: &Rulebook, user: &Profile) -> Self {
+        // The built-in moves wound without any formula.
+        let mut changed = Self::from_iter([Vital::Life]);
+        for effects in user.all_effects(rulebook) {
+            changed |= ChangedByEffects::of(effects).in_target;
         }
         changed
     }
 
-    /// What a creature's moves can change in its enemies.
-    pub fn changed_in_target(rulebook: &Rulebook, user: &Profile) -> Self {
-        // The built-in moves wound without any formula.
-        let mut changed = Self::from_iter([Vital::Life]);
-        for &played in &*user.moves {
-            changed |= ChangedByEffects::of(&rulebook.rule(played).effects).in_target;
+    /// What some triggers can change in either creature.
+    pub fn changed_by_triggers(rulebook: &Rulebook, ids: &[TriggerId]) -> Self {
+        let mut changed = Self::default();
+        for &id in ids {
+            let by_one = ChangedByEffects::of(&rulebook.trigger(id).effects);
+            changed |= by_one.in_user | by_one.in_target;
         }
         changed
     }

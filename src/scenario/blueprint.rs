@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::armies::Armies;
 use super::key::{FormulaText, Key};
-use crate::rules::{Effect, Icon, Stat};
+use crate::rules::{Effect, Icon, Stat, TriggerEvent};
 
 /// What a template, an array entry or an item sets for itself.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -31,14 +31,19 @@ pub(crate) struct Overrides {
     pub max_life: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moves: Option<Vec<Key>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub triggers: Option<Vec<Key>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub strategy: Option<FormulaText>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub traits: Vec<(Key, FormulaText)>,
 }
 
 impl Overrides {
-    /// Whether it has no moves, traits or maximum life.
+    /// Whether it has no moves, triggers, strategy, traits or maximum life.
     pub fn sets_only_stats(&self) -> bool {
-        self.max_life.is_none() && self.moves.is_none() && self.traits.is_empty()
+        let reacts = self.triggers.is_some() || self.strategy.is_some();
+        self.max_life.is_none() && self.moves.is_none() && self.traits.is_empty() && !reacts
     }
 
     pub fn set_trait(&mut self, key: Key, value: FormulaText) {
@@ -109,6 +114,8 @@ impl Definition {
             cargo: new.cargo.or(old.cargo),
             max_life: new.max_life.or(old.max_life),
             moves: new.moves.or(old.moves),
+            triggers: new.triggers.or(old.triggers),
+            strategy: new.strategy.or(old.strategy),
             traits: old.traits,
         };
         for (key, value) in new.traits {
@@ -158,7 +165,7 @@ pub(crate) struct Blueprint {
     pub array: Vec<Entry>,
     pub creatures: Vec<Definition>,
     pub items: Vec<Definition>,
-    /// The file's `[rules]`, `[traits]`, `[counters]` and `[moves]`, if it has any of them.
+    /// The file's `[rules]`, `[traits]`, `[counters]`, `[moves]` and `[triggers]`, if it has any of them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rules: Option<OwnRules>,
     /// A saved duel has no need of it, and a saved war has it as text.
@@ -223,7 +230,7 @@ impl Blueprint {
             .chain(parents)
     }
 
-    /// Whether no creature, item or entry has moves, traits or a maximum life.
+    /// Whether no creature, item or entry sets more than stats.
     pub fn sets_only_stats(&self) -> bool {
         let defined = self
             .creatures
@@ -244,6 +251,8 @@ pub(crate) struct OwnRules {
     pub traits: Vec<(Key, FormulaText)>,
     pub counters: Vec<(Key, i64)>,
     pub moves: Vec<MoveDefinition>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub triggers: Vec<TriggerDefinition>,
 }
 
 impl Default for OwnRules {
@@ -254,6 +263,7 @@ impl Default for OwnRules {
             traits: Vec::new(),
             counters: Vec::new(),
             moves: Vec::new(),
+            triggers: Vec::new(),
         }
     }
 }
@@ -272,6 +282,12 @@ pub(crate) struct MoveDefinition {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub uses: Option<i64>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub cooldown: Option<i64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub quick: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub times: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub range: Option<i64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blast: Option<i64>,
@@ -280,4 +296,45 @@ pub(crate) struct MoveDefinition {
     pub set: Vec<(Key, FormulaText)>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub inflict: Vec<(Key, FormulaText)>,
+}
+
+impl MoveDefinition {
+    /// One that does nothing.
+    pub fn new(key: Key) -> Self {
+        Self {
+            key,
+            name: None,
+            icon: None,
+            says: None,
+            uses: None,
+            cooldown: None,
+            quick: false,
+            times: None,
+            range: None,
+            blast: None,
+            effects: BTreeMap::new(),
+            set: Vec::new(),
+            inflict: Vec::new(),
+        }
+    }
+
+    /// Each with the key that it stands under.
+    pub fn formulas(&self) -> impl Iterator<Item = (&'static str, &FormulaText)> {
+        let effects = self.effects.iter();
+        let effects = effects.map(|(effect, formula)| (effect.name(), formula));
+        let set = self.set.iter().map(|(_, formula)| ("set", formula));
+        let inflict = self.inflict.iter().map(|(_, formula)| ("inflict", formula));
+        effects.chain(set).chain(inflict)
+    }
+}
+
+/// A `[triggers.KEY]` table.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TriggerDefinition {
+    pub on: TriggerEvent,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub when: Option<FormulaText>,
+    /// Its key, its looks and its effects.
+    pub plays: MoveDefinition,
 }

@@ -8,12 +8,13 @@ use super::blueprint::{Blueprint, Definition, Entry, Overrides, OwnRules};
 use super::creature::{
     Creature, CreatureGroup, Inherited, Item, ItemId, Source, Template, TemplateId,
 };
+use super::foe_language::parse_foe_strategy;
 use super::key::Key;
 use super::limits::{self, MAX_NAME};
 use super::own_rules;
 use crate::input::{InputError, folded, unknown};
 use crate::rules::{
-    Bonus, LIFE_CAP, Move, Profile, Rulebook, Side, Stat, Stats, TraitGain, TraitValue,
+    Bonus, LIFE_CAP, Move, Profile, Rulebook, Side, Stat, Stats, TraitGain, TraitValue, TriggerList,
 };
 use crate::text::quoted;
 
@@ -125,6 +126,15 @@ impl Catalogue {
         gains
     }
 
+    /// The triggers that a cargo gives, in order.
+    pub fn loot_triggers(&self, cargo: &[ItemId]) -> TriggerList {
+        let mut triggers = TriggerList::default();
+        for &id in cargo {
+            triggers.add(&self.item(id).triggers);
+        }
+        triggers
+    }
+
     /// A template and its ancestors, nearest first.
     pub fn lineage(&self, id: TemplateId) -> impl Iterator<Item = &Template> {
         std::iter::successors(Some(self.template(id)), |template| {
@@ -166,7 +176,10 @@ impl Catalogue {
             .find(&key.text)
             .ok_or_else(|| key.fault(unknown("creature", &key.text, known)))?;
         let template = self.template(id);
-        let set = self.overlay(template.inherited.clone(), key, overrides, Source::Entry)?;
+        let mut set = self.overlay(template.inherited.clone(), key, overrides, Source::Entry)?;
+        if side == Side::Hero {
+            set.strategy = None;
+        }
 
         let unfit = |cause: &str| key.fault(format!("{} can't fight: {cause}", quoted(&key.text)));
         let usual = &self.usual[side as usize];
@@ -201,7 +214,9 @@ impl Catalogue {
 
     /// A stat may be left unset only if none of these moves needs it.
     fn stats_of(&self, set: &Inherited, moves: &[Move]) -> Result<Stats, String> {
-        let needs_strength = moves.iter().any(|choice| !choice.is_own());
+        let rules = set.strategy.iter().flat_map(|strategy| &strategy.rules);
+        let mut all_moves = moves.iter().copied().chain(rules.map(|rule| rule.choice));
+        let needs_strength = all_moves.any(|choice| !choice.is_own());
         let needs_charisma = self.rulebook.magick || moves.contains(&Move::Lettuce);
         let mut stats = Stats::default();
         for stat in Stat::ALL {
@@ -230,8 +245,8 @@ impl Catalogue {
             moves,
             max_life,
             traits,
-            triggers: Default::default(),
-            strategy: None,
+            triggers: set.triggers,
+            strategy: set.strategy.clone(),
         }
     }
 
@@ -257,7 +272,7 @@ impl Catalogue {
         }
         if !self.rulebook.rule_set.has_move_lists && !overrides.sets_only_stats() {
             return Err(
-                key.fault("moves, max_life and traits can be given only in a scenario that has rules of its own")
+                key.fault("moves, triggers, a strategy, max_life and traits can be given only in a scenario that has rules of its own")
             );
         }
         if let Some(max_life) = overrides.max_life {
@@ -266,6 +281,12 @@ impl Catalogue {
         }
         if let Some(keys) = &overrides.moves {
             base.moves = Some(own_rules::move_list(key, keys, &self.rulebook)?);
+        }
+        if let Some(keys) = &overrides.triggers {
+            base.triggers = own_rules::trigger_list(keys, &self.rulebook)?;
+        }
+        if let Some(text) = &overrides.strategy {
+            base.strategy = parse_foe_strategy(text, &self.rulebook)?;
         }
         for (key, value) in &overrides.traits {
             base.traits.insert(
@@ -380,9 +401,11 @@ fn item(definition: &Definition, rulebook: &Rulebook) -> Result<Item, InputError
         }
         traits.push((trait_index(key, rulebook)?, value.number));
     }
+    let trigger_keys = definition.overrides.triggers.as_deref();
     Ok(Item {
         key: definition.key.text.clone(),
         bonus: Bonus(bonus),
+        triggers: own_rules::trigger_list(trigger_keys.unwrap_or(&[]), rulebook)?,
         traits,
     })
 }

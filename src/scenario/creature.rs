@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use bevy::reflect::Reflect;
 
-use crate::rules::{Bonus, Move, Profile, Stats, TraitValue};
+use crate::rules::foe_strategy::FoeStrategy;
+use crate::rules::{Bonus, Move, Profile, Stats, TraitValue, TriggerList};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct TemplateId(pub u32);
@@ -20,6 +21,7 @@ pub(crate) struct Item {
     pub bonus: Bonus,
     /// What it adds to traits, each by its place in the rulebook.
     pub traits: Vec<(usize, i32)>,
+    pub triggers: TriggerList,
 }
 
 /// Where a creature got a stat.
@@ -37,6 +39,8 @@ pub(super) struct Inherited {
     pub cargo: Arc<[ItemId]>,
     pub max_life: Option<i32>,
     pub moves: Option<Arc<[Move]>>,
+    pub triggers: TriggerList,
+    pub strategy: Option<Arc<FoeStrategy>>,
     pub traits: BTreeMap<usize, TraitValue>,
 }
 

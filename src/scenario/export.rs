@@ -9,7 +9,7 @@ use super::key::{FormulaText, Key};
 use super::limits;
 use super::resolved::Scenario;
 use crate::input::{InputError, MAX_FILE_BYTES};
-use crate::rules::{Stat, Stats};
+use crate::rules::{Side, Stat, Stats};
 use crate::text::{json_text, quoted};
 
 impl Scenario {
@@ -83,6 +83,10 @@ impl Scenario {
             let key = string(&self.rulebook().traits[index]);
             fields.push(format!("{key} = {added}"));
         }
+        if !item.triggers.is_empty() {
+            let keys = self.rulebook().trigger_keys(&item.triggers);
+            fields.push(format!("triggers = {}", list(keys)));
+        }
         format!("\n[items.{}]\n{}\n", string(&item.key), fields.join("\n"))
     }
 
@@ -96,9 +100,31 @@ impl Scenario {
         if self.rulebook().rule_set.has_move_lists {
             fields.push(format!("max_life = {}", creature.profile.max_life));
             fields.push(format!("moves = {}", list(self.move_keys(creature))));
+            fields.extend(self.reaction_fields(creature));
             for (key, value) in self.rulebook().traits.iter().zip(&creature.profile.traits) {
                 fields.push(format!("{} = {}", string(key), string(&value.to_string())));
             }
+        }
+        fields
+    }
+
+    fn reaction_fields(&self, creature: &Creature) -> Vec<String> {
+        let rulebook = self.rulebook();
+        let profile = &creature.profile;
+        let is_free = |key: &str| rulebook.traits.iter().all(|known| known != key);
+        let mut fields = Vec::new();
+        if !rulebook.triggers.is_empty() && is_free("triggers") {
+            let keys = rulebook.trigger_keys(&profile.triggers);
+            fields.push(format!("triggers = {}", list(keys)));
+        }
+        // An empty one drops what the creature would inherit.
+        let mut foes = self.fighters_of(Side::Array);
+        if let Some(strategy) = &profile.strategy {
+            fields.push(format!("strategy = {}", string(&strategy.text(rulebook))));
+        } else if foes
+            .any(|foe| foe.template == creature.template && foe.profile.strategy.is_some())
+        {
+            fields.push("strategy = \"\"".into());
         }
         fields
     }
@@ -140,14 +166,21 @@ pub(super) fn rules_tables(rules: &OwnRules) -> String {
         text += &format!("{} = {maximum}\n", string(&key.text));
     }
     for definition in &rules.moves {
-        text += &move_table(definition);
+        text += &move_table("moves", definition);
+    }
+    for trigger in &rules.triggers {
+        text += &move_table("triggers", &trigger.plays);
+        text += &format!("on = {}\n", string(trigger.on.name()));
+        if let Some(when) = &trigger.when {
+            text += &format!("when = {}\n", string(&when.text));
+        }
     }
     text
 }
 
-fn move_table(definition: &MoveDefinition) -> String {
+fn move_table(section: &str, definition: &MoveDefinition) -> String {
     let line = |key: &str, value: &str| format!("{key} = {}\n", string(value));
-    let mut text = format!("\n[moves.{}]\n", string(&definition.key.text));
+    let mut text = format!("\n[{section}.{}]\n", string(&definition.key.text));
     if let Some(name) = &definition.name {
         text += &line("name", name);
     }
@@ -160,14 +193,20 @@ fn move_table(definition: &MoveDefinition) -> String {
     for (effect, formula) in &definition.effects {
         text += &line(effect.name(), &formula.text);
     }
-    if let Some(uses) = definition.uses {
-        text += &format!("uses = {uses}\n");
+    let numbers = [
+        ("uses", definition.uses),
+        ("cooldown", definition.cooldown),
+        ("times", definition.times),
+        ("range", definition.range),
+        ("blast", definition.blast),
+    ];
+    for (key, number) in numbers {
+        if let Some(number) = number {
+            text += &format!("{key} = {number}\n");
+        }
     }
-    if let Some(range) = definition.range {
-        text += &format!("range = {range}\n");
-    }
-    if let Some(blast) = definition.blast {
-        text += &format!("blast = {blast}\n");
+    if definition.quick {
+        text += "quick = true\n";
     }
     text += &formula_lines("set.", &definition.set);
     text += &formula_lines("inflict.", &definition.inflict);

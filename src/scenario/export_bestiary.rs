@@ -57,7 +57,15 @@ impl Scenario {
             titles.extend(["max_life", "moves"]);
             titles.extend(self.rulebook().traits.iter().map(String::as_str));
         }
+        if self.does_anyone_react() {
+            titles.extend(["triggers", "strategy"]);
+        }
         titles.into_iter().map(String::from).collect()
+    }
+
+    fn does_anyone_react(&self) -> bool {
+        let mut foes = self.array.iter().map(|group| &group.creature);
+        self.hero.profile.reacts() || foes.any(|foe| foe.profile.reacts())
     }
 
     fn differs_from_template(&self, creature: &Creature, side: Side) -> bool {
@@ -104,6 +112,12 @@ impl Scenario {
                 Some(_) => spreadsheet_safe(&value.to_string()),
                 None => value.to_string(),
             });
+        }
+        if self.does_anyone_react() {
+            let rulebook = self.rulebook();
+            let strategy = profile.strategy.as_ref();
+            row.push(rulebook.trigger_keys(&profile.triggers).join("|"));
+            row.push(strategy.map_or_else(String::new, |strategy| strategy.text(rulebook)));
         }
         Ok(row)
     }

@@ -146,6 +146,12 @@ pub(super) fn assignments(overrides: &Overrides) -> Vec<String> {
     if let Some(moves) = &overrides.moves {
         assignments.push(format!("moves = {}", key_list(moves)));
     }
+    if let Some(triggers) = &overrides.triggers {
+        assignments.push(format!("triggers = {}", key_list(triggers)));
+    }
+    if let Some(strategy) = &overrides.strategy {
+        assignments.push(format!("strategy = {}", string(&strategy.text)));
+    }
     for (key, value) in &overrides.traits {
         assignments.push(format!("{} = {}", string(&key.text), string(&value.text)));
     }

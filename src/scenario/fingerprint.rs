@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::creature::TemplateId;
 use super::lineup::{CreatureState, FoeGroup, Lineup};
-use crate::rules::{Rulebook, SaveFormat, Stat, Stats};
+use crate::rules::{Rulebook, SaveFormat, Stat, Stats, TriggerId, TriggerRule};
 
 struct Feed(Xxh3);
 
@@ -45,10 +45,42 @@ impl Feed {
             for text in rule.effects.fingerprint_texts() {
                 self.text(&text);
             }
+            let times = rule.times as i32 - 1;
+            self.unless_all_zero("timing", &[rule.cooldown, rule.is_quick.into(), times]);
+        }
+        for rule in &rulebook.triggers {
+            self.trigger(rule);
         }
     }
 
-    fn beyond_stats(&mut self, creature: &CreatureState) {
+    fn trigger(&mut self, rule: &TriggerRule) {
+        self.text(&rule.key);
+        self.text(rule.on.name());
+        self.text(
+            &rule
+                .when
+                .as_ref()
+                .map_or_else(String::new, ToString::to_string),
+        );
+        for text in rule.effects.fingerprint_texts() {
+            self.text(&text);
+        }
+    }
+
+    /// For what older fights lack, whose hashes must stay as they are.
+    fn unless_all_zero(&mut self, label: &str, numbers: &[i32]) {
+        if numbers.iter().any(|&number| number != 0) {
+            self.text(label);
+            self.numbers(numbers.iter().copied());
+        }
+    }
+
+    fn trigger_list(&mut self, label: &str, ids: &[TriggerId]) {
+        let numbers: Vec<i32> = ids.iter().map(|id| i32::from(id.0) + 1).collect();
+        self.unless_all_zero(label, &numbers);
+    }
+
+    fn beyond_stats(&mut self, creature: &CreatureState, rulebook: &Rulebook) {
         let CreatureState {
             vitals,
             profile,
@@ -63,11 +95,21 @@ impl Feed {
             *start_life,
             *place as i32,
         ]);
-        self.numbers(vitals.counters.values.into_iter().take(4));
-        self.numbers(vitals.counters.uses);
+        let counters = vitals.counters;
+        let (first_counters, more_counters) = counters.values.split_at(4);
+        self.numbers(first_counters.iter().copied());
+        self.numbers(counters.uses);
         self.numbers(profile.moves.iter().map(|id| id.0.into()).chain([-1]));
         for value in &profile.traits {
             self.text(&value.to_string());
+        }
+
+        self.unless_all_zero("counters", more_counters);
+        self.unless_all_zero("cooldowns", &counters.cooldowns);
+        self.unless_all_zero("turn", &[counters.holds_guard, counters.intent]);
+        self.trigger_list("triggers", &profile.triggers);
+        if let Some(strategy) = &profile.strategy {
+            self.text(&strategy.text(rulebook));
         }
     }
 }
@@ -90,9 +132,10 @@ pub(super) fn of<'a>(lineup: &Lineup, key: impl Fn(TemplateId) -> &'a str) -> u6
     }
     if lineup.rulebook.rule_set.save_format == SaveFormat::Keys {
         feed.rulebook(&lineup.rulebook);
-        feed.beyond_stats(&lineup.hero);
+        feed.beyond_stats(&lineup.hero, &lineup.rulebook);
         for foe_group in &lineup.foe_groups {
-            feed.beyond_stats(&foe_group.foe);
+            feed.beyond_stats(&foe_group.foe, &lineup.rulebook);
+            feed.trigger_list("loot", &foe_group.triggers);
             feed.numbers(foe_group.gains.iter().flat_map(|gain| gain.words()));
             feed.numbers([foe_group.count as i32]);
         }

@@ -3,17 +3,16 @@
 use std::collections::HashSet;
 
 use super::blueprint::Overrides;
-use super::creature::Creature;
 use super::resolved::Scenario;
 use crate::input::{InputError, Spot};
 use crate::rules::formula::{Formula, MAX_DICE, MAX_LENGTH, Whose};
-use crate::rules::{Move, TraitValue};
+use crate::rules::{Move, Side, TraitValue, TriggerRule};
 use crate::text::{grouped, quoted};
 
 /// A creature or a template, as far as its formulas go.
 struct MoveUser<'a> {
     name: &'a str,
-    moves: &'a [Move],
+    moves: Vec<Move>,
     traits: Vec<FormulaSize>,
 }
 
@@ -75,17 +74,12 @@ impl Scenario {
             formula.check_not_a_range(&key.text)?;
         }
 
-        for definition in &rules.moves {
-            let effects = definition
-                .effects
-                .iter()
-                .map(|(effect, formula)| (effect.name(), formula));
-            let set = definition.set.iter().map(|(_, formula)| ("set", formula));
-            let inflict = definition
-                .inflict
-                .iter()
-                .map(|(_, formula)| ("inflict", formula));
-            for (field, formula) in effects.chain(set).chain(inflict) {
+        let moves = rules.moves.iter().map(|definition| (definition, None));
+        let triggers = rules.triggers.iter();
+        let triggers = triggers.map(|trigger| (&trigger.plays, trigger.when.as_ref()));
+        for (definition, when) in moves.chain(triggers) {
+            let when = when.map(|formula| ("when", formula));
+            for (field, formula) in definition.formulas().chain(when) {
                 formula
                     .check_not_a_range(&format!("{field} of {}", quoted(&definition.key.text)))?;
             }
@@ -120,7 +114,7 @@ impl Scenario {
         }
 
         for user in &users {
-            for &choice in user.moves {
+            for &choice in &user.moves {
                 let rule = self.rulebook().rule(choice);
                 let size = |formula| FormulaSize::of(formula, [&user.traits, &largest]);
                 let Some(excess) = rule
@@ -144,6 +138,22 @@ impl Scenario {
                 )));
             }
         }
+
+        // Loot may give a trigger to anyone.
+        for definition in &rules.triggers {
+            let key = &definition.plays.key;
+            let triggers = self.rulebook().triggers.iter();
+            let own = triggers.filter(|rule| rule.key == key.text);
+            let mut formulas = own.flat_map(TriggerRule::formulas);
+            let excess =
+                formulas.find_map(|formula| FormulaSize::of(formula, [&largest; 2]).excess());
+            if let Some(excess) = excess {
+                return Err(key.fault(format!(
+                    "with its traits filled in, a formula of {} {excess}",
+                    quoted(&key.text)
+                )));
+            }
+        }
         Ok(())
     }
 
@@ -152,11 +162,14 @@ impl Scenario {
     fn move_users(&self) -> Vec<MoveUser<'_>> {
         let mut users = Vec::new();
         let mut seen = HashSet::new();
-        for creature in self.everyone_who_fights() {
+        for creature in [Side::Array, Side::Hero]
+            .into_iter()
+            .flat_map(|side| self.fighters_of(side))
+        {
             if seen.insert(&creature.profile) {
                 users.push(MoveUser {
                     name: &creature.name,
-                    moves: &creature.profile.moves,
+                    moves: creature.profile.all_moves().collect(),
                     traits: creature
                         .profile
                         .traits
@@ -181,19 +194,11 @@ impl Scenario {
                 });
                 users.push(MoveUser {
                     name: &template.name,
-                    moves,
+                    moves: moves.to_vec(),
                     traits: traits.map(FormulaSize::of_trait).collect(),
                 });
             }
         }
         users
-    }
-
-    fn everyone_who_fights(&self) -> impl Iterator<Item = &Creature> {
-        let regiments = self.armies.iter().flat_map(|armies| armies.all());
-        let groups = regiments
-            .flat_map(|(_, regiment)| &regiment.groups)
-            .chain(&self.array);
-        groups.map(|group| &group.creature).chain([&self.hero])
     }
 }

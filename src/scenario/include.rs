@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use toml::de::DeTable;
 
 use super::bestiary::Mapping;
-use super::blueprint::{Blueprint, Definition, MoveDefinition, OwnRules, anchor_portraits};
+use super::blueprint::{
+    Blueprint, Definition, MoveDefinition, OwnRules, TriggerDefinition, anchor_portraits,
+};
 use super::expectation::Expectation;
 use super::key::Key;
 use super::limits::MAX_INCLUDES;
@@ -86,6 +88,7 @@ fn join_rules(files: &[ParsedFile]) -> Result<Option<OwnRules>, InputError> {
         file.join("trait", &mut rules.traits, own.traits)?;
         file.join("counter", &mut rules.counters, own.counters)?;
         file.join("move", &mut rules.moves, own.moves)?;
+        file.join("trigger", &mut rules.triggers, own.triggers)?;
         if let Some(switches) = file.table.get("rules") {
             file.reader.switches(rules, switches)?;
         }
@@ -305,6 +308,12 @@ impl<T: PartialEq> KeyedDefinition for (Key, T) {
 impl KeyedDefinition for MoveDefinition {
     fn key(&self) -> &Key {
         &self.key
+    }
+}
+
+impl KeyedDefinition for TriggerDefinition {
+    fn key(&self) -> &Key {
+        &self.plays.key
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::rules::{LIFE_CAP, MAX_TRAIT, MAX_USES};
+use crate::rules::{LIFE_CAP, MAX_BLOWS, MAX_COOLDOWN, MAX_TRAIT, MAX_USES};
 use crate::text::grouped;
 
 pub(crate) const MAX_ARRAY: u32 = 1_000_000;
@@ -12,6 +12,7 @@ pub(crate) const MAX_NAME: usize = 200;
 pub(crate) const MAX_STORY: usize = 1_000;
 pub(crate) const MAX_CHAIN: usize = 64;
 pub(crate) const MAX_MOVES: usize = 256;
+pub(crate) const MAX_TRIGGER_RULES: usize = 256;
 pub(crate) const MAX_TRAITS: usize = 32;
 pub(crate) const MAX_PATTERN: usize = 32;
 pub(crate) const MAX_COUNT: i32 = 255;
@@ -110,6 +111,14 @@ pub(crate) fn check_array(creatures: u64, cargo: u64) -> Result<(), String> {
 
 pub(crate) fn check_uses(uses: i64) -> Result<i32, String> {
     within("uses", uses, 1..=MAX_USES)
+}
+
+pub(crate) fn check_cooldown(cooldown: i64) -> Result<i32, String> {
+    within("cooldown", cooldown, 1..=MAX_COOLDOWN)
+}
+
+pub(crate) fn check_times(times: i64) -> Result<i32, String> {
+    within("times", times, 1..=MAX_BLOWS as i32)
 }
 
 pub(crate) fn check_range(range: i64) -> Result<u32, String> {

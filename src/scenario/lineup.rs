@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::creature::TemplateId;
+use crate::rules::exchange::Pairing;
 use crate::rules::outcomes::Attempt;
 use crate::rules::{
     Bonus, Move, Profile, Rulebook, Side, Stats, TraitGain, TraitValue, TriggerList, Vitals,
@@ -68,8 +69,7 @@ impl FoeGroup {
 
     /// Adds its loot to the hero's triggers.
     pub fn add_triggers(&self, triggers: &mut TriggerList) {
-        let has_room = triggers.add(&self.triggers);
-        debug_assert!(has_room, "a scenario whose loot has too many is refused");
+        triggers.add(&self.triggers);
     }
 
     pub fn classic_foe(&self) -> StageFoe {
@@ -103,37 +103,17 @@ pub(crate) struct Encounter {
 }
 
 impl Encounter {
-    /// One side's move on the other, with both as given.
-    pub fn attempt<'a>(
-        &'a self,
-        rulebook: &'a Rulebook,
-        side: Side,
-        id: Move,
-        user_and_target: [&'a Vitals<i32>; 2],
-    ) -> Attempt<'a> {
-        let [user, target] = user_and_target;
-        let profiles = [&self.hero.profile, &self.foe_group.foe.profile];
-        let [own, other] = [side, side.other()].map(|side| profiles[side as usize]);
-        Attempt {
+    pub fn pairing<'a>(&'a self, rulebook: &'a Rulebook) -> Pairing<'a> {
+        Pairing {
             rulebook,
-            side,
-            id,
-            moves: &own.moves,
-            user,
-            target,
-            traits: [&own.traits, &other.traits],
+            profiles: [&self.hero.profile, &self.foe_group.foe.profile],
         }
     }
 
-    /// The same, with both as they meet.
+    /// One side's move on the other, with both as they meet.
     pub fn opening<'a>(&'a self, rulebook: &'a Rulebook, side: Side, id: Move) -> Attempt<'a> {
         let vitals = [&self.hero.vitals, &self.foe_group.foe.vitals];
-        self.attempt(
-            rulebook,
-            side,
-            id,
-            [side, side.other()].map(|side| vitals[side as usize]),
-        )
+        self.pairing(rulebook).attempt(side, id, vitals)
     }
 }
 
@@ -225,6 +205,7 @@ impl Lineup {
             let stats = creature.vitals.stats();
             let profile = &creature.profile;
             profile.has_usual_moves()
+                && !profile.reacts()
                 && creature.vitals == Vitals::of(&stats)
                 && profile
                     .check(&stats, creature.vitals.max_life, side)

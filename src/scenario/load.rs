@@ -103,6 +103,9 @@ pub(super) fn from_text(
     let scenario = declared.and_then(|declared| {
         let scenario = join(declared, &mut sources, &warnings)?;
         scenario.check_written_formulas()?;
+        for warning in scenario.idle_reactions() {
+            warnings.add(warning);
+        }
         Ok(scenario)
     });
     let scenario = scenario.map_err(|error| sources.locate(error))?;

@@ -47,8 +47,8 @@ fn unfit_for_turns<'a, 'c>(
     blueprint: &'a Blueprint,
     rulebook: &Rulebook,
 ) -> Option<(&'a Key, String)> {
-    let moves = creatures.flat_map(|creature| creature.profile.moves.iter());
-    let mut rules = moves.map(|&choice| rulebook.rule(choice));
+    let moves = creatures.flat_map(|creature| creature.profile.all_moves());
+    let mut rules = moves.map(|choice| rulebook.rule(choice));
     let rule = rules.find(|rule| rule.range > 1 || rule.blast > 0)?;
 
     let definitions = blueprint.rules.iter().flat_map(|rules| &rules.moves);
@@ -68,7 +68,7 @@ fn unfit_for_turns<'a, 'c>(
 /// When blows land together a foe spends uses too, and keeps count of as many moves as a hero.
 fn check_uses_of_foes(regiment: &Regiment, rulebook: &Rulebook) -> Result<(), InputError> {
     for group in &regiment.groups {
-        let moves = group.creature.profile.moves.iter().copied();
+        let moves = group.creature.profile.all_moves();
         let scarce: BTreeSet<Move> = moves
             .filter(|&choice| rulebook.rule(choice).uses.is_some())
             .collect();

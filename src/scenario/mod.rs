@@ -14,8 +14,10 @@ mod export;
 mod export_bestiary;
 mod export_war;
 mod fingerprint;
+mod foe_language;
 mod formula_checks;
 mod ground;
+mod idle_reactions;
 mod include;
 mod join;
 mod key;
@@ -30,6 +32,7 @@ mod orders;
 mod own_rules;
 #[cfg(feature = "gui")]
 mod placing;
+pub(crate) mod priority_list;
 pub(crate) mod reserved;
 mod resolve;
 mod resolve_war;

@@ -1,16 +1,18 @@
-//! Checks a file's moves, traits and counters, and makes a rulebook of them.
+//! Checks a file's moves, triggers, traits and counters, and makes a rulebook of them.
 
 use std::sync::Arc;
 
-use super::blueprint::{MoveDefinition, OwnRules};
+use super::blueprint::{MoveDefinition, OwnRules, TriggerDefinition};
 use super::key::{FormulaText, Key};
-use super::limits::{self, MAX_MOVES, MAX_NAME, MAX_PATTERN, MAX_STORY, MAX_TRAITS};
-use super::reserved::{Kind, check_keys};
+use super::limits::{
+    self, MAX_MOVES, MAX_NAME, MAX_PATTERN, MAX_STORY, MAX_TRAITS, MAX_TRIGGER_RULES,
+};
+use super::reserved::{Kind, check_form, check_keys};
 use crate::input::{InputError, unknown};
 use crate::rules::formula::{Formula, Vocabulary, Whose};
 use crate::rules::{
-    Counter, Effect, Effects, Icon, MAX_COUNTERS, MAX_HERO_MOVES, Move, MoveRule, RuleSet,
-    Rulebook, Side, TraitValue,
+    Counter, Effect, Effects, Icon, MAX_COUNTERS, MAX_HERO_MOVES, MAX_TRIGGERS, Move, MoveRule,
+    RuleSet, Rulebook, Side, TraitValue, TriggerEvent, TriggerId, TriggerList, TriggerRule,
 };
 use crate::text::quoted;
 
@@ -39,6 +41,12 @@ pub(super) fn rulebook(rules: &OwnRules) -> Result<(Rulebook, Vec<TraitValue>), 
         Kind::Move,
         MAX_MOVES,
     )?;
+    let triggers = by_key(
+        &rules.triggers,
+        |definition| &definition.plays.key,
+        Kind::Trigger,
+        MAX_TRIGGER_RULES,
+    )?;
     let mut keys = Vec::new();
     keys.extend(rules.traits.iter().map(|(key, _)| (Kind::Trait, key)));
     keys.extend(rules.counters.iter().map(|(key, _)| (Kind::Counter, key)));
@@ -58,7 +66,11 @@ pub(super) fn rulebook(rules: &OwnRules) -> Result<(Rulebook, Vec<TraitValue>), 
         });
     }
     for definition in moves {
-        rulebook.moves.push(move_rule(definition, &rulebook)?);
+        let reader = FormulaReader::new(definition, &rulebook);
+        rulebook.moves.push(move_rule(&reader)?);
+    }
+    for definition in triggers {
+        rulebook.triggers.push(trigger_rule(definition, &rulebook)?);
     }
     let defaults = traits.iter().map(|(key, value)| trait_value(key, value));
     Ok((rulebook, defaults.collect::<Result<_, _>>()?))
@@ -77,9 +89,33 @@ pub(super) fn trait_value(key: &Key, value: &FormulaText) -> Result<TraitValue, 
     Ok(TraitValue { dice: None, number })
 }
 
-fn move_rule(definition: &MoveDefinition, rulebook: &Rulebook) -> Result<MoveRule, InputError> {
+fn trigger_rule(
+    definition: &TriggerDefinition,
+    rulebook: &Rulebook,
+) -> Result<TriggerRule, InputError> {
+    check_form(Kind::Trigger, &definition.plays.key)?;
+    let reader = FormulaReader {
+        follows_blow: definition.on != TriggerEvent::Turn,
+        ..FormulaReader::new(&definition.plays, rulebook)
+    };
+    let when = definition.when.as_ref();
+    let when = when.map(|when| reader.parse(when, "when", Whose::User));
+    let plays = move_rule(&reader)?;
+    Ok(TriggerRule {
+        key: plays.key,
+        name: plays.name,
+        icon: plays.icon,
+        says: plays.says,
+        on: definition.on,
+        when: when.transpose()?,
+        effects: plays.effects,
+    })
+}
+
+fn move_rule(reader: &FormulaReader) -> Result<MoveRule, InputError> {
+    let definition = reader.definition;
     let key = &definition.key;
-    let effects = FormulaReader::new(definition, rulebook).effects()?;
+    let effects = reader.effects()?;
     let fault = |cause: String| key.fault(cause);
     if let Some(name) = &definition.name {
         limits::check_length("name", name, MAX_NAME).map_err(fault)?;
@@ -88,6 +124,8 @@ fn move_rule(definition: &MoveDefinition, rulebook: &Rulebook) -> Result<MoveRul
         limits::check_length("says", says, MAX_STORY).map_err(fault)?;
     }
     let uses = definition.uses.map(limits::check_uses).transpose();
+    let cooldown = definition.cooldown.map_or(Ok(0), limits::check_cooldown);
+    let times = definition.times.map_or(Ok(1), limits::check_times);
     let range = definition.range.map_or(Ok(1), limits::check_range);
     let blast = definition.blast.map_or(Ok(0), limits::check_blast);
     Ok(MoveRule {
@@ -96,18 +134,22 @@ fn move_rule(definition: &MoveDefinition, rulebook: &Rulebook) -> Result<MoveRul
         icon: definition.icon.unwrap_or_else(|| Icon::fitting(&effects)),
         says: definition.says.clone(),
         uses: uses.map_err(fault)?,
+        cooldown: cooldown.map_err(fault)?,
+        is_quick: definition.quick,
+        times: times.map_err(fault)? as usize,
         range: range.map_err(fault)?,
         blast: blast.map_err(fault)?,
         effects,
     })
 }
 
-/// Reads the formulas of one move.
+/// Reads the formulas of one move or trigger.
 struct FormulaReader<'a> {
     definition: &'a MoveDefinition,
     rulebook: &'a Rulebook,
     traits: Vec<&'a str>,
     counters: Vec<&'a str>,
+    follows_blow: bool,
 }
 
 impl<'a> FormulaReader<'a> {
@@ -121,6 +163,7 @@ impl<'a> FormulaReader<'a> {
                 .iter()
                 .map(|counter| counter.key.as_str())
                 .collect(),
+            follows_blow: false,
         }
     }
 
@@ -172,7 +215,8 @@ impl<'a> FormulaReader<'a> {
         let vocabulary = Vocabulary {
             traits: &self.traits,
             counters: &self.counters,
-            life: Some(acts_on),
+            has_names: true,
+            follows_blow: self.follows_blow,
             no_check,
         };
         let what = format!("{field} of {}", quoted(&self.definition.key.text));
@@ -202,6 +246,42 @@ pub(super) fn move_list(
     keys.iter().map(find).collect()
 }
 
+/// A creature's or an item's `triggers`.
+pub(super) fn trigger_list(keys: &[Key], rulebook: &Rulebook) -> Result<TriggerList, InputError> {
+    if let Some(extra) = keys.get(MAX_TRIGGERS) {
+        let count = keys.len();
+        return Err(extra.fault(format!(
+            "triggers lists at most {MAX_TRIGGERS}, not {count}"
+        )));
+    }
+    let known = || rulebook.triggers.iter().map(|rule| rule.key.as_str());
+    let mut list = TriggerList::default();
+    for key in keys {
+        let Some(index) = known().position(|known| known == key.text) else {
+            return Err(key.fault(unknown("trigger", &key.text, known())));
+        };
+        let id = TriggerId(index as u16);
+        if list.contains(&id) {
+            return Err(key.fault(format!(
+                "the trigger {} is listed twice; for twice the effect, define a second one",
+                quoted(&key.text)
+            )));
+        }
+        list.add(&[id]);
+    }
+    Ok(list)
+}
+
+pub(super) fn check_foe_can_play(choice: Move) -> Result<(), String> {
+    if choice.is_built_in_for_hero() {
+        let retaliate = Rulebook::RETALIATE;
+        return Err(format!(
+            "{choice} is a hero's move; a foe has {retaliate}, or the file's own"
+        ));
+    }
+    Ok(())
+}
+
 /// The list as a creature of this side plays it, or why it can't.
 pub(super) fn moves_for(
     side: Side,
@@ -209,13 +289,8 @@ pub(super) fn moves_for(
     rulebook: &Rulebook,
 ) -> Result<Arc<[Move]>, String> {
     if side == Side::Array {
-        return match listed.iter().find(|id| id.is_built_in_for_hero()) {
-            Some(choice) => Err(format!(
-                "{choice} is a hero's move; a foe has {}, or the file's own",
-                Rulebook::RETALIATE
-            )),
-            None => Ok(listed.clone()),
-        };
+        listed.iter().copied().try_for_each(check_foe_can_play)?;
+        return Ok(listed.clone());
     }
     let mut moves = Vec::new();
     for &choice in listed.iter() {
@@ -235,7 +310,7 @@ pub(super) fn moves_for(
         ))
     } else if !moves.iter().any(|&id| rulebook.is_free(id)) {
         Err(
-            "a hero needs a move that it can always play: one without uses, and not the bomb"
+            "a hero needs a move that it can always play: one without uses, cooldown or quick, and not the bomb"
                 .into(),
         )
     } else {

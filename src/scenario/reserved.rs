@@ -34,6 +34,7 @@ pub(super) enum Kind {
     Move,
     Trait,
     Counter,
+    Trigger,
 }
 
 impl Kind {
@@ -42,6 +43,7 @@ impl Kind {
             Self::Move => "move",
             Self::Trait => "trait",
             Self::Counter => "counter",
+            Self::Trigger => "trigger",
         }
     }
 }
@@ -70,7 +72,6 @@ pub(crate) fn meaning(word: &str) -> Option<&'static str> {
 pub(super) fn check_keys(keys: &[(Kind, &Key)]) -> Result<(), InputError> {
     let words: Vec<String> = keys.iter().map(|(_, key)| folded(&key.text)).collect();
     for (index, &(kind, key)) in keys.iter().enumerate() {
-        limits::check_length("a key", &key.text, MAX_NAME).map_err(|cause| key.fault(cause))?;
         check_form(kind, key)?;
         if let Some(other) = other_meaning(index, keys, &words) {
             let noun = kind.name();
@@ -85,8 +86,11 @@ pub(super) fn check_keys(keys: &[(Kind, &Key)]) -> Result<(), InputError> {
     Ok(())
 }
 
-fn check_form(kind: Kind, key: &Key) -> Result<(), InputError> {
+/// No formula or strategy names a trigger, so its key may be any word, even a move's or a trait's.
+pub(super) fn check_form(kind: Kind, key: &Key) -> Result<(), InputError> {
     const FORM: &str = "letters, digits and _, and can't start with a digit";
+
+    limits::check_length("a key", &key.text, MAX_NAME).map_err(|cause| key.fault(cause))?;
     // Dice get a better message from `other_meaning`.
     if is_identifier(&key.text) || is_dice(&key.text) {
         return Ok(());

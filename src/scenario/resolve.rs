@@ -1,5 +1,6 @@
 //! Checks a blueprint, and makes a scenario of it. Files, saves and variations all come this way.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::armies::Armies;
@@ -10,7 +11,7 @@ use super::limits::{self, MAX_NAME, MAX_STORY};
 use super::resolve_war::resolve_war;
 use super::resolved::Scenario;
 use crate::input::InputError;
-use crate::rules::Side;
+use crate::rules::{MAX_TRIGGERS, Side, TriggerId};
 use crate::text::quoted;
 
 impl Scenario {
@@ -32,7 +33,8 @@ impl Scenario {
             Some(war) => Some(resolve_war(war, &blueprint, &catalogue)?),
             None => None,
         };
-        Ok(Scenario {
+        let mut scenario = Scenario {
+            has_reactions: catalogue.rulebook.has_reactions(),
             blueprint,
             catalogue,
             hero,
@@ -45,7 +47,41 @@ impl Scenario {
             expectations: Vec::new(),
             war_expectations: Vec::new(),
             settings: Vec::new(),
-        })
+        };
+        scenario.has_reactions |= scenario.has_foe_strategy();
+        scenario.check_room_for_triggers()?;
+        Ok(scenario)
+    }
+
+    fn has_foe_strategy(&self) -> bool {
+        let mut templates = self.catalogue.templates.iter();
+        let mut foes = self.fighters_of(Side::Array);
+        templates.any(|template| template.inherited.strategy.is_some())
+            || foes.any(|foe| foe.profile.strategy.is_some())
+    }
+
+    /// Refuses loot that could give a hero more triggers than it can hold.
+    fn check_room_for_triggers(&self) -> Result<(), InputError> {
+        if self.rulebook().triggers.len() <= MAX_TRIGGERS {
+            return Ok(());
+        }
+        let cargo = self.fighters_of(Side::Array).flat_map(|foe| &*foe.cargo);
+        let dropped: BTreeSet<u32> = cargo.map(|item| item.0).collect();
+        for hero in self.fighters_of(Side::Hero) {
+            let mut held: BTreeSet<TriggerId> = hero.profile.triggers.iter().copied().collect();
+            for &item in &dropped {
+                held.extend(&*self.catalogue.items[item as usize].triggers);
+                if held.len() > MAX_TRIGGERS {
+                    let key = &self.blueprint.items[item as usize].key;
+                    return Err(key.fault(format!(
+                        "with {} and the other loot, {} could have more than {MAX_TRIGGERS} triggers; take some off it, or off the items",
+                        quoted(&key.text),
+                        quoted(&hero.name)
+                    )));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The scenario of a changed blueprint, which remembers this one's files, expectations and settings.

@@ -13,7 +13,7 @@ use super::key::Key;
 use super::lineup::{CreatureState, FoeGroup, Lineup};
 use super::setting::Setting;
 use crate::input::InputError;
-use crate::rules::{Move, Rulebook};
+use crate::rules::{Move, Rulebook, Side, TriggerList};
 
 /// A hero and the array that it faces, checked against every limit.
 #[derive(Clone, Debug)]
@@ -24,6 +24,8 @@ pub struct Scenario {
     pub(crate) array: Vec<CreatureGroup>,
     /// Its `[war]` table.
     pub(crate) armies: Option<Armies>,
+    /// Whether its rules [have any](Rulebook::has_reactions), or a creature has a strategy.
+    pub(crate) has_reactions: bool,
 
     pub(super) warnings: Vec<String>,
     /// The scenario's file, those that it includes and its bestiary, if it came from them.
@@ -164,9 +166,30 @@ impl Scenario {
             kind: creature.template,
             loot: self.catalogue.loot(&creature.cargo),
             gains: self.catalogue.trait_gains(&creature.cargo).into(),
-            triggers: Default::default(),
+            triggers: self.catalogue.loot_triggers(&creature.cargo),
             count,
         }
+    }
+
+    /// Everyone who fights on a side, in its duel or in its war.
+    pub(super) fn fighters_of(&self, side: Side) -> impl Iterator<Item = &Creature> {
+        let armies = self.armies.iter();
+        let regiments = armies.flat_map(move |armies| &armies.regiments[side as usize]);
+        let (hero, array) = match side {
+            Side::Hero => (Some(&self.hero), &[][..]),
+            Side::Array => (None, &self.array[..]),
+        };
+        let groups = regiments.flat_map(|regiment| &regiment.groups).chain(array);
+        groups.map(|group| &group.creature).chain(hero)
+    }
+
+    /// Every trigger that a hero could come by.
+    pub(crate) fn all_loot_triggers(&self) -> TriggerList {
+        let mut triggers = TriggerList::default();
+        for foe in self.fighters_of(Side::Array) {
+            triggers.add(&self.catalogue.loot_triggers(&foe.cargo));
+        }
+        triggers
     }
 
     pub(crate) fn array_len(&self) -> usize {

@@ -9,11 +9,14 @@ use super::limits::{
     MAX_ARRAY, MAX_BLAST, MAX_CARGO, MAX_COLUMN, MAX_COUNT, MAX_CREATURES, MAX_EXPECTATIONS,
     MAX_FIELD_SIDE, MAX_GROUND_KINDS, MAX_INCLUDES, MAX_KEY_COLUMNS, MAX_MORALE, MAX_MOVES,
     MAX_NAME, MAX_PACE, MAX_PATTERN, MAX_RANGE, MAX_REGIMENTS, MAX_SLOW, MAX_STORY, MAX_TICKS,
-    MAX_TRAITS, SPEEDS,
+    MAX_TRAITS, MAX_TRIGGER_RULES, SPEEDS,
 };
 use super::terrain::Direction;
 use crate::rules::formula::MAX_LENGTH;
-use crate::rules::{Effect, Icon, LIFE_CAP, MAX_COUNTERS, MAX_TRAIT, MAX_USES, Side, Stat};
+use crate::rules::{
+    Effect, Icon, LIFE_CAP, MAX_BLOWS, MAX_COOLDOWN, MAX_COUNTERS, MAX_TRAIT, MAX_TRIGGERS,
+    MAX_USES, Side, Stat, TriggerEvent,
+};
 
 pub(crate) fn json_schema() -> Value {
     let key = text(MAX_NAME, "A creature's key.");
@@ -43,6 +46,7 @@ pub(crate) fn json_schema() -> Value {
             "traits": keyed(MAX_TRAITS, trait_default, "Stats of your own."),
             "counters": keyed(MAX_COUNTERS, counter_maximum, "Numbers that moves change."),
             "moves": keyed(MAX_MOVES, own_move(), "Moves of your own."),
+            "triggers": keyed(MAX_TRIGGER_RULES, trigger(), "Rules that react to a blow, or to the end of a turn."),
             "war": war(),
         },
         // A schema can't know a file's traits, so other keys are allowed just where there may be some.
@@ -74,11 +78,27 @@ fn creature() -> Value {
         move_key,
         "A hero's choices, or a foe's pattern.",
     );
+    keys["triggers"] = or_trait(trigger_keys(
+        "Its triggers, in the order in which they run.",
+    ));
+    keys["strategy"] = or_trait(string(
+        "Rules that choose a foe's next move, before its moves do.",
+    ));
     for stat in Stat::ALL {
         let limits = stat.limits();
         keys[stat.name()] = number(*limits.start(), *limits.end(), about(stat));
     }
     keys
+}
+
+fn trigger_keys(about: &str) -> Value {
+    list(0, MAX_TRIGGERS, text(MAX_NAME, "A trigger's key."), about)
+}
+
+/// For a key that a file's own trait may have instead.
+fn or_trait(usual: Value) -> Value {
+    let about = usual["description"].clone();
+    json!({ "anyOf": [usual, formula("A trait's value.")], "description": about })
 }
 
 fn array_entry() -> Value {
@@ -99,7 +119,7 @@ fn template() -> Value {
 }
 
 fn item() -> Value {
-    let mut keys = json!({});
+    let mut keys = json!({ "triggers": or_trait(trigger_keys("Added to the hero's.")) });
     for stat in Stat::BOOSTED {
         keys[stat.name()] = number(0, *stat.limits().end(), "Added to the hero's.");
     }
@@ -113,22 +133,57 @@ fn switches() -> Value {
     }))
 }
 
-fn own_move() -> Value {
+/// The keys that a move and a trigger share.
+fn effects() -> Value {
     let counters = |about: &str| keyed(MAX_COUNTERS, formula("The counter's new value."), about);
     let mut keys = json!({
         "name": text(MAX_NAME, "The shown name."),
         "icon": { "enum": Icon::ALL.map(Icon::name), "description": "The picture on its card." },
         "says": text(MAX_STORY, "A line of narration. {user} and {target} stand for the two names."),
-        "uses": number(1, MAX_USES, "How often a hero can play it in a fight."),
-        "range": number(1, MAX_RANGE, "How many cells it reaches in a war. 1, which is contact, by default."),
-        "blast": number(1, MAX_BLAST, "In a war, other enemies within so many cells of the target are struck too."),
         "set": counters("Sets the user's counters."),
         "inflict": counters("Sets the opponent's counters."),
     });
     for effect in Effect::ALL {
         keys[effect.name()] = formula(effect.description());
     }
+    keys
+}
+
+fn own_move() -> Value {
+    let mut keys = effects();
+    keys["uses"] = number(1, MAX_USES, "How often a hero can play it in a fight.");
+    keys["cooldown"] = number(
+        1,
+        MAX_COOLDOWN,
+        "The whole turns after this one for which a hero can't choose it.",
+    );
+    keys["quick"] = switch(false, "Whether the hero moves again before the foe acts.");
+    keys["times"] = number(
+        1,
+        MAX_BLOWS as i32,
+        "Its blows, each with rolls of its own.",
+    );
+    keys["range"] = number(
+        1,
+        MAX_RANGE,
+        "How many cells it reaches in a war. 1, which is contact, by default.",
+    );
+    keys["blast"] = number(
+        1,
+        MAX_BLAST,
+        "In a war, other enemies within so many cells of the target are struck too.",
+    );
     table(keys)
+}
+
+fn trigger() -> Value {
+    let mut keys = effects();
+    keys["on"] = json!({
+        "enum": TriggerEvent::ALL.map(TriggerEvent::name),
+        "description": "After a blow of its owner's lands, after one lands on its owner, or as a whole turn ends.",
+    });
+    keys["when"] = formula("It fires only where this is not 0.");
+    requiring(&["on"], table(keys))
 }
 
 fn include() -> Value {

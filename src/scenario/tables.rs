@@ -15,6 +15,9 @@ impl Scenario {
         if rulebook.rule_set.has_move_lists {
             titles.push("moves");
         }
+        if !rulebook.triggers.is_empty() {
+            titles.push("triggers");
+        }
         titles.push("cargo");
 
         let mut rows = vec![self.creature_row("hero".into(), &self.hero)];
@@ -27,7 +30,7 @@ impl Scenario {
             }
             rows.push(self.creature_row(place, &group.creature));
         }
-        let align = format!("><>>>>>{}<<", ">".repeat(rulebook.traits.len()));
+        let align = format!("><>>>>>{}<<<", ">".repeat(rulebook.traits.len()));
         Table::new("Fighters", &align, &titles, rows)
     }
 
@@ -39,6 +42,10 @@ impl Scenario {
         }
         if self.rulebook().rule_set.has_move_lists {
             row.push(shortened(&self.move_keys(creature).join(", "), 80));
+        }
+        if !self.rulebook().triggers.is_empty() {
+            let keys = self.rulebook().trigger_keys(&creature.profile.triggers);
+            row.push(shortened(&keys.join(", "), 80));
         }
         let cargo: Vec<&str> = self.catalogue.cargo_keys(&creature.cargo).collect();
         row.push(shortened(&cargo.join(", "), 80));
@@ -76,7 +83,9 @@ impl Scenario {
                 let sign = if added > 0 { "+" } else { "" };
                 format!("{sign}{} {key}", grouped(added))
             };
-            let gains: Vec<String> = self.gains(item).map(signed).collect();
+            let mut gains: Vec<String> = self.gains(item).map(signed).collect();
+            let triggers = self.rulebook().trigger_keys(&item.triggers).into_iter();
+            gains.extend(triggers.map(|key| format!("the trigger {key}")));
             let gains = if gains.is_empty() {
                 "nothing".into()
             } else {

@@ -1,12 +1,10 @@
 //! One test of a rule, such as `life < 50%`.
 
 use super::situation::{ConditionSubject, Situation};
-use crate::rules::formula::{Comparison, PARTS_OF_A_WHOLE};
+use crate::rules::formula::Comparison;
 use crate::rules::{Move, Number, Side};
+use crate::scenario::priority_list::share_text;
 use crate::scenario::{Scenario, TemplateId};
-
-/// A share is kept as a whole number, of so many parts to a percent.
-pub(super) const PARTS_PER_PERCENT: i64 = PARTS_OF_A_WHOLE as i64 / 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Condition {
@@ -14,7 +12,7 @@ pub(super) struct Condition {
     pub comparison: Comparison,
     /// A number, a share, a template's id or a move's, as the subject has it.
     pub value: i64,
-    /// Whether the value is a share of the starting life. See [`PARTS_PER_PERCENT`].
+    /// Whether the value is a share of the starting life, in parts of a whole.
     pub is_share: bool,
 }
 
@@ -76,7 +74,7 @@ impl Condition {
                 quoted_if_needed(&scenario.catalogue.templates[self.value as usize].key)
             }
             ConditionSubject::Intent => rulebook.moves[self.value as usize].key.clone(),
-            _ if self.is_share => format!("{}%", self.value as f64 / PARTS_PER_PERCENT as f64),
+            _ if self.is_share => share_text(self.value),
             _ => self.value.to_string(),
         };
         let subject = self.subject.name(rulebook);

@@ -1,7 +1,4 @@
 //! Finds the rules that can never fire in a fight, and says why.
-//!
-//! A rule fires if some situation fits it and none of the rules above it. The search for one narrows
-//! each foe's region, condition by condition.
 
 use super::condition::Condition;
 use super::list::Strategy;
@@ -9,13 +6,9 @@ use super::region::{SituationRegion, axis_of};
 use super::situation::ConditionSubject;
 use crate::rules::LIFE_CAP;
 use crate::rules::formula::Comparison;
+use crate::scenario::priority_list::DeadRuleSearch;
 use crate::scenario::{Lineup, Scenario};
 use crate::text::{grouped, quoted};
-
-/// The values that may be tested. A search that runs out finds nothing more.
-const EFFORT: u32 = 5_000_000;
-/// What narrowing a region costs besides its values.
-const EFFORT_PER_NARROWING: u32 = 20;
 
 /// All that must hold for a rule to fit.
 type Requirements = Vec<Condition>;
@@ -61,29 +54,17 @@ impl Strategy {
             Some(regions) if !regions.is_empty() => regions,
             _ => return Vec::new(),
         };
-        let mut search = SituationSearch {
-            regions: &regions,
-            effort_left: EFFORT,
-        };
+        let mut search = DeadRuleSearch::new(&regions);
 
         let mut warnings = Vec::new();
         for (index, rule) in self.rules.iter().enumerate() {
             let Some(cause) = search.why_dead(&requirements[index], &requirements[..index]) else {
                 continue;
             };
-            let why = match cause {
-                DeadCause::NeverHolds(condition) => {
-                    explain_never_holds(condition, &regions, scenario)
-                }
-                DeadCause::Contradiction => "its conditions never hold together".into(),
-                DeadCause::ShadowedBy(earlier) => {
-                    let text = quoted(&self.rules[earlier].text(scenario));
-                    format!("rule {}, {text}, always fits first", earlier + 1)
-                }
-                DeadCause::ShadowedBySeveral => {
-                    "one of the rules above it always fits first".into()
-                }
-            };
+            let why = cause.explain(
+                |condition| explain_never_holds(condition, &regions, scenario),
+                |earlier| self.rules[earlier].text(scenario),
+            );
             let text = quoted(&rule.text(scenario));
             warnings.push(format!(
                 "rule {} of the strategy, {text}, can never fire: {why}",
@@ -91,106 +72,6 @@ impl Strategy {
             ));
         }
         warnings
-    }
-}
-
-/// Why a rule never fires, the simplest first.
-enum DeadCause {
-    NeverHolds(Condition),
-    Contradiction,
-    /// By the rule with this index.
-    ShadowedBy(usize),
-    ShadowedBySeveral,
-}
-
-struct SituationSearch<'a> {
-    regions: &'a [SituationRegion],
-    effort_left: u32,
-}
-
-impl SituationSearch<'_> {
-    /// `None` if the rule may fire.
-    fn why_dead(&mut self, own: &[Condition], earlier: &[Requirements]) -> Option<DeadCause> {
-        if self.may_fire(own, earlier) {
-            return None;
-        }
-        for &condition in own {
-            if !self.may_fire(&[condition], &[]) {
-                return Some(DeadCause::NeverHolds(condition));
-            }
-        }
-        if !self.may_fire(own, &[]) {
-            return Some(DeadCause::Contradiction);
-        }
-        for index in 0..earlier.len() {
-            if !self.may_fire(own, &earlier[index..=index]) {
-                return Some(DeadCause::ShadowedBy(index));
-            }
-        }
-        Some(DeadCause::ShadowedBySeveral)
-    }
-
-    fn may_fire(&mut self, own: &[Condition], earlier: &[Requirements]) -> bool {
-        for region in self.regions {
-            if self.effort_left == 0 {
-                return true;
-            }
-            if let Some(fitting) = self.part_that_fits(region, own)
-                && self.may_escape(fitting, earlier)
-            {
-                return true;
-            }
-        }
-        false
-    }
-
-    /// Whether some of the region may fit none of the rules.
-    fn may_escape(&mut self, mut region: SituationRegion, rules: &[Requirements]) -> bool {
-        let Some((rule, later_rules)) = rules.split_first() else {
-            return true;
-        };
-        if self.effort_left == 0 {
-            return true;
-        }
-        if self.part_that_fits(&region, rule).is_none() {
-            return self.may_escape(region, later_rules);
-        }
-
-        // What escapes this rule is split by the first of its conditions that fails.
-        for &condition in rule {
-            if let Some(failing) = self.narrow(region.clone(), condition, false)
-                && self.may_escape(failing, later_rules)
-            {
-                return true;
-            }
-            region = self
-                .narrow(region, condition, true)
-                .expect("a part of the region fits the whole rule");
-        }
-        false
-    }
-
-    fn part_that_fits(
-        &mut self,
-        region: &SituationRegion,
-        conditions: &[Condition],
-    ) -> Option<SituationRegion> {
-        let mut part = region.clone();
-        for &condition in conditions {
-            part = self.narrow(part, condition, true)?;
-        }
-        Some(part)
-    }
-
-    fn narrow(
-        &mut self,
-        region: SituationRegion,
-        condition: Condition,
-        answer: bool,
-    ) -> Option<SituationRegion> {
-        let cost = region.values(condition.subject).len() as u32 + EFFORT_PER_NARROWING;
-        self.effort_left = self.effort_left.saturating_sub(cost);
-        region.narrowed(condition, answer)
     }
 }
 

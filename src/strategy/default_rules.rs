@@ -1,13 +1,14 @@
 //! The default strategy of a hero with moves of its own, worked out from what each does on average.
 //!
-//! It heals when wounded, parries heavy blows, spends what is scarce on foes that can take it, and
+//! It plays its quick moves, heals when wounded, parries heavy blows, spends what is scarce on foes that can take it, and
 //! otherwise plays its *staple*: the hardest hit that never runs out.
 
-use super::condition::{Condition, PARTS_PER_PERCENT};
+use super::condition::Condition;
 use super::rule::Rule;
 use super::situation::ConditionSubject;
 use crate::rules::formula::Comparison;
 use crate::rules::{Effort, Move, Rulebook, Side};
+use crate::scenario::priority_list::PARTS_PER_PERCENT;
 use crate::scenario::{Encounter, Lineup};
 
 /// From this last digit on, the sword beats the boomerang.
@@ -28,7 +29,9 @@ pub(super) fn default_rules(lineup: &Lineup) -> Vec<Rule> {
     moves.retain(|effect| effect.choice != staple.choice);
 
     let threats = Threats::of(&encounters, rulebook);
-    let mut rules = healing_rules(&moves, &threats);
+    let quick_moves = moves.extract_if(.., |effect| rulebook.rule(effect.choice).is_quick);
+    let mut rules: Vec<Rule> = quick_moves.map(quick_rule).collect();
+    rules.extend(healing_rules(&moves, &threats));
     rules.extend(parrying_rules(&moves, staple, &threats));
     rules.extend(attacking_rules(&moves, staple));
     rules.push(Rule::always(staple.choice));
@@ -84,19 +87,24 @@ fn find_staple(moves: &[MeanEffect], rulebook: &Rulebook) -> Option<MeanEffect> 
         .min_by(|a, b| steady_damage(b).total_cmp(&steady_damage(a)))
 }
 
-/// A heal is worth a turn if it gives more than a usual turn takes.
-fn healing_rules(moves: &[MeanEffect], threats: &Threats) -> Vec<Rule> {
+fn is_wounded() -> Condition {
     const WOUNDED_PERCENT: i64 = 40;
 
-    let is_wounded = Condition::with_share(
-        ConditionSubject::Life,
-        Comparison::Less,
-        WOUNDED_PERCENT * PARTS_PER_PERCENT,
-    );
+    let parts = WOUNDED_PERCENT * PARTS_PER_PERCENT;
+    Condition::with_share(ConditionSubject::Life, Comparison::Less, parts)
+}
+
+/// It costs no turn, so only a heal is held back.
+fn quick_rule(effect: MeanEffect) -> Rule {
+    Rule::new(effect.choice, (effect.heal > 0.0).then(is_wounded))
+}
+
+/// A heal is worth a turn if it gives more than a usual turn takes.
+fn healing_rules(moves: &[MeanEffect], threats: &Threats) -> Vec<Rule> {
     moves
         .iter()
         .filter(|effect| effect.heal > threats.usual_damage)
-        .map(|effect| Rule::new(effect.choice, [is_wounded]))
+        .map(|effect| Rule::new(effect.choice, [is_wounded()]))
         .collect()
 }
 
@@ -155,7 +163,7 @@ struct Threats {
 
 impl Threats {
     fn of(encounters: &[Encounter], rulebook: &Rulebook) -> Self {
-        let turns: Vec<Move> = encounters.iter().flat_map(pattern).copied().collect();
+        let turns: Vec<Move> = encounters.iter().flat_map(pattern).collect();
         let mut intents = turns.clone();
         intents.sort_unstable();
         intents.dedup();
@@ -185,8 +193,9 @@ impl Threats {
     }
 }
 
-fn pattern(encounter: &Encounter) -> &[Move] {
-    &encounter.foe_group.foe.profile.moves
+/// With any moves of its strategy.
+fn pattern(encounter: &Encounter) -> Vec<Move> {
+    encounter.foe_group.foe.profile.all_moves().collect()
 }
 
 /// What a move does on average.
@@ -236,7 +245,9 @@ impl MeanEffect {
             _ => (target.life / 2).max(1),
         };
 
-        let attempt = encounter.attempt(rulebook, side, choice, [&user, &target]);
+        let by_side = [side, side.other()].map(|side| [&user, &target][side as usize]);
+        let attempt = encounter.pairing(rulebook).attempt(side, choice, by_side);
+        let blows = rulebook.rule(choice).times as f64;
         let mut effort = Effort(OUTCOMES_WEIGHED);
         let Ok(on_user) = attempt.on_user(&mut effort) else {
             return Self::nothing(choice);
@@ -246,8 +257,8 @@ impl MeanEffect {
         };
         Self {
             choice,
-            damage: on_target.loss().mean(),
-            poison: on_target.mean(|target| total_of_poison(target.poison)),
+            damage: blows * on_target.loss().mean(),
+            poison: blows * on_target.mean(|target| total_of_poison(target.poison)),
             stun: on_target.mean(|target| f64::from(target.stun.min(1))),
             heal: on_user.gain.mean(),
             guard: on_user.mean(|user| user.guard.into()),

@@ -17,7 +17,6 @@ mod reading;
 mod region;
 mod rule;
 mod situation;
-mod tokens;
 mod trigger;
 mod variation;
 mod vocabulary;

@@ -1,15 +1,12 @@
 //! The situations that can arise against one foe, as a few values for each subject.
-//!
-//! A condition changes its answer only at a few values of its subject, so the values at and around
-//! those stand for all.
 
-use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use super::condition::Condition;
 use super::situation::ConditionSubject;
 use crate::rules::action::{MAGICK_REMAINDER, last_digit};
 use crate::rules::{Effects, MAX_CONDITION, Move, Rulebook};
+use crate::scenario::priority_list::{Region, values_around};
 use crate::scenario::{CreatureState, Encounter, Lineup};
 
 /// Every combination of the values that its axes have.
@@ -49,11 +46,8 @@ impl SituationRegion {
                 continue;
             }
             let values = if subject == ConditionSubject::Intent {
-                foe.profile
-                    .moves
-                    .iter()
-                    .map(|intent| intent.0.into())
-                    .collect()
+                let intents = foe.profile.all_moves();
+                intents.map(|intent| intent.0.into()).collect()
             } else {
                 let range = possible_range(subject, encounter, lineup, max_distance);
                 telling_values(subject, range, conditions, start_lives)
@@ -69,8 +63,17 @@ impl SituationRegion {
         values
     }
 
-    /// The part in which one of the rules' conditions gives `answer`, if there is any.
-    pub fn narrowed(mut self, condition: Condition, answer: bool) -> Option<Self> {
+    fn axis_index(&self, subject: ConditionSubject) -> usize {
+        let mut axes = self.axes.iter();
+        axes.position(|&(known, _)| known == axis_of(subject))
+            .expect("each subject of the rules has an axis")
+    }
+}
+
+impl Region for SituationRegion {
+    type Condition = Condition;
+
+    fn narrowed(mut self, condition: Condition, answer: bool) -> Option<Self> {
         let condition = condition.in_whole_numbers(self.start_lives);
         let index = self.axis_index(condition.subject);
         let (_, values) = &mut self.axes[index];
@@ -84,10 +87,8 @@ impl SituationRegion {
         if values.is_empty() { None } else { Some(self) }
     }
 
-    fn axis_index(&self, subject: ConditionSubject) -> usize {
-        let mut axes = self.axes.iter();
-        axes.position(|&(known, _)| known == axis_of(subject))
-            .expect("each subject of the rules has an axis")
+    fn values_tested(&self, condition: Condition) -> usize {
+        self.values(condition.subject).len()
     }
 }
 
@@ -108,9 +109,10 @@ fn distinct_encounters(conditions: &[Condition], lineup: &Lineup) -> Option<Vec<
         telling_values(ConditionSubject::FoeIndex, 1..=i32::MAX, conditions, [0; 2]);
     let mut encounters: Vec<Encounter> = Vec::new();
     for encounter in lineup.encounters() {
-        let is_new_foe = encounters
-            .last()
-            .is_none_or(|last| last.foe_group != encounter.foe_group);
+        let is_new_foe = encounters.last().is_none_or(|last| {
+            last.foe_group != encounter.foe_group
+                || last.hero.profile.triggers != encounter.hero.profile.triggers
+        });
         if is_new_foe || telling_indices.binary_search(&encounter.index).is_ok() {
             encounters.push(encounter);
         }
@@ -134,21 +136,11 @@ fn telling_values(
     } else {
         1
     };
-    let lowest = i64::from(*range.start());
-    let highest = i64::from(*range.end());
     let named = conditions
         .iter()
         .filter(|condition| condition.subject == subject)
         .map(|condition| condition.in_whole_numbers(start_lives).value);
-
-    let mut values = BTreeSet::new();
-    for centre in named.chain([lowest, highest]) {
-        let centre = centre.clamp(lowest, highest);
-        for value in centre - radius..=centre + radius {
-            values.insert(value.clamp(lowest, highest) as i32);
-        }
-    }
-    values.into_iter().collect()
+    values_around(named, radius, range)
 }
 
 /// No value of the subject against this foe lies outside it.
@@ -162,7 +154,7 @@ fn possible_range(
     let hero = &encounter.hero;
     let foe = &encounter.foe_group.foe;
     let loots_bombs = || lineup.foe_groups.iter().any(|group| group.loot.0.bombs > 0);
-    let can_poison = |creature| has_move(creature, rulebook, |effects| effects.poison.is_some());
+    let can_poison = |creature| can(creature, rulebook, |effects| effects.poison.is_some());
     let up_to = |now: i32, may_rise: bool| 0..=if may_rise { MAX_CONDITION } else { now };
 
     match subject {
@@ -184,17 +176,18 @@ fn possible_range(
         }
         ConditionSubject::FoePoison => up_to(foe.vitals.poison, can_poison(hero)),
         ConditionSubject::FoeGuard => {
-            let can_guard = has_move(foe, rulebook, |effects| effects.guard.is_some());
+            let can_guard = can(foe, rulebook, |effects| effects.guard.is_some());
             up_to(foe.vitals.guard, can_guard)
         }
         ConditionSubject::FoeStun => {
-            let can_stun = has_move(hero, rulebook, |effects| effects.stun.is_some());
+            let can_stun = can(hero, rulebook, |effects| effects.stun.is_some());
             up_to(foe.vitals.stun, can_stun)
         }
         ConditionSubject::Counter(_, index) => 0..=rulebook.counters[index].maximum,
         ConditionSubject::Uses(choice) => {
             match rulebook.uses_left(choice, &hero.profile.moves, &hero.vitals) {
                 Some(left) => 0..=left,
+                None if rulebook.rule(choice).cools() => 0..=1,
                 None => 1..=1,
             }
         }
@@ -204,14 +197,13 @@ fn possible_range(
 
 fn max_foe_life(foe: &CreatureState, rulebook: &Rulebook) -> i32 {
     let has_magick = rulebook.magick && foe.vitals.charisma > MAGICK_REMAINDER;
-    if has_magick || has_move(foe, rulebook, |effects| effects.heal.is_some()) {
+    if has_magick || can(foe, rulebook, |effects| effects.heal.is_some()) {
         foe.vitals.max_life
     } else {
         foe.vitals.life.max(1)
     }
 }
 
-fn has_move(creature: &CreatureState, rulebook: &Rulebook, does: fn(&Effects) -> bool) -> bool {
-    let mut moves = creature.profile.moves.iter();
-    moves.any(|&choice| does(&rulebook.rule(choice).effects))
+fn can(creature: &CreatureState, rulebook: &Rulebook, does: fn(&Effects) -> bool) -> bool {
+    creature.profile.all_effects(rulebook).any(does)
 }

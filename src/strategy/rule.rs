@@ -3,6 +3,7 @@
 use super::condition::Condition;
 use crate::rules::Move;
 use crate::scenario::Scenario;
+use crate::scenario::priority_list::rule_text;
 
 #[derive(Clone, Debug)]
 pub(super) struct Rule {
@@ -30,14 +31,7 @@ impl Rule {
 
     pub fn text(&self, scenario: &Scenario) -> String {
         let key = &scenario.rulebook().rule(self.choice).key;
-        if self.conditions.is_empty() {
-            return key.clone();
-        }
-        let conditions: Vec<String> = self
-            .conditions
-            .iter()
-            .map(|condition| condition.text(scenario))
-            .collect();
-        format!("{key} if {}", conditions.join(" and "))
+        let conditions = self.conditions.iter();
+        rule_text(key, conditions.map(|condition| condition.text(scenario)))
     }
 }

@@ -74,18 +74,12 @@ impl ConditionVocabulary {
         const MAX_POISON: i64 = 8;
 
         let rulebook = &lineup.rulebook;
-        let patterns = || {
-            lineup
-                .foe_groups
-                .iter()
-                .map(|group| &group.foe.profile.moves[..])
-        };
-        let foe_moves: BTreeSet<Move> = patterns().flatten().copied().collect();
-        let effects_of = |&choice: &Move| &rulebook.rule(choice).effects;
-        let foe_effects = || foe_moves.iter().map(effects_of);
-        let hero_effects = || lineup.hero.profile.moves.iter().map(effects_of);
+        let foes = || lineup.foe_groups.iter().map(|group| &group.foe.profile);
+        let foe_moves: BTreeSet<Move> = foes().flat_map(|foe| foe.all_moves()).collect();
+        let foe_effects = || foes().flat_map(|foe| foe.all_effects(rulebook));
+        let hero_effects = || lineup.hero.profile.all_effects(rulebook);
 
-        if patterns().any(|pattern| pattern.len() > 1) {
+        if foes().any(|foe| foe.all_moves().count() > 1) {
             let intents = foe_moves.iter().map(|intent| intent.0.into());
             self.add(4, Intent, Ids(intents.collect()));
         }

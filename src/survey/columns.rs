@@ -154,7 +154,7 @@ impl<'w> CreatureTable<'w> {
             Gauge::Stun => self.stun.get(row)?.0,
             Gauge::Counter(index) => *self.counters.get(row)?.0.get(index)?,
             Gauge::Trait(index) => *self.traits.get(row)?.0.get(index)?,
-            Gauge::Uses(..) => return None,
+            Gauge::Uses(..) | Gauge::Cooldown(..) => return None,
         })
     }
 }

@@ -6,8 +6,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::components::{ArrayPlace, Position};
 use crate::battle::{
-    Bombs, Charisma, Counters, Guard, Identity, Life, PatternPlace, Poison, Strength, Stun, Traits,
-    Uses, Weapon,
+    Bombs, Charisma, Cooldowns, Counters, Guard, HoldsGuard, Identity, Intent, Life,
+    LootedTriggers, PatternPlace, Poison, Strength, Stun, Traits, Uses, Weapon,
 };
 
 const MIN_ROWS_A_TASK: usize = 4096;
@@ -35,6 +35,12 @@ type Hashed = (
     )>,
     Option<&'static Uses>,
     Option<&'static PatternPlace>,
+    Option<(
+        &'static Cooldowns,
+        &'static HoldsGuard,
+        &'static Intent,
+        &'static LootedTriggers,
+    )>,
 );
 
 /// The sum of each creature's hash, so that the order of table rows doesn't matter. Users keep
@@ -47,8 +53,14 @@ pub(super) fn checksum(world: &World) -> u64 {
         .contiguous_iter(world)
         .expect("all is stored in tables")
     {
-        let ((identities, positions, array_places), stats, conditions, uses, pattern_places) =
-            table;
+        let (
+            (identities, positions, array_places),
+            stats,
+            conditions,
+            uses,
+            pattern_places,
+            reactions,
+        ) = table;
         let (lives, strengths, charismas, weapons, bombs) = stats;
 
         let hash_of = |bytes: &mut Vec<u8>, row: usize| {
@@ -87,6 +99,12 @@ pub(super) fn checksum(world: &World) -> u64 {
             }
             if let Some(uses) = uses {
                 uses[row].0.into_iter().for_each(&mut add);
+            }
+            if let Some((cooldowns, holds_guard, intents, looted)) = reactions {
+                cooldowns[row].0.into_iter().for_each(&mut add);
+                add(holds_guard[row].0);
+                add(intents[row].0);
+                looted[row].0.into_iter().for_each(&mut add);
             }
             xxh3_64(bytes)
         };

@@ -2,9 +2,11 @@
 
 use super::components::CreatureRef;
 use super::shared::SharedColumn;
-use crate::battle::{Identity, Traits};
+use crate::battle::{Identity, LootedTriggers, Traits};
 use crate::rules::lanes::{Lanes, WORDS_A_LINE};
-use crate::rules::{LIFE_CAP, Side, Vital, VitalSet, Vitals};
+use crate::rules::{
+    LIFE_CAP, MAX_TRIGGERS, Profile, Rulebook, Side, TriggerList, Vital, VitalSet, Vitals,
+};
 
 /// Both sides' tables, lent to every task at once.
 pub(super) struct Columns<'a> {
@@ -59,6 +61,8 @@ impl<'a> Columns<'a> {
         self.heads.write(head, successor, varying);
         self.set_array_place(head, self.array_place(head) + 1);
         self.set_pattern_place(head, 0);
+        self.heads
+            .set_looted_triggers(head, LootedTriggers::default());
     }
 
     #[inline(always)]
@@ -83,6 +87,8 @@ pub(super) struct SideColumns<'a> {
     pub identities: &'a [Identity],
     /// Empty where creatures have no conditions.
     pub traits: &'a mut [Traits],
+    /// Empty where no rule reacts.
+    pub looted_triggers: SharedColumn<'a>,
     /// By [`Vital::index`]. That of a number that nothing changes may be empty.
     vitals: [VitalColumn<'a>; Vital::COUNT],
 }
@@ -102,6 +108,7 @@ impl<'a> SideColumns<'a> {
         Self {
             identities,
             traits: &mut [],
+            looted_triggers: SharedColumn::default(),
             vitals: [VitalColumn::default(); Vital::COUNT],
         }
     }
@@ -117,6 +124,26 @@ impl<'a> SideColumns<'a> {
             self.column(Vital::MaxLife).get(row)
         } else {
             LIFE_CAP
+        }
+    }
+
+    /// A creature's own, and any from loot.
+    #[inline(always)]
+    pub fn triggers(&self, row: u32, profile: &Profile, rulebook: &Rulebook) -> TriggerList {
+        let first = row as usize * MAX_TRIGGERS;
+        if self.looted_triggers.0.is_empty() || self.looted_triggers.get(first) == 0 {
+            return profile.triggers;
+        }
+        let words = std::array::from_fn(|place| self.looted_triggers.get(first + place));
+        LootedTriggers(words).with_own(profile, rulebook)
+    }
+
+    #[inline(always)]
+    pub fn set_looted_triggers(&self, row: u32, looted: LootedTriggers) {
+        if !self.looted_triggers.0.is_empty() {
+            for (index, word) in (row as usize * MAX_TRIGGERS..).zip(looted.0) {
+                self.looted_triggers.set(index, word);
+            }
         }
     }
 
@@ -182,6 +209,7 @@ impl<'a> SideColumns<'a> {
         let first_of_component = |vital| match vital {
             Vital::Counter(_) => Vital::Counter(0),
             Vital::Uses(_) => Vital::Uses(0),
+            Vital::Cooldown(_) => Vital::Cooldown(0),
             _ => vital,
         };
         let components: VitalSet = vitals.iter().map(first_of_component).collect();

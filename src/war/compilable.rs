@@ -21,6 +21,10 @@ pub(super) enum NotCompiled {
     TooMany,
     #[error("with melee = \"turns\", morale, flanks and the traits of ground aren't compiled")]
     Footing,
+    #[error("with melee = \"turns\", triggers that come as loot aren't compiled")]
+    LootedTriggers,
+    #[error("with melee = \"turns\", counting the kills of rules that react isn't compiled")]
+    DetailOfReactions,
 }
 
 /// The ways in which a regiment of heroes can meet a foe at some place in its pattern.

@@ -36,6 +36,7 @@ fn creatures_of(world: &World) -> Vec<NaiveCreature> {
             cell: position.cell(),
             vitals: parts.vitals(cast.rulebook()),
             traits: parts.traits(&creature.profile).collect(),
+            triggers: parts.triggers(&creature.profile, cast.rulebook()),
             array_place: array_place.map_or(1, |place| place.0),
             pattern_place: parts.place(&creature.profile),
             name: creature.name.to_string(),

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::battle::{Cast, Identity};
 use crate::plain_turn::Harm;
-use crate::rules::{Move, Side};
+use crate::rules::{DamageSource, Side, TriggerId};
 
 /// What the creatures of one template have done to those of another, by one move.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub(crate) struct DamageTotal {
     pub side: Side,
     pub attacker: String,
     pub victim: String,
-    /// A move's key, or `poison`.
+    /// A move's or a trigger's key, or `poison`.
     pub by: String,
     pub hits: u64,
     pub damage: u64,
@@ -34,13 +34,12 @@ pub(crate) struct DamageLedger(HashMap<HarmKind, HarmSums>);
 pub(super) struct HarmKind {
     pub attacker_cast_id: u32,
     pub victim_cast_id: u32,
-    /// `None` for poison.
-    pub by: Option<Move>,
+    pub by: DamageSource,
 }
 
 impl HarmKind {
     /// In a turn between two, by [`Side`]. Poison is put down to the enemy that its victim is fighting.
-    pub fn in_turn(cast_ids: [u32; 2], victim: Side, by: Option<Move>) -> Self {
+    pub fn in_turn(cast_ids: [u32; 2], victim: Side, by: DamageSource) -> Self {
         Self {
             attacker_cast_id: cast_ids[victim.other() as usize],
             victim_cast_id: cast_ids[victim as usize],
@@ -84,21 +83,25 @@ impl AddAssign for HarmSums {
 pub(super) struct StoredHarm {
     /// The attacker's cast id, and the victim's.
     between: [u32; 2],
-    /// A move's key, or none for poison.
+    /// A move's or a trigger's key, or none for poison.
     by: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_trigger: bool,
     sums: HarmSums,
 }
 
 impl DamageLedger {
     pub(super) fn to_stored(&self, cast: &Cast) -> Vec<StoredHarm> {
-        let key = |played: Move| cast.rulebook().rule(played).key.clone();
         let store = |(kind, &sums): (&HarmKind, &HarmSums)| StoredHarm {
             between: [kind.attacker_cast_id, kind.victim_cast_id],
-            by: kind.by.map(key),
+            by: kind.by.key(cast.rulebook()).map(String::from),
+            is_trigger: matches!(kind.by, DamageSource::Trigger(_)),
             sums,
         };
         let mut stored: Vec<StoredHarm> = self.0.iter().map(store).collect();
-        stored.sort_by(|a, b| (a.between, &a.by).cmp(&(b.between, &b.by)));
+        stored.sort_by(|a, b| {
+            (a.between, &a.by, a.is_trigger).cmp(&(b.between, &b.by, b.is_trigger))
+        });
         stored
     }
 
@@ -106,13 +109,24 @@ impl DamageLedger {
     pub(super) fn from_stored(stored: &[StoredHarm], cast: &Cast) -> Option<Self> {
         let cast_ids: HashSet<u32> = cast.cast_ids().collect();
         let mut ledger = Self::default();
-        for StoredHarm { between, by, sums } in stored {
+        for StoredHarm {
+            between,
+            by,
+            is_trigger,
+            sums,
+        } in stored
+        {
             let kind = HarmKind {
                 attacker_cast_id: *cast_ids.get(&between[0])?,
                 victim_cast_id: *cast_ids.get(&between[1])?,
                 by: match by {
-                    Some(key) => Some(cast.rulebook().find(key)?),
-                    None => None,
+                    Some(key) if *is_trigger => {
+                        let mut triggers = cast.rulebook().triggers.iter();
+                        let index = triggers.position(|rule| rule.key == *key)?;
+                        DamageSource::Trigger(TriggerId(index as u16))
+                    }
+                    Some(key) => DamageSource::Move(cast.rulebook().find(key)?),
+                    None => DamageSource::Poison,
                 },
             };
             ledger.0.insert(kind, *sums);
@@ -127,10 +141,7 @@ impl DamageLedger {
             damage: harm.loss as u64,
             kills: harm.is_fatal.into(),
         };
-        self.add(
-            HarmKind::in_turn(cast_ids, harm.victim, harm.by.played()),
-            sums,
-        );
+        self.add(HarmKind::in_turn(cast_ids, harm.victim, harm.by), sums);
     }
 
     pub(super) fn add(&mut self, kind: HarmKind, sums: HarmSums) {
@@ -176,10 +187,7 @@ impl DamageLedger {
             let side = Identity::side_of(kind.attacker_cast_id);
             let attacker = name_of(kind.attacker_cast_id);
             let victim = name_of(kind.victim_cast_id);
-            let by = match kind.by {
-                Some(played) => cast.rulebook().rule(played).key.as_str(),
-                None => "poison",
-            };
+            let by = kind.by.key(cast.rulebook()).unwrap_or("poison");
             *by_template.entry((side, attacker, victim, by)).or_default() += sums;
         }
 

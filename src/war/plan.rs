@@ -268,7 +268,8 @@ impl Plan {
     /// The bytes of address space that the war takes at its peak, as measured.
     pub(super) fn memory(&self, armies: &Armies) -> u64 {
         const BYTES_A_CREATURE: u64 = 272;
-        const BYTES_OF_CONDITIONS: u64 = 330;
+        const BYTES_OF_CONDITIONS: u64 = 360;
+        const BYTES_OF_REACTIONS: u64 = 500;
         const BYTES_A_BLOW: u64 = 32;
         const BYTES_A_CELL: u64 = 8;
         const BYTES_A_LIFE: u64 = 64;
@@ -279,6 +280,9 @@ impl Plan {
         let mut creature_bytes = BYTES_A_CREATURE;
         if rulebook.rule_set.has_conditions {
             creature_bytes += BYTES_OF_CONDITIONS + heap_bytes(rulebook.traits.len());
+        }
+        if self.scenario.has_reactions {
+            creature_bytes += BYTES_OF_REACTIONS;
         }
 
         let cells: u64 = armies.terrain.size().map(u64::from).iter().product();
@@ -308,11 +312,12 @@ fn most_blows(rulebook: &Rulebook, regiment: &Regiment) -> u64 {
     let moves = regiment
         .groups
         .iter()
-        .flat_map(|group| &*group.creature.profile.moves);
-    let widest_blast = moves.map(|&played| rulebook.rule(played).blast).max();
-    u64::from(2 * widest_blast.unwrap_or(0) + 1)
-        .pow(2)
-        .div_ceil(2)
+        .flat_map(|group| group.creature.profile.all_moves());
+    let blows = moves.map(|played| {
+        let rule = rulebook.rule(played);
+        rule.times as u64 * u64::from(2 * rule.blast + 1).pow(2).div_ceil(2)
+    });
+    blows.max().unwrap_or(1)
 }
 
 /// What a component's list of so many words takes on the heap. A short one is held inline.

@@ -8,8 +8,8 @@ use super::columns::{Columns, SideColumns};
 use super::components::{ArrayPlace, HeadTable, HeroTable, Position};
 use super::shared::SharedColumn;
 use crate::battle::{
-    Bombs, Charisma, Counters, Guard, Identity, Life, MaxLife, PatternPlace, Poison, Strength,
-    Stun, Traits, Uses, Weapon,
+    Bombs, Charisma, Cooldowns, Counters, Guard, HoldsGuard, Identity, Intent, Life,
+    LootedTriggers, MaxLife, PatternPlace, Poison, Strength, Stun, Traits, Uses, Weapon,
 };
 use crate::rules::{MAX_COUNTERS, MAX_HERO_MOVES, Vital};
 
@@ -56,12 +56,20 @@ type ConditionComponents = (
     &'static mut Traits,
 );
 
+type ReactingComponents = (
+    &'static mut Cooldowns,
+    &'static mut HoldsGuard,
+    &'static mut Intent,
+    &'static mut LootedTriggers,
+);
+
 /// A side is one table. A classic war's has only the components of the first query.
 #[derive(SystemParam)]
 struct SideQueries<'w, 's, F: ArchetypeFilter + 'static> {
     stats: Query<'w, 's, (&'static Identity, EveryStat), F>,
     conditions: Query<'w, 's, ConditionComponents, F>,
     uses: Query<'w, 's, &'static mut Uses, F>,
+    reactions: Query<'w, 's, ReactingComponents, F>,
 }
 
 impl<F: ArchetypeFilter> SideQueries<'_, '_, F> {
@@ -89,6 +97,17 @@ impl<F: ArchetypeFilter> SideQueries<'_, '_, F> {
         }
         if let Some(uses) = self.uses.contiguous_iter_mut().expect(IN_TABLES).next() {
             columns.add_array(Vital::Uses, MAX_HERO_MOVES, shared(uses));
+        }
+        let reactions = self
+            .reactions
+            .contiguous_iter_mut()
+            .expect(IN_TABLES)
+            .next();
+        if let Some((cooldowns, holds_guard, intent, looted_triggers)) = reactions {
+            columns.add_array(Vital::Cooldown, MAX_HERO_MOVES, shared(cooldowns));
+            columns.add(Vital::HoldsGuard, shared(holds_guard));
+            columns.add(Vital::Intent, shared(intent));
+            columns.looted_triggers = shared(looted_triggers);
         }
         columns
     }

@@ -61,9 +61,25 @@ fn tick_systems(world: &mut World) -> Vec<TimedSystem> {
         timed("advance", ready(world, advance::advance)),
     ];
     match world.resource::<WarTables>().melee {
+        Melee::Together if world.resource::<WarTables>().has_reactions => {
+            let choose = together::pick_intents.pipe(together::choose);
+            let strike = together::begin_actions
+                .pipe(together::turn_triggers)
+                .pipe(together::strike)
+                .pipe(together::blow_triggers)
+                .pipe(together::end_intents_and_cool);
+            systems.extend([
+                timed("choose", ready(world, choose)),
+                timed("strike", ready(world, strike)),
+                timed("settle", ready(world, settle)),
+            ]);
+        }
         Melee::Together => systems.extend([
             timed("choose", ready(world, together::choose)),
-            timed("strike", ready(world, together::strike)),
+            timed(
+                "strike",
+                ready(world, together::begin_actions.pipe(together::strike)),
+            ),
             timed("settle", ready(world, settle)),
         ]),
         Melee::Turns => systems.extend([

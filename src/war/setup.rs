@@ -22,7 +22,9 @@ use super::spawning::spawn_placed;
 use super::together::{Conditions, Matchups, Pending, Poisoners};
 use super::war_tables::WarTables;
 use crate::allocator;
-use crate::battle::{Body, Cast, OwnBody, PatternPlace, Roster, Uses, register_components};
+use crate::battle::{
+    Body, Cast, OwnBody, PatternPlace, ReactingBody, Roster, Uses, register_components,
+};
 use crate::rules::Side;
 use crate::scenario::{Armies, Melee};
 
@@ -37,7 +39,15 @@ pub(super) fn prepare_world(world: &mut World, plan: &Plan, armies: &Armies) {
         .write()
         .register::<(Position, ArrayPlace, Census)>();
     // A query can name only what is registered, and a war may spawn none of some of these.
-    world.register_bundle::<(Body, OwnBody, Uses, PatternPlace, Position, ArrayPlace)>();
+    world.register_bundle::<(
+        Body,
+        OwnBody,
+        ReactingBody,
+        Uses,
+        PatternPlace,
+        Position,
+        ArrayPlace,
+    )>();
 
     // Resources come first: Bevy spends four bytes on each for every entity spawned before it.
     insert_resources(world, plan, armies, empty_field(plan, armies));

@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
 use super::components::ArrayPlace;
 use crate::battle::{
-    Bombs, Charisma, Counters, Guard, Life, MaxLife, PatternPlace, Poison, Strength, Stun, Uses,
-    Weapon,
+    Bombs, Charisma, Cooldowns, Counters, Guard, HoldsGuard, Intent, Life, LootedTriggers, MaxLife,
+    PatternPlace, Poison, Strength, Stun, Uses, Weapon,
 };
-use crate::rules::{MAX_COUNTERS, MAX_HERO_MOVES};
+use crate::rules::{MAX_COUNTERS, MAX_HERO_MOVES, MAX_TRIGGERS};
 
 /// Each row is for one task, so no access needs ordering, and each compiles to a plain move.
 #[derive(Clone, Copy, Default)]
@@ -48,6 +48,10 @@ from_columns! {
     ArrayPlace: 1, ArrayPlace(0_u32);
     PatternPlace: 1, PatternPlace(0_u32);
     Counters: MAX_COUNTERS, Counters([0_i32; MAX_COUNTERS]);
+    Cooldowns: MAX_HERO_MOVES, Cooldowns([0_i32; MAX_HERO_MOVES]);
+    HoldsGuard: 1, HoldsGuard(0_i32);
+    Intent: 1, Intent(0_i32);
+    LootedTriggers: MAX_TRIGGERS, LootedTriggers([0_i32; MAX_TRIGGERS]);
     Uses: MAX_HERO_MOVES, Uses([0_i32; MAX_HERO_MOVES]);
 }
 

@@ -26,7 +26,7 @@ use super::world::War;
 use super::writes::CastStarts;
 use crate::battle::{Cast, CreatureId, Identity, Roster};
 use crate::input::InputError;
-use crate::rules::{MAX_TRAIT, Rulebook, Side, Stat, Vital};
+use crate::rules::{MAX_TRAIT, MAX_TRIGGERS, Rulebook, Side, Stat, Vital};
 use crate::scenario::Order;
 
 /// The columns that say who is on the field, and where.
@@ -309,6 +309,14 @@ fn read_numbers(
             let numbers = table.traits.iter().map(|traits| traits.0[index]);
             named.insert(name_of_trait(key), numbers.collect());
         }
+        let looted = table.looted_triggers;
+        for place in (0..MAX_TRIGGERS).take(looted.0.len()) {
+            let words = (place..looted.0.len()).step_by(MAX_TRIGGERS);
+            named.insert(
+                name_of_looted(place),
+                words.map(|index| looted.get(index)).collect(),
+            );
+        }
         if side == Side::Array {
             let places = rows.map(|row| columns.pattern_place(row) as i32);
             named.insert(PATTERN_PLACE.into(), places.collect());
@@ -338,6 +346,12 @@ fn write_numbers(
                 table.traits[row as usize].0[index] = value.clamp(-MAX_TRAIT, MAX_TRAIT);
             }
         }
+        let looted = table.looted_triggers;
+        for place in (0..MAX_TRIGGERS).take(looted.0.len()) {
+            for (row, word) in stored(&name_of_looted(place)) {
+                looted.set(row as usize * MAX_TRIGGERS + place, word);
+            }
+        }
         if side == Side::Array {
             stored("place").for_each(|(row, place)| columns.set_array_place(row, place as u32));
             for (row, place) in stored(PATTERN_PLACE) {
@@ -365,6 +379,10 @@ fn name_of(vital: Vital, rulebook: &Rulebook) -> String {
         Vital::HoldsGuard => "holds guard".into(),
         Vital::Intent => "intent".into(),
     }
+}
+
+fn name_of_looted(place: usize) -> String {
+    format!("looted trigger {place}")
 }
 
 fn name_of_trait(key: &str) -> String {

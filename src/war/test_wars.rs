@@ -64,8 +64,57 @@ Ogre = { life = 40, charisma = 5, strength = 4, weapon = 3, moves = ["retaliate"
 Hare = { life = 40, strength = 2, charisma = 9, bombs = 1, moves = ["bomb", "sword", "sling"] }
 "#;
 
-/// Those that can be fought in turns come first.
-const SAMPLES: [Sample; 5] = [
+/// Every kind of rule that reacts.
+const REACTING_RULES: &str = r#"
+hero = "Bat"
+array = ["Briar"]
+traits = { ac = 8 }
+counters = { mark = 3, rage = 4 }
+items = { Prickle = { triggers = ["riposte", "regrow"] }, Fang = { life = 2, triggers = ["leech"] } }
+
+[moves]
+bite = { hits = "d12 > target.ac / 2", damage = "d4! + rage", set = { rage = 0 } }
+flurry = { hits = "d4 > 1", damage = "2d3kh + target.mark", times = 3, cooldown = 2, inflict = { mark = "d2" } }
+fold = { guard = 3, heal = 2, quick = true, cooldown = 1 }
+roar = { set = { rage = "rage + 2" }, heal = "(max_life - life) / 4", uses = 2, cooldown = 3 }
+spit = { poison = "d2", stun = "d6 == 1" }
+hail = { range = 7, blast = 1, damage = "d2", times = 2, cooldown = 1 }
+
+[triggers]
+leech = { on = "hit", heal = "dealt / 2" }
+riposte = { on = "hurt", when = "blocked > 0", damage = "blocked + flank" }
+burst = { on = "hurt", when = "life == 0", damage = "4d6", poison = 1 }
+cling = { on = "hurt", when = "life == 0 and d3 == 1", heal = 4, guard = 1 }
+fume = { on = "hurt", set = { rage = "rage + d2" }, hits = "d2 == 1", inflict = { mark = "d3 - 1" } }
+regrow = { on = "turn", when = "life * 2 < max_life", heal = 1, set = { rage = "rage + 1" } }
+smoulder = { on = "turn", when = "target.ac > 3 and d3 == 1", damage = "d3", stun = "d8 == 1" }
+
+[creatures]
+Bat = { life = 25, max_life = 30, charisma = 20, moves = ["bite", "fold", "flurry"], triggers = ["leech"] }
+Puffball = { life = 8, charisma = 5, moves = ["spit", "bite"], triggers = ["burst", "smoulder"] }
+Briar = { life = 25, max_life = 25, charisma = 9, moves = ["bite", "fold"], triggers = ["riposte", "cling", "fume", "regrow"] }
+Ogre = { life = 30, max_life = 32, charisma = 5, moves = ["bite", "spit"], strategy = "roar if life < 50%; flurry if foe_life > 9 and chance < 40%" }
+Cloud = { life = 14, charisma = 5, moves = ["bite", "hail"], triggers = ["fume"] }
+Storm = { extends = "Ogre", strategy = "fold if distance == 3; hail if chance < 50%" }
+"#;
+const REACTING_HEROES: &[&str] = &[
+    "hero = 'Bat'\nstrategy = 'fold if intent == flurry; flurry'",
+    "hero = { creature = 'Bat', moves = ['bite', 'roar'], triggers = [] }",
+    "hero = 'Puffball'",
+    "hero = 'Briar'",
+    "hero = 'Cloud'",
+];
+const REACTING_FOES: &[&str] = &[
+    "'Puffball'",
+    "'Briar'",
+    "'Ogre'",
+    "{ creature = 'Puffball', cargo = ['Prickle', 'Fang'] }",
+    "'Cloud'",
+    "'Storm'",
+];
+
+/// The last two can be fought only together.
+const SAMPLES: [Sample; 7] = [
     Sample {
         text: include_str!("../../assets/scenarios/skirmish.toml"),
         heroes: &[
@@ -99,6 +148,18 @@ const SAMPLES: [Sample; 5] = [
         text: RANGED_RULES,
         heroes: &["hero = 'Lancer'", "hero = 'Drummer'"],
         foes: &["'Lancer'", "'Drummer'"],
+        has_armour: true,
+    },
+    Sample {
+        text: REACTING_RULES,
+        heroes: REACTING_HEROES.split_at(4).0,
+        foes: REACTING_FOES.split_at(4).0,
+        has_armour: true,
+    },
+    Sample {
+        text: REACTING_RULES,
+        heroes: REACTING_HEROES,
+        foes: REACTING_FOES,
         has_armour: true,
     },
     Sample {
@@ -179,8 +240,10 @@ impl RandomWar {
 
         let mut dice = Xoshiro256Plus::seed_from_u64(seed);
         let sample = match melee {
-            Melee::Together if dice.random_bool(0.7) => SAMPLES.len() - 1,
-            _ => dice.random_range(0..SAMPLES.len() - 1),
+            Melee::Together if dice.random_bool(0.7) => {
+                dice.random_range(SAMPLES.len() - 2..SAMPLES.len())
+            }
+            _ => dice.random_range(0..SAMPLES.len() - 2),
         };
         let shape = SHAPES[dice.random_range(0..SHAPES.len())];
         Self {

@@ -3,6 +3,7 @@
 //! An *entry* is a group of like foes in a regiment's array. Entries are numbered from 1, through
 //! all regiments, and a head's identity holds the number of its own.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use bevy::prelude::*;
 use super::plan::Plan;
 use crate::battle::Identity;
 use crate::rules::lanes::VectorKind;
-use crate::rules::{MAX_HERO_MOVES, Move, Profile, Rulebook, Side, TraitGain, VitalSet};
+use crate::rules::{MAX_HERO_MOVES, Move, Profile, Rulebook, Side, TraitGain, TriggerId, VitalSet};
 use crate::scenario::{
     Armies, CreatureState, FoeGroup, Goal, Melee, Regiment, TimeLimit, UNIT_SPEED,
 };
@@ -37,6 +38,10 @@ pub(super) struct WarTables {
     pub placed_foes: Vec<PlacedFoe>,
     /// The traits that loot adds to, by their places in the rulebook.
     pub looted_traits: Vec<usize>,
+    /// Whether any rule reacts.
+    pub has_reactions: bool,
+    /// Those that some cargo gives, on either side.
+    pub looted_triggers: Vec<TriggerId>,
     /// By [`Side`], the numbers that an app or an edit has set to what the rules never would.
     pub written: [VitalSet; 2],
 }
@@ -57,7 +62,8 @@ pub(super) struct FoeEntry {
     pub first_placed_foe: usize,
     /// Those of its foes in their array, from 1.
     pub places: RangeInclusive<u32>,
-    /// The places in all entries' patterns are numbered in a row. This is the first of its own.
+    /// The places in all entries' patterns are numbered in a row, each followed by the rules of its
+    /// strategy. This is the first of its own.
     pub first_pattern_index: usize,
     /// As a hero's.
     pub varying: VitalSet,
@@ -90,7 +96,13 @@ impl WarTables {
         let highest_slow = armies.terrain.kinds.iter().map(|kind| kind.slow).max();
         let slowest_step =
             (UNIT_SPEED * highest_slow.unwrap_or(1)).div_ceil(lowest_speed.unwrap_or(UNIT_SPEED));
+        let groups = regiments.iter().flat_map(|regiment| &regiment.groups);
+        let cargo = groups.flat_map(|group| &*group.creature.cargo);
+        let looted_triggers = cargo.flat_map(|&item| &*plan.scenario.catalogue.item(item).triggers);
+        let looted_triggers: BTreeSet<TriggerId> = looted_triggers.copied().collect();
         let mut war_tables = Self {
+            has_reactions: plan.scenario.has_reactions,
+            looted_triggers: looted_triggers.into_iter().collect(),
             melee: armies.melee,
             limit: armies.limit,
             goal: armies.goal.clone(),
@@ -137,7 +149,7 @@ impl WarTables {
     }
 
     fn changed_in_enemies_of(&self, regiments: &[Regiment]) -> VitalSet {
-        let mut changed = VitalSet::default();
+        let mut changed = VitalSet::changed_by_triggers(&self.rulebook, &self.looted_triggers);
         for group in regiments.iter().flat_map(|regiment| &regiment.groups) {
             changed |= VitalSet::changed_in_target(&self.rulebook, &group.creature.profile);
         }
@@ -264,8 +276,8 @@ impl WarTables {
         let mut moves = self
             .foes
             .iter()
-            .flat_map(|entry| &*entry.foe_group.foe.profile.moves);
-        self.melee == Melee::Together && moves.any(|&played| self.rulebook.can_run_out(played))
+            .flat_map(|entry| entry.foe_group.foe.profile.all_moves());
+        self.melee == Melee::Together && moves.any(|played| self.rulebook.can_run_out(played))
     }
 
     #[inline(always)]
@@ -285,7 +297,7 @@ impl WarTables {
     /// The places in the patterns of all entries.
     pub fn pattern_index_count(&self) -> usize {
         match self.foes.last() {
-            Some(last) => last.first_pattern_index + last.foe_group.foe.profile.moves.len(),
+            Some(last) => last.first_pattern_index + last.foe_group.foe.profile.all_moves().count(),
             None => 0,
         }
     }
@@ -295,7 +307,7 @@ impl WarTables {
 /// are places, so it has them only for its moves that can run out.
 pub(super) fn moves_by_use_place(rulebook: &Rulebook, profile: &Profile, side: Side) -> Vec<Move> {
     let mut moves = Vec::new();
-    for &played in &*profile.moves {
+    for played in profile.all_moves() {
         if (side == Side::Hero || rulebook.can_run_out(played)) && !moves.contains(&played) {
             moves.push(played);
         }

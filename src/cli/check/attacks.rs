@@ -1,7 +1,7 @@
 //! What each attack does, as the hero meets each foe.
 
 use crate::odds::Impact;
-use crate::rules::{Effort, Move, Rulebook, Side};
+use crate::rules::{Effort, Move, Profile, Rulebook, Side};
 use crate::scenario::Scenario;
 
 /// The groups of foes that `check` describes.
@@ -34,13 +34,13 @@ pub fn opening_attacks(scenario: &Scenario) -> Vec<OpeningAttack> {
         rest_of_last_group = group.count as usize - 1;
 
         for (attacker, vitals) in [(Side::Hero, &encounter.hero), (Side::Array, &group.foe)] {
-            for choice in aimed_moves(&vitals.profile.moves, rulebook) {
+            for choice in aimed_moves(&vitals.profile, rulebook) {
                 let opening = encounter.opening(rulebook, attacker, choice);
                 attacks.push(OpeningAttack {
                     place: encounter.index,
                     attacker,
                     choice,
-                    impact: Impact::of(&opening, &mut effort).ok(),
+                    impact: Impact::of(encounter.pairing(rulebook), &opening, &mut effort).ok(),
                 });
             }
         }
@@ -49,9 +49,9 @@ pub fn opening_attacks(scenario: &Scenario) -> Vec<OpeningAttack> {
 }
 
 /// Each once, though a foe's pattern may repeat it.
-fn aimed_moves(moves: &[Move], rulebook: &Rulebook) -> Vec<Move> {
+fn aimed_moves(profile: &Profile, rulebook: &Rulebook) -> Vec<Move> {
     let mut aimed = Vec::new();
-    for &choice in moves {
+    for choice in profile.all_moves() {
         let is_aimed = !choice.is_own()
             || rulebook
                 .rule(choice)

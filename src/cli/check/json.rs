@@ -95,7 +95,13 @@ fn profile_json(profile: &Profile, rulebook: &Rulebook) -> Value {
         };
         traits.insert(key.clone(), shown);
     }
-    json!({ "max_life": profile.max_life, "moves": moves, "traits": traits })
+    json!({
+        "max_life": profile.max_life,
+        "moves": moves,
+        "traits": traits,
+        "triggers": rulebook.trigger_keys(&profile.triggers),
+        "strategy": profile.strategy.as_ref().map(|strategy| strategy.text(rulebook)),
+    })
 }
 
 fn attack_json(attack: &OpeningAttack, rulebook: &Rulebook) -> Value {
@@ -116,7 +122,11 @@ fn attack_json(attack: &OpeningAttack, rulebook: &Rulebook) -> Value {
 fn items_json(scenario: &Scenario) -> Map<String, Value> {
     let mut items = Map::new();
     for (item, _) in scenario.drops() {
-        items.insert(item.key.clone(), Value::from_iter(scenario.gains(item)));
+        let mut gains = Value::from_iter(scenario.gains(item));
+        if !item.triggers.is_empty() {
+            gains["triggers"] = json!(scenario.rulebook().trigger_keys(&item.triggers));
+        }
+        items.insert(item.key.clone(), gains);
     }
     items
 }

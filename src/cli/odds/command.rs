@@ -6,12 +6,14 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::best_play::best_play_text;
+use super::bounds::{between_text, wide_bounds_warning};
 use super::first_turn::{first_turn_json, first_turn_table};
+use super::within::{within_json, within_text};
 use crate::cli::failure::CommandResult;
 use crate::cli::options::{SCENARIO_HELP, Settings, count, fraction};
 use crate::cli::output::{CELLS, named, print, print_json, with_bar};
 use crate::input::InputError;
-use crate::odds::{Limits, Pilot, Shortfall, Solution, solve};
+use crate::odds::{Limits, Pilot, Policy, Solution, chances_within, solve};
 use crate::progress::Progress;
 use crate::scenario::{Lineup, Scenario};
 use crate::strategy::Strategy;
@@ -23,7 +25,8 @@ const MIB: u64 = 1 << 20;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   dwemthy odds classic
-  dwemthy odds scuba --strategy bomb --json")]
+  dwemthy odds scuba --strategy bomb --json
+  dwemthy odds scuba --strategy sword --max-turns 3")]
 pub struct OddsArgs {
     #[arg(help = SCENARIO_HELP)]
     scenario: PathBuf,
@@ -32,6 +35,9 @@ pub struct OddsArgs {
     /// Rules, @FILE or a built-in's name [default: best play]
     #[arg(long, value_name = "S")]
     strategy: Option<String>,
+    /// Give the chances of a win, a loss and neither after this many turns
+    #[arg(long, value_name = "N", value_parser = count::<u32>(1..=u32::MAX))]
+    max_turns: Option<u32>,
     /// Narrow the bounds until they are this close
     #[arg(long, value_name = "E", default_value = "1e-6", value_parser = fraction)]
     tolerance: f64,
@@ -65,10 +71,35 @@ impl OddsArgs {
             time: Duration::from_secs(self.time_limit),
             memory: self.memory_limit * MIB,
         };
+        if let Some(max_turns) = self.max_turns {
+            let pilot = match strategy {
+                Some(strategy) => Pilot::from(strategy.clone()),
+                None => Pilot::Best(with_bar(progress, CELLS, || {
+                    Policy::find(&lineup, progress)
+                })?),
+            };
+            let chances = with_bar(progress, CELLS, || {
+                chances_within(max_turns, &lineup, &pilot, &limits, progress)
+            });
+            let warning = wide_bounds_warning(chances.shortfall, chances.won.width());
+            progress.warnings().extend(warning);
+            if self.json {
+                print_json(&named(
+                    within_json(&chances, max_turns),
+                    &scenario,
+                    Some(&pilot),
+                ))?;
+            } else {
+                print(heading(&scenario, strategy) + &within_text(&chances, max_turns))?;
+            }
+            return Ok(());
+        }
+
         let solution = with_bar(progress, CELLS, || {
             solve(&lineup, strategy, &limits, progress)
         });
-        progress.warnings().extend(wide_bounds_warning(&solution));
+        let warning = wide_bounds_warning(solution.shortfall(), solution.finest_width());
+        progress.warnings().extend(warning);
 
         if self.json {
             print_json(&solution_json(&solution, &scenario, &lineup, strategy))?;
@@ -93,28 +124,6 @@ impl OddsArgs {
     }
 }
 
-fn wide_bounds_warning(solution: &Solution) -> Option<String> {
-    const ESTIMATE: &str = "`dwemthy sim` gives an estimate.";
-
-    let why = match solution.shortfall()? {
-        Shortfall::Cancelled => format!("it was interrupted. {ESTIMATE}"),
-        Shortfall::Memory => {
-            format!("the solver reached its memory limit (--memory-limit raises it). {ESTIMATE}")
-        }
-        Shortfall::Time | Shortfall::Work => {
-            format!("the solver reached its time limit (--time-limit raises it). {ESTIMATE}")
-        }
-        Shortfall::Outcomes => format!("a move has too many outcomes to count. {ESTIMATE}"),
-        Shortfall::Rounding => format!(
-            "rounding allows about {:.0e} in this fight; ask for a larger --tolerance.",
-            solution.finest_width()
-        ),
-    };
-    Some(format!(
-        "the bounds hold, but are wider than the tolerance: {why}"
-    ))
-}
-
 fn solution_json(
     solution: &Solution,
     scenario: &Scenario,
@@ -135,24 +144,24 @@ fn solution_json(
     named(result, scenario, Some(&"best"))
 }
 
+fn heading(scenario: &Scenario, strategy: Option<&Strategy>) -> String {
+    let player = match strategy {
+        Some(strategy) => shortened(&strategy.to_string(), 300),
+        None => "best play".into(),
+    };
+    format!("{}, with {player}\n\n", printable(scenario.name()))
+}
+
 fn solution_text(
     solution: &Solution,
     scenario: &Scenario,
     lineup: &Lineup,
     strategy: Option<&Strategy>,
 ) -> String {
-    let player = match strategy {
-        Some(strategy) => shortened(&strategy.to_string(), 300),
-        None => "best play".into(),
-    };
-    let mut text = format!("{}, with {player}\n\n", printable(scenario.name()));
-
-    // The bounds are rounded outwards, so that they still hold.
+    let mut text = heading(scenario, strategy);
     let chance = solution.chance();
-    let lower = (chance.lower * 1e10).floor() / 1e10;
-    let upper = (chance.upper * 1e10).ceil() / 1e10;
     text += &format!("Chance to win: {chance}\n");
-    text += &format!("  The truth is between {lower:.10} and {upper:.10}.\n");
+    text += &format!("  The truth is {}.\n", between_text(chance));
 
     text += "\nThe first turn\n";
     text += &first_turn_table(solution, lineup);

@@ -131,9 +131,18 @@ fn set_override(
         _ if trait_keys.iter().any(|key| key == name) => {
             overrides.set_trait(Key::new(name), FormulaText::new(value));
         }
+        "triggers" => {
+            overrides.triggers = Some(keys(value, "triggers must be a list of triggers")?)
+        }
+        "strategy" => {
+            let text = value.into_string().map_err(|_| "strategy must be text")?;
+            overrides.strategy = Some(FormulaText::new(text));
+        }
         _ => {
             let mut known = Stat::ALL.map(Stat::name).to_vec();
-            known.extend(["name", "cargo", "place", "moves", "max_life"]);
+            known.extend([
+                "name", "cargo", "place", "moves", "max_life", "triggers", "strategy",
+            ]);
             known.extend(trait_keys.iter().map(String::as_str));
             return Err(unknown("key", name, known).into());
         }

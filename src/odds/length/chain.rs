@@ -10,7 +10,8 @@ use super::lives::{LifeRow, OutOfReach};
 use super::prospect::{FightProspect, FightProspects};
 use crate::odds::budget::Budget;
 use crate::odds::position::{FightPosition, PositionPhase};
-use crate::odds::walk::{HeroLifeChange, Walker};
+use crate::odds::walk::Walker;
+use crate::odds::way::HeroLifeChange;
 use crate::rules::{Effort, Move, Vitals};
 use crate::scenario::Lineup;
 use crate::strategy::{Pilot, Situation};
@@ -19,7 +20,7 @@ const MAX_FOES: usize = 4_096;
 /// A move that reads the hero's life is worked out for each life, up to about this many times its first.
 const LIFE_GROWTH: i32 = 4;
 const LIVES_WORKED_OUT: std::ops::RangeInclusive<i32> = 1_024..=16_384;
-const MAX_CHAIN_BYTES: usize = 400 << 20;
+const USUAL_MAX_BYTES: usize = 400 << 20;
 const MAX_CELLS_AT_ONCE: usize = 1 << 23;
 
 /// Work is counted in multiplications. The other steps cost about this many of them.
@@ -66,17 +67,20 @@ pub(super) struct TurnOutcome {
     /// The fights that go on, at the start of their next turn.
     pub undecided: StateChances,
     pub may_end: bool,
+    /// The chance of the fights that it wins.
+    pub won: f64,
 }
 
 pub(super) struct Chain<'a> {
     lineup: &'a Lineup,
     pilot: &'a Pilot,
-    budget: Budget,
+    budget: &'a Budget,
     walker: Walker,
     prospects: FightProspects,
     ids: HashMap<FightPosition, ChainNodeId>,
     nodes: Vec<ChainNode>,
     bytes: usize,
+    max_bytes: usize,
 }
 
 struct ChainNode {
@@ -89,14 +93,14 @@ struct ChainNode {
     edges: BTreeMap<Move, Rc<[Edge]>>,
 }
 
-/// A [`crate::odds::walk::Way`], to nodes. `None` is the win.
+/// A [`crate::odds::way::Way`], to nodes. `None` is the win.
 struct Edge {
     changes: Arc<[HeroLifeChange]>,
     nexts: Vec<(Option<ChainNodeId>, f64)>,
 }
 
 impl<'a> Chain<'a> {
-    pub fn new(lineup: &'a Lineup, pilot: &'a Pilot, budget: Budget) -> Self {
+    pub fn new(lineup: &'a Lineup, pilot: &'a Pilot, budget: &'a Budget) -> Self {
         Self {
             lineup,
             pilot,
@@ -106,17 +110,29 @@ impl<'a> Chain<'a> {
             ids: HashMap::default(),
             nodes: Vec::new(),
             bytes: 0,
+            max_bytes: USUAL_MAX_BYTES,
         }
+    }
+
+    pub fn with_memory(self, bytes: u64) -> Self {
+        let max_bytes = usize::try_from(bytes).unwrap_or(usize::MAX);
+        Self { max_bytes, ..self }
     }
 
     /// Every fight, before its first turn.
     pub fn start(&mut self) -> Result<StateChances, OutOfReach> {
         let mut states = StateChances::default();
-        if let Some(state) = self.lineup.state() {
-            let node = self.find_or_add(FightPosition::at_start_of_turn(0, &state))?;
-            states.add(node, &LifeRow::certain(state.hero.life), 1.0)?;
+        let Some(state) = self.lineup.state() else {
+            return Ok(states);
+        };
+        let start = self.walker.course.start(&state);
+        let node = self.find_or_add(start)?;
+        states.add(node, &LifeRow::certain(state.hero.life), 1.0)?;
+        if start.phase == PositionPhase::HeroActs {
+            return Ok(states);
         }
-        Ok(states)
+        // The foe's pick is all that is left of the turn before.
+        Ok(self.play_turn(&states)?.undecided)
     }
 
     pub fn prospect(&self, node: ChainNodeId) -> FightProspect {
@@ -173,7 +189,10 @@ impl<'a> Chain<'a> {
         self.spend_on_rows(edge.nexts.len(), &survivors)?;
         for &(next, chance) in &edge.nexts {
             match next {
-                None => outcome.may_end = true,
+                None => {
+                    outcome.may_end = true;
+                    outcome.won += chance * survivors.total();
+                }
                 Some(next) if self.nodes[next].position.phase == PositionPhase::HeroActs => {
                     outcome.undecided.add(next, &survivors, chance)?;
                 }
@@ -217,7 +236,7 @@ impl<'a> Chain<'a> {
         let margin = row.len() as i64;
         let first_life = (wanted.start - margin).max(1);
         let last_life = (wanted.end + margin).min(position.hero.max_life.into());
-        let encounter = &self.walker.encounters[position.stage];
+        let encounter = &self.walker.course.encounters[position.stage];
         let choose = |life: i64| {
             let hero = Vitals {
                 life: life as i32,
@@ -309,7 +328,7 @@ impl<'a> Chain<'a> {
 
     fn hold(&mut self, bytes: usize) -> Result<(), OutOfReach> {
         self.bytes += bytes;
-        if self.bytes + self.walker.cached_bytes > MAX_CHAIN_BYTES {
+        if self.bytes + self.walker.bytes() > self.max_bytes {
             return Err(OutOfReach);
         }
         Ok(())

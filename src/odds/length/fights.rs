@@ -14,6 +14,7 @@ pub(super) struct FollowedFights<'a> {
     pub turns: u32,
     /// The sum, over the turns so far, of the chance that a fight began each.
     pub mean_turns: f64,
+    pub won: f64,
     /// The chance of the fights that are known never to end.
     pub endless: f64,
     /// The chance of the fights that were too unlikely to follow.
@@ -27,6 +28,7 @@ impl<'a> FollowedFights<'a> {
             chain,
             turns: 0,
             mean_turns: 0.0,
+            won: 0.0,
             endless: 0.0,
             dropped: 0.0,
         };
@@ -51,6 +53,7 @@ impl<'a> FollowedFights<'a> {
         let outcome = self.chain.play_turn(&self.undecided)?;
         self.turns = self.turns.checked_add(1).ok_or(OutOfReach)?;
         self.mean_turns += self.undecided();
+        self.won += outcome.won;
         self.undecided = outcome.undecided;
         self.set_aside();
 

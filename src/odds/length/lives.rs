@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::odds::walk::HeroLifeChange;
+use crate::odds::way::HeroLifeChange;
 
 /// The most lives that one row may span.
 const MAX_SPAN: i64 = 1 << 20;

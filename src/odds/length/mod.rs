@@ -6,4 +6,4 @@ mod lives;
 mod prospect;
 mod questions;
 
-pub(crate) use questions::{Stalemate, is_unwinnable, mean_length};
+pub(crate) use questions::{ChancesWithin, Stalemate, chances_within, is_unwinnable, mean_length};

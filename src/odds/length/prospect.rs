@@ -2,6 +2,7 @@
 
 use bevy::platform::collections::{HashMap, HashSet};
 
+use crate::odds::course::is_life_read;
 use crate::odds::position::{FightPosition, PositionPhase};
 use crate::odds::walk::Walker;
 use crate::rules::{Effort, Move, Side};
@@ -40,7 +41,7 @@ impl FightProspects {
         if let Some(&known) = self.known.get(&key) {
             return known;
         }
-        let prospect = if is_any_life_read(position.stage, lineup, walker) {
+        let prospect = if do_lives_matter(position.stage, lineup, walker) {
             FightProspect::Open
         } else {
             self.search(position, lineup, walker)
@@ -108,15 +109,16 @@ fn playable_moves(position: &FightPosition, lineup: &Lineup) -> Vec<Move> {
     moves.iter().copied().filter(can_play).collect()
 }
 
-/// Whether what any move does at this stage depends on a life.
-fn is_any_life_read(stage: usize, lineup: &Lineup, walker: &Walker) -> bool {
-    let encounter = &walker.encounters[stage];
-    let reads_life = |side: Side, choice: Move| {
-        let attempt = encounter.opening(&lineup.rulebook, side, choice);
-        attempt.reads_life_of(Side::Hero) || attempt.reads_life_of(Side::Array)
-    };
-    let mut hero_moves = encounter.hero.profile.moves.iter();
-    let mut foe_moves = encounter.foe_group.foe.profile.moves.iter();
-    hero_moves.any(|&choice| reads_life(Side::Hero, choice))
-        || foe_moves.any(|&choice| reads_life(Side::Array, choice))
+/// Whether what happens at this stage depends on a life. It may wherever a trigger heals or wounds,
+/// since only the sum of an action's gains and losses is seen.
+fn do_lives_matter(stage: usize, lineup: &Lineup, walker: &Walker) -> bool {
+    let rulebook = &lineup.rulebook;
+    let encounter = &walker.course.encounters[stage];
+    let profiles = encounter.pairing(rulebook).profiles;
+    let triggers = profiles.iter().flat_map(|profile| &*profile.triggers);
+    let mut effects = triggers.map(|&id| &rulebook.trigger(id).effects);
+    effects.any(|effects| effects.heal.is_some() || effects.damage.is_some())
+        || Side::BOTH
+            .iter()
+            .any(|&side| is_life_read(encounter, rulebook, side))
 }

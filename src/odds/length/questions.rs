@@ -1,10 +1,11 @@
-//! The mean length of a pilot's fights, and whether they reach a stalemate.
+//! The mean length of a pilot's fights, how they stand after so many turns, and whether they reach a stalemate.
 
 use super::chain::{Chain, walker_for};
 use super::fights::FollowedFights;
 use super::prospect::{FightProspect, FightProspects};
+use crate::odds::bracket::Bracket;
 use crate::odds::budget::Budget;
-use crate::odds::position::FightPosition;
+use crate::odds::limits::{Limits, Shortfall};
 use crate::progress::Progress;
 use crate::scenario::Lineup;
 use crate::strategy::Pilot;
@@ -15,6 +16,8 @@ const NEGLIGIBLE: f64 = 1e-12;
 const NEGLECTED_TURNS: f64 = 1e6;
 /// The share by which bounds are widened, which is more than sums of floats can be off.
 const ROUNDING: f64 = 1e-10;
+/// Likewise what each turn adds to the bounds of a chance.
+const ROUNDING_OF_A_TURN: f64 = 1e-13;
 /// In multiplications: several seconds' worth.
 const MEAN_LENGTH_WORK: u64 = 20_000_000_000;
 /// Fights that can't be won are followed this long, to learn whether they can be lost.
@@ -26,7 +29,7 @@ const TURNS_TO_LOSE: u32 = 1_024;
 /// too long to follow, or the work is cancelled.
 pub(crate) fn mean_length(lineup: &Lineup, pilot: &Pilot, progress: &Progress) -> [f64; 2] {
     let budget = Budget::of_work(MEAN_LENGTH_WORK, &progress.part());
-    let Ok(mut fights) = FollowedFights::new(Chain::new(lineup, pilot, budget)) else {
+    let Ok(mut fights) = FollowedFights::new(Chain::new(lineup, pilot, &budget)) else {
         return [0.0, f64::INFINITY];
     };
     while fights.endless == 0.0 {
@@ -43,6 +46,65 @@ pub(crate) fn mean_length(lineup: &Lineup, pilot: &Pilot, progress: &Progress) -
         }
     }
     [f64::INFINITY; 2]
+}
+
+/// How a pilot's fights stand after so many turns.
+pub(crate) struct ChancesWithin {
+    pub won: Bracket,
+    pub lost: Bracket,
+    pub unfinished: Bracket,
+    /// What kept the brackets from closing to the tolerance, if anything did.
+    pub shortfall: Option<Shortfall>,
+}
+
+pub(crate) fn chances_within(
+    max_turns: u32,
+    lineup: &Lineup,
+    pilot: &Pilot,
+    limits: &Limits,
+    progress: &Progress,
+) -> ChancesWithin {
+    let budget = Budget::of_time(limits.time, progress);
+    let chain = Chain::new(lineup, pilot, &budget).with_memory(limits.memory);
+    // The chances of a win, of an unfinished fight, and of a fight that wasn't followed to the end.
+    let mut found = [0.0, 0.0, 1.0];
+    let mut turns = 0;
+    let mut is_cut_short = true;
+    if let Ok(mut fights) = FollowedFights::new(chain) {
+        loop {
+            turns = fights.turns;
+            let undecided = fights.undecided();
+            found = if turns == max_turns {
+                [fights.won, fights.endless + undecided, fights.dropped]
+            } else {
+                [fights.won, fights.endless, fights.dropped + undecided]
+            };
+            is_cut_short = turns < max_turns && undecided > NEGLIGIBLE;
+            if !is_cut_short || fights.play_turn().is_err() {
+                break;
+            }
+        }
+    }
+
+    let [won, unfinished, unknown] = found;
+    let margin = ROUNDING_OF_A_TURN * f64::from(turns + 1);
+    let at_least = |chance: f64| Bracket {
+        lower: (chance - margin).max(0.0),
+        upper: (chance + unknown + margin).min(1.0),
+    };
+    let shortfall = if unknown + 2.0 * margin <= limits.tolerance {
+        None
+    } else if is_cut_short {
+        Some(budget.spend(0).err().unwrap_or(Shortfall::Memory))
+    } else {
+        Some(Shortfall::Rounding)
+    };
+    ChancesWithin {
+        won: at_least(won),
+        lost: at_least(1.0 - won - unfinished - unknown),
+        unfinished: at_least(unfinished),
+        shortfall,
+    }
 }
 
 /// Some fights go on and on, and playing them further would add no win.
@@ -64,7 +126,7 @@ impl Stalemate {
     pub fn find(lineup: &Lineup, pilot: &Pilot, work: u64, progress: &Progress) -> Option<Self> {
         let budget = Budget::of_work(work, &progress.part());
         // A fight that is out of reach proves nothing.
-        let mut fights = FollowedFights::new(Chain::new(lineup, pilot, budget)).ok()?;
+        let mut fights = FollowedFights::new(Chain::new(lineup, pilot, &budget)).ok()?;
         while fights.winnable() > NEGLIGIBLE {
             fights.play_turn().ok()?;
         }
@@ -86,7 +148,8 @@ impl Stalemate {
 /// Whether no move, now or later, can harm the first foe.
 pub(crate) fn is_unwinnable(lineup: &Lineup) -> bool {
     lineup.state().is_some_and(|state| {
-        let start = FightPosition::at_start_of_turn(0, &state);
-        FightProspects::default().at(&start, lineup, &mut walker_for(lineup)) != FightProspect::Open
+        let mut walker = walker_for(lineup);
+        let start = walker.course.start(&state);
+        FightProspects::default().at(&start, lineup, &mut walker) != FightProspect::Open
     })
 }

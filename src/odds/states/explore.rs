@@ -8,12 +8,14 @@ use super::graph::{
 };
 use super::reach::Reach;
 use crate::memory;
+use crate::odds::course::is_life_read;
 use crate::odds::limits::Shortfall;
 use crate::odds::position::{FightPosition, PositionPhase};
 use crate::odds::problem::Problem;
-use crate::odds::walk::{HeroLifeChange, Walker, Way};
+use crate::odds::walk::Walker;
+use crate::odds::way::{HeroLifeChange, Way};
 use crate::rules::{Effort, Move, Side, TooMany, Vitals};
-use crate::scenario::{Encounter, Lineup, State};
+use crate::scenario::State;
 use crate::strategy::{Situation, Strategy};
 
 /// What kept a graph from being the whole game, the gravest last.
@@ -37,7 +39,10 @@ pub(super) fn explore(
         Some(strategy) => strategy.life_thresholds(lineup.hero.start_life).collect(),
         None => Vec::new(),
     };
-    let is_monotone = thresholds.is_empty() && !moves_read_hero_life(lineup, &walker.encounters[0]);
+    let mut encounters = walker.course.encounters.iter();
+    let reads_life = encounters.any(|each| is_life_read(each, &lineup.rulebook, Side::Hero));
+    let is_monotone = thresholds.is_empty() && !reads_life;
+    let first_position = walker.course.start(start);
 
     let mut explorer = Explorer {
         problem,
@@ -52,7 +57,7 @@ pub(super) fn explore(
             Cutoff::Nothing
         },
     };
-    explorer.explore_from(FightPosition::at_start_of_turn(0, start))?;
+    explorer.explore_from(first_position)?;
     Ok((explorer.graph, explorer.cutoff))
 }
 
@@ -71,19 +76,6 @@ fn stretches_between(thresholds: &[i64], top_life: i32) -> Vec<RangeInclusive<i3
         .windows(2)
         .map(|pair| pair[0]..=pair[1] - 1)
         .collect()
-}
-
-/// Whether a formula of either side does. Any of the lineup's encounters will do for asking.
-fn moves_read_hero_life(lineup: &Lineup, encounter: &Encounter) -> bool {
-    let any_reads = |side, moves: &[Move]| {
-        moves.iter().any(|&choice| {
-            let attempt = encounter.opening(&lineup.rulebook, side, choice);
-            attempt.reads_life_of(Side::Hero)
-        })
-    };
-    let mut foes = lineup.foe_groups.iter().map(|group| &group.foe);
-    any_reads(Side::Hero, &lineup.hero.profile.moves)
-        || foes.any(|foe| any_reads(Side::Array, &foe.profile.moves))
 }
 
 /// A move, and the hero's lives at which it may be played.
@@ -114,7 +106,7 @@ impl Explorer<'_> {
             let added = self.add_options_within_budget(node, &position)?;
 
             // The system is asked only now and then, and then trusted for a quarter more.
-            self.graph.shared_bytes = self.walker.cached_bytes;
+            self.graph.shared_bytes = self.walker.bytes();
             let bytes = self.graph.bytes();
             if bytes > bytes_granted && memory::is_available(bytes) {
                 bytes_granted = bytes + bytes / 4;
@@ -179,7 +171,12 @@ impl Explorer<'_> {
     ) -> Result<(), TooMany> {
         for (choice, lives) in self.choices(node, position) {
             let first_link = self.graph.links.len();
-            for way in self.walker.ways(position, choice, effort)? {
+            for mut way in self.walker.ways(position, choice, effort)? {
+                if node == OPENING && position.phase != PositionPhase::HeroActs {
+                    for next in way.nexts.iter_mut().flat_map(|(next, _)| next) {
+                        next.phase = PositionPhase::HeroOpens(choice);
+                    }
+                }
                 self.add_link(way);
             }
             self.graph.options.push(MoveOption {
@@ -215,7 +212,7 @@ impl Explorer<'_> {
 
     fn choices(&self, node: usize, position: &FightPosition) -> Vec<MoveAtLives> {
         let all_lives = 1..=self.graph.top_life;
-        if position.phase != PositionPhase::HeroActs {
+        if position.phase != PositionPhase::HeroActs && node != OPENING {
             // The walker knows what happens here, and pays no heed to the move.
             return vec![(Move::Retaliate, all_lives)];
         }
@@ -246,7 +243,7 @@ impl Explorer<'_> {
                 ..position.hero
             };
             let choice = strategy.choose(&Situation::during(
-                &self.walker.encounters[position.stage],
+                &self.walker.course.encounters[position.stage],
                 &self.problem.lineup.rulebook,
                 [&hero, &position.foe],
                 position.pattern_place,
@@ -266,7 +263,7 @@ impl Explorer<'_> {
         if let Some(&node) = self.graph.node_of.get(&position) {
             return node;
         }
-        let encounter = &self.walker.encounters[position.stage];
+        let encounter = &self.walker.course.encounters[position.stage];
         if self.reach.includes(&position, encounter) {
             self.add_node(position)
         } else {

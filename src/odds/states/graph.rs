@@ -10,7 +10,7 @@ use bevy::platform::collections::HashMap;
 use petgraph::graph::DiGraph;
 
 use crate::odds::position::FightPosition;
-use crate::odds::walk::HeroLifeChange;
+use crate::odds::way::HeroLifeChange;
 use crate::rules::Move;
 
 pub(super) const WON: usize = 0;
@@ -52,7 +52,7 @@ pub(super) struct MoveOption {
     pub links: Range<usize>,
 }
 
-/// A [`Way`](crate::odds::walk::Way), to nodes.
+/// A [`Way`](crate::odds::way::Way), to nodes.
 pub(super) struct WayLink {
     pub changes: Arc<[HeroLifeChange]>,
     pub nexts: Range<usize>,

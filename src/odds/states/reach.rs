@@ -71,9 +71,13 @@ impl Reach {
 
 fn hero_can_heal(lineup: &Lineup) -> bool {
     let rulebook = &lineup.rulebook;
-    let heals =
-        |&choice: &Move| choice == Move::Lettuce || rulebook.rule(choice).effects.heal.is_some();
-    rulebook.magick || lineup.hero.profile.moves.iter().any(heals)
+    let hero = &lineup.hero.profile;
+    let looted = lineup.foe_groups.iter().flat_map(|group| &*group.triggers);
+    let looted = looted.map(|&id| &rulebook.trigger(id).effects);
+    let mut effects = hero.all_effects(rulebook).chain(looted);
+    rulebook.magick
+        || hero.moves.contains(&Move::Lettuce)
+        || effects.any(|effects| effects.heal.is_some())
 }
 
 fn deepest_condition(now: &Vitals<i32>, fresh: &Vitals<i32>) -> i32 {

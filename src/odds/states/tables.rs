@@ -4,8 +4,9 @@ use super::graph::{OPENING, PositionGraph, START};
 use super::values::NodeValues;
 use super::weigh::chance_of_option;
 use crate::odds::bracket::Bracket;
-use crate::odds::position::FightPosition;
+use crate::odds::position::{FightPosition, PositionPhase};
 use crate::rules::Move;
+use crate::rules::turn::Cause;
 use crate::scenario::State;
 
 pub(in crate::odds) struct GraphTables {
@@ -23,7 +24,7 @@ impl GraphTables {
     }
 
     pub fn choice(&self, state: &State) -> Option<Move> {
-        let node = self.node(state)?;
+        let node = self.node_in(PositionPhase::HeroActs, state)?;
         let best = self.values.best_option(node, state.hero.life);
         Some(self.graph.options(node).get(best)?.choice)
     }
@@ -42,12 +43,19 @@ impl GraphTables {
         }
     }
 
+    /// The foe may have yet to pick its next move.
     fn node(&self, state: &State) -> Option<usize> {
+        let before_pick = || self.node_in(PositionPhase::after(Cause::Close), state);
+        self.node_in(PositionPhase::HeroActs, state)
+            .or_else(before_pick)
+    }
+
+    fn node_in(&self, phase: PositionPhase, state: &State) -> Option<usize> {
         if state.foe_index < self.first_foe_index {
             return None;
         }
         let stage = (state.foe_index - self.first_foe_index) as usize;
-        let position = FightPosition::at_start_of_turn(stage, state);
+        let position = FightPosition::at(phase, stage, state);
         Some(*self.graph.node_of.get(&position)? as usize)
     }
 }

@@ -8,7 +8,7 @@ use super::values::{NodeValues, at_life, bound_life_past_top};
 use crate::odds::bracket::Bracket;
 use crate::odds::budget::Budget;
 use crate::odds::limits::Shortfall;
-use crate::odds::walk::HeroLifeChange;
+use crate::odds::way::HeroLifeChange;
 
 /// The share by which a step widens its bounds, for each term of its sums and for so many more.
 const MARGIN_PER_TERM: f64 = 2.0 * f64::EPSILON;

@@ -1,29 +1,44 @@
 //! The text of a formula.
 
+use super::dice_text::WrittenDice;
 use super::tree::{Comparison, Formula, Name, Operator, Whose};
-use super::words::{MINUS_SIGN, first_token, is_digits, is_identifier, is_word_char, split_dice};
+use super::words::{MINUS_SIGN, first_token, is_digits, is_identifier, is_word_char};
 use crate::input::{normalised, unknown};
 use crate::rules::stats::Stat;
 use crate::text::{grouped, quoted};
 
 pub(crate) const MAX_LENGTH: usize = 1_000;
-pub(crate) const MAX_DICE: usize = 100;
-const MAX_SIDES: usize = 1_000_000;
 const MAX_LEVELS: usize = 32;
 
 const FUNCTIONS: [&str; 4] = ["roll", "min", "max", "if"];
-const STATS: [Stat; 4] = [Stat::Life, Stat::Strength, Stat::Charisma, Stat::Weapon];
+/// Of either creature.
+const NUMBERS: [(&str, Name); 8] = [
+    ("life", Name::Stat(Stat::Life)),
+    ("strength", Name::Stat(Stat::Strength)),
+    ("charisma", Name::Stat(Stat::Charisma)),
+    ("weapon", Name::Stat(Stat::Weapon)),
+    ("max_life", Name::MaxLife),
+    ("guard", Name::Guard),
+    ("poison", Name::Poison),
+    ("stun", Name::Stun),
+];
 /// These are not reserved: a trait or a counter of the same name wins.
-const APPROACH_NAMES: [(&str, Formula); 2] =
-    [("distance", Formula::Distance), ("flank", Formula::Flank)];
+const NAMES_OF_THE_BLOW: [(&str, Formula); 4] = [
+    ("distance", Formula::Distance),
+    ("flank", Formula::Flank),
+    ("dealt", Formula::Dealt),
+    ("blocked", Formula::Blocked),
+];
 
 /// The names that a formula may use.
 #[derive(Clone, Copy)]
 pub(crate) struct Vocabulary<'a> {
     pub traits: &'a [&'a str],
     pub counters: &'a [&'a str],
-    /// Whose life it may read. Without one it is a trait's value, and may use no name at all.
-    pub life: Option<Whose>,
+    /// A trait's value may use none at all.
+    pub has_names: bool,
+    /// Whether a blow has landed, so that it may read `dealt` and `blocked`.
+    pub follows_blow: bool,
     /// Why `check` can't be read, if it can't.
     pub no_check: Option<&'static str>,
 }
@@ -32,7 +47,8 @@ impl Vocabulary<'_> {
     pub const DICE_ONLY: Self = Self {
         traits: &[],
         counters: &[],
-        life: None,
+        has_names: false,
+        follows_blow: false,
         no_check: None,
     };
 }
@@ -238,42 +254,37 @@ impl<'a> Parser<'a> {
             return Ok(inner);
         }
         let word = self.peek();
-        let formula = if is_digits(word) {
+        // A key such as `d` or `d6kh` was a name before it could be dice.
+        if self.own_name(word).is_some() {
+            self.name()
+        } else if let Some(dice) = WrittenDice::read(&self.text[self.at..]) {
+            let formula = dice.formula(self.dice).map_err(|cause| self.fault(cause))?;
+            self.dice += dice.count;
+            self.at += dice.length;
+            Ok(formula)
+        } else if is_digits(word) {
             let limit = || self.fault(format!("a number is at most {}", grouped(i32::MAX)));
-            Formula::Number(word.parse().map_err(|_| limit())?)
-        } else if let Some((count, sides)) = split_dice(word) {
-            self.dice(count, sides)?
+            let number = word.parse().map_err(|_| limit())?;
+            self.at += word.len();
+            Ok(Formula::Number(number))
         } else if FUNCTIONS.contains(&word) {
-            return self.call(word);
+            self.call(word)
         } else if is_identifier(word) && !["and", "or", "not"].contains(&word) {
-            return self.name();
+            self.name()
         } else {
-            return Err(self.unexpected("a number, dice such as 2d6, or a name"));
-        };
-        self.at += word.len();
-        Ok(formula)
-    }
-
-    fn dice(&mut self, count: &str, sides: &str) -> Result<Formula, FormulaError> {
-        // Digits fail to parse only if there are too many, which the limits then refuse.
-        let number = |digits: &str| digits.parse().unwrap_or(usize::MAX);
-        let count = if count.is_empty() { 1 } else { number(count) };
-        let sides = number(sides);
-        self.dice = self.dice.saturating_add(count);
-        if !(1..=MAX_SIDES).contains(&sides) {
-            Err(self.fault(format!("a die has from 1 to {} sides", grouped(MAX_SIDES))))
-        } else if count == 0 {
-            Err(self.fault("there must be at least 1 die; for none, write 0"))
-        } else if self.dice > MAX_DICE {
-            Err(self.fault(format!("a formula rolls at most {MAX_DICE} dice")))
-        } else {
-            Ok(Formula::Dice {
-                count: count as i32,
-                sides: sides as i32,
-            })
+            Err(self.unexpected("a number, dice such as 2d6, or a name"))
         }
     }
 
+    /// The file's trait or counter of this key.
+    fn own_name(&self, written: &str) -> Option<Name> {
+        let word = normalised(written);
+        let place = |keys: &[&str]| keys.iter().position(|&key| key == word);
+        let of_trait = place(self.vocabulary.traits).map(Name::Trait);
+        of_trait.or_else(|| place(self.vocabulary.counters).map(Name::Counter))
+    }
+
+    /// `COUNT` of them, up to where the closing bracket would be.
     fn arguments<const COUNT: usize>(
         &mut self,
         form: &str,
@@ -284,43 +295,54 @@ impl<'a> Parser<'a> {
             self.expect(opener, &format!("\"{opener}\", as in {form}"))?;
             *argument = self.nested(Self::disjunction)?;
         }
-        self.expect(")", &format!("a closing bracket, as in {form}"))?;
         Ok(Box::new(arguments))
+    }
+
+    /// Of two values or more.
+    fn extreme(&mut self, operator: Operator, form: &str) -> Result<Formula, FormulaError> {
+        let mut formula = Formula::Binary(operator, self.arguments(form)?);
+        while self.take(",") {
+            formula = Formula::binary(operator, formula, self.nested(Self::disjunction)?);
+        }
+        Ok(formula)
     }
 
     fn call(&mut self, function: &str) -> Result<Formula, FormulaError> {
         self.take(function);
-        Ok(match function {
-            "min" => Formula::Binary(Operator::Min, self.arguments("min(a, b)")?),
-            "max" => Formula::Binary(Operator::Max, self.arguments("max(a, b)")?),
-            "if" => Formula::If(self.arguments("if(condition, a, b)")?),
+        let form = match function {
+            "min" => "min(a, b)",
+            "max" => "max(a, b)",
+            "if" => "if(condition, a, b)",
+            _ => "roll(n)",
+        };
+        let formula = match function {
+            "min" => self.extreme(Operator::Min, form)?,
+            "max" => self.extreme(Operator::Max, form)?,
+            "if" => Formula::If(self.arguments(form)?),
             _ => {
-                let [sides] = *self.arguments("roll(n)")?;
+                let [sides] = *self.arguments(form)?;
                 Formula::Roll(Box::new(sides))
             }
-        })
+        };
+        self.expect(")", &format!("a closing bracket, as in {form}"))?;
+        Ok(formula)
     }
 
     fn name(&mut self) -> Result<Formula, FormulaError> {
-        let Vocabulary {
-            traits,
-            counters,
-            life,
-            no_check,
-        } = self.vocabulary;
         let first = self.peek();
         let start = self.at;
-        let Some(life) = life else {
-            let cause = "a trait's value is a whole number or dice, such as \"2d6 + 1\", with no name such as";
-            return Err(self.fault(format!("{cause} {}", quoted(first))));
+        let refusal = |cause: String| FormulaError {
+            offset: start,
+            cause,
         };
+        if !self.vocabulary.has_names {
+            let cause = "a trait's value is a whole number or dice, such as \"2d6 + 1\", with no name such as";
+            return Err(refusal(format!("{cause} {}", quoted(first))));
+        }
         if self.take("check") {
-            return match no_check {
+            return match self.vocabulary.no_check {
                 None => Ok(Formula::Check),
-                Some(why) => Err(FormulaError {
-                    offset: start,
-                    cause: why.into(),
-                }),
+                Some(why) => Err(refusal(why.into())),
             };
         }
 
@@ -332,55 +354,38 @@ impl<'a> Parser<'a> {
         };
         let written = self.peek();
         let word = normalised(written);
-        let place = |keys: &[&str]| keys.iter().position(|&key| key == word);
-        let stat = STATS.into_iter().find(|stat| stat.name() == word);
-        let name = stat
-            .map(Name::Stat)
-            .or_else(|| place(traits).map(Name::Trait))
-            .or_else(|| place(counters).map(Name::Counter));
-        let of_approach = APPROACH_NAMES.into_iter().find(|(known, _)| *known == word);
-        if let (None, Some((_, formula))) = (name, of_approach) {
-            if whose == Whose::Target {
-                return Err(FormulaError {
-                    offset: start,
-                    cause: format!(
-                        "{word} belongs to the blow, not to the target; did you mean \"{word}\"?"
-                    ),
-                });
+        let number = NUMBERS.into_iter().find(|(known, _)| *known == word);
+        let name = self.own_name(written).or(number.map(|(_, name)| name));
+        let mut of_the_blow = NAMES_OF_THE_BLOW.into_iter();
+
+        let formula = match (name, of_the_blow.find(|(known, _)| *known == word)) {
+            (Some(name), _) => Formula::Name(whose, name),
+            (None, Some((_, Formula::Dealt | Formula::Blocked)))
+                if !self.vocabulary.follows_blow =>
+            {
+                return Err(refusal(format!(
+                    "{word} can be read only in a trigger with on = \"hit\" or on = \"hurt\""
+                )));
             }
-            self.at += written.len();
-            return Ok(formula);
-        }
-        match name {
-            None if !is_identifier(written) => Err(self.unexpected("a name")),
-            None => Err(self.unknown_name(&word, whose)),
-            Some(Name::Stat(Stat::Life)) if whose != life => {
-                let cause = match whose {
-                    Whose::User => {
-                        "life can be read only in heal, guard and set; did you mean \"target.life\"?"
-                    }
-                    Whose::Target => {
-                        "target.life can be read only in check, hits, damage, poison, stun and inflict; did you mean \"life\"?"
-                    }
-                };
-                Err(FormulaError {
-                    offset: start,
-                    cause: cause.into(),
-                })
+            (None, Some(_)) if whose == Whose::Target => {
+                return Err(refusal(format!(
+                    "{word} belongs to the blow, not to the target; did you mean \"{word}\"?"
+                )));
             }
-            Some(name) => {
-                self.at += written.len();
-                Ok(Formula::Name(whose, name))
-            }
-        }
+            (None, Some((_, formula))) => formula,
+            (None, None) if is_identifier(written) => return Err(self.unknown_name(&word, whose)),
+            (None, None) => return Err(self.unexpected("a name")),
+        };
+        self.at += written.len();
+        Ok(formula)
     }
 
     fn unknown_name(&self, word: &str, whose: Whose) -> FormulaError {
         let next = self.text[self.at..]
             .trim_start_matches(is_word_char)
             .trim_start();
-        let names = STATS
-            .map(Stat::name)
+        let names = NUMBERS
+            .map(|(name, _)| name)
             .into_iter()
             .chain(self.vocabulary.traits.iter().copied());
         let names = names.chain(self.vocabulary.counters.iter().copied());
@@ -390,8 +395,8 @@ impl<'a> Parser<'a> {
                 format!("unknown name {}; did you mean \"target\"?", quoted(word))
             }
             Whose::User => {
-                let of_approach = APPROACH_NAMES.map(|(name, _)| name);
-                unknown("name", word, names.chain(["check"]).chain(of_approach))
+                let of_the_blow = NAMES_OF_THE_BLOW.map(|(name, _)| name);
+                unknown("name", word, names.chain(["check"]).chain(of_the_blow))
             }
             Whose::Target => unknown("name", word, names),
         })

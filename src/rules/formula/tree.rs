@@ -1,6 +1,6 @@
 //! A formula's tree, and what its operators mean.
 
-use crate::rules::stats::Stat;
+use crate::rules::stats::{Side, Stat};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Formula {
@@ -45,6 +45,17 @@ pub(crate) struct DicePool {
 pub(crate) enum Whose {
     User,
     Target,
+}
+
+impl Whose {
+    /// What a creature of one side is in the formulas of `user`.
+    pub fn of(side: Side, user: Side) -> Self {
+        if side == user {
+            Self::User
+        } else {
+            Self::Target
+        }
+    }
 }
 
 /// Traits and counters go by their place in the rulebook.
@@ -222,6 +233,10 @@ impl Formula {
 
     pub fn reads(&self, is_wanted: impl Fn(Whose, Name) -> bool) -> bool {
         self.has(&|part| matches!(*part, Self::Name(whose, name) if is_wanted(whose, name)))
+    }
+
+    pub fn reads_life(&self, whose: Whose) -> bool {
+        self.reads(|owner, name| owner == whose && name == Name::Stat(Stat::Life))
     }
 
     pub fn reads_flank(&self) -> bool {

@@ -26,6 +26,14 @@ pub(super) fn split_dice(word: &str) -> Option<(&str, &str)> {
         .filter(|(count, sides)| (count.is_empty() || is_digits(count)) && is_digits(sides))
 }
 
+/// Whether a word such as `kh3` keeps the lowest dice, and how many, which may be empty.
+pub(super) fn split_keep(word: &str) -> Option<(bool, &str)> {
+    let (rule, count) = word.split_at_checked(2)?;
+    let keeps_lowest = rule.eq_ignore_ascii_case("kl");
+    let is_keep = keeps_lowest || rule.eq_ignore_ascii_case("kh");
+    (is_keep && (count.is_empty() || is_digits(count))).then_some((keeps_lowest, count))
+}
+
 pub(crate) fn is_dice(word: &str) -> bool {
     split_dice(word).is_some()
 }

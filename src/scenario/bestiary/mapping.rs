@@ -60,13 +60,23 @@ pub(crate) enum CreatureField {
     Stat(Stat),
     MaxLife,
     Moves,
+    Triggers,
+    Strategy,
     /// By its place among those that the scenario declares.
     Trait(usize),
 }
 
 impl CreatureField {
-    /// Each with its key, which is also the title under which it is read unasked.
+    /// Each with its key. Traits come before the keys that they may hide.
     pub fn all(rules: Option<&OwnRules>) -> Vec<(Self, &str)> {
+        let mut fields = Self::with_titles(rules);
+        // Many a published table has such a column, full of prose.
+        fields.extend([(Self::Triggers, "triggers"), (Self::Strategy, "strategy")]);
+        fields
+    }
+
+    /// Those that may be read unasked, each with the title under which it is.
+    pub fn with_titles(rules: Option<&OwnRules>) -> Vec<(Self, &str)> {
         let mut fields = Vec::from(Stat::ALL.map(|stat| (Self::Stat(stat), stat.name())));
         fields.extend([
             (Self::Name, "name"),
@@ -85,7 +95,7 @@ impl CreatureField {
 
     /// Those that a title alone selects.
     pub(super) fn read_by_title(rules: Option<&OwnRules>) -> Vec<(Self, &str)> {
-        let mut fields = Self::all(rules);
+        let mut fields = Self::with_titles(rules);
         // Without rules of its own, a scenario's sheet may well have these for some other game.
         if rules.is_none() {
             fields.retain(|(field, _)| !matches!(field, Self::MaxLife | Self::Moves));

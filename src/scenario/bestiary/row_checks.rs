@@ -6,6 +6,7 @@ use super::rows::ListedCreature;
 use crate::input::{InputError, folded, unknown};
 use crate::rules::Rulebook;
 use crate::scenario::blueprint::{Blueprint, Definition};
+use crate::scenario::foe_language::parse_foe_strategy;
 use crate::scenario::key::Key;
 use crate::scenario::limits::MAX_CHAIN;
 use crate::scenario::own_rules;
@@ -151,6 +152,12 @@ pub(super) fn check_references(
         }
         if let Some(moves) = &overrides.moves {
             problems.extend(own_rules::move_list(&creature.key, moves, &rulebook).err());
+        }
+        if let Some(triggers) = &overrides.triggers {
+            problems.extend(own_rules::trigger_list(triggers, &rulebook).err());
+        }
+        if let Some(strategy) = &overrides.strategy {
+            problems.extend(parse_foe_strategy(strategy, &rulebook).err());
         }
         for (key, value) in &overrides.traits {
             problems.extend(own_rules::trait_value(key, value).err());

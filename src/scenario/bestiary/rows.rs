@@ -218,6 +218,11 @@ impl BestiaryRowReader<'_> {
                 creature.overrides.cargo = Some(items);
             }
             CreatureField::Moves => creature.overrides.moves = Some(keys(&['|', ','])),
+            CreatureField::Triggers => creature.overrides.triggers = Some(keys(&['|', ','])),
+            CreatureField::Strategy => {
+                let text = text.into();
+                creature.overrides.strategy = Some(FormulaText { text, spot });
+            }
             CreatureField::Stat(_) | CreatureField::MaxLife | CreatureField::Trait(_) => {
                 unreachable!("{field:?} holds an amount")
             }

@@ -3,7 +3,7 @@
 use super::war_draft::WarDraft;
 use crate::input::{InputError, folded};
 use crate::rules::{Side, Stat};
-use crate::scenario::blueprint::{Definition, MoveDefinition, OwnRules};
+use crate::scenario::blueprint::{Definition, MoveDefinition, OwnRules, TriggerDefinition};
 use crate::scenario::{Blueprint, Creature, FormulaText, Key, Overrides, REPLACED, Scenario};
 
 impl Scenario {
@@ -89,7 +89,11 @@ fn adopt_cargo(library: &mut Blueprint, source: &Scenario, creature: &Creature) 
     for item in &source.blueprint.items {
         let is_namesake = |known: &Definition| folded(&known.key.text) == folded(&item.key.text);
         if cargo.contains(&item.key) && !library.items.iter().any(is_namesake) {
-            library.items.push(item.clone());
+            let mut item = item.clone();
+            for key in item.overrides.triggers.iter_mut().flatten() {
+                *key = adopt_trigger(library, source, &key.text);
+            }
+            library.items.push(item);
         }
     }
     cargo
@@ -116,9 +120,27 @@ fn adopt_moves_and_traits(
                 *key = adopt_move(ours, definition);
             }
         }
+        if let Some(strategy) = &profile.strategy {
+            // Its rules name the moves by the keys that they have among ours.
+            let mut renamed = rulebook.clone();
+            for rule in &strategy.rules {
+                let key = &rulebook.rule(rule.choice).key;
+                if let Some(definition) = theirs.moves.iter().find(|known| known.key.text == *key) {
+                    renamed.moves[rule.choice.index()].key = adopt_move(ours, definition).text;
+                }
+            }
+            own.strategy = Some(FormulaText::new(strategy.text(&renamed)));
+        }
         for (key, value) in rulebook.traits.iter().zip(&profile.traits) {
             own.traits.push((Key::new(key), FormulaText::new(value)));
         }
+    }
+    if !profile.triggers.is_empty() {
+        let keys = rulebook.trigger_keys(&profile.triggers).into_iter();
+        own.triggers = Some(
+            keys.map(|key| adopt_trigger(library, source, key))
+                .collect(),
+        );
     }
     if !profile.has_usual_moves() {
         own.moves = Some(move_keys);
@@ -133,20 +155,42 @@ fn add_missing<T: Clone>(ours: &mut Vec<(Key, T)>, theirs: &[(Key, T)]) {
     }
 }
 
-/// Returns its key among our moves, which has a number if a different move had its own.
 fn adopt_move(ours: &mut OwnRules, theirs: &MoveDefinition) -> Key {
+    adopt_rule(&mut ours.moves, theirs, |rule| &mut rule.key)
+}
+
+fn adopt_trigger(library: &mut Blueprint, source: &Scenario, key: &str) -> Key {
+    let mut triggers = source
+        .blueprint
+        .rules
+        .iter()
+        .flat_map(|rules| &rules.triggers);
+    let theirs = triggers.find(|trigger| trigger.plays.key.text == key);
+    let theirs: &TriggerDefinition = theirs.expect("a trigger is its file's own");
+    let ours = library.rules.get_or_insert_default();
+    adopt_rule(&mut ours.triggers, theirs, |rule| &mut rule.plays.key)
+}
+
+/// Returns its key among ours, which has a number if a different rule had its own.
+fn adopt_rule<T: Clone + PartialEq>(
+    ours: &mut Vec<T>,
+    theirs: &T,
+    key_of: fn(&mut T) -> &mut Key,
+) -> Key {
     let mut adopted = theirs.clone();
+    let stem = key_of(&mut adopted).text.clone();
     let mut number = 1;
     loop {
-        match ours.moves.iter().find(|known| known.key == adopted.key) {
-            Some(known) if *known == adopted => return adopted.key,
+        let key = key_of(&mut adopted).clone();
+        match ours.iter_mut().position(|known| *key_of(known) == key) {
+            Some(index) if ours[index] == adopted => return key,
             Some(_) => {
                 number += 1;
-                adopted.key = Key::new(&format!("{}_{number}", theirs.key.text));
+                *key_of(&mut adopted) = Key::new(&format!("{stem}_{number}"));
             }
             None => {
-                ours.moves.push(adopted.clone());
-                return adopted.key;
+                ours.push(adopted);
+                return key;
             }
         }
     }

@@ -65,16 +65,9 @@ impl WarDraft {
         let key = self.free_move_key();
         keys.push(key.clone());
         let definition = MoveDefinition {
-            key,
-            name: None,
-            icon: None,
-            says: None,
-            uses: None,
             range: Some(NEW_MOVE_RANGE),
-            blast: None,
             effects: [(Effect::Damage, FormulaText::new(NEW_MOVE_DAMAGE))].into(),
-            set: Vec::new(),
-            inflict: Vec::new(),
+            ..MoveDefinition::new(key)
         };
 
         let mut changed = self.clone();

@@ -7,10 +7,12 @@ use crate::input::InputError;
 use crate::rules::Stat;
 use crate::scenario::blueprint::{Definition, Entry, Overrides};
 
+use crate::scenario::key::Key;
 use crate::scenario::limits::{self, MAX_NAME};
 
-const CREATURE_KEYS: [&str; 9] = [
+const CREATURE_KEYS: [&str; 11] = [
     "name", "life", "strength", "charisma", "weapon", "bombs", "cargo", "max_life", "moves",
+    "triggers", "strategy",
 ];
 
 impl Reader<'_> {
@@ -120,12 +122,16 @@ impl Reader<'_> {
                 stat,
                 self.number(stat.name(), value, |n| stat.check_bonus(n))?,
             ),
-            None => self.trait_field(
-                &mut item.overrides,
-                name,
-                value,
-                Stat::BOOSTED.map(Stat::name),
-            )?,
+            None if name.get_ref() == "triggers" && !self.is_trait("triggers") => {
+                item.overrides.triggers = Some(self.trigger_keys(value)?);
+            }
+            None => {
+                let others = Stat::BOOSTED
+                    .map(Stat::name)
+                    .into_iter()
+                    .chain(["triggers"]);
+                self.trait_field(&mut item.overrides, name, value, others)?;
+            }
         }
         Ok(())
     }
@@ -152,9 +158,34 @@ impl Reader<'_> {
                 let list = self.list("moves", "a list of moves' keys", value)?;
                 set.moves = Some(self.keys("a move's key", list)?);
             }
+            // A trait may have had these keys before they meant anything.
+            ("triggers", _) if !self.is_trait("triggers") => {
+                set.triggers = Some(self.trigger_keys(value)?);
+            }
+            ("strategy", _) if !self.is_trait("strategy") => {
+                if !value.get_ref().is_str() {
+                    let wanted = "rules in quotes, such as \"roar if life < 50%\"";
+                    return Err(self.mistyped("strategy", wanted, value));
+                }
+                set.strategy = Some(self.formula("strategy", value)?);
+            }
             _ => self.trait_field(set, name, value, CREATURE_KEYS.into_iter().chain(others))?,
         }
         Ok(())
+    }
+
+    fn trigger_keys(&self, value: &TomlValue) -> Result<Vec<Key>, InputError> {
+        let list = self.list("triggers", "a list of triggers' keys", value)?;
+        self.keys("a trigger's key", list)
+    }
+
+    fn trait_keys(&self) -> impl Iterator<Item = &str> {
+        let traits = self.rules.iter().flat_map(|rules| &rules.traits);
+        traits.map(|(key, _)| key.text.as_str())
+    }
+
+    fn is_trait(&self, key: &str) -> bool {
+        self.trait_keys().any(|known| known == key)
     }
 
     /// Reads a key that is none of `others`, and so must be a trait.
@@ -166,15 +197,9 @@ impl Reader<'_> {
         others: impl IntoIterator<Item = &'static str>,
     ) -> Result<(), InputError> {
         let key = self.name(name);
-        let traits = || {
-            self.rules
-                .iter()
-                .flat_map(|rules| &rules.traits)
-                .map(|(key, _)| key.text.as_str())
-        };
-        if traits().all(|known| known != key.text) {
+        if !self.is_trait(&key.text) {
             let others: Vec<&str> = others.into_iter().collect();
-            return Err(self.unknown_key(name, others.into_iter().chain(traits())));
+            return Err(self.unknown_key(name, others.into_iter().chain(self.trait_keys())));
         }
         let value = self.formula(&key.text, value)?;
         overrides.set_trait(key, value);

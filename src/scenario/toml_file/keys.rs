@@ -6,7 +6,7 @@ use super::reader::{Reader, TomlKey};
 use crate::input::{InputError, unknown};
 use crate::text::quoted;
 
-pub(crate) const TOP_KEYS: [&str; 15] = [
+pub(crate) const TOP_KEYS: [&str; 16] = [
     "name",
     "story",
     "tip",
@@ -19,6 +19,7 @@ pub(crate) const TOP_KEYS: [&str; 15] = [
     "traits",
     "counters",
     "moves",
+    "triggers",
     "war",
     "include",
     "expect",

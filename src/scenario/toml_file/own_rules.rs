@@ -1,18 +1,20 @@
-//! Reads the tables `rules`, `traits`, `counters` and `moves`.
+//! Reads the tables `rules`, `traits`, `counters`, `moves` and `triggers`.
 
 use toml::de::DeTable;
 
 use super::keys::TOP_KEYS;
 use super::reader::{Reader, TomlKey, TomlValue};
 use crate::input::InputError;
-use crate::rules::{Effect, Icon};
-use crate::scenario::blueprint::{MoveDefinition, OwnRules};
+use crate::rules::{Effect, Icon, TriggerEvent};
+use crate::scenario::blueprint::{MoveDefinition, OwnRules, TriggerDefinition};
 use crate::scenario::key::{FormulaText, Key};
 use crate::scenario::limits::{self, MAX_NAME, MAX_STORY};
+use crate::text::quoted;
 
-const OTHER_MOVE_KEYS: [&str; 8] = [
-    "name", "icon", "says", "uses", "range", "blast", "set", "inflict",
-];
+/// Beside the effects.
+const SHARED_KEYS: [&str; 5] = ["name", "icon", "says", "set", "inflict"];
+const MOVE_KEYS: [&str; 6] = ["uses", "cooldown", "quick", "times", "range", "blast"];
+const TRIGGER_KEYS: [&str; 2] = ["on", "when"];
 
 impl Reader<'_> {
     pub(in crate::scenario) fn own_rules(
@@ -35,6 +37,14 @@ impl Reader<'_> {
                         .map(|(name, value)| self.move_definition(name, value));
                     rules.get_or_insert_default().moves =
                         moves.collect::<Result<_, InputError>>()?;
+                }
+                "triggers" => {
+                    let table = self.table("triggers", "made of [triggers.KEY] tables", value)?;
+                    let triggers = table
+                        .iter()
+                        .map(|(name, value)| self.trigger_definition(name, value));
+                    rules.get_or_insert_default().triggers =
+                        triggers.collect::<Result<_, InputError>>()?;
                 }
                 _ => {}
             }
@@ -76,54 +86,109 @@ impl Reader<'_> {
         name: &TomlKey,
         value: &TomlValue,
     ) -> Result<MoveDefinition, InputError> {
-        const COUNTED: &str = "{ rage = \"rage + 1\" }";
-        let mut definition = MoveDefinition {
-            key: self.name(name),
-            name: None,
-            icon: None,
-            says: None,
-            uses: None,
-            range: None,
-            blast: None,
-            effects: Default::default(),
-            set: Vec::new(),
-            inflict: Vec::new(),
-        };
-        if !value.get_ref().is_table() && TOP_KEYS.contains(&name.get_ref().as_ref()) {
-            return Err(self.unknown_key(name, []));
-        }
-        for (name, value) in self.table("a move", "a table such as { damage = \"2d6\" }", value)? {
+        let mut definition = MoveDefinition::new(self.name(name));
+        for (name, value) in self.fields(name, "a move", "{ damage = \"2d6\" }", value)? {
             let word = name.get_ref().as_ref();
-            if let Some(effect) = Effect::ALL.into_iter().find(|effect| effect.name() == word) {
-                definition
-                    .effects
-                    .insert(effect, self.formula(word, value)?);
-                continue;
-            }
+            let number = |check: fn(i64) -> Result<i32, String>| {
+                Ok::<_, InputError>(Some(self.number(word, value, check)?.into()))
+            };
             match word {
-                "name" => definition.name = Some(self.text(word, value, MAX_NAME)?.into()),
-                "says" => definition.says = Some(self.text(word, value, MAX_STORY)?.into()),
-                "uses" => {
-                    definition.uses = Some(self.number(word, value, limits::check_uses)?.into())
-                }
+                "uses" => definition.uses = number(limits::check_uses)?,
+                "cooldown" => definition.cooldown = number(limits::check_cooldown)?,
+                "times" => definition.times = number(limits::check_times)?,
+                "quick" => definition.quick = self.switch(word, value)?,
                 "range" => {
                     definition.range = Some(self.number(word, value, limits::check_range)?.into())
                 }
                 "blast" => {
                     definition.blast = Some(self.number(word, value, limits::check_blast)?.into())
                 }
-                "set" => definition.set = self.formulas(word, COUNTED, value)?,
-                "inflict" => definition.inflict = self.formulas(word, COUNTED, value)?,
-                "icon" => {
-                    definition.icon = Some(self.one_of(word, value, Icon::ALL, Icon::name)?)
+                _ if TRIGGER_KEYS.contains(&word) => {
+                    let cause = format!("{word} is a trigger's key; move this under [triggers]");
+                    return Err(self.fault(name, cause));
                 }
-                _ => {
-                    let effects = Effect::ALL.map(Effect::name).into_iter();
-                    return Err(self.unknown_key(name, effects.chain(OTHER_MOVE_KEYS)));
-                }
+                _ => self.shared_field(&mut definition, name, value, &MOVE_KEYS)?,
             }
         }
         Ok(definition)
+    }
+
+    fn trigger_definition(
+        &self,
+        name: &TomlKey,
+        value: &TomlValue,
+    ) -> Result<TriggerDefinition, InputError> {
+        const EXAMPLE: &str = "{ on = \"hit\", heal = 1 }";
+
+        let mut plays = MoveDefinition::new(self.name(name));
+        let mut on = None;
+        let mut when = None;
+        for (name, value) in self.fields(name, "a trigger", EXAMPLE, value)? {
+            match name.get_ref().as_ref() {
+                "on" => {
+                    on = Some(self.one_of("on", value, TriggerEvent::ALL, TriggerEvent::name)?)
+                }
+                "when" => when = Some(self.formula("when", value)?),
+                word if MOVE_KEYS.contains(&word) => {
+                    let cause =
+                        format!("only a move has {word}; to limit a trigger, give it a when");
+                    return Err(self.fault(name, cause));
+                }
+                _ => self.shared_field(&mut plays, name, value, &TRIGGER_KEYS)?,
+            }
+        }
+        let Some(on) = on else {
+            return Err(plays.key.fault(format!(
+                "the trigger {} doesn't say when it fires; add on = \"hit\", \"hurt\" or \"turn\"",
+                quoted(&plays.key.text)
+            )));
+        };
+        Ok(TriggerDefinition { on, when, plays })
+    }
+
+    /// The table of a move or a trigger.
+    fn fields<'v>(
+        &self,
+        name: &TomlKey,
+        what: &str,
+        example: &str,
+        value: &'v TomlValue<'v>,
+    ) -> Result<&'v DeTable<'v>, InputError> {
+        if !value.get_ref().is_table() && TOP_KEYS.contains(&name.get_ref().as_ref()) {
+            return Err(self.unknown_key(name, []));
+        }
+        self.table(what, &format!("a table such as {example}"), value)
+    }
+
+    /// Reads a key that moves and triggers both have. `others` are those that it might be instead.
+    fn shared_field(
+        &self,
+        definition: &mut MoveDefinition,
+        name: &TomlKey,
+        value: &TomlValue,
+        others: &[&'static str],
+    ) -> Result<(), InputError> {
+        const COUNTED: &str = "{ rage = \"rage + 1\" }";
+
+        let word = name.get_ref().as_ref();
+        if let Some(effect) = Effect::ALL.into_iter().find(|effect| effect.name() == word) {
+            let formula = self.formula(word, value)?;
+            definition.effects.insert(effect, formula);
+            return Ok(());
+        }
+        match word {
+            "name" => definition.name = Some(self.text(word, value, MAX_NAME)?.into()),
+            "says" => definition.says = Some(self.text(word, value, MAX_STORY)?.into()),
+            "icon" => definition.icon = Some(self.one_of(word, value, Icon::ALL, Icon::name)?),
+            "set" => definition.set = self.formulas(word, COUNTED, value)?,
+            "inflict" => definition.inflict = self.formulas(word, COUNTED, value)?,
+            _ => {
+                let effects = Effect::ALL.map(Effect::name).into_iter();
+                let known = effects.chain(SHARED_KEYS).chain(others.iter().copied());
+                return Err(self.unknown_key(name, known));
+            }
+        }
+        Ok(())
     }
 
     /// Each counter's key, with its maximum.

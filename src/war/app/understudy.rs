@@ -7,8 +7,8 @@ use bevy::ecs::component::Mutable;
 use bevy::prelude::*;
 
 use crate::battle::{
-    Bombs, Cargo, Charisma, Counters, Guard, Identity, Life, MaxLife, PatternPlace, Poison, Roster,
-    Strength, Stun, Traits, Uses, Weapon,
+    Bombs, Cargo, Charisma, Cooldowns, Counters, Guard, HoldsGuard, Identity, Intent, Life,
+    LootedTriggers, MaxLife, PatternPlace, Poison, Roster, Strength, Stun, Traits, Uses, Weapon,
 };
 use crate::rules::Side;
 use crate::war::census::Census;
@@ -70,6 +70,10 @@ fn copy_hidden(from: &mut World, to: &mut World) {
     copy::<Traits>(from, to);
     copy::<Uses>(from, to);
     copy::<PatternPlace>(from, to);
+    copy::<Cooldowns>(from, to);
+    copy::<HoldsGuard>(from, to);
+    copy::<Intent>(from, to);
+    copy::<LootedTriggers>(from, to);
 }
 
 fn copy<C: Component<Mutability = Mutable> + Clone>(from: &mut World, to: &mut World) {

@@ -6,7 +6,7 @@
 use crate::battle::Identity;
 use crate::rules::lanes::Lanes;
 use crate::rules::lanes::pool::Pool;
-use crate::rules::{Move, Side};
+use crate::rules::{DamageSource, Move, Side};
 use crate::war::ledger::{DamageLedger, HarmKind, HarmSums};
 use crate::war::war_tables::WarTables;
 
@@ -138,5 +138,9 @@ fn kind(war_tables: &WarTables, place: usize, by: Move) -> HarmKind {
         Side::Array
     };
     let entry = war_tables.placed_foes[place - 1].cast_id;
-    HarmKind::in_turn([Identity::HERO_CAST_ID, entry], victim, Some(by))
+    HarmKind::in_turn(
+        [Identity::HERO_CAST_ID, entry],
+        victim,
+        DamageSource::Move(by),
+    )
 }

@@ -36,6 +36,12 @@ impl FightEngine {
         if does_footing_matter(war_tables, terrain) {
             return Err(NotCompiled::Footing);
         }
+        if !war_tables.looted_triggers.is_empty() {
+            return Err(NotCompiled::LootedTriggers);
+        }
+        if has_detail && war_tables.has_reactions {
+            return Err(NotCompiled::DetailOfReactions);
+        }
         if war_tables.rulebook.rule_set.kernel == KernelKind::HandWritten
             && war_tables.regiments.len() == 2
             && war_tables.written[Side::Array as usize] == VitalSet::default()

@@ -7,10 +7,11 @@ use super::scene::{FightScene, Pairing};
 use crate::machine::{
     BLOCK_LANES, CompiledExit, ExitKind, Host, LaneSet, Register, StateColumn, store_turn_dice,
 };
+use crate::rules::action::is_dead;
 use crate::rules::dice::{self, Stream};
 use crate::rules::lanes::Lanes;
-use crate::rules::turn::{Death, Step};
-use crate::rules::{Move, Side, Vitals};
+use crate::rules::turn::{Cause, Death, Step};
+use crate::rules::{DamageSource, Move, Side, Vital, Vitals};
 use crate::war::ledger::{HarmKind, HarmSums};
 
 /// A row of the machine's is a pairing.
@@ -115,7 +116,7 @@ impl<'a> PairingHost<'a> {
         while let Some((step, losses_by_lane)) = losses.next() {
             let victim = step.victim().expect("only a step with a victim has a loss");
             let is_fatal = losses.peek().is_none() && matches!(exit.kind, ExitKind::Died(_));
-            let mut count = |by: Option<Move>, only: Option<Move>| {
+            let mut count = |by: DamageSource, only: Option<Move>| {
                 let mut sums = HarmSums::default();
                 for lane in leaving.iter().map(|&lane| usize::from(lane)) {
                     let is_counted = only.is_none_or(|only| played[lane] == only.in_lanes(0));
@@ -127,11 +128,11 @@ impl<'a> PairingHost<'a> {
                     .add(HarmKind::in_turn(cast_ids, victim, by), sums);
             };
             match step {
-                Step::Wound(Side::Hero) => {
-                    hero_moves.iter().for_each(|&by| count(Some(by), Some(by)))
-                }
-                Step::Wound(Side::Array) => count(Some(intent), None),
-                _ => count(None, None),
+                Step::Wound(Side::Hero) => hero_moves
+                    .iter()
+                    .for_each(|&by| count(DamageSource::Move(by), Some(by))),
+                Step::Wound(Side::Array) => count(DamageSource::Move(intent), None),
+                _ => count(DamageSource::Poison, None),
             }
         }
     }
@@ -211,12 +212,20 @@ impl Host for PairingHost<'_> {
         }
         let block = &*self.block;
         for output in &exit.outputs {
+            let values = &registers[output.register].0;
+            if output.column == StateColumn::PatternPlace {
+                for &lane in leaving {
+                    let place = values[usize::from(lane)] as usize;
+                    scene
+                        .columns
+                        .set_pattern_place(block.pairing(lane).head, place);
+                }
+            }
             let StateColumn::Vital(side, vital) = output.column else {
                 continue;
             };
             let column = scene.columns.of(side).column(vital);
             let rows = &block.table_rows[side as usize];
-            let values = &registers[output.register].0;
             for &lane in leaving {
                 column.set(rows[usize::from(lane)], values[usize::from(lane)]);
             }
@@ -237,6 +246,11 @@ impl Host for PairingHost<'_> {
         for &lane in leaving {
             let pairing = block.pairing(lane);
             match death {
+                Death::Hero
+                    if is_dead(scene.columns.heads.column(Vital::Life).get(pairing.head)) =>
+                {
+                    scene.finish_turn(pairing, Cause::Close, self.report);
+                }
                 Death::Hero => {
                     let killer = scene.killer(Side::Array, pairing.head);
                     self.report

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::report::TaskReport;
 use super::scene::{FightScene, Pairing};
-use crate::battle::Traits;
+use crate::battle::{LootedTriggers, Traits};
 use crate::plain_turn::{Footing, Harm, Head, PlainTurn, Start};
 use crate::rules::action::is_dead;
 use crate::rules::dice::{Stream, TurnDice};
@@ -26,11 +26,19 @@ struct LoadedPairing<'a> {
     entry: u32,
     foe: &'a FoeEntry,
     head: Head,
+    dice: TurnDice,
 }
 
 impl<'a> FightScene<'a> {
     pub fn play_turn(&self, rows: Pairing, report: &mut TaskReport) {
         let mut pairing = self.load(rows);
+        let start_life = pairing.regiment.hero.start_life;
+        pairing.head.pick_intent(
+            &pairing.foe.foe_group,
+            &pairing.hero,
+            start_life,
+            pairing.dice,
+        );
         let choice = self.choose_move(&pairing);
         let footing = self.footing(&pairing, choice, report);
         self.play_from(Start::Choice(choice), footing, &mut pairing, report);
@@ -62,8 +70,10 @@ impl<'a> FightScene<'a> {
             .expect("no hero is paired with an emptied array");
         let foe = war_tables.foe(entry);
         let spawned_foe = foe.foe_group.foe.vitals;
+        let mut stream = Stream::for_war(war_tables.seed, self.tick, self.dice_id_of(rows.hero));
         LoadedPairing {
             rows,
+            dice: TurnDice::draw(&mut stream, war_tables.rulebook.rule_set.dice),
             regiment,
             hero: self
                 .columns
@@ -116,11 +126,12 @@ impl<'a> FightScene<'a> {
             heads[rows.head as usize].cell(),
         ];
         let regiments = [self.regiment_of(rows.hero), foe.regiment];
-        let moves = [choice, foe.foe_group.foe.profile.intent(head.pattern_place)];
+        let moves = [choice, head.next_move(&foe.foe_group)];
         footing.foe_answers = !self.regiments[foe.regiment].census.is_routed();
+        let is_quick = pairing.hero.stun == 0 && self.war_tables.rulebook.rule(choice).is_quick;
         let acts = [
             pairing.hero.stun == 0,
-            head.vitals.stun == 0 && footing.foe_answers,
+            head.vitals.stun == 0 && footing.foe_answers && !is_quick,
         ];
 
         for side in Side::BOTH {
@@ -154,8 +165,6 @@ impl<'a> FightScene<'a> {
         let entry = pairing.entry;
         let first_place = pairing.head.place;
 
-        let mut stream = Stream::for_war(war_tables.seed, self.tick, self.dice_id_of(hero_row));
-        let dice = TurnDice::draw(&mut stream, war_tables.rulebook.rule_set.dice);
         let foe_group_at =
             |place| Some(&war_tables.foe(war_tables.entry_at(entry, place)?).foe_group);
         // By side, the `flank` of the blow that has hit it.
@@ -176,7 +185,11 @@ impl<'a> FightScene<'a> {
                 report.ledger.record([hero_cast_id, foe_entry], harm);
             }
         };
-        let mut triggers = pairing.regiment.hero.profile.triggers;
+        let profile = &pairing.regiment.hero.profile;
+        let mut triggers = self
+            .columns
+            .heroes
+            .triggers(hero_row, profile, &war_tables.rulebook);
         let turn = PlainTurn {
             rulebook: &war_tables.rulebook,
             hero_moves: &pairing.regiment.hero.profile.moves,
@@ -187,7 +200,12 @@ impl<'a> FightScene<'a> {
             triggers: &mut triggers,
             head: &mut pairing.head,
         };
-        turn.play_from(start, dice, footing, record_harm);
+        turn.play_from(start, pairing.dice, footing, record_harm);
+        pairing.head.step_up_if_dead(foe_group_at);
+        if pairing.head.place > first_place {
+            let looted = LootedTriggers::of(&triggers, profile);
+            self.columns.heroes.set_looted_triggers(hero_row, looted);
+        }
 
         self.store(pairing);
         if is_dead(pairing.hero.life) {

@@ -83,7 +83,10 @@ fn compile(
 
     Program::compile(&trace, |exit, column| {
         let StateColumn::Vital(side, vital) = column else {
-            return matches!(column, StateColumn::HeroMove | StateColumn::Loss(_));
+            return matches!(
+                column,
+                StateColumn::HeroMove | StateColumn::Loss(_) | StateColumn::PatternPlace
+            );
         };
         let has_changed = exit.changed[side as usize].contains(vital);
         debug_assert!(

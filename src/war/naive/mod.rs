@@ -8,6 +8,7 @@ mod allowed;
 mod regiments;
 mod state;
 mod together;
+mod triggers;
 mod turns;
 
 pub(super) use state::{NaiveCreature, NaiveWar};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::math::IVec2;
 
-use crate::rules::{Move, Rulebook, Side, TraitValue, Vital, Vitals};
+use crate::rules::{Move, Rulebook, Side, TraitValue, TriggerList, Vital, Vitals};
 use crate::scenario::terrain::Tile;
 use crate::scenario::{Armies, Creature, Direction, Melee, Regiment};
 use crate::war::plan::Plan;
@@ -20,6 +20,7 @@ pub struct NaiveCreature {
     pub cell: IVec2,
     pub vitals: Vitals<i32>,
     pub traits: Vec<TraitValue>,
+    pub triggers: TriggerList,
     /// 1 for a hero.
     pub array_place: u32,
     pub pattern_place: usize,
@@ -86,6 +87,7 @@ impl NaiveWar {
         NaiveCreature {
             vitals,
             traits: origin.profile.traits.clone(),
+            triggers: origin.profile.triggers,
             pattern_place: 0,
             name: origin.name.to_string(),
             cargo_count: origin.cargo.len(),
@@ -144,7 +146,10 @@ impl NaiveWar {
             creature.side,
         );
         let cost = Vital::spent_by(self.rulebook(), played, &by_use_place);
-        cost.is_none_or(|cost| creature.vitals.get(cost) > 0)
+        let cooling = self
+            .rulebook()
+            .cooling_for(played, &by_use_place, &creature.vitals);
+        cost.is_none_or(|cost| creature.vitals.get(cost) > 0) && cooling == 0
     }
 
     /// The distance to the nearest of some enemies, if that one engages it.
@@ -153,13 +158,12 @@ impl NaiveWar {
         creature: &NaiveCreature,
         others: impl Iterator<Item = &'a NaiveCreature>,
     ) -> Option<u32> {
-        let moves = self.origin(creature).profile.moves.iter();
-        let attacks = moves.filter(|&&played| {
-            self.rulebook().is_attack(played) && self.can_play(creature, played)
-        });
+        let moves = self.origin(creature).profile.all_moves();
+        let attacks = moves
+            .filter(|&played| self.rulebook().is_attack(played) && self.can_play(creature, played));
         let reach = match self.armies.melee {
             Melee::Together => attacks
-                .map(|&played| self.rulebook().rule(played).range)
+                .map(|played| self.rulebook().rule(played).range)
                 .max()?,
             Melee::Turns => 1,
         };

@@ -5,10 +5,14 @@ use std::collections::HashMap;
 use bevy::math::IVec2;
 
 use super::state::{NaiveCreature, NaiveWar, rounded_up};
+use super::triggers::NaiveCue;
 use crate::rules::action::{Action, begin_action, bite, magick_gain, past_guard};
 use crate::rules::dice::{Purpose, Rolls, Slot};
-use crate::rules::rulebook_moves::RulebookMoves;
-use crate::rules::{Approach, MAX_CONDITION, Move, MoveCounters, Side, TraitValue, Vitals};
+use crate::rules::foe_strategy::{FoeView, PickTime, intended_move};
+use crate::rules::rulebook_moves::{RulebookMoves, cool};
+use crate::rules::{
+    Approach, MAX_CONDITION, MAX_COUNTERS, Move, MoveCounters, Side, TraitValue, TriggerCue, Vitals,
+};
 use crate::strategy::Situation;
 use crate::war::dice::{CellDice, TickUse};
 use crate::war::war_tables::moves_by_use_place;
@@ -23,13 +27,14 @@ struct NaiveAct {
     played: Move,
 }
 
-struct NaiveBlow {
-    attacker: usize,
-    played: Move,
-    action: Action<i32, MoveCounters<i32>>,
-    magick: i32,
-    flank: i32,
-    lot: i32,
+pub struct NaiveBlow {
+    pub attacker: usize,
+    /// By counter.
+    pub inflicts: [bool; MAX_COUNTERS],
+    pub action: Action<i32, MoveCounters<i32>>,
+    pub magick: i32,
+    pub flank: i32,
+    pub lot: i32,
 }
 
 impl NaiveWar {
@@ -42,24 +47,108 @@ impl NaiveWar {
         for creature in &mut self.creatures {
             begin_action(&mut creature.vitals);
         }
-        let mut blows: Vec<Vec<NaiveBlow>> = began.iter().map(|_| Vec::new()).collect();
+        let no_blows = || -> Vec<Vec<NaiveBlow>> { began.iter().map(|_| Vec::new()).collect() };
+        let mut all_blows = no_blows();
+        let turn_cue = |actor| NaiveCue {
+            actor,
+            target: acts
+                .iter()
+                .find(|act| act.actor == actor)
+                .map(|act| act.targets[0]),
+            cue: TriggerCue::EndOfTurn,
+            splash: 0,
+            damage: 0,
+        };
+        let turn_cues: Vec<NaiveCue> = (0..began.len()).map(turn_cue).collect();
+        self.play_triggers(&turn_cues, &mut all_blows);
+
+        let mut blows = no_blows();
+        let mut cues = Vec::new();
         for act in &acts {
             let (braced, _) = self.roll(&began, act, act.targets[0], 0);
-            self.creatures[act.actor].vitals = braced;
+            self.brace(act, &began[act.actor].vitals, braced);
             for (victim, splash) in self.victims(&began, act) {
-                let (_, blow) = self.roll(&began, act, victim, splash);
+                let (_, rolled) = self.roll(&began, act, victim, splash);
                 let (_, side) = self.flank(began[act.actor].cell, &began[victim]);
-                self.regiments[began[victim].regiment].blows_taken[side as usize] += 1;
-                if !blow.action.misses {
+                self.regiments[began[victim].regiment].blows_taken[side as usize] +=
+                    rolled.len() as u64;
+                for blow in rolled.into_iter().filter(|blow| !blow.action.misses) {
+                    cues.extend(blow.action.wounds.then_some(NaiveCue {
+                        actor: act.actor,
+                        target: Some(victim),
+                        cue: TriggerCue::Blow(Side::Hero, blow.action.blow),
+                        splash,
+                        damage: blow.action.damage,
+                    }));
                     blows[victim].push(blow);
                 }
             }
         }
 
-        for (victim, blows) in blows.iter().enumerate() {
-            self.land(victim, blows);
+        for (victim, blows) in blows.into_iter().enumerate() {
+            self.land(victim, &blows);
+            all_blows[victim].extend(blows);
         }
-        self.bury(&blows);
+        self.play_triggers(&cues, &mut all_blows);
+        for creature in &mut self.creatures {
+            let vitals = &mut creature.vitals;
+            let had = vitals.life;
+            bite(vitals);
+            cool(vitals);
+            let [_, damage, kills] = &mut self.harm[creature.side as usize];
+            *damage += (had - vitals.life.max(0)) as u64;
+            *kills += u64::from(vitals.life <= 0);
+        }
+        self.bury(&all_blows);
+    }
+
+    /// Lays what a move has made of its user, as it `began`, over what `turn` triggers have.
+    fn brace(&mut self, act: &NaiveAct, began: &Vitals<i32>, mut braced: Vitals<i32>) {
+        let effects = &self.plan.scenario.rulebook().rule(act.played).effects;
+        let creature = &mut self.creatures[act.actor];
+        let now = creature.vitals;
+        braced.life = (now.life + (braced.life - began.life)).min(now.max_life);
+        braced.guard = (now.guard + braced.guard).min(MAX_CONDITION);
+        braced.poison = now.poison;
+        braced.stun = now.stun;
+        braced.counters.holds_guard = 0;
+        for (counter, value) in braced.counters.values.iter_mut().enumerate() {
+            if effects.set[counter].is_none() {
+                *value = now.counters.values[counter];
+            }
+        }
+        if creature.side == Side::Array {
+            braced.counters.cooldowns = Default::default();
+        }
+        creature.vitals = braced;
+    }
+
+    fn can_play_at(&self, foe: &NaiveCreature, played: Move, nearest: u32) -> bool {
+        let rulebook = self.rulebook();
+        let reaches = !rulebook.is_attack(played) || nearest <= rulebook.rule(played).range;
+        reaches && self.can_play(foe, played)
+    }
+
+    /// The move that a rule of a foe's strategy picks, if it acts and one does.
+    fn picked_move(&self, foe: &NaiveCreature, picked: &PickedTargets) -> Option<Move> {
+        let strategy = self.origin(foe).profile.strategy.as_ref()?;
+        let cell = picked.get(&foe.cell)?[0];
+        let hero = self.creatures.iter().find(|hero| hero.cell == cell)?;
+        let nearest = self.engaged_at(foe, self.creatures.iter())?;
+        let view = FoeView {
+            vitals: [&foe.vitals, &hero.vitals],
+            start_lives: [foe, hero].map(|creature| self.origin(creature).stats.life),
+            distance: nearest as i32,
+        };
+        let dice = &mut CellDice::new(self.plan.seed, self.tick, TickUse::Blow(0)).at(foe.cell);
+        let can_play = |played| self.can_play_at(foe, played, nearest);
+        intended_move(strategy.pick(&view, PickTime::BeforeHeroChooses, dice, can_play))
+    }
+
+    pub fn traits_on_its_ground(&self, creature: &NaiveCreature) -> Vec<TraitValue> {
+        let mut traits = creature.traits.clone();
+        TraitValue::add_bonuses(&mut traits, self.bonuses_at(creature.cell));
+        traits
     }
 
     fn choose(&mut self, picked: &PickedTargets) -> Vec<NaiveAct> {
@@ -84,21 +173,20 @@ impl NaiveWar {
                     .unwrap()
             };
             let targets = [cells[0], cells[cells.len() - 1]].map(occupant);
-            let played = match creature.side {
-                Side::Hero => self.hero_move(creature, &self.creatures[targets[0]], nearest),
-                Side::Array => {
-                    let reaches = |played| {
-                        !self.rulebook().is_attack(played)
-                            || nearest <= self.rulebook().rule(played).range
-                    };
-                    let mut places = creature.pattern_place..;
-                    let place = places.find(|&place| {
-                        reaches(profile.intent(place))
-                            && self.can_play(creature, profile.intent(place))
-                    });
-                    pattern_places.push((actor, profile.next_place(place.unwrap())));
-                    profile.intent(place.unwrap())
-                }
+            let can_play = |played| self.can_play_at(creature, played, nearest);
+            let mut places = (creature.pattern_place..).take(profile.moves.len());
+            let played = if creature.side == Side::Hero {
+                self.hero_move(creature, &self.creatures[targets[0]], nearest, picked)
+            } else if let Some(played) = self.picked_move(creature, picked) {
+                played
+            } else if let Some(place) = places.find(|&place| can_play(profile.intent(place))) {
+                pattern_places.push((actor, profile.next_place(place)));
+                profile.intent(place)
+            } else {
+                let mut attacks = profile
+                    .all_moves()
+                    .filter(|&played| self.rulebook().is_attack(played));
+                attacks.find(|&played| can_play(played)).unwrap()
             };
 
             for target in targets.map(|target| &self.creatures[target]) {
@@ -123,7 +211,14 @@ impl NaiveWar {
         acts
     }
 
-    fn hero_move(&self, hero: &NaiveCreature, target: &NaiveCreature, nearest: u32) -> Move {
+    fn hero_move(
+        &self,
+        hero: &NaiveCreature,
+        target: &NaiveCreature,
+        nearest: u32,
+        picked: &PickedTargets,
+    ) -> Move {
+        let intent = self.picked_move(target, picked);
         let [own, foe] = [hero, target].map(|creature| self.origin(creature));
         let choices = self.plan.strategies()[hero.regiment].choices(&Situation {
             rulebook: self.rulebook(),
@@ -134,7 +229,9 @@ impl NaiveWar {
             foe_index: target.array_place as i32,
             distance: nearest as i32,
             kind: foe.template,
-            intent: foe.profile.intent(target.pattern_place).in_lanes(0),
+            intent: intent
+                .unwrap_or(foe.profile.intent(target.pattern_place))
+                .in_lanes(0),
         });
         let (played, _) = choices
             .into_iter()
@@ -163,22 +260,18 @@ impl NaiveWar {
         victims
     }
 
-    /// The actor as its move leaves it, and its blow on one victim.
+    /// The actor as its move leaves it, and its blows on one victim.
     fn roll(
         &self,
         began: &[NaiveCreature],
         act: &NaiveAct,
         victim: usize,
         splash: u8,
-    ) -> (Vitals<i32>, NaiveBlow) {
+    ) -> (Vitals<i32>, Vec<NaiveBlow>) {
         let actor = &began[act.actor];
         let victim = &began[victim];
-        let on_its_ground = |creature: &NaiveCreature| {
-            let mut traits = creature.traits.clone();
-            TraitValue::add_bonuses(&mut traits, self.bonuses_at(creature.cell));
-            traits
-        };
-        let [own_traits, victim_traits] = [actor, victim].map(on_its_ground);
+        let [own_traits, victim_traits] =
+            [actor, victim].map(|each| self.traits_on_its_ground(each));
         let side = if act.played == Move::Retaliate {
             Side::Array
         } else {
@@ -207,22 +300,25 @@ impl NaiveWar {
         let mut braced = actor.vitals;
         let mut action = Action::new(side, &actor.vitals, &victim.vitals);
         action.prepare(&mut braced, &mut moves);
-        action.attack(&mut moves);
-        let blow = NaiveBlow {
-            attacker: act.actor,
-            played: act.played,
-            action,
-            magick: magick_gain(action.power_up(&mut victim.vitals.clone(), &mut moves)),
-            flank,
-            lot: moves
-                .rolls
-                .roll(Slot::first(side, Purpose::Pick), (1 << 26) - 1, true),
-        };
-        (braced, blow)
+        let rule = self.rulebook().rule(act.played);
+        let mut blows = Vec::new();
+        for _ in 0..rule.times {
+            action.attack(&mut moves);
+            let slot = Slot::first(side, Purpose::Pick).on(action.occasion);
+            blows.push(NaiveBlow {
+                attacker: act.actor,
+                inflicts: rule.effects.inflict.each_ref().map(Option::is_some),
+                action,
+                magick: magick_gain(action.power_up(&mut victim.vitals.clone(), &mut moves)),
+                flank,
+                lot: moves.rolls.roll(slot, (1 << 26) - 1, true),
+            });
+            action.next_blow(&actor.vitals, &victim.vitals, &moves);
+        }
+        (braced, blows)
     }
 
-    fn land(&mut self, victim: usize, blows: &[NaiveBlow]) {
-        let rulebook = self.plan.scenario.rulebook();
+    pub fn land(&mut self, victim: usize, blows: &[NaiveBlow]) {
         let creature = &mut self.creatures[victim];
         let vitals = &mut creature.vitals;
         for blow in blows {
@@ -235,20 +331,17 @@ impl NaiveWar {
             vitals.stun = vitals.stun.max(blow.action.stun);
         }
         for (counter, value) in vitals.counters.values.iter_mut().enumerate() {
-            let inflicting = blows
-                .iter()
-                .filter(|blow| rulebook.rule(blow.played).effects.inflict[counter].is_some());
+            let inflicting = blows.iter().filter(|blow| blow.inflicts[counter]);
             *value = inflicting
                 .map(|blow| blow.action.counters.values[counter])
                 .max()
                 .unwrap_or(*value);
         }
-        bite(vitals);
+        vitals.life = vitals.life.max(0);
 
-        let [hits, damage, kills] = &mut self.harm[creature.side as usize];
+        let [hits, damage, _] = &mut self.harm[creature.side as usize];
         *hits += blows.iter().filter(|blow| blow.action.wounds).count() as u64;
-        *damage += (had - vitals.life.max(0)) as u64;
-        *kills += u64::from(vitals.life <= 0);
+        *damage += (had - vitals.life) as u64;
     }
 
     fn bury(&mut self, blows: &[Vec<NaiveBlow>]) {
@@ -266,6 +359,7 @@ impl NaiveWar {
                 let taker = &mut self.creatures[blow.attacker];
                 taker.vitals = taker.vitals.boosted(cargo.loot);
                 cargo.add_gains(&mut taker.traits);
+                cargo.add_triggers(&mut taker.triggers);
             }
         }
 

@@ -3,7 +3,7 @@
 use super::state::NaiveWar;
 use crate::plain_turn::{Footing, Harm, Head, PlainTurn, Start};
 use crate::rules::dice::{Stream, TurnDice};
-use crate::rules::{Approach, Side};
+use crate::rules::{Approach, DamageSource, Side};
 use crate::scenario::{Direction, FoeGroup};
 use crate::strategy::Situation;
 use crate::war::field::cells::unit_step;
@@ -50,7 +50,15 @@ impl NaiveWar {
             .collect();
         let foe_group_at = |place: u32| foe_groups.get(place as usize - 1);
         let foe_group = foe_group_at(foe.array_place).unwrap();
-        let intent = foe_group.foe.profile.intent(foe.pattern_place);
+        let mut stream = Stream::for_war(self.plan.seed, self.tick, hero.id as i32);
+        let dice = TurnDice::draw(&mut stream, rulebook.rule_set.dice);
+        let mut head = Head {
+            vitals: foe.vitals,
+            place: foe.array_place,
+            pattern_place: foe.pattern_place,
+        };
+        head.pick_intent(foe_group, &hero.vitals, hero_at_start.stats.life, dice);
+        let intent = head.next_move(foe_group);
 
         let choice = self.plan.strategies()[hero.regiment].choose(&Situation {
             rulebook,
@@ -65,9 +73,10 @@ impl NaiveWar {
         });
         let blows = [self.flank(hero.cell, &foe), self.flank(foe.cell, &hero)];
         let foe_answers = !self.is_routed(&foe);
+        let is_quick = hero.vitals.stun == 0 && rulebook.rule(choice).is_quick;
         let strikes = [
             hero.vitals.stun == 0 && rulebook.is_attack(choice),
-            foe.vitals.stun == 0 && rulebook.is_attack(intent) && foe_answers,
+            foe.vitals.stun == 0 && rulebook.is_attack(intent) && foe_answers && !is_quick,
         ];
         for ((victim, (_, side)), strikes) in [&foe, &hero].into_iter().zip(blows).zip(strikes) {
             self.regiments[victim.regiment].blows_taken[side as usize] +=
@@ -83,15 +92,7 @@ impl NaiveWar {
             trait_bonuses: [&bonuses[0], &bonuses[1]],
             foe_answers,
         };
-        let mut stream = Stream::for_war(self.plan.seed, self.tick, hero.id as i32);
-        let dice = TurnDice::draw(&mut stream, rulebook.rule_set.dice);
         let mut traits = hero.traits.clone().into();
-        let mut head = Head {
-            vitals: foe.vitals,
-            place: foe.array_place,
-            pattern_place: foe.pattern_place,
-        };
-        let mut triggers = hero_at_start.profile.triggers;
         let turn = PlainTurn {
             rulebook,
             hero_moves: &hero_at_start.profile.moves,
@@ -99,13 +100,13 @@ impl NaiveWar {
             hero: &mut hero.vitals,
             hero_start_life: hero_at_start.stats.life,
             traits: &mut traits,
-            triggers: &mut triggers,
+            triggers: &mut hero.triggers,
             head: &mut head,
         };
         let mut flanks = [0; 2];
         turn.play_from(Start::Choice(choice), dice, footing, |harm: Harm| {
             let [hits, damage, kills] = &mut self.harm[harm.victim as usize];
-            *hits += u64::from(harm.by.played().is_some());
+            *hits += u64::from(harm.by != DamageSource::Poison);
             *damage += harm.loss as u64;
             *kills += u64::from(harm.is_fatal);
             if harm.by.played().is_some() {
@@ -113,6 +114,7 @@ impl NaiveWar {
                     footing.approaches[harm.victim.other() as usize].flank;
             }
         });
+        head.step_up_if_dead(foe_group_at);
         self.turns += 1;
         self.fatal_flanks
             .extend([hero.id, foe.id].into_iter().zip(flanks));

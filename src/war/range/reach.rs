@@ -31,6 +31,8 @@ struct Attack {
     range: u32,
     /// What it spends, if it can run out.
     cost: Option<Vital>,
+    /// Where a hero keeps its cooldown, if it has one.
+    cooldown: Option<Vital>,
 }
 
 impl Reaches {
@@ -52,6 +54,7 @@ impl Reaches {
                     Melee::Turns => vec![Attack {
                         range: 1,
                         cost: None,
+                        cooldown: None,
                     }],
                 });
             }
@@ -59,6 +62,10 @@ impl Reaches {
             let thresholds = hero
                 .into_iter()
                 .flat_map(|hero| hero.strategy.distance_thresholds());
+            let foe_strategies = regiment.groups.iter();
+            let foe_strategies = foe_strategies.flat_map(|group| &group.creature.profile.strategy);
+            let thresholds = thresholds
+                .chain(foe_strategies.flat_map(|strategy| strategy.distance_thresholds()));
             let reach = RegimentReach::new(&reaches.attacks[first..], thresholds);
             let longest = &mut reaches.longest[side as usize];
             *longest = reach.longest.max(*longest);
@@ -72,10 +79,8 @@ impl Reaches {
     pub(super) fn of_creature(&self, war_tables: &WarTables, table: &SideColumns, row: u32) -> u32 {
         let mut reach = 0;
         for attack in &self.attacks[war_tables.cast_place(table.cast_id(row))] {
-            if attack
-                .cost
-                .is_none_or(|cost| table.column(cost).get(row) > 0)
-            {
+            let is_set = |vital| table.column(vital).get(row) > 0;
+            if attack.cost.is_none_or(is_set) && !attack.cooldown.is_some_and(is_set) {
                 reach = reach.max(attack.range);
             }
         }
@@ -88,7 +93,9 @@ impl RegimentReach {
     fn new(creatures: &[Vec<Attack>], strategy_thresholds: impl Iterator<Item = i64>) -> Self {
         let ranges = creatures.iter().flatten().map(|attack| attack.range);
         let longest = ranges.clone().max().unwrap_or(0);
-        let is_always_longest = |attack: &Attack| attack.range == longest && attack.cost.is_none();
+        let is_always_longest = |attack: &Attack| {
+            attack.range == longest && attack.cost.is_none() && attack.cooldown.is_none()
+        };
         let always_reaches = |attacks: &Vec<Attack>| attacks.iter().any(is_always_longest);
 
         let compared = strategy_thresholds.flat_map(|number| [number.saturating_sub(1), number]);
@@ -107,13 +114,17 @@ impl RegimentReach {
 
 fn attacks_of(rulebook: &Rulebook, profile: &Profile, side: Side) -> Vec<Attack> {
     let by_use_place = moves_by_use_place(rulebook, profile, side);
-    let attack = |&played: &Move| Attack {
-        range: rulebook.rule(played).range,
-        cost: Vital::spent_by(rulebook, played, &by_use_place),
+    let attack = |(place, played): (usize, Move)| {
+        let rule = rulebook.rule(played);
+        Attack {
+            range: rule.range,
+            cost: Vital::spent_by(rulebook, played, &by_use_place),
+            cooldown: (side == Side::Hero && rule.cooldown > 0).then_some(Vital::Cooldown(place)),
+        }
     };
-    let moves = profile.moves.iter();
+    let moves = profile.all_moves().enumerate();
     moves
-        .filter(|&&played| rulebook.is_attack(played))
+        .filter(|&(_, played)| rulebook.is_attack(played))
         .map(attack)
         .collect()
 }

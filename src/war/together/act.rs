@@ -79,6 +79,13 @@ impl Act {
         IVec2::new(along(OFFSET), along(OFFSET + 1))
     }
 
+    /// The length of that, rounded up. No whole number this small has a root that a float rounds
+    /// to a whole number wrongly.
+    #[inline(always)]
+    pub fn distance(&self) -> i32 {
+        (self.offset().length_squared() as f32).sqrt().ceil() as i32
+    }
+
     /// From the target to the actor.
     #[inline(always)]
     pub fn bearing(&self) -> Bearing {

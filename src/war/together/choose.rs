@@ -47,12 +47,7 @@ pub(in crate::war) fn choose(
 ) {
     let columns = creatures.columns();
     let scene = &context.scene(census.tick, &columns, &regiments, pending.is_watched);
-    let mut chunks = scene.field.chunks_held_by_either();
-    chunks.retain(|&chunk| {
-        Side::BOTH
-            .iter()
-            .any(|&side| scene.blocks_in_reach(side, chunk) != 0)
-    });
+    let chunks = scene.chunks_in_reach();
     pending
         .chunks
         .resize_with(chunks.len(), ChunkPending::default);
@@ -180,7 +175,7 @@ fn assign_matchups(scene: &ActScene, side: Side, first: usize, sorter: &mut Sort
                     Side::Hero,
                     act.actor,
                     act.target,
-                    columns.pattern_place(act.target),
+                    scene.place_intended(act.target),
                 )
             },
         ),
@@ -198,9 +193,11 @@ fn assign_matchups(scene: &ActScene, side: Side, first: usize, sorter: &mut Sort
         ),
         Side::Array => sorter.assign(first, |act| {
             let role = scene.role_of(side, act.actor);
-            let next = columns.pattern_place(act.actor);
-            let left = |cost| columns.heads.column(cost).get(act.actor);
-            let place = role.place_played(&scene.war_tables.rulebook, next, act.nearest(), left);
+            let mut place = scene.place_intended(act.actor);
+            if place < role.creature.foe.profile.moves.len() {
+                let can_play = |played| scene.can_head_play(role, act, played);
+                place = role.place_played(&scene.war_tables.rulebook, place, can_play);
+            }
             scene.matchup_of(Side::Array, act.target, act.actor, place)
         }),
     }

@@ -9,7 +9,7 @@ use super::poisoners::Poisoners;
 use crate::battle::{Guard, Identity, Life, Poison, Stun};
 use crate::rules::action::{begin_action, bite, is_dead};
 use crate::rules::lanes::{VectorKind, set_lanes};
-use crate::rules::{Side, Stats, Vital, Vitals};
+use crate::rules::{DamageSource, Side, Stats, Vital, Vitals};
 use crate::war::columns::Columns;
 use crate::war::components::{HeadTable, HeroTable, Position};
 use crate::war::field::{Battlefield, BlockCells};
@@ -253,7 +253,7 @@ impl ConditionRows<'_> {
             let kind = HarmKind {
                 attacker_cast_id: poisoner.cast_id,
                 victim_cast_id: victim.cast_id,
-                by: None,
+                by: DamageSource::Poison,
             };
             let sums = HarmSums {
                 hits: 1,

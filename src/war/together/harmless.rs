@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::matchup::Matchups;
 use crate::battle::Poison;
+use crate::rules::TriggerRule;
 use crate::war::census::Census;
 use crate::war::components::OnField;
 use crate::war::field::Battlefield;
@@ -25,6 +26,8 @@ pub(in crate::war) fn notice_harmless_fight(
     let patience = 2 * field.grid.size.element_sum() as u64 * war_tables.slowest_step;
     let is_time_to_look = (census.tick + 1 - activity.last_event).is_multiple_of(patience);
     let is_under_way = |duty| matches!(duty, Duty::Go(_) | Duty::Flee);
+    let may_harm =
+        |rule: &TriggerRule| rule.effects.damage.is_some() || rule.effects.poison.is_some();
     let mut on_field = regiments
         .iter()
         .filter(|regiment| regiment.census.standing() > 0);
@@ -32,6 +35,7 @@ pub(in crate::war) fn notice_harmless_fight(
     activity.is_harmless = is_time_to_look
         && war_tables.goal.is_none()
         && !on_field.any(|regiment| is_under_way(regiment.duty))
+        && !war_tables.rulebook.triggers.iter().any(may_harm)
         && poisons.iter().all(|poison| poison.0 == 0)
         && !(0..matchups.count).any(|index| {
             let matchup = matchups.get(index, &war_tables);

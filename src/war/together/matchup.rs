@@ -12,9 +12,10 @@ use crate::machine::{Inputs, Program, StateColumn};
 use crate::rules::action::{Action, magick_gain};
 use crate::rules::dice::{Keyed, Purpose, Rolls, Slot};
 use crate::rules::formula::Arithmetic;
-use crate::rules::rulebook_moves::RulebookMoves;
+use crate::rules::rulebook_moves::{RulebookMoves, lanes_playing};
 use crate::rules::{
-    Approach, MAX_HERO_MOVES, MAX_TRAIT, Move, MoveCounters, Side, TraitValue, VitalSet, Vitals,
+    Approach, DamageSource, MAX_HERO_MOVES, MAX_TRAIT, Move, MoveCounters, Side, TraitValue, Vital,
+    VitalSet, Vitals,
 };
 use crate::scenario::Scenario;
 use crate::scenario::limits::MAX_BLAST;
@@ -29,9 +30,9 @@ use crate::war::war_tables::WarTables;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum ActPart {
     /// It gives the move's place among [`CastMatchup::moves`], and then what that adds to each of
-    /// [`Role::changed_by_own_moves`].
+    /// [`Role::changed_by_own_moves`]. For a counter it gives 1 more than that is to be, or 0.
     Brace,
-    /// It gives the blow's rank, which is 0 unless it hits, and its damage, magick, poison and stun.
+    /// For each blow it gives the rank, which is 0 unless it hits, and its damage, magick, poison and stun.
     /// Then for each counter it gives 1 more than that is to be, or 0.
     Strike,
     /// Both, one after the other.
@@ -139,17 +140,18 @@ impl Matchups {
             self.role(war_tables, entry),
         ];
         let side = Side::BOTH[index % 2];
+        let mut foe_moves = by_side[Side::Array as usize]
+            .creature
+            .foe
+            .profile
+            .all_moves();
         CastMatchup {
             war_tables,
             all: self,
             actor: by_side[side as usize],
             target: by_side[side.other() as usize],
             pattern_place,
-            intent: by_side[Side::Array as usize]
-                .creature
-                .foe
-                .profile
-                .intent(pattern_place),
+            intent: (foe_moves.nth(pattern_place)).expect("the index is of one of its moves"),
             programs: self.programs.get(index),
         }
     }
@@ -161,7 +163,7 @@ pub(super) struct CastMatchup<'a> {
     all: &'a Matchups,
     pub actor: &'a Role,
     pub target: &'a Role,
-    /// The foe's, as is the next.
+    /// The foe's, as is the next. Past its pattern are the rules of its strategy.
     pub pattern_place: usize,
     pub intent: Move,
     programs: Option<&'a PartPrograms>,
@@ -218,11 +220,21 @@ impl<'a> CastMatchup<'a> {
         }
     }
 
+    /// Of any of those.
+    pub fn most_blows(&self) -> usize {
+        let rulebook = &self.war_tables.rulebook;
+        let blows = self
+            .moves()
+            .iter()
+            .map(|&played| rulebook.rule(played).times);
+        blows.fold(1, usize::max)
+    }
+
     pub fn harm_kind(&self, played: Move) -> HarmKind {
         HarmKind {
             attacker_cast_id: self.actor.cast_id,
             victim_cast_id: self.target.cast_id,
-            by: Some(played),
+            by: DamageSource::Move(played),
         }
     }
 
@@ -256,10 +268,23 @@ impl<'a> CastMatchup<'a> {
             }
             results.push(place);
             let changed = self.actor.changed_by_own_moves.iter();
-            results.extend(changed.map(|vital| braced.get(vital).minus(before.get(vital))));
+            results.extend(changed.map(|vital| match vital {
+                Vital::Counter(counter) => {
+                    let rulebook = &self.war_tables.rulebook;
+                    let sets = |played| rulebook.rule(played).effects.set[counter].is_some();
+                    let value = braced.get(vital).plus(place.splat(1));
+                    value.only(lanes_playing(place, &choices, sets))
+                }
+                _ => braced.get(vital).minus(before.get(vital)),
+            }));
         }
         if part != ActPart::Brace {
             self.strike(&mut action, &mut moves, &mut results);
+            let [actor, target] = &opening.vitals;
+            for _ in 1..self.most_blows() {
+                action.next_blow(actor, target, &moves);
+                self.strike(&mut action, &mut moves, &mut results);
+            }
         }
         results
     }
@@ -351,17 +376,16 @@ impl<'a> CastMatchup<'a> {
         let rulebook = &self.war_tables.rulebook;
         let zero = action.heal.splat(0);
         let choices = moves.playing[0];
-        let playing = |is_wanted: &dyn Fn(Move) -> bool| {
-            let wanted = choices.iter().filter(|&&(played, _)| is_wanted(played));
-            wanted.fold(zero.everywhere(false), |any, &(_, mask)| any | mask)
-        };
+        let playing = |is_wanted: &dyn Fn(Move) -> bool| lanes_playing(zero, choices, is_wanted);
 
         action.attack(moves);
         let power = action.power_up(&mut action.target.clone(), moves);
-        let lands = playing(&|played| self.all.is_attack[played.index()]) & zero.not(action.misses);
+        let lands = playing(&|played| self.all.is_attack[played.index()])
+            & action.strikes
+            & zero.not(action.misses);
         let wounding = zero.splat(LandedBlow::WOUNDING_RANK);
         let lot = moves.rolls.roll(
-            Slot::first(action.side, Purpose::Pick),
+            Slot::first(action.side, Purpose::Pick).on(action.occasion),
             wounding.minus(zero.splat(1)),
             lands,
         );

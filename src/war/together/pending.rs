@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use bevy::prelude::*;
 
-use crate::rules::{MAX_HERO_MOVES, Move, Side, Vital};
+use super::act::Act;
+use crate::rules::{MAX_HERO_MOVES, Move, Side, TriggerId, Vital};
 use crate::war::components::Position;
 use crate::war::facing::Bearing;
 use crate::war::field::Chunk;
@@ -16,12 +17,16 @@ pub(in crate::war) struct Pending {
     pub(super) chunks: Vec<ChunkPending>,
     /// Whether to note every act, which only a watcher needs.
     pub(super) is_watched: bool,
+    pub(super) trigger_wounds: Vec<TriggerWound>,
 }
 
 impl Pending {
     pub fn new(is_watched: bool) -> Self {
-        let chunks = Vec::new();
-        Self { chunks, is_watched }
+        Self {
+            chunks: Vec::new(),
+            is_watched,
+            trigger_wounds: Vec::new(),
+        }
     }
 
     /// The last tick's acts in the chunks that are wanted, if the war is watched.
@@ -84,6 +89,10 @@ pub(super) struct ChunkPending {
     /// Regiments, with the blows that came at them by [`Bearing::index`], misses too.
     pub blows_taken: Vec<(usize, [u32; Bearing::COUNT])>,
     pub seen: Vec<SeenAct>,
+    /// Each with its actor's side, if there are `turn` triggers.
+    pub acts: Vec<(Side, Act)>,
+    /// The blows that have landed, if there are triggers.
+    pub cues: Vec<BlowCue>,
     pub ledger: DamageLedger,
 }
 
@@ -97,7 +106,33 @@ impl ChunkPending {
         self.first_engaged.clear();
         self.blows_taken.clear();
         self.seen.clear();
+        self.acts.clear();
+        self.cues.clear();
     }
+}
+
+/// A blow that may set triggers off.
+#[derive(Clone, Copy)]
+pub(super) struct BlowCue {
+    /// The actor's.
+    pub side: Side,
+    pub act: Act,
+    /// Its number in its action, from 0.
+    pub blow: usize,
+    /// Before guard.
+    pub damage: i32,
+}
+
+/// A trigger that has wounded. It may be the one that kills.
+#[derive(Clone, Copy)]
+pub(super) struct TriggerWound {
+    /// The victim's.
+    pub side: Side,
+    pub victim: u32,
+    pub attacker: u32,
+    /// As a blow's.
+    pub rank: i32,
+    pub by: TriggerId,
 }
 
 /// A blow that has hit.
@@ -160,7 +195,7 @@ pub(super) struct Change {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum ChangeKind {
-    /// Its own move adds the value.
+    /// Its own move adds the value, or sets a counter to 1 less.
     Brace(Vital),
     /// A foe goes on to the place in its pattern that is 1 less than the value.
     Pattern,

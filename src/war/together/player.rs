@@ -119,10 +119,7 @@ impl ActReader<'_> {
             }
             StateColumn::Choice => for_each_act!(act => act.choice() as i32),
             StateColumn::NearestDistance => for_each_act!(act => act.nearest() as i32),
-            // No whole number this small has a root that a float rounds to a whole number wrongly.
-            StateColumn::Distance => {
-                for_each_act!(act => (act.offset().length_squared() as f32).sqrt().ceil() as i32);
-            }
+            StateColumn::Distance => for_each_act!(act => act.distance()),
             StateColumn::Flank => {
                 let facing = scene.regiments[matchup.target.regiment].facing;
                 for_each_act!(act => act.bearing().flank(facing));

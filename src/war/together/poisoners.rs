@@ -32,8 +32,10 @@ impl Poisoners {
     }
 
     pub(super) fn are_needed(rulebook: &Rulebook, has_detail: bool) -> bool {
-        let mut moves = rulebook.moves.iter();
-        has_detail && moves.any(|rule| rule.effects.poison.is_some())
+        has_detail
+            && rulebook
+                .all_effects()
+                .any(|effects| effects.poison.is_some())
     }
 
     #[inline(always)]

@@ -2,9 +2,9 @@
 
 use super::act::Act;
 use super::matchup::{ActPart, CastMatchup};
-use super::pending::{Change, ChangeKind, ChunkPending, LandedBlow, SeenAct};
+use super::pending::{BlowCue, Change, ChangeKind, ChunkPending, LandedBlow, SeenAct};
 use super::player::{ActReader, Results};
-use crate::rules::{MAX_HERO_MOVES, Side};
+use crate::rules::{MAX_HERO_MOVES, Side, TriggerEvent};
 use crate::war::components::Position;
 use crate::war::facing::Bearing;
 
@@ -54,13 +54,21 @@ impl<'a> ActRecorder<'a> {
             }
         }
         if self.part != ActPart::Brace && self.attacks != [false; _] {
-            self.record_blows(acts, results);
+            let results_a_blow = results.len() / self.reader.matchup.most_blows();
+            for (blow, results) in results.chunks(results_a_blow).enumerate() {
+                self.record_blows(acts, blow, results);
+            }
         }
     }
 
     #[inline(always)]
-    fn record_blows(&mut self, acts: &[Act], results: &Results) {
+    fn record_blows(&mut self, acts: &[Act], blow: usize, results: &Results) {
         let target = self.reader.matchup.target;
+        let rulebook = &self.reader.scene.war_tables.rulebook;
+        let mut strikes = self.attacks;
+        for (strikes, &played) in strikes.iter_mut().zip(self.reader.matchup.moves()) {
+            *strikes &= blow < rulebook.rule(played).times;
+        }
         let (&[ranks, damages, magicks, poisons, stuns], inflicted) = results
             .split_first_chunk()
             .expect("a blow has five results");
@@ -68,7 +76,7 @@ impl<'a> ActRecorder<'a> {
             #[inline(always)]
             |((act, &rank), &damage)| {
                 let bearing = act.bearing().index();
-                self.blows_made[bearing] += u32::from(self.attacks[act.choice() % MAX_HERO_MOVES]);
+                self.blows_made[bearing] += u32::from(strikes[act.choice() % MAX_HERO_MOVES]);
                 let blow = LandedBlow::between(act.actor, act.target, damage);
                 (
                     blow.with_details(rank, act.choice(), self.flanks[bearing]),
@@ -77,6 +85,19 @@ impl<'a> ActRecorder<'a> {
             },
         );
         self.pending.blows.extend(self.index, blows);
+        if !rulebook.triggers.is_empty() {
+            let side = target.side.other();
+            for ((&act, &rank), &damage) in acts.iter().zip(ranks).zip(damages) {
+                if rank >= LandedBlow::WOUNDING_RANK {
+                    self.pending.cues.push(BlowCue {
+                        side,
+                        act,
+                        blow,
+                        damage,
+                    });
+                }
+            }
+        }
 
         self.change(target.side, ChangeKind::Magick, acts, magicks);
         self.change(target.side, ChangeKind::Poison, acts, poisons);
@@ -137,7 +158,18 @@ impl<'a> ActRecorder<'a> {
         }
 
         let profile = &actor.creature.foe.profile;
-        if actor.side == Side::Array && profile.moves.len() > 1 {
+        if reader
+            .scene
+            .war_tables
+            .rulebook
+            .has_trigger_on(TriggerEvent::Turn)
+        {
+            pending
+                .acts
+                .extend(acts.iter().map(|&act| (actor.side, act)));
+        }
+        let is_of_pattern = pattern_place < profile.moves.len();
+        if actor.side == Side::Array && profile.moves.len() > 1 && is_of_pattern {
             let value = profile.next_place(pattern_place) as i32 + 1;
             let changes = acts.iter().map(|act| {
                 (

@@ -1,6 +1,7 @@
 //! What is known beforehand of each of the cast. Heroes and foes are described alike.
 
 use crate::battle::Identity;
+use crate::rules::foe_strategy::intended_move;
 use crate::rules::{Move, Rulebook, Side, TraitGain, Vital, VitalSet};
 use crate::scenario::terrain::Terrain;
 use crate::scenario::{Creature, FoeGroup, Scenario};
@@ -62,6 +63,7 @@ pub(super) fn roles(
             .filter(|role| role.side != side)
             .map(|role| &role.creature);
         let mut changed = war_tables.written[side as usize];
+        changed |= VitalSet::changed_by_triggers(rulebook, &war_tables.looted_triggers);
         for enemy in enemies.clone() {
             changed |= VitalSet::changed_in_target(rulebook, &enemy.foe.profile);
             changed |= VitalSet::changed_by_loot(enemy.loot);
@@ -79,8 +81,9 @@ pub(super) fn roles(
 
         for role in roles.iter_mut().filter(|role| role.side == side) {
             role.varying |= changed;
-            role.do_strikers_matter |=
-                has_detail || war_tables.regiments[role.regiment].morale.is_some();
+            role.do_strikers_matter |= has_detail
+                || !rulebook.triggers.is_empty()
+                || war_tables.regiments[role.regiment].morale.is_some();
             role.varying_traits.clone_from(&traits);
         }
     }
@@ -101,17 +104,19 @@ impl Role {
         let profile = &creature.profile;
         let moves_by_use_place = moves_by_use_place(rulebook, profile, side);
         let costs = profile
-            .moves
-            .iter()
-            .filter_map(|&played| Vital::spent_by(rulebook, played, &moves_by_use_place));
+            .all_moves()
+            .filter_map(|played| Vital::spent_by(rulebook, played, &moves_by_use_place));
         let costs: VitalSet = costs.collect();
-        let changed_by_own_moves = costs | VitalSet::changed_in_user(rulebook, profile, side);
+        // Every move takes a whole tick, and an intent doesn't outlast one.
+        let changed_in_duel = VitalSet::changed_in_user(rulebook, profile, side).iter();
+        let changed =
+            changed_in_duel.filter(|vital| !matches!(vital, Vital::HoldsGuard | Vital::Intent));
+        let changed_by_own_moves = costs | changed.collect();
 
         let attacks = profile
-            .moves
-            .iter()
-            .filter(|&&played| rulebook.is_attack(played));
-        let attacks = attacks.map(|&played| rulebook.rule(played));
+            .all_moves()
+            .filter(|&played| rulebook.is_attack(played));
+        let attacks = attacks.map(|played| rulebook.rule(played));
         let may_fall_short = attacks.clone().any(|attack| attack.range < reach);
         let mut group = scenario.foe_group(creature, 1);
         group.foe.vitals.counters.uses = starting_uses(rulebook, profile, side);
@@ -129,30 +134,55 @@ impl Role {
             varying: changed_by_own_moves,
             varying_traits: Vec::new(),
             reach,
-            can_always_play: !may_fall_short && costs == VitalSet::default(),
+            can_always_play: !may_fall_short
+                && costs == VitalSet::default()
+                && profile.strategy.is_none(),
             may_aim_again: may_fall_short || attacks.clone().any(|attack| attack.blast > 0),
         }
     }
 
-    /// The place of the move that a foe plays: the first from `place` on that it has a use of, and
-    /// that is no attack or else reaches. `left` tells what it has of a move's cost.
+    /// Whether a foe has a use of a move, and it is no attack or else reaches.
+    /// `left` tells what it has of a move's cost.
+    pub fn can_play(
+        &self,
+        rulebook: &Rulebook,
+        played: Move,
+        nearest: u32,
+        left: impl Fn(Vital) -> i32,
+    ) -> bool {
+        let reaches = !rulebook.is_attack(played) || nearest <= rulebook.rule(played).range;
+        let cost = Vital::spent_by(rulebook, played, &self.moves_by_use_place);
+        reaches && cost.is_none_or(|cost| left(cost) > 0)
+    }
+
+    /// Among all of a foe's moves, the place of the one that it means to play.
+    #[inline(always)]
+    pub fn place_intended(&self, pattern_place: usize, intent: i32) -> usize {
+        let profile = &self.creature.foe.profile;
+        let Some(intended) = intended_move(intent) else {
+            return pattern_place;
+        };
+        let mut of_rules = profile.all_moves().enumerate().skip(profile.moves.len());
+        let found = of_rules.find(|&(_, played)| played == intended);
+        found.map_or(pattern_place, |(place, _)| place)
+    }
+
+    /// Likewise of the one that it plays, if no rule has picked one: the first from `place` on that
+    /// it can. Failing that it is the first attack of its strategy that it can.
     pub fn place_played(
         &self,
         rulebook: &Rulebook,
         place: usize,
-        nearest: u32,
-        left: impl Fn(Vital) -> i32,
+        can_play: impl Fn(Move) -> bool,
     ) -> usize {
-        let pattern = &self.creature.foe.profile.moves;
-        let can_play = |&place: &usize| {
-            let played = pattern[place];
-            let reaches = !rulebook.is_attack(played) || nearest <= rulebook.rule(played).range;
-            let cost = Vital::spent_by(rulebook, played, &self.moves_by_use_place);
-            reaches && cost.is_none_or(|cost| left(cost) > 0)
-        };
-        let mut places = (place..pattern.len()).chain(0..place);
-        places
-            .find(can_play)
-            .expect("whoever is engaged has an attack that reaches")
+        let profile = &self.creature.foe.profile;
+        let pattern = &profile.moves;
+        let places = (place..pattern.len()).chain(0..place);
+        let of_rules = profile.all_moves().enumerate().skip(pattern.len());
+        let attacks = of_rules.filter(|&(_, played)| rulebook.is_attack(played));
+        let mut moves = places.map(|place| (place, pattern[place])).chain(attacks);
+        let found = moves.find(|&(_, played)| can_play(played));
+        let (place, _) = found.expect("whoever is engaged has an attack that reaches");
+        place
     }
 }

@@ -6,8 +6,8 @@ use bevy::prelude::*;
 use super::act::Act;
 use super::matchup::Matchups;
 use super::roles::Role;
-use crate::rules::Side;
 use crate::rules::lanes::Lanes;
+use crate::rules::{Move, Side, Vital, Vitals};
 use crate::scenario::Direction;
 use crate::scenario::limits::MAX_BLAST;
 use crate::war::columns::{ColumnAddress, Columns};
@@ -160,6 +160,44 @@ impl ActScene<'_> {
     pub fn role_of(&self, side: Side, row: u32) -> &Role {
         self.matchups
             .role(self.war_tables, self.columns.of(side).cast_id(row))
+    }
+
+    /// Among all of a head's moves, the place of the one that it means to play.
+    #[inline(always)]
+    pub fn place_intended(&self, head: u32) -> usize {
+        let place = self.columns.pattern_place(head);
+        if !self.war_tables.has_reactions {
+            return place;
+        }
+        let intent = self.columns.heads.column(Vital::Intent).get(head);
+        self.role_of(Side::Array, head)
+            .place_intended(place, intent)
+    }
+
+    /// Whether the head that makes an act could play this move in it.
+    #[inline(always)]
+    pub fn can_head_play(&self, role: &Role, act: &Act, played: Move) -> bool {
+        let left = |cost| self.columns.heads.column(cost).get(act.actor);
+        role.can_play(&self.war_tables.rulebook, played, act.nearest(), left)
+    }
+
+    /// Those in which anyone may be engaged.
+    pub fn chunks_in_reach(&self) -> Vec<Chunk> {
+        let mut chunks = self.field.chunks_held_by_either();
+        chunks.retain(|&chunk| {
+            Side::BOTH
+                .iter()
+                .any(|&side| self.blocks_in_reach(side, chunk) != 0)
+        });
+        chunks
+    }
+
+    /// A creature's numbers, read from its row.
+    pub fn vitals_of(&self, side: Side, row: u32) -> Vitals<i32> {
+        let role = self.role_of(side, row);
+        self.columns
+            .of(side)
+            .read(row, role.creature.foe.vitals, role.varying)
     }
 
     /// The same act, on the creature that stands at an offset from its actor's cell.

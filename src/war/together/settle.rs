@@ -8,16 +8,17 @@ use rayon::prelude::*;
 
 use super::conditions::{ConditionQueries, Conditions};
 use super::matchup::Matchups;
-use super::pending::{ChunkPending, LandedBlow, Pending};
+use super::pending::{ChunkPending, Pending};
 use super::poisoners::Poisoners;
 use super::roles::Role;
+use crate::battle::LootedTriggers;
 use crate::rules::action::is_dead;
-use crate::rules::{Side, Vital};
+use crate::rules::{DamageSource, Rulebook, Side, Vital};
 use crate::war::casualties::{Casualties, DeadHead};
 use crate::war::columns::Columns;
 use crate::war::components::{CreatureRef, Position};
 use crate::war::field::Battlefield;
-use crate::war::ledger::{DamageLedger, HarmSums};
+use crate::war::ledger::{DamageLedger, HarmKind, HarmSums};
 use crate::war::queries::{CreatureQueries, PositionQueries};
 use crate::war::regiments::Activity;
 use crate::war::war_tables::WarTables;
@@ -38,8 +39,17 @@ pub(in crate::war) struct Aftermath<'w> {
 struct FatalHarm {
     side: Side,
     row: u32,
-    /// A blow that hit it, with its matchup, if that matters. Otherwise it was a bite that killed it.
-    blow: Option<(LandedBlow, usize)>,
+    /// A blow or a trigger that hit it, if that matters. Otherwise it was a bite that killed it.
+    blow: Option<FatalBlow>,
+}
+
+#[derive(Clone, Copy)]
+struct FatalBlow {
+    /// Its row.
+    attacker: u32,
+    rank: i32,
+    flank: u8,
+    by: DamageSource,
 }
 
 pub(in crate::war) fn settle(
@@ -55,37 +65,43 @@ pub(in crate::war) fn settle(
     let mut columns = creatures.columns();
     let chunks = pending.chunks.par_iter().with_min_len(MIN_CHUNKS_A_TASK);
     let by_chunk: Vec<_> = chunks
-        .map(|chunk| {
-            blows_on_the_dead(chunk, &columns, |matchup| {
-                matchups.get(matchup, &war_tables).target
-            })
-        })
+        .map(|chunk| blows_on_the_dead(chunk, &columns, &matchups, &war_tables))
         .collect();
     harms.extend(by_chunk.into_iter().flatten());
+    harms.extend(triggers_on_the_dead(&pending, &columns));
     harms.par_sort_by_key(|harm| {
         (
             harm.side,
             harm.row,
-            Reverse(harm.blow.map(|(blow, _)| blow.rank())),
+            Reverse(harm.blow.map(|blow| blow.rank)),
         )
     });
 
     let dead = harms.chunk_by(|a, b| (a.side, a.row) == (b.side, b.row));
     // All cargo is taken before any successor stands in a dead striker's row.
     for harms in dead.clone() {
-        let Some((blow, matchup)) = harms[0].blow else {
-            continue;
-        };
-        let matchup = matchups.get(matchup, &war_tables);
-        hand_over_cargo(matchup.target, matchup.actor, blow.attacker, &mut columns);
+        let FatalHarm { side, row, blow } = harms[0];
+        let Some(blow) = blow else { continue };
+        let role_of = |side, row| matchups.role(&war_tables, columns.of(side).cast_id(row));
+        let dead = role_of(side, row);
+        let taker = role_of(side.other(), blow.attacker);
+        hand_over_cargo(
+            dead,
+            taker,
+            blow.attacker,
+            &mut columns,
+            &war_tables.rulebook,
+        );
         let is_by_poison = harms[harms.len() - 1].blow.is_none();
         if let Some(ledger) = &mut aftermath.ledger
             && !is_by_poison
         {
-            ledger.add(
-                matchup.harm_kind(matchup.moves()[blow.choice()]),
-                HarmSums::KILL,
-            );
+            let kind = HarmKind {
+                attacker_cast_id: taker.cast_id,
+                victim_cast_id: dead.cast_id,
+                by: blow.by,
+            };
+            ledger.add(kind, HarmSums::KILL);
         }
     }
 
@@ -98,7 +114,7 @@ pub(in crate::war) fn settle(
     aftermath.casualties.clear();
     for (harms, killer) in dead.zip(killers) {
         let FatalHarm { side, row, .. } = harms[0];
-        let flanks = harms.iter().filter_map(|harm| Some(harm.blow?.0.flank()));
+        let flanks = harms.iter().filter_map(|harm| Some(harm.blow?.flank));
         let flank = flanks.max().unwrap_or(0);
         let casualties = &mut aftermath.casualties;
         if side == Side::Hero {
@@ -130,7 +146,7 @@ fn killer_of(harms: &[FatalHarm], columns: &Columns, poisoners: &Poisoners) -> O
         let victim = columns.creature(side, row);
         return Some(poisoners.of(victim.id)?.who);
     }
-    Some(columns.creature(side.other(), blow?.0.attacker))
+    Some(columns.creature(side.other(), blow?.attacker))
 }
 
 impl Aftermath<'_> {
@@ -170,10 +186,30 @@ impl Aftermath<'_> {
     }
 }
 
-fn blows_on_the_dead<'a>(
+fn triggers_on_the_dead<'a>(
+    pending: &'a Pending,
+    columns: &'a Columns,
+) -> impl Iterator<Item = FatalHarm> + 'a {
+    let wounds = pending.trigger_wounds.iter();
+    let fatal = wounds
+        .filter(|wound| is_dead(columns.of(wound.side).column(Vital::Life).get(wound.victim)));
+    fatal.map(|wound| FatalHarm {
+        side: wound.side,
+        row: wound.victim,
+        blow: Some(FatalBlow {
+            attacker: wound.attacker,
+            rank: wound.rank,
+            flank: 0,
+            by: DamageSource::Trigger(wound.by),
+        }),
+    })
+}
+
+fn blows_on_the_dead(
     pending: &ChunkPending,
     columns: &Columns,
-    victim_of: impl Fn(usize) -> &'a Role,
+    matchups: &Matchups,
+    war_tables: &WarTables,
 ) -> Vec<FatalHarm> {
     let killed = pending.killed.iter();
     let mut harms: Vec<_> = killed
@@ -184,11 +220,12 @@ fn blows_on_the_dead<'a>(
         })
         .collect();
     for (matchup, blows) in pending.blows.iter() {
+        let matchup = matchups.get(matchup, war_tables);
         let Role {
             side,
             do_strikers_matter: true,
             ..
-        } = *victim_of(matchup)
+        } = *matchup.target
         else {
             continue;
         };
@@ -198,7 +235,12 @@ fn blows_on_the_dead<'a>(
                 harms.push(FatalHarm {
                     side,
                     row: blow.victim,
-                    blow: Some((blow, matchup)),
+                    blow: Some(FatalBlow {
+                        attacker: blow.attacker,
+                        rank: blow.rank(),
+                        flank: blow.flank(),
+                        by: DamageSource::Move(matchup.moves()[blow.choice()]),
+                    }),
                 });
             }
         }
@@ -207,7 +249,13 @@ fn blows_on_the_dead<'a>(
 }
 
 /// It is lost if the one who is to take it has died too.
-fn hand_over_cargo(dead: &Role, taker: &Role, row: u32, columns: &mut Columns) {
+fn hand_over_cargo(
+    dead: &Role,
+    taker: &Role,
+    row: u32,
+    columns: &mut Columns,
+    rulebook: &Rulebook,
+) {
     if !dead.has_cargo {
         return;
     }
@@ -219,6 +267,12 @@ fn hand_over_cargo(dead: &Role, taker: &Role, row: u32, columns: &mut Columns) {
     }
 
     table.write(row, &vitals.boosted(dead.creature.loot), raised);
+    if !dead.creature.triggers.is_empty() {
+        let profile = &taker.creature.foe.profile;
+        let mut triggers = table.triggers(row, profile, rulebook);
+        dead.creature.add_triggers(&mut triggers);
+        table.set_looted_triggers(row, LootedTriggers::of(&triggers, profile));
+    }
     if dead.creature.has_gains() {
         for (number, gain) in table.traits[row as usize]
             .0

@@ -7,9 +7,9 @@ use super::conditions::{ConditionQueries, Conditions};
 use super::matchup::{CastMatchup, Matchups};
 use super::pending::{Change, ChangeKind, ChunkPending, LandedBlow, Pending};
 use super::poisoners::{Poisoner, SharedPoisoners};
-use crate::rules::action::{heal, past_guard, poisoned, stunned};
-use crate::rules::{MAX_HERO_MOVES, Vital};
-use crate::war::columns::{Columns, VitalColumn};
+use crate::rules::action::{past_guard, poisoned, stunned};
+use crate::rules::{MAX_CONDITION, MAX_HERO_MOVES, Vital};
+use crate::war::columns::{Columns, SideColumns, VitalColumn};
 use crate::war::field::Chunk;
 use crate::war::ledger::{DamageLedger, HarmSums};
 use crate::war::queries::CreatureQueries;
@@ -17,17 +17,25 @@ use crate::war::war_tables::WarTables;
 
 const MIN_CHUNKS_A_TASK: usize = 4;
 
+/// Every guard drops, and every stun falls by 1.
+pub(in crate::war) fn begin_actions(
+    war_tables: Res<WarTables>,
+    conditions: Res<Conditions>,
+    mut queries: ConditionQueries,
+) {
+    if conditions.are_any {
+        queries.begin_actions(war_tables.vectors);
+    }
+}
+
 pub(in crate::war) fn strike(
     war_tables: Res<WarTables>,
     matchups: Res<Matchups>,
     mut pending: ResMut<Pending>,
     mut conditions: ResMut<Conditions>,
     mut ledger: Option<ResMut<DamageLedger>>,
-    mut queries: ParamSet<(ConditionQueries, CreatureQueries)>,
+    mut creatures: CreatureQueries,
 ) {
-    if conditions.are_any {
-        queries.p0().begin_actions(war_tables.vectors);
-    }
     let any_change = |is_wanted: fn(ChangeKind) -> bool| {
         let mut changes = pending.chunks.iter().flat_map(|chunk| chunk.changes.iter());
         changes.any(|((_, kind), _)| is_wanted(kind))
@@ -41,7 +49,6 @@ pub(in crate::war) fn strike(
         )
     });
 
-    let mut creatures = queries.p1();
     let striker = Striker {
         war_tables: &war_tables,
         matchups: &matchups,
@@ -97,12 +104,20 @@ struct Striker<'a> {
 impl Striker<'_> {
     fn brace(&self, pending: &ChunkPending) {
         for ((side, kind), changes) in pending.changes.iter() {
+            let table = self.columns.of(side);
             match kind {
-                ChangeKind::Brace(vital) => apply(
-                    changes,
-                    self.columns.of(side).column(vital),
-                    |had, added| had + added,
-                ),
+                // A `turn` trigger may have raised these since the move was rolled.
+                ChangeKind::Brace(Vital::Life) => heal_all(changes, table),
+                ChangeKind::Brace(Vital::Guard) => {
+                    let add = |had: i32, added| (had + added).min(MAX_CONDITION);
+                    apply(changes, table.column(Vital::Guard), add);
+                }
+                ChangeKind::Brace(vital @ Vital::Counter(_)) => {
+                    apply(changes, table.column(vital), |_, one_more| one_more - 1);
+                }
+                ChangeKind::Brace(vital) => {
+                    apply(changes, table.column(vital), |had, added| had + added);
+                }
                 ChangeKind::Pattern => {
                     for &Change { row, value } in changes {
                         self.columns.set_pattern_place(row, value as usize - 1);
@@ -118,12 +133,7 @@ impl Striker<'_> {
         for ((side, kind), changes) in pending.changes.iter() {
             let table = self.columns.of(side);
             match kind {
-                ChangeKind::Magick => {
-                    let lives = table.column(Vital::Life);
-                    for &Change { row, value } in changes {
-                        lives.set(row, heal(lives.get(row), value, table.max_life(row)));
-                    }
-                }
+                ChangeKind::Magick => heal_all(changes, table),
                 ChangeKind::Inflict(counter) => {
                     apply(changes, table.column(Vital::Counter(counter)), |_, _| 0)
                 }
@@ -213,6 +223,14 @@ impl Striker<'_> {
         for (&played, sums) in matchup.moves().iter().zip(by_choice) {
             ledger.add(matchup.harm_kind(played), sums);
         }
+    }
+}
+
+fn heal_all(changes: &[Change], table: &SideColumns) {
+    let lives = table.column(Vital::Life);
+    for &Change { row, value } in changes {
+        let room = table.max_life(row) - lives.get(row);
+        lives.set(row, lives.get(row) + value.min(room));
     }
 }
 

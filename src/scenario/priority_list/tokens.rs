@@ -1,11 +1,13 @@
 //! Splits a line of a strategy into words, quoted keys and operators.
 
+use crate::input::whole_number;
+use crate::rules::formula::{Comparison, PARTS_OF_A_WHOLE};
 use crate::text::quoted;
 
 const OPERATOR_CHARS: [char; 4] = ['<', '>', '=', '!'];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum RuleToken<'a> {
+pub(crate) enum RuleToken<'a> {
     Word(&'a str),
     /// Without its quotes.
     Quoted(&'a str),
@@ -30,7 +32,15 @@ impl RuleToken<'_> {
     }
 }
 
-pub(super) struct RuleTokens<'a> {
+/// What a condition compares its subject with.
+#[derive(Clone, Copy)]
+pub(crate) enum Amount {
+    Number(i64),
+    /// A percentage, in parts of [`PARTS_OF_A_WHOLE`].
+    Share(i64),
+}
+
+pub(crate) struct RuleTokens<'a> {
     rest: &'a str,
 }
 
@@ -68,8 +78,47 @@ impl<'a> RuleTokens<'a> {
         }
     }
 
+    /// Takes a keyword, or else the end of the rule.
+    pub(super) fn goes_on_with(&mut self, keyword: &str) -> Result<bool, String> {
+        match self.next()? {
+            RuleToken::End => Ok(false),
+            token if token.is_keyword(keyword) => Ok(true),
+            token => Err(token.instead_of(&format!("\"{keyword}\" or \";\""))),
+        }
+    }
+
+    pub fn comparison(&mut self) -> Result<Comparison, String> {
+        let token = self.next()?;
+        if let RuleToken::Operator(symbol) = token
+            && let Some(comparison) = Comparison::parse(symbol)
+        {
+            return Ok(comparison);
+        }
+        Err(token.instead_of("one of < <= == != >= >"))
+    }
+
+    /// Only a life or a chance `takes_share`.
+    pub fn amount(&mut self, takes_share: bool) -> Result<Amount, String> {
+        let token = self.next()?;
+        let RuleToken::Word(word) = token else {
+            return Err(token.instead_of("a whole number"));
+        };
+        let is_share = word.ends_with('%') || self.take_percent_sign();
+        if !is_share {
+            let number = whole_number(word).map(Amount::Number);
+            return number.ok_or_else(|| token.instead_of("a whole number of at most 18 digits"));
+        }
+        if !takes_share {
+            return Err("only life and foe_life are compared with a percentage".into());
+        }
+        let share = parts_of_percentage(word.trim_end_matches('%')).map(Amount::Share);
+        share.ok_or_else(|| {
+            token.instead_of("a percentage such as 50% or 12.5%, with at most 4 decimals")
+        })
+    }
+
     /// Takes the sign of `50 %`, if one comes next.
-    pub fn take_percent_sign(&mut self) -> bool {
+    fn take_percent_sign(&mut self) -> bool {
         let Some(after) = self.rest.trim_start().strip_prefix('%') else {
             return false;
         };
@@ -83,6 +132,22 @@ impl<'a> RuleTokens<'a> {
         self.rest = rest;
         taken
     }
+}
+
+pub(crate) const PARTS_PER_PERCENT: i64 = PARTS_OF_A_WHOLE as i64 / 100;
+
+/// A percentage, without its sign, in [`PARTS_PER_PERCENT`].
+fn parts_of_percentage(percentage: &str) -> Option<i64> {
+    /// Up to here a float holds every digit, and prints them again.
+    const LARGEST: i64 = 1 << 49;
+
+    // An exponent shifts the decimal point with no rounding.
+    let parts: i64 = whole_number(&format!("{percentage}e{}", PARTS_PER_PERCENT.ilog10()))?;
+    (0..LARGEST).contains(&parts).then_some(parts)
+}
+
+pub(crate) fn share_text(parts: i64) -> String {
+    format!("{}%", parts as f64 / PARTS_PER_PERCENT as f64)
 }
 
 fn is_in_operator(character: char) -> bool {
