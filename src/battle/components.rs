@@ -148,6 +148,13 @@ impl LootedTriggers {
         looted
     }
 
+    /// All of a creature's triggers, its own and those from loot.
+    #[cfg(feature = "gui")]
+    pub fn all_of(creature: EntityRef, who: Identity, cast: &super::Cast) -> TriggerList {
+        let looted = creature.get::<Self>().copied().unwrap_or_default();
+        looted.with_own(&cast.creature(who.cast_id).profile, cast.rulebook())
+    }
+
     /// The profile's, and then these. A number that names no trigger is passed over.
     pub fn with_own(self, profile: &Profile, rulebook: &Rulebook) -> TriggerList {
         let known = 1..=rulebook.triggers.len() as i32;

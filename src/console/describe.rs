@@ -43,7 +43,7 @@ fn standing(world: &World) -> String {
     }
 }
 
-/// The hero's moves as they are typed, each with its uses if they are limited.
+/// The hero's moves as they are typed, each with its uses if they are limited, and any wait.
 pub(crate) fn moves(world: &World) -> String {
     let scenario = &world.cast().scenario;
     let describe = |&choice: &Move| {
@@ -51,10 +51,17 @@ pub(crate) fn moves(world: &World) -> String {
             return format!("{symbol} {choice}");
         }
         let key = &scenario.rulebook().rule(choice).key;
-        match world.uses_left(choice) {
-            Some(uses) => format!("{key} ({} left)", grouped(uses)),
-            None => key.clone(),
+        let mut notes = Vec::new();
+        if let Some(uses) = world.uses_left(choice) {
+            notes.push(format!("{} left", grouped(uses)));
         }
+        if let turns @ 1.. = world.cooling_for(choice) {
+            notes.push(format!("ready in {}", plural(turns, "turn")));
+        }
+        if notes.is_empty() {
+            return key.clone();
+        }
+        format!("{key} ({})", notes.join(", "))
     };
     let moves: Vec<String> = scenario.hero_moves().iter().map(describe).collect();
     moves.join(", ")

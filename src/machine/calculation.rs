@@ -63,6 +63,7 @@ impl Program {
             inputs: recorder.inputs,
             graph: graph.take(),
             exits: Vec::new(),
+            may_count: Vec::new(),
             question: None,
         };
 

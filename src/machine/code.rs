@@ -6,7 +6,6 @@ use super::block::RegisterIndex;
 use super::column::StateColumn;
 use super::trace::{MoveQuestion, Trace};
 use crate::rules::dice::{Slot, Throw};
-use crate::rules::formula::Operator;
 use crate::rules::program::{Graph, Node, NodeId, Operation};
 
 /// Straight-line code.
@@ -25,7 +24,7 @@ pub(super) enum Instruction {
     Operation(Operation, [RegisterIndex; 2]),
     WithConstant(Operation, RegisterIndex, i32),
     ClampedSum(RegisterIndex, ClampedSum),
-    Exact(Operator, [RegisterIndex; 2]),
+    Quotient([RegisterIndex; 2]),
     Select([RegisterIndex; 3]),
     Word(Slot, [RegisterIndex; 2]),
     Throw {
@@ -159,7 +158,7 @@ fn instruction(trace: &Trace, id: NodeId, allocation: &Allocation) -> Instructio
         Node::Constant(value) => Instruction::Constant(value),
         Node::Input(index) => Instruction::Load(trace.inputs[index]),
         Node::Operation(kind, operands) => Instruction::Operation(kind, operands.map(register_of)),
-        Node::Exact(operator, operands) => Instruction::Exact(operator, operands.map(register_of)),
+        Node::Quotient(operands) => Instruction::Quotient(operands.map(register_of)),
         Node::Select(operands) => Instruction::Select(operands.map(register_of)),
         Node::Word(slot, operands) => Instruction::Word(slot, operands.map(register_of)),
         Node::Throw { throw, added, word } => Instruction::Throw {

@@ -1,7 +1,7 @@
 //! The names by which a program asks its host for numbers, and hands them back.
 
 use crate::rules::turn::Step;
-use crate::rules::{Side, TriggerId, Vital};
+use crate::rules::{Side, Vital};
 
 /// A number that may differ from one fight to the next. A host keeps only those that its premises
 /// leave unknown and that its kind of trace reads.
@@ -24,8 +24,10 @@ pub(crate) enum StateColumn {
     HeroMove,
     /// The life that a step has taken, or -1 where it has struck nobody.
     Loss(Step),
-    /// Likewise of a trigger, with the side whose life it is.
-    TriggerLoss(Side, TriggerId),
+    /// One of the premises' counts, by its place among them.
+    Count(usize),
+    /// The place of the count of what has killed this side.
+    Killer(Side),
     /// The move of the one who acts, by its place among those that it may be playing.
     Choice,
     /// From the one who acts to the nearest enemy that it can see.

@@ -5,6 +5,7 @@ use super::code::{Code, Instruction};
 use super::host::Host;
 use super::trace::MoveQuestion;
 use crate::rules::dice::{Keyed, Throw};
+use crate::rules::formula::Operator;
 use crate::rules::lanes::Lanes;
 use crate::rules::program::Operation;
 
@@ -37,7 +38,7 @@ impl Code {
                 ($kind:ident, $names:tt => $left:expr, $right:expr) => {
                     apply_to_each_vector!(
                         $kind, $names => $left, $right;
-                        Add Subtract Min Max MulLow MulHigh Below Above Equals Only Unless Or Xor
+                        Add Subtract Min Max MulLow MulHigh Below Above Equals Only Unless Or Xor Scramble
                     )
                 };
                 ($kind:ident, $names:tt => $left:expr, $right:expr; $($variant:ident)*) => {
@@ -56,6 +57,12 @@ impl Code {
                 }
                 Instruction::Operation(kind, [left, right]) => {
                     apply_to_each_vector!(kind, [left, right] => left, right);
+                }
+                Instruction::WithConstant(Operation::MulHigh, left, factor)
+                    if factor.count_ones() == 1 && factor != 1 =>
+                {
+                    let bits = 32 - factor.trailing_zeros() as i32;
+                    for_each_vector!([left] => left.shift_right(bits));
                 }
                 Instruction::WithConstant(kind, left, constant) => {
                     apply_to_each_vector!(kind, [left] => left, lanes.splat(constant));
@@ -94,10 +101,13 @@ impl Code {
                         count => throw_dice!(count),
                     }
                 }
-                Instruction::Exact(operator, [left, right]) => {
+                Instruction::Quotient([left, right]) => {
                     for lane in 0..row_count.min(SIZE) {
-                        let value = operator.on(registers[left].0[lane], registers[right].0[lane]);
-                        registers[result].0[lane] = value;
+                        let value = Operator::Divide.unbounded(
+                            registers[left].0[lane].into(),
+                            registers[right].0[lane].into(),
+                        );
+                        registers[result].0[lane] = value as i32;
                     }
                 }
                 Instruction::Choice(ref question, ref operands) => {

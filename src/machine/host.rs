@@ -62,3 +62,26 @@ pub(super) struct ExitTest {
     pub register: RegisterIndex,
     pub bound: i32,
 }
+
+/// Rows whose columns lie in one run of words, which native code can play with no host.
+#[cfg_attr(
+    not(target_arch = "x86_64"),
+    allow(dead_code, reason = "only x86 has native code")
+)]
+pub(crate) trait ColumnTable {
+    /// From the first row of its first column on.
+    fn words_mut(&mut self) -> &mut [i32];
+    fn row_count_mut(&mut self) -> &mut usize;
+}
+
+/// Where things lie in such tables.
+#[cfg_attr(
+    not(target_arch = "x86_64"),
+    allow(dead_code, reason = "only x86 has native code")
+)]
+pub(crate) trait TableLayout {
+    /// In words.
+    fn start_of(&self, column: StateColumn) -> usize;
+    /// The number of the table for the rows that take an exit. One exit at most leads back to their source.
+    fn destination(&self, exit: &CompiledExit) -> usize;
+}

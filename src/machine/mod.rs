@@ -9,16 +9,20 @@
 //!    block at a time: the host loads the columns that it asks for, and takes each row back at the
 //!    exit that the row reaches.
 //!
+//! Over `sim`'s tables it runs as `native` code, where the processor has that.
+//!
 //! Where blows land together a tick isn't made of turns, so its parts are each a `calculation`.
 
 mod block;
 mod calculation;
 mod code;
 mod column;
+mod counts;
 mod dice;
 mod execute;
 mod host;
 mod limit;
+mod native;
 mod premises;
 mod program;
 mod trace;
@@ -27,9 +31,11 @@ mod tracer;
 pub(crate) use block::{BLOCK_LANES, LaneSet, Register};
 pub(crate) use calculation::Inputs;
 pub(crate) use column::StateColumn;
-pub(crate) use dice::{KEYED_WORDS, dice_before_first_turn, store_turn_dice};
-pub(crate) use host::{CompiledExit, Host};
+pub(crate) use counts::{COUNT_LIMIT, TurnCount};
+pub(crate) use dice::{dice_before_first_turn, store_turn_dice};
+pub(crate) use host::{ColumnTable, CompiledExit, Host, TableLayout};
 pub(crate) use limit::{TooLargeToCompile, check_size};
+pub(crate) use native::Routine;
 pub(crate) use premises::{KnownVitals, Premises};
 pub(crate) use program::Program;
 pub(crate) use trace::{Exit, ExitKind, Trace};

@@ -1,5 +1,6 @@
 //! What a program takes for granted.
 
+use super::counts::TurnCount;
 use crate::rules::{Rulebook, Side, Vital, VitalSet, Vitals};
 use crate::scenario::{CreatureState, FoeGroup};
 use crate::strategy::Strategy;
@@ -22,8 +23,11 @@ pub(crate) struct Premises<'a> {
     pub array_place: Option<i32>,
     /// Where the foe is in its pattern as the trace starts, if it is known.
     pub pattern_place: Option<usize>,
-    /// Whether a foe with a strategy is known to have picked its next move.
-    pub has_intent: bool,
+    /// Whether the two have met only now. Then nothing has been counted yet, and a foe with a
+    /// strategy may have picked no move.
+    pub is_opening: bool,
+    /// What is counted in each fight. A count of turns comes first.
+    pub counted: &'a [TurnCount],
 }
 
 impl<'a> Premises<'a> {

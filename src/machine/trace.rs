@@ -12,6 +12,8 @@ pub(crate) struct Trace {
     pub(super) inputs: Vec<StateColumn>,
     /// A fight leaves by the first that it can. Those that none can take are left out.
     pub exits: Vec<Exit>,
+    /// For each of the premises' counts.
+    pub may_count: Vec<bool>,
     /// Where the premises have no strategy.
     pub(super) question: Option<MoveQuestion>,
 }

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::num::NonZeroU32;
 
 use super::column::StateColumn;
+use super::counts::{COUNT_LIMIT, TracedCounts, TurnCount};
 use super::dice::TracedDice;
 use super::premises::Premises;
 use super::trace::{Exit, ExitKind, MoveQuestion, Trace};
@@ -14,24 +15,24 @@ use crate::rules::program::{Graph, Node, NodeId, Span, Term};
 use crate::rules::rulebook_moves::{RulebookMoves, drop_guard_early};
 use crate::rules::turn::{self, Cause, Death, Step, StepTaker};
 use crate::rules::{
-    Approach, MAX_TRAIT, Move, MoveCounters, Number, Side, TraitValue, TriggerCue, Vital, VitalSet,
-    Vitals,
+    Approach, DamageSource, MAX_TRAIT, Move, MoveCounters, Number, Side, TraitValue, TriggerCue,
+    Vital, VitalSet, Vitals,
 };
 use crate::strategy::{Situation, Strategy};
 
 impl Trace {
     /// One turn.
     pub fn of_turn(premises: Premises) -> Self {
-        Self::record(premises, |tracer| {
+        Self::record(premises, None, |tracer| {
             tracer.choose_move();
             turn::whole(tracer);
         })
     }
 
-    /// Likewise, and each exit also has the hero's move and the [`StateColumn::Loss`] or
-    /// [`StateColumn::TriggerLoss`] of all so far that may have taken life, in order.
+    /// Likewise, and each exit also has the hero's move and the [`StateColumn::Loss`] of each step
+    /// so far that may have taken life, in order. It leaves out triggers.
     pub fn of_turn_with_losses(premises: Premises) -> Self {
-        Self::record(premises, |tracer| {
+        Self::record(premises, None, |tracer| {
             tracer.notes_losses = true;
             tracer.choose_move();
             let played = Move::of_lanes(&tracer.choices[Side::Hero as usize], tracer.array_place);
@@ -44,7 +45,7 @@ impl Trace {
     /// where the hero's action is. A fight that leaves by a foe's death can so go on in such a trace
     /// against the next.
     pub fn until_next_hit(premises: Premises, settled: Cause, max_turns: NonZeroU32) -> Self {
-        Self::record(premises, |tracer| {
+        Self::record(premises, Some(settled), |tracer| {
             turn::rest(tracer, settled);
             tracer.begin_next_turn(max_turns);
             tracer.choose_move();
@@ -53,20 +54,25 @@ impl Trace {
         })
     }
 
-    fn record(premises: Premises, play: impl FnOnce(&mut Tracer)) -> Self {
+    fn record(premises: Premises, settled: Option<Cause>, play: impl FnOnce(&mut Tracer)) -> Self {
         let graph = RefCell::default();
         let mut inputs = Vec::new();
-        let mut tracer = Tracer::new(premises, &graph, &mut inputs);
+        let mut tracer = Tracer::new(premises, settled, &graph, &mut inputs);
         play(&mut tracer);
         tracer.add_exit(ExitKind::BothAlive, tracer.everywhere());
 
         let Tracer {
-            exits, question, ..
+            exits,
+            question,
+            counts,
+            ..
         } = tracer;
+        let may_count = counts.may_grow;
         Self {
             graph: graph.into_inner(),
             inputs,
             exits,
+            may_count,
             question,
         }
     }
@@ -95,6 +101,7 @@ struct Tracer<'a, 'g> {
     /// What every later exit carries beside the fight's state.
     noted: Vec<(StateColumn, NodeId)>,
     notes_losses: bool,
+    counts: TracedCounts<'a, 'g>,
     exits: Vec<Exit>,
     question: Option<MoveQuestion>,
 }
@@ -103,6 +110,7 @@ impl<'a, 'g> Tracer<'a, 'g> {
     /// Whatever the premises leave unknown becomes an input, and is listed in `inputs`.
     fn new(
         premises: Premises<'a>,
+        settled: Option<Cause>,
         graph: &'g RefCell<Graph>,
         inputs: &mut Vec<StateColumn>,
     ) -> Self {
@@ -114,7 +122,7 @@ impl<'a, 'g> Tracer<'a, 'g> {
 
         let row_label = read(StateColumn::RowLabel, Span::ANY);
         let turns_begun = read(StateColumn::TurnsBegun, Span::ANY);
-        let dice = TracedDice::new(premises.rulebook.rule_set.dice, |word| {
+        let dice = TracedDice::new(premises.rulebook.rule_set.dice, settled, |word| {
             read(StateColumn::DiceWord(word), Span::ANY)
         });
 
@@ -136,7 +144,7 @@ impl<'a, 'g> Tracer<'a, 'g> {
         });
 
         let foe_profile = &premises.foe_group.foe.profile;
-        if premises.has_intent && foe_profile.strategy.is_some() {
+        if !premises.is_opening && foe_profile.strategy.is_some() {
             let intent = &mut vitals[Side::Array as usize].counters.intent;
             *intent = intent.narrowed((PATTERN_INTENT..=i32::MAX).into());
         }
@@ -161,6 +169,11 @@ impl<'a, 'g> Tracer<'a, 'g> {
             None => read(StateColumn::ArrayPlace, (1..=i32::MAX).into()),
         };
 
+        let counts = TracedCounts::new(premises.counted, zero, |index| match premises.is_opening {
+            true => zero,
+            false => read(StateColumn::Count(index), (0..=COUNT_LIMIT).into()),
+        });
+
         let [hero, foe] = &vitals;
         Self {
             premises,
@@ -178,6 +191,7 @@ impl<'a, 'g> Tracer<'a, 'g> {
             remaining: zero.everywhere(true),
             noted: Vec::new(),
             notes_losses: false,
+            counts,
             exits: Vec::new(),
             question: None,
         }
@@ -228,14 +242,22 @@ impl<'a, 'g> Tracer<'a, 'g> {
     fn take_plain_step(&mut self, step: Step) {
         let lives = self.vitals.map(|vitals| vitals.life);
         self.with_moves(|moves, action, [hero, foe]| turn::take(step, hero, foe, action, moves));
-        if let Some(victim) = step.victim().filter(|_| self.notes_losses) {
-            let had = lives[victim as usize];
-            let loss = had.minus(self.vitals[victim as usize].life).minimum(had);
-            let has_struck = match step {
-                Step::Bite(_) => had.splat(0).below(loss),
-                _ => self.action.wounds,
-            };
-            self.note_loss(StateColumn::Loss(step), has_struck, loss);
+        let Some(victim) = step.victim() else { return };
+        let lives = [lives[victim as usize], self.vitals[victim as usize].life];
+        if self.notes_losses {
+            self.note_loss(step, lives);
+        }
+        if self.counts.is_empty() {
+            return;
+        }
+        if let Step::Wound(side) = step {
+            for &(choice, is_played) in &self.choices[side as usize] {
+                self.counts
+                    .add_loss(victim, DamageSource::Move(choice), is_played, lives);
+            }
+        } else {
+            self.counts
+                .add_loss(victim, DamageSource::Poison, self.everywhere(), lives);
         }
     }
 
@@ -248,19 +270,30 @@ impl<'a, 'g> Tracer<'a, 'g> {
             }
             let play =
                 self.with_moves(|moves, _, both| moves.play_trigger(due, blow, has_come, both));
-            if self.notes_losses {
-                let victim = play.action.target;
-                let had = heal(victim.life, magick_gain(play.power), victim.max_life);
-                let column = StateColumn::TriggerLoss(due.owner.other(), due.id);
-                self.note_loss(column, play.action.wounds, play.loss.minimum(had));
+            if !self.counts.is_empty() {
+                let victim = due.owner.other();
+                let before = play.action.target;
+                let had = heal(before.life, magick_gain(play.power), before.max_life);
+                let lives = [had, self.vitals[victim as usize].life];
+                self.counts.add_loss(
+                    victim,
+                    DamageSource::Trigger(due.id),
+                    self.everywhere(),
+                    lives,
+                );
             }
         }
     }
 
-    fn note_loss(&mut self, column: StateColumn, has_struck: Term<'g>, loss: Term<'g>) {
+    fn note_loss(&mut self, step: Step, [had, left]: [Term<'g>; 2]) {
+        let loss = had.minus(left).minimum(had);
+        let has_struck = match step {
+            Step::Bite(_) => had.splat(0).below(loss),
+            _ => self.action.wounds,
+        };
         if has_struck.value() != Some(0) {
             let loss = Term::select(has_struck, loss, loss.splat(-1));
-            self.noted.push((column, loss.id));
+            self.noted.push((StateColumn::Loss(step), loss.id));
         }
     }
 
@@ -291,6 +324,7 @@ impl<'a, 'g> Tracer<'a, 'g> {
         let living = Vital::Life.range(start, self.premises.rulebook, written);
         let life = &mut self.vitals[side as usize].life;
         *life = life.narrowed(living.into());
+        self.counts.forget_killer(side);
     }
 
     fn begin_next_turn(&mut self, max_turns: NonZeroU32) {
@@ -308,11 +342,14 @@ impl<'a, 'g> Tracer<'a, 'g> {
             Some(strategy) => self.choices_of_strategy(strategy),
             None => self.choices_of_host(),
         };
+        for &(choice, is_played) in &self.choices[Side::Hero as usize] {
+            self.counts.add_turn(TurnCount::Plays(choice), is_played);
+        }
     }
 
-    fn choices_of_strategy(&self, strategy: &Strategy) -> Vec<(Move, Term<'g>)> {
+    fn choices_of_strategy(&mut self, strategy: &Strategy) -> Vec<(Move, Term<'g>)> {
         let [hero, foe] = &self.vitals;
-        strategy.plays(&Situation {
+        let situation = Situation {
             rulebook: self.premises.rulebook,
             hero_moves: &self.premises.hero.profile.moves,
             hero,
@@ -322,7 +359,16 @@ impl<'a, 'g> Tracer<'a, 'g> {
             distance: self.array_place.splat(1),
             kind: self.premises.foe_group.kind,
             intent: Move::of_lanes(&self.choices[Side::Array as usize], self.array_place),
-        })
+        };
+        if !self.counts.is_empty() {
+            let mut undecided = self.everywhere();
+            for (rule, (_, fits)) in strategy.fits(&situation).enumerate() {
+                self.counts
+                    .add_turn(TurnCount::Fired(rule), undecided & fits);
+                undecided = undecided & fits.not(fits);
+            }
+        }
+        strategy.plays(&situation)
     }
 
     fn choices_of_host(&mut self) -> Vec<(Move, Term<'g>)> {
@@ -374,6 +420,7 @@ impl<'a, 'g> Tracer<'a, 'g> {
                 .push((StateColumn::PatternPlace, self.pattern_place.id));
         }
         exit.carried.extend(&self.noted);
+        exit.carried.extend(self.counts.columns());
         for (index, word) in self.dice.words().into_iter().enumerate() {
             exit.carried.push((StateColumn::DiceWord(index), word.id));
         }

@@ -116,7 +116,7 @@ impl<'a> Exchange<'a> {
     /// those at which it meets neither death nor its ceiling, unless a formula reads it.
     pub fn alike_lives(&self, side: Side, start: i32) -> RangeInclusive<i32> {
         match self.slack[side as usize] {
-            [below @ 0.., above @ 0..] => start - below as i32..=start + above as i32,
+            [below @ (0..), above @ (0..)] => start - below as i32..=start + above as i32,
             _ => start..=start,
         }
     }

@@ -92,7 +92,7 @@ impl Job {
                 shared.play(|| ClassicPlayer::new(vectors, self, &lineup))
             }
             (Engine::Fast(vectors), KernelKind::Compiled) => {
-                shared.play(|| CompiledPlayer::new(vectors, self, &lineup))
+                shared.play(|| CompiledPlayer::new(vectors, self, &lineup, 0))
             }
         }
     }

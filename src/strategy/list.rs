@@ -64,6 +64,12 @@ impl Strategy {
         of_rules.chain(std::iter::once_with(fallback))
     }
 
+    /// Those moves alone.
+    pub(crate) fn moves_by_rule(&self, scenario: &Scenario) -> impl Iterator<Item = Move> {
+        let fallback = scenario.rulebook().fallback(scenario.hero_moves());
+        self.rules.iter().map(|rule| rule.choice).chain([fallback])
+    }
+
     /// Each of the hero's moves, with the lanes in which it is played.
     ///
     /// An attack that falls short of the nearest enemy is passed over. If no rule fits out of

@@ -12,13 +12,19 @@ pub fn idle_columns(cast: &Cast, armies: &Armies) -> Vec<CreatureColumn> {
     let mut moves: Vec<Move> = Vec::new();
     let mut formulas: Vec<&Formula> = Vec::new();
     for creature in &creatures {
-        moves.extend(creature.profile.moves.iter());
+        moves.extend(creature.profile.all_moves());
         let traits = creature.profile.traits.iter();
         formulas.extend(traits.filter_map(|own| own.dice.as_deref()));
     }
     moves.sort_unstable();
     moves.dedup();
-    let effects = || moves.iter().map(|&own| &rulebook.rule(own).effects);
+    // Loot can give any trigger to a hero.
+    let triggers = &rulebook.triggers;
+    let effects = || {
+        let of_moves = moves.iter().map(|&own| &rulebook.rule(own).effects);
+        of_moves.chain(triggers.iter().map(|rule| &rule.effects))
+    };
+    formulas.extend(triggers.iter().flat_map(|rule| &rule.when));
     formulas.extend(effects().flat_map(|effects| effects.formulas()));
 
     let has_built_in_move = moves.iter().any(|own| !own.is_own());

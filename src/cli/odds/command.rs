@@ -90,7 +90,8 @@ impl OddsArgs {
                     Some(&pilot),
                 ))?;
             } else {
-                print(heading(&scenario, strategy) + &within_text(&chances, max_turns))?;
+                let heading = heading(&scenario, strategy);
+                print(format!("{heading}{}", within_text(&chances, max_turns)))?;
             }
             return Ok(());
         }

@@ -58,7 +58,7 @@ impl StatEditor {
                 grid.show_gauge(ui, reading);
             }
             if population.cast.rulebook().rule_set.has_move_lists {
-                show_moves(ui, row, &population.cast);
+                show_rules(ui, selected, &population.cast);
             }
         });
         grid.edit
@@ -189,12 +189,28 @@ impl StatGrid<'_> {
     }
 }
 
-fn show_moves(ui: &mut Ui, row: &CreatureRow, cast: &Cast) {
-    let moves = cast.creature(row.identity.cast_id).profile.moves.iter();
-    let keys: Vec<&str> = moves.map(|&own| &*cast.rulebook().rule(own).key).collect();
-    ui.weak("moves");
-    ui.add(Label::new(keys.join(", ")).truncate());
-    ui.end_row();
+/// The keys of its moves, of those that its strategy may pick, and of its triggers.
+fn show_rules(ui: &mut Ui, selected: &SelectedCreature, cast: &Cast) {
+    let rulebook = cast.rulebook();
+    let profile = &cast.creature(selected.row.identity.cast_id).profile;
+    let mut moves: Vec<&str> = profile
+        .all_moves()
+        .map(|choice| &*rulebook.rule(choice).key)
+        .collect();
+    let picked = moves.split_off(profile.moves.len());
+    let triggers = rulebook.trigger_keys(&selected.triggers);
+
+    for (name, keys) in [
+        ("moves", moves),
+        ("may pick", picked),
+        ("triggers", triggers),
+    ] {
+        if !keys.is_empty() {
+            ui.weak(name);
+            ui.add(Label::new(keys.join(", ")).truncate());
+            ui.end_row();
+        }
+    }
 }
 
 fn note(text: String) -> Label {

@@ -12,7 +12,7 @@ use crate::gui::look::chart::ThinnedSeries;
 use crate::gui::platform::clock::Stopwatch;
 use crate::gui::shared::life_changes::{TrackedHappening, steps};
 use crate::plain_turn::Harm;
-use crate::rules::{Move, Side};
+use crate::rules::{DamageSource, Move, Side};
 use crate::scenario::State;
 use crate::war::DamageLedger;
 
@@ -159,9 +159,10 @@ impl DuelHistory {
                         world.cast().creature(next_foe.cast_id).stats.life;
                 }
                 happening if is_harm(happening) => {
-                    let by = match happening {
-                        Happening::Bitten(..) => None,
-                        _ => Some(last_moves[victim.other() as usize]),
+                    let by = match (happening, step.trigger) {
+                        (Happening::Bitten(..), _) => DamageSource::Poison,
+                        (_, Some(trigger)) => DamageSource::Trigger(trigger),
+                        (_, None) => DamageSource::Move(last_moves[victim.other() as usize]),
                     };
                     let harm = Harm {
                         victim,

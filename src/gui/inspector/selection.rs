@@ -5,8 +5,9 @@ use bevy::reflect::ReflectRef;
 
 use super::history::CreatureSample;
 use super::row::CreatureRow;
-use crate::battle::{Cargo, Counters, Gauge, Traits, Uses};
+use crate::battle::{Cargo, Cooldowns, Counters, Gauge, LootedTriggers, Traits, Uses};
 use crate::gui::look::chart::ThinnedSeries;
+use crate::rules::TriggerList;
 use crate::survey::{CreatureColumn, Population};
 
 /// The selected creature, as it was last seen.
@@ -14,6 +15,8 @@ use crate::survey::{CreatureColumn, Population};
 pub struct SelectedCreature {
     pub row: CreatureRow,
     pub gauges: Vec<GaugeReading>,
+    /// Its own, and then those from loot.
+    pub triggers: TriggerList,
     /// Its entity's place in the ECS, and then each reflected component's name and value.
     pub components: Vec<(&'static str, String)>,
     /// Its entity has left the world.
@@ -58,6 +61,7 @@ impl SelectedCreature {
         let mut selected = Self {
             components: vec![("Entity", place_in_ecs(creature))],
             gauges,
+            triggers: LootedTriggers::all_of(creature, row.identity, cast),
             row,
             is_gone: false,
             lives,
@@ -105,6 +109,13 @@ impl SelectedCreature {
             gauges_text(|gauge| matches!(gauge, Gauge::Trait(_)))
         } else if component.is::<Uses>() {
             gauges_text(|gauge| matches!(gauge, Gauge::Uses(..)))
+        } else if component.is::<Cooldowns>() {
+            gauges_text(|gauge| matches!(gauge, Gauge::Cooldown(..)))
+        } else if component.is::<LootedTriggers>() {
+            let cast = &population.cast;
+            let own = cast.creature(self.row.identity.cast_id).profile.triggers;
+            let looted = cast.rulebook().trigger_keys(&self.triggers[own.len()..]);
+            looted.join(", ")
         } else {
             describe(component.as_partial_reflect())
         }

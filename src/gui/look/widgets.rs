@@ -237,15 +237,18 @@ pub fn span(minimum: i32, maximum: i32) -> String {
     }
 }
 
-/// What an item adds to stats and traits.
+/// What an item adds to stats, traits and triggers.
 pub fn gifts(item: &Item, rulebook: &Rulebook) -> String {
     let mut gains = Vec::new();
-    if item.bonus != Bonus::default() || item.traits.is_empty() {
+    if item.bonus != Bonus::default() || (item.traits.is_empty() && item.triggers.is_empty()) {
         gains.push(names::with_one_bomb(&item.bonus.to_string()));
     }
     for &(index, added) in &item.traits {
         let name = shortened(&rulebook.traits[index], 16);
         gains.push(format!("{added:+} {name}"));
+    }
+    for &id in item.triggers.iter() {
+        gains.push(shortened(&rulebook.trigger(id).name, 16));
     }
     gains.join(", ")
 }

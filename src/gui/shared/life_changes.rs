@@ -1,8 +1,8 @@
 //! What each of a turn's happenings did to a life.
 
 use crate::battle::{Cast, Happening, Identity, Status};
-use crate::rules::Side;
 use crate::rules::action::magick_gain;
+use crate::rules::{Side, TriggerId};
 use crate::scenario::State;
 
 /// A happening, with the foe that fought as it happened.
@@ -11,6 +11,8 @@ pub struct TrackedHappening {
     pub foe: Identity,
     /// Whose life it changed, and by how much: past any guard, and up to any ceiling.
     pub life: (Identity, i32),
+    /// The trigger whose hit or miss it is.
+    pub trigger: Option<TriggerId>,
 }
 
 /// `before` is the fight as the turn began.
@@ -25,6 +27,7 @@ pub fn steps<'a>(
         foe: status.foe,
         lives: [state.hero.life, state.foe.life],
         ceilings: [state.hero.max_life, state.foe.max_life],
+        aiming_trigger: None,
         cast,
     };
     (0..happenings.len())
@@ -37,6 +40,8 @@ struct LifeTracker<'a> {
     /// By [`Side`], as are the ceilings.
     lives: [i32; 2],
     ceilings: [i32; 2],
+    /// The last to fire, while its hit or miss is still to come.
+    aiming_trigger: Option<TriggerId>,
     cast: &'a Cast,
 }
 
@@ -53,6 +58,7 @@ impl LifeTracker<'_> {
             Happening::Hit(damage) => (self.foe, blocked(later) - damage),
             Happening::Retaliated(damage) => (self.hero, blocked(later) - damage),
             Happening::Bitten(creature, life) => (creature, -life),
+            Happening::Triggered(..) => self.rise_to_zero(),
             _ => (self.hero, 0),
         };
         let life = &mut self.lives[creature.side() as usize];
@@ -60,15 +66,44 @@ impl LifeTracker<'_> {
 
         if let Happening::Emerged(next) = happening {
             self.foe = next;
-            // It can't gain by magick until the next turn, so its ceiling is never asked for.
-            self.lives[Side::Array as usize] = 0;
-            self.ceilings[Side::Array as usize] = 0;
+            let creature = self.cast.creature(next.cast_id);
+            let vitals = creature
+                .profile
+                .vitals(&creature.stats, self.cast.rulebook());
+            self.lives[Side::Array as usize] = vitals.life;
+            self.ceilings[Side::Array as usize] = vitals.max_life;
         }
         TrackedHappening {
             happening,
             foe: self.foe,
             life: (creature, change),
+            trigger: self.trigger_of(happening),
         }
+    }
+
+    fn trigger_of(&mut self, happening: Happening) -> Option<TriggerId> {
+        match happening {
+            Happening::Triggered(_, fired, _) => {
+                let effects = &self.cast.rulebook().trigger(fired.0).effects;
+                self.aiming_trigger = effects.damage.as_ref().map(|_| fired.0);
+                None
+            }
+            Happening::Hit(_) | Happening::Retaliated(_) | Happening::Missed(_) => {
+                self.aiming_trigger.take()
+            }
+            _ => None,
+        }
+    }
+
+    /// For a trigger, a life below 0 counts as 0. One blow puts only one life there.
+    fn rise_to_zero(&self) -> (Identity, i32) {
+        let [hero, foe] = self.lives;
+        let (creature, life) = if foe < 0 {
+            (self.foe, foe)
+        } else {
+            (self.hero, hero)
+        };
+        (creature, life.min(0).saturating_neg())
     }
 
     fn gain(&self, creature: Identity, offered: i32) -> (Identity, i32) {

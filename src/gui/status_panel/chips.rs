@@ -1,4 +1,4 @@
-//! A creature's traits and conditions, each as a small tag.
+//! A creature's traits, triggers and conditions, each as a small tag.
 
 use bevy::prelude::EntityRef;
 use egui::{
@@ -6,14 +6,15 @@ use egui::{
     vec2,
 };
 
-use super::explanations::{explain_condition, explain_trait};
-use crate::battle::{Cast, Gauge};
+use super::explanations::{explain_condition, explain_trait, explain_trigger};
+use crate::battle::{Cast, Gauge, Identity, LootedTriggers};
 use crate::gui::look::art::{Art, Picture};
 use crate::gui::look::theme;
 use crate::rules::{Icon, Side};
 use crate::text::{grouped, printable, shortened};
 
 const MAXIMUM_TRAITS_SHOWN: usize = 6;
+const MAXIMUM_TRIGGERS_SHOWN: usize = 4;
 const LONGEST_WORD: usize = 16;
 const COUNTER_COLOURS: [Color32; 4] = [theme::SKY, theme::ROSE, theme::CORAL, theme::VIOLET];
 const HEIGHT: f32 = 25.0;
@@ -38,12 +39,27 @@ impl ChipRow<'_> {
                 ui.label(explain_trait(*index, self.cast.rulebook()));
             });
         }
-        if !hidden.is_empty() {
-            let texts: Vec<&str> = hidden.iter().map(|(_, text)| text.as_str()).collect();
-            let count = RichText::new(format!("+{}", hidden.len())).weak();
-            ui.add(Label::new(count).extend())
-                .on_hover_text(texts.join("\n"));
+        show_hidden(ui, hidden.iter().map(|(_, text)| text.clone()).collect());
+    }
+
+    pub fn show_triggers(&self, ui: &mut Ui, art: &mut Art, who: Identity) {
+        let rulebook = self.cast.rulebook();
+        let triggers = LootedTriggers::all_of(self.creature, who, self.cast);
+        let mut rules = triggers.iter().map(|&id| rulebook.trigger(id));
+
+        for rule in rules.by_ref().take(MAXIMUM_TRIGGERS_SHOWN) {
+            let name = shortened(&rule.name, LONGEST_WORD);
+            let chip = self.show_chip(ui, art, &name, Some(rule.icon), theme::VIOLET);
+            chip.on_hover_ui(|ui| {
+                ui.label(explain_trigger(rule, rulebook));
+            });
         }
+        show_hidden(
+            ui,
+            rules
+                .map(|rule| shortened(&rule.name, LONGEST_WORD))
+                .collect(),
+        );
     }
 
     /// Guard, poison, stun and counters, while they are above 0.
@@ -119,6 +135,15 @@ impl ChipRow<'_> {
         let label = format!("{} {text}", self.owner);
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, &label));
         response
+    }
+}
+
+/// The count of the chips that there is no room for, with their texts under the pointer.
+fn show_hidden(ui: &mut Ui, texts: Vec<String>) {
+    if !texts.is_empty() {
+        let count = RichText::new(format!("+{}", texts.len())).weak();
+        ui.add(Label::new(count).extend())
+            .on_hover_text(texts.join("\n"));
     }
 }
 

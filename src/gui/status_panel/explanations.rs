@@ -1,16 +1,18 @@
-//! What a stat, a trait or a condition does, for its tooltip.
+//! What a stat, a trait, a trigger or a condition does, for its tooltip.
 
 use crate::battle::{Cast, Gauge};
 use crate::rules::formula::{Formula, Name, Whose};
-use crate::rules::{Effects, Move, Profile, Rulebook, Side, Stat, Stats};
-use crate::text::grouped;
+use crate::rules::{
+    Effects, Move, Profile, Rulebook, Side, Stat, Stats, TriggerEvent, TriggerRule,
+};
+use crate::text::{grouped, shortened};
 
 /// Whether a stat plays a part, for a creature with these moves.
 pub fn stat_matters(stat: Stat, profile: &Profile, rulebook: &Rulebook) -> bool {
     let is_read_by_a_formula = rulebook
-        .moves
-        .iter()
-        .flat_map(|rule| rule.effects.formulas())
+        .all_effects()
+        .flat_map(Effects::formulas)
+        .chain(rulebook.triggers.iter().flat_map(|rule| &rule.when))
         .any(|formula| formula.reads(|_, name| name == Name::Stat(stat)));
 
     let has = |choice: Move| profile.moves.contains(&choice);
@@ -41,6 +43,44 @@ pub(super) fn explain_stat(stat: Stat, stats: Stats, side: Side) -> String {
 
 pub(super) fn explain_trait(index: usize, rulebook: &Rulebook) -> String {
     format!("A trait.{}", where_it_counts(Name::Trait(index), rulebook))
+}
+
+pub(super) fn explain_trigger(rule: &TriggerRule, rulebook: &Rulebook) -> String {
+    const LONGEST_FORMULA: usize = 80;
+    let written = |formula: &Formula| shortened(&formula.as_written().to_string(), LONGEST_FORMULA);
+
+    let event = match rule.on {
+        TriggerEvent::Hit => "When a blow of its own lands",
+        TriggerEvent::Hurt => "When a blow lands on it",
+        TriggerEvent::Turn => "As each turn ends",
+    };
+    let mut lines = vec![match &rule.when {
+        Some(when) => format!("{event}, if {}:", written(when)),
+        None => format!("{event}:"),
+    }];
+
+    let effects = &rule.effects;
+    for (name, formula) in [
+        ("heals", &effects.heal),
+        ("guard", &effects.guard),
+        ("hits if", &effects.hits),
+        ("damage", &effects.damage),
+        ("poison", &effects.poison),
+        ("stun", &effects.stun),
+    ] {
+        lines.extend(
+            formula
+                .iter()
+                .map(|formula| format!("{name} {}", written(formula))),
+        );
+    }
+    for (whose, formulas) in [("its", &effects.set), ("its enemy's", &effects.inflict)] {
+        for (counter, formula) in rulebook.counters.iter().zip(formulas) {
+            let describe = |formula| format!("{whose} {} → {}", counter.key, written(formula));
+            lines.extend(formula.iter().map(describe));
+        }
+    }
+    lines.join("\n")
 }
 
 pub(super) fn explain_condition(condition: Gauge, cast: &Cast) -> String {
@@ -103,9 +143,8 @@ fn where_it_counts(name: Name, rulebook: &Rulebook) -> String {
     for wording in FORMULA_WORDINGS {
         let is_read_of = |owner: Whose| {
             rulebook
-                .moves
-                .iter()
-                .filter_map(|rule| (wording.formula)(&rule.effects).as_ref())
+                .all_effects()
+                .filter_map(|effects| (wording.formula)(effects).as_ref())
                 .any(|formula| formula.reads(|whose, read| whose == owner && read == name))
         };
         if is_read_of(Whose::User) {

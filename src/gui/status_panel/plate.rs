@@ -54,6 +54,7 @@ impl<'w> Plate<'w> {
             ui.spacing_mut().item_spacing.x = 3.0;
             self.show_stats(ui, art);
             chips.show_traits(ui, art);
+            chips.show_triggers(ui, art, self.who);
             self.show_cargo(ui, art);
             chips.show_conditions(ui, art);
         });

@@ -1,5 +1,7 @@
 //! The seeded dice. They are a stored format (docs/dice.md) and can never change.
 
+use std::ops::BitXor;
+
 use super::lanes::Lanes;
 use super::number::Number;
 use super::stats::Side;
@@ -206,15 +208,48 @@ impl<L: Lanes> Keyed<L> {
         let [clock, key, ..] = stream.0;
         Self { clock, key }
     }
+}
+
+/// The steps of the keyed dice's hash.
+pub(crate) trait WordMixer: Copy {
+    /// Their exclusive or.
+    fn with_constant(self, constant: i32) -> Self;
+    fn times(self, factor: i32) -> Self;
+    /// The exclusive or of this, of this shifted right, and of any key.
+    fn folded(self, bits: i32, key: Option<Self>) -> Self;
+}
+
+impl<L: Lanes> WordMixer for L {
+    #[inline(always)]
+    fn with_constant(self, constant: i32) -> Self {
+        self ^ self.splat(constant)
+    }
 
     #[inline(always)]
-    pub fn word(self, slot: Slot) -> L {
-        let spread_slot = slot.0.wrapping_mul(0x9E37_79B9).cast_signed();
-        let x = self.clock ^ self.key.splat(spread_slot);
-        let x = x.mul_low(x.splat(0xED5A_D4BB_u32.cast_signed()));
-        let x = (x ^ x.shift_right(15) ^ self.key).mul_low(x.splat(0xAC4C_1B51_u32.cast_signed()));
-        // Rolls come from the high bits, which a product mixes best.
-        (x ^ x.shift_right(15)).mul_low(x.splat(0x3184_8BAB))
+    fn times(self, factor: i32) -> Self {
+        self.mul_low(self.splat(factor))
+    }
+
+    #[inline(always)]
+    fn folded(self, bits: i32, key: Option<Self>) -> Self {
+        match key {
+            Some(key) => self ^ self.shift_right(bits) ^ key,
+            None => self ^ self.shift_right(bits),
+        }
+    }
+}
+
+impl<W: WordMixer> Keyed<W> {
+    /// Rolls come from the high bits, which a product mixes best.
+    #[inline(always)]
+    pub fn word(self, slot: Slot) -> W {
+        self.clock
+            .with_constant(slot.0.wrapping_mul(0x9E37_79B9).cast_signed())
+            .times(0xED5A_D4BB_u32.cast_signed())
+            .folded(15, Some(self.key))
+            .times(0xAC4C_1B51_u32.cast_signed())
+            .folded(15, None)
+            .times(0x3184_8BAB)
     }
 }
 
@@ -346,22 +381,31 @@ impl<L: Lanes> Stream<L> {
     }
 
     #[inline(always)]
-    pub fn word(&mut self) -> L {
+    pub fn roll(&mut self, sides: L) -> L {
+        roll(self.word(), sides)
+    }
+}
+
+/// What a generator needs beyond arithmetic.
+pub(crate) trait Words: Number + BitXor<Output = Self> {
+    fn rotated_left(self, bits: i32) -> Self;
+}
+
+impl<L: Lanes> Words for L {
+    #[inline(always)]
+    fn rotated_left(self, bits: i32) -> Self {
+        self.shift_left(bits) | self.shift_right(32 - bits)
+    }
+}
+
+impl<W: Words> Stream<W> {
+    #[inline(always)]
+    pub fn word(&mut self) -> W {
         let [a, b, c, d] = self.0;
         let ca = c ^ a;
         let db = d ^ b;
-        self.0 = [
-            a ^ db,
-            b ^ ca,
-            ca ^ b.shift_left(9),
-            db.shift_left(11) | db.shift_right(21),
-        ];
+        self.0 = [a ^ db, b ^ ca, ca ^ b.shift_left(9), db.rotated_left(11)];
         a.plus(d)
-    }
-
-    #[inline(always)]
-    pub fn roll(&mut self, sides: L) -> L {
-        roll(self.word(), sides)
     }
 }
 

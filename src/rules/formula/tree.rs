@@ -183,6 +183,19 @@ impl Formula {
         Self::binary(Operator::Min, not_negative, Self::Number(maximum))
     }
 
+    /// Without the limits that [`Self::held_to`] has put round an effect's amount.
+    #[cfg(feature = "gui")]
+    pub fn as_written(&self) -> &Self {
+        if let Self::Binary(Operator::Min, outer) = self
+            && let [Self::Binary(Operator::Max, inner), Self::Number(limit)] = &**outer
+            && let [written, Self::Number(0)] = &**inner
+            && *limit >= crate::rules::MAX_CONDITION
+        {
+            return written;
+        }
+        self
+    }
+
     pub fn plus(&self, number: i32) -> Self {
         match number {
             0 => self.clone(),

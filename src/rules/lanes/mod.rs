@@ -19,3 +19,5 @@ mod x86;
 pub(crate) use kind::Kernel;
 pub use kind::VectorKind;
 pub(crate) use vector::{Lanes, MAX_WIDTH, WORDS_A_LINE, first_lanes, lane_numbers, set_lanes};
+#[cfg(target_arch = "x86_64")]
+pub(crate) use x86::PACKING_ORDERS;

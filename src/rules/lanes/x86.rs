@@ -154,7 +154,7 @@ pub(super) struct Avx2 {
 }
 
 /// AVX2 has no instruction that packs lanes, so it permutes them by these.
-static PACKING_ORDERS: [[i32; 8]; 256] = packing_orders();
+pub(crate) static PACKING_ORDERS: [[i32; 8]; 256] = packing_orders();
 
 impl Avx2 {
     pub fn new(cpu: V3) -> Self {

@@ -5,7 +5,6 @@ use bevy::platform::collections::HashMap;
 use super::operation::Operation;
 use super::span::Span;
 use crate::rules::dice::{Slot, Throw};
-use crate::rules::formula::Operator;
 
 /// A node's place in its graph, which is after those of its operands.
 pub(crate) type NodeId = usize;
@@ -16,8 +15,8 @@ pub(crate) enum Node {
     /// A number from outside, by an index that the graph's owner gives meaning to.
     Input(usize),
     Operation(Operation, [NodeId; 2]),
-    /// A formula's operator that no vector instruction gives.
-    Exact(Operator, [NodeId; 2]),
+    /// It rounds down, and wraps. The divisor is not 0.
+    Quotient([NodeId; 2]),
     /// The mask, then the value where it is set, and the value where it is clear.
     Select([NodeId; 3]),
     /// A word of keyed dice, from the clock and the key.
@@ -81,7 +80,7 @@ impl Graph {
     pub fn operands(&self, id: NodeId) -> &[NodeId] {
         match &self.nodes[id].0 {
             Node::Constant(_) | Node::Input(_) => &[],
-            Node::Operation(_, ids) | Node::Exact(_, ids) | Node::Word(_, ids) => ids,
+            Node::Operation(_, ids) | Node::Quotient(ids) | Node::Word(_, ids) => ids,
             Node::Select(ids) => ids,
             Node::Throw { word: id, .. } | Node::Narrowed(_, id) => std::slice::from_ref(id),
             Node::Choice => &self.choice_operands,

@@ -24,6 +24,8 @@ pub(crate) enum Operation {
     Or,
     /// Of a mask and all ones, which is how a mask is negated.
     Xor,
+    /// The same of any two words.
+    Scramble,
 }
 
 impl Operation {
@@ -43,7 +45,7 @@ impl Operation {
             Self::Only => left & right,
             Self::Unless => left & (right ^ ones),
             Self::Or => left | right,
-            Self::Xor => left ^ right,
+            Self::Xor | Self::Scramble => left ^ right,
         }
     }
 
@@ -74,6 +76,7 @@ impl Operation {
             Self::Above => Self::Below.span(right, left),
             Self::Equals if left.intersection(right).is_none() => Span::exactly(0),
             Self::Only | Self::Unless => left.union(Span::exactly(0)),
+            Self::Scramble => Span::ANY,
             Self::Below | Self::Equals | Self::Or | Self::Xor => Span::MASK,
         };
         if span.fits_a_word() { span } else { Span::ANY }

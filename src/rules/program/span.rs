@@ -58,6 +58,12 @@ impl Span {
         }
     }
 
+    /// Of this, divided by any whole number but 0.
+    pub(super) fn of_quotient(self) -> Self {
+        let largest = self.minimum.abs().max(self.maximum.abs());
+        Self::new(-largest, largest)
+    }
+
     /// The largest value, when words are read as unsigned.
     pub(super) fn unsigned_maximum(self) -> u64 {
         let holds_minus_one = self.minimum < 0 && self.maximum >= 0;

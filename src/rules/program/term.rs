@@ -1,13 +1,13 @@
 //! A number that records what the rules do to it.
 
 use std::cell::RefCell;
-use std::ops::{BitAnd, BitOr};
+use std::ops::{BitAnd, BitOr, BitXor};
 
 use super::graph::{Graph, Node, NodeId};
 use super::operation::Operation;
 use super::span::Span;
 use crate::rules::Number;
-use crate::rules::dice::{self, Keyed, Rolls, Slot, Throw};
+use crate::rules::dice::{self, Keyed, Rolls, Slot, Throw, Words};
 use crate::rules::formula::{Arithmetic, Operator};
 
 /// A node of a graph that is being built. It serves as its own kind of mask.
@@ -57,24 +57,49 @@ impl<'g> Term<'g> {
         self.derive(|graph| graph.operation(kind, self.id, other.id))
     }
 
-    /// A formula's operator by vector instructions, where those are sure to give its result.
-    fn vectorized(self, operator: Operator, other: Self) -> Option<Self> {
-        // Formulas saturate, and vectors wrap.
-        let cannot_wrap = || self.span().through(operator, other.span()).fits_a_word();
-        match operator {
-            Operator::Add if cannot_wrap() => Some(self.plus(other)),
-            Operator::Subtract if cannot_wrap() => Some(self.minus(other)),
-            Operator::Multiply if cannot_wrap() => Some(self.mul_low(other)),
-            Operator::Add | Operator::Subtract | Operator::Multiply => None,
-            Operator::Min => Some(self.minimum(other)),
-            Operator::Max => Some(self.maximum(other)),
-            Operator::Divide => self.divided(other.value()?),
-            Operator::Remainder => {
-                let divisor = other.value()?;
-                let remainder = self.minus(self.divided(divisor)?.mul_low(other));
-                Some(remainder.narrowed((0..=divisor - 1).into()))
-            }
+    fn saturating_sum(self, other: Self) -> Self {
+        let zero = self.splat(0);
+        let lowest = self.splat(i32::MIN).minus(self.minimum(zero));
+        let highest = self.splat(i32::MAX).minus(self.maximum(zero));
+        self.plus(other.maximum(lowest).minimum(highest))
+    }
+
+    fn saturating_difference(self, other: Self) -> Self {
+        let minus_one = self.splat(-1);
+        let lowest = self.maximum(minus_one).minus(self.splat(i32::MAX));
+        let highest = self.minimum(minus_one).minus(self.splat(i32::MIN));
+        self.minus(other.maximum(lowest).minimum(highest))
+    }
+
+    fn saturating_product(self, other: Self) -> Self {
+        let zero = self.splat(0);
+        let (unsigned_high, low) = self.mul_wide(other);
+        let high = unsigned_high
+            .minus(other.only(self.below(zero)))
+            .minus(self.only(other.below(zero)));
+        // A set mask is -1, which is the high word of a negative product that fits.
+        let fits = high.equals(low.below(zero));
+        let limit = Self::select(high.below(zero), self.splat(i32::MIN), self.splat(i32::MAX));
+        Self::select(fits, low, limit)
+    }
+
+    /// It wraps, and is 0 where the divisor is.
+    fn quotient(self, divisor: Self) -> Self {
+        if let Some(quotient) = divisor.value().and_then(|divisor| self.divided(divisor)) {
+            return quotient;
         }
+        let is_by_zero = divisor.equals(self.splat(0));
+        let divisor = Self::select(is_by_zero, self.splat(1), divisor);
+        let node = Node::Quotient([self.id, divisor.id]);
+        let span = self.span().of_quotient();
+        let span = if span.fits_a_word() { span } else { Span::ANY };
+        Self::new(self.graph, node, span).only(self.not(is_by_zero))
+    }
+
+    /// The same, with bounds that are known to hold of it in every lane that counts.
+    fn within(self, span: Span) -> Self {
+        let held = |bound: i64| bound.clamp(i32::MIN.into(), i32::MAX.into());
+        self.narrowed(Span::new(held(span.minimum), held(span.maximum)))
     }
 
     /// Rounds down, by a multiplication that is exact for every dividend of 31 bits.
@@ -90,13 +115,18 @@ impl<'g> Term<'g> {
             return None;
         }
 
+        let lifted = self.plus(self.splat(lift as i32));
+        let lowered = |quotient: Self| Some(quotient.minus(self.splat(divisors_added as i32)));
+        if divisor.count_ones() == 1 {
+            return lowered(lifted.shift_right(divisor.ilog2() as i32));
+        }
         let shift = (divisor - 1).ilog2();
         let reciprocal = (1_u64 << (32 + shift)).div_ceil(divisor as u64) as i32;
-        let lifted = self.plus(self.splat(lift as i32));
-        let quotient = lifted
-            .mul_high(self.splat(reciprocal))
-            .shift_right(shift as i32);
-        Some(quotient.minus(self.splat(divisors_added as i32)))
+        lowered(
+            lifted
+                .mul_high(self.splat(reciprocal))
+                .shift_right(shift as i32),
+        )
     }
 }
 
@@ -113,6 +143,20 @@ impl BitOr for Term<'_> {
 
     fn bitor(self, other: Self) -> Self {
         self.operation(Operation::Or, other)
+    }
+}
+
+impl BitXor for Term<'_> {
+    type Output = Self;
+
+    fn bitxor(self, other: Self) -> Self {
+        self.operation(Operation::Scramble, other)
+    }
+}
+
+impl Words for Term<'_> {
+    fn rotated_left(self, bits: i32) -> Self {
+        self.shift_left(bits) ^ self.shift_right(32 - bits)
     }
 }
 
@@ -174,10 +218,29 @@ impl Arithmetic for Term<'_> {
         if let (Some(left), Some(right)) = (self.value(), other.value()) {
             return self.splat(operator.on(left, right));
         }
-        self.vectorized(operator, other).unwrap_or_else(|| {
-            let node = Node::Exact(operator, [self.id, other.id]);
-            Self::new(self.graph, node, Span::ANY)
-        })
+        // Formulas saturate, and vectors wrap.
+        let exact = || self.span().through(operator, other.span());
+        match operator {
+            Operator::Add if exact().fits_a_word() => self.plus(other),
+            Operator::Subtract if exact().fits_a_word() => self.minus(other),
+            Operator::Multiply if exact().fits_a_word() => self.mul_low(other),
+            Operator::Add => self.saturating_sum(other).within(exact()),
+            Operator::Subtract => self.saturating_difference(other).within(exact()),
+            Operator::Multiply => self.saturating_product(other).within(exact()),
+            Operator::Min => self.minimum(other),
+            Operator::Max => self.maximum(other),
+            Operator::Divide => {
+                let wraps = self.equals(self.splat(i32::MIN)) & other.equals(self.splat(-1));
+                Self::select(wraps, self.splat(i32::MAX), self.quotient(other))
+            }
+            Operator::Remainder => {
+                let remainder = self.minus(self.quotient(other).mul_low(other));
+                match other.value() {
+                    Some(divisor @ 1..) => remainder.narrowed((0..=divisor - 1).into()),
+                    _ => remainder.only(self.not(other.equals(self.splat(0)))),
+                }
+            }
+        }
     }
 }
 

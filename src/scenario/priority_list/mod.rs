@@ -5,6 +5,6 @@ mod dead_rules;
 mod grammar;
 mod tokens;
 
-pub(crate) use dead_rules::{DeadCause, DeadRuleSearch, Region, values_around};
+pub(crate) use dead_rules::{DeadRuleSearch, Region, values_around};
 pub(crate) use grammar::{RuleLanguage, append_rules, find_subject, only_conditions, rule_text};
 pub(crate) use tokens::{Amount, PARTS_PER_PERCENT, RuleToken, RuleTokens, share_text};

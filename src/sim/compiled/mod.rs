@@ -9,5 +9,8 @@ mod pass;
 mod player;
 mod stage;
 mod table;
+mod watcher;
 
 pub(super) use player::CompiledPlayer;
+pub(super) use table::{FOE_LIFE, HERO_LIFE, RUN_OFFSET, RunTable, RunTables, TableId};
+pub(super) use watcher::BatchWatcher;

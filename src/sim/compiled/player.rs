@@ -5,20 +5,23 @@ use std::rc::Rc;
 
 use super::pass::TablePass;
 use super::stage::{CompiledStage, StageArrival, TurnPrograms};
-use super::table::{RUN_OFFSET, RunTable, RunTables, TALLIED_COLUMNS, TableId};
-use crate::machine::{Register, StateColumn, dice_before_first_turn};
+use super::table::{RUN_OFFSET, RunTable, RunTables, TableId};
+use super::watcher::{BatchTally, BatchWatcher};
+use crate::machine::{Register, Routine, StateColumn, dice_before_first_turn};
 use crate::progress::Progress;
-use crate::rules::dice::Stream;
+use crate::rules::dice::{DiceScheme, Stream};
 use crate::rules::lanes::{Kernel, Lanes, VectorKind, lane_numbers};
 use crate::rules::turn::Cause;
 use crate::rules::{Side, Vital, VitalSet};
 use crate::scenario::{Encounter, Lineup};
 use crate::sim::job::Job;
 use crate::sim::player::{RunPlayer, RunsCancelled, batches};
-use crate::sim::tally::{End, EndedRuns, Tally};
+use crate::sim::tally::{End, Tally};
 
 /// The programs of this many foes are kept from batch to batch.
 const MAX_STAGES_KEPT: usize = 1024;
+/// Making native code takes about as long as interpreting a few thousand turns.
+const RUNS_WORTH_NATIVE_CODE: u64 = 1024;
 
 pub(in crate::sim) struct CompiledPlayer<'a> {
     vectors: VectorKind,
@@ -29,9 +32,9 @@ pub(in crate::sim) struct CompiledPlayer<'a> {
     stages: Vec<Rc<CompiledStage>>,
     registers: Vec<Register>,
     tables: RunTables,
-    /// Of the batch that is being played.
-    first_run: u64,
-    /// In that batch. No run has begun more turns.
+    /// In all batches so far.
+    runs_begun: u64,
+    /// In the present one. No run has begun more turns.
     passes: u64,
 }
 
@@ -45,14 +48,20 @@ impl RunPlayer for CompiledPlayer<'_> {
         progress: &Progress,
     ) -> Result<(), RunsCancelled> {
         for batch in batches(runs) {
-            self.play_batch(batch, tally, progress)?;
+            let mut watcher = BatchTally {
+                tally,
+                first_run: batch.start,
+                vectors: self.vectors,
+            };
+            self.play_batch(batch, &mut watcher, progress)?;
         }
         Ok(())
     }
 }
 
 impl<'a> CompiledPlayer<'a> {
-    pub fn new(vectors: VectorKind, job: &'a Job, lineup: &'a Lineup) -> Self {
+    /// Its watcher may ask for up to `max_counts` against each foe.
+    pub fn new(vectors: VectorKind, job: &'a Job, lineup: &'a Lineup, max_counts: usize) -> Self {
         Self {
             vectors,
             job,
@@ -60,22 +69,24 @@ impl<'a> CompiledPlayer<'a> {
             foe_count: lineup.len(),
             stages: Vec::new(),
             registers: Vec::new(),
-            tables: RunTables::new(),
-            first_run: 0,
+            tables: RunTables::new(max_counts),
+            runs_begun: 0,
             passes: 0,
         }
     }
 
-    fn play_batch(
+    /// Every batch must have a watcher of one kind.
+    pub fn play_batch(
         &mut self,
         runs: Range<u64>,
-        tally: &mut Tally,
+        watcher: &mut impl BatchWatcher,
         progress: &Progress,
     ) -> Result<(), RunsCancelled> {
-        self.first_run = runs.start;
+        self.runs_begun += runs.end - runs.start;
         self.passes = 0;
         self.vectors.run(StartRuns {
             seed: self.job.seed,
+            scheme: self.lineup.rulebook.rule_set.dice,
             runs,
             table: self.tables.get_mut(TableId::Victors(Cause::Close)),
         });
@@ -84,22 +95,23 @@ impl<'a> CompiledPlayer<'a> {
         let mut previous_stage = None;
         let mut foes_beaten = 0;
         for encounter in self.lineup.encounters() {
-            let stage = self.stage(foes_beaten, &encounter, previous_stage);
+            let stage = self.stage(foes_beaten, &encounter, previous_stage, watcher);
             self.fight(&stage, &encounter, progress)?;
-            self.move_to_tally(TableId::Lost, End::Lost, foes_beaten, tally);
-            self.move_to_tally(TableId::Unfinished, End::Unfinished, foes_beaten, tally);
+            for kind in victors {
+                take_loot(self.tables.get_mut(kind), &encounter);
+            }
+            watcher.fought(foes_beaten, &self.tables, &stage.counts);
+            self.end(TableId::Lost, End::Lost, foes_beaten, watcher);
+            self.end(TableId::Unfinished, End::Unfinished, foes_beaten, watcher);
 
             if victors.iter().all(|&kind| self.tables.get(kind).len == 0) {
                 return Ok(());
-            }
-            for kind in victors {
-                take_loot(self.tables.get_mut(kind), &encounter);
             }
             previous_stage = Some(stage);
             foes_beaten += 1;
         }
         for kind in victors {
-            self.move_to_tally(kind, End::Won, foes_beaten, tally);
+            self.end(kind, End::Won, foes_beaten, watcher);
         }
         Ok(())
     }
@@ -110,12 +122,20 @@ impl<'a> CompiledPlayer<'a> {
         foes_beaten: usize,
         encounter: &Encounter,
         previous: Option<Rc<CompiledStage>>,
+        watcher: &impl BatchWatcher,
     ) -> Rc<CompiledStage> {
         if let Some(kept) = self.stages.get(foes_beaten) {
             return kept.clone();
         }
         let is_last_foe = foes_beaten + 1 == self.foe_count;
-        let arrival = StageArrival::new(self.job, encounter, previous.as_deref(), is_last_foe);
+        let counted = watcher.counted(self.job, encounter);
+        let arrival = StageArrival::new(
+            self.job,
+            encounter,
+            previous.as_deref(),
+            is_last_foe,
+            counted,
+        );
         let stage = match previous {
             Some(previous) if previous.also_serves(&arrival) => previous,
             _ => Rc::new(CompiledStage::new(&arrival)),
@@ -166,13 +186,21 @@ impl<'a> CompiledPlayer<'a> {
         if self.tables.get(source).len == 0 {
             return;
         }
-        let program = if self.passes < self.job.max_turns.get().into() {
+        let turn = if self.passes < self.job.max_turns.get().into() {
             &programs.without_turn_limit
         } else {
             &programs.with_turn_limit
         };
+        self.passes += 1;
+        let compile = || Routine::compile(&turn.program, self.vectors, &&stage.points[..]);
+        if self.runs_begun >= RUNS_WORTH_NATIVE_CODE
+            && let Some(routine) = turn.routine.get_or_init(compile)
+        {
+            let source = RunTables::index(source);
+            return routine.run(&mut self.tables.all, source, &mut self.registers);
+        }
         self.vectors.run(TablePass {
-            program,
+            program: &turn.program,
             registers: &mut self.registers,
             tables: &mut self.tables,
             source,
@@ -180,22 +208,20 @@ impl<'a> CompiledPlayer<'a> {
             job: self.job,
             encounter,
         });
-        self.passes += 1;
     }
 
-    fn move_to_tally(&mut self, kind: TableId, end: End, foes_beaten: usize, tally: &mut Tally) {
+    fn end(
+        &mut self,
+        kind: TableId,
+        end: End,
+        foes_beaten: usize,
+        watcher: &mut impl BatchWatcher,
+    ) {
         let table = self.tables.get_mut(kind);
-        let [offsets, turns, lives] = TALLIED_COLUMNS.map(|column| table.rows(column));
-        let runs = EndedRuns {
-            end,
-            foes_beaten,
-            first_run: self.first_run,
-            offsets,
-            turns,
-            lives,
-        };
-        self.vectors.run(AddToTally { runs, tally });
-        table.len = 0;
+        if table.len > 0 {
+            watcher.ended(end, foes_beaten, table);
+            table.len = 0;
+        }
     }
 }
 
@@ -213,31 +239,17 @@ fn take_loot(victors: &mut RunTable, encounter: &Encounter) {
 /// Inlined, so that the loop is compiled for its one number.
 #[inline(always)]
 fn raise_by_loot(victors: &mut RunTable, vital: Vital, encounter: &Encounter) {
+    let mut hero = encounter.hero.vitals;
     for value in victors.rows_mut(StateColumn::Vital(Side::Hero, vital)) {
-        let mut hero = encounter.hero.vitals;
         *hero.get_mut(vital) = *value;
         *value = hero.boosted(encounter.foe_group.loot).get(vital);
-    }
-}
-
-/// Lets the tally's loops use the vector kind's instructions.
-struct AddToTally<'a> {
-    runs: EndedRuns<'a>,
-    tally: &'a mut Tally,
-}
-
-impl Kernel for AddToTally<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<L: Lanes>(self, _: L) {
-        self.tally.add(self.runs);
     }
 }
 
 /// Fills a table with runs that stand as if at the end of a turn 0.
 struct StartRuns<'a> {
     seed: u64,
+    scheme: DiceScheme,
     runs: Range<u64>,
     table: &'a mut RunTable,
 }
@@ -247,15 +259,21 @@ impl Kernel for StartRuns<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) {
-        let Self { seed, runs, table } = self;
+        let Self {
+            seed,
+            scheme,
+            runs,
+            table,
+        } = self;
         table.len = (runs.end - runs.start) as usize;
         table.rows_mut(StateColumn::TurnsBegun).fill(0);
         for at in (0..table.len).step_by(L::WIDTH) {
             let offsets = lane_numbers(lanes, at);
-            let [clock, key] = dice_before_first_turn(Stream::for_runs(seed, runs.start, offsets));
             offsets.store(&mut table.whole_column_mut(RUN_OFFSET)[at..]);
-            clock.store(&mut table.whole_column_mut(StateColumn::DiceWord(0))[at..]);
-            key.store(&mut table.whole_column_mut(StateColumn::DiceWord(1))[at..]);
+            let words = dice_before_first_turn(scheme, Stream::for_runs(seed, runs.start, offsets));
+            for (index, word) in words.into_iter().enumerate() {
+                word.store(&mut table.whole_column_mut(StateColumn::DiceWord(index))[at..]);
+            }
         }
     }
 }

@@ -1,13 +1,20 @@
 //! The programs for one foe.
 
-use super::table::{TALLIED_COLUMNS, TableId};
-use crate::machine::{Exit, ExitKind, KnownVitals, Premises, Program, StateColumn, Trace};
+use std::cell::OnceCell;
+
+use super::table::{FOE_LIFE, RunTables, TALLIED_COLUMNS, TableId, start_of};
+use crate::machine::{
+    CompiledExit, Exit, ExitKind, KnownVitals, Premises, Program, Routine, StateColumn,
+    TableLayout, Trace, TurnCount,
+};
 use crate::rules::turn::{Cause, Death};
 use crate::rules::{Side, Vital};
 use crate::scenario::{CreatureState, Encounter, FoeGroup};
 use crate::sim::job::Job;
 
 pub(super) struct CompiledStage {
+    /// Those that any run may add to, each with the number of its column.
+    pub counts: Vec<(usize, TurnCount)>,
     /// For the runs that meet this foe, by the part of a turn in which they beat the last.
     pub openings: Vec<(Cause, TurnPrograms)>,
     /// Where the runs that are fighting it may stand between two passes.
@@ -63,16 +70,41 @@ pub(super) fn destination(
     }
 }
 
+/// A stage's points tell where the runs that take each exit go.
+impl TableLayout for &[ResumePoint] {
+    fn start_of(&self, column: StateColumn) -> usize {
+        start_of(column)
+    }
+
+    fn destination(&self, exit: &CompiledExit) -> usize {
+        RunTables::index(destination(exit.kind, exit.pattern_place, self))
+    }
+}
+
 pub(super) struct TurnPrograms {
     /// Quicker, for as long as no run can have reached the limit of turns.
-    pub without_turn_limit: Program,
-    pub with_turn_limit: Program,
+    pub without_turn_limit: TurnProgram,
+    pub with_turn_limit: TurnProgram,
+}
+
+pub(super) struct TurnProgram {
+    pub program: Program,
+    /// The same as native code, once enough runs have come to be worth it.
+    pub routine: OnceCell<Option<Routine>>,
+}
+
+impl From<Program> for TurnProgram {
+    fn from(program: Program) -> Self {
+        let routine = OnceCell::new();
+        Self { program, routine }
+    }
 }
 
 /// One foe of a job's array, as the runs arrive at it.
 pub(super) struct StageArrival<'a> {
     job: &'a Job,
     encounter: &'a Encounter,
+    counted: Vec<TurnCount>,
     known_vitals: KnownVitals,
     /// The parts of a turn in which they can have beaten the last foe.
     causes: Vec<Cause>,
@@ -93,6 +125,7 @@ impl<'a> StageArrival<'a> {
         encounter: &'a Encounter,
         previous: Option<&CompiledStage>,
         is_last_foe: bool,
+        counted: Vec<TurnCount>,
     ) -> Self {
         let foe = &encounter.foe_group.foe;
         let mut known_vitals = KnownVitals::all(&encounter.hero.vitals, &foe.vitals);
@@ -108,14 +141,15 @@ impl<'a> StageArrival<'a> {
         Self {
             job,
             encounter,
+            counted,
             known_vitals,
             causes,
             is_last_foe,
         }
     }
 
-    /// Up to the hero's next hit. A foe that has been fought for a pass `has_intent`.
-    fn trace(&self, known_vitals: KnownVitals, from: ResumePoint, has_intent: bool) -> Trace {
+    /// Up to the hero's next hit.
+    fn trace(&self, known_vitals: KnownVitals, from: ResumePoint, is_opening: bool) -> Trace {
         let premises = Premises {
             rulebook: self.job.scenario.rulebook(),
             hero: &self.encounter.hero,
@@ -126,7 +160,8 @@ impl<'a> StageArrival<'a> {
             varying_traits: &[],
             array_place: Some(self.encounter.index),
             pattern_place: from.pattern_place,
-            has_intent,
+            is_opening,
+            counted: &self.counted,
         };
         Trace::until_next_hit(premises, from.settled, self.job.max_turns)
     }
@@ -146,7 +181,7 @@ impl<'a> StageArrival<'a> {
             {
                 if trace.is_none() {
                     let known = *known;
-                    let trace = self.trace(known, *point, true);
+                    let trace = self.trace(known, *point, false);
                     follow_exits(&trace, &mut points);
                     points[number].trace = (points[number].known == known).then_some(trace);
                 }
@@ -199,7 +234,7 @@ impl CompiledStage {
                 settled,
                 pattern_place,
             };
-            (settled, arrival.trace(arrival.known_vitals, from, false))
+            (settled, arrival.trace(arrival.known_vitals, from, true))
         };
         let openings: Vec<(Cause, Trace)> = arrival.causes.iter().map(open).collect();
         let mut traced = arrival.trace_points(openings.iter().map(|(_, trace)| trace));
@@ -210,6 +245,9 @@ impl CompiledStage {
         let points: Vec<ResumePoint> = traced.iter().map(|traced| traced.point).collect();
 
         let traces = turns.iter().chain(openings.iter().map(|(_, trace)| trace));
+        let mut counts: Vec<(usize, TurnCount)> =
+            arrival.counted.iter().copied().enumerate().collect();
+        counts.retain(|&(index, _)| traces.clone().any(|trace| trace.may_count[index]));
         let exits: Vec<&Exit> = traces.flat_map(|trace| &trace.exits).collect();
         let known_of_victors = known_of_victors(&exits).unwrap_or(arrival.known_vitals);
         let is_cause = |&cause: &Cause| {
@@ -219,26 +257,30 @@ impl CompiledStage {
         };
         let causes_of_victory = Cause::ALL.into_iter().filter(is_cause).collect();
 
-        let is_stored = |exit: &Exit, column: StateColumn| match destination(
-            exit.kind,
-            exit.pattern_place,
-            &points,
-        ) {
-            TableId::Fighting(number) => varies(column, &traced[number].known),
-            TableId::Victors(_) if !arrival.is_last_foe => {
-                let is_of_dead_foe = matches!(
-                    column,
-                    StateColumn::Vital(Side::Array, _) | StateColumn::PatternPlace
-                );
-                !is_of_dead_foe && varies(column, &known_of_victors)
+        let is_counting = !arrival.counted.is_empty();
+        let is_stored = |exit: &Exit, column: StateColumn| {
+            let table = destination(exit.kind, exit.pattern_place, &points);
+            match (table, column) {
+                (_, StateColumn::Count(index)) => counts.iter().any(|&(kept, _)| kept == index),
+                (TableId::Lost, StateColumn::Killer(Side::Hero) | FOE_LIFE)
+                | (TableId::Victors(_), StateColumn::Killer(Side::Array)) => is_counting,
+                (_, StateColumn::Killer(_)) => false,
+                (TableId::Fighting(number), _) => varies(column, &traced[number].known),
+                (TableId::Victors(_), _) if !arrival.is_last_foe => {
+                    let is_of_dead_foe = matches!(
+                        column,
+                        StateColumn::Vital(Side::Array, _) | StateColumn::PatternPlace
+                    );
+                    !is_of_dead_foe && varies(column, &known_of_victors)
+                }
+                _ => TALLIED_COLUMNS.contains(&column),
             }
-            _ => TALLIED_COLUMNS.contains(&column),
         };
         let compile = |mut trace: Trace| {
-            let with_turn_limit = Program::compile(&trace, is_stored);
+            let with_turn_limit = Program::compile(&trace, is_stored).into();
             trace.ignore_turn_limit();
             TurnPrograms {
-                without_turn_limit: Program::compile(&trace, is_stored),
+                without_turn_limit: Program::compile(&trace, is_stored).into(),
                 with_turn_limit,
             }
         };
@@ -250,6 +292,7 @@ impl CompiledStage {
                 .collect(),
             turns: turns.into_iter().map(compile).collect(),
             points,
+            counts,
             known_of_victors: arrival.after_loot(known_of_victors),
             causes_of_victory,
             key: StageKey::new(arrival),

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::mean::Sums;
+use crate::machine::TurnCount;
 use crate::rules::{DamageSource, Move, Side};
 
 /// Something that a run has an amount of.
@@ -26,6 +27,16 @@ pub(super) enum Counted {
     Fired(usize),
 }
 
+impl From<TurnCount> for Counted {
+    fn from(count: TurnCount) -> Self {
+        match count {
+            TurnCount::Fired(rule) => Self::Fired(rule),
+            TurnCount::Plays(choice) => Self::Plays(choice),
+            TurnCount::LifeLostTo(victim, source) => Self::LifeLostTo(victim, source),
+        }
+    }
+}
+
 /// One run's amounts, few enough to be searched in a row.
 #[derive(Default)]
 pub(super) struct RunAmounts(Vec<(Counted, u64)>);
@@ -47,6 +58,16 @@ pub(super) struct RunSums {
 }
 
 impl RunSums {
+    /// With nothing counted yet.
+    pub fn of_runs(runs: u64) -> Self {
+        let sums = BTreeMap::new();
+        Self { runs, sums }
+    }
+
+    pub fn add_sums(&mut self, counted: Counted, sums: Sums) {
+        self.sums.entry(counted).or_default().absorb(sums);
+    }
+
     /// Adds one run's amount of something.
     pub fn add(&mut self, counted: Counted, amount: u64) {
         self.sums.entry(counted).or_default().add(amount);
@@ -61,7 +82,7 @@ impl RunSums {
     pub fn absorb(&mut self, other: Self) {
         self.runs += other.runs;
         for (counted, sums) in other.sums {
-            self.sums.entry(counted).or_default().absorb(sums);
+            self.add_sums(counted, sums);
         }
     }
 
@@ -70,8 +91,15 @@ impl RunSums {
         self.sums.get(&counted).copied().unwrap_or_default()
     }
 
-    /// All that any run met, in order.
-    pub fn met(&self) -> impl Iterator<Item = Counted> {
-        self.sums.keys().copied()
+    /// All that has taken any life from one side, in order.
+    pub fn harms(&self, victim: Side) -> impl Iterator<Item = DamageSource> {
+        self.sums
+            .iter()
+            .filter_map(move |(counted, sums)| match *counted {
+                Counted::LifeLostTo(side, source) if side == victim && sums.total > 0 => {
+                    Some(source)
+                }
+                _ => None,
+            })
     }
 }

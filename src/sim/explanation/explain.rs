@@ -5,31 +5,94 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
+use super::batch::{BatchCounter, max_counts};
 use super::counts::RunSums;
 use super::figures::Explanation;
 use super::record::RunRecord;
 use super::replay::RunReplayer;
+use crate::machine::COUNT_LIMIT;
 use crate::parallel;
 use crate::progress::Progress;
+use crate::rules::lanes::VectorKind;
+use crate::scenario::Lineup;
+use crate::sim::compiled::CompiledPlayer;
+use crate::sim::engine::Engine;
 use crate::sim::job::Job;
-use crate::sim::player::RunsCancelled;
+use crate::sim::player::{RunsCancelled, batches};
 use crate::text::csv_text;
 
 /// A wave's records wait in memory until it ends. Waves grow until they take about this long.
 const WAVE_TIME: Duration = Duration::from_millis(200);
 const MAX_RUNS_A_WAVE: u64 = 1 << 16;
+/// The sums of a wave's batches wait likewise.
+const BATCHES_A_WAVE: usize = 1 << 11;
 /// So that the threads end a wave together.
 const PARTS_A_THREAD: u64 = 4;
 
 impl Job {
-    /// Plays these runs slowly, and counts them in `progress`.
+    /// Plays these runs again, and counts them in `progress`.
     /// After a cancellation it is of the unbroken range finished by then.
     pub(crate) fn explain(&self, runs: Range<u64>, progress: &Progress) -> Explanation {
-        let Ok(sums) = self.replay(runs, progress, |_| Ok::<_, Infallible>(()));
+        let lineup = self.scenario.lineup();
+        let are_turns_countable = self.max_turns.get() < COUNT_LIMIT as u32;
+        let sums = match self.engine.or_stand_in(&lineup) {
+            Engine::Fast(vectors) if are_turns_countable => {
+                self.count_in_batches(vectors, &lineup, runs, progress)
+            }
+            _ => self.count_one_by_one(runs, progress),
+        };
         Explanation::new(self, &sums)
     }
 
-    /// Likewise, and writes a row of CSV for each run, in order.
+    fn count_one_by_one(&self, runs: Range<u64>, progress: &Progress) -> RunSums {
+        let Ok(sums) = self.replay(runs, progress, |_| Ok::<_, Infallible>(()));
+        sums
+    }
+
+    fn count_in_batches(
+        &self,
+        vectors: VectorKind,
+        lineup: &Lineup,
+        runs: Range<u64>,
+        progress: &Progress,
+    ) -> RunSums {
+        let entries = self.scenario.array.iter();
+        let entry_ends = entries.scan(0, |foes, group| {
+            *foes += group.count as usize;
+            Some(*foes)
+        });
+        let entry_ends: Vec<usize> = entry_ends.collect();
+        let replayer = RunReplayer::new(self);
+        let max_counts = max_counts(self);
+        let count = |player: &mut CompiledPlayer, batch: Range<u64>| {
+            let mut counter = BatchCounter::new(self, vectors, &entry_ends, &batch);
+            player.play_batch(batch.clone(), &mut counter, progress)?;
+            let sums = match counter.finish() {
+                Some(sums) => sums,
+                None => replay_runs(&replayer, batch, progress)?.sums,
+            };
+            progress.advance(sums.runs);
+            Ok::<_, RunsCancelled>(sums)
+        };
+
+        let mut sums = RunSums::default();
+        let mut batches = batches(runs).peekable();
+        while batches.peek().is_some() {
+            let wave: Vec<Range<u64>> = batches.by_ref().take(BATCHES_A_WAVE).collect();
+            let new_player = || CompiledPlayer::new(vectors, self, lineup, max_counts);
+            let count = |player: &mut CompiledPlayer, index: usize| {
+                RunsCancelled::check(progress)?;
+                count(player, wave[index].clone())
+            };
+            for part in parallel::map_in_order(wave.len(), self.threads, new_player, count) {
+                let Ok(part) = part else { return sums };
+                sums.absorb(part);
+            }
+        }
+        sums
+    }
+
+    /// Likewise one at a time, and writes a row of CSV for each run, in order.
     pub(crate) fn write_each(
         &self,
         runs: Range<u64>,
@@ -93,15 +156,28 @@ fn replay_wave(
 
     let replay_part = |_: &mut (), index: usize| {
         let first_run = wave.start + index as u64 * runs_a_part;
-        let mut part = ReplayedRuns::default();
-        for run in first_runs(first_run..wave.end, runs_a_part) {
-            let record = replayer.replay(run, &mut part.sums, progress)?;
-            part.records.push(record);
-        }
+        let part = replay_runs(
+            replayer,
+            first_runs(first_run..wave.end, runs_a_part),
+            progress,
+        )?;
         progress.advance(part.sums.runs);
         Ok(part)
     };
     parallel::map_in_order(part_count, threads, || (), replay_part)
+}
+
+fn replay_runs(
+    replayer: &RunReplayer,
+    runs: Range<u64>,
+    progress: &Progress,
+) -> Result<ReplayedRuns, RunsCancelled> {
+    let mut part = ReplayedRuns::default();
+    for run in runs {
+        let record = replayer.replay(run, &mut part.sums, progress)?;
+        part.records.push(record);
+    }
+    Ok(part)
 }
 
 /// At most `count` of the runs.

@@ -54,7 +54,7 @@ pub(crate) struct FoeFigures {
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct MoveFigures {
-    /// A key, or `(poison)`.
+    /// A move's key, `KEY (trigger)`, or `(poison)`.
     #[serde(rename = "move")]
     pub key: String,
     /// Only the hero's choices are counted.
@@ -127,7 +127,7 @@ impl RunSums {
         foes
     }
 
-    /// In the order of the hero's list, and then poison if it ever bit a foe.
+    /// In the order of the hero's list, and then any poison or trigger that harmed a foe.
     fn of_hero_moves(&self, scenario: &Scenario) -> Vec<MoveFigures> {
         let mut moves = Vec::new();
         for &choice in scenario.hero_moves() {
@@ -136,20 +136,18 @@ impl RunSums {
                 ..self.of_damage(Side::Array, DamageSource::Move(choice), scenario)
             });
         }
-        let poison = self.get(Counted::LifeLostTo(Side::Array, DamageSource::Poison));
-        if poison.count > 0 {
-            moves.push(self.of_damage(Side::Array, DamageSource::Poison, scenario));
-        }
+        let others = self
+            .harms(Side::Array)
+            .filter(|source| source.played().is_none());
+        moves.extend(others.map(|source| self.of_damage(Side::Array, source, scenario)));
         moves
     }
 
     /// The most harmful first.
     fn of_foe_moves(&self, scenario: &Scenario) -> Vec<MoveFigures> {
         let mut moves = Vec::new();
-        for counted in self.met() {
-            if let Counted::LifeLostTo(Side::Hero, source) = counted {
-                moves.push(self.of_damage(Side::Hero, source, scenario));
-            }
+        for source in self.harms(Side::Hero) {
+            moves.push(self.of_damage(Side::Hero, source, scenario));
         }
         moves.sort_by(|one, other| other.damage.mean.total_cmp(&one.damage.mean));
         moves
@@ -157,7 +155,7 @@ impl RunSums {
 
     fn of_damage(&self, victim: Side, source: DamageSource, scenario: &Scenario) -> MoveFigures {
         MoveFigures {
-            key: name_of(source, scenario).into(),
+            key: name_of(source, scenario),
             plays: None,
             damage: self.mean(Counted::LifeLostTo(victim, source)),
             kills: self.mean(Counted::KilledBy(victim, source)),

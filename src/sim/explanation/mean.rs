@@ -47,6 +47,37 @@ pub(super) struct Sums {
 }
 
 impl Sums {
+    pub fn of_like_values(value: u64, count: u64) -> Self {
+        Self {
+            count,
+            total: u128::from(value) * u128::from(count),
+            squares: u128::from(value).pow(2) * u128::from(count),
+        }
+    }
+
+    /// With the largest of them. The halves of the squares are summed apart, which vectors can do.
+    #[inline(always)]
+    pub fn of_values(values: impl ExactSizeIterator<Item = u32>) -> (Self, u32) {
+        let count = values.len() as u64;
+        let mut largest = 0;
+        let mut total = 0;
+        let mut low_halves = 0;
+        let mut high_halves = 0;
+        for value in values {
+            let square = u64::from(value) * u64::from(value);
+            largest = value.max(largest);
+            total += u64::from(value);
+            low_halves += square & u64::from(u32::MAX);
+            high_halves += square >> u32::BITS;
+        }
+        let sums = Self {
+            count,
+            total: total.into(),
+            squares: (u128::from(high_halves) << u32::BITS) + u128::from(low_halves),
+        };
+        (sums, largest)
+    }
+
     pub fn add(&mut self, value: u64) {
         self.absorb(Self {
             count: 1,

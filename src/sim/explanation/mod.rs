@@ -1,6 +1,7 @@
-//! Why runs end as they do. They are played again one at a time, on the same dice, and every blow
-//! is watched.
+//! Why runs end as they do. They are played again on the same dice, and every blow is counted: in a
+//! `batch` on the compiled machine, or by a `replay` of one at a time, which gives a row for each.
 
+mod batch;
 mod counts;
 mod explain;
 mod figures;

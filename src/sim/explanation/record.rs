@@ -45,7 +45,7 @@ impl RunRecord {
         };
         let killed_by = self
             .killed_by
-            .map_or("", |source| name_of(source, scenario));
+            .map_or_else(String::new, |source| name_of(source, scenario));
         [
             self.run.to_string(),
             outcome.into(),
@@ -54,14 +54,19 @@ impl RunRecord {
             self.foes_beaten.to_string(),
             spreadsheet_safe(&scenario.array[self.last_entry].creature.name),
             self.foe_life_left.to_string(),
-            killed_by.into(),
+            killed_by,
             self.life_lost[Side::Array as usize].to_string(),
             self.life_lost[Side::Hero as usize].to_string(),
         ]
     }
 }
 
-/// No key has brackets, so none is taken for poison.
-pub(super) fn name_of(source: DamageSource, scenario: &Scenario) -> &str {
-    source.key(scenario.rulebook()).unwrap_or("(poison)")
+/// No key has brackets, so no move is taken for anything else.
+pub(super) fn name_of(source: DamageSource, scenario: &Scenario) -> String {
+    let rulebook = scenario.rulebook();
+    match source {
+        DamageSource::Move(played) => rulebook.rule(played).key.clone(),
+        DamageSource::Trigger(id) => format!("{} (trigger)", rulebook.trigger(id).key),
+        DamageSource::Poison => "(poison)".into(),
+    }
 }

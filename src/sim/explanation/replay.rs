@@ -188,7 +188,8 @@ impl<'a> RunReplayer<'a> {
         log.meetings[index].life_lost[harm.victim as usize] += loss;
         log.amounts
             .add(Counted::LifeLostTo(harm.victim, source), loss);
-        if !harm.is_fatal {
+        // A foe that dies with the hero isn't beaten.
+        if !harm.is_fatal || (harm.victim == Side::Array && is_dead(harm.hero_life)) {
             return;
         }
 

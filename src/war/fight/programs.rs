@@ -78,7 +78,8 @@ fn compile(
         varying_traits: &war_tables.looted_traits,
         array_place: None,
         pattern_place: Some(pattern_place),
-        has_intent: false,
+        is_opening: true,
+        counted: &[],
     });
 
     Program::compile(&trace, |exit, column| {

@@ -109,7 +109,7 @@ impl Striker<'_> {
                 // A `turn` trigger may have raised these since the move was rolled.
                 ChangeKind::Brace(Vital::Life) => heal_all(changes, table),
                 ChangeKind::Brace(Vital::Guard) => {
-                    let add = |had: i32, added| (had + added).min(MAX_CONDITION);
+                    let add = |had: i32, added: i32| (had + added).min(MAX_CONDITION);
                     apply(changes, table.column(Vital::Guard), add);
                 }
                 ChangeKind::Brace(vital @ Vital::Counter(_)) => {

@@ -1,6 +1,8 @@
 //! What a move would do, worked out before any fight, in a few words.
 
 use crate::gui::look::widgets::span;
+use crate::gui::shared::reactions::describe_reactions;
+use crate::rules::exchange::Pairing;
 use crate::rules::outcomes::{Attempt, Outcomes};
 use crate::rules::{Effort, Move, Rulebook, Side, TooMany, Vitals};
 use crate::scenario::{Creature, Scenario};
@@ -16,7 +18,8 @@ pub struct PatternMove {
 pub fn describe_hero_move(library: &Scenario, hero: &Creature, choice: Move) -> Option<String> {
     let lineup = library.lineup_of(hero, hero);
     let encounter = lineup.encounters().next().expect("the lineup has one foe");
-    describe_effects(&encounter.opening(library.rulebook(), Side::Hero, choice)).ok()
+    let attempt = encounter.opening(library.rulebook(), Side::Hero, choice);
+    describe_effects(encounter.pairing(library.rulebook()), &attempt).ok()
 }
 
 /// What each of a foe's first moves would do to a hero who stood still. Counters build up on the way.
@@ -31,10 +34,11 @@ pub fn describe_pattern(
     let mut user = encounter.foe_group.foe.vitals;
     let mut target = encounter.hero.vitals;
 
+    let pairing = encounter.pairing(library.rulebook());
     let mut pattern = Vec::new();
     for &choice in foe.profile.moves.iter().take(count) {
-        let attempt = encounter.attempt(library.rulebook(), Side::Array, choice, [&user, &target]);
-        let effects = describe_effects(&attempt).unwrap_or_else(|TooMany| String::new());
+        let attempt = pairing.attempt(Side::Array, choice, [&target, &user]);
+        let effects = describe_effects(pairing, &attempt).unwrap_or_else(|TooMany| String::new());
         pattern.push(PatternMove { choice, effects });
 
         let on_user = attempt.on_user(&mut Effort::slight());
@@ -54,7 +58,7 @@ fn carry_counters_over(vitals: &mut Vitals<i32>, outcomes: Result<Outcomes, TooM
     }
 }
 
-fn describe_effects(attempt: &Attempt) -> Result<String, TooMany> {
+fn describe_effects(pairing: Pairing, attempt: &Attempt) -> Result<String, TooMany> {
     let effort = &mut Effort::slight();
     let on_user = attempt.on_user(effort)?;
     let on_target = attempt.on_target(effort)?;
@@ -82,6 +86,8 @@ fn describe_effects(attempt: &Attempt) -> Result<String, TooMany> {
         attempt.target,
         &on_target,
     ));
+
+    effects.extend(describe_reactions(pairing, attempt));
 
     if effects.is_empty() {
         return Ok("no effect".into());

@@ -52,12 +52,22 @@ impl CueWriter<'_> {
 
         match step.happening {
             Happening::Acted(who, choice, _) => self.add_own_move(who, choice),
+            Happening::Triggered(owner, fired, _) => {
+                let rule = self.cast.rulebook().trigger(fired.0);
+                let beat = Beat::Words(rule.icon);
+                self.add_with_words(beat, owner, shortened(&rule.name, LONGEST_NAME));
+                if change != 0 {
+                    self.push(beat, changed, change, None);
+                }
+            }
             Happening::Hit(damage) => {
-                self.add_built_in_attack();
+                if step.trigger.is_none() {
+                    self.add_built_in_attack();
+                }
                 self.add_blow(changed, damage, change);
             }
             Happening::Retaliated(damage) => {
-                if !self.has_played_own_move(step.foe) {
+                if step.trigger.is_none() && !self.has_played_own_move(step.foe) {
                     self.add(Beat::Lunge, step.foe);
                 }
                 self.add_blow(changed, damage, change);

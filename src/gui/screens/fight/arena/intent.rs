@@ -108,7 +108,12 @@ fn describe_later_moves(intent: &Intent, rulebook: &Rulebook) -> Option<String> 
         .iter()
         .map(|&later| name_of(later, rulebook))
         .collect();
-    Some(format!("then {}, and round again", names.join(", ")))
+    let ending = if intent.has_strategy {
+        "unless its strategy picks another"
+    } else {
+        "and round again"
+    };
+    Some(format!("then {}, {ending}", names.join(", ")))
 }
 
 fn name_of(choice: Move, rulebook: &Rulebook) -> String {

@@ -8,6 +8,7 @@ use super::outlook::{ActionSummary, MoveOutlook, Outlook};
 use crate::battle::{Battle, BattleInternals};
 use crate::gui::pace::Pace;
 use crate::gui::platform::threads::Task;
+use crate::rules::foe_strategy::intended_move;
 use crate::rules::{KernelKind, Move};
 use crate::scenario::Lineup;
 
@@ -30,6 +31,8 @@ pub struct HandMove {
     pub choice: Move,
     pub can_play: bool,
     pub uses_left: Option<i32>,
+    /// The whole turns until it can be chosen again.
+    pub cooling_for: i32,
     /// `None` while it is being worked out.
     pub outlook: Option<MoveOutlook>,
 }
@@ -39,6 +42,8 @@ pub struct Intent {
     pub next_move: Move,
     /// The rest of its list, in the order in which they follow.
     pub later_moves: Vec<Move>,
+    /// Whether rules of its own may pick other moves than those.
+    pub has_strategy: bool,
     /// Of the next move. `None` while it is being worked out.
     pub summary: Option<ActionSummary>,
 }
@@ -54,6 +59,7 @@ impl Forecasts {
             choice,
             can_play: world.can_play(choice),
             uses_left: world.uses_left(choice),
+            cooling_for: world.cooling_for(choice),
             outlook: None,
         };
         self.moves = world
@@ -116,12 +122,15 @@ fn intent(world: &World) -> Option<Intent> {
     }
 
     let foe = &world.cast().creature(status.foe.cast_id).profile;
-    let place = world.state().place;
+    let state = world.state();
+    // A move that a rule has picked leaves the list where it is.
+    let first_later = usize::from(intended_move(state.foe.counters.intent).is_none());
     Some(Intent {
         next_move: world.intent(),
-        later_moves: (1..foe.moves.len())
-            .map(|ahead| foe.intent(place + ahead))
+        later_moves: (first_later..foe.moves.len())
+            .map(|ahead| foe.intent(state.place + ahead))
             .collect(),
+        has_strategy: foe.strategy.is_some(),
         summary: None,
     })
 }

@@ -1,8 +1,10 @@
 //! What the next turn may bring, in words: each of the hero's moves, and the foe's.
 
 use crate::gui::look::widgets::{brief_percent, span};
+use crate::gui::shared::reactions::describe_reactions;
 use crate::odds::{Distribution, Forecast, Impact};
 use crate::rules::action::begin_action;
+use crate::rules::exchange::Pairing;
 use crate::rules::outcomes::{Attempt, Outcomes};
 use crate::rules::{Effort, Move, Rulebook, Side, TooMany, Vitals};
 use crate::scenario::{Encounter, Lineup};
@@ -63,11 +65,11 @@ impl ActionSummary {
         }
     }
 
-    fn of(attempt: &Attempt) -> Self {
+    fn of(pairing: Pairing, attempt: &Attempt) -> Self {
         if attempt.user.stun > 0 {
             return Self::only("lost to stun");
         }
-        match describe_effects(attempt) {
+        match describe_effects(pairing, attempt) {
             Ok(effects) if effects.is_empty() => Self::only("no effect"),
             Ok(effects) => Self { effects },
             Err(TooMany) => Self::only(TOO_LARGE),
@@ -96,7 +98,8 @@ fn summarise_hero_move(
         return ActionSummary { effects };
     }
 
-    ActionSummary::of(&encounter.opening(rulebook, Side::Hero, choice))
+    let attempt = encounter.opening(rulebook, Side::Hero, choice);
+    ActionSummary::of(encounter.pairing(rulebook), &attempt)
 }
 
 fn summarise_intent(encounter: &Encounter, rulebook: &Rulebook) -> ActionSummary {
@@ -109,16 +112,18 @@ fn summarise_intent(encounter: &Encounter, rulebook: &Rulebook) -> ActionSummary
     // The hero acts first, so the foe never meets a guard that is up now.
     let mut hero = encounter.hero.vitals;
     begin_action(&mut hero);
-    let next_move = foe.profile.intent(foe.place);
-    ActionSummary::of(&encounter.attempt(rulebook, Side::Array, next_move, [&foe.vitals, &hero]))
+    let next_move = foe.profile.next_move(foe.place, &foe.vitals);
+    let pairing = encounter.pairing(rulebook);
+    let attempt = pairing.attempt(Side::Array, next_move, [&hero, &foe.vitals]);
+    ActionSummary::of(pairing, &attempt)
 }
 
-fn describe_effects(attempt: &Attempt) -> Result<Vec<String>, TooMany> {
+fn describe_effects(pairing: Pairing, attempt: &Attempt) -> Result<Vec<String>, TooMany> {
     let effort = &mut Effort::ample();
     let on_user = attempt.on_user(effort)?;
     let mut on_target = attempt.on_target(effort)?;
 
-    let impact = Impact::from(&on_target);
+    let impact = Impact::of(pairing, attempt, effort)?;
     let can_miss = impact.hits < 1.0;
     if can_miss {
         // The effects are told as they are on a hit, and a miss is the last branch.
@@ -126,8 +131,7 @@ fn describe_effects(attempt: &Attempt) -> Result<Vec<String>, TooMany> {
     }
 
     let mut effects = Vec::new();
-    let formulas = &attempt.rulebook.rule(attempt.id).effects;
-    if formulas.damage.is_some() || !attempt.id.is_own() {
+    if attempt.wounds() {
         effects.push(describe_damage(&impact.damage, impact.hits));
     }
     effects.extend(describe_healing(attempt.user, &on_user));
@@ -136,6 +140,7 @@ fn describe_effects(attempt: &Attempt) -> Result<Vec<String>, TooMany> {
     if can_miss {
         effects.push(format!("hits {}", brief_percent(impact.hits)));
     }
+    effects.extend(describe_reactions(pairing, attempt));
     Ok(effects)
 }
 

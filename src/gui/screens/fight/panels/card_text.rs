@@ -9,8 +9,8 @@ use crate::gui::look::theme;
 use crate::gui::look::widgets::{brief_percent, span};
 use crate::gui::screens::fight::odds::{HandMove, Hint, Hints, TOO_LARGE};
 use crate::odds::Forecast;
-use crate::rules::{Move, Rulebook};
-use crate::text::grouped;
+use crate::rules::{Move, MoveRule, Rulebook};
+use crate::text::{grouped, plural};
 
 /// Bounds on a chance that are closer than this are shown as one figure.
 const WIDEST_SINGLE_FIGURE: f64 = 0.005;
@@ -26,7 +26,7 @@ pub struct MoveCard<'a> {
     /// The first of its effects.
     pub headline: String,
     pub other_effects: String,
-    /// Its uses left, or what it depends on.
+    /// Its uses left and its cooldown, or what it depends on.
     pub note: String,
     pub hint: Option<CardHint>,
     /// `None` until it is worked out, and if the move is too large.
@@ -63,7 +63,7 @@ impl<'a> MoveCard<'a> {
             can_play: hand_move.can_play,
             headline,
             other_effects,
-            note: note_on(hand_move, status),
+            note: note_on(hand_move, rule, status),
             hint,
             forecast: outlook.and_then(|outlook| outlook.forecast.as_ref()),
             is_worked_out: outlook.is_some(),
@@ -156,14 +156,20 @@ fn describe_hint(hint: Hint) -> String {
     }
 }
 
-fn note_on(hand_move: &HandMove, status: &Status) -> String {
+fn note_on(hand_move: &HandMove, rule: &MoveRule, status: &Status) -> String {
     if hand_move.choice == Move::Sword {
-        format!("last digit: {}", status.foe_stats.life.max(0) % 10)
-    } else if let Some(uses) = hand_move.uses_left {
-        format!("{} left", grouped(uses))
-    } else {
-        String::new()
+        return format!("last digit: {}", status.foe_stats.life.max(0) % 10);
     }
+    let uses = match hand_move.uses_left {
+        Some(uses) => format!("{} left", grouped(uses)),
+        None => String::new(),
+    };
+    let cooldown = match (hand_move.cooling_for, rule.cooldown) {
+        (turns @ 1.., _) => format!("ready in {}", plural(turns, "turn")),
+        (_, turns @ 1..) => format!("cooldown {turns}"),
+        _ => String::new(),
+    };
+    joined(&[&uses, &cooldown])
 }
 
 /// Those that aren't empty, with commas between.

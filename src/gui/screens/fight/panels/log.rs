@@ -75,7 +75,9 @@ fn describe(happening: Happening, cast: &Cast) -> String {
 
 fn creatures_named_in(happening: Happening) -> Vec<Identity> {
     match happening {
-        Happening::Acted(user, _, target) => vec![user, target],
+        Happening::Acted(user, _, target) | Happening::Triggered(user, _, target) => {
+            vec![user, target]
+        }
         Happening::Bitten(who, _)
         | Happening::Blocked(who, _)
         | Happening::Counted(who, ..)
@@ -104,7 +106,7 @@ fn colour_of(happening: Happening) -> Color32 {
         | Happening::Healed(..)
         | Happening::PickedUp(..)
         | Happening::Won => theme::LEAF,
-        Happening::Magick(..) | Happening::Counted(..) => theme::VIOLET,
+        Happening::Magick(..) | Happening::Counted(..) | Happening::Triggered(..) => theme::VIOLET,
         Happening::Guarded(..) | Happening::Blocked(..) => theme::TEAL,
         Happening::Missed(_) | Happening::Stunned(_) => theme::MIST,
         Happening::Poisoned(who, _) | Happening::Bitten(who, _) | Happening::StunRaised(who, _)
