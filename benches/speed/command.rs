@@ -5,6 +5,8 @@ use std::process::{Child, Command, Stdio};
 use serde_json::Value;
 
 pub const THIS_BUILD: &str = env!("CARGO_BIN_EXE_dwemthy");
+/// The variable that names another build of the program, to time this one against.
+pub const EARLIER_BUILD: &str = "DWEMTHY_EARLIER";
 
 /// Starts `dwemthy ARGUMENTS --json`.
 pub fn start(arguments: &str) -> Child {

@@ -2,11 +2,8 @@
 
 use serde_json::Value;
 
-use crate::command::{self, THIS_BUILD};
+use crate::command::{self, EARLIER_BUILD, THIS_BUILD};
 use crate::ratios::{Bench, timed};
-
-/// Names another build of the program, to time this one against.
-const EARLIER_BUILD: &str = "DWEMTHY_EARLIER";
 
 const MILLION: u64 = 1_000_000;
 const MELEE: WarRun = WarRun::of_a_million("skirmish --formation melee --ticks 200");

@@ -1,4 +1,4 @@
-//! Hard-coded loops, as in [`crate::baseline`], for two scenarios with rules of their own.
+//! Hard-coded loops, as in [`crate::baseline`], for three scenarios with rules of their own.
 //!
 //! Each is one function with its state in locals, since that is what keeps it in registers.
 
@@ -168,5 +168,75 @@ pub fn marsh(rng: &mut Rng) -> FightEnd {
         if foe_life <= 0 || life <= 0 {
             return FightEnd::new(turns, foe_life <= 0);
         }
+    }
+}
+
+pub const BRIAR: &str = "fold if intent == lash; bite";
+
+#[inline(always)]
+pub fn briar(rng: &mut Rng) -> FightEnd {
+    const MAX_LIFE: i32 = 13;
+    const PUFFBALL_LIFE: i32 = 8;
+    const BRIAR_LIFE: i32 = 15;
+    /// The sway's place in the Briar's pattern. The others are lashes.
+    const SWAY: i32 = 2;
+
+    let mut life = MAX_LIFE;
+    let mut poison = 0;
+    let mut is_fold_cooling = false;
+
+    let mut is_briar = false;
+    let mut place = 0;
+    let mut foe_life = PUFFBALL_LIFE;
+    let mut foe_guard = 0;
+
+    let mut turns = 0;
+    loop {
+        turns += 1;
+        let folds = is_briar && place != SWAY && !is_fold_cooling;
+        is_fold_cooling = folds;
+        if !folds {
+            let dealt = dice(rng, 1, 6) - foe_guard;
+            foe_life -= dealt;
+            life = (life + dealt / 2).min(MAX_LIFE);
+            if is_briar {
+                life -= 2 * rng.roll(2);
+            } else if foe_life <= 0 {
+                life -= dice(rng, 1, 4);
+            }
+
+            if life <= 0 || (is_briar && foe_life <= 0) {
+                return FightEnd::new(turns, life > 0);
+            }
+            if foe_life <= 0 {
+                is_briar = true;
+                foe_life = BRIAR_LIFE;
+            }
+        }
+
+        foe_guard = 0;
+        if !is_briar {
+            life -= dice(rng, 1, 3);
+            poison += rng.roll(2);
+        } else if place == SWAY {
+            foe_guard = 1;
+            place = 0;
+        } else {
+            let damage = dice(rng, 1, 4) + 1;
+            let blocked = if folds { damage.min(4) } else { 0 };
+            life -= damage - blocked;
+            foe_life -= blocked;
+            place += 1;
+        }
+        if life <= 0 || foe_life <= 0 {
+            return FightEnd::new(turns, life > 0);
+        }
+
+        life -= poison;
+        poison = (poison - 1).max(0);
+        if life <= 0 {
+            return FightEnd::new(turns, false);
+        }
+        foe_life += i32::from(is_briar && 2 * foe_life < BRIAR_LIFE);
     }
 }

@@ -4,7 +4,8 @@ use dwemthy::sim::{Engine, Job, VectorKind};
 use dwemthy::{Progress, Scenario, Strategy};
 
 use crate::baseline::{self, FightEnd, Rng};
-use crate::ratios::Bench;
+use crate::command::{EARLIER_BUILD, THIS_BUILD};
+use crate::ratios::{Bench, timed};
 use crate::{command, own_baseline};
 
 /// The slower players get fewer runs, so that every call takes about as long.
@@ -31,7 +32,43 @@ pub fn measure(bench: &mut Bench) {
     let marsh = job(open("marsh"), own_baseline::MARSH);
     against_baseline(bench, "marsh", &marsh, 1 << 20, own_baseline::marsh);
 
+    let briar = job(open("tests/data/reactions/briar.toml"), own_baseline::BRIAR);
+    against_baseline(bench, "briar", &briar, 1 << 20, own_baseline::briar);
+
     threads_against_processes(bench);
+    whole_commands(bench);
+}
+
+/// Each takes about half a second.
+const WHOLE_JOBS: [(&str, &str); 6] = [
+    ("farmer", "classic --strategy farmer --runs 4096"),
+    ("scuba", "scuba --strategy bomb --runs 30000000"),
+    ("crypt", "crypt --runs 5000000"),
+    ("marsh", "marsh --runs 5000000"),
+    ("mixed", "mixed --runs 5000000"),
+    ("spire", "spire --runs 5000000"),
+];
+
+fn whole_commands(bench: &mut Bench) {
+    let seconds = |program: &str, job: &str, flags: &str| {
+        let line = format!("sim {job} --seed 1 --threads 1{flags}");
+        let (time, _) = timed(|| command::wait_for_json(command::start_build(program, &line)));
+        time.as_secs_f64()
+    };
+    for (name, job) in WHOLE_JOBS {
+        bench.slow_ratio(
+            &format!("sim/why/{name}: time with --why, in that without; s"),
+            || seconds(THIS_BUILD, job, " --why"),
+            || seconds(THIS_BUILD, job, ""),
+        );
+        if let Ok(earlier) = std::env::var(EARLIER_BUILD) {
+            bench.slow_ratio(
+                &format!("sim/earlier/{name}: speed, in the earlier build's; s"),
+                || seconds(&earlier, job, ""),
+                || seconds(THIS_BUILD, job, ""),
+            );
+        }
+    }
 }
 
 fn job(scenario: Scenario, strategy: &str) -> Job {

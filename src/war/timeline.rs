@@ -49,7 +49,6 @@ pub(crate) struct WarTimeline {
     /// With the tick of its earliest edit.
     branch: Option<(u64, CourseRecord)>,
     first_tick: u64,
-    revision: u64,
     budget: usize,
     time_to_lay: Duration,
     play_since_keyframe: Duration,
@@ -76,7 +75,6 @@ impl WarTimeline {
                 lives: Lives::default(),
             },
             branch: None,
-            revision: 0,
             budget,
             play_since_keyframe: Duration::ZERO,
         };
@@ -112,11 +110,6 @@ impl WarTimeline {
     /// The latest that this course has been played to.
     pub fn last_tick(&self) -> u64 {
         self.record(self.course).last_tick
-    }
-
-    /// It changes whenever the war does, other than by a tick.
-    pub fn revision(&self) -> u64 {
-        self.revision
     }
 
     /// Those that both courses share count twice.
@@ -199,7 +192,6 @@ impl WarTimeline {
             .edits
             .insert(runner.edits_made, TimedEdit { tick, edit });
         runner.edits_made += 1;
-        self.revision += 1;
         Ok(())
     }
 
@@ -225,7 +217,6 @@ impl WarTimeline {
         let now = self.war.census().tick;
         let start = self.record(course).keyframes.last_by(tick).cloned();
         let start_tick = start.as_ref().map_or(0, |keyframe| keyframe.tick);
-        self.revision += 1;
 
         if course != self.course || !(start_tick..=tick).contains(&now) {
             self.keep_lives();

@@ -294,6 +294,12 @@ impl WarTables {
         }
     }
 
+    /// The foe of the entry that [`Self::entry_at`] gives.
+    #[inline(always)]
+    pub fn foe_group_at(&self, entry: u32, place: u32) -> Option<&FoeGroup> {
+        Some(&self.foe(self.entry_at(entry, place)?).foe_group)
+    }
+
     /// The places in the patterns of all entries.
     pub fn pattern_index_count(&self) -> usize {
         match self.foes.last() {

@@ -33,6 +33,7 @@ mod questions;
 mod random;
 mod random_rules;
 #[cfg(unix)]
+mod reactions;
 mod remote;
 mod rewriting;
 mod saves;

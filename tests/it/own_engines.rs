@@ -22,13 +22,23 @@ struct ReferenceOdds {
 }
 
 fn reference_odds() -> Vec<ReferenceOdds> {
+    let mut rows = rows_of("odds-of-own-moves.csv", |name| {
+        Scenario::open(name).unwrap()
+    });
+    rows.extend(rows_of("reactions/odds.csv", |name| {
+        Scenario::from_toml(&data(&format!("reactions/{name}"))).unwrap()
+    }));
+    rows
+}
+
+fn rows_of(table: &str, open: fn(&str) -> Scenario) -> Vec<ReferenceOdds> {
     let read_row = |line: &str| {
         let cells: Vec<&str> = line.split(',').collect();
         let [scenario, strategy, chance] = cells[..] else {
             panic!("{line}")
         };
         ReferenceOdds {
-            scenario: Scenario::open(scenario).unwrap(),
+            scenario: open(scenario),
             strategy: match strategy {
                 "" => None,
                 rules => Some(rules.into()),
@@ -36,8 +46,7 @@ fn reference_odds() -> Vec<ReferenceOdds> {
             chance: chance.parse().unwrap(),
         }
     };
-    let table = data("odds-of-own-moves.csv");
-    table.lines().skip(1).map(read_row).collect()
+    data(table).lines().skip(1).map(read_row).collect()
 }
 
 /// How some fights between one hero and one array ended.
@@ -85,7 +94,7 @@ fn every_reference_row_is_bracketed_and_simulated() {
     const ROUNDING: f64 = 1e-9;
 
     let rows = reference_odds();
-    assert_eq!(rows.len(), 11);
+    assert_eq!(rows.len(), 20);
     for row in rows {
         let name = row.scenario.name();
         let strategy = row.strategy.as_deref();

@@ -11,6 +11,7 @@ pub fn rules(seed: u64, size: Size) -> (String, String) {
     let mut writer = RulesWriter {
         rng: Xoshiro256PlusPlus::seed_from_u64(seed),
         size,
+        reacts: seed % 5 < 3,
     };
     let moves = writer.hero_moves();
     let scenario = writer.scenario(&moves);
@@ -29,11 +30,26 @@ pub enum Size {
 struct RulesWriter {
     rng: Xoshiro256PlusPlus,
     size: Size,
+    /// Whether it also writes triggers, cooldowns, blows, foes' strategies and pools of dice.
+    reacts: bool,
 }
 
 /// Every hero has it. It always does damage, and never runs out.
 const PLAIN_MOVE: &str = "jab";
 const OWN_MOVES: [&str; 5] = [PLAIN_MOVE, "hex", "ward", "maul", "howl"];
+const TRIGGERS: [&str; 4] = ["barb", "echo", "leech", "mend"];
+const VITALS: [&str; 10] = [
+    "life",
+    "max_life",
+    "guard",
+    "poison",
+    "stun",
+    "target.life",
+    "target.max_life",
+    "target.guard",
+    "target.poison",
+    "target.stun",
+];
 const STAT_LIMIT: i32 = 1_000_000;
 const COMPARISONS: [&str; 6] = ["<", "<=", "==", "!=", ">=", ">"];
 
@@ -48,6 +64,14 @@ impl RulesWriter {
         write: impl FnOnce(&mut Self) -> String,
     ) -> Option<String> {
         self.rng.random_bool(chance).then(|| write(self))
+    }
+
+    fn if_reacting(
+        &mut self,
+        chance: f64,
+        write: impl FnOnce(&mut Self) -> String,
+    ) -> Option<String> {
+        self.sometimes(if self.reacts { chance } else { 0.0 }, write)
     }
 
     fn is_wild(&self) -> bool {
@@ -73,8 +97,10 @@ impl RulesWriter {
             1 => {
                 let dice = self.number(1, 2, 9);
                 let faces = self.number(1, 4, 70_000);
-                format!("{dice}d{faces}")
+                let pool = self.if_reacting(0.3, |writer| writer.pool(dice, faces));
+                pool.unwrap_or_else(|| format!("{dice}d{faces}"))
             }
+            2 if self.reacts && self.rng.random_bool(0.4) => self.one_of(&VITALS).into(),
             2 => self.one_of(names).into(),
             3 => {
                 let name = self.one_of(&["strength", "weapon", "ac", "bite", "rage", "mark"]);
@@ -119,6 +145,17 @@ impl RulesWriter {
         }
     }
 
+    fn pool(&mut self, dice: i32, faces: i32) -> String {
+        let kept = self.rng.random_range(1..=dice);
+        match self.rng.random_range(0..5) {
+            0 => format!("{}d{faces}kh{kept}", dice + 1),
+            1 => format!("{}d{faces}kl{kept}", dice + 1),
+            2 => format!("(d{faces}!)"),
+            3 => format!("2d{faces}!kh"),
+            _ => format!("max(d{faces}, d% / 30, 2)"),
+        }
+    }
+
     fn effect(
         &mut self,
         key: &str,
@@ -137,40 +174,101 @@ impl RulesWriter {
         })
     }
 
-    fn own_move(&mut self, key: &str) -> String {
-        let check = self.effect("check", 0.3, 9, &["target.life"]);
-        let target_names: &[&str] = if check.is_some() {
-            &["target.life", "check", "check"]
-        } else {
-            &["target.life"]
-        };
-        let is_plain = key == PLAIN_MOVE;
+    /// Those of a move or a trigger, whose formulas can all read `names`.
+    fn effects(&mut self, is_plain: bool, names: &[&str]) -> Vec<Option<String>> {
+        let user_names = [&["life"], names].concat();
+        let mut target_names = [&["target.life"], names].concat();
+        let check = self.effect("check", 0.3, 9, &target_names);
+        if check.is_some() {
+            target_names.extend(["check", "check"]);
+        }
         let damage = if is_plain {
             Some("damage = 'd4 + 1'".into())
         } else {
-            self.effect("damage", 0.8, 9, target_names)
+            self.effect("damage", 0.8, 9, &target_names)
         };
-        let chance_of_uses = if is_plain { 0.0 } else { 0.3 };
 
-        let fields = [
+        vec![
             check,
             damage,
-            self.effect("heal", 0.2, 3, &["life"]),
-            self.effect("guard", 0.25, 3, &["life"]),
-            self.effect("set.rage", 0.2, 9, &["life"]),
-            self.effect("hits", 0.3, 1, target_names),
-            self.effect("poison", 0.2, 2, target_names),
-            self.effect("stun", 0.15, 1, target_names),
-            self.effect("inflict.mark", 0.2, 9, target_names),
-            self.sometimes(chance_of_uses, |writer| {
-                format!("uses = {}", writer.number(1, 2, 255))
-            }),
-        ];
-        let fields: Vec<String> = fields.into_iter().flatten().collect();
-        format!("moves.{key} = {{ {} }}", fields.join(", "))
+            self.effect("heal", 0.2, 3, &user_names),
+            self.effect("guard", 0.25, 3, &user_names),
+            self.effect("set.rage", 0.2, 9, &user_names),
+            self.effect("hits", 0.3, 1, &target_names),
+            self.effect("poison", 0.2, 2, &target_names),
+            self.effect("stun", 0.15, 1, &target_names),
+            self.effect("inflict.mark", 0.2, 9, &target_names),
+        ]
     }
 
-    fn creature(&mut self, key: &str, usual_life: i32, moves: &[&str]) -> String {
+    fn own_move(&mut self, key: &str) -> String {
+        let is_plain = key == PLAIN_MOVE;
+        let mut fields = self.effects(is_plain, &[]);
+        fields.push(self.if_reacting(0.25, |writer| format!("times = {}", writer.number(2, 2, 8))));
+        if !is_plain {
+            fields.extend([
+                self.sometimes(0.3, |writer| format!("uses = {}", writer.number(1, 2, 255))),
+                self.if_reacting(0.3, |writer| {
+                    format!("cooldown = {}", writer.number(1, 2, 15))
+                }),
+                self.if_reacting(0.25, |_| "quick = true".into()),
+            ]);
+        }
+        format!("moves.{key} = {}", inline_table(fields))
+    }
+
+    fn trigger(&mut self, key: &str) -> String {
+        let event = self.one_of(&["hit", "hurt", "turn"]);
+        let names: &[&str] = match event {
+            "turn" => &[],
+            _ => &["dealt", "blocked"],
+        };
+        let mut fields = self.effects(false, names);
+        fields.push(self.effect("when", 0.5, 1, &[&["life"], names].concat()));
+        fields.push(Some(format!("on = '{event}'")));
+        format!("triggers.{key} = {}", inline_table(fields))
+    }
+
+    /// A field to follow others, or nothing.
+    fn triggers_field(&mut self, chance: f64) -> String {
+        let field = self.if_reacting(chance, |writer| {
+            let mut keys = TRIGGERS;
+            keys.shuffle(&mut writer.rng);
+            let count = writer.rng.random_range(1..=2);
+            format!(", triggers = {:?}", &keys[..count])
+        });
+        field.unwrap_or_default()
+    }
+
+    fn foe_rule(&mut self) -> String {
+        let choice = self.one_of(&OWN_MOVES);
+        let comparison = self.one_of(&COMPARISONS);
+        let life = self.one_of(&["life", "foe_life"]);
+        let count = self.one_of(&[
+            "poison",
+            "foe_poison",
+            "foe_stun",
+            "rage",
+            "foe_mark",
+            "foe_digit",
+        ]);
+        let percent = self.rng.random_range(0..=100);
+        let condition = match self.rng.random_range(0..4) {
+            0 => format!("{life} {comparison} {percent}%"),
+            1 => format!("{count} {comparison} {}", percent % 3),
+            2 => format!("{life} {comparison} {} and chance < 50%", percent % 12),
+            _ => format!("chance < {percent}%"),
+        };
+        format!("{choice} if {condition}")
+    }
+
+    fn creature(
+        &mut self,
+        key: &str,
+        usual_life: i32,
+        moves: &[&str],
+        strategy_field: &str,
+    ) -> String {
         let life = self.number(1, usual_life, 999_999_990);
         let max_life_field = if self.rng.random_bool(0.3) {
             format!(", max_life = {}", life + self.number(0, 5, 10))
@@ -183,10 +281,11 @@ impl RulesWriter {
         let bombs = self.number(0, 1, STAT_LIMIT);
         let ac = self.number(0, 3, STAT_LIMIT);
         let bite = self.one_of(&["1", "'d2'", "'2d2 - 1'"]);
+        let triggers_field = self.triggers_field(0.6);
         format!(
             "creatures.{key} = {{ life = {life}, strength = {strength}, charisma = {charisma}, \
              weapon = {weapon}, bombs = {bombs}, ac = {ac}, bite = {bite}, \
-             moves = {moves:?}{max_life_field} }}"
+             moves = {moves:?}{max_life_field}{triggers_field}{strategy_field} }}"
         )
     }
 
@@ -194,7 +293,14 @@ impl RulesWriter {
         let known_moves = [&OWN_MOVES[..], &["retaliate"]].concat();
         let length = self.rng.random_range(1..4);
         let pattern: Vec<&str> = (0..length).map(|_| self.one_of(&known_moves)).collect();
-        self.creature(key, 12, &pattern)
+        let strategy_field = self.if_reacting(0.5, |writer| {
+            format!(
+                ", strategy = '{}; {}'",
+                writer.foe_rule(),
+                writer.foe_rule()
+            )
+        });
+        self.creature(key, 12, &pattern, &strategy_field.unwrap_or_default())
     }
 
     fn hero_moves(&mut self) -> Vec<&'static str> {
@@ -213,7 +319,10 @@ impl RulesWriter {
         let bombs = self.number(0, 1, 9);
         let ac = self.number(-2, 2, STAT_LIMIT);
         let bite = self.number(-1, 1, 1_000);
-        format!("items.Loot = {{ life = {life}, bombs = {bombs}, ac = {ac}, bite = {bite} }}")
+        let triggers = self.triggers_field(0.4);
+        format!(
+            "items.Loot = {{ life = {life}, bombs = {bombs}, ac = {ac}, bite = {bite}{triggers} }}"
+        )
     }
 
     fn scenario(&mut self, hero_moves: &[&str]) -> String {
@@ -227,11 +336,14 @@ impl RulesWriter {
             format!("rules = {{ magick = {magick}, overheal = {overheal} }}"),
             format!("array = [{{ creature = 'A', count = {count}, cargo = ['Loot'] }}, 'B']"),
             self.loot(),
-            self.creature("Hero", 24, hero_moves),
+            self.creature("Hero", 24, hero_moves, ""),
             self.foe("A"),
             self.foe("B"),
         ];
         lines.extend(OWN_MOVES.map(|key| self.own_move(key)));
+        if self.reacts {
+            lines.extend(TRIGGERS.map(|key| self.trigger(key)));
+        }
         lines.join("\n")
     }
 
@@ -275,4 +387,9 @@ impl RulesWriter {
         let rules: Vec<String> = (0..count).map(|_| self.strategy_rule(moves)).collect();
         rules.join("; ")
     }
+}
+
+fn inline_table(fields: Vec<Option<String>>) -> String {
+    let fields: Vec<String> = fields.into_iter().flatten().collect();
+    format!("{{ {} }}", fields.join(", "))
 }

@@ -165,8 +165,6 @@ impl<'a> FightScene<'a> {
         let entry = pairing.entry;
         let first_place = pairing.head.place;
 
-        let foe_group_at =
-            |place| Some(&war_tables.foe(war_tables.entry_at(entry, place)?).foe_group);
         // By side, the `flank` of the blow that has hit it.
         let mut flanks = [0; 2];
         let mut place_that_harmed_hero = first_place;
@@ -193,7 +191,7 @@ impl<'a> FightScene<'a> {
         let turn = PlainTurn {
             rulebook: &war_tables.rulebook,
             hero_moves: &pairing.regiment.hero.profile.moves,
-            foe_group_at,
+            foe_group_at: |place| war_tables.foe_group_at(entry, place),
             hero: &mut pairing.hero,
             hero_start_life: pairing.regiment.hero.start_life,
             traits: &mut pairing.hero_traits,
@@ -201,7 +199,9 @@ impl<'a> FightScene<'a> {
             head: &mut pairing.head,
         };
         turn.play_from(start, pairing.dice, footing, record_harm);
-        pairing.head.step_up_if_dead(foe_group_at);
+        pairing
+            .head
+            .step_up_if_dead(|place| war_tables.foe_group_at(entry, place));
         if pairing.head.place > first_place {
             let looted = LootedTriggers::of(&triggers, profile);
             self.columns.heroes.set_looted_triggers(hero_row, looted);

@@ -12,8 +12,8 @@ use super::lens::cell_centre;
 use super::odds::CourseOdds;
 use super::overlay::OverlayView;
 use super::worker::{
-    ClickedCreature, LifeReport, RefusedEdit, ToldLife, WarControls, WarPause, WarReport,
-    WarRequest, WarSource, WarThread,
+    ClickedCreature, LifeReport, ToldLife, WarControls, WarPause, WarReport, WarRequest, WarSource,
+    WarThread,
 };
 use crate::battle::CreatureId;
 use crate::gui::inspector::InspectorAnswer;
@@ -49,8 +49,8 @@ pub struct RunningWar {
     pub pause: Option<WarPause>,
     pub seek: Option<SeekUnderWay>,
     pub odds: CourseOdds,
-    /// For whoever gave them to take.
-    pub refused_commands: Vec<RefusedEdit>,
+    /// The cause of each, for whoever gave them to take.
+    pub refused_commands: Vec<String>,
     pub is_from_save: bool,
     pub is_ending_closed: bool,
     pub has_sounded_ending: bool,

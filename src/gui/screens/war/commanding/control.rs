@@ -65,11 +65,7 @@ pub fn run_battle_commands(
 
 pub fn hear_war(mut commander: ResMut<Commander>, mut current: ResMut<CurrentWar>) {
     let Some(war) = &mut current.0 else { return };
-    let mut causes: Vec<String> = war
-        .refused_commands
-        .drain(..)
-        .map(|refused| refused.cause)
-        .collect();
+    let mut causes = std::mem::take(&mut war.refused_commands);
     causes.dedup();
     if !causes.is_empty() {
         commander.refusal = Some(format!("Not obeyed: {}.", causes.join("; ")));

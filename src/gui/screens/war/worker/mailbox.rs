@@ -49,11 +49,6 @@ pub enum WarRequest {
     Save(Sender<SavedWar>),
 }
 
-pub struct RefusedEdit {
-    pub edit: WarEdit,
-    pub cause: String,
-}
-
 /// From the window to the thread.
 #[derive(Clone, Default, PartialEq)]
 pub struct WarControls {
@@ -111,7 +106,8 @@ pub struct WarUpdate {
     pub story: Option<LifeReport>,
     pub clicked: Option<ClickedCreature>,
     pub pause: Option<WarPause>,
-    pub refused_commands: Vec<RefusedEdit>,
+    /// The cause of each.
+    pub refused_commands: Vec<String>,
     /// Why other requests came to nothing.
     pub errors: Vec<String>,
 }

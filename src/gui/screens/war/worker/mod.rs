@@ -25,7 +25,7 @@ pub use blows::{BlowCounts, Shot};
 pub use course_log::{CourseLog, RegimentEvent, StandingSample};
 pub use courses::TimelineReport;
 pub use figures::CreatureFigure;
-pub use mailbox::{ClickedCreature, RefusedEdit, WarControls, WarRequest};
+pub use mailbox::{ClickedCreature, WarControls, WarRequest};
 pub use overlays::{DeathMap, FieldOverlay, OverlayPainting, TopKiller, colour_of_heat};
 pub use painter::{DeathInView, FieldPainting};
 pub use pausing::{PauseConditions, WarPause};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::courses::CourseLogs;
-use super::mailbox::{RefusedEdit, WarControls, WarRequest, WarUpdate};
+use super::mailbox::{WarControls, WarRequest, WarUpdate};
 use super::painter::{FieldPainter, PaintingRequest};
 use super::pausing::PauseWatch;
 use super::picking::pick_creature;
@@ -163,12 +163,9 @@ impl WarObserver {
     }
 
     fn command(&mut self, edit: WarEdit) {
-        match self.timeline.command(edit.clone()) {
+        match self.timeline.command(edit) {
             Ok(()) => self.note_edit(),
-            Err(error) => self.news.refused_commands.push(RefusedEdit {
-                edit,
-                cause: error.to_string(),
-            }),
+            Err(error) => self.news.refused_commands.push(error.to_string()),
         }
     }
 
