@@ -203,6 +203,20 @@ impl Cast {
     pub(super) fn named(&self, who: Identity) -> (Identity, Name) {
         (who, self.name(who).into())
     }
+
+    /// A creature's own triggers, and then those from loot.
+    #[cfg(feature = "gui")]
+    pub(crate) fn triggers_of(
+        &self,
+        creature: EntityRef,
+        who: Identity,
+    ) -> crate::rules::TriggerList {
+        let looted = creature
+            .get::<LootedTriggers>()
+            .copied()
+            .unwrap_or_default();
+        looted.with_own(&self.creature(who.cast_id).profile, self.rulebook())
+    }
 }
 
 impl Cargo {

@@ -128,7 +128,7 @@ pub(crate) struct Cooldowns(pub [i32; MAX_HERO_MOVES]);
 #[reflect(Component)]
 pub(crate) struct HoldsGuard(pub i32);
 
-/// What a foe with a strategy has picked. See [`crate::rules::foe_strategy`].
+/// What a foe with a strategy has picked. See [`crate::rules::intent`].
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[reflect(Component)]
 pub(crate) struct Intent(pub i32);
@@ -146,13 +146,6 @@ impl LootedTriggers {
             *word = i32::from(id.0) + 1;
         }
         looted
-    }
-
-    /// All of a creature's triggers, its own and those from loot.
-    #[cfg(feature = "gui")]
-    pub fn all_of(creature: EntityRef, who: Identity, cast: &super::Cast) -> TriggerList {
-        let looted = creature.get::<Self>().copied().unwrap_or_default();
-        looted.with_own(&cast.creature(who.cast_id).profile, cast.rulebook())
     }
 
     /// The profile's, and then these. A number that names no trigger is passed over.

@@ -34,7 +34,7 @@ pub(crate) enum Edit {
     /// A place counts from 1, the head of the queue.
     Summon {
         template: Key,
-        traits: Overrides,
+        traits: Box<Overrides>,
         place: usize,
     },
     Remove {

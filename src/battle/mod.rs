@@ -59,6 +59,7 @@ mod start;
 mod status;
 mod stops;
 mod systems;
+mod telling;
 mod turn;
 mod world_methods;
 

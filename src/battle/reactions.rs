@@ -5,33 +5,14 @@ use bevy::prelude::*;
 use super::events::{PoweredUp, Struck};
 use super::happening::{FiredTrigger, Happening};
 use super::parts::{Parts, PartsItem};
-use super::systems::{read_traits, tell_afflictions, tell_aim, tell_boons};
+use super::systems::{intent, read_traits};
+use super::telling::{tell_afflictions, tell_aim, tell_boons};
 use super::turn::Turn;
 use crate::rules::action::is_dead;
-use crate::rules::dice::Rolls;
-use crate::rules::foe_strategy::{FoeView, PickTime};
+use crate::rules::foe_strategy::PickTime;
 use crate::rules::formula::BlowAmounts;
 use crate::rules::rulebook_moves::{self, TriggerPlay, drop_guard_early};
 use crate::rules::{DueTrigger, Side, TriggerCue, Vitals};
-
-/// The foe's `intent`: the one that it has, or else the one that it picks. `vitals` are by [`Side`].
-pub(super) fn intent(
-    turn: &Turn,
-    vitals: [&Vitals<i32>; 2],
-    time: PickTime,
-    rolls: &mut impl Rolls<i32>,
-) -> i32 {
-    let [hero, foe] = vitals;
-    let Some(strategy) = &turn.foe().profile.strategy else {
-        return foe.counters.intent;
-    };
-    let view = FoeView {
-        vitals: [foe, hero],
-        start_lives: [turn.foe().start_life, turn.hero().start_life],
-        distance: 1,
-    };
-    strategy.pick(&view, time, rolls, |_| true)
-}
 
 /// Between turns the foe picks with the dice of the next, so that the hero sees what is coming.
 /// If a script has no roll for it, that turn will try again, and be refused.

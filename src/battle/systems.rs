@@ -10,11 +10,12 @@ use super::events::{PoweredUp, Struck};
 use super::happening::Happening;
 use super::parts::{OwnParts, OwnPartsItem, Parts, StatParts, as_attacker, as_victim, traits};
 use super::phase::Blow;
-use super::reactions::intent;
+use super::telling::{tell_afflictions, tell_aim, tell_boons};
 use super::turn::Turn;
 use crate::rules::action::{self, Action};
-use crate::rules::foe_strategy::PickTime;
-use crate::rules::{Move, MoveCounters, Side, Vitals};
+use crate::rules::dice::Rolls;
+use crate::rules::foe_strategy::{FoeView, PickTime};
+use crate::rules::{Move, Side, Vitals};
 
 /// The move's effects on its user.
 pub(super) fn make_move(
@@ -137,65 +138,23 @@ fn tell_move(turn: &mut Turn, after: &Vitals<i32>) {
     }
 }
 
-/// What a move or a trigger has done to its user.
-pub(super) fn tell_boons(
-    happenings: &mut Vec<Happening>,
-    who: Identity,
-    before: &Vitals<i32>,
-    after: &Vitals<i32>,
-) {
-    if after.life > before.life {
-        happenings.push(Happening::Healed(who, after.life - before.life));
-    }
-    if after.guard > before.guard {
-        happenings.push(Happening::Guarded(who, after.guard));
-    }
-    tell_counters(happenings, who, before, after);
-}
-
-/// The miss, or the damage that is rolled.
-pub(super) fn tell_aim(
-    happenings: &mut Vec<Happening>,
-    who: Identity,
-    action: &Action<i32, MoveCounters<i32>>,
-) {
-    if action.misses {
-        happenings.push(Happening::Missed(who));
-    } else if action.wounds {
-        happenings.push(match action.side {
-            Side::Hero => Happening::Hit(action.damage),
-            Side::Array => Happening::Retaliated(action.damage),
-        });
-    }
-}
-
-/// What a move or a trigger has left on its target.
-pub(super) fn tell_afflictions(
-    happenings: &mut Vec<Happening>,
-    who: Identity,
-    before: &Vitals<i32>,
-    after: &Vitals<i32>,
-) {
-    if after.poison > before.poison {
-        happenings.push(Happening::Poisoned(who, after.poison));
-    }
-    if after.stun > before.stun {
-        happenings.push(Happening::StunRaised(who, after.stun));
-    }
-    tell_counters(happenings, who, before, after);
-}
-
-fn tell_counters(
-    happenings: &mut Vec<Happening>,
-    who: Identity,
-    before: &Vitals<i32>,
-    after: &Vitals<i32>,
-) {
-    for (index, &value) in after.counters.values.iter().enumerate() {
-        if value != before.counters.values[index] {
-            happenings.push(Happening::Counted(who, index, value));
-        }
-    }
+/// The foe's `intent`: the one that it has, or else the one that it picks. `vitals` are by [`Side`].
+pub(super) fn intent(
+    turn: &Turn,
+    vitals: [&Vitals<i32>; 2],
+    time: PickTime,
+    rolls: &mut impl Rolls<i32>,
+) -> i32 {
+    let [hero, foe] = vitals;
+    let Some(strategy) = &turn.foe().profile.strategy else {
+        return foe.counters.intent;
+    };
+    let view = FoeView {
+        vitals: [foe, hero],
+        start_lives: [turn.foe().start_life, turn.hero().start_life],
+        distance: 1,
+    };
+    strategy.pick(&view, time, rolls, |_| true)
 }
 
 /// A classic foe's only move does nothing to its user, and reads nothing of its target, so one system plays it.

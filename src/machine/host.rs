@@ -79,7 +79,7 @@ pub(crate) trait ColumnTable {
     not(target_arch = "x86_64"),
     allow(dead_code, reason = "only x86 has native code")
 )]
-pub(crate) trait TableLayout {
+pub(crate) trait ColumnLayout {
     /// In words.
     fn start_of(&self, column: StateColumn) -> usize;
     /// The number of the table for the rows that take an exit. One exit at most leads back to their source.

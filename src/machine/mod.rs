@@ -33,7 +33,7 @@ pub(crate) use calculation::Inputs;
 pub(crate) use column::StateColumn;
 pub(crate) use counts::{COUNT_LIMIT, TurnCount};
 pub(crate) use dice::{dice_before_first_turn, store_turn_dice};
-pub(crate) use host::{ColumnTable, CompiledExit, Host, TableLayout};
+pub(crate) use host::{ColumnLayout, ColumnTable, CompiledExit, Host};
 pub(crate) use limit::{TooLargeToCompile, check_size};
 pub(crate) use native::Routine;
 pub(crate) use premises::{KnownVitals, Premises};

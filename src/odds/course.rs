@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::position::{FightPosition, PositionPhase};
-use crate::rules::exchange::{Exchange, Pairing};
-use crate::rules::foe_strategy::{FoeView, NO_INTENT, PickTime};
+use crate::rules::exchange::{BlowExchange, Opponents};
+use crate::rules::foe_strategy::{FoeView, PickTime};
 use crate::rules::formula::Whose;
+use crate::rules::intent::NO_INTENT;
 use crate::rules::rulebook_moves::cool;
 use crate::rules::turn::Cause;
 use crate::rules::{Effort, Move, Rulebook, Side, TooMany, TriggerCue, Vitals};
@@ -27,8 +28,8 @@ impl FightCourse {
         }
     }
 
-    pub fn pairing(&self, stage: usize) -> Pairing<'_> {
-        self.encounters[stage].pairing(&self.rulebook)
+    pub fn opponents(&self, stage: usize) -> Opponents<'_> {
+        self.encounters[stage].opponents(&self.rulebook)
     }
 
     pub fn start(&self, state: &State) -> FightPosition {
@@ -49,7 +50,7 @@ impl FightCourse {
         }
     }
 
-    /// Whether a position needs an [`Exchange`].
+    /// Whether a position needs an [`BlowExchange`].
     pub fn is_tangled(&self, from: &FightPosition, hero_choice: Move) -> bool {
         let Some((side, choice)) = self.action_at(from, hero_choice) else {
             return matches!(
@@ -57,8 +58,8 @@ impl FightCourse {
                 PositionPhase::FoePicks(_) | PositionPhase::Close
             );
         };
-        let pairing = self.pairing(from.stage);
-        pairing.is_tangled(&pairing.attempt(side, choice, [&from.hero, &from.foe]))
+        let opponents = self.opponents(from.stage);
+        opponents.is_tangled(&opponents.attempt(side, choice, [&from.hero, &from.foe]))
     }
 
     /// All that may come of a position that is tangled, at one life of the hero.
@@ -69,12 +70,13 @@ impl FightCourse {
         life: i32,
         counts_damage: bool,
         effort: &mut Effort,
-    ) -> Result<Exchange<'_>, TooMany> {
+    ) -> Result<BlowExchange<'_>, TooMany> {
         let mut hero = Vitals { life, ..from.hero };
         if from.phase == PositionPhase::Close {
             cool(&mut hero);
         }
-        let mut exchange = Exchange::new(self.pairing(from.stage), [hero, from.foe], counts_damage);
+        let mut exchange =
+            BlowExchange::new(self.opponents(from.stage), [hero, from.foe], counts_damage);
         match self.action_at(from, hero_choice) {
             Some((side, choice)) => exchange.act(side, choice, effort)?,
             None if from.phase == PositionPhase::Close => exchange.close_turn(effort)?,
@@ -84,7 +86,7 @@ impl FightCourse {
         Ok(exchange)
     }
 
-    fn pick(&self, stage: usize, exchange: &mut Exchange) {
+    fn pick(&self, stage: usize, exchange: &mut BlowExchange) {
         let encounter = &self.encounters[stage];
         let fresh_foe = &encounter.foe_group.foe;
         let strategy = fresh_foe.profile.strategy.as_ref();
@@ -118,8 +120,8 @@ impl FightCourse {
                 _ => Cause::Close,
             };
         };
-        let pairing = self.pairing(from.stage);
-        let attempt = pairing.attempt(side, choice, [&from.hero, &from.foe]);
+        let opponents = self.opponents(from.stage);
+        let attempt = opponents.attempt(side, choice, [&from.hero, &from.foe]);
         match side {
             Side::Hero if attempt.is_quick() => Cause::Close,
             Side::Hero => Cause::Hit,
@@ -177,8 +179,8 @@ impl FightCourse {
 
     /// Goes on to the first phase in which something may happen.
     fn past_idle_phases(&self, mut position: FightPosition) -> FightPosition {
-        let pairing = self.pairing(position.stage);
-        let has_strategy = pairing.profiles[Side::Array as usize].strategy.is_some();
+        let opponents = self.opponents(position.stage);
+        let has_strategy = opponents.profiles[Side::Array as usize].strategy.is_some();
         let must_pick = has_strategy && position.foe.counters.intent == NO_INTENT;
         loop {
             position.phase = match position.phase {
@@ -188,7 +190,7 @@ impl FightCourse {
                 PositionPhase::FoePicks(_) if !must_pick => PositionPhase::HeroActs,
                 PositionPhase::FoePoison if position.foe.poison == 0 => PositionPhase::HeroPoison,
                 PositionPhase::HeroPoison if position.hero.poison == 0 => PositionPhase::Close,
-                PositionPhase::Close if pairing.due(TriggerCue::EndOfTurn).next().is_none() => {
+                PositionPhase::Close if opponents.due(TriggerCue::EndOfTurn).next().is_none() => {
                     cool(&mut position.hero);
                     PositionPhase::after(Cause::Close)
                 }
@@ -200,7 +202,7 @@ impl FightCourse {
 
 /// Whether anything that either creature does depends on one side's life, other than by adding to it.
 pub(super) fn is_life_read(encounter: &Encounter, rulebook: &Rulebook, whose_life: Side) -> bool {
-    let profiles = encounter.pairing(rulebook).profiles;
+    let profiles = encounter.opponents(rulebook).profiles;
     Side::BOTH.into_iter().any(|side| {
         let profile = profiles[side as usize];
         let whose = Whose::of(whose_life, side);

@@ -4,7 +4,7 @@ use super::distribution::Distribution;
 use super::rolls::{ChangeChances, Damage, Magick, UniformRoll};
 use super::turn_walk::TurnWalk;
 use crate::rules::action::is_dead;
-use crate::rules::exchange::{Exchange, Pairing};
+use crate::rules::exchange::{BlowExchange, Opponents};
 use crate::rules::outcomes::Attempt;
 use crate::rules::{Effort, Move, Side, TooMany};
 use crate::scenario::{Lineup, Stage, State};
@@ -46,7 +46,7 @@ impl Forecast {
         let mut effort = Effort::ample();
         let encounter = lineup.encounters().next().expect("a foe is left");
         let attempt = encounter.opening(&lineup.rulebook, Side::Hero, choice);
-        let impact = Impact::of(encounter.pairing(&lineup.rulebook), &attempt, &mut effort)?;
+        let impact = Impact::of(encounter.opponents(&lineup.rulebook), &attempt, &mut effort)?;
 
         let turn = TurnWalk::through(lineup, start, choice, &mut effort)?;
         Ok(Self {
@@ -124,14 +124,18 @@ pub(crate) struct Impact {
 }
 
 impl Impact {
-    pub fn of(pairing: Pairing, attempt: &Attempt, effort: &mut Effort) -> Result<Self, TooMany> {
+    pub fn of(
+        opponents: Opponents,
+        attempt: &Attempt,
+        effort: &mut Effort,
+    ) -> Result<Self, TooMany> {
         let first_blow = attempt.on_target(effort)?;
         let mut damage = first_blow.loss();
-        if pairing.is_tangled(attempt) {
+        if opponents.is_tangled(attempt) {
             let mut vitals = [*attempt.user; 2];
             let victim = attempt.side.other() as usize;
             vitals[victim] = *attempt.target;
-            let mut exchange = Exchange::new(pairing, vitals, true);
+            let mut exchange = BlowExchange::new(opponents, vitals, true);
             exchange.act(attempt.side, attempt.id, effort)?;
             let states = exchange.states.iter();
             let totals = states.map(|(state, chance)| (state.damage_taken[victim], *chance));

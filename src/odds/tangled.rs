@@ -17,10 +17,18 @@ use crate::rules::{Chances, Effort, Move, Side, TooMany, Vitals};
 
 /// How both are left, but for the hero's life.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[expect(clippy::large_enum_variant, reason = "nearly all are the large one")]
 enum Aftermath {
     HeroDead,
     /// The hero, and the foe if it lives. The foe's life is what it has gained.
     HeroLives(Vitals<i32>, Option<Vitals<i32>>),
+}
+
+struct GrowingWay {
+    aftermath: Aftermath,
+    changes: Vec<HeroLifeChange>,
+    /// The lives that the hero may be left with from the present one, with their chances.
+    lives_after: Vec<(i32, f64)>,
 }
 
 impl Aftermath {
@@ -101,8 +109,7 @@ impl TangledWays {
         effort: &mut Effort,
     ) -> Result<SharedWays, TooMany> {
         let mut foe_lives = 1..=i32::MAX;
-        // Each with the lives that the hero may be left with from the present one.
-        let mut ways: Vec<(Aftermath, Vec<HeroLifeChange>, Vec<(i32, f64)>)> = Vec::new();
+        let mut ways: Vec<GrowingWay> = Vec::new();
         let mut index_in_ways = HashMap::new();
 
         let mut next_life = Some(*lives.start());
@@ -116,14 +123,23 @@ impl TangledWays {
             for (state, chance) in &exchange.states {
                 let aftermath = Aftermath::of(state, from);
                 let index = *index_in_ways.entry(aftermath).or_insert_with(|| {
-                    ways.push((aftermath, Vec::new(), Vec::new()));
+                    ways.push(GrowingWay {
+                        aftermath,
+                        changes: Vec::new(),
+                        lives_after: Vec::new(),
+                    });
                     ways.len() - 1
                 });
-                let (_, _, lives_after) = &mut ways[index];
+                let lives_after = &mut ways[index].lives_after;
                 lives_after.push((state.vitals[Side::Hero as usize].life, *chance));
             }
             effort.spend(ways.len())?;
-            for (_, changes, lives_after) in &mut ways {
+            for GrowingWay {
+                changes,
+                lives_after,
+                ..
+            } in &mut ways
+            {
                 if !lives_after.is_empty() {
                     let lives_after = lives_after.drain(..).collect();
                     self.bytes += change_to(life..=last_life, &lives_after).append_to(changes);
@@ -132,7 +148,7 @@ impl TangledWays {
         }
 
         let ways = ways.into_iter();
-        let ways = ways.map(|(aftermath, changes, _)| (aftermath, changes.into()));
+        let ways = ways.map(|way| (way.aftermath, way.changes.into()));
         Ok(SharedWays {
             foe_lives,
             ways: ways.collect(),

@@ -145,8 +145,8 @@ impl Walker {
     /// The move, with `hero` in place of the position's.
     fn attempt<'a>(&'a self, made: MoveMade<'a>, hero: &'a Vitals<i32>) -> Attempt<'a> {
         let MoveMade { from, side, choice } = made;
-        let pairing = self.course.pairing(from.stage);
-        pairing.attempt(side, choice, [hero, &from.foe])
+        let opponents = self.course.opponents(from.stage);
+        opponents.attempt(side, choice, [hero, &from.foe])
     }
 
     fn foes_after(

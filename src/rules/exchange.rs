@@ -26,12 +26,12 @@ const MAX_STATES: usize = 200_000;
 
 /// The hero and a foe, by [`Side`], with the rules that they fight by.
 #[derive(Clone, Copy)]
-pub(crate) struct Pairing<'a> {
+pub(crate) struct Opponents<'a> {
     pub rulebook: &'a Rulebook,
     pub profiles: [&'a Profile; 2],
 }
 
-impl<'a> Pairing<'a> {
+impl<'a> Opponents<'a> {
     /// `vitals` are by [`Side`].
     pub fn attempt(self, side: Side, id: Move, vitals: [&'a Vitals<i32>; 2]) -> Attempt<'a> {
         let [own, other] = [side, side.other()].map(|side| side as usize);
@@ -57,7 +57,7 @@ impl<'a> Pairing<'a> {
         self.due(TriggerCue::Blow(attempt.side, 0)).take(count)
     }
 
-    /// Whether an attempt needs an [`Exchange`], since its outcomes for the two aren't independent.
+    /// Whether an attempt needs a [`BlowExchange`], since its outcomes for the two aren't independent.
     pub fn is_tangled(self, attempt: &Attempt) -> bool {
         let has_blows = self.rulebook.rule(attempt.id).times > 1;
         let sets_off = self.set_off_by(attempt).next().is_some();
@@ -82,8 +82,8 @@ pub(crate) struct ExchangeState {
 }
 
 /// The states that two creatures may be in, as one step after another is taken.
-pub(crate) struct Exchange<'a> {
-    pairing: Pairing<'a>,
+pub(crate) struct BlowExchange<'a> {
+    opponents: Opponents<'a>,
     counts_damage: bool,
     /// In the order of their finding, so that every run sums alike.
     pub states: Vec<(ExchangeState, f64)>,
@@ -92,8 +92,8 @@ pub(crate) struct Exchange<'a> {
     slack: [[i64; 2]; 2],
 }
 
-impl<'a> Exchange<'a> {
-    pub fn new(pairing: Pairing<'a>, vitals: [Vitals<i32>; 2], counts_damage: bool) -> Self {
+impl<'a> BlowExchange<'a> {
+    pub fn new(opponents: Opponents<'a>, vitals: [Vitals<i32>; 2], counts_damage: bool) -> Self {
         let start = ExchangeState {
             vitals,
             damage_taken: [0; 2],
@@ -104,7 +104,7 @@ impl<'a> Exchange<'a> {
             [life - 1, i64::from(vitals.max_life) - life]
         };
         Self {
-            pairing,
+            opponents,
             counts_damage,
             states: vec![(start, 1.0)],
             index_in_states: HashMap::new(),
@@ -127,9 +127,9 @@ impl<'a> Exchange<'a> {
 
     /// Plays an action, as the first step of all.
     pub fn act(&mut self, side: Side, choice: Move, effort: &mut Effort) -> Result<(), TooMany> {
-        let pairing = self.pairing;
+        let opponents = self.opponents;
         let start = self.states[0].0.vitals;
-        let attempt = pairing.attempt(side, choice, start.each_ref());
+        let attempt = opponents.attempt(side, choice, start.each_ref());
         self.states[0].0.vitals[side as usize] = attempt.begun_user();
         if attempt.is_lost_to_stun() {
             return Ok(());
@@ -150,9 +150,9 @@ impl<'a> Exchange<'a> {
         })?;
 
         let blow = attempt.blow(effort)?;
-        let magick = magick_chances(pairing.rulebook, attempt.wounds(), attempt.target, effort)?;
-        let sets_off = pairing.set_off_by(&attempt).next().is_some();
-        for number in 0..pairing.rulebook.rule(choice).times {
+        let magick = magick_chances(opponents.rulebook, attempt.wounds(), attempt.target, effort)?;
+        let sets_off = opponents.set_off_by(&attempt).next().is_some();
+        for number in 0..opponents.rulebook.rule(choice).times {
             self.step(effort, |exchange, state, chance, effort| {
                 if state.vitals.iter().any(|vitals| is_dead(vitals.life)) {
                     return exchange.add(state, chance, effort);
@@ -182,9 +182,9 @@ impl<'a> Exchange<'a> {
     }
 
     fn play_triggers(&mut self, cue: TriggerCue, effort: &mut Effort) -> Result<(), TooMany> {
-        for due in self.pairing.due(cue) {
+        for due in self.opponents.due(cue) {
             for read in Side::BOTH {
-                if self.pairing.reads_life(due, read) {
+                if self.opponents.reads_life(due, read) {
                     self.note_life_read(read);
                 }
             }
@@ -209,7 +209,7 @@ impl<'a> Exchange<'a> {
         for vitals in &mut state.vitals {
             vitals.life = vitals.life.max(0);
         }
-        let Pairing { rulebook, profiles } = self.pairing;
+        let Opponents { rulebook, profiles } = self.opponents;
         let rule = rulebook.trigger(due.id);
         let sides = [due.owner, due.owner.other()].map(|side| side as usize);
         let formulas = EffectChances {

@@ -4,27 +4,12 @@ use super::action::last_digit;
 use super::chances::Chances;
 use super::dice::{Occasion, Purpose, Rolls, Slot};
 use super::formula::{Comparison, PARTS_OF_A_WHOLE, Whose};
+use super::intent::{NO_INTENT, PATTERN_INTENT, intent_of};
 use super::moves::Move;
 use super::number::Number;
 use super::stats::Side;
 use super::vital::Vital;
 use super::vitals::Vitals;
-
-/// A foe's `intent` while it has picked nothing. One with no strategy never has another.
-pub(crate) const NO_INTENT: i32 = 0;
-/// No rule has fitted, so it takes the next move of its pattern.
-pub(crate) const PATTERN_INTENT: i32 = 1;
-
-/// A foe's `intent` once a rule has picked a move.
-pub(crate) fn intent_of(choice: Move) -> i32 {
-    PATTERN_INTENT + 1 + choice.index() as i32
-}
-
-/// Undoes [`intent_of`].
-#[inline(always)]
-pub(crate) fn intended_move(intent: i32) -> Option<Move> {
-    (intent > PATTERN_INTENT).then(|| Move((intent - PATTERN_INTENT - 1) as u16))
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct FoeStrategy {

@@ -12,6 +12,7 @@ pub(crate) mod exchange;
 pub(crate) mod foe_strategy;
 pub(crate) mod formula;
 mod icon;
+pub(crate) mod intent;
 pub(crate) mod lanes;
 mod moves;
 mod number;
@@ -26,6 +27,7 @@ mod trait_gain;
 mod trigger;
 pub(crate) mod turn;
 mod vital;
+mod vital_set;
 mod vitals;
 
 pub(crate) use approach::Approach;
@@ -46,7 +48,8 @@ pub(crate) use trait_gain::TraitGain;
 pub(crate) use trigger::{
     DueTrigger, MAX_TRIGGERS, TriggerCue, TriggerEvent, TriggerId, TriggerList, TriggerRule,
 };
-pub(crate) use vital::{Vital, VitalSet};
+pub(crate) use vital::Vital;
+pub(crate) use vital_set::VitalSet;
 pub(crate) use vitals::{
     MAX_BLOWS, MAX_CONDITION, MAX_COOLDOWN, MAX_COUNTERS, MAX_HERO_MOVES, MAX_TRAIT, MAX_USES,
     MoveCounters, Vitals,

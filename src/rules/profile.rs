@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::effects::Effects;
-use super::foe_strategy::{FoeStrategy, PATTERN_INTENT, intended_move, intent_of};
+use super::foe_strategy::FoeStrategy;
 use super::formula::TraitValue;
+use super::intent::{PATTERN_INTENT, intended_move, intent_of};
 use super::moves::Move;
 use super::number::Number;
 use super::rulebook::Rulebook;

@@ -6,7 +6,6 @@ use super::icon::Icon;
 use super::moves::Move;
 use super::rule_set::RuleSet;
 use super::trigger::{TriggerEvent, TriggerId, TriggerRule};
-use super::vital::Vital;
 use super::vitals::Vitals;
 use crate::input::folded;
 use crate::text::{quoted, shortened};
@@ -125,16 +124,6 @@ impl Rulebook {
     pub fn trigger_keys(&self, ids: &[TriggerId]) -> Vec<&str> {
         let keys = ids.iter().map(|&id| self.trigger(id).key.as_str());
         keys.collect()
-    }
-
-    /// The numbers of a creature that a formula can name.
-    pub fn readable_vitals(&self) -> impl Iterator<Item = Vital> {
-        use Vital::{Charisma, Guard, Life, MaxLife, Poison, Strength, Stun, Weapon};
-        let built_in = [
-            Life, MaxLife, Strength, Charisma, Weapon, Guard, Poison, Stun,
-        ];
-        let counters = (0..self.counters.len()).map(Vital::Counter);
-        built_in.into_iter().chain(counters)
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &str> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::key::FormulaText;
 use super::own_rules::check_foe_can_play;
 use super::priority_list::{
-    Amount, RuleLanguage, RuleTokens, append_rules, find_subject, rule_text, share_text,
+    RuleAmount, RuleLanguage, RuleTokens, append_rules, find_subject, rule_text, share_text,
 };
 use crate::input::{InputError, folded, unknown};
 use crate::rules::foe_strategy::{FoeCondition, FoeRule, FoeStrategy, FoeSubject};
@@ -57,7 +57,9 @@ impl RuleLanguage for FoeLanguage<'_> {
         let comparison = tokens.comparison()?;
         let Some(subject) = subject else {
             return match (comparison, tokens.amount(true)?) {
-                (Comparison::Less, Amount::Share(parts)) if parts <= PARTS_OF_A_WHOLE.into() => {
+                (Comparison::Less, RuleAmount::Share(parts))
+                    if parts <= PARTS_OF_A_WHOLE.into() =>
+                {
                     Ok(FoeCondition::Chance(parts as i32))
                 }
                 _ => Err("chance is tested as in \"chance < 25%\", from 0% to 100%".into()),
@@ -66,11 +68,11 @@ impl RuleLanguage for FoeLanguage<'_> {
 
         let is_life = matches!(subject, FoeSubject::Vital(_, Vital::Life));
         Ok(match (tokens.amount(is_life)?, subject) {
-            (Amount::Number(number), _) => FoeCondition::Number(subject, comparison, number),
-            (Amount::Share(parts), FoeSubject::Vital(whose, _)) => {
+            (RuleAmount::Number(number), _) => FoeCondition::Number(subject, comparison, number),
+            (RuleAmount::Share(parts), FoeSubject::Vital(whose, _)) => {
                 FoeCondition::Share(whose, comparison, parts)
             }
-            (Amount::Share(_), _) => unreachable!("only a life takes a share"),
+            (RuleAmount::Share(_), _) => unreachable!("only a life takes a share"),
         })
     }
 }

@@ -45,15 +45,15 @@ impl Scenario {
         let mut idle_triggers = Vec::new();
         for side in Side::BOTH {
             for (creature, profile) in sides[side as usize].iter().zip(&profiles[side as usize]) {
-                let outlook = Outlook::new(self, profile, &profiles[side.other() as usize]);
+                let fights = PossibleFights::new(self, profile, &profiles[side.other() as usize]);
                 for &id in &*profile.triggers {
-                    match outlook.why_idle(id) {
+                    match fights.why_idle(id) {
                         Some(why) => idle_triggers.push((id, why)),
                         None => _ = may_fire.insert(id),
                     }
                 }
                 if let Some(strategy) = &profile.strategy {
-                    warnings.extend(outlook.dead_rules(
+                    warnings.extend(fights.dead_rules(
                         strategy,
                         creature,
                         &sides[Side::Hero as usize],
@@ -94,14 +94,14 @@ impl Scenario {
 }
 
 /// What can come of one creature's fights. Arrays of two are by [`Whose`]: its own, and its enemies'.
-struct Outlook<'a> {
+struct PossibleFights<'a> {
     rulebook: &'a Rulebook,
     profiles: [&'a [Profile]; 2],
     changed: [VitalSet; 2],
     max_distance: i32,
 }
 
-impl<'a> Outlook<'a> {
+impl<'a> PossibleFights<'a> {
     fn new(scenario: &'a Scenario, own: &'a Profile, enemies: &'a [Profile]) -> Self {
         let rulebook = scenario.rulebook();
         let profiles = [std::slice::from_ref(own), enemies];
@@ -177,7 +177,7 @@ impl<'a> Outlook<'a> {
         let lanes = any(0..=0);
         let vitals = [Whose::User, Whose::Target].map(|whose| {
             let mut vitals = Vitals::blank().in_lanes(lanes);
-            for vital in self.rulebook.readable_vitals() {
+            for vital in Vital::readable(self.rulebook) {
                 let range = self.range(whose, vital);
                 let lowest = if vital == Vital::Life {
                     0

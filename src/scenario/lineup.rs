@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::creature::TemplateId;
-use crate::rules::exchange::Pairing;
+use crate::rules::exchange::Opponents;
 use crate::rules::outcomes::Attempt;
 use crate::rules::{
     Bonus, Move, Profile, Rulebook, Side, Stats, TraitGain, TraitValue, TriggerList, Vitals,
@@ -103,8 +103,8 @@ pub(crate) struct Encounter {
 }
 
 impl Encounter {
-    pub fn pairing<'a>(&'a self, rulebook: &'a Rulebook) -> Pairing<'a> {
-        Pairing {
+    pub fn opponents<'a>(&'a self, rulebook: &'a Rulebook) -> Opponents<'a> {
+        Opponents {
             rulebook,
             profiles: [&self.hero.profile, &self.foe_group.foe.profile],
         }
@@ -113,7 +113,7 @@ impl Encounter {
     /// One side's move on the other, with both as they meet.
     pub fn opening<'a>(&'a self, rulebook: &'a Rulebook, side: Side, id: Move) -> Attempt<'a> {
         let vitals = [&self.hero.vitals, &self.foe_group.foe.vitals];
-        self.pairing(rulebook).attempt(side, id, vitals)
+        self.opponents(rulebook).attempt(side, id, vitals)
     }
 }
 

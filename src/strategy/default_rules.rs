@@ -246,7 +246,7 @@ impl MeanEffect {
         };
 
         let by_side = [side, side.other()].map(|side| [&user, &target][side as usize]);
-        let attempt = encounter.pairing(rulebook).attempt(side, choice, by_side);
+        let attempt = encounter.opponents(rulebook).attempt(side, choice, by_side);
         let blows = rulebook.rule(choice).times as f64;
         let mut effort = Effort(OUTCOMES_WEIGHED);
         let Ok(on_user) = attempt.on_user(&mut effort) else {

@@ -9,7 +9,7 @@ use crate::rules::Move;
 use crate::rules::formula::Comparison;
 use crate::scenario::Scenario;
 use crate::scenario::priority_list::{
-    Amount, RuleLanguage, RuleToken, RuleTokens, append_rules, find_subject, only_conditions,
+    RuleAmount, RuleLanguage, RuleToken, RuleTokens, append_rules, find_subject, only_conditions,
 };
 
 /// The rules may name any of `moves`.
@@ -73,8 +73,8 @@ impl RuleLanguage for HeroLanguage<'_> {
         }
         let is_life = matches!(subject, ConditionSubject::Life | ConditionSubject::FoeLife);
         Ok(match tokens.amount(is_life)? {
-            Amount::Number(number) => Condition::new(subject, comparison, number),
-            Amount::Share(parts) => Condition::with_share(subject, comparison, parts),
+            RuleAmount::Number(number) => Condition::new(subject, comparison, number),
+            RuleAmount::Share(parts) => Condition::with_share(subject, comparison, parts),
         })
     }
 }

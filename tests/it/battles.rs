@@ -82,7 +82,7 @@ fn a_mistake_in_a_battles_keys_gets_its_line() {
         (with_orders("{ Divers = 'hold', divers = 'hold' }"), "twice"),
     ] {
         let place = format!("w.toml, line {EXTRA_LINE},");
-        let folder = Folder::with("w.toml", &war("", &line));
+        let folder = Folder::with("w.toml", war("", &line));
         folder.run("check w.toml").refused(&[&place, cause]);
     }
 }
@@ -100,6 +100,6 @@ fn a_battle_opens_by_its_name_unless_a_file_has_it() {
     assert!(folder.run("list").ok().contains("1-pass"));
     assert!(folder.run("check 1-pass").ok().contains("Its war"));
 
-    let folder = Folder::with("1-pass.toml", &war("", ""));
+    let folder = Folder::with("1-pass.toml", war("", ""));
     assert!(folder.run("check 1-pass").ok().contains("Old Riders"));
 }

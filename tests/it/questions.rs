@@ -398,7 +398,7 @@ fn json_names_what_was_played() {
 fn list_names_the_same_things_as_text_and_as_json() {
     let text = run("list").ok();
     let listed = run("list --json").json();
-    let kinds = ["scenarios", "campaign", "strategies"];
+    let kinds = ["scenarios", "campaign", "battles", "strategies"];
     let entries = kinds.map(|kind| list(&listed[kind])).concat();
 
     let indented_lines = text.lines().filter(|line| line.starts_with("  "));

@@ -40,7 +40,7 @@ pub fn opening_attacks(scenario: &Scenario) -> Vec<OpeningAttack> {
                     place: encounter.index,
                     attacker,
                     choice,
-                    impact: Impact::of(encounter.pairing(rulebook), &opening, &mut effort).ok(),
+                    impact: Impact::of(encounter.opponents(rulebook), &opening, &mut effort).ok(),
                 });
             }
         }

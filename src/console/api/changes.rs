@@ -88,7 +88,7 @@ impl<L: FightListener> ScriptHost<L> {
 
         let edit = Edit::Summon {
             template,
-            traits: overrides,
+            traits: Box::new(overrides),
             place,
         };
         Ok(fight.change(FightChange::Command(Command::Edit(Box::new(edit))))?)

@@ -10,7 +10,7 @@ use super::selection::SelectedCreature;
 use crate::battle::{Cast, Edit};
 use crate::gui::look::art::{Art, Picture};
 use crate::gui::look::{theme, widgets};
-use crate::scenario::{Key, Overrides, REPLACED};
+use crate::scenario::{Key, REPLACED};
 use crate::text::{printable, shortened};
 
 #[derive(Default)]
@@ -172,7 +172,7 @@ impl SpawnForm {
         };
         Ok(Edit::Summon {
             template: Key::new(self.template.trim()),
-            traits: Overrides::default(),
+            traits: Box::default(),
             place,
         })
     }

@@ -61,7 +61,7 @@ impl SelectedCreature {
         let mut selected = Self {
             components: vec![("Entity", place_in_ecs(creature))],
             gauges,
-            triggers: LootedTriggers::all_of(creature, row.identity, cast),
+            triggers: cast.triggers_of(creature, row.identity),
             row,
             is_gone: false,
             lives,

@@ -7,7 +7,7 @@ use egui::{
 };
 
 use super::explanations::{explain_condition, explain_trait, explain_trigger};
-use crate::battle::{Cast, Gauge, Identity, LootedTriggers};
+use crate::battle::{Cast, Gauge, Identity};
 use crate::gui::look::art::{Art, Picture};
 use crate::gui::look::theme;
 use crate::rules::{Icon, Side};
@@ -44,7 +44,7 @@ impl ChipRow<'_> {
 
     pub fn show_triggers(&self, ui: &mut Ui, art: &mut Art, who: Identity) {
         let rulebook = self.cast.rulebook();
-        let triggers = LootedTriggers::all_of(self.creature, who, self.cast);
+        let triggers = self.cast.triggers_of(self.creature, who);
         let mut rules = triggers.iter().map(|&id| rulebook.trigger(id));
 
         for rule in rules.by_ref().take(MAXIMUM_TRIGGERS_SHOWN) {

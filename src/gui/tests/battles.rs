@@ -66,9 +66,16 @@ impl Player {
 
     fn take_the_field(&mut self, battle: &str) {
         self.click(battle);
+        self.leave_briefing();
+    }
+
+    pub(super) fn leave_briefing(&mut self) {
         self.wait_for("You win if");
+        // A click at once would be taken for the last screen's.
+        self.frames(4);
         self.click("To the field");
         self.wait_for("holding");
+        assert!(!self.sees("You win if"));
     }
 
     fn press_with_shift(&mut self, key: Key) {
@@ -332,7 +339,7 @@ fn a_file_of_ones_own_is_commanded_and_waits_in_a_stalemate() {
 
     player.open(player.file("own.toml"));
     player.wait_for("They never look round.");
-    player.click("To the field");
+    player.leave_briefing();
     player.world().insert_resource(Speed(Some(FLAT_OUT)));
     player.press(&[Key::Space]);
     player.wait_for("Nothing more will happen until you give an order");

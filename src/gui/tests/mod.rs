@@ -14,6 +14,7 @@ mod lab;
 mod lessons;
 mod own_moves;
 mod portraits;
+mod reactions;
 mod reading;
 mod sandbox;
 mod screens;

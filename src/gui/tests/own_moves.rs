@@ -243,7 +243,13 @@ fn a_war_shows_conditions_in_its_inspector() {
 #[test]
 fn what_is_animated_adds_up_to_each_change_of_life() {
     let mut world = World::new();
-    for name in ["crypt", "marsh", "mixed", "spire", "fighters"] {
+    let reacting =
+        ["briar", "fencer", "ogre"].map(|name| format!("tests/data/reactions/{name}.toml"));
+    let built_in = ["crypt", "marsh", "mixed", "spire", "fighters"];
+    for name in built_in
+        .into_iter()
+        .chain(reacting.iter().map(String::as_str))
+    {
         let scenario = Arc::new(Scenario::open(name).unwrap());
         for run in 0..40 {
             world.start_battle(scenario.clone(), Dice::Seeded { seed: 1, run });

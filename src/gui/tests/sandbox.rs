@@ -127,7 +127,7 @@ fn a_draft_is_commanded_at_once_and_is_there_afterwards() {
 
     player.press(&[Key::C]);
     player.wait_for("You win if");
-    player.click("To the field");
+    player.leave_briefing();
     player.wait_for("30, holding");
 
     player.click("‹ Back");

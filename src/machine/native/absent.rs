@@ -1,12 +1,13 @@
 //! Other processors have only the interpreter.
 
-use crate::machine::{ColumnTable, Program, Register, TableLayout};
+use crate::machine::{ColumnLayout, ColumnTable, Program, Register};
 use crate::rules::lanes::VectorKind;
 
-pub(crate) enum Routine {}
+pub(crate) enum NoRoutine {}
+pub(crate) use NoRoutine as Routine;
 
-impl Routine {
-    pub fn compile(_: &Program, _: VectorKind, _: &impl TableLayout) -> Option<Self> {
+impl NoRoutine {
+    pub fn compile(_: &Program, _: VectorKind, _: &impl ColumnLayout) -> Option<Self> {
         None
     }
 

@@ -7,12 +7,12 @@ use bevy::platform::collections::HashMap;
 use super::steps::VectorOperation::{self as Op, Add, And, HighWords, MulEven, Xor};
 use super::steps::{Operand, ValueId, VectorCode, VectorExit, VectorStep};
 use crate::machine::code::Instruction;
-use crate::machine::{Program, TableLayout};
+use crate::machine::{ColumnLayout, Program};
 use crate::rules::dice::{Keyed, Throw, WordMixer};
 use crate::rules::program::Operation;
 
 /// `None` if the program asks its host for moves.
-pub(super) fn lower(program: &Program, layout: &impl TableLayout) -> Option<VectorCode> {
+pub(super) fn lower(program: &Program, layout: &impl ColumnLayout) -> Option<VectorCode> {
     let lowering = Lowering::default();
     let mut registers = vec![Operand::Constant(0); program.code.register_count];
     for (result, instruction) in &program.code.instructions {
@@ -72,7 +72,7 @@ impl Lowering {
         &self,
         instruction: &Instruction,
         registers: &[Operand],
-        layout: &impl TableLayout,
+        layout: &impl ColumnLayout,
     ) -> Option<Operand> {
         let read = |register: usize| registers[register];
         Some(match *instruction {

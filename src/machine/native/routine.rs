@@ -6,10 +6,10 @@ use smallvec::SmallVec;
 use super::assemble::assemble;
 use super::emit::{BYTES_A_PLACE, VectorSet};
 use super::lower::lower;
-use crate::machine::{ColumnTable, Program, Register, TableLayout};
+use crate::machine::{ColumnLayout, ColumnTable, Program, Register};
 use crate::rules::lanes::VectorKind;
 
-type Entry = unsafe extern "sysv64" fn(
+type EntryPoint = unsafe extern "sysv64" fn(
     source: *const i32,
     rows: usize,
     cursors: *mut *mut i32,
@@ -36,7 +36,7 @@ impl Routine {
     pub fn compile(
         program: &Program,
         vectors: VectorKind,
-        layout: &impl TableLayout,
+        layout: &impl ColumnLayout,
     ) -> Option<Self> {
         let set = match vectors {
             VectorKind::Avx2 if vectors.is_available() => VectorSet::Avx2,
@@ -91,7 +91,7 @@ impl Routine {
         // Beside those it touches only the cursors, the constants, the packing orders and `spill_bytes`
         // of the scratch space.
         unsafe {
-            let entry: Entry = std::mem::transmute(self.code.as_ptr());
+            let entry: EntryPoint = std::mem::transmute(self.code.as_ptr());
             let constants = self.constants.as_ptr();
             entry(
                 source_start,

@@ -114,7 +114,7 @@ fn playable_moves(position: &FightPosition, lineup: &Lineup) -> Vec<Move> {
 fn do_lives_matter(stage: usize, lineup: &Lineup, walker: &Walker) -> bool {
     let rulebook = &lineup.rulebook;
     let encounter = &walker.course.encounters[stage];
-    let profiles = encounter.pairing(rulebook).profiles;
+    let profiles = encounter.opponents(rulebook).profiles;
     let triggers = profiles.iter().flat_map(|profile| &*profile.triggers);
     let mut effects = triggers.map(|&id| &rulebook.trigger(id).effects);
     effects.any(|effects| effects.heal.is_some() || effects.damage.is_some())

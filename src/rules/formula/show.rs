@@ -32,12 +32,12 @@ impl Formula {
     }
 }
 
-struct Operand<'a> {
+struct BracketedOperand<'a> {
     formula: &'a Formula,
     needs_brackets: bool,
 }
 
-impl fmt::Display for Operand<'_> {
+impl fmt::Display for BracketedOperand<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.needs_brackets {
             write!(f, "({})", self.formula)
@@ -53,11 +53,11 @@ impl fmt::Display for Formula {
         let own = self.binding();
         let mut infix = |[left, right]: &[Self; 2], symbol: &str| {
             let would_chain = own == Binding::Comparison && left.binding() == Binding::Comparison;
-            let left = Operand {
+            let left = BracketedOperand {
                 formula: left,
                 needs_brackets: left.binding() < own || would_chain,
             };
-            let right = Operand {
+            let right = BracketedOperand {
                 formula: right,
                 needs_brackets: right.binding() <= own,
             };
@@ -76,7 +76,7 @@ impl fmt::Display for Formula {
             Self::Binary(Operator::Max, parts) => write!(f, "max({}, {})", parts[0], parts[1]),
             Self::If(parts) => write!(f, "if({}, {}, {})", parts[0], parts[1], parts[2]),
             Self::Not(part) => {
-                let operand = Operand {
+                let operand = BracketedOperand {
                     formula: part,
                     needs_brackets: part.binding() < own,
                 };

@@ -7,4 +7,4 @@ mod tokens;
 
 pub(crate) use dead_rules::{DeadRuleSearch, Region, values_around};
 pub(crate) use grammar::{RuleLanguage, append_rules, find_subject, only_conditions, rule_text};
-pub(crate) use tokens::{Amount, PARTS_PER_PERCENT, RuleToken, RuleTokens, share_text};
+pub(crate) use tokens::{PARTS_PER_PERCENT, RuleAmount, RuleToken, RuleTokens, share_text};

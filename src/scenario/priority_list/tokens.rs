@@ -34,7 +34,7 @@ impl RuleToken<'_> {
 
 /// What a condition compares its subject with.
 #[derive(Clone, Copy)]
-pub(crate) enum Amount {
+pub(crate) enum RuleAmount {
     Number(i64),
     /// A percentage, in parts of [`PARTS_OF_A_WHOLE`].
     Share(i64),
@@ -98,20 +98,20 @@ impl<'a> RuleTokens<'a> {
     }
 
     /// Only a life or a chance `takes_share`.
-    pub fn amount(&mut self, takes_share: bool) -> Result<Amount, String> {
+    pub fn amount(&mut self, takes_share: bool) -> Result<RuleAmount, String> {
         let token = self.next()?;
         let RuleToken::Word(word) = token else {
             return Err(token.instead_of("a whole number"));
         };
         let is_share = word.ends_with('%') || self.take_percent_sign();
         if !is_share {
-            let number = whole_number(word).map(Amount::Number);
+            let number = whole_number(word).map(RuleAmount::Number);
             return number.ok_or_else(|| token.instead_of("a whole number of at most 18 digits"));
         }
         if !takes_share {
             return Err("only life and foe_life are compared with a percentage".into());
         }
-        let share = parts_of_percentage(word.trim_end_matches('%')).map(Amount::Share);
+        let share = parts_of_percentage(word.trim_end_matches('%')).map(RuleAmount::Share);
         share.ok_or_else(|| {
             token.instead_of("a percentage such as 50% or 12.5%, with at most 4 decimals")
         })

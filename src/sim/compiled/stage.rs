@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 
 use super::table::{FOE_LIFE, RunTables, TALLIED_COLUMNS, TableId, start_of};
 use crate::machine::{
-    CompiledExit, Exit, ExitKind, KnownVitals, Premises, Program, Routine, StateColumn,
-    TableLayout, Trace, TurnCount,
+    ColumnLayout, CompiledExit, Exit, ExitKind, KnownVitals, Premises, Program, Routine,
+    StateColumn, Trace, TurnCount,
 };
 use crate::rules::turn::{Cause, Death};
 use crate::rules::{Side, Vital};
@@ -71,7 +71,7 @@ pub(super) fn destination(
 }
 
 /// A stage's points tell where the runs that take each exit go.
-impl TableLayout for &[ResumePoint] {
+impl ColumnLayout for &[ResumePoint] {
     fn start_of(&self, column: StateColumn) -> usize {
         start_of(column)
     }

@@ -172,7 +172,7 @@ impl BatchWatcher for BatchCounter<'_> {
                 .collect(),
             None => hero_moves.copied().map(TurnCount::Plays).collect(),
         };
-        let profiles = encounter.pairing(job.scenario.rulebook()).profiles;
+        let profiles = encounter.opponents(job.scenario.rulebook()).profiles;
         for (side, profile) in Side::BOTH.into_iter().zip(profiles) {
             let moves = profile.all_moves().map(DamageSource::Move);
             let triggers = profile.triggers.iter().copied().map(DamageSource::Trigger);

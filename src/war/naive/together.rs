@@ -5,14 +5,13 @@ use std::collections::HashMap;
 use bevy::math::IVec2;
 
 use super::state::{NaiveCreature, NaiveWar, rounded_up};
-use super::triggers::NaiveCue;
+use super::triggers::{NaiveBlow, NaiveCue};
 use crate::rules::action::{Action, begin_action, bite, magick_gain, past_guard};
 use crate::rules::dice::{Purpose, Rolls, Slot};
-use crate::rules::foe_strategy::{FoeView, PickTime, intended_move};
+use crate::rules::foe_strategy::{FoeView, PickTime};
+use crate::rules::intent::intended_move;
 use crate::rules::rulebook_moves::{RulebookMoves, cool};
-use crate::rules::{
-    Approach, MAX_CONDITION, MAX_COUNTERS, Move, MoveCounters, Side, TraitValue, TriggerCue, Vitals,
-};
+use crate::rules::{Approach, MAX_CONDITION, Move, Side, TraitValue, TriggerCue, Vitals};
 use crate::strategy::Situation;
 use crate::war::dice::{CellDice, TickUse};
 use crate::war::war_tables::moves_by_use_place;
@@ -25,16 +24,6 @@ struct NaiveAct {
     /// The one that it chose its move by, and the one that it strikes.
     targets: [usize; 2],
     played: Move,
-}
-
-pub struct NaiveBlow {
-    pub attacker: usize,
-    /// By counter.
-    pub inflicts: [bool; MAX_COUNTERS],
-    pub action: Action<i32, MoveCounters<i32>>,
-    pub magick: i32,
-    pub flank: i32,
-    pub lot: i32,
 }
 
 impl NaiveWar {

@@ -1,13 +1,22 @@
 //! The naive war's triggers where blows land together.
 
 use super::state::{NaiveWar, rounded_up};
-use super::together::NaiveBlow;
-use crate::rules::action::{blow_amounts, magick_gain};
+use crate::rules::action::{Action, blow_amounts, magick_gain};
 use crate::rules::dice::{Purpose, Rolls, Slot};
 use crate::rules::formula::Whose;
 use crate::rules::rulebook_moves::RulebookMoves;
-use crate::rules::{Approach, MAX_CONDITION, MAX_COUNTERS, Side, TriggerCue};
+use crate::rules::{Approach, MAX_CONDITION, MAX_COUNTERS, MoveCounters, Side, TriggerCue};
 use crate::war::dice::{CellDice, TickUse};
+
+pub struct NaiveBlow {
+    pub attacker: usize,
+    /// By counter.
+    pub inflicts: [bool; MAX_COUNTERS],
+    pub action: Action<i32, MoveCounters<i32>>,
+    pub magick: i32,
+    pub flank: i32,
+    pub lot: i32,
+}
 
 /// What sets triggers off between one who acts and its target.
 pub struct NaiveCue {

@@ -114,7 +114,7 @@ impl NaiveWar {
                     footing.approaches[harm.victim.other() as usize].flank;
             }
         });
-        head.step_up_if_dead(foe_group_at);
+        head.step_up_if_dead(|place| foe_groups.get(place as usize - 1));
         self.turns += 1;
         self.fatal_flanks
             .extend([hero.id, foe.id].into_iter().zip(flanks));

@@ -1,7 +1,7 @@
 //! What is known beforehand of each of the cast. Heroes and foes are described alike.
 
 use crate::battle::Identity;
-use crate::rules::foe_strategy::intended_move;
+use crate::rules::intent::intended_move;
 use crate::rules::{Move, Rulebook, Side, TraitGain, Vital, VitalSet};
 use crate::scenario::terrain::Terrain;
 use crate::scenario::{Creature, FoeGroup, Scenario};

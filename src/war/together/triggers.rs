@@ -136,13 +136,13 @@ impl TriggerField<'_, '_> {
 }
 
 /// A side, and a row of its table.
-type Row = (Side, u32);
+type TriggerRow = (Side, u32);
 
 impl TriggerOutcome<'_> {
     fn change(
         &mut self,
         columns: &Columns,
-        (side, row): Row,
+        (side, row): TriggerRow,
         vital: Vital,
         changed: impl Fn(i32) -> i32,
     ) {
@@ -166,7 +166,7 @@ impl TriggerOutcome<'_> {
     fn set_counters<'a>(
         &mut self,
         columns: &Columns,
-        values: impl Iterator<Item = (Row, &'a [Option<i32>; MAX_COUNTERS])>,
+        values: impl Iterator<Item = (TriggerRow, &'a [Option<i32>; MAX_COUNTERS])>,
     ) {
         let mut all = Vec::new();
         for (row, values) in values {

@@ -13,7 +13,6 @@ use crate::war::regiments::Regiments;
 use crate::war::war_tables::WarTables;
 
 /// Returns whether anyone has been despawned. They count as fled.
-#[expect(clippy::too_many_arguments, reason = "a system")]
 pub(super) fn mend_places(
     war_tables: Res<WarTables>,
     mut field: ResMut<Battlefield>,

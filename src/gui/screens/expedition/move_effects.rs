@@ -2,7 +2,7 @@
 
 use crate::gui::look::widgets::span;
 use crate::gui::shared::reactions::describe_reactions;
-use crate::rules::exchange::Pairing;
+use crate::rules::exchange::Opponents;
 use crate::rules::outcomes::{Attempt, Outcomes};
 use crate::rules::{Effort, Move, Rulebook, Side, TooMany, Vitals};
 use crate::scenario::{Creature, Scenario};
@@ -19,7 +19,7 @@ pub fn describe_hero_move(library: &Scenario, hero: &Creature, choice: Move) -> 
     let lineup = library.lineup_of(hero, hero);
     let encounter = lineup.encounters().next().expect("the lineup has one foe");
     let attempt = encounter.opening(library.rulebook(), Side::Hero, choice);
-    describe_effects(encounter.pairing(library.rulebook()), &attempt).ok()
+    describe_effects(encounter.opponents(library.rulebook()), &attempt).ok()
 }
 
 /// What each of a foe's first moves would do to a hero who stood still. Counters build up on the way.
@@ -34,11 +34,11 @@ pub fn describe_pattern(
     let mut user = encounter.foe_group.foe.vitals;
     let mut target = encounter.hero.vitals;
 
-    let pairing = encounter.pairing(library.rulebook());
+    let opponents = encounter.opponents(library.rulebook());
     let mut pattern = Vec::new();
     for &choice in foe.profile.moves.iter().take(count) {
-        let attempt = pairing.attempt(Side::Array, choice, [&target, &user]);
-        let effects = describe_effects(pairing, &attempt).unwrap_or_else(|TooMany| String::new());
+        let attempt = opponents.attempt(Side::Array, choice, [&target, &user]);
+        let effects = describe_effects(opponents, &attempt).unwrap_or_else(|TooMany| String::new());
         pattern.push(PatternMove { choice, effects });
 
         let on_user = attempt.on_user(&mut Effort::slight());
@@ -58,7 +58,7 @@ fn carry_counters_over(vitals: &mut Vitals<i32>, outcomes: Result<Outcomes, TooM
     }
 }
 
-fn describe_effects(pairing: Pairing, attempt: &Attempt) -> Result<String, TooMany> {
+fn describe_effects(opponents: Opponents, attempt: &Attempt) -> Result<String, TooMany> {
     let effort = &mut Effort::slight();
     let on_user = attempt.on_user(effort)?;
     let on_target = attempt.on_target(effort)?;
@@ -87,7 +87,7 @@ fn describe_effects(pairing: Pairing, attempt: &Attempt) -> Result<String, TooMa
         &on_target,
     ));
 
-    effects.extend(describe_reactions(pairing, attempt));
+    effects.extend(describe_reactions(opponents, attempt));
 
     if effects.is_empty() {
         return Ok("no effect".into());

@@ -17,7 +17,7 @@ use crate::gui::look::art::{Art, Picture};
 use crate::gui::look::{theme, widgets};
 use crate::gui::pass::RootUi;
 use crate::gui::platform::clock::Clock;
-use crate::gui::screens::fight::odds::{FightOdds, Intent};
+use crate::gui::screens::fight::odds::{FightOdds, ShownIntent};
 use crate::gui::screens::fight::state::{CurrentDuel, FightPanel, FightSummary};
 use crate::rules::{Move, MoveRule, Rulebook, Side};
 use crate::text::{printable, shortened};
@@ -91,7 +91,7 @@ fn show_intent(
     });
 }
 
-fn describe_next_move(intent: &Intent, rulebook: &Rulebook) -> String {
+fn describe_next_move(intent: &ShownIntent, rulebook: &Rulebook) -> String {
     let effects = match &intent.summary {
         Some(summary) => summary.text(),
         None => "…".into(),
@@ -99,7 +99,7 @@ fn describe_next_move(intent: &Intent, rulebook: &Rulebook) -> String {
     format!("Next: {} · {effects}", name_of(intent.next_move, rulebook))
 }
 
-fn describe_later_moves(intent: &Intent, rulebook: &Rulebook) -> Option<String> {
+fn describe_later_moves(intent: &ShownIntent, rulebook: &Rulebook) -> Option<String> {
     if intent.later_moves.is_empty() {
         return None;
     }

@@ -8,7 +8,7 @@ use super::outlook::{ActionSummary, MoveOutlook, Outlook};
 use crate::battle::{Battle, BattleInternals};
 use crate::gui::pace::Pace;
 use crate::gui::platform::threads::Task;
-use crate::rules::foe_strategy::intended_move;
+use crate::rules::intent::intended_move;
 use crate::rules::{KernelKind, Move};
 use crate::scenario::Lineup;
 
@@ -20,7 +20,7 @@ pub struct Forecasts {
     /// In the order of the hero's list.
     pub moves: Vec<HandMove>,
     /// `None` once the fight is over.
-    pub intent: Option<Intent>,
+    pub intent: Option<ShownIntent>,
     /// The fight that there are no figures for yet, until work on them starts.
     waiting_lineup: Option<Lineup>,
     forecasting: Task<Option<Outlook>>,
@@ -38,7 +38,7 @@ pub struct HandMove {
 }
 
 /// What the foe will do.
-pub struct Intent {
+pub struct ShownIntent {
     pub next_move: Move,
     /// The rest of its list, in the order in which they follow.
     pub later_moves: Vec<Move>,
@@ -115,7 +115,7 @@ impl Forecasts {
     }
 }
 
-fn intent(world: &World) -> Option<Intent> {
+fn intent(world: &World) -> Option<ShownIntent> {
     let status = world.status();
     if status.is_over() {
         return None;
@@ -125,7 +125,7 @@ fn intent(world: &World) -> Option<Intent> {
     let state = world.state();
     // A move that a rule has picked leaves the list where it is.
     let first_later = usize::from(intended_move(state.foe.counters.intent).is_none());
-    Some(Intent {
+    Some(ShownIntent {
         next_move: world.intent(),
         later_moves: (first_later..foe.moves.len())
             .map(|ahead| foe.intent(state.place + ahead))

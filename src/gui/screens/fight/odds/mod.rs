@@ -8,7 +8,7 @@ mod review;
 mod solutions;
 
 pub use fight_odds::{FightOdds, plugin};
-pub use forecasts::{HandMove, Intent};
+pub use forecasts::{HandMove, ShownIntent};
 pub use hints::{Hint, Hints};
 pub use outlook::TOO_LARGE;
 pub use review::FinishedReview;

@@ -4,8 +4,9 @@ use crate::gui::look::widgets::{brief_percent, span};
 use crate::gui::shared::reactions::describe_reactions;
 use crate::odds::{Distribution, Forecast, Impact};
 use crate::rules::action::begin_action;
-use crate::rules::exchange::Pairing;
+use crate::rules::exchange::Opponents;
 use crate::rules::outcomes::{Attempt, Outcomes};
+use crate::rules::rulebook_moves::guard_held;
 use crate::rules::{Effort, Move, Rulebook, Side, TooMany, Vitals};
 use crate::scenario::{Encounter, Lineup};
 
@@ -65,11 +66,11 @@ impl ActionSummary {
         }
     }
 
-    fn of(pairing: Pairing, attempt: &Attempt) -> Self {
+    fn of(opponents: Opponents, attempt: &Attempt) -> Self {
         if attempt.user.stun > 0 {
             return Self::only("lost to stun");
         }
-        match describe_effects(pairing, attempt) {
+        match describe_effects(opponents, attempt) {
             Ok(effects) if effects.is_empty() => Self::only("no effect"),
             Ok(effects) => Self { effects },
             Err(TooMany) => Self::only(TOO_LARGE),
@@ -99,7 +100,7 @@ fn summarise_hero_move(
     }
 
     let attempt = encounter.opening(rulebook, Side::Hero, choice);
-    ActionSummary::of(encounter.pairing(rulebook), &attempt)
+    ActionSummary::of(encounter.opponents(rulebook), &attempt)
 }
 
 fn summarise_intent(encounter: &Encounter, rulebook: &Rulebook) -> ActionSummary {
@@ -109,21 +110,22 @@ fn summarise_intent(encounter: &Encounter, rulebook: &Rulebook) -> ActionSummary
         return ActionSummary::only(describe_damage_between(0, maximum));
     }
 
-    // The hero acts first, so the foe never meets a guard that is up now.
+    // The hero acts first, so the foe meets a guard that is up now only if it has had its drop.
     let mut hero = encounter.hero.vitals;
     begin_action(&mut hero);
+    hero.guard = guard_held(&encounter.hero.vitals);
     let next_move = foe.profile.next_move(foe.place, &foe.vitals);
-    let pairing = encounter.pairing(rulebook);
-    let attempt = pairing.attempt(Side::Array, next_move, [&hero, &foe.vitals]);
-    ActionSummary::of(pairing, &attempt)
+    let opponents = encounter.opponents(rulebook);
+    let attempt = opponents.attempt(Side::Array, next_move, [&hero, &foe.vitals]);
+    ActionSummary::of(opponents, &attempt)
 }
 
-fn describe_effects(pairing: Pairing, attempt: &Attempt) -> Result<Vec<String>, TooMany> {
+fn describe_effects(opponents: Opponents, attempt: &Attempt) -> Result<Vec<String>, TooMany> {
     let effort = &mut Effort::ample();
     let on_user = attempt.on_user(effort)?;
     let mut on_target = attempt.on_target(effort)?;
 
-    let impact = Impact::of(pairing, attempt, effort)?;
+    let impact = Impact::of(opponents, attempt, effort)?;
     let can_miss = impact.hits < 1.0;
     if can_miss {
         // The effects are told as they are on a hit, and a miss is the last branch.
@@ -140,7 +142,7 @@ fn describe_effects(pairing: Pairing, attempt: &Attempt) -> Result<Vec<String>, 
     if can_miss {
         effects.push(format!("hits {}", brief_percent(impact.hits)));
     }
-    effects.extend(describe_reactions(pairing, attempt));
+    effects.extend(describe_reactions(opponents, attempt));
     Ok(effects)
 }
 

@@ -4,7 +4,7 @@ use egui::{Key, Pos2, Rect, Ui, Vec2, vec2};
 
 use super::super::lens::{Lens, rect_of, whole_field};
 use super::super::running::RunningWar;
-use super::commander::{Aim, AimPurpose, BattleCommand, Commander, PlayerOrder};
+use super::commander::{AimPurpose, BattleCommand, Commander, OrderAim, PlayerOrder};
 use super::footprint::{corner_for, footprints, nearest, start_of};
 use crate::gui::keys::Hotkeys;
 use crate::rules::Side;
@@ -29,7 +29,7 @@ pub fn begin(commander: &mut Commander, war: &RunningWar, purpose: AimPurpose) {
         },
     }
     if commander.refusal.is_none() {
-        commander.aim = Some(Aim { purpose, point });
+        commander.aim = Some(OrderAim { purpose, point });
     }
 }
 
@@ -38,7 +38,7 @@ pub fn target(war: &RunningWar, point: Pos2) -> Option<(usize, Rect)> {
     nearest(footprints(war, Side::Array), point)
 }
 
-impl Aim {
+impl OrderAim {
     /// Moves it by the arrows, and returns whether it moved. An attack steps from enemy to enemy.
     pub fn steer(&mut self, ui: &Ui, keys: &Hotkeys, lens: Lens, war: &RunningWar) -> bool {
         if keys.is_typing {

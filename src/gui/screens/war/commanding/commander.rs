@@ -24,7 +24,7 @@ pub struct Commander {
     /// Whether the player has let a stalemate stand, which an order would else end.
     pub has_called_it_off: bool,
     pub selected: BTreeSet<usize>,
-    pub aim: Option<Aim>,
+    pub aim: Option<OrderAim>,
     pub drag: Option<FieldDrag>,
     /// The regiment under the pointer, on the field or in the panel.
     pub pointed: Option<usize>,
@@ -104,7 +104,7 @@ pub fn is_in_the_past(war: &RunningWar) -> bool {
 
 /// An order that waits to be told where.
 #[derive(Clone, Copy)]
-pub struct Aim {
+pub struct OrderAim {
     pub purpose: AimPurpose,
     /// In cells. The arrows move it, and so does the pointer.
     pub point: Pos2,

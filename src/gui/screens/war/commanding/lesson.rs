@@ -27,7 +27,7 @@ const STEPS: [(Deed, &str); 9] = [
     ),
     (
         Deed::Attack,
-        "Orders can be given before the start. Right-click an enemy to attack it. By keys: K, Enter.",
+        "Right-click an enemy to attack it, even before the start. By keys: K, Enter.",
     ),
     (
         Deed::Hold,

@@ -7,7 +7,7 @@ use super::super::lens::{Lens, rect_of, way_of};
 use super::super::marks;
 use super::super::running::RunningWar;
 use super::aiming::target;
-use super::commander::{Aim, AimPurpose, Commander, FieldDrag, own_count};
+use super::commander::{AimPurpose, Commander, FieldDrag, OrderAim, own_count};
 use super::footprint::{corner_for, footprints, range_of, start_of};
 use super::routes::{colour_of, legs, paint_leg};
 use crate::gui::look::{theme, widgets};
@@ -162,7 +162,7 @@ pub fn paint_handling(
     }
 }
 
-fn paint_aim(ui: &Ui, lens: Lens, war: &RunningWar, commander: &Commander, aim: Aim) {
+fn paint_aim(ui: &Ui, lens: Lens, war: &RunningWar, commander: &Commander, aim: OrderAim) {
     let painter = ui.painter();
     let colour = match aim.purpose {
         AimPurpose::Place(regiment) => return paint_new_place(ui, lens, war, regiment, aim.point),

@@ -8,11 +8,11 @@ use std::time::Duration;
 use egui::{ColorImage, Pos2};
 
 use super::super::lens::Lens;
+use super::life_report::LifeReport;
 use super::overlays::FieldOverlay;
 use super::painter::FieldPainting;
 use super::pausing::{PauseConditions, WarPause};
 use super::report::WarReport;
-use super::storyteller::LifeReport;
 use crate::battle::CreatureId;
 use crate::gui::inspector::{InspectorAnswer, InspectorQuestion};
 use crate::progress::Progress;
