@@ -34,6 +34,20 @@ pub fn steps<'a>(
         .map(move |index| tracker.follow(happenings[index], &happenings[index + 1..]))
 }
 
+/// What a turn's changes add up to, for a creature that is left with `life`.
+pub fn life_reached(life: i32, cast: &Cast) -> i32 {
+    if has_triggers(cast) {
+        life.max(0)
+    } else {
+        life
+    }
+}
+
+/// One that is due lifts a life to 0, and tells of nothing if it then doesn't fire.
+fn has_triggers(cast: &Cast) -> bool {
+    !cast.rulebook().triggers.is_empty()
+}
+
 struct LifeTracker<'a> {
     hero: Identity,
     foe: Identity,
@@ -59,6 +73,7 @@ impl LifeTracker<'_> {
             Happening::Retaliated(damage) => (self.hero, blocked(later) - damage),
             Happening::Bitten(creature, life) => (creature, -life),
             Happening::Triggered(..) => self.rise_to_zero(),
+            Happening::Died(_) if has_triggers(self.cast) => self.rise_to_zero(),
             _ => (self.hero, 0),
         };
         let life = &mut self.lives[creature.side() as usize];

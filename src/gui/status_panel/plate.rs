@@ -12,6 +12,7 @@ use crate::battle::{
 };
 use crate::gui::look::art::{Art, Picture};
 use crate::gui::look::{names, theme, widgets};
+use crate::gui::shared::life_changes::life_reached;
 use crate::rules::{LIFE_CAP, Side, Stat};
 use crate::text::{grouped, printable, shortened};
 
@@ -91,7 +92,7 @@ impl<'w> Plate<'w> {
             Some(ceiling) if ceiling != LIFE_CAP => ceiling,
             _ => self.cast.creature(self.who.cast_id).stats.life,
         };
-        let true_life = i64::from(read_stats(self.creature).life);
+        let true_life = i64::from(life_reached(read_stats(self.creature).life, self.cast));
         let life = (true_life - self.lag.to_come).max(0) as i32;
 
         LifeBar {

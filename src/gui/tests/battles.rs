@@ -189,12 +189,16 @@ fn keys_alone_do_it_all() {
         Key::Enter,
         Key::Q,
     ]);
+    player.wait_until("the turn", |player| {
+        let armies = player.battle_plan().armies().unwrap();
+        armies.regiments[0][1].facing == Some(Direction::South)
+    });
     let [left, top, ..] = player.place_of(1);
     assert!(left > 4 && top == 14);
-    let armies = player.battle_plan().armies().unwrap();
-    assert_eq!(armies.regiments[0][1].facing, Some(Direction::South));
 
-    player.press(&[Key::M, Key::ArrowUp, Key::ArrowUp, Key::Enter, Key::K]);
+    player.press(&[Key::M]);
+    player.press(&[Key::ArrowRight; 12]);
+    player.press(&[Key::Enter, Key::K]);
     player.press_with_shift(Key::Enter);
     let orders = player.orders_of(1);
     assert!(
@@ -343,7 +347,10 @@ fn a_file_of_ones_own_is_commanded_and_waits_in_a_stalemate() {
     player.world().insert_resource(Speed(Some(FLAT_OUT)));
     player.press(&[Key::Space]);
     player.wait_for("Nothing more will happen until you give an order");
+    // An order sets it going again, and the next ones must be given before that is done.
+    player.world().insert_resource(Speed(Some(0.1)));
     player.send_left_round_behind();
+    player.world().insert_resource(Speed(Some(FLAT_OUT)));
     player.wait_for("Victory");
     assert!(!player.file("battles.json").exists());
 

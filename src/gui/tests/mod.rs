@@ -246,7 +246,8 @@ impl Player {
         while !is_so(self) {
             assert!(
                 started.elapsed() < LONGEST_WAIT,
-                "gave up waiting for {what}"
+                "gave up waiting for {what}, among {:?}",
+                self.labels("")
             );
             self.frames(1);
             std::thread::sleep(Duration::from_millis(1));

@@ -9,7 +9,7 @@ use egui_kittest::kittest::Queryable;
 use super::Player;
 use crate::battle::{Battle, BattleInternals, Dice, Outcome};
 use crate::gui::look::art::{Art, Picture};
-use crate::gui::shared::life_changes::steps;
+use crate::gui::shared::life_changes::{life_reached, steps};
 use crate::rules::{Icon, Move};
 use crate::scenario::Scenario;
 
@@ -279,9 +279,17 @@ fn play_and_check_life_changes(world: &mut World, choice: Move, fight: &str) {
     }
 
     let after = world.status();
-    assert_eq!(hero_life, after.hero_stats.life, "{fight}");
+    assert_eq!(
+        hero_life,
+        life_reached(after.hero_stats.life, world.cast()),
+        "{fight}"
+    );
     if after.foe == before.foe {
-        assert_eq!(foe_life, after.foe_stats.life, "{fight}");
+        assert_eq!(
+            foe_life,
+            life_reached(after.foe_stats.life, world.cast()),
+            "{fight}"
+        );
     }
 }
 

@@ -90,7 +90,7 @@ pub fn plugin(app: &mut App) {
     );
     app.add_systems(
         Update,
-        (opening, while_open, debrief::follow_battle).chain(),
+        (opening.chain(), while_open, debrief::follow_battle).chain(),
     );
 
     // Each panel takes its room from what the ones before it have left.

@@ -82,11 +82,11 @@ fn hint(commander: &Commander, war: &RunningWar) -> String {
         (Some(AimPurpose::Attack), _) => {
             "Attack whom? Click, or use the arrows and Enter. With Shift it is queued. Esc gives up."
         }
+        _ if war.is_over() => "Nothing more will happen until you give an order.",
         (_, Some(enemy)) if enemy >= own_count(war) && has_selection => {
             return format!("{} Right-click to attack.", wording::profile(war, enemy));
         }
         (_, Some(regiment)) => return wording::profile(war, regiment),
-        _ if war.is_over() => "Nothing more will happen until you give an order.",
         _ if is_in_the_past(war) => {
             "This has been played already. An order now replaces all that came after it."
         }
