@@ -70,11 +70,12 @@ impl DuelResults {
         for seed in 0..duels {
             plan.seed = seed;
             let mut war = War::muster(&plan).unwrap();
-            while war.winner().is_none() && war.census().tick < MAX_TICKS {
+            while !war.is_over() && war.census().tick < MAX_TICKS {
                 war.tick();
             }
             results.wins += u64::from(war.winner() == Some(Winner::Heroes));
-            results.undecided += u64::from(war.winner().is_none());
+            // A hero who dies with its last foe draws a war, and loses a duel.
+            results.undecided += u64::from(war.winner().is_none() && war.census().heroes > 0);
         }
         results
     }

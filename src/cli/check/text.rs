@@ -35,6 +35,7 @@ pub fn scenario_text(scenario: &Scenario) -> String {
         text += "\nEach attack, as the two meet. A miss counts as 0 damage.\n";
         text += &attack_table(scenario);
     }
+    text += &strategies_text(scenario);
     if let Some(armies) = &scenario.armies {
         text += &war_text(armies, scenario.rulebook());
     }
@@ -49,6 +50,23 @@ pub fn scenario_text(scenario: &Scenario) -> String {
         text += &problems;
     }
     text
+}
+
+fn strategies_text(scenario: &Scenario) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for group in scenario.array.iter().take(GROUPS_SHOWN) {
+        if let Some(strategy) = &group.creature.profile.strategy {
+            let rules = strategy.text(scenario.rulebook());
+            let line = printable(&format!("{}: {rules}", group.creature.name)).into();
+            if !lines.contains(&line) {
+                lines.push(line);
+            }
+        }
+    }
+    if lines.is_empty() {
+        return String::new();
+    }
+    format!("\nThe foes' strategies\n  {}\n", lines.join("\n  "))
 }
 
 fn attack_table(scenario: &Scenario) -> String {

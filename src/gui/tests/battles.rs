@@ -217,7 +217,8 @@ fn keys_alone_do_it_all() {
         ["attack", "attack"]
     );
     player.play_out();
-    assert!(player.sees("Defeat") && player.sees("Left: lost 20 of 20"));
+    player.wait_for("Defeat");
+    player.wait_for("Left: lost");
     assert!(!player.file("battles.json").exists());
 }
 

@@ -2,6 +2,12 @@
 
 use bevy::prelude::Message;
 
+use crate::gui::shared::opening::OpenWar;
+
+/// A war that has been opened, and is no battle.
+#[derive(Message)]
+pub struct WatchWar(pub OpenWar);
+
 #[derive(Message, Clone, Copy, PartialEq, Eq)]
 pub enum WarCommand {
     /// Puts the form's war on the field, waiting at its start.

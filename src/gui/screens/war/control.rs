@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use super::command::WarCommand;
+use super::command::{WarCommand, WatchWar};
 use super::experiments::Experiments;
 use super::field::FieldView;
 use super::form::WarForm;
@@ -43,12 +43,12 @@ pub fn take_chosen_scenario(
 
 pub fn open_war(
     mut commands: Commands,
-    mut opened: ResMut<Messages<OpenWar>>,
+    mut opened: ResMut<Messages<WatchWar>>,
     mut war_screen: WarScreen,
     screen: Res<State<Screen>>,
     mut next_screen: ResMut<NextState<Screen>>,
 ) {
-    let Some(opened) = opened.drain().last() else {
+    let Some(WatchWar(opened)) = opened.drain().last() else {
         return;
     };
     war_screen.open(opened);

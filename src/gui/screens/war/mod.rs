@@ -52,6 +52,7 @@ use crate::gui::shared::navigation::Screen;
 
 pub fn plugin(app: &mut App) {
     app.add_message::<WarCommand>()
+        .add_message::<command::WatchWar>()
         .init_resource::<WarForm>()
         .init_resource::<CurrentWar>()
         .init_resource::<Speed>()

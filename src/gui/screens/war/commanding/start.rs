@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+use super::super::command::WatchWar;
 use super::super::field::FieldView;
 use super::super::form::WarForm;
 use super::super::inspection::WarInspector;
@@ -47,7 +48,7 @@ pub fn start_battle(
             strategy: None,
         }) if scenario.is_battle() => result = screen.begin(scenario, seed),
         Some(watched) => {
-            opened.write(watched);
+            screen.commands.write_message(WatchWar(watched));
             is_displaced = true;
         }
         None => {}
