@@ -35,7 +35,7 @@ fn a_quick_guard_lasts_the_whole_turn_and_thorns_return_what_it_stops() {
     assert_eq!(lives, [[30, 30], [28, 22], [20, 20], [20, 20]]);
 
     let too_soon = folder.pipe("play s.toml --seed 1", "parry\njab\nparry\n");
-    assert!(too_soon.err.contains("1 turn"), "{}", too_soon.err);
+    assert!(too_soon.err.contains("for 1 more turn"), "{}", too_soon.err);
 }
 
 #[test]
