@@ -14,7 +14,7 @@ const AMBUSH: &str = r#"
     name = "The Ambush"
     story = "They never look round."
     rules = { magick = false }
-    moves.cut = { damage = "d2 + 20 * flank" }
+    moves.cut = { damage = "d2 + 40 * (flank == 2)" }
     moves.club = { damage = "d6 + 6" }
     creatures.Soldier = { life = 30, moves = ["cut"] }
     creatures.Ogre = { life = 60, moves = ["club"] }
@@ -40,7 +40,7 @@ const AMBUSH: &str = r#"
     count = 90
     at = [40, 12, 5, 18]
     facing = "west"
-    morale = 5
+    morale = 15
     orders = "hold"
 "#;
 const LEFT: [f32; 2] = [6.5, 4.5];
@@ -263,7 +263,7 @@ fn the_debrief_tells_skill_from_luck_and_leads_back_to_the_turning_point() {
 
     player.press(&[Key::H]);
     player.wait_for("Your plan beats a plain charge. It wins on most dice: that was skill.");
-    assert!(player.sees("A plain charge wins 0 of 100, 95% interval 0% to 3.7%"));
+    player.wait_for("A plain charge wins 0 of 100, 95% interval 0% to 3.7%");
 
     player.wait_for("It turned between ticks");
     let turn = player.labels("It turned").remove(0);
@@ -324,6 +324,9 @@ fn each_prompt_of_the_first_battle_waits_for_its_deed() {
         player.press(keys);
         if keys.is_empty() {
             player.right_click([80.5, 52.5], Modifiers::SHIFT);
+        }
+        if keys == [Key::Space] {
+            player.wait_until("a tick", |player| !player.sees("Tick 0,"));
         }
     }
     assert!(!player.sees("of 9."));
