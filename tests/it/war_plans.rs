@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::wars::war_of;
-use crate::support::{Folder, Ran, project, run};
+use crate::support::{Folder, Ran, Running, project, run};
 
 /// The Slayer wins if the two meet, and they meet only if one of them is told to.
 fn standoff(slayers_orders: &str) -> String {
@@ -143,13 +143,16 @@ fn check_finds_a_strategy_or_a_setting_that_verify_would_refuse() {
 #[test]
 #[ignore = "plays hundreds of wars; .ci/run does"]
 fn every_battle_is_won_by_its_plan_and_not_by_a_charge() {
+    /// The largest takes three minutes on two cores.
+    const PATIENCE: std::time::Duration = std::time::Duration::from_secs(1_800);
+
     let folder = Folder::new();
     let mut battles = 0;
     let mut won_by_holding = 0;
     for entry in std::fs::read_dir(project("assets/battles")).unwrap() {
         let mut verify = folder.command("verify --json");
         verify.arg(entry.unwrap().path());
-        let report = Ran::of(verify, "");
+        let report = Ran::after(Running::start(verify).with_patience(PATIENCE));
         assert_eq!(report.status, Some(0), "{}{}", report.out, report.err);
 
         let report = report.json();

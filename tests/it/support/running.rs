@@ -30,6 +30,12 @@ impl Running {
         Self::writing_to(command, Stdio::piped(), Stdio::piped())
     }
 
+    /// For work that takes minutes by design.
+    pub fn with_patience(mut self, patience: Duration) -> Self {
+        self.patience = patience;
+        self
+    }
+
     /// Only a stream that is [`Stdio::piped`] can be read back.
     pub fn writing_to(mut command: Command, output: Stdio, errors: Stdio) -> Self {
         command.stdin(Stdio::piped()).stdout(output).stderr(errors);
