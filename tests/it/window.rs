@@ -17,10 +17,10 @@ use crate::support::{Folder, Ran, data, wait_until};
 const LETTUCE_CARD: [&str; 2] = ["560", "630"];
 const FIRST_CARD: [&str; 2] = ["120", "630"];
 /// Likewise on the title screen, while it offers a fight to continue.
-const QUIT_BUTTON: [&str; 2] = ["365", "574"];
+const QUIT_BUTTON: [&str; 2] = ["365", "614"];
 /// And while it offers none.
 const MAIN_BUTTON: [&str; 2] = ["300", "255"];
-const TRIALS_BUTTON: [&str; 2] = ["180", "330"];
+const TRIALS_BUTTON: [&str; 2] = ["180", "386"];
 const SKIP_LESSONS_BUTTON: [&str; 2] = ["640", "609"];
 const THIRD_KIT: [&str; 2] = ["1050", "300"];
 const SET_OUT_BUTTON: [&str; 2] = ["1050", "620"];
