@@ -14,10 +14,10 @@ const AMBUSH: &str = r#"
     name = "The Ambush"
     story = "They never look round."
     rules = { magick = false }
-    moves.cut = { damage = "d2 + 40 * (flank == 2)" }
+    moves.cut = { damage = "d2 + 900 * (flank == 2)" }
     moves.club = { damage = "d6 + 6" }
     creatures.Soldier = { life = 30, moves = ["cut"] }
-    creatures.Ogre = { life = 60, moves = ["club"] }
+    creatures.Ogre = { life = 900, moves = ["club"] }
     hero = "Soldier"
     array = ["Ogre"]
 
@@ -40,7 +40,7 @@ const AMBUSH: &str = r#"
     count = 90
     at = [40, 12, 5, 18]
     facing = "west"
-    morale = 15
+    morale = 1
     orders = "hold"
 "#;
 const LEFT: [f32; 2] = [6.5, 4.5];
@@ -106,7 +106,18 @@ impl Player {
 
     fn drag_cells(&mut self, from: [f32; 2], to: [f32; 2]) {
         let [from, to] = [from, to].map(|cell| self.on_screen(cell));
+        self.settle_war();
         self.drag(from, to);
+        self.settle_war();
+    }
+
+    /// Until the war's thread has heard all that was sent.
+    fn settle_war(&mut self) {
+        self.wait_until("the war's thread", |player| {
+            let current = player.harness.state().world().resource::<CurrentWar>();
+            current.0.as_ref().unwrap().is_settled()
+        });
+        self.frames(2);
     }
 
     fn battle_plan(&self) -> Plan {
@@ -119,12 +130,8 @@ impl Player {
         armies.regiments[0][regiment].area.corner_and_size()
     }
 
-    /// Once the war's thread has heard all that was sent.
     fn orders_of(&mut self, regiment: usize) -> String {
-        self.wait_until("the orders", |player| {
-            let current = player.harness.state().world().resource::<CurrentWar>();
-            current.0.as_ref().unwrap().is_settled()
-        });
+        self.settle_war();
         let war = self.world().resource::<CurrentWar>().0.as_ref().unwrap();
         let orders = &war.report.as_ref().unwrap().regiments[regiment].orders;
         Order::list_text(orders, &|place| war.armies.name_at(place))
@@ -160,7 +167,7 @@ fn the_pointer_places_selects_and_orders() {
     player.drag_cells(LEFT, [50.0, 6.5]);
     assert_eq!(player.place_of(0), [13, 4, 5, 5]);
     player.drag_cells([15.5, 6.5], [6.5, 16.5]);
-    assert!(player.sees("it would be on \"Right\""));
+    player.wait_for("it would be on \"Right\"");
     assert_eq!(player.place_of(0), [13, 4, 5, 5]);
 
     player.drag_cells([19.5, 11.0], [1.0, 28.0]);
@@ -246,7 +253,8 @@ fn orders_play_to_the_same_checksum_from_the_saved_plan() {
     player.open(player.file("battle.war"));
     player.wait_for("2. Right: 20, marching");
     player.play_out();
-    assert!(player.sees(&checksum) && player.sees("Your best"));
+    player.wait_for("Your best");
+    assert!(player.sees(&checksum));
 
     player.press(&[Key::R]);
     assert_eq!(player.place_of(0), [10, 2, 5, 5]);
@@ -259,7 +267,8 @@ fn the_debrief_tells_skill_from_luck_and_leads_back_to_the_turning_point() {
     let mut player = Player::commanding();
     player.send_left_round_behind();
     player.play_out();
-    assert!(player.sees("Victory") && player.sees("A new best"));
+    player.wait_for("A new best");
+    assert!(player.sees("Victory"));
 
     player.press(&[Key::H]);
     player.wait_for("Your plan beats a plain charge. It wins on most dice: that was skill.");
@@ -279,7 +288,8 @@ fn the_debrief_tells_skill_from_luck_and_leads_back_to_the_turning_point() {
     player.play_out();
     let plan = player.battle_plan();
     assert_eq!(plan.edits.last().unwrap().tick.to_string(), first_tick);
-    assert!(player.sees("Your best") && !player.read("battles.json").contains("true"));
+    player.wait_for("Your best");
+    assert!(!player.read("battles.json").contains("true"));
 
     let player = Player::at_list(player.close());
     assert!(player.sees("The Ambush: Won") && player.sees("The Pass: Not won yet"));

@@ -1,7 +1,7 @@
 //! A program as x86 machine code, which keeps a whole turn in registers.
 //!
-//! The interpreter pays for each instruction with a pass over memory, and this is about twice
-//! as fast (`cargo bench -- crypt`). It plays only tables whose rows lie in order, as `sim`'s do.
+//! The interpreter pays for each instruction with a pass over memory, which this spares
+//! (docs/performance.md). It plays only tables whose rows lie in order, as `sim`'s do.
 //!
 //! 1. `lower` turns the program's instructions into `steps` on vectors.
 //! 2. `assemble` gives each value a place, and lays out the loop over rows.
