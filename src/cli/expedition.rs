@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::failure::{CommandResult, Failure};
 use super::options::{SeedAndThreads, count};
 use super::output::{print, print_json, table, titles, with_bar};
-use crate::expedition::{AutoPlayer, Expedition, Study};
+use crate::expedition::{AutoPlayer, Expedition, KitRecord, ShareCode, Study};
 use crate::input::{InputError, folded, unknown};
 use crate::parallel::Threads;
 use crate::progress::Progress;
@@ -33,6 +33,9 @@ pub(super) struct ExpeditionArgs {
     /// The kit of every run [default: each in turn]
     #[arg(long, value_name = "KEY")]
     kit: Option<String>,
+    /// The rank of every run, with the twists of all the ranks up to it
+    #[arg(long, value_name = "R", default_value = "0", value_parser = count::<usize>(0..=100))]
+    rank: usize,
     #[command(flatten)]
     seed_and_threads: SeedAndThreads,
     /// Print the result as JSON
@@ -57,6 +60,11 @@ impl ExpeditionArgs {
             None => None,
         };
         let seed = self.seed_and_threads.seed();
+        let first_code = ShareCode {
+            rank: self.rank,
+            ..ShareCode::plain(seed)
+        };
+        expedition.check_code(first_code).map_err(InputError::new)?;
         let Some(end_seed) = seed.checked_add(self.runs) else {
             return Err(InputError::new("the runs pass the last seed").into());
         };
@@ -64,7 +72,16 @@ impl ExpeditionArgs {
         let thread_count = self.seed_and_threads.threads();
         let threads = Threads::start(thread_count)?;
         let started = Instant::now();
-        let play = || Study::new(&expedition, self.player, kit, seed..end_seed, progress);
+        let play = || {
+            Study::new(
+                &expedition,
+                self.player,
+                kit,
+                self.rank,
+                seed..end_seed,
+                progress,
+            )
+        };
         let study = with_bar(progress, "runs", || threads.install(play)).map_err(Failure::Other)?;
 
         if self.json {
@@ -87,6 +104,7 @@ impl ExpeditionArgs {
             .map(|(key, foe)| (key.clone(), json!(foe.defeats)))
             .collect();
         result["player"] = json!(self.player);
+        result["rank"] = json!(self.rank);
         result["seed"] = json!(seed);
         result["win_rate"] = json!(study.total.win_rate());
         result["interval"] = json!(study.total.interval());
@@ -99,8 +117,12 @@ impl ExpeditionArgs {
         let runs = plural(study.total.runs, "run");
         let win_rate = percent(study.total.win_rate());
         let [low, high] = study.total.interval().map(percent);
+        let rank = match self.rank {
+            0 => String::new(),
+            rank => format!(" at rank {rank}"),
+        };
         [
-            format!("{name}, played by {player}\n{runs} from seed {seed}.\n"),
+            format!("{name}, played by {player}{rank}\n{runs} from seed {seed}.\n"),
             format!("Win rate {win_rate} (95% interval {low} to {high})\n"),
             kit_table(study),
             foe_table(study),
@@ -119,15 +141,48 @@ fn find_kit(expedition: &Expedition, key: &str) -> Result<usize, InputError> {
 }
 
 fn kit_table(study: &Study) -> String {
-    let mut rows = vec![titles(["kit", "runs", "won"])];
+    let mut rows = vec![titles([
+        "kit",
+        "runs",
+        "won",
+        "most played",
+        "wins by build",
+    ])];
     for (key, kit) in &study.kits {
         rows.push(vec![
             shortened(key, 40),
-            grouped(kit.runs),
-            share(kit.wins, kit.runs),
+            grouped(kit.total.runs),
+            share(kit.total.wins, kit.total.runs),
+            most_played(kit),
+            wins_by_build(kit),
         ]);
     }
-    table("<>>", &rows)
+    table("<>><<", &rows)
+}
+
+fn most_played(kit: &KitRecord) -> String {
+    match kit.moves.iter().max_by_key(|&(_, turns)| turns) {
+        Some((key, &turns)) => format!(
+            "{} {}",
+            shortened(key, 40),
+            share(turns, kit.moves.values().sum())
+        ),
+        None => "-".into(),
+    }
+}
+
+/// The most first.
+fn wins_by_build(kit: &KitRecord) -> String {
+    let mut builds: Vec<_> = kit
+        .builds
+        .iter()
+        .filter(|(_, build)| build.wins > 0)
+        .collect();
+    builds.sort_by_key(|(_, build)| Reverse(build.wins));
+    let counts = builds
+        .iter()
+        .map(|(key, build)| format!("{} {}", shortened(key, 16), grouped(build.wins)));
+    counts.collect::<Vec<_>>().join(", ")
 }
 
 /// The deadliest first.

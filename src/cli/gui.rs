@@ -80,7 +80,7 @@ mod launch {
     use crate::battle::{Battle, Dice};
     use crate::cli::failure::{CommandResult, Failure};
     use crate::cli::options::open_pilot;
-    use crate::expedition::Expedition;
+    use crate::expedition::{Expedition, ShareCode};
     use crate::gui::{
         self, FightSource, Launch, OfferExpedition, OpenWar, StartFight, WindowError,
     };
@@ -152,7 +152,10 @@ mod launch {
             let expedition = Expedition::open(path, progress.warnings())?;
             launch.files_read.extend(expedition.library.inputs());
             launch.files_read.push(path.into());
-            launch.expedition = Some(OfferExpedition(expedition.into(), self.seed));
+            launch.expedition = Some(OfferExpedition(
+                expedition.into(),
+                self.seed.map(ShareCode::plain),
+            ));
             Ok(())
         }
 

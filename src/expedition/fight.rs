@@ -7,8 +7,7 @@ use crate::scenario::{Creature, Entry, FormulaText, Key, Overrides, Scenario};
 impl Expedition {
     /// A scenario that stands alone, as a save needs.
     pub(super) fn fight(&self, hero: &Creature, foe: &Creature, name: &str) -> Scenario {
-        let catalogue = &self.library.catalogue;
-        let key_of = |creature: &Creature| Key::new(&catalogue.template(creature.template).key);
+        let key_of = |creature: &Creature| Key::new(self.key_of(creature));
 
         let mut blueprint = self.library.blueprint.clone();
         blueprint.name = name.into();

@@ -2,21 +2,22 @@
 
 use bevy::prelude::World;
 
-use super::judgement::{FightingStyle, Judge, Pick, bomb_worth};
+use super::draws::{DrawPurpose, Draws};
+use super::judgement::{Pick, bomb_worth};
+use super::offers::Offer;
+use super::rehearsal::{FightingStyle, Rehearser};
 use super::run::{ExpeditionRun, RunPhase};
-use super::seed::{DrawPurpose, Draws};
-use crate::battle::{Battle, BattleInternals, Outcome};
-use crate::planner::{MovePlan, Playouts, SearchEffort};
-use crate::rules::Move;
-use crate::scenario::TemplateId;
+use super::turtle::turtle_move;
+use crate::battle::{Battle, BattleInternals};
+use crate::planner::{MovePlan, PlayoutState, Playouts, SearchEffort};
 use crate::strategy::{Pilot, Strategy};
 
 /// A fight that is still undecided is given up.
 const MAX_TURNS: u64 = 200;
 /// A search tries so many changes to its plan, each in so many imagined fights.
-const TRIES_AT_FIRST_TURN: usize = 240;
-const TRIES_AT_LATER_TURNS: usize = 70;
-const FIGHTS_A_TRY: u64 = 10;
+const TRIES_AT_FIRST_TURN: usize = 500;
+const TRIES_AT_LATER_TURNS: usize = 160;
+const FIGHTS_A_TRY: u64 = 14;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -27,44 +28,25 @@ pub(crate) enum AutoPlayer {
     Careless,
     /// Plays the default strategy, and chooses sensibly
     Default,
+    /// Guards when the foe means to strike, strikes otherwise, and chooses sensibly
+    Turtle,
     /// Always plays the first move, and chooses sensibly
     Masher,
 }
 
-/// What a player meets and does, for whoever counts.
-pub(super) enum RunEvent {
-    /// By the reward's index.
-    Offered(usize),
-    Played(Move),
-    /// `life_lost` is `None` if the foe ended the run.
-    Fought {
-        foe: TemplateId,
-        turns: u64,
-        life_lost: Option<i32>,
-    },
-}
-
 impl AutoPlayer {
     /// Plays a run to its end.
-    pub(super) fn play(
-        self,
-        run: &mut ExpeditionRun,
-        world: &mut World,
-    ) -> Result<Vec<RunEvent>, String> {
-        let mut draws = Draws::new(run.seed, DrawPurpose::CarelessChoices, 0);
-        let mut events = Vec::new();
+    pub(super) fn play(self, run: &mut ExpeditionRun, world: &mut World) -> Result<(), String> {
+        let mut draws = Draws::new(run.code.seed, DrawPurpose::CarelessChoices, 0);
         loop {
             match run.phase() {
-                RunPhase::Over(_) => return Ok(events),
-                RunPhase::Fight(..) => self.fight(run, world, &mut events)?,
+                RunPhase::Over(_) => return Ok(()),
+                RunPhase::Fight(..) => self.fight(run, world)?,
                 RunPhase::Fork => run.go(self.choose_stop(run, &mut draws))?,
-                RunPhase::Reward(offers) => {
-                    events.extend(offers.iter().copied().map(RunEvent::Offered));
-                    match self.choose_offer(run, offers, &mut draws) {
-                        Some(pick) => run.take(pick.offer, pick.dropped)?,
-                        None => run.pass()?,
-                    }
-                }
+                RunPhase::Offers(_, offers) => match self.choose_offer(run, offers, &mut draws) {
+                    Some(pick) => run.take(pick.offer, pick.dropped)?,
+                    None => run.pass()?,
+                },
             }
         }
     }
@@ -73,75 +55,77 @@ impl AutoPlayer {
         match self {
             Self::Expert | Self::Careless => FightingStyle::Search,
             Self::Default => FightingStyle::DefaultStrategy,
+            Self::Turtle => FightingStyle::Turtle,
             Self::Masher => FightingStyle::FirstMove,
         }
     }
 
+    fn rehearser(self, run: &ExpeditionRun) -> Rehearser<'_> {
+        let style = self.style();
+        Rehearser { run, style }
+    }
+
     fn choose_stop(self, run: &ExpeditionRun, draws: &mut Draws) -> usize {
-        let stops = &run.fork().expect("the run is at a fork").stops;
         if self == Self::Careless {
-            return draws.below(stops.len());
+            let open = run.open_stops();
+            return open.start + draws.below(open.len());
         }
-        Judge::new(run, self.style()).best_stop(stops)
+        self.rehearser(run).best_stop()
     }
 
     fn choose_offer(
         self,
         run: &ExpeditionRun,
-        offers: &[usize],
+        offers: &[Offer],
         draws: &mut Draws,
     ) -> Option<Pick> {
-        if self != Self::Careless {
-            return Judge::new(run, self.style()).best_offer(offers);
+        let mut open = Vec::new();
+        for (place, offer) in offers.iter().enumerate() {
+            if let Ok(ways) = run.holdings().ways_to_take(&run.expedition, offer) {
+                open.push((place, ways));
+            }
         }
-        let offer = draws.below(offers.len());
-        let gift = run.expedition.rewards[offers[offer]].gift;
-        let dropped = draws.take(&mut run.expedition.ways_to_take(run.hero(), gift))?;
+        if self != Self::Careless && !open.is_empty() {
+            return self.rehearser(run).best_offer(offers);
+        }
+        let (offer, mut ways) = draws.take(&mut open)?;
+        let dropped = draws.take(&mut ways)?;
         Some(Pick { offer, dropped })
     }
 
-    fn fight(
-        self,
-        run: &mut ExpeditionRun,
-        world: &mut World,
-        events: &mut Vec<RunEvent>,
-    ) -> Result<(), String> {
+    fn fight(self, run: &mut ExpeditionRun, world: &mut World) -> Result<(), String> {
         run.enter_fight(world)?;
         let scenario = world.cast().scenario.clone();
+        let rulebook = scenario.rulebook();
         let lineup = world.lineup();
+        let encounter = lineup.encounters().next().expect("a fight has a foe");
         let moves = scenario.hero_moves();
         let default_pilot = Pilot::from(Strategy::default_for(&lineup, &scenario));
-        let playouts = Playouts::new(&lineup, 1, run.seed);
+        let playouts = Playouts::new(&lineup, 1, run.code.seed);
         let mut plan = MovePlan::default();
 
         for turn in 0..MAX_TURNS {
             if world.ledger().outcome.is_some() {
                 break;
             }
+            let state = world.state();
             let mut choice = match self.style() {
                 FightingStyle::DefaultStrategy => world.choose(&default_pilot),
+                FightingStyle::Turtle => {
+                    turtle_move(&PlayoutState::at(&state), &encounter, rulebook)
+                }
                 FightingStyle::FirstMove => moves[0],
                 FightingStyle::Search => {
                     let care = search_care(run, turn);
-                    let dice_number = run.turns() + turn;
-                    plan = playouts.improve(plan.rest(), &world.state(), care, dice_number);
-                    plan.at(0, moves)
+                    plan = playouts.improve(plan.rest(), &state, care, run.turns() + turn);
+                    plan.choose(0, moves, &state.hero, rulebook)
                 }
             };
             if !world.can_play(choice) {
-                choice = scenario.rulebook().fallback(moves);
+                choice = rulebook.fallback(moves);
             }
             world.play(choice).map_err(|refusal| refusal.to_string())?;
-            events.push(RunEvent::Played(choice));
         }
-
-        let status = world.status();
-        let life_lost = run.hero().stats.life - status.hero_stats.life;
-        events.push(RunEvent::Fought {
-            foe: lineup.foe_groups[0].kind,
-            turns: status.turns,
-            life_lost: (status.outcome == Some(Outcome::Won)).then_some(life_lost),
-        });
         run.leave_fight(world)
     }
 }

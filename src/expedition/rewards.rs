@@ -1,23 +1,20 @@
-//! Which rewards are offered, and what they do to the hero.
+//! What a reward does to the hero, and whom it suits.
 
 use std::sync::Arc;
 
 use super::definition::{Expedition, Gift, MAX_MOVES, Reward};
-use super::seed::Draws;
 use crate::rules::{Move, Side, Stat, TraitGain};
 use crate::scenario::{Creature, ItemId};
-
-/// The kind of gift that each place among the offers prefers.
-const OFFER_PLACES: [fn(Gift) -> bool; 3] = [
-    |gift| matches!(gift, Gift::Move(_)),
-    |gift| matches!(gift, Gift::Upgrade { .. }),
-    |gift| matches!(gift, Gift::Item { .. }),
-];
 
 impl Expedition {
     /// The hero with a gift, for which it gives up the move `dropped`. `None` if it can't be taken
     /// so, or would leave the hero unfit to fight.
-    pub fn rewarded(&self, hero: &Creature, gift: Gift, dropped: Option<Move>) -> Option<Creature> {
+    pub(super) fn rewarded(
+        &self,
+        hero: &Creature,
+        gift: Gift,
+        dropped: Option<Move>,
+    ) -> Option<Creature> {
         let mut hero = hero.clone();
         let mut moves = hero.profile.moves.to_vec();
         match (gift, dropped) {
@@ -26,7 +23,7 @@ impl Expedition {
                 let place = moves.iter().position(|&held| held == from)?;
                 moves[place] = to;
             }
-            (Gift::Item { item, max_life }, None) => self.use_item(&mut hero, item, max_life),
+            (Gift::Item { item, max_life }, None) => self.use_item(&mut hero, item, max_life)?,
             (Gift::Upgrade { .. } | Gift::Item { .. }, Some(_)) => return None,
         }
         Arc::make_mut(&mut hero.profile).moves = moves.into();
@@ -34,7 +31,7 @@ impl Expedition {
     }
 
     /// Each way to take a gift: without giving up a move, or else by giving up this one.
-    pub fn ways_to_take(&self, hero: &Creature, gift: Gift) -> Vec<Option<Move>> {
+    pub(super) fn ways_to_take(&self, hero: &Creature, gift: Gift) -> Vec<Option<Move>> {
         if self.rewarded(hero, gift, None).is_some() {
             return vec![None];
         }
@@ -43,19 +40,25 @@ impl Expedition {
             .collect()
     }
 
-    fn use_item(&self, hero: &mut Creature, item: ItemId, added_max_life: i32) {
+    /// `None` if the hero has all of its triggers already, or no room for them, or can't spare the life.
+    fn use_item(&self, hero: &mut Creature, item: ItemId, added_max_life: i32) -> Option<()> {
         let item = self.library.catalogue.item(item);
+        change_max_life(hero, added_max_life)?;
         let profile = Arc::make_mut(&mut hero.profile);
-        let max_life = profile.max_life.saturating_add(added_max_life);
-        profile.max_life = max_life.min(*Stat::Life.limits().end());
-
         hero.stats = hero.stats.boosted(item.bonus);
         hero.stats.life = hero.stats.life.min(profile.max_life);
+
+        let had = profile.triggers;
         profile.triggers.add(&item.triggers);
+        let has_room = item.triggers.iter().all(|id| profile.triggers.contains(id));
+        if !has_room || (!item.triggers.is_empty() && profile.triggers == had) {
+            return None;
+        }
         for &(index, added) in &item.traits {
             let number = &mut profile.traits[index].number;
             *number = TraitGain::NONE.then(added).applied_to(*number);
         }
+        Some(())
     }
 
     fn is_fit_to_fight(&self, hero: &Creature) -> bool {
@@ -68,41 +71,7 @@ impl Expedition {
         moves.len() <= MAX_MOVES && has_a_free_move && !holds_one_twice && stats_check.is_ok()
     }
 
-    /// Up to three rewards, by their indices: each of another kind where there is one, and rare
-    /// wherever it may be.
-    pub(super) fn offers(
-        &self,
-        hero: &Creature,
-        may_be_rare: bool,
-        draws: &mut Draws,
-    ) -> Vec<usize> {
-        let is_available = |index: &usize| {
-            let reward = &self.rewards[*index];
-            (may_be_rare || !reward.is_rare) && self.suits(reward, hero)
-        };
-        let mut available: Vec<usize> = (0..self.rewards.len()).filter(is_available).collect();
-
-        let mut offers = Vec::new();
-        for is_preferred in OFFER_PLACES {
-            // The kind counts for more than rarity.
-            let fitness = |index: &usize| {
-                let reward = &self.rewards[*index];
-                (is_preferred(reward.gift), reward.is_rare)
-            };
-            let Some(best_fitness) = available.iter().map(fitness).max() else {
-                break;
-            };
-            let mut fittest = available.clone();
-            fittest.retain(|index| fitness(index) == best_fitness);
-
-            let offer = draws.take(&mut fittest).expect("the best is among them");
-            available.retain(|&index| index != offer);
-            offers.push(offer);
-        }
-        offers
-    }
-
-    fn suits(&self, reward: &Reward, hero: &Creature) -> bool {
+    pub(super) fn suits(&self, reward: &Reward, hero: &Creature) -> bool {
         let holds = |hero_move: Move| hero.profile.moves.contains(&hero_move);
         let holds_upgrade_of = |plain: Move| {
             self.rewards.iter().any(|other| match other.gift {
@@ -117,4 +86,15 @@ impl Expedition {
         };
         meets_needs && !is_known && !self.ways_to_take(hero, reward.gift).is_empty()
     }
+}
+
+/// `None` if that would leave it no life.
+pub(super) fn change_max_life(hero: &mut Creature, added: i32) -> Option<()> {
+    let max_life = hero.profile.max_life.saturating_add(added);
+    if max_life < 1 {
+        return None;
+    }
+    Arc::make_mut(&mut hero.profile).max_life = max_life.min(*Stat::Life.limits().end());
+    hero.stats.life = hero.stats.life.min(max_life);
+    Some(())
 }

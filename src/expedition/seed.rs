@@ -4,27 +4,57 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::SystemTime;
 
-use crate::rules::dice::{Stream, Use, fresh_seed};
+use crate::rules::dice::fresh_seed;
 use crate::text::quoted;
 
 /// Crockford's base 32, which leaves out the letters that look like digits.
 const DIGITS: &[u8; 32] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+/// For 1 unlock to come, and up.
+const LOCK_LETTERS: &[u8; MAX_UNLOCKS] = b"ABCDEFGH";
+pub(super) const MAX_UNLOCKS: usize = 8;
 const BITS_A_DIGIT: usize = 5;
 const CODE_LENGTH: usize = 6;
 /// The number of seeds whose code is no longer than that.
 const SHORT_SEEDS: u64 = 1 << (BITS_A_DIGIT * CODE_LENGTH);
 
-/// A seed, written short enough to read out.
+/// All that decides what a run is dealt, written short enough to read out: `7K2MQ9`, or `7K2MQ9.3B`
+/// at rank 3 with two unlocks to come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct ShareCode(pub u64);
+pub(crate) struct ShareCode {
+    pub seed: u64,
+    pub rank: usize,
+    /// So many of the expedition's last unlocks are left out of the run.
+    pub locked: usize,
+}
+
+impl ShareCode {
+    /// At rank 0, with everything unlocked.
+    pub fn plain(seed: u64) -> Self {
+        Self {
+            seed,
+            rank: 0,
+            locked: 0,
+        }
+    }
+}
 
 impl fmt::Display for ShareCode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let bits = (u64::BITS - self.0.leading_zeros()) as usize;
+        let bits = (u64::BITS - self.seed.leading_zeros()) as usize;
         let length = bits.div_ceil(BITS_A_DIGIT).max(CODE_LENGTH);
         for place in (0..length).rev() {
-            let digit = (self.0 >> (BITS_A_DIGIT * place)) as usize % DIGITS.len();
+            let digit = (self.seed >> (BITS_A_DIGIT * place)) as usize % DIGITS.len();
             write!(f, "{}", char::from(DIGITS[digit]))?;
+        }
+        if *self != Self::plain(self.seed) {
+            write!(f, ".{}", self.rank)?;
+        }
+        if let Some(letter) = self
+            .locked
+            .checked_sub(1)
+            .and_then(|index| LOCK_LETTERS.get(index))
+        {
+            write!(f, "{}", char::from(*letter))?;
         }
         Ok(())
     }
@@ -34,13 +64,25 @@ impl FromStr for ShareCode {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        seed_of_code(text).map(Self).ok_or_else(|| {
+        read_code(text).ok_or_else(|| {
             format!(
-                "{} is not a code, which is six letters and digits such as 7K2MQ9",
+                "{} is not a code, which is six letters and digits such as 7K2MQ9, or with a rank 7K2MQ9.3",
                 quoted(text)
             )
         })
     }
+}
+
+fn read_code(text: &str) -> Option<ShareCode> {
+    let (seed, suffix) = text.split_once('.').unwrap_or((text, "0"));
+    let suffix = suffix.trim().to_ascii_uppercase();
+    let letter = (LOCK_LETTERS.iter()).position(|letter| suffix.as_bytes().last() == Some(letter));
+    let rank = &suffix[..suffix.len() - usize::from(letter.is_some())];
+    Some(ShareCode {
+        seed: seed_of_code(seed)?,
+        rank: rank.parse().ok()?,
+        locked: letter.map_or(0, |index| index + 1),
+    })
 }
 
 /// Spaces and dashes are passed over, and a letter that looks like a digit is that digit.
@@ -83,37 +125,6 @@ impl Today {
     }
 }
 
-/// What a seed decides outside the fights.
-#[derive(Clone, Copy)]
-pub(super) enum DrawPurpose {
-    Map = 0,
-    Rewards = 1,
-    CarelessChoices = 2,
-}
-
-/// Random choices for one purpose.
-pub(super) struct Draws(Stream<i32>);
-
-impl Draws {
-    /// `number` tells apart the regions, or the fights, that draw for the same purpose.
-    pub fn new(seed: u64, purpose: DrawPurpose, number: usize) -> Self {
-        let key = [purpose as i32, number as i32, 0];
-        Self(Stream::new(seed, Use::Expedition, key))
-    }
-
-    pub fn below(&mut self, bound: usize) -> usize {
-        self.0.roll(bound as i32) as usize
-    }
-
-    /// Removes an item at random, if there is any.
-    pub fn take<T>(&mut self, items: &mut Vec<T>) -> Option<T> {
-        if items.is_empty() {
-            return None;
-        }
-        Some(items.remove(self.below(items.len())))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use std::time::Duration;
@@ -123,11 +134,24 @@ mod tests {
     #[test]
     fn a_code_reads_back_however_it_is_typed() {
         for seed in [0, 1, SHORT_SEEDS - 1, SHORT_SEEDS, u64::MAX] {
-            assert_eq!(ShareCode(seed).to_string().parse(), Ok(ShareCode(seed)));
+            for (rank, locked) in [(0, 0), (0, 1), (10, 0), (3, MAX_UNLOCKS)] {
+                let code = ShareCode { seed, rank, locked };
+                assert_eq!(code.to_string().parse(), Ok(code));
+            }
         }
-        assert_eq!(ShareCode(33).to_string(), "000011");
-        assert_eq!(" oo0-0Il ".parse(), Ok(ShareCode(33)));
-        for text in ["", "ABC", "ABCDE!", "ZZZZZZZZZZZZZZ"] {
+        assert_eq!(ShareCode::plain(33).to_string(), "000011");
+        assert_eq!(" oo0-0Il ".parse(), Ok(ShareCode::plain(33)));
+        let ranked: ShareCode = "000011 . 3b ".parse().unwrap();
+        assert_eq!((ranked.seed, ranked.rank, ranked.locked), (33, 3, 2));
+        for text in [
+            "",
+            "ABC",
+            "ABCDE!",
+            "ZZZZZZZZZZZZZZ",
+            "ABCDEF.",
+            "ABCDEF.B",
+            "ABCDEF.1é",
+        ] {
             assert!(text.parse::<ShareCode>().is_err(), "{text}");
         }
     }

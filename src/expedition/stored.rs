@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::definition::{Expedition, ExpeditionSource};
 use super::run::{ExpeditionRun, RunPhase, RunStep};
+use super::seed::ShareCode;
 use crate::input::{InputError, read_text};
 use crate::output::{WriteError, write_atomically};
 use crate::rules::{Move, Rulebook};
@@ -17,7 +18,7 @@ use crate::text::quoted;
 use crate::warnings::Warnings;
 
 const KIND: &str = "expedition";
-const FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
 
 impl ExpeditionRun {
     /// Replaces the file at one stroke, so that a kill at any moment leaves the old run or the new.
@@ -42,6 +43,10 @@ struct StoredRun {
     dwemthy: String,
     format: u64,
     seed: u64,
+    #[serde(default)]
+    rank: usize,
+    #[serde(default)]
+    locked: usize,
     kit: String,
     marks: Marks,
     edited: bool,
@@ -64,7 +69,9 @@ impl StoredRun {
         Self {
             dwemthy: KIND.into(),
             format: FORMAT,
-            seed: run.seed,
+            seed: run.code.seed,
+            rank: run.code.rank,
+            locked: run.code.locked,
             kit: run.expedition.kits[run.kit].key.clone(),
             marks: run.marks,
             edited: run.is_edited,
@@ -83,7 +90,13 @@ impl StoredRun {
             return Err(format!("it has no kit {}", quoted(&self.kit)));
         };
 
-        let mut run = ExpeditionRun::new(expedition.clone(), self.seed, kit);
+        let code = ShareCode {
+            seed: self.seed,
+            rank: self.rank,
+            locked: self.locked,
+        };
+        expedition.check_code(code)?;
+        let mut run = ExpeditionRun::new(expedition.clone(), code, kit);
         run.marks = self.marks;
         run.is_edited = self.edited;
         let mut world = World::new();

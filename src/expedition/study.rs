@@ -9,8 +9,9 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::definition::Expedition;
-use super::players::{AutoPlayer, RunEvent};
-use super::run::ExpeditionRun;
+use super::players::AutoPlayer;
+use super::run::{ExpeditionRun, FoughtFight};
+use super::seed::ShareCode;
 use crate::progress::Progress;
 use crate::sim::win_interval;
 
@@ -19,7 +20,7 @@ use crate::sim::win_interval;
 pub(crate) struct Study {
     #[serde(flatten)]
     pub total: WinRecord,
-    pub kits: BTreeMap<String, WinRecord>,
+    pub kits: BTreeMap<String, KitRecord>,
     pub foes: BTreeMap<String, FoeRecord>,
     pub rewards: BTreeMap<String, RewardRecord>,
     /// The turns in which each was played.
@@ -32,6 +33,7 @@ impl Study {
         expedition: &Arc<Expedition>,
         player: AutoPlayer,
         kit: Option<usize>,
+        rank: usize,
         seeds: Range<u64>,
         progress: &Progress,
     ) -> Result<Self, String> {
@@ -47,9 +49,14 @@ impl Study {
         let study = Mutex::new(study);
         let play = |world: &mut World, seed: u64| -> Result<(), String> {
             let kit_in_turn = (seed % expedition.kits.len() as u64) as usize;
-            let mut run = ExpeditionRun::new(expedition.clone(), seed, kit.unwrap_or(kit_in_turn));
-            let events = player.play(&mut run, world)?;
-            study.lock().expect("no run panics").count(&run, events);
+            let code = ShareCode {
+                seed,
+                rank,
+                locked: 0,
+            };
+            let mut run = ExpeditionRun::new(expedition.clone(), code, kit.unwrap_or(kit_in_turn));
+            player.play(&mut run, world)?;
+            study.lock().expect("no run panics").count(&run);
             progress.advance(1);
             Ok(())
         };
@@ -60,38 +67,46 @@ impl Study {
         Ok(study.into_inner().expect("no run panics"))
     }
 
-    fn count(&mut self, run: &ExpeditionRun, events: Vec<RunEvent>) {
+    fn count(&mut self, run: &ExpeditionRun) {
         let expedition = &run.expedition;
-        let library = &expedition.library;
+        let rulebook = expedition.library.rulebook();
         self.total.add(run.is_won());
-        record_of(&mut self.kits, &expedition.kits[run.kit].key).add(run.is_won());
-        for &reward in run.taken() {
-            record_of(&mut self.rewards, &expedition.rewards[reward].key).taken += 1;
+
+        let kit = record_of(&mut self.kits, &expedition.kits[run.kit].key);
+        kit.total.add(run.is_won());
+        if let Some(build) = run.holdings().build(expedition) {
+            record_of(&mut kit.builds, &build.key).add(run.is_won());
+        }
+        for (played, turns) in run.turns_by_move() {
+            *record_of(&mut self.moves, &rulebook.rule(played).key) += turns;
+            let plainest = expedition.plainest_form_of(played);
+            *record_of(&mut kit.moves, &rulebook.rule(plainest).key) += turns;
         }
 
-        for event in events {
-            match event {
-                RunEvent::Offered(reward) => {
-                    record_of(&mut self.rewards, &expedition.rewards[reward].key).offered += 1;
-                }
-                RunEvent::Played(played) => {
-                    *record_of(&mut self.moves, &library.rulebook().rule(played).key) += 1;
-                }
-                RunEvent::Fought {
-                    foe,
-                    turns,
-                    life_lost,
-                } => {
-                    let key = &library.catalogue.template(foe).key;
-                    record_of(&mut self.foes, key).add(turns, life_lost);
-                }
-            }
+        for &reward in &run.offered {
+            record_of(&mut self.rewards, &expedition.rewards[reward].key).offered += 1;
+        }
+        for &reward in &run.holdings().taken {
+            record_of(&mut self.rewards, &expedition.rewards[reward].key).taken += 1;
+        }
+        for fight in run.fights() {
+            record_of(&mut self.foes, expedition.key_of(&fight.foe)).add(fight);
         }
     }
 }
 
 fn record_of<'a, T: Default>(records: &'a mut BTreeMap<String, T>, key: &str) -> &'a mut T {
     records.entry(key.into()).or_default()
+}
+
+#[derive(Default, Serialize)]
+pub(crate) struct KitRecord {
+    #[serde(flatten)]
+    pub total: WinRecord,
+    /// By the build that led at a run's end.
+    pub builds: BTreeMap<String, WinRecord>,
+    /// The turns in which each was played, with its upgrades.
+    pub moves: BTreeMap<String, u64>,
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
@@ -127,11 +142,11 @@ pub(crate) struct FoeRecord {
 }
 
 impl FoeRecord {
-    fn add(&mut self, turns: u64, life_lost: Option<i32>) {
+    fn add(&mut self, fight: &FoughtFight) {
         self.fights += 1;
-        self.turns += turns;
-        match life_lost {
-            Some(life) => self.life_lost += i64::from(life),
+        self.turns += fight.record.turns();
+        match fight.life_after {
+            Some(life) => self.life_lost += i64::from(fight.life_before - life),
             None => self.defeats += 1,
         }
     }

@@ -6,7 +6,7 @@ use super::turn_walk::TurnWalk;
 use crate::rules::action::is_dead;
 use crate::rules::exchange::{BlowExchange, Opponents};
 use crate::rules::outcomes::Attempt;
-use crate::rules::{Effort, Move, Side, TooMany};
+use crate::rules::{Effort, Move, Side, TooMany, TriggerId};
 use crate::scenario::{Lineup, Stage, State};
 
 /// The exact odds of the next turn, for one move.
@@ -121,6 +121,8 @@ pub(crate) struct Impact {
     pub hits: f64,
     /// Past any guard. A miss is 0.
     pub damage: Distribution,
+    /// Those that have some chance of firing.
+    pub triggers: Vec<TriggerId>,
 }
 
 impl Impact {
@@ -131,6 +133,7 @@ impl Impact {
     ) -> Result<Self, TooMany> {
         let first_blow = attempt.on_target(effort)?;
         let mut damage = first_blow.loss();
+        let mut triggers = Vec::new();
         if opponents.is_tangled(attempt) {
             let mut vitals = [*attempt.user; 2];
             let victim = attempt.side.other() as usize;
@@ -140,10 +143,12 @@ impl Impact {
             let states = exchange.states.iter();
             let totals = states.map(|(state, chance)| (state.damage_taken[victim], *chance));
             damage = totals.collect();
+            triggers = exchange.fired;
         }
         Ok(Self {
             hits: first_blow.hits,
             damage: Distribution::of_chances(&damage),
+            triggers,
         })
     }
 }

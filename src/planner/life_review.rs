@@ -1,89 +1,155 @@
-//! A short fight that was never in doubt, looked back on for the life that it cost.
+//! A fight of a run, looked back on for the life that each choice cost. A defeat counts as no life left.
 
-use super::move_value::MoveValue;
-use super::review::move_name;
+use super::move_value::{BOMB_WORTH, MoveValue};
+use super::review::{PlayedFight, move_name};
 use crate::progress::Progress;
-use crate::rules::{Move, Rulebook};
-use crate::scenario::{Lineup, State};
+use crate::rules::{Move, Rulebook, Stats};
+use crate::scenario::Lineup;
 use crate::text::grouped;
 
-/// A longer fight isn't looked back on.
-const MAX_TURNS: usize = 24;
+/// Of a longer fight, only so many last turns are looked back on.
+const MAX_TURNS: usize = 30;
 /// In life. Rough plans differ by less even where the moves don't.
 const MIN_WASTE: f64 = 3.0;
+/// A change in the chance to win that is worth a word.
+const MIN_RISK: f64 = 0.1;
+const WASTES_KEPT: usize = 2;
 
-/// A fight, compared with a good plan.
+/// A fight, compared with a good plan. Every figure is in life, with the bombs thrown taken off it.
 pub(crate) struct LifeReview {
-    planned_life: f64,
-    worst: Option<WastefulMove>,
+    /// What a good plan would keep after so many turns, and last what was kept.
+    pub kept: Vec<(u64, f64)>,
+    /// The costliest first.
+    pub wastes: Vec<WastefulMove>,
+    /// Of all the choices.
+    cost: f64,
+    /// Whether any figure has a bomb taken off it.
+    counts_bombs: bool,
 }
 
 /// A choice that cost life.
-struct WastefulMove {
-    turn: u64,
+pub(crate) struct WastefulMove {
+    pub turn: u64,
+    /// What a good plan would have kept instead.
+    pub kept: f64,
     played: Move,
     better: Move,
     life: f64,
+    /// What it took from the chance to win.
+    risk: f64,
 }
 
 impl LifeReview {
-    /// `steps` are each state after `first_turn` turns, and the move made in it. The review is
-    /// `None` unless a plan nearly always wins.
+    /// `end` is the hero's stats as the fight ended. A bomb is worth keeping only `for_later`.
     pub fn of(
         lineup: &Lineup,
-        first_turn: u64,
-        steps: &[(State, Move)],
+        fight: PlayedFight,
+        end: Stats,
+        for_later: bool,
         progress: &Progress,
-    ) -> Option<Self> {
-        if steps.len() > MAX_TURNS {
-            return None;
-        }
+    ) -> Self {
+        let skipped = fight.steps.len().saturating_sub(MAX_TURNS);
+        let first_bombs = fight
+            .steps
+            .get(skipped)
+            .map_or(end.bombs, |(state, _)| state.hero.bombs);
+        let bomb_worth = if for_later { BOMB_WORTH } else { 0.0 };
+        let spent_with = |bombs_left: i32| bomb_worth * f64::from(first_bombs - bombs_left);
 
-        let mut planned_life = None;
+        let mut kept = Vec::new();
         let mut wastes = Vec::new();
-        for (turn, (state, played)) in (first_turn + 1..).zip(steps) {
+        for (turns_before, (state, played)) in (fight.first_turn..).zip(fight.steps).skip(skipped) {
             if progress.is_cancelled() {
                 break;
             }
-            let values = MoveValue::by_life(lineup, state);
-            let (better, best) = values
+            let values = MoveValue::by_life(lineup, state, bomb_worth);
+            let Some(&(better, best)) = values
                 .iter()
-                .max_by(|(_, a), (_, b)| a.worth.total_cmp(&b.worth))?;
-            if planned_life.is_none() {
-                planned_life = Some(best.life?);
-            }
+                .max_by(|(_, a), (_, b)| a.worth.total_cmp(&b.worth))
+            else {
+                continue;
+            };
+            let planned = (best.kept - spent_with(state.hero.bombs)).max(0.0);
+            kept.push((turns_before, planned));
 
-            // A move that put the fight at stake is for the review of chances to tell of.
             if let Some((_, own)) = values.iter().find(|(choice, _)| choice == played)
-                && own.life.is_some()
+                && best.kept - own.kept >= MIN_WASTE
             {
                 wastes.push(WastefulMove {
-                    turn,
+                    turn: turns_before + 1,
+                    kept: planned,
                     played: *played,
-                    better: *better,
-                    life: best.worth - own.worth,
+                    better,
+                    life: best.kept - own.kept,
+                    risk: best.chance - own.chance,
                 });
             }
         }
 
-        wastes.retain(|waste| waste.life >= MIN_WASTE);
-        Some(Self {
-            planned_life: planned_life?,
-            worst: wastes.into_iter().max_by(|a, b| a.life.total_cmp(&b.life)),
-        })
+        let life_left = if fight.is_won {
+            f64::from(end.life)
+        } else {
+            0.0
+        };
+        let last_turn = fight.first_turn + fight.steps.len() as u64;
+        kept.push((last_turn, (life_left - spent_with(end.bombs)).max(0.0)));
+        let cost = wastes.iter().fold(0.0, |total, waste| total + waste.life);
+        wastes.sort_by(|a, b| b.life.total_cmp(&a.life));
+        wastes.truncate(WASTES_KEPT);
+        Self {
+            kept,
+            wastes,
+            cost,
+            counts_bombs: for_later
+                && first_bombs > 0
+                && lineup.hero.profile.moves.contains(&Move::Bomb),
+        }
     }
 
-    pub fn verdict(&self, rulebook: &Rulebook) -> String {
-        let plan = format!("A good plan ends with about {:.0} life.", self.planned_life);
-        let Some(worst) = &self.worst else {
-            return plan;
+    /// The plan, less the choices' cost, and with the luck, makes what was kept.
+    pub fn verdict(&self) -> String {
+        let (_, planned) = self.kept[0];
+        let (_, kept) = self.kept[self.kept.len() - 1];
+        let [planned, kept, cost] = [planned, kept, self.cost].map(|life| life.round() as i64);
+        if planned == 0 && kept == 0 && cost == 0 {
+            return "No plan that was tried gets through this fight from where you began it."
+                .into();
+        }
+
+        let bombs = if self.counts_bombs {
+            format!(", counting a bomb as {BOMB_WORTH}")
+        } else {
+            String::new()
+        };
+        let cost_words = match cost {
+            0 => "nothing".into(),
+            cost => format!("about {}", grouped(cost)),
+        };
+        let luck = match kept - planned + cost {
+            0 => "was even".into(),
+            luck @ 1.. => format!("gave {}", grouped(luck)),
+            luck => format!("took {}", grouped(-luck)),
+        };
+        let [planned, kept] = [planned, kept].map(grouped);
+        format!(
+            "A good plan keeps about {planned} life, and you kept {kept}{bombs}. Your choices cost {cost_words}, and luck {luck}."
+        )
+    }
+}
+
+impl WastefulMove {
+    pub fn text(&self, rulebook: &Rulebook) -> String {
+        let risk = if self.risk >= MIN_RISK {
+            format!(", {:.0}% of a win", self.risk * 100.0)
+        } else {
+            String::new()
         };
         format!(
-            "{plan} On turn {}, {} was worth about {:.0} more than {}.",
-            grouped(worst.turn),
-            move_name(rulebook, worst.better),
-            worst.life,
-            move_name(rulebook, worst.played)
+            "Turn {}: {} cost {:.0} life{risk}; {} was better",
+            grouped(self.turn),
+            move_name(rulebook, self.played),
+            self.life,
+            move_name(rulebook, self.better)
         )
     }
 }
@@ -110,7 +176,8 @@ club = { damage = 7 }
 Monk = { life = 50, moves = ['jab', 'duck'] }
 Ogre = { life = 3, moves = ['yawn', 'club'] }";
 
-    fn verdict(text: &str, moves: &[&str]) -> Option<String> {
+    /// The verdict, and then each waste.
+    fn review(text: &str, moves: &[&str]) -> Vec<String> {
         let scenario = Scenario::from_toml(text).unwrap();
         let mut world = World::new();
         world.start_battle(scenario.clone(), Dice::Seeded { seed: 1, run: 0 });
@@ -122,25 +189,59 @@ Ogre = { life = 3, moves = ['yawn', 'club'] }";
             world.play(choice).unwrap();
         }
 
-        let review = LifeReview::of(&scenario.lineup(), 0, &steps, &Progress::default())?;
-        Some(review.verdict(scenario.rulebook()))
+        let end = world.status().hero_stats;
+        let fight = PlayedFight {
+            first_turn: 0,
+            steps: &steps,
+            is_won: end.life > 0,
+        };
+        let review = LifeReview::of(&scenario.lineup(), fight, end, true, &Progress::default());
+        let wastes = review
+            .wastes
+            .iter()
+            .map(|waste| waste.text(scenario.rulebook()));
+        std::iter::once(review.verdict()).chain(wastes).collect()
     }
 
     #[test]
     fn a_sure_win_names_the_turn_that_cost_life() {
         assert_eq!(
-            verdict(DRILL, &["jab", "duck", "jab", "jab"]).unwrap(),
-            "A good plan ends with about 50 life."
+            review(DRILL, &["jab", "duck", "jab", "duck", "jab"]),
+            [
+                "A good plan keeps about 50 life, and you kept 50. Your choices cost nothing, and luck was even."
+            ]
         );
         assert_eq!(
-            verdict(DRILL, &["jab", "jab", "jab"]).unwrap(),
-            "A good plan ends with about 50 life. On turn 2, duck was worth about 7 more than jab."
+            review(DRILL, &["jab", "jab", "jab"])[1],
+            "Turn 2: jab cost 7 life; duck was better"
         );
     }
 
     #[test]
-    fn a_fight_that_no_plan_wins_has_none() {
-        let deadly = DRILL.replace("damage = 7", "damage = 70");
-        assert_eq!(verdict(&deadly, &["jab", "jab"]), None);
+    fn a_defeat_costs_all_the_life_that_could_have_been_kept() {
+        let frail = DRILL.replace("life = 50", "life = 6");
+        assert_eq!(
+            review(&frail, &["jab", "jab"]),
+            [
+                "A good plan keeps about 6 life, and you kept 0. Your choices cost about 6, and luck was even.",
+                "Turn 2: jab cost 6 life, 100% of a win; duck was better"
+            ]
+        );
+
+        let hopeless = DRILL.replace("damage = 7", "damage = 70");
+        assert!(review(&hopeless, &["jab", "jab"])[0].starts_with("No plan"));
+    }
+
+    #[test]
+    fn a_bomb_is_not_advised_for_a_fight_that_is_won_without_it() {
+        let armed = DRILL.replace(
+            "moves = ['jab', 'duck']",
+            "strength = 1, bombs = 1, moves = ['jab', 'duck', 'bomb']",
+        );
+        assert_eq!(
+            review(&armed, &["jab", "duck", "jab", "duck", "jab"]).len(),
+            1
+        );
+        assert!(review(&armed, &["bomb"])[1].starts_with("Turn 1: bomb cost 10 life"));
     }
 }

@@ -11,7 +11,7 @@ mod plan;
 mod playout;
 mod review;
 
-pub(crate) use life_review::LifeReview;
+pub(crate) use life_review::{LifeReview, WastefulMove};
 pub(crate) use move_value::MoveValue;
 pub(crate) use plan::{MovePlan, SearchEffort};
 pub(crate) use playout::{PlayoutState, Playouts};

@@ -11,10 +11,12 @@ use crate::strategy::Strategy;
 const EFFORT: SearchEffort = SearchEffort {
     tries: 200,
     fights: 12,
-    bomb_worth: 10.0,
+    bomb_worth: BOMB_WORTH,
 };
+/// In life, where there are fights to come.
+pub(super) const BOMB_WORTH: f64 = 10.0;
 /// More than can fall in a plan's turns.
-const FOES_SEEN: usize = 25;
+const FOES_SEEN: usize = 31;
 
 /// How a fight ends if it goes on with some move, and then by a good plan.
 #[derive(Clone, Copy)]
@@ -22,6 +24,8 @@ pub(crate) struct MoveValue {
     pub chance: f64,
     /// The mean life left, if it is nearly always won.
     pub life: Option<f64>,
+    /// The mean life left, with a defeat as none, less what the bombs that are thrown count for.
+    pub(super) kept: f64,
     /// What ranks the moves: life with bombs and defeats counted in, or else just the chance.
     pub worth: f64,
 }
@@ -30,7 +34,7 @@ impl MoveValue {
     /// For each move that can be played. Where the fight is at stake only the chance counts, as a
     /// review estimates it.
     pub fn hints(lineup: &Lineup, strategy: &Strategy, state: &State) -> Vec<(Move, Self)> {
-        let values = Self::by_life(lineup, state);
+        let values = Self::by_life(lineup, state, BOMB_WORTH);
         if values.iter().any(|(_, value)| value.life.is_some()) {
             values
         } else {
@@ -50,19 +54,30 @@ impl MoveValue {
     }
 
     /// Likewise by the life that is left, however unlikely the win.
-    pub(super) fn by_life(lineup: &Lineup, state: &State) -> Vec<(Move, Self)> {
+    pub(super) fn by_life(lineup: &Lineup, state: &State, bomb_worth: f64) -> Vec<(Move, Self)> {
+        let effort = SearchEffort {
+            bomb_worth,
+            ..EFFORT
+        };
         let playouts = Playouts::new(lineup, FOES_SEEN, 0);
         let moves = playouts.playable_moves(state);
         let plans: Vec<MovePlan> = moves
             .iter()
-            .map(|&(place, _)| playouts.plan_opening_with(place, state, EFFORT))
+            .map(|&(place, _)| playouts.plan_opening_with(place, state, effort))
             .collect();
 
         // A search is rough, so each move also borrows the rest of the others' plans.
         let best_after = |opening: usize| {
             plans
                 .iter()
-                .map(|plan| Self::of_plan(&plan.rest().preceded_by(opening), state, &playouts))
+                .map(|plan| {
+                    Self::of_plan(
+                        &plan.rest().preceded_by(opening),
+                        state,
+                        &playouts,
+                        bomb_worth,
+                    )
+                })
                 .max_by(|a, b| a.worth.total_cmp(&b.worth))
                 .expect("this move has a plan")
         };
@@ -76,25 +91,28 @@ impl MoveValue {
         Self {
             chance,
             life: None,
+            kept: 0.0,
             worth: chance,
         }
     }
 
     /// On other dice than those that the plan was fitted to.
-    fn of_plan(plan: &MovePlan, state: &State, playouts: &Playouts) -> Self {
+    fn of_plan(plan: &MovePlan, state: &State, playouts: &Playouts, bomb_worth: f64) -> Self {
         const FIGHTS: u64 = 200;
         /// From this chance up, a win is taken for granted.
         const NEARLY_ALWAYS: f64 = 0.9;
 
         let mut wins = 0.0;
         let mut total_life = 0.0;
+        let mut bombs_thrown = 0.0;
         let mut total_worth = 0.0;
         for fight in 0..FIGHTS {
             let end = playouts.play_plan(plan, state, playouts.dice(fight));
-            total_worth += worth_of_ending(state, &end, EFFORT.bomb_worth);
+            total_worth += worth_of_ending(state, &end, bomb_worth);
             if end.is_won {
                 wins += 1.0;
                 total_life += f64::from(end.hero.life);
+                bombs_thrown += f64::from(state.hero.bombs - end.hero.bombs);
             }
         }
 
@@ -102,6 +120,7 @@ impl MoveValue {
         Self {
             chance,
             life: (chance >= NEARLY_ALWAYS).then(|| total_life / wins),
+            kept: (total_life - bomb_worth * bombs_thrown) / FIGHTS as f64,
             worth: total_worth / FIGHTS as f64,
         }
     }

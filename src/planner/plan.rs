@@ -3,22 +3,37 @@
 //! A foe's pattern is known, so a good list of moves is nearly as good as a rule for every state.
 //! The search changes its list at random, and keeps what does no worse in the same few playouts.
 
+use smallvec::SmallVec;
+
 use super::playout::{PlayoutState, Playouts};
-use crate::rules::Move;
 use crate::rules::dice::Stream;
+use crate::rules::{Move, Rulebook, Vitals};
 use crate::scenario::State;
 
 /// A longer fight goes round the list again.
-const PLAN_LENGTH: usize = 12;
-const MAX_TURNS: usize = 2 * PLAN_LENGTH;
+const PLAN_LENGTH: usize = 20;
+/// So many of a plan's moves are looked at for one turn.
+const STAND_INS: usize = 4;
+const MAX_TURNS: usize = 30;
 
 /// A move for each of the next turns, by its place in the hero's list.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct MovePlan([u8; PLAN_LENGTH]);
 
 impl MovePlan {
-    pub fn at(&self, turn: usize, hero_moves: &[Move]) -> Move {
-        hero_moves[usize::from(self.0[turn % PLAN_LENGTH])]
+    /// The move for a turn. One that isn't ready gives way to the next in the plan that is, so that a
+    /// plan needn't keep time with each cooldown.
+    pub fn choose(
+        &self,
+        turn: usize,
+        hero_moves: &[Move],
+        hero: &Vitals<i32>,
+        rulebook: &Rulebook,
+    ) -> Move {
+        let is_ready = |&choice: &Move| rulebook.can_play(choice, hero_moves, hero);
+        let at = |turn: usize| hero_moves[usize::from(self.0[turn % PLAN_LENGTH])];
+        let ready = (turn..turn + STAND_INS).map(at).find(is_ready);
+        ready.unwrap_or_else(|| rulebook.fallback(hero_moves))
     }
 
     /// What is left of it after a turn.
@@ -91,7 +106,8 @@ pub(super) fn worth_of_ending(start: &State, end: &PlayoutState, bomb_worth: f64
 /// A plan, and how it did in a search's playouts.
 struct TriedPlan {
     plan: MovePlan,
-    total_worth: f64,
+    /// The total after each playout.
+    running_worths: SmallVec<[f64; 16]>,
     /// The turns of its longest playout. Changing a later move would do nothing.
     max_turns: usize,
 }
@@ -100,7 +116,7 @@ impl Playouts<'_> {
     pub fn play_plan(&self, plan: &MovePlan, start: &State, dice: Stream<i32>) -> PlayoutState {
         let hero_moves = &self.lineup.hero.profile.moves;
         self.play(start, dice, MAX_TURNS, |now, _| {
-            plan.at(now.turns, hero_moves)
+            plan.choose(now.turns, hero_moves, &now.hero, &self.lineup.rulebook)
         })
     }
 
@@ -139,50 +155,66 @@ impl Playouts<'_> {
         let fights: Vec<Stream<i32>> = (1..=effort.fights)
             .map(|fight| self.dice(first_dice + fight))
             .collect();
-        let try_plan = |mut plan: MovePlan| {
+        let try_plan = |mut plan: MovePlan, rival: Option<&TriedPlan>| {
             if let Some(opening) = fixed_opening {
                 plan.0[0] = opening as u8;
             }
-            self.try_plan(plan, start, &fights, effort.bomb_worth)
+            self.try_plan(plan, start, &fights, effort.bomb_worth, rival)
         };
 
         let move_count = self.lineup.hero.profile.moves.len();
-        let mut best = try_plan(first);
+        let mut best = try_plan(first, None).expect("it has no rival");
         for attempt in 0..effort.tries {
-            // It starts from each move played throughout, which no small change would reach.
+            // It starts from each move played throughout, and from all in turn, which no small change would reach.
             let plan = if attempt < move_count {
                 MovePlan([attempt as u8; PLAN_LENGTH])
+            } else if attempt < 2 * move_count {
+                MovePlan(std::array::from_fn(|turn| {
+                    ((attempt + turn) % move_count) as u8
+                }))
             } else {
                 best.plan.mutated(best.max_turns, move_count, &mut random)
             };
             if plan == best.plan {
                 continue;
             }
-            let tried = try_plan(plan);
-            if tried.total_worth >= best.total_worth {
+            if let Some(tried) = try_plan(plan, Some(&best)) {
                 best = tried;
             }
         }
         best.plan
     }
 
+    /// `None` if it does worse than a `rival`. Most plans do, so one that falls far behind is given up at once.
     fn try_plan(
         &self,
         plan: MovePlan,
         start: &State,
         fights: &[Stream<i32>],
         bomb_worth: f64,
-    ) -> TriedPlan {
+        rival: Option<&TriedPlan>,
+    ) -> Option<TriedPlan> {
+        /// The share of the hero's life by which it may trail, for each playout that is left.
+        const LEEWAY: f64 = 0.02;
+
         let mut tried = TriedPlan {
             plan,
-            total_worth: 0.0,
+            running_worths: SmallVec::new(),
             max_turns: 0,
         };
-        for &dice in fights {
+        let mut total_worth = 0.0;
+        for (index, &dice) in fights.iter().enumerate() {
             let end = self.play_plan(&plan, start, dice);
-            tried.total_worth += worth_of_ending(start, &end, bomb_worth);
+            total_worth += worth_of_ending(start, &end, bomb_worth);
+            tried.running_worths.push(total_worth);
             tried.max_turns = tried.max_turns.max(end.turns);
+
+            let playouts_left = (fights.len() - index - 1) as f64;
+            let leeway = LEEWAY * f64::from(start.hero.life) * playouts_left;
+            if rival.is_some_and(|rival| total_worth + leeway < rival.running_worths[index]) {
+                return None;
+            }
         }
-        tried
+        Some(tried)
     }
 }

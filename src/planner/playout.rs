@@ -27,7 +27,7 @@ pub(crate) struct PlayoutState {
 }
 
 impl PlayoutState {
-    fn at(start: &State) -> Self {
+    pub fn at(start: &State) -> Self {
         Self {
             hero: start.hero,
             head: Head {

@@ -17,7 +17,7 @@ use super::profile::Profile;
 use super::rulebook::Rulebook;
 use super::rulebook_moves::drop_guard_early;
 use super::stats::Side;
-use super::trigger::{DueTrigger, TriggerCue};
+use super::trigger::{DueTrigger, TriggerCue, TriggerId};
 use super::vitals::Vitals;
 
 /// What one state costs to find, in plain outcomes.
@@ -52,7 +52,7 @@ impl<'a> Opponents<'a> {
     }
 
     /// The triggers that an attempt's blows may set off.
-    pub fn set_off_by(self, attempt: &Attempt) -> impl Iterator<Item = DueTrigger> + 'a {
+    fn set_off_by(self, attempt: &Attempt) -> impl Iterator<Item = DueTrigger> + 'a {
         let count = if attempt.wounds() { usize::MAX } else { 0 };
         self.due(TriggerCue::Blow(attempt.side, 0)).take(count)
     }
@@ -87,6 +87,8 @@ pub(crate) struct BlowExchange<'a> {
     counts_damage: bool,
     /// In the order of their finding, so that every run sums alike.
     pub states: Vec<(ExchangeState, f64)>,
+    /// The triggers that have had some chance of firing, each once.
+    pub fired: Vec<TriggerId>,
     index_in_states: HashMap<ExchangeState, usize>,
     /// By [`Side`]: how far below and above its start each life could have been, to the same effect.
     slack: [[i64; 2]; 2],
@@ -107,6 +109,7 @@ impl<'a> BlowExchange<'a> {
             opponents,
             counts_damage,
             states: vec![(start, 1.0)],
+            fired: Vec::new(),
             index_in_states: HashMap::new(),
             slack: vitals.map(slack_of),
         }
@@ -228,6 +231,9 @@ impl<'a> BlowExchange<'a> {
         let chance = chance * when.chance_that(|value| value != 0);
         if chance == 0.0 {
             return Ok(());
+        }
+        if !self.fired.contains(&due.id) {
+            self.fired.push(due.id);
         }
 
         let heal = formulas.of(&rule.effects.heal, 0, effort)?;

@@ -10,6 +10,7 @@ mod condition;
 mod dead_rules;
 mod default_rules;
 mod list;
+mod mean_effect;
 mod parse;
 mod pilot;
 mod priorities;
@@ -23,6 +24,7 @@ mod vocabulary;
 
 pub(crate) use built_in::{BUILT_IN, DEFAULT};
 pub use list::Strategy;
+pub(crate) use mean_effect::MeanEffect;
 pub(crate) use pilot::MoveTable;
 pub use pilot::{Pilot, Policy};
 pub(crate) use priorities::{Priorities, Seen};

@@ -1,8 +1,10 @@
 //! Expeditions from the command line.
 
+use std::time::Duration;
+
 use serde_json::Value;
 
-use crate::support::{Folder, as_saved, run};
+use crate::support::{Folder, Ran, Running, as_saved, run};
 
 const SMALL: &str = "name = 'Café'
 [kits.plain]
@@ -34,7 +36,7 @@ fn skill_in_fights_and_between_them_pays() {
     let losses: u64 = losses_by_foe.map(count).sum();
     assert!(wins >= 7 && wins + losses == 12, "{expert}");
 
-    for player in ["careless", "default", "masher"] {
+    for player in ["careless", "default", "turtle", "masher"] {
         assert!(count(&study(player)["wins"]) <= 3, "{player}");
     }
 }
@@ -104,6 +106,51 @@ fn a_fault_gets_its_place_and_a_suggestion() {
             &["line 12", "a list"],
         ),
         ("[kits.plain]\nhero = 'Rabbit'", "", &["[kits.KEY]"]),
+        (
+            "forks = 1",
+            "layout = [['shoop'], ['boss']]",
+            &["line 10", "shop"],
+        ),
+        (
+            "forks = 1",
+            "layout = ['boss']",
+            &["line 10", "a list of lists"],
+        ),
+        (
+            "forks = 1",
+            "layout = [['foe']]",
+            &["region 1", "only bosses"],
+        ),
+        (
+            "forks = 1",
+            "layout = [[], ['boss']]",
+            &["region 1", "1 to 4 stops"],
+        ),
+        (
+            "forks = 1",
+            "layout = [['event'], ['boss']]",
+            &["region 1", "needs events"],
+        ),
+        (
+            "item = 'Pie'",
+            "item = 'Pie', builds = ['x']",
+            &["line 5", "unknown build"],
+        ),
+        (
+            "hero = 'Rabbit'",
+            "hero = 'Rabbit'\nunlock = 3",
+            &["first kit"],
+        ),
+        (
+            "[items]",
+            "[events.well]\nchoices = [{ text = 'Wish', reward = 'pei' }]\n[items]",
+            &["line 7", "pie"],
+        ),
+        (
+            "[items]",
+            "[[ranks]]\nlife = 10\n[items]",
+            &["rank 1", "needs a text"],
+        ),
     ] {
         let folder = Folder::with("a.toml", SMALL.replace(old, new));
         for command in ["check", "expedition"] {
@@ -113,4 +160,41 @@ fn a_fault_gets_its_place_and_a_suggestion() {
         }
     }
     run("expedition --kit poisson").refused(&["poison"]);
+    run("expedition --rank 11").refused(&["no rank 11", "highest is 10"]);
+}
+
+#[test]
+#[ignore = "plays 1,500 runs, which wants a release build; see docs/expedition-files.md"]
+fn the_built_in_expedition_keeps_its_balance() {
+    const PATIENCE: Duration = Duration::from_secs(3_600);
+
+    let study = |flags: &str| {
+        let line = format!("expedition {flags} --runs 300 --seed 1 --json");
+        let folder = Folder::new();
+        Ran::after(Running::start(folder.command(&line)).with_patience(PATIENCE)).json()
+    };
+    let win_rate = |study: &Value| study["win_rate"].as_f64().unwrap();
+
+    let expert = study("--player expert");
+    assert!((0.7..=0.99).contains(&win_rate(&expert)), "{expert}");
+    assert!(win_rate(&study("--player careless")) <= win_rate(&expert) - 0.15);
+    assert!(win_rate(&study("--player default")) <= 0.25);
+    assert!(win_rate(&study("--player turtle")) <= 0.15);
+    assert!((0.25..=0.55).contains(&win_rate(&study("--rank 10"))));
+
+    for (key, kit) in expert["kits"].as_object().unwrap() {
+        let turns = || kit["moves"].as_object().unwrap().values().map(count);
+        assert!(4 * turns().max().unwrap() <= turns().sum(), "{key}: {kit}");
+        let builds = kit["builds"].as_object().unwrap().values();
+        assert!(
+            builds.filter(|build| count(&build["wins"]) >= 3).count() >= 3,
+            "{key}: {kit}"
+        );
+    }
+    for (key, reward) in expert["rewards"].as_object().unwrap() {
+        assert!(
+            (1..count(&reward["offered"])).contains(&count(&reward["taken"])),
+            "{key}: {reward}"
+        );
+    }
 }

@@ -74,7 +74,15 @@ impl Picture {
     }
 
     pub fn of_item(key: &str) -> Self {
-        Self::find("items", key).unwrap_or_else(|| Self::asset("items", "Parcel"))
+        Self::drawn_for_item(key).unwrap_or_else(|| Self::asset("items", "Parcel"))
+    }
+
+    pub fn drawn_for_item(key: &str) -> Option<Self> {
+        Self::find("items", key)
+    }
+
+    pub fn of_event(key: &str) -> Self {
+        Self::find("events", key).unwrap_or_else(|| Self::icon("event"))
     }
 
     /// The nearest `portrait` or built-in art in its lineage, or else one made from its name.

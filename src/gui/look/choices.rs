@@ -37,9 +37,30 @@ pub fn card(
     label: &str,
     accent: Color32,
 ) -> (Response, bool) {
+    card_if(ui, keys, slot, label, accent, true)
+}
+
+/// Likewise for one that may be out of reach.
+pub fn card_if(
+    ui: &mut Ui,
+    keys: &Hotkeys,
+    slot: (usize, Rect),
+    label: &str,
+    accent: Color32,
+    is_enabled: bool,
+) -> (Response, bool) {
     let (place, rect) = slot;
     let digit = place + 1;
-    let tile = widgets::tile(&mut within(ui, rect), rect.size(), label, accent, true);
+    let tile = widgets::tile(
+        &mut within(ui, rect),
+        rect.size(),
+        label,
+        accent,
+        is_enabled,
+    );
+    if !is_enabled {
+        return (tile, false);
+    }
     if digit <= 9 {
         let centre = rect.min + Vec2::splat(24.0);
         let font = theme::display(17.0);

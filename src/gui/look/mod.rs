@@ -5,6 +5,7 @@ pub mod chart;
 pub mod choices;
 pub mod fonts;
 pub mod names;
+pub mod paragraphs;
 mod portrait;
 mod raster;
 pub mod scenery;

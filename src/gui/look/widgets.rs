@@ -127,23 +127,6 @@ pub fn main_tile(ui: &mut Ui, size: Vec2, name: &str, about: &str) -> Response {
     tile
 }
 
-/// Paints text as [`paint_text`] does, with each row centred below `top`.
-pub fn paint_centred(
-    ui: &Ui,
-    top: Pos2,
-    text: &str,
-    font: FontId,
-    colour: Color32,
-    room: (f32, usize),
-) {
-    let (width, rows) = room;
-    let mut job = LayoutJob::simple(printable(text).into(), font, colour, width);
-    job.wrap.max_rows = rows;
-    job.halign = Align::Center;
-    let galley = ui.painter().layout_job(job);
-    ui.painter().galley(top, galley, colour);
-}
-
 /// Paints text at a point, cut with an ellipsis. `room` is a width and a number of rows.
 pub fn paint_text(
     ui: &Ui,

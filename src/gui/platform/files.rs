@@ -33,6 +33,12 @@ pub fn file_name(path: &str) -> String {
     name.to_string_lossy().into_owned()
 }
 
+/// For a notice about a file in the data folder, whose path would tell a player nothing.
+pub fn name_of(path: &Path) -> String {
+    let name = path.file_name().unwrap_or(path.as_os_str());
+    format!("{}, in the data folder", name.display())
+}
+
 pub fn exists(path: &Path) -> bool {
     path.exists()
 }

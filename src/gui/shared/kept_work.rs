@@ -136,7 +136,7 @@ impl WorkFile {
                 self.unconfirmed = None;
                 self.has_warned = false;
                 if let Some(backup) = backup {
-                    let backup = backup.display();
+                    let backup = files::name_of(&backup);
                     notices.info(format!("The {kind}'s stored work is kept as {backup}"));
                     pace.at_once();
                 }

@@ -13,7 +13,6 @@ pub mod notices;
 pub mod opening;
 mod own_file;
 mod progress_files;
-pub mod reactions;
 pub mod runs;
 pub mod scenarios;
 pub mod unfinished;

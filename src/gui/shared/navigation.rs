@@ -1,5 +1,6 @@
 //! Which screen shows, and how any screen starts a fight.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -34,6 +35,7 @@ pub enum Screen {
     Outset,
     Expedition,
     PastRuns,
+    Compendium,
     Campaign,
     Fight,
     Lab,
@@ -83,6 +85,8 @@ pub struct FightSetting {
     pub is_in_run: bool,
     /// Whether the life that it leaves is needed in a later fight.
     pub carries_life: bool,
+    /// What moves, triggers, traits and counters do, by key, in their author's words.
+    pub notes: Arc<BTreeMap<String, String>>,
 }
 
 /// That of the fight in the world, if it has one.
@@ -92,6 +96,14 @@ pub struct CurrentSetting(pub Option<FightSetting>);
 impl CurrentSetting {
     pub fn is_in_run(&self) -> bool {
         self.0.as_ref().is_some_and(|setting| setting.is_in_run)
+    }
+
+    pub fn is_lesson(&self) -> bool {
+        self.0.as_ref().is_some_and(|setting| !setting.is_in_run)
+    }
+
+    pub fn note_on(&self, key: &str) -> Option<&str> {
+        Some(self.0.as_ref()?.notes.get(key)?)
     }
 
     pub fn carries_life(&self) -> bool {

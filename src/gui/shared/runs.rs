@@ -10,7 +10,7 @@ use super::data_folder::DataFolder;
 use super::navigation::Screen;
 use super::notices::Notices;
 use super::own_file::OwnFile;
-use crate::expedition::{Expedition, ExpeditionRun, PastRun, RunHistory, RunPhase};
+use crate::expedition::{Expedition, ExpeditionRun, PastRun, RunHistory, RunPhase, ShareCode};
 use crate::gui::pace::Pace;
 use crate::gui::platform::{clock, files};
 use crate::input::InputError;
@@ -21,9 +21,9 @@ pub fn plugin(app: &mut App) {
         .add_systems(Last, pass_on_notices);
 }
 
-/// Shows the start of an expedition from a user's file, on a given seed or a fresh one.
+/// Shows the start of an expedition from a user's file, on a given code or a fresh one.
 #[derive(Message, Clone)]
-pub struct OfferExpedition(pub Arc<Expedition>, pub Option<u64>);
+pub struct OfferExpedition(pub Arc<Expedition>, pub Option<ShareCode>);
 
 #[derive(Resource)]
 pub struct ExpeditionRuns {
@@ -183,7 +183,10 @@ impl ExpeditionRuns {
             return Ok(());
         };
         if let Some(backup) = file.make_room()? {
-            let notice = format!("The run that was stored is kept as {}", backup.display());
+            let notice = format!(
+                "The run that was stored is kept as {}",
+                files::name_of(&backup)
+            );
             self.infos.push(notice);
         }
         run.write(file.path())?;

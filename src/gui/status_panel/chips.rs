@@ -9,8 +9,9 @@ use egui::{
 use super::explanations::{explain_condition, explain_trait, explain_trigger};
 use crate::battle::{Cast, Gauge, Identity};
 use crate::gui::look::art::{Art, Picture};
-use crate::gui::look::theme;
-use crate::rules::{Icon, Side};
+use crate::gui::look::{names, theme};
+use crate::gui::shared::navigation::CurrentSetting;
+use crate::rules::{Icon, Side, TriggerId};
 use crate::text::{grouped, printable, shortened};
 
 const MAXIMUM_TRAITS_SHOWN: usize = 6;
@@ -26,6 +27,8 @@ pub struct ChipRow<'w> {
     pub cast: &'w Cast,
     /// How a screen reader's labels begin.
     pub owner: &'static str,
+    /// Another app has none.
+    pub setting: Option<&'w CurrentSetting>,
 }
 
 impl ChipRow<'_> {
@@ -36,7 +39,10 @@ impl ChipRow<'_> {
         for (index, text) in shown {
             let chip = self.show_chip(ui, art, text, None, theme::PARCHMENT);
             chip.on_hover_ui(|ui| {
-                ui.label(explain_trait(*index, self.cast.rulebook()));
+                let rulebook = self.cast.rulebook();
+                ui.label(
+                    self.note_or(&rulebook.traits[*index], || explain_trait(*index, rulebook)),
+                );
             });
         }
         show_hidden(ui, hidden.iter().map(|(_, text)| text.clone()).collect());
@@ -45,13 +51,19 @@ impl ChipRow<'_> {
     pub fn show_triggers(&self, ui: &mut Ui, art: &mut Art, who: Identity) {
         let rulebook = self.cast.rulebook();
         let triggers = self.cast.triggers_of(self.creature, who);
-        let mut rules = triggers.iter().map(|&id| rulebook.trigger(id));
+        let mut without_art = Vec::new();
+        for &id in triggers.iter() {
+            if !self.show_as_item(ui, art, id) {
+                without_art.push(rulebook.trigger(id));
+            }
+        }
+        let mut rules = without_art.into_iter();
 
         for rule in rules.by_ref().take(MAXIMUM_TRIGGERS_SHOWN) {
             let name = shortened(&rule.name, LONGEST_WORD);
             let chip = self.show_chip(ui, art, &name, Some(rule.icon), theme::VIOLET);
             chip.on_hover_ui(|ui| {
-                ui.label(explain_trigger(rule, rulebook));
+                ui.label(self.note_or(&rule.key, || explain_trigger(rule, rulebook)));
             });
         }
         show_hidden(
@@ -62,13 +74,47 @@ impl ChipRow<'_> {
         );
     }
 
+    /// Shows the picture of the item that a trigger comes with, once for all of its triggers. Returns whether there is one.
+    fn show_as_item(&self, ui: &mut Ui, art: &mut Art, id: TriggerId) -> bool {
+        let items = &self.cast.scenario.catalogue.items;
+        let Some(item) = items.iter().find(|item| item.triggers.contains(&id)) else {
+            return false;
+        };
+        let Some(picture) = Picture::drawn_for_item(&item.key) else {
+            return false;
+        };
+        if item.triggers[0] == id {
+            let rulebook = self.cast.rulebook();
+            let rule = rulebook.trigger(id);
+            let image = art
+                .image(ui, &picture, HEIGHT)
+                .alt_text(format!("{} {}", self.owner, rule.name));
+            ui.add(image).on_hover_ui(|ui| {
+                ui.strong(printable(&names::capitalised(&rule.name)));
+                ui.label(self.note_or(&rule.key, || explain_trigger(rule, rulebook)));
+            });
+        }
+        true
+    }
+
+    /// What the fight's author says of a key, or else what its rules do.
+    fn note_or(&self, key: &str, explain: impl FnOnce() -> String) -> String {
+        match self.setting.and_then(|setting| setting.note_on(key)) {
+            Some(note) => printable(&names::capitalised(note)).into(),
+            None => explain(),
+        }
+    }
+
     /// Guard, poison, stun and counters, while they are above 0.
-    pub fn show_conditions(&self, ui: &mut Ui, art: &mut Art) {
+    pub fn show_conditions(&self, ui: &mut Ui, art: &mut Art, is_guard_spent: bool) {
         let conditions = Gauge::all(self.cast, Side::Array).filter(|gauge| gauge.is_condition());
         for condition in conditions {
             let Some(value @ 1..) = condition.read(self.creature) else {
                 continue;
             };
+            if condition == Gauge::Guard && is_guard_spent {
+                continue;
+            }
             let name = shortened(&condition.name(self.cast), LONGEST_WORD);
             let text = format!("{name} {}", grouped(value));
             let icon = icon_of(condition);
@@ -78,7 +124,8 @@ impl ChipRow<'_> {
             };
 
             let chip = self.show_chip(ui, art, &text, Some(icon), colour);
-            chip.on_hover_text(explain_condition(condition, self.cast));
+            let explain = || explain_condition(condition, self.cast);
+            chip.on_hover_text(self.note_or(&condition.name(self.cast), explain));
         }
     }
 

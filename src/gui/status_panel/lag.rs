@@ -8,6 +8,8 @@ use crate::battle::Identity;
 pub struct AnimationLag {
     /// A foe that has fallen, but is still on the stage.
     pub fallen_foe: Option<Identity>,
+    /// Whether a turn is still to be seen to its end.
+    pub is_turn_showing: bool,
     /// By [`Side`](crate::rules::Side).
     pub lives: [LifeLag; 2],
 }

@@ -13,6 +13,8 @@ use crate::battle::{
 use crate::gui::look::art::{Art, Picture};
 use crate::gui::look::{names, theme, widgets};
 use crate::gui::shared::life_changes::life_reached;
+use crate::gui::shared::navigation::CurrentSetting;
+use crate::rules::rulebook_moves::guard_held;
 use crate::rules::{LIFE_CAP, Side, Stat};
 use crate::text::{grouped, printable, shortened};
 
@@ -25,6 +27,9 @@ pub struct Plate<'w> {
     creature: EntityRef<'w>,
     cast: &'w Cast,
     lag: LifeLag,
+    /// Whether its guard has done all that it will: a hero's drops before the foe can strike again.
+    is_guard_spent: bool,
+    setting: Option<&'w CurrentSetting>,
 }
 
 impl<'w> Plate<'w> {
@@ -32,12 +37,17 @@ impl<'w> Plate<'w> {
     pub fn of(world: &'w World, id: CreatureId) -> Option<Self> {
         let creature = Roster::find(world, id)?;
         let who = *creature.get::<Identity>()?;
+        let lag = world.resource::<AnimationLag>();
         Some(Self {
             who,
             note: String::new(),
             creature,
             cast: world.cast(),
-            lag: world.resource::<AnimationLag>().lives[who.side() as usize],
+            lag: lag.lives[who.side() as usize],
+            is_guard_spent: who.side() == Side::Hero
+                && !lag.is_turn_showing
+                && guard_held(&world.state().hero) == 0,
+            setting: world.get_resource(),
         })
     }
 
@@ -50,6 +60,7 @@ impl<'w> Plate<'w> {
             creature: self.creature,
             cast: self.cast,
             owner: self.owner(),
+            setting: self.setting,
         };
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
@@ -57,7 +68,7 @@ impl<'w> Plate<'w> {
             chips.show_traits(ui, art);
             chips.show_triggers(ui, art, self.who);
             self.show_cargo(ui, art);
-            chips.show_conditions(ui, art);
+            chips.show_conditions(ui, art, self.is_guard_spent);
         });
     }
 

@@ -54,7 +54,7 @@ bosses = ["Cow"]
 "#;
 
 impl Player {
-    fn run(&self) -> &ExpeditionRun {
+    pub(super) fn run(&self) -> &ExpeditionRun {
         let world = self.harness.state().world();
         world.resource::<ExpeditionRuns>().current().unwrap()
     }
@@ -74,7 +74,7 @@ impl Player {
     }
 
     /// Clicks a button after a moment's thought.
-    fn pick(&mut self, label: &str) {
+    pub(super) fn pick(&mut self, label: &str) {
         self.frames(4);
         self.click(label);
         self.frames(4);
@@ -89,7 +89,7 @@ impl Player {
         player
     }
 
-    fn at_outset() -> Self {
+    pub(super) fn at_outset() -> Self {
         let mut player = Self::new();
         player.pick("Expedition");
         player.pick("Skip to the expedition");
@@ -97,7 +97,7 @@ impl Player {
     }
 
     /// Plays one move until the fight is decided, and waits for the button that leaves it.
-    fn fight_with(&mut self, key: Key, button: &str) {
+    pub(super) fn fight_with(&mut self, key: Key, button: &str) {
         self.press_until_decided(key);
         self.wait_for(button);
     }
@@ -151,13 +151,13 @@ fn a_defeat_by_the_mouse_is_listed_as_aided_after_a_rewind() {
     player.pick("End the expedition");
     assert!(player.sees("Felled by Gnat in The Lane"));
 
-    let code = ShareCode(player.run().seed);
+    let code = player.run().code;
     player.pick("Past runs");
     assert!(player.sees(&format!("Page fell to Gnat, {code} aided")));
 
     player.pick("Page fell");
     player.pick("Set out as Page");
-    assert_eq!(ShareCode(player.run().seed), code);
+    assert_eq!(player.run().code, code);
     assert!(!player.run().is_aided());
 }
 
@@ -198,11 +198,11 @@ fn a_fight_that_was_left_shows_its_wounds_and_a_lost_run_can_be_had_again() {
 
     player.choose(&[Key::Enter]);
     player.fight_with(Key::Num2, "End the expedition");
-    let seed = player.run().seed;
+    let code = player.run().code;
     player.choose(&[Key::Enter, Key::R, Key::Enter]);
     assert!(player.sees("Life 20 / 20"));
     assert!(player.sees("Foe: Gnat"));
-    assert_eq!(player.run().seed, seed);
+    assert_eq!(player.run().code, code);
 }
 
 #[test]
@@ -271,7 +271,7 @@ fn a_double_press_at_a_fork_plays_no_move() {
 /// By name: each kit's hero, and each foe on fifty maps.
 fn pictures_of_creatures(expedition: &Arc<Expedition>) -> HashMap<String, Picture> {
     let foes = (0..50)
-        .flat_map(|seed| ExpeditionRun::new(expedition.clone(), seed, 0).map)
+        .flat_map(|seed| ExpeditionRun::new(expedition.clone(), ShareCode::plain(seed), 0).map)
         .flat_map(|fork| fork.stops)
         .filter_map(|stop| stop.foe);
     let heroes = expedition.kits.iter().map(|kit| kit.hero.clone());
@@ -305,15 +305,31 @@ fn pictures_of_moves(expedition: &Expedition) -> HashMap<String, Picture> {
 }
 
 #[test]
-fn every_foe_hero_and_move_of_the_expedition_has_art_of_its_own() {
+fn everything_in_the_expedition_has_art_of_its_own() {
     let expedition = Arc::new(Expedition::built_in());
     let creatures = pictures_of_creatures(&expedition);
     let moves = pictures_of_moves(&expedition);
     assert!(creatures.len() >= 21);
     assert!(moves.len() >= 24);
 
+    let items = expedition
+        .rewards
+        .iter()
+        .filter_map(|reward| match reward.gift {
+            Gift::Item { item, .. } => Some(&expedition.library.catalogue.item(item).key),
+            _ => None,
+        });
+    let items = items.map(|key| (key.clone(), Picture::of_item(key)));
+    let events =
+        (expedition.events.iter()).map(|event| (event.key.clone(), Picture::of_event(&event.key)));
+
     let mut seen = HashSet::new();
-    for (name, picture) in creatures.iter().chain(&moves) {
+    for (name, picture) in creatures
+        .into_iter()
+        .chain(moves)
+        .chain(items)
+        .chain(events)
+    {
         assert!(matches!(picture, Picture::Asset(_)), "{name} has no art");
         assert!(seen.insert(picture), "{name} shares its art");
     }
@@ -344,11 +360,11 @@ fn damaged_or_newer_files_are_reported_and_kept() {
 #[test]
 fn another_windows_run_is_kept() {
     let mut player = Player::on_errand();
-    let other = ExpeditionRun::new(Expedition::built_in().into(), 77, 0);
+    let other = ExpeditionRun::new(Expedition::built_in().into(), ShareCode::plain(77), 0);
     other.write(&player.file("expedition.json")).unwrap();
     player.choose(&[Key::Num1, Key::Num1]);
 
-    assert_eq!(player.stored_run("expedition.json.1.bak").seed, 77);
+    assert_eq!(player.stored_run("expedition.json.1.bak").code.seed, 77);
     let own = player.stored_run("expedition.json");
     assert_eq!(own.expedition.name(), "The Errand");
     assert!(!player.file("expedition.json.2.bak").exists());

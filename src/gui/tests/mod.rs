@@ -5,6 +5,7 @@ mod console;
 mod deadline;
 mod exits;
 mod expedition;
+mod expedition_ladder;
 mod fight;
 mod files;
 mod help;

@@ -46,6 +46,7 @@ fn in_a_run() -> Player {
         is_boss: false,
         is_in_run: true,
         carries_life: true,
+        notes: Default::default(),
     };
     let scenario = Scenario::from_toml(ENCOUNTER).unwrap().into();
     let dice = Dice::Seeded { seed: 1, run: 0 };
@@ -89,7 +90,7 @@ fn nothing_puts_it_on_new_dice() {
 fn a_loss_is_reviewed_and_rewinding_from_there_is_marked() {
     let mut player = in_a_run();
     player.press(&[Key::Num2, Key::Num2]);
-    player.wait_for("your choices cost 100 points and the dice gave nothing; on turn 1, jab was better than idle");
+    player.wait_for("Turn 1: idle cost 5 life, 100% of a win; jab was better");
     assert!(player.sees("End the run"));
     assert!(player.sees("Hero life 0 / 30"));
     assert!(!player.sees("new dice"));

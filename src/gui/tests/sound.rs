@@ -149,6 +149,7 @@ fn the_music_follows_the_screen_and_the_setting() {
             is_boss,
             is_in_run: true,
             carries_life: false,
+            notes: Default::default(),
         };
         let scenario = Scenario::from_toml(SPARRING).unwrap().into();
         let dice = Dice::Seeded { seed: 1, run: 0 };

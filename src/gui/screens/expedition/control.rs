@@ -24,7 +24,7 @@ pub fn plugin(app: &mut App) {
         );
 }
 
-/// What the player can choose between fights. A stop or an offer is given by its place among the cards.
+/// What the player can choose between fights. A stop is given by its place in its fork, and an offer by its place among the cards.
 #[derive(Message, Clone, Copy)]
 pub enum RunCommand {
     GoToStop(usize),
@@ -67,7 +67,8 @@ fn carry_out_command(
 
     if let Some(fight) = runs.current().and_then(fight_of) {
         commands.write_message(fight);
-    } else if has_changed && let Some(sound) = sound_of(command) {
+    } else if has_changed && let Some(sound) = runs.current().and_then(|run| sound_of(command, run))
+    {
         commands.write_message(PlaySound(sound));
     }
     arrival.renew();
@@ -91,10 +92,11 @@ fn apply(command: RunCommand, run: &mut ExpeditionRun, notices: &mut Notices) ->
 }
 
 /// For a command that starts no fight.
-fn sound_of(command: RunCommand) -> Option<SoundEffect> {
+fn sound_of(command: RunCommand, run: &ExpeditionRun) -> Option<SoundEffect> {
     match command {
-        // The only stop without a fight is a rest.
-        RunCommand::GoToStop(_) => Some(SoundEffect::Heal),
+        RunCommand::GoToStop(_) | RunCommand::TakeOffer { .. } if wording::has_just_rested(run) => {
+            Some(SoundEffect::Heal)
+        }
         RunCommand::TakeOffer { .. } => Some(SoundEffect::Reward),
         _ => None,
     }
@@ -118,6 +120,7 @@ fn fight_of(run: &ExpeditionRun) -> Option<StartFight> {
         is_boss: run.stop().is_some_and(|stop| stop.kind == StopKind::Boss),
         is_in_run: true,
         carries_life: !is_last,
+        notes: wording::notes_for_fight(run).into(),
     };
     let source = FightSource::Part(scenario.clone(), run.dice(), record.clone(), setting);
     Some(StartFight::new(source, None))

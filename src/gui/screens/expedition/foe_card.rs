@@ -1,84 +1,155 @@
-//! The face of a stop's card that shows a foe: its life, its traits and its first moves.
+//! The face of a card that shows a foe: its life, its traits, its moves and its triggers.
 
-use egui::{Align2, Color32, Rect, Ui, Vec2, pos2, vec2};
+use egui::{Align, Align2, Color32, Rect, Ui, Vec2, pos2, vec2};
 
 use super::move_effects::{PatternMove, describe_pattern};
 use super::wording::{self, StopStyle};
-use crate::expedition::ExpeditionRun;
+use crate::expedition::Expedition;
 use crate::gui::look::art::{Art, Picture};
+use crate::gui::look::paragraphs::Paragraphs;
 use crate::gui::look::{names, theme, widgets};
-use crate::rules::Stat;
-use crate::scenario::{Creature, Scenario};
+use crate::rules::{Rulebook, Stat, TriggerEvent};
+use crate::scenario::Creature;
 use crate::text::grouped;
 
-const PORTRAIT_SIZE: f32 = 150.0;
+const PORTRAIT_SIZE: f32 = 124.0;
 /// From the card's left edge to the text beside the portrait.
-const TEXT_INDENT: f32 = PORTRAIT_SIZE + 28.0;
+const TEXT_INDENT: f32 = PORTRAIT_SIZE + 36.0;
 const ICON_SIZE: Vec2 = Vec2::splat(24.0);
-const MOVES_SHOWN: usize = 4;
-const MOVE_ROW_HEIGHT: f32 = 27.0;
+const PATTERN_SHOWN: usize = 4;
+const ROWS_SHOWN: usize = 10;
+const ROWS_IN_A_COLUMN: usize = 7;
+const NARROWEST_COLUMN: f32 = 380.0;
+const TALLEST_ROW: f32 = 27.0;
 
 pub struct FoeCard<'a> {
-    library: &'a Scenario,
+    expedition: &'a Expedition,
     foe: &'a Creature,
     style: StopStyle,
     traits: Vec<String>,
-    /// What the expedition's file says of it.
-    note: Option<&'a String>,
-    pattern: Vec<PatternMove>,
+    rows: Vec<FoeRow>,
+}
+
+/// One of its moves or triggers.
+struct FoeRow {
+    picture: Picture,
+    name: String,
+    colour: Color32,
+    effects: String,
 }
 
 impl<'a> FoeCard<'a> {
-    pub fn new(run: &'a ExpeditionRun, foe: &'a Creature, style: StopStyle) -> Self {
-        let library = &run.expedition.library;
-        let template = library.catalogue.template(foe.template);
+    pub fn new(
+        expedition: &'a Expedition,
+        hero: &Creature,
+        foe: &'a Creature,
+        style: StopStyle,
+    ) -> Self {
+        let library = &expedition.library;
+        let rulebook = library.rulebook();
+        let moves = &foe.profile.moves;
+        let pattern =
+            describe_pattern(library, hero, foe, &moves[..moves.len().min(PATTERN_SHOWN)]);
+        let mut rows: Vec<FoeRow> = (1..)
+            .zip(pattern)
+            .map(|(number, entry)| {
+                FoeRow::of_move(entry, rulebook, |name| format!("{number}. {name}"))
+            })
+            .collect();
+        if moves.len() > PATTERN_SHOWN {
+            rows.push(FoeRow::of_more(moves.len() - PATTERN_SHOWN));
+        }
+
+        if let Some(strategy) = &foe.profile.strategy {
+            let text = strategy.text(rulebook);
+            for (rule, written) in strategy.rules.iter().zip(text.split(['\n', ';'])) {
+                let condition = written
+                    .split_once(" if ")
+                    .map_or("always".into(), |(_, test)| {
+                        format!("if {}", test.replace("==", "is"))
+                    });
+                let note = expedition.notes.get(&rulebook.rule(rule.choice).key);
+                let condition = note.unwrap_or(&condition);
+                let entry = describe_pattern(library, hero, foe, &[rule.choice]).remove(0);
+                rows.push(FoeRow::of_move(entry, rulebook, |name| {
+                    format!("{name}, {condition}")
+                }));
+            }
+        }
+        for &id in foe.profile.triggers.iter() {
+            let rule = rulebook.trigger(id);
+            let when = match rule.on {
+                TriggerEvent::Hit => "when it hits",
+                TriggerEvent::Hurt => "when it is hit",
+                TriggerEvent::Turn => "as each turn ends",
+            };
+            rows.push(FoeRow {
+                picture: Picture::of_icon(rule.icon),
+                name: rule.name.clone(),
+                colour: theme::VIOLET,
+                effects: expedition
+                    .notes
+                    .get(&rule.key)
+                    .map_or(when, String::as_str)
+                    .into(),
+            });
+        }
+        if rows.len() > ROWS_SHOWN {
+            let hidden = rows.drain(ROWS_SHOWN - 1..).count();
+            rows.push(FoeRow::of_more(hidden));
+        }
+
         Self {
-            library,
+            expedition,
             foe,
             style,
             traits: wording::traits(library, foe),
-            note: run.expedition.notes.get(&template.key),
-            pattern: describe_pattern(library, run.hero(), foe, MOVES_SHOWN),
+            rows,
         }
     }
 
-    /// What it says of the foe's traits and moves.
+    /// What it says of the foe's traits, moves and triggers.
     pub fn into_phrases(self) -> impl Iterator<Item = String> {
-        let effects = self.pattern.into_iter().map(|entry| entry.effects);
+        let effects = self.rows.into_iter().map(|row| row.effects);
         self.traits.into_iter().chain(effects)
     }
 
     pub fn paint(&self, ui: &Ui, art: &mut Art, rect: Rect) {
-        self.paint_kind(ui, art, rect);
-
-        let picture = Picture::of_creature(self.library, self.foe);
-        let portrait = Rect::from_min_size(rect.min + vec2(22.0, 10.0), Vec2::splat(PORTRAIT_SIZE));
+        let picture = Picture::of_creature(&self.expedition.library, self.foe);
+        let portrait = Rect::from_min_size(rect.min + vec2(30.0, 8.0), Vec2::splat(PORTRAIT_SIZE));
         art.paint(ui, &picture, portrait, Color32::WHITE);
-        self.paint_description(ui, art, rect);
 
-        let below_portrait = rect.with_min_y(rect.top() + PORTRAIT_SIZE + 12.0);
-        self.paint_pattern(ui, art, below_portrait.shrink2(vec2(16.0, 0.0)));
+        let beside = Rect::from_min_max(
+            rect.min + vec2(TEXT_INDENT, 8.0),
+            pos2(rect.right() - 10.0, portrait.bottom()),
+        );
+        self.paint_description(ui, art, beside);
+        let below = rect
+            .with_min_y(portrait.bottom() - 2.0)
+            .shrink2(vec2(14.0, 6.0));
+        self.paint_rows(ui, art, below);
     }
 
-    fn paint_kind(&self, ui: &Ui, art: &mut Art, card: Rect) {
+    /// Its kind, its name, its life and traits on one line, and then any note.
+    fn paint_description(&self, ui: &Ui, art: &mut Art, area: Rect) {
         let style = &self.style;
-        let icon = Rect::from_min_size(card.min + vec2(TEXT_INDENT, 12.0), ICON_SIZE);
+        let icon = Rect::from_min_size(area.min, ICON_SIZE);
         art.paint(ui, &style.icon, icon, Color32::WHITE);
-
         let at = (icon.right_center() + vec2(6.0, 0.0), Align2::LEFT_CENTER);
-        let room = (card.right() - icon.right() - 12.0, 1);
-        widgets::paint_text(ui, at, style.name, theme::display(16.0), style.colour, room);
-    }
+        let room = (area.right() - icon.right() - 6.0, 1);
+        widgets::paint_text(ui, at, style.name, theme::display(15.0), style.colour, room);
 
-    /// Its name, then its life and traits on one line, then any note.
-    fn paint_description(&self, ui: &Ui, art: &mut Art, card: Rect) {
-        let width = card.width() - TEXT_INDENT - 10.0;
-        let name = names::of_creature(self.library, self.foe);
-        let at = (card.min + vec2(TEXT_INDENT, 40.0), Align2::LEFT_TOP);
-        let font = theme::display(20.0);
-        let name_rect = widgets::paint_text(ui, at, &name, font, theme::PARCHMENT, (width, 2));
+        let name = names::of_creature(&self.expedition.library, self.foe);
+        let font = theme::display(if name.chars().count() > 18 {
+            16.0
+        } else {
+            20.0
+        });
+        let at = (icon.left_bottom(), Align2::LEFT_TOP);
+        let name_rect =
+            widgets::paint_text(ui, at, &name, font, theme::PARCHMENT, (area.width(), 2));
 
-        let heart = Rect::from_min_size(name_rect.left_bottom() + vec2(0.0, 4.0), ICON_SIZE);
+        let heart = Rect::from_min_size(name_rect.left_bottom() + vec2(0.0, 2.0), ICON_SIZE);
         art.paint(ui, &Picture::of_stat(Stat::Life), heart, Color32::WHITE);
         let life_rect = ui.painter().text(
             heart.right_center() + vec2(5.0, 0.0),
@@ -87,45 +158,85 @@ impl<'a> FoeCard<'a> {
             theme::display(19.0),
             theme::PARCHMENT,
         );
-
-        let traits = self.traits.join(", ");
         let at = (
             life_rect.right_center() + vec2(10.0, 0.0),
             Align2::LEFT_CENTER,
         );
-        let room = (card.right() - life_rect.right() - 14.0, 1);
-        widgets::paint_text(ui, at, &traits, theme::body(15.0), theme::GOLD, room);
+        let room = (area.right() - life_rect.right() - 10.0, 1);
+        widgets::paint_text(
+            ui,
+            at,
+            &self.traits.join(", "),
+            theme::body(15.0),
+            theme::GOLD,
+            room,
+        );
 
-        if let Some(note) = self.note {
-            let at = (heart.left_bottom() + vec2(0.0, 6.0), Align2::LEFT_TOP);
-            widgets::paint_text(ui, at, note, theme::body(15.0), theme::TEAL, (width, 3));
+        if let Some(note) = self.expedition.notes.get(self.expedition.key_of(self.foe)) {
+            let mut text = Paragraphs::new(Align::Min);
+            text.add(note, 15.0, theme::TEAL);
+            text.paint(ui, area.with_min_y(heart.bottom() + 3.0));
         }
     }
 
-    fn paint_pattern(&self, ui: &Ui, art: &mut Art, area: Rect) {
-        let heading = match self.foe.profile.moves.len() {
-            ..=MOVES_SHOWN => "Its moves, round and round".into(),
-            count => format!("The first {MOVES_SHOWN} of its {count} moves"),
-        };
-        let font = theme::body(14.0);
-        ui.painter()
-            .text(area.min, Align2::LEFT_TOP, heading, font, theme::MIST);
+    fn paint_rows(&self, ui: &Ui, art: &mut Art, area: Rect) {
+        // A wide card has room for two columns, if one would be cramped.
+        let is_cramped =
+            self.rows.len() > ROWS_IN_A_COLUMN && area.width() > 2.0 * NARROWEST_COLUMN;
+        if is_cramped {
+            let (left, right) = area.split_left_right_at_fraction(0.5);
+            let (first, rest) = self.rows.split_at(self.rows.len().div_ceil(2));
+            paint_column(ui, art, left.with_max_x(left.right() - 14.0), first);
+            paint_column(ui, art, right.with_min_x(right.left() + 14.0), rest);
+        } else {
+            paint_column(ui, art, area, &self.rows);
+        }
+    }
+}
 
-        for (row, entry) in self.pattern.iter().enumerate() {
-            let rule = self.library.rulebook().rule(entry.choice);
-            let corner = area.min + vec2(0.0, 22.0 + MOVE_ROW_HEIGHT * row as f32);
-            let icon = Rect::from_min_size(corner, Vec2::splat(25.0));
-            art.paint(ui, &Picture::of_move(rule), icon, Color32::WHITE);
+fn paint_column(ui: &Ui, art: &mut Art, area: Rect, rows: &[FoeRow]) {
+    let height = (area.height() / rows.len() as f32).min(TALLEST_ROW);
+    let size = (height * 0.72).min(15.0).round();
+    for (index, row) in rows.iter().enumerate() {
+        let corner = area.min + vec2(0.0, height * index as f32);
+        let icon = Rect::from_min_size(corner, Vec2::splat(height - 2.0));
+        art.paint(ui, &row.picture, icon, Color32::WHITE);
 
-            let at = (icon.right_center() + vec2(7.0, 0.0), Align2::LEFT_CENTER);
-            let font = theme::display(16.0);
-            let colour = theme::of_icon(rule.icon);
-            let name_rect = widgets::paint_text(ui, at, &rule.name, font, colour, (130.0, 1));
+        let at = (icon.right_center() + vec2(7.0, 0.0), Align2::LEFT_CENTER);
+        let room = (area.width() * 0.62, 1);
+        let name_rect = widgets::paint_text(ui, at, &row.name, theme::body(size), row.colour, room);
 
-            let at = (pos2(area.right(), icon.center().y), Align2::RIGHT_CENTER);
-            let font = theme::body(15.0);
-            let room = (area.right() - name_rect.right() - 8.0, 1);
-            widgets::paint_text(ui, at, &entry.effects, font, theme::PARCHMENT, room);
+        let place = Rect::from_x_y_ranges(
+            name_rect.right() + 8.0..=area.right(),
+            name_rect.top()..=name_rect.top() + size * 1.3,
+        );
+        let mut effects = Paragraphs::new(Align::Max);
+        effects.add(&row.effects, size, theme::PARCHMENT);
+        effects.paint(ui, place);
+    }
+}
+
+impl FoeRow {
+    fn of_move(
+        entry: PatternMove,
+        rulebook: &Rulebook,
+        label: impl FnOnce(&str) -> String,
+    ) -> Self {
+        let rule = rulebook.rule(entry.choice);
+        Self {
+            picture: Picture::of_move(rule),
+            name: label(&rule.name),
+            colour: theme::of_icon(rule.icon),
+            effects: entry.effects,
+        }
+    }
+
+    fn of_more(count: usize) -> Self {
+        Self {
+            picture: Picture::icon("map"),
+            name: format!("and {count} more"),
+            colour: theme::MIST,
+            effects: String::new(),
         }
     }
 }

@@ -52,14 +52,28 @@ fn show_hero(ui: &Ui, art: &mut Art, area: Rect, run: &ExpeditionRun) {
         .with_max_x(area.right() - 16.0);
     let name = names::of_creature(library, hero);
     let at = (column.min, Align2::LEFT_TOP);
-    let room = (column.width() - 60.0, 1);
+    let room = (column.width() - 120.0, 1);
     widgets::paint_text(ui, at, &name, theme::display(19.0), theme::PARCHMENT, room);
-    paint_bombs(
-        ui,
-        art,
-        column.right_top() - vec2(54.0, 2.0),
-        run.stats().bombs,
-    );
+    let mut corner = column.right_top() - vec2(58.0, 2.0);
+    if run.expedition.has_coins() {
+        paint_count(
+            ui,
+            art,
+            corner,
+            &Picture::icon("coin"),
+            run.holdings().coins,
+        );
+        corner.x -= 52.0;
+    }
+    if run.stats().bombs > 0 {
+        paint_count(
+            ui,
+            art,
+            corner,
+            &Picture::of_stat(Stat::Bombs),
+            run.stats().bombs,
+        );
+    }
 
     let life_bar = column
         .with_min_y(column.top() + 28.0)
@@ -79,17 +93,13 @@ fn show_hero(ui: &Ui, art: &mut Art, area: Rect, run: &ExpeditionRun) {
     widgets::paint_text(ui, at, &numbers.join(", "), font, theme::MIST, room);
 }
 
-fn paint_bombs(ui: &Ui, art: &mut Art, corner: Pos2, bombs: i32) {
-    if bombs <= 0 {
-        return;
-    }
-
+fn paint_count(ui: &Ui, art: &mut Art, corner: Pos2, picture: &Picture, count: i32) {
     let icon = Rect::from_min_size(corner, Vec2::splat(26.0));
-    art.paint(ui, &Picture::of_stat(Stat::Bombs), icon, Color32::WHITE);
+    art.paint(ui, picture, icon, Color32::WHITE);
     ui.painter().text(
         icon.right_center(),
         Align2::LEFT_CENTER,
-        format!("×{bombs}"),
+        grouped(count),
         theme::display(17.0),
         theme::PARCHMENT,
     );
@@ -116,7 +126,7 @@ fn show_life(ui: &Ui, bar: Rect, run: &ExpeditionRun) {
 
     let label = format!("Life {text}, {}", plural(run.stats().bombs, "bomb"));
     ui.interact(bar, ui.id().with("life"), Sense::hover())
-        .on_hover_text("Life and bombs carry over from fight to fight.")
+        .on_hover_text("Life, bombs and coins carry over from fight to fight.")
         .widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, &label));
 }
 
@@ -146,16 +156,18 @@ fn show_moves(ui: &Ui, art: &mut Art, area: Rect, run: &ExpeditionRun) {
         let room = (MOVE_SLOT_SIZE.x - 4.0, 1);
         widgets::paint_text(ui, at, &rule.name, font, theme::PARCHMENT, room);
 
-        let description = || wording::describe_move(&run.expedition, run.hero(), choice);
+        let description = || {
+            let text = wording::describe_move(&run.expedition, run.hero(), choice);
+            format!("{text} {}", wording::describe_timing(rule))
+        };
         add_tooltip(ui, slot, "move", place, &rule.name, description);
     }
 }
 
 fn show_items(ui: &Ui, art: &mut Art, area: Rect, run: &ExpeditionRun) {
     let items: Vec<&Reward> = run
-        .taken()
-        .iter()
-        .map(|&index| &run.expedition.rewards[index])
+        .holdings()
+        .kept(&run.expedition)
         .filter(|reward| matches!(reward.gift, Gift::Item { .. }))
         .collect();
     if items.is_empty() {

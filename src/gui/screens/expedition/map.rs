@@ -1,6 +1,5 @@
 //! The whole way, left to right: each region on its backdrop, the path taken, and the stops ahead.
 
-use std::cmp::Ordering;
 use std::ops::Range;
 
 use egui::{
@@ -17,7 +16,7 @@ use crate::gui::look::{theme, widgets};
 const HEIGHT: f32 = 172.0;
 const REGION_NAME_HEIGHT: f32 = 24.0;
 const REGION_CORNER_RADIUS: u8 = 10;
-const ROW_HEIGHT: f32 = 43.0;
+const TALLEST_ROW: f32 = 43.0;
 const STOP_RADIUS: f32 = 19.0;
 const BOSS_RADIUS: f32 = 33.0;
 
@@ -29,7 +28,7 @@ pub fn show_map(ui: &mut Ui, art: &mut Art, run: &ExpeditionRun) -> Option<usize
         .resizable(false);
     let shown = panel.show_inside(ui, |ui| {
         let area = ui.max_rect().shrink2(vec2(10.0, 5.0));
-        let map = RunMap { run, area };
+        let map = RunMap::new(run, area);
         map.paint_regions(ui, art);
         map.paint_paths(ui);
         map.show_stops(ui, art)
@@ -41,11 +40,13 @@ pub fn show_map(ui: &mut Ui, art: &mut Art, run: &ExpeditionRun) -> Option<usize
 struct RunMap<'a> {
     run: &'a ExpeditionRun,
     area: Rect,
+    /// By fork, the stops that the hero went to, or may yet.
+    on_the_way: Vec<Range<usize>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum StopState {
-    /// The hero chose another of its fork.
+    /// The hero chose another of its fork, or no path leads to it any more.
     Bypassed,
     Visited,
     /// It can be gone to now.
@@ -53,7 +54,24 @@ enum StopState {
     Ahead,
 }
 
-impl RunMap<'_> {
+impl<'a> RunMap<'a> {
+    fn new(run: &'a ExpeditionRun, area: Rect) -> Self {
+        let mut on_the_way: Vec<Range<usize>> =
+            run.path().iter().map(|&place| place..place + 1).collect();
+        let mut reachable = run.open_stops();
+        for fork in &run.map[run.path().len()..] {
+            on_the_way.push(reachable.clone());
+            // Paths never cross, so what some neighbours lead to has no gap.
+            reachable =
+                fork.stops[reachable.start].next.start..fork.stops[reachable.end - 1].next.end;
+        }
+        Self {
+            run,
+            area,
+            on_the_way,
+        }
+    }
+
     fn paint_regions(&self, ui: &Ui, art: &mut Art) {
         let mut first_fork = 0;
         for forks in self.run.map.chunk_by(|a, b| a.region == b.region) {
@@ -62,7 +80,7 @@ impl RunMap<'_> {
             let rect = Rect::from_x_y_ranges(left + 2.0..=right - 2.0, self.area.y_range());
 
             let region = &self.run.expedition.regions[forks[0].region];
-            let is_current = std::ptr::eq(region, self.run.region());
+            let is_current = self.is_in_present_region(first_fork);
             paint_region(ui, art, rect, region, is_current);
             first_fork += forks.len();
         }
@@ -70,19 +88,30 @@ impl RunMap<'_> {
 
     fn paint_paths(&self, ui: &Ui) {
         let forks_passed = self.run.path().len();
-        for fork in 1..self.run.map.len() {
-            let stroke = match fork.cmp(&forks_passed) {
-                Ordering::Less => Stroke::new(4.0, theme::GOLD),
-                Ordering::Equal => Stroke::new(2.0, theme::PARCHMENT),
-                Ordering::Greater => Stroke::new(1.0, theme::MIST.gamma_multiply(0.45)),
-            };
-            for from in self.stops_on_the_way(fork - 1) {
-                for to in self.stops_on_the_way(fork) {
-                    let ends = [self.centre_of(fork - 1, from), self.centre_of(fork, to)];
+        for (fork, stops) in self.run.map.iter().map(|fork| &fork.stops).enumerate() {
+            for (from, stop) in stops.iter().enumerate() {
+                for to in stop.next.clone() {
+                    let is_on_the_way = self.on_the_way[fork].contains(&from)
+                        && self.on_the_way[fork + 1].contains(&to);
+                    let stroke = if !is_on_the_way {
+                        Stroke::new(1.0, theme::MIST.gamma_multiply(0.2))
+                    } else if fork + 1 < forks_passed {
+                        Stroke::new(4.0, theme::GOLD)
+                    } else if self.is_in_present_region(fork + 1) {
+                        Stroke::new(2.0, theme::PARCHMENT)
+                    } else {
+                        Stroke::new(1.5, theme::MIST.gamma_multiply(0.6))
+                    };
+                    let ends = [self.centre_of(fork, from), self.centre_of(fork + 1, to)];
                     ui.painter().line_segment(ends, stroke);
                 }
             }
         }
+    }
+
+    fn is_in_present_region(&self, fork: usize) -> bool {
+        let region = &self.run.expedition.regions[self.run.map[fork].region];
+        std::ptr::eq(region, self.run.region())
     }
 
     fn show_stops(&self, ui: &Ui, art: &mut Art) -> Option<usize> {
@@ -108,7 +137,9 @@ impl RunMap<'_> {
         } else {
             STOP_RADIUS
         };
-        let radius = full_radius.min(self.column_width() * 0.45);
+        let radius = full_radius
+            .min(self.column_width() * 0.45)
+            .min(self.row_height(fork) * 0.46);
         let ring = match state {
             StopState::Bypassed => Stroke::new(1.0, theme::HAZE),
             StopState::Visited => Stroke::new(3.0, theme::GOLD),
@@ -124,13 +155,19 @@ impl RunMap<'_> {
         };
         art.paint(ui, &self.picture_of(fork, place), rect, tint);
 
+        if state == StopState::Next {
+            let digit = (place - self.run.open_stops().start + 1).to_string();
+            let at = centre - vec2(radius + 5.0, 0.0);
+            widgets::paint_outlined(ui, at, &digit, theme::display(15.0), Color32::WHITE);
+        }
+
         // The cards below take the keys, so the map is for the pointer alone.
         let sense = match state {
             StopState::Next => Sense::CLICK,
             _ => Sense::hover(),
         };
         ui.interact(rect, ui.id().with((fork, place)), sense)
-            .on_hover_text(wording::stop_label(&self.run.expedition.library, stop))
+            .on_hover_text(wording::stop_label(&self.run.expedition, stop))
             .clicked()
     }
 
@@ -152,29 +189,32 @@ impl RunMap<'_> {
     }
 
     fn state_of(&self, fork: usize, place: usize) -> StopState {
-        let path = self.run.path();
-        match path.get(fork) {
-            Some(&chosen) if chosen == place => StopState::Visited,
-            Some(_) => StopState::Bypassed,
-            None if fork == path.len() && matches!(self.run.phase(), RunPhase::Fork) => {
-                StopState::Next
-            }
-            None => StopState::Ahead,
+        let forks_passed = self.run.path().len();
+        if !self.on_the_way[fork].contains(&place) {
+            StopState::Bypassed
+        } else if fork < forks_passed {
+            StopState::Visited
+        } else if fork == forks_passed && matches!(self.run.phase(), RunPhase::Fork) {
+            StopState::Next
+        } else {
+            StopState::Ahead
         }
     }
 
-    /// The stops of a fork that the hero went to, or may yet.
-    fn stops_on_the_way(&self, fork: usize) -> Range<usize> {
-        match self.run.path().get(fork) {
-            Some(&chosen) => chosen..chosen + 1,
-            None => 0..self.run.map[fork].stops.len(),
+    fn row_height(&self, fork: usize) -> f32 {
+        let stops = &self.run.map[fork].stops;
+        let share = (self.area.height() - REGION_NAME_HEIGHT) / stops.len() as f32;
+        if stops.iter().any(|stop| stop.kind == StopKind::Boss) {
+            share
+        } else {
+            share.min(TALLEST_ROW)
         }
     }
 
     fn centre_of(&self, fork: usize, place: usize) -> Pos2 {
         let middle_place = (self.run.map[fork].stops.len() - 1) as f32 / 2.0;
-        let middle_y = self.area.center().y + REGION_NAME_HEIGHT / 2.0 - 2.0;
-        let y = middle_y + (place as f32 - middle_place) * ROW_HEIGHT;
+        let middle_y = self.area.center().y + REGION_NAME_HEIGHT / 2.0 - 1.0;
+        let y = middle_y + (place as f32 - middle_place) * self.row_height(fork);
         pos2(self.x_of(fork as f32 + 0.5), y)
     }
 
@@ -196,7 +236,7 @@ fn paint_region(ui: &Ui, art: &mut Art, rect: Rect, region: &MapRegion, is_curre
             pos2(0.5, 0.5),
             rect.size() / backdrop_size,
         ))
-        .tint(Color32::from_gray(if is_current { 235 } else { 140 }))
+        .tint(Color32::from_gray(if is_current { 150 } else { 100 }))
         .corner_radius(REGION_CORNER_RADIUS)
         .paint_at(ui, rect);
 

@@ -3,6 +3,7 @@
 //! Its rules are all in [`Run`](crate::expedition::ExpeditionRun). These screens draw a run, and send
 //! [`RunCommand`](control::RunCommand)s.
 
+mod compendium;
 mod control;
 mod ending;
 mod foe_card;
@@ -11,11 +12,14 @@ mod hero_bar;
 mod kits;
 mod map;
 mod move_effects;
+mod offer_card;
+mod offers;
 mod outset;
 mod past_runs;
-mod rewards;
+mod rank_bar;
 mod run_screen;
 mod seed_box;
+mod tale;
 mod wording;
 
 use bevy::prelude::*;
@@ -26,5 +30,6 @@ pub fn plugin(app: &mut App) {
         run_screen::plugin,
         outset::plugin,
         past_runs::plugin,
+        compendium::plugin,
     ));
 }

@@ -1,8 +1,8 @@
 //! What a move would do, worked out before any fight, in a few words.
 
+use std::sync::Arc;
+
 use crate::gui::look::widgets::span;
-use crate::gui::shared::reactions::describe_reactions;
-use crate::rules::exchange::Opponents;
 use crate::rules::outcomes::{Attempt, Outcomes};
 use crate::rules::{Effort, Move, Rulebook, Side, TooMany, Vitals};
 use crate::scenario::{Creature, Scenario};
@@ -14,20 +14,70 @@ pub struct PatternMove {
     pub effects: String,
 }
 
-/// What a hero's move does to the hero's own double, unless it has too many outcomes to count.
+/// What a hero's move does, unless it has too many outcomes to count.
 pub fn describe_hero_move(library: &Scenario, hero: &Creature, choice: Move) -> Option<String> {
-    let lineup = library.lineup_of(hero, hero);
-    let encounter = lineup.encounters().next().expect("the lineup has one foe");
-    let attempt = encounter.opening(library.rulebook(), Side::Hero, choice);
-    describe_effects(encounter.opponents(library.rulebook()), &attempt).ok()
+    try_on_plain_foe(library, hero, choice, describe_blows).ok()
 }
 
-/// What each of a foe's first moves would do to a hero who stood still. Counters build up on the way.
+/// A text with `{damage}`, `{guard}`, `{poison}` and `{heal}` put as this hero's figures for one blow that hits.
+pub fn fill_in_figures(text: &str, library: &Scenario, hero: &Creature, choice: Move) -> String {
+    if !text.contains('{') {
+        return text.into();
+    }
+    let figures = try_on_plain_foe(library, hero, choice, |attempt| {
+        let effort = &mut Effort::slight();
+        let on_user = attempt.on_user(effort)?;
+        let mut on_target = attempt.on_target(effort)?;
+        if on_target.hits < 1.0 && on_target.branches.len() > 1 {
+            // A miss is the last branch.
+            on_target.branches.pop();
+        }
+        let span_of = |outcomes: &Outcomes, read: fn(&Vitals<i32>) -> i32| {
+            let values = || outcomes.branches.iter().map(|branch| read(&branch.vitals));
+            span(values().min().unwrap_or(0), values().max().unwrap_or(0))
+        };
+        let damage = on_target.loss();
+        Ok([
+            span(damage.least(), damage.most()),
+            span_of(&on_user, |user| user.guard),
+            span_of(&on_target, |target| target.poison),
+            span(on_user.gain.least(), on_user.gain.most()),
+        ])
+    });
+
+    let figures = figures.unwrap_or_else(|TooMany| std::array::from_fn(|_| "some".into()));
+    let names = ["{damage}", "{guard}", "{poison}", "{heal}"];
+    (names.into_iter().zip(figures)).fold(text.into(), |text: String, (name, figure)| {
+        text.replace(name, &figure)
+    })
+}
+
+/// The foe is the hero's double, without its traits.
+fn try_on_plain_foe<T>(
+    library: &Scenario,
+    hero: &Creature,
+    choice: Move,
+    describe: impl FnOnce(&Attempt) -> Result<T, TooMany>,
+) -> Result<T, TooMany> {
+    let mut hero = hero.clone();
+    Arc::make_mut(&mut hero.profile).moves = [choice].into();
+    let mut foe = hero.clone();
+    for value in &mut Arc::make_mut(&mut foe.profile).traits {
+        value.number = 0;
+    }
+
+    let lineup = library.lineup_of(&hero, &foe);
+    let encounter = lineup.encounters().next().expect("the lineup has one foe");
+    let attempt = encounter.opening(library.rulebook(), Side::Hero, choice);
+    describe(&attempt)
+}
+
+/// What each of some of a foe's moves would do to a hero who stood still. Counters build up on the way.
 pub fn describe_pattern(
     library: &Scenario,
     hero: &Creature,
     foe: &Creature,
-    count: usize,
+    moves: &[Move],
 ) -> Vec<PatternMove> {
     let lineup = library.lineup_of(hero, foe);
     let encounter = lineup.encounters().next().expect("the lineup has one foe");
@@ -36,9 +86,9 @@ pub fn describe_pattern(
 
     let opponents = encounter.opponents(library.rulebook());
     let mut pattern = Vec::new();
-    for &choice in foe.profile.moves.iter().take(count) {
+    for &choice in moves {
         let attempt = opponents.attempt(Side::Array, choice, [&target, &user]);
-        let effects = describe_effects(opponents, &attempt).unwrap_or_else(|TooMany| String::new());
+        let effects = describe_blows(&attempt).unwrap_or_else(|TooMany| String::new());
         pattern.push(PatternMove { choice, effects });
 
         let on_user = attempt.on_user(&mut Effort::slight());
@@ -58,7 +108,7 @@ fn carry_counters_over(vitals: &mut Vitals<i32>, outcomes: Result<Outcomes, TooM
     }
 }
 
-fn describe_effects(opponents: Opponents, attempt: &Attempt) -> Result<String, TooMany> {
+fn describe_blows(attempt: &Attempt) -> Result<String, TooMany> {
     let effort = &mut Effort::slight();
     let on_user = attempt.on_user(effort)?;
     let on_target = attempt.on_target(effort)?;
@@ -66,7 +116,11 @@ fn describe_effects(opponents: Opponents, attempt: &Attempt) -> Result<String, T
     let mut effects = Vec::new();
     let damage = on_target.loss();
     if damage.most() > 0 {
-        effects.push(format!("{} damage", span(damage.least(), damage.most())));
+        let each = span(damage.least(), damage.most());
+        effects.push(match attempt.rulebook.rule(attempt.id).times {
+            1 => format!("{each} damage"),
+            blows => format!("{blows} × {each} damage"),
+        });
     }
     let healing = &on_user.gain;
     if healing.most() > 0 {
@@ -86,8 +140,6 @@ fn describe_effects(opponents: Opponents, attempt: &Attempt) -> Result<String, T
         attempt.target,
         &on_target,
     ));
-
-    effects.extend(describe_reactions(opponents, attempt));
 
     if effects.is_empty() {
         return Ok("no effect".into());

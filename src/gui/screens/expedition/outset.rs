@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use egui::{Align2, Color32, Key, Ui};
+use egui::{Color32, Key, Ui};
 
-use super::kits::{KIT_CARD_SIZE, KITS_SHOWN, show_kits};
-use super::seed_box::show_seed_box;
+use super::kits::{KIT_CARD_SIZE, KITS_SHOWN, KitRow};
+use super::rank_bar::show_rank_bar;
+use super::seed_box::{read_code, show_seed_box};
 use super::wording;
-use crate::expedition::{Expedition, ExpeditionRun, ShareCode, short_seed};
+use crate::expedition::{Career, Expedition, ExpeditionRun, ShareCode, short_seed};
 use crate::gui::keys::Hotkeys;
 use crate::gui::look::art::Art;
 use crate::gui::look::choices::{self, Confirmation};
@@ -32,7 +33,7 @@ pub fn plugin(app: &mut App) {
             EguiPrimaryContextPass,
             (
                 suspend_hotkeys_while_asking.in_set(DrawStage::Input),
-                (show_top_bar, show_choices, set_out)
+                (show_backdrop, show_top_bar, show_choices, set_out)
                     .chain()
                     .in_set(DrawStage::Screen),
             )
@@ -41,38 +42,41 @@ pub fn plugin(app: &mut App) {
 }
 
 /// Of the seed's box and the button, below the kits.
-const FOOT_HEIGHT: f32 = 96.0;
+const FOOT_HEIGHT: f32 = 92.0;
+const RANK_BAR_HEIGHT: f32 = 46.0;
+const BUTTON_WIDTH: f32 = 400.0;
+const ROW_GAP: f32 = 10.0;
 
 #[derive(Resource)]
 pub struct Outset {
-    expedition: Arc<Expedition>,
+    pub expedition: Arc<Expedition>,
     kit: usize,
-    /// As it is typed.
-    pub code: String,
+    /// As it is typed. `None` until a fresh one is dealt, for the player's career as it then stands.
+    pub code: Option<String>,
     departure: Departure,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Departure {
     NotAsked,
-    /// The player has asked, in this frame, to set out on this seed.
-    Asked(u64),
+    /// The player has asked, in this frame, to set out on this code.
+    Asked(ShareCode),
     /// And is now being asked about an unfinished run.
-    Confirming(u64),
+    Confirming(ShareCode),
 }
 
 impl Outset {
-    fn new(expedition: Arc<Expedition>, kit: usize, seed: u64) -> Self {
+    fn new(expedition: Arc<Expedition>, kit: usize, code: Option<ShareCode>) -> Self {
         Self {
             expedition,
             kit,
-            code: ShareCode(seed).to_string(),
+            code: code.map(|code| code.to_string()),
             departure: Departure::NotAsked,
         }
     }
 
     fn of_built_in() -> Self {
-        Self::new(Expedition::built_in().into(), 0, short_seed())
+        Self::new(Expedition::built_in().into(), 0, None)
     }
 }
 
@@ -90,7 +94,7 @@ fn take_offered_expedition(
     mut writer: ResMut<FileWriter>,
     mut notices: ResMut<Notices>,
 ) {
-    let Some(OfferExpedition(expedition, seed)) = offers.read().last() else {
+    let Some(OfferExpedition(expedition, code)) = offers.read().last() else {
         return;
     };
 
@@ -105,8 +109,7 @@ fn take_offered_expedition(
         Some(run) if Arc::ptr_eq(&run.expedition, expedition) => run.kit,
         _ => 0,
     };
-    let seed = seed.unwrap_or_else(short_seed);
-    commands.insert_resource(Outset::new(expedition.clone(), kit, seed));
+    commands.insert_resource(Outset::new(expedition.clone(), kit, *code));
     commands.insert_resource(NextState::Pending(Screen::Outset));
 }
 
@@ -127,6 +130,9 @@ fn show_top_bar(
         if widgets::keyed(ui, &keys, "Past runs", Key::P, false) {
             next_screen.set(Screen::PastRuns);
         }
+        if widgets::keyed(ui, &keys, "Compendium", Key::E, false) {
+            next_screen.set(Screen::Compendium);
+        }
         if widgets::keyed(ui, &keys, "Lessons", Key::L, false) {
             next_screen.set(Screen::Lessons);
         }
@@ -142,11 +148,15 @@ fn show_top_bar(
     }
 }
 
+fn show_backdrop(outset: Res<Outset>, mut scenery: ResMut<Scenery>) {
+    scenery.backdrop(&outset.expedition.regions[0].scene, Color32::from_gray(150));
+}
+
 fn show_choices(
     mut ui: ResMut<RootUi>,
     keys: Res<Hotkeys>,
     arrival: Res<Arrival>,
-    mut scenery: ResMut<Scenery>,
+    runs: Res<ExpeditionRuns>,
     mut art: ResMut<Art>,
     mut outset: ResMut<Outset>,
     mut notices: ResMut<Notices>,
@@ -154,23 +164,53 @@ fn show_choices(
     let Outset {
         expedition,
         kit,
-        code,
+        code: typed,
         departure,
     } = &mut *outset;
-    scenery.backdrop(&expedition.regions[0].scene, Color32::from_gray(150));
+    let career = Career::of(expedition, runs.past());
+    let typed = typed.get_or_insert_with(|| career.code(short_seed()).to_string());
+    // While the code can't be read, the screen shows what a fresh one would have.
+    let code = read_code(typed, expedition).unwrap_or(career.code(0));
 
     let screen_area = ui.available_rect_before_wrap().shrink(14.0);
     let ui = &mut choices::within(&mut ui, screen_area);
-    let height = KIT_CARD_SIZE.y + choices::GAP + FOOT_HEIGHT;
-    let area = choices::headed(ui, expedition.story(), height);
-    let kits_area = area.with_max_y(area.top() + KIT_CARD_SIZE.y);
-    show_kits(ui, &keys, &mut art, kits_area, expedition, kit);
-
+    let has_ranks = !expedition.twists.is_empty();
+    let rank_room = if has_ranks {
+        RANK_BAR_HEIGHT + ROW_GAP
+    } else {
+        0.0
+    };
+    let height = KIT_CARD_SIZE.y + ROW_GAP + rank_room + FOOT_HEIGHT;
     let width = KITS_SHOWN as f32 * (KIT_CARD_SIZE.x + choices::GAP) - choices::GAP;
-    let foot = Align2::CENTER_BOTTOM.align_size_within_rect(egui::vec2(width, FOOT_HEIGHT), area);
-    let button_area = foot.with_min_x(foot.right() - KIT_CARD_SIZE.x);
+    let area = choices::headed(ui, expedition.story(), height);
+    let area = area.shrink2(egui::vec2((area.width() - width).max(0.0) / 2.0, 0.0));
+
+    let kits_area = area.with_max_y(area.top() + KIT_CARD_SIZE.y);
+    let kits = KitRow {
+        expedition,
+        career: &career,
+        code,
+    };
+    kits.show(ui, &keys, &mut art, kits_area, kit);
+
+    let foot = area.with_min_y(area.bottom() - FOOT_HEIGHT);
+    if has_ranks {
+        let bar = area
+            .with_min_y(kits_area.bottom() + ROW_GAP)
+            .with_max_y(foot.top() - ROW_GAP);
+        if let Some(rank) = show_rank_bar(ui, &keys, bar, expedition, &career, code) {
+            *typed = ShareCode { rank, ..code }.to_string();
+        }
+    }
+
+    let button_area = foot.with_min_x(foot.right() - BUTTON_WIDTH);
     let seed_area = foot.with_max_x(button_area.left() - choices::GAP);
-    let is_code_entered = show_seed_box(ui, &keys, seed_area, code, &mut notices);
+    let usual = ShareCode {
+        rank: code.rank.min(career.rank),
+        ..career.code(0)
+    };
+    let is_code_entered =
+        show_seed_box(ui, &keys, seed_area, expedition, usual, typed, &mut notices);
 
     let label = format!(
         "Set out as {}",
@@ -184,9 +224,10 @@ fn show_choices(
     let is_asked = (button.clicked() || is_code_entered) && arrival.is_settled();
     if is_asked
         && *departure == Departure::NotAsked
-        && let Ok(ShareCode(seed)) = code.parse()
+        && let Ok(code) = read_code(typed, expedition)
+        && expedition.is_unlocked(expedition.kits[*kit].unlock, code)
     {
-        *departure = Departure::Asked(seed);
+        *departure = Departure::Asked(code);
     }
 }
 
@@ -196,11 +237,11 @@ fn set_out(
     mut runs: ResMut<ExpeditionRuns>,
     mut next_screen: ResMut<NextState<Screen>>,
 ) {
-    let (Departure::Asked(seed) | Departure::Confirming(seed)) = outset.departure else {
+    let (Departure::Asked(code) | Departure::Confirming(code)) = outset.departure else {
         return;
     };
-    let is_just_asked = outset.departure == Departure::Asked(seed);
-    outset.departure = Departure::Confirming(seed);
+    let is_just_asked = outset.departure == Departure::Asked(code);
+    outset.departure = Departure::Confirming(code);
 
     let answer = match runs.unfinished() {
         None => Confirmation::Replace,
@@ -216,10 +257,10 @@ fn set_out(
         Confirmation::Replace => {
             runs.start(ExpeditionRun::new(
                 outset.expedition.clone(),
-                seed,
+                code,
                 outset.kit,
             ));
-            outset.code = ShareCode(short_seed()).to_string();
+            outset.code = None;
             next_screen.set(Screen::Expedition);
         }
         Confirmation::Keep => next_screen.set(Screen::Expedition),

@@ -5,7 +5,7 @@ use bevy_egui::EguiPrimaryContextPass;
 use egui::{Align, Align2, Color32, FontId, Key, Rect, Response, ScrollArea, Ui, vec2};
 
 use super::outset::Outset;
-use crate::expedition::{PastRun, ShareCode};
+use crate::expedition::PastRun;
 use crate::gui::keys::Hotkeys;
 use crate::gui::look::scenery::Scenery;
 use crate::gui::look::{choices, theme, widgets};
@@ -68,7 +68,7 @@ fn show_list(
                 row.scroll_to_me(Some(Align::Center));
             }
             if row.clicked() {
-                outset.code = ShareCode(run.seed).to_string();
+                outset.code = Some(run.code().to_string());
                 next_screen.set(Screen::Outset);
             }
         }
@@ -92,7 +92,7 @@ fn count_wins(past: &[PastRun]) -> String {
 fn show_run(ui: &mut Ui, run: &PastRun) -> Response {
     let (ending, colour) = describe_ending(run);
     let heading = format!("{} {ending}", run.hero);
-    let code = ShareCode(run.seed).to_string();
+    let code = run.code().to_string();
     let aid = if run.aided { "aided" } else { "" };
 
     let label = format!("{heading}, {code} {aid}");
@@ -106,7 +106,13 @@ fn show_run(ui: &mut Ui, run: &PastRun) -> Response {
 
     let fights = plural(run.fights_won, "fight");
     let turns = plural(run.turns, "turn");
-    let details = format!("{} · {} · {fights} won · {turns}", run.date, run.expedition);
+    let mut details = format!("{} · {} · {fights} won · {turns}", run.date, run.expedition);
+    if run.rank > 0 {
+        details += &format!(" · rank {}", run.rank);
+    }
+    if let Some(build) = &run.build {
+        details += &format!(" · {build}");
+    }
     let at = (inner.left_bottom(), Align2::LEFT_BOTTOM);
     widgets::paint_text(ui, at, &details, theme::body(15.0), theme::MIST, room);
 

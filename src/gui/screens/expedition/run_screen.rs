@@ -1,6 +1,6 @@
 //! The screen between fights: a bar, the map, the step at hand, and the hero.
 
-use bevy::prelude::{App, Commands, IntoScheduleConfigs, NextState, Res, ResMut, in_state};
+use bevy::prelude::{App, Commands, IntoScheduleConfigs, Local, NextState, Res, ResMut, in_state};
 use bevy_egui::EguiPrimaryContextPass;
 use egui::{Color32, Key, Rect, RichText, Ui, UiBuilder};
 
@@ -9,10 +9,12 @@ use super::ending::{AfterEnding, show_ending};
 use super::fork::{show_fork, show_unfinished_fight};
 use super::hero_bar::{HERO_BAR_HEIGHT, show_hero_bar};
 use super::map::show_map;
-use super::rewards::{show_moves_to_give_up, show_offers};
+use super::offers::{show_moves_to_give_up, show_offers};
+use super::rank_bar::list_twists;
+use super::tale::Tale;
 use super::wording;
 use crate::battle::Outcome;
-use crate::expedition::{ExpeditionRun, RunPhase, ShareCode};
+use crate::expedition::{ExpeditionRun, RunPhase};
 use crate::gui::keys::Hotkeys;
 use crate::gui::look::art::Art;
 use crate::gui::look::scenery::Scenery;
@@ -34,6 +36,7 @@ pub fn plugin(app: &mut App) {
             leave_on_escape,
             show_way,
             show_step,
+            show_end,
             show_hero,
         )
             .chain()
@@ -85,10 +88,15 @@ fn show_top_bar(
             next_screen.set(Screen::Outset);
         }
 
-        let code = ShareCode(run.seed);
+        let code = run.code;
         if widgets::keyed(ui, &keys, &format!("Copy code {code}"), Key::C, false) {
             ui.ctx().copy_text(code.to_string());
             notices.info(format!("Copied {code}"));
+        }
+        if code.rank > 0 {
+            let rank = RichText::new(format!("Rank {}", code.rank)).color(theme::ROSE);
+            ui.label(rank)
+                .on_hover_ui(|ui| list_twists(ui, run.twists()));
         }
         if run.is_aided() {
             ui.label(RichText::new("Aided").color(theme::SKY))
@@ -132,7 +140,6 @@ fn show_step(
     keys: Res<Hotkeys>,
     runs: Res<ExpeditionRuns>,
     considered: Res<ConsideredOffer>,
-    arrival: Res<Arrival>,
     mut art: ResMut<Art>,
 ) {
     let run = current_run(&runs);
@@ -154,23 +161,45 @@ fn show_step(
         RunPhase::Fight(_, record) => {
             show_unfinished_fight(ui, &keys, &mut art, run, record.turns())
         }
-        RunPhase::Reward(offers) => match considered.0 {
+        RunPhase::Offers(venue, offers) => match considered.0 {
             Some(offer) if offer < offers.len() => {
                 show_moves_to_give_up(ui, &keys, &mut art, run, offers, offer)
             }
-            _ => show_offers(ui, &keys, &mut art, run, offers),
+            _ => show_offers(ui, &keys, &mut art, run, *venue, offers),
         },
-        RunPhase::Over(_) => {
-            if let Some(choice) = show_ending(ui, &keys, &mut art, run, runs.past())
-                && arrival.is_settled()
-            {
-                leave_ending(&mut commands, run, choice);
-            }
-            None
-        }
+        RunPhase::Over(_) => None,
     };
     if let Some(command) = command {
         commands.write_message(command);
+    }
+}
+
+fn show_end(
+    mut commands: Commands,
+    mut ui: ResMut<RootUi>,
+    keys: Res<Hotkeys>,
+    runs: Res<ExpeditionRuns>,
+    arrival: Res<Arrival>,
+    mut art: ResMut<Art>,
+    mut told: Local<Option<Tale>>,
+) {
+    let run = current_run(&runs);
+    if !matches!(run.phase(), RunPhase::Over(_)) {
+        *told = None;
+        return;
+    }
+    let tale = told.get_or_insert_with(|| Tale::of(run, runs.past()));
+
+    let (area, _) = split_off_hero_bar(&ui);
+    let ui = &mut ui.new_child(
+        UiBuilder::new()
+            .id_salt("ending")
+            .max_rect(area.shrink(14.0)),
+    );
+    if let Some(choice) = show_ending(ui, &keys, &mut art, run, tale)
+        && arrival.is_settled()
+    {
+        leave_ending(&mut commands, run, choice);
     }
 }
 
@@ -181,7 +210,7 @@ fn leave_ending(commands: &mut Commands, run: &ExpeditionRun, choice: AfterEndin
             commands.write_message(OfferExpedition(expedition, None));
         }
         AfterEnding::SameSeed => {
-            commands.write_message(OfferExpedition(expedition, Some(run.seed)));
+            commands.write_message(OfferExpedition(expedition, Some(run.code)));
         }
         AfterEnding::PastRuns => commands.insert_resource(NextState::Pending(Screen::PastRuns)),
     }

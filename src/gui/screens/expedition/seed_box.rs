@@ -3,17 +3,26 @@
 use egui::text::CCursorRange;
 use egui::{FontId, Key, Rect, Response, StrokeKind, TextEdit, Ui};
 
-use crate::expedition::{ShareCode, short_seed};
+use crate::expedition::{Expedition, ShareCode, short_seed};
 use crate::gui::keys::Hotkeys;
 use crate::gui::look::{choices, theme, widgets};
 use crate::gui::platform::clock;
 use crate::gui::shared::notices::Notices;
 
-/// Returns whether Enter was pressed in the code's field.
+/// What a typed code stands for in an expedition.
+pub fn read_code(text: &str, expedition: &Expedition) -> Result<ShareCode, String> {
+    let code = text.parse()?;
+    expedition.check_code(code)?;
+    Ok(code)
+}
+
+/// A fresh seed takes the rest of its code from `usual`. Returns whether Enter was pressed in the code's field.
 pub fn show_seed_box(
     ui: &mut Ui,
     keys: &Hotkeys,
     rect: Rect,
+    expedition: &Expedition,
+    usual: ShareCode,
     code: &mut String,
     notices: &mut Notices,
 ) -> bool {
@@ -27,7 +36,7 @@ pub fn show_seed_box(
     let ui = &mut choices::within(ui, rect.shrink(14.0));
 
     let today = clock::today();
-    let todays_code = ShareCode(today.seed());
+    let todays_code = ShareCode::plain(today.seed());
     let is_todays = code.parse() == Ok(todays_code);
 
     let mut is_entered = false;
@@ -39,7 +48,11 @@ pub fn show_seed_box(
         }
         ui.separator();
         if widgets::keyed(ui, keys, "Fresh seed", Key::F, false) {
-            *code = ShareCode(short_seed()).to_string();
+            *code = ShareCode {
+                seed: short_seed(),
+                ..usual
+            }
+            .to_string();
         }
         if widgets::keyed(ui, keys, "Seed of the day", Key::D, is_todays) {
             *code = todays_code.to_string();
@@ -47,7 +60,7 @@ pub fn show_seed_box(
     });
 
     ui.add_space(4.0);
-    if let Err(error) = code.parse::<ShareCode>() {
+    if let Err(error) = read_code(code, expedition) {
         widgets::error(ui, &error);
     } else if is_todays {
         ui.weak(format!(
@@ -55,7 +68,7 @@ pub fn show_seed_box(
             today.0
         ));
     } else {
-        ui.weak("The same code gives the same map and dice. Type or paste a friend's over it.");
+        ui.weak("The same code gives the same run, whatever you have unlocked. Type or paste a friend's over it.");
     }
     is_entered
 }
@@ -66,7 +79,7 @@ fn show_code_field(ui: &mut Ui, code: &mut String) -> bool {
     let mut field = TextEdit::singleline(code)
         .font(FontId::monospace(21.0))
         .char_limit(24)
-        .desired_width(130.0)
+        .desired_width(150.0)
         .show(ui);
     let response = Response::clone(&field.response).labelled_by(label.id);
 

@@ -76,6 +76,7 @@ impl Lessons {
             is_boss: false,
             is_in_run: false,
             carries_life: false,
+            notes: Default::default(),
         };
 
         let dice = Dice::Seeded {

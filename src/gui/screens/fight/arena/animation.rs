@@ -22,6 +22,8 @@ pub const FLOAT_SECONDS: f64 = 1.1;
 #[derive(Resource, Default)]
 pub struct Animation {
     cues: Vec<Cue>,
+    /// When each of the turn's happenings is first seen.
+    happening_starts: Vec<f64>,
     /// The foe that the turn began with.
     first_foe: Option<Identity>,
     /// By [`Side`].
@@ -61,8 +63,10 @@ impl Animation {
         }
 
         let now = world.resource::<Clock>().now;
+        let (cues, happening_starts) = cues_of(turn, world.happenings(), world.cast(), now, speed);
         Self {
-            cues: cues_of(turn, world.happenings(), world.cast(), now, speed),
+            cues,
+            happening_starts,
             first_foe: Some(turn.status_before.foe),
             moves,
         }
@@ -73,7 +77,15 @@ impl Animation {
         self.cues.iter().any(|cue| now < cue.end())
     }
 
-    /// Likewise, or whether words may still be in the air.
+    /// How many of the turn's last happenings are yet to be seen.
+    pub fn unseen_happenings(&self, now: f64) -> usize {
+        self.happening_starts
+            .iter()
+            .filter(|&&start| start > now)
+            .count()
+    }
+
+    /// Whether any beat has yet to end, or words may still be in the air.
     pub(super) fn is_showing(&self, now: f64) -> bool {
         self.cues.iter().any(|cue| now < cue.start + FLOAT_SECONDS)
     }

@@ -10,36 +10,48 @@ use crate::text::shortened;
 
 /// A vast cargo isn't shown piece by piece.
 const MAXIMUM_LOOT_SHOWN: usize = 5;
+/// A turn of many blows and triggers is hurried into this many seconds.
+const LONGEST_TURN: f64 = 2.8;
 const LONGEST_NAME: usize = 24;
 
 /// The first starts `now`. `speed` hurries them, and an infinite one leaves only the words.
+///
+/// Also returns when each of the happenings is first seen.
 pub fn cues_of(
     turn: &PlayedTurn,
     happenings: &[Happening],
     cast: &Cast,
     now: f64,
     speed: f64,
-) -> Vec<Cue> {
+) -> (Vec<Cue>, Vec<f64>) {
     let mut writer = CueWriter {
         turn,
         happenings,
         cast,
-        speed,
-        next_start: now,
+        next_start: 0.0,
         loot_shown: 0,
         cues: Vec::new(),
     };
+    let mut starts = Vec::new();
     for step in steps(happenings, (&turn.status_before, &turn.state_before), cast) {
+        starts.push(writer.next_start);
         writer.add_happening(step);
     }
-    writer.cues
+
+    let speed = speed * (writer.next_start / LONGEST_TURN).max(1.0);
+    for cue in &mut writer.cues {
+        cue.start = now + cue.start / speed;
+        cue.length /= speed;
+    }
+    let starts = starts.into_iter().map(|start| now + start / speed);
+    (writer.cues, starts.collect())
 }
 
 struct CueWriter<'a> {
     turn: &'a PlayedTurn,
     happenings: &'a [Happening],
     cast: &'a Cast,
-    speed: f64,
+    /// In seconds from the first cue, at the usual speed.
     next_start: f64,
     loot_shown: usize,
     cues: Vec<Cue>,
@@ -196,11 +208,11 @@ impl CueWriter<'_> {
         self.cues.push(Cue {
             beat,
             start: self.next_start,
-            length: timing.length / self.speed,
+            length: timing.length,
             who,
             life_change,
             words,
         });
-        self.next_start += timing.wait / self.speed;
+        self.next_start += timing.wait;
     }
 }

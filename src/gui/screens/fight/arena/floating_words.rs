@@ -6,7 +6,7 @@ use egui::{Color32, pos2};
 
 use super::animation::{Animation, FLOAT_SECONDS};
 use super::beat::Beat;
-use super::layout::ArenaLayout;
+use super::layout::{ArenaLayout, LOG_DEPTH};
 use crate::gui::look::{theme, widgets};
 use crate::gui::pass::RootUi;
 use crate::gui::platform::clock::Clock;
@@ -22,6 +22,8 @@ pub fn plugin(app: &mut App) {
 }
 
 const MINIMUM_FONT_SIZE: f32 = 16.0;
+/// Words start at least this far below the log, in units of the arena's scale.
+const HEADROOM: f32 = 0.45;
 const LINE_SPACING: f32 = 1.25;
 /// How far words rise before they are gone, in units of the arena's scale.
 const RISE: f32 = 0.22;
@@ -33,6 +35,8 @@ fn show_floating_words(
     profile: Res<PlayerProfile>,
 ) {
     let layout = ArenaLayout::of(&ui);
+    // A low arena has no log in it.
+    let ceiling = layout.area.top() + LOG_DEPTH.min(layout.area.height() * 0.25);
     // By side. The newest words are lowest, and push the older ones up.
     let mut stack_heights = [0.0_f32; 2];
 
@@ -59,9 +63,11 @@ fn show_floating_words(
         stack_heights[side as usize] = lift + font_size * LINE_SPACING;
 
         let place = layout.place_of(side);
-        let highest_start = layout.area.top() + layout.scale * 0.4;
-        let start = (place.top() - font_size * 0.2).max(highest_start);
+        let start = place.top().max(ceiling + layout.scale * HEADROOM);
         let at = pos2(place.center().x, start - lift);
+        if at.y - font_size / 2.0 < ceiling {
+            continue;
+        }
         let colour = colour.gamma_multiply(1.0 - age.powi(4));
         widgets::paint_outlined(&ui, at, words, theme::display(font_size), colour);
     }

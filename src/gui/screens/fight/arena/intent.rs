@@ -109,7 +109,7 @@ fn describe_later_moves(intent: &ShownIntent, rulebook: &Rulebook) -> Option<Str
         .map(|&later| name_of(later, rulebook))
         .collect();
     let ending = if intent.has_strategy {
-        "unless its strategy picks another"
+        "unless it changes its mind"
     } else {
         "and round again"
     };

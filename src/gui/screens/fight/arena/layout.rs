@@ -7,6 +7,9 @@ use crate::rules::Side;
 /// The foes that are drawn behind the one that fights.
 pub const WAITING_FOES_SHOWN: usize = 5;
 
+/// From the top of the arena to the foot of the log, when that is between the plates.
+pub const LOG_DEPTH: f32 = 100.0;
+
 #[derive(Clone, Copy)]
 pub struct ArenaLayout {
     pub area: Rect,

@@ -11,10 +11,12 @@ mod props;
 mod sounds;
 mod stage;
 mod status;
+mod stun;
 
 use bevy::prelude::*;
 
 pub use animation::Animation;
+pub use layout::LOG_DEPTH;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((
@@ -24,5 +26,6 @@ pub fn plugin(app: &mut App) {
         status::plugin,
         floating_words::plugin,
         sounds::plugin,
+        stun::plugin,
     ));
 }

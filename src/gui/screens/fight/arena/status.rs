@@ -6,7 +6,7 @@ use bevy_egui::EguiPrimaryContextPass;
 use super::animation::Animation;
 use crate::gui::pass::RootUi;
 use crate::gui::platform::clock::Clock;
-use crate::gui::screens::fight::state::{FightPanel, FightSummary};
+use crate::gui::screens::fight::state::{CurrentDuel, FightPanel, FightSummary};
 use crate::gui::status_panel::{
     AnimationLag, LifeLag, StatusPanelArea, StatusPanelPlugin, StatusPanelSystems,
 };
@@ -28,6 +28,7 @@ fn place_panel(ui: Res<RootUi>, mut area: ResMut<StatusPanelArea>) {
 }
 
 fn delay_panel(
+    duel: Res<CurrentDuel>,
     summary: Res<FightSummary>,
     animation: Res<Animation>,
     clock: Res<Clock>,
@@ -47,6 +48,7 @@ fn delay_panel(
     };
     *lag = AnimationLag {
         fallen_foe: is_fallen_foe_on_stage.then_some(foe),
+        is_turn_showing: duel.is_mid_turn() || animation.is_moving(clock.now),
         lives: [status.hero, foe].map(life_lag),
     };
 }

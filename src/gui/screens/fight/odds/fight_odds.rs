@@ -109,10 +109,14 @@ impl FightOdds {
     }
 
     fn work_on_review(&mut self, world: &World, duel: &CurrentDuel, outcome: Outcome) {
+        if world.resource::<CurrentSetting>().is_in_run() {
+            return self.reviewer.start_if_idle(world, duel, None, outcome);
+        }
         match self.solutions.of_basis() {
-            Some(solution) => self
-                .reviewer
-                .start_if_idle(world, duel, solution.clone(), outcome),
+            Some(solution) => {
+                self.reviewer
+                    .start_if_idle(world, duel, Some(solution.clone()), outcome)
+            }
             None => self
                 .solutions
                 .solve_basis_if_idle(duel.basis.clone(), REVIEW_TIME),

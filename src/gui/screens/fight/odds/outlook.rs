@@ -1,7 +1,6 @@
 //! What the next turn may bring, in words: each of the hero's moves, and the foe's.
 
 use crate::gui::look::widgets::{brief_percent, span};
-use crate::gui::shared::reactions::describe_reactions;
 use crate::odds::{Distribution, Forecast, Impact};
 use crate::rules::action::begin_action;
 use crate::rules::exchange::Opponents;
@@ -9,6 +8,7 @@ use crate::rules::outcomes::{Attempt, Outcomes};
 use crate::rules::rulebook_moves::guard_held;
 use crate::rules::{Effort, Move, Rulebook, Side, TooMany, Vitals};
 use crate::scenario::{Encounter, Lineup};
+use crate::text::shortened;
 
 /// Shown in place of the figures of a move that is too large to work out.
 pub const TOO_LARGE: &str = "too many outcomes to count";
@@ -142,8 +142,33 @@ fn describe_effects(opponents: Opponents, attempt: &Attempt) -> Result<Vec<Strin
     if can_miss {
         effects.push(format!("hits {}", brief_percent(impact.hits)));
     }
-    effects.extend(describe_reactions(opponents, attempt));
+    effects.extend(describe_reactions(attempt, &impact));
     Ok(effects)
+}
+
+/// Its blows, whether it is quick, and the triggers that it may set off.
+fn describe_reactions(attempt: &Attempt, impact: &Impact) -> Vec<String> {
+    const LONGEST_NAME: usize = 16;
+
+    let rulebook = attempt.rulebook;
+    let mut words = Vec::new();
+    if let blows @ 2.. = rulebook.rule(attempt.id).times {
+        words.push(format!("{blows} blows"));
+    }
+    if attempt.is_quick() {
+        words.push("quick".into());
+    }
+
+    let triggers = impact.triggers.iter();
+    let names: Vec<String> = triggers
+        .map(|&id| shortened(&rulebook.trigger(id).name, LONGEST_NAME))
+        .collect();
+    match names.len() {
+        0 => {}
+        1 | 2 => words.push(format!("may set off {}", names.join(" and "))),
+        count => words.push(format!("may set off {count} triggers")),
+    }
+    words
 }
 
 fn describe_healing(user: &Vitals<i32>, on_user: &Outcomes) -> Option<String> {
@@ -183,10 +208,10 @@ fn describe_counters(attempt: &Attempt, on_user: &Outcomes, on_target: &Outcomes
     for (index, counter) in attempt.rulebook.counters.iter().enumerate() {
         let count = |vitals: &Vitals<i32>| vitals.counters.values[index];
         if let Some(value) = span_if_changed(on_user, count(attempt.user), count) {
-            effects.push(format!("{users} {} → {value}", counter.key));
+            effects.push(format!("{users} {} to {value}", counter.key));
         }
         if let Some(value) = span_if_changed(on_target, count(attempt.target), count) {
-            effects.push(format!("{targets} {} → {value}", counter.key));
+            effects.push(format!("{targets} {} to {value}", counter.key));
         }
     }
     effects

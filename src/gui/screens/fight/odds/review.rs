@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::World;
 
-use crate::battle::{BattleInternals, Outcome};
+use crate::battle::{Battle, BattleInternals, Outcome};
 use crate::gui::pace::Pace;
 use crate::gui::platform::threads::Task;
 use crate::gui::screens::fight::state::CurrentDuel;
@@ -20,11 +20,11 @@ pub struct Reviewer {
     reviewing: Task<FinishedReview>,
 }
 
-pub struct FinishedReview {
+pub enum FinishedReview {
     /// What the player's choices did to the chance of winning.
-    pub of_chances: Review,
-    /// What they did to the hero's life, where that is carried to a later fight.
-    pub of_life: Option<LifeReview>,
+    Chances(Review),
+    /// What they did to the hero's life, in a run.
+    Life(LifeReview),
 }
 
 impl Reviewer {
@@ -32,11 +32,12 @@ impl Reviewer {
         self.reviewing.is_busy()
     }
 
+    /// A run's fight needs no `solution`, since it is reviewed for its life.
     pub(super) fn start_if_idle(
         &mut self,
         world: &World,
         duel: &CurrentDuel,
-        solution: Arc<Solution>,
+        solution: Option<Arc<Solution>>,
         outcome: Outcome,
     ) {
         if self.is_busy() {
@@ -47,24 +48,25 @@ impl Reviewer {
         let first_turn = duel.turns_before_basis;
         let turns = duel.turns_since_basis.clone();
         let scenario = world.cast().scenario.clone();
+        let end = world.status().hero_stats;
         let carries_life = world.resource::<CurrentSetting>().carries_life();
 
         self.reviewing = Task::start(move |progress| {
-            let of_life = if carries_life {
-                LifeReview::of(&basis, first_turn, &turns, progress)
-            } else {
-                None
-            };
-            let strategy = Strategy::default_for(&basis, &scenario);
-            let trail = PlayedFight {
+            let fight = PlayedFight {
                 first_turn,
                 steps: &turns,
                 is_won: outcome == Outcome::Won,
             };
-            let of_chances = Review::new(&solution, &basis, &strategy, trail, progress);
-            Ok::<_, String>(FinishedReview {
-                of_chances,
-                of_life,
+            Ok::<_, String>(match solution {
+                Some(solution) => {
+                    let strategy = Strategy::default_for(&basis, &scenario);
+                    FinishedReview::Chances(Review::new(
+                        &solution, &basis, &strategy, fight, progress,
+                    ))
+                }
+                None => {
+                    FinishedReview::Life(LifeReview::of(&basis, fight, end, carries_life, progress))
+                }
             })
         });
     }

@@ -50,6 +50,9 @@ fn show_details(ui: &mut Ui, card: &MoveCard) {
     let effects = joined(&[&card.headline, &card.note_and_other_effects()]);
     let heading = format!("{}: {effects}", card.title);
     ui.label(RichText::new(printable(&heading)).color(card.colour));
+    if !card.about.is_empty() {
+        ui.label(printable(&card.about));
+    }
     if let Some(forecast) = card.forecast {
         show_distributions(ui, forecast, card.colour);
     }

@@ -8,6 +8,7 @@ use crate::gui::look::names::capitalised;
 use crate::gui::look::theme;
 use crate::gui::look::widgets::{brief_percent, span};
 use crate::gui::screens::fight::odds::{HandMove, Hint, Hints, TOO_LARGE};
+use crate::gui::shared::navigation::CurrentSetting;
 use crate::odds::Forecast;
 use crate::rules::{Move, MoveRule, Rulebook};
 use crate::text::{grouped, plural};
@@ -28,6 +29,8 @@ pub struct MoveCard<'a> {
     pub other_effects: String,
     /// Its uses left and its cooldown, or what it depends on.
     pub note: String,
+    /// What kind of move it is, in a sentence.
+    pub about: String,
     pub hint: Option<CardHint>,
     /// `None` until it is worked out, and if the move is too large.
     pub forecast: Option<&'a Forecast>,
@@ -46,6 +49,7 @@ impl<'a> MoveCard<'a> {
         hint: Option<CardHint>,
         rulebook: &Rulebook,
         status: &Status,
+        setting: &CurrentSetting,
     ) -> Self {
         let outlook = hand_move.outlook.as_ref();
         let effects = outlook.map(|outlook| outlook.summary.effects.as_slice());
@@ -64,6 +68,10 @@ impl<'a> MoveCard<'a> {
             headline,
             other_effects,
             note: note_on(hand_move, rule, status),
+            about: setting
+                .note_on(&rule.key)
+                .unwrap_or(about_built_in(hand_move.choice))
+                .into(),
             hint,
             forecast: outlook.and_then(|outlook| outlook.forecast.as_ref()),
             is_worked_out: outlook.is_some(),
@@ -156,9 +164,23 @@ fn describe_hint(hint: Hint) -> String {
     }
 }
 
+/// Empty for a move of a scenario's own.
+fn about_built_in(choice: Move) -> &'static str {
+    match choice {
+        Move::Boomerang => "A small, dependable hit, whatever the foe's life.",
+        Move::Sword => "Feeds on the last digit of the foe's life: feeble on a 0, and huge on a 9.",
+        Move::Lettuce => "Heals by your charisma, and then hits feebly.",
+        Move::Bomb => "A huge, wild hit. It uses up one of your bombs.",
+        _ => "",
+    }
+}
+
 fn note_on(hand_move: &HandMove, rule: &MoveRule, status: &Status) -> String {
-    if hand_move.choice == Move::Sword {
-        return format!("last digit: {}", status.foe_stats.life.max(0) % 10);
+    match hand_move.choice {
+        Move::Boomerang => return "dependable".into(),
+        Move::Sword => return format!("last digit: {}", status.foe_stats.life.max(0) % 10),
+        Move::Lettuce => return "eat, then hit".into(),
+        _ => {}
     }
     let uses = match hand_move.uses_left {
         Some(uses) => format!("{} left", grouped(uses)),

@@ -6,13 +6,14 @@ use egui::{Align, Layout, Pos2, Ui, Vec2, vec2};
 
 use super::card::show_card;
 use super::card_text::{CardHint, MoveCard};
-use super::log::show_log;
+use super::log::FightLog;
 use crate::battle::Cast;
 use crate::gui::keys::Hotkeys;
 use crate::gui::look::art::Art;
 use crate::gui::look::choices;
 use crate::gui::screens::fight::odds::{FightOdds, HandMove};
 use crate::gui::screens::fight::state::{CurrentDuel, FightCommand, FightSummary};
+use crate::gui::shared::navigation::CurrentSetting;
 
 pub const HAND_HEIGHT: f32 = 160.0;
 /// Of each card, while a dock is open.
@@ -30,6 +31,8 @@ pub struct Hand<'w, 's> {
     summary: Res<'w, FightSummary>,
     cast: Res<'w, Cast>,
     odds: Res<'w, FightOdds>,
+    setting: Res<'w, CurrentSetting>,
+    log: FightLog<'w>,
 }
 
 struct HandLayout {
@@ -51,7 +54,7 @@ impl Hand<'_, '_> {
         ui.allocate_ui_with_layout(layout.size, Layout::left_to_right(Align::Min), |ui| {
             ui.vertical(|ui| self.show_cards(ui, &layout, details_at));
             if has_room && !fills_the_width(cards) {
-                show_log(ui, &self.duel.log, &self.cast);
+                self.log.show(ui);
             }
         });
     }
@@ -69,6 +72,7 @@ impl Hand<'_, '_> {
                         hint,
                         self.cast.rulebook(),
                         &self.summary.status,
+                        &self.setting,
                     );
 
                     let response =

@@ -1,27 +1,48 @@
 //! The log of the last turns.
 
-use std::collections::VecDeque;
-
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::Res;
 use egui::{Color32, Label, RichText, ScrollArea, Ui};
 
 use crate::battle::{Cast, Happening, Identity};
 use crate::gui::look::{names, theme, widgets};
-use crate::gui::screens::fight::state::LogLine;
+use crate::gui::platform::clock::Clock;
+use crate::gui::screens::fight::arena::Animation;
+use crate::gui::screens::fight::state::{CurrentDuel, LogLine};
 use crate::rules::Side;
 use crate::rules::action::magick_gain;
 use crate::text::{grouped, printable};
 
-pub fn show_log(ui: &mut Ui, log: &VecDeque<LogLine>, cast: &Cast) {
-    let frame = widgets::card().fill(theme::INK).inner_margin(8);
-    let scroll_area = ScrollArea::vertical()
-        .stick_to_bottom(true)
-        .auto_shrink(false);
-    frame.show(ui, |ui| {
-        scroll_area.show(ui, |ui| ui.vertical(|ui| show_lines(ui, log, cast)));
-    });
+#[derive(SystemParam)]
+pub struct FightLog<'w> {
+    duel: Res<'w, CurrentDuel>,
+    cast: Res<'w, Cast>,
+    animation: Res<'w, Animation>,
+    clock: Res<'w, Clock>,
 }
 
-fn show_lines(ui: &mut Ui, log: &VecDeque<LogLine>, cast: &Cast) {
+impl FightLog<'_> {
+    /// It tells of nothing before that is seen.
+    pub fn show(&self, ui: &mut Ui) {
+        let log = &self.duel.log;
+        let seen = log
+            .len()
+            .saturating_sub(self.animation.unseen_happenings(self.clock.now));
+        let lines: Vec<LogLine> = log.iter().take(seen).copied().collect();
+
+        let frame = widgets::card().fill(theme::INK).inner_margin(8);
+        let scroll_area = ScrollArea::vertical()
+            .stick_to_bottom(true)
+            .auto_shrink(false);
+        frame.show(ui, |ui| {
+            scroll_area.show(ui, |ui| {
+                ui.vertical(|ui| show_lines(ui, &lines, &self.cast))
+            });
+        });
+    }
+}
+
+fn show_lines(ui: &mut Ui, log: &[LogLine], cast: &Cast) {
     ui.spacing_mut().item_spacing.y = 2.0;
     if log.is_empty() {
         ui.weak(invitation(cast.scenario.hero_moves().len()));
@@ -53,9 +74,26 @@ fn invitation(cards: usize) -> String {
     format!("Choose a move: click its card, or press {keys}.")
 }
 
-/// The terminal's line, with the names that the window shows, and magick explained.
+/// The terminal's line without its brackets, with the names that the window shows, and numbers explained.
 fn describe(happening: Happening, cast: &Cast) -> String {
-    let mut line = happening.line(cast);
+    let has_own_moves = cast.rulebook().rule_set.has_move_lists;
+    let mut line = match happening {
+        Happening::Hit(damage) if has_own_moves => format!("You hit for {}.", grouped(damage)),
+        Happening::Retaliated(damage) if has_own_moves => {
+            format!("You are hit for {}.", grouped(damage))
+        }
+        Happening::Poisoned(who, poison) => {
+            format!("{} now has {} poison.", cast.name(who), grouped(poison))
+        }
+        Happening::Counted(who, index, value) => {
+            let counter = &cast.rulebook().counters[index].key;
+            format!("{}'s {counter} is now {value}.", cast.name(who))
+        }
+        _ => {
+            let bracketed = happening.line(cast);
+            bracketed[1..bracketed.len() - 1].to_owned()
+        }
+    };
     for who in creatures_named_in(happening) {
         line = line.replace(cast.name(who), &names::of(cast, who));
     }

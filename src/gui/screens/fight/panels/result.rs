@@ -5,7 +5,7 @@ use bevy::prelude::{App, Commands, IntoScheduleConfigs, Res};
 use bevy_egui::EguiPrimaryContextPass;
 use egui::{Align, Color32, Layout, Rect, RichText, Sense, StrokeKind, Ui, UiBuilder, vec2};
 
-use super::review::{show_review_chart, show_review_words};
+use super::review::ShownReview;
 use crate::battle::{Cast, Outcome, Status};
 use crate::gui::look::{names, theme, widgets};
 use crate::gui::pass::RootUi;
@@ -141,11 +141,12 @@ impl ResultPanel<'_, '_> {
 
         match &self.odds.reviewer.result {
             Some(Ok(review)) => {
-                if let Some(turns) = show_review_words(words_ui, review, self.cast.rulebook()) {
+                let review = ShownReview::of(review, self.cast.rulebook());
+                if let Some(turns) = review.show_words(words_ui) {
                     let rewind = FightCommand::SeekTurn(turns);
                     self.commands.insert_resource(WantedAid::Rewind(rewind));
                 }
-                show_review_chart(&mut column(ui, "chart", chart_area), &review.of_chances);
+                review.show_chart(&mut column(ui, "chart", chart_area));
             }
             Some(Err(error)) => widgets::error(words_ui, error),
             None => {

@@ -6,11 +6,12 @@ use bevy_egui::EguiPrimaryContextPass;
 use egui::{Rect, RichText, Ui, UiBuilder, vec2};
 
 use super::hand::fills_the_width;
-use super::log::show_log;
+use super::log::FightLog;
 use crate::battle::{Cast, Outcome};
 use crate::gui::look::{theme, widgets};
 use crate::gui::pass::RootUi;
-use crate::gui::screens::fight::state::{CurrentDuel, FightPanel, FightSummary, OpenTools};
+use crate::gui::screens::fight::arena::LOG_DEPTH;
+use crate::gui::screens::fight::state::{FightPanel, FightSummary, OpenTools};
 use crate::gui::shared::navigation::CurrentSetting;
 use crate::gui::status_panel::PLATE_WIDTH;
 use crate::text::{printable, shortened};
@@ -24,13 +25,12 @@ pub fn plugin(app: &mut App) {
 
 const MAXIMUM_WIDTH: f32 = 620.0;
 const STORY_HEIGHT: f32 = 200.0;
-/// Four lines.
-const LOG_HEIGHT: f32 = 88.0;
+const MARGIN: f32 = 12.0;
 const LONGEST_TEXT: usize = 300;
 
 fn show_story_or_log(
     mut ui: ResMut<RootUi>,
-    duel: Res<CurrentDuel>,
+    log: FightLog,
     summary: Res<FightSummary>,
     cast: Res<Cast>,
     tools: Res<OpenTools>,
@@ -65,15 +65,15 @@ fn show_story_or_log(
     } else if status.is_over() || fills_the_width(cast.scenario.hero_moves().len()) {
         let place = UiBuilder::new()
             .id_salt("log")
-            .max_rect(between_the_plates(&ui, LOG_HEIGHT));
-        show_log(&mut ui.new_child(place), &duel.log, &cast);
+            .max_rect(between_the_plates(&ui, LOG_DEPTH - MARGIN));
+        log.show(&mut ui.new_child(place));
     }
 }
 
 fn between_the_plates(ui: &Ui, height: f32) -> Rect {
     let arena = ui.available_rect_before_wrap();
     let width = (arena.width() - 2.0 * PLATE_WIDTH - 48.0).min(MAXIMUM_WIDTH);
-    let corner = arena.center_top() + vec2(-width / 2.0, 12.0);
+    let corner = arena.center_top() + vec2(-width / 2.0, MARGIN);
     Rect::from_min_size(corner, vec2(width, height))
 }
 

@@ -47,9 +47,11 @@ fn show_toolbar(
         if setting.0.is_none() {
             buttons.show_open_save_and_retry(ui);
         }
-        buttons.show_dock_toggle(ui, Dock::Console, "Console", Key::C);
-        buttons.show_dock_toggle(ui, Dock::Inspector, "Inspect", Key::I);
-        buttons.show_autoplay_toggle(ui);
+        if !setting.is_lesson() {
+            buttons.show_dock_toggle(ui, Dock::Console, "Console", Key::C);
+            buttons.show_dock_toggle(ui, Dock::Inspector, "Inspect", Key::I);
+            buttons.show_autoplay_toggle(ui);
+        }
         buttons.show_hint_toggle(ui);
         if cast.scenario.blueprint.tip.is_some() {
             buttons.show_tip_toggle(ui);

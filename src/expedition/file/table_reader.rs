@@ -6,6 +6,7 @@ use toml::de::DeTable;
 
 use crate::input::{InputError, Spot, unknown};
 use crate::scenario::Key;
+use crate::scenario::limits::MAX_STORY;
 use crate::scenario::toml_file::{Reader, TomlValue};
 use crate::text::{grouped, quoted};
 
@@ -63,6 +64,11 @@ impl<'a> TableReader<'a> {
         Ok(Some(self.reader.text(key, value, limit)?.into()))
     }
 
+    /// A text that may be left out, and is then empty.
+    pub fn prose(&self, key: &str) -> Result<String, InputError> {
+        Ok(self.text(key, MAX_STORY)?.unwrap_or_default())
+    }
+
     pub fn key(&self, key: &str) -> Result<Option<Key>, InputError> {
         let Some(value) = self.table.get(key) else {
             return Ok(None);
@@ -78,11 +84,16 @@ impl<'a> TableReader<'a> {
             Ok(number) if range.contains(&number) => Ok(number),
             _ => Err(format!(
                 "{key} must be from {} to {}",
-                range.start(),
+                grouped(range.start()),
                 grouped(range.end())
             )),
         };
         self.reader.number(key, value, check).map(Some)
+    }
+
+    /// A number of either sign, which is 0 if it is left out.
+    pub fn change(&self, key: &str, limit: i32) -> Result<i32, InputError> {
+        Ok(self.number(key, -limit..=limit)?.unwrap_or(0))
     }
 
     /// False if it is left out.
@@ -97,6 +108,41 @@ impl<'a> TableReader<'a> {
     pub fn keys(&self, key: &str) -> Result<Vec<Key>, InputError> {
         let items = self.list(key, "a list of keys")?.iter();
         items.map(|item| self.reader.key(key, item)).collect()
+    }
+
+    /// What each of a list of keys names.
+    pub fn found<T>(
+        &self,
+        key: &str,
+        find: impl Fn(&Key) -> Result<T, InputError>,
+    ) -> Result<Vec<T>, InputError> {
+        self.keys(key)?.iter().map(find).collect()
+    }
+
+    pub fn lists_of_keys(&self, key: &str) -> Result<Option<Vec<Vec<Key>>>, InputError> {
+        const WANTED: &str = "a list of lists of keys";
+
+        let mut lists = Vec::new();
+        for value in self.list(key, WANTED)? {
+            let Some(list) = value.get_ref().as_array() else {
+                return Err(self.reader.mistyped(key, WANTED, value));
+            };
+            let keys = list.iter().map(|item| self.reader.key(key, item));
+            lists.push(keys.collect::<Result<_, _>>()?);
+        }
+        Ok(self.has(key).then_some(lists))
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.table.contains_key(key)
+    }
+
+    /// The `[section]` table.
+    pub fn section(&self, section: &str, known_keys: &[&str]) -> Result<Option<Self>, InputError> {
+        let value = self.table.get(section);
+        value
+            .map(|value| self.nested(format!("[{section}]"), value, known_keys))
+            .transpose()
     }
 
     /// The `KEY = "text"` lines of `[section]`, each with its key passed by `check`.
