@@ -170,7 +170,7 @@ pub(crate) struct Reward {
     /// Only a harder foe or a boss leaves it.
     pub is_rare: bool,
     /// Only a place for supplies offers it.
-    pub(super) is_supply: bool,
+    pub is_supply: bool,
     /// In a shop.
     pub(super) price: i32,
     /// As for a [`Kit`].

@@ -56,43 +56,50 @@ impl LifeReview {
         let bomb_worth = if for_later { BOMB_WORTH } else { 0.0 };
         let spent_with = |bombs_left: i32| bomb_worth * f64::from(first_bombs - bombs_left);
 
-        let mut kept = Vec::new();
-        let mut wastes = Vec::new();
-        for (turns_before, (state, played)) in (fight.first_turn..).zip(fight.steps).skip(skipped) {
-            if progress.is_cancelled() {
-                break;
-            }
-            let values = MoveValue::by_life(lineup, state, bomb_worth);
-            let Some(&(better, best)) = values
-                .iter()
-                .max_by(|(_, a), (_, b)| a.worth.total_cmp(&b.worth))
-            else {
-                continue;
-            };
-            let planned = (best.kept - spent_with(state.hero.bombs)).max(0.0);
-            kept.push((turns_before, planned));
-
-            if let Some((_, own)) = values.iter().find(|(choice, _)| choice == played)
-                && best.kept - own.kept >= MIN_WASTE
-            {
-                wastes.push(WastefulMove {
-                    turn: turns_before + 1,
-                    kept: planned,
-                    played: *played,
-                    better,
-                    life: best.kept - own.kept,
-                    risk: best.chance - own.chance,
-                });
-            }
-        }
-
         let life_left = if fight.is_won {
             f64::from(end.life)
         } else {
             0.0
         };
         let last_turn = fight.first_turn + fight.steps.len() as u64;
-        kept.push((last_turn, (life_left - spent_with(end.bombs)).max(0.0)));
+        let mut kept = vec![(last_turn, (life_left - spent_with(end.bombs)).max(0.0))];
+        let mut wastes = Vec::new();
+        // From the end back, so that each turn can borrow the plan that was found for the next.
+        let mut sequel = None;
+        for (index, (state, played)) in fight.steps.iter().enumerate().skip(skipped).rev() {
+            if progress.is_cancelled() {
+                break;
+            }
+            let values = MoveValue::by_life(lineup, state, bomb_worth, sequel);
+            let Some(&(better, best)) = values
+                .iter()
+                .max_by(|(_, a), (_, b)| a.worth.total_cmp(&b.worth))
+            else {
+                continue;
+            };
+            sequel = Some(best.plan);
+            let turns_before = fight.first_turn + index as u64;
+            let planned = (best.kept - spent_with(state.hero.bombs)).max(0.0);
+            let (_, planned_after) = kept[kept.len() - 1];
+            kept.push((turns_before, planned));
+
+            // A rough search may blame a sound move, so no more is charged than was really gone after it.
+            if let Some((_, own)) = values.iter().find(|(choice, _)| choice == played)
+                && let life = (best.kept - own.kept).min(planned - planned_after)
+                && life >= MIN_WASTE
+            {
+                wastes.push(WastefulMove {
+                    turn: turns_before + 1,
+                    kept: planned,
+                    played: *played,
+                    better,
+                    life,
+                    risk: best.chance - own.chance,
+                });
+            }
+        }
+        kept.reverse();
+
         let cost = wastes.iter().fold(0.0, |total, waste| total + waste.life);
         wastes.sort_by(|a, b| b.life.total_cmp(&a.life));
         wastes.truncate(WASTES_KEPT);
@@ -106,7 +113,8 @@ impl LifeReview {
         }
     }
 
-    /// The plan, less the choices' cost, and with the luck, makes what was kept.
+    /// The plan, less the choices' cost, and with the rest, makes what was kept. A plan is a fixed list of
+    /// moves, so a player who answers the dice can beat it without any luck.
     pub fn verdict(&self) -> String {
         let (_, planned) = self.kept[0];
         let (_, kept) = self.kept[self.kept.len() - 1];
@@ -126,13 +134,13 @@ impl LifeReview {
             cost => format!("about {}", grouped(cost)),
         };
         let luck = match kept - planned + cost {
-            0 => "was even".into(),
+            0 => "came out even".into(),
             luck @ 1.. => format!("gave {}", grouped(luck)),
             luck => format!("took {}", grouped(-luck)),
         };
         let [planned, kept] = [planned, kept].map(grouped);
         format!(
-            "A good plan keeps about {planned} life, and you kept {kept}{bombs}. Your choices cost {cost_words}, and luck {luck}."
+            "A good plan keeps about {planned} life, and you kept {kept}{bombs}. Your choices cost {cost_words}. The dice, and your answers to them, {luck}."
         )
     }
 }
@@ -208,7 +216,7 @@ Ogre = { life = 3, moves = ['yawn', 'club'] }";
         assert_eq!(
             review(DRILL, &["jab", "duck", "jab", "duck", "jab"]),
             [
-                "A good plan keeps about 50 life, and you kept 50. Your choices cost nothing, and luck was even."
+                "A good plan keeps about 50 life, and you kept 50. Your choices cost nothing. The dice, and your answers to them, came out even."
             ]
         );
         assert_eq!(
@@ -223,7 +231,7 @@ Ogre = { life = 3, moves = ['yawn', 'club'] }";
         assert_eq!(
             review(&frail, &["jab", "jab"]),
             [
-                "A good plan keeps about 6 life, and you kept 0. Your choices cost about 6, and luck was even.",
+                "A good plan keeps about 6 life, and you kept 0. Your choices cost about 6. The dice, and your answers to them, came out even.",
                 "Turn 2: jab cost 6 life, 100% of a win; duck was better"
             ]
         );

@@ -26,6 +26,7 @@ pub(crate) struct MoveValue {
     pub life: Option<f64>,
     /// The mean life left, with a defeat as none, less what the bombs that are thrown count for.
     pub(super) kept: f64,
+    pub(super) plan: MovePlan,
     /// What ranks the moves: life with bombs and defeats counted in, or else just the chance.
     pub worth: f64,
 }
@@ -34,7 +35,7 @@ impl MoveValue {
     /// For each move that can be played. Where the fight is at stake only the chance counts, as a
     /// review estimates it.
     pub fn hints(lineup: &Lineup, strategy: &Strategy, state: &State) -> Vec<(Move, Self)> {
-        let values = Self::by_life(lineup, state, BOMB_WORTH);
+        let values = Self::by_life(lineup, state, BOMB_WORTH, None);
         if values.iter().any(|(_, value)| value.life.is_some()) {
             values
         } else {
@@ -53,18 +54,24 @@ impl MoveValue {
             .collect()
     }
 
-    /// Likewise by the life that is left, however unlikely the win.
-    pub(super) fn by_life(lineup: &Lineup, state: &State, bomb_worth: f64) -> Vec<(Move, Self)> {
+    /// Likewise by the life that is left, however unlikely the win. `sequel` is a good plan from the next turn on.
+    pub(super) fn by_life(
+        lineup: &Lineup,
+        state: &State,
+        bomb_worth: f64,
+        sequel: Option<MovePlan>,
+    ) -> Vec<(Move, Self)> {
         let effort = SearchEffort {
             bomb_worth,
             ..EFFORT
         };
         let playouts = Playouts::new(lineup, FOES_SEEN, 0);
         let moves = playouts.playable_moves(state);
-        let plans: Vec<MovePlan> = moves
+        let mut plans: Vec<MovePlan> = moves
             .iter()
             .map(|&(place, _)| playouts.plan_opening_with(place, state, effort))
             .collect();
+        plans.extend(sequel.map(|sequel| sequel.preceded_by(0)));
 
         // A search is rough, so each move also borrows the rest of the others' plans.
         let best_after = |opening: usize| {
@@ -92,6 +99,7 @@ impl MoveValue {
             chance,
             life: None,
             kept: 0.0,
+            plan: MovePlan::default(),
             worth: chance,
         }
     }
@@ -121,6 +129,7 @@ impl MoveValue {
             chance,
             life: (chance >= NEARLY_ALWAYS).then(|| total_life / wins),
             kept: (total_life - bomb_worth * bombs_thrown) / FIGHTS as f64,
+            plan: *plan,
             worth: total_worth / FIGHTS as f64,
         }
     }

@@ -124,8 +124,13 @@ impl ChipRow<'_> {
             };
 
             let chip = self.show_chip(ui, art, &text, Some(icon), colour);
-            let explain = || explain_condition(condition, self.cast);
-            chip.on_hover_text(self.note_or(&condition.name(self.cast), explain));
+            chip.on_hover_ui(|ui| {
+                let name = condition.name(self.cast);
+                if let Some(note) = self.setting.and_then(|setting| setting.note_on(&name)) {
+                    ui.label(printable(&names::capitalised(note)));
+                }
+                ui.label(explain_condition(condition, self.cast));
+            });
         }
     }
 

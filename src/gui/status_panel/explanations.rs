@@ -85,7 +85,7 @@ pub(super) fn explain_trigger(rule: &TriggerRule, rulebook: &Rulebook) -> String
 
 pub(super) fn explain_condition(condition: Gauge, cast: &Cast) -> String {
     match condition {
-        Gauge::Guard => "Taken off each hit, until its next action".into(),
+        Gauge::Guard => "Taken off each blow afresh, until its next action".into(),
         Gauge::Poison => "Takes this much life as the turn ends, and then falls by 1".into(),
         Gauge::Stun => "The actions that it will lose".into(),
         Gauge::Counter(index) => {

@@ -76,7 +76,7 @@ fn cards_and_keys_play_the_fight_that_the_seed_fixes() {
     }
     assert_eq!(player.status(), twin.status());
     assert!(player.sees("Turn 4: bomb"));
-    assert!(player.sees("[Healthy lettuce gives you"));
+    assert!(player.sees("Healthy lettuce gives you"));
 }
 
 #[test]

@@ -72,7 +72,7 @@ fn each_move_has_a_card_with_its_forecast() {
         "Dart: 1 damage, kill 0%, die 0%, 1 left, poison 3",
         "Trip: stun 2, kill 0%, die 0%, 2 left",
         "Green tea: heals 0,",
-        "Shout: your rage → 3,",
+        "Shout: your rage +3,",
         "Gamble: 2–4 damage, kill 0%, die 0%, poison 1, hits 25%",
         "Idle: no effect",
         "press 1 to 8",
@@ -120,7 +120,7 @@ fn the_intent_follows_the_pattern_and_conditions_come_and_go() {
         "Hero poison 1",
         "Hero life 36 / 40",
     ]);
-    player.wait_for_all(&["[Adder bites Monk.]", "[Monk blocks 4 of it.]"]);
+    player.wait_for_all(&["Adder bites Monk.", "Monk blocks 4 of it."]);
 
     player.press(&[Key::Num2]);
     // The guard that is up now will have dropped by then.
@@ -135,7 +135,7 @@ fn the_intent_follows_the_pattern_and_conditions_come_and_go() {
     player.press(&[Key::Num4]);
     player.wait_for_all(&["Next: coil · lost to stun", "Foe stun 1"]);
     player.press(&[Key::Num6]);
-    player.wait_for_all(&["Hero rage 3", "Shout: your rage → 4"]);
+    player.wait_for_all(&["Hero rage 3", "Shout: your rage +1"]);
 
     Player::fighting_built_in("classic", 1).wait_for("Next: retaliate · 0–36 damage");
 }

@@ -133,7 +133,7 @@ fn an_item_is_named_in_words_and_gives_one_bomb() {
     assert!(player.sees("Drops Powder Keg: +1 bomb") && !player.sees("+1 bombs"));
 
     player.press(&[Key::Num1]);
-    player.wait_for("[Monk picks up Powder Keg.]");
+    player.wait_for("Monk picks up Powder Keg.");
 }
 
 #[test]
@@ -167,7 +167,7 @@ fn cards_give_the_mean_and_the_hit_to_come_and_traits_show_unless_zero() {
     assert!(player.sees("Foe armour 1") && !player.sees("Hero armour"));
 
     player.press(&[Key::Num2]);
-    assert!(player.sees("[Iron Ogre uses club.]"));
+    assert!(player.sees("Iron Ogre uses club."));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::foe_card::FoeCard;
 use super::offer_card::OfferCard;
 use super::outset::Outset;
 use super::wording::{self, StopStyle};
-use crate::expedition::{Career, Expedition, Gift, MapEvent, Reward, Sightings, StopKind};
+use crate::expedition::{Career, Expedition, Gift, Kit, MapEvent, Reward, Sightings, StopKind};
 use crate::gui::keys::Hotkeys;
 use crate::gui::look::art::{Art, Picture};
 use crate::gui::look::paragraphs::Paragraphs;
@@ -17,6 +17,7 @@ use crate::gui::look::{choices, names, theme, widgets};
 use crate::gui::pass::{DrawStage, RootUi};
 use crate::gui::shared::navigation::Screen;
 use crate::gui::shared::runs::ExpeditionRuns;
+use crate::rules::Move;
 use crate::scenario::Creature;
 use crate::text::plural;
 
@@ -53,11 +54,15 @@ struct OpenPage {
     chapter: Chapter,
     /// The place of the one that was last pointed at.
     entry: usize,
+    /// That of the one that last had the focus.
+    focused: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
 enum CompendiumEntry<'a> {
     Foe(StopKind, &'a Creature),
+    /// One that no reward teaches.
+    KitMove(&'a Kit, Move),
     Reward(&'a Reward),
     Event(&'a MapEvent),
 }
@@ -73,7 +78,10 @@ fn show_frame(
     let is_back_clicked = widgets::top_bar(&mut ui, "Compendium", |ui| {
         for (chapter, name, key) in CHAPTERS.into_iter().rev() {
             if widgets::keyed(ui, &keys, name, key, page.chapter == chapter) {
-                *page = OpenPage { chapter, entry: 0 };
+                *page = OpenPage {
+                    chapter,
+                    ..OpenPage::default()
+                };
             }
         }
     });
@@ -101,7 +109,7 @@ fn show_page(
     let entries = page.chapter.entries(expedition);
     let met = entries
         .iter()
-        .filter(|entry| entry.is_met(expedition, &career.met))
+        .filter(|entry| entry.is_met(expedition, &career))
         .count();
 
     let area = ui.available_rect_before_wrap().shrink(14.0);
@@ -117,7 +125,7 @@ fn show_page(
     ScrollArea::vertical().show(grid, |ui| {
         ui.horizontal_wrapped(|ui| {
             for (place, entry) in entries.iter().enumerate() {
-                let is_met = entry.is_met(expedition, &career.met);
+                let is_met = entry.is_met(expedition, &career);
                 let label = if is_met {
                     entry.name(expedition)
                 } else {
@@ -129,10 +137,11 @@ fn show_page(
                 entry.paint_badge(ui, &mut art, tile.rect, &career, is_met);
 
                 choices::focus_on_demand(ui, &keys, &tile);
-                if tile.gained_focus() {
+                let gains_focus = tile.has_focus() && page.focused.replace(place) != Some(place);
+                if gains_focus {
                     tile.scroll_to_me(None);
                 }
-                if tile.gained_focus()
+                if gains_focus
                     || tile.clicked()
                     || (tile.hovered() && ui.input(|input| input.pointer.is_moving()))
                 {
@@ -180,7 +189,21 @@ impl Chapter {
                     .map(|(kind, foe)| CompendiumEntry::Foe(kind, foe))
                     .collect()
             }
-            Self::Moves => rewards(false),
+            Self::Moves => {
+                let mut listed: Vec<Move> = (expedition.rewards.iter())
+                    .filter_map(|reward| reward.gift.gained_move())
+                    .collect();
+                let mut entries = Vec::new();
+                for kit in &expedition.kits {
+                    for &held in kit.hero.profile.moves.iter() {
+                        if !listed.contains(&held) {
+                            listed.push(held);
+                            entries.push(CompendiumEntry::KitMove(kit, held));
+                        }
+                    }
+                }
+                [entries, rewards(false)].concat()
+            }
             Self::Items => rewards(true),
             Self::Events => expedition
                 .events
@@ -192,8 +215,10 @@ impl Chapter {
 }
 
 impl CompendiumEntry<'_> {
-    fn is_met(self, expedition: &Expedition, met: &Sightings) -> bool {
+    fn is_met(self, expedition: &Expedition, career: &Career) -> bool {
+        let met = &career.met;
         match self {
+            Self::KitMove(..) => self.fights_to_unlock(career) == 0,
             Self::Foe(_, foe) => met.foes.contains(expedition.key_of(foe)),
             Self::Reward(reward) => met.rewards.contains(&reward.key),
             Self::Event(event) => met.events.contains(&event.key),
@@ -203,6 +228,7 @@ impl CompendiumEntry<'_> {
     fn name(self, expedition: &Expedition) -> String {
         match self {
             Self::Foe(_, foe) => names::of_creature(&expedition.library, foe),
+            Self::KitMove(_, held) => expedition.library.rulebook().rule(held).name.clone(),
             Self::Reward(reward) => reward.name.clone(),
             Self::Event(event) => event.name.clone(),
         }
@@ -211,6 +237,7 @@ impl CompendiumEntry<'_> {
     fn picture(self, expedition: &Expedition) -> Picture {
         match self {
             Self::Foe(_, foe) => Picture::of_creature(&expedition.library, foe),
+            Self::KitMove(_, held) => wording::picture_of(&expedition.library, Gift::Move(held)),
             Self::Reward(reward) => wording::picture_of(&expedition.library, reward.gift),
             Self::Event(event) => Picture::of_event(&event.key),
         }
@@ -218,6 +245,7 @@ impl CompendiumEntry<'_> {
 
     fn fights_to_unlock(self, career: &Career) -> usize {
         match self {
+            Self::KitMove(kit, _) => kit.unlock.saturating_sub(career.fights_won),
             Self::Reward(reward) => reward.unlock.saturating_sub(career.fights_won),
             Self::Foe(..) | Self::Event(_) => 0,
         }
@@ -244,7 +272,7 @@ impl CompendiumEntry<'_> {
         expedition: &Expedition,
         career: &Career,
     ) {
-        if !self.is_met(expedition, &career.met) {
+        if !self.is_met(expedition, career) {
             let words = match self.fights_to_unlock(career) {
                 0 => "You haven't met this yet.".into(),
                 left => format!("Win {} more to unlock this.", plural(left, "fight")),
@@ -258,6 +286,11 @@ impl CompendiumEntry<'_> {
         match self {
             Self::Foe(kind, foe) => {
                 FoeCard::new(expedition, hero, foe, StopStyle::of(kind)).paint(ui, art, rect)
+            }
+            Self::KitMove(kit, held) => {
+                let mut card = OfferCard::of_move(expedition, &kit.hero, held);
+                card.kind = format!("{}'s move", kit.hero.name);
+                card.paint(ui, art, rect);
             }
             Self::Reward(reward) => {
                 let mut card = OfferCard::of_reward(expedition, hero, reward);

@@ -2,13 +2,13 @@
 
 use egui::{Align, Align2, Color32, Rect, Ui, Vec2, pos2, vec2};
 
-use super::move_effects::{PatternMove, describe_pattern};
+use super::move_effects::describe_pattern;
 use super::wording::{self, StopStyle};
 use crate::expedition::Expedition;
 use crate::gui::look::art::{Art, Picture};
 use crate::gui::look::paragraphs::Paragraphs;
 use crate::gui::look::{names, theme, widgets};
-use crate::rules::{Rulebook, Stat, TriggerEvent};
+use crate::rules::{Move, MoveRule, Stat, TriggerEvent, TriggerId};
 use crate::scenario::Creature;
 use crate::text::grouped;
 
@@ -46,54 +46,14 @@ impl<'a> FoeCard<'a> {
         style: StopStyle,
     ) -> Self {
         let library = &expedition.library;
-        let rulebook = library.rulebook();
-        let moves = &foe.profile.moves;
-        let pattern =
-            describe_pattern(library, hero, foe, &moves[..moves.len().min(PATTERN_SHOWN)]);
-        let mut rows: Vec<FoeRow> = (1..)
-            .zip(pattern)
-            .map(|(number, entry)| {
-                FoeRow::of_move(entry, rulebook, |name| format!("{number}. {name}"))
-            })
-            .collect();
-        if moves.len() > PATTERN_SHOWN {
-            rows.push(FoeRow::of_more(moves.len() - PATTERN_SHOWN));
-        }
-
-        if let Some(strategy) = &foe.profile.strategy {
-            let text = strategy.text(rulebook);
-            for (rule, written) in strategy.rules.iter().zip(text.split(['\n', ';'])) {
-                let condition = written
-                    .split_once(" if ")
-                    .map_or("always".into(), |(_, test)| {
-                        format!("if {}", test.replace("==", "is"))
-                    });
-                let note = expedition.notes.get(&rulebook.rule(rule.choice).key);
-                let condition = note.unwrap_or(&condition);
-                let entry = describe_pattern(library, hero, foe, &[rule.choice]).remove(0);
-                rows.push(FoeRow::of_move(entry, rulebook, |name| {
-                    format!("{name}, {condition}")
-                }));
-            }
-        }
-        for &id in foe.profile.triggers.iter() {
-            let rule = rulebook.trigger(id);
-            let when = match rule.on {
-                TriggerEvent::Hit => "when it hits",
-                TriggerEvent::Hurt => "when it is hit",
-                TriggerEvent::Turn => "as each turn ends",
-            };
-            rows.push(FoeRow {
-                picture: Picture::of_icon(rule.icon),
-                name: rule.name.clone(),
-                colour: theme::VIOLET,
-                effects: expedition
-                    .notes
-                    .get(&rule.key)
-                    .map_or(when, String::as_str)
-                    .into(),
-            });
-        }
+        let mut rows = pattern_rows(expedition, hero, foe);
+        rows.extend(strategy_rows(expedition, hero, foe));
+        rows.extend(
+            foe.profile
+                .triggers
+                .iter()
+                .map(|&id| FoeRow::of_trigger(expedition, id)),
+        );
         if rows.len() > ROWS_SHOWN {
             let hidden = rows.drain(ROWS_SHOWN - 1..).count();
             rows.push(FoeRow::of_more(hidden));
@@ -194,40 +154,124 @@ impl<'a> FoeCard<'a> {
     }
 }
 
+/// A note on a move that its rules also pick tells when they do, and goes there.
+fn pattern_rows(expedition: &Expedition, hero: &Creature, foe: &Creature) -> Vec<FoeRow> {
+    let rulebook = expedition.library.rulebook();
+    let moves = &foe.profile.moves;
+    let shown = &moves[..moves.len().min(PATTERN_SHOWN)];
+    let rules = foe
+        .profile
+        .strategy
+        .iter()
+        .flat_map(|strategy| &strategy.rules);
+    let picked: Vec<Move> = rules.map(|rule| rule.choice).collect();
+
+    let mut rows = Vec::new();
+    for (number, entry) in (1..).zip(describe_pattern(&expedition.library, hero, foe, shown)) {
+        let rule = rulebook.rule(entry.choice);
+        let label = match expedition.notes.get(&rule.key) {
+            Some(note) if !picked.contains(&entry.choice) => {
+                format!("{number}. {}, {note}", rule.name)
+            }
+            _ => format!("{number}. {}", rule.name),
+        };
+        rows.push(FoeRow::of_move(rule, label, entry.effects));
+    }
+    if moves.len() > shown.len() {
+        rows.push(FoeRow::of_more(moves.len() - shown.len()));
+    }
+    rows
+}
+
+/// Each rule, in the words of its move's note, or else as it is written.
+fn strategy_rows(expedition: &Expedition, hero: &Creature, foe: &Creature) -> Vec<FoeRow> {
+    let Some(strategy) = &foe.profile.strategy else {
+        return Vec::new();
+    };
+    let rulebook = expedition.library.rulebook();
+    let text = strategy.text(rulebook);
+
+    let mut rows = Vec::new();
+    for (picking, written) in strategy.rules.iter().zip(text.split(['\n', ';'])) {
+        let rule = rulebook.rule(picking.choice);
+        let label = match (expedition.notes.get(&rule.key), written.split_once(" if ")) {
+            (Some(note), _) => format!("{}, {note}", rule.name),
+            (None, Some((_, conditions))) => format!("{}, if {conditions}", rule.name),
+            (None, None) => format!("{}, always", rule.name),
+        };
+        let entry = describe_pattern(&expedition.library, hero, foe, &[picking.choice]).remove(0);
+        rows.push(FoeRow::of_move(rule, label, entry.effects));
+    }
+    rows.dedup_by(|a, b| a.name == b.name);
+    rows
+}
+
 fn paint_column(ui: &Ui, art: &mut Art, area: Rect, rows: &[FoeRow]) {
+    const SMALLEST_FONT: f32 = 11.0;
+    const GAP: f32 = 7.0;
+
     let height = (area.height() / rows.len() as f32).min(TALLEST_ROW);
-    let size = (height * 0.72).min(15.0).round();
+    let largest_font = (height * 0.72).min(15.0);
     for (index, row) in rows.iter().enumerate() {
         let corner = area.min + vec2(0.0, height * index as f32);
         let icon = Rect::from_min_size(corner, Vec2::splat(height - 2.0));
         art.paint(ui, &row.picture, icon, Color32::WHITE);
 
-        let at = (icon.right_center() + vec2(7.0, 0.0), Align2::LEFT_CENTER);
-        let room = (area.width() * 0.62, 1);
-        let name_rect = widgets::paint_text(ui, at, &row.name, theme::body(size), row.colour, room);
+        let width = area.right() - icon.right() - GAP;
+        let whole = format!("{}    {}", row.name, row.effects);
+        let galley = ui
+            .painter()
+            .layout_no_wrap(whole, theme::body(largest_font), row.colour);
+        let size = largest_font * (width / galley.size().x).min(1.0);
+        let font = theme::body(size.floor().max(SMALLEST_FONT));
 
-        let place = Rect::from_x_y_ranges(
-            name_rect.right() + 8.0..=area.right(),
-            name_rect.top()..=name_rect.top() + size * 1.3,
+        let at = (icon.right_center() + vec2(GAP, 0.0), Align2::LEFT_CENTER);
+        let name = widgets::paint_text(
+            ui,
+            at,
+            &row.name,
+            font.clone(),
+            row.colour,
+            (width * 0.75, 1),
         );
-        let mut effects = Paragraphs::new(Align::Max);
-        effects.add(&row.effects, size, theme::PARCHMENT);
-        effects.paint(ui, place);
+        let at = (pos2(area.right(), icon.center().y), Align2::RIGHT_CENTER);
+        widgets::paint_text(
+            ui,
+            at,
+            &row.effects,
+            font,
+            theme::PARCHMENT,
+            (width - name.width() - GAP, 1),
+        );
     }
 }
 
 impl FoeRow {
-    fn of_move(
-        entry: PatternMove,
-        rulebook: &Rulebook,
-        label: impl FnOnce(&str) -> String,
-    ) -> Self {
-        let rule = rulebook.rule(entry.choice);
+    fn of_move(rule: &MoveRule, name: String, effects: String) -> Self {
         Self {
             picture: Picture::of_move(rule),
-            name: label(&rule.name),
+            name,
             colour: theme::of_icon(rule.icon),
-            effects: entry.effects,
+            effects,
+        }
+    }
+
+    fn of_trigger(expedition: &Expedition, id: TriggerId) -> Self {
+        let rule = expedition.library.rulebook().trigger(id);
+        let when = match rule.on {
+            TriggerEvent::Hit => "when it hits",
+            TriggerEvent::Hurt => "when it is hit",
+            TriggerEvent::Turn => "as each turn ends",
+        };
+        Self {
+            picture: Picture::of_icon(rule.icon),
+            name: rule.name.clone(),
+            colour: theme::VIOLET,
+            effects: expedition
+                .notes
+                .get(&rule.key)
+                .map_or(when, String::as_str)
+                .into(),
         }
     }
 

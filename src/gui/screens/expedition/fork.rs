@@ -92,6 +92,7 @@ pub fn show_unfinished_fight(
         title: title.into(),
         colour: theme::GOLD,
         caption: format!("After {}", plural(turns, "turn")),
+        onward: String::new(),
     };
     let (card, is_chosen) = choices::card(ui, keys, (0, rect), &face.title, face.colour);
     choices::focus_by_default(ui, keys, &card);
@@ -126,6 +127,7 @@ fn peaceful_card(run: &ExpeditionRun, stop: &MapStop, style: StopStyle) -> Pictu
         title: style.name.into(),
         colour: style.colour,
         caption: String::new(),
+        onward: String::new(),
     };
     if let Some(event) = stop.event {
         let event = &run.expedition.events[event];
@@ -140,6 +142,26 @@ fn peaceful_card(run: &ExpeditionRun, stop: &MapStop, style: StopStyle) -> Pictu
     } else {
         card.caption = describe_rest(run);
     }
+
+    // Two stops of a kind differ only in this.
+    let onward = run
+        .map
+        .get(run.path().len() + 1)
+        .map_or(&[][..], |fork| &fork.stops[stop.next.clone()]);
+    let name_of = |onward: &MapStop| match &onward.foe {
+        Some(boss) if onward.kind == StopKind::Boss => {
+            names::of_creature(&run.expedition.library, boss)
+        }
+        _ => StopStyle::of(onward.kind)
+            .name
+            .split(',')
+            .take(1)
+            .collect::<String>()
+            .to_lowercase(),
+    };
+    let mut names: Vec<String> = onward.iter().map(name_of).collect();
+    names.dedup();
+    card.onward = format!("Leads to: {}", names.join(" or "));
     card
 }
 
@@ -161,19 +183,21 @@ struct PictureCard {
     title: String,
     colour: Color32,
     caption: String,
+    onward: String,
 }
 
 impl PictureCard {
     fn paint(&self, ui: &Ui, art: &mut Art, rect: Rect) {
         let below_top = |y: f32| pos2(rect.center().x, rect.top() + y);
-        let picture = Rect::from_center_size(below_top(110.0), Vec2::splat(180.0));
+        let picture = Rect::from_center_size(below_top(96.0), Vec2::splat(164.0));
         art.paint(ui, &self.picture, picture, Color32::WHITE);
 
         let room = (rect.width() - 24.0, 1);
-        let at = (below_top(214.0), Align2::CENTER_TOP);
+        let at = (below_top(184.0), Align2::CENTER_TOP);
         widgets::paint_text(ui, at, &self.title, theme::display(26.0), self.colour, room);
         let mut caption = Paragraphs::new(Align::Center);
         caption.add(&self.caption, 16.0, theme::PARCHMENT);
-        caption.paint(ui, rect.shrink(10.0).with_min_y(rect.top() + 252.0));
+        caption.add(&self.onward, 15.0, theme::MIST);
+        caption.paint(ui, rect.shrink(10.0).with_min_y(rect.top() + 222.0));
     }
 }

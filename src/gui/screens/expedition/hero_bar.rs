@@ -8,7 +8,7 @@ use super::wording;
 use crate::expedition::{ExpeditionRun, Gift, MAX_MOVES, Reward};
 use crate::gui::look::art::{Art, Picture};
 use crate::gui::look::{names, theme, widgets};
-use crate::rules::Stat;
+use crate::rules::{Move, Stat};
 use crate::text::{grouped, plural, printable};
 
 pub const HERO_BAR_HEIGHT: f32 = 100.0;
@@ -65,7 +65,7 @@ fn show_hero(ui: &Ui, art: &mut Art, area: Rect, run: &ExpeditionRun) {
         );
         corner.x -= 52.0;
     }
-    if run.stats().bombs > 0 {
+    if run.hero().profile.moves.contains(&Move::Bomb) {
         paint_count(
             ui,
             art,
@@ -168,7 +168,7 @@ fn show_items(ui: &Ui, art: &mut Art, area: Rect, run: &ExpeditionRun) {
     let items: Vec<&Reward> = run
         .holdings()
         .kept(&run.expedition)
-        .filter(|reward| matches!(reward.gift, Gift::Item { .. }))
+        .filter(|reward| matches!(reward.gift, Gift::Item { .. }) && !reward.is_supply)
         .collect();
     if items.is_empty() {
         ui.painter().text(

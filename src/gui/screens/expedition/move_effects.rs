@@ -27,11 +27,7 @@ pub fn fill_in_figures(text: &str, library: &Scenario, hero: &Creature, choice: 
     let figures = try_on_plain_foe(library, hero, choice, |attempt| {
         let effort = &mut Effort::slight();
         let on_user = attempt.on_user(effort)?;
-        let mut on_target = attempt.on_target(effort)?;
-        if on_target.hits < 1.0 && on_target.branches.len() > 1 {
-            // A miss is the last branch.
-            on_target.branches.pop();
-        }
+        let on_target = on_a_hit(attempt.on_target(effort)?);
         let span_of = |outcomes: &Outcomes, read: fn(&Vitals<i32>) -> i32| {
             let values = || outcomes.branches.iter().map(|branch| read(&branch.vitals));
             span(values().min().unwrap_or(0), values().max().unwrap_or(0))
@@ -108,10 +104,18 @@ fn carry_counters_over(vitals: &mut Vitals<i32>, outcomes: Result<Outcomes, TooM
     }
 }
 
+fn on_a_hit(mut on_target: Outcomes) -> Outcomes {
+    if on_target.hits < 1.0 && on_target.branches.len() > 1 {
+        // A miss is the last branch.
+        on_target.branches.pop();
+    }
+    on_target
+}
+
 fn describe_blows(attempt: &Attempt) -> Result<String, TooMany> {
     let effort = &mut Effort::slight();
     let on_user = attempt.on_user(effort)?;
-    let on_target = attempt.on_target(effort)?;
+    let on_target = on_a_hit(attempt.on_target(effort)?);
 
     let mut effects = Vec::new();
     let damage = on_target.loss();
@@ -121,6 +125,9 @@ fn describe_blows(attempt: &Attempt) -> Result<String, TooMany> {
             1 => format!("{each} damage"),
             blows => format!("{blows} × {each} damage"),
         });
+    }
+    if on_target.hits < 1.0 {
+        effects.push("may miss".into());
     }
     let healing = &on_user.gain;
     if healing.most() > 0 {

@@ -60,7 +60,12 @@ impl Tale {
 fn paint_lives(ui: &Ui, art: &mut Art, run: &ExpeditionRun, rect: Rect) {
     let painter = ui.painter();
     painter.rect_filled(rect, 8, theme::INK);
-    let caption = "Your life, stop by stop";
+    let lives = run.lives();
+    let caption = format!(
+        "Your life, stop by stop, from {} to {}",
+        grouped(lives[0]),
+        grouped(lives[lives.len() - 1])
+    );
     painter.text(
         rect.left_bottom() + vec2(8.0, -4.0),
         egui::Align2::LEFT_BOTTOM,
@@ -70,7 +75,6 @@ fn paint_lives(ui: &Ui, art: &mut Art, run: &ExpeditionRun, rect: Rect) {
     );
 
     let plot = rect.shrink(16.0);
-    let lives = run.lives();
     let highest = lives.iter().copied().fold(1, i32::max) as f32;
     let stride = plot.width() / (lives.len() - 1).max(1) as f32;
     let point_of = |(index, &life): (usize, &i32)| {
@@ -102,6 +106,13 @@ fn describe_build(run: &ExpeditionRun) -> String {
             .holdings()
             .kept(expedition)
             .filter(|reward| reward.builds.iter().any(is_of_it));
+        let moves = &run.hero().profile.moves;
+        let kept = kept.filter(|reward| {
+            reward
+                .gift
+                .gained_move()
+                .is_none_or(|gained| moves.contains(&gained))
+        });
         let mut parts: Vec<&str> = kept.map(|reward| reward.name.as_str()).collect();
         parts.dedup();
         sentences.push(format!(
@@ -144,7 +155,7 @@ fn describe_story(run: &ExpeditionRun) -> String {
     }
     if let Some((fight, life)) = wins().min_by_key(|&(_, life)| life) {
         sentences.push(format!(
-            "You were lowest after {}, with {}.",
+            "You were lowest after {}, with {} life left.",
             name_of(fight),
             grouped(life)
         ));

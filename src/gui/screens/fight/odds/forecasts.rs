@@ -40,7 +40,7 @@ pub struct HandMove {
 /// What the foe will do.
 pub struct ShownIntent {
     pub next_move: Move,
-    /// The rest of its list, in the order in which they follow.
+    /// The rest of its list, in the order in which they follow. It is empty for a move that a rule picked.
     pub later_moves: Vec<Move>,
     /// Whether rules of its own may pick other moves than those.
     pub has_strategy: bool,
@@ -123,11 +123,12 @@ fn intent(world: &World) -> Option<ShownIntent> {
 
     let foe = &world.cast().creature(status.foe.cast_id).profile;
     let state = world.state();
-    // A move that a rule has picked leaves the list where it is.
-    let first_later = usize::from(intended_move(state.foe.counters.intent).is_none());
+    // While its rules are picking, its list may never come round again.
+    let follows_list = intended_move(state.foe.counters.intent).is_none();
+    let later_count = if follows_list { foe.moves.len() } else { 0 };
     Some(ShownIntent {
         next_move: world.intent(),
-        later_moves: (first_later..foe.moves.len())
+        later_moves: (1..later_count)
             .map(|ahead| foe.intent(state.place + ahead))
             .collect(),
         has_strategy: foe.strategy.is_some(),

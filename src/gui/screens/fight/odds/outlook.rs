@@ -13,6 +13,8 @@ use crate::text::shortened;
 /// Shown in place of the figures of a move that is too large to work out.
 pub const TOO_LARGE: &str = "too many outcomes to count";
 
+const LONGEST_NAME: usize = 16;
+
 pub struct Outlook {
     /// In the order of the hero's list.
     pub moves: Vec<MoveOutlook>,
@@ -30,6 +32,8 @@ pub struct MoveOutlook {
 #[derive(Default)]
 pub struct ActionSummary {
     pub effects: Vec<String>,
+    /// The names of those that it may set off.
+    pub triggers: Vec<String>,
 }
 
 impl Outlook {
@@ -63,6 +67,7 @@ impl ActionSummary {
     fn only(effect: impl Into<String>) -> Self {
         Self {
             effects: vec![effect.into()],
+            triggers: Vec::new(),
         }
     }
 
@@ -71,8 +76,8 @@ impl ActionSummary {
             return Self::only("lost to stun");
         }
         match describe_effects(opponents, attempt) {
-            Ok(effects) if effects.is_empty() => Self::only("no effect"),
-            Ok(effects) => Self { effects },
+            Ok(summary) if summary.effects.is_empty() => Self::only("no effect"),
+            Ok(summary) => summary,
             Err(TooMany) => Self::only(TOO_LARGE),
         }
     }
@@ -96,7 +101,10 @@ fn summarise_hero_move(
         if choice == Move::Lettuce {
             effects.push(format!("heals {}", span(0, hero.vitals.charisma - 1)));
         }
-        return ActionSummary { effects };
+        return ActionSummary {
+            effects,
+            triggers: Vec::new(),
+        };
     }
 
     let attempt = encounter.opening(rulebook, Side::Hero, choice);
@@ -120,7 +128,7 @@ fn summarise_intent(encounter: &Encounter, rulebook: &Rulebook) -> ActionSummary
     ActionSummary::of(opponents, &attempt)
 }
 
-fn describe_effects(opponents: Opponents, attempt: &Attempt) -> Result<Vec<String>, TooMany> {
+fn describe_effects(opponents: Opponents, attempt: &Attempt) -> Result<ActionSummary, TooMany> {
     let effort = &mut Effort::ample();
     let on_user = attempt.on_user(effort)?;
     let mut on_target = attempt.on_target(effort)?;
@@ -137,36 +145,39 @@ fn describe_effects(opponents: Opponents, attempt: &Attempt) -> Result<Vec<Strin
         effects.push(describe_damage(&impact.damage, impact.hits));
     }
     effects.extend(describe_healing(attempt.user, &on_user));
-    effects.extend(describe_conditions(attempt.target, &on_user, &on_target));
+    effects.extend(describe_conditions(attempt, &on_user, &on_target));
     effects.extend(describe_counters(attempt, &on_user, &on_target));
     if can_miss {
         effects.push(format!("hits {}", brief_percent(impact.hits)));
     }
-    effects.extend(describe_reactions(attempt, &impact));
-    Ok(effects)
+    let name_of = |&id| shortened(&attempt.rulebook.trigger(id).name, LONGEST_NAME);
+    let triggers: Vec<String> = impact.triggers.iter().map(name_of).collect();
+    effects.extend(describe_reactions(attempt, &impact, &triggers));
+    Ok(ActionSummary { effects, triggers })
 }
 
 /// Its blows, whether it is quick, and the triggers that it may set off.
-fn describe_reactions(attempt: &Attempt, impact: &Impact) -> Vec<String> {
-    const LONGEST_NAME: usize = 16;
-
+fn describe_reactions(attempt: &Attempt, impact: &Impact, triggers: &[String]) -> Vec<String> {
     let rulebook = attempt.rulebook;
     let mut words = Vec::new();
     if let blows @ 2.. = rulebook.rule(attempt.id).times {
-        words.push(format!("{blows} blows"));
+        // The damage is of the blows that are struck, and those stop at a death.
+        let may_stop = i64::from(impact.damage.most()) >= i64::from(attempt.target.life);
+        let until = if may_stop {
+            " unless it kills first"
+        } else {
+            ""
+        };
+        words.push(format!("{blows} blows{until}"));
     }
     if attempt.is_quick() {
         words.push("quick".into());
     }
 
-    let triggers = impact.triggers.iter();
-    let names: Vec<String> = triggers
-        .map(|&id| shortened(&rulebook.trigger(id).name, LONGEST_NAME))
-        .collect();
-    match names.len() {
-        0 => {}
-        1 | 2 => words.push(format!("may set off {}", names.join(" and "))),
-        count => words.push(format!("may set off {count} triggers")),
+    match triggers {
+        [] => {}
+        [name] => words.push(format!("may set off {name}")),
+        _ => words.push(format!("{} triggers", triggers.len())),
     }
     words
 }
@@ -182,13 +193,11 @@ fn describe_healing(user: &Vitals<i32>, on_user: &Outcomes) -> Option<String> {
     Some(format!("heals {}", span(minimum, maximum)))
 }
 
-fn describe_conditions(
-    target: &Vitals<i32>,
-    on_user: &Outcomes,
-    on_target: &Outcomes,
-) -> Vec<String> {
+fn describe_conditions(attempt: &Attempt, on_user: &Outcomes, on_target: &Outcomes) -> Vec<String> {
+    let target = attempt.target;
+    let held = guard_held(attempt.user);
     let mut effects = Vec::new();
-    if let Some(guard) = span_if_changed(on_user, 0, |after| after.guard) {
+    if let Some(guard) = span_if_changed(on_user, 0, |after| after.guard - held) {
         effects.push(format!("guard {guard}"));
     }
     if let Some(poison) = span_if_changed(on_target, 0, |after| after.poison - target.poison) {
@@ -207,11 +216,15 @@ fn describe_counters(attempt: &Attempt, on_user: &Outcomes, on_target: &Outcomes
     let mut effects = Vec::new();
     for (index, counter) in attempt.rulebook.counters.iter().enumerate() {
         let count = |vitals: &Vitals<i32>| vitals.counters.values[index];
-        if let Some(value) = span_if_changed(on_user, count(attempt.user), count) {
-            effects.push(format!("{users} {} to {value}", counter.key));
-        }
-        if let Some(value) = span_if_changed(on_target, count(attempt.target), count) {
-            effects.push(format!("{targets} {} to {value}", counter.key));
+        for (whose, before, outcomes) in [
+            (users, attempt.user, on_user),
+            (targets, attempt.target, on_target),
+        ] {
+            let change = span_if_changed(outcomes, 0, |after| count(after) - count(before));
+            if let Some(change) = change {
+                let plus = if change.starts_with('-') { "" } else { "+" };
+                effects.push(format!("{whose} {} {plus}{change}", counter.key));
+            }
         }
     }
     effects

@@ -53,6 +53,12 @@ fn show_details(ui: &mut Ui, card: &MoveCard) {
     if !card.about.is_empty() {
         ui.label(printable(&card.about));
     }
+    if card.triggers.len() > 1 {
+        ui.label(printable(&format!(
+            "It may set off {}.",
+            card.triggers.join(", ")
+        )));
+    }
     if let Some(forecast) = card.forecast {
         show_distributions(ui, forecast, card.colour);
     }

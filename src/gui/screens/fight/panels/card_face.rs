@@ -232,7 +232,16 @@ impl CardFace<'_> {
     }
 }
 
-/// Lines then break between effects, and not inside one.
+/// Lines then break between effects, and inside only one that is too long for a line.
 fn breaking_only_at_commas(text: &str) -> String {
-    text.replace(' ', "\u{A0}").replace(",\u{A0}", ", ")
+    const LONGEST_UNBROKEN: usize = 20;
+
+    let unbroken = |effect: &str| match effect.chars().count() {
+        ..=LONGEST_UNBROKEN => effect.replace(' ', "\u{A0}"),
+        _ => effect.into(),
+    };
+    text.split(", ")
+        .map(unbroken)
+        .collect::<Vec<_>>()
+        .join(", ")
 }

@@ -31,6 +31,8 @@ pub struct MoveCard<'a> {
     pub note: String,
     /// What kind of move it is, in a sentence.
     pub about: String,
+    /// The names of those that it may set off.
+    pub triggers: &'a [String],
     pub hint: Option<CardHint>,
     /// `None` until it is worked out, and if the move is too large.
     pub forecast: Option<&'a Forecast>,
@@ -72,6 +74,7 @@ impl<'a> MoveCard<'a> {
                 .note_on(&rule.key)
                 .unwrap_or(about_built_in(hand_move.choice))
                 .into(),
+            triggers: outlook.map_or(&[], |outlook| &outlook.summary.triggers),
             hint,
             forecast: outlook.and_then(|outlook| outlook.forecast.as_ref()),
             is_worked_out: outlook.is_some(),
@@ -187,6 +190,11 @@ fn note_on(hand_move: &HandMove, rule: &MoveRule, status: &Status) -> String {
         None => String::new(),
     };
     let cooldown = match (hand_move.cooling_for, rule.cooldown) {
+        _ if hand_move.uses_left == Some(0) => String::new(),
+        // A quick move's cooldown starts once the present turn has ended.
+        (turns, cooldown @ 1..) if turns > cooldown => {
+            format!("rests {} more", plural(cooldown, "turn"))
+        }
         (turns @ 1.., _) => format!("ready in {}", plural(turns, "turn")),
         (_, turns @ 1..) => format!("cooldown {turns}"),
         _ => String::new(),

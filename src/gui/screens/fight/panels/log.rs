@@ -87,7 +87,7 @@ fn describe(happening: Happening, cast: &Cast) -> String {
         }
         Happening::Counted(who, index, value) => {
             let counter = &cast.rulebook().counters[index].key;
-            format!("{}'s {counter} is now {value}.", cast.name(who))
+            format!("{} now has {value} {counter}.", cast.name(who))
         }
         _ => {
             let bracketed = happening.line(cast);
