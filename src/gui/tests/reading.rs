@@ -119,7 +119,7 @@ fn magick_floats_the_logs_number_with_the_life_that_it_is_worth() {
     let power = play_until_magick(&mut player);
     let life = magick_gain(power);
 
-    let logged = format!("magick powers up {power}!] That is worth {life} life.");
+    let logged = format!("magick powers up {power}! That is worth {life} life.");
     let floated = format!("magick {power}: +{life} life");
     assert!(player.sees(&logged));
     assert!(player.painted(&floated).is_some());
@@ -167,7 +167,7 @@ fn cards_give_the_mean_and_the_hit_to_come_and_traits_show_unless_zero() {
     assert!(player.sees("Foe armour 1") && !player.sees("Hero armour"));
 
     player.press(&[Key::Num2]);
-    assert!(player.sees("Iron Ogre uses club."));
+    player.wait_for("Iron Ogre uses club.");
 }
 
 #[test]
