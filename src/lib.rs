@@ -4,16 +4,20 @@
 //! [`sim`], solve it with [`odds`], or send it to [`war`].
 
 #![cfg_attr(
-    not(feature = "gui"),
+    any(not(feature = "gui"), target_family = "wasm"),
     allow(
         dead_code,
         unused_imports,
-        reason = "some code serves only the window; the full build finds what is really dead"
+        unused_macros,
+        reason = "some code serves only the window or the command line; the full build finds what is really dead"
     )
 )]
 
 mod allocator;
 pub mod battle;
+#[cfg(any(test, target_family = "wasm"))]
+mod checksums;
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 mod console;
 mod expedition;
@@ -32,6 +36,7 @@ mod output;
 mod parallel;
 mod plain_turn;
 mod planner;
+mod platform;
 #[cfg(feature = "gui")]
 mod profile;
 mod progress;
@@ -48,7 +53,11 @@ pub mod war;
 mod warnings;
 
 pub use allocator::StaggeredAllocator;
+#[cfg(not(target_family = "wasm"))]
 pub use cli::run_command_line;
+#[cfg(all(feature = "gui", target_family = "wasm"))]
+#[doc(hidden)]
+pub use gui::run_in_browser;
 #[cfg(feature = "gui")]
 #[doc(hidden)]
 pub use gui::{InspectorBench, WarBench};

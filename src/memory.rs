@@ -3,12 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use crate::platform::threads::MAX_WORK_BYTES;
+
 /// Reading a cgroup's accounts takes longer than work of this size does.
 const NEGLIGIBLE_BYTES: u64 = 4 << 20;
 
 /// Whether this process can have so many more bytes now. Nothing is touched, so it costs no time.
 pub(crate) fn is_available(bytes: u64) -> bool {
-    allocator_grants(bytes) && (bytes <= NEGLIGIBLE_BYTES || cgroups_allow(bytes))
+    bytes <= MAX_WORK_BYTES
+        && allocator_grants(bytes)
+        && (bytes <= NEGLIGIBLE_BYTES || cgroups_allow(bytes))
 }
 
 fn allocator_grants(bytes: u64) -> bool {

@@ -4,24 +4,31 @@
 //! |---|---|
 //! | calls rayon's parallel iterators | [`Threads::install`] |
 //! | is a numbered list of long tasks | [`map_in_order`] |
+//! | is two long tasks | [`both`] |
 //! | shares itself out | [`on_each_thread`] |
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crate::input::InputError;
+use rayon::prelude::*;
 
-/// A pool of threads. Clones share it, and it ends with the last of them.
+use crate::input::InputError;
+use crate::platform::threads::{HAS_CORES, without_giving_way};
+
+/// A pool of threads, where there can be one. Clones share it, and it ends with the last of them.
 #[derive(Clone, Debug)]
-pub(crate) struct Threads(Arc<rayon::ThreadPool>);
+pub(crate) struct Threads(Option<Arc<rayon::ThreadPool>>);
 
 impl Threads {
     /// Starts `count` threads, and at least one.
     pub fn start(count: usize) -> Result<Self, InputError> {
+        if !HAS_CORES {
+            return Ok(Self(None));
+        }
         let builder = rayon::ThreadPoolBuilder::new().num_threads(count.max(1));
         match builder.build() {
-            Ok(pool) => Ok(Self(Arc::new(pool))),
+            Ok(pool) => Ok(Self(Some(Arc::new(pool)))),
             Err(error) => Err(InputError::new(format!(
                 "can't start {count} threads: {error}"
             ))),
@@ -30,7 +37,35 @@ impl Threads {
 
     /// Runs `work` on the pool, which its parallel iterators then keep to.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
-        self.0.install(work)
+        match &self.0 {
+            Some(pool) => pool.install(work),
+            None => without_giving_way(work),
+        }
+    }
+
+    /// Calls `task` with each item, each call on a thread of its own, and gives the results in order.
+    pub fn map_each<Item: Send, T: Send>(
+        &self,
+        items: Vec<Item>,
+        task: impl Fn(Item) -> T + Send + Sync,
+    ) -> Vec<T> {
+        match &self.0 {
+            Some(pool) => {
+                pool.install(|| items.into_par_iter().with_max_len(1).map(task).collect())
+            }
+            None => items.into_iter().map(task).collect(),
+        }
+    }
+}
+
+pub(crate) fn both<A: Send, B: Send>(
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if HAS_CORES {
+        rayon::join(first, second)
+    } else {
+        (first(), second())
     }
 }
 
@@ -49,7 +84,8 @@ pub(crate) fn on_each_thread<T: Send>(threads: usize, work: impl Fn() -> T + Syn
         match Threads::start(count) {
             // Unlike a spawned job, a broadcast can't be stolen by a thread that waits inside
             // `work`.
-            Ok(Threads(pool)) => return pool.broadcast(|_| work()),
+            Ok(Threads(Some(pool))) => return pool.broadcast(|_| work()),
+            Ok(Threads(None)) => break,
             // No result depends on the number of threads.
             Err(_) => count /= 2,
         }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+use crate::platform::threads;
 use crate::warnings::Warnings;
 
 /// Tells how far long work has come, and lets another thread cancel it. Clones share their state.
@@ -29,6 +30,8 @@ impl Progress {
 
     /// Whether [`Self::cancel`] was called.
     pub fn is_cancelled(&self) -> bool {
+        // Whatever is long enough to ask would keep a page from drawing.
+        threads::give_way();
         self.cancelled.load(Relaxed)
     }
 

@@ -8,7 +8,8 @@ use super::failure::CommandResult;
 use super::output::{ReportStream, note, table};
 use crate::import::{ImportedScenario, TableChoice};
 use crate::input::InputError;
-use crate::output::{Output, WriteError, link_target};
+use crate::output::{Output, WriteError};
+use crate::platform::files::link_target;
 use crate::progress::Progress;
 use crate::text::{grouped, plural, printable, quoted};
 

@@ -15,4 +15,3 @@ pub(crate) use describe::{moves, status};
 pub(crate) use fight::{FightChange, FightListener};
 pub(crate) use interpreter::Console;
 pub(crate) use syntax::{complete, is_quit, is_unfinished};
-pub(crate) use watchdog::thread;

@@ -2,12 +2,14 @@
 
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rhai::module_resolvers::DummyModuleResolver;
 use rhai::{Dynamic, Engine, OptimizationLevel};
+use web_time::Instant;
 
 use super::builtins;
+use crate::platform::threads::{SCRIPT_STACK_BYTES, resident_bytes};
 use crate::progress::Progress;
 
 const TIME_LIMIT: Duration = Duration::from_secs(8);
@@ -20,21 +22,10 @@ const MAX_STRING_BYTES: usize = 100_000;
 const MAX_ITEMS: usize = 20_000;
 /// Rhai limits each value, but not how many there are, nor a map that grows by assignment.
 const MAX_GROWTH_MIB: u64 = 600;
-/// Room for [`MAX_CALL_DEPTH`] ordinary calls, many times over. Only the part used takes memory.
-const STACK_BYTES: usize = 192 << 20;
-/// What is left for printing and dropping deep values, which no check interrupts.
-const STACK_RESERVE: usize = 48 << 20;
 
 /// The clock costs more than an operation does, and asking for the memory in use far more.
 const OPERATIONS_BETWEEN_CHECKS: u64 = 7;
 const TIME_BETWEEN_MEMORY_CHECKS: Duration = Duration::from_millis(20);
-
-/// A thread with the stack that a console needs.
-pub(crate) fn thread() -> std::thread::Builder {
-    std::thread::Builder::new()
-        .name("console".into())
-        .stack_size(STACK_BYTES)
-}
 
 pub(super) struct Watchdog {
     /// Cancelling it stops the script.
@@ -108,7 +99,7 @@ impl Watchdog {
         if self.stop.is_cancelled() {
             return Some(ScriptStop::Cancelled);
         }
-        if stack_position().abs_diff(self.stack_start) > STACK_BYTES - STACK_RESERVE {
+        if stack_position().abs_diff(self.stack_start) > SCRIPT_STACK_BYTES {
             return Some(ScriptStop::Stack);
         }
 
@@ -188,9 +179,4 @@ impl fmt::Display for ScriptStop {
 fn stack_position() -> usize {
     let marker = 0_u8;
     std::ptr::from_ref(std::hint::black_box(&marker)).addr()
-}
-
-/// 0 on a system that doesn't tell, where memory then has no limit.
-fn resident_bytes() -> u64 {
-    memory_stats::memory_stats().map_or(0, |usage| usage.physical_mem as u64)
 }

@@ -26,6 +26,8 @@ mod bench;
 #[cfg(test)]
 mod tests;
 
+#[cfg(target_family = "wasm")]
+pub use app::page::run_in_browser;
 pub(crate) use app::{Launch, WindowError, own_files, run};
 pub use bench::WarBench;
 pub use inspector::InspectorBench;

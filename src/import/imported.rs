@@ -8,6 +8,7 @@ use super::design::FightDesign;
 use super::scenario_text::ScenarioWriter;
 use super::table::{MonsterTable, TableChoice};
 use crate::input::{InputError, TableGrid, encoding_named};
+use crate::platform::files;
 use crate::progress::Progress;
 use crate::rules::{Side, Stat};
 use crate::scenario::bestiary::DecimalMark;
@@ -268,7 +269,7 @@ fn relative_path(file: &Path, folder: &Path) -> Result<String, InputError> {
 }
 
 fn real_folder(folder: &Path) -> Result<PathBuf, InputError> {
-    let found = Path::new(".").join(folder).canonicalize();
+    let found = files::canonical(&Path::new(".").join(folder));
     found.map_err(|error| {
         InputError::new(format!("the folder can't be opened: {error}")).within(folder.display())
     })

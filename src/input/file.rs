@@ -1,6 +1,5 @@
 //! Reads a user's file within a limit, and finds the file that a wrong name was meant for.
 
-use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
@@ -8,6 +7,7 @@ use super::decode::{SAVED_WAR_OPENING, decode_file};
 use super::error::InputError;
 use super::kind::FileKind;
 use super::words::nearest;
+use crate::platform::files;
 use crate::text::quoted;
 use crate::warnings::Warnings;
 
@@ -37,11 +37,11 @@ pub(crate) fn refuse_saved_war(path: &Path) -> Result<(), InputError> {
 /// Up to so many of a file's first bytes, if it can be read.
 pub(crate) fn opening_of(path: &Path, length: usize) -> Option<Vec<u8>> {
     // Reading from a pipe would take its opening from whoever reads it next.
-    if !path.is_file() {
+    if !files::is_file(path) {
         return None;
     }
     let mut opening = Vec::new();
-    let file = File::open(path).ok()?;
+    let (file, _) = files::open(path).ok()?;
     file.take(length as u64).read_to_end(&mut opening).ok()?;
     Some(opening)
 }
@@ -57,8 +57,8 @@ pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, InputError>
 
 /// Gives `None` for a file that passes the limit.
 fn read_within(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
-    let file = File::open(path)?;
-    if file.metadata()?.len() > limit {
+    let (file, length) = files::open(path)?;
+    if length > limit {
         return Ok(None);
     }
 
@@ -99,13 +99,8 @@ pub(crate) fn file_near(missing: &Path) -> Option<String> {
     Some(missing.with_file_name(meant).to_string_lossy().into_owned())
 }
 
-/// The names in a file's folder. They only serve a hint, so whatever can't be read is left out.
+/// The names in a file's folder.
 fn names_beside(file: &Path) -> Option<Vec<String>> {
     let folder = Path::new(".").join(file.parent()?);
-    let entries = std::fs::read_dir(folder)
-        .ok()?
-        .take(NAMES_COMPARED)
-        .flatten();
-    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-    Some(names.collect())
+    Some(files::names_in(&folder).take(NAMES_COMPARED).collect())
 }

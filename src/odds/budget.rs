@@ -1,7 +1,9 @@
 //! The time and work that a solve may spend.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::limits::Shortfall;
 use crate::progress::Progress;

@@ -2,8 +2,6 @@
 
 use std::num::NonZeroU32;
 
-use rayon::prelude::*;
-
 use crate::input::InputError;
 use crate::lab::StalemateGuard;
 use crate::parallel::Threads;
@@ -72,8 +70,7 @@ impl<'a> Trials<'a> {
             let runs = self.first_run..self.first_run + runs;
             self.score(strategy, job.run(runs, &self.progress.part()))
         };
-        let strategies = strategies.into_par_iter().with_max_len(1);
-        let mut ranked: Vec<Tried> = self.threads.install(|| strategies.map(play).collect());
+        let mut ranked: Vec<Tried> = self.threads.map_each(strategies, play);
         self.spent += ranked.iter().map(|tried| tried.work).sum::<u64>();
         sort_best_first(&mut ranked);
         ranked

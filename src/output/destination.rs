@@ -4,7 +4,7 @@ use std::path::Path;
 
 use same_file::Handle;
 
-use super::links::{link_chain, real_folder};
+use crate::platform::files::{link_chain, real_folder};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Destination {

@@ -3,12 +3,10 @@
 mod closed_pipe;
 mod destination;
 mod error;
-mod links;
-mod replace;
+mod own_file;
 mod user_path;
 
 pub(crate) use closed_pipe::IgnoreClosedPipe;
 pub(crate) use error::WriteError;
-pub(crate) use links::link_target;
-pub(crate) use replace::{abandon_unfinished_files, check_writable, write_atomically};
+pub(crate) use own_file::write_atomically;
 pub(crate) use user_path::Output;

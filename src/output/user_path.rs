@@ -8,9 +8,9 @@ use std::sync::atomic::AtomicBool;
 use super::closed_pipe::IgnoreClosedPipe;
 use super::destination::Destination;
 use super::error::WriteError;
-use super::links::{link_target, real_folder};
-use super::replace::{buffered, replace};
 use crate::input::InputError;
+use crate::platform::buffer::buffered;
+use crate::platform::files::{self, is_same_file, link_target, real_folder, replace};
 use crate::text::shortened;
 
 /// Where a user has asked for something to be written. Every such path goes through here.
@@ -48,8 +48,8 @@ impl Output {
         inputs: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Result<Self, InputError> {
         let output = Self::guarded(path, inputs)?;
-        let has_folder = std::path::absolute(path)
-            .is_ok_and(|absolute| absolute.parent().is_some_and(Path::is_dir));
+        let has_folder = files::absolute(path)
+            .is_ok_and(|absolute| absolute.parent().is_some_and(files::is_folder));
         if output.is_file() && !has_folder {
             return Err(InputError::new("its folder doesn't exist").within(path.display()));
         }
@@ -129,12 +129,6 @@ impl Output {
             Destination::File => None,
         })
     }
-}
-
-fn is_same_file(first: &Path, second: &Path) -> bool {
-    // Comparing opens both, and opening a pipe waits for its other end.
-    let are_files = first.is_file() && second.is_file();
-    are_files && same_file::is_same_file(first, second).is_ok_and(|is_same| is_same)
 }
 
 /// The path with every link followed, if its folder exists.

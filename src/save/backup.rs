@@ -1,27 +1,25 @@
 //! The files beside a save, which keep what it would otherwise lose.
 
-use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::output::check_writable;
+use crate::platform::files;
 
 const MAX_BACKUPS: usize = 9;
 
 /// Copies the file to `FILE.1.bak`, and moves the older copies up by one.
 pub(super) fn back_up(file: &Path) -> io::Result<PathBuf> {
-    check_writable(file)?;
+    files::check_writable(file)?;
     let backup = |number: usize| file.with_added_extension(format!("{number}.bak"));
 
     // With none free, the oldest is replaced.
-    let first_free = (1..MAX_BACKUPS).find(|&number| !backup(number).exists());
+    let first_free = (1..MAX_BACKUPS).find(|&number| !files::exists(&backup(number)));
     for number in (1..first_free.unwrap_or(MAX_BACKUPS)).rev() {
-        std::fs::rename(backup(number), backup(number + 1))?;
+        files::rename(&backup(number), &backup(number + 1))?;
     }
 
     let newest = backup(1);
-    std::fs::copy(file, &newest)?;
-    File::options().write(true).open(&newest)?.sync_all()?;
+    files::copy(file, &newest)?;
     Ok(newest)
 }
 
@@ -36,6 +34,6 @@ pub(super) fn free_name_beside(file: &Path) -> PathBuf {
     };
     (2..)
         .map(numbered)
-        .find(|path| path.symlink_metadata().is_err())
+        .find(|path| !files::is_taken(path))
         .expect("a folder doesn't hold every number")
 }

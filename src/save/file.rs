@@ -10,6 +10,7 @@ use super::lock::SaveLock;
 use super::stored::{MAX_BYTES, Save};
 use crate::input::{InputError, read_bytes};
 use crate::output::{WriteError, write_atomically};
+use crate::platform::files;
 use crate::progress::Progress;
 use crate::text::printable;
 
@@ -105,7 +106,7 @@ impl SaveFile {
         };
         let _lock = SaveLock::acquire(&self.path);
         if read_bytes(&self.path, MAX_BYTES).is_ok_and(|bytes| xxh3_64(&bytes) == seen.hash) {
-            std::fs::remove_file(&self.path).map_err(|cause| WriteError::new(&self.path, cause))?;
+            files::remove_file(&self.path).map_err(|cause| WriteError::new(&self.path, cause))?;
         }
         Ok(())
     }
@@ -139,7 +140,7 @@ impl SaveFile {
     }
 
     fn holds_anything(&self) -> bool {
-        std::fs::metadata(&self.path).is_ok_and(|found| found.is_file() && found.len() > 0)
+        files::length_and_stamp(&self.path).is_some_and(|(length, _)| length > 0)
     }
 
     /// Spares the replay where the file is as it was last seen.

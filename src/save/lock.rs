@@ -4,11 +4,12 @@ use std::ffi::OsString;
 use std::fs::{File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use same_file::Handle;
+use web_time::Instant;
 
-use crate::output::link_target;
+use crate::platform::files::link_target;
 
 /// Saving matters more than the lock, which a suspended process may hold for good.
 const PATIENCE: Duration = Duration::from_secs(5);

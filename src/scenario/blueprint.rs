@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::armies::Armies;
 use super::key::{FormulaText, Key};
+use crate::platform::files;
 use crate::rules::{Effect, Icon, Stat, TriggerEvent};
 
 /// What a template, an array entry or an item sets for itself.
@@ -140,7 +141,7 @@ pub(super) fn anchor_portraits<'a>(
         .filter_map(|creature| creature.portrait.as_mut())
     {
         let path = folder.unwrap_or(Path::new("")).join(&*portrait);
-        *portrait = std::path::absolute(&path).unwrap_or(path);
+        *portrait = files::absolute(&path).unwrap_or(path);
     }
 }
 

@@ -14,6 +14,7 @@ use super::key::Key;
 use super::limits::MAX_INCLUDES;
 use super::toml_file::{Reader, TOP_KEYS};
 use crate::input::{FileKind, InputError, MAX_FILE_BYTES, file_near, read_text};
+use crate::platform::files;
 use crate::text::{quoted, shortened};
 use crate::warnings::Warnings;
 
@@ -146,7 +147,7 @@ fn find(what: &str, name: &Key, folder: Option<&Path>) -> Result<PathBuf, InputE
     let folder =
         folder.ok_or_else(|| name.fault(format!("only a scenario file can name a {what}")))?;
     let path = folder.join(&name.text);
-    if path.is_file() {
+    if files::obtain(&path) {
         return Ok(path);
     }
 
@@ -182,7 +183,7 @@ impl IncludeGatherer<'_> {
         for name in names {
             let path = find("file to include", &name, folder)?;
             // Some drives have no canonical paths.
-            let real_path = path.canonicalize().unwrap_or_else(|_| path.clone());
+            let real_path = files::canonical(&path).unwrap_or_else(|_| path.clone());
             if self.open.contains(&real_path) {
                 return Err(name.fault(format!(
                     "include forms a cycle: {} leads back to this file",

@@ -11,6 +11,7 @@ use super::join::{SourceFiles, join};
 use super::resolved::Scenario;
 use super::toml_file::Reader;
 use crate::input::{FileKind, InputError, file_near, read_text, unknown};
+use crate::platform::files;
 use crate::text::quoted;
 use crate::warnings::Warnings;
 
@@ -22,7 +23,7 @@ impl Scenario {
         let path = name_or_path.as_ref();
         let name = path.to_string_lossy();
         let Some(text) = built_in::scenario_text(&name) else {
-            if !path.exists() && !name.contains(['.', '/', '\\']) {
+            if !files::exists(path) && !name.contains(['.', '/', '\\']) {
                 return Err(unknown_scenario(path));
             }
             return open_file(path);
@@ -30,7 +31,7 @@ impl Scenario {
 
         if !built_in::wins_over_files(&name) {
             for file in [path.into(), path.with_extension("toml")] {
-                if file.is_file() {
+                if files::is_file(&file) {
                     return open_file(&file);
                 }
             }

@@ -8,6 +8,7 @@ use super::list::Strategy;
 use super::parse::parse_rules;
 use super::rule::Rule;
 use crate::input::{InputError, read_text};
+use crate::platform::files;
 use crate::rules::{Move, Profile};
 use crate::scenario::{Lineup, Scenario};
 use crate::text::quoted;
@@ -96,5 +97,5 @@ impl Strategy {
 fn looks_like_file(argument: &str) -> bool {
     let path = Path::new(argument);
     let is_one_word = !argument.contains([' ', ';']);
-    path.is_file() || (is_one_word && path.extension().is_some())
+    files::is_file(path) || (is_one_word && path.extension().is_some())
 }

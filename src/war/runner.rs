@@ -1,10 +1,11 @@
 //! The systems that make a tick, and what is done between ticks. They run on any world.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy::ecs::system::BoxedSystem;
 use bevy::log::info_span;
 use bevy::prelude::*;
+use web_time::Instant;
 
 use super::census::Census;
 use super::command::{self, Ending, WarVerdict};

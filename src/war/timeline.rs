@@ -3,7 +3,9 @@
 //! A course is a plan with its edits, so any of its ticks can be played again. Keyframes only make
 //! that quick, and never change a result.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::edit::{TimedEdit, WarEdit};
 use super::editing::check_is_of_use;

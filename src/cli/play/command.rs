@@ -19,6 +19,7 @@ use crate::console::{self, Console, FightListener};
 use crate::input::{InputError, read_text};
 use crate::odds::Pilot;
 use crate::output::Output;
+use crate::platform::threads;
 use crate::progress::Progress;
 use crate::rules::dice::fresh_seed;
 use crate::save::{Marks, Save};
@@ -71,7 +72,7 @@ enum MoveSource<'a> {
 impl PlayArgs {
     pub fn run(self, progress: &Progress) -> CommandResult {
         let progress = progress.clone();
-        let thread = console::thread()
+        let thread = threads::for_scripts()
             .spawn(move || self.run_on_console_thread(&progress))
             .map_err(|error| Failure::Other(format!("can't start the console: {error}")))?;
 

@@ -4,7 +4,7 @@ use std::io;
 use std::time::Duration;
 
 use super::ctrl_c::{CtrlC, Urgency};
-use crate::output::abandon_unfinished_files;
+use crate::platform::files::abandon_unfinished_files;
 use crate::progress::Progress;
 
 pub fn listen(progress: Progress, _patience: Duration) -> io::Result<()> {

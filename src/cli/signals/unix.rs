@@ -10,7 +10,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
 use super::ctrl_c::{CtrlC, Urgency};
-use crate::output::abandon_unfinished_files;
+use crate::platform::files::abandon_unfinished_files;
 use crate::progress::Progress;
 
 struct SignalState {

@@ -11,7 +11,8 @@ use crate::cli::failure::CommandResult;
 use crate::cli::options::{guarded, refuse_shared_file};
 use crate::cli::output::ReportStream;
 use crate::input::InputError;
-use crate::output::{Output, WriteError, check_writable};
+use crate::output::{Output, WriteError};
+use crate::platform::files::check_writable;
 use crate::war::stored::{SavedWar, is_saved_war};
 
 #[derive(clap::Args)]

@@ -19,6 +19,7 @@ use self::table_reader::TableReader;
 use super::definition::{Expedition, ExpeditionSource, Kit, MAX_MOVES, OfferKind, Purse};
 use super::seed::MAX_UNLOCKS;
 use crate::input::{FileKind, InputError, read_text, unknown};
+use crate::platform::files;
 use crate::rules::Side;
 use crate::scenario::limits::MAX_STORY;
 use crate::scenario::toml_file::Reader;
@@ -81,7 +82,7 @@ impl Expedition {
         let text = read_text(path, warnings)?;
         let stem = path.file_stem().unwrap_or(path.as_os_str());
         // Without a working folder it has no portraits, and plays all the same.
-        let absolute_path = std::path::absolute(path).ok();
+        let absolute_path = files::absolute(path).ok();
         let source = ExpeditionSource {
             name: stem.to_string_lossy().into_owned(),
             folder: absolute_path
@@ -105,7 +106,7 @@ impl Expedition {
     /// Whether a file is meant as an expedition, valid or not.
     pub fn is_at(path: &Path) -> bool {
         let is_expedition = |text: String| FileKind::of(path, &text) == Some(FileKind::Expedition);
-        path.is_file() && read_text(path, &Warnings::default()).is_ok_and(is_expedition)
+        files::is_file(path) && read_text(path, &Warnings::default()).is_ok_and(is_expedition)
     }
 
     pub(super) fn parse(source: &ExpeditionSource) -> Result<Self, InputError> {

@@ -1,6 +1,9 @@
 //! Gives the interface Bevy's window and renderer.
 
+mod build;
 mod diagnosis;
+#[cfg(target_family = "wasm")]
+pub mod page;
 mod screenshot;
 mod sprites;
 mod window;
@@ -12,27 +15,11 @@ use std::sync::{Arc, OnceLock};
 
 use bevy::prelude::*;
 
-use super::interface;
-use super::platform::files;
+pub use self::build::Launch;
+use self::build::build_app;
+use super::platform::host;
 use super::shared::data_folder::DataFolder;
-use super::shared::exit::{ExitError, Interrupt};
-use super::shared::navigation::StartFight;
-use super::shared::opening::OpenWar;
-use super::shared::runs::OfferExpedition;
-use super::shared::writing::FileWriter;
-use crate::output::Output;
-use crate::progress::Progress;
-
-pub struct Launch {
-    pub fight: Option<StartFight>,
-    pub expedition: Option<OfferExpedition>,
-    pub war: Option<OpenWar>,
-    /// What was read to make the fight, and so must not be written over.
-    pub files_read: Vec<PathBuf>,
-    pub screenshot: Option<Output>,
-    /// Cancelling it closes the window.
-    pub interrupt: Progress,
-}
+use super::shared::exit::ExitError;
 
 pub enum WindowError {
     /// Why, and how to mend it.
@@ -43,7 +30,7 @@ pub enum WindowError {
 /// The files that the window reads whatever it is launched on.
 pub fn own_files() -> Vec<PathBuf> {
     let folder = DataFolder {
-        path: files::data_folder(),
+        path: host::data_folder(),
         may_write: false,
     };
     folder.files().collect()
@@ -57,7 +44,10 @@ pub fn run(launch: Launch) -> Result<(), WindowError> {
     let exit_error = ExitError::default();
 
     let exit = std::panic::catch_unwind(AssertUnwindSafe(|| {
-        build_app(launch, has_started.clone(), exit_error.clone()).run()
+        let mut app = build_app(launch, exit_error.clone());
+        let has_started = has_started.clone();
+        app.add_systems(Update, move || has_started.store(true, Relaxed))
+            .run()
     }));
     // From here on, panics are printed whatever happened.
     let had_started = has_started.swap(true, Relaxed);
@@ -90,39 +80,4 @@ fn hide_panics_until(has_started: Arc<AtomicBool>) -> Arc<OnceLock<String>> {
         }
     }));
     message
-}
-
-fn build_app(launch: Launch, has_started: Arc<AtomicBool>, exit_error: ExitError) -> App {
-    let is_interactive = launch.screenshot.is_none();
-    let folder = DataFolder {
-        path: files::data_folder(),
-        may_write: is_interactive,
-    };
-
-    let mut app = App::new();
-    app.insert_resource(folder)
-        .insert_resource(Interrupt(launch.interrupt))
-        .insert_resource(exit_error)
-        .add_plugins((
-            window::plugin,
-            interface::plugin,
-            sprites::plugin,
-            screenshot::plugin,
-        ))
-        .add_systems(Update, move || has_started.store(true, Relaxed));
-    #[cfg(has_sound)]
-    if is_interactive {
-        app.add_plugins(super::sound::output::plugin);
-    }
-
-    let world = app.world_mut();
-    let mut writer = world.resource_mut::<FileWriter>();
-    writer.protect(launch.files_read);
-    world.write_message_batch(launch.fight);
-    world.write_message_batch(launch.expedition);
-    world.write_message_batch(launch.war);
-    if let Some(output) = launch.screenshot {
-        world.insert_resource(screenshot::ScreenshotFile(output));
-    }
-    app
 }

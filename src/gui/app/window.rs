@@ -6,9 +6,7 @@ use bevy::diagnostic::FrameCount;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::error_handler::{RenderError, RenderErrorHandler, RenderErrorPolicy};
-use bevy::window::{
-    ExitSystems, FileDragAndDrop, PrimaryWindow, RequestRedraw, WindowResizeConstraints,
-};
+use bevy::window::{ExitSystems, FileDragAndDrop, PrimaryWindow, RequestRedraw};
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
 use bevy_egui::{
     EguiContext, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext,
@@ -17,6 +15,7 @@ use bevy_egui::{
 use crate::gui::look::theme;
 use crate::gui::pace::Pace;
 use crate::gui::pass::DrawStage;
+use crate::gui::platform::host;
 use crate::gui::platform::threads::Waker;
 use crate::gui::shared::exit::ExitError;
 use crate::gui::shared::file_dialog::{FileChosen, FilePurpose};
@@ -48,7 +47,7 @@ pub fn plugin(app: &mut App) {
 
 /// The interface is laid out for at least this many points, and scaled to fit the window.
 const DESIGN_SIZE: Vec2 = Vec2::new(1280.0, 720.0);
-const SMALLEST_ZOOM: f32 = 0.5;
+const SMALLEST_ZOOM: f32 = 0.25;
 const SHORTEST_SLEEP: Duration = Duration::from_millis(10);
 /// The renderer runs a frame or two behind, and needs as many to start.
 const STARTING_FRAMES: u32 = 6;
@@ -56,16 +55,9 @@ const STARTING_FRAMES: u32 = 6;
 fn bevy_plugins() -> impl PluginGroup {
     let window = Window {
         title: "Dwemthy's Array".into(),
-        name: Some("dwemthy".into()),
-        resolution: (1280, 720).into(),
-        resize_constraints: WindowResizeConstraints {
-            min_width: 800.0,
-            min_height: 500.0,
-            ..default()
-        },
-        ..default()
+        ..host::window()
     };
-    DefaultPlugins
+    let plugins = DefaultPlugins
         .set(WindowPlugin {
             primary_window: Some(window),
             ..default()
@@ -75,8 +67,8 @@ fn bevy_plugins() -> impl PluginGroup {
             synchronous_pipeline_compilation: true,
             ..default()
         })
-        .disable::<bevy::log::LogPlugin>()
-        .disable::<bevy::app::TerminalCtrlCHandlerPlugin>()
+        .disable::<bevy::log::LogPlugin>();
+    host::adapt(plugins)
 }
 
 /// As Bevy's own handler, which tells only its log.

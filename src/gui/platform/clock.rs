@@ -1,9 +1,10 @@
 //! The time of a frame, the date, and a stopwatch.
 
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
 
 use bevy::prelude::*;
 use bevy::time::{TimeReceiver, TimeSystems};
+use web_time::Instant;
 
 use crate::expedition::Today;
 
@@ -41,7 +42,8 @@ fn update_clock(time: Res<Time<Real>>, mut clock: ResMut<Clock>) {
 }
 
 pub fn today() -> Today {
-    Today::at(SystemTime::now())
+    let since_1970 = web_time::UNIX_EPOCH.elapsed().unwrap_or_default();
+    Today::at(SystemTime::UNIX_EPOCH + since_1970)
 }
 
 /// Times work within a frame, or on another thread.

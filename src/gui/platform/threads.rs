@@ -1,12 +1,16 @@
 //! Work off the main thread.
 
 use std::convert::Infallible;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, TryRecvError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy::prelude::Resource;
 
+use crate::platform::threads::{can_wait, spawn};
+pub(crate) use crate::platform::threads::{
+    give_way, receive_within, send, sleep, spawn_for_scripts, wait_until,
+};
 use crate::progress::Progress;
 
 /// What these locks guard stays usable after a panic, which is reported on its own.
@@ -14,25 +18,22 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub fn sleep(time: Duration) {
-    std::thread::sleep(time);
-}
-
-/// Starts a thread on which scripts may run.
-pub fn spawn_for_scripts(work: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
-    crate::console::thread().spawn(work).map(drop)
+/// Waits for a message. `None` once no more can come.
+pub fn receive<T>(receiver: &Receiver<T>) -> Option<T> {
+    receive_within(receiver, Duration::MAX).ok()
 }
 
 /// At most one piece of work. Starting another, or dropping this, cancels it.
 pub struct Task<T> {
-    thread: Option<std::io::Result<JoinHandle<Result<T, String>>>>,
+    /// Locked only because a resource must be `Sync`.
+    result: Option<Mutex<Receiver<Result<T, String>>>>,
     pub progress: Progress,
 }
 
 impl<T> Default for Task<T> {
     fn default() -> Self {
         Self {
-            thread: None,
+            result: None,
             progress: Progress::default(),
         }
     }
@@ -44,44 +45,53 @@ impl<T: Send + 'static> Task<T> {
     ) -> Self {
         let progress = Progress::default();
         let shared = progress.clone();
-        let work = move || work(&shared).map_err(|error| error.to_string());
+        let (sender, receiver) = mpsc::channel();
+        let failure = sender.clone();
+        // Sending fails only for a task that has been dropped.
+        let started =
+            spawn(move || _ = sender.send(work(&shared).map_err(|error| error.to_string())));
+        if let Err(error) = started {
+            _ = failure.send(Err(format!("can't start a thread: {error}")));
+        }
         Self {
-            thread: Some(std::thread::Builder::new().spawn(work)),
+            result: Some(receiver.into()),
             progress,
         }
     }
 
     /// Whether a result is yet to be taken.
     pub fn is_busy(&self) -> bool {
-        self.thread.is_some()
+        self.result.is_some()
     }
 
     /// The result, once. Work that panics ends in an error too, so nothing waits for ever.
     pub fn poll(&mut self) -> Option<Result<T, String>> {
-        if self.is_running() { None } else { self.wait() }
+        self.poll_within(Duration::ZERO)
     }
 
-    /// Likewise, after giving it a moment to finish.
+    /// Likewise, after giving it a moment to finish, if the caller can wait.
     pub fn poll_within(&mut self, time: Duration) -> Option<Result<T, String>> {
-        const LOOKS: u32 = 50;
-        let started = Instant::now();
-        while self.is_running() && started.elapsed() < time {
-            sleep(time / LOOKS);
-        }
-        self.poll()
-    }
-
-    pub fn wait(&mut self) -> Option<Result<T, String>> {
-        let result = match self.thread.take()?.map(JoinHandle::join) {
-            Ok(Ok(result)) => result,
-            Ok(Err(_panic)) => Err("the work stopped on a bug in dwemthy".into()),
-            Err(error) => Err(format!("can't start a thread: {error}")),
+        let receiver = lock(self.result.as_ref()?);
+        let received = if can_wait() && !time.is_zero() {
+            receive_within(&receiver, time).map_err(|error| error == RecvTimeoutError::Timeout)
+        } else {
+            receiver
+                .try_recv()
+                .map_err(|error| error == TryRecvError::Empty)
         };
+        drop(receiver);
+
+        let result = match received {
+            Ok(result) => result,
+            Err(is_running) if is_running => return None,
+            Err(_) => Err("the work stopped on a bug in dwemthy".into()),
+        };
+        self.result = None;
         Some(result)
     }
 
-    fn is_running(&self) -> bool {
-        matches!(&self.thread, Some(Ok(thread)) if !thread.is_finished())
+    pub fn wait(&mut self) -> Option<Result<T, String>> {
+        self.poll_within(Duration::MAX)
     }
 }
 

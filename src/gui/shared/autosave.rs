@@ -13,6 +13,7 @@ use super::notices::Notices;
 use crate::gui::pace::{POLL_WAIT, Pace};
 use crate::gui::platform::clock::Clock;
 use crate::gui::platform::files;
+use crate::gui::platform::host::SECONDS_BETWEEN_SAVES;
 use crate::gui::platform::threads::Task;
 use crate::progress::Progress;
 use crate::save::{Notice, Save, SaveFile, Snapshot};
@@ -30,8 +31,6 @@ pub fn plugin(app: &mut App) {
                 .run_if(on_message::<AppExit>),
         );
 }
-
-const SECONDS_BETWEEN_WRITES: f64 = 1.0;
 
 #[derive(Resource)]
 pub struct Autosave {
@@ -86,7 +85,7 @@ impl Autosave {
         self.waiting.push(fight);
     }
 
-    fn is_busy(&self) -> bool {
+    pub fn is_busy(&self) -> bool {
         self.reading.is_busy() || self.writing.is_busy()
     }
 
@@ -232,7 +231,7 @@ fn write_if_due(mut autosave: ResMut<Autosave>, clock: Res<Clock>, mut pace: Res
             let file = autosave.file.clone();
             let fights = std::mem::take(&mut autosave.waiting);
             autosave.unconfirmed = fights.clone();
-            autosave.next_write_at = clock.now + SECONDS_BETWEEN_WRITES;
+            autosave.next_write_at = clock.now + SECONDS_BETWEEN_SAVES;
             autosave.writing =
                 Task::start(move |_| Ok::<_, Infallible>(AutosaveWrite::of(&fights, file)));
         }

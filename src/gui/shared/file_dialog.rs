@@ -16,8 +16,8 @@ use crate::gui::look::choices::{self, Confirmation};
 use crate::gui::look::widgets;
 use crate::gui::pace::Pace;
 use crate::gui::pass::{DrawStage, RootUi};
-use crate::gui::platform::files;
 use crate::gui::platform::threads::Task;
+use crate::gui::platform::{files, host};
 use crate::text::shortened;
 use crate::war::stored::is_saved_war;
 
@@ -198,13 +198,17 @@ fn open(
     } else {
         name.clone()
     };
-    commands.insert_resource(FileDialog {
+    let mut dialog = FileDialog {
         purpose: *purpose,
         typed_path,
         takes_focus: true,
         file_in_the_way: None,
         picker: Task::default(),
-    });
+    };
+    if dialog.is_only_picker() {
+        dialog.browse();
+    }
+    commands.insert_resource(dialog);
 }
 
 fn show(
@@ -217,6 +221,8 @@ fn show(
 ) {
     let state = match (dialog.picker.poll(), dialog.file_in_the_way.clone()) {
         (Some(Ok(Some(picked))), _) => DialogState::Chosen(picked),
+        (Some(_), _) if dialog.is_only_picker() => DialogState::Cancelled,
+        (None, _) if dialog.is_only_picker() => DialogState::Open,
         // Where the desktop's picker gives nothing, the path can still be typed.
         (_, None) => dialog.ask_for_path(&ui, &writer),
         (_, Some(file)) => dialog.ask_before_replacing(&ui, file),
@@ -236,6 +242,23 @@ fn show(
 }
 
 impl FileDialog {
+    /// A page has no path to type for a file that it is to read.
+    fn is_only_picker(&self) -> bool {
+        host::IS_PAGE && self.purpose.is_opening()
+    }
+
+    fn browse(&mut self) {
+        let purpose = self.purpose;
+        let name = files::file_name(self.path());
+        self.picker = Task::start(move |_| {
+            Ok::<_, Infallible>(host::pick_file(
+                purpose.title(),
+                &name,
+                purpose.is_opening(),
+            ))
+        });
+    }
+
     fn ask_for_path(&mut self, ui: &Ui, writer: &FileWriter) -> DialogState {
         let modal = Modal::new(Id::new("path"))
             .frame(widgets::card().inner_margin(22))
@@ -285,14 +308,13 @@ impl FileDialog {
         ui.set_width(560.0);
         ui.heading(self.purpose.title());
 
-        let folder = files::working_folder();
-        let label = ui.weak(format!("File, whole or relative to {}", folder.display()));
+        let label = ui.weak(host::path_label());
         let field = TextEdit::singleline(&mut self.typed_path).desired_width(f32::INFINITY);
         let field = ui.add(field).labelled_by(label.id);
         if std::mem::take(&mut self.takes_focus) {
             field.request_focus();
         }
-        if self.purpose == FilePurpose::Open && files::can_be_dropped() {
+        if self.purpose == FilePurpose::Open && host::takes_drops() {
             ui.weak("You can also drop a file on the window.");
         }
 
@@ -305,13 +327,9 @@ impl FileDialog {
     /// Returns whether the path was confirmed.
     fn show_buttons(&mut self, ui: &mut Ui) -> bool {
         let confirm = ui.add(widgets::primary(self.purpose.verb()));
-        let browse = ui.add_enabled(!self.picker.is_busy(), Button::new("Browse…"));
-        if browse.clicked() {
-            let purpose = self.purpose;
-            let name = files::file_name(self.path());
-            self.picker = Task::start(move |_| {
-                Ok::<_, Infallible>(files::pick(purpose.title(), &name, purpose.is_opening()))
-            });
+        let browse = Button::new("Browse…");
+        if !host::IS_PAGE && ui.add_enabled(!self.picker.is_busy(), browse).clicked() {
+            self.browse();
         }
         if ui.button("Cancel").clicked() {
             ui.close();

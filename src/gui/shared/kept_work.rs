@@ -19,6 +19,7 @@ use super::own_file::OwnFile;
 use crate::gui::pace::{POLL_WAIT, Pace};
 use crate::gui::platform::clock::Clock;
 use crate::gui::platform::files;
+use crate::gui::platform::host::SECONDS_BETWEEN_SAVES;
 use crate::gui::platform::threads::{Task, lock};
 use crate::input::{InputError, MAX_FILE_BYTES, read_text};
 use crate::output::write_atomically;
@@ -37,7 +38,6 @@ pub fn plugin(app: &mut App) {
 }
 
 const FORMAT: u64 = 1;
-const SECONDS_BETWEEN_WRITES: f64 = 1.0;
 
 #[derive(Resource)]
 pub struct KeptWork {
@@ -164,7 +164,7 @@ impl WorkFile {
         let encode = encode.clone();
         self.writing = Task::start(move |_| write_work(&file, &encode));
         self.unconfirmed = self.waiting.take();
-        self.next_write_at = now + SECONDS_BETWEEN_WRITES;
+        self.next_write_at = now + SECONDS_BETWEEN_SAVES;
     }
 
     /// Waits for the last of it to be written.

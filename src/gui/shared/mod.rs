@@ -8,6 +8,7 @@ pub mod exit;
 pub mod file_dialog;
 pub mod kept_work;
 pub mod life_changes;
+pub mod links;
 pub mod navigation;
 pub mod notices;
 pub mod opening;
@@ -39,5 +40,6 @@ pub fn plugin(app: &mut App) {
         arrival::plugin,
         runs::plugin,
         unfinished::plugin,
-    ));
+    ))
+    .add_plugins(links::plugin);
 }

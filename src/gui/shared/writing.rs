@@ -11,7 +11,7 @@ use super::data_folder::DataFolder;
 use super::exit::ExitError;
 use super::notices::Notices;
 use crate::gui::pace::Pace;
-use crate::gui::platform::threads::Task;
+use crate::gui::platform::threads::{Task, receive};
 use crate::input::InputError;
 use crate::output::Output;
 use crate::progress::Progress;
@@ -80,9 +80,7 @@ impl FileWriter {
                 inputs.clear();
             }
             let output = Output::guarded(&path, inputs)?;
-            let war = war
-                .recv()
-                .map_err(|_| "the war stopped before it could be saved")?;
+            let war = receive(&war).ok_or("the war stopped before it could be saved")?;
             output.write(&war.to_bytes())?;
             Ok(vec![wrote(&path)])
         });

@@ -13,6 +13,7 @@ use super::tables::{LayerTable, StageTable};
 use crate::odds::budget::Budget;
 use crate::odds::limits::Shortfall;
 use crate::odds::problem::Aim;
+use crate::parallel;
 use crate::rules::Move;
 
 pub(super) struct StageSolver<'a> {
@@ -75,7 +76,7 @@ impl StageSolver<'_> {
         }
 
         // The bounds don't depend on each other.
-        let (lower, upper) = rayon::join(
+        let (lower, upper) = parallel::both(
             || self.find_bound(Bound::Lower, iterates),
             || self.find_bound(Bound::Upper, iterates && wants_upper),
         );

@@ -2,8 +2,10 @@
 
 #[cfg(target_arch = "aarch64")]
 use super::neon::Neon;
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(has_vectors)]
 use super::pair::Pair;
+#[cfg(target_feature = "simd128")]
+use super::simd128::Simd128;
 use super::vector::Lanes;
 #[cfg(target_arch = "x86_64")]
 use super::x86::{Avx2, Avx512};
@@ -20,12 +22,20 @@ pub enum VectorKind {
     Avx2,
     /// x86's 512-bit vectors.
     Avx512,
+    /// WebAssembly's 128-bit vectors.
+    Simd128,
 }
 
 impl VectorKind {
     /// The kinds that this CPU has, slowest first.
     pub fn available() -> Vec<Self> {
-        let all = [Self::Scalar, Self::Neon, Self::Avx2, Self::Avx512];
+        let all = [
+            Self::Scalar,
+            Self::Simd128,
+            Self::Neon,
+            Self::Avx2,
+            Self::Avx512,
+        ];
         all.into_iter().filter(|kind| kind.is_available()).collect()
     }
 
@@ -41,12 +51,14 @@ impl VectorKind {
             Self::Neon => "neon",
             Self::Avx2 => "avx2",
             Self::Avx512 => "avx512",
+            Self::Simd128 => "simd128",
         }
     }
 
     pub(crate) fn is_available(self) -> bool {
         match self {
             Self::Scalar => true,
+            Self::Simd128 => cfg!(target_feature = "simd128"),
             #[cfg(target_arch = "aarch64")]
             Self::Neon => pulp::aarch64::Neon::is_available(),
             #[cfg(target_arch = "x86_64")]
@@ -86,6 +98,10 @@ impl VectorKind {
         {
             let lanes = Pair::twice(Neon::new(cpu));
             return cpu.vectorize(KernelCall { kernel, lanes });
+        }
+        #[cfg(target_feature = "simd128")]
+        if self == Self::Simd128 {
+            return kernel.run(Pair::twice(Simd128::new()));
         }
         kernel.run(0)
     }

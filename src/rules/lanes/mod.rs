@@ -3,15 +3,17 @@
 //! All of it is `inline(always)` and free of closures: code gets a vector kind's instructions
 //! only by being inlined into [`VectorKind::run`].
 
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(has_vectors)]
 mod intrinsics;
 mod kind;
 #[cfg(target_arch = "aarch64")]
 mod neon;
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(has_vectors)]
 mod pair;
 pub(crate) mod pool;
 mod scalar;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;

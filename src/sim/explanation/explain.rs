@@ -3,7 +3,9 @@
 use std::convert::Infallible;
 use std::io::{self, Write};
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::batch::{BatchCounter, max_counts};
 use super::counts::RunSums;

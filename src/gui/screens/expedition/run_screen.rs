@@ -20,7 +20,9 @@ use crate::gui::look::art::Art;
 use crate::gui::look::scenery::Scenery;
 use crate::gui::look::{theme, widgets};
 use crate::gui::pass::{DrawStage, RootUi};
+use crate::gui::platform::host;
 use crate::gui::shared::arrival::Arrival;
+use crate::gui::shared::links::{CopyLink, Link};
 use crate::gui::shared::navigation::Screen;
 use crate::gui::shared::notices::Notices;
 use crate::gui::shared::runs::{ExpeditionRuns, OfferExpedition};
@@ -74,7 +76,7 @@ fn show_top_bar(
     mut art: ResMut<Art>,
     mut notices: ResMut<Notices>,
     mut profile: ResMut<PlayerProfile>,
-    mut next_screen: ResMut<NextState<Screen>>,
+    mut commands: Commands,
 ) {
     let run = current_run(&runs);
     let title = match run.phase() {
@@ -85,13 +87,16 @@ fn show_top_bar(
     let is_back_clicked = widgets::top_bar(&mut ui, &title, |ui| {
         volume_controls(ui, &mut art, &mut profile.settings.sound);
         if widgets::keyed(ui, &keys, "New expedition", Key::N, false) {
-            next_screen.set(Screen::Outset);
+            commands.insert_resource(NextState::Pending(Screen::Outset));
         }
 
         let code = run.code;
         if widgets::keyed(ui, &keys, &format!("Copy code {code}"), Key::C, false) {
             ui.ctx().copy_text(code.to_string());
             notices.info(format!("Copied {code}"));
+        }
+        if host::IS_PAGE && run.expedition.is_built_in() && ui.button("Copy link").clicked() {
+            commands.write_message(CopyLink(Link::Code(code)));
         }
         if code.rank > 0 {
             let rank = RichText::new(format!("Rank {}", code.rank)).color(theme::ROSE);
@@ -104,7 +109,7 @@ fn show_top_bar(
         }
     });
     if is_back_clicked {
-        next_screen.set(Screen::Title);
+        commands.insert_resource(NextState::Pending(Screen::Title));
     }
 }
 

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::form::LabForm;
 use crate::gui::shared::scenarios::Scenarios;
 use crate::input::InputError;
+use crate::platform::files;
 use crate::scenario::{Blueprint, Scenario};
 use crate::text::quoted;
 
@@ -73,7 +74,7 @@ impl ScenarioOrigin {
     pub fn of(scenario: &Scenario, scenarios: &Scenarios) -> Self {
         // JSON can hold only a path that is Unicode.
         if let Some(file) = scenario.files.first()
-            && let Ok(path) = std::path::absolute(file)
+            && let Ok(path) = files::absolute(file)
             && path.to_str().is_some()
         {
             Self::File(path)

@@ -14,6 +14,7 @@ use crate::gui::look::art::{Art, Picture};
 use crate::gui::look::scenery::Scenery;
 use crate::gui::look::{choices, theme, widgets};
 use crate::gui::pass::{DrawStage, RootUi};
+use crate::gui::platform::host;
 use crate::gui::shared::file_dialog::{AskForFile, FilePurpose};
 use crate::gui::shared::navigation::{FightSource, Screen, StartFight};
 use crate::gui::shared::runs::ExpeditionRuns;
@@ -185,7 +186,11 @@ impl TitleMenu<'_, '_> {
         if ui.button("Make All Sad").clicked() {
             self.next_screen.set(Screen::Riddle);
         }
-        if ui.button("Quit").clicked() {
+        if host::IS_PAGE {
+            if ui.button("Saves…").clicked() {
+                host::show_saves();
+            }
+        } else if ui.button("Quit").clicked() {
             self.commands.write_message(AppExit::Success);
         }
     }

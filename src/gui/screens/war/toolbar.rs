@@ -14,8 +14,10 @@ use crate::gui::keys::Hotkeys;
 use crate::gui::look::art::Art;
 use crate::gui::look::widgets;
 use crate::gui::pass::RootUi;
+use crate::gui::platform::host;
 use crate::gui::shared::battles::StartBattle;
 use crate::gui::shared::file_dialog::{AskForFile, FilePurpose};
+use crate::gui::shared::links::{CopyLink, Link};
 use crate::gui::shared::navigation::Screen;
 use crate::gui::sound::volume_controls;
 use crate::profile::PlayerProfile;
@@ -67,6 +69,7 @@ pub struct WarTools<'w> {
     war_commands: MessageWriter<'w, WarCommand>,
     start_battle: MessageWriter<'w, StartBattle>,
     ask_for_file: MessageWriter<'w, AskForFile>,
+    copy_link: MessageWriter<'w, CopyLink>,
 }
 
 impl WarTools<'_> {
@@ -99,6 +102,17 @@ impl WarTools<'_> {
         }
         if ui.button("Open…").clicked() {
             self.ask_for_file.write(AskForFile(FilePurpose::Open));
+        }
+        if host::IS_PAGE
+            && can_save
+            && let Some(draft) = self.sandbox.draft()
+            && ui.button("Copy link").clicked()
+        {
+            let seed = self.current.0.as_ref().map(|war| war.plan.seed);
+            self.copy_link.write(CopyLink(Link::Scenario {
+                text: draft.to_toml(),
+                seed,
+            }));
         }
 
         ui.separator();

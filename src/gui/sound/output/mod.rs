@@ -1,6 +1,7 @@
 //! Makes the sound, on a thread of its own, so that no frame waits for a device or for synthesis.
 
 mod connection;
+#[cfg_attr(target_family = "wasm", path = "browser_device.rs")]
 mod device;
 mod effects;
 mod mixer;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::connection::{DeviceConnection, DeviceHealth, FillSamples, SoundDevice};
 use super::{effects, music};
 use crate::gui::platform::clock::Stopwatch;
-use crate::gui::platform::threads::{Task, lock};
+use crate::gui::platform::threads::{Task, lock, receive_within};
 use crate::gui::sound::order::{SoundOrder, Theme};
 
 /// Between looks at an open device, and at music that is being rendered.
@@ -26,7 +26,7 @@ pub fn play<D: SoundDevice>(
     let clock = Stopwatch::start();
     let mut player = SoundPlayer::new(open_device);
     loop {
-        match orders.recv_timeout(player.time_to_next_poll(clock.elapsed())) {
+        match receive_within(orders, player.time_to_next_poll(clock.elapsed())) {
             Ok(order) => player.obey(order),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return,

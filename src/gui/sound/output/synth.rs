@@ -2,6 +2,8 @@
 
 use std::f32::consts::TAU;
 
+use crate::gui::platform::threads::give_way;
+
 pub const SAMPLE_RATE: u32 = 48_000;
 
 #[derive(Clone, Copy)]
@@ -174,6 +176,7 @@ pub fn render(notes: &[Note], seconds: f32) -> Vec<f32> {
     let mut samples = vec![0.0; sample_count(seconds)];
     for note in notes {
         note.add_to(&mut samples);
+        give_way();
     }
     samples
 }

@@ -10,14 +10,18 @@ use crate::gui::keys::Hotkeys;
 use crate::gui::look::art::Art;
 use crate::gui::look::widgets;
 use crate::gui::pass::RootUi;
+use crate::gui::platform::host;
 use crate::gui::screens::fight::control::{ReturnTo, WantedAid};
 use crate::gui::screens::fight::state::{
     AutoplayMode, CurrentDuel, Dock, FightCommand, FightPanel, OpenTools,
 };
 use crate::gui::shared::file_dialog::{AskForFile, FilePurpose};
+use crate::gui::shared::links::{CopyLink, Link};
 use crate::gui::shared::navigation::{CurrentSetting, Screen};
+use crate::gui::shared::notices::Notices;
 use crate::gui::sound::volume_controls;
 use crate::profile::PlayerProfile;
+use crate::save::Snapshot;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(
@@ -63,6 +67,16 @@ fn show_toolbar(
     }
 }
 
+/// It holds the scenario, the seed and the turns so far.
+fn copy_link(world: &mut World) {
+    let fight = Snapshot::of(world, world.resource::<CurrentDuel>().marks);
+    let save = fight.to_save().map_err(|error| error.to_string());
+    match save.and_then(|save| save.to_text().map_err(|error| error.to_string())) {
+        Ok(text) => _ = world.write_message(CopyLink(Link::Save(text))),
+        Err(error) => world.resource_mut::<Notices>().error(error),
+    }
+}
+
 #[derive(SystemParam)]
 struct ToolbarButtons<'w, 's> {
     commands: Commands<'w, 's>,
@@ -91,6 +105,9 @@ impl ToolbarButtons<'_, '_> {
                 .write_message(FightCommand::Autoplay(AutoplayMode::Paused));
             self.commands
                 .write_message(AskForFile(FilePurpose::SaveFight));
+        }
+        if host::IS_PAGE && ui.button("Copy link").clicked() {
+            self.commands.queue(copy_link);
         }
         if widgets::keyed(ui, &self.keys, "Retry", Key::R, false) {
             self.commands.write_message(FightCommand::Retry);

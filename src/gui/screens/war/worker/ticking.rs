@@ -1,15 +1,15 @@
 //! The war's thread. It ticks, and between ticks reads its world for the window.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, PoisonError};
 use std::time::Duration;
 
 use super::mailbox::{WarControls, WarMailbox, WarRequest, WarUpdate};
 use super::observer::{WantedParts, WarObserver};
 use super::timer::TickTimer;
 use crate::gui::platform::clock::Stopwatch;
-use crate::gui::platform::threads::{Task, Waker, lock};
+use crate::gui::platform::threads::{Task, Waker, lock, wait_until};
 use crate::input::InputError;
 use crate::progress::Progress;
 use crate::survey::Population;
@@ -172,8 +172,5 @@ fn read_mail(mailbox: &WarMailbox, since_news: &mut Stopwatch) -> (WarControls, 
 }
 
 fn wait_for_news(mailbox: &WarMailbox, timeout: Duration) {
-    let mail = lock(&mailbox.mail);
-    let news = &mailbox.news;
-    let woken = news.wait_timeout_while(mail, timeout, |mail| !mail.has_news);
-    drop(woken.unwrap_or_else(PoisonError::into_inner));
+    wait_until(&mailbox.mail, &mailbox.news, timeout, |mail| mail.has_news);
 }

@@ -101,7 +101,7 @@ struct ReplySender(SyncSender<ScriptReply>);
 impl ReplySender {
     fn send(&self, reply: ScriptReply) {
         // This fails only when the fight has been left, which stops the script too.
-        let _ = self.0.send(reply);
+        let _ = threads::send(&self.0, reply);
     }
 }
 
@@ -119,7 +119,7 @@ impl FightListener for ReplySender {
 /// The thread's whole life.
 fn serve(requests: Receiver<ScriptRequest>, replies: ReplySender, progress: Progress) {
     let mut console = Console::new(World::new(), Marks::default(), replies.clone(), progress);
-    for request in requests {
+    while let Some(request) = threads::receive(&requests) {
         let line = run_line(&mut console, &request);
         replies.send(ScriptReply::Finished(line));
     }

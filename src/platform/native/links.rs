@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 const MAX_LINKS: usize = 40;
 
 /// The path, and then each path that its chain of symbolic links leads through.
-pub(super) fn link_chain(path: &Path) -> impl Iterator<Item = PathBuf> {
+pub(crate) fn link_chain(path: &Path) -> impl Iterator<Item = PathBuf> {
     let follow = |link: &PathBuf| {
         // What can't be read as a link is the end of the chain.
         let target = std::fs::read_link(link).ok()?;
@@ -23,7 +23,7 @@ pub(crate) fn link_target(path: &Path) -> io::Result<PathBuf> {
 }
 
 /// The true name of the folder that holds a path, if that folder exists.
-pub(super) fn real_folder(path: &Path) -> Option<PathBuf> {
+pub(crate) fn real_folder(path: &Path) -> Option<PathBuf> {
     let absolute = std::path::absolute(path).ok()?;
     absolute.parent()?.canonicalize().ok()
 }

@@ -2,22 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use atomic_write_file::AtomicWriteFile;
 
-use super::error::WriteError;
 use super::links::link_target;
+use crate::platform::buffer::buffered;
 
-/// Replaces one of the program's own files whole, or leaves it as it was.
-pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
-    replace(path, |out| out.write_all(bytes)).map_err(|cause| WriteError::new(path, cause))
-}
-
-pub(super) fn replace<T>(
+/// Replaces a file whole, or leaves it as it was.
+pub(crate) fn replace<T>(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<T>,
 ) -> io::Result<T> {
@@ -40,16 +36,6 @@ pub(crate) fn check_writable(path: &Path) -> io::Result<()> {
         return Err(io::Error::new(io::ErrorKind::PermissionDenied, cause));
     }
     Ok(())
-}
-
-pub(super) fn buffered<T>(
-    out: impl Write,
-    fill: impl FnOnce(&mut dyn Write) -> io::Result<T>,
-) -> io::Result<T> {
-    let mut out = BufWriter::new(out);
-    let result = fill(&mut out)?;
-    out.flush()?;
-    Ok(result)
 }
 
 /// Deletes every temporary file, for a process that is about to die without running destructors.
