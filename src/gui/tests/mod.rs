@@ -13,6 +13,7 @@ mod inspector;
 mod kept_work;
 mod lab;
 mod lessons;
+mod links;
 mod own_moves;
 mod portraits;
 mod reactions;

@@ -1,0 +1,96 @@
+"""Serves web/dist from a folder below a site's root, and drives it in Chromium as a person would."""
+
+import functools
+import http.server
+import json
+import shutil
+import threading
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+WEB = Path(__file__).parent.parent
+# Drawing in software is slow.
+PATIENCE_MS = 180_000
+DESKTOP = {"viewport": {"width": 1280, "height": 720}}
+
+
+class QuietHandler(http.server.SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@functools.cache
+def address():
+    handler = functools.partial(QuietHandler, directory=WEB)
+    server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    return f"http://127.0.0.1:{server.server_port}/dist/"
+
+
+@functools.cache
+def browser():
+    flags = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
+    return sync_playwright().start().chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+
+
+class Player:
+    """One tab. Places are in the points of a 1280 by 720 window."""
+
+    def __init__(self, context):
+        self.context = context
+        self.errors = []
+        self.page = context.new_page()
+        self.page.set_default_timeout(PATIENCE_MS)
+        self.page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("request", self.note_request)
+
+    @classmethod
+    def in_new_profile(cls, **options):
+        permissions = ["clipboard-read", "clipboard-write"]
+        return cls(browser().new_context(permissions=permissions, **(DESKTOP | options)))
+
+    def note_request(self, request):
+        if not request.url.startswith((address(), "blob:")):
+            self.errors.append(f"a request to {request.url}")
+
+    def open(self, fragment=""):
+        self.page.goto("about:blank")
+        self.page.goto(address() + fragment)
+        self.page.wait_for_selector("#loaded", state="hidden")
+        self.think()
+        return self
+
+    def think(self, seconds=0.6):
+        """Waits, and then for two frames, however slow those are."""
+        self.page.wait_for_timeout(seconds * 1000)
+        self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+    def click(self, x, y):
+        self.page.mouse.move(x, y)
+        self.think(0.2)
+        self.page.mouse.click(x, y, delay=80)
+        self.think()
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key, delay=60)
+            self.think()
+
+    def stored(self, name):
+        text = self.page.evaluate("(name) => localStorage.getItem('dwemthy/' + name)", name)
+        return text and json.loads(text)
+
+    def wait_until(self, is_so):
+        for _ in range(PATIENCE_MS // 500):
+            if is_so():
+                return
+            self.think(0.5)
+        raise TimeoutError("the page never got there")
+
+    def checksum_of(self, line):
+        return self.page.evaluate("async (line) => (await import('./dwemthy.js')).checksum_of(line)", line)
+
+    def failure(self):
+        return self.page.inner_text("#curtain") if self.page.is_visible("#curtain") else None
