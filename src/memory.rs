@@ -10,7 +10,7 @@ const NEGLIGIBLE_BYTES: u64 = 4 << 20;
 
 /// Whether this process can have so many more bytes now. Nothing is touched, so it costs no time.
 pub(crate) fn is_available(bytes: u64) -> bool {
-    bytes <= MAX_WORK_BYTES
+    MAX_WORK_BYTES.is_none_or(|limit| bytes <= limit)
         && allocator_grants(bytes)
         && (bytes <= NEGLIGIBLE_BYTES || cgroups_allow(bytes))
 }

@@ -56,12 +56,7 @@ impl<'a> Rehearser<'a> {
                 self.worth_of(&after, &self.rehearse(&after.hero, &foes, &first_look))
             };
             // Only what has a price can be worse than nothing.
-            let is_free = dropped.is_none()
-                && after.coins >= holdings.coins
-                && after.hero.stats.life >= hero.stats.life
-                && after.hero.profile.max_life >= hero.profile.max_life
-                && (after.hero.profile.traits.iter().zip(&hero.profile.traits))
-                    .all(|(new, old)| new.number >= old.number);
+            let is_free = dropped.is_none() && !has_paid(holdings, &after);
             if is_free || worth > worth_without {
                 picks.push((
                     Pick {
@@ -123,6 +118,15 @@ impl<'a> Rehearser<'a> {
 
 pub(super) fn bomb_worth(hero: &Creature) -> f64 {
     BOMB_WORTH * f64::from(hero.profile.max_life)
+}
+
+fn has_paid(before: &Holdings, after: &Holdings) -> bool {
+    let [old, new] = [&before.hero, &after.hero];
+    let mut traits = old.profile.traits.iter().zip(&new.profile.traits);
+    after.coins < before.coins
+        || new.stats.life < old.stats.life
+        || new.profile.max_life < old.profile.max_life
+        || traits.any(|(old, new)| new.number < old.number)
 }
 
 /// How often the move was played in rehearsal, which had no bombs to throw.

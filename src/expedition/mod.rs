@@ -10,6 +10,7 @@ mod holdings;
 mod judgement;
 mod luck;
 mod map;
+mod offer_dealer;
 mod offers;
 mod players;
 mod rehearsal;

@@ -5,6 +5,7 @@ import http.server
 import json
 import shutil
 import threading
+import time
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -29,9 +30,15 @@ def address():
 
 
 @functools.cache
-def browser():
-    flags = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
-    return sync_playwright().start().chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+def chromium():
+    return sync_playwright().start().chromium
+
+
+@functools.cache
+def browser(density):
+    # An emulated density alone leaves out the canvas's true size in pixels.
+    flags = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", f"--force-device-scale-factor={density}"]
+    return chromium().launch(executable_path=shutil.which("chromium"), args=flags)
 
 
 class Player:
@@ -49,7 +56,8 @@ class Player:
     @classmethod
     def in_new_profile(cls, **options):
         permissions = ["clipboard-read", "clipboard-write"]
-        return cls(browser().new_context(permissions=permissions, **(DESKTOP | options)))
+        density = options.get("device_scale_factor", 1)
+        return cls(browser(density).new_context(permissions=permissions, **(DESKTOP | options)))
 
     def note_request(self, request):
         if not request.url.startswith((address(), "blob:")):
@@ -63,13 +71,13 @@ class Player:
         return self
 
     def think(self, seconds=0.6):
-        """Waits, and then for two frames, however slow those are."""
+        """Waits for what shows to be drawn, however slow that is, and then looks at it for so long."""
+        self.page.evaluate("async () => { for (const _ of Array(6)) await new Promise(requestAnimationFrame) }")
         self.page.wait_for_timeout(seconds * 1000)
-        self.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
     def click(self, x, y):
         self.page.mouse.move(x, y)
-        self.think(0.2)
+        self.think(0.4)
         self.page.mouse.click(x, y, delay=80)
         self.think()
 
@@ -83,11 +91,11 @@ class Player:
         return text and json.loads(text)
 
     def wait_until(self, is_so):
-        for _ in range(PATIENCE_MS // 500):
-            if is_so():
-                return
-            self.think(0.5)
-        raise TimeoutError("the page never got there")
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        while not is_so():
+            if time.monotonic() > deadline:
+                raise TimeoutError("the page never got there")
+            self.think()
 
     def checksum_of(self, line):
         return self.page.evaluate("async (line) => (await import('./dwemthy.js')).checksum_of(line)", line)

@@ -120,7 +120,7 @@ class PageTest(unittest.TestCase):
             const dataTransfer = new DataTransfer();
             dataTransfer.items.add(new File([text], "dropped.toml"));
             dispatchEvent(new DragEvent("drop", { dataTransfer }));
-        }""", "name = 'Dropped'\narray = [{ creature = 'Rabbit', life = 9000 }]\ncreatures.Rabbit.life = 900")
+        }""", "name = 'Dropped'\narray = ['Slug']\ncreatures.Slug = { life = 9000, strength = 1, charisma = 1, weapon = 1 }")
         player.think(2)
         player.click(*FIRST_MOVE)
         player.wait_until(lambda: "Dropped" in json.dumps(player.stored("autosave.json")))

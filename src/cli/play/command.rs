@@ -15,7 +15,7 @@ use crate::cli::narrator::Narrator;
 use crate::cli::options::{STRATEGY_HELP, Settings, count, open_pilot};
 use crate::cli::output::ReportStream;
 use crate::cli::signals;
-use crate::console::{self, Console, FightListener};
+use crate::console::{Console, FightListener};
 use crate::input::{InputError, read_text};
 use crate::odds::Pilot;
 use crate::output::Output;

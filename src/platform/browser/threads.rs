@@ -26,7 +26,7 @@ use super::page;
 
 pub(crate) const HAS_CORES: bool = false;
 /// A module has 4 GiB at most, and a phone ends a page long before that.
-pub(crate) const MAX_WORK_BYTES: u64 = 1 << 30;
+pub(crate) const MAX_WORK_BYTES: Option<u64> = Some(1 << 30);
 /// The browser's own stack, which is about 1 MiB, fills alongside this one and can't be measured.
 pub(crate) const SCRIPT_STACK_BYTES: usize = 384 << 10;
 

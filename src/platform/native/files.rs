@@ -1,7 +1,7 @@
 //! The file system.
 
 use std::fs::File;
-pub(crate) use std::fs::{create_dir_all, remove_file, rename};
+pub(crate) use std::fs::{create_dir_all, remove_file};
 use std::io::{self, Read};
 pub(crate) use std::path::absolute;
 use std::path::{Path, PathBuf};
@@ -53,6 +53,10 @@ pub(crate) fn open(path: &Path) -> io::Result<(impl Read + use<>, u64)> {
 pub(crate) fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     entries.filter_map(|entry| entry.file_name().into_string().ok())
+}
+
+pub(crate) fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    std::fs::rename(from, to)
 }
 
 /// The copy is on the disk before this returns.

@@ -9,8 +9,8 @@ use std::time::Duration;
 
 /// Whether work can run on several cores at once.
 pub(crate) const HAS_CORES: bool = true;
-/// The most memory that one piece of work may ask for, if the system has it.
-pub(crate) const MAX_WORK_BYTES: u64 = u64::MAX;
+/// The most memory that one piece of work may ask for. Here only the system limits it.
+pub(crate) const MAX_WORK_BYTES: Option<u64> = None;
 /// Room for thousands of a script's calls, many times over. Only the part used takes memory.
 const SCRIPT_THREAD_BYTES: usize = 192 << 20;
 /// What a script's calls may take of that. The rest is for printing and dropping deep values, which no check interrupts.

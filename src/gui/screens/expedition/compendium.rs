@@ -31,17 +31,17 @@ pub fn plugin(app: &mut App) {
     );
 }
 
-const CHAPTERS: [(Chapter, &str, Key); 4] = [
-    (Chapter::Foes, "Foes", Key::F),
-    (Chapter::Moves, "Moves", Key::V),
-    (Chapter::Items, "Items", Key::I),
-    (Chapter::Events, "Events", Key::E),
+const CHAPTERS: [(CompendiumChapter, &str, Key); 4] = [
+    (CompendiumChapter::Foes, "Foes", Key::F),
+    (CompendiumChapter::Moves, "Moves", Key::V),
+    (CompendiumChapter::Items, "Items", Key::I),
+    (CompendiumChapter::Events, "Events", Key::E),
 ];
 const TILE_SIZE: Vec2 = Vec2::splat(68.0);
 const DETAIL_SIZE: Vec2 = vec2(500.0, 330.0);
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Chapter {
+enum CompendiumChapter {
     #[default]
     Foes,
     Moves,
@@ -51,7 +51,7 @@ enum Chapter {
 
 #[derive(Resource, Default)]
 struct OpenPage {
-    chapter: Chapter,
+    chapter: CompendiumChapter,
     /// The place of the one that was last pointed at.
     entry: usize,
     /// That of the one that last had the focus.
@@ -163,7 +163,7 @@ fn show_page(
     }
 }
 
-impl Chapter {
+impl CompendiumChapter {
     fn entries(self, expedition: &Expedition) -> Vec<CompendiumEntry<'_>> {
         let rewards = |are_items: bool| {
             let all = expedition.rewards.iter();
