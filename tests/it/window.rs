@@ -22,9 +22,9 @@ const QUIT_BUTTON: [&str; 2] = ["365", "614"];
 const MAIN_BUTTON: [&str; 2] = ["300", "255"];
 const TRIALS_BUTTON: [&str; 2] = ["180", "386"];
 const SKIP_LESSONS_BUTTON: [&str; 2] = ["640", "609"];
-const THIRD_KIT: [&str; 2] = ["1050", "300"];
-const SET_OUT_BUTTON: [&str; 2] = ["1050", "620"];
-const FIRST_STOP: [&str; 2] = ["420", "420"];
+const THIRD_KIT: [&str; 2] = ["800", "300"];
+const SET_OUT_BUTTON: [&str; 2] = ["1060", "658"];
+const FIRST_STOP: [&str; 2] = ["220", "440"];
 /// On the title screen it is just below the main button.
 const CONTINUE_THE_FIGHT: [&str; 2] = ["Down", "Return"];
 /// How long a finger stays down.
