@@ -7,9 +7,11 @@ use std::time::Duration;
 
 use bevy::prelude::Resource;
 
+#[cfg(has_sound)]
+pub(crate) use crate::platform::threads::give_way;
 use crate::platform::threads::{can_wait, spawn};
 pub(crate) use crate::platform::threads::{
-    give_way, receive_within, send, sleep, spawn_for_scripts, wait_until,
+    receive_within, send, sleep, spawn_for_scripts, wait_until,
 };
 use crate::progress::Progress;
 
