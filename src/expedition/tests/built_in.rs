@@ -28,6 +28,30 @@ fn it_has_its_breadth() {
 }
 
 #[test]
+fn it_has_many_foes_and_moves() {
+    let expedition = Expedition::built_in();
+    let regions = expedition.regions.iter();
+    let foes = regions.flat_map(|region| region.creatures()).count();
+    let mut moves = BTreeSet::new();
+    for kit in &expedition.kits {
+        moves.extend(kit.hero.profile.moves.iter().copied());
+    }
+    for reward in &expedition.rewards {
+        if let Gift::Move(gained) = reward.gift {
+            moves.insert(gained);
+        }
+    }
+
+    assert!(foes >= 18);
+    assert!(moves.len() >= 24);
+    let rulebook = expedition.library.rulebook();
+    for name in ["boomerang", "sword", "bomb"] {
+        let has_name = |&held| rulebook.rule(held).name == name;
+        assert!(moves.iter().any(has_name), "{name}");
+    }
+}
+
+#[test]
 fn every_stop_of_a_map_is_on_a_route_and_no_paths_cross() {
     let expedition = Arc::new(Expedition::built_in());
     let mut kinds = BTreeSet::new();

@@ -100,7 +100,7 @@ fn assert_step_kept_to_the_rules(before: &RunPhase, run: &ExpeditionRun, world: 
                 .iter()
                 .any(|offer| rewards[offer.reward.unwrap()].is_rare);
             assert_eq!(offers.len(), 3);
-            assert!(!has_rare || run.stop().unwrap().kind != StopKind::Foe);
+            assert_eq!(has_rare, run.stop().unwrap().kind != StopKind::Foe);
         }
         _ => {}
     }
@@ -108,7 +108,7 @@ fn assert_step_kept_to_the_rules(before: &RunPhase, run: &ExpeditionRun, world: 
 
 #[test]
 fn a_run_keeps_to_the_rules_and_reads_back_at_any_step() {
-    const STEPS_BETWEEN_WRITES: usize = 29;
+    const STEPS_BETWEEN_WRITES: usize = 13;
     let expedition = easy_expedition();
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("run.json");

@@ -145,9 +145,13 @@ impl ShownReview {
                 );
             }
             for (slip, letter) in self.lettered_slips() {
-                plot_marker(plot, [self.x_after(slip.turn - 1), slip.height], letter);
+                plot_marker(plot, self.marker_point(slip), letter);
             }
         });
+    }
+
+    fn marker_point(&self, slip: &Slip) -> [f64; 2] {
+        [self.x_after(slip.turn - 1), slip.height]
     }
 
     fn curve(&self, bound: usize) -> impl Iterator<Item = [f64; 2]> {
@@ -184,4 +188,47 @@ fn plot_marker(plot: &mut PlotUi, point: [f64; 2], letter: char) {
     plot.points(disc);
     let letter = widgets::title(&letter.to_string(), 12.0).color(theme::INK);
     plot.text(Text::new("", PlotPoint::from(point), letter));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::odds::Bracket;
+    use crate::rules::Move;
+    use crate::scenario::Scenario;
+
+    fn review_with_mistake(points: &[u64], turn: u64) -> ShownReview {
+        let even = Bracket {
+            lower: 0.5,
+            upper: 0.5,
+        };
+        let review = Review {
+            chances: points.iter().map(|&turns| (turns, even)).collect(),
+            mistakes: vec![Mistake {
+                turn,
+                played: Move::Sword,
+                better: Move::Bomb,
+                chance: 0.5,
+                cost: 0.1,
+            }],
+            cost: 0.0,
+            luck: 0.0,
+            is_estimate: false,
+        };
+        ShownReview::of_chances(&review, Scenario::open("classic").unwrap().rulebook())
+    }
+
+    #[test]
+    fn a_marker_stands_over_the_number_of_its_turn() {
+        for (points, turn) in [
+            ([0, 1, 2, 3], 1),
+            ([7, 8, 9, 10], 9),
+            ([0, 400, 800, 803], 801),
+        ] {
+            let review = review_with_mistake(&points, turn);
+            let [x, _] = review.marker_point(&review.slips[0]);
+            assert_eq!(review.axis_label(x), turn.to_string());
+            assert_eq!(review.axis_label(review.x_after(points[3])), "end");
+        }
+    }
 }
