@@ -31,7 +31,7 @@ pub(crate) struct Expedition {
     pub rewards: Vec<Reward>,
     pub regions: Vec<MapRegion>,
     pub events: Vec<MapEvent>,
-    /// Of rank 1 and up. A run has those of its rank and of all below it.
+    /// Of rank 1 and up.
     pub twists: Vec<Twist>,
     /// A line for the player, by the key of a move, a trigger, a trait, a counter or a creature.
     pub notes: BTreeMap<String, String>,
@@ -74,6 +74,11 @@ impl Expedition {
         // A file's upgrades may go round in a circle.
         let forms = std::iter::successors(Some(hero_move), plainer).take(self.rewards.len() + 1);
         forms.last().expect("the move itself is the first")
+    }
+
+    /// Those of this rank and of all below it.
+    pub fn twists_at(&self, rank: usize) -> &[Twist] {
+        &self.twists[..rank]
     }
 
     /// The numbers of fights won at which something is unlocked, rising.

@@ -65,7 +65,7 @@ pub(super) fn lay_out(expedition: &Expedition, code: ShareCode) -> Vec<Fork> {
         }
     }
 
-    for twist in &expedition.twists[..code.rank] {
+    for twist in expedition.twists_at(code.rank) {
         for stop in map.iter_mut().flat_map(|fork| &mut fork.stops) {
             if let Some(foe) = &mut stop.foe
                 && twist.foes.contains(&stop.kind)

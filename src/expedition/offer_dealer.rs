@@ -45,7 +45,7 @@ impl<'a> OfferDealer<'a> {
         };
         Self {
             expedition,
-            twists: &expedition.twists[..code.rank],
+            twists: expedition.twists_at(code.rank),
             leading_build: holdings.leading_build(expedition),
             available: (0..expedition.rewards.len()).filter(is_available).collect(),
             draws: Draws::new(code.seed, DrawPurpose::Rewards, stop),

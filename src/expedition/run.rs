@@ -79,7 +79,7 @@ impl ExpeditionRun {
     /// The code must have passed [`Expedition::check_code`].
     pub fn new(expedition: Arc<Expedition>, code: ShareCode, kit: usize) -> Self {
         let mut hero = expedition.kits[kit].hero.clone();
-        for twist in &expedition.twists[..code.rank] {
+        for twist in expedition.twists_at(code.rank) {
             // A hero who can't spare that much keeps what it has.
             _ = change_max_life(&mut hero, twist.max_life);
         }
@@ -123,9 +123,8 @@ impl ExpeditionRun {
         &self.holdings
     }
 
-    /// Those of its rank and of all below it.
     pub fn twists(&self) -> &[Twist] {
-        &self.expedition.twists[..self.code.rank]
+        self.expedition.twists_at(self.code.rank)
     }
 
     /// The hero's stats as they stand, even within a fight.

@@ -22,6 +22,13 @@ pub fn card() -> Frame {
         .inner_margin(12)
 }
 
+/// A [`card`]'s ground, for what is laid out by hand.
+pub fn paint_card(ui: &Ui, rect: Rect, corner_radius: u8) {
+    let Frame { fill, stroke, .. } = card();
+    ui.painter()
+        .rect(rect, corner_radius, fill, stroke, StrokeKind::Inside);
+}
+
 pub fn panel() -> Frame {
     Frame::new()
         .fill(theme::NIGHT)

@@ -75,18 +75,21 @@ impl<T: Send + 'static> Task<T> {
     pub fn poll_within(&mut self, time: Duration) -> Option<Result<T, String>> {
         let receiver = lock(self.result.as_ref()?);
         let received = if can_wait() && !time.is_zero() {
-            receive_within(&receiver, time).map_err(|error| error == RecvTimeoutError::Timeout)
+            receive_within(&receiver, time)
         } else {
-            receiver
-                .try_recv()
-                .map_err(|error| error == TryRecvError::Empty)
+            receiver.try_recv().map_err(|error| match error {
+                TryRecvError::Empty => RecvTimeoutError::Timeout,
+                TryRecvError::Disconnected => RecvTimeoutError::Disconnected,
+            })
         };
         drop(receiver);
 
         let result = match received {
             Ok(result) => result,
-            Err(is_running) if is_running => return None,
-            Err(_) => Err("the work stopped on a bug in dwemthy".into()),
+            Err(RecvTimeoutError::Timeout) => return None,
+            Err(RecvTimeoutError::Disconnected) => {
+                Err("the work stopped on a bug in dwemthy".into())
+            }
         };
         self.result = None;
         Some(result)

@@ -152,12 +152,7 @@ fn peaceful_card(run: &ExpeditionRun, stop: &MapStop, style: StopStyle) -> Pictu
         Some(boss) if onward.kind == StopKind::Boss => {
             names::of_creature(&run.expedition.library, boss)
         }
-        _ => StopStyle::of(onward.kind)
-            .name
-            .split(',')
-            .take(1)
-            .collect::<String>()
-            .to_lowercase(),
+        _ => wording::stop_noun(onward.kind).into(),
     };
     let mut names: Vec<String> = onward.iter().map(name_of).collect();
     names.dedup();

@@ -141,13 +141,7 @@ fn show_moves(ui: &Ui, art: &mut Art, area: Rect, run: &ExpeditionRun) {
         };
         let rule = run.expedition.library.rulebook().rule(choice);
 
-        painter.rect(
-            slot,
-            10,
-            theme::PLUM,
-            (1.0, theme::HAZE),
-            StrokeKind::Inside,
-        );
+        widgets::paint_card(ui, slot, 10);
         let icon = Rect::from_center_size(slot.center() - vec2(0.0, 11.0), Vec2::splat(50.0));
         art.paint(ui, &Picture::of_move(rule), icon, Color32::WHITE);
 

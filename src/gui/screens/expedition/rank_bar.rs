@@ -1,6 +1,6 @@
 //! The bar on which a run's rank is chosen, and its twist is told.
 
-use egui::{Key, Label, Rect, StrokeKind, Ui};
+use egui::{Key, Label, Rect, Ui};
 
 use crate::expedition::{Career, Expedition, ShareCode, Twist};
 use crate::gui::keys::Hotkeys;
@@ -15,13 +15,7 @@ pub fn show_rank_bar(
     career: &Career,
     code: ShareCode,
 ) -> Option<usize> {
-    ui.painter().rect(
-        rect,
-        12,
-        theme::PLUM,
-        (1.0, theme::HAZE),
-        StrokeKind::Inside,
-    );
+    widgets::paint_card(ui, rect, 12);
     let rank = code.rank;
     let mut chosen = None;
     choices::within(ui, rect.shrink2(egui::vec2(14.0, 6.0))).horizontal_centered(|ui| {
@@ -43,7 +37,7 @@ pub fn show_rank_bar(
             }
         }
 
-        let twists = &expedition.twists[..rank];
+        let twists = expedition.twists_at(rank);
         let mut text = match twists {
             [] => "No twist.".into(),
             [only] => only.text.clone(),

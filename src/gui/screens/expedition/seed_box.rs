@@ -1,7 +1,7 @@
 //! The box in which a run's code is typed, copied or drawn afresh.
 
 use egui::text::CCursorRange;
-use egui::{FontId, Key, Rect, Response, StrokeKind, TextEdit, Ui};
+use egui::{FontId, Key, Rect, Response, TextEdit, Ui};
 
 use crate::expedition::{Expedition, ShareCode, short_seed};
 use crate::gui::keys::Hotkeys;
@@ -26,13 +26,7 @@ pub fn show_seed_box(
     code: &mut String,
     notices: &mut Notices,
 ) -> bool {
-    ui.painter().rect(
-        rect,
-        12,
-        theme::PLUM,
-        (1.0, theme::HAZE),
-        StrokeKind::Inside,
-    );
+    widgets::paint_card(ui, rect, 12);
     let ui = &mut choices::within(ui, rect.shrink(14.0));
 
     let today = clock::today();

@@ -1,15 +1,14 @@
 //! What there is to say of a run that is over: its build, its story, its luck, and what it has opened.
 
 use egui::{
-    Align, Color32, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, WidgetType, pos2,
-    vec2,
+    Align, Color32, Pos2, Rect, Sense, Stroke, Ui, Vec2, WidgetInfo, WidgetType, pos2, vec2,
 };
 
 use super::wording::StopStyle;
 use crate::expedition::{Career, Expedition, ExpeditionRun, FoughtFight, Luck, PastRun};
 use crate::gui::look::art::{Art, Picture};
 use crate::gui::look::paragraphs::Paragraphs;
-use crate::gui::look::{names, theme};
+use crate::gui::look::{names, theme, widgets};
 use crate::text::{grouped, plural};
 
 const CHART_HEIGHT: f32 = 140.0;
@@ -40,13 +39,7 @@ impl Tale {
     }
 
     pub fn show(&self, ui: &Ui, art: &mut Art, run: &ExpeditionRun, card: Rect) {
-        ui.painter().rect(
-            card,
-            14,
-            theme::PLUM,
-            (1.0, theme::HAZE),
-            StrokeKind::Inside,
-        );
+        widgets::paint_card(ui, card, 14);
         let inner = card.shrink(16.0);
         let (chart, words) = inner.split_top_bottom_at_y(inner.top() + CHART_HEIGHT);
         paint_lives(ui, art, run, chart);

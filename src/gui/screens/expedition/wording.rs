@@ -39,6 +39,18 @@ impl StopStyle {
     }
 }
 
+/// As it is called within a sentence.
+pub fn stop_noun(kind: StopKind) -> &'static str {
+    match kind {
+        StopKind::Foe => "foe",
+        StopKind::Elite => "harder foe",
+        StopKind::Rest => "rest",
+        StopKind::Shop => "shop",
+        StopKind::Event => "event",
+        StopKind::Boss => "boss",
+    }
+}
+
 /// The foe of a run that is in a fight, or is over.
 pub fn last_foe(run: &ExpeditionRun) -> &Creature {
     let foe = run.stop().and_then(|stop| stop.foe.as_ref());
