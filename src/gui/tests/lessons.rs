@@ -52,3 +52,15 @@ fn a_newcomer_must_heed_each_lesson_and_is_then_led_to_the_expedition() {
     player.choose(&[Key::L]);
     assert!(player.sees("What lingers: done"));
 }
+
+#[test]
+fn a_win_counts_if_the_game_is_closed_on_it() {
+    let mut player = Player::new();
+    player.choose(&[Enter, Enter]);
+    assert_eq!(play(&mut player, ONLY_THE_FIRST_CARD), Some(Outcome::Won));
+    player.wait_for("Next lesson");
+
+    let mut player = player.restart();
+    player.choose(&[Enter]);
+    assert!(player.sees("Pick a card: done"));
+}

@@ -13,8 +13,14 @@ use crate::rules::dice::fresh_seed;
 use crate::scenario::Scenario;
 
 pub fn plugin(app: &mut App) {
-    app.insert_resource(Lessons::embedded())
-        .add_systems(Update, leave_lesson.run_if(on_message::<LeaveFight>));
+    app.insert_resource(Lessons::embedded()).add_systems(
+        Update,
+        (
+            record_win.run_if(in_state(Screen::Fight)),
+            leave_lesson.run_if(on_message::<LeaveFight>),
+        )
+            .chain(),
+    );
 }
 
 pub const LESSON_SCENE: &str = "allotments";
@@ -88,28 +94,43 @@ impl Lessons {
     }
 }
 
+/// `None` if the fight is no lesson.
+fn place_being_fought(world: &World) -> Option<usize> {
+    let scenario = &world.cast().scenario;
+    let mut lessons = world.resource::<Lessons>().0.iter();
+    lessons.position(|lesson| Arc::ptr_eq(&lesson.scenario, scenario))
+}
+
+fn is_won(world: &World) -> bool {
+    world.status().outcome == Some(Outcome::Won)
+}
+
+/// At once, since the player may close the game on the victory.
+fn record_win(world: &mut World) {
+    let Some(place) = place_being_fought(world) else {
+        return;
+    };
+    let lesson = &world.resource::<Lessons>().0[place];
+    if is_won(world) && !lesson.is_done(world.resource()) {
+        let key = lesson.key.into();
+        world.resource_mut::<PlayerProfile>().lessons.insert(key);
+    }
+}
+
 /// A win leads to the next lesson, or after the last to the expedition. A loss leads to the same again.
 fn leave_lesson(world: &mut World) {
-    world.resource_scope(|world, lessons: Mut<Lessons>| {
-        let is_being_fought =
-            |lesson: &Lesson| Arc::ptr_eq(&lesson.scenario, &world.cast().scenario);
-        // The fight may be an expedition's.
-        let Some(place) = lessons.0.iter().position(is_being_fought) else {
-            return;
-        };
-        if world.status().outcome != Some(Outcome::Won) {
-            world.write_message(lessons.fight(place));
-            return;
-        }
+    let Some(place) = place_being_fought(world) else {
+        return;
+    };
+    let next_place = if is_won(world) { place + 1 } else { place };
 
-        let mut profile = world.resource_mut::<PlayerProfile>();
-        profile.lessons.insert(lessons.0[place].key.into());
-        if place + 1 < lessons.0.len() {
-            world.write_message(lessons.fight(place + 1));
-        } else {
-            profile.is_past_lessons = true;
-            let screen = world.resource::<ExpeditionRuns>().screen();
-            world.resource_mut::<NextState<Screen>>().set(screen);
-        }
-    });
+    let lessons = world.resource::<Lessons>();
+    if next_place < lessons.0.len() {
+        let fight = lessons.fight(next_place);
+        world.write_message(fight);
+    } else {
+        world.resource_mut::<PlayerProfile>().is_past_lessons = true;
+        let screen = world.resource::<ExpeditionRuns>().screen();
+        world.resource_mut::<NextState<Screen>>().set(screen);
+    }
 }
