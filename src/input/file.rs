@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
-use super::decode::{SAVED_WAR_OPENING, decode_file};
+use super::decode::{SAVED_WAR_OPENING, ZIP_SIGNATURE, decode_file, is_workbook};
 use super::error::InputError;
 use super::kind::FileKind;
 use super::words::nearest;
@@ -32,6 +32,14 @@ pub(crate) fn refuse_saved_war(path: &Path) -> Result<(), InputError> {
     let kind = FileKind::SavedWar;
     let cause = format!("this is {}; {}", kind.name(), kind.advice(path));
     Err(InputError::new(cause).within(path.display()))
+}
+
+/// What a file seems to be, before it is read as anything.
+pub(crate) fn kind_at(path: &Path) -> Option<FileKind> {
+    if is_workbook(&opening_of(path, ZIP_SIGNATURE.len())?) {
+        return Some(FileKind::Bestiary);
+    }
+    FileKind::of(path, &read_text(path, &Warnings::default()).ok()?)
 }
 
 /// Up to so many of a file's first bytes, if it can be read.

@@ -12,7 +12,7 @@ mod words;
 pub(crate) use decode::{SAVED_WAR_OPENING, decode, decode_file, encoding_named};
 pub use error::InputError;
 pub(crate) use file::{
-    MAX_FILE_BYTES, file_near, opening_of, read_bytes, read_text, refuse_saved_war,
+    MAX_FILE_BYTES, file_near, kind_at, opening_of, read_bytes, read_text, refuse_saved_war,
 };
 pub(crate) use kind::FileKind;
 pub(crate) use number::{ScientificNumber, chance, whole_number};

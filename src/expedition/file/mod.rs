@@ -18,7 +18,7 @@ use self::rewards::{read_builds, read_rewards};
 use self::table_reader::TableReader;
 use super::definition::{Expedition, ExpeditionSource, Kit, MAX_MOVES, OfferKind, Purse};
 use super::seed::MAX_UNLOCKS;
-use crate::input::{FileKind, InputError, read_text, unknown};
+use crate::input::{FileKind, InputError, kind_at, read_text, unknown};
 use crate::platform::files;
 use crate::rules::Side;
 use crate::scenario::limits::MAX_STORY;
@@ -105,8 +105,7 @@ impl Expedition {
 
     /// Whether a file is meant as an expedition, valid or not.
     pub fn is_at(path: &Path) -> bool {
-        let is_expedition = |text: String| FileKind::of(path, &text) == Some(FileKind::Expedition);
-        files::is_file(path) && read_text(path, &Warnings::default()).is_ok_and(is_expedition)
+        kind_at(path) == Some(FileKind::Expedition)
     }
 
     pub(super) fn parse(source: &ExpeditionSource) -> Result<Self, InputError> {

@@ -79,7 +79,7 @@ pub enum FilePurpose {
 impl FilePurpose {
     fn title(self) -> &'static str {
         match self {
-            Self::Open => "Open a scenario, an expedition or a save",
+            Self::Open => "Open a scenario, an expedition, a table or a save",
             Self::OpenTable => "Open a table of monsters: CSV, JSON or a workbook",
             Self::NewScenario => "Where is the table's scenario to go?",
             Self::SaveCopy => "Save this fight as a scenario",

@@ -1,6 +1,6 @@
-//! Opens a user's scenario, expedition or save.
+//! Opens a user's scenario, expedition, table or save.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bevy::prelude::*;
@@ -15,7 +15,7 @@ use super::writing::FileWriter;
 use crate::expedition::Expedition;
 use crate::gui::pace::Pace;
 use crate::gui::platform::threads::Task;
-use crate::input::InputError;
+use crate::input::{FileKind, InputError, kind_at};
 use crate::progress::Progress;
 use crate::save::Save;
 use crate::scenario::Scenario;
@@ -51,6 +51,7 @@ enum OpenedFile {
     Fight(FightSource),
     Expedition(Arc<Expedition>),
     War(Box<SavedWar>),
+    Table(PathBuf),
 }
 
 fn read(path: &Path, progress: &Progress) -> Result<OpenedFile, InputError> {
@@ -62,6 +63,8 @@ fn read(path: &Path, progress: &Progress) -> Result<OpenedFile, InputError> {
     } else if Expedition::is_at(path) {
         let expedition = Expedition::open(path, progress.warnings())?;
         Ok(OpenedFile::Expedition(expedition.into()))
+    } else if kind_at(path) == Some(FileKind::Bestiary) {
+        Ok(OpenedFile::Table(path.to_owned()))
     } else {
         let scenario = Scenario::open(path)?;
         Ok(OpenedFile::Fight(FightSource::on_new_dice(scenario)))
@@ -99,6 +102,9 @@ fn finish_opening(
     match opened {
         Ok(OpenedFile::Expedition(expedition)) => {
             commands.write_message(OfferExpedition(expedition, None));
+        }
+        Ok(OpenedFile::Table(path)) => {
+            commands.write_message(FileChosen(FilePurpose::OpenTable, path));
         }
         Ok(OpenedFile::War(saved)) => {
             commands.write_message(OpenWar::Saved(saved));

@@ -108,6 +108,32 @@ fn a_table_becomes_a_scenario_whose_answers_are_exported() {
 }
 
 #[test]
+fn a_table_that_is_opened_on_another_screen_leads_to_the_lab() {
+    let tables: [(&str, &[u8]); 3] = [
+        ("beasts.CSV", b"Name,Hit Points\nRat,7\nOgre,59\n"),
+        (
+            "beasts.json",
+            br#"[{"name": "Rat", "hp": 7}, {"name": "Ogre", "hp": 59}]"#,
+        ),
+        (
+            "beasts.xlsx",
+            include_bytes!("../../../tests/data/tables/merged.xlsx"),
+        ),
+    ];
+    for (name, bytes) in tables {
+        let mut player = Player::new();
+        std::fs::write(player.file(name), bytes).unwrap();
+        player.open(player.file(name));
+        player.wait_for("Where is the table's scenario to go?");
+        player.frames(3);
+        assert!(player.write_to("beasts.toml").contains(name));
+
+        player.fill("Runs", "300");
+        ask(&mut player, "Matchups", "Against 2 creatures");
+    }
+}
+
+#[test]
 fn builds_are_compared_and_a_built_in_is_saved_as_a_copy() {
     let mut player = Player::new();
     player.click("Lab");

@@ -13,6 +13,7 @@ use super::state::Lab;
 use crate::gui::pace::Pace;
 use crate::gui::platform::threads::{Task, lock};
 use crate::gui::shared::file_dialog::{AskForFile, FileChosen, FilePurpose};
+use crate::gui::shared::navigation::Screen;
 use crate::gui::shared::notices::Notices;
 use crate::gui::shared::scenarios::{ScenarioLoaded, Scenarios};
 use crate::gui::shared::writing::FileWriter;
@@ -73,12 +74,13 @@ impl Drop for LabWrites {
     }
 }
 
-/// It takes two answers: the table, and then the place for its scenario.
+/// It takes two answers: the table, and then the place for its scenario. A table may be opened on any screen.
 fn make_scenario_from_table(
     mut chosen: MessageReader<FileChosen>,
     mut ask: MessageWriter<AskForFile>,
     mut writes: ResMut<LabWrites>,
     mut writer: ResMut<FileWriter>,
+    mut next_screen: ResMut<NextState<Screen>>,
     mut chosen_table: Local<Option<PathBuf>>,
 ) {
     for FileChosen(purpose, path) in chosen.read() {
@@ -92,6 +94,7 @@ fn make_scenario_from_table(
             writes.start(&writer, path, move |output, progress| {
                 files::scenario_from(table, output, progress)
             });
+            next_screen.set(Screen::Lab);
         }
     }
 }
