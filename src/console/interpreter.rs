@@ -11,6 +11,7 @@ use super::builtins::ScriptError;
 use super::errors::explain;
 use super::fight::{FightListener, LiveFight};
 use super::host::ScriptHost;
+use super::nesting::is_too_deep;
 use super::watchdog::Watchdog;
 use super::words::{BARE_CALLS, OTHER_WORDS};
 use crate::battle::BattleInternals;
@@ -139,6 +140,7 @@ impl<L: FightListener> Console<L> {
         let value = self
             .engine
             .eval_ast_with_scope(&mut self.variables, &script);
+        self.host.watchdog.check_nesting(&self.variables);
         self.variables = tidied(std::mem::take(&mut self.variables));
         if self.turns() > turns_before + 1 {
             self.fight().marks.autoplayed = true;
@@ -155,8 +157,8 @@ impl<L: FightListener> Console<L> {
     }
 }
 
-/// The variables less those that a later `let` shadows, which would count against the limit, and with
-/// none left shared by a closure that was refused.
+/// The variables less those that a later `let` shadows, which would count against the limit, and those
+/// that are nested too deep. None is left shared by a closure that was refused.
 fn tidied(variables: Scope<'static>) -> Scope<'static> {
     let mut latest = BTreeMap::new();
     for (name, value, _) in variables {
@@ -165,7 +167,9 @@ fn tidied(variables: Scope<'static>) -> Scope<'static> {
 
     let mut tidied = Scope::new();
     for (name, value) in latest {
-        tidied.push_dynamic(name, value.flatten());
+        if !is_too_deep(&value) {
+            tidied.push_dynamic(name, value.flatten());
+        }
     }
     tidied
 }

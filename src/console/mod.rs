@@ -7,6 +7,7 @@ mod errors;
 mod fight;
 mod host;
 mod interpreter;
+mod nesting;
 mod syntax;
 mod watchdog;
 mod words;

@@ -5,10 +5,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use rhai::module_resolvers::DummyModuleResolver;
-use rhai::{Dynamic, Engine, OptimizationLevel};
+use rhai::{Dynamic, Engine, OptimizationLevel, Scope};
 use web_time::Instant;
 
 use super::builtins;
+use super::nesting::is_too_deep;
 use crate::platform::threads::{SCRIPT_STACK_BYTES, resident_bytes};
 use crate::progress::Progress;
 
@@ -26,6 +27,8 @@ const MAX_GROWTH_MIB: u64 = 600;
 /// The clock costs more than an operation does, and asking for the memory in use far more.
 const OPERATIONS_BETWEEN_CHECKS: u64 = 7;
 const TIME_BETWEEN_MEMORY_CHECKS: Duration = Duration::from_millis(20);
+/// A value grows deeper only by being read, and then by no more than one expression's depth.
+const READS_BETWEEN_CHECKS: u64 = 16;
 
 pub(super) struct Watchdog {
     /// Cancelling it stops the script.
@@ -85,6 +88,22 @@ impl Watchdog {
         deadline.saturating_duration_since(Instant::now())
     }
 
+    pub fn before_reading(&self, variables: &Scope) {
+        let mut allowance = self.allowance();
+        allowance.reads += 1;
+        let is_due = allowance.reads.is_multiple_of(READS_BETWEEN_CHECKS);
+        drop(allowance);
+        if is_due {
+            self.check_nesting(variables);
+        }
+    }
+
+    pub fn check_nesting(&self, variables: &Scope) {
+        if variables.iter_raw().any(|(.., value)| is_too_deep(value)) {
+            self.allowance().stopped = Some(ScriptStop::Nesting);
+        }
+    }
+
     /// Once a script is stopped, each further operation fails too, since the first error may be
     /// lost: some built-ins drop it, and others wrap it in one that `catch` takes.
     fn before_operation(&self) -> Option<ScriptStop> {
@@ -138,6 +157,8 @@ struct ScriptAllowance {
     next_memory_check: Instant,
     /// Counted here, since Rhai's own count starts again from the same number in each callback.
     operations: u64,
+    /// Of variables.
+    reads: u64,
     stopped: Option<ScriptStop>,
 }
 
@@ -149,6 +170,7 @@ impl ScriptAllowance {
             memory_limit: resident_bytes() + (MAX_GROWTH_MIB << 20),
             next_memory_check: now + TIME_BETWEEN_MEMORY_CHECKS,
             operations: 0,
+            reads: 0,
             stopped: None,
         }
     }
@@ -161,6 +183,7 @@ pub(super) enum ScriptStop {
     Time,
     Memory,
     Stack,
+    Nesting,
 }
 
 impl fmt::Display for ScriptStop {
@@ -171,6 +194,7 @@ impl fmt::Display for ScriptStop {
             Self::Time => write!(f, " at its time limit of {} seconds", TIME_LIMIT.as_secs()),
             Self::Memory => write!(f, " at its memory limit of {MAX_GROWTH_MIB} MiB"),
             Self::Stack => write!(f, ": its recursion is too deep for the stack"),
+            Self::Nesting => write!(f, ": a value is nested too deep for the stack"),
         }
     }
 }

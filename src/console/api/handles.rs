@@ -62,6 +62,7 @@ pub fn register<L: FightListener>(engine: &mut Engine, host: &Arc<ScriptHost<L>>
         reason = "Rhai marks `on_var` as volatile by deprecating it"
     )]
     engine.on_var(with!(host, move |name, index, context| {
+        host.watchdog.before_reading(context.scope());
         if is_scripts_own(name, index, &context)? {
             return Ok(None);
         }

@@ -29,6 +29,8 @@ pub(crate) const HAS_CORES: bool = false;
 pub(crate) const MAX_WORK_BYTES: Option<u64> = Some(1 << 30);
 /// The browser's own stack, which is about 1 MiB, fills alongside this one and can't be measured.
 pub(crate) const SCRIPT_STACK_BYTES: usize = 384 << 10;
+/// Of a script's arrays and maps. Copying some 3,000 levels fills the browser's stack.
+pub(crate) const MAX_VALUE_DEPTH: Option<usize> = Some(200);
 
 /// The longest that one keeps the page waiting, unless a single step of its work is longer.
 const TURN: Duration = Duration::from_millis(12);

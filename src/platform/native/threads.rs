@@ -15,6 +15,7 @@ pub(crate) const MAX_WORK_BYTES: Option<u64> = None;
 const SCRIPT_THREAD_BYTES: usize = 192 << 20;
 /// What a script's calls may take of that. The rest is for printing and dropping deep values, which no check interrupts.
 pub(crate) const SCRIPT_STACK_BYTES: usize = 144 << 20;
+pub(crate) const MAX_VALUE_DEPTH: Option<usize> = None;
 
 pub(crate) fn spawn(work: impl FnOnce() + Send + 'static) -> io::Result<()> {
     Builder::new().spawn(work).map(drop)
