@@ -28,3 +28,16 @@ pub(super) const fn packing_orders<const LANES: usize, const MASKS: usize>() -> 
     }
     orders
 }
+
+/// The same for four lanes, where only bytes can be permuted. Each index becomes those of its lane's four bytes.
+#[cfg(not(target_arch = "x86_64"))]
+pub(super) static BYTE_PACKING_ORDERS: [[i32; 4]; 16] = {
+    let mut orders = packing_orders();
+    let indices = orders.as_flattened_mut();
+    let mut at = 0;
+    while at < indices.len() {
+        indices[at] = indices[at] * 0x0404_0404 + 0x0302_0100;
+        at += 1;
+    }
+    orders
+};

@@ -6,7 +6,7 @@ use std::ops::{BitAnd, BitOr, BitXor};
 use pulp::bytemuck::{cast_slice, pod_read_unaligned};
 use pulp::cast;
 
-use super::intrinsics::{by_intrinsic, packing_orders};
+use super::intrinsics::{BYTE_PACKING_ORDERS, by_intrinsic};
 use super::vector::Lanes;
 use crate::rules::Number;
 
@@ -15,9 +15,6 @@ pub(super) struct Neon {
     register: int32x4_t,
     cpu: pulp::aarch64::Neon,
 }
-
-/// NEON has no instruction that packs lanes, so it permutes them by these.
-static PACKING_ORDERS: [[i32; 4]; 16] = packing_orders();
 
 impl Neon {
     pub fn new(cpu: pulp::aarch64::Neon) -> Self {
@@ -124,11 +121,7 @@ impl Lanes for Neon {
 
     #[inline(always)]
     fn store_packed(self, bits: u64, to: &mut [i32]) {
-        // The permutation is of bytes, so each lane's index becomes those of its four.
-        let lane_order = self.load(&PACKING_ORDERS[bits as usize % 16]);
-        let byte_order = lane_order
-            .mul_low(self.splat(0x0404_0404))
-            .plus(self.splat(0x0302_0100));
+        let byte_order = self.load(&BYTE_PACKING_ORDERS[bits as usize % 16]);
         let neon = self.cpu.neon;
         let packed = neon.vqtbl1q_u8(cast(self.register), cast(byte_order.register));
         self.with(cast(packed)).store(to);

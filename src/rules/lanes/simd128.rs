@@ -1,17 +1,18 @@
 //! WebAssembly's vectors. A module either has them or fails to load, so nothing is asked of the CPU.
 
 use std::arch::wasm32::*;
+use std::hint::black_box;
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use super::intrinsics::packing_orders;
+use pulp::bytemuck::{cast_slice, pod_read_unaligned};
+use pulp::cast;
+
+use super::intrinsics::BYTE_PACKING_ORDERS;
 use super::vector::Lanes;
 use crate::rules::Number;
 
 #[derive(Clone, Copy)]
 pub(super) struct Simd128(v128);
-
-/// No instruction packs lanes, so they are permuted by these.
-static PACKING_ORDERS: [[i32; 4]; 16] = packing_orders();
 
 macro_rules! lane_wise {
     ($($method:ident = $intrinsic:ident;)*) => {$(
@@ -74,8 +75,10 @@ impl Number for Simd128 {
 
     #[inline(always)]
     fn mul_wide(self, other: Self) -> (Self, Self) {
-        let first_products = u64x2_extmul_low_u32x4(self.0, other.0);
-        let last_products = u64x2_extmul_high_u32x4(self.0, other.0);
+        // A factor that the compiler knows is widened beforehand, and then multiplied far more slowly, in 64 bits.
+        let factor = black_box(other.0);
+        let first_products = u64x2_extmul_low_u32x4(self.0, factor);
+        let last_products = u64x2_extmul_high_u32x4(self.0, factor);
         let high = i32x4_shuffle::<1, 3, 5, 7>(first_products, last_products);
         let low = i32x4_shuffle::<0, 2, 4, 6>(first_products, last_products);
         (Self(high), Self(low))
@@ -92,27 +95,17 @@ impl Lanes for Simd128 {
 
     #[inline(always)]
     fn load(self, from: &[i32]) -> Self {
-        let from = &from[..4];
-        Self(i32x4(from[0], from[1], from[2], from[3]))
+        Self(pod_read_unaligned(cast_slice(&from[..4])))
     }
 
     #[inline(always)]
     fn store(self, to: &mut [i32]) {
-        to[..4].copy_from_slice(&[
-            i32x4_extract_lane::<0>(self.0),
-            i32x4_extract_lane::<1>(self.0),
-            i32x4_extract_lane::<2>(self.0),
-            i32x4_extract_lane::<3>(self.0),
-        ]);
+        to[..4].copy_from_slice(&cast::<_, [i32; 4]>(self.0));
     }
 
     #[inline(always)]
     fn store_packed(self, bits: u64, to: &mut [i32]) {
-        // The permutation is of bytes, so each lane's index becomes those of its four.
-        let lane_order = self.load(&PACKING_ORDERS[bits as usize % 16]);
-        let byte_order = lane_order
-            .mul_low(self.splat(0x0404_0404))
-            .plus(self.splat(0x0302_0100));
+        let byte_order = self.load(&BYTE_PACKING_ORDERS[bits as usize % 16]);
         Self(i8x16_swizzle(self.0, byte_order.0)).store(to);
     }
 

@@ -15,6 +15,8 @@ use crate::war::regiments::Regiments;
 use crate::war::war_tables::WarTables;
 
 const MIN_CHUNKS_A_TASK: usize = 16;
+/// With fewer lanes it is quicker to visit a block's attacks one by one than to pack all of its cells.
+const MIN_WIDTH_TO_PACK: usize = 16;
 
 thread_local! {
     static BOARDS: RefCell<Box<[Board; 4]>> = RefCell::default();
@@ -214,6 +216,15 @@ impl ChunkContacts {
             let targets = rows_from(0);
             let attackers = rows_from(to_attacker);
             let attackers_beyond = rows_from(to_attacker_from_edge);
+            if L::WIDTH < MIN_WIDTH_TO_PACK {
+                for cell in set_lanes(attacked) {
+                    heads[count] = targets[cell];
+                    heroes[count] =
+                        [attackers[cell], attackers_beyond[cell]][is_at_edge[cell] as usize & 1];
+                    count += 1;
+                }
+                continue;
+            }
             for cell in (0..cells::COUNT).step_by(L::WIDTH) {
                 let chosen = attacked >> cell & first_lanes::<L>(L::WIDTH);
                 lanes
