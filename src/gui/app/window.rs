@@ -67,6 +67,9 @@ fn bevy_plugins() -> impl PluginGroup {
             synchronous_pipeline_compilation: true,
             ..default()
         })
+        // Sprites are drawn without it. A package has no `patches`, so there it would also lay out
+        // Bevy's text, and panic for want of that plugin.
+        .disable::<bevy::sprite::SpritePlugin>()
         .disable::<bevy::log::LogPlugin>();
     host::adapt(plugins)
 }
