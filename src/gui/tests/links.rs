@@ -47,6 +47,15 @@ fn a_scenario_opens_on_its_seed_and_asks_before_it_replaces_a_fight() {
 }
 
 #[test]
+fn a_link_that_a_page_has_given_out_still_opens() {
+    let fragment = include_str!("../../../tests/data/links-1/sandbox.txt");
+    let mut player = Player::new();
+    player.send(FollowLink(fragment.trim().into()));
+    player.wait_for_field_with("3,200");
+    assert_eq!(player.screen(), Screen::War);
+}
+
+#[test]
 fn a_war_opens_on_the_war_screen() {
     let text = format!(
         "{DUEL}\n[war]\nsize = [20, 9]\nheroes = [{{ count = 4, at = [0, 0, 4, 4] }}]\narrays = [{{ count = 4, at = [9, 0, 4, 4] }}]"
