@@ -86,6 +86,20 @@ class Player:
             self.page.keyboard.press(key, delay=60)
             self.think()
 
+    def paste(self, text):
+        self.page.evaluate("(text) => navigator.clipboard.writeText(text)", text)
+        self.page.keyboard.down("Control")
+        self.think(0.2)
+        self.press("v")
+        self.page.keyboard.up("Control")
+        self.think(0.2)
+
+    def confirm_download(self):
+        """Takes the name that the game suggests, and returns the file."""
+        with self.page.expect_download() as download:
+            self.press("Enter")
+        return Path(download.value.path()).read_bytes()
+
     def stored(self, name):
         text = self.page.evaluate("(name) => localStorage.getItem('dwemthy/' + name)", name)
         return text and json.loads(text)

@@ -1,5 +1,6 @@
 """The page, as its players use it."""
 
+import gzip
 import json
 import unittest
 from pathlib import Path
@@ -10,6 +11,7 @@ LARGEST_DOWNLOAD = 12 * 2**20
 
 # Places on the title screen.
 EXPEDITION = (306, 254)
+CLASSIC = (190, 447)
 WAR = (180, 505)
 SAVES = (378, 553)
 # And elsewhere.
@@ -21,6 +23,10 @@ FIRST_MOVE = (100, 620)
 COPY_LINK = (878, 23)
 SAVE_WAR = (935, 23)
 START_WAR = (795, 614)
+WALL_TOOL = (40, 165)
+OPEN_GROUND = (500, 400)
+SANDBOX_LINK = (858, 23)
+SANDBOX_SAVE = (1030, 23)
 
 SCENARIO = "name = '<img src=x onerror=alert(1)>'\nbestiary = 'tables/monsters.csv'\narray = ['Slug']\n"
 TABLE = "name,life,strength,charisma,weapon\nSlug,9000,1,1,1\n"
@@ -42,6 +48,10 @@ class PageTest(unittest.TestCase):
     def test_the_download_is_small(self):
         size = sum(file.stat().st_size for file in (WEB / "dist").iterdir())
         self.assertLessEqual(size, LARGEST_DOWNLOAD)
+
+    def test_the_download_does_not_name_its_builders_folder(self):
+        module = gzip.decompress((WEB / "dist/dwemthy.wasm.gzip").read_bytes())
+        self.assertFalse(bytes(Path.home() / ".cargo") in module)
 
     def test_results_are_those_of_a_computer(self):
         player = self.player().open()
@@ -83,13 +93,57 @@ class PageTest(unittest.TestCase):
         saves = []
         for _ in range(2):
             player.click(*SAVE_WAR)
-            with player.page.expect_download() as download:
-                player.press("Enter")
-            saves.append(Path(download.value.path()).read_bytes())
+            saves.append(player.confirm_download())
             player.click(*START_WAR)
             player.think(3)
         self.assertNotEqual(*saves)
         self.assert_untroubled(player)
+
+    def test_a_sandboxs_link_opens_the_same_war_elsewhere(self):
+        player = self.player().open()
+        player.click(*WAR)
+        player.press("b")
+        player.click(*SANDBOX_SAVE)
+        unedited = player.confirm_download()
+        for place in [WALL_TOOL, OPEN_GROUND, SANDBOX_LINK]:
+            player.click(*place)
+        link = player.page.evaluate("navigator.clipboard.readText()")
+        player.click(*SANDBOX_SAVE)
+        edited = player.confirm_download()
+        self.assertNotEqual(edited, unedited)
+
+        friend = self.player().open(link.removeprefix(address()))
+        friend.press("b")
+        friend.click(*SANDBOX_SAVE)
+        self.assertEqual(friend.confirm_download(), edited)
+        self.assert_untroubled(friend)
+
+    def test_a_workbook_that_is_opened_becomes_a_scenario(self):
+        player = self.player().open()
+        with player.page.expect_file_chooser() as chooser:
+            player.press("o")
+        chooser.value.set_files(WEB.parent / "tests/data/tables/merged.xlsx")
+        player.think(2)
+        self.assertIn(b'"Goblin"', player.confirm_download())
+        self.assert_untroubled(player)
+
+    def test_the_console_outlives_scripts_that_would_fill_the_stack(self):
+        player = self.player().open()
+        player.click(*CLASSIC)
+        player.press("c")
+        for script in [
+            "fn deeper(n) { deeper(n + 1) } deeper(0)",
+            "let a = []; loop { a = [take(a)] }",
+            "let a = #{}; loop { let b = #{}; b.x = a; a = b }",
+            "let a = []; a.pad(9000, 0); a.reduce(|all| [all])",
+            "lettuce",
+        ]:
+            player.paste(script)
+            player.press("Enter")
+            player.think(1)
+            self.assert_untroubled(player)
+        player.wait_until(lambda: player.stored("autosave.json"))
+        self.assertEqual(player.stored("autosave.json")["commands"], ["%"])
 
     def test_a_scenario_asks_for_its_table_and_its_link_opens_elsewhere(self):
         player = self.player().open()
