@@ -28,7 +28,8 @@ const MAX_GROWTH_MIB: u64 = 600;
 const OPERATIONS_BETWEEN_CHECKS: u64 = 7;
 const TIME_BETWEEN_MEMORY_CHECKS: Duration = Duration::from_millis(20);
 /// A value grows deeper only by being read, and then by no more than one expression's depth.
-const READS_BETWEEN_CHECKS: u64 = 16;
+/// It is a prime, or a loop could be checked only at moments when its value is taken out.
+const READS_BETWEEN_CHECKS: u64 = 17;
 
 pub(super) struct Watchdog {
     /// Cancelling it stops the script.
