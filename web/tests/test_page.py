@@ -136,7 +136,8 @@ class PageTest(unittest.TestCase):
             "let a = []; loop { a = [take(a)] }",
             "let a = #{}; loop { let b = #{}; b.x = a; a = b }",
             "let a = []; a.pad(9000, 0); a.reduce(|all| [all])",
-            "lettuce",
+            # On these dice the Rabbit lives, so there is a fight to keep.
+            'restart("scuba", 1); rabbit % array',
         ]:
             player.paste(script)
             player.press("Enter")
